@@ -1,0 +1,1 @@
+"""What every game shares. It imports nothing else from the package."""

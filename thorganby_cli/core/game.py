@@ -1,0 +1,107 @@
+"""All that the rest of the program knows of a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, ClassVar, Generic, TypeVar
+
+from thorganby_cli.core.context import Context
+from thorganby_cli.core.diagnostics import Code
+from thorganby_cli.core.effects import Goods, Stash
+from thorganby_cli.core.lines import Adjust, Expect, Header, Line
+from thorganby_cli.core.names import Names
+from thorganby_cli.core.results import Option, Turn
+from thorganby_cli.core.rules import KeyNote
+from thorganby_cli.core.state import BaseState, P, R
+
+S = TypeVar("S", bound=BaseState[Any, Any])
+
+Handler = Callable[[Any, Any, Context], None]
+"""Checks one type of move and applies it: `(state, line, context)`."""
+
+
+class Game(ABC, Generic[R, S, P]):
+    """One game's rules, as functions of its state. It holds no state itself."""
+
+    id: ClassVar[str]
+    title: ClassVar[str]
+    author: ClassVar[str]
+    """Whose rules they are, as in "ours, not the designer's"."""
+    folder: ClassVar[Path]
+    editions: ClassVar[tuple[str, ...]]
+    """Each is a file in `folder`/editions. The first is the default."""
+    rules_type: type[R]
+    keys: ClassVar[Mapping[str, KeyNote]]
+    """By key, with * for any id. The first pattern that matches counts."""
+    fixed_at_setup: ClassVar[tuple[str, ...]]
+    player_count_key: ClassVar[str]
+    codes: ClassVar[Mapping[str, Code]]
+    score_items: ClassVar[Names]
+
+    header_type: ClassVar[type[Header]]
+    setup_fields: ClassVar[tuple[str, ...]] = ()
+    """Fields of the header in which any fault is `bad-header`."""
+    expect_type: ClassVar[type[Expect]] = Expect
+    adjust_type: ClassVar[type[Adjust]] = Adjust
+    moves: ClassVar[Mapping[type[Line], Handler]]
+    moves_after_the_end: ClassVar[tuple[type[Line], ...]] = ()
+
+    @abstractmethod
+    def check_rules(self, rules: R) -> None:
+        """Refuse rules that contradict themselves, and rewrite each reference in them as an id."""
+
+    @abstractmethod
+    def player_counts(self, rules: R) -> list[int]: ...
+
+    @abstractmethod
+    def goods(self, rules: R) -> Names:
+        """All that a player's holdings can name."""
+
+    @abstractmethod
+    def start(self, header: Any, names: list[str], rules: R, ctx: Context) -> S: ...
+
+    def check_form(self, state: S, line: Line) -> None:  # noqa: B027 - most games need none
+        """Refuse a line whose fields do not suit these rules. That outranks its other faults."""
+
+    def stash(self, state: S, player: P, line: Any) -> Stash:
+        """The goods that an `expect` or `adjust` line means."""
+        return player.holds
+
+    def check_rules_may_change(self, state: S) -> None:  # noqa: B027
+        """Refuse a `rules` line at this moment."""
+
+    def after_intervention(self, state: S, ctx: Context) -> None:  # noqa: B027
+        """Catch up with an `adjust` or `rules` line."""
+
+    @abstractmethod
+    def canonical(self, state: S, line: Line) -> dict[str, Any]:
+        """The game's own fields of the line just applied, by id."""
+
+    @abstractmethod
+    def score(self, state: S, player: P) -> dict[str, int]: ...
+
+    @abstractmethod
+    def score_notes(self, state: S, player: P) -> dict[str, list[str]]:
+        """How each item of the score came about."""
+
+    def tie_breaks(self, state: S, player: P) -> dict[str, int]:
+        return {}
+
+    @abstractmethod
+    def details(self, state: S, player: P) -> dict[str, Any]:
+        """What `state --json` says of a player beside their name and holdings."""
+
+    @abstractmethod
+    def board(self, state: S) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def turn(self, state: S) -> Turn: ...
+
+    @abstractmethod
+    def options(self, state: S) -> Iterator[Option]: ...
+
+    def holdings(self, state: S, stash: Stash) -> Goods:
+        return {good: stash.goods.get(good, 0) for good in self.goods(state.rules)}
+
+
+AnyGame = Game[Any, Any, Any]

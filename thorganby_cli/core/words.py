@@ -1,0 +1,41 @@
+"""Small pieces of English for messages."""
+
+from collections.abc import Iterable, Mapping
+
+_LONGEST_QUOTE = 60
+
+
+def plural(count: int, noun: str, nouns: str = "") -> str:
+    return f"{count} {noun if count == 1 else nouns or noun + 's'}"
+
+
+def listed(things: Iterable[object], joint: str = "and", most: int = 30) -> str:
+    """`a, b and c`, cut short after `most` things."""
+    words = [str(thing) for thing in things]
+    if len(words) > most:
+        words[most:] = [f"{len(words) - most} more"]
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {joint} {words[-1]}"
+
+
+def amount(count: int, good: str) -> str:
+    """`1 coin`, `2 coins`, `1 glass`."""
+    one = count == 1 and good.endswith("s") and not good.endswith("ss")
+    return f"{count} {good[:-1] if one else good}"
+
+
+def amounts(goods: Mapping[str, int], nothing: str = "nothing") -> str:
+    return listed(amount(count, good) for good, count in goods.items() if count) or nothing
+
+
+def shortened(text: str, most: int = _LONGEST_QUOTE) -> str:
+    return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def quoted(text: str) -> str:
+    return f'"{shortened(text)}"'
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[:1].lower() in tuple('aeiou') else 'a'} {noun}"

@@ -1,0 +1,1 @@
+"""Record files: from bytes to typed lines, and back."""

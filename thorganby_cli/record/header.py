@@ -1,0 +1,87 @@
+"""Reading the header, which says how to read the rest."""
+
+from typing import Any
+
+import msgspec
+
+from thorganby_cli.core.diagnostics import Refusal
+from thorganby_cli.core.game import AnyGame
+from thorganby_cli.core.lines import FORMAT, Header
+from thorganby_cli.core.names import Names, fold, suggest
+from thorganby_cli.core.shapes import Misfit, shown, whole_number
+from thorganby_cli.core.words import listed, plural, quoted
+from thorganby_cli.games import GAMES, game_named
+from thorganby_cli.record.reader import is_clean, is_shallow, misfit_line, typed_line
+from thorganby_cli.record.source import decoded
+from thorganby_cli.record.syntax import read_object
+
+_PLACES = ("home", "common")
+
+
+def read_header(raw: bytes) -> tuple[AnyGame, Header] | None:
+    """The game and its header; None if the line is blank, a comment or struck out."""
+    if clean := _read_clean(raw):
+        return clean
+    fields = read_object(decoded(raw))
+    return None if fields is None else header_from_fields(fields)
+
+
+def _read_clean(raw: bytes) -> tuple[AnyGame, Header] | None:
+    """The usual header, without the cost of the careful path: no table in it has keys to match."""
+    try:
+        fields = msgspec.json.decode(raw, type=dict[str, Any])
+        game = game_named(GAMES[str(fields.get("game"))])
+        header = msgspec.convert(fields, game.header_type)
+    except (ValueError, RecursionError, msgspec.DecodeError, Refusal):
+        return None
+    tables = any(isinstance(value, dict) for name, value in fields.items() if name != "meta")
+    usual = "type" in fields and header.format == FORMAT and not tables
+    return (game, header) if usual and is_shallow(raw) and is_clean(raw, fields) else None
+
+
+def header_from_fields(fields: dict[str, Any]) -> tuple[AnyGame, Header]:
+    if fold(str(fields.get("type"))) != "game":
+        raise Refusal("bad-header", 'the record does not start with a header, a line of type "game"')
+    version = whole_number(fields.get("format"))
+    if version is not None and version > FORMAT:
+        message = f"the record is in format {version}, and this program reads up to format {FORMAT}"
+        raise Refusal("bad-header", message, help=["install a newer thorganby"], format=version)
+    if version is not None and version < 1:
+        raise Refusal("bad-header", f"there is no format {version}", help=[f'write "format":{FORMAT}'])
+    game = game_named(header_name(GAMES, fields.get("game")))
+    try:
+        return game, typed_line(fields, game.header_type)
+    except Misfit as misfit:
+        code = "bad-header" if misfit.absent or misfit.key[0] in game.setup_fields else "bad-line"
+        raise misfit_line(code, "the header", misfit) from None
+
+
+def header_name(names: Names, typed: object) -> str:
+    """The id of the game or edition that a header names."""
+    for name in names.matches(typed) if isinstance(typed, str) else ():
+        return name
+    message = (
+        f"the header names no {names.kind}" if typed is None else f"there is no {names.kind} {shown(typed)}"
+    )
+    raise Refusal("bad-header", message, help=suggest(str(typed or ""), names))
+
+
+def player_names(game: AnyGame, header: Header, rules: Any) -> list[str]:
+    names = [name.strip() for name in header.players]
+    counts = game.player_counts(rules)
+    if len(names) not in counts:
+        message = (
+            f"the header names {plural(len(names), 'player')}, and these rules are for {listed(counts, 'or')}"
+        )
+        raise Refusal("bad-header", message, keys=[game.player_count_key], players=len(names), allowed=counts)
+    seen: dict[str, str] = {}
+    for name in names:
+        folded = fold(name)
+        if not folded or ":" in folded or folded in _PLACES:
+            help = ['a name is not empty, holds no ":", and is neither "home" nor "common"']
+            raise Refusal("bad-header", f"a player cannot be called {quoted(name)}", help=help, name=name)
+        if folded in seen:
+            message = f"the players {quoted(seen[folded])} and {quoted(name)} have the same name"
+            raise Refusal("bad-header", message, help=["add an initial to one of them"], name=name)
+        seen[folded] = name
+    return names

@@ -1,0 +1,98 @@
+"""From a physical line to a typed line, and back."""
+
+from functools import cache, reduce
+from operator import or_
+from typing import Any, TypeVar
+
+import msgspec
+
+from thorganby_cli.core.diagnostics import Refusal
+from thorganby_cli.core.game import AnyGame
+from thorganby_cli.core.lines import ChangeRules, Line, Note, Stop, type_of
+from thorganby_cli.core.names import fold, suggest
+from thorganby_cli.core.shapes import Misfit, fit, shape_of, shown
+from thorganby_cli.record.source import LONGEST_LINE, decoded
+from thorganby_cli.record.syntax import DEEPEST, read_object
+
+L = TypeVar("L", bound=Line)
+
+encode = msgspec.json.Encoder(decimal_format="number").encode
+_BACKSLASH = ord("\\")
+
+
+def as_json(line: Line | dict[str, Any]) -> str:
+    return encode(line).decode()
+
+
+def line_types(game: AnyGame) -> dict[str, type[Line]]:
+    """Every type of line that may follow the game's header."""
+    kinds = (*game.moves, Note, game.expect_type, game.adjust_type, ChangeRules, Stop)
+    return {type_of(kind): kind for kind in kinds}
+
+
+def is_clean(raw: bytes, value: object) -> bool:
+    """Whether msgspec, in reading `value` from `raw`, can have let nothing by.
+
+    It accepts a repeated key. That leaves a colon fewer when the value is written out again, unless an
+    escape hides one.
+    """
+    return len(raw) <= LONGEST_LINE and _BACKSLASH not in raw and encode(value).count(b":") == raw.count(b":")
+
+
+def is_shallow(raw: bytes) -> bool:
+    return raw.count(b"{") + raw.count(b"[") <= DEEPEST
+
+
+def typed_line(fields: dict[str, Any], kind: type[L]) -> L:
+    """The line that an object stands for. A field that does not fit raises `Misfit`."""
+    fitted = fit({name: value for name, value in fields.items() if name != "type"}, shape_of(kind))
+    try:
+        return msgspec.convert(fitted, kind)
+    except msgspec.ValidationError as error:
+        raise Refusal("bad-line", f"this {type_of(kind)} line is wrong: {error}") from None
+
+
+def misfit_line(code: str, what: str, misfit: Misfit) -> Refusal:
+    return Refusal(code, f"in {what}, {misfit}", help=misfit.help, field=".".join(misfit.key))
+
+
+class Reader:
+    """Reads the lines that follow one game's header."""
+
+    def __init__(self, game: AnyGame) -> None:
+        self._types = line_types(game)
+        # A rules line holds free-form values, whose limits only the careful path checks.
+        usual = [kind for kind in self._types.values() if kind is not ChangeRules]
+        self._decode = msgspec.json.Decoder(reduce(or_, usual)).decode  # type: ignore[arg-type]
+
+    def read(self, raw: bytes) -> Line | None:
+        """The typed line; None if it is blank, a comment or struck out."""
+        try:
+            line: Line = self._decode(raw)
+        except (ValueError, RecursionError, msgspec.DecodeError):
+            pass
+        else:
+            if (line.meta is None or is_shallow(raw)) and is_clean(raw, line):
+                return line
+        fields = read_object(decoded(raw))
+        return None if fields is None else self.from_fields(fields)
+
+    def from_fields(self, fields: dict[str, Any]) -> Line:
+        tag = fields.get("type")
+        if tag is None:
+            raise Refusal("bad-line", 'the line has no "type"', help=suggest("", self._types), field="type")
+        name = fold(tag) if isinstance(tag, str) else ""
+        if name == "game":
+            raise Refusal(
+                "bad-header", "this is a second header", help=["keep each game in a file of its own"]
+            )
+        if name not in self._types:
+            message = f"this game has no line of type {shown(tag)}"
+            raise Refusal("bad-line", message, help=suggest(name, self._types), field="type")
+        try:
+            return typed_line(fields, self._types[name])
+        except Misfit as misfit:
+            raise misfit_line("bad-line", f"this {name} line", misfit) from None
+
+
+reader_for = cache(Reader)

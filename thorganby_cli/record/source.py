@@ -1,0 +1,91 @@
+"""From a file, however it was saved, to its physical lines."""
+
+import codecs
+import io
+import sys
+from collections.abc import Iterator
+from typing import IO
+
+from thorganby_cli.core.diagnostics import CannotRun, Refusal
+
+LARGEST_RECORD = 16 << 20
+LONGEST_LINE = 256 << 10
+STANDARD_INPUT = "-"
+
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_CHUNK = 64 << 10
+
+
+def read_stream(stream: IO[bytes]) -> bytes:
+    """All of a stream, or just enough of it to know that it is too large."""
+    data = stream.read(_CHUNK)  # asking for the limit at once would allocate it for every small file
+    return data if len(data) < _CHUNK else data + stream.read(LARGEST_RECORD + 1 - _CHUNK)
+
+
+def read_file(path: str) -> bytes:
+    try:
+        if path == STANDARD_INPUT:
+            return read_stream(sys.stdin.buffer) if sys.stdin else b""
+        with open(path, "rb") as stream:
+            return read_stream(stream)
+    except OSError as error:
+        raise CannotRun(f"cannot read {path}: {error.strerror}") from None
+
+
+def encoding_of(data: bytes) -> tuple[bytes, str]:
+    """The byte-order mark, if any, and the encoding."""
+    for mark, encoding in _MARKS.items():
+        if data.startswith(mark):
+            return mark, encoding
+    return b"", "utf-8"
+
+
+def as_utf8(data: bytes) -> bytes:
+    """The bytes with no mark and with LF line ends. What is broken stays broken, on its own line."""
+    mark, encoding = encoding_of(data)
+    data = data[len(mark) :]
+    if encoding != "utf-8":
+        odd = len(data) % 2
+        text = data[: len(data) - odd].decode(encoding, "surrogatepass")
+        data = text.encode("utf-8", "surrogatepass") + b"\xff" * odd
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data
+
+
+def numbered_lines(data: bytes) -> Iterator[tuple[int, bytes]]:
+    return enumerate(io.BytesIO(as_utf8(data)), 1)
+
+
+def oversize_line(data: bytes) -> int | None:
+    """The line on which the record passes its limit, if it does."""
+    return as_utf8(data[:LARGEST_RECORD]).count(b"\n") + 1 if len(data) > LARGEST_RECORD else None
+
+
+def oversize() -> Refusal:
+    return Refusal("too-large", f"the file is larger than {LARGEST_RECORD >> 20} MiB", limit=LARGEST_RECORD)
+
+
+def decoded(raw: bytes) -> str:
+    raw = raw.removesuffix(b"\n")
+    if len(raw) > LONGEST_LINE:
+        raise Refusal("too-large", f"the line is longer than {LONGEST_LINE >> 10} KiB", limit=LONGEST_LINE)
+    if b"\0" in raw:
+        raise Refusal(
+            "bad-encoding", "the line has zero bytes: it is not text, or UTF-16 or UTF-32 without a mark"
+        )
+    try:
+        return raw.decode("utf-8")
+    except UnicodeDecodeError as error:
+        if error.reason == "unexpected end of data" and raw.startswith(b"{"):
+            raise cut_off() from None
+        message = f"byte {error.start + 1} of the line (0x{raw[error.start]:02X}) is not UTF-8"
+        raise Refusal("bad-encoding", message, byte=error.start + 1) from None
+
+
+def cut_off() -> Refusal:
+    help = [
+        "if the object goes on in the next line, join the lines: a record has one object on each",
+        "if a crash cut it off, strike it out with `thorganby fix --void` and enter it again",
+    ]
+    return Refusal("bad-json", "the line ends before its object does", help=help)

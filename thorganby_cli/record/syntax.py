@@ -1,0 +1,188 @@
+"""From the text of a line to its JSON object, or to the reason why it has none."""
+
+import json
+import math
+import re
+from decimal import Decimal, InvalidOperation
+from typing import Any
+
+from thorganby_cli.core.diagnostics import Refusal
+from thorganby_cli.core.lines import LARGEST_NUMBER
+from thorganby_cli.core.names import INVISIBLE, fold, repeated_key
+from thorganby_cli.core.shapes import distinct, too_large
+from thorganby_cli.core.words import quoted
+from thorganby_cli.record.source import cut_off
+
+DEEPEST = 32
+_NOT_DATA = ("#", "//", "```", "~~~")
+_STRING = r'"(?:[^"\\]|\\.)*+"?'
+_STRING_OR_SPACE = re.compile(rf"({_STRING})|[\s{INVISIBLE}]")
+_STRING_OR_MARK = re.compile(rf"{_STRING}|[\[\]{{}}#]|//")
+_CURLY = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
+_LONGEST_NUMBER = 100  # Python will not make an int of thousands of digits
+
+
+class _Repeating(dict[str, Any]):
+    """An object with a key given twice. That matters only if its line is not struck out."""
+
+    repeated = ""
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    whole = dict(pairs)
+    if len(whole) == len(pairs):
+        return whole
+    marked, seen = _Repeating(whole), set()
+    for key, _ in pairs:
+        if key in seen:
+            marked.repeated = key
+        seen.add(key)
+    return marked
+
+
+def _integer(text: str) -> int | Decimal:
+    return int(text) if len(text) < _LONGEST_NUMBER else Decimal(text)
+
+
+def _fraction(text: str) -> float | Decimal:
+    try:
+        return float(text) if math.isfinite(float(text)) else Decimal(text)
+    except InvalidOperation:
+        raise too_large("a number") from None
+
+
+def _constant(text: str) -> None:
+    raise Refusal("bad-json", f"{text} is not a JSON value", help=["write a whole number"])
+
+
+_DECODER = json.JSONDecoder(
+    object_pairs_hook=_object, parse_int=_integer, parse_float=_fraction, parse_constant=_constant
+)
+
+
+def _with_plain_spaces(text: str) -> str:
+    return _STRING_OR_SPACE.sub(lambda match: match[1] or " ", text)
+
+
+def is_data(text: str) -> bool:
+    """False for a blank line, a comment or a Markdown fence."""
+    text = _with_plain_spaces(text).lstrip()
+    return bool(text) and not text.startswith(_NOT_DATA)
+
+
+def locate_object(text: str) -> tuple[dict[str, Any], int, int]:
+    """The object of a line of data, and where it starts and ends."""
+    text = _with_plain_spaces(text)
+    start = len(text) - len(text.lstrip())
+    _check_depth(text)
+    if text[start] != "{":
+        raise _not_an_object(text[start:])
+    try:
+        typed, end = _DECODER.raw_decode(text, start)
+    except json.JSONDecodeError as error:
+        raise _malformed(text.rstrip(), error) from None
+    rest = text[end:].strip()
+    if rest and not rest.startswith(("#", "//")):
+        raise _trailing(rest)
+    return typed, start, end
+
+
+def void_reason(typed: dict[str, Any]) -> str | None:
+    return next(
+        (value for key, value in typed.items() if fold(key) == "void" and isinstance(value, str)), None
+    )
+
+
+def read_object(text: str) -> dict[str, Any] | None:
+    """The line's object with its keys folded; None if it has none, or is struck out."""
+    if not is_data(text):
+        return None
+    typed = locate_object(text)[0]
+    if void_reason(typed) is not None:
+        return None
+    check_values(typed, free="meta")
+    fields = {fold(key): value for key, value in distinct(typed).items()}
+    if fields.pop("void", None) is not None:
+        raise Refusal("bad-line", '"void" must be text', help=['give the reason: "void":"entered twice"'])
+    return fields
+
+
+def check_values(value: Any, free: str = "", bounded: bool = True) -> None:
+    """Refuse repeated keys, broken characters, and huge numbers outside the `free` key."""
+    if isinstance(value, _Repeating):
+        raise repeated_key(value.repeated, value.repeated)
+    if isinstance(value, dict):
+        for key, item in value.items():
+            check_values(key)
+            check_values(item, bounded=bounded and not (free and fold(key) == free))
+    elif isinstance(value, list):
+        for item in value:
+            check_values(item, bounded=bounded)
+    elif isinstance(value, str):
+        if not value.isascii() and re.search("[\ud800-\udfff]", value):
+            raise Refusal("bad-json", "a \\u escape holds only half of a character", help=["take it out"])
+    elif (
+        bounded
+        and isinstance(value, int | float | Decimal)
+        and not -LARGEST_NUMBER <= value <= LARGEST_NUMBER
+    ):
+        raise too_large("a number")
+
+
+def _check_depth(text: str) -> None:
+    depth = 0
+    for match in _STRING_OR_MARK.finditer(text):
+        if match[0] in ("#", "//"):
+            return
+        depth += (match[0] in ("{", "[")) - (match[0] in ("}", "]"))
+        if depth > DEEPEST:
+            raise Refusal("too-large", f"the line is nested more than {DEEPEST} deep", limit=DEEPEST)
+
+
+def _bad_json(message: str, help: str) -> Refusal:
+    return Refusal("bad-json", message, help=[help])
+
+
+def _not_an_object(text: str) -> Refusal:
+    if text.startswith("["):
+        return _bad_json(
+            "the line starts a JSON array, but a record has one object on each line",
+            "take away the [ ] around the objects and the commas between them",
+        )
+    return _bad_json(
+        f"{quoted(text.rstrip())} is not a JSON object",
+        "if it is a title or a remark, start the line with #; if it is shorthand, enter it with `thorganby add`",
+    )
+
+
+def _trailing(rest: str) -> Refusal:
+    if rest.lstrip(", ").startswith("{"):
+        return _bad_json("the line holds two objects", "give each object a line of its own")
+    if rest.startswith(","):
+        return _bad_json("there is a comma after the object", "take it away: lines need none between them")
+    return _bad_json(f"{quoted(rest)} follows the object", "take it away, or start a remark with #")
+
+
+def _malformed(text: str, error: json.JSONDecodeError) -> Refusal:
+    here, column = text[error.pos : error.pos + 1], f"at column {error.pos + 1}"
+    unclosed = error.msg.startswith("Unterminated")
+    if here == "'":
+        return _bad_json(f"there is a single quote {column}", 'use straight double quotes: "')
+    if (here and here in _CURLY) or (unclosed and any(quote in text[error.pos :] for quote in _CURLY)):
+        return _bad_json(
+            f"there is a curly quote near column {error.pos + 1}", 'turn off smart quotes, and use "'
+        )
+    if "trailing comma" in error.msg or (here in ("}", "]") and text[: error.pos].rstrip().endswith(",")):
+        return _bad_json(f"there is a comma before the closing bracket {column}", "take the comma away")
+    if unclosed or not here or not re.search(r"[,}\]]", text[error.pos :]):
+        return cut_off()
+    if error.msg.startswith("Invalid control"):
+        return _bad_json(
+            f"there is a tab or control character inside the text {column}", "write a tab as \\t"
+        )
+    if error.msg.startswith("Invalid \\"):
+        return _bad_json(f"there is a lone backslash {column}", "write a backslash as \\\\")
+    return _bad_json(
+        f"the JSON breaks {column}, before {quoted(text[error.pos :][:20])}",
+        "look there for a missing comma, colon or bracket, or a word without double quotes",
+    )

@@ -1,0 +1,94 @@
+"""`expect` lines: the table's count against the referee's."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from thorganby_cli.core.context import Context
+from thorganby_cli.core.diagnostics import Refusal
+from thorganby_cli.core.lines import Expect
+from thorganby_cli.core.names import Names, refuse_repeats
+from thorganby_cli.core.words import listed
+from thorganby_cli.referee.position import Position
+
+
+class Subject(Struct, frozen=True):
+    """What a figure counts: a field of `expect`, and the good or score item within it."""
+
+    field: str
+    player: str = ""
+    name: str = ""
+    place: str = ""
+
+    def __str__(self) -> str:
+        if not self.player:
+            return f"the {self.field}"
+        what = f"points for {self.name}" if self.field == "items" else self.name or self.field
+        return f"{self.player}'s {what}{f' on {self.place}' if self.place else ''}"
+
+
+class Figure(Struct):
+    subject: Subject
+    table: Any
+    referee: Any
+
+
+def by_id(names: Names, typed: dict[str, int]) -> dict[str, int]:
+    """Figures by id. Unlike an amount in a move, a 0 counts."""
+    counted = {names[name]: count for name, count in typed.items()}
+    if len(counted) != len(typed):
+        refuse_repeats(names, typed)
+    return counted
+
+
+def figures(position: Position, line: Expect, agreeing: bool = True) -> Iterator[Figure]:
+    """Each figure of a checkpoint; without `agreeing`, the goods and items that agree are left out."""
+    game, state = position.game, position.state
+    if line.player is not None:
+        player = state.player(line.player)
+        stash = game.stash(state, player, line)
+        for good, count in by_id(game.goods(state.rules), line.holds).items():
+            if agreeing or count != stash.goods.get(good, 0):
+                yield Figure(
+                    Subject("holds", player.name, good, stash.place), count, stash.goods.get(good, 0)
+                )
+        if line.items or line.score is not None:
+            items = game.score(state, player)
+            for item, count in by_id(game.score_items, line.items).items():
+                if agreeing or count != items[item]:
+                    yield Figure(Subject("items", player.name, item), count, items[item])
+            if line.score is not None:
+                yield Figure(Subject("score", player.name), line.score, sum(items.values()))
+    if line.status is not None:
+        yield Figure(Subject("status"), line.status, position.status)
+    if line.winners is not None:
+        named = {state.names[name] for name in line.winners}
+        yield Figure(Subject("winners"), [name for name in state.names if name in named], position.winners())
+
+
+def differences(position: Position, line: Expect) -> list[Figure]:
+    return [figure for figure in figures(position, line, agreeing=False) if figure.table != figure.referee]
+
+
+def in_words(value: object) -> str:
+    return (listed(value) or "nobody") if isinstance(value, list) else str(value)
+
+
+def check_expect(position: Position, line: Expect, ctx: Context) -> None:
+    if not (wrong := differences(position, line)):
+        return
+    message = "; ".join(
+        f"{f.subject}: the table has {in_words(f.table)}, the referee {in_words(f.referee)}" for f in wrong
+    )
+    found = [
+        {
+            "field": f.subject.field,
+            "name": f.subject.name or None,
+            "at": f.subject.place or None,
+            "expected": f.table,
+            "actual": f.referee,
+        }
+        for f in wrong
+    ]
+    ctx.breach(Refusal("mismatch", message, player=wrong[0].subject.player or None, differences=found))

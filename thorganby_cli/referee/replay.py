@@ -1,0 +1,90 @@
+"""Replaying a record from its bytes."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+from thorganby_cli.core.diagnostics import Diagnostic, Refusal
+from thorganby_cli.core.game import AnyGame
+from thorganby_cli.core.lines import Line
+from thorganby_cli.core.results import Status
+from thorganby_cli.record.header import read_header
+from thorganby_cli.record.reader import reader_for
+from thorganby_cli.record.source import numbered_lines, oversize, oversize_line
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.trail import trace_mismatches
+from thorganby_cli.referee.verdicts import diagnose
+
+Watcher = Callable[[Referee, int, Line], None]
+"""Called after the header and after each accepted line, with the line's number."""
+
+
+class Replay:
+    """A record, judged up to its first error. `referee` is None if it has no sound header."""
+
+    def __init__(
+        self,
+        data: bytes,
+        file: str = "-",
+        *,
+        until: int | None = None,
+        keep_going: bool = False,
+        watch: Watcher | None = None,
+    ) -> None:
+        self.data = data
+        self.file = file
+        self.game: AnyGame | None = None
+        self.referee: Referee | None = None
+        self.diagnostics: list[Diagnostic] = []
+        past_limit = oversize_line(data)
+        if past_limit and (until is None or until >= past_limit):
+            self.diagnostics.append(diagnose(oversize(), past_limit))
+            return
+        lines = numbered_lines(data) if until is None else islice(numbered_lines(data), until)
+        self.referee = self._start(lines, keep_going)
+        if self.referee:
+            self._play(self.referee, lines, watch)
+
+    def _start(self, lines: Iterator[tuple[int, bytes]], keep_going: bool) -> Referee | None:
+        number = 1
+        try:
+            for number, raw in lines:
+                if found := read_header(raw):
+                    self.game = found[0]
+                    return Referee(*found, number, keep_going=keep_going)
+            number = 1
+            raise Refusal("bad-header", "the record is empty: it has no header")
+        except Refusal as refusal:
+            self.diagnostics.append(diagnose(refusal, number, game=self.game))
+            return None
+
+    def _play(self, referee: Referee, lines: Iterator[tuple[int, bytes]], watch: Watcher | None) -> None:
+        read, play = reader_for(referee.game).read, referee.play
+        number, line, errors = referee.header_number, None, []
+        if watch:
+            watch(referee, number, referee.header)
+        try:
+            for number, raw in lines:
+                if (line := read(raw)) is not None:
+                    play(number, line)
+                    if watch:
+                        watch(referee, number, line)
+        except Refusal as refusal:
+            errors.append(referee.diagnose(refusal, number))
+        self.diagnostics = referee.diagnostics + errors
+        trace_mismatches(referee, self.diagnostics, (number, line) if errors and line else None)
+
+    @property
+    def ok(self) -> bool:
+        return all(diagnostic.severity != "error" for diagnostic in self.diagnostics)
+
+    @property
+    def status(self) -> Status:
+        return self.referee.position.status if self.referee and self.ok else "invalid"
+
+    @property
+    def irregular(self) -> bool:
+        return bool(self.referee and self.referee.position.irregular)
+
+    @property
+    def winners(self) -> list[str]:
+        return self.referee.position.winners() if self.referee and self.ok else []
