@@ -32,6 +32,7 @@ class Replay:
     ) -> None:
         self.data = data
         self.file = file
+        self.until = until = None if until is None else min(until, len(data))  # islice refuses a huge number
         self.game: AnyGame | None = None
         self.referee: Referee | None = None
         self.diagnostics: list[Diagnostic] = []

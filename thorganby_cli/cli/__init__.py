@@ -1,0 +1,36 @@
+"""The command line. Each command parses its arguments, calls a view and prints it."""
+
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+SCOREKEEPER = "For the scorekeeper"
+DESIGNER = "For the designer"
+PROGRAMMER = "For the programmer"
+
+# Name, module and help panel. The module has a function of that name, which may return an exit status,
+# or a `typer.Typer` of that name. Its docstring is the help, and ends with an example.
+COMMANDS = (
+    ("state", "position", SCOREKEEPER),
+    ("moves", "position", SCOREKEEPER),
+    ("score", "position", SCOREKEEPER),
+    ("replay", "ledger", SCOREKEEPER),
+    ("explain", "explain", DESIGNER),
+    ("check", "check", PROGRAMMER),
+)
+
+RECORD_ERROR = 1
+CANNOT_RUN = 2
+INTERRUPTED = 130
+CLOSED_PIPE = 141
+
+
+def main(argv: Sequence[str] | None = None) -> NoReturn:
+    try:
+        # Imported here so that Ctrl-C is quiet during start-up too.
+        from thorganby_cli.cli.app import run
+
+        status = run(argv)
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    sys.exit(status)

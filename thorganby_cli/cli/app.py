@@ -1,0 +1,108 @@
+"""Building the program from its table of commands, and turning every way it can end into a status."""
+
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from thorganby_cli.cli import CANNOT_RUN, CLOSED_PIPE, COMMANDS, DESIGNER, PROGRAMMER, SCOREKEEPER, output
+from thorganby_cli.core.diagnostics import CannotRun
+from thorganby_cli.version import VERSION
+
+PROGRAM = "thorganby"
+
+
+class _Panels(TyperGroup):
+    """Lists the commands by who uses them, which typer does only with rich."""
+
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        longest = max(map(len, self.commands))
+        for panel in (SCOREKEEPER, DESIGNER, PROGRAMMER):
+            names = [name for name, _, listed_in in COMMANDS if listed_in == panel]
+            with formatter.section(panel):
+                formatter.write_dl(
+                    [(n.ljust(longest), self.commands[n].get_short_help_str(200)) for n in names]
+                )
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        output.show([f"{PROGRAM} {VERSION}"])
+        raise typer.Exit
+
+
+def _program(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Referee a game of Thorganby or Little Town from its record.
+
+    A record is a text file with one JSON object on each line. Every command replays it from the start.
+    Add --help to a command for its options and an example.
+
+    Exit status: 0 no error, 1 a record has an error, 2 the command could not run.
+    """
+
+
+def build(wanted: str | None = None) -> Any:
+    """The tree of commands. If `wanted` is one of them, the others are not even imported."""
+    app = typer.Typer(
+        cls=_Panels,
+        callback=_program,
+        add_completion=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for name, module, _ in [row for row in COMMANDS if row[0] == wanted] or COMMANDS:
+        command = getattr(import_module(f"{__package__}.{module}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return typer.main.get_command(app)
+
+
+def run(argv: Sequence[str] | None) -> int:
+    try:
+        output.prepare()
+        try:
+            return _invoke(argv)
+        finally:
+            output.flush()
+    except BrokenPipeError:
+        return CLOSED_PIPE
+    except CannotRun as error:
+        return _fail(str(error))
+    except OSError as error:
+        return _fail(f"{error.filename or 'cannot go on'}: {error.strerror or error}")
+    except typer.Abort:
+        return _fail("the input ended before the answer")
+    except typer.TyperException as error:
+        ctx = getattr(error, "ctx", None)
+        return _fail(error.format_message(), f"try `{ctx.command_path if ctx else PROGRAM} --help`")
+    finally:
+        output.drop_unwritten()
+
+
+def _invoke(argv: Sequence[str] | None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    program = build(words[0] if words else None)
+    try:
+        # Given None, typer reads the arguments itself and expands wildcards on Windows.
+        status = program.main(argv if words else ["--help"], PROGRAM, standalone_mode=False)
+    except SystemExit as end:
+        if isinstance(end.__context__, BrokenPipeError):  # typer would make that status 1
+            raise end.__context__ from None
+        raise
+    return (status or 0) if words else CANNOT_RUN
+
+
+def _fail(message: str, *help: str) -> int:
+    with suppress(OSError, CannotRun):
+        output.complain(message, *help)
+    return CANNOT_RUN

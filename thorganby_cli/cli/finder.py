@@ -1,0 +1,83 @@
+"""Finding the records among the paths that a command is given."""
+
+import os
+import stat
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from thorganby_cli.core.diagnostics import CannotRun
+from thorganby_cli.core.words import listed
+from thorganby_cli.record.source import STANDARD_INPUT, read_file
+
+SUFFIX = ".jsonl"
+
+
+class Found(Struct):
+    """A record, or a path that should have led to one. It can be sent to another process and read there."""
+
+    path: str
+    problem: str = ""
+    data: bytes | None = None
+    """What a pipe held, since only this process can read it."""
+
+    def read(self) -> bytes:
+        if self.problem:
+            raise CannotRun(self.problem)
+        return read_file(self.path) if self.data is None else self.data
+
+
+def find_records(paths: list[str]) -> Iterator[Found]:
+    """Each record once: in the order of the paths, and within a folder by name. Finding none is an error."""
+    nothing = True
+    for found in _search(dict.fromkeys(paths)):
+        nothing = False
+        yield found
+    if nothing:
+        raise CannotRun(f"there is no record (*{SUFFIX}) in {listed(paths, 'or')}")
+
+
+def _search(paths: Iterable[str]) -> Iterator[Found]:
+    seen: set[int | str] = set()
+    stack = [iter(paths)]  # not recursion, which a deep folder would exhaust
+    while stack:
+        path = next(stack[-1], None)
+        if path is None:
+            stack.pop()
+        elif path == STANDARD_INPUT:
+            yield _drained(path)
+        else:
+            try:
+                info = os.stat(path)
+                # Some network drives number every file 0.
+                identity = info.st_dev << 128 | info.st_ino if info.st_ino else os.path.realpath(path)
+                if identity in seen:
+                    continue
+                seen.add(identity)
+                if stat.S_ISDIR(info.st_mode):
+                    stack.append(_inside(path))
+                elif stat.S_ISREG(info.st_mode):
+                    yield Found(path)
+                elif len(stack) == 1:
+                    yield _drained(path)
+                else:  # nobody asked for this pipe, and reading it might never end
+                    yield Found(path, f"cannot read {path}: it is not an ordinary file")
+            except OSError as error:
+                yield Found(path, f"cannot read {path}: {error.strerror}")
+
+
+def _inside(folder: str) -> Iterator[str]:
+    with os.scandir(folder) as entries:
+        names = sorted(entry.name for entry in entries if _may_hold_records(entry))
+    return (os.path.join(folder, name) for name in names)
+
+
+def _may_hold_records(entry: os.DirEntry[str]) -> bool:
+    return entry.name.lower().endswith(SUFFIX) or os.path.isdir(entry)
+
+
+def _drained(path: str) -> Found:
+    try:
+        return Found(path, data=read_file(path))
+    except CannotRun as error:
+        return Found(path, str(error))

@@ -1,0 +1,90 @@
+"""All that the program prints goes through here, so that no text of a user's can steer the terminal."""
+
+import io
+import json
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TextIO
+
+import msgspec
+
+from thorganby_cli.core.diagnostics import CannotRun
+from thorganby_cli.views.text import Bad, Caution, Faint, Heading, visible
+
+_COLOURS: dict[type[str], str] = {Heading: "1", Faint: "2", Bad: "31", Caution: "33"}
+_NARROWEST = 40
+
+
+def prepare() -> None:
+    if sys.stdout is None:
+        raise CannotRun("cannot write the output: it is closed")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def width() -> int:
+    return max(shutil.get_terminal_size().columns, _NARROWEST)
+
+
+def show(lines: Iterable[str]) -> None:
+    """Print a result."""
+    _write(sys.stdout, lines)
+
+
+def warn(lines: list[str]) -> None:
+    """Print diagnostics, after whatever was shown before them."""
+    if lines and sys.stderr:
+        flush()
+        _write(sys.stderr, lines)
+
+
+def complain(message: str, *help: str) -> None:
+    """Say why the command could not run."""
+    drop_unwritten()
+    warn([Bad(f"thorganby: error: {message}"), *(f"   help: {text}" for text in help)])
+
+
+def json_line(value: object) -> str:
+    """One line of JSON. It is ASCII, and so the same in every locale."""
+    return json.dumps(msgspec.to_builtins(value), separators=(",", ":"))
+
+
+def show_json(value: object) -> None:
+    show([json_line(value)])
+
+
+def flush() -> None:
+    if sys.stdout:
+        with _writing():
+            sys.stdout.flush()
+
+
+def drop_unwritten() -> None:
+    """Give up on a stream that has failed, or Python would try it again on exit, and print a traceback."""
+    for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
+        try:
+            stream.flush()
+        except OSError:
+            with open(os.devnull, "wb") as nowhere:
+                os.dup2(nowhere.fileno(), stream.fileno())
+
+
+def _write(stream: TextIO, lines: Iterable[str]) -> None:
+    coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    for line in lines:
+        colour = coloured and _COLOURS.get(type(line))
+        with _writing():
+            stream.write(f"\x1b[{colour}m{visible(line)}\x1b[0m\n" if colour else visible(line) + "\n")
+
+
+@contextmanager
+def _writing() -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise CannotRun(f"cannot write the output: {error.strerror}") from None

@@ -1,0 +1,93 @@
+"""Doing the same to many things on every core, with the results in order."""
+
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import chain, islice
+from typing import TypeVar
+
+from thorganby_cli.core.diagnostics import CannotRun
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_BATCHES_WORTH_A_POOL = 4
+_BATCHES_AHEAD = 3
+_MOST_JOBS = 61  # Windows allows no more
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def ordered_map(
+    work: Callable[[T], R], items: Iterable[T], jobs: int | None = None, batch: int = 16
+) -> Generator[R, None, None]:
+    """Like `map`, but in other processes when there is enough to do. `work` and the items must pickle.
+
+    Only a few batches are under way at once, so memory does not grow with the number of items.
+    """
+    jobs = min(jobs or cores(), _MOST_JOBS)
+    rest = iter(items)
+    first = list(islice(rest, batch * _BATCHES_WORTH_A_POOL)) if jobs > 1 else []
+    if len(first) < batch * _BATCHES_WORTH_A_POOL:
+        yield from map(work, chain(first, rest))
+    else:
+        yield from _pooled(work, chain(first, rest), jobs, batch)
+
+
+def _pooled(work: Callable[[T], R], items: Iterator[T], jobs: int, batch: int) -> Iterator[R]:
+    from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+
+    try:
+        pool = ProcessPoolExecutor(jobs, initializer=_start_worker)
+    except (OSError, NotImplementedError):  # some containers have no semaphores
+        yield from map(work, items)
+        return
+    under_way: deque[Future[list[R]]] = deque()
+    try:
+        while some := list(islice(items, batch)):
+            with _interrupts_held():
+                under_way.append(pool.submit(_do_batch, work, some))
+            if len(under_way) >= jobs * _BATCHES_AHEAD:
+                yield from under_way.popleft().result()
+        while under_way:
+            yield from under_way.popleft().result()
+    except BrokenExecutor:
+        raise CannotRun("a worker process was killed; try again with --jobs 1") from None
+    finally:
+        with _interrupts_held():
+            pool.shutdown(cancel_futures=True)
+
+
+def _do_batch(work: Callable[[T], R], items: list[T]) -> list[R]:
+    return [work(item) for item in items]
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Put off Ctrl-C while workers start or stop: they would each print a traceback."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _start_worker() -> None:
+    """Leave Ctrl-C to the main process, and do not outlive it."""
+    from multiprocessing import parent_process
+    from threading import Thread
+
+    def leave_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=leave_with_parent, daemon=True).start()

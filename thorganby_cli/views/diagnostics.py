@@ -1,0 +1,37 @@
+"""Diagnostics as text."""
+
+from itertools import islice
+
+from thorganby_cli.core.diagnostics import Diagnostic
+from thorganby_cli.record.source import numbered_lines
+from thorganby_cli.views.text import Bad, Caution, clipped, wrapped
+
+_INDENT = "   "
+_MOST_BYTES = 2000
+
+
+def diagnostics_text(file: str, data: bytes, diagnostics: list[Diagnostic], width: int) -> list[str]:
+    """Each diagnostic, with its line of the record `data`."""
+    if not diagnostics:
+        return []
+    wanted = {diagnostic.line for diagnostic in diagnostics}
+    sources = {
+        number: raw[:_MOST_BYTES].decode("utf-8", "backslashreplace").strip()
+        for number, raw in islice(numbered_lines(data), max(wanted))
+        if number in wanted
+    }
+    return [line for d in diagnostics for line in diagnostic_text(file, d, sources.get(d.line, ""), width)]
+
+
+def diagnostic_text(file: str, diagnostic: Diagnostic, source: str, width: int) -> list[str]:
+    style = Bad if diagnostic.severity == "error" else Caution
+    where = f"{file}:{diagnostic.line}" if diagnostic.line else file
+    # The first line is never wrapped: editors and grep take it as a whole.
+    lines: list[str] = [style(f"{where}: {diagnostic.severity}[{diagnostic.code}]: {diagnostic.message}")]
+    if source:
+        lines.append(clipped(f"{_INDENT}{diagnostic.line} | {source}", width))
+    if diagnostic.line:
+        lines += wrapped(diagnostic.rule, width, f"{_INDENT}rule: ")
+    for help in diagnostic.help:
+        lines += wrapped(help, width, f"{_INDENT}help: ")
+    return lines

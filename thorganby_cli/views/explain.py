@@ -1,0 +1,97 @@
+"""What each error code means, in each game that has it."""
+
+from itertools import groupby
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from thorganby_cli.core.codes import CODES
+from thorganby_cli.core.diagnostics import Code, as_key
+from thorganby_cli.core.game import AnyGame
+from thorganby_cli.games import game_named
+from thorganby_cli.rules.editions import edition
+from thorganby_cli.rules.merging import value_at
+from thorganby_cli.rules.origins import Origin, cite, note_on, origin
+from thorganby_cli.views.text import Heading, stacked, table, wrapped
+
+
+class Setting(Struct):
+    """A key of the rules, as it stands in the game's default edition."""
+
+    key: str
+    value: Any
+    origin: Origin
+    meaning: str
+
+
+class Explanation(Struct, kw_only=True):
+    """A code in one game, or with no `game`, in all. A `ruling` is always ours."""
+
+    code: str
+    game: str | None
+    refuses: str
+    source: str
+    ruling: str | None
+    keys: list[Setting]
+    mend: str
+    waived: str | None
+
+
+def explanations(games: list[AnyGame]) -> list[Explanation]:
+    """The codes that every game has, then each game's own."""
+    shared = [_explained(name, code, None) for name, code in CODES.items()]
+    return shared + [_explained(name, code, game) for game in games for name, code in game.codes.items()]
+
+
+def _explained(name: str, code: Code, game: AnyGame | None) -> Explanation:
+    return Explanation(
+        code=name,
+        game=game.id if game else None,
+        refuses=code.refuses,
+        source=code.source,
+        ruling=code.ruling or None,
+        keys=[_setting(game, key) for key in code.keys] if game else [],
+        mend=code.mend,
+        waived=code.waived or None,
+    )
+
+
+def _setting(game: AnyGame, dotted: str) -> Setting:
+    key, name = as_key(dotted), game.editions[0]
+    rules = edition(game, name)
+    value = msgspec.to_builtins(value_at(rules, key))
+    return Setting(dotted, value, origin(game, name, rules, key), note_on(game, key).meaning)
+
+
+def explanation_text(found: list[Explanation], width: int) -> list[str]:
+    return stacked(_one_text(each, width) for each in found)
+
+
+def _one_text(found: Explanation, width: int) -> list[str]:
+    rows = [("refuses:", found.refuses), ("source:", found.source)]
+    if found.game:
+        game = game_named(found.game)
+        name = game.editions[0]
+        if found.ruling:
+            rows.append(("ruling:", f"ours, not {game.author}: {found.ruling}"))
+        for setting in found.keys:
+            cited = cite(game, name, edition(game, name), as_key(setting.key))
+            rows.append(("key:", f"{cited} in edition {name}{setting.meaning and ': '}{setting.meaning}"))
+    waive = (
+        f'add "allow":["{found.code}"] to the line; {found.waived}' if found.waived else "it cannot be waived"
+    )
+    rows += [("mend:", found.mend), ("waive:", waive)]
+    return [Heading(f"{found.code}, in {_title(found.game)}"), *table(rows, width, indent="  ")]
+
+
+def index_text(found: list[Explanation], width: int) -> list[str]:
+    blocks = []
+    for game, group in groupby(found, lambda each: each.game):
+        rows = [(each.code + "*" * bool(each.waived), each.refuses) for each in group]
+        blocks.append([Heading(f"Refused in {_title(game)}"), *table(rows, width, indent="  ")])
+    return stacked([*blocks, wrapped("* can be waived. `thorganby explain CODE` says more of one.", width)])
+
+
+def _title(game: str | None) -> str:
+    return game_named(game).title if game else "every game"

@@ -1,0 +1,158 @@
+"""The ledger as data: each line of a record, what followed from it, and every balance that it changed."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from thorganby_cli.core.diagnostics import Diagnostic
+from thorganby_cli.core.effects import Effect, Stash, Transfer
+from thorganby_cli.core.lines import Header, Line, type_of
+from thorganby_cli.record.source import decoded, numbered_lines
+from thorganby_cli.record.syntax import is_data, locate_object, void_reason
+from thorganby_cli.referee.canonical import canonical
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.replay import Replay
+
+VOID = "void"
+
+
+class Change(Struct):
+    """A change to one player's count of one good. The place of their main holdings is empty."""
+
+    player: str
+    place: str
+    good: str
+    change: int
+    balance: int
+
+
+class Event(Struct, kw_only=True):
+    """One thing that followed from a line."""
+
+    kind: str
+    text: str
+    player: str = ""
+    subject: str = ""
+    amount: int = 0
+    place: str = ""
+    changes: list[Change] = []
+
+
+class Entry(Struct, kw_only=True):
+    """One line. `fields` are its own, by id. A struck-out line has the type `void`, and only a `why`."""
+
+    line: int
+    round: int
+    type: str
+    player: str | None
+    fields: dict[str, Any]
+    events: list[Event] = []
+    diagnostics: list[Diagnostic] = []
+
+
+def entry_for(referee: Referee, number: int, line: Line, round: int) -> Entry:
+    """The entry for the line that the referee has just accepted. `round` is the round before it."""
+    fields = msgspec.to_builtins(canonical(referee, line))
+    del fields["type"]
+    return Entry(
+        line=number,
+        round=round,
+        type=type_of(line),
+        player=fields.pop("player", None),
+        fields=fields,
+        events=_events(referee.effects),
+        diagnostics=_latest(referee.diagnostics, number),
+    )
+
+
+def _latest(diagnostics: list[Diagnostic], number: int) -> list[Diagnostic]:
+    start = len(diagnostics)
+    while start and diagnostics[start - 1].line == number:
+        start -= 1
+    return diagnostics[start:]
+
+
+def _events(effects: list[Effect | Transfer]) -> list[Event]:
+    # The stashes show the end of the line, so each balance is found by undoing the changes after it.
+    later: Counter[tuple[Stash, str]] = Counter()
+    events = []
+    for effect in reversed(effects):
+        if isinstance(effect, Effect):
+            events.append(Event(**msgspec.structs.asdict(effect)))
+            continue
+        changes = []
+        for stash, good, change in reversed(effect.changes()):
+            changes.append(
+                Change(stash.owner, stash.place, good, change, stash.goods[good] - later[stash, good])
+            )
+            later[stash, good] += change
+        end = effect.source or effect.target
+        player = end.owner if end else ""
+        events.append(
+            Event(
+                kind=effect.kind,
+                text=effect.text,
+                player=player,
+                subject=effect.subject,
+                changes=changes[::-1],
+            )
+        )
+    return events[::-1]
+
+
+class Ledger:
+    """Give `watch` to a `Replay`, then ask for the entries."""
+
+    def __init__(self) -> None:
+        self._played: dict[int, Entry] = {}
+        self._round = 0
+
+    def watch(self, referee: Referee, number: int, line: Line) -> None:
+        self._played[number] = entry_for(
+            referee, number, line, 0 if isinstance(line, Header) else self._round
+        )
+        self._round = referee.state.round
+
+    def entries(self, replay: Replay) -> Iterator[Entry]:
+        """The lines that were played and those struck out among them, up to the first error."""
+        if not self._played:
+            return
+        errors = [d.line for d in replay.diagnostics if d.severity == "error" and d.line not in self._played]
+        struck: list[Entry] = []
+        for number, raw in islice(numbered_lines(replay.data), errors[0] - 1 if errors else replay.until):
+            if entry := self._played.get(number):
+                yield from (replace(each, round=entry.round) for each in struck)
+                yield entry
+                struck.clear()
+            elif is_data(text := decoded(raw)):
+                why = void_reason(locate_object(text)[0])
+                struck.append(
+                    Entry(line=number, round=self._round, type=VOID, player=None, fields={"why": why})
+                )
+        yield from struck
+
+
+def narrowed(
+    entries: Iterable[Entry], player: str | None = None, good: str | None = None, round: int | None = None
+) -> list[Entry]:
+    """The entries that concern a player, a good and a round, with only the events and changes that do."""
+    kept = []
+    for entry in entries:
+        if round not in (None, entry.round):
+            continue
+        own = player in (None, entry.player)
+        events = []
+        for event in entry.events:
+            changes = [c for c in event.changes if player in (None, c.player) and good in (None, c.good)]
+            if changes or (
+                good is None and (event.player == player or (own and not (player and event.player)))
+            ):
+                events.append(replace(event, changes=changes))
+        if events or (own and (good is None or good in entry.fields.get("holds", ()))):
+            kept.append(replace(entry, events=events))
+    return kept

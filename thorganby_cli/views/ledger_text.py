@@ -1,0 +1,71 @@
+"""The ledger as text."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from thorganby_cli.views.ledger import VOID, Change, Entry, Event
+from thorganby_cli.views.text import Caution, Faint, Heading, columns, padded, styled, wrapped
+
+_MARGIN = 5
+_UNSAID = ("format", "meta", "time", "allow")
+_WIDEST = 100
+_LEAST_TEXT = 24
+
+
+def ledger_text(entries: list[Entry], width: int) -> Iterator[str]:
+    if not entries:
+        yield "No line of the record matches."
+    for index, (round, group) in enumerate(groupby(entries, lambda entry: entry.round)):
+        if index:
+            yield ""
+        yield Heading(f"Round {round}" if round else "Setup")
+        for entry in group:
+            yield from entry_text(entry, width)
+
+
+def entry_text(entry: Entry, width: int) -> list[str]:
+    """The line, then what followed from it."""
+    lead = f"{entry.line:>{_MARGIN}}  "
+    indent = " " * (len(lead) + 2)
+    if entry.type == VOID:
+        return styled(Faint, wrapped(f"struck out: {entry.fields['why']}", width, lead, indent))
+    said = _spelled({name: value for name, value in entry.fields.items() if name not in _UNSAID})
+    who = f"{entry.player} " if entry.player else ""
+    lines = wrapped(f"{who}{entry.type}{said and ': '}{said}", width, lead, indent + "  ")
+    for event in entry.events:
+        lines += _event_text(event, min(width, _WIDEST), indent)
+    for found in entry.diagnostics:
+        text = f"{found.severity}[{found.code}]: {found.message}"
+        lines += styled(Caution, wrapped(text, width, f"{indent}! "))
+    return lines
+
+
+def _spelled(value: Any, inner: bool = False) -> str:
+    """A line's fields in few words, whatever the game."""
+    if isinstance(value, dict):
+        text = ", ".join(f"{name} {_spelled(part, inner=True)}" for name, part in value.items())
+        return f"({text})" if inner else text
+    if isinstance(value, list | tuple):
+        return " ".join(_spelled(part, inner=True) for part in value) or "none"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _event_text(event: Event, width: int, indent: str) -> list[str]:
+    """The cause on the left; on the right, each change and the balance after it, ending in one column."""
+    changes = [_change_text(change) for change in event.changes]
+    room = width - max(map(columns, changes), default=-2) - 2
+    if room < len(indent) + _LEAST_TEXT:
+        return wrapped(event.text, width, f"{indent}- ") + [
+            padded(text, width, right=True) for text in changes
+        ]
+    lines = wrapped(event.text, room, f"{indent}- ")
+    lines += [""] * (len(changes) - len(lines))
+    for index, text in enumerate(changes):
+        lines[index] = padded(lines[index], width - columns(text)) + text
+    return lines
+
+
+def _change_text(change: Change) -> str:
+    where = f" on {change.place}" if change.place else ""
+    return f"{change.player}'s {change.good}{where} {change.change:>+3} = {change.balance:>2}"

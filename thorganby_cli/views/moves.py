@@ -1,0 +1,30 @@
+"""Who acts next, and what they may do."""
+
+from typing import Any
+
+from thorganby_cli.core.results import Option
+from thorganby_cli.referee.position import Position
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.views.state import turn_text
+from thorganby_cli.views.text import padded, stacked, wrapped
+
+
+def moves_fields(replay: Replay) -> dict[str, Any]:
+    if not replay.referee:
+        return {"round": 0, "turn": None, "options": []}
+    position = replay.referee.position
+    return {"round": position.state.round, "turn": position.turn(), "options": position.options()}
+
+
+def moves_text(position: Position, width: int) -> list[str]:
+    options = position.options()
+    by_player: dict[str | None, list[Option]] = {}
+    for option in options:
+        by_player.setdefault(option.player, []).append(option)
+    longest = max((len(option.type) for option in options), default=0)
+    blocks = [turn_text(position, width)]
+    for player, theirs in by_player.items():
+        blocks.append([player or "The table"])
+        for option in theirs:
+            blocks[-1] += wrapped(option.text, width, f"  {padded(option.type, longest)}  ")
+    return stacked(blocks)

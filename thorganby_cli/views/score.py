@@ -1,0 +1,81 @@
+"""The itemised score."""
+
+from typing import Any
+
+from thorganby_cli.core.results import Player, ties
+from thorganby_cli.core.words import listed, plural
+from thorganby_cli.referee.position import Position
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.views.text import Caution, Heading, clipped, stacked, styled, table, wrapped
+from thorganby_cli.views.verdicts import who_won
+
+_SHORTEST_NAME = 6
+
+
+def score_fields(replay: Replay) -> dict[str, Any]:
+    if not replay.referee:
+        return {"provisional": True, "players": [], "winners": [], "ties": []}
+    position = replay.referee.position
+    game, state = position.game, position.state
+    players = [
+        {
+            "name": p.name,
+            "total": p.total,
+            "rank": p.rank,
+            "items": p.items,
+            "notes": game.score_notes(state, seat),
+        }
+        for p, seat in zip(position.players(), state.players, strict=True)
+    ]
+    return {
+        "provisional": not (replay.ok and position.over),
+        "players": players,
+        "winners": replay.winners,
+        "ties": ties(position.standings()),
+    }
+
+
+def score_text(position: Position, width: int, ok: bool = True) -> list[str]:
+    """Each player's items with their working, then the sheet and the outcome. Without `ok` nobody has won."""
+    players = position.players()
+    workings = [
+        _working(player, position.game.score_notes(position.state, seat), width)
+        for player, seat in zip(players, position.state.players, strict=True)
+    ]
+    return stacked([*workings, _sheet(players, width), _outcome(position, players, width, ok)])
+
+
+def _working(player: Player, notes: dict[str, list[str]], width: int) -> list[str]:
+    rows = [
+        (item, str(points), "; ".join(notes.get(item, ())))
+        for item, points in player.items.items()
+        if points or notes.get(item)
+    ]
+    heading = Heading(f"{player.name}: {plural(player.total, 'point')}")
+    return [heading, *table(rows, width, right=[1], indent="  ")]
+
+
+def _sheet(players: list[Player], width: int) -> list[str]:
+    items = list(players[0].items)
+    room = max((width - max(map(len, items))) // len(players) - 2, _SHORTEST_NAME)
+    rows = [
+        ["", *(clipped(player.name, room) for player in players)],
+        *([item, *(str(player.items[item]) for player in players)] for item in items),
+        ["total", *(str(player.total) for player in players)],
+        ["rank", *(str(player.rank) for player in players)],
+    ]
+    names, *body, total, rank = table(rows, width, right=range(1, len(players) + 1))
+    return [Heading(names), *body, "-" * len(total), Heading(total), rank]
+
+
+def _outcome(position: Position, players: list[Player], width: int, ok: bool) -> list[str]:
+    lines = [line for tie in ties(position.standings()) for line in wrapped(f"{tie}.", width, "Tie: ")]
+    best = [player for player in players if player.rank == 1]
+    names, points = [player.name for player in best], plural(best[0].total, "point")
+    irregular = " (irregular)" if position.irregular else ""
+    if position.over and ok:
+        text = f"{position.turn().text}. {who_won(names)} with {points}{irregular}."
+        return lines + styled(Heading, wrapped(text, width))
+    why = "if the game ended now" if ok else "until the error is mended"
+    text = f"Provisional, {why}: {listed(names)} {'leads' if len(best) == 1 else 'lead'} with {points}{irregular}."
+    return lines + styled(Caution, wrapped(text, width))

@@ -1,0 +1,120 @@
+"""Laying out plain text by the columns that it takes on a terminal."""
+
+import re
+import unicodedata
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import zip_longest
+
+# Controls, line separators, marks that reorder text, and bytes of a file name that were not text.
+_UNSAFE = "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+_WIDEST_PROSE = 100
+_LEAST_ROOM = 20
+_GAP = "  "
+
+
+class Heading(str):
+    """A line that a terminal may show in bold. Like the other styles, it reads as well without."""
+
+
+class Faint(str):
+    """A line of little weight."""
+
+
+class Bad(str):
+    """A line that reports an error."""
+
+
+class Caution(str):
+    """A line that warns."""
+
+
+def visible(text: str) -> str:
+    """The text, with an escape in place of each character that a terminal would obey."""
+    return text if text.isprintable() else re.sub(_UNSAFE, lambda match: ascii(match[0])[1:-1], text)
+
+
+def columns(text: str) -> int:
+    text = visible(text)
+    return len(text) if text.isascii() else sum(map(_columns_of, text))
+
+
+def _columns_of(character: str) -> int:
+    if unicodedata.category(character) in ("Mn", "Me", "Cf") or "\u1160" <= character <= "\u11ff":
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+
+
+def padded(text: str, width: int, right: bool = False) -> str:
+    space = " " * (width - columns(text))
+    return space + text if right else text + space
+
+
+def pieces(text: str, width: int) -> Iterator[str]:
+    """The text in pieces no wider than `width`."""
+    start = used = 0
+    for index, character in enumerate(text):
+        used += (step := columns(character))
+        if used > width and index > start:
+            yield text[start:index]
+            start, used = index, step
+    yield text[start:]
+
+
+def clipped(text: str, width: int, mark: str = "...") -> str:
+    return text if columns(text) <= width else next(pieces(text, width - len(mark))) + mark
+
+
+def wrapped(text: str, width: int, lead: str = "", hang: str | None = None) -> list[str]:
+    """A paragraph that starts with `lead`. Later lines start with `hang`, or else line up with the first."""
+    hang = " " * columns(lead) if hang is None else hang
+    width = max(min(width, _WIDEST_PROSE), columns(hang) + _LEAST_ROOM)
+    if columns(lead + text) <= width:
+        return [(lead + text).rstrip(" ")]
+    room = width - columns(hang)
+    lines, line, used, gap = [], lead, columns(lead), ""
+    for word in text.split(" "):
+        for piece in pieces(word, room) if columns(word) > room else (word,):
+            if gap and used + 1 + columns(piece) > width:
+                lines.append(line.rstrip(" "))
+                line, used, gap = hang, columns(hang), ""
+            line += gap + piece
+            used += len(gap) + columns(piece)
+            gap = " "
+    return [*lines, line]
+
+
+def table(
+    rows: Sequence[Sequence[str]], width: int, right: Container[int] = (), indent: str = ""
+) -> list[str]:
+    """Rows in columns. Those numbered in `right` are aligned right; the last, if it is not, wraps."""
+    widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
+    lines = []
+    for row in rows:
+        cells = [padded(cell, widths[index], index in right) for index, cell in enumerate(row)]
+        if len(row) - 1 in right:
+            lines.append((indent + _GAP.join(cells)).rstrip(" "))
+        else:
+            lines += wrapped(row[-1], width, indent + _GAP.join([*cells[:-1], ""]))
+    return lines
+
+
+def stacked(blocks: Iterable[list[str]]) -> list[str]:
+    """The blocks that are not empty, with a blank line between them."""
+    return [line for block in blocks if block for line in ("", *block)][1:]
+
+
+def side_by_side(blocks: Iterable[list[str]], width: int, gap: int = 3) -> list[str]:
+    """The blocks in rows, as many to a row as fit."""
+    rows: list[list[str]] = []
+    for block in filter(None, blocks):
+        start = max(map(columns, rows[-1])) + gap if rows else width
+        if start + max(map(columns, block)) > width:
+            rows.append(block)
+            continue
+        pairs = zip_longest(rows[-1], block, fillvalue="")
+        rows[-1] = [type(left)((padded(left, start) + right).rstrip(" ")) for left, right in pairs]
+    return stacked(rows)
+
+
+def styled(style: type[str], lines: Iterable[str]) -> list[str]:
+    return [style(line) for line in lines]

@@ -1,0 +1,77 @@
+"""Verdicts in words: on one record, above a view of it, and on many."""
+
+from collections import Counter
+
+from thorganby_cli.core.words import listed, plural
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.views.results import Verdict
+from thorganby_cli.views.text import Bad, Caution, Heading, styled, wrapped
+
+_OUTCOMES = ("finished", "stopped", "unfinished", "invalid", "unreadable")
+
+
+def who_won(winners: list[str]) -> str:
+    return f"{listed(winners)} {'wins' if len(winners) == 1 else 'share the win'}"
+
+
+def verdict_line(replay: Replay) -> str:
+    errors = [diagnostic for diagnostic in replay.diagnostics if diagnostic.severity == "error"]
+    if errors or not replay.referee:
+        return Bad(f"{replay.file}: invalid, {listed(f'{e.code} at line {e.line}' for e in errors)}")
+    round = replay.referee.state.round
+    when = f"{'after' if replay.status == 'finished' else 'in'} round {round}" if round else "in the setup"
+    parts = [f"ok, {replay.status} {when}"]
+    if winners := replay.winners:
+        parts.append(who_won(winners))
+    if replay.irregular:
+        parts.append("irregular")
+    if replay.diagnostics:
+        parts.append(plural(len(replay.diagnostics), "warning"))
+    return f"{replay.file}: {'; '.join(parts)}"
+
+
+def title(replay: Replay, referee: Referee, width: int) -> list[str]:
+    """Which game this is, and whatever should make a reader wary of the figures below."""
+    header = referee.header
+    rules = f"edition {referee.edition}"
+    if header.rules:
+        rules += f" changed as {referee.first_rules.name}" if "name" in header.rules else " with changes"
+    about = ", ".join(filter(None, (header.title, header.date, header.place)))
+    lines = styled(Heading, wrapped(f"{referee.game.title}, {rules}{about and ': '}{about}", width))
+    if not replay.ok:
+        line = next(d.line for d in replay.diagnostics if d.severity == "error")
+        lines += styled(Bad, wrapped(f"Line {line} has an error. This is the game before that line.", width))
+    if replay.irregular:
+        text = "Irregular: the table waived a rule, made an adjustment or changed the rules."
+        lines += styled(Caution, wrapped(text, width))
+    return lines
+
+
+def is_unreadable(verdict: Verdict) -> bool:
+    return any(diagnostic.code == "unreadable" for diagnostic in verdict.diagnostics)
+
+
+class Tally:
+    """A count of verdicts, for the closing summary."""
+
+    def __init__(self) -> None:
+        self.records = 0
+        self.counts: Counter[str] = Counter()
+
+    def add(self, verdict: Verdict) -> None:
+        self.records += 1
+        self.counts["unreadable" if is_unreadable(verdict) else verdict.status] += 1
+        self.counts["irregular"] += verdict.irregular
+        self.counts["warning"] += sum(d.severity == "warning" for d in verdict.diagnostics)
+
+    def text(self, width: int) -> list[str]:
+        counts = self.counts
+        parts = [", ".join(f"{counts[outcome]} {outcome}" for outcome in _OUTCOMES if counts[outcome])]
+        if counts["irregular"]:
+            parts.append(f"{counts['irregular']} irregular")
+        if counts["warning"]:
+            parts.append(plural(counts["warning"], "warning"))
+        failed = counts["invalid"] + counts["unreadable"]
+        text = f"{plural(self.records, 'record')}, {f'{failed} failed' if failed else 'all ok'}: {'; '.join(parts)}"
+        return styled(Bad if failed else Heading, wrapped(text, width))
