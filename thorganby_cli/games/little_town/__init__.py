@@ -1,0 +1,1 @@
+"""Little Town, designed by Shun and Aya Taguchi."""

@@ -1,0 +1,143 @@
+"""Goal Tiles: what each goal asks. A goal is noted as met at the moment when its condition holds."""
+
+from collections.abc import Callable
+from itertools import product
+
+from thorganby_cli.core.context import Context
+from thorganby_cli.core.effects import Effect, Goods
+from thorganby_cli.core.goods import POINTS
+from thorganby_cli.games.little_town.board import YIELDS
+from thorganby_cli.games.little_town.rules import RESOURCES, Building, Rules
+from thorganby_cli.games.little_town.state import Player, Site, State
+
+CONDITIONS = {
+    "three-joined": "own 3 buildings joined edge to edge",
+    "more-buildings-than-workers": "own more buildings than workers",
+    "double-food": "hold at least 2 food for each worker",
+    "three-terrains": "own 3 buildings: one by a lake, one by a mountain, one by a forest",
+    "two-coin-buildings": "own 2 buildings that take or give coins",
+    "no-coins": "hold no coins",
+    "use-four": "use 4 buildings with one worker",
+    "two-input-building": "use a building that takes 2 or more kinds of resource",
+    "all-fish": "feed every worker with fish",
+    "fish-building": "own a building that takes or gives fish",
+    "material-building": "own a building that takes or gives wood or stone",
+    "stone-three": "own a building that costs 3 or more stone",
+    "wood-three": "own a building that costs 3 or more wood",
+    "six-coins": "hold 6 coins",
+    "spend-fresh": "gain a resource, then pay one of its kind to a building, with one worker",
+    "vp-from-two": "gain points from 2 buildings with one worker",
+    "collect-five": "gain 5 resources with one worker",
+}
+
+
+def wording(rules: Rules, goal: str) -> str:
+    return rules.goals[goal].text or CONDITIONS[goal]
+
+
+def meet(state: State, player: Player, goal: str, ctx: Context) -> None:
+    if goal not in player.met and goal in state.rules.goals:
+        player.met[goal] = ctx.line
+        ctx.emit(Effect("goal-met", f"{player.name} meets the condition of {goal}", player.name, goal))
+
+
+def note_holdings(state: State, player: Player, ctx: Context) -> None:
+    """Call after each single payment or gain."""
+    held = player.holds.goods
+    if not held["coins"]:
+        meet(state, player, "no-coins", ctx)
+    elif held["coins"] >= 6:
+        meet(state, player, "six-coins", ctx)
+    if held["fish"] + held["wheat"] >= 2 * state.setup.workers:
+        meet(state, player, "double-food", ctx)
+
+
+def note_site(state: State, player: Player, site: Site, ctx: Context) -> None:
+    """The goals that one building meets alone."""
+    building = state.building(site)
+    if building.deals_in("fish"):
+        meet(state, player, "fish-building", ctx)
+    if building.deals_in("wood") or building.deals_in("stone"):
+        meet(state, player, "material-building", ctx)
+    if building.cost.get("stone", 0) >= 3:
+        meet(state, player, "stone-three", ctx)
+    if building.cost.get("wood", 0) >= 3:
+        meet(state, player, "wood-three", ctx)
+
+
+def _three_joined(state: State, sites: tuple[Site, ...]) -> bool:
+    # Of any three joined squares, one touches both of the others.
+    owned = {site.square for site in sites}
+    return any(len(owned.intersection(state.board.edge_to_edge[square])) >= 2 for square in owned)
+
+
+def _three_terrains(state: State, sites: tuple[Site, ...]) -> bool:
+    yields = state.board.yields
+    # Three candidates for each terrain are always enough to choose from.
+    beside = [[site.square for site in sites if good in yields[site.square]][:3] for good in YIELDS.values()]
+    return any(len(set(choice)) == 3 for choice in product(*beside))
+
+
+def _two_coin_buildings(state: State, sites: tuple[Site, ...]) -> bool:
+    return sum([state.building(site).deals_in("coins") for site in sites]) >= 2
+
+
+_OF_THE_TOWN: list[tuple[str, int, Callable[[State, tuple[Site, ...]], bool]]] = [
+    ("three-joined", 3, _three_joined),
+    ("more-buildings-than-workers", 2, lambda state, sites: len(sites) > state.setup.workers),
+    ("three-terrains", 3, _three_terrains),
+    ("two-coin-buildings", 2, _two_coin_buildings),
+]
+"""Each goal, the fewest buildings that can meet it, and its test."""
+
+
+def note_town(state: State, player: Player, ctx: Context) -> None:
+    """The goals that a player's buildings meet together."""
+    sites = player.sites
+    for goal, fewest, holds in _OF_THE_TOWN:
+        if len(sites) >= fewest and goal not in player.met and holds(state, sites):
+            meet(state, player, goal, ctx)
+
+
+def note_standing(state: State, player: Player, ctx: Context) -> None:
+    """Every goal that the table shows to be met as it stands."""
+    note_holdings(state, player, ctx)
+    for site in player.sites:
+        note_site(state, player, site, ctx)
+    note_town(state, player, ctx)
+
+
+def note_use(state: State, player: Player, building: Building, ctx: Context) -> None:
+    """A use of a building, by a worker or through a Residence."""
+    if len(building.takes) - ("coins" in building.takes) >= 2:
+        meet(state, player, "two-input-building", ctx)
+
+
+Visit = tuple[int, Goods, Goods]
+"""One use of a building: its square, the tokens paid to it, and what it gave."""
+
+
+def note_worker(state: State, player: Player, gathered: Goods, visits: list[Visit], ctx: Context) -> None:
+    """The goals that one worker's turn meets."""
+    collected = sum(gathered.values())
+    if visits:
+        fresh = set(gathered)
+        for _, paid, gained in visits:
+            if not fresh.isdisjoint(paid):
+                meet(state, player, "spend-fresh", ctx)
+            for good in gained:
+                if good in RESOURCES:
+                    fresh.add(good)
+                    collected += gained[good]
+    if len(visits) > 1:
+        if len({square for square, _, _ in visits}) >= 4:
+            meet(state, player, "use-four", ctx)
+        if len({square for square, _, gained in visits if POINTS in gained}) >= 2:
+            meet(state, player, "vp-from-two", ctx)
+    if collected >= 5:
+        meet(state, player, "collect-five", ctx)
+
+
+def note_meal(state: State, player: Player, eaten: Goods, ctx: Context) -> None:
+    if eaten.get("fish", 0) >= state.setup.workers:
+        meet(state, player, "all-fish", ctx)

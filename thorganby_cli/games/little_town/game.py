@@ -1,0 +1,83 @@
+"""Little Town, as the referee sees it."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import ClassVar
+
+from thorganby_cli.core.context import Context
+from thorganby_cli.core.game import Game, Handler
+from thorganby_cli.core.lines import Line
+from thorganby_cli.core.names import Names
+from thorganby_cli.games.little_town import (
+    descriptions,
+    lines,
+    options,
+    rule_checks,
+    scoring,
+    setup,
+    spelling,
+)
+from thorganby_cli.games.little_town.codes import CODES
+from thorganby_cli.games.little_town.conditions import note_standing
+from thorganby_cli.games.little_town.construction import build
+from thorganby_cli.games.little_town.goals import declare, swap_goal
+from thorganby_cli.games.little_town.keys import FIXED_AT_SETUP, KEYS
+from thorganby_cli.games.little_town.placing import place
+from thorganby_cli.games.little_town.round_end import activate, feed
+from thorganby_cli.games.little_town.rules import GOODS, Rules
+from thorganby_cli.games.little_town.state import Player, State
+from thorganby_cli.games.little_town.substitution import buy
+
+
+class LittleTown(Game[Rules, State, Player]):
+    id = "little-town"
+    title = "Little Town"
+    author = "the rulebook's"
+    folder = Path(__file__).parent
+    editions = ("standard", "iello")
+    rules_type = Rules
+    keys = KEYS
+    fixed_at_setup = FIXED_AT_SETUP
+    player_count_key = "setup"
+    codes = CODES
+    score_items = scoring.SCORE_ITEMS
+
+    header_type = lines.TownHeader
+    setup_fields = ("board", "market", "goals")
+    moves: ClassVar[Mapping[type[Line], Handler]] = {
+        lines.Place: place,
+        lines.Build: build,
+        lines.Buy: buy,
+        lines.Activate: activate,
+        lines.Feed: feed,
+        lines.Declare: declare,
+        lines.SwapGoal: swap_goal,
+    }
+    moves_after_the_end = (lines.Declare,)
+
+    check_rules = staticmethod(rule_checks.check_rules)
+    start = staticmethod(setup.start)
+    canonical = staticmethod(spelling.canonical)
+    score = staticmethod(scoring.score)
+    score_notes = staticmethod(scoring.score_notes)
+    details = staticmethod(descriptions.player_details)
+    board = staticmethod(descriptions.board_details)
+    turn = staticmethod(options.turn)
+    options = staticmethod(options.options)
+
+    def player_counts(self, rules: Rules) -> list[int]:
+        return sorted(map(int, rules.setup))
+
+    def goods(self, rules: Rules) -> Names:
+        return GOODS
+
+    def check_form(self, state: State, line: Line) -> None:
+        spelling.refuse_repeated_goods(line)
+
+    def after_intervention(self, state: State, ctx: Context) -> None:
+        for player in state.players:
+            scoring.rescore_early(state, player, ctx)
+            note_standing(state, player, ctx)
+
+
+GAME = LittleTown()

@@ -1,0 +1,123 @@
+"""Goal Tiles: declaring and swapping them, with only as much knowledge of a hand as the record gives."""
+
+from thorganby_cli.core.context import Context
+from thorganby_cli.core.diagnostics import Refusal
+from thorganby_cli.core.effects import Effect
+from thorganby_cli.core.words import listed, plural
+from thorganby_cli.games.little_town.conditions import CONDITIONS, note_standing
+from thorganby_cli.games.little_town.lines import Declare, SwapGoal
+from thorganby_cli.games.little_town.scoring import score_early
+from thorganby_cli.games.little_town.state import Player, State
+
+
+def undeclared(state: State, player: Player) -> int:
+    """How many goals the player still has in hand."""
+    return state.setup.goals - len(player.declared)
+
+
+def is_achieved(player: Player, goal: str) -> bool:
+    """A goal whose condition the referee does not know is taken on trust."""
+    return goal in player.met or goal not in CONDITIONS
+
+
+def may_declare(state: State, player: Player) -> list[str]:
+    """The goals that the player has achieved and could be holding."""
+    if not undeclared(state, player):
+        return []
+    achieved = [goal for goal in state.rules.goals if is_achieved(player, goal)]
+    return [goal for goal in achieved if not _why_not_held(state, player, goal)]
+
+
+def _elsewhere(state: State, player: Player, goal: str) -> str:
+    """Where the tile is, if it is known to be in neither the player's hand nor the deck."""
+    if goal in state.discarded:
+        return "it has been discarded"
+    for other in state.players:
+        if goal in other.declared:
+            return f"{other.name} has already declared it"
+        if goal in other.known and other is not player:
+            return f"it is in {other.name}'s hand"
+    return ""
+
+
+def _why_not_held(state: State, player: Player, goal: str) -> str:
+    why = _elsewhere(state, player, goal)
+    if not why and player.whole_hand and goal not in player.known:
+        return f"{player.name}'s hand is {listed(player.known)}"
+    return why
+
+
+def _why_not_drawn(state: State, player: Player, goal: str, discard: str | None) -> str:
+    if goal == discard:
+        return "it is the goal just discarded"
+    if goal in player.known:
+        return f"it is already in {player.name}'s hand"
+    return _elsewhere(state, player, goal)
+
+
+def _refuse_if(why: str, player: Player, verb: str, goal: str) -> None:
+    if why:
+        raise Refusal(
+            "goal-unavailable", f"{player.name} cannot {verb} {goal}: {why}", player=player.name, goal=goal
+        )
+
+
+def _require_a_hand(state: State, player: Player) -> None:
+    if not undeclared(state, player):
+        raise Refusal(
+            "goal-unavailable",
+            f"{player.name} has already declared a whole hand, of {plural(state.setup.goals, 'goal')}",
+            keys=[("setup", str(len(state.players)), "goals")],
+            player=player.name,
+            declared=list(player.declared),
+        )
+
+
+def declare(state: State, line: Declare, ctx: Context) -> None:
+    player = state.player(line.player)
+    goal = state.rules.goal_names[line.goal]
+    _require_a_hand(state, player)
+    _refuse_if(_why_not_held(state, player, goal), player, "declare", goal)
+    if not is_achieved(player, goal):
+        possible = may_declare(state, player)
+        message = f"{player.name} has not met {goal}: {CONDITIONS[goal]}"
+        help = [f"so far {player.name} could declare {listed(possible, 'or') or 'no goal'}"]
+        ctx.breach(Refusal("goal-not-met", message, help=help, player=player.name, goal=goal, met=possible))
+    player.declared += (goal,)
+    player.known = _without(player.known, goal)
+    points = state.rules.goals[goal].vp
+    text = f"{player.name} declares {goal}, for {points} vp{'' if goal in CONDITIONS else ' (unchecked)'}"
+    ctx.emit(Effect("goal", text, player.name, goal, points))
+    score_early(state, player, points, f"points of the goal {goal}", ctx, goal)
+
+
+def swap_goal(state: State, line: SwapGoal, ctx: Context) -> None:
+    player, names = state.player(line.player), state.rules.goal_names
+    discard = None if line.discard is None else names[line.discard]
+    draw = None if line.draw is None else names[line.draw]
+    _require_a_hand(state, player)
+    if discard:
+        _refuse_if(_why_not_held(state, player, discard), player, "discard", discard)
+    if draw:
+        _refuse_if(_why_not_drawn(state, player, draw, discard), player, "draw", draw)
+    if discard and discard in player.met:
+        met_at = player.met[discard]
+        message = f"{player.name} cannot discard {discard} as unachievable: it was met at line {met_at}"
+        ctx.breach(Refusal("goal-achievable", message, player=player.name, goal=discard, met_at=met_at))
+
+    ctx.emit(
+        Effect("discard", f"{player.name} discards {discard or 'a secret goal'}", player.name, discard or "")
+    )
+    ctx.emit(Effect("draw", f"{player.name} draws {draw or 'a secret goal'}", player.name, draw or ""))
+    if discard:
+        state.discarded += (discard,)
+    player.known = _without(player.known, discard) if discard else ()
+    player.whole_hand &= bool(discard and draw)
+    if draw:
+        player.known += (draw,)
+        player.met.pop(draw, None)
+        note_standing(state, player, ctx)
+
+
+def _without(goals: tuple[str, ...], goal: str) -> tuple[str, ...]:
+    return tuple(other for other in goals if other != goal)

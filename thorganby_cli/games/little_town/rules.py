@@ -1,0 +1,94 @@
+"""The values of the rules: what an edition file holds."""
+
+from functools import cached_property
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from thorganby_cli.core.goods import POINTS
+from thorganby_cli.core.names import Names
+from thorganby_cli.core.rules import BaseRules, Component, Table, names_of
+
+RESOURCES = ("wood", "stone", "fish", "wheat")
+FOOD = ("fish", "wheat")
+TOKENS = Names("resource or coin", (*RESOURCES, "coins"))
+GOODS = Names("good", (*TOKENS, POINTS))
+
+Amount = Annotated[int, Meta(ge=0, le=1000)]
+Rate = Annotated[int, Meta(ge=1, le=1000)]
+Points = Annotated[int, Meta(ge=-1000, le=1000)]
+Few = Annotated[int, Meta(ge=0, le=100)]
+AtLeastOne = Annotated[int, Meta(ge=1, le=100)]
+
+Special = Literal["trade", "vp-per-worker", "use-neighbours", "vp-per-own-building", "vp-per-empty-grass"]
+
+
+class Setup(Table, kw_only=True):
+    """What each player starts with."""
+
+    workers: AtLeastOne
+    houses: Few
+    goals: Few
+    coins: Amount
+
+
+class Building(Component, kw_only=True):
+    cost: dict[str, Amount]
+    vp: Points
+    takes: dict[str, Amount] = {}
+    makes: dict[str, Amount] = {}
+    special: Special | None = None
+    amount: Amount = 0
+    copies: Few | None = None
+
+    @property
+    def usable(self) -> bool:
+        return bool(self.makes) or self.special == "trade"
+
+    def deals_in(self, good: str) -> bool:
+        return good in self.takes or good in self.makes
+
+
+class Goal(Component, kw_only=True):
+    vp: Points
+    text: str = ""
+
+
+class Rules(BaseRules, kw_only=True):
+    rounds: AtLeastOne
+    market_size: Few
+    substitute_coins: Rate
+    rent: Amount
+    hunger_vp: Amount
+    coins_per_vp: Rate
+    start_player: Literal["stays", "passes"]
+    buy_ahead: bool
+    may_starve: bool
+    score_when: Literal["end", "at-once"]
+    supply: Literal["unlimited", "limited"]
+    stock: dict[str, Amount]
+    first_game: list[str]
+    setup: dict[str, Setup]
+    boards: dict[str, list[str]]
+    buildings: dict[str, Building]
+    goals: dict[str, Goal]
+
+    @cached_property
+    def board_names(self) -> Names:
+        return Names("board", self.boards)
+
+    @cached_property
+    def building_names(self) -> Names:
+        return names_of("building", self.buildings)
+
+    @cached_property
+    def goal_names(self) -> Names:
+        return names_of("goal", self.goals)
+
+    @cached_property
+    def piles(self) -> list[str]:
+        """The buildings that are on offer in every game, beside the market."""
+        return [id_ for id_, building in self.buildings.items() if building.copies is not None]
+
+    def title(self, building: str) -> str:
+        return self.buildings[building].name or building

@@ -1,0 +1,79 @@
+"""End of Game: the score, as it would be if the game ended now."""
+
+from thorganby_cli.core.context import Context
+from thorganby_cli.core.goods import POINTS
+from thorganby_cli.core.names import Names
+from thorganby_cli.core.words import amount, plural
+from thorganby_cli.games.little_town.board import GRASS
+from thorganby_cli.games.little_town.conditions import CONDITIONS
+from thorganby_cli.games.little_town.state import Player, Site, State
+
+SCORE_ITEMS = Names("score item", ("track", "buildings", "goals", "coins"))
+
+_COUNTED = {"vp-per-own-building": "own building", "vp-per-empty-grass": "empty grass square"}
+
+
+def _counted(state: State, site: Site) -> int:
+    """The squares around a Castle or a Watchtower that earn it points."""
+    sites, around = state.sites, state.board.around[site.square]
+    if state.building(site).special == "vp-per-own-building":
+        return sum([near in sites and sites[near].seat == site.seat for near in around])
+    return sum([state.board.terrain[near] == GRASS and near not in sites for near in around])
+
+
+def site_points(state: State, site: Site) -> int:
+    building = state.rules.buildings[site.building]
+    return (
+        building.vp + building.amount * _counted(state, site) if building.special in _COUNTED else building.vp
+    )
+
+
+def _goal_points(state: State, player: Player) -> int:
+    return sum([state.rules.goals[goal].vp for goal in player.declared])
+
+
+def score(state: State, player: Player) -> dict[str, int]:
+    held = player.holds.goods
+    return {
+        "track": held[POINTS] - player.scored_early,
+        "buildings": sum([site_points(state, site) for site in player.sites]),
+        "goals": _goal_points(state, player),
+        "coins": held["coins"] // state.rules.coins_per_vp,
+    }
+
+
+def score_early(
+    state: State, player: Player, points: int, text: str, ctx: Context, subject: str = ""
+) -> None:
+    """Put building or goal points on the track, if the rules score them at once."""
+    if points and state.rules.score_when == "at-once":
+        player.scored_early += points
+        ctx.transfer("points", text, {POINTS: points}, None, player.holds, subject)
+
+
+def rescore_early(state: State, player: Player, ctx: Context) -> None:
+    """Follow a change in the points of what is already built or declared."""
+    printed = sum(state.building(site).vp for site in player.sites) + _goal_points(state, player)
+    score_early(state, player, printed - player.scored_early, "changed points of buildings and goals", ctx)
+
+
+def score_notes(state: State, player: Player) -> dict[str, list[str]]:
+    rules = state.rules
+    return {
+        "track": [],
+        "buildings": [_site_note(state, site) for site in player.sites],
+        "goals": [
+            f"{goal}: {rules.goals[goal].vp}{'' if goal in CONDITIONS else ' (unchecked)'}"
+            for goal in player.declared
+        ],
+        "coins": [f"{amount(player.holds.goods['coins'], 'coins')}, at {rules.coins_per_vp} to the point"],
+    }
+
+
+def _site_note(state: State, site: Site) -> str:
+    building, note = state.building(site), f"{state.describe(site)}: {site_points(state, site)}"
+    if building.special not in _COUNTED:
+        return note
+    printed = f"{building.vp} printed, and " if building.vp else ""
+    squares = plural(_counted(state, site), _COUNTED[building.special])
+    return f"{note} ({printed}{squares} around it at {building.amount} each)"

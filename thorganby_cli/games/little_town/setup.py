@@ -1,0 +1,73 @@
+"""Setup: the board, the market and the hands that the header gives."""
+
+from thorganby_cli.core.context import Context
+from thorganby_cli.core.diagnostics import Refusal
+from thorganby_cli.core.goods import nonzero
+from thorganby_cli.core.names import Names, fold
+from thorganby_cli.core.words import plural, quoted
+from thorganby_cli.games.little_town.conditions import note_holdings
+from thorganby_cli.games.little_town.lines import FIRST_GAME, TownHeader
+from thorganby_cli.games.little_town.rules import Rules
+from thorganby_cli.games.little_town.state import State
+from thorganby_cli.games.little_town.turns import start_round
+
+_SETUP = "Little Town, Setup"
+
+
+def start(header: TownHeader, names: list[str], rules: Rules, ctx: Context) -> State:
+    side = _named(rules.board_names, header.board, "board")
+    state = State(rules, names, side, _read_market(rules, header.market))
+    for typed, hand in (header.goals or {}).items():
+        _deal(state, typed, hand)
+    for player in state.players:
+        ctx.transfer("setup", "starting coins", nonzero({"coins": state.setup.coins}), None, player.holds)
+        note_holdings(state, player, ctx)
+    start_round(state, ctx)
+    return state
+
+
+def _bad_header(field: str, problem: str, *help: str) -> Refusal:
+    return Refusal(
+        "bad-header", f'in the header\'s "{field}", {problem}', source=_SETUP, help=help, field=field
+    )
+
+
+def _named(names: Names, typed: str, field: str) -> str:
+    try:
+        return names[typed]
+    except Refusal as refusal:
+        raise _bad_header(field, refusal.message, *refusal.help) from None
+
+
+def _read_market(rules: Rules, typed: str | list[str]) -> list[str]:
+    help = f'write "{FIRST_GAME}", or a list of {plural(rules.market_size, "different building")}'
+    if isinstance(typed, list):
+        market = [_named(rules.building_names, name, "market") for name in typed]
+    elif fold(typed) == FIRST_GAME:
+        market, help = rules.first_game, "list the buildings instead, or set first_game in the rules"
+    else:
+        raise _bad_header("market", f"{quoted(typed)} is not a market", help)
+    seen = set()
+    for id_ in market:
+        if id_ in rules.piles:
+            raise _bad_header("market", f"{id_} has no place: its pile is always on offer", help)
+        if id_ in seen:
+            raise _bad_header("market", f"{id_} is named twice", help)
+        seen.add(id_)
+    if len(market) != rules.market_size:
+        problem = f"the count of buildings is {len(market)}, and market_size is {rules.market_size}"
+        raise _bad_header("market", problem, help)
+    return market
+
+
+def _deal(state: State, typed: str, hand: list[str]) -> None:
+    player = state.player(_named(state.names, typed, "goals"))
+    if len(hand) != state.setup.goals:
+        problem = f"{player.name} has {plural(len(hand), 'goal')}, and a hand is {state.setup.goals}"
+        raise _bad_header("goals", problem, "give a hand whole, or leave it out")
+    for name in hand:
+        goal = _named(state.rules.goal_names, name, "goals")
+        if any(goal in other.known for other in state.players):
+            raise _bad_header("goals", f"{goal} is dealt twice", "there is one tile of each goal")
+        player.known += (goal,)
+    player.whole_hand = True

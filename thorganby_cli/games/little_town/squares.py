@@ -1,0 +1,57 @@
+"""What stands on the board: where a worker or a building may go, and what can be used from there."""
+
+from thorganby_cli.core.diagnostics import Refusal
+from thorganby_cli.core.words import listed
+from thorganby_cli.games.little_town.board import GRASS, TERRAINS
+from thorganby_cli.games.little_town.state import Site, State
+
+
+def is_free(state: State, square: int) -> bool:
+    return state.board.terrain[square] == GRASS and square not in state.sites and square not in state.workers
+
+
+def free_squares(state: State) -> list[int]:
+    return [square for square in state.board.grass if is_free(state, square)]
+
+
+def usable_neighbours(state: State, square: int) -> list[Site]:
+    sites = [state.sites[near] for near in state.board.around[square] if near in state.sites]
+    return [site for site in sites if state.building(site).usable]
+
+
+def read_square(state: State, typed: str) -> int:
+    try:
+        return state.board.square(typed)
+    except Refusal as refusal:
+        named = state.rules.building_names.matches(typed)
+        if sites := [
+            f"the {state.describe(site)}" for site in state.sites.values() if site.building in named
+        ]:
+            refusal.help = [f"name a building by its square: {listed(sites, 'or')}"]
+        raise
+
+
+def contents(state: State, square: int) -> str:
+    """`holds Ann's Bakery, built at line 7`, `is a lake`."""
+    if site := state.sites.get(square):
+        owner = state.players[site.seat].name
+        return f"holds {owner}'s {state.rules.title(site.building)}, built at line {site.line}"
+    if square in state.workers:
+        return f"holds {state.players[state.workers[square]].name}'s worker"
+    terrain = TERRAINS.get(state.board.terrain[square])
+    return f"is a {terrain}" if terrain else "is empty grass"
+
+
+def read_free_square(state: State, typed: str, source: str) -> int:
+    square = read_square(state, typed)
+    if is_free(state, square):
+        return square
+    labels = state.board.labels
+    message = f"{labels[square]} {contents(state, square)}"
+    free = [labels[near] for near in state.board.around[square] if is_free(state, near)]
+    help = [f"free beside it: {listed(free)}"] if free else []
+    if state.board.terrain[square] == GRASS:
+        raise Refusal("occupied", message, help=help, source=source, at=labels[square], free=free)
+    help.append(f"the header says board {state.side}: check that this is the side on the table")
+    message += ", and only grass takes a worker or a building"
+    raise Refusal("not-grass", message, help=help, source=source, at=labels[square], free=free)

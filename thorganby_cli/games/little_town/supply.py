@@ -1,0 +1,30 @@
+"""Components: taking goods from the supply, which may be limited to what is in the box."""
+
+from thorganby_cli.core.context import Context
+from thorganby_cli.core.effects import Effect, Goods
+from thorganby_cli.core.goods import POINTS, missing, within
+from thorganby_cli.core.words import amounts
+from thorganby_cli.games.little_town.conditions import note_holdings
+from thorganby_cli.games.little_town.rules import TOKENS
+from thorganby_cli.games.little_town.state import Player, State
+
+
+def in_supply(state: State) -> Goods:
+    """What a limited supply has left. Starting coins and adjustments can overdraw it."""
+    stock, players = state.rules.stock, state.players
+    return {good: max(0, stock.get(good, 0) - sum([p.holds.goods[good] for p in players])) for good in TOKENS}
+
+
+def gain(
+    state: State, player: Player, goods: Goods, kind: str, text: str, ctx: Context, subject: str = ""
+) -> Goods:
+    """Give the player goods from the supply, and return what they got."""
+    if state.rules.supply == "limited":
+        left = {**in_supply(state), POINTS: goods.get(POINTS, 0)}
+        if short := missing(left, goods):
+            words = f"the supply runs out: {player.name} goes without {amounts(short)}"
+            ctx.emit(Effect("shortage", words, player.name, subject, sum(short.values())))
+            goods = within(left, goods)
+    ctx.transfer(kind, text, goods, None, player.holds, subject)
+    note_holdings(state, player, ctx)
+    return goods
