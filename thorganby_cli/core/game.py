@@ -60,17 +60,17 @@ class Game(ABC, Generic[R, S, P]):
     @abstractmethod
     def start(self, header: Any, names: list[str], rules: R, ctx: Context) -> S: ...
 
-    def check_form(self, state: S, line: Line) -> None:  # noqa: B027 - most games need none
+    def check_form(self, state: S, line: Line) -> None:
         """Refuse a line whose fields do not suit these rules. That outranks its other faults."""
 
     def stash(self, state: S, player: P, line: Any) -> Stash:
         """The goods that an `expect` or `adjust` line means."""
         return player.holds
 
-    def check_rules_may_change(self, state: S) -> None:  # noqa: B027
+    def check_rules_may_change(self, state: S) -> None:
         """Refuse a `rules` line at this moment."""
 
-    def after_intervention(self, state: S, ctx: Context) -> None:  # noqa: B027
+    def after_intervention(self, state: S, ctx: Context) -> None:
         """Catch up with an `adjust` or `rules` line."""
 
     @abstractmethod

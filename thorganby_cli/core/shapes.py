@@ -4,7 +4,7 @@ msgspec reads the clean case. This is for the rest, and for saying in plain word
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
@@ -30,9 +30,7 @@ class Misfit(Exception):
         self.absent = absent
 
 
-@cache
-def shape_of(kind: type) -> types.Type:
-    return types.type_info(kind)
+shape_of: Callable[[type], types.Type] = cache(types.type_info)
 
 
 @cache

@@ -26,7 +26,7 @@ def as_json(line: Line | dict[str, Any]) -> str:
 
 def line_types(game: AnyGame) -> dict[str, type[Line]]:
     """Every type of line that may follow the game's header."""
-    kinds = (*game.moves, Note, game.expect_type, game.adjust_type, ChangeRules, Stop)
+    kinds: tuple[type[Line], ...] = (*game.moves, Note, game.expect_type, game.adjust_type, ChangeRules, Stop)
     return {type_of(kind): kind for kind in kinds}
 
 
@@ -63,7 +63,7 @@ class Reader:
         self._types = line_types(game)
         # A rules line holds free-form values, whose limits only the careful path checks.
         usual = [kind for kind in self._types.values() if kind is not ChangeRules]
-        self._decode = msgspec.json.Decoder(reduce(or_, usual)).decode  # type: ignore[arg-type]
+        self._decode = msgspec.json.Decoder(reduce(or_, usual)).decode
 
     def read(self, raw: bytes) -> Line | None:
         """The typed line; None if it is blank, a comment or struck out."""

@@ -151,7 +151,7 @@ def _not_an_object(text: str) -> Refusal:
         )
     return _bad_json(
         f"{quoted(text.rstrip())} is not a JSON object",
-        "if it is a title or a remark, start the line with #; if it is shorthand, enter it with `thorganby add`",
+        "start a title or a remark with #; enter shorthand with `thorganby add`",
     )
 
 

@@ -43,7 +43,7 @@ def merged(game: AnyGame, base: Any, changes: Changes, *, in_play: bool = False)
         if in_play:
             _check_in_play(game, values, touched)
         for name in {key[0] for key in touched}:
-            values[name] = fit(values[name], fields_of(game.rules_type)[1][name].type, (name,))
+            values[name] = fit(values[name], field_named(game.rules_type, name, ()).type, (name,))
     except Misfit as misfit:
         raise bad_rules(misfit.key, misfit.problem, misfit.help) from None
     rules = msgspec.convert(values, game.rules_type)

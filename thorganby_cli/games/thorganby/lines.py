@@ -1,0 +1,117 @@
+"""The lines of a Thorganby record."""
+
+from typing import Literal
+
+from thorganby_cli.core import lines
+from thorganby_cli.core.lines import Amounts, Count, Line, Move, Part
+
+
+class Header(lines.Header, tag="game"):
+    """The first line: the rules, who played, clockwise from the first player, and on which boards."""
+
+    boards: dict[str, str] | None = None
+
+
+class StartingBuilding(Part):
+    building: str
+    at: str
+    name: str | None = None
+
+
+class Settle(Move):
+    """Setup: a player places their starting buildings."""
+
+    buildings: list[StartingBuilding]
+
+
+class Terrain(Move):
+    """Phase 1: a terrain tile."""
+
+    terrain: str
+    area: Literal["common", "home"]
+    at: list[str]
+    last: bool = False
+
+
+class Build(Move):
+    """Phase 1: a building tile."""
+
+    building: str
+    area: Literal["common", "home"]
+    at: str
+    name: str | None = None
+    last: bool = False
+
+
+class DiscardTile(Move):
+    """Phase 1: the drawn tile fits nowhere."""
+
+    tile: str
+    last: bool = False
+
+
+TileLine = Terrain | Build | DiscardTile
+
+
+class Allocation(Part):
+    to: str
+    settlers: Count
+
+
+class Plan(Move):
+    """Phases 2 and 3: a player's revealed sheet, in their order of commitment."""
+
+    send: list[Allocation]
+
+
+class Produce(Line):
+    """Phase 6: the activated buildings produce, those in `order` first."""
+
+    order: list[str] = []
+
+
+class Load(Move):
+    """Phase 7: goods go onto a cart."""
+
+    goods: Amounts
+    cart: Count = 1
+
+
+class Cart(Move):
+    """Phase 7: a cart takes one step."""
+
+    to: str
+    cart: Count = 1
+
+
+class Unload(Move):
+    """Phase 7: goods come off a cart."""
+
+    goods: Amounts
+    cart: Count = 1
+
+
+class House(Move):
+    """Phase 7: a player builds one house."""
+
+
+class Discard(Move):
+    """Phase 7: a player throws away goods that do not fit in storage."""
+
+    goods: Amounts
+
+
+class EndRound(Line):
+    """Phases 8 and 9: the settlers return and the next player becomes active."""
+
+
+class Expect(lines.Expect):
+    """A checkpoint: what the table saw. With `at`, `holds` counts the goods on a common hex or a cart."""
+
+    at: str | None = None
+
+
+class Adjust(lines.Adjust):
+    """Tokens or points handed over outside the rules; with `at`, on a common hex or a cart."""
+
+    at: str | None = None

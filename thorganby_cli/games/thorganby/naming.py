@@ -1,0 +1,72 @@
+"""§8: each building has a name that tells it from all others."""
+
+from thorganby_cli.core.diagnostics import Refusal
+from thorganby_cli.core.names import ambiguous, fold, plain
+from thorganby_cli.core.words import listed, quoted
+from thorganby_cli.games.thorganby.hexes import as_hex, read_hex
+from thorganby_cli.games.thorganby.state import COMMON, HOME, Area, Building, Player, State
+
+
+def check_name(state: State, name: str) -> None:
+    folded = fold(name)
+    if folded in state.named:
+        fault = f"the {state.named[folded].title} already has it"
+    elif not folded or ":" in folded:
+        fault = 'a name is not empty and holds no ":"'
+    elif state.rules.kind_names.matches(name):
+        fault = "it is a kind of building"
+    elif as_hex(name) is not None:
+        fault = "it is a hex"
+    else:
+        return
+    raise Refusal("name-taken", f"a building cannot be named {quoted(name)}: {fault}", name=name)
+
+
+def _matches(state: State, typed: str, areas: list[Area], own: Player | None) -> list[Building]:
+    """The buildings that the text may mean. A bare hex or kind is looked for only in `areas`."""
+    owner, colon, spot = plain(typed).partition(":")
+    if colon:
+        if fold(owner) == HOME and own:
+            area = own.home
+        else:
+            area = state.common if fold(owner) == COMMON else state.player(owner).home
+        building = area.buildings.get(read_hex(spot))
+        return [building] if building else []
+    found = [state.named[fold(typed)]] if fold(typed) in state.named else []
+    hex_, kinds = as_hex(typed), state.rules.kind_names.matches(typed)
+    for area in areas:
+        if hex_ in area.buildings:
+            found.append(area.buildings[hex_])
+        for kind in kinds:
+            found += area.by_kind.get(kind, ())
+    return found
+
+
+def _only(typed: str, found: list[Building], where: str, known: list[Area]) -> Building:
+    if len(found) > 1 and len(set(found)) > 1:
+        raise ambiguous(typed, [building.place for building in found])
+    if not found:
+        titles = [building.title for area in known for building in area.buildings.values()]
+        help = [f"the buildings there are: {listed(titles)}" if titles else "nothing is built there yet"]
+        message = f"there is no building {quoted(typed)} {where}"
+        raise Refusal("unknown-name", message, help=help, name=typed, kind="building")
+    return found[0]
+
+
+def planned_building(state: State, player: Player, typed: str) -> Building:
+    if building := state.buildings.get(typed):
+        return building
+    areas = [player.home, state.common]
+    found = _matches(state, typed, areas, player)
+    return (
+        found[0] if len(found) == 1 else _only(typed, found, f"in {areas[0].title} or the common area", areas)
+    )
+
+
+def ordered_building(state: State, typed: str) -> Building:
+    """The building that an entry of `order` means: an activated one if any matches, or else an idle one."""
+    if building := state.buildings.get(typed):
+        return building
+    areas = [*(player.home for player in state.players), state.common]
+    found = _matches(state, typed, areas, None)
+    return _only(typed, [b for b in found if b in state.activated] or found[:1], "in play", areas)

@@ -1,0 +1,53 @@
+"""§6: which line the round is waiting for."""
+
+from thorganby_cli.core.diagnostics import Refusal
+from thorganby_cli.core.results import Turn
+from thorganby_cli.core.words import listed
+from thorganby_cli.games.thorganby.state import Phase, Player, State
+
+_NEXT: dict[Phase, str] = {
+    "setup": "a settle line for each player comes first",
+    "tile": "a terrain, build or discard-tile line comes first",
+    "plan": "a plan for each player comes first; a player who sends nobody has an empty one",
+    "produce": 'add {"type":"produce"} first',
+    "actions": 'if the round is over, add {"type":"end-round"} first',
+}
+
+
+def awaited(state: State) -> list[Player]:
+    """The players from whom a line can come next."""
+    if state.phase == "setup":
+        return [player for player in state.players if not player.settled]
+    if state.phase == "plan":
+        return [player for player in state.clockwise(state.active) if player.plan is None]
+    return state.clockwise(state.active) if state.phase == "actions" else [state.active]
+
+
+def turn(state: State) -> Turn:
+    names = [player.name for player in awaited(state)]
+    doing = {
+        "setup": f"{listed(names)} to settle",
+        "tile": f"{listed(names)} to place a tile",
+        "plan": f"{listed(names)} to plan",
+        "produce": f"production, in {state.active.name}'s order",
+        "actions": "carts, houses and discards, then the end of the round",
+    }
+    of = f" of {state.last_round}" if state.last_round else ""
+    when = f"Round {state.round}{of}" if state.round else "Setup"
+    return Turn(state.phase, names, f"{when}: {doing[state.phase]}")
+
+
+def wrong_phase(state: State, fault: str) -> Refusal:
+    now = turn(state)
+    message = f"{fault}. {now.text}"
+    return Refusal(
+        "wrong-phase", message, help=[_NEXT[state.phase]], phase=now.phase, waiting_for=now.players
+    )
+
+
+def acting(state: State, name: str, phase: Phase, what: str) -> Player:
+    """The player of a line that belongs in `phase`."""
+    player = state.player(name)
+    if state.phase != phase:
+        raise wrong_phase(state, f"this is not the time for {what}")
+    return player

@@ -1,0 +1,61 @@
+"""§12: the score and the tie-breaks."""
+
+from thorganby_cli.core.effects import Goods
+from thorganby_cli.core.goods import POINTS
+from thorganby_cli.core.words import amounts, plural
+from thorganby_cli.games.thorganby.rules import TIERS, Rules, Tier
+from thorganby_cli.games.thorganby.state import Player
+from thorganby_cli.games.thorganby.storage import overflow, spaces, stored
+
+ITEMS = ("buildings", "houses", *TIERS, "variety", "full-storage", "adjustments")
+
+
+def of_tier(rules: Rules, player: Player, tier: Tier) -> Goods:
+    return {good: n for good, n in player.holds.goods.items() if n and rules.goods[good].tier == tier}
+
+
+def score(rules: Rules, player: Player) -> dict[str, int]:
+    points = rules.scoring
+    tiers = dict.fromkeys(TIERS, 0)
+    for good, count in player.holds.goods.items():
+        tiers[rules.goods[good].tier] += count
+    return {
+        "buildings": sum(
+            [rules.buildings[kind].vp * len(built) for kind, built in player.home.by_kind.items()]
+        ),
+        "houses": points.house * player.houses,
+        "raw": points.raw * tiers["raw"],
+        "intermediate": points.intermediate * tiers["intermediate"],
+        "advanced": points.advanced * tiers["advanced"],
+        "variety": points.variety if len(varieties(rules, player)) >= points.variety_kinds else 0,
+        "full-storage": points.full_storage if overflow(rules, player) >= 0 else 0,
+        "adjustments": player.track.goods.get(POINTS, 0),
+    }
+
+
+def varieties(rules: Rules, player: Player) -> list[str]:
+    held = player.holds.goods
+    return [
+        good for good in held if held[good] and (rules.variety_counts_raw or rules.goods[good].tier != "raw")
+    ]
+
+
+def tie_breaks(rules: Rules, player: Player) -> dict[str, int]:
+    return {"advanced goods": sum(of_tier(rules, player, "advanced").values()), "houses": player.houses}
+
+
+def score_notes(rules: Rules, player: Player) -> dict[str, list[str]]:
+    points, kinds = rules.scoring, len(varieties(rules, player))
+    notes = {
+        "buildings": [
+            f"{len(built)} {kind} at {rules.buildings[kind].vp}"
+            for kind, built in player.home.by_kind.items()
+        ],
+        "houses": [f"{player.houses} at {points.house}"] if player.houses else [],
+        "variety": [f"{plural(kinds, 'kind')} of goods; {points.variety_kinds} needed"],
+        "full-storage": [f"{plural(stored(player), 'good')} in {plural(spaces(rules, player), 'space')}"],
+    }
+    for tier in TIERS:
+        goods = of_tier(rules, player, tier)
+        notes[tier] = [f"{amounts(goods)} at {getattr(points, tier)}"] if goods else []
+    return notes
