@@ -1,0 +1,25 @@
+"""A referee for tabletop playtests. What `__all__` names is the whole public API."""
+
+from typing import TYPE_CHECKING
+
+from thorganby_cli.version import VERSION as __version__
+
+__all__ = ["Diagnostic", "Game", "Option", "Player", "Refused", "Result", "__version__", "replay"]
+
+if TYPE_CHECKING:
+    from thorganby_cli.api import Game, Refused, replay
+    from thorganby_cli.core.diagnostics import Diagnostic
+    from thorganby_cli.core.results import Option, Player
+    from thorganby_cli.views.results import Result
+else:
+
+    def __getattr__(name: str) -> object:
+        # Loaded on first use, so that the command line does not pay for it.
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from thorganby_cli import api
+
+        return getattr(api, name)
+
+    def __dir__() -> list[str]:
+        return list(__all__)

@@ -153,6 +153,9 @@ def narrowed(
                 good is None and (event.player == player or (own and not (player and event.player)))
             ):
                 events.append(replace(event, changes=changes))
-        if events or (own and (good is None or good in entry.fields.get("holds", ()))):
+        if events or (own and good is None):
             kept.append(replace(entry, events=events))
+        elif own and good in (holds := entry.fields.get("holds", {})):  # a checkpoint that counted the good
+            where = {name: value for name, value in entry.fields.items() if name == "at"}
+            kept.append(replace(entry, fields={"holds": {good: holds[good]}, **where}))
     return kept

@@ -4,11 +4,16 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+from thorganby_cli.core.goods import nonzero
+from thorganby_cli.core.words import amount, listed, shortened
+from thorganby_cli.record.reader import as_json
 from thorganby_cli.views.ledger import VOID, Change, Entry, Event
 from thorganby_cli.views.text import Caution, Faint, Heading, columns, padded, styled, wrapped
 
 _MARGIN = 5
 _UNSAID = ("format", "meta", "time", "allow")
+_RULES = ("rules", "set")
+_MOST_ZEROS = 3
 _WIDEST = 100
 _LEAST_TEXT = 24
 
@@ -30,7 +35,7 @@ def entry_text(entry: Entry, width: int) -> list[str]:
     indent = " " * (len(lead) + 2)
     if entry.type == VOID:
         return styled(Faint, wrapped(f"struck out: {entry.fields['why']}", width, lead, indent))
-    said = _spelled({name: value for name, value in entry.fields.items() if name not in _UNSAID})
+    said = _said(entry)
     who = f"{entry.player} " if entry.player else ""
     lines = wrapped(f"{who}{entry.type}{said and ': '}{said}", width, lead, indent + "  ")
     for event in entry.events:
@@ -41,13 +46,36 @@ def entry_text(entry: Entry, width: int) -> list[str]:
     return lines
 
 
-def _spelled(value: Any, inner: bool = False) -> str:
-    """A line's fields in few words, whatever the game."""
+def _said(entry: Entry) -> str:
+    fields = {name: value for name, value in entry.fields.items() if name not in _UNSAID}
+    if entry.type == "expect":  # a full checkpoint is mostly zeros, and items that the score sums up
+        if len(fields.get("holds", ())) > _MOST_ZEROS:
+            fields["holds"] = nonzero(fields["holds"])
+        if "score" in fields:
+            fields.pop("items", None)
+        return _phrase(fields, bare=False)
+    return _phrase(fields)
+
+
+def _phrase(fields: dict[str, Any], bare: bool = True) -> str:
+    """A line's fields in few words, whatever the game. The first needs no name, unless it is `at` or `to`."""
+    parts = []
+    for name, value in fields.items():
+        spelled = shortened(as_json(value), _WIDEST) if name in _RULES else _spelled(value)
+        parts.append(spelled if bare and not parts and name not in ("at", "to") else f"{name} {spelled}")
+    return ", ".join(parts)
+
+
+def _spelled(value: Any) -> str:
     if isinstance(value, dict):
-        text = ", ".join(f"{name} {_spelled(part, inner=True)}" for name, part in value.items())
-        return f"({text})" if inner else text
+        counts = [amount(n, good) for good, n in value.items() if isinstance(n, int)]
+        return (
+            (listed(counts) or "nothing") if len(counts) == len(value) else f"({_phrase(value, bare=False)})"
+        )
     if isinstance(value, list | tuple):
-        return " ".join(_spelled(part, inner=True) for part in value) or "none"
+        if any(isinstance(part, dict) for part in value):
+            return "; ".join(_phrase(part) if isinstance(part, dict) else str(part) for part in value)
+        return listed(map(_spelled, value), most=len(value)) or "nothing"
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 

@@ -77,5 +77,6 @@ def _outcome(position: Position, players: list[Player], width: int, ok: bool) ->
         text = f"{position.turn().text}. {who_won(names)} with {points}{irregular}."
         return lines + styled(Heading, wrapped(text, width))
     why = "if the game ended now" if ok else "until the error is mended"
-    text = f"Provisional, {why}: {listed(names)} {'leads' if len(best) == 1 else 'lead'} with {points}{irregular}."
+    lead = "leads" if len(best) == 1 else "lead"
+    text = f"Provisional, {why}: {listed(names)} {lead} with {points}{irregular}."
     return lines + styled(Caution, wrapped(text, width))

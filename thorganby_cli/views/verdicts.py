@@ -73,5 +73,6 @@ class Tally:
         if counts["warning"]:
             parts.append(plural(counts["warning"], "warning"))
         failed = counts["invalid"] + counts["unreadable"]
-        text = f"{plural(self.records, 'record')}, {f'{failed} failed' if failed else 'all ok'}: {'; '.join(parts)}"
+        outcome = f"{failed} failed" if failed else "all ok"
+        text = f"{plural(self.records, 'record')}, {outcome}: {'; '.join(parts)}"
         return styled(Bad if failed else Heading, wrapped(text, width))

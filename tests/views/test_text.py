@@ -1,0 +1,30 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from thorganby_cli.views.text import clipped, columns, side_by_side, table, wrapped
+
+
+def test_columns_count_wide_combining_and_escaped_characters():
+    assert [columns(text) for text in ("Ann", "\u82b1\u5b50", "e\u0301", "\x1b")] == [3, 4, 1, 4]
+
+
+def test_wide_names_keep_a_table_straight():
+    assert table([["\u82b1\u5b50", "1"], ["Bo", "10"]], 80, right=[1]) == ["\u82b1\u5b50   1", "Bo    10"]
+
+
+def test_clipping_never_splits_a_wide_character():
+    assert clipped("\u82b1" * 5, 8) == "\u82b1\u82b1..."
+
+
+def test_blocks_share_a_row_only_if_they_fit():
+    blocks = [["aa", "a"], ["bb"], ["cc"]]
+    assert side_by_side(blocks, 7) == ["aa   bb", "a", "", "cc"]
+    assert side_by_side(blocks, 6) == ["aa", "a", "", "bb", "", "cc"]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.text("ab\u82b1\x1b", max_size=50), max_size=12), st.integers(30, 80))
+def test_wrapping_fits_and_loses_nothing(words, width):
+    lines = wrapped(" ".join(words), width, "help: ")
+    assert max(map(columns, lines)) <= width
+    assert "".join(lines).replace(" ", "") == "help:" + "".join(words)
