@@ -79,7 +79,7 @@ def test_nobody_wins_an_unfinished_or_invalid_game(ending, saved):
 
 
 def test_hexes_far_apart_make_a_small_drawing(saved):
-    far = forest("Ann", "M13", "900000,13", "13,900000", "-900000,-900000") | {"allow": ["tile-shape"]}
+    far = forest("Ann", "M13", "900000,13", "M900000", "-900000,-900000") | {"allow": ["tile-shape"]}
     status, text, _ = run("state", saved(*SETUP, far))
     assert status == 0
     assert len(text.splitlines()) < 90

@@ -43,7 +43,7 @@ def check(paths: Paths, as_json: AsJson = False, jobs: Jobs = None) -> int:
             if as_json or not is_unreadable(checked.verdict):
                 output.show([checked.shown])
     if tally.records > 1 and not as_json:
-        output.show(["", *tally.text(output.width())])
+        output.show(["", *tally.text()])
     return CANNOT_RUN if tally.counts["unreadable"] else RECORD_ERROR if tally.counts["invalid"] else 0
 
 

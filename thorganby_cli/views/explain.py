@@ -77,7 +77,7 @@ def _one_text(found: Explanation, width: int) -> list[str]:
             rows.append(("ruling:", f"ours, not {game.author}: {found.ruling}"))
         for setting in found.keys:
             cited = cite(game, name, edition(game, name), as_key(setting.key))
-            rows.append(("key:", f"{cited} in edition {name}{setting.meaning and ': '}{setting.meaning}"))
+            rows.append(("key:", f"in edition {name}, {cited}{setting.meaning and ': '}{setting.meaning}"))
     waive = (
         f'add "allow":["{found.code}"] to the line; {found.waived}' if found.waived else "it cannot be waived"
     )

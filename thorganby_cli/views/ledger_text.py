@@ -13,6 +13,7 @@ from thorganby_cli.views.text import Caution, Faint, Heading, columns, padded, s
 _MARGIN = 5
 _UNSAID = ("format", "meta", "time", "allow")
 _RULES = ("rules", "set")
+_FREE_TEXT = ("why", "note", "name", "title")
 _MOST_ZEROS = 3
 _WIDEST = 100
 _LEAST_TEXT = 24
@@ -59,10 +60,11 @@ def _said(entry: Entry) -> str:
 
 def _phrase(fields: dict[str, Any], bare: bool = True) -> str:
     """A line's fields in few words, whatever the game. The first needs no name, unless it is `at` or `to`."""
-    parts = []
+    parts: list[str] = []
     for name, value in fields.items():
         spelled = shortened(as_json(value), _WIDEST) if name in _RULES else _spelled(value)
-        parts.append(spelled if bare and not parts and name not in ("at", "to") else f"{name} {spelled}")
+        named = f'{name} "{spelled}"' if name in _FREE_TEXT else f"{name} {spelled}"
+        parts.append(spelled if bare and not parts and name not in ("at", "to", "note") else named)
     return ", ".join(parts)
 
 

@@ -65,14 +65,12 @@ class Tally:
         self.counts["irregular"] += verdict.irregular
         self.counts["warning"] += sum(d.severity == "warning" for d in verdict.diagnostics)
 
-    def text(self, width: int) -> list[str]:
+    def text(self) -> list[str]:
         counts = self.counts
-        parts = [", ".join(f"{counts[outcome]} {outcome}" for outcome in _OUTCOMES if counts[outcome])]
-        if counts["irregular"]:
-            parts.append(f"{counts['irregular']} irregular")
-        if counts["warning"]:
-            parts.append(plural(counts["warning"], "warning"))
         failed = counts["invalid"] + counts["unreadable"]
-        outcome = f"{failed} failed" if failed else "all ok"
-        text = f"{plural(self.records, 'record')}, {outcome}: {'; '.join(parts)}"
-        return styled(Bad if failed else Heading, wrapped(text, width))
+        outcomes = ", ".join(f"{counts[outcome]} {outcome}" for outcome in _OUTCOMES if counts[outcome])
+        total = f"{plural(self.records, 'record')}, {f'{failed} failed' if failed else 'all ok'}: {outcomes}"
+        lines: list[str] = [Bad(total) if failed else Heading(total)]
+        if counts["irregular"] or counts["warning"]:
+            lines.append(Caution(f"{counts['irregular']} irregular, {plural(counts['warning'], 'warning')}"))
+        return lines

@@ -59,8 +59,6 @@ def _area(state: State, area: Area, width: int) -> list[str]:
 def _notes(state: State, area: Area) -> dict[Hex, list[_Note]]:
     notes: dict[Hex, list[_Note]] = defaultdict(list)
     for hex_, building in area.buildings.items():
-        if building.name:
-            notes[hex_].append(_Note(f'"{building.name}"', f'called "{building.name}"'))
         for player, count in state.crews.get(building, {}).items():
             crew = _SETTLER * count if count <= _MOST_DRAWN_SETTLERS else f"{count}{_SETTLER}"
             brief = crew if area.is_home else f"{player.name} {crew}"
@@ -73,6 +71,9 @@ def _notes(state: State, area: Area) -> dict[Hex, list[_Note]]:
             if cart.at is not None:
                 name = _cart_name(player, cart)
                 notes[cart.at].append(_Note(f"{player.name} {name}", f"{player.name}'s {name}"))
+    for hex_, building in area.buildings.items():  # last, since tokens matter more where room is short
+        if building.name:
+            notes[hex_].append(_Note(f'"{building.name}"', f'called "{building.name}"'))
     return notes
 
 
