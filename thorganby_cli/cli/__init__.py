@@ -1,5 +1,6 @@
 """The command line. Each command parses its arguments, calls a view and prints it."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -24,8 +25,12 @@ CANNOT_RUN = 2
 INTERRUPTED = 130
 CLOSED_PIPE = 141
 
+_OBJECTS_BEFORE_COLLECTING = 50_000  # more than start-up makes, since next to none of those are garbage
+
 
 def main(argv: Sequence[str] | None = None) -> NoReturn:
+    if argv is None:
+        gc.set_threshold(_OBJECTS_BEFORE_COLLECTING)
     try:
         # Imported here so that Ctrl-C is quiet during start-up too.
         from thorganby_cli.cli.app import run
@@ -33,4 +38,6 @@ def main(argv: Sequence[str] | None = None) -> NoReturn:
         status = run(argv)
     except KeyboardInterrupt:
         status = INTERRUPTED
+    if argv is None:
+        gc.freeze()  # the process is ending: a last search for garbage would only make the user wait
     sys.exit(status)
