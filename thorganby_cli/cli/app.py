@@ -77,7 +77,7 @@ def run(argv: Sequence[str] | None) -> int:
     except BrokenPipeError:
         return CLOSED_PIPE
     except CannotRun as error:
-        return _fail(str(error))
+        return _fail(str(error), explained=_faults_of(error))
     except OSError as error:
         return _fail(f"{error.filename or 'cannot go on'}: {error.strerror or error}")
     except typer.Abort:
@@ -102,7 +102,17 @@ def _invoke(argv: Sequence[str] | None) -> int:
     return (status or 0) if words else CANNOT_RUN
 
 
-def _fail(message: str, *help: str) -> int:
+def _faults_of(error: CannotRun) -> list[str]:
+    from thorganby_cli.record.rules_files import BadRulesFile
+    from thorganby_cli.views.diagnostics import diagnostics_text
+
+    if not isinstance(error, BadRulesFile):
+        return []
+    return diagnostics_text(error.file, error.data, error.diagnostics, output.width())
+
+
+def _fail(message: str, *help: str, explained: Sequence[str] = ()) -> int:
     with suppress(OSError, CannotRun):
+        output.warn(list(explained))
         output.complain(message, *help)
     return CANNOT_RUN

@@ -47,7 +47,9 @@ def refer(names: Names, typed: str, key: Key) -> str:
     try:
         return names[typed]
     except Refusal as refusal:
-        raise bad_rules(key, f"is wrong: {refusal.message}", refusal.help) from None
+        wrong = bad_rules(key, f"is wrong: {refusal.message}", refusal.help)
+        wrong.data.update(name=typed, known=list(names))
+        raise wrong from None
 
 
 def refer_amounts(names: Names, typed: Goods, key: Key) -> Goods:

@@ -36,6 +36,13 @@ def _rules_for(game: AnyGame, edition_name: str, changes: bytes) -> Any:
 
 def merged(game: AnyGame, base: Any, changes: Changes, *, in_play: bool = False) -> tuple[Any, list[Key]]:
     """The changed rules, and the keys that were set or deleted."""
+    rules, touched = fitted(game, base, changes, in_play=in_play)
+    game.check_rules(rules)
+    return rules, touched
+
+
+def fitted(game: AnyGame, base: Any, changes: Changes, *, in_play: bool = False) -> tuple[Any, list[Key]]:
+    """As `merged`, with each value checked alone, but not yet against the others."""
     values = msgspec.to_builtins(base)
     shape = shape_of(game.rules_type)
     try:
@@ -46,19 +53,17 @@ def merged(game: AnyGame, base: Any, changes: Changes, *, in_play: bool = False)
             values[name] = fit(values[name], field_named(game.rules_type, name, ()).type, (name,))
     except Misfit as misfit:
         raise bad_rules(misfit.key, misfit.problem, misfit.help) from None
-    rules = msgspec.convert(values, game.rules_type)
-    game.check_rules(rules)
-    return rules, touched
+    return msgspec.convert(values, game.rules_type), touched
 
 
-def _is_table(shape: types.Type) -> TypeGuard[types.StructType | types.DictType]:
+def is_table(shape: types.Type) -> TypeGuard[types.StructType | types.DictType]:
     if isinstance(shape, types.DictType):
         return not isinstance(shape.value_type, types.IntType)
     return isinstance(shape, types.StructType)
 
 
 def _merge(values: Changes, changes: Any, shape: types.Type, key: Key) -> Iterator[Key]:
-    assert _is_table(shape)
+    assert is_table(shape)
     if not isinstance(changes, dict):
         raise Misfit(key, f"must be a table of keys, not {shown(changes)}")
     for name, inner, change in _entries(values, distinct(changes), shape, key):
@@ -67,7 +72,7 @@ def _merge(values: Changes, changes: Any, shape: types.Type, key: Key) -> Iterat
             if values.pop(name, None) is None:
                 raise Misfit(here, "cannot be deleted: there is none", suggest(name, values))
             yield here
-        elif _is_table(inner):
+        elif is_table(inner):
             if name not in values and not change:
                 yield here
             yield from _merge(values.setdefault(name, {}), change, inner, here)
@@ -116,7 +121,7 @@ def flattened(rules: Any) -> dict[Key, Any]:
 
 
 def _leaves(values: Any, shape: types.Type, key: Key) -> Iterator[tuple[Key, Any]]:
-    if not _is_table(shape):
+    if not is_table(shape):
         yield key, values
     elif isinstance(shape, types.StructType):
         for name, value in values.items():

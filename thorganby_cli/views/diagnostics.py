@@ -30,7 +30,7 @@ def diagnostic_text(file: str, diagnostic: Diagnostic, source: str, width: int) 
     lines: list[str] = [style(f"{where}: {diagnostic.severity}[{diagnostic.code}]: {diagnostic.message}")]
     if source:
         lines.append(clipped(f"{_INDENT}{diagnostic.line} | {source}", width))
-    if diagnostic.line:
+    if diagnostic.line and diagnostic.rule:
         lines += wrapped(diagnostic.rule, width, f"{_INDENT}rule: ")
     for help in diagnostic.help:
         lines += wrapped(help, width, f"{_INDENT}help: ")

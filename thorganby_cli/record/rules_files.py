@@ -1,0 +1,170 @@
+"""Rules files, and the rule set that a command's --game, --edition and --rules stand for."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from thorganby_cli.core.codes import CODES
+from thorganby_cli.core.diagnostics import CannotRun, Diagnostic, Refusal
+from thorganby_cli.core.game import AnyGame
+from thorganby_cli.core.names import Names, fold, suggest
+from thorganby_cli.core.rules import bad_rules
+from thorganby_cli.core.shapes import shown
+from thorganby_cli.core.words import listed, plural
+from thorganby_cli.games import GAMES, game_named
+from thorganby_cli.record.reader import encode
+from thorganby_cli.record.source import (
+    LONGEST_LINE,
+    decoded,
+    numbered_lines,
+    oversize,
+    oversize_line,
+    read_file,
+)
+from thorganby_cli.record.syntax import DEEPEST
+from thorganby_cli.rules.differences import changes_between
+from thorganby_cli.rules.editions import edition, edition_names
+from thorganby_cli.rules.faults import faults_in, line_of
+from thorganby_cli.rules.merging import Changes, merged, rules_for
+from thorganby_cli.rules.toml_text import BadText, Lines, read_toml
+
+_REST_OF_A_HEADER = 4 << 10
+
+
+class RuleSet(Struct, kw_only=True):
+    """Checked rules. `changes` is what differs from the edition, fit for a header's `rules`."""
+
+    game: AnyGame
+    edition: str
+    rules: Any
+    changes: Changes
+
+
+class RulesFile(RuleSet, kw_only=True):
+    data: bytes
+    named: Changes
+    """Every key that the file sets, as typed, even to the edition's own value."""
+    names_edition: bool
+    lines: Lines
+
+    def line_of(self, key: tuple[str, ...]) -> int:
+        return line_of(key, self.named, edition(self.game, self.edition), self.lines)
+
+
+class BadRulesFile(CannotRun):
+    """A rules file with faults. `game` is None if it does not name one."""
+
+    def __init__(self, file: str, data: bytes, game: str | None, faults: list[tuple[int, Refusal]]) -> None:
+        super().__init__(f"the rules file {file} has {plural(len(faults), 'error')}")
+        self.file = file
+        self.data = data
+        self.game = game
+        self.diagnostics = [_diagnostic(*fault) for fault in faults]
+
+
+def rule_set(
+    game_name: str | None, edition_name: str | None = None, rules_path: str | None = None
+) -> RuleSet:
+    """The rules that a command's flags ask for. Without an edition, it is the game's first."""
+    if rules_path is not None:
+        return parse_rules(read_file(rules_path), rules_path, game_name, edition_name)
+    if game_name is None:
+        raise CannotRun(f"name a game with --game ({listed(GAMES, 'or')}), or a rules file with --rules")
+    game, name = chosen_edition(game_name, edition_name)
+    try:
+        return RuleSet(game=game, edition=name, rules=rules_for(game, name), changes={})
+    except Refusal:
+        raise CannotRun(f"edition {name} is only a base for a rules file: add --rules FILE") from None
+
+
+def chosen_edition(game_name: str, edition_name: str | None) -> tuple[AnyGame, str]:
+    game = game_named(_flagged(GAMES, game_name))
+    return game, game.editions[0] if edition_name is None else _flagged(edition_names(game), edition_name)
+
+
+def read_rules_file(path: str) -> RulesFile:
+    return parse_rules(read_file(path), path)
+
+
+def parse_rules(
+    data: bytes, file: str, game_name: str | None = None, edition_name: str | None = None
+) -> RulesFile:
+    """The names stand in for those that the file leaves out, and must agree with those that it gives."""
+    game = None
+    try:
+        named, lines = read_toml(_text(data), DEEPEST)
+        game_id = _base(named, lines, "game", GAMES, game_name, file)
+        if game_id is None:
+            help = [f'start the file with game = "{id_}"' for id_ in GAMES]
+            raise BadText(1, bad_rules(("game",), "is missing", [listed(help, "or")]))
+        game = game_named(game_id)
+        name = _base(named, lines, "edition", edition_names(game), edition_name, file)
+    except BadText as bad:
+        raise BadRulesFile(file, data, game.id if game else None, [(bad.line, bad.refusal)]) from None
+    base = edition(game, name or game.editions[0])
+    if faults := faults_in(game, base, named, lines):
+        raise BadRulesFile(file, data, game.id, faults)
+    rules = merged(game, base, named)[0]
+    changes = changes_between(base, rules)
+    if len(encode(changes)) > LONGEST_LINE - _REST_OF_A_HEADER:
+        message = f"the changes do not fit in a record's header, which holds {LONGEST_LINE >> 10} KiB"
+        refusal = Refusal("too-large", message, help=["shorten the longest lists"], limit=LONGEST_LINE)
+        raise BadRulesFile(file, data, game.id, [(1, refusal)])
+    return RulesFile(
+        game=game,
+        edition=name or game.editions[0],
+        rules=rules,
+        changes=changes,
+        data=data,
+        named=named,
+        names_edition=name is not None,
+        lines=lines,
+    )
+
+
+def _text(data: bytes) -> str:
+    if past_limit := oversize_line(data):
+        raise BadText(past_limit, oversize())
+    lines = []
+    for number, raw in numbered_lines(data):
+        try:
+            lines.append(decoded(raw))
+        except Refusal as refusal:
+            raise BadText(number, refusal) from None
+    return "\n".join(lines)
+
+
+def _base(named: Changes, lines: Lines, key: str, names: Names, flag: str | None, file: str) -> str | None:
+    """Take `game` or `edition` out of the file's keys, and give the id."""
+    asked = None if flag is None else _flagged(names, flag)
+    spellings = [typed for typed in named if fold(typed) == key]
+    if not spellings:
+        return asked
+    line, value = lines.get((spellings[-1],), 1), named.pop(spellings[0])
+    if len(spellings) > 1:
+        raise BadText(line, bad_rules((key,), "is given twice", ["keep the one that is right"]))
+    if not isinstance(value, str) or not names.matches(value):
+        problem = f"is wrong: there is no {names.kind} {shown(value)}"
+        raise BadText(line, bad_rules((key,), problem, suggest(str(value), names)))
+    if asked not in (None, names[value]):
+        raise CannotRun(f"--{key} says {asked}, but {file} is for {names[value]}; leave out --{key}")
+    return names[value]
+
+
+def _flagged(names: Names, typed: str) -> str:
+    try:
+        return names[typed]
+    except Refusal as refusal:
+        raise CannotRun("; ".join([refusal.message, *refusal.help])) from None
+
+
+def _diagnostic(line: int, refusal: Refusal) -> Diagnostic:
+    return Diagnostic(
+        severity="error",
+        code=refusal.code,
+        line=line,
+        message=refusal.message,
+        rule="",
+        help=refusal.help or [CODES[refusal.code].mend],
+        data=refusal.data,
+    )

@@ -1,0 +1,248 @@
+"""Every fault in a set of changes.
+
+Merging and each game's own check stop at the first fault. So it is noted, mended in a copy with some
+stand-in, and they are asked again. What goes wrong only because of a stand-in is not noted.
+"""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from difflib import get_close_matches
+from typing import Any
+
+import msgspec
+from msgspec import inspect as types
+
+from thorganby_cli.core.diagnostics import Key, Refusal, as_key
+from thorganby_cli.core.game import AnyGame
+from thorganby_cli.core.names import fold
+from thorganby_cli.core.shapes import fields_of, shape_of
+from thorganby_cli.core.words import quoted
+from thorganby_cli.rules.merging import Changes, fitted
+from thorganby_cli.rules.toml_text import Lines
+
+MOST_FAULTS = 100
+_INHERITED = "that value comes from the edition: give the key a value of your own in this file"
+
+
+def faults_in(game: AnyGame, base: Any, changes: Changes, lines: Lines) -> list[tuple[int, Refusal]]:
+    """Each fault with its line, or with 0 if it lies in a value that the changes leave as it was."""
+    search = _Search(game, base, changes, lines)
+    if values := search.well_formed():
+        search.check(values)
+    return sorted(search.found, key=lambda fault: fault[0])
+
+
+def line_of(key: Key, changes: Changes, base: Any, lines: Lines) -> int:
+    """The line that sets the key, or else the nearest table round it."""
+    return lines.get(_as_typed(key, changes, msgspec.to_builtins(base)), 0)
+
+
+class _Search:
+    def __init__(self, game: AnyGame, base: Any, changes: Changes, lines: Lines) -> None:
+        self.found: list[tuple[int, Refusal]] = []
+        self._game = game
+        self._base = base
+        self._edition = msgspec.to_builtins(base)
+        self._changes = deepcopy(changes)
+        self._lines = dict(lines)
+        self._mended: set[Key] = set()
+        self._lost: set[str] = set()
+        """The names of things that were taken out, to which other keys may rightly refer."""
+
+    def well_formed(self) -> Changes | None:
+        """The merged values, once each has the right type. None if the search cannot get that far."""
+        for _ in range(MOST_FAULTS):
+            try:
+                rules = fitted(self._game, self._base, self._changes)[0]
+            except Refusal as refusal:
+                if not self._mend_form(refusal):
+                    break
+            else:
+                return dict(msgspec.to_builtins(rules))
+        return None
+
+    def check(self, values: Changes) -> None:
+        for _ in range(MOST_FAULTS):
+            try:
+                return self._game.check_rules(msgspec.convert(values, self._game.rules_type))
+            except Refusal as refusal:
+                if not self._mend_sense(values, refusal):
+                    break
+        return None
+
+    def _mend_form(self, refusal: Refusal) -> bool:
+        if refusal.code == "bad-json":
+            return self._drop_repeat(refusal, self._changes)
+        key = as_key(refusal.data["key"])
+        typed = _as_typed(key, self._changes, self._edition)
+        if key not in self._mended:
+            self.found.append((self._lines.get(typed, 0), refusal))
+        self._mended.add(key)
+        given = len(typed) == len(key)
+        typed = typed if given else (*typed, key[-1])
+        holder = _at(self._changes, typed[:-1])
+        if len(typed) < len(key) or not isinstance(holder, dict | list):
+            return False
+        shape = _shape_at(self._game, key)
+        if isinstance(holder, list):
+            holder[int(key[-1]) - 1] = _stand_in(shape)
+        elif shape is None:
+            self._respell(key, typed)
+        elif given and (holder[typed[-1]] is False or _at(self._edition, key) is not None):
+            self._lost |= _names_in(holder.pop(typed[-1], None))
+            self._lost.add(fold(key[-1]))
+        else:
+            holder[typed[-1]] = _stand_in(shape)
+        return True
+
+    def _respell(self, key: Key, typed: Key) -> None:
+        """Take an unknown key for the one that it is nearest to, so that what it holds is checked too."""
+        holder, shape = _at(self._changes, typed[:-1]), _shape_at(self._game, key[:-1])
+        value = holder.pop(typed[-1], None)
+        fields = fields_of(shape.cls)[1] if isinstance(shape, types.StructType) else {}
+        for meant in get_close_matches(fold(key[-1])[:80], fields.keys() - set(map(_field, holder)), n=1):
+            holder[meant] = value
+            self._mended.add((*key[:-1], meant))
+            for old, line in list(self._lines.items()):
+                if old[: len(typed)] == typed:
+                    self._lines[(*typed[:-1], meant, *old[len(typed) :])] = line
+
+    def _drop_repeat(self, refusal: Refusal, values: Changes) -> bool:
+        """Two spellings of one key. The refusal names them, but not their table."""
+        first = refusal.data["key"]
+        for key, table in _tables(values, ()):
+            for second in table if first in table else ():
+                if second != first and refusal.message.endswith(f"{quoted(second)})"):
+                    here = (*key, second)
+                    again = Refusal("bad-rules", refusal.message, help=refusal.help, key=".".join(here))
+                    self.found.append((line_of(here, self._changes, self._base, self._lines), again))
+                    del table[second]
+                    return True
+        self.found.append((0, refusal))
+        return False
+
+    def _mend_sense(self, values: Changes, refusal: Refusal) -> bool:
+        if refusal.code == "bad-json":
+            return self._drop_repeat(refusal, values)
+        key, name = as_key(refusal.data["key"]), refusal.data.get("name")
+        if name is None:
+            if not any(mended[: len(key)] == key or key[: len(mended)] == mended for mended in self._mended):
+                self._note(key, "", refusal)
+            self._mended.add(key)
+            return self._revert(values, key)
+        if fold(name) not in self._lost and name:
+            self._note(key, name, refusal)
+        self._mended.add(key)
+        holder, known = _at(values, key), refusal.data["known"]
+        if isinstance(holder, dict) and name in holder:
+            del holder[name]
+        elif isinstance(holder, list) and name in holder and known:
+            holder[holder.index(name)] = known[0]
+        elif name == key[-1] and holder is not None:
+            del _at(values, key[:-1])[name]
+        else:
+            return self._revert(values, key)
+        return True
+
+    def _note(self, key: Key, name: str, refusal: Refusal) -> None:
+        typed = _as_typed(key, self._changes, self._edition)
+        line = self._lines.get((*typed, name)) or self._lines.get(typed, 0)
+        if len(typed) < len(key) and _at(self._edition, key) is not None:
+            refusal.help = [_INHERITED]
+            deleted = (at for at in self._lines if _at(self._changes, at) is False)
+            line = next((self._lines[at] for at in deleted if fold(at[-1]) == fold(name)), line)
+        self.found.append((line, refusal))
+
+    def _revert(self, values: Changes, key: Key) -> bool:
+        """Give the key, or the least that holds it, the edition's value. Take out an entry that has none."""
+        for at in (key[:length] for length in range(len(key), 0, -1)):
+            holder, ours, theirs = _at(values, at[:-1]), _at(values, at), _at(self._edition, at)
+            if not isinstance(holder, dict) or ours is None or ours == theirs:
+                continue
+            if theirs is not None:
+                self._lost |= _names_in(ours) if len(at) == 1 else set()
+                holder[at[-1]] = deepcopy(theirs)
+                return True
+            if isinstance(_shape_at(self._game, at[:-1]), types.DictType):
+                del holder[at[-1]]
+                self._lost |= {fold(at[-1]), fold(_at(ours, ("name",)) or "")}
+                return True
+        return False
+
+
+def _field(typed: str) -> str:
+    return fold(typed).replace("-", "_")
+
+
+def _at(values: Any, key: Key) -> Any:
+    for name in key:
+        if isinstance(values, list):
+            values = {str(number): item for number, item in enumerate(values, 1)}
+        values = values.get(name) if isinstance(values, dict) else None
+    return values
+
+
+def _as_typed(key: Key, changes: Changes, edition: Changes) -> Key:
+    """As much of the key as the changes have, in their spelling."""
+    typed: Key = ()
+    for length, name in enumerate(key, 1):
+        holder, shown = _at(changes, typed), _at(edition, (*key[:length], "name"))
+        if _at(holder, (name,)) is None:
+            spellings = (fold(name), fold(shown) if isinstance(shown, str) else None)
+            alike = [each for each in holder if fold(each) in spellings] if isinstance(holder, dict) else []
+            if not alike:
+                break
+            name = alike[0]
+        typed += (name,)
+    return typed
+
+
+def _tables(values: Any, key: Key) -> Iterator[tuple[Key, Changes]]:
+    if isinstance(values, dict):
+        yield key, values
+        for name, value in values.items():
+            yield from _tables(value, (*key, name))
+    elif isinstance(values, list):
+        for number, item in enumerate(values, 1):
+            yield from _tables(item, (*key, str(number)))
+
+
+def _names_in(value: Any) -> set[str]:
+    names = value if isinstance(value, dict | list) else [value]
+    return {fold(name) for name in names if isinstance(name, str)}
+
+
+def _shape_at(game: AnyGame, key: Key) -> types.Type | None:
+    shape: types.Type | None = shape_of(game.rules_type)
+    for name in key:
+        match shape:
+            case types.StructType():
+                field = fields_of(shape.cls)[1].get(name)
+                shape = field.type if field else None
+            case types.DictType():
+                shape = shape.value_type
+            case types.ListType():
+                shape = shape.item_type
+            case _:
+                return None
+    return shape
+
+
+def _stand_in(shape: types.Type | None) -> Any:
+    """Some value of that type."""
+    match shape:
+        case types.IntType():
+            return 1
+        case types.BoolType():
+            return True
+        case types.LiteralType():
+            return shape.values[0]
+        case types.UnionType():
+            return _stand_in(shape.types[0])
+        case types.StructType():
+            return {field.name: _stand_in(field.type) for field in shape.fields if field.required}
+        case types.DictType():
+            return {}
+        case types.ListType():
+            return []
+    return ""

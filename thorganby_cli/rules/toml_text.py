@@ -1,0 +1,169 @@
+"""From the text of a rules file to its values, and the line on which each key stands.
+
+tomllib does the parsing. It knows no lines and forgives nothing, so one pass over the text comes first.
+"""
+
+import re
+import tomllib
+from typing import Any
+
+from thorganby_cli.core.diagnostics import Key, Refusal
+from thorganby_cli.core.names import INVISIBLE
+from thorganby_cli.core.words import quoted
+
+Lines = dict[Key, int]
+"""By key as it was typed. The items of a list are numbered from 1."""
+
+_SPACE = rf"(?:[^\S\n]|[{INVISIBLE}])"
+_CURLY = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
+_TOKEN = re.compile(
+    rf"""(?P<remark>(?:\#|//)[^\n]*|^{_SPACE}*+(?:```|~~~)[^\n]*)
+    |(?P<space>{_SPACE}++)
+    |(?P<newline>\n++)
+    |(?P<text>"{{3}}(?:[^"\\]|\\.|"(?!""))*+"{{0,5}}|'{{3}}(?:[^']|'(?!''))*+'{{0,5}}
+        |"(?:[^"\\\n]|\\[^\n])*+"?|'[^'\n]*+'?)
+    |(?P<word>[^\s{INVISIBLE}{_CURLY}\[\]{{}}=,.:"'\#/]++)
+    |(?P<mark>.)""",
+    re.VERBOSE | re.MULTILINE | re.DOTALL,
+)
+_WHERE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
+_LONGEST_NUMBER = 100  # Python will not make an int of thousands of digits
+_MOST_TOKENS = 200_000  # more than fit in the header of a record
+
+
+class BadText(Exception):
+    def __init__(self, line: int, refusal: Refusal) -> None:
+        super().__init__(line, refusal)
+        self.line = line
+        self.refusal = refusal
+
+
+def read_toml(text: str, deepest: int) -> tuple[dict[str, Any], Lines]:
+    scan = _Scan(deepest)
+    tidy = "".join(scan.tidied(token.lastgroup, token[0]) for token in _TOKEN.finditer(text))
+    try:
+        return tomllib.loads(tidy), scan.lines
+    except tomllib.TOMLDecodeError as error:
+        raise _malformed(tidy, str(error)) from None
+
+
+class _Scan:
+    """Follows which key the text is at. It need only be right about text that tomllib goes on to accept."""
+
+    def __init__(self, deepest: int) -> None:
+        self.lines: Lines = {}
+        self._deepest = deepest
+        self._line = 1
+        self._tokens = 0
+        self._table: Key = ()
+        self._key: Key = ()
+        self._in_key = True
+        self._heading = 0
+        """How many brackets opened the [heading] that is being read."""
+        self._repeats: dict[Key, int] = {}
+        """How often each [[heading]] has come."""
+        self._open: list[tuple[Key, int]] = []
+        """Each open list with the number of its present item, and each open table with 0."""
+
+    def tidied(self, kind: str | None, token: str) -> str:
+        if kind in ("remark", "space"):
+            return " "
+        if kind == "newline":
+            if not self._open:
+                self._key, self._in_key, self._heading = self._table, True, 0
+        elif kind == "mark":
+            self._mark(token)
+        else:
+            token = self._name(token) if self._in_key else self._value(token)
+        self._tokens += 1
+        if self._tokens > _MOST_TOKENS:
+            raise self._too_large("the file holds more rules than the header of a record can")
+        if max(len(self._key), len(self._open)) > self._deepest:
+            raise self._too_large(f"the rules are nested more than {self._deepest} deep")
+        self._line += token.count("\n")
+        return token
+
+    def _name(self, token: str) -> str:
+        if not token.isascii() and token[0] not in "\"'":
+            token = f'"{token}"'  # TOML wants quotes round an accent or a long dash
+        if self._heading and self._key in self._repeats:
+            self._key += (str(self._repeats[self._key]),)
+        self._key += (_unquoted(token),)
+        self.lines.setdefault(self._key, self._line)
+        return token
+
+    def _value(self, token: str) -> str:
+        self.lines.setdefault(self._key, self._line)
+        if token[0] in "\"'":
+            return token
+        if len(token) > _LONGEST_NUMBER:
+            raise self._too_large(f"{quoted(token)} is too long for a number")
+        if token.lstrip("+-") in ("nan", "inf"):
+            raise BadText(self._line, Refusal("bad-rules", f"{token} is not a whole number"))
+        return token.lower() if token.lower() in ("true", "false") else token
+
+    def _mark(self, mark: str) -> None:
+        if mark == "=":
+            self._in_key = False
+        elif mark == "[" and self._in_key:
+            self._key, self._heading = (), self._heading + 1
+        elif mark == "]" and self._heading:
+            if self._heading > 1:
+                self._repeats[self._key] = self._repeats.get(self._key, 0) + 1
+                self._key += (str(self._repeats[self._key]),)
+                self.lines[self._key] = self._line
+            self._table, self._heading = self._key, 0
+        elif mark in "[{":
+            self.lines.setdefault(self._key, self._line)
+            self._enter(self._key, int(mark == "["))
+        elif mark == "," and self._open:
+            key, item = self._open.pop()
+            self._enter(key, item and item + 1)
+        elif mark in "]}" and self._open:
+            self._key, self._in_key = self._open.pop()[0], False
+
+    def _enter(self, key: Key, item: int) -> None:
+        self._open.append((key, item))
+        self._key, self._in_key = (*key, str(item)) if item else key, not item
+
+    def _too_large(self, message: str) -> BadText:
+        return BadText(self._line, Refusal("too-large", message, help=["check that this is a rules file"]))
+
+
+def _unquoted(name: str) -> str:
+    if name[0] not in "\"'":
+        return name
+    try:
+        return str(tomllib.loads(f"name = {name}")["name"])
+    except tomllib.TOMLDecodeError:
+        return name
+
+
+def _malformed(text: str, error: str) -> BadText:
+    match = _WHERE.fullmatch(error)
+    cause, number = (match[1], match[2]) if match else (error, None)
+    line = int(number) if number else text.rstrip().count("\n") + 1
+    problem, help = _explained(text.split("\n")[line - 1].strip(), cause)
+    return BadText(line, Refusal("bad-rules", problem, help=[help]))
+
+
+def _explained(line: str, cause: str) -> tuple[str, str]:
+    """What is wrong with the line, and how to mend it."""
+    if cause.startswith(("Cannot", "Duplicate")):
+        return "this key or table is given twice", "keep the one that is right, or join the two tables"
+    if any(quote in line for quote in _CURLY):
+        return "there is a curly quote", 'turn off smart quotes, and use "'
+    if line.startswith("{"):
+        return "this is JSON, and a rules file is TOML", "`thorganby rules export` prints one to start from"
+    if line.count("{") > line.count("}"):
+        return "a { is not closed on its line", "keep { } on one line, or give the table a [heading]"
+    if re.search(r",\s*}", line):
+        return "there is a comma before the closing }", "take the comma away"
+    if cause.startswith("Expected '='"):
+        return "this is not key = value", "start a remark with #; put a key with spaces in double quotes"
+    if cause == "Invalid value":
+        return "a value is missing, or is a word without quotes", 'write text in double quotes: "forest"'
+    return (
+        f"this is not TOML: {cause[:1].lower()}{cause[1:]}",
+        "look here and just above for a missing comma, quote or bracket",
+    )
