@@ -40,7 +40,7 @@ class Game(ABC, Generic[R, S, P]):
 
     header_type: ClassVar[type[Header]]
     setup_fields: ClassVar[tuple[str, ...]] = ()
-    """Fields of the header in which any fault is `bad-header`."""
+    """Fields of the header in which any fault is `bad-header`. `start` refuses repeated keys in them."""
     expect_type: ClassVar[type[Expect]] = Expect
     adjust_type: ClassVar[type[Adjust]] = Adjust
     moves: ClassVar[Mapping[type[Line], Handler]]

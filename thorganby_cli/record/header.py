@@ -34,7 +34,8 @@ def _read_clean(raw: bytes) -> tuple[AnyGame, Header] | None:
         header = msgspec.convert(fields, game.header_type)
     except (ValueError, RecursionError, msgspec.DecodeError, Refusal):
         return None
-    tables = any(isinstance(value, dict) for name, value in fields.items() if name != "meta")
+    unmatched = ("meta", *game.setup_fields)
+    tables = any(isinstance(value, dict) for name, value in fields.items() if name not in unmatched)
     usual = "type" in fields and header.format == FORMAT and not tables
     return (game, header) if usual and is_shallow(raw) and is_clean(raw, fields) else None
 

@@ -36,6 +36,8 @@ class Board:
         self.edge_to_edge = [self._steps(square, _EDGES) for square in squares]
         self.yields = [self._yield(square) for square in squares]
         """What a worker on each square collects from the terrain."""
+        self.beside = [{at for at in squares if good in self.yields[at]} for good in YIELDS.values()]
+        """The squares next to a forest, those next to a mountain, and those next to a lake."""
         self._by_label = {label: square for square, label in enumerate(self.labels)}
 
     def _steps(self, square: int, steps: tuple[tuple[int, int], ...]) -> tuple[int, ...]:

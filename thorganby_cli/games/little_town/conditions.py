@@ -1,12 +1,10 @@
 """Goal Tiles: what each goal asks. A goal is noted as met at the moment when its condition holds."""
 
 from collections.abc import Callable
-from itertools import product
 
 from thorganby_cli.core.context import Context
 from thorganby_cli.core.effects import Effect, Goods
 from thorganby_cli.core.goods import POINTS
-from thorganby_cli.games.little_town.board import YIELDS
 from thorganby_cli.games.little_town.rules import RESOURCES, Building, Rules
 from thorganby_cli.games.little_town.state import Player, Site, State
 
@@ -55,9 +53,10 @@ def note_holdings(state: State, player: Player, ctx: Context) -> None:
 def note_site(state: State, player: Player, site: Site, ctx: Context) -> None:
     """The goals that one building meets alone."""
     building = state.building(site)
-    if building.deals_in("fish"):
+    effect = building.takes | building.makes
+    if "fish" in effect:
         meet(state, player, "fish-building", ctx)
-    if building.deals_in("wood") or building.deals_in("stone"):
+    if "wood" in effect or "stone" in effect:
         meet(state, player, "material-building", ctx)
     if building.cost.get("stone", 0) >= 3:
         meet(state, player, "stone-three", ctx)
@@ -67,19 +66,22 @@ def note_site(state: State, player: Player, site: Site, ctx: Context) -> None:
 
 def _three_joined(state: State, sites: tuple[Site, ...]) -> bool:
     # Of any three joined squares, one touches both of the others.
-    owned = {site.square for site in sites}
-    return any(len(owned.intersection(state.board.edge_to_edge[square])) >= 2 for square in owned)
+    owned, edge_to_edge = {site.square for site in sites}, state.board.edge_to_edge
+    return max([len(owned.intersection(edge_to_edge[square])) for square in owned]) >= 2
 
 
 def _three_terrains(state: State, sites: tuple[Site, ...]) -> bool:
-    yields = state.board.yields
-    # Three candidates for each terrain are always enough to choose from.
-    beside = [[site.square for site in sites if good in yields[site.square]][:3] for good in YIELDS.values()]
-    return any(len(set(choice)) == 3 for choice in product(*beside))
+    # There is one building for each terrain if any two terrains have two between them, and all have three.
+    owned = {site.square for site in sites}
+    forest, mountain, lake = map(owned.intersection, state.board.beside)
+    if not (forest and mountain and lake):
+        return False
+    pairs = min(len(forest | mountain), len(forest | lake), len(mountain | lake))
+    return pairs >= 2 and len(forest | mountain | lake) >= 3
 
 
 def _two_coin_buildings(state: State, sites: tuple[Site, ...]) -> bool:
-    return sum([state.building(site).deals_in("coins") for site in sites]) >= 2
+    return len([site for site in sites if site.building in state.rules.coin_buildings]) >= 2
 
 
 _OF_THE_TOWN: list[tuple[str, int, Callable[[State, tuple[Site, ...]], bool]]] = [

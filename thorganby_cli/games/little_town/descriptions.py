@@ -5,7 +5,7 @@ from typing import Any
 from thorganby_cli.core.words import amounts, plural
 from thorganby_cli.games.little_town.conditions import CONDITIONS, wording
 from thorganby_cli.games.little_town.construction import copies_left, houses_left, on_offer
-from thorganby_cli.games.little_town.goals import undeclared
+from thorganby_cli.games.little_town.goals import secret_goals
 from thorganby_cli.games.little_town.rules import Building
 from thorganby_cli.games.little_town.scoring import site_points
 from thorganby_cli.games.little_town.state import Player, Site, State
@@ -15,8 +15,8 @@ _SPECIALS = {
     "trade": "any {resources} -> any {amount}",
     "vp-per-worker": "round end: {amount} vp per adjacent worker",
     "use-neighbours": "round end: use adjacent buildings",
-    "vp-per-own-building": "end: {amount} vp per adjacent own building",
-    "vp-per-empty-grass": "end: {amount} vp per adjacent empty grass",
+    "vp-per-own-building": "game end: {amount} vp per adjacent own building",
+    "vp-per-empty-grass": "game end: {amount} vp per adjacent empty grass",
 }
 
 
@@ -86,5 +86,5 @@ def player_details(state: State, player: Player) -> dict[str, Any]:
         "fed": player.fed,
         "buildings": [_site(state, site) for site in player.sites],
         "goals": [_goal(state, player, goal) for goal in (*player.declared, *player.known)],
-        "secret_goals": max(0, undeclared(state, player) - len(player.known)),
+        "secret_goals": secret_goals(state, player),
     }

@@ -15,6 +15,10 @@ def undeclared(state: State, player: Player) -> int:
     return state.setup.goals - len(player.declared)
 
 
+def secret_goals(state: State, player: Player) -> int:
+    return max(0, undeclared(state, player) - len(player.known))
+
+
 def is_achieved(player: Player, goal: str) -> bool:
     """A goal whose condition the referee does not know is taken on trust."""
     return goal in player.met or goal not in CONDITIONS

@@ -3,7 +3,7 @@
 from thorganby_cli.core.context import Context
 from thorganby_cli.core.diagnostics import Refusal
 from thorganby_cli.core.effects import Effect, Goods
-from thorganby_cli.core.goods import POINTS, added, cannot_pay, covers, nonzero, read_goods, within
+from thorganby_cli.core.goods import POINTS, added, cannot_pay, covers, read_goods, within
 from thorganby_cli.core.words import amount, amounts, listed, plural
 from thorganby_cli.games.little_town.codes import ROUND_END
 from thorganby_cli.games.little_town.conditions import note_meal
@@ -80,21 +80,22 @@ def feed(state: State, line: Feed, ctx: Context) -> None:
         )
         help = [f"what {player.name} holds would do for {meals_in(state, best)}: {as_field('pay', best)}"]
         ctx.breach(cannot_pay(player.holds, meal, "serve that meal", source=ROUND_END, help=help, pay=best))
-    if hungry and not rules.may_starve and any(held[food] > meal.get(food, 0) for food in FOOD):
+    keeps_food = held["fish"] > meal.get("fish", 0) or held["wheat"] > meal.get("wheat", 0)
+    if hungry and keeps_food and not rules.may_starve:
         ctx.breach(_must_feed(state, player, meal, hungry))
 
-    # Coins at a meal stand in for food, as in any other payment.
-    food = {good: count for good, count in meal.items() if good != "coins"}
+    coins = meal.pop("coins", 0)
     text = f"{player.name} feeds {fed} of {plural(state.setup.workers, 'worker')}"
     ctx.emit(Effect("feed", text, player.name, amount=fed))
-    note_meal(state, player, pay(state, player, food, {}, "feed", "food for the workers", ctx), ctx)
-    if "coins" in meal:
-        text = f"coins in place of {meal['coins'] // rules.substitute_coins} food"
-        pay(state, player, {"coins": meal["coins"]}, {}, "substitute", text, ctx)
+    note_meal(state, player, pay(state, player, meal, {}, "feed", "food for the workers", ctx), ctx)
+    if coins:
+        text = f"coins in place of {coins // rules.substitute_coins} food"
+        pay(state, player, {"coins": coins}, {}, "substitute", text, ctx)
     if hungry:
         text = plural(hungry, "hungry worker")
         ctx.emit(Effect("hunger", f"{player.name} has {text}", player.name, amount=hungry))
-        ctx.transfer("hunger", text, nonzero({POINTS: hungry * rules.hunger_vp}), player.holds, None)
+        if rules.hunger_vp:
+            ctx.transfer("hunger", text, {POINTS: hungry * rules.hunger_vp}, player.holds, None)
     player.fed = True
     if not yet_to_feed(state):
         _end_round(state, ctx)

@@ -45,9 +45,6 @@ class Building(Component, kw_only=True):
     def usable(self) -> bool:
         return bool(self.makes) or self.special == "trade"
 
-    def deals_in(self, good: str) -> bool:
-        return good in self.takes or good in self.makes
-
 
 class Goal(Component, kw_only=True):
     vp: Points
@@ -89,6 +86,10 @@ class Rules(BaseRules, kw_only=True):
     def piles(self) -> list[str]:
         """The buildings that are on offer in every game, beside the market."""
         return [id_ for id_, building in self.buildings.items() if building.copies is not None]
+
+    @cached_property
+    def coin_buildings(self) -> set[str]:
+        return {id_ for id_, building in self.buildings.items() if "coins" in building.takes | building.makes}
 
     def title(self, building: str) -> str:
         return self.buildings[building].name or building

@@ -3,7 +3,7 @@
 from thorganby_cli.core.context import Context
 from thorganby_cli.core.diagnostics import Refusal
 from thorganby_cli.core.goods import nonzero
-from thorganby_cli.core.names import Names, fold
+from thorganby_cli.core.names import Names, fold, refuse_repeats
 from thorganby_cli.core.words import plural, quoted
 from thorganby_cli.games.little_town.conditions import note_holdings
 from thorganby_cli.games.little_town.lines import FIRST_GAME, TownHeader
@@ -17,6 +17,7 @@ _SETUP = "Little Town, Setup"
 def start(header: TownHeader, names: list[str], rules: Rules, ctx: Context) -> State:
     side = _named(rules.board_names, header.board, "board")
     state = State(rules, names, side, _read_market(rules, header.market))
+    refuse_repeats(state.names, header.goals or ())
     for typed, hand in (header.goals or {}).items():
         _deal(state, typed, hand)
     for player in state.players:

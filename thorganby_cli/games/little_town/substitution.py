@@ -88,7 +88,9 @@ def pay(
 ) -> Goods:
     """Pay the supply as much of a cost as is held, and return the part that was paid in kind."""
     stash = player.holds
-    paid = within(stash.goods, added(cost, substitute, -1) if substitute else cost)
+    paid = added(cost, substitute, -1) if substitute else cost
+    if not covers(stash.goods, paid):
+        paid = within(stash.goods, paid)
     ctx.transfer(kind, text, paid, stash, None, subject)
     if substitute:
         coins = within(stash.goods, {"coins": price(state.rules, substitute)})
