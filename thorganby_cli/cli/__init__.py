@@ -17,6 +17,7 @@ COMMANDS = (
     ("score", "position", SCOREKEEPER),
     ("replay", "ledger", SCOREKEEPER),
     ("explain", "explain", DESIGNER),
+    ("sheets", "sheets", DESIGNER),
     ("check", "check", PROGRAMMER),
 )
 

@@ -1,0 +1,87 @@
+"""`sheets`: printable pages."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from thorganby_cli.cli import RECORD_ERROR, output
+from thorganby_cli.cli.options import chosen
+from thorganby_cli.core.diagnostics import CannotRun
+from thorganby_cli.core.names import Names
+from thorganby_cli.record.rules_files import rule_set
+from thorganby_cli.record.source import read_file
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.views.diagnostics import diagnostics_text
+from thorganby_cli.views.sheets.job import Job
+from thorganby_cli.views.text import Caution
+
+_PAPERS = Names("paper", ["a4", "letter"])
+_USUAL_GAME = "thorganby"
+_HTML_START = b"<!doctype html"
+
+
+def sheets(
+    record: Annotated[
+        str | None, Argument(metavar="[RECORD]", help="Use this record's rules, players and boards.")
+    ] = None,
+    game: Annotated[str | None, Option(metavar="G", help="thorganby (the default) or little-town.")] = None,
+    edition: Annotated[str | None, Option(metavar="E", help="An edition of that game.")] = None,
+    rules: Annotated[str | None, Option(metavar="FILE", help="A rules file.")] = None,
+    target: Annotated[
+        str | None, Option("--output", "-o", metavar="FILE.html", help="Write here, not to standard output.")
+    ] = None,
+    paper: Annotated[
+        str | None, Option(metavar="a4|letter", help="Fix the paper size. The pages fit either.")
+    ] = None,
+) -> None:
+    """Make printable boards, tiles and a player aid, as one HTML file.
+
+    Thorganby gets a playable prototype, and Little Town a coordinate frame. Their labels are the record's.
+
+    \b
+    Example:
+      thorganby sheets --rules mine.toml -o prototype.html
+    """
+    from thorganby_cli.views.sheets.pages import sheets_html  # --help need not wait for jinja2
+
+    paper = None if paper is None else chosen(_PAPERS, paper)
+    if record is None:
+        found = rule_set(_USUAL_GAME if game is None and rules is None else game, edition, rules)
+        job = Job(found.game, found.edition, found.rules)
+    elif (game, edition, rules) != (None, None, None):
+        raise CannotRun("a record has rules of its own: leave out --game, --edition and --rules")
+    else:
+        job = _job_of(record)
+    html = sheets_html(job, paper)
+    if target is None or target == "-":
+        output.show(html.splitlines())
+    else:
+        _save(Path(target), html)
+        output.show([f"Wrote {target}. Open it in a browser, and print it at 100%."])
+    output.warn([Caution(f"thorganby: warning: {text}") for text in job.omissions])
+
+
+def _job_of(record: str) -> Job:
+    """A record with an error gives no pages, since a change of rules may come after the error."""
+    if record.lower().endswith(".toml"):
+        raise CannotRun(f"{record} is not a record: give a rules file as --rules {record}")
+    replay = Replay(read_file(record), record)
+    if replay.referee and replay.ok:
+        state = replay.referee.state
+        return Job(replay.referee.game, replay.referee.edition, state.rules, state)
+    output.warn(diagnostics_text(record, replay.data, replay.diagnostics, output.width()))
+    raise Exit(RECORD_ERROR)
+
+
+def _save(path: Path, html: str) -> None:
+    if path.suffix.lower() == ".jsonl":
+        raise CannotRun(f"will not write {path}: that is a record's name; give one that ends in .html")
+    if path.is_file():
+        with path.open("rb") as existing:
+            if existing.read(len(_HTML_START)).lower() not in (_HTML_START, b""):
+                raise CannotRun(f"will not overwrite {path}, which is not an HTML page; give another name")
+    try:
+        path.write_text(html + "\n", encoding="ascii")
+    except OSError as error:
+        raise CannotRun(f"cannot write {path}: {error.strerror}") from None

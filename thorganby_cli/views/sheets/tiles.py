@@ -1,0 +1,93 @@
+"""Thorganby's tiles, to cut out."""
+
+from collections.abc import Iterator, Mapping
+from itertools import cycle
+
+from msgspec import Struct
+
+from thorganby_cli.core.words import amount
+from thorganby_cli.games.thorganby.hexes import coordinates, read_hex, rotations
+from thorganby_cli.games.thorganby.rules import Kind, Rules
+from thorganby_cli.games.thorganby.setup import starting_kinds
+from thorganby_cli.views.sheets.job import Job
+from thorganby_cli.views.sheets.mats import HEX
+from thorganby_cli.views.svg import Axial, bounds
+
+_DIAMOND = [(0, 0), (1, 0), (0, 1), (1, 1)]
+MOST_ERAS = 12
+_MOST_TERRAIN = 24
+_MOST_BUILDINGS = 60
+_SAMPLES = 3
+_RECIPE_LINES = 3
+
+
+class TerrainTile(Struct):
+    terrain: str
+    pile: str
+    hexes: list[Axial]
+
+
+class BuildingTile(Struct):
+    kind: str
+    pile: str
+    recipe: list[str]
+
+
+def supply(job: Job) -> tuple[list[TerrainTile], list[BuildingTile]]:
+    """The tiles of every era; or a few of each kind, if the piles are not tracked."""
+    rules: Rules = job.rules
+    eras = enumerate(job.first(rules.eras, "eras", MOST_ERAS), 1)
+    piles = {f"era {number}": (era.terrain, era.buildings) for number, era in eras} or {
+        "supply": (dict.fromkeys(rules.terrains, _SAMPLES), dict.fromkeys(rules.buildings, _SAMPLES))
+    }
+    shapes = cycle([_flattest(shape) for shape in rules.terrain_shapes] or [_DIAMOND])
+    terrain, buildings = [], []
+    for pile, (terrains, kinds) in piles.items():
+        for name in _dealt(job, terrains, _MOST_TERRAIN, f"terrain tiles ({pile})"):
+            terrain.append(TerrainTile(name, pile, next(shapes)))
+        buildings += _buildings(job, kinds, pile)
+    return terrain, buildings
+
+
+def starting_buildings(job: Job, boards: list[str]) -> list[BuildingTile]:
+    """Enough for every choice that the players of these boards could make."""
+    rules: Rules = job.rules
+
+    def room(board: str, kind: str) -> int:
+        return sum(len(rules.boards[board].get(name, ())) for name in set(rules.buildings[kind].terrain))
+
+    counts = {
+        kind: sum(min(rules.starting_buildings.max, room(board, kind)) for board in boards)
+        for kind in starting_kinds(rules)
+    }
+    return _buildings(job, counts, "start")
+
+
+def _buildings(job: Job, counts: Mapping[str, int], pile: str) -> list[BuildingTile]:
+    kinds = _dealt(job, counts, _MOST_BUILDINGS, f"building tiles ({pile})")
+    return [BuildingTile(kind, pile, _recipe(job.rules.buildings[kind])) for kind in kinds]
+
+
+def _dealt(job: Job, counts: Mapping[str, int], most: int, what: str) -> Iterator[str]:
+    """Each name as often as its count. Under a cap, every kind gets one before any gets two."""
+    left = job.capped(sum(counts.values()), most, what)
+    dealt = dict.fromkeys(counts, 0)
+    while left:
+        for name in [name for name in counts if dealt[name] < counts[name]][:left]:
+            dealt[name] += 1
+            left -= 1
+    return (name for name, count in dealt.items() for _ in range(count))
+
+
+def _flattest(shape: list[str]) -> list[Axial]:
+    turns = [[*map(coordinates, turn)] for turn in sorted(rotations([*map(read_hex, shape)]))]
+    return min(turns, key=lambda hexes: round(bounds(hexes, HEX)[3]))
+
+
+def _recipe(kind: Kind) -> list[str]:
+    takes = [amount(count, good) for good, count in kind.takes.items()]
+    makes = [amount(count, good) for good, count in kind.makes.items()] or ["nothing"]
+    if len(takes) + len(makes) > _RECIPE_LINES:
+        return ["see the aid"]
+    takes[1:] = [f"+ {text}" for text in takes[1:]]
+    return [*takes, f"→ {makes[0]}", *(f"+ {text}" for text in makes[1:])]
