@@ -24,7 +24,7 @@ class Code(Struct, frozen=True, kw_only=True):
 
 
 class Refusal(Exception):
-    """A broken rule. `source` and `keys` replace those of its code, and `data` holds its figures."""
+    """A broken rule. `source`, `ruling` and `keys` replace those of its code, and `data` holds its figures."""
 
     def __init__(
         self,
@@ -34,6 +34,7 @@ class Refusal(Exception):
         *,
         help: Iterable[str] = (),
         source: str = "",
+        ruling: str = "",
         keys: Iterable[str | Key] | None = None,
         **data: Any,
     ) -> None:
@@ -42,8 +43,11 @@ class Refusal(Exception):
         self.message = message
         self.help = list(help)
         self.source = source
+        self.ruling = ruling
         self.keys = None if keys is None else [as_key(key) for key in keys]
         self.data = data
+        self.waivers: tuple[str, ...] = ()
+        """What the refused line allows already. The referee fills it in."""
 
     def __str__(self) -> str:
         return self.message

@@ -89,5 +89,6 @@ def refuse_repeats(names: Names, typed: Iterable[str]) -> None:
     seen: dict[str, str] = {}
     for key in typed:
         found = names.matches(key)
-        if len(found) == 1 and seen.setdefault(found[0], key) != key:
-            raise repeated_key(seen[found[0]], key)
+        thing = fold(found[0] if len(found) == 1 else key)
+        if seen.setdefault(thing, key) != key:
+            raise repeated_key(seen[thing], key)

@@ -12,11 +12,11 @@ import msgspec
 from msgspec import inspect as types
 
 from thorganby_cli.core.diagnostics import Key, Refusal
-from thorganby_cli.core.lines import LARGEST_NUMBER
+from thorganby_cli.core.lines import LARGEST_NUMBER, Line
 from thorganby_cli.core.names import Names, fold, plain, repeated_key, suggest
 from thorganby_cli.core.words import listed, quoted, shortened
 
-_WHOLE = re.compile(r"([+-]?)0*([0-9]+?)(\.0+)?")
+_WHOLE = re.compile(r"([+-]?[0-9]++)(\.0+)?")
 
 
 class Misfit(Exception):
@@ -58,7 +58,7 @@ def too_large(what: str) -> Refusal:
 def whole_number(value: object) -> int | None:
     """The whole number that `2`, `2.0` or `"2"` stands for."""
     if isinstance(value, str) and (match := _WHOLE.fullmatch(plain(value))):
-        value = float(match[1] + match[2])
+        value = float(match[1])
     if isinstance(value, bool) or not isinstance(value, int | float):
         return None
     if abs(value) > LARGEST_NUMBER:
@@ -76,7 +76,8 @@ def field_named(struct: type, typed: str, key: Key) -> types.Field:
     names, fields = fields_of(struct)
     for name in names.matches(typed):
         return fields[name]
-    raise Misfit((*key, typed), "is not known here", suggest(typed, names))
+    known = [*names, "void"] if issubclass(struct, Line) else names
+    raise Misfit((*key, typed), "is not known here", suggest(typed, known))
 
 
 def fit(value: Any, shape: types.Type, key: Key = ()) -> Any:

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 import sys
 from collections.abc import Iterator
 from typing import IO
@@ -14,6 +15,7 @@ STANDARD_INPUT = "-"
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _CHUNK = 64 << 10
+_UNCLOSED = re.compile(rb"\s*\{(?!.*\}\s*+(#|//))")  # an object with no comment after it
 
 
 def read_stream(stream: IO[bytes]) -> bytes:
@@ -71,13 +73,12 @@ def decoded(raw: bytes) -> str:
     if len(raw) > LONGEST_LINE:
         raise Refusal("too-large", f"the line is longer than {LONGEST_LINE >> 10} KiB", limit=LONGEST_LINE)
     if b"\0" in raw:
-        raise Refusal(
-            "bad-encoding", "the line has zero bytes: it is not text, or UTF-16 or UTF-32 without a mark"
-        )
+        message = "the line has zero bytes: the file is UTF-32, UTF-16 without a mark, or not text at all"
+        raise Refusal("bad-encoding", message)
     try:
         return raw.decode("utf-8")
     except UnicodeDecodeError as error:
-        if error.reason == "unexpected end of data" and raw.startswith(b"{"):
+        if error.reason == "unexpected end of data" and _UNCLOSED.match(raw):
             raise cut_off() from None
         message = f"byte {error.start + 1} of the line (0x{raw[error.start]:02X}) is not UTF-8"
         raise Refusal("bad-encoding", message, byte=error.start + 1) from None

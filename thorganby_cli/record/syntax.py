@@ -14,7 +14,7 @@ from thorganby_cli.core.words import quoted
 from thorganby_cli.record.source import cut_off
 
 DEEPEST = 32
-_NOT_DATA = ("#", "//", "```", "~~~")
+_NOT_DATA = re.compile(rf"[\s{INVISIBLE}]*+(#|//|```|~~~|\Z)")
 _STRING = r'"(?:[^"\\]|\\.)*+"?'
 _STRING_OR_SPACE = re.compile(rf"({_STRING})|[\s{INVISIBLE}]")
 _STRING_OR_MARK = re.compile(rf"{_STRING}|[\[\]{{}}#]|//")
@@ -61,13 +61,14 @@ _DECODER = json.JSONDecoder(
 
 
 def _with_plain_spaces(text: str) -> str:
+    if text.isprintable() and text.isascii():
+        return text
     return _STRING_OR_SPACE.sub(lambda match: match[1] or " ", text)
 
 
 def is_data(text: str) -> bool:
     """False for a blank line, a comment or a Markdown fence."""
-    text = _with_plain_spaces(text).lstrip()
-    return bool(text) and not text.startswith(_NOT_DATA)
+    return not _NOT_DATA.match(text)
 
 
 def locate_object(text: str) -> tuple[dict[str, Any], int, int]:
@@ -110,6 +111,7 @@ def read_object(text: str) -> dict[str, Any] | None:
 def check_values(value: Any, free: str = "", bounded: bool = True) -> None:
     """Refuse repeated keys, broken characters, and huge numbers outside the `free` key."""
     if isinstance(value, _Repeating):
+        check_values(value.repeated)  # the message quotes it
         raise repeated_key(value.repeated, value.repeated)
     if isinstance(value, dict):
         for key, item in value.items():
@@ -130,6 +132,8 @@ def check_values(value: Any, free: str = "", bounded: bool = True) -> None:
 
 
 def _check_depth(text: str) -> None:
+    if text.count("{") + text.count("[") <= DEEPEST:
+        return
     depth = 0
     for match in _STRING_OR_MARK.finditer(text):
         if match[0] in ("#", "//"):
@@ -144,7 +148,7 @@ def _bad_json(message: str, help: str) -> Refusal:
 
 
 def _not_an_object(text: str) -> Refusal:
-    if text.startswith("["):
+    if re.match(r"\[\s*([\[\]{\"]|$)", text):
         return _bad_json(
             "the line starts a JSON array, but a record has one object on each line",
             "take away the [ ] around the objects and the commas between them",

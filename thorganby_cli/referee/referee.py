@@ -1,12 +1,12 @@
 """The referee of one game: it takes typed lines, one at a time."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
 from thorganby_cli.core.context import Context
 from thorganby_cli.core.diagnostics import Diagnostic, Refusal
 from thorganby_cli.core.game import AnyGame
-from thorganby_cli.core.lines import ChangeRules, Expect, Header, Line, Note, Stop
+from thorganby_cli.core.lines import ChangeRules, Header, Line, Note, Part, Stop
 from thorganby_cli.core.names import refuse_repeats
 from thorganby_cli.record.header import header_name, player_names
 from thorganby_cli.referee.checkpoints import check_expect
@@ -75,7 +75,8 @@ class Referee:
                 move(state, line, ctx)
             else:
                 self._shared[type(line)](position, line, ctx)
-        except Refusal:
+        except Refusal as refusal:
+            refusal.waivers = allowed
             self.rewind(len(self.played))
             self._check_form(line)
             raise
@@ -108,10 +109,8 @@ class Referee:
     def _check_form(self, line: Line) -> None:
         """Look for the faults of form that only the rules reveal: they outrank the fault found first."""
         self.game.check_form(self.state, line)
-        for field in line.__struct_fields__:
-            if field not in ("meta", "set") and isinstance(amounts := getattr(line, field), dict):
-                is_score = isinstance(line, Expect) and field == "items"
-                refuse_repeats(self.game.score_items if is_score else adjustable(self.position), amounts)
+        for field, amounts in _amounts_in(line):
+            refuse_repeats(self.game.score_items if field == "items" else adjustable(self.position), amounts)
 
     def _report(self, allowed: tuple[str, ...]) -> None:
         breaches, number = self._ctx.breaches, self._ctx.line
@@ -125,3 +124,14 @@ class Referee:
                 )
                 self.diagnostics.append(self.diagnose(unused, number, "warning"))
         breaches.clear()
+
+
+def _amounts_in(part: Part) -> Iterator[tuple[str, dict[str, int]]]:
+    """Each field that holds amounts, at any depth."""
+    for field in part.__struct_fields__:
+        value = getattr(part, field)
+        if isinstance(value, dict) and field not in ("meta", "set"):
+            yield field, value
+        elif isinstance(value, list | tuple):
+            for inner in value:
+                yield from _amounts_in(inner) if isinstance(inner, Part) else ()

@@ -53,7 +53,9 @@ class Replay:
                     self.game = found[0]
                     return Referee(*found, number, keep_going=keep_going)
             number = 1
-            raise Refusal("bad-header", "the record is empty: it has no header")
+            raise Refusal(
+                "bad-header", "the record has no header: it is empty, or all comments and struck-out lines"
+            )
         except Refusal as refusal:
             self.diagnostics.append(diagnose(refusal, number, game=self.game))
             return None

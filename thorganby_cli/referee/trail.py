@@ -58,10 +58,9 @@ class _Trail:
             since = f"last agreed at line {agreed}" if agreed else "no earlier checkpoint agreed"
             lines = listed((f"{number} ({change:+})" for number, change in changes), most=_MOST_LINES)
             latest = "most lately " if len(changes) == _MOST_LINES else ""
-            moved = (
-                f"changed {latest}at line{'s' * (len(changes) > 1)} {lines}" if changes else "unchanged since"
-            )
-            diagnostic.message += f". {subject}: {since}; {moved}"
+            moved = f"changed {latest}at line{'s' * (len(changes) > 1)} {lines}"
+            still = "unchanged since" if agreed else "unchanged since setup"
+            diagnostic.message += f". {subject}: {since}; {moved if changes else still}"
 
 
 def trace_mismatches(

@@ -43,16 +43,18 @@ def diagnose(
 ) -> Diagnostic:
     code = codes_of(game)[refusal.code]
     rule = [refusal.source or code.source]
-    if game and code.ruling and not refusal.source:
-        rule.append(f"our ruling, not {game.author}: {code.ruling}")
+    if game and (ruling := refusal.ruling or ("" if refusal.source else code.ruling)):
+        rule.append(f"our ruling, not {game.author}: {ruling}")
     keys = [as_key(key) for key in code.keys] if refusal.keys is None else refusal.keys
     if game and rules:
         rule += [cite(game, edition, rules, key) for key in keys]
     help = refusal.help or [code.mend]
-    if code.waived and severity == "error":
-        help = [*help, f'{WAIVER_HELP}, add "allow":["{refusal.code}"] ({code.waived})']
-    elif code.waived:
+    if code.waived and severity == "warning":
         help = [f"the table let it stand: {code.waived}"]
+    elif code.waived and refusal.code not in refusal.waivers:
+        # A second "allow" on the line would be a repeated key.
+        waiver = f'"{refusal.code}" to "allow"' if refusal.waivers else f'"allow":["{refusal.code}"]'
+        help = [*help, f"{WAIVER_HELP}, add {waiver} ({code.waived})"]
     data = {**refusal.data, "keys": [".".join(key) for key in keys]} if keys else refusal.data
     return Diagnostic(
         severity=severity,
