@@ -10,7 +10,7 @@ from thorganby_cli.core.words import plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.housing import workforce
 from thorganby_cli.games.thorganby.naming import planned_building
-from thorganby_cli.games.thorganby.phases import acting, wrong_phase
+from thorganby_cli.games.thorganby.phases import acting, repeated
 from thorganby_cli.games.thorganby.state import Building, Player, State
 
 
@@ -22,7 +22,7 @@ def workplaces(state: State, player: Player) -> list[Building]:
 def plan(state: State, line: lines.Plan, ctx: Context) -> None:
     player, rules = acting(state, line.player, "plan", "a plan"), state.rules
     if player.plan is not None:
-        raise wrong_phase(state, f"{player.name} already has a plan for this round")
+        raise repeated(state, f"{player.name} already has a plan for this round")
     sheet: dict[Building, int] = {}
     for allocation in line.send:
         building = planned_building(state, player, allocation.to)

@@ -99,6 +99,7 @@ CODES = {
         refuses="0 settlers, more than the building needs, or one building twice in a plan",
         source="Thorganby section 8, No Overfilling",
         mend="give each building once, with at least 1 and at most what it needs",
+        ruling="a plan names each building once, with 1 up to the settlers that it needs",
     ),
     "not-activated": Code(
         refuses="an order of production that lists an idle building, or one twice",

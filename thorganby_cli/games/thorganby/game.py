@@ -8,6 +8,7 @@ from thorganby_cli.core.context import Context
 from thorganby_cli.core.effects import Stash
 from thorganby_cli.core.game import Game, Handler
 from thorganby_cli.core.lines import Line
+from thorganby_cli.core.measures import Meter
 from thorganby_cli.core.names import Names
 from thorganby_cli.core.results import Option, Turn
 from thorganby_cli.games.thorganby import (
@@ -84,7 +85,9 @@ class Thorganby(Game[Rules, State, Player]):
 
     def check_rules_may_change(self, state: State) -> None:
         if state.phase != "actions" and state.plans_due < len(state.players):
-            raise phases.wrong_phase(state, "the rules cannot change between the first plan and production")
+            fault = "the rules cannot change between the first plan and production"
+            mend = "move this line above the round's first plan, or below its produce line"
+            raise phases.wrong_phase(state, fault, mend, "the record format")
 
     def canonical(self, state: State, line: Line) -> dict[str, Any]:
         return describe.canonical(state, line)
@@ -109,6 +112,11 @@ class Thorganby(Game[Rules, State, Player]):
 
     def options(self, state: State) -> Iterator[Option]:
         return options.options(state)
+
+    def meter(self) -> Meter[State]:
+        from thorganby_cli.games.thorganby.measures import ThorganbyMeter
+
+        return ThorganbyMeter()
 
 
 GAME = Thorganby()

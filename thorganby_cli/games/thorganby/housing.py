@@ -66,6 +66,8 @@ def build_house(state: State, line: lines.House, ctx: Context) -> None:
 def _no_builder(rules: Rules, player: Player) -> Refusal:
     able, planned = workforce(rules, player), _planned(rules, player)
     message = f"{player.name} has no settler free to build: {planned} of {able} are in this round's plan"
+    if player.lost and not rules.lost_may_build:
+        message += f", counting {player.lost} whose allocation was lost"
     if player.new_houses:
         message += f", {player.new_houses} built already, and newcomers cannot work until next round"
     return Refusal("no-free-settler", message, player=player.name, settlers=able, planned=planned)

@@ -8,9 +8,9 @@ from thorganby_cli.games.thorganby.state import COMMON, HOME, Area, Building, Pl
 
 
 def check_name(state: State, name: str) -> None:
-    folded = fold(name)
+    folded, source = fold(name), "the record format"
     if folded in state.named:
-        fault = f"the {state.named[folded].title} already has it"
+        fault, source = f"the {state.named[folded].title} already has it", ""
     elif not folded or ":" in folded:
         fault = 'a name is not empty and holds no ":"'
     elif state.rules.kind_names.matches(name):
@@ -19,14 +19,20 @@ def check_name(state: State, name: str) -> None:
         fault = "it is a hex"
     else:
         return
-    raise Refusal("name-taken", f"a building cannot be named {quoted(name)}: {fault}", name=name)
+    raise Refusal(
+        "name-taken", f"a building cannot be named {quoted(name)}: {fault}", source=source, name=name
+    )
 
 
 def _matches(state: State, typed: str, areas: list[Area], own: Player | None) -> list[Building]:
     """The buildings that the text may mean. A bare hex or kind is looked for only in `areas`."""
     owner, colon, spot = plain(typed).partition(":")
     if colon:
-        if fold(owner) == HOME and own:
+        if fold(owner) == HOME:
+            if own is None:
+                message = f"{quoted(typed)} does not say whose home"
+                help = [f"write the owner's name, as in {state.active.name}:{spot}"]
+                raise Refusal("unknown-name", message, help=help, name=typed, kind="building")
             area = own.home
         else:
             area = state.common if fold(owner) == COMMON else state.player(owner).home

@@ -37,12 +37,18 @@ def turn(state: State) -> Turn:
     return Turn(state.phase, names, f"{when}: {doing[state.phase]}")
 
 
-def wrong_phase(state: State, fault: str) -> Refusal:
-    now = turn(state)
+def wrong_phase(state: State, fault: str, mend: str = "", source: str = "") -> Refusal:
+    """Without a `mend`, the help names the line that the round is waiting for."""
+    now, help = turn(state), [mend or _NEXT[state.phase]]
+    if state.phase == "tile" and state.round > 1 and not state.rules.eras:
+        help.append('if the tile before was the final one, add "last":true to its line')
     message = f"{fault}. {now.text}"
-    return Refusal(
-        "wrong-phase", message, help=[_NEXT[state.phase]], phase=now.phase, waiting_for=now.players
-    )
+    return Refusal("wrong-phase", message, help=help, source=source, phase=now.phase, waiting_for=now.players)
+
+
+def repeated(state: State, fault: str) -> Refusal:
+    """The refusal for a second settle, tile or plan."""
+    return wrong_phase(state, fault, 'to correct the earlier line, strike it out with "void":"why"')
 
 
 def acting(state: State, name: str, phase: Phase, what: str) -> Player:

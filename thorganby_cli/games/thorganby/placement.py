@@ -11,7 +11,7 @@ from thorganby_cli.core.words import listed, plural, with_article
 from thorganby_cli.games.thorganby.hexes import MIDDLE, STEPS, Hex, is_tile, label, labels, shape_of
 from thorganby_cli.games.thorganby.naming import check_name
 from thorganby_cli.games.thorganby.rules import Rules
-from thorganby_cli.games.thorganby.state import Area, Building, Player, State
+from thorganby_cli.games.thorganby.state import COMMON, HOME, Area, Building, Player, State
 
 
 def sides_touching(rules: Rules, area: Area, hexes: list[Hex]) -> int:
@@ -66,8 +66,7 @@ def place_terrain(
     if not touches_enough(rules, area, hexes):
         ctx.breach(_must_touch(rules, area, hexes))
     if not has_room_for(area, terrain):
-        message = f"{area.title} already has {with_article(terrain)} tile"
-        ctx.breach(Refusal("terrain-limit", message, player=player.name, terrain=terrain))
+        ctx.breach(_terrain_limit(rules, player, terrain))
     area.lay(terrain, hexes)
     area.counted.add(terrain)
     text = f"{player.name} lays {terrain} on {' '.join(labels(hexes))} in {area.title}"
@@ -80,14 +79,18 @@ def place_building(
     terrain = area.terrain.get(hex_)
     if terrain is None:
         message = f"{label(hex_)} in {area.title} has no terrain"
-        raise Refusal("no-terrain", message, help=_elsewhere(state, area, kind), at=label(hex_))
+        raise Refusal("no-terrain", message, help=_elsewhere(state, player, area, kind, hex_), at=label(hex_))
     if other := area.buildings.get(hex_):
         message = f"{label(hex_)} in {area.title} already has {with_article(other.kind)}"
         raise Refusal(
-            "occupied", message, help=_elsewhere(state, area, kind), at=label(hex_), building=other.kind
+            "occupied",
+            message,
+            help=_elsewhere(state, player, area, kind, hex_),
+            at=label(hex_),
+            building=other.kind,
         )
     if terrain not in state.rules.buildings[kind].terrain:
-        ctx.breach(_wrong_terrain(state, area, kind, hex_))
+        ctx.breach(_wrong_terrain(state, player, area, kind, hex_))
     building = Building(kind, area, hex_, name and name.strip(), len(state.buildings))
     if name is not None:
         check_name(state, name)
@@ -100,22 +103,36 @@ def place_building(
     return building
 
 
-def _elsewhere(state: State, area: Area, kind: str) -> list[str]:
+def _elsewhere(state: State, player: Player, area: Area, kind: str, hex_: Hex) -> list[str]:
     free = labels(building_places(state.rules, area, kind))
     fits = f"fits on {listed(free, 'or', most=8)}" if free else "fits nowhere"
-    return [f"in {area.title}, {with_article(kind)} {fits}"]
+    help = [f"in {area.title}, {with_article(kind)} {fits}"]
+    other, word = (state.common, COMMON) if area.is_home else (player.home, HOME)
+    if hex_ in building_places(state.rules, other, kind):
+        help.append(f'it fits on {label(hex_)} in {other.title}: did you mean "area":"{word}"?')
+    return help
 
 
-def _wrong_terrain(state: State, area: Area, kind: str, hex_: Hex) -> Refusal:
+def _wrong_terrain(state: State, player: Player, area: Area, kind: str, hex_: Hex) -> Refusal:
     needs, found = state.rules.buildings[kind].terrain, area.terrain[hex_]
     return Refusal(
         "wrong-terrain",
         f"{with_article(kind)} needs {listed(needs, 'or')}, and {label(hex_)} in {area.title} is {found}",
-        help=_elsewhere(state, area, kind),
+        help=_elsewhere(state, player, area, kind, hex_),
         keys=[("buildings", kind, "terrain")],
         at=label(hex_),
         terrain=found,
         needs=needs,
+    )
+
+
+def _terrain_limit(rules: Rules, player: Player, terrain: str) -> Refusal:
+    message = f"{player.home.title} already has {with_article(terrain)} tile"
+    printed = rules.boards[player.board].get(terrain) if rules.layout_counts else None
+    if printed:
+        message += f": the {terrain} printed on {listed(printed)} counts as one"
+    return Refusal(
+        "terrain-limit", message, keys=None if printed else (), player=player.name, terrain=terrain
     )
 
 

@@ -60,7 +60,9 @@ def _chosen(state: State, typed: list[str]) -> dict[Building, None]:
     for name in typed:
         building = ordered_building(state, name)
         if building in chosen or building not in state.activated:
-            fault = "is listed twice" if building in chosen else "is not activated this round"
+            crew, kind = sum(state.crews.get(building, {}).values()), state.rules.buildings[building.kind]
+            idle = f"is not activated this round: it has {crew} of its {plural(kind.settlers, 'settler')}"
+            fault = "is listed twice" if building in chosen else idle
             activated = [building.place for building in state.activated]
             help = [f"activated: {listed(activated) or 'nothing'}"]
             raise Refusal("not-activated", f"the {building.title} {fault}", help=help, activated=activated)

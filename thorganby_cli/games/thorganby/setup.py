@@ -7,7 +7,7 @@ from thorganby_cli.core.names import Names, refuse_repeats
 from thorganby_cli.core.words import amounts, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import read_hex
-from thorganby_cli.games.thorganby.phases import acting, wrong_phase
+from thorganby_cli.games.thorganby.phases import acting, repeated
 from thorganby_cli.games.thorganby.placement import place_building
 from thorganby_cli.games.thorganby.rounds import begin_round
 from thorganby_cli.games.thorganby.rules import Rules
@@ -26,6 +26,8 @@ def start(header: lines.Header, names: list[str], rules: Rules) -> State:
     chosen = {seated[name]: board for name, board in (header.boards or {}).items()}
     players = []
     for seat, name in enumerate(names):
+        if name not in chosen and not boards.matches(USUAL_BOARD):
+            raise _no_board(name)
         player = Player(name, seat, boards[chosen.get(name, USUAL_BOARD)], rules.carts.count)
         for terrain, hexes in rules.boards[player.board].items():
             player.home.lay(terrain, [read_hex(typed) for typed in hexes])
@@ -35,10 +37,16 @@ def start(header: lines.Header, names: list[str], rules: Rules) -> State:
     return State(rules, players)
 
 
+def _no_board(name: str) -> Refusal:
+    message = f'{name} is given no board, and the rules have none called "{USUAL_BOARD}"'
+    help = [f'give {name} one in the header\'s "boards", or define boards.{USUAL_BOARD} in its "rules"']
+    return Refusal("unknown-name", message, help=help, name=USUAL_BOARD, kind="board")
+
+
 def settle(state: State, line: lines.Settle, ctx: Context) -> None:
     player, rules = acting(state, line.player, "setup", "starting buildings"), state.rules
     if player.settled:
-        raise wrong_phase(state, f"{player.name} has already settled")
+        raise repeated(state, f"{player.name} has already settled")
     count, wanted = len(line.buildings), rules.starting_buildings
     if not wanted.min <= count <= wanted.max:
         message = f"{player.name} starts with {plural(count, 'building')}, not {wanted.min} to {wanted.max}"
@@ -49,9 +57,8 @@ def settle(state: State, line: lines.Settle, ctx: Context) -> None:
         kind = rules.buildings[id_]
         if id_ not in basic:
             message = f"the {id_} takes {amounts(kind.takes)}, so it is not a basic building"
-            ctx.breach(
-                Refusal("starting-buildings", message, keys=[("buildings", id_, "takes")], building=id_)
-            )
+            ruling, keys = "a basic building is one that takes no input", [("buildings", id_, "takes")]
+            ctx.breach(Refusal("starting-buildings", message, ruling=ruling, keys=keys, building=id_))
         building = place_building(state, player, player.home, id_, read_hex(entry.at), entry.name, ctx)
         if rules.starting_goods == "produced" and id_ in basic:
             goods = times(kind.makes, kind.batches)

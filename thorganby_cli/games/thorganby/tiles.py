@@ -7,7 +7,7 @@ from thorganby_cli.core.names import Names, ambiguous
 from thorganby_cli.core.words import listed, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label, labels, read_hex
-from thorganby_cli.games.thorganby.phases import acting
+from thorganby_cli.games.thorganby.phases import repeated, wrong_phase
 from thorganby_cli.games.thorganby.placement import (
     building_places,
     place_building,
@@ -98,11 +98,28 @@ def a_place_for(state: State, player: Player, pile: Pile, tile: str) -> str | No
 
 def _drawing(state: State, line: lines.TileLine, ctx: Context) -> Player:
     check_last(state, line)
-    player = acting(state, line.player, "tile", "a tile")
+    player = state.player(line.player)
+    if state.phase != "tile":
+        raise _no_tile_now(state)
     if player is not state.active:
         message = f"{state.active.name} is the active player in round {state.round}, not {player.name}"
         ctx.breach(Refusal("out-of-turn", message, player=player.name, active=state.active.name))
     return player
+
+
+def _no_tile_now(state: State) -> Refusal:
+    if state.last_round:
+        placed = state.last_round - _rounds_after_the_final_tile(state)
+        mend = "strike out this line, or look for an earlier tile that was recorded twice"
+        fault = f"the final tile was placed in round {placed}, and the rounds after it have none"
+        return wrong_phase(state, fault, mend, "Thorganby section 11, End Game")
+    if state.phase == "plan" and state.plans_due == len(state.players):
+        return repeated(state, "this round's tile is already placed")
+    return wrong_phase(state, "this is not the time for a tile")
+
+
+def _rounds_after_the_final_tile(state: State) -> int:
+    return len(state.players) if state.rules.final_rounds == "each-player" else 1
 
 
 def _take(state: State, pile: Pile, tile: str, ctx: Context) -> None:
@@ -134,7 +151,7 @@ def _end_phase(state: State, line: lines.TileLine, ctx: Context) -> None:
     if line.last or (
         state.rules.eras and not any(state.piles["buildings"]) and not any(state.piles["terrain"])
     ):
-        more = len(state.players) if state.rules.final_rounds == "each-player" else 1
+        more = _rounds_after_the_final_tile(state)
         state.last_round = state.round + more
         ctx.emit(
             Effect(

@@ -8,7 +8,7 @@ from thorganby_cli.core.names import fold, plain
 from thorganby_cli.core.shapes import whole_number
 from thorganby_cli.core.words import listed, plural, quoted
 from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.hexes import STEPS, Hex, label, read_hex
+from thorganby_cli.games.thorganby.hexes import STEPS, Hex, as_hex, label
 from thorganby_cli.games.thorganby.phases import acting
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Cart, Player, State, where
 from thorganby_cli.games.thorganby.storage import payable
@@ -61,13 +61,22 @@ def cart_of(player: Player, number: int) -> Cart:
     return player.carts[number - 1]
 
 
-def _common_hex(typed: str) -> Hex:
+def _common_hex(typed: str) -> Hex | None:
     area, colon, spot = plain(typed).partition(":")
-    return read_hex(spot if colon and fold(area) == COMMON else typed)
+    return as_hex(spot if colon and fold(area) == COMMON else typed)
+
+
+def _no_such_place(typed: str, otherwise: str) -> Refusal:
+    message = f"the common area has no hex {quoted(typed)}"
+    help = [f"write one of its hexes, such as M13, or {otherwise}"]
+    return Refusal("unknown-name", message, help=help, name=typed, kind="place")
 
 
 def read_destination(typed: str) -> Hex | None:
-    return None if fold(typed) == HOME else _common_hex(typed)
+    hex_ = _common_hex(typed)
+    if hex_ is None and fold(typed) != HOME:
+        raise _no_such_place(typed, '"home"')
+    return hex_
 
 
 def stash_at(state: State, player: Player, typed: str) -> Stash:
@@ -76,11 +85,8 @@ def stash_at(state: State, player: Player, typed: str) -> Stash:
     if fold(word) == "cart":
         return cart_of(player, (whole_number(number) or 0) if colon else 1).load
     hex_ = _common_hex(typed)
-    if hex_ not in state.common.terrain:
-        help = ['write a hex of the common area, or "cart"; leave out "at" for storage']
-        raise Refusal(
-            "unknown-name", f"the common area has no hex {quoted(typed)}", help=help, name=typed, kind="place"
-        )
+    if hex_ is None or hex_ not in state.common.terrain:
+        raise _no_such_place(typed, '"cart"; leave out "at" for storage')
     return player.pile(hex_)
 
 
@@ -93,13 +99,13 @@ def move_cart(state: State, line: lines.Cart, ctx: Context) -> None:
     cart, end = cart_of(player, line.cart), read_destination(line.to)
     if end is not None and end not in state.common.terrain:
         message = f"{label(end)} in the common area has no terrain"
-        raise Refusal("no-terrain", message, help=_in_reach(state, cart), source=_SOURCE, at=label(end))
+        help, ruling = _in_reach(state, cart), "carts travel only over terrain"
+        raise Refusal("no-terrain", message, help=help, source=_SOURCE, ruling=ruling, at=label(end))
     start = cart.where
     if not steps_left(state, player, cart):
         ctx.breach(_no_step_left(state, player, cart))
     if not is_one_step(state, cart.at, end):
-        message = f"{_name(player, cart)} is at {start}, which is not one step from {where(end)}"
-        ctx.breach(Refusal("cart-range", message, help=_in_reach(state, cart), at=start, to=where(end)))
+        ctx.breach(_out_of_range(state, player, cart, end))
     cart.at = end
     cart.steps += 1
     ctx.emit(
@@ -114,6 +120,20 @@ def move_cart(state: State, line: lines.Cart, ctx: Context) -> None:
 def _in_reach(state: State, cart: Cart) -> list[str]:
     reach = [where(end) for end in destinations(state, cart.at)]
     return [f"from {cart.where} it can reach {listed(reach, 'or', most=12) or 'nothing yet'}"]
+
+
+def _out_of_range(state: State, player: Player, cart: Cart, end: Hex | None) -> Refusal:
+    # One hex at a time is the rulebook's; only the way to and from home is our ruling.
+    message, source = f"{_name(player, cart)} is at {cart.where}", _SOURCE
+    if end == cart.at:
+        message += " already"
+    else:
+        message += f", which is not one step from {where(end)}"
+        if None in (cart.at, end):
+            message += f": {where(end if cart.at is None else cart.at)} has terrain on every side"
+            source = ""
+    help = _in_reach(state, cart)
+    return Refusal("cart-range", message, help=help, source=source, at=cart.where, to=where(end))
 
 
 def _no_step_left(state: State, player: Player, cart: Cart) -> Refusal:
