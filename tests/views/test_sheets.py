@@ -108,6 +108,11 @@ def test_every_tile_of_the_eras_and_every_starting_choice_is_printed():
     assert Counter(tile[0] for tile in buildings if tile[-1] == "start") == {"Logging Shed": 8, "Farm": 8}
 
 
+def test_a_spare_board_brings_its_starting_buildings():
+    html = with_rules('boards.hills.mountain = ["D4"]').stdout
+    assert [tile[-1] for tile in tiles(html, "Building tiles") if tile[0] == "Mine"].count("start") == 1
+
+
 def test_listed_shapes_are_printed_and_never_flipped():
     html = with_rules('terrain_shapes = [["A1", "A2", "A3", "B3"]]').stdout
     drawing = drawings(*pages(html, "Terrain"))[0]

@@ -29,6 +29,7 @@ class Board(Struct):
 def contents(job: Job) -> dict[str, Any]:
     rules: Rules = job.rules
     seats = _seats(job)
+    boards = _boards(job, seats)
     terrain, buildings = tiles.supply(job)
     tall = not rules.eras or len(terrain) > _TILES_ON_TWO_PAGES
     houses = job.capped(rules.house.max, 14, "houses of each player")
@@ -37,9 +38,9 @@ def contents(job: Job) -> dict[str, Any]:
         "common": mats.mats(coordinates(MIDDLE), 2, 2 if tall else 1, mats.PAGE_ROWS, {}),
         "middle": label(MIDDLE),
         "players": [player for player, _ in seats],
-        "boards": _boards(job, seats),
+        "boards": boards,
         "terrain_tiles": terrain,
-        "building_tiles": buildings + tiles.starting_buildings(job, [board for _, board in seats if board]),
+        "building_tiles": buildings + tiles.starting_buildings(job, [b.name for b in boards if b.name]),
         "spaces": job.capped(rules.storage.spaces, 52, "storage spaces of each player"),
         "house_spaces": job.capped(rules.storage.per_house, 6, "storage spaces of each house"),
         "houses": houses,
