@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
+from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -9,9 +10,10 @@ from thorganby_cli.core.context import Context
 from thorganby_cli.core.diagnostics import Code
 from thorganby_cli.core.effects import Goods, Stash
 from thorganby_cli.core.lines import Adjust, Expect, Header, Line
+from thorganby_cli.core.measures import Meter
 from thorganby_cli.core.names import Names
 from thorganby_cli.core.results import Option, Turn
-from thorganby_cli.core.rules import KeyNote
+from thorganby_cli.core.rules import Advice, KeyNote
 from thorganby_cli.core.state import BaseState, P, R
 
 S = TypeVar("S", bound=BaseState[Any, Any])
@@ -49,6 +51,11 @@ class Game(ABC, Generic[R, S, P]):
     @abstractmethod
     def check_rules(self, rules: R) -> None:
         """Refuse rules that contradict themselves, and rewrite each reference in them as an id."""
+
+    def advice(self, rules: R) -> list[Advice]:
+        """What cannot work in play. It is in the game's `advice` module, which a replay never imports."""
+        package = type(self).__module__.rpartition(".")[0]
+        return list(import_module(f"{package}.advice").advice(rules))
 
     @abstractmethod
     def player_counts(self, rules: R) -> list[int]: ...
@@ -99,6 +106,10 @@ class Game(ABC, Generic[R, S, P]):
 
     @abstractmethod
     def options(self, state: S) -> Iterator[Option]: ...
+
+    @abstractmethod
+    def meter(self) -> Meter[S]:
+        """A new count for the statistics. Import it here, so that no other command pays for it."""
 
     def holdings(self, state: S, stash: Stash) -> Goods:
         return {good: stash.goods.get(good, 0) for good in self.goods(state.rules)}

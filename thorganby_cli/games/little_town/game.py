@@ -7,6 +7,7 @@ from typing import ClassVar
 from thorganby_cli.core.context import Context
 from thorganby_cli.core.game import Game, Handler
 from thorganby_cli.core.lines import Line
+from thorganby_cli.core.measures import Meter
 from thorganby_cli.core.names import Names
 from thorganby_cli.games.little_town import (
     descriptions,
@@ -78,6 +79,11 @@ class LittleTown(Game[Rules, State, Player]):
         for player in state.players:
             scoring.rescore_early(state, player, ctx)
             note_standing(state, player, ctx)
+
+    def meter(self) -> Meter[State]:
+        from thorganby_cli.games.little_town.measures import LittleTownMeter
+
+        return LittleTownMeter()
 
 
 GAME = LittleTown()

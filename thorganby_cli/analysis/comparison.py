@@ -1,0 +1,150 @@
+"""A record replayed under other rules."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from thorganby_cli.core.diagnostics import Diagnostic, Key, Refusal
+from thorganby_cli.core.game import AnyGame
+from thorganby_cli.core.lines import Expect
+from thorganby_cli.core.names import fold
+from thorganby_cli.core.results import Status
+from thorganby_cli.record.header import read_header
+from thorganby_cli.record.reader import encode, reader_for
+from thorganby_cli.record.source import numbered_lines, oversize_line
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.referee.verdicts import WAIVER_HELP, diagnose
+from thorganby_cli.rules.differences import changes_between
+from thorganby_cli.rules.editions import edition
+from thorganby_cli.rules.merging import Changes, as_changes, fitted, merged, value_at
+
+Outcome = Literal["same", "scores-change", "winners-change", "illegal", "invalid", "skipped", "unreadable"]
+
+
+class Variant(Struct):
+    """A rules file, in a form that can go to another process. Without an edition, a record keeps its own."""
+
+    game: str
+    edition: str | None
+    named: Changes
+
+
+class Score(Struct):
+    name: str
+    total: int
+    rank: int
+    items: dict[str, int]
+
+
+class Ending(Struct):
+    status: Status
+    round: int
+    players: list[Score]
+    winners: list[str]
+
+
+class Comparison(Struct, kw_only=True):
+    """`ok` and `status` are the record's under the other rules; a skipped record is not judged at all."""
+
+    file: str
+    game: str | None
+    ok: bool
+    status: Status | None
+    irregular: bool = False
+    diagnostics: list[Diagnostic] = []
+    outcome: Outcome
+    before: Ending | None = None
+    after: Ending | None = None
+
+
+def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
+    lines = [data] if oversize_line(data) else _without_checkpoints(data)
+    old = Replay(b"".join(lines), file)
+    game = old.game.id if old.game else None
+    if game not in (None, variant.game):
+        return Comparison(file=file, game=game, ok=True, status=None, outcome="skipped")
+    failed = Comparison(file=file, game=game, ok=False, status="invalid", outcome="invalid")
+    if not (old.referee and old.ok):
+        return replace(failed, irregular=old.irregular, diagnostics=_errors(old))
+    referee = old.referee
+    failed = replace(failed, irregular=old.irregular, outcome="illegal", before=_ending(referee))
+    try:
+        lines[referee.header_number - 1] = _header_under(variant, referee)
+    except Refusal as refusal:
+        refusal.help = ["the record's own changes do not suit the rules file: set that key in the file"]
+        return replace(failed, diagnostics=[diagnose(refusal, referee.header_number, game=referee.game)])
+    new = Replay(b"".join(lines), file)
+    if not (new.referee and new.ok):
+        return replace(failed, diagnostics=_errors(new))
+    before, after = _ending(referee), _ending(new.referee)
+    return Comparison(
+        file=file,
+        game=game,
+        ok=True,
+        status=new.status,
+        irregular=old.irregular or new.irregular,
+        outcome=_outcome(before, after),
+        before=before,
+        after=after,
+    )
+
+
+def _without_checkpoints(data: bytes) -> list[bytes]:
+    """The lines, with a blank for each checkpoint so that the others keep their numbers."""
+    lines = [raw for _, raw in numbered_lines(data)]
+    read = None
+    for index, raw in enumerate(lines):
+        try:
+            if read is None:
+                read = reader_for(found[0]).read if (found := read_header(raw)) else None
+            elif isinstance(read(raw), Expect):
+                lines[index] = b"\n"
+        except Refusal:
+            break  # the replay will report it
+    return lines
+
+
+def _header_under(variant: Variant, referee: Referee) -> bytes:
+    game, name = referee.game, variant.edition or referee.edition
+    base = edition(game, name)
+    from_file, named = fitted(game, base, variant.named)
+    rules = merged(game, from_file, _own_changes(game, referee, from_file, named))[0]
+    return encode(replace(referee.header, edition=name, rules=changes_between(base, rules))) + b"\n"
+
+
+def _own_changes(game: AnyGame, referee: Referee, from_file: Any, named: list[Key]) -> Changes:
+    """The header's changes to keys that the file does not name."""
+    own, keys = fitted(game, edition(game, referee.edition), referee.header.rules or {})
+    overruled = {tuple(map(fold, key)) for key in named}
+    within = {key[:length] for key in overruled for length in range(1, len(key))}
+
+    def stays(key: Key) -> bool:
+        folded = tuple(map(fold, key))
+        if folded in within or any(folded[: length + 1] in overruled for length in range(len(key))):
+            return False
+        return value_at(own, key) is not None or value_at(from_file, key) is not None
+
+    return as_changes(own, filter(stays, keys))
+
+
+def _ending(referee: Referee) -> Ending:
+    position = referee.position
+    players = [Score(player.name, player.total, player.rank, player.items) for player in position.players()]
+    return Ending(position.status, position.state.round, players, position.winners())
+
+
+def _outcome(before: Ending, after: Ending) -> Outcome:
+    if before.winners != after.winners:
+        return "winners-change"
+    return "same" if before == after else "scores-change"
+
+
+def _errors(replay: Replay) -> list[Diagnostic]:
+    """Without the offer of a waiver: nobody at the table broke these rules."""
+    return [
+        replace(error, help=[help for help in error.help if not help.startswith(WAIVER_HELP)])
+        for error in replay.diagnostics
+        if error.severity == "error"
+    ]

@@ -1,0 +1,70 @@
+"""Watching one game, and keeping only what the statistics need of it."""
+
+from collections import Counter
+from typing import Any
+
+from msgspec import Struct
+
+from thorganby_cli.analysis.outcomes import outcome_readings, sole_leader, win_parts
+from thorganby_cli.analysis.rule_sets import RuleSet, rule_set
+from thorganby_cli.core.lines import Adjust, ChangeRules, Line
+from thorganby_cli.core.measures import Meter, Slot
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.verdicts import waivable
+
+
+class Observation(Struct, kw_only=True):
+    """One finished game. It holds only plain data, so it can be sent between processes."""
+
+    game: str
+    rules: RuleSet
+    players: int
+    generated: bool
+    irregular: bool
+    readings: dict[Slot, tuple[float, float]]
+    breaches: dict[str, int]
+
+
+class Observer:
+    """Call it after the header and after each accepted line: by hand, or as the `watch` of a `Replay`."""
+
+    _meter: Meter[Any]
+
+    def __init__(self) -> None:
+        self._moves = 0
+        self._leaders: list[str | None] = []
+        self._interventions: Counter[str] = Counter()
+
+    def __call__(self, referee: Referee, number: int, line: Line) -> None:
+        state = referee.state
+        if line is referee.header:
+            self._meter = referee.game.meter()
+        elif type(line) in referee.game.moves:
+            self._moves += 1
+        elif isinstance(line, Adjust):
+            self._interventions["an adjustment"] += 1
+        elif isinstance(line, ChangeRules):
+            self._interventions.update(f"changed {'.'.join(key)}" for key in referee.position.changed_keys)
+        self._meter.watch(state, line, referee.effects)
+        if state.round > len(self._leaders) + 1:
+            self._leaders.append(sole_leader(referee.position.standings()))
+
+    def breaches(self, referee: Referee) -> dict[str, int]:
+        """On how many lines the table waived each code, made an adjustment or changed each key."""
+        codes = set(waivable(referee.game))
+        return dict(Counter(d.code for d in referee.diagnostics if d.code in codes) + self._interventions)
+
+    def observation(self, referee: Referee, *, generated: bool = False) -> Observation:
+        """Of the game, which has finished. It is generated if the caller or the header says so."""
+        standings = referee.position.standings()
+        readings = dict(outcome_readings(standings, [*self._leaders, sole_leader(standings)], self._moves))
+        readings.update(self._meter.readings(referee.state, win_parts(standings)))
+        return Observation(
+            game=referee.game.id,
+            rules=rule_set(referee.game, referee.edition, referee.first_rules),
+            players=len(standings),
+            generated=generated or "generated" in (referee.header.meta or ()),
+            irregular=referee.position.irregular,
+            readings=readings,
+            breaches=self.breaches(referee),
+        )

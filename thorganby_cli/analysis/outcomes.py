@@ -1,0 +1,85 @@
+"""What the statistics count in every game: wins, scores, length and the lead."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from thorganby_cli.core.measures import Measure, Reading, Topic
+from thorganby_cli.core.results import Standing, ranks
+
+SEATS = Topic("seats", "Wins and scores by seat")
+COURSE = Topic("course", "Length, margin and lead")
+POINTS = Topic("points", "Where the points came from")
+BREACHES = Topic("breaches", "Rules broken, most often first")
+
+# fmt: off
+MEASURES = (
+    WINS := Measure(SEATS, "wins", "proportion", "Wins", "games won; a shared win is split"),
+    SCORE := Measure(SEATS, "score", "mean", "Score", "the final score", signed=True),
+    EDGE := Measure(SEATS, "edge", "mean", "Against the table",
+        "the final score less the mean of all players in that game", signed=True),
+    ROUNDS := Measure(COURSE, "rounds", "mean", "Rounds", "rounds in a game"),
+    MOVES := Measure(COURSE, "moves", "mean", "Moves", "lines of play in a game"),
+    BEST := Measure(COURSE, "winning-score", "mean", "Winning score", "the highest final score", signed=True),
+    MARGIN := Measure(COURSE, "margin", "mean", "Winning margin", "the first score less the second"),
+    SPREAD := Measure(COURSE, "spread", "mean", "First to last", "the first score less the last"),
+    LEVEL := Measure(COURSE, "level", "proportion", "Level on points",
+        "games in which the first two had the same score"),
+    SHARED := Measure(COURSE, "shared", "proportion", "Shared wins", "games that no tie-break decided"),
+    LEAD_CHANGES := Measure(COURSE, "lead-changes", "mean", "Lead changes",
+        "times that another player was alone in front at the end of a round"),
+    HELD := Measure(COURSE, "lead-held", "proportion", "Halfway leader won",
+        "games won by the player who was alone in front after half the rounds", "games with such a leader"),
+    ITEM := Measure(POINTS, "points", "mean", "Each player", "points from this item", signed=True),
+    WINNER_ITEM := Measure(POINTS, "winner-points", "mean", "The winner", "the winner's", signed=True),
+    ITEM_EDGE := Measure(POINTS, "winner-edge", "mean", "Winner's gain",
+        "the winner's less the mean of all players in that game", signed=True),
+)
+BROKEN = Measure(BREACHES, "broken", "proportion", "Games", "games in which the table did this",
+    "games with these rules and players, regular ones included")
+TIMES_BROKEN = Measure(BREACHES, "times-broken", "mean", "Lines", "lines that did so in a game",
+    "games in which the table did this")
+# fmt: on
+
+
+def seat_name(seat: int) -> str:
+    return f"seat {seat + 1}"
+
+
+def win_parts(standings: list[Standing]) -> dict[str, float]:
+    places = ranks(standings)
+    return {s.name: (place == 1) / places.count(1) for s, place in zip(standings, places, strict=True)}
+
+
+def sole_leader(standings: list[Standing]) -> str | None:
+    """By points alone."""
+    totals = [standing.total for standing in standings]
+    best = max(totals)
+    return standings[totals.index(best)].name if totals.count(best) == 1 else None
+
+
+def outcome_readings(standings: list[Standing], leaders: list[str | None], moves: int) -> Iterator[Reading]:
+    """`leaders` has the sole leader after each round."""
+    wins, players = win_parts(standings), len(standings)
+    totals = sorted((standing.total for standing in standings), reverse=True)
+    for seat, standing in enumerate(standings):
+        yield WINS.of(wins[standing.name], seat_name(seat))
+        yield SCORE.of(standing.total, seat_name(seat))
+        yield EDGE.of(standing.total - sum(totals) / players, seat_name(seat))
+    yield ROUNDS.of(len(leaders))
+    yield MOVES.of(moves)
+    yield BEST.of(totals[0])
+    if players > 1:
+        halfway = leaders[len(leaders) // 2 - 1] if len(leaders) > 1 else None
+        yield MARGIN.of(totals[0] - totals[1])
+        yield SPREAD.of(totals[0] - totals[-1])
+        yield LEVEL.of(totals[0] == totals[1])
+        yield SHARED.of(max(wins.values()) < 1)
+        yield LEAD_CHANGES.of(sum(a != b for a, b in pairwise(filter(None, leaders))))
+        yield HELD.of(wins[halfway] if halfway else 0, when=halfway)
+    winners = [standing for standing in standings if wins[standing.name]]
+    for item in standings[0].items:
+        usual = sum([standing.items[item] for standing in standings]) / players
+        won = sum([standing.items[item] for standing in winners]) / len(winners)
+        yield ITEM.of(usual, item)
+        yield WINNER_ITEM.of(won, item)
+        yield ITEM_EDGE.of(won - usual, item)

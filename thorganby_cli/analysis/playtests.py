@@ -1,0 +1,99 @@
+"""From records to statistics, with an account of every record that is not among the regular games."""
+
+import re
+from itertools import islice
+from typing import Literal, get_args
+
+from msgspec import Struct
+
+from thorganby_cli.analysis.fingerprint import Fingerprint
+from thorganby_cli.analysis.observation import Observation, Observer
+from thorganby_cli.analysis.summary import Group, summarise
+from thorganby_cli.analysis.tally import Tally
+from thorganby_cli.core.lines import Line
+from thorganby_cli.core.words import listed
+from thorganby_cli.record.source import numbered_lines
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.replay import Replay
+
+Reason = Literal["unreadable", "invalid", "unfinished", "stopped", "duplicate", "generated", "irregular"]
+"""A record is set apart for the first of these that applies. Only the last two have figures."""
+REASONS: tuple[Reason, ...] = get_args(Reason)
+
+_GENERATED = re.compile(rb"^\s*(?:#|//).*(?:generated game|made-up)", re.IGNORECASE)
+
+
+class SetApart(Struct):
+    file: str
+    reason: Reason
+    detail: str = ""
+
+
+class Finished(Struct):
+    file: str
+    fingerprint: bytes
+    observation: Observation
+
+
+class Statistics(Struct, kw_only=True):
+    """`records` is `regular` plus the length of `set_apart`."""
+
+    records: int
+    regular: int
+    set_apart: list[SetApart]
+    groups: list[Group]
+
+
+def examine(data: bytes, file: str) -> Finished | SetApart:
+    """Replay one record. This is the part that can be done in another process."""
+    observer, fingerprint = Observer(), Fingerprint()
+
+    def watch(referee: Referee, number: int, line: Line) -> None:
+        observer(referee, number, line)
+        fingerprint(referee, number, line)
+
+    replay = Replay(data, file, watch=watch)
+    referee, status = replay.referee, replay.status
+    if referee is None or status == "invalid":
+        error = next(d for d in replay.diagnostics if d.severity == "error")
+        return SetApart(file, "invalid", f"{error.code} at line {error.line}")
+    if status != "finished":
+        when = f"in round {referee.state.round}" if referee.state.round else "in the setup"
+        breaches = listed(observer.breaches(referee))
+        return SetApart(file, status, f"{when}; irregular: {breaches}" if breaches else when)
+    above = islice(numbered_lines(data), referee.header_number - 1)
+    generated = any(_GENERATED.match(raw) for _, raw in above)
+    return Finished(file, fingerprint.digest(), observer.observation(referee, generated=generated))
+
+
+class Playtests:
+    """Examined records. Beside the tally it keeps a name and a fingerprint for each."""
+
+    def __init__(self) -> None:
+        self.tally = Tally()
+        self._records = 0
+        self._set_apart: list[SetApart] = []
+        self._first_with: dict[bytes, str] = {}
+
+    def add(self, record: Finished | SetApart) -> None:
+        self._records += 1
+        if apart := record if isinstance(record, SetApart) else self._count(record):
+            self._set_apart.append(apart)
+
+    def _count(self, record: Finished) -> SetApart | None:
+        if record.fingerprint in self._first_with:
+            return SetApart(record.file, "duplicate", f"same moves as {self._first_with[record.fingerprint]}")
+        self._first_with[record.fingerprint] = record.file
+        seen = record.observation
+        self.tally.add(seen)
+        if seen.generated:
+            return SetApart(record.file, "generated", "also irregular" if seen.irregular else "")
+        return SetApart(record.file, "irregular", listed(seen.breaches)) if seen.irregular else None
+
+    def statistics(self) -> Statistics:
+        return Statistics(
+            records=self._records,
+            regular=self._records - len(self._set_apart),
+            set_apart=sorted(self._set_apart, key=lambda apart: REASONS.index(apart.reason)),
+            groups=summarise(self.tally),
+        )

@@ -1,0 +1,168 @@
+"""A tally as figures with their intervals: groups, which have sections, which have figures."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from msgspec import Struct
+
+from thorganby_cli.analysis import outcomes
+from thorganby_cli.analysis.intervals import ALPHA, Sums, interval
+from thorganby_cli.analysis.rule_sets import RuleSet
+from thorganby_cli.analysis.tally import GroupTally, Tally
+from thorganby_cli.core.measures import Kind, Measure
+from thorganby_cli.games import game_named
+
+ENOUGH_GAMES = 20
+"""With fewer, figures are given but nothing is concluded from them."""
+
+_DIGITS = 6
+
+
+class Figure(Struct, kw_only=True):
+    """A value with its 95% interval. Proportions and shares run from 0 to 1; None is for lack of games."""
+
+    measure: str
+    subject: str
+    """The seat, building, tile or goal; empty for a figure of the whole game."""
+    label: str
+    kind: Kind
+    value: float | None
+    n: int
+    """The games behind it."""
+    low: float | None
+    high: float | None
+
+
+class Legend(Struct):
+    """What a measure means, and what its n counts."""
+
+    meaning: str
+    unit: str
+
+
+class Section(Struct, kw_only=True):
+    id: str
+    title: str
+    legend: dict[str, Legend]
+    figures: list[Figure]
+
+
+class Untouched(Struct):
+    """Something that never happened in the `n` games in which it could have."""
+
+    subject: str
+    measure: str
+    text: str
+    n: int
+
+
+class Group(Struct, kw_only=True):
+    """The finished games of one rule set and number of players."""
+
+    game: str
+    rules: RuleSet
+    players: int
+    generated: bool
+    irregular: bool
+    games: int
+    too_few: bool
+    findings: list[str]
+    untouched: list[Untouched]
+    sections: list[Section]
+
+
+Entry = tuple[Measure, str, Sums]
+
+
+def summarise(tally: Tally) -> list[Group]:
+    """Games that people played come first, and regular ones before irregular."""
+    groups = []
+    for key, group in tally.groups.items():
+        regular = tally.groups.get(key._replace(irregular=False)) if key.irregular else None
+        groups.append(group_summary(group, regular.games if regular else 0))
+    return sorted(groups, key=_order)
+
+
+def _order(group: Group) -> tuple[object, ...]:
+    rules = (len(group.rules.changes), group.rules.edition, group.rules.id)
+    return (group.generated, group.irregular, group.game, *rules, group.players)
+
+
+def group_summary(group: GroupTally, regular_games: int = 0) -> Group:
+    """A breach is rated among the group's games and the `regular_games` that had none."""
+    key, found = group.key, [*_breaches(group, group.games + regular_games), *entries(group)]
+    too_few = group.games < ENOUGH_GAMES
+    return Group(
+        game=key.game,
+        rules=group.rules,
+        players=key.players,
+        generated=key.generated,
+        irregular=key.irregular,
+        games=group.games,
+        too_few=too_few,
+        findings=[] if too_few or key.irregular else list(_seat_findings(group)),
+        untouched=[
+            Untouched(subject, measure.id, measure.untouched, sums.n)
+            for measure, subject, sums in found
+            if measure.untouched and sums.n and not sums.x
+        ],
+        sections=[_section(list(some)) for _, some in groupby(found, lambda entry: entry[0].topic)],
+    )
+
+
+def measures_of(game: str) -> tuple[Measure, ...]:
+    return (*outcomes.MEASURES, *game_named(game).meter().measures)
+
+
+def entries(group: GroupTally) -> list[Entry]:
+    """In the order of the measures, and then of the rules' components."""
+    measures = {measure.id: (place, measure) for place, measure in enumerate(measures_of(group.key.game))}
+    slots = sorted(group.sums, key=lambda slot: measures[slot[0]][0])
+    return [(measures[id_][1], subject, group.sums[id_, subject]) for id_, subject in slots]
+
+
+def _breaches(group: GroupTally, games: int) -> Iterator[Entry]:
+    ranked = sorted(group.breaches.items(), key=lambda item: (-item[1].n, -item[1].x, item[0]))
+    for breach, lines in ranked:
+        yield outcomes.BROKEN, breach, Sums(games, lines.n, games, lines.n, lines.n, games)
+    for breach, lines in ranked:
+        yield outcomes.TIMES_BROKEN, breach, lines
+
+
+def _section(some: list[Entry]) -> Section:
+    topic = some[0][0].topic
+    legend = {measure.id: Legend(measure.meaning, measure.unit) for measure, _, _ in some}
+    return Section(id=topic.id, title=topic.title, legend=legend, figures=[figure(*entry) for entry in some])
+
+
+def tidy(value: float) -> float:
+    """Without the last digits, which depend on the order of the games, and without a minus on 0."""
+    return round(value, _DIGITS) + 0.0
+
+
+def figure(measure: Measure, subject: str, sums: Sums) -> Figure:
+    ends = interval(measure.kind, sums)
+    return Figure(
+        measure=measure.id,
+        subject=subject,
+        label=measure.label,
+        kind=measure.kind,
+        value=tidy(sums.value) if sums.n else None,
+        n=sums.n,
+        low=tidy(ends[0] if measure.signed else max(ends[0], 0)) if ends else None,
+        high=tidy(ends[1]) if ends else None,
+    )
+
+
+def _seat_findings(group: GroupTally) -> Iterator[str]:
+    """Each seat is a chance of a false alarm, so they share the 5%. Two seats are one question."""
+    players = group.key.players
+    alpha, fair = ALPHA / (players if players > 2 else 1), 1 / players
+    for seat in map(outcomes.seat_name, range(players)):
+        wins = group.sums[outcomes.WINS.id, seat]
+        if (ends := interval("proportion", wins, alpha)) and not ends[0] <= fair <= ends[1]:
+            more = "more" if wins.value > fair else "less"
+            yield (
+                f"{seat.capitalize()} wins {more} often than chance explains: "
+                f"{wins.value:.0%} of {wins.n} games, where {fair:.0%} is even."
+            )

@@ -1,0 +1,50 @@
+"""Adding up observations, in memory that does not grow with their number."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from thorganby_cli.analysis.intervals import Sums
+from thorganby_cli.analysis.observation import Observation
+from thorganby_cli.analysis.rule_sets import RuleSet
+from thorganby_cli.core.measures import Slot
+
+
+class GroupKey(NamedTuple):
+    """Games are added together only if all of this is the same."""
+
+    game: str
+    rules: str
+    players: int
+    generated: bool
+    irregular: bool
+
+
+class GroupTally:
+    def __init__(self, key: GroupKey, rules: RuleSet) -> None:
+        self.key = key
+        self.rules = rules
+        self.games = 0
+        self.sums: dict[Slot, Sums] = defaultdict(Sums)
+        self.breaches: dict[str, Sums] = defaultdict(Sums)
+
+    def add(self, seen: Observation) -> None:
+        self.games += 1
+        sums = self.sums
+        for slot, (x, y) in seen.readings.items():
+            sums[slot].add(x, y)
+        for breach, lines in seen.breaches.items():
+            self.breaches[breach].add(lines)
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.groups: dict[GroupKey, GroupTally] = {}
+        self._rules: dict[str, RuleSet] = {}
+
+    def add(self, seen: Observation) -> GroupTally:
+        """Add a game to its group, and return that. A rule set is written as it was in its first game."""
+        key = GroupKey(seen.game, seen.rules.id, seen.players, seen.generated, seen.irregular)
+        if key not in self.groups:
+            self.groups[key] = GroupTally(key, self._rules.setdefault(key.rules, seen.rules))
+        self.groups[key].add(seen)
+        return self.groups[key]
