@@ -16,7 +16,10 @@ COMMANDS = (
     ("moves", "position", SCOREKEEPER),
     ("score", "position", SCOREKEEPER),
     ("replay", "ledger", SCOREKEEPER),
+    ("rules", "rules", DESIGNER),
+    ("compare", "compare", DESIGNER),
     ("explain", "explain", DESIGNER),
+    ("stats", "stats", DESIGNER),
     ("sheets", "sheets", DESIGNER),
     ("check", "check", PROGRAMMER),
 )

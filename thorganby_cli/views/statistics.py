@@ -1,0 +1,197 @@
+"""Statistics as text."""
+
+import json
+from collections.abc import Iterator
+from itertools import groupby
+
+from thorganby_cli.analysis.playtests import Reason, SetApart, Statistics
+from thorganby_cli.analysis.rule_sets import RuleSet
+from thorganby_cli.analysis.summary import ENOUGH_GAMES, Figure, Group, Section
+from thorganby_cli.core.measures import Kind
+from thorganby_cli.core.words import listed, plural, shortened
+from thorganby_cli.games import game_named
+from thorganby_cli.views.text import Bad, Caution, Faint, Heading, columns, stacked, styled, table, wrapped
+
+_INDENT = "  "
+_MOST_NAMED = 5
+_MOST_CHANGES = 12
+_HOW_TO_READ = (
+    "Each figure has its 95% interval in brackets, and n is the number of games behind it. "
+    "One such interval in 20 misses the truth, so do not hunt through them for a surprise."
+)
+_FATES: dict[Reason, str] = {"generated": "in groups of their own", "irregular": "in groups of their own"}
+
+
+def statistics_text(statistics: Statistics, width: int) -> list[str]:
+    groups = statistics.groups
+    blocks = [account(statistics, width)]
+    if not groups:
+        return stacked([*blocks, [Caution("There is no finished game, so there are no figures.")]])
+    blocks.append(styled(Faint, wrapped(_HOW_TO_READ, width)))
+    explained: set[tuple[str, str]] = set()
+    for number, group in enumerate(groups, 1):
+        place = f"Group {number} of {len(groups)}: " if len(groups) > 1 else ""
+        blocks.append(_opening(group, place, width))
+        for section in group.sections:
+            blocks.append(section_text(section, width, explain=(group.game, section.id) not in explained))
+            explained.add((group.game, section.id))
+    return stacked(blocks)
+
+
+def account(statistics: Statistics, width: int) -> list[str]:
+    """What became of each record."""
+    regular, apart = plural(statistics.regular, "regular playtest"), len(statistics.set_apart)
+    lines: list[str] = [Heading(f"{plural(statistics.records, 'record')}: {regular}, {apart} set apart")]
+    for reason, records in groupby(statistics.set_apart, lambda record: record.reason):
+        lines += _set_apart(reason, list(records), width)
+    return lines
+
+
+def _set_apart(reason: Reason, records: list[SetApart], width: int) -> list[str]:
+    style = Bad if reason in ("unreadable", "invalid") else str
+    lines = [style(f"{_INDENT}{len(records)} {reason}, {_FATES.get(reason, 'in no figure')}:")]
+    named = records if len(records) <= _MOST_NAMED + 1 else records[:_MOST_NAMED]
+    for record in named:
+        text = (
+            record.detail if reason == "unreadable" else ": ".join(filter(None, (record.file, record.detail)))
+        )
+        lines += wrapped(text, width, _INDENT * 2, _INDENT * 3)
+    if more := len(records) - len(named):
+        lines.append(Faint(f"{_INDENT * 2}and {more} more; --json names them all"))
+    return lines
+
+
+def rules_title(rules: RuleSet) -> str:
+    """`edition 0.1-a`, or `Cheap houses (edition 0.1-a with 1 change)`."""
+    text = f"edition {rules.edition}"
+    if rules.changes:
+        text += f" with {plural(len(rules.changes), 'change')}"
+    return f"{rules.name} ({text})" if rules.name else text
+
+
+def changes_in_words(rules: RuleSet) -> list[str]:
+    return [
+        f"no {key}" if value is None else f"{key} = {json.dumps(value, ensure_ascii=False)}"
+        for key, value in rules.changes.items()
+    ]
+
+
+def group_title(group: Group) -> str:
+    sort = "generated " * group.generated + "irregular " * group.irregular
+    games, players = plural(group.games, f"{sort}game"), plural(group.players, "player")
+    return f"{game_named(group.game).title}, {rules_title(group.rules)}, {players}, {games}"
+
+
+def cautions(group: Group) -> Iterator[str]:
+    """Why a reader should be wary of this group."""
+    if group.generated:
+        yield "Generated or made-up games, not playtests: people will play otherwise."
+    if group.irregular:
+        yield "Irregular games: the table waived a rule, made an adjustment or changed the rules in play."
+    if group.too_few:
+        yield (
+            f"Too few games to conclude anything: {group.games}, where {ENOUGH_GAMES} is the least. "
+            "The figures say only what happened."
+        )
+
+
+def _opening(group: Group, place: str, width: int) -> list[str]:
+    title = wrapped(place + group_title(group), width)
+    lines = styled(Heading, [*title, "=" * max(map(columns, title))])
+    if changes := changes_in_words(group.rules):
+        lines += wrapped(listed(map(shortened, changes), most=_MOST_CHANGES), width, "Changes: ")
+    for caution in cautions(group):
+        lines += styled(Caution, wrapped(caution, width))
+    for finding in group.findings:
+        lines += wrapped(finding, width)
+    if not (group.findings or group.too_few or group.irregular) and group.players > 1:
+        lines += wrapped(
+            "No seat is shown to win more than its share; one within its interval still may.", width
+        )
+    if group.untouched:
+        lines += ["", Heading("What nobody touched"), *_untouched(group, width)]
+    return lines
+
+
+def _untouched(group: Group, width: int) -> Iterator[str]:
+    for text, things in groupby(group.untouched, lambda thing: thing.text):
+        by_chances = groupby(sorted(things, key=lambda thing: -thing.n), lambda thing: thing.n)
+        for n, some in by_chances:
+            subjects = ", ".join(thing.subject for thing in some)
+            yield from wrapped(
+                f"{text.capitalize()}, in {plural(n, 'game')} with the chance: {subjects}",
+                width,
+                _INDENT,
+                _INDENT * 2,
+            )
+
+
+def number(value: float, kind: Kind) -> str:
+    """A mean to three digits or so, anything else in percent. Only none is 0, and only all is 100."""
+    if kind == "mean":
+        return f"{value:z.{2 if abs(value) < 1 else 1}f}" if value else "0"
+    percent = value * 100
+    return f"{percent:z.{1 if 0 < abs(percent) < 1 or 99 < abs(percent) < 100 else 0}f}"
+
+
+def value_text(figure: Figure) -> str:
+    if figure.value is None:
+        return "-"
+    return number(figure.value, figure.kind) + ("" if figure.kind == "mean" else "%")
+
+
+def interval_text(figure: Figure) -> str:
+    if figure.low is None or figure.high is None:
+        return "[?]" if figure.n else ""
+    if figure.low == figure.high:
+        return "[each]"
+    return f"[{number(figure.low, figure.kind)}, {number(figure.high, figure.kind)}]"
+
+
+def section_text(section: Section, width: int, explain: bool = True) -> list[str]:
+    whole = [figure for figure in section.figures if not figure.subject]
+    rows = [(f.label, value_text(f), interval_text(f), f"n={f.n}") for f in whole]
+    grids = _grids([figure for figure in section.figures if figure.subject], width)
+    lines = [Heading(section.title), *stacked([table(rows, width, {1}, _INDENT), *grids])]
+    labels = {figure.measure: figure.label for figure in section.figures}
+    for measure, legend in section.legend.items() if explain else ():
+        unit = "" if legend.unit == "games" else f"; n is {legend.unit}"
+        text = f"{labels[measure]}: {legend.meaning}{unit}"
+        lines += styled(Faint, wrapped(text, width, f"{_INDENT}* "))
+    return lines
+
+
+def _grids(figures: list[Figure], width: int) -> Iterator[list[str]]:
+    """A row for each subject and a column for each measure, in as many tables as the width needs."""
+    subjects = list(dict.fromkeys(figure.subject for figure in figures))
+    seen = {figure.subject for figure in figures if figure.n}
+    names = ["", *(subject for subject in subjects if subject in seen)]
+    left = len(_INDENT) + max(map(columns, names))
+    tables: list[list[list[str]]] = []
+    for _, some in groupby(figures, lambda figure: figure.measure):
+        if column := _column({figure.subject: figure for figure in some if figure.n}, names[1:]):
+            if not tables or left + sum(3 + len(each[0]) for each in (*tables[-1], column)) > width:
+                tables.append([])
+            tables[-1].append(column)
+    for each in tables:
+        rows = [(name, "   ".join(cells)) for name, *cells in zip(names, *each, strict=True)]
+        yield [f"{_INDENT}{name}{' ' * (left + 1 - columns(name))}{cells}".rstrip() for name, cells in rows]
+    if absent := [subject for subject in subjects if subject not in seen]:
+        yield wrapped(f"In none of these games: {', '.join(absent)}", width, _INDENT, _INDENT * 2)
+
+
+def _column(figures: dict[str, Figure], subjects: list[str]) -> list[str]:
+    """A heading and cells, all of one width. An n that they share is given once."""
+    if not figures:
+        return []
+    first, *others = figures.values()
+    one_n = all(figure.n == first.n for figure in others)
+    cells = [
+        (value_text(f), interval_text(f), "" if one_n else f"n={f.n}") if f else ("-", "", "")
+        for f in map(figures.get, subjects)
+    ]
+    values, intervals, _ = (max(map(len, part)) for part in zip(*cells, strict=True))
+    lines = [f"{first.label}, n={first.n}" if one_n else first.label]
+    lines += [f"{value:>{values}} {ends:{intervals}} {n}".rstrip() for value, ends, n in cells]
+    widest = max(map(len, lines))
+    return [line.ljust(widest) for line in lines]
