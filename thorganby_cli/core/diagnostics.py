@@ -24,7 +24,7 @@ class Code(Struct, frozen=True, kw_only=True):
 
 
 class Refusal(Exception):
-    """A broken rule. `source`, `ruling` and `keys` replace those of its code, and `data` holds its figures."""
+    """A broken rule. `source`, `ruling` and `keys` replace those of its code; `data` holds its figures."""
 
     def __init__(
         self,

@@ -1,0 +1,47 @@
+"""Each line has one spelling: ids throughout, and buildings by place."""
+
+import msgspec
+
+from tests.games.thorganby.builder import Game, with_common
+from thorganby_cli.referee.canonical import canonical
+
+
+def spelt(game, field):
+    played = game.referee.played
+    line = canonical(game.referee, played[-1][1] if played else game.referee.header)
+    return msgspec.to_builtins(getattr(line, field))
+
+
+def test_the_header_names_only_unusual_boards():
+    boards = {"hills": {"mountain": ["A1"]}}
+    assert spelt(Game(settled=False, header={"boards": {"ann": "Standard"}}), "boards") is None
+    assert spelt(Game(settled=False, boards=boards, header={"boards": {"bo": "HILLS"}}), "boards") == {
+        "Bo": "hills"
+    }
+
+
+def test_tiles_are_spelt_by_id_and_label():
+    assert spelt(Game(settled=False).settle("Ann", "Farm 4,5 Acre", "FARM e5"), "buildings") == [
+        {"building": "farm", "at": "D5", "name": "Acre"},
+        {"building": "farm", "at": "E5"},
+    ]
+    game = Game().terrain("Forest", "a1 2,1 c1 d1")
+    assert (spelt(game, "terrain"), spelt(game, "at")) == ("forest", ["A1", "B1", "C1", "D1"])
+    game.next_round().build("Logging Shed", "1,1")
+    assert (spelt(game, "building"), spelt(game, "at")) == ("logging-shed", "A1")
+    assert spelt(game.next_round().discard_tile("MINE"), "tile") == "mine"
+
+
+def test_buildings_are_spelt_by_place():
+    game = with_common("sawmill").plan("Bo", "farm 2")
+    assert spelt(game, "send") == [{"to": "Bo:D5", "settlers": 2}]
+    assert spelt(game.produce("sawmill", "d5", Ann="M13 2"), "order") == ["common:M13", "Bo:D5"]
+
+
+def test_carts_goods_and_places_are_spelt_plainly():
+    game = Game().terrain().produce()
+    assert spelt(game.cart("Ann", "common:13,13"), "to") == "M13"
+    assert spelt(game.give("Ann", "m13", ingots=1), "at") == "M13"
+    assert spelt(game.play("load", "Ann", goods={"Metal Ingots": 1, "ore": 0}), "goods") == {"ingots": 1}
+    assert spelt(game.play("expect", "Ann", at="CART:1", holds={"ingots": 1}), "at") == "cart"
+    assert spelt(game.give("Ann", ore=1), "at") is None

@@ -1,0 +1,35 @@
+"""The manual keeps up with the game."""
+
+import pytest
+
+from tests.games.thorganby.builder import Game, refused
+from tests.helpers import ROOT
+from thorganby_cli.core.lines import type_of
+from thorganby_cli.games.thorganby.game import GAME
+from thorganby_cli.rules.merging import flattened, rules_for
+from thorganby_cli.rules.origins import origin
+
+MANUAL = (ROOT / "docs" / "thorganby.md").read_text("utf-8")
+QUESTIONS = (ROOT / "docs" / "open-questions.md").read_text("utf-8")
+
+
+def test_every_line_and_score_item_is_in_the_manual():
+    assert [
+        name for name in [*map(type_of, GAME.moves), *GAME.score_items] if f"`{name}`" not in MANUAL
+    ] == []
+
+
+@pytest.mark.parametrize("code", GAME.codes)
+def test_the_manual_says_which_codes_can_be_waived(code):
+    (row,) = (row for row in MANUAL.splitlines() if f"`{code}`" in row.split(" | ")[0] and row[0] == "|")
+    if row.endswith("| not possible |"):
+        with refused("bad-line", "can be waived"):
+            Game().terrain(allow=code)
+    else:
+        assert GAME.codes[code].waived
+
+
+def test_every_value_of_ours_is_put_to_the_designer():
+    rules = rules_for(GAME, "0.1-a")
+    ours = {key[0] for key in flattened(rules) if origin(GAME, "0.1-a", rules, key) == "ours"}
+    assert {key for key in ours if f"`{key}" not in QUESTIONS} == {"name"}
