@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
+from thorganby_cli.core.bots import Dealer, Seats
 from thorganby_cli.core.context import Context
 from thorganby_cli.core.diagnostics import Code
 from thorganby_cli.core.effects import Goods, Stash
@@ -110,6 +111,10 @@ class Game(ABC, Generic[R, S, P]):
     @abstractmethod
     def meter(self) -> Meter[S]:
         """A new count for the statistics. Import it here, so that no other command pays for it."""
+
+    @abstractmethod
+    def dealer(self, rules: R, seats: Seats, seed: str) -> Dealer[S]:
+        """A new table of bots. Import it here, so that no other command pays for it."""
 
     def holdings(self, state: S, stash: Stash) -> Goods:
         return {good: stash.goods.get(good, 0) for good in self.goods(state.rules)}

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import ClassVar
 
+from thorganby_cli.core.bots import Dealer, Seats
 from thorganby_cli.core.context import Context
 from thorganby_cli.core.game import Game, Handler
 from thorganby_cli.core.lines import Line
@@ -84,6 +85,11 @@ class LittleTown(Game[Rules, State, Player]):
         from thorganby_cli.games.little_town.measures import LittleTownMeter
 
         return LittleTownMeter()
+
+    def dealer(self, rules: Rules, seats: Seats, seed: str) -> Dealer[State]:
+        from thorganby_cli.games.little_town.bots.dealer import LittleTownDealer
+
+        return LittleTownDealer(rules, seats, seed)
 
 
 GAME = LittleTown()

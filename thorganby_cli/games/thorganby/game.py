@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from thorganby_cli.core.bots import Dealer, Seats
 from thorganby_cli.core.context import Context
 from thorganby_cli.core.effects import Stash
 from thorganby_cli.core.game import Game, Handler
@@ -117,6 +118,11 @@ class Thorganby(Game[Rules, State, Player]):
         from thorganby_cli.games.thorganby.measures import ThorganbyMeter
 
         return ThorganbyMeter()
+
+    def dealer(self, rules: Rules, seats: Seats, seed: str) -> Dealer[State]:
+        from thorganby_cli.games.thorganby.bots.dealer import ThorganbyDealer
+
+        return ThorganbyDealer(rules, seats, seed)
 
 
 GAME = Thorganby()

@@ -8,7 +8,7 @@ from thorganby_cli.core.words import amounts, listed, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.naming import ordered_building
 from thorganby_cli.games.thorganby.phases import wrong_phase
-from thorganby_cli.games.thorganby.rules import Kind
+from thorganby_cli.games.thorganby.rules import Kind, Rules
 from thorganby_cli.games.thorganby.state import Building, Player, State
 
 
@@ -31,6 +31,11 @@ def affordable_batches(kind: Kind, most: int, usable: Goods) -> int:
     for good, count in kind.takes.items():
         most = min(most, usable.get(good, 0) // count)
     return most
+
+
+def common_inputs(rules: Rules, stored: Goods, on_hex: Goods) -> Goods:
+    """The goods with which a player can pay at a common building."""
+    return on_hex if rules.common_inputs == "hex-only" else added(stored, on_hex)
 
 
 def produce(state: State, line: lines.Produce, ctx: Context) -> None:
@@ -92,9 +97,8 @@ def _pay(
 ) -> int:
     """Pay for as many of the batches due as the player can, and return how many that is."""
     kind = state.rules.buildings[building.kind]
-    usable = added(player.holds.goods, fresh, -1) if fresh else player.holds.goods
-    if site is not player.holds:
-        usable = site.goods if state.rules.common_inputs == "hex-only" else added(usable, site.goods)
+    stored = added(player.holds.goods, fresh, -1) if fresh else player.holds.goods
+    usable = stored if site is player.holds else common_inputs(state.rules, stored, site.goods)
     batches = affordable_batches(kind, due, usable)
     if batches < due:
         has = amounts({good: usable.get(good, 0) for good in kind.takes}, "none")

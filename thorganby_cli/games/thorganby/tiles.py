@@ -109,7 +109,7 @@ def _drawing(state: State, line: lines.TileLine, ctx: Context) -> Player:
 
 def _no_tile_now(state: State) -> Refusal:
     if state.last_round:
-        placed = state.last_round - _rounds_after_the_final_tile(state)
+        placed = state.last_round - rounds_after_the_final_tile(state)
         mend = "strike out this line, or look for an earlier tile that was recorded twice"
         fault = f"the final tile was placed in round {placed}, and the rounds after it have none"
         return wrong_phase(state, fault, mend, "Thorganby section 11, End Game")
@@ -118,7 +118,7 @@ def _no_tile_now(state: State) -> Refusal:
     return wrong_phase(state, "this is not the time for a tile")
 
 
-def _rounds_after_the_final_tile(state: State) -> int:
+def rounds_after_the_final_tile(state: State) -> int:
     return len(state.players) if state.rules.final_rounds == "each-player" else 1
 
 
@@ -151,7 +151,7 @@ def _end_phase(state: State, line: lines.TileLine, ctx: Context) -> None:
     if line.last or (
         state.rules.eras and not any(state.piles["buildings"]) and not any(state.piles["terrain"])
     ):
-        more = _rounds_after_the_final_tile(state)
+        more = rounds_after_the_final_tile(state)
         state.last_round = state.round + more
         ctx.emit(
             Effect(

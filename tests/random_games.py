@@ -1,0 +1,119 @@
+"""Legal games under random rules, for property tests. Everything follows from the seed.
+
+`random_game(game, seed)` gives the referee of a game that is over: `.header`, `.played` (numbers and typed
+lines), `.fresh()` to play it again. `random_record(game, seed)` gives the same game as a record's bytes.
+"""
+
+from random import Random
+
+from thorganby_cli.analysis.simulation_games import Matchup, play, record_of
+from thorganby_cli.games import game_named
+from thorganby_cli.rules.merging import rules_for
+
+
+def _thorganby(dice):
+    number, pick = dice.randint, dice.choice
+    terrains, raw = ["forest", "field", "mountain"], ["logs", "grain", "ore"]
+    kinds = list(rules_for(game_named("thorganby"), "0.1-a").buildings)
+
+    def some(names, most):
+        return {name: number(1, most) for name in dice.sample(names, number(1, 3))}
+
+    return {
+        "players": {"min": 1, "max": 5},
+        "starting_buildings": {"min": number(0, 2), "max": number(2, 4)},
+        "starting_goods": pick(["produced", some([*raw, "planks", "flour"], 6)]),
+        "era_advance": pick(["together", "per-pile", "free"]),
+        "eras": pick(
+            [[], *3 * [[{"terrain": some(terrains, 1), "buildings": some(kinds, 2)} for _ in "12"]]]
+        ),
+        "terrain_shapes": pick(
+            [[["A1", "B1", "C1", "D1"]], [["A1", "B1", "A2", "B2"], ["A1", "B1", "C1", "C2"]]]
+        ),
+        "touch_sides": number(0, 4),
+        "touch_one_tile": True,
+        "layout_counts": False,
+        "final_rounds": "one",
+        "settlers": {"tent": number(1, 7), "per_house": number(0, 3), "max": number(4, 15)},
+        "commit": "one-per-lap",
+        "overfill": "trim",
+        "same_round_chains": False,
+        "common_inputs": "hex-only",
+        "carts": {"count": number(0, 3), "capacity": number(0, 6), "speed": number(0, 3)},
+        "carts_move": "own-turn",
+        "house": {"cost": some(raw, 2), "max": number(0, 7)},
+        "lost_may_build": True,
+        "storage": {"spaces": number(0, 12), "per_house": number(0, 3)},
+        "variety_counts_raw": False,
+        "scoring": {"house": number(-1, 4), "raw": number(-1, 1), "variety_kinds": number(1, 5)},
+        "buildings": {
+            kind: {"settlers": number(1, 4), "batches": number(1, 5), "terrain": dice.sample(terrains, 2)}
+            for kind in dice.sample(kinds[2:], 4)
+        },
+        "boards": {"hills": {"forest": ["B2"], "mountain": ["C2", "B3"], "field": ["C3"]}},
+    }
+
+
+def _little_town(dice):
+    number, pick = dice.randint, dice.choice
+    tokens = ["wood", "stone", "fish", "wheat", "coins"]
+
+    def some():
+        return {good: number(1, 2) for good in dice.sample(tokens, number(0, 2))}
+
+    return {
+        "rounds": number(1, 5),
+        "market_size": pick([0, 5, 24]),
+        "substitute_coins": number(1, 4),
+        "rent": number(0, 3),
+        "hunger_vp": number(0, 5),
+        "coins_per_vp": number(1, 5),
+        "start_player": pick(["stays", "passes"]),
+        "buy_ahead": pick([True, False]),
+        "may_starve": True,
+        "score_when": pick(["end", "at-once"]),
+        "supply": "limited",
+        "stock": {good: number(0, 15) for good in tokens},
+        "setup": {
+            str(players): {
+                "workers": number(1, 5),
+                "houses": number(0, 8),
+                "goals": number(0, 3),
+                "coins": number(0, 20),
+            }
+            for players in range(1, 6)
+        },
+        "boards": {"C": ["".join(dice.choices(".FML", [8, 1, 1, 1], k=6)) for _ in range(5)]},
+        "buildings": {
+            "residence": {"cost": some(), "copies": 4},
+            "pawnshop": {"cost": some(), "takes": some(), "amount": number(1, 3), "copies": 3},
+            "wheat-field": {"takes": some(), "copies": number(0, 8)},
+            "bakery": {"cost": some(), "takes": some(), "makes": some()},
+        },
+        "goals": {"own-idea": {"vp": 2, "text": "anything that the table agrees on"}},
+    }
+
+
+_CHANGES = {"thorganby": _thorganby, "little-town": _little_town}
+
+
+def random_matchup(game_id, seed, bots=("random", "random", "sensible")):
+    """Each key of the rules is changed or left, at even odds."""
+    dice, game = Random(f"{game_id} {seed}"), game_named(game_id)
+    changes = {key: value for key, value in _CHANGES[game_id](dice).items() if dice.random() < 0.5}
+    if changes.get("market_size") == 24 and "buildings" in changes:
+        changes["market_size"] = 22  # two tiles have become piles
+    edition = dice.choice([name for name in game.editions if "blank" not in name])
+    players = dice.choice(game.player_counts(rules_for(game, edition, changes)))
+    return Matchup(
+        game=game_id, edition=edition, changes=changes, bots=dice.choices(bots, k=players), seed=seed
+    )
+
+
+def random_game(game_id, seed, watch=None):
+    """`watch(referee, number, line)` is called after the header and after each line."""
+    return play(random_matchup(game_id, seed), 1, watch)
+
+
+def random_record(game_id, seed):
+    return record_of(random_game(game_id, seed))

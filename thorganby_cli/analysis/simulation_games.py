@@ -1,0 +1,75 @@
+"""One game between bots. Every line goes through the referee, like a line that a scorekeeper typed."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from thorganby_cli.core.bots import BotKind
+from thorganby_cli.core.diagnostics import CannotRun, Refusal
+from thorganby_cli.core.lines import FORMAT, Line, Stop
+from thorganby_cli.games import game_named
+from thorganby_cli.record.reader import encode
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.replay import Watcher
+from thorganby_cli.rules.merging import Changes, rules_for
+
+COMMENT = "# A generated game, not a real playtest."
+MOST_LINES = 10_000
+
+_HEADER_LINE = 2
+
+
+class Matchup(Struct, kw_only=True):
+    """All that decides a series of games. It is plain data, so it can be sent to another process."""
+
+    game: str
+    edition: str
+    changes: Changes = {}
+    bots: list[BotKind]
+    """By seat."""
+    seed: int
+
+
+def play(matchup: Matchup, number: int, watch: Watcher | None = None) -> Referee:
+    """The game of that number in the series, played until it is finished or stopped."""
+    try:
+        referee, lines = _seated(matchup, number)
+        if watch:
+            watch(referee, _HEADER_LINE, referee.header)
+        apply = referee.play
+        for at, line in zip(range(_HEADER_LINE + 1, MOST_LINES), lines, strict=False):
+            apply(at, line)
+            if watch:
+                watch(referee, at, line)
+            if type(line) is Stop:
+                break
+        if not referee.position.over:
+            apply(MOST_LINES, Stop(f"bots play at most {MOST_LINES} lines"))
+    except Refusal as refusal:
+        raise CannotRun(f"the bots cannot play game {number} under these rules: {refusal.message}") from None
+    return referee
+
+
+def _seated(matchup: Matchup, number: int) -> tuple[Referee, Iterator[Line]]:
+    game = game_named(matchup.game)
+    seats = {f"{bot.capitalize()}{seat}": bot for seat, bot in enumerate(matchup.bots, 1)}
+    rules = rules_for(game, matchup.edition, matchup.changes)
+    dealer = game.dealer(rules, seats, f"{matchup.seed}/{number}")
+    generated: dict[str, Any] = {"seed": matchup.seed, "number": number, "bots": matchup.bots}
+    header = game.header_type(
+        format=FORMAT,
+        game=game.id,
+        edition=matchup.edition,
+        players=list(seats),
+        rules=matchup.changes or None,
+        meta={"generated": generated},
+        **dealer.setup(),
+    )
+    referee = Referee(game, header, _HEADER_LINE)
+    return referee, dealer.lines(referee.state)
+
+
+def record_of(referee: Referee) -> bytes:
+    lines = [COMMENT.encode(), encode(referee.header), *(encode(line) for _, line in referee.played)]
+    return b"\n".join(lines) + b"\n"

@@ -1,0 +1,1 @@
+"""Bots that play Little Town, and the dealer who runs their table."""

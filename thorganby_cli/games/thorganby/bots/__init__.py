@@ -1,0 +1,1 @@
+"""Bots that play Thorganby, and the dealer who runs their table."""

@@ -1,0 +1,81 @@
+"""The sensible bot's carts: out to the best pile, and home when full or when time runs out."""
+
+from collections.abc import Iterator
+
+from thorganby_cli.core.effects import Goods
+from thorganby_cli.core.goods import added
+from thorganby_cli.core.lines import Line
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.bots.wants import Wants
+from thorganby_cli.games.thorganby.hexes import Hex
+from thorganby_cli.games.thorganby.state import Cart, Player, State, where
+from thorganby_cli.games.thorganby.transport import destinations, room_on, steps_left
+
+Place = Hex | None
+
+_MOST_STEPS = 12
+
+
+class Carter:
+    def __init__(self, state: State, player: Player) -> None:
+        self._state, self._player = state, player
+        self._hexes = 0
+        self._roads: dict[Place, list[Place]] = {}
+        self._distances: dict[Place, dict[Place, int]] = {}
+
+    def drive(self, cart: Cart, wants: Wants) -> Iterator[Line]:
+        state, player = self._state, self._player
+        yield from self._load(cart, wants)
+        for _ in range(min(steps_left(state, player, cart), _MOST_STEPS)):
+            goal = self._goal(cart, wants)
+            if goal == cart.at:
+                return
+            away = self._distances_to(goal)
+            step = min(self._roads[cart.at], key=away.__getitem__)
+            yield lines.Cart(player.name, where(step), cart.number)
+            yield from self._load(cart, wants)
+
+    def _load(self, cart: Cart, wants: Wants) -> Iterator[Line]:
+        if cart.at is not None and (goods := self._cargo(cart, cart.at, wants)):
+            yield lines.Load(self._player.name, goods, cart.number)
+
+    def _cargo(self, cart: Cart, hex_: Hex, wants: Wants) -> Goods:
+        """The best of the pile that the cart has room for."""
+        pile, room = self._player.piles.get(hex_), room_on(self._state, cart)
+        cargo: Goods = {}
+        for each, count, good in wants.lots(pile.goods) if pile else ():
+            if room and each > 0:
+                cargo = added(cargo, {good: min(count, room)})
+                room -= min(count, room)
+        return cargo
+
+    def _goal(self, cart: Cart, wants: Wants) -> Place:
+        """Home, or the pile by way of which the cart brings home most for each step."""
+        state, player = self._state, self._player
+        cargoes = {hex_: self._cargo(cart, hex_, wants) for hex_ in player.piles if hex_ != cart.at}
+        if not any(cargoes.values()):
+            return None
+        home, here = self._distances_to(None), self._distances_to(cart.at)
+        steps = steps_left(state, player, cart) + wants.rounds * state.rules.carts.speed
+        before, aboard = wants.worth(player.holds.goods), added(player.holds.goods, cart.load.goods)
+        # A trip home is followed by one out again, hence the extra step.
+        rates: dict[Place, float] = {None: max(wants.worth(aboard) - before, 0) / (home[cart.at] + 1)}
+        for hex_, cargo in cargoes.items():
+            if cargo and (trip := here[hex_] + home[hex_]) <= steps:
+                rates[hex_] = (wants.worth(added(aboard, cargo)) - before) / (trip + 1)
+        return max(rates, key=rates.__getitem__)
+
+    def _distances_to(self, goal: Place) -> dict[Place, int]:
+        terrain = self._state.common.terrain
+        if self._hexes != len(terrain):
+            self._hexes, self._distances = len(terrain), {}
+            self._roads = {place: destinations(self._state, place) for place in (None, *terrain)}
+        if goal not in self._distances:
+            away = self._distances[goal] = {goal: 0}
+            reached = [goal]
+            for place in reached:
+                for end in self._roads[place]:
+                    if end not in away:
+                        away[end] = away[place] + 1
+                        reached.append(end)
+        return self._distances[goal]

@@ -1,0 +1,85 @@
+"""The sensible bot's secret plan: settlers go, one crew at a time, where each of them gains most."""
+
+from thorganby_cli.core.dice import Dice
+from thorganby_cli.core.effects import Goods
+from thorganby_cli.core.goods import added, covers, times, within
+from thorganby_cli.games.thorganby.allocation import workplaces
+from thorganby_cli.games.thorganby.bots.wants import Wants
+from thorganby_cli.games.thorganby.housing import workforce
+from thorganby_cli.games.thorganby.production import affordable_batches, common_inputs
+from thorganby_cli.games.thorganby.state import Building, Player, State
+
+_MOST_CREWS = 20
+_CARTED = 0.8
+"""What a good in the common area is worth, against one at home."""
+_CARTLOADS_WAITING = 2
+_STILL_FREE = 0.8
+"""The chance that a player who commits earlier leaves a common building alone."""
+_JOINED = 0.2
+"""The chance that somebody completes a part of a crew."""
+_WHIM = 0.3
+
+
+class Planner:
+    def __init__(self, state: State, player: Player, wants: Wants, dice: Dice) -> None:
+        self._state, self._player, self._wants, self._dice = state, player, wants, dice
+        self._settlers = workforce(state.rules, player)
+        self._stored = player.holds.goods
+        """What is expected to be in storage, and so to pay for the next building."""
+        self._coming: Goods = {}
+        for stash in (*player.piles.values(), *(cart.load for cart in player.carts)):
+            self._coming = added(self._coming, stash.goods)
+        self._odds = _STILL_FREE ** state.clockwise(state.active).index(player)
+
+    def plan(self) -> dict[Building, int]:
+        cost = self._state.rules.house.cost
+        if self._wants.house > 0 and self._settlers and covers(self._stored, cost):
+            self._settlers -= 1
+            self._stored = added(self._stored, cost, -1)
+        sheet: dict[Building, int] = {}
+        # Without whims, bots with like villages would all rush to the same building.
+        whims = {b: 1 + _WHIM * self._dice.roll() for b in workplaces(self._state, self._player)}
+        while self._settlers and whims and len(sheet) < _MOST_CREWS:
+            now = self._worth(self._stored, self._coming)
+            jobs = {building: self._job(building, now) for building in whims}
+            best = max(jobs, key=lambda building: jobs[building][0] * whims[building])
+            gain, sent, self._stored, self._coming = jobs[best]
+            if gain <= 0:
+                break
+            sheet[best] = sent
+            self._settlers -= sent
+            del whims[best]
+        return sheet
+
+    def _worth(self, stored: Goods, coming: Goods) -> float:
+        at_home = self._wants.worth(stored)
+        return at_home + _CARTED * (self._wants.worth(added(stored, coming)) - at_home) if coming else at_home
+
+    def _job(self, building: Building, now: float) -> tuple[float, int, Goods, Goods]:
+        """The gain for each settler, how many to send, and the goods then expected at home and to come."""
+        rules, stored, coming = self._state.rules, self._stored, self._coming
+        kind, at_home = rules.buildings[building.kind], building.area.is_home
+        sent = min(kind.settlers, self._settlers)
+        useless = (0, sent, stored, coming)
+        if sent < kind.settlers if at_home else not self._can_fetch_more():
+            return useless
+        pile = self._player.piles.get(building.hex)
+        on_hex = pile.goods if pile else {}
+        most = kind.batches * sent // kind.settlers
+        batches = affordable_batches(kind, most, stored if at_home else common_inputs(rules, stored, on_hex))
+        if not batches:
+            return useless
+        cost, made = times(kind.takes, batches), times(kind.makes, batches)
+        if at_home:
+            stored, odds = added(added(stored, cost, -1), made), 1.0
+        else:
+            from_hex = within(on_hex, cost)
+            stored = added(stored, added(cost, from_hex, -1), -1)
+            coming = added(added(coming, from_hex, -1), made)
+            odds = self._odds if sent == kind.settlers else _JOINED
+        return odds * (self._worth(stored, coming) - now) / sent, sent, stored, coming
+
+    def _can_fetch_more(self) -> bool:
+        carts = self._state.rules.carts
+        trips = min(_CARTLOADS_WAITING, (self._wants.rounds + 1) * carts.speed // 2)
+        return sum(self._coming.values()) < trips * carts.count * carts.capacity

@@ -1,0 +1,127 @@
+"""A bot that plays for points by rules of thumb, looking one round ahead."""
+
+from collections.abc import Callable, Iterator
+
+from thorganby_cli.core.dice import Dice
+from thorganby_cli.core.effects import Goods
+from thorganby_cli.core.goods import added, nonzero
+from thorganby_cli.core.lines import Line
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.bots.bot import Bot, Spot, Where
+from thorganby_cli.games.thorganby.bots.carting import Carter
+from thorganby_cli.games.thorganby.bots.planning import Planner
+from thorganby_cli.games.thorganby.bots.wants import Wants, holding
+from thorganby_cli.games.thorganby.hexes import Hex
+from thorganby_cli.games.thorganby.housing import can_build_house
+from thorganby_cli.games.thorganby.placement import building_places, has_room_for
+from thorganby_cli.games.thorganby.scoring import score
+from thorganby_cli.games.thorganby.state import Building, Pile, Player, State
+from thorganby_cli.games.thorganby.tiles import on_offer
+from thorganby_cli.games.thorganby.transport import on_the_edge
+
+# What it hopes for from a tile.
+_HOME_BUILDING = 3.0
+_HOME_TERRAIN = 2.0
+_COMMON_BUILDING = 1.0
+_COMMON_TERRAIN = 0.8
+
+_DISCARD_STEPS = 20
+_LAST_ROUNDS = 2
+"""With so few rounds left, it keeps the goods that the final score would count."""
+
+
+class SensibleBot(Bot):
+    def __init__(self, state: State, player: Player, dice: Dice) -> None:
+        super().__init__(state, player, dice)
+        self._carter = Carter(state, player)
+
+    def settle(self, kinds_by_hex: dict[Hex, list[str]]) -> dict[Hex, str]:
+        """As many buildings as it may, making the goods for a house in their proportions."""
+        rules = self.state.rules
+        made: Goods = {}
+
+        def use_of(kind: str) -> float:
+            return sum(
+                rules.house.cost.get(g, 0.5) / (1 + made.get(g, 0)) for g in rules.buildings[kind].makes
+            )
+
+        choices = self.dice.shuffled((hex_, kind) for hex_, kinds in kinds_by_hex.items() for kind in kinds)
+        chosen: dict[Hex, str] = {}
+        while choices and len(chosen) < rules.starting_buildings.max:
+            hex_, kind = max(choices, key=lambda choice: use_of(choice[1]))
+            chosen[hex_] = kind
+            made = added(made, rules.buildings[kind].makes)
+            choices = [choice for choice in choices if choice[0] != hex_]
+        return chosen
+
+    def pile(self, piles: list[Pile]) -> Pile:
+        def hope(pile: Pile) -> float:
+            tiles = on_offer(self.state, pile)
+            return sum(self._hope(pile, tile) for tile in tiles) / len(tiles) + self.dice.roll() / 2
+
+        return max(piles, key=hope)
+
+    def _hope(self, pile: Pile, tile: str) -> float:
+        state, home = self.state, self.player.home
+        if pile == "terrain":
+            return _HOME_TERRAIN if has_room_for(home, tile) else _COMMON_TERRAIN
+        for area, hope in ((home, _HOME_BUILDING), (state.common, _COMMON_BUILDING)):
+            if list(building_places(state.rules, area, tile)):
+                return hope
+        return 0
+
+    def terrain_area(self, areas: list[Where]) -> Where:
+        return "home" if "home" in areas else "common"
+
+    def building_spot(self, kind: str, spots: list[Spot]) -> Spot:
+        """At home, where it scores and nobody else can use it; or else one step from home."""
+        scores = self.state.rules.buildings[kind].vp >= 0
+
+        def merit(spot: Spot) -> int:
+            return (3 if scores else 0) if spot[0] == "home" else 1 + on_the_edge(self.state, spot[1])
+
+        return max(self.dice.shuffled(spots), key=merit)
+
+    def plan(self) -> dict[Building, int]:
+        return Planner(self.state, self.player, Wants(self.state, self.player), self.dice).plan()
+
+    def actions(self) -> Iterator[Line]:
+        state, player = self.state, self.player
+        wants = Wants(state, player)
+        for cart in player.carts:
+            yield from self._carter.drive(cart, wants)
+        while can_build_house(state.rules, player) and self._gains_by_a_house():
+            yield lines.House(player.name)
+
+    def _gains_by_a_house(self) -> bool:
+        wants, held = Wants(self.state, self.player), self.player.holds.goods
+        if wants.rounds >= _LAST_ROUNDS:
+            return wants.house > 0
+        return self._score(added(held, self.state.rules.house.cost, -1), 1) > self._score(held)
+
+    def discard(self, count: int) -> Goods:
+        wants, held = Wants(self.state, self.player), nonzero(self.player.holds.goods)
+
+        def value(stock: Goods) -> float:
+            hoped = sum(each * count for each, count, _ in wants.lots(stock))
+            return hoped if wants.rounds >= _LAST_ROUNDS else self._score(stock) + hoped / 100
+
+        return added(held, _thinned(held, count, value), -1)
+
+    def _score(self, stock: Goods, more_houses: int = 0) -> int:
+        """The score, if the game ended with that in storage."""
+        double = holding(self.player, stock)
+        double.houses += more_houses
+        return sum(score(self.state.rules, double).values())
+
+
+def _thinned(stock: Goods, count: int, value: Callable[[Goods], float]) -> Goods:
+    """The stock without the `count` pieces that it misses least."""
+    while count:
+        step, now = 1 + count // _DISCARD_STEPS, value(stock)
+        cuts = {good: min(step, held) for good, held in stock.items()}
+        losses = {good: (now - value(added(stock, {good: -cut}))) / cut for good, cut in cuts.items()}
+        good = min(losses, key=losses.__getitem__)
+        stock = added(stock, {good: -cuts[good]})
+        count -= cuts[good]
+    return stock
