@@ -31,6 +31,11 @@ CODES = {
         source=_FORMAT,
         mend="correct the key that the message names; `thorganby rules export` lists every key",
     ),
+    "cannot-work": Code(
+        refuses="nothing: `rules check` warns of a value that is allowed, but cannot work in play",
+        source="rules files",
+        mend="change the value, unless that is what you mean",
+    ),
     "unknown-name": Code(
         refuses="a player, good, building, terrain, goal, score item or place that matches nothing",
         source=_FORMAT,

@@ -34,6 +34,14 @@ class KeyNote(Struct, frozen=True):
     source: str = ""
 
 
+class Advice(Struct, frozen=True):
+    """Something in sound rules that cannot work in play, and the key to look at."""
+
+    key: Key
+    message: str
+    help: str = ""
+
+
 def names_of(kind: str, components: Mapping[str, Component]) -> Names:
     return Names(kind, components, {id_: part.name for id_, part in components.items() if part.name})
 

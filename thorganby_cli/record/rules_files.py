@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import msgspec
 from msgspec import Struct
 
 from thorganby_cli.core.codes import CODES
@@ -47,19 +48,16 @@ class RulesFile(RuleSet, kw_only=True):
     names_edition: bool
     lines: Lines
 
-    def line_of(self, key: tuple[str, ...]) -> int:
-        return line_of(key, self.named, edition(self.game, self.edition), self.lines)
-
 
 class BadRulesFile(CannotRun):
-    """A rules file with faults. `game` is None if it does not name one."""
+    """A file that gives no rules, because of its faults. `game` is None if it does not name one."""
 
-    def __init__(self, file: str, data: bytes, game: str | None, faults: list[tuple[int, Refusal]]) -> None:
-        super().__init__(f"the rules file {file} has {plural(len(faults), 'error')}")
+    def __init__(self, file: str, data: bytes, game: str | None, diagnostics: list[Diagnostic]) -> None:
+        super().__init__(f"cannot take the rules from {file}: it has {plural(len(diagnostics), 'error')}")
         self.file = file
         self.data = data
         self.game = game
-        self.diagnostics = [_diagnostic(*fault) for fault in faults]
+        self.diagnostics = diagnostics
 
 
 def rule_set(
@@ -100,16 +98,18 @@ def parse_rules(
         game = game_named(game_id)
         name = _base(named, lines, "edition", edition_names(game), edition_name, file)
     except BadText as bad:
-        raise BadRulesFile(file, data, game.id if game else None, [(bad.line, bad.refusal)]) from None
+        raise BadRulesFile(
+            file, data, game.id if game else None, [_diagnostic(bad.line, bad.refusal)]
+        ) from None
     base = edition(game, name or game.editions[0])
     if faults := faults_in(game, base, named, lines):
-        raise BadRulesFile(file, data, game.id, faults)
+        raise BadRulesFile(file, data, game.id, [_diagnostic(*fault) for fault in faults])
     rules = merged(game, base, named)[0]
     changes = changes_between(base, rules)
     if len(encode(changes)) > LONGEST_LINE - _REST_OF_A_HEADER:
         message = f"the changes do not fit in a record's header, which holds {LONGEST_LINE >> 10} KiB"
         refusal = Refusal("too-large", message, help=["shorten the longest lists"], limit=LONGEST_LINE)
-        raise BadRulesFile(file, data, game.id, [(1, refusal)])
+        raise BadRulesFile(file, data, game.id, [_diagnostic(1, refusal)])
     return RulesFile(
         game=game,
         edition=name or game.editions[0],
@@ -120,6 +120,24 @@ def parse_rules(
         names_edition=name is not None,
         lines=lines,
     )
+
+
+def warnings_on(read: RulesFile) -> list[Diagnostic]:
+    """What cannot work in play. A warning about a key that the file does not set is on line 0."""
+    base = msgspec.to_builtins(edition(read.game, read.edition))
+    warnings = [
+        Diagnostic(
+            severity="warning",
+            code="cannot-work",
+            line=line_of(advice.key, read.named, base, read.lines),
+            message=f"{advice.message} ({'.'.join(advice.key)})",
+            rule="",
+            help=[advice.help] if advice.help else [],
+            data={"key": ".".join(advice.key)},
+        )
+        for advice in read.game.advice(read.rules)
+    ]
+    return sorted(warnings, key=lambda warning: warning.line)
 
 
 def _text(data: bytes) -> str:
@@ -165,6 +183,6 @@ def _diagnostic(line: int, refusal: Refusal) -> Diagnostic:
         line=line,
         message=refusal.message,
         rule="",
-        help=refusal.help or [CODES[refusal.code].mend],
+        help=refusal.help or ([] if refusal.code == "bad-rules" else [CODES[refusal.code].mend]),
         data=refusal.data,
     )

@@ -21,6 +21,7 @@ from thorganby_cli.rules.merging import Changes, fitted
 from thorganby_cli.rules.toml_text import Lines
 
 MOST_FAULTS = 100
+_UNDER_A_HEADING = "if you mean the key of that name at the top level, move it above the first [heading]"
 _INHERITED = "that value comes from the edition: give the key a value of your own in this file"
 
 
@@ -32,9 +33,9 @@ def faults_in(game: AnyGame, base: Any, changes: Changes, lines: Lines) -> list[
     return sorted(search.found, key=lambda fault: fault[0])
 
 
-def line_of(key: Key, changes: Changes, base: Any, lines: Lines) -> int:
+def line_of(key: Key, changes: Changes, edition: Changes, lines: Lines) -> int:
     """The line that sets the key, or else the nearest table round it."""
-    return lines.get(_as_typed(key, changes, msgspec.to_builtins(base)), 0)
+    return lines.get(_as_typed(key, changes, edition), 0)
 
 
 class _Search:
@@ -75,6 +76,8 @@ class _Search:
             return self._drop_repeat(refusal, self._changes)
         key = as_key(refusal.data["key"])
         typed = _as_typed(key, self._changes, self._edition)
+        if len(key) > 1 and key[-1] in self._edition and _shape_at(self._game, key) is None:
+            refusal.help = [*refusal.help, _UNDER_A_HEADING]
         if key not in self._mended:
             self.found.append((self._lines.get(typed, 0), refusal))
         self._mended.add(key)
@@ -115,7 +118,7 @@ class _Search:
                 if second != first and refusal.message.endswith(f"{quoted(second)})"):
                     here = (*key, second)
                     again = Refusal("bad-rules", refusal.message, help=refusal.help, key=".".join(here))
-                    self.found.append((line_of(here, self._changes, self._base, self._lines), again))
+                    self.found.append((line_of(here, self._changes, self._edition, self._lines), again))
                     del table[second]
                     return True
         self.found.append((0, refusal))

@@ -9,15 +9,16 @@ from msgspec import inspect as types
 
 from thorganby_cli.core.diagnostics import Key, as_key
 from thorganby_cli.core.game import AnyGame
-from thorganby_cli.core.names import Names, refuse_repeats, suggest
+from thorganby_cli.core.names import Names, did_you_mean, refuse_repeats, suggest
 from thorganby_cli.core.rules import bad_rules, refer
 from thorganby_cli.core.shapes import Misfit, distinct, field_named, fields_of, fit, shape_of, shown
+from thorganby_cli.core.words import quoted
 from thorganby_cli.rules.editions import edition
 
 Changes = dict[str, Any]
 """The `rules` of a header, the `set` of a rules line, or the body of a rules file."""
 
-_DELETABLE = ("buildings", "goods", "goals", "boards")
+DELETABLE = ("buildings", "goods", "goals", "boards")
 
 
 def rules_for(game: AnyGame, edition_name: str, changes: Changes | None = None) -> Any:
@@ -49,10 +50,10 @@ def fitted(game: AnyGame, base: Any, changes: Changes, *, in_play: bool = False)
         touched = list(_merge(values, changes, shape, ()))
         if in_play:
             _check_in_play(game, values, touched)
-        for name in {key[0] for key in touched}:
+        for name in dict.fromkeys(key[0] for key in touched):
             values[name] = fit(values[name], field_named(game.rules_type, name, ()).type, (name,))
     except Misfit as misfit:
-        raise bad_rules(misfit.key, misfit.problem, misfit.help) from None
+        raise bad_rules(misfit.key, misfit.problem, misfit.help or _if_misspelt(base, misfit)) from None
     return msgspec.convert(values, game.rules_type), touched
 
 
@@ -62,13 +63,22 @@ def is_table(shape: types.Type) -> TypeGuard[types.StructType | types.DictType]:
     return isinstance(shape, types.StructType)
 
 
+def _if_misspelt(base: Any, misfit: Misfit) -> list[str]:
+    """An incomplete new entry is most often an old one with a slip in its name."""
+    table = value_at(base, misfit.key[:-2])
+    if not (misfit.absent and isinstance(table, dict)):
+        return []
+    name = misfit.key[-2]
+    return [f"{quoted(name)} is new, so it needs every required key", *did_you_mean(name, table)]
+
+
 def _merge(values: Changes, changes: Any, shape: types.Type, key: Key) -> Iterator[Key]:
     assert is_table(shape)
     if not isinstance(changes, dict):
         raise Misfit(key, f"must be a table of keys, not {shown(changes)}")
     for name, inner, change in _entries(values, distinct(changes), shape, key):
         here = (*key, name)
-        if change is False and len(key) == 1 and key[0] in _DELETABLE:
+        if change is False and len(key) == 1 and key[0] in DELETABLE:
             if values.pop(name, None) is None:
                 raise Misfit(here, "cannot be deleted: there is none", suggest(name, values))
             yield here

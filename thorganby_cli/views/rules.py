@@ -1,0 +1,124 @@
+"""Rule sets: their values, how two of them differ, and the verdict on a rules file."""
+
+from collections import Counter
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from thorganby_cli.core.diagnostics import Diagnostic, Key
+from thorganby_cli.core.words import plural
+from thorganby_cli.record.rules_files import RuleSet
+from thorganby_cli.rules.differences import differing_keys
+from thorganby_cli.rules.editions import edition
+from thorganby_cli.rules.merging import flattened, value_at
+from thorganby_cli.rules.origins import Origin, note_on, origin, origin_in_words
+from thorganby_cli.views.rules_export import toml_value
+from thorganby_cli.views.text import Bad, Caution, Heading, stacked, styled, table, wrapped
+
+
+class RulesVerdict(Struct, kw_only=True):
+    """What `rules check` says of one file. `changes` is what a record's header would hold."""
+
+    file: str
+    game: str | None = None
+    edition: str | None = None
+    ok: bool
+    changes: dict[str, Any] | None = None
+    diagnostics: list[Diagnostic]
+
+
+class Setting(Struct, kw_only=True):
+    """One key. `value` is None if it was deleted, and `in_edition` if it is new."""
+
+    key: str
+    value: Any
+    in_edition: Any
+    origin: Origin
+    source: str
+    meaning: str
+
+
+class Difference(Struct):
+    """A side is None if it has no such key."""
+
+    key: str
+    before: Any
+    after: Any
+
+
+def _plain(rules: Any, key: Key) -> Any:
+    return msgspec.to_builtins(value_at(rules, key))
+
+
+def settings(rule_set: RuleSet) -> list[Setting]:
+    game, rules = rule_set.game, rule_set.rules
+    base, keys = edition(game, rule_set.edition), list(flattened(rules))
+    listed = {key[:length] for key in keys for length in range(1, len(key) + 1)}
+    found = []
+    for key in keys + [gone for gone in differing_keys(base, rules) if gone not in listed]:
+        whose, note = origin(game, rule_set.edition, rules, key), note_on(game, key)
+        found.append(
+            Setting(
+                key=".".join(key),
+                value=_plain(rules, key),
+                in_edition=_plain(base, key),
+                origin=whose,
+                source=note.source if whose == "rulebook" else "",
+                meaning=note.meaning,
+            )
+        )
+    return found
+
+
+def settings_text(rule_set: RuleSet, shown: list[Setting], width: int) -> list[str]:
+    game, counts = rule_set.game, Counter(setting.origin for setting in shown)
+    title = f"{game.title}, edition {rule_set.edition}{' with changes' if rule_set.changes else ''}"
+    rows = [(setting.origin, setting.key, _value_text(setting)) for setting in shown]
+    legend = "; ".join(f"{count} {origin_in_words(game, whose)}" for whose, count in counts.most_common())
+    return stacked(
+        [
+            styled(Heading, wrapped(title, width)),
+            table(rows, width),
+            wrapped(f"{plural(len(shown), 'value')}: {legend}." if shown else "Nothing is changed.", width),
+        ]
+    )
+
+
+def _value_text(setting: Setting) -> str:
+    if setting.value is None:
+        return "(deleted)"
+    note = setting.source
+    if setting.origin == "changed":
+        note = "new" if setting.in_edition is None else f"was {toml_value(setting.in_edition)}"
+    return toml_value(setting.value) + (f"  ({note})" if note else "")
+
+
+def differences(before: Any, after: Any) -> list[Difference]:
+    keys = differing_keys(before, after)
+    return [Difference(".".join(key), _plain(before, key), _plain(after, key)) for key in keys]
+
+
+def differences_text(first: str, second: str, found: list[Difference], width: int) -> list[str]:
+    if not found:
+        return wrapped(f"{first} and {second} have the same rules.", width)
+    title = f"From {first} to {second}: {plural(len(found), 'difference')}"
+    rows = [(each.key, _difference_text(each)) for each in found]
+    return [*styled(Heading, wrapped(title, width)), "", *table(rows, width)]
+
+
+def _difference_text(difference: Difference) -> str:
+    if difference.before is None:
+        return f"added: {toml_value(difference.after)}"
+    if difference.after is None:
+        return f"removed: {toml_value(difference.before)}"
+    return f"{toml_value(difference.before)} -> {toml_value(difference.after)}"
+
+
+def rules_verdict_line(verdict: RulesVerdict, changed: int) -> str:
+    count = len(verdict.diagnostics)
+    if not verdict.ok:
+        return Bad(f"{verdict.file}: invalid, {plural(count, 'error')}")
+    changes = plural(changed, "change") if changed else "no changes"
+    line = f"{verdict.file}: ok, {changes} to {verdict.game} {verdict.edition}"
+    return Caution(f"{line}; {plural(count, 'warning')}") if count else line
