@@ -14,11 +14,12 @@ _UNSEEN = dict.fromkeys(map(ord, INVISIBLE))
 _JOINTS = re.compile(r"[\s_-]+")
 _MINUS = "\u2212"
 _LONGEST_SUGGESTED = 80  # difflib is quadratic in the length of a word
+_LONGEST_NORMALISED = 1000  # and unicodedata in that of a run of accents
 
 
 def plain(text: str) -> str:
     """The text in one Unicode form, with ASCII dashes and nothing unseen in or around it."""
-    if not text.isascii():
+    if not text.isascii() and len(text) <= _LONGEST_NORMALISED:
         text = unicodedata.normalize("NFKC", text.translate(_UNSEEN))
         text = "".join("-" if c == _MINUS or unicodedata.category(c) == "Pd" else c for c in text)
     return text.strip()
@@ -30,12 +31,17 @@ def fold(name: str) -> str:
     return _JOINTS.sub("-", plain(plain(name).casefold()))
 
 
+def did_you_mean(typed: str, known: Iterable[str]) -> list[str]:
+    """Help that offers the nearest name, if any is near."""
+    by_fold = {fold(name): name for name in known}
+    nearest = get_close_matches(fold(typed)[:_LONGEST_SUGGESTED], by_fold, n=1)
+    return [f"did you mean {quoted(by_fold[near])}?" for near in nearest]
+
+
 def suggest(typed: str, known: Iterable[str]) -> list[str]:
     """Help for a name that matches nothing: the nearest name, or else all of them."""
-    by_fold = {fold(name): name for name in known}
-    for near in get_close_matches(fold(typed)[:_LONGEST_SUGGESTED], by_fold, n=1):
-        return [f"did you mean {quoted(by_fold[near])}?"]
-    return [f"write one of: {listed(by_fold.values(), 'or')}"] if by_fold else []
+    names = list(dict.fromkeys(known))
+    return did_you_mean(typed, names) or ([f"write one of: {listed(names, 'or')}"] if names else [])
 
 
 class Names(dict[str, str]):

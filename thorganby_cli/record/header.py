@@ -12,7 +12,7 @@ from thorganby_cli.core.shapes import Misfit, shown, whole_number
 from thorganby_cli.core.words import listed, plural, quoted
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.reader import is_clean, is_shallow, misfit_line, typed_line
-from thorganby_cli.record.source import decoded
+from thorganby_cli.record.source import LONGEST_LINE, decoded
 from thorganby_cli.record.syntax import read_object
 
 _PLACES = ("home", "common")
@@ -20,7 +20,7 @@ _PLACES = ("home", "common")
 
 def read_header(raw: bytes) -> tuple[AnyGame, Header] | None:
     """The game and its header; None if the line is blank, a comment or struck out."""
-    if clean := _read_clean(raw):
+    if len(raw) <= LONGEST_LINE and (clean := _read_clean(raw)):
         return clean
     fields = read_object(decoded(raw))
     return None if fields is None else header_from_fields(fields)

@@ -36,7 +36,7 @@ def is_clean(raw: bytes, value: object) -> bool:
     It accepts a repeated key. That leaves a colon fewer when the value is written out again, unless an
     escape hides one.
     """
-    return len(raw) <= LONGEST_LINE and _BACKSLASH not in raw and encode(value).count(b":") == raw.count(b":")
+    return _BACKSLASH not in raw and encode(value).count(b":") == raw.count(b":")
 
 
 def is_shallow(raw: bytes) -> bool:
@@ -67,13 +67,14 @@ class Reader:
 
     def read(self, raw: bytes) -> Line | None:
         """The typed line; None if it is blank, a comment or struck out."""
-        try:
-            line: Line = self._decode(raw)
-        except (ValueError, RecursionError, msgspec.DecodeError):
-            pass
-        else:
-            if (line.meta is None or is_shallow(raw)) and is_clean(raw, line):
-                return line
+        if len(raw) <= LONGEST_LINE:  # a huge line must not become objects
+            try:
+                line: Line = self._decode(raw)
+            except (ValueError, RecursionError, msgspec.DecodeError):
+                pass
+            else:
+                if (line.meta is None or is_shallow(raw)) and is_clean(raw, line):
+                    return line
         fields = read_object(decoded(raw))
         return None if fields is None else self.from_fields(fields)
 

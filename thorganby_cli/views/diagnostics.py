@@ -3,7 +3,7 @@
 from itertools import islice
 
 from thorganby_cli.core.diagnostics import Diagnostic
-from thorganby_cli.record.source import numbered_lines
+from thorganby_cli.record.source import LARGEST_RECORD, numbered_lines
 from thorganby_cli.views.text import Bad, Caution, clipped, wrapped
 
 _INDENT = "   "
@@ -14,10 +14,11 @@ def diagnostics_text(file: str, data: bytes, diagnostics: list[Diagnostic], widt
     """Each diagnostic, with its line of the record `data`."""
     if not diagnostics:
         return []
-    wanted = {diagnostic.line for diagnostic in diagnostics}
+    # The line on which a file passes its limit is not at fault, and millions may come before it.
+    wanted = {d.line for d in diagnostics if d.data.get("limit") != LARGEST_RECORD}
     sources = {
         number: raw[:_MOST_BYTES].decode("utf-8", "backslashreplace").strip()
-        for number, raw in islice(numbered_lines(data), max(wanted))
+        for number, raw in islice(numbered_lines(data), max(wanted, default=0))
         if number in wanted
     }
     return [line for d in diagnostics for line in diagnostic_text(file, d, sources.get(d.line, ""), width)]

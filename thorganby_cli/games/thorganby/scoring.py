@@ -11,7 +11,8 @@ ITEMS = ("buildings", "houses", *TIERS, "variety", "full-storage", "adjustments"
 
 
 def of_tier(rules: Rules, player: Player, tier: Tier) -> Goods:
-    return {good: n for good, n in player.holds.goods.items() if n and rules.goods[good].tier == tier}
+    held = player.holds.goods
+    return {id_: held[id_] for id_, good in rules.goods.items() if good.tier == tier and held.get(id_)}
 
 
 def score(rules: Rules, player: Player) -> dict[str, int]:
