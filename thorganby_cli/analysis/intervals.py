@@ -93,6 +93,8 @@ def _effective_size(sums: Sums, alpha: float) -> float:
     if not (variance := sums.variance):
         return least
     size = min(sums.value * (1 - sums.value) / variance, sums.y)
+    # A small sample often lacks the rare extreme game, so one game's spread is taken to be the worst.
+    size = sums.n / ((sums.n - 1) / size + 1 / least)
     return max(least, size * (_normal(alpha) / student(sums.n - 1, alpha)) ** 2)
 
 

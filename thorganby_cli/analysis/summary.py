@@ -161,6 +161,8 @@ def _seat_findings(group: GroupTally) -> Iterator[str]:
     for seat in map(outcomes.seat_name, range(players)):
         wins = group.sums[outcomes.WINS.id, seat]
         if (ends := interval("proportion", wins, alpha)) and not ends[0] <= fair <= ends[1]:
+            if players == 2 and wins.value < fair:
+                continue  # the other seat's finding says the same
             more = "more" if wins.value > fair else "less"
             yield (
                 f"{seat.capitalize()} wins {more} often than chance explains: "

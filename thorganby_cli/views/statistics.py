@@ -15,11 +15,11 @@ from thorganby_cli.views.text import Bad, Caution, Faint, Heading, columns, stac
 _INDENT = "  "
 _MOST_NAMED = 5
 _MOST_CHANGES = 12
-_HOW_TO_READ = (
+HOW_TO_READ = (
     "Each figure has its 95% interval in brackets, and n is the number of games behind it. "
-    "One such interval in 20 misses the truth, so do not hunt through them for a surprise."
+    "[same] means that every game gave that value, and [?] that one game gives no interval. "
+    "One interval in 20 misses the truth, so do not hunt through them for a surprise."
 )
-_FATES: dict[Reason, str] = {"generated": "in groups of their own", "irregular": "in groups of their own"}
 
 
 def statistics_text(statistics: Statistics, width: int) -> list[str]:
@@ -27,11 +27,11 @@ def statistics_text(statistics: Statistics, width: int) -> list[str]:
     blocks = [account(statistics, width)]
     if not groups:
         return stacked([*blocks, [Caution("There is no finished game, so there are no figures.")]])
-    blocks.append(styled(Faint, wrapped(_HOW_TO_READ, width)))
+    blocks.append(styled(Faint, wrapped(HOW_TO_READ, width)))
     explained: set[tuple[str, str]] = set()
     for number, group in enumerate(groups, 1):
         place = f"Group {number} of {len(groups)}: " if len(groups) > 1 else ""
-        blocks.append(_opening(group, place, width))
+        blocks.append(opening(group, place, width))
         for section in group.sections:
             blocks.append(section_text(section, width, explain=(group.game, section.id) not in explained))
             explained.add((group.game, section.id))
@@ -49,7 +49,8 @@ def account(statistics: Statistics, width: int) -> list[str]:
 
 def _set_apart(reason: Reason, records: list[SetApart], width: int) -> list[str]:
     style = Bad if reason in ("unreadable", "invalid") else str
-    lines = [style(f"{_INDENT}{len(records)} {reason}, {_FATES.get(reason, 'in no figure')}:")]
+    fate = "counted in separate groups" if reason in ("generated", "irregular") else "in no figure"
+    lines = [style(f"{_INDENT}{len(records)} {reason}, {fate}:")]
     named = records if len(records) <= _MOST_NAMED + 1 else records[:_MOST_NAMED]
     for record in named:
         text = (
@@ -95,7 +96,7 @@ def cautions(group: Group) -> Iterator[str]:
         )
 
 
-def _opening(group: Group, place: str, width: int) -> list[str]:
+def opening(group: Group, place: str, width: int) -> list[str]:
     title = wrapped(place + group_title(group), width)
     lines = styled(Heading, [*title, "=" * max(map(columns, title))])
     if changes := changes_in_words(group.rules):
@@ -127,7 +128,7 @@ def _untouched(group: Group, width: int) -> Iterator[str]:
 
 
 def number(value: float, kind: Kind) -> str:
-    """A mean to three digits or so, anything else in percent. Only none is 0, and only all is 100."""
+    """A mean as it is, and anything else in percent, with a decimal where it would pass for none or all."""
     if kind == "mean":
         return f"{value:z.{2 if abs(value) < 1 else 1}f}" if value else "0"
     percent = value * 100
@@ -144,7 +145,7 @@ def interval_text(figure: Figure) -> str:
     if figure.low is None or figure.high is None:
         return "[?]" if figure.n else ""
     if figure.low == figure.high:
-        return "[each]"
+        return "[same]"
     return f"[{number(figure.low, figure.kind)}, {number(figure.high, figure.kind)}]"
 
 
@@ -153,10 +154,12 @@ def section_text(section: Section, width: int, explain: bool = True) -> list[str
     rows = [(f.label, value_text(f), interval_text(f), f"n={f.n}") for f in whole]
     grids = _grids([figure for figure in section.figures if figure.subject], width)
     lines = [Heading(section.title), *stacked([table(rows, width, {1}, _INDENT), *grids])]
-    labels = {figure.measure: figure.label for figure in section.figures}
-    for measure, legend in section.legend.items() if explain else ():
+    # A row has room to name itself; a column's heading does not.
+    labels = {figure.measure: figure.label for figure in section.figures if figure.subject and explain}
+    for measure, label in labels.items():
+        legend = section.legend[measure]
         unit = "" if legend.unit == "games" else f"; n is {legend.unit}"
-        text = f"{labels[measure]}: {legend.meaning}{unit}"
+        text = f"{label}: {legend.meaning}{unit}"
         lines += styled(Faint, wrapped(text, width, f"{_INDENT}* "))
     return lines
 
@@ -177,7 +180,7 @@ def _grids(figures: list[Figure], width: int) -> Iterator[list[str]]:
         rows = [(name, "   ".join(cells)) for name, *cells in zip(names, *each, strict=True)]
         yield [f"{_INDENT}{name}{' ' * (left + 1 - columns(name))}{cells}".rstrip() for name, cells in rows]
     if absent := [subject for subject in subjects if subject not in seen]:
-        yield wrapped(f"In none of these games: {', '.join(absent)}", width, _INDENT, _INDENT * 2)
+        yield wrapped(f"No chance in these games: {', '.join(absent)}", width, _INDENT, _INDENT * 2)
 
 
 def _column(figures: dict[str, Figure], subjects: list[str]) -> list[str]:

@@ -14,7 +14,7 @@ from thorganby_cli.games.thorganby.state import COMMON, State
 from thorganby_cli.games.thorganby.storage import overflow
 
 SETTLERS = Topic("settlers", "Settlers")
-GOODS = Topic("goods", "Production and transport")
+GOODS = Topic("goods", "Production and transport, in a whole game")
 VILLAGE = Topic("village", "Houses and bonuses")
 STARTS = Topic("starts", "Starting buildings")
 BOARDS = Topic("boards", "Player boards")
@@ -25,11 +25,11 @@ BUILDINGS = Topic("buildings", "Buildings")
 MEASURES = (
     SENT := Measure(SETTLERS, "sent", "share", "Settlers sent out",
         "of the settlers that players had, round by round, those in a plan"),
-    LOST := Measure(SETTLERS, "lost", "share", "Settlers lost",
+    LOST := Measure(SETTLERS, "lost", "share", "Settlers lost, of those sent",
         "of the settlers sent, those whose allocation was lost", "games with a settler sent"),
-    LOST_PER_GAME := Measure(SETTLERS, "lost-allocations", "mean", "Lost allocations",
+    LOST_PER_GAME := Measure(SETTLERS, "lost-allocations", "mean", "Lost allocations per game",
         "allocations lost in a game, in whole or in part"),
-    IDLE := Measure(SETTLERS, "idle", "share", "Buildings left idle",
+    IDLE := Measure(SETTLERS, "idle", "share", "Staffed buildings left idle",
         "of the times that a building had settlers, those when it had too few",
         "games with a settler committed"),
     MADE_HOME := Measure(GOODS, "made-home", "mean", "Goods made at home", "in a game, by all players"),
@@ -43,14 +43,16 @@ MEASURES = (
         "goods on common hexes or on carts at the end, all players together"),
     DISCARDED := Measure(GOODS, "discarded", "mean", "Goods thrown away",
         "goods in a game that did not fit in storage"),
-    HOUSES := Measure(VILLAGE, "houses", "mean", "Houses", "for each player, at the end"),
-    VARIETY := Measure(VILLAGE, "variety", "share", "Variety bonus", "of the players, those who earned it"),
-    FULL := Measure(VILLAGE, "full-storage", "share", "Full-storage bonus",
+    HOUSES := Measure(VILLAGE, "houses", "mean", "Houses per player", "at the end"),
+    VARIETY := Measure(VILLAGE, "variety", "share", "Players with the variety bonus",
         "of the players, those who earned it"),
-    STARTED := Measure(STARTS, "started", "share", "Chosen", "of the players, those who started with one",
+    FULL := Measure(VILLAGE, "full-storage", "share", "Players with full storage",
+        "of the players, those who earned its bonus"),
+    STARTED := Measure(STARTS, "started", "share", "Chosen",
+        "of the players whose board has its terrain, those who started with one", "games with such a board",
         untouched="never a starting building"),
     STARTER_WINS := Measure(STARTS, "starter-wins", "share", "They won",
-        "of the players who started with one, those who won", "games in which somebody did"),
+        "of the players who started with one, those who won", "games with such a player"),
     BOARD_WINS := Measure(BOARDS, "board-wins", "share", "Won",
         "of the players on this board, those who won", "games with the board"),
     NO_FIT := Measure(TILES, "no-fit", "proportion", "Games with a tile discarded",
@@ -67,7 +69,7 @@ MEASURES = (
     KIND_IDLE := Measure(BUILDINGS, "kind-idle", "share", "Left idle",
         "of the times that one had settlers, those when it had too few", "games in which one had settlers"),
     OWNER_WINS := Measure(BUILDINGS, "owner-wins", "share", "Owner won",
-        "of the players with one at home, those who won", "games in which somebody had"),
+        "of the players with one at home, those who won", "games with such a player"),
 )
 # fmt: on
 
@@ -161,7 +163,9 @@ class ThorganbyMeter(Meter[State]):
         yield FULL.out_of(sum(overflow(rules, player) >= 0 for player in players), len(players))
         for kind in starting_kinds(rules):
             starters = [wins[name] for name, kinds in self.started.items() if kind in kinds]
-            yield STARTED.out_of(len(starters), len(players), kind)
+            terrains = rules.buildings[kind].terrain
+            able = sum(any(map(rules.boards[player.board].get, terrains)) for player in players)
+            yield STARTED.out_of(len(starters), max(able, len(starters)), kind)
             yield STARTER_WINS.out_of(sum(starters), len(starters), kind)
         for board in rules.boards if len(rules.boards) > 1 else ():
             seated = [wins[player.name] for player in players if player.board == board]
