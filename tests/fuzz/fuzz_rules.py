@@ -35,7 +35,7 @@ _WORD = re.compile(rb"[\w-]+")
 _VALUE = re.compile(rb'"[^"\n]*"|(?<== )\w+|\{[^{}\n]*\}|(?<== )\[[^][]*\]')
 _WORDS = sorted({word for seed in _SEEDS for word in _WORD.findall(seed)} | {b'""', b'"a.b"', b"FOREST"})
 _VALUES = sorted({value for seed in _SEEDS for value in _VALUE.findall(seed)})
-_ODD = b'false 0 -1 1.5 1e99 "" "2" "9999999" [] {} [[]] [{}] [1] [""] {a=1} 1979-05-27 1000000'.split()
+_ODD = b'false null 0 -1 1.5 1e99 "" "2" "9999999" [] {} [[]] [{}] [1] [""] {a=1} 1979-05-27 1000000'.split()
 
 
 def mutate(data, most, seed):
@@ -48,14 +48,18 @@ def mutate(data, most, seed):
     return (data[: old.start()] + rng.choice(choices) + data[old.end() :])[:most]
 
 
+def check_faults(data, faults):
+    last = max((number for number, _ in numbered_lines(data)), default=1)
+    assert faults
+    assert all(0 <= fault.line <= last for fault in faults)
+    diagnostics_text("rules.toml", data, faults, 80)
+
+
 def read(data):
     try:
         file = parse_rules(data, "rules.toml")
     except BadRulesFile as bad:
-        last = max((number for number, _ in numbered_lines(data)), default=1)
-        assert bad.diagnostics
-        assert all(0 <= fault.line <= last for fault in bad.diagnostics)
-        diagnostics_text(bad.file, data, bad.diagnostics, 80)
+        check_faults(data, bad.diagnostics)
     else:
         assert not differing_keys(file.rules, rules_for(file.game, file.edition, file.changes))
         diagnostics_text("rules.toml", data, warnings_on(file), 80)

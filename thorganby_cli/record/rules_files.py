@@ -161,6 +161,8 @@ def _base(named: Changes, lines: Lines, key: str, names: Names, flag: str | None
     line, value = lines.get((spellings[-1],), 1), named.pop(spellings[0])
     if len(spellings) > 1:
         raise BadText(line, bad_rules((key,), "is given twice", ["keep the one that is right"]))
+    if value is None:
+        return asked
     if not isinstance(value, str) or not names.matches(value):
         problem = f"is wrong: there is no {names.kind} {shown(value)}"
         raise BadText(line, bad_rules((key,), problem, suggest(str(value), names)))

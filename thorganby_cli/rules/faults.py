@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 from msgspec import inspect as types
 
-from thorganby_cli.core.diagnostics import Key, Refusal, as_key
+from thorganby_cli.core.diagnostics import Key, Refusal
 from thorganby_cli.core.game import AnyGame
 from thorganby_cli.core.names import fold
 from thorganby_cli.core.shapes import fields_of, shape_of
@@ -74,10 +74,12 @@ class _Search:
     def _mend_form(self, refusal: Refusal) -> bool:
         if refusal.code == "bad-json":
             return self._drop_repeat(refusal, self._changes)
-        key = as_key(refusal.data["key"])
+        key = _split(refusal.data["key"], self._changes)
         typed = _as_typed(key, self._changes, self._edition)
         if len(key) > 1 and key[-1] in self._edition and _shape_at(self._game, key) is None:
             refusal.help = [*refusal.help, _UNDER_A_HEADING]
+        if "." in key[-1] and _shape_at(self._game, key) is None:
+            refusal.help = ["write a dotted key without quotes round it"]
         if key not in self._mended:
             self.found.append((self._lines.get(typed, 0), refusal))
         self._mended.add(key)
@@ -127,13 +129,13 @@ class _Search:
     def _mend_sense(self, values: Changes, refusal: Refusal) -> bool:
         if refusal.code == "bad-json":
             return self._drop_repeat(refusal, values)
-        key, name = as_key(refusal.data["key"]), refusal.data.get("name")
+        key, name = _split(refusal.data["key"], values), refusal.data.get("name")
         if name is None:
-            if not any(mended[: len(key)] == key or key[: len(mended)] == mended for mended in self._mended):
+            if not self._holds_a_stand_in(key):
                 self._note(key, "", refusal)
             self._mended.add(key)
             return self._revert(values, key)
-        if fold(name) not in self._lost and name:
+        if not (fold(name) in self._lost if name else self._holds_a_stand_in(key)):
             self._note(key, name, refusal)
         self._mended.add(key)
         holder, known = _at(values, key), refusal.data["known"]
@@ -146,6 +148,9 @@ class _Search:
         else:
             return self._revert(values, key)
         return True
+
+    def _holds_a_stand_in(self, key: Key) -> bool:
+        return any(mended[: len(key)] == key or key[: len(mended)] == mended for mended in self._mended)
 
     def _note(self, key: Key, name: str, refusal: Refusal) -> None:
         typed = _as_typed(key, self._changes, self._edition)
@@ -183,6 +188,21 @@ def _at(values: Any, key: Key) -> Any:
             values = {str(number): item for number, item in enumerate(values, 1)}
         values = values.get(name) if isinstance(values, dict) else None
     return values
+
+
+def _split(dotted: str, values: Any) -> Key:
+    """A refusal's key. A name in it may itself hold a dot."""
+    names = {fold(name): name for name in values} if isinstance(values, dict) else {}
+    for name in names.values():
+        if "." in name and (dotted + ".").startswith(name.strip() + "."):
+            first = name.strip()
+            break
+    else:
+        first = dotted.partition(".")[0]
+    if first == dotted:
+        return (first,)
+    rest, inner = dotted[len(first) + 1 :], _at(values, (names.get(fold(first), first),))
+    return (first, *(rest.split(".") if inner is None else _split(rest, inner)))
 
 
 def _as_typed(key: Key, changes: Changes, edition: Changes) -> Key:

@@ -26,6 +26,8 @@ _TOKEN = re.compile(
     |(?P<mark>.)""",
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
+_NULL = "nan"  # TOML has no null, and a real nan is refused
+_WORDS = {"true": "true", "false": "false", "null": _NULL}
 _WHERE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
 _LONGEST_NUMBER = 100  # Python will not make an int of thousands of digits
 _MOST_TOKENS = 200_000  # more than fit in the header of a record
@@ -42,9 +44,13 @@ def read_toml(text: str, deepest: int) -> tuple[dict[str, Any], Lines]:
     scan = _Scan(deepest)
     tidy = "".join(scan.tidied(token.lastgroup, token[0]) for token in _TOKEN.finditer(text))
     try:
-        return tomllib.loads(tidy), scan.lines
+        return tomllib.loads(tidy, parse_float=_fraction), scan.lines
     except tomllib.TOMLDecodeError as error:
         raise _malformed(tidy, str(error)) from None
+
+
+def _fraction(text: str) -> float | None:
+    return None if text == _NULL else float(text)
 
 
 class _Scan:
@@ -100,7 +106,7 @@ class _Scan:
             raise self._too_large(f"{quoted(token)} is too long for a number")
         if token.lstrip("+-") in ("nan", "inf"):
             raise BadText(self._line, Refusal("bad-rules", f"{token} is not a whole number"))
-        return token.lower() if token.lower() in ("true", "false") else token
+        return _WORDS.get(token.lower(), token)
 
     def _mark(self, mark: str) -> None:
         if mark == "=":

@@ -1,0 +1,116 @@
+import pytest
+
+from thorganby_cli.games.thorganby.hexes import every_shape
+from thorganby_cli.games.thorganby.placement import terrain_places
+from thorganby_cli.games.thorganby.state import Player
+from thorganby_cli.record.rules_files import parse_rules, warnings_on
+
+SALT = 'goods.salt = { tier = "raw" }\n'
+MARSH = 'terrains = ["forest", "field", "mountain", "marsh"]\n'
+NO_ERAS = "eras = []\n"
+LIMITED = 'supply = "limited"\n'
+
+
+def read(game, body):
+    return parse_rules(f'game = "{game}"\n{body}'.encode(), "mine.toml")
+
+
+def warned(game, body):
+    return {warning.data["key"]: warning.message for warning in warnings_on(read(game, body))}
+
+
+@pytest.mark.parametrize(
+    ("body", "key", "words"),
+    [
+        (SALT, "goods.salt", "nothing makes salt"),
+        (SALT + "house.cost = { salt = 1 }", "house.cost", "nobody can get salt"),
+        (SALT + "buildings.mill.takes = { salt = 1 }", "buildings.bakery.takes", "nobody can get flour"),
+        ("buildings.mine.takes = { ingots = 1 }", "buildings.smelter.takes", "nobody can get ore"),
+        # 12 spaces, 2 goods from the tent's 2 settlers, and a cart of 4.
+        ("house.cost = { logs = 19 }", "house.cost", "more than 18"),
+        # The Smithy needs 4 settlers, and 1 player has 2 until they build a house.
+        ("players = { min = 1, max = 1 }\nhouse.cost = { tools = 1 }", "house.cost", "nobody can get tools"),
+        ("settlers.tent = 0", "settlers.tent", "nobody has a settler"),
+        ("buildings.smithy.settlers = 61", "buildings.smithy.settlers", "together have at most 60"),
+        (MARSH, "terrains", "marsh is on no board and in no era"),
+        (MARSH + NO_ERAS, "terrains", "no building can stand on marsh"),
+        (MARSH + 'buildings.mine.terrain = ["marsh"]', "buildings.mine.terrain", "marsh never appears"),
+        ("eras = [{ terrain = { mountain = 1 } }]", "buildings.mine", "never comes into play"),
+        (
+            "eras = [{ buildings = { mine = 1 } }, { terrain = { mountain = 1 } }]",
+            "eras.1.buildings",
+            "mountain comes only in a later era",
+        ),
+        ("starting_buildings = { min = 5, max = 5 }", "boards.standard", "has 4 hexes"),
+        ("boards.standard = false", "boards", "no player board"),
+        ("scoring.variety_kinds = 10", "scoring.variety_kinds", "only 9"),
+        ("variety_counts_raw = false\nscoring.variety_kinds = 7", "scoring.variety_kinds", "only 6"),
+        ("carts.capacity = 0", "carts.capacity", "nothing comes home"),
+        ("touch_sides = 8", "touch_sides", "at most 7"),
+    ],
+)
+def test_thorganby_warns(body, key, words):
+    assert words in warned("thorganby", body)[key]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "",
+        NO_ERAS,
+        SALT + "starting_goods = { salt = 1 }\nhouse.cost = { salt = 1 }",
+        "house.cost = { logs = 18 }",
+        "house.cost = { tools = 1 }",
+        "house = { max = 0, cost = { logs = 99 } }",
+        "buildings.smithy.settlers = 60",
+        "starting_buildings = { min = 4, max = 4 }",
+        "scoring.variety_kinds = 9",
+        "touch_sides = 7",
+    ],
+)
+def test_thorganby_is_silent_on_what_is_just_possible(body):
+    assert warned("thorganby", body) == {}
+
+
+@pytest.mark.parametrize(("sides", "fits"), [(7, True), (8, False)])
+def test_the_referee_agrees_that_two_tiles_share_at_most_seven_sides(sides, fits):
+    rules = read("thorganby", f"touch_sides = {sides}").rules
+
+    def has_a_second_place(shape):
+        area = Player("Ann", 0, "standard", 1).home
+        area.lay("forest", list(shape))
+        return any(terrain_places(rules, area))
+
+    assert any(map(has_a_second_place, every_shape())) == fits
+
+
+@pytest.mark.parametrize(
+    ("body", "key", "words"),
+    [
+        ("market_size = 25", "market_size", "there are 24"),
+        ("market_size = 11", "first_game", "has 12 buildings, not 11"),
+        ("buildings.well.copies = 2", "first_game", "cannot hold a pile: well"),
+        ("setup.4.goals = 5", "setup.4.goals", "dealt 20 goals, and there are 17"),
+        ('boards.A = ["FML", "..."]', "boards.A", "3 squares of grass"),
+        ("boards = { A = false, B = false }", "boards", "no board"),
+        (
+            f'boards = {{ A = ["FL{"." * 12}"], B = false }}\nbuildings.quarry.makes = {{}}',
+            "buildings",
+            "stone",
+        ),
+        (LIMITED + "stock = { wood = 9, stone = 9, fish = 9, coins = 40 }", "stock", "wheat"),
+        (LIMITED + "setup.4.coins = 11", "setup.4.coins", "44 coins, and the stock has 40"),
+        (LIMITED + "buildings.residence.cost = { coins = 41 }", "buildings.residence.cost", "afforded"),
+        ("buildings.wheat-field.copies = 0", "buildings.wheat-field.copies", "pile is empty"),
+        ("buildings.bakery.makes = {}", "buildings.bakery.takes", "makes nothing"),
+        ("buildings.castle.amount = 0", "buildings.castle.special", "scores nothing"),
+        ("buildings.well.amount = 1", "buildings.well.amount", "no special effect"),
+    ],
+)
+def test_little_town_warns(body, key, words):
+    assert words in warned("little-town", body)[key]
+
+
+@pytest.mark.parametrize("body", ["", 'edition = "iello"', LIMITED, "market_size = 24\nfirst_game = []"])
+def test_little_town_is_silent(body):
+    assert warned("little-town", body) == {}
