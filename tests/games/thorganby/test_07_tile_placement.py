@@ -1,6 +1,8 @@
 import pytest
 
 from tests.games.thorganby.builder import DIAMOND, OURS, RULEBOOKS, Game, refused
+from thorganby_cli.games.thorganby.hexes import hex_at
+from thorganby_cli.games.thorganby.placement import lies_legally, terrain_places
 
 #      M13 N13 O13 P13        The first tile is the diamond M13 N13 M14 N14.
 #        M14 N14 O14 P14      O13 touches N13 and N14; O14 touches only N14.
@@ -24,7 +26,12 @@ def test_terrain_covers_four_hexes_and_the_first_tile_need_not_touch():
     "at", ["", "A1 B1 C1", "A1 B1 C1 D1 E1", "A1 B1 C1 C1", "A1 B1 C1 D1 D1", "A1 B1 D1 E1", "A1 B1 C1 D2"]
 )
 def test_terrain_is_four_different_connected_hexes_unless_waived(at):
-    with refused("tile-shape", "4 different connected hexes", never="terrain_shapes", at=at.split()):
+    with refused(
+        "tile-shape",
+        f"connected hexes, and this one is {at[:2] or 'empty'}",
+        never="terrain_shapes",
+        at=at.split(),
+    ):
         Game().terrain(at=at)
     assert set(Game().terrain(at=at, allow="tile-shape").hexes()) == set(at.split())
 
@@ -164,3 +171,16 @@ def test_a_waiver_covers_only_its_own_rule():
     with refused("terrain-limit"):
         Game().terrain("forest", area="home", allow="must-touch")
     assert Game().terrain("forest", area="home", allow="must-touch terrain-limit").position.irregular
+
+
+def test_a_tile_far_from_all_others_touches_no_single_tile():
+    with refused("must-touch", sides=0, needs=2):
+        second_round(touch_one_tile=True).terrain(at="A1 B1 C1 D1")
+
+
+def test_the_search_for_a_place_finds_every_legal_one():
+    state = Game(terrain_shapes=[HOOK]).terrain(at="K13 L13 M13 M14").position.state
+    nearby = [hex_at(column, row) for column in range(5, 22) for row in range(5, 22)]
+    every = [[first + step for step in shape] for first in nearby for shape in state.rules.shapes]
+    legal = {tuple(hexes) for hexes in every if lies_legally(state.rules, state.common, hexes)}
+    assert {tuple(hexes) for hexes in terrain_places(state.rules, state.common)} == legal != set()

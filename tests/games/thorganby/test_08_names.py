@@ -85,3 +85,8 @@ def test_in_an_order_a_name_that_matches_only_idle_buildings_is_not_activated():
 def test_in_an_order_home_is_nobodys():
     with refused("unknown-name", "whose home", "as in Ann:D5", name="home:D5", kind="building"):
         Game().produce("home:D5", Ann="farm 2")
+
+
+def test_a_name_that_later_becomes_its_own_kinds_name_is_not_ambiguous():
+    game = named().change(buildings={"mill": {"name": "Old Mill"}}).plan("Ann", "Old Mill 1")
+    assert game.player().details["plan"] == {"Ann:E5": 1}

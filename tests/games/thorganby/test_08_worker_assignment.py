@@ -85,6 +85,7 @@ def test_trim_places_as_many_as_fit():
     game.plans(Cy="M13 3", Ann="M13 3", Bo="M13 1")
     assert crew(game) == {"Cy": 3, "Ann": 1}
     assert [(e.player, e.amount) for e in game.effects("lost")] == [("Ann", 2), ("Bo", 1)]
+    assert game.said("lost")[0].startswith("Ann loses 2 of 3 sent")
 
 
 @pytest.mark.parametrize(("commit", "second"), [("all-at-once", "Ann"), ("one-per-lap", "Bo")])

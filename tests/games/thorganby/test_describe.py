@@ -1,4 +1,4 @@
-"""Each line has one spelling: ids throughout, and buildings by place."""
+"""What programs read: each line in its one spelling, and what followed from it."""
 
 import msgspec
 
@@ -45,3 +45,16 @@ def test_carts_goods_and_places_are_spelt_plainly():
     assert spelt(game.play("load", "Ann", goods={"Metal Ingots": 1, "ore": 0}), "goods") == {"ingots": 1}
     assert spelt(game.play("expect", "Ann", at="CART:1", holds={"ingots": 1}), "at") == "cart"
     assert spelt(game.give("Ann", ore=1), "at") is None
+
+
+def test_each_deed_tells_programs_who_did_what_and_where():
+    def deed(game, kind):
+        (effect,) = game.effects(kind)
+        return effect.player, effect.subject, effect.amount, effect.place
+
+    game = Game(house={"cost": {}})
+    assert deed(game.terrain(), "terrain") == ("Ann", "forest", 1, "common")
+    assert deed(game.produce().cart("Bo", "M13"), "cart") == ("Bo", "", 1, "M13")
+    assert deed(game.house(), "house") == ("Ann", "", 1, "")
+    assert deed(game.next_round().build("mill", "E5", "home"), "build") == ("Bo", "mill", 1, "Bo")
+    assert deed(game.next_round().discard_tile(), "discard-tile") == ("Ann", "smithy", 1, "")

@@ -49,7 +49,7 @@ def _matches(state: State, typed: str, areas: list[Area], own: Player | None) ->
 
 
 def _only(typed: str, found: list[Building], where: str, known: list[Area]) -> Building:
-    if len(found) > 1 and len(set(found)) > 1:
+    if len(set(found)) > 1:
         raise ambiguous(typed, [building.place for building in found])
     if not found:
         titles = [building.title for area in known for building in area.buildings.values()]
