@@ -63,7 +63,7 @@ def build(wanted: str | None = None) -> Any:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name)(command)
+            app.command(name, context_settings=getattr(command, "context_settings", None))(command)
     return typer.main.get_command(app)
 
 

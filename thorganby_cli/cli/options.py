@@ -8,6 +8,7 @@ from thorganby_cli.core.diagnostics import CannotRun, Refusal
 from thorganby_cli.core.names import Names
 
 File = Annotated[str, Argument(metavar="FILE", help="A record, or - for standard input.")]
+Written = Annotated[str, Argument(metavar="FILE", help="The record.")]
 Paths = Annotated[
     list[str], Argument(metavar="PATH...", help="Records, folders of *.jsonl, or - for standard input.")
 ]

@@ -15,6 +15,7 @@ from thorganby_cli.core.measures import Meter
 from thorganby_cli.core.names import Names
 from thorganby_cli.core.results import Option, Turn
 from thorganby_cli.core.rules import Advice, KeyNote
+from thorganby_cli.core.shorthand import Shorthand
 from thorganby_cli.core.state import BaseState, P, R
 
 S = TypeVar("S", bound=BaseState[Any, Any])
@@ -115,6 +116,12 @@ class Game(ABC, Generic[R, S, P]):
     @abstractmethod
     def dealer(self, rules: R, seats: Seats, seed: str) -> Dealer[S]:
         """A new table of bots. Import it here, so that no other command pays for it."""
+
+    def shorthand(self) -> Shorthand[S, P]:
+        """How moves are typed at the table. It is in the game's `shorthand` package."""
+        package = type(self).__module__.rpartition(".")[0]
+        shorthand: Shorthand[S, P] = import_module(f"{package}.shorthand").SHORTHAND
+        return shorthand
 
     def holdings(self, state: S, stash: Stash) -> Goods:
         return {good: stash.goods.get(good, 0) for good in self.goods(state.rules)}

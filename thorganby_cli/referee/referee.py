@@ -53,21 +53,19 @@ class Referee:
         names = player_names(self.game, self.header, self.first_rules)
         self.position = Position(self.game, self.game.start(self.header, names, self.first_rules, ctx))
         self._report(allowed)
-        self._usual = waivable(self.game) if self._keep_going else ()
 
     @property
     def state(self) -> Any:
         return self.position.state
 
-    def play(self, number: int, line: Line) -> None:
+    def play(self, number: int, line: Line, strict: bool = False) -> None:
+        """With `strict`, this line is refused for a breach even by a referee who keeps going."""
         ctx, position = self._ctx, self.position
         state = position.state
         ctx.line = number
         ctx.effects.clear()
-        ctx.allowed = self._usual
         allowed = read_waivers(self.game, line.allow) if line.allow else ()
-        if allowed and not self._keep_going:
-            ctx.allowed = allowed
+        ctx.allowed = waivable(self.game) if self._keep_going and not strict else allowed
         try:
             if self._ended_at and self._needs_a_live_game(line):
                 raise game_over(position, self._ended_at)

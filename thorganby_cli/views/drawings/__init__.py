@@ -1,9 +1,24 @@
-"""Each game's table as text. A drawing is a module named after its game, with a `draw(state, width)`."""
+"""Each game's table as text. A drawing is a module named after its game, with a `draw` and a `sketch`."""
 
 from importlib import import_module
-from typing import Any
+from typing import Any, Protocol, cast
+
+from thorganby_cli.core.lines import Line
+
+
+class _Drawing(Protocol):
+    def draw(self, state: Any, width: int) -> list[str]: ...
+    def sketch(self, state: Any, line: Line, width: int) -> list[str]: ...
+
+
+def _drawing(game_id: str) -> _Drawing:
+    return cast(_Drawing, import_module(f"{__name__}.{game_id.replace('-', '_')}"))
 
 
 def draw(game_id: str, state: Any, width: int) -> list[str]:
-    lines: list[str] = import_module(f"{__name__}.{game_id.replace('-', '_')}").draw(state, width)
-    return lines
+    return _drawing(game_id).draw(state, width)
+
+
+def sketch(game_id: str, state: Any, line: Line, width: int) -> list[str]:
+    """Just the part of the board that the line changed."""
+    return _drawing(game_id).sketch(state, line, width)

@@ -1,5 +1,6 @@
 """Little Town's table as text: the board, the market and the players."""
 
+from thorganby_cli.core.lines import Line
 from thorganby_cli.core.words import amounts, listed, plural
 from thorganby_cli.games.little_town.board import COLUMNS, TERRAINS
 from thorganby_cli.games.little_town.conditions import CONDITIONS, wording
@@ -22,6 +23,10 @@ _WIDE_ENOUGH_FOR_TABLES = 76
 def draw(state: State, width: int) -> list[str]:
     players = [_player(state, player, width) for player in state.players]
     return stacked([_board(state, width), _market(state, width), _holdings(state, width), *players])
+
+
+def sketch(state: State, line: Line, width: int) -> list[str]:
+    return _board(state, width)
 
 
 def _board(state: State, width: int) -> list[str]:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from thorganby_cli.core.words import amount, amounts, listed, plural
 from thorganby_cli.games.thorganby.hexes import Hex, coordinates, label
 from thorganby_cli.games.thorganby.housing import population
+from thorganby_cli.games.thorganby.lines import Build, Settle, Terrain
 from thorganby_cli.games.thorganby.state import Area, Cart, Player, State
 from thorganby_cli.games.thorganby.storage import overflow, spaces, stored
 from thorganby_cli.games.thorganby.tiles import tiles_left
@@ -38,6 +39,11 @@ def draw(state: State, width: int) -> list[str]:
             _tiles(state, width),
         ]
     )
+
+
+def sketch(state: State, line: Settle | Terrain | Build, width: int) -> list[str]:
+    player = state.player(line.player)
+    return _area(state, player.home if isinstance(line, Settle) else state.area(player, line.area), width)
 
 
 def _area(state: State, area: Area, width: int) -> list[str]:

@@ -1,0 +1,74 @@
+"""`add`: one entry."""
+
+from typing import Annotated
+
+from msgspec.structs import asdict
+from typer import Argument, Option
+
+from thorganby_cli.cli import RECORD_ERROR, output
+from thorganby_cli.cli.keeping import report_refused, report_unsound
+from thorganby_cli.cli.options import AsJson, Written
+from thorganby_cli.core.diagnostics import CannotRun
+from thorganby_cli.core.lines import Line
+from thorganby_cli.record.source import read_file
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.table.entries import Refused, Request
+from thorganby_cli.table.logbook import Logbook, Unsound, now
+from thorganby_cli.views.entries import Echo
+from thorganby_cli.views.results import verdict_of
+from thorganby_cli.views.state import turn_text
+
+
+def add(
+    file: Written,
+    entry: Annotated[list[str], Argument(metavar="ENTRY...", help="Shorthand, or a line of JSON.")],
+    balance: Annotated[
+        str | None,
+        Option(metavar="WHY", help="If the entry is a checkpoint that differs, first adjust to it."),
+    ] = None,
+    as_json: AsJson = False,
+) -> int:
+    """Check one entry, and append it to the record.
+
+    A refused entry leaves the file untouched. Put an entry in single quotes if it holds $ ! # > or ?,
+    which mean something to the shell.
+
+    \b
+    Example:
+      thorganby add game.jsonl a forest m13 n13 m14 n14
+    """
+    if option := next((word for word in entry if word.startswith("--") and word[2:3].isalpha()), None):
+        raise CannotRun(f"no such option: {option}; if it is part of the entry, quote the whole entry")
+    book, request = Logbook(file), Request(" ".join(entry), balance=balance, time=now())
+    return _as_json(book, request) if as_json else add_entry(book, request)
+
+
+# An entry such as `b -3lo` has words that look like options.
+add.context_settings = {"ignore_unknown_options": True, "help_option_names": ["--help"]}  # type: ignore[attr-defined]
+
+
+def add_entry(book: Logbook, request: Request) -> int:
+    echo = Echo(output.width())
+    try:
+        referee, _ = book.add(request, echo.watch)
+    except Unsound as unsound:
+        return report_unsound(unsound)
+    except Refused as refused:
+        return report_refused(book.path, refused, book.referee().position)
+    output.show([*echo.text(), *turn_text(referee.position, output.width())])
+    return 0
+
+
+def _as_json(book: Logbook, request: Request) -> int:
+    lines: list[Line] = []
+    refusal = []
+    try:
+        lines = book.add(request)[1]
+    except Unsound:
+        pass  # the verdict below says why
+    except Refused as refused:
+        refusal.append(refused.diagnostic)
+    verdict = verdict_of(Replay(read_file(book.path), book.path))
+    verdict.ok, verdict.diagnostics = bool(lines), verdict.diagnostics + refusal
+    output.show_json(asdict(verdict) | {"written": lines})
+    return 0 if lines else RECORD_ERROR

@@ -1,0 +1,37 @@
+"""`export`: a record's canonical lines, or its shorthand."""
+
+from typing import Annotated
+
+from typer import Option
+
+from thorganby_cli.cli import RECORD_ERROR, output
+from thorganby_cli.cli.options import File
+from thorganby_cli.record.source import read_file
+from thorganby_cli.table.transcript import Transcript
+from thorganby_cli.table.writing import entries
+from thorganby_cli.views.diagnostics import diagnostics_text
+
+
+def export(
+    file: File,
+    shorthand: Annotated[
+        bool, Option("--shorthand", help="Print the header, then the shortest entries for `log`.")
+    ] = False,
+) -> int:
+    """Print the canonical lines: no comments or void lines, and ids throughout.
+
+    A record with an error is printed up to that line.
+
+    \b
+    Example:
+      thorganby export game.jsonl --shorthand | thorganby log copy.jsonl
+    """
+    transcript = Transcript(read_file(file), file)
+    replay, lines = transcript.replay, [each.line for each in transcript.lines]
+    if shorthand and replay.referee:
+        output.show_json(lines[0])
+        output.show(entries(replay.referee.fresh(), lines[1:]))
+    else:
+        output.show(map(output.json_line, lines))
+    output.warn(diagnostics_text(file, replay.data, replay.diagnostics, output.width()))
+    return 0 if replay.ok else RECORD_ERROR

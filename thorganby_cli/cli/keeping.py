@@ -1,0 +1,53 @@
+"""What the commands that write to a record have in common."""
+
+import sys
+
+from thorganby_cli.cli import RECORD_ERROR, output
+from thorganby_cli.core.shorthand import Hint
+from thorganby_cli.referee.position import Position
+from thorganby_cli.table.entries import Refused, is_json
+from thorganby_cli.table.logbook import Unsound
+from thorganby_cli.views.diagnostics import diagnostics_text
+from thorganby_cli.views.entries import (
+    alternatives,
+    can_be_waived,
+    examples_text,
+    hints_text,
+    needs_examples,
+    refusal_text,
+)
+
+
+def at_a_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+
+
+def errors_text(unsound: Unsound) -> list[str]:
+    replay = unsound.replay
+    errors = [found for found in replay.diagnostics if found.severity == "error"]
+    return diagnostics_text(replay.file, replay.data, errors, output.width())
+
+
+def report_unsound(unsound: Unsound) -> int:
+    file, line = unsound.replay.file, unsound.replay.diagnostics[-1].line
+    mend = f"thorganby fix {file} --line {line} --why TEXT, and --with ENTRY, --void or --allow"
+    output.warn([*errors_text(unsound), f"Nothing was written. Mend the record first: {mend}"])
+    return RECORD_ERROR
+
+
+def report_refused(file: str, refused: Refused, position: Position | None) -> int:
+    """Say why, and the ways on for someone who is not at the prompt."""
+    entry, found, width = refused.entry, refused.diagnostic, output.width()
+    lines = refusal_text(file, entry, found, width)
+    if position:
+        ways = alternatives(position, refused)
+        if can_be_waived(found) and not is_json(entry):
+            ways.append(Hint(f"... !{found.code}", "the same entry, if the table let it stand"))
+        if found.code == "mismatch" and found.data.get("player"):
+            ways.append(Hint("add --balance WHY", "write the adjust that makes the count agree"))
+        if text := hints_text(position, ways, width) or (
+            needs_examples(found) and examples_text(position, width)
+        ):
+            lines += ["You could enter:", *text]
+    output.warn([*lines, "Nothing was written."])
+    return RECORD_ERROR

@@ -1,0 +1,113 @@
+"""`new`: start a record."""
+
+import os
+from datetime import date as Date
+from typing import Annotated, Any
+
+from typer import Option
+
+from thorganby_cli.cli import CANNOT_RUN, output
+from thorganby_cli.cli.keeping import at_a_terminal, errors_text
+from thorganby_cli.cli.options import Written
+from thorganby_cli.core.abbreviations import pick
+from thorganby_cli.core.diagnostics import CannotRun, Refusal
+from thorganby_cli.core.lines import FORMAT
+from thorganby_cli.core.shorthand import Question
+from thorganby_cli.core.words import listed
+from thorganby_cli.games import GAMES
+from thorganby_cli.record.rules_files import RuleSet, rule_set
+from thorganby_cli.table.logbook import Unsound, start
+
+_GAME = Question("game", "Game", list(GAMES))
+_PLAYERS = Question("players", "Players, clockwise from the first, with commas between", [])
+
+
+def new(
+    file: Written,
+    game: Annotated[str | None, Option(metavar="G", help=f"{listed(GAMES, 'or')}.")] = None,
+    players: Annotated[str | None, Option(metavar="Ann,Bo", help="Clockwise from the first player.")] = None,
+    edition: Annotated[
+        str | None, Option(metavar="E", help="An edition; by default the game's first.")
+    ] = None,
+    rules: Annotated[
+        str | None, Option(metavar="FILE", help="A rules file; its changes go into the header.")
+    ] = None,
+    board: Annotated[
+        str | None,
+        Option(metavar="B", help="Little Town: A or B. Thorganby: each player's board, with commas."),
+    ] = None,
+    market: Annotated[
+        str | None, Option(metavar="M", help="Little Town: first-game, or the tiles dealt.")
+    ] = None,
+    title: Annotated[str | None, Option(metavar="TEXT", help="A title for the game.")] = None,
+    date: Annotated[str | None, Option(metavar="TEXT", help="When it was played; by default today.")] = None,
+    place: Annotated[str | None, Option(metavar="TEXT", help="Where it was played.")] = None,
+) -> int:
+    """Start a record. It never overwrites a file.
+
+    At a terminal, it asks for what is missing.
+
+    \b
+    Example:
+      thorganby new game.jsonl --game thorganby --players Ann,Bo
+    """
+    options = {"game": game, "players": players, "board": board, "market": market}
+    answers = {option: answer for option, answer in options.items() if answer is not None}
+    status = begin(file, answers, edition, rules, title=title, date=date, place=place)
+    output.show([] if status else [f"Started {file}. Now keep score with: thorganby log {file}"])
+    return status
+
+
+def begin(
+    file: str,
+    given: dict[str, str],
+    edition: str | None = None,
+    rules: str | None = None,
+    **occasion: str | None,
+) -> int:
+    """Write the header. An answer that will not do is asked for again, with the old one to edit."""
+    if os.path.exists(file):
+        raise CannotRun(f"{file} already exists, and is left as it is")
+    if not all(text.isprintable() for text in (*given.values(), *filter(None, occasion.values()))):
+        raise CannotRun("an option holds a character that is not text")
+    asked: dict[str, str] = {}
+
+    def answer(question: Question) -> str:
+        if question.option in given:
+            return given[question.option]
+        if not at_a_terminal():
+            choices = f" ({listed(question.choices, 'or', most=3)})" if question.choices else ""
+            raise CannotRun(f"--{question.option} is missing{choices}")
+        from thorganby_cli.cli.prompt.asking import ask
+
+        asked[question.option] = ask(question.text, question.choices, asked.get(question.option, ""))
+        return asked[question.option]
+
+    occasion["date"] = occasion.get("date") or Date.today().isoformat()
+    while True:
+        try:
+            chosen = rule_set(given.get("game") if rules else pick(answer(_GAME), GAMES), edition, rules)
+            questions = [_PLAYERS, *chosen.game.shorthand().questions(chosen.rules)]
+            start(file, _header(chosen, given | {q.option: answer(q) for q in questions}) | occasion)
+        except Refusal as refusal:
+            output.complain(refusal.message, *refusal.help)
+        except Unsound as unsound:
+            output.warn(errors_text(unsound))
+        else:
+            return 0
+        if not asked:
+            return CANNOT_RUN
+        asked.update(given)  # the fault may lie in an option
+        given = {}
+
+
+def _header(chosen: RuleSet, answers: dict[str, str]) -> dict[str, Any]:
+    return {
+        "type": "game",
+        "format": FORMAT,
+        "game": chosen.game.id,
+        "edition": chosen.edition,
+        "players": answers["players"].split(","),
+        "rules": chosen.changes or None,
+        **chosen.game.shorthand().setup(chosen.rules, answers),
+    }

@@ -1,0 +1,1 @@
+"""The prompt of `log`. Only this package imports prompt_toolkit."""

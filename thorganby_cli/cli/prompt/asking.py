@@ -1,0 +1,23 @@
+"""Single questions."""
+
+import typer
+from prompt_toolkit import prompt
+from prompt_toolkit.completion import WordCompleter
+
+from thorganby_cli.cli import output
+from thorganby_cli.core.words import listed
+from thorganby_cli.views.text import visible
+
+_MOST_SHOWN = 3
+
+
+def ask(question: str, choices: list[str] | None = None, default: str = "") -> str:
+    """Ctrl-D gives up, as Ctrl-C does."""
+    choices = [visible(choice) for choice in choices or ()]
+    shown = f" ({listed(choices, 'or')})" if 0 < len(choices) <= _MOST_SHOWN else ""
+    output.flush()
+    try:
+        completer = WordCompleter(choices, ignore_case=True, WORD=True) if choices else None
+        return prompt(visible(f"{question}{shown}: "), completer=completer, default=default).strip()
+    except EOFError:
+        raise typer.Abort from None

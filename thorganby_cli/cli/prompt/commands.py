@@ -1,0 +1,23 @@
+"""What can be typed at the prompt beside entries."""
+
+from thorganby_cli.core.names import Names
+from thorganby_cli.core.shorthand import Hint
+
+COMMANDS = (
+    Hint(".board", "the whole table"),
+    Hint(".score", "the score so far"),
+    Hint(".moves", "all that may be done now"),
+    Hint(".undo", "strike out the last entry"),
+    Hint(".redo", "take that back"),
+    Hint(".lines r3 a", "the numbered lines of round 3 and player a; either is optional"),
+    Hint(".fix r3 a", "replace one of those lines; or give its number"),
+    Hint(".insert r3 a", "put a forgotten entry before one"),
+    Hint(".void r3 a", "strike one out"),
+    Hint(".allow r3 a", "let the breach in one stand"),
+    Hint(".ok", "let the refused entry stand, with a waiver"),
+    Hint(".adjust WHY", "after a mismatch, adjust the referee's count to the table's"),
+    Hint(".park", "keep the refused entry as a note, to sort out later"),
+    Hint(".help", "examples for now; `.help all` for all the shorthand (also ?)"),
+    Hint(".quit", "leave; everything is saved already (also Ctrl-D)"),
+)
+NAMES = Names("command", (hint.typed.split()[0][1:] for hint in COMMANDS))

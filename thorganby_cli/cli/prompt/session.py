@@ -1,0 +1,216 @@
+"""The prompt's loop. It keeps nothing that matters: the file is read again before each entry."""
+
+import typer
+from msgspec.structs import replace
+from prompt_toolkit import PromptSession
+from prompt_toolkit.history import InMemoryHistory
+
+from thorganby_cli.cli import RECORD_ERROR, output
+from thorganby_cli.cli.keeping import errors_text
+from thorganby_cli.cli.prompt.commands import COMMANDS, NAMES
+from thorganby_cli.cli.prompt.completion import EntryCompleter
+from thorganby_cli.cli.prompt.mending import ACTIONS, Mending
+from thorganby_cli.cli.undo import undo
+from thorganby_cli.core.abbreviations import misread, pick
+from thorganby_cli.core.diagnostics import CannotRun, Refusal
+from thorganby_cli.core.lines import Note
+from thorganby_cli.core.shorthand import Hint
+from thorganby_cli.record.reader import as_json
+from thorganby_cli.record.source import read_file
+from thorganby_cli.referee.position import Position
+from thorganby_cli.table.entries import Refused, Request, as_bytes
+from thorganby_cli.table.logbook import Logbook, Unsound, now
+from thorganby_cli.table.reading import GRAMMAR
+from thorganby_cli.table.transcript import Transcript
+from thorganby_cli.table.writing import entries
+from thorganby_cli.views import entries as view
+from thorganby_cli.views.moves import moves_text
+from thorganby_cli.views.score import score_text
+from thorganby_cli.views.state import state_text, turn_text
+from thorganby_cli.views.text import Bad, Faint, clipped, table, visible
+
+_LED_ROUNDS = 1
+"""Through setup and this many rounds, each phase shows its examples unasked."""
+
+
+class Session:
+    def __init__(self, book: Logbook) -> None:
+        self._book = book
+        self._position: Position | None = None
+        """None while the record has an error."""
+        self._shown: object = None
+        self._refused: tuple[Request, Refused] | None = None
+        self._offers: list[Hint] = []
+        self._history = InMemoryHistory(_past_entries(book.path))
+
+    def run(self) -> int:
+        prompt: PromptSession[str] = PromptSession(
+            history=self._history,
+            completer=EntryCompleter(lambda: self._position),
+            bottom_toolbar=self._status,
+            reserve_space_for_menu=6,
+        )
+        output.show(
+            [Faint("Each entry is saved at once. Tab completes, ? helps, .undo undoes, Ctrl-D leaves.")]
+        )
+        while True:
+            self._look()
+            output.flush()
+            try:
+                typed = prompt.prompt(self._lead())
+            except KeyboardInterrupt:
+                if prompt.default_buffer.text:
+                    continue
+                raise
+            except EOFError:
+                break
+            if not self._take(typed):
+                break
+        return 0 if self._position else RECORD_ERROR
+
+    def _look(self) -> None:
+        """Read the record, and say what is new about it."""
+        width = output.width()
+        try:
+            position = self._position = self._book.referee().position
+        except Unsound as unsound:
+            self._position, line = None, unsound.replay.diagnostics[-1].line
+            if self._shown != unsound.replay.data:
+                mend = f"Mend it first, with .fix {line}, .insert {line}, .void {line} or .allow {line}"
+                output.show([*errors_text(unsound), mend])
+            self._shown = unsound.replay.data
+            return
+        stage = (position.state.round, position.turn().phase)
+        if stage != self._shown:
+            if position.over:
+                output.show(score_text(position, width))
+            elif self._shown is None or position.state.round <= _LED_ROUNDS:
+                output.show([*turn_text(position, width), *view.examples_text(position, width)])
+        self._shown = stage
+
+    def _lead(self) -> str:
+        if self._position is None:
+            return "error> "
+        turn, round = self._position.turn(), self._position.state.round
+        who = f" {','.join(turn.players)}" if turn.players else ""
+        return (
+            visible(clipped(f"{f'r{round} ' if round else ''}{turn.phase}{who}", output.width() // 2)) + "> "
+        )
+
+    def _status(self) -> str:
+        if self._position is None:
+            return "The record has an error."
+        scores = "  ".join(f"{each.name} {each.total}" for each in self._position.standings())
+        rows = (self._position.turn().text, f"Score: {scores}{'  (irregular)' * self._position.irregular}")
+        return "\n".join(visible(clipped(row, output.width())) for row in rows)
+
+    def _take(self, typed: str) -> bool:
+        """Act on what was typed or pasted, up to the first refusal. Returns whether to go on."""
+        texts = [text.strip() for text in typed.splitlines() if text.strip()]
+        for done, text in enumerate(texts, 1):
+            earlier = self._refused
+            try:
+                if text in ("quit", "exit") or not self._act(text):
+                    return False
+                if self._refused in (None, earlier):
+                    continue
+            except Refusal as refusal:
+                output.show([Bad(refusal.message), *(f"   help: {help}" for help in refusal.help)])
+            except CannotRun as error:
+                output.show([Bad(str(error))])
+            except Unsound:
+                self._shown = None
+            except (KeyboardInterrupt, typer.Abort):
+                output.show(["Given up."])
+            if texts[done:]:
+                output.show(["Not entered:", *(f"   {text}" for text in texts[done:])])
+            break
+        return True
+
+    def _act(self, text: str) -> bool:
+        offers, self._offers = self._offers, []
+        if text in map(str, range(1, len(offers) + 1)):
+            self._enter(Request(offers[int(text) - 1].typed))
+        elif text in ("?", "help", "undo", "redo"):
+            return self._command("help" if text == "?" else text, [])
+        elif text.startswith(".") and text[1:2].isalpha():
+            name, *words = text[1:].split()
+            return self._command(pick(name, NAMES), words)
+        else:
+            self._enter(Request(text))
+        return True
+
+    def _command(self, name: str, words: list[str]) -> bool:
+        width = output.width()
+        if name in ACTIONS:
+            written = Mending(self._book.path).correct(ACTIONS[name], words)
+            output.show(["Written." if written else "Nothing was changed."])
+        elif name == "lines":
+            Mending(self._book.path).show(words)
+        elif name in ("undo", "redo"):
+            undo(self._book.path, redo=name == "redo")
+        elif name in ("ok", "adjust", "park"):
+            self._enter(self._settled(name, " ".join(words)))
+        elif name == "help":
+            output.show(self._help(bool(words), width))
+        elif name != "quit":
+            views = {"board": state_text, "score": score_text, "moves": moves_text}
+            output.show(views[name](self._book.referee().position, width))
+        return name != "quit"
+
+    def _help(self, all_: bool, width: int) -> list[str]:
+        commands = table([[hint.typed, hint.meaning] for hint in COMMANDS], width, indent="   ")
+        if not (position := self._position):
+            return commands
+        if not all_:
+            return [*commands, *turn_text(position, width), *view.examples_text(position, width)]
+        grammar = [*position.game.shorthand().grammar, *GRAMMAR]
+        rows = [[f"{hint.player} {hint.typed}".strip(), hint.meaning] for hint in grammar]
+        return ["Any unique prefix will do. Here, a stands for a player.", *table(rows, width, indent="   ")]
+
+    def _settled(self, how: str, words: str) -> Request:
+        """The refused entry again, with the table's decision on it."""
+        if not self._refused:
+            raise misread(f".{how} is for an entry that has just been refused")
+        request, found = self._refused[0], self._refused[1].diagnostic
+        if how == "park":
+            text = f"parked: {request.text} ({'; '.join(filter(None, [words, found.code]))})"
+            return Request(as_json(Note(as_bytes(text).decode(errors="replace"))))
+        if how == "adjust" and found.code == "mismatch":
+            return replace(request, balance=words or "to agree with the table's count")
+        if how == "ok" and view.can_be_waived(found):
+            return replace(request, waive=(*request.waive, found.code))
+        raise misread(
+            f".{how} cannot settle {found.code}", "mend the entry, correct an earlier one, or .park it"
+        )
+
+    def _enter(self, request: Request) -> None:
+        echo, self._refused = view.Echo(output.width()), None
+        try:
+            self._book.add(replace(request, time=now()), echo.watch)
+        except Refused as refused:
+            self._refused = request, refused
+            self._explain(refused)
+        else:
+            output.show(echo.text())
+
+    def _explain(self, refused: Refused) -> None:
+        position, found, width = self._book.referee().position, refused.diagnostic, output.width()
+        self._offers = view.alternatives(position, refused)
+        ways = [Hint(str(n), f"{offer.typed}  ({offer.meaning})") for n, offer in enumerate(self._offers, 1)]
+        if view.needs_examples(found):
+            ways += [] if position.over else position.game.shorthand().examples(position.state)
+        if found.code == "mismatch" and found.data.get("player"):
+            ways.append(Hint(".adjust", "the table's count is right: write the adjust that balances it"))
+        if view.can_be_waived(found):
+            ways.append(Hint(".ok", "let it stand, with a waiver"))
+        ways.append(Hint(".park", "keep it as a note for later"))
+        output.show(view.refusal_text(self._book.path, refused.entry, found, width))
+        output.show(["Not entered. Up arrow to mend it, or:", *view.hints_text(position, ways, width)])
+
+
+def _past_entries(path: str) -> list[str]:
+    """History comes from the record itself, so it outlasts the session without a file of its own."""
+    transcript = Transcript(read_file(path), path)
+    referee = transcript.replay.referee
+    return list(entries(referee.fresh(), [each.line for each in transcript.lines[1:]])) if referee else []

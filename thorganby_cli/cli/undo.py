@@ -1,0 +1,35 @@
+"""`undo`: strike out the last entry."""
+
+from typing import Annotated
+
+from typer import Option
+
+from thorganby_cli.cli import RECORD_ERROR, output
+from thorganby_cli.cli.keeping import errors_text
+from thorganby_cli.cli.options import Written
+from thorganby_cli.table import undoing
+from thorganby_cli.table.logbook import Unsound
+from thorganby_cli.views.corrections import lines_text
+
+
+def undo(
+    file: Written, redo: Annotated[bool, Option("--redo", help="Take the last undo back.")] = False
+) -> int:
+    """Strike out the last entry, with every line that it wrote.
+
+    The lines stay in the file, marked void.
+
+    \b
+    Example:
+      thorganby undo game.jsonl
+    """
+    try:
+        lines = undoing.redo(file) if redo else undoing.undo(file)
+    except undoing.NothingToUndo as nothing:
+        output.complain(str(nothing))
+        return RECORD_ERROR
+    except Unsound as unsound:
+        output.warn([*errors_text(unsound), "The record would have this error, so nothing was written."])
+        return RECORD_ERROR
+    output.show(lines_text("Restored:" if redo else "Struck out:", lines))
+    return 0

@@ -1,0 +1,62 @@
+"""From a line to its shortest words."""
+
+from thorganby_cli.core.abbreviations import shortest, write_amounts
+from thorganby_cli.core.lines import Line
+from thorganby_cli.games.little_town import lines
+from thorganby_cli.games.little_town.rules import GOODS
+from thorganby_cli.games.little_town.shorthand.meals import meal_words, sensible_meals
+from thorganby_cli.games.little_town.shorthand.reading import ACTIVATE, MARKS, SECRET
+from thorganby_cli.games.little_town.state import State
+from thorganby_cli.games.little_town.substitution import substitution_for
+
+
+def write(state: State, line: Line) -> list[str]:
+    rules = state.rules
+    match line:
+        case lines.Place():
+            return [line.at.lower(), *_uses(line.use)]
+        case lines.Activate():
+            return [shortest("activate", rules.building_names, ACTIVATE), line.at.lower(), *_uses(line.use)]
+        case lines.Build():
+            lacking = substitution_for(
+                rules, state.player(line.player).holds.goods, rules.buildings[line.building].cost
+            )
+            coins = (
+                ["$"]
+                if lacking and lacking == line.substitute
+                else write_amounts(line.substitute, GOODS, "$")
+            )
+            return [shortest(line.building, rules.building_names, ACTIVATE), line.at.lower(), *coins]
+        case lines.Buy():
+            return ["b", *write_amounts(line.goods, GOODS)]
+        case lines.Feed():
+            return (
+                ["f"]
+                if sensible_meals(state, state.player(line.player)) == [line.pay]
+                else ["f", *meal_words(line.pay)]
+            )
+        case lines.Declare():
+            return ["g", shortest(line.goal, rules.goal_names)]
+        case lines.SwapGoal() if line.discard or line.draw:
+            return [
+                "s",
+                *(shortest(goal, rules.goal_names) if goal else SECRET for goal in (line.discard, line.draw)),
+            ]
+    return ["s"]
+
+
+def _uses(uses: lines.Uses) -> list[str]:
+    words = []
+    for use in uses:
+        if isinstance(use, str):
+            words.append(use.lower())
+        else:
+            words += [
+                use.at.lower(),
+                *(
+                    w
+                    for mark, field in MARKS.items()
+                    for w in write_amounts(getattr(use, field), GOODS, mark)
+                ),
+            ]
+    return words

@@ -1,0 +1,66 @@
+"""Thorganby's shorthand."""
+
+from typing import Any
+
+from thorganby_cli.core.abbreviations import misread, pick
+from thorganby_cli.core.lines import Line
+from thorganby_cli.core.names import Names
+from thorganby_cli.core.shorthand import Hint, Question, Shorthand
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.rules import Rules
+from thorganby_cli.games.thorganby.setup import USUAL_BOARD
+from thorganby_cli.games.thorganby.shorthand import aiming, hints, reading, writing
+from thorganby_cli.games.thorganby.state import Player, State
+
+
+class ThorganbyShorthand(Shorthand[State, Player]):
+    grammar = (
+        Hint("settle lo d4 fa d5", "starting buildings; the word settle can be left out", "a"),
+        Hint("forest m13 n13 m14 n14", "a terrain tile; h before the first hex means at home", "a"),
+        Hint("mill he5", "a building; =NAME after it names it", "a"),
+        Hint("discard mine", "a tile that fits nowhere; with no eras, end the final tile with: last", "a"),
+        Hint("hd4 l13/1", "a plan: all that home D4 needs, then 1 settler to common L13", "a"),
+        Hint("-", "an empty plan", "a"),
+        Hint("> a:e5 m13", "production, with these first; only needed for a chosen order"),
+        Hint("c n13 +3lo", "the cart steps to N13 and loads 3 logs; + alone loads all", "a"),
+        Hint("c:2 -3lo c h", "cart 2 unloads 3 logs and goes home", "a"),
+        Hint("h", "a house", "a"),
+        Hint("d 2gr", "discard 2 grain", "a"),
+        Hint(".", "end the round"),
+        Hint("= 2pl @m13", "a checkpoint or adj for goods on a hex, or on a @cart", "a"),
+    )
+    after_unchosen = (lines.Load, lines.Cart, lines.Unload, lines.House, lines.Discard, lines.EndRound)
+    turns = (lines.Terrain, lines.Build, lines.DiscardTile)
+    redrawn = (lines.Settle, lines.Terrain, lines.Build)
+
+    read = staticmethod(reading.read)
+    read_order = staticmethod(reading.read_order)
+    unchosen = staticmethod(reading.unchosen)
+    write = staticmethod(writing.write)
+    goes_on = staticmethod(writing.goes_on)
+    completions = staticmethod(hints.completions)
+    examples = staticmethod(hints.examples)
+    remarks = staticmethod(hints.remarks)
+    aim = staticmethod(aiming.aim)
+
+    def questions(self, rules: Rules) -> list[Question]:
+        if USUAL_BOARD in rules.boards:
+            return []
+        return [Question("board", "Each player's board, in their order", list(rules.boards))]
+
+    def setup(self, rules: Rules, answers: dict[str, str]) -> dict[str, Any]:
+        if "market" in answers:
+            raise misread("Thorganby has no market")
+        if "board" not in answers:
+            return {}
+        players, boards = answers["players"].split(","), answers["board"].replace(",", " ").split()
+        if len(boards) != len(players):
+            raise misread(f"give one board for each of the {len(players)} players, in their order")
+        names = Names("board", rules.boards)
+        return {"boards": {player: pick(board, names) for player, board in zip(players, boards, strict=True)}}
+
+    def end_round(self, state: State) -> list[Line]:
+        return [lines.EndRound()]
+
+
+SHORTHAND = ThorganbyShorthand()

@@ -1,0 +1,71 @@
+"""Pointing later lines at the new place of a tile that a correction has moved."""
+
+from collections.abc import Callable
+from functools import partial
+
+from msgspec.structs import replace
+
+from thorganby_cli.core.lines import Line
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.hexes import read_hex, shape_of
+from thorganby_cli.games.thorganby.state import COMMON, HOME
+
+Place = tuple[str, str]
+"""An area's name and a hex."""
+
+
+def aim(old: Line, new: Line) -> Callable[[Line], Line] | None:
+    was, now = _places(old), _places(new)
+    if type(old) is not type(new) or len(was) != len(now) or not was:
+        return None
+    if isinstance(old, lines.Terrain) and shape_of([*map(_hex, was)]) == shape_of([*map(_hex, now)]):
+        was, now = sorted(was, key=_hex), sorted(now, key=_hex)  # slid, in whatever order it was typed
+    elif isinstance(old, lines.Terrain):
+        was, now = [place for place in was if place not in now], [place for place in now if place not in was]
+    moved = {before: after for before, after in zip(was, now, strict=False) if before != after}
+    return partial(_aimed, moved) if moved else None
+
+
+def _hex(place: Place) -> int:
+    return read_hex(place[1])
+
+
+def _area(line: lines.Terrain | lines.Build) -> str:
+    return line.player if line.area == HOME else COMMON
+
+
+def _places(line: Line) -> list[Place]:
+    match line:
+        case lines.Terrain():
+            return [(_area(line), at) for at in line.at]
+        case lines.Build():
+            return [(_area(line), line.at)]
+        case lines.Settle():
+            return [(line.player, building.at) for building in line.buildings]
+    return []
+
+
+def _aimed(moved: dict[Place, Place], line: Line) -> Line:
+    def building(place: str) -> str:
+        area, _, at = place.partition(":")
+        return ":".join(moved.get((area, at), (area, at)))
+
+    def common(at: str) -> str:
+        area, to = moved.get((COMMON, at), (COMMON, at))
+        return to if area == COMMON else at
+
+    match line:
+        case lines.Build() if place := moved.get((_area(line), line.at)):
+            in_reach = place[0] in (COMMON, line.player)
+            return (
+                replace(line, area=COMMON if place[0] == COMMON else HOME, at=place[1]) if in_reach else line
+            )
+        case lines.Plan():
+            return replace(line, send=[replace(each, to=building(each.to)) for each in line.send])
+        case lines.Produce():
+            return replace(line, order=[building(place) for place in line.order])
+        case lines.Cart():
+            return replace(line, to=common(line.to))
+        case lines.Expect() | lines.Adjust() if line.at:
+            return replace(line, at=common(line.at))
+    return line

@@ -1,0 +1,90 @@
+"""From a line to its shortest words."""
+
+from thorganby_cli.core.abbreviations import shortest, write_amounts, write_text
+from thorganby_cli.core.lines import Line
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.hexes import label
+from thorganby_cli.games.thorganby.shorthand.reading import AREAS
+from thorganby_cli.games.thorganby.state import HOME, Building, State
+
+
+def hex_word(area: str, at: str) -> str:
+    return f"{'h' * (area == HOME)}{at.lower()}"
+
+
+def target_word(building: Building) -> str:
+    """A building as a plan names it."""
+    return hex_word(HOME if building.area.is_home else building.area.name, label(building.hex))
+
+
+def _named(name: str | None) -> list[str]:
+    return [] if name is None else [f"={write_text(name)}"]
+
+
+def write(state: State, line: Line) -> list[str]:
+    terrains, kinds = state.rules.terrain_names, state.rules.kind_names
+    last = ["last"] if isinstance(line, lines.TileLine) and line.last else []
+    match line:
+        case lines.Settle():
+            words = [
+                w
+                for b in line.buildings
+                for w in (shortest(b.building, kinds), b.at.lower(), *_named(b.name))
+            ]
+            return words or ["settle"]
+        case lines.Terrain() if line.at:
+            first, *rest = line.at
+            return [
+                shortest(line.terrain, terrains),
+                hex_word(line.area, first),
+                *map(str.lower, rest),
+                *last,
+            ]
+        case lines.Build():
+            return [shortest(line.building, kinds), hex_word(line.area, line.at), *_named(line.name), *last]
+        case lines.DiscardTile():
+            return ["d", shortest(line.tile, terrains, kinds), *last]
+        case lines.Plan():
+            return [_allocation(state, allocation) for allocation in line.send] or ["-"]
+        case lines.Produce():
+            return [">", *(_ordered(state, state.buildings[place]) for place in line.order)]
+        case lines.Cart() | lines.Load() | lines.Unload():
+            return _action(state, line, "c" if line.cart == 1 else f"c:{line.cart}")
+        case lines.House() | lines.Discard():
+            return _action(state, line, "")
+    return ["."]
+
+
+def goes_on(state: State, before: Line, line: Line) -> list[str]:
+    """One entry holds a run of one player's phase 7 lines, while they keep to one cart."""
+    carting = (lines.Cart, lines.Load, lines.Unload)
+    if not isinstance(before, carting) or not isinstance(line, (*carting, lines.House, lines.Discard)):
+        return []
+    if before.player != line.player or getattr(line, "cart", before.cart) != before.cart:
+        return []
+    return _action(state, line, "c") if getattr(line, "goods", True) else []
+
+
+def _action(state: State, line: Line, cart: str) -> list[str]:
+    match line:
+        case lines.Cart():
+            return [cart, "h" if line.to == HOME else line.to.lower()]
+        case lines.Load() | lines.Unload() if line.goods:
+            first, *rest = write_amounts(line.goods, state.rules.good_names, ones=True)
+            return [*[cart] * (cart != "c"), f"{'+' if isinstance(line, lines.Load) else '-'}{first}", *rest]
+        case lines.Discard():
+            return ["d", *write_amounts(line.goods, state.rules.good_names, ones=True)]
+    return ["h"] if isinstance(line, lines.House) else []
+
+
+def _allocation(state: State, allocation: lines.Allocation) -> str:
+    building = state.buildings[allocation.to]
+    whole = allocation.settlers == state.rules.buildings[building.kind].settlers
+    return target_word(building) + ("" if whole else f"/{allocation.settlers}")
+
+
+def _ordered(state: State, building: Building) -> str:
+    at = label(building.hex).lower()
+    if sum(other.hex == building.hex for other in state.activated) == 1:
+        return at
+    return f"{shortest(building.area.name, state.names, AREAS)}:{at}"

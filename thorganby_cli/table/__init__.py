@@ -1,0 +1,1 @@
+"""Keeping score at the table: entries in shorthand, and corrections."""

@@ -1,0 +1,167 @@
+"""Playing one entry: all of its lines, or none."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from thorganby_cli.core.abbreviations import misread, pick
+from thorganby_cli.core.diagnostics import Diagnostic, Refusal
+from thorganby_cli.core.goods import POINTS
+from thorganby_cli.core.lines import Expect, Line, type_of
+from thorganby_cli.core.names import plain
+from thorganby_cli.record.reader import encode, reader_for
+from thorganby_cli.record.source import decoded
+from thorganby_cli.referee.canonical import canonical
+from thorganby_cli.referee.checkpoints import differences
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.replay import Watcher
+from thorganby_cli.referee.trail import trace_mismatches
+from thorganby_cli.referee.verdicts import waivable
+from thorganby_cli.table.phrases import Phrase, read_phrase
+from thorganby_cli.table.reading import read_lines
+
+GOES_ON = {"entry": "goes on"}
+"""The `meta` of each line of an entry but its last, by which `undo` finds them all."""
+
+
+class Request(Struct, frozen=True):
+    """An entry, and what to do if the table and the referee disagree."""
+
+    text: str
+    waive: tuple[str, ...] = ()
+    """Codes to waive, on whichever of its lines breaks them."""
+    balance: str | None = None
+    """The reason for an `adjust` that makes a checkpoint agree."""
+    time: str | None = None
+
+
+class Refused(Exception):
+    def __init__(
+        self, entry: str, diagnostic: Diagnostic, refusal: Refusal, line: Line | None = None
+    ) -> None:
+        super().__init__(diagnostic.message)
+        self.entry = entry
+        self.diagnostic = diagnostic
+        self.refusal = refusal
+        self.line = line
+        """The line that was refused, if the entry could be read."""
+
+
+def is_json(text: str) -> bool:
+    return plain(text).startswith(("{", "["))
+
+
+def as_bytes(text: str) -> bytes:
+    """What was typed, broken bytes and all, for the reader to judge."""
+    try:
+        return text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:
+        return text.encode("utf-8", "surrogatepass")
+
+
+def enter(referee: Referee, request: Request, number: int, watch: Watcher | None = None) -> list[Line]:
+    """Play the entry, with its first line as line `number`, and return the lines to write."""
+    kept = len(referee.played)
+    waived: dict[int, tuple[str, ...]] = {}
+    while True:
+        attempt = _Attempt(referee, request, number, waived, watch)
+        try:
+            return attempt.run()
+        except Refusal as refusal:
+            index = len(attempt.lines)
+            if refusal.code not in attempt.waive or refusal.code in waived.get(index, ()):
+                diagnostic = referee.diagnose(refusal, number + index)
+                if attempt.line:
+                    trace_mismatches(referee, [diagnostic], (number + index, attempt.line))
+                if len(referee.played) > kept:
+                    referee.rewind(kept)
+                raise Refused(request.text, diagnostic, refusal, attempt.line) from None
+            waived[index] = (*waived.get(index, ()), refusal.code)
+            referee.rewind(kept)
+
+
+class _Attempt:
+    """One try at an entry, with the waivers that earlier tries showed each of its lines to need."""
+
+    def __init__(
+        self,
+        referee: Referee,
+        request: Request,
+        number: int,
+        waived: dict[int, tuple[str, ...]],
+        watch: Watcher | None,
+    ) -> None:
+        self._referee, self._request, self._number = referee, request, number
+        self._waived, self._watch = waived, watch
+        self._reader = reader_for(referee.game)
+        self.waive = request.waive
+        self.lines: list[Line] = []
+        self.line: Line | None = None
+
+    def run(self) -> list[Line]:
+        raw = as_bytes(self._request.text)
+        decoded(raw)
+        if is_json(self._request.text):
+            line = self._reader.read(raw)
+            if line is None:
+                raise misread('the line is struck out by its "void", so there is nothing to enter')
+            self._play_with_unchosen(line)
+        else:
+            self._play_shorthand(read_phrase(self._request.text))
+        *leading, last = self.lines
+        return [*(replace(line, meta=GOES_ON) for line in leading), last]
+
+    def _play_shorthand(self, phrase: Phrase) -> None:
+        typed = tuple(dict.fromkeys(pick(code, waivable(self._referee.game)) for code in phrase.allow))
+        self.waive = (*self.waive, *typed)
+        lines = read_lines(self._referee.position, phrase)
+        if phrase.why is not None:
+            raise misread("only adj, rules and stop take a reason after a colon", "start a note with #")
+        for line in lines:
+            self._play_with_unchosen(line)
+        needless = tuple(code for code in typed if not any(code in codes for codes in self._waived.values()))
+        if needless or phrase.note is not None:  # they go on the last line, which is known only now
+            last = self.lines.pop()
+            self._referee.rewind(len(self._referee.played) - 1)
+            allow = sorted({*last.allow, *needless}, key=self.waive.index)
+            self._play(replace(last, allow=tuple(allow), note=phrase.note))
+
+    def _play_with_unchosen(self, line: Line) -> None:
+        shorthand = self._referee.game.shorthand()
+        if isinstance(line, shorthand.after_unchosen):
+            for due in shorthand.unchosen(self._referee.state):
+                self._play(due)
+        if isinstance(line, Expect) and self._request.balance:
+            for adjust in self._balancing(line, self._request.balance):
+                self._play(adjust)
+        self._play(line)
+
+    def _balancing(self, line: Expect, why: str) -> Iterator[Line]:
+        """Adjust the goods, and then whatever difference in the score they leave."""
+        for field in ("holds", "score"):
+            wrong = [f for f in differences(self._referee.position, line) if f.subject.field == field]
+            if wrong:
+                change = {f.subject.name or POINTS: f.table - f.referee for f in wrong}
+                where = {"at": place} if (place := wrong[0].subject.place) else {}
+                fields = {"player": line.player, "change": change, "why": why, **where}
+                yield self._reader.from_fields({"type": type_of(self._referee.game.adjust_type), **fields})
+
+    def _play(self, line: Line) -> None:
+        index = len(self.lines)
+        line = replace(
+            line, allow=line.allow + self._waived.get(index, ()), time=line.time or self._request.time
+        )
+        self.line = self._as_read(line)
+        self._referee.play(self._number + index, self.line, strict=True)
+        line = self._as_read(canonical(self._referee, self.line))
+        self.lines.append(line)
+        self.line = None
+        if self._watch:
+            self._watch(self._referee, self._number + index, line)
+
+    def _as_read(self, line: Line) -> Line:
+        """The line as it would come back from the file, so that nothing unreadable is ever written."""
+        read = self._reader.read(encode(line))
+        assert read is not None
+        return read

@@ -1,0 +1,60 @@
+"""Taking an entry apart: `WORDS [!CODE...] [: WHY] [# NOTE]`."""
+
+import json
+import re
+
+from msgspec import Struct
+
+from thorganby_cli.core.abbreviations import read_text
+
+_PIECE = re.compile(r'"(?:[^"\\]|\\.)*+"|\s+|.', re.DOTALL)
+
+
+class Phrase(Struct):
+    words: list[str] = []
+    allow: list[str] = []
+    why: str | None = None
+    note: str | None = None
+
+
+def split(text: str) -> list[tuple[int, str]]:
+    """Each word and where it starts. Spaces inside double quotes or brackets do not end one."""
+    words: list[tuple[int, str]] = []
+    start, depth = None, 0
+    for piece in _PIECE.finditer(text):
+        if piece[0].isspace() and not depth:
+            if start is not None:
+                words.append((start, text[start : piece.start()]))
+            start = None
+        else:
+            start = piece.start() if start is None else start
+            depth = max(depth + (piece[0] in ("{", "[")) - (piece[0] in ("}", "]")), 0)
+    return words if start is None else [*words, (start, text[start:])]
+
+
+def read_phrase(text: str) -> Phrase:
+    phrase, why_from, end = Phrase(), None, len(text)
+    for start, word in split(text):
+        if word.startswith("#"):
+            phrase.note, end = read_text(text[start + 1 :].strip()), start
+            break
+        if why_from is not None:
+            continue
+        if word == ":":
+            why_from = start + 1
+        elif word.startswith("!"):
+            phrase.allow.append(word[1:])
+        else:
+            phrase.words.append(word)
+    if why_from is not None:
+        phrase.why = read_text(text[why_from:end].strip())
+    return phrase
+
+
+def write_phrase(phrase: Phrase) -> str:
+    words = [*phrase.words, *(f"!{code}" for code in phrase.allow)]
+    for mark, text in ((":", phrase.why), ("#", phrase.note)):
+        if text is not None:
+            plain = text.isprintable() and text == text.strip() and not re.search(r'^$|["#\[{]', text)
+            words += [mark, text if plain else json.dumps(text, ensure_ascii=not text.isprintable())]
+    return " ".join(words)

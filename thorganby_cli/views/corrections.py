@@ -1,0 +1,61 @@
+"""What a correction or an undo does, as text."""
+
+from thorganby_cli.core.words import listed, plural
+from thorganby_cli.record.reader import as_json
+from thorganby_cli.table.corrections import Correction
+from thorganby_cli.views.text import Bad, Caution, Heading, stacked, styled, table, wrapped
+
+
+def lines_text(heading: str, lines: dict[int, str]) -> list[str]:
+    return [Heading(heading), *(f"{number:>5}  {text}" for number, text in lines.items())]
+
+
+def correction_text(correction: Correction, width: int) -> list[str]:
+    changes = [(number, "-", text) for number, text in correction.struck.items()]
+    changes += [(number, "+", as_json(line)) for number, line in correction.entered]
+    return stacked(
+        [
+            [
+                f"{number:>5} {sign} {text}"
+                for number, sign, text in sorted(changes, key=lambda change: change[0])
+            ],
+            _scores(correction, width),
+            _later(correction, width),
+        ]
+    )
+
+
+def _scores(correction: Correction, width: int) -> list[str]:
+    before = {player.name: player for player in correction.before}
+    rows = [["Score", "before", "after", ""]]
+    for player in correction.after:
+        old = before.get(player.name)
+        held = old.holds if old else player.holds
+        moved = [
+            f"{good} {n - held.get(good, 0):+}" for good, n in player.holds.items() if n != held.get(good, 0)
+        ]
+        rows.append([player.name, str(old.total) if old else "-", str(player.total), ", ".join(moved)])
+    left_out = any(not broken.can_be_waived for broken in correction.broken)
+    caveat = ["(after: without the lines that cannot be played)"] if left_out else []
+    return [*table(rows, width, right={1, 2}), *caveat] if correction.after else []
+
+
+def _later(correction: Correction, width: int) -> list[str]:
+    lines: list[str] = []
+    if correction.misaimed:
+        which = listed(correction.misaimed)
+        fate = "Re-aimed at the new place" if correction.reaimed else "The old place is still named in"
+        lines += wrapped(f"{fate}: line{'s' * (len(correction.misaimed) > 1)} {which}", width)
+    if correction.waived:
+        lines.append(Heading("Let stand, with a waiver:"))
+        for found in correction.waived:
+            lines += styled(Caution, wrapped(f"[{found.code}] {found.message}", width, f"{found.line:>5}  "))
+    if correction.broken:
+        count = len({broken.diagnostic.line for broken in correction.broken})
+        lines.append(Heading(f"{plural(count, 'line')} would be illegal:"))
+        for broken in correction.broken:
+            found, final = broken.diagnostic, "" if broken.can_be_waived else " (cannot be waived)"
+            lines += styled(
+                Bad, wrapped(f"[{found.code}] {found.message}{final}", width, f"{found.line:>5}  ")
+            )
+    return lines

@@ -1,0 +1,84 @@
+"""What a scorekeeper is told after an entry: what followed from it, or why it was refused."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from thorganby_cli.core.diagnostics import Diagnostic
+from thorganby_cli.core.lines import Line
+from thorganby_cli.core.shorthand import Hint
+from thorganby_cli.referee.position import Position
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.verdicts import WAIVER_HELP
+from thorganby_cli.table.entries import Refused, is_json
+from thorganby_cli.table.writing import entry_for as shorthand_for
+from thorganby_cli.table.writing import hint_entry
+from thorganby_cli.views.diagnostics import diagnostic_text
+from thorganby_cli.views.drawings import sketch
+from thorganby_cli.views.ledger import entry_for
+from thorganby_cli.views.ledger_text import entry_text
+from thorganby_cli.views.text import Caution, styled, table, wrapped
+
+_INDENT = " " * 9
+
+
+class Echo:
+    """Give `watch` to whatever plays an entry, then ask for the `text`."""
+
+    def __init__(self, width: int) -> None:
+        self._width = width
+        self._blocks: dict[int, list[str]] = {}  # by line, since a line may be played again with a waiver
+        self._board: list[str] = []
+
+    def watch(self, referee: Referee, number: int, line: Line) -> None:
+        shorthand, state = referee.game.shorthand(), referee.state
+        block = entry_text(entry_for(referee, number, line, state.round), self._width)
+        for remark in shorthand.remarks(state, line):
+            block += styled(Caution, wrapped(remark, self._width, f"{_INDENT}? "))
+        self._blocks[number] = block
+        if isinstance(line, shorthand.redrawn):
+            self._board = sketch(referee.game.id, state, line, self._width)
+
+    def text(self) -> list[str]:
+        """The board comes first, so that what followed is nearest to the next prompt."""
+        return [*self._board, *(line for block in self._blocks.values() for line in block)]
+
+
+def hints_text(position: Position, hints: Iterable[Hint], width: int) -> list[str]:
+    rows = [[hint_entry(position, hint), hint.meaning] for hint in hints]
+    return table(rows, width, indent="   ") if rows else []
+
+
+def alternatives(position: Position, refused: Refused) -> list[Hint]:
+    """Whole entries that may be what was meant."""
+    if choices := refused.refusal.data.get("choices"):
+        return [Hint(hint_entry(position, hint), hint.meaning) for hint in choices]
+    mended = refused.line and position.game.shorthand().mended(position.state, refused.line, refused.refusal)
+    return [Hint(shorthand_for(position, mended), "as the help suggests")] if mended else []
+
+
+def can_be_waived(diagnostic: Diagnostic) -> bool:
+    return any(help.startswith(WAIVER_HELP) for help in diagnostic.help)
+
+
+def refusal_text(file: str, entry: str, diagnostic: Diagnostic, width: int) -> list[str]:
+    """The diagnostic, without the help that only makes sense to someone typing JSON."""
+    if not is_json(entry):
+        help = [
+            text for text in diagnostic.help if not text.startswith(WAIVER_HELP) and '{"type"' not in text
+        ]
+        diagnostic = replace(diagnostic, help=help)
+    return diagnostic_text(file, diagnostic, entry, width)
+
+
+def examples_text(position: Position, width: int) -> list[str]:
+    return (
+        []
+        if position.over
+        else hints_text(position, position.game.shorthand().examples(position.state), width)
+    )
+
+
+def needs_examples(diagnostic: Diagnostic) -> bool:
+    """Whether the scorekeeper seems not to know what can be entered now."""
+    return diagnostic.code in ("wrong-phase", "bad-line", "unknown-name") and "choices" not in diagnostic.data
