@@ -61,9 +61,14 @@ def examine(data: bytes, file: str) -> Finished | SetApart:
         when = f"in round {referee.state.round}" if referee.state.round else "in the setup"
         breaches = listed(observer.breaches(referee))
         return SetApart(file, status, f"{when}; irregular: {breaches}" if breaches else when)
-    above = islice(numbered_lines(data), referee.header_number - 1)
-    generated = any(_GENERATED.match(raw) for _, raw in above)
+    generated = is_generated(data, referee)
     return Finished(file, fingerprint.digest(), observer.observation(referee, generated=generated))
+
+
+def is_generated(data: bytes, referee: Referee) -> bool:
+    """Whether the header says so, or a comment above it."""
+    above = islice(numbered_lines(data), referee.header_number - 1)
+    return "generated" in (referee.header.meta or ()) or any(_GENERATED.match(raw) for _, raw in above)
 
 
 class Playtests:

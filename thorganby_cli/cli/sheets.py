@@ -1,12 +1,12 @@
 """`sheets`: printable pages."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
 from thorganby_cli.cli import RECORD_ERROR, output
 from thorganby_cli.cli.options import chosen
+from thorganby_cli.cli.pages import deliver
 from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.core.names import Names
 from thorganby_cli.record.rules_files import rule_set
@@ -18,7 +18,6 @@ from thorganby_cli.views.text import Caution
 
 _PAPERS = Names("paper", ["a4", "letter"])
 _USUAL_GAME = "thorganby"
-_HTML_START = b"<!doctype html"
 
 
 def sheets(
@@ -53,12 +52,7 @@ def sheets(
         raise CannotRun("a record has rules of its own: leave out --game, --edition and --rules")
     else:
         job = _job_of(record)
-    html = sheets_html(job, paper)
-    if target is None or target == "-":
-        output.show(html.splitlines())
-    else:
-        _save(Path(target), html)
-        output.show([f"Wrote {target}. Open it in a browser, and print it at 100%."])
+    deliver(sheets_html(job, paper), target, "Open it in a browser, and print it at 100%.")
     output.warn([Caution(f"thorganby: warning: {text}") for text in job.omissions])
 
 
@@ -72,16 +66,3 @@ def _job_of(record: str) -> Job:
         return Job(replay.referee.game, replay.referee.edition, state.rules, state)
     output.warn(diagnostics_text(record, replay.data, replay.diagnostics, output.width()))
     raise Exit(RECORD_ERROR)
-
-
-def _save(path: Path, html: str) -> None:
-    if path.suffix.lower() == ".jsonl":
-        raise CannotRun(f"will not write {path}: that is a record's name; give one that ends in .html")
-    if path.is_file():
-        with path.open("rb") as existing:
-            if existing.read(len(_HTML_START)).lower() not in (_HTML_START, b""):
-                raise CannotRun(f"will not overwrite {path}, which is not an HTML page; give another name")
-    try:
-        path.write_text(html + "\n", encoding="ascii")
-    except OSError as error:
-        raise CannotRun(f"cannot write {path}: {error.strerror}") from None

@@ -12,16 +12,17 @@ _MOST_BYTES = 2000
 
 def diagnostics_text(file: str, data: bytes, diagnostics: list[Diagnostic], width: int) -> list[str]:
     """Each diagnostic, with its line of the record `data`."""
-    if not diagnostics:
-        return []
-    # The line on which a file passes its limit is not at fault, and millions may come before it.
-    wanted = {d.line for d in diagnostics if d.data.get("limit") != LARGEST_RECORD}
-    sources = {
+    sources = source_lines(data, {diagnostic.line for diagnostic in diagnostics})
+    return [line for d in diagnostics for line in diagnostic_text(file, d, sources.get(d.line, ""), width)]
+
+
+def source_lines(data: bytes, wanted: set[int]) -> dict[int, str]:
+    """Those lines of a record, to quote."""
+    return {
         number: raw[:_MOST_BYTES].decode("utf-8", "backslashreplace").strip()
         for number, raw in islice(numbered_lines(data), max(wanted, default=0))
         if number in wanted
     }
-    return [line for d in diagnostics for line in diagnostic_text(file, d, sources.get(d.line, ""), width)]
 
 
 def diagnostic_text(file: str, diagnostic: Diagnostic, source: str, width: int) -> list[str]:

@@ -35,16 +35,23 @@ def entry_text(entry: Entry, width: int) -> list[str]:
     lead = f"{entry.line:>{_MARGIN}}  "
     indent = " " * (len(lead) + 2)
     if entry.type == VOID:
-        return styled(Faint, wrapped(f"struck out: {entry.fields['why']}", width, lead, indent))
-    said = _said(entry)
-    who = f"{entry.player} " if entry.player else ""
-    lines = wrapped(f"{who}{entry.type}{said and ': '}{said}", width, lead, indent + "  ")
+        return styled(Faint, wrapped(entry_in_words(entry), width, lead, indent))
+    lines = wrapped(entry_in_words(entry), width, lead, indent + "  ")
     for event in entry.events:
         lines += _event_text(event, min(width, _WIDEST), indent)
     for found in entry.diagnostics:
         text = f"{found.severity}[{found.code}]: {found.message}"
         lines += styled(Caution, wrapped(text, width, f"{indent}! "))
     return lines
+
+
+def entry_in_words(entry: Entry) -> str:
+    """The line itself: `Ann place: at B5`."""
+    if entry.type == VOID:
+        return f"struck out: {entry.fields['why']}"
+    said = _said(entry)
+    who = f"{entry.player} " if entry.player else ""
+    return f"{who}{entry.type}{said and ': '}{said}"
 
 
 def _said(entry: Entry) -> str:

@@ -42,7 +42,7 @@ def score_text(position: Position, width: int, ok: bool = True) -> list[str]:
         _working(player, position.game.score_notes(position.state, seat), width)
         for player, seat in zip(players, position.state.players, strict=True)
     ]
-    return stacked([*workings, _sheet(players, width), _outcome(position, players, width, ok)])
+    return stacked([*workings, _sheet(players, width), _closing(position, width, ok)])
 
 
 def _working(player: Player, notes: dict[str, list[str]], width: int) -> list[str]:
@@ -68,15 +68,18 @@ def _sheet(players: list[Player], width: int) -> list[str]:
     return [Heading(names), *body, "-" * len(total), Heading(total), rank]
 
 
-def _outcome(position: Position, players: list[Player], width: int, ok: bool) -> list[str]:
+def _closing(position: Position, width: int, ok: bool) -> list[str]:
     lines = [line for tie in ties(position.standings()) for line in wrapped(f"{tie}.", width, "Tie: ")]
-    best = [player for player in players if player.rank == 1]
+    return lines + styled(Heading if position.over and ok else Caution, wrapped(outcome(position, ok), width))
+
+
+def outcome(position: Position, ok: bool) -> str:
+    """Who won, or who leads."""
+    best = [player for player in position.players() if player.rank == 1]
     names, points = [player.name for player in best], plural(best[0].total, "point")
     irregular = " (irregular)" if position.irregular else ""
     if position.over and ok:
-        text = f"{position.turn().text}. {who_won(names)} with {points}{irregular}."
-        return lines + styled(Heading, wrapped(text, width))
+        return f"{position.turn().text}. {who_won(names)} with {points}{irregular}."
     why = "if the game ended now" if ok else "until the error is mended"
     lead = "leads" if len(best) == 1 else "lead"
-    text = f"Provisional, {why}: {listed(names)} {lead} with {points}{irregular}."
-    return lines + styled(Caution, wrapped(text, width))
+    return f"Provisional, {why}: {listed(names)} {lead} with {points}{irregular}."

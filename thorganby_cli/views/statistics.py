@@ -49,17 +49,23 @@ def account(statistics: Statistics, width: int) -> list[str]:
 
 def _set_apart(reason: Reason, records: list[SetApart], width: int) -> list[str]:
     style = Bad if reason in ("unreadable", "invalid") else str
-    fate = "counted in separate groups" if reason in ("generated", "irregular") else "in no figure"
-    lines = [style(f"{_INDENT}{len(records)} {reason}, {fate}:")]
+    lines = [style(f"{_INDENT}{len(records)} {reason}, {fate(reason)}:")]
     named = records if len(records) <= _MOST_NAMED + 1 else records[:_MOST_NAMED]
     for record in named:
-        text = (
-            record.detail if reason == "unreadable" else ": ".join(filter(None, (record.file, record.detail)))
-        )
-        lines += wrapped(text, width, _INDENT * 2, _INDENT * 3)
+        lines += wrapped(record_in_words(record), width, _INDENT * 2, _INDENT * 3)
     if more := len(records) - len(named):
         lines.append(Faint(f"{_INDENT * 2}and {more} more; --json names them all"))
     return lines
+
+
+def fate(reason: Reason) -> str:
+    return "counted in separate groups" if reason in ("generated", "irregular") else "in no figure"
+
+
+def record_in_words(record: SetApart) -> str:
+    if record.reason == "unreadable":  # the detail names the file
+        return record.detail
+    return ": ".join(filter(None, (record.file, record.detail)))
 
 
 def rules_title(rules: RuleSet) -> str:
@@ -103,28 +109,27 @@ def opening(group: Group, place: str, width: int) -> list[str]:
         lines += wrapped(listed(map(shortened, changes), most=_MOST_CHANGES), width, "Changes: ")
     for caution in cautions(group):
         lines += styled(Caution, wrapped(caution, width))
-    for finding in group.findings:
-        lines += wrapped(finding, width)
-    if not (group.findings or group.too_few or group.irregular) and group.players > 1:
-        lines += wrapped(
-            "No seat is shown to win more than its share; one within its interval still may.", width
-        )
+    for conclusion in conclusions(group):
+        lines += wrapped(conclusion, width)
     if group.untouched:
-        lines += ["", Heading("What nobody touched"), *_untouched(group, width)]
+        lines += ["", Heading("What nobody touched")]
+    for text in untouched_in_words(group):
+        lines += wrapped(text, width, _INDENT, _INDENT * 2)
     return lines
 
 
-def _untouched(group: Group, width: int) -> Iterator[str]:
+def conclusions(group: Group) -> list[str]:
+    if group.findings or group.too_few or group.irregular or group.players == 1:
+        return group.findings
+    return ["No seat is shown to win more than its share; one within its interval still may."]
+
+
+def untouched_in_words(group: Group) -> Iterator[str]:
     for text, things in groupby(group.untouched, lambda thing: thing.text):
         by_chances = groupby(sorted(things, key=lambda thing: -thing.n), lambda thing: thing.n)
         for n, some in by_chances:
             subjects = ", ".join(thing.subject for thing in some)
-            yield from wrapped(
-                f"{text.capitalize()}, in {plural(n, 'game')} with the chance: {subjects}",
-                width,
-                _INDENT,
-                _INDENT * 2,
-            )
+            yield f"{text.capitalize()}, in {plural(n, 'game')} with the chance: {subjects}"
 
 
 def number(value: float, kind: Kind) -> str:

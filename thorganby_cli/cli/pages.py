@@ -1,0 +1,30 @@
+"""Writing a page of HTML, never over a record or anything else that is not a page."""
+
+from pathlib import Path
+
+from thorganby_cli.cli import output
+from thorganby_cli.core.diagnostics import CannotRun
+
+_HTML_START = b"<!doctype html"
+
+
+def deliver(html: str, target: str | None, advice: str) -> None:
+    """To the file, with `advice` on what to do with it; or to standard output."""
+    if target is None or target == "-":
+        output.show(html.splitlines())
+    else:
+        _save(Path(target), html)
+        output.show([f"Wrote {target}. {advice}"])
+
+
+def _save(path: Path, html: str) -> None:
+    if path.suffix.lower() == ".jsonl":
+        raise CannotRun(f"will not write {path}: that is a record's name; give one that ends in .html")
+    if path.is_file():
+        with path.open("rb") as existing:
+            if existing.read(len(_HTML_START)).lower() not in (_HTML_START, b""):
+                raise CannotRun(f"will not overwrite {path}, which is not an HTML page; give another name")
+    try:
+        path.write_text(html + "\n", encoding="ascii")
+    except OSError as error:
+        raise CannotRun(f"cannot write {path}: {error.strerror}") from None
