@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from thorganby_cli.cli import CANNOT_RUN, CLOSED_PIPE, COMMANDS, DESIGNER, PROGRAMMER, SCOREKEEPER, output
+from thorganby_cli.cli import CANNOT_RUN, CLOSED_PIPE, COMMANDS, PANELS, output
 from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.version import VERSION
 
@@ -21,12 +21,13 @@ class _Panels(TyperGroup):
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         longest = max(map(len, self.commands))
-        for panel in (SCOREKEEPER, DESIGNER, PROGRAMMER):
+        for panel, example in PANELS.items():
             names = [name for name, _, listed_in in COMMANDS if listed_in == panel]
             with formatter.section(panel):
                 formatter.write_dl(
                     [(n.ljust(longest), self.commands[n].get_short_help_str(200)) for n in names]
                 )
+                formatter.write(f"\n  Example: {example}\n")
 
 
 def _print_version(asked: bool) -> None:

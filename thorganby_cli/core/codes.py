@@ -68,8 +68,13 @@ CODES = {
         source=f"{_FORMAT}, waivers",
         mend='take the code out of "allow"',
     ),
+    "required": Code(
+        refuses="a record that is not finished, pinned or regular, when `check --require` asks for that",
+        source="the command line",
+        mend="finish or pin the record, or check it without that requirement",
+    ),
     "unreadable": Code(
-        refuses="a file or folder that is missing or cannot be read (exit status 2)",
+        refuses="a file or folder that is missing, or cannot be read or written (exit status 2)",
         source="the command line",
         mend="check the path and its permissions",
     ),

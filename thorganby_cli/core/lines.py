@@ -1,7 +1,7 @@
 """The lines that every game has."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeGuard
 
 from msgspec import Meta, Struct
 
@@ -10,6 +10,7 @@ from thorganby_cli.core.names import fold
 
 FORMAT = 1
 LARGEST_NUMBER = 1_000_000
+PINNED = "pinned"
 
 Count = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
 Positive = Annotated[int, Meta(ge=1, le=LARGEST_NUMBER)]
@@ -83,6 +84,11 @@ class Expect(Line):
             for good, count in self.holds.items():
                 if count < 0 and fold(good) != POINTS:
                     raise ValueError(f"only points can be below 0, not {good}")
+
+
+def is_pin(line: Line | None) -> TypeGuard[Expect]:
+    """Whether `pin` wrote this checkpoint. One with a waiver is a person's, whoever wrote it first."""
+    return isinstance(line, Expect) and (line.meta or {}).get(PINNED) is True and not line.allow
 
 
 def _require_reason(why: str) -> None:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from thorganby_cli.core.context import Context
 from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.lines import Expect
+from thorganby_cli.core.lines import Expect, is_pin
 from thorganby_cli.core.names import Names, refuse_repeats
 from thorganby_cli.core.words import listed
 from thorganby_cli.referee.position import Position
@@ -78,8 +78,10 @@ def in_words(value: object) -> str:
 def check_expect(position: Position, line: Expect, ctx: Context) -> None:
     if not (wrong := differences(position, line)):
         return
+    whose = "pin" if is_pin(line) else "table"
+    help = ["if the new result is right, run `thorganby pin --update` on the record"] * is_pin(line)
     message = "; ".join(
-        f"{f.subject}: the table has {in_words(f.table)}, the referee {in_words(f.referee)}" for f in wrong
+        f"{f.subject}: the {whose} has {in_words(f.table)}, the referee {in_words(f.referee)}" for f in wrong
     )
     found = [
         {
@@ -91,4 +93,6 @@ def check_expect(position: Position, line: Expect, ctx: Context) -> None:
         }
         for f in wrong
     ]
-    ctx.breach(Refusal("mismatch", message, player=wrong[0].subject.player or None, differences=found))
+    ctx.breach(
+        Refusal("mismatch", message, help=help, player=wrong[0].subject.player or None, differences=found)
+    )

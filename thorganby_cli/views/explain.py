@@ -69,6 +69,11 @@ def explanation_text(found: list[Explanation], width: int) -> list[str]:
 
 
 def _one_text(found: Explanation, width: int) -> list[str]:
+    rows = table(explanation_rows(found), width, indent="  ")
+    return [Heading(f"{found.code}, in {scope(found.game)}"), *rows]
+
+
+def explanation_rows(found: Explanation) -> list[tuple[str, str]]:
     rows = [("refuses:", found.refuses), ("source:", found.source)]
     if found.game:
         game = game_named(found.game)
@@ -81,17 +86,16 @@ def _one_text(found: Explanation, width: int) -> list[str]:
     waive = (
         f'add "allow":["{found.code}"] to the line; {found.waived}' if found.waived else "it cannot be waived"
     )
-    rows += [("mend:", found.mend), ("waive:", waive)]
-    return [Heading(f"{found.code}, in {_title(found.game)}"), *table(rows, width, indent="  ")]
+    return [*rows, ("mend:", found.mend), ("waive:", waive)]
 
 
 def index_text(found: list[Explanation], width: int) -> list[str]:
     blocks = []
     for game, group in groupby(found, lambda each: each.game):
         rows = [(each.code + "*" * bool(each.waived), each.refuses) for each in group]
-        blocks.append([Heading(f"Refused in {_title(game)}"), *table(rows, width, indent="  ")])
+        blocks.append([Heading(f"Refused in {scope(game)}"), *table(rows, width, indent="  ")])
     return stacked([*blocks, wrapped("* can be waived. `thorganby explain CODE` says more of one.", width)])
 
 
-def _title(game: str | None) -> str:
+def scope(game: str | None) -> str:
     return game_named(game).title if game else "every game"

@@ -3,11 +3,12 @@
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from thorganby_cli.core.diagnostics import Diagnostic, Refusal
 from thorganby_cli.core.results import Player, Status
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.referee.requirements import unmet
 from thorganby_cli.referee.verdicts import diagnose
 
 
@@ -40,6 +41,18 @@ def verdict_of(replay: Replay) -> Verdict:
         irregular=replay.irregular,
         diagnostics=list(replay.diagnostics),
     )
+
+
+def held_to(replay: Replay, required: list[str], strict: bool) -> Verdict:
+    """The verdict under `--require` and `--strict`. They can fail a record, but its `status` stays."""
+    found = [_as_error(d) if strict and d.severity == "warning" else d for d in replay.diagnostics]
+    if required and replay.referee and replay.ok:
+        found = sorted(found + unmet(replay.referee, required), key=lambda diagnostic: diagnostic.line)
+    return replace(verdict_of(replay), ok=all(d.severity != "error" for d in found), diagnostics=found)
+
+
+def _as_error(warning: Diagnostic) -> Diagnostic:
+    return replace(warning, severity="error", help=[*warning.help, "--strict makes this warning an error"])
 
 
 def result_of(replay: Replay) -> Result:

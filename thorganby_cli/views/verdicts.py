@@ -8,6 +8,7 @@ from thorganby_cli.referee.replay import Replay
 from thorganby_cli.views.results import Verdict
 from thorganby_cli.views.text import Bad, Caution, Heading, styled, wrapped
 
+IRREGULAR = "Irregular: the table waived a rule, made an adjustment or changed the rules."
 _OUTCOMES = ("finished", "stopped", "unfinished", "invalid", "unreadable")
 
 
@@ -15,10 +16,15 @@ def who_won(winners: list[str]) -> str:
     return f"{listed(winners)} {'wins' if len(winners) == 1 else 'share the win'}"
 
 
-def verdict_line(replay: Replay) -> str:
-    errors = [diagnostic for diagnostic in replay.diagnostics if diagnostic.severity == "error"]
+def verdict_line(replay: Replay, verdict: Verdict | None = None) -> str:
+    """`verdict` is the replay's own, unless more was asked of the record."""
+    errors = [d for d in (verdict or replay).diagnostics if d.severity == "error"]
     if errors or not replay.referee:
-        return Bad(f"{replay.file}: invalid, {listed(f'{e.code} at line {e.line}' for e in errors)}")
+        causes = listed(
+            f"not {e.data['requirement']}" if e.code == "required" else f"{e.code} at line {e.line}"
+            for e in errors
+        )
+        return Bad(f"{replay.file}: {'failed' if replay.ok else 'invalid'}, {causes}")
     round = replay.referee.state.round
     when = f"{'after' if replay.status == 'finished' else 'in'} round {round}" if round else "in the setup"
     parts = [f"ok, {replay.status} {when}"]
@@ -31,20 +37,24 @@ def verdict_line(replay: Replay) -> str:
     return f"{replay.file}: {'; '.join(parts)}"
 
 
+def rules_in_words(referee: Referee) -> str:
+    rules, changes = f"edition {referee.edition}", referee.header.rules
+    if changes:
+        rules += f" changed as {referee.first_rules.name}" if "name" in changes else " with changes"
+    return rules
+
+
 def title(replay: Replay, referee: Referee, width: int) -> list[str]:
     """Which game this is, and whatever should make a reader wary of the figures below."""
     header = referee.header
-    rules = f"edition {referee.edition}"
-    if header.rules:
-        rules += f" changed as {referee.first_rules.name}" if "name" in header.rules else " with changes"
+    rules = rules_in_words(referee)
     about = ", ".join(filter(None, (header.title, header.date, header.place)))
     lines = styled(Heading, wrapped(f"{referee.game.title}, {rules}{about and ': '}{about}", width))
     if not replay.ok:
         line = next(d.line for d in replay.diagnostics if d.severity == "error")
         lines += styled(Bad, wrapped(f"Line {line} has an error. This is the game before that line.", width))
     if replay.irregular:
-        text = "Irregular: the table waived a rule, made an adjustment or changed the rules."
-        lines += styled(Caution, wrapped(text, width))
+        lines += styled(Caution, wrapped(IRREGULAR, width))
     return lines
 
 
@@ -62,12 +72,13 @@ class Tally:
     def add(self, verdict: Verdict) -> None:
         self.records += 1
         self.counts["unreadable" if is_unreadable(verdict) else verdict.status] += 1
+        self.counts["failed"] += not verdict.ok
         self.counts["irregular"] += verdict.irregular
         self.counts["warning"] += sum(d.severity == "warning" for d in verdict.diagnostics)
 
     def text(self) -> list[str]:
         counts = self.counts
-        failed = counts["invalid"] + counts["unreadable"]
+        failed = counts["failed"]
         outcomes = ", ".join(f"{counts[outcome]} {outcome}" for outcome in _OUTCOMES if counts[outcome])
         total = f"{plural(self.records, 'record')}, {f'{failed} failed' if failed else 'all ok'}: {outcomes}"
         lines: list[str] = [Bad(total) if failed else Heading(total)]

@@ -1,0 +1,55 @@
+"""Verdicts as JUnit XML, which CI services display. Each record is a test case."""
+
+from pathlib import Path
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from thorganby_cli.cli.finder import SUFFIX
+from thorganby_cli.core.diagnostics import CannotRun
+from thorganby_cli.record.source import STANDARD_INPUT
+from thorganby_cli.views.results import Verdict
+from thorganby_cli.views.text import visible
+from thorganby_cli.views.verdicts import is_unreadable
+
+
+class JUnitReport:
+    def __init__(self, path: str) -> None:
+        """Refuses the path now, before the run. `--junit *.jsonl` would otherwise cost a record."""
+        self._path = Path(path)
+        self._suite = Element("testsuite", name="thorganby check")
+        if path == STANDARD_INPUT or path.lower().endswith(SUFFIX) or self._path.is_dir():
+            raise CannotRun(f"will not write the report to {path}: give --junit a name such as report.xml")
+        if self._path.is_file():
+            with self._path.open("rb") as existing:
+                if existing.read(1) not in b"<":
+                    raise CannotRun(f"will not overwrite {path}, which is not XML; give --junit another name")
+
+    def add(self, verdict: Verdict, diagnostics: list[str]) -> None:
+        file = _legal(verdict.file)
+        case = SubElement(self._suite, "testcase", classname=verdict.game or "unknown", name=file, file=file)
+        text = "\n".join(map(_legal, diagnostics))
+        if not verdict.ok:
+            first = next(each for each in verdict.diagnostics if each.severity == "error")
+            kind = "error" if is_unreadable(verdict) else "failure"
+            SubElement(case, kind, type=first.code, message=_legal(first.message)).text = text
+            if first.line:
+                case.set("line", str(first.line))
+        elif text:
+            SubElement(case, "system-err").text = text
+
+    def save(self) -> None:
+        counts = {"tests": "testcase", "failures": "testcase/failure", "errors": "testcase/error"}
+        totals = {name: str(len(self._suite.findall(path))) for name, path in counts.items()}
+        self._suite.attrib.update(totals)
+        root = Element("testsuites", totals)
+        root.append(self._suite)
+        indent(root)
+        try:
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            self._path.write_bytes(tostring(root, "utf-8", xml_declaration=True) + b"\n")
+        except OSError as error:
+            raise CannotRun(f"cannot write {self._path}: {error.strerror}") from None
+
+
+def _legal(text: str) -> str:
+    """Without the characters that XML cannot hold, even as references."""
+    return visible(text).replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")

@@ -1,0 +1,63 @@
+"""What a suite of records may ask of each, beyond having no error."""
+
+from collections.abc import Callable, Iterable
+
+from thorganby_cli.core.diagnostics import Diagnostic, Refusal
+from thorganby_cli.core.lines import Adjust, ChangeRules
+from thorganby_cli.core.names import Names
+from thorganby_cli.referee.pins import missing_pins
+from thorganby_cli.referee.referee import Referee
+
+Shortfall = tuple[int, str, str]
+"""The line, what is wrong there, and the way on."""
+
+
+def _last_line(referee: Referee) -> int:
+    return referee.played[-1][0] if referee.played else referee.header_number
+
+
+def _finished(referee: Referee) -> Shortfall | None:
+    position = referee.position
+    if position.status == "finished":
+        return None
+    if position.stopped:
+        return _last_line(referee), "the game was stopped early", "keep it apart from the finished games"
+    return _last_line(referee), "the game is not finished", "`thorganby moves` says what comes next"
+
+
+def _pinned(referee: Referee) -> Shortfall | None:
+    if not missing_pins(referee):
+        return None
+    return _last_line(referee), "the result is not pinned", "run `thorganby pin` on the record"
+
+
+def _regular(referee: Referee) -> Shortfall | None:
+    if not referee.position.irregular:
+        return None
+    causes = {d.line: f"waived {d.code}" for d in referee.diagnostics if d.code != "unused-allow"}
+    for number, line in referee.played:
+        if isinstance(line, Adjust | ChangeRules):
+            causes[number] = "made an adjustment" if isinstance(line, Adjust) else "changed the rules"
+    first = min(causes)
+    return first, f"the game is irregular: the table {causes[first]}", "keep it apart from the regular games"
+
+
+_TESTS: dict[str, Callable[[Referee], Shortfall | None]] = {
+    "finished": _finished,
+    "pinned": _pinned,
+    "regular": _regular,
+}
+REQUIREMENTS = Names("requirement", _TESTS)
+
+
+def unmet(referee: Referee, required: Iterable[str]) -> list[Diagnostic]:
+    """An error for each requirement that a sound record does not meet."""
+    errors = []
+    for name in required:
+        if shortfall := _TESTS[name](referee):
+            line, message, help = shortfall
+            refusal = Refusal(
+                "required", message, help=[help], source=f"check --require {name}", requirement=name
+            )
+            errors.append(referee.diagnose(refusal, line))
+    return errors

@@ -1,0 +1,1 @@
+"""Programs for working on the project. They are not installed with it."""
