@@ -17,10 +17,10 @@ from thorganby_cli.games.little_town.substitution import may_buy, substitution_f
 # The chance of each thing that a player may do or leave.
 _SWAPS = 0.02
 _BUYS = 0.05
-_TRIES_TO_BUILD = 0.6
-_SUBSTITUTES = 0.25
+_TRIES_TO_BUILD = 0.25
+_SUBSTITUTES = 0.05
 _USES = 0.5
-_PAYS_COINS_FOR_FOOD = 0.5
+_PAYS_COINS_FOR_FOOD = 0.25
 
 _GUESSES = 8
 
@@ -65,20 +65,17 @@ class RandomBot(Bot):
         return self.dice.pick(free) if free else None
 
     def _build(self, label: str) -> Build | None:
-        """One building, picked blind, if it can be had."""
+        """The first building that can be had, looking along the market from a random tile."""
         state, player, tiles = self.state, self.player, self._tiles
-        if not tiles:
-            return None
-        id_ = self.dice.pick(tiles)
-        held, cost = player.holds.goods, state.rules.buildings[id_].cost
-        substitute: Goods | None = {}
-        if not covers(held, cost):
-            substitute = (
-                substitution_for(state.rules, held, cost) if self.dice.roll() < _SUBSTITUTES else None
-            )
-        if substitute is None or not copies_left(state, id_) or not houses_left(state, player):
-            return None
-        return Build(player.name, id_, label, substitute)
+        held, rules, first = player.holds.goods, state.rules, self.dice.between(0, len(tiles) - 1)
+        for id_ in tiles[first:] + tiles[:first] if houses_left(state, player) else ():
+            cost = rules.buildings[id_].cost
+            substitute: Goods | None = {}
+            if not covers(held, cost):
+                substitute = substitution_for(rules, held, cost) if self.dice.roll() < _SUBSTITUTES else None
+            if substitute is not None and copies_left(state, id_):
+                return Build(player.name, id_, label, substitute)
+        return None
 
     def residence_uses(self, residence: Site) -> Uses:
         trial = self.state.copy()

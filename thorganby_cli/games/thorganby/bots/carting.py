@@ -1,13 +1,15 @@
 """The sensible bot's carts: out to the best pile, and home when full or when time runs out."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from thorganby_cli.core.effects import Goods
-from thorganby_cli.core.goods import added
+from thorganby_cli.core.goods import added, covers, missing
 from thorganby_cli.core.lines import Line
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.bots.wants import Wants
 from thorganby_cli.games.thorganby.hexes import Hex
+from thorganby_cli.games.thorganby.housing import free_settlers
 from thorganby_cli.games.thorganby.state import Cart, Player, State, where
 from thorganby_cli.games.thorganby.transport import destinations, room_on, steps_left
 
@@ -22,6 +24,16 @@ class Carter:
         self._hexes = 0
         self._roads: dict[Place, list[Place]] = {}
         self._distances: dict[Place, dict[Place, int]] = {}
+
+    def arriving(self) -> Goods:
+        """The loads of the carts that can be home this round."""
+        goods: Goods = {}
+        for cart in self._player.carts:
+            if any(cart.load.goods.values()) and self._distances_to(None)[cart.at] <= steps_left(
+                self._state, self._player, cart
+            ):
+                goods = added(goods, cart.load.goods)
+        return goods
 
     def drive(self, cart: Cart, wants: Wants) -> Iterator[Line]:
         state, player = self._state, self._player
@@ -53,17 +65,28 @@ class Carter:
         """Home, or the pile by way of which the cart brings home most for each step."""
         state, player = self._state, self._player
         cargoes = {hex_: self._cargo(cart, hex_, wants) for hex_ in player.piles if hex_ != cart.at}
-        if not any(cargoes.values()):
+        if not any(cargoes.values()) or self._completes_a_house(cart, wants):
             return None
         home, here = self._distances_to(None), self._distances_to(cart.at)
         steps = steps_left(state, player, cart) + wants.rounds * state.rules.carts.speed
-        before, aboard = wants.worth(player.holds.goods), added(player.holds.goods, cart.load.goods)
+        worth = partial(wants.worth, room=wants.reach)
+        before, aboard = worth(player.holds.goods), added(player.holds.goods, cart.load.goods)
         # A trip home is followed by one out again, hence the extra step.
-        rates: dict[Place, float] = {None: max(wants.worth(aboard) - before, 0) / (home[cart.at] + 1)}
+        rates: dict[Place, float] = {None: max(worth(aboard) - before, 0) / (home[cart.at] + 1)}
         for hex_, cargo in cargoes.items():
             if cargo and (trip := here[hex_] + home[hex_]) <= steps:
-                rates[hex_] = (wants.worth(added(aboard, cargo)) - before) / (trip + 1)
+                rates[hex_] = (worth(added(aboard, cargo)) - before) / (trip + 1)
         return max(rates, key=rates.__getitem__)
+
+    def _completes_a_house(self, cart: Cart, wants: Wants) -> bool:
+        rules, player = self._state.rules, self._player
+        short = missing(player.holds.goods, rules.house.cost)
+        return (
+            bool(short)
+            and covers(cart.load.goods, short)
+            and wants.house > 0
+            and free_settlers(rules, player) > 0
+        )
 
     def _distances_to(self, goal: Place) -> dict[Place, int]:
         terrain = self._state.common.terrain

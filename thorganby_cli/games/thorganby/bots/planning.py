@@ -2,7 +2,7 @@
 
 from thorganby_cli.core.dice import Dice
 from thorganby_cli.core.effects import Goods
-from thorganby_cli.core.goods import added, covers, times, within
+from thorganby_cli.core.goods import added, covers, missing, times, within
 from thorganby_cli.games.thorganby.allocation import workplaces
 from thorganby_cli.games.thorganby.bots.wants import Wants
 from thorganby_cli.games.thorganby.housing import workforce
@@ -21,8 +21,11 @@ _WHIM = 0.3
 
 
 class Planner:
-    def __init__(self, state: State, player: Player, wants: Wants, dice: Dice) -> None:
+    def __init__(self, state: State, player: Player, wants: Wants, arriving: Goods, dice: Dice) -> None:
         self._state, self._player, self._wants, self._dice = state, player, wants, dice
+        self._arriving = arriving
+        """What the carts can bring home this round."""
+        self._wants_a_builder = wants.house > 0
         self._settlers = workforce(state.rules, player)
         self._stored = player.holds.goods
         """What is expected to be in storage, and so to pay for the next building."""
@@ -32,10 +35,7 @@ class Planner:
         self._odds = _STILL_FREE ** state.clockwise(state.active).index(player)
 
     def plan(self) -> dict[Building, int]:
-        cost = self._state.rules.house.cost
-        if self._wants.house > 0 and self._settlers and covers(self._stored, cost):
-            self._settlers -= 1
-            self._stored = added(self._stored, cost, -1)
+        self._keep_a_builder()
         sheet: dict[Building, int] = {}
         # Without whims, bots with like villages would all rush to the same building.
         whims = {b: 1 + _WHIM * self._dice.roll() for b in workplaces(self._state, self._player)}
@@ -49,11 +49,24 @@ class Planner:
             sheet[best] = sent
             self._settlers -= sent
             del whims[best]
+            self._keep_a_builder()
         return sheet
 
-    def _worth(self, stored: Goods, coming: Goods) -> float:
-        at_home = self._wants.worth(stored)
-        return at_home + _CARTED * (self._wants.worth(added(stored, coming)) - at_home) if coming else at_home
+    def _keep_a_builder(self) -> None:
+        """Leave one settler out of the plan, once the goods for a house are in sight."""
+        cost = self._state.rules.house.cost
+        if self._wants_a_builder and self._settlers and covers(added(self._stored, self._arriving), cost):
+            self._wants_a_builder = False
+            self._settlers -= 1
+            self._coming = added(self._coming, missing(self._stored, cost), -1)
+            self._stored = added(self._stored, within(self._stored, cost), -1)
+
+    def _worth(self, stored: Goods, coming: Goods, settlers_left: int = 0) -> float:
+        wants = self._wants
+        at_home = wants.worth(stored, wants.reach if settlers_left else wants.spaces)
+        if not coming:
+            return at_home
+        return at_home + _CARTED * (wants.worth(added(stored, coming), wants.reach) - at_home)
 
     def _job(self, building: Building, now: float) -> tuple[float, int, Goods, Goods]:
         """The gain for each settler, how many to send, and the goods then expected at home and to come."""
@@ -77,7 +90,8 @@ class Planner:
             stored = added(stored, added(cost, from_hex, -1), -1)
             coming = added(added(coming, from_hex, -1), made)
             odds = self._odds if sent == kind.settlers else _JOINED
-        return odds * (self._worth(stored, coming) - now) / sent, sent, stored, coming
+        gain = self._worth(stored, coming, self._settlers - sent) - now
+        return odds * gain / sent, sent, stored, coming
 
     def _can_fetch_more(self) -> bool:
         carts = self._state.rules.carts

@@ -25,7 +25,7 @@ _HOME_TERRAIN = 2.0
 _COMMON_BUILDING = 1.0
 _COMMON_TERRAIN = 0.8
 
-_DISCARD_STEPS = 20
+_DISCARDED_SINGLY = 10
 _LAST_ROUNDS = 2
 """With so few rounds left, it keeps the goods that the final score would count."""
 
@@ -83,7 +83,8 @@ class SensibleBot(Bot):
         return max(self.dice.shuffled(spots), key=merit)
 
     def plan(self) -> dict[Building, int]:
-        return Planner(self.state, self.player, Wants(self.state, self.player), self.dice).plan()
+        state, player = self.state, self.player
+        return Planner(state, player, Wants(state, player), self._carter.arriving(), self.dice).plan()
 
     def actions(self) -> Iterator[Line]:
         state, player = self.state, self.player
@@ -118,7 +119,7 @@ class SensibleBot(Bot):
 def _thinned(stock: Goods, count: int, value: Callable[[Goods], float]) -> Goods:
     """The stock without the `count` pieces that it misses least."""
     while count:
-        step, now = 1 + count // _DISCARD_STEPS, value(stock)
+        step, now = max(count - _DISCARDED_SINGLY, 1), value(stock)
         cuts = {good: min(step, held) for good, held in stock.items()}
         losses = {good: (now - value(added(stock, {good: -cut}))) / cut for good, cut in cuts.items()}
         good = min(losses, key=losses.__getitem__)

@@ -16,6 +16,7 @@ TILES_WITHOUT_ERAS = 24
 _SETTLER_ROUND = 0.15
 _SPACE = 1.0
 _ANY_GOOD = 0.03
+_A_HAIR = 0.001
 _GOODS_A_ROUND = 1.5
 """How fast a village can fill its storage with goods that score."""
 _TOO_EARLY = 0.1
@@ -47,7 +48,8 @@ class Wants:
     def __init__(self, state: State, player: Player) -> None:
         rules = state.rules
         self.rounds = rounds_left(state)
-        self.spaces = spaces(rules, player)
+        self.spaces = self.reach = spaces(rules, player)
+        """`reach` adds the goods that a house would use up in the round in which they arrive."""
         self.house = self._house(state, player)
         kinds = [rules.buildings[id_] for id_ in dict.fromkeys(b.kind for b in workplaces(state, player))]
 
@@ -75,7 +77,10 @@ class Wants:
             self._can_get(state, player, g, n - held.get(g, 0)) for g, n in cost.items()
         ):
             for good, count in cost.items():
-                self._need(good, self.house / sum(cost.values()), count)
+                # What a cart can bring is the first to give way, if storage cannot hold the whole cost.
+                fetched = any(good in rules.buildings[id_].makes for id_ in state.common.by_kind)
+                self._need(good, self.house / sum(cost.values()) - fetched * _A_HAIR, count)
+            self.reach = max(self.spaces, sum(cost.values()))
 
     def _house(self, state: State, player: Player) -> float:
         rules = state.rules
@@ -118,9 +123,9 @@ class Wants:
                 rest.append((each, count, good))
         return sorted([*firsts.values(), *rest], reverse=True)
 
-    def worth(self, stock: Goods) -> float:
-        """What the best of the stock that fits in storage is worth."""
-        total, room = 0.0, self.spaces
+    def worth(self, stock: Goods, room: int) -> float:
+        """What the best `room` pieces of the stock are worth."""
+        total = 0.0
         for each, count, _ in self.lots(stock):
             if count >= room:
                 return total + each * room

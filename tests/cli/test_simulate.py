@@ -1,0 +1,201 @@
+import json
+import os
+import signal
+import subprocess
+import time
+import tracemalloc
+
+import pexpect
+import pytest
+
+from tests.helpers import PROGRAM, run, run_process
+from thorganby_cli.games import GAMES
+
+QUICK = ("simulate", "--bots", "random", "--jobs", 1)
+TOWN = (*QUICK, "--game", "little-town")
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "hungry.toml").write_text('game = "little-town"\nname = "Hungry"\nhunger_vp = 9\n')
+    (tmp_path / "same.toml").write_text('game = "little-town"\n')
+    (tmp_path / "stuck.toml").write_text('game = "thorganby"\ntouch_sides = 18\n')
+    return tmp_path
+
+
+def saved(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def flat(text):
+    return " ".join(text.split())
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_records_check_and_give_stats_the_same_figures(game):
+    result = run(*QUICK, "--game", game, "--players", 3, "--games", 5, "--out", "a/b", "--json")
+    assert (result.status, result.stderr) == (0, "")
+    assert [verdict["status"] for verdict in run("check", "a", "--json").objects] == ["finished"] * 5
+    statistics = run("stats", "a", "--json").json
+    assert statistics["regular"] == 0
+    assert statistics["groups"] == [result.json["series"][0]["group"]]
+
+
+def test_a_record_says_how_it_was_made(folder):
+    run(
+        "simulate",
+        "--rules",
+        "hungry.toml",
+        "--bots",
+        "Sensible, random",
+        "--games",
+        2,
+        "--seed",
+        7,
+        "--out",
+        "o",
+    )
+    comment, header, *_ = (folder / "o" / "little-town-2p-seed7-00002.jsonl").read_text().splitlines()
+    header = json.loads(header)
+    assert comment == "# A generated game, not a real playtest."
+    assert header["meta"] == {"generated": {"seed": 7, "number": 2, "bots": ["sensible", "random"]}}
+    assert (header["players"], header["rules"]) == (
+        ["Sensible1", "Random2"],
+        {"name": "Hungry", "hunger_vp": 9},
+    )
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_same_games_at_any_jobs_and_hash_seed(game, folder):
+    flags = ("simulate", "--game", game, "--bots", "sensible,random", "--games", 16, "--json")
+    one, two = (run_process(*flags, "-j", n, "--out", n, env={"PYTHONHASHSEED": n}) for n in "12")
+    assert (one.status, one.stdout) == (0, two.stdout)
+    assert saved(folder / "1") == saved(folder / "2")
+    assert len({data.split(b"\n", 2)[2] for data in saved(folder / "1").values()}) == 16
+
+
+def test_another_seed_gives_other_games():
+    first, second = (run(*TOWN, "--games", 3, "--seed", seed, "--json").json["series"][0] for seed in (1, 2))
+    assert first["group"] != second["group"]
+
+
+def test_out_repeats_itself_but_overwrites_nothing(folder):
+    assert run(*TOWN, "--games", 2, "--out", "o").status == run(*TOWN, "--games", 3, "--out", "o").status == 0
+    before = saved(folder / "o")
+    result = run(*QUICK, "--rules", "hungry.toml", "--games", 3, "--out", "o")
+    assert (result.status, saved(folder / "o")) == (2, before)
+    assert "is not this game, and is left as it is" in result.stderr
+
+
+def test_the_text_warns_of_bots_and_of_too_few_games():
+    text = flat(run("simulate", "--game", "thorganby", "--bots", "sensible,random", "--games", 2).stdout)
+    for words in (
+        "Bots are not people",
+        "Too few games",
+        "compare bots, not seats",
+        "Wins and scores by seat",
+    ):
+        assert words in text
+
+
+def test_stopped_games_are_counted_and_kept_out_of_the_figures():
+    (series,) = run(*QUICK, "--rules", "stuck.toml", "--games", 3, "--json").json["series"]
+    assert (series["played"], list(series["stopped"].values()), series["group"]) == (3, [3], None)
+    assert "3 stopped early, and in no figure" in run(*QUICK, "--rules", "stuck.toml", "--games", 3).stdout
+    assert "nothing to compare" in run(*QUICK, "--against", "stuck.toml", "--games", 3).stdout
+
+
+def test_a_comparison_finds_the_real_change_and_no_other():
+    flags = (*QUICK, "--games", 100, "--json")
+    result = run(*flags, "--against", "hungry.toml").json
+    assert result == run(*flags, "--rules", "same.toml", "--rules", "hungry.toml").json
+    assert result["series"][1] == run(*flags, "--rules", "hungry.toml", "--seed", 2).json["series"][0]
+    clear = {
+        (each["first"]["measure"], each["first"]["subject"]): each
+        for section in result["differences"]
+        for each in section["differences"]
+        if each["clear"]
+    }
+    # Random bots play alike whatever hunger costs, so only points can change.
+    assert clear["points", "track"]["high"] < 0
+    assert ("points", "buildings") not in clear
+    text = run(*QUICK, "--games", 100, "--against", "hungry.toml").stdout
+    assert "B: 100 games of Hungry (edition standard with 1 change), seed 2" in text
+    assert any("Each player: track" in line and line.endswith("*") for line in text.splitlines())
+
+
+def test_a_rule_set_does_not_differ_from_itself():
+    assert "None of" in run(*QUICK, "--games", 100, "--against", "same.toml").stdout
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ("", "name a game with --game"),
+        ("--game thorganby --players 5", "these rules are for 2, 3 or 4 players, not 5"),
+        ("--game thorganby --bots clever", 'there is no bot "clever"'),
+        ("--game thorganby --bots random,random --players 3", "names 2 bots for 3 players"),
+        ("--game thorganby --games 0", "--games"),
+        ("--game thorganby --edition 0.1-blank", "only a base"),
+        ("--rules same.toml --against stuck.toml", "is for Little Town, and stuck.toml for Thorganby"),
+        ("--rules same.toml --rules same.toml --against same.toml", "3 files are given"),
+        ("--rules missing.toml", "missing.toml"),
+        ("--rules same.toml --games 1 --out same.toml", "it is not a folder"),
+    ],
+)
+def test_wrong_arguments_get_a_clear_error(flags, message):
+    result = run("simulate", *flags.split())
+    assert (result.status, result.stdout) == (2, "")
+    assert message in result.stderr
+
+
+def test_memory_does_not_grow_with_the_games():
+    def peak(games):
+        tracemalloc.start()
+        run(*TOWN, "--games", games, "--json")
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    peak(5)
+    assert peak(80) < peak(20) + 300_000  # keeping each game would take over a megabyte
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_ctrl_c_reports_the_games_played_so_far(jobs, folder):
+    command = [
+        *PROGRAM,
+        "simulate",
+        "--game",
+        "thorganby",
+        "--games",
+        "99999",
+        "--out",
+        "o",
+        "--json",
+        "-j",
+        jobs,
+    ]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, process_group=0
+    ) as process:
+        while process.poll() is None and not any(folder.glob("o/*")):
+            time.sleep(0.02)
+        os.killpg(process.pid, signal.SIGINT)
+        stdout, stderr = process.communicate(timeout=60)
+    result = json.loads(stdout)
+    assert (process.returncode, stderr, result["interrupted"]) == (130, b"", True)
+    assert result["series"][0]["group"]["games"] == len(saved(folder / "o")) > 0
+    assert run("check", "o").status == 0
+
+
+def test_a_terminal_shows_progress():
+    with pexpect.spawn(
+        PROGRAM[0], [*PROGRAM[1:], "simulate", "--game", "thorganby", "--games", "99999"]
+    ) as child:
+        child.expect(r"\r\d+ of 99999 games, about \d+ s to go")
+        child.sendintr()
+        child.expect("Interrupted: 99999 games were asked for")
+        child.expect(pexpect.EOF)
+    assert child.exitstatus == 130

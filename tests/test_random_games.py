@@ -1,0 +1,152 @@
+"""Under random rules, the bots, `moves` and the referee agree on what is legal."""
+
+from functools import cache
+from random import Random
+
+import pytest
+
+from tests.random_games import random_game, random_matchup
+from thorganby_cli.analysis.simulation_games import record_of
+from thorganby_cli.core.goods import covers
+from thorganby_cli.core.lines import type_of
+from thorganby_cli.games import GAMES, game_named
+from thorganby_cli.record.reader import encode, reader_for
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.rules.merging import flattened, rules_for
+
+SEEDS = range(30)
+every_game = pytest.mark.parametrize("game", GAMES)
+played = cache(random_game)
+
+
+@every_game
+def test_every_ruling_and_number_is_varied(game):
+    first = game_named(game)
+    usual, changed = flattened(rules_for(first, first.editions[0])), set()
+    for seed in SEEDS:
+        matchup = random_matchup(game, seed)
+        values = flattened(rules_for(first, matchup.edition, matchup.changes))
+        changed |= {key[0] for key in values if values[key] != usual.get(key)}
+    assert {key[0] for key in usual} - changed <= {"name", "terrains", "goods", "first_game"}
+
+
+@every_game
+def test_every_game_checks_with_the_same_result(game):
+    for seed in SEEDS:
+        referee = played(game, seed)
+        replay = Replay(record_of(referee))
+        assert (seed, replay.diagnostics, replay.status) == (seed, [], referee.position.status)
+        assert replay.referee.position.players() == referee.position.players()
+    assert sum(played(game, seed).state.finished for seed in SEEDS) > 0.8 * len(SEEDS)
+    assert {type(line) for seed in SEEDS for _, line in played(game, seed).played} >= set(referee.game.moves)
+
+
+def squares(uses):
+    return {getattr(use, "at", use) for use in uses}
+
+
+# For each game and type of line: whether an option's data covers the line.
+COVERS = {
+    "thorganby": {
+        "settle": lambda data, line: all(b.at in data["places"][b.building] for b in line.buildings),
+        "terrain": lambda data, line: data["terrain"] == line.terrain and line.area in data["examples"],
+        "build": lambda data, line: (
+            data["building"] == line.building and line.at in data["places"][line.area]
+        ),
+        "discard-tile": lambda data, line: data["tile"] == line.tile,
+        "plan": lambda data, line: (
+            covers(data["needs"], {each.to: each.settlers for each in line.send})
+            and sum(each.settlers for each in line.send) <= data["settlers"]
+        ),
+        "produce": lambda data, line: set(line.order) <= set(data["order"]),
+        "cart": lambda data, line: data["cart"] == line.cart and line.to in data["to"],
+        "load": lambda data, line: (
+            data["cart"] == line.cart
+            and covers(data["goods"], line.goods)
+            and sum(line.goods.values()) <= data["room"]
+        ),
+        "unload": lambda data, line: data["cart"] == line.cart and covers(data["goods"], line.goods),
+        "discard": lambda data, line: sum(line.goods.values()) <= data["excess"],
+    },
+    "little-town": {
+        "place": lambda data, line: any(
+            square["at"] == line.at and squares(line.use) <= set(square["usable"])
+            for square in data["squares"]
+        ),
+        "build": lambda data, line: (
+            (data["building"], data["substitute"]) == (line.building, line.substitute)
+        ),
+        "buy": lambda data, line: sum(line.goods.values()) <= data["most"],
+        "activate": lambda data, line: data["at"] == line.at and squares(line.use) <= set(data["usable"]),
+        "goal": lambda data, line: line.goal in data["goals"],
+    },
+}
+
+
+@every_game
+def test_moves_offers_every_line_that_a_bot_plays(game):
+    for seed in SEEDS[:15]:
+        referee = played(game, seed).fresh()
+        for number, line in played(game, seed).played:
+            kind, options = type_of(line), referee.position.options()
+            if kind != "stop":
+                covered = COVERS[game].get(kind, lambda data, line: True)
+                own = [o for o in options if o.type == kind and o.player == getattr(line, "player", o.player)]
+                assert any(covered(option.data, line) for option in own), (seed, line)
+            referee.play(number, line)
+
+
+def lines_for(option, options):
+    """The fields of lines that an option promises to be legal."""
+    data = option.data
+    match option.type:
+        case "settle":
+            free = {at: kind for kind, hexes in data["places"].items() for at in hexes}
+            return [{"buildings": [{"building": kind, "at": at} for at, kind in free.items()][: data["max"]]}]
+        case "terrain":
+            return [{"terrain": data["terrain"], "area": a, "at": at} for a, at in data["examples"].items()]
+        case "build" if "places" in data:
+            places = data["places"].items()
+            return [
+                {"building": data["building"], "area": a, "at": at} for a, hexes in places for at in hexes
+            ]
+        case "build":
+            free = options[0].data["squares"]
+            return [{"building": data["building"], "substitute": data["substitute"], "at": free[-1]["at"]}]
+        case "plan":
+            needs = data["needs"].items()
+            return [{"send": [{"to": to, "settlers": min(n, data["settlers"])}]} for to, n in needs]
+        case "cart":
+            return [{"cart": data["cart"], "to": to} for to in data["to"]]
+        case "load":
+            goods = data["goods"].items()
+            return [{"cart": data["cart"], "goods": {good: min(n, data["room"])}} for good, n in goods]
+        case "place":
+            return [{"at": square["at"]} for square in data["squares"]]
+        case "buy":
+            return [{"goods": {"wood": data["most"]}}]
+        case "goal":
+            return [{"goal": goal} for goal in data["goals"]]
+        case "discard":
+            return []  # it does not say what is held; the bots' own discards cover it
+    return [{key: data[key] for key in ("tile", "order", "cart", "goods", "at", "pay") if key in data}]
+
+
+@every_game
+def test_the_referee_accepts_what_moves_offers(game):
+    dice, accepted = Random(game), set()
+    for seed in SEEDS:
+        whole = played(game, seed)
+        referee, read = whole.fresh(), reader_for(whole.game).read
+        for kept, (number, line) in enumerate(whole.played):
+            options = referee.position.options() if kept < 100 else []
+            for option in options:
+                if (option.type not in accepted or dice.random() < 0.01) and (
+                    some := lines_for(option, options)
+                ):
+                    player = {} if option.type in ("produce", "end-round") else {"player": option.player}
+                    referee.play(number, read(encode({"type": option.type, **player, **dice.choice(some)})))
+                    referee.rewind(kept)
+                    accepted.add(option.type)
+            referee.play(number, line)
+    assert accepted == set(map(type_of, whole.game.moves)) - {"discard"}

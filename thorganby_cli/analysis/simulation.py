@@ -1,0 +1,94 @@
+"""Many games between bots, added up in memory that does not grow with their number."""
+
+from collections import Counter
+
+from msgspec import Struct
+
+from thorganby_cli.analysis.contrast import ComparedSection, compare
+from thorganby_cli.analysis.observation import Observation, Observer
+from thorganby_cli.analysis.rule_sets import RuleSet, rule_set
+from thorganby_cli.analysis.simulation_games import Matchup, play, record_of
+from thorganby_cli.analysis.summary import Group, group_summary
+from thorganby_cli.analysis.tally import GroupTally, Tally
+from thorganby_cli.core.bots import BotKind
+from thorganby_cli.core.lines import Stop
+from thorganby_cli.games import game_named
+from thorganby_cli.rules.merging import rules_for
+
+
+class Played(Struct):
+    series: int
+    number: int
+    outcome: Observation | str
+    """Of a finished game; or else why it was stopped."""
+    record: bytes
+
+
+class Series(Struct, kw_only=True):
+    """The games under one rule set. `group` has the figures of those that finished."""
+
+    rules: RuleSet
+    seed: int
+    played: int
+    stopped: dict[str, int]
+    """By reason."""
+    group: Group | None
+
+
+class Simulation(Struct, kw_only=True):
+    game: str
+    bots: list[BotKind]
+    games: int
+    """How many were asked for, in each series."""
+    interrupted: bool
+    series: list[Series]
+    differences: list[ComparedSection] | None
+    """The second series less the first, if there are two and each has a finished game."""
+
+
+def play_one(matchups: list[Matchup], keep_record: bool, index: int) -> Played:
+    """The series take turns, so that an interrupted comparison has as much of one as of the other."""
+    number, series = divmod(index, len(matchups))
+    observer = Observer()
+    referee = play(matchups[series], number + 1, observer)
+    last = referee.played[-1][1]
+    outcome = str(last.why) if isinstance(last, Stop) else observer.observation(referee)
+    return Played(series, number + 1, outcome, record_of(referee) if keep_record else b"")
+
+
+class Results:
+    def __init__(self, matchups: list[Matchup], games: int) -> None:
+        self._matchups, self._games = matchups, games
+        self._tallies = [Tally() for _ in matchups]
+        self._stopped: list[Counter[str]] = [Counter() for _ in matchups]
+        self.played = 0
+
+    def add(self, played: Played) -> None:
+        self.played += 1
+        if isinstance(played.outcome, str):
+            self._stopped[played.series][played.outcome] += 1
+        else:
+            self._tallies[played.series].add(played.outcome)
+
+    def simulation(self) -> Simulation:
+        groups = [next(iter(tally.groups.values()), None) for tally in self._tallies]
+        finished = [group for group in groups if group]
+        return Simulation(
+            game=self._matchups[0].game,
+            bots=self._matchups[0].bots,
+            games=self._games,
+            interrupted=self.played < self._games * len(groups),
+            series=list(map(_series, self._matchups, groups, self._stopped)),
+            differences=compare(*finished) if len(finished) == 2 else None,
+        )
+
+
+def _series(matchup: Matchup, group: GroupTally | None, stopped: Counter[str]) -> Series:
+    game = game_named(matchup.game)
+    return Series(
+        rules=rule_set(game, matchup.edition, rules_for(game, matchup.edition, matchup.changes)),
+        seed=matchup.seed,
+        played=stopped.total() + (group.games if group else 0),
+        stopped=dict(stopped),
+        group=group_summary(group) if group else None,
+    )

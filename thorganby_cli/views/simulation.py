@@ -1,0 +1,121 @@
+"""A simulation as text: the figures of one rule set, or the differences between two."""
+
+from collections.abc import Iterator
+
+from thorganby_cli.analysis.contrast import ComparedSection, Difference
+from thorganby_cli.analysis.outcomes import ITEM, SEATS
+from thorganby_cli.analysis.simulation import Series, Simulation
+from thorganby_cli.analysis.summary import ENOUGH_GAMES, Figure
+from thorganby_cli.core.measures import Kind
+from thorganby_cli.core.words import listed, plural, shortened
+from thorganby_cli.games import game_named
+from thorganby_cli.views.statistics import (
+    HOW_TO_READ,
+    changes_in_words,
+    number,
+    opening,
+    rules_title,
+    section_text,
+    value_text,
+)
+from thorganby_cli.views.text import Caution, Faint, Heading, stacked, styled, table, wrapped
+
+_INDENT = "  "
+_MOST_CHANGES = 12
+_NOT_PEOPLE = (
+    "Bots are not people. They do not bluff, bargain or learn, and they follow a few rules of thumb: "
+    "take what follows as a question for the next playtest, not as its answer."
+)
+_MIXED = "The seats have different bots, so the figures by seat compare bots, not seats."
+_HOW_TO_COMPARE = (
+    "The change is B less A, with its 95% interval; that of a percentage is in points. A * marks a change "
+    "that chance does not explain, even among so many figures. Single buildings, tiles and goals are listed "
+    "only if marked; --json has them all."
+)
+
+
+def simulation_text(simulation: Simulation, width: int) -> list[str]:
+    cautions = [_NOT_PEOPLE, *[_MIXED] * (len(set(simulation.bots)) > 1)]
+    blocks = [
+        _account(simulation, width),
+        styled(Caution, [line for text in cautions for line in wrapped(text, width)]),
+    ]
+    groups = [series.group for series in simulation.series if series.group]
+    if simulation.differences is not None:
+        blocks += _comparison(simulation.differences, min(group.games for group in groups), width)
+    elif len(simulation.series) > 1:
+        blocks.append([Caution("Without a finished game on each side, there is nothing to compare.")])
+    elif not groups:
+        blocks.append([Caution("No game was finished, so there are no figures.")])
+    else:
+        blocks += styled(Faint, wrapped(HOW_TO_READ, width)), opening(groups[0], "", width)
+        blocks += [section_text(section, width) for section in groups[0].sections]
+    return stacked(blocks)
+
+
+def _account(simulation: Simulation, width: int) -> list[str]:
+    bots = simulation.bots
+    who = plural(len(bots), f"{bots[0]} bot") if len(set(bots)) == 1 else f"bots by seat: {', '.join(bots)}"
+    lines = styled(Heading, wrapped(f"{game_named(simulation.game).title}, {who}", width))
+    for letter, series in zip("AB", simulation.series, strict=False):
+        lead = f"{_INDENT}{letter}: " if len(simulation.series) > 1 else _INDENT
+        lines += _series(series, lead, width)
+    if simulation.interrupted:
+        each = " each" if len(simulation.series) > 1 else ""
+        lines += styled(
+            Caution, wrapped(f"Interrupted: {simulation.games} games{each} were asked for.", width)
+        )
+    return lines
+
+
+def _series(series: Series, lead: str, width: int) -> Iterator[str]:
+    text = f"{plural(series.played, 'game')} of {rules_title(series.rules)}, seed {series.seed}"
+    yield from wrapped(text, width, lead)
+    hang = " " * len(lead)
+    # A single series has its changes above its figures.
+    if lead != _INDENT and (changes := changes_in_words(series.rules)):
+        yield from wrapped(listed(map(shortened, changes), most=_MOST_CHANGES), width, hang)
+    for why, count in series.stopped.items():
+        yield from styled(Caution, wrapped(f"{count} stopped early, and in no figure: {why}", width, hang))
+
+
+def _comparison(sections: list[ComparedSection], games: int, width: int) -> Iterator[list[str]]:
+    every = [difference for section in sections for difference in section.differences]
+    clear = sum(difference.clear for difference in every)
+    if games < ENOUGH_GAMES:
+        verdict = f"Too few games to conclude anything: {games}, where {ENOUGH_GAMES} is the least."
+    elif clear:
+        verdict = f"Of {len(every)} figures, {clear} clearly changed."
+    else:
+        verdict = (
+            f"None of {len(every)} figures clearly changed; a change within its interval is still possible."
+        )
+    yield [*wrapped(verdict, width), *styled(Faint, wrapped(_HOW_TO_COMPARE, width))]
+    for section in sections:
+        shown = [each for each in section.differences if each.clear or _always_shown(section, each.first)]
+        if shown:
+            rows = [("", "A", "B", "change", "", "n", ""), *map(_row, shown)]
+            yield [Heading(section.title), *table(rows, width, {1, 2, 3, 5, 6}, _INDENT)]
+
+
+def _always_shown(section: ComparedSection, figure: Figure) -> bool:
+    return not figure.subject or section.id == SEATS.id or figure.measure == ITEM.id
+
+
+def _row(difference: Difference) -> tuple[str, ...]:
+    first, second, kind = difference.first, difference.second, difference.first.kind
+    low, high = difference.low, difference.high
+    return (
+        f"{first.label}: {first.subject}" if first.subject else first.label,
+        value_text(first),
+        value_text(second),
+        "-" if difference.value is None else _signed(difference.value, kind),
+        "" if low is None or high is None else f"[{_signed(low, kind)}, {_signed(high, kind)}]",
+        str(first.n) if first.n == second.n else f"{first.n}/{second.n}",
+        "*" * difference.clear,
+    )
+
+
+def _signed(value: float, kind: Kind) -> str:
+    text = number(value, kind)
+    return f"+{text}" if float(text) > 0 else text
