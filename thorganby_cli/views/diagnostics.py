@@ -12,7 +12,10 @@ _MOST_BYTES = 2000
 
 def diagnostics_text(file: str, data: bytes, diagnostics: list[Diagnostic], width: int) -> list[str]:
     """Each diagnostic, with its line of the record `data`."""
-    sources = source_lines(data, {diagnostic.line for diagnostic in diagnostics})
+    if not diagnostics:
+        return []
+    # The line on which a file passes its limit is not at fault, and millions may come before it.
+    sources = source_lines(data, {d.line for d in diagnostics if d.data.get("limit") != LARGEST_RECORD})
     return [line for d in diagnostics for line in diagnostic_text(file, d, sources.get(d.line, ""), width)]
 
 
