@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint docs
 
 demo: .venv/.run
 	$(BIN)/thorganby check records/thorganby/legal/plain-01.jsonl
@@ -15,6 +15,9 @@ lint: .venv/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+docs: .venv/.run
+	$(BIN)/python -m tools.make_docs
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -3,11 +3,14 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
+
+import pytest
 
 from thorganby_cli.cli import main
 
@@ -29,6 +32,12 @@ class Run(NamedTuple):
     def json(self):
         (only,) = self.objects
         return only
+
+
+def needs(program):
+    """Skips a test where the program is missing, but never in CI."""
+    missing = not shutil.which(program) and not os.environ.get("CI")
+    return pytest.mark.skipif(missing, reason=f"needs {program}")
 
 
 def record(*lines):

@@ -10,7 +10,7 @@ _OPENING = """\
 <!-- Written by `make docs` from the codes.py files. Edit those. -->
 # Error codes
 
-Every diagnostic has one of these codes, and `thorganby explain CODE` prints its entry. A code is never renamed.
+Every diagnostic has one of these codes, and `thorganby explain CODE` prints its entry.
 [The record](record.md#diagnostics) explains diagnostics and waivers.
 """
 

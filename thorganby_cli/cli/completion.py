@@ -15,18 +15,18 @@ from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.referee.requirements import REQUIREMENTS
 from thorganby_cli.referee.verdicts import codes_of
 
-_A_PATH = re.compile("FILE|PATH|RECORD|SOURCE|DIR|FOLDER")
+_A_PATH = re.compile("FILE|PATH|RECORD|SOURCE|DIR|BEFORE|AFTER")
 
 
 def completion(shell: Annotated[str, Argument(metavar="bash|zsh|fish", help="Your shell.")]) -> None:
     """Print a script that completes commands and options at Tab.
 
-    Save it where your shell looks for such scripts, and again after an upgrade.
+    Save it, and again after an upgrade. For bash or zsh, source the file from ~/.bashrc or ~/.zshrc.
 
     \b
     Example:
-      thorganby completion bash > ~/.local/share/bash-completion/completions/thorganby
-      thorganby completion zsh > ~/.zfunc/_thorganby
+      thorganby completion bash > ~/.thorganby.bash
+      thorganby completion zsh > ~/.thorganby.zsh
       thorganby completion fish > ~/.config/fish/completions/thorganby.fish
     """
     scripts: dict[str, Callable[[Command], Iterator[str]]] = {"bash": _bash, "zsh": _zsh, "fish": _fish}

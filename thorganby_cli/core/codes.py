@@ -6,7 +6,7 @@ _FORMAT = "the record format"
 
 CODES = {
     "bad-encoding": Code(
-        refuses="bytes that are not UTF-8, or UTF-16 with a byte-order mark",
+        refuses="bytes that are neither UTF-8 nor UTF-16 with a byte-order mark",
         source=_FORMAT,
         mend="save the file again as UTF-8 (in Notepad: File, Save as, Encoding: UTF-8)",
     ),
