@@ -1,0 +1,214 @@
+"""The report in a real Chromium."""
+
+import os
+import re
+import shutil
+
+import pytest
+
+from tests.helpers import RECORDS, record, run
+from tests.openings import SHARED_SHED, TOWN_OPENING, WHOLE_GAME
+
+TUTORIAL = RECORDS / "little-town" / "tutorial.jsonl"
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# Without these, Chromium calls its makers when it starts.
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+PHONE = {"width": 360, "height": 740}
+# A name can hold no colon.
+MARKUP = '</script></title></style></svg><img src=x onerror=alert(1)><b id="made">\'&lt;{{7*7}}'
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if path is None:
+        required = os.environ.get("CI") == "true" or os.environ.get("THORGANBY_REQUIRE_BROWSER")
+        give_up = pytest.fail if required else pytest.skip
+        give_up(f"the report was not tested in a browser: none of {', '.join(BROWSERS)} is on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    """Opens the report of a path or of lines. No page may ask for anything, or put anything in the console."""
+    contexts, surprises = [], []
+
+    def open_report(source, fragment="", **options):
+        file = tmp_path / "report.html"
+        path, typed = ("-", record(*source)) if isinstance(source, list) else (source, b"")
+        made = run("report", path, "-o", file, stdin=typed)
+        assert made.stdout.startswith("Wrote"), made.stderr
+        contexts.append(browser.new_context(offline=True, **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(10_000)
+        page.on("request", lambda request: request.url == file.as_uri() or surprises.append(request.url))
+        for event in ("console", "pageerror", "dialog"):
+            page.on(event, lambda what: surprises.append(str(what)))
+        page.goto(file.as_uri() + fragment)
+        return page
+
+    open_report.surprises = surprises
+    yield open_report
+    for context in contexts:
+        context.close()
+    assert surprises == []
+
+
+def line_of(page):
+    return int(page.inner_text("[aria-current] a"))
+
+
+def on_board(page, board=".area"):
+    """The tooltips of the pieces that are drawn."""
+    drawn = page.locator(f"{board} [data-steps]:visible title")
+    return sorted(drawn.all_text_contents())
+
+
+def fits(page):
+    return page.evaluate("document.documentElement.scrollWidth <= document.documentElement.clientWidth")
+
+
+def test_keys_buttons_and_the_slider_step_through_the_game(opened):
+    page = opened(TUTORIAL)
+    assert line_of(page) == 42  # the last move; the checkpoint after it is no step
+    for key, line in [
+        ("ArrowRight", 42),
+        ("Home", 3),
+        ("ArrowLeft", 3),
+        ("ArrowRight", 6),
+        ("Shift+ArrowRight", 18),
+        ("ArrowRight", 24),
+        ("Shift+ArrowLeft", 18),
+        ("End", 42),
+    ]:
+        page.keyboard.press(key)
+        assert line_of(page) == line, key
+    for button, line in [("First move", 3), ("Next round", 18), ("Previous move", 17), ("Last move", 42)]:
+        page.get_by_role("button", name=button).click()
+        assert line_of(page) == line, button
+    page.get_by_role("slider").fill("2")
+    assert page.inner_text("#now") == "Round 1, line 7 · Bo place: at F5"
+    page.get_by_role("slider").press("ArrowRight")
+    assert (line_of(page), page.get_by_role("slider").input_value()) == (8, "3")
+
+
+def test_links_and_the_ledger_lead_to_their_line(opened):
+    page = opened(TUTORIAL, "#line-12")
+    assert line_of(page) == 12
+    page.click("#line-13 p")
+    assert page.inner_text("#now").startswith("Round 1, line 13")
+    page.click("#remarks a")
+    assert "struck out: it was F4" in page.inner_text("#now")
+
+
+def test_little_towns_board_follows_the_moves(opened):
+    page = opened(TOWN_OPENING)
+    page.keyboard.press("Home")
+    assert on_board(page) == []
+    page.keyboard.press("ArrowRight")
+    assert on_board(page) == ["Ann's worker"]
+    assert page.locator(".counts").first.inner_text().split()[:2] == ["3", "wood"]  # three forests by B5
+    worker = page.locator(".area [data-steps]:visible use").bounding_box()
+    b5 = page.locator(".square").nth(4 * 9 + 1).bounding_box()
+    assert all(b5[at] < worker[at] < b5[at] + b5["width"] for at in "xy")
+
+
+def test_thorganbys_board_follows_the_moves_and_stays_in_place(opened):
+    page = opened(SHARED_SHED)
+    frame = page.locator(".common .area").bounding_box()
+    assert on_board(page, ".common") == [
+        "Ann's 1 settler",
+        "Ann's cart with 1 log",
+        "Bo's 1 log",
+        "Bo's 1 settler",
+    ]
+    page.keyboard.press("ArrowLeft")
+    assert {"Ann's 1 log", "Ann's cart with nothing"} < set(on_board(page, ".common"))
+    page.keyboard.press("Home")
+    assert page.locator(".common .area [data-steps]:visible").count() == 0
+    assert page.locator(".common .area").bounding_box() == frame
+
+
+@pytest.mark.parametrize("path", [WHOLE_GAME, TUTORIAL], ids=["thorganby", "little-town"])
+def test_the_scores_at_a_step_are_the_referees_at_that_line(opened, path):
+    page = opened(path)
+    last = int(page.get_by_role("slider").input_value())
+    for step in range(0, last + 1, last // 5):
+        page.get_by_role("slider").fill(str(step))
+        players = run("score", path, "--line", line_of(page), "--json").json["players"]
+        assert page.locator(".points b:visible").all_inner_texts() == [str(p["total"]) for p in players]
+
+
+def test_without_script_it_shows_the_end_and_the_whole_ledger(opened):
+    live, plain = opened(WHOLE_GAME), opened(WHOLE_GAME, java_script_enabled=False)
+    assert plain.locator("#controls").is_hidden()
+    assert plain.inner_text("#table") == live.inner_text("#table")
+    assert on_board(plain) == on_board(live) != []
+    assert plain.locator("#entries").bounding_box()["height"] > 5 * plain.viewport_size["height"]
+
+
+def named_with_markup(lines):
+    """Ann's name, the title, a note, a correction and a refused line are all markup."""
+    header, *moves = (line | {"player": MARKUP} if line.get("player") == "Ann" else line for line in lines)
+    header = header | {"players": [MARKUP, "Bo"], "title": MARKUP, "place": MARKUP, "rules": {"name": MARKUP}}
+    remarks = [{"type": "note", "text": MARKUP + "\u202e" + "w" * 300}, {"type": MARKUP, "void": MARKUP}]
+    return [header, *moves, *remarks, {"type": MARKUP}]
+
+
+@pytest.mark.parametrize(
+    ("lines", "building"),
+    [(SHARED_SHED, "logging-shed"), (TOWN_OPENING, "gold-mine")],
+    ids=["hexes", "squares"],
+)
+def test_markup_in_a_game_stays_text(opened, lines, building):
+    lines = named_with_markup(lines)
+    lines[0]["rules"]["buildings"] = {building: {"name": MARKUP}}
+    page = opened(lines, viewport=PHONE)
+    assert page.locator("img, #made").count() == 0
+    assert page.locator("script").count() == 1
+    assert page.inner_text("h1") == page.locator(".name bdi").first.text_content() == MARKUP
+    assert f"{MARKUP}\\u202e" in page.inner_text("#remarks")
+    assert any(title.startswith(f"{MARKUP}'s") for title in on_board(page))
+    page.keyboard.press("Home")
+    assert MARKUP in page.text_content("#now")
+    assert fits(page)
+
+
+def test_markup_in_a_folder_stays_text(opened, saved):
+    name = MARKUP.replace('"', "")
+    saved(TUTORIAL.read_text().replace('"rounds":2', f'"name":"{name}","rounds":2'))
+    saved("not a record", name="<img src=x>.jsonl")
+    page = opened(".", viewport=PHONE)
+    assert page.locator("img, #made, script").count() == 0
+    assert name in page.inner_text("h2")
+    assert "<img src=x>.jsonl" in page.inner_text("header")
+    assert fits(page)
+
+
+def test_the_policy_stops_any_other_script(opened):
+    page = opened(TOWN_OPENING)
+    page.evaluate(
+        "document.body.append(Object.assign(document.createElement('script'), {text: 'document.title = 1'}))"
+    )
+    assert page.title() == "Little Town: Ann and Bo"
+    assert "Content Security Policy" in opened.surprises.pop()
+
+
+@pytest.mark.parametrize("game", ["thorganby", "little-town"])
+def test_it_fits_a_phone(opened, game):
+    page = opened(RECORDS / game / "legal" / "plain-04.jsonl", viewport=PHONE, has_touch=True)
+    before = line_of(page)
+    page.get_by_role("button", name="Previous round").tap()
+    assert line_of(page) < before
+    assert fits(page)
+
+
+def test_it_prints_the_whole_ledger_and_no_controls(opened):
+    page = opened(WHOLE_GAME)
+    page.emulate_media(media="print")
+    assert page.locator("#controls").is_hidden()
+    assert page.eval_on_selector("#entries", "pane => pane.scrollHeight <= pane.clientHeight")
+    assert 3 < len(re.findall(rb"/Type /Page\b", page.pdf())) < 20

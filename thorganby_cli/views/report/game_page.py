@@ -1,0 +1,125 @@
+"""The report of one game. Its table is drawn by the module and the template named after the game."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from importlib import import_module
+from itertools import groupby
+from pathlib import PurePath
+from types import ModuleType
+
+from msgspec import Struct
+
+from thorganby_cli.analysis.playtests import is_generated
+from thorganby_cli.analysis.rule_sets import rule_set
+from thorganby_cli.core.lines import Expect, Line
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.views.diagnostics import source_lines
+from thorganby_cli.views.ledger import VOID, Entry, Ledger
+from thorganby_cli.views.ledger_text import entry_in_words
+from thorganby_cli.views.report.film import Film, Piece
+from thorganby_cli.views.report.page import page_html
+from thorganby_cli.views.report.score_chart import score_chart
+from thorganby_cli.views.score import outcome, score_fields
+from thorganby_cli.views.statistics import changes_in_words
+from thorganby_cli.views.verdicts import IRREGULAR, rules_in_words
+
+_INTERVENTIONS = {VOID: "Correction", "adjust": "Adjustment", "rules": "Change of rules", "stop": "Stopped"}
+
+
+class Score(Piece, frozen=True):
+    points: int
+
+
+class Remark(Struct):
+    """A waiver, a correction or a note."""
+
+    entry: Entry
+    kind: str
+    text: str
+
+
+class Witness:
+    """Give `watch` to a `Replay`. Each line is a step, except a checkpoint from which nothing followed."""
+
+    def __init__(self) -> None:
+        self.ledger = Ledger()
+        self.film = Film()
+        self.lines: list[int] = []
+        self.scores: list[list[int]] = []
+
+    def watch(self, referee: Referee, number: int, line: Line) -> None:
+        if not isinstance(line, Expect) or referee.effects:
+            scores = [standing.total for standing in referee.position.standings()]
+            pieces = [Score(f"score {seat}", 0, points) for seat, points in enumerate(scores)]
+            self.film.shoot([*pieces, *_drawing(referee).pieces(referee.state)])
+            self.lines.append(number)
+            self.scores.append(scores)
+        self.ledger.watch(referee, number, line)
+
+    def step_of(self, line: int) -> int:
+        """The step that shows the table as it was after this line."""
+        return max(bisect_right(self.lines, line) - 1, 0)
+
+
+def game_html(replay: Replay, referee: Referee, witness: Witness) -> str:
+    entries = list(witness.ledger.entries(replay))
+    errors = [diagnostic for diagnostic in replay.diagnostics if diagnostic.severity == "error"]
+    quoted = {error.line for error in errors} | {entry.line for entry in entries if entry.type == VOID}
+    round_at = {entry.line: entry.round for entry in entries}
+    names = list(referee.state.names)
+    return page_html(
+        f"{_name(referee)}.html",
+        ["game.css"],
+        ["steps.js"],
+        file=PurePath(replay.file).name,
+        game=referee.game,
+        header=referee.header,
+        rules=rules_in_words(referee),
+        changes=changes_in_words(rule_set(referee.game, referee.edition, referee.first_rules)),
+        status=replay.status,
+        generated=is_generated(replay.data, referee),
+        irregular=IRREGULAR if replay.irregular else "",
+        errors=errors,
+        sources=source_lines(replay.data, quoted),
+        names=names,
+        tags=tags_for(names),
+        film=witness.film,
+        step_of=witness.step_of,
+        table=_drawing(referee).contents(referee.state, witness.film),
+        rounds=[(round, list(some)) for round, some in groupby(entries, lambda entry: entry.round)],
+        in_words=entry_in_words,
+        remarks=[remark for entry in entries for remark in _remarks(entry)],
+        chart=score_chart(witness.scores, [round_at[line] for line in witness.lines]),
+        score=score_fields(replay),
+        outcome=outcome(referee.position, replay.ok),
+    )
+
+
+def _name(referee: Referee) -> str:
+    return referee.game.id.replace("-", "_")
+
+
+def _drawing(referee: Referee) -> ModuleType:
+    return import_module(f"{__package__}.{_name(referee)}")
+
+
+def tags_for(names: list[str]) -> list[str]:
+    """What tells each player's pieces apart without colour: an initial, or more if two would look alike."""
+    for length in (1, 2):
+        tags = [name[:length].title() for name in names]
+        if len(set(tags)) == len(tags) and all(tag.isalpha() for tag in tags):
+            return tags
+    return [chr(ord("A") + seat % 26) * (1 + seat // 26) for seat in range(len(names))]
+
+
+def _remarks(entry: Entry) -> Iterator[Remark]:
+    for found in entry.diagnostics:
+        kind = "Unused waiver" if found.code == "unused-allow" else "Waiver"
+        yield Remark(entry, kind, f"{found.code}: {found.message}")
+    if entry.type in _INTERVENTIONS:
+        yield Remark(entry, _INTERVENTIONS[entry.type], entry_in_words(entry))
+    if entry.type == "note":
+        yield Remark(entry, "Note", entry.fields["text"])
+    if note := entry.fields.get("note"):
+        yield Remark(entry, "Note", note)

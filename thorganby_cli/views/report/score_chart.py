@@ -1,0 +1,75 @@
+"""The score over time. Across is in percent and down in pixels, so that text keeps its size on a phone."""
+
+from itertools import groupby
+from math import ceil
+
+from msgspec import Struct
+
+from thorganby_cli.views.report.scale import scale_for
+from thorganby_cli.views.svg import Point
+
+_HEIGHT = 240
+_TAG_HEIGHT = 20
+_MOST_LABELS = 10
+_ROUNDS_FOR_A_CURVE = 8
+
+
+class Series(Struct):
+    points: list[Point]
+    tag_at: float
+    """The height of the player's tag, which is moved aside where lines end close together."""
+
+
+class ScoreChart(Struct):
+    height: int
+    levels: list[tuple[int, float]]
+    """Each labelled score, and its height."""
+    rounds: list[tuple[int, float, float]]
+    """Each labelled round, and where it begins and ends."""
+    series: list[Series]
+    by_round: dict[int, list[int]]
+    """The scores at the end of each round."""
+
+
+def score_chart(scores: list[list[int]], rounds: list[int]) -> ScoreChart:
+    """Of the scores and the round at each step. A long game has a point for each round, not each step."""
+    ends = {round: step for step, round in enumerate(rounds)}
+    steps = sorted({0, *ends.values()}) if len(ends) > _ROUNDS_FOR_A_CURVE else range(len(scores))
+    scale = scale_for([points for step in steps for points in scores[step]], parts=6, finest=1)
+    height = max(_HEIGHT, _TAG_HEIGHT * len(scores[0]))
+
+    def x(step: int) -> float:
+        return 100 * step / max(len(scores) - 1, 1)
+
+    def y(points: float) -> float:
+        return height * (1 - scale.place(points) / 100)
+
+    tags = _apart([y(points) for points in scores[-1]], height)
+    every = ceil(len(ends) / _MOST_LABELS)
+    return ScoreChart(
+        height=height,
+        levels=[(int(tick), y(tick)) for tick in scale.ticks],
+        rounds=[(n, x(ends.get(n - 1, 0)), x(end)) for n, end in ends.items() if n and n % every == 0],
+        series=[
+            Series(_corners([(x(step), y(scores[step][seat])) for step in steps]), tag)
+            for seat, tag in enumerate(tags)
+        ],
+        by_round={round: scores[step] for round, step in ends.items()},
+    )
+
+
+def _corners(points: list[Point]) -> list[Point]:
+    """Without the points inside a level stretch."""
+    stretches = (list(level) for _, level in groupby(points, lambda point: point[1]))
+    return [point for level in stretches for point in dict.fromkeys((level[0], level[-1]))]
+
+
+def _apart(heights: list[float], lowest: float) -> list[float]:
+    moved = heights.copy()
+    order = sorted(range(len(heights)), key=heights.__getitem__)
+    free = 0.0
+    for place, seat in enumerate(order):
+        room_below = _TAG_HEIGHT * (len(order) - 1 - place)
+        moved[seat] = min(max(heights[seat], free), lowest - room_below)
+        free = moved[seat] + _TAG_HEIGHT
+    return moved

@@ -1,0 +1,72 @@
+"""The report of many games: a chart for each measure, with a row for each figure."""
+
+from itertools import groupby
+
+from msgspec import Struct
+
+from thorganby_cli.analysis.outcomes import WINS
+from thorganby_cli.analysis.playtests import Statistics
+from thorganby_cli.analysis.summary import Figure, Group, Legend, Section
+from thorganby_cli.views import statistics as words
+from thorganby_cli.views.report.page import page_html
+from thorganby_cli.views.report.scale import Scale, scale_for
+
+
+class Chart(Struct):
+    label: str
+    legend: Legend
+    figures: list[Figure]
+    scale: Scale
+    ticks: list[tuple[float, str]]
+    """Where each is, in percent, and its label."""
+    mark: float | None
+    """Where the line to compare with is: an even share of the wins, or 0."""
+    one_n: bool
+
+
+def statistics_html(statistics: Statistics) -> str:
+    apart = groupby(statistics.set_apart, lambda record: record.reason)
+    return page_html(
+        "statistics.html",
+        ["statistics.css"],
+        [],
+        statistics=statistics,
+        set_apart=[(reason, list(records)) for reason, records in apart],
+        words=words,
+        charts=charts,
+        absent=_absent,
+    )
+
+
+def charts(group: Group, section: Section) -> list[Chart]:
+    """Those of the measures that some game had the chance to show."""
+    measured = groupby((figure for figure in section.figures if figure.n), lambda figure: figure.measure)
+    return [_chart(group, section.legend[measure], list(figures)) for measure, figures in measured]
+
+
+def _chart(group: Group, legend: Legend, figures: list[Figure]) -> Chart:
+    first = figures[0]
+    values = [value for f in figures for value in (f.value, f.low, f.high) if value is not None]
+    if first.kind == "mean":
+        scale = scale_for(values, parts=3)
+        labels = [f"{tick:,.10g}" for tick in scale.ticks]
+    else:
+        scale = scale_for([1, *values], parts=2)
+        labels = [f"{tick:.0%}" for tick in scale.ticks]
+    mark = 1 / group.players if first.measure == WINS.id else 0 if scale.ticks[0] < 0 else None
+    return Chart(
+        label=first.label,
+        legend=legend,
+        figures=figures,
+        scale=scale,
+        ticks=list(zip(map(scale.place, scale.ticks), labels, strict=True)),
+        mark=None if mark is None else scale.place(mark),
+        one_n=all(figure.n == first.n for figure in figures),
+    )
+
+
+def _absent(section: Section) -> list[str]:
+    """The subjects and measures that have no row in any chart."""
+    names = {figure.subject or figure.label: False for figure in section.figures}
+    names |= {figure.subject or figure.label: True for figure in section.figures if figure.n}
+    return [name for name, seen in names.items() if not seen]
