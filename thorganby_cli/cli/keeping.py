@@ -11,9 +11,8 @@ from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.entries import (
     alternatives,
     can_be_waived,
-    examples_text,
+    guidance,
     hints_text,
-    needs_examples,
     refusal_text,
 )
 
@@ -40,14 +39,12 @@ def report_refused(file: str, refused: Refused, position: Position | None) -> in
     entry, found, width = refused.entry, refused.diagnostic, output.width()
     lines = refusal_text(file, entry, found, width)
     if position:
-        ways = alternatives(position, refused)
+        ways = alternatives(position, refused) + guidance(position, found)
         if can_be_waived(found) and not is_json(entry):
             ways.append(Hint(f"... !{found.code}", "the same entry, if the table let it stand"))
         if found.code == "mismatch" and found.data.get("player"):
             ways.append(Hint("add --balance WHY", "write the adjust that makes the count agree"))
-        if text := hints_text(position, ways, width) or (
-            needs_examples(found) and examples_text(position, width)
-        ):
-            lines += ["You could enter:", *text]
+        if ways:
+            lines += ["You could enter:", *hints_text(position, ways, width)]
     output.warn([*lines, "Nothing was written."])
     return RECORD_ERROR

@@ -1,7 +1,7 @@
 """What a game adds to the shorthand, so that its moves can be typed at the table."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
@@ -33,6 +33,8 @@ class Shorthand(ABC, Generic[S, P]):
     """It turns words into lines and back. Whether a line is legal is left to the referee."""
 
     grammar: ClassVar[tuple[Hint, ...]]
+    tips: ClassVar[Mapping[str, Hint]] = {}
+    """By code, the form of entry that mends a refusal."""
     after_unchosen: ClassVar[tuple[type[Line], ...]]
     """The lines that cannot come until the `unchosen` ones have."""
     turns: ClassVar[tuple[type[Line], ...]]

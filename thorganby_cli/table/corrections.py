@@ -7,11 +7,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.core.diagnostics import CannotRun, Diagnostic, Refusal
-from thorganby_cli.core.lines import Line
+from thorganby_cli.core.lines import Line, is_pin
 from thorganby_cli.core.results import Player
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.header import read_header
-from thorganby_cli.record.reader import reader_for
+from thorganby_cli.record.reader import as_json, reader_for
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.verdicts import diagnose
@@ -83,7 +83,8 @@ class Correction:
                 if change.action == "before":
                     self._enter(change, number)
             if "with" in here or "void" in here:
-                self.struck[number] = self._document.text(number)
+                old = self._old.get(number)
+                self.struck[number] = as_json(replace(old, time=None)) if old else self._document.text(number)
                 self._document.strike(number, self._why)
                 if "with" in here:
                     self._enter(here["with"], number + 1)
@@ -110,8 +111,8 @@ class Correction:
         if self._referee is None:
             lines = [self._enter_header(change)]
         else:
-            lines = enter(self._referee, Request(change.entry), change.number)
             old = self._old.get(change.number) if change.action == "with" else None
+            lines = enter(self._referee, Request(change.entry, time=old.time if old else None), change.number)
             if old and (aim := self._referee.game.shorthand().aim(old, lines[-1])):
                 self._aims.append(aim)
         if change.action == "before":
@@ -157,7 +158,10 @@ class Correction:
         known = len(referee.diagnostics)
         referee.play(number, line)
         breaches = [found for found in referee.diagnostics[known:] if found.severity == "error"]
-        if breaches and (allow or self._allow_later):
+        if breaches and is_pin(line) and not allow:  # nobody at the table saw this figure
+            self.struck[number] = as_json(line)
+            self._document.strike(number, self._why)
+        elif breaches and (allow or self._allow_later):
             self.waived += breaches
             line = self._noted(
                 replace(line, allow=(*line.allow, *(found.code for found in breaches))), "let stand"

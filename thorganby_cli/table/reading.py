@@ -96,6 +96,8 @@ def _unnamed_turn(position: Position, words: list[str]) -> list[Line]:
     state, shorthand, awaited = position.state, position.game.shorthand(), position.turn().players
     if len(awaited) != 1 or words[0].startswith("@") or meanings(read_text(words[0]), state.names):
         return []
+    if shorthand.unchosen(state):  # whose turn follows those lines is not known yet
+        return []
     try:
         lines = list(islice(shorthand.read(state, state.player(awaited[0]), words), 1))
     except Refusal as refusal:

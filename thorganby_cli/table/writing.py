@@ -59,20 +59,21 @@ def entries(referee: Referee, lines: list[Line]) -> Iterator[str]:
     """The entries for canonical lines, from a referee who has seen only their header."""
     shorthand = referee.game.shorthand()
     lines = [replace(line, time=None, meta=None) for line in lines]
-    text, before, unsaid = "", None, 0
+    text, before, said_from = "", None, -1
     for index, line in enumerate(lines):
-        if not unsaid and (due := shorthand.unchosen(referee.state)) == lines[index : index + len(due)]:
+        due = shorthand.unchosen(referee.state) if index > said_from else []
+        if due and due == lines[index : index + len(due)]:
             after = lines[index + len(due) : index + len(due) + 1]
-            unsaid = len(due) if after and isinstance(after[0], shorthand.after_unchosen) else 0
+            said_from = index + len(due) if after and isinstance(after[0], shorthand.after_unchosen) else -1
         plain = not line.allow and line.note is None
-        if unsaid:
-            unsaid -= 1
+        if index < said_from:
+            before = None  # the entry layer will write this line
         elif before and plain and (more := shorthand.goes_on(referee.state, before, line)):
             text, before = " ".join([text, *more]), line
         else:
             if text:
                 yield text
-            text = entry_for(referee.position, line, named=False)
+            text = entry_for(referee.position, line, named=index == said_from)
             before = line if plain and not text.startswith("{") else None
         referee.play(index, line)
     if text:

@@ -1,9 +1,13 @@
 """What a correction or an undo does, as text."""
 
+from msgspec.structs import replace
+
 from thorganby_cli.core.words import listed, plural
 from thorganby_cli.record.reader import as_json
-from thorganby_cli.table.corrections import Correction
+from thorganby_cli.table.corrections import Broken, Correction
 from thorganby_cli.views.text import Bad, Caution, Heading, stacked, styled, table, wrapped
+
+_OUT_OF_STEP = ("wrong-phase", "out-of-turn")
 
 
 def lines_text(heading: str, lines: dict[int, str]) -> list[str]:
@@ -12,7 +16,7 @@ def lines_text(heading: str, lines: dict[int, str]) -> list[str]:
 
 def correction_text(correction: Correction, width: int) -> list[str]:
     changes = [(number, "-", text) for number, text in correction.struck.items()]
-    changes += [(number, "+", as_json(line)) for number, line in correction.entered]
+    changes += [(number, "+", as_json(replace(line, time=None))) for number, line in correction.entered]
     return stacked(
         [
             [
@@ -50,12 +54,26 @@ def _later(correction: Correction, width: int) -> list[str]:
         lines.append(Heading("Let stand, with a waiver:"))
         for found in correction.waived:
             lines += styled(Caution, wrapped(f"[{found.code}] {found.message}", width, f"{found.line:>5}  "))
-    if correction.broken:
-        count = len({broken.diagnostic.line for broken in correction.broken})
-        lines.append(Heading(f"{plural(count, 'line')} would be illegal:"))
-        for broken in correction.broken:
-            found, final = broken.diagnostic, "" if broken.can_be_waived else " (cannot be waived)"
+    return lines + _broken(correction.broken, width)
+
+
+def _broken(broken: list[Broken], width: int) -> list[str]:
+    """Each illegal line. Those that only lost their turn or phase to an earlier one are listed together."""
+    if not broken:
+        return []
+    lines: list[str] = [
+        Heading(f"{plural(len({each.diagnostic.line for each in broken}), 'line')} would be illegal:")
+    ]
+    knock_on, derailed = [], False
+    for each in broken:
+        found, final = each.diagnostic, "" if each.can_be_waived else " (cannot be waived)"
+        if derailed and found.code in _OUT_OF_STEP:
+            knock_on.append(f"{found.line} [{found.code}]")
+        else:
             lines += styled(
                 Bad, wrapped(f"[{found.code}] {found.message}{final}", width, f"{found.line:>5}  ")
             )
+        derailed |= not each.can_be_waived
+    if knock_on:
+        lines += wrapped(f"and, out of step after that: {', '.join(knock_on)}", width, " " * 7)
     return lines

@@ -79,6 +79,10 @@ def examples_text(position: Position, width: int) -> list[str]:
     )
 
 
-def needs_examples(diagnostic: Diagnostic) -> bool:
-    """Whether the scorekeeper seems not to know what can be entered now."""
-    return diagnostic.code in ("wrong-phase", "bad-line", "unknown-name") and "choices" not in diagnostic.data
+def guidance(position: Position, diagnostic: Diagnostic) -> list[Hint]:
+    """Examples, for a scorekeeper who seems not to know what can be entered now."""
+    shorthand = position.game.shorthand()
+    if diagnostic.code in shorthand.tips:
+        return [shorthand.tips[diagnostic.code]]
+    lost = diagnostic.code in ("wrong-phase", "bad-line", "unknown-name") and "choices" not in diagnostic.data
+    return list(shorthand.examples(position.state)) if lost and not position.over else []

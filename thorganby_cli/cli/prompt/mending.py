@@ -8,6 +8,7 @@ from msgspec import Struct
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import ask
 from thorganby_cli.core.diagnostics import CannotRun
+from thorganby_cli.core.words import plural
 from thorganby_cli.record.source import read_file
 from thorganby_cli.record.writer import held
 from thorganby_cli.table.corrections import Action, Change, Correction
@@ -69,17 +70,25 @@ class Mending:
         changes = list(filter(None, [self._change(action, words)]))
         why = changes and (ask("Why (Enter for none)") or "corrected at the table")
         options = {"reaim": False, "allow_later": False}
+        offered = False
         while changes and why:
             try:
                 correction = Correction(self._data, self._path, changes, why, **options)
             except Refused as refused:
                 output.show(refusal_text(self._path, refused.entry, refused.diagnostic, output.width()))
-                entry = ask("Entry (empty to give up)", default=refused.entry)
+                entry = ask("Mend the entry (Ctrl-C gives up)", default=refused.entry)
                 changes = [
                     Change(c.number, c.action, entry) if c.entry == refused.entry else c for c in changes
                 ]
                 if not entry:
                     break
+                continue
+            if correction.misaimed and not options["reaim"] and not offered:
+                offered, count = (
+                    True,
+                    plural(len(correction.misaimed), "later line names", "later lines name"),
+                )
+                options["reaim"] = ask(f"{count} the old place. Re-aim? Y/n")[:1].lower() != "n"
                 continue
             output.show(correction_text(correction, output.width()))
             match _decide(correction):

@@ -50,9 +50,7 @@ class Session:
             bottom_toolbar=self._status,
             reserve_space_for_menu=6,
         )
-        output.show(
-            [Faint("Each entry is saved at once. Tab completes, ? helps, .undo undoes, Ctrl-D leaves.")]
-        )
+        output.show([Faint("Each entry is saved at once. Tab completes, ? helps, Ctrl-D leaves.")])
         while True:
             self._look()
             output.flush()
@@ -198,8 +196,7 @@ class Session:
         position, found, width = self._book.referee().position, refused.diagnostic, output.width()
         self._offers = view.alternatives(position, refused)
         ways = [Hint(str(n), f"{offer.typed}  ({offer.meaning})") for n, offer in enumerate(self._offers, 1)]
-        if view.needs_examples(found):
-            ways += [] if position.over else position.game.shorthand().examples(position.state)
+        ways += view.guidance(position, found)
         if found.code == "mismatch" and found.data.get("player"):
             ways.append(Hint(".adjust", "the table's count is right: write the adjust that balances it"))
         if view.can_be_waived(found):

@@ -29,6 +29,7 @@ class ThorganbyShorthand(Shorthand[State, Player]):
         Hint(".", "end the round"),
         Hint("= 2pl @m13", "a checkpoint or adj for goods on a hex, or on a @cart", "a"),
     )
+    tips = {"storage-full": Hint("PLAYER d 2gr 1lo", "discards 2 grain and 1 log; then end the round")}
     after_unchosen = (lines.Load, lines.Cart, lines.Unload, lines.House, lines.Discard, lines.EndRound)
     turns = (lines.Terrain, lines.Build, lines.DiscardTile)
     redrawn = (lines.Settle, lines.Terrain, lines.Build)

@@ -110,7 +110,7 @@ def examples(state: State) -> Iterator[Hint]:
         yield from _plan_examples(state, player)
     else:
         if state.phase == "produce":
-            yield Hint(">", "produce now; any entry below does that first, in the default order")
+            yield Hint(">", "produce now; the entries below do that for you")
         for player in state.clockwise(state.active):
             yield from _action_examples(state, player)
         if all(overflow(state.rules, player) <= 0 for player in state.players):

@@ -45,7 +45,11 @@ def read(state: State, player: Player, words: list[str]) -> Iterable[Line]:
     first, rules = words[0], state.rules
     head = first.partition("/")[0]
     readers: dict[Phase, tuple[object, Callable[[State, Player, list[str]], Iterable[Line]]]] = {
-        "tile": (words[1:] and meanings(first, rules.terrain_names, rules.kind_names, DISCARD), _tile),
+        "tile": (
+            (words[1:] or state.phase == "tile")
+            and meanings(first, rules.terrain_names, rules.kind_names, DISCARD),
+            _tile,
+        ),
         "plan": (
             first in ("-", "plan")
             or spot(head)
