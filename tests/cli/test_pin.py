@@ -104,6 +104,14 @@ def test_a_pin_that_someone_waived_is_theirs(saved):
     assert ["void" in line for line in lines(file)[3:5]] == [False, True]
 
 
+def test_a_correction_strikes_out_the_pins_that_it_changes(saved):
+    file = saved(*SETUP, adjust("Bo", logs=1))
+    run("pin", file)
+    assert run("fix", file, "--line", 4, "--void", "--why", "a slip").status == 0
+    assert ["void" in line for line in lines(file)[3:]] == [True, False, True, False]
+    assert run("pin", file).stdout == "game.jsonl: pinned, 1 checkpoint written\n"
+
+
 def test_the_encoding_and_line_ends_stay(saved):
     path = Path(saved())
     path.write_bytes(record("# Zo\u00eb", *SETUP).decode().replace("\n", "\r\n").rstrip().encode("utf-16"))
