@@ -4,9 +4,12 @@ BIN := .venv/bin
 .PHONY: demo test lint docs
 
 demo: .venv/.run
-	$(BIN)/thorganby check records/thorganby/legal/plain-01.jsonl
-	$(BIN)/thorganby state records/thorganby/legal/plain-01.jsonl
-	$(BIN)/thorganby score records/thorganby/legal/plain-01.jsonl
+	@for record in records/*/legal/plain-01.jsonl; do \
+	  for command in check state score; do \
+	    printf '\n$$ thorganby %s %s\n' $$command $$record; \
+	    $(BIN)/thorganby $$command $$record || exit; \
+	  done; \
+	done
 
 test: .venv/.test
 	$(BIN)/pytest -n auto
