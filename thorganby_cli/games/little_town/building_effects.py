@@ -1,5 +1,7 @@
 """Building Effects: using a building, with its rent. A worker and a Residence do it the same way."""
 
+from msgspec import json, to_builtins
+
 from thorganby_cli.core.context import Context
 from thorganby_cli.core.diagnostics import Refusal
 from thorganby_cli.core.effects import Effect, Goods
@@ -77,7 +79,9 @@ def use_building(state: State, player: Player, site: Site, entry: str | Use, ctx
             refusal = cannot_afford(state, player, cost, substitute, deed, EFFECTS, key)
             refusal.data["at"] = label
             if refusal.data.get("substitute"):
-                refusal.help[-1] += f' in the entry of "use", as {{"at":"{label}",...}}'
+                mended = {**to_builtins(choice), "at": label, "substitute": refusal.data["substitute"]}
+                entry_json = json.encode({name: value for name, value in mended.items() if value}).decode()
+                refusal.help[-1] += f' in its entry of "use", which is then {entry_json}'
             ctx.breach(refusal)
         paid = pay(state, player, cost, substitute, "use", f"paid to the {what}", ctx, id_)
         note_use(state, player, building, ctx)

@@ -96,7 +96,8 @@ CODES = {
         refuses="declaring a goal whose condition has never held",
         source=GOALS,
         mend="check the goal, and that the line that met it comes first",
-        ruling="a goal may be declared if it was met at any earlier moment; a drawn one counts from its draw",
+        ruling="what each goal asks, and that it may be declared if it was met at any earlier moment; "
+        "a drawn one counts from its draw",
         waived="the goal scores",
     ),
     "goal-achievable": Code(

@@ -34,8 +34,10 @@ def wording(rules: Rules, goal: str) -> str:
 
 
 def meet(state: State, player: Player, goal: str, ctx: Context) -> None:
-    if goal not in player.met and goal in state.rules.goals:
-        player.met[goal] = ctx.line
+    if goal in player.met:
+        return
+    player.met[goal] = ctx.line  # even if the rules lack the goal: a rules line may yet add it
+    if goal in state.rules.goals:
         ctx.emit(Effect("goal-met", f"{player.name} meets the condition of {goal}", player.name, goal))
 
 

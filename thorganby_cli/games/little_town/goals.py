@@ -35,13 +35,17 @@ def may_declare(state: State, player: Player) -> list[str]:
 def _elsewhere(state: State, player: Player, goal: str) -> str:
     """Where the tile is, if it is known to be in neither the player's hand nor the deck."""
     if goal in state.discarded:
-        return "it has been discarded"
+        return f"it was discarded at line {state.named_at[goal]}"
     for other in state.players:
         if goal in other.declared:
-            return f"{other.name} has already declared it"
+            return f"{other.name} already declared it, at line {state.named_at[goal]}"
         if goal in other.known and other is not player:
-            return f"it is in {other.name}'s hand"
+            return f"it is in {other.name}'s hand, {_how_known(state, goal)}"
     return ""
+
+
+def _how_known(state: State, goal: str) -> str:
+    return f"drawn at line {state.named_at[goal]}" if goal in state.named_at else "by the header"
 
 
 def _why_not_held(state: State, player: Player, goal: str) -> str:
@@ -55,7 +59,7 @@ def _why_not_drawn(state: State, player: Player, goal: str, discard: str | None)
     if goal == discard:
         return "it is the goal just discarded"
     if goal in player.known:
-        return f"it is already in {player.name}'s hand"
+        return f"it is already in {player.name}'s hand, {_how_known(state, goal)}"
     return _elsewhere(state, player, goal)
 
 
@@ -83,16 +87,25 @@ def declare(state: State, line: Declare, ctx: Context) -> None:
     _require_a_hand(state, player)
     _refuse_if(_why_not_held(state, player, goal), player, "declare", goal)
     if not is_achieved(player, goal):
-        possible = may_declare(state, player)
-        message = f"{player.name} has not met {goal}: {CONDITIONS[goal]}"
-        help = [f"so far {player.name} could declare {listed(possible, 'or') or 'no goal'}"]
-        ctx.breach(Refusal("goal-not-met", message, help=help, player=player.name, goal=goal, met=possible))
+        ctx.breach(_not_met(state, player, goal))
     player.declared += (goal,)
+    state.named_at = {**state.named_at, goal: ctx.line}
     player.known = _without(player.known, goal)
     points = state.rules.goals[goal].vp
     text = f"{player.name} declares {goal}, for {points} vp{'' if goal in CONDITIONS else ' (unchecked)'}"
     ctx.emit(Effect("goal", text, player.name, goal, points))
     score_early(state, player, points, f"points of the goal {goal}", ctx, goal)
+
+
+def _not_met(state: State, player: Player, goal: str) -> Refusal:
+    drawn = goal in player.known and goal in state.named_at
+    since = f" since drawing it at line {state.named_at[goal]}" if drawn else ""
+    message = f"{player.name} has not met {goal}{since}: {CONDITIONS[goal]}"
+    possible = may_declare(state, player)
+    help = ["if it was met by a later line, move this one below it"]
+    if possible:
+        help.append(f"if another goal was meant, {player.name} could declare {listed(possible, 'or')}")
+    return Refusal("goal-not-met", message, help=help, player=player.name, goal=goal, met=possible)
 
 
 def swap_goal(state: State, line: SwapGoal, ctx: Context) -> None:
@@ -113,6 +126,7 @@ def swap_goal(state: State, line: SwapGoal, ctx: Context) -> None:
         Effect("discard", f"{player.name} discards {discard or 'a secret goal'}", player.name, discard or "")
     )
     ctx.emit(Effect("draw", f"{player.name} draws {draw or 'a secret goal'}", player.name, draw or ""))
+    state.named_at = {**state.named_at, **{goal: ctx.line for goal in (discard, draw) if goal}}
     if discard:
         state.discarded += (discard,)
     player.known = _without(player.known, discard) if discard else ()

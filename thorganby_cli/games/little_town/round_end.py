@@ -35,7 +35,7 @@ def activate(state: State, line: Activate, ctx: Context) -> None:
     if fed := [other.name for other in state.players if other.fed]:
         message = f"it is too late to use a Residence: {listed(fed)} already fed in round {state.round}"
         raise Refusal("wrong-phase", message, help=["move this line above the round's first feed line"])
-    square = read_square(state, line.at)
+    square = read_square(state, line.at, ROUND_END)
     site, label = state.sites.get(square), state.board.labels[square]
     own = residences(state, player)
     if site is None or site not in own:
@@ -95,7 +95,9 @@ def feed(state: State, line: Feed, ctx: Context) -> None:
         text = plural(hungry, "hungry worker")
         ctx.emit(Effect("hunger", f"{player.name} has {text}", player.name, amount=hungry))
         if rules.hunger_vp:
-            ctx.transfer("hunger", text, {POINTS: hungry * rules.hunger_vp}, player.holds, None)
+            lost = hungry * rules.hunger_vp
+            player.lost_to_hunger += lost
+            ctx.transfer("hunger", f"{text}, at {rules.hunger_vp} vp", {POINTS: lost}, player.holds, None)
     player.fed = True
     if not yet_to_feed(state):
         _end_round(state, ctx)

@@ -32,13 +32,16 @@ def _goal_points(state: State, player: Player) -> int:
     return sum([state.rules.goals[goal].vp for goal in player.declared])
 
 
+def _track(player: Player) -> int:
+    return player.holds.goods[POINTS] - player.scored_early
+
+
 def score(state: State, player: Player) -> dict[str, int]:
-    held = player.holds.goods
     return {
-        "track": held[POINTS] - player.scored_early,
+        "track": _track(player),
         "buildings": sum([site_points(state, site) for site in player.sites]),
         "goals": _goal_points(state, player),
-        "coins": held["coins"] // state.rules.coins_per_vp,
+        "coins": player.holds.goods["coins"] // state.rules.coins_per_vp,
     }
 
 
@@ -60,14 +63,21 @@ def rescore_early(state: State, player: Player, ctx: Context) -> None:
 def score_notes(state: State, player: Player) -> dict[str, list[str]]:
     rules = state.rules
     return {
-        "track": [],
+        "track": _track_notes(player),
         "buildings": [_site_note(state, site) for site in player.sites],
         "goals": [
             f"{goal}: {rules.goals[goal].vp}{'' if goal in CONDITIONS else ' (unchecked)'}"
             for goal in player.declared
-        ],
+        ]
+        + [f"{goal}: 0 (met, but not declared)" for goal in player.known if goal in player.met],
         "coins": [f"{amount(player.holds.goods['coins'], 'coins')}, at {rules.coins_per_vp} to the point"],
     }
+
+
+def _track_notes(player: Player) -> list[str]:
+    hunger = player.lost_to_hunger
+    parts = {"building effects and any adjustments": _track(player) + hunger, "hungry workers": -hunger}
+    return [f"{cause}: {points}" for cause, points in parts.items() if points]
 
 
 def _site_note(state: State, site: Site) -> str:

@@ -2,7 +2,7 @@
 
 from thorganby_cli.core.diagnostics import Refusal
 from thorganby_cli.core.words import listed
-from thorganby_cli.games.little_town.board import GRASS, TERRAINS
+from thorganby_cli.games.little_town.board import GRASS, TERRAINS, board_of
 from thorganby_cli.games.little_town.state import Site, State
 
 
@@ -19,10 +19,12 @@ def usable_neighbours(state: State, square: int) -> list[Site]:
     return [site for site in sites if state.building(site).usable]
 
 
-def read_square(state: State, typed: str) -> int:
+def read_square(state: State, typed: str, source: str = "") -> int:
     try:
         return state.board.square(typed)
     except Refusal as refusal:
+        if refusal.code == "off-board":
+            refusal.source = source
         named = state.rules.building_names.matches(typed)
         if sites := [
             f"the {state.describe(site)}" for site in state.sites.values() if site.building in named
@@ -43,7 +45,7 @@ def contents(state: State, square: int) -> str:
 
 
 def read_free_square(state: State, typed: str, source: str) -> int:
-    square = read_square(state, typed)
+    square = read_square(state, typed, source)
     if is_free(state, square):
         return square
     labels = state.board.labels
@@ -52,6 +54,14 @@ def read_free_square(state: State, typed: str, source: str) -> int:
     help = [f"free beside it: {listed(free)}"] if free else []
     if state.board.terrain[square] == GRASS:
         raise Refusal("occupied", message, help=help, source=source, at=labels[square], free=free)
-    help.append(f"the header says board {state.side}: check that this is the side on the table")
+    if sides := _sides_with_grass(state, labels[square]):
+        grass = f"{labels[square]} is grass on board {listed(sides, 'or')}"
+        help.append(f"{grass}, but the header says {state.side}: check which side is on the table")
     message += ", and only grass takes a worker or a building"
-    raise Refusal("not-grass", message, help=help, source=source, at=labels[square], free=free)
+    keys = [("boards", state.side)]
+    raise Refusal("not-grass", message, help=help, source=source, keys=keys, at=labels[square], free=free)
+
+
+def _sides_with_grass(state: State, label: str) -> list[str]:
+    boards = {side: board_of(tuple(rows)) for side, rows in state.rules.boards.items()}
+    return [side for side, board in boards.items() if label in (board.labels[at] for at in board.grass)]

@@ -1,5 +1,6 @@
 """The table: the board with what stands on it, the market, and the players."""
 
+from collections.abc import Mapping
 from typing import Literal, TypeVar
 
 from msgspec import Struct
@@ -44,6 +45,7 @@ class Player(BasePlayer):
         self.whole_hand = False
         self.scored_early = 0
         """The building and goal points that `vp` holds when they score at once."""
+        self.lost_to_hunger = 0
 
     def copy(self) -> "Player":
         twin = _shallow(self)
@@ -69,6 +71,8 @@ class State(BaseState[Rules, Player]):
         """Whose turn it is; None once the round's last worker has acted."""
         self.activated: tuple[int, ...] = ()
         self.discarded: tuple[str, ...] = ()
+        self.named_at: Mapping[str, int] = {}
+        """The latest line that declared, discarded or drew each goal."""
 
     @property
     def phase(self) -> Literal["workers", "round-end"]:

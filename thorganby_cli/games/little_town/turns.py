@@ -84,6 +84,8 @@ def _out_of_turn(state: State, player: Player) -> Refusal:
 def _start_marker_help(state: State) -> str:
     if state.round == 1:
         return "the header lists the players clockwise from the start player; start_player rules later rounds"
-    if state.rules.start_player == "stays":
-        return 'if the start marker passes at your table, use edition "iello" or set start_player = "passes"'
-    return 'if the start marker stays at your table, use edition "standard" or set start_player = "stays"'
+    other, edition = ("passes", "iello") if state.rules.start_player == "stays" else ("stays", "standard")
+    return (
+        f'if the start marker {other} at your table, give the header edition "{edition}" or '
+        f'"rules":{{"start_player":"{other}"}}; a rules line counts only above the last feed of a round'
+    )

@@ -1,5 +1,7 @@
 """Using buildings one after another, and finding the order that would have worked."""
 
+from collections.abc import Container
+
 from thorganby_cli.core.context import Context
 from thorganby_cli.core.diagnostics import Refusal
 from thorganby_cli.core.effects import Effect, Transfer
@@ -22,7 +24,7 @@ def use_in_order(state: State, player: Player, origin: int, uses: Uses, ctx: Con
     except Refusal as refusal:
         if refusal.code == "cannot-pay" and len(uses) <= _MOST_NEIGHBOURS:
             start = _undone(state, ctx.effects[before:])
-            if order := _working_order(start, player.seat, origin, uses, [], set()):
+            if order := _working_order(start, player.seat, origin, uses, [], set(), ctx.allowed):
                 labels = [state.board.labels[square] for square in order]
                 refusal.help.insert(0, f'the order of "use" counts, and {listed(labels, "then")} would work')
                 refusal.data["order"] = labels
@@ -40,23 +42,29 @@ def _undone(state: State, effects: list[Effect | Transfer]) -> State:
 
 
 def _working_order(
-    state: State, seat: int, origin: int, left: Uses, visits: list[Visit], tried: set[frozenset[int]]
+    state: State,
+    seat: int,
+    origin: int,
+    left: Uses,
+    visits: list[Visit],
+    tried: set[tuple[int, ...]],
+    allowed: Container[str],
 ) -> list[int] | None:
     """The squares in an order that can be paid for. Each set of buildings is tried as a start only once."""
     squares = [visit[0] for visit in visits]
     if not left:
         return squares
-    if frozenset(squares) in tried:
+    if (used := tuple(sorted(squares))) in tried:
         return None
-    tried.add(frozenset(squares))
+    tried.add(used)
     for index, entry in enumerate(left):
-        trial, ctx = state.copy(), Context()
+        trial, ctx = state.copy(), Context(allowed=allowed)
         try:
             site = read_site(trial, origin, square_named(entry), visits, ctx)
             visit = use_building(trial, trial.players[seat], site, entry, ctx)
         except Refusal:
             continue
         rest = left[:index] + left[index + 1 :]
-        if order := _working_order(trial, seat, origin, rest, [*visits, visit], tried):
+        if order := _working_order(trial, seat, origin, rest, [*visits, visit], tried, allowed):
             return order
     return None
