@@ -60,3 +60,18 @@ def test_an_unknown_player_gets_a_suggestion(saved):
     result = run("replay", saved(*SETUP), "--player", "Anne")
     assert result.status == 2
     assert 'did you mean "Ann"?' in result.stderr
+
+
+def test_a_struck_line_shows_what_it_said(saved):
+    assert (
+        '{"type":"house","void":"a slip"}'
+        in run("replay", saved(*SETUP, '{"type":"house","void":"a slip"}')).stdout
+    )
+
+
+def test_changed_rules_are_given_by_key(saved):
+    header = SETUP[0] | {"rules": {"storage": {"spaces": 9}}}
+    change = {"type": "rules", "set": {"touch_sides": 1}, "why": "too tight"}
+    text = " ".join(run("replay", saved(header, *SETUP[1:], change)).stdout.split())
+    assert "rules (storage.spaces = 9)" in text
+    assert 'rules: why "too tight" - from here on, touch_sides = 1' in text

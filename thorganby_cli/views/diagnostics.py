@@ -1,13 +1,17 @@
 """Diagnostics as text."""
 
+import re
 from itertools import islice
 
 from thorganby_cli.core.diagnostics import Diagnostic
 from thorganby_cli.record.source import LARGEST_RECORD, numbered_lines
-from thorganby_cli.views.text import Bad, Caution, clipped, wrapped
+from thorganby_cli.views.text import Bad, Caution, folded, wrapped
 
 _INDENT = "   "
 _MOST_BYTES = 2000
+_MOST_ROWS = 4
+# The rulebook's section, our ruling and each key get a row each, so that whose is whose shows at a glance.
+_NEXT_PART = r"; (?=our ruling, |\S+ = )"
 
 
 def diagnostics_text(file: str, data: bytes, diagnostics: list[Diagnostic], width: int) -> list[str]:
@@ -34,9 +38,19 @@ def diagnostic_text(file: str, diagnostic: Diagnostic, source: str, width: int) 
     # The first line is never wrapped: editors and grep take it as a whole.
     lines: list[str] = [style(f"{where}: {diagnostic.severity}[{diagnostic.code}]: {diagnostic.message}")]
     if source:
-        lines.append(clipped(f"{_INDENT}{diagnostic.line} | {source}", width))
+        lines += _quoted(source, diagnostic.line, width)
     if diagnostic.line and diagnostic.rule:
-        lines += wrapped(diagnostic.rule, width, f"{_INDENT}rule: ")
+        lead = f"{_INDENT}rule: "
+        for part in re.split(_NEXT_PART, diagnostic.rule):
+            lines += wrapped(part, width, lead)
+            lead = " " * len(lead)
     for help in diagnostic.help:
         lines += wrapped(help, width, f"{_INDENT}help: ")
     return lines
+
+
+def _quoted(source: str, number: int, width: int) -> list[str]:
+    """The line over a few rows, since the fault is as often near its end."""
+    lead = f"{_INDENT}{number} | "
+    rows = folded(source, width - len(lead), _MOST_ROWS)
+    return [lead + rows[0], *("| ".rjust(len(lead)) + row for row in rows[1:])]

@@ -44,7 +44,7 @@ class Event(Struct, kw_only=True):
 
 
 class Entry(Struct, kw_only=True):
-    """One line. `fields` are its own, by id. A struck-out line has the type `void`, and only a `why`."""
+    """One line. `fields` are its own, by id. A struck-out line has the type `void`, a `why` and a `text`."""
 
     line: int
     round: int
@@ -130,10 +130,8 @@ class Ledger:
                 yield entry
                 struck.clear()
             elif is_data(text := decoded(raw)):
-                why = void_reason(locate_object(text)[0])
-                struck.append(
-                    Entry(line=number, round=self._round, type=VOID, player=None, fields={"why": why})
-                )
+                fields = {"why": void_reason(locate_object(text)[0]), "text": text.strip()}
+                struck.append(Entry(line=number, round=self._round, type=VOID, player=None, fields=fields))
         yield from struck
 
 

@@ -8,13 +8,15 @@ from thorganby_cli.core.goods import nonzero
 from thorganby_cli.core.words import amount, listed, shortened
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.views.ledger import VOID, Change, Entry, Event
-from thorganby_cli.views.text import Caution, Faint, Heading, columns, padded, styled, wrapped
+from thorganby_cli.views.text import Caution, Faint, Heading, columns, folded, padded, styled, wrapped
 
 _MARGIN = 5
 _UNSAID = ("format", "meta", "time", "allow")
-_RULES = ("rules", "set")
 _FREE_TEXT = ("why", "note", "name", "title")
 _MOST_ZEROS = 3
+_MOST_STRUCK_ROWS = 2
+_MOST_SETTINGS = 8
+_LONGEST_VALUE = 40
 _WIDEST = 100
 _LEAST_TEXT = 24
 
@@ -35,7 +37,8 @@ def entry_text(entry: Entry, width: int) -> list[str]:
     lead = f"{entry.line:>{_MARGIN}}  "
     indent = " " * (len(lead) + 2)
     if entry.type == VOID:
-        return styled(Faint, wrapped(entry_in_words(entry), width, lead, indent))
+        was = [indent + row for row in folded(entry.fields["text"], width - len(indent), _MOST_STRUCK_ROWS)]
+        return styled(Faint, wrapped(entry_in_words(entry), width, lead, indent) + was)
     lines = wrapped(entry_in_words(entry), width, lead, indent + "  ")
     for event in entry.events:
         lines += _event_text(event, min(width, _WIDEST), indent)
@@ -56,6 +59,9 @@ def entry_in_words(entry: Entry) -> str:
 
 def _said(entry: Entry) -> str:
     fields = {name: value for name, value in entry.fields.items() if name not in _UNSAID}
+    if entry.type == "rules":  # its events give each value
+        del fields["set"]
+        return _phrase(fields, bare=False)
     if entry.type == "expect":  # a full checkpoint is mostly zeros, and items that the score sums up
         if len(fields.get("holds", ())) > _MOST_ZEROS:
             fields["holds"] = nonzero(fields["holds"])
@@ -69,10 +75,19 @@ def _phrase(fields: dict[str, Any], bare: bool = True) -> str:
     """A line's fields in few words, whatever the game. The first needs no name, unless it is `at` or `to`."""
     parts: list[str] = []
     for name, value in fields.items():
-        spelled = shortened(as_json(value), _WIDEST) if name in _RULES else _spelled(value)
+        spelled = f"({listed(_settings(value), most=_MOST_SETTINGS)})" if name == "rules" else _spelled(value)
         named = f'{name} "{spelled}"' if name in _FREE_TEXT else f"{name} {spelled}"
         parts.append(spelled if bare and not parts and name not in ("at", "to", "note") else named)
     return ", ".join(parts)
+
+
+def _settings(changes: dict[str, Any], table: str = "") -> Iterator[str]:
+    """`setup.2.workers = 3`, for each value that is changed."""
+    for name, value in changes.items():
+        if isinstance(value, dict) and value:
+            yield from _settings(value, f"{table}{name}.")
+        else:
+            yield f"{table}{name} = {shortened(as_json(value), _LONGEST_VALUE)}"
 
 
 def _spelled(value: Any) -> str:

@@ -46,11 +46,11 @@ def score_text(position: Position, width: int, ok: bool = True) -> list[str]:
 
 
 def _working(player: Player, notes: dict[str, list[str]], width: int) -> list[str]:
-    rows = [
-        (item, str(points), "; ".join(notes.get(item, ())))
-        for item, points in player.items.items()
-        if points or notes.get(item)
-    ]
+    rows = []
+    for item, points in player.items.items():
+        if points or notes.get(item):
+            first, *rest = notes.get(item) or [""]
+            rows += [(item, str(points), first), *(("", "", note) for note in rest)]
     heading = Heading(f"{player.name}: {plural(player.total, 'point')}")
     return [heading, *table(rows, width, right=[1], indent="  ")]
 

@@ -64,6 +64,17 @@ def clipped(text: str, width: int, mark: str = "...") -> str:
     return text if columns(text) <= width else next(pieces(text, width - len(mark))) + mark
 
 
+def folded(json: str, width: int, most: int) -> list[str]:
+    """JSON in at most `most` rows, broken after a comma where there is one."""
+    width = max(width, _LEAST_ROOM)
+    rows: list[str] = []
+    while columns(json) > width and len(rows) < most - 1:
+        row = next(pieces(json, width))
+        rows.append(row[: row.rfind(",") + 1] or row)
+        json = json[len(rows[-1]) :]
+    return [*rows, clipped(json, width)]
+
+
 def wrapped(text: str, width: int, lead: str = "", hang: str | None = None) -> list[str]:
     """A paragraph that starts with `lead`. Later lines start with `hang`, or else line up with the first."""
     hang = " " * columns(lead) if hang is None else hang

@@ -2,14 +2,17 @@
 
 from collections import Counter
 
+from thorganby_cli.core.lines import Adjust, ChangeRules
 from thorganby_cli.core.words import listed, plural
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.referee.verdicts import waivable
 from thorganby_cli.views.results import Verdict
 from thorganby_cli.views.text import Bad, Caution, Heading, styled, wrapped
 
 IRREGULAR = "Irregular: the table waived a rule, made an adjustment or changed the rules."
 _OUTCOMES = ("finished", "stopped", "unfinished", "invalid", "unreadable")
+_MOST_LINES = 6
 
 
 def who_won(winners: list[str]) -> str:
@@ -54,8 +57,23 @@ def title(replay: Replay, referee: Referee, width: int) -> list[str]:
         line = next(d.line for d in replay.diagnostics if d.severity == "error")
         lines += styled(Bad, wrapped(f"Line {line} has an error. This is the game before that line.", width))
     if replay.irregular:
-        lines += styled(Caution, wrapped(IRREGULAR, width))
+        lines += styled(Caution, wrapped(f"Irregular: {_irregularities(referee)}.", width))
     return lines
+
+
+def _irregularities(referee: Referee) -> str:
+    codes = waivable(referee.game)
+    found = {
+        "waived a rule": [d.line for d in referee.diagnostics if d.severity == "warning" and d.code in codes],
+        "made an adjustment": [number for number, line in referee.played if isinstance(line, Adjust)],
+        "changed the rules": [number for number, line in referee.played if isinstance(line, ChangeRules)],
+    }
+    deeds = [f"{deed} at {_lines(sorted(set(numbers)))}" for deed, numbers in found.items() if numbers]
+    return f"the table {'; '.join(deeds)}"
+
+
+def _lines(numbers: list[int]) -> str:
+    return f"line{'s' * (len(numbers) > 1)} {listed(numbers, most=_MOST_LINES)}"
 
 
 def is_unreadable(verdict: Verdict) -> bool:

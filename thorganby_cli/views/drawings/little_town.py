@@ -16,13 +16,15 @@ from thorganby_cli.views.text import Faint, Heading, clipped, columns, padded, s
 _MARGIN = 3
 _NARROWEST_SQUARE, _WIDEST_SQUARE = 6, 11
 _TEXTURES = {"F": "Y Y Y", "M": "/\\^/\\", "L": "~~~~~"}
+_HOLDINGS_KEY = "vp is the track, not the whole score; workers and houses are those left"
 _INDENT = "  "
 _WIDE_ENOUGH_FOR_TABLES = 76
 
 
 def draw(state: State, width: int) -> list[str]:
     players = [_player(state, player, width) for player in state.players]
-    return stacked([_board(state, width), _market(state, width), _holdings(state, width), *players])
+    holdings = _holdings(state, width) + styled(Faint, wrapped(_HOLDINGS_KEY, width))
+    return stacked([_board(state, width), _market(state, width), holdings, *players])
 
 
 def sketch(state: State, line: Line, width: int) -> list[str]:
@@ -63,7 +65,7 @@ def _strip(state: State, across: range, size: int, tags: list[str]) -> list[str]
 
 
 def _centred(text: str, size: int) -> str:
-    text = clipped(text, size, "")
+    text = clipped(text, size, ".").replace(" .", ".")
     return padded(" " * ((size - columns(text)) // 2) + text, size)
 
 
