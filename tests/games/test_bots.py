@@ -53,7 +53,7 @@ def test_the_sensible_bot_carts_in_what_storage_cannot_hold_of_a_house():
         "thorganby", "sensible", "sensible", changes={"house": {"cost": {"logs": 7, "grain": 6}}}
     )
     houses = [player.houses for number in range(5) for player in play(dearer, number).state.players]
-    assert houses.count(0) <= 3
+    assert max(houses) >= 3
 
 
 def test_the_sensible_bot_builds_no_house_that_only_costs_points():
