@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs
+.PHONY: demo test lint bench docs
 
 demo: .venv/.run
 	@for record in records/*/legal/plain-01.jsonl; do \
@@ -18,6 +18,9 @@ lint: .venv/.lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+bench: .venv/.bench
+	$(BIN)/python -m tests.benchmarks
 
 docs: .venv/.run
 	$(BIN)/python -m tools.make_docs

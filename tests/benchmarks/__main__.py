@@ -1,0 +1,131 @@
+"""`make bench`: speed and memory as ratios, measured in one run beside python-chess."""
+
+import platform
+import sys
+import sysconfig
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+from random import Random
+
+import chess
+
+from tests.benchmarks import material
+from tests.benchmarks.processes import best, cost
+from tests.helpers import RECORDS
+from thorganby_cli.analysis.simulation_games import play
+from thorganby_cli.cli.parallel import cores
+from thorganby_cli.games import GAMES
+from thorganby_cli.referee.replay import Replay
+
+PROGRAM = Path(sysconfig.get_path("scripts")) / "thorganby"
+RECORD_COUNT = 1000
+READ_PGN = """
+import sys, chess.pgn
+with open(sys.argv[1]) as file:
+    while game := chess.pgn.read_game(file):
+        assert not game.errors
+"""
+
+
+def cpu_of(*command):
+    return lambda: cost(*command).cpu
+
+
+def timed(work):
+    """CPU seconds for each unit of work, of which `work` returns the number."""
+
+    def measure():
+        start = time.process_time()
+        units = work()
+        return (time.process_time() - start) / units
+
+    return measure
+
+
+def start_up(game, folder):
+    whole, open_ = RECORDS / game / "legal" / "plain-03.jsonl", folder / "open.jsonl"
+    lines = whole.read_bytes().splitlines(keepends=True)
+    last_move = max(n for n, line in enumerate(lines) if b'"type":"expect"' not in line)
+
+    def add():
+        open_.write_bytes(b"".join(lines[:last_move]))
+        return cost(PROGRAM, "add", open_, lines[last_move].decode().strip()).cpu
+
+    material.write_pgn(folder / "one.pgn", 1)
+    bare, pgn, check, score, added = best(
+        25,
+        cpu_of(sys.executable, "-c", "import typer, msgspec"),
+        cpu_of(sys.executable, "-c", READ_PGN, folder / "one.pgn"),
+        cpu_of(PROGRAM, "check", whole),
+        cpu_of(PROGRAM, "score", whole),
+        add,
+    )
+    for name, seconds in (("check", check), ("score", score), ("add", added)):
+        yield f"`{name}` of one game / importing typer and msgspec", seconds / bare, "at most", 1.5
+    yield "`check` of one game / python-chess reading one", check / pgn, "at most", 1
+    yield "peak MB for one game", cost(PROGRAM, "check", whole).megabytes, "at most", 60
+
+
+def folders(game, folder):
+    few, many, pgn = folder / "few", folder / "many", folder / "many.pgn"
+    moves, plies = material.write_records(game, few, RECORD_COUNT), material.write_pgn(pgn, RECORD_COUNT)
+    material.write_records(game, many, 10 * RECORD_COUNT)
+
+    def check(records, jobs):
+        return cost(PROGRAM, "check", records, "--jobs", str(jobs), output=folder / f"{jobs}.txt")
+
+    ours, theirs = best(3, partial(check, few, 1), cpu_of(sys.executable, "-c", READ_PGN, pgn))
+    yield (
+        "moves checked a second / python-chess reading PGN",
+        moves / ours.cpu / (plies / theirs),
+        "at least",
+        1.5,
+    )
+    one, two = check(many, 1), check(many, 2)
+    assert (folder / "1.txt").read_bytes() == (folder / "2.txt").read_bytes(), "the output differs"
+    yield "speed on 2 cores / on 1, by the clock", one.wall / two.wall, "at least", 1.6
+    yield "time for 10 times the records", one.cpu / ours.cpu, "at most", 11
+    yield "memory for 10 times the records", one.megabytes / ours.megabytes, "at most", 1.1
+
+
+def long_records(game, folder):
+    def replay(data, times):
+        assert all(Replay(data).ok for _ in range(times))
+        return times
+
+    short, long = (material.long_record(game, rounds) for rounds in (100, 1000))
+    once, tenfold = best(9, timed(partial(replay, short, 10)), timed(partial(replay, long, 1)))
+    yield "time for 10 times the lines", tenfold / once, "at most", 11
+
+
+def playouts(game, folder):
+    bots = material.matchup(game, "random")
+    ours, theirs = best(
+        5,
+        timed(lambda: sum(len(play(bots, number).played) for number in range(100))),
+        timed(lambda: sum(len(material.playout(Random(seed)).move_stack) for seed in range(100))),
+    )
+    yield "random bot's moves a second / python-chess playouts", theirs / ours, "at least", 1
+
+
+def main(wanted):
+    print(f"Python {platform.python_version()}, python-chess {chess.__version__}, {cores()} cores\n")
+    print(f"| Measure | Target | {' | '.join(GAMES)} |\n|{'---|' * (2 + len(GAMES))}")
+    for benchmark in (start_up, folders, long_records, playouts):
+        if wanted and benchmark.__name__ not in wanted:
+            continue
+        results = []
+        for game in GAMES:
+            with tempfile.TemporaryDirectory() as folder:
+                results.append(list(benchmark(game, Path(folder))))
+        for row in zip(*results, strict=True):
+            name, _, bound, target = row[0]
+            values = [value for _, value, _, _ in row]
+            missed = [value > target if bound == "at most" else value < target for value in values]
+            cells = [f"{value:.2f}{' (missed)' * miss}" for value, miss in zip(values, missed, strict=True)]
+            print(f"| {name} | {bound} {target} | {' | '.join(cells)} |", flush=True)
+
+
+main(sys.argv[1:])

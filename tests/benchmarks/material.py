@@ -1,0 +1,75 @@
+"""What the benchmarks read: generated games of each kind, and of chess."""
+
+from random import Random
+
+import chess.pgn
+
+from tests.helpers import record
+from thorganby_cli.analysis.simulation_games import Matchup, play, record_of
+from thorganby_cli.games import game_named
+
+DIFFERENT_GAMES = 50
+PLIES = 80  # about the length of a game between people
+
+
+def matchup(game, bot):
+    return Matchup(game=game, edition=game_named(game).editions[0], bots=[bot] * 3, seed=1)
+
+
+def write_records(game, folder, count):
+    """Returns the number of moves in them all."""
+    referees = [play(matchup(game, "sensible"), number) for number in range(DIFFERENT_GAMES)]
+    records = [record_of(referee) for referee in referees]
+    folder.mkdir()
+    for number in range(count):
+        (folder / f"{number:05}.jsonl").write_bytes(records[number % DIFFERENT_GAMES])
+    return sum(len(referees[number % DIFFERENT_GAMES].played) for number in range(count))
+
+
+def playout(dice):
+    board = chess.Board()
+    while len(board.move_stack) < PLIES and (moves := list(board.legal_moves)):
+        board.push(dice.choice(moves))
+    return board
+
+
+def write_pgn(path, count):
+    """Returns the number of moves in it."""
+    boards = [playout(Random(seed)) for seed in range(DIFFERENT_GAMES)]
+    games = [f"{chess.pgn.Game.from_board(board)}\n\n" for board in boards]
+    path.write_text("".join(games[number % DIFFERENT_GAMES] for number in range(count)))
+    return sum(len(boards[number % DIFFERENT_GAMES].move_stack) for number in range(count))
+
+
+def long_record(game, rounds):
+    """A game whose rounds are all alike, so that its cost should follow its length."""
+    header = {"type": "game", "format": 1, "game": game, "players": ["Ann", "Bo"]}
+    return record(*(_thorganby if game == "thorganby" else _little_town)(header, rounds))
+
+
+def _thorganby(header, rounds):
+    yield header | {"edition": "0.1-a", "rules": {"eras": [], "storage": {"spaces": 1_000_000}}}
+    farms = [{"building": "farm", "at": at} for at in ("D5", "E5")]
+    yield from ({"type": "settle", "player": name, "buildings": farms} for name in header["players"])
+    for column in range(0, rounds, 2):
+        tile = {"area": "common", "at": [f"{column + q},{r}" for q in (0, 1) for r in (0, 1)]}
+        farm = {"area": "common", "at": f"{column},0", "building": "farm"}
+        for first in (
+            {"type": "terrain", "player": "Ann", "terrain": "field"} | tile,
+            {"type": "build", "player": "Bo"} | farm,
+        ):
+            yield first
+            for name in header["players"]:
+                yield {"type": "plan", "player": name, "send": [{"to": "home:D5", "settlers": 2}]}
+            yield {"type": "produce"}
+            yield {"type": "expect", "player": "Ann", "score": 2}
+            yield {"type": "end-round"}
+
+
+def _little_town(header, rounds):
+    rules = {"rounds": rounds, "may_starve": True}
+    yield header | {"edition": "standard", "board": "A", "market": "first-game", "rules": rules}
+    for _ in range(rounds):
+        for turn, at in enumerate("B2 C2 D2 E2 F2 G2 H2 B3 C3 D3".split()):  # noqa: SIM905
+            yield {"type": "place", "player": header["players"][turn % 2], "at": at}
+        yield from ({"type": "feed", "player": name} for name in header["players"])
