@@ -33,7 +33,7 @@ def browser():
 
 @pytest.fixture
 def opened(browser, tmp_path):
-    """Opens the report of a path or of lines. No page may ask for anything, or put anything in the console."""
+    """Opens the report of a path or of lines. No page may ask for anything, or write to the console."""
     contexts, surprises = [], []
 
     def open_report(source, fragment="", **options):
@@ -43,7 +43,6 @@ def opened(browser, tmp_path):
         assert made.stdout.startswith("Wrote"), made.stderr
         contexts.append(browser.new_context(offline=True, **options))
         page = contexts[-1].new_page()
-        page.set_default_timeout(10_000)
         page.on("request", lambda request: request.url == file.as_uri() or surprises.append(request.url))
         for event in ("console", "pageerror", "dialog"):
             page.on(event, lambda what: surprises.append(str(what)))

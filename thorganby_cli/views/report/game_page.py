@@ -22,7 +22,7 @@ from thorganby_cli.views.report.page import page_html
 from thorganby_cli.views.report.score_chart import score_chart
 from thorganby_cli.views.score import outcome, score_fields
 from thorganby_cli.views.statistics import changes_in_words
-from thorganby_cli.views.verdicts import IRREGULAR, rules_in_words
+from thorganby_cli.views.verdicts import rules_in_words
 
 _INTERVENTIONS = {VOID: "Correction", "adjust": "Adjustment", "rules": "Change of rules", "stop": "Stopped"}
 
@@ -79,7 +79,7 @@ def game_html(replay: Replay, referee: Referee, witness: Witness) -> str:
         changes=changes_in_words(rule_set(referee.game, referee.edition, referee.first_rules)),
         status=replay.status,
         generated=is_generated(replay.data, referee),
-        irregular=IRREGULAR if replay.irregular else "",
+        irregular=replay.irregular,
         errors=errors,
         sources=source_lines(replay.data, quoted),
         names=names,
