@@ -10,7 +10,6 @@ from thorganby_cli.referee.verdicts import waivable
 from thorganby_cli.views.results import Verdict
 from thorganby_cli.views.text import Bad, Caution, Heading, styled, wrapped
 
-IRREGULAR = "Irregular: the table waived a rule, made an adjustment or changed the rules."
 _OUTCOMES = ("finished", "stopped", "unfinished", "invalid", "unreadable")
 _MOST_LINES = 6
 
