@@ -13,7 +13,10 @@ POINTS = "vp"
 
 def read_goods(names: Names, typed: Goods) -> Goods:
     """Typed amounts by id. An amount of 0 is as if not named."""
-    goods = {names[good]: count for good, count in typed.items() if count}
+    goods = {}
+    for good, count in typed.items():
+        if count:
+            goods[names[good]] = count
     if len(goods) != len(typed):
         refuse_repeats(names, typed)
     return goods
@@ -24,7 +27,11 @@ def nonzero(goods: Goods) -> Goods:
 
 
 def times(goods: Goods, factor: int) -> Goods:
-    return {good: count * factor for good, count in goods.items()} if factor else {}
+    product = {}
+    if factor:
+        for good in goods:  # before Python 3.12, a comprehension costs a call
+            product[good] = goods[good] * factor
+    return product
 
 
 def added(goods: Goods, more: Goods, sign: int = 1) -> Goods:
@@ -47,6 +54,8 @@ def missing(held: Goods, cost: Goods) -> Goods:
 
 def within(held: Goods, cost: Goods) -> Goods:
     """As much of the cost as is held."""
+    if covers(held, cost):
+        return cost
     return {good: min(count, held[good]) for good, count in cost.items() if held.get(good, 0) > 0}
 
 

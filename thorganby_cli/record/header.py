@@ -20,7 +20,7 @@ _PLACES = ("home", "common")
 
 def read_header(raw: bytes) -> tuple[AnyGame, Header] | None:
     """The game and its header; None if the line is blank, a comment or struck out."""
-    if len(raw) <= LONGEST_LINE and (clean := _read_clean(raw)):
+    if raw.startswith(b"{") and len(raw) <= LONGEST_LINE and (clean := _read_clean(raw)):
         return clean
     fields = read_object(decoded(raw))
     return None if fields is None else header_from_fields(fields)

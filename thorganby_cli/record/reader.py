@@ -36,7 +36,8 @@ def is_clean(raw: bytes, value: object) -> bool:
     It accepts a repeated key. That leaves a colon fewer when the value is written out again, unless an
     escape hides one.
     """
-    return _BACKSLASH not in raw and encode(value).count(b":") == raw.count(b":")
+    again = encode(value)
+    return raw.startswith(again) or (_BACKSLASH not in raw and again.count(b":") == raw.count(b":"))
 
 
 def is_shallow(raw: bytes) -> bool:

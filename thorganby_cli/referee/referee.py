@@ -64,7 +64,7 @@ class Referee:
         state = position.state
         ctx.line = number
         ctx.effects.clear()
-        allowed = read_waivers(self.game, line.allow) if line.allow else ()
+        allowed = line.allow and read_waivers(self.game, line.allow)
         ctx.allowed = waivable(self.game) if self._keep_going and not strict else allowed
         try:
             if self._ended_at and self._needs_a_live_game(line):

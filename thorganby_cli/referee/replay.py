@@ -53,12 +53,7 @@ class Replay:
                     self.game = found[0]
                     return Referee(*found, number, keep_going=keep_going)
             number = 1
-            if self.until and any(islice(numbered_lines(self.data), self.until, None)):
-                message = f"there is no header up to line {self.until}, which is as far as was asked"
-                raise Refusal("bad-header", message, help=["ask for the header's line, or a later one"])
-            raise Refusal(
-                "bad-header", "the record has no header: it is empty, or all comments and struck-out lines"
-            )
+            raise Refusal("bad-header", "there is no header: the lines read are all blank, comments or void")
         except Refusal as refusal:
             self.diagnostics.append(diagnose(refusal, number, game=self.game))
             return None

@@ -88,7 +88,7 @@ def test_loading_is_offered_while_there_are_goods_and_room():
     assert game.options("unload") == []
     game.give("Ann", "cart", logs=3)
     assert game.options("load") == [
-        ("Ann", "cart 1 at M13: up to 1 of 5 ore", {"cart": 1, "room": 1, "goods": {"ore": 5}})
+        ("Ann", "cart 1 at M13: 5 ore to hand; room for 1", {"cart": 1, "room": 1, "goods": {"ore": 5}})
     ]
     assert game.options("unload") == [("Ann", "cart 1 at M13: 3 logs", {"cart": 1, "goods": {"logs": 3}})]
     assert game.give("Ann", "cart", logs=1).options("load") == []

@@ -38,7 +38,7 @@ class Board:
         """What a worker on each square collects from the terrain."""
         self.beside = [{at for at in squares if good in self.yields[at]} for good in YIELDS.values()]
         """The squares next to a forest, those next to a mountain, and those next to a lake."""
-        self._by_label = {label: square for square, label in enumerate(self.labels)}
+        self.by_label = {label: square for square, label in enumerate(self.labels)}
 
     def _steps(self, square: int, steps: tuple[tuple[int, int], ...]) -> tuple[int, ...]:
         y, x = divmod(square, self.width)
@@ -51,9 +51,8 @@ class Board:
 
     def square(self, typed: str) -> int:
         """The square with that label, however it is spelt."""
-        square = self._by_label.get(typed)
-        if square is not None:
-            return square
+        if typed in self.by_label:
+            return self.by_label[typed]
         extent = f"A1 (top left) to {self.labels[-1]}"
         if not (match := _SQUARE.fullmatch(fold(typed))):
             help = [f"write a column and a row, from {extent}"]
@@ -61,11 +60,11 @@ class Board:
                 "unknown-name", f"{quoted(typed)} is not a square", help=help, name=typed, kind="square"
             )
         label = match[1].upper() + (match[2].lstrip("0") or "0")
-        if label not in self._by_label:
+        if label not in self.by_label:
             raise Refusal(
                 "off-board", f"{quoted(label)} is off the board, which runs from {extent}", at=label
             )
-        return self._by_label[label]
+        return self.by_label[label]
 
 
 board_of = lru_cache(maxsize=16)(Board)

@@ -70,7 +70,7 @@ def use_building(state: State, player: Player, site: Site, entry: str | Use, ctx
     label = state.board.labels[site.square]
     ctx.emit(Effect("use", f"{player.name} uses the {what}", player.name, id_, 0, label))
     if rent := rent_for(state, player, site):
-        _pay_rent(state, player, site, rent, ctx)
+        _pay_rent(state, player, site, what, rent, ctx)
     paid: Goods = {}
     if cost:
         if not covers(player.holds.goods, due(state.rules, cost, substitute)):
@@ -88,8 +88,8 @@ def use_building(state: State, player: Player, site: Site, entry: str | Use, ctx
     return site.square, paid, gain(state, player, gives, "use", f"from the {what}", ctx, id_)
 
 
-def _pay_rent(state: State, player: Player, site: Site, rent: int, ctx: Context) -> None:
-    owner, coins, what = state.players[site.seat], {"coins": rent}, state.describe(site)
+def _pay_rent(state: State, player: Player, site: Site, what: str, rent: int, ctx: Context) -> None:
+    owner, coins = state.players[site.seat], {"coins": rent}
     if player.holds.goods["coins"] < rent:
         deed = f"pay the rent for {owner.name}'s {what}"
         refusal = cannot_pay(player.holds, coins, deed, source=PLACING, keys=["rent"])

@@ -43,12 +43,12 @@ def meet(state: State, player: Player, goal: str, ctx: Context) -> None:
 
 def note_holdings(state: State, player: Player, ctx: Context) -> None:
     """Call after each single payment or gain."""
-    held = player.holds.goods
-    if not held["coins"]:
+    held, met = player.holds.goods, player.met
+    if "no-coins" not in met and not held["coins"]:
         meet(state, player, "no-coins", ctx)
-    elif held["coins"] >= 6:
+    if "six-coins" not in met and held["coins"] >= 6:
         meet(state, player, "six-coins", ctx)
-    if held["fish"] + held["wheat"] >= 2 * state.setup.workers:
+    if "double-food" not in met and held["fish"] + held["wheat"] >= 2 * state.setup.workers:
         meet(state, player, "double-food", ctx)
 
 
@@ -125,18 +125,20 @@ def note_worker(state: State, player: Player, gathered: Goods, visits: list[Visi
     """The goals that one worker's turn meets."""
     collected = sum(gathered.values())
     if visits:
-        fresh = set(gathered)
-        for _, paid, gained in visits:
-            if not fresh.isdisjoint(paid):
+        fresh, used, scored_at = set(gathered), set(), set()
+        for square, paid, gained in visits:
+            used.add(square)
+            if paid and not fresh.isdisjoint(paid):
                 meet(state, player, "spend-fresh", ctx)
             for good in gained:
                 if good in RESOURCES:
                     fresh.add(good)
                     collected += gained[good]
-    if len(visits) > 1:
-        if len({square for square, _, _ in visits}) >= 4:
+                elif good == POINTS:
+                    scored_at.add(square)
+        if len(used) >= 4:
             meet(state, player, "use-four", ctx)
-        if len({square for square, _, gained in visits if POINTS in gained}) >= 2:
+        if len(scored_at) >= 2:
             meet(state, player, "vp-from-two", ctx)
     if collected >= 5:
         meet(state, player, "collect-five", ctx)

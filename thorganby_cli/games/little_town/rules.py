@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from thorganby_cli.core.goods import POINTS
+from thorganby_cli.core.lines import Amounts, Count, Positive, Signed
 from thorganby_cli.core.names import Names
 from thorganby_cli.core.rules import BaseRules, Component, Table, names_of
 
@@ -14,11 +15,8 @@ FOOD = ("fish", "wheat")
 TOKENS = Names("resource or coin", (*RESOURCES, "coins"))
 GOODS = Names("good", (*TOKENS, POINTS))
 
-Amount = Annotated[int, Meta(ge=0, le=1000)]
-Rate = Annotated[int, Meta(ge=1, le=1000)]
-Points = Annotated[int, Meta(ge=-1000, le=1000)]
-Few = Annotated[int, Meta(ge=0, le=100)]
-AtLeastOne = Annotated[int, Meta(ge=1, le=100)]
+Few = Annotated[int, Meta(ge=0, le=1000)]
+AtLeastOne = Annotated[int, Meta(ge=1, le=1000)]
 
 Special = Literal["trade", "vp-per-worker", "use-neighbours", "vp-per-own-building", "vp-per-empty-grass"]
 
@@ -29,16 +27,16 @@ class Setup(Table, kw_only=True):
     workers: AtLeastOne
     houses: Few
     goals: Few
-    coins: Amount
+    coins: Count
 
 
 class Building(Component, kw_only=True):
-    cost: dict[str, Amount]
-    vp: Points
-    takes: dict[str, Amount] = {}
-    makes: dict[str, Amount] = {}
+    cost: Amounts
+    vp: Signed
+    takes: Amounts = {}
+    makes: Amounts = {}
     special: Special | None = None
-    amount: Amount = 0
+    amount: Few = 0
     copies: Few | None = None
 
     @property
@@ -47,23 +45,23 @@ class Building(Component, kw_only=True):
 
 
 class Goal(Component, kw_only=True):
-    vp: Points
+    vp: Signed
     text: str = ""
 
 
 class Rules(BaseRules, kw_only=True):
-    rounds: AtLeastOne
+    rounds: Positive
     market_size: Few
-    substitute_coins: Rate
-    rent: Amount
-    hunger_vp: Amount
-    coins_per_vp: Rate
+    substitute_coins: Positive
+    rent: Count
+    hunger_vp: Count
+    coins_per_vp: Positive
     start_player: Literal["stays", "passes"]
     buy_ahead: bool
     may_starve: bool
     score_when: Literal["end", "at-once"]
     supply: Literal["unlimited", "limited"]
-    stock: dict[str, Amount]
+    stock: Amounts
     first_game: list[str]
     setup: dict[str, Setup]
     boards: dict[str, list[str]]

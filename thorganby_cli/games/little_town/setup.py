@@ -66,9 +66,11 @@ def _deal(state: State, typed: str, hand: list[str]) -> None:
     if len(hand) != state.setup.goals:
         problem = f"{player.name} has {plural(len(hand), 'goal')}, and a hand is {state.setup.goals}"
         raise _bad_header("goals", problem, "give a hand whole, or leave it out")
+    dealt = {goal for other in state.players for goal in other.known}
     for name in hand:
         goal = _named(state.rules.goal_names, name, "goals")
-        if any(goal in other.known for other in state.players):
+        if goal in dealt:
             raise _bad_header("goals", f"{goal} is dealt twice", "there is one tile of each goal")
+        dealt.add(goal)
         player.known += (goal,)
     player.whole_hand = True

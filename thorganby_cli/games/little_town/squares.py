@@ -20,6 +20,8 @@ def usable_neighbours(state: State, square: int) -> list[Site]:
 
 
 def read_square(state: State, typed: str, source: str = "") -> int:
+    if typed in state.board.by_label:
+        return state.board.by_label[typed]
     try:
         return state.board.square(typed)
     except Refusal as refusal:

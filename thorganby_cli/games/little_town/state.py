@@ -1,6 +1,7 @@
 """The table: the board with what stands on it, the market, and the players."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Literal, TypeVar
 
 from msgspec import Struct
@@ -18,6 +19,12 @@ def _shallow(original: T) -> T:
     twin = object.__new__(type(original))
     twin.__dict__.update(original.__dict__)
     return twin
+
+
+@cache
+def _following(count: int) -> list[list[int]]:
+    """For each seat, all the seats clockwise from its left."""
+    return [[(seat + step) % count for step in range(1, count + 1)] for seat in range(count)]
 
 
 class Site(Struct, frozen=True, gc=False):
@@ -66,6 +73,7 @@ class State(BaseState[Rules, Player]):
         self.built: dict[str, int] = {}
         self.workers: dict[int, int] = {}
         """The seat of the worker on each square."""
+        self.following = _following(len(names))
         self.start_seat = 0
         self.next_seat: int | None = 0
         """Whose turn it is; None once the round's last worker has acted."""

@@ -35,11 +35,9 @@ def start_turn(state: State, typed: str, ctx: Context) -> Player:
 
 def end_turn(state: State, player: Player, ctx: Context) -> None:
     player.workers -= 1
-    players = state.players
-    # Negative indexes run clockwise from the player's left, round to the player again.
-    for index in range(player.seat + 1 - len(players), player.seat + 1):
-        if players[index].workers:
-            state.next_seat = players[index].seat
+    for other in state.following[player.seat]:
+        if state.players[other].workers:
+            state.next_seat = other
             return
     state.next_seat = None
     _score_cathedrals(state, ctx)

@@ -89,7 +89,7 @@ def _actions(state: State, player: Player) -> Iterator[Option]:
         ground, room = transport.beside(state, player, cart), transport.room_on(state, cart)
         if ground and room and (goods := nonzero(ground.goods)):
             data = {"cart": cart.number, "room": room, "goods": goods}
-            yield Option("load", player.name, f"{which}: up to {room} of {amounts(goods)}", data)
+            yield Option("load", player.name, f"{which}: {amounts(goods)} to hand; room for {room}", data)
         if ground and (goods := nonzero(cart.load.goods)):
             yield Option(
                 "unload", player.name, f"{which}: {amounts(goods)}", {"cart": cart.number, "goods": goods}
