@@ -51,9 +51,8 @@ class RandomBot(Bot):
         sites = self._some_neighbours(square)
         if not sites:
             return Place(player.name, label)
-        # The copy is the dearest step, and one building that takes nothing is paid for from what is held.
-        alone = len(sites) == 1 and not state.building(sites[0]).takes and not trade_size(state, sites[0])
-        trial, double = (state, player) if alone else after_gathering(state, player, square)
+        # The copy is the dearest step, so a single building is paid for from what was held before gathering.
+        trial, double = (state, player) if len(sites) == 1 else after_gathering(state, player, square)
         return Place(player.name, label, self._uses(trial, double, sites))
 
     def _square(self) -> int | None:
