@@ -10,7 +10,7 @@ import pytest
 
 from tests.helpers import PROGRAM, run, run_process
 from tests.openings import HEADER, SETUP, WHOLE_GAME
-from thorganby_cli.cli import COMMANDS
+from thorganby_cli.cli.commands import COMMANDS
 from thorganby_cli.version import VERSION
 
 NAMES = [name for name, _, _ in COMMANDS]

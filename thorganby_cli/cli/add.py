@@ -5,9 +5,10 @@ from typing import Annotated
 from msgspec.structs import asdict
 from typer import Argument, Option
 
-from thorganby_cli.cli import RECORD_ERROR, output
+from thorganby_cli.cli import output
 from thorganby_cli.cli.keeping import report_refused, report_unsound
 from thorganby_cli.cli.options import AsJson, Written
+from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.core.lines import Line
 from thorganby_cli.record.source import read_file

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from typer import Option
 
-from thorganby_cli.cli import RECORD_ERROR, output
+from thorganby_cli.cli import output
 from thorganby_cli.cli.options import File
+from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.record.source import read_file
 from thorganby_cli.table.transcript import Transcript
 from thorganby_cli.table.writing import entries

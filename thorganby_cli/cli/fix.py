@@ -5,9 +5,10 @@ from typing import Annotated, cast
 
 from typer import Option
 
-from thorganby_cli.cli import RECORD_ERROR, output
+from thorganby_cli.cli import output
 from thorganby_cli.cli.keeping import report_refused
 from thorganby_cli.cli.options import Written
+from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.core.words import quoted
 from thorganby_cli.record.writer import held

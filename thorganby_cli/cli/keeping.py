@@ -2,7 +2,8 @@
 
 import sys
 
-from thorganby_cli.cli import RECORD_ERROR, output
+from thorganby_cli.cli import output
+from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.core.shorthand import Hint
 from thorganby_cli.referee.position import Position
 from thorganby_cli.table.entries import Refused, is_json

@@ -6,11 +6,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
-from thorganby_cli.cli import RECORD_ERROR, output
+from thorganby_cli.cli import output
 from thorganby_cli.cli.add import add_entry
 from thorganby_cli.cli.keeping import at_a_terminal, errors_text, report_unsound
 from thorganby_cli.cli.new import begin
 from thorganby_cli.cli.options import Written
+from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.core.diagnostics import CannotRun, Refusal
 from thorganby_cli.record.source import LONGEST_LINE, encoding_of
 from thorganby_cli.record.syntax import is_data, read_object

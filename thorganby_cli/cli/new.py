@@ -6,9 +6,10 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from thorganby_cli.cli import CANNOT_RUN, output
+from thorganby_cli.cli import output
 from thorganby_cli.cli.keeping import at_a_terminal, errors_text
 from thorganby_cli.cli.options import Written
+from thorganby_cli.cli.statuses import CANNOT_RUN
 from thorganby_cli.core.abbreviations import pick
 from thorganby_cli.core.diagnostics import CannotRun, Refusal
 from thorganby_cli.core.lines import FORMAT

@@ -9,10 +9,11 @@ from msgspec import Struct
 from msgspec.structs import asdict
 from typer import Argument, Option
 
-from thorganby_cli.cli import CANNOT_RUN, RECORD_ERROR, output
+from thorganby_cli.cli import output
 from thorganby_cli.cli.finder import Found, find_records
 from thorganby_cli.cli.options import AsJson, Jobs
 from thorganby_cli.cli.parallel import ordered_map
+from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.core.words import plural
 from thorganby_cli.table.pinning import Pinning, pin_file

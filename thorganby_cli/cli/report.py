@@ -5,10 +5,11 @@ from typing import Annotated
 
 from typer import Option
 
-from thorganby_cli.cli import RECORD_ERROR, output
+from thorganby_cli.cli import output
 from thorganby_cli.cli.options import Jobs, Paths
 from thorganby_cli.cli.pages import deliver
 from thorganby_cli.cli.stats import exit_status, gather
+from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.views.diagnostics import diagnostics_text

@@ -9,9 +9,10 @@ import typer
 from msgspec import Struct
 from typer import Argument, Option
 
-from thorganby_cli.cli import CANNOT_RUN, RECORD_ERROR, output
+from thorganby_cli.cli import output
 from thorganby_cli.cli.finder import SUFFIX
 from thorganby_cli.cli.options import AsJson, UpToLine
+from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.core.diagnostics import CannotRun, Diagnostic
 from thorganby_cli.core.words import listed
 from thorganby_cli.games import GAMES, game_named

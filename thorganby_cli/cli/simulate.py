@@ -12,9 +12,10 @@ from typer import Option
 
 from thorganby_cli.analysis.simulation import Played, Results, play_one
 from thorganby_cli.analysis.simulation_games import Matchup
-from thorganby_cli.cli import INTERRUPTED, output
+from thorganby_cli.cli import output
 from thorganby_cli.cli.options import Jobs, chosen
 from thorganby_cli.cli.parallel import interrupts_held, ordered_map
+from thorganby_cli.cli.statuses import INTERRUPTED
 from thorganby_cli.core.bots import BotKind
 from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.core.lines import LARGEST_NUMBER

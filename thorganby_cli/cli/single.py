@@ -6,7 +6,8 @@ from typing import Any
 import typer
 from msgspec.structs import asdict
 
-from thorganby_cli.cli import CANNOT_RUN, RECORD_ERROR, output
+from thorganby_cli.cli import output
+from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.position import Position

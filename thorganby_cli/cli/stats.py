@@ -6,10 +6,11 @@ from typing import Annotated
 from typer import Option
 
 from thorganby_cli.analysis.playtests import Finished, Playtests, SetApart, Statistics, examine
-from thorganby_cli.cli import CANNOT_RUN, RECORD_ERROR, output
+from thorganby_cli.cli import output
 from thorganby_cli.cli.finder import Found, find_records
 from thorganby_cli.cli.options import Jobs, Paths
 from thorganby_cli.cli.parallel import ordered_map
+from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.views.statistics import account, statistics_text
 from thorganby_cli.views.statistics_csv import statistics_csv

@@ -4,9 +4,10 @@ from typing import Annotated
 
 from typer import Option
 
-from thorganby_cli.cli import RECORD_ERROR, output
+from thorganby_cli.cli import output
 from thorganby_cli.cli.keeping import errors_text
 from thorganby_cli.cli.options import Written
+from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.table import undoing
 from thorganby_cli.table.logbook import Unsound
 from thorganby_cli.views.corrections import lines_text

@@ -5,11 +5,12 @@ from msgspec.structs import replace
 from prompt_toolkit import PromptSession
 from prompt_toolkit.history import InMemoryHistory
 
-from thorganby_cli.cli import RECORD_ERROR, output
+from thorganby_cli.cli import output
 from thorganby_cli.cli.keeping import errors_text
 from thorganby_cli.cli.prompt.commands import COMMANDS, NAMES
 from thorganby_cli.cli.prompt.completion import EntryCompleter
 from thorganby_cli.cli.prompt.mending import ACTIONS, Mending
+from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.cli.undo import undo
 from thorganby_cli.core.abbreviations import misread, pick
 from thorganby_cli.core.diagnostics import CannotRun, Refusal

@@ -1,0 +1,6 @@
+"""The exit statuses, beside 0."""
+
+RECORD_ERROR = 1
+CANNOT_RUN = 2
+INTERRUPTED = 130
+CLOSED_PIPE = 141
