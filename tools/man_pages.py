@@ -2,8 +2,7 @@
 
 import textwrap
 
-from thorganby_cli.cli import PANELS
-from thorganby_cli.cli.commands import COMMANDS
+from thorganby_cli.cli.commands import COMMANDS, PANELS
 from thorganby_cli.cli.outline import Command, Parameter, outline
 from thorganby_cli.cli.statuses import CANNOT_RUN, CLOSED_PIPE, INTERRUPTED, RECORD_ERROR
 from tools import roff

@@ -9,8 +9,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from thorganby_cli.cli import PANELS, output
-from thorganby_cli.cli.commands import COMMANDS
+from thorganby_cli.cli import output
+from thorganby_cli.cli.commands import COMMANDS, PANELS
 from thorganby_cli.cli.statuses import CANNOT_RUN, CLOSED_PIPE
 from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.version import VERSION
