@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from types import ModuleType
+from typing import Any, ClassVar, Generic, TypeVar, cast
 
 from thorganby_cli.core.bots import Dealer, Seats
 from thorganby_cli.core.context import Context
@@ -53,11 +54,6 @@ class Game(ABC, Generic[R, S, P]):
     @abstractmethod
     def check_rules(self, rules: R) -> None:
         """Refuse rules that contradict themselves, and rewrite each reference in them as an id."""
-
-    def advice(self, rules: R) -> list[Advice]:
-        """What cannot work in play. It is in the game's `advice` module, which a replay never imports."""
-        package = type(self).__module__.rpartition(".")[0]
-        return list(import_module(f"{package}.advice").advice(rules))
 
     @abstractmethod
     def player_counts(self, rules: R) -> list[int]: ...
@@ -109,22 +105,28 @@ class Game(ABC, Generic[R, S, P]):
     @abstractmethod
     def options(self, state: S) -> Iterator[Option]: ...
 
-    @abstractmethod
-    def meter(self) -> Meter[S]:
-        """A new count for the statistics. Import it here, so that no other command pays for it."""
-
-    @abstractmethod
-    def dealer(self, rules: R, seats: Seats, seed: str) -> Dealer[S]:
-        """A new table of bots. Import it here, so that no other command pays for it."""
-
-    def shorthand(self) -> Shorthand[S, P]:
-        """How moves are typed at the table. It is in the game's `shorthand` package."""
-        package = type(self).__module__.rpartition(".")[0]
-        shorthand: Shorthand[S, P] = import_module(f"{package}.shorthand").SHORTHAND
-        return shorthand
-
     def holdings(self, state: S, stash: Stash) -> Goods:
         return {good: stash.goods.get(good, 0) for good in self.goods(state.rules)}
+
+    def advice(self, rules: R) -> list[Advice]:
+        """What cannot work in play."""
+        return list(self._part("advice").advice(rules))
+
+    def shorthand(self) -> Shorthand[S, P]:
+        """How moves are typed at the table."""
+        return cast("Shorthand[S, P]", self._part("shorthand").SHORTHAND)
+
+    def meter(self) -> Meter[S]:
+        """A new count for the statistics."""
+        return cast("Meter[S]", self._part("measures").METER())
+
+    def dealer(self, rules: R, seats: Seats, seed: str) -> Dealer[S]:
+        """A new table of bots."""
+        return cast("Dealer[S]", self._part("bots.dealer").DEALER(rules, seats, seed))
+
+    def _part(self, name: str) -> ModuleType:
+        """A module of the game's package that a replay does not need, and so must not pay for."""
+        return import_module(f"{type(self).__module__.rpartition('.')[0]}.{name}")
 
 
 AnyGame = Game[Any, Any, Any]

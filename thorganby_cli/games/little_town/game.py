@@ -4,11 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import ClassVar
 
-from thorganby_cli.core.bots import Dealer, Seats
 from thorganby_cli.core.context import Context
 from thorganby_cli.core.game import Game, Handler
 from thorganby_cli.core.lines import Line
-from thorganby_cli.core.measures import Meter
 from thorganby_cli.core.names import Names
 from thorganby_cli.games.little_town import (
     descriptions,
@@ -80,16 +78,6 @@ class LittleTown(Game[Rules, State, Player]):
         for player in state.players:
             scoring.rescore_early(state, player, ctx)
             note_standing(state, player, ctx)
-
-    def meter(self) -> Meter[State]:
-        from thorganby_cli.games.little_town.measures import LittleTownMeter
-
-        return LittleTownMeter()
-
-    def dealer(self, rules: Rules, seats: Seats, seed: str) -> Dealer[State]:
-        from thorganby_cli.games.little_town.bots.dealer import LittleTownDealer
-
-        return LittleTownDealer(rules, seats, seed)
 
 
 GAME = LittleTown()

@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from thorganby_cli.core.bots import Dealer, Seats
 from thorganby_cli.core.context import Context
 from thorganby_cli.core.effects import Stash
 from thorganby_cli.core.game import Game, Handler
 from thorganby_cli.core.lines import Line
-from thorganby_cli.core.measures import Meter
 from thorganby_cli.core.names import Names
 from thorganby_cli.core.results import Option, Turn
 from thorganby_cli.games.thorganby import (
@@ -113,16 +111,6 @@ class Thorganby(Game[Rules, State, Player]):
 
     def options(self, state: State) -> Iterator[Option]:
         return options.options(state)
-
-    def meter(self) -> Meter[State]:
-        from thorganby_cli.games.thorganby.measures import ThorganbyMeter
-
-        return ThorganbyMeter()
-
-    def dealer(self, rules: Rules, seats: Seats, seed: str) -> Dealer[State]:
-        from thorganby_cli.games.thorganby.bots.dealer import ThorganbyDealer
-
-        return ThorganbyDealer(rules, seats, seed)
 
 
 GAME = Thorganby()
