@@ -64,5 +64,4 @@ def test_a_game_is_imported_only_by_itself_and_its_drawings(game):
         module for module, others in IMPORTS.items() if any(other[:2] == ("games", game) for other in others)
     }
     outside = {module for module in users if module[:2] != ("games", game)}
-    assert {module[:2] for module in outside} == set(DRAWINGS)
-    assert not {part for module in outside for part in module} & (set(GAME_PACKAGES) - {game})
+    assert {module[:3] for module in outside} == {(*package, game) for package in DRAWINGS}

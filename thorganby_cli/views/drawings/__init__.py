@@ -1,9 +1,9 @@
 """Each game's table as text. A drawing is a module named after its game, with a `draw` and a `sketch`."""
 
-from importlib import import_module
 from typing import Any, Protocol, cast
 
 from thorganby_cli.core.lines import Line
+from thorganby_cli.games import module_for
 
 
 class _Drawing(Protocol):
@@ -12,7 +12,7 @@ class _Drawing(Protocol):
 
 
 def _drawing(game_id: str) -> _Drawing:
-    return cast(_Drawing, import_module(f"{__name__}.{game_id.replace('-', '_')}"))
+    return cast(_Drawing, module_for(game_id, __name__))
 
 
 def draw(game_id: str, state: Any, width: int) -> list[str]:

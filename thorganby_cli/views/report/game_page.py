@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from importlib import import_module
 from itertools import groupby
 from pathlib import PurePath
 from types import ModuleType
@@ -12,6 +11,7 @@ from msgspec import Struct
 from thorganby_cli.analysis.playtests import is_generated
 from thorganby_cli.analysis.rule_sets import rule_set
 from thorganby_cli.core.lines import Expect, Line
+from thorganby_cli.games import module_for, python_name
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.views.diagnostics import source_lines
@@ -69,7 +69,7 @@ def game_html(replay: Replay, referee: Referee, witness: Witness) -> str:
     round_at = {entry.line: entry.round for entry in entries}
     names = list(referee.state.names)
     return page_html(
-        f"{_name(referee)}.html",
+        f"{python_name(referee.game.id)}.html",
         ["game.css"],
         ["steps.js"],
         file=PurePath(replay.file).name,
@@ -96,12 +96,8 @@ def game_html(replay: Replay, referee: Referee, witness: Witness) -> str:
     )
 
 
-def _name(referee: Referee) -> str:
-    return referee.game.id.replace("-", "_")
-
-
 def _drawing(referee: Referee) -> ModuleType:
-    return import_module(f"{__package__}.{_name(referee)}")
+    return module_for(referee.game.id, __package__)
 
 
 def tags_for(names: list[str]) -> list[str]:

@@ -1,7 +1,6 @@
 """Filling a game's templates."""
 
-from importlib import import_module
-
+from thorganby_cli.games import module_for, python_name
 from thorganby_cli.views.sheets.job import Job
 from thorganby_cli.views.templates import in_ascii, templates_of
 
@@ -10,8 +9,7 @@ _PACKAGE = __name__.rpartition(".")[0]
 
 def sheets_html(job: Job, paper: str | None = None) -> str:
     """One page of HTML that needs no other file. It is ASCII, and so the same in every locale."""
-    name = job.game.id.replace("-", "_")
     templates = templates_of(_PACKAGE)
     templates.globals.update(job=job, rules=job.rules, mark=job.mark, value=job.value, paper=paper)
-    contents = import_module(f"{_PACKAGE}.{name}").contents(job)
-    return in_ascii(templates.get_template(f"{name}/sheets.html").render(contents))
+    contents = module_for(job.game.id, _PACKAGE).contents(job)
+    return in_ascii(templates.get_template(f"{python_name(job.game.id)}/sheets.html").render(contents))

@@ -10,7 +10,7 @@ from thorganby_cli.games.thorganby.hexes import coordinates, read_hex, rotations
 from thorganby_cli.games.thorganby.rules import Kind, Rules
 from thorganby_cli.games.thorganby.setup import starting_kinds
 from thorganby_cli.views.sheets.job import Job
-from thorganby_cli.views.sheets.mats import HEX
+from thorganby_cli.views.sheets.thorganby.mats import HEX
 from thorganby_cli.views.svg import Axial, bounds
 
 _DIAMOND = [(0, 0), (1, 0), (0, 1), (1, 1)]

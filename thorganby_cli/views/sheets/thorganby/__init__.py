@@ -10,8 +10,8 @@ from thorganby_cli.games.thorganby.hexes import MIDDLE, coordinates, label, read
 from thorganby_cli.games.thorganby.housing import population
 from thorganby_cli.games.thorganby.rules import TIERS, Rules
 from thorganby_cli.games.thorganby.setup import USUAL_BOARD
-from thorganby_cli.views.sheets import mats, tiles
 from thorganby_cli.views.sheets.job import Job
+from thorganby_cli.views.sheets.thorganby import mats, tiles
 
 _MOST_SEATS = 8
 _MOST_BOARDS = 16
