@@ -57,3 +57,10 @@ def acting(state: State, name: str, phase: Phase, what: str) -> Player:
     if state.phase != phase:
         raise wrong_phase(state, f"this is not the time for {what}")
     return player
+
+
+def check_rules_may_change(state: State) -> None:
+    if state.phase != "actions" and state.plans_due < len(state.players):
+        fault = "the rules cannot change between the first plan and production"
+        mend = "move this line above the round's first plan, or below its produce line"
+        raise wrong_phase(state, fault, mend, "the record format")

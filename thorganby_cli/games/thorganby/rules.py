@@ -5,27 +5,17 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-from thorganby_cli.core.diagnostics import Key, Refusal
-from thorganby_cli.core.goods import POINTS
 from thorganby_cli.core.lines import Amounts, Count, Positive, Signed
-from thorganby_cli.core.names import Names, refuse_repeats
+from thorganby_cli.core.names import Names
 from thorganby_cli.core.rules import (
     BaseRules,
     Component,
     Table,
-    bad_rules,
-    check_ids,
     names_of,
-    refer,
-    refer_amounts,
 )
 from thorganby_cli.games.thorganby.hexes import (
-    Hex,
     Shape,
     every_shape,
-    is_tile,
-    label,
-    labels,
     read_hex,
     rotations,
 )
@@ -156,62 +146,3 @@ class Rules(BaseRules, kw_only=True):
 
     def title(self, kind: str) -> str:
         return self.buildings[kind].name or kind
-
-
-def check_rules(rules: Rules) -> None:
-    for key in ("terrains", "goods", "buildings", "boards"):
-        check_ids(getattr(rules, key), (key,))
-    for key in ("players", "starting_buildings"):
-        if getattr(rules, key).min > getattr(rules, key).max:
-            raise bad_rules((key, "min"), f"is above {key}.max")
-    for good in rules.good_names.matches(POINTS):
-        raise bad_rules(("goods", good), f'cannot be called "{POINTS}": that means points')
-    if not isinstance(rules.starting_goods, str):
-        rules.starting_goods = refer_amounts(rules.good_names, rules.starting_goods, ("starting_goods",))
-    rules.house.cost = refer_amounts(rules.good_names, rules.house.cost, ("house", "cost"))
-    rules.terrain_shapes = [_checked_shape(shape) for shape in rules.terrain_shapes]
-    rules.boards = {id_: _checked_board(rules, ("boards", id_), board) for id_, board in rules.boards.items()}
-    for id_, kind in rules.buildings.items():
-        _check_kind(rules, ("buildings", id_), kind)
-    for number, era in enumerate(rules.eras, 1):
-        era.terrain = refer_amounts(rules.terrain_names, era.terrain, ("eras", str(number), "terrain"))
-        era.buildings = refer_amounts(rules.kind_names, era.buildings, ("eras", str(number), "buildings"))
-    if rules.eras and not any(era.terrain or era.buildings for era in rules.eras):
-        raise bad_rules(("eras",), "holds no tile", ["write eras = [] to play without tracking the piles"])
-
-
-def _check_kind(rules: Rules, key: Key, kind: Kind) -> None:
-    kind.terrain = [refer(rules.terrain_names, name, (*key, "terrain")) for name in kind.terrain]
-    if not kind.terrain:
-        raise bad_rules((*key, "terrain"), "is empty: name the terrain that it stands on")
-    kind.takes = refer_amounts(rules.good_names, kind.takes, (*key, "takes"))
-    kind.makes = refer_amounts(rules.good_names, kind.makes, (*key, "makes"))
-
-
-def _hexes(typed: list[str], key: Key) -> list[Hex]:
-    try:
-        return [read_hex(text) for text in typed]
-    except Refusal as refusal:
-        raise bad_rules(key, f"is wrong: {refusal.message}", refusal.help) from None
-
-
-def _checked_shape(shape: list[str]) -> list[str]:
-    hexes = _hexes(shape, ("terrain_shapes",))
-    if not is_tile(hexes):
-        raise bad_rules(
-            ("terrain_shapes",), f"holds [{' '.join(labels(hexes))}], which is not 4 connected hexes"
-        )
-    return labels(hexes)
-
-
-def _checked_board(rules: Rules, key: Key, board: dict[str, list[str]]) -> dict[str, list[str]]:
-    refuse_repeats(rules.terrain_names, board)
-    checked, seen = {}, set()
-    for terrain, typed in board.items():
-        hexes = _hexes(typed, (*key, terrain))
-        for hex_ in hexes:
-            if hex_ in seen:
-                raise bad_rules((*key, terrain), f"puts a second terrain on {label(hex_)}")
-            seen.add(hex_)
-        checked[refer(rules.terrain_names, terrain, (*key, terrain))] = labels(hexes)
-    return checked

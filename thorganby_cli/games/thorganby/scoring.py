@@ -2,12 +2,13 @@
 
 from thorganby_cli.core.effects import Goods
 from thorganby_cli.core.goods import POINTS
+from thorganby_cli.core.names import Names
 from thorganby_cli.core.words import amounts, plural
 from thorganby_cli.games.thorganby.rules import TIERS, Rules, Tier
-from thorganby_cli.games.thorganby.state import Player
+from thorganby_cli.games.thorganby.state import Player, State
 from thorganby_cli.games.thorganby.storage import overflow, spaces, stored
 
-ITEMS = ("buildings", "houses", *TIERS, "variety", "full-storage", "adjustments")
+SCORE_ITEMS = Names("score item", ("buildings", "houses", *TIERS, "variety", "full-storage", "adjustments"))
 
 
 def of_tier(rules: Rules, player: Player, tier: Tier) -> Goods:
@@ -15,7 +16,8 @@ def of_tier(rules: Rules, player: Player, tier: Tier) -> Goods:
     return {id_: held[id_] for id_, good in rules.goods.items() if good.tier == tier and held.get(id_)}
 
 
-def score(rules: Rules, player: Player) -> dict[str, int]:
+def score(state: State, player: Player) -> dict[str, int]:
+    rules = state.rules
     points = rules.scoring
     tiers = dict.fromkeys(TIERS, 0)
     for good, count in player.holds.goods.items():
@@ -41,11 +43,12 @@ def varieties(rules: Rules, player: Player) -> list[str]:
     ]
 
 
-def tie_breaks(rules: Rules, player: Player) -> dict[str, int]:
-    return {"advanced goods": sum(of_tier(rules, player, "advanced").values()), "houses": player.houses}
+def tie_breaks(state: State, player: Player) -> dict[str, int]:
+    return {"advanced goods": sum(of_tier(state.rules, player, "advanced").values()), "houses": player.houses}
 
 
-def score_notes(rules: Rules, player: Player) -> dict[str, list[str]]:
+def score_notes(state: State, player: Player) -> dict[str, list[str]]:
+    rules = state.rules
     points, kinds = rules.scoring, len(varieties(rules, player))
     notes = {
         "buildings": [

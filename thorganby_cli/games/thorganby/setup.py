@@ -20,7 +20,7 @@ def starting_kinds(rules: Rules) -> list[str]:
     return [id_ for id_, kind in rules.buildings.items() if not kind.takes]
 
 
-def start(header: lines.Header, names: list[str], rules: Rules) -> State:
+def start(header: lines.Header, names: list[str], rules: Rules, ctx: Context) -> State:
     seated, boards = Names("player", names), Names("board", rules.boards)
     refuse_repeats(seated, header.boards or ())
     chosen = {seated[name]: board for name, board in (header.boards or {}).items()}

@@ -113,7 +113,7 @@ class SensibleBot(Bot):
         """The score, if the game ended with that in storage."""
         double = holding(self.player, stock)
         double.houses += more_houses
-        return sum(score(self.state.rules, double).values())
+        return sum(score(self.state, double).values())
 
 
 def _thinned(stock: Goods, count: int, value: Callable[[Goods], float]) -> Goods:

@@ -1,0 +1,53 @@
+"""The table as plain data, for `state`."""
+
+from typing import Any
+
+from thorganby_cli.core.goods import nonzero
+from thorganby_cli.games.thorganby.hexes import Hex, label
+from thorganby_cli.games.thorganby.housing import population
+from thorganby_cli.games.thorganby.state import Area, Player, State
+from thorganby_cli.games.thorganby.storage import spaces
+from thorganby_cli.games.thorganby.tiles import tiles_left
+
+
+def player_details(state: State, player: Player) -> dict[str, Any]:
+    return {
+        "houses": player.houses,
+        "settlers": population(state.rules, player.houses),
+        "spaces": spaces(state.rules, player),
+        "board": player.board,
+        "carts": [{"at": cart.where, "holds": nonzero(cart.load.goods)} for cart in player.carts],
+        "plan": None if player.plan is None else {building.place: n for building, n in player.plan.items()},
+    }
+
+
+def board_details(state: State) -> dict[str, Any]:
+    eras = zip(state.piles["terrain"], state.piles["buildings"], strict=True)
+    return {
+        "active": state.active.name,
+        "common": [_hex(state, state.common, hex_) for hex_ in sorted(state.common.terrain)],
+        "homes": {
+            p.name: [_hex(state, p.home, hex_) for hex_ in sorted(p.home.terrain)] for p in state.players
+        },
+        "eras": [{"terrain": dict(terrain), "buildings": dict(buildings)} for terrain, buildings in eras],
+        "tiles_left": tiles_left(state) if state.rules.eras else None,
+        "last_round": state.last_round,
+    }
+
+
+def _hex(state: State, area: Area, hex_: Hex) -> dict[str, Any]:
+    building = area.buildings.get(hex_)
+    crew = state.crews.get(building, {}) if building else {}
+    piles = (
+        {}
+        if area.is_home
+        else {p.name: nonzero(p.piles[hex_].goods) for p in state.players if hex_ in p.piles}
+    )
+    return {
+        "at": label(hex_),
+        "terrain": area.terrain[hex_],
+        "building": building and building.kind,
+        "name": building and building.name,
+        "settlers": {player.name: count for player, count in crew.items()},
+        "goods": {name: goods for name, goods in piles.items() if goods},
+    }
