@@ -6,7 +6,8 @@ from thorganby_cli.core.rules import Advice
 from thorganby_cli.core.words import listed, plural
 from thorganby_cli.games.thorganby.housing import population
 from thorganby_cli.games.thorganby.rules import Kind, Rules
-from thorganby_cli.games.thorganby.setup import starting_kinds
+from thorganby_cli.games.thorganby.scoring import varieties
+from thorganby_cli.games.thorganby.setup import printed_sites, starting_kinds
 
 _MOST_SIDES_BETWEEN_TWO_TILES = 7
 
@@ -94,9 +95,8 @@ class _Reach:
 def _setup(rules: Rules) -> Iterator[Advice]:
     if not rules.boards:
         yield Advice(("boards",), "there is no player board, so no game can start", "add [boards.standard]")
-    ground = {name for id_ in starting_kinds(rules) for name in rules.buildings[id_].terrain}
-    for id_, board in rules.boards.items():
-        room = sum(len(hexes) for name, hexes in board.items() if name in ground)
+    for id_ in rules.boards:
+        room = printed_sites(rules, id_, starting_kinds(rules))
         if room < rules.starting_buildings.min:
             message = (
                 f"the board {id_} has {plural(room, 'hex', 'hexes')} for a building that takes no input, "
@@ -156,7 +156,7 @@ def _goods(rules: Rules, reach: _Reach) -> Iterator[Advice]:
             yield Advice(
                 ("goods", good), f"nothing makes {good}", "add it to a building's makes, or delete it"
             )
-    kinds = sum(rules.variety_counts_raw or rules.goods[good].tier != "raw" for good in reach.goods)
+    kinds = len(varieties(rules, dict.fromkeys(reach.goods, 1)))
     if rules.scoring.variety and kinds < rules.scoring.variety_kinds:
         message = (
             f"the variety bonus needs {plural(rules.scoring.variety_kinds, 'kind')} of goods, "

@@ -8,10 +8,10 @@ from thorganby_cli.core.lines import Line
 from thorganby_cli.core.measures import Measure, Meter, Reading, Topic
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.housing import workforce
-from thorganby_cli.games.thorganby.scoring import varieties
-from thorganby_cli.games.thorganby.setup import starting_kinds
+from thorganby_cli.games.thorganby.scoring import has_variety
+from thorganby_cli.games.thorganby.setup import printed_sites, starting_kinds
 from thorganby_cli.games.thorganby.state import COMMON, State
-from thorganby_cli.games.thorganby.storage import overflow
+from thorganby_cli.games.thorganby.storage import is_full
 
 SETTLERS = Topic("settlers", "Settlers")
 GOODS = Topic("goods", "Production and transport, in a whole game")
@@ -157,14 +157,12 @@ class ThorganbyMeter(Meter[State]):
 
     def _villages(self, state: State, wins: Mapping[str, float]) -> Iterator[Reading]:
         rules, players = state.rules, state.players
-        varied = sum(len(varieties(rules, player)) >= rules.scoring.variety_kinds for player in players)
         yield HOUSES.of(sum(player.houses for player in players) / len(players))
-        yield VARIETY.out_of(varied, len(players))
-        yield FULL.out_of(sum(overflow(rules, player) >= 0 for player in players), len(players))
+        yield VARIETY.out_of(sum(has_variety(rules, player) for player in players), len(players))
+        yield FULL.out_of(sum(is_full(rules, player) for player in players), len(players))
         for kind in starting_kinds(rules):
             starters = [wins[name] for name, kinds in self.started.items() if kind in kinds]
-            terrains = rules.buildings[kind].terrain
-            able = sum(any(map(rules.boards[player.board].get, terrains)) for player in players)
+            able = sum(printed_sites(rules, player.board, [kind]) > 0 for player in players)
             yield STARTED.out_of(len(starters), max(able, len(starters)), kind)
             yield STARTER_WINS.out_of(sum(starters), len(starters), kind)
         for board in rules.boards if len(rules.boards) > 1 else ():

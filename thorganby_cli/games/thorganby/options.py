@@ -13,7 +13,7 @@ from thorganby_cli.games.thorganby.phases import awaited
 from thorganby_cli.games.thorganby.production import default_order
 from thorganby_cli.games.thorganby.setup import starting_kinds
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Player, State, where
-from thorganby_cli.games.thorganby.storage import overflow
+from thorganby_cli.games.thorganby.storage import overflow, overflowing
 
 _MOST_SHOWN = 10
 
@@ -28,7 +28,7 @@ def options(state: State) -> Iterator[Option]:
     }
     for player in awaited(state):
         yield from by_phase[state.phase](state, player)
-    if state.phase == "actions" and all(overflow(state.rules, player) <= 0 for player in state.players):
+    if state.phase == "actions" and not overflowing(state):
         yield Option("end-round", None, "end the round")
 
 

@@ -5,7 +5,7 @@ from thorganby_cli.core.effects import Effect
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.phases import wrong_phase
 from thorganby_cli.games.thorganby.state import State
-from thorganby_cli.games.thorganby.storage import overflow, storage_full
+from thorganby_cli.games.thorganby.storage import overflowing, storage_full
 
 
 def begin_round(state: State, ctx: Context) -> None:
@@ -19,8 +19,8 @@ def begin_round(state: State, ctx: Context) -> None:
 def end_round(state: State, line: lines.EndRound, ctx: Context) -> None:
     if state.phase != "actions":
         raise wrong_phase(state, "the round cannot end yet")
-    if overflowing := [player for player in state.players if overflow(state.rules, player) > 0]:
-        ctx.breach(storage_full(state.rules, overflowing))
+    if players := overflowing(state):
+        ctx.breach(storage_full(state.rules, players))
     for player in state.players:
         player.plan, player.lost, player.new_houses = None, 0, 0
         for cart in player.carts:

@@ -6,7 +6,7 @@ from thorganby_cli.core.names import Names
 from thorganby_cli.core.words import amounts, plural
 from thorganby_cli.games.thorganby.rules import TIERS, Rules, Tier
 from thorganby_cli.games.thorganby.state import Player, State
-from thorganby_cli.games.thorganby.storage import overflow, spaces, stored
+from thorganby_cli.games.thorganby.storage import is_full, spaces, stored
 
 SCORE_ITEMS = Names("score item", ("buildings", "houses", *TIERS, "variety", "full-storage", "adjustments"))
 
@@ -30,17 +30,21 @@ def score(state: State, player: Player) -> dict[str, int]:
         "raw": points.raw * tiers["raw"],
         "intermediate": points.intermediate * tiers["intermediate"],
         "advanced": points.advanced * tiers["advanced"],
-        "variety": points.variety if len(varieties(rules, player)) >= points.variety_kinds else 0,
-        "full-storage": points.full_storage if overflow(rules, player) >= 0 else 0,
+        "variety": points.variety if has_variety(rules, player) else 0,
+        "full-storage": points.full_storage if is_full(rules, player) else 0,
         "adjustments": player.track.goods.get(POINTS, 0),
     }
 
 
-def varieties(rules: Rules, player: Player) -> list[str]:
-    held = player.holds.goods
+def varieties(rules: Rules, held: Goods) -> list[str]:
+    """The kinds among these goods that count for the variety bonus."""
     return [
         good for good in held if held[good] and (rules.variety_counts_raw or rules.goods[good].tier != "raw")
     ]
+
+
+def has_variety(rules: Rules, player: Player) -> bool:
+    return len(varieties(rules, player.holds.goods)) >= rules.scoring.variety_kinds
 
 
 def tie_breaks(state: State, player: Player) -> dict[str, int]:
@@ -49,7 +53,7 @@ def tie_breaks(state: State, player: Player) -> dict[str, int]:
 
 def score_notes(state: State, player: Player) -> dict[str, list[str]]:
     rules = state.rules
-    points, kinds = rules.scoring, len(varieties(rules, player))
+    points, kinds = rules.scoring, len(varieties(rules, player.holds.goods))
     notes = {
         "buildings": [
             f"{len(built)} {kind} at {rules.buildings[kind].vp}"

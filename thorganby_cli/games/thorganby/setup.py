@@ -1,5 +1,7 @@
 """§4: player boards, starting buildings and starting goods."""
 
+from collections.abc import Iterable
+
 from thorganby_cli.core.context import Context
 from thorganby_cli.core.diagnostics import Refusal
 from thorganby_cli.core.goods import times
@@ -18,6 +20,12 @@ USUAL_BOARD = "standard"
 
 def starting_kinds(rules: Rules) -> list[str]:
     return [id_ for id_, kind in rules.buildings.items() if not kind.takes]
+
+
+def printed_sites(rules: Rules, board: str, kinds: Iterable[str]) -> int:
+    """How many hexes of a player board suit any of those kinds of building."""
+    ground = {terrain for kind in kinds for terrain in rules.buildings[kind].terrain}
+    return sum(len(hexes) for terrain, hexes in rules.boards[board].items() if terrain in ground)
 
 
 def start(header: lines.Header, names: list[str], rules: Rules, ctx: Context) -> State:

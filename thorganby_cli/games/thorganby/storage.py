@@ -28,6 +28,15 @@ def overflow(rules: Rules, player: Player) -> int:
     return stored(player) - spaces(rules, player)
 
 
+def is_full(rules: Rules, player: Player) -> bool:
+    return overflow(rules, player) >= 0
+
+
+def overflowing(state: State) -> list[Player]:
+    """The players who must discard before the round can end."""
+    return [player for player in state.players if overflow(state.rules, player) > 0]
+
+
 def storage_full(rules: Rules, players: list[Player]) -> Refusal:
     message = "; ".join(
         f"{p.name} has {stored(p)} goods in {plural(spaces(rules, p), 'space')}" for p in players

@@ -14,6 +14,7 @@ from thorganby_cli.games.thorganby.placement import (
     place_terrain,
     terrain_places,
 )
+from thorganby_cli.games.thorganby.rules import Rules
 from thorganby_cli.games.thorganby.state import Pile, Player, State
 
 PILES: tuple[Pile, ...] = ("terrain", "buildings")
@@ -109,7 +110,7 @@ def _drawing(state: State, line: lines.TileLine, ctx: Context) -> Player:
 
 def _no_tile_now(state: State) -> Refusal:
     if state.last_round:
-        placed = state.last_round - rounds_after_the_final_tile(state)
+        placed = state.last_round - rounds_after_the_final_tile(state.rules, len(state.players))
         mend = "strike out this line, or look for an earlier tile that was recorded twice"
         fault = f"the final tile was placed in round {placed}, and the rounds after it have none"
         return wrong_phase(state, fault, mend, "Thorganby section 11, End Game")
@@ -118,8 +119,8 @@ def _no_tile_now(state: State) -> Refusal:
     return wrong_phase(state, "this is not the time for a tile")
 
 
-def rounds_after_the_final_tile(state: State) -> int:
-    return len(state.players) if state.rules.final_rounds == "each-player" else 1
+def rounds_after_the_final_tile(rules: Rules, players: int) -> int:
+    return players if rules.final_rounds == "each-player" else 1
 
 
 def _take(state: State, pile: Pile, tile: str, ctx: Context) -> None:
@@ -151,7 +152,7 @@ def _end_phase(state: State, line: lines.TileLine, ctx: Context) -> None:
     if line.last or (
         state.rules.eras and not any(state.piles["buildings"]) and not any(state.piles["terrain"])
     ):
-        more = rounds_after_the_final_tile(state)
+        more = rounds_after_the_final_tile(state.rules, len(state.players))
         state.last_round = state.round + more
         ctx.emit(
             Effect(

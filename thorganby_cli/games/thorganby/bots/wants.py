@@ -39,7 +39,7 @@ def rounds_left(state: State) -> int:
     if state.last_round:
         return state.last_round - state.round
     tiles = tiles_left(state) if state.rules.eras else TILES_WITHOUT_ERAS - state.round
-    return tiles + rounds_after_the_final_tile(state)
+    return tiles + rounds_after_the_final_tile(state.rules, len(state.players))
 
 
 class Wants:
@@ -64,7 +64,7 @@ class Wants:
         self._kinds_wanted, self._kinds_counted = rules.scoring.variety_kinds, []
         if self.rounds <= _VARIETY_ROUNDS and rules.scoring.variety > 0:
             self._variety = rules.scoring.variety / max(self._kinds_wanted - 1, 1)
-            self._kinds_counted = varieties(rules, holding(player, dict.fromkeys(rules.goods, 1)))
+            self._kinds_counted = varieties(rules, dict.fromkeys(rules.goods, 1))
         for kind in kinds if self.rounds else ():
             if kind.takes and kind.settlers <= workforce(rules, player):
                 made = sum(self._each[good] * count for good, count in kind.makes.items())

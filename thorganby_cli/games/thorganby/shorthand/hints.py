@@ -18,7 +18,7 @@ from thorganby_cli.games.thorganby.setup import starting_kinds
 from thorganby_cli.games.thorganby.shorthand.reading import ACTIONS, DISCARD, spot
 from thorganby_cli.games.thorganby.shorthand.writing import hex_word, target_word
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Player, State, where
-from thorganby_cli.games.thorganby.storage import overflow
+from thorganby_cli.games.thorganby.storage import overflow, overflowing
 
 
 def completions(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
@@ -113,7 +113,7 @@ def examples(state: State) -> Iterator[Hint]:
             yield Hint(">", "produce now; the entries below do that for you")
         for player in state.clockwise(state.active):
             yield from _action_examples(state, player)
-        if all(overflow(state.rules, player) <= 0 for player in state.players):
+        if not overflowing(state):
             yield Hint(".", "end the round")
 
 

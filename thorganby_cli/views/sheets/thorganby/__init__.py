@@ -10,6 +10,7 @@ from thorganby_cli.games.thorganby.hexes import MIDDLE, coordinates, label, read
 from thorganby_cli.games.thorganby.housing import population
 from thorganby_cli.games.thorganby.rules import TIERS, Rules
 from thorganby_cli.games.thorganby.setup import USUAL_BOARD
+from thorganby_cli.games.thorganby.tiles import rounds_after_the_final_tile
 from thorganby_cli.views.sheets.job import Job
 from thorganby_cli.views.sheets.thorganby import mats, tiles
 
@@ -89,4 +90,4 @@ def _rounds(rules: Rules, players: int) -> int:
     if not rules.eras:
         return _ROUNDS_ON_A_PAGE
     placed = sum(sum(era.terrain.values()) + sum(era.buildings.values()) for era in rules.eras)
-    return placed + (players if rules.final_rounds == "each-player" else 1)
+    return placed + rounds_after_the_final_tile(rules, players)

@@ -8,7 +8,7 @@ from msgspec import Struct
 from thorganby_cli.core.words import amount
 from thorganby_cli.games.thorganby.hexes import coordinates, read_hex, rotations
 from thorganby_cli.games.thorganby.rules import Kind, Rules
-from thorganby_cli.games.thorganby.setup import starting_kinds
+from thorganby_cli.games.thorganby.setup import printed_sites, starting_kinds
 from thorganby_cli.views.sheets.job import Job
 from thorganby_cli.views.sheets.thorganby.mats import HEX
 from thorganby_cli.views.svg import Axial, bounds
@@ -52,12 +52,8 @@ def supply(job: Job) -> tuple[list[TerrainTile], list[BuildingTile]]:
 def starting_buildings(job: Job, boards: list[str]) -> list[BuildingTile]:
     """Enough for every choice that the players of these boards could make."""
     rules: Rules = job.rules
-
-    def room(board: str, kind: str) -> int:
-        return sum(len(rules.boards[board].get(name, ())) for name in set(rules.buildings[kind].terrain))
-
     counts = {
-        kind: sum(min(rules.starting_buildings.max, room(board, kind)) for board in boards)
+        kind: sum(min(rules.starting_buildings.max, printed_sites(rules, board, [kind])) for board in boards)
         for kind in starting_kinds(rules)
     }
     return _buildings(job, counts, "start")
