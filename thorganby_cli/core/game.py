@@ -39,6 +39,8 @@ class Game(ABC, Generic[R, S, P]):
     keys: ClassVar[Mapping[str, KeyNote]]
     """By key, with * for any id. The first pattern that matches counts."""
     fixed_at_setup: ClassVar[tuple[str, ...]]
+    deletable: ClassVar[tuple[str, ...]]
+    """The tables from which a change may take an entry out."""
     player_count_key: ClassVar[str]
     codes: ClassVar[Mapping[str, Code]]
     score_items: ClassVar[Names]

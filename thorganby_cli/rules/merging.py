@@ -18,8 +18,6 @@ from thorganby_cli.rules.editions import edition
 Changes = dict[str, Any]
 """The `rules` of a header, the `set` of a rules line, or the body of a rules file."""
 
-DELETABLE = ("buildings", "goods", "goals", "boards")
-
 
 def rules_for(game: AnyGame, edition_name: str, changes: Changes | None = None) -> Any:
     """An edition with a header's changes."""
@@ -47,7 +45,7 @@ def fitted(game: AnyGame, base: Any, changes: Changes, *, in_play: bool = False)
     values = msgspec.to_builtins(base)
     shape = shape_of(game.rules_type)
     try:
-        touched = list(_merge(values, changes, shape, ()))
+        touched = list(_merge(game, values, changes, shape, ()))
         if in_play:
             _check_in_play(game, values, touched)
         for name in dict.fromkeys(key[0] for key in touched):
@@ -72,20 +70,20 @@ def _if_misspelt(base: Any, misfit: Misfit) -> list[str]:
     return [f"{quoted(name)} is new, so it needs every required key", *did_you_mean(name, table)]
 
 
-def _merge(values: Changes, changes: Any, shape: types.Type, key: Key) -> Iterator[Key]:
+def _merge(game: AnyGame, values: Changes, changes: Any, shape: types.Type, key: Key) -> Iterator[Key]:
     assert is_table(shape)
     if not isinstance(changes, dict):
         raise Misfit(key, f"must be a table of keys, not {shown(changes)}")
     for name, inner, change in _entries(values, distinct(changes), shape, key):
         here = (*key, name)
-        if change is False and len(key) == 1 and key[0] in DELETABLE:
+        if change is False and len(key) == 1 and key[0] in game.deletable:
             if values.pop(name, None) is None:
                 raise Misfit(here, "cannot be deleted: there is none", suggest(name, values))
             yield here
         elif is_table(inner):
             if name not in values and not change:
                 yield here
-            yield from _merge(values.setdefault(name, {}), change, inner, here)
+            yield from _merge(game, values.setdefault(name, {}), change, inner, here)
         else:
             values[name] = change
             yield here

@@ -13,7 +13,7 @@ from thorganby_cli.core.diagnostics import Key
 from thorganby_cli.core.game import AnyGame
 from thorganby_cli.core.shapes import fields_of
 from thorganby_cli.rules.editions import edition
-from thorganby_cli.rules.merging import DELETABLE, flattened, is_table
+from thorganby_cli.rules.merging import flattened, is_table
 from thorganby_cli.rules.origins import note_on, origin
 from thorganby_cli.views.text import padded, wrapped
 
@@ -85,7 +85,7 @@ def _legend(game: AnyGame, field: types.Field) -> Iterator[str]:
     else:
         where = f"each key of a [{name}.ID]" if is_table(entry) else "each key"
         yield from _comment(f"{where} is {note_on(game, (name, '*')).meaning}")
-    if name in DELETABLE:
+    if name in game.deletable:
         yield from _comment("to delete one, take out its lines and write ID = false just below")
 
 

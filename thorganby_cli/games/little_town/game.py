@@ -21,7 +21,7 @@ from thorganby_cli.games.little_town.codes import CODES
 from thorganby_cli.games.little_town.conditions import note_standing
 from thorganby_cli.games.little_town.construction import build
 from thorganby_cli.games.little_town.goals import declare, swap_goal
-from thorganby_cli.games.little_town.keys import FIXED_AT_SETUP, KEYS
+from thorganby_cli.games.little_town.keys import DELETABLE, FIXED_AT_SETUP, KEYS
 from thorganby_cli.games.little_town.placing import place
 from thorganby_cli.games.little_town.round_end import activate, feed
 from thorganby_cli.games.little_town.rules import GOODS, Rules
@@ -38,6 +38,7 @@ class LittleTown(Game[Rules, State, Player]):
     rules_type = Rules
     keys = KEYS
     fixed_at_setup = FIXED_AT_SETUP
+    deletable = DELETABLE
     player_count_key = "setup"
     codes = CODES
     score_items = scoring.SCORE_ITEMS

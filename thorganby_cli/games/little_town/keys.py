@@ -44,4 +44,5 @@ KEYS = {
     "goals.*.text": KeyNote("what it asks, in words; needed if the referee does not know the condition"),
 }
 
+DELETABLE = ("buildings", "goals", "boards")
 FIXED_AT_SETUP = ("setup", "boards", "rounds", "market_size", "first_game", "supply", "stock", "score_when")

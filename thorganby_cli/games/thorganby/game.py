@@ -26,7 +26,7 @@ from thorganby_cli.games.thorganby import (
     transport,
 )
 from thorganby_cli.games.thorganby.codes import CODES
-from thorganby_cli.games.thorganby.keys import FIXED_AT_SETUP, KEYS
+from thorganby_cli.games.thorganby.keys import DELETABLE, FIXED_AT_SETUP, KEYS
 from thorganby_cli.games.thorganby.rules import Rules
 from thorganby_cli.games.thorganby.state import Player, State
 
@@ -40,6 +40,7 @@ class Thorganby(Game[Rules, State, Player]):
     rules_type = Rules
     keys = KEYS
     fixed_at_setup = FIXED_AT_SETUP
+    deletable = DELETABLE
     player_count_key = "players"
     codes = CODES
     score_items = scoring.SCORE_ITEMS

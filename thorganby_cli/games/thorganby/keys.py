@@ -70,6 +70,7 @@ KEYS = {
     "eras": KeyNote("the terrain and building tiles of each era; [] if the piles are not tracked"),
 }
 
+DELETABLE = ("buildings", "goods", "boards")
 FIXED_AT_SETUP = (
     "players",
     "starting_buildings",
