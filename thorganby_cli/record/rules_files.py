@@ -25,7 +25,8 @@ from thorganby_cli.record.source import (
 from thorganby_cli.record.syntax import DEEPEST
 from thorganby_cli.rules.differences import changes_between
 from thorganby_cli.rules.editions import edition, edition_names
-from thorganby_cli.rules.faults import faults_in, line_of
+from thorganby_cli.rules.faults import faults_in
+from thorganby_cli.rules.locating import line_of
 from thorganby_cli.rules.merging import Changes, merged, rules_for
 from thorganby_cli.rules.toml_text import BadText, Lines, read_toml
 

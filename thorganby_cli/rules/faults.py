@@ -4,7 +4,6 @@ Merging and each game's own check stop at the first fault. So it is noted, mende
 stand-in, and they are asked again. What goes wrong only because of a stand-in is not noted.
 """
 
-from collections.abc import Iterator
 from copy import deepcopy
 from difflib import get_close_matches
 from typing import Any
@@ -15,9 +14,11 @@ from msgspec import inspect as types
 from thorganby_cli.core.diagnostics import Key, Refusal
 from thorganby_cli.core.game import AnyGame
 from thorganby_cli.core.names import fold
-from thorganby_cli.core.shapes import fields_of, shape_of
+from thorganby_cli.core.shapes import fields_of
 from thorganby_cli.core.words import quoted
+from thorganby_cli.rules.locating import as_typed, key_from, line_of, part_at, tables_in
 from thorganby_cli.rules.merging import Changes, fitted
+from thorganby_cli.rules.stand_ins import shape_at, stand_in
 from thorganby_cli.rules.toml_text import Lines
 
 MOST_FAULTS = 100
@@ -31,11 +32,6 @@ def faults_in(game: AnyGame, base: Any, changes: Changes, lines: Lines) -> list[
     if values := search.well_formed():
         search.check(values)
     return sorted(search.found, key=lambda fault: fault[0])
-
-
-def line_of(key: Key, changes: Changes, edition: Changes, lines: Lines) -> int:
-    """The line that sets the key, or else the nearest table round it."""
-    return lines.get(_as_typed(key, changes, edition), 0)
 
 
 class _Search:
@@ -74,35 +70,35 @@ class _Search:
     def _mend_form(self, refusal: Refusal) -> bool:
         if refusal.code == "bad-json":
             return self._drop_repeat(refusal, self._changes)
-        key = _split(refusal.data["key"], self._changes)
-        typed = _as_typed(key, self._changes, self._edition)
-        if len(key) > 1 and key[-1] in self._edition and _shape_at(self._game, key) is None:
+        key = key_from(refusal.data["key"], self._changes)
+        typed = as_typed(key, self._changes, self._edition)
+        if len(key) > 1 and key[-1] in self._edition and shape_at(self._game, key) is None:
             refusal.help = [*refusal.help, _UNDER_A_HEADING]
-        if "." in key[-1] and _shape_at(self._game, key) is None:
+        if "." in key[-1] and shape_at(self._game, key) is None:
             refusal.help = ["write a dotted key without quotes round it"]
         if key not in self._mended:
             self.found.append((self._lines.get(typed, 0), refusal))
         self._mended.add(key)
         given = len(typed) == len(key)
         typed = typed if given else (*typed, key[-1])
-        holder = _at(self._changes, typed[:-1])
+        holder = part_at(self._changes, typed[:-1])
         if len(typed) < len(key) or not isinstance(holder, dict | list):
             return False
-        shape = _shape_at(self._game, key)
+        shape = shape_at(self._game, key)
         if isinstance(holder, list):
-            holder[int(key[-1]) - 1] = _stand_in(shape)
+            holder[int(key[-1]) - 1] = stand_in(shape)
         elif shape is None:
             self._respell(key, typed)
-        elif given and (holder[typed[-1]] is False or _at(self._edition, key) is not None):
+        elif given and (holder[typed[-1]] is False or part_at(self._edition, key) is not None):
             self._lost |= _names_in(holder.pop(typed[-1], None))
             self._lost.add(fold(key[-1]))
         else:
-            holder[typed[-1]] = _stand_in(shape)
+            holder[typed[-1]] = stand_in(shape)
         return True
 
     def _respell(self, key: Key, typed: Key) -> None:
         """Take an unknown key for the one that it is nearest to, so that what it holds is checked too."""
-        holder, shape = _at(self._changes, typed[:-1]), _shape_at(self._game, key[:-1])
+        holder, shape = part_at(self._changes, typed[:-1]), shape_at(self._game, key[:-1])
         value = holder.pop(typed[-1], None)
         fields = fields_of(shape.cls)[1] if isinstance(shape, types.StructType) else {}
         for meant in get_close_matches(fold(key[-1])[:80], fields.keys() - set(map(_field, holder)), n=1):
@@ -115,7 +111,7 @@ class _Search:
     def _drop_repeat(self, refusal: Refusal, values: Changes) -> bool:
         """Two spellings of one key. The refusal names them, but not their table."""
         first = refusal.data["key"]
-        for key, table in _tables(values, ()):
+        for key, table in tables_in(values, ()):
             for second in table if first in table else ():
                 if second != first and refusal.message.endswith(f"{quoted(second)})"):
                     here = (*key, second)
@@ -129,7 +125,7 @@ class _Search:
     def _mend_sense(self, values: Changes, refusal: Refusal) -> bool:
         if refusal.code == "bad-json":
             return self._drop_repeat(refusal, values)
-        key, name = _split(refusal.data["key"], values), refusal.data.get("name")
+        key, name = key_from(refusal.data["key"], values), refusal.data.get("name")
         if name is None:
             if not self._holds_a_stand_in(key):
                 self._note(key, "", refusal)
@@ -138,13 +134,13 @@ class _Search:
         if not (fold(name) in self._lost if name else self._holds_a_stand_in(key)):
             self._note(key, name, refusal)
         self._mended.add(key)
-        holder, known = _at(values, key), refusal.data["known"]
+        holder, known = part_at(values, key), refusal.data["known"]
         if isinstance(holder, dict) and name in holder:
             del holder[name]
         elif isinstance(holder, list) and name in holder and known:
             holder[holder.index(name)] = known[0]
         elif name == key[-1] and holder is not None:
-            del _at(values, key[:-1])[name]
+            del part_at(values, key[:-1])[name]
         else:
             return self._revert(values, key)
         return True
@@ -153,27 +149,27 @@ class _Search:
         return any(mended[: len(key)] == key or key[: len(mended)] == mended for mended in self._mended)
 
     def _note(self, key: Key, name: str, refusal: Refusal) -> None:
-        typed = _as_typed(key, self._changes, self._edition)
+        typed = as_typed(key, self._changes, self._edition)
         line = self._lines.get((*typed, name)) or self._lines.get(typed, 0)
-        if len(typed) < len(key) and _at(self._edition, key) is not None:
+        if len(typed) < len(key) and part_at(self._edition, key) is not None:
             refusal.help = [_INHERITED]
-            deleted = (at for at in self._lines if _at(self._changes, at) is False)
+            deleted = (at for at in self._lines if part_at(self._changes, at) is False)
             line = next((self._lines[at] for at in deleted if fold(at[-1]) == fold(name)), line)
         self.found.append((line, refusal))
 
     def _revert(self, values: Changes, key: Key) -> bool:
         """Give the key, or the least that holds it, the edition's value. Take out an entry that has none."""
         for at in (key[:length] for length in range(len(key), 0, -1)):
-            holder, ours, theirs = _at(values, at[:-1]), _at(values, at), _at(self._edition, at)
+            holder, ours, theirs = part_at(values, at[:-1]), part_at(values, at), part_at(self._edition, at)
             if not isinstance(holder, dict) or ours is None or ours == theirs:
                 continue
             if theirs is not None:
                 self._lost |= _names_in(ours) if len(at) == 1 else set()
                 holder[at[-1]] = deepcopy(theirs)
                 return True
-            if isinstance(_shape_at(self._game, at[:-1]), types.DictType):
+            if isinstance(shape_at(self._game, at[:-1]), types.DictType):
                 del holder[at[-1]]
-                self._lost |= {fold(at[-1]), fold(_at(ours, ("name",)) or "")}
+                self._lost |= {fold(at[-1]), fold(part_at(ours, ("name",)) or "")}
                 return True
         return False
 
@@ -182,90 +178,6 @@ def _field(typed: str) -> str:
     return fold(typed).replace("-", "_")
 
 
-def _at(values: Any, key: Key) -> Any:
-    for name in key:
-        if isinstance(values, list):
-            values = {str(number): item for number, item in enumerate(values, 1)}
-        values = values.get(name) if isinstance(values, dict) else None
-    return values
-
-
-def _split(dotted: str, values: Any) -> Key:
-    """A refusal's key. A name in it may itself hold a dot."""
-    names = {fold(name): name for name in values} if isinstance(values, dict) else {}
-    for name in names.values():
-        if "." in name and (dotted + ".").startswith(name.strip() + "."):
-            first = name.strip()
-            break
-    else:
-        first = dotted.partition(".")[0]
-    if first == dotted:
-        return (first,)
-    rest, inner = dotted[len(first) + 1 :], _at(values, (names.get(fold(first), first),))
-    return (first, *(rest.split(".") if inner is None else _split(rest, inner)))
-
-
-def _as_typed(key: Key, changes: Changes, edition: Changes) -> Key:
-    """As much of the key as the changes have, in their spelling."""
-    typed: Key = ()
-    for length, name in enumerate(key, 1):
-        holder, shown = _at(changes, typed), _at(edition, (*key[:length], "name"))
-        if _at(holder, (name,)) is None:
-            spellings = (fold(name), fold(shown) if isinstance(shown, str) else None)
-            alike = [each for each in holder if fold(each) in spellings] if isinstance(holder, dict) else []
-            if not alike:
-                break
-            name = alike[0]
-        typed += (name,)
-    return typed
-
-
-def _tables(values: Any, key: Key) -> Iterator[tuple[Key, Changes]]:
-    if isinstance(values, dict):
-        yield key, values
-        for name, value in values.items():
-            yield from _tables(value, (*key, name))
-    elif isinstance(values, list):
-        for number, item in enumerate(values, 1):
-            yield from _tables(item, (*key, str(number)))
-
-
 def _names_in(value: Any) -> set[str]:
     names = value if isinstance(value, dict | list) else [value]
     return {fold(name) for name in names if isinstance(name, str)}
-
-
-def _shape_at(game: AnyGame, key: Key) -> types.Type | None:
-    shape: types.Type | None = shape_of(game.rules_type)
-    for name in key:
-        match shape:
-            case types.StructType():
-                field = fields_of(shape.cls)[1].get(name)
-                shape = field.type if field else None
-            case types.DictType():
-                shape = shape.value_type
-            case types.ListType():
-                shape = shape.item_type
-            case _:
-                return None
-    return shape
-
-
-def _stand_in(shape: types.Type | None) -> Any:
-    """Some value of that type."""
-    match shape:
-        case types.IntType():
-            return 1
-        case types.BoolType():
-            return True
-        case types.LiteralType():
-            return shape.values[0]
-        case types.UnionType():
-            return _stand_in(shape.types[0])
-        case types.StructType():
-            return {field.name: _stand_in(field.type) for field in shape.fields if field.required}
-        case types.DictType():
-            return {}
-        case types.ListType():
-            return []
-    return ""
