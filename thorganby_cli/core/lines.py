@@ -22,8 +22,8 @@ def _tag(class_name: str) -> str:
     return re.sub(r"(?<=.)([A-Z])", r"-\1", class_name).lower()
 
 
-class Part(Struct, omit_defaults=True, forbid_unknown_fields=True):
-    """An object inside a line."""
+class Part(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """An object inside a line. JSON has no cycles, so the collector need not track it."""
 
 
 class Line(Part, tag_field="type", tag=_tag, kw_only=True):

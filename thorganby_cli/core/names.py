@@ -51,13 +51,14 @@ class Names(dict[str, str]):
     """
 
     def __init__(self, kind: str, ids: Iterable[str], display: Mapping[str, str] | None = None) -> None:
-        super().__init__((name, name) for name in ids)
         self.kind = kind
         self.spellings: dict[str, list[str]] = {}
-        for name, shown in (display or {}).items():
+        for name, shown in display.items() if display else ():
             self.spellings.setdefault(fold(shown), []).append(name)
-        # An id outranks another thing's display name, or the id could not be written at all.
-        self.spellings.update({fold(name): [name] for name in self})
+        for name in ids:
+            self[name] = name
+            # An id outranks another thing's display name, or the id could not be written at all.
+            self.spellings[fold(name)] = [name]
 
     def matches(self, typed: str) -> list[str]:
         return self.spellings.get(fold(typed), [])

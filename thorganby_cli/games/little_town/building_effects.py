@@ -36,7 +36,7 @@ def read_site(state: State, origin: int, typed: str, visits: list[Visit], ctx: C
     """The building on the square named, if it can be used from `origin` after those visits."""
     square = read_square(state, typed)
     site, labels = state.sites.get(square), state.board.labels
-    if site is None or not state.building(site).usable:
+    if site is None or site.building not in state.rules.usable_buildings:
         why = "it has no effect for a worker" if site else "there is no building to use"
         message = f"{labels[square]} {contents(state, square)}: {why}"
         raise _with_neighbours(state, origin, Refusal("not-usable", message, at=labels[square]))

@@ -68,8 +68,14 @@ def note_site(state: State, player: Player, site: Site, ctx: Context) -> None:
 
 def _three_joined(state: State, sites: tuple[Site, ...]) -> bool:
     # Of any three joined squares, one touches both of the others.
-    owned, edge_to_edge = {site.square for site in sites}, state.board.edge_to_edge
-    return max([len(owned.intersection(edge_to_edge[square])) for square in owned]) >= 2
+    for site in sites:
+        touching = 0
+        for near in state.board.edge_to_edge[site.square]:
+            if near in state.sites and state.sites[near].seat == site.seat:
+                touching += 1
+        if touching >= 2:
+            return True
+    return False
 
 
 def _three_terrains(state: State, sites: tuple[Site, ...]) -> bool:

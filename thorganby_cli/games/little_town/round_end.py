@@ -99,7 +99,8 @@ def feed(state: State, line: Feed, ctx: Context) -> None:
             player.lost_to_hunger += lost
             ctx.transfer("hunger", f"{text}, at {rules.hunger_vp} vp", {POINTS: lost}, player.holds, None)
     player.fed = True
-    if not yet_to_feed(state):
+    state.meals_due -= 1
+    if not state.meals_due:
         _end_round(state, ctx)
 
 

@@ -69,6 +69,10 @@ class Rules(BaseRules, kw_only=True):
     goals: dict[str, Goal]
 
     @cached_property
+    def usable_buildings(self) -> frozenset[str]:
+        return frozenset(id_ for id_, building in self.buildings.items() if building.usable)
+
+    @cached_property
     def board_names(self) -> Names:
         return Names("board", self.boards)
 

@@ -77,6 +77,7 @@ class State(BaseState[Rules, Player]):
         self.start_seat = 0
         self.next_seat: int | None = 0
         """Whose turn it is; None once the round's last worker has acted."""
+        self.meals_due = 0
         self.activated: tuple[int, ...] = ()
         self.discarded: tuple[str, ...] = ()
         self.named_at: Mapping[str, int] = {}

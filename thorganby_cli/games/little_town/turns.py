@@ -12,7 +12,7 @@ from thorganby_cli.games.little_town.state import Player, State
 def start_round(state: State, ctx: Context) -> None:
     state.round += 1
     state.next_seat = state.start_seat
-    state.activated = ()
+    state.activated, state.meals_due = (), len(state.players)
     for player in state.players:
         player.workers, player.fed = state.setup.workers, False
     first = state.players[state.start_seat].name
