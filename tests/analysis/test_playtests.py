@@ -6,7 +6,7 @@ import pytest
 from tests.helpers import record
 from tests.openings import adjust
 from tests.short_games import VILLAGE, figures, playtests, town, towns
-from thorganby_cli.analysis.contrast import compare
+from thorganby_cli.analysis.group_differences import differences_between
 from thorganby_cli.analysis.playtests import examine
 from thorganby_cli.analysis.summary import Untouched
 from thorganby_cli.analysis.tally import Tally
@@ -176,7 +176,9 @@ def test_a_tally_does_not_grow_with_the_games():
 @pytest.mark.parametrize(("games", "clear"), [(19, False), (20, True)])
 def test_two_rule_sets_are_compared(games, clear):
     groups = playtests(*towns(games), *towns(games, rules={"hunger_vp": 1})).tally.groups.values()
-    found = {(d.first.measure, d.first.subject): d for s in compare(*groups) for d in s.differences}
+    found = {
+        (d.first.measure, d.first.subject): d for s in differences_between(*groups) for d in s.differences
+    }
     wins, score, rounds = found["wins", "seat 1"], found["score", "seat 1"], found["rounds", ""]
     assert (wins.value, wins.high, wins.clear) == (1, 1, clear)
     assert 0.7 < wins.low < 0.8

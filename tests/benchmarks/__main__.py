@@ -14,7 +14,7 @@ import chess
 from tests.benchmarks import material
 from tests.benchmarks.processes import best, cost
 from tests.helpers import RECORDS
-from thorganby_cli.analysis.simulation_games import play
+from thorganby_cli.analysis.bot_games import play
 from thorganby_cli.cli.parallel import cores
 from thorganby_cli.games import GAMES
 from thorganby_cli.referee.replay import Replay

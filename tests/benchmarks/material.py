@@ -5,7 +5,7 @@ from random import Random
 import chess.pgn
 
 from tests.helpers import record
-from thorganby_cli.analysis.simulation_games import Matchup, play, record_of
+from thorganby_cli.analysis.bot_games import Matchup, play, record_of
 from thorganby_cli.games import game_named
 
 DIFFERENT_GAMES = 50

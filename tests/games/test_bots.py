@@ -3,8 +3,8 @@
 import pytest
 
 from tests.random_games import random_matchup
-from thorganby_cli.analysis import simulation_games
-from thorganby_cli.analysis.simulation_games import Matchup, play, record_of
+from thorganby_cli.analysis import bot_games
+from thorganby_cli.analysis.bot_games import Matchup, play, record_of
 from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.games.little_town.bots import dealer as town_dealer
@@ -163,7 +163,7 @@ ENDINGS = {
 @every_bot
 @pytest.mark.parametrize(("game", "changes", "why"), ENDINGS.values(), ids=ENDINGS)
 def test_strange_rules_give_a_legal_record_that_ends_honestly(bot, game, changes, why, monkeypatch):
-    monkeypatch.setattr(simulation_games, "MOST_LINES", 2000)
+    monkeypatch.setattr(bot_games, "MOST_LINES", 2000)
     referee = play(matchup(game, bot, bot, changes=changes), 1)
     replay = Replay(record_of(referee))
     assert (replay.diagnostics, replay.status) == ([], "stopped" if why else "finished")

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from thorganby_cli.analysis.rule_sets import rule_set
+from thorganby_cli.analysis.identity import identify
 from thorganby_cli.core.lines import Adjust, ChangeRules, Line
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.referee import Referee
@@ -26,7 +26,7 @@ class Fingerprint:
         game, state = referee.game, referee.state
         if line is referee.header:
             self._seats = {player.name: player.seat for player in state.players}
-            rules = rule_set(game, referee.edition, referee.first_rules)
+            rules = identify(game, referee.edition, referee.first_rules)
             self._moves[-1] += rules.id, len(self._seats), game.meter().setup(state)
         elif type(line) in game.moves or isinstance(line, Adjust | ChangeRules):
             fields = msgspec.to_builtins(canonical(referee, line))

@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from thorganby_cli.analysis.identity import RulesIdentity, identify
 from thorganby_cli.analysis.outcomes import outcome_readings, sole_leader, win_parts
-from thorganby_cli.analysis.rule_sets import RuleSet, rule_set
 from thorganby_cli.core.lines import Adjust, ChangeRules, Line
 from thorganby_cli.core.measures import Meter, Slot
 from thorganby_cli.referee.referee import Referee
@@ -17,7 +17,7 @@ class Observation(Struct, kw_only=True):
     """One finished game. It holds only plain data, so it can be sent between processes."""
 
     game: str
-    rules: RuleSet
+    rules: RulesIdentity
     players: int
     generated: bool
     irregular: bool
@@ -61,7 +61,7 @@ class Observer:
         readings.update(self._meter.readings(referee.state, win_parts(standings)))
         return Observation(
             game=referee.game.id,
-            rules=rule_set(referee.game, referee.edition, referee.first_rules),
+            rules=identify(referee.game, referee.edition, referee.first_rules),
             players=len(standings),
             generated=generated or "generated" in (referee.header.meta or ()),
             irregular=referee.position.irregular,

@@ -4,10 +4,10 @@ from collections import Counter
 
 from msgspec import Struct
 
-from thorganby_cli.analysis.contrast import ComparedSection, compare
+from thorganby_cli.analysis.bot_games import Matchup, play, record_of
+from thorganby_cli.analysis.group_differences import ComparedSection, differences_between
+from thorganby_cli.analysis.identity import RulesIdentity, identify
 from thorganby_cli.analysis.observation import Observation, Observer
-from thorganby_cli.analysis.rule_sets import RuleSet, rule_set
-from thorganby_cli.analysis.simulation_games import Matchup, play, record_of
 from thorganby_cli.analysis.summary import Group, group_summary
 from thorganby_cli.analysis.tally import GroupTally, Tally
 from thorganby_cli.core.bots import BotKind
@@ -27,7 +27,7 @@ class Played(Struct):
 class Series(Struct, kw_only=True):
     """The games under one rule set. `group` has the figures of those that finished."""
 
-    rules: RuleSet
+    rules: RulesIdentity
     seed: int
     played: int
     stopped: dict[str, int]
@@ -79,14 +79,14 @@ class Results:
             games=self._games,
             interrupted=self.played < self._games * len(groups),
             series=list(map(_series, self._matchups, groups, self._stopped)),
-            differences=compare(*finished) if len(finished) == 2 else None,
+            differences=differences_between(*finished) if len(finished) == 2 else None,
         )
 
 
 def _series(matchup: Matchup, group: GroupTally | None, stopped: Counter[str]) -> Series:
     game = game_named(matchup.game)
     return Series(
-        rules=rule_set(game, matchup.edition, rules_for(game, matchup.edition, matchup.changes)),
+        rules=identify(game, matchup.edition, rules_for(game, matchup.edition, matchup.changes)),
         seed=matchup.seed,
         played=stopped.total() + (group.games if group else 0),
         stopped=dict(stopped),

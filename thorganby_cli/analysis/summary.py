@@ -6,8 +6,8 @@ from itertools import groupby
 from msgspec import Struct
 
 from thorganby_cli.analysis import outcomes
+from thorganby_cli.analysis.identity import RulesIdentity
 from thorganby_cli.analysis.intervals import ALPHA, Sums, interval
-from thorganby_cli.analysis.rule_sets import RuleSet
 from thorganby_cli.analysis.tally import GroupTally, Tally
 from thorganby_cli.core.measures import Kind, Measure
 from thorganby_cli.games import game_named
@@ -60,7 +60,7 @@ class Group(Struct, kw_only=True):
     """The finished games of one rule set and number of players."""
 
     game: str
-    rules: RuleSet
+    rules: RulesIdentity
     players: int
     generated: bool
     irregular: bool

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from thorganby_cli.analysis.identity import RulesIdentity
 from thorganby_cli.analysis.intervals import Sums
 from thorganby_cli.analysis.observation import Observation
-from thorganby_cli.analysis.rule_sets import RuleSet
 from thorganby_cli.core.measures import Slot
 
 
@@ -20,7 +20,7 @@ class GroupKey(NamedTuple):
 
 
 class GroupTally:
-    def __init__(self, key: GroupKey, rules: RuleSet) -> None:
+    def __init__(self, key: GroupKey, rules: RulesIdentity) -> None:
         self.key = key
         self.rules = rules
         self.games = 0
@@ -39,7 +39,7 @@ class GroupTally:
 class Tally:
     def __init__(self) -> None:
         self.groups: dict[GroupKey, GroupTally] = {}
-        self._rules: dict[str, RuleSet] = {}
+        self._rules: dict[str, RulesIdentity] = {}
 
     def add(self, seen: Observation) -> GroupTally:
         """Add a game to its group, and return that. A rule set is written as it was in its first game."""

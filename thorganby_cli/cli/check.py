@@ -18,7 +18,7 @@ from thorganby_cli.referee.replay import Replay
 from thorganby_cli.referee.requirements import REQUIREMENTS
 from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.results import Verdict, held_to, unreadable
-from thorganby_cli.views.verdicts import Tally, is_unreadable, verdict_line
+from thorganby_cli.views.verdicts import VerdictCount, is_unreadable, verdict_line
 
 
 class Checked(Struct):
@@ -56,7 +56,7 @@ def check(
     named = {chosen(REQUIREMENTS, name) for names in require or () for name in names.split(",")}
     required = [name for name in REQUIREMENTS if name in named]
     judge = partial(_judge, required=required, strict=strict, keep_going=keep_going, width=output.width())
-    tally, report = Tally(), None
+    tally, report = VerdictCount(), None
     if junit is not None:
         from thorganby_cli.cli.junit import JUnitReport
 

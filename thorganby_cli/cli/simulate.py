@@ -10,8 +10,8 @@ from typing import Annotated, cast, get_args
 
 from typer import Option
 
+from thorganby_cli.analysis.bot_games import Matchup
 from thorganby_cli.analysis.simulation import Played, Results, play_one
-from thorganby_cli.analysis.simulation_games import Matchup
 from thorganby_cli.cli import output
 from thorganby_cli.cli.options import Jobs, chosen
 from thorganby_cli.cli.parallel import interrupts_held, ordered_map

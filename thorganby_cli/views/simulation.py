@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from thorganby_cli.analysis.contrast import ComparedSection, Difference
+from thorganby_cli.analysis.group_differences import ComparedSection, Difference
 from thorganby_cli.analysis.outcomes import ITEM, SEATS
 from thorganby_cli.analysis.simulation import Series, Simulation
 from thorganby_cli.analysis.summary import ENOUGH_GAMES, Figure
 from thorganby_cli.core.measures import Kind
-from thorganby_cli.core.words import listed, plural, shortened
+from thorganby_cli.core.words import plural
 from thorganby_cli.games import game_named
 from thorganby_cli.views.statistics import (
     HOW_TO_READ,
-    changes_in_words,
+    changes_in_brief,
     number,
     opening,
     rules_title,
@@ -21,7 +21,6 @@ from thorganby_cli.views.statistics import (
 from thorganby_cli.views.text import Caution, Faint, Heading, stacked, styled, table, wrapped
 
 _INDENT = "  "
-_MOST_CHANGES = 12
 _NOT_PEOPLE = (
     "Bots are not people. They do not bluff, bargain or learn, and they follow a few rules of thumb: "
     "take what follows as a question for the next playtest, not as its answer."
@@ -73,8 +72,8 @@ def _series(series: Series, lead: str, width: int) -> Iterator[str]:
     yield from wrapped(text, width, lead)
     hang = " " * len(lead)
     # A single series has its changes above its figures.
-    if lead != _INDENT and (changes := changes_in_words(series.rules)):
-        yield from wrapped(listed(map(shortened, changes), most=_MOST_CHANGES), width, hang)
+    if lead != _INDENT and (changes := changes_in_brief(series.rules)):
+        yield from wrapped(changes, width, hang)
     for why, count in series.stopped.items():
         yield from styled(Caution, wrapped(f"{count} stopped early, and in no figure: {why}", width, hang))
 

@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator
 from itertools import groupby
 
+from thorganby_cli.analysis.identity import RulesIdentity
 from thorganby_cli.analysis.playtests import Reason, SetApart, Statistics
-from thorganby_cli.analysis.rule_sets import RuleSet
 from thorganby_cli.analysis.summary import ENOUGH_GAMES, Figure, Group, Section
 from thorganby_cli.core.measures import Kind
 from thorganby_cli.core.words import listed, plural, shortened
@@ -68,7 +68,7 @@ def record_in_words(record: SetApart) -> str:
     return ": ".join(filter(None, (record.file, record.detail)))
 
 
-def rules_title(rules: RuleSet) -> str:
+def rules_title(rules: RulesIdentity) -> str:
     """`edition 0.1-a`, or `Cheap houses (edition 0.1-a with 1 change)`."""
     text = f"edition {rules.edition}"
     if rules.changes:
@@ -76,11 +76,15 @@ def rules_title(rules: RuleSet) -> str:
     return f"{rules.name} ({text})" if rules.name else text
 
 
-def changes_in_words(rules: RuleSet) -> list[str]:
+def changes_in_words(rules: RulesIdentity) -> list[str]:
     return [
         f"no {key}" if value is None else f"{key} = {json.dumps(value, ensure_ascii=False)}"
         for key, value in rules.changes.items()
     ]
+
+
+def changes_in_brief(rules: RulesIdentity) -> str:
+    return listed(map(shortened, changes_in_words(rules)), most=_MOST_CHANGES)
 
 
 def group_title(group: Group) -> str:
@@ -105,8 +109,8 @@ def cautions(group: Group) -> Iterator[str]:
 def opening(group: Group, place: str, width: int) -> list[str]:
     title = wrapped(place + group_title(group), width)
     lines = styled(Heading, [*title, "=" * max(map(columns, title))])
-    if changes := changes_in_words(group.rules):
-        lines += wrapped(listed(map(shortened, changes), most=_MOST_CHANGES), width, "Changes: ")
+    if changes := changes_in_brief(group.rules):
+        lines += wrapped(changes, width, "Changes: ")
     for caution in cautions(group):
         lines += styled(Caution, wrapped(caution, width))
     for conclusion in conclusions(group):

@@ -79,7 +79,7 @@ def is_unreadable(verdict: Verdict) -> bool:
     return any(diagnostic.code == "unreadable" for diagnostic in verdict.diagnostics)
 
 
-class Tally:
+class VerdictCount:
     """A count of verdicts, for the closing summary."""
 
     def __init__(self) -> None:

@@ -8,8 +8,8 @@ from types import ModuleType
 
 from msgspec import Struct
 
+from thorganby_cli.analysis.identity import identify
 from thorganby_cli.analysis.playtests import is_generated
-from thorganby_cli.analysis.rule_sets import rule_set
 from thorganby_cli.core.lines import Expect, Line
 from thorganby_cli.games import module_for, python_name
 from thorganby_cli.referee.referee import Referee
@@ -76,7 +76,7 @@ def game_html(replay: Replay, referee: Referee, witness: Witness) -> str:
         game=referee.game,
         header=referee.header,
         rules=rules_in_words(referee),
-        changes=changes_in_words(rule_set(referee.game, referee.edition, referee.first_rules)),
+        changes=changes_in_words(identify(referee.game, referee.edition, referee.first_rules)),
         status=replay.status,
         generated=is_generated(replay.data, referee),
         irregular=replay.irregular,

@@ -13,7 +13,7 @@ from thorganby_cli.rules.editions import edition
 from thorganby_cli.rules.merging import flattened
 
 
-class RuleSet(Struct, frozen=True, kw_only=True):
+class RulesIdentity(Struct, frozen=True, kw_only=True):
     """Equal values give an equal `id`. The other fields are one way to write them."""
 
     id: str
@@ -25,7 +25,7 @@ class RuleSet(Struct, frozen=True, kw_only=True):
 
 
 @lru_cache(maxsize=32)
-def rule_set(game: AnyGame, edition_name: str, rules: Any) -> RuleSet:
+def identify(game: AnyGame, edition_name: str, rules: Any) -> RulesIdentity:
     values = _values(rules)
     digest = blake2b(msgspec.json.encode([game.id, sorted(values.items())], order="sorted"), digest_size=6)
     name = "" if rules.name == edition(game, edition_name).name else rules.name
@@ -33,7 +33,7 @@ def rule_set(game: AnyGame, edition_name: str, rules: Any) -> RuleSet:
     for other in game.editions if changes else ():
         if not _changes(game, other, values):
             edition_name, changes = other, {}
-    return RuleSet(id=digest.hexdigest(), name=name, edition=edition_name, changes=changes)
+    return RulesIdentity(id=digest.hexdigest(), name=name, edition=edition_name, changes=changes)
 
 
 def _values(rules: Any) -> dict[Key, Any]:

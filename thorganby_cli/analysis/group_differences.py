@@ -28,7 +28,7 @@ class ComparedSection(Struct):
     differences: list[Difference]
 
 
-def compare(first: GroupTally, second: GroupTally) -> list[ComparedSection]:
+def differences_between(first: GroupTally, second: GroupTally) -> list[ComparedSection]:
     """Each figure that two groups of one game both have. Their games must be independent of each other."""
     pairs = [
         (measure, subject, sums, second.sums[measure.id, subject])
