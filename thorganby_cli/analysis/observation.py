@@ -9,8 +9,8 @@ from thorganby_cli.analysis.identity import RulesIdentity, identify
 from thorganby_cli.analysis.outcomes import outcome_readings, sole_leader, win_parts
 from thorganby_cli.core.lines import Adjust, ChangeRules, Line
 from thorganby_cli.core.measures import Meter, Slot
+from thorganby_cli.referee.irregularities import waived
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.referee.verdicts import waivable
 
 
 class Observation(Struct, kw_only=True):
@@ -51,8 +51,7 @@ class Observer:
 
     def breaches(self, referee: Referee) -> dict[str, int]:
         """On how many lines the table waived each code, made an adjustment or changed each key."""
-        codes = set(waivable(referee.game))
-        return dict(Counter(d.code for d in referee.diagnostics if d.code in codes) + self._interventions)
+        return dict(Counter(breach.code for breach in waived(referee)) + self._interventions)
 
     def observation(self, referee: Referee, *, generated: bool = False) -> Observation:
         """Of the game, which has finished. It is generated if the caller or the header says so."""

@@ -55,7 +55,7 @@ def examine(data: bytes, file: str) -> Finished | SetApart:
     replay = Replay(data, file, watch=watch)
     referee, status = replay.referee, replay.status
     if referee is None or status == "invalid":
-        error = next(d for d in replay.diagnostics if d.severity == "error")
+        error = replay.errors[0]
         return SetApart(file, "invalid", f"{error.code} at line {error.line}")
     if status != "finished":
         when = f"in round {referee.state.round}" if referee.state.round else "in the setup"

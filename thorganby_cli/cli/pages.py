@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from thorganby_cli.cli import output
+from thorganby_cli.cli.finder import SUFFIX
 from thorganby_cli.core.diagnostics import CannotRun
 
 _HTML_START = b"<!doctype html"
@@ -18,7 +19,7 @@ def deliver(html: str, target: str | None, advice: str) -> None:
 
 
 def _save(path: Path, html: str) -> None:
-    if path.suffix.lower() == ".jsonl":
+    if path.suffix.lower() == SUFFIX:
         raise CannotRun(f"will not write {path}: that is a record's name; give one that ends in .html")
     if path.is_file():
         with path.open("rb") as existing:

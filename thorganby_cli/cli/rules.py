@@ -201,7 +201,7 @@ def _source(name: str, line: int | None = None) -> _Source:
     if not _is_record(name, data):
         return _Source(name, parse_rules(data, name))
     replay = Replay(data, name, until=line)
-    errors = [diagnostic for diagnostic in replay.diagnostics if diagnostic.severity == "error"]
+    errors = replay.errors
     if not (referee := replay.referee):
         raise BadRulesFile(name, data, replay.game.id if replay.game else None, errors)
     game, in_force = referee.game, referee.state.rules

@@ -75,8 +75,12 @@ class Replay:
         trace_mismatches(referee, self.diagnostics, (number, line) if errors and line else None)
 
     @property
+    def errors(self) -> list[Diagnostic]:
+        return [diagnostic for diagnostic in self.diagnostics if diagnostic.severity == "error"]
+
+    @property
     def ok(self) -> bool:
-        return all(diagnostic.severity != "error" for diagnostic in self.diagnostics)
+        return not self.errors
 
     @property
     def status(self) -> Status:

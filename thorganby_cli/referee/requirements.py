@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 
 from thorganby_cli.core.diagnostics import Diagnostic, Refusal
-from thorganby_cli.core.lines import Adjust, ChangeRules
 from thorganby_cli.core.names import Names
+from thorganby_cli.referee.irregularities import interventions, waived
 from thorganby_cli.referee.pins import missing_pins
 from thorganby_cli.referee.referee import Referee
 
@@ -34,10 +34,8 @@ def _pinned(referee: Referee) -> Shortfall | None:
 def _regular(referee: Referee) -> Shortfall | None:
     if not referee.position.irregular:
         return None
-    causes = {d.line: f"waived {d.code}" for d in referee.diagnostics if d.code != "unused-allow"}
-    for number, line in referee.played:
-        if isinstance(line, Adjust | ChangeRules):
-            causes[number] = "made an adjustment" if isinstance(line, Adjust) else "changed the rules"
+    causes = {found.line: f"waived {found.code}" for found in waived(referee)}
+    causes |= {number: deed for deed, numbers in interventions(referee).items() for number in numbers}
     first = min(causes)
     return first, f"the game is irregular: the table {causes[first]}", "keep it apart from the regular games"
 

@@ -122,7 +122,7 @@ class Ledger:
         """The lines that were played and those struck out among them, up to the first error."""
         if not self._played:
             return
-        errors = [d.line for d in replay.diagnostics if d.severity == "error" and d.line not in self._played]
+        errors = [error.line for error in replay.errors if error.line not in self._played]
         struck: list[Entry] = []
         for number, raw in islice(numbered_lines(replay.data), errors[0] - 1 if errors else replay.until):
             if entry := self._played.get(number):

@@ -2,11 +2,10 @@
 
 from collections import Counter
 
-from thorganby_cli.core.lines import Adjust, ChangeRules
 from thorganby_cli.core.words import listed, plural
+from thorganby_cli.referee.irregularities import interventions, waived
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.referee.verdicts import waivable
 from thorganby_cli.views.results import Verdict
 from thorganby_cli.views.text import Bad, Caution, Heading, styled, wrapped
 
@@ -53,7 +52,7 @@ def title(replay: Replay, referee: Referee, width: int) -> list[str]:
     about = ", ".join(filter(None, (header.title, header.date, header.place)))
     lines = styled(Heading, wrapped(f"{referee.game.title}, {rules}{about and ': '}{about}", width))
     if not replay.ok:
-        line = next(d.line for d in replay.diagnostics if d.severity == "error")
+        line = replay.errors[0].line
         lines += styled(Bad, wrapped(f"Line {line} has an error. This is the game before that line.", width))
     if replay.irregular:
         lines += styled(Caution, wrapped(f"Irregular: {_irregularities(referee)}.", width))
@@ -61,12 +60,7 @@ def title(replay: Replay, referee: Referee, width: int) -> list[str]:
 
 
 def _irregularities(referee: Referee) -> str:
-    codes = waivable(referee.game)
-    found = {
-        "waived a rule": [d.line for d in referee.diagnostics if d.severity == "warning" and d.code in codes],
-        "made an adjustment": [number for number, line in referee.played if isinstance(line, Adjust)],
-        "changed the rules": [number for number, line in referee.played if isinstance(line, ChangeRules)],
-    }
+    found = {"waived a rule": [breach.line for breach in waived(referee)], **interventions(referee)}
     deeds = [f"{deed} at {_lines(sorted(set(numbers)))}" for deed, numbers in found.items() if numbers]
     return f"the table {'; '.join(deeds)}"
 

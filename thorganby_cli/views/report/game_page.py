@@ -64,8 +64,7 @@ class Witness:
 
 def game_html(replay: Replay, referee: Referee, witness: Witness) -> str:
     entries = list(witness.ledger.entries(replay))
-    errors = [diagnostic for diagnostic in replay.diagnostics if diagnostic.severity == "error"]
-    quoted = {error.line for error in errors} | {entry.line for entry in entries if entry.type == VOID}
+    quoted = {error.line for error in replay.errors} | {entry.line for entry in entries if entry.type == VOID}
     round_at = {entry.line: entry.round for entry in entries}
     names = list(referee.state.names)
     return page_html(
@@ -80,7 +79,7 @@ def game_html(replay: Replay, referee: Referee, witness: Witness) -> str:
         status=replay.status,
         generated=is_generated(replay.data, referee),
         irregular=replay.irregular,
-        errors=errors,
+        errors=replay.errors,
         sources=source_lines(replay.data, quoted),
         names=names,
         tags=tags_for(names),

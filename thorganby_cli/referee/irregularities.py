@@ -1,0 +1,22 @@
+"""What made a game irregular, and on which lines."""
+
+from thorganby_cli.core.diagnostics import Diagnostic
+from thorganby_cli.core.lines import Adjust, ChangeRules
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.verdicts import waivable
+
+_DEEDS = {Adjust: "made an adjustment", ChangeRules: "changed the rules"}
+
+
+def waived(referee: Referee) -> list[Diagnostic]:
+    """The breaches that the table let stand."""
+    codes = waivable(referee.game)
+    return [found for found in referee.diagnostics if found.severity == "warning" and found.code in codes]
+
+
+def interventions(referee: Referee) -> dict[str, list[int]]:
+    """For each way of stepping outside the rules, in words, the lines that did so."""
+    return {
+        deed: [number for number, line in referee.played if isinstance(line, kind)]
+        for kind, deed in _DEEDS.items()
+    }
