@@ -17,7 +17,7 @@ def advice(rules: Rules) -> Iterator[Advice]:
 
 
 def _market(rules: Rules) -> Iterator[Advice]:
-    size, tiles = rules.market_size, len(rules.buildings) - len(rules.piles)
+    size, tiles = rules.market_size, len(rules.tiles)
     if tiles < size:
         message = f"no game can start: the market takes {plural(size, 'building')}, and there are {tiles}"
         yield Advice(("market_size",), message)

@@ -109,7 +109,7 @@ def _read_trade(state: State, site: Site, choice: Use) -> tuple[Goods, Goods]:
     building, what = state.building(site), state.describe(site)
     give = read_resources(choice.give, "a trade gives", EFFECTS)
     take = read_resources(choice.take, "a trade takes", EFFECTS)
-    size = building.amount if building.special == "trade" else 0
+    size = building.trade_size
     if sum(give.values()) == sum(take.values()) == size:
         return give, take
     if not size:

@@ -72,9 +72,6 @@ class LittleTown(Game[Rules, State, Player]):
     def goods(self, rules: Rules) -> Names:
         return GOODS
 
-    def check_form(self, state: State, line: Line) -> None:
-        spelling.refuse_repeated_goods(line)
-
     def after_intervention(self, state: State, ctx: Context) -> None:
         for player in state.players:
             scoring.rescore_early(state, player, ctx)

@@ -43,6 +43,10 @@ class Building(Component, kw_only=True):
     def usable(self) -> bool:
         return bool(self.makes) or self.special == "trade"
 
+    @property
+    def trade_size(self) -> int:
+        return self.amount if self.special == "trade" else 0
+
 
 class Goal(Component, kw_only=True):
     vp: Signed
@@ -88,6 +92,11 @@ class Rules(BaseRules, kw_only=True):
     def piles(self) -> list[str]:
         """The buildings that are on offer in every game, beside the market."""
         return [id_ for id_, building in self.buildings.items() if building.copies is not None]
+
+    @cached_property
+    def tiles(self) -> list[str]:
+        """The buildings from which a market is dealt."""
+        return [id_ for id_ in self.buildings if id_ not in self.piles]
 
     @cached_property
     def coin_buildings(self) -> set[str]:

@@ -4,7 +4,6 @@ from typing import Any
 
 from thorganby_cli.core.goods import read_goods
 from thorganby_cli.core.lines import Line
-from thorganby_cli.core.names import refuse_repeats
 from thorganby_cli.games.little_town.lines import (
     FIRST_GAME,
     Activate,
@@ -58,11 +57,3 @@ def _use(state: State, entry: str | Use) -> str | Use:
         return _label(state, entry)
     choices = [read_goods(GOODS, typed) for typed in (entry.substitute, entry.give, entry.take)]
     return Use(_label(state, entry.at), *choices) if any(choices) else _label(state, entry.at)
-
-
-def refuse_repeated_goods(line: Line) -> None:
-    """Refuse two spellings of one good inside an entry of `use`."""
-    for entry in line.use if isinstance(line, Place | Activate) else ():
-        if isinstance(entry, Use):
-            for typed in (entry.substitute, entry.give, entry.take):
-                refuse_repeats(GOODS, typed)

@@ -58,10 +58,5 @@ def payable_use(state: State, player: Player, site: Site, offer: Goods, wanted: 
     return Use(label, substitute, offer, wanted) if substitute or offer else label
 
 
-def trade_size(state: State, site: Site) -> int:
-    building = state.building(site)
-    return building.amount if building.special == "trade" else 0
-
-
 def resources(player: Player) -> Goods:
     return {good: player.holds.goods[good] for good in RESOURCES}

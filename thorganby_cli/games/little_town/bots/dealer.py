@@ -28,12 +28,11 @@ class LittleTownDealer(Dealer[State]):
 
     def setup(self) -> dict[str, Any]:
         rules, players = self._rules, len(self._seats)
-        tiles = [id_ for id_ in rules.buildings if id_ not in rules.piles]
         hand = rules.setup[str(players)].goals
         if not rules.boards:
             raise CannotRun("these rules have no board: add one under [boards]")
-        if len(tiles) < rules.market_size:
-            has = plural(len(tiles), "building")
+        if len(rules.tiles) < rules.market_size:
+            has = plural(len(rules.tiles), "building")
             raise CannotRun(f"market_size is {rules.market_size}, and these rules have {has} to deal")
         if len(self._deck) < hand * players:
             has = plural(len(self._deck), "goal")
@@ -42,7 +41,7 @@ class LittleTownDealer(Dealer[State]):
             )
         return {
             "board": self._dice.pick(list(rules.boards)),
-            "market": self._dice.shuffled(tiles)[: rules.market_size],
+            "market": self._dice.shuffled(rules.tiles)[: rules.market_size],
             "goals": {name: [self._deck.pop() for _ in range(hand)] for name in self._seats},
         }
 

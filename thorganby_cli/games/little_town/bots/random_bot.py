@@ -4,7 +4,7 @@ from thorganby_cli.core.context import Context
 from thorganby_cli.core.dice import Dice
 from thorganby_cli.core.effects import Goods
 from thorganby_cli.core.goods import covers
-from thorganby_cli.games.little_town.bots.bot import Bot, after_gathering, payable_use, resources, trade_size
+from thorganby_cli.games.little_town.bots.bot import Bot, after_gathering, payable_use, resources
 from thorganby_cli.games.little_town.building_effects import use_building
 from thorganby_cli.games.little_town.construction import copies_left, houses_left
 from thorganby_cli.games.little_town.lines import Build, Place, Use, Uses
@@ -90,7 +90,7 @@ class RandomBot(Bot):
         for site in sites:
             offer: Goods = {}
             wanted: Goods = {}
-            if size := trade_size(trial, site):
+            if size := trial.building(site).trade_size:
                 held = resources(double)
                 offer = self.dice.handful(held, size) if sum(held.values()) >= size else {RESOURCES[0]: size}
                 wanted = self.dice.handful(dict.fromkeys(RESOURCES, size), size)

@@ -6,7 +6,7 @@ from thorganby_cli.core.context import Context
 from thorganby_cli.core.dice import Dice
 from thorganby_cli.core.effects import Goods
 from thorganby_cli.core.goods import added
-from thorganby_cli.games.little_town.bots.bot import Bot, after_gathering, payable_use, resources, trade_size
+from thorganby_cli.games.little_town.bots.bot import Bot, after_gathering, payable_use, resources
 from thorganby_cli.games.little_town.bots.outlook import Outlook
 from thorganby_cli.games.little_town.building_effects import rent_for, use_building
 from thorganby_cli.games.little_town.conditions import note_site, note_use
@@ -115,7 +115,9 @@ def _best_uses(trial: State, double: Player, sites: list[Site], outlook: Outlook
     while sites:
         best, most = None, outlook.of_goods(double.holds.goods)
         for site in sites:
-            if entry := payable_use(trial, double, site, *_trade(double, trade_size(trial, site), outlook)):
+            if entry := payable_use(
+                trial, double, site, *_trade(double, trial.building(site).trade_size, outlook)
+            ):
                 after = trial.copy()
                 use_building(after, after.players[double.seat], site, entry, Context())
                 if (worth := outlook.of_goods(after.players[double.seat].holds.goods)) > most:
