@@ -9,11 +9,12 @@ from typer import Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.finder import Found, find_records
-from thorganby_cli.cli.options import AsJson, Jobs, Paths, chosen
+from thorganby_cli.cli.options import AsJson, Jobs, Paths
 from thorganby_cli.cli.parallel import ordered_map
 from thorganby_cli.cli.progress_bar import ProgressBar
 from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.core.diagnostics import CannotRun
+from thorganby_cli.core.names import chosen
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.referee.requirements import REQUIREMENTS
 from thorganby_cli.views.diagnostics import diagnostics_text

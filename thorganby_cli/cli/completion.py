@@ -8,9 +8,8 @@ from typing import Annotated
 from typer import Argument
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.options import chosen
 from thorganby_cli.cli.outline import Command, Parameter, outline
-from thorganby_cli.core.names import Names
+from thorganby_cli.core.names import Names, chosen
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.referee.requirements import REQUIREMENTS
 from thorganby_cli.referee.verdicts import codes_of

@@ -5,8 +5,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.options import AsJson, chosen
-from thorganby_cli.core.names import Names
+from thorganby_cli.cli.options import AsJson
+from thorganby_cli.core.names import Names, chosen
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.views.explain import explanation_text, explanations, index_text
 

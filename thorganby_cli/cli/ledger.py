@@ -4,8 +4,9 @@ from typing import Annotated
 
 from typer import Option
 
-from thorganby_cli.cli.options import AsJson, File, UpToLine, chosen
+from thorganby_cli.cli.options import AsJson, File, UpToLine
 from thorganby_cli.cli.single import load, present
+from thorganby_cli.core.names import chosen
 from thorganby_cli.referee.interventions import adjustable
 from thorganby_cli.views.ledger import Ledger, narrowed
 from thorganby_cli.views.ledger_text import ledger_text

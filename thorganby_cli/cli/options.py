@@ -4,9 +4,6 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from thorganby_cli.core.diagnostics import CannotRun, Refusal
-from thorganby_cli.core.names import Names
-
 File = Annotated[str, Argument(metavar="FILE", help="A record, or - for standard input.")]
 Written = Annotated[str, Argument(metavar="FILE", help="The record.")]
 Paths = Annotated[
@@ -19,11 +16,3 @@ UpToLine = Annotated[
 Jobs = Annotated[
     int | None, Option("--jobs", "-j", min=1, metavar="N", help="Use N processes, not one for each core.")
 ]
-
-
-def chosen(names: Names, typed: str) -> str:
-    """The id of something that an argument names."""
-    try:
-        return names[typed]
-    except Refusal as refusal:
-        raise CannotRun("; ".join([refusal.message, *refusal.help])) from None

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.options import chosen
+from thorganby_cli.core.names import chosen
 from thorganby_cli.games import GAMES
 
 _PACKAGE = Path(__file__).parent.parent

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.options import chosen
+from thorganby_cli.core.names import chosen
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.views.schema import schema_of
 

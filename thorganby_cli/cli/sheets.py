@@ -5,11 +5,10 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.options import chosen
 from thorganby_cli.cli.pages import deliver
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.core.diagnostics import CannotRun
-from thorganby_cli.core.names import Names
+from thorganby_cli.core.names import Names, chosen
 from thorganby_cli.record.rules_files import rule_set
 from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.replay import Replay

@@ -13,13 +13,13 @@ from typer import Option
 from thorganby_cli.analysis.bot_games import Matchup
 from thorganby_cli.analysis.simulation import Played, Results, play_one
 from thorganby_cli.cli import output
-from thorganby_cli.cli.options import Jobs, chosen
+from thorganby_cli.cli.options import Jobs
 from thorganby_cli.cli.parallel import interrupts_held, ordered_map
 from thorganby_cli.cli.statuses import INTERRUPTED
 from thorganby_cli.core.bots import BotKind
 from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.core.lines import LARGEST_NUMBER
-from thorganby_cli.core.names import Names
+from thorganby_cli.core.names import Names, chosen
 from thorganby_cli.core.words import listed, plural
 from thorganby_cli.record.rules_files import RuleSet, rule_set
 from thorganby_cli.record.source import oversize_line

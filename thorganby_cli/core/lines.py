@@ -10,6 +10,7 @@ from thorganby_cli.core.names import fold
 
 FORMAT = 1
 LARGEST_NUMBER = 1_000_000
+MOST_DIGITS = 100  # Python will not make an int of thousands of them
 PINNED = "pinned"
 
 Count = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 
-from thorganby_cli.core.diagnostics import Refusal
+from thorganby_cli.core.diagnostics import CannotRun, Refusal
 from thorganby_cli.core.words import listed, quoted
 
+CURLY_QUOTES = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _UNSEEN = dict.fromkeys(map(ord, INVISIBLE))
 _JOINTS = re.compile(r"[\s_-]+")
@@ -76,6 +77,14 @@ class Names(dict[str, str]):
             message = f"there is no {self.kind} {quoted(typed)}"
             raise Refusal("unknown-name", message, help=suggest(typed, self), name=typed, kind=self.kind)
         return found[0]
+
+
+def chosen(names: Names, typed: str) -> str:
+    """The id of something that a command's argument names."""
+    try:
+        return names[typed]
+    except Refusal as refusal:
+        raise CannotRun("; ".join([refusal.message, *refusal.help])) from None
 
 
 def ambiguous(typed: str, found: list[str]) -> Refusal:

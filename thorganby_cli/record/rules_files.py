@@ -8,7 +8,7 @@ from msgspec import Struct
 from thorganby_cli.core.codes import CODES
 from thorganby_cli.core.diagnostics import CannotRun, Diagnostic, Refusal
 from thorganby_cli.core.game import AnyGame
-from thorganby_cli.core.names import Names, fold, suggest
+from thorganby_cli.core.names import Names, chosen, fold, suggest
 from thorganby_cli.core.rules import bad_rules
 from thorganby_cli.core.shapes import shown
 from thorganby_cli.core.words import listed, plural
@@ -77,8 +77,8 @@ def rule_set(
 
 
 def chosen_edition(game_name: str, edition_name: str | None) -> tuple[AnyGame, str]:
-    game = game_named(_flagged(GAMES, game_name))
-    return game, game.editions[0] if edition_name is None else _flagged(edition_names(game), edition_name)
+    game = game_named(chosen(GAMES, game_name))
+    return game, game.editions[0] if edition_name is None else chosen(edition_names(game), edition_name)
 
 
 def read_rules_file(path: str) -> RulesFile:
@@ -155,7 +155,7 @@ def _text(data: bytes) -> str:
 
 def _base(named: Changes, lines: Lines, key: str, names: Names, flag: str | None, file: str) -> str | None:
     """Take `game` or `edition` out of the file's keys, and give the id."""
-    asked = None if flag is None else _flagged(names, flag)
+    asked = None if flag is None else chosen(names, flag)
     spellings = [typed for typed in named if fold(typed) == key]
     if not spellings:
         return asked
@@ -170,13 +170,6 @@ def _base(named: Changes, lines: Lines, key: str, names: Names, flag: str | None
     if asked not in (None, names[value]):
         raise CannotRun(f"--{key} says {asked}, but {file} is for {names[value]}; leave out --{key}")
     return names[value]
-
-
-def _flagged(names: Names, typed: str) -> str:
-    try:
-        return names[typed]
-    except Refusal as refusal:
-        raise CannotRun("; ".join([refusal.message, *refusal.help])) from None
 
 
 def _diagnostic(line: int, refusal: Refusal) -> Diagnostic:

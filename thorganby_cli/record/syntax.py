@@ -7,8 +7,8 @@ from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.lines import LARGEST_NUMBER
-from thorganby_cli.core.names import INVISIBLE, fold, repeated_key
+from thorganby_cli.core.lines import LARGEST_NUMBER, MOST_DIGITS
+from thorganby_cli.core.names import CURLY_QUOTES, INVISIBLE, fold, repeated_key
 from thorganby_cli.core.shapes import distinct, too_large
 from thorganby_cli.core.words import quoted
 from thorganby_cli.record.source import cut_off
@@ -18,8 +18,6 @@ _NOT_DATA = re.compile(rf"[\s{INVISIBLE}]*+(#|//|```|~~~|\Z)")
 _STRING = r'"(?:[^"\\]|\\.)*+"?'
 _STRING_OR_SPACE = re.compile(rf"({_STRING})|[\s{INVISIBLE}]")
 _STRING_OR_MARK = re.compile(rf"{_STRING}|[\[\]{{}}#]|//")
-_CURLY = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
-_LONGEST_NUMBER = 100  # Python will not make an int of thousands of digits
 
 
 class _Repeating(dict[str, Any]):
@@ -41,7 +39,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _integer(text: str) -> int | Decimal:
-    return int(text) if len(text) < _LONGEST_NUMBER else Decimal(text)
+    return int(text) if len(text) < MOST_DIGITS else Decimal(text)
 
 
 def _fraction(text: str) -> float | Decimal:
@@ -172,7 +170,9 @@ def _malformed(text: str, error: json.JSONDecodeError) -> Refusal:
     unclosed = error.msg.startswith("Unterminated")
     if here == "'":
         return _bad_json(f"there is a single quote {column}", 'use straight double quotes: "')
-    if (here and here in _CURLY) or (unclosed and any(quote in text[error.pos :] for quote in _CURLY)):
+    if (here and here in CURLY_QUOTES) or (
+        unclosed and any(quote in text[error.pos :] for quote in CURLY_QUOTES)
+    ):
         return _bad_json(
             f"there is a curly quote near column {error.pos + 1}", 'turn off smart quotes, and use "'
         )

@@ -8,28 +8,27 @@ import tomllib
 from typing import Any
 
 from thorganby_cli.core.diagnostics import Key, Refusal
-from thorganby_cli.core.names import INVISIBLE
+from thorganby_cli.core.lines import MOST_DIGITS
+from thorganby_cli.core.names import CURLY_QUOTES, INVISIBLE
 from thorganby_cli.core.words import quoted
 
 Lines = dict[Key, int]
 """By key as it was typed. The items of a list are numbered from 1."""
 
 _SPACE = rf"(?:[^\S\n]|[{INVISIBLE}])"
-_CURLY = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
 _TOKEN = re.compile(
     rf"""(?P<remark>(?:\#|//)[^\n]*|^{_SPACE}*+(?:```|~~~)[^\n]*)
     |(?P<space>{_SPACE}++)
     |(?P<newline>\n++)
     |(?P<text>"{{3}}(?:[^"\\]|\\.|"(?!""))*+"{{0,5}}|'{{3}}(?:[^']|'(?!''))*+'{{0,5}}
         |"(?:[^"\\\n]|\\[^\n])*+"?|'[^'\n]*+'?)
-    |(?P<word>[^\s{INVISIBLE}{_CURLY}\[\]{{}}=,.:"'\#/]++)
+    |(?P<word>[^\s{INVISIBLE}{CURLY_QUOTES}\[\]{{}}=,.:"'\#/]++)
     |(?P<mark>.)""",
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
 _NULL = "nan"  # TOML has no null, and a real nan is refused
 _WORDS = {"true": "true", "false": "false", "null": _NULL}
 _WHERE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
-_LONGEST_NUMBER = 100  # Python will not make an int of thousands of digits
 _MOST_TOKENS = 200_000  # more than fit in the header of a record
 
 
@@ -102,7 +101,7 @@ class _Scan:
         self.lines.setdefault(self._key, self._line)
         if token[0] in "\"'":
             return token
-        if len(token) > _LONGEST_NUMBER:
+        if len(token) > MOST_DIGITS:
             raise self._too_large(f"{quoted(token)} is too long for a number")
         if token.lstrip("+-") in ("nan", "inf"):
             raise BadText(self._line, Refusal("bad-rules", f"{token} is not a whole number"))
@@ -157,7 +156,7 @@ def _explained(line: str, cause: str) -> tuple[str, str]:
     """What is wrong with the line, and how to mend it."""
     if cause.startswith(("Cannot", "Duplicate")):
         return "this key or table is given twice", "keep the one that is right, or join the two tables"
-    if any(quote in line for quote in _CURLY):
+    if any(quote in line for quote in CURLY_QUOTES):
         return "there is a curly quote", 'turn off smart quotes, and use "'
     if line.startswith("{"):
         return "this is JSON, and a rules file is TOML", "`thorganby rules export` prints one to start from"
