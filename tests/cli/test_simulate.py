@@ -192,9 +192,11 @@ def test_ctrl_c_reports_the_games_played_so_far(jobs, folder):
 
 def test_a_terminal_shows_progress():
     with pexpect.spawn(
-        PROGRAM[0], [*PROGRAM[1:], "simulate", "--game", "thorganby", "--games", "99999"]
+        PROGRAM[0],
+        [*PROGRAM[1:], "simulate", "--game", "thorganby", "--games", "99999"],
+        env={**os.environ, "TERM": "xterm"},
     ) as child:
-        child.expect(r"\r\d+ of 99999 games, about \d+ s to go")
+        child.expect(r"\r\d+ of 99,999 games \[-+\] about \d+ s to go")
         child.sendintr()
         child.expect("Interrupted: 99999 games were asked for")
         child.expect(pexpect.EOF)

@@ -14,16 +14,18 @@ PATIENCE = 0.5
 """Seconds before the bar appears."""
 _BETWEEN_DRAWINGS = 0.1
 _LENGTH = 24
+_ECHO = len("^C")  # what a terminal writes after the bar when the run is interrupted
 
 
 class ProgressBar:
-    def __init__(self, things: str) -> None:
+    def __init__(self, things: str, total: int = 0) -> None:
         self._things = things
         self._wanted = bool(sys.stderr and sys.stderr.isatty()) and os.environ.get("TERM") != "dumb"
         self._shares_the_screen = sys.stdout.isatty()
-        self._total = self._done = 0
+        self._total, self._done = total, 0
         self._drawn = ""
-        self._due = monotonic() + PATIENCE
+        self._started = monotonic()
+        self._due = self._started + PATIENCE
 
     def counted(self, items: Iterable[T]) -> Iterable[T]:
         """The items. They are gathered first only if there may be a bar, which needs their number."""
@@ -39,19 +41,26 @@ class ProgressBar:
         if in_the_way:
             self.close()
         yield
+        self.advance(redraw=in_the_way)
+
+    def advance(self, redraw: bool = False) -> None:
+        """Count one item as done."""
         self._done += 1
-        if self._wanted and (in_the_way or monotonic() >= self._due):
+        if self._wanted and (redraw or monotonic() >= self._due):
             self._draw()
 
     def close(self) -> None:
         if self._drawn:
-            _write(f"\r{' ' * len(self._drawn)}\r")
+            _write(f"\r{' ' * (len(self._drawn) + _ECHO)}\r")
             self._drawn = ""
 
     def _draw(self) -> None:
         filled = "#" * (_LENGTH * self._done // self._total)
+        to_go = (monotonic() - self._started) * (self._total - self._done) / self._done
         text = f"{self._done:,} of {self._total:,} {self._things} [{filled:-<{_LENGTH}}]"
-        self._drawn = text[: shutil.get_terminal_size().columns - 1]  # a wrapped line could not be wiped
+        text = f"{text} about {to_go:.0f} s to go".ljust(len(self._drawn))
+        room = shutil.get_terminal_size().columns - 1 - _ECHO  # a wrapped line could not be wiped
+        self._drawn = text[:room]
         self._due = monotonic() + _BETWEEN_DRAWINGS
         _write(f"\r{self._drawn}")
 

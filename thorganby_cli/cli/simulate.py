@@ -1,9 +1,6 @@
 """`simulate`: bots try out a rule set."""
 
-import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, cast, get_args
@@ -15,6 +12,7 @@ from thorganby_cli.analysis.simulation import Played, Results, play_one
 from thorganby_cli.cli import output
 from thorganby_cli.cli.options import Jobs
 from thorganby_cli.cli.parallel import interrupts_held, ordered_map
+from thorganby_cli.cli.progress_bar import ProgressBar
 from thorganby_cli.cli.statuses import INTERRUPTED
 from thorganby_cli.core.bots import BotKind
 from thorganby_cli.core.diagnostics import CannotRun
@@ -28,7 +26,6 @@ from thorganby_cli.views.simulation import simulation_text
 _BOTS = Names("bot", get_args(BotKind))
 _USUAL_PLAYERS = 2
 _BATCH = 4  # games; Ctrl-C waits for the batches under way
-_PROGRESS_EVERY = 0.2  # seconds
 
 
 def simulate(
@@ -78,7 +75,7 @@ def simulate(
     work = partial(play_one, matchups, out is not None)
     with (
         suppress(KeyboardInterrupt),
-        _progress(total) as advance,
+        closing(ProgressBar("games", total)) as bar,
         closing(ordered_map(work, range(total), jobs, _BATCH)) as all_played,
     ):
         for played in all_played:
@@ -86,7 +83,7 @@ def simulate(
                 if out:
                     _save(Path(out), matchups[played.series], played)
                 results.add(played)
-            advance(results.played)
+            bar.advance()
     simulation = results.simulation()
     if as_json:
         output.show_json(simulation)
@@ -154,24 +151,3 @@ def _save(folder: Path, matchup: Matchup, played: Played) -> None:
     except OSError as error:
         path.unlink()
         raise CannotRun(f"cannot write {path}: {error.strerror}") from None
-
-
-@contextmanager
-def _progress(total: int) -> Iterator[Callable[[int], None]]:
-    """A line on a terminal that counts the games, and is wiped at the end."""
-    at_a_terminal = sys.stderr is not None and sys.stderr.isatty()
-    started = shown_at = time.monotonic()
-    longest = 0
-
-    def advance(done: int) -> None:
-        nonlocal shown_at, longest
-        if at_a_terminal and (now := time.monotonic()) - shown_at >= _PROGRESS_EVERY:
-            text = f"{done} of {total} games, about {(now - started) * (total - done) / done:.0f} s to go"
-            shown_at, longest = now, max(longest, len(text))
-            print(f"\r{text:{longest}}", end="", file=sys.stderr, flush=True)
-
-    try:
-        yield advance
-    finally:
-        if longest:
-            print(f"\r{'':{longest + len('^C')}}\r", end="", file=sys.stderr, flush=True)
