@@ -14,7 +14,7 @@ from thorganby_cli.cli import output
 from thorganby_cli.cli.finder import Found, find_records
 from thorganby_cli.cli.options import AsJson, Jobs, Paths
 from thorganby_cli.cli.parallel import ordered_map
-from thorganby_cli.cli.rules import faults_as_json
+from thorganby_cli.cli.rule_sources import faults_as_json
 from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.record.rules_files import read_rules_file

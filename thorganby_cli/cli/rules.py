@@ -1,27 +1,20 @@
 """`rules export`, `check`, `show` and `diff`."""
 
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 import typer
-from msgspec import Struct
 from typer import Argument, Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.finder import SUFFIX
 from thorganby_cli.cli.options import AsJson, UpToLine
+from thorganby_cli.cli.rule_sources import built_in, faults_as_json, named_source, verdict_on
 from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
-from thorganby_cli.core.diagnostics import CannotRun, Diagnostic
-from thorganby_cli.core.words import listed
-from thorganby_cli.games import GAMES, game_named
-from thorganby_cli.record.rules_files import BadRulesFile, RuleSet, chosen_edition, parse_rules, warnings_on
-from thorganby_cli.record.source import STANDARD_INPUT, numbered_lines, read_file
-from thorganby_cli.record.syntax import is_data
-from thorganby_cli.referee.replay import Replay
-from thorganby_cli.rules.differences import changes_between, differing_keys
-from thorganby_cli.rules.editions import edition, edition_names
+from thorganby_cli.core.diagnostics import CannotRun
+from thorganby_cli.games import GAMES
+from thorganby_cli.record.rules_files import BadRulesFile, chosen_edition, parse_rules, warnings_on
+from thorganby_cli.record.source import read_file
+from thorganby_cli.rules.differences import differing_keys
+from thorganby_cli.rules.editions import edition
 from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.results import unreadable
 from thorganby_cli.views.rules import (
@@ -82,7 +75,7 @@ def _check(file: str, strict: bool, as_json: bool) -> int:
     try:
         read = parse_rules(data := read_file(file), file)
     except BadRulesFile as bad:
-        verdict, status = _verdict_on(bad), RECORD_ERROR
+        verdict, status = verdict_on(bad), RECORD_ERROR
     except CannotRun as error:
         diagnostics = unreadable(file, str(error)).diagnostics
         verdict, status = RulesVerdict(file=file, ok=False, diagnostics=diagnostics), CANNOT_RUN
@@ -123,9 +116,9 @@ def show(
     """
     with faults_as_json(as_json):
         if source is None and game is not None:
-            found = _built_in(game, edition)
+            found = built_in(game, edition)
         elif source is not None and game is None and edition is None:
-            found = _source(source, line)
+            found = named_source(source, line)
         else:
             raise CannotRun("name a rules file, a record or an edition; or else give --game, but not both")
     rule_set = found.rule_set
@@ -152,7 +145,7 @@ def diff(
       thorganby rules diff 0.1-a mine.toml
     """
     with faults_as_json(as_json):
-        before, after = _source(first), _source(second)
+        before, after = named_source(first), named_source(second)
     game, other = before.rule_set.game, after.rule_set.game
     if game is not other:
         raise CannotRun(f"{first} is for {game.title}, and {second} is for {other.title}")
@@ -164,71 +157,3 @@ def diff(
         output.show(differences_text(first, second, found, output.width()))
         output.warn(before.errors_text() + after.errors_text())
     return RECORD_ERROR if errors else 0
-
-
-@contextmanager
-def faults_as_json(as_json: bool) -> Iterator[None]:
-    """With --json, a rules file that stops a command is reported as `rules check` would."""
-    try:
-        yield
-    except BadRulesFile as bad:
-        if not as_json:
-            raise
-        output.show_json(_verdict_on(bad))
-        raise typer.Exit(CANNOT_RUN) from None
-
-
-def _verdict_on(bad: BadRulesFile) -> RulesVerdict:
-    return RulesVerdict(file=bad.file, game=bad.game, ok=False, diagnostics=bad.diagnostics)
-
-
-class _Source(Struct):
-    """Rules, and where they are from. A record with an error gives those in force before that line."""
-
-    name: str
-    rule_set: RuleSet
-    data: bytes = b""
-    errors: list[Diagnostic] = []
-
-    def errors_text(self) -> list[str]:
-        return diagnostics_text(self.name, self.data, self.errors, output.width())
-
-
-def _source(name: str, line: int | None = None) -> _Source:
-    if name != STANDARD_INPUT and not os.path.lexists(name):
-        return _built_in(*_edition_called(name))
-    data = read_file(name)
-    if not _is_record(name, data):
-        return _Source(name, parse_rules(data, name))
-    replay = Replay(data, name, until=line)
-    errors = replay.errors
-    if not (referee := replay.referee):
-        raise BadRulesFile(name, data, replay.game.id if replay.game else None, errors)
-    game, in_force = referee.game, referee.state.rules
-    changes = changes_between(edition(game, referee.edition), in_force)
-    return _Source(
-        name, RuleSet(game=game, edition=referee.edition, rules=in_force, changes=changes), data, errors
-    )
-
-
-def _built_in(game_name: str, edition_name: str | None) -> _Source:
-    game, name = chosen_edition(game_name, edition_name)
-    return _Source(name, RuleSet(game=game, edition=name, rules=edition(game, name), changes={}))
-
-
-def _edition_called(name: str) -> tuple[str, str | None]:
-    """The game and the edition. A game's own name stands for its first."""
-    for id_ in GAMES:
-        if id_ in GAMES.matches(name):
-            return id_, None
-        if edition_names(game_named(id_)).matches(name):
-            return id_, name
-    editions = [each for id_ in GAMES for each in game_named(id_).editions]
-    raise CannotRun(f"there is no file {name}, and it is not an edition ({listed(editions, 'or')})")
-
-
-def _is_record(name: str, data: bytes) -> bool:
-    if name.lower().endswith((SUFFIX, ".toml")):
-        return name.lower().endswith(SUFFIX)
-    texts = (raw.decode("utf-8", "replace") for _, raw in numbered_lines(data))
-    return "{" in next(filter(is_data, texts), "").partition("=")[0]
