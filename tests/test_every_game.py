@@ -15,7 +15,7 @@ from thorganby_cli import replay
 from thorganby_cli.core.diagnostics import Refusal
 from thorganby_cli.core.effects import Stash, Transfer
 from thorganby_cli.core.goods import POINTS
-from thorganby_cli.games import GAMES
+from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.referee.replay import Replay
 
@@ -53,6 +53,11 @@ def stashes(thing, seen):
 @pytest.mark.parametrize("game", GAMES)
 def test_the_game_has_records_for_these_tests(game):
     assert all(any((RECORDS / game).glob(f"{kind}*.jsonl")) for kind in ("legal/untidy-01", "illegal/"))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_game_has_the_code_that_an_adjustment_can_break(game):
+    assert game_named(game).codes["cannot-pay"].waived
 
 
 @records("illegal/*")

@@ -19,6 +19,7 @@ from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.core.lines import LARGEST_NUMBER
 from thorganby_cli.core.names import Names, chosen
 from thorganby_cli.core.words import listed, plural
+from thorganby_cli.games import GAMES
 from thorganby_cli.record.rules_files import RuleSet, rule_set
 from thorganby_cli.record.source import oversize_line
 from thorganby_cli.views.simulation import simulation_text
@@ -29,7 +30,7 @@ _BATCH = 4  # games; Ctrl-C waits for the batches under way
 
 
 def simulate(
-    game: Annotated[str | None, Option(metavar="G", help="thorganby or little-town.")] = None,
+    game: Annotated[str | None, Option(metavar="G", help=f"{listed(GAMES, 'or')}.")] = None,
     edition: Annotated[str | None, Option(metavar="E", help="An edition of that game.")] = None,
     rules: Annotated[
         list[str] | None, Option(metavar="FILE", help="A rules file. Give it twice to compare two.")
