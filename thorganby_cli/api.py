@@ -9,7 +9,7 @@ from typing import IO, Any
 from thorganby_cli.core.diagnostics import Diagnostic, Refusal
 from thorganby_cli.core.results import Option, Player
 from thorganby_cli.record.reader import reader_for
-from thorganby_cli.record.source import LARGEST_RECORD, numbered_lines, read_stream
+from thorganby_cli.record.source import LARGEST_RECORD, line_count, read_stream
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.referee.trail import trace_mismatches
 from thorganby_cli.views.results import Result, result_of
@@ -50,7 +50,7 @@ class Game:
         if not (self._replay.referee and self._replay.ok):
             raise Refused(self._replay.diagnostics[-1])
         self._referee = self._replay.referee
-        lines = sum(1 for _ in numbered_lines(self._replay.data))
+        lines = line_count(self._replay.data)
         self._lines = min(lines, line or lines)
 
     def play(self, line: Mapping[str, Any] | str) -> list[Diagnostic]:

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.helpers import PROGRAM, record, run_process
+from tests.helpers import PROGRAM, record, run, run_process
 from tests.openings import HEADER, TOWN, adjust
 from tests.verdicts import accepted, error_in, refused
 from thorganby_cli import replay
@@ -136,6 +136,48 @@ def test_heavy_input_is_judged_within_the_cap(case):
     done = run_process("check", "-", "--json", stdin=data(), preexec_fn=cap)
     assert (done.status, done.stderr) == (1 if code else 0, "")
     assert [d["code"] for d in done.json["diagnostics"]] == ([code] if code else [])
+
+
+@capped
+@pytest.mark.parametrize(
+    "command",
+    ["check", "replay", "compare --rules rent.toml", "stats", "report -o -", "rules show", "pin"],
+)
+def test_millions_of_blank_lines_are_passed_over_within_the_cap(command, saved):
+    blanks = "\n" * (RECORD // 2 - 1000)
+    saved('game = "little-town"', "rent = 2", name="rent.toml")
+    game = saved(blanks, TOWN, blanks, {"type": "stop", "allow": ["cannot-pay"]}, name="game")
+    done = run_process(*command.split(), game, preexec_fn=cap)
+    assert done.status == 0, done.stderr
+
+
+@pytest.mark.parametrize("filler", ["", " \t", "# a", "  // a", "\u00a0", "# \u00e9"])
+def test_lines_keep_their_numbers_after_a_run_of_filler(filler):
+    data = record(*[filler] * 2500, TOWN, *[filler] * 2500, "oops")
+    assert error_in(data).line == 5002
+    assert replay(data, line=5001).ok
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [(b"# \xe9", "bad-encoding"), (b"# \0", "bad-encoding"), (b" " * (LINE + 1), "too-large")],
+    ids=["latin-1", "zero", "long"],
+)
+def test_a_fault_within_a_run_of_filler_is_found(line, code):
+    error = error_in(record(TOWN, "", "#") + line + b"\n\n")
+    assert (error.code, error.line) == (code, 4)
+
+
+@pytest.mark.parametrize(
+    ("lines", "codes"), [(100_000, []), (100_001, ["too-large"]), (RECORD - 99, ["too-large"])]
+)
+def test_the_lines_of_a_rules_file(lines, codes):
+    checked = run("rules", "check", "-", "--json", stdin='game = "little-town"' + "\n" * lines).json
+    assert [d["code"] for d in checked["diagnostics"]] == codes
+
+
+def test_a_record_with_the_longest_name_can_be_written(saved):
+    assert run("pin", saved(TOWN, name="x" * 249 + ".jsonl")).status == 0
 
 
 @capped

@@ -1,5 +1,6 @@
 """A record replayed under other rules."""
 
+from itertools import pairwise
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -12,7 +13,7 @@ from thorganby_cli.core.names import fold
 from thorganby_cli.core.results import Status
 from thorganby_cli.record.header import read_header
 from thorganby_cli.record.reader import encode, reader_for
-from thorganby_cli.record.source import numbered_lines, oversize_line
+from thorganby_cli.record.source import data_lines, oversize_line
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.referee.verdicts import WAIVER_HELP, diagnose
@@ -60,8 +61,8 @@ class Comparison(Struct, kw_only=True):
 
 
 def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
-    lines = [data] if oversize_line(data) else _without_checkpoints(data)
-    old = Replay(b"".join(lines), file)
+    lines = {1: data} if oversize_line(data) else _without_checkpoints(data)
+    old = Replay(_joined(lines), file)
     game = old.game.id if old.game else None
     if game not in (None, variant.game):
         return Comparison(file=file, game=game, ok=True, status=None, outcome="skipped")
@@ -71,11 +72,11 @@ def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
     referee = old.referee
     failed = replace(failed, irregular=old.irregular, outcome="illegal", before=_ending(referee))
     try:
-        lines[referee.header_number - 1] = _header_under(variant, referee)
+        lines[referee.header_number] = _header_under(variant, referee)
     except Refusal as refusal:
         refusal.help = ["the record's own changes do not suit the rules file: set that key in the file"]
         return replace(failed, diagnostics=[diagnose(refusal, referee.header_number, game=referee.game)])
-    new = Replay(b"".join(lines), file)
+    new = Replay(_joined(lines), file)
     if not (new.referee and new.ok):
         return replace(failed, diagnostics=_errors(new))
     before, after = _ending(referee), _ending(new.referee)
@@ -91,19 +92,24 @@ def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
     )
 
 
-def _without_checkpoints(data: bytes) -> list[bytes]:
-    """The lines, with a blank for each checkpoint so that the others keep their numbers."""
-    lines = [raw for _, raw in numbered_lines(data)]
+def _without_checkpoints(data: bytes) -> dict[int, bytes]:
+    """The lines by number, with a blank for each checkpoint."""
+    lines = dict(data_lines(data))
     read = None
-    for index, raw in enumerate(lines):
+    for number, raw in lines.items():
         try:
             if read is None:
                 read = reader_for(found[0]).read if (found := read_header(raw)) else None
             elif isinstance(read(raw), Expect):
-                lines[index] = b"\n"
+                lines[number] = b"\n"
         except Refusal:
             break  # the replay will report it
     return lines
+
+
+def _joined(lines: dict[int, bytes]) -> bytes:
+    """A record in which each line keeps its number."""
+    return b"".join(b"\n" * (number - last - 1) + lines[number] for last, number in pairwise([0, *lines]))
 
 
 def _header_under(variant: Variant, referee: Referee) -> bytes:

@@ -1,7 +1,6 @@
 """From records to statistics, with an account of every record that is not among the regular games."""
 
 import re
-from itertools import islice
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -12,7 +11,7 @@ from thorganby_cli.analysis.summary import Group, summarise
 from thorganby_cli.analysis.tally import Tally
 from thorganby_cli.core.lines import Line
 from thorganby_cli.core.words import listed
-from thorganby_cli.record.source import numbered_lines
+from thorganby_cli.record.source import as_utf8
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 
@@ -20,7 +19,7 @@ Reason = Literal["unreadable", "invalid", "unfinished", "stopped", "duplicate", 
 """A record is set apart for the first of these that applies. Only the last two have figures."""
 REASONS: tuple[Reason, ...] = get_args(Reason)
 
-_GENERATED = re.compile(rb"^\s*(?:#|//).*(?:generated game|made-up)", re.IGNORECASE)
+_GENERATED = re.compile(rb"^[^\S\n]*+(?:#|//).*(?:generated game|made-up)", re.IGNORECASE | re.MULTILINE)
 
 
 class SetApart(Struct):
@@ -67,8 +66,11 @@ def examine(data: bytes, file: str) -> Finished | SetApart:
 
 def is_generated(data: bytes, referee: Referee) -> bool:
     """Whether the header says so, or a comment above it."""
-    above = islice(numbered_lines(data), referee.header_number - 1)
-    return "generated" in (referee.header.meta or ()) or any(_GENERATED.match(raw) for _, raw in above)
+    if "generated" in (referee.header.meta or ()):
+        return True
+    text = as_utf8(data)
+    comment = _GENERATED.search(text)
+    return comment is not None and text.count(b"\n", 0, comment.start()) < referee.header_number - 1
 
 
 class Playtests:

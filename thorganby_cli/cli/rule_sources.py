@@ -14,7 +14,7 @@ from thorganby_cli.core.diagnostics import CannotRun, Diagnostic
 from thorganby_cli.core.words import listed
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.rules_files import BadRulesFile, RuleSet, chosen_edition, parse_rules
-from thorganby_cli.record.source import STANDARD_INPUT, numbered_lines, read_file
+from thorganby_cli.record.source import STANDARD_INPUT, data_lines, read_file
 from thorganby_cli.record.syntax import is_data
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.rules.differences import changes_between
@@ -89,5 +89,5 @@ def _edition_called(name: str) -> tuple[str, str | None]:
 def _is_record(name: str, data: bytes) -> bool:
     if name.lower().endswith((SUFFIX, ".toml")):
         return name.lower().endswith(SUFFIX)
-    texts = (raw.decode("utf-8", "replace") for _, raw in numbered_lines(data))
+    texts = (raw.decode("utf-8", "replace") for _, raw in data_lines(data))
     return "{" in next(filter(is_data, texts), "").partition("=")[0]

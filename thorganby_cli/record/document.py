@@ -1,6 +1,8 @@
 """A record as text to edit. Every byte that an edit does not touch stays as it was."""
 
 import re
+from array import array
+from functools import cached_property
 from typing import Any
 
 from thorganby_cli.core.diagnostics import Refusal
@@ -9,7 +11,7 @@ from thorganby_cli.record.reader import as_json, encode
 from thorganby_cli.record.source import LONGEST_LINE, decoded, encoding_of
 from thorganby_cli.record.syntax import is_data, locate_object, void_reason
 
-_LINES = re.compile(r"([^\r\n]*)(\r\n|\r|\n)|([^\r\n]+)")
+_LINE_END = re.compile(r"\r\n?|\n")
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
 _LONGEST_COMMENT = LONGEST_LINE // 8  # in characters, of up to four bytes each
 
@@ -24,17 +26,32 @@ class Document:
         if self._encoding != "utf-8":
             self._errors = "surrogatepass"
             body += b"\0" * (len(body) % 2)  # completes a character that a crash cut in half
-        found = _LINES.findall(body.decode(self._encoding, self._errors))
-        self._texts: list[str] = [ended or last for ended, _, last in found]
-        self._ends: list[str] = [end for _, end, _ in found]
-        self._newline = next((end for end in reversed(self._ends) if end), "\n")
+        text = body.decode(self._encoding, self._errors)
+        last = max(text.rfind("\n"), text.rfind("\r"))
+        self._newline = "\n" if last < 0 else "\r\n" if text.endswith("\r\n", 0, last + 1) else text[last]
+        self._text = text if last == len(text) - 1 else text + self._newline
+        self._length = text.count("\r") + text.count("\n") - text.count("\r\n") + (last < len(text) - 1)
+        self._changed: dict[int, str] = {}
         self._inserted: dict[int, list[str]] = {}
 
     def __len__(self) -> int:
-        return len(self._texts)
+        return self._length
+
+    @cached_property
+    def _starts(self) -> "array[int]":
+        """Where each line but the first starts. To append, it need not be known."""
+        return array("I", map(re.Match.end, _LINE_END.finditer(self._text)))
+
+    def _start(self, number: int) -> int:
+        if number > self._length:
+            return len(self._text)
+        return self._starts[number - 2] if number > 1 else 0
+
+    def _as_read(self, number: int) -> str:
+        return self._text[self._start(number) : self._start(number + 1)].rstrip("\r\n")
 
     def text(self, number: int) -> str:
-        return self._texts[number - 1]
+        return self._changed[number] if number in self._changed else self._as_read(number)
 
     def raw(self, number: int) -> bytes:
         """The line as the reader takes it."""
@@ -72,19 +89,21 @@ class Document:
                 f"# {text[at : at + _LONGEST_COMMENT]}" for at in range(0, len(text), _LONGEST_COMMENT)
             )
             self._inserted.setdefault(number + 1, [])[:0] = more
-        self._texts[number - 1] = struck
+        self._changed[number] = struck
 
     def restore(self, number: int, why: str) -> None:
         """Take back a `strike`."""
         before, _, after = self.text(number).rpartition(_void(why, True))
-        self._texts[number - 1] = before + after
+        self._changed[number] = before + after
 
     def to_bytes(self) -> bytes:
-        parts: list[str] = []
-        for number, (text, end) in enumerate(zip(self._texts, self._ends, strict=True), 1):
-            parts += (new + self._newline for new in self._inserted.get(number, ()))
-            parts.append(text + (end or self._newline))
-        parts += (new + self._newline for new in self._inserted.get(len(self) + 1, ()))
+        parts, copied = [], 0
+        for number in sorted({*self._changed, *self._inserted}):
+            start = self._start(number)
+            inserted = (new + self._newline for new in self._inserted.get(number, ()))
+            parts += [self._text[copied:start], *inserted, self.text(number)]
+            copied = start + len(self._as_read(number))
+        parts.append(self._text[copied:])
         return self._mark + "".join(parts).encode(self._encoding, self._errors)
 
 

@@ -31,6 +31,7 @@ from thorganby_cli.rules.merging import Changes, merged, rules_for
 from thorganby_cli.rules.toml_text import BadText, Lines, read_toml
 
 _REST_OF_A_HEADER = 4 << 10
+_MOST_LINES = 100_000  # tomllib spends time on each, even if it is blank
 
 
 class RuleSet(Struct, kw_only=True):
@@ -146,6 +147,12 @@ def _text(data: bytes) -> str:
         raise BadText(past_limit, oversize())
     lines = []
     for number, raw in numbered_lines(data):
+        if number > _MOST_LINES:
+            message, help = (
+                f"the file has more than {_MOST_LINES:,} lines",
+                ["check that this is a rules file"],
+            )
+            raise BadText(number, Refusal("too-large", message, help=help, limit=_MOST_LINES))
         try:
             lines.append(decoded(raw))
         except Refusal as refusal:

@@ -16,6 +16,8 @@ STANDARD_INPUT = "-"
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _CHUNK = 64 << 10
 _UNCLOSED = re.compile(rb"\s*\{(?!.*\}\s*+(#|//))")  # an object with no comment after it
+# Only lines that are too short and too plain to be at fault. The bound on the run keeps re's stack small.
+_FILLER = re.compile(rb"(?:\n++|[ \t]{0,999}+(?:(?:#|//)[\t -~]{0,999}+)?\n){0,999}")
 
 
 def read_stream(stream: IO[bytes]) -> bytes:
@@ -57,6 +59,25 @@ def as_utf8(data: bytes) -> bytes:
 
 def numbered_lines(data: bytes) -> Iterator[tuple[int, bytes]]:
     return enumerate(io.BytesIO(as_utf8(data)), 1)
+
+
+def data_lines(data: bytes, until: int | None = None) -> Iterator[tuple[int, bytes]]:
+    """The lines up to `until`, less most blank lines and comments, of which a file can hold millions."""
+    text = as_utf8(data)
+    stream, number = io.BytesIO(text), 0
+    for raw in stream:
+        number += 1
+        if until is not None and number > until:
+            return
+        yield number, raw
+        if not raw.startswith(b"{") and (filler := _FILLER.match(text, stream.tell())):
+            number += filler[0].count(b"\n")
+            stream.seek(filler.end())
+
+
+def line_count(data: bytes) -> int:
+    text = as_utf8(data)
+    return text.count(b"\n") + (text[-1:] not in (b"", b"\n"))
 
 
 def oversize_line(data: bytes) -> int | None:

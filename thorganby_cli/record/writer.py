@@ -14,6 +14,7 @@ from thorganby_cli.record.source import LARGEST_RECORD, STANDARD_INPUT, read_fil
 PATIENCE = 5
 """Seconds to wait for another writer."""
 _POLL = 0.01
+_LONGEST_NAME = 60  # in characters, of up to four bytes each
 
 
 class HeldRecord:
@@ -52,7 +53,8 @@ def create(path: str, data: bytes) -> None:
 
 def _beside(target: str, ending: str) -> str:
     folder, name = os.path.split(target)
-    return os.path.join(folder, f".{name}.{ending}")
+    # The record's own name may be as long as a name can be. Records that then share a lock only take turns.
+    return os.path.join(folder, f".{name[:_LONGEST_NAME]}.{ending}")
 
 
 @contextmanager

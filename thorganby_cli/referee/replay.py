@@ -1,7 +1,6 @@
 """Replaying a record from its bytes."""
 
 from collections.abc import Callable, Iterator
-from itertools import islice
 
 from thorganby_cli.core.diagnostics import Diagnostic, Refusal
 from thorganby_cli.core.game import AnyGame
@@ -9,7 +8,7 @@ from thorganby_cli.core.lines import Line
 from thorganby_cli.core.results import Status
 from thorganby_cli.record.header import read_header
 from thorganby_cli.record.reader import reader_for
-from thorganby_cli.record.source import numbered_lines, oversize, oversize_line
+from thorganby_cli.record.source import data_lines, oversize, oversize_line
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.trail import trace_mismatches
 from thorganby_cli.referee.verdicts import diagnose
@@ -32,7 +31,7 @@ class Replay:
     ) -> None:
         self.data = data
         self.file = file
-        self.until = until = None if until is None else min(until, len(data))  # islice refuses a huge number
+        self.until = until
         self.game: AnyGame | None = None
         self.referee: Referee | None = None
         self.diagnostics: list[Diagnostic] = []
@@ -40,7 +39,7 @@ class Replay:
         if past_limit and (until is None or until >= past_limit):
             self.diagnostics.append(diagnose(oversize(), past_limit))
             return
-        lines = numbered_lines(data) if until is None else islice(numbered_lines(data), until)
+        lines = data_lines(data, until)
         self.referee = self._start(lines, keep_going)
         if self.referee:
             self._play(self.referee, lines, watch)

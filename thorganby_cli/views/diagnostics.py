@@ -1,10 +1,9 @@
 """Diagnostics as text."""
 
 import re
-from itertools import islice
 
 from thorganby_cli.core.diagnostics import Diagnostic
-from thorganby_cli.record.source import LARGEST_RECORD, numbered_lines
+from thorganby_cli.record.source import LARGEST_RECORD, data_lines
 from thorganby_cli.views.text import Bad, Caution, folded, wrapped
 
 _INDENT = "   "
@@ -27,7 +26,7 @@ def source_lines(data: bytes, wanted: set[int]) -> dict[int, str]:
     """Those lines of a record, to quote."""
     return {
         number: raw[:_MOST_BYTES].decode("utf-8", "backslashreplace").strip()
-        for number, raw in islice(numbered_lines(data), max(wanted, default=0))
+        for number, raw in data_lines(data, max(wanted, default=0))
         if number in wanted
     }
 

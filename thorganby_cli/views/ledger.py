@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import Any
 
 import msgspec
@@ -12,7 +11,7 @@ from msgspec.structs import replace
 from thorganby_cli.core.diagnostics import Diagnostic
 from thorganby_cli.core.effects import Effect, Stash, Transfer
 from thorganby_cli.core.lines import Header, Line, type_of
-from thorganby_cli.record.source import decoded, numbered_lines
+from thorganby_cli.record.source import data_lines, decoded
 from thorganby_cli.record.syntax import is_data, locate_object, void_reason
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.referee import Referee
@@ -124,7 +123,7 @@ class Ledger:
             return
         errors = [error.line for error in replay.errors if error.line not in self._played]
         struck: list[Entry] = []
-        for number, raw in islice(numbered_lines(replay.data), errors[0] - 1 if errors else replay.until):
+        for number, raw in data_lines(replay.data, errors[0] - 1 if errors else replay.until):
             if entry := self._played.get(number):
                 yield from (replace(each, round=entry.round) for each in struck)
                 yield entry
