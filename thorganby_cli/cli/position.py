@@ -1,9 +1,11 @@
 """`state`, `score` and `moves`: three views of where a game stands."""
 
+from functools import partial
+
 from thorganby_cli.cli.options import AsJson, File, UpToLine
 from thorganby_cli.cli.single import load, present
 from thorganby_cli.views.moves import moves_fields, moves_text
-from thorganby_cli.views.score import score_fields, score_text
+from thorganby_cli.views.score import score_fields, score_page
 from thorganby_cli.views.state import state_fields, state_text
 
 
@@ -29,9 +31,7 @@ def score(file: File, line: UpToLine = None, as_json: AsJson = False) -> int:
       thorganby score game.jsonl
     """
     replay = load(file, line, as_json)
-    return present(
-        replay, as_json, score_fields, lambda position, width: score_text(position, width, replay.ok)
-    )
+    return present(replay, as_json, score_fields, partial(score_page, replay))
 
 
 def moves(file: File, line: UpToLine = None, as_json: AsJson = False) -> int:

@@ -32,6 +32,8 @@ class Game(ABC, Generic[R, S, P]):
     title: ClassVar[str]
     author: ClassVar[str]
     """Whose rules they are, as in "ours, not the designer's"."""
+    is_draft: ClassVar[bool] = False
+    """Whether the rulebook leaves numbers open, so that ours are made up."""
     folder: ClassVar[Path]
     editions: ClassVar[tuple[str, ...]]
     """Each is a file in `folder`/editions. The first is the default."""

@@ -8,9 +8,9 @@ import msgspec
 from thorganby_cli.core.diagnostics import Key
 from thorganby_cli.core.game import AnyGame
 from thorganby_cli.core.rules import KeyNote
-from thorganby_cli.core.words import shortened
+from thorganby_cli.core.words import plural, shortened
 from thorganby_cli.rules.editions import edition
-from thorganby_cli.rules.merging import value_at
+from thorganby_cli.rules.merging import flattened, value_at
 
 Origin = Literal["rulebook", "ours", "changed"]
 
@@ -39,7 +39,23 @@ def origin_in_words(game: AnyGame, origin: Origin) -> str:
 
 
 def setting(rules: Any, key: Key) -> str:
-    return f"{'.'.join(key)} = {shortened(msgspec.json.encode(value_at(rules, key)).decode())}"
+    """`key = value`. Half of a list or table would tell nothing, so a long one is only counted."""
+    value = msgspec.to_builtins(value_at(rules, key))
+    text = msgspec.json.encode(value).decode()
+    if text != shortened(text) and isinstance(value, list | tuple | dict):
+        text = f"{plural(len(value), 'entry', 'entries')}, listed by `rules show`"
+    return f"{'.'.join(key)} = {shortened(text)}"
+
+
+def rests_on_our_numbers(game: AnyGame, edition_name: str, rules: Any) -> bool:
+    """Whether the game is a draft, and a number that we made up for it is still in force."""
+    numbers = (key for key, value in flattened(rules).items() if _has_number(value)) if game.is_draft else ()
+    return any(origin(game, edition_name, rules, key) == "ours" for key in numbers)
+
+
+def _has_number(value: Any) -> bool:
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
+    return type(value) is int or any(map(_has_number, parts))
 
 
 def cite(game: AnyGame, edition_name: str, rules: Any, key: Key) -> str:

@@ -5,7 +5,9 @@ from typing import Any
 from thorganby_cli.core.results import Player, ties
 from thorganby_cli.core.words import listed, plural
 from thorganby_cli.referee.position import Position
+from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.rules.origins import rests_on_our_numbers
 from thorganby_cli.views.text import Caution, Heading, clipped, stacked, styled, table, wrapped
 from thorganby_cli.views.verdicts import who_won
 
@@ -33,6 +35,14 @@ def score_fields(replay: Replay) -> dict[str, Any]:
         "winners": replay.winners,
         "ties": ties(position.standings()),
     }
+
+
+def score_page(replay: Replay, position: Position, width: int) -> list[str]:
+    """The score of a record, and whose numbers it rests on."""
+    caution = our_numbers(replay.referee) if replay.referee else ""
+    return score_text(position, width, replay.ok) + (
+        styled(Caution, wrapped(caution, width)) if caution else []
+    )
 
 
 def score_text(position: Position, width: int, ok: bool = True) -> list[str]:
@@ -71,6 +81,13 @@ def _sheet(players: list[Player], width: int) -> list[str]:
 def _closing(position: Position, width: int, ok: bool) -> list[str]:
     lines = [line for tie in ties(position.standings()) for line in wrapped(f"{tie}.", width, "Tie: ")]
     return lines + styled(Heading if position.over and ok else Caution, wrapped(outcome(position, ok), width))
+
+
+def our_numbers(referee: Referee) -> str:
+    """A caution for a result that the designer's own numbers might change, or nothing."""
+    if not rests_on_our_numbers(referee.game, referee.edition, referee.state.rules):
+        return ""
+    return f"This rests on provisional numbers: ours, not {referee.game.author}. See `rules show`."
 
 
 def outcome(position: Position, ok: bool) -> str:

@@ -35,6 +35,7 @@ class Thorganby(Game[Rules, State, Player]):
     id = "thorganby"
     title = "Thorganby"
     author = "the designer's"
+    is_draft = True
     folder = Path(__file__).parent
     editions = ("0.1-a", "0.1-blank")
     rules_type = Rules

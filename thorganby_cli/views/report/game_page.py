@@ -20,7 +20,7 @@ from thorganby_cli.views.ledger_text import entry_in_words
 from thorganby_cli.views.report.film import Film, Piece
 from thorganby_cli.views.report.page import page_html
 from thorganby_cli.views.report.score_chart import score_chart
-from thorganby_cli.views.score import outcome, score_fields
+from thorganby_cli.views.score import our_numbers, outcome, score_fields
 from thorganby_cli.views.statistics import changes_in_words
 from thorganby_cli.views.verdicts import rules_in_words
 
@@ -91,6 +91,7 @@ def game_html(replay: Replay, referee: Referee, witness: Witness) -> str:
         remarks=[remark for entry in entries for remark in _remarks(entry)],
         chart=score_chart(witness.scores, [round_at[line] for line in witness.lines]),
         score=score_fields(replay),
+        our_numbers=our_numbers(referee),
         outcome=outcome(referee.position, replay.ok),
     )
 
