@@ -47,4 +47,4 @@ def test_a_view_says_which_lines_made_the_game_irregular(saved):
 
 def test_a_line_above_the_header_is_not_taken_for_an_empty_record(saved):
     assert "the lines read are all blank" in run("state", saved("# tea", *SETUP), "--line", 1).stderr
-    assert "it is empty" in run("state", saved("# tea"), "--line", 5).stderr
+    assert "the lines read are all blank" in run("state", saved("# tea"), "--line", 5).stderr
