@@ -6,6 +6,8 @@ import pytest
 
 from tests.helpers import run
 from tests.table.scorebook import SETTLED, THREE_ROUNDS, Book
+from thorganby_cli.table.entries import Refused, Request
+from thorganby_cli.table.logbook import Logbook
 
 
 @pytest.fixture
@@ -24,7 +26,7 @@ def fix(book, number, *args):
 
 def test_a_wrong_hex_noticed_at_once(book):
     book.add("b saw m13")
-    assert '"at":"M13"' in book.run("undo").stdout
+    assert "Bo build: sawmill, area common, at M13" in book.run("undo").stdout
     book.add("b saw m14")
     assert [(line["at"], "void" in line) for line in book.stored()[-2:]] == [("M13", True), ("M14", False)]
 
@@ -32,7 +34,9 @@ def test_a_wrong_hex_noticed_at_once(book):
 def test_a_forgotten_line_noticed_three_rounds_later(book):
     book.add("b saw m13", "a -", "b -", ".")
     shown = fix(book, book.number(type="end-round"), "--before", "a c n13")
+    assert "+ Ann cart: to N13" in shown
     assert "Ann 3 3" in shown
+    assert "Later lines have new numbers" in shown
     assert {"type": "cart", "player": "Ann", "to": "N13", "note": "added later: a slip"} in book.lines()
     assert book.run("state", "--json").json["players"][0]["carts"][0]["at"] == "N13"
 
@@ -89,6 +93,30 @@ def test_tokens_that_do_not_match_the_count(book):
     assert [line.get("change") for line in book.lines()[-3:]] == [{"logs": -1}, {"vp": 9 - 3}, None]
     book.run("undo")
     assert book.holds("Ann") == {"logs": 4, "grain": 4}
+
+
+def test_a_count_taken_after_production_is_told_to_enter_that_first(book):
+    assert "not entered yet" not in book.refused("a = 6lo")
+    book.add("b saw m13", "a hd4", "b -")
+    assert "> production is not entered yet" in book.refused("a = 6lo")
+    book.add(">", "a = 6lo")
+
+
+def test_an_entry_cut_short_by_ctrl_c_leaves_no_trace_on_the_next(book):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    logbook = Logbook(str(book.path))
+    with pytest.raises(KeyboardInterrupt):
+        logbook.add(Request("b saw m13"), interrupt)
+    with pytest.raises(Refused, match="not the time"):
+        logbook.add(Request("a -"))
+
+
+def test_undo_shows_a_broken_line_as_it_stands(book):
+    book.path.write_bytes(book.path.read_bytes() + b'{"type":"pla')
+    assert '{"type":"pla' in book.run("undo").stdout
+    assert book.verdict()["ok"]
 
 
 def test_a_house_rule_agreed_in_mid_game(book):
@@ -200,13 +228,31 @@ class TestNew:
             ("--game thorganby --players Ann", "names 1 player"),
             ("--game thorganby --players Ann,Bo --market first-game", "no market"),
             ("--game little-town --players Ann,Bo --board A", "--market is missing"),
-            ("--game little-town --players Ann,Bo --board A --market bakery,bar", "bad-header"),
+            ("--game little-town --players Ann,Bo --board A --market bakery,bar", "market"),
         ],
     )
     def test_it_writes_nothing_unless_the_header_is_sound(self, tmp_path, options, said):
         done = run("new", tmp_path / "game.jsonl", *options.split())
         assert (done.status, list(tmp_path.iterdir())) == (2, [])
         assert said in done.stderr
+
+    @pytest.mark.parametrize("typed", ["Ann, Bo and Cy", "Ann, Bo, and Cy", " Ann ,Bo,Cy,"])
+    def test_players_are_listed_as_people_write_them(self, tmp_path, typed):
+        assert Book(tmp_path, players=typed).lines()[0]["players"] == ["Ann", "Bo", "Cy"]
+
+    def test_players_without_commas_are_told_so_and_no_json_is_shown(self, tmp_path):
+        for players, said in (("Ann Bo", "put commas"), ("Ann,ann", "the same name")):
+            done = run("new", tmp_path / "game.jsonl", "--game", "thorganby", "--players", players)
+            assert said in done.stderr
+            assert "{" not in done.stderr
+
+    def test_log_starts_a_record_in_an_empty_file_and_new_leaves_it(self, book, tmp_path):
+        empty = tmp_path / "empty.jsonl"
+        empty.touch()
+        assert run("new", empty, "--game", "thorganby", "--players", "Ann,Bo").status == 2
+        assert "thorganby new" in run("log", empty, stdin=SETTLED[0]).stderr
+        assert run("log", empty, stdin=book.run("export", "--shorthand").stdout).status == 0
+        assert run("export", empty).stdout == book.run("export").stdout
 
     def test_a_rules_file_goes_into_the_header_as_its_changes(self, tmp_path):
         rules = tmp_path / "rules.toml"

@@ -76,6 +76,8 @@ def open_prompt():
 def test_someone_who_has_read_nothing_is_led_through_a_first_round(tmp_path, open_prompt):
     terminal = open_prompt("log", tmp_path / "game.jsonl")
     terminal.answers("little-town):", "thor")
+    terminal.answers("between:", "")
+    terminal.sees("This needs an answer")
     terminal.answers("between:", "Ann")
     terminal.sees("names 1 player")
     terminal.answers("thor", "")
@@ -116,7 +118,7 @@ def test_the_ways_on_after_a_refusal(tmp_path, open_prompt):
     terminal = open_prompt("log", book.path)
     terminal.enters("a b5", "b f5", "a gold g6")
     terminal.sees("error[cannot-pay]", "1 a g g6 $")
-    terminal.enters("1", "a b2", ".ok", "b = 3fi", ".adjust a recount", "b what", ".park", ".board")
+    terminal.enters("score", "1", "a b2", "ok", "b = 3fi", ".adjust a recount", "b what", ".park", ".board")
     terminal.sees("Market")
     terminal.enters(".score", ".moves", "?", ".help all", ".quit")
     assert terminal.status() == 0
@@ -131,7 +133,7 @@ def test_a_line_is_picked_by_round_and_player_and_later_lines_follow_it(tmp_path
     book.add(*THREE_ROUNDS)
     terminal = open_prompt("log", book.path)
     terminal.enters(".fix r2 b")
-    terminal.sees("9 r2 b l n13")
+    terminal.sees("9 r2 Bo build: logging-shed, area common, at N13")
     terminal.answers("Which line:", "9")
     terminal.answers("b l n13", "\x7f4")
     terminal.answers("none):", "wrong hex")
@@ -141,6 +143,27 @@ def test_a_line_is_picked_by_round_and_player_and_later_lines_follow_it(tmp_path
     assert terminal.status() == 0
     assert book.number(type="build", at="N14") < book.number(type="cart", to="N14")
     assert book.verdict()["ok"]
+
+
+def test_slips_in_a_correction_cost_nothing(tmp_path, open_prompt):
+    book = Book(tmp_path)
+    book.add(*THREE_ROUNDS, "a = 4lo")
+    terminal = open_prompt("log", book.path)
+    terminal.enters(".fix 99")
+    terminal.sees("there is no line 99")
+    terminal.enters(".undo 5")
+    terminal.sees("one entry at a time")
+    terminal.enters(".fix 5 a hd5")
+    terminal.answers("none):", "")
+    terminal.answers("l/m/n:", "lo n14")  # the next move, typed too soon
+    terminal.sees("still open")
+    for another in ("fix 99", "fix 5 a -"):
+        terminal.answers("l/m/n:", "m")
+        terminal.answers(f"fix {len(book.stored())}", f"\x15{another}")
+    terminal.answers("l/m/n:", "l")
+    terminal.sees("Written.")
+    assert book.holds("Ann") == {"logs": 2, "grain": 4}  # the start, and the Farm in round 3
+    assert book.lines()[-1]["allow"] == ["mismatch"]
 
 
 @pytest.mark.parametrize("end", ["Ctrl-C", "closed terminal", "flat battery"])
@@ -168,6 +191,8 @@ def test_an_editor_can_work_beside_it(tmp_path, open_prompt):
         file.write('{"type":"cut off')
     terminal.enters(SETTLED[1])
     terminal.sees("error[bad-json]", ".void 3")
+    terminal.enters(".fix 3")
+    terminal.answers('{"type":"cut off', "\x15")
     terminal.enters(".void 3")
     terminal.answers("none):", "")
     terminal.answers("y/m/n:", "")

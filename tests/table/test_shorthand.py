@@ -51,6 +51,12 @@ THORGANBY = [
         {"type": "rules", "set": {"house": {"cost": {"logs": 2}}, "overfill": "trim"}, "why": "try it"}
     ]),
     (SETTLED, "stop out of time", [{"type": "stop", "why": "out of time"}]),
+    (SETTLED, "stop: the bus: late, again", [{"type": "stop", "why": "the bus: late, again"}]),
+    (SETTLED, "stop :late", [{"type": "stop", "why": "late"}]),
+    (SETTLED, "note ask: one, or two", [{"type": "note", "text": "ask: one, or two"}]),
+    (SETTLED, "a adj +lo, -gr: a swap", [ann("adjust", change={"logs": 1, "grain": -1}, why="a swap")]),
+    (SETTLED, "rules overfill=trim :try it", [{"type": "rules", "set": {"overfill": "trim"}, "why": "try it"}]),
+    ([], "a lo d4, fa d5", [ann("settle", buildings=SHED_AND_FARM)]),
     (SETTLED, "# tea! [at 5]", [{"type": "note", "text": "tea! [at 5]"}]),
 ]  # fmt: skip
 
@@ -90,6 +96,14 @@ def test_little_town_entry(tmp_path, before, entry, line):
         (SETTLED, "a f m13 n13 m14 n14", "could mean forest or field"),
         (SETTLED, "a mi he5", "could mean mine or mill"),
         (SETTLED, "zed mill he5", "begins no player"),
+        (SETTLED, "mill", "the mill needs one hex"),
+        (SETTLED, "a mill e5", "a mil he5 the same hex in Ann's home"),
+        (SETTLED, "a adj : why", "say what is adjusted"),
+        (SETTLED, "a =", "say what the table counts"),
+        (SETTLED, "rules", "say which rule changes"),
+        ([*SETTLED, FOREST], "a hd4 1", "write hd4/1"),
+        ([*SETTLED, FOREST], "hd4", "an entry starts with its player"),
+        (PLANNED, "mill he5", "not the time for a tile"),
         (SETTLED, "a mill", "the mill needs one hex"),
         (SETTLED, "a fo m13 hd6 m14 n14", "a tile lies in one area"),
         (SETTLED, "a hd4", "error[wrong-phase]"),
@@ -154,6 +168,9 @@ class TestMeals:
         book.run("undo")
         assert book.lines()[-1] == bo("place", at="H2")
 
+    def test_the_next_round_s_first_turn_needs_no_name_either(self, book):
+        assert book.written("b5") == [ann("feed", pay={"fish": 2}), bo("feed"), ann("place", at="B5")]
+
     def test_a_dot_writes_them_too(self, book):
         assert book.written(".") == [ann("feed", pay={"fish": 2}), bo("feed")]
 
@@ -163,10 +180,22 @@ class TestMeals:
         assert "b f 3c" in book.refused("b f")
         assert "Ann and Bo can feed in more than one way" in book.refused(".")
         assert "error[wrong-phase]" in book.refused("a b5")
+        assert "error[wrong-phase]" in book.refused("b5")
 
 
 def test_little_town_points_at_what_was_overlooked(tmp_path):
     book = Book(tmp_path, "little-town")
     book.add("a b5", "b f5")
-    assert "a g g6 $ as the help suggests" in book.refused("a gold g6")
+    assert "a g g6 $ with coins for what is missing" in book.refused("a gold g6")
+    assert "cannot follow a building's square" in book.refused("gold g6 x")
     assert "not used: Gold Mine on G6 (for rent)" in book.add("a gold g6 $", "b h6").stdout
+
+
+def test_help_for_shorthand_is_in_shorthand(tmp_path):
+    book = Book(tmp_path, "little-town")
+    book.add(*PAWNSHOP)
+    for entry, said in (("a e4 e3", "-2fi +wo +st"), ("a e4 e3 $", "like $wh"), ("a goal", "give one goal")):
+        refusal = book.refused(entry)
+        assert said in refusal
+        assert '":' not in refusal
+        assert "field" not in refusal.replace("wheat-field", "")

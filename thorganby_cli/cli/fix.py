@@ -14,7 +14,7 @@ from thorganby_cli.core.words import quoted
 from thorganby_cli.record.writer import held
 from thorganby_cli.table.corrections import Action, Change, Correction
 from thorganby_cli.table.entries import Refused
-from thorganby_cli.views.corrections import correction_text
+from thorganby_cli.views.corrections import RENUMBERED, correction_text
 
 _ALSO = re.compile(r"([0-9]{1,9}) +(?:(with|before) +(.+)|(void|allow))", re.DOTALL)
 
@@ -64,7 +64,8 @@ def fix(
             return RECORD_ERROR
         if not dry_run:
             record.write(correction.data)
-    output.show(["", "Nothing was written." if dry_run else f"Written to {file}."])
+    written = [f"Written to {file}.", *[RENUMBERED] * correction.renumbers]
+    output.show(["", *(["Nothing was written."] if dry_run else written)])
     return 0
 
 

@@ -38,7 +38,7 @@ def report_unsound(unsound: Unsound) -> int:
 def report_refused(file: str, refused: Refused, position: Position | None) -> int:
     """Say why, and the ways on for someone who is not at the prompt."""
     entry, found, width = refused.entry, refused.diagnostic, output.width()
-    lines = refusal_text(file, entry, found, width)
+    lines = refusal_text(file, refused, position, width)
     if position:
         ways = alternatives(position, refused) + guidance(position, found)
         if can_be_waived(found) and not is_json(entry):

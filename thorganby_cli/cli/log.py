@@ -1,7 +1,6 @@
 """`log`: entries from the prompt, or from a pipe."""
 
 import io
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,7 +15,7 @@ from thorganby_cli.core.diagnostics import CannotRun, Refusal
 from thorganby_cli.record.source import LONGEST_LINE, encoding_of
 from thorganby_cli.record.syntax import is_data, read_object
 from thorganby_cli.table.entries import Request, as_bytes, is_json
-from thorganby_cli.table.logbook import Logbook, Unsound, checked_header, is_same_game, start
+from thorganby_cli.table.logbook import Logbook, Unsound, checked_header, is_same_game, is_unstarted, start
 
 
 def log(file: Written) -> int:
@@ -34,7 +33,7 @@ def log(file: Written) -> int:
         return _from_a_pipe(Logbook(file))
     from thorganby_cli.cli.prompt.session import Session
 
-    if not os.path.exists(file):
+    if is_unstarted(file):
         output.show([f"{file} is a new record."])
         begin(file, {})
     return Session(Logbook(file)).run()
@@ -42,16 +41,25 @@ def log(file: Written) -> int:
 
 def _from_a_pipe(book: Logbook) -> int:
     for number, text in enumerate(_piped_lines(), 1):
-        if _is_nothing(text) or (not is_data(text) and not os.path.exists(book.path)):
+        if _is_nothing(text) or (not is_data(text) and is_unstarted(book.path)):
             continue
-        status = _begin_with(book, text) if _is_header(text) else add_entry(book, Request(text))
+        if _is_header(text):
+            status = _begin_with(book, text)
+        elif is_unstarted(book.path):
+            raise _not_started(book.path)
+        else:
+            status = add_entry(book, Request(text))
         output.flush()
         if status:
             output.warn([f"Stopped at line {number} of the input; the entries before it are saved."])
             return status
-    if not os.path.exists(book.path):
-        raise CannotRun(f"{book.path} does not exist: start it with `thorganby new`, or pipe in its header")
+    if is_unstarted(book.path):
+        raise _not_started(book.path)
     return 0
+
+
+def _not_started(path: str) -> CannotRun:
+    return CannotRun(f"there is no record in {path}: start one with `thorganby new`, or pipe in its header")
 
 
 def _piped_lines() -> Iterator[str]:
@@ -85,7 +93,7 @@ def _begin_with(book: Logbook, text: str) -> int:
     except Unsound as unsound:
         output.warn(errors_text(unsound))
         return RECORD_ERROR
-    if not os.path.exists(book.path):
+    if is_unstarted(book.path):
         start(book.path, header)
         return 0
     try:

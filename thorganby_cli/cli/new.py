@@ -1,20 +1,22 @@
 """`new`: start a record."""
 
 import os
+import re
 from datetime import date as Date
 from typing import Annotated, Any
 
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.keeping import at_a_terminal, errors_text
+from thorganby_cli.cli.keeping import at_a_terminal
 from thorganby_cli.cli.options import Written
 from thorganby_cli.cli.statuses import CANNOT_RUN
-from thorganby_cli.core.abbreviations import pick
-from thorganby_cli.core.diagnostics import CannotRun, Refusal
+from thorganby_cli.core.abbreviations import misread, pick
+from thorganby_cli.core.codes import CODES
+from thorganby_cli.core.diagnostics import CannotRun, Diagnostic, Refusal
 from thorganby_cli.core.lines import FORMAT
 from thorganby_cli.core.shorthand import Question
-from thorganby_cli.core.words import listed
+from thorganby_cli.core.words import listed, quoted
 from thorganby_cli.games import GAMES
 from thorganby_cli.record.rules_files import RuleSet, rule_set
 from thorganby_cli.table.logbook import Unsound, start
@@ -52,6 +54,8 @@ def new(
     Example:
       thorganby new game.jsonl --game thorganby --players Ann,Bo
     """
+    if os.path.exists(file):
+        raise CannotRun(f"{file} already exists, and is left as it is")
     options = {"game": game, "players": players, "board": board, "market": market}
     answers = {option: answer for option, answer in options.items() if answer is not None}
     status = begin(file, answers, edition, rules, title=title, date=date, place=place)
@@ -67,8 +71,6 @@ def begin(
     **occasion: str | None,
 ) -> int:
     """Write the header. An answer that will not do is asked for again, with the old one to edit."""
-    if os.path.exists(file):
-        raise CannotRun(f"{file} already exists, and is left as it is")
     if not all(text.isprintable() for text in (*given.values(), *filter(None, occasion.values()))):
         raise CannotRun("an option holds a character that is not text")
     asked: dict[str, str] = {}
@@ -81,8 +83,10 @@ def begin(
             raise CannotRun(f"--{question.option} is missing{choices}")
         from thorganby_cli.cli.prompt.asking import ask
 
-        asked[question.option] = ask(question.text, question.choices, asked.get(question.option, ""))
-        return asked[question.option]
+        while not (typed := ask(question.text, question.choices, asked.get(question.option, ""))):
+            output.show(["This needs an answer. Tab lists any choices, and Ctrl-C gives up."])
+        asked[question.option] = typed
+        return typed
 
     occasion["date"] = occasion.get("date") or Date.today().isoformat()
     while True:
@@ -93,7 +97,7 @@ def begin(
         except Refusal as refusal:
             output.complain(refusal.message, *refusal.help)
         except Unsound as unsound:
-            output.warn(errors_text(unsound))
+            _complain(unsound.replay.diagnostics[-1])
         else:
             return 0
         if not asked:
@@ -102,13 +106,28 @@ def begin(
         given = {}
 
 
+def _complain(found: Diagnostic) -> None:
+    """Nobody typed the header, so it is not quoted, and the general advice on writing one is left out."""
+    help = [text for text in found.help if text != CODES["bad-header"].mend]
+    output.complain(found.message, *help)
+
+
+def _names(typed: str) -> list[str]:
+    """From `Ann,Bo,Cy` or `Ann, Bo and Cy`."""
+    *names, last = typed.strip(" ,").split(",")
+    return [name.strip() for name in (*names, *re.split(r"(?:^|\s)and\s", last)) if name.strip()]
+
+
 def _header(chosen: RuleSet, answers: dict[str, str]) -> dict[str, Any]:
+    players = _names(answers["players"])
+    if len(players) == 1 and " " in players[0] and "," not in answers["players"]:
+        raise misread(f"{quoted(players[0])} is one name", "put commas between the players")
     return {
         "type": "game",
         "format": FORMAT,
         "game": chosen.game.id,
         "edition": chosen.edition,
-        "players": answers["players"].split(","),
+        "players": players,
         "rules": chosen.changes or None,
-        **chosen.game.shorthand().setup(chosen.rules, answers),
+        **chosen.game.shorthand().setup(chosen.rules, players, answers),
     }

@@ -32,5 +32,5 @@ def undo(
     except Unsound as unsound:
         output.warn([*errors_text(unsound), "The record would have this error, so nothing was written."])
         return RECORD_ERROR
-    output.show(lines_text("Restored:" if redo else "Struck out:", lines))
+    output.show(lines_text("Restored:" if redo else "Struck out:", lines, output.width()))
     return 0

@@ -11,7 +11,7 @@ from thorganby_cli.core.shapes import whole_number
 from thorganby_cli.core.words import listed, quoted
 
 _AMOUNT = re.compile(r"([+-]?)([0-9]*)\*?(.*)", re.DOTALL)
-_BARE = re.compile(r'[^\s"\[\]{}#!:][^\s"\[\]{}]*')
+_BARE = re.compile(r'[^\s"\[\]{}#!:][^\s"\[\]{}]*(?<![:,])')
 
 
 def misread(message: str, *help: str) -> Refusal:

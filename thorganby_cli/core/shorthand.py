@@ -1,12 +1,12 @@
 """What a game adds to the shorthand, so that its moves can be typed at the table."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
-from thorganby_cli.core.diagnostics import Refusal
+from thorganby_cli.core.diagnostics import Diagnostic, Refusal
 from thorganby_cli.core.lines import Line
 from thorganby_cli.core.state import BaseState, P
 
@@ -33,10 +33,10 @@ class Shorthand(ABC, Generic[S, P]):
     """It turns words into lines and back. Whether a line is legal is left to the referee."""
 
     grammar: ClassVar[tuple[Hint, ...]]
-    tips: ClassVar[Mapping[str, Hint]] = {}
-    """By code, the form of entry that mends a refusal."""
     after_unchosen: ClassVar[tuple[type[Line], ...]]
     """The lines that cannot come until the `unchosen` ones have."""
+    unchosen_entry: ClassVar[Hint]
+    """The entry that writes them by themselves, for a count that the table took after them."""
     turns: ClassVar[tuple[type[Line], ...]]
     """The lines that only the player whose turn it is may make, and whose entry so need not name them."""
     redrawn: ClassVar[tuple[type[Line], ...]]
@@ -46,7 +46,7 @@ class Shorthand(ABC, Generic[S, P]):
     def questions(self, rules: Any) -> list[Question]: ...
 
     @abstractmethod
-    def setup(self, rules: Any, answers: dict[str, str]) -> dict[str, Any]:
+    def setup(self, rules: Any, players: list[str], answers: dict[str, str]) -> dict[str, Any]:
         """The game's own fields of a new header, from the options of `new`."""
 
     @abstractmethod
@@ -85,8 +85,12 @@ class Shorthand(ABC, Generic[S, P]):
         """What the scorekeeper may have overlooked in the line just played."""
         return []
 
-    def mended(self, state: S, line: Line, refusal: Refusal) -> Line | None:
-        """The line that the refusal says would have worked."""
+    def tip(self, diagnostic: Diagnostic) -> Hint | None:
+        """The form of entry that mends a refusal, where only the table can say what goes in it."""
+        return None
+
+    def mended(self, state: S, line: Line, refusal: Refusal) -> tuple[Line, str] | None:
+        """The line that the refusal says would have worked, and how it differs."""
         return None
 
     @abstractmethod

@@ -11,7 +11,7 @@ from thorganby_cli.core.lines import Line, is_pin
 from thorganby_cli.core.results import Player
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.header import read_header
-from thorganby_cli.record.reader import as_json, reader_for
+from thorganby_cli.record.reader import reader_for
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.verdicts import diagnose
@@ -36,6 +36,14 @@ class Broken(Struct):
     can_be_waived: bool
 
 
+def check_line(document: Document, number: int, action: Action) -> None:
+    """Refuse a line that the action cannot be applied to."""
+    if not 1 <= number <= len(document) + (action == "before"):
+        raise CannotRun(f"there is no line {number}: the record ends at line {len(document)}")
+    if action != "before" and not document.is_live(number):
+        raise CannotRun(f"line {number} is blank, a comment or already struck out")
+
+
 class Correction:
     """What the changes would do to a record. Line numbers are those of the record as it is.
 
@@ -56,11 +64,12 @@ class Correction:
         self._document = Document(data)
         self._why, self._allow_later, self.reaimed = why, allow_later, reaim
         transcript = Transcript(data, file)
-        self._old = {each.number: each.line for each in transcript.lines}
+        self._old = transcript.by_number()
         self._referee: Referee | None = None
         self._aims: list[Callable[[Line], Line]] = []
 
-        self.struck: dict[int, str] = {}
+        self.struck: dict[int, Line | str] = {}
+        """A line that comes after an error is given as text."""
         self.entered: list[tuple[int, Line]] = []
         self.broken: list[Broken] = []
         self.waived: list[Diagnostic] = []
@@ -71,6 +80,7 @@ class Correction:
         self._walk(changes)
         self.after = _players(self._referee)
         self.data = self._document.to_bytes()
+        self.renumbers = len(Document(self.data)) > len(self._document)
 
     def _walk(self, changes: list[Change]) -> None:
         self._check(changes)
@@ -83,8 +93,7 @@ class Correction:
                 if change.action == "before":
                     self._enter(change, number)
             if "with" in here or "void" in here:
-                old = self._old.get(number)
-                self.struck[number] = as_json(replace(old, time=None)) if old else self._document.text(number)
+                self.struck[number] = self._old.get(number) or self._document.text(number)
                 self._document.strike(number, self._why)
                 if "with" in here:
                     self._enter(here["with"], number + 1)
@@ -96,13 +105,10 @@ class Correction:
             self._cannot_read(Refusal("bad-header", "the record would have no header"), 1)
 
     def _check(self, changes: list[Change]) -> None:
-        last, replaced = len(self._document), set()
+        replaced = set()
         for change in changes:
-            if not 1 <= change.number <= last + (change.action == "before"):
-                raise CannotRun(f"there is no line {change.number}: the record ends at line {last}")
+            check_line(self._document, change.number, change.action)
             if change.action != "before":
-                if not self._document.is_live(change.number):
-                    raise CannotRun(f"line {change.number} is blank, a comment or already struck out")
                 if change.number in replaced:
                     raise CannotRun(f"line {change.number} is changed twice")
                 replaced.add(change.number)
@@ -159,7 +165,7 @@ class Correction:
         referee.play(number, line)
         breaches = [found for found in referee.diagnostics[known:] if found.severity == "error"]
         if breaches and is_pin(line) and not allow:  # nobody at the table saw this figure
-            self.struck[number] = as_json(line)
+            self.struck[number] = line
             self._document.strike(number, self._why)
         elif breaches and (allow or self._allow_later):
             self.waived += breaches

@@ -1,10 +1,12 @@
 """A record that is being kept: starting it, and adding to it."""
 
+import os
 from datetime import datetime
 from typing import Any
 
 from msgspec.structs import replace
 
+from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.core.lines import Header, Line
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.reader import encode
@@ -13,7 +15,7 @@ from thorganby_cli.record.writer import create, held
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay, Watcher
-from thorganby_cli.table.entries import Request, enter
+from thorganby_cli.table.entries import Refused, Request, enter
 
 
 class Unsound(Exception):
@@ -39,8 +41,20 @@ def checked_header(path: str, raw: bytes) -> Header:
     return canonical(referee, referee.header)
 
 
+def is_unstarted(path: str) -> bool:
+    """Whether the file is missing, or is empty, as `touch` and `mktemp` leave one."""
+    return not os.path.exists(path) or (os.path.isfile(path) and not os.path.getsize(path))
+
+
 def start(path: str, fields: Header | dict[str, Any]) -> None:
-    create(path, encode(checked_header(path, encode(fields))) + b"\n")
+    data = encode(checked_header(path, encode(fields))) + b"\n"
+    if not os.path.exists(path):
+        create(path, data)
+        return
+    with held(path) as record:
+        if record.data:
+            raise CannotRun(f"{path} already exists, and is left as it is")
+        record.write(data)
 
 
 def is_same_game(referee: Referee, header: Header) -> bool:
@@ -62,8 +76,12 @@ class Logbook:
     def add(self, request: Request, watch: Watcher | None = None) -> tuple[Referee, list[Line]]:
         with held(self.path) as record:
             referee, document = self._judge(record.data), Document(record.data)
-            lines = enter(referee, request, len(document) + 1, watch)
-            self._judged = None  # the referee is ahead of the file until the write succeeds
+            self._judged = None  # from here until the write succeeds, the referee is ahead of the file
+            try:
+                lines = enter(referee, request, len(document) + 1, watch)
+            except Refused:
+                self._judged = record.data, referee  # a refusal takes the referee back
+                raise
             for line in lines:
                 document.append(line)
             record.write(document.to_bytes())

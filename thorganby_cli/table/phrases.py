@@ -6,8 +6,11 @@ import re
 from msgspec import Struct
 
 from thorganby_cli.core.abbreviations import read_text
+from thorganby_cli.core.names import fold
 
 _PIECE = re.compile(r'"(?:[^"\\]|\\.)*+"|\s+|.', re.DOTALL)
+_PROSE = ("note", "stop")
+"""The entries whose words are free text, and so keep their punctuation."""
 
 
 class Phrase(Struct):
@@ -40,11 +43,15 @@ def read_phrase(text: str) -> Phrase:
             break
         if why_from is not None:
             continue
-        if word == ":":
+        in_prose = bool(phrase.words) and fold(phrase.words[0]) in _PROSE
+        if word == ":" or (word.startswith(":") and not (in_prose and phrase.words[1:])):
             why_from = start + 1
-        elif word.startswith("!"):
+            continue
+        if word.endswith(":") and not in_prose:
+            word, why_from = word[:-1], start + len(word)
+        if word.startswith("!"):
             phrase.allow.append(word[1:])
-        else:
+        elif word := word if in_prose else word.removesuffix(","):
             phrase.words.append(word)
     if why_from is not None:
         phrase.why = read_text(text[why_from:end].strip())

@@ -3,9 +3,8 @@
 import json
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 from thorganby_cli.core.abbreviations import meanings, misread, pick, read_amounts, read_text
@@ -76,9 +75,9 @@ def read_lines(position: Position, phrase: Phrase) -> Iterable[Line]:
             return shorthand.end_round(state)
         case ">" if line := shorthand.read_order(state, rest):
             return [line]
-    if turn := _unnamed_turn(position, phrase.words):
-        return turn
-    player = state.player(read_player(first, state.names))
+    if _is_unnamed_turn(position, phrase.words):
+        return _next_turn(position, phrase.words)
+    player = state.player(_entrant(position, phrase.words))
     if not rest:
         raise misread(f"the entry says nothing that {player.name} did")
     match fold(rest[0]):
@@ -86,25 +85,44 @@ def read_lines(position: Position, phrase: Phrase) -> Iterable[Line]:
             return [_shared(position, "expect", player=player.name, **_counts(position, rest))]
         case "adj" | "adjust":
             change = read_amounts((word for word in rest[1:] if word[0] != "@"), adjustable(position))
+            if not change:
+                raise misread("say what is adjusted", "like  a adj +2vp : a miscount")
             why = _required_why(phrase)
             return [_shared(position, "adjust", player=player.name, change=change, why=why, **_at(rest))]
     return shorthand.read(state, player, rest)
 
 
-def _unnamed_turn(position: Position, words: list[str]) -> list[Line]:
-    """The turn of the player who is next, if the entry names nobody and reads as one."""
-    state, shorthand, awaited = position.state, position.game.shorthand(), position.turn().players
-    if len(awaited) != 1 or words[0].startswith("@") or meanings(read_text(words[0]), state.names):
-        return []
-    if shorthand.unchosen(state):  # whose turn follows those lines is not known yet
-        return []
+def _entrant(position: Position, words: list[str]) -> str:
     try:
-        lines = list(islice(shorthand.read(state, state.player(awaited[0]), words), 1))
+        return read_player(words[0], position.state.names)
     except Refusal as refusal:
-        if refusal.code == "ambiguous-name":
+        if refusal.code == "unknown-name":
+            refusal.message = f"an entry starts with its player, and {refusal.message}"
+        raise
+
+
+def _is_unnamed_turn(position: Position, words: list[str]) -> bool:
+    """Whether the entry names nobody, and reads as a turn."""
+    state, shorthand, awaited = position.state, position.game.shorthand(), position.turn().players
+    if words[0].startswith("@") or meanings(read_text(words[0]), state.names):
+        return False
+    player = state.player(awaited[0]) if awaited else state.players[0]
+    try:
+        return isinstance(next(iter(shorthand.read(state, player, words)), None), shorthand.turns)
+    except Refusal as refusal:
+        # A first word that means nothing is more likely a slip in a player's name.
+        if len(awaited) == 1 and refusal.data.get("name") != words[0]:
             raise
-        return []  # more likely a slip in a player's name, which is reported next
-    return lines if lines and isinstance(lines[0], shorthand.turns) else []
+        return False
+
+
+def _next_turn(position: Position, words: list[str]) -> Iterator[Line]:
+    state, shorthand = position.state, position.game.shorthand()
+    if all(issubclass(turn, shorthand.after_unchosen) for turn in shorthand.turns):
+        yield from shorthand.unchosen(state)  # whose turn it is, is known only after these
+    # Out of its time, the turn is left for the referee to refuse.
+    name, *_ = position.turn().players or [state.players[0].name]
+    yield from shorthand.read(state, state.player(name), words)
 
 
 def _shared(position: Position, type_: str, **fields: Any) -> Line:
@@ -141,6 +159,8 @@ def _at_slash(words: list[str]) -> tuple[list[str], str, list[str]]:
 def _counts(position: Position, words: list[str]) -> dict[str, Any]:
     game, goods = position.game, position.game.goods(position.state.rules)
     counts, slash, items = _at_slash([word for word in words[1:] if word[0] != "@"])
+    if not counts and not slash and words[0] != "==":
+        raise misread("say what the table counts", "give amounts, then the score if it is counted too")
     fields: dict[str, Any] = _at(words)
     if counts and whole_number(counts[-1]) is not None:
         fields["score"] = counts.pop()
@@ -153,7 +173,7 @@ def _counts(position: Position, words: list[str]) -> dict[str, Any]:
 
 def _outcome(position: Position, words: list[str]) -> dict[str, Any]:
     status, slash, winners = _at_slash(words)
-    if len(status) > 1 or (status and not meanings(status[0], STATUSES)):
+    if not words or len(status) > 1 or (status and not meanings(status[0], STATUSES)):
         raise misread(
             "a checkpoint starts with its player, or is of the whole game", "like  a = 12  or  = finished / a"
         )
@@ -165,16 +185,17 @@ def _outcome(position: Position, words: list[str]) -> dict[str, Any]:
 
 def _settings(words: list[str]) -> dict[str, Any]:
     changes: dict[str, Any] = {}
-    for word in words or [""]:
+    like = "write it like  scoring.house=3  or  rent=2"
+    if not words:
+        raise misread("say which rule changes", like)
+    for word in words:
         key, equals, value = word.partition("=")
         *tables, name = key.split(".")
         table: Any = changes
         for each in tables:
             table = table.setdefault(each, {}) if isinstance(table, dict) else None
         if not equals or not isinstance(table, dict) or name in table:
-            raise misread(
-                f"{quoted(word)} is not a new KEY=VALUE", "write it like  scoring.house=3  or  rent=2"
-            )
+            raise misread(f"{quoted(word)} is not a new KEY=VALUE", like)
         table[name] = _value(value)
     return changes
 

@@ -24,6 +24,9 @@ class Transcript:
         self._round = 0
         self.replay = Replay(data, file, watch=self._note)
 
+    def by_number(self) -> dict[int, Line]:
+        return {each.number: each.line for each in self.lines}
+
     def _note(self, referee: Referee, number: int, line: Line) -> None:
         line = canonical(referee, line)
         self.lines.append(

@@ -3,12 +3,13 @@
 import re
 
 from thorganby_cli.core.diagnostics import Refusal
+from thorganby_cli.core.lines import Line
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.syntax import void_reason
 from thorganby_cli.record.writer import held
-from thorganby_cli.referee.replay import Replay
 from thorganby_cli.table.entries import GOES_ON
 from thorganby_cli.table.logbook import sound
+from thorganby_cli.table.transcript import Transcript
 
 # Undos are numbered, since their order in the file is not the order in which they were made.
 _UNDO = re.compile(r"undo ([0-9]{1,9})")
@@ -18,19 +19,18 @@ class NothingToUndo(Exception):
     pass
 
 
-def undo(path: str) -> dict[int, str]:
-    """Returns the lines as they were, by number."""
+def undo(path: str) -> dict[int, Line | str]:
+    """Returns the lines by number: as text, if they come after an error."""
     with held(path) as record:
         document = Document(record.data)
         live = _live(document)
         if len(live) < 2:
             raise NothingToUndo("there is no entry to undo")
         entry = [live.pop()]
-        while (
-            live[-1] == entry[0] - 1 and len(live) > 1 and _fields(document, live[-1]).get("meta") == GOES_ON
-        ):
+        while len(live) > 1 and live[-1] == entry[0] - 1 and _goes_on(document, live[-1]):
             entry.insert(0, live.pop())
-        lines = {number: document.text(number) for number in entry}
+        read = Transcript(record.data, path).by_number()
+        lines = {number: read.get(number) or document.text(number) for number in entry}
         why = f"undo {max(_undone(document), default=0) + 1}"
         for number in entry:
             document.strike(number, why)
@@ -38,8 +38,8 @@ def undo(path: str) -> dict[int, str]:
     return lines
 
 
-def redo(path: str) -> dict[int, str]:
-    """Returns the lines as they are again, by number."""
+def redo(path: str) -> dict[int, Line]:
+    """Returns the lines by number."""
     with held(path) as record:
         document = Document(record.data)
         undone = _undone(document)
@@ -51,9 +51,10 @@ def redo(path: str) -> dict[int, str]:
         for number in undone[latest]:
             document.restore(number, f"undo {latest}")
         data = document.to_bytes()
-        sound(Replay(data, path))
+        transcript = Transcript(data, path)
+        sound(transcript.replay)
         record.write(data)
-    return {number: document.text(number) for number in undone[latest]}
+    return {each.number: each.line for each in transcript.lines if each.number in undone[latest]}
 
 
 def _live(document: Document) -> list[int]:
@@ -65,6 +66,10 @@ def _fields(document: Document, number: int) -> dict[str, object]:
         return document.fields(number) or {}
     except Refusal:
         return {}
+
+
+def _goes_on(document: Document, number: int) -> bool:
+    return _fields(document, number).get("meta") == GOES_ON
 
 
 def _undone(document: Document) -> dict[int, list[int]]:

@@ -1,32 +1,51 @@
 """What a correction or an undo does, as text."""
 
+from collections.abc import Mapping
+
+import msgspec
 from msgspec.structs import replace
 
+from thorganby_cli.core.lines import ChangeRules, Expect, Header, Line
 from thorganby_cli.core.words import listed, plural
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.table.corrections import Broken, Correction
-from thorganby_cli.views.text import Bad, Caution, Heading, stacked, styled, table, wrapped
+from thorganby_cli.views.ledger import Entry
+from thorganby_cli.views.ledger_text import entry_in_words
+from thorganby_cli.views.text import Bad, Caution, Heading, clipped, stacked, styled, table, wrapped
 
 _OUT_OF_STEP = ("wrong-phase", "out-of-turn")
+_LONGEST = 1000
+RENUMBERED = "Later lines have new numbers now."
 
 
-def lines_text(heading: str, lines: dict[int, str]) -> list[str]:
-    return [Heading(heading), *(f"{number:>5}  {text}" for number, text in lines.items())]
+def line_in_words(line: Line | str) -> str:
+    """As `replay` words it. A line that those words would only sum up is given whole."""
+    if isinstance(line, str):
+        return clipped(line, _LONGEST)
+    if isinstance(line, Header | ChangeRules) or (isinstance(line, Expect) and line.items):
+        return as_json(replace(line, time=None))
+    fields = msgspec.to_builtins(line)
+    entry = Entry(line=0, round=0, type=fields.pop("type"), player=fields.pop("player", None), fields=fields)
+    return " ".join([entry_in_words(entry), *(f"!{code}" for code in line.allow)])
+
+
+def lines_text(heading: str, lines: Mapping[int, Line | str], width: int) -> list[str]:
+    rows = (wrapped(line_in_words(line), width, f"{number:>5}  ") for number, line in lines.items())
+    return [Heading(heading), *(row for each in rows for row in each)]
 
 
 def correction_text(correction: Correction, width: int) -> list[str]:
-    changes = [(number, "-", text) for number, text in correction.struck.items()]
-    changes += [(number, "+", as_json(replace(line, time=None))) for number, line in correction.entered]
-    return stacked(
-        [
-            [
-                f"{number:>5} {sign} {text}"
-                for number, sign, text in sorted(changes, key=lambda change: change[0])
-            ],
-            _scores(correction, width),
-            _later(correction, width),
-        ]
-    )
+    return stacked([_changes(correction, width), _scores(correction, width), _later(correction, width)])
+
+
+def _changes(correction: Correction, width: int) -> list[str]:
+    changes = [(number, "-", line) for number, line in correction.struck.items()]
+    changes += [(number, "+", line) for number, line in correction.entered]
+    return [
+        row
+        for number, sign, line in sorted(changes, key=lambda change: change[0])
+        for row in wrapped(line_in_words(line), width, f"{number:>5} {sign} ")
+    ]
 
 
 def _scores(correction: Correction, width: int) -> list[str]:

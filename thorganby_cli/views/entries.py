@@ -1,9 +1,11 @@
 """What a scorekeeper is told after an entry: what followed from it, or why it was refused."""
 
+import re
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from thorganby_cli.core.codes import CODES
 from thorganby_cli.core.diagnostics import Diagnostic
 from thorganby_cli.core.lines import Line
 from thorganby_cli.core.shorthand import Hint
@@ -17,9 +19,10 @@ from thorganby_cli.views.diagnostics import diagnostic_text
 from thorganby_cli.views.drawings import sketch
 from thorganby_cli.views.ledger import entry_for
 from thorganby_cli.views.ledger_text import entry_text
-from thorganby_cli.views.text import Caution, styled, table, wrapped
+from thorganby_cli.views.text import Bad, Caution, styled, table, wrapped
 
 _INDENT = " " * 9
+_JSON_FIELD = re.compile(r'"[a-z]+":')
 
 
 class Echo:
@@ -54,21 +57,31 @@ def alternatives(position: Position, refused: Refused) -> list[Hint]:
     if choices := refused.refusal.data.get("choices"):
         return [Hint(hint_entry(position, hint), hint.meaning) for hint in choices]
     mended = refused.line and position.game.shorthand().mended(position.state, refused.line, refused.refusal)
-    return [Hint(shorthand_for(position, mended), "as the help suggests")] if mended else []
+    return [Hint(shorthand_for(position, mended[0]), mended[1])] if mended else []
 
 
 def can_be_waived(diagnostic: Diagnostic) -> bool:
     return any(help.startswith(WAIVER_HELP) for help in diagnostic.help)
 
 
-def refusal_text(file: str, entry: str, diagnostic: Diagnostic, width: int) -> list[str]:
+def refusal_text(file: str, refused: Refused, position: Position | None, width: int) -> list[str]:
     """The diagnostic, without the help that only makes sense to someone typing JSON."""
-    if not is_json(entry):
-        help = [
-            text for text in diagnostic.help if not text.startswith(WAIVER_HELP) and '{"type"' not in text
-        ]
-        diagnostic = replace(diagnostic, help=help)
-    return diagnostic_text(file, diagnostic, entry, width)
+    found = refused.diagnostic
+    if not is_json(refused.entry):
+        help = [text for text in found.help if not _is_for_json(text)]
+        if position and (alternatives(position, refused) or position.game.shorthand().tip(found)):
+            help = [text for text in help if not _JSON_FIELD.search(text)]  # they say it in shorthand
+        found = replace(found, help=help)
+    return diagnostic_text(file, found, refused.entry, width)
+
+
+def for_the_prompt(error: list[str], width: int) -> list[str]:
+    """No editor reads the prompt, so an error's first line may wrap at a word."""
+    return [*styled(Bad, wrapped(error[0], width, hang="   ")), *error[1:]]
+
+
+def _is_for_json(help: str) -> bool:
+    return help.startswith(WAIVER_HELP) or help == CODES["bad-line"].mend or '{"type"' in help
 
 
 def examples_text(position: Position, width: int) -> list[str]:
@@ -82,7 +95,9 @@ def examples_text(position: Position, width: int) -> list[str]:
 def guidance(position: Position, diagnostic: Diagnostic) -> list[Hint]:
     """Examples, for a scorekeeper who seems not to know what can be entered now."""
     shorthand = position.game.shorthand()
-    if diagnostic.code in shorthand.tips:
-        return [shorthand.tips[diagnostic.code]]
+    if tip := shorthand.tip(diagnostic):
+        return [tip]
+    if diagnostic.code == "mismatch" and shorthand.unchosen(position.state):
+        return [shorthand.unchosen_entry]
     lost = diagnostic.code in ("wrong-phase", "bad-line", "unknown-name") and "choices" not in diagnostic.data
     return list(shorthand.examples(position.state)) if lost and not position.over else []

@@ -10,7 +10,7 @@ COMMANDS = (
     Hint(".undo", "strike out the last entry"),
     Hint(".redo", "take that back"),
     Hint(".lines r3 a", "the numbered lines of round 3 and player a; either is optional"),
-    Hint(".fix r3 a", "replace one of those lines; or give its number"),
+    Hint(".fix r3 a", "replace one of those lines; or .fix 12, or .fix 12 ENTRY"),
     Hint(".insert r3 a", "put a forgotten entry before one"),
     Hint(".void r3 a", "strike one out"),
     Hint(".allow r3 a", "let the breach in one stand"),
@@ -21,3 +21,5 @@ COMMANDS = (
     Hint(".quit", "leave; everything is saved already (also Ctrl-D)"),
 )
 NAMES = Names("command", (hint.typed.split()[0][1:] for hint in COMMANDS))
+BARE = {name: name for name in NAMES} | {"?": "help", "exit": "quit"}
+"""One of these words by itself needs no dot."""

@@ -1,148 +1,174 @@
 """Corrections at the prompt: pick a line, say what it should be, see the effect, and agree to it."""
 
 import re
-from collections.abc import Iterator
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import ask
-from thorganby_cli.core.diagnostics import CannotRun
-from thorganby_cli.core.words import plural
+from thorganby_cli.core.diagnostics import CannotRun, Refusal
+from thorganby_cli.core.words import listed, plural
+from thorganby_cli.record.document import Document
 from thorganby_cli.record.source import read_file
 from thorganby_cli.record.writer import held
-from thorganby_cli.table.corrections import Action, Change, Correction
+from thorganby_cli.table.corrections import Action, Change, Correction, check_line
 from thorganby_cli.table.entries import Refused
 from thorganby_cli.table.reading import read_player
-from thorganby_cli.table.transcript import Transcript
+from thorganby_cli.table.transcript import Numbered, Transcript
 from thorganby_cli.table.writing import entry_for
-from thorganby_cli.views.corrections import correction_text
-from thorganby_cli.views.entries import refusal_text
-from thorganby_cli.views.text import clipped, table
+from thorganby_cli.views.corrections import RENUMBERED, correction_text, line_in_words
+from thorganby_cli.views.entries import for_the_prompt, refusal_text
+from thorganby_cli.views.text import Bad, clipped, table
 
 ACTIONS: dict[str, Action] = {"fix": "with", "insert": "before", "void": "void", "allow": "allow"}
 _LATEST = 12
-
-
-class Row(Struct):
-    number: int
-    round: int
-    player: str | None
-    entry: str
+_NUMBER = re.compile("[0-9]{1,9}")
+_ROUND = re.compile("[rR]([0-9]{1,6})")
 
 
 class Mending:
+    """One correction, of the record as it was when the correction began."""
+
     def __init__(self, path: str) -> None:
         self._path = path
         self._data = read_file(path)
+        self._document = Document(self._data)
         self._transcript = Transcript(self._data, path)
-        self._rows = list(self._all_rows())
+        self._changes: list[Change] = []
+        self._why = ""
+        self._reaim = self._allow_later = False
 
-    def _all_rows(self) -> Iterator[Row]:
-        if self._transcript.replay.referee:
-            referee = self._transcript.replay.referee.fresh()
-            for each in self._transcript.lines[1:]:
-                yield Row(
-                    each.number,
-                    each.round,
-                    getattr(each.line, "player", None),
-                    entry_for(referee.position, each.line),
-                )
-                referee.play(each.number, each.line)
-
-    def show(self, words: list[str], whole_round: bool = False) -> list[Row]:
-        """List the lines of a round (`r3`) and a player; with neither, the latest."""
-        rows, referee = self._rows, self._transcript.replay.referee
+    def show(self, words: list[str], whole_round: bool = False) -> list[Numbered]:
+        """List the lines of a round (`r3`) and a player; without a round, the latest."""
+        rows, referee, width = self._transcript.lines[1:], self._transcript.replay.referee, output.width()
         for word in words:
-            if match := re.fullmatch(r"[rR]([0-9]{1,6})", word):
+            if match := _ROUND.fullmatch(word):
                 rows = [row for row in rows if row.round == int(match[1])]
             elif referee:
                 player = read_player(word, referee.state.names)
-                rows = rows if whole_round else [row for row in rows if row.player == player]
-        if not any(word[1:].isdigit() for word in words):
+                rows = [row for row in rows if whole_round or getattr(row.line, "player", None) == player]
+        if not any(map(_ROUND.fullmatch, words)):
             rows = rows[-_LATEST:]
-        cells = [[str(row.number), f"r{row.round}", clipped(row.entry, output.width())] for row in rows]
-        output.show(table(cells, output.width(), right={0}, indent="   ") if rows else ["No line matches."])
+        cells = [[str(row.number), f"r{row.round}", clipped(line_in_words(row.line), width)] for row in rows]
+        output.show(table(cells, width, right={0}, indent="   ") if rows else ["No line matches."])
         return rows
 
-    def correct(self, action: Action, words: list[str]) -> bool:
-        """Returns whether the record was changed."""
-        changes = list(filter(None, [self._change(action, words)]))
-        why = changes and (ask("Why (Enter for none)") or "corrected at the table")
-        options = {"reaim": False, "allow_later": False}
-        offered = False
-        while changes and why:
-            try:
-                correction = Correction(self._data, self._path, changes, why, **options)
-            except Refused as refused:
-                output.show(refusal_text(self._path, refused.entry, refused.diagnostic, output.width()))
-                entry = ask("Mend the entry (Ctrl-C gives up)", default=refused.entry)
-                changes = [
-                    Change(c.number, c.action, entry) if c.entry == refused.entry else c for c in changes
-                ]
-                if not entry:
-                    break
-                continue
-            if correction.misaimed and not options["reaim"] and not offered:
-                offered, count = (
-                    True,
-                    plural(len(correction.misaimed), "later line names", "later lines name"),
-                )
-                options["reaim"] = ask(f"{count} the old place. Re-aim? Y/n")[:1].lower() != "n"
-                continue
-            output.show(correction_text(correction, output.width()))
-            match _decide(correction):
-                case "y":
-                    self._write(correction)
-                    return True
-                case "r":
-                    options["reaim"] = True
-                case "l":
-                    options["allow_later"] = True
-                case "m":
-                    changes += filter(None, [self._another(correction)])
-                case "n":
-                    break
-        return False
-
-    def _another(self, correction: Correction) -> Change | None:
-        first = f"fix {correction.broken[0].diagnostic.line}" if correction.broken else ""
-        verb, *words = ask("Which (fix, insert, void or allow, then the line)", default=first).lstrip(
-            "."
-        ).split() or [""]
-        return self._change(ACTIONS[verb], words) if verb in ACTIONS else None
-
-    def _change(self, action: Action, words: list[str]) -> Change | None:
-        number = self._pick(action, words)
-        if number is None or action in ("void", "allow"):
-            return None if number is None else Change(number, action)
-        old = next((row.entry for row in self._rows if row.number == number), "")
-        entry = (
-            ask(f"Line {number} should be", default=old) if action == "with" else ask(f"Before line {number}")
-        )
-        return Change(number, action, entry) if entry else None
-
-    def _pick(self, action: Action, words: list[str]) -> int | None:
-        typed = " ".join(words)
-        if not typed.isdigit():
-            # A forgotten line may belong before anyone's, or before the end of the round.
-            rows = self.show(words, whole_round=action == "before")
-            if len(rows) < 2:
-                return rows[0].number if rows else None
-            typed = ask("Before which line" if action == "before" else "Which line")
-        return int(typed) if re.fullmatch("[0-9]{1,9}", typed) else None
-
-    def _write(self, correction: Correction) -> None:
+    def correct(self, action: Action, words: list[str]) -> None:
+        self._add_change(action, words)
+        if self._changes:
+            self._why = ask("Why (Enter for none)") or "corrected at the table"
+        if not self._changes or not (correction := self._agreed()):
+            output.show(["Nothing was changed."])
+            return
         with held(self._path) as record:
             if record.data != self._data:  # no lock is held while somebody thinks
                 raise CannotRun(
                     "the record changed meanwhile, so nothing was written: make the correction again"
                 )
             record.write(correction.data)
+        output.show([" ".join(["Written.", *[RENUMBERED] * correction.renumbers])])
+
+    def _agreed(self) -> Correction | None:
+        """Show the effect until the scorekeeper takes it, or gives up."""
+        correction = self._worked_out()
+        if correction and correction.misaimed:
+            count = plural(len(correction.misaimed), "later line names", "later lines name")
+            self._reaim = ask(f"{count} the old place. Re-aim? Y/n").lower() not in ("n", "no")
+            correction = self._worked_out()
+        while correction:
+            output.show(correction_text(correction, output.width()))
+            match letter := _decide(correction):
+                case "y":
+                    return correction
+                case "n":
+                    return None
+                case "r":
+                    self._reaim = True
+                case "l":
+                    self._allow_later = True
+                case "m":
+                    self._add_another(correction)
+            correction = self._worked_out()
+            if letter == "l" and correction and not correction.broken:
+                return correction  # its effect is the one that was just shown
+        return None
+
+    def _worked_out(self) -> Correction | None:
+        """An entry that is refused is asked for again. An empty answer gives up."""
+        while True:
+            try:
+                return Correction(
+                    self._data,
+                    self._path,
+                    self._changes,
+                    self._why,
+                    reaim=self._reaim,
+                    allow_later=self._allow_later,
+                )
+            except Refused as refused:
+                width = output.width()
+                output.show(for_the_prompt(refusal_text(self._path, refused, None, width), width))
+                if not (entry := ask("Mend the entry (Ctrl-C gives up)", default=refused.entry)):
+                    return None
+                self._changes = [
+                    replace(change, entry=entry) if change.entry == refused.entry else change
+                    for change in self._changes
+                ]
+
+    def _add_another(self, correction: Correction) -> None:
+        """A slip here must not cost the changes that have been typed already."""
+        first = f"fix {correction.broken[0].diagnostic.line}" if correction.broken else ""
+        words = ask("Which (fix, insert, void or allow, then the line)", default=first).lstrip(".").split()
+        try:
+            if words and words[0] in ACTIONS:
+                self._add_change(ACTIONS[words[0]], words[1:])
+        except (CannotRun, Refusal) as error:
+            output.show([Bad(str(error))])
+
+    def _add_change(self, action: Action, words: list[str]) -> None:
+        """The words are a round and a player to pick from, or a line's number and perhaps its entry."""
+        numbered = bool(words and _NUMBER.fullmatch(words[0]))
+        number = int(words[0]) if numbered else self._pick(action, words)
+        if number is None:
+            return
+        check_line(self._document, number, action)
+        entry = " ".join(words[1:]) if numbered else ""
+        if action in ("void", "allow"):
+            if entry:
+                raise CannotRun(f".{action} takes one line; add others with m, when it asks")
+        elif not (entry := entry or self._ask_entry(action, number)):
+            return
+        if action != "before":  # second thoughts about a line replace the first
+            self._changes = [old for old in self._changes if old.number != number or old.action == "before"]
+        self._changes.append(Change(number, action, entry))
+
+    def _pick(self, action: Action, words: list[str]) -> int | None:
+        # A forgotten line may belong before anyone's, or before the end of the round.
+        rows = self.show(words, whole_round=action == "before")
+        if len(rows) < 2:
+            return rows[0].number if rows else None
+        typed = ask("Before which line" if action == "before" else "Which line")
+        return int(typed) if _NUMBER.fullmatch(typed) else None
+
+    def _ask_entry(self, action: Action, number: int) -> str:
+        if action == "before":
+            return ask(f"Before line {number}")
+        return ask(f"Line {number} should be", default=self._as_typed(number))
+
+    def _as_typed(self, number: int) -> str:
+        """The line in shorthand. The header, and a line from an error on, are given as they stand."""
+        if self._transcript.replay.referee:
+            referee = self._transcript.replay.referee.fresh()
+            for each in self._transcript.lines[1:]:
+                if each.number == number:
+                    return entry_for(referee.position, each.line)
+                referee.play(each.number, each.line)
+        text = self._document.text(number).strip()
+        return text if text.isprintable() else ""
 
 
 def _decide(correction: Correction) -> str:
-    """The letter of what to do next, or nothing if the answer was not one."""
+    """The letter of what to do next."""
     ways = {} if correction.broken else {"y": "write it (or just Enter)"}
     if correction.misaimed and not correction.reaimed:
         ways["r"] = "re-aim the later lines at the new place"
@@ -150,5 +176,9 @@ def _decide(correction: Correction) -> str:
         ways["l"] = "let the later lines stand, with waivers"
     ways |= {"m": "mend another line as well", "n": "change nothing"}
     output.show(table([[*way] for way in ways.items()], output.width(), indent="   "))
-    letter = ask("/".join(ways))[:1].lower() or "y"
-    return letter if letter in ways else ""
+    while True:
+        typed = ask("/".join(ways)).lower()
+        # Only the letter itself will do, since the game's next entry may be typed here by mistake.
+        if (letter := {"": "y", "yes": "y", "no": "n"}.get(typed, typed)) in ways:
+            return letter
+        output.show([f"The correction is still open: type {listed(ways, 'or')}."])

@@ -7,7 +7,7 @@ from prompt_toolkit.history import InMemoryHistory
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.keeping import errors_text
-from thorganby_cli.cli.prompt.commands import COMMANDS, NAMES
+from thorganby_cli.cli.prompt.commands import BARE, COMMANDS, NAMES
 from thorganby_cli.cli.prompt.completion import EntryCompleter
 from thorganby_cli.cli.prompt.mending import ACTIONS, Mending
 from thorganby_cli.cli.statuses import RECORD_ERROR
@@ -21,6 +21,7 @@ from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.position import Position
 from thorganby_cli.table.entries import Refused, Request, as_bytes
 from thorganby_cli.table.logbook import Logbook, Unsound, now
+from thorganby_cli.table.phrases import split
 from thorganby_cli.table.reading import GRAMMAR
 from thorganby_cli.table.transcript import Transcript
 from thorganby_cli.table.writing import entries
@@ -76,7 +77,7 @@ class Session:
             self._position, line = None, unsound.replay.diagnostics[-1].line
             if self._shown != unsound.replay.data:
                 mend = f"Mend it first, with .fix {line}, .insert {line}, .void {line} or .allow {line}"
-                output.show([*errors_text(unsound), mend])
+                output.show([*view.for_the_prompt(errors_text(unsound), width), mend])
             self._shown = unsound.replay.data
             return
         stage = (position.state.round, position.turn().phase)
@@ -109,7 +110,7 @@ class Session:
         for done, text in enumerate(texts, 1):
             earlier = self._refused
             try:
-                if text in ("quit", "exit") or not self._act(text):
+                if not self._act(text):
                     return False
                 if self._refused in (None, earlier):
                     continue
@@ -127,13 +128,12 @@ class Session:
         return True
 
     def _act(self, text: str) -> bool:
-        offers, self._offers = self._offers, []
-        if text in map(str, range(1, len(offers) + 1)):
-            self._enter(Request(offers[int(text) - 1].typed))
-        elif text in ("?", "help", "undo", "redo"):
-            return self._command("help" if text == "?" else text, [])
+        if text in map(str, range(1, len(self._offers) + 1)):
+            self._enter(Request(self._offers[int(text) - 1].typed))
+        elif bare := BARE.get(text.lower()):
+            return self._command(bare, [])
         elif text.startswith(".") and text[1:2].isalpha():
-            name, *words = text[1:].split()
+            name, *words = (word for _, word in split(text[1:]))
             return self._command(pick(name, NAMES), words)
         else:
             self._enter(Request(text))
@@ -142,11 +142,14 @@ class Session:
     def _command(self, name: str, words: list[str]) -> bool:
         width = output.width()
         if name in ACTIONS:
-            written = Mending(self._book.path).correct(ACTIONS[name], words)
-            output.show(["Written." if written else "Nothing was changed."])
+            self._offers = []
+            Mending(self._book.path).correct(ACTIONS[name], words)
         elif name == "lines":
             Mending(self._book.path).show(words)
         elif name in ("undo", "redo"):
+            if words:
+                raise misread(f".{name} takes one entry at a time", "for an earlier line, use .void or .fix")
+            self._offers = []
             undo(self._book.path, redo=name == "redo")
         elif name in ("ok", "adjust", "park"):
             self._enter(self._settled(name, " ".join(words)))
@@ -184,7 +187,7 @@ class Session:
         )
 
     def _enter(self, request: Request) -> None:
-        echo, self._refused = view.Echo(output.width()), None
+        echo, self._refused, self._offers = view.Echo(output.width()), None, []
         try:
             self._book.add(replace(request, time=now()), echo.watch)
         except Refused as refused:
@@ -202,8 +205,10 @@ class Session:
             ways.append(Hint(".adjust", "the table's count is right: write the adjust that balances it"))
         if view.can_be_waived(found):
             ways.append(Hint(".ok", "let it stand, with a waiver"))
+        if refused.line:
+            ways.append(Hint(".fix", "an earlier line is the wrong one; or .undo, or .insert"))
         ways.append(Hint(".park", "keep it as a note for later"))
-        output.show(view.refusal_text(self._book.path, refused.entry, found, width))
+        output.show(view.for_the_prompt(view.refusal_text(self._book.path, refused, position, width), width))
         output.show(["Not entered. Up arrow to mend it, or:", *view.hints_text(position, ways, width)])
 
 

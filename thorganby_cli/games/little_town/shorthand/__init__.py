@@ -25,6 +25,7 @@ class TownShorthand(Shorthand[State, Player]):
         Hint("swap all-f ?", "discard a goal and draw one; ? is secret", "a"),
     )
     after_unchosen = turns = redrawn = (lines.Place, lines.Build)
+    unchosen_entry = Hint(".", "the meals are not entered yet: if they were eaten, enter this first")
 
     read = staticmethod(reading.read)
     write = staticmethod(writing.write)
@@ -33,6 +34,7 @@ class TownShorthand(Shorthand[State, Player]):
     completions = staticmethod(hints.completions)
     examples = staticmethod(hints.examples)
     remarks = staticmethod(hints.remarks)
+    tip = staticmethod(mending.tip)
     mended = staticmethod(mending.mended)
     aim = staticmethod(mending.aim)
 
@@ -44,7 +46,7 @@ class TownShorthand(Shorthand[State, Player]):
             Question("market", market, [lines.FIRST_GAME, *tiles]),
         ]
 
-    def setup(self, rules: Rules, answers: dict[str, str]) -> dict[str, Any]:
+    def setup(self, rules: Rules, players: list[str], answers: dict[str, str]) -> dict[str, Any]:
         typed = answers["market"]
         first_game = meanings(typed, Names("market", [lines.FIRST_GAME]))
         words = typed.split(",") if "," in typed else typed.split()

@@ -5,32 +5,47 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from thorganby_cli.core.diagnostics import Refusal
+from thorganby_cli.core.diagnostics import Diagnostic, Refusal
+from thorganby_cli.core.effects import Goods
 from thorganby_cli.core.lines import Line
+from thorganby_cli.core.shorthand import Hint
+from thorganby_cli.core.words import amounts
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.building_effects import square_named
 from thorganby_cli.games.little_town.state import State
 
+_WITH_COINS = "with coins for what is missing"
 
-def mended(state: State, line: Line, refusal: Refusal) -> Line | None:
+
+def tip(diagnostic: Diagnostic) -> Hint | None:
+    if diagnostic.code != "bad-payment" or "give" not in diagnostic.data:
+        return None
+    return Hint("... -2fi +wo +st", "after the building's square: gives 2 fish, and takes 1 wood and 1 stone")
+
+
+def mended(state: State, line: Line, refusal: Refusal) -> tuple[Line, str] | None:
     data = refusal.data
     match line:
         case _ if refusal.code not in ("cannot-pay", "must-feed"):
             return None
         case lines.Build() if "substitute" in data:
-            return replace(line, substitute=data["substitute"])
+            return replace(line, substitute=data["substitute"]), _WITH_COINS
         case lines.Feed() if "pay" in data:
-            return replace(line, pay=data["pay"])
+            return replace(line, pay=data["pay"]), f"feeds {amounts(data['pay'])}"
         case lines.Place() | lines.Activate() if "order" in data:
             by_square = {square_named(use): use for use in line.use}
-            return replace(line, use=tuple(by_square.get(square, square) for square in data["order"]))
+            use = tuple(by_square.get(square, square) for square in data["order"])
+            return replace(line, use=use), "uses them in an order that can be paid for"
         case lines.Place() | lines.Activate() if "substitute" in data:
-            uses = [lines.Use(use) if isinstance(use, str) else use for use in line.use]
-            uses = [
-                replace(use, substitute=data["substitute"]) if use.at == data["at"] else use for use in uses
-            ]
-            return replace(line, use=tuple(use.at if use == lines.Use(use.at) else use for use in uses))
+            use = tuple(_substituted(each, data["at"], data["substitute"]) for each in line.use)
+            return replace(line, use=use), _WITH_COINS
     return None
+
+
+def _substituted(use: str | lines.Use, at: str, substitute: Goods) -> str | lines.Use:
+    if square_named(use) != at:
+        return use
+    return replace(lines.Use(use) if isinstance(use, str) else use, substitute=substitute)
 
 
 def aim(old: Line, new: Line) -> Callable[[Line], Line] | None:

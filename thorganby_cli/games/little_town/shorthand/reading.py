@@ -83,6 +83,8 @@ def _uses(words: list[str]) -> lines.Uses:
     for word in words:
         if word[0] not in MARKS:
             uses.append(lines.Use(word.upper()))
+        elif word in MARKS:
+            raise misread(f"{quoted(word)} needs an amount here", f"write it as one word, like {word}wh")
         elif uses:
             field = MARKS[word[0]]
             setattr(uses[-1], field, added(getattr(uses[-1], field), read_amounts([word[1:]], GOODS)))

@@ -9,7 +9,7 @@ from thorganby_cli.core.shorthand import Hint, Question, Shorthand
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.rules import Rules
 from thorganby_cli.games.thorganby.setup import USUAL_BOARD
-from thorganby_cli.games.thorganby.shorthand import aiming, hints, reading, writing
+from thorganby_cli.games.thorganby.shorthand import hints, mending, reading, writing
 from thorganby_cli.games.thorganby.state import Player, State
 
 
@@ -29,8 +29,8 @@ class ThorganbyShorthand(Shorthand[State, Player]):
         Hint(".", "end the round"),
         Hint("= 2pl @m13", "a checkpoint or adj for goods on a hex, or on a @cart", "a"),
     )
-    tips = {"storage-full": Hint("PLAYER d 2gr 1lo", "discards 2 grain and 1 log; then end the round")}
     after_unchosen = (lines.Load, lines.Cart, lines.Unload, lines.House, lines.Discard, lines.EndRound)
+    unchosen_entry = Hint(">", "production is not entered yet: if it was counted, enter this first")
     turns = (lines.Terrain, lines.Build, lines.DiscardTile)
     redrawn = (lines.Settle, lines.Terrain, lines.Build)
 
@@ -42,19 +42,21 @@ class ThorganbyShorthand(Shorthand[State, Player]):
     completions = staticmethod(hints.completions)
     examples = staticmethod(hints.examples)
     remarks = staticmethod(hints.remarks)
-    aim = staticmethod(aiming.aim)
+    tip = staticmethod(mending.tip)
+    mended = staticmethod(mending.mended)
+    aim = staticmethod(mending.aim)
 
     def questions(self, rules: Rules) -> list[Question]:
         if USUAL_BOARD in rules.boards:
             return []
         return [Question("board", "Each player's board, in their order", list(rules.boards))]
 
-    def setup(self, rules: Rules, answers: dict[str, str]) -> dict[str, Any]:
+    def setup(self, rules: Rules, players: list[str], answers: dict[str, str]) -> dict[str, Any]:
         if "market" in answers:
             raise misread("Thorganby has no market")
         if "board" not in answers:
             return {}
-        players, boards = answers["players"].split(","), answers["board"].replace(",", " ").split()
+        boards = answers["board"].replace(",", " ").split()
         if len(boards) != len(players):
             raise misread(f"give one board for each of the {len(players)} players, in their order")
         names = Names("board", rules.boards)

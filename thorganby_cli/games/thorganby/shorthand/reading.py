@@ -42,29 +42,24 @@ def unchosen(state: State) -> list[Line]:
 
 def read(state: State, player: Player, words: list[str]) -> Iterable[Line]:
     """Words that belong to another phase are read as that phase's, so that the referee can say so."""
-    first, rules = words[0], state.rules
-    head = first.partition("/")[0]
-    readers: dict[Phase, tuple[object, Callable[[State, Player, list[str]], Iterable[Line]]]] = {
-        "tile": (
-            (words[1:] or state.phase == "tile")
-            and meanings(first, rules.terrain_names, rules.kind_names, DISCARD),
-            _tile,
-        ),
-        "plan": (
-            first in ("-", "plan")
-            or spot(head)
-            or meanings(read_text(head), rules.kind_names, _names(state)),
-            _plan,
-        ),
-        "actions": (_is_cargo(first) or meanings(first.partition(":")[0], ACTIONS), _actions),
-        "setup": (
-            meanings(first, _SETTLE) or (state.phase == "setup" and meanings(first, rules.kind_names)),
-            _settle,
-        ),
-    }
-    due = readers["actions" if state.phase == "produce" else state.phase]
-    reader = next((reader for fits, reader in (due, *readers.values()) if fits), due[1])
-    return reader(state, player, words)
+    due: Phase = "actions" if state.phase == "produce" else state.phase
+    fitting = list(_phases_for(state, words))
+    readers = {"setup": _settle, "tile": _tile, "plan": _plan, "actions": _actions}
+    return readers[fitting[0] if fitting and due not in fitting else due](state, player, words)
+
+
+def _phases_for(state: State, words: list[str]) -> Iterator[Phase]:
+    """The phases in which an entry could start with this word."""
+    first, terrains, kinds = words[0], state.rules.terrain_names, state.rules.kind_names
+    target = first.partition("/")[0]
+    if (words[1:] or state.phase == "tile") and meanings(first, terrains, kinds, DISCARD):
+        yield "tile"
+    if first in ("-", "plan") or spot(target) or meanings(read_text(target), kinds, _names(state)):
+        yield "plan"
+    if _is_cargo(first) or meanings(first.partition(":")[0], ACTIONS):
+        yield "actions"
+    if meanings(first, _SETTLE) or (state.phase == "setup" and meanings(first, kinds)):
+        yield "setup"
 
 
 def _settle(state: State, player: Player, words: list[str]) -> list[Line]:
@@ -137,6 +132,8 @@ def _plan(state: State, player: Player, words: list[str]) -> list[Line]:
     for word in [] if words == ["-"] else words:
         name, slash, count = word.rpartition("/")
         settlers = whole_number(count) if slash else None
+        if settlers is None and (word.isdecimal() or spot(name)):
+            raise misread(f"{quoted(word)} is not a building and its settlers", "write hd4/1 to send just 1")
         building = _target(state, player, word if settlers is None else name)
         needs = state.rules.buildings[building.kind].settlers
         send.append(lines.Allocation(building.place, needs if settlers is None else settlers))

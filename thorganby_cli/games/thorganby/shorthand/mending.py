@@ -1,17 +1,37 @@
-"""Pointing later lines at the new place of a tile that a correction has moved."""
+"""Lines as they should have been: after a refusal, and after a tile has moved."""
 
 from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
 
+from thorganby_cli.core.diagnostics import Diagnostic, Refusal
 from thorganby_cli.core.lines import Line
+from thorganby_cli.core.shorthand import Hint
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import read_hex, shape_of
-from thorganby_cli.games.thorganby.state import COMMON, HOME
+from thorganby_cli.games.thorganby.placement import building_places
+from thorganby_cli.games.thorganby.state import COMMON, HOME, State
 
 Place = tuple[str, str]
 """An area's name and a hex."""
+
+
+def tip(diagnostic: Diagnostic) -> Hint | None:
+    if diagnostic.code != "storage-full":
+        return None
+    return Hint("PLAYER d 2gr 1lo", "discards 2 grain and 1 log; then end the round")
+
+
+def mended(state: State, line: Line, refusal: Refusal) -> tuple[Line, str] | None:
+    """A building with the h for home left out, or put in by mistake."""
+    if not isinstance(line, lines.Build) or refusal.code not in ("no-terrain", "occupied", "wrong-terrain"):
+        return None
+    moved = replace(line, area=COMMON if line.area == HOME else HOME)
+    area = state.area(state.player(line.player), moved.area)
+    kind = state.rules.kind_names.matches(line.building)[0]
+    fits = read_hex(line.at) in building_places(state.rules, area, kind)
+    return (moved, f"the same hex in {area.title}") if fits else None
 
 
 def aim(old: Line, new: Line) -> Callable[[Line], Line] | None:
