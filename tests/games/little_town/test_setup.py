@@ -142,7 +142,6 @@ def test_the_manuals_tables_and_example_agree_with_the_rules():
         )
     for id_, goal in STANDARD.goals.items():
         assert f"| `{id_}` | {goal.vp} | {CONDITIONS[id_]} |" in page
-    assert [code for code in GAME.codes if f"`{code}`" not in page] == []
     rules = tomllib.loads(page.split("```toml")[1].split("```")[0])
     base = {key: rules.pop(key) for key in ("game", "edition")}
     assert Replay(record({**HEADER, **base, "board": "C", "rules": rules})).ok

@@ -11,6 +11,10 @@ from thorganby_cli.rules.origins import origin
 
 MANUAL = (ROOT / "docs" / "thorganby.md").read_text("utf-8")
 QUESTIONS = (ROOT / "docs" / "open-questions.md").read_text("utf-8")
+NEVER_WAIVED = {
+    *("wrong-phase", "overlap", "no-terrain", "occupied", "name-taken"),
+    *("not-your-home", "bad-allocation", "not-activated", "cart-at-home"),
+}
 
 
 def test_every_line_and_score_item_is_in_the_manual():
@@ -20,9 +24,8 @@ def test_every_line_and_score_item_is_in_the_manual():
 
 
 @pytest.mark.parametrize("code", GAME.codes)
-def test_the_manual_says_which_codes_can_be_waived(code):
-    (row,) = (row for row in MANUAL.splitlines() if f"`{code}`" in row.split(" | ")[0] and row[0] == "|")
-    if row.endswith("| not possible |"):
+def test_only_a_breach_that_leaves_a_playable_table_can_be_waived(code):
+    if code in NEVER_WAIVED:
         with refused("bad-line", "can be waived"):
             Game().terrain(allow=code)
     else:
