@@ -16,8 +16,7 @@ from thorganby_cli.referee.replay import Replay
 from thorganby_cli.table.entries import Refused, Request
 from thorganby_cli.table.logbook import Logbook, Unsound, now
 from thorganby_cli.views.entries import Echo
-from thorganby_cli.views.results import verdict_of
-from thorganby_cli.views.state import turn_text
+from thorganby_cli.views.moves import turn_text
 
 
 def add(
@@ -61,6 +60,8 @@ def add_entry(book: Logbook, request: Request) -> int:
 
 
 def _as_json(book: Logbook, request: Request) -> int:
+    from thorganby_cli.views.results import verdict_of  # a scorekeeper's `add` need not wait for it
+
     lines: list[Line] = []
     refusal = []
     try:

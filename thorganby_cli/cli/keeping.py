@@ -24,8 +24,7 @@ def at_a_terminal() -> bool:
 
 def errors_text(unsound: Unsound) -> list[str]:
     replay = unsound.replay
-    errors = [found for found in replay.diagnostics if found.severity == "error"]
-    return diagnostics_text(replay.file, replay.data, errors, output.width())
+    return diagnostics_text(replay.file, replay.data, replay.errors, output.width())
 
 
 def report_unsound(unsound: Unsound) -> int:

@@ -5,19 +5,21 @@ from collections.abc import Callable, Iterator, Mapping
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
 
-from thorganby_cli.core.bots import Dealer, Seats
 from thorganby_cli.core.context import Context
 from thorganby_cli.core.diagnostics import Code
 from thorganby_cli.core.effects import Goods, Stash
 from thorganby_cli.core.lines import Adjust, Expect, Header, Line
-from thorganby_cli.core.measures import Meter
 from thorganby_cli.core.names import Names
 from thorganby_cli.core.results import Option, Turn
 from thorganby_cli.core.rules import Advice, KeyNote
-from thorganby_cli.core.shorthand import Shorthand
 from thorganby_cli.core.state import BaseState, P, R
+
+if TYPE_CHECKING:  # like the parts that they describe, these are not loaded for a replay
+    from thorganby_cli.core.bots import Dealer, Seats
+    from thorganby_cli.core.measures import Meter
+    from thorganby_cli.core.shorthand import Shorthand
 
 S = TypeVar("S", bound=BaseState[Any, Any])
 
@@ -116,15 +118,15 @@ class Game(ABC, Generic[R, S, P]):
         """What cannot work in play."""
         return list(self._part("advice").advice(rules))
 
-    def shorthand(self) -> Shorthand[S, P]:
+    def shorthand(self) -> "Shorthand[S, P]":
         """How moves are typed at the table."""
         return cast("Shorthand[S, P]", self._part("shorthand").SHORTHAND)
 
-    def meter(self) -> Meter[S]:
+    def meter(self) -> "Meter[S]":
         """A new count for the statistics."""
         return cast("Meter[S]", self._part("measures").METER())
 
-    def dealer(self, rules: R, seats: Seats, seed: str) -> Dealer[S]:
+    def dealer(self, rules: R, seats: "Seats", seed: str) -> "Dealer[S]":
         """A new table of bots."""
         return cast("Dealer[S]", self._part("bots.dealer").DEALER(rules, seats, seed))
 

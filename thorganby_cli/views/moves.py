@@ -5,8 +5,11 @@ from typing import Any
 from thorganby_cli.core.results import Option
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.views.state import turn_text
-from thorganby_cli.views.text import padded, stacked, wrapped
+from thorganby_cli.views.text import Heading, padded, stacked, styled, wrapped
+
+
+def turn_text(position: Position, width: int) -> list[str]:
+    return styled(Heading, wrapped(position.turn().text, width))
 
 
 def moves_fields(replay: Replay) -> dict[str, Any]:

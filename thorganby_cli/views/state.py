@@ -5,8 +5,9 @@ from typing import Any
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.views.drawings import draw
+from thorganby_cli.views.moves import turn_text
 from thorganby_cli.views.results import result_of
-from thorganby_cli.views.text import Heading, stacked, styled, wrapped
+from thorganby_cli.views.text import stacked
 
 
 def state_fields(replay: Replay) -> dict[str, Any]:
@@ -21,7 +22,3 @@ def state_fields(replay: Replay) -> dict[str, Any]:
 
 def state_text(position: Position, width: int) -> list[str]:
     return stacked([draw(position.game.id, position.state, width), turn_text(position, width)])
-
-
-def turn_text(position: Position, width: int) -> list[str]:
-    return styled(Heading, wrapped(position.turn().text, width))

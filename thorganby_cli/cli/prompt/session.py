@@ -26,9 +26,9 @@ from thorganby_cli.table.reading import GRAMMAR
 from thorganby_cli.table.transcript import Transcript
 from thorganby_cli.table.writing import entries
 from thorganby_cli.views import entries as view
-from thorganby_cli.views.moves import moves_text
+from thorganby_cli.views.moves import moves_text, turn_text
 from thorganby_cli.views.score import score_text
-from thorganby_cli.views.state import state_text, turn_text
+from thorganby_cli.views.state import state_text
 from thorganby_cli.views.text import Bad, Faint, clipped, table, visible
 
 _LED_ROUNDS = 1

@@ -89,7 +89,7 @@ def declare(state: State, line: Declare, ctx: Context) -> None:
     if not is_achieved(player, goal):
         ctx.breach(_not_met(state, player, goal))
     player.declared += (goal,)
-    state.named_at = state.named_at | {goal: ctx.line}
+    state.named_at = {**state.named_at, goal: ctx.line}
     player.known = _without(player.known, goal)
     points = state.rules.goals[goal].vp
     text = f"{player.name} declares {goal}, for {points} vp{'' if goal in CONDITIONS else ' (unchecked)'}"
