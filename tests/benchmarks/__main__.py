@@ -8,11 +8,12 @@ import time
 from functools import partial
 from pathlib import Path
 from random import Random
+from statistics import fmean
 
 import chess
 
 from tests.benchmarks import material
-from tests.benchmarks.processes import best, cost
+from tests.benchmarks.processes import Cost, best, cost
 from tests.helpers import RECORDS
 from thorganby_cli.analysis.bot_games import play
 from thorganby_cli.cli.parallel import cores
@@ -76,18 +77,22 @@ def folders(game, folder):
     def check(records, jobs):
         return cost(PROGRAM, "check", records, "--jobs", str(jobs), output=folder / f"{jobs}.txt")
 
-    ours, theirs = best(3, partial(check, few, 1), cpu_of(sys.executable, "-c", READ_PGN, pgn))
+    def check_few_ten_times():
+        # A short run is likelier to fall in a quiet spell, so both sides run for as long.
+        return Cost(*map(fmean, zip(*(check(few, 1) for _ in range(10)), strict=True)))
+
+    once, theirs = best(5, partial(check, few, 1), cpu_of(sys.executable, "-c", READ_PGN, pgn))
     yield (
         "moves checked a second / python-chess reading PGN",
-        moves / ours.cpu / (plies / theirs),
+        moves / once.cpu / (plies / theirs),
         "at least",
         1.5,
     )
-    one, two = check(many, 1), check(many, 2)
+    tenth, one, two = best(2, check_few_ten_times, partial(check, many, 1), partial(check, many, 2))
     assert (folder / "1.txt").read_bytes() == (folder / "2.txt").read_bytes(), "the output differs"
     yield "speed on 2 cores / on 1, by the clock", one.wall / two.wall, "at least", 1.6
-    yield "time for 10 times the records", one.cpu / ours.cpu, "at most", 11
-    yield "memory for 10 times the records", one.megabytes / ours.megabytes, "at most", 1.1
+    yield "time for 10 times the records", one.cpu / tenth.cpu, "at most", 11
+    yield "memory for 10 times the records", one.megabytes / tenth.megabytes, "at most", 1.1
 
 
 def long_records(game, folder):
