@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench docs
+.PHONY: demo test lint bench mutants docs
 
 demo: .venv/.run
 	@for record in records/*/legal/plain-01.jsonl; do \
@@ -24,6 +24,9 @@ bench: .venv/.bench
 
 docs: .venv/.run
 	$(BIN)/python -m tools.make_docs
+
+mutants: .venv/.test
+	$(BIN)/python -m tools.mutants $(ARGS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -1,0 +1,78 @@
+"""Cases on the very edge of the record format, where a small slip in the code would change a verdict."""
+
+import pytest
+
+from tests.helpers import record
+from tests.openings import ROUND_ONE, SETUP, TOWN, adjust
+from tests.verdicts import accepted, error_in, judged, refused
+from thorganby_cli.record.source import LARGEST_RECORD
+from thorganby_cli.referee.pins import missing_pins
+from thorganby_cli.referee.replay import Replay
+
+STOP = {"type": "stop"}
+
+
+def errors(replay):
+    return [(found.code, found.line) for found in replay.diagnostics if found.severity == "error"]
+
+
+def test_a_checkpoint_cannot_count_one_good_twice():
+    line = {"type": "expect", "player": "Ann", "holds": {"ingots": 5, "Metal Ingots": 0}}
+    assert refused(*SETUP, line).code == "bad-json"
+
+
+def test_a_repeat_inside_a_use_outranks_the_end_of_the_game():
+    entry = {"at": "A1", "give": {"wood": 1, "Wood": 1}}
+    line = {"type": "place", "player": "Ann", "at": "B1", "use": [entry]}
+    assert refused(TOWN, STOP, line).code == "bad-json"
+
+
+def test_a_repeated_score_item_outranks_an_unknown_player():
+    line = {"type": "expect", "player": "Cy", "items": {"goals": 0, "Goals": 0}}
+    assert refused(TOWN, line).code == "bad-json"
+
+
+def test_a_line_refused_half_way_leaves_the_table_as_it_was():
+    # B5 is beside a forest, whose wood is collected before the use is found to be wrong.
+    replay = Replay(record(TOWN, {"type": "place", "player": "Ann", "at": "B5", "use": ["C5"]}))
+    assert errors(replay) == [("not-usable", 2)]
+    assert replay.referee.position.players() == Replay(record(TOWN)).referee.position.players()
+
+
+def test_a_game_stopped_between_two_plans_can_be_scored_by_other_rules():
+    change = {"type": "rules", "set": {"scoring": {"raw": 1}}, "why": "to compare"}
+    between_plans = ROUND_ONE[:5]
+    assert refused(*between_plans, change).code == "wrong-phase"
+    accepted(*between_plans, STOP, change, {"type": "expect", "player": "Ann", "score": 2 + 4})
+
+
+def test_a_bad_checkpoint_after_a_waived_mismatch_is_reported():
+    waived = {"type": "expect", "player": "Ann", "holds": {"logs": 9}, "allow": ["mismatch"]}
+    result = judged(*SETUP, waived, {"type": "expect", "player": "Cy", "score": 0})
+    assert [(d.code, d.line) for d in result.diagnostics] == [("mismatch", 4), ("unknown-name", 5)]
+
+
+def test_an_unreadable_line_after_a_waived_mismatch_is_reported():
+    waived = {"type": "expect", "player": "Ann", "holds": {"logs": 9}, "allow": ["mismatch"]}
+    assert errors(Replay(record(*SETUP, waived, "{"))) == [("bad-json", 5)]
+
+
+def test_an_adjustment_cannot_take_the_last_good_and_one_more():
+    accepted(*SETUP, adjust("Ann", logs=-2))
+    assert refused(*SETUP, adjust("Ann", ore=-1)).code == "cannot-pay"
+
+
+def test_an_unfinished_game_has_no_winners_to_pin():
+    assert missing_pins(Replay(record(TOWN)).referee)[-1].winners is None
+
+
+@pytest.mark.parametrize("data", [b"", b"# one\n# two\n"])
+def test_a_record_with_no_header_is_refused_at_line_1(data):
+    error = error_in(data)
+    assert (error.code, error.line) == ("bad-header", 1)
+
+
+@pytest.mark.parametrize(("until", "too_large"), [(None, True), (2, False), (3, True), (4, True)])
+def test_a_record_is_too_large_only_from_the_line_that_passes_the_limit(until, too_large):
+    replay = Replay(record(TOWN, "# two") + b"#" * LARGEST_RECORD, until=until)
+    assert errors(replay) == ([("too-large", 3)] if too_large else [])
