@@ -21,6 +21,13 @@ def edit(file, old, new):
     Path(file).write_text(text.replace(old, new, 1))
 
 
+def test_undo_takes_back_all_that_pin_wrote_and_no_more(saved):
+    file = saved(*SETUP, {"type": "expect", "player": "Ann", "score": 2})
+    run("pin", file)
+    run("undo", file)
+    assert ["void" in line for line in lines(file)] == [False] * 4 + [True] * 3
+
+
 def test_it_pins_each_player_and_the_game_once(saved):
     file = saved(*SETUP, adjust("Bo", vp=1), STOP)
     before = Path(file).read_bytes()

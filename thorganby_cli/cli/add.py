@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.keeping import report_refused, report_unsound
-from thorganby_cli.cli.options import AsJson, Written
+from thorganby_cli.cli.options import AsJson, Written, as_text
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.core.lines import Line
@@ -39,6 +39,7 @@ def add(
     """
     if option := next((word for word in entry if word.startswith("--") and word[2:3].isalpha()), None):
         raise CannotRun(f"no such option: {option}; if it is part of the entry, quote the whole entry")
+    balance = balance and as_text("--balance", balance)
     book, request = Logbook(file), Request(" ".join(entry), balance=balance, time=now())
     return _as_json(book, request) if as_json else add_entry(book, request)
 
@@ -55,7 +56,11 @@ def add_entry(book: Logbook, request: Request) -> int:
         return report_unsound(unsound)
     except Refused as refused:
         return report_refused(book.path, refused, book.referee().position)
-    output.show([*echo.text(), *turn_text(referee.position, output.width())])
+    try:
+        output.show([*echo.text(), *turn_text(referee.position, output.width())])
+        output.flush()
+    except CannotRun as error:
+        raise CannotRun(f"{error}; the entry itself is saved") from None
     return 0
 
 

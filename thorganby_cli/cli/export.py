@@ -30,6 +30,7 @@ def export(
     transcript = Transcript(read_file(file), file)
     replay, lines = transcript.replay, [each.line for each in transcript.lines]
     if shorthand and replay.referee:
+        output.prepare_for_data()
         output.show_json(lines[0])
         output.show(entries(replay.referee.fresh(), lines[1:]))
     else:

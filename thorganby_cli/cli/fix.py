@@ -7,7 +7,7 @@ from typer import Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.keeping import report_refused
-from thorganby_cli.cli.options import Written
+from thorganby_cli.cli.options import Written, as_text
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.core.words import quoted
@@ -50,8 +50,8 @@ def fix(
     Example:
       thorganby fix game.jsonl --line 12 --with 'a mill he5' --why 'wrong hex'
     """
-    if not why.strip() or not why.isprintable():
-        raise CannotRun("--why must say what was wrong, in one line of text")
+    if not (why := as_text("--why", why)).strip():
+        raise CannotRun("--why must say what was wrong")
     changes = _changes(line, with_ or [], before or [], void, allow) + [_also(text) for text in also or ()]
     with held(file) as record:
         try:

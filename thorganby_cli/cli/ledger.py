@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from thorganby_cli.cli.options import AsJson, File, UpToLine
+from thorganby_cli.cli.options import AsJson, File, UpToLine, as_text
 from thorganby_cli.cli.single import load, present
 from thorganby_cli.core.names import chosen
 from thorganby_cli.referee.interventions import adjustable
@@ -30,8 +30,8 @@ def replay(
     judged = load(file, line, as_json, ledger.watch)
     if judged.referee:
         position = judged.referee.position
-        player = None if player is None else chosen(position.state.names, player)
-        good = None if good is None else chosen(adjustable(position), good)
+        player = None if player is None else chosen(position.state.names, as_text("--player", player))
+        good = None if good is None else chosen(adjustable(position), as_text("--good", good))
     entries = narrowed(ledger.entries(judged), player, good, round)
     return present(
         judged, as_json, lambda _: {"ledger": entries}, lambda _, width: ledger_text(entries, width)

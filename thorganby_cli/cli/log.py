@@ -41,11 +41,13 @@ def log(file: Written) -> int:
 
 def _from_a_pipe(book: Logbook) -> int:
     for number, text in enumerate(_piped_lines(), 1):
-        if _is_nothing(text) or (not is_data(text) and is_unstarted(book.path)):
+        unstarted = is_unstarted(book.path)
+        # Only the start of a line that is too long has been read: it must be refused, or its rest played.
+        if len(text) <= LONGEST_LINE and (_is_nothing(text) or (unstarted and not is_data(text))):
             continue
-        if _is_header(text):
+        if _is_header(text, if_broken=unstarted):
             status = _begin_with(book, text)
-        elif is_unstarted(book.path):
+        elif unstarted:
             raise _not_started(book.path)
         else:
             status = add_entry(book, Request(text))
@@ -55,6 +57,10 @@ def _from_a_pipe(book: Logbook) -> int:
             return status
     if is_unstarted(book.path):
         raise _not_started(book.path)
+    try:
+        book.referee()  # with no entry, nothing has looked at the record yet
+    except Unsound as unsound:
+        return report_unsound(unsound)
     return 0
 
 
@@ -81,10 +87,10 @@ def _is_nothing(text: str) -> bool:
     return False
 
 
-def _is_header(text: str) -> bool:
+def _is_header(text: str, if_broken: bool) -> bool:
     with suppress(Refusal):
         return is_json(text) and str((read_object(text) or {}).get("type")).strip().lower() == "game"
-    return False
+    return if_broken
 
 
 def _begin_with(book: Logbook, text: str) -> int:

@@ -9,7 +9,7 @@ from typer import Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.keeping import at_a_terminal
-from thorganby_cli.cli.options import Written
+from thorganby_cli.cli.options import Written, as_text
 from thorganby_cli.cli.statuses import CANNOT_RUN
 from thorganby_cli.core.abbreviations import misread, pick
 from thorganby_cli.core.codes import CODES
@@ -71,8 +71,8 @@ def begin(
     **occasion: str | None,
 ) -> int:
     """Write the header. An answer that will not do is asked for again, with the old one to edit."""
-    if not all(text.isprintable() for text in (*given.values(), *filter(None, occasion.values()))):
-        raise CannotRun("an option holds a character that is not text")
+    given = {option: as_text(f"--{option}", typed) for option, typed in given.items()}
+    occasion = {option: typed and as_text(f"--{option}", typed) for option, typed in occasion.items()}
     asked: dict[str, str] = {}
 
     def answer(question: Question) -> str:

@@ -25,6 +25,12 @@ def prepare() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
+def prepare_for_data() -> None:
+    """Another program will read the output, so no character may be lost to the locale."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
 def width() -> int:
     return max(shutil.get_terminal_size().columns, _NARROWEST)
 

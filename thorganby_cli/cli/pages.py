@@ -5,6 +5,7 @@ from pathlib import Path
 from thorganby_cli.cli import output
 from thorganby_cli.cli.finder import SUFFIX
 from thorganby_cli.core.diagnostics import CannotRun
+from thorganby_cli.record.writer import overwrite
 
 _HTML_START = b"<!doctype html"
 
@@ -21,11 +22,17 @@ def deliver(html: str, target: str | None, advice: str) -> None:
 def _save(path: Path, html: str) -> None:
     if path.suffix.lower() == SUFFIX:
         raise CannotRun(f"will not write {path}: that is a record's name; give one that ends in .html")
+    if path.suffix.lower() == ".pdf":
+        raise CannotRun(f"will not write {path}: the page is HTML; name it .html, and print it to PDF")
     if path.is_file():
         with path.open("rb") as existing:
             if existing.read(len(_HTML_START)).lower() not in (_HTML_START, b""):
                 raise CannotRun(f"will not overwrite {path}, which is not an HTML page; give another name")
+    data = f"{html}\n".encode("ascii")
     try:
-        path.write_text(html + "\n", encoding="ascii")
+        if path.exists() and not path.is_file():  # such as /dev/stdout
+            path.write_bytes(data)
+        else:
+            overwrite(str(path), data)
     except OSError as error:
         raise CannotRun(f"cannot write {path}: {error.strerror}") from None

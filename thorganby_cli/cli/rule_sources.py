@@ -1,6 +1,5 @@
 """The rules that an argument names: a rules file, a record or an edition."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -14,15 +13,13 @@ from thorganby_cli.core.diagnostics import CannotRun, Diagnostic
 from thorganby_cli.core.words import listed
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.rules_files import BadRulesFile, RuleSet, chosen_edition, parse_rules
-from thorganby_cli.record.source import STANDARD_INPUT, data_lines, read_file
+from thorganby_cli.record.source import STANDARD_INPUT, data_lines, is_missing, read_file
 from thorganby_cli.record.syntax import is_data
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.rules.differences import changes_between
 from thorganby_cli.rules.editions import edition, edition_names
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.rules import (
-    RulesVerdict,
-)
+from thorganby_cli.views.rules import RulesVerdict
 
 
 @contextmanager
@@ -54,7 +51,7 @@ class Source(Struct):
 
 
 def named_source(name: str, line: int | None = None) -> Source:
-    if name != STANDARD_INPUT and not os.path.lexists(name):
+    if name != STANDARD_INPUT and is_missing(name):
         return built_in(*_edition_called(name))
     data = read_file(name)
     if not _is_record(name, data):

@@ -37,6 +37,7 @@ def stats(paths: Paths, as_json: AsJson = False, as_csv: AsCsv = False, jobs: Jo
     if as_json:
         output.show_json(statistics)
     elif as_csv:
+        output.prepare_for_data()
         output.show(statistics_csv(statistics.groups))
         output.warn(account(statistics, output.width()) if statistics.set_apart else [])
     else:

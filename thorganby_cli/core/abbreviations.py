@@ -98,4 +98,9 @@ def read_text(word: str) -> str:
 
 def write_text(text: str) -> str:
     """The text as one word."""
-    return text if _BARE.fullmatch(text) and text.isprintable() else json.dumps(text, ensure_ascii=False)
+    return text if _BARE.fullmatch(text) and text.isprintable() else in_quotes(text)
+
+
+def in_quotes(text: str) -> str:
+    """As JSON, with escapes if the output would otherwise change a character."""
+    return json.dumps(text, ensure_ascii=not text.isprintable())

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import os
 import re
 import sys
 from collections.abc import Iterator
@@ -34,6 +35,15 @@ def read_file(path: str) -> bytes:
             return read_stream(stream)
     except OSError as error:
         raise CannotRun(f"cannot read {path}: {error.strerror}") from None
+
+
+def is_missing(path: str) -> bool:
+    """Whether nothing has that name. If that cannot be told, reading it will say why."""
+    try:
+        os.stat(path)
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
+    return False
 
 
 def encoding_of(data: bytes) -> tuple[bytes, str]:

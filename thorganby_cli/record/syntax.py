@@ -73,7 +73,7 @@ def locate_object(text: str) -> tuple[dict[str, Any], int, int]:
     """The object of a line of data, and where it starts and ends."""
     text = _with_plain_spaces(text)
     start = len(text) - len(text.lstrip())
-    _check_depth(text)
+    check_depth(text)
     if text[start] != "{":
         raise _not_an_object(text[start:])
     try:
@@ -129,7 +129,7 @@ def check_values(value: Any, free: str = "", bounded: bool = True) -> None:
         raise too_large("a number")
 
 
-def _check_depth(text: str) -> None:
+def check_depth(text: str) -> None:
     if text.count("{") + text.count("[") <= DEEPEST:
         return
     depth = 0

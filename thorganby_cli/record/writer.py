@@ -51,6 +51,13 @@ def create(path: str, data: bytes) -> None:
             raise CannotRun(f"{path} already exists, and is left as it is")
 
 
+def overwrite(path: str, data: bytes) -> None:
+    """For a file that is not a record, and needs no lock. A failed write leaves the old one."""
+    target = os.path.realpath(path)
+    with _staged(target, data, os.stat(target) if os.path.exists(target) else None):
+        pass
+
+
 def _beside(target: str, ending: str) -> str:
     folder, name = os.path.split(target)
     # The record's own name may be as long as a name can be. Records that then share a lock only take turns.

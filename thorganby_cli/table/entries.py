@@ -101,14 +101,14 @@ class _Attempt:
 
     def run(self) -> list[Line]:
         raw = as_bytes(self._request.text)
-        decoded(raw)
-        if is_json(self._request.text):
+        text = decoded(raw)
+        if is_json(text):
             line = self._reader.read(raw)
             if line is None:
                 raise misread('the line is struck out by its "void", so there is nothing to enter')
             self._play_with_unchosen(line)
         else:
-            self._play_shorthand(read_phrase(self._request.text))
+            self._play_shorthand(read_phrase(text))
         *leading, last = self.lines
         return [*(replace(line, meta=GOES_ON) for line in leading), last]
 

@@ -10,7 +10,7 @@ from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.core.lines import Header, Line
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.reader import encode
-from thorganby_cli.record.source import read_file
+from thorganby_cli.record.source import is_missing, read_file
 from thorganby_cli.record.writer import create, held
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.referee import Referee
@@ -43,7 +43,7 @@ def checked_header(path: str, raw: bytes) -> Header:
 
 def is_unstarted(path: str) -> bool:
     """Whether the file is missing, or is empty, as `touch` and `mktemp` leave one."""
-    return not os.path.exists(path) or (os.path.isfile(path) and not os.path.getsize(path))
+    return is_missing(path) or (os.path.isfile(path) and not os.path.getsize(path))
 
 
 def start(path: str, fields: Header | dict[str, Any]) -> None:

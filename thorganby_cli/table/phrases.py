@@ -1,14 +1,15 @@
 """Taking an entry apart: `WORDS [!CODE...] [: WHY] [# NOTE]`."""
 
-import json
 import re
+from collections.abc import Iterator
 
 from msgspec import Struct
 
-from thorganby_cli.core.abbreviations import read_text
+from thorganby_cli.core.abbreviations import in_quotes, read_text
 from thorganby_cli.core.names import fold
 
-_PIECE = re.compile(r'"(?:[^"\\]|\\.)*+"|\s+|.', re.DOTALL)
+_UNQUOTED_PIECE = re.compile(r"\s+|.", re.DOTALL)
+_PIECE = re.compile(rf'"(?:[^"\\]|\\.)*+"|{_UNQUOTED_PIECE.pattern}', re.DOTALL)
 _PROSE = ("note", "stop")
 """The entries whose words are free text, and so keep their punctuation."""
 
@@ -20,11 +21,19 @@ class Phrase(Struct):
     note: str | None = None
 
 
+def _pieces(text: str) -> Iterator[re.Match[str]]:
+    for piece in _PIECE.finditer(text):
+        yield piece
+        if piece[0] == '"':  # no later quote can close either, and each try would read to the end
+            yield from _UNQUOTED_PIECE.finditer(text, piece.end())
+            return
+
+
 def split(text: str) -> list[tuple[int, str]]:
     """Each word and where it starts. Spaces inside double quotes or brackets do not end one."""
     words: list[tuple[int, str]] = []
     start, depth = None, 0
-    for piece in _PIECE.finditer(text):
+    for piece in _pieces(text):
         if piece[0].isspace() and not depth:
             if start is not None:
                 words.append((start, text[start : piece.start()]))
@@ -63,5 +72,5 @@ def write_phrase(phrase: Phrase) -> str:
     for mark, text in ((":", phrase.why), ("#", phrase.note)):
         if text is not None:
             plain = text.isprintable() and text == text.strip() and not re.search(r'^$|["#\[{]', text)
-            words += [mark, text if plain else json.dumps(text, ensure_ascii=not text.isprintable())]
+            words += [mark, text if plain else in_quotes(text)]
     return " ".join(words)

@@ -67,7 +67,9 @@ def _pinned(path: str, data: bytes, update: bool) -> Pinning:
         document = Document(replay.data)
         for pin in missing:
             document.append(pin)
-        replay = Replay(document.to_bytes(), path)  # a figure may be too large for a record to hold
+        replay = Replay(document.to_bytes(), path)
+        for error in replay.errors:  # a figure or the file may be too large for a record
+            error.help = ["that line is a pin that could not be added; the record is as it was"]
     return Pinning(replay, len(missing), changes) if replay.ok else Pinning(replay)
 
 

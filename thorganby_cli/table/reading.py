@@ -15,7 +15,7 @@ from thorganby_cli.core.shapes import whole_number
 from thorganby_cli.core.shorthand import Hint
 from thorganby_cli.core.words import quoted
 from thorganby_cli.record.reader import reader_for
-from thorganby_cli.record.syntax import check_values
+from thorganby_cli.record.syntax import check_depth, check_values
 from thorganby_cli.referee.interventions import adjustable
 from thorganby_cli.referee.position import Position
 from thorganby_cli.table.phrases import Phrase
@@ -191,6 +191,7 @@ def _settings(words: list[str]) -> dict[str, Any]:
     for word in words:
         key, equals, value = word.partition("=")
         *tables, name = key.split(".")
+        check_depth("{" * len(tables) + value)
         table: Any = changes
         for each in tables:
             table = table.setdefault(each, {}) if isinstance(table, dict) else None

@@ -3,7 +3,7 @@
 import re
 
 from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.lines import Line
+from thorganby_cli.core.lines import Line, is_pin
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.syntax import void_reason
 from thorganby_cli.record.writer import held
@@ -27,9 +27,12 @@ def undo(path: str) -> dict[int, Line | str]:
         if len(live) < 2:
             raise NothingToUndo("there is no entry to undo")
         entry = [live.pop()]
-        while len(live) > 1 and live[-1] == entry[0] - 1 and _goes_on(document, live[-1]):
-            entry.insert(0, live.pop())
         read = Transcript(record.data, path).by_number()
+        while len(live) > 1 and live[-1] == entry[0] - 1:
+            both_pins = is_pin(read.get(live[-1])) and is_pin(read.get(entry[0]))
+            if not (both_pins or _goes_on(document, live[-1])):
+                break
+            entry.insert(0, live.pop())
         lines = {number: read.get(number) or document.text(number) for number in entry}
         why = f"undo {max(_undone(document), default=0) + 1}"
         for number in entry:

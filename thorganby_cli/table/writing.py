@@ -43,7 +43,14 @@ def entry_for(position: Position, line: Line, named: bool = True) -> str:
     texts = [write_phrase(phrase)]
     if not named and isinstance(line, position.game.shorthand().turns):
         texts.insert(0, write_phrase(replace(phrase, words=phrase.words[1:])))
-    return next((text for text in texts if _reads_as(position, text, line)), as_json(line))
+    fitting = (text for text in texts if text.isprintable() and _reads_as(position, text, line))
+    return next(fitting, None) or _printable_json(line)
+
+
+def _printable_json(line: Line) -> str:
+    """The output would turn any other character into an escape that JSON does not have."""
+    text = as_json(line)
+    return text if text.isprintable() else json.dumps(json.loads(text), separators=(",", ":"))
 
 
 def _reads_as(position: Position, text: str, line: Line) -> bool:
