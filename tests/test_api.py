@@ -1,4 +1,5 @@
 import io
+from copy import copy
 
 import msgspec
 import pytest
@@ -86,3 +87,10 @@ def test_options_follow_the_game():
 def test_a_game_cannot_start_from_a_bad_header():
     with pytest.raises(Refused, match="bad-header"):
         Game(HEADER | {"players": ["Ann"]})
+
+
+def test_a_move_in_a_copy_leaves_the_game_as_it_was():
+    game = Game(record(*SETUP))
+    branch = copy(game)
+    branch.play(adjust("Ann", logs=1))
+    assert [each.result.players[0].holds["logs"] for each in (game, branch)] == [2, 3]

@@ -70,6 +70,10 @@ class Game:
         self._referee.rewind(played)
         return None
 
+    def __copy__(self) -> "Game":
+        """A shallow copy would share the table, and a move in one game would change the other."""
+        return deepcopy(self)
+
     @property
     def result(self) -> Result:
         """What `replay` gives for the lines so far."""

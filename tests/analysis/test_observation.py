@@ -114,4 +114,5 @@ def test_readings_of_whole_games_are_consistent(game):
 def test_the_manual_has_every_measure(game):
     manual = (ROOT / "docs" / "statistics.md").read_text(encoding="utf-8")
     for m in (*measures_of(game), BROKEN, TIMES_BROKEN):
-        assert f"| `{m.id}` | {m.label} | {m.kind} | {m.meaning} | {m.unit} |" in manual
+        unit = "" if m.unit == "games" else f" {m.unit}"
+        assert f"| `{m.id}` | {m.label} | {m.kind} | {m.meaning} |{unit} |" in manual

@@ -120,3 +120,15 @@ def test_other_processes_give_the_same_results(saved):
     done = run(*args, "--jobs", 2)
     assert done == run(*args, "--jobs", 1)
     assert done.stdout.endswith("70 records: 70 with other winners\n")
+
+
+def test_it_names_the_records_own_changes_that_the_file_overrules(compare):
+    lines = with_changes(scoring={"house": 3, "advanced": 1})
+    rules = f"{BASE}\nscoring = {{ house = 2, advanced = 1, raw = 1 }}"
+    assert compare(rules, "--json", lines=lines).json["overruled"] == ["scoring.house"]
+    assert "overrules the record's own scoring.house;" in compare(rules, lines=lines).stdout
+
+
+def test_a_file_of_another_edition_is_named_as_the_cause(compare):
+    (error,) = compare(f'{BASE}\nedition = "0.1-a"', "--json").json["diagnostics"]
+    assert "builds on edition 0.1-blank, and the rules file on 0.1-a" in error["help"][0]

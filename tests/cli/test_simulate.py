@@ -125,6 +125,21 @@ def test_a_comparison_finds_the_real_change_and_no_other():
     assert any("Each player: track" in line and line.endswith("*") for line in text.splitlines())
 
 
+def test_stats_keeps_the_games_of_other_bots_apart():
+    for seed, bots in enumerate(["random", "sensible,random", "sensible,random"]):
+        run("simulate", "--game", "little-town", "--games", 1, "--bots", bots, "--seed", seed, "--out", "all")
+    groups = [(group["games"], group["bots"]) for group in run("stats", "all", "--json").json["groups"]]
+    assert groups == [(2, ["sensible", "random"]), (1, ["random", "random"])]
+    assert "2  Little Town, edition standard, 2 random bots, 1 generated game" in run("stats", "all").stdout
+
+
+def test_it_warns_of_what_cannot_work_and_of_two_equal_sides(folder):
+    (folder / "dear.toml").write_text('game = "thorganby"\nhouse.cost = { logs = 20 }')
+    done = run("simulate", "--rules", "dear.toml", "--rules", "dear.toml", "--games", 1, "--bots", "random")
+    assert "dear.toml:2: warning[cannot-work]: a house cannot be afforded" in done.stderr
+    assert "A and B have the same values" in done.stdout
+
+
 def test_a_rule_set_does_not_differ_from_itself():
     assert "None of" in run(*QUICK, "--games", 100, "--against", "same.toml").stdout
 

@@ -96,6 +96,7 @@ def test_deleting_adding_and_emptying_reach_the_header():
     [
         ("name = \u201cmine\u201d", "bad-rules", "curly quote"),
         ("overfill = trim", "bad-rules", "without quotes"),
+        ("house.cost = { logs: 7 }", "bad-rules", "a colon"),
         ("My new rules", "bad-rules", "not key = value"),
         ("house = { max = 3,\ncost = {} }", "bad-rules", "not closed on its line"),
         ("house = { max = 3, }", "bad-rules", "comma before"),
@@ -221,9 +222,20 @@ def test_two_spellings_of_one_key_are_a_fault_of_the_second():
     assert faults('house.cost = { ingots = 1, "Metal Ingots" = 2 }') == [(2, "house.cost.Metal Ingots")]
 
 
-def test_a_top_level_key_under_a_heading_is_explained():
-    (fault,) = refusal('game = "thorganby"\n[scoring]\ntouch_sides = 1')
-    assert "above the first [heading]" in fault.help[-1]
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("[scoring]\ntouch_sides = 1", "above the first [heading]"),
+        ("[boards.standard]\nscoring.house = 5", "above the first [heading]"),
+        ("buildings.smithy = false", 'copy all of "eras"'),
+        ("eras.1.terrain.forest = 2", "a list is replaced whole"),
+        ("players = 5", "its keys are min and max"),
+        ('boards.standard.mountain = ["D5"]', "write field = []"),
+    ],
+)
+def test_a_likely_slip_is_one_fault_with_the_way_to_mend_it(body, words):
+    (fault,) = refusal(f'game = "thorganby"\n{body}')
+    assert words in fault.help[-1]
 
 
 def test_flags_fill_in_what_the_file_leaves_out(saved):

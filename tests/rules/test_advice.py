@@ -26,8 +26,13 @@ def warned(game, body):
         (SALT + "house.cost = { salt = 1 }", "house.cost", "nobody can get salt"),
         (SALT + "buildings.mill.takes = { salt = 1 }", "buildings.bakery.takes", "nobody can get flour"),
         ("buildings.mine.takes = { ingots = 1 }", "buildings.smelter.takes", "nobody can get ore"),
-        # 12 spaces, 2 goods from the tent's 2 settlers, and a cart of 4.
-        ("house.cost = { logs = 19 }", "house.cost", "more than 18"),
+        # 12 spaces and a cart of 4. One settler builds, and the other can activate nothing alone.
+        ("house.cost = { logs = 17 }", "house.cost", "more than 16"),
+        ("house.cost = { logs = 19 }\nsettlers.tent = 3", "house.cost", "more than 18"),
+        # Home, out and home again.
+        ("house.cost = { logs = 21 }\ncarts.speed = 3", "house.cost", "more than 20"),
+        ("storage.spaces = 7", "house.cost", "more than 11"),
+        ("settlers.max = 1", "settlers.max", "the tent holds 2"),
         # The Smithy needs 4 settlers, and 1 player has 2 until they build a house.
         ("players = { min = 1, max = 1 }\nhouse.cost = { tools = 1 }", "house.cost", "nobody can get tools"),
         ("settlers.tent = 0", "settlers.tent", "nobody has a settler"),
@@ -59,7 +64,9 @@ def test_thorganby_warns(body, key, words):
         "",
         NO_ERAS,
         SALT + "starting_goods = { salt = 1 }\nhouse.cost = { salt = 1 }",
-        "house.cost = { logs = 18 }",
+        "house.cost = { logs = 16 }",
+        "storage.spaces = 8",
+        "storage.spaces = 0\nstarting_goods = { logs = 6, grain = 6 }",
         "house.cost = { tools = 1 }",
         "house = { max = 0, cost = { logs = 99 } }",
         "buildings.smithy.settlers = 60",

@@ -16,8 +16,8 @@ from thorganby_cli.record.reader import encode, reader_for
 from thorganby_cli.record.source import data_lines, oversize_line
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.referee.verdicts import WAIVER_HELP, diagnose
-from thorganby_cli.rules.differences import changes_between
+from thorganby_cli.referee.verdicts import diagnose
+from thorganby_cli.rules.differences import changes_between, differing_keys
 from thorganby_cli.rules.editions import edition
 from thorganby_cli.rules.merging import Changes, as_changes, fitted, merged, value_at
 
@@ -56,6 +56,8 @@ class Comparison(Struct, kw_only=True):
     irregular: bool = False
     diagnostics: list[Diagnostic] = []
     outcome: Outcome
+    overruled: list[str] = []
+    """The keys that the header changes, and to which the file gives another value."""
     before: Ending | None = None
     after: Ending | None = None
 
@@ -68,17 +70,17 @@ def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
         return Comparison(file=file, game=game, ok=True, status=None, outcome="skipped")
     failed = Comparison(file=file, game=game, ok=False, status="invalid", outcome="invalid")
     if not (old.referee and old.ok):
-        return replace(failed, irregular=old.irregular, diagnostics=_errors(old))
+        return replace(failed, irregular=old.irregular, diagnostics=old.errors)
     referee = old.referee
     failed = replace(failed, irregular=old.irregular, outcome="illegal", before=_ending(referee))
     try:
-        lines[referee.header_number] = _header_under(variant, referee)
+        lines[referee.header_number], overruled = _header_under(variant, referee)
     except Refusal as refusal:
-        refusal.help = ["the record's own changes do not suit the rules file: set that key in the file"]
+        refusal.help = [_why_unsuited(variant, referee)]
         return replace(failed, diagnostics=[diagnose(refusal, referee.header_number, game=referee.game)])
     new = Replay(_joined(lines), file)
     if not (new.referee and new.ok):
-        return replace(failed, diagnostics=_errors(new))
+        return replace(failed, overruled=overruled, diagnostics=list(map(_blameless, new.errors)))
     before, after = _ending(referee), _ending(new.referee)
     return Comparison(
         file=file,
@@ -87,6 +89,7 @@ def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
         status=new.status,
         irregular=old.irregular or new.irregular,
         outcome=_outcome(before, after),
+        overruled=overruled,
         before=before,
         after=after,
     )
@@ -112,12 +115,26 @@ def _joined(lines: dict[int, bytes]) -> bytes:
     return b"".join(b"\n" * (number - last - 1) + lines[number] for last, number in pairwise([0, *lines]))
 
 
-def _header_under(variant: Variant, referee: Referee) -> bytes:
+def _header_under(variant: Variant, referee: Referee) -> tuple[bytes, list[str]]:
+    """The header with the file's rules, and those of its own changes that do not survive."""
     game, name = referee.game, variant.edition or referee.edition
     base = edition(game, name)
     from_file, named = fitted(game, base, variant.named)
     rules = merged(game, from_file, _own_changes(game, referee, from_file, named))[0]
-    return encode(replace(referee.header, edition=name, rules=changes_between(base, rules))) + b"\n"
+    header = replace(referee.header, edition=name, rules=changes_between(base, rules))
+    own = referee.first_rules
+    changed = differing_keys(edition(game, referee.edition), own)
+    overruled = [key for key in changed if key != ("name",) and value_at(own, key) != value_at(rules, key)]
+    return encode(header) + b"\n", [".".join(key) for key in overruled]
+
+
+def _why_unsuited(variant: Variant, referee: Referee) -> str:
+    if variant.edition in (None, referee.edition):
+        return "the record's own changes do not suit the rules file: set that key in the file"
+    return (
+        f"the record builds on edition {referee.edition}, and the rules file on {variant.edition}: "
+        "take `edition` out of the file to leave each record its own"
+    )
 
 
 def _own_changes(game: AnyGame, referee: Referee, from_file: Any, named: list[Key]) -> Changes:
@@ -147,10 +164,8 @@ def _outcome(before: Ending, after: Ending) -> Outcome:
     return "same" if before == after else "scores-change"
 
 
-def _errors(replay: Replay) -> list[Diagnostic]:
-    """Without the offer of a waiver: nobody at the table broke these rules."""
-    return [
-        replace(error, help=[help for help in error.help if not help.startswith(WAIVER_HELP)])
-        for error in replay.diagnostics
-        if error.severity == "error"
-    ]
+def _blameless(error: Diagnostic) -> Diagnostic:
+    """Without the ways to mend or waive the line: nobody at the table broke these rules."""
+    return replace(
+        error, help=["the move was legal as played; under these rules the game would go otherwise"]
+    )

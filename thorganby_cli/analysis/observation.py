@@ -1,13 +1,14 @@
 """Watching one game, and keeping only what the statistics need of it."""
 
 from collections import Counter
-from typing import Any
+from typing import Any, get_args
 
 from msgspec import Struct
 
 from thorganby_cli.analysis.identity import RulesIdentity, identify
 from thorganby_cli.analysis.outcomes import outcome_readings, sole_leader, win_parts
-from thorganby_cli.core.lines import Adjust, ChangeRules, Line
+from thorganby_cli.core.bots import BotKind
+from thorganby_cli.core.lines import Adjust, ChangeRules, Header, Line
 from thorganby_cli.core.measures import Meter, Slot
 from thorganby_cli.referee.irregularities import waived
 from thorganby_cli.referee.referee import Referee
@@ -20,6 +21,7 @@ class Observation(Struct, kw_only=True):
     rules: RulesIdentity
     players: int
     generated: bool
+    bots: tuple[str, ...]
     irregular: bool
     readings: dict[Slot, tuple[float, float]]
     breaches: dict[str, int]
@@ -63,7 +65,16 @@ class Observer:
             rules=identify(referee.game, referee.edition, referee.first_rules),
             players=len(standings),
             generated=generated or "generated" in (referee.header.meta or ()),
+            bots=_bots_of(referee.header),
             irregular=referee.position.irregular,
             readings=readings,
             breaches=self.breaches(referee),
         )
+
+
+def _bots_of(header: Header) -> tuple[str, ...]:
+    """By seat, if `simulate` wrote the header."""
+    match header.meta:
+        case {"generated": {"bots": list(bots)}} if all(bot in get_args(BotKind) for bot in bots):
+            return tuple(bots) if len(bots) == len(header.players) else ()
+    return ()

@@ -24,7 +24,7 @@ MEASURES = (
     SPREAD := Measure(COURSE, "spread", "mean", "First to last", "the first score less the last"),
     LEVEL := Measure(COURSE, "level", "proportion", "Level on points",
         "games in which the first two had the same score"),
-    SHARED := Measure(COURSE, "shared", "proportion", "Shared wins", "games that no tie-break decided"),
+    SHARED := Measure(COURSE, "shared", "proportion", "Shared wins", "games with more than one winner"),
     LEAD_CHANGES := Measure(COURSE, "lead-changes", "mean", "Lead changes, by round",
         "times that another player was alone in front at the end of a round"),
     HELD := Measure(COURSE, "lead-held", "proportion", "Halfway leader won",

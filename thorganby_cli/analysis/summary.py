@@ -63,6 +63,8 @@ class Group(Struct, kw_only=True):
     rules: RulesIdentity
     players: int
     generated: bool
+    bots: list[str]
+    """By seat, in games that `simulate` played."""
     irregular: bool
     games: int
     too_few: bool
@@ -75,7 +77,7 @@ Entry = tuple[Measure, str, Sums]
 
 
 def summarise(tally: Tally) -> list[Group]:
-    """Games that people played come first, and regular ones before irregular."""
+    """Games that people played come first, regular ones before irregular, and then the largest groups."""
     groups = []
     for key, group in tally.groups.items():
         regular = tally.groups.get(key._replace(irregular=False)) if key.irregular else None
@@ -85,7 +87,7 @@ def summarise(tally: Tally) -> list[Group]:
 
 def _order(group: Group) -> tuple[object, ...]:
     rules = (len(group.rules.changes), group.rules.edition, group.rules.id)
-    return (group.generated, group.irregular, group.game, *rules, group.players)
+    return (group.generated, group.irregular, -group.games, group.game, *rules, group.players, group.bots)
 
 
 def group_summary(group: GroupTally, regular_games: int = 0) -> Group:
@@ -97,6 +99,7 @@ def group_summary(group: GroupTally, regular_games: int = 0) -> Group:
         rules=group.rules,
         players=key.players,
         generated=key.generated,
+        bots=list(key.bots),
         irregular=key.irregular,
         games=group.games,
         too_few=too_few,

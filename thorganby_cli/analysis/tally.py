@@ -16,6 +16,7 @@ class GroupKey(NamedTuple):
     rules: str
     players: int
     generated: bool
+    bots: tuple[str, ...]
     irregular: bool
 
 
@@ -43,7 +44,7 @@ class Tally:
 
     def add(self, seen: Observation) -> GroupTally:
         """Add a game to its group, and return that. A rule set is written as it was in its first game."""
-        key = GroupKey(seen.game, seen.rules.id, seen.players, seen.generated, seen.irregular)
+        key = GroupKey(seen.game, seen.rules.id, seen.players, seen.generated, seen.bots, seen.irregular)
         if key not in self.groups:
             self.groups[key] = GroupTally(key, self._rules.setdefault(key.rules, seen.rules))
         self.groups[key].add(seen)

@@ -40,8 +40,8 @@ def compare(
     """Replay records under other rules, and say what changes.
 
     For each record it gives the scores and winners before and after, or the first move that becomes illegal
-    (status 1). The file's edition is the base, the record's own changes stay, and every key that the file
-    names goes on top. Checkpoints are ignored, and nothing is written.
+    (status 1). Every key that the file names overrules the record, so a whole export overrules all of its
+    own changes. Checkpoints are ignored, and nothing is written.
 
     \b
     Example:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable, Iterator
 from shlex import quote
-from typing import Annotated
+from typing import Annotated, get_args
 
 from typer import Argument
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.outline import Command, Parameter, outline
+from thorganby_cli.core.bots import BotKind
 from thorganby_cli.core.names import Names, chosen
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.referee.requirements import REQUIREMENTS
@@ -39,6 +40,7 @@ def _choices(*parameters: Parameter) -> str:
     known = {
         "--game": list(GAMES),
         "--edition": [name for game in games for name in game.editions],
+        "--bots": list(get_args(BotKind)),
         "--require": list(REQUIREMENTS),
         "CODE": sorted({code for game in games for code in codes_of(game)}),
     }

@@ -20,8 +20,9 @@ from thorganby_cli.core.lines import LARGEST_NUMBER
 from thorganby_cli.core.names import Names, chosen
 from thorganby_cli.core.words import listed, plural
 from thorganby_cli.games import GAMES
-from thorganby_cli.record.rules_files import RuleSet, rule_set
+from thorganby_cli.record.rules_files import RuleSet, RulesFile, rule_set, warnings_on
 from thorganby_cli.record.source import oversize_line
+from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.simulation import simulation_text
 
 _BOTS = Names("bot", get_args(BotKind))
@@ -33,10 +34,10 @@ def simulate(
     game: Annotated[str | None, Option(metavar="G", help=f"{listed(GAMES, 'or')}.")] = None,
     edition: Annotated[str | None, Option(metavar="E", help="An edition of that game.")] = None,
     rules: Annotated[
-        list[str] | None, Option(metavar="FILE", help="A rules file. Give it twice to compare two.")
+        list[str] | None, Option(metavar="FILE", help="A rules file; with two, they are compared.")
     ] = None,
     against: Annotated[
-        str | None, Option(metavar="FILE", help="Compare with this rules file: the edition, or --rules.")
+        str | None, Option(metavar="FILE", help="A rules file to compare with its edition, or with --rules.")
     ] = None,
     players: Annotated[
         int | None, Option(min=1, metavar="N", help="How many play: 2, or as many as --bots names.")
@@ -64,6 +65,9 @@ def simulate(
       thorganby simulate --game little-town --bots sensible,random --out bots/
     """
     rule_sets = _rule_sets(game, edition, rules or [], against)
+    for each in rule_sets:
+        if isinstance(each, RulesFile):
+            output.warn(diagnostics_text(each.file, each.data, warnings_on(each), output.width()))
     seats = _seats(bots, players, rule_sets)
     # The second series has a seed of its own, as the intervals of a difference assume.
     matchups = [

@@ -44,6 +44,7 @@ class RuleSet(Struct, kw_only=True):
 
 
 class RulesFile(RuleSet, kw_only=True):
+    file: str
     data: bytes
     named: Changes
     """Every key that the file sets, as typed, even to the edition's own value."""
@@ -117,6 +118,7 @@ def parse_rules(
         edition=name or game.editions[0],
         rules=rules,
         changes=changes,
+        file=file,
         data=data,
         named=named,
         names_edition=name is not None,

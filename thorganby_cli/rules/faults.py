@@ -6,6 +6,7 @@ stand-in, and they are asked again. What goes wrong only because of a stand-in i
 
 from copy import deepcopy
 from difflib import get_close_matches
+from itertools import takewhile
 from typing import Any
 
 import msgspec
@@ -23,7 +24,7 @@ from thorganby_cli.rules.toml_text import Lines
 
 MOST_FAULTS = 100
 _UNDER_A_HEADING = "if you mean the key of that name at the top level, move it above the first [heading]"
-_INHERITED = "that value comes from the edition: give the key a value of your own in this file"
+_INHERITED = "that comes from the edition: copy all of {} from `thorganby rules export`, and edit it here"
 
 
 def faults_in(game: AnyGame, base: Any, changes: Changes, lines: Lines) -> list[tuple[int, Refusal]]:
@@ -72,8 +73,9 @@ class _Search:
             return self._drop_repeat(refusal, self._changes)
         key = key_from(refusal.data["key"], self._changes)
         typed = as_typed(key, self._changes, self._edition)
-        if len(key) > 1 and key[-1] in self._edition and shape_at(self._game, key) is None:
+        if len(key) > 1 and key[-1] in self._edition and not self._is_field(key):
             refusal.help = [*refusal.help, _UNDER_A_HEADING]
+            self._lost.add(fold(key[-1]))
         if "." in key[-1] and shape_at(self._game, key) is None:
             refusal.help = ["write a dotted key without quotes round it"]
         if key not in self._mended:
@@ -95,6 +97,11 @@ class _Search:
         else:
             holder[typed[-1]] = stand_in(shape)
         return True
+
+    def _is_field(self, key: Key) -> bool:
+        """Whether the rules know the key by name, and do not just take it for a new entry."""
+        in_struct = isinstance(shape_at(self._game, key[:-1]), types.StructType)
+        return in_struct and shape_at(self._game, key) is not None
 
     def _respell(self, key: Key, typed: Key) -> None:
         """Take an unknown key for the one that it is nearest to, so that what it holds is checked too."""
@@ -152,7 +159,7 @@ class _Search:
         typed = as_typed(key, self._changes, self._edition)
         line = self._lines.get((*typed, name)) or self._lines.get(typed, 0)
         if len(typed) < len(key) and part_at(self._edition, key) is not None:
-            refusal.help = [_INHERITED]
+            refusal.help = [_INHERITED.format(quoted(".".join(takewhile(_is_name, key))))]
             deleted = (at for at in self._lines if part_at(self._changes, at) is False)
             line = next((self._lines[at] for at in deleted if fold(at[-1]) == fold(name)), line)
         self.found.append((line, refusal))
@@ -172,6 +179,11 @@ class _Search:
                 self._lost |= {fold(at[-1]), fold(part_at(ours, ("name",)) or "")}
                 return True
         return False
+
+
+def _is_name(step: str) -> bool:
+    """Not the number of an item: a list is replaced whole."""
+    return not step.isdigit()
 
 
 def _field(typed: str) -> str:

@@ -12,7 +12,7 @@ from thorganby_cli.core.game import AnyGame
 from thorganby_cli.core.names import Names, did_you_mean, refuse_repeats, suggest
 from thorganby_cli.core.rules import bad_rules, refer
 from thorganby_cli.core.shapes import Misfit, distinct, field_named, fields_of, fit, shape_of, shown
-from thorganby_cli.core.words import quoted
+from thorganby_cli.core.words import listed, quoted
 from thorganby_cli.rules.editions import edition
 
 Changes = dict[str, Any]
@@ -73,7 +73,9 @@ def _if_misspelt(base: Any, misfit: Misfit) -> list[str]:
 def _merge(game: AnyGame, values: Changes, changes: Any, shape: types.Type, key: Key) -> Iterator[Key]:
     assert is_table(shape)
     if not isinstance(changes, dict):
-        raise Misfit(key, f"must be a table of keys, not {shown(changes)}")
+        keys = [field.name for field in shape.fields] if isinstance(shape, types.StructType) else values
+        help = [f"its keys are {listed(keys, most=12)}"] if keys else []
+        raise Misfit(key, f"must be a table of keys, not {shown(changes)}", help)
     for name, inner, change in _entries(values, distinct(changes), shape, key):
         here = (*key, name)
         if change is False and len(key) == 1 and key[0] in game.deletable:
@@ -84,6 +86,9 @@ def _merge(game: AnyGame, values: Changes, changes: Any, shape: types.Type, key:
             if name not in values and not change:
                 yield here
             yield from _merge(game, values.setdefault(name, {}), change, inner, here)
+        elif isinstance(inner, types.ListType) and isinstance(change, dict) and name in values:
+            help = ["a list is replaced whole: copy it from `thorganby rules export`, and edit the copy"]
+            raise Misfit(here, "must be a list in [ ], not an object", help)
         else:
             values[name] = change
             yield here

@@ -164,6 +164,8 @@ def _explained(line: str, cause: str) -> tuple[str, str]:
         return "a { is not closed on its line", "keep { } on one line, or give the table a [heading]"
     if re.search(r",\s*}", line):
         return "there is a comma before the closing }", "take the comma away"
+    if cause.startswith("Expected '='") and ":" in line:
+        return "there is a colon where TOML has =", "write key = value, inside { } too; start a remark with #"
     if cause.startswith("Expected '='"):
         return "this is not key = value", "start a remark with #; put a key with spaces in double quotes"
     if cause == "Invalid value":

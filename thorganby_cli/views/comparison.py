@@ -20,6 +20,14 @@ _OUTCOMES: dict[Outcome, str] = {
 
 
 def comparison_text(comparison: Comparison, width: int) -> list[str]:
+    lines = _outcome_text(comparison, width)
+    if keys := listed(comparison.overruled, most=6):
+        text = f"the file overrules the record's own {keys}; a file that leaves a key out would not"
+        lines += styled(Caution, wrapped(text, width, _INDENT))
+    return lines
+
+
+def _outcome_text(comparison: Comparison, width: int) -> list[str]:
     file, before, after = comparison.file, comparison.before, comparison.after
     irregular = "; irregular" if comparison.irregular else ""
     if comparison.outcome == "skipped":

@@ -38,7 +38,8 @@ def _toml_key(name: str) -> str:
 def exported(game: AnyGame, edition_name: str) -> Iterator[str]:
     yield from _comment(
         f"Rules for {game.title}. Edit the values, then run `thorganby rules check` on this file. "
-        "A key that you take out keeps the edition's value. Lists and amounts of goods are replaced whole."
+        "A key that you take out keeps the edition's value; to empty it, write {} or []. "
+        "Lists and amounts of goods are replaced whole."
     )
     yield from _comment(
         f'A value marked "ours" is provisional: this program\'s, not {game.author}. '

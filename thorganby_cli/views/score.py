@@ -40,9 +40,8 @@ def score_fields(replay: Replay) -> dict[str, Any]:
 def score_page(replay: Replay, position: Position, width: int) -> list[str]:
     """The score of a record, and whose numbers it rests on."""
     caution = our_numbers(replay.referee) if replay.referee else ""
-    return score_text(position, width, replay.ok) + (
-        styled(Caution, wrapped(caution, width)) if caution else []
-    )
+    after = [*wrapped(caution, width), "`rules show` lists them."] if caution else []
+    return score_text(position, width, replay.ok) + styled(Caution, after)
 
 
 def score_text(position: Position, width: int, ok: bool = True) -> list[str]:
@@ -87,7 +86,7 @@ def our_numbers(referee: Referee) -> str:
     """A caution for a result that the designer's own numbers might change, or nothing."""
     if not rests_on_our_numbers(referee.game, referee.edition, referee.state.rules):
         return ""
-    return f"This rests on provisional numbers: ours, not {referee.game.author}. See `rules show`."
+    return f"This rests on provisional numbers: this program's, not {referee.game.author}."
 
 
 def outcome(position: Position, ok: bool) -> str:

@@ -11,6 +11,7 @@ from thorganby_cli.core.words import plural
 from thorganby_cli.games import game_named
 from thorganby_cli.views.statistics import (
     HOW_TO_READ,
+    bots_in_words,
     changes_in_brief,
     number,
     opening,
@@ -26,6 +27,7 @@ _NOT_PEOPLE = (
     "take what follows as a question for the next playtest, not as its answer."
 )
 _MIXED = "The seats have different bots, so the figures by seat compare bots, not seats."
+_SAME_RULES = "A and B have the same values, so any change is chance."
 _HOW_TO_COMPARE = (
     "The change is B less A, with its 95% interval; that of a percentage is in points. A * marks a change "
     "that chance does not explain, even among so many figures. Single buildings, tiles and goals are listed "
@@ -35,6 +37,8 @@ _HOW_TO_COMPARE = (
 
 def simulation_text(simulation: Simulation, width: int) -> list[str]:
     cautions = [_NOT_PEOPLE, *[_MIXED] * (len(set(simulation.bots)) > 1)]
+    if len(simulation.series) > len({series.rules.id for series in simulation.series}):
+        cautions.append(_SAME_RULES)
     blocks = [
         _account(simulation, width),
         styled(Caution, [line for text in cautions for line in wrapped(text, width)]),
@@ -53,8 +57,7 @@ def simulation_text(simulation: Simulation, width: int) -> list[str]:
 
 
 def _account(simulation: Simulation, width: int) -> list[str]:
-    bots = simulation.bots
-    who = plural(len(bots), f"{bots[0]} bot") if len(set(bots)) == 1 else f"bots by seat: {', '.join(bots)}"
+    who = bots_in_words(simulation.bots)
     lines = styled(Heading, wrapped(f"{game_named(simulation.game).title}, {who}", width))
     for letter, series in zip("AB", simulation.series, strict=False):
         lead = f"{_INDENT}{letter}: " if len(simulation.series) > 1 else _INDENT

@@ -1,7 +1,7 @@
 """Statistics as text."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from thorganby_cli.analysis.identity import RulesIdentity
@@ -27,6 +27,9 @@ def statistics_text(statistics: Statistics, width: int) -> list[str]:
     blocks = [account(statistics, width)]
     if not groups:
         return stacked([*blocks, [Caution("There is no finished game, so there are no figures.")]])
+    if len(groups) > 1:
+        rows = [(str(number), group_title(group)) for number, group in enumerate(groups, 1)]
+        blocks.append([Heading("Groups, which are never pooled"), *table(rows, width, {0}, _INDENT)])
     blocks.append(styled(Faint, wrapped(HOW_TO_READ, width)))
     explained: set[tuple[str, str]] = set()
     for number, group in enumerate(groups, 1):
@@ -87,9 +90,14 @@ def changes_in_brief(rules: RulesIdentity) -> str:
     return listed(map(shortened, changes_in_words(rules)), most=_MOST_CHANGES)
 
 
+def bots_in_words(bots: Sequence[str]) -> str:
+    return plural(len(bots), f"{bots[0]} bot") if len(set(bots)) == 1 else f"bots by seat: {', '.join(bots)}"
+
+
 def group_title(group: Group) -> str:
     sort = "generated " * group.generated + "irregular " * group.irregular
     games, players = plural(group.games, f"{sort}game"), plural(group.players, "player")
+    players = bots_in_words(group.bots) if group.bots else players
     return f"{game_named(group.game).title}, {rules_title(group.rules)}, {players}, {games}"
 
 

@@ -13,7 +13,7 @@ Cell = str | float | None
 
 _COLUMNS = (
     *("game", "rules", "rules_name", "edition", "changes", "players", "generated", "irregular", "games"),
-    *("too_few", "section", "measure", "subject", "label", "kind", "value", "n", "low", "high"),
+    *("too_few", "section", "measure", "subject", "label", "kind", "value", "n", "low", "high", "bots"),
 )
 # Where the list separator is a semicolon, a spreadsheet starts a cell after each one, in quotes or not.
 _FORMULA = re.compile(r'(^|;)(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])')
@@ -29,9 +29,8 @@ def statistics_csv(groups: Iterable[Group]) -> Iterator[str]:
         )
         for section in group.sections:
             for f in section.figures:
-                yield _line(
-                    (*about, section.id, f.measure, f.subject, f.label, f.kind, f.value, f.n, f.low, f.high)
-                )
+                figure = (f.measure, f.subject, f.label, f.kind, f.value, f.n, f.low, f.high)
+                yield _line((*about, section.id, *figure, " ".join(group.bots)))
 
 
 def _line(cells: Iterable[Cell]) -> str:

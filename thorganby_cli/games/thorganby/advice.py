@@ -80,21 +80,25 @@ class _Reach:
 
     def _most_held(self) -> int:
         """Before a first house. Storage may overflow within a round, and starting goods need not fit it."""
-        rules, tent = self._rules, population(self._rules, 0)
+        rules, at_work = self._rules, population(self._rules, 0) - 1  # one settler is the builder
         output = {id_: kind.batches * sum(kind.makes.values()) for id_, kind in rules.buildings.items()}
         if isinstance(rules.starting_goods, dict):
             start = sum(rules.starting_goods.values())
         else:
             start = rules.starting_buildings.max * max((output[id_] for id_ in self.starters), default=0)
-        crews = {id_: kind.settlers for id_, kind in rules.buildings.items() if kind.settlers <= tent}
-        made = max((tent * output[id_] // crew for id_, crew in crews.items()), default=0)
-        carted = rules.carts.count * rules.carts.capacity * max(rules.carts.speed, 1)
-        return max(rules.storage.spaces, start) + made + carted
+        crews = {id_: kind.settlers for id_, kind in rules.buildings.items() if kind.settlers <= at_work}
+        made = max((at_work * output[id_] // crew for id_, crew in crews.items()), default=0)
+        carted = rules.carts.count * rules.carts.capacity * (1 + rules.carts.speed // 2)
+        # Starting goods past the spaces are gone after round 1, before which the common area makes nothing.
+        return max(start, rules.storage.spaces + carted) + made
 
 
 def _setup(rules: Rules) -> Iterator[Advice]:
     if not rules.boards:
         yield Advice(("boards",), "there is no player board, so no game can start", "add [boards.standard]")
+    if rules.settlers.max < rules.settlers.tent:
+        message = f"the tent holds {rules.settlers.tent}, and a player has only {rules.settlers.max}"
+        yield Advice(("settlers", "max"), message, "raise settlers.max, or lower settlers.tent")
     for id_ in rules.boards:
         room = printed_sites(rules, id_, starting_kinds(rules))
         if room < rules.starting_buildings.min:
@@ -127,7 +131,7 @@ def _building(rules: Rules, reach: _Reach, id_: str) -> Iterator[Advice]:
         yield Advice((*key, "terrain"), message, "put that terrain on a board or in an era")
     elif not reach.placed(id_):
         message = f"the {id_} never comes into play: it is in no era, and nobody can start with it"
-        yield Advice(key, message, "add it to an era's buildings")
+        yield Advice(key, message, f"add it to an era's buildings, or delete it: buildings.{id_} = false")
     elif kind.settlers > reach.crew(id_):
         who = "all players together have" if reach.shared(id_) else "it can only stand at home, where one has"
         message = f"the {id_} can never be activated: it needs {kind.settlers} settlers, and {who} at most"

@@ -67,12 +67,15 @@ def _checked_shape(shape: list[str]) -> list[str]:
 
 def _checked_board(rules: Rules, key: Key, board: dict[str, list[str]]) -> dict[str, list[str]]:
     refuse_repeats(rules.terrain_names, board)
-    checked, seen = {}, set()
+    checked = {}
+    seen: dict[Hex, str] = {}
     for terrain, typed in board.items():
         hexes = _hexes(typed, (*key, terrain))
         for hex_ in hexes:
             if hex_ in seen:
-                raise bad_rules((*key, terrain), f"puts a second terrain on {label(hex_)}")
-            seen.add(hex_)
+                problem = f"puts a second terrain on {label(hex_)}, which is {seen[hex_]}"
+                help = f"a board keeps the edition's terrain unless you move it, or write {seen[hex_]} = []"
+                raise bad_rules((*key, terrain), problem, [help] * (seen[hex_] != terrain))
+            seen[hex_] = terrain
         checked[refer(rules.terrain_names, terrain, (*key, terrain))] = labels(hexes)
     return checked
