@@ -29,7 +29,9 @@ NOT_RULES = {"advice", "codes", "keys", "measures"}
 TESTS = """
     tests/games/little_town tests/games/thorganby tests/referee --ignore=tests/referee/test_limits.py
     tests/test_records.py tests/test_api.py tests/rules/test_merging.py tests/views/test_position.py
-    tests/cli/test_pin.py tests/cli/test_check_options.py
+    tests/cli/test_pin.py tests/cli/test_check_options.py tests/rules/test_advice.py
+    tests/views/test_ledger.py tests/views/test_diagnostics.py tests/analysis/test_observation.py
+    tests/table/test_shorthand.py tests/cli/test_export.py tests/promises
 """
 MOST_SECONDS = 5
 """Of CPU time for one test. A mutant that takes longer is in an endless loop, and counts as killed."""

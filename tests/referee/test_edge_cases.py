@@ -1,15 +1,18 @@
 """Cases on the very edge of the record format, where a small slip in the code would change a verdict."""
 
+import msgspec
 import pytest
 
 from tests.helpers import record
 from tests.openings import ROUND_ONE, SETUP, TOWN, adjust
 from tests.verdicts import accepted, error_in, judged, refused
 from thorganby_cli.record.source import LARGEST_RECORD
+from thorganby_cli.referee.irregularities import waived
 from thorganby_cli.referee.pins import missing_pins
 from thorganby_cli.referee.replay import Replay
 
 STOP = {"type": "stop"}
+FULL_LINE = b"#" * (LARGEST_RECORD // 128 - 1) + b"\n"
 
 
 def errors(replay):
@@ -47,14 +50,14 @@ def test_a_game_stopped_between_two_plans_can_be_scored_by_other_rules():
 
 
 def test_a_bad_checkpoint_after_a_waived_mismatch_is_reported():
-    waived = {"type": "expect", "player": "Ann", "holds": {"logs": 9}, "allow": ["mismatch"]}
-    result = judged(*SETUP, waived, {"type": "expect", "player": "Cy", "score": 0})
+    let_stand = {"type": "expect", "player": "Ann", "holds": {"logs": 9}, "allow": ["mismatch"]}
+    result = judged(*SETUP, let_stand, {"type": "expect", "player": "Cy", "score": 0})
     assert [(d.code, d.line) for d in result.diagnostics] == [("mismatch", 4), ("unknown-name", 5)]
 
 
 def test_an_unreadable_line_after_a_waived_mismatch_is_reported():
-    waived = {"type": "expect", "player": "Ann", "holds": {"logs": 9}, "allow": ["mismatch"]}
-    assert errors(Replay(record(*SETUP, waived, "{"))) == [("bad-json", 5)]
+    let_stand = {"type": "expect", "player": "Ann", "holds": {"logs": 9}, "allow": ["mismatch"]}
+    assert errors(Replay(record(*SETUP, let_stand, "{"))) == [("bad-json", 5)]
 
 
 def test_an_adjustment_cannot_take_the_last_good_and_one_more():
@@ -72,7 +75,36 @@ def test_a_record_with_no_header_is_refused_at_line_1(data):
     assert (error.code, error.line) == ("bad-header", 1)
 
 
-@pytest.mark.parametrize(("until", "too_large"), [(None, True), (2, False), (3, True), (4, True)])
+@pytest.mark.parametrize(("until", "too_large"), [(None, True), (128, False), (129, True), (130, True)])
 def test_a_record_is_too_large_only_from_the_line_that_passes_the_limit(until, too_large):
-    replay = Replay(record(TOWN, "# two") + b"#" * LARGEST_RECORD, until=until)
-    assert errors(replay) == ([("too-large", 3)] if too_large else [])
+    replay = Replay(record(TOWN) + FULL_LINE * 128, until=until)
+    assert errors(replay) == ([("too-large", 129)] if too_large else [])
+
+
+def test_one_of_a_good_that_was_never_held_is_a_mismatch():
+    error = refused(*SETUP, {"type": "expect", "player": "Ann", "holds": {"ore": 1}})
+    difference = {"field": "holds", "name": "ore", "at": None, "expected": 1, "actual": 0}
+    assert (error.code, error.data["player"]) == ("mismatch", "Ann")
+    assert difference.items() <= error.data["differences"][0].items()
+
+
+def test_the_keys_of_meta_are_never_taken_for_goods():
+    line = {"type": "produce", "meta": {"ingots": 1, "Metal Ingots": 2}}
+    assert refused(*SETUP, line).code == "wrong-phase"
+
+
+def test_score_items_are_never_taken_for_goods():
+    line = {"type": "expect", "player": "Cy", "items": {"ingots": 0, "Metal Ingots": 0}}
+    assert refused(*SETUP, line).code == "unknown-name"
+
+
+@pytest.mark.parametrize("left_out", ["holds", "items", "score"])
+def test_a_pin_with_a_part_taken_out_is_missing(left_out):
+    ann, *others = map(msgspec.to_builtins, missing_pins(Replay(record(TOWN)).referee))
+    del ann[left_out]
+    assert [pin.player for pin in missing_pins(Replay(record(TOWN, ann, *others)).referee)] == ["Ann"]
+
+
+def test_a_breach_that_was_only_played_past_is_not_waived():
+    referee = Replay(record(*SETUP, adjust("Ann", ore=-1)), keep_going=True).referee
+    assert (len(referee.diagnostics), waived(referee)) == (1, [])

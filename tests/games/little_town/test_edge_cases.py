@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.games.little_town.town import HEADER, Town, header_fault
+from tests.games.little_town.town import GAME, HEADER, Town, header_fault
 from tests.verdicts import accepted
 
 
@@ -53,3 +53,55 @@ def test_a_board_may_be_as_small_or_as_large_as_its_labels_allow(rows):
 @pytest.mark.parametrize("rows", [[], [""], ["." * 27], ["."] * 100])
 def test_a_board_beyond_its_labels_is_refused(rows):
     assert header_fault(rules={"boards": {"A": rows}}).code == "bad-rules"
+
+
+@pytest.mark.parametrize("food", ["fish", "wheat"])
+def test_one_token_of_either_food_must_be_eaten(food):
+    refusal = Town().give("Ann", **{food: 1}).to_feeding().refusal("feed", "Ann")
+    assert (refusal.code, refusal.data["kept"]) == ("must-feed", {food: 1})
+
+
+def test_must_feed_counts_only_the_food_that_is_left():
+    town = Town().give("Ann", fish=3, wheat=1).to_feeding()
+    assert town.refusal("feed", "Ann", pay={"fish": 1, "wheat": 1}).data["kept"] == {"fish": 2}
+
+
+def test_a_cathedral_scores_its_amount_for_each_worker():
+    town = Town(buildings={"cathedral": {"amount": 3}}).own("Ann", "cathedral", "A1")
+    assert town.place("Bo", "A2").place("Ann", "B2").to_feeding().score("Ann")["track"] == 2 * 3
+
+
+def test_the_amount_of_another_special_is_not_a_trade():
+    town = Town(buildings={"castle": {"makes": {"wood": 1}}}).own("Ann", "castle", "A1").give("Ann", fish=2)
+    trade = {"at": "A1", "give": {"fish": 2}, "take": {"stone": 2}}
+    assert town.to("Ann").code("place", "Ann", at="B1", use=[trade]) == "bad-payment"
+
+
+@pytest.mark.parametrize(
+    "rules", [{"goals": {"a:b": {"vp": 1, "text": "x"}}}, {"boards": {" ": ["."]}}], ids=["colon", "blank"]
+)
+def test_an_id_that_could_not_be_typed_is_refused(rules):
+    assert header_fault(rules=rules).code == "bad-rules"
+
+
+def test_a_goal_leaves_the_hand_when_it_is_declared_or_discarded():
+    hand = ["no-coins", "six-coins", "all-fish", "use-four", "wood-three"]
+    town = Town(hands={"Ann": hand}).give("Ann", coins=3).play("goal", "Ann", goal="six-coins")
+    town.play("swap-goal", "Ann", discard="all-fish")
+    ann = town.state.player("Ann")
+    details = GAME.details(town.state, ann)
+    goals = {goal["goal"]: goal["declared"] for goal in details["goals"]}
+    assert goals == {"six-coins": True, "no-coins": False, "use-four": False, "wood-three": False}
+    assert (ann.known, details["secret_goals"]) == (("no-coins", "use-four", "wood-three"), 1)
+    assert GAME.board(town.play("swap-goal", "Bo").state)["discarded_goals"] == ["all-fish"]
+
+
+def test_moves_offers_a_meal_to_whoever_has_not_fed():
+    town = Town().give("Ann", fish=2).to_feeding().play("feed", "Bo")
+    (option,) = town.options("feed")
+    assert (option.player, option.data) == ("Ann", {"workers": 5, "pay": {"fish": 2}, "hungry": 3})
+
+
+def test_moves_offers_no_goal_once_the_whole_hand_is_declared():
+    town = Town(setup={"2": {"goals": 1}}).give("Ann", coins=3, fish=10).play("goal", "Ann", goal="six-coins")
+    assert [option.player for kind in ("goal", "swap-goal") for option in town.options(kind)] == ["Bo"]

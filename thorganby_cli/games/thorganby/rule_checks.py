@@ -2,20 +2,8 @@
 
 from thorganby_cli.core.diagnostics import Key, Refusal
 from thorganby_cli.core.goods import POINTS
-from thorganby_cli.core.names import refuse_repeats
-from thorganby_cli.core.rules import (
-    bad_rules,
-    check_ids,
-    refer,
-    refer_amounts,
-)
-from thorganby_cli.games.thorganby.hexes import (
-    Hex,
-    is_tile,
-    label,
-    labels,
-    read_hex,
-)
+from thorganby_cli.core.rules import bad_rules, check_ids, refer, refer_amounts
+from thorganby_cli.games.thorganby.hexes import Hex, is_tile, label, labels, read_hex
 from thorganby_cli.games.thorganby.rules import Kind, Rules
 
 
@@ -66,7 +54,6 @@ def _checked_shape(shape: list[str]) -> list[str]:
 
 
 def _checked_board(rules: Rules, key: Key, board: dict[str, list[str]]) -> dict[str, list[str]]:
-    refuse_repeats(rules.terrain_names, board)
     checked = {}
     seen: dict[Hex, str] = {}
     for terrain, typed in board.items():
