@@ -96,6 +96,3 @@ class Shorthand(ABC, Generic[S, P]):
     @abstractmethod
     def aim(self, old: Line, new: Line) -> Callable[[Line], Line] | None:
         """If a correction moves a tile, what points a later canonical line at its new place."""
-
-
-AnyShorthand = Shorthand[Any, Any]
