@@ -3,7 +3,7 @@
 import msgspec
 import pytest
 
-from tests.helpers import record
+from tests.helpers import record, run
 from tests.openings import ROUND_ONE, SETUP, TOWN, adjust
 from tests.verdicts import accepted, error_in, judged, refused
 from thorganby_cli.record.source import LARGEST_RECORD
@@ -108,3 +108,10 @@ def test_a_pin_with_a_part_taken_out_is_missing(left_out):
 def test_a_breach_that_was_only_played_past_is_not_waived():
     referee = Replay(record(*SETUP, adjust("Ann", ore=-1)), keep_going=True).referee
     assert (len(referee.diagnostics), waived(referee)) == (1, [])
+
+
+def test_a_correction_is_refused_for_its_own_breach_though_later_ones_may_stand(saved):
+    file = saved(*SETUP, adjust("Ann", logs=-2))
+    done = run("fix", file, "--line", 4, "--with", "a adj -3lo : recount", "--why", "slip", "--allow-later")
+    assert done.status == 1
+    assert "error[cannot-pay]" in done.stderr

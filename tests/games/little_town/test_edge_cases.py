@@ -72,7 +72,8 @@ def test_a_cathedral_scores_its_amount_for_each_worker():
 
 
 def test_the_amount_of_another_special_is_not_a_trade():
-    town = Town(buildings={"castle": {"makes": {"wood": 1}}}).own("Ann", "castle", "A1").give("Ann", fish=2)
+    town = Town(buildings={"castle": {"makes": {"wood": 1}, "amount": 2}})
+    town.own("Ann", "castle", "A1").give("Ann", fish=2)
     trade = {"at": "A1", "give": {"fish": 2}, "take": {"stone": 2}}
     assert town.to("Ann").code("place", "Ann", at="B1", use=[trade]) == "bad-payment"
 
@@ -105,3 +106,8 @@ def test_moves_offers_a_meal_to_whoever_has_not_fed():
 def test_moves_offers_no_goal_once_the_whole_hand_is_declared():
     town = Town(setup={"2": {"goals": 1}}).give("Ann", coins=3, fish=10).play("goal", "Ann", goal="six-coins")
     assert [option.player for kind in ("goal", "swap-goal") for option in town.options(kind)] == ["Bo"]
+
+
+def test_after_the_end_moves_offers_only_goals():
+    town = Town().give("Ann", coins=3).play("stop")
+    assert [(each.type, each.player) for each in town.replay.referee.position.options()] == [("goal", "Ann")]

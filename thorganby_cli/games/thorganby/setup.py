@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from thorganby_cli.core.context import Context
 from thorganby_cli.core.diagnostics import Refusal
 from thorganby_cli.core.goods import times
-from thorganby_cli.core.names import Names, refuse_repeats
+from thorganby_cli.core.names import Names
 from thorganby_cli.core.words import amounts, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import read_hex
@@ -30,7 +30,6 @@ def printed_sites(rules: Rules, board: str, kinds: Iterable[str]) -> int:
 
 def start(header: lines.Header, names: list[str], rules: Rules, ctx: Context) -> State:
     seated, boards = Names("player", names), Names("board", rules.boards)
-    refuse_repeats(seated, header.boards or ())
     chosen = {seated[name]: board for name, board in (header.boards or {}).items()}
     players = []
     for seat, name in enumerate(names):
