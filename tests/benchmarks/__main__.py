@@ -56,7 +56,7 @@ def start_up(game, folder):
 
     material.write_pgn(folder / "one.pgn", 1)
     bare, pgn, check, score, added = best(
-        25,
+        60,
         cpu_of(sys.executable, "-c", "import typer, msgspec"),
         cpu_of(sys.executable, "-c", READ_PGN, folder / "one.pgn"),
         cpu_of(PROGRAM, "check", whole),
