@@ -36,12 +36,15 @@ class Context:
         """Move goods. Nothing else changes a stash, so the effects account for every token."""
         if not goods:
             return
-        for good in goods:
-            if source is not None:
-                source.goods[good] -= goods[good]
-            if target is not None:
+        if source is not None:
+            held = source.goods
+            for good in goods:
+                held[good] -= goods[good]
+        if target is not None:
+            held = target.goods
+            for good in goods:
                 try:
-                    target.goods[good] += goods[good]
+                    held[good] += goods[good]
                 except KeyError:
-                    target.goods[good] = goods[good]
+                    held[good] = goods[good]
         self.emit(Transfer(kind, text, goods, source, target, subject))

@@ -30,7 +30,7 @@ class BaseState(Generic[R, P]):
         self.finished = False
 
     def player(self, typed: str) -> P:
-        return self._by_name[typed if typed in self._by_name else self.names[typed]]
+        return self._by_name[self.names[typed]]
 
     def clockwise(self, first: P) -> list[P]:
         return self.players[first.seat :] + self.players[: first.seat]

@@ -16,6 +16,7 @@ from thorganby_cli.record.source import LONGEST_LINE, decoded
 from thorganby_cli.record.syntax import read_object
 
 _PLACES = ("home", "common")
+_decode_object = msgspec.json.Decoder(dict[str, Any]).decode
 
 
 def read_header(raw: bytes) -> tuple[AnyGame, Header] | None:
@@ -29,7 +30,7 @@ def read_header(raw: bytes) -> tuple[AnyGame, Header] | None:
 def _read_clean(raw: bytes) -> tuple[AnyGame, Header] | None:
     """The usual header, without the cost of the careful path: no table in it has keys to match."""
     try:
-        fields = msgspec.json.decode(raw, type=dict[str, Any])
+        fields = _decode_object(raw)
         game = game_named(GAMES[str(fields.get("game"))])
         header = msgspec.convert(fields, game.header_type)
     except (ValueError, RecursionError, msgspec.DecodeError, Refusal):

@@ -16,6 +16,7 @@ STANDARD_INPUT = "-"
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _CHUNK = 64 << 10
+_BRACE = ord("{")
 _UNCLOSED = re.compile(rb"\s*\{(?!.*\}\s*+(#|//))")  # an object with no comment after it
 # Only lines that are too short and too plain to be at fault. The bound on the run keeps re's stack small.
 _FILLER = re.compile(rb"(?:\n++|[ \t]{0,999}+(?:(?:#|//)[\t -~]{0,999}+)?\n){0,999}")
@@ -80,7 +81,7 @@ def data_lines(data: bytes, until: int | None = None) -> Iterator[tuple[int, byt
         if until is not None and number > until:
             return
         yield number, raw
-        if not raw.startswith(b"{") and (filler := _FILLER.match(text, stream.tell())):
+        if raw[0] != _BRACE and (filler := _FILLER.match(text, stream.tell())):
             number += filler[0].count(b"\n")
             stream.seek(filler.end())
 

@@ -8,7 +8,7 @@ from thorganby_cli.core.effects import Effect, Goods
 from thorganby_cli.core.goods import added, cannot_pay, covers, within
 from thorganby_cli.core.words import amounts, listed, plural
 from thorganby_cli.games.little_town.codes import EFFECTS, PLACING
-from thorganby_cli.games.little_town.conditions import Visit, note_holdings, note_use
+from thorganby_cli.games.little_town.conditions import Visit, note_gain, note_payment, note_use
 from thorganby_cli.games.little_town.lines import Use
 from thorganby_cli.games.little_town.squares import contents, read_square, usable_neighbours
 from thorganby_cli.games.little_town.state import Player, Site, State
@@ -101,8 +101,8 @@ def _pay_rent(state: State, player: Player, site: Site, what: str, rent: int, ct
         ctx.breach(refusal)
         coins = within(player.holds.goods, coins)
     ctx.transfer("rent", f"rent for the {what}", coins, player.holds, owner.holds, site.building)
-    note_holdings(state, player, ctx)
-    note_holdings(state, owner, ctx)
+    note_payment(state, player, ctx)
+    note_gain(state, owner, ctx)
 
 
 def _read_trade(state: State, site: Site, choice: Use) -> tuple[Goods, Goods]:

@@ -41,14 +41,18 @@ def meet(state: State, player: Player, goal: str, ctx: Context) -> None:
         ctx.emit(Effect("goal-met", f"{player.name} meets the condition of {goal}", player.name, goal))
 
 
-def note_holdings(state: State, player: Player, ctx: Context) -> None:
-    """Call after each single payment or gain."""
-    held, met = player.holds.goods, player.met
-    if "no-coins" not in met and not held["coins"]:
+def note_payment(state: State, player: Player, ctx: Context) -> None:
+    """Call after each single payment."""
+    if not player.holds.goods["coins"]:
         meet(state, player, "no-coins", ctx)
-    if "six-coins" not in met and held["coins"] >= 6:
+
+
+def note_gain(state: State, player: Player, ctx: Context) -> None:
+    """Call after each single gain."""
+    held = player.holds.goods
+    if held["coins"] >= 6:
         meet(state, player, "six-coins", ctx)
-    if "double-food" not in met and held["fish"] + held["wheat"] >= 2 * state.setup.workers:
+    if held["fish"] + held["wheat"] >= 2 * state.setup.workers:
         meet(state, player, "double-food", ctx)
 
 
@@ -111,7 +115,8 @@ def note_town(state: State, player: Player, ctx: Context) -> None:
 
 def note_standing(state: State, player: Player, ctx: Context) -> None:
     """Every goal that the table shows to be met as it stands."""
-    note_holdings(state, player, ctx)
+    note_payment(state, player, ctx)
+    note_gain(state, player, ctx)
     for site in player.sites:
         note_site(state, player, site, ctx)
     note_town(state, player, ctx)
@@ -131,9 +136,8 @@ def note_worker(state: State, player: Player, gathered: Goods, visits: list[Visi
     """The goals that one worker's turn meets."""
     collected = sum(gathered.values())
     if visits:
-        fresh, used, scored_at = set(gathered), set(), set()
+        fresh, scored_at = set(gathered), set()
         for square, paid, gained in visits:
-            used.add(square)
             if paid and not fresh.isdisjoint(paid):
                 meet(state, player, "spend-fresh", ctx)
             for good in gained:
@@ -142,7 +146,7 @@ def note_worker(state: State, player: Player, gathered: Goods, visits: list[Visi
                     collected += gained[good]
                 elif good == POINTS:
                     scored_at.add(square)
-        if len(used) >= 4:
+        if len(visits) >= 4 and len({visit[0] for visit in visits}) >= 4:
             meet(state, player, "use-four", ctx)
         if len(scored_at) >= 2:
             meet(state, player, "vp-from-two", ctx)

@@ -23,8 +23,8 @@ from thorganby_cli.games.little_town.turns import end_turn, start_turn
 
 def copies_left(state: State, building: str) -> int:
     copies = state.rules.buildings[building].copies
-    dealt = int(building in state.market) if copies is None else copies
-    return max(0, dealt - state.built.get(building, 0))
+    left = ((building in state.market) if copies is None else copies) - state.built.get(building, 0)
+    return left if left > 0 else 0
 
 
 def on_offer(state: State) -> list[str]:

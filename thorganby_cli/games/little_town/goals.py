@@ -138,4 +138,4 @@ def swap_goal(state: State, line: SwapGoal, ctx: Context) -> None:
 
 
 def _without(goals: tuple[str, ...], goal: str) -> tuple[str, ...]:
-    return tuple(other for other in goals if other != goal)
+    return tuple([other for other in goals if other != goal])

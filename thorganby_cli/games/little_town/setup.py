@@ -5,7 +5,7 @@ from thorganby_cli.core.diagnostics import Refusal
 from thorganby_cli.core.goods import nonzero
 from thorganby_cli.core.names import Names, fold, refuse_repeats
 from thorganby_cli.core.words import plural, quoted
-from thorganby_cli.games.little_town.conditions import note_holdings
+from thorganby_cli.games.little_town.conditions import note_standing
 from thorganby_cli.games.little_town.lines import FIRST_GAME, TownHeader
 from thorganby_cli.games.little_town.rules import Rules
 from thorganby_cli.games.little_town.state import State
@@ -22,7 +22,7 @@ def start(header: TownHeader, names: list[str], rules: Rules, ctx: Context) -> S
         _deal(state, typed, hand)
     for player in state.players:
         ctx.transfer("setup", "starting coins", nonzero({"coins": state.setup.coins}), None, player.holds)
-        note_holdings(state, player, ctx)
+        note_standing(state, player, ctx)
     start_round(state, ctx)
     return state
 

@@ -8,7 +8,7 @@ from thorganby_cli.core.effects import Goods
 from thorganby_cli.core.goods import added, cannot_pay, covers, missing, read_goods, within
 from thorganby_cli.core.words import amount, amounts, listed
 from thorganby_cli.games.little_town.codes import SUBSTITUTION
-from thorganby_cli.games.little_town.conditions import note_holdings
+from thorganby_cli.games.little_town.conditions import note_payment
 from thorganby_cli.games.little_town.lines import Buy
 from thorganby_cli.games.little_town.rules import GOODS, RESOURCES, Rules
 from thorganby_cli.games.little_town.state import Player, State
@@ -89,13 +89,13 @@ def pay(
     """Pay the supply as much of a cost as is held, and return the part that was paid in kind."""
     stash = player.holds
     paid = added(cost, substitute, -1) if substitute else cost
-    if not covers(stash.goods, paid):
+    if ctx.breaches:  # only a waiver lets a payment fall short
         paid = within(stash.goods, paid)
     ctx.transfer(kind, text, paid, stash, None, subject)
     if substitute:
         coins = within(stash.goods, {"coins": price(state.rules, substitute)})
         ctx.transfer("substitute", f"coins in place of {amounts(substitute)}", coins, stash, None, subject)
-    note_holdings(state, player, ctx)
+    note_payment(state, player, ctx)
     return paid
 
 

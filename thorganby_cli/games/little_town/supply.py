@@ -4,7 +4,7 @@ from thorganby_cli.core.context import Context
 from thorganby_cli.core.effects import Effect, Goods
 from thorganby_cli.core.goods import POINTS, missing, within
 from thorganby_cli.core.words import amounts
-from thorganby_cli.games.little_town.conditions import note_holdings
+from thorganby_cli.games.little_town.conditions import note_gain
 from thorganby_cli.games.little_town.rules import TOKENS
 from thorganby_cli.games.little_town.state import Player, State
 
@@ -26,5 +26,5 @@ def gain(
             ctx.emit(Effect("shortage", words, player.name, subject, sum(short.values())))
             goods = within(left, goods)
     ctx.transfer(kind, text, goods, None, player.holds, subject)
-    note_holdings(state, player, ctx)
+    note_gain(state, player, ctx)
     return goods
