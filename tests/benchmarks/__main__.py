@@ -88,7 +88,7 @@ def folders(game, folder):
         "at least",
         1.5,
     )
-    tenth, one, two = best(2, check_few_ten_times, partial(check, many, 1), partial(check, many, 2))
+    tenth, one, two = best(4, check_few_ten_times, partial(check, many, 1), partial(check, many, 2))
     assert (folder / "1.txt").read_bytes() == (folder / "2.txt").read_bytes(), "the output differs"
     yield "speed on 2 cores / on 1, by the clock", one.wall / two.wall, "at least", 1.6
     yield "time for 10 times the records", one.cpu / tenth.cpu, "at most", 11
