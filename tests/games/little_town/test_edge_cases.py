@@ -111,3 +111,9 @@ def test_moves_offers_no_goal_once_the_whole_hand_is_declared():
 def test_after_the_end_moves_offers_only_goals():
     town = Town().give("Ann", coins=3).play("stop")
     assert [(each.type, each.player) for each in town.replay.referee.position.options()] == [("goal", "Ann")]
+
+
+def test_a_tile_that_was_built_twice_under_a_waiver_is_still_used_up():
+    town = Town().own("Ann", "well", "A1").give("Bo", wood=1, stone=1).give("Ann", wood=1, stone=1)
+    town.waive("not-in-market", "build", "Bo", building="well", at="B1")
+    assert town.code("build", "Ann", building="well", at="C1") == "not-in-market"
