@@ -56,7 +56,7 @@ class Observer:
         return dict(Counter(breach.code for breach in waived(referee)) + self._interventions)
 
     def observation(self, referee: Referee, *, generated: bool = False) -> Observation:
-        """Of the game, which has finished. It is generated if the caller or the header says so."""
+        """Of the game, which has finished."""
         standings = referee.position.standings()
         readings = dict(outcome_readings(standings, [*self._leaders, sole_leader(standings)], self._moves))
         readings.update(self._meter.readings(referee.state, win_parts(standings)))
@@ -64,7 +64,7 @@ class Observer:
             game=referee.game.id,
             rules=identify(referee.game, referee.edition, referee.first_rules),
             players=len(standings),
-            generated=generated or "generated" in (referee.header.meta or ()),
+            generated=generated,
             bots=_bots_of(referee.header),
             irregular=referee.position.irregular,
             readings=readings,

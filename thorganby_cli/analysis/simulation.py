@@ -52,7 +52,7 @@ def play_one(matchups: list[Matchup], keep_record: bool, index: int) -> Played:
     observer = Observer()
     referee = play(matchups[series], number + 1, observer)
     last = referee.played[-1][1]
-    outcome = str(last.why) if isinstance(last, Stop) else observer.observation(referee)
+    outcome = str(last.why) if isinstance(last, Stop) else observer.observation(referee, generated=True)
     return Played(series, number + 1, outcome, record_of(referee) if keep_record else b"")
 
 

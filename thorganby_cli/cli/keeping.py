@@ -11,6 +11,7 @@ from thorganby_cli.table.logbook import Unsound
 from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.entries import (
     alternatives,
+    can_be_balanced,
     can_be_waived,
     guidance,
     hints_text,
@@ -42,7 +43,7 @@ def report_refused(file: str, refused: Refused, position: Position | None) -> in
         ways = alternatives(position, refused) + guidance(position, found)
         if can_be_waived(found) and not is_json(entry):
             ways.append(Hint(f"... !{found.code}", "the same entry, if the table let it stand"))
-        if found.code == "mismatch" and found.data.get("player"):
+        if can_be_balanced(found):
             ways.append(Hint("add --balance WHY", "write the adjust that makes the count agree"))
         if ways:
             lines += ["You could enter:", *hints_text(position, ways, width)]

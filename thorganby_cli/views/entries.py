@@ -64,6 +64,11 @@ def can_be_waived(diagnostic: Diagnostic) -> bool:
     return any(help.startswith(WAIVER_HELP) for help in diagnostic.help)
 
 
+def can_be_balanced(diagnostic: Diagnostic) -> bool:
+    """Whether an `adjust` could make the checkpoint agree: it must be of a player."""
+    return diagnostic.code == "mismatch" and bool(diagnostic.data.get("player"))
+
+
 def refusal_text(file: str, refused: Refused, position: Position | None, width: int) -> list[str]:
     """The diagnostic, without the help that only makes sense to someone typing JSON."""
     found = refused.diagnostic

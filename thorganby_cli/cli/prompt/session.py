@@ -201,7 +201,7 @@ class Session:
         self._offers = view.alternatives(position, refused)
         ways = [Hint(str(n), f"{offer.typed}  ({offer.meaning})") for n, offer in enumerate(self._offers, 1)]
         ways += view.guidance(position, found)
-        if found.code == "mismatch" and found.data.get("player"):
+        if view.can_be_balanced(found):
             ways.append(Hint(".adjust", "the table's count is right: write the adjust that balances it"))
         if view.can_be_waived(found):
             ways.append(Hint(".ok", "let it stand, with a waiver"))

@@ -40,10 +40,9 @@ class TownShorthand(Shorthand[State, Player]):
 
     def questions(self, rules: Rules) -> list[Question]:
         market = f"Market: {lines.FIRST_GAME}, or the {rules.market_size} tiles that were dealt"
-        tiles = [id_ for id_ in rules.buildings if id_ not in rules.piles]
         return [
             Question("board", "Board side", list(rules.boards)),
-            Question("market", market, [lines.FIRST_GAME, *tiles]),
+            Question("market", market, [lines.FIRST_GAME, *rules.tiles]),
         ]
 
     def setup(self, rules: Rules, players: list[str], answers: dict[str, str]) -> dict[str, Any]:
