@@ -28,11 +28,4 @@ def _save(path: Path, html: str) -> None:
         with path.open("rb") as existing:
             if existing.read(len(_HTML_START)).lower() not in (_HTML_START, b""):
                 raise CannotRun(f"will not overwrite {path}, which is not an HTML page; give another name")
-    data = f"{html}\n".encode("ascii")
-    try:
-        if path.exists() and not path.is_file():  # such as /dev/stdout
-            path.write_bytes(data)
-        else:
-            overwrite(str(path), data)
-    except OSError as error:
-        raise CannotRun(f"cannot write {path}: {error.strerror}") from None
+    overwrite(str(path), f"{html}\n".encode("ascii"))

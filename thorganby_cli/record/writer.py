@@ -2,18 +2,16 @@
 
 import os
 import stat
-import time
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from fasteners import InterProcessLock
-
 from thorganby_cli.core.diagnostics import CannotRun
-from thorganby_cli.record.source import LARGEST_RECORD, STANDARD_INPUT, read_file
+from thorganby_cli.record.locks import locked, retried
+from thorganby_cli.record.source import LARGEST_RECORD, STANDARD_INPUT, read_stream
 
 PATIENCE = 5
 """Seconds to wait for another writer."""
-_POLL = 0.01
 _LONGEST_NAME = 60  # in characters, of up to four bytes each
 
 
@@ -22,40 +20,94 @@ class HeldRecord:
 
     def __init__(self, path: str, target: str) -> None:
         self._path, self._target = path, target
-        self._status = os.stat(target)
-        if not stat.S_ISREG(self._status.st_mode):
-            raise CannotRun(f"cannot write {path}: it is not a file")
-        if not os.access(target, os.W_OK) or not self._status.st_mode & 0o222:  # root passes the first test
-            raise CannotRun(f"cannot write {path}: it is read-only")
-        self.data = read_file(path)
+        self._status = _writable(path, target)
+        try:
+            self.data = retried(self._read)
+        except OSError as error:
+            raise CannotRun(f"cannot read {self._path}: {error.strerror}") from None
 
     def write(self, data: bytes) -> None:
-        if max(len(data), len(self.data)) > LARGEST_RECORD:
-            raise CannotRun(f"cannot write {self._path}: a record holds at most {LARGEST_RECORD >> 20} MiB")
-        with _staged(self._target, data, self._status):
-            if read_file(self._target) != self.data:  # an editor takes no lock
-                raise CannotRun(f"{self._path} was saved by another program just now; nothing was written")
+        self._require_room(max(len(data), len(self.data)))
+        _replace(self._target, _beside(self._target, "tmp"), data, self._status, self._require_unchanged)
         self.data = data
+
+    def _read(self) -> bytes:
+        with open(self._target, "rb") as stream:
+            return read_stream(stream)
+
+    def _require_room(self, size: int) -> None:
+        if size > LARGEST_RECORD:
+            raise CannotRun(f"cannot write {self._path}: a record holds at most {LARGEST_RECORD >> 20} MiB")
+
+    def _require_unchanged(self) -> None:
+        if self._read() != self.data:  # an editor takes no lock
+            raise CannotRun(f"{self._path} was saved by another program just now; nothing was written")
 
 
 @contextmanager
 def held(path: str) -> Iterator[HeldRecord]:
     """Hold the lock from the read, through the check, to the write."""
-    with _locked(path) as target:
-        yield HeldRecord(path, target)
+    with _writing(path) as target:
+        _writable(path, target)  # a fault of the file comes before any of its folder
+        with _locked(path, target):
+            yield HeldRecord(path, target)
 
 
 def create(path: str, data: bytes) -> None:
-    with _locked(path) as target, _staged(target, data):
+    def require_missing() -> None:
         if os.path.lexists(target):
             raise CannotRun(f"{path} already exists, and is left as it is")
+
+    with _writing(path) as target, _locked(path, target):
+        _replace(target, _beside(target, "tmp"), data, None, require_missing)
 
 
 def overwrite(path: str, data: bytes) -> None:
     """For a file that is not a record, and needs no lock. A failed write leaves the old one."""
-    target = os.path.realpath(path)
-    with _staged(target, data, os.stat(target) if os.path.exists(target) else None):
-        pass
+    with _writing(path) as target:
+        if os.path.exists(path) and not os.path.isfile(path):  # such as /dev/stdout
+            with open(path, "wb") as device:
+                device.write(data)
+            return
+        like = _writable(path, target) if os.path.exists(target) else None
+        _require_open_folder(path, target)
+        _replace(target, _beside(target, f"{os.getpid()}.tmp"), data, like, lambda: None)
+
+
+@contextmanager
+def _writing(path: str) -> Iterator[str]:
+    """Gives the file that the path leads to, and words any failure."""
+    if path == STANDARD_INPUT:
+        raise CannotRun("standard input cannot be written to: name the record's file")
+    try:
+        yield os.path.realpath(path)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise CannotRun(f"cannot write {path}: {error.strerror}") from None
+
+
+def _writable(path: str, target: str) -> os.stat_result:
+    status = os.stat(target)
+    if not stat.S_ISREG(status.st_mode):
+        raise CannotRun(f"cannot write {path}: it is not a file")
+    if not os.access(target, os.W_OK) or not status.st_mode & 0o222:  # root passes the first test
+        raise CannotRun(f"cannot write {path}: it is read-only")
+    return status
+
+
+def _require_open_folder(path: str, target: str) -> None:
+    folder = os.path.dirname(target)
+    os.stat(folder)  # the lock would make a missing folder
+    if not os.access(folder, os.W_OK):
+        raise CannotRun(f"cannot write {path}: its folder, {folder}, is read-only")
+
+
+@contextmanager
+def _locked(path: str, target: str) -> Iterator[None]:
+    _require_open_folder(path, target)
+    with locked(path, _beside(target, "lock"), PATIENCE):
+        yield
 
 
 def _beside(target: str, ending: str) -> str:
@@ -64,62 +116,49 @@ def _beside(target: str, ending: str) -> str:
     return os.path.join(folder, f".{name[:_LONGEST_NAME]}.{ending}")
 
 
-@contextmanager
-def _locked(path: str) -> Iterator[str]:
-    """Lock a file beside the record: the record itself is replaced at each write, and its lock with it."""
-    if path == STANDARD_INPUT:
-        raise CannotRun("standard input cannot be written to: name the record's file")
-    target = os.path.realpath(path)
-    lock_path = _beside(target, "lock")
-    try:
-        os.stat(os.path.dirname(target))  # the lock would make a missing folder
-        lock = _acquire(path, lock_path)
-        try:
-            yield target
-        finally:
-            with suppress(OSError):  # Windows keeps an open file
-                os.unlink(lock_path)
-            lock.release()
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise CannotRun(f"cannot write {path}: {error.strerror}") from None
-
-
-def _acquire(path: str, lock_path: str) -> InterProcessLock:
-    deadline = time.monotonic() + PATIENCE
-    while True:
-        lock = InterProcessLock(lock_path)
-        if not lock.acquire(delay=_POLL, max_delay=_POLL, timeout=max(deadline - time.monotonic(), 0)):
-            lock.lockfile.close()
-            raise CannotRun(f"another thorganby has held {path} for {PATIENCE} seconds; nothing was written")
-        # The last holder removed the file that we were waiting on, so the path may name another by now.
-        with suppress(FileNotFoundError):
-            if os.path.samestat(os.fstat(lock.lockfile.fileno()), os.stat(lock_path)):
-                return lock
-        lock.release()
-
-
-@contextmanager
-def _staged(target: str, data: bytes, like: os.stat_result | None = None) -> Iterator[None]:
+def _replace(
+    target: str, temporary: str, data: bytes, like: os.stat_result | None, last_look: Callable[[], None]
+) -> None:
     """Put the data on the disk, let the caller look once more, then rename it over the target."""
-    temporary = _beside(target, "tmp")
+
+    def rename() -> None:
+        last_look()
+        os.replace(temporary, target)
+
+    _remove_leftover(temporary)
     try:
-        with suppress(FileNotFoundError):
-            os.unlink(temporary)  # left by a writer that was killed
         with open(temporary, "xb") as file:
             if like:
                 _copy_permissions(like, temporary)
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
-        yield
-        os.replace(temporary, target)
+            _sync(file.fileno())
+        try:
+            retried(rename)
+        except PermissionError as error:
+            why = (
+                "another program has it open"
+                if os.name == "nt"
+                else "its folder lets only its owner replace it"
+            )
+            raise PermissionError(error.errno, f"{why} ({error.strerror})") from None
     except BaseException:
         with suppress(OSError):
             os.unlink(temporary)
         raise
     _sync_folder(os.path.dirname(target))
+
+
+def _remove_leftover(temporary: str) -> None:
+    """A writer that was killed may have left it."""
+    try:
+        retried(lambda: os.unlink(temporary))
+    except FileNotFoundError:
+        pass
+    except OSError as error:
+        raise OSError(
+            error.errno, f"{temporary} is in the way, and cannot be deleted ({error.strerror})"
+        ) from None
 
 
 def _copy_permissions(status: os.stat_result, path: str) -> None:
@@ -130,11 +169,23 @@ def _copy_permissions(status: os.stat_result, path: str) -> None:
     os.chmod(path, stat.S_IMODE(status.st_mode))
 
 
+def _sync(descriptor: int) -> None:
+    if sys.platform != "win32":
+        import fcntl
+
+        # On macOS, fsync stops at the drive's cache. A network drive may allow nothing more.
+        if hasattr(fcntl, "F_FULLFSYNC"):
+            with suppress(OSError):
+                fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+                return
+    os.fsync(descriptor)
+
+
 def _sync_folder(folder: str) -> None:
     """Make the rename outlast a flat battery, where folders can be opened."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            _sync(descriptor)
         finally:
             os.close(descriptor)
