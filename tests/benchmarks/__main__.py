@@ -1,6 +1,7 @@
 """`make bench`: speed and memory as ratios, measured in one run beside python-chess."""
 
 import platform
+import subprocess
 import sys
 import sysconfig
 import tempfile
@@ -18,6 +19,7 @@ from tests.helpers import RECORDS
 from thorganby_cli.analysis.bot_games import play
 from thorganby_cli.cli.parallel import cores
 from thorganby_cli.games import GAMES
+from thorganby_cli.record.source import LARGEST_RECORD
 from thorganby_cli.referee.replay import Replay
 
 PROGRAM = Path(sysconfig.get_path("scripts")) / "thorganby"
@@ -105,6 +107,51 @@ def long_records(game, folder):
     yield "time for 10 times the lines", tenfold / once, "at most", 11
 
 
+def piped_entries(game, folder):
+    def log(rounds, ending):
+        export = [PROGRAM, "export", "-", "--shorthand"]
+        header, *entries = subprocess.check_output(
+            export, input=material.long_record(game, rounds)
+        ).splitlines()
+        typed = b"\n".join([header, *(entry + ending for entry in entries)])
+
+        def measure():
+            (folder / "log.jsonl").unlink(missing_ok=True)
+            spent = cost(PROGRAM, "log", folder / "log.jsonl", typed=typed, output=folder / "log.txt")
+            return spent.cpu, (folder / "log.txt").stat().st_size
+
+        return measure
+
+    for kind, ending in (("entries", b""), ("entries with notes", b" # a note")):
+        once, tenfold = best(3, log(50, ending), log(500, ending))
+        yield f"piped `log`: time for 10 times the {kind}", tenfold[0] / once[0], "at most", 11
+        yield f"piped `log`: output for 10 times the {kind}", tenfold[1] / once[1], "at most", 11
+
+
+def large_files(game, folder):
+    path, played = folder / "large.jsonl", material.long_record(game, 2)
+    fix = ["fix", "--line", str(len(played.splitlines())), "--void", "--why", "a test"]
+
+    def on(data, status, command, *options):
+        def measure():
+            path.write_bytes(data)
+            return cost(PROGRAM, command, path, *options, status=status)
+
+        return measure
+
+    for kind, blank_lines, status in (
+        ("17 MiB", LARGEST_RECORD + (1 << 20), 1),
+        ("a million blank lines", 10**6, 0),
+    ):
+        data = played + b"\n" * blank_lines
+        check, *writers = best(9, on(data, status, "check"), on(data, status, "undo"), on(data, status, *fix))
+        for name, spent in zip(("undo", "fix"), writers, strict=True):
+            yield f"`{name}` / `check`, time on {kind}", spent.cpu / check.cpu, "at most", 1.5
+        if status:
+            memory = max(spent.megabytes for spent in writers) / check.megabytes
+            yield f"`undo` or `fix` / `check`, memory on {kind}", memory, "at most", 1.5
+
+
 def playouts(game, folder):
     bots = material.matchup(game, "random")
     ours, theirs = best(
@@ -118,7 +165,7 @@ def playouts(game, folder):
 def main(wanted):
     print(f"Python {platform.python_version()}, python-chess {chess.__version__}, {cores()} cores\n")
     print(f"| Measure | Target | {' | '.join(GAMES)} |\n|{'---|' * (2 + len(GAMES))}")
-    for benchmark in (start_up, folders, long_records, playouts):
+    for benchmark in (start_up, folders, long_records, piped_entries, large_files, playouts):
         if wanted and benchmark.__name__ not in wanted:
             continue
         results = []

@@ -12,8 +12,8 @@ import json, os, sys, time
 start = time.perf_counter()
 quiet = [(os.POSIX_SPAWN_OPEN, 1, sys.argv[1], os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o644)]
 _, status, used = os.wait4(os.posix_spawn(sys.argv[2], sys.argv[2:], os.environ, file_actions=quiet), 0)
-assert status == 0, sys.argv
-print(json.dumps([used.ru_utime + used.ru_stime, time.perf_counter() - start, used.ru_maxrss]))
+wall = time.perf_counter() - start
+print(json.dumps([used.ru_utime + used.ru_stime, wall, used.ru_maxrss, os.waitstatus_to_exitcode(status)]))
 """
 _BYTES_PER_UNIT = 1 if sys.platform == "darwin" else 1024
 
@@ -24,11 +24,13 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def cost(*command, output=os.devnull):
+def cost(*command, output=os.devnull, typed=b"", status=0):
     # An installed program has its bytecode, and writes its output in blocks.
     env = {k: v for k, v in os.environ.items() if k not in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")}
     launch = [sys.executable, "-S", "-c", _LAUNCHER, output, *command]
-    cpu, wall, memory = json.loads(subprocess.check_output(launch, env=env))
+    done = subprocess.run(launch, env=env, input=typed, capture_output=True, check=True)
+    cpu, wall, memory, ended = json.loads(done.stdout)
+    assert ended == status, (command, done.stderr)
     return Cost(cpu, wall, memory * _BYTES_PER_UNIT / 1e6)
 
 

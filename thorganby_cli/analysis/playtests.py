@@ -1,6 +1,5 @@
 """From records to statistics, with an account of every record that is not among the regular games."""
 
-import re
 from typing import Literal, get_args
 
 from msgspec import Struct
@@ -11,15 +10,13 @@ from thorganby_cli.analysis.summary import Group, summarise
 from thorganby_cli.analysis.tally import Tally
 from thorganby_cli.core.lines import Line
 from thorganby_cli.core.words import listed
-from thorganby_cli.record.source import as_utf8
+from thorganby_cli.record.generated import is_generated
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 
 Reason = Literal["unreadable", "invalid", "unfinished", "stopped", "duplicate", "generated", "irregular"]
 """A record is set apart for the first of these that applies. Only the last two have figures."""
 REASONS: tuple[Reason, ...] = get_args(Reason)
-
-_GENERATED = re.compile(rb"^[^\S\n]*+(?:#|//).*(?:generated game|made-up)", re.IGNORECASE | re.MULTILINE)
 
 
 class SetApart(Struct):
@@ -60,17 +57,8 @@ def examine(data: bytes, file: str) -> Finished | SetApart:
         when = f"in round {referee.state.round}" if referee.state.round else "in the setup"
         breaches = listed(observer.breaches(referee))
         return SetApart(file, status, f"{when}; irregular: {breaches}" if breaches else when)
-    generated = is_generated(data, referee)
+    generated = is_generated(data, referee.header, referee.header_number)
     return Finished(file, fingerprint.digest(), observer.observation(referee, generated=generated))
-
-
-def is_generated(data: bytes, referee: Referee) -> bool:
-    """Whether the header says so, or a comment above it."""
-    if "generated" in (referee.header.meta or ()):
-        return True
-    text = as_utf8(data)
-    comment = _GENERATED.search(text)
-    return comment is not None and text.count(b"\n", 0, comment.start()) < referee.header_number - 1
 
 
 class Playtests:

@@ -18,6 +18,8 @@ from thorganby_cli.table.logbook import Logbook, Unsound, now
 from thorganby_cli.views.entries import Echo
 from thorganby_cli.views.moves import turn_text
 
+_SAVED = "the entry itself is saved"
+
 
 def add(
     file: Written,
@@ -41,26 +43,22 @@ def add(
         raise CannotRun(f"no such option: {option}; if it is part of the entry, quote the whole entry")
     balance = balance and as_text("--balance", balance)
     book, request = Logbook(file), Request(" ".join(entry), balance=balance, time=now())
-    return _as_json(book, request) if as_json else add_entry(book, request)
+    return _as_json(book, request) if as_json else add_entry(book, request, Echo(output.width()))
 
 
 # An entry such as `b -3lo` has words that look like options.
 add.context_settings = {"ignore_unknown_options": True, "help_option_names": ["--help"]}  # type: ignore[attr-defined]
 
 
-def add_entry(book: Logbook, request: Request) -> int:
-    echo = Echo(output.width())
+def add_entry(book: Logbook, request: Request, echo: Echo) -> int:
     try:
         referee, _ = book.add(request, echo.watch)
     except Unsound as unsound:
         return report_unsound(unsound)
     except Refused as refused:
         return report_refused(book.path, refused, book.referee().position)
-    try:
+    with output.after_saving(_SAVED):
         output.show([*echo.text(), *turn_text(referee.position, output.width())])
-        output.flush()
-    except CannotRun as error:
-        raise CannotRun(f"{error}; the entry itself is saved") from None
     return 0
 
 
@@ -77,5 +75,6 @@ def _as_json(book: Logbook, request: Request) -> int:
         refusal.append(refused.diagnostic)
     verdict = verdict_of(Replay(read_file(book.path), book.path))
     verdict.ok, verdict.diagnostics = bool(lines), verdict.diagnostics + refusal
-    output.show_json(asdict(verdict) | {"written": lines})
+    with output.after_saving(_SAVED if lines else "nothing was written"):
+        output.show_json(asdict(verdict) | {"written": lines})
     return 0 if lines else RECORD_ERROR

@@ -1,6 +1,6 @@
 """`check`: a verdict on each of many records."""
 
-from contextlib import closing
+from contextlib import closing, nullcontext
 from functools import partial
 from typing import Annotated
 
@@ -72,8 +72,9 @@ def check(
                 _show(checked, as_json)
     if report:
         report.save()
-    if tally.records > 1 and not as_json:
-        output.show(["", *tally.text()])
+    with output.after_saving(f"{junit} itself is saved") if report else nullcontext():
+        if tally.records > 1 and not as_json:
+            output.show(["", *tally.text()])
     return CANNOT_RUN if tally.counts["unreadable"] else RECORD_ERROR if tally.counts["failed"] else 0
 
 

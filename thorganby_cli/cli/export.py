@@ -1,12 +1,14 @@
 """`export`: a record's canonical lines, or its shorthand."""
 
-from typing import Annotated
+from typing import Annotated, cast
 
 from typer import Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.options import File
 from thorganby_cli.cli.statuses import RECORD_ERROR
+from thorganby_cli.core.lines import Header
+from thorganby_cli.record.generated import is_generated, marked
 from thorganby_cli.record.source import read_file
 from thorganby_cli.table.transcript import Transcript
 from thorganby_cli.table.writing import entries
@@ -29,10 +31,13 @@ def export(
     """
     transcript = Transcript(read_file(file), file)
     replay, lines = transcript.replay, [each.line for each in transcript.lines]
-    if shorthand and replay.referee:
+    referee = replay.referee
+    if referee and is_generated(replay.data, referee.header, referee.header_number):
+        lines[0] = marked(cast(Header, lines[0]))  # a comment that says so is left out
+    if shorthand and referee:
         output.prepare_for_data()
         output.show_json(lines[0])
-        output.show(entries(replay.referee.fresh(), lines[1:]))
+        output.show(entries(referee.fresh(), lines[1:]))
     else:
         output.show(map(output.json_line, lines))
     output.warn(diagnostics_text(file, replay.data, replay.diagnostics, output.width()))

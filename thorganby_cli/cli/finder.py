@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
@@ -73,7 +74,17 @@ def _inside(folder: str) -> Iterator[str]:
 
 
 def _may_hold_records(entry: os.DirEntry[str]) -> bool:
-    return entry.name.lower().endswith(SUFFIX) or os.path.isdir(entry)
+    return (entry.name.lower().endswith(SUFFIX) or os.path.isdir(entry)) and not _is_hidden(entry)
+
+
+def _is_hidden(entry: os.DirEntry[str]) -> bool:
+    """Backups, editors' locks and other tools' folders are. Office starts its lock files with ~$."""
+    if (
+        sys.platform == "win32"
+        and entry.stat(follow_symlinks=False).st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN
+    ):
+        return True
+    return entry.name.startswith((".", "~$"))
 
 
 def _drained(path: str) -> Found:

@@ -1,19 +1,22 @@
 """`fix`: correct an earlier line."""
 
 import re
+from functools import partial
 from typing import Annotated, cast
 
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.keeping import report_refused
+from thorganby_cli.cli.keeping import report_refused, report_unsound
 from thorganby_cli.cli.options import Written, as_text
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.core.words import quoted
+from thorganby_cli.record.source import read_file
 from thorganby_cli.record.writer import held
 from thorganby_cli.table.corrections import Action, Change, Correction
 from thorganby_cli.table.entries import Refused
+from thorganby_cli.table.logbook import Unsound
 from thorganby_cli.views.corrections import RENUMBERED, correction_text
 
 _ALSO = re.compile(r"([0-9]{1,9}) +(?:(with|before) +(.+)|(void|allow))", re.DOTALL)
@@ -53,19 +56,29 @@ def fix(
     if not (why := as_text("--why", why)).strip():
         raise CannotRun("--why must say what was wrong")
     changes = _changes(line, with_ or [], before or [], void, allow) + [_also(text) for text in also or ()]
-    with held(file) as record:
-        try:
-            correction = Correction(record.data, file, changes, why, allow_later=allow_later, reaim=reaim)
-        except Refused as refused:
-            return report_refused(file, refused, None)
-        output.show(correction_text(correction, output.width()))
-        if correction.broken:
-            output.warn(["Nothing was written.", *_ways_on(correction)])
-            return RECORD_ERROR
-        if not dry_run:
-            record.write(correction.data)
-    written = [f"Written to {file}.", *[RENUMBERED] * correction.renumbers]
-    output.show(["", *(["Nothing was written."] if dry_run else written)])
+    work_out = partial(Correction, file=file, changes=changes, why=why, allow_later=allow_later, reaim=reaim)
+    try:
+        if dry_run:
+            correction = work_out(read_file(file))
+        else:
+            with held(file) as record:
+                correction = work_out(record.data)
+                if not correction.broken:
+                    record.write(correction.data)
+    except Unsound as unsound:
+        return report_unsound(unsound)
+    except Refused as refused:
+        return report_refused(file, refused, None)
+    effect = correction_text(correction, output.width())
+    if correction.broken:
+        output.show(effect)
+        output.warn(["Nothing was written.", *_ways_on(correction)])
+        return RECORD_ERROR
+    if dry_run:
+        output.show([*effect, "", "Nothing was written."])
+    else:
+        with output.after_saving("the correction itself is saved"):
+            output.show([*effect, "", f"Written to {file}.", *[RENUMBERED] * correction.renumbers])
     return 0
 
 

@@ -1,14 +1,19 @@
 """Verdicts as JUnit XML, which CI services display. Each record is a test case."""
 
+import io
+from contextlib import suppress
 from pathlib import Path
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element, ParseError, SubElement, indent, iterparse, tostring
 
 from thorganby_cli.cli.finder import SUFFIX
 from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.record.source import STANDARD_INPUT
+from thorganby_cli.record.writer import overwrite
 from thorganby_cli.views.results import Verdict
 from thorganby_cli.views.text import visible
 from thorganby_cli.views.verdicts import is_unreadable
+
+_ENOUGH = 64 << 10  # bytes, to find the root element in
 
 
 class JUnitReport:
@@ -18,10 +23,16 @@ class JUnitReport:
         self._suite = Element("testsuite", name="thorganby check")
         if path == STANDARD_INPUT or path.lower().endswith(SUFFIX) or self._path.is_dir():
             raise CannotRun(f"will not write the report to {path}: give --junit a name such as report.xml")
+        self._require_replaceable()
+
+    def _require_replaceable(self) -> None:
         if self._path.is_file():
             with self._path.open("rb") as existing:
-                if existing.read(1) not in b"<":
-                    raise CannotRun(f"will not overwrite {path}, which is not XML; give --junit another name")
+                start = existing.read(_ENOUGH)
+            if start and _root_of(start) not in ("testsuites", "testsuite"):
+                raise CannotRun(
+                    f"will not overwrite {self._path}, which is not a JUnit report; give --junit another name"
+                )
 
     def add(self, verdict: Verdict, diagnostics: list[str]) -> None:
         file = _legal(verdict.file)
@@ -45,9 +56,16 @@ class JUnitReport:
         indent(root)
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            self._path.write_bytes(tostring(root, "utf-8", xml_declaration=True) + b"\n")
         except OSError as error:
             raise CannotRun(f"cannot write {self._path}: {error.strerror}") from None
+        self._require_replaceable()  # the run may have been long
+        overwrite(str(self._path), tostring(root, "utf-8", xml_declaration=True) + b"\n")
+
+
+def _root_of(xml: bytes) -> str | None:
+    with suppress(ParseError, ValueError, LookupError):  # the last two are for its encoding
+        return str(next(iterparse(io.BytesIO(xml), ["start"]))[1].tag)
+    return None
 
 
 def _legal(text: str) -> str:

@@ -5,6 +5,7 @@ import sys
 from thorganby_cli.cli import output
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.core.shorthand import Hint
+from thorganby_cli.record.source import oversize_line
 from thorganby_cli.referee.position import Position
 from thorganby_cli.table.entries import Refused, is_json
 from thorganby_cli.table.logbook import Unsound
@@ -29,6 +30,10 @@ def errors_text(unsound: Unsound) -> list[str]:
 
 
 def report_unsound(unsound: Unsound) -> int:
+    if not unsound.can_be_mended:
+        why = "is too large" if oversize_line(unsound.replay.data) else "is not a game record"
+        output.warn([*errors_text(unsound), f"Nothing was written: {unsound.replay.file} {why}."])
+        return RECORD_ERROR
     file, line = unsound.replay.file, unsound.replay.diagnostics[-1].line
     mend = f"thorganby fix {file} --line {line} --why TEXT, and --with ENTRY, --void or --allow"
     output.warn([*errors_text(unsound), f"Nothing was written. Mend the record first: {mend}"])

@@ -2,8 +2,8 @@
 
 import io
 import sys
-from collections.abc import Iterator
 from contextlib import suppress
+from typing import cast
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.add import add_entry
@@ -12,10 +12,25 @@ from thorganby_cli.cli.new import begin
 from thorganby_cli.cli.options import Written
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.core.diagnostics import CannotRun, Refusal
-from thorganby_cli.record.source import LONGEST_LINE, encoding_of
-from thorganby_cli.record.syntax import is_data, read_object
+from thorganby_cli.record.generated import marked, says_generated
+from thorganby_cli.record.source import LONGEST_LINE, arriving_lines
+from thorganby_cli.record.syntax import empty_void, is_data, read_object
+from thorganby_cli.referee.verdicts import diagnose
 from thorganby_cli.table.entries import Request, as_bytes, is_json
-from thorganby_cli.table.logbook import Logbook, Unsound, checked_header, is_same_game, is_unstarted, start
+from thorganby_cli.table.logbook import (
+    Logbook,
+    Unsound,
+    checked_header,
+    is_same_game,
+    is_unstarted,
+    keep_mark,
+    start,
+)
+from thorganby_cli.views.diagnostics import diagnostic_text
+from thorganby_cli.views.entries import Echo
+
+_TALLEST_BOARD = 30
+"""In rows. A script is shown no board after a taller one, or its output would grow faster than the game."""
 
 
 def log(file: Written) -> int:
@@ -30,31 +45,45 @@ def log(file: Written) -> int:
       thorganby log game.jsonl
     """
     if not at_a_terminal():
-        return _from_a_pipe(Logbook(file))
+        return _from_a_pipe(Logbook(file, in_bulk=True))
     from thorganby_cli.cli.prompt.session import Session
 
     if is_unstarted(file):
         output.show([f"{file} is a new record."])
         begin(file, {})
-    return Session(Logbook(file)).run()
+    book = Logbook(file)
+    try:
+        book.referee()
+    except Unsound as unsound:
+        if not unsound.can_be_mended:
+            return report_unsound(unsound)
+    return Session(book).run()
 
 
 def _from_a_pipe(book: Logbook) -> int:
-    for number, text in enumerate(_piped_lines(), 1):
+    lines = arriving_lines(cast(io.BufferedIOBase, sys.stdin.buffer)) if sys.stdin else ()
+    typing, board, generated = bool(sys.stdin and sys.stdin.isatty()), True, False
+    for number, text in enumerate(lines, 1):
         unstarted = is_unstarted(book.path)
-        # Only the start of a line that is too long has been read: it must be refused, or its rest played.
+        generated = generated or says_generated(as_bytes(text))
+        # A line that is too long may have been cut short: it must be refused, or its rest is lost.
         if len(text) <= LONGEST_LINE and (_is_nothing(text) or (unstarted and not is_data(text))):
+            _pass_over(number, text)
             continue
-        if _is_header(text, if_broken=unstarted):
-            status = _begin_with(book, text)
-        elif unstarted:
+        is_header = _is_header(text, if_broken=unstarted)
+        if unstarted and not is_header:
             raise _not_started(book.path)
-        else:
-            status = add_entry(book, Request(text))
-        output.flush()
+        stopped = f"Stopped at line {number} of the input; the entries before it are saved."
+        echo = Echo(output.width(), board)
+        try:
+            status = _begin_with(book, text, generated) if is_header else add_entry(book, Request(text), echo)
+        except CannotRun as error:
+            raise CannotRun(f"{error}. {stopped}") from None
         if status:
-            output.warn([f"Stopped at line {number} of the input; the entries before it are saved."])
+            output.warn([stopped])
             return status
+        if echo.board_rows > _TALLEST_BOARD and not typing:
+            board = False
     if is_unstarted(book.path):
         raise _not_started(book.path)
     try:
@@ -68,16 +97,10 @@ def _not_started(path: str) -> CannotRun:
     return CannotRun(f"there is no record in {path}: start one with `thorganby new`, or pipe in its header")
 
 
-def _piped_lines() -> Iterator[str]:
-    """Each line as it arrives, in any encoding that a record may have."""
-    if not sys.stdin:
-        return
-    stream = io.BufferedReader(sys.stdin.buffer)  # type: ignore[type-var]
-    mark, encoding = encoding_of(stream.peek(1))
-    stream.read(len(mark))
-    text = io.TextIOWrapper(stream, encoding, "surrogateescape" if encoding == "utf-8" else "replace")
-    while line := text.readline(LONGEST_LINE + 1):
-        yield line.removesuffix("\n")
+def _pass_over(number: int, text: str) -> None:
+    with suppress(Refusal):  # a comment may hold any bytes
+        if warning := empty_void(as_bytes(text)):
+            output.warn(diagnostic_text("-", diagnose(warning, number, "warning"), text, output.width()))
 
 
 def _is_nothing(text: str) -> bool:
@@ -93,12 +116,13 @@ def _is_header(text: str, if_broken: bool) -> bool:
     return if_broken
 
 
-def _begin_with(book: Logbook, text: str) -> int:
+def _begin_with(book: Logbook, text: str, generated: bool) -> int:
     try:
         header = checked_header(book.path, as_bytes(text))
     except Unsound as unsound:
         output.warn(errors_text(unsound))
         return RECORD_ERROR
+    header = marked(header) if generated else header
     if is_unstarted(book.path):
         start(book.path, header)
         return 0
@@ -107,4 +131,7 @@ def _begin_with(book: Logbook, text: str) -> int:
     except Unsound as unsound:
         return report_unsound(unsound)
     # The header of a record that `new` has just started says nothing new; any other is a second header.
-    return 0 if not referee.played and is_same_game(referee, header) else add_entry(book, Request(text))
+    if referee.played or not is_same_game(referee, header):
+        return add_entry(book, Request(text), Echo(output.width()))
+    keep_mark(book.path, header)
+    return 0

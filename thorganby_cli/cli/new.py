@@ -59,7 +59,8 @@ def new(
     options = {"game": game, "players": players, "board": board, "market": market}
     answers = {option: answer for option, answer in options.items() if answer is not None}
     status = begin(file, answers, edition, rules, title=title, date=date, place=place)
-    output.show([] if status else [f"Started {file}. Now keep score with: thorganby log {file}"])
+    with output.after_saving(f"{file} itself is started"):
+        output.show([] if status else [f"Started {file}. Now keep score with: thorganby log {file}"])
     return status
 
 

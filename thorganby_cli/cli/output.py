@@ -18,6 +18,10 @@ _COLOURS: dict[type[str], str] = {Heading: "1", Faint: "2", Bad: "31", Caution: 
 _NARROWEST = 40
 
 
+class CannotWrite(CannotRun):
+    """The output failed."""
+
+
 def prepare() -> None:
     if sys.stdout is None:
         raise CannotRun("cannot write the output: it is closed")
@@ -68,6 +72,17 @@ def flush() -> None:
             sys.stdout.flush()
 
 
+@contextmanager
+def after_saving(done: str) -> Iterator[None]:
+    """If the output fails, say what has been `done` all the same, so that nobody does it twice."""
+    try:
+        yield
+        flush()
+    except CannotWrite as error:
+        drop_unwritten()  # or the last flush would fail again, and its message replace this one
+        raise CannotRun(f"{error}; {done}") from None
+
+
 def drop_unwritten() -> None:
     """Give up on a stream that has failed, or Python would try it again on exit, and print a traceback."""
     for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
@@ -93,4 +108,4 @@ def _writing() -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise CannotRun(f"cannot write the output: {error.strerror}") from None
+        raise CannotWrite(f"cannot write the output: {error.strerror}") from None

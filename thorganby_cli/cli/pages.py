@@ -16,7 +16,8 @@ def deliver(html: str, target: str | None, advice: str) -> None:
         output.show(html.splitlines())
     else:
         _save(Path(target), html)
-        output.show([f"Wrote {target}. {advice}"])
+        with output.after_saving(f"{target} itself is saved"):
+            output.show([f"Wrote {target}. {advice}"])
 
 
 def _save(path: Path, html: str) -> None:

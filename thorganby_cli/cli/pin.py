@@ -52,15 +52,18 @@ def pin(
     """
     counts: Counter[str] = Counter()
     work = partial(_pin, update=update, as_json=as_json, width=output.width())
-    with closing(ordered_map(work, find_records(paths), jobs)) as results:
+    with (
+        output.after_saving("the pins written so far are saved, and running it again adds none twice"),
+        closing(ordered_map(work, find_records(paths), jobs)) as results,
+    ):
         for pinned in results:
             counts[pinned.outcome] += 1
             output.warn(pinned.warned)
             output.show(pinned.shown)
-    status = max(_STATUSES[outcome] for outcome in counts)
-    if counts.total() > 1 and not as_json:
-        outcomes = ", ".join(f"{counts[outcome]} {outcome}" for outcome in _STATUSES if counts[outcome])
-        output.show(["", (Bad if status else Heading)(f"{plural(counts.total(), 'record')}: {outcomes}")])
+        status = max(_STATUSES[outcome] for outcome in counts)
+        if counts.total() > 1 and not as_json:
+            outcomes = ", ".join(f"{counts[outcome]} {outcome}" for outcome in _STATUSES if counts[outcome])
+            output.show(["", (Bad if status else Heading)(f"{plural(counts.total(), 'record')}: {outcomes}")])
     return status
 
 

@@ -1,6 +1,6 @@
 """`simulate`: bots try out a rule set."""
 
-from contextlib import closing, suppress
+from contextlib import closing, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated, cast, get_args
@@ -21,7 +21,7 @@ from thorganby_cli.core.names import Names, chosen
 from thorganby_cli.core.words import listed, plural
 from thorganby_cli.games import GAMES
 from thorganby_cli.record.rules_files import RuleSet, RulesFile, rule_set, warnings_on
-from thorganby_cli.record.source import oversize_line
+from thorganby_cli.record.source import oversize_line, read_file
 from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.simulation import simulation_text
 
@@ -90,11 +90,13 @@ def simulate(
                 results.add(played)
             bar.advance()
     simulation = results.simulation()
-    if as_json:
-        output.show_json(simulation)
-    else:
-        output.show(simulation_text(simulation, output.width()))
-        output.show(["", f"{plural(results.played, 'record')} saved in {out}"] if out else [])
+    saved = f"{plural(results.played, 'record')} saved in {out}"
+    with output.after_saving(saved) if out else nullcontext():
+        if as_json:
+            output.show_json(simulation)
+        else:
+            output.show(simulation_text(simulation, output.width()))
+            output.show(["", saved] if out else [])
     return INTERRUPTED if simulation.interrupted else 0
 
 
@@ -145,7 +147,7 @@ def _save(folder: Path, matchup: Matchup, played: Played) -> None:
     try:
         file = path.open("xb")
     except FileExistsError:
-        if path.is_file() and path.read_bytes() == played.record:
+        if path.is_file() and read_file(str(path)) == played.record:
             return
         raise CannotRun(
             f"{path} is not this game, and is left as it is: give another --out or --seed"

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.keeping import errors_text
+from thorganby_cli.cli.keeping import errors_text, report_unsound
 from thorganby_cli.cli.options import Written
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.table import undoing
@@ -29,8 +29,11 @@ def undo(
     except undoing.NothingToUndo as nothing:
         output.complain(str(nothing))
         return RECORD_ERROR
-    except Unsound as unsound:
+    except undoing.WouldBeUnsound as unsound:
         output.warn([*errors_text(unsound), "The record would have this error, so nothing was written."])
         return RECORD_ERROR
-    output.show(lines_text("Restored:" if redo else "Struck out:", lines, output.width()))
+    except Unsound as unsound:
+        return report_unsound(unsound)
+    with output.after_saving(f"the {'redo' if redo else 'undo'} itself is done and saved"):
+        output.show(lines_text("Restored:" if redo else "Struck out:", lines, output.width()))
     return 0

@@ -68,6 +68,11 @@ CODES = {
         source=f"{_FORMAT}, waivers",
         mend='take the code out of "allow"',
     ),
+    "empty-void": Code(
+        refuses='nothing: it warns of a line that is struck out by a "void" with no reason in it',
+        source=_FORMAT,
+        mend='if the line should count, take "void" out or make it null; if not, give the reason',
+    ),
     "required": Code(
         refuses="a record that is not finished, pinned or regular, when `check --require` asks for that",
         source="the command line",

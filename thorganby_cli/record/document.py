@@ -1,17 +1,17 @@
 """A record as text to edit. Every byte that an edit does not touch stays as it was."""
 
 import re
-from array import array
+from bisect import bisect_right
 from functools import cached_property
 from typing import Any
 
-from thorganby_cli.core.diagnostics import Refusal
+from thorganby_cli.core.diagnostics import CannotRun, Refusal
 from thorganby_cli.core.lines import Line
 from thorganby_cli.record.reader import as_json, encode
-from thorganby_cli.record.source import LONGEST_LINE, decoded, encoding_of
+from thorganby_cli.record.source import LINE_END, LONGEST_LINE, decoded, encoding_of
 from thorganby_cli.record.syntax import is_data, locate_object, void_reason
 
-_LINE_END = re.compile(r"\r\n?|\n")
+_BLOCK = 4096  # characters
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
 _LONGEST_COMMENT = LONGEST_LINE // 8  # in characters, of up to four bytes each
 
@@ -30,7 +30,8 @@ class Document:
         last = max(text.rfind("\n"), text.rfind("\r"))
         self._newline = "\n" if last < 0 else "\r\n" if text.endswith("\r\n", 0, last + 1) else text[last]
         self._text = text if last == len(text) - 1 else text + self._newline
-        self._length = text.count("\r") + text.count("\n") - text.count("\r\n") + (last < len(text) - 1)
+        self._length = _line_ends(self._text)
+        self._starts: dict[int, list[int]] = {}
         self._changed: dict[int, str] = {}
         self._inserted: dict[int, list[str]] = {}
 
@@ -38,14 +39,22 @@ class Document:
         return self._length
 
     @cached_property
-    def _starts(self) -> "array[int]":
-        """Where each line but the first starts. To append, it need not be known."""
-        return array("I", map(re.Match.end, _LINE_END.finditer(self._text)))
+    def _blocks(self) -> list[tuple[int, int]]:
+        """The number and start of a line every so often, since to find each of millions takes seconds."""
+        blocks, number, start = [(1, 0)], 1, 0
+        while end := LINE_END.search(self._text, start + _BLOCK):
+            number, start = number + _line_ends(self._text[start : end.end()]), end.end()
+            blocks.append((number, start))
+        return blocks
 
     def _start(self, number: int) -> int:
         if number > self._length:
             return len(self._text)
-        return self._starts[number - 2] if number > 1 else 0
+        first, start = self._blocks[bisect_right(self._blocks, (number, len(self._text))) - 1]
+        if first not in self._starts:
+            ends = LINE_END.finditer(self._text, start, start + _BLOCK)
+            self._starts = {first: [start, *map(re.Match.end, ends)]}
+        return self._starts[first][number - first]
 
     def _as_read(self, number: int) -> str:
         return self._text[self._start(number) : self._start(number + 1)].rstrip("\r\n")
@@ -71,7 +80,10 @@ class Document:
         return fields is not None and void_reason(fields) is None
 
     def insert(self, before: int, line: Line) -> None:
-        self._inserted.setdefault(before, []).append(as_json(line))
+        text = as_json(line)
+        if len(text.encode()) > LONGEST_LINE:
+            raise CannotRun(f"a line would be longer than {LONGEST_LINE >> 10} KiB, so nothing was written")
+        self._inserted.setdefault(before, []).append(text)
 
     def append(self, line: Line) -> None:
         self.insert(len(self) + 1, line)
@@ -92,9 +104,17 @@ class Document:
         self._changed[number] = struck
 
     def restore(self, number: int, why: str) -> None:
-        """Take back a `strike`."""
-        before, _, after = self.text(number).rpartition(_void(why, True))
-        self._changed[number] = before + after
+        """Take back a `strike`, even if an editor has spaced or sorted the fields since."""
+        text, field = self.text(number), rf'"void"\s*:\s*{re.escape(encode(why).decode())}'
+        for found in re.finditer(rf",\s*{field}|{field}\s*,", text):
+            self._changed[number] = text[: found.start()] + text[found.end() :]
+            if self.is_live(number):
+                return
+        raise CannotRun(f'line {number} has been edited since: take its "void" out in an editor')
+
+    def encoded(self, texts: list[str]) -> bytes:
+        """Lines in this file's encoding and with its line ends."""
+        return "".join(text + self._newline for text in texts).encode(self._encoding)
 
     def to_bytes(self) -> bytes:
         parts, copied = [], 0
@@ -105,6 +125,10 @@ class Document:
             copied = start + len(self._as_read(number))
         parts.append(self._text[copied:])
         return self._mark + "".join(parts).encode(self._encoding, self._errors)
+
+
+def _line_ends(text: str) -> int:
+    return text.count("\r") + text.count("\n") - text.count("\r\n")
 
 
 def _void(why: str, after_a_field: bool) -> str:

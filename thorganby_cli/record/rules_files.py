@@ -1,5 +1,6 @@
 """Rules files, and the rule set that a command's --game, --edition and --rules stand for."""
 
+from itertools import islice
 from typing import Any
 
 import msgspec
@@ -13,6 +14,7 @@ from thorganby_cli.core.rules import bad_rules
 from thorganby_cli.core.shapes import shown
 from thorganby_cli.core.words import listed, plural
 from thorganby_cli.games import GAMES, game_named
+from thorganby_cli.record.damage import with_cause
 from thorganby_cli.record.reader import encode
 from thorganby_cli.record.source import (
     LONGEST_LINE,
@@ -93,7 +95,7 @@ def parse_rules(
     """The names stand in for those that the file leaves out, and must agree with those that it gives."""
     game = None
     try:
-        named, lines = read_toml(_text(data), DEEPEST)
+        named, lines = _read(data)
         game_id = _base(named, lines, "game", GAMES, game_name, file)
         if game_id is None:
             help = [f'start the file with game = "{id_}"' for id_ in GAMES]
@@ -144,9 +146,18 @@ def warnings_on(read: RulesFile) -> list[Diagnostic]:
     return sorted(warnings, key=lambda warning: warning.line)
 
 
-def _text(data: bytes) -> str:
+def _read(data: bytes) -> tuple[Changes, Lines]:
     if past_limit := oversize_line(data):
         raise BadText(past_limit, oversize())
+    try:
+        return read_toml(_text(data), DEEPEST)
+    except BadText as bad:
+        lines = islice(numbered_lines(data), bad.line)
+        telling = [raw for number, raw in lines if number in (1, bad.line)]
+        raise BadText(bad.line, with_cause(bad.refusal, *telling)) from None
+
+
+def _text(data: bytes) -> str:
     lines = []
     for number, raw in numbered_lines(data):
         if number > _MOST_LINES:

@@ -6,13 +6,17 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from typing import IO
 
 from thorganby_cli.core.diagnostics import CannotRun, Refusal
+from thorganby_cli.record.damage import with_cause
 
 LARGEST_RECORD = 16 << 20
 LONGEST_LINE = 256 << 10
 STANDARD_INPUT = "-"
+LINE_END = re.compile(r"\r\n?|\n")
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _CHUNK = 64 << 10
@@ -86,6 +90,29 @@ def data_lines(data: bytes, until: int | None = None) -> Iterator[tuple[int, byt
             stream.seek(filler.end())
 
 
+def data_numbers(data: bytes) -> Iterator[int]:
+    return (number for number, _ in data_lines(data))
+
+
+def arriving_lines(stream: io.BufferedIOBase) -> Iterator[str]:
+    """Each line of a pipe, as soon as it is whole. One that is too long is cut short, and is the last."""
+    chunks, head = iter(partial(stream.read1, _CHUNK), b""), b""
+    while any(mark.startswith(head) for mark in _MARKS) and (chunk := next(chunks, b"")):
+        head += chunk
+    mark, encoding = encoding_of(head)
+    errors = "surrogateescape" if encoding == "utf-8" else "replace"
+    rest, after_cr = "", False
+    # A text stream would hold back a line that ends in CR, to see whether LF follows.
+    for text in codecs.iterdecode(chain([head[len(mark) :]], chunks), encoding, errors):
+        *lines, rest = LINE_END.split(rest + (text.removeprefix("\n") if after_cr else text))
+        after_cr = text.endswith("\r")
+        yield from lines
+        if len(rest) > LONGEST_LINE:
+            break
+    if rest:
+        yield rest
+
+
 def line_count(data: bytes) -> int:
     text = as_utf8(data)
     return text.count(b"\n") + (text[-1:] not in (b"", b"\n"))
@@ -101,7 +128,13 @@ def oversize() -> Refusal:
 
 
 def decoded(raw: bytes) -> str:
-    raw = raw.removesuffix(b"\n")
+    try:
+        return _decoded(raw.removesuffix(b"\n"))
+    except Refusal as refusal:
+        raise with_cause(refusal, raw) from None
+
+
+def _decoded(raw: bytes) -> str:
     if len(raw) > LONGEST_LINE:
         raise Refusal("too-large", f"the line is longer than {LONGEST_LINE >> 10} KiB", limit=LONGEST_LINE)
     if b"\0" in raw:

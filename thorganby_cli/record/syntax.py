@@ -11,7 +11,8 @@ from thorganby_cli.core.lines import LARGEST_NUMBER, MOST_DIGITS
 from thorganby_cli.core.names import CURLY_QUOTES, INVISIBLE, fold, repeated_key
 from thorganby_cli.core.shapes import distinct, too_large
 from thorganby_cli.core.words import quoted
-from thorganby_cli.record.source import cut_off
+from thorganby_cli.record.damage import with_cause
+from thorganby_cli.record.source import cut_off, decoded
 
 DEEPEST = 32
 _NOT_DATA = re.compile(rf"[\s{INVISIBLE}]*+(#|//|```|~~~|\Z)")
@@ -71,7 +72,13 @@ def is_data(text: str) -> bool:
 
 def locate_object(text: str) -> tuple[dict[str, Any], int, int]:
     """The object of a line of data, and where it starts and ends."""
-    text = _with_plain_spaces(text)
+    try:
+        return _locate_object(_with_plain_spaces(text))
+    except Refusal as refusal:
+        raise with_cause(refusal, text.encode(errors="replace")) from None
+
+
+def _locate_object(text: str) -> tuple[dict[str, Any], int, int]:
     start = len(text) - len(text.lstrip())
     check_depth(text)
     if text[start] != "{":
@@ -90,6 +97,16 @@ def void_reason(typed: dict[str, Any]) -> str | None:
     return next(
         (value for key, value in typed.items() if fold(key) == "void" and isinstance(value, str)), None
     )
+
+
+def empty_void(raw: bytes) -> Refusal | None:
+    """The warning for a struck-out line that gives no reason: a script may have meant "not void"."""
+    if b"{" not in raw or not is_data(text := decoded(raw)):
+        return None
+    reason = void_reason(locate_object(text)[0])
+    if reason is None or _with_plain_spaces(reason).strip():
+        return None
+    return Refusal("empty-void", 'the line is struck out, because it has a "void", although that is empty')
 
 
 def read_object(text: str) -> dict[str, Any] | None:

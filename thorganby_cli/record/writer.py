@@ -14,13 +14,55 @@ PATIENCE = 5
 """Seconds to wait for another writer."""
 _LONGEST_NAME = 60  # in characters, of up to four bytes each
 
+Stamp = tuple[int, ...]
+"""It changes whenever the file does."""
 
-class HeldRecord:
+
+class HeldFile:
     """A record that no other thorganby can write until it is let go."""
 
     def __init__(self, path: str, target: str) -> None:
         self._path, self._target = path, target
         self._status = _writable(path, target)
+
+    def stamp(self) -> Stamp:
+        status = os.stat(self._target)
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+    def append(self, stamp: Stamp, draft: bytes, data: bytes) -> None:
+        """Add to the file that has this stamp, in place. A failure takes it all back.
+
+        A kill can stop a write part way, so `data` goes over a `draft` of the same lines as comments.
+        """
+        size = self._status.st_size
+        self._require_room(size + len(data))
+        with retried(lambda: open(self._target, "r+b", buffering=0)) as file:
+            if self.stamp() != stamp:
+                raise self._saved_by_another()
+            try:
+                for rest in (draft, data):
+                    file.seek(size)
+                    while rest:
+                        rest = rest[file.write(rest) :]
+                _sync(file.fileno())
+            except BaseException:
+                file.truncate(size)
+                raise
+
+    def _require_room(self, size: int) -> None:
+        if size > LARGEST_RECORD:
+            raise CannotRun(f"cannot write {self._path}: a record holds at most {LARGEST_RECORD >> 20} MiB")
+
+    def _saved_by_another(self) -> CannotRun:
+        """An editor takes no lock."""
+        return CannotRun(f"{self._path} was saved by another program just now; nothing was written")
+
+
+class HeldRecord(HeldFile):
+    """One that has been read, and can be replaced."""
+
+    def __init__(self, path: str, target: str) -> None:
+        super().__init__(path, target)
         try:
             self.data = retried(self._read)
         except OSError as error:
@@ -35,22 +77,22 @@ class HeldRecord:
         with open(self._target, "rb") as stream:
             return read_stream(stream)
 
-    def _require_room(self, size: int) -> None:
-        if size > LARGEST_RECORD:
-            raise CannotRun(f"cannot write {self._path}: a record holds at most {LARGEST_RECORD >> 20} MiB")
-
     def _require_unchanged(self) -> None:
-        if self._read() != self.data:  # an editor takes no lock
-            raise CannotRun(f"{self._path} was saved by another program just now; nothing was written")
+        if self._read() != self.data:
+            raise self._saved_by_another()
 
 
 @contextmanager
 def held(path: str) -> Iterator[HeldRecord]:
     """Hold the lock from the read, through the check, to the write."""
-    with _writing(path) as target:
-        _writable(path, target)  # a fault of the file comes before any of its folder
-        with _locked(path, target):
-            yield HeldRecord(path, target)
+    with _holding(path) as target:
+        yield HeldRecord(path, target)
+
+
+@contextmanager
+def held_unread(path: str) -> Iterator[HeldFile]:
+    with _holding(path) as target:
+        yield HeldFile(path, target)
 
 
 def create(path: str, data: bytes) -> None:
@@ -85,6 +127,14 @@ def _writing(path: str) -> Iterator[str]:
         raise
     except OSError as error:
         raise CannotRun(f"cannot write {path}: {error.strerror}") from None
+
+
+@contextmanager
+def _holding(path: str) -> Iterator[str]:
+    with _writing(path) as target:
+        _writable(path, target)  # a fault of the file comes before any of its folder
+        with _locked(path, target):
+            yield target
 
 
 def _writable(path: str, target: str) -> os.stat_result:

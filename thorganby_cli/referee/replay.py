@@ -9,6 +9,7 @@ from thorganby_cli.core.results import Status
 from thorganby_cli.record.header import read_header
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines, oversize, oversize_line
+from thorganby_cli.record.syntax import empty_void
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.trail import trace_mismatches
 from thorganby_cli.referee.verdicts import diagnose
@@ -51,6 +52,7 @@ class Replay:
                 if found := read_header(raw):
                     self.game = found[0]
                     return Referee(*found, number, keep_going=keep_going)
+                self._pass_over(number, raw)
             number = 1
             raise Refusal("bad-header", "there is no header: the lines read are all blank, comments or void")
         except Refusal as refusal:
@@ -68,10 +70,16 @@ class Replay:
                     play(number, line)
                     if watch:
                         watch(referee, number, line)
+                else:
+                    self._pass_over(number, raw)
         except Refusal as refusal:
             errors.append(referee.diagnose(refusal, number))
-        self.diagnostics = referee.diagnostics + errors
+        self.diagnostics = sorted(self.diagnostics + referee.diagnostics + errors, key=lambda each: each.line)
         trace_mismatches(referee, self.diagnostics, (number, line) if errors and line else None)
+
+    def _pass_over(self, number: int, raw: bytes) -> None:
+        if warning := empty_void(raw):
+            self.diagnostics.append(diagnose(warning, number, "warning"))
 
     @property
     def errors(self) -> list[Diagnostic]:

@@ -1,21 +1,29 @@
 """Correcting earlier lines: working out all that a change does, before anything is written."""
 
 from collections.abc import Callable
-from typing import Literal
+from contextlib import suppress
+from heapq import merge
+from itertools import groupby
+from typing import Any, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.core.diagnostics import CannotRun, Diagnostic, Refusal
-from thorganby_cli.core.lines import Line, is_pin
+from thorganby_cli.core.lines import PINNED, Line, Note, is_pin
+from thorganby_cli.core.names import fold
 from thorganby_cli.core.results import Player
+from thorganby_cli.core.shapes import Misfit
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.header import read_header
-from thorganby_cli.record.reader import reader_for
+from thorganby_cli.record.reader import reader_for, typed_line
+from thorganby_cli.record.source import data_numbers
+from thorganby_cli.record.syntax import check_values
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.verdicts import diagnose
-from thorganby_cli.table.entries import Refused, Request, as_bytes, enter, is_json
+from thorganby_cli.table.entries import GOES_ON, Refused, Request, as_bytes, enter, is_json
+from thorganby_cli.table.logbook import Unsound, can_be_mended
 from thorganby_cli.table.transcript import Transcript
 
 Action = Literal["with", "before", "void", "allow"]
@@ -61,9 +69,11 @@ class Correction:
         allow_later: bool = False,
         reaim: bool = False,
     ) -> None:
-        self._document = Document(data)
         self._why, self._allow_later, self.reaimed = why, allow_later, reaim
         transcript = Transcript(data, file)
+        if not can_be_mended(transcript.replay):
+            raise Unsound(transcript.replay)
+        self._document = Document(data)
         self._old = transcript.by_number()
         self._referee: Referee | None = None
         self._aims: list[Callable[[Line], Line]] = []
@@ -77,17 +87,17 @@ class Correction:
         """The later lines that name the old place of a tile that has moved."""
         self.before = _players(transcript.replay.referee if transcript.replay.ok else None)
 
-        self._walk(changes)
+        self._walk(data, changes)
         self.after = _players(self._referee)
         self.data = self._document.to_bytes()
         self.renumbers = len(Document(self.data)) > len(self._document)
 
-    def _walk(self, changes: list[Change]) -> None:
+    def _walk(self, data: bytes, changes: list[Change]) -> None:
         self._check(changes)
         by_number: dict[int, list[Change]] = {}
         for change in changes:
             by_number.setdefault(change.number, []).append(change)
-        for number in range(1, len(self._document) + 2):
+        for number, _ in groupby(merge(data_numbers(data), sorted(by_number))):
             here = {change.action: change for change in by_number.get(number, ())}
             for change in by_number.get(number, ()):
                 if change.action == "before":
@@ -123,6 +133,8 @@ class Correction:
                 self._aims.append(aim)
         if change.action == "before":
             lines[-1] = self._noted(lines[-1], "added later")
+        else:
+            lines[-1] = _with_remarks(lines[-1], _remarks(self._document, change.number))
         for line in lines:
             self._document.insert(before, line)
             self.entered.append((change.number, line))
@@ -188,6 +200,26 @@ class Correction:
 
     def _noted(self, line: Line, what: str) -> Line:
         return replace(line, note="; ".join(filter(None, [line.note, f"{what}: {self._why}"])))
+
+
+def _remarks(document: Document, number: int) -> dict[str, Any]:
+    """The `note`, `time` and `meta` of a line, if they are sound. The rest of it need not be."""
+    remarks = {}
+    with suppress(Refusal):
+        for key, value in (document.fields(number) or {}).items():
+            if (name := fold(key)) in ("note", "time", "meta"):
+                with suppress(Refusal, Misfit):
+                    check_values(value, bounded=False)
+                    remarks[name] = getattr(typed_line({"text": "", name: value}, Note), name)
+    return remarks
+
+
+def _with_remarks(line: Line, old: dict[str, Any]) -> Line:
+    """The line, with what it does not give itself. Our own marks were true only of the old line."""
+    ours = [*GOES_ON.items(), (PINNED, True)]
+    meta = dict(item for item in (old.get("meta") or {}).items() if item not in ours) | (line.meta or {})
+    note = old.get("note") if line.note is None else line.note
+    return replace(line, note=note, time=line.time or old.get("time"), meta=meta or None)
 
 
 def _players(referee: Referee | None) -> list[Player]:

@@ -48,6 +48,10 @@ class Refused(Exception):
         """The line that was refused, if the entry could be read."""
 
 
+class _SeveralLines(Exception):
+    """The entry's waivers were put on its first line, and it has more."""
+
+
 def is_json(text: str) -> bool:
     return plain(text).startswith(("{", "["))
 
@@ -68,6 +72,9 @@ def enter(referee: Referee, request: Request, number: int, watch: Watcher | None
         attempt = _Attempt(referee, request, number, waived, watch)
         try:
             return attempt.run()
+        except _SeveralLines:
+            waived = {0: ()}
+            referee.rewind(kept)
         except Refusal as refusal:
             index = len(attempt.lines)
             if refusal.code not in attempt.waive or refusal.code in waived.get(index, ()):
@@ -98,6 +105,7 @@ class _Attempt:
         self.waive = request.waive
         self.lines: list[Line] = []
         self.line: Line | None = None
+        self._one_line = False
 
     def run(self) -> list[Line]:
         raw = as_bytes(self._request.text)
@@ -118,14 +126,19 @@ class _Attempt:
         lines = read_lines(self._referee.position, phrase)
         if phrase.why is not None:
             raise misread("only adj, rules and stop take a reason after a colon", "start a note with #")
+        if typed and not self._waived and not self._request.waive:
+            # Most entries are one line. To find out which line needs a waiver, the whole game is replayed.
+            self._one_line, self._waived[0] = True, typed
         for line in lines:
             self._play_with_unchosen(line)
         needless = tuple(code for code in typed if not any(code in codes for codes in self._waived.values()))
-        if needless or phrase.note is not None:  # they go on the last line, which is known only now
+        if needless:  # they go on the last line, which is known only now
             last = self.lines.pop()
             self._referee.rewind(len(self._referee.played) - 1)
             allow = sorted({*last.allow, *needless}, key=self.waive.index)
             self._play(replace(last, allow=tuple(allow), note=phrase.note))
+        elif phrase.note is not None:  # a note changes nothing in the game, so it needs no replay
+            self._keep(replace(self.lines.pop(), note=phrase.note))
 
     def _play_with_unchosen(self, line: Line) -> None:
         shorthand = self._referee.game.shorthand()
@@ -149,16 +162,20 @@ class _Attempt:
 
     def _play(self, line: Line) -> None:
         index = len(self.lines)
+        if index and self._one_line:
+            raise _SeveralLines
         line = replace(
             line, allow=line.allow + self._waived.get(index, ()), time=line.time or self._request.time
         )
         self.line = self._as_read(line)
         self._referee.play(self._number + index, self.line, strict=True)
-        line = self._as_read(canonical(self._referee, self.line))
-        self.lines.append(line)
+        self._keep(canonical(self._referee, self.line))
+
+    def _keep(self, line: Line) -> None:
+        self.lines.append(self._as_read(line))
         self.line = None
         if self._watch:
-            self._watch(self._referee, self._number + index, line)
+            self._watch(self._referee, self._number + len(self.lines) - 1, self.lines[-1])
 
     def _as_read(self, line: Line) -> Line:
         """The line as it would come back from the file, so that nothing unreadable is ever written."""

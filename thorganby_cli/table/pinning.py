@@ -9,6 +9,7 @@ from thorganby_cli.core.game import AnyGame
 from thorganby_cli.core.lines import Expect, is_pin
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.reader import reader_for
+from thorganby_cli.record.source import data_lines
 from thorganby_cli.record.writer import held
 from thorganby_cli.referee.checkpoints import differences, in_words
 from thorganby_cli.referee.pins import missing_pins
@@ -53,8 +54,7 @@ def pin_file(path: str, data: bytes, update: bool) -> Pinning:
 def _pinned(path: str, data: bytes, update: bool) -> Pinning:
     replay, changes = Replay(data, path), []
     if update and replay.referee and not replay.ok:
-        document = Document(data)
-        pins = _pins_in(document, replay.referee.game)
+        pins = _pins_in(data, replay.referee.game)
         unpinned = Replay(_without(data, set(pins)), path)
         if not (unpinned.referee and unpinned.ok):
             unpinned.data = data  # its lines are numbered alike, and a diagnostic must quote the real one
@@ -73,11 +73,11 @@ def _pinned(path: str, data: bytes, update: bool) -> Pinning:
     return Pinning(replay, len(missing), changes) if replay.ok else Pinning(replay)
 
 
-def _pins_in(document: Document, game: AnyGame) -> dict[int, Expect]:
+def _pins_in(data: bytes, game: AnyGame) -> dict[int, Expect]:
     pins, read = {}, reader_for(game).read
-    for number in range(1, len(document) + 1):
+    for number, raw in data_lines(data):
         try:
-            line = read(document.raw(number))
+            line = read(raw)
         except Refusal:
             continue  # the header, or a fault that the replay will report
         if is_pin(line):

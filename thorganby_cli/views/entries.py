@@ -28,8 +28,8 @@ _JSON_FIELD = re.compile(r'"[a-z]+":')
 class Echo:
     """Give `watch` to whatever plays an entry, then ask for the `text`."""
 
-    def __init__(self, width: int) -> None:
-        self._width = width
+    def __init__(self, width: int, board: bool = True) -> None:
+        self._width, self._draws = width, board
         self._blocks: dict[int, list[str]] = {}  # by line, since a line may be played again with a waiver
         self._board: list[str] = []
 
@@ -39,8 +39,12 @@ class Echo:
         for remark in shorthand.remarks(state, line):
             block += styled(Caution, wrapped(remark, self._width, f"{_INDENT}? "))
         self._blocks[number] = block
-        if isinstance(line, shorthand.redrawn):
+        if self._draws and isinstance(line, shorthand.redrawn):
             self._board = sketch(referee.game.id, state, line, self._width)
+
+    @property
+    def board_rows(self) -> int:
+        return len(self._board)
 
     def text(self) -> list[str]:
         """The board comes first, so that what followed is nearest to the next prompt."""

@@ -9,9 +9,9 @@ from types import ModuleType
 from msgspec import Struct
 
 from thorganby_cli.analysis.identity import identify
-from thorganby_cli.analysis.playtests import is_generated
 from thorganby_cli.core.lines import Expect, Line
 from thorganby_cli.games import module_for, python_name
+from thorganby_cli.record.generated import is_generated
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.views.diagnostics import source_lines
@@ -77,7 +77,7 @@ def game_html(replay: Replay, referee: Referee, witness: Witness) -> str:
         rules=rules_in_words(referee),
         changes=changes_in_words(identify(referee.game, referee.edition, referee.first_rules)),
         status=replay.status,
-        generated=is_generated(replay.data, referee),
+        generated=is_generated(replay.data, referee.header, referee.header_number),
         irregular=replay.irregular,
         errors=replay.errors,
         sources=source_lines(replay.data, quoted),

@@ -1,0 +1,28 @@
+"""Telling a record whose header is broken from a file that is no record at all."""
+
+import re
+
+from thorganby_cli.games import GAMES, game_named
+from thorganby_cli.record.reader import line_types
+from thorganby_cli.record.source import LONGEST_LINE, as_utf8
+
+_HEADER_START = '{"type":"game"'
+
+
+def resembles_a_record(data: bytes) -> bool:
+    """Whether a line near the start is meant as a header or a move, whatever its quotes and commas."""
+    text = as_utf8(data[:LONGEST_LINE]).decode(errors="ignore").lower()
+    if _HEADER_START.startswith(re.sub(r"[\s\0]", "", text)):  # a crash may have left no more than that
+        return True
+    types = "|".join(name for game in GAMES for name in line_types(game_named(game)))
+    signs = (
+        _field("type", "game"),
+        _field("game", "|".join(game.replace("-", ".") for game in GAMES)),
+        _field("type", types) + r"[^\w\n]{1,9}player",
+    )
+    # Only inside an object, or where a line starts with the field: prose and code may mention one.
+    return any(re.search(rf"^[^\w\n{{]*+(?:\{{.*?)?{sign}", text, re.MULTILINE) for sign in signs)
+
+
+def _field(name: str, values: str) -> str:
+    return rf"\b{name}[^\w\n]{{0,3}}:[^\w\n]{{0,4}}(?:{values})(?![\w-])"
