@@ -1,8 +1,6 @@
 """The report in a real Chromium."""
 
-import os
 import re
-import shutil
 
 import pytest
 
@@ -10,25 +8,9 @@ from tests.helpers import RECORDS, record, run
 from tests.openings import SHARED_SHED, TOWN_OPENING, WHOLE_GAME
 
 TUTORIAL = RECORDS / "little-town" / "tutorial.jsonl"
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-# Without these, Chromium calls its makers when it starts.
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PHONE = {"width": 360, "height": 740}
 # A name can hold no colon.
 MARKUP = '</script></title></style></svg><img src=x onerror=alert(1)><b id="made">\'&lt;{{7*7}}'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if path is None:
-        required = os.environ.get("CI") == "true" or os.environ.get("THORGANBY_REQUIRE_BROWSER")
-        give_up = pytest.fail if required else pytest.skip
-        give_up(f"the report was not tested in a browser: none of {', '.join(BROWSERS)} is on PATH")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import re
 from collections import Counter
+from html import unescape
 from html.parser import HTMLParser
 from math import dist
 from pathlib import Path
@@ -131,6 +132,27 @@ def test_untracked_piles_get_a_sample_of_every_kind():
     assert len(tiles(html, "Terrain")) == 3 * 3
     assert sum(tile[-1] == "supply" for tile in tiles(html, "Building tiles")) == 9 * 3
     assert len(pages(html, "Common area")) == 4
+
+
+def version_on_every_hex(html):
+    (version,) = set(re.findall(r"edition (.*?)</span></header>", unescape(html)))
+    assert {tile.count(version) for tile in tiles(html, "Terrain")} == {4}
+    assert {tile.count(version) for tile in tiles(html, "Building tiles")} == {1}
+    return version
+
+
+def test_every_tile_has_a_version_that_changes_only_with_the_values():
+    usual = version_on_every_hex(printed())
+    assert usual.startswith("0.1-a · ")
+    changes = ["buildings.smithy.vp = 1", "buildings.smithy.vp = 2", "carts.speed = 2"]
+    same, *others = (version_on_every_hex(with_rules(change).stdout) for change in changes)
+    assert same == usual
+    assert len({usual, *others}) == 3
+
+
+def test_the_aid_lists_every_building():
+    kinds = "".join(f"buildings.hut{number} = {{ cost = {{}}, vp = 1 }}\n" for number in range(130))
+    assert "hut129" in with_rules(kinds, "little-town").stdout
 
 
 def test_the_aid_tells_ours_from_the_rulebooks_and_the_changed():

@@ -15,14 +15,13 @@ from thorganby_cli.games.thorganby.storage import spaces, stored
 from thorganby_cli.games.thorganby.tiles import tiles_left
 from thorganby_cli.views import svg
 from thorganby_cli.views.report.film import Fact, Film, Piece
+from thorganby_cli.views.terrain import tints
 
 HEX = 100
 _TILES, _BUILDINGS, _TOKENS = range(3)
 _TOKENS_IN_A_ROW = 3
 _TOKEN_WIDTH, _TOKEN_HEIGHT = 31, 22
 _WIDEST_GAP = 3
-_OWN_COLOURS = ("forest", "field", "mountain")
-_OTHER_COLOURS = 5
 
 
 class Placed(Piece, frozen=True):
@@ -90,8 +89,8 @@ def _squeezed(numbers: Iterable[int]) -> dict[int, int]:
 
 def contents(state: State, film: Film) -> dict[str, Any]:
     pieces = {slot: [clip.piece for clip in film.clips(slot)] for slot in _areas(state)}
-    terrains = dict.fromkeys(p.terrain for some in pieces.values() for p in some if isinstance(p, Tile))
-    others = [terrain for terrain in terrains if terrain not in _OWN_COLOURS]
+    # A change of rules may have removed a terrain that is on the table.
+    laid = [piece.terrain for some in pieces.values() for piece in some if isinstance(piece, Tile)]
     return {
         "hex": HEX,
         "label": label,
@@ -99,7 +98,7 @@ def contents(state: State, film: Film) -> dict[str, Any]:
             slot: Frame(hex_ for piece in some if isinstance(piece, Placed) for hex_ in piece.hexes)
             for slot, some in pieces.items()
         },
-        "colours": {t: f"land{others.index(t) % _OTHER_COLOURS}" if t in others else t for t in terrains},
+        "tints": tints([*state.rules.terrains, *laid]),
     }
 
 

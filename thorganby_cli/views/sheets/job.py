@@ -1,21 +1,22 @@
-"""What is to be printed, whose values it shows, and what had to be left out."""
+"""What is to be printed, whose values it shows, and what was too large for the pages."""
 
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from markupsafe import Markup
 
+from thorganby_cli.analysis.identity import identify
 from thorganby_cli.core.diagnostics import Key, as_key
 from thorganby_cli.core.game import AnyGame
-from thorganby_cli.core.words import amounts
+from thorganby_cli.core.words import amount, listed, quoted
 from thorganby_cli.rules.merging import value_at
 from thorganby_cli.rules.origins import Origin, origin, origin_in_words
-from thorganby_cli.views.svg import escaped
+from thorganby_cli.views.sheets.lettering import LEGIBLE, Line, Paragraph, set_in_box, whole
 
 T = TypeVar("T")
 
 SIGNS: dict[Origin, str] = {"ours": "†", "changed": "‡"}
-MOST_ROWS = 120
+_VERSION_DIGITS = 6
 
 
 class Job:
@@ -26,6 +27,7 @@ class Job:
         self.edition = edition
         self.rules = rules
         self.state = state
+        self.version = f"{edition} · {identify(game, edition, rules).id[:_VERSION_DIGITS]}"
         self.omissions: list[str] = []
 
     def omit(self, what: str) -> None:
@@ -37,9 +39,16 @@ class Job:
             self.omit(f"only {most} of the {count} {what} are printed")
         return min(count, most)
 
-    def first(self, things: Iterable[T], what: str, most: int = MOST_ROWS) -> list[T]:
+    def first(self, things: Iterable[T], what: str, most: int) -> list[T]:
         every = list(things)
         return every[: self.capped(len(every), most, what)]
+
+    def lettered(self, name: str, paragraphs: Iterable[Paragraph], width: float, height: float) -> list[Line]:
+        """The text of the piece with this name. All of it is printed, with a warning if it is very small."""
+        lines = set_in_box(tuple(paragraphs), width, height)
+        if any(line.size < LEGIBLE for line in lines):
+            self.omit(f"{quoted(name)} has so much text that some is smaller than 5 points on its pieces")
+        return lines
 
     def mark(self, *keys: str | Key) -> Markup:
         """The signs for these keys' values. With no key, the sign for a ruling of ours."""
@@ -50,8 +59,10 @@ class Job:
     def value(self, key: str | Key) -> Markup:
         """A number or amounts of the rules, with its sign."""
         value = value_at(self.rules, as_key(key))
-        text = amounts(value) if isinstance(value, dict) else value
-        return Markup("<b>{}</b>").format(escaped(text)) + self.mark(key)
+        if isinstance(value, dict):
+            goods = [amount(count, good) for good, count in value.items() if count]
+            value = listed(goods, most=len(goods)) or "nothing"
+        return Markup("<b>{}</b>").format(whole(str(value))) + self.mark(key)
 
     def legend(self) -> dict[str, str]:
         return {sign: origin_in_words(self.game, whose) for whose, sign in SIGNS.items()}

@@ -31,15 +31,14 @@ def contents(job: Job) -> dict[str, Any]:
     rules: Rules = job.rules
     names = [job.state.side] if job.state else job.first(rules.boards, "boards", _MOST_BOARDS)
     boards = [rules.boards[name] for name in names]
-    buildings = job.first(rules.buildings, "buildings")
     return {
         "plans": [plan for name in names for plan in _plans(name, rules.boards[name])],
         "letters": COLUMNS[: max((len(rows[0]) for rows in boards), default=0)],
         "numbers": range(1, max(map(len, boards), default=0) + 1),
         "yields": [f"{YIELDS[letter]} from a {terrain}" for letter, terrain in TERRAINS.items()],
-        "effects": {id_: effect_in_words(rules.buildings[id_]) for id_ in buildings},
-        "effect_keys": {id_: _effect_keys(job, id_) for id_ in buildings},
-        "goals": {id_: wording(rules, id_) for id_ in job.first(rules.goals, "goals")},
+        "effects": {id_: effect_in_words(rules.buildings[id_]) for id_ in rules.buildings},
+        "effect_keys": {id_: _effect_keys(job, id_) for id_ in rules.buildings},
+        "goals": {id_: wording(rules, id_) for id_ in rules.goals},
     }
 
 

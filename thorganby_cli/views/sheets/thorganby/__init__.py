@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from thorganby_cli.core.words import quoted
+from thorganby_cli.games.thorganby.allocation import workplaces
 from thorganby_cli.games.thorganby.hexes import MIDDLE, coordinates, label, read_hex
 from thorganby_cli.games.thorganby.housing import population
 from thorganby_cli.games.thorganby.rules import TIERS, Rules
@@ -13,11 +14,12 @@ from thorganby_cli.games.thorganby.setup import USUAL_BOARD
 from thorganby_cli.games.thorganby.tiles import rounds_after_the_final_tile
 from thorganby_cli.views.sheets.job import Job
 from thorganby_cli.views.sheets.thorganby import mats, tiles
+from thorganby_cli.views.terrain import tints
 
 _MOST_SEATS = 8
 _MOST_BOARDS = 16
 _TILES_ON_TWO_PAGES = 10
-_ROUNDS_ON_A_PAGE = 28
+_USUAL_ROUNDS = 28
 _TOKENS = {"raw": 39, "intermediate": 26, "advanced": 13}  # whole rows
 
 
@@ -34,8 +36,10 @@ def contents(job: Job) -> dict[str, Any]:
     terrain, buildings = tiles.supply(job)
     tall = not rules.eras or len(terrain) > _TILES_ON_TWO_PAGES
     houses = job.capped(rules.house.max, 14, "houses of each player")
+    rounds = job.capped(_rounds(rules, len(seats)), 2 * _USUAL_ROUNDS, "rounds of a planning sheet")
     return {
         "hex": mats.HEX,
+        "tints": tints(rules.terrains),
         "common": mats.mats(coordinates(MIDDLE), 2, 2 if tall else 1, mats.PAGE_ROWS, {}),
         "middle": label(MIDDLE),
         "players": [player for player, _ in seats],
@@ -52,11 +56,9 @@ def contents(job: Job) -> dict[str, Any]:
         "tokens": {
             id_: _TOKENS[rules.goods[id_].tier] for id_ in job.first(rules.goods, "kinds of token", 24)
         },
-        "rounds": job.capped(_rounds(rules, len(seats)), 2 * _ROUNDS_ON_A_PAGE, "rounds of a planning sheet"),
-        "eras": job.first(rules.eras, "eras", tiles.MOST_ERAS),
+        "rounds": rounds,
+        "allocations": _most_allocations(job, rounds),
         "tiers": TIERS,
-        "kinds": job.first(rules.buildings, "kinds of building"),
-        "goods": job.first(rules.goods, "goods"),
     }
 
 
@@ -88,6 +90,17 @@ def _home(job: Job, board: str) -> list[mats.Mat]:
 
 def _rounds(rules: Rules, players: int) -> int:
     if not rules.eras:
-        return _ROUNDS_ON_A_PAGE
+        return _USUAL_ROUNDS
     placed = sum(sum(era.terrain.values()) + sum(era.buildings.values()) for era in rules.eras)
     return placed + rounds_after_the_final_tile(rules, players)
+
+
+def _most_allocations(job: Job, rounds: int) -> int:
+    """Each allocation of a plan needs a settler and a building of its own, and a round adds one tile."""
+    rules: Rules = job.rules
+    players = job.state.players if job.state else []
+    # A waiver or a change of rules may have left a player with more than these rules allow.
+    houses = max([rules.house.max, *(player.houses for player in players)])
+    standing = max([0, *(len(workplaces(job.state, player)) for player in players)])
+    to_come = sum(sum(era.buildings.values()) for era in rules.eras) if rules.eras else rounds
+    return min(population(rules, houses), max(standing, rules.starting_buildings.max) + min(to_come, rounds))

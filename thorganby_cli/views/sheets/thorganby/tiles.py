@@ -5,20 +5,21 @@ from itertools import cycle
 
 from msgspec import Struct
 
-from thorganby_cli.core.words import amount
+from thorganby_cli.core.words import amount, plural
 from thorganby_cli.games.thorganby.hexes import coordinates, read_hex, rotations
-from thorganby_cli.games.thorganby.rules import Kind, Rules
+from thorganby_cli.games.thorganby.rules import Rules
 from thorganby_cli.games.thorganby.setup import printed_sites, starting_kinds
 from thorganby_cli.views.sheets.job import Job
+from thorganby_cli.views.sheets.lettering import Line, Paragraph
 from thorganby_cli.views.sheets.thorganby.mats import HEX
 from thorganby_cli.views.svg import Axial, bounds
 
 _DIAMOND = [(0, 0), (1, 0), (0, 1), (1, 1)]
-MOST_ERAS = 12
+_MOST_ERAS = 12
 _MOST_TERRAIN = 24
 _MOST_BUILDINGS = 60
 _SAMPLES = 3
-_RECIPE_LINES = 3
+_FACE = 25, 16.8  # between the box for a label and the version
 
 
 class TerrainTile(Struct):
@@ -28,15 +29,14 @@ class TerrainTile(Struct):
 
 
 class BuildingTile(Struct):
-    kind: str
     pile: str
-    recipe: list[str]
+    lines: list[Line]
 
 
 def supply(job: Job) -> tuple[list[TerrainTile], list[BuildingTile]]:
     """The tiles of every era; or a few of each kind, if the piles are not tracked."""
     rules: Rules = job.rules
-    eras = enumerate(job.first(rules.eras, "eras", MOST_ERAS), 1)
+    eras = enumerate(job.first(rules.eras, "eras", _MOST_ERAS), 1)
     piles = {f"era {number}": (era.terrain, era.buildings) for number, era in eras} or {
         "supply": (dict.fromkeys(rules.terrains, _SAMPLES), dict.fromkeys(rules.buildings, _SAMPLES))
     }
@@ -61,7 +61,7 @@ def starting_buildings(job: Job, boards: list[str]) -> list[BuildingTile]:
 
 def _buildings(job: Job, counts: Mapping[str, int], pile: str) -> list[BuildingTile]:
     kinds = _dealt(job, counts, _MOST_BUILDINGS, f"building tiles ({pile})")
-    return [BuildingTile(kind, pile, _recipe(job.rules.buildings[kind])) for kind in kinds]
+    return [BuildingTile(pile, _face(job, kind)) for kind in kinds]
 
 
 def _dealt(job: Job, counts: Mapping[str, int], most: int, what: str) -> Iterator[str]:
@@ -80,10 +80,20 @@ def _flattest(shape: list[str]) -> list[Axial]:
     return min(turns, key=lambda hexes: round(bounds(hexes, HEX)[3]))
 
 
-def _recipe(kind: Kind) -> list[str]:
-    takes = [amount(count, good) for good, count in kind.takes.items()]
-    makes = [amount(count, good) for good, count in kind.makes.items()] or ["nothing"]
-    if len(takes) + len(makes) > _RECIPE_LINES:
-        return ["see the aid"]
-    takes[1:] = [f"+ {text}" for text in takes[1:]]
-    return [*takes, f"→ {makes[0]}", *(f"+ {text}" for text in makes[1:])]
+def _face(job: Job, id_: str) -> list[Line]:
+    rules: Rules = job.rules
+    kind, title = rules.buildings[id_], rules.title(id_)
+    first, *rest = _sum_of(kind.makes) or ["nothing"]
+    *terrains, last = kind.terrain
+    paragraphs = [
+        Paragraph((title,), 3.4, bold=True),
+        Paragraph((plural(kind.settlers, "settler"), f"· \u00d7{kind.batches}"), 2.7, bold=True),
+        Paragraph((*_sum_of(kind.takes), f"→ {first}", *rest), 2.6),
+        Paragraph((*(f"{terrain} /" for terrain in terrains), last, f"· {kind.vp} VP"), 2.2),
+    ]
+    return job.lettered(title, paragraphs, *_FACE)
+
+
+def _sum_of(goods: Mapping[str, int]) -> list[str]:
+    terms = [amount(count, good) for good, count in goods.items()]
+    return terms[:1] + [f"+ {term}" for term in terms[1:]]
