@@ -1,6 +1,7 @@
 """From the text of a rules file to its values, and the line on which each key stands.
 
 tomllib does the parsing. It knows no lines and forgives nothing, so one pass over the text comes first.
+That pass also holds a file to TOML 1.0. Python 3.15 reads 1.1, and a file must open for the whole group.
 """
 
 import re
@@ -29,6 +30,7 @@ _TOKEN = re.compile(
 _NULL = "nan"  # TOML has no null, and a real nan is refused
 _WORDS = {"true": "true", "false": "false", "null": _NULL}
 _WHERE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
+_NEW_ESCAPE = re.compile(r'"(?:[^\\]|\\[^ex])*+\\[ex]')
 _MOST_TOKENS = 200_000  # more than fit in the header of a record
 
 
@@ -42,10 +44,16 @@ class BadText(Exception):
 def read_toml(text: str, deepest: int) -> tuple[dict[str, Any], Lines]:
     scan = _Scan(deepest)
     tidy = "".join(scan.tidied(token.lastgroup, token[0]) for token in _TOKEN.finditer(text))
+    faults = [scan.too_new] if scan.too_new else []
     try:
-        return tomllib.loads(tidy, parse_float=_fraction), scan.lines
+        values = tomllib.loads(tidy, parse_float=_fraction)
     except tomllib.TOMLDecodeError as error:
-        raise _malformed(tidy, str(error)) from None
+        faults.append(_located(tidy, str(error)))
+    if faults:
+        line, cause = min(faults, key=lambda fault: fault[0])
+        problem, help = _explained(tidy.split("\n")[line - 1].strip(), cause)
+        raise BadText(line, Refusal("bad-rules", problem, help=[help]))
+    return values, scan.lines
 
 
 def _fraction(text: str) -> float | None:
@@ -57,6 +65,9 @@ class _Scan:
 
     def __init__(self, deepest: int) -> None:
         self.lines: Lines = {}
+        self.too_new: tuple[int, str] | None = None
+        """The line of the first thing that only TOML 1.1 allows, and what it is."""
+        self._previous = ""
         self._deepest = deepest
         self._line = 1
         self._tokens = 0
@@ -73,6 +84,7 @@ class _Scan:
     def tidied(self, kind: str | None, token: str) -> str:
         if kind in ("remark", "space"):
             return " "
+        self._note_if_too_new(kind, token)
         if kind == "newline":
             if not self._open:
                 self._key, self._in_key, self._heading = self._table, True, 0
@@ -87,6 +99,17 @@ class _Scan:
             raise self._too_large(f"the rules are nested more than {self._deepest} deep")
         self._line += token.count("\n")
         return token
+
+    def _note_if_too_new(self, kind: str | None, token: str) -> None:
+        previous, self._previous = self._previous, token
+        if self.too_new:
+            return
+        if kind == "newline" and self._open and not self._open[-1][1]:
+            self.too_new = self._line, "Unclosed inline table"
+        elif (previous, token) == (",", "}"):
+            self.too_new = self._line, "Trailing comma in an inline table"
+        elif escape := _NEW_ESCAPE.match(token):
+            self.too_new = self._line + escape[0].count("\n"), "Unescaped '\\' in a string"
 
     def _name(self, token: str) -> str:
         if not token.isascii() and token[0] not in "\"'":
@@ -144,12 +167,11 @@ def _unquoted(name: str) -> str:
         return name
 
 
-def _malformed(text: str, error: str) -> BadText:
+def _located(text: str, error: str) -> tuple[int, str]:
+    """The line and the cause of an error of tomllib's."""
     match = _WHERE.fullmatch(error)
     cause, number = (match[1], match[2]) if match else (error, None)
-    line = int(number) if number else text.rstrip().count("\n") + 1
-    problem, help = _explained(text.split("\n")[line - 1].strip(), cause)
-    return BadText(line, Refusal("bad-rules", problem, help=[help]))
+    return int(number) if number else text.rstrip().count("\n") + 1, cause
 
 
 def _explained(line: str, cause: str) -> tuple[str, str]:
