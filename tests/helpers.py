@@ -17,6 +17,11 @@ from thorganby_cli.cli import main
 ROOT = Path(__file__).parent.parent
 RECORDS = ROOT / "records"
 PROGRAM = [sys.executable, "-m", "thorganby_cli"]
+WINDOWS = sys.platform == "win32"
+
+posix = pytest.mark.skipif(WINDOWS, reason="needs POSIX")
+full_disk = pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+windows = pytest.mark.skipif(not WINDOWS, reason="needs Windows")
 
 
 class Run(NamedTuple):
@@ -35,9 +40,15 @@ class Run(NamedTuple):
 
 
 def needs(program):
-    """Skips a test where the program is missing, but never in CI."""
-    missing = not shutil.which(program) and not os.environ.get("CI")
+    """Skips a test where the program is missing, but never in CI on Linux. Windows has none of them."""
+    required = os.environ.get("CI") and sys.platform == "linux"
+    missing = WINDOWS or not (shutil.which(program) or required)
     return pytest.mark.skipif(missing, reason=f"needs {program}")
+
+
+def slashed(text):
+    """With the paths in it as Linux prints them."""
+    return text.replace(os.sep, "/")
 
 
 def record(*lines):
@@ -65,10 +76,12 @@ def run(*args, stdin=b"", columns=80):
 
 def run_process(*args, stdin=b"", env=None, **options):
     """Run a command as a process of its own. `env` adds to the environment; `options` go to subprocess."""
+    typed = stdin.encode() if isinstance(stdin, str) else stdin
+    options["input" if isinstance(typed, bytes) else "stdin"] = typed
     done = subprocess.run(
         [*PROGRAM, *map(str, args)],
-        input=stdin.encode() if isinstance(stdin, str) else stdin,
         env={**os.environ, "COLUMNS": "80", **(env or {})},
         **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 120, **options},
     )
-    return Run(done.returncode, (done.stdout or b"").decode(), (done.stderr or b"").decode())
+    out, err = ((data or b"").decode().replace(os.linesep, "\n") for data in (done.stdout, done.stderr))
+    return Run(done.returncode, out, err)

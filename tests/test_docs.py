@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 import pytest
 
-from tests.helpers import ROOT
+from tests.helpers import ROOT, needs
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FENCED = re.compile(r"^( *)```(\w*).*\n((?:.*\n)*?)\1```$", re.MULTILINE)
@@ -97,6 +97,7 @@ def pycon_faults(text, folder):
     return faults
 
 
+@needs("bash")
 @pytest.mark.parametrize(
     "page",
     [page for page in PAGES if re.search("```(console|pycon)", page.read_text("utf-8"))],
@@ -110,6 +111,7 @@ def test_the_pages_examples_print_what_it_shows(page, tmp_path):
         pytest.fail("\n".join(faults), pytrace=False)
 
 
+@needs("bash")
 @pytest.mark.parametrize(
     ("session", "faults"),
     [

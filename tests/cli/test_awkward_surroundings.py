@@ -6,13 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import record, run, run_process
+from tests.helpers import full_disk, posix, record, run, run_process
 from tests.openings import HEADER, SETUP, TOWN
 from thorganby_cli.record.source import LONGEST_LINE
 
 ASCII = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 NAMED = {**TOWN, "players": ["\u00c5sa", "\u00c5ke"]}
-posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
 
 
 def lines(file):
@@ -93,7 +92,7 @@ def test_a_link_loop_is_not_called_missing(saved, command):
     assert "symbolic links" in run(*command, "loop.jsonl").stderr
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@full_disk
 def test_a_failed_echo_says_that_the_entry_is_saved(saved):
     with open("/dev/full", "wb") as full:
         done = run_process("add", saved(TOWN), "a b5", stdout=full)

@@ -1,4 +1,4 @@
-from tests.helpers import record, run
+from tests.helpers import record, run, slashed
 from tests.openings import ROUND_ONE, SETUP, TOWN_OPENING, adjust
 
 HOUSE = {"type": "house", "player": "Ann"}
@@ -10,8 +10,8 @@ def test_verdicts_diagnostics_and_summary(saved, snapshot):
     saved(*TOWN_OPENING, {"type": "note", "text": "tea " * 30, "allow": ["mismatch"]}, name="games/c.jsonl")
     status, out, err = run("check", "missing.jsonl", "games")
     assert status == 2
-    assert out == snapshot(name="stdout")
-    assert err == snapshot(name="stderr")
+    assert slashed(out) == snapshot(name="stdout")
+    assert slashed(err) == snapshot(name="stderr")
 
 
 def test_one_bad_record_is_status_1_and_does_not_stop_the_rest(saved):

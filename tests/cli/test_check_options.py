@@ -7,7 +7,7 @@ import pexpect
 import pyte
 import pytest
 
-from tests.helpers import run
+from tests.helpers import posix, run
 from tests.openings import HEADER, SETUP, WHOLE_GAME, adjust
 
 NEEDLESS = {"type": "note", "text": "tea", "allow": ["mismatch"]}
@@ -62,12 +62,12 @@ def test_keep_going_stops_only_at_what_cannot_be_waived(saved):
 
 def test_junit_has_a_case_for_each_record(saved):
     odd = "<A&\x1b\uffff>"
-    good, bad = saved(*SETUP, NEEDLESS), saved(HEADER, {"type": "house", "player": odd}, name="bad\x01.jsonl")
+    good, bad = saved(*SETUP, NEEDLESS), saved(HEADER, {"type": "house", "player": odd}, name="bad\x7f.jsonl")
     assert run("check", good, bad, "missing.jsonl", "--junit", "out/report.xml", "--json").status == 2
     (suite,) = ElementTree.parse("out/report.xml").getroot()
     assert [suite.get(count) for count in ("tests", "failures", "errors")] == ["3", "1", "1"]
     assert [case[0].tag for case in suite] == ["system-err", "failure", "error"]
-    assert (suite[1].get("name"), suite[1].get("line")) == ("bad\\x01.jsonl", "2")
+    assert (suite[1].get("name"), suite[1].get("line")) == ("bad\\x7f.jsonl", "2")
     assert suite[1][0].get("type") == "unknown-name"
     assert "<A&\\x1b\\uffff>" in suite[1][0].text
     assert run("check", good, "--junit", "out/report.xml").status == 0
@@ -80,6 +80,7 @@ def test_junit_never_overwrites_a_record(saved, name):
     assert Path(name).read_bytes() == before
 
 
+@posix
 @pytest.mark.parametrize(("patience", "redirect"), [(0, ""), (0, "> out"), (600, "")])
 def test_the_bar_shows_on_a_long_run_and_leaves_no_trace(saved, patience, redirect):
     for name in "abc":

@@ -2,12 +2,13 @@ import os
 
 import pytest
 
+from tests.helpers import posix, slashed
 from thorganby_cli.cli.finder import find_records
 from thorganby_cli.core.diagnostics import CannotRun
 
 
 def paths(*given):
-    return [found.path for found in find_records(list(given))]
+    return [slashed(found.path) for found in find_records(list(given))]
 
 
 def test_folders_are_searched_at_any_depth_in_any_case_and_by_name(saved):
@@ -20,6 +21,7 @@ def test_a_named_file_may_have_any_suffix_and_keeps_its_place(saved):
     assert paths(saved(name="z.txt"), saved(name="a.jsonl")) == ["z.txt", "a.jsonl"]
 
 
+@posix
 def test_each_file_comes_once_in_spite_of_links_and_loops(saved):
     saved(name="f/a.jsonl")
     os.symlink("a.jsonl", "f/b.jsonl")
@@ -28,6 +30,7 @@ def test_each_file_comes_once_in_spite_of_links_and_loops(saved):
     assert paths("f/a.jsonl", "f", "./f/a.jsonl") == ["f/a.jsonl"]
 
 
+@posix
 def test_what_cannot_be_read_is_reported_and_the_search_goes_on(saved, monkeypatch):
     saved(name="f/locked/a.jsonl")
     saved(name="f/z.jsonl")

@@ -1,14 +1,13 @@
 """What holds for every command: help, exit statuses, and output that goes wrong."""
 
 import os
-import pty
 import signal
 import subprocess
 import sys
 
 import pytest
 
-from tests.helpers import PROGRAM, run, run_process
+from tests.helpers import PROGRAM, full_disk, posix, run, run_process
 from tests.openings import HEADER, SETUP, WHOLE_GAME
 from thorganby_cli.cli.commands import COMMANDS
 from thorganby_cli.version import VERSION
@@ -85,7 +84,7 @@ def test_a_closed_pipe_is_141_and_silent(args, unbuffered):
     assert result == (141, "", "")
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@full_disk
 @pytest.mark.parametrize("args", WRITERS)
 def test_a_full_disk_is_2_with_one_line(args):
     with open("/dev/full", "w") as full:
@@ -94,6 +93,7 @@ def test_a_full_disk_is_2_with_one_line(args):
     assert "No space left" in result.stderr
 
 
+@posix
 def test_ctrl_c_stops_the_workers_quietly(tmp_path):
     for index in range(800):
         (tmp_path / f"{index}.jsonl").write_bytes(WHOLE_GAME.read_bytes())
@@ -111,6 +111,7 @@ def test_ctrl_c_stops_the_workers_quietly(tmp_path):
     assert (process.returncode, err) == (130, b"")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux allows such a file name")
 @pytest.mark.parametrize("flags", [[], ["--json"]])
 def test_odd_names_in_an_ascii_locale(saved, flags):
     file = saved(HEADER | {"players": ["Zo\u00eb", "Bo"]}, {"type": "stop"}, name="caf\udce9\n.jsonl")
@@ -131,9 +132,10 @@ def test_a_records_text_cannot_steer_the_terminal(command, saved):
     assert "\\x9b\\u202e[b]" in shown
 
 
+@posix
 @pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])
 def test_colour_at_a_terminal_unless_declined(no_color, coloured):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     run_process("check", "-", stderr=theirs, env={"NO_COLOR": no_color, "TERM": "xterm"})
     shown = os.read(ours, 4096)
     os.close(ours)

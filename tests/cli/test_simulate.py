@@ -8,7 +8,7 @@ import tracemalloc
 import pexpect
 import pytest
 
-from tests.helpers import PROGRAM, run, run_process
+from tests.helpers import PROGRAM, posix, run, run_process
 from thorganby_cli.games import GAMES
 
 QUICK = ("simulate", "--bots", "random", "--jobs", 1)
@@ -177,6 +177,7 @@ def test_memory_does_not_grow_with_the_games():
     assert peak(80) < peak(20) + 300_000  # keeping each game would take over a megabyte
 
 
+@posix
 @pytest.mark.parametrize("jobs", ["1", "2"])
 def test_ctrl_c_reports_the_games_played_so_far(jobs, folder):
     command = [
@@ -205,6 +206,7 @@ def test_ctrl_c_reports_the_games_played_so_far(jobs, folder):
     assert run("check", "o").status == 0
 
 
+@posix
 def test_a_terminal_shows_progress():
     with pexpect.spawn(
         PROGRAM[0],

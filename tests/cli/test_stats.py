@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from tests.helpers import RECORDS, record, run, run_process
+from tests.helpers import RECORDS, record, run, run_process, slashed
 from tests.openings import adjust
 from tests.short_games import VILLAGE, town, towns
 
@@ -17,7 +17,7 @@ def folder(saved):
 def test_text(folder, snapshot):
     done = run("stats", folder)
     assert (done.status, done.stderr) == (1, "")
-    assert done.stdout == snapshot
+    assert slashed(done.stdout) == snapshot
 
 
 def test_a_small_generated_irregular_group_is_labelled_and_suggests_nothing():

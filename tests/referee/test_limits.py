@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.helpers import PROGRAM, record, run, run_process
+from tests.helpers import PROGRAM, posix, record, run, run_process
 from tests.openings import HEADER, TOWN, adjust
 from tests.verdicts import accepted, error_in, refused
 from thorganby_cli import replay
@@ -176,6 +176,7 @@ def test_the_lines_of_a_rules_file(lines, codes):
     assert [d["code"] for d in checked["diagnostics"]] == codes
 
 
+@posix
 def test_a_record_with_the_longest_name_can_be_written(saved):
     assert run("pin", saved(TOWN, name="x" * 249 + ".jsonl")).status == 0
 

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.helpers import RECORDS, ROOT, record, run, run_process
+from tests.helpers import RECORDS, ROOT, full_disk, record, run, run_process
 from tests.openings import TOWN
 from thorganby_cli.cli import log
 from thorganby_cli.games import GAMES
@@ -196,7 +196,7 @@ def test_a_report_that_cannot_be_written_leaves_the_old_one(saved):
     assert (done.status, Path("report.xml").read_text(), len(os.listdir())) == (2, "<testsuites/>", 2)
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@full_disk
 @pytest.mark.parametrize(
     ("command", "said"),
     [

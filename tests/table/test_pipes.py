@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.helpers import PROGRAM, record, run
+from tests.helpers import PROGRAM, posix, record, run
 from tests.openings import HEADER, TOWN
 from tests.table.scorebook import THREE_ROUNDS
 from thorganby_cli.record import writer
@@ -102,7 +102,7 @@ def test_a_long_record_is_read_again_after_another_writer(saved):
     assert run("check", book.path).status == 0
 
 
-@pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits and signals")
+@posix
 @pytest.mark.parametrize("killed", [False, True])
 def test_a_full_disk_or_a_kill_in_mid_line_leaves_a_sound_record(saved, killed):
     import resource

@@ -5,10 +5,10 @@ import time
 
 import pytest
 
-from tests.helpers import PROGRAM, RECORDS, run
+from tests.helpers import PROGRAM, RECORDS, posix, run
 from tests.table.scorebook import SETTLED, THREE_ROUNDS, Book, without_stamps
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs a pty")
+pytestmark = posix
 
 _PATIENCE = 60  # only a failing test waits this long
 

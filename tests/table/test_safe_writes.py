@@ -1,7 +1,6 @@
 """Nothing is lost, shown with real processes."""
 
 import codecs
-import os
 import signal
 import stat
 import subprocess
@@ -9,12 +8,10 @@ import sys
 
 import pytest
 
-from tests.helpers import PROGRAM, run, run_process
+from tests.helpers import PROGRAM, posix, run, run_process
 from tests.table.scorebook import SETTLED, Book
 from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.record import writer
-
-posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, limits or links")
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from tests.helpers import RECORDS, run
+from tests.helpers import RECORDS, run, slashed
 from thorganby_cli.views import svg
 
 HEADER = {"type": "game", "format": 1, "game": "thorganby", "edition": "0.1-a", "players": ["Ann", "Bo"]}
@@ -202,7 +202,7 @@ def test_huge_values_are_capped_and_said():
         "only 24 of the 1000001 terrain tiles",
         'only 1 of the 2 terrain hexes of the board "far"',
     ):
-        assert said in done.stderr
+        assert said in slashed(done.stderr)
         assert said in Parsed(done.stdout).text
     assert "field" in [tile[0] for tile in tiles(done.stdout, "Terrain")]
 

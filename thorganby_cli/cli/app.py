@@ -77,11 +77,11 @@ def run(argv: Sequence[str] | None) -> int:
             return _invoke(argv)
         finally:
             output.flush()
-    except BrokenPipeError:
-        return CLOSED_PIPE
     except CannotRun as error:
         return _fail(str(error), explained=_faults_of(error))
     except OSError as error:
+        if output.is_closed_pipe(error):
+            return CLOSED_PIPE
         return _fail(f"{error.filename or 'cannot go on'}: {error.strerror or error}")
     except typer.Abort:
         return _fail("the input ended before the answer")
@@ -96,8 +96,8 @@ def _invoke(argv: Sequence[str] | None) -> int:
     words = sys.argv[1:] if argv is None else argv
     program = build(words[0] if words else None)
     try:
-        # Given None, typer reads the arguments itself and expands wildcards on Windows.
-        status = program.main(argv if words else ["--help"], PROGRAM, standalone_mode=False)
+        # Given None, typer would expand wildcards and variables in every argument on Windows.
+        status = program.main(words or ["--help"], PROGRAM, standalone_mode=False)
     except SystemExit as end:
         if isinstance(end.__context__, BrokenPipeError):  # typer would make that status 1
             raise end.__context__ from None

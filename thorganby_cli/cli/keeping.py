@@ -4,6 +4,7 @@ import sys
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.statuses import RECORD_ERROR
+from thorganby_cli.cli.terminal import is_terminal
 from thorganby_cli.core.shorthand import Hint
 from thorganby_cli.record.source import oversize_line
 from thorganby_cli.referee.position import Position
@@ -21,7 +22,7 @@ from thorganby_cli.views.entries import (
 
 
 def at_a_terminal() -> bool:
-    return bool(sys.stdin and sys.stdin.isatty() and sys.stdout.isatty())
+    return is_terminal(sys.stdin) and is_terminal(sys.stdout)
 
 
 def errors_text(unsound: Unsound) -> list[str]:

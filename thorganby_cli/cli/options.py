@@ -1,17 +1,37 @@
 """The arguments and options that several commands share."""
 
+import os
 import re
-from typing import Annotated
+import sys
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from thorganby_cli.core.diagnostics import CannotRun
 
+
+def many_paths(metavar: str, help: str) -> Any:
+    """An argument of one or more paths. Windows' shells leave their wildcards to the program."""
+    return Argument(metavar=metavar, help=help, callback=expanded if sys.platform == "win32" else None)
+
+
+def expanded(paths: list[str]) -> list[str]:
+    """With `~`, variables and wildcards expanded. A name that exists is never read as a pattern."""
+    from glob import glob
+
+    def matches(typed: str) -> list[str]:
+        if os.path.lexists(typed):
+            return [typed]
+        path = os.path.expandvars(os.path.expanduser(typed))
+        plain_brackets = path.replace("[", "[[]")
+        return sorted(glob(plain_brackets, recursive=True) or glob(path, recursive=True)) or [path]
+
+    return [match for typed in paths for match in matches(typed)]
+
+
 File = Annotated[str, Argument(metavar="FILE", help="A record, or - for standard input.")]
 Written = Annotated[str, Argument(metavar="FILE", help="The record.")]
-Paths = Annotated[
-    list[str], Argument(metavar="PATH...", help="Records, folders of *.jsonl, or - for standard input.")
-]
+Paths = Annotated[list[str], many_paths("PATH...", "Records, folders of *.jsonl, or - for standard input.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON, one object on a line, diagnostics included.")]
 UpToLine = Annotated[
     int | None, Option("--line", min=1, metavar="N", help="Read the record up to and including line N.")

@@ -1,5 +1,6 @@
 """All that the program prints goes through here, so that no text of a user's can steer the terminal."""
 
+import errno
 import io
 import json
 import os
@@ -11,6 +12,7 @@ from typing import TextIO
 
 import msgspec
 
+from thorganby_cli.cli.terminal import is_terminal
 from thorganby_cli.core.diagnostics import CannotRun
 from thorganby_cli.views.text import Bad, Caution, Faint, Heading, visible
 
@@ -27,6 +29,10 @@ def prepare() -> None:
         raise CannotRun("cannot write the output: it is closed")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.platform == "win32" and (is_terminal(sys.stdout) or is_terminal(sys.stderr)):
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()  # the classic console prints colour codes as text until it is told not to
 
 
 def prepare_for_data() -> None:
@@ -83,6 +89,12 @@ def after_saving(done: str) -> Iterator[None]:
         raise CannotRun(f"{error}; {done}") from None
 
 
+def is_closed_pipe(error: OSError) -> bool:
+    """Windows calls a write to a closed pipe an invalid argument."""
+    invalid = error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and invalid)
+
+
 def drop_unwritten() -> None:
     """Give up on a stream that has failed, or Python would try it again on exit, and print a traceback."""
     for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
@@ -94,7 +106,7 @@ def drop_unwritten() -> None:
 
 
 def _write(stream: TextIO, lines: Iterable[str]) -> None:
-    coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    coloured = is_terminal(stream) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     for line in lines:
         colour = coloured and _COLOURS.get(type(line))
         with _writing():
@@ -105,7 +117,7 @@ def _write(stream: TextIO, lines: Iterable[str]) -> None:
 def _writing() -> Iterator[None]:
     try:
         yield
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if is_closed_pipe(error):
+            raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from None
         raise CannotWrite(f"cannot write the output: {error.strerror}") from None

@@ -7,11 +7,11 @@ from typing import Annotated
 
 from msgspec import Struct
 from msgspec.structs import asdict
-from typer import Argument, Option
+from typer import Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.finder import Found, find_records
-from thorganby_cli.cli.options import AsJson, Jobs
+from thorganby_cli.cli.options import AsJson, Jobs, many_paths
 from thorganby_cli.cli.parallel import ordered_map
 from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.core.diagnostics import CannotRun
@@ -33,7 +33,7 @@ class Pinned(Struct):
 
 
 def pin(
-    paths: Annotated[list[str], Argument(metavar="PATH...", help="Records, or folders of *.jsonl.")],
+    paths: Annotated[list[str], many_paths("PATH...", "Records, or folders of *.jsonl.")],
     update: Annotated[
         bool, Option("--update", help="Strike out pins that no longer hold, and show the differences.")
     ] = False,

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from time import monotonic
 from typing import TypeVar
 
+from thorganby_cli.cli.terminal import is_terminal
+
 T = TypeVar("T")
 
 PATIENCE = 0.5
@@ -20,8 +22,8 @@ _ECHO = len("^C")  # what a terminal writes after the bar when the run is interr
 class ProgressBar:
     def __init__(self, things: str, total: int = 0) -> None:
         self._things = things
-        self._wanted = bool(sys.stderr and sys.stderr.isatty()) and os.environ.get("TERM") != "dumb"
-        self._shares_the_screen = sys.stdout.isatty()
+        self._wanted = is_terminal(sys.stderr) and os.environ.get("TERM") != "dumb"
+        self._shares_the_screen = is_terminal(sys.stdout)
         self._total, self._done = total, 0
         self._drawn = ""
         self._started = monotonic()

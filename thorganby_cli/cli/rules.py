@@ -6,7 +6,7 @@ import typer
 from typer import Argument, Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.options import AsJson, UpToLine
+from thorganby_cli.cli.options import AsJson, UpToLine, many_paths
 from thorganby_cli.cli.rule_sources import built_in, faults_as_json, named_source, verdict_on
 from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.core.diagnostics import CannotRun
@@ -57,7 +57,7 @@ def export(game: Annotated[str, _GAME], edition: _Edition = None) -> None:
 
 @rules.command()
 def check(
-    files: Annotated[list[str], Argument(metavar="FILE...", help="Rules files, or - for standard input.")],
+    files: Annotated[list[str], many_paths("FILE...", "Rules files, or - for standard input.")],
     strict: Annotated[bool, Option("--strict", help="Exit with status 1 on a warning too.")] = False,
     as_json: AsJson = False,
 ) -> int:

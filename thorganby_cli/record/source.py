@@ -39,7 +39,8 @@ def read_file(path: str) -> bytes:
         with open(path, "rb") as stream:
             return read_stream(stream)
     except OSError as error:
-        raise CannotRun(f"cannot read {path}: {error.strerror}") from None
+        why = "Is a directory" if os.path.isdir(path) else error.strerror  # Windows says "Permission denied"
+        raise CannotRun(f"cannot read {path}: {why}") from None
 
 
 def is_missing(path: str) -> bool:

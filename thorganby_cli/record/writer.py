@@ -212,11 +212,12 @@ def _remove_leftover(temporary: str) -> None:
 
 
 def _copy_permissions(status: os.stat_result, path: str) -> None:
-    if hasattr(os, "chown"):
+    # Windows has none to copy. And on a drive that hides dot files, its chmod would hide the record for good.
+    if sys.platform != "win32":
         with suppress(OSError):  # anyone may keep the group; only root may keep another's ownership
             os.chown(path, -1, status.st_gid)
             os.chown(path, status.st_uid, -1)
-    os.chmod(path, stat.S_IMODE(status.st_mode))
+        os.chmod(path, stat.S_IMODE(status.st_mode))
 
 
 def _sync(descriptor: int) -> None:
