@@ -17,9 +17,10 @@ with atheris.instrument_imports(include=["thorganby_cli"]):
     from thorganby_cli.cli.prompt.completion import next_words
     from thorganby_cli.games import GAMES, game_named
     from thorganby_cli.table.entries import Refused, Request, enter
+    from thorganby_cli.table.offers import alternatives, guidance
     from thorganby_cli.table.transcript import Transcript
     from thorganby_cli.table.writing import entries, entry_for
-    from thorganby_cli.views.entries import Echo, alternatives, guidance
+    from thorganby_cli.views.entries import Echo
 
     for name in GAMES:
         game_named(name).shorthand()
@@ -44,7 +45,7 @@ def positions():
             referee = transcript.replay.referee.fresh()
             for number, earlier in enumerate(lines[:count]):
                 referee.play(number, earlier)
-            yield referee, entry_for(referee.position, line)
+            yield referee, entry_for(referee, line)
 
 
 def try_entry(referee, text):
@@ -55,8 +56,8 @@ def try_entry(referee, text):
         lines = enter(referee, Request(text), kept, Echo(80).watch)
     except Refused as refused:
         assert len(referee.played) == kept
-        alternatives(referee.position, refused)
-        guidance(referee.position, refused.diagnostic)
+        alternatives(referee, refused)
+        guidance(referee, refused.diagnostic)
         return
     referee.rewind(kept)
     try:

@@ -138,8 +138,6 @@ def test_a_record_with_nothing_in_it(data):
         ({"players": ["Mary Ann", "mary-ann"]}, "the same name"),
         ({"players": ["Ann", " \u200b"]}, "not empty"),
         ({"players": ["Ann", "B:o"]}, '"B:o"'),
-        ({"players": ["Ann", "Home"]}, '"Home"'),
-        ({"players": ["Ann", "COMMON"]}, '"COMMON"'),
     ],
 )
 def test_bad_header(header, change, cause):
@@ -215,3 +213,9 @@ def test_a_display_name_that_two_things_share_is_ambiguous():
     header = HEADER | {"rules": {"goods": {"logs": {"name": "Timber"}, "planks": {"name": "Timber"}}}}
     error = refused(header, adjust("Ann", timber=1))
     assert (error.code, error.data["matches"]) == ("ambiguous-name", ["logs", "planks"])
+
+
+@pytest.mark.parametrize("name", ["Home", "COMMON"])
+def test_only_thorganby_keeps_the_names_of_its_areas_from_players(name):
+    assert refused(HEADER | {"players": ["Ann", name]}).code == "bad-header"
+    assert run("check", "-", stdin=record(TOWN | {"players": ["Ann", name]})).status == 0

@@ -7,7 +7,6 @@ from tests.helpers import record, run
 from tests.openings import ROUND_ONE, SETUP, TOWN, adjust
 from tests.verdicts import accepted, error_in, judged, refused
 from thorganby_cli.record.source import LARGEST_RECORD
-from thorganby_cli.referee.irregularities import waived
 from thorganby_cli.referee.pins import missing_pins
 from thorganby_cli.referee.replay import Replay
 
@@ -107,7 +106,7 @@ def test_a_pin_with_a_part_taken_out_is_missing(left_out):
 
 def test_a_breach_that_was_only_played_past_is_not_waived():
     referee = Replay(record(*SETUP, adjust("Ann", ore=-1)), keep_going=True).referee
-    assert (len(referee.diagnostics), waived(referee)) == (1, [])
+    assert (len(referee.diagnostics), referee.waived) == (1, [])
 
 
 def test_a_correction_is_refused_for_its_own_breach_though_later_ones_may_stand(saved):

@@ -78,7 +78,7 @@ def test_a_little_town_building_in_the_wrong_place(tmp_path):
 
 
 def test_an_illegal_move_that_the_table_lets_stand(book):
-    assert "!wrong-terrain" in book.refused("b farm m13")
+    assert "allow:wrong-terrain" in book.refused("b farm m13")
     book.add("b farm m13 !wrong-terrain")
     assert [(d["severity"], d["code"]) for d in book.verdict()["diagnostics"]] == [
         ("warning", "wrong-terrain")
@@ -98,7 +98,7 @@ def test_tokens_that_do_not_match_the_count(book):
 def test_a_count_taken_after_production_is_told_to_enter_that_first(book):
     assert "not entered yet" not in book.refused("a = 6lo")
     book.add("b saw m13", "a hd4", "b -")
-    assert "> production is not entered yet" in book.refused("a = 6lo")
+    assert "produce production is not entered yet" in book.refused("a = 6lo")
     book.add(">", "a = 6lo")
 
 

@@ -117,7 +117,7 @@ def test_the_ways_on_after_a_refusal(tmp_path, open_prompt):
     book = Book(tmp_path, "little-town")
     terminal = open_prompt("log", book.path)
     terminal.enters("a b5", "b f5", "a gold g6")
-    terminal.sees("error[cannot-pay]", "1 a g g6 $")
+    terminal.sees("error[cannot-pay]", "1 a g g6 coins")
     terminal.enters("score", "1", "a b2", "ok", "b = 3fi", ".adjust a recount", "b what", ".park", ".board")
     terminal.sees("Market")
     terminal.enters(".score", ".moves", "?", ".help all", ".quit")
@@ -190,6 +190,7 @@ def test_an_editor_can_work_beside_it(tmp_path, open_prompt):
     with book.path.open("a") as file:
         file.write('{"type":"cut off')
     terminal.enters(SETTLED[1])
+    terminal.answers("y/N:", "n")
     terminal.sees("error[bad-json]", ".void 3")
     terminal.enters(".fix 3")
     terminal.answers('{"type":"cut off', "\x15")
@@ -205,6 +206,59 @@ def test_a_whole_game_at_the_prompt(tmp_path, open_prompt):
     header, *entries = run("export", original, "--shorthand").stdout.splitlines()
     run("log", copy, stdin=header)
     terminal = open_prompt("log", copy)
-    terminal.enters(*entries, ".quit")
+    round_two = entries.index("a s") + 2
+    terminal.enters(*entries[:round_two])
+    terminal.answers("(Ann or Bo):", "a")
+    terminal.enters(*entries[round_two:], ".quit")
     assert terminal.status() == 0
     assert without_stamps(run("export", copy).stdout) == without_stamps(run("export", original).stdout)
+
+
+def test_a_move_from_another_terminal_is_shown_before_an_unnamed_turn_is_written(tmp_path, open_prompt):
+    book = Book(tmp_path, "little-town")
+    terminal = open_prompt("log", book.path)
+    terminal.sees("workers Ann>")
+    book.add("b5")
+    terminal.enters("d4")
+    terminal.sees("changed by something other", "Added: 2 Ann place: at B5", "Bo to play")
+    terminal.answers("y/N:", "")
+    terminal.sees("workers Bo>")
+    assert [line["at"] for line in book.lines()[1:]] == ["B5"]
+
+
+@pytest.mark.parametrize("older", ["copy", "nothing"])
+def test_entries_that_an_older_copy_lost_can_be_restored(tmp_path, open_prompt, older):
+    book = Book(tmp_path, "little-town")
+    copy = book.path.read_bytes()
+    terminal = open_prompt("log", book.path)
+    terminal.enters("b5")
+    terminal.sees("workers Bo>")
+    if older == "copy":
+        book.path.write_bytes(copy + b'{"type":"note","text":"from the phone"}\n')
+    else:
+        book.path.unlink()
+    terminal.enters("f5")
+    terminal.sees("Lost:", "Ann place: at B5")
+    terminal.answers("Y/n:", "y")
+    terminal.sees("Go on with")
+    terminal.answers(":", "y")
+    terminal.sees("Bo places a worker on F5")
+    assert [(line["player"], line["at"]) for line in book.lines()[1:]] == [("Ann", "B5"), ("Bo", "F5")]
+    assert ("from the phone" in book.path.read_text()) == (older == "copy")
+
+
+@pytest.mark.parametrize(
+    ("answer", "starter", "rules"), [("b", "Bo", {"start_player": "passes"}), ("a", "Ann", {})]
+)
+def test_the_prompt_asks_once_who_starts_round_two(tmp_path, open_prompt, answer, starter, rules):
+    path = tmp_path / "rules.toml"
+    path.write_text('game = "little-town"\nsetup.2 = { workers = 1, coins = 0 }')
+    book = Book(tmp_path, "little-town", "--rules", path)
+    terminal = open_prompt("log", book.path)
+    terminal.enters("b5", "c5", "d4")
+    terminal.answers("(Ann or Bo):", answer)
+    terminal.enters("e4", "d4", ".quit")
+    assert terminal.status() == 0
+    header, *lines = book.lines()
+    assert header["rules"] == {"setup": {"2": {"workers": 1, "coins": 0}}, **rules}
+    assert [line["player"] for line in lines if line.get("at") == "D4"] == [starter, "Ann"]

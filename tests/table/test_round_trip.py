@@ -2,16 +2,13 @@
 
 import json
 import os
-from random import Random
 
 import pytest
 
 from tests.helpers import RECORDS, record, run
-from tests.random_games import random_game, random_record
+from tests.random_games import random_record
 from tests.table.scorebook import SETTLED, Book, without_stamps
 from thorganby_cli.games import GAMES
-from thorganby_cli.table.entries import Refused, Request, enter
-from thorganby_cli.table.writing import entry_for, hint_entry
 
 EVERY = sorted(RECORDS.rglob("*.jsonl"))
 MARKS = [*'+-$?/=@:!"', "==", "c:"]
@@ -85,25 +82,3 @@ def test_a_pipe_stops_at_the_first_refusal_however_it_was_saved(tmp_path, encodi
     done = run("log", book.path, stdin="a lo d4 fa d5\r\n\r\na hd4\r\nb lo d4 fa d5".encode(encoding))
     assert (done.status, len(book.lines())) == (1, 2)
     assert "Stopped at line 3" in done.stderr
-
-
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(3))
-def test_every_example_is_legal_and_any_slip_is_refused_cleanly(game, seed):
-    played, dice = random_game(game, seed), Random(seed)
-    referee = played.fresh()
-    for number, line in played.played[:60]:
-        kept, position = len(referee.played), referee.position
-        examples = list(referee.game.shorthand().examples(referee.state))
-        waive = ("storage-full",) if position.turn().phase == "produce" else ()  # no example can foresee it
-        words = entry_for(position, line).split()
-        words.insert(dice.randrange(len(words) + 1), dice.choice(words + MARKS))
-        for hint in examples:
-            assert enter(referee, Request(hint_entry(position, hint), waive), number)
-            referee.rewind(kept)
-        try:
-            enter(referee, Request(" ".join(words)), number)
-            referee.rewind(kept)
-        except Refused:
-            assert len(referee.played) == kept
-        referee.play(number, line)

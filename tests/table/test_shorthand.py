@@ -129,7 +129,7 @@ def test_a_refused_entry_writes_nothing_and_says_why(tmp_path, before, entry, sa
 def test_players_with_one_initial_need_more_letters(tmp_path):
     book = Book(tmp_path, players="Ann,Anna,Stop")
     assert "could mean Ann or Anna" in book.refused("a lo d4 fa d5")
-    assert "could mean the player" in book.refused("stop lo d4 fa d5")
+    assert "can be read in 2 ways" in book.refused("stop lo d4 fa d5")
     assert [book.written(f"{who} lo d4 fa d5")[0]["player"] for who in ("ann", "@2", "s")] == [
         "Ann",
         "Anna",
@@ -186,7 +186,7 @@ class TestMeals:
 def test_little_town_points_at_what_was_overlooked(tmp_path):
     book = Book(tmp_path, "little-town")
     book.add("a b5", "b f5")
-    assert "a g g6 $ with coins for what is missing" in book.refused("a gold g6")
+    assert "a g g6 coins with coins for what is missing" in book.refused("a gold g6")
     assert "cannot follow a building's square" in book.refused("gold g6 x")
     assert "not used: Gold Mine on G6 (for rent)" in book.add("a gold g6 $", "b h6").stdout
 
@@ -194,7 +194,11 @@ def test_little_town_points_at_what_was_overlooked(tmp_path):
 def test_help_for_shorthand_is_in_shorthand(tmp_path):
     book = Book(tmp_path, "little-town")
     book.add(*PAWNSHOP)
-    for entry, said in (("a e4 e3", "-2fi +wo +st"), ("a e4 e3 $", "like $wh"), ("a goal", "give one goal")):
+    for entry, said in (
+        ("a e4 e3", "-2fi +wo +st"),
+        ("a e4 e3 $", "like coins:wh"),
+        ("a goal", "give one goal"),
+    ):
         refusal = book.refused(entry)
         assert said in refusal
         assert '":' not in refusal

@@ -10,7 +10,6 @@ from thorganby_cli.analysis.outcomes import outcome_readings, sole_leader, win_p
 from thorganby_cli.core.bots import BotKind
 from thorganby_cli.core.lines import Adjust, ChangeRules, Header, Line
 from thorganby_cli.core.measures import Meter, Slot
-from thorganby_cli.referee.irregularities import waived
 from thorganby_cli.referee.referee import Referee
 
 
@@ -53,7 +52,7 @@ class Observer:
 
     def breaches(self, referee: Referee) -> dict[str, int]:
         """On how many lines the table waived each code, made an adjustment or changed each key."""
-        return dict(Counter(breach.code for breach in waived(referee)) + self._interventions)
+        return dict(Counter(breach.code for breach in referee.waived) + self._interventions)
 
     def observation(self, referee: Referee, *, generated: bool = False) -> Observation:
         """Of the game, which has finished."""

@@ -32,8 +32,7 @@ def add(
 ) -> int:
     """Check one entry, and append it to the record.
 
-    A refused entry leaves the file untouched. Put an entry in single quotes if it holds $ ! # > or ?,
-    which mean something to the shell.
+    A refused entry leaves the file untouched. Every entry has a spelling that needs no quotes in any shell.
 
     \b
     Example:
@@ -56,7 +55,7 @@ def add_entry(book: Logbook, request: Request, echo: Echo) -> int:
     except Unsound as unsound:
         return report_unsound(unsound)
     except Refused as refused:
-        return report_refused(book.path, refused, book.referee().position)
+        return report_refused(book.path, refused, book.referee())
     with output.after_saving(_SAVED):
         output.show([*echo.text(), *turn_text(referee.position, output.width())])
     return 0

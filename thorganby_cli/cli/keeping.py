@@ -5,20 +5,14 @@ import sys
 from thorganby_cli.cli import output
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.cli.terminal import is_terminal
-from thorganby_cli.core.shorthand import Hint
 from thorganby_cli.record.source import oversize_line
-from thorganby_cli.referee.position import Position
-from thorganby_cli.table.entries import Refused, is_json
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.table.entries import Refused
 from thorganby_cli.table.logbook import Unsound
+from thorganby_cli.table.offers import alternatives, guidance, with_waivers
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.entries import (
-    alternatives,
-    can_be_balanced,
-    can_be_waived,
-    guidance,
-    hints_text,
-    refusal_text,
-)
+from thorganby_cli.views.entries import can_be_balanced, hints_text, refusal_text
+from thorganby_cli.views.text import wrapped
 
 
 def at_a_terminal() -> bool:
@@ -41,17 +35,15 @@ def report_unsound(unsound: Unsound) -> int:
     return RECORD_ERROR
 
 
-def report_refused(file: str, refused: Refused, position: Position | None) -> int:
+def report_refused(file: str, refused: Refused, referee: Referee | None) -> int:
     """Say why, and the ways on for someone who is not at the prompt."""
     entry, found, width = refused.entry, refused.diagnostic, output.width()
-    lines = refusal_text(file, refused, position, width)
-    if position:
-        ways = alternatives(position, refused) + guidance(position, found)
-        if can_be_waived(found) and not is_json(entry):
-            ways.append(Hint(f"... !{found.code}", "the same entry, if the table let it stand"))
+    lines = refusal_text(file, refused, referee, width)
+    if referee:
+        ways = alternatives(referee, refused) + guidance(referee, found) + with_waivers(referee, entry)
         if can_be_balanced(found):
-            ways.append(Hint("add --balance WHY", "write the adjust that makes the count agree"))
+            lines += wrapped("if the table's count is right, add --balance WHY", width, "   help: ")
         if ways:
-            lines += ["You could enter:", *hints_text(position, ways, width)]
+            lines += ["You could enter:", *hints_text(ways, width)]
     output.warn([*lines, "Nothing was written."])
     return RECORD_ERROR

@@ -11,7 +11,7 @@ from thorganby_cli.cli import output
 from thorganby_cli.cli.keeping import at_a_terminal
 from thorganby_cli.cli.options import Written, as_text
 from thorganby_cli.cli.statuses import CANNOT_RUN
-from thorganby_cli.core.abbreviations import misread, pick
+from thorganby_cli.core.abbreviations import misread, pick, split_list
 from thorganby_cli.core.codes import CODES
 from thorganby_cli.core.diagnostics import CannotRun, Diagnostic, Refusal
 from thorganby_cli.core.lines import FORMAT
@@ -20,6 +20,7 @@ from thorganby_cli.core.words import listed, quoted
 from thorganby_cli.games import GAMES
 from thorganby_cli.record.rules_files import RuleSet, rule_set
 from thorganby_cli.table.logbook import Unsound, start
+from thorganby_cli.views.text import wrapped
 
 _GAME = Question("game", "Game", list(GAMES))
 _PLAYERS = Question("players", "Players, clockwise from the first, with commas between", [])
@@ -100,6 +101,10 @@ def begin(
         except Unsound as unsound:
             _complain(unsound.replay.diagnostics[-1])
         else:
+            if edition is None and rules is None:
+                note = chosen.game.edition_notes.get(chosen.edition)
+                text = f"The edition is {chosen.edition}{f': {note}' if note else ''}."
+                output.show(wrapped(text, output.width()))
             return 0
         if not asked:
             return CANNOT_RUN
@@ -115,13 +120,13 @@ def _complain(found: Diagnostic) -> None:
 
 def _names(typed: str) -> list[str]:
     """From `Ann,Bo,Cy` or `Ann, Bo and Cy`."""
-    *names, last = typed.strip(" ,").split(",")
+    *names, last = split_list(typed) or [""]
     return [name.strip() for name in (*names, *re.split(r"(?:^|\s)and\s", last)) if name.strip()]
 
 
 def _header(chosen: RuleSet, answers: dict[str, str]) -> dict[str, Any]:
     players = _names(answers["players"])
-    if len(players) == 1 and " " in players[0] and "," not in answers["players"]:
+    if len(players) == 1 and " " in players[0] and players[0] == answers["players"].strip():
         raise misread(f"{quoted(players[0])} is one name", "put commas between the players")
     return {
         "type": "game",

@@ -10,7 +10,8 @@ from thorganby_cli.core.names import Names, ambiguous, fold, plain, suggest
 from thorganby_cli.core.shapes import whole_number
 from thorganby_cli.core.words import listed, quoted
 
-_AMOUNT = re.compile(r"([+-]?)([0-9]*)\*?(.*)", re.DOTALL)
+_AMOUNT = re.compile(r"([+-]?)([0-9]*)[*:]?(.*)", re.DOTALL)
+_COMMAS = re.compile("[,;\u060c\u061b\u3001\ufe50\ufe51\uff0c\uff1b\uff64]")
 _BARE = re.compile(r'[^\s"\[\]{}#!:][^\s"\[\]{}]*(?<![:,])')
 
 
@@ -33,6 +34,34 @@ def meanings(word: str, *vocabularies: Names) -> list[tuple[Names, str]]:
             for id_ in ids
         )
     ]
+
+
+def is_abbreviation(word: str, *vocabularies: Names) -> bool:
+    """Whether the word begins a name without spelling one out."""
+    return not any(names.matches(word) for names in vocabularies) and bool(meanings(word, *vocabularies))
+
+
+def labelled(word: str, label: str, mark: str) -> str | None:
+    """The value of `label:VALUE`, or of its short form with a mark, such as `@VALUE`."""
+    if word.startswith(mark):
+        return word[len(mark) :]
+    before, colon, value = word.partition(":")
+    return value if colon and value and fold(before) == label else None
+
+
+def split_list(text: str) -> list[str]:
+    """The parts between commas or semicolons, in any script."""
+    return [part.strip() for part in _COMMAS.split(text) if part.strip()]
+
+
+def join_names(words: list[str], names: Names) -> list[str]:
+    """The words, with each two that spell out one name joined."""
+    joined: list[str] = []
+    for word in words:
+        if joined and names.matches(f"{joined[-1]} {word}"):
+            word = f"{joined.pop()} {word}"
+        joined.append(word)
+    return joined
 
 
 def choose(word: str, *vocabularies: Names) -> tuple[Names, str]:
@@ -82,7 +111,7 @@ def write_amounts(goods: Goods, names: Names, sign: str = "", ones: bool = False
     words = []
     for good, count in goods.items():
         word = shortest(good, names)
-        number = f"{count}*" if word[0].isdigit() else str(count) if ones or count != 1 else ""
+        number = f"{count}:" if word[0].isdigit() else str(count) if ones or count != 1 else ""
         words.append(f"{sign if count >= 0 else ''}{number}{word}")
     return words
 

@@ -9,12 +9,13 @@ from thorganby_cli.core.effects import Effect, Goods, Stash, Transfer
 class Context:
     """A rule that cannot be waived raises its `Refusal`; one that can hands it to `breach`."""
 
-    __slots__ = ("allowed", "breaches", "effects", "emit", "line")
+    __slots__ = ("allowed", "breaches", "effects", "emit", "line", "warnings")
 
     def __init__(self, line: int = 0, allowed: Container[str] = ()) -> None:
         self.line = line
         self.allowed = allowed
         self.breaches: dict[str, Refusal] = {}
+        self.warnings: list[Refusal] = []
         self.effects: list[Effect | Transfer] = []
         self.emit = self.effects.append
 
@@ -23,6 +24,13 @@ class Context:
         if refusal.code not in self.allowed:
             raise refusal
         self.breaches.setdefault(refusal.code, refusal)
+
+    def warn(self, refusal: Refusal) -> None:
+        """A breach that the first release let by. The editions released with it can only warn of it."""
+        if refusal.code in self.allowed:
+            self.breaches.setdefault(refusal.code, refusal)
+        else:
+            self.warnings.append(refusal)
 
     def transfer(
         self,

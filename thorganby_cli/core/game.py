@@ -39,6 +39,10 @@ class Game(ABC, Generic[R, S, P]):
     folder: ClassVar[Path]
     editions: ClassVar[tuple[str, ...]]
     """Each is a file in `folder`/editions. The first is the default."""
+    edition_notes: ClassVar[Mapping[str, str]] = {}
+    """What `new` says of the other editions when it has chosen this one."""
+    reserved_names: ClassVar[tuple[str, ...]] = ()
+    """What a player cannot be called."""
     rules_type: type[R]
     keys: ClassVar[Mapping[str, KeyNote]]
     """By key, with * for any id. The first pattern that matches counts."""

@@ -7,7 +7,8 @@ from typing import Any, ClassVar, Generic, TypeVar
 from msgspec import Struct
 
 from thorganby_cli.core.diagnostics import Diagnostic, Refusal
-from thorganby_cli.core.lines import Line
+from thorganby_cli.core.lines import Header, Line
+from thorganby_cli.core.names import Names
 from thorganby_cli.core.state import BaseState, P
 
 S = TypeVar("S", bound=BaseState[Any, Any])
@@ -19,6 +20,8 @@ class Hint(Struct, frozen=True):
     typed: str
     meaning: str
     player: str = ""
+    mends: str = ""
+    """The code of a refusal to which it is the answer."""
 
 
 class Question(Struct, frozen=True):
@@ -27,6 +30,16 @@ class Question(Struct, frozen=True):
     option: str
     text: str
     choices: list[str]
+
+
+class TableQuestion(Struct, frozen=True):
+    """A question about how this table plays. Each answer is a player, with the changes to the header's rules.
+
+    The first answer is what the rules say now, and an entry that names that player gives it.
+    """
+
+    text: str
+    answers: dict[str, dict[str, Any]]
 
 
 class Shorthand(ABC, Generic[S, P]):
@@ -50,6 +63,14 @@ class Shorthand(ABC, Generic[S, P]):
         """The game's own fields of a new header, from the options of `new`."""
 
     @abstractmethod
+    def vocabulary(self, state: S) -> list[Names]:
+        """The names that a move can hold."""
+
+    def rewordings(self, state: S, words: list[str], index: int) -> list[str]:
+        """If that word can be read in several ways, unambiguous words for each. The usual one is first."""
+        return []
+
+    @abstractmethod
     def read(self, state: S, player: P, words: list[str]) -> Iterable[Line]:
         """The lines of a player's entry. Each is played before the next is asked for."""
 
@@ -64,6 +85,17 @@ class Shorthand(ABC, Generic[S, P]):
     @abstractmethod
     def write(self, state: S, line: Line) -> list[str]:
         """The words of a canonical move, after its player, in the position before it."""
+
+    @abstractmethod
+    def describe(self, state: S, line: Line) -> str:
+        """What a move does, in the words that follow its player's name."""
+
+    def read_place(self, word: str) -> str:
+        """The `at` of a checkpoint or an adjustment, as a record spells it."""
+        return word
+
+    def write_place(self, place: str) -> str:
+        return place
 
     def goes_on(self, state: S, before: Line, line: Line) -> list[str]:
         """The words that add a move to the entry of the one before it, if any do."""
@@ -85,8 +117,12 @@ class Shorthand(ABC, Generic[S, P]):
         """What the scorekeeper may have overlooked in the line just played."""
         return []
 
-    def tip(self, diagnostic: Diagnostic) -> Hint | None:
-        """The form of entry that mends a refusal, where only the table can say what goes in it."""
+    def tip(self, diagnostic: Diagnostic) -> str:
+        """How to type what mends a refusal, where only the table can say what that is."""
+        return ""
+
+    def table_question(self, state: S, header: Header, line: Line) -> TableQuestion | None:
+        """What the prompt must ask before this line, because tables differ and the header does not say."""
         return None
 
     def mended(self, state: S, line: Line, refusal: Refusal) -> tuple[Line, str] | None:

@@ -88,6 +88,9 @@ class Document:
     def append(self, line: Line) -> None:
         self.insert(len(self) + 1, line)
 
+    def append_comment(self, text: str) -> None:
+        self._inserted.setdefault(len(self) + 1, []).extend(_as_comments(text))
+
     def strike(self, number: int, why: str) -> None:
         """Strike a line out. One that is not a JSON object cannot carry `void`, and becomes a comment."""
         text = self.text(number)
@@ -96,10 +99,7 @@ class Document:
             struck = text[: end - 1] + _void(why, bool(fields)) + text[end - 1 :]
             decoded(struck.encode())
         except Refusal:
-            text = _UNWRITABLE.sub(lambda match: _escaped(match[0]), f"void {encode(why).decode()}: {text}")
-            struck, *more = (
-                f"# {text[at : at + _LONGEST_COMMENT]}" for at in range(0, len(text), _LONGEST_COMMENT)
-            )
+            struck, *more = _as_comments(f"void {encode(why).decode()}: {text}")
             self._inserted.setdefault(number + 1, [])[:0] = more
         self._changed[number] = struck
 
@@ -133,6 +133,11 @@ def _line_ends(text: str) -> int:
 
 def _void(why: str, after_a_field: bool) -> str:
     return f'{"," * after_a_field}"void":{encode(why).decode()}'
+
+
+def _as_comments(text: str) -> list[str]:
+    text = _UNWRITABLE.sub(lambda match: _escaped(match[0]), text)
+    return [f"# {text[at : at + _LONGEST_COMMENT]}" for at in range(0, len(text), _LONGEST_COMMENT)]
 
 
 def _escaped(character: str) -> str:

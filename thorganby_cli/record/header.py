@@ -15,7 +15,6 @@ from thorganby_cli.record.reader import is_clean, is_shallow, misfit_line, typed
 from thorganby_cli.record.source import LONGEST_LINE, decoded
 from thorganby_cli.record.syntax import read_object
 
-_PLACES = ("home", "common")
 _decode_object = msgspec.json.Decoder(dict[str, Any]).decode
 
 
@@ -79,8 +78,10 @@ def player_names(game: AnyGame, header: Header, rules: Any) -> list[str]:
     seen: dict[str, str] = {}
     for name in names:
         folded = fold(name)
-        if not folded or ":" in folded or folded in _PLACES:
-            help = ['a name is not empty, holds no ":", and is neither "home" nor "common"']
+        if not folded or ":" in folded or folded in game.reserved_names:
+            help = ['a name is not empty, and holds no ":"']
+            if game.reserved_names:
+                help.append(f"in {game.title}, {listed(map(quoted, game.reserved_names))} name places")
             raise Refusal("bad-header", f"a player cannot be called {quoted(name)}", help=help, name=name)
         if folded in seen:
             message = f"the players {quoted(seen[folded])} and {quoted(name)} have the same name"

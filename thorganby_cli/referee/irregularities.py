@@ -1,17 +1,9 @@
 """What made a game irregular, and on which lines."""
 
-from thorganby_cli.core.diagnostics import Diagnostic
 from thorganby_cli.core.lines import Adjust, ChangeRules
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.referee.verdicts import waivable
 
 _DEEDS = {Adjust: "made an adjustment", ChangeRules: "changed the rules"}
-
-
-def waived(referee: Referee) -> list[Diagnostic]:
-    """The breaches that the table let stand."""
-    codes = waivable(referee.game)
-    return [found for found in referee.diagnostics if found.severity == "warning" and found.code in codes]
 
 
 def interventions(referee: Referee) -> dict[str, list[int]]:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
+from msgspec.structs import replace
+
 from thorganby_cli.core.context import Context
 from thorganby_cli.core.diagnostics import Diagnostic, Refusal
 from thorganby_cli.core.game import AnyGame
@@ -45,6 +47,8 @@ class Referee:
     def _start(self) -> None:
         self.played: list[tuple[int, Line]] = []
         self.diagnostics: list[Diagnostic] = []
+        self.waived: list[Diagnostic] = []
+        """The breaches that the table let stand."""
         self._ended_at = 0
         self._ctx = ctx = Context(self.header_number)
         self.effects = ctx.effects
@@ -78,7 +82,7 @@ class Referee:
             self.rewind(len(self.played))
             self._check_form(line)
             raise
-        if allowed or ctx.breaches:
+        if allowed or ctx.breaches or ctx.warnings:
             self._report(allowed)
         if (state.finished or position.stopped) and not self._ended_at:
             self._ended_at = number
@@ -94,6 +98,13 @@ class Referee:
     def fresh(self) -> "Referee":
         """Another referee of the same game, just after the header."""
         return Referee(self.game, self.header, self.header_number, keep_going=self._keep_going)
+
+    def copy(self) -> "Referee":
+        """Another referee at the same line, to try lines on."""
+        twin = self.fresh()
+        for number, line in self.played:
+            twin.play(number, line)
+        return twin
 
     def diagnose(
         self, refusal: Refusal, line: int, severity: Literal["error", "warning"] = "error"
@@ -114,7 +125,16 @@ class Referee:
         breaches, number = self._ctx.breaches, self._ctx.line
         for code, refusal in breaches.items():
             self.diagnostics.append(self.diagnose(refusal, number, "warning" if code in allowed else "error"))
-            self.position.irregular |= code in allowed
+            if code in allowed:
+                self.position.irregular = True
+                self.waived.append(self.diagnostics[-1])
+        for refusal in self._ctx.warnings:
+            help = [
+                *refusal.help,
+                f"edition {self.edition} was released without this check, so the line stands",
+            ]
+            self.diagnostics.append(replace(self.diagnose(refusal, number, "warning"), help=help))
+        self._ctx.warnings.clear()
         for code in allowed:
             if code not in breaches:
                 unused = Refusal(

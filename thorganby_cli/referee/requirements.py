@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from thorganby_cli.core.diagnostics import Diagnostic, Refusal
 from thorganby_cli.core.names import Names
-from thorganby_cli.referee.irregularities import interventions, waived
+from thorganby_cli.referee.irregularities import interventions
 from thorganby_cli.referee.pins import missing_pins
 from thorganby_cli.referee.referee import Referee
 
@@ -34,7 +34,7 @@ def _pinned(referee: Referee) -> Shortfall | None:
 def _regular(referee: Referee) -> Shortfall | None:
     if not referee.position.irregular:
         return None
-    causes = {found.line: f"waived {found.code}" for found in waived(referee)}
+    causes = {found.line: f"waived {found.code}" for found in referee.waived}
     causes |= {number: deed for deed, numbers in interventions(referee).items() for number in numbers}
     first = min(causes)
     return first, f"the game is irregular: the table {causes[first]}", "keep it apart from the regular games"

@@ -1,6 +1,7 @@
 """Playing one entry: all of its lines, or none."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,7 +20,8 @@ from thorganby_cli.referee.replay import Watcher
 from thorganby_cli.referee.trail import trace_mismatches
 from thorganby_cli.referee.verdicts import waivable
 from thorganby_cli.table.phrases import Phrase, read_phrase
-from thorganby_cli.table.reading import read_lines
+from thorganby_cli.table.reading import SHARED_VERBS
+from thorganby_cli.table.readings import the_reading
 
 GOES_ON = {"entry": "goes on"}
 """The `meta` of each line of an entry but its last, by which `undo` finds them all."""
@@ -34,6 +36,8 @@ class Request(Struct, frozen=True):
     balance: str | None = None
     """The reason for an `adjust` that makes a checkpoint agree."""
     time: str | None = None
+    asks: bool = False
+    """Whether to refuse a line that the table must first be asked about, with the `question` in its data."""
 
 
 class Refused(Exception):
@@ -88,6 +92,14 @@ def enter(referee: Referee, request: Request, number: int, watch: Watcher | None
             referee.rewind(kept)
 
 
+def _refuse_a_count_after_its_good(phrase: Phrase) -> None:
+    """`a = logs 3` reads as 1 log and a score of 3. That is harmless until the referee is to adjust to it."""
+    for good, number in pairwise(phrase.words[1:]):
+        if good[0].isalpha() and ":" not in good and good not in SHARED_VERBS and number.isdecimal():
+            message = f'"{good} {number}" could mean {number} of them, or 1 and a score of {number}'
+            raise Refusal("ambiguous-name", message, help=[f"write {number}{good}, or 1{good} {number}"])
+
+
 class _Attempt:
     """One try at an entry, with the waivers that earlier tries showed each of its lines to need."""
 
@@ -102,6 +114,7 @@ class _Attempt:
         self._referee, self._request, self._number = referee, request, number
         self._waived, self._watch = waived, watch
         self._reader = reader_for(referee.game)
+        self._names_its_player = True
         self.waive = request.waive
         self.lines: list[Line] = []
         self.line: Line | None = None
@@ -123,9 +136,13 @@ class _Attempt:
     def _play_shorthand(self, phrase: Phrase) -> None:
         typed = tuple(dict.fromkeys(pick(code, waivable(self._referee.game)) for code in phrase.allow))
         self.waive = (*self.waive, *typed)
-        lines = read_lines(self._referee.position, phrase)
+        if self._request.balance:
+            _refuse_a_count_after_its_good(phrase)
+        reading = the_reading(self._referee, phrase)
+        self._names_its_player = reading.player is not None
+        lines = reading.lines(self._referee.position, phrase)
         if phrase.why is not None:
-            raise misread("only adj, rules and stop take a reason after a colon", "start a note with #")
+            raise misread("only adj, rules and stop take a reason after a colon", "start a note with note:")
         if typed and not self._waived and not self._request.waive:
             # Most entries are one line. To find out which line needs a waiver, the whole game is replayed.
             self._one_line, self._waived[0] = True, typed
@@ -145,6 +162,11 @@ class _Attempt:
         if isinstance(line, shorthand.after_unchosen):
             for due in shorthand.unchosen(self._referee.state):
                 self._play(due)
+        state, header = self._referee.state, self._referee.header
+        if self._request.asks and (question := shorthand.table_question(state, header, line)):
+            usual = next(iter(question.answers))
+            if not self._names_its_player or getattr(line, "player", None) != usual:
+                raise Refusal("bad-line", question.text, question=question)
         if isinstance(line, Expect) and self._request.balance:
             for adjust in self._balancing(line, self._request.balance):
                 self._play(adjust)

@@ -43,6 +43,10 @@ def can_be_mended(replay: Replay) -> bool:
     return not oversize_line(replay.data) and resembles_a_record(replay.data)
 
 
+class ChangedOutside(Exception):
+    """The record is not the one that was expected."""
+
+
 def now() -> str:
     return datetime.now().astimezone().isoformat(timespec="seconds")
 
@@ -111,16 +115,21 @@ class Logbook:
         """With `in_bulk`, a long record that nobody else has changed is neither read nor written whole."""
         self.path = path
         self._in_bulk = in_bulk
+        self.expected: bytes | None = None
+        """If set, `add` writes only onto these bytes, and keeps them up to date."""
         self._judged: tuple[bytes, Referee] | None = None
         self._end: _End | None = None
 
-    def referee(self) -> Referee:
-        return self._judge(read_file(self.path))
+    def referee(self, data: bytes | None = None) -> Referee:
+        """The referee of the record as it is now, or as it was read."""
+        return self._judge(read_file(self.path) if data is None else data)
 
     def add(self, request: Request, watch: Watcher | None = None) -> tuple[Referee, list[Line]]:
         if self._end and (added := self._append(self._end, request, watch)):
             return added
         with held(self.path) as record:
+            if self.expected not in (None, record.data):
+                raise ChangedOutside
             referee, document = self._judge(record.data), Document(record.data)
             self._judged = None  # from here until the write succeeds, the referee is ahead of the file
             try:
@@ -131,6 +140,7 @@ class Logbook:
             for line in lines:
                 document.append(line)
             record.write(document.to_bytes())
+            self.expected = self.expected and record.data
             self._judged = record.data, referee
             if self._in_bulk and len(record.data) > _LONG_RECORD:
                 self._end = _End(record.stamp(), referee, document, len(document) + len(lines))

@@ -1,24 +1,22 @@
 """Reading shorthand. The entries that every game has are read here, and the moves by their game."""
 
-import json
 import re
-import tomllib
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from typing import Any
 
-from thorganby_cli.core.abbreviations import meanings, misread, pick, read_amounts, read_text
+from thorganby_cli.core.abbreviations import labelled, meanings, misread, pick, read_amounts, read_text
 from thorganby_cli.core.diagnostics import Refusal
 from thorganby_cli.core.lines import Line, Note
-from thorganby_cli.core.names import Names, ambiguous, fold
+from thorganby_cli.core.names import Names, fold, suggest
 from thorganby_cli.core.shapes import whole_number
 from thorganby_cli.core.shorthand import Hint
 from thorganby_cli.core.words import quoted
 from thorganby_cli.record.reader import reader_for
-from thorganby_cli.record.syntax import check_depth, check_values
+from thorganby_cli.record.syntax import check_values
 from thorganby_cli.referee.interventions import adjustable
 from thorganby_cli.referee.position import Position
 from thorganby_cli.table.phrases import Phrase
+from thorganby_cli.table.settings import read_settings
 
 STATUSES = Names("status", ("finished", "unfinished", "stopped"))
 KEYWORDS = {
@@ -31,81 +29,98 @@ KEYWORDS = {
     "rules": "rules",
 }
 
+_COUNTS = ("=", "==", "expect", "only")
+_ADJUSTS = ("adj", "adjust")
+SHARED_VERBS = (*_COUNTS, *_ADJUSTS)
+
 GRAMMAR = (
-    Hint("= AMOUNTS [SCORE]", "a checkpoint: what the table sees; == means no other goods", "a"),
+    Hint("= AMOUNTS [SCORE]", "a checkpoint: what the table sees", "a"),
+    Hint("only AMOUNTS [SCORE]", "the same, and no other goods", "a"),
     Hint("= / ITEMS", "the same for items of the score; // means no others", "a"),
     Hint("adj +AMOUNT -AMOUNT : WHY", "tokens or vp handed over outside the rules", "a"),
     Hint("= STATUS / WINNERS", "a checkpoint for the whole game"),
     Hint("rules KEY=VALUE : WHY", "a house rule, from here on"),
     Hint("stop : WHY", "the game ends early"),
-    Hint("# TEXT", "a note; after an entry, a note on it"),
+    Hint("note: TEXT", "a note; after an entry, a note on it"),
     Hint("ENTRY", "without a player: the turn of whoever is next"),
-    Hint("ENTRY !CODE", "the table let that breach stand"),
+    Hint("ENTRY allow:CODE", "the table let that breach stand"),
 )
 
 
+def seat_named(word: str, names: Names) -> str | None:
+    """The player of `seat:2`."""
+    seat = labelled(word, "seat", "@") or ""
+    return (
+        list(names)[int(seat) - 1] if re.fullmatch("[1-9][0-9]?", seat) and int(seat) <= len(names) else None
+    )
+
+
 def read_player(word: str, names: Names) -> str:
-    """By any unique prefix, or by seat: `@2`."""
-    if re.fullmatch(r"@[1-9][0-9]?", word) and int(word[1:]) <= len(names):
-        return list(names)[int(word[1:]) - 1]
-    return pick(read_text(word), names)
+    """By any unique prefix, or by seat."""
+    return seat_named(word, names) or pick(read_text(word), names)
 
 
-def read_lines(position: Position, phrase: Phrase) -> Iterable[Line]:
-    """The lines of an entry, without its waivers. A note that is not the entry itself is left in `phrase`."""
-    state, shorthand = position.state, position.game.shorthand()
+def is_keyword(word: str) -> bool:
+    """Whether an entry that starts with this word is for the whole table."""
+    return fold(word) in KEYWORDS or word in KEYWORDS.values()
+
+
+def read_lines(position: Position, player: str | None, phrase: Phrase) -> Iterable[Line]:
+    """The lines of an entry, without its waivers. `phrase` holds the words after the `player` word, if any.
+
+    A reason or a note that becomes part of a line is taken out of `phrase`.
+    """
+    if player is not None:
+        return _of_a_player(position, read_player(player, position.state.names), phrase)
     if not phrase.words:
         if phrase.note is None:
             raise misread("the entry is empty")
         text, phrase.note = phrase.note, None
         return [Note(text)]
-    first, *rest = phrase.words
-    if fold(first) in KEYWORDS and state.names.matches(first):
-        raise ambiguous(first, [f"the player, who is also @{state.player(first).seat + 1}", "the entry"])
+    shorthand, (first, *rest) = position.game.shorthand(), phrase.words
     match KEYWORDS.get(fold(first), first):
         case "note":
             return [_shared(position, "note", text=" ".join(filter(None, [*rest, _why(phrase)])))]
         case "stop":
             return [_shared(position, "stop", why=" ".join(filter(None, [*rest, _why(phrase)])) or None)]
         case "rules":
-            return [_shared(position, "rules", set=_settings(rest), why=_required_why(phrase))]
+            return [
+                _shared(position, "rules", set=read_settings(position.game, rest), why=_required_why(phrase))
+            ]
         case "=":
             return [_shared(position, "expect", **_outcome(position, rest))]
         case "." if not rest:
-            return shorthand.end_round(state)
-        case ">" if line := shorthand.read_order(state, rest):
+            return shorthand.end_round(position.state)
+        case ">" if line := shorthand.read_order(position.state, rest):
             return [line]
-    if _is_unnamed_turn(position, phrase.words):
-        return _next_turn(position, phrase.words)
-    player = state.player(_entrant(position, phrase.words))
-    if not rest:
-        raise misread(f"the entry says nothing that {player.name} did")
-    match fold(rest[0]):
-        case "=" | "==" | "expect":
-            return [_shared(position, "expect", player=player.name, **_counts(position, rest))]
-        case "adj" | "adjust":
-            change = read_amounts((word for word in rest[1:] if word[0] != "@"), adjustable(position))
-            if not change:
-                raise misread("say what is adjusted", "like  a adj +2vp : a miscount")
-            why = _required_why(phrase)
-            return [_shared(position, "adjust", player=player.name, change=change, why=why, **_at(rest))]
-    return shorthand.read(state, player, rest)
+    if not _is_turn(position, phrase.words):
+        raise _no_such_player(position, first)
+    return _next_turn(position, phrase.words)
 
 
-def _entrant(position: Position, words: list[str]) -> str:
-    try:
-        return read_player(words[0], position.state.names)
-    except Refusal as refusal:
-        if refusal.code == "unknown-name":
-            refusal.message = f"an entry starts with its player, and {refusal.message}"
-        raise
+def _of_a_player(position: Position, name: str, phrase: Phrase) -> Iterable[Line]:
+    words = phrase.words
+    if not words:
+        raise misread(f"the entry says nothing that {name} did")
+    if fold(words[0]) in _COUNTS:
+        return [_shared(position, "expect", player=name, **_counts(position, words))]
+    if fold(words[0]) in _ADJUSTS:
+        amounts, at = _at(position, words[1:])
+        if not (change := read_amounts(amounts, adjustable(position))):
+            raise misread("say what is adjusted", "like  a adj +2vp : a miscount")
+        return [_shared(position, "adjust", player=name, change=change, why=_required_why(phrase), **at)]
+    return position.game.shorthand().read(position.state, position.state.player(name), words)
 
 
-def _is_unnamed_turn(position: Position, words: list[str]) -> bool:
-    """Whether the entry names nobody, and reads as a turn."""
+def _no_such_player(position: Position, word: str) -> Refusal:
+    message = f"an entry starts with its player, and {quoted(word)} begins no player"
+    help = suggest(word, position.state.names)
+    return Refusal("unknown-name", message, help=help, source="the shorthand", name=word)
+
+
+def _is_turn(position: Position, words: list[str]) -> bool:
+    """Whether the words read as a turn, which need not name its player."""
     state, shorthand, awaited = position.state, position.game.shorthand(), position.turn().players
-    if words[0].startswith("@") or meanings(read_text(words[0]), state.names):
-        return False
     player = state.player(awaited[0]) if awaited else state.players[0]
     try:
         return isinstance(next(iter(shorthand.read(state, player, words)), None), shorthand.turns)
@@ -144,11 +159,13 @@ def _required_why(phrase: Phrase) -> str:
     return why
 
 
-def _at(words: list[str]) -> dict[str, str]:
-    places = [word[1:] for word in words if word[0] == "@"]
+def _at(position: Position, words: list[str]) -> tuple[list[str], dict[str, str]]:
+    """The words without `at:PLACE`, and the field that it stands for."""
+    places = {word: place for word in words if (place := labelled(word, "at", "@")) is not None}
     if len(places) > 1:
         raise misread("the entry names two places")
-    return {"at": places[0]} if places else {}
+    at = {"at": position.game.shorthand().read_place(*places.values())} if places else {}
+    return [word for word in words if word not in places], at
 
 
 def _at_slash(words: list[str]) -> tuple[list[str], str, list[str]]:
@@ -158,13 +175,14 @@ def _at_slash(words: list[str]) -> tuple[list[str], str, list[str]]:
 
 def _counts(position: Position, words: list[str]) -> dict[str, Any]:
     game, goods = position.game, position.game.goods(position.state.rules)
-    counts, slash, items = _at_slash([word for word in words[1:] if word[0] != "@"])
-    if not counts and not slash and words[0] != "==":
+    (figures, at), no_others = _at(position, words[1:]), fold(words[0]) in ("==", "only")
+    counts, slash, items = _at_slash(figures)
+    if not counts and not slash and not no_others:
         raise misread("say what the table counts", "give amounts, then the score if it is counted too")
-    fields: dict[str, Any] = _at(words)
+    fields: dict[str, Any] = {**at}
     if counts and whole_number(counts[-1]) is not None:
         fields["score"] = counts.pop()
-    fields["holds"] = dict.fromkeys(goods if words[0] == "==" else (), 0) | read_amounts(counts, goods)
+    fields["holds"] = dict.fromkeys(goods if no_others else (), 0) | read_amounts(counts, goods)
     fields["items"] = dict.fromkeys(game.score_items if slash == "//" else (), 0) | read_amounts(
         items, game.score_items
     )
@@ -181,32 +199,3 @@ def _outcome(position: Position, words: list[str]) -> dict[str, Any]:
         "status": pick(status[0], STATUSES) if status else None,
         "winners": [read_player(word, position.state.names) for word in winners] if slash else None,
     }
-
-
-def _settings(words: list[str]) -> dict[str, Any]:
-    changes: dict[str, Any] = {}
-    like = "write it like  scoring.house=3  or  rent=2"
-    if not words:
-        raise misread("say which rule changes", like)
-    for word in words:
-        key, equals, value = word.partition("=")
-        *tables, name = key.split(".")
-        check_depth("{" * len(tables) + value)
-        table: Any = changes
-        for each in tables:
-            table = table.setdefault(each, {}) if isinstance(table, dict) else None
-        if not equals or not isinstance(table, dict) or name in table:
-            raise misread(f"{quoted(word)} is not a new KEY=VALUE", like)
-        table[name] = _value(value)
-    return changes
-
-
-def _value(text: str) -> Any:
-    """A value as JSON or TOML writes it, or a bare word."""
-    with suppress(ValueError, RecursionError):
-        return json.loads(text, parse_constant=str)
-    with suppress(ValueError, RecursionError):
-        return json.loads(
-            json.dumps(tomllib.loads(f"value = {text}")["value"], default=str), parse_constant=str
-        )
-    return text

@@ -3,15 +3,14 @@
 import json
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
 from msgspec.structs import replace
 
 from thorganby_cli.core.abbreviations import shortest, write_amounts
-from thorganby_cli.core.diagnostics import Key, Refusal
+from thorganby_cli.core.diagnostics import Refusal
 from thorganby_cli.core.goods import nonzero
-from thorganby_cli.core.lines import Adjust, ChangeRules, Expect, Line, Move, Note, Stop
-from thorganby_cli.core.names import Names
+from thorganby_cli.core.lines import Adjust, ChangeRules, Expect, Line, Note, Stop
+from thorganby_cli.core.names import Names, fold
 from thorganby_cli.core.shorthand import Hint
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.referee.interventions import adjustable
@@ -19,31 +18,53 @@ from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.rules.merging import merged, value_at
 from thorganby_cli.table.phrases import Phrase, read_phrase, write_phrase
-from thorganby_cli.table.reading import KEYWORDS, STATUSES, read_lines
+from thorganby_cli.table.reading import STATUSES, is_keyword, read_player
+from thorganby_cli.table.readings import the_reading
+from thorganby_cli.table.settings import write_setting
 
 
 def initial(name: str, names: Names) -> str:
-    word = shortest(name, names)
-    return word if word.isalnum() and word not in KEYWORDS else f"@{list(names).index(name) + 1}"
+    return _player_words(name, names)[0]
 
 
-def hint_entry(position: Position, hint: Hint) -> str:
-    return f"{initial(hint.player, position.state.names)} {hint.typed}" if hint.player else hint.typed
+def _player_words(name: str, names: Names) -> list[str]:
+    """The words that name a player, shortest first."""
+    words = dict.fromkeys([shortest(name, names), fold(name)])
+    plain = [word for word in words if word.replace("-", "").isalnum() and word[-1] != "-"]
+    return [*(word for word in plain if not is_keyword(word)), f"seat:{list(names).index(name) + 1}"]
 
 
-def entry_for(position: Position, line: Line, named: bool = True) -> str:
+def hint_entry(referee: Referee, hint: Hint) -> str:
+    """The whole entry, with the shortest word for its player that leaves it one reading."""
+    if not hint.player:
+        return hint.typed
+    *short, by_seat = (f"{word} {hint.typed}" for word in _player_words(hint.player, referee.state.names))
+    return next((text for text in short if _is_by(referee, text, hint.player)), by_seat)
+
+
+def _is_by(referee: Referee, text: str, player: str) -> bool:
+    try:
+        word = the_reading(referee, read_phrase(text)).player
+        return word is not None and read_player(word, referee.state.names) == player
+    except Refusal:
+        return False
+
+
+def entry_for(referee: Referee, line: Line, named: bool = True) -> str:
     """The entry for a canonical line in the position before it. What shorthand cannot say stays JSON.
 
     Without `named`, a turn leaves out its player where that changes nothing.
     """
     line = replace(line, time=None, meta=None)
-    phrase = _phrase(position, line)
+    phrase = _phrase(referee.position, line)
     phrase.allow = list(line.allow)
     phrase.note = phrase.note if isinstance(line, Note) else line.note
-    texts = [write_phrase(phrase)]
-    if not named and isinstance(line, position.game.shorthand().turns):
-        texts.insert(0, write_phrase(replace(phrase, words=phrase.words[1:])))
-    fitting = (text for text in texts if text.isprintable() and _reads_as(position, text, line))
+    player = getattr(line, "player", None)
+    starts = [[word] for word in _player_words(player, referee.state.names)] if player else [[]]
+    if not named and isinstance(line, referee.game.shorthand().turns):
+        starts.insert(0, [])
+    texts = (write_phrase(replace(phrase, words=[*start, *phrase.words])) for start in starts)
+    fitting = (text for text in texts if text.isprintable() and _reads_as(referee, text, line))
     return next(fitting, None) or _printable_json(line)
 
 
@@ -53,10 +74,10 @@ def _printable_json(line: Line) -> str:
     return text if text.isprintable() else json.dumps(json.loads(text), separators=(",", ":"))
 
 
-def _reads_as(position: Position, text: str, line: Line) -> bool:
+def _reads_as(referee: Referee, text: str, line: Line) -> bool:
     phrase = read_phrase(text)
     try:
-        read = list(islice(read_lines(position, phrase), 1))
+        read = list(islice(the_reading(referee, phrase).lines(referee.position, phrase), 1))
     except Refusal:
         return False
     return [replace(each, allow=tuple(phrase.allow), note=phrase.note) for each in read] == [line]
@@ -80,7 +101,7 @@ def entries(referee: Referee, lines: list[Line]) -> Iterator[str]:
         else:
             if text:
                 yield text
-            text = entry_for(referee.position, line, named=index == said_from)
+            text = entry_for(referee, line, named=index == said_from)
             before = line if plain and not text.startswith("{") else None
         referee.play(index, line)
     if text:
@@ -89,8 +110,8 @@ def entries(referee: Referee, lines: list[Line]) -> Iterator[str]:
 
 def _phrase(position: Position, line: Line) -> Phrase:
     names = position.state.names
-    who = [initial(line.player, names)] if isinstance(line, Move | Expect) and line.player else []
-    at = [f"@{place}"] if isinstance(line, Expect | Adjust) and (place := getattr(line, "at", None)) else []
+    place = getattr(line, "at", None) if isinstance(line, Expect | Adjust) else None
+    at = [f"at:{position.game.shorthand().write_place(place)}"] if place else []
     match line:
         case Note():
             return Phrase(note=line.text)
@@ -98,32 +119,29 @@ def _phrase(position: Position, line: Line) -> Phrase:
             return Phrase(["stop"], why=line.why)
         case ChangeRules():
             keys = merged(position.game, position.state.rules, line.set)[1]
-            return Phrase(["rules", *(_setting(line.set, key) for key in keys)], why=line.why)
-        case Adjust():
             return Phrase(
-                [*who, "adj", *write_amounts(line.change, adjustable(position), "+"), *at], why=line.why
+                ["rules", *(word for key in keys for word in write_setting(key, value_at(line.set, key)))],
+                why=line.why,
             )
-        case Expect() if who:
-            return Phrase([*who, *_counts(position, line), *at])
+        case Adjust():
+            return Phrase(["adj", *write_amounts(line.change, adjustable(position), "+"), *at], why=line.why)
+        case Expect() if line.player:
+            return Phrase([*_counts(position, line), *at])
         case Expect():
             status = [shortest(line.status, STATUSES)] if line.status else []
             winners = [] if line.winners is None else ["/", *(initial(name, names) for name in line.winners)]
             return Phrase(["=", *status, *winners])
-    return Phrase([*who, *position.game.shorthand().write(position.state, line)])
-
-
-def _setting(changes: dict[str, Any], key: Key) -> str:
-    return f"{'.'.join(key)}={json.dumps(value_at(changes, key), separators=(',', ':'))}"
+    return Phrase(position.game.shorthand().write(position.state, line))
 
 
 def _counts(position: Position, line: Expect) -> list[str]:
-    words = _figures("=", line.holds, position.game.goods(position.state.rules))
+    words = _figures("=", "only", line.holds, position.game.goods(position.state.rules))
     words += [] if line.score is None else [str(line.score)]
-    return words + (_figures("/", line.items, position.game.score_items) if line.items else [])
+    return words + (_figures("/", "//", line.items, position.game.score_items) if line.items else [])
 
 
-def _figures(mark: str, figures: dict[str, int], names: Names) -> list[str]:
-    """A doubled mark says that all the rest are 0."""
+def _figures(some: str, all_: str, figures: dict[str, int], names: Names) -> list[str]:
+    """After the word `all_`, a figure that is not given is 0."""
     if len(figures) == len(names):
-        return [mark * 2, *write_amounts(nonzero(figures), names)]
-    return [mark, *write_amounts(figures, names)]
+        return [all_, *write_amounts(nonzero(figures), names)]
+    return [some, *write_amounts(figures, names)]

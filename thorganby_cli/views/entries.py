@@ -9,12 +9,10 @@ from thorganby_cli.core.codes import CODES
 from thorganby_cli.core.diagnostics import Diagnostic
 from thorganby_cli.core.lines import Line
 from thorganby_cli.core.shorthand import Hint
-from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.verdicts import WAIVER_HELP
 from thorganby_cli.table.entries import Refused, is_json
-from thorganby_cli.table.writing import entry_for as shorthand_for
-from thorganby_cli.table.writing import hint_entry
+from thorganby_cli.table.offers import alternatives
 from thorganby_cli.views.diagnostics import diagnostic_text
 from thorganby_cli.views.drawings import sketch
 from thorganby_cli.views.ledger import entry_for
@@ -51,21 +49,9 @@ class Echo:
         return [*self._board, *(line for block in self._blocks.values() for line in block)]
 
 
-def hints_text(position: Position, hints: Iterable[Hint], width: int) -> list[str]:
-    rows = [[hint_entry(position, hint), hint.meaning] for hint in hints]
+def hints_text(hints: Iterable[Hint], width: int) -> list[str]:
+    rows = [[hint.typed, hint.meaning] for hint in hints]
     return table(rows, width, indent="   ") if rows else []
-
-
-def alternatives(position: Position, refused: Refused) -> list[Hint]:
-    """Whole entries that may be what was meant."""
-    if choices := refused.refusal.data.get("choices"):
-        return [Hint(hint_entry(position, hint), hint.meaning) for hint in choices]
-    mended = refused.line and position.game.shorthand().mended(position.state, refused.line, refused.refusal)
-    return [Hint(shorthand_for(position, mended[0]), mended[1])] if mended else []
-
-
-def can_be_waived(diagnostic: Diagnostic) -> bool:
-    return any(help.startswith(WAIVER_HELP) for help in diagnostic.help)
 
 
 def can_be_balanced(diagnostic: Diagnostic) -> bool:
@@ -73,13 +59,15 @@ def can_be_balanced(diagnostic: Diagnostic) -> bool:
     return diagnostic.code == "mismatch" and bool(diagnostic.data.get("player"))
 
 
-def refusal_text(file: str, refused: Refused, position: Position | None, width: int) -> list[str]:
+def refusal_text(file: str, refused: Refused, referee: Referee | None, width: int) -> list[str]:
     """The diagnostic, without the help that only makes sense to someone typing JSON."""
     found = refused.diagnostic
     if not is_json(refused.entry):
         help = [text for text in found.help if not _is_for_json(text)]
-        if position and (alternatives(position, refused) or position.game.shorthand().tip(found)):
+        tip = referee.game.shorthand().tip(found) if referee else ""
+        if tip or (referee and alternatives(referee, refused)):
             help = [text for text in help if not _JSON_FIELD.search(text)]  # they say it in shorthand
+        help += [tip] if tip else []
         found = replace(found, help=help)
     return diagnostic_text(file, found, refused.entry, width)
 
@@ -91,22 +79,3 @@ def for_the_prompt(error: list[str], width: int) -> list[str]:
 
 def _is_for_json(help: str) -> bool:
     return help.startswith(WAIVER_HELP) or help == CODES["bad-line"].mend or '{"type"' in help
-
-
-def examples_text(position: Position, width: int) -> list[str]:
-    return (
-        []
-        if position.over
-        else hints_text(position, position.game.shorthand().examples(position.state), width)
-    )
-
-
-def guidance(position: Position, diagnostic: Diagnostic) -> list[Hint]:
-    """Examples, for a scorekeeper who seems not to know what can be entered now."""
-    shorthand = position.game.shorthand()
-    if tip := shorthand.tip(diagnostic):
-        return [tip]
-    if diagnostic.code == "mismatch" and shorthand.unchosen(position.state):
-        return [shorthand.unchosen_entry]
-    lost = diagnostic.code in ("wrong-phase", "bad-line", "unknown-name") and "choices" not in diagnostic.data
-    return list(shorthand.examples(position.state)) if lost and not position.over else []

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from thorganby_cli.core.words import listed, plural
-from thorganby_cli.referee.irregularities import interventions, waived
+from thorganby_cli.referee.irregularities import interventions
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.views.results import Verdict
@@ -60,7 +60,7 @@ def title(replay: Replay, referee: Referee, width: int) -> list[str]:
 
 
 def _irregularities(referee: Referee) -> str:
-    found = {"waived a rule": [breach.line for breach in waived(referee)], **interventions(referee)}
+    found = {"waived a rule": [breach.line for breach in referee.waived], **interventions(referee)}
     deeds = [f"{deed} at {_lines(sorted(set(numbers)))}" for deed, numbers in found.items() if numbers]
     return f"the table {'; '.join(deeds)}"
 

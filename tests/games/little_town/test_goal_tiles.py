@@ -99,3 +99,51 @@ def test_a_deleted_goal_is_unknown():
         Town(goals={"no-coins": False}).give("Ann", coins=-3).code("goal", "Ann", goal="no-coins")
         == "unknown-name"
     )
+
+
+HAND = ["three-joined", "more-buildings-than-workers", "double-food", "three-terrains", "two-coin-buildings"]
+
+
+def warnings(town):
+    assert town.replay.referee.waived == []
+    return [(found.code, found.severity) for found in town.replay.diagnostics]
+
+
+def broke_then_swapped(**options):
+    """Ann has had no coins, has some again, and then draws in secret."""
+    return Town(**options).give("Ann", coins=-3).give("Ann", coins=1).play("swap-goal", "Ann")
+
+
+def test_a_goal_met_only_before_it_can_have_been_drawn_is_warned_of():
+    town = broke_then_swapped(hands={"Ann": HAND}).play("goal", "Ann", goal="no-coins")
+    assert warnings(town) == [("goal-not-met", "warning")]
+    assert town.score("Ann")["goals"] == 3  # as released
+
+
+def test_such_a_goal_may_be_discarded_as_unachievable():
+    assert broke_then_swapped(hands={"Ann": HAND}).code("swap-goal", "Ann", discard="no-coins") is None
+
+
+def test_it_counts_if_it_is_met_again_or_may_have_been_dealt():
+    again = broke_then_swapped(hands={"Ann": HAND}).give("Ann", coins=-1)
+    assert warnings(again.play("goal", "Ann", goal="no-coins")) == []
+    assert warnings(broke_then_swapped().play("goal", "Ann", goal="no-coins")) == []
+
+
+def test_a_goal_that_still_holds_counts_from_a_secret_draw():
+    town = Town(hands={"Ann": HAND}).own("Ann", "pier", "A1").play("swap-goal", "Ann")
+    assert warnings(town.play("goal", "Ann", goal="wood-three")) == []
+    assert warnings(town.play("goal", "Ann", goal="fish-building")) == [("goal-unavailable", "warning")]
+
+
+def test_a_goal_does_not_pass_to_another_hand_through_a_secret_discard():
+    town = Town(hands={"Ann": HAND}).play("swap-goal", "Ann").play("swap-goal", "Bo", draw="double-food")
+    assert warnings(town) == [("goal-unavailable", "warning")]
+
+
+def test_no_more_is_drawn_than_the_deck_holds():
+    town = Town()
+    for _ in range(17 - 2 * 5):
+        town.play("swap-goal", "Ann")
+    assert warnings(town) == []
+    assert warnings(town.play("swap-goal", "Bo")) == [("goal-unavailable", "warning")]

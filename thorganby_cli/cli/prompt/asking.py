@@ -21,3 +21,11 @@ def ask(question: str, choices: list[str] | None = None, default: str = "") -> s
         return prompt(visible(f"{question}{shown}: "), completer=completer, default=default).strip()
     except EOFError:
         raise typer.Abort from None
+
+
+def agrees(question: str, default: bool) -> bool:
+    """Only y, n or Enter will do, since the game's next entry may be typed here by mistake."""
+    answers = {"": default, "y": True, "yes": True, "n": False, "no": False}
+    while (typed := ask(f"{question}? {'Y/n' if default else 'y/N'}").lower()) not in answers:
+        output.show(["Type y or n."])
+    return answers[typed]

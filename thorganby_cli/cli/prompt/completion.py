@@ -9,11 +9,9 @@ from thorganby_cli.cli.prompt.commands import COMMANDS
 from thorganby_cli.core.diagnostics import Refusal
 from thorganby_cli.core.shorthand import Hint
 from thorganby_cli.referee.position import Position
-from thorganby_cli.table.reading import read_player
+from thorganby_cli.table.reading import SHARED_VERBS, read_player
 from thorganby_cli.table.writing import initial
 from thorganby_cli.views.text import visible
-
-_OWN_GRAMMAR = ("=", "==", "adj", "adjust", "expect")
 
 
 def next_words(position: Position | None, words: list[str], begun: str) -> Iterator[Hint]:
@@ -21,7 +19,7 @@ def next_words(position: Position | None, words: list[str], begun: str) -> Itera
         yield from (Hint(hint.typed.split()[0], hint.meaning) for hint in COMMANDS)
     elif position and not words:
         yield from (Hint(initial(name, position.state.names), name) for name in position.turn().players)
-    elif position and not position.over and not any(word in _OWN_GRAMMAR or "#" in word for word in words):
+    elif position and not position.over and not any(word in SHARED_VERBS or "#" in word for word in words):
         try:
             player = position.state.player(read_player(words[0], position.state.names))
             yield from position.game.shorthand().completions(position.state, player, words[1:])

@@ -1,15 +1,17 @@
 """Corrections at the prompt: pick a line, say what it should be, see the effect, and agree to it."""
 
 import re
+from typing import Any
 
 from msgspec.structs import replace
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.prompt.asking import ask
+from thorganby_cli.cli.prompt.asking import agrees, ask
 from thorganby_cli.core.diagnostics import CannotRun, Refusal
+from thorganby_cli.core.lines import Header
 from thorganby_cli.core.words import listed, plural
 from thorganby_cli.record.document import Document
-from thorganby_cli.record.source import read_file
+from thorganby_cli.record.reader import as_json
 from thorganby_cli.record.writer import held
 from thorganby_cli.table.corrections import Action, Change, Correction, check_line
 from thorganby_cli.table.entries import Refused
@@ -29,9 +31,9 @@ _ROUND = re.compile("[rR]([0-9]{1,6})")
 class Mending:
     """One correction, of the record as it was when the correction began."""
 
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, data: bytes) -> None:
         self._path = path
-        self._data = read_file(path)
+        self._data = data
         self._document = Document(self._data)
         self._transcript = Transcript(self._data, path)
         self._changes: list[Change] = []
@@ -53,27 +55,43 @@ class Mending:
         output.show(table(cells, width, right={0}, indent="   ") if rows else ["No line matches."])
         return rows
 
-    def correct(self, action: Action, words: list[str]) -> None:
+    def correct(self, action: Action, words: list[str]) -> bytes:
+        """Returns the record as it then is."""
         self._add_change(action, words)
         if self._changes:
             self._why = ask("Why (Enter for none)") or "corrected at the table"
         if not self._changes or not (correction := self._agreed()):
             output.show(["Nothing was changed."])
-            return
+            return self._data
+        self._write(correction)
+        output.show([" ".join(["Written.", *[RENUMBERED] * correction.renumbers])])
+        return correction.data
+
+    def amend_rules(self, changes: dict[str, Any], why: str) -> bytes:
+        """Add to the header's rules. Returns the record as it then is."""
+        header = self._transcript.lines[0]
+        assert isinstance(header.line, Header)
+        amended = replace(header.line, rules={**(header.line.rules or {}), **changes})
+        correction = Correction(
+            self._data, self._path, [Change(header.number, "with", as_json(amended))], why
+        )
+        self._write(correction)
+        return correction.data
+
+    def _write(self, correction: Correction) -> None:
         with held(self._path) as record:
             if record.data != self._data:  # no lock is held while somebody thinks
                 raise CannotRun(
                     "the record changed meanwhile, so nothing was written: make the correction again"
                 )
             record.write(correction.data)
-        output.show([" ".join(["Written.", *[RENUMBERED] * correction.renumbers])])
 
     def _agreed(self) -> Correction | None:
         """Show the effect until the scorekeeper takes it, or gives up."""
         correction = self._worked_out()
         if correction and correction.misaimed:
             count = plural(len(correction.misaimed), "later line names", "later lines name")
-            self._reaim = ask(f"{count} the old place. Re-aim? Y/n").lower() not in ("n", "no")
+            self._reaim = agrees(f"{count} the old place. Re-aim", default=True)
             correction = self._worked_out()
         while correction:
             output.show(correction_text(correction, output.width()))
@@ -161,7 +179,7 @@ class Mending:
             referee = self._transcript.replay.referee.fresh()
             for each in self._transcript.lines[1:]:
                 if each.number == number:
-                    return entry_for(referee.position, each.line)
+                    return entry_for(referee, each.line)
                 referee.play(each.number, each.line)
         text = self._document.text(number).strip()
         return text if text.isprintable() else ""

@@ -1,4 +1,6 @@
-"""The prompt's loop. It keeps nothing that matters: the file is read again before each entry."""
+"""The prompt's loop. The file is read again before each entry, and any change to it is announced."""
+
+from contextlib import suppress
 
 import typer
 from msgspec.structs import replace
@@ -7,20 +9,26 @@ from prompt_toolkit.history import InMemoryHistory
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.keeping import errors_text
+from thorganby_cli.cli.prompt.asking import agrees, ask
 from thorganby_cli.cli.prompt.commands import BARE, COMMANDS, NAMES
 from thorganby_cli.cli.prompt.completion import EntryCompleter
 from thorganby_cli.cli.prompt.mending import ACTIONS, Mending
+from thorganby_cli.cli.prompt.outside_changes import current, reconciled
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.cli.undo import undo
-from thorganby_cli.core.abbreviations import misread, pick
+from thorganby_cli.core.abbreviations import meanings, misread, pick
 from thorganby_cli.core.diagnostics import CannotRun, Refusal
 from thorganby_cli.core.lines import Note
-from thorganby_cli.core.shorthand import Hint
+from thorganby_cli.core.names import Names
+from thorganby_cli.core.shorthand import Hint, TableQuestion
+from thorganby_cli.core.words import listed, quoted
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.position import Position
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.table import offers
 from thorganby_cli.table.entries import Refused, Request, as_bytes
-from thorganby_cli.table.logbook import Logbook, Unsound, now
+from thorganby_cli.table.logbook import ChangedOutside, Logbook, Unsound, now
 from thorganby_cli.table.phrases import split
 from thorganby_cli.table.reading import GRAMMAR
 from thorganby_cli.table.transcript import Transcript
@@ -43,6 +51,9 @@ class Session:
         self._shown: object = None
         self._refused: tuple[Request, Refused] | None = None
         self._offers: list[Hint] = []
+        self._has_asked = False
+        """Whether the table's question has been answered."""
+        book.expected = read_file(book.path)
         self._history = InMemoryHistory(_past_entries(book.path))
 
     def run(self) -> int:
@@ -71,8 +82,11 @@ class Session:
     def _look(self) -> None:
         """Read the record, and say what is new about it."""
         width = output.width()
+        with suppress(KeyboardInterrupt, typer.Abort):
+            self._catch_up()
         try:
-            position = self._position = self._book.referee().position
+            referee = self._referee()
+            position = self._position = referee.position
         except Unsound as unsound:
             self._position, line = None, unsound.replay.diagnostics[-1].line
             if self._shown != unsound.replay.data:
@@ -85,8 +99,32 @@ class Session:
             if position.over:
                 output.show(score_text(position, width))
             elif self._shown is None or position.state.round <= _LED_ROUNDS:
-                output.show([*turn_text(position, width), *view.examples_text(position, width)])
+                output.show([*turn_text(position, width), *view.hints_text(offers.examples(referee), width)])
         self._shown = stage
+
+    def _data(self) -> bytes:
+        """The record as the prompt last showed it."""
+        return self._book.expected or b""
+
+    def _referee(self) -> Referee:
+        return self._book.referee(self._data())
+
+    def _catch_up(self) -> bool:
+        """Take in any change from outside, and return whether there was one."""
+        if (now := current(self._book.path)) == self._data():
+            return False
+        self._book.expected = reconciled(self._book.path, self._data(), now)
+        self._offers = []
+        return True
+
+    def _confirm(self, text: str) -> None:
+        """If the record has changed since it was shown, go on only if the scorekeeper agrees."""
+        shown = self._data()
+        if self._catch_up():
+            with suppress(Unsound):
+                output.show(turn_text(self._referee().position, output.width()))
+            if not agrees(f"Go on with {quoted(text)}", default=self._data() == shown):
+                raise typer.Abort
 
     def _lead(self) -> str:
         if self._position is None:
@@ -142,22 +180,29 @@ class Session:
     def _command(self, name: str, words: list[str]) -> bool:
         width = output.width()
         if name in ACTIONS:
+            self._confirm(" ".join([f".{name}", *words]))
             self._offers = []
-            Mending(self._book.path).correct(ACTIONS[name], words)
+            self._book.expected = Mending(self._book.path, self._data()).correct(ACTIONS[name], words)
         elif name == "lines":
-            Mending(self._book.path).show(words)
+            self._catch_up()
+            Mending(self._book.path, self._data()).show(words)
         elif name in ("undo", "redo"):
             if words:
                 raise misread(f".{name} takes one entry at a time", "for an earlier line, use .void or .fix")
+            self._confirm(f".{name}")
             self._offers = []
-            undo(self._book.path, redo=name == "redo")
+            try:
+                undo(self._book.path, redo=name == "redo")
+            finally:
+                self._book.expected = current(self._book.path)
         elif name in ("ok", "adjust", "park"):
             self._enter(self._settled(name, " ".join(words)))
         elif name == "help":
             output.show(self._help(bool(words), width))
         elif name != "quit":
             views = {"board": state_text, "score": score_text, "moves": moves_text}
-            output.show(views[name](self._book.referee().position, width))
+            self._catch_up()
+            output.show(views[name](self._referee().position, width))
         return name != "quit"
 
     def _help(self, all_: bool, width: int) -> list[str]:
@@ -165,7 +210,11 @@ class Session:
         if not (position := self._position):
             return commands
         if not all_:
-            return [*commands, *turn_text(position, width), *view.examples_text(position, width)]
+            return [
+                *commands,
+                *turn_text(position, width),
+                *view.hints_text(offers.examples(self._referee()), width),
+            ]
         grammar = [*position.game.shorthand().grammar, *GRAMMAR]
         rows = [[f"{hint.player} {hint.typed}".strip(), hint.meaning] for hint in grammar]
         return ["Any unique prefix will do. Here, a stands for a player.", *table(rows, width, indent="   ")]
@@ -180,36 +229,55 @@ class Session:
             return Request(as_json(Note(as_bytes(text).decode(errors="replace"))))
         if how == "adjust" and found.code == "mismatch":
             return replace(request, balance=words or "to agree with the table's count")
-        if how == "ok" and view.can_be_waived(found):
-            return replace(request, waive=(*request.waive, found.code))
+        if how == "ok" and (codes := offers.waivers_for(self._referee(), request)):
+            return replace(request, waive=codes)
         raise misread(
             f".{how} cannot settle {found.code}", "mend the entry, correct an earlier one, or .park it"
         )
 
     def _enter(self, request: Request) -> None:
+        self._confirm(request.text)
         echo, self._refused, self._offers = view.Echo(output.width()), None, []
         try:
-            self._book.add(replace(request, time=now()), echo.watch)
+            self._book.add(replace(request, time=now(), asks=not self._has_asked), echo.watch)
+        except ChangedOutside:
+            self._enter(request)
         except Refused as refused:
-            self._refused = request, refused
-            self._explain(refused)
+            if question := refused.refusal.data.get("question"):
+                self._ask_the_table(question)
+                self._enter(request)
+            else:
+                self._refused = request, refused
+                self._explain(request, refused)
         else:
             output.show(echo.text())
 
-    def _explain(self, refused: Refused) -> None:
-        position, found, width = self._book.referee().position, refused.diagnostic, output.width()
-        self._offers = view.alternatives(position, refused)
+    def _ask_the_table(self, question: TableQuestion) -> None:
+        answers = Names("answer", question.answers)
+        while len(found := meanings(ask(question.text, list(answers)), answers)) != 1:
+            output.show([f"Type {listed(answers, 'or')}."])
+        if changes := question.answers[found[0][1]]:
+            why = f"{question.text}? {found[0][1]}"
+            self._book.expected = Mending(self._book.path, self._data()).amend_rules(changes, why)
+            output.show([f"The header's rules now say {as_json(changes)}."])
+        self._has_asked = True
+
+    def _explain(self, request: Request, refused: Refused) -> None:
+        referee, found, width = self._referee(), refused.diagnostic, output.width()
+        self._offers = offers.alternatives(referee, refused)
         ways = [Hint(str(n), f"{offer.typed}  ({offer.meaning})") for n, offer in enumerate(self._offers, 1)]
-        ways += view.guidance(position, found)
-        if view.can_be_balanced(found):
+        ways += offers.guidance(referee, found)
+        if view.can_be_balanced(found) and not offers.refusal_of(
+            referee, replace(request, balance="a trial")
+        ):
             ways.append(Hint(".adjust", "the table's count is right: write the adjust that balances it"))
-        if view.can_be_waived(found):
-            ways.append(Hint(".ok", "let it stand, with a waiver"))
+        if codes := offers.waivers_for(referee, request):
+            ways.append(Hint(".ok", f"let it stand, with a waiver of {listed(codes)}"))
         if refused.line:
             ways.append(Hint(".fix", "an earlier line is the wrong one; or .undo, or .insert"))
         ways.append(Hint(".park", "keep it as a note for later"))
-        output.show(view.for_the_prompt(view.refusal_text(self._book.path, refused, position, width), width))
-        output.show(["Not entered. Up arrow to mend it, or:", *view.hints_text(position, ways, width)])
+        output.show(view.for_the_prompt(view.refusal_text(self._book.path, refused, referee, width), width))
+        output.show(["Not entered. Up arrow to mend it, or:", *view.hints_text(ways, width)])
 
 
 def _past_entries(path: str) -> list[str]:

@@ -14,7 +14,8 @@ CODES = {
     "out-of-turn": Code(
         refuses="a place or build line by a player who has a worker left, but is not next",
         source=TURNS,
-        mend="check the player's name, and that no turn is missing before this line",
+        mend="check the player's name, and that no turn is missing before this line; if the start marker "
+        'passes on at your table, give the header "rules":{"start_player":"passes"} with `fix --line`',
         keys=("start_player",),
         waived="they act, and play goes on clockwise from them",
     ),
@@ -97,7 +98,7 @@ CODES = {
         source=GOALS,
         mend="check the goal, and that the line that met it comes first",
         ruling="what each goal asks, and that it may be declared if it was met at any earlier moment; "
-        "a drawn one counts from its draw",
+        "a drawn one counts from its draw, and a secret one from the earliest draw that it can have been",
         waived="the goal scores",
     ),
     "goal-achievable": Code(
@@ -109,7 +110,8 @@ CODES = {
     ),
     "goal-unavailable": Code(
         refuses="a goal that is declared, discarded or known to be in another hand; one that a known hand "
-        "lacks, or already has when it is drawn; any goal line once the whole hand is declared",
+        "lacks, or already has when it is drawn; any goal line once the whole hand is declared. "
+        "It only warns of a draw from an empty deck, and of a goal that no secret tile can be",
         source=GOALS,
         mend="check the goal and the player, here and where the goal was last named",
         ruling="there is one tile of each goal, and a player declares no more goals than a hand holds",

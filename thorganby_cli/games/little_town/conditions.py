@@ -34,6 +34,7 @@ def wording(rules: Rules, goal: str) -> str:
 
 
 def meet(state: State, player: Player, goal: str, ctx: Context) -> None:
+    player.last_met[goal] = ctx.line
     if goal in player.met:
         return
     player.met[goal] = ctx.line  # even if the rules lack the goal: a rules line may yet add it
@@ -109,7 +110,8 @@ def note_town(state: State, player: Player, ctx: Context) -> None:
     """The goals that a player's buildings meet together."""
     sites = player.sites
     for goal, fewest, holds in _OF_THE_TOWN:
-        if len(sites) >= fewest and goal not in player.met and holds(state, sites):
+        is_news = player.last_met.get(goal, -1) < player.last_secret_draw
+        if len(sites) >= fewest and is_news and holds(state, sites):
             meet(state, player, goal, ctx)
 
 

@@ -35,6 +35,10 @@ class LittleTown(Game[Rules, State, Player]):
     author = "the rulebook's"
     folder = Path(__file__).parent
     editions = ("standard", "iello")
+    edition_notes: ClassVar[Mapping[str, str]] = {
+        "standard": "the start marker stays with the first player. "
+        "If you play from the IELLO box, where it passes on each round, choose --edition iello"
+    }
     rules_type = Rules
     keys = KEYS
     fixed_at_setup = FIXED_AT_SETUP

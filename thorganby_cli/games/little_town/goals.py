@@ -63,11 +63,63 @@ def _why_not_drawn(state: State, player: Player, goal: str, discard: str | None)
     return _elsewhere(state, player, goal)
 
 
+def _secret_tiles(player: Player, goal: str, declaring: bool) -> list[int]:
+    """The unnamed tiles that the goal can be. One that is declared must have been met since its draw."""
+    latest = player.last_met.get(goal) if declaring else None
+    return [since for since in player.secret_since if latest is None or since <= latest]
+
+
+def _untraceable(state: State, player: Player, goal: str, declaring: bool) -> Refusal | None:
+    """The fault in naming a goal that no earlier line put in the player's hand, if no secret tile fits it."""
+    seat, verb = state.held_by.get(goal), "declare" if declaring else "discard"
+    if seat is not None:
+        return None if seat == player.seat else _dealt_to(state, player, verb, goal)
+    if not player.secret_since:
+        return _unavailable("every tile that they have held is known to be another goal", player, verb, goal)
+    if _secret_tiles(player, goal, declaring):
+        return None
+    drawn, met = min(player.secret_since), player.last_met[goal]
+    message = f"{player.name} last met {goal} at line {met}, and cannot have drawn it before line {drawn}"
+    help = ["if it was met again by a later line, move this one below it"]
+    return Refusal(
+        "goal-not-met", message, help=help, player=player.name, goal=goal, met_at=met, drawn_at=drawn
+    )
+
+
+def _dealt_to(state: State, player: Player, verb: str, goal: str) -> Refusal:
+    holder = state.players[state.held_by[goal]].name
+    return _unavailable(f"it was in {holder}'s hand, and no tile goes back to the deck", player, verb, goal)
+
+
+def _reveal(state: State, player: Player, goal: str, declaring: bool, ctx: Context) -> None:
+    """If the goal was secret, take it for the latest tile that fits, which rules out least."""
+    if fault := _untraceable(state, player, goal, declaring):
+        ctx.warn(fault)
+    if goal not in state.held_by and player.secret_since:
+        tiles = list(player.secret_since)
+        tiles.remove(max(_secret_tiles(player, goal, declaring) or tiles))
+        player.secret_since = tuple(tiles)
+
+
+def _check_deck(state: State, player: Player, ctx: Context) -> None:
+    deck = max(len(state.rules.goals) - len(state.players) * state.setup.goals, 0)
+    if state.draws >= deck:
+        message = (
+            f"{player.name} cannot draw: the deck held {plural(deck, 'goal')} after the deal, and is empty"
+        )
+        ctx.warn(Refusal("goal-unavailable", message, player=player.name, deck=deck))
+    state.draws += 1
+
+
+def _unavailable(why: str, player: Player, verb: str, goal: str) -> Refusal:
+    return Refusal(
+        "goal-unavailable", f"{player.name} cannot {verb} {goal}: {why}", player=player.name, goal=goal
+    )
+
+
 def _refuse_if(why: str, player: Player, verb: str, goal: str) -> None:
     if why:
-        raise Refusal(
-            "goal-unavailable", f"{player.name} cannot {verb} {goal}: {why}", player=player.name, goal=goal
-        )
+        raise _unavailable(why, player, verb, goal)
 
 
 def _require_a_hand(state: State, player: Player) -> None:
@@ -88,6 +140,7 @@ def declare(state: State, line: Declare, ctx: Context) -> None:
     _refuse_if(_why_not_held(state, player, goal), player, "declare", goal)
     if not is_achieved(player, goal):
         ctx.breach(_not_met(state, player, goal))
+    _reveal(state, player, goal, True, ctx)
     player.declared += (goal,)
     state.named_at = {**state.named_at, goal: ctx.line}
     player.known = _without(player.known, goal)
@@ -117,11 +170,20 @@ def swap_goal(state: State, line: SwapGoal, ctx: Context) -> None:
         _refuse_if(_why_not_held(state, player, discard), player, "discard", discard)
     if draw:
         _refuse_if(_why_not_drawn(state, player, draw, discard), player, "draw", draw)
-    if discard and discard in player.met:
+    if (
+        discard
+        and discard in player.met
+        and (discard in state.held_by or _secret_tiles(player, discard, True))
+    ):
         met_at = player.met[discard]
         message = f"{player.name} cannot discard {discard} as unachievable: it was met at line {met_at}"
         ctx.breach(Refusal("goal-achievable", message, player=player.name, goal=discard, met_at=met_at))
 
+    if discard:
+        _reveal(state, player, discard, False, ctx)
+    if draw and draw in state.held_by:
+        ctx.warn(_dealt_to(state, player, "draw", draw))
+    _check_deck(state, player, ctx)
     ctx.emit(
         Effect("discard", f"{player.name} discards {discard or 'a secret goal'}", player.name, discard or "")
     )
@@ -133,8 +195,13 @@ def swap_goal(state: State, line: SwapGoal, ctx: Context) -> None:
     player.whole_hand &= bool(discard and draw)
     if draw:
         player.known += (draw,)
+        state.held_by = {**state.held_by, draw: player.seat}
         player.met.pop(draw, None)
-        note_standing(state, player, ctx)
+        player.last_met.pop(draw, None)
+    else:
+        player.secret_since += (ctx.line,)
+        player.last_secret_draw = ctx.line
+    note_standing(state, player, ctx)
 
 
 def _without(goals: tuple[str, ...], goal: str) -> tuple[str, ...]:

@@ -78,7 +78,9 @@ def feed(state: State, line: Feed, ctx: Context) -> None:
         best = filled_up(
             state, player, within(held, {good: meal.get(good, 0) for good in FOOD}), (*FOOD, "coins")
         )
-        help = [f"what {player.name} holds would do for {meals_in(state, best)}: {as_field('pay', best)}"]
+        left = state.setup.workers - meals_in(state, best)
+        effect = f"leave {plural(left, 'worker')} hungry" if left else "feed everyone"
+        help = [f"what {player.name} holds would {effect}: {as_field('pay', best)}"]
         ctx.breach(cannot_pay(player.holds, meal, "serve that meal", source=ROUND_END, help=help, pay=best))
     keeps_food = held["fish"] > meal.get("fish", 0) or held["wheat"] > meal.get("wheat", 0)
     if hungry and keeps_food and not rules.may_starve:
@@ -138,7 +140,9 @@ def _must_feed(state: State, player: Player, meal: Goods, hungry: int) -> Refusa
     kept = {food: held[food] - meal.get(food, 0) for food in FOOD if held[food] > meal.get(food, 0)}
     full = filled_up(state, player, meal)
     message = f"{player.name} leaves {plural(hungry, 'worker')} hungry, but keeps {amounts(kept)}"
-    help = [f"if the food was eaten, write {as_field('pay', full)}"]
+    still = state.setup.workers - meals_in(state, full)
+    effect = f", which leaves {still} hungry" if still else ""
+    help = [f"if the food was eaten, write {as_field('pay', full)}{effect}"]
     return Refusal("must-feed", message, help=help, player=player.name, hungry=hungry, kept=kept, pay=full)
 
 

@@ -20,7 +20,9 @@ def start(header: TownHeader, names: list[str], rules: Rules, ctx: Context) -> S
     refuse_repeats(state.names, header.goals or ())
     for typed, hand in (header.goals or {}).items():
         _deal(state, typed, hand)
+    state.held_by = {goal: player.seat for player in state.players for goal in player.known}
     for player in state.players:
+        player.secret_since = (0,) * (state.setup.goals - len(player.known))
         ctx.transfer("setup", "starting coins", nonzero({"coins": state.setup.coins}), None, player.holds)
         note_standing(state, player, ctx)
     start_round(state, ctx)

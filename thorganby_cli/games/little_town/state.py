@@ -46,6 +46,11 @@ class Player(BasePlayer):
         self.fed = False
         self.met: dict[str, int] = {}
         """Each goal whose condition has held, in their hand or not, and the line at which it first did."""
+        self.last_met: dict[str, int] = {}
+        """The same goals, and the latest line at which the condition was seen to hold."""
+        self.secret_since: tuple[int, ...] = ()
+        """For each tile that they may hold and that no line has named, the line of its draw; 0 if dealt."""
+        self.last_secret_draw = 0
         self.declared: tuple[str, ...] = ()
         self.known: tuple[str, ...] = ()
         """The undeclared goals that are known to be in their hand."""
@@ -57,7 +62,7 @@ class Player(BasePlayer):
     def copy(self) -> "Player":
         twin = _shallow(self)
         twin.holds = twin.track = Stash(self.name, "", self.holds.goods.copy())
-        twin.met = self.met.copy()
+        twin.met, twin.last_met = self.met.copy(), self.last_met.copy()
         return twin
 
 
@@ -80,6 +85,9 @@ class State(BaseState[Rules, Player]):
         self.meals_due = 0
         self.activated: tuple[int, ...] = ()
         self.discarded: tuple[str, ...] = ()
+        self.draws = 0
+        self.held_by: Mapping[str, int] = {}
+        """For each goal that has ever been known to be in a hand, that seat."""
         self.named_at: Mapping[str, int] = {}
         """The latest line that declared, discarded or drew each goal."""
 

@@ -28,7 +28,7 @@ from thorganby_cli.games.thorganby import (
 from thorganby_cli.games.thorganby.codes import CODES
 from thorganby_cli.games.thorganby.keys import DELETABLE, FIXED_AT_SETUP, KEYS
 from thorganby_cli.games.thorganby.rules import Rules
-from thorganby_cli.games.thorganby.state import Player, State
+from thorganby_cli.games.thorganby.state import COMMON, HOME, Player, State
 
 
 class Thorganby(Game[Rules, State, Player]):
@@ -38,6 +38,7 @@ class Thorganby(Game[Rules, State, Player]):
     is_draft = True
     folder = Path(__file__).parent
     editions = ("0.1-a", "0.1-blank")
+    reserved_names = (HOME, COMMON)
     rules_type = Rules
     keys = KEYS
     fixed_at_setup = FIXED_AT_SETUP

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from thorganby_cli.core.abbreviations import meanings, pick
+from thorganby_cli.core.abbreviations import join_names, meanings, pick, split_list
 from thorganby_cli.core.names import Names
 from thorganby_cli.core.shorthand import Hint, Question, Shorthand
 from thorganby_cli.games.little_town import lines
@@ -14,19 +14,23 @@ from thorganby_cli.games.little_town.state import Player, State
 class TownShorthand(Shorthand[State, Player]):
     grammar = (
         Hint("d6 d5 e5", "a worker on D6, using D5 and then E5", "a"),
-        Hint("d6 d5 $wh", "the same, with coins for 1 wheat at D5", "a"),
+        Hint("d6 d5 coins:wh", "the same, with coins for 1 wheat at D5", "a"),
         Hint("d6 d5 -2fi +wo +st", "at the Pawnshop, give 2 fish and take 1 wood and 1 stone", "a"),
-        Hint("bak b1 $wo", "a Bakery on B1, with coins for 1 wood; $ alone is for all that is missing", "a"),
+        Hint("bak b1 coins:wo", "a Bakery on B1, with coins for 1 wood; coins alone is for all missing", "a"),
         Hint("buy 1st", "buy 1 stone", "a"),
         Hint("act c2 b1", "the Residence on C2 uses B1", "a"),
         Hint("f 3fi 1wh 3c", "feed; f alone when only one way is sensible, and f - for nothing", "a"),
         Hint(".", "feed all who have no choice; the next round's first turn does that too"),
         Hint("goal no-c", "declare a goal", "a"),
-        Hint("swap all-f ?", "discard a goal and draw one; ? is secret", "a"),
+        Hint("swap all-f -", "discard a goal and draw one; - is secret", "a"),
     )
     after_unchosen = turns = redrawn = (lines.Place, lines.Build)
     unchosen_entry = Hint(".", "the meals are not entered yet: if they were eaten, enter this first")
 
+    vocabulary = staticmethod(reading.vocabulary)
+    rewordings = staticmethod(reading.rewordings)
+    describe = staticmethod(writing.describe)
+    table_question = staticmethod(hints.table_question)
     read = staticmethod(reading.read)
     write = staticmethod(writing.write)
     unchosen = staticmethod(meals.forced_meals)
@@ -48,7 +52,8 @@ class TownShorthand(Shorthand[State, Player]):
     def setup(self, rules: Rules, players: list[str], answers: dict[str, str]) -> dict[str, Any]:
         typed = answers["market"]
         first_game = meanings(typed, Names("market", [lines.FIRST_GAME]))
-        words = typed.split(",") if "," in typed else typed.split()
+        words = split_list(typed)
+        words = words if len(words) > 1 else join_names(typed.split(), rules.building_names)
         market = lines.FIRST_GAME if first_game else [pick(word, rules.building_names) for word in words]
         return {"board": answers["board"], "market": market}
 

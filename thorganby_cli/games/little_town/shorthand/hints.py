@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from thorganby_cli.core.abbreviations import meanings
-from thorganby_cli.core.lines import Line
+from thorganby_cli.core.lines import Header, Line
 from thorganby_cli.core.names import fold
-from thorganby_cli.core.shorthand import Hint
+from thorganby_cli.core.shorthand import Hint, TableQuestion
 from thorganby_cli.core.words import amounts, listed
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.building_effects import rent_for, square_named
@@ -81,8 +81,23 @@ def examples(state: State) -> Iterator[Hint]:
         for id_, substitute in list(affordable(state, player).items())[:1]:
             meaning = f"builds the {state.rules.title(id_)}{', with coins as needed' * bool(substitute)}"
             yield Hint(
-                f"{fold(id_)} {_word(state, square)}{' $' if substitute else ''}", meaning, player.name
+                f"{fold(id_)} {_word(state, square)}{' coins' if substitute else ''}", meaning, player.name
             )
+
+
+def _opens_round_two(state: State) -> bool:
+    return state.round == 2 and all(player.workers == state.setup.workers for player in state.players)
+
+
+def table_question(state: State, header: Header, line: Line) -> TableQuestion | None:
+    """The rulebook does not say that the start marker passes on, and the published rules do."""
+    chosen = any(fold(key) == "start-player" for key in header.rules or ())
+    if chosen or state.rules.start_player != "stays" or len(state.players) == 1:
+        return None
+    if not (isinstance(line, lines.Place | lines.Build) and _opens_round_two(state)):
+        return None
+    first, second, *_ = state.names
+    return TableQuestion("Who starts round 2", {first: {}, second: {"start_player": "passes"}})
 
 
 def remarks(state: State, line: Line) -> list[str]:
@@ -99,4 +114,8 @@ def remarks(state: State, line: Line) -> list[str]:
         for player in state.players:
             for site in may_activate(state, player):
                 notes.append(f"{player.name} may activate the {state.describe(site)} before anyone feeds")
+    if isinstance(line, lines.Feed) and _opens_round_two(state) and state.rules.start_player == "stays":
+        notes.append(
+            f"{state.players[0].name} starts again; if the marker passes on, see `explain out-of-turn`"
+        )
     return notes

@@ -32,13 +32,16 @@ def meal_words(meal: Goods) -> list[str]:
     return write_amounts(meal, GOODS) or ["-"]
 
 
+def describe_meal(state: State, meal: Goods) -> str:
+    hungry = state.setup.workers - meals_in(state, meal)
+    return f"feeds {amounts(meal)}{f', leaving {hungry} hungry' if hungry > 0 else ''}"
+
+
 def choices(state: State, player: Player) -> list[Hint]:
-    hints = []
-    for meal in sensible_meals(state, player):
-        hungry = state.setup.workers - meals_in(state, meal)
-        meaning = f"feeds {amounts(meal)}{f', leaving {hungry} hungry' if hungry else ''}"
-        hints.append(Hint(" ".join(["f", *meal_words(meal)]), meaning, player.name))
-    return hints
+    meals = sensible_meals(state, player)
+    return [
+        Hint(" ".join(["f", *meal_words(meal)]), describe_meal(state, meal), player.name) for meal in meals
+    ]
 
 
 def must_choose(state: State, players: list[Player]) -> Refusal:

@@ -8,19 +8,18 @@ from msgspec.structs import replace
 from thorganby_cli.core.diagnostics import Diagnostic, Refusal
 from thorganby_cli.core.effects import Goods
 from thorganby_cli.core.lines import Line
-from thorganby_cli.core.shorthand import Hint
-from thorganby_cli.core.words import amounts
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.building_effects import square_named
+from thorganby_cli.games.little_town.shorthand.meals import describe_meal
 from thorganby_cli.games.little_town.state import State
 
 _WITH_COINS = "with coins for what is missing"
 
 
-def tip(diagnostic: Diagnostic) -> Hint | None:
+def tip(diagnostic: Diagnostic) -> str:
     if diagnostic.code != "bad-payment" or "give" not in diagnostic.data:
-        return None
-    return Hint("... -2fi +wo +st", "after the building's square: gives 2 fish, and takes 1 wood and 1 stone")
+        return ""
+    return "after the building's square, say what is given and what is taken, like -2fi +wo +st"
 
 
 def mended(state: State, line: Line, refusal: Refusal) -> tuple[Line, str] | None:
@@ -31,7 +30,7 @@ def mended(state: State, line: Line, refusal: Refusal) -> tuple[Line, str] | Non
         case lines.Build() if "substitute" in data:
             return replace(line, substitute=data["substitute"]), _WITH_COINS
         case lines.Feed() if "pay" in data:
-            return replace(line, pay=data["pay"]), f"feeds {amounts(data['pay'])}"
+            return replace(line, pay=data["pay"]), describe_meal(state, data["pay"])
         case lines.Place() | lines.Activate() if "order" in data:
             by_square = {square_named(use): use for use in line.use}
             use = tuple(by_square.get(square, square) for square in data["order"])

@@ -2,10 +2,12 @@
 
 from thorganby_cli.core.abbreviations import shortest, write_amounts
 from thorganby_cli.core.lines import Line
+from thorganby_cli.core.words import amounts, listed
 from thorganby_cli.games.little_town import lines
+from thorganby_cli.games.little_town.building_effects import square_named
 from thorganby_cli.games.little_town.rules import GOODS
-from thorganby_cli.games.little_town.shorthand.meals import meal_words, sensible_meals
-from thorganby_cli.games.little_town.shorthand.reading import ACTIVATE, MARKS, SECRET
+from thorganby_cli.games.little_town.shorthand.meals import describe_meal, meal_words, sensible_meals
+from thorganby_cli.games.little_town.shorthand.reading import ACTIVATE, COINS, MARKS, SECRET
 from thorganby_cli.games.little_town.state import State
 from thorganby_cli.games.little_town.substitution import substitution_for
 
@@ -22,9 +24,9 @@ def write(state: State, line: Line) -> list[str]:
                 rules, state.player(line.player).holds.goods, rules.buildings[line.building].cost
             )
             coins = (
-                ["$"]
+                [COINS]
                 if lacking and lacking == line.substitute
-                else write_amounts(line.substitute, GOODS, "$")
+                else write_amounts(line.substitute, GOODS, f"{COINS}:")
             )
             return [shortest(line.building, rules.building_names, ACTIVATE), line.at.lower(), *coins]
         case lines.Buy():
@@ -43,6 +45,24 @@ def write(state: State, line: Line) -> list[str]:
                 *(shortest(goal, rules.goal_names) if goal else SECRET for goal in (line.discard, line.draw)),
             ]
     return ["s"]
+
+
+def describe(state: State, line: Line) -> str:
+    match line:
+        case lines.Place() | lines.Activate():
+            deed = "places a worker" if isinstance(line, lines.Place) else "activates the building"
+            return f"{deed} on {line.at}" + (
+                f", using {listed(map(square_named, line.use))}" if line.use else ""
+            )
+        case lines.Build():
+            return f"builds the {state.rules.title(line.building)} on {line.at}"
+        case lines.Buy():
+            return f"buys {amounts(line.goods)}"
+        case lines.Feed():
+            return describe_meal(state, line.pay)
+        case lines.Declare():
+            return f"declares {line.goal}"
+    return "swaps a goal"
 
 
 def _uses(uses: lines.Uses) -> list[str]:

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from thorganby_cli.core.abbreviations import misread, pick
+from thorganby_cli.core.abbreviations import misread, pick, split_list
 from thorganby_cli.core.lines import Line
 from thorganby_cli.core.names import Names
 from thorganby_cli.core.shorthand import Hint, Question, Shorthand
 from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.hexes import label
 from thorganby_cli.games.thorganby.rules import Rules
 from thorganby_cli.games.thorganby.setup import USUAL_BOARD
 from thorganby_cli.games.thorganby.shorthand import hints, mending, reading, writing
@@ -17,23 +18,27 @@ class ThorganbyShorthand(Shorthand[State, Player]):
     grammar = (
         Hint("settle lo d4 fa d5", "starting buildings; the word settle can be left out", "a"),
         Hint("forest m13 n13 m14 n14", "a terrain tile; h before the first hex means at home", "a"),
-        Hint("mill he5", "a building; =NAME after it names it", "a"),
+        Hint("mill he5", "a building; name:NAME after it names it", "a"),
         Hint("discard mine", "a tile that fits nowhere; with no eras, end the final tile with: last", "a"),
         Hint("hd4 l13/1", "a plan: all that home D4 needs, then 1 settler to common L13", "a"),
         Hint("-", "an empty plan", "a"),
-        Hint("> a:e5 m13", "production, with these first; only needed for a chosen order"),
+        Hint("produce a:e5 m13", "production, with these first; only needed for a chosen order"),
         Hint("c n13 +3lo", "the cart steps to N13 and loads 3 logs; + alone loads all", "a"),
         Hint("c:2 -3lo c h", "cart 2 unloads 3 logs and goes home", "a"),
         Hint("h", "a house", "a"),
         Hint("d 2gr", "discard 2 grain", "a"),
         Hint(".", "end the round"),
-        Hint("= 2pl @m13", "a checkpoint or adj for goods on a hex, or on a @cart", "a"),
+        Hint("= 2pl at:m13", "a checkpoint or adj for goods on a hex, or at:cart", "a"),
     )
     after_unchosen = (lines.Load, lines.Cart, lines.Unload, lines.House, lines.Discard, lines.EndRound)
-    unchosen_entry = Hint(">", "production is not entered yet: if it was counted, enter this first")
+    unchosen_entry = Hint("produce", "production is not entered yet: if it was counted, enter this first")
     turns = (lines.Terrain, lines.Build, lines.DiscardTile)
     redrawn = (lines.Settle, lines.Terrain, lines.Build)
 
+    vocabulary = staticmethod(reading.vocabulary)
+    rewordings = staticmethod(reading.rewordings)
+    write_place = staticmethod(writing.write_place)
+    describe = staticmethod(writing.describe)
     read = staticmethod(reading.read)
     read_order = staticmethod(reading.read_order)
     unchosen = staticmethod(reading.unchosen)
@@ -42,7 +47,6 @@ class ThorganbyShorthand(Shorthand[State, Player]):
     completions = staticmethod(hints.completions)
     examples = staticmethod(hints.examples)
     remarks = staticmethod(hints.remarks)
-    tip = staticmethod(mending.tip)
     mended = staticmethod(mending.mended)
     aim = staticmethod(mending.aim)
 
@@ -56,11 +60,15 @@ class ThorganbyShorthand(Shorthand[State, Player]):
             raise misread("Thorganby has no market")
         if "board" not in answers:
             return {}
-        boards = answers["board"].replace(",", " ").split()
+        boards = split_list(answers["board"])
+        boards = boards if len(boards) > 1 or len(players) == 1 else answers["board"].split()
         if len(boards) != len(players):
             raise misread(f"give one board for each of the {len(players)} players, in their order")
         names = Names("board", rules.boards)
         return {"boards": {player: pick(board, names) for player, board in zip(players, boards, strict=True)}}
+
+    def read_place(self, word: str) -> str:
+        return word if (hex_ := reading.as_hex(word)) is None else label(hex_)
 
     def end_round(self, state: State) -> list[Line]:
         return [lines.EndRound()]

@@ -16,7 +16,7 @@ from thorganby_cli.games.thorganby.housing import can_build_house, workforce
 from thorganby_cli.games.thorganby.phases import awaited
 from thorganby_cli.games.thorganby.setup import starting_kinds
 from thorganby_cli.games.thorganby.shorthand.reading import ACTIONS, DISCARD, spot
-from thorganby_cli.games.thorganby.shorthand.writing import hex_word, target_word
+from thorganby_cli.games.thorganby.shorthand.writing import hex_word, target_word, write_place
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Player, State, where
 from thorganby_cli.games.thorganby.storage import overflow, overflowing
 
@@ -30,8 +30,8 @@ def _settle_words(state: State, player: Player, words: list[str]) -> Iterator[Hi
     rules = state.rules
     if words and words[-1] != "settle" and len(found := meanings(words[-1], rules.kind_names)) == 1:
         for hex_ in placement.building_places(rules, player.home, found[0][1]):
-            if label(hex_).lower() not in words:
-                yield Hint(label(hex_).lower(), player.home.terrain[hex_])
+            if write_place(label(hex_)) not in words:
+                yield Hint(write_place(label(hex_)), player.home.terrain[hex_])
     else:
         yield from (
             Hint(fold(kind), f"on {listed(rules.buildings[kind].terrain, 'or')}")
@@ -88,7 +88,7 @@ def _action_words(state: State, player: Player, words: list[str]) -> Iterator[Hi
         ends = {end: None for cart in player.carts for end in transport.destinations(state, cart.at)}
         for end in ends:
             pile = nonzero(player.piles[end].goods) if end in player.piles else {}
-            yield Hint(where(end).lower(), amounts(pile, ""))
+            yield Hint(write_place(where(end)), amounts(pile, ""))
     elif verb == ["discard"]:
         yield from (
             Hint(f"{count}{fold(good)}", "in storage") for good, count in nonzero(player.holds.goods).items()
@@ -110,7 +110,7 @@ def examples(state: State) -> Iterator[Hint]:
         yield from _plan_examples(state, player)
     else:
         if state.phase == "produce":
-            yield Hint(">", "produce now; the entries below do that for you")
+            yield Hint("produce", "produce now; the entries below do that for you")
         for player in state.clockwise(state.active):
             yield from _action_examples(state, player)
         if not overflowing(state):
@@ -128,7 +128,7 @@ def _settle_example(state: State, player: Player) -> Iterator[Hint]:
         ]
         if free and len(chosen) < rules.starting_buildings.min:
             chosen[free[0]] = kind
-    typed = " ".join(f"{fold(kind)} {at.lower()}" for at, kind in chosen.items())
+    typed = " ".join(f"{fold(kind)} {write_place(at)}" for at, kind in chosen.items())
     yield Hint(
         f"settle {typed}",
         f"starts with {listed(f'{kind} on {at}' for at, kind in chosen.items())}",
@@ -140,7 +140,7 @@ def _tile_examples(state: State, player: Player) -> Iterator[Hint]:
     rules = state.rules
     for terrain in tiles.on_offer(state, "terrain")[:1]:
         if hexes := next(placement.terrain_places(rules, state.common), None):
-            at = " ".join(label(hex_).lower() for hex_ in hexes)
+            at = " ".join(write_place(label(hex_)) for hex_ in hexes)
             yield Hint(f"{fold(terrain)} {at}", "lays terrain on those hexes of the common area", player.name)
     kinds = tiles.on_offer(state, "buildings")
     for which, meaning in (
@@ -178,7 +178,7 @@ def _action_examples(state: State, player: Player) -> Iterator[Hint]:
         if transport.steps_left(state, player, cart):
             for end in transport.destinations(state, cart.at)[:1]:
                 yield Hint(
-                    f"cart {where(end).lower()}",
+                    f"cart {write_place(where(end))}",
                     "steps the cart; add + to load all that is there",
                     player.name,
                 )
@@ -189,7 +189,7 @@ def _action_examples(state: State, player: Player) -> Iterator[Hint]:
         for good, count in sorted(player.holds.goods.items(), key=lambda held: -held[1]):
             goods[good] = min(count, excess - sum(goods.values()))
         typed = " ".join(write_amounts(nonzero(goods), state.rules.good_names, ones=True))
-        yield Hint(f"discard {typed}", f"throws away {amounts(goods)}", player.name)
+        yield Hint(f"discard {typed}", f"throws away {amounts(goods)}", player.name, "storage-full")
 
 
 def remarks(state: State, line: Line) -> list[str]:

@@ -5,9 +5,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from thorganby_cli.core.diagnostics import Diagnostic, Refusal
+from thorganby_cli.core.diagnostics import Refusal
 from thorganby_cli.core.lines import Line
-from thorganby_cli.core.shorthand import Hint
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import read_hex, shape_of
 from thorganby_cli.games.thorganby.placement import building_places
@@ -15,12 +14,6 @@ from thorganby_cli.games.thorganby.state import COMMON, HOME, State
 
 Place = tuple[str, str]
 """An area's name and a hex."""
-
-
-def tip(diagnostic: Diagnostic) -> Hint | None:
-    if diagnostic.code != "storage-full":
-        return None
-    return Hint("PLAYER d 2gr 1lo", "discards 2 grain and 1 log; then end the round")
 
 
 def mended(state: State, line: Line, refusal: Refusal) -> tuple[Line, str] | None:

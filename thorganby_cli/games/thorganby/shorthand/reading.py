@@ -1,16 +1,25 @@
 """From a player's words to their lines."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
-from thorganby_cli.core.abbreviations import choose, meanings, misread, pick, read_amounts, read_text
+from thorganby_cli.core.abbreviations import (
+    choose,
+    labelled,
+    meanings,
+    misread,
+    pick,
+    read_amounts,
+    read_text,
+)
 from thorganby_cli.core.goods import nonzero
 from thorganby_cli.core.lines import Line
 from thorganby_cli.core.names import Names, fold
 from thorganby_cli.core.shapes import whole_number
 from thorganby_cli.core.words import amounts, quoted
-from thorganby_cli.games.thorganby import lines, transport
-from thorganby_cli.games.thorganby.hexes import Hex, as_hex, label, read_hex
+from thorganby_cli.games.thorganby import hexes, lines, transport
+from thorganby_cli.games.thorganby.hexes import Hex, label, read_hex
 from thorganby_cli.games.thorganby.naming import ordered_building, planned_building
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Building, Phase, Player, State
 
@@ -18,9 +27,46 @@ ACTIONS = Names("action", ("cart", "house", "discard", "load", "unload"))
 DISCARD = Names("discard", ("discard",))
 _SETTLE = Names("settle", ("settle",))
 _HOME = Names("hex, or home", (HOME,))
+_CART = Names("action", ("cart",))
+_CROSS = re.compile("(?<=[0-9])[xX](?=[-+]?[0-9]+$)")
 AREAS = Names("area", (COMMON,))
 
 Area = Literal["common", "home"]
+
+
+def _with_comma(word: str) -> str:
+    """`-2x7` is the hex `-2,7`, since PowerShell takes a comma for its own."""
+    return _CROSS.sub(",", word)
+
+
+def as_hex(word: str) -> Hex | None:
+    return hexes.as_hex(_with_comma(word))
+
+
+def vocabulary(state: State) -> list[Names]:
+    rules = state.rules
+    return [rules.kind_names, rules.terrain_names, rules.good_names, _names(state), ACTIONS]
+
+
+def rewordings(state: State, words: list[str], index: int) -> list[str]:
+    word, target = words[index], words[index].partition("/")[0]
+    if (at := spot(target)) and (named := state.named.get(fold(target))):
+        return [word.replace(target, place, 1) for place in (f"{at[0]}:{label(at[1])}", named.place)]
+    in_actions = index and state.phase in ("produce", "actions") and _starts_an_action(words[0])
+    if not in_actions or len(actions := meanings(word, ACTIONS)) != 1:
+        return []
+    others = []
+    if [names for names, _ in meanings(word, ACTIONS, state.rules.good_names)] != [ACTIONS]:
+        others = [f"1:{good}" for _, good in meanings(word, state.rules.good_names)][:1]
+    if as_hex(words[index - 1]) is not None and meanings(word, _HOME):
+        others = [HOME]
+    return (
+        [actions[0][1], *others] if others and not meanings(words[index - 1].partition(":")[0], _CART) else []
+    )
+
+
+def _starts_an_action(word: str) -> bool:
+    return _is_cargo(word) or bool(meanings(word.partition(":")[0], ACTIONS))
 
 
 def spot(word: str) -> tuple[Area, Hex] | None:
@@ -56,7 +102,7 @@ def _phases_for(state: State, words: list[str]) -> Iterator[Phase]:
         yield "tile"
     if first in ("-", "plan") or spot(target) or meanings(read_text(target), kinds, _names(state)):
         yield "plan"
-    if _is_cargo(first) or meanings(first.partition(":")[0], ACTIONS):
+    if _starts_an_action(first):
         yield "actions"
     if meanings(first, _SETTLE) or (state.phase == "setup" and meanings(first, kinds)):
         yield "setup"
@@ -68,8 +114,8 @@ def _settle(state: State, player: Player, words: list[str]) -> list[Line]:
     buildings: list[lines.StartingBuilding] = []
     remaining = iter(words)
     for word in remaining:
-        if word.startswith("=") and buildings:
-            buildings[-1].name = read_text(word[1:])
+        if buildings and (name := _name_given(word)) is not None:
+            buildings[-1].name = name
             continue
         kind = pick(word, state.rules.kind_names)
         if (at := next(remaining, None)) is None:
@@ -84,10 +130,12 @@ def _tile(state: State, player: Player, words: list[str]) -> list[Line]:
     first, *rest = words[:-1] if last else words
     if len(rest) == 1 and meanings(first, DISCARD) and not spot(rest[0]):
         return [lines.DiscardTile(player.name, choose(rest[0], terrains, kinds)[1], last)]
-    name = read_text(rest.pop()[1:]) if rest and rest[-1].startswith("=") else None
+    name = _name_given(rest[-1]) if rest else None
+    rest = rest if name is None else rest[:-1]
     # The number of hexes tells a building from terrain, unless the word can only be the other.
     likely, other = (kinds, terrains) if len(rest) == 1 else (terrains, kinds)
-    names, tile = choose(first, likely) if meanings(first, likely) else choose(first, likely, other)
+    is_likely = likely.matches(first) or (meanings(first, likely) and not other.matches(first))
+    names, tile = choose(first, likely) if is_likely else choose(first, likely, other)
     spots = [_spot(word) for word in rest]
     if not spots or (names is kinds and len(spots) > 1):
         raise misread(f"the {tile} needs {'one hex' if names is kinds else 'its four hexes'}")
@@ -101,6 +149,11 @@ def _tile(state: State, player: Player, words: list[str]) -> list[Line]:
     return [lines.Terrain(player.name, tile, area, at, last)]
 
 
+def _name_given(word: str) -> str | None:
+    name = labelled(word, "name", "=")
+    return None if name is None else read_text(name)
+
+
 def _names(state: State) -> Names:
     return Names("building's name", (building.name or "" for building in state.named.values()))
 
@@ -109,9 +162,9 @@ def _spelled_out(state: State, word: str) -> str:
     """A building as a record would name it, from `a:e5` or the start of a kind or a name."""
     owner, colon, hex_ = word.partition(":")
     if colon:
-        return word if fold(owner) == HOME else f"{choose(owner, state.names, AREAS)[1]}:{hex_}"
+        return f"{HOME if fold(owner) == HOME else choose(owner, state.names, AREAS)[1]}:{_with_comma(hex_)}"
     return (
-        word
+        _with_comma(word)
         if as_hex(word) is not None
         else choose(read_text(word), state.rules.kind_names, _names(state))[1]
     )
@@ -149,7 +202,7 @@ def _is_cargo(word: str) -> bool:
 
 
 def _actions(state: State, player: Player, words: list[str]) -> Iterator[Line]:
-    cart, words = 1, list(words)
+    cart, words, known = 1, list(words), state.rules.good_names
     while words:
         word = words.pop(0)
         if _is_cargo(word):
@@ -165,7 +218,8 @@ def _actions(state: State, player: Player, words: list[str]) -> Iterator[Line]:
         elif action == "cart":
             yield from (lines.Cart(player.name, to, cart) for to in _take_route(words))
         else:
-            goods = read_amounts(_take_while(words, lambda each: each[0].isdigit()), state.rules.good_names)
+            first = [words.pop(0)] if action == "discard" and words and meanings(words[0], known) else []
+            goods = read_amounts([*first, *_take_while(words, lambda each: _is_amount(each, known))], known)
             if goods:
                 yield _handling(player, action, goods, cart)
             elif action == "discard":
@@ -173,6 +227,12 @@ def _actions(state: State, player: Player, words: list[str]) -> Iterator[Line]:
             else:
                 yield from unchosen(state)  # what is there to load is known only after production
                 yield _handling(player, action, _all_of(state, player, action, cart), cart)
+
+
+def _is_amount(word: str, goods: Names) -> bool:
+    """A word that begins both a good and an action is the action; `rewordings` offers the good."""
+    found = [names for names, _ in meanings(word, goods, ACTIONS)]
+    return word[0].isdigit() or (bool(found) and ACTIONS not in found)
 
 
 def _take_while(words: list[str], fits: Callable[[str], bool]) -> list[str]:
@@ -188,9 +248,8 @@ def _take_route(words: list[str]) -> list[str]:
     if _is_cargo(words[0]):
         return []
     first = [] if as_hex(words[0]) is not None else [pick(words.pop(0), _HOME)]
-    return first + [
-        label(read_hex(word)) for word in _take_while(words, lambda each: as_hex(each) is not None)
-    ]
+    later = _take_while(words, lambda each: as_hex(each) is not None or fold(each) == HOME)
+    return first + [HOME if (hex_ := as_hex(word)) is None else label(hex_) for word in later]
 
 
 def _handling(player: Player, action: str, goods: dict[str, int], cart: int) -> Line:

@@ -1,15 +1,20 @@
 """From a line to its shortest words."""
 
 from thorganby_cli.core.abbreviations import shortest, write_amounts, write_text
-from thorganby_cli.core.lines import Line
+from thorganby_cli.core.lines import Line, type_of
+from thorganby_cli.core.words import amounts, listed
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label
-from thorganby_cli.games.thorganby.shorthand.reading import AREAS
+from thorganby_cli.games.thorganby.shorthand.reading import AREAS, rewordings
 from thorganby_cli.games.thorganby.state import HOME, Building, State
 
 
+def write_place(place: str) -> str:
+    return place.lower().replace(",", "x")
+
+
 def hex_word(area: str, at: str) -> str:
-    return f"{'h' * (area == HOME)}{at.lower()}"
+    return f"{'h' * (area == HOME)}{write_place(at)}"
 
 
 def target_word(building: Building) -> str:
@@ -18,7 +23,7 @@ def target_word(building: Building) -> str:
 
 
 def _named(name: str | None) -> list[str]:
-    return [] if name is None else [f"={write_text(name)}"]
+    return [] if name is None else [f"name:{write_text(name)}"]
 
 
 def write(state: State, line: Line) -> list[str]:
@@ -29,7 +34,7 @@ def write(state: State, line: Line) -> list[str]:
             words = [
                 w
                 for b in line.buildings
-                for w in (shortest(b.building, kinds), b.at.lower(), *_named(b.name))
+                for w in (shortest(b.building, kinds), write_place(b.at), *_named(b.name))
             ]
             return words or ["settle"]
         case lines.Terrain() if line.at:
@@ -37,7 +42,7 @@ def write(state: State, line: Line) -> list[str]:
             return [
                 shortest(line.terrain, terrains),
                 hex_word(line.area, first),
-                *map(str.lower, rest),
+                *map(write_place, rest),
                 *last,
             ]
         case lines.Build():
@@ -47,12 +52,31 @@ def write(state: State, line: Line) -> list[str]:
         case lines.Plan():
             return [_allocation(state, allocation) for allocation in line.send] or ["-"]
         case lines.Produce():
-            return [">", *(_ordered(state, state.buildings[place]) for place in line.order)]
+            return ["produce", *(_ordered(state, state.buildings[place]) for place in line.order)]
         case lines.Cart() | lines.Load() | lines.Unload():
             return _action(state, line, "c" if line.cart == 1 else f"c:{line.cart}")
         case lines.House() | lines.Discard():
             return _action(state, line, "")
     return ["."]
+
+
+def describe(state: State, line: Line) -> str:
+    match line:
+        case lines.Settle():
+            return f"starts with {listed(f'{each.building} on {each.at}' for each in line.buildings)}"
+        case lines.Terrain():
+            return f"lays {line.terrain} on {line.area} {' '.join(line.at)}"
+        case lines.Build():
+            return f"places the {line.building} on {line.area} {line.at}"
+        case lines.DiscardTile():
+            return f"discards the {line.tile} tile"
+        case lines.Plan():
+            return f"sends {listed(f'{each.settlers} to {each.to}' for each in line.send) or 'nobody'}"
+        case lines.Cart():
+            return f"moves the cart to {line.to}"
+        case lines.Load() | lines.Unload() | lines.Discard():
+            return f"{type_of(line)}s {amounts(line.goods)}"
+    return "builds a house"
 
 
 def goes_on(state: State, before: Line, line: Line) -> list[str]:
@@ -62,13 +86,16 @@ def goes_on(state: State, before: Line, line: Line) -> list[str]:
         return []
     if before.player != line.player or getattr(line, "cart", before.cart) != before.cart:
         return []
-    return _action(state, line, "c") if getattr(line, "goods", True) else []
+    words = _action(state, line, "c") if getattr(line, "goods", True) else []
+    last_word = _action(state, before, "c")[-1]
+    senses = words and rewordings(state, ["c", last_word, *words], 2)
+    return [senses[0], *words[1:]] if senses else words
 
 
 def _action(state: State, line: Line, cart: str) -> list[str]:
     match line:
         case lines.Cart():
-            return [cart, "h" if line.to == HOME else line.to.lower()]
+            return [cart, "h" if line.to == HOME else write_place(line.to)]
         case lines.Load() | lines.Unload() if line.goods:
             first, *rest = write_amounts(line.goods, state.rules.good_names, ones=True)
             return [*[cart] * (cart != "c"), f"{'+' if isinstance(line, lines.Load) else '-'}{first}", *rest]
@@ -84,7 +111,7 @@ def _allocation(state: State, allocation: lines.Allocation) -> str:
 
 
 def _ordered(state: State, building: Building) -> str:
-    at = label(building.hex).lower()
+    at = write_place(label(building.hex))
     if sum(other.hex == building.hex for other in state.activated) == 1:
         return at
     return f"{shortest(building.area.name, state.names, AREAS)}:{at}"
