@@ -8,7 +8,7 @@ from random import Random
 
 from thorganby_cli.analysis.bot_games import Matchup, play, record_of
 from thorganby_cli.games import game_named
-from thorganby_cli.rules.merging import rules_for
+from thorganby_cli.rulesets.merging import rules_for
 
 
 def _thorganby(dice):

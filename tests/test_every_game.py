@@ -12,9 +12,9 @@ from tests.edits import edited
 from tests.helpers import RECORDS, run
 from tests.invariants import check_any_bytes
 from thorganby_cli import replay
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.effects import Stash, Transfer
-from thorganby_cli.core.goods import POINTS
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Stash, Transfer
+from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.referee.replay import Replay

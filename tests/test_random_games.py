@@ -7,12 +7,12 @@ import pytest
 
 from tests.random_games import random_game, random_matchup
 from thorganby_cli.analysis.bot_games import record_of
-from thorganby_cli.core.goods import covers
-from thorganby_cli.core.lines import type_of
+from thorganby_cli.engine.goods import covers
+from thorganby_cli.engine.lines import type_of
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.reader import encode, reader_for
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.rules.merging import flattened, rules_for
+from thorganby_cli.rulesets.merging import flattened, rules_for
 
 SEEDS = range(30)
 every_game = pytest.mark.parametrize("game", GAMES)

@@ -8,8 +8,8 @@ __all__ = ["Diagnostic", "Game", "Option", "Player", "Refused", "Result", "__ver
 
 if TYPE_CHECKING:
     from thorganby_cli.api import Game, Refused, replay
-    from thorganby_cli.core.diagnostics import Diagnostic
-    from thorganby_cli.core.results import Option, Player
+    from thorganby_cli.engine.diagnostics import Diagnostic
+    from thorganby_cli.engine.results import Option, Player
     from thorganby_cli.views.results import Result
 else:
 

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from copy import deepcopy
 from typing import IO, Any
 
-from thorganby_cli.core.diagnostics import Diagnostic, Refusal
-from thorganby_cli.core.results import Option, Player
+from thorganby_cli.engine.diagnostics import Diagnostic, Refusal
+from thorganby_cli.engine.results import Option, Player
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import LARGEST_RECORD, line_count, read_stream
+from thorganby_cli.referee.mismatch_history import trace_mismatches
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.referee.trail import trace_mismatches
 from thorganby_cli.views.results import Result, result_of
 
 __all__ = ["Diagnostic", "Game", "Option", "Player", "Refused", "Result", "replay"]

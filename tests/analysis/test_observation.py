@@ -8,8 +8,8 @@ from thorganby_cli.analysis.observation import Observer
 from thorganby_cli.analysis.outcomes import BROKEN, TIMES_BROKEN, outcome_readings
 from thorganby_cli.analysis.playtests import Finished, examine
 from thorganby_cli.analysis.summary import measures_of
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.results import Standing
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.results import Standing
 from thorganby_cli.games import GAMES
 from thorganby_cli.referee.replay import Replay
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.helpers import posix, slashed
 from thorganby_cli.cli.finder import find_records
-from thorganby_cli.core.diagnostics import CannotRun
+from thorganby_cli.engine.diagnostics import CannotRun
 
 
 def paths(*given):

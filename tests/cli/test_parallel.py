@@ -6,7 +6,7 @@ from operator import call
 import pytest
 
 from thorganby_cli.cli.parallel import ordered_map
-from thorganby_cli.core.diagnostics import CannotRun
+from thorganby_cli.engine.diagnostics import CannotRun
 
 
 @pytest.mark.parametrize("jobs", [1, 3])

@@ -6,7 +6,7 @@ import pytest
 
 from tests.helpers import RECORDS, record, run
 from tests.openings import HEADER, ROUND_ONE, SETUP, TOWN_OPENING, adjust
-from thorganby_cli.table.pinning import pin_file
+from thorganby_cli.scorekeeping.pinning import pin_file
 
 STOP = {"type": "stop"}
 

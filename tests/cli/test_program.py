@@ -148,6 +148,6 @@ def test_a_command_loads_only_what_it_needs():
     script = "import sys, thorganby_cli.cli as cli\ntry: cli.main()\nfinally: print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", script, "check", WHOLE_GAME], capture_output=True, text=True)
     loaded = set(done.stdout.split())
-    assert "thorganby_cli.cli.check" in loaded
+    assert "thorganby_cli.cli.commands.check" in loaded
     ours = {f"thorganby_cli.{name}" for name in ("api", "cli.position", "games.little_town")}
     assert not loaded & {"rich", "multiprocessing", *ours}

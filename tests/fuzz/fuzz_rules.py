@@ -17,8 +17,8 @@ with atheris.instrument_imports(include=["thorganby_cli", "tomllib"]):
     from thorganby_cli.games import GAMES, game_named
     from thorganby_cli.record.rules_files import BadRulesFile, parse_rules, warnings_on
     from thorganby_cli.record.source import numbered_lines
-    from thorganby_cli.rules.differences import differing_keys
-    from thorganby_cli.rules.merging import rules_for
+    from thorganby_cli.rulesets.differences import differing_keys
+    from thorganby_cli.rulesets.merging import rules_for
     from thorganby_cli.views.diagnostics import diagnostics_text
     from thorganby_cli.views.rules import settings, settings_text
     from thorganby_cli.views.rules_export import exported

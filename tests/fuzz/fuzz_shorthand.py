@@ -16,10 +16,10 @@ import atheris
 with atheris.instrument_imports(include=["thorganby_cli"]):
     from thorganby_cli.cli.prompt.completion import next_words
     from thorganby_cli.games import GAMES, game_named
-    from thorganby_cli.table.entries import Refused, Request, enter
-    from thorganby_cli.table.offers import alternatives, guidance
-    from thorganby_cli.table.transcript import Transcript
-    from thorganby_cli.table.writing import entries, entry_for
+    from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
+    from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter
+    from thorganby_cli.scorekeeping.formatting import entries, entry_for
+    from thorganby_cli.scorekeeping.offers import alternatives, guidance
     from thorganby_cli.views.entries import Echo
 
     for name in GAMES:
@@ -39,7 +39,7 @@ _SEEDS = (
 def positions():
     """A referee at each early line of the tutorials, and the entry that follows it."""
     for path in sorted(_RECORDS.glob("*/tutorial.jsonl")):
-        transcript = Transcript(path.read_bytes(), str(path))
+        transcript = CanonicalRecord(path.read_bytes(), str(path))
         lines = [each.line for each in transcript.lines[1:_MOST_LINES]]
         for count, line in enumerate(lines):
             referee = transcript.replay.referee.fresh()
@@ -54,7 +54,7 @@ def try_entry(referee, text):
     list(next_words(referee.position, list(filter(None, words)), begun))
     try:
         lines = enter(referee, Request(text), kept, Echo(80).watch)
-    except Refused as refused:
+    except EntryRefused as refused:
         assert len(referee.played) == kept
         alternatives(referee, refused)
         guidance(referee, refused.diagnostic)

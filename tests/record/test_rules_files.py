@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.helpers import RECORDS, ROOT
-from thorganby_cli.core.diagnostics import CannotRun
+from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.rules_files import BadRulesFile, parse_rules, read_rules_file, rule_set, warnings_on
 
 CLEAN = """\

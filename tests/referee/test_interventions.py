@@ -6,7 +6,7 @@ from tests.helpers import RECORDS
 from tests.openings import HEADER, ROUND_ONE, SETUP, TOWN, TOWN_OPENING, adjust
 from tests.verdicts import accepted, judged, refused
 from thorganby_cli.games import GAMES, game_named
-from thorganby_cli.rules.merging import as_changes, flattened, rules_for
+from thorganby_cli.rulesets.merging import as_changes, flattened, rules_for
 
 STOP = {"type": "stop"}
 NOTE = {"type": "note", "text": "tea"}

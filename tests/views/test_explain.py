@@ -2,7 +2,7 @@ import pytest
 
 from tests.helpers import run
 from thorganby_cli.games import GAMES, game_named
-from thorganby_cli.referee.verdicts import codes_of
+from thorganby_cli.referee.diagnosis import codes_of
 
 
 @pytest.mark.parametrize("code", ["cannot-pay", "must-touch", "bad-json"])

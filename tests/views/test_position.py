@@ -14,7 +14,7 @@ from tests.openings import (
     forest,
     settle,
 )
-from thorganby_cli.views.text import columns
+from thorganby_cli.render.text import columns
 
 STOP = {"type": "stop"}
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.helpers import RECORDS, record, run
 from tests.openings import HEADER, ROUND_ONE, SETUP, TOWN, TOWN_OPENING, WHOLE_GAME, adjust, forest
-from thorganby_cli.views.report.film import Fact, Film
+from thorganby_cli.render.timeline import Fact, Timeline
 from thorganby_cli.views.report.game_page import tags_for
 from thorganby_cli.views.report.scale import scale_for
 from thorganby_cli.views.report.score_chart import score_chart
@@ -29,11 +29,11 @@ def words(html, within="body"):
 
 def test_a_piece_is_stored_once_with_its_steps():
     a, b, elsewhere = Fact("here", 1, "a", ""), Fact("here", 0, "b", ""), Fact("there", 0, "a", "")
-    film = Film()
+    timeline = Timeline()
     for pieces in ([a, a], [a, b], [elsewhere], [a], [a]):
-        film.shoot(pieces)
-    clips = [(clip.piece, clip.steps, clip.at_end) for clip in film.clips("here")]
-    assert clips == [(b, "1", False), (a, "0-1 3-4", True)]
+        timeline.add_step(pieces)
+    appearances = [(clip.piece, clip.steps, clip.at_end) for clip in timeline.appearances("here")]
+    assert appearances == [(b, "1", False), (a, "0-1 3-4", True)]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.helpers import RECORDS, run, slashed
-from thorganby_cli.views import svg
+from thorganby_cli.render import svg
 
 HEADER = {"type": "game", "format": 1, "game": "thorganby", "edition": "0.1-a", "players": ["Ann", "Bo"]}
 

@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from thorganby_cli.views.text import clipped, columns, side_by_side, table, wrapped
+from thorganby_cli.render.text import clipped, columns, side_by_side, table, wrapped
 
 
 def test_columns_count_wide_combining_and_escaped_characters():

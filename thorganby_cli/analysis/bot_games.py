@@ -5,14 +5,14 @@ from typing import Any
 
 from msgspec import Struct
 
-from thorganby_cli.core.bots import BotKind
-from thorganby_cli.core.diagnostics import CannotRun, Refusal
-from thorganby_cli.core.lines import FORMAT, Line, Stop
+from thorganby_cli.engine.bots import BotKind
+from thorganby_cli.engine.diagnostics import CannotRun, Refusal
+from thorganby_cli.engine.lines import FORMAT, Line, Stop
 from thorganby_cli.games import game_named
 from thorganby_cli.record.reader import encode
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Watcher
-from thorganby_cli.rules.merging import Changes, rules_for
+from thorganby_cli.rulesets.merging import Changes, rules_for
 
 COMMENT = "# A generated game, not a real playtest."
 MOST_LINES = 10_000

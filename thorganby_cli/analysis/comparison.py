@@ -6,20 +6,20 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.core.diagnostics import Diagnostic, Key, Refusal
-from thorganby_cli.core.game import AnyGame
-from thorganby_cli.core.lines import Expect
-from thorganby_cli.core.names import fold
-from thorganby_cli.core.results import Status
+from thorganby_cli.engine.diagnostics import Diagnostic, Key, Refusal
+from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.lines import Expect
+from thorganby_cli.engine.names import fold
+from thorganby_cli.engine.results import Status
 from thorganby_cli.record.header import read_header
 from thorganby_cli.record.reader import encode, reader_for
 from thorganby_cli.record.source import data_lines, oversize_line
+from thorganby_cli.referee.diagnosis import diagnose
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.referee.verdicts import diagnose
-from thorganby_cli.rules.differences import changes_between, differing_keys
-from thorganby_cli.rules.editions import edition
-from thorganby_cli.rules.merging import Changes, as_changes, fitted, merged, value_at
+from thorganby_cli.rulesets.differences import changes_between, differing_keys
+from thorganby_cli.rulesets.editions import edition
+from thorganby_cli.rulesets.merging import Changes, as_changes, fitted, merged, value_at
 
 Outcome = Literal["same", "scores-change", "winners-change", "illegal", "invalid", "skipped", "unreadable"]
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import msgspec
 
-from thorganby_cli.analysis.identity import identify
-from thorganby_cli.core.lines import Adjust, ChangeRules, Line
+from thorganby_cli.engine.lines import Adjust, ChangeRules, Line
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.referee import Referee
+from thorganby_cli.rulesets.identity import identify
 
 _REMARKS = frozenset(("allow", "note", "time", "meta", "why", "name", "player"))
 _encode = msgspec.json.Encoder(order="sorted").encode

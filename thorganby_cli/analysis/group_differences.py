@@ -7,7 +7,7 @@ from msgspec import Struct
 from thorganby_cli.analysis.intervals import ALPHA, Sums, difference
 from thorganby_cli.analysis.summary import ENOUGH_GAMES, Figure, entries, figure, tidy
 from thorganby_cli.analysis.tally import GroupTally
-from thorganby_cli.core.measures import Measure
+from thorganby_cli.engine.measures import Measure
 
 
 class Difference(Struct, kw_only=True):

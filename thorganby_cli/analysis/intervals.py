@@ -9,7 +9,7 @@ from statistics import NormalDist
 
 from msgspec import Struct
 
-from thorganby_cli.core.measures import Kind
+from thorganby_cli.engine.measures import MeasureKind
 
 ALPHA = 0.05
 
@@ -52,7 +52,7 @@ class Sums(Struct, gc=False):
         return spread * self.n / (self.n - 1) / self.y**2
 
 
-def interval(kind: Kind, sums: Sums, alpha: float = ALPHA) -> Interval | None:
+def interval(kind: MeasureKind, sums: Sums, alpha: float = ALPHA) -> Interval | None:
     """None if there are too few games to give one."""
     if sums.n < (2 if kind == "mean" else 1):
         return None
@@ -61,7 +61,7 @@ def interval(kind: Kind, sums: Sums, alpha: float = ALPHA) -> Interval | None:
     return wilson(sums.value, sums.n if kind == "proportion" else _effective_size(sums, alpha), alpha)
 
 
-def difference(kind: Kind, first: Sums, second: Sums, alpha: float = ALPHA) -> Interval | None:
+def difference(kind: MeasureKind, first: Sums, second: Sums, alpha: float = ALPHA) -> Interval | None:
     """Of the second value less the first, for independent games: Welch's for means, else Newcombe's."""
     before, after = interval(kind, first, alpha), interval(kind, second, alpha)
     if before is None or after is None:

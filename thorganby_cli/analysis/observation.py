@@ -5,12 +5,12 @@ from typing import Any, get_args
 
 from msgspec import Struct
 
-from thorganby_cli.analysis.identity import RulesIdentity, identify
 from thorganby_cli.analysis.outcomes import outcome_readings, sole_leader, win_parts
-from thorganby_cli.core.bots import BotKind
-from thorganby_cli.core.lines import Adjust, ChangeRules, Header, Line
-from thorganby_cli.core.measures import Meter, Slot
+from thorganby_cli.engine.bots import BotKind
+from thorganby_cli.engine.lines import Adjust, ChangeRules, Header, Line
+from thorganby_cli.engine.measures import Meter, Slot
 from thorganby_cli.referee.referee import Referee
+from thorganby_cli.rulesets.identity import RulesIdentity, identify
 
 
 class Observation(Struct, kw_only=True):

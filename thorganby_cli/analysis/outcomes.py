@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from thorganby_cli.core.measures import Measure, Reading, Topic
-from thorganby_cli.core.results import Standing, ranks
+from thorganby_cli.engine.measures import Measure, Reading, Topic
+from thorganby_cli.engine.results import Standing, ranks
 
 SEATS = Topic("seats", "Wins and scores by seat")
 COURSE = Topic("course", "Length, margin and lead")

@@ -8,8 +8,8 @@ from thorganby_cli.analysis.fingerprint import Fingerprint
 from thorganby_cli.analysis.observation import Observation, Observer
 from thorganby_cli.analysis.summary import Group, summarise
 from thorganby_cli.analysis.tally import Tally
-from thorganby_cli.core.lines import Line
-from thorganby_cli.core.words import listed
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.words import listed
 from thorganby_cli.record.generated import is_generated
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay

@@ -6,14 +6,14 @@ from msgspec import Struct
 
 from thorganby_cli.analysis.bot_games import Matchup, play, record_of
 from thorganby_cli.analysis.group_differences import ComparedSection, differences_between
-from thorganby_cli.analysis.identity import RulesIdentity, identify
 from thorganby_cli.analysis.observation import Observation, Observer
 from thorganby_cli.analysis.summary import Group, group_summary
 from thorganby_cli.analysis.tally import GroupTally, Tally
-from thorganby_cli.core.bots import BotKind
-from thorganby_cli.core.lines import Stop
+from thorganby_cli.engine.bots import BotKind
+from thorganby_cli.engine.lines import Stop
 from thorganby_cli.games import game_named
-from thorganby_cli.rules.merging import rules_for
+from thorganby_cli.rulesets.identity import RulesIdentity, identify
+from thorganby_cli.rulesets.merging import rules_for
 
 
 class Played(Struct):

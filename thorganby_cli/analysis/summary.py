@@ -6,11 +6,11 @@ from itertools import groupby
 from msgspec import Struct
 
 from thorganby_cli.analysis import outcomes
-from thorganby_cli.analysis.identity import RulesIdentity
 from thorganby_cli.analysis.intervals import ALPHA, Sums, interval
 from thorganby_cli.analysis.tally import GroupTally, Tally
-from thorganby_cli.core.measures import Kind, Measure
+from thorganby_cli.engine.measures import Measure, MeasureKind
 from thorganby_cli.games import game_named
+from thorganby_cli.rulesets.identity import RulesIdentity
 
 ENOUGH_GAMES = 20
 """With fewer, figures are given but nothing is concluded from them."""
@@ -25,7 +25,7 @@ class Figure(Struct, kw_only=True):
     subject: str
     """The seat, building, tile or goal; empty for a figure of the whole game."""
     label: str
-    kind: Kind
+    kind: MeasureKind
     value: float | None
     n: int
     """The games behind it."""

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from thorganby_cli.analysis.identity import RulesIdentity
 from thorganby_cli.analysis.intervals import Sums
 from thorganby_cli.analysis.observation import Observation
-from thorganby_cli.core.measures import Slot
+from thorganby_cli.engine.measures import Slot
+from thorganby_cli.rulesets.identity import RulesIdentity
 
 
 class GroupKey(NamedTuple):

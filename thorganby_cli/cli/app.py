@@ -12,7 +12,7 @@ from typer.core import TyperGroup
 from thorganby_cli.cli import output
 from thorganby_cli.cli.commands import COMMANDS, PANELS
 from thorganby_cli.cli.statuses import CANNOT_RUN, CLOSED_PIPE
-from thorganby_cli.core.diagnostics import CannotRun
+from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.version import VERSION
 
 PROGRAM = "thorganby"

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from thorganby_cli.core.diagnostics import CannotRun
-from thorganby_cli.core.words import listed
+from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.engine.words import listed
 from thorganby_cli.record.source import STANDARD_INPUT, read_file
 
 SUFFIX = ".jsonl"

@@ -6,11 +6,11 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, SubElement, indent, iterparse, tostring
 
 from thorganby_cli.cli.finder import SUFFIX
-from thorganby_cli.core.diagnostics import CannotRun
+from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.source import STANDARD_INPUT
 from thorganby_cli.record.writer import overwrite
+from thorganby_cli.render.text import visible
 from thorganby_cli.views.results import Verdict
-from thorganby_cli.views.text import visible
 from thorganby_cli.views.verdicts import is_unreadable
 
 _ENOUGH = 64 << 10  # bytes, to find the root element in

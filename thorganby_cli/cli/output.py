@@ -13,8 +13,8 @@ from typing import TextIO
 import msgspec
 
 from thorganby_cli.cli.terminal import is_terminal
-from thorganby_cli.core.diagnostics import CannotRun
-from thorganby_cli.views.text import Bad, Caution, Faint, Heading, visible
+from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.render.text import Bad, Caution, Faint, Heading, visible
 
 _COLOURS: dict[type[str], str] = {Heading: "1", Faint: "2", Bad: "31", Caution: "33"}
 _NARROWEST = 40

@@ -4,8 +4,8 @@ from functools import cache
 from importlib import import_module
 from types import ModuleType
 
-from thorganby_cli.core.game import AnyGame
-from thorganby_cli.core.names import Names
+from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.names import Names
 
 GAMES = Names("game", ["thorganby", "little-town"])
 

@@ -2,7 +2,7 @@
 
 import re
 
-from thorganby_cli.core.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import Refusal
 
 _AS_TEXT = "save it again as plain text (in Notepad: File, Save as, Encoding: UTF-8)"
 _NO_CONTROLS = rb"[^\x00-\x08\x0e-\x1f]*+"

@@ -5,8 +5,8 @@ from bisect import bisect_right
 from functools import cached_property
 from typing import Any
 
-from thorganby_cli.core.diagnostics import CannotRun, Refusal
-from thorganby_cli.core.lines import Line
+from thorganby_cli.engine.diagnostics import CannotRun, Refusal
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.record.reader import as_json, encode
 from thorganby_cli.record.source import LINE_END, LONGEST_LINE, decoded, encoding_of
 from thorganby_cli.record.syntax import is_data, locate_object, void_reason

@@ -4,7 +4,7 @@ import re
 
 from msgspec.structs import replace
 
-from thorganby_cli.core.lines import Header
+from thorganby_cli.engine.lines import Header
 from thorganby_cli.record.source import as_utf8
 
 GENERATED = "generated"

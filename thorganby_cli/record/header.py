@@ -4,14 +4,14 @@ from typing import Any
 
 import msgspec
 
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.game import AnyGame
-from thorganby_cli.core.lines import FORMAT, Header
-from thorganby_cli.core.names import Names, fold, suggest
-from thorganby_cli.core.shapes import Misfit, shown, whole_number
-from thorganby_cli.core.words import listed, plural, quoted
+from thorganby_cli.engine.coercion import WrongType, shown, whole_number
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.lines import FORMAT, Header
+from thorganby_cli.engine.names import Names, fold, suggest
+from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games import GAMES, game_named
-from thorganby_cli.record.reader import is_clean, is_shallow, misfit_line, typed_line
+from thorganby_cli.record.reader import is_clean, is_shallow, typed_line, wrong_type_refusal
 from thorganby_cli.record.source import LONGEST_LINE, decoded
 from thorganby_cli.record.syntax import read_object
 
@@ -52,9 +52,9 @@ def header_from_fields(fields: dict[str, Any]) -> tuple[AnyGame, Header]:
     game = game_named(header_name(GAMES, fields.get("game")))
     try:
         return game, typed_line(fields, game.header_type)
-    except Misfit as misfit:
-        code = "bad-header" if misfit.absent or misfit.key[0] in game.setup_fields else "bad-line"
-        raise misfit_line(code, "the header", misfit) from None
+    except WrongType as wrong:
+        code = "bad-header" if wrong.absent or wrong.key[0] in game.setup_fields else "bad-line"
+        raise wrong_type_refusal(code, "the header", wrong) from None
 
 
 def header_name(names: Names, typed: object) -> str:

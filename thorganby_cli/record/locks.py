@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from fasteners import InterProcessLock
 
-from thorganby_cli.core.diagnostics import CannotRun
+from thorganby_cli.engine.diagnostics import CannotRun
 
 T = TypeVar("T")
 

@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.game import AnyGame
-from thorganby_cli.core.lines import ChangeRules, Line, Note, Stop, type_of
-from thorganby_cli.core.names import fold, suggest
-from thorganby_cli.core.shapes import Misfit, fit, shape_of, shown
+from thorganby_cli.engine.coercion import WrongType, fit, shape_of, shown
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.lines import ChangeRules, Line, Note, Stop, type_of
+from thorganby_cli.engine.names import fold, suggest
 from thorganby_cli.record.source import LONGEST_LINE, decoded
 from thorganby_cli.record.syntax import DEEPEST, read_object
 
@@ -45,7 +45,7 @@ def is_shallow(raw: bytes) -> bool:
 
 
 def typed_line(fields: dict[str, Any], kind: type[L]) -> L:
-    """The line that an object stands for. A field that does not fit raises `Misfit`."""
+    """The line that an object stands for. A field that does not fit raises `WrongType`."""
     fitted = fit({name: value for name, value in fields.items() if name != "type"}, shape_of(kind))
     try:
         return msgspec.convert(fitted, kind)
@@ -53,8 +53,8 @@ def typed_line(fields: dict[str, Any], kind: type[L]) -> L:
         raise Refusal("bad-line", f"this {type_of(kind)} line is wrong: {error}") from None
 
 
-def misfit_line(code: str, what: str, misfit: Misfit) -> Refusal:
-    return Refusal(code, f"in {what}, {misfit}", help=misfit.help, field=".".join(misfit.key))
+def wrong_type_refusal(code: str, what: str, wrong: WrongType) -> Refusal:
+    return Refusal(code, f"in {what}, {wrong}", help=wrong.help, field=".".join(wrong.key))
 
 
 class Reader:
@@ -93,8 +93,8 @@ class Reader:
             raise Refusal("bad-line", message, help=suggest(name, self._types), field="type")
         try:
             return typed_line(fields, self._types[name])
-        except Misfit as misfit:
-            raise misfit_line("bad-line", f"this {name} line", misfit) from None
+        except WrongType as wrong:
+            raise wrong_type_refusal("bad-line", f"this {name} line", wrong) from None
 
 
 reader_for = cache(Reader)

@@ -6,13 +6,13 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from thorganby_cli.core.codes import CODES
-from thorganby_cli.core.diagnostics import CannotRun, Diagnostic, Refusal
-from thorganby_cli.core.game import AnyGame
-from thorganby_cli.core.names import Names, chosen, fold, suggest
-from thorganby_cli.core.rules import bad_rules
-from thorganby_cli.core.shapes import shown
-from thorganby_cli.core.words import listed, plural
+from thorganby_cli.engine.codes import CODES
+from thorganby_cli.engine.coercion import shown
+from thorganby_cli.engine.diagnostics import CannotRun, Diagnostic, Refusal
+from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.names import Names, chosen, fold, suggest
+from thorganby_cli.engine.ruleset import bad_rules
+from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.damage import with_cause
 from thorganby_cli.record.reader import encode
@@ -25,12 +25,12 @@ from thorganby_cli.record.source import (
     read_file,
 )
 from thorganby_cli.record.syntax import DEEPEST
-from thorganby_cli.rules.differences import changes_between
-from thorganby_cli.rules.editions import edition, edition_names
-from thorganby_cli.rules.faults import faults_in
-from thorganby_cli.rules.locating import line_of
-from thorganby_cli.rules.merging import Changes, merged, rules_for
-from thorganby_cli.rules.toml_text import BadText, Lines, read_toml
+from thorganby_cli.rulesets.differences import changes_between
+from thorganby_cli.rulesets.editions import edition, edition_names
+from thorganby_cli.rulesets.faults import faults_in
+from thorganby_cli.rulesets.locating import line_of
+from thorganby_cli.rulesets.merging import Changes, merged, rules_for
+from thorganby_cli.rulesets.toml_text import BadText, Lines, read_toml
 
 _REST_OF_A_HEADER = 4 << 10
 _MOST_LINES = 100_000  # tomllib spends time on each, even if it is blank

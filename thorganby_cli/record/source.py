@@ -10,7 +10,7 @@ from functools import partial
 from itertools import chain
 from typing import IO
 
-from thorganby_cli.core.diagnostics import CannotRun, Refusal
+from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.record.damage import with_cause
 
 LARGEST_RECORD = 16 << 20

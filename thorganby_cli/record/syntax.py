@@ -6,11 +6,11 @@ import re
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.lines import LARGEST_NUMBER, MOST_DIGITS
-from thorganby_cli.core.names import CURLY_QUOTES, INVISIBLE, fold, repeated_key
-from thorganby_cli.core.shapes import distinct, too_large
-from thorganby_cli.core.words import quoted
+from thorganby_cli.engine.coercion import distinct, too_large
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.lines import LARGEST_NUMBER, MOST_DIGITS
+from thorganby_cli.engine.names import CURLY_QUOTES, INVISIBLE, fold, repeated_key
+from thorganby_cli.engine.words import quoted
 from thorganby_cli.record.damage import with_cause
 from thorganby_cli.record.source import cut_off, decoded
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from thorganby_cli.core.diagnostics import CannotRun
+from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.locks import locked, retried
 from thorganby_cli.record.source import LARGEST_RECORD, STANDARD_INPUT, read_stream
 

@@ -4,14 +4,14 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from thorganby_cli.core.goods import read_goods
-from thorganby_cli.core.lines import Adjust, ChangeRules, Expect, Header, Line
+from thorganby_cli.engine.goods import read_goods
+from thorganby_cli.engine.lines import Adjust, ChangeRules, Expect, Header, Line
 from thorganby_cli.referee.checkpoints import by_id
+from thorganby_cli.referee.diagnosis import read_waivers
 from thorganby_cli.referee.interventions import adjustable
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.referee.verdicts import read_waivers
-from thorganby_cli.rules.editions import edition
-from thorganby_cli.rules.merging import as_changes, merged
+from thorganby_cli.rulesets.editions import edition
+from thorganby_cli.rulesets.merging import as_changes, merged
 
 L = TypeVar("L", bound=Line)
 

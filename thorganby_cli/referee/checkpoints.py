@@ -5,11 +5,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.lines import Expect, is_pin
-from thorganby_cli.core.names import Names, refuse_repeats
-from thorganby_cli.core.words import listed
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.lines import Expect, is_pin
+from thorganby_cli.engine.names import Names, refuse_repeats
+from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.position import Position
 
 
@@ -28,7 +28,7 @@ class Subject(Struct, frozen=True):
         return f"{self.player}'s {what}{f' on {self.place}' if self.place else ''}"
 
 
-class Figure(Struct):
+class CheckedValue(Struct):
     subject: Subject
     table: Any
     referee: Any
@@ -42,7 +42,7 @@ def by_id(names: Names, typed: dict[str, int]) -> dict[str, int]:
     return counted
 
 
-def figures(position: Position, line: Expect, agreeing: bool = True) -> Iterator[Figure]:
+def figures(position: Position, line: Expect, agreeing: bool = True) -> Iterator[CheckedValue]:
     """Each figure of a checkpoint; without `agreeing`, the goods and items that agree are left out."""
     game, state = position.game, position.state
     if line.player is not None:
@@ -50,24 +50,26 @@ def figures(position: Position, line: Expect, agreeing: bool = True) -> Iterator
         stash = game.stash(state, player, line)
         for good, count in by_id(game.goods(state.rules), line.holds).items():
             if agreeing or count != stash.goods.get(good, 0):
-                yield Figure(
+                yield CheckedValue(
                     Subject("holds", player.name, good, stash.place), count, stash.goods.get(good, 0)
                 )
         if line.items or line.score is not None:
             items = game.score(state, player)
             for item, count in by_id(game.score_items, line.items).items():
                 if agreeing or count != items[item]:
-                    yield Figure(Subject("items", player.name, item), count, items[item])
+                    yield CheckedValue(Subject("items", player.name, item), count, items[item])
             if line.score is not None:
-                yield Figure(Subject("score", player.name), line.score, sum(items.values()))
+                yield CheckedValue(Subject("score", player.name), line.score, sum(items.values()))
     if line.status is not None:
-        yield Figure(Subject("status"), line.status, position.status)
+        yield CheckedValue(Subject("status"), line.status, position.status)
     if line.winners is not None:
         named = {state.names[name] for name in line.winners}
-        yield Figure(Subject("winners"), [name for name in state.names if name in named], position.winners())
+        yield CheckedValue(
+            Subject("winners"), [name for name in state.names if name in named], position.winners()
+        )
 
 
-def differences(position: Position, line: Expect) -> list[Figure]:
+def differences(position: Position, line: Expect) -> list[CheckedValue]:
     return [figure for figure in figures(position, line, agreeing=False) if figure.table != figure.referee]
 
 

@@ -1,14 +1,14 @@
 """`adjust`, `rules` and `stop` lines: the table steps outside the rules."""
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.effects import Effect
-from thorganby_cli.core.goods import POINTS, cannot_pay, covers, read_goods, within
-from thorganby_cli.core.lines import Adjust, ChangeRules, Stop
-from thorganby_cli.core.names import Names
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.goods import POINTS, cannot_pay, covers, read_goods, within
+from thorganby_cli.engine.lines import Adjust, ChangeRules, Stop
+from thorganby_cli.engine.names import Names
 from thorganby_cli.referee.position import Position
-from thorganby_cli.rules.merging import merged
-from thorganby_cli.rules.origins import setting
+from thorganby_cli.rulesets.merging import merged
+from thorganby_cli.rulesets.origins import setting
 
 
 def adjustable(position: Position) -> Names:

@@ -1,6 +1,6 @@
 """What made a game irregular, and on which lines."""
 
-from thorganby_cli.core.lines import Adjust, ChangeRules
+from thorganby_cli.engine.lines import Adjust, ChangeRules
 from thorganby_cli.referee.referee import Referee
 
 _DEEDS = {Adjust: "made an adjustment", ChangeRules: "changed the rules"}

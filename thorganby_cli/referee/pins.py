@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from thorganby_cli.core.lines import PINNED, Expect, Note, is_pin
+from thorganby_cli.engine.lines import PINNED, Expect, Note, is_pin
 from thorganby_cli.referee.checkpoints import Subject, figures
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from thorganby_cli.core.diagnostics import Key
-from thorganby_cli.core.game import AnyGame
-from thorganby_cli.core.lines import type_of
-from thorganby_cli.core.results import Option, Player, Standing, Status, Turn, ranks
+from thorganby_cli.engine.diagnostics import Key
+from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.lines import type_of
+from thorganby_cli.engine.results import Option, Player, Standing, Status, Turn, ranks
 
 
 class Position:

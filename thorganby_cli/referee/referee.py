@@ -5,18 +5,18 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.diagnostics import Diagnostic, Refusal
-from thorganby_cli.core.game import AnyGame
-from thorganby_cli.core.lines import ChangeRules, Header, Line, Note, Part, Stop
-from thorganby_cli.core.names import refuse_repeats
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Diagnostic, Refusal
+from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.lines import ChangeRules, Header, Line, Note, Part, Stop
+from thorganby_cli.engine.names import refuse_repeats
 from thorganby_cli.record.header import header_name, player_names
 from thorganby_cli.referee.checkpoints import check_expect
+from thorganby_cli.referee.diagnosis import diagnose, read_waivers, waivable
 from thorganby_cli.referee.interventions import adjust, adjustable, change_rules, game_over, stop
 from thorganby_cli.referee.position import Position
-from thorganby_cli.referee.verdicts import diagnose, read_waivers, waivable
-from thorganby_cli.rules.editions import edition_names
-from thorganby_cli.rules.merging import rules_for
+from thorganby_cli.rulesets.editions import edition_names
+from thorganby_cli.rulesets.merging import rules_for
 
 
 class Referee:

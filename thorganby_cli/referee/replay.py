@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterator
 
-from thorganby_cli.core.diagnostics import Diagnostic, Refusal
-from thorganby_cli.core.game import AnyGame
-from thorganby_cli.core.lines import Line
-from thorganby_cli.core.results import Status
+from thorganby_cli.engine.diagnostics import Diagnostic, Refusal
+from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.results import Status
 from thorganby_cli.record.header import read_header
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines, oversize, oversize_line
 from thorganby_cli.record.syntax import empty_void
+from thorganby_cli.referee.diagnosis import diagnose
+from thorganby_cli.referee.mismatch_history import trace_mismatches
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.referee.trail import trace_mismatches
-from thorganby_cli.referee.verdicts import diagnose
 
 Watcher = Callable[[Referee, int, Line], None]
 """Called after the header and after each accepted line, with the line's number."""

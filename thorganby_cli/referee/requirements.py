@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterable
 
-from thorganby_cli.core.diagnostics import Diagnostic, Refusal
-from thorganby_cli.core.names import Names
+from thorganby_cli.engine.diagnostics import Diagnostic, Refusal
+from thorganby_cli.engine.names import Names
 from thorganby_cli.referee.irregularities import interventions
 from thorganby_cli.referee.pins import missing_pins
 from thorganby_cli.referee.referee import Referee

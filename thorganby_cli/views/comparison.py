@@ -3,8 +3,8 @@
 from collections import Counter
 
 from thorganby_cli.analysis.comparison import Comparison, Ending, Outcome, Score
-from thorganby_cli.core.words import listed, plural
-from thorganby_cli.views.text import Bad, Caution, Faint, Heading, styled, table, wrapped
+from thorganby_cli.engine.words import listed, plural
+from thorganby_cli.render.text import Bad, Caution, Faint, Heading, styled, table, wrapped
 from thorganby_cli.views.verdicts import who_won
 
 _INDENT = "   "

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 import msgspec
 from msgspec.structs import replace
 
-from thorganby_cli.core.lines import ChangeRules, Expect, Header, Line
-from thorganby_cli.core.words import listed, plural
+from thorganby_cli.engine.lines import ChangeRules, Expect, Header, Line
+from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.record.reader import as_json
-from thorganby_cli.table.corrections import Broken, Correction
-from thorganby_cli.views.ledger import Entry
+from thorganby_cli.render.text import Bad, Caution, Heading, clipped, stacked, styled, table, wrapped
+from thorganby_cli.scorekeeping.corrections import Broken, Correction
+from thorganby_cli.views.ledger import LedgerEntry
 from thorganby_cli.views.ledger_text import entry_in_words
-from thorganby_cli.views.text import Bad, Caution, Heading, clipped, stacked, styled, table, wrapped
 
 _OUT_OF_STEP = ("wrong-phase", "out-of-turn")
 _LONGEST = 1000
@@ -25,7 +25,9 @@ def line_in_words(line: Line | str) -> str:
     if isinstance(line, Header | ChangeRules) or (isinstance(line, Expect) and line.items):
         return as_json(replace(line, time=None))
     fields = msgspec.to_builtins(line)
-    entry = Entry(line=0, round=0, type=fields.pop("type"), player=fields.pop("player", None), fields=fields)
+    entry = LedgerEntry(
+        line=0, round=0, type=fields.pop("type"), player=fields.pop("player", None), fields=fields
+    )
     return " ".join([entry_in_words(entry), *(f"!{code}" for code in line.allow)])
 
 

@@ -2,9 +2,9 @@
 
 import re
 
-from thorganby_cli.core.diagnostics import Diagnostic
+from thorganby_cli.engine.diagnostics import Diagnostic
 from thorganby_cli.record.source import LARGEST_RECORD, data_lines
-from thorganby_cli.views.text import Bad, Caution, folded, wrapped
+from thorganby_cli.render.text import Bad, Caution, folded, wrapped
 
 _INDENT = "   "
 _MOST_BYTES = 2000

@@ -5,19 +5,19 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from thorganby_cli.core.codes import CODES
-from thorganby_cli.core.diagnostics import Diagnostic
-from thorganby_cli.core.lines import Line
-from thorganby_cli.core.shorthand import Hint
+from thorganby_cli.engine.codes import CODES
+from thorganby_cli.engine.diagnostics import Diagnostic
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.shorthand import Hint
+from thorganby_cli.referee.diagnosis import WAIVER_HELP
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.referee.verdicts import WAIVER_HELP
-from thorganby_cli.table.entries import Refused, is_json
-from thorganby_cli.table.offers import alternatives
+from thorganby_cli.render.text import Bad, Caution, styled, table, wrapped
+from thorganby_cli.scorekeeping.entries import EntryRefused, is_json
+from thorganby_cli.scorekeeping.offers import alternatives
 from thorganby_cli.views.diagnostics import diagnostic_text
 from thorganby_cli.views.drawings import sketch
 from thorganby_cli.views.ledger import entry_for
 from thorganby_cli.views.ledger_text import entry_text
-from thorganby_cli.views.text import Bad, Caution, styled, table, wrapped
 
 _INDENT = " " * 9
 _JSON_FIELD = re.compile(r'"[a-z]+":')
@@ -59,7 +59,7 @@ def can_be_balanced(diagnostic: Diagnostic) -> bool:
     return diagnostic.code == "mismatch" and bool(diagnostic.data.get("player"))
 
 
-def refusal_text(file: str, refused: Refused, referee: Referee | None, width: int) -> list[str]:
+def refusal_text(file: str, refused: EntryRefused, referee: Referee | None, width: int) -> list[str]:
     """The diagnostic, without the help that only makes sense to someone typing JSON."""
     found = refused.diagnostic
     if not is_json(refused.entry):

@@ -6,14 +6,14 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from thorganby_cli.core.codes import CODES
-from thorganby_cli.core.diagnostics import Code, as_key
-from thorganby_cli.core.game import AnyGame
+from thorganby_cli.engine.codes import CODES
+from thorganby_cli.engine.diagnostics import Code, as_key
+from thorganby_cli.engine.game import AnyGame
 from thorganby_cli.games import game_named
-from thorganby_cli.rules.editions import edition
-from thorganby_cli.rules.merging import value_at
-from thorganby_cli.rules.origins import Origin, cite, note_on, origin
-from thorganby_cli.views.text import Heading, stacked, table, wrapped
+from thorganby_cli.render.text import Heading, stacked, table, wrapped
+from thorganby_cli.rulesets.editions import edition
+from thorganby_cli.rulesets.merging import value_at
+from thorganby_cli.rulesets.origins import Origin, cite, note_on, origin
 
 
 class Setting(Struct):

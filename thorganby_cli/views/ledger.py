@@ -8,9 +8,9 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.core.diagnostics import Diagnostic
-from thorganby_cli.core.effects import Effect, Stash, Transfer
-from thorganby_cli.core.lines import Header, Line, type_of
+from thorganby_cli.engine.diagnostics import Diagnostic
+from thorganby_cli.engine.effects import Effect, Stash, Transfer
+from thorganby_cli.engine.lines import Header, Line, type_of
 from thorganby_cli.record.source import data_lines, decoded
 from thorganby_cli.record.syntax import is_data, locate_object, void_reason
 from thorganby_cli.referee.canonical import canonical
@@ -20,7 +20,7 @@ from thorganby_cli.referee.replay import Replay
 VOID = "void"
 
 
-class Change(Struct):
+class BalanceChange(Struct):
     """A change to one player's count of one good. The place of their main holdings is empty."""
 
     player: str
@@ -39,10 +39,10 @@ class Event(Struct, kw_only=True):
     subject: str = ""
     amount: int = 0
     place: str = ""
-    changes: list[Change] = []
+    changes: list[BalanceChange] = []
 
 
-class Entry(Struct, kw_only=True):
+class LedgerEntry(Struct, kw_only=True):
     """One line. `fields` are its own, by id. A struck-out line has the type `void`, a `why` and a `text`."""
 
     line: int
@@ -54,11 +54,11 @@ class Entry(Struct, kw_only=True):
     diagnostics: list[Diagnostic] = []
 
 
-def entry_for(referee: Referee, number: int, line: Line, round: int) -> Entry:
+def entry_for(referee: Referee, number: int, line: Line, round: int) -> LedgerEntry:
     """The entry for the line that the referee has just accepted. `round` is the round before it."""
     fields = msgspec.to_builtins(canonical(referee, line))
     del fields["type"]
-    return Entry(
+    return LedgerEntry(
         line=number,
         round=round,
         type=type_of(line),
@@ -87,7 +87,7 @@ def _events(effects: list[Effect | Transfer]) -> list[Event]:
         changes = []
         for stash, good, change in reversed(effect.changes()):
             changes.append(
-                Change(stash.owner, stash.place, good, change, stash.goods[good] - later[stash, good])
+                BalanceChange(stash.owner, stash.place, good, change, stash.goods[good] - later[stash, good])
             )
             later[stash, good] += change
         end = effect.source or effect.target
@@ -108,7 +108,7 @@ class Ledger:
     """Give `watch` to a `Replay`, then ask for the entries."""
 
     def __init__(self) -> None:
-        self._played: dict[int, Entry] = {}
+        self._played: dict[int, LedgerEntry] = {}
         self._round = 0
 
     def watch(self, referee: Referee, number: int, line: Line) -> None:
@@ -117,12 +117,12 @@ class Ledger:
         )
         self._round = referee.state.round
 
-    def entries(self, replay: Replay) -> Iterator[Entry]:
+    def entries(self, replay: Replay) -> Iterator[LedgerEntry]:
         """The lines that were played and those struck out among them, up to the first error."""
         if not self._played:
             return
         errors = [error.line for error in replay.errors if error.line not in self._played]
-        struck: list[Entry] = []
+        struck: list[LedgerEntry] = []
         for number, raw in data_lines(replay.data, errors[0] - 1 if errors else replay.until):
             if entry := self._played.get(number):
                 yield from (replace(each, round=entry.round) for each in struck)
@@ -130,13 +130,18 @@ class Ledger:
                 struck.clear()
             elif is_data(text := decoded(raw)):
                 fields = {"why": void_reason(locate_object(text)[0]), "text": text.strip()}
-                struck.append(Entry(line=number, round=self._round, type=VOID, player=None, fields=fields))
+                struck.append(
+                    LedgerEntry(line=number, round=self._round, type=VOID, player=None, fields=fields)
+                )
         yield from struck
 
 
 def narrowed(
-    entries: Iterable[Entry], player: str | None = None, good: str | None = None, round: int | None = None
-) -> list[Entry]:
+    entries: Iterable[LedgerEntry],
+    player: str | None = None,
+    good: str | None = None,
+    round: int | None = None,
+) -> list[LedgerEntry]:
     """The entries that concern a player, a good and a round, with only the events and changes that do."""
     kept = []
     for entry in entries:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from thorganby_cli.core.goods import nonzero
-from thorganby_cli.core.words import amount, listed, shortened
+from thorganby_cli.engine.goods import nonzero
+from thorganby_cli.engine.words import amount, listed, shortened
 from thorganby_cli.record.reader import as_json
-from thorganby_cli.views.ledger import VOID, Change, Entry, Event
-from thorganby_cli.views.text import Caution, Faint, Heading, columns, folded, padded, styled, wrapped
+from thorganby_cli.render.text import Caution, Faint, Heading, columns, folded, padded, styled, wrapped
+from thorganby_cli.views.ledger import VOID, BalanceChange, Event, LedgerEntry
 
 _MARGIN = 5
 _UNSAID = ("format", "meta", "time", "allow")
@@ -21,7 +21,7 @@ _WIDEST = 100
 _LEAST_TEXT = 24
 
 
-def ledger_text(entries: list[Entry], width: int) -> Iterator[str]:
+def ledger_text(entries: list[LedgerEntry], width: int) -> Iterator[str]:
     if not entries:
         yield "No line of the record matches."
     for index, (round, group) in enumerate(groupby(entries, lambda entry: entry.round)):
@@ -32,7 +32,7 @@ def ledger_text(entries: list[Entry], width: int) -> Iterator[str]:
             yield from entry_text(entry, width)
 
 
-def entry_text(entry: Entry, width: int) -> list[str]:
+def entry_text(entry: LedgerEntry, width: int) -> list[str]:
     """The line, then what followed from it."""
     lead = f"{entry.line:>{_MARGIN}}  "
     indent = " " * (len(lead) + 2)
@@ -48,7 +48,7 @@ def entry_text(entry: Entry, width: int) -> list[str]:
     return lines
 
 
-def entry_in_words(entry: Entry) -> str:
+def entry_in_words(entry: LedgerEntry) -> str:
     """The line itself: `Ann place: at B5`."""
     if entry.type == VOID:
         return f"struck out: {entry.fields['why']}"
@@ -57,7 +57,7 @@ def entry_in_words(entry: Entry) -> str:
     return f"{who}{entry.type}{said and ': '}{said}"
 
 
-def _said(entry: Entry) -> str:
+def _said(entry: LedgerEntry) -> str:
     fields = {name: value for name, value in entry.fields.items() if name not in _UNSAID}
     if entry.type == "rules":  # its events give each value
         del fields["set"]
@@ -118,6 +118,6 @@ def _event_text(event: Event, width: int, indent: str) -> list[str]:
     return lines
 
 
-def _change_text(change: Change) -> str:
+def _change_text(change: BalanceChange) -> str:
     where = f" on {change.place}" if change.place else ""
     return f"{change.player}'s {change.good}{where} {change.change:>+3} = {change.balance:>2}"

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from thorganby_cli.core.results import Option
+from thorganby_cli.engine.results import Option
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.views.text import Heading, padded, stacked, styled, wrapped
+from thorganby_cli.render.text import Heading, padded, stacked, styled, wrapped
 
 
 def turn_text(position: Position, width: int) -> list[str]:

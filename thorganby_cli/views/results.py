@@ -5,11 +5,11 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from thorganby_cli.core.diagnostics import Diagnostic, Refusal
-from thorganby_cli.core.results import Player, Status
+from thorganby_cli.engine.diagnostics import Diagnostic, Refusal
+from thorganby_cli.engine.results import Player, Status
+from thorganby_cli.referee.diagnosis import diagnose
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.referee.requirements import unmet
-from thorganby_cli.referee.verdicts import diagnose
 
 
 class Verdict(Struct, kw_only=True):

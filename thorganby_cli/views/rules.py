@@ -6,15 +6,15 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from thorganby_cli.core.diagnostics import Diagnostic, Key
-from thorganby_cli.core.words import plural
+from thorganby_cli.engine.diagnostics import Diagnostic, Key
+from thorganby_cli.engine.words import plural
 from thorganby_cli.record.rules_files import RuleSet
-from thorganby_cli.rules.differences import differing_keys
-from thorganby_cli.rules.editions import edition
-from thorganby_cli.rules.merging import flattened, value_at
-from thorganby_cli.rules.origins import Origin, note_on, origin, origin_in_words
+from thorganby_cli.render.text import Bad, Caution, Heading, stacked, styled, table, wrapped
+from thorganby_cli.rulesets.differences import differing_keys
+from thorganby_cli.rulesets.editions import edition
+from thorganby_cli.rulesets.merging import flattened, value_at
+from thorganby_cli.rulesets.origins import Origin, note_on, origin, origin_in_words
 from thorganby_cli.views.rules_export import toml_value
-from thorganby_cli.views.text import Bad, Caution, Heading, stacked, styled, table, wrapped
 
 
 class RulesVerdict(Struct, kw_only=True):

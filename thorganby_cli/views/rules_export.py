@@ -9,13 +9,13 @@ from typing import Any
 import msgspec
 from msgspec import inspect as types
 
-from thorganby_cli.core.diagnostics import Key
-from thorganby_cli.core.game import AnyGame
-from thorganby_cli.core.shapes import fields_of
-from thorganby_cli.rules.editions import edition
-from thorganby_cli.rules.merging import flattened, is_table
-from thorganby_cli.rules.origins import note_on, origin
-from thorganby_cli.views.text import padded, wrapped
+from thorganby_cli.engine.coercion import fields_of
+from thorganby_cli.engine.diagnostics import Key
+from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.render.text import padded, wrapped
+from thorganby_cli.rulesets.editions import edition
+from thorganby_cli.rulesets.merging import flattened, is_table
+from thorganby_cli.rulesets.origins import note_on, origin
 
 _WIDTH = 100
 _MARK_COLUMN = 44

@@ -4,10 +4,10 @@ from typing import Any
 
 import msgspec
 
-from thorganby_cli.core.game import AnyGame
-from thorganby_cli.core.lines import FORMAT
+from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.lines import FORMAT
 from thorganby_cli.record.reader import line_types
-from thorganby_cli.referee.verdicts import waivable
+from thorganby_cli.referee.diagnosis import waivable
 
 Schema = dict[str, Any]
 

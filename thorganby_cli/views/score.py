@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from thorganby_cli.core.results import Player, ties
-from thorganby_cli.core.words import listed, plural
+from thorganby_cli.engine.results import Player, ties
+from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.rules.origins import rests_on_our_numbers
-from thorganby_cli.views.text import Caution, Heading, clipped, stacked, styled, table, wrapped
+from thorganby_cli.render.text import Caution, Heading, clipped, stacked, styled, table, wrapped
+from thorganby_cli.rulesets.origins import rests_on_our_numbers
 from thorganby_cli.views.verdicts import who_won
 
 _SHORTEST_NAME = 6

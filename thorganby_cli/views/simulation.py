@@ -6,9 +6,10 @@ from thorganby_cli.analysis.group_differences import ComparedSection, Difference
 from thorganby_cli.analysis.outcomes import ITEM, SEATS
 from thorganby_cli.analysis.simulation import Series, Simulation
 from thorganby_cli.analysis.summary import ENOUGH_GAMES, Figure
-from thorganby_cli.core.measures import Kind
-from thorganby_cli.core.words import plural
+from thorganby_cli.engine.measures import MeasureKind
+from thorganby_cli.engine.words import plural
 from thorganby_cli.games import game_named
+from thorganby_cli.render.text import Caution, Faint, Heading, stacked, styled, table, wrapped
 from thorganby_cli.views.statistics import (
     HOW_TO_READ,
     bots_in_words,
@@ -19,7 +20,6 @@ from thorganby_cli.views.statistics import (
     section_text,
     value_text,
 )
-from thorganby_cli.views.text import Caution, Faint, Heading, stacked, styled, table, wrapped
 
 _INDENT = "  "
 _NOT_PEOPLE = (
@@ -118,6 +118,6 @@ def _row(difference: Difference) -> tuple[str, ...]:
     )
 
 
-def _signed(value: float, kind: Kind) -> str:
+def _signed(value: float, kind: MeasureKind) -> str:
     text = number(value, kind)
     return f"+{text}" if float(text) > 0 else text

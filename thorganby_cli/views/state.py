@@ -4,10 +4,10 @@ from typing import Any
 
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.render.text import stacked
 from thorganby_cli.views.drawings import draw
 from thorganby_cli.views.moves import turn_text
 from thorganby_cli.views.results import result_of
-from thorganby_cli.views.text import stacked
 
 
 def state_fields(replay: Replay) -> dict[str, Any]:

@@ -4,13 +4,13 @@ import json
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from thorganby_cli.analysis.identity import RulesIdentity
 from thorganby_cli.analysis.playtests import Reason, SetApart, Statistics
 from thorganby_cli.analysis.summary import ENOUGH_GAMES, Figure, Group, Section
-from thorganby_cli.core.measures import Kind
-from thorganby_cli.core.words import listed, plural, shortened
+from thorganby_cli.engine.measures import MeasureKind
+from thorganby_cli.engine.words import listed, plural, shortened
 from thorganby_cli.games import game_named
-from thorganby_cli.views.text import Bad, Caution, Faint, Heading, columns, stacked, styled, table, wrapped
+from thorganby_cli.render.text import Bad, Caution, Faint, Heading, columns, stacked, styled, table, wrapped
+from thorganby_cli.rulesets.identity import RulesIdentity
 
 _INDENT = "  "
 _MOST_NAMED = 5
@@ -144,7 +144,7 @@ def untouched_in_words(group: Group) -> Iterator[str]:
             yield f"{text.capitalize()}, in {plural(n, 'game')} with the chance: {subjects}"
 
 
-def number(value: float, kind: Kind) -> str:
+def number(value: float, kind: MeasureKind) -> str:
     """A mean as it is, and anything else in percent, with a decimal where it would pass for none or all."""
     if kind == "mean":
         return f"{value:z.{2 if abs(value) < 1 else 1}f}" if value else "0"

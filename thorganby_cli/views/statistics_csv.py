@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from thorganby_cli.analysis.summary import Group
+from thorganby_cli.render.text import visible
 from thorganby_cli.views.statistics import changes_in_words
-from thorganby_cli.views.text import visible
 
 Cell = str | float | None
 

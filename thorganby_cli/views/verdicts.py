@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from thorganby_cli.core.words import listed, plural
+from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.referee.irregularities import interventions
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.render.text import Bad, Caution, Heading, styled, wrapped
 from thorganby_cli.views.results import Verdict
-from thorganby_cli.views.text import Bad, Caution, Heading, styled, wrapped
 
 _OUTCOMES = ("finished", "stopped", "unfinished", "invalid", "unreadable")
 _MOST_LINES = 6

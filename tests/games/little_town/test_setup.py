@@ -5,13 +5,13 @@ import pytest
 
 from tests.games.little_town.town import GAME, HEADER, STANDARD, Town, header_fault
 from tests.helpers import ROOT, record
-from thorganby_cli.core.words import amounts
+from thorganby_cli.engine.words import amounts
 from thorganby_cli.games.little_town.conditions import CONDITIONS
 from thorganby_cli.games.little_town.descriptions import effect_in_words
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.rules.editions import edition
-from thorganby_cli.rules.merging import flattened
-from thorganby_cli.rules.origins import note_on
+from thorganby_cli.rulesets.editions import edition
+from thorganby_cli.rulesets.merging import flattened
+from thorganby_cli.rulesets.origins import note_on
 
 MARKET = STANDARD.first_game
 HAND = ["no-coins", "six-coins", "all-fish", "use-four", "wood-three"]

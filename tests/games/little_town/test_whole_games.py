@@ -7,14 +7,14 @@ import pytest
 
 from tests.games.little_town.town import GAME, Town
 from tests.helpers import RECORDS
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.effects import Transfer
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Transfer
 from thorganby_cli.games.little_town.lines import Build, Buy, Declare, Feed, Place
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.render.text import columns
 from thorganby_cli.views.drawings import draw
-from thorganby_cli.views.text import columns
 
 FOLDER = RECORDS / "little-town"
 GAMES = pytest.mark.parametrize("path", sorted(FOLDER.glob("legal/*.jsonl")), ids=lambda path: path.stem)

@@ -3,7 +3,7 @@
 from tests.helpers import record
 from thorganby_cli.games import game_named
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.rules.editions import edition
+from thorganby_cli.rulesets.editions import edition
 
 GAME = game_named("little-town")
 STANDARD = edition(GAME, "standard")

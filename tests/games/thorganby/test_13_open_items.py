@@ -4,8 +4,8 @@ import pytest
 
 from tests.games.thorganby.builder import Game, refused
 from thorganby_cli.games.thorganby.game import GAME
-from thorganby_cli.rules.merging import flattened, rules_for
-from thorganby_cli.rules.origins import note_on, origin
+from thorganby_cli.rulesets.merging import flattened, rules_for
+from thorganby_cli.rulesets.origins import note_on, origin
 
 BLANK = {"edition": "0.1-blank"}
 OWN = {

@@ -4,10 +4,10 @@ import pytest
 
 from tests.games.thorganby.builder import Game, refused
 from tests.helpers import ROOT
-from thorganby_cli.core.lines import type_of
+from thorganby_cli.engine.lines import type_of
 from thorganby_cli.games.thorganby.game import GAME
-from thorganby_cli.rules.merging import flattened, rules_for
-from thorganby_cli.rules.origins import origin
+from thorganby_cli.rulesets.merging import flattened, rules_for
+from thorganby_cli.rulesets.origins import origin
 
 MANUAL = (ROOT / "docs" / "thorganby.md").read_text("utf-8")
 QUESTIONS = (ROOT / "docs" / "open-questions.md").read_text("utf-8")

@@ -5,8 +5,8 @@ from prompt_toolkit import prompt
 from prompt_toolkit.completion import WordCompleter
 
 from thorganby_cli.cli import output
-from thorganby_cli.core.words import listed
-from thorganby_cli.views.text import visible
+from thorganby_cli.engine.words import listed
+from thorganby_cli.render.text import visible
 
 _MOST_SHOWN = 3
 

@@ -1,7 +1,7 @@
 """What can be typed at the prompt beside entries."""
 
-from thorganby_cli.core.names import Names
-from thorganby_cli.core.shorthand import Hint
+from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.shorthand import Hint
 
 COMMANDS = (
     Hint(".board", "the whole table"),

@@ -6,12 +6,12 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
 from thorganby_cli.cli.prompt.commands import COMMANDS
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.shorthand import Hint
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.referee.position import Position
-from thorganby_cli.table.reading import SHARED_VERBS, read_player
-from thorganby_cli.table.writing import initial
-from thorganby_cli.views.text import visible
+from thorganby_cli.render.text import visible
+from thorganby_cli.scorekeeping.formatting import initial
+from thorganby_cli.scorekeeping.parsing import SHARED_VERBS, read_player
 
 
 def next_words(position: Position | None, words: list[str], begun: str) -> Iterator[Hint]:

@@ -7,20 +7,20 @@ from msgspec.structs import replace
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import agrees, ask
-from thorganby_cli.core.diagnostics import CannotRun, Refusal
-from thorganby_cli.core.lines import Header
-from thorganby_cli.core.words import listed, plural
+from thorganby_cli.engine.diagnostics import CannotRun, Refusal
+from thorganby_cli.engine.lines import Header
+from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.record.writer import held
-from thorganby_cli.table.corrections import Action, Change, Correction, check_line
-from thorganby_cli.table.entries import Refused
-from thorganby_cli.table.reading import read_player
-from thorganby_cli.table.transcript import Numbered, Transcript
-from thorganby_cli.table.writing import entry_for
+from thorganby_cli.render.text import Bad, clipped, table
+from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord, Numbered
+from thorganby_cli.scorekeeping.corrections import Action, Correction, LineEdit, check_line
+from thorganby_cli.scorekeeping.entries import EntryRefused
+from thorganby_cli.scorekeeping.formatting import entry_for
+from thorganby_cli.scorekeeping.parsing import read_player
 from thorganby_cli.views.corrections import RENUMBERED, correction_text, line_in_words
 from thorganby_cli.views.entries import for_the_prompt, refusal_text
-from thorganby_cli.views.text import Bad, clipped, table
 
 ACTIONS: dict[str, Action] = {"fix": "with", "insert": "before", "void": "void", "allow": "allow"}
 _LATEST = 12
@@ -35,8 +35,8 @@ class Mending:
         self._path = path
         self._data = data
         self._document = Document(self._data)
-        self._transcript = Transcript(self._data, path)
-        self._changes: list[Change] = []
+        self._transcript = CanonicalRecord(self._data, path)
+        self._changes: list[LineEdit] = []
         self._why = ""
         self._reaim = self._allow_later = False
 
@@ -73,7 +73,7 @@ class Mending:
         assert isinstance(header.line, Header)
         amended = replace(header.line, rules={**(header.line.rules or {}), **changes})
         correction = Correction(
-            self._data, self._path, [Change(header.number, "with", as_json(amended))], why
+            self._data, self._path, [LineEdit(header.number, "with", as_json(amended))], why
         )
         self._write(correction)
         return correction.data
@@ -123,7 +123,7 @@ class Mending:
                     reaim=self._reaim,
                     allow_later=self._allow_later,
                 )
-            except Refused as refused:
+            except EntryRefused as refused:
                 width = output.width()
                 output.show(for_the_prompt(refusal_text(self._path, refused, None, width), width))
                 if not (entry := ask("Mend the entry (Ctrl-C gives up)", default=refused.entry)):
@@ -158,7 +158,7 @@ class Mending:
             return
         if action != "before":  # second thoughts about a line replace the first
             self._changes = [old for old in self._changes if old.number != number or old.action == "before"]
-        self._changes.append(Change(number, action, entry))
+        self._changes.append(LineEdit(number, action, entry))
 
     def _pick(self, action: Action, words: list[str]) -> int | None:
         # A forgotten line may belong before anyone's, or before the end of the round.

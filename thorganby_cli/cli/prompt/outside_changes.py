@@ -2,15 +2,15 @@
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import agrees
-from thorganby_cli.core.diagnostics import CannotRun
-from thorganby_cli.core.words import plural
+from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.engine.words import plural
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.source import is_missing, read_file
 from thorganby_cli.record.writer import create, held
-from thorganby_cli.table.outside_changes import outside_change, restored
-from thorganby_cli.table.transcript import Transcript
+from thorganby_cli.render.text import Caution
+from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
+from thorganby_cli.scorekeeping.outside_changes import outside_change, restored
 from thorganby_cli.views.corrections import lines_text
-from thorganby_cli.views.text import Caution
 
 _MOST_LINES = 12
 
@@ -45,7 +45,7 @@ def reconciled(path: str, shown: bytes, now: bytes) -> bytes:
 
 def _list(heading: str, path: str, data: bytes, numbers: list[int]) -> None:
     if numbers:
-        read, document = Transcript(data, path).by_number(), Document(data)
+        read, document = CanonicalRecord(data, path).by_number(), Document(data)
         lines = {number: read.get(number) or document.text(number) for number in numbers[-_MOST_LINES:]}
         more = [f"   and {len(numbers) - len(lines)} before those"] if len(numbers) > len(lines) else []
         output.show([*lines_text(heading, lines, output.width()), *more])

@@ -8,36 +8,36 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.history import InMemoryHistory
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.keeping import errors_text
+from thorganby_cli.cli.commands.undo import undo
 from thorganby_cli.cli.prompt.asking import agrees, ask
 from thorganby_cli.cli.prompt.commands import BARE, COMMANDS, NAMES
 from thorganby_cli.cli.prompt.completion import EntryCompleter
 from thorganby_cli.cli.prompt.mending import ACTIONS, Mending
 from thorganby_cli.cli.prompt.outside_changes import current, reconciled
+from thorganby_cli.cli.refusals import errors_text
 from thorganby_cli.cli.statuses import RECORD_ERROR
-from thorganby_cli.cli.undo import undo
-from thorganby_cli.core.abbreviations import meanings, misread, pick
-from thorganby_cli.core.diagnostics import CannotRun, Refusal
-from thorganby_cli.core.lines import Note
-from thorganby_cli.core.names import Names
-from thorganby_cli.core.shorthand import Hint, TableQuestion
-from thorganby_cli.core.words import listed, quoted
+from thorganby_cli.engine.abbreviations import meanings, misread, pick
+from thorganby_cli.engine.diagnostics import CannotRun, Refusal
+from thorganby_cli.engine.lines import Note
+from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.shorthand import Hint, TableQuestion
+from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.table import offers
-from thorganby_cli.table.entries import Refused, Request, as_bytes
-from thorganby_cli.table.logbook import ChangedOutside, Logbook, Unsound, now
-from thorganby_cli.table.phrases import split
-from thorganby_cli.table.reading import GRAMMAR
-from thorganby_cli.table.transcript import Transcript
-from thorganby_cli.table.writing import entries
+from thorganby_cli.render.text import Bad, Faint, clipped, table, visible
+from thorganby_cli.scorekeeping import offers
+from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
+from thorganby_cli.scorekeeping.entries import EntryRefused, Request, as_bytes
+from thorganby_cli.scorekeeping.formatting import entries
+from thorganby_cli.scorekeeping.logbook import ChangedOutside, InvalidRecord, Logbook, now
+from thorganby_cli.scorekeeping.parsing import GRAMMAR
+from thorganby_cli.scorekeeping.phrases import split
 from thorganby_cli.views import entries as view
 from thorganby_cli.views.moves import moves_text, turn_text
 from thorganby_cli.views.score import score_text
 from thorganby_cli.views.state import state_text
-from thorganby_cli.views.text import Bad, Faint, clipped, table, visible
 
 _LED_ROUNDS = 1
 """Through setup and this many rounds, each phase shows its examples unasked."""
@@ -49,7 +49,7 @@ class Session:
         self._position: Position | None = None
         """None while the record has an error."""
         self._shown: object = None
-        self._refused: tuple[Request, Refused] | None = None
+        self._refused: tuple[Request, EntryRefused] | None = None
         self._offers: list[Hint] = []
         self._has_asked = False
         """Whether the table's question has been answered."""
@@ -87,12 +87,12 @@ class Session:
         try:
             referee = self._referee()
             position = self._position = referee.position
-        except Unsound as unsound:
-            self._position, line = None, unsound.replay.diagnostics[-1].line
-            if self._shown != unsound.replay.data:
+        except InvalidRecord as invalid:
+            self._position, line = None, invalid.replay.diagnostics[-1].line
+            if self._shown != invalid.replay.data:
                 mend = f"Mend it first, with .fix {line}, .insert {line}, .void {line} or .allow {line}"
-                output.show([*view.for_the_prompt(errors_text(unsound), width), mend])
-            self._shown = unsound.replay.data
+                output.show([*view.for_the_prompt(errors_text(invalid), width), mend])
+            self._shown = invalid.replay.data
             return
         stage = (position.state.round, position.turn().phase)
         if stage != self._shown:
@@ -121,7 +121,7 @@ class Session:
         """If the record has changed since it was shown, go on only if the scorekeeper agrees."""
         shown = self._data()
         if self._catch_up():
-            with suppress(Unsound):
+            with suppress(InvalidRecord):
                 output.show(turn_text(self._referee().position, output.width()))
             if not agrees(f"Go on with {quoted(text)}", default=self._data() == shown):
                 raise typer.Abort
@@ -156,7 +156,7 @@ class Session:
                 output.show([Bad(refusal.message), *(f"   help: {help}" for help in refusal.help)])
             except CannotRun as error:
                 output.show([Bad(str(error))])
-            except Unsound:
+            except InvalidRecord:
                 self._shown = None
             except (KeyboardInterrupt, typer.Abort):
                 output.show(["Given up."])
@@ -242,7 +242,7 @@ class Session:
             self._book.add(replace(request, time=now(), asks=not self._has_asked), echo.watch)
         except ChangedOutside:
             self._enter(request)
-        except Refused as refused:
+        except EntryRefused as refused:
             if question := refused.refusal.data.get("question"):
                 self._ask_the_table(question)
                 self._enter(request)
@@ -262,7 +262,7 @@ class Session:
             output.show([f"The header's rules now say {as_json(changes)}."])
         self._has_asked = True
 
-    def _explain(self, request: Request, refused: Refused) -> None:
+    def _explain(self, request: Request, refused: EntryRefused) -> None:
         referee, found, width = self._referee(), refused.diagnostic, output.width()
         self._offers = offers.alternatives(referee, refused)
         ways = [Hint(str(n), f"{offer.typed}  ({offer.meaning})") for n, offer in enumerate(self._offers, 1)]
@@ -282,6 +282,6 @@ class Session:
 
 def _past_entries(path: str) -> list[str]:
     """History comes from the record itself, so it outlasts the session without a file of its own."""
-    transcript = Transcript(read_file(path), path)
+    transcript = CanonicalRecord(read_file(path), path)
     referee = transcript.replay.referee
     return list(entries(referee.fresh(), [each.line for each in transcript.lines[1:]])) if referee else []

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from thorganby_cli.core.rules import Advice
-from thorganby_cli.core.words import listed, plural
+from thorganby_cli.engine.ruleset import Advice
+from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.little_town.board import GRASS, YIELDS
-from thorganby_cli.games.little_town.rules import RESOURCES, Building, Rules
+from thorganby_cli.games.little_town.ruleset import RESOURCES, Building, Rules
 
 
 def advice(rules: Rules) -> Iterator[Advice]:

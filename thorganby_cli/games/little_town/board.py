@@ -5,11 +5,11 @@ from collections import Counter
 from functools import lru_cache
 from string import ascii_uppercase
 
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.effects import Goods
-from thorganby_cli.core.names import fold
-from thorganby_cli.core.words import quoted
-from thorganby_cli.games.little_town.rules import RESOURCES
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.names import fold
+from thorganby_cli.engine.words import quoted
+from thorganby_cli.games.little_town.ruleset import RESOURCES
 
 COLUMNS = ascii_uppercase
 MOST_ROWS = 99

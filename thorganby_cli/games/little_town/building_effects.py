@@ -2,11 +2,11 @@
 
 from msgspec import json, to_builtins
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.effects import Effect, Goods
-from thorganby_cli.core.goods import added, cannot_pay, covers, within
-from thorganby_cli.core.words import amounts, listed, plural
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect, Goods
+from thorganby_cli.engine.goods import added, cannot_pay, covers, within
+from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.little_town.codes import EFFECTS, PLACING
 from thorganby_cli.games.little_town.conditions import Visit, note_gain, note_payment, note_use
 from thorganby_cli.games.little_town.lines import Use

@@ -1,6 +1,6 @@
 """Little Town's error codes, and the sections of the rulebook that they cite."""
 
-from thorganby_cli.core.diagnostics import Code
+from thorganby_cli.engine.diagnostics import Code
 
 TURNS = "Little Town, Turn Structure"
 PLACING = "Little Town, Place a Worker"

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.effects import Effect, Goods
-from thorganby_cli.core.goods import POINTS
-from thorganby_cli.games.little_town.rules import RESOURCES, Building, Rules
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.effects import Effect, Goods
+from thorganby_cli.engine.goods import POINTS
+from thorganby_cli.games.little_town.ruleset import RESOURCES, Building, Rules
 from thorganby_cli.games.little_town.state import Player, Site, State
 
 CONDITIONS = {

@@ -1,10 +1,10 @@
 """Construct a Building."""
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.effects import Effect, Goods
-from thorganby_cli.core.goods import covers
-from thorganby_cli.core.words import listed, plural
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect, Goods
+from thorganby_cli.engine.goods import covers
+from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.little_town.codes import CONSTRUCTION
 from thorganby_cli.games.little_town.conditions import note_site, note_town
 from thorganby_cli.games.little_town.lines import Build

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from thorganby_cli.core.words import amounts, plural
+from thorganby_cli.engine.words import amounts, plural
 from thorganby_cli.games.little_town.conditions import CONDITIONS, wording
 from thorganby_cli.games.little_town.construction import copies_left, houses_left, on_offer
 from thorganby_cli.games.little_town.goals import secret_goals
-from thorganby_cli.games.little_town.rules import Building
+from thorganby_cli.games.little_town.ruleset import Building
 from thorganby_cli.games.little_town.scoring import site_points
 from thorganby_cli.games.little_town.state import Player, Site, State
 from thorganby_cli.games.little_town.supply import in_supply

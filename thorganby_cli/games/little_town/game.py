@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import ClassVar
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.game import Game, Handler
-from thorganby_cli.core.lines import Line
-from thorganby_cli.core.names import Names
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.game import GameRules, Handler
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.names import Names
 from thorganby_cli.games.little_town import (
     descriptions,
     lines,
@@ -24,12 +24,12 @@ from thorganby_cli.games.little_town.goals import declare, swap_goal
 from thorganby_cli.games.little_town.keys import DELETABLE, FIXED_AT_SETUP, KEYS
 from thorganby_cli.games.little_town.placing import place
 from thorganby_cli.games.little_town.round_end import activate, feed
-from thorganby_cli.games.little_town.rules import GOODS, Rules
+from thorganby_cli.games.little_town.ruleset import GOODS, Rules
 from thorganby_cli.games.little_town.state import Player, State
 from thorganby_cli.games.little_town.substitution import buy
 
 
-class LittleTown(Game[Rules, State, Player]):
+class LittleTown(GameRules[Rules, State, Player]):
     id = "little-town"
     title = "Little Town"
     author = "the rulebook's"

@@ -1,9 +1,9 @@
 """Goal Tiles: declaring and swapping them, with only as much knowledge of a hand as the record gives."""
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.effects import Effect
-from thorganby_cli.core.words import listed, plural
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.little_town.conditions import CONDITIONS, note_standing
 from thorganby_cli.games.little_town.lines import Declare, SwapGoal
 from thorganby_cli.games.little_town.scoring import score_early

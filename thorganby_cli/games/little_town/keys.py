@@ -1,6 +1,6 @@
 """What each key of the rules means, and which values the rulebook gives."""
 
-from thorganby_cli.core.rules import KeyNote
+from thorganby_cli.engine.ruleset import KeyNote
 
 KEYS = {
     "name": KeyNote("the name of this rule set"),

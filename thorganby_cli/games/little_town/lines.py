@@ -1,6 +1,6 @@
 """Little Town's lines."""
 
-from thorganby_cli.core.lines import Amounts, Header, Move, Part
+from thorganby_cli.engine.lines import Amounts, Header, Part, PlayerLine
 
 FIRST_GAME = "first-game"
 
@@ -25,14 +25,14 @@ class Use(Part):
 Uses = tuple[str | Use, ...]
 
 
-class Place(Move):
+class Place(PlayerLine):
     """A worker collects from the terrain around it, then uses buildings in the order given."""
 
     at: str
     use: Uses = ()
 
 
-class Build(Move):
+class Build(PlayerLine):
     """A worker constructs a building. `substitute` is the part of the cost that is paid in coins."""
 
     building: str
@@ -40,32 +40,32 @@ class Build(Move):
     substitute: Amounts = {}
 
 
-class Buy(Move):
+class Buy(PlayerLine):
     """Coins are changed for resources. It is not a turn."""
 
     goods: Amounts
 
 
-class Activate(Move):
+class Activate(PlayerLine):
     """At the end of a round, the owner of a Residence uses the buildings around it."""
 
     at: str
     use: Uses = ()
 
 
-class Feed(Move):
+class Feed(PlayerLine):
     """A player feeds their workers."""
 
     pay: Amounts = {}
 
 
-class Declare(Move, tag="goal"):
+class Declare(PlayerLine, tag="goal"):
     """A player reveals a goal that they have met."""
 
     goal: str
 
 
-class SwapGoal(Move):
+class SwapGoal(PlayerLine):
     """A player replaces a goal. A half that stayed secret is left out."""
 
     discard: str | None = None

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from thorganby_cli.core.results import Option, Turn
-from thorganby_cli.core.words import amount, amounts, listed, plural
+from thorganby_cli.engine.results import Option, Turn
+from thorganby_cli.engine.words import amount, amounts, listed, plural
 from thorganby_cli.games.little_town.building_effects import rent_for
 from thorganby_cli.games.little_town.construction import affordable
 from thorganby_cli.games.little_town.goals import may_declare, undeclared

@@ -1,7 +1,7 @@
 """Place a Worker."""
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.effects import Effect
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.effects import Effect
 from thorganby_cli.games.little_town.codes import PLACING
 from thorganby_cli.games.little_town.conditions import note_worker
 from thorganby_cli.games.little_town.lines import Place

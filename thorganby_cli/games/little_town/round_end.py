@@ -1,14 +1,14 @@
 """End of Round: the Residence, feeding, and the next round."""
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.effects import Effect, Goods
-from thorganby_cli.core.goods import POINTS, added, cannot_pay, covers, read_goods, within
-from thorganby_cli.core.words import amount, amounts, listed, plural
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect, Goods
+from thorganby_cli.engine.goods import POINTS, added, cannot_pay, covers, read_goods, within
+from thorganby_cli.engine.words import amount, amounts, listed, plural
 from thorganby_cli.games.little_town.codes import ROUND_END
 from thorganby_cli.games.little_town.conditions import note_meal
 from thorganby_cli.games.little_town.lines import Activate, Feed
-from thorganby_cli.games.little_town.rules import FOOD, GOODS
+from thorganby_cli.games.little_town.ruleset import FOOD, GOODS
 from thorganby_cli.games.little_town.squares import contents, read_square
 from thorganby_cli.games.little_town.state import Player, Site, State
 from thorganby_cli.games.little_town.substitution import as_field, pay

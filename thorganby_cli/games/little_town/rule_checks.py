@@ -1,10 +1,10 @@
 """What makes a rule set unplayable, beyond the range of each value."""
 
-from thorganby_cli.core.rules import bad_rules, check_ids, refer, refer_amounts
-from thorganby_cli.core.words import quoted
+from thorganby_cli.engine.ruleset import bad_rules, check_ids, refer, refer_amounts
+from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.little_town.board import COLUMNS, GRASS, MOST_ROWS, TERRAINS
 from thorganby_cli.games.little_town.conditions import CONDITIONS
-from thorganby_cli.games.little_town.rules import GOODS, TOKENS, Building, Rules
+from thorganby_cli.games.little_town.ruleset import GOODS, TOKENS, Building, Rules
 
 _MOST_PLAYERS = 12
 _PLAYER_COUNTS = {str(count) for count in range(1, _MOST_PLAYERS + 1)}

@@ -1,9 +1,9 @@
 """End of Game: the score, as it would be if the game ended now."""
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.goods import POINTS
-from thorganby_cli.core.names import Names
-from thorganby_cli.core.words import amount, plural
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.goods import POINTS
+from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.words import amount, plural
 from thorganby_cli.games.little_town.board import GRASS
 from thorganby_cli.games.little_town.conditions import CONDITIONS
 from thorganby_cli.games.little_town.state import Player, Site, State

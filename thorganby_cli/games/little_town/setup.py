@@ -1,13 +1,13 @@
 """Setup: the board, the market and the hands that the header gives."""
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.goods import nonzero
-from thorganby_cli.core.names import Names, fold, refuse_repeats
-from thorganby_cli.core.words import plural, quoted
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.goods import nonzero
+from thorganby_cli.engine.names import Names, fold, refuse_repeats
+from thorganby_cli.engine.words import plural, quoted
 from thorganby_cli.games.little_town.conditions import note_standing
 from thorganby_cli.games.little_town.lines import FIRST_GAME, TownHeader
-from thorganby_cli.games.little_town.rules import Rules
+from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.state import State
 from thorganby_cli.games.little_town.turns import start_round
 

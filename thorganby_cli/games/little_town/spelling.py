@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from thorganby_cli.core.goods import read_goods
-from thorganby_cli.core.lines import Line
+from thorganby_cli.engine.goods import read_goods
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.games.little_town.lines import (
     FIRST_GAME,
     Activate,
@@ -16,7 +16,7 @@ from thorganby_cli.games.little_town.lines import (
     TownHeader,
     Use,
 )
-from thorganby_cli.games.little_town.rules import GOODS
+from thorganby_cli.games.little_town.ruleset import GOODS
 from thorganby_cli.games.little_town.state import State
 
 

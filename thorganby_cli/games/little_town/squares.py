@@ -1,7 +1,7 @@
 """What stands on the board: where a worker or a building may go, and what can be used from there."""
 
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.words import listed
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.words import listed
 from thorganby_cli.games.little_town.board import GRASS, TERRAINS, board_of
 from thorganby_cli.games.little_town.state import Site, State
 

@@ -6,10 +6,10 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
-from thorganby_cli.core.effects import Stash
-from thorganby_cli.core.state import BasePlayer, BaseState
+from thorganby_cli.engine.effects import Stash
+from thorganby_cli.engine.state import BasePlayer, BaseState
 from thorganby_cli.games.little_town.board import board_of
-from thorganby_cli.games.little_town.rules import GOODS, Building, Rules
+from thorganby_cli.games.little_town.ruleset import GOODS, Building, Rules
 
 T = TypeVar("T")
 

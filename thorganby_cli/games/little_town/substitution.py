@@ -2,15 +2,15 @@
 
 import msgspec
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.diagnostics import Key, Refusal
-from thorganby_cli.core.effects import Goods
-from thorganby_cli.core.goods import added, cannot_pay, covers, missing, read_goods, within
-from thorganby_cli.core.words import amount, amounts, listed
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Key, Refusal
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.goods import added, cannot_pay, covers, missing, read_goods, within
+from thorganby_cli.engine.words import amount, amounts, listed
 from thorganby_cli.games.little_town.codes import SUBSTITUTION
 from thorganby_cli.games.little_town.conditions import note_payment
 from thorganby_cli.games.little_town.lines import Buy
-from thorganby_cli.games.little_town.rules import GOODS, RESOURCES, Rules
+from thorganby_cli.games.little_town.ruleset import GOODS, RESOURCES, Rules
 from thorganby_cli.games.little_town.state import Player, State
 from thorganby_cli.games.little_town.supply import gain
 

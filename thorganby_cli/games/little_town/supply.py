@@ -1,11 +1,11 @@
 """Components: taking goods from the supply, which may be limited to what is in the box."""
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.effects import Effect, Goods
-from thorganby_cli.core.goods import POINTS, missing, within
-from thorganby_cli.core.words import amounts
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.effects import Effect, Goods
+from thorganby_cli.engine.goods import POINTS, missing, within
+from thorganby_cli.engine.words import amounts
 from thorganby_cli.games.little_town.conditions import note_gain
-from thorganby_cli.games.little_town.rules import TOKENS
+from thorganby_cli.games.little_town.ruleset import TOKENS
 from thorganby_cli.games.little_town.state import Player, State
 
 

@@ -1,10 +1,10 @@
 """Turn Structure: whose turn it is, and the step from the last worker to the end of the round."""
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.effects import Effect
-from thorganby_cli.core.goods import POINTS
-from thorganby_cli.core.words import listed, plural
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.goods import POINTS
+from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.little_town.codes import TURNS
 from thorganby_cli.games.little_town.state import Player, State
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Container
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.effects import Effect, Transfer
-from thorganby_cli.core.words import listed
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect, Transfer
+from thorganby_cli.engine.words import listed
 from thorganby_cli.games.little_town.building_effects import read_site, square_named, use_building
 from thorganby_cli.games.little_town.conditions import Visit
 from thorganby_cli.games.little_town.lines import Uses

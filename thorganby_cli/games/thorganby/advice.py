@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from thorganby_cli.core.rules import Advice
-from thorganby_cli.core.words import listed, plural
+from thorganby_cli.engine.ruleset import Advice
+from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.thorganby.housing import population
-from thorganby_cli.games.thorganby.rules import Kind, Rules
+from thorganby_cli.games.thorganby.ruleset import BuildingKind, Rules
 from thorganby_cli.games.thorganby.scoring import varieties
 from thorganby_cli.games.thorganby.setup import printed_sites, starting_kinds
 
@@ -52,7 +52,7 @@ class _Reach:
             self.settlers = population(rules, rules.house.max)
         return before != (len(self.goods), self.settlers)
 
-    def has_ground(self, kind: Kind) -> bool:
+    def has_ground(self, kind: BuildingKind) -> bool:
         return any(name in self.printed or name in self.drawn for name in kind.terrain)
 
     def placed(self, id_: str) -> bool:

@@ -1,6 +1,6 @@
 """Thorganby's error codes."""
 
-from thorganby_cli.core.diagnostics import Code
+from thorganby_cli.engine.diagnostics import Code
 
 CODES = {
     "wrong-phase": Code(

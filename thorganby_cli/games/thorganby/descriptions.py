@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from thorganby_cli.core.goods import nonzero
+from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.games.thorganby.hexes import Hex, label
 from thorganby_cli.games.thorganby.housing import population
 from thorganby_cli.games.thorganby.state import Area, Player, State

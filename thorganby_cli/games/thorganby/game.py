@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import ClassVar
 
-from thorganby_cli.core.effects import Stash
-from thorganby_cli.core.game import Game, Handler
-from thorganby_cli.core.lines import Line
-from thorganby_cli.core.names import Names
+from thorganby_cli.engine.effects import Stash
+from thorganby_cli.engine.game import GameRules, Handler
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.names import Names
 from thorganby_cli.games.thorganby import (
     allocation,
     descriptions,
@@ -27,11 +27,11 @@ from thorganby_cli.games.thorganby import (
 )
 from thorganby_cli.games.thorganby.codes import CODES
 from thorganby_cli.games.thorganby.keys import DELETABLE, FIXED_AT_SETUP, KEYS
-from thorganby_cli.games.thorganby.rules import Rules
+from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Player, State
 
 
-class Thorganby(Game[Rules, State, Player]):
+class Thorganby(GameRules[Rules, State, Player]):
     id = "thorganby"
     title = "Thorganby"
     author = "the designer's"

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 from string import ascii_uppercase
 
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.lines import LARGEST_NUMBER
-from thorganby_cli.core.names import plain
-from thorganby_cli.core.shapes import too_large
-from thorganby_cli.core.words import quoted
+from thorganby_cli.engine.coercion import too_large
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.lines import LARGEST_NUMBER
+from thorganby_cli.engine.names import plain
+from thorganby_cli.engine.words import quoted
 
 Hex = int
 """Column and row packed into one number, so that a step is an addition."""

@@ -1,6 +1,6 @@
 """What each key of the rules means. A section marks a value that the draft gives; all others are ours."""
 
-from thorganby_cli.core.rules import KeyNote
+from thorganby_cli.engine.ruleset import KeyNote
 
 _NAMED_IN_THE_DRAFT = ("logs", "grain", "ore", "planks", "flour", "ingots")
 _RAW_PRODUCERS = ("logging-shed", "farm", "mine")

@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from thorganby_cli.core import lines
-from thorganby_cli.core.lines import Amounts, Count, Line, Move, Part
+from thorganby_cli.engine import lines
+from thorganby_cli.engine.lines import Amounts, Count, Line, Part, PlayerLine
 
 
 class Header(lines.Header, tag="game"):
@@ -18,13 +18,13 @@ class StartingBuilding(Part):
     name: str | None = None
 
 
-class Settle(Move):
+class Settle(PlayerLine):
     """Setup: a player places their starting buildings."""
 
     buildings: list[StartingBuilding]
 
 
-class Terrain(Move):
+class Terrain(PlayerLine):
     """Phase 1: a terrain tile."""
 
     terrain: str
@@ -33,7 +33,7 @@ class Terrain(Move):
     last: bool = False
 
 
-class Build(Move):
+class Build(PlayerLine):
     """Phase 1: a building tile."""
 
     building: str
@@ -43,7 +43,7 @@ class Build(Move):
     last: bool = False
 
 
-class DiscardTile(Move):
+class DiscardTile(PlayerLine):
     """Phase 1: the drawn tile fits nowhere."""
 
     tile: str
@@ -58,7 +58,7 @@ class Allocation(Part):
     settlers: Count
 
 
-class Plan(Move):
+class Plan(PlayerLine):
     """Phases 2 and 3: a player's revealed sheet, in their order of commitment."""
 
     send: list[Allocation]
@@ -70,32 +70,32 @@ class Produce(Line):
     order: list[str] = []
 
 
-class Load(Move):
+class Load(PlayerLine):
     """Phase 7: goods go onto a cart."""
 
     goods: Amounts
     cart: Count = 1
 
 
-class Cart(Move):
+class Cart(PlayerLine):
     """Phase 7: a cart takes one step."""
 
     to: str
     cart: Count = 1
 
 
-class Unload(Move):
+class Unload(PlayerLine):
     """Phase 7: goods come off a cart."""
 
     goods: Amounts
     cart: Count = 1
 
 
-class House(Move):
+class House(PlayerLine):
     """Phase 7: a player builds one house."""
 
 
-class Discard(Move):
+class Discard(PlayerLine):
     """Phase 7: a player throws away goods that do not fit in storage."""
 
     goods: Amounts

@@ -1,8 +1,8 @@
 """§8: each building has a name that tells it from all others."""
 
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.names import ambiguous, fold, plain
-from thorganby_cli.core.words import listed, quoted
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.names import ambiguous, fold, plain
+from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.games.thorganby.hexes import as_hex, read_hex
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Area, Building, Player, State
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from thorganby_cli.core.goods import nonzero
-from thorganby_cli.core.results import Option
-from thorganby_cli.core.words import amounts, listed, plural
+from thorganby_cli.engine.goods import nonzero
+from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby import placement, tiles, transport
 from thorganby_cli.games.thorganby.allocation import workplaces
 from thorganby_cli.games.thorganby.hexes import labels

@@ -1,8 +1,8 @@
 """§6: which line the round is waiting for."""
 
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.results import Turn
-from thorganby_cli.core.words import listed
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.results import Turn
+from thorganby_cli.engine.words import listed
 from thorganby_cli.games.thorganby.state import Phase, Player, State
 
 _NEXT: dict[Phase, str] = {

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.effects import Effect
-from thorganby_cli.core.names import fold
-from thorganby_cli.core.words import listed, plural, with_article
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.names import fold
+from thorganby_cli.engine.words import listed, plural, with_article
 from thorganby_cli.games.thorganby.hexes import MIDDLE, STEPS, Hex, is_tile, label, labels, shape_of
 from thorganby_cli.games.thorganby.naming import check_name
-from thorganby_cli.games.thorganby.rules import Rules
+from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Area, Building, Player, State
 
 

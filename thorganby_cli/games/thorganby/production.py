@@ -1,14 +1,14 @@
 """§8, phase 6: activated buildings produce, at home and shared."""
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.effects import Effect, Goods, Stash
-from thorganby_cli.core.goods import added, times, within
-from thorganby_cli.core.words import amounts, listed, plural
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect, Goods, Stash
+from thorganby_cli.engine.goods import added, times, within
+from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.naming import ordered_building
 from thorganby_cli.games.thorganby.phases import wrong_phase
-from thorganby_cli.games.thorganby.rules import Kind, Rules
+from thorganby_cli.games.thorganby.ruleset import BuildingKind, Rules
 from thorganby_cli.games.thorganby.state import Building, Player, State
 
 
@@ -27,7 +27,7 @@ def shares(batches: int, crew: dict[Player, int]) -> dict[Player, int]:
     return share
 
 
-def affordable_batches(kind: Kind, most: int, usable: Goods) -> int:
+def affordable_batches(kind: BuildingKind, most: int, usable: Goods) -> int:
     for good, count in kind.takes.items():
         most = min(most, usable.get(good, 0) // count)
     return most

@@ -1,7 +1,7 @@
 """§6, phases 8 and 9, and §11: the end of a round and of the game."""
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.effects import Effect
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.effects import Effect
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.phases import wrong_phase
 from thorganby_cli.games.thorganby.state import State

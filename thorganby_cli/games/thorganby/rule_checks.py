@@ -1,10 +1,10 @@
 """What makes a rule set unplayable, beyond the range of each value."""
 
-from thorganby_cli.core.diagnostics import Key, Refusal
-from thorganby_cli.core.goods import POINTS
-from thorganby_cli.core.rules import bad_rules, check_ids, refer, refer_amounts
+from thorganby_cli.engine.diagnostics import Key, Refusal
+from thorganby_cli.engine.goods import POINTS
+from thorganby_cli.engine.ruleset import bad_rules, check_ids, refer, refer_amounts
 from thorganby_cli.games.thorganby.hexes import Hex, is_tile, label, labels, read_hex
-from thorganby_cli.games.thorganby.rules import Kind, Rules
+from thorganby_cli.games.thorganby.ruleset import BuildingKind, Rules
 
 
 def check_rules(rules: Rules) -> None:
@@ -29,7 +29,7 @@ def check_rules(rules: Rules) -> None:
         raise bad_rules(("eras",), "holds no tile", ["write eras = [] to play without tracking the piles"])
 
 
-def _check_kind(rules: Rules, key: Key, kind: Kind) -> None:
+def _check_kind(rules: Rules, key: Key, kind: BuildingKind) -> None:
     kind.terrain = [refer(rules.terrain_names, name, (*key, "terrain")) for name in kind.terrain]
     if not kind.terrain:
         raise bad_rules((*key, "terrain"), "is empty: name the terrain that it stands on")

@@ -1,10 +1,10 @@
 """§12: the score and the tie-breaks."""
 
-from thorganby_cli.core.effects import Goods
-from thorganby_cli.core.goods import POINTS
-from thorganby_cli.core.names import Names
-from thorganby_cli.core.words import amounts, plural
-from thorganby_cli.games.thorganby.rules import TIERS, Rules, Tier
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.goods import POINTS
+from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.words import amounts, plural
+from thorganby_cli.games.thorganby.ruleset import TIERS, Rules, Tier
 from thorganby_cli.games.thorganby.state import Player, State
 from thorganby_cli.games.thorganby.storage import is_full, spaces, stored
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.goods import times
-from thorganby_cli.core.names import Names
-from thorganby_cli.core.words import amounts, plural
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.goods import times
+from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.words import amounts, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import read_hex
 from thorganby_cli.games.thorganby.phases import acting, repeated
 from thorganby_cli.games.thorganby.placement import place_building
 from thorganby_cli.games.thorganby.rounds import begin_round
-from thorganby_cli.games.thorganby.rules import Rules
+from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import Player, State
 
 USUAL_BOARD = "standard"

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from thorganby_cli.core.goods import read_goods
-from thorganby_cli.core.lines import Line
+from thorganby_cli.engine.goods import read_goods
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label, read_hex
 from thorganby_cli.games.thorganby.naming import ordered_building, planned_building

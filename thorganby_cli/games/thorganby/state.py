@@ -3,10 +3,10 @@
 from collections import defaultdict
 from typing import Literal
 
-from thorganby_cli.core.effects import Goods, Stash
-from thorganby_cli.core.state import BasePlayer, BaseState
+from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.state import BasePlayer, BaseState
 from thorganby_cli.games.thorganby.hexes import Hex, label
-from thorganby_cli.games.thorganby.rules import Rules
+from thorganby_cli.games.thorganby.ruleset import Rules
 
 COMMON = "common"
 HOME = "home"

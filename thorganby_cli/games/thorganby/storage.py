@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.diagnostics import Key, Refusal
-from thorganby_cli.core.effects import Goods, Stash
-from thorganby_cli.core.goods import cannot_pay, covers, missing, read_goods, within
-from thorganby_cli.core.words import amount, plural
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Key, Refusal
+from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.goods import cannot_pay, covers, missing, read_goods, within
+from thorganby_cli.engine.words import amount, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.phases import acting
-from thorganby_cli.games.thorganby.rules import Rules
+from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import Player, State
 
 _MOST_HINTS = 4

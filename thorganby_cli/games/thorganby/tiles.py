@@ -1,10 +1,10 @@
 """§6, phase 1: the active player takes a tile from the piles and places it."""
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.effects import Effect, Goods
-from thorganby_cli.core.names import Names, ambiguous
-from thorganby_cli.core.words import listed, plural
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect, Goods
+from thorganby_cli.engine.names import Names, ambiguous
+from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label, labels, read_hex
 from thorganby_cli.games.thorganby.phases import repeated, wrong_phase
@@ -14,7 +14,7 @@ from thorganby_cli.games.thorganby.placement import (
     place_terrain,
     terrain_places,
 )
-from thorganby_cli.games.thorganby.rules import Rules
+from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import Pile, Player, State
 
 PILES: tuple[Pile, ...] = ("terrain", "buildings")

@@ -1,12 +1,12 @@
 """§9: carts, and goods in the common area."""
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.effects import Effect, Stash
-from thorganby_cli.core.goods import nonzero, read_goods
-from thorganby_cli.core.names import fold, plain
-from thorganby_cli.core.shapes import whole_number
-from thorganby_cli.core.words import listed, plural, quoted
+from thorganby_cli.engine.coercion import whole_number
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect, Stash
+from thorganby_cli.engine.goods import nonzero, read_goods
+from thorganby_cli.engine.names import fold, plain
+from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import STEPS, Hex, as_hex, label
 from thorganby_cli.games.thorganby.phases import acting

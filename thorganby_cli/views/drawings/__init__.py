@@ -2,7 +2,7 @@
 
 from typing import Any, Protocol, cast
 
-from thorganby_cli.core.lines import Line
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.games import module_for
 
 

@@ -8,16 +8,16 @@ from types import ModuleType
 
 from msgspec import Struct
 
-from thorganby_cli.analysis.identity import identify
-from thorganby_cli.core.lines import Expect, Line
+from thorganby_cli.engine.lines import Expect, Line
 from thorganby_cli.games import module_for, python_name
 from thorganby_cli.record.generated import is_generated
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.render.timeline import Piece, Timeline
+from thorganby_cli.rulesets.identity import identify
 from thorganby_cli.views.diagnostics import source_lines
-from thorganby_cli.views.ledger import VOID, Entry, Ledger
+from thorganby_cli.views.ledger import VOID, Ledger, LedgerEntry
 from thorganby_cli.views.ledger_text import entry_in_words
-from thorganby_cli.views.report.film import Film, Piece
 from thorganby_cli.views.report.page import page_html
 from thorganby_cli.views.report.score_chart import score_chart
 from thorganby_cli.views.score import our_numbers, outcome, score_fields
@@ -34,17 +34,17 @@ class Score(Piece, frozen=True):
 class Remark(Struct):
     """A waiver, a correction or a note."""
 
-    entry: Entry
+    entry: LedgerEntry
     kind: str
     text: str
 
 
-class Witness:
+class StepRecorder:
     """Give `watch` to a `Replay`. Each line is a step, except a checkpoint from which nothing followed."""
 
     def __init__(self) -> None:
         self.ledger = Ledger()
-        self.film = Film()
+        self.timeline = Timeline()
         self.lines: list[int] = []
         self.scores: list[list[int]] = []
 
@@ -52,7 +52,7 @@ class Witness:
         if not isinstance(line, Expect) or referee.effects:
             scores = [standing.total for standing in referee.position.standings()]
             pieces = [Score(f"score {seat}", 0, points) for seat, points in enumerate(scores)]
-            self.film.shoot([*pieces, *_drawing(referee).pieces(referee.state)])
+            self.timeline.add_step([*pieces, *_drawing(referee).pieces(referee.state)])
             self.lines.append(number)
             self.scores.append(scores)
         self.ledger.watch(referee, number, line)
@@ -62,8 +62,8 @@ class Witness:
         return max(bisect_right(self.lines, line) - 1, 0)
 
 
-def game_html(replay: Replay, referee: Referee, witness: Witness) -> str:
-    entries = list(witness.ledger.entries(replay))
+def game_html(replay: Replay, referee: Referee, recorder: StepRecorder) -> str:
+    entries = list(recorder.ledger.entries(replay))
     quoted = {error.line for error in replay.errors} | {entry.line for entry in entries if entry.type == VOID}
     round_at = {entry.line: entry.round for entry in entries}
     names = list(referee.state.names)
@@ -83,13 +83,13 @@ def game_html(replay: Replay, referee: Referee, witness: Witness) -> str:
         sources=source_lines(replay.data, quoted),
         names=names,
         tags=tags_for(names),
-        film=witness.film,
-        step_of=witness.step_of,
-        table=_drawing(referee).contents(referee.state, witness.film),
+        timeline=recorder.timeline,
+        step_of=recorder.step_of,
+        table=_drawing(referee).contents(referee.state, recorder.timeline),
         rounds=[(round, list(some)) for round, some in groupby(entries, lambda entry: entry.round)],
         in_words=entry_in_words,
         remarks=[remark for entry in entries for remark in _remarks(entry)],
-        chart=score_chart(witness.scores, [round_at[line] for line in witness.lines]),
+        chart=score_chart(recorder.scores, [round_at[line] for line in recorder.lines]),
         score=score_fields(replay),
         our_numbers=our_numbers(referee),
         outcome=outcome(referee.position, replay.ok),
@@ -109,7 +109,7 @@ def tags_for(names: list[str]) -> list[str]:
     return [chr(ord("A") + seat % 26) * (1 + seat // 26) for seat in range(len(names))]
 
 
-def _remarks(entry: Entry) -> Iterator[Remark]:
+def _remarks(entry: LedgerEntry) -> Iterator[Remark]:
     for found in entry.diagnostics:
         kind = "Unused waiver" if found.code == "unused-allow" else "Waiver"
         yield Remark(entry, kind, f"{found.code}: {found.message}")

@@ -7,8 +7,8 @@ from typing import Any
 
 from markupsafe import Markup
 
+from thorganby_cli.render.html import in_ascii, templates_of
 from thorganby_cli.version import VERSION
-from thorganby_cli.views.templates import in_ascii, templates_of
 
 _PACKAGE = __name__.rpartition(".")[0]
 

@@ -5,8 +5,8 @@ from math import ceil
 
 from msgspec import Struct
 
+from thorganby_cli.render.svg import Point
 from thorganby_cli.views.report.scale import scale_for
-from thorganby_cli.views.svg import Point
 
 _HEIGHT = 240
 _TAG_HEIGHT = 20

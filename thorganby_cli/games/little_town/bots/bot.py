@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.dice import Dice
-from thorganby_cli.core.effects import Goods
-from thorganby_cli.core.goods import added
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.dice import Dice
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.goods import added
 from thorganby_cli.games.little_town.building_effects import rent_for
 from thorganby_cli.games.little_town.lines import Build, Place, Use, Uses
-from thorganby_cli.games.little_town.rules import RESOURCES
+from thorganby_cli.games.little_town.ruleset import RESOURCES
 from thorganby_cli.games.little_town.state import Player, Site, State
 from thorganby_cli.games.little_town.substitution import substitution_for
 from thorganby_cli.games.little_town.supply import gain

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from typing import Any
 
-from thorganby_cli.core.bots import Dealer, Seats
-from thorganby_cli.core.diagnostics import CannotRun
-from thorganby_cli.core.dice import Dice
-from thorganby_cli.core.lines import Line, Stop
-from thorganby_cli.core.words import plural
+from thorganby_cli.engine.bots import Dealer, Seats
+from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.engine.dice import Dice
+from thorganby_cli.engine.lines import Line, Stop
+from thorganby_cli.engine.words import plural
 from thorganby_cli.games.little_town.bots.bot import Bot
 from thorganby_cli.games.little_town.bots.random_bot import RandomBot
 from thorganby_cli.games.little_town.bots.sensible_bot import SensibleBot
 from thorganby_cli.games.little_town.lines import Activate, Buy, Declare, Feed, SwapGoal
 from thorganby_cli.games.little_town.round_end import may_activate
-from thorganby_cli.games.little_town.rules import Rules
+from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.state import Player, State
 
 BOTS: dict[str, type[Bot]] = {"random": RandomBot, "sensible": SensibleBot}

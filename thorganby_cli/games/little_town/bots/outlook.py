@@ -1,9 +1,9 @@
 """What the sensible bot thinks a position is worth, in points. These are opinions, not rules."""
 
-from thorganby_cli.core.effects import Goods
-from thorganby_cli.core.goods import POINTS
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.games.little_town.construction import houses_left
-from thorganby_cli.games.little_town.rules import FOOD
+from thorganby_cli.games.little_town.ruleset import FOOD
 from thorganby_cli.games.little_town.scoring import score
 from thorganby_cli.games.little_town.state import Player, State
 

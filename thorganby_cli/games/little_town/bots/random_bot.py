@@ -1,15 +1,15 @@
 """A bot that makes legal moves by chance."""
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.dice import Dice
-from thorganby_cli.core.effects import Goods
-from thorganby_cli.core.goods import covers
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.dice import Dice
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.goods import covers
 from thorganby_cli.games.little_town.bots.bot import Bot, after_gathering, payable_use, resources
 from thorganby_cli.games.little_town.building_effects import use_building
 from thorganby_cli.games.little_town.construction import copies_left, houses_left
 from thorganby_cli.games.little_town.lines import Build, Place, Use, Uses
 from thorganby_cli.games.little_town.round_end import filled_up
-from thorganby_cli.games.little_town.rules import FOOD, RESOURCES
+from thorganby_cli.games.little_town.ruleset import FOOD, RESOURCES
 from thorganby_cli.games.little_town.squares import free_squares, is_free, usable_neighbours
 from thorganby_cli.games.little_town.state import Player, Site, State
 from thorganby_cli.games.little_town.substitution import may_buy, substitution_for

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from thorganby_cli.core.context import Context
-from thorganby_cli.core.dice import Dice
-from thorganby_cli.core.effects import Goods
-from thorganby_cli.core.goods import added
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.dice import Dice
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.goods import added
 from thorganby_cli.games.little_town.bots.bot import Bot, after_gathering, payable_use, resources
 from thorganby_cli.games.little_town.bots.outlook import Outlook
 from thorganby_cli.games.little_town.building_effects import rent_for, use_building
@@ -14,7 +14,7 @@ from thorganby_cli.games.little_town.construction import affordable, build, on_o
 from thorganby_cli.games.little_town.lines import Build, Place, Use, Uses
 from thorganby_cli.games.little_town.placing import place
 from thorganby_cli.games.little_town.round_end import filled_up
-from thorganby_cli.games.little_town.rules import FOOD, RESOURCES
+from thorganby_cli.games.little_town.ruleset import FOOD, RESOURCES
 from thorganby_cli.games.little_town.scoring import site_points
 from thorganby_cli.games.little_town.squares import free_squares, usable_neighbours
 from thorganby_cli.games.little_town.state import Player, Site, State

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from thorganby_cli.core.abbreviations import join_names, meanings, pick, split_list
-from thorganby_cli.core.names import Names
-from thorganby_cli.core.shorthand import Hint, Question, Shorthand
+from thorganby_cli.engine.abbreviations import join_names, meanings, pick, split_list
+from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.shorthand import Hint, Question, Shorthand
 from thorganby_cli.games.little_town import lines
-from thorganby_cli.games.little_town.rules import Rules
+from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.shorthand import hints, meals, mending, reading, writing
 from thorganby_cli.games.little_town.state import Player, State
 

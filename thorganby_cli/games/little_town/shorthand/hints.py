@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from thorganby_cli.core.abbreviations import meanings
-from thorganby_cli.core.lines import Header, Line
-from thorganby_cli.core.names import fold
-from thorganby_cli.core.shorthand import Hint, TableQuestion
-from thorganby_cli.core.words import amounts, listed
+from thorganby_cli.engine.abbreviations import meanings
+from thorganby_cli.engine.lines import Header, Line
+from thorganby_cli.engine.names import fold
+from thorganby_cli.engine.shorthand import Hint, TableQuestion
+from thorganby_cli.engine.words import amounts, listed
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.building_effects import rent_for, square_named
 from thorganby_cli.games.little_town.conditions import wording

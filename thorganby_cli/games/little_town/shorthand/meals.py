@@ -1,15 +1,15 @@
 """The meals that nobody needs to type."""
 
-from thorganby_cli.core.abbreviations import misread, write_amounts
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.effects import Goods
-from thorganby_cli.core.goods import added
-from thorganby_cli.core.lines import Line
-from thorganby_cli.core.shorthand import Hint
-from thorganby_cli.core.words import amounts, listed
+from thorganby_cli.engine.abbreviations import misread, write_amounts
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.goods import added
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.shorthand import Hint
+from thorganby_cli.engine.words import amounts, listed
 from thorganby_cli.games.little_town.lines import Feed
 from thorganby_cli.games.little_town.round_end import filled_up, meals_in
-from thorganby_cli.games.little_town.rules import GOODS
+from thorganby_cli.games.little_town.ruleset import GOODS
 from thorganby_cli.games.little_town.state import Player, State
 
 _MOST_CHOICES = 9

@@ -5,9 +5,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from thorganby_cli.core.diagnostics import Diagnostic, Refusal
-from thorganby_cli.core.effects import Goods
-from thorganby_cli.core.lines import Line
+from thorganby_cli.engine.diagnostics import Diagnostic, Refusal
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.building_effects import square_named
 from thorganby_cli.games.little_town.shorthand.meals import describe_meal

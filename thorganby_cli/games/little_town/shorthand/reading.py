@@ -2,14 +2,14 @@
 
 import re
 
-from thorganby_cli.core.abbreviations import choose, meanings, misread, pick, read_amounts
-from thorganby_cli.core.effects import Goods
-from thorganby_cli.core.goods import added
-from thorganby_cli.core.lines import Line
-from thorganby_cli.core.names import Names, fold, plain
-from thorganby_cli.core.words import quoted
+from thorganby_cli.engine.abbreviations import choose, meanings, misread, pick, read_amounts
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.goods import added
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.names import Names, fold, plain
+from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.little_town import lines
-from thorganby_cli.games.little_town.rules import GOODS
+from thorganby_cli.games.little_town.ruleset import GOODS
 from thorganby_cli.games.little_town.shorthand.meals import must_choose, sensible_meals
 from thorganby_cli.games.little_town.state import Player, State
 from thorganby_cli.games.little_town.substitution import substitution_for

@@ -1,11 +1,11 @@
 """From a line to its shortest words."""
 
-from thorganby_cli.core.abbreviations import shortest, write_amounts
-from thorganby_cli.core.lines import Line
-from thorganby_cli.core.words import amounts, listed
+from thorganby_cli.engine.abbreviations import shortest, write_amounts
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.words import amounts, listed
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.building_effects import square_named
-from thorganby_cli.games.little_town.rules import GOODS
+from thorganby_cli.games.little_town.ruleset import GOODS
 from thorganby_cli.games.little_town.shorthand.meals import describe_meal, meal_words, sensible_meals
 from thorganby_cli.games.little_town.shorthand.reading import ACTIVATE, COINS, MARKS, SECRET
 from thorganby_cli.games.little_town.state import State

@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Literal
 
-from thorganby_cli.core.dice import Dice
-from thorganby_cli.core.effects import Goods
-from thorganby_cli.core.lines import Line
+from thorganby_cli.engine.dice import Dice
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.games.thorganby.hexes import Hex
 from thorganby_cli.games.thorganby.placement import frontier, lies_legally, terrain_places
-from thorganby_cli.games.thorganby.rules import Rules
+from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import Area, Building, Pile, Player, State
 
 Where = Literal["home", "common"]

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from thorganby_cli.core.effects import Goods
-from thorganby_cli.core.goods import added, covers, missing
-from thorganby_cli.core.lines import Line
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.goods import added, covers, missing
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.bots.wants import Wants
 from thorganby_cli.games.thorganby.hexes import Hex

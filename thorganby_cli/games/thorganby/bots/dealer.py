@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import cycle
 from typing import Any
 
-from thorganby_cli.core.bots import Dealer, Seats
-from thorganby_cli.core.diagnostics import CannotRun
-from thorganby_cli.core.dice import Dice
-from thorganby_cli.core.effects import Goods
-from thorganby_cli.core.goods import added
-from thorganby_cli.core.lines import LARGEST_NUMBER, Line, Stop
-from thorganby_cli.core.words import plural
+from thorganby_cli.engine.bots import Dealer, Seats
+from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.engine.dice import Dice
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.goods import added
+from thorganby_cli.engine.lines import LARGEST_NUMBER, Line, Stop
+from thorganby_cli.engine.words import plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.bots.bot import Bot, Where, any_terrain_place
 from thorganby_cli.games.thorganby.bots.random_bot import RandomBot
@@ -18,7 +18,7 @@ from thorganby_cli.games.thorganby.bots.sensible_bot import SensibleBot
 from thorganby_cli.games.thorganby.bots.wants import TILES_WITHOUT_ERAS
 from thorganby_cli.games.thorganby.hexes import Hex, label, labels
 from thorganby_cli.games.thorganby.placement import building_places, has_room_for
-from thorganby_cli.games.thorganby.rules import Rules
+from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.setup import USUAL_BOARD, starting_kinds
 from thorganby_cli.games.thorganby.state import Pile, State
 from thorganby_cli.games.thorganby.storage import overflow

@@ -1,8 +1,8 @@
 """The sensible bot's secret plan: settlers go, one crew at a time, where each of them gains most."""
 
-from thorganby_cli.core.dice import Dice
-from thorganby_cli.core.effects import Goods
-from thorganby_cli.core.goods import added, covers, missing, times, within
+from thorganby_cli.engine.dice import Dice
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.goods import added, covers, missing, times, within
 from thorganby_cli.games.thorganby.allocation import workplaces
 from thorganby_cli.games.thorganby.bots.wants import Wants
 from thorganby_cli.games.thorganby.housing import workforce

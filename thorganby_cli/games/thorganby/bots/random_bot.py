@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from thorganby_cli.core.effects import Goods, Stash
-from thorganby_cli.core.lines import LARGEST_NUMBER, Line
+from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.lines import LARGEST_NUMBER, Line
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.allocation import workplaces
 from thorganby_cli.games.thorganby.bots.bot import Bot, Spot, Where

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from thorganby_cli.core.dice import Dice
-from thorganby_cli.core.effects import Goods
-from thorganby_cli.core.goods import added, nonzero
-from thorganby_cli.core.lines import Line
+from thorganby_cli.engine.dice import Dice
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.goods import added, nonzero
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.bots.bot import Bot, Spot, Where
 from thorganby_cli.games.thorganby.bots.carting import Carter

@@ -2,7 +2,7 @@
 
 from copy import copy
 
-from thorganby_cli.core.effects import Goods, Stash
+from thorganby_cli.engine.effects import Goods, Stash
 from thorganby_cli.games.thorganby.allocation import workplaces
 from thorganby_cli.games.thorganby.housing import below_house_limit, population, workforce
 from thorganby_cli.games.thorganby.scoring import varieties

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from thorganby_cli.core.abbreviations import misread, pick, split_list
-from thorganby_cli.core.lines import Line
-from thorganby_cli.core.names import Names
-from thorganby_cli.core.shorthand import Hint, Question, Shorthand
+from thorganby_cli.engine.abbreviations import misread, pick, split_list
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.shorthand import Hint, Question, Shorthand
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label
-from thorganby_cli.games.thorganby.rules import Rules
+from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.setup import USUAL_BOARD
 from thorganby_cli.games.thorganby.shorthand import hints, mending, reading, writing
 from thorganby_cli.games.thorganby.state import Player, State

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from thorganby_cli.core.abbreviations import meanings, write_amounts
-from thorganby_cli.core.effects import Goods
-from thorganby_cli.core.goods import nonzero
-from thorganby_cli.core.lines import Line
-from thorganby_cli.core.names import fold
-from thorganby_cli.core.shorthand import Hint
-from thorganby_cli.core.words import amounts, listed, plural
+from thorganby_cli.engine.abbreviations import meanings, write_amounts
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.goods import nonzero
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.names import fold
+from thorganby_cli.engine.shorthand import Hint
+from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby import lines, placement, tiles, transport
 from thorganby_cli.games.thorganby.allocation import workplaces
 from thorganby_cli.games.thorganby.hexes import TILE_HEXES, label

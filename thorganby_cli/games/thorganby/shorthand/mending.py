@@ -5,8 +5,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from thorganby_cli.core.diagnostics import Refusal
-from thorganby_cli.core.lines import Line
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import read_hex, shape_of
 from thorganby_cli.games.thorganby.placement import building_places

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
-from thorganby_cli.core.abbreviations import (
+from thorganby_cli.engine.abbreviations import (
     choose,
     labelled,
     meanings,
@@ -13,11 +13,11 @@ from thorganby_cli.core.abbreviations import (
     read_amounts,
     read_text,
 )
-from thorganby_cli.core.goods import nonzero
-from thorganby_cli.core.lines import Line
-from thorganby_cli.core.names import Names, fold
-from thorganby_cli.core.shapes import whole_number
-from thorganby_cli.core.words import amounts, quoted
+from thorganby_cli.engine.coercion import whole_number
+from thorganby_cli.engine.goods import nonzero
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.names import Names, fold
+from thorganby_cli.engine.words import amounts, quoted
 from thorganby_cli.games.thorganby import hexes, lines, transport
 from thorganby_cli.games.thorganby.hexes import Hex, label, read_hex
 from thorganby_cli.games.thorganby.naming import ordered_building, planned_building

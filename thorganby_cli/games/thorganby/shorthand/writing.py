@@ -1,8 +1,8 @@
 """From a line to its shortest words."""
 
-from thorganby_cli.core.abbreviations import shortest, write_amounts, write_text
-from thorganby_cli.core.lines import Line, type_of
-from thorganby_cli.core.words import amounts, listed
+from thorganby_cli.engine.abbreviations import shortest, write_amounts, write_text
+from thorganby_cli.engine.lines import Line, type_of
+from thorganby_cli.engine.words import amounts, listed
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label
 from thorganby_cli.games.thorganby.shorthand.reading import AREAS, rewordings

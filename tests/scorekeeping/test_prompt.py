@@ -1,0 +1,264 @@
+"""The prompt, through a real terminal."""
+
+import os
+import time
+
+import pytest
+
+from tests.helpers import PROGRAM, RECORDS, posix, run
+from tests.scorekeeping.scorebook import SETTLED, THREE_ROUNDS, Book, without_stamps
+
+pytestmark = posix
+
+_PATIENCE = 60  # only a failing test waits this long
+
+
+class Terminal:
+    """The program on an 80-column screen."""
+
+    def __init__(self, *args):
+        import pexpect
+        import pyte
+
+        self._errors = (pexpect.TIMEOUT, pexpect.EOF)
+        self._screen = pyte.Screen(80, 60)
+        self._stream = pyte.ByteStream(self._screen)
+        env = {**os.environ, "TERM": "xterm", "COLUMNS": "80"}
+        self.child = pexpect.spawn(PROGRAM[0], [*PROGRAM[1:], *map(str, args)], env=env, dimensions=(60, 80))
+        self.child.delaybeforesend = None
+        self._screen.write_process_input = self.child.send
+
+    def wait(self, done):
+        deadline = time.monotonic() + _PATIENCE
+        while not done():
+            assert time.monotonic() < deadline, "\n".join(self._screen.display)
+            try:
+                self._stream.feed(self.child.read_nonblocking(65536, 0.05))
+            except self._errors:
+                continue
+
+    def sees(self, *texts):
+        self.wait(lambda: all(text in " ".join(" ".join(self._screen.display).split()) for text in texts))
+
+    def answers(self, prompt, keys):
+        """Type a line once the cursor stands after the prompt."""
+        screen = self._screen
+        self.wait(lambda: screen.display[screen.cursor.y][: screen.cursor.x].rstrip().endswith(prompt))
+        self.child.send(keys + "\r")
+        screen.cursor.x = 0  # so that the same prompt is not answered twice
+
+    def enters(self, *entries):
+        for entry in entries:
+            self.answers(">", entry)
+
+    def status(self, keys=""):
+        screen = self._screen
+        if keys:
+            self.wait(lambda: screen.display[screen.cursor.y][: screen.cursor.x].rstrip().endswith(">"))
+            self.child.send(keys)
+        self.wait(lambda: not self.child.isalive())
+        return self.child.exitstatus
+
+
+@pytest.fixture
+def open_prompt():
+    opened = []
+
+    def open_(*args):
+        opened.append(Terminal(*args))
+        return opened[-1]
+
+    yield open_
+    for terminal in opened:
+        terminal.child.close(force=True)
+
+
+def test_someone_who_has_read_nothing_is_led_through_a_first_round(tmp_path, open_prompt):
+    terminal = open_prompt("log", tmp_path / "game.jsonl")
+    terminal.answers("little-town):", "thor")
+    terminal.answers("between:", "")
+    terminal.sees("This needs an answer")
+    terminal.answers("between:", "Ann")
+    terminal.sees("names 1 player")
+    terminal.answers("thor", "")
+    terminal.answers("Ann", ", Bo")
+    for example in (
+        "a settle logging-shed d4 farm d5",
+        "b lo d4 fa d5",
+        "a logging-shed he4",
+        "a hd4",
+        "b -",
+    ):
+        terminal.sees(example if example.startswith("a") else "Bo")
+        terminal.enters(example)
+    terminal.sees(". end the round")
+    terminal.enters(".")
+    terminal.sees("Ann's logs +2 = 4", "Round 2: Bo to place a tile", "Score: Ann 3 Bo 2")
+    assert terminal.status("\x04") == 0
+
+
+def test_completion_knows_the_position_and_history_knows_the_record(tmp_path, open_prompt):
+    book = Book(tmp_path)
+    book.add(*SETTLED)
+    terminal = open_prompt("log", book.path)
+    terminal.sees("r1 tile Ann>")
+    terminal.child.send("\x1b[A")
+    terminal.sees("> b l d4 l e4 f d5")
+    terminal.child.send("\x15a m")
+    terminal.sees("mountain terrain on offer", "mill buildings on offer")
+    terminal.child.send("ill ")
+    terminal.sees("he5 field in Ann's home")
+    terminal.child.send("\t")
+    terminal.answers("a mill he5", "")
+    terminal.sees("Ann places the mill Ann:E5")
+
+
+def test_the_ways_on_after_a_refusal(tmp_path, open_prompt):
+    book = Book(tmp_path, "little-town")
+    terminal = open_prompt("log", book.path)
+    terminal.enters("a b5", "b f5", "a gold g6")
+    terminal.sees("error[cannot-pay]", "1 a g g6 coins")
+    terminal.enters("score", "1", "a b2", "ok", "b = 3fi", ".adjust a recount", "b what", ".park", ".board")
+    terminal.sees("Market")
+    terminal.enters(".score", ".moves", "?", ".help all", ".quit")
+    assert terminal.status() == 0
+    build, place, adjust, _, note = book.lines()[3:]
+    assert (build["substitute"], place["allow"]) == ({"stone": 1}, ["out-of-turn"])
+    assert (adjust["change"], adjust["why"]) == ({"fish": 1}, "a recount")
+    assert note["text"].startswith("parked: b what")
+
+
+def test_a_line_is_picked_by_round_and_player_and_later_lines_follow_it(tmp_path, open_prompt):
+    book = Book(tmp_path)
+    book.add(*THREE_ROUNDS)
+    terminal = open_prompt("log", book.path)
+    terminal.enters(".fix r2 b")
+    terminal.sees("9 r2 Bo build: logging-shed, area common, at N13")
+    terminal.answers("Which line:", "9")
+    terminal.answers("b l n13", "\x7f4")
+    terminal.answers("none):", "wrong hex")
+    terminal.answers("Y/n:", "")
+    terminal.answers("y/m/n:", "y")
+    terminal.enters(".undo", ".redo", ".quit")
+    assert terminal.status() == 0
+    assert book.number(type="build", at="N14") < book.number(type="cart", to="N14")
+    assert book.verdict()["ok"]
+
+
+def test_slips_in_a_correction_cost_nothing(tmp_path, open_prompt):
+    book = Book(tmp_path)
+    book.add(*THREE_ROUNDS, "a = 4lo")
+    terminal = open_prompt("log", book.path)
+    terminal.enters(".fix 99")
+    terminal.sees("there is no line 99")
+    terminal.enters(".undo 5")
+    terminal.sees("one entry at a time")
+    terminal.enters(".fix 5 a hd5")
+    terminal.answers("none):", "")
+    terminal.answers("l/m/n:", "lo n14")  # the next move, typed too soon
+    terminal.sees("still open")
+    for another in ("fix 99", "fix 5 a -"):
+        terminal.answers("l/m/n:", "m")
+        terminal.answers(f"fix {len(book.stored())}", f"\x15{another}")
+    terminal.answers("l/m/n:", "l")
+    terminal.sees("Written.")
+    assert book.holds("Ann") == {"logs": 2, "grain": 4}  # the start, and the Farm in round 3
+    assert book.lines()[-1]["allow"] == ["mismatch"]
+
+
+@pytest.mark.parametrize("end", ["Ctrl-C", "closed terminal", "flat battery"])
+def test_nothing_accepted_is_lost_and_it_goes_on_from_there(tmp_path, open_prompt, end):
+    book = Book(tmp_path)
+    terminal = open_prompt("log", book.path)
+    terminal.enters(*SETTLED)
+    terminal.sees("r1 tile Ann>")
+    if end == "Ctrl-C":
+        assert terminal.status("\x03") == 130
+    elif end == "closed terminal":
+        terminal.child.close()
+    else:
+        terminal.child.kill(9)
+    assert len(book.lines()) == 3
+    open_prompt("log", book.path).sees("r1 tile Ann>")
+
+
+def test_an_editor_can_work_beside_it(tmp_path, open_prompt):
+    book = Book(tmp_path)
+    terminal = open_prompt("log", book.path)
+    terminal.sees("setup Ann,Bo>")
+    book.add(SETTLED[0])
+    with book.path.open("a") as file:
+        file.write('{"type":"cut off')
+    terminal.enters(SETTLED[1])
+    terminal.answers("y/N:", "n")
+    terminal.sees("error[bad-json]", ".void 3")
+    terminal.enters(".fix 3")
+    terminal.answers('{"type":"cut off', "\x15")
+    terminal.enters(".void 3")
+    terminal.answers("none):", "")
+    terminal.answers("y/m/n:", "")
+    terminal.enters(SETTLED[1])
+    terminal.sees("r1 tile Ann>")
+
+
+def test_a_whole_game_at_the_prompt(tmp_path, open_prompt):
+    original, copy = RECORDS / "little-town/legal/plain-01.jsonl", tmp_path / "copy.jsonl"
+    header, *entries = run("export", original, "--shorthand").stdout.splitlines()
+    run("log", copy, stdin=header)
+    terminal = open_prompt("log", copy)
+    round_two = entries.index("a s") + 2
+    terminal.enters(*entries[:round_two])
+    terminal.answers("(Ann or Bo):", "a")
+    terminal.enters(*entries[round_two:], ".quit")
+    assert terminal.status() == 0
+    assert without_stamps(run("export", copy).stdout) == without_stamps(run("export", original).stdout)
+
+
+def test_a_move_from_another_terminal_is_shown_before_an_unnamed_turn_is_written(tmp_path, open_prompt):
+    book = Book(tmp_path, "little-town")
+    terminal = open_prompt("log", book.path)
+    terminal.sees("workers Ann>")
+    book.add("b5")
+    terminal.enters("d4")
+    terminal.sees("changed by something other", "Added: 2 Ann place: at B5", "Bo to play")
+    terminal.answers("y/N:", "")
+    terminal.sees("workers Bo>")
+    assert [line["at"] for line in book.lines()[1:]] == ["B5"]
+
+
+@pytest.mark.parametrize("older", ["copy", "nothing"])
+def test_entries_that_an_older_copy_lost_can_be_restored(tmp_path, open_prompt, older):
+    book = Book(tmp_path, "little-town")
+    copy = book.path.read_bytes()
+    terminal = open_prompt("log", book.path)
+    terminal.enters("b5")
+    terminal.sees("workers Bo>")
+    if older == "copy":
+        book.path.write_bytes(copy + b'{"type":"note","text":"from the phone"}\n')
+    else:
+        book.path.unlink()
+    terminal.enters("f5")
+    terminal.sees("Lost:", "Ann place: at B5")
+    terminal.answers("Y/n:", "y")
+    terminal.sees("Go on with")
+    terminal.answers(":", "y")
+    terminal.sees("Bo places a worker on F5")
+    assert [(line["player"], line["at"]) for line in book.lines()[1:]] == [("Ann", "B5"), ("Bo", "F5")]
+    assert ("from the phone" in book.path.read_text()) == (older == "copy")
+
+
+@pytest.mark.parametrize(
+    ("answer", "starter", "rules"), [("b", "Bo", {"start_player": "passes"}), ("a", "Ann", {})]
+)
+def test_the_prompt_asks_once_who_starts_round_two(tmp_path, open_prompt, answer, starter, rules):
+    path = tmp_path / "rules.toml"
+    path.write_text('game = "little-town"\nsetup.2 = { workers = 1, coins = 0 }')
+    book = Book(tmp_path, "little-town", "--rules", path)
+    terminal = open_prompt("log", book.path)
+    terminal.enters("b5", "c5", "d4")
+    terminal.answers("(Ann or Bo):", answer)
+    terminal.enters("e4", "d4", ".quit")
+    assert terminal.status() == 0
+    header, *lines = book.lines()
+    assert header["rules"] == {"setup": {"2": {"workers": 1, "coins": 0}}, **rules}
+    assert [line["player"] for line in lines if line.get("at") == "D4"] == [starter, "Ann"]

@@ -1,0 +1,81 @@
+"""`compare`: recorded games under other rules."""
+
+from collections import Counter
+from contextlib import closing
+from functools import partial
+from typing import Annotated
+
+from msgspec import Struct
+from msgspec.structs import asdict
+from typer import Option
+
+from thorganby_cli.analysis.comparison import Comparison, Outcome, Variant, compare_record
+from thorganby_cli.cli import output
+from thorganby_cli.cli.finder import Found, find_records
+from thorganby_cli.cli.options import AsJson, Jobs, Paths
+from thorganby_cli.cli.parallel import ordered_map
+from thorganby_cli.cli.rule_sources import faults_as_json
+from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
+from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.record.rules_files import read_rules_file
+from thorganby_cli.views.comparison import comparison_text, summary_text
+from thorganby_cli.views.diagnostics import diagnostics_text
+from thorganby_cli.views.results import unreadable
+
+
+class Compared(Struct):
+    """An outcome with its text, which is made where the record's bytes are."""
+
+    outcome: Outcome
+    shown: list[str]
+    warned: list[str]
+
+
+def compare(
+    paths: Paths,
+    rules: Annotated[str, Option("--rules", metavar="FILE", help="The rules file to try.")],
+    as_json: AsJson = False,
+    jobs: Jobs = None,
+) -> int:
+    """Replay records under other rules, and say what changes.
+
+    For each record it gives the scores and winners before and after, or the first move that becomes illegal
+    (status 1). Every key that the file names overrules the record, so a whole export overrules all of its
+    own changes. Checkpoints are ignored, and nothing is written.
+
+    \b
+    Example:
+      thorganby compare playtests/ --rules mine.toml
+    """
+    with faults_as_json(as_json):
+        read = read_rules_file(rules)
+    variant = Variant(read.game.id, read.edition if read.names_edition else None, read.named)
+    counts: Counter[Outcome] = Counter()
+    work = partial(_compare, variant=variant, as_json=as_json, width=output.width())
+    with closing(ordered_map(work, find_records(paths), jobs)) as results:
+        for compared in results:
+            counts[compared.outcome] += 1
+            output.show(compared.shown)
+            output.warn(compared.warned)
+    if counts["skipped"] == counts.total():
+        raise CannotRun(f"{rules} is for {read.game.title}, and no record is of that game")
+    if counts.total() > 1 and not as_json:
+        output.show(["", *summary_text(counts, output.width())])
+    return (
+        CANNOT_RUN if counts["unreadable"] else RECORD_ERROR if counts["illegal"] + counts["invalid"] else 0
+    )
+
+
+def _compare(found: Found, variant: Variant, as_json: bool, width: int) -> Compared:
+    try:
+        data = found.read()
+    except CannotRun as error:
+        data, comparison = b"", Comparison(**asdict(unreadable(found.path, str(error))), outcome="unreadable")
+    else:
+        comparison = compare_record(data, found.path, variant)
+    if as_json:
+        return Compared(comparison.outcome, [output.json_line(comparison)], [])
+    shown = [] if comparison.outcome == "unreadable" else comparison_text(comparison, width)
+    return Compared(
+        comparison.outcome, shown, diagnostics_text(found.path, data, comparison.diagnostics, width)
+    )

@@ -1,0 +1,120 @@
+"""`fix`: correct an earlier line."""
+
+import re
+from functools import partial
+from typing import Annotated, cast
+
+from typer import Option
+
+from thorganby_cli.cli import output
+from thorganby_cli.cli.options import Written, as_text
+from thorganby_cli.cli.refusals import report_invalid, report_refused
+from thorganby_cli.cli.statuses import RECORD_ERROR
+from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.engine.words import quoted
+from thorganby_cli.record.source import read_file
+from thorganby_cli.record.writer import held
+from thorganby_cli.scorekeeping.corrections import Action, Correction, LineEdit
+from thorganby_cli.scorekeeping.entries import EntryRefused
+from thorganby_cli.scorekeeping.logbook import InvalidRecord
+from thorganby_cli.views.corrections import RENUMBERED, correction_text
+
+_ALSO = re.compile(r"([0-9]{1,9}) +(?:(with|before) +(.+)|(void|allow))", re.DOTALL)
+
+
+def fix(
+    file: Written,
+    line: Annotated[list[int], Option(min=1, metavar="N", help="The line, as `replay` numbers it.")],
+    why: Annotated[str, Option(metavar="TEXT", help="The reason, which is kept in the record.")],
+    with_: Annotated[list[str] | None, Option("--with", metavar="ENTRY", help="Replace the line.")] = None,
+    before: Annotated[
+        list[str] | None, Option(metavar="ENTRY", help="Insert a forgotten entry before it.")
+    ] = None,
+    void: Annotated[bool, Option("--void", help="Strike it out, even if it is not JSON.")] = False,
+    allow: Annotated[bool, Option("--allow", help="Let its breach stand, with a waiver.")] = False,
+    also: Annotated[
+        list[str] | None,
+        Option(
+            metavar="CHANGE", help="One more change: 'N with ENTRY', 'N before ENTRY', 'N void' or 'N allow'."
+        ),
+    ] = None,
+    allow_later: Annotated[
+        bool, Option("--allow-later", help="Waive later lines that become illegal.")
+    ] = False,
+    reaim: Annotated[bool, Option("--reaim", help="Point later lines at a moved tile's new place.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Show the effect, and write nothing.")] = False,
+) -> int:
+    """Correct an earlier line. The old line stays, struck out.
+
+    It shows the scores before and after. If any later line becomes illegal, it lists them all, writes
+    nothing and exits with 1. Line numbers are those of the record before the change.
+
+    \b
+    Example:
+      thorganby fix game.jsonl --line 12 --with 'a mill he5' --why 'wrong hex'
+    """
+    if not (why := as_text("--why", why)).strip():
+        raise CannotRun("--why must say what was wrong")
+    changes = _changes(line, with_ or [], before or [], void, allow) + [_also(text) for text in also or ()]
+    work_out = partial(Correction, file=file, changes=changes, why=why, allow_later=allow_later, reaim=reaim)
+    try:
+        if dry_run:
+            correction = work_out(read_file(file))
+        else:
+            with held(file) as record:
+                correction = work_out(record.data)
+                if not correction.broken:
+                    record.write(correction.data)
+    except InvalidRecord as invalid:
+        return report_invalid(invalid)
+    except EntryRefused as refused:
+        return report_refused(file, refused, None)
+    effect = correction_text(correction, output.width())
+    if correction.broken:
+        output.show(effect)
+        output.warn(["Nothing was written.", *_ways_on(correction)])
+        return RECORD_ERROR
+    if dry_run:
+        output.show([*effect, "", "Nothing was written."])
+    else:
+        with output.after_saving("the correction itself is saved"):
+            output.show([*effect, "", f"Written to {file}.", *[RENUMBERED] * correction.renumbers])
+    return 0
+
+
+def _changes(
+    lines: list[int], with_: list[str], before: list[str], void: bool, allow: bool
+) -> list[LineEdit]:
+    if sum(map(bool, (with_, before, void, allow))) != 1:
+        raise CannotRun("give one of --with, --before, --void and --allow; add other changes with --also")
+    if void or allow:
+        return [LineEdit(number, "void" if void else "allow") for number in lines]
+    if before and len(lines) == 1:
+        lines = lines * len(before)
+    if len(lines) != len(with_ or before):
+        raise CannotRun("give one --line for each entry")
+    return [
+        LineEdit(n, "with" if with_ else "before", entry)
+        for n, entry in zip(lines, with_ or before, strict=True)
+    ]
+
+
+def _also(text: str) -> LineEdit:
+    match = _ALSO.fullmatch(text.strip())
+    if not match:
+        raise CannotRun(
+            f"--also {quoted(text)} is not 'N with ENTRY', 'N before ENTRY', 'N void' or 'N allow'"
+        )
+    return LineEdit(int(match[1]), cast(Action, match[2] or match[4]), match[3] or "")
+
+
+def _ways_on(correction: Correction) -> list[str]:
+    ways = []
+    if correction.misaimed and not correction.reaimed:
+        ways.append("--reaim points the later lines at the tile's new place")
+    if any(broken.can_be_waived for broken in correction.broken):
+        ways.append("--allow-later lets those that can be waived stand")
+    ways.append(
+        f"--also '{correction.broken[0].diagnostic.line} with ENTRY' mends another line in the same step"
+    )
+    return [f"   help: {way}" for way in ways]

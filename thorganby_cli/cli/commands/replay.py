@@ -1,0 +1,38 @@
+"""`replay`: the ledger."""
+
+from typing import Annotated
+
+from typer import Option
+
+from thorganby_cli.cli.one_record import load, present
+from thorganby_cli.cli.options import AsJson, File, UpToLine, as_text
+from thorganby_cli.engine.names import chosen
+from thorganby_cli.referee.interventions import adjustable
+from thorganby_cli.views.ledger import Ledger, narrowed
+from thorganby_cli.views.ledger_text import ledger_text
+
+
+def replay(
+    file: File,
+    player: Annotated[str | None, Option(metavar="NAME", help="Only what concerns this player.")] = None,
+    good: Annotated[str | None, Option(metavar="NAME", help="Only changes to this good, or to vp.")] = None,
+    round: Annotated[int | None, Option(min=0, metavar="N", help="Only this round; 0 is the setup.")] = None,
+    line: UpToLine = None,
+    as_json: AsJson = False,
+) -> int:
+    """List each line, what followed from it, and the new balances.
+
+    \b
+    Example:
+      thorganby replay game.jsonl --player Ann --good wood
+    """
+    ledger = Ledger()
+    judged = load(file, line, as_json, ledger.watch)
+    if judged.referee:
+        position = judged.referee.position
+        player = None if player is None else chosen(position.state.names, as_text("--player", player))
+        good = None if good is None else chosen(adjustable(position), as_text("--good", good))
+    entries = narrowed(ledger.entries(judged), player, good, round)
+    return present(
+        judged, as_json, lambda _: {"ledger": entries}, lambda _, width: ledger_text(entries, width)
+    )

@@ -1,0 +1,67 @@
+"""`report`: a page to send to the group."""
+
+import os
+from typing import Annotated
+
+from typer import Option
+
+from thorganby_cli.cli import output
+from thorganby_cli.cli.commands.stats import exit_status, gather
+from thorganby_cli.cli.html_files import deliver
+from thorganby_cli.cli.options import Jobs, Paths
+from thorganby_cli.cli.statuses import RECORD_ERROR
+from thorganby_cli.record.source import read_file
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.views.diagnostics import diagnostics_text
+from thorganby_cli.views.statistics import account
+
+Target = Annotated[
+    str, Option("--output", "-o", metavar="FILE.html", help="The page to write, or - for standard output.")
+]
+
+_ADVICE = "It needs no other file: open it in a browser, or mail it."
+
+
+def report(paths: Paths, target: Target, jobs: Jobs = None) -> int:
+    """Make a page to send: one game move by move, or charts of many.
+
+    One record gives its board, ledger, scores and notes. A folder, or several records, give the figures of
+    `stats` as charts. The page is one HTML file that works offline.
+
+    \b
+    Example:
+      thorganby report game.jsonl -o game.html
+      thorganby report playtests/ -o playtests.html
+    """
+    if len(paths) == 1 and not os.path.isdir(paths[0]):
+        return _report_game(paths[0], target)
+    return _report_statistics(paths, target, jobs)
+
+
+def _report_game(file: str, target: str) -> int:
+    from thorganby_cli.views.report.game_page import (
+        StepRecorder,
+        game_html,
+    )  # --help need not wait for jinja2
+
+    recorder = StepRecorder()
+    replay = Replay(read_file(file), file, watch=recorder.watch)
+    if replay.referee:
+        deliver(game_html(replay, replay.referee, recorder), target, _ADVICE)
+    output.warn(diagnostics_text(file, replay.data, replay.diagnostics, output.width()))
+    if not replay.referee:
+        output.complain("no page was written: the error comes before there is a game to show")
+    return 0 if replay.ok else RECORD_ERROR
+
+
+def _report_statistics(paths: list[str], target: str, jobs: int | None) -> int:
+    from thorganby_cli.views.report.statistics_page import statistics_html
+
+    statistics = gather(paths, jobs)
+    if statistics.set_apart:
+        output.warn(account(statistics, output.width()))
+    if sum(record.reason == "unreadable" for record in statistics.set_apart) < statistics.records:
+        deliver(statistics_html(statistics), target, _ADVICE)
+    else:
+        output.complain("no page was written: no record could be read")
+    return exit_status(statistics)

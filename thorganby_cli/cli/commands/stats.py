@@ -1,0 +1,65 @@
+"""`stats`: what many records say."""
+
+from contextlib import closing
+from typing import Annotated
+
+from typer import Option
+
+from thorganby_cli.analysis.playtests import Finished, Playtests, SetApart, Statistics, examine
+from thorganby_cli.cli import output
+from thorganby_cli.cli.finder import Found, find_records
+from thorganby_cli.cli.options import Jobs, Paths
+from thorganby_cli.cli.parallel import ordered_map
+from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
+from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.views.statistics import account, statistics_text
+from thorganby_cli.views.statistics_csv import statistics_csv
+
+AsJson = Annotated[bool, Option("--json", help="Print one JSON object, which names every record set apart.")]
+AsCsv = Annotated[bool, Option("--csv", help="Print a table for a spreadsheet, with one figure in each row.")]
+
+
+def stats(paths: Paths, as_json: AsJson = False, as_csv: AsCsv = False, jobs: Jobs = None) -> int:
+    """Sum up many games: who wins, how, and with what.
+
+    Games are grouped by rule set and number of players, and each figure has its n and a 95% interval.
+    Invalid, unfinished and duplicated records are named and left out. Irregular and generated games get
+    groups of their own.
+
+    \b
+    Example:
+      thorganby stats playtests/
+      thorganby stats playtests/ --csv > figures.csv
+    """
+    if as_json and as_csv:
+        raise CannotRun("give --json or --csv, not both")
+    statistics = gather(paths, jobs)
+    if as_json:
+        output.show_json(statistics)
+    elif as_csv:
+        output.prepare_for_data()
+        output.show(statistics_csv(statistics.groups))
+        output.warn(account(statistics, output.width()) if statistics.set_apart else [])
+    else:
+        output.show(statistics_text(statistics, output.width()))
+    return exit_status(statistics)
+
+
+def gather(paths: list[str], jobs: int | None) -> Statistics:
+    playtests = Playtests()
+    with closing(ordered_map(_examine, find_records(paths), jobs)) as records:
+        for record in records:
+            playtests.add(record)
+    return playtests.statistics()
+
+
+def exit_status(statistics: Statistics) -> int:
+    reasons = {record.reason for record in statistics.set_apart}
+    return CANNOT_RUN if "unreadable" in reasons else RECORD_ERROR if "invalid" in reasons else 0
+
+
+def _examine(found: Found) -> Finished | SetApart:
+    try:
+        return examine(found.read(), found.path)
+    except CannotRun as error:
+        return SetApart(found.path, "unreadable", str(error))

@@ -1,0 +1,39 @@
+"""`undo`: strike out the last entry."""
+
+from typing import Annotated
+
+from typer import Option
+
+from thorganby_cli.cli import output
+from thorganby_cli.cli.options import Written
+from thorganby_cli.cli.refusals import errors_text, report_invalid
+from thorganby_cli.cli.statuses import RECORD_ERROR
+from thorganby_cli.scorekeeping import undoing
+from thorganby_cli.scorekeeping.logbook import InvalidRecord
+from thorganby_cli.views.corrections import lines_text
+
+
+def undo(
+    file: Written, redo: Annotated[bool, Option("--redo", help="Take the last undo back.")] = False
+) -> int:
+    """Strike out the last entry, with every line that it wrote.
+
+    The lines stay in the file, marked void.
+
+    \b
+    Example:
+      thorganby undo game.jsonl
+    """
+    try:
+        lines = undoing.redo(file) if redo else undoing.undo(file)
+    except undoing.NothingToUndo as nothing:
+        output.complain(str(nothing))
+        return RECORD_ERROR
+    except undoing.WouldBeInvalid as invalid:
+        output.warn([*errors_text(invalid), "The record would have this error, so nothing was written."])
+        return RECORD_ERROR
+    except InvalidRecord as invalid:
+        return report_invalid(invalid)
+    with output.after_saving(f"the {'redo' if redo else 'undo'} itself is done and saved"):
+        output.show(lines_text("Restored:" if redo else "Struck out:", lines, output.width()))
+    return 0

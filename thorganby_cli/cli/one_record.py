@@ -1,0 +1,45 @@
+"""What the commands that show one record have in common."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import typer
+from msgspec.structs import asdict
+
+from thorganby_cli.cli import output
+from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
+from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.record.source import read_file
+from thorganby_cli.referee.position import Position
+from thorganby_cli.referee.replay import Replay, Watcher
+from thorganby_cli.views.diagnostics import diagnostics_text
+from thorganby_cli.views.results import unreadable, verdict_of
+from thorganby_cli.views.verdicts import title
+
+
+def load(file: str, line: int | None, as_json: bool, watch: Watcher | None = None) -> Replay:
+    try:
+        return Replay(read_file(file), file, until=line, watch=watch)
+    except CannotRun as error:
+        if not as_json:
+            raise
+        output.show_json(unreadable(file, str(error)))
+        raise typer.Exit(CANNOT_RUN) from None
+
+
+def present(
+    replay: Replay,
+    as_json: bool,
+    fields: Callable[[Replay], dict[str, Any]],
+    text: Callable[[Position, int], Iterable[str]],
+) -> int:
+    """Print a view of the record and then its diagnostics, where they will be seen. Returns the status."""
+    if as_json:
+        output.show_json(asdict(verdict_of(replay)) | fields(replay))
+    else:
+        width = output.width()
+        if replay.referee:
+            output.show([*title(replay, replay.referee, width), ""])
+            output.show(text(replay.referee.position, width))
+        output.warn(diagnostics_text(replay.file, replay.data, replay.diagnostics, width))
+    return 0 if replay.ok else RECORD_ERROR

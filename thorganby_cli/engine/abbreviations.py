@@ -1,0 +1,135 @@
+"""The words of shorthand: any unique prefix is a name, and `3lo` is 3 logs."""
+
+import json
+import re
+from collections.abc import Iterable
+
+from thorganby_cli.engine.coercion import whole_number
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.names import Names, ambiguous, fold, plain, suggest
+from thorganby_cli.engine.words import listed, quoted
+
+_AMOUNT = re.compile(r"([+-]?)([0-9]*)[*:]?(.*)", re.DOTALL)
+_COMMAS = re.compile("[,;\u060c\u061b\u3001\ufe50\ufe51\uff0c\uff1b\uff64]")
+_BARE = re.compile(r'[^\s"\[\]{}#!:][^\s"\[\]{}]*(?<![:,])')
+
+
+def misread(message: str, *help: str) -> Refusal:
+    return Refusal("bad-line", message, help=help, source="the shorthand")
+
+
+def meanings(word: str, *vocabularies: Names) -> list[tuple[Names, str]]:
+    """What the word can stand for: the names that it spells out, or else those that it begins."""
+    if exact := [(names, id_) for names in vocabularies for id_ in names.matches(word)]:
+        return exact
+    start = fold(word)
+    return [
+        (names, id_)
+        for names in vocabularies
+        for id_ in dict.fromkeys(
+            id_
+            for spelling, ids in names.spellings.items()
+            if start and spelling.startswith(start)
+            for id_ in ids
+        )
+    ]
+
+
+def is_abbreviation(word: str, *vocabularies: Names) -> bool:
+    """Whether the word begins a name without spelling one out."""
+    return not any(names.matches(word) for names in vocabularies) and bool(meanings(word, *vocabularies))
+
+
+def labelled(word: str, label: str, mark: str) -> str | None:
+    """The value of `label:VALUE`, or of its short form with a mark, such as `@VALUE`."""
+    if word.startswith(mark):
+        return word[len(mark) :]
+    before, colon, value = word.partition(":")
+    return value if colon and value and fold(before) == label else None
+
+
+def split_list(text: str) -> list[str]:
+    """The parts between commas or semicolons, in any script."""
+    return [part.strip() for part in _COMMAS.split(text) if part.strip()]
+
+
+def join_names(words: list[str], names: Names) -> list[str]:
+    """The words, with each two that spell out one name joined."""
+    joined: list[str] = []
+    for word in words:
+        if joined and names.matches(f"{joined[-1]} {word}"):
+            word = f"{joined.pop()} {word}"
+        joined.append(word)
+    return joined
+
+
+def choose(word: str, *vocabularies: Names) -> tuple[Names, str]:
+    found = meanings(word, *vocabularies)
+    if len(found) > 1:
+        refusal = ambiguous(word, [id_ for _, id_ in found])
+        refusal.help, refusal.source = ["type more of the word"], "the shorthand"
+        raise refusal
+    if not found:
+        message = f"{quoted(word)} begins no {listed((names.kind for names in vocabularies), 'or')}"
+        help = suggest(word, (id_ for names in vocabularies for id_ in names))
+        raise Refusal("unknown-name", message, help=help, source="the shorthand", name=word)
+    return found[0]
+
+
+def pick(word: str, names: Names) -> str:
+    return choose(word, names)[1]
+
+
+def shortest(id_: str, *vocabularies: Names) -> str:
+    """The shortest word that means only `id_`."""
+    whole = fold(id_)
+    for length in range(1, len(whole)):
+        if [found for _, found in meanings(whole[:length], *vocabularies)] == [id_]:
+            return whole[:length]
+    return whole
+
+
+def read_amounts(words: Iterable[str], names: Names) -> Goods:
+    """`3lo gr` is 3 logs and 1 grain."""
+    goods: Goods = {}
+    for word in words:
+        match = _AMOUNT.fullmatch(plain(word))
+        if not match or not match[3]:
+            raise misread(
+                f"{quoted(word)} is not an amount", "write the number and the good as one word, like 3lo"
+            )
+        good = pick(match[3], names)
+        if good in goods:
+            raise misread(f"{good} is given twice", "add the two together")
+        goods[good] = whole_number(match[1] + (match[2] or "1")) or 0
+    return goods
+
+
+def write_amounts(goods: Goods, names: Names, sign: str = "", ones: bool = False) -> list[str]:
+    """The 1 of `1lo` is left out, unless `ones` asks for it."""
+    words = []
+    for good, count in goods.items():
+        word = shortest(good, names)
+        number = f"{count}:" if word[0].isdigit() else str(count) if ones or count != 1 else ""
+        words.append(f"{sign if count >= 0 else ''}{number}{word}")
+    return words
+
+
+def read_text(word: str) -> str:
+    """Free text, as it stands or in double quotes."""
+    try:
+        text = json.loads(word) if word.startswith('"') else word
+        return str(text.encode().decode())
+    except ValueError:
+        return word
+
+
+def write_text(text: str) -> str:
+    """The text as one word."""
+    return text if _BARE.fullmatch(text) and text.isprintable() else in_quotes(text)
+
+
+def in_quotes(text: str) -> str:
+    """As JSON, with escapes if the output would otherwise change a character."""
+    return json.dumps(text, ensure_ascii=not text.isprintable())

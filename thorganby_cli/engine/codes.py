@@ -1,0 +1,86 @@
+"""The error codes that do not depend on the game."""
+
+from thorganby_cli.engine.diagnostics import Code
+
+_FORMAT = "the record format"
+
+CODES = {
+    "bad-encoding": Code(
+        refuses="bytes that are neither UTF-8 nor UTF-16 with a byte-order mark",
+        source=_FORMAT,
+        mend="save the file again as UTF-8 (in Notepad: File, Save as, Encoding: UTF-8)",
+    ),
+    "bad-json": Code(
+        refuses="a line that is not one whole JSON object, or that gives a key twice",
+        source=_FORMAT,
+        mend="write one object on each line, with straight double quotes; start a remark with #",
+    ),
+    "bad-header": Code(
+        refuses="a header that is missing or repeated, or whose game, edition, players or setup cannot be",
+        source=_FORMAT,
+        mend="start the record with one header line; `thorganby new` writes it",
+    ),
+    "bad-line": Code(
+        refuses="an unknown type or field, a missing field, or the wrong kind of value",
+        source=_FORMAT,
+        mend="correct the field that the message names",
+    ),
+    "bad-rules": Code(
+        refuses="in the rules: an unknown key, a value out of range, or a reference to nothing; "
+        "in a rules line, also a deletion or a key that is fixed at setup",
+        source=_FORMAT,
+        mend="correct the key that the message names; `thorganby rules export` lists every key",
+    ),
+    "cannot-work": Code(
+        refuses="nothing: `rules check` warns of a value that is allowed, but cannot work in play",
+        source="rules files",
+        mend="change the value, unless that is what you mean",
+    ),
+    "unknown-name": Code(
+        refuses="a player, good, building, terrain, goal, score item or place that matches nothing",
+        source=_FORMAT,
+        mend="write its id or its display name; letter case does not matter",
+    ),
+    "ambiguous-name": Code(
+        refuses="a name that matches more than one thing",
+        source=_FORMAT,
+        mend="write the id, or the place of the building",
+    ),
+    "too-large": Code(
+        refuses="more than 16 MiB in a record or 256 KiB in a line, nesting deeper than 32, "
+        "or a number past 1,000,000 outside meta",
+        source=_FORMAT,
+        mend="check that the file is a game record, with one game in it",
+    ),
+    "game-over": Code(
+        refuses="a move or a stop after the game has ended or been stopped",
+        source=_FORMAT,
+        mend="strike out this line, or the line that ended the game too soon",
+    ),
+    "mismatch": Code(
+        refuses="a checkpoint that differs from the referee's count",
+        source=f"{_FORMAT}, checkpoints",
+        mend="mend the line that is wrong, or balance the count with an adjust line before the checkpoint",
+        waived="the referee's count stands",
+    ),
+    "unused-allow": Code(
+        refuses="nothing: it warns of a waiver that the line did not need",
+        source=f"{_FORMAT}, waivers",
+        mend='take the code out of "allow"',
+    ),
+    "empty-void": Code(
+        refuses='nothing: it warns of a line that is struck out by a "void" with no reason in it',
+        source=_FORMAT,
+        mend='if the line should count, take "void" out or make it null; if not, give the reason',
+    ),
+    "required": Code(
+        refuses="a record that is not finished, pinned or regular, when `check --require` asks for that",
+        source="the command line",
+        mend="finish or pin the record, or check it without that requirement",
+    ),
+    "unreadable": Code(
+        refuses="a file or folder that is missing, or cannot be read or written (exit status 2)",
+        source="the command line",
+        mend="check the path and its permissions",
+    ),
+}

@@ -1,0 +1,142 @@
+"""All that the rest of the program knows of a game."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Code
+from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.lines import Adjust, Expect, Header, Line
+from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.results import Option, Turn
+from thorganby_cli.engine.ruleset import Advice, KeyNote
+from thorganby_cli.engine.state import BaseState, P, R
+
+if TYPE_CHECKING:  # like the parts that they describe, these are not loaded for a replay
+    from thorganby_cli.engine.bots import Dealer, Seats
+    from thorganby_cli.engine.measures import Meter
+    from thorganby_cli.engine.shorthand import Shorthand
+
+S = TypeVar("S", bound=BaseState[Any, Any])
+
+Handler = Callable[[Any, Any, Context], None]
+"""Checks one type of move and applies it: `(state, line, context)`."""
+
+
+class GameRules(ABC, Generic[R, S, P]):
+    """One game's rules, as functions of its state. It holds no state itself."""
+
+    id: ClassVar[str]
+    title: ClassVar[str]
+    author: ClassVar[str]
+    """Whose rules they are, as in "ours, not the designer's"."""
+    is_draft: ClassVar[bool] = False
+    """Whether the rulebook leaves numbers open, so that ours are made up."""
+    folder: ClassVar[Path]
+    editions: ClassVar[tuple[str, ...]]
+    """Each is a file in `folder`/editions. The first is the default."""
+    edition_notes: ClassVar[Mapping[str, str]] = {}
+    """What `new` says of the other editions when it has chosen this one."""
+    reserved_names: ClassVar[tuple[str, ...]] = ()
+    """What a player cannot be called."""
+    rules_type: type[R]
+    keys: ClassVar[Mapping[str, KeyNote]]
+    """By key, with * for any id. The first pattern that matches counts."""
+    fixed_at_setup: ClassVar[tuple[str, ...]]
+    deletable: ClassVar[tuple[str, ...]]
+    """The tables from which a change may take an entry out."""
+    player_count_key: ClassVar[str]
+    codes: ClassVar[Mapping[str, Code]]
+    score_items: ClassVar[Names]
+
+    header_type: ClassVar[type[Header]]
+    setup_fields: ClassVar[tuple[str, ...]] = ()
+    """Fields of the header in which any fault is `bad-header`. `start` refuses repeated keys in them."""
+    expect_type: ClassVar[type[Expect]] = Expect
+    adjust_type: ClassVar[type[Adjust]] = Adjust
+    moves: ClassVar[Mapping[type[Line], Handler]]
+    moves_after_the_end: ClassVar[tuple[type[Line], ...]] = ()
+
+    @abstractmethod
+    def check_rules(self, rules: R) -> None:
+        """Refuse rules that contradict themselves, and rewrite each reference in them as an id."""
+
+    @abstractmethod
+    def player_counts(self, rules: R) -> list[int]: ...
+
+    @abstractmethod
+    def goods(self, rules: R) -> Names:
+        """All that a player's holdings can name."""
+
+    @abstractmethod
+    def start(self, header: Any, names: list[str], rules: R, ctx: Context) -> S: ...
+
+    def check_form(self, state: S, line: Line) -> None:
+        """Refuse a line whose fields do not suit these rules. That outranks its other faults."""
+
+    def stash(self, state: S, player: P, line: Any) -> Stash:
+        """The goods that an `expect` or `adjust` line means."""
+        return player.holds
+
+    def check_rules_may_change(self, state: S) -> None:
+        """Refuse a `rules` line at this moment."""
+
+    def after_intervention(self, state: S, ctx: Context) -> None:
+        """Catch up with an `adjust` or `rules` line."""
+
+    @abstractmethod
+    def canonical(self, state: S, line: Line) -> dict[str, Any]:
+        """The game's own fields of the line just applied, by id."""
+
+    @abstractmethod
+    def score(self, state: S, player: P) -> dict[str, int]: ...
+
+    @abstractmethod
+    def score_notes(self, state: S, player: P) -> dict[str, list[str]]:
+        """How each item of the score came about."""
+
+    def tie_breaks(self, state: S, player: P) -> dict[str, int]:
+        return {}
+
+    @abstractmethod
+    def details(self, state: S, player: P) -> dict[str, Any]:
+        """What `state --json` says of a player beside their name and holdings."""
+
+    @abstractmethod
+    def board(self, state: S) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def turn(self, state: S) -> Turn: ...
+
+    @abstractmethod
+    def options(self, state: S) -> Iterator[Option]: ...
+
+    def holdings(self, state: S, stash: Stash) -> Goods:
+        return {good: stash.goods.get(good, 0) for good in self.goods(state.rules)}
+
+    def advice(self, rules: R) -> list[Advice]:
+        """What cannot work in play."""
+        return list(self._part("advice").advice(rules))
+
+    def shorthand(self) -> "Shorthand[S, P]":
+        """How moves are typed at the table."""
+        return cast("Shorthand[S, P]", self._part("shorthand").SHORTHAND)
+
+    def meter(self) -> "Meter[S]":
+        """A new count for the statistics."""
+        return cast("Meter[S]", self._part("measures").METER())
+
+    def dealer(self, rules: R, seats: "Seats", seed: str) -> "Dealer[S]":
+        """A new table of bots."""
+        return cast("Dealer[S]", self._part("bots.dealer").DEALER(rules, seats, seed))
+
+    def _part(self, name: str) -> ModuleType:
+        """A module of the game's package that a replay does not need, and so must not pay for."""
+        return import_module(f"{type(self).__module__.rpartition('.')[0]}.{name}")
+
+
+AnyGame = GameRules[Any, Any, Any]

@@ -1,0 +1,88 @@
+"""Arithmetic on amounts of goods."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from thorganby_cli.engine.diagnostics import Key, Refusal
+from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.names import Names, refuse_repeats
+from thorganby_cli.engine.words import amount, amounts, listed
+
+POINTS = "vp"
+
+
+def read_goods(names: Names, typed: Goods) -> Goods:
+    """Typed amounts by id. An amount of 0 is as if not named."""
+    goods = {}
+    for good, count in typed.items():
+        if count:
+            goods[names[good]] = count
+    if len(goods) != len(typed):
+        refuse_repeats(names, typed)
+    return goods
+
+
+def nonzero(goods: Goods) -> Goods:
+    return {good: count for good, count in goods.items() if count}
+
+
+def times(goods: Goods, factor: int) -> Goods:
+    product = {}
+    if factor:
+        for good in goods:  # before Python 3.12, a comprehension costs a call
+            product[good] = goods[good] * factor
+    return product
+
+
+def added(goods: Goods, more: Goods, sign: int = 1) -> Goods:
+    total = dict(goods)
+    for good, count in more.items():
+        total[good] = total.get(good, 0) + sign * count
+    return nonzero(total)
+
+
+def covers(held: Goods, cost: Goods) -> bool:
+    for good in cost:  # noqa: SIM110 - all() is three times slower, on every payment
+        if held.get(good, 0) < cost[good]:
+            return False
+    return True
+
+
+def missing(held: Goods, cost: Goods) -> Goods:
+    return {good: count - held.get(good, 0) for good, count in cost.items() if count > held.get(good, 0)}
+
+
+def within(held: Goods, cost: Goods) -> Goods:
+    """As much of the cost as is held."""
+    if covers(held, cost):
+        return cost
+    return {good: min(count, held[good]) for good, count in cost.items() if held.get(good, 0) > 0}
+
+
+def cannot_pay(
+    stash: Stash,
+    cost: Goods,
+    deed: str,
+    *,
+    source: str = "",
+    keys: Iterable[str | Key] = (),
+    help: Iterable[str] = (),
+    **data: Any,
+) -> Refusal:
+    """The refusal for a player who lacks the goods to do `deed`."""
+    short = missing(stash.goods, cost)
+    held = {good: stash.goods.get(good, 0) for good in short}
+    has = listed(amount(count, good) for good, count in held.items())
+    where = f" on {stash.place}" if stash.place else ""
+    return Refusal(
+        "cannot-pay",
+        f"{stash.owner} cannot {deed}: it takes {amounts(cost)}, and {stash.owner} has {has}{where}",
+        source=source,
+        keys=keys,
+        help=help,
+        player=stash.owner,
+        cost=dict(cost),
+        holds=held,
+        missing=short,
+        **data,
+    )

@@ -1,0 +1,123 @@
+"""The lines that every game has."""
+
+import re
+from typing import Annotated, Any, Literal, TypeGuard
+
+from msgspec import Meta, Struct
+
+from thorganby_cli.engine.goods import POINTS
+from thorganby_cli.engine.names import fold
+
+FORMAT = 1
+LARGEST_NUMBER = 1_000_000
+MOST_DIGITS = 100  # Python will not make an int of thousands of them
+PINNED = "pinned"
+
+Count = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
+Positive = Annotated[int, Meta(ge=1, le=LARGEST_NUMBER)]
+Signed = Annotated[int, Meta(ge=-LARGEST_NUMBER, le=LARGEST_NUMBER)]
+Amounts = dict[str, Count]
+
+
+def _tag(class_name: str) -> str:
+    return re.sub(r"(?<=.)([A-Z])", r"-\1", class_name).lower()
+
+
+class Part(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """An object inside a line. JSON has no cycles, so the collector need not track it."""
+
+
+class Line(Part, tag_field="type", tag=_tag, kw_only=True):
+    """One line of a record. A struck-out line never becomes one."""
+
+    allow: tuple[str, ...] = ()
+    note: str | None = None
+    time: str | None = None
+    meta: dict[str, Any] | None = None
+
+
+def type_of(line: Line | type[Line]) -> str:
+    return str(line.__struct_config__.tag)
+
+
+class Header(Line, tag="game"):
+    """The first line: the game, its rules and who played, clockwise from the first player."""
+
+    format: Signed
+    game: str
+    edition: str
+    players: list[str]
+    title: str | None = None
+    date: str | None = None
+    place: str | None = None
+    rules: dict[str, Any] | None = None
+
+
+class PlayerLine(Line):
+    """A line in which one player acts."""
+
+    player: str
+
+
+class Note(Line):
+    """A remark."""
+
+    text: str
+
+
+class Expect(Line):
+    """A checkpoint: what the table saw."""
+
+    player: str | None = None
+    holds: dict[str, Signed] = {}
+    score: Signed | None = None
+    items: dict[str, Signed] = {}
+    status: Literal["finished", "unfinished", "stopped"] | None = None
+    winners: list[str] | None = None
+
+    def __post_init__(self) -> None:
+        if self.holds or self.items or self.score is not None:
+            if self.player is None:
+                raise ValueError('"holds", "score" and "items" need a "player"')
+        elif self.status is None and self.winners is None:
+            raise ValueError("it compares nothing: give holds, score, items, status or winners")
+        if self.holds and min(self.holds.values()) < 0:
+            for good, count in self.holds.items():
+                if count < 0 and fold(good) != POINTS:
+                    raise ValueError(f"only points can be below 0, not {good}")
+
+
+def is_pin(line: Line | None) -> TypeGuard[Expect]:
+    """Whether `pin` wrote this checkpoint. One with a waiver is a person's, whoever wrote it first."""
+    return isinstance(line, Expect) and (line.meta or {}).get(PINNED) is True and not line.allow
+
+
+def _require_reason(why: str) -> None:
+    if not why.strip():
+        raise ValueError('"why" is empty: say what happened')
+
+
+class Adjust(PlayerLine):
+    """Tokens or points handed over outside the rules."""
+
+    change: dict[str, Signed]
+    why: str
+
+    def __post_init__(self) -> None:
+        _require_reason(self.why)
+
+
+class ChangeRules(Line, tag="rules"):
+    """Other values of the rules, from here on."""
+
+    set: dict[str, Any]
+    why: str
+
+    def __post_init__(self) -> None:
+        _require_reason(self.why)
+
+
+class Stop(Line):
+    """The game was ended early, and is scored as it stands."""
+
+    why: str | None = None

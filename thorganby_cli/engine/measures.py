@@ -1,0 +1,68 @@
+"""What a game counts for the statistics. One game gives one reading of each measure, however long it was."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar, Generic, Literal, TypeVar
+
+from msgspec import Struct
+
+from thorganby_cli.engine.effects import Effect, Transfer
+from thorganby_cli.engine.lines import Line
+
+S = TypeVar("S")
+
+MeasureKind = Literal["proportion", "share", "mean"]
+"""A proportion is of games, a share is of things within games, and a mean is over games."""
+
+Slot = tuple[str, str]
+"""A measure's id, and the seat, building or goal that it is about, if any."""
+
+Reading = tuple[Slot, tuple[float, float]]
+"""So much, out of so many. Out of 0 means that this game had no chance to show it."""
+
+
+class Topic(Struct, frozen=True):
+    """A section of the statistics."""
+
+    id: str
+    title: str
+
+
+class Measure(Struct, frozen=True):
+    topic: Topic
+    id: str
+    kind: MeasureKind
+    label: str
+    meaning: str
+    unit: str = "games"
+    """What n counts."""
+    signed: bool = False
+    """Whether a mean can be below 0."""
+    untouched: str = ""
+    """What to say of a subject whose every reading is 0."""
+
+    def of(self, amount: float, subject: str = "", *, when: object = True) -> Reading:
+        """The reading of a proportion or a mean. The game counts only `when` it had the chance."""
+        return (self.id, subject), ((amount, 1) if when else (0, 0))
+
+    def out_of(self, part: float, whole: float, subject: str = "") -> Reading:
+        """The reading of a share."""
+        return (self.id, subject), (part, whole)
+
+
+class Meter(ABC, Generic[S]):
+    """Counts through one game. It keeps no part of the state, which a refused line replaces."""
+
+    measures: ClassVar[tuple[Measure, ...]]
+
+    @abstractmethod
+    def setup(self, state: S) -> object:
+        """What the header chose beside the rules, as plain data with no player's name in it."""
+
+    @abstractmethod
+    def watch(self, state: S, line: Line, effects: Sequence[Effect | Transfer]) -> None:
+        """Take note of the header, or of a line just accepted."""
+
+    @abstractmethod
+    def readings(self, state: S, wins: Mapping[str, float]) -> Iterator[Reading]:
+        """At the end. `wins` has each player's part of the win."""

@@ -1,0 +1,134 @@
+"""What a game adds to the shorthand, so that its moves can be typed at the table."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, ClassVar, Generic, TypeVar
+
+from msgspec import Struct
+
+from thorganby_cli.engine.diagnostics import Diagnostic, Refusal
+from thorganby_cli.engine.lines import Header, Line
+from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.state import BaseState, P
+
+S = TypeVar("S", bound=BaseState[Any, Any])
+
+
+class Hint(Struct, frozen=True):
+    """Something to type, and what it means. `player` is whose initial goes before it, if anyone's."""
+
+    typed: str
+    meaning: str
+    player: str = ""
+    mends: str = ""
+    """The code of a refusal to which it is the answer."""
+
+
+class Question(Struct, frozen=True):
+    """What `new` must be told, beside the game and the players. `option` is the flag that answers it."""
+
+    option: str
+    text: str
+    choices: list[str]
+
+
+class TableQuestion(Struct, frozen=True):
+    """A question about how this table plays. Each answer is a player, with the changes to the header's rules.
+
+    The first answer is what the rules say now, and an entry that names that player gives it.
+    """
+
+    text: str
+    answers: dict[str, dict[str, Any]]
+
+
+class Shorthand(ABC, Generic[S, P]):
+    """It turns words into lines and back. Whether a line is legal is left to the referee."""
+
+    grammar: ClassVar[tuple[Hint, ...]]
+    after_unchosen: ClassVar[tuple[type[Line], ...]]
+    """The lines that cannot come until the `unchosen` ones have."""
+    unchosen_entry: ClassVar[Hint]
+    """The entry that writes them by themselves, for a count that the table took after them."""
+    turns: ClassVar[tuple[type[Line], ...]]
+    """The lines that only the player whose turn it is may make, and whose entry so need not name them."""
+    redrawn: ClassVar[tuple[type[Line], ...]]
+    """The lines after which the board is shown again."""
+
+    @abstractmethod
+    def questions(self, rules: Any) -> list[Question]: ...
+
+    @abstractmethod
+    def setup(self, rules: Any, players: list[str], answers: dict[str, str]) -> dict[str, Any]:
+        """The game's own fields of a new header, from the options of `new`."""
+
+    @abstractmethod
+    def vocabulary(self, state: S) -> list[Names]:
+        """The names that a move can hold."""
+
+    def rewordings(self, state: S, words: list[str], index: int) -> list[str]:
+        """If that word can be read in several ways, unambiguous words for each. The usual one is first."""
+        return []
+
+    @abstractmethod
+    def read(self, state: S, player: P, words: list[str]) -> Iterable[Line]:
+        """The lines of a player's entry. Each is played before the next is asked for."""
+
+    @abstractmethod
+    def end_round(self, state: S) -> list[Line]:
+        """What `.` stands for."""
+
+    def read_order(self, state: S, words: list[str]) -> Line | None:
+        """What `>` stands for, in a game that has an order of production."""
+        return None
+
+    @abstractmethod
+    def write(self, state: S, line: Line) -> list[str]:
+        """The words of a canonical move, after its player, in the position before it."""
+
+    @abstractmethod
+    def describe(self, state: S, line: Line) -> str:
+        """What a move does, in the words that follow its player's name."""
+
+    def read_place(self, word: str) -> str:
+        """The `at` of a checkpoint or an adjustment, as a record spells it."""
+        return word
+
+    def write_place(self, place: str) -> str:
+        return place
+
+    def goes_on(self, state: S, before: Line, line: Line) -> list[str]:
+        """The words that add a move to the entry of the one before it, if any do."""
+        return []
+
+    @abstractmethod
+    def unchosen(self, state: S) -> list[Line]:
+        """The lines that are due and that nobody has to choose."""
+
+    @abstractmethod
+    def completions(self, state: S, player: P, words: list[str]) -> Iterator[Hint]:
+        """The words that may follow these, in this position."""
+
+    @abstractmethod
+    def examples(self, state: S) -> Iterator[Hint]:
+        """Entries that would be legal now."""
+
+    def remarks(self, state: S, line: Line) -> list[str]:
+        """What the scorekeeper may have overlooked in the line just played."""
+        return []
+
+    def tip(self, diagnostic: Diagnostic) -> str:
+        """How to type what mends a refusal, where only the table can say what that is."""
+        return ""
+
+    def table_question(self, state: S, header: Header, line: Line) -> TableQuestion | None:
+        """What the prompt must ask before this line, because tables differ and the header does not say."""
+        return None
+
+    def mended(self, state: S, line: Line, refusal: Refusal) -> tuple[Line, str] | None:
+        """The line that the refusal says would have worked, and how it differs."""
+        return None
+
+    @abstractmethod
+    def aim(self, old: Line, new: Line) -> Callable[[Line], Line] | None:
+        """If a correction moves a tile, what points a later canonical line at its new place."""

@@ -1,0 +1,123 @@
+"""What the statistics count in Little Town."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from thorganby_cli.engine.effects import Effect, Transfer
+from thorganby_cli.engine.lines import Header, Line
+from thorganby_cli.engine.measures import Measure, Meter, Reading, Topic
+from thorganby_cli.games.little_town.conditions import CONDITIONS
+from thorganby_cli.games.little_town.state import State
+
+TOWN = Topic("town", "Turns, rent and hunger")
+BUILDINGS = Topic("buildings", "Buildings")
+GOALS = Topic("goals", "Goals")
+
+# fmt: off
+MEASURES = (
+    BUILDING_TURNS := Measure(TOWN, "building-turns", "share", "Turns spent building",
+        "of all turns, those that built"),
+    RENT := Measure(TOWN, "rent", "mean", "Rent per game", "coins paid in a game, by all players"),
+    VISITS := Measure(TOWN, "visits", "share", "Uses of others' buildings",
+        "of all uses of a building, those by somebody other than its owner", "games with a building used"),
+    HUNGRY := Measure(TOWN, "hungry", "share", "Workers left hungry",
+        "of the workers to be fed, round by round, those that were not"),
+    WENT_HUNGRY := Measure(TOWN, "went-hungry", "share", "Players ever short of food",
+        "of the players, those who left a worker hungry"),
+    HUNGER_POINTS := Measure(TOWN, "hunger-points", "mean", "Points lost to hunger, per player",
+        "in a whole game"),
+    SUBSTITUTED := Measure(TOWN, "substituted", "mean", "Coins substituted, per game",
+        "coins spent in place of resources or food, or to buy them, by all players"),
+    BUILT := Measure(BUILDINGS, "built", "proportion", "Built", "games in which it was built",
+        "games with it on offer", untouched="never built"),
+    USES := Measure(BUILDINGS, "uses", "mean", "Uses", "uses in a game, all copies together",
+        "games in which it was built", untouched="built, but never used"),
+    EARNED := Measure(BUILDINGS, "rent-earned", "mean", "Rent", "coins of rent that it earned in a game",
+        "games in which it was built"),
+    OWNER_WINS := Measure(BUILDINGS, "owner-wins", "share", "Owner won",
+        "of the players who built it, those who won", "games in which it was built"),
+    DECLARED := Measure(GOALS, "declared", "proportion", "Declared", "games in which it was declared",
+        untouched="never declared"),
+    FULFILLED := Measure(GOALS, "fulfilled", "proportion", "When dealt",
+        "games in which the player who was dealt it declared it", "games whose header shows it in a hand"),
+    MET := Measure(GOALS, "met", "share", "Condition met",
+        "of the players, those who met its condition, holding it or not"),
+)
+# fmt: on
+
+
+class LittleTownMeter(Meter[State]):
+    measures = MEASURES
+
+    def __init__(self) -> None:
+        self.events: Counter[str] = Counter()
+        self.paid: Counter[str] = Counter()
+        """By kind of transfer, the goods that players gave up."""
+        self.uses: Counter[str] = Counter()
+        self.rent: Counter[str] = Counter()
+        self.hungry: Counter[str] = Counter()
+        self.fed = self.visits = 0
+        self.dealt: dict[str, str] = {}
+
+    def setup(self, state: State) -> object:
+        return [state.side, sorted(state.market)]
+
+    def watch(self, state: State, line: Line, effects: Sequence[Effect | Transfer]) -> None:
+        if isinstance(line, Header):
+            self.dealt = {goal: player.name for player in state.players for goal in player.known}
+        for effect in effects:
+            if isinstance(effect, Effect):
+                self._note(state, effect)
+            elif effect.source:
+                self.paid[effect.kind] += sum(effect.goods.values())
+                if effect.kind == "rent":
+                    self.rent[effect.subject] += effect.goods["coins"]
+
+    def _note(self, state: State, effect: Effect) -> None:
+        self.events[effect.kind] += 1
+        if effect.kind in ("use", "activate"):
+            self.uses[effect.subject] += 1
+            owner = state.players[state.sites[state.board.square(effect.place)].seat]
+            self.visits += owner.name != effect.player
+        elif effect.kind == "feed":
+            self.fed += effect.amount
+        elif effect.kind == "hunger":
+            self.hungry[effect.player] += effect.amount
+
+    def readings(self, state: State, wins: Mapping[str, float]) -> Iterator[Reading]:
+        events, players, hungry = self.events, len(state.players), self.hungry.total()
+        yield BUILDING_TURNS.out_of(events["build"], events["build"] + events["place"])
+        yield RENT.of(self.paid["rent"])
+        yield VISITS.out_of(self.visits, self.uses.total())
+        yield HUNGRY.out_of(hungry, hungry + self.fed)
+        yield WENT_HUNGRY.out_of(len(self.hungry), players)
+        yield HUNGER_POINTS.of(self.paid["hunger"] / players)
+        yield SUBSTITUTED.of(self.paid["substitute"] + self.paid["buy"])
+        yield from self._buildings(state, wins)
+        yield from self._goals(state)
+
+    def _buildings(self, state: State, wins: Mapping[str, float]) -> Iterator[Reading]:
+        owners: dict[str, dict[int, float]] = {}
+        for site in state.sites.values():
+            owners.setdefault(site.building, {})[site.seat] = wins[state.players[site.seat].name]
+        for id_, building in state.rules.buildings.items():
+            built = owners.get(id_, {})
+            # A waiver can let a tile be built that was not on offer.
+            yield BUILT.of(bool(built), id_, when=built or building.copies or id_ in state.market)
+            if building.usable or building.special == "use-neighbours":
+                yield USES.of(self.uses[id_], id_, when=built)
+            if building.usable:
+                yield EARNED.of(self.rent[id_], id_, when=built)
+            yield OWNER_WINS.out_of(sum(built.values()), len(built), id_)
+
+    def _goals(self, state: State) -> Iterator[Reading]:
+        declared = {goal: player.name for player in state.players for goal in player.declared}
+        for goal in state.rules.goals:
+            yield DECLARED.of(goal in declared, goal)
+            yield FULFILLED.of(declared.get(goal) == self.dealt.get(goal), goal, when=goal in self.dealt)
+            if goal in CONDITIONS:
+                met = sum([goal in player.met for player in state.players])
+                yield MET.out_of(met, len(state.players), goal)
+
+
+METER = LittleTownMeter

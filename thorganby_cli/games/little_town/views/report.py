@@ -1,0 +1,73 @@
+"""Little Town's table as pieces: the board, the market, and each player's holdings."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from thorganby_cli.engine.goods import POINTS
+from thorganby_cli.engine.words import amounts, plural
+from thorganby_cli.games.little_town.board import COLUMNS, TERRAINS
+from thorganby_cli.games.little_town.conditions import wording
+from thorganby_cli.games.little_town.construction import copies_left, houses_left, on_offer
+from thorganby_cli.games.little_town.descriptions import effect_in_words
+from thorganby_cli.games.little_town.goals import secret_goals
+from thorganby_cli.games.little_town.state import Player, State
+from thorganby_cli.render.timeline import Fact, Piece, Timeline
+
+
+class Building(Piece, frozen=True):
+    square: int
+    seat: int
+    title: str
+    effect: str
+
+
+class Worker(Piece, frozen=True):
+    square: int
+    seat: int
+
+
+class Count(Piece, frozen=True):
+    good: str
+    count: int
+
+
+class Offer(Piece, frozen=True):
+    title: str
+    left: int | None
+    cost: str
+    points: int
+    effect: str
+
+
+def contents(state: State, timeline: Timeline) -> dict[str, Any]:
+    return {"side": state.side, "board": state.board, "letters": COLUMNS, "terrains": TERRAINS}
+
+
+def pieces(state: State) -> Iterator[Piece]:
+    rules = state.rules
+    for square, site in state.sites.items():
+        effect = effect_in_words(state.building(site))
+        yield Building("board", 0, square, site.seat, rules.title(site.building), effect)
+    for square, seat in state.workers.items():
+        yield Worker("board", 1, square, seat)
+    offered = set(on_offer(state))
+    for order, (id_, building) in enumerate(rules.buildings.items()):
+        if id_ in offered:
+            left = None if building.copies is None else copies_left(state, id_)
+            cost = amounts(building.cost, "free")
+            yield Offer("market", order, rules.title(id_), left, cost, building.vp, effect_in_words(building))
+    for player in state.players:
+        yield from _player(state, player)
+
+
+def _player(state: State, player: Player) -> Iterator[Piece]:
+    for order, (good, count) in enumerate(player.holds.goods.items()):
+        yield Count(f"goods {player.seat}", order, "track" if good == POINTS else good, count)
+    slot = f"facts {player.seat}"
+    spare = f"{plural(player.workers, 'worker')}, {plural(houses_left(state, player), 'house')}"
+    yield Fact(slot, 0, "Left", spare)
+    for order, label, goals in ((1, "Declared", player.declared), (2, "In hand", player.known)):
+        for goal in goals:
+            yield Fact(slot, order, label, f"{wording(state.rules, goal)} ({state.rules.goals[goal].vp} vp)")
+    if secret := secret_goals(state, player):
+        yield Fact(slot, 3, "In hand", plural(secret, "secret goal"))

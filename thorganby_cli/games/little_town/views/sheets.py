@@ -1,0 +1,58 @@
+"""Aids for a boxed copy of Little Town: what goes on their pages."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from thorganby_cli.engine.diagnostics import Key
+from thorganby_cli.games.little_town.board import COLUMNS, TERRAINS, YIELDS, board_of
+from thorganby_cli.games.little_town.conditions import wording
+from thorganby_cli.games.little_town.descriptions import effect_in_words
+from thorganby_cli.games.little_town.ruleset import Rules
+from thorganby_cli.render.print_job import PrintJob
+from thorganby_cli.rulesets.editions import edition
+from thorganby_cli.rulesets.merging import value_at
+
+_MOST_BOARDS = 12
+_WIDTH, _HEIGHT = 171, 220  # millimetres, inside the frame
+_LARGEST_SQUARE = 17
+
+
+class Plan(Struct):
+    """As many rows of a board as fit on a page. A square is its label and its terrain, if any."""
+
+    board: str
+    size: float
+    first_row: int
+    rows: list[list[tuple[str, str]]]
+
+
+def contents(job: PrintJob) -> dict[str, Any]:
+    rules: Rules = job.rules
+    names = [job.state.side] if job.state else job.first(rules.boards, "boards", _MOST_BOARDS)
+    boards = [rules.boards[name] for name in names]
+    return {
+        "plans": [plan for name in names for plan in _plans(name, rules.boards[name])],
+        "letters": COLUMNS[: max((len(rows[0]) for rows in boards), default=0)],
+        "numbers": range(1, max(map(len, boards), default=0) + 1),
+        "yields": [f"{YIELDS[letter]} from a {terrain}" for letter, terrain in TERRAINS.items()],
+        "effects": {id_: effect_in_words(rules.buildings[id_]) for id_ in rules.buildings},
+        "effect_keys": {id_: _effect_keys(job, id_) for id_ in rules.buildings},
+        "goals": {id_: wording(rules, id_) for id_ in rules.goals},
+    }
+
+
+def _effect_keys(job: PrintJob, building: str) -> list[Key]:
+    """The parts that its effect has, or had in the edition."""
+    keys = [("buildings", building, part) for part in ("takes", "makes", "special", "amount")]
+    before = edition(job.game, job.edition)
+    return [key for key in keys if value_at(job.rules, key) or value_at(before, key)]
+
+
+def _plans(name: str, printed: list[str]) -> list[Plan]:
+    board = board_of(tuple(printed))
+    squares = [(label, TERRAINS.get(on, "")) for label, on in zip(board.labels, board.terrain, strict=True)]
+    rows = [squares[start : start + board.width] for start in range(0, len(squares), board.width)]
+    size = min(_LARGEST_SQUARE, _WIDTH / board.width)
+    fit = int(_HEIGHT / size)
+    return [Plan(name, size, top + 1, rows[top : top + fit]) for top in range(0, len(rows), fit)]

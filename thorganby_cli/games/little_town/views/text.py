@@ -1,0 +1,153 @@
+"""Little Town's table as text: the board, the market and the players."""
+
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.words import amounts, listed, plural
+from thorganby_cli.games.little_town.board import COLUMNS, TERRAINS
+from thorganby_cli.games.little_town.conditions import CONDITIONS, wording
+from thorganby_cli.games.little_town.construction import copies_left, houses_left, on_offer
+from thorganby_cli.games.little_town.descriptions import effect_in_words
+from thorganby_cli.games.little_town.goals import secret_goals
+from thorganby_cli.games.little_town.ruleset import GOODS
+from thorganby_cli.games.little_town.scoring import site_points
+from thorganby_cli.games.little_town.state import Player, State
+from thorganby_cli.games.little_town.supply import in_supply
+from thorganby_cli.render.text import (
+    Faint,
+    Heading,
+    clipped,
+    columns,
+    padded,
+    stacked,
+    styled,
+    table,
+    wrapped,
+)
+
+_MARGIN = 3
+_NARROWEST_SQUARE, _WIDEST_SQUARE = 6, 11
+_TEXTURES = {"F": "Y Y Y", "M": "/\\^/\\", "L": "~~~~~"}
+_HOLDINGS_KEY = "vp is the track, not the whole score; workers and houses are those left"
+_INDENT = "  "
+_WIDE_ENOUGH_FOR_TABLES = 76
+
+
+def draw(state: State, width: int) -> list[str]:
+    players = [_player(state, player, width) for player in state.players]
+    holdings = _holdings(state, width) + styled(Faint, wrapped(_HOLDINGS_KEY, width))
+    return stacked([_board(state, width), _market(state, width), holdings, *players])
+
+
+def sketch(state: State, line: Line, width: int) -> list[str]:
+    return _board(state, width)
+
+
+def _board(state: State, width: int) -> list[str]:
+    """A board too wide for the terminal is drawn in strips."""
+    board, room = state.board, width - _MARGIN - 1
+    size = min(max(room // board.width - 1, _NARROWEST_SQUARE), _WIDEST_SQUARE)
+    across = max(1, room // (size + 1))
+    tags = _tags(state, size - 2)
+    strips = [
+        _strip(state, range(first, min(first + across, board.width)), size, tags)
+        for first in range(0, board.width, across)
+    ]
+    key = [f"[{tags[0]}] owns the building", f"@{tags[0]} is a worker"]
+    key += [f"{tag} is {name}" for tag, name in zip(tags, state.names, strict=True) if tag != name]
+    return [Heading(f"Board {state.side}"), *stacked(strips), *styled(Faint, wrapped("; ".join(key), width))]
+
+
+def _tags(state: State, size: int) -> list[str]:
+    """Each player's name as it fits on a square, or their number if two would look alike."""
+    tags = [clipped(name, size, "") for name in state.names]
+    return tags if len(set(tags)) == len(tags) else [str(player.seat + 1) for player in state.players]
+
+
+def _strip(state: State, across: range, size: int, tags: list[str]) -> list[str]:
+    margin = " " * _MARGIN
+    rule = margin + "+" + ("-" * size + "+") * len(across)
+    lines = [(margin + "".join(f" {_centred(COLUMNS[x], size)}" for x in across)).rstrip(), rule]
+    for y in range(state.board.height):
+        squares = [_square(state, y * state.board.width + x, tags) for x in across]
+        for lead, texts in zip((f"{y + 1:>2} ", margin), zip(*squares, strict=True), strict=True):
+            lines.append(lead + "|" + "".join(f"{_centred(text, size)}|" for text in texts))
+        lines.append(rule)
+    return lines
+
+
+def _centred(text: str, size: int) -> str:
+    text = clipped(text, size, ".").replace(" .", ".")
+    return padded(" " * ((size - columns(text)) // 2) + text, size)
+
+
+def _square(state: State, square: int, tags: list[str]) -> tuple[str, str]:
+    if site := state.sites.get(square):
+        return state.rules.title(site.building), f"[{tags[site.seat]}]"
+    if square in state.workers:
+        return f"@{tags[state.workers[square]]}", ""
+    terrain = state.board.terrain[square]
+    if terrain not in TERRAINS:
+        return "", ""
+    return _TEXTURES[terrain], "mount" if terrain == "M" else TERRAINS[terrain]
+
+
+def _market(state: State, width: int) -> list[str]:
+    rows = []
+    for id_ in on_offer(state):
+        building = state.rules.buildings[id_]
+        pile = "" if building.copies is None else f" x{copies_left(state, id_)}"
+        cost = amounts(building.cost, "free").replace(" and ", ", ")
+        rows.append([state.rules.title(id_) + pile, cost, str(building.vp), effect_in_words(building)])
+    if not rows:
+        lines: list[str] = [Heading("The market is empty")]
+    elif width < _WIDE_ENOUGH_FOR_TABLES:
+        lines = [Heading("Market")]
+        for title, cost, points, effect in rows:
+            text = f"{title}: {cost}; {points} vp{effect and '; '}{effect}"
+            lines += wrapped(text, width, _INDENT, _INDENT * 2)
+    else:
+        lines = _headed([["Market", "cost", "vp", "effect"], *rows], width, right={2})
+    if state.rules.supply == "limited":
+        lines += wrapped(amounts(in_supply(state)), width, "Left in the supply: ", _INDENT)
+    if state.discarded:
+        lines += wrapped(listed(state.discarded), width, "Discarded goals: ", _INDENT)
+    return lines
+
+
+def _headed(rows: list[list[str]], width: int, right: set[int]) -> list[str]:
+    head, *body = table([rows[0], *([_INDENT + row[0], *row[1:]] for row in rows[1:])], width, right)
+    return [Heading(head), *body]
+
+
+def _holdings(state: State, width: int) -> list[str]:
+    heads = [*GOODS, "workers", "houses"]
+    counts = {p.name: [*p.holds.goods.values(), p.workers, houses_left(state, p)] for p in state.players}
+    rows = [["Holdings", *heads], *([name, *map(str, row)] for name, row in counts.items())]
+    lines = _headed(rows, width, right=set(range(1, len(heads) + 1)))
+    if max(map(columns, lines)) <= width:
+        return lines
+    lines = [Heading("Holdings")]
+    for name, row in counts.items():
+        text = ", ".join(f"{head} {count}" for head, count in zip(heads, row, strict=True))
+        lines += wrapped(f"{name}: {text}", width, _INDENT, _INDENT * 2)
+    return lines
+
+
+def _player(state: State, player: Player, width: int) -> list[str]:
+    marks = ["start player"] if player.seat == state.start_seat else []
+    marks += ["has fed"] if player.fed and not state.finished else []
+    lines = styled(Heading, wrapped(player.name + (f" ({', '.join(marks)})" if marks else ""), width))
+    items = []
+    for site in player.sites:
+        effect = effect_in_words(state.building(site))
+        items.append(f"{state.describe(site)}, {site_points(state, site)} vp{effect and ': '}{effect}")
+    items += [_goal(state, player, goal) for goal in (*player.declared, *player.known)]
+    if secret := secret_goals(state, player):
+        items.append(plural(secret, "secret goal"))
+    return lines + [line for item in items for line in wrapped(item, width, _INDENT, _INDENT * 2)]
+
+
+def _goal(state: State, player: Player, goal: str) -> str:
+    status = "declared" if goal in player.declared else "met, in hand" if goal in player.met else "in hand"
+    if goal not in CONDITIONS:
+        status += ", unchecked"
+    return f"goal {goal}, {state.rules.goals[goal].vp} vp ({status}): {wording(state.rules, goal)}"

@@ -1,0 +1,173 @@
+"""What the statistics count in Thorganby: the open items of §13."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from thorganby_cli.engine.effects import Effect, Transfer
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.measures import Measure, Meter, Reading, Topic
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.housing import workforce
+from thorganby_cli.games.thorganby.scoring import has_variety
+from thorganby_cli.games.thorganby.setup import printed_sites, starting_kinds
+from thorganby_cli.games.thorganby.state import COMMON, State
+from thorganby_cli.games.thorganby.storage import is_full
+
+SETTLERS = Topic("settlers", "Settlers")
+GOODS = Topic("goods", "Production and transport, in a whole game")
+VILLAGE = Topic("village", "Houses and bonuses")
+STARTS = Topic("starts", "Starting buildings")
+BOARDS = Topic("boards", "Player boards")
+TILES = Topic("tiles", "Tiles")
+BUILDINGS = Topic("buildings", "Buildings")
+
+# fmt: off
+MEASURES = (
+    SENT := Measure(SETTLERS, "sent", "share", "Settlers sent out",
+        "of the settlers that players had, round by round, those in a plan"),
+    LOST := Measure(SETTLERS, "lost", "share", "Settlers lost, of those sent",
+        "of the settlers sent, those whose allocation was lost", "games with a settler sent"),
+    LOST_PER_GAME := Measure(SETTLERS, "lost-allocations", "mean", "Lost allocations per game",
+        "allocations lost in a game, in whole or in part"),
+    IDLE := Measure(SETTLERS, "idle", "share", "Staffed buildings left idle",
+        "of the times that a building had settlers, those when it had too few",
+        "games with a settler committed"),
+    MADE_HOME := Measure(GOODS, "made-home", "mean", "Goods made at home", "in a game, by all players"),
+    MADE_COMMON := Measure(GOODS, "made-common", "mean", "Goods made in common", "in a game, by all players"),
+    COMMON_SHARE := Measure(GOODS, "common-share", "share", "Common share of production",
+        "of the goods made, those made in the common area", "games with a good made"),
+    UNPAID := Measure(GOODS, "unpaid", "mean", "Batches not paid for",
+        "batches in a game that were due, but lacked their inputs"),
+    DELIVERED := Measure(GOODS, "delivered", "mean", "Goods carted home", "in a game, by all players"),
+    UNCARTED := Measure(GOODS, "uncarted", "mean", "Goods left uncarted",
+        "goods on common hexes or on carts at the end, all players together"),
+    DISCARDED := Measure(GOODS, "discarded", "mean", "Goods thrown away",
+        "goods in a game that did not fit in storage"),
+    HOUSES := Measure(VILLAGE, "houses", "mean", "Houses per player", "at the end"),
+    VARIETY := Measure(VILLAGE, "variety", "share", "Players with the variety bonus",
+        "of the players, those who earned it"),
+    FULL := Measure(VILLAGE, "full-storage", "share", "Players with full storage",
+        "of the players, those who earned its bonus"),
+    STARTED := Measure(STARTS, "started", "share", "Chosen",
+        "of the players whose board has its terrain, those who started with one", "games with such a board",
+        untouched="never a starting building"),
+    STARTER_WINS := Measure(STARTS, "starter-wins", "share", "They won",
+        "of the players who started with one, those who won", "games with such a player"),
+    BOARD_WINS := Measure(BOARDS, "board-wins", "share", "Won",
+        "of the players on this board, those who won", "games with the board"),
+    NO_FIT := Measure(TILES, "no-fit", "proportion", "Games with a tile discarded",
+        "games in which some tile fitted nowhere"),
+    DRAWN := Measure(TILES, "drawn", "mean", "Drawn", "tiles in a game", untouched="never drawn"),
+    TO_COMMON := Measure(TILES, "to-common", "share", "To common",
+        "of those drawn, the ones placed in the common area", "games in which it was drawn"),
+    UNPLACED := Measure(TILES, "unplaced", "share", "Discarded",
+        "of those drawn, the ones that fitted nowhere", "games in which it was drawn"),
+    WORKED := Measure(BUILDINGS, "worked", "proportion", "Ever activated",
+        "games in which one was activated", "games in which one stood", untouched="never activated"),
+    BUSY := Measure(BUILDINGS, "busy", "share", "Rounds active",
+        "of the rounds for which each stood, those when it was activated", "games in which one stood"),
+    KIND_IDLE := Measure(BUILDINGS, "kind-idle", "share", "Left idle",
+        "of the times that one had settlers, those when it had too few", "games in which one had settlers"),
+    OWNER_WINS := Measure(BUILDINGS, "owner-wins", "share", "Owner won",
+        "of the players with one at home, those who won", "games with such a player"),
+)
+# fmt: on
+
+
+class ThorganbyMeter(Meter[State]):
+    measures = MEASURES
+
+    def __init__(self) -> None:
+        self.totals: Counter[str] = Counter()
+        """By kind of effect, its amounts or its goods."""
+        self.settlers = self.lost_allocations = self.made_home = 0
+        self.started: dict[str, list[str]] = {}
+        self.drawn: Counter[str] = Counter()
+        self.to_common: Counter[str] = Counter()
+        self.unplaced: Counter[str] = Counter()
+        self.stood: Counter[str] = Counter()
+        self.activated: Counter[str] = Counter()
+        self.idle: Counter[str] = Counter()
+
+    def setup(self, state: State) -> object:
+        return [player.board for player in state.players]
+
+    def watch(self, state: State, line: Line, effects: Sequence[Effect | Transfer]) -> None:
+        for effect in effects:
+            if isinstance(effect, Transfer):
+                goods = sum(effect.goods.values())
+                self.totals[effect.kind] += goods
+                if effect.kind == "produce" and effect.target and not effect.target.place:
+                    self.made_home += goods
+                continue
+            self.totals[effect.kind] += effect.amount
+            if effect.kind == "lost":
+                self.lost_allocations += 1
+            elif effect.kind == "idle":
+                self.idle[effect.subject] += 1
+            elif effect.subject and isinstance(line, lines.TileLine):
+                self.drawn[effect.subject] += 1
+                self.to_common[effect.subject] += effect.place == COMMON
+                self.unplaced[effect.subject] += effect.kind == "discard-tile"
+        if isinstance(line, lines.Produce):
+            self.stood.update([building.kind for building in state.buildings.values()])
+            self.activated.update([building.kind for building in state.activated])
+        elif isinstance(line, lines.Plan):
+            # A waiver can let a player send more settlers than they have.
+            has = workforce(state.rules, state.player(line.player))
+            self.settlers += max(has, sum([allocation.settlers for allocation in line.send]))
+        elif isinstance(line, lines.Settle):
+            player = state.player(line.player)
+            self.started[player.name] = list(player.home.by_kind)
+
+    def readings(self, state: State, wins: Mapping[str, float]) -> Iterator[Reading]:
+        yield from self._settlers()
+        yield from self._goods(state)
+        yield from self._villages(state, wins)
+        yield NO_FIT.of(self.unplaced.total() > 0)
+        for tile in (*state.rules.terrains, *state.rules.buildings):
+            yield DRAWN.of(self.drawn[tile], tile)
+            yield TO_COMMON.out_of(self.to_common[tile], self.drawn[tile], tile)
+            yield UNPLACED.out_of(self.unplaced[tile], self.drawn[tile], tile)
+        for kind in state.rules.buildings:
+            activated, idle = self.activated[kind], self.idle[kind]
+            owners = [wins[player.name] for player in state.players if kind in player.home.by_kind]
+            yield WORKED.of(activated > 0, kind, when=self.stood[kind])
+            yield BUSY.out_of(activated, self.stood[kind], kind)
+            yield KIND_IDLE.out_of(idle, idle + activated, kind)
+            yield OWNER_WINS.out_of(sum(owners), len(owners), kind)
+
+    def _settlers(self) -> Iterator[Reading]:
+        sent, idle = self.totals["commit"] + self.totals["lost"], self.idle.total()
+        yield SENT.out_of(sent, self.settlers)
+        yield LOST.out_of(self.totals["lost"], sent)
+        yield LOST_PER_GAME.of(self.lost_allocations)
+        yield IDLE.out_of(idle, idle + self.activated.total())
+
+    def _goods(self, state: State) -> Iterator[Reading]:
+        made = self.totals["produce"]
+        away = [s for p in state.players for s in (*p.piles.values(), *(cart.load for cart in p.carts))]
+        yield MADE_HOME.of(self.made_home)
+        yield MADE_COMMON.of(made - self.made_home)
+        yield COMMON_SHARE.out_of(made - self.made_home, made)
+        yield UNPAID.of(self.totals["unpaid"])
+        yield DELIVERED.of(self.totals["deliver"])
+        yield UNCARTED.of(sum(sum(stash.goods.values()) for stash in away))
+        yield DISCARDED.of(self.totals["discard"])
+
+    def _villages(self, state: State, wins: Mapping[str, float]) -> Iterator[Reading]:
+        rules, players = state.rules, state.players
+        yield HOUSES.of(sum(player.houses for player in players) / len(players))
+        yield VARIETY.out_of(sum(has_variety(rules, player) for player in players), len(players))
+        yield FULL.out_of(sum(is_full(rules, player) for player in players), len(players))
+        for kind in starting_kinds(rules):
+            starters = [wins[name] for name, kinds in self.started.items() if kind in kinds]
+            able = sum(printed_sites(rules, player.board, [kind]) > 0 for player in players)
+            yield STARTED.out_of(len(starters), max(able, len(starters)), kind)
+            yield STARTER_WINS.out_of(sum(starters), len(starters), kind)
+        for board in rules.boards if len(rules.boards) > 1 else ():
+            seated = [wins[player.name] for player in players if player.board == board]
+            yield BOARD_WINS.out_of(sum(seated), len(seated), board)
+
+
+METER = ThorganbyMeter

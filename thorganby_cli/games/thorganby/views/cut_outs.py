@@ -1,0 +1,99 @@
+"""Thorganby's tiles, to cut out."""
+
+from collections.abc import Iterator, Mapping
+from itertools import cycle
+
+from msgspec import Struct
+
+from thorganby_cli.engine.words import amount, plural
+from thorganby_cli.games.thorganby.hexes import coordinates, read_hex, rotations
+from thorganby_cli.games.thorganby.ruleset import Rules
+from thorganby_cli.games.thorganby.setup import printed_sites, starting_kinds
+from thorganby_cli.games.thorganby.views.mats import HEX
+from thorganby_cli.render.lettering import Line, Paragraph
+from thorganby_cli.render.print_job import PrintJob
+from thorganby_cli.render.svg import Axial, bounds
+
+_DIAMOND = [(0, 0), (1, 0), (0, 1), (1, 1)]
+_MOST_ERAS = 12
+_MOST_TERRAIN = 24
+_MOST_BUILDINGS = 60
+_SAMPLES = 3
+_FACE = 25, 16.8  # between the box for a label and the version
+
+
+class TerrainTile(Struct):
+    terrain: str
+    pile: str
+    hexes: list[Axial]
+
+
+class BuildingTile(Struct):
+    pile: str
+    lines: list[Line]
+
+
+def supply(job: PrintJob) -> tuple[list[TerrainTile], list[BuildingTile]]:
+    """The tiles of every era; or a few of each kind, if the piles are not tracked."""
+    rules: Rules = job.rules
+    eras = enumerate(job.first(rules.eras, "eras", _MOST_ERAS), 1)
+    piles = {f"era {number}": (era.terrain, era.buildings) for number, era in eras} or {
+        "supply": (dict.fromkeys(rules.terrains, _SAMPLES), dict.fromkeys(rules.buildings, _SAMPLES))
+    }
+    shapes = cycle([_flattest(shape) for shape in rules.terrain_shapes] or [_DIAMOND])
+    terrain, buildings = [], []
+    for pile, (terrains, kinds) in piles.items():
+        for name in _dealt(job, terrains, _MOST_TERRAIN, f"terrain tiles ({pile})"):
+            terrain.append(TerrainTile(name, pile, next(shapes)))
+        buildings += _buildings(job, kinds, pile)
+    return terrain, buildings
+
+
+def starting_buildings(job: PrintJob, boards: list[str]) -> list[BuildingTile]:
+    """Enough for every choice that the players of these boards could make."""
+    rules: Rules = job.rules
+    counts = {
+        kind: sum(min(rules.starting_buildings.max, printed_sites(rules, board, [kind])) for board in boards)
+        for kind in starting_kinds(rules)
+    }
+    return _buildings(job, counts, "start")
+
+
+def _buildings(job: PrintJob, counts: Mapping[str, int], pile: str) -> list[BuildingTile]:
+    kinds = _dealt(job, counts, _MOST_BUILDINGS, f"building tiles ({pile})")
+    return [BuildingTile(pile, _face(job, kind)) for kind in kinds]
+
+
+def _dealt(job: PrintJob, counts: Mapping[str, int], most: int, what: str) -> Iterator[str]:
+    """Each name as often as its count. Under a cap, every kind gets one before any gets two."""
+    left = job.capped(sum(counts.values()), most, what)
+    dealt = dict.fromkeys(counts, 0)
+    while left:
+        for name in [name for name in counts if dealt[name] < counts[name]][:left]:
+            dealt[name] += 1
+            left -= 1
+    return (name for name, count in dealt.items() for _ in range(count))
+
+
+def _flattest(shape: list[str]) -> list[Axial]:
+    turns = [[*map(coordinates, turn)] for turn in sorted(rotations([*map(read_hex, shape)]))]
+    return min(turns, key=lambda hexes: round(bounds(hexes, HEX)[3]))
+
+
+def _face(job: PrintJob, id_: str) -> list[Line]:
+    rules: Rules = job.rules
+    kind, title = rules.buildings[id_], rules.title(id_)
+    first, *rest = _sum_of(kind.makes) or ["nothing"]
+    *terrains, last = kind.terrain
+    paragraphs = [
+        Paragraph((title,), 3.4, bold=True),
+        Paragraph((plural(kind.settlers, "settler"), f"· \u00d7{kind.batches}"), 2.7, bold=True),
+        Paragraph((*_sum_of(kind.takes), f"→ {first}", *rest), 2.6),
+        Paragraph((*(f"{terrain} /" for terrain in terrains), last, f"· {kind.vp} VP"), 2.2),
+    ]
+    return job.lettered(title, paragraphs, *_FACE)
+
+
+def _sum_of(goods: Mapping[str, int]) -> list[str]:
+    terms = [amount(count, good) for good, count in goods.items()]
+    return terms[:1] + [f"+ {term}" for term in terms[1:]]

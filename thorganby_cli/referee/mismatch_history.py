@@ -1,0 +1,80 @@
+"""Tracing a mismatch back: the last checkpoint that agreed, and the lines since that changed the figure."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable
+
+from thorganby_cli.engine.diagnostics import Diagnostic
+from thorganby_cli.engine.effects import Transfer
+from thorganby_cli.engine.lines import Expect, Line
+from thorganby_cli.engine.words import listed
+from thorganby_cli.referee.checkpoints import Subject, figures
+from thorganby_cli.referee.referee import Referee
+
+_MOST_LINES = 40
+
+
+class _Trail:
+    def __init__(self, referee: Referee) -> None:
+        self.referee = referee
+        self.agreed: dict[Subject, int] = {}
+        self.changes: dict[Subject, deque[tuple[int, int]]] = defaultdict(lambda: deque(maxlen=_MOST_LINES))
+        self.scores = self._scores()
+
+    def _scores(self) -> dict[Subject, int]:
+        scores = {}
+        for standing in self.referee.position.standings():
+            scores[Subject("score", standing.name)] = standing.total
+            scores.update({Subject("items", standing.name, item): n for item, n in standing.items.items()})
+        return scores
+
+    def play(self, number: int, line: Line) -> None:
+        self.referee.play(number, line)
+        before, self.scores = self.scores, self._scores()
+        changed = {subject: n - before[subject] for subject, n in self.scores.items() if n != before[subject]}
+        for effect in self.referee.effects:
+            for stash, good, change in effect.changes() if isinstance(effect, Transfer) else ():
+                subject = Subject("holds", stash.owner, good, stash.place)
+                changed[subject] = changed.get(subject, 0) + change
+        for subject, change in changed.items():
+            self.changes[subject].append((number, change))
+
+    def compare(self, number: int, line: Expect) -> list[Subject]:
+        """Note what agrees, and return what does not."""
+        differing = []
+        for figure in figures(self.referee.position, line):
+            if figure.table == figure.referee:
+                self.agreed[figure.subject] = number
+                self.changes.pop(figure.subject, None)
+            else:
+                differing.append(figure.subject)
+        return differing
+
+    def annotate(self, diagnostic: Diagnostic, subjects: list[Subject]) -> None:
+        for subject, data in zip(subjects, diagnostic.data["differences"], strict=True):
+            if not subject.player:
+                continue
+            agreed, changes = self.agreed.get(subject), self.changes[subject]
+            data.update(last_agreed=agreed, changed_at=[number for number, _ in changes])
+            since = f"last agreed at line {agreed}" if agreed else "no earlier checkpoint agreed"
+            lines = listed((f"{number} ({change:+})" for number, change in changes), most=_MOST_LINES)
+            latest = "most lately " if len(changes) == _MOST_LINES else ""
+            moved = f"changed {latest}at line{'s' * (len(changes) > 1)} {lines}"
+            still = "unchanged since" if agreed else "unchanged since setup"
+            diagnostic.message += f". {subject}: {since}; {moved if changes else still}"
+
+
+def trace_mismatches(
+    referee: Referee, diagnostics: Iterable[Diagnostic], refused: tuple[int, Line] | None = None
+) -> None:
+    """Add its history to each mismatch. One more replay serves them all, so a clean one keeps no history."""
+    wanted = {diagnostic.line: diagnostic for diagnostic in diagnostics if diagnostic.code == "mismatch"}
+    if not wanted:
+        return
+    trail = _Trail(referee.fresh())
+    for number, line in referee.played:
+        if not isinstance(line, Expect):
+            trail.play(number, line)
+        elif (differing := trail.compare(number, line)) and number in wanted:
+            trail.annotate(wanted[number], differing)
+    if refused and refused[0] in wanted and isinstance(refused[1], Expect):
+        trail.annotate(wanted[refused[0]], trail.compare(refused[0], refused[1]))

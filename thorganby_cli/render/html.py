@@ -1,0 +1,26 @@
+"""Filling the templates of a page, so that users' text stays text."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from thorganby_cli.engine.words import amounts, listed, plural, shortened
+from thorganby_cli.render import svg
+
+
+def templates_of(package: str) -> Environment:
+    """Those in the package's `templates` folder."""
+    templates = Environment(
+        loader=PackageLoader(package),
+        autoescape=True,
+        finalize=svg.escaped,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(amounts=amounts, listed=listed, plural=plural, short=shortened)
+    templates.globals.update(svg=svg)
+    return templates
+
+
+def in_ascii(html: str) -> str:
+    """The same page in every locale."""
+    return html.encode("ascii", "xmlcharrefreplace").decode()

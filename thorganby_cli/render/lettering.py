@@ -1,0 +1,126 @@
+"""Fitting text to its room by wrapping and shrinking it. No text is cut, and no word is broken.
+
+Lengths are in millimetres, except for those in ems, which are multiples of the font size.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from unicodedata import normalize
+
+from markupsafe import Markup
+from msgspec import Struct
+
+from thorganby_cli.render.svg import escaped
+from thorganby_cli.render.text import columns, visible
+
+LEGIBLE = 1.8
+"""About 5 points."""
+
+_LINE_HEIGHT, _ASCENT = 1.12, 0.88
+_SHRINK = 0.96
+_ROUNDING = 1e-9
+_BEFORE_WRAPPING = 0.7  # a lone phrase, such as a name, shrinks this far to stay on one line
+_PAGE_WIDTH, _CELL_PADDING = 184, 2.4  # as in sheets.css
+_COLUMN_EMS = 23  # a column of the aid, less room for a sign and a comma
+
+# Upper bounds for Helvetica, Arial and Liberation Sans, plain or bold, which all have the same widths.
+_EMS = {
+    character: ems
+    for ems, characters in {
+        0.28: " ',./I\\ijl|·",
+        0.39: "!()-:;[]`ft*r{}",
+        0.56: '"z#$0123456789J_aceksvxy†‡',
+        0.62: "+<=>^~\u00d7?FLTZbdghnopqu",
+        0.73: "EPSVXY&ABCDHKNRU",
+        0.89: "GOQwM%m",
+    }.items()
+    for character in characters
+}
+_OTHER_EMS = 1.05
+
+# A line may end after a space, after a hyphen between words, or before a Chinese or Japanese character.
+_SPACE = re.compile(r"(?<= )(?! )")
+_BREAK = re.compile(rf"{_SPACE.pattern}|(?<=\w-)(?=[^\W\d])|(?<=\w)(?=[\u3041-\u30fa\u4e00-\u9fff])")
+
+
+class Paragraph(Struct, frozen=True):
+    """A phrase stays on one line if it can. `size` is the largest font size that is wanted."""
+
+    phrases: tuple[str, ...]
+    size: float
+    bold: bool = False
+
+
+class Line(Struct, frozen=True):
+    text: str
+    baseline: float
+    size: float
+    bold: bool
+
+
+def ems(text: str) -> float:
+    """The most that the text's width can be."""
+    letters = normalize("NFD", visible(text).rstrip(" "))
+    return sum(_EMS.get(letter) or _OTHER_EMS * bool(columns(letter)) for letter in letters)
+
+
+def _widest_word(text: str) -> float:
+    return max(map(ems, _BREAK.split(text)))
+
+
+@lru_cache(maxsize=256)
+def set_in_box(paragraphs: tuple[Paragraph, ...], width: float, height: float) -> list[Line]:
+    """Lines around the box's middle. None goes below `LEGIBLE` for height until all have reached it."""
+    limits = [_largest_size(paragraph, width) for paragraph in paragraphs]
+    largest, scale = max(paragraph.size for paragraph in paragraphs), 1.0
+    while True:
+        lines, used = [], 0.0
+        for paragraph, limit in zip(paragraphs, limits, strict=True):
+            size = min(max(paragraph.size * scale, min(LEGIBLE, largest * scale)), limit)
+            for text in _wrapped(paragraph.phrases, width / size + _ROUNDING):
+                lines.append((text, used + _ASCENT * size, size, paragraph.bold))
+                used += _LINE_HEIGHT * size
+        if used <= height:
+            return [Line(text, baseline - used / 2, size, bold) for text, baseline, size, bold in lines]
+        scale *= _SHRINK
+
+
+def _largest_size(paragraph: Paragraph, width: float) -> float:
+    text = " ".join(paragraph.phrases)
+    on_one_line = width / max(ems(text), 1)
+    if len(paragraph.phrases) == 1 and on_one_line >= _BEFORE_WRAPPING * paragraph.size:
+        return on_one_line
+    return width / max(_widest_word(text), 1)
+
+
+def _wrapped(phrases: tuple[str, ...], room: float) -> Iterator[str]:
+    pieces = [f"{phrase} " for phrase in phrases]
+    for gap in (_SPACE, _BREAK):
+        pieces = [part for piece in pieces for part in (gap.split(piece) if ems(piece) > room else [piece])]
+    line = ""
+    for piece in filter(None, pieces):
+        if line and ems(line + piece) > room:
+            yield line.rstrip(" ")
+            line = ""
+        line += piece
+    yield line.rstrip(" ")
+
+
+def whole(text: str) -> Markup:
+    """Running text, in which a word that is too wide for a column of the page is made smaller."""
+    smaller = Markup('<span style="font-size:{:.3f}em">{}</span>')
+    return Markup().join(
+        smaller.format(_COLUMN_EMS / ems(word), escaped(word)) if ems(word) > _COLUMN_EMS else escaped(word)
+        for word in _BREAK.split(text)
+    )
+
+
+def table_font_size(rows: Markup) -> float:
+    """The largest at which the widest word of every column fits across the page."""
+    cells = [re.findall(r"<t[dh]>(.*?)</t[dh]>", row, re.DOTALL) for row in rows.split("<tr>")[1:]]
+    widths = [
+        min(max(_widest_word(Markup(cell).striptags()) for cell in column), _COLUMN_EMS + 1)
+        for column in zip(*cells, strict=True)
+    ]
+    return (_PAGE_WIDTH - _CELL_PADDING * len(widths)) / sum(widths)

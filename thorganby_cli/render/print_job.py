@@ -1,0 +1,68 @@
+"""What is to be printed, whose values it shows, and what was too large for the pages."""
+
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from markupsafe import Markup
+
+from thorganby_cli.engine.diagnostics import Key, as_key
+from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.words import amount, listed, quoted
+from thorganby_cli.render.lettering import LEGIBLE, Line, Paragraph, set_in_box, whole
+from thorganby_cli.rulesets.identity import identify
+from thorganby_cli.rulesets.merging import value_at
+from thorganby_cli.rulesets.origins import Origin, origin, origin_in_words
+
+T = TypeVar("T")
+
+SIGNS: dict[Origin, str] = {"ours": "†", "changed": "‡"}
+_VERSION_DIGITS = 6
+
+
+class PrintJob:
+    """`state` is that of a record, whose players and boards are then the ones printed."""
+
+    def __init__(self, game: AnyGame, edition: str, rules: Any, state: Any = None) -> None:
+        self.game = game
+        self.edition = edition
+        self.rules = rules
+        self.state = state
+        self.version = f"{edition} · {identify(game, edition, rules).id[:_VERSION_DIGITS]}"
+        self.omissions: list[str] = []
+
+    def omit(self, what: str) -> None:
+        if what not in self.omissions:
+            self.omissions.append(what)
+
+    def capped(self, count: int, most: int, what: str) -> int:
+        if count > most:
+            self.omit(f"only {most} of the {count} {what} are printed")
+        return min(count, most)
+
+    def first(self, things: Iterable[T], what: str, most: int) -> list[T]:
+        every = list(things)
+        return every[: self.capped(len(every), most, what)]
+
+    def lettered(self, name: str, paragraphs: Iterable[Paragraph], width: float, height: float) -> list[Line]:
+        """The text of the piece with this name. All of it is printed, with a warning if it is very small."""
+        lines = set_in_box(tuple(paragraphs), width, height)
+        if any(line.size < LEGIBLE for line in lines):
+            self.omit(f"{quoted(name)} has so much text that some is smaller than 5 points on its pieces")
+        return lines
+
+    def mark(self, *keys: str | Key) -> Markup:
+        """The signs for these keys' values. With no key, the sign for a ruling of ours."""
+        origins = {origin(self.game, self.edition, self.rules, as_key(key)) for key in keys} or {"ours"}
+        signs = "".join(sign for whose, sign in SIGNS.items() if whose in origins)
+        return Markup("<sup>{}</sup>").format(signs) if signs else Markup()
+
+    def value(self, key: str | Key) -> Markup:
+        """A number or amounts of the rules, with its sign."""
+        value = value_at(self.rules, as_key(key))
+        if isinstance(value, dict):
+            goods = [amount(count, good) for good, count in value.items() if count]
+            value = listed(goods, most=len(goods)) or "nothing"
+        return Markup("<b>{}</b>").format(whole(str(value))) + self.mark(key)
+
+    def legend(self) -> dict[str, str]:
+        return {sign: origin_in_words(self.game, whose) for whose, sign in SIGNS.items()}

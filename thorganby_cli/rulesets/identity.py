@@ -1,0 +1,49 @@
+"""Telling rule sets apart by their values, whatever they are called and however they were written."""
+
+from functools import lru_cache
+from hashlib import blake2b
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from thorganby_cli.engine.diagnostics import Key
+from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.rulesets.editions import edition
+from thorganby_cli.rulesets.merging import flattened
+
+
+class RulesIdentity(Struct, frozen=True, kw_only=True):
+    """Equal values give an equal `id`. The other fields are one way to write them."""
+
+    id: str
+    name: str
+    """What the record calls it, if that is not the edition's name."""
+    edition: str
+    changes: dict[str, Any]
+    """By dotted key, each value that differs from the edition's; None for one that was deleted."""
+
+
+@lru_cache(maxsize=32)
+def identify(game: AnyGame, edition_name: str, rules: Any) -> RulesIdentity:
+    values = _values(rules)
+    digest = blake2b(msgspec.json.encode([game.id, sorted(values.items())], order="sorted"), digest_size=6)
+    name = "" if rules.name == edition(game, edition_name).name else rules.name
+    changes = _changes(game, edition_name, values)
+    for other in game.editions if changes else ():
+        if not _changes(game, other, values):
+            edition_name, changes = other, {}
+    return RulesIdentity(id=digest.hexdigest(), name=name, edition=edition_name, changes=changes)
+
+
+def _values(rules: Any) -> dict[Key, Any]:
+    return {key: value for key, value in flattened(rules).items() if not _is_label(key, value)}
+
+
+def _is_label(key: Key, value: Any) -> bool:
+    return key[-1] == "name" and isinstance(value, str)
+
+
+def _changes(game: AnyGame, edition_name: str, values: dict[Key, Any]) -> dict[str, Any]:
+    base = _values(edition(game, edition_name))
+    return {".".join(key): values.get(key) for key in values | base if values.get(key) != base.get(key)}

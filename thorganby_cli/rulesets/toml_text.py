@@ -1,0 +1,198 @@
+"""From the text of a rules file to its values, and the line on which each key stands.
+
+tomllib does the parsing. It knows no lines and forgives nothing, so one pass over the text comes first.
+That pass also holds a file to TOML 1.0. Python 3.15 reads 1.1, and a file must open for the whole group.
+"""
+
+import re
+import tomllib
+from typing import Any
+
+from thorganby_cli.engine.diagnostics import Key, Refusal
+from thorganby_cli.engine.lines import MOST_DIGITS
+from thorganby_cli.engine.names import CURLY_QUOTES, INVISIBLE
+from thorganby_cli.engine.words import quoted
+
+Lines = dict[Key, int]
+"""By key as it was typed. The items of a list are numbered from 1."""
+
+_SPACE = rf"(?:[^\S\n]|[{INVISIBLE}])"
+_TOKEN = re.compile(
+    rf"""(?P<remark>(?:\#|//)[^\n]*|^{_SPACE}*+(?:```|~~~)[^\n]*)
+    |(?P<space>{_SPACE}++)
+    |(?P<newline>\n++)
+    |(?P<text>"{{3}}(?:[^"\\]|\\.|"(?!""))*+"{{0,5}}|'{{3}}(?:[^']|'(?!''))*+'{{0,5}}
+        |"(?:[^"\\\n]|\\[^\n])*+"?|'[^'\n]*+'?)
+    |(?P<word>[^\s{INVISIBLE}{CURLY_QUOTES}\[\]{{}}=,.:"'\#/]++)
+    |(?P<mark>.)""",
+    re.VERBOSE | re.MULTILINE | re.DOTALL,
+)
+_NULL = "nan"  # TOML has no null, and a real nan is refused
+_WORDS = {"true": "true", "false": "false", "null": _NULL}
+_WHERE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
+_NEW_ESCAPE = re.compile(r'"(?:[^\\]|\\[^ex])*+\\[ex]')
+_MOST_TOKENS = 200_000  # more than fit in the header of a record
+
+
+class BadText(Exception):
+    def __init__(self, line: int, refusal: Refusal) -> None:
+        super().__init__(line, refusal)
+        self.line = line
+        self.refusal = refusal
+
+
+def read_toml(text: str, deepest: int) -> tuple[dict[str, Any], Lines]:
+    scan = _Scan(deepest)
+    tidy = "".join(scan.tidied(token.lastgroup, token[0]) for token in _TOKEN.finditer(text))
+    faults = [scan.too_new] if scan.too_new else []
+    try:
+        values = tomllib.loads(tidy, parse_float=_fraction)
+    except tomllib.TOMLDecodeError as error:
+        faults.append(_located(tidy, str(error)))
+    if faults:
+        line, cause = min(faults, key=lambda fault: fault[0])
+        problem, help = _explained(tidy.split("\n")[line - 1].strip(), cause)
+        raise BadText(line, Refusal("bad-rules", problem, help=[help]))
+    return values, scan.lines
+
+
+def _fraction(text: str) -> float | None:
+    return None if text == _NULL else float(text)
+
+
+class _Scan:
+    """Follows which key the text is at. It need only be right about text that tomllib goes on to accept."""
+
+    def __init__(self, deepest: int) -> None:
+        self.lines: Lines = {}
+        self.too_new: tuple[int, str] | None = None
+        """The line of the first thing that only TOML 1.1 allows, and what it is."""
+        self._previous = ""
+        self._deepest = deepest
+        self._line = 1
+        self._tokens = 0
+        self._table: Key = ()
+        self._key: Key = ()
+        self._in_key = True
+        self._heading = 0
+        """How many brackets opened the [heading] that is being read."""
+        self._repeats: dict[Key, int] = {}
+        """How often each [[heading]] has come."""
+        self._open: list[tuple[Key, int]] = []
+        """Each open list with the number of its present item, and each open table with 0."""
+
+    def tidied(self, kind: str | None, token: str) -> str:
+        if kind in ("remark", "space"):
+            return " "
+        self._note_if_too_new(kind, token)
+        if kind == "newline":
+            if not self._open:
+                self._key, self._in_key, self._heading = self._table, True, 0
+        elif kind == "mark":
+            self._mark(token)
+        else:
+            token = self._name(token) if self._in_key else self._value(token)
+        self._tokens += 1
+        if self._tokens > _MOST_TOKENS:
+            raise self._too_large("the file holds more rules than the header of a record can")
+        if max(len(self._key), len(self._open)) > self._deepest:
+            raise self._too_large(f"the rules are nested more than {self._deepest} deep")
+        self._line += token.count("\n")
+        return token
+
+    def _note_if_too_new(self, kind: str | None, token: str) -> None:
+        previous, self._previous = self._previous, token
+        if self.too_new:
+            return
+        if kind == "newline" and self._open and not self._open[-1][1]:
+            self.too_new = self._line, "Unclosed inline table"
+        elif (previous, token) == (",", "}"):
+            self.too_new = self._line, "Trailing comma in an inline table"
+        elif escape := _NEW_ESCAPE.match(token):
+            self.too_new = self._line + escape[0].count("\n"), "Unescaped '\\' in a string"
+
+    def _name(self, token: str) -> str:
+        if not token.isascii() and token[0] not in "\"'":
+            token = f'"{token}"'  # TOML wants quotes round an accent or a long dash
+        if self._heading and self._key in self._repeats:
+            self._key += (str(self._repeats[self._key]),)
+        self._key += (_unquoted(token),)
+        self.lines.setdefault(self._key, self._line)
+        return token
+
+    def _value(self, token: str) -> str:
+        self.lines.setdefault(self._key, self._line)
+        if token[0] in "\"'":
+            return token
+        if len(token) > MOST_DIGITS:
+            raise self._too_large(f"{quoted(token)} is too long for a number")
+        if token.lstrip("+-") in ("nan", "inf"):
+            raise BadText(self._line, Refusal("bad-rules", f"{token} is not a whole number"))
+        return _WORDS.get(token.lower(), token)
+
+    def _mark(self, mark: str) -> None:
+        if mark == "=":
+            self._in_key = False
+        elif mark == "[" and self._in_key:
+            self._key, self._heading = (), self._heading + 1
+        elif mark == "]" and self._heading:
+            if self._heading > 1:
+                self._repeats[self._key] = self._repeats.get(self._key, 0) + 1
+                self._key += (str(self._repeats[self._key]),)
+                self.lines[self._key] = self._line
+            self._table, self._heading = self._key, 0
+        elif mark in "[{":
+            self.lines.setdefault(self._key, self._line)
+            self._enter(self._key, int(mark == "["))
+        elif mark == "," and self._open:
+            key, item = self._open.pop()
+            self._enter(key, item and item + 1)
+        elif mark in "]}" and self._open:
+            self._key, self._in_key = self._open.pop()[0], False
+
+    def _enter(self, key: Key, item: int) -> None:
+        self._open.append((key, item))
+        self._key, self._in_key = (*key, str(item)) if item else key, not item
+
+    def _too_large(self, message: str) -> BadText:
+        return BadText(self._line, Refusal("too-large", message, help=["check that this is a rules file"]))
+
+
+def _unquoted(name: str) -> str:
+    if name[0] not in "\"'":
+        return name
+    try:
+        return str(tomllib.loads(f"name = {name}")["name"])
+    except tomllib.TOMLDecodeError:
+        return name
+
+
+def _located(text: str, error: str) -> tuple[int, str]:
+    """The line and the cause of an error of tomllib's."""
+    match = _WHERE.fullmatch(error)
+    cause, number = (match[1], match[2]) if match else (error, None)
+    return int(number) if number else text.rstrip().count("\n") + 1, cause
+
+
+def _explained(line: str, cause: str) -> tuple[str, str]:
+    """What is wrong with the line, and how to mend it."""
+    if cause.startswith(("Cannot", "Duplicate")):
+        return "this key or table is given twice", "keep the one that is right, or join the two tables"
+    if any(quote in line for quote in CURLY_QUOTES):
+        return "there is a curly quote", 'turn off smart quotes, and use "'
+    if line.startswith("{"):
+        return "this is JSON, and a rules file is TOML", "`thorganby rules export` prints one to start from"
+    if line.count("{") > line.count("}"):
+        return "a { is not closed on its line", "keep { } on one line, or give the table a [heading]"
+    if re.search(r",\s*}", line):
+        return "there is a comma before the closing }", "take the comma away"
+    if cause.startswith("Expected '='") and ":" in line:
+        return "there is a colon where TOML has =", "write key = value, inside { } too; start a remark with #"
+    if cause.startswith("Expected '='"):
+        return "this is not key = value", "start a remark with #; put a key with spaces in double quotes"
+    if cause == "Invalid value":
+        return "a value is missing, or is a word without quotes", 'write text in double quotes: "forest"'
+    return (
+        f"this is not TOML: {cause[:1].lower()}{cause[1:]}",
+        "look here and just above for a missing comma, quote or bracket",
+    )

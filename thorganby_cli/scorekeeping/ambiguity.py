@@ -1,0 +1,237 @@
+"""Finding every way in which an entry can be read, so that shorthand never guesses.
+
+The usual reading takes the first word for a player. A rival reading makes the entry ambiguous if it is
+plausible, and the less of it was typed, the more it must fit the position: `b d4` is Bo's worker, unless
+one building that begins with b could really be built there now.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from itertools import chain, islice, product
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from thorganby_cli.engine.abbreviations import is_abbreviation, meanings, read_text
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.lines import Expect, Line, PlayerLine, type_of
+from thorganby_cli.engine.names import Names, fold
+from thorganby_cli.engine.shorthand import Hint
+from thorganby_cli.engine.words import listed, quoted
+from thorganby_cli.referee.position import Position
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.scorekeeping.parsing import is_keyword, read_lines, seat_named
+from thorganby_cli.scorekeeping.phrases import Phrase
+
+_MOST_WORDS_IN_A_NAME = 8
+_MOST_WORDINGS = 16
+_AFFIXES = re.compile(r"((?:[a-z]+:|[-+$])?[0-9]*\*?)?(.*?)([/:].*)?", re.DOTALL | re.IGNORECASE)
+_FREE_TEXT = ("note", "stop", "rules")
+_KEYWORD_ALONE = {"note": "note:", "stop": "stop :", "produce": ">", "expect": "="}
+"""Spellings that no player's name can be."""
+
+
+class Typed(IntEnum):
+    """How much of a reading's doubtful word was typed."""
+
+    LETTER = 0
+    PREFIX = 1
+    WHOLE = 2
+
+
+class Reading(Struct, frozen=True):
+    player: str | None
+    """The word that names the player, if one does."""
+    words: tuple[str, ...]
+    typed: Typed = Typed.WHOLE
+    stands_alone: bool = True
+    """Whether it is taken when the usual reading makes no sense. If not, that is more likely a slip."""
+
+    def lines(self, position: Position, phrase: Phrase) -> Iterable[Line]:
+        phrase.words = list(self.words)
+        return read_lines(position, self.player, phrase)
+
+
+class _Trial(Struct):
+    reading: Reading
+    lines: list[Line]
+    """The lines that it stands for, as far as the first that is refused. Empty if it makes no sense."""
+    refused: str = ""
+    """The code of the referee's refusal."""
+
+    @property
+    def is_plausible(self) -> bool:
+        excusable = ("", "cannot-pay") if self.reading.typed is Typed.PREFIX else ("",)
+        return bool(self.lines) and (self.reading.typed is Typed.WHOLE or self.refused in excusable)
+
+
+def the_reading(referee: Referee, phrase: Phrase) -> Reading:
+    """The one reading of an entry. An entry with several is refused with each."""
+    usual, *rivals = _readings(referee.position, phrase.words)
+    trials = [_tried(referee, phrase, rival) for rival in rivals]
+    if not any(trial.lines for trial in trials):
+        return usual
+    found = [trial for trial in trials if trial.is_plausible]
+    if not found and _first_line(referee.position, phrase, usual):
+        return usual
+    if (first := _tried(referee, phrase, usual)).lines:
+        found.insert(0, first)
+    elif not found:
+        found = [trial for trial in trials if trial.lines and trial.reading.stands_alone] or [first]
+    found = list({repr(trial.lines): trial for trial in found}.values())
+    if len(found) == 1 and found[0].reading.stands_alone:
+        return found[0].reading
+    raise _ambiguous(referee, " ".join(phrase.words), found)
+
+
+def _readings(position: Position, words: list[str]) -> Iterator[Reading]:
+    """The usual one first."""
+    for start in _starts(position, words):
+        if start.player is None and (not words or fold(words[0]) in _FREE_TEXT):
+            yield start
+            continue
+        for wording in islice(_wordings(position, list(start.words)), _MOST_WORDINGS):
+            reworded = tuple(chain.from_iterable(part for part, _ in wording))
+            yield replace(start, words=reworded, typed=min([start.typed, *(typed for _, typed in wording)]))
+
+
+def _starts(position: Position, words: list[str]) -> list[Reading]:
+    """Each way to divide the words into a player and a move."""
+    names, vocabulary = position.state.names, position.game.shorthand().vocabulary(position.state)
+    if words and seat_named(words[0], names):
+        return [Reading(words[0], tuple(words[1:]))]
+    if not words or not (players := meanings(read_text(words[0]), names)):
+        return [Reading(None, tuple(words))]
+    lengths = range(1, min(len(words), _MOST_WORDS_IN_A_NAME) + 1)
+    spans = {n: " ".join(map(read_text, words[:n])) for n in lengths}
+    spans = {n: name for n, name in spans.items() if meanings(name, names)}
+    whole = [n for n, name in spans.items() if names.matches(name)]
+    usual = max(whole, default=1)
+    starts = [Reading(spans.pop(usual), tuple(words[usual:]))]
+    for n, name in spans.items():
+        typed = Typed.LETTER if n > usual else _how_much(words[n], vocabulary)
+        if n > usual or n in whole or typed is Typed.WHOLE:
+            starts.append(Reading(name, tuple(words[n:]), typed, stands_alone=n > usual))
+    spelled = _words_in_name(words, vocabulary)
+    typed = Typed.WHOLE if spelled or is_keyword(words[0]) else _how_much(words[0], vocabulary)
+    if typed is Typed.WHOLE or not whole:  # a name typed as it is displayed is that name
+        outranks = spelled > usual or (is_keyword(words[0]) and not words[1:])
+        alone = outranks or (typed is Typed.WHOLE and not whole and len(players) == 1)
+        starts.append(Reading(None, tuple(words), typed, alone))
+    return starts
+
+
+def _how_much(word: str, vocabulary: list[Names]) -> Typed:
+    if not is_abbreviation(word, *vocabulary):
+        return Typed.WHOLE
+    return Typed.LETTER if len(word) == 1 else Typed.PREFIX
+
+
+def _name_in(word: str) -> str:
+    """`iron ore`, from `+2iron ore` or `iron ore/1`."""
+    match = _AFFIXES.fullmatch(word)
+    return match[2] if match else word
+
+
+def _words_in_name(words: list[str], vocabulary: list[Names]) -> int:
+    """How many words the longest name has that they start by spelling out."""
+    lengths = range(1, min(len(words), _MOST_WORDS_IN_A_NAME) + 1)
+    texts = {n: " ".join(words[:n]) for n in lengths}
+    return max(
+        (
+            n
+            for n, text in texts.items()
+            if any(v.matches(text) or v.matches(_name_in(text)) for v in vocabulary)
+        ),
+        default=0,
+    )
+
+
+Wording = tuple[list[str], Typed]
+
+
+def _wordings(position: Position, words: list[str]) -> Iterator[tuple[Wording, ...]]:
+    """The words with each name of several words joined into one, and each doubtful word in every sense."""
+    state, shorthand = position.state, position.game.shorthand()
+    vocabulary = [*shorthand.vocabulary(state), position.game.score_items]
+    if words and is_keyword(words[0]):
+        vocabulary.append(state.names)
+    choices: list[list[Wording]] = []
+    index = 0
+    while index < len(words):
+        ahead = words[index : index + _MOST_WORDS_IN_A_NAME]
+        part = ahead[: _words_in_name(ahead, vocabulary)]
+        if len(part) > 1:
+            apart = all(_words_in_name([word], vocabulary) for word in part)
+            choices.append([(["-".join(part)], Typed.WHOLE), *([(part, Typed.WHOLE)] if apart else [])])
+        elif senses := shorthand.rewordings(state, words, index):
+            part, typed = ahead[:1], Typed.LETTER if len(ahead[0]) == 1 else Typed.WHOLE
+            choices.append([(sense.split(), typed if n else Typed.WHOLE) for n, sense in enumerate(senses)])
+        elif ahead[1:] and meanings(_name_in(joined := "-".join(ahead[:2])), *vocabulary):
+            part = ahead[:2]
+            choices.append([(part, Typed.WHOLE), ([joined], Typed.PREFIX)])
+        else:
+            choices.append([(part := ahead[:1], Typed.WHOLE)])
+        index += len(part)
+    return product(*choices)
+
+
+def _first_line(position: Position, phrase: Phrase, reading: Reading) -> Line | None:
+    try:
+        return next(iter(reading.lines(position, replace(phrase))), None)
+    except Refusal:
+        return None
+
+
+def _tried(referee: Referee, phrase: Phrase, reading: Reading) -> _Trial:
+    if not (first := _first_line(referee.position, phrase, reading)):
+        return _Trial(reading, [])
+    shorthand = referee.game.shorthand()
+    if isinstance(first, shorthand.turns) and not (
+        isinstance(first, shorthand.after_unchosen) or referee.position.turn().phase == "tile"
+    ):
+        return _Trial(reading, [first], "wrong-phase")
+    twin, trial = referee.copy(), _Trial(reading, [])
+    try:
+        for line in reading.lines(twin.position, replace(phrase)):
+            due = shorthand.unchosen(twin.state)
+            trial.lines.append(line)
+            try:
+                for each in [*(due if isinstance(line, shorthand.after_unchosen) else ()), line]:
+                    twin.play(0, each, strict=True)
+            except Refusal as refusal:
+                trial.refused = refusal.code
+                break
+    except Refusal:
+        trial.lines = []
+    return trial
+
+
+def _ambiguous(referee: Referee, text: str, trials: list[_Trial]) -> Refusal:
+    said = [_in_words(referee.position, trial.lines) for trial in trials]
+    if len(trials) == 1:
+        message = f"{quoted(text)} starts like a player's name, and may also mean: {said[0]}"
+    else:
+        message = f"{quoted(text)} can be read in {len(trials)} ways: {'; or '.join(said)}"
+    choices = [_hint(trial, meaning) for trial, meaning in zip(trials, said, strict=True)]
+    help = ["name the player, by seat if need be (seat:1), and type more of each word"]
+    return Refusal(
+        "ambiguous-name", message, help=help, source="the shorthand", name=text, matches=said, choices=choices
+    )
+
+
+def _hint(trial: _Trial, meaning: str) -> Hint:
+    first, *rest = trial.reading.words
+    if trial.reading.player is None and is_keyword(first):
+        return Hint(" ".join([_KEYWORD_ALONE.get(fold(first), first), *rest]), meaning)
+    return Hint(" ".join(trial.reading.words), meaning, getattr(trial.lines[-1], "player", ""))
+
+
+def _in_words(position: Position, lines: list[Line]) -> str:
+    last, shorthand = lines[-1], position.game.shorthand()
+    if type(last) not in position.game.moves or not isinstance(last, PlayerLine):
+        whose = f" for {last.player}" if isinstance(last, PlayerLine | Expect) and last.player else ""
+        return f"a line of type {type_of(last)}{whose}"
+    own = [line for line in lines if line is last or isinstance(line, shorthand.after_unchosen)]
+    return f"{last.player} {listed((shorthand.describe(position.state, line) for line in own), 'and then')}"

@@ -1,0 +1,35 @@
+"""A record's lines in canonical form."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.referee.canonical import canonical
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.scorekeeping.entries import GOES_ON
+
+
+class Numbered(Struct):
+    number: int
+    round: int
+    line: Line
+
+
+class CanonicalRecord:
+    """The lines up to the first error, the header first."""
+
+    def __init__(self, data: bytes, file: str) -> None:
+        self.lines: list[Numbered] = []
+        self._round = 0
+        self.replay = Replay(data, file, watch=self._note)
+
+    def by_number(self) -> dict[int, Line]:
+        return {each.number: each.line for each in self.lines}
+
+    def _note(self, referee: Referee, number: int, line: Line) -> None:
+        line = canonical(referee, line)
+        self.lines.append(
+            Numbered(number, self._round, replace(line, meta=None) if line.meta == GOES_ON else line)
+        )
+        self._round = referee.state.round

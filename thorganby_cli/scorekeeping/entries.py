@@ -1,0 +1,206 @@
+"""Playing one entry: all of its lines, or none."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from thorganby_cli.engine.abbreviations import misread, pick
+from thorganby_cli.engine.diagnostics import Diagnostic, Refusal
+from thorganby_cli.engine.goods import POINTS
+from thorganby_cli.engine.lines import Expect, Line, type_of
+from thorganby_cli.engine.names import plain
+from thorganby_cli.record.reader import encode, reader_for
+from thorganby_cli.record.source import decoded
+from thorganby_cli.referee.canonical import canonical
+from thorganby_cli.referee.checkpoints import differences
+from thorganby_cli.referee.diagnosis import waivable
+from thorganby_cli.referee.mismatch_history import trace_mismatches
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.replay import Watcher
+from thorganby_cli.scorekeeping.ambiguity import the_reading
+from thorganby_cli.scorekeeping.parsing import SHARED_VERBS
+from thorganby_cli.scorekeeping.phrases import Phrase, read_phrase
+
+GOES_ON = {"entry": "goes on"}
+"""The `meta` of each line of an entry but its last, by which `undo` finds them all."""
+
+
+class Request(Struct, frozen=True):
+    """An entry, and what to do if the table and the referee disagree."""
+
+    text: str
+    waive: tuple[str, ...] = ()
+    """Codes to waive, on whichever of its lines breaks them."""
+    balance: str | None = None
+    """The reason for an `adjust` that makes a checkpoint agree."""
+    time: str | None = None
+    asks: bool = False
+    """Whether to refuse a line that the table must first be asked about, with the `question` in its data."""
+
+
+class EntryRefused(Exception):
+    def __init__(
+        self, entry: str, diagnostic: Diagnostic, refusal: Refusal, line: Line | None = None
+    ) -> None:
+        super().__init__(diagnostic.message)
+        self.entry = entry
+        self.diagnostic = diagnostic
+        self.refusal = refusal
+        self.line = line
+        """The line that was refused, if the entry could be read."""
+
+
+class _SeveralLines(Exception):
+    """The entry's waivers were put on its first line, and it has more."""
+
+
+def is_json(text: str) -> bool:
+    return plain(text).startswith(("{", "["))
+
+
+def as_bytes(text: str) -> bytes:
+    """What was typed, broken bytes and all, for the reader to judge."""
+    try:
+        return text.encode("utf-8", "surrogateescape")
+    except UnicodeEncodeError:
+        return text.encode("utf-8", "surrogatepass")
+
+
+def enter(referee: Referee, request: Request, number: int, watch: Watcher | None = None) -> list[Line]:
+    """Play the entry, with its first line as line `number`, and return the lines to write."""
+    kept = len(referee.played)
+    waived: dict[int, tuple[str, ...]] = {}
+    while True:
+        attempt = _Attempt(referee, request, number, waived, watch)
+        try:
+            return attempt.run()
+        except _SeveralLines:
+            waived = {0: ()}
+            referee.rewind(kept)
+        except Refusal as refusal:
+            index = len(attempt.lines)
+            if refusal.code not in attempt.waive or refusal.code in waived.get(index, ()):
+                diagnostic = referee.diagnose(refusal, number + index)
+                if attempt.line:
+                    trace_mismatches(referee, [diagnostic], (number + index, attempt.line))
+                if len(referee.played) > kept:
+                    referee.rewind(kept)
+                raise EntryRefused(request.text, diagnostic, refusal, attempt.line) from None
+            waived[index] = (*waived.get(index, ()), refusal.code)
+            referee.rewind(kept)
+
+
+def _refuse_a_count_after_its_good(phrase: Phrase) -> None:
+    """`a = logs 3` reads as 1 log and a score of 3. That is harmless until the referee is to adjust to it."""
+    for good, number in pairwise(phrase.words[1:]):
+        if good[0].isalpha() and ":" not in good and good not in SHARED_VERBS and number.isdecimal():
+            message = f'"{good} {number}" could mean {number} of them, or 1 and a score of {number}'
+            raise Refusal("ambiguous-name", message, help=[f"write {number}{good}, or 1{good} {number}"])
+
+
+class _Attempt:
+    """One try at an entry, with the waivers that earlier tries showed each of its lines to need."""
+
+    def __init__(
+        self,
+        referee: Referee,
+        request: Request,
+        number: int,
+        waived: dict[int, tuple[str, ...]],
+        watch: Watcher | None,
+    ) -> None:
+        self._referee, self._request, self._number = referee, request, number
+        self._waived, self._watch = waived, watch
+        self._reader = reader_for(referee.game)
+        self._names_its_player = True
+        self.waive = request.waive
+        self.lines: list[Line] = []
+        self.line: Line | None = None
+        self._one_line = False
+
+    def run(self) -> list[Line]:
+        raw = as_bytes(self._request.text)
+        text = decoded(raw)
+        if is_json(text):
+            line = self._reader.read(raw)
+            if line is None:
+                raise misread('the line is struck out by its "void", so there is nothing to enter')
+            self._play_with_unchosen(line)
+        else:
+            self._play_shorthand(read_phrase(text))
+        *leading, last = self.lines
+        return [*(replace(line, meta=GOES_ON) for line in leading), last]
+
+    def _play_shorthand(self, phrase: Phrase) -> None:
+        typed = tuple(dict.fromkeys(pick(code, waivable(self._referee.game)) for code in phrase.allow))
+        self.waive = (*self.waive, *typed)
+        if self._request.balance:
+            _refuse_a_count_after_its_good(phrase)
+        reading = the_reading(self._referee, phrase)
+        self._names_its_player = reading.player is not None
+        lines = reading.lines(self._referee.position, phrase)
+        if phrase.why is not None:
+            raise misread("only adj, rules and stop take a reason after a colon", "start a note with note:")
+        if typed and not self._waived and not self._request.waive:
+            # Most entries are one line. To find out which line needs a waiver, the whole game is replayed.
+            self._one_line, self._waived[0] = True, typed
+        for line in lines:
+            self._play_with_unchosen(line)
+        needless = tuple(code for code in typed if not any(code in codes for codes in self._waived.values()))
+        if needless:  # they go on the last line, which is known only now
+            last = self.lines.pop()
+            self._referee.rewind(len(self._referee.played) - 1)
+            allow = sorted({*last.allow, *needless}, key=self.waive.index)
+            self._play(replace(last, allow=tuple(allow), note=phrase.note))
+        elif phrase.note is not None:  # a note changes nothing in the game, so it needs no replay
+            self._keep(replace(self.lines.pop(), note=phrase.note))
+
+    def _play_with_unchosen(self, line: Line) -> None:
+        shorthand = self._referee.game.shorthand()
+        if isinstance(line, shorthand.after_unchosen):
+            for due in shorthand.unchosen(self._referee.state):
+                self._play(due)
+        state, header = self._referee.state, self._referee.header
+        if self._request.asks and (question := shorthand.table_question(state, header, line)):
+            usual = next(iter(question.answers))
+            if not self._names_its_player or getattr(line, "player", None) != usual:
+                raise Refusal("bad-line", question.text, question=question)
+        if isinstance(line, Expect) and self._request.balance:
+            for adjust in self._balancing(line, self._request.balance):
+                self._play(adjust)
+        self._play(line)
+
+    def _balancing(self, line: Expect, why: str) -> Iterator[Line]:
+        """Adjust the goods, and then whatever difference in the score they leave."""
+        for field in ("holds", "score"):
+            wrong = [f for f in differences(self._referee.position, line) if f.subject.field == field]
+            if wrong:
+                change = {f.subject.name or POINTS: f.table - f.referee for f in wrong}
+                where = {"at": place} if (place := wrong[0].subject.place) else {}
+                fields = {"player": line.player, "change": change, "why": why, **where}
+                yield self._reader.from_fields({"type": type_of(self._referee.game.adjust_type), **fields})
+
+    def _play(self, line: Line) -> None:
+        index = len(self.lines)
+        if index and self._one_line:
+            raise _SeveralLines
+        line = replace(
+            line, allow=line.allow + self._waived.get(index, ()), time=line.time or self._request.time
+        )
+        self.line = self._as_read(line)
+        self._referee.play(self._number + index, self.line, strict=True)
+        self._keep(canonical(self._referee, self.line))
+
+    def _keep(self, line: Line) -> None:
+        self.lines.append(self._as_read(line))
+        self.line = None
+        if self._watch:
+            self._watch(self._referee, self._number + len(self.lines) - 1, self.lines[-1])
+
+    def _as_read(self, line: Line) -> Line:
+        """The line as it would come back from the file, so that nothing unreadable is ever written."""
+        read = self._reader.read(encode(line))
+        assert read is not None
+        return read

@@ -1,0 +1,79 @@
+"""Entries to offer a scorekeeper. Each is tried first, so that every one would be accepted."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from thorganby_cli.engine.diagnostics import Diagnostic
+from thorganby_cli.engine.shorthand import Hint
+from thorganby_cli.referee.diagnosis import waivable
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter, is_json
+from thorganby_cli.scorekeeping.formatting import entry_for, hint_entry
+from thorganby_cli.scorekeeping.phrases import read_phrase, write_phrase
+
+
+def refusal_of(referee: Referee, request: Request) -> Diagnostic | None:
+    try:
+        enter(referee.copy(), request, 0)
+    except EntryRefused as refused:
+        return refused.diagnostic
+    return None
+
+
+def _accepted(referee: Referee, hints: Iterable[Hint]) -> list[Hint]:
+    """The hints as whole entries, without those that would be refused."""
+    entries = {hint_entry(referee, hint): hint for hint in hints}
+    return [
+        replace(hint, typed=entry, player="")
+        for entry, hint in entries.items()
+        if not refusal_of(referee, Request(entry))
+    ]
+
+
+def examples(referee: Referee) -> list[Hint]:
+    """Entries for now, and for after the lines that the next entry would write by itself."""
+    if referee.position.over:
+        return []
+    shorthand = referee.game.shorthand()
+    hints = list(shorthand.examples(referee.state))
+    if due := shorthand.unchosen(referee.state):
+        later = referee.copy()
+        for line in due:
+            later.play(0, line)
+        hints += [] if later.position.over else shorthand.examples(later.state)
+    return _accepted(referee, hints)
+
+
+def alternatives(referee: Referee, refused: EntryRefused) -> list[Hint]:
+    """Whole entries that may be what was meant."""
+    if choices := refused.refusal.data.get("choices"):
+        return _accepted(referee, choices)
+    mended = refused.line and referee.game.shorthand().mended(referee.state, refused.line, refused.refusal)
+    return _accepted(referee, [Hint(entry_for(referee, mended[0]), mended[1])]) if mended else []
+
+
+def guidance(referee: Referee, diagnostic: Diagnostic) -> list[Hint]:
+    """What to enter first, or examples for a scorekeeper who seems not to know what can be entered now."""
+    shorthand = referee.game.shorthand()
+    if diagnostic.code == "mismatch":
+        return _accepted(referee, [shorthand.unchosen_entry]) if shorthand.unchosen(referee.state) else []
+    lost = diagnostic.code in ("wrong-phase", "bad-line", "unknown-name") and "choices" not in diagnostic.data
+    return [hint for hint in examples(referee) if lost or hint.mends == diagnostic.code]
+
+
+def waivers_for(referee: Referee, request: Request) -> tuple[str, ...]:
+    """The codes that must be waived for the entry to be accepted; none if that is not enough."""
+    while found := refusal_of(referee, request):
+        if found.code in request.waive or found.code not in waivable(referee.game):
+            return ()
+        request = replace(request, waive=(*request.waive, found.code))
+    return request.waive
+
+
+def with_waivers(referee: Referee, entry: str) -> list[Hint]:
+    if is_json(entry) or not (codes := waivers_for(referee, Request(entry))):
+        return []
+    phrase = read_phrase(entry)
+    phrase.allow += codes
+    return _accepted(referee, [Hint(write_phrase(phrase), "the same, if the table let it stand")])

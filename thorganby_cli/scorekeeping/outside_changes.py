@@ -1,0 +1,73 @@
+"""What an editor, a sync tool or another terminal did to a record while the prompt was waiting."""
+
+from collections import Counter
+
+from msgspec import Struct
+
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.record.document import Document
+from thorganby_cli.record.source import data_lines
+from thorganby_cli.record.syntax import is_data, locate_object, void_reason
+
+_WHY = "not in the copy that was restored"
+
+
+class _Written(Struct):
+    number: int
+    text: str
+    """The same for two lines that differ only in spacing or in being struck out."""
+    is_live: bool
+
+
+class OutsideChange(Struct):
+    """Each field has the numbers of lines: `added` in the new copy, and the others in the old one."""
+
+    added: list[int]
+    struck: list[int]
+    lost: list[int]
+    """The lines of which the new copy has no trace."""
+
+
+def _written(data: bytes) -> list[_Written]:
+    found = []
+    for number, raw in data_lines(data):
+        if is_data(text := raw.decode(errors="replace")):
+            try:
+                fields = locate_object(text)[0]
+            except Refusal:
+                found.append(_Written(number, text.strip(), True))
+            else:
+                kept = {name: value for name, value in fields.items() if name != "void"}
+                found.append(_Written(number, ascii(kept), void_reason(fields) is None))
+    return found
+
+
+def _beyond(lines: list[_Written], others: list[_Written]) -> list[_Written]:
+    """The lines that are left when each of the others has been paired with one."""
+    unpaired, left = Counter(line.text for line in others), []
+    for line in lines:
+        unpaired[line.text] -= 1
+        if unpaired[line.text] < 0:
+            left.append(line)
+    return left
+
+
+def outside_change(old: bytes, new: bytes) -> OutsideChange:
+    before, after = _written(old), _written(new)
+    live_before, live_after = ([line for line in lines if line.is_live] for lines in (before, after))
+    gone = _beyond(live_before, live_after)
+    newly_struck = _beyond(*([line for line in lines if not line.is_live] for lines in (after, before)))
+    lost = _beyond(gone, newly_struck)
+    return OutsideChange(
+        added=[line.number for line in _beyond(live_after, live_before)],
+        struck=[line.number for line in gone if line not in lost],
+        lost=[line.number for line in lost],
+    )
+
+
+def restored(old: bytes, new: bytes) -> bytes:
+    """The old copy. What only the new one has follows as comments, so that nothing is lost from either."""
+    document, other = Document(old), Document(new)
+    for line in _beyond(_written(new), _written(old)):
+        document.append_comment(f"{_WHY}: {other.text(line.number)}")
+    return document.to_bytes()
