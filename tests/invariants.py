@@ -4,7 +4,7 @@ import msgspec
 
 from thorganby_cli.record.source import as_utf8
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.views.results import result_of
+from thorganby_cli.views.result import result_of
 
 
 def check_any_bytes(data):

@@ -1,29 +1,20 @@
-"""Imports run one way, and only drawings know which game it is."""
+"""Imports run one way, and shared code knows no game."""
 
 import ast
+from collections import Counter
 from graphlib import TopologicalSorter
 
 import pytest
 
 from tests.helpers import ROOT
-from thorganby_cli.games import GAMES
 
 PACKAGE = "thorganby_cli"
 LAYERS = [
-    "version",
-    "core",
-    "games",
-    "rules",
-    "record",
-    "referee",
-    "table",
-    "analysis",
-    "views",
-    "api",
-    "cli",
+    *["version", "engine", "rulesets", "render", "games", "record", "referee", "scorekeeping", "analysis"],
+    *["views", "api", "cli"],
 ]
-GAME_PACKAGES = [game.replace("-", "_") for game in GAMES]
-DRAWINGS = [("views", "drawings"), ("views", "sheets"), ("views", "report")]
+GAME_PACKAGES = [path.parent.name for path in (ROOT / PACKAGE).glob("games/*/game.py")]
+
 MODULES = {
     tuple(part for part in path.relative_to(ROOT / PACKAGE).with_suffix("").parts if part != "__init__"): path
     for path in (ROOT / PACKAGE).rglob("*.py")
@@ -44,6 +35,10 @@ IMPORTS = {module: set(imported(ast.walk(tree))) for module, tree in TREES.items
 LAYERED = [module for module in MODULES if module not in ((), ("__main__",))]
 
 
+def game_of(module):
+    return module[1] if module[:1] == ("games",) and module[1:2] and module[1] in GAME_PACKAGES else None
+
+
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_only_those_below_it(layer):
     edges = [(module, other) for module in LAYERED if module[0] == layer for other in IMPORTS[module]]
@@ -59,9 +54,19 @@ def test_there_is_no_cycle_even_through_imports_inside_functions():
 
 
 @pytest.mark.parametrize("game", GAME_PACKAGES)
-def test_a_game_is_imported_only_by_itself_and_its_drawings(game):
-    users = {
-        module for module, others in IMPORTS.items() if any(other[:2] == ("games", game) for other in others)
-    }
-    outside = {module for module in users if module[:2] != ("games", game)}
-    assert {module[:3] for module in outside} == {(*package, game) for package in DRAWINGS}
+def test_a_game_is_imported_only_by_itself(game):
+    assert {game_of(module) for module, others in IMPORTS.items() if game in map(game_of, others)} == {game}
+
+
+@pytest.mark.parametrize("game", GAME_PACKAGES)
+def test_no_two_classes_of_the_shared_code_and_a_game_have_one_name(game):
+    """A game may extend a shared class under its name, as its own `Header` does."""
+    names = Counter(
+        node.name
+        for module, tree in TREES.items()
+        if game_of(module) in (None, game)
+        for node in tree.body
+        if isinstance(node, ast.ClassDef) and not node.name.startswith("_")
+        if not any(getattr(base, "attr", None) == node.name for base in node.bases)
+    )
+    assert [name for name, count in names.items() if count > 1] == []

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from thorganby_cli.api import Game, Refused, replay
     from thorganby_cli.engine.diagnostics import Diagnostic
     from thorganby_cli.engine.results import Option, Player
-    from thorganby_cli.views.results import Result
+    from thorganby_cli.views.result import Result
 else:
 
     def __getattr__(name: str) -> object:

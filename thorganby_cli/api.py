@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from copy import deepcopy
 from typing import IO, Any
 
-from thorganby_cli.engine.diagnostics import Diagnostic, Refusal
+from thorganby_cli.engine.diagnostics import Diagnosis, Diagnostic, Refusal
 from thorganby_cli.engine.results import Option, Player
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import LARGEST_RECORD, line_count, read_stream
 from thorganby_cli.referee.mismatch_history import trace_mismatches
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.views.results import Result, result_of
+from thorganby_cli.views.result import Result, result_of
 
 __all__ = ["Diagnostic", "Game", "Option", "Player", "Refused", "Result", "replay"]
 
@@ -48,7 +48,7 @@ class Game:
         """Start from a header, or from a record as `replay` takes it. An error in it raises `Refused`."""
         self._replay = _judged(_one_line(source) if isinstance(source, Mapping) else source, line)
         if not (self._replay.referee and self._replay.ok):
-            raise Refused(self._replay.diagnostics[-1])
+            raise Refused(self._replay.diagnostics[-1].diagnostic())
         self._referee = self._replay.referee
         lines = line_count(self._replay.data)
         self._lines = min(lines, line or lines)
@@ -56,9 +56,9 @@ class Game:
     def play(self, line: Mapping[str, Any] | str) -> list[Diagnostic]:
         """Apply a line and return its warnings. A refused line raises `Refused`, and changes nothing."""
         warnings = self._apply(line)
-        self._replay.diagnostics += deepcopy(warnings)
+        self._replay.diagnostics += warnings
         self._lines += 1
-        return warnings
+        return deepcopy([each.diagnostic() for each in warnings])
 
     def check(self, line: Mapping[str, Any] | str) -> Diagnostic | None:
         """The error that the line would get, or None if it would be accepted. It changes nothing."""
@@ -84,7 +84,7 @@ class Game:
         """The kinds of move that may come next."""
         return deepcopy(self._referee.position.options())
 
-    def _apply(self, typed: Mapping[str, Any] | str) -> list[Diagnostic]:
+    def _apply(self, typed: Mapping[str, Any] | str) -> list[Diagnosis]:
         referee, number, line = self._referee, self._lines + 1, None
         known = len(referee.diagnostics)
         try:
@@ -93,7 +93,7 @@ class Game:
         except Refusal as refusal:
             error = referee.diagnose(refusal, number)
             trace_mismatches(referee, [error], (number, line) if line else None)
-            raise Refused(deepcopy(error)) from None
+            raise Refused(deepcopy(error.diagnostic())) from None
         warnings = deepcopy(referee.diagnostics[known:])
         trace_mismatches(referee, warnings)
         return warnings

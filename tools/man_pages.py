@@ -98,7 +98,7 @@ def _panels(program: Command) -> list[str]:
     by_name = {command.words[-1]: command for command in program.commands}
     lines = []
     for panel in PANELS:
-        lines += [f".SS {panel}", *_listed([by_name[name] for name, _, where in COMMANDS if where == panel])]
+        lines += [f".SS {panel}", *_listed([by_name[name] for name, where in COMMANDS if where == panel])]
     return lines
 
 

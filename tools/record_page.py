@@ -6,10 +6,10 @@ from itertools import groupby
 from msgspec import inspect as types
 
 from thorganby_cli.engine.coercion import fields_of
-from thorganby_cli.engine.game import AnyGame
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games import GAMES, game_named
+from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import line_types
 from thorganby_cli.views.explain import explanations, scope
 from tools import roff

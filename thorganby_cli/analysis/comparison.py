@@ -6,11 +6,11 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Diagnostic, Key, Refusal
-from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.diagnostics import Diagnosis, Key, Refusal
 from thorganby_cli.engine.lines import Expect
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.results import Status
+from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.header import read_header
 from thorganby_cli.record.reader import encode, reader_for
 from thorganby_cli.record.source import data_lines, oversize_line
@@ -54,7 +54,7 @@ class Comparison(Struct, kw_only=True):
     ok: bool
     status: Status | None
     irregular: bool = False
-    diagnostics: list[Diagnostic] = []
+    diagnostics: list[Diagnosis] = []
     outcome: Outcome
     overruled: list[str] = []
     """The keys that the header changes, and to which the file gives another value."""
@@ -76,7 +76,7 @@ def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
     try:
         lines[referee.header_number], overruled = _header_under(variant, referee)
     except Refusal as refusal:
-        refusal.help = [_why_unsuited(variant, referee)]
+        refusal.remedies = [_why_unsuited(variant, referee)]
         return replace(failed, diagnostics=[diagnose(refusal, referee.header_number, game=referee.game)])
     new = Replay(_joined(lines), file)
     if not (new.referee and new.ok):
@@ -164,8 +164,6 @@ def _outcome(before: Ending, after: Ending) -> Outcome:
     return "same" if before == after else "scores-change"
 
 
-def _blameless(error: Diagnostic) -> Diagnostic:
+def _blameless(error: Diagnosis) -> Diagnosis:
     """Without the ways to mend or waive the line: nobody at the table broke these rules."""
-    return replace(
-        error, help=["the move was legal as played; under these rules the game would go otherwise"]
-    )
+    return error.with_remedies("the move was legal as played; under these rules the game would go otherwise")

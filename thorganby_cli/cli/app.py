@@ -24,7 +24,7 @@ class _Panels(TyperGroup):
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         longest = max(map(len, self.commands))
         for panel, example in PANELS.items():
-            names = [name for name, _, listed_in in COMMANDS if listed_in == panel]
+            names = [name for name, listed_in in COMMANDS if listed_in == panel]
             with formatter.section(panel):
                 formatter.write_dl(
                     [(n.ljust(longest), self.commands[n].get_short_help_str(200)) for n in names]
@@ -61,8 +61,8 @@ def build(wanted: str | None = None) -> Any:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    for name, module, _ in [row for row in COMMANDS if row[0] == wanted] or COMMANDS:
-        command = getattr(import_module(f"{__package__}.{module}"), name)
+    for name, _ in [row for row in COMMANDS if row[0] == wanted] or COMMANDS:
+        command = getattr(import_module(f"{__package__}.commands.{name}"), name)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

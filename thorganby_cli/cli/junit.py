@@ -10,8 +10,8 @@ from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.source import STANDARD_INPUT
 from thorganby_cli.record.writer import overwrite
 from thorganby_cli.render.text import visible
-from thorganby_cli.views.results import Verdict
-from thorganby_cli.views.verdicts import is_unreadable
+from thorganby_cli.views.verdict import Verdict
+from thorganby_cli.views.verdict_text import is_unreadable
 
 _ENOUGH = 64 << 10  # bytes, to find the root element in
 

@@ -13,8 +13,8 @@ from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.replay import Replay, Watcher
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.results import unreadable, verdict_of
-from thorganby_cli.views.verdicts import title
+from thorganby_cli.views.verdict import unreadable, verdict_of
+from thorganby_cli.views.verdict_text import title
 
 
 def load(file: str, line: int | None, as_json: bool, watch: Watcher | None = None) -> Replay:

@@ -13,7 +13,7 @@ from typing import TextIO
 import msgspec
 
 from thorganby_cli.cli.terminal import is_terminal
-from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis
 from thorganby_cli.render.text import Bad, Caution, Faint, Heading, visible
 
 _COLOURS: dict[type[str], str] = {Heading: "1", Faint: "2", Bad: "31", Caution: "33"}
@@ -65,7 +65,7 @@ def complain(message: str, *help: str) -> None:
 
 def json_line(value: object) -> str:
     """One line of JSON. It is ASCII, and so the same in every locale."""
-    return json.dumps(msgspec.to_builtins(value), separators=(",", ":"))
+    return json.dumps(msgspec.to_builtins(value, enc_hook=Diagnosis.diagnostic), separators=(",", ":"))
 
 
 def show_json(value: object) -> None:

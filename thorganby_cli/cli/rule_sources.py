@@ -9,7 +9,7 @@ from msgspec import Struct
 from thorganby_cli.cli import output
 from thorganby_cli.cli.finder import SUFFIX
 from thorganby_cli.cli.statuses import CANNOT_RUN
-from thorganby_cli.engine.diagnostics import CannotRun, Diagnostic
+from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.rules_files import BadRulesFile, RuleSet, chosen_edition, parse_rules
@@ -44,7 +44,7 @@ class Source(Struct):
     name: str
     rule_set: RuleSet
     data: bytes = b""
-    errors: list[Diagnostic] = []
+    errors: list[Diagnosis] = []
 
     def errors_text(self) -> list[str]:
         return diagnostics_text(self.name, self.data, self.errors, output.width())

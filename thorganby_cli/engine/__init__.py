@@ -1,1 +1,1 @@
-"""What every game shares. It imports nothing else from the package."""
+"""What every game is built from. It imports nothing else from the package."""

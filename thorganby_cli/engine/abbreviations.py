@@ -68,7 +68,7 @@ def choose(word: str, *vocabularies: Names) -> tuple[Names, str]:
     found = meanings(word, *vocabularies)
     if len(found) > 1:
         refusal = ambiguous(word, [id_ for _, id_ in found])
-        refusal.help, refusal.source = ["type more of the word"], "the shorthand"
+        refusal.remedies, refusal.source = ["type more of the word"], "the shorthand"
         raise refusal
     if not found:
         message = f"{quoted(word)} begins no {listed((names.kind for names in vocabularies), 'or')}"

@@ -1,6 +1,7 @@
 """The error codes that do not depend on the game."""
 
 from thorganby_cli.engine.diagnostics import Code
+from thorganby_cli.engine.remedies import Worded
 
 _FORMAT = "the record format"
 
@@ -23,7 +24,7 @@ CODES = {
     "bad-line": Code(
         refuses="an unknown type or field, a missing field, or the wrong kind of value",
         source=_FORMAT,
-        mend="correct the field that the message names",
+        mend=Worded("correct the field that the message names"),
     ),
     "bad-rules": Code(
         refuses="in the rules: an unknown key, a value out of range, or a reference to nothing; "

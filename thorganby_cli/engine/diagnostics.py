@@ -1,12 +1,18 @@
-"""A refusal as the rules raise it, and a diagnostic as users get it."""
+"""A refusal as the rules give it, its diagnosis by the referee, and the diagnostic that programs get."""
 
 from collections.abc import Iterable
+from copy import copy
 from typing import Any, Literal
 
 from msgspec import Struct
 
+from thorganby_cli.engine.remedies import Remedy, Worded, for_json
+
 Key = tuple[str, ...]
 """The path to a value of the rules, such as `("house", "cost")`."""
+
+
+Severity = Literal["error", "warning"]
 
 
 class Code(Struct, frozen=True, kw_only=True):
@@ -14,7 +20,7 @@ class Code(Struct, frozen=True, kw_only=True):
 
     refuses: str
     source: str
-    mend: str
+    mend: str | Worded
     ruling: str = ""
     """What we decided where the rulebook is silent."""
     keys: tuple[str, ...] = ()
@@ -32,7 +38,7 @@ class Refusal(Exception):
         message: str,
         /,
         *,
-        help: Iterable[str] = (),
+        help: Iterable[Remedy] = (),
         source: str = "",
         ruling: str = "",
         keys: Iterable[str | Key] | None = None,
@@ -41,13 +47,17 @@ class Refusal(Exception):
         super().__init__(code, message)
         self.code = code
         self.message = message
-        self.help = list(help)
+        self.remedies = list(help)
         self.source = source
         self.ruling = ruling
         self.keys = None if keys is None else [as_key(key) for key in keys]
         self.data = data
         self.waivers: tuple[str, ...] = ()
         """What the refused line allows already. The referee fills it in."""
+
+    @property
+    def help(self) -> list[str]:
+        return [*map(for_json, self.remedies)]
 
     def __str__(self) -> str:
         return self.message
@@ -56,13 +66,64 @@ class Refusal(Exception):
 class Diagnostic(Struct, kw_only=True):
     """An error or a warning about one line. `data` holds the figures of the message."""
 
-    severity: Literal["error", "warning"]
+    severity: Severity
     code: str
     line: int
     message: str
     rule: str
     help: list[str]
     data: dict[str, Any]
+
+
+class CitedKey(Struct, frozen=True):
+    key: Key
+    setting: str
+    """`key = value`."""
+    whose: str
+
+
+class Citation(Struct, frozen=True):
+    """Where a rule comes from."""
+
+    source: str = ""
+    ruling: str = ""
+    """What we decided where the rulebook is silent."""
+    author: str = ""
+    keys: tuple[CitedKey, ...] = ()
+
+    def parts(self) -> list[str]:
+        ruling = self.ruling and f"our ruling, not {self.author}: {self.ruling}"
+        return [*filter(None, (self.source, ruling)), *(f"{key.setting} ({key.whose})" for key in self.keys)]
+
+
+class Diagnosis:
+    """An error or a warning about one line, with its citation and remedies still as data."""
+
+    def __init__(
+        self, severity: Severity, line: int, refusal: Refusal, citation: Citation | None = None
+    ) -> None:
+        self.severity = severity
+        self.line = line
+        self.code, self.message, self.data = refusal.code, refusal.message, refusal.data
+        self.remedies = refusal.remedies
+        self.citation = citation or Citation()
+
+    @property
+    def rule(self) -> str:
+        return "; ".join(self.citation.parts())
+
+    @property
+    def help(self) -> list[str]:
+        return [*map(for_json, self.remedies)]
+
+    def with_remedies(self, *remedies: Remedy) -> "Diagnosis":
+        other = copy(self)
+        other.remedies = list(remedies)
+        return other
+
+    def diagnostic(self) -> Diagnostic:
+        """As `--json` and the Python API give it."""
+        return Diagnostic(**{field: getattr(self, field) for field in Diagnostic.__struct_fields__})
 
 
 class CannotRun(Exception):

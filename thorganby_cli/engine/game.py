@@ -1,11 +1,9 @@
-"""All that the rest of the program knows of a game."""
+"""All that the referee knows of a game."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from importlib import import_module
 from pathlib import Path
-from types import ModuleType
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
+from typing import Any, ClassVar, Generic, TypeVar
 
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Code
@@ -13,13 +11,8 @@ from thorganby_cli.engine.effects import Goods, Stash
 from thorganby_cli.engine.lines import Adjust, Expect, Header, Line
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.results import Option, Turn
-from thorganby_cli.engine.ruleset import Advice, KeyNote
+from thorganby_cli.engine.ruleset import KeyNote
 from thorganby_cli.engine.state import BaseState, P, R
-
-if TYPE_CHECKING:  # like the parts that they describe, these are not loaded for a replay
-    from thorganby_cli.engine.bots import Dealer, Seats
-    from thorganby_cli.engine.measures import Meter
-    from thorganby_cli.engine.shorthand import Shorthand
 
 S = TypeVar("S", bound=BaseState[Any, Any])
 
@@ -39,8 +32,6 @@ class GameRules(ABC, Generic[R, S, P]):
     folder: ClassVar[Path]
     editions: ClassVar[tuple[str, ...]]
     """Each is a file in `folder`/editions. The first is the default."""
-    edition_notes: ClassVar[Mapping[str, str]] = {}
-    """What `new` says of the other editions when it has chosen this one."""
     reserved_names: ClassVar[tuple[str, ...]] = ()
     """What a player cannot be called."""
     rules_type: type[R]
@@ -118,25 +109,5 @@ class GameRules(ABC, Generic[R, S, P]):
     def holdings(self, state: S, stash: Stash) -> Goods:
         return {good: stash.goods.get(good, 0) for good in self.goods(state.rules)}
 
-    def advice(self, rules: R) -> list[Advice]:
-        """What cannot work in play."""
-        return list(self._part("advice").advice(rules))
 
-    def shorthand(self) -> "Shorthand[S, P]":
-        """How moves are typed at the table."""
-        return cast("Shorthand[S, P]", self._part("shorthand").SHORTHAND)
-
-    def meter(self) -> "Meter[S]":
-        """A new count for the statistics."""
-        return cast("Meter[S]", self._part("measures").METER())
-
-    def dealer(self, rules: R, seats: "Seats", seed: str) -> "Dealer[S]":
-        """A new table of bots."""
-        return cast("Dealer[S]", self._part("bots.dealer").DEALER(rules, seats, seed))
-
-    def _part(self, name: str) -> ModuleType:
-        """A module of the game's package that a replay does not need, and so must not pay for."""
-        return import_module(f"{type(self).__module__.rpartition('.')[0]}.{name}")
-
-
-AnyGame = GameRules[Any, Any, Any]
+AnyGameRules = GameRules[Any, Any, Any]

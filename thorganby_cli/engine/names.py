@@ -57,9 +57,12 @@ class Names(dict[str, str]):
         for name, shown in display.items() if display else ():
             self.spellings.setdefault(fold(shown), []).append(name)
         for name in ids:
-            self[name] = name
-            # An id outranks another thing's display name, or the id could not be written at all.
-            self.spellings[fold(name)] = [name]
+            self.add(name)
+
+    def add(self, id_: str) -> None:
+        self[id_] = id_
+        # An id outranks another thing's display name, or the id could not be written at all.
+        self.spellings[fold(id_)] = [id_]
 
     def matches(self, typed: str) -> list[str]:
         return self.spellings.get(fold(typed), [])

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
-from thorganby_cli.engine.diagnostics import Diagnostic, Refusal
+from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.lines import Header, Line
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.state import BaseState, P
@@ -52,8 +52,6 @@ class Shorthand(ABC, Generic[S, P]):
     """The entry that writes them by themselves, for a count that the table took after them."""
     turns: ClassVar[tuple[type[Line], ...]]
     """The lines that only the player whose turn it is may make, and whose entry so need not name them."""
-    redrawn: ClassVar[tuple[type[Line], ...]]
-    """The lines after which the board is shown again."""
 
     @abstractmethod
     def questions(self, rules: Any) -> list[Question]: ...
@@ -117,7 +115,7 @@ class Shorthand(ABC, Generic[S, P]):
         """What the scorekeeper may have overlooked in the line just played."""
         return []
 
-    def tip(self, diagnostic: Diagnostic) -> str:
+    def tip(self, diagnostic: Diagnosis) -> str:
         """How to type what mends a refusal, where only the table can say what that is."""
         return ""
 

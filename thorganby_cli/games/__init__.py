@@ -2,25 +2,27 @@
 
 from functools import cache
 from importlib import import_module
-from types import ModuleType
 
-from thorganby_cli.engine.game import AnyGame
 from thorganby_cli.engine.names import Names
+from thorganby_cli.games.definition import AnyGame, GameDefinition
 
-GAMES = Names("game", ["thorganby", "little-town"])
-
-
-def python_name(id_: str) -> str:
-    """What a game's package, its drawings and their templates are called."""
-    return id_.replace("-", "_")
+GAMES = Names("game", [])
+"""The first is the default, where a command has one."""
+_PACKAGES: dict[str, str] = {}
 
 
-def module_for(id_: str, package: str) -> ModuleType:
-    """The package's module for that game. It is imported only now, so that a command pays for one game."""
-    return import_module(f"{package}.{python_name(id_)}")
+def register(id_: str, package: str) -> None:
+    """The package is imported only when the game is asked for, so that a command pays for one game."""
+    GAMES.add(id_)
+    _PACKAGES[id_] = package
+
+
+register("thorganby", "thorganby_cli.games.thorganby")
+register("little-town", "thorganby_cli.games.little_town")
 
 
 @cache
 def game_named(id_: str) -> AnyGame:
-    game: AnyGame = import_module(f"{__name__}.{python_name(id_)}.game").GAME
+    game = import_module(f"{_PACKAGES[id_]}.game").GAME
+    assert isinstance(game, GameDefinition)
     return game

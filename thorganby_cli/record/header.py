@@ -6,11 +6,11 @@ import msgspec
 
 from thorganby_cli.engine.coercion import WrongType, shown, whole_number
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.game import AnyGame
 from thorganby_cli.engine.lines import FORMAT, Header
 from thorganby_cli.engine.names import Names, fold, suggest
 from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games import GAMES, game_named
+from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import is_clean, is_shallow, typed_line, wrong_type_refusal
 from thorganby_cli.record.source import LONGEST_LINE, decoded
 from thorganby_cli.record.syntax import read_object

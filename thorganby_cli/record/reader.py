@@ -8,9 +8,9 @@ import msgspec
 
 from thorganby_cli.engine.coercion import WrongType, fit, shape_of, shown
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.game import AnyGame
 from thorganby_cli.engine.lines import ChangeRules, Line, Note, Stop, type_of
 from thorganby_cli.engine.names import fold, suggest
+from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.source import LONGEST_LINE, decoded
 from thorganby_cli.record.syntax import DEEPEST, read_object
 

@@ -8,12 +8,12 @@ from msgspec import Struct
 
 from thorganby_cli.engine.codes import CODES
 from thorganby_cli.engine.coercion import shown
-from thorganby_cli.engine.diagnostics import CannotRun, Diagnostic, Refusal
-from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis, Refusal
 from thorganby_cli.engine.names import Names, chosen, fold, suggest
 from thorganby_cli.engine.ruleset import bad_rules
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games import GAMES, game_named
+from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.damage import with_cause
 from thorganby_cli.record.reader import encode
 from thorganby_cli.record.source import (
@@ -57,7 +57,7 @@ class RulesFile(RuleSet, kw_only=True):
 class BadRulesFile(CannotRun):
     """A file that gives no rules, because of its faults. `game` is None if it does not name one."""
 
-    def __init__(self, file: str, data: bytes, game: str | None, diagnostics: list[Diagnostic]) -> None:
+    def __init__(self, file: str, data: bytes, game: str | None, diagnostics: list[Diagnosis]) -> None:
         super().__init__(f"cannot take the rules from {file}: it has {plural(len(diagnostics), 'error')}")
         self.file = file
         self.data = data
@@ -128,18 +128,19 @@ def parse_rules(
     )
 
 
-def warnings_on(read: RulesFile) -> list[Diagnostic]:
+def warnings_on(read: RulesFile) -> list[Diagnosis]:
     """What cannot work in play. A warning about a key that the file does not set is on line 0."""
     base = msgspec.to_builtins(edition(read.game, read.edition))
     warnings = [
-        Diagnostic(
-            severity="warning",
-            code="cannot-work",
-            line=line_of(advice.key, read.named, base, read.lines),
-            message=f"{advice.message} ({'.'.join(advice.key)})",
-            rule="",
-            help=[advice.help] if advice.help else [],
-            data={"key": ".".join(advice.key)},
+        Diagnosis(
+            "warning",
+            line_of(advice.key, read.named, base, read.lines),
+            Refusal(
+                "cannot-work",
+                f"{advice.message} ({'.'.join(advice.key)})",
+                help=[advice.help] if advice.help else [],
+                key=".".join(advice.key),
+            ),
         )
         for advice in read.game.advice(read.rules)
     ]
@@ -192,13 +193,8 @@ def _base(named: Changes, lines: Lines, key: str, names: Names, flag: str | None
     return names[value]
 
 
-def _diagnostic(line: int, refusal: Refusal) -> Diagnostic:
-    return Diagnostic(
-        severity="error",
-        code=refusal.code,
-        line=line,
-        message=refusal.message,
-        rule="",
-        help=refusal.help or ([] if refusal.code == "bad-rules" else [CODES[refusal.code].mend]),
-        data=refusal.data,
+def _diagnostic(line: int, refusal: Refusal) -> Diagnosis:
+    found = Diagnosis("error", line, refusal)
+    return (
+        found if found.remedies or found.code == "bad-rules" else found.with_remedies(CODES[found.code].mend)
     )

@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Literal
+from typing import Any
 
 from thorganby_cli.engine.codes import CODES
-from thorganby_cli.engine.diagnostics import Code, Diagnostic, Refusal, as_key
-from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.diagnostics import Citation, Code, Diagnosis, Refusal, Severity, as_key
 from thorganby_cli.engine.names import Names, suggest
+from thorganby_cli.engine.remedies import Waive
 from thorganby_cli.engine.words import quoted
+from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.rulesets.origins import cite
-
-WAIVER_HELP = "if the table let it stand"
 
 
 @cache
@@ -36,32 +35,25 @@ def read_waivers(game: AnyGame, allow: tuple[str, ...]) -> tuple[str, ...]:
 def diagnose(
     refusal: Refusal,
     line: int,
-    severity: Literal["error", "warning"] = "error",
+    severity: Severity = "error",
     game: AnyGame | None = None,
     edition: str = "",
     rules: Any = None,
-) -> Diagnostic:
+) -> Diagnosis:
     code = codes_of(game)[refusal.code]
-    rule = [refusal.source or code.source]
-    if game and (ruling := refusal.ruling or ("" if refusal.source else code.ruling)):
-        rule.append(f"our ruling, not {game.author}: {ruling}")
     keys = [as_key(key) for key in code.keys] if refusal.keys is None else refusal.keys
-    if game and rules:
-        rule += [cite(game, edition, rules, key) for key in keys]
-    help = refusal.help or [code.mend]
-    if code.waived and severity == "warning":
-        help = [f"the table let it stand: {code.waived}"]
-    elif code.waived and refusal.code not in refusal.waivers:
-        # A second "allow" on the line would be a repeated key.
-        waiver = f'"{refusal.code}" to "allow"' if refusal.waivers else f'"allow":["{refusal.code}"]'
-        help = [*help, f"{WAIVER_HELP}, add {waiver} ({code.waived})"]
-    data = {**refusal.data, "keys": [".".join(key) for key in keys]} if keys else refusal.data
-    return Diagnostic(
-        severity=severity,
-        code=refusal.code,
-        line=line,
-        message=refusal.message,
-        rule="; ".join(rule),
-        help=help,
-        data=data,
+    citation = Citation(
+        source=refusal.source or code.source,
+        ruling=(refusal.ruling or ("" if refusal.source else code.ruling)) if game else "",
+        author=game.author if game else "",
+        keys=tuple(cite(game, edition, rules, key) for key in keys) if game and rules else (),
     )
+    found = Diagnosis(severity, line, refusal, citation)
+    found.remedies = refusal.remedies or [code.mend]
+    if code.waived and refusal.code in refusal.waivers and severity == "warning":
+        found.remedies = [f"the table let it stand: {code.waived}"]
+    elif code.waived and severity == "error" and refusal.code not in refusal.waivers:
+        found.remedies = [*found.remedies, Waive(refusal.code, code.waived, bool(refusal.waivers))]
+    if keys:
+        found.data = {**refusal.data, "keys": [".".join(key) for key in keys]}
+    return found

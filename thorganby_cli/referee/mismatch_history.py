@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable
 
-from thorganby_cli.engine.diagnostics import Diagnostic
+from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.effects import Transfer
 from thorganby_cli.engine.lines import Expect, Line
 from thorganby_cli.engine.words import listed
@@ -49,7 +49,7 @@ class _Trail:
                 differing.append(figure.subject)
         return differing
 
-    def annotate(self, diagnostic: Diagnostic, subjects: list[Subject]) -> None:
+    def annotate(self, diagnostic: Diagnosis, subjects: list[Subject]) -> None:
         for subject, data in zip(subjects, diagnostic.data["differences"], strict=True):
             if not subject.player:
                 continue
@@ -64,7 +64,7 @@ class _Trail:
 
 
 def trace_mismatches(
-    referee: Referee, diagnostics: Iterable[Diagnostic], refused: tuple[int, Line] | None = None
+    referee: Referee, diagnostics: Iterable[Diagnosis], refused: tuple[int, Line] | None = None
 ) -> None:
     """Add its history to each mismatch. One more replay serves them all, so a clean one keeps no history."""
     wanted = {diagnostic.line: diagnostic for diagnostic in diagnostics if diagnostic.code == "mismatch"}

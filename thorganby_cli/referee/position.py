@@ -3,9 +3,9 @@
 from typing import Any
 
 from thorganby_cli.engine.diagnostics import Key
-from thorganby_cli.engine.game import AnyGame
 from thorganby_cli.engine.lines import type_of
 from thorganby_cli.engine.results import Option, Player, Standing, Status, Turn, ranks
+from thorganby_cli.games.definition import AnyGame
 
 
 class Position:

@@ -3,13 +3,11 @@
 from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
-from msgspec.structs import replace
-
 from thorganby_cli.engine.context import Context
-from thorganby_cli.engine.diagnostics import Diagnostic, Refusal
-from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.lines import ChangeRules, Header, Line, Note, Part, Stop
 from thorganby_cli.engine.names import refuse_repeats
+from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.header import header_name, player_names
 from thorganby_cli.referee.checkpoints import check_expect
 from thorganby_cli.referee.diagnosis import diagnose, read_waivers, waivable
@@ -46,8 +44,8 @@ class Referee:
 
     def _start(self) -> None:
         self.played: list[tuple[int, Line]] = []
-        self.diagnostics: list[Diagnostic] = []
-        self.waived: list[Diagnostic] = []
+        self.diagnostics: list[Diagnosis] = []
+        self.waived: list[Diagnosis] = []
         """The breaches that the table let stand."""
         self._ended_at = 0
         self._ctx = ctx = Context(self.header_number)
@@ -108,7 +106,7 @@ class Referee:
 
     def diagnose(
         self, refusal: Refusal, line: int, severity: Literal["error", "warning"] = "error"
-    ) -> Diagnostic:
+    ) -> Diagnosis:
         return diagnose(refusal, line, severity, self.game, self.edition, self.state.rules)
 
     def _needs_a_live_game(self, line: Line) -> bool:
@@ -124,16 +122,16 @@ class Referee:
     def _report(self, allowed: tuple[str, ...]) -> None:
         breaches, number = self._ctx.breaches, self._ctx.line
         for code, refusal in breaches.items():
+            refusal.waivers = allowed if code in allowed else ()
             self.diagnostics.append(self.diagnose(refusal, number, "warning" if code in allowed else "error"))
             if code in allowed:
                 self.position.irregular = True
                 self.waived.append(self.diagnostics[-1])
         for refusal in self._ctx.warnings:
-            help = [
-                *refusal.help,
-                f"edition {self.edition} was released without this check, so the line stands",
-            ]
-            self.diagnostics.append(replace(self.diagnose(refusal, number, "warning"), help=help))
+            refusal.remedies.append(
+                f"edition {self.edition} was released without this check, so the line stands"
+            )
+            self.diagnostics.append(self.diagnose(refusal, number, "warning"))
         self._ctx.warnings.clear()
         for code in allowed:
             if code not in breaches:

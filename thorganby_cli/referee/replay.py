@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
-from thorganby_cli.engine.diagnostics import Diagnostic, Refusal
-from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.results import Status
+from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.header import read_header
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines, oversize, oversize_line
@@ -35,7 +35,7 @@ class Replay:
         self.until = until
         self.game: AnyGame | None = None
         self.referee: Referee | None = None
-        self.diagnostics: list[Diagnostic] = []
+        self.diagnostics: list[Diagnosis] = []
         past_limit = oversize_line(data)
         if past_limit and (until is None or until >= past_limit):
             self.diagnostics.append(diagnose(oversize(), past_limit))
@@ -82,7 +82,7 @@ class Replay:
             self.diagnostics.append(diagnose(warning, number, "warning"))
 
     @property
-    def errors(self) -> list[Diagnostic]:
+    def errors(self) -> list[Diagnosis]:
         return [diagnostic for diagnostic in self.diagnostics if diagnostic.severity == "error"]
 
     @property

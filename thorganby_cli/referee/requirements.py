@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from thorganby_cli.engine.diagnostics import Diagnostic, Refusal
+from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.names import Names
 from thorganby_cli.referee.irregularities import interventions
 from thorganby_cli.referee.pins import missing_pins
@@ -48,7 +48,7 @@ _TESTS: dict[str, Callable[[Referee], Shortfall | None]] = {
 REQUIREMENTS = Names("requirement", _TESTS)
 
 
-def unmet(referee: Referee, required: Iterable[str]) -> list[Diagnostic]:
+def unmet(referee: Referee, required: Iterable[str]) -> list[Diagnosis]:
     """An error for each requirement that a sound record does not meet."""
     errors = []
     for name in required:

@@ -1,15 +1,16 @@
 """Filling the templates of a page, so that users' text stays text."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from thorganby_cli.engine.words import amounts, listed, plural, shortened
 from thorganby_cli.render import svg
 
 
-def templates_of(package: str) -> Environment:
-    """Those in the package's `templates` folder."""
+def templates_in(*folders: Path) -> Environment:
     templates = Environment(
-        loader=PackageLoader(package),
+        loader=FileSystemLoader(folders),
         autoescape=True,
         finalize=svg.escaped,
         undefined=StrictUndefined,

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from markupsafe import Markup
 
 from thorganby_cli.engine.diagnostics import Key, as_key
-from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.words import amount, listed, quoted
 from thorganby_cli.render.lettering import LEGIBLE, Line, Paragraph, set_in_box, whole
 from thorganby_cli.rulesets.identity import identify
@@ -22,7 +22,7 @@ _VERSION_DIGITS = 6
 class PrintJob:
     """`state` is that of a record, whose players and boards are then the ones printed."""
 
-    def __init__(self, game: AnyGame, edition: str, rules: Any, state: Any = None) -> None:
+    def __init__(self, game: AnyGameRules, edition: str, rules: Any, state: Any = None) -> None:
         self.game = game
         self.edition = edition
         self.rules = rules

@@ -6,17 +6,17 @@ from typing import Any
 
 import msgspec
 
-from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.names import Names
 
 
 @cache
-def edition_names(game: AnyGame) -> Names:
+def edition_names(game: AnyGameRules) -> Names:
     return Names(f"{game.title} edition", game.editions)
 
 
 @cache
-def edition(game: AnyGame, name: str) -> Any:
+def edition(game: AnyGameRules, name: str) -> Any:
     """The edition's values as they stand in its file. A blank edition is not playable as it is."""
     text = (game.folder / "editions" / f"{name}.toml").read_text(encoding="utf-8")
     return msgspec.convert(tomllib.loads(text), game.rules_type)

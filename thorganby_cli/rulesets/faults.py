@@ -14,7 +14,7 @@ from msgspec import inspect as types
 
 from thorganby_cli.engine.coercion import fields_of
 from thorganby_cli.engine.diagnostics import Key, Refusal
-from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.rulesets.locating import as_typed, key_from, line_of, part_at, tables_in
@@ -27,7 +27,7 @@ _UNDER_A_HEADING = "if you mean the key of that name at the top level, move it a
 _INHERITED = "that comes from the edition: copy all of {} from `thorganby rules export`, and edit it here"
 
 
-def faults_in(game: AnyGame, base: Any, changes: Changes, lines: Lines) -> list[tuple[int, Refusal]]:
+def faults_in(game: AnyGameRules, base: Any, changes: Changes, lines: Lines) -> list[tuple[int, Refusal]]:
     """Each fault with its line, or with 0 if it lies in a value that the changes leave as it was."""
     search = _Search(game, base, changes, lines)
     if values := search.well_formed():
@@ -36,7 +36,7 @@ def faults_in(game: AnyGame, base: Any, changes: Changes, lines: Lines) -> list[
 
 
 class _Search:
-    def __init__(self, game: AnyGame, base: Any, changes: Changes, lines: Lines) -> None:
+    def __init__(self, game: AnyGameRules, base: Any, changes: Changes, lines: Lines) -> None:
         self.found: list[tuple[int, Refusal]] = []
         self._game = game
         self._base = base
@@ -74,10 +74,10 @@ class _Search:
         key = key_from(refusal.data["key"], self._changes)
         typed = as_typed(key, self._changes, self._edition)
         if len(key) > 1 and key[-1] in self._edition and not self._is_field(key):
-            refusal.help = [*refusal.help, _UNDER_A_HEADING]
+            refusal.remedies = [*refusal.help, _UNDER_A_HEADING]
             self._lost.add(fold(key[-1]))
         if "." in key[-1] and shape_at(self._game, key) is None:
-            refusal.help = ["write a dotted key without quotes round it"]
+            refusal.remedies = ["write a dotted key without quotes round it"]
         if key not in self._mended:
             self.found.append((self._lines.get(typed, 0), refusal))
         self._mended.add(key)
@@ -159,7 +159,7 @@ class _Search:
         typed = as_typed(key, self._changes, self._edition)
         line = self._lines.get((*typed, name)) or self._lines.get(typed, 0)
         if len(typed) < len(key) and part_at(self._edition, key) is not None:
-            refusal.help = [_INHERITED.format(quoted(".".join(takewhile(_is_name, key))))]
+            refusal.remedies = [_INHERITED.format(quoted(".".join(takewhile(_is_name, key))))]
             deleted = (at for at in self._lines if part_at(self._changes, at) is False)
             line = next((self._lines[at] for at in deleted if fold(at[-1]) == fold(name)), line)
         self.found.append((line, refusal))

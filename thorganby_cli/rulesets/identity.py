@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from thorganby_cli.engine.diagnostics import Key
-from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import flattened
 
@@ -25,7 +25,7 @@ class RulesIdentity(Struct, frozen=True, kw_only=True):
 
 
 @lru_cache(maxsize=32)
-def identify(game: AnyGame, edition_name: str, rules: Any) -> RulesIdentity:
+def identify(game: AnyGameRules, edition_name: str, rules: Any) -> RulesIdentity:
     values = _values(rules)
     digest = blake2b(msgspec.json.encode([game.id, sorted(values.items())], order="sorted"), digest_size=6)
     name = "" if rules.name == edition(game, edition_name).name else rules.name
@@ -44,6 +44,6 @@ def _is_label(key: Key, value: Any) -> bool:
     return key[-1] == "name" and isinstance(value, str)
 
 
-def _changes(game: AnyGame, edition_name: str, values: dict[Key, Any]) -> dict[str, Any]:
+def _changes(game: AnyGameRules, edition_name: str, values: dict[Key, Any]) -> dict[str, Any]:
     base = _values(edition(game, edition_name))
     return {".".join(key): values.get(key) for key in values | base if values.get(key) != base.get(key)}

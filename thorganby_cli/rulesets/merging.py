@@ -9,7 +9,7 @@ from msgspec import inspect as types
 
 from thorganby_cli.engine.coercion import WrongType, distinct, field_named, fields_of, fit, shape_of, shown
 from thorganby_cli.engine.diagnostics import Key, as_key
-from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.names import Names, did_you_mean, refuse_repeats, suggest
 from thorganby_cli.engine.ruleset import bad_rules, refer
 from thorganby_cli.engine.words import listed, quoted
@@ -19,13 +19,13 @@ Changes = dict[str, Any]
 """The `rules` of a header, the `set` of a rules line, or the body of a rules file."""
 
 
-def rules_for(game: AnyGame, edition_name: str, changes: Changes | None = None) -> Any:
+def rules_for(game: AnyGameRules, edition_name: str, changes: Changes | None = None) -> Any:
     """An edition with a header's changes."""
     return _rules_for(game, edition_name, msgspec.json.encode(changes) if changes else b"")
 
 
 @lru_cache(maxsize=32)
-def _rules_for(game: AnyGame, edition_name: str, changes: bytes) -> Any:
+def _rules_for(game: AnyGameRules, edition_name: str, changes: bytes) -> Any:
     base = edition(game, edition_name)
     if changes:
         return merged(game, base, msgspec.json.decode(changes))[0]
@@ -33,14 +33,18 @@ def _rules_for(game: AnyGame, edition_name: str, changes: bytes) -> Any:
     return base
 
 
-def merged(game: AnyGame, base: Any, changes: Changes, *, in_play: bool = False) -> tuple[Any, list[Key]]:
+def merged(
+    game: AnyGameRules, base: Any, changes: Changes, *, in_play: bool = False
+) -> tuple[Any, list[Key]]:
     """The changed rules, and the keys that were set or deleted."""
     rules, touched = fitted(game, base, changes, in_play=in_play)
     game.check_rules(rules)
     return rules, touched
 
 
-def fitted(game: AnyGame, base: Any, changes: Changes, *, in_play: bool = False) -> tuple[Any, list[Key]]:
+def fitted(
+    game: AnyGameRules, base: Any, changes: Changes, *, in_play: bool = False
+) -> tuple[Any, list[Key]]:
     """As `merged`, with each value checked alone, but not yet against the others."""
     values = msgspec.to_builtins(base)
     shape = shape_of(game.rules_type)
@@ -70,7 +74,7 @@ def _if_misspelt(base: Any, wrong: WrongType) -> list[str]:
     return [f"{quoted(name)} is new, so it needs every required key", *did_you_mean(name, table)]
 
 
-def _merge(game: AnyGame, values: Changes, changes: Any, shape: types.Type, key: Key) -> Iterator[Key]:
+def _merge(game: AnyGameRules, values: Changes, changes: Any, shape: types.Type, key: Key) -> Iterator[Key]:
     assert is_table(shape)
     if not isinstance(changes, dict):
         keys = [field.name for field in shape.fields] if isinstance(shape, types.StructType) else values
@@ -113,7 +117,7 @@ def _entries(
     ]
 
 
-def _check_in_play(game: AnyGame, values: Changes, touched: list[Key]) -> None:
+def _check_in_play(game: AnyGameRules, values: Changes, touched: list[Key]) -> None:
     for key in touched:
         if any(key[: len(fixed)] == fixed for fixed in map(as_key, game.fixed_at_setup)):
             raise bad_rules(key, "is fixed at setup", ['set it in the header\'s "rules"'])

@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 import msgspec
 
-from thorganby_cli.engine.diagnostics import Key
-from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.diagnostics import CitedKey, Key
+from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.ruleset import KeyNote
 from thorganby_cli.engine.words import plural, shortened
 from thorganby_cli.rulesets.editions import edition
@@ -15,12 +15,12 @@ from thorganby_cli.rulesets.merging import flattened, value_at
 Origin = Literal["rulebook", "ours", "changed"]
 
 
-def note_on(game: AnyGame, key: Key) -> KeyNote:
+def note_on(game: AnyGameRules, key: Key) -> KeyNote:
     dotted = ".".join(key)
     return next((note for pattern, note in game.keys.items() if fnmatchcase(dotted, pattern)), KeyNote(""))
 
 
-def origin(game: AnyGame, edition_name: str, rules: Any, key: Key) -> Origin:
+def origin(game: AnyGameRules, edition_name: str, rules: Any, key: Key) -> Origin:
     value = value_at(rules, key)
     if value != value_at(edition(game, edition_name), key):
         return "changed"
@@ -29,7 +29,7 @@ def origin(game: AnyGame, edition_name: str, rules: Any, key: Key) -> Origin:
     return "rulebook" if given else "ours"
 
 
-def origin_in_words(game: AnyGame, origin: Origin) -> str:
+def origin_in_words(game: AnyGameRules, origin: Origin) -> str:
     words = {
         "rulebook": "the rulebook's",
         "ours": f"ours, not {game.author}",
@@ -47,7 +47,7 @@ def setting(rules: Any, key: Key) -> str:
     return f"{'.'.join(key)} = {shortened(text)}"
 
 
-def rests_on_our_numbers(game: AnyGame, edition_name: str, rules: Any) -> bool:
+def rests_on_our_numbers(game: AnyGameRules, edition_name: str, rules: Any) -> bool:
     """Whether the game is a draft, and a number that we made up for it is still in force."""
     numbers = (key for key, value in flattened(rules).items() if _has_number(value)) if game.is_draft else ()
     return any(origin(game, edition_name, rules, key) == "ours" for key in numbers)
@@ -58,6 +58,5 @@ def _has_number(value: Any) -> bool:
     return type(value) is int or any(map(_has_number, parts))
 
 
-def cite(game: AnyGame, edition_name: str, rules: Any, key: Key) -> str:
-    """`key = value (whose it is)`, for a diagnostic."""
-    return f"{setting(rules, key)} ({origin_in_words(game, origin(game, edition_name, rules, key))})"
+def cite(game: AnyGameRules, edition_name: str, rules: Any, key: Key) -> CitedKey:
+    return CitedKey(key, setting(rules, key), origin_in_words(game, origin(game, edition_name, rules, key)))

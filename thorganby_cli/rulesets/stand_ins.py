@@ -6,10 +6,10 @@ from msgspec import inspect as types
 
 from thorganby_cli.engine.coercion import fields_of, shape_of
 from thorganby_cli.engine.diagnostics import Key
-from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.game import AnyGameRules
 
 
-def shape_at(game: AnyGame, key: Key) -> types.Type | None:
+def shape_at(game: AnyGameRules, key: Key) -> types.Type | None:
     shape: types.Type | None = shape_of(game.rules_type)
     for name in key:
         match shape:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.engine.coercion import WrongType
-from thorganby_cli.engine.diagnostics import CannotRun, Diagnostic, Refusal
+from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis, Refusal
 from thorganby_cli.engine.lines import PINNED, Line, Note, is_pin
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.results import Player
@@ -40,7 +40,7 @@ class LineEdit(Struct, frozen=True):
 class Broken(Struct):
     """A line that is illegal after the change."""
 
-    diagnostic: Diagnostic
+    diagnostic: Diagnosis
     can_be_waived: bool
 
 
@@ -82,7 +82,7 @@ class Correction:
         """A line that comes after an error is given as text."""
         self.entered: list[tuple[int, Line]] = []
         self.broken: list[Broken] = []
-        self.waived: list[Diagnostic] = []
+        self.waived: list[Diagnosis] = []
         self.misaimed: list[int] = []
         """The later lines that name the old place of a tile that has moved."""
         self.before = _players(transcript.replay.referee if transcript.replay.ok else None)

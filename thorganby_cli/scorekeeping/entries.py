@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.engine.abbreviations import misread, pick
-from thorganby_cli.engine.diagnostics import Diagnostic, Refusal
+from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.lines import Expect, Line, type_of
 from thorganby_cli.engine.names import plain
@@ -41,9 +41,7 @@ class Request(Struct, frozen=True):
 
 
 class EntryRefused(Exception):
-    def __init__(
-        self, entry: str, diagnostic: Diagnostic, refusal: Refusal, line: Line | None = None
-    ) -> None:
+    def __init__(self, entry: str, diagnostic: Diagnosis, refusal: Refusal, line: Line | None = None) -> None:
         super().__init__(diagnostic.message)
         self.entry = entry
         self.diagnostic = diagnostic

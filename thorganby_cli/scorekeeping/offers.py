@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Diagnostic
+from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.referee.diagnosis import waivable
 from thorganby_cli.referee.referee import Referee
@@ -13,7 +13,7 @@ from thorganby_cli.scorekeeping.formatting import entry_for, hint_entry
 from thorganby_cli.scorekeeping.phrases import read_phrase, write_phrase
 
 
-def refusal_of(referee: Referee, request: Request) -> Diagnostic | None:
+def refusal_of(referee: Referee, request: Request) -> Diagnosis | None:
     try:
         enter(referee.copy(), request, 0)
     except EntryRefused as refused:
@@ -53,7 +53,7 @@ def alternatives(referee: Referee, refused: EntryRefused) -> list[Hint]:
     return _accepted(referee, [Hint(entry_for(referee, mended[0]), mended[1])]) if mended else []
 
 
-def guidance(referee: Referee, diagnostic: Diagnostic) -> list[Hint]:
+def guidance(referee: Referee, diagnostic: Diagnosis) -> list[Hint]:
     """What to enter first, or examples for a scorekeeper who seems not to know what can be entered now."""
     shorthand = referee.game.shorthand()
     if diagnostic.code == "mismatch":

@@ -5,8 +5,8 @@ from typing import Any
 from msgspec import Struct
 
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.game import AnyGame
 from thorganby_cli.engine.lines import Expect, is_pin
+from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines
@@ -69,7 +69,7 @@ def _pinned(path: str, data: bytes, update: bool) -> Pinning:
             document.append(pin)
         replay = Replay(document.to_bytes(), path)
         for error in replay.errors:  # a figure or the file may be too large for a record
-            error.help = ["that line is a pin that could not be added; the record is as it was"]
+            error.remedies = ["that line is a pin that could not be added; the record is as it was"]
     return Pinning(replay, len(missing), changes) if replay.ok else Pinning(replay)
 
 

@@ -10,8 +10,8 @@ from msgspec import inspect as types
 
 from thorganby_cli.engine.abbreviations import misread
 from thorganby_cli.engine.diagnostics import Key
-from thorganby_cli.engine.game import AnyGame
 from thorganby_cli.engine.words import quoted
+from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.syntax import check_depth
 from thorganby_cli.rulesets.stand_ins import shape_at
 

@@ -1,1 +1,1 @@
-"""What people and scripts see. A view reads state and effects, decides no rule and prints nothing."""
+"""What the commands show. A view reads the state and the effects, and decides no rule."""

@@ -5,7 +5,7 @@ from collections import Counter
 from thorganby_cli.analysis.comparison import Comparison, Ending, Outcome, Score
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.render.text import Bad, Caution, Faint, Heading, styled, table, wrapped
-from thorganby_cli.views.verdicts import who_won
+from thorganby_cli.views.verdict_text import who_won
 
 _INDENT = "   "
 _OUTCOMES: dict[Outcome, str] = {

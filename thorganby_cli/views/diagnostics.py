@@ -1,19 +1,15 @@
 """Diagnostics as text."""
 
-import re
-
-from thorganby_cli.engine.diagnostics import Diagnostic
+from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.record.source import LARGEST_RECORD, data_lines
 from thorganby_cli.render.text import Bad, Caution, folded, wrapped
 
 _INDENT = "   "
 _MOST_BYTES = 2000
 _MOST_ROWS = 4
-# The rulebook's section, our ruling and each key get a row each, so that whose is whose shows at a glance.
-_NEXT_PART = r"; (?=our ruling, |\S+ = )"
 
 
-def diagnostics_text(file: str, data: bytes, diagnostics: list[Diagnostic], width: int) -> list[str]:
+def diagnostics_text(file: str, data: bytes, diagnostics: list[Diagnosis], width: int) -> list[str]:
     """Each diagnostic, with its line of the record `data`."""
     if not diagnostics:
         return []
@@ -31,16 +27,16 @@ def source_lines(data: bytes, wanted: set[int]) -> dict[int, str]:
     }
 
 
-def diagnostic_text(file: str, diagnostic: Diagnostic, source: str, width: int) -> list[str]:
+def diagnostic_text(file: str, diagnostic: Diagnosis, source: str, width: int) -> list[str]:
     style = Bad if diagnostic.severity == "error" else Caution
     where = f"{file}:{diagnostic.line}" if diagnostic.line else file
     # The first line is never wrapped: editors and grep take it as a whole.
     lines: list[str] = [style(f"{where}: {diagnostic.severity}[{diagnostic.code}]: {diagnostic.message}")]
     if source:
         lines += _quoted(source, diagnostic.line, width)
-    if diagnostic.line and diagnostic.rule:
+    if diagnostic.line:
         lead = f"{_INDENT}rule: "
-        for part in re.split(_NEXT_PART, diagnostic.rule):
+        for part in diagnostic.citation.parts():
             lines += wrapped(part, width, lead)
             lead = " " * len(lead)
     for help in diagnostic.help:

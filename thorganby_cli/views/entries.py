@@ -3,19 +3,15 @@
 import re
 from collections.abc import Iterable
 
-from msgspec.structs import replace
-
-from thorganby_cli.engine.codes import CODES
-from thorganby_cli.engine.diagnostics import Diagnostic
+from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.remedies import for_shorthand
 from thorganby_cli.engine.shorthand import Hint
-from thorganby_cli.referee.diagnosis import WAIVER_HELP
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, Caution, styled, table, wrapped
 from thorganby_cli.scorekeeping.entries import EntryRefused, is_json
 from thorganby_cli.scorekeeping.offers import alternatives
 from thorganby_cli.views.diagnostics import diagnostic_text
-from thorganby_cli.views.drawings import sketch
 from thorganby_cli.views.ledger import entry_for
 from thorganby_cli.views.ledger_text import entry_text
 
@@ -37,8 +33,8 @@ class Echo:
         for remark in shorthand.remarks(state, line):
             block += styled(Caution, wrapped(remark, self._width, f"{_INDENT}? "))
         self._blocks[number] = block
-        if self._draws and isinstance(line, shorthand.redrawn):
-            self._board = sketch(referee.game.id, state, line, self._width)
+        if self._draws:
+            self._board = referee.game.text_view().sketch(state, line, self._width) or self._board
 
     @property
     def board_rows(self) -> int:
@@ -54,7 +50,7 @@ def hints_text(hints: Iterable[Hint], width: int) -> list[str]:
     return table(rows, width, indent="   ") if rows else []
 
 
-def can_be_balanced(diagnostic: Diagnostic) -> bool:
+def can_be_balanced(diagnostic: Diagnosis) -> bool:
     """Whether an `adjust` could make the checkpoint agree: it must be of a player."""
     return diagnostic.code == "mismatch" and bool(diagnostic.data.get("player"))
 
@@ -63,19 +59,14 @@ def refusal_text(file: str, refused: EntryRefused, referee: Referee | None, widt
     """The diagnostic, without the help that only makes sense to someone typing JSON."""
     found = refused.diagnostic
     if not is_json(refused.entry):
-        help = [text for text in found.help if not _is_for_json(text)]
+        help = [text for text in map(for_shorthand, found.remedies) if text and '{"type"' not in text]
         tip = referee.game.shorthand().tip(found) if referee else ""
         if tip or (referee and alternatives(referee, refused)):
             help = [text for text in help if not _JSON_FIELD.search(text)]  # they say it in shorthand
-        help += [tip] if tip else []
-        found = replace(found, help=help)
+        found = found.with_remedies(*help, *([tip] if tip else []))
     return diagnostic_text(file, found, refused.entry, width)
 
 
 def for_the_prompt(error: list[str], width: int) -> list[str]:
     """No editor reads the prompt, so an error's first line may wrap at a word."""
     return [*styled(Bad, wrapped(error[0], width, hang="   ")), *error[1:]]
-
-
-def _is_for_json(help: str) -> bool:
-    return help.startswith(WAIVER_HELP) or help == CODES["bad-line"].mend or '{"type"' in help

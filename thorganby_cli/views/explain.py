@@ -8,8 +8,9 @@ from msgspec import Struct
 
 from thorganby_cli.engine.codes import CODES
 from thorganby_cli.engine.diagnostics import Code, as_key
-from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.engine.remedies import for_json
 from thorganby_cli.games import game_named
+from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.render.text import Heading, stacked, table, wrapped
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import value_at
@@ -52,7 +53,7 @@ def _explained(name: str, code: Code, game: AnyGame | None) -> Explanation:
         source=code.source,
         ruling=code.ruling or None,
         keys=[_setting(game, key) for key in code.keys] if game else [],
-        mend=code.mend,
+        mend=for_json(code.mend),
         waived=code.waived or None,
     )
 
@@ -82,7 +83,8 @@ def explanation_rows(found: Explanation) -> list[tuple[str, str]]:
             rows.append(("ruling:", f"ours, not {game.author}: {found.ruling}"))
         for setting in found.keys:
             cited = cite(game, name, edition(game, name), as_key(setting.key))
-            rows.append(("key:", f"in edition {name}, {cited}{setting.meaning and ': '}{setting.meaning}"))
+            meaning = setting.meaning and f": {setting.meaning}"
+            rows.append(("key:", f"in edition {name}, {cited.setting} ({cited.whose}){meaning}"))
     waive = (
         f'add "allow":["{found.code}"] to the line; {found.waived}' if found.waived else "it cannot be waived"
     )

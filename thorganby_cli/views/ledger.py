@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Diagnostic
+from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.effects import Effect, Stash, Transfer
 from thorganby_cli.engine.lines import Header, Line, type_of
 from thorganby_cli.record.source import data_lines, decoded
@@ -51,7 +51,7 @@ class LedgerEntry(Struct, kw_only=True):
     player: str | None
     fields: dict[str, Any]
     events: list[Event] = []
-    diagnostics: list[Diagnostic] = []
+    diagnostics: list[Diagnosis] = []
 
 
 def entry_for(referee: Referee, number: int, line: Line, round: int) -> LedgerEntry:
@@ -69,7 +69,7 @@ def entry_for(referee: Referee, number: int, line: Line, round: int) -> LedgerEn
     )
 
 
-def _latest(diagnostics: list[Diagnostic], number: int) -> list[Diagnostic]:
+def _latest(diagnostics: list[Diagnosis], number: int) -> list[Diagnosis]:
     start = len(diagnostics)
     while start and diagnostics[start - 1].line == number:
         start -= 1

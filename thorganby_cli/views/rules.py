@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from thorganby_cli.engine.diagnostics import Diagnostic, Key
+from thorganby_cli.engine.diagnostics import Diagnosis, Key
 from thorganby_cli.engine.words import plural
 from thorganby_cli.record.rules_files import RuleSet
 from thorganby_cli.render.text import Bad, Caution, Heading, stacked, styled, table, wrapped
@@ -25,7 +25,7 @@ class RulesVerdict(Struct, kw_only=True):
     edition: str | None = None
     ok: bool
     changes: dict[str, Any] | None = None
-    diagnostics: list[Diagnostic]
+    diagnostics: list[Diagnosis]
 
 
 class Setting(Struct, kw_only=True):

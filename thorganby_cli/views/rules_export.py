@@ -11,7 +11,7 @@ from msgspec import inspect as types
 
 from thorganby_cli.engine.coercion import fields_of
 from thorganby_cli.engine.diagnostics import Key
-from thorganby_cli.engine.game import AnyGame
+from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.render.text import padded, wrapped
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import flattened, is_table

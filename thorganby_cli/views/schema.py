@@ -4,8 +4,8 @@ from typing import Any
 
 import msgspec
 
-from thorganby_cli.engine.game import AnyGame
 from thorganby_cli.engine.lines import FORMAT
+from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import line_types
 from thorganby_cli.referee.diagnosis import waivable
 

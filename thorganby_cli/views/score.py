@@ -9,7 +9,7 @@ from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Caution, Heading, clipped, stacked, styled, table, wrapped
 from thorganby_cli.rulesets.origins import rests_on_our_numbers
-from thorganby_cli.views.verdicts import who_won
+from thorganby_cli.views.verdict_text import who_won
 
 _SHORTEST_NAME = 6
 

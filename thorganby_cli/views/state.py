@@ -5,9 +5,8 @@ from typing import Any
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import stacked
-from thorganby_cli.views.drawings import draw
 from thorganby_cli.views.moves import turn_text
-from thorganby_cli.views.results import result_of
+from thorganby_cli.views.result import result_of
 
 
 def state_fields(replay: Replay) -> dict[str, Any]:
@@ -21,4 +20,4 @@ def state_fields(replay: Replay) -> dict[str, Any]:
 
 
 def state_text(position: Position, width: int) -> list[str]:
-    return stacked([draw(position.game.id, position.state, width), turn_text(position, width)])
+    return stacked([position.game.text_view().draw(position.state, width), turn_text(position, width)])

@@ -62,7 +62,7 @@ def add_entry(book: Logbook, request: Request, echo: Echo) -> int:
 
 
 def _as_json(book: Logbook, request: Request) -> int:
-    from thorganby_cli.views.results import verdict_of  # a scorekeeper's `add` need not wait for it
+    from thorganby_cli.views.verdict import verdict_of  # a scorekeeper's `add` need not wait for it
 
     lines: list[Line] = []
     refusal = []

@@ -18,8 +18,8 @@ from thorganby_cli.engine.names import chosen
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.referee.requirements import REQUIREMENTS
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.results import Verdict, held_to, unreadable
-from thorganby_cli.views.verdicts import VerdictCount, is_unreadable, verdict_line
+from thorganby_cli.views.verdict import Verdict, held_to, unreadable
+from thorganby_cli.views.verdict_text import VerdictCount, is_unreadable, verdict_line
 
 
 class Checked(Struct):

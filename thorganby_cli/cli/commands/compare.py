@@ -20,7 +20,7 @@ from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.rules_files import read_rules_file
 from thorganby_cli.views.comparison import comparison_text, summary_text
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.results import unreadable
+from thorganby_cli.views.verdict import unreadable
 
 
 class Compared(Struct):

@@ -10,10 +10,11 @@ from typer import Option
 from thorganby_cli.cli import output
 from thorganby_cli.cli.options import Written, as_text
 from thorganby_cli.cli.refusals import at_a_terminal
+from thorganby_cli.cli.setup_options import with_setup_options
 from thorganby_cli.cli.statuses import CANNOT_RUN
 from thorganby_cli.engine.abbreviations import misread, pick, split_list
 from thorganby_cli.engine.codes import CODES
-from thorganby_cli.engine.diagnostics import CannotRun, Diagnostic, Refusal
+from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis, Refusal
 from thorganby_cli.engine.lines import FORMAT
 from thorganby_cli.engine.shorthand import Question
 from thorganby_cli.engine.words import listed, quoted
@@ -26,6 +27,7 @@ _GAME = Question("game", "Game", list(GAMES))
 _PLAYERS = Question("players", "Players, clockwise from the first, with commas between", [])
 
 
+@with_setup_options
 def new(
     file: Written,
     game: Annotated[str | None, Option(metavar="G", help=f"{listed(GAMES, 'or')}.")] = None,
@@ -36,16 +38,10 @@ def new(
     rules: Annotated[
         str | None, Option(metavar="FILE", help="A rules file; its changes go into the header.")
     ] = None,
-    board: Annotated[
-        str | None,
-        Option(metavar="B", help="Little Town: A or B. Thorganby: each player's board, with commas."),
-    ] = None,
-    market: Annotated[
-        str | None, Option(metavar="M", help="Little Town: first-game, or the tiles dealt.")
-    ] = None,
     title: Annotated[str | None, Option(metavar="TEXT", help="A title for the game.")] = None,
     date: Annotated[str | None, Option(metavar="TEXT", help="When it was played; by default today.")] = None,
     place: Annotated[str | None, Option(metavar="TEXT", help="Where it was played.")] = None,
+    **setup: str | None,
 ) -> int:
     """Start a record. It never overwrites a file.
 
@@ -57,7 +53,7 @@ def new(
     """
     if os.path.exists(file):
         raise CannotRun(f"{file} already exists, and is left as it is")
-    options = {"game": game, "players": players, "board": board, "market": market}
+    options = {"game": game, "players": players, **setup}
     answers = {option: answer for option, answer in options.items() if answer is not None}
     status = begin(file, answers, edition, rules, title=title, date=date, place=place)
     with output.after_saving(f"{file} itself is started"):
@@ -94,6 +90,8 @@ def begin(
     while True:
         try:
             chosen = rule_set(given.get("game") if rules else pick(answer(_GAME), GAMES), edition, rules)
+            for option in given.keys() - {"game", "players", *chosen.game.setup_options}:
+                raise CannotRun(f"{chosen.game.title} has no {option}: leave out --{option}")
             questions = [_PLAYERS, *chosen.game.shorthand().questions(chosen.rules)]
             start(file, _header(chosen, given | {q.option: answer(q) for q in questions}) | occasion)
         except Refusal as refusal:
@@ -112,7 +110,7 @@ def begin(
         given = {}
 
 
-def _complain(found: Diagnostic) -> None:
+def _complain(found: Diagnosis) -> None:
     """Nobody typed the header, so it is not quoted, and the general advice on writing one is left out."""
     help = [text for text in found.help if text != CODES["bad-header"].mend]
     output.complain(found.message, *help)

@@ -19,7 +19,7 @@ from thorganby_cli.engine.words import plural
 from thorganby_cli.render.text import Bad, Caution, Heading
 from thorganby_cli.scorekeeping.pinning import Pinning, pin_file
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.results import unreadable, verdict_of
+from thorganby_cli.views.verdict import unreadable, verdict_of
 
 _STATUSES = {"pinned": 0, "updated": 0, "unchanged": 0, "refused": RECORD_ERROR, "failed": CANNOT_RUN}
 

@@ -16,7 +16,6 @@ from thorganby_cli.record.source import read_file
 from thorganby_cli.rulesets.differences import differing_keys
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.results import unreadable
 from thorganby_cli.views.rules import (
     RulesVerdict,
     differences,
@@ -26,6 +25,7 @@ from thorganby_cli.views.rules import (
     settings_text,
 )
 from thorganby_cli.views.rules_export import exported
+from thorganby_cli.views.verdict import unreadable
 
 _GAME = Option("--game", metavar="NAME", help=f"The game: {' or '.join(GAMES)}.")
 _Edition = Annotated[

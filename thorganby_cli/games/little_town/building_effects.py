@@ -53,7 +53,9 @@ def read_site(state: State, origin: int, typed: str, visits: list[Visit], ctx: C
 def _with_neighbours(state: State, origin: int, refusal: Refusal) -> Refusal:
     sites, labels = usable_neighbours(state, origin), state.board.labels
     usable = listed(f"the {state.describe(site)}" for site in sites) or "no building"
-    refusal.help = [f"{usable} can be used from {labels[origin]}; terrain is collected without being named"]
+    refusal.remedies = [
+        f"{usable} can be used from {labels[origin]}; terrain is collected without being named"
+    ]
     refusal.data["usable"] = [labels[site.square] for site in sites]
     return refusal
 
@@ -81,7 +83,9 @@ def use_building(state: State, player: Player, site: Site, entry: str | Use, ctx
             if refusal.data.get("substitute"):
                 mended = {**to_builtins(choice), "at": label, "substitute": refusal.data["substitute"]}
                 entry_json = json.encode({name: value for name, value in mended.items() if value}).decode()
-                refusal.help[-1] += f' in its entry of "use", which is then {entry_json}'
+                refusal.remedies[-1] = (
+                    refusal.help[-1] + f' in its entry of "use", which is then {entry_json}'
+                )
             ctx.breach(refusal)
         paid = pay(state, player, cost, substitute, "use", f"paid to the {what}", ctx, id_)
         note_use(state, player, building, ctx)
@@ -95,7 +99,7 @@ def _pay_rent(state: State, player: Player, site: Site, what: str, rent: int, ct
         refusal = cannot_pay(player.holds, coins, deed, source=PLACING, keys=["rent"])
         refusal.data["at"] = state.board.labels[site.square]
         if "coins" in state.building(site).makes:
-            refusal.help.append(
+            refusal.remedies.append(
                 "by our ruling rent comes before the effect, so a building cannot fund its own"
             )
         ctx.breach(refusal)

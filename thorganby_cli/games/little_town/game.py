@@ -1,13 +1,15 @@
 """Little Town, as the referee sees it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from thorganby_cli.engine.context import Context
-from thorganby_cli.engine.game import GameRules, Handler
+from thorganby_cli.engine.game import Handler
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.ruleset import Advice
+from thorganby_cli.games.definition import GameDefinition
 from thorganby_cli.games.little_town import (
     descriptions,
     lines,
@@ -28,13 +30,23 @@ from thorganby_cli.games.little_town.ruleset import GOODS, Rules
 from thorganby_cli.games.little_town.state import Player, State
 from thorganby_cli.games.little_town.substitution import buy
 
+if TYPE_CHECKING:
+    from thorganby_cli.engine.bots import Dealer, Seats
+    from thorganby_cli.engine.measures import Meter
+    from thorganby_cli.engine.shorthand import Shorthand
+    from thorganby_cli.render.game_views import ReportView, SheetsView, TextView
 
-class LittleTown(GameRules[Rules, State, Player]):
+
+class LittleTown(GameDefinition[Rules, State, Player]):
     id = "little-town"
     title = "Little Town"
     author = "the rulebook's"
     folder = Path(__file__).parent
     editions = ("standard", "iello")
+    setup_options: ClassVar[Mapping[str, str]] = {
+        "board": "A or B",
+        "market": "first-game, or the tiles dealt",
+    }
     edition_notes: ClassVar[Mapping[str, str]] = {
         "standard": "the start marker stays with the first player. "
         "If you play from the IELLO box, where it passes on each round, choose --edition iello"
@@ -80,6 +92,41 @@ class LittleTown(GameRules[Rules, State, Player]):
         for player in state.players:
             scoring.rescore_early(state, player, ctx)
             note_standing(state, player, ctx)
+
+    def text_view(self) -> "TextView[State]":
+        from thorganby_cli.games.little_town.views import text
+
+        return text
+
+    def report_view(self) -> "ReportView[State]":
+        from thorganby_cli.games.little_town.views import report
+
+        return report
+
+    def sheets_view(self) -> "SheetsView":
+        from thorganby_cli.games.little_town.views import sheets
+
+        return sheets
+
+    def shorthand(self) -> "Shorthand[State, Player]":
+        from thorganby_cli.games.little_town.shorthand import SHORTHAND
+
+        return SHORTHAND
+
+    def meter(self) -> "Meter[State]":
+        from thorganby_cli.games.little_town.stats import LittleTownMeter
+
+        return LittleTownMeter()
+
+    def dealer(self, rules: Rules, seats: "Seats", seed: str) -> "Dealer[State]":
+        from thorganby_cli.games.little_town.bots.dealer import LittleTownDealer
+
+        return LittleTownDealer(rules, seats, seed)
+
+    def advice(self, rules: Rules) -> Iterable[Advice]:
+        from thorganby_cli.games.little_town.advice import advice
+
+        return advice(rules)
 
 
 GAME = LittleTown()

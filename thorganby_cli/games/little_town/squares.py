@@ -31,7 +31,7 @@ def read_square(state: State, typed: str, source: str = "") -> int:
         if sites := [
             f"the {state.describe(site)}" for site in state.sites.values() if site.building in named
         ]:
-            refusal.help = [f"name a building by its square: {listed(sites, 'or')}"]
+            refusal.remedies = [f"name a building by its square: {listed(sites, 'or')}"]
         raise
 
 

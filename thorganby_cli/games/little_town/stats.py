@@ -118,6 +118,3 @@ class LittleTownMeter(Meter[State]):
             if goal in CONDITIONS:
                 met = sum([goal in player.met for player in state.players])
                 yield MET.out_of(met, len(state.players), goal)
-
-
-METER = LittleTownMeter

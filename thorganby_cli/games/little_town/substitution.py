@@ -68,7 +68,7 @@ def cannot_afford(
     if enough is not None:
         refusal.data["substitute"] = enough
         coins, field = amount(price(rules, enough), "coins"), as_field("substitute", enough)
-        refusal.help.append(
+        refusal.remedies.append(
             f"if {player.name} paid {coins} for the missing {listed(enough)}, write {field}"
             if enough
             else f'{player.name} holds the whole cost: if no coins stood in, leave out "substitute"'

@@ -26,7 +26,9 @@ def use_in_order(state: State, player: Player, origin: int, uses: Uses, ctx: Con
             start = _undone(state, ctx.effects[before:])
             if order := _working_order(start, player.seat, origin, uses, [], set(), ctx.allowed):
                 labels = [state.board.labels[square] for square in order]
-                refusal.help.insert(0, f'the order of "use" counts, and {listed(labels, "then")} would work')
+                refusal.remedies.insert(
+                    0, f'the order of "use" counts, and {listed(labels, "then")} would work'
+                )
                 refusal.data["order"] = labels
         raise
     return visits

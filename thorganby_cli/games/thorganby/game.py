@@ -1,13 +1,15 @@
 """Thorganby, as the referee sees it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from thorganby_cli.engine.effects import Stash
-from thorganby_cli.engine.game import GameRules, Handler
+from thorganby_cli.engine.game import Handler
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.ruleset import Advice
+from thorganby_cli.games.definition import GameDefinition
 from thorganby_cli.games.thorganby import (
     allocation,
     descriptions,
@@ -30,14 +32,21 @@ from thorganby_cli.games.thorganby.keys import DELETABLE, FIXED_AT_SETUP, KEYS
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Player, State
 
+if TYPE_CHECKING:
+    from thorganby_cli.engine.bots import Dealer, Seats
+    from thorganby_cli.engine.measures import Meter
+    from thorganby_cli.engine.shorthand import Shorthand
+    from thorganby_cli.render.game_views import ReportView, SheetsView, TextView
 
-class Thorganby(GameRules[Rules, State, Player]):
+
+class Thorganby(GameDefinition[Rules, State, Player]):
     id = "thorganby"
     title = "Thorganby"
     author = "the designer's"
     is_draft = True
     folder = Path(__file__).parent
     editions = ("0.1-a", "0.1-blank")
+    setup_options: ClassVar[Mapping[str, str]] = {"board": "each player's board, with commas"}
     reserved_names = (HOME, COMMON)
     rules_type = Rules
     keys = KEYS
@@ -88,6 +97,41 @@ class Thorganby(GameRules[Rules, State, Player]):
 
     def stash(self, state: State, player: Player, line: lines.Expect | lines.Adjust) -> Stash:
         return player.holds if line.at is None else transport.stash_at(state, player, line.at)
+
+    def text_view(self) -> "TextView[State]":
+        from thorganby_cli.games.thorganby.views import text
+
+        return text
+
+    def report_view(self) -> "ReportView[State]":
+        from thorganby_cli.games.thorganby.views import report
+
+        return report
+
+    def sheets_view(self) -> "SheetsView":
+        from thorganby_cli.games.thorganby.views import sheets
+
+        return sheets
+
+    def shorthand(self) -> "Shorthand[State, Player]":
+        from thorganby_cli.games.thorganby.shorthand import SHORTHAND
+
+        return SHORTHAND
+
+    def meter(self) -> "Meter[State]":
+        from thorganby_cli.games.thorganby.stats import ThorganbyMeter
+
+        return ThorganbyMeter()
+
+    def dealer(self, rules: Rules, seats: "Seats", seed: str) -> "Dealer[State]":
+        from thorganby_cli.games.thorganby.bots.dealer import ThorganbyDealer
+
+        return ThorganbyDealer(rules, seats, seed)
+
+    def advice(self, rules: Rules) -> Iterable[Advice]:
+        from thorganby_cli.games.thorganby.advice import advice
+
+        return advice(rules)
 
 
 GAME = Thorganby()

@@ -168,6 +168,3 @@ class ThorganbyMeter(Meter[State]):
         for board in rules.boards if len(rules.boards) > 1 else ():
             seated = [wins[player.name] for player in players if player.board == board]
             yield BOARD_WINS.out_of(sum(seated), len(seated), board)
-
-
-METER = ThorganbyMeter

@@ -1,15 +1,13 @@
-"""The report of one game. Its table is drawn by the module and the template named after the game."""
+"""The report of one game."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import PurePath
-from types import ModuleType
 
 from msgspec import Struct
 
 from thorganby_cli.engine.lines import Expect, Line
-from thorganby_cli.games import module_for, python_name
 from thorganby_cli.record.generated import is_generated
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
@@ -22,7 +20,7 @@ from thorganby_cli.views.report.page import page_html
 from thorganby_cli.views.report.score_chart import score_chart
 from thorganby_cli.views.score import our_numbers, outcome, score_fields
 from thorganby_cli.views.statistics import changes_in_words
-from thorganby_cli.views.verdicts import rules_in_words
+from thorganby_cli.views.verdict_text import rules_in_words
 
 _INTERVENTIONS = {VOID: "Correction", "adjust": "Adjustment", "rules": "Change of rules", "stop": "Stopped"}
 
@@ -52,7 +50,7 @@ class StepRecorder:
         if not isinstance(line, Expect) or referee.effects:
             scores = [standing.total for standing in referee.position.standings()]
             pieces = [Score(f"score {seat}", 0, points) for seat, points in enumerate(scores)]
-            self.timeline.add_step([*pieces, *_drawing(referee).pieces(referee.state)])
+            self.timeline.add_step([*pieces, *referee.game.report_view().pieces(referee.state)])
             self.lines.append(number)
             self.scores.append(scores)
         self.ledger.watch(referee, number, line)
@@ -68,7 +66,7 @@ def game_html(replay: Replay, referee: Referee, recorder: StepRecorder) -> str:
     round_at = {entry.line: entry.round for entry in entries}
     names = list(referee.state.names)
     return page_html(
-        f"{python_name(referee.game.id)}.html",
+        referee.game.folder / "views/templates/report.html",
         ["game.css"],
         ["steps.js"],
         file=PurePath(replay.file).name,
@@ -85,7 +83,7 @@ def game_html(replay: Replay, referee: Referee, recorder: StepRecorder) -> str:
         tags=tags_for(names),
         timeline=recorder.timeline,
         step_of=recorder.step_of,
-        table=_drawing(referee).contents(referee.state, recorder.timeline),
+        table=referee.game.report_view().contents(referee.state, recorder.timeline),
         rounds=[(round, list(some)) for round, some in groupby(entries, lambda entry: entry.round)],
         in_words=entry_in_words,
         remarks=[remark for entry in entries for remark in _remarks(entry)],
@@ -94,10 +92,6 @@ def game_html(replay: Replay, referee: Referee, recorder: StepRecorder) -> str:
         our_numbers=our_numbers(referee),
         outcome=outcome(referee.position, replay.ok),
     )
-
-
-def _drawing(referee: Referee) -> ModuleType:
-    return module_for(referee.game.id, __package__)
 
 
 def tags_for(names: list[str]) -> list[str]:

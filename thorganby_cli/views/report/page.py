@@ -2,30 +2,30 @@
 
 from base64 import b64encode
 from hashlib import sha256
-from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
 
-from thorganby_cli.render.html import in_ascii, templates_of
+from thorganby_cli.render.html import in_ascii, templates_in
 from thorganby_cli.version import VERSION
 
-_PACKAGE = __name__.rpartition(".")[0]
+TEMPLATES = Path(__file__).parent / "templates"
 
 
-def page_html(template: str, styles: list[str], scripts: list[str], **contents: Any) -> str:
+def page_html(template: Path, styles: list[str], scripts: list[str], **contents: Any) -> str:
     """The browser will obey only these files of style and script, which the policy names by their hash."""
     style, script = _joined(["page.css", *styles]), _joined(scripts)
     policy = ["default-src 'none'", "base-uri 'none'", "form-action 'none'", f"style-src {_hash(style)}"]
     if script:
         policy.append(f"script-src {_hash(script)}")
-    templates = templates_of(_PACKAGE)
+    templates = templates_in(TEMPLATES, template.parent)
     templates.globals.update(contents, style=style, script=script, version=VERSION)
-    return in_ascii(templates.get_template(template).render(policy=Markup("; ".join(policy))))
+    return in_ascii(templates.get_template(template.name).render(policy=Markup("; ".join(policy))))
 
 
 def _joined(names: list[str]) -> Markup:
-    return Markup("".join((files(_PACKAGE) / "templates" / name).read_text("ascii") for name in names))
+    return Markup("".join((TEMPLATES / name).read_text("ascii") for name in names))
 
 
 def _hash(text: str) -> str:

@@ -8,7 +8,7 @@ from thorganby_cli.analysis.outcomes import WINS
 from thorganby_cli.analysis.playtests import Statistics
 from thorganby_cli.analysis.summary import Figure, Group, Legend, Section
 from thorganby_cli.views import statistics as words
-from thorganby_cli.views.report.page import page_html
+from thorganby_cli.views.report.page import TEMPLATES, page_html
 from thorganby_cli.views.report.scale import Scale, scale_for
 
 
@@ -27,7 +27,7 @@ class Chart(Struct):
 def statistics_html(statistics: Statistics) -> str:
     apart = groupby(statistics.set_apart, lambda record: record.reason)
     return page_html(
-        "statistics.html",
+        TEMPLATES / "statistics.html",
         ["statistics.css"],
         [],
         statistics=statistics,

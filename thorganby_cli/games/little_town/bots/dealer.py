@@ -72,6 +72,3 @@ class LittleTownDealer(Dealer[State]):
 def _declarations(player: Player) -> list[Declare]:
     """Every bot declares what it has met. None claims a goal that the referee can only take on trust."""
     return [Declare(player.name, goal) for goal in player.known if goal in player.met]
-
-
-DEALER = LittleTownDealer

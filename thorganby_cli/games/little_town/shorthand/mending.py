@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Diagnostic, Refusal
+from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.games.little_town import lines
@@ -16,7 +16,7 @@ from thorganby_cli.games.little_town.state import State
 _WITH_COINS = "with coins for what is missing"
 
 
-def tip(diagnostic: Diagnostic) -> str:
+def tip(diagnostic: Diagnosis) -> str:
     if diagnostic.code != "bad-payment" or "give" not in diagnostic.data:
         return ""
     return "after the building's square, say what is given and what is taken, like -2fi +wo +st"

@@ -7,6 +7,7 @@ from thorganby_cli.games.little_town.conditions import CONDITIONS, wording
 from thorganby_cli.games.little_town.construction import copies_left, houses_left, on_offer
 from thorganby_cli.games.little_town.descriptions import effect_in_words
 from thorganby_cli.games.little_town.goals import secret_goals
+from thorganby_cli.games.little_town.lines import Build, Place
 from thorganby_cli.games.little_town.ruleset import GOODS
 from thorganby_cli.games.little_town.scoring import site_points
 from thorganby_cli.games.little_town.state import Player, State
@@ -38,7 +39,7 @@ def draw(state: State, width: int) -> list[str]:
 
 
 def sketch(state: State, line: Line, width: int) -> list[str]:
-    return _board(state, width)
+    return _board(state, width) if isinstance(line, Place | Build) else []
 
 
 def _board(state: State, width: int) -> list[str]:

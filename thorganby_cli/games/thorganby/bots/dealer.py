@@ -124,6 +124,3 @@ def _building(bot: Bot, kind: str, last: bool) -> Line:
 
 def _plan(bot: Bot) -> lines.Plan:
     return lines.Plan(bot.player.name, [lines.Allocation(to.place, sent) for to, sent in bot.plan().items()])
-
-
-DEALER = ThorganbyDealer

@@ -33,7 +33,6 @@ class ThorganbyShorthand(Shorthand[State, Player]):
     after_unchosen = (lines.Load, lines.Cart, lines.Unload, lines.House, lines.Discard, lines.EndRound)
     unchosen_entry = Hint("produce", "production is not entered yet: if it was counted, enter this first")
     turns = (lines.Terrain, lines.Build, lines.DiscardTile)
-    redrawn = (lines.Settle, lines.Terrain, lines.Build)
 
     vocabulary = staticmethod(reading.vocabulary)
     rewordings = staticmethod(reading.rewordings)
@@ -56,8 +55,6 @@ class ThorganbyShorthand(Shorthand[State, Player]):
         return [Question("board", "Each player's board, in their order", list(rules.boards))]
 
     def setup(self, rules: Rules, players: list[str], answers: dict[str, str]) -> dict[str, Any]:
-        if "market" in answers:
-            raise misread("Thorganby has no market")
         if "board" not in answers:
             return {}
         boards = split_list(answers["board"])

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from msgspec import Struct
 
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.words import amount, amounts, listed, plural
 from thorganby_cli.games.thorganby.hexes import Hex, coordinates, label
 from thorganby_cli.games.thorganby.housing import population
@@ -41,7 +42,9 @@ def draw(state: State, width: int) -> list[str]:
     )
 
 
-def sketch(state: State, line: Settle | Terrain | Build, width: int) -> list[str]:
+def sketch(state: State, line: Line, width: int) -> list[str]:
+    if not isinstance(line, Settle | Terrain | Build):
+        return []
     player = state.player(line.player)
     return _area(state, player.home if isinstance(line, Settle) else state.area(player, line.area), width)
 

@@ -1,12 +1,10 @@
 """A judged record as data: what `--json` and the Python API both give."""
 
-from typing import Any
-
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Diagnostic, Refusal
-from thorganby_cli.engine.results import Player, Status
+from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
+from thorganby_cli.engine.results import Status
 from thorganby_cli.referee.diagnosis import diagnose
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.referee.requirements import unmet
@@ -20,16 +18,7 @@ class Verdict(Struct, kw_only=True):
     ok: bool
     status: Status
     irregular: bool
-    diagnostics: list[Diagnostic]
-
-
-class Result(Verdict, kw_only=True):
-    """A verdict, with the table and the score. After an error they are as they stood before that line."""
-
-    round: int
-    board: dict[str, Any]
-    players: list[Player]
-    winners: list[str]
+    diagnostics: list[Diagnosis]
 
 
 def verdict_of(replay: Replay) -> Verdict:
@@ -51,19 +40,10 @@ def held_to(replay: Replay, required: list[str], strict: bool) -> Verdict:
     return replace(verdict_of(replay), ok=all(d.severity != "error" for d in found), diagnostics=found)
 
 
-def _as_error(warning: Diagnostic) -> Diagnostic:
-    return replace(warning, severity="error", help=[*warning.help, "--strict makes this warning an error"])
-
-
-def result_of(replay: Replay) -> Result:
-    referee = replay.referee
-    return Result(
-        **asdict(verdict_of(replay)),
-        round=referee.state.round if referee else 0,
-        board=referee.game.board(referee.state) if referee else {},
-        players=referee.position.players() if referee else [],
-        winners=replay.winners,
-    )
+def _as_error(warning: Diagnosis) -> Diagnosis:
+    error = warning.with_remedies(*warning.remedies, "--strict makes this warning an error")
+    error.severity = "error"
+    return error
 
 
 def unreadable(file: str, problem: str) -> Verdict:

@@ -7,7 +7,7 @@ from thorganby_cli.referee.irregularities import interventions
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Bad, Caution, Heading, styled, wrapped
-from thorganby_cli.views.results import Verdict
+from thorganby_cli.views.verdict import Verdict
 
 _OUTCOMES = ("finished", "stopped", "unfinished", "invalid", "unreadable")
 _MOST_LINES = 6

@@ -1,0 +1,29 @@
+"""The options with which each game's setup is given, such as its board."""
+
+import inspect
+from collections.abc import Callable
+from typing import Annotated, TypeVar
+
+from typer import Option
+
+from thorganby_cli.games import GAMES, game_named
+
+F = TypeVar("F", bound=Callable[..., object])
+
+
+def with_setup_options(command: F) -> F:
+    """Show typer an option for each of them, in place of the command's `**setup`."""
+    helps: dict[str, list[str]] = {}
+    for game in map(game_named, GAMES):
+        for name, help in game.setup_options.items():
+            helps.setdefault(name, []).append(f"{game.title}: {help}.")
+    signature = inspect.signature(command)
+    parameters = [each for each in signature.parameters.values() if each.kind is not each.VAR_KEYWORD]
+    for name, texts in helps.items():
+        annotation = Annotated[str | None, Option(metavar=name[0].upper(), help=" ".join(texts))]
+        command.__annotations__[name] = annotation
+        parameters.append(
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        )
+    command.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
+    return command

@@ -1,0 +1,55 @@
+"""A game's rules, with the parts that a replay does not need."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.engine.game import GameRules, S
+from thorganby_cli.engine.ruleset import Advice
+from thorganby_cli.engine.state import P, R
+
+if TYPE_CHECKING:  # like the parts that they describe, these are not loaded for a replay
+    from thorganby_cli.engine.bots import Dealer, Seats
+    from thorganby_cli.engine.measures import Meter
+    from thorganby_cli.engine.shorthand import Shorthand
+    from thorganby_cli.render.game_views import ReportView, SheetsView, TextView
+
+
+class GameDefinition(GameRules[R, S, P]):
+    """Each method imports its part when it is called. A game need only have `text_view`."""
+
+    setup_options: ClassVar[Mapping[str, str]] = {}
+    """The options of `new` that its setup takes, each with its help."""
+    edition_notes: ClassVar[Mapping[str, str]] = {}
+    """What `new` says of the other editions when it has chosen this one."""
+
+    @abstractmethod
+    def text_view(self) -> "TextView[S]": ...
+
+    def report_view(self) -> "ReportView[S]":
+        raise self._lacks("report")
+
+    def sheets_view(self) -> "SheetsView":
+        raise self._lacks("sheets")
+
+    def shorthand(self) -> "Shorthand[S, P]":
+        raise self._lacks("shorthand")
+
+    def meter(self) -> "Meter[S]":
+        """A new count for the statistics."""
+        raise self._lacks("statistics")
+
+    def dealer(self, rules: R, seats: "Seats", seed: str) -> "Dealer[S]":
+        """A new table of bots."""
+        raise self._lacks("bots")
+
+    def advice(self, rules: R) -> Iterable[Advice]:
+        """What in these rules cannot work in play."""
+        return ()
+
+    def _lacks(self, part: str) -> CannotRun:
+        return CannotRun(f"{self.title} has no {part} yet")
+
+
+AnyGame = GameDefinition[Any, Any, Any]

@@ -1,0 +1,1 @@
+"""Text, SVG and HTML for any game to draw with."""

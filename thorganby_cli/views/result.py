@@ -1,0 +1,38 @@
+"""A judged record as the Python API gives it."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from thorganby_cli.engine.diagnostics import Diagnostic
+from thorganby_cli.engine.results import Player, Status
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.views.verdict import verdict_of
+
+
+class Result(Struct, kw_only=True):
+    """A verdict, with the table and the score. After an error they are as they stood before that line."""
+
+    file: str
+    game: str | None
+    ok: bool
+    status: Status
+    irregular: bool
+    diagnostics: list[Diagnostic]
+    round: int
+    board: dict[str, Any]
+    players: list[Player]
+    winners: list[str]
+
+
+def result_of(replay: Replay) -> Result:
+    referee, verdict = replay.referee, asdict(verdict_of(replay))
+    verdict["diagnostics"] = [each.diagnostic() for each in replay.diagnostics]
+    return Result(
+        **verdict,
+        round=referee.state.round if referee else 0,
+        board=referee.game.board(referee.state) if referee else {},
+        players=referee.position.players() if referee else [],
+        winners=replay.winners,
+    )
