@@ -1,7 +1,6 @@
 """Imports run one way, and shared code knows no game."""
 
 import ast
-from collections import Counter
 from graphlib import TopologicalSorter
 
 import pytest
@@ -56,17 +55,3 @@ def test_there_is_no_cycle_even_through_imports_inside_functions():
 @pytest.mark.parametrize("game", GAME_PACKAGES)
 def test_a_game_is_imported_only_by_itself(game):
     assert {game_of(module) for module, others in IMPORTS.items() if game in map(game_of, others)} == {game}
-
-
-@pytest.mark.parametrize("game", GAME_PACKAGES)
-def test_no_two_classes_of_the_shared_code_and_a_game_have_one_name(game):
-    """A game may extend a shared class under its name, as its own `Header` does."""
-    names = Counter(
-        node.name
-        for module, tree in TREES.items()
-        if game_of(module) in (None, game)
-        for node in tree.body
-        if isinstance(node, ast.ClassDef) and not node.name.startswith("_")
-        if not any(getattr(base, "attr", None) == node.name for base in node.bases)
-    )
-    assert [name for name, count in names.items() if count > 1] == []

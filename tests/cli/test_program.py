@@ -12,7 +12,7 @@ from tests.openings import HEADER, SETUP, WHOLE_GAME
 from thorganby_cli.cli.commands import COMMANDS
 from thorganby_cli.version import VERSION
 
-NAMES = [name for name, _, _ in COMMANDS]
+NAMES = [name for name, _ in COMMANDS]
 VIEWS = ["state", "score", "replay", "moves"]
 WRITERS = [["--help"], ["--version"], ["check", WHOLE_GAME], ["replay", WHOLE_GAME]]
 

@@ -239,7 +239,7 @@ def test_entries_that_an_older_copy_lost_can_be_restored(tmp_path, open_prompt, 
         book.path.unlink()
     terminal.enters("f5")
     terminal.sees("Lost:", "Ann place: at B5")
-    terminal.answers("Y/n:", "y")
+    terminal.answers("y/N:" if older == "copy" else "Y/n:", "y")
     terminal.sees("Go on with")
     terminal.answers(":", "y")
     terminal.sees("Bo places a worker on F5")

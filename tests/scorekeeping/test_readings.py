@@ -41,7 +41,7 @@ def build(player, building, at, **more):
     ("players", "before", "entry", "line"),
     [
         ("Ann G,Bo", ["d2", "f5"], "Ann G d4", place("Ann G", "D4")),
-        ("Ann G,Bo", ["d2", "f5"], "a g d4", build("Ann G", "gold-mine", "D4")),
+        ("Ann G,Bo", ["d2", "f5"], "a go d4", build("Ann G", "gold-mine", "D4")),
         ("Ann G,Bo", ["d2", "f5"], "Ann G Gold Mine d4", build("Ann G", "gold-mine", "D4")),
         ("Ann Green,Ann Black", [], "Ann G d4", place("Ann Green", "D4")),
         ("Ann,Bo", ["d2"], "b d4", place("Bo", "D4")),
@@ -50,6 +50,8 @@ def build(player, building, at, **more):
         ("Marco,Bo", [], "mar d4", place("Marco", "D4")),  # the Marketplace was not dealt
         ("Wheat,Bo", FOUR_TURNS, "Wheat Field d4", build("Wheat", "wheat-field", "D4")),
         ("C3PO,Bo", [], "c3", place("C3PO", "C3")),
+        ("P1,P2", [], "P1 d4", place("P1", "D4")),
+        ("Place,Bo", [], "Place d4", place("Place", "D4")),
         ("Home,Common", [], "home d4", place("Home", "D4")),
         ("Endre,Stoppard", [], "stop", {"type": "stop"}),
     ],
@@ -72,6 +74,7 @@ def test_an_entry_with_one_reading_is_taken(tmp_path, players, before, entry, li
         ("Gil,Jo", ["d2", "f5"], "g d4", ["places a worker on D4", "builds the Gold Mine on D4"]),
         ("Ann Green,Jo", ["d2", "f5"], "Ann G d4", ["builds the Gold Mine on D4", "places a worker on D4"]),
         ("Ann,Ann G", ["d2", "f5"], "Ann G d4", ["Ann G places a worker", "Ann builds the Gold Mine"]),
+        ("Christopher G,Jo", ["d2", "f5"], "Chris G d4", ["builds the Gold Mine", "places a worker on D4"]),
         ("Stoppard,Jo", [], "stop d4", ["places a worker on D4", "a line of type stop"]),
     ],
 )
@@ -86,6 +89,7 @@ def test_each_reading_is_offered_in_words_that_mean_only_it(tmp_path):
     said = book.refused("barn d4")
     assert "b d4 Barney places" in said
     assert "b barn d4 Barney builds" in said
+    assert "b d4 note: slow Barney places" in book.refused("barn d4 note: slow")
 
 
 def test_build_without_a_building_is_no_worker(tmp_path):
@@ -118,6 +122,23 @@ class TestAmounts:
         said = book.refused("b c m13 h")
         assert "then builds a house" in said
         assert "then moves the cart to home" in said
+
+
+@pytest.mark.parametrize(
+    ("entry", "said"),
+    [
+        ("a d 1gr c", "1 grain and 1 clay"),
+        ("a d pig i", "could mean"),
+        ("a adj +Pig Iron : a test", "adjusted by 1 pig and 1 iron"),
+    ],
+)
+def test_goods_that_begin_alike_are_never_chosen_between(tmp_path, entry, said):
+    goods = ["coal", "clay", "pig", "iron", "pig-iron"]
+    rules = tmp_path / "rules.toml"
+    rules.write_text("\n".join(['game = "thorganby"', *(f'goods.{good}.tier = "raw"' for good in goods)]))
+    book = Book(tmp_path, "thorganby", "--rules", rules)
+    book.add(*SETTLED, "a fo m13 n13 m14 n14", "a -", "b -", f"a adj +12gr +1{' +1'.join(goods)} : a test")
+    assert said in book.refused(entry)
 
 
 @pytest.mark.parametrize("comma", ["\uff0c", "\u3001", ";", "\u060c"])

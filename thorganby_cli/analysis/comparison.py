@@ -32,7 +32,7 @@ class Variant(Struct):
     named: Changes
 
 
-class Score(Struct):
+class FinalScore(Struct):
     name: str
     total: int
     rank: int
@@ -42,7 +42,7 @@ class Score(Struct):
 class Ending(Struct):
     status: Status
     round: int
-    players: list[Score]
+    players: list[FinalScore]
     winners: list[str]
 
 
@@ -154,7 +154,9 @@ def _own_changes(game: AnyGame, referee: Referee, from_file: Any, named: list[Ke
 
 def _ending(referee: Referee) -> Ending:
     position = referee.position
-    players = [Score(player.name, player.total, player.rank, player.items) for player in position.players()]
+    players = [
+        FinalScore(player.name, player.total, player.rank, player.items) for player in position.players()
+    ]
     return Ending(position.status, position.state.round, players, position.winners())
 
 

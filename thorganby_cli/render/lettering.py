@@ -52,7 +52,7 @@ class Paragraph(Struct, frozen=True):
     bold: bool = False
 
 
-class Line(Struct, frozen=True):
+class TextLine(Struct, frozen=True):
     text: str
     baseline: float
     size: float
@@ -70,7 +70,7 @@ def _widest_word(text: str) -> float:
 
 
 @lru_cache(maxsize=256)
-def set_in_box(paragraphs: tuple[Paragraph, ...], width: float, height: float) -> list[Line]:
+def set_in_box(paragraphs: tuple[Paragraph, ...], width: float, height: float) -> list[TextLine]:
     """Lines around the box's middle. None goes below `LEGIBLE` for height until all have reached it."""
     limits = [_largest_size(paragraph, width) for paragraph in paragraphs]
     largest, scale = max(paragraph.size for paragraph in paragraphs), 1.0
@@ -82,7 +82,7 @@ def set_in_box(paragraphs: tuple[Paragraph, ...], width: float, height: float) -
                 lines.append((text, used + _ASCENT * size, size, paragraph.bold))
                 used += _LINE_HEIGHT * size
         if used <= height:
-            return [Line(text, baseline - used / 2, size, bold) for text, baseline, size, bold in lines]
+            return [TextLine(text, baseline - used / 2, size, bold) for text, baseline, size, bold in lines]
         scale *= _SHRINK
 
 

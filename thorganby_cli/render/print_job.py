@@ -8,7 +8,7 @@ from markupsafe import Markup
 from thorganby_cli.engine.diagnostics import Key, as_key
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.words import amount, listed, quoted
-from thorganby_cli.render.lettering import LEGIBLE, Line, Paragraph, set_in_box, whole
+from thorganby_cli.render.lettering import LEGIBLE, Paragraph, TextLine, set_in_box, whole
 from thorganby_cli.rulesets.identity import identify
 from thorganby_cli.rulesets.merging import value_at
 from thorganby_cli.rulesets.origins import Origin, origin, origin_in_words
@@ -43,7 +43,9 @@ class PrintJob:
         every = list(things)
         return every[: self.capped(len(every), most, what)]
 
-    def lettered(self, name: str, paragraphs: Iterable[Paragraph], width: float, height: float) -> list[Line]:
+    def lettered(
+        self, name: str, paragraphs: Iterable[Paragraph], width: float, height: float
+    ) -> list[TextLine]:
         """The text of the piece with this name. All of it is printed, with a warning if it is very small."""
         lines = set_in_box(tuple(paragraphs), width, height)
         if any(line.size < LEGIBLE for line in lines):

@@ -15,14 +15,14 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.abbreviations import is_abbreviation, meanings, read_text
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.lines import Expect, Line, PlayerLine, type_of
+from thorganby_cli.engine.lines import Adjust, Expect, Line, PlayerLine, type_of
 from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.shorthand import Hint
-from thorganby_cli.engine.words import listed, quoted
+from thorganby_cli.engine.words import amounts, listed, quoted
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.scorekeeping.parsing import is_keyword, read_lines, seat_named
-from thorganby_cli.scorekeeping.phrases import Phrase
+from thorganby_cli.scorekeeping.phrases import Phrase, write_phrase
 
 _MOST_WORDS_IN_A_NAME = 8
 _MOST_WORDINGS = 16
@@ -58,7 +58,7 @@ class _Trial(Struct):
     lines: list[Line]
     """The lines that it stands for, as far as the first that is refused. Empty if it makes no sense."""
     refused: str = ""
-    """The code of the referee's refusal."""
+    """The code of the refusal, by the referee or of its words."""
 
     @property
     def is_plausible(self) -> bool:
@@ -77,12 +77,14 @@ def the_reading(referee: Referee, phrase: Phrase) -> Reading:
         return usual
     if (first := _tried(referee, phrase, usual)).lines:
         found.insert(0, first)
+    elif first.refused == "ambiguous-name" and all(each.reading.player == usual.player for each in trials):
+        return usual  # a word that could mean several things has those readings too
     elif not found:
         found = [trial for trial in trials if trial.lines and trial.reading.stands_alone] or [first]
-    found = list({repr(trial.lines): trial for trial in found}.values())
+    found = [each for n, each in enumerate(found) if all(each.lines != old.lines for old in found[:n])]
     if len(found) == 1 and found[0].reading.stands_alone:
         return found[0].reading
-    raise _ambiguous(referee, " ".join(phrase.words), found)
+    raise _ambiguous(referee, phrase, found)
 
 
 def _readings(position: Position, words: list[str]) -> Iterator[Reading]:
@@ -105,21 +107,33 @@ def _starts(position: Position, words: list[str]) -> list[Reading]:
         return [Reading(None, tuple(words))]
     lengths = range(1, min(len(words), _MOST_WORDS_IN_A_NAME) + 1)
     spans = {n: " ".join(map(read_text, words[:n])) for n in lengths}
-    spans = {n: name for n, name in spans.items() if meanings(name, names)}
     whole = [n for n, name in spans.items() if names.matches(name)]
     usual = max(whole, default=1)
     starts = [Reading(spans.pop(usual), tuple(words[usual:]))]
     for n, name in spans.items():
-        typed = Typed.LETTER if n > usual else _how_much(words[n], vocabulary)
-        if n > usual or n in whole or typed is Typed.WHOLE:
-            starts.append(Reading(name, tuple(words[n:]), typed, stands_alone=n > usual))
+        if n > usual:
+            longer = [name] if names.matches(name) else _word_by_word(name, names)
+            starts += [Reading(each, tuple(words[n:]), Typed.LETTER) for each in longer]
+        elif (typed := _how_much(words[n], vocabulary)) is Typed.WHOLE or n in whole:
+            starts.append(Reading(name, tuple(words[n:]), typed, stands_alone=False))
     spelled = _words_in_name(words, vocabulary)
     typed = Typed.WHOLE if spelled or is_keyword(words[0]) else _how_much(words[0], vocabulary)
     if typed is Typed.WHOLE or not whole:  # a name typed as it is displayed is that name
         outranks = spelled > usual or (is_keyword(words[0]) and not words[1:])
         alone = outranks or (typed is Typed.WHOLE and not whole and len(players) == 1)
-        starts.append(Reading(None, tuple(words), typed, alone))
+        is_name = spelled or is_keyword(words[0]) or typed is not Typed.WHOLE
+        starts.append(Reading(None, tuple(words), typed if is_name else Typed.LETTER, alone))
     return starts
+
+
+def _word_by_word(typed: str, names: Names) -> list[str]:
+    """The names whose words begin with the typed words, as `Chris G` does for Christopher Green."""
+    starts = fold(typed).split("-")
+    return [
+        name
+        for name in names
+        if len(parts := fold(name).split("-")) >= len(starts) and all(map(str.startswith, parts, starts))
+    ]
 
 
 def _how_much(word: str, vocabulary: list[Names]) -> Typed:
@@ -185,8 +199,10 @@ def _first_line(position: Position, phrase: Phrase, reading: Reading) -> Line | 
 
 
 def _tried(referee: Referee, phrase: Phrase, reading: Reading) -> _Trial:
-    if not (first := _first_line(referee.position, phrase, reading)):
-        return _Trial(reading, [])
+    try:
+        first = next(iter(reading.lines(referee.position, replace(phrase))), None)
+    except Refusal as refusal:
+        return _Trial(reading, [], refusal.code)
     shorthand = referee.game.shorthand()
     if isinstance(first, shorthand.turns) and not (
         isinstance(first, shorthand.after_unchosen) or referee.position.turn().phase == "tile"
@@ -203,35 +219,44 @@ def _tried(referee: Referee, phrase: Phrase, reading: Reading) -> _Trial:
             except Refusal as refusal:
                 trial.refused = refusal.code
                 break
-    except Refusal:
-        trial.lines = []
+    except Refusal as refusal:
+        trial.lines, trial.refused = [], refusal.code
     return trial
 
 
-def _ambiguous(referee: Referee, text: str, trials: list[_Trial]) -> Refusal:
+def _ambiguous(referee: Referee, phrase: Phrase, trials: list[_Trial]) -> Refusal:
+    text = " ".join(phrase.words)
     said = [_in_words(referee.position, trial.lines) for trial in trials]
     if len(trials) == 1:
         message = f"{quoted(text)} starts like a player's name, and may also mean: {said[0]}"
     else:
         message = f"{quoted(text)} can be read in {len(trials)} ways: {'; or '.join(said)}"
-    choices = [_hint(trial, meaning) for trial, meaning in zip(trials, said, strict=True)]
-    help = ["name the player, by seat if need be (seat:1), and type more of each word"]
+    choices = [_hint(trial, phrase, meaning) for trial, meaning in zip(trials, said, strict=True)]
+    help = ["type more of each word; seat:1 names the first player, and 1lo an amount"]
     return Refusal(
         "ambiguous-name", message, help=help, source="the shorthand", name=text, matches=said, choices=choices
     )
 
 
-def _hint(trial: _Trial, meaning: str) -> Hint:
+def _hint(trial: _Trial, phrase: Phrase, meaning: str) -> Hint:
     first, *rest = trial.reading.words
     if trial.reading.player is None and is_keyword(first):
-        return Hint(" ".join([_KEYWORD_ALONE.get(fold(first), first), *rest]), meaning)
-    return Hint(" ".join(trial.reading.words), meaning, getattr(trial.lines[-1], "player", ""))
+        return Hint(
+            write_phrase(replace(phrase, words=[_KEYWORD_ALONE.get(fold(first), first), *rest])), meaning
+        )
+    return Hint(
+        write_phrase(replace(phrase, words=[first, *rest])), meaning, getattr(trial.lines[-1], "player", "")
+    )
 
 
 def _in_words(position: Position, lines: list[Line]) -> str:
     last, shorthand = lines[-1], position.game.shorthand()
     if type(last) not in position.game.moves or not isinstance(last, PlayerLine):
-        whose = f" for {last.player}" if isinstance(last, PlayerLine | Expect) and last.player else ""
-        return f"a line of type {type_of(last)}{whose}"
+        if isinstance(last, Adjust | Expect) and last.player:
+            deed, goods = (
+                ("counts", last.holds) if isinstance(last, Expect) else ("is adjusted by", last.change)
+            )
+            return f"{last.player} {deed} {amounts(goods)}"
+        return f"a line of type {type_of(last)}"
     own = [line for line in lines if line is last or isinstance(line, shorthand.after_unchosen)]
     return f"{last.player} {listed((shorthand.describe(position.state, line) for line in own), 'and then')}"

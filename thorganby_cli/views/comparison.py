@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from thorganby_cli.analysis.comparison import Comparison, Ending, Outcome, Score
+from thorganby_cli.analysis.comparison import Comparison, Ending, FinalScore, Outcome
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.render.text import Bad, Caution, Faint, Heading, styled, table, wrapped
 from thorganby_cli.views.verdict_text import who_won
@@ -59,7 +59,7 @@ def _result(ending: Ending) -> str:
     return who_won(ending.winners) + (" (stopped early)" if ending.status == "stopped" else "")
 
 
-def _row(before: Score, after: Score) -> tuple[str, ...]:
+def _row(before: FinalScore, after: FinalScore) -> tuple[str, ...]:
     shifts = {
         item: after.items.get(item, 0) - before.items.get(item, 0) for item in before.items | after.items
     }

@@ -17,7 +17,7 @@ from thorganby_cli.rulesets.merging import value_at
 from thorganby_cli.rulesets.origins import Origin, cite, note_on, origin
 
 
-class Setting(Struct):
+class ExplainedKey(Struct):
     """A key of the rules, as it stands in the game's default edition."""
 
     key: str
@@ -34,7 +34,7 @@ class Explanation(Struct, kw_only=True):
     refuses: str
     source: str
     ruling: str | None
-    keys: list[Setting]
+    keys: list[ExplainedKey]
     mend: str
     waived: str | None
 
@@ -58,11 +58,11 @@ def _explained(name: str, code: Code, game: AnyGame | None) -> Explanation:
     )
 
 
-def _setting(game: AnyGame, dotted: str) -> Setting:
+def _setting(game: AnyGame, dotted: str) -> ExplainedKey:
     key, name = as_key(dotted), game.editions[0]
     rules = edition(game, name)
     value = msgspec.to_builtins(value_at(rules, key))
-    return Setting(dotted, value, origin(game, name, rules, key), note_on(game, key).meaning)
+    return ExplainedKey(dotted, value, origin(game, name, rules, key), note_on(game, key).meaning)
 
 
 def explanation_text(found: list[Explanation], width: int) -> list[str]:

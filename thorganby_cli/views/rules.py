@@ -39,7 +39,7 @@ class Setting(Struct, kw_only=True):
     meaning: str
 
 
-class Difference(Struct):
+class KeyDifference(Struct):
     """A side is None if it has no such key."""
 
     key: str
@@ -94,12 +94,12 @@ def _value_text(setting: Setting) -> str:
     return toml_value(setting.value) + (f"  ({note})" if note else "")
 
 
-def differences(before: Any, after: Any) -> list[Difference]:
+def differences(before: Any, after: Any) -> list[KeyDifference]:
     keys = differing_keys(before, after)
-    return [Difference(".".join(key), _plain(before, key), _plain(after, key)) for key in keys]
+    return [KeyDifference(".".join(key), _plain(before, key), _plain(after, key)) for key in keys]
 
 
-def differences_text(first: str, second: str, found: list[Difference], width: int) -> list[str]:
+def differences_text(first: str, second: str, found: list[KeyDifference], width: int) -> list[str]:
     if not found:
         return wrapped(f"{first} and {second} have the same rules.", width)
     title = f"From {first} to {second}: {plural(len(found), 'difference')}"
@@ -107,7 +107,7 @@ def differences_text(first: str, second: str, found: list[Difference], width: in
     return [*styled(Heading, wrapped(title, width)), "", *table(rows, width)]
 
 
-def _difference_text(difference: Difference) -> str:
+def _difference_text(difference: KeyDifference) -> str:
     if difference.before is None:
         return f"added: {toml_value(difference.after)}"
     if difference.after is None:

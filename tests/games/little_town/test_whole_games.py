@@ -14,7 +14,6 @@ from thorganby_cli.games.little_town.lines import Build, Buy, Declare, Feed, Pla
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import columns
-from thorganby_cli.views.drawings import draw
 
 FOLDER = RECORDS / "little-town"
 GAMES = pytest.mark.parametrize("path", sorted(FOLDER.glob("legal/*.jsonl")), ids=lambda path: path.stem)
@@ -106,13 +105,13 @@ def test_the_tutorial_scores_as_worked_out_by_hand():
 @pytest.mark.parametrize("width", [40, 80])
 def test_the_drawing_is_ascii_and_fits(path, width):
     for until in (2, 40, None):
-        lines = draw(GAME.id, Replay(path.read_bytes(), until=until).referee.state, width)
+        lines = GAME.text_view().draw(Replay(path.read_bytes(), until=until).referee.state, width)
         assert [line for line in lines if len(line) > width or not line.isascii()] == []
 
 
 def test_the_drawing_shows_terrain_owners_workers_and_the_market():
     town = Town(boards={"A": ["F.M", ".L."]}).own("Ann", "bakery", "B1").place("Bo", "A2")
-    lines = draw(GAME.id, town.state, 80)
+    lines = GAME.text_view().draw(town.state, 80)
     assert lines[1:9] == [
         "         A           B           C",
         "   +-----------+-----------+-----------+",
@@ -133,7 +132,7 @@ def test_the_drawing_shows_terrain_owners_workers_and_the_market():
 
 def test_names_that_look_alike_on_a_square_are_numbered():
     town = Town(players=["Annabel", "Annabelle"]).place("Annabelle", "A1")
-    text = "\n".join(draw(GAME.id, town.state, 80))
+    text = "\n".join(GAME.text_view().draw(town.state, 80))
     assert "|  @2   |" in text
     assert "2 is Annabelle" in text
 
@@ -141,4 +140,6 @@ def test_names_that_look_alike_on_a_square_are_numbered():
 def test_wide_letters_keep_the_grid_straight():
     name = "\u82b1\u5b50\u82b1\u5b50"
     town = Town(players=[name, "Bo"]).own(name, "well", "A1").place(name, "B1")
-    assert {columns(line) for line in draw(GAME.id, town.state, 80) if line.endswith(("|", "+"))} == {76}
+    assert {columns(line) for line in GAME.text_view().draw(town.state, 80) if line.endswith(("|", "+"))} == {
+        76
+    }

@@ -9,7 +9,7 @@ from thorganby_cli.cli import output
 from thorganby_cli.engine.names import chosen
 from thorganby_cli.games import GAMES
 
-_PACKAGE = Path(__file__).parent.parent
+_PACKAGE = Path(__file__).parents[2]
 
 
 def sample(

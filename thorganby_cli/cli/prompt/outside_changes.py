@@ -29,7 +29,9 @@ def reconciled(path: str, shown: bytes, now: bytes) -> bytes:
     _list("Lost:", path, shown, change.lost)
     if not (change.added or change.struck or change.lost):
         output.show(["No entry was added or lost."])
-    if not change.lost or not agrees(f"Restore the {plural(len(change.lost), 'lost line')}", default=True):
+    cost = ", and keep what was added only as comments" if change.added else ""
+    question = f"Restore the {plural(len(change.lost), 'lost line')}{cost}"
+    if not change.lost or not agrees(question, default=not cost):
         return now
     data = restored(shown, now)
     if is_missing(path):

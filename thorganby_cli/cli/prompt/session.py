@@ -51,8 +51,6 @@ class Session:
         self._shown: object = None
         self._refused: tuple[Request, EntryRefused] | None = None
         self._offers: list[Hint] = []
-        self._has_asked = False
-        """Whether the table's question has been answered."""
         book.expected = read_file(book.path)
         self._history = InMemoryHistory(_past_entries(book.path))
 
@@ -235,17 +233,17 @@ class Session:
             f".{how} cannot settle {found.code}", "mend the entry, correct an earlier one, or .park it"
         )
 
-    def _enter(self, request: Request) -> None:
+    def _enter(self, request: Request, asks: bool = True) -> None:
         self._confirm(request.text)
         echo, self._refused, self._offers = view.Echo(output.width()), None, []
         try:
-            self._book.add(replace(request, time=now(), asks=not self._has_asked), echo.watch)
+            self._book.add(replace(request, time=now(), asks=asks), echo.watch)
         except ChangedOutside:
             self._enter(request)
         except EntryRefused as refused:
             if question := refused.refusal.data.get("question"):
                 self._ask_the_table(question)
-                self._enter(request)
+                self._enter(request, asks=False)
             else:
                 self._refused = request, refused
                 self._explain(request, refused)
@@ -260,7 +258,6 @@ class Session:
             why = f"{question.text}? {found[0][1]}"
             self._book.expected = Mending(self._book.path, self._data()).amend_rules(changes, why)
             output.show([f"The header's rules now say {as_json(changes)}."])
-        self._has_asked = True
 
     def _explain(self, request: Request, refused: EntryRefused) -> None:
         referee, found, width = self._referee(), refused.diagnostic, output.width()

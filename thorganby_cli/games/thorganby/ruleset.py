@@ -50,7 +50,7 @@ class Carts(RulesTable):
     speed: Count
 
 
-class House(RulesTable):
+class HouseRules(RulesTable):
     cost: Amounts
     max: Count
 
@@ -108,7 +108,7 @@ class Rules(BaseRules, kw_only=True):
     common_inputs: Literal["hex-then-storage", "hex-only"]
     carts: Carts
     carts_move: Literal["every-round", "own-turn"]
-    house: House
+    house: HouseRules
     lost_may_build: bool
     storage: Storage
     variety_counts_raw: bool

@@ -14,7 +14,7 @@ _MOST_LABELS = 10
 _ROUNDS_FOR_A_CURVE = 8
 
 
-class Series(Struct):
+class ScoreSeries(Struct):
     points: list[Point]
     tag_at: float
     """The height of the player's tag, which is moved aside where lines end close together."""
@@ -26,7 +26,7 @@ class ScoreChart(Struct):
     """Each labelled score, and its height."""
     rounds: list[tuple[int, float, float]]
     """Each labelled round, and where it begins and ends."""
-    series: list[Series]
+    series: list[ScoreSeries]
     by_round: dict[int, list[int]]
     """The scores at the end of each round."""
 
@@ -51,7 +51,7 @@ def score_chart(scores: list[list[int]], rounds: list[int]) -> ScoreChart:
         levels=[(int(tick), y(tick)) for tick in scale.ticks],
         rounds=[(n, x(ends.get(n - 1, 0)), x(end)) for n, end in ends.items() if n and n % every == 0],
         series=[
-            Series(_corners([(x(step), y(scores[step][seat])) for step in steps]), tag)
+            ScoreSeries(_corners([(x(step), y(scores[step][seat])) for step in steps]), tag)
             for seat, tag in enumerate(tags)
         ],
         by_round={round: scores[step] for round, step in ends.items()},

@@ -114,8 +114,10 @@ def remarks(state: State, line: Line) -> list[str]:
         for player in state.players:
             for site in may_activate(state, player):
                 notes.append(f"{player.name} may activate the {state.describe(site)} before anyone feeds")
-    if isinstance(line, lines.Feed) and _opens_round_two(state) and state.rules.start_player == "stays":
+    turns = sum(state.setup.workers - player.workers for player in state.players)
+    opened = isinstance(line, lines.Place | lines.Build) and (state.round, turns) == (2, 1)
+    if opened and state.rules.start_player == "stays":
         notes.append(
-            f"{state.players[0].name} starts again; if the marker passes on, see `explain out-of-turn`"
+            f"{state.players[0].name} has started again; if the marker passes on, see `explain out-of-turn`"
         )
     return notes

@@ -18,7 +18,7 @@ _WIDTH, _HEIGHT = 171, 220  # millimetres, inside the frame
 _LARGEST_SQUARE = 17
 
 
-class Plan(Struct):
+class BoardPage(Struct):
     """As many rows of a board as fit on a page. A square is its label and its terrain, if any."""
 
     board: str
@@ -49,10 +49,10 @@ def _effect_keys(job: PrintJob, building: str) -> list[Key]:
     return [key for key in keys if value_at(job.rules, key) or value_at(before, key)]
 
 
-def _plans(name: str, printed: list[str]) -> list[Plan]:
+def _plans(name: str, printed: list[str]) -> list[BoardPage]:
     board = board_of(tuple(printed))
     squares = [(label, TERRAINS.get(on, "")) for label, on in zip(board.labels, board.terrain, strict=True)]
     rows = [squares[start : start + board.width] for start in range(0, len(squares), board.width)]
     size = min(_LARGEST_SQUARE, _WIDTH / board.width)
     fit = int(_HEIGHT / size)
-    return [Plan(name, size, top + 1, rows[top : top + fit]) for top in range(0, len(rows), fit)]
+    return [BoardPage(name, size, top + 1, rows[top : top + fit]) for top in range(0, len(rows), fit)]

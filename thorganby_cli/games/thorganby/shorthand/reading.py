@@ -52,12 +52,14 @@ def rewordings(state: State, words: list[str], index: int) -> list[str]:
     word, target = words[index], words[index].partition("/")[0]
     if (at := spot(target)) and (named := state.named.get(fold(target))):
         return [word.replace(target, place, 1) for place in (f"{at[0]}:{label(at[1])}", named.place)]
+    if not index and word == "plan" and (named := state.named.get(word)):
+        return ["plan", f"plan {named.place}"] if words[1:] else ["-", named.place]
     in_actions = index and state.phase in ("produce", "actions") and _starts_an_action(words[0])
     if not in_actions or len(actions := meanings(word, ACTIONS)) != 1:
         return []
     others = []
     if [names for names, _ in meanings(word, ACTIONS, state.rules.good_names)] != [ACTIONS]:
-        others = [f"1:{good}" for _, good in meanings(word, state.rules.good_names)][:1]
+        others = [f"1:{good}" for _, good in meanings(word, state.rules.good_names)]
     if as_hex(words[index - 1]) is not None and meanings(word, _HOME):
         others = [HOME]
     return (

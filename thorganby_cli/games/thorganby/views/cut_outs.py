@@ -10,7 +10,7 @@ from thorganby_cli.games.thorganby.hexes import coordinates, read_hex, rotations
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.setup import printed_sites, starting_kinds
 from thorganby_cli.games.thorganby.views.mats import HEX
-from thorganby_cli.render.lettering import Line, Paragraph
+from thorganby_cli.render.lettering import Paragraph, TextLine
 from thorganby_cli.render.print_job import PrintJob
 from thorganby_cli.render.svg import Axial, bounds
 
@@ -30,7 +30,7 @@ class TerrainTile(Struct):
 
 class BuildingTile(Struct):
     pile: str
-    lines: list[Line]
+    lines: list[TextLine]
 
 
 def supply(job: PrintJob) -> tuple[list[TerrainTile], list[BuildingTile]]:
@@ -80,7 +80,7 @@ def _flattest(shape: list[str]) -> list[Axial]:
     return min(turns, key=lambda hexes: round(bounds(hexes, HEX)[3]))
 
 
-def _face(job: PrintJob, id_: str) -> list[Line]:
+def _face(job: PrintJob, id_: str) -> list[TextLine]:
     rules: Rules = job.rules
     kind, title = rules.buildings[id_], rules.title(id_)
     first, *rest = _sum_of(kind.makes) or ["nothing"]

@@ -24,7 +24,7 @@ _USUAL_ROUNDS = 28
 _TOKENS = {"raw": 39, "intermediate": 26, "advanced": 13}  # whole rows
 
 
-class Board(Struct):
+class PrintedBoard(Struct):
     name: str
     player: str
     pages: list[mats.Mat]
@@ -74,11 +74,11 @@ def _seats(job: PrintJob) -> list[tuple[str, str]]:
     return job.first(seats, "players' sets", _MOST_SEATS)
 
 
-def _boards(job: PrintJob, seats: list[tuple[str, str]]) -> list[Board]:
+def _boards(job: PrintJob, seats: list[tuple[str, str]]) -> list[PrintedBoard]:
     used = {board for _, board in seats}
     spare = [] if job.state else [("", board) for board in job.rules.boards if board not in used]
     chosen = job.first(seats + spare, "player boards", _MOST_BOARDS)
-    return [Board(board, player, _home(job, board)) for player, board in chosen]
+    return [PrintedBoard(board, player, _home(job, board)) for player, board in chosen]
 
 
 def _home(job: PrintJob, board: str) -> list[mats.Mat]:
