@@ -63,14 +63,14 @@ class _Trial(Struct):
     @property
     def is_plausible(self) -> bool:
         excusable = ("", "cannot-pay") if self.reading.typed is Typed.PREFIX else ("",)
-        return bool(self.lines) and (self.reading.typed is Typed.WHOLE or self.refused in excusable)
+        return self.reading.typed is Typed.WHOLE or self.refused in excusable
 
 
 def the_reading(referee: Referee, phrase: Phrase) -> Reading:
     """The one reading of an entry. An entry with several is refused with each."""
     usual, *rivals = _readings(referee.position, phrase.words)
-    trials = [_tried(referee, phrase, rival) for rival in rivals]
-    if not any(trial.lines for trial in trials):
+    trials = [trial for rival in rivals if (trial := _tried(referee, phrase, rival)).lines]
+    if not trials:
         return usual
     found = [trial for trial in trials if trial.is_plausible]
     if not found and _first_line(referee.position, phrase, usual):
@@ -80,7 +80,7 @@ def the_reading(referee: Referee, phrase: Phrase) -> Reading:
     elif first.refused == "ambiguous-name" and all(each.reading.player == usual.player for each in trials):
         return usual  # a word that could mean several things has those readings too
     elif not found:
-        found = [trial for trial in trials if trial.lines and trial.reading.stands_alone] or [first]
+        found = [trial for trial in trials if trial.reading.stands_alone] or [first]
     found = [each for n, each in enumerate(found) if all(each.lines != old.lines for old in found[:n])]
     if len(found) == 1 and found[0].reading.stands_alone:
         return found[0].reading

@@ -12,8 +12,7 @@ from thorganby_cli.games.thorganby.housing import population
 from thorganby_cli.games.thorganby.ruleset import TIERS, Rules
 from thorganby_cli.games.thorganby.setup import USUAL_BOARD
 from thorganby_cli.games.thorganby.tiles import rounds_after_the_final_tile
-from thorganby_cli.games.thorganby.views import cut_outs as tiles
-from thorganby_cli.games.thorganby.views import mats
+from thorganby_cli.games.thorganby.views import cut_outs, mats
 from thorganby_cli.render.print_job import PrintJob
 from thorganby_cli.render.terrain import tints
 
@@ -34,7 +33,7 @@ def contents(job: PrintJob) -> dict[str, Any]:
     rules: Rules = job.rules
     seats = _seats(job)
     boards = _boards(job, seats)
-    terrain, buildings = tiles.supply(job)
+    terrain, buildings = cut_outs.supply(job)
     tall = not rules.eras or len(terrain) > _TILES_ON_TWO_PAGES
     houses = job.capped(rules.house.max, 14, "houses of each player")
     rounds = job.capped(_rounds(rules, len(seats)), 2 * _USUAL_ROUNDS, "rounds of a planning sheet")
@@ -46,7 +45,7 @@ def contents(job: PrintJob) -> dict[str, Any]:
         "players": [player for player, _ in seats],
         "boards": boards,
         "terrain_tiles": terrain,
-        "building_tiles": buildings + tiles.starting_buildings(job, [b.name for b in boards if b.name]),
+        "building_tiles": buildings + cut_outs.starting_buildings(job, [b.name for b in boards if b.name]),
         "spaces": job.capped(rules.storage.spaces, 52, "storage spaces of each player"),
         "house_spaces": job.capped(rules.storage.per_house, 6, "storage spaces of each house"),
         "houses": houses,
