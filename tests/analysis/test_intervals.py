@@ -6,10 +6,10 @@ from scipy import stats
 from thorganby_cli.analysis.intervals import Sums, difference, interval, student
 
 
-def sums(readings):
+def sums(measurements):
     total = Sums()
-    for reading in readings:
-        total.add(*reading if isinstance(reading, tuple) else (reading,))
+    for measurement in measurements:
+        total.add(*measurement if isinstance(measurement, tuple) else (measurement,))
     return total
 
 

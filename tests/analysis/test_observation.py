@@ -5,7 +5,7 @@ import pytest
 from tests.helpers import RECORDS, ROOT, record
 from tests.short_games import VILLAGE, town
 from thorganby_cli.analysis.observation import Observer
-from thorganby_cli.analysis.outcomes import BROKEN, TIMES_BROKEN, outcome_readings
+from thorganby_cli.analysis.outcomes import BROKEN, TIMES_BROKEN, outcome_measurements
 from thorganby_cli.analysis.playtests import Finished, examine
 from thorganby_cli.analysis.summary import measures_of
 from thorganby_cli.engine.diagnostics import Refusal
@@ -14,9 +14,9 @@ from thorganby_cli.games import GAMES
 from thorganby_cli.referee.replay import Replay
 
 
-def assert_readings(readings, expected):
+def assert_measurements(measurements, expected):
     """A key is a measure, or `measure/subject`."""
-    assert {key: readings[key.partition("/")[::2]] for key in expected} == expected
+    assert {key: measurements[key.partition("/")[::2]] for key in expected} == expected
 
 
 def observed(lines):
@@ -36,7 +36,7 @@ def test_thorganby_by_hand():
         "worked/farm": (1, 1), "worked/smithy": (0, 0), "owner-wins/farm": (1, 2),
         "started/farm": (2, 2), "started/mine": (0, 0),  # the board has no mountain
     }  # fmt: skip
-    assert_readings(observed(VILLAGE).readings, expected)
+    assert_measurements(observed(VILLAGE).measurements, expected)
 
 
 def test_little_town_by_hand():
@@ -52,7 +52,7 @@ def test_little_town_by_hand():
         "declared/no-coins": (1, 1), "declared/use-four": (0, 1), "met/no-coins": (1, 2),
         "fulfilled/no-coins": (1, 1), "fulfilled/use-four": (0, 1), "fulfilled/wood-three": (0, 0),
     }  # fmt: skip
-    assert_readings(observed(lines).readings, expected)
+    assert_measurements(observed(lines).measurements, expected)
 
 
 def test_a_tie_break_wins_the_game_and_a_level_round_changes_no_lead():
@@ -67,7 +67,7 @@ def test_a_tie_break_wins_the_game_and_a_level_round_changes_no_lead():
         "points/a": (5, 1), "winner-points/b": (6, 1), "winner-edge/b": (3, 1),
     }  # fmt: skip
     leaders = ["Ann", None, "Bo", "Bo", "Cy", None]
-    assert_readings(dict(outcome_readings(standings, leaders, 0)), expected)
+    assert_measurements(dict(outcome_measurements(standings, leaders, 0)), expected)
 
 
 def test_the_lead_is_read_at_the_end_of_each_round():
@@ -75,7 +75,7 @@ def test_the_lead_is_read_at_the_end_of_each_round():
         return {"type": "adjust", "player": player, "change": {"vp": vp}, "why": "a test"}
 
     lines = [*VILLAGE[:4], points("Ann", 1), *VILLAGE[4:9], points("Bo", 2), *VILLAGE[9:]]
-    assert_readings(observed(lines).readings, {"lead-changes": (1, 1), "lead-held": (1, 1)})
+    assert_measurements(observed(lines).measurements, {"lead-changes": (1, 1), "lead-held": (1, 1)})
 
 
 def test_a_referee_can_be_watched_by_hand_through_refusals():
@@ -100,7 +100,7 @@ def test_readings_of_whole_games_are_consistent(game):
     assert len(finished) > 15
     for seen in finished:
         totals = dict.fromkeys(measures, 0)
-        for (id_, _), (x, y) in seen.readings.items():
+        for (id_, _), (x, y) in seen.measurements.items():
             totals[id_] += x
             assert x >= 0 or measures[id_].signed
             assert x <= y or measures[id_].kind == "mean", id_

@@ -101,7 +101,7 @@ def test_a_failed_write_leaves_the_old_record(book):
 
 def test_a_writer_gives_up_on_a_held_lock(book):
     impatient = "import sys; from thorganby_cli.record import writer; writer.PATIENCE = 0.1;"
-    with writer.held(str(book.path)):
+    with writer.locked_record(str(book.path)):
         done = subprocess.run(
             [
                 sys.executable,
@@ -118,7 +118,7 @@ def test_a_writer_gives_up_on_a_held_lock(book):
 
 
 def test_what_an_editor_saves_during_a_write_is_not_overwritten(book):
-    with writer.held(str(book.path)) as record:
+    with writer.locked_record(str(book.path)) as record:
         book.path.write_bytes(b"# saved by an editor\n")
         with pytest.raises(CannotRun, match="another program"):
             record.write(record.data)

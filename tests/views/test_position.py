@@ -14,7 +14,7 @@ from tests.openings import (
     forest,
     settle,
 )
-from thorganby_cli.render.text import columns
+from thorganby_cli.render.text import display_width
 
 STOP = {"type": "stop"}
 
@@ -36,7 +36,7 @@ def test_every_view_is_ascii_within_80_columns(path):
         for limit in ([], ["--line", 60]):
             status, text, _ = run(command, path, *limit)
             assert status == 0
-            assert max(map(columns, text.splitlines())) <= 80
+            assert max(map(display_width, text.splitlines())) <= 80
             assert text.isascii() or not path.read_bytes().isascii() or b"\\u" in path.read_bytes()
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.helpers import record, run
 from tests.openings import HEADER, SETUP
-from thorganby_cli.render.terrain import tints
+from thorganby_cli.games.thorganby.views.terrain import tints
 
 USUAL = ["forest", "field", "mountain"]
 

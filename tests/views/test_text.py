@@ -1,15 +1,18 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from thorganby_cli.render.text import clipped, columns, side_by_side, table, wrapped
+from thorganby_cli.render.text import clipped, display_width, side_by_side, text_table, wrapped
 
 
 def test_columns_count_wide_combining_and_escaped_characters():
-    assert [columns(text) for text in ("Ann", "\u82b1\u5b50", "e\u0301", "\x1b")] == [3, 4, 1, 4]
+    assert [display_width(text) for text in ("Ann", "\u82b1\u5b50", "e\u0301", "\x1b")] == [3, 4, 1, 4]
 
 
 def test_wide_names_keep_a_table_straight():
-    assert table([["\u82b1\u5b50", "1"], ["Bo", "10"]], 80, right=[1]) == ["\u82b1\u5b50   1", "Bo    10"]
+    assert text_table([["\u82b1\u5b50", "1"], ["Bo", "10"]], 80, right=[1]) == [
+        "\u82b1\u5b50   1",
+        "Bo    10",
+    ]
 
 
 def test_clipping_never_splits_a_wide_character():
@@ -26,5 +29,5 @@ def test_blocks_share_a_row_only_if_they_fit():
 @given(st.lists(st.text("ab\u82b1\x1b", max_size=50), max_size=12), st.integers(30, 80))
 def test_wrapping_fits_and_loses_nothing(words, width):
     lines = wrapped(" ".join(words), width, "help: ")
-    assert max(map(columns, lines)) <= width
+    assert max(map(display_width, lines)) <= width
     assert "".join(lines).replace(" ", "") == "help:" + "".join(words)

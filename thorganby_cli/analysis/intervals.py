@@ -1,4 +1,4 @@
-"""Confidence intervals for readings, with the game as the independent unit.
+"""Confidence intervals for measurements, with the game as the independent unit.
 
 `alpha` is the chance of a miss that is accepted: 0.05 for a 95% interval.
 """
@@ -20,7 +20,7 @@ _NEARLY_NORMAL = 300
 
 
 class Sums(Struct, gc=False):
-    """All that an interval needs of any number of readings, each `x` out of `y`."""
+    """All that an interval needs of any number of measurements, each `x` out of `y`."""
 
     n: int = 0
     x: float = 0

@@ -5,10 +5,10 @@ from typing import Any, get_args
 
 from msgspec import Struct
 
-from thorganby_cli.analysis.outcomes import outcome_readings, sole_leader, win_parts
+from thorganby_cli.analysis.outcomes import outcome_measurements, sole_leader, win_parts
 from thorganby_cli.engine.bots import BotKind
 from thorganby_cli.engine.lines import Adjust, ChangeRules, Header, Line
-from thorganby_cli.engine.measures import Meter, Slot
+from thorganby_cli.engine.measures import MeasureKey, Meter
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.rulesets.identity import RulesIdentity, identify
 
@@ -22,7 +22,7 @@ class Observation(Struct, kw_only=True):
     generated: bool
     bots: tuple[str, ...]
     irregular: bool
-    readings: dict[Slot, tuple[float, float]]
+    measurements: dict[MeasureKey, tuple[float, float]]
     breaches: dict[str, int]
 
 
@@ -57,8 +57,10 @@ class Observer:
     def observation(self, referee: Referee, *, generated: bool = False) -> Observation:
         """Of the game, which has finished."""
         standings = referee.position.standings()
-        readings = dict(outcome_readings(standings, [*self._leaders, sole_leader(standings)], self._moves))
-        readings.update(self._meter.readings(referee.state, win_parts(standings)))
+        measurements = dict(
+            outcome_measurements(standings, [*self._leaders, sole_leader(standings)], self._moves)
+        )
+        measurements.update(self._meter.measurements(referee.state, win_parts(standings)))
         return Observation(
             game=referee.game.id,
             rules=identify(referee.game, referee.edition, referee.first_rules),
@@ -66,7 +68,7 @@ class Observer:
             generated=generated,
             bots=_bots_of(referee.header),
             irregular=referee.position.irregular,
-            readings=readings,
+            measurements=measurements,
             breaches=self.breaches(referee),
         )
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from thorganby_cli.engine.measures import Measure, Reading, Topic
+from thorganby_cli.engine.measures import Measure, Measurement, Topic
 from thorganby_cli.engine.results import Standing, ranks
 
 SEATS = Topic("seats", "Wins and scores by seat")
@@ -58,7 +58,9 @@ def sole_leader(standings: list[Standing]) -> str | None:
     return standings[totals.index(best)].name if totals.count(best) == 1 else None
 
 
-def outcome_readings(standings: list[Standing], leaders: list[str | None], moves: int) -> Iterator[Reading]:
+def outcome_measurements(
+    standings: list[Standing], leaders: list[str | None], moves: int
+) -> Iterator[Measurement]:
     """`leaders` has the sole leader after each round."""
     wins, players = win_parts(standings), len(standings)
     totals = sorted((standing.total for standing in standings), reverse=True)

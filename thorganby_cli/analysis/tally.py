@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from thorganby_cli.analysis.intervals import Sums
 from thorganby_cli.analysis.observation import Observation
-from thorganby_cli.engine.measures import Slot
+from thorganby_cli.engine.measures import MeasureKey
 from thorganby_cli.rulesets.identity import RulesIdentity
 
 
@@ -25,13 +25,13 @@ class GroupTally:
         self.key = key
         self.rules = rules
         self.games = 0
-        self.sums: dict[Slot, Sums] = defaultdict(Sums)
+        self.sums: dict[MeasureKey, Sums] = defaultdict(Sums)
         self.breaches: dict[str, Sums] = defaultdict(Sums)
 
     def add(self, seen: Observation) -> None:
         self.games += 1
         sums = self.sums
-        for slot, (x, y) in seen.readings.items():
+        for slot, (x, y) in seen.measurements.items():
             sums[slot].add(x, y)
         for breach, lines in seen.breaches.items():
             self.breaches[breach].add(lines)

@@ -1,4 +1,4 @@
-"""What a game counts for the statistics. One game gives one reading of each measure, however long it was."""
+"""What a game counts for the statistics. Each game gives one measurement of each measure."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,11 +14,11 @@ S = TypeVar("S")
 MeasureKind = Literal["proportion", "share", "mean"]
 """A proportion is of games, a share is of things within games, and a mean is over games."""
 
-Slot = tuple[str, str]
+MeasureKey = tuple[str, str]
 """A measure's id, and the seat, building or goal that it is about, if any."""
 
-Reading = tuple[Slot, tuple[float, float]]
-"""So much, out of so many. Out of 0 means that this game had no chance to show it."""
+Measurement = tuple[MeasureKey, tuple[float, float]]
+"""A numerator and a denominator. A denominator of 0 means that the measure did not apply in this game."""
 
 
 class Topic(Struct, frozen=True):
@@ -39,14 +39,14 @@ class Measure(Struct, frozen=True):
     signed: bool = False
     """Whether a mean can be below 0."""
     untouched: str = ""
-    """What to say of a subject whose every reading is 0."""
+    """What to say of a subject whose every measurement is 0."""
 
-    def of(self, amount: float, subject: str = "", *, when: object = True) -> Reading:
-        """The reading of a proportion or a mean. The game counts only `when` it had the chance."""
+    def of(self, amount: float, subject: str = "", *, when: object = True) -> Measurement:
+        """The measurement of a proportion or a mean. The game counts only `when` it had the chance."""
         return (self.id, subject), ((amount, 1) if when else (0, 0))
 
-    def out_of(self, part: float, whole: float, subject: str = "") -> Reading:
-        """The reading of a share."""
+    def out_of(self, part: float, whole: float, subject: str = "") -> Measurement:
+        """The measurement of a share."""
         return (self.id, subject), (part, whole)
 
 
@@ -64,5 +64,5 @@ class Meter(ABC, Generic[S]):
         """Take note of the header, or of a line just accepted."""
 
     @abstractmethod
-    def readings(self, state: S, wins: Mapping[str, float]) -> Iterator[Reading]:
+    def measurements(self, state: S, wins: Mapping[str, float]) -> Iterator[Measurement]:
         """At the end. `wins` has each player's part of the win."""

@@ -91,7 +91,7 @@ def data_lines(data: bytes, until: int | None = None) -> Iterator[tuple[int, byt
             stream.seek(filler.end())
 
 
-def data_numbers(data: bytes) -> Iterator[int]:
+def data_line_numbers(data: bytes) -> Iterator[int]:
     return (number for number, _ in data_lines(data))
 
 

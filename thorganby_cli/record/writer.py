@@ -18,7 +18,7 @@ Stamp = tuple[int, ...]
 """It changes whenever the file does."""
 
 
-class HeldFile:
+class LockedFile:
     """A record that no other thorganby can write until it is let go."""
 
     def __init__(self, path: str, target: str) -> None:
@@ -58,7 +58,7 @@ class HeldFile:
         return CannotRun(f"{self._path} was saved by another program just now; nothing was written")
 
 
-class HeldRecord(HeldFile):
+class LockedRecord(LockedFile):
     """One that has been read, and can be replaced."""
 
     def __init__(self, path: str, target: str) -> None:
@@ -83,16 +83,16 @@ class HeldRecord(HeldFile):
 
 
 @contextmanager
-def held(path: str) -> Iterator[HeldRecord]:
+def locked_record(path: str) -> Iterator[LockedRecord]:
     """Hold the lock from the read, through the check, to the write."""
     with _holding(path) as target:
-        yield HeldRecord(path, target)
+        yield LockedRecord(path, target)
 
 
 @contextmanager
-def held_unread(path: str) -> Iterator[HeldFile]:
+def locked_file(path: str) -> Iterator[LockedFile]:
     with _holding(path) as target:
-        yield HeldFile(path, target)
+        yield LockedFile(path, target)
 
 
 def create(path: str, data: bytes) -> None:

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from thorganby_cli.render.svg import escaped
-from thorganby_cli.render.text import columns, visible
+from thorganby_cli.render.text import display_width, visible
 
 LEGIBLE = 1.8
 """About 5 points."""
@@ -62,7 +62,7 @@ class TextLine(Struct, frozen=True):
 def ems(text: str) -> float:
     """The most that the text's width can be."""
     letters = normalize("NFD", visible(text).rstrip(" "))
-    return sum(_EMS.get(letter) or _OTHER_EMS * bool(columns(letter)) for letter in letters)
+    return sum(_EMS.get(letter) or _OTHER_EMS * bool(display_width(letter)) for letter in letters)
 
 
 def _widest_word(text: str) -> float:

@@ -5,7 +5,7 @@ from math import sqrt
 
 from markupsafe import Markup, escape
 
-from thorganby_cli.render.text import columns, visible
+from thorganby_cli.render.text import display_width, visible
 
 Point = tuple[float, float]
 Axial = tuple[int, int]
@@ -60,12 +60,12 @@ def points(path: Iterable[Point]) -> str:
 def fitted(text: str, room: float, largest: float, smallest: float) -> tuple[str, float]:
     """The text and the font size at which it fits on a line. If `smallest` is too large, it is cut short."""
     most = int(room / (smallest * _LETTER_WIDTH))
-    if columns(text) > most:
+    if display_width(text) > most:
         text = text[:most]
-        while text and columns(text) >= most:
+        while text and display_width(text) >= most:
             text = text[:-1]
         text += "…"
-    return text, min(largest, room / (max(columns(text), 1) * _LETTER_WIDTH))
+    return text, min(largest, room / (max(display_width(text), 1) * _LETTER_WIDTH))
 
 
 def escaped(value: object) -> Markup:

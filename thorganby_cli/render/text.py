@@ -33,7 +33,7 @@ def visible(text: str) -> str:
     return text if text.isprintable() else re.sub(_UNSAFE, lambda match: ascii(match[0])[1:-1], text)
 
 
-def columns(text: str) -> int:
+def display_width(text: str) -> int:
     text = visible(text)
     return len(text) if text.isascii() else sum(map(_columns_of, text))
 
@@ -45,15 +45,15 @@ def _columns_of(character: str) -> int:
 
 
 def padded(text: str, width: int, right: bool = False) -> str:
-    space = " " * (width - columns(text))
+    space = " " * (width - display_width(text))
     return space + text if right else text + space
 
 
-def pieces(text: str, width: int) -> Iterator[str]:
+def split_to_width(text: str, width: int) -> Iterator[str]:
     """The text in pieces no wider than `width`."""
     start = used = 0
     for index, character in enumerate(text):
-        used += (step := columns(character))
+        used += (step := display_width(character))
         if used > width and index > start:
             yield text[start:index]
             start, used = index, step
@@ -61,15 +61,15 @@ def pieces(text: str, width: int) -> Iterator[str]:
 
 
 def clipped(text: str, width: int, mark: str = "...") -> str:
-    return text if columns(text) <= width else next(pieces(text, width - len(mark))) + mark
+    return text if display_width(text) <= width else next(split_to_width(text, width - len(mark))) + mark
 
 
-def folded(json: str, width: int, most: int) -> list[str]:
+def wrapped_json(json: str, width: int, most: int) -> list[str]:
     """JSON in at most `most` rows, broken after a comma where there is one."""
     width = max(width, _LEAST_ROOM)
     rows: list[str] = []
-    while columns(json) > width and len(rows) < most - 1:
-        row = next(pieces(json, width))
+    while display_width(json) > width and len(rows) < most - 1:
+        row = next(split_to_width(json, width))
         rows.append(row[: row.rfind(",") + 1] or row)
         json = json[len(rows[-1]) :]
     return [*rows, clipped(json, width)]
@@ -77,28 +77,28 @@ def folded(json: str, width: int, most: int) -> list[str]:
 
 def wrapped(text: str, width: int, lead: str = "", hang: str | None = None) -> list[str]:
     """A paragraph that starts with `lead`. Later lines start with `hang`, or else line up with the first."""
-    hang = " " * columns(lead) if hang is None else hang
-    width = max(min(width, _WIDEST_PROSE), columns(hang) + _LEAST_ROOM)
-    if columns(lead + text) <= width:
+    hang = " " * display_width(lead) if hang is None else hang
+    width = max(min(width, _WIDEST_PROSE), display_width(hang) + _LEAST_ROOM)
+    if display_width(lead + text) <= width:
         return [(lead + text).rstrip(" ")]
-    room = width - columns(hang)
-    lines, line, used, gap = [], lead, columns(lead), ""
+    room = width - display_width(hang)
+    lines, line, used, gap = [], lead, display_width(lead), ""
     for word in text.split(" "):
-        for piece in pieces(word, room) if columns(word) > room else (word,):
-            if gap and used + 1 + columns(piece) > width:
+        for piece in split_to_width(word, room) if display_width(word) > room else (word,):
+            if gap and used + 1 + display_width(piece) > width:
                 lines.append(line.rstrip(" "))
-                line, used, gap = hang, columns(hang), ""
+                line, used, gap = hang, display_width(hang), ""
             line += gap + piece
-            used += len(gap) + columns(piece)
+            used += len(gap) + display_width(piece)
             gap = " "
     return [*lines, line]
 
 
-def table(
+def text_table(
     rows: Sequence[Sequence[str]], width: int, right: Container[int] = (), indent: str = ""
 ) -> list[str]:
     """Rows in columns. Those numbered in `right` are aligned right; the last, if it is not, wraps."""
-    widths = [max(map(columns, column)) for column in zip(*rows, strict=True)]
+    widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
     lines = []
     for row in rows:
         cells = [padded(cell, widths[index], index in right) for index, cell in enumerate(row)]
@@ -118,8 +118,8 @@ def side_by_side(blocks: Iterable[list[str]], width: int, gap: int = 3) -> list[
     """The blocks in rows, as many to a row as fit."""
     rows: list[list[str]] = []
     for block in filter(None, blocks):
-        start = max(map(columns, rows[-1])) + gap if rows else width
-        if start + max(map(columns, block)) > width:
+        start = max(map(display_width, rows[-1])) + gap if rows else width
+        if start + max(map(display_width, block)) > width:
             rows.append(block)
             continue
         pairs = zip_longest(rows[-1], block, fillvalue="")

@@ -17,7 +17,7 @@ from thorganby_cli.engine.results import Player
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.header import read_header
 from thorganby_cli.record.reader import reader_for, typed_line
-from thorganby_cli.record.source import data_numbers
+from thorganby_cli.record.source import data_line_numbers
 from thorganby_cli.record.syntax import check_values
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.diagnosis import diagnose
@@ -97,7 +97,7 @@ class Correction:
         by_number: dict[int, list[LineEdit]] = {}
         for change in changes:
             by_number.setdefault(change.number, []).append(change)
-        for number, _ in groupby(merge(data_numbers(data), sorted(by_number))):
+        for number, _ in groupby(merge(data_line_numbers(data), sorted(by_number))):
             here = {change.action: change for change in by_number.get(number, ())}
             for change in by_number.get(number, ()):
                 if change.action == "before":

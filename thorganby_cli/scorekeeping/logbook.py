@@ -13,7 +13,7 @@ from thorganby_cli.record.document import Document
 from thorganby_cli.record.generated import is_marked
 from thorganby_cli.record.reader import as_json, encode
 from thorganby_cli.record.source import is_missing, oversize_line, read_file
-from thorganby_cli.record.writer import Stamp, create, held, held_unread
+from thorganby_cli.record.writer import Stamp, create, locked_file, locked_record
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay, Watcher
@@ -72,7 +72,7 @@ def start(path: str, fields: Header | dict[str, Any]) -> None:
     if not os.path.exists(path):
         create(path, data)
         return
-    with held(path) as record:
+    with locked_record(path) as record:
         if record.data:
             raise CannotRun(f"{path} already exists, and is left as it is")
         record.write(data)
@@ -88,7 +88,7 @@ def keep_mark(path: str, header: Header) -> None:
     """If the header is marked as generated, mark the record that its game is being copied into."""
     if not is_marked(header):
         return
-    with held(path) as record:
+    with locked_record(path) as record:
         referee = sound(Replay(record.data, path))
         if not is_marked(own := canonical(referee, referee.header)):
             document = Document(record.data)
@@ -127,7 +127,7 @@ class Logbook:
     def add(self, request: Request, watch: Watcher | None = None) -> tuple[Referee, list[Line]]:
         if self._end and (added := self._append(self._end, request, watch)):
             return added
-        with held(self.path) as record:
+        with locked_record(self.path) as record:
             if self.expected not in (None, record.data):
                 raise ChangedOutside
             referee, document = self._judge(record.data), Document(record.data)
@@ -150,7 +150,7 @@ class Logbook:
         self, end: _End, request: Request, watch: Watcher | None
     ) -> tuple[Referee, list[Line]] | None:
         self._end = self._judged = None
-        with held_unread(self.path) as record:
+        with locked_file(self.path) as record:
             if record.stamp() != end.stamp:
                 return None
             lines = enter(end.referee, request, end.length + 1, watch)

@@ -10,7 +10,7 @@ from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines
-from thorganby_cli.record.writer import held
+from thorganby_cli.record.writer import locked_record
 from thorganby_cli.referee.checkpoints import differences, in_words
 from thorganby_cli.referee.pins import missing_pins
 from thorganby_cli.referee.position import Position
@@ -43,7 +43,7 @@ class Pinning(Struct):
 def pin_file(path: str, data: bytes, update: bool) -> Pinning:
     pinning = _pinned(path, data, update)
     if pinning.written or pinning.changes:  # otherwise even a read-only record will do
-        with held(path) as record:
+        with locked_record(path) as record:
             if record.data != data:
                 pinning = _pinned(path, record.data, update)
             if pinning.written or pinning.changes:

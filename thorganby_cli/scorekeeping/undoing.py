@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import Line, is_pin
 from thorganby_cli.record.document import Document
-from thorganby_cli.record.source import data_lines, data_numbers
+from thorganby_cli.record.source import data_line_numbers, data_lines
 from thorganby_cli.record.syntax import void_reason
-from thorganby_cli.record.writer import held
+from thorganby_cli.record.writer import locked_record
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
@@ -30,7 +30,7 @@ class WouldBeInvalid(InvalidRecord):
 
 def undo(path: str) -> dict[int, Line | str]:
     """Returns the lines by number: as text, if they come after an error."""
-    with held(path) as record:
+    with locked_record(path) as record:
         transcript = CanonicalRecord(record.data, path)
         header_number = _referee(transcript.replay).header_number
         document, read = Document(record.data), transcript.by_number()
@@ -53,7 +53,7 @@ def undo(path: str) -> dict[int, Line | str]:
 
 def redo(path: str) -> dict[int, Line]:
     """Returns the lines by number."""
-    with held(path) as record:
+    with locked_record(path) as record:
         _referee(Replay(record.data, path))
         document = Document(record.data)
         undone = _undone(record.data, document)
@@ -80,7 +80,7 @@ def _referee(replay: Replay) -> Referee:
 
 
 def _live_from_the_end(data: bytes, document: Document, after: int) -> Iterator[int]:
-    numbers = reversed(array("I", data_numbers(data)))
+    numbers = reversed(array("I", data_line_numbers(data)))
     return (number for number in numbers if number > after and document.is_live(number))
 
 

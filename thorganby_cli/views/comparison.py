@@ -4,7 +4,7 @@ from collections import Counter
 
 from thorganby_cli.analysis.comparison import Comparison, Ending, FinalScore, Outcome
 from thorganby_cli.engine.words import listed, plural
-from thorganby_cli.render.text import Bad, Caution, Faint, Heading, styled, table, wrapped
+from thorganby_cli.render.text import Bad, Caution, Faint, Heading, styled, text_table, wrapped
 from thorganby_cli.views.verdict_text import who_won
 
 _INDENT = "   "
@@ -36,7 +36,7 @@ def _outcome_text(comparison: Comparison, width: int) -> list[str]:
         style = Caution if comparison.outcome == "winners-change" else str
         rows = [_row(*pair) for pair in zip(before.players, after.players, strict=True)]
         verdict = f"{file}: {_change(before, after)}{irregular}"
-        return [style(verdict), *table(rows, width, right=(1, 3), indent=_INDENT)]
+        return [style(verdict), *text_table(rows, width, right=(1, 3), indent=_INDENT)]
     error = comparison.diagnostics[0]
     if before is None:
         return [Bad(f"{file}: invalid under its own rules, {error.code} at line {error.line}")]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from thorganby_cli.engine.lines import ChangeRules, Expect, Header, Line
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.record.reader import as_json
-from thorganby_cli.render.text import Bad, Caution, Heading, clipped, stacked, styled, table, wrapped
+from thorganby_cli.render.text import Bad, Caution, Heading, clipped, stacked, styled, text_table, wrapped
 from thorganby_cli.scorekeeping.corrections import Broken, Correction
 from thorganby_cli.views.ledger import LedgerEntry
 from thorganby_cli.views.ledger_text import entry_in_words
@@ -62,7 +62,7 @@ def _scores(correction: Correction, width: int) -> list[str]:
         rows.append([player.name, str(old.total) if old else "-", str(player.total), ", ".join(moved)])
     left_out = any(not broken.can_be_waived for broken in correction.broken)
     caveat = ["(after: without the lines that cannot be played)"] if left_out else []
-    return [*table(rows, width, right={1, 2}), *caveat] if correction.after else []
+    return [*text_table(rows, width, right={1, 2}), *caveat] if correction.after else []
 
 
 def _later(correction: Correction, width: int) -> list[str]:

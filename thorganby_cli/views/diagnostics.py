@@ -2,7 +2,7 @@
 
 from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.record.source import LARGEST_RECORD, data_lines
-from thorganby_cli.render.text import Bad, Caution, folded, wrapped
+from thorganby_cli.render.text import Bad, Caution, wrapped, wrapped_json
 
 _INDENT = "   "
 _MOST_BYTES = 2000
@@ -47,5 +47,5 @@ def diagnostic_text(file: str, diagnostic: Diagnosis, source: str, width: int) -
 def _quoted(source: str, number: int, width: int) -> list[str]:
     """The line over a few rows, since the fault is as often near its end."""
     lead = f"{_INDENT}{number} | "
-    rows = folded(source, width - len(lead), _MOST_ROWS)
+    rows = wrapped_json(source, width - len(lead), _MOST_ROWS)
     return [lead + rows[0], *("| ".rjust(len(lead)) + row for row in rows[1:])]

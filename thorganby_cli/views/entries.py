@@ -8,7 +8,7 @@ from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.remedies import for_shorthand
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.render.text import Bad, Caution, styled, table, wrapped
+from thorganby_cli.render.text import Bad, Caution, styled, text_table, wrapped
 from thorganby_cli.scorekeeping.entries import EntryRefused, is_json
 from thorganby_cli.scorekeeping.offers import alternatives
 from thorganby_cli.views.diagnostics import diagnostic_text
@@ -47,7 +47,7 @@ class Echo:
 
 def hints_text(hints: Iterable[Hint], width: int) -> list[str]:
     rows = [[hint.typed, hint.meaning] for hint in hints]
-    return table(rows, width, indent="   ") if rows else []
+    return text_table(rows, width, indent="   ") if rows else []
 
 
 def can_be_balanced(diagnostic: Diagnosis) -> bool:

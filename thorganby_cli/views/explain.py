@@ -11,7 +11,7 @@ from thorganby_cli.engine.diagnostics import Code, as_key
 from thorganby_cli.engine.remedies import for_json
 from thorganby_cli.games import game_named
 from thorganby_cli.games.definition import AnyGame
-from thorganby_cli.render.text import Heading, stacked, table, wrapped
+from thorganby_cli.render.text import Heading, stacked, text_table, wrapped
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import value_at
 from thorganby_cli.rulesets.origins import Origin, cite, note_on, origin
@@ -70,7 +70,7 @@ def explanation_text(found: list[Explanation], width: int) -> list[str]:
 
 
 def _one_text(found: Explanation, width: int) -> list[str]:
-    rows = table(explanation_rows(found), width, indent="  ")
+    rows = text_table(explanation_rows(found), width, indent="  ")
     return [Heading(f"{found.code}, in {scope(found.game)}"), *rows]
 
 
@@ -95,7 +95,7 @@ def index_text(found: list[Explanation], width: int) -> list[str]:
     blocks = []
     for game, group in groupby(found, lambda each: each.game):
         rows = [(each.code + "*" * bool(each.waived), each.refuses) for each in group]
-        blocks.append([Heading(f"Refused in {scope(game)}"), *table(rows, width, indent="  ")])
+        blocks.append([Heading(f"Refused in {scope(game)}"), *text_table(rows, width, indent="  ")])
     return stacked([*blocks, wrapped("* can be waived. `thorganby explain CODE` says more of one.", width)])
 
 

@@ -7,7 +7,16 @@ from typing import Any
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.words import amount, listed, shortened
 from thorganby_cli.record.reader import as_json
-from thorganby_cli.render.text import Caution, Faint, Heading, columns, folded, padded, styled, wrapped
+from thorganby_cli.render.text import (
+    Caution,
+    Faint,
+    Heading,
+    display_width,
+    padded,
+    styled,
+    wrapped,
+    wrapped_json,
+)
 from thorganby_cli.views.ledger import VOID, BalanceChange, Event, LedgerEntry
 
 _MARGIN = 5
@@ -37,7 +46,9 @@ def entry_text(entry: LedgerEntry, width: int) -> list[str]:
     lead = f"{entry.line:>{_MARGIN}}  "
     indent = " " * (len(lead) + 2)
     if entry.type == VOID:
-        was = [indent + row for row in folded(entry.fields["text"], width - len(indent), _MOST_STRUCK_ROWS)]
+        was = [
+            indent + row for row in wrapped_json(entry.fields["text"], width - len(indent), _MOST_STRUCK_ROWS)
+        ]
         return styled(Faint, wrapped(entry_in_words(entry), width, lead, indent) + was)
     lines = wrapped(entry_in_words(entry), width, lead, indent + "  ")
     for event in entry.events:
@@ -106,7 +117,7 @@ def _spelled(value: Any) -> str:
 def _event_text(event: Event, width: int, indent: str) -> list[str]:
     """The cause on the left; on the right, each change and the balance after it, ending in one column."""
     changes = [_change_text(change) for change in event.changes]
-    room = width - max(map(columns, changes), default=-2) - 2
+    room = width - max(map(display_width, changes), default=-2) - 2
     if room < len(indent) + _LEAST_TEXT:
         return wrapped(event.text, width, f"{indent}- ") + [
             padded(text, width, right=True) for text in changes
@@ -114,7 +125,7 @@ def _event_text(event: Event, width: int, indent: str) -> list[str]:
     lines = wrapped(event.text, room, f"{indent}- ")
     lines += [""] * (len(changes) - len(lines))
     for index, text in enumerate(changes):
-        lines[index] = padded(lines[index], width - columns(text)) + text
+        lines[index] = padded(lines[index], width - display_width(text)) + text
     return lines
 
 

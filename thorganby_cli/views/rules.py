@@ -9,7 +9,7 @@ from msgspec import Struct
 from thorganby_cli.engine.diagnostics import Diagnosis, Key
 from thorganby_cli.engine.words import plural
 from thorganby_cli.record.rules_files import RuleSet
-from thorganby_cli.render.text import Bad, Caution, Heading, stacked, styled, table, wrapped
+from thorganby_cli.render.text import Bad, Caution, Heading, stacked, styled, text_table, wrapped
 from thorganby_cli.rulesets.differences import differing_keys
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import flattened, value_at
@@ -79,7 +79,7 @@ def settings_text(rule_set: RuleSet, shown: list[Setting], width: int) -> list[s
     return stacked(
         [
             styled(Heading, wrapped(title, width)),
-            table(rows, width),
+            text_table(rows, width),
             wrapped(f"{plural(len(shown), 'value')}: {legend}." if shown else "Nothing is changed.", width),
         ]
     )
@@ -104,7 +104,7 @@ def differences_text(first: str, second: str, found: list[KeyDifference], width:
         return wrapped(f"{first} and {second} have the same rules.", width)
     title = f"From {first} to {second}: {plural(len(found), 'difference')}"
     rows = [(each.key, _difference_text(each)) for each in found]
-    return [*styled(Heading, wrapped(title, width)), "", *table(rows, width)]
+    return [*styled(Heading, wrapped(title, width)), "", *text_table(rows, width)]
 
 
 def _difference_text(difference: KeyDifference) -> str:

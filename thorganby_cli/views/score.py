@@ -7,7 +7,7 @@ from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.render.text import Caution, Heading, clipped, stacked, styled, table, wrapped
+from thorganby_cli.render.text import Caution, Heading, clipped, stacked, styled, text_table, wrapped
 from thorganby_cli.rulesets.origins import rests_on_our_numbers
 from thorganby_cli.views.verdict_text import who_won
 
@@ -61,7 +61,7 @@ def _working(player: Player, notes: dict[str, list[str]], width: int) -> list[st
             first, *rest = notes.get(item) or [""]
             rows += [(item, str(points), first), *(("", "", note) for note in rest)]
     heading = Heading(f"{player.name}: {plural(player.total, 'point')}")
-    return [heading, *table(rows, width, right=[1], indent="  ")]
+    return [heading, *text_table(rows, width, right=[1], indent="  ")]
 
 
 def _sheet(players: list[Player], width: int) -> list[str]:
@@ -73,7 +73,7 @@ def _sheet(players: list[Player], width: int) -> list[str]:
         ["total", *(str(player.total) for player in players)],
         ["rank", *(str(player.rank) for player in players)],
     ]
-    names, *body, total, rank = table(rows, width, right=range(1, len(players) + 1))
+    names, *body, total, rank = text_table(rows, width, right=range(1, len(players) + 1))
     return [Heading(names), *body, "-" * len(total), Heading(total), rank]
 
 

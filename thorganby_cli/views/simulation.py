@@ -9,7 +9,7 @@ from thorganby_cli.analysis.summary import ENOUGH_GAMES, Figure
 from thorganby_cli.engine.measures import MeasureKind
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games import game_named
-from thorganby_cli.render.text import Caution, Faint, Heading, stacked, styled, table, wrapped
+from thorganby_cli.render.text import Caution, Faint, Heading, stacked, styled, text_table, wrapped
 from thorganby_cli.views.statistics import (
     HOW_TO_READ,
     bots_in_words,
@@ -97,7 +97,7 @@ def _comparison(sections: list[ComparedSection], games: int, width: int) -> Iter
         shown = [each for each in section.differences if each.clear or _always_shown(section, each.first)]
         if shown:
             rows = [("", "A", "B", "change", "", "n", ""), *map(_row, shown)]
-            yield [Heading(section.title), *table(rows, width, {1, 2, 3, 5, 6}, _INDENT)]
+            yield [Heading(section.title), *text_table(rows, width, {1, 2, 3, 5, 6}, _INDENT)]
 
 
 def _always_shown(section: ComparedSection, figure: Figure) -> bool:

@@ -9,7 +9,17 @@ from thorganby_cli.analysis.summary import ENOUGH_GAMES, Figure, Group, Section
 from thorganby_cli.engine.measures import MeasureKind
 from thorganby_cli.engine.words import listed, plural, shortened
 from thorganby_cli.games import game_named
-from thorganby_cli.render.text import Bad, Caution, Faint, Heading, columns, stacked, styled, table, wrapped
+from thorganby_cli.render.text import (
+    Bad,
+    Caution,
+    Faint,
+    Heading,
+    display_width,
+    stacked,
+    styled,
+    text_table,
+    wrapped,
+)
 from thorganby_cli.rulesets.identity import RulesIdentity
 
 _INDENT = "  "
@@ -29,7 +39,7 @@ def statistics_text(statistics: Statistics, width: int) -> list[str]:
         return stacked([*blocks, [Caution("There is no finished game, so there are no figures.")]])
     if len(groups) > 1:
         rows = [(str(number), group_title(group)) for number, group in enumerate(groups, 1)]
-        blocks.append([Heading("Groups, which are never pooled"), *table(rows, width, {0}, _INDENT)])
+        blocks.append([Heading("Groups, which are never pooled"), *text_table(rows, width, {0}, _INDENT)])
     blocks.append(styled(Faint, wrapped(HOW_TO_READ, width)))
     explained: set[tuple[str, str]] = set()
     for number, group in enumerate(groups, 1):
@@ -116,7 +126,7 @@ def cautions(group: Group) -> Iterator[str]:
 
 def opening(group: Group, place: str, width: int) -> list[str]:
     title = wrapped(place + group_title(group), width)
-    lines = styled(Heading, [*title, "=" * max(map(columns, title))])
+    lines = styled(Heading, [*title, "=" * max(map(display_width, title))])
     if changes := changes_in_brief(group.rules):
         lines += wrapped(changes, width, "Changes: ")
     for caution in cautions(group):
@@ -170,7 +180,7 @@ def section_text(section: Section, width: int, explain: bool = True) -> list[str
     whole = [figure for figure in section.figures if not figure.subject]
     rows = [(f.label, value_text(f), interval_text(f), f"n={f.n}") for f in whole]
     grids = _grids([figure for figure in section.figures if figure.subject], width)
-    lines = [Heading(section.title), *stacked([table(rows, width, {1}, _INDENT), *grids])]
+    lines = [Heading(section.title), *stacked([text_table(rows, width, {1}, _INDENT), *grids])]
     # A row has room to name itself; a column's heading does not.
     labels = {figure.measure: figure.label for figure in section.figures if figure.subject and explain}
     for measure, label in labels.items():
@@ -186,7 +196,7 @@ def _grids(figures: list[Figure], width: int) -> Iterator[list[str]]:
     subjects = list(dict.fromkeys(figure.subject for figure in figures))
     seen = {figure.subject for figure in figures if figure.n}
     names = ["", *(subject for subject in subjects if subject in seen)]
-    left = len(_INDENT) + max(map(columns, names))
+    left = len(_INDENT) + max(map(display_width, names))
     tables: list[list[list[str]]] = []
     for _, some in groupby(figures, lambda figure: figure.measure):
         if column := _column({figure.subject: figure for figure in some if figure.n}, names[1:]):
@@ -195,7 +205,9 @@ def _grids(figures: list[Figure], width: int) -> Iterator[list[str]]:
             tables[-1].append(column)
     for each in tables:
         rows = [(name, "   ".join(cells)) for name, *cells in zip(names, *each, strict=True)]
-        yield [f"{_INDENT}{name}{' ' * (left + 1 - columns(name))}{cells}".rstrip() for name, cells in rows]
+        yield [
+            f"{_INDENT}{name}{' ' * (left + 1 - display_width(name))}{cells}".rstrip() for name, cells in rows
+        ]
     if absent := [subject for subject in subjects if subject not in seen]:
         yield wrapped(f"No chance in these games: {', '.join(absent)}", width, _INDENT, _INDENT * 2)
 

@@ -13,7 +13,7 @@ from thorganby_cli.engine.effects import Transfer
 from thorganby_cli.games.little_town.lines import Build, Buy, Declare, Feed, Place
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.render.text import columns
+from thorganby_cli.render.text import display_width
 
 FOLDER = RECORDS / "little-town"
 GAMES = pytest.mark.parametrize("path", sorted(FOLDER.glob("legal/*.jsonl")), ids=lambda path: path.stem)
@@ -140,6 +140,6 @@ def test_names_that_look_alike_on_a_square_are_numbered():
 def test_wide_letters_keep_the_grid_straight():
     name = "\u82b1\u5b50\u82b1\u5b50"
     town = Town(players=[name, "Bo"]).own(name, "well", "A1").place(name, "B1")
-    assert {columns(line) for line in GAME.text_view().draw(town.state, 80) if line.endswith(("|", "+"))} == {
-        76
-    }
+    assert {
+        display_width(line) for line in GAME.text_view().draw(town.state, 80) if line.endswith(("|", "+"))
+    } == {76}

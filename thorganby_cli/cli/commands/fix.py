@@ -13,7 +13,7 @@ from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.record.source import read_file
-from thorganby_cli.record.writer import held
+from thorganby_cli.record.writer import locked_record
 from thorganby_cli.scorekeeping.corrections import Action, Correction, LineEdit
 from thorganby_cli.scorekeeping.entries import EntryRefused
 from thorganby_cli.scorekeeping.logbook import InvalidRecord
@@ -61,7 +61,7 @@ def fix(
         if dry_run:
             correction = work_out(read_file(file))
         else:
-            with held(file) as record:
+            with locked_record(file) as record:
                 correction = work_out(record.data)
                 if not correction.broken:
                     record.write(correction.data)

@@ -12,8 +12,8 @@ from thorganby_cli.engine.lines import Header
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.reader import as_json
-from thorganby_cli.record.writer import held
-from thorganby_cli.render.text import Bad, clipped, table
+from thorganby_cli.record.writer import locked_record
+from thorganby_cli.render.text import Bad, clipped, text_table
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord, Numbered
 from thorganby_cli.scorekeeping.corrections import Action, Correction, LineEdit, check_line
 from thorganby_cli.scorekeeping.entries import EntryRefused
@@ -52,7 +52,7 @@ class Mending:
         if not any(map(_ROUND.fullmatch, words)):
             rows = rows[-_LATEST:]
         cells = [[str(row.number), f"r{row.round}", clipped(line_in_words(row.line), width)] for row in rows]
-        output.show(table(cells, width, right={0}, indent="   ") if rows else ["No line matches."])
+        output.show(text_table(cells, width, right={0}, indent="   ") if rows else ["No line matches."])
         return rows
 
     def correct(self, action: Action, words: list[str]) -> bytes:
@@ -79,7 +79,7 @@ class Mending:
         return correction.data
 
     def _write(self, correction: Correction) -> None:
-        with held(self._path) as record:
+        with locked_record(self._path) as record:
             if record.data != self._data:  # no lock is held while somebody thinks
                 raise CannotRun(
                     "the record changed meanwhile, so nothing was written: make the correction again"
@@ -193,7 +193,7 @@ def _decide(correction: Correction) -> str:
     if any(broken.can_be_waived for broken in correction.broken):
         ways["l"] = "let the later lines stand, with waivers"
     ways |= {"m": "mend another line as well", "n": "change nothing"}
-    output.show(table([[*way] for way in ways.items()], output.width(), indent="   "))
+    output.show(text_table([[*way] for way in ways.items()], output.width(), indent="   "))
     while True:
         typed = ask("/".join(ways)).lower()
         # Only the letter itself will do, since the game's next entry may be typed here by mistake.

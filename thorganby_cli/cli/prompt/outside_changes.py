@@ -6,7 +6,7 @@ from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.words import plural
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.source import is_missing, read_file
-from thorganby_cli.record.writer import create, held
+from thorganby_cli.record.writer import create, locked_record
 from thorganby_cli.render.text import Caution
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
 from thorganby_cli.scorekeeping.outside_changes import outside_change, restored
@@ -37,7 +37,7 @@ def reconciled(path: str, shown: bytes, now: bytes) -> bytes:
     if is_missing(path):
         create(path, data)
     else:
-        with held(path) as record:
+        with locked_record(path) as record:
             if record.data != now:
                 raise CannotRun("the record changed again meanwhile, so nothing was restored")
             record.write(data)

@@ -26,7 +26,7 @@ from thorganby_cli.record.reader import as_json
 from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.render.text import Bad, Faint, clipped, table, visible
+from thorganby_cli.render.text import Bad, Faint, clipped, text_table, visible
 from thorganby_cli.scorekeeping import offers
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, as_bytes
@@ -204,7 +204,7 @@ class Session:
         return name != "quit"
 
     def _help(self, all_: bool, width: int) -> list[str]:
-        commands = table([[hint.typed, hint.meaning] for hint in COMMANDS], width, indent="   ")
+        commands = text_table([[hint.typed, hint.meaning] for hint in COMMANDS], width, indent="   ")
         if not (position := self._position):
             return commands
         if not all_:
@@ -215,7 +215,10 @@ class Session:
             ]
         grammar = [*position.game.shorthand().grammar, *GRAMMAR]
         rows = [[f"{hint.player} {hint.typed}".strip(), hint.meaning] for hint in grammar]
-        return ["Any unique prefix will do. Here, a stands for a player.", *table(rows, width, indent="   ")]
+        return [
+            "Any unique prefix will do. Here, a stands for a player.",
+            *text_table(rows, width, indent="   "),
+        ]
 
     def _settled(self, how: str, words: str) -> Request:
         """The refused entry again, with the table's decision on it."""

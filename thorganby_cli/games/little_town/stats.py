@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from thorganby_cli.engine.effects import Effect, Transfer
 from thorganby_cli.engine.lines import Header, Line
-from thorganby_cli.engine.measures import Measure, Meter, Reading, Topic
+from thorganby_cli.engine.measures import Measure, Measurement, Meter, Topic
 from thorganby_cli.games.little_town.conditions import CONDITIONS
 from thorganby_cli.games.little_town.state import State
 
@@ -84,7 +84,7 @@ class LittleTownMeter(Meter[State]):
         elif effect.kind == "hunger":
             self.hungry[effect.player] += effect.amount
 
-    def readings(self, state: State, wins: Mapping[str, float]) -> Iterator[Reading]:
+    def measurements(self, state: State, wins: Mapping[str, float]) -> Iterator[Measurement]:
         events, players, hungry = self.events, len(state.players), self.hungry.total()
         yield BUILDING_TURNS.out_of(events["build"], events["build"] + events["place"])
         yield RENT.of(self.paid["rent"])
@@ -96,7 +96,7 @@ class LittleTownMeter(Meter[State]):
         yield from self._buildings(state, wins)
         yield from self._goals(state)
 
-    def _buildings(self, state: State, wins: Mapping[str, float]) -> Iterator[Reading]:
+    def _buildings(self, state: State, wins: Mapping[str, float]) -> Iterator[Measurement]:
         owners: dict[str, dict[int, float]] = {}
         for site in state.sites.values():
             owners.setdefault(site.building, {})[site.seat] = wins[state.players[site.seat].name]
@@ -110,7 +110,7 @@ class LittleTownMeter(Meter[State]):
                 yield EARNED.of(self.rent[id_], id_, when=built)
             yield OWNER_WINS.out_of(sum(built.values()), len(built), id_)
 
-    def _goals(self, state: State) -> Iterator[Reading]:
+    def _goals(self, state: State) -> Iterator[Measurement]:
         declared = {goal: player.name for player in state.players for goal in player.declared}
         for goal in state.rules.goals:
             yield DECLARED.of(goal in declared, goal)

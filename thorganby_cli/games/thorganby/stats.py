@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from thorganby_cli.engine.effects import Effect, Transfer
 from thorganby_cli.engine.lines import Line
-from thorganby_cli.engine.measures import Measure, Meter, Reading, Topic
+from thorganby_cli.engine.measures import Measure, Measurement, Meter, Topic
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.housing import workforce
 from thorganby_cli.games.thorganby.scoring import has_variety
@@ -120,7 +120,7 @@ class ThorganbyMeter(Meter[State]):
             player = state.player(line.player)
             self.started[player.name] = list(player.home.by_kind)
 
-    def readings(self, state: State, wins: Mapping[str, float]) -> Iterator[Reading]:
+    def measurements(self, state: State, wins: Mapping[str, float]) -> Iterator[Measurement]:
         yield from self._settlers()
         yield from self._goods(state)
         yield from self._villages(state, wins)
@@ -137,14 +137,14 @@ class ThorganbyMeter(Meter[State]):
             yield KIND_IDLE.out_of(idle, idle + activated, kind)
             yield OWNER_WINS.out_of(sum(owners), len(owners), kind)
 
-    def _settlers(self) -> Iterator[Reading]:
+    def _settlers(self) -> Iterator[Measurement]:
         sent, idle = self.totals["commit"] + self.totals["lost"], self.idle.total()
         yield SENT.out_of(sent, self.settlers)
         yield LOST.out_of(self.totals["lost"], sent)
         yield LOST_PER_GAME.of(self.lost_allocations)
         yield IDLE.out_of(idle, idle + self.activated.total())
 
-    def _goods(self, state: State) -> Iterator[Reading]:
+    def _goods(self, state: State) -> Iterator[Measurement]:
         made = self.totals["produce"]
         away = [s for p in state.players for s in (*p.piles.values(), *(cart.load for cart in p.carts))]
         yield MADE_HOME.of(self.made_home)
@@ -155,7 +155,7 @@ class ThorganbyMeter(Meter[State]):
         yield UNCARTED.of(sum(sum(stash.goods.values()) for stash in away))
         yield DISCARDED.of(self.totals["discard"])
 
-    def _villages(self, state: State, wins: Mapping[str, float]) -> Iterator[Reading]:
+    def _villages(self, state: State, wins: Mapping[str, float]) -> Iterator[Measurement]:
         rules, players = state.rules, state.players
         yield HOUSES.of(sum(player.houses for player in players) / len(players))
         yield VARIETY.out_of(sum(has_variety(rules, player) for player in players), len(players))

@@ -83,7 +83,7 @@ def game_html(replay: Replay, referee: Referee, recorder: StepRecorder) -> str:
         tags=tags_for(names),
         timeline=recorder.timeline,
         step_of=recorder.step_of,
-        table=referee.game.report_view().contents(referee.state, recorder.timeline),
+        view=referee.game.report_view().contents(referee.state, recorder.timeline),
         rounds=[(round, list(some)) for round, some in groupby(entries, lambda entry: entry.round)],
         in_words=entry_in_words,
         remarks=[remark for entry in entries for remark in _remarks(entry)],

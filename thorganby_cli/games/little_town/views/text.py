@@ -16,11 +16,11 @@ from thorganby_cli.render.text import (
     Faint,
     Heading,
     clipped,
-    columns,
+    display_width,
     padded,
     stacked,
     styled,
-    table,
+    text_table,
     wrapped,
 )
 
@@ -77,7 +77,7 @@ def _strip(state: State, across: range, size: int, tags: list[str]) -> list[str]
 
 def _centred(text: str, size: int) -> str:
     text = clipped(text, size, ".").replace(" .", ".")
-    return padded(" " * ((size - columns(text)) // 2) + text, size)
+    return padded(" " * ((size - display_width(text)) // 2) + text, size)
 
 
 def _square(state: State, square: int, tags: list[str]) -> tuple[str, str]:
@@ -115,7 +115,7 @@ def _market(state: State, width: int) -> list[str]:
 
 
 def _headed(rows: list[list[str]], width: int, right: set[int]) -> list[str]:
-    head, *body = table([rows[0], *([_INDENT + row[0], *row[1:]] for row in rows[1:])], width, right)
+    head, *body = text_table([rows[0], *([_INDENT + row[0], *row[1:]] for row in rows[1:])], width, right)
     return [Heading(head), *body]
 
 
@@ -124,7 +124,7 @@ def _holdings(state: State, width: int) -> list[str]:
     counts = {p.name: [*p.holds.goods.values(), p.workers, houses_left(state, p)] for p in state.players}
     rows = [["Holdings", *heads], *([name, *map(str, row)] for name, row in counts.items())]
     lines = _headed(rows, width, right=set(range(1, len(heads) + 1)))
-    if max(map(columns, lines)) <= width:
+    if max(map(display_width, lines)) <= width:
         return lines
     lines = [Heading("Holdings")]
     for name, row in counts.items():

@@ -10,7 +10,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
-from thorganby_cli.render.text import columns, padded
+from thorganby_cli.render.text import display_width, padded
 
 Axial = tuple[int, int]
 
@@ -59,7 +59,9 @@ def _drawn(cells: Mapping[Axial, list[str]], pitch: int) -> list[str]:
         marks[row + 1, 0].update({x + 1: falling, x + half + 1: rising})
         for index in range(heights[row]):
             text = texts[index] if index < len(texts) else ""
-            marks[row, index + 1].update({x: "|", x + (pitch + 1 - columns(text)) // 2: text, x + pitch: "|"})
+            marks[row, index + 1].update(
+                {x: "|", x + (pitch + 1 - display_width(text)) // 2: text, x + pitch: "|"}
+            )
     lines = []
     previous = min(heights)
     for row, index in sorted(marks):

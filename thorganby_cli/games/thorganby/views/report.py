@@ -13,8 +13,8 @@ from thorganby_cli.games.thorganby.housing import population
 from thorganby_cli.games.thorganby.state import COMMON, Area, Player, State
 from thorganby_cli.games.thorganby.storage import spaces, stored
 from thorganby_cli.games.thorganby.tiles import tiles_left
+from thorganby_cli.games.thorganby.views.terrain import tints
 from thorganby_cli.render import svg
-from thorganby_cli.render.terrain import tints
 from thorganby_cli.render.timeline import Fact, Piece, Timeline
 
 HEX = 100

@@ -13,8 +13,8 @@ from thorganby_cli.games.thorganby.ruleset import TIERS, Rules
 from thorganby_cli.games.thorganby.setup import USUAL_BOARD
 from thorganby_cli.games.thorganby.tiles import rounds_after_the_final_tile
 from thorganby_cli.games.thorganby.views import cut_outs, mats
+from thorganby_cli.games.thorganby.views.terrain import tints
 from thorganby_cli.render.print_job import PrintJob
-from thorganby_cli.render.terrain import tints
 
 _MOST_SEATS = 8
 _MOST_BOARDS = 16

@@ -13,7 +13,7 @@ from thorganby_cli.games.thorganby.state import Area, Cart, Player, State
 from thorganby_cli.games.thorganby.storage import overflow, spaces, stored
 from thorganby_cli.games.thorganby.tiles import tiles_left
 from thorganby_cli.games.thorganby.views.ascii_hexes import panels, pitch_for
-from thorganby_cli.render.text import Heading, clipped, columns, side_by_side, stacked, wrapped
+from thorganby_cli.render.text import Heading, clipped, display_width, side_by_side, stacked, wrapped
 
 _SETTLER = "@"
 _MORE = "+"
@@ -62,7 +62,7 @@ def _area(state: State, area: Area, width: int) -> list[str]:
         strips = [[f"Part {n} of {len(strips)}, from the left", *strip] for n, strip in enumerate(strips, 1)]
     drawing = stacked(strips)
     # A home's legend stays under its hexes, so that it takes no room from the next home.
-    return [title, *drawing, *legend.text(max(map(columns, drawing)) if area.is_home else width)]
+    return [title, *drawing, *legend.text(max(map(display_width, drawing)) if area.is_home else width)]
 
 
 def _notes(state: State, area: Area) -> dict[Hex, list[_Note]]:
@@ -97,7 +97,7 @@ class _Legend:
 
     def cell(self, hex_: Hex, notes: list[_Note]) -> list[str]:
         name = shown = label(hex_)
-        fitting = [note for note in notes if columns(note.brief) <= self._room][:_MOST_NOTES]
+        fitting = [note for note in notes if display_width(note.brief) <= self._room][:_MOST_NOTES]
         rest = "; ".join(note.full for note in notes if note not in fitting)
         if len(name + _MORE) > self._room:
             shown = f"#{len(self._left_out) + 1}"
@@ -110,7 +110,7 @@ class _Legend:
         return [shown, self._fitted(terrain, terrain), kind, *(note.brief for note in fitting)]
 
     def _fitted(self, text: str, meaning: str) -> str:
-        if columns(text) <= self._room:
+        if display_width(text) <= self._room:
             return text
         short, number = clipped(text, self._room, "."), 1
         while self._short.setdefault(short, meaning) != meaning:
