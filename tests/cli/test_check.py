@@ -1,3 +1,7 @@
+import os
+
+import pytest
+
 from tests.helpers import record, run, slashed
 from tests.openings import ROUND_ONE, SETUP, TOWN_OPENING, adjust
 
@@ -8,9 +12,12 @@ def test_verdicts_diagnostics_and_summary(saved, snapshot):
     saved(*SETUP, adjust("Bo", vp=1), {"type": "stop"}, name="games/a.jsonl")
     saved(*ROUND_ONE[:-1], HOUSE, name="games/b.jsonl")
     saved(*TOWN_OPENING, {"type": "note", "text": "tea " * 30, "allow": ["mismatch"]}, name="games/c.jsonl")
+    with pytest.raises(FileNotFoundError) as missing:
+        os.stat("missing.jsonl")
     status, out, err = run("check", "missing.jsonl", "games")
     assert status == 2
     assert slashed(out) == snapshot(name="stdout")
+    err = err.replace(missing.value.strerror, "No such file or directory")  # each system has its words
     assert slashed(err) == snapshot(name="stderr")
 
 

@@ -38,7 +38,9 @@ class Terminal:
                 continue
 
     def sees(self, *texts):
-        self.wait(lambda: all(text in " ".join(" ".join(self._screen.display).split()) for text in texts))
+        """Spaces do not count: the screen may break a line inside a word, after a path of any length."""
+        wanted = [text.replace(" ", "") for text in texts]
+        self.wait(lambda: all(text in "".join(self._screen.display).replace(" ", "") for text in wanted))
 
     def answers(self, prompt, keys):
         """Type a line once the cursor stands after the prompt."""

@@ -202,7 +202,7 @@ def test_huge_values_are_capped_and_said():
         "only 24 of the 1000001 terrain tiles",
         'only 1 of the 2 terrain hexes of the board "far"',
     ):
-        assert said in slashed(done.stderr)
+        assert said in done.stderr
         assert said in Parsed(done.stdout).text
     assert "field" in [tile[0] for tile in tiles(done.stdout, "Terrain")]
 
@@ -269,7 +269,7 @@ def test_refusals(saved, args, status, said):
     Path("mine.toml").write_text('game = "thorganby"\ntouch_sides = -1\n')
     done = run("sheets", *args)
     assert (done.status, done.stdout) == (status, "")
-    assert said in done.stderr
+    assert said in slashed(done.stderr)
 
 
 def test_an_outline_leaves_out_shared_sides():
