@@ -2,7 +2,7 @@
 
 import msgspec
 
-from thorganby_cli.record.source import as_utf8
+from thorganby_cli.record.encoding import as_utf8
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.views.result import result_of
 

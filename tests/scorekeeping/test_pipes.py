@@ -46,6 +46,20 @@ def test_a_line_is_given_before_any_of_the_next_is_read(mark, encoding, newline)
     assert list(lines) == texts[1:]
 
 
+@pytest.mark.parametrize("first", ["", "."])
+def test_a_first_line_shorter_than_a_mark_is_not_held_back(first):
+    stream = Trickle(f"{first}\nb5\n".encode())
+    assert (next(arriving_lines(stream)), stream.tell()) == (first, len(first) + 1)
+
+
+@pytest.mark.parametrize(
+    ("data", "last"),
+    [(b"b5\n# caf\xe9", "# caf\udce9"), ("b5\n# cafe".encode("utf-16")[:-1], "# caf\ufffd")],
+)
+def test_a_bad_byte_stays_on_its_line(data, last):
+    assert list(arriving_lines(io.BytesIO(data))) == ["b5", last]
+
+
 def test_each_entry_is_saved_and_answered_while_the_pipe_stays_open(saved):
     file = saved(TOWN)
     with subprocess.Popen(

@@ -7,8 +7,9 @@ from typing import Any
 
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.lines import Line
+from thorganby_cli.record.encoding import decode
 from thorganby_cli.record.reader import as_json, encode
-from thorganby_cli.record.source import LINE_END, LONGEST_LINE, decoded, encoding_of
+from thorganby_cli.record.source import LINE_END, LONGEST_LINE, decoded
 from thorganby_cli.record.syntax import is_data, locate_object, void_reason
 
 _BLOCK = 4096  # characters
@@ -20,13 +21,7 @@ class Document:
     """Lines keep the numbers that they had when it was read, whatever is inserted."""
 
     def __init__(self, data: bytes) -> None:
-        self._mark, self._encoding = encoding_of(data)
-        body = data[len(self._mark) :]
-        self._errors = "surrogateescape"
-        if self._encoding != "utf-8":
-            self._errors = "surrogatepass"
-            body += b"\0" * (len(body) % 2)  # completes a character that a crash cut in half
-        text = body.decode(self._encoding, self._errors)
+        text, self._encoding = decode(data)
         last = max(text.rfind("\n"), text.rfind("\r"))
         self._newline = "\n" if last < 0 else "\r\n" if text.endswith("\r\n", 0, last + 1) else text[last]
         self._text = text if last == len(text) - 1 else text + self._newline
@@ -64,7 +59,7 @@ class Document:
 
     def raw(self, number: int) -> bytes:
         """The line as the reader takes it."""
-        return self.text(number).encode("utf-8", self._errors)
+        return self.text(number).encode("utf-8", self._encoding.errors)
 
     def fields(self, number: int) -> dict[str, Any] | None:
         """The line's object as typed, struck out or not; None for a comment. A broken line is refused."""
@@ -114,7 +109,7 @@ class Document:
 
     def encoded(self, texts: list[str]) -> bytes:
         """Lines in this file's encoding and with its line ends."""
-        return "".join(text + self._newline for text in texts).encode(self._encoding)
+        return "".join(text + self._newline for text in texts).encode(self._encoding.name)
 
     def to_bytes(self) -> bytes:
         parts, copied = [], 0
@@ -124,7 +119,7 @@ class Document:
             parts += [self._text[copied:start], *inserted, self.text(number)]
             copied = start + len(self._as_read(number))
         parts.append(self._text[copied:])
-        return self._mark + "".join(parts).encode(self._encoding, self._errors)
+        return self._encoding.mark + "".join(parts).encode(self._encoding.name, self._encoding.errors)
 
 
 def _line_ends(text: str) -> int:

@@ -5,7 +5,7 @@ import re
 from msgspec.structs import replace
 
 from thorganby_cli.engine.lines import Header
-from thorganby_cli.record.source import as_utf8
+from thorganby_cli.record.encoding import as_utf8
 
 GENERATED = "generated"
 _COMMENT = re.compile(rb"^[^\S\n]*+(?:#|//).*(?:generated game|made-up)", re.IGNORECASE | re.MULTILINE)

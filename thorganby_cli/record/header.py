@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import msgspec
-
 from thorganby_cli.engine.coercion import WrongType, shown, whole_number
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import FORMAT, Header
@@ -11,33 +9,15 @@ from thorganby_cli.engine.names import Names, fold, suggest
 from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.games.definition import AnyGame
-from thorganby_cli.record.reader import is_clean, is_shallow, typed_line, wrong_type_refusal
-from thorganby_cli.record.source import LONGEST_LINE, decoded
+from thorganby_cli.record.reader import typed_line, wrong_type_refusal
+from thorganby_cli.record.source import decoded
 from thorganby_cli.record.syntax import read_object
-
-_decode_object = msgspec.json.Decoder(dict[str, Any]).decode
 
 
 def read_header(raw: bytes) -> tuple[AnyGame, Header] | None:
     """The game and its header; None if the line is blank, a comment or struck out."""
-    if raw.startswith(b"{") and len(raw) <= LONGEST_LINE and (clean := _read_clean(raw)):
-        return clean
     fields = read_object(decoded(raw))
     return None if fields is None else header_from_fields(fields)
-
-
-def _read_clean(raw: bytes) -> tuple[AnyGame, Header] | None:
-    """The usual header, without the cost of the careful path: no table in it has keys to match."""
-    try:
-        fields = _decode_object(raw)
-        game = game_named(GAMES[str(fields.get("game"))])
-        header = msgspec.convert(fields, game.header_type)
-    except (ValueError, RecursionError, msgspec.DecodeError, Refusal):
-        return None
-    unmatched = ("meta", *game.setup_fields)
-    tables = any(isinstance(value, dict) for name, value in fields.items() if name not in unmatched)
-    usual = "type" in fields and header.format == FORMAT and not tables
-    return (game, header) if usual and is_shallow(raw) and is_clean(raw, fields) else None
 
 
 def header_from_fields(fields: dict[str, Any]) -> tuple[AnyGame, Header]:

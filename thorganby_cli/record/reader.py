@@ -30,7 +30,7 @@ def line_types(game: AnyGame) -> dict[str, type[Line]]:
     return {type_of(kind): kind for kind in kinds}
 
 
-def is_clean(raw: bytes, value: object) -> bool:
+def _has_no_repeated_key(raw: bytes, value: object) -> bool:
     """Whether msgspec, in reading `value` from `raw`, can have let nothing by.
 
     It accepts a repeated key. That leaves a colon fewer when the value is written out again, unless an
@@ -40,7 +40,7 @@ def is_clean(raw: bytes, value: object) -> bool:
     return raw.startswith(again) or (_BACKSLASH not in raw and again.count(b":") == raw.count(b":"))
 
 
-def is_shallow(raw: bytes) -> bool:
+def _is_shallow(raw: bytes) -> bool:
     return raw.count(b"{") + raw.count(b"[") <= DEEPEST
 
 
@@ -74,7 +74,7 @@ class Reader:
             except (ValueError, RecursionError, msgspec.DecodeError):
                 pass
             else:
-                if (line.meta is None or is_shallow(raw)) and is_clean(raw, line):
+                if (line.meta is None or _is_shallow(raw)) and _has_no_repeated_key(raw, line):
                     return line
         fields = read_object(decoded(raw))
         return None if fields is None else self.from_fields(fields)

@@ -3,8 +3,9 @@
 import re
 
 from thorganby_cli.games import GAMES, game_named
+from thorganby_cli.record.encoding import as_utf8
 from thorganby_cli.record.reader import line_types
-from thorganby_cli.record.source import LONGEST_LINE, as_utf8
+from thorganby_cli.record.source import LONGEST_LINE
 
 _HEADER_START = '{"type":"game"'
 

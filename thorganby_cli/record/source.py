@@ -1,24 +1,22 @@
 """From a file, however it was saved, to its physical lines."""
 
-import codecs
 import io
 import os
 import re
 import sys
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
 from typing import IO
 
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.record.damage import with_cause
+from thorganby_cli.record.encoding import as_utf8, decode_stream
 
 LARGEST_RECORD = 16 << 20
 LONGEST_LINE = 256 << 10
 STANDARD_INPUT = "-"
 LINE_END = re.compile(r"\r\n?|\n")
 
-_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _CHUNK = 64 << 10
 _BRACE = ord("{")
 _UNCLOSED = re.compile(rb"\s*\{(?!.*\}\s*+(#|//))")  # an object with no comment after it
@@ -52,27 +50,6 @@ def is_missing(path: str) -> bool:
     return False
 
 
-def encoding_of(data: bytes) -> tuple[bytes, str]:
-    """The byte-order mark, if any, and the encoding."""
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return mark, encoding
-    return b"", "utf-8"
-
-
-def as_utf8(data: bytes) -> bytes:
-    """The bytes with no mark and with LF line ends. What is broken stays broken, on its own line."""
-    mark, encoding = encoding_of(data)
-    data = data[len(mark) :]
-    if encoding != "utf-8":
-        odd = len(data) % 2
-        text = data[: len(data) - odd].decode(encoding, "surrogatepass")
-        data = text.encode("utf-8", "surrogatepass") + b"\xff" * odd
-    if b"\r" in data:
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return data
-
-
 def numbered_lines(data: bytes) -> Iterator[tuple[int, bytes]]:
     return enumerate(io.BytesIO(as_utf8(data)), 1)
 
@@ -97,14 +74,9 @@ def data_line_numbers(data: bytes) -> Iterator[int]:
 
 def arriving_lines(stream: io.BufferedIOBase) -> Iterator[str]:
     """Each line of a pipe, as soon as it is whole. One that is too long is cut short, and is the last."""
-    chunks, head = iter(partial(stream.read1, _CHUNK), b""), b""
-    while any(mark.startswith(head) for mark in _MARKS) and (chunk := next(chunks, b"")):
-        head += chunk
-    mark, encoding = encoding_of(head)
-    errors = "surrogateescape" if encoding == "utf-8" else "replace"
     rest, after_cr = "", False
     # A text stream would hold back a line that ends in CR, to see whether LF follows.
-    for text in codecs.iterdecode(chain([head[len(mark) :]], chunks), encoding, errors):
+    for text in decode_stream(iter(partial(stream.read1, _CHUNK), b"")):
         *lines, rest = LINE_END.split(rest + (text.removeprefix("\n") if after_cr else text))
         after_cr = text.endswith("\r")
         yield from lines

@@ -17,8 +17,9 @@ from thorganby_cli.record.source import cut_off, decoded
 DEEPEST = 32
 _NOT_DATA = re.compile(rf"[\s{INVISIBLE}]*+(#|//|```|~~~|\Z)")
 _STRING = r'"(?:[^"\\]|\\.)*+"?'
-_STRING_OR_SPACE = re.compile(rf"({_STRING})|[\s{INVISIBLE}]")
-_STRING_OR_MARK = re.compile(rf"{_STRING}|[\[\]{{}}#]|//")
+# Few records need these two, so they are not compiled at start-up.
+_STRING_OR_SPACE = rf"({_STRING})|[\s{INVISIBLE}]"
+_STRING_OR_MARK = rf"{_STRING}|[\[\]{{}}#]|//"
 
 
 class _Repeating(dict[str, Any]):
@@ -62,7 +63,7 @@ _DECODER = json.JSONDecoder(
 def _with_plain_spaces(text: str) -> str:
     if text.isprintable() and text.isascii():
         return text
-    return _STRING_OR_SPACE.sub(lambda match: match[1] or " ", text)
+    return re.sub(_STRING_OR_SPACE, lambda match: match[1] or " ", text)
 
 
 def is_data(text: str) -> bool:
@@ -150,7 +151,7 @@ def check_depth(text: str) -> None:
     if text.count("{") + text.count("[") <= DEEPEST:
         return
     depth = 0
-    for match in _STRING_OR_MARK.finditer(text):
+    for match in re.finditer(_STRING_OR_MARK, text):
         if match[0] in ("#", "//"):
             return
         depth += (match[0] in ("{", "[")) - (match[0] in ("}", "]"))
