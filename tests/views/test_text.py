@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -6,6 +7,16 @@ from thorganby_cli.render.text import clipped, display_width, side_by_side, text
 
 def test_columns_count_wide_combining_and_escaped_characters():
     assert [display_width(text) for text in ("Ann", "\u82b1\u5b50", "e\u0301", "\x1b")] == [3, 4, 1, 4]
+
+
+@pytest.mark.parametrize(
+    "emoji",
+    ["\u2764\ufe0f", "\U0001f44d\U0001f3fd", "\U0001f1ec\U0001f1e7", "\U0001f469\u200d\U0001f33e"],
+    ids=["variation selector", "skin tone", "flag", "joined"],
+)
+def test_an_emoji_takes_two_columns_and_is_never_cut(emoji):
+    assert display_width(emoji) == 2
+    assert clipped(emoji * 5, 8) == emoji * 2 + "..."
 
 
 def test_wide_names_keep_a_table_straight():

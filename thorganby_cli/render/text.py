@@ -1,12 +1,12 @@
 """Laying out plain text by the columns that it takes on a terminal."""
 
 import re
-import unicodedata
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import zip_longest
 
 # Controls, line separators, marks that reorder text, and bytes of a file name that were not text.
 _UNSAFE = "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
+_FIRST_COMBINING_MARK = "\u0300"
 _WIDEST_PROSE = 100
 _LEAST_ROOM = 20
 _GAP = "  "
@@ -34,14 +34,26 @@ def visible(text: str) -> str:
 
 
 def display_width(text: str) -> int:
+    """Count the terminal columns that the text takes."""
     text = visible(text)
-    return len(text) if text.isascii() else sum(map(_columns_of, text))
+    if _is_one_column_each(text):
+        return len(text)
+    import wcwidth
+
+    return wcwidth.width(text)
 
 
-def _columns_of(character: str) -> int:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf") or "\u1160" <= character <= "\u11ff":
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1
+def _is_one_column_each(text: str) -> bool:
+    """True of ASCII, and of such text as `José` and `§4`. It saves the slow import of wcwidth."""
+    return text.isascii() or max(text) < _FIRST_COMBINING_MARK
+
+
+def _graphemes(text: str) -> Iterable[str]:
+    if _is_one_column_each(text):
+        return text
+    import wcwidth
+
+    return wcwidth.iter_graphemes(text)
 
 
 def padded(text: str, width: int, right: bool = False) -> str:
@@ -50,13 +62,14 @@ def padded(text: str, width: int, right: bool = False) -> str:
 
 
 def split_to_width(text: str, width: int) -> Iterator[str]:
-    """The text in pieces no wider than `width`."""
-    start = used = 0
-    for index, character in enumerate(text):
-        used += (step := display_width(character))
-        if used > width and index > start:
-            yield text[start:index]
-            start, used = index, step
+    """Split the text into parts no wider than `width`, never inside an emoji or before an accent."""
+    start = end = used = 0
+    for grapheme in _graphemes(text):
+        used += (step := display_width(grapheme))
+        if used > width and end > start:
+            yield text[start:end]
+            start, used = end, step
+        end += len(grapheme)
     yield text[start:]
 
 
