@@ -81,15 +81,15 @@ def test_junit_never_overwrites_a_record(saved, name):
 
 
 @posix
-@pytest.mark.parametrize(("patience", "redirect"), [(0, ""), (0, "> out"), (600, "")])
-def test_the_bar_shows_on_a_long_run_and_leaves_no_trace(saved, patience, redirect):
+@pytest.mark.parametrize(("delay", "redirect"), [(0, ""), (0, "> out"), (600, "")])
+def test_the_bar_shows_on_a_long_run_and_leaves_no_trace(saved, delay, redirect):
     for name in "abc":
         saved(*SETUP, *[MISCOUNT] * (name == "b"), name=f"games/{name}.jsonl")
-    script = f"from thorganby_cli.cli import main, progress_bar as bar; bar.PATIENCE = {patience}; main()"
+    script = f"from thorganby_cli.cli import main, progress_bar as bar; bar.DELAY = {delay}; main()"
     command = f'{sys.executable} -c "{script}" check games {redirect}'
     env = {**os.environ, "TERM": "xterm", "COLUMNS": "200"}
     sent = pexpect.spawn("bash", ["-c", command], env=env, encoding="utf-8", timeout=120).read()
-    assert ("1 of 3 records [########----------------]" in sent) == (patience == 0)
+    assert ("1 of 3 records [########----------------]" in sent) == (delay == 0)
     screen = pyte.Screen(200, 30)
     pyte.Stream(screen).feed(sent)
     assert not any(" of 3 " in row or "--]" in row or "#]" in row for row in screen.display)
@@ -97,5 +97,5 @@ def test_the_bar_shows_on_a_long_run_and_leaves_no_trace(saved, patience, redire
 
 
 def test_there_is_no_bar_in_a_pipe(saved, monkeypatch):
-    monkeypatch.setattr("thorganby_cli.cli.progress_bar.PATIENCE", 0)
+    monkeypatch.setattr("thorganby_cli.cli.progress_bar.DELAY", 0)
     assert run("check", saved(*SETUP)).stderr == ""

@@ -213,7 +213,7 @@ def test_a_terminal_shows_progress():
         [*PROGRAM[1:], "simulate", "--game", "thorganby", "--games", "99999"],
         env={**os.environ, "TERM": "xterm"},
     ) as child:
-        child.expect(r"\r\d+ of 99,999 games \[-+\] about \d+ s to go")
+        child.expect(r"\r\d+ of 99,999 games \[-+\] [\d:]+ to go")
         child.sendintr()
         child.expect("Interrupted: 99999 games were asked for")
         child.expect(pexpect.EOF)

@@ -49,7 +49,7 @@ def _pooled(work: Callable[[T], R], items: Iterator[T], jobs: int, batch: int) -
     under_way: deque[Future[list[R]]] = deque()
     try:
         while some := list(islice(items, batch)):
-            with interrupts_held():
+            with interrupts_deferred():
                 under_way.append(pool.submit(_do_batch, work, some))
             if len(under_way) >= jobs * _BATCHES_AHEAD:
                 yield from under_way.popleft().result()
@@ -58,7 +58,7 @@ def _pooled(work: Callable[[T], R], items: Iterator[T], jobs: int, batch: int) -
     except BrokenExecutor:
         raise CannotRun("a worker process was killed; try again with --jobs 1") from None
     finally:
-        with interrupts_held():
+        with interrupts_deferred():
             pool.shutdown(cancel_futures=True)
 
 
@@ -67,7 +67,7 @@ def _do_batch(work: Callable[[T], R], items: list[T]) -> list[R]:
 
 
 @contextmanager
-def interrupts_held() -> Iterator[None]:
+def interrupts_deferred() -> Iterator[None]:
     """Put off Ctrl-C. Workers that got it as they start or stop would each print a traceback."""
     if not hasattr(signal, "pthread_sigmask"):
         yield

@@ -1,4 +1,4 @@
-"""A progress bar below a command's output. It appears only at a terminal, and only once a run proves long."""
+"""A progress bar below a command's output. It appears only at a terminal, and only during a long run."""
 
 import os
 import shutil
@@ -6,67 +6,70 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from thorganby_cli.cli.terminal import is_terminal
 
 T = TypeVar("T")
 
-PATIENCE = 0.5
+DELAY = 0.5
 """Seconds before the bar appears."""
-_BETWEEN_DRAWINGS = 0.1
-_LENGTH = 24
-_ECHO = len("^C")  # what a terminal writes after the bar when the run is interrupted
+_FORMAT = "{n:,} of {total:,} {unit} [{bar:24}] {remaining} to go"
+_ERASE_LINE = "\x1b[K"
 
 
 class ProgressBar:
-    def __init__(self, things: str, total: int = 0) -> None:
-        self._things = things
-        self._wanted = is_terminal(sys.stderr) and os.environ.get("TERM") != "dumb"
+    def __init__(self, unit: str, total: int = 0) -> None:
+        self._unit = unit
+        self._enabled = is_terminal(sys.stderr) and os.environ.get("TERM") != "dumb"
         self._shares_the_screen = is_terminal(sys.stdout)
         self._total, self._done = total, 0
-        self._drawn = ""
-        self._started = monotonic()
-        self._due = self._started + PATIENCE
+        self._appears_at = monotonic() + DELAY
+        self._bar: Any = None
 
     def counted(self, items: Iterable[T]) -> Iterable[T]:
-        """The items. They are gathered first only if there may be a bar, which needs their number."""
-        if self._wanted:
+        """Return the items. If a bar may be shown, they are first collected to find its total."""
+        if self._enabled:
             items = list(items)
             self._total = len(items)
         return items
 
     @contextmanager
     def step(self, warning: bool) -> Iterator[None]:
-        """Make way for what is printed of one item, and count it as done."""
-        in_the_way = bool(self._drawn) and (warning or self._shares_the_screen)
-        if in_the_way:
-            self.close()
+        """Hide the bar while one item's output is printed, and count the item as done."""
+        hide = self._bar is not None and (warning or self._shares_the_screen)
+        if hide:
+            self._bar.clear()
         yield
-        self.advance(redraw=in_the_way)
+        self.advance()
+        if hide:
+            self._bar.refresh()
 
-    def advance(self, redraw: bool = False) -> None:
+    def advance(self) -> None:
         """Count one item as done."""
         self._done += 1
-        if self._wanted and (redraw or monotonic() >= self._due):
-            self._draw()
+        if self._bar is not None:
+            self._bar.update()
+        elif self._enabled and monotonic() >= self._appears_at:
+            self._show()
 
     def close(self) -> None:
-        if self._drawn:
-            _write(f"\r{' ' * (len(self._drawn) + _ECHO)}\r")
-            self._drawn = ""
+        if self._bar is not None:
+            self._bar.close()
+            # tqdm leaves the ^C that a terminal echoes after the bar.
+            print(end=_ERASE_LINE, file=sys.stderr, flush=True)
 
-    def _draw(self) -> None:
-        filled = "#" * (_LENGTH * self._done // self._total)
-        to_go = (monotonic() - self._started) * (self._total - self._done) / self._done
-        text = f"{self._done:,} of {self._total:,} {self._things} [{filled:-<{_LENGTH}}]"
-        text = f"{text} about {to_go:.0f} s to go".ljust(len(self._drawn))
-        room = shutil.get_terminal_size().columns - 1 - _ECHO  # a wrapped line could not be wiped
-        self._drawn = text[:room]
-        self._due = monotonic() + _BETWEEN_DRAWINGS
-        _write(f"\r{self._drawn}")
+    def _show(self) -> None:
+        from tqdm import tqdm
 
-
-def _write(text: str) -> None:
-    sys.stderr.write(text)
-    sys.stderr.flush()
+        tqdm.monitor_interval = 0  # its thread would receive the Ctrl-C that `interrupts_deferred` blocks
+        self._bar = tqdm(
+            total=self._total,
+            initial=self._done,
+            unit=self._unit,
+            bar_format=_FORMAT,
+            ascii="-#",
+            ncols=shutil.get_terminal_size().columns - 1 - len("^C"),  # a wrapped line could not be erased
+            miniters=1,
+            leave=False,
+        )

@@ -11,7 +11,7 @@ from thorganby_cli.analysis.bot_games import Matchup
 from thorganby_cli.analysis.simulation import Played, Results, play_one
 from thorganby_cli.cli import output
 from thorganby_cli.cli.options import Jobs
-from thorganby_cli.cli.parallel import interrupts_held, ordered_map
+from thorganby_cli.cli.parallel import interrupts_deferred, ordered_map
 from thorganby_cli.cli.progress_bar import ProgressBar
 from thorganby_cli.cli.statuses import INTERRUPTED
 from thorganby_cli.engine.bots import BotKind
@@ -84,7 +84,7 @@ def simulate(
         closing(ordered_map(work, range(total), jobs, _BATCH)) as all_played,
     ):
         for played in all_played:
-            with interrupts_held():
+            with interrupts_deferred():
                 if out:
                     _save(Path(out), matchups[played.series], played)
                 results.add(played)
