@@ -16,7 +16,7 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 OLDEST = (3, 11)
 
-# Each task's extra in pyproject.toml, and the modules that it runs, with their arguments.
+# Each task's extras in pyproject.toml, and the modules that it runs, with their arguments.
 TASKS = {
     "demo": (
         "",
@@ -30,7 +30,7 @@ TASKS = {
     "lint": ("lint", ["ruff check .", "ruff format --check .", "mypy"]),
     "bench": ("bench", ["tests.benchmarks"]),
     "docs": ("", ["tools.make_docs"]),
-    "mutants": ("test", ["tools.mutants"]),
+    "mutants": ("test,mutants", ["mutmut run"]),
 }
 
 
@@ -46,7 +46,7 @@ def main(words: list[str]) -> None:
 
 
 def make_venv() -> None:
-    """Keep one that works. One that an old Python made, or whose Python is gone, is made again."""
+    """Create .venv, unless it works already. Replace one whose Python is too old or gone."""
     if succeeds(f"import sys; assert sys.version_info >= {OLDEST}"):
         return
     if sys.version_info < OLDEST:
@@ -60,7 +60,7 @@ def make_venv() -> None:
 
 
 def install(extra: str) -> None:
-    """Only the first time, and after pyproject.toml changes."""
+    """Install the project with this extra, the first time and whenever pyproject.toml changes."""
     stamp = VENV / f".{extra or 'run'}"
     if stamp.exists() and stamp.stat().st_mtime >= (ROOT / "pyproject.toml").stat().st_mtime:
         return
