@@ -26,7 +26,7 @@ _DESCRIPTION = (
     "`thorganby schema` prints the same types as JSON Schema, and `thorganby sample` prints a whole game.",
 )
 _ON_ANY_LINE = {
-    "allow": "A list of codes: the table let these breaches stand. They become warnings.",
+    "allow": "A list of codes: the players let these breaches stand. They become warnings.",
     "note": "A remark.",
     "time": "When it happened, as text.",
     "meta": 'An object for other tools. `thorganby pin` marks its checkpoints with `{"pinned":true}`.',
@@ -84,11 +84,11 @@ def _shape(shape: types.Type) -> str:
             return " or ".join(_shape(each) for each in shape.types if not isinstance(each, types.NoneType))
         case types.StructType():
             return f"{{{'; '.join(map(_field, shape.fields))}}}"
-    raise TypeError(f"there are no words for {shape} yet")
+    raise TypeError(f"no description is defined for {shape}")
 
 
 def _codes(games: list[AnyGame]) -> Iterator[str]:
-    yield from roff.paragraphs(["`thorganby explain CODE` adds the rule's source and the way on."])
+    yield from roff.paragraphs(["`thorganby explain CODE` adds the rule's source and how to fix the error."])
     for game, group in groupby(explanations(games), lambda each: each.game):
         yield f".SS In {scope(game)}"
         for each in group:

@@ -1,11 +1,11 @@
-"""The little of the man macros that the pages need. Each function gives whole lines, or text within one."""
+"""The few man macros that the pages need. Each function returns whole lines, or text within a line."""
 
 import re
 from collections.abc import Iterable
 
 from thorganby_cli.version import VERSION
 
-# As they stand, troff would set these as typographers' marks, which a shell does not understand.
+# Unescaped, troff would print these as typographic marks, which a shell does not understand.
 _ASCII = {"\\": r"\e", "-": r"\-", "'": r"\(aq", '"': r"\(dq", "`": r"\(ga", "~": r"\(ti", "^": r"\(ha"}
 
 
@@ -48,7 +48,7 @@ def reference(name: str, section: int = 1) -> str:
 
 
 def page(name: str, section: int, summary: str, sections: dict[str, list[str]]) -> str:
-    """It has no date, so that it changes only when the program does."""
+    """Return a whole page. It has no date, so that it changes only when the program does."""
     lines = [
         r".\" Written by `make docs` from the program's own help and types. Edit those.",
         f'.TH {literal(name.upper())} {section} "" "thorganby {VERSION}" "Thorganby Manual"',
@@ -59,5 +59,5 @@ def page(name: str, section: int, summary: str, sections: dict[str, list[str]]) 
     ]
     for title, body in sections.items():
         if body:
-            lines += [f".SH {title}", *body[body[0] == ".PP" :]]
+            lines += [f".SH {title}", *(body[1:] if body[0] == ".PP" else body)]
     return "\n".join(lines) + "\n"

@@ -3,7 +3,7 @@ import random
 import pytest
 from scipy import stats
 
-from thorganby_cli.analysis.intervals import Sums, difference, interval, student
+from thorganby_cli.analysis.intervals import Sums, difference, interval, student_t
 
 
 def sums(measurements):
@@ -20,7 +20,7 @@ def successes(count, games):
 @pytest.mark.parametrize("alpha", [0.05, 0.0125, 0.0001])
 def test_student_agrees_with_scipy(alpha):
     for freedom in (1, 1.3, 2, 3, 7.5, 19, 60, 300, 301, 5000, 10**7):
-        assert student(freedom, alpha) == pytest.approx(stats.t.isf(alpha / 2, freedom), rel=1e-7)
+        assert student_t(freedom, alpha) == pytest.approx(stats.t.isf(alpha / 2, freedom), rel=1e-7)
 
 
 @pytest.mark.parametrize("games", [1, 2, 7, 20, 263])

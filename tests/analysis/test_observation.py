@@ -6,7 +6,7 @@ from tests.helpers import RECORDS, ROOT, record
 from tests.short_games import VILLAGE, town
 from thorganby_cli.analysis.observation import Observer
 from thorganby_cli.analysis.outcomes import BROKEN, TIMES_BROKEN, outcome_measurements
-from thorganby_cli.analysis.playtests import Finished, examine
+from thorganby_cli.analysis.playtests import FinishedGame, examine
 from thorganby_cli.analysis.summary import measures_of
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.results import Standing
@@ -96,7 +96,7 @@ def test_readings_of_whole_games_are_consistent(game):
     measures = {measure.id: measure for measure in measures_of(game)}
     assert len(measures) == len(measures_of(game))
     records = [examine(path.read_bytes(), "-") for path in (RECORDS / game / "legal").glob("*.jsonl")]
-    finished = [record.observation for record in records if isinstance(record, Finished)]
+    finished = [record.observation for record in records if isinstance(record, FinishedGame)]
     assert len(finished) > 15
     for seen in finished:
         totals = dict.fromkeys(measures, 0)

@@ -102,7 +102,7 @@ def test_the_text_warns_of_bots_and_of_too_few_games():
 def test_stopped_games_are_counted_and_kept_out_of_the_figures():
     (series,) = run(*QUICK, "--rules", "stuck.toml", "--games", 3, "--json").json["series"]
     assert (series["played"], list(series["stopped"].values()), series["group"]) == (3, [3], None)
-    assert "3 stopped early, and in no figure" in run(*QUICK, "--rules", "stuck.toml", "--games", 3).stdout
+    assert "3 stopped early, and not counted" in run(*QUICK, "--rules", "stuck.toml", "--games", 3).stdout
     assert "nothing to compare" in run(*QUICK, "--against", "stuck.toml", "--games", 3).stdout
 
 

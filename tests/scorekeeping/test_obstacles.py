@@ -18,7 +18,7 @@ WRITERS = [["add", "f5"], ["undo"], ["pin"], ["fix", "--line", 2, "--with", "c5"
 
 @pytest.fixture
 def file(saved, monkeypatch):
-    monkeypatch.setattr(locks, "MOMENT", 0.05)
+    monkeypatch.setattr(locks, "RETRY_SECONDS", 0.05)
     return saved(TOWN, PLACE)
 
 

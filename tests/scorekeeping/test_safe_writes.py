@@ -100,7 +100,7 @@ def test_a_failed_write_leaves_the_old_record(book):
 
 
 def test_a_writer_gives_up_on_a_held_lock(book):
-    impatient = "import sys; from thorganby_cli.record import writer; writer.PATIENCE = 0.1;"
+    impatient = "import sys; from thorganby_cli.record import writer; writer.LOCK_TIMEOUT = 0.1;"
     with writer.locked_record(str(book.path)):
         done = subprocess.run(
             [

@@ -126,7 +126,7 @@ def test_the_scores_at_a_step_are_the_referees_at_that_line(opened, path):
 def test_without_script_it_shows_the_end_and_the_whole_ledger(opened):
     live, plain = opened(WHOLE_GAME), opened(WHOLE_GAME, java_script_enabled=False)
     assert plain.locator("#controls").is_hidden()
-    assert plain.inner_text("#table") == live.inner_text("#table")
+    assert plain.inner_text("#state") == live.inner_text("#state")
     assert on_board(plain) == on_board(live) != []
     assert plain.locator("#entries").bounding_box()["height"] > 5 * plain.viewport_size["height"]
 

@@ -1,1 +1,1 @@
-"""What many games say: statistics, bots and simulation."""
+"""Statistics of many games, comparison of rule sets, and simulation."""

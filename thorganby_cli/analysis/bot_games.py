@@ -21,7 +21,7 @@ _HEADER_LINE = 2
 
 
 class Matchup(Struct, kw_only=True):
-    """All that decides a series of games. It is plain data, so it can be sent to another process."""
+    """Everything that determines a series of games. It is plain data, to send to another process."""
 
     game: str
     edition: str
@@ -32,9 +32,9 @@ class Matchup(Struct, kw_only=True):
 
 
 def play(matchup: Matchup, number: int, watch: Watcher | None = None) -> Referee:
-    """The game of that number in the series, played until it is finished or stopped."""
+    """Play the game with this number in the series, until it is finished or stopped."""
     try:
-        referee, lines = _seated(matchup, number)
+        referee, lines = _set_up(matchup, number)
         if watch:
             watch(referee, _HEADER_LINE, referee.header)
         apply = referee.play
@@ -51,7 +51,7 @@ def play(matchup: Matchup, number: int, watch: Watcher | None = None) -> Referee
     return referee
 
 
-def _seated(matchup: Matchup, number: int) -> tuple[Referee, Iterator[Line]]:
+def _set_up(matchup: Matchup, number: int) -> tuple[Referee, Iterator[Line]]:
     game = game_named(matchup.game)
     seats = {f"{bot.capitalize()}{seat}": bot for seat, bot in enumerate(matchup.bots, 1)}
     rules = rules_for(game, matchup.edition, matchup.changes)

@@ -47,7 +47,7 @@ class Ending(Struct):
 
 
 class Comparison(Struct, kw_only=True):
-    """`ok` and `status` are the record's under the other rules; a skipped record is not judged at all."""
+    """The result for one record. `ok` and `status` are under the new rules; a skipped one is not judged."""
 
     file: str
     game: str | None
@@ -80,7 +80,7 @@ def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
         return replace(failed, diagnostics=[diagnose(refusal, referee.header_number, game=referee.game)])
     new = Replay(_joined(lines), file)
     if not (new.referee and new.ok):
-        return replace(failed, overruled=overruled, diagnostics=list(map(_blameless, new.errors)))
+        return replace(failed, overruled=overruled, diagnostics=list(map(_without_remedies, new.errors)))
     before, after = _ending(referee), _ending(new.referee)
     return Comparison(
         file=file,
@@ -96,7 +96,7 @@ def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
 
 
 def _without_checkpoints(data: bytes) -> dict[int, bytes]:
-    """The lines by number, with a blank for each checkpoint."""
+    """Return the lines by number, with each checkpoint replaced by a blank line."""
     lines = dict(data_lines(data))
     read = None
     for number, raw in lines.items():
@@ -111,12 +111,12 @@ def _without_checkpoints(data: bytes) -> dict[int, bytes]:
 
 
 def _joined(lines: dict[int, bytes]) -> bytes:
-    """A record in which each line keeps its number."""
+    """Join the lines into a record, adding blank lines so that each keeps its number."""
     return b"".join(b"\n" * (number - last - 1) + lines[number] for last, number in pairwise([0, *lines]))
 
 
 def _header_under(variant: Variant, referee: Referee) -> tuple[bytes, list[str]]:
-    """The header with the file's rules, and those of its own changes that do not survive."""
+    """Return the header with the file's rules, and the keys of its own changes that the file overrules."""
     game, name = referee.game, variant.edition or referee.edition
     base = edition(game, name)
     from_file, named = fitted(game, base, variant.named)
@@ -166,6 +166,6 @@ def _outcome(before: Ending, after: Ending) -> Outcome:
     return "same" if before == after else "scores-change"
 
 
-def _blameless(error: Diagnosis) -> Diagnosis:
-    """Without the ways to mend or waive the line: nobody at the table broke these rules."""
+def _without_remedies(error: Diagnosis) -> Diagnosis:
+    """Drop the advice to mend or waive the line, since it was legal under the rules that were played."""
     return error.with_remedies("the move was legal as played; under these rules the game would go otherwise")

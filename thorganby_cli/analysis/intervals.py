@@ -1,6 +1,6 @@
 """Confidence intervals for measurements, with the game as the independent unit.
 
-`alpha` is the chance of a miss that is accepted: 0.05 for a 95% interval.
+`alpha` is the significance level: 0.05 for a 95% interval.
 """
 
 from functools import lru_cache
@@ -20,7 +20,7 @@ _NEARLY_NORMAL = 300
 
 
 class Sums(Struct, gc=False):
-    """All that an interval needs of any number of measurements, each `x` out of `y`."""
+    """Running sums over measurements, each `x` out of `y`. They are enough to compute an interval."""
 
     n: int = 0
     x: float = 0
@@ -44,7 +44,7 @@ class Sums(Struct, gc=False):
 
     @property
     def variance(self) -> float:
-        """Of `value`, from how much the games differ. Where each `y` is 1, it is s² / n."""
+        """The variance of `value`, from the spread between games. If each `y` is 1, it is s² / n."""
         value = self.value
         spread = self.xx - 2 * value * self.xy + value * value * self.yy
         if self.n < 2 or spread <= _ROUNDING * self.xx:
@@ -53,16 +53,16 @@ class Sums(Struct, gc=False):
 
 
 def interval(kind: MeasureKind, sums: Sums, alpha: float = ALPHA) -> Interval | None:
-    """None if there are too few games to give one."""
+    """Return the confidence interval, or None if there are too few games."""
     if sums.n < (2 if kind == "mean" else 1):
         return None
     if kind == "mean":
-        return _around(sums.value, sums.variance, sums.n - 1, alpha)
+        return _t_interval(sums.value, sums.variance, sums.n - 1, alpha)
     return wilson(sums.value, sums.n if kind == "proportion" else _effective_size(sums, alpha), alpha)
 
 
 def difference(kind: MeasureKind, first: Sums, second: Sums, alpha: float = ALPHA) -> Interval | None:
-    """Of the second value less the first, for independent games: Welch's for means, else Newcombe's."""
+    """Return the interval of the second value minus the first: Welch's for means, else Newcombe's."""
     before, after = interval(kind, first, alpha), interval(kind, second, alpha)
     if before is None or after is None:
         return None
@@ -70,7 +70,7 @@ def difference(kind: MeasureKind, first: Sums, second: Sums, alpha: float = ALPH
     if kind == "mean":
         a, b = first.variance, second.variance
         freedom = (a + b) ** 2 / (a * a / (first.n - 1) + b * b / (second.n - 1)) if a + b else 1
-        return _around(change, a + b, freedom, alpha)
+        return _t_interval(change, a + b, freedom, alpha)
     return (
         change - hypot(second.value - after[0], before[1] - first.value),
         change + hypot(after[1] - second.value, first.value - before[0]),
@@ -84,10 +84,10 @@ def wilson(p: float, n: float, alpha: float = ALPHA) -> Interval:
 
 
 def _effective_size(sums: Sums, alpha: float) -> float:
-    """How many independent trials would tell as much as these games do.
+    """Return the effective sample size: the number of independent trials that these games are worth.
 
-    It is never less than if all trials in a game went the same way, which is assumed when the games give no
-    evidence of their spread, and never more than the trials that there were.
+    The lower bound assumes that all trials within a game have the same result, and is used when the games
+    show no spread. The upper bound is the actual number of trials.
     """
     least = sums.y**2 / sums.yy
     if not (variance := sums.variance):
@@ -95,11 +95,11 @@ def _effective_size(sums: Sums, alpha: float) -> float:
     size = min(sums.value * (1 - sums.value) / variance, sums.y)
     # A small sample often lacks the rare extreme game, so one game's spread is taken to be the worst.
     size = sums.n / ((sums.n - 1) / size + 1 / least)
-    return max(least, size * (_normal(alpha) / student(sums.n - 1, alpha)) ** 2)
+    return max(least, size * (_normal(alpha) / student_t(sums.n - 1, alpha)) ** 2)
 
 
-def _around(value: float, variance: float, freedom: float, alpha: float) -> Interval:
-    half = student(freedom, alpha) * sqrt(variance)
+def _t_interval(value: float, variance: float, freedom: float, alpha: float) -> Interval:
+    half = student_t(freedom, alpha) * sqrt(variance)
     return value - half, value + half
 
 
@@ -108,8 +108,8 @@ def _normal(alpha: float) -> float:
 
 
 @lru_cache(maxsize=1024)
-def student(freedom: float, alpha: float = ALPHA) -> float:
-    """The t that a Student variable exceeds, in either direction, with chance `alpha`."""
+def student_t(freedom: float, alpha: float = ALPHA) -> float:
+    """Return the two-sided critical value of Student's t, for these degrees of freedom."""
     t = _normal(alpha)
     if freedom > _NEARLY_NORMAL:  # Fisher's expansion in powers of 1 / freedom
         terms = ((t**3 + t) / 4, (5 * t**5 + 16 * t**3 + 3 * t) / 96)

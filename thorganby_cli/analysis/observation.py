@@ -1,11 +1,11 @@
-"""Watching one game, and keeping only what the statistics need of it."""
+"""Collecting the measurements of one game as it is played or replayed."""
 
 from collections import Counter
 from typing import Any, get_args
 
 from msgspec import Struct
 
-from thorganby_cli.analysis.outcomes import outcome_measurements, sole_leader, win_parts
+from thorganby_cli.analysis.outcomes import outcome_measurements, sole_leader, win_shares
 from thorganby_cli.engine.bots import BotKind
 from thorganby_cli.engine.lines import Adjust, ChangeRules, Header, Line
 from thorganby_cli.engine.measures import MeasureKey, Meter
@@ -27,7 +27,7 @@ class Observation(Struct, kw_only=True):
 
 
 class Observer:
-    """Call it after the header and after each accepted line: by hand, or as the `watch` of a `Replay`."""
+    """Call it after the header and after each accepted line: directly, or as the `watch` of a `Replay`."""
 
     _meter: Meter[Any]
 
@@ -51,16 +51,16 @@ class Observer:
             self._leaders.append(sole_leader(referee.position.standings()))
 
     def breaches(self, referee: Referee) -> dict[str, int]:
-        """On how many lines the table waived each code, made an adjustment or changed each key."""
+        """Count the lines that waived each code, made an adjustment or changed each key."""
         return dict(Counter(breach.code for breach in referee.waived) + self._interventions)
 
     def observation(self, referee: Referee, *, generated: bool = False) -> Observation:
-        """Of the game, which has finished."""
+        """Return the game's measurements. The game must be finished."""
         standings = referee.position.standings()
         measurements = dict(
             outcome_measurements(standings, [*self._leaders, sole_leader(standings)], self._moves)
         )
-        measurements.update(self._meter.measurements(referee.state, win_parts(standings)))
+        measurements.update(self._meter.measurements(referee.state, win_shares(standings)))
         return Observation(
             game=referee.game.id,
             rules=identify(referee.game, referee.edition, referee.first_rules),
@@ -74,7 +74,7 @@ class Observer:
 
 
 def _bots_of(header: Header) -> tuple[str, ...]:
-    """By seat, if `simulate` wrote the header."""
+    """Return each seat's kind of bot, if `simulate` wrote the header."""
     match header.meta:
         case {"generated": {"bots": list(bots)}} if all(bot in get_args(BotKind) for bot in bots):
             return tuple(bots) if len(bots) == len(header.players) else ()

@@ -15,30 +15,30 @@ BREACHES = Topic("breaches", "Rules broken, most often first")
 MEASURES = (
     WINS := Measure(SEATS, "wins", "proportion", "Wins", "games won; a shared win is split"),
     SCORE := Measure(SEATS, "score", "mean", "Score", "the final score", signed=True),
-    EDGE := Measure(SEATS, "edge", "mean", "Against the table",
-        "the final score less the mean of all players in that game", signed=True),
+    EDGE := Measure(SEATS, "edge", "mean", "Against the average",
+        "final score minus the mean of all players in that game", signed=True),
     ROUNDS := Measure(COURSE, "rounds", "mean", "Rounds", "rounds in a game"),
-    MOVES := Measure(COURSE, "moves", "mean", "Moves", "lines of play in a game"),
+    MOVES := Measure(COURSE, "moves", "mean", "Moves", "moves in a game"),
     BEST := Measure(COURSE, "winning-score", "mean", "Winning score", "the highest final score", signed=True),
-    MARGIN := Measure(COURSE, "margin", "mean", "Winning margin", "the first score less the second"),
-    SPREAD := Measure(COURSE, "spread", "mean", "First to last", "the first score less the last"),
-    LEVEL := Measure(COURSE, "level", "proportion", "Level on points",
-        "games in which the first two had the same score"),
+    MARGIN := Measure(COURSE, "margin", "mean", "Winning margin", "highest score minus the second highest"),
+    SPREAD := Measure(COURSE, "spread", "mean", "First to last", "highest score minus the lowest"),
+    LEVEL := Measure(COURSE, "level", "proportion", "Tied on points",
+        "games in which the top two players had the same score"),
     SHARED := Measure(COURSE, "shared", "proportion", "Shared wins", "games with more than one winner"),
     LEAD_CHANGES := Measure(COURSE, "lead-changes", "mean", "Lead changes, by round",
-        "times that another player was alone in front at the end of a round"),
+        "times that a round ended with a new sole leader"),
     HELD := Measure(COURSE, "lead-held", "proportion", "Halfway leader won",
-        "games won by the player who was alone in front after half the rounds", "games with such a leader"),
+        "games won by the sole leader after half the rounds", "games with such a leader"),
     ITEM := Measure(POINTS, "points", "mean", "Each player", "points from this item", signed=True),
     WINNER_ITEM := Measure(POINTS, "winner-points", "mean", "The winner",
-        "the winner's points from it; joint winners are averaged", signed=True),
+        "the winner's points from this item; joint winners are averaged", signed=True),
     ITEM_EDGE := Measure(POINTS, "winner-edge", "mean", "Winner's gain",
-        "the winner's less the mean of all players in that game", signed=True),
+        "the winner's points minus the mean of all players in that game", signed=True),
 )
-BROKEN = Measure(BREACHES, "broken", "proportion", "Games", "games in which the table did this",
+BROKEN = Measure(BREACHES, "broken", "proportion", "Games", "games in which this happened",
     "games with these rules and players, regular ones included")
-TIMES_BROKEN = Measure(BREACHES, "times-broken", "mean", "Lines", "lines that did so in a game",
-    "games in which the table did this")
+TIMES_BROKEN = Measure(BREACHES, "times-broken", "mean", "Lines", "lines with this breach in a game",
+    "games in which this happened")
 # fmt: on
 
 
@@ -46,13 +46,13 @@ def seat_name(seat: int) -> str:
     return f"seat {seat + 1}"
 
 
-def win_parts(standings: list[Standing]) -> dict[str, float]:
+def win_shares(standings: list[Standing]) -> dict[str, float]:
     places = ranks(standings)
     return {s.name: (place == 1) / places.count(1) for s, place in zip(standings, places, strict=True)}
 
 
 def sole_leader(standings: list[Standing]) -> str | None:
-    """By points alone."""
+    """Name the only player with the most points, ignoring tie-breaks, or return None."""
     totals = [standing.total for standing in standings]
     best = max(totals)
     return standings[totals.index(best)].name if totals.count(best) == 1 else None
@@ -62,7 +62,7 @@ def outcome_measurements(
     standings: list[Standing], leaders: list[str | None], moves: int
 ) -> Iterator[Measurement]:
     """`leaders` has the sole leader after each round."""
-    wins, players = win_parts(standings), len(standings)
+    wins, players = win_shares(standings), len(standings)
     totals = sorted((standing.total for standing in standings), reverse=True)
     for seat, standing in enumerate(standings):
         yield WINS.of(wins[standing.name], seat_name(seat))

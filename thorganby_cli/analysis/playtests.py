@@ -1,4 +1,4 @@
-"""From records to statistics, with an account of every record that is not among the regular games."""
+"""From records to statistics, with the reason for each record that does not count as a regular game."""
 
 from typing import Literal, get_args
 
@@ -25,7 +25,7 @@ class SetApart(Struct):
     detail: str = ""
 
 
-class Finished(Struct):
+class FinishedGame(Struct):
     file: str
     fingerprint: bytes
     observation: Observation
@@ -40,7 +40,7 @@ class Statistics(Struct, kw_only=True):
     groups: list[Group]
 
 
-def examine(data: bytes, file: str) -> Finished | SetApart:
+def examine(data: bytes, file: str) -> FinishedGame | SetApart:
     """Replay one record. This is the part that can be done in another process."""
     observer, fingerprint = Observer(), Fingerprint()
 
@@ -58,11 +58,11 @@ def examine(data: bytes, file: str) -> Finished | SetApart:
         breaches = listed(observer.breaches(referee))
         return SetApart(file, status, f"{when}; irregular: {breaches}" if breaches else when)
     generated = is_generated(data, referee.header, referee.header_number)
-    return Finished(file, fingerprint.digest(), observer.observation(referee, generated=generated))
+    return FinishedGame(file, fingerprint.digest(), observer.observation(referee, generated=generated))
 
 
 class Playtests:
-    """Examined records. Beside the tally it keeps a name and a fingerprint for each."""
+    """Adds up examined records. It keeps each one's name and fingerprint, to find duplicates."""
 
     def __init__(self) -> None:
         self.tally = Tally()
@@ -70,12 +70,12 @@ class Playtests:
         self._set_apart: list[SetApart] = []
         self._first_with: dict[bytes, str] = {}
 
-    def add(self, record: Finished | SetApart) -> None:
+    def add(self, record: FinishedGame | SetApart) -> None:
         self._records += 1
         if apart := record if isinstance(record, SetApart) else self._count(record):
             self._set_apart.append(apart)
 
-    def _count(self, record: Finished) -> SetApart | None:
+    def _count(self, record: FinishedGame) -> SetApart | None:
         if record.fingerprint in self._first_with:
             return SetApart(record.file, "duplicate", f"same moves as {self._first_with[record.fingerprint]}")
         self._first_with[record.fingerprint] = record.file

@@ -16,11 +16,11 @@ from thorganby_cli.rulesets.identity import RulesIdentity, identify
 from thorganby_cli.rulesets.merging import rules_for
 
 
-class Played(Struct):
+class PlayedGame(Struct):
     series: int
     number: int
     outcome: Observation | str
-    """Of a finished game; or else why it was stopped."""
+    """The observation of a finished game, or else the reason why it was stopped."""
     record: bytes
 
 
@@ -31,7 +31,7 @@ class Series(Struct, kw_only=True):
     seed: int
     played: int
     stopped: dict[str, int]
-    """By reason."""
+    """The number of stopped games, by reason."""
     group: Group | None
 
 
@@ -43,27 +43,27 @@ class Simulation(Struct, kw_only=True):
     interrupted: bool
     series: list[Series]
     differences: list[ComparedSection] | None
-    """The second series less the first, if there are two and each has a finished game."""
+    """The second series minus the first, if there are two and each has a finished game."""
 
 
-def play_one(matchups: list[Matchup], keep_record: bool, index: int) -> Played:
-    """The series take turns, so that an interrupted comparison has as much of one as of the other."""
+def play_one(matchups: list[Matchup], keep_record: bool, index: int) -> PlayedGame:
+    """Play one game. The series alternate, so an interrupted comparison has about as many games of each."""
     number, series = divmod(index, len(matchups))
     observer = Observer()
     referee = play(matchups[series], number + 1, observer)
     last = referee.played[-1][1]
     outcome = str(last.why) if isinstance(last, Stop) else observer.observation(referee, generated=True)
-    return Played(series, number + 1, outcome, record_of(referee) if keep_record else b"")
+    return PlayedGame(series, number + 1, outcome, record_of(referee) if keep_record else b"")
 
 
-class Results:
+class SimulationTally:
     def __init__(self, matchups: list[Matchup], games: int) -> None:
         self._matchups, self._games = matchups, games
         self._tallies = [Tally() for _ in matchups]
         self._stopped: list[Counter[str]] = [Counter() for _ in matchups]
         self.played = 0
 
-    def add(self, played: Played) -> None:
+    def add(self, played: PlayedGame) -> None:
         self.played += 1
         if isinstance(played.outcome, str):
             self._stopped[played.series][played.outcome] += 1

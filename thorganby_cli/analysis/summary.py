@@ -1,4 +1,4 @@
-"""A tally as figures with their intervals: groups, which have sections, which have figures."""
+"""Turning a tally into figures with intervals. A group has sections, and a section has figures."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -13,22 +13,22 @@ from thorganby_cli.games import game_named
 from thorganby_cli.rulesets.identity import RulesIdentity
 
 ENOUGH_GAMES = 20
-"""With fewer, figures are given but nothing is concluded from them."""
+"""With fewer games, figures are given but nothing is concluded from them."""
 
 _DIGITS = 6
 
 
 class Figure(Struct, kw_only=True):
-    """A value with its 95% interval. Proportions and shares run from 0 to 1; None is for lack of games."""
+    """A value with its 95% interval. Proportions and shares run from 0 to 1; None means too few games."""
 
     measure: str
     subject: str
-    """The seat, building, tile or goal; empty for a figure of the whole game."""
+    """The seat or component that it is about; empty for a figure of the whole game."""
     label: str
     kind: MeasureKind
     value: float | None
     n: int
-    """The games behind it."""
+    """The number of games that it is based on."""
     low: float | None
     high: float | None
 
@@ -73,11 +73,11 @@ class Group(Struct, kw_only=True):
     sections: list[Section]
 
 
-Entry = tuple[Measure, str, Sums]
+MeasureSums = tuple[Measure, str, Sums]
 
 
 def summarise(tally: Tally) -> list[Group]:
-    """Games that people played come first, regular ones before irregular, and then the largest groups."""
+    """Summarise each group. Sort real before generated, regular before irregular, and large before small."""
     groups = []
     for key, group in tally.groups.items():
         regular = tally.groups.get(key._replace(irregular=False)) if key.irregular else None
@@ -91,8 +91,8 @@ def _order(group: Group) -> tuple[object, ...]:
 
 
 def group_summary(group: GroupTally, regular_games: int = 0) -> Group:
-    """A breach is rated among the group's games and the `regular_games` that had none."""
-    key, found = group.key, [*_breaches(group, group.games + regular_games), *entries(group)]
+    """Summarise a group. The rate of a breach also counts the `regular_games`, which had none."""
+    key, found = group.key, [*_breaches(group, group.games + regular_games), *measure_sums(group)]
     too_few = group.games < ENOUGH_GAMES
     return Group(
         game=key.game,
@@ -109,7 +109,7 @@ def group_summary(group: GroupTally, regular_games: int = 0) -> Group:
             for measure, subject, sums in found
             if measure.untouched and sums.n and not sums.x
         ],
-        sections=[_section(list(some)) for _, some in groupby(found, lambda entry: entry[0].topic)],
+        sections=[_section(list(some)) for _, some in groupby(found, lambda each: each[0].topic)],
     )
 
 
@@ -117,14 +117,14 @@ def measures_of(game: str) -> tuple[Measure, ...]:
     return (*outcomes.MEASURES, *game_named(game).meter().measures)
 
 
-def entries(group: GroupTally) -> list[Entry]:
-    """In the order of the measures, and then of the rules' components."""
+def measure_sums(group: GroupTally) -> list[MeasureSums]:
+    """List the group's sums in the order of the measures, and then of the rules' components."""
     measures = {measure.id: (place, measure) for place, measure in enumerate(measures_of(group.key.game))}
     slots = sorted(group.sums, key=lambda slot: measures[slot[0]][0])
     return [(measures[id_][1], subject, group.sums[id_, subject]) for id_, subject in slots]
 
 
-def _breaches(group: GroupTally, games: int) -> Iterator[Entry]:
+def _breaches(group: GroupTally, games: int) -> Iterator[MeasureSums]:
     ranked = sorted(group.breaches.items(), key=lambda item: (-item[1].n, -item[1].x, item[0]))
     for breach, lines in ranked:
         yield outcomes.BROKEN, breach, Sums(games, lines.n, games, lines.n, lines.n, games)
@@ -132,14 +132,14 @@ def _breaches(group: GroupTally, games: int) -> Iterator[Entry]:
         yield outcomes.TIMES_BROKEN, breach, lines
 
 
-def _section(some: list[Entry]) -> Section:
+def _section(some: list[MeasureSums]) -> Section:
     topic = some[0][0].topic
     legend = {measure.id: Legend(measure.meaning, measure.unit) for measure, _, _ in some}
-    return Section(id=topic.id, title=topic.title, legend=legend, figures=[figure(*entry) for entry in some])
+    return Section(id=topic.id, title=topic.title, legend=legend, figures=[figure(*each) for each in some])
 
 
-def tidy(value: float) -> float:
-    """Without the last digits, which depend on the order of the games, and without a minus on 0."""
+def rounded(value: float) -> float:
+    """Round away the last digits, which depend on the order of the games, and turn -0.0 into 0.0."""
     return round(value, _DIGITS) + 0.0
 
 
@@ -150,15 +150,15 @@ def figure(measure: Measure, subject: str, sums: Sums) -> Figure:
         subject=subject,
         label=measure.label,
         kind=measure.kind,
-        value=tidy(sums.value) if sums.n else None,
+        value=rounded(sums.value) if sums.n else None,
         n=sums.n,
-        low=tidy(ends[0] if measure.signed else max(ends[0], 0)) if ends else None,
-        high=tidy(ends[1]) if ends else None,
+        low=rounded(ends[0] if measure.signed else max(ends[0], 0)) if ends else None,
+        high=rounded(ends[1]) if ends else None,
     )
 
 
 def _seat_findings(group: GroupTally) -> Iterator[str]:
-    """Each seat is a chance of a false alarm, so they share the 5%. Two seats are one question."""
+    """Report seats whose win rate is unusual, with Bonferroni's correction. Two seats are one test."""
     players = group.key.players
     alpha, fair = ALPHA / (players if players > 2 else 1), 1 / players
     for seat in map(outcomes.seat_name, range(players)):

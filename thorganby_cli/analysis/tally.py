@@ -43,7 +43,7 @@ class Tally:
         self._rules: dict[str, RulesIdentity] = {}
 
     def add(self, seen: Observation) -> GroupTally:
-        """Add a game to its group, and return that. A rule set is written as it was in its first game."""
+        """Add a game to its group, and return the group. A rule set keeps the name from its first game."""
         key = GroupKey(seen.game, seen.rules.id, seen.players, seen.generated, seen.bots, seen.irregular)
         if key not in self.groups:
             self.groups[key] = GroupTally(key, self._rules.setdefault(key.rules, seen.rules))

@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from thorganby_cli.cli.statuses import INTERRUPTED
 
-_OBJECTS_BEFORE_COLLECTING = 50_000  # more than start-up makes, since next to none of those are garbage
+_OBJECTS_BEFORE_COLLECTING = 50_000  # more than start-up creates, since almost none of those are garbage
 
 
 def main(argv: Sequence[str] | None = None) -> NoReturn:
@@ -21,5 +21,5 @@ def main(argv: Sequence[str] | None = None) -> NoReturn:
     except KeyboardInterrupt:
         status = INTERRUPTED
     if argv is None:
-        gc.freeze()  # the process is ending: a last search for garbage would only make the user wait
+        gc.freeze()  # the process is ending: a final garbage collection would only delay the exit
     sys.exit(status)

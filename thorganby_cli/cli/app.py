@@ -1,4 +1,4 @@
-"""Building the program from its table of commands, and turning every way it can end into a status."""
+"""Building the typer app from the list of commands, and turning every exception into an exit status."""
 
 import sys
 from collections.abc import Sequence
@@ -19,7 +19,7 @@ PROGRAM = "thorganby"
 
 
 class _Panels(TyperGroup):
-    """Lists the commands by who uses them, which typer does only with rich."""
+    """Groups the commands in the help by audience, which typer does only with rich."""
 
     def format_commands(self, ctx: Any, formatter: Any) -> None:
         longest = max(map(len, self.commands))
@@ -53,7 +53,7 @@ def _program(
 
 
 def build(wanted: str | None = None) -> Any:
-    """The tree of commands. If `wanted` is one of them, the others are not even imported."""
+    """Build the tree of commands. If `wanted` names one, the others are not imported."""
     app = typer.Typer(
         cls=_Panels,
         callback=_program,

@@ -14,13 +14,13 @@ from thorganby_cli.record.source import STANDARD_INPUT, read_file
 SUFFIX = ".jsonl"
 
 
-class Found(Struct):
-    """A record, or a path that should have led to one. It can be sent to another process and read there."""
+class FoundRecord(Struct):
+    """A record's path, or a path with a `problem`. It can be sent to another process and read there."""
 
     path: str
     problem: str = ""
     data: bytes | None = None
-    """What a pipe held, since only this process can read it."""
+    """The contents of a pipe, which only this process can read."""
 
     def read(self) -> bytes:
         if self.problem:
@@ -28,8 +28,8 @@ class Found(Struct):
         return read_file(self.path) if self.data is None else self.data
 
 
-def find_records(paths: list[str]) -> Iterator[Found]:
-    """Each record once: in the order of the paths, and within a folder by name. Finding none is an error."""
+def find_records(paths: list[str]) -> Iterator[FoundRecord]:
+    """Yield each record once, in the order of the paths and by name within a folder. None is an error."""
     nothing = True
     for found in _search(dict.fromkeys(paths)):
         nothing = False
@@ -38,7 +38,7 @@ def find_records(paths: list[str]) -> Iterator[Found]:
         raise CannotRun(f"there is no record (*{SUFFIX}) in {listed(paths, 'or')}")
 
 
-def _search(paths: Iterable[str]) -> Iterator[Found]:
+def _search(paths: Iterable[str]) -> Iterator[FoundRecord]:
     seen: set[int | str] = set()
     stack = [iter(paths)]  # not recursion, which a deep folder would exhaust
     while stack:
@@ -46,7 +46,7 @@ def _search(paths: Iterable[str]) -> Iterator[Found]:
         if path is None:
             stack.pop()
         elif path == STANDARD_INPUT:
-            yield _drained(path)
+            yield _read_now(path)
         else:
             try:
                 info = os.stat(path)
@@ -58,13 +58,13 @@ def _search(paths: Iterable[str]) -> Iterator[Found]:
                 if stat.S_ISDIR(info.st_mode):
                     stack.append(_inside(path))
                 elif stat.S_ISREG(info.st_mode):
-                    yield Found(path)
+                    yield FoundRecord(path)
                 elif len(stack) == 1:
-                    yield _drained(path)
-                else:  # nobody asked for this pipe, and reading it might never end
-                    yield Found(path, f"cannot read {path}: it is not an ordinary file")
+                    yield _read_now(path)
+                else:  # a pipe inside a folder: reading it might never end
+                    yield FoundRecord(path, f"cannot read {path}: it is not an ordinary file")
             except OSError as error:
-                yield Found(path, f"cannot read {path}: {error.strerror}")
+                yield FoundRecord(path, f"cannot read {path}: {error.strerror}")
 
 
 def _inside(folder: str) -> Iterator[str]:
@@ -78,7 +78,7 @@ def _may_hold_records(entry: os.DirEntry[str]) -> bool:
 
 
 def _is_hidden(entry: os.DirEntry[str]) -> bool:
-    """Backups, editors' locks and other tools' folders are. Office starts its lock files with ~$."""
+    """Backups, lock files and tools' folders are hidden. Office's lock files start with ~$."""
     if (
         sys.platform == "win32"
         and entry.stat(follow_symlinks=False).st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN
@@ -87,8 +87,8 @@ def _is_hidden(entry: os.DirEntry[str]) -> bool:
     return entry.name.startswith((".", "~$"))
 
 
-def _drained(path: str) -> Found:
+def _read_now(path: str) -> FoundRecord:
     try:
-        return Found(path, data=read_file(path))
+        return FoundRecord(path, data=read_file(path))
     except CannotRun as error:
-        return Found(path, str(error))
+        return FoundRecord(path, str(error))

@@ -10,8 +10,8 @@ from thorganby_cli.record.writer import overwrite
 _HTML_START = b"<!doctype html"
 
 
-def deliver(html: str, target: str | None, advice: str) -> None:
-    """To the file, with `advice` on what to do with it; or to standard output."""
+def write_page(html: str, target: str | None, advice: str) -> None:
+    """Write the page to `target` and print `advice`, or write it to standard output."""
     if target is None or target == "-":
         output.show(html.splitlines())
     else:

@@ -13,12 +13,12 @@ from thorganby_cli.render.text import visible
 from thorganby_cli.views.verdict import Verdict
 from thorganby_cli.views.verdict_text import is_unreadable
 
-_ENOUGH = 64 << 10  # bytes, to find the root element in
+_PREFIX_BYTES = 64 << 10  # enough to find the root element
 
 
 class JUnitReport:
     def __init__(self, path: str) -> None:
-        """Refuses the path now, before the run. `--junit *.jsonl` would otherwise cost a record."""
+        """Check the path before the run, so that `--junit *.jsonl` cannot overwrite a record."""
         self._path = Path(path)
         self._suite = Element("testsuite", name="thorganby check")
         if path == STANDARD_INPUT or path.lower().endswith(SUFFIX) or self._path.is_dir():
@@ -28,20 +28,20 @@ class JUnitReport:
     def _require_replaceable(self) -> None:
         if self._path.is_file():
             with self._path.open("rb") as existing:
-                start = existing.read(_ENOUGH)
+                start = existing.read(_PREFIX_BYTES)
             if start and _root_of(start) not in ("testsuites", "testsuite"):
                 raise CannotRun(
                     f"will not overwrite {self._path}, which is not a JUnit report; give --junit another name"
                 )
 
     def add(self, verdict: Verdict, diagnostics: list[str]) -> None:
-        file = _legal(verdict.file)
+        file = _xml_safe(verdict.file)
         case = SubElement(self._suite, "testcase", classname=verdict.game or "unknown", name=file, file=file)
-        text = "\n".join(map(_legal, diagnostics))
+        text = "\n".join(map(_xml_safe, diagnostics))
         if not verdict.ok:
             first = next(each for each in verdict.diagnostics if each.severity == "error")
             kind = "error" if is_unreadable(verdict) else "failure"
-            SubElement(case, kind, type=first.code, message=_legal(first.message)).text = text
+            SubElement(case, kind, type=first.code, message=_xml_safe(first.message)).text = text
             if first.line:
                 case.set("line", str(first.line))
         elif text:
@@ -68,6 +68,6 @@ def _root_of(xml: bytes) -> str | None:
     return None
 
 
-def _legal(text: str) -> str:
-    """Without the characters that XML cannot hold, even as references."""
+def _xml_safe(text: str) -> str:
+    """Escape the characters that XML cannot hold, even as references."""
     return visible(text).replace("\ufffe", "\\ufffe").replace("\uffff", "\\uffff")

@@ -33,7 +33,7 @@ def present(
     fields: Callable[[Replay], dict[str, Any]],
     text: Callable[[Position, int], Iterable[str]],
 ) -> int:
-    """Print a view of the record and then its diagnostics, where they will be seen. Returns the status."""
+    """Print a view of the record, with its diagnostics last, and return the exit status."""
     if as_json:
         output.show_json(asdict(verdict_of(replay)) | fields(replay))
     else:

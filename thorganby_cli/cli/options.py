@@ -16,7 +16,7 @@ def many_paths(metavar: str, help: str) -> Any:
 
 
 def expanded(paths: list[str]) -> list[str]:
-    """With `~`, variables and wildcards expanded. A name that exists is never read as a pattern."""
+    """Expand `~`, variables and wildcards. A name that exists is never read as a pattern."""
     from glob import glob
 
     def matches(typed: str) -> list[str]:
@@ -30,7 +30,7 @@ def expanded(paths: list[str]) -> list[str]:
 
 
 File = Annotated[str, Argument(metavar="FILE", help="A record, or - for standard input.")]
-Written = Annotated[str, Argument(metavar="FILE", help="The record.")]
+RecordToWrite = Annotated[str, Argument(metavar="FILE", help="The record.")]
 Paths = Annotated[list[str], many_paths("PATH...", "Records, folders of *.jsonl, or - for standard input.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON, one object on a line, diagnostics included.")]
 UpToLine = Annotated[
@@ -42,7 +42,7 @@ Jobs = Annotated[
 
 
 def as_text(option: str, typed: str) -> str:
-    """One line of text for a record. In an ASCII locale, Python leaves its accents undecoded."""
+    """Check that an option is one line of UTF-8, and decode it, which Python does not in an ASCII locale."""
     try:
         text = typed.encode("utf-8", "surrogateescape").decode()
     except UnicodeError:

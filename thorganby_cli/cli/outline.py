@@ -9,7 +9,7 @@ from thorganby_cli.cli.app import PROGRAM, build
 
 
 class Parameter(Struct):
-    """An option, or with no `flags`, an argument. `value` is its placeholder, and empty for a switch."""
+    """An option, or an argument if it has no `flags`. `value` is its placeholder, and empty for a switch."""
 
     flags: list[str]
     value: str

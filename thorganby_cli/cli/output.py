@@ -1,4 +1,4 @@
-"""All that the program prints goes through here, so that no text of a user's can steer the terminal."""
+"""All output goes through here, so that control characters in users' text never reach the terminal."""
 
 import errno
 import io
@@ -36,7 +36,7 @@ def prepare() -> None:
 
 
 def prepare_for_data() -> None:
-    """Another program will read the output, so no character may be lost to the locale."""
+    """Switch the output to UTF-8, so that another program gets every character in any locale."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
 
@@ -80,7 +80,7 @@ def flush() -> None:
 
 @contextmanager
 def after_saving(done: str) -> Iterator[None]:
-    """If the output fails, say what has been `done` all the same, so that nobody does it twice."""
+    """If the output fails, add `done` to the error, so that the user does not repeat a saved change."""
     try:
         yield
         flush()
@@ -90,13 +90,13 @@ def after_saving(done: str) -> Iterator[None]:
 
 
 def is_closed_pipe(error: OSError) -> bool:
-    """Windows calls a write to a closed pipe an invalid argument."""
+    """Whether the reader has gone. Windows reports that as an invalid argument."""
     invalid = error.errno == errno.EINVAL and error.filename is None
     return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and invalid)
 
 
 def drop_unwritten() -> None:
-    """Give up on a stream that has failed, or Python would try it again on exit, and print a traceback."""
+    """Discard a failed stream's buffer, or Python would flush it again on exit and print a traceback."""
     for stream in filter(None, (sys.__stdout__, sys.__stderr__)):
         try:
             stream.flush()

@@ -1,4 +1,4 @@
-"""Doing the same to many things on every core, with the results in order."""
+"""A parallel `map` over all cores, with the results in order."""
 
 import os
 import signal
@@ -68,7 +68,7 @@ def _do_batch(work: Callable[[T], R], items: list[T]) -> list[R]:
 
 @contextmanager
 def interrupts_deferred() -> Iterator[None]:
-    """Put off Ctrl-C. Workers that got it as they start or stop would each print a traceback."""
+    """Defer Ctrl-C until the block ends. Workers that got it while starting would each print a traceback."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -80,14 +80,14 @@ def interrupts_deferred() -> Iterator[None]:
 
 
 def _start_worker() -> None:
-    """Leave Ctrl-C to the main process, and do not outlive it."""
+    """Ignore Ctrl-C, which the main process handles, and exit when that process does."""
     from multiprocessing import parent_process
     from threading import Thread
 
-    def leave_with_parent() -> None:
+    def exit_with_parent() -> None:
         if parent := parent_process():
             parent.join()
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    Thread(target=leave_with_parent, daemon=True).start()
+    Thread(target=exit_with_parent, daemon=True).start()

@@ -12,7 +12,7 @@ F = TypeVar("F", bound=Callable[..., object])
 
 
 def with_setup_options(command: F) -> F:
-    """Show typer an option for each of them, in place of the command's `**setup`."""
+    """Replace the command's `**setup` with an option for each setup choice of each game."""
     helps: dict[str, list[str]] = {}
     for game in map(game_named, GAMES):
         for name, help in game.setup_options.items():

@@ -1,4 +1,4 @@
-"""The exit statuses, beside 0."""
+"""The exit statuses, other than 0."""
 
 RECORD_ERROR = 1
 CANNOT_RUN = 2

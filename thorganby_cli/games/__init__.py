@@ -7,7 +7,6 @@ from thorganby_cli.engine.names import Names
 from thorganby_cli.games.definition import AnyGame, GameDefinition
 
 GAMES = Names("game", [])
-"""The first is the default, where a command has one."""
 _PACKAGES: dict[str, str] = {}
 
 
@@ -19,6 +18,8 @@ def register(id_: str, package: str) -> None:
 
 register("thorganby", "thorganby_cli.games.thorganby")
 register("little-town", "thorganby_cli.games.little_town")
+DEFAULT_GAME = "thorganby"
+"""For the commands that need no --game."""
 
 
 @cache

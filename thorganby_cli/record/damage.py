@@ -1,4 +1,4 @@
-"""Naming what another program, or a crash, has done to a file."""
+"""Recognising damage that another program or a crash has done to a file."""
 
 import re
 
@@ -8,7 +8,7 @@ _AS_TEXT = "save it again as plain text (in Notepad: File, Save as, Encoding: UT
 _NO_CONTROLS = rb"[^\x00-\x08\x0e-\x1f]*+"
 
 # Patterns are compiled only when a line has been refused.
-_SIGNS = (
+_KNOWN_DAMAGE = (
     (
         rb"(?:<{7,}|>{7,}|\|{7,})(?: |\s*\Z)|={7}\s*\Z",
         "the line marks a merge conflict: two versions of the file were joined",
@@ -51,9 +51,9 @@ _SIGNS = (
 
 
 def with_cause(refusal: Refusal, *lines: bytes) -> Refusal:
-    """The refusal, reworded if one of the lines shows what happened to the file."""
+    """Return the refusal, reworded to name the cause if one of the lines shows known damage."""
     for raw in lines:
-        for sign, message, help in _SIGNS:
-            if re.match(sign, raw):
+        for pattern, message, help in _KNOWN_DAMAGE:
+            if re.match(pattern, raw):
                 return Refusal(refusal.code, message, help=[help], **refusal.data)
     return refusal

@@ -18,7 +18,7 @@ _LONGEST_COMMENT = LONGEST_LINE // 8  # in characters, of up to four bytes each
 
 
 class Document:
-    """Lines keep the numbers that they had when it was read, whatever is inserted."""
+    """Line numbers always refer to the file as it was read, even after insertions."""
 
     def __init__(self, data: bytes) -> None:
         text, self._encoding = decode(data)
@@ -35,7 +35,7 @@ class Document:
 
     @cached_property
     def _blocks(self) -> list[tuple[int, int]]:
-        """The number and start of a line every so often, since to find each of millions takes seconds."""
+        """A sparse index of (line number, offset). Indexing each of millions of lines would take seconds."""
         blocks, number, start = [(1, 0)], 1, 0
         while end := LINE_END.search(self._text, start + _BLOCK):
             number, start = number + _line_ends(self._text[start : end.end()]), end.end()
@@ -58,16 +58,16 @@ class Document:
         return self._changed[number] if number in self._changed else self._as_read(number)
 
     def raw(self, number: int) -> bytes:
-        """The line as the reader takes it."""
+        """Return the line as UTF-8, which is what the reader expects."""
         return self.text(number).encode("utf-8", self._encoding.errors)
 
     def fields(self, number: int) -> dict[str, Any] | None:
-        """The line's object as typed, struck out or not; None for a comment. A broken line is refused."""
+        """Return the line's object, even if struck out, or None for a comment. Refuse a broken line."""
         text = decoded(self.raw(number))
         return locate_object(text)[0] if is_data(text) else None
 
     def is_live(self, number: int) -> bool:
-        """Whether the referee reads the line, be it sound or not."""
+        """Whether the referee reads the line: it is neither a comment nor struck out, but may be invalid."""
         try:
             fields = self.fields(number)
         except Refusal:
@@ -99,7 +99,7 @@ class Document:
         self._changed[number] = struck
 
     def restore(self, number: int, why: str) -> None:
-        """Take back a `strike`, even if an editor has spaced or sorted the fields since."""
+        """Undo a `strike`, even if an editor has since reformatted or reordered the fields."""
         text, field = self.text(number), rf'"void"\s*:\s*{re.escape(encode(why).decode())}'
         for found in re.finditer(rf",\s*{field}|{field}\s*,", text):
             self._changed[number] = text[: found.start()] + text[found.end() :]
@@ -108,7 +108,7 @@ class Document:
         raise CannotRun(f'line {number} has been edited since: take its "void" out in an editor')
 
     def encoded(self, texts: list[str]) -> bytes:
-        """Lines in this file's encoding and with its line ends."""
+        """Encode lines with this file's encoding and line ends."""
         return "".join(text + self._newline for text in texts).encode(self._encoding.name)
 
     def to_bytes(self) -> bytes:
@@ -127,7 +127,8 @@ def _line_ends(text: str) -> int:
 
 
 def _void(why: str, after_a_field: bool) -> str:
-    return f'{"," * after_a_field}"void":{encode(why).decode()}'
+    comma = "," if after_a_field else ""
+    return f'{comma}"void":{encode(why).decode()}'
 
 
 def _as_comments(text: str) -> list[str]:
@@ -136,6 +137,6 @@ def _as_comments(text: str) -> list[str]:
 
 
 def _escaped(character: str) -> str:
-    """A zero or undecodable byte, or half of a UTF-16 pair, in a form that a comment can hold."""
+    """Escape a zero byte, an undecodable byte or a lone surrogate, so that a comment can hold it."""
     is_byte = "\udc80" <= character <= "\udcff"
     return f"\\x{ord(character) & 0xFF:02x}" if is_byte else ascii(character)[1:-1]

@@ -16,7 +16,7 @@ def is_marked(header: Header) -> bool:
 
 
 def marked(header: Header) -> Header:
-    """With the mark in its `meta`, where it outlasts the comments."""
+    """Return the header with the mark in its `meta`, which an export keeps although it drops comments."""
     return replace(header, meta={GENERATED: True, **(header.meta or {})})
 
 
@@ -25,7 +25,7 @@ def says_generated(comment: bytes) -> bool:
 
 
 def is_generated(data: bytes, header: Header, header_number: int) -> bool:
-    """Whether the header says so, or a comment above it."""
+    """Whether the header, or a comment above it, marks the game as generated."""
     if is_marked(header):
         return True
     text = as_utf8(data)

@@ -15,7 +15,7 @@ from thorganby_cli.record.syntax import read_object
 
 
 def read_header(raw: bytes) -> tuple[AnyGame, Header] | None:
-    """The game and its header; None if the line is blank, a comment or struck out."""
+    """Return the game and its header, or None if the line is blank, a comment or struck out."""
     fields = read_object(decoded(raw))
     return None if fields is None else header_from_fields(fields)
 
@@ -38,7 +38,7 @@ def header_from_fields(fields: dict[str, Any]) -> tuple[AnyGame, Header]:
 
 
 def header_name(names: Names, typed: object) -> str:
-    """The id of the game or edition that a header names."""
+    """Return the id of the game or edition that a header names."""
     for name in names.matches(typed) if isinstance(typed, str) else ():
         return name
     message = (

@@ -1,4 +1,4 @@
-"""Taking turns at a record. The lock is a file beside it, since each save replaces the record itself."""
+"""Locking a record. The lock is a separate file beside it, because each save replaces the record's file."""
 
 import os
 import time
@@ -13,26 +13,26 @@ from thorganby_cli.engine.diagnostics import CannotRun
 
 T = TypeVar("T")
 
-MOMENT = 2
-"""Seconds to wait for a file that is refused to us."""
-_POLL = 0.01
+RETRY_SECONDS = 2
+"""How long to retry after a `PermissionError`."""
+_POLL_SECONDS = 0.01
 
 
 def retried(step: Callable[[], T]) -> T:
-    """Windows refuses a file while an indexer, a virus scanner or a viewer has it open."""
-    deadline = time.monotonic() + MOMENT
+    """Retry a file operation. Windows denies access while an indexer or a virus scanner has the file open."""
+    deadline = time.monotonic() + RETRY_SECONDS
     while time.monotonic() < deadline:
         with suppress(PermissionError):
             return step()
-        time.sleep(_POLL)
+        time.sleep(_POLL_SECONDS)
     return step()
 
 
 @contextmanager
-def locked(path: str, lock_path: str, patience: float) -> Iterator[None]:
-    """Hold the lock of the record at `path`, after waiting up to `patience` seconds for it."""
+def locked(path: str, lock_path: str, timeout: float) -> Iterator[None]:
+    """Hold the lock of the record at `path`, after waiting up to `timeout` seconds for it."""
     try:
-        lock = retried(lambda: _acquire(path, lock_path, patience))
+        lock = retried(lambda: _acquire(path, lock_path, timeout))
     except ThreadError as error:  # fasteners raises this while it handles the OSError
         _remove(lock_path)
         why = getattr(error.__context__, "strerror", error)
@@ -52,8 +52,8 @@ def locked(path: str, lock_path: str, patience: float) -> Iterator[None]:
     try:
         yield
     finally:
-        # Windows removes only a file that nobody has open, so there it is safe to let go first.
-        # Elsewhere, that could remove the lock from under its next holder.
+        # Windows removes only a file that nobody has open, so there it is safe to release first.
+        # Elsewhere, that order could delete a lock that the next writer already holds.
         if os.name == "nt":
             lock.release()
             _remove(lock_path)
@@ -62,19 +62,21 @@ def locked(path: str, lock_path: str, patience: float) -> Iterator[None]:
             lock.release()
 
 
-def _acquire(path: str, lock_path: str, patience: float) -> InterProcessLock:
-    deadline = time.monotonic() + patience
+def _acquire(path: str, lock_path: str, timeout: float) -> InterProcessLock:
+    deadline = time.monotonic() + timeout
     while True:
         lock = InterProcessLock(lock_path)
         try:
-            if not lock.acquire(delay=_POLL, max_delay=_POLL, timeout=max(deadline - time.monotonic(), 0)):
+            if not lock.acquire(
+                delay=_POLL_SECONDS, max_delay=_POLL_SECONDS, timeout=max(deadline - time.monotonic(), 0)
+            ):
                 raise CannotRun(
-                    f"another thorganby has held {path} for {patience} seconds; nothing was written"
+                    f"another thorganby has held {path} for {timeout} seconds; nothing was written"
                 )
         finally:
             if lock.lockfile and not lock.acquired:
                 lock.lockfile.close()
-        # The last holder removed the file that we were waiting on, so the path may name another by now.
+        # The previous holder deletes the lock file, so check that the path still names the file we locked.
         with suppress(FileNotFoundError):
             if os.path.samestat(os.fstat(lock.lockfile.fileno()), os.stat(lock_path)):
                 return lock

@@ -31,10 +31,10 @@ def line_types(game: AnyGame) -> dict[str, type[Line]]:
 
 
 def _has_no_repeated_key(raw: bytes, value: object) -> bool:
-    """Whether msgspec, in reading `value` from `raw`, can have let nothing by.
+    """Whether `raw`, from which msgspec read `value`, certainly has no repeated key.
 
-    It accepts a repeated key. That leaves a colon fewer when the value is written out again, unless an
-    escape hides one.
+    msgspec accepts one silently. Encoding the value again then gives one colon fewer, unless an escape
+    hides a colon.
     """
     again = encode(value)
     return raw.startswith(again) or (_BACKSLASH not in raw and again.count(b":") == raw.count(b":"))
@@ -62,13 +62,16 @@ class Reader:
 
     def __init__(self, game: AnyGame) -> None:
         self._types = line_types(game)
-        # A rules line holds free-form values, whose limits only the careful path checks.
+        # A rules line holds free-form values, whose limits only the slow path in `read` checks.
         usual = [kind for kind in self._types.values() if kind is not ChangeRules]
         self._decode = msgspec.json.Decoder(reduce(or_, usual)).decode
 
     def read(self, raw: bytes) -> Line | None:
-        """The typed line; None if it is blank, a comment or struck out."""
-        if len(raw) <= LONGEST_LINE:  # a huge line must not become objects
+        """Return the typed line, or None if it is blank, a comment or struck out.
+
+        msgspec reads a clean line quickly. Any other goes to the slow path, which tolerates and explains.
+        """
+        if len(raw) <= LONGEST_LINE:  # parsing a huge line would use too much memory
             try:
                 line: Line = self._decode(raw)
             except (ValueError, RecursionError, msgspec.DecodeError):

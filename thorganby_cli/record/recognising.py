@@ -11,18 +11,18 @@ _HEADER_START = '{"type":"game"'
 
 
 def resembles_a_record(data: bytes) -> bool:
-    """Whether a line near the start is meant as a header or a move, whatever its quotes and commas."""
+    """Whether a line near the start looks like a header or a move, even with broken quotes or commas."""
     text = as_utf8(data[:LONGEST_LINE]).decode(errors="ignore").lower()
-    if _HEADER_START.startswith(re.sub(r"[\s\0]", "", text)):  # a crash may have left no more than that
+    if _HEADER_START.startswith(re.sub(r"[\s\0]", "", text)):  # a crash may have cut the header short
         return True
     types = "|".join(name for game in GAMES for name in line_types(game_named(game)))
-    signs = (
+    patterns = (
         _field("type", "game"),
         _field("game", "|".join(game.replace("-", ".") for game in GAMES)),
         _field("type", types) + r"[^\w\n]{1,9}player",
     )
     # Only inside an object, or where a line starts with the field: prose and code may mention one.
-    return any(re.search(rf"^[^\w\n{{]*+(?:\{{.*?)?{sign}", text, re.MULTILINE) for sign in signs)
+    return any(re.search(rf"^[^\w\n{{]*+(?:\{{.*?)?{field}", text, re.MULTILINE) for field in patterns)
 
 
 def _field(name: str, values: str) -> str:

@@ -1,4 +1,4 @@
-"""From a file, however it was saved, to its physical lines."""
+"""Reading a file or a pipe, and splitting it into physical lines."""
 
 import io
 import os
@@ -20,12 +20,12 @@ LINE_END = re.compile(r"\r\n?|\n")
 _CHUNK = 64 << 10
 _BRACE = ord("{")
 _UNCLOSED = re.compile(rb"\s*\{(?!.*\}\s*+(#|//))")  # an object with no comment after it
-# Only lines that are too short and too plain to be at fault. The bound on the run keeps re's stack small.
+# Blank lines and short ASCII comments, which cannot have an error. The bound keeps re's stack small.
 _FILLER = re.compile(rb"(?:\n++|[ \t]{0,999}+(?:(?:#|//)[\t -~]{0,999}+)?\n){0,999}")
 
 
 def read_stream(stream: IO[bytes]) -> bytes:
-    """All of a stream, or just enough of it to know that it is too large."""
+    """Read the whole stream, or just enough to know that it is too large."""
     data = stream.read(_CHUNK)  # asking for the limit at once would allocate it for every small file
     return data if len(data) < _CHUNK else data + stream.read(LARGEST_RECORD + 1 - _CHUNK)
 
@@ -42,7 +42,7 @@ def read_file(path: str) -> bytes:
 
 
 def is_missing(path: str) -> bool:
-    """Whether nothing has that name. If that cannot be told, reading it will say why."""
+    """Whether the path does not exist. Any other error is left for the read to report."""
     try:
         os.stat(path)
     except OSError as error:
@@ -55,7 +55,7 @@ def numbered_lines(data: bytes) -> Iterator[tuple[int, bytes]]:
 
 
 def data_lines(data: bytes, until: int | None = None) -> Iterator[tuple[int, bytes]]:
-    """The lines up to `until`, less most blank lines and comments, of which a file can hold millions."""
+    """Yield numbered lines up to `until`, skipping runs of blank lines and comments, which can be huge."""
     text = as_utf8(data)
     stream, number = io.BytesIO(text), 0
     for raw in stream:
@@ -73,7 +73,7 @@ def data_line_numbers(data: bytes) -> Iterator[int]:
 
 
 def arriving_lines(stream: io.BufferedIOBase) -> Iterator[str]:
-    """Each line of a pipe, as soon as it is whole. One that is too long is cut short, and is the last."""
+    """Yield each line of a pipe as soon as it is complete. An overlong line is cut short, and is the last."""
     rest, after_cr = "", False
     # A text stream would hold back a line that ends in CR, to see whether LF follows.
     for text in decode_stream(iter(partial(stream.read1, _CHUNK), b"")):
@@ -92,7 +92,7 @@ def line_count(data: bytes) -> int:
 
 
 def oversize_line(data: bytes) -> int | None:
-    """The line on which the record passes its limit, if it does."""
+    """Return the number of the line on which the record exceeds its size limit, or None."""
     return as_utf8(data[:LARGEST_RECORD]).count(b"\n") + 1 if len(data) > LARGEST_RECORD else None
 
 

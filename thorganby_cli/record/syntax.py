@@ -1,4 +1,4 @@
-"""From the text of a line to its JSON object, or to the reason why it has none."""
+"""Parsing a line as a JSON object, and explaining what is wrong when it is not one."""
 
 import json
 import math
@@ -72,7 +72,7 @@ def is_data(text: str) -> bool:
 
 
 def locate_object(text: str) -> tuple[dict[str, Any], int, int]:
-    """The object of a line of data, and where it starts and ends."""
+    """Return the line's object, with its start and end offsets."""
     try:
         return _locate_object(_with_plain_spaces(text))
     except Refusal as refusal:
@@ -111,7 +111,7 @@ def empty_void(raw: bytes) -> Refusal | None:
 
 
 def read_object(text: str) -> dict[str, Any] | None:
-    """The line's object with its keys folded; None if it has none, or is struck out."""
+    """Return the line's object with its keys folded, or None if it has none or is struck out."""
     if not is_data(text):
         return None
     typed = locate_object(text)[0]

@@ -1,4 +1,4 @@
-"""Writing a record so that nothing is lost: under a lock, and all at once or not at all."""
+"""Writing a record safely: under a lock, and atomically."""
 
 import os
 import stat
@@ -10,16 +10,16 @@ from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.locks import locked, retried
 from thorganby_cli.record.source import LARGEST_RECORD, STANDARD_INPUT, read_stream
 
-PATIENCE = 5
+LOCK_TIMEOUT = 5
 """Seconds to wait for another writer."""
 _LONGEST_NAME = 60  # in characters, of up to four bytes each
 
 Stamp = tuple[int, ...]
-"""It changes whenever the file does."""
+"""A file's inode, size and times. It changes whenever the file does."""
 
 
 class LockedFile:
-    """A record that no other thorganby can write until it is let go."""
+    """A record's file, while this process holds its lock."""
 
     def __init__(self, path: str, target: str) -> None:
         self._path, self._target = path, target
@@ -30,9 +30,10 @@ class LockedFile:
         return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
     def append(self, stamp: Stamp, draft: bytes, data: bytes) -> None:
-        """Add to the file that has this stamp, in place. A failure takes it all back.
+        """Append in place, if the file still has this stamp. On failure, restore its old length.
 
-        A kill can stop a write part way, so `data` goes over a `draft` of the same lines as comments.
+        A kill can stop a write part way. So `draft`, the same lines as comments, is written first, and
+        then overwritten with `data`.
         """
         size = self._status.st_size
         self._require_room(size + len(data))
@@ -54,12 +55,12 @@ class LockedFile:
             raise CannotRun(f"cannot write {self._path}: a record holds at most {LARGEST_RECORD >> 20} MiB")
 
     def _saved_by_another(self) -> CannotRun:
-        """An editor takes no lock."""
+        """Editors ignore the lock, so this can happen while it is held."""
         return CannotRun(f"{self._path} was saved by another program just now; nothing was written")
 
 
 class LockedRecord(LockedFile):
-    """One that has been read, and can be replaced."""
+    """A locked record whose contents have been read, and can be replaced."""
 
     def __init__(self, path: str, target: str) -> None:
         super().__init__(path, target)
@@ -84,14 +85,14 @@ class LockedRecord(LockedFile):
 
 @contextmanager
 def locked_record(path: str) -> Iterator[LockedRecord]:
-    """Hold the lock from the read, through the check, to the write."""
-    with _holding(path) as target:
+    """Lock and read a record. The lock is held until the block ends."""
+    with _locked_if_writable(path) as target:
         yield LockedRecord(path, target)
 
 
 @contextmanager
 def locked_file(path: str) -> Iterator[LockedFile]:
-    with _holding(path) as target:
+    with _locked_if_writable(path) as target:
         yield LockedFile(path, target)
 
 
@@ -105,20 +106,20 @@ def create(path: str, data: bytes) -> None:
 
 
 def overwrite(path: str, data: bytes) -> None:
-    """For a file that is not a record, and needs no lock. A failed write leaves the old one."""
+    """Replace a file that is not a record, without a lock. A failed write leaves the old file."""
     with _writing(path) as target:
         if os.path.exists(path) and not os.path.isfile(path):  # such as /dev/stdout
             with open(path, "wb") as device:
                 device.write(data)
             return
         like = _writable(path, target) if os.path.exists(target) else None
-        _require_open_folder(path, target)
+        _require_writable_folder(path, target)
         _replace(target, _beside(target, f"{os.getpid()}.tmp"), data, like, lambda: None)
 
 
 @contextmanager
 def _writing(path: str) -> Iterator[str]:
-    """Gives the file that the path leads to, and words any failure."""
+    """Yield the path with links resolved, and turn an `OSError` into `CannotRun`."""
     if path == STANDARD_INPUT:
         raise CannotRun("standard input cannot be written to: name the record's file")
     try:
@@ -130,9 +131,9 @@ def _writing(path: str) -> Iterator[str]:
 
 
 @contextmanager
-def _holding(path: str) -> Iterator[str]:
+def _locked_if_writable(path: str) -> Iterator[str]:
     with _writing(path) as target:
-        _writable(path, target)  # a fault of the file comes before any of its folder
+        _writable(path, target)  # report a problem with the file before one with its folder
         with _locked(path, target):
             yield target
 
@@ -146,33 +147,33 @@ def _writable(path: str, target: str) -> os.stat_result:
     return status
 
 
-def _require_open_folder(path: str, target: str) -> None:
+def _require_writable_folder(path: str, target: str) -> None:
     folder = os.path.dirname(target)
-    os.stat(folder)  # the lock would make a missing folder
+    os.stat(folder)  # fail now, or fasteners would create a missing folder
     if not os.access(folder, os.W_OK):
         raise CannotRun(f"cannot write {path}: its folder, {folder}, is read-only")
 
 
 @contextmanager
 def _locked(path: str, target: str) -> Iterator[None]:
-    _require_open_folder(path, target)
-    with locked(path, _beside(target, "lock"), PATIENCE):
+    _require_writable_folder(path, target)
+    with locked(path, _beside(target, "lock"), LOCK_TIMEOUT):
         yield
 
 
 def _beside(target: str, ending: str) -> str:
     folder, name = os.path.split(target)
-    # The record's own name may be as long as a name can be. Records that then share a lock only take turns.
+    # Shortened to stay within the limit on file names. Records that then share a lock wait for each other.
     return os.path.join(folder, f".{name[:_LONGEST_NAME]}.{ending}")
 
 
 def _replace(
-    target: str, temporary: str, data: bytes, like: os.stat_result | None, last_look: Callable[[], None]
+    target: str, temporary: str, data: bytes, like: os.stat_result | None, check: Callable[[], None]
 ) -> None:
-    """Put the data on the disk, let the caller look once more, then rename it over the target."""
+    """Write and sync a temporary file, call `check`, and rename the file over the target."""
 
     def rename() -> None:
-        last_look()
+        check()
         os.replace(temporary, target)
 
     _remove_leftover(temporary)
@@ -200,7 +201,7 @@ def _replace(
 
 
 def _remove_leftover(temporary: str) -> None:
-    """A writer that was killed may have left it."""
+    """Delete a temporary file that a killed writer may have left."""
     try:
         retried(lambda: os.unlink(temporary))
     except FileNotFoundError:
@@ -233,7 +234,7 @@ def _sync(descriptor: int) -> None:
 
 
 def _sync_folder(folder: str) -> None:
-    """Make the rename outlast a flat battery, where folders can be opened."""
+    """Sync the folder, so that the rename survives a power cut. Some systems cannot open a folder."""
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         try:

@@ -1,1 +1,1 @@
-"""Text, SVG and HTML for any game to draw with."""
+"""Text, SVG and HTML helpers that every game uses."""

@@ -1,4 +1,4 @@
-"""What a game provides so that it can be drawn. A module of the game's `views` package is each of these."""
+"""What a game provides so that it can be drawn. A module in the game's `views` package implements each."""
 
 from collections.abc import Iterable
 from typing import Any, Protocol, TypeVar
@@ -12,20 +12,20 @@ S_contra = TypeVar("S_contra", contravariant=True)
 
 class TextView(Protocol[S_contra]):
     def draw(self, state: S_contra, width: int) -> list[str]:
-        """The whole table."""
+        """Draw the whole state: the board and every player's holdings."""
 
     def sketch(self, state: S_contra, line: Line, width: int) -> list[str]:
-        """Just the part of the board that the line changed; nothing if it changed none."""
+        """Draw only the part of the board that the line changed, if any."""
 
 
 class ReportView(Protocol[S_contra]):
-    """Its template is the game's `views/templates/report.html`, which extends `game.html`."""
+    """The game's `views/templates/` holds `report.html`, which extends `game.html`, and `report.css`."""
 
     def pieces(self, state: S_contra) -> Iterable[Piece]:
-        """All that is on the table now."""
+        """Yield everything that is to be drawn in this state."""
 
     def contents(self, state: S_contra, timeline: Timeline) -> dict[str, Any]:
-        """What else the template needs, at the end of the game."""
+        """Return the template's `view` variable, given the final state."""
 
 
 class SheetsView(Protocol):

@@ -1,4 +1,4 @@
-"""Filling the templates of a page, so that users' text stays text."""
+"""Rendering HTML templates, with users' text escaped."""
 
 from pathlib import Path
 
@@ -23,5 +23,5 @@ def templates_in(*folders: Path) -> Environment:
 
 
 def in_ascii(html: str) -> str:
-    """The same page in every locale."""
+    """Replace characters outside ASCII with references, so that the locale makes no difference."""
     return html.encode("ascii", "xmlcharrefreplace").decode()

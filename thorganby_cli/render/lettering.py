@@ -1,4 +1,4 @@
-"""Fitting text to its room by wrapping and shrinking it. No text is cut, and no word is broken.
+"""Fitting text into a box by wrapping and shrinking it. No text is cut, and no word is broken.
 
 Lengths are in millimetres, except for those in ems, which are multiples of the font size.
 """
@@ -15,14 +15,14 @@ from thorganby_cli.render.svg import escaped
 from thorganby_cli.render.text import display_width, visible
 
 LEGIBLE = 1.8
-"""About 5 points."""
+"""The smallest font size that is easy to read: about 5 points."""
 
 _LINE_HEIGHT, _ASCENT = 1.12, 0.88
 _SHRINK = 0.96
 _ROUNDING = 1e-9
 _BEFORE_WRAPPING = 0.7  # a lone phrase, such as a name, shrinks this far to stay on one line
 _PAGE_WIDTH, _CELL_PADDING = 184, 2.4  # as in sheets.css
-_COLUMN_EMS = 23  # a column of the aid, less room for a sign and a comma
+_COLUMN_EMS = 23  # a column of the player aid, less room for a footnote sign and a comma
 
 # Upper bounds for Helvetica, Arial and Liberation Sans, plain or bold, which all have the same widths.
 _EMS = {
@@ -60,9 +60,9 @@ class TextLine(Struct, frozen=True):
 
 
 def ems(text: str) -> float:
-    """The most that the text's width can be."""
+    """Return an upper bound on the text's width, in ems."""
     letters = normalize("NFD", visible(text).rstrip(" "))
-    return sum(_EMS.get(letter) or _OTHER_EMS * bool(display_width(letter)) for letter in letters)
+    return sum(_EMS.get(letter, _OTHER_EMS) for letter in letters if letter in _EMS or display_width(letter))
 
 
 def _widest_word(text: str) -> float:
@@ -71,7 +71,10 @@ def _widest_word(text: str) -> float:
 
 @lru_cache(maxsize=256)
 def set_in_box(paragraphs: tuple[Paragraph, ...], width: float, height: float) -> list[TextLine]:
-    """Lines around the box's middle. None goes below `LEGIBLE` for height until all have reached it."""
+    """Wrap and shrink the paragraphs until they fit. Baselines are measured from the middle of the box.
+
+    To save height, no paragraph shrinks below `LEGIBLE` until all of them have reached it.
+    """
     limits = [_largest_size(paragraph, width) for paragraph in paragraphs]
     largest, scale = max(paragraph.size for paragraph in paragraphs), 1.0
     while True:
@@ -107,8 +110,8 @@ def _wrapped(phrases: tuple[str, ...], room: float) -> Iterator[str]:
     yield line.rstrip(" ")
 
 
-def whole(text: str) -> Markup:
-    """Running text, in which a word that is too wide for a column of the page is made smaller."""
+def unbroken(text: str) -> Markup:
+    """Escape the text, and shrink any word that is too wide for a column of the page."""
     smaller = Markup('<span style="font-size:{:.3f}em">{}</span>')
     return Markup().join(
         smaller.format(_COLUMN_EMS / ems(word), escaped(word)) if ems(word) > _COLUMN_EMS else escaped(word)
@@ -117,7 +120,7 @@ def whole(text: str) -> Markup:
 
 
 def table_font_size(rows: Markup) -> float:
-    """The largest at which the widest word of every column fits across the page."""
+    """Return the largest font size at which the widest word of every column fits across the page."""
     cells = [re.findall(r"<t[dh]>(.*?)</t[dh]>", row, re.DOTALL) for row in rows.split("<tr>")[1:]]
     widths = [
         min(max(_widest_word(Markup(cell).striptags()) for cell in column), _COLUMN_EMS + 1)

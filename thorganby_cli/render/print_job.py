@@ -1,4 +1,4 @@
-"""What is to be printed, whose values it shows, and what was too large for the pages."""
+"""The rules to print, footnote signs for their values, and a list of what did not fit on the pages."""
 
 from collections.abc import Iterable
 from typing import Any, TypeVar
@@ -8,7 +8,7 @@ from markupsafe import Markup
 from thorganby_cli.engine.diagnostics import Key, as_key
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.words import amount, listed, quoted
-from thorganby_cli.render.lettering import LEGIBLE, Paragraph, TextLine, set_in_box, whole
+from thorganby_cli.render.lettering import LEGIBLE, Paragraph, TextLine, set_in_box, unbroken
 from thorganby_cli.rulesets.identity import identify
 from thorganby_cli.rulesets.merging import value_at
 from thorganby_cli.rulesets.origins import Origin, origin, origin_in_words
@@ -20,7 +20,7 @@ _VERSION_DIGITS = 6
 
 
 class PrintJob:
-    """`state` is that of a record, whose players and boards are then the ones printed."""
+    """If `state` is given, the sheets are for that record's players and boards."""
 
     def __init__(self, game: AnyGameRules, edition: str, rules: Any, state: Any = None) -> None:
         self.game = game
@@ -46,25 +46,25 @@ class PrintJob:
     def lettered(
         self, name: str, paragraphs: Iterable[Paragraph], width: float, height: float
     ) -> list[TextLine]:
-        """The text of the piece with this name. All of it is printed, with a warning if it is very small."""
+        """Fit a piece's text into a box, and warn, by the piece's `name`, if the print is very small."""
         lines = set_in_box(tuple(paragraphs), width, height)
         if any(line.size < LEGIBLE for line in lines):
             self.omit(f"{quoted(name)} has so much text that some is smaller than 5 points on its pieces")
         return lines
 
     def mark(self, *keys: str | Key) -> Markup:
-        """The signs for these keys' values. With no key, the sign for a ruling of ours."""
+        """Return the footnote signs for these keys' values, or with no key, the sign for our ruling."""
         origins = {origin(self.game, self.edition, self.rules, as_key(key)) for key in keys} or {"ours"}
         signs = "".join(sign for whose, sign in SIGNS.items() if whose in origins)
         return Markup("<sup>{}</sup>").format(signs) if signs else Markup()
 
     def value(self, key: str | Key) -> Markup:
-        """A number or amounts of the rules, with its sign."""
+        """Format a rules value, a number or amounts of goods, with its footnote sign."""
         value = value_at(self.rules, as_key(key))
         if isinstance(value, dict):
             goods = [amount(count, good) for good, count in value.items() if count]
             value = listed(goods, most=len(goods)) or "nothing"
-        return Markup("<b>{}</b>").format(whole(str(value))) + self.mark(key)
+        return Markup("<b>{}</b>").format(unbroken(str(value))) + self.mark(key)
 
     def legend(self) -> dict[str, str]:
         return {sign: origin_in_words(self.game, whose) for whose, sign in SIGNS.items()}

@@ -58,7 +58,7 @@ def points(path: Iterable[Point]) -> str:
 
 
 def fitted(text: str, room: float, largest: float, smallest: float) -> tuple[str, float]:
-    """The text and the font size at which it fits on a line. If `smallest` is too large, it is cut short."""
+    """Return the text and a font size at which it fits `room`. It is cut if it does not fit at `smallest`."""
     most = int(room / (smallest * _LETTER_WIDTH))
     if display_width(text) > most:
         text = text[:most]
@@ -69,7 +69,7 @@ def fitted(text: str, room: float, largest: float, smallest: float) -> tuple[str
 
 
 def escaped(value: object) -> Markup:
-    """A value as it goes on a page. As jinja2's `finalize`, it also tames controls and long fractions."""
+    """Escape a value for HTML, with control characters made visible and floats rounded."""
     if isinstance(value, Markup):
         return value
     return escape(number(value) if isinstance(value, float) else visible(str(value)))

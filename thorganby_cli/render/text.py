@@ -13,11 +13,11 @@ _GAP = "  "
 
 
 class Heading(str):
-    """A line that a terminal may show in bold. Like the other styles, it reads as well without."""
+    """A line that a terminal may show in bold. No style carries meaning that the words lack."""
 
 
 class Faint(str):
-    """A line of little weight."""
+    """A less important line, which a terminal may dim."""
 
 
 class Bad(str):
@@ -29,7 +29,7 @@ class Caution(str):
 
 
 def visible(text: str) -> str:
-    """The text, with an escape in place of each character that a terminal would obey."""
+    """Escape each character that a terminal would treat as a control."""
     return text if text.isprintable() else re.sub(_UNSAFE, lambda match: ascii(match[0])[1:-1], text)
 
 
@@ -78,7 +78,7 @@ def clipped(text: str, width: int, mark: str = "...") -> str:
 
 
 def wrapped_json(json: str, width: int, most: int) -> list[str]:
-    """JSON in at most `most` rows, broken after a comma where there is one."""
+    """Wrap JSON into at most `most` rows, breaking after a comma where there is one."""
     width = max(width, _LEAST_ROOM)
     rows: list[str] = []
     while display_width(json) > width and len(rows) < most - 1:
@@ -89,7 +89,7 @@ def wrapped_json(json: str, width: int, most: int) -> list[str]:
 
 
 def wrapped(text: str, width: int, lead: str = "", hang: str | None = None) -> list[str]:
-    """A paragraph that starts with `lead`. Later lines start with `hang`, or else line up with the first."""
+    """Wrap a paragraph after `lead`. Later lines start with `hang`, or else line up with the first."""
     hang = " " * display_width(lead) if hang is None else hang
     width = max(min(width, _WIDEST_PROSE), display_width(hang) + _LEAST_ROOM)
     if display_width(lead + text) <= width:
@@ -110,7 +110,7 @@ def wrapped(text: str, width: int, lead: str = "", hang: str | None = None) -> l
 def text_table(
     rows: Sequence[Sequence[str]], width: int, right: Container[int] = (), indent: str = ""
 ) -> list[str]:
-    """Rows in columns. Those numbered in `right` are aligned right; the last, if it is not, wraps."""
+    """Align rows in columns. `right` lists those to align right. The last column wraps, unless listed."""
     widths = [max(map(display_width, column)) for column in zip(*rows, strict=True)]
     lines = []
     for row in rows:
@@ -123,12 +123,12 @@ def text_table(
 
 
 def stacked(blocks: Iterable[list[str]]) -> list[str]:
-    """The blocks that are not empty, with a blank line between them."""
+    """Join the blocks that are not empty, with a blank line between them."""
     return [line for block in blocks if block for line in ("", *block)][1:]
 
 
 def side_by_side(blocks: Iterable[list[str]], width: int, gap: int = 3) -> list[str]:
-    """The blocks in rows, as many to a row as fit."""
+    """Lay the blocks out in rows, as many to a row as fit."""
     rows: list[list[str]] = []
     for block in filter(None, blocks):
         start = max(map(display_width, rows[-1])) + gap if rows else width

@@ -1,4 +1,4 @@
-"""The table at every step of a game, with each thing on it stored once."""
+"""What is drawn at every step of a game. Each piece is stored once, with the steps at which it shows."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ from msgspec import Struct
 
 
 class Piece(Struct, frozen=True):
-    """Something to draw. It holds plain values, so that it equals itself for as long as it looks the same."""
+    """Something to draw. Its fields are plain values, so two pieces that look the same are equal."""
 
     slot: str
     """Where on the page it goes."""
@@ -20,7 +20,7 @@ class Piece(Struct, frozen=True):
 
 
 class Fact(Piece, frozen=True):
-    """A line of words beside the board."""
+    """A labelled line of text beside the board."""
 
     label: str
     text: str
@@ -29,7 +29,7 @@ class Fact(Piece, frozen=True):
 class Appearance(Struct):
     piece: Piece
     steps: str
-    """Those at which it shows: `0-4 7 9-12`."""
+    """The steps at which it shows: `0-4 7 9-12`."""
     at_end: bool
 
 
@@ -39,7 +39,7 @@ class Timeline:
         self._spans: dict[Piece, list[list[int]]] = {}
 
     def add_step(self, pieces: Iterable[Piece]) -> None:
-        """Add a step at which just these show."""
+        """Add a step at which exactly these pieces show."""
         step = self.steps
         for piece in pieces:
             spans = self._spans.setdefault(piece, [])
@@ -55,7 +55,7 @@ class Timeline:
             for piece, spans in self._spans.items()
             if piece.slot == slot
         ]
-        return sorted(found, key=lambda clip: clip.piece.order)
+        return sorted(found, key=lambda appearance: appearance.piece.order)
 
 
 def _span(span: list[int]) -> str:

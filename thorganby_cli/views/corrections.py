@@ -19,7 +19,7 @@ RENUMBERED = "Later lines have new numbers now."
 
 
 def line_in_words(line: Line | str) -> str:
-    """As `replay` words it. A line that those words would only sum up is given whole."""
+    """Describe a line as `replay` does, or give its JSON where that description would leave detail out."""
     if isinstance(line, str):
         return clipped(line, _LONGEST)
     if isinstance(line, Header | ChangeRules) or (isinstance(line, Expect) and line.items):
@@ -69,8 +69,9 @@ def _later(correction: Correction, width: int) -> list[str]:
     lines: list[str] = []
     if correction.misaimed:
         which = listed(correction.misaimed)
-        fate = "Re-aimed at the new place" if correction.reaimed else "The old place is still named in"
-        lines += wrapped(f"{fate}: line{'s' * (len(correction.misaimed) > 1)} {which}", width)
+        lead = "Re-aimed at the new place" if correction.reaimed else "The old place is still named in"
+        noun = "lines" if len(correction.misaimed) > 1 else "line"
+        lines += wrapped(f"{lead}: {noun} {which}", width)
     if correction.waived:
         lines.append(Heading("Let stand, with a waiver:"))
         for found in correction.waived:
@@ -79,22 +80,22 @@ def _later(correction: Correction, width: int) -> list[str]:
 
 
 def _broken(broken: list[Broken], width: int) -> list[str]:
-    """Each illegal line. Those that only lost their turn or phase to an earlier one are listed together."""
+    """List the illegal lines. Those that are only out of turn or phase after an earlier one share a row."""
     if not broken:
         return []
     lines: list[str] = [
         Heading(f"{plural(len({each.diagnostic.line for each in broken}), 'line')} would be illegal:")
     ]
-    knock_on, derailed = [], False
+    knock_on, after_a_skipped_line = [], False
     for each in broken:
         found, final = each.diagnostic, "" if each.can_be_waived else " (cannot be waived)"
-        if derailed and found.code in _OUT_OF_STEP:
+        if after_a_skipped_line and found.code in _OUT_OF_STEP:
             knock_on.append(f"{found.line} [{found.code}]")
         else:
             lines += styled(
                 Bad, wrapped(f"[{found.code}] {found.message}{final}", width, f"{found.line:>5}  ")
             )
-        derailed |= not each.can_be_waived
+        after_a_skipped_line |= not each.can_be_waived
     if knock_on:
         lines += wrapped(f"and, out of step after that: {', '.join(knock_on)}", width, " " * 7)
     return lines

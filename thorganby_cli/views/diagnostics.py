@@ -10,16 +10,16 @@ _MOST_ROWS = 4
 
 
 def diagnostics_text(file: str, data: bytes, diagnostics: list[Diagnosis], width: int) -> list[str]:
-    """Each diagnostic, with its line of the record `data`."""
+    """Format each diagnostic, quoting its line from the record `data`."""
     if not diagnostics:
         return []
-    # The line on which a file passes its limit is not at fault, and millions may come before it.
+    # Do not quote the line where a file exceeds its size limit: it is not at fault, and is slow to reach.
     sources = source_lines(data, {d.line for d in diagnostics if d.data.get("limit") != LARGEST_RECORD})
     return [line for d in diagnostics for line in diagnostic_text(file, d, sources.get(d.line, ""), width)]
 
 
 def source_lines(data: bytes, wanted: set[int]) -> dict[int, str]:
-    """Those lines of a record, to quote."""
+    """Return the text of the wanted lines, by number."""
     return {
         number: raw[:_MOST_BYTES].decode("utf-8", "backslashreplace").strip()
         for number, raw in data_lines(data, max(wanted, default=0))
@@ -45,7 +45,7 @@ def diagnostic_text(file: str, diagnostic: Diagnosis, source: str, width: int) -
 
 
 def _quoted(source: str, number: int, width: int) -> list[str]:
-    """The line over a few rows, since the fault is as often near its end."""
+    """Quote the line over several rows, because the error may be near its end."""
     lead = f"{_INDENT}{number} | "
     rows = wrapped_json(source, width - len(lead), _MOST_ROWS)
     return [lead + rows[0], *("| ".rjust(len(lead)) + row for row in rows[1:])]

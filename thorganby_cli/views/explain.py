@@ -27,7 +27,7 @@ class ExplainedKey(Struct):
 
 
 class Explanation(Struct, kw_only=True):
-    """A code in one game, or with no `game`, in all. A `ruling` is always ours."""
+    """What a code means in one game, or in all games if `game` is None. A `ruling` is always ours."""
 
     code: str
     game: str | None
@@ -94,9 +94,11 @@ def explanation_rows(found: Explanation) -> list[tuple[str, str]]:
 def index_text(found: list[Explanation], width: int) -> list[str]:
     blocks = []
     for game, group in groupby(found, lambda each: each.game):
-        rows = [(each.code + "*" * bool(each.waived), each.refuses) for each in group]
+        rows = [(f"{each.code}*" if each.waived else each.code, each.refuses) for each in group]
         blocks.append([Heading(f"Refused in {scope(game)}"), *text_table(rows, width, indent="  ")])
-    return stacked([*blocks, wrapped("* can be waived. `thorganby explain CODE` says more of one.", width)])
+    return stacked(
+        [*blocks, wrapped("* can be waived. `thorganby explain CODE` explains a code in full.", width)]
+    )
 
 
 def scope(game: str | None) -> str:

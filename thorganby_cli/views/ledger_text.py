@@ -20,7 +20,7 @@ from thorganby_cli.render.text import (
 from thorganby_cli.views.ledger import VOID, BalanceChange, Event, LedgerEntry
 
 _MARGIN = 5
-_UNSAID = ("format", "meta", "time", "allow")
+_OMITTED_FIELDS = ("format", "meta", "time", "allow")
 _FREE_TEXT = ("why", "note", "name", "title")
 _MOST_ZEROS = 3
 _MOST_STRUCK_ROWS = 2
@@ -42,7 +42,7 @@ def ledger_text(entries: list[LedgerEntry], width: int) -> Iterator[str]:
 
 
 def entry_text(entry: LedgerEntry, width: int) -> list[str]:
-    """The line, then what followed from it."""
+    """Format the line, and then its events and diagnostics."""
     lead = f"{entry.line:>{_MARGIN}}  "
     indent = " " * (len(lead) + 2)
     if entry.type == VOID:
@@ -60,16 +60,16 @@ def entry_text(entry: LedgerEntry, width: int) -> list[str]:
 
 
 def entry_in_words(entry: LedgerEntry) -> str:
-    """The line itself: `Ann place: at B5`."""
+    """Describe the line without its events: `Ann place: at B5`."""
     if entry.type == VOID:
         return f"struck out: {entry.fields['why']}"
-    said = _said(entry)
+    fields = _fields_in_words(entry)
     who = f"{entry.player} " if entry.player else ""
-    return f"{who}{entry.type}{said and ': '}{said}"
+    return f"{who}{entry.type}: {fields}" if fields else f"{who}{entry.type}"
 
 
-def _said(entry: LedgerEntry) -> str:
-    fields = {name: value for name, value in entry.fields.items() if name not in _UNSAID}
+def _fields_in_words(entry: LedgerEntry) -> str:
+    fields = {name: value for name, value in entry.fields.items() if name not in _OMITTED_FIELDS}
     if entry.type == "rules":  # its events give each value
         del fields["set"]
         return _phrase(fields, bare=False)
@@ -83,7 +83,7 @@ def _said(entry: LedgerEntry) -> str:
 
 
 def _phrase(fields: dict[str, Any], bare: bool = True) -> str:
-    """A line's fields in few words, whatever the game. The first needs no name, unless it is `at` or `to`."""
+    """List a line's fields briefly. With `bare`, omit the first one's name, unless `at`, `to` or `note`."""
     parts: list[str] = []
     for name, value in fields.items():
         spelled = f"({listed(_settings(value), most=_MOST_SETTINGS)})" if name == "rules" else _spelled(value)
@@ -92,13 +92,13 @@ def _phrase(fields: dict[str, Any], bare: bool = True) -> str:
     return ", ".join(parts)
 
 
-def _settings(changes: dict[str, Any], table: str = "") -> Iterator[str]:
+def _settings(changes: dict[str, Any], prefix: str = "") -> Iterator[str]:
     """`setup.2.workers = 3`, for each value that is changed."""
     for name, value in changes.items():
         if isinstance(value, dict) and value:
-            yield from _settings(value, f"{table}{name}.")
+            yield from _settings(value, f"{prefix}{name}.")
         else:
-            yield f"{table}{name} = {shortened(as_json(value), _LONGEST_VALUE)}"
+            yield f"{prefix}{name} = {shortened(as_json(value), _LONGEST_VALUE)}"
 
 
 def _spelled(value: Any) -> str:
@@ -115,7 +115,7 @@ def _spelled(value: Any) -> str:
 
 
 def _event_text(event: Event, width: int, indent: str) -> list[str]:
-    """The cause on the left; on the right, each change and the balance after it, ending in one column."""
+    """Put the event's text on the left, and each change with its new balance aligned right."""
     changes = [_change_text(change) for change in event.changes]
     room = width - max(map(display_width, changes), default=-2) - 2
     if room < len(indent) + _LEAST_TEXT:

@@ -12,7 +12,7 @@ from thorganby_cli.views.verdict import verdict_of
 
 
 class Result(Struct, kw_only=True):
-    """A verdict, with the table and the score. After an error they are as they stood before that line."""
+    """A verdict, with the board and the players. After an error they are as they stood before that line."""
 
     file: str
     game: str | None

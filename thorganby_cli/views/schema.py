@@ -41,7 +41,7 @@ def _parts(game: AnyGame) -> dict[str, Schema]:
     lines["game"]["properties"].update(
         format={"const": FORMAT}, game={"const": game.id}, edition={"enum": list(game.editions)}
     )
-    _add_checks_in_code(lines)
+    _add_post_init_checks(lines)
     # Choosing by `type` lets a validator name the field at fault; with `oneOf` it could only say "none fits".
     by_type = [
         {"if": {"required": ["type"], "properties": {"type": {"const": tag}}}, "then": ref}
@@ -54,8 +54,8 @@ def _parts(game: AnyGame) -> dict[str, Schema]:
     }
 
 
-def _add_checks_in_code(lines: dict[str, Schema]) -> None:
-    """What the types check in `__post_init__`, where msgspec cannot see it."""
+def _add_post_init_checks(lines: dict[str, Schema]) -> None:
+    """Add the checks that the types make in `__post_init__`, which msgspec's schema leaves out."""
     of_a_player = [{"required": ["player", field]} for field in ("holds", "score", "items")]
     lines["expect"]["anyOf"] = [*of_a_player, {"required": ["status"]}, {"required": ["winners"]}]
     for tag in ("adjust", "rules"):

@@ -38,23 +38,23 @@ def score_fields(replay: Replay) -> dict[str, Any]:
 
 
 def score_page(replay: Replay, position: Position, width: int) -> list[str]:
-    """The score of a record, and whose numbers it rests on."""
+    """Format a record's score, with a caution if it depends on provisional numbers."""
     caution = our_numbers(replay.referee) if replay.referee else ""
     after = [*wrapped(caution, width), "`rules show` lists them."] if caution else []
     return score_text(position, width, replay.ok) + styled(Caution, after)
 
 
 def score_text(position: Position, width: int, ok: bool = True) -> list[str]:
-    """Each player's items with their working, then the sheet and the outcome. Without `ok` nobody has won."""
+    """Format each player's breakdown, the score table and the outcome. Unless `ok`, nobody has won."""
     players = position.players()
-    workings = [
-        _working(player, position.game.score_notes(position.state, seat), width)
+    breakdowns = [
+        _breakdown(player, position.game.score_notes(position.state, seat), width)
         for player, seat in zip(players, position.state.players, strict=True)
     ]
-    return stacked([*workings, _sheet(players, width), _closing(position, width, ok)])
+    return stacked([*breakdowns, _score_table(players, width), _closing(position, width, ok)])
 
 
-def _working(player: Player, notes: dict[str, list[str]], width: int) -> list[str]:
+def _breakdown(player: Player, notes: dict[str, list[str]], width: int) -> list[str]:
     rows = []
     for item, points in player.items.items():
         if points or notes.get(item):
@@ -64,7 +64,7 @@ def _working(player: Player, notes: dict[str, list[str]], width: int) -> list[st
     return [heading, *text_table(rows, width, right=[1], indent="  ")]
 
 
-def _sheet(players: list[Player], width: int) -> list[str]:
+def _score_table(players: list[Player], width: int) -> list[str]:
     items = list(players[0].items)
     room = max((width - max(map(len, items))) // len(players) - 2, _SHORTEST_NAME)
     rows = [
@@ -83,7 +83,7 @@ def _closing(position: Position, width: int, ok: bool) -> list[str]:
 
 
 def our_numbers(referee: Referee) -> str:
-    """A caution for a result that the designer's own numbers might change, or nothing."""
+    """Return a caution if the result depends on numbers that the rulebook does not give."""
     if not rests_on_our_numbers(referee.game, referee.edition, referee.state.rules):
         return ""
     return f"This rests on provisional numbers: this program's, not {referee.game.author}."

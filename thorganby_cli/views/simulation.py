@@ -14,8 +14,8 @@ from thorganby_cli.views.statistics import (
     HOW_TO_READ,
     bots_in_words,
     changes_in_brief,
+    group_heading,
     number,
-    opening,
     rules_title,
     section_text,
     value_text,
@@ -29,18 +29,20 @@ _NOT_PEOPLE = (
 _MIXED = "The seats have different bots, so the figures by seat compare bots, not seats."
 _SAME_RULES = "A and B have the same values, so any change is chance."
 _HOW_TO_COMPARE = (
-    "The change is B less A, with its 95% interval; that of a percentage is in points. A * marks a change "
-    "that chance does not explain, even among so many figures. Single buildings, tiles and goals are listed "
-    "only if marked; --json has them all."
+    "The change is B minus A, with its 95% interval; a percentage changes in percentage points. A * marks a "
+    "change that chance does not explain, even among so many figures. Figures for single components are "
+    "listed only if marked; --json has them all."
 )
 
 
 def simulation_text(simulation: Simulation, width: int) -> list[str]:
-    cautions = [_NOT_PEOPLE, *[_MIXED] * (len(set(simulation.bots)) > 1)]
+    cautions = [_NOT_PEOPLE]
+    if len(set(simulation.bots)) > 1:
+        cautions.append(_MIXED)
     if len(simulation.series) > len({series.rules.id for series in simulation.series}):
         cautions.append(_SAME_RULES)
     blocks = [
-        _account(simulation, width),
+        _overview(simulation, width),
         styled(Caution, [line for text in cautions for line in wrapped(text, width)]),
     ]
     groups = [series.group for series in simulation.series if series.group]
@@ -51,12 +53,12 @@ def simulation_text(simulation: Simulation, width: int) -> list[str]:
     elif not groups:
         blocks.append([Caution("No game was finished, so there are no figures.")])
     else:
-        blocks += styled(Faint, wrapped(HOW_TO_READ, width)), opening(groups[0], "", width)
+        blocks += styled(Faint, wrapped(HOW_TO_READ, width)), group_heading(groups[0], "", width)
         blocks += [section_text(section, width) for section in groups[0].sections]
     return stacked(blocks)
 
 
-def _account(simulation: Simulation, width: int) -> list[str]:
+def _overview(simulation: Simulation, width: int) -> list[str]:
     who = bots_in_words(simulation.bots)
     lines = styled(Heading, wrapped(f"{game_named(simulation.game).title}, {who}", width))
     for letter, series in zip("AB", simulation.series, strict=False):
@@ -78,14 +80,14 @@ def _series(series: Series, lead: str, width: int) -> Iterator[str]:
     if lead != _INDENT and (changes := changes_in_brief(series.rules)):
         yield from wrapped(changes, width, hang)
     for why, count in series.stopped.items():
-        yield from styled(Caution, wrapped(f"{count} stopped early, and in no figure: {why}", width, hang))
+        yield from styled(Caution, wrapped(f"{count} stopped early, and not counted: {why}", width, hang))
 
 
 def _comparison(sections: list[ComparedSection], games: int, width: int) -> Iterator[list[str]]:
     every = [difference for section in sections for difference in section.differences]
     clear = sum(difference.clear for difference in every)
     if games < ENOUGH_GAMES:
-        verdict = f"Too few games to conclude anything: {games}, where {ENOUGH_GAMES} is the least."
+        verdict = f"Too few games to conclude anything: {games}, and at least {ENOUGH_GAMES} are needed."
     elif clear:
         verdict = f"Of {len(every)} figures, {clear} clearly changed."
     else:
@@ -114,7 +116,7 @@ def _row(difference: Difference) -> tuple[str, ...]:
         "-" if difference.value is None else _signed(difference.value, kind),
         "" if low is None or high is None else f"[{_signed(low, kind)}, {_signed(high, kind)}]",
         str(first.n) if first.n == second.n else f"{first.n}/{second.n}",
-        "*" * difference.clear,
+        "*" if difference.clear else "",
     )
 
 

@@ -1,4 +1,4 @@
-"""The table as it stands."""
+"""The current state of a game, as JSON fields and as text."""
 
 from typing import Any
 

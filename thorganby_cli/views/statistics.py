@@ -28,13 +28,13 @@ _MOST_CHANGES = 12
 HOW_TO_READ = (
     "Each figure has its 95% interval in brackets, and n is the number of games behind it. "
     "[same] means that every game gave that value, and [?] that one game gives no interval. "
-    "One interval in 20 misses the truth, so do not hunt through them for a surprise."
+    "About one interval in 20 misses the true value, so a few will look surprising by chance."
 )
 
 
 def statistics_text(statistics: Statistics, width: int) -> list[str]:
     groups = statistics.groups
-    blocks = [account(statistics, width)]
+    blocks = [records_text(statistics, width)]
     if not groups:
         return stacked([*blocks, [Caution("There is no finished game, so there are no figures.")]])
     if len(groups) > 1:
@@ -44,15 +44,15 @@ def statistics_text(statistics: Statistics, width: int) -> list[str]:
     explained: set[tuple[str, str]] = set()
     for number, group in enumerate(groups, 1):
         place = f"Group {number} of {len(groups)}: " if len(groups) > 1 else ""
-        blocks.append(opening(group, place, width))
+        blocks.append(group_heading(group, place, width))
         for section in group.sections:
             blocks.append(section_text(section, width, explain=(group.game, section.id) not in explained))
             explained.add((group.game, section.id))
     return stacked(blocks)
 
 
-def account(statistics: Statistics, width: int) -> list[str]:
-    """What became of each record."""
+def records_text(statistics: Statistics, width: int) -> list[str]:
+    """Say how many records were counted, and why the others were set apart."""
     regular, apart = plural(statistics.regular, "regular playtest"), len(statistics.set_apart)
     lines: list[str] = [Heading(f"{plural(statistics.records, 'record')}: {regular}, {apart} set apart")]
     for reason, records in groupby(statistics.set_apart, lambda record: record.reason):
@@ -62,7 +62,7 @@ def account(statistics: Statistics, width: int) -> list[str]:
 
 def _set_apart(reason: Reason, records: list[SetApart], width: int) -> list[str]:
     style = Bad if reason in ("unreadable", "invalid") else str
-    lines = [style(f"{_INDENT}{len(records)} {reason}, {fate(reason)}:")]
+    lines = [style(f"{_INDENT}{len(records)} {reason}, {treatment(reason)}:")]
     named = records if len(records) <= _MOST_NAMED + 1 else records[:_MOST_NAMED]
     for record in named:
         lines += wrapped(record_in_words(record), width, _INDENT * 2, _INDENT * 3)
@@ -71,8 +71,8 @@ def _set_apart(reason: Reason, records: list[SetApart], width: int) -> list[str]
     return lines
 
 
-def fate(reason: Reason) -> str:
-    return "counted in separate groups" if reason in ("generated", "irregular") else "in no figure"
+def treatment(reason: Reason) -> str:
+    return "counted in separate groups" if reason in ("generated", "irregular") else "not counted"
 
 
 def record_in_words(record: SetApart) -> str:
@@ -105,26 +105,26 @@ def bots_in_words(bots: Sequence[str]) -> str:
 
 
 def group_title(group: Group) -> str:
-    sort = "generated " * group.generated + "irregular " * group.irregular
+    sort = ("generated " if group.generated else "") + ("irregular " if group.irregular else "")
     games, players = plural(group.games, f"{sort}game"), plural(group.players, "player")
     players = bots_in_words(group.bots) if group.bots else players
     return f"{game_named(group.game).title}, {rules_title(group.rules)}, {players}, {games}"
 
 
 def cautions(group: Group) -> Iterator[str]:
-    """Why a reader should be wary of this group."""
+    """Yield the reasons to treat this group's figures with care."""
     if group.generated:
         yield "Generated or made-up games, not playtests: people will play otherwise."
     if group.irregular:
-        yield "Irregular games: the table waived a rule, made an adjustment or changed the rules in play."
+        yield "Irregular games: the players waived a rule, made an adjustment or changed the rules in play."
     if group.too_few:
         yield (
-            f"Too few games to conclude anything: {group.games}, where {ENOUGH_GAMES} is the least. "
+            f"Too few games to conclude anything: {group.games}, and at least {ENOUGH_GAMES} are needed. "
             "The figures say only what happened."
         )
 
 
-def opening(group: Group, place: str, width: int) -> list[str]:
+def group_heading(group: Group, place: str, width: int) -> list[str]:
     title = wrapped(place + group_title(group), width)
     lines = styled(Heading, [*title, "=" * max(map(display_width, title))])
     if changes := changes_in_brief(group.rules):
@@ -134,7 +134,7 @@ def opening(group: Group, place: str, width: int) -> list[str]:
     for conclusion in conclusions(group):
         lines += wrapped(conclusion, width)
     if group.untouched:
-        lines += ["", Heading("What nobody touched")]
+        lines += ["", Heading("What never happened")]
     for text in untouched_in_words(group):
         lines += wrapped(text, width, _INDENT, _INDENT * 2)
     return lines
@@ -143,7 +143,7 @@ def opening(group: Group, place: str, width: int) -> list[str]:
 def conclusions(group: Group) -> list[str]:
     if group.findings or group.too_few or group.irregular or group.players == 1:
         return group.findings
-    return ["No seat is shown to win more than its share; one within its interval still may."]
+    return ["No seat clearly wins more than its share; an advantage within its interval is still possible."]
 
 
 def untouched_in_words(group: Group) -> Iterator[str]:
@@ -151,11 +151,11 @@ def untouched_in_words(group: Group) -> Iterator[str]:
         by_chances = groupby(sorted(things, key=lambda thing: -thing.n), lambda thing: thing.n)
         for n, some in by_chances:
             subjects = ", ".join(thing.subject for thing in some)
-            yield f"{text.capitalize()}, in {plural(n, 'game')} with the chance: {subjects}"
+            yield f"{text.capitalize()}, in {plural(n, 'game')} where it was possible: {subjects}"
 
 
 def number(value: float, kind: MeasureKind) -> str:
-    """A mean as it is, and anything else in percent, with a decimal where it would pass for none or all."""
+    """Format a mean as it is, and anything else in percent, with a decimal if it is near 0 or 100."""
     if kind == "mean":
         return f"{value:z.{2 if abs(value) < 1 else 1}f}" if value else "0"
     percent = value * 100
@@ -181,7 +181,7 @@ def section_text(section: Section, width: int, explain: bool = True) -> list[str
     rows = [(f.label, value_text(f), interval_text(f), f"n={f.n}") for f in whole]
     grids = _grids([figure for figure in section.figures if figure.subject], width)
     lines = [Heading(section.title), *stacked([text_table(rows, width, {1}, _INDENT), *grids])]
-    # A row has room to name itself; a column's heading does not.
+    # A row's label explains itself, but a column's heading is short and needs a legend.
     labels = {figure.measure: figure.label for figure in section.figures if figure.subject and explain}
     for measure, label in labels.items():
         legend = section.legend[measure]
@@ -209,11 +209,11 @@ def _grids(figures: list[Figure], width: int) -> Iterator[list[str]]:
             f"{_INDENT}{name}{' ' * (left + 1 - display_width(name))}{cells}".rstrip() for name, cells in rows
         ]
     if absent := [subject for subject in subjects if subject not in seen]:
-        yield wrapped(f"No chance in these games: {', '.join(absent)}", width, _INDENT, _INDENT * 2)
+        yield wrapped(f"Not possible in these games: {', '.join(absent)}", width, _INDENT, _INDENT * 2)
 
 
 def _column(figures: dict[str, Figure], subjects: list[str]) -> list[str]:
-    """A heading and cells, all of one width. An n that they share is given once."""
+    """Return a heading and cells of equal width. If all cells have the same n, the heading gives it."""
     if not figures:
         return []
     first, *others = figures.values()

@@ -1,4 +1,4 @@
-"""Statistics as a tidy table: one figure in each row, with all that says which games it is of."""
+"""Statistics as CSV: one figure in each row, with the columns that identify its group."""
 
 import csv
 import io
@@ -35,12 +35,12 @@ def statistics_csv(groups: Iterable[Group]) -> Iterator[str]:
 
 def _line(cells: Iterable[Cell]) -> str:
     text = io.StringIO()
-    csv.writer(text, lineterminator="").writerow(map(_inert, cells))
+    csv.writer(text, lineterminator="").writerow(map(_escaped, cells))
     return text.getvalue()
 
 
-def _inert(cell: Cell) -> Cell:
-    """An apostrophe keeps a spreadsheet from taking text for a formula."""
+def _escaped(cell: Cell) -> Cell:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     if isinstance(cell, bool):
         return str(cell).lower()
     return _FORMULA.sub(r"\1'", visible(cell)) if isinstance(cell, str) else cell

@@ -11,7 +11,7 @@ from thorganby_cli.referee.requirements import unmet
 
 
 class Verdict(Struct, kw_only=True):
-    """What every result says. `game` is None if the record does not name one."""
+    """The fields that every result has. `game` is None if the record does not name one."""
 
     file: str
     game: str | None
@@ -32,8 +32,8 @@ def verdict_of(replay: Replay) -> Verdict:
     )
 
 
-def held_to(replay: Replay, required: list[str], strict: bool) -> Verdict:
-    """The verdict under `--require` and `--strict`. They can fail a record, but its `status` stays."""
+def verdict_under(replay: Replay, required: list[str], strict: bool) -> Verdict:
+    """Apply `--require` and `--strict`. They can fail a record, but do not change its `status`."""
     found = [_as_error(d) if strict and d.severity == "warning" else d for d in replay.diagnostics]
     if required and replay.referee and replay.ok:
         found = sorted(found + unmet(replay.referee, required), key=lambda diagnostic: diagnostic.line)

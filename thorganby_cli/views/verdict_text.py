@@ -1,4 +1,4 @@
-"""Verdicts in words: on one record, above a view of it, and on many."""
+"""Verdicts as text: a record's verdict line, the title above a view, and the summary of many records."""
 
 from collections import Counter
 
@@ -18,7 +18,7 @@ def who_won(winners: list[str]) -> str:
 
 
 def verdict_line(replay: Replay, verdict: Verdict | None = None) -> str:
-    """`verdict` is the replay's own, unless more was asked of the record."""
+    """Summarise a record in one line. Pass `verdict` if `--require` or `--strict` was applied."""
     errors = [d for d in (verdict or replay).diagnostics if d.severity == "error"]
     if errors or not replay.referee:
         causes = listed(
@@ -46,11 +46,12 @@ def rules_in_words(referee: Referee) -> str:
 
 
 def title(replay: Replay, referee: Referee, width: int) -> list[str]:
-    """Which game this is, and whatever should make a reader wary of the figures below."""
+    """Name the game and its rules, and warn if the record has an error or is irregular."""
     header = referee.header
     rules = rules_in_words(referee)
     about = ", ".join(filter(None, (header.title, header.date, header.place)))
-    lines = styled(Heading, wrapped(f"{referee.game.title}, {rules}{about and ': '}{about}", width))
+    heading = f"{referee.game.title}, {rules}"
+    lines = styled(Heading, wrapped(f"{heading}: {about}" if about else heading, width))
     if not replay.ok:
         line = replay.errors[0].line
         lines += styled(Bad, wrapped(f"Line {line} has an error. This is the game before that line.", width))
@@ -61,12 +62,12 @@ def title(replay: Replay, referee: Referee, width: int) -> list[str]:
 
 def _irregularities(referee: Referee) -> str:
     found = {"waived a rule": [breach.line for breach in referee.waived], **interventions(referee)}
-    deeds = [f"{deed} at {_lines(sorted(set(numbers)))}" for deed, numbers in found.items() if numbers]
-    return f"the table {'; '.join(deeds)}"
+    parts = [f"{action} at {_lines(sorted(set(numbers)))}" for action, numbers in found.items() if numbers]
+    return f"the players {'; '.join(parts)}"
 
 
 def _lines(numbers: list[int]) -> str:
-    return f"line{'s' * (len(numbers) > 1)} {listed(numbers, most=_MOST_LINES)}"
+    return f"{'lines' if len(numbers) > 1 else 'line'} {listed(numbers, most=_MOST_LINES)}"
 
 
 def is_unreadable(verdict: Verdict) -> bool:

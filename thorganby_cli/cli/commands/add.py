@@ -6,7 +6,7 @@ from msgspec.structs import asdict
 from typer import Argument, Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.options import AsJson, Written, as_text
+from thorganby_cli.cli.options import AsJson, RecordToWrite, as_text
 from thorganby_cli.cli.refusals import report_invalid, report_refused
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
@@ -22,7 +22,7 @@ _SAVED = "the entry itself is saved"
 
 
 def add(
-    file: Written,
+    file: RecordToWrite,
     entry: Annotated[list[str], Argument(metavar="ENTRY...", help="Shorthand, or a line of JSON.")],
     balance: Annotated[
         str | None,
@@ -62,7 +62,7 @@ def add_entry(book: Logbook, request: Request, echo: Echo) -> int:
 
 
 def _as_json(book: Logbook, request: Request) -> int:
-    from thorganby_cli.views.verdict import verdict_of  # a scorekeeper's `add` need not wait for it
+    from thorganby_cli.views.verdict import verdict_of  # imported here to keep a plain `add` quick
 
     lines: list[Line] = []
     refusal = []

@@ -8,7 +8,7 @@ from msgspec import Struct
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.finder import Found, find_records
+from thorganby_cli.cli.finder import FoundRecord, find_records
 from thorganby_cli.cli.options import AsJson, Jobs, Paths
 from thorganby_cli.cli.parallel import ordered_map
 from thorganby_cli.cli.progress_bar import ProgressBar
@@ -18,12 +18,12 @@ from thorganby_cli.engine.names import chosen
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.referee.requirements import REQUIREMENTS
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.verdict import Verdict, held_to, unreadable
+from thorganby_cli.views.verdict import Verdict, unreadable, verdict_under
 from thorganby_cli.views.verdict_text import VerdictCount, is_unreadable, verdict_line
 
 
 class Checked(Struct):
-    """A verdict with its text, which is made where the record's bytes are."""
+    """A verdict with its text, formatted in the worker process that read the record."""
 
     verdict: Verdict
     line: str
@@ -78,13 +78,13 @@ def check(
     return CANNOT_RUN if tally.counts["unreadable"] else RECORD_ERROR if tally.counts["failed"] else 0
 
 
-def _judge(found: Found, required: list[str], strict: bool, keep_going: bool, width: int) -> Checked:
+def _judge(found: FoundRecord, required: list[str], strict: bool, keep_going: bool, width: int) -> Checked:
     try:
         replay = Replay(found.read(), found.path, keep_going=keep_going)
     except CannotRun as error:
         verdict, data, line = unreadable(found.path, str(error)), b"", ""
     else:
-        verdict, data = held_to(replay, required, strict), replay.data
+        verdict, data = verdict_under(replay, required, strict), replay.data
         line = verdict_line(replay, verdict)
     return Checked(verdict, line, diagnostics_text(found.path, data, verdict.diagnostics, width))
 

@@ -11,7 +11,7 @@ from typer import Option
 
 from thorganby_cli.analysis.comparison import Comparison, Outcome, Variant, compare_record
 from thorganby_cli.cli import output
-from thorganby_cli.cli.finder import Found, find_records
+from thorganby_cli.cli.finder import FoundRecord, find_records
 from thorganby_cli.cli.options import AsJson, Jobs, Paths
 from thorganby_cli.cli.parallel import ordered_map
 from thorganby_cli.cli.rule_sources import faults_as_json
@@ -24,7 +24,7 @@ from thorganby_cli.views.verdict import unreadable
 
 
 class Compared(Struct):
-    """An outcome with its text, which is made where the record's bytes are."""
+    """An outcome with its text, formatted in the worker process that read the record."""
 
     outcome: Outcome
     shown: list[str]
@@ -66,7 +66,7 @@ def compare(
     )
 
 
-def _compare(found: Found, variant: Variant, as_json: bool, width: int) -> Compared:
+def _compare(found: FoundRecord, variant: Variant, as_json: bool, width: int) -> Compared:
     try:
         data = found.read()
     except CannotRun as error:

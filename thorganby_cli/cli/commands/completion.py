@@ -1,4 +1,4 @@
-"""`completion`: a script for each shell. It holds every word, so Tab never waits for the program to start."""
+"""`completion`: a script for each shell. It lists every word, so Tab never has to start the program."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -35,7 +35,7 @@ def completion(shell: Annotated[str, Argument(metavar="bash|zsh|fish", help="You
 
 
 def _choices(*parameters: Parameter) -> str:
-    """The values that these can take, where they are few and known."""
+    """List the values that the parameters can take, where they are few and known."""
     games = [game_named(id_) for id_ in GAMES]
     known = {
         "--game": list(GAMES),
@@ -56,7 +56,7 @@ def _takes_paths(*parameters: Parameter) -> bool:
     return any(_A_PATH.search(parameter.value) for parameter in parameters)
 
 
-def _names_below(program: Command) -> list[str]:
+def _subcommand_names(program: Command) -> list[str]:
     return [quote(command.name) for command in program.walk() if command is not program]
 
 
@@ -70,7 +70,7 @@ _thorganby() {{
   # Bash splits --game=x into three words.
   [[ ${{COMP_WORDS[COMP_CWORD]}} != = && $before == = ]] && before=${{COMP_WORDS[COMP_CWORD-2]}}
   for word in "${{COMP_WORDS[@]:1:COMP_CWORD-1}}"; do
-    case "$command $word" in {"|".join(_names_below(program))}) command+=" $word" ;; esac
+    case "$command $word" in {"|".join(_subcommand_names(program))}) command+=" $word" ;; esac
   done
   case "$command:$before:$typed" in"""
     for command in program.walk():
@@ -99,16 +99,19 @@ def _zsh(program: Command) -> Iterator[str]:
         action = "_files" if _takes_paths(parameter) else f"({choices})" if choices else " "
         return f":{parameter.value.replace(':', ' ')}:{action}"
 
+    def repeat_mark(parameter: Parameter) -> str:
+        return "*" if parameter.repeats else ""
+
     yield "#compdef thorganby"
     for command in program.walk():
-        specs = ["*" * each.repeats + value(each) for each in command.arguments]
+        specs = [repeat_mark(each) + value(each) for each in command.arguments]
         for option in command.options:
             help = re.sub(r"[][\\]", r"\\\g<0>", option.help)
             for flag in option.flags:
                 joint, rest = (
                     ("=" if flag.startswith("--") else "+", value(option)) if option.value else ("", "")
                 )
-                specs.append(f"{'*' * option.repeats}{flag}{joint}[{help}]{rest}")
+                specs.append(f"{repeat_mark(option)}{flag}{joint}[{help}]{rest}")
         if command.commands:
             specs += [": :->command", "*:: :->rest"]
         yield f"{function(command)}() {{"
@@ -137,7 +140,7 @@ def _fish(program: Command) -> Iterator[str]:
 function __thorganby_in
     set -l found thorganby
     for word in (commandline -opc)[2..]
-        contains -- "$found $word" {" ".join(_names_below(program))}; and set found "$found $word"
+        contains -- "$found $word" {" ".join(_subcommand_names(program))}; and set found "$found $word"
     end
     test "$found" = "$argv"
 end"""

@@ -18,7 +18,7 @@ def explain(
     game: Annotated[str | None, Option(metavar="NAME", help=f"Only for {' or '.join(GAMES)}.")] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Explain an error code: the rule, whose it is, and the way on.
+    """Explain an error code: its rule, its source, and how to fix it.
 
     \b
     Example:

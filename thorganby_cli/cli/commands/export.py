@@ -29,11 +29,11 @@ def export(
     Example:
       thorganby export game.jsonl --shorthand | thorganby log copy.jsonl
     """
-    transcript = CanonicalRecord(read_file(file), file)
-    replay, lines = transcript.replay, [each.line for each in transcript.lines]
+    canonical = CanonicalRecord(read_file(file), file)
+    replay, lines = canonical.replay, [each.line for each in canonical.lines]
     referee = replay.referee
     if referee and is_generated(replay.data, referee.header, referee.header_number):
-        lines[0] = marked(cast(Header, lines[0]))  # a comment that says so is left out
+        lines[0] = marked(cast(Header, lines[0]))  # the export drops the comment that marked it
     if shorthand and referee:
         output.prepare_for_data()
         output.show_json(lines[0])

@@ -7,7 +7,7 @@ from typing import Annotated, cast
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.options import Written, as_text
+from thorganby_cli.cli.options import RecordToWrite, as_text
 from thorganby_cli.cli.refusals import report_invalid, report_refused
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
@@ -23,7 +23,7 @@ _ALSO = re.compile(r"([0-9]{1,9}) +(?:(with|before) +(.+)|(void|allow))", re.DOT
 
 
 def fix(
-    file: Written,
+    file: RecordToWrite,
     line: Annotated[list[int], Option(min=1, metavar="N", help="The line, as `replay` numbers it.")],
     why: Annotated[str, Option(metavar="TEXT", help="The reason, which is kept in the record.")],
     with_: Annotated[list[str] | None, Option("--with", metavar="ENTRY", help="Replace the line.")] = None,
@@ -41,7 +41,7 @@ def fix(
     allow_later: Annotated[
         bool, Option("--allow-later", help="Waive later lines that become illegal.")
     ] = False,
-    reaim: Annotated[bool, Option("--reaim", help="Point later lines at a moved tile's new place.")] = False,
+    reaim: Annotated[bool, Option("--reaim", help="Point later lines at a moved piece's new place.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Show the effect, and write nothing.")] = False,
 ) -> int:
     """Correct an earlier line. The old line stays, struck out.
@@ -56,13 +56,13 @@ def fix(
     if not (why := as_text("--why", why)).strip():
         raise CannotRun("--why must say what was wrong")
     changes = _changes(line, with_ or [], before or [], void, allow) + [_also(text) for text in also or ()]
-    work_out = partial(Correction, file=file, changes=changes, why=why, allow_later=allow_later, reaim=reaim)
+    correct = partial(Correction, file=file, changes=changes, why=why, allow_later=allow_later, reaim=reaim)
     try:
         if dry_run:
-            correction = work_out(read_file(file))
+            correction = correct(read_file(file))
         else:
             with locked_record(file) as record:
-                correction = work_out(record.data)
+                correction = correct(record.data)
                 if not correction.broken:
                     record.write(correction.data)
     except InvalidRecord as invalid:
@@ -72,13 +72,15 @@ def fix(
     effect = correction_text(correction, output.width())
     if correction.broken:
         output.show(effect)
-        output.warn(["Nothing was written.", *_ways_on(correction)])
+        output.warn(["Nothing was written.", *_remedies(correction)])
         return RECORD_ERROR
     if dry_run:
         output.show([*effect, "", "Nothing was written."])
     else:
         with output.after_saving("the correction itself is saved"):
-            output.show([*effect, "", f"Written to {file}.", *[RENUMBERED] * correction.renumbers])
+            output.show([*effect, "", f"Written to {file}."])
+            if correction.renumbers:
+                output.show([RENUMBERED])
     return 0
 
 
@@ -108,13 +110,13 @@ def _also(text: str) -> LineEdit:
     return LineEdit(int(match[1]), cast(Action, match[2] or match[4]), match[3] or "")
 
 
-def _ways_on(correction: Correction) -> list[str]:
-    ways = []
+def _remedies(correction: Correction) -> list[str]:
+    remedies = []
     if correction.misaimed and not correction.reaimed:
-        ways.append("--reaim points the later lines at the tile's new place")
+        remedies.append("--reaim points the later lines at the piece's new place")
     if any(broken.can_be_waived for broken in correction.broken):
-        ways.append("--allow-later lets those that can be waived stand")
-    ways.append(
+        remedies.append("--allow-later lets those that can be waived stand")
+    remedies.append(
         f"--also '{correction.broken[0].diagnostic.line} with ENTRY' mends another line in the same step"
     )
-    return [f"   help: {way}" for way in ways]
+    return [f"   help: {remedy}" for remedy in remedies]

@@ -8,7 +8,7 @@ from typing import cast
 from thorganby_cli.cli import output
 from thorganby_cli.cli.commands.add import add_entry
 from thorganby_cli.cli.commands.new import begin
-from thorganby_cli.cli.options import Written
+from thorganby_cli.cli.options import RecordToWrite
 from thorganby_cli.cli.refusals import at_a_terminal, errors_text, report_invalid
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
@@ -30,10 +30,10 @@ from thorganby_cli.views.diagnostics import diagnostic_text
 from thorganby_cli.views.entries import Echo
 
 _TALLEST_BOARD = 30
-"""In rows. A script is shown no board after a taller one, or its output would grow faster than the game."""
+"""In rows. After a taller board, piped input gets no more boards, or the output would grow quadratically."""
 
 
-def log(file: Written) -> int:
+def log(file: RecordToWrite) -> int:
     """Keep score at a prompt, with completion, history and corrections.
 
     If the file does not exist, it asks what is being played. Each entry is saved as it is accepted, and
@@ -67,8 +67,8 @@ def _from_a_pipe(book: Logbook) -> int:
         unstarted = is_unstarted(book.path)
         generated = generated or says_generated(as_bytes(text))
         # A line that is too long may have been cut short: it must be refused, or its rest is lost.
-        if len(text) <= LONGEST_LINE and (_is_nothing(text) or (unstarted and not is_data(text))):
-            _pass_over(number, text)
+        if len(text) <= LONGEST_LINE and (_is_skipped(text) or (unstarted and not is_data(text))):
+            _warn_of_empty_void(number, text)
             continue
         is_header = _is_header(text, if_broken=unstarted)
         if unstarted and not is_header:
@@ -97,14 +97,14 @@ def _not_started(path: str) -> CannotRun:
     return CannotRun(f"there is no record in {path}: start one with `thorganby new`, or pipe in its header")
 
 
-def _pass_over(number: int, text: str) -> None:
+def _warn_of_empty_void(number: int, text: str) -> None:
     with suppress(Refusal):  # a comment may hold any bytes
         if warning := empty_void(as_bytes(text)):
             output.warn(diagnostic_text("-", diagnose(warning, number, "warning"), text, output.width()))
 
 
-def _is_nothing(text: str) -> bool:
-    """A blank line, a comment other than a note, or a struck-out line."""
+def _is_skipped(text: str) -> bool:
+    """Whether the line is blank, a comment other than a note, or struck out."""
     with suppress(Refusal):
         return not text.lstrip().startswith("#") and read_object(text) is None
     return False
@@ -130,7 +130,7 @@ def _begin_with(book: Logbook, text: str, generated: bool) -> int:
         referee = book.referee()
     except InvalidRecord as invalid:
         return report_invalid(invalid)
-    # The header of a record that `new` has just started says nothing new; any other is a second header.
+    # Repeating the header of a record with no moves yet is harmless. Any other is a second header.
     if referee.played or not is_same_game(referee, header):
         return add_entry(book, Request(text), Echo(output.width()))
     keep_mark(book.path, header)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.options import Written, as_text
+from thorganby_cli.cli.options import RecordToWrite, as_text
 from thorganby_cli.cli.refusals import at_a_terminal
 from thorganby_cli.cli.setup_options import with_setup_options
 from thorganby_cli.cli.statuses import CANNOT_RUN
@@ -29,7 +29,7 @@ _PLAYERS = Question("players", "Players, clockwise from the first, with commas b
 
 @with_setup_options
 def new(
-    file: Written,
+    file: RecordToWrite,
     game: Annotated[str | None, Option(metavar="G", help=f"{listed(GAMES, 'or')}.")] = None,
     players: Annotated[str | None, Option(metavar="Ann,Bo", help="Clockwise from the first player.")] = None,
     edition: Annotated[
@@ -66,11 +66,11 @@ def begin(
     given: dict[str, str],
     edition: str | None = None,
     rules: str | None = None,
-    **occasion: str | None,
+    **details: str | None,
 ) -> int:
-    """Write the header. An answer that will not do is asked for again, with the old one to edit."""
+    """Write the header. After an invalid answer, ask again, offering the old answer to edit."""
     given = {option: as_text(f"--{option}", typed) for option, typed in given.items()}
-    occasion = {option: typed and as_text(f"--{option}", typed) for option, typed in occasion.items()}
+    details = {option: typed and as_text(f"--{option}", typed) for option, typed in details.items()}
     asked: dict[str, str] = {}
 
     def answer(question: Question) -> str:
@@ -86,14 +86,14 @@ def begin(
         asked[question.option] = typed
         return typed
 
-    occasion["date"] = occasion.get("date") or Date.today().isoformat()
+    details["date"] = details.get("date") or Date.today().isoformat()
     while True:
         try:
             chosen = rule_set(given.get("game") if rules else pick(answer(_GAME), GAMES), edition, rules)
             for option in given.keys() - {"game", "players", *chosen.game.setup_options}:
                 raise CannotRun(f"{chosen.game.title} has no {option}: leave out --{option}")
             questions = [_PLAYERS, *chosen.game.shorthand().questions(chosen.rules)]
-            start(file, _header(chosen, given | {q.option: answer(q) for q in questions}) | occasion)
+            start(file, _header(chosen, given | {q.option: answer(q) for q in questions}) | details)
         except Refusal as refusal:
             output.complain(refusal.message, *refusal.help)
         except InvalidRecord as invalid:
@@ -111,13 +111,13 @@ def begin(
 
 
 def _complain(found: Diagnosis) -> None:
-    """Nobody typed the header, so it is not quoted, and the general advice on writing one is left out."""
+    """Report a bad header without quoting it or advising on its syntax, since the user did not type it."""
     help = [text for text in found.help if text != CODES["bad-header"].mend]
     output.complain(found.message, *help)
 
 
 def _names(typed: str) -> list[str]:
-    """From `Ann,Bo,Cy` or `Ann, Bo and Cy`."""
+    """Split `Ann,Bo,Cy` or `Ann, Bo and Cy`."""
     *names, last = split_list(typed) or [""]
     return [name.strip() for name in (*names, *re.split(r"(?:^|\s)and\s", last)) if name.strip()]
 

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.finder import Found, find_records
+from thorganby_cli.cli.finder import FoundRecord, find_records
 from thorganby_cli.cli.options import AsJson, Jobs, many_paths
 from thorganby_cli.cli.parallel import ordered_map
 from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
@@ -25,7 +25,7 @@ _STATUSES = {"pinned": 0, "updated": 0, "unchanged": 0, "refused": RECORD_ERROR,
 
 
 class Pinned(Struct):
-    """An outcome with its text, which is made where the record's bytes are."""
+    """An outcome with its text, formatted in the worker process that read the record."""
 
     outcome: str
     shown: list[str]
@@ -67,7 +67,7 @@ def pin(
     return status
 
 
-def _pin(found: Found, update: bool, as_json: bool, width: int) -> Pinned:
+def _pin(found: FoundRecord, update: bool, as_json: bool, width: int) -> Pinned:
     shown: list[str]
     try:
         pinning = pin_file(found.path, found.read(), update)

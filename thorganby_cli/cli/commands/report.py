@@ -7,13 +7,13 @@ from typer import Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.commands.stats import exit_status, gather
-from thorganby_cli.cli.html_files import deliver
+from thorganby_cli.cli.html_files import write_page
 from thorganby_cli.cli.options import Jobs, Paths
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.statistics import account
+from thorganby_cli.views.statistics import records_text
 
 Target = Annotated[
     str, Option("--output", "-o", metavar="FILE.html", help="The page to write, or - for standard output.")
@@ -39,15 +39,13 @@ def report(paths: Paths, target: Target, jobs: Jobs = None) -> int:
 
 
 def _report_game(file: str, target: str) -> int:
-    from thorganby_cli.views.report.game_page import (
-        StepRecorder,
-        game_html,
-    )  # --help need not wait for jinja2
+    # Imported here so that --help does not load jinja2.
+    from thorganby_cli.views.report.game_page import StepRecorder, game_html
 
     recorder = StepRecorder()
     replay = Replay(read_file(file), file, watch=recorder.watch)
     if replay.referee:
-        deliver(game_html(replay, replay.referee, recorder), target, _ADVICE)
+        write_page(game_html(replay, replay.referee, recorder), target, _ADVICE)
     output.warn(diagnostics_text(file, replay.data, replay.diagnostics, output.width()))
     if not replay.referee:
         output.complain("no page was written: the error comes before there is a game to show")
@@ -59,9 +57,9 @@ def _report_statistics(paths: list[str], target: str, jobs: int | None) -> int:
 
     statistics = gather(paths, jobs)
     if statistics.set_apart:
-        output.warn(account(statistics, output.width()))
+        output.warn(records_text(statistics, output.width()))
     if sum(record.reason == "unreadable" for record in statistics.set_apart) < statistics.records:
-        deliver(statistics_html(statistics), target, _ADVICE)
+        write_page(statistics_html(statistics), target, _ADVICE)
     else:
         output.complain("no page was written: no record could be read")
     return exit_status(statistics)

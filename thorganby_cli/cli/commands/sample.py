@@ -7,13 +7,13 @@ from typer import Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.engine.names import chosen
-from thorganby_cli.games import GAMES
+from thorganby_cli.games import DEFAULT_GAME, GAMES
 
 _PACKAGE = Path(__file__).parents[2]
 
 
 def sample(
-    game: Annotated[str, Option(metavar="NAME", help=f"The game: {' or '.join(GAMES)}.")] = "thorganby",
+    game: Annotated[str, Option(metavar="NAME", help=f"The game: {' or '.join(GAMES)}.")] = DEFAULT_GAME,
 ) -> None:
     """Print a short made-up game, with comments, to try commands on.
 

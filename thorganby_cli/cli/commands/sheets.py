@@ -5,10 +5,11 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.html_files import deliver
+from thorganby_cli.cli.html_files import write_page
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.names import Names, chosen
+from thorganby_cli.games import DEFAULT_GAME, GAMES
 from thorganby_cli.record.rules_files import rule_set
 from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.replay import Replay
@@ -17,14 +18,15 @@ from thorganby_cli.render.text import Caution
 from thorganby_cli.views.diagnostics import diagnostics_text
 
 _PAPERS = Names("paper", ["a4", "letter"])
-_USUAL_GAME = "thorganby"
 
 
 def sheets(
     record: Annotated[
         str | None, Argument(metavar="[RECORD]", help="Use this record's rules, players and boards.")
     ] = None,
-    game: Annotated[str | None, Option(metavar="G", help="thorganby (the default) or little-town.")] = None,
+    game: Annotated[
+        str | None, Option(metavar="G", help=f"{' or '.join(GAMES)}; by default {DEFAULT_GAME}.")
+    ] = None,
     edition: Annotated[str | None, Option(metavar="E", help="An edition of that game.")] = None,
     rules: Annotated[str | None, Option(metavar="FILE", help="A rules file.")] = None,
     target: Annotated[
@@ -34,30 +36,31 @@ def sheets(
         str | None, Option(metavar="a4|letter", help="Fix the paper size. The pages fit either.")
     ] = None,
 ) -> None:
-    """Make printable boards, tiles and a player aid, as one HTML file.
+    """Make printable components and a player aid, as one HTML file.
 
-    Thorganby gets a playable prototype, and Little Town a coordinate frame. Their labels are the record's.
+    An unpublished game gets a playable prototype, and a published one a coordinate frame for its board.
+    They are labelled with the names that a record uses.
 
     \b
     Example:
       thorganby sheets --rules mine.toml -o prototype.html
     """
-    from thorganby_cli.views.sheets.pages import sheets_html  # --help need not wait for jinja2
+    from thorganby_cli.views.sheets.pages import sheets_html  # here, so that --help does not load jinja2
 
     paper = None if paper is None else chosen(_PAPERS, paper)
     if record is None:
-        found = rule_set(_USUAL_GAME if game is None and rules is None else game, edition, rules)
+        found = rule_set(DEFAULT_GAME if game is None and rules is None else game, edition, rules)
         job = PrintJob(found.game, found.edition, found.rules)
     elif (game, edition, rules) != (None, None, None):
         raise CannotRun("a record has rules of its own: leave out --game, --edition and --rules")
     else:
         job = _job_of(record)
-    deliver(sheets_html(job, paper), target, "Open it in a browser, and print it at 100%.")
+    write_page(sheets_html(job, paper), target, "Open it in a browser, and print it at 100%.")
     output.warn([Caution(f"thorganby: warning: {text}") for text in job.omissions])
 
 
 def _job_of(record: str) -> PrintJob:
-    """A record with an error gives no pages, since a change of rules may come after the error."""
+    """Take the rules from a record. Refuse one with an error, since a change of rules may follow it."""
     if record.lower().endswith(".toml"):
         raise CannotRun(f"{record} is not a record: give a rules file as --rules {record}")
     replay = Replay(read_file(record), record)

@@ -8,7 +8,7 @@ from typing import Annotated, cast, get_args
 from typer import Option
 
 from thorganby_cli.analysis.bot_games import Matchup
-from thorganby_cli.analysis.simulation import Played, Results, play_one
+from thorganby_cli.analysis.simulation import PlayedGame, SimulationTally, play_one
 from thorganby_cli.cli import output
 from thorganby_cli.cli.options import Jobs
 from thorganby_cli.cli.parallel import interrupts_deferred, ordered_map
@@ -26,7 +26,7 @@ from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.simulation import simulation_text
 
 _BOTS = Names("bot", get_args(BotKind))
-_USUAL_PLAYERS = 2
+_DEFAULT_PLAYERS = 2
 _BATCH = 4  # games; Ctrl-C waits for the batches under way
 
 
@@ -53,7 +53,7 @@ def simulate(
     as_json: Annotated[bool, Option("--json", help="Print one JSON object, with every figure.")] = False,
     jobs: Jobs = None,
 ) -> int:
-    """Let bots play many games, to try a number before an evening is spent on it.
+    """Let bots play many games, to try out a rule set before people play it.
 
     It prints the figures of `stats`, or for two rule sets their differences. Bots are not people, and their
     records are marked as generated. Ctrl-C reports the games played so far.
@@ -76,7 +76,7 @@ def simulate(
     ]
     if out == "":
         raise CannotRun("--out is empty: name a folder")
-    results, total = Results(matchups, games), games * len(matchups)
+    results, total = SimulationTally(matchups, games), games * len(matchups)
     work = partial(play_one, matchups, out is not None)
     with (
         suppress(KeyboardInterrupt),
@@ -126,7 +126,7 @@ def _seats(typed: str, players: int | None, rule_sets: list[RuleSet]) -> list[Bo
             f"--bots names {len(bots)} bots for {plural(players or 0, 'player')}: give one for each"
         )
     if players is None:
-        usual = min(allowed[0], key=lambda count: abs(count - _USUAL_PLAYERS), default=_USUAL_PLAYERS)
+        usual = min(allowed[0], key=lambda count: abs(count - _DEFAULT_PLAYERS), default=_DEFAULT_PLAYERS)
         players = len(bots) if len(bots) > 1 else usual
     for counts in allowed:
         if players not in counts:
@@ -134,8 +134,8 @@ def _seats(typed: str, players: int | None, rule_sets: list[RuleSet]) -> list[Bo
     return bots if len(bots) > 1 else bots * players
 
 
-def _save(folder: Path, matchup: Matchup, played: Played) -> None:
-    """A file that holds this very game already is no obstacle, so an interrupted run can be repeated."""
+def _save(folder: Path, matchup: Matchup, played: PlayedGame) -> None:
+    """Save a game. An identical existing file is accepted, so an interrupted run can be repeated."""
     path = folder / f"{matchup.game}-{len(matchup.bots)}p-seed{matchup.seed}-{played.number:05}.jsonl"
     if oversize_line(played.record):
         raise CannotRun(f"game {played.number} is too large to be a record: leave out --out")

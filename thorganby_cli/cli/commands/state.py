@@ -1,4 +1,4 @@
-"""`state`: the table as it stands."""
+"""`state`: the current position."""
 
 from thorganby_cli.cli.one_record import load, present
 from thorganby_cli.cli.options import AsJson, File, UpToLine
@@ -6,7 +6,7 @@ from thorganby_cli.views.state import state_fields, state_text
 
 
 def state(file: File, line: UpToLine = None, as_json: AsJson = False) -> int:
-    """Draw the table as it stands, to hold against the real one.
+    """Draw the current position, to compare with the real board.
 
     After an error, it is drawn as it stood before that line.
 

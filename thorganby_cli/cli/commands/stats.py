@@ -1,25 +1,27 @@
-"""`stats`: what many records say."""
+"""`stats`: statistics of many records."""
 
 from contextlib import closing
 from typing import Annotated
 
 from typer import Option
 
-from thorganby_cli.analysis.playtests import Finished, Playtests, SetApart, Statistics, examine
+from thorganby_cli.analysis.playtests import FinishedGame, Playtests, SetApart, Statistics, examine
 from thorganby_cli.cli import output
-from thorganby_cli.cli.finder import Found, find_records
+from thorganby_cli.cli.finder import FoundRecord, find_records
 from thorganby_cli.cli.options import Jobs, Paths
 from thorganby_cli.cli.parallel import ordered_map
 from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
-from thorganby_cli.views.statistics import account, statistics_text
+from thorganby_cli.views.statistics import records_text, statistics_text
 from thorganby_cli.views.statistics_csv import statistics_csv
 
-AsJson = Annotated[bool, Option("--json", help="Print one JSON object, which names every record set apart.")]
+StatsAsJson = Annotated[
+    bool, Option("--json", help="Print one JSON object, which names every record set apart.")
+]
 AsCsv = Annotated[bool, Option("--csv", help="Print a table for a spreadsheet, with one figure in each row.")]
 
 
-def stats(paths: Paths, as_json: AsJson = False, as_csv: AsCsv = False, jobs: Jobs = None) -> int:
+def stats(paths: Paths, as_json: StatsAsJson = False, as_csv: AsCsv = False, jobs: Jobs = None) -> int:
     """Sum up many games: who wins, how, and with what.
 
     Games are grouped by rule set and number of players, and each figure has its n and a 95% interval.
@@ -39,7 +41,7 @@ def stats(paths: Paths, as_json: AsJson = False, as_csv: AsCsv = False, jobs: Jo
     elif as_csv:
         output.prepare_for_data()
         output.show(statistics_csv(statistics.groups))
-        output.warn(account(statistics, output.width()) if statistics.set_apart else [])
+        output.warn(records_text(statistics, output.width()) if statistics.set_apart else [])
     else:
         output.show(statistics_text(statistics, output.width()))
     return exit_status(statistics)
@@ -58,7 +60,7 @@ def exit_status(statistics: Statistics) -> int:
     return CANNOT_RUN if "unreadable" in reasons else RECORD_ERROR if "invalid" in reasons else 0
 
 
-def _examine(found: Found) -> Finished | SetApart:
+def _examine(found: FoundRecord) -> FinishedGame | SetApart:
     try:
         return examine(found.read(), found.path)
     except CannotRun as error:

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.options import Written
+from thorganby_cli.cli.options import RecordToWrite
 from thorganby_cli.cli.refusals import errors_text, report_invalid
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.scorekeeping import undoing
@@ -14,7 +14,7 @@ from thorganby_cli.views.corrections import lines_text
 
 
 def undo(
-    file: Written, redo: Annotated[bool, Option("--redo", help="Take the last undo back.")] = False
+    file: RecordToWrite, redo: Annotated[bool, Option("--redo", help="Take the last undo back.")] = False
 ) -> int:
     """Strike out the last entry, with every line that it wrote.
 

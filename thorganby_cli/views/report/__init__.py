@@ -1,1 +1,1 @@
-"""The report: one page of HTML, of one game or of many. Everything on it is worked out here."""
+"""The report: one page of HTML, of one game or of many. Its script computes nothing of the game."""

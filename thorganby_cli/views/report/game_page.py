@@ -16,7 +16,7 @@ from thorganby_cli.rulesets.identity import identify
 from thorganby_cli.views.diagnostics import source_lines
 from thorganby_cli.views.ledger import VOID, Ledger, LedgerEntry
 from thorganby_cli.views.ledger_text import entry_in_words
-from thorganby_cli.views.report.page import page_html
+from thorganby_cli.views.report.page import TEMPLATES, page_html
 from thorganby_cli.views.report.score_chart import score_chart
 from thorganby_cli.views.score import our_numbers, outcome, score_fields
 from thorganby_cli.views.statistics import changes_in_words
@@ -38,7 +38,7 @@ class Remark(Struct):
 
 
 class StepRecorder:
-    """Give `watch` to a `Replay`. Each line is a step, except a checkpoint from which nothing followed."""
+    """Records a step for each line, except a checkpoint with no effects. Pass `watch` to a `Replay`."""
 
     def __init__(self) -> None:
         self.ledger = Ledger()
@@ -56,7 +56,7 @@ class StepRecorder:
         self.ledger.watch(referee, number, line)
 
     def step_of(self, line: int) -> int:
-        """The step that shows the table as it was after this line."""
+        """Return the step that shows the state after this line."""
         return max(bisect_right(self.lines, line) - 1, 0)
 
 
@@ -65,10 +65,11 @@ def game_html(replay: Replay, referee: Referee, recorder: StepRecorder) -> str:
     quoted = {error.line for error in replay.errors} | {entry.line for entry in entries if entry.type == VOID}
     round_at = {entry.line: entry.round for entry in entries}
     names = list(referee.state.names)
+    own = referee.game.folder / "views/templates"
     return page_html(
-        referee.game.folder / "views/templates/report.html",
-        ["game.css"],
-        ["steps.js"],
+        own / "report.html",
+        [TEMPLATES / "game.css", own / "report.css"],
+        [TEMPLATES / "steps.js"],
         file=PurePath(replay.file).name,
         game=referee.game,
         header=referee.header,
@@ -95,7 +96,7 @@ def game_html(replay: Replay, referee: Referee, recorder: StepRecorder) -> str:
 
 
 def tags_for(names: list[str]) -> list[str]:
-    """What tells each player's pieces apart without colour: an initial, or more if two would look alike."""
+    """Return a label for each player's pieces, so that colour is not needed: initials, if they differ."""
     for length in (1, 2):
         tags = [name[:length].title() for name in names]
         if len(set(tags)) == len(tags) and all(tag.isalpha() for tag in tags):

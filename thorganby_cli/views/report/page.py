@@ -1,4 +1,4 @@
-"""What both kinds of report share: the templates, and a policy that lets the page load nothing."""
+"""What both kinds of report share: the templates, and a Content Security Policy that blocks all loading."""
 
 from base64 import b64encode
 from hashlib import sha256
@@ -13,9 +13,9 @@ from thorganby_cli.version import VERSION
 TEMPLATES = Path(__file__).parent / "templates"
 
 
-def page_html(template: Path, styles: list[str], scripts: list[str], **contents: Any) -> str:
-    """The browser will obey only these files of style and script, which the policy names by their hash."""
-    style, script = _joined(["page.css", *styles]), _joined(scripts)
+def page_html(template: Path, styles: list[Path], scripts: list[Path], **contents: Any) -> str:
+    """Render a page with these styles and scripts inlined. The policy allows only them, by their hashes."""
+    style, script = _joined([TEMPLATES / "page.css", *styles]), _joined(scripts)
     policy = ["default-src 'none'", "base-uri 'none'", "form-action 'none'", f"style-src {_hash(style)}"]
     if script:
         policy.append(f"script-src {_hash(script)}")
@@ -24,8 +24,8 @@ def page_html(template: Path, styles: list[str], scripts: list[str], **contents:
     return in_ascii(templates.get_template(template.name).render(policy=Markup("; ".join(policy))))
 
 
-def _joined(names: list[str]) -> Markup:
-    return Markup("".join((TEMPLATES / name).read_text("ascii") for name in names))
+def _joined(paths: list[Path]) -> Markup:
+    return Markup("".join(path.read_text("ascii") for path in paths))
 
 
 def _hash(text: str) -> str:

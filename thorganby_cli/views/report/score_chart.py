@@ -1,4 +1,4 @@
-"""The score over time. Across is in percent and down in pixels, so that text keeps its size on a phone."""
+"""The score over time. x is in percent and y in pixels, so that text keeps its size on a phone."""
 
 from itertools import groupby
 from math import ceil
@@ -11,7 +11,7 @@ from thorganby_cli.views.report.scale import scale_for
 _HEIGHT = 240
 _TAG_HEIGHT = 20
 _MOST_LABELS = 10
-_ROUNDS_FOR_A_CURVE = 8
+_MOST_ROUNDS_BY_STEP = 8
 
 
 class ScoreSeries(Struct):
@@ -32,9 +32,9 @@ class ScoreChart(Struct):
 
 
 def score_chart(scores: list[list[int]], rounds: list[int]) -> ScoreChart:
-    """Of the scores and the round at each step. A long game has a point for each round, not each step."""
+    """Lay out the chart from each step's scores and round. A long game gets a point per round, not step."""
     ends = {round: step for step, round in enumerate(rounds)}
-    steps = sorted({0, *ends.values()}) if len(ends) > _ROUNDS_FOR_A_CURVE else range(len(scores))
+    steps = sorted({0, *ends.values()}) if len(ends) > _MOST_ROUNDS_BY_STEP else range(len(scores))
     scale = scale_for([points for step in steps for points in scores[step]], parts=6, finest=1)
     height = max(_HEIGHT, _TAG_HEIGHT * len(scores[0]))
 
@@ -44,7 +44,7 @@ def score_chart(scores: list[list[int]], rounds: list[int]) -> ScoreChart:
     def y(points: float) -> float:
         return height * (1 - scale.place(points) / 100)
 
-    tags = _apart([y(points) for points in scores[-1]], height)
+    tags = _spread_out([y(points) for points in scores[-1]], height)
     every = ceil(len(ends) / _MOST_LABELS)
     return ScoreChart(
         height=height,
@@ -59,12 +59,13 @@ def score_chart(scores: list[list[int]], rounds: list[int]) -> ScoreChart:
 
 
 def _corners(points: list[Point]) -> list[Point]:
-    """Without the points inside a level stretch."""
+    """Drop the inner points of each horizontal run."""
     stretches = (list(level) for _, level in groupby(points, lambda point: point[1]))
     return [point for level in stretches for point in dict.fromkeys((level[0], level[-1]))]
 
 
-def _apart(heights: list[float], lowest: float) -> list[float]:
+def _spread_out(heights: list[float], lowest: float) -> list[float]:
+    """Move the tags' heights apart, so that no two tags overlap."""
     moved = heights.copy()
     order = sorted(range(len(heights)), key=heights.__getitem__)
     free = 0.0

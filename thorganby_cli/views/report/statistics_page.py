@@ -18,17 +18,18 @@ class Chart(Struct):
     figures: list[Figure]
     scale: Scale
     ticks: list[tuple[float, str]]
-    """Where each is, in percent, and its label."""
+    """Each tick's position, in percent, and its label."""
     mark: float | None
-    """Where the line to compare with is: an even share of the wins, or 0."""
+    """The position of the reference line: an even share of the wins, or 0."""
     one_n: bool
+    """Whether all figures have the same n."""
 
 
 def statistics_html(statistics: Statistics) -> str:
     apart = groupby(statistics.set_apart, lambda record: record.reason)
     return page_html(
         TEMPLATES / "statistics.html",
-        ["statistics.css"],
+        [TEMPLATES / "statistics.css"],
         [],
         statistics=statistics,
         set_apart=[(reason, list(records)) for reason, records in apart],
@@ -39,7 +40,7 @@ def statistics_html(statistics: Statistics) -> str:
 
 
 def charts(group: Group, section: Section) -> list[Chart]:
-    """Those of the measures that some game had the chance to show."""
+    """Return a chart for each measure that applied in at least one game."""
     measured = groupby((figure for figure in section.figures if figure.n), lambda figure: figure.measure)
     return [_chart(group, section.legend[measure], list(figures)) for measure, figures in measured]
 

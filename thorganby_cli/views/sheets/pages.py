@@ -5,14 +5,14 @@ from pathlib import Path
 from thorganby_cli.engine.names import fold
 from thorganby_cli.games import game_named
 from thorganby_cli.render.html import in_ascii, templates_in
-from thorganby_cli.render.lettering import Paragraph, ems, table_font_size, whole
+from thorganby_cli.render.lettering import Paragraph, ems, table_font_size, unbroken
 from thorganby_cli.render.print_job import PrintJob
 
 
 def sheets_html(job: PrintJob, paper: str | None = None) -> str:
-    """One page of HTML that needs no other file. It is ASCII, and so the same in every locale."""
+    """Render the sheets as one self-contained HTML file, in ASCII."""
     templates = templates_in(Path(__file__).parent / "templates", job.game.folder / "views/templates/sheets")
-    templates.filters.update(ems=ems, fold=fold, table_font_size=table_font_size, whole=whole)
+    templates.filters.update(ems=ems, fold=fold, table_font_size=table_font_size, unbroken=unbroken)
     templates.globals.update(
         job=job, rules=job.rules, mark=job.mark, value=job.value, paper=paper, Paragraph=Paragraph
     )

@@ -24,15 +24,15 @@ function show(wanted, entry) {
   one("[aria-current]")?.removeAttribute("aria-current");
   entry.setAttribute("aria-current", "step");
   pane.scrollTop = entry.offsetTop - Math.max(pane.clientHeight - entry.offsetHeight, 0) / 2;
-  const [line, said] = entry.children;
+  const [line, text] = entry.children;
   const where = `${entry.parentNode.firstElementChild.textContent}, line ${line.textContent}`;
-  one("#now").textContent = `${where} \u00b7 ${said.textContent}`;
+  one("#now").textContent = `${where} \u00b7 ${text.textContent}`;
   slider.value = step;
   slider.setAttribute("aria-valuetext", where);
   for (const end of ["x1", "x2"]) one("#cursor").setAttribute(end, `${last ? (100 * step) / last : 0}%`);
 }
 
-const goals = {
+const moves = {
   first: () => 0,
   earlier: () => roundEnds.filter((end) => end < step).pop() ?? 0,
   back: () => step - 1,
@@ -54,13 +54,13 @@ function follow(hash) {
 }
 
 document.addEventListener("keydown", (event) => {
-  const goal = goals[(event.shiftKey ? shiftedKeys : keys)[event.key]];
-  if (!goal || event.altKey || event.ctrlKey || event.metaKey) return;
+  const move = moves[(event.shiftKey ? shiftedKeys : keys)[event.key]];
+  if (!move || event.altKey || event.ctrlKey || event.metaKey) return;
   if (one("#game").getBoundingClientRect().bottom < 0) return; // further down, Home and End scroll as usual
   event.preventDefault();
-  show(goal());
+  show(move());
 });
-for (const button of all("[data-go]")) button.addEventListener("click", () => show(goals[button.dataset.go]()));
+for (const button of all("[data-go]")) button.addEventListener("click", () => show(moves[button.dataset.go]()));
 slider.addEventListener("input", () => show(Number(slider.value)));
 pane.addEventListener("click", (event) => {
   const entry = event.target.closest("[data-step]");
