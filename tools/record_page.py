@@ -54,7 +54,7 @@ def _lines(game: AnyGame) -> Iterator[str]:
     yield from roff.paragraphs([f"In the header, `game` is `{game.id}` and `edition` is {editions}."])
     for tag, kind in {"game": game.header_type, **line_types(game)}.items():
         yield from roff.item(roff.bold(tag), roff.prose(kind.__doc__ or ""))
-        for field in fields_of(kind)[1].values():
+        for field in fields_of(kind).values():
             if field.name not in Line.__struct_fields__:
                 yield from (".br", _field(field))
 

@@ -5,8 +5,7 @@ import pytest
 from tests.helpers import RECORDS
 from tests.openings import HEADER, ROUND_ONE, SETUP, TOWN, TOWN_OPENING, adjust
 from tests.verdicts import accepted, judged, refused
-from thorganby_cli.games import GAMES, game_named
-from thorganby_cli.rulesets.merging import as_changes, flattened, rules_for
+from thorganby_cli.games import GAMES
 
 STOP = {"type": "stop"}
 NOTE = {"type": "note", "text": "tea"}
@@ -75,12 +74,11 @@ def test_nothing_can_be_deleted_during_a_game():
 
 
 @pytest.mark.parametrize(
-    ("game", "key"), [(game, key) for game in GAMES for key in game_named(game).fixed_at_setup]
+    ("header", "changes"),
+    [(HEADER, {"carts": {"count": 1}}), (HEADER, {"settlers": {"tent": 2}}), (TOWN, {"rounds": 4})],
 )
-def test_a_key_fixed_at_setup_cannot_be_set_even_to_its_own_value(game, key):
-    base = rules_for(game_named(game), HEADERS[game]["edition"])
-    keys = [leaf for leaf in flattened(base) if f"{'.'.join(leaf)}.".startswith(f"{key}.")]
-    error = refused(HEADERS[game], rules(**as_changes(base, keys)))
+def test_a_key_fixed_at_setup_cannot_be_set_even_to_its_own_value(header, changes):
+    error = refused(header, rules(**changes))
     assert error.code == "bad-rules"
     assert "fixed at setup" in error.message
 

@@ -2,6 +2,7 @@ import pytest
 
 from tests.openings import HEADER, TOWN
 from tests.verdicts import refused, said
+from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import as_changes, flattened, merged, rules_for
@@ -140,6 +141,25 @@ def test_writing_out_every_key_changes_nothing(game):
     game = game_named(game)
     base = rules_for(game, game.editions[0])
     assert flattened(merged(game, base, as_changes(base, flattened(base)))[0]) == flattened(base)
+
+
+@pytest.mark.parametrize(
+    ("game", "name"), [(game, name) for game in GAMES for name in game_named(game).editions]
+)
+def test_an_edition_that_is_not_blank_is_valid_and_names_everything_by_id(game, name):
+    game = game_named(game)
+    if name in game.blank_editions:
+        with pytest.raises(Refusal):
+            rules_for(game, name)
+    else:
+        assert flattened(merged(game, edition(game, name), {})[0]) == flattened(rules_for(game, name))
+
+
+def test_a_terrain_added_to_a_board_is_written_by_id():
+    typed = {"boards": {"Standard": {"Mountain": ["a1"]}}}
+    assert as_changes(*merged(THORGANBY, thorganby(), typed)) == {
+        "boards": {"standard": {"mountain": ["A1"]}}
+    }
 
 
 def test_changes_are_written_by_id():

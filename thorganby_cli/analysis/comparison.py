@@ -19,7 +19,7 @@ from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.rulesets.differences import changes_between, differing_keys
 from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import Changes, as_changes, fitted, merged, value_at
+from thorganby_cli.rulesets.merging import Changes, as_changes, merged, merged_unchecked, value_at
 
 Outcome = Literal["same", "scores-change", "winners-change", "illegal", "invalid", "skipped", "unreadable"]
 
@@ -119,7 +119,7 @@ def _header_under(variant: Variant, referee: Referee) -> tuple[bytes, list[str]]
     """Return the header with the file's rules, and the keys of its own changes that the file overrules."""
     game, name = referee.game, variant.edition or referee.edition
     base = edition(game, name)
-    from_file, named = fitted(game, base, variant.named)
+    from_file, named = merged_unchecked(game, base, variant.named)
     rules = merged(game, from_file, _own_changes(game, referee, from_file, named))[0]
     header = replace(referee.header, edition=name, rules=changes_between(base, rules))
     own = referee.first_rules
@@ -139,7 +139,7 @@ def _why_unsuited(variant: Variant, referee: Referee) -> str:
 
 def _own_changes(game: AnyGame, referee: Referee, from_file: Any, named: list[Key]) -> Changes:
     """The header's changes to keys that the file does not name."""
-    own, keys = fitted(game, edition(game, referee.edition), referee.header.rules or {})
+    own, keys = merged_unchecked(game, edition(game, referee.edition), referee.header.rules or {})
     overruled = {tuple(map(fold, key)) for key in named}
     within = {key[:length] for key in overruled for length in range(1, len(key))}
 

@@ -1,10 +1,10 @@
-"""Fitting what people typed to a type: any spelling of a field, `"2"` for 2, `null` for absent.
+"""Coercing what people typed to a type: any spelling of a field, `"2"` for 2, `null` for absent.
 
-msgspec reads the clean case. This is for the rest, and for saying in plain words what is wrong.
+msgspec reads clean input. This module reads the rest, and says in plain words what is wrong with it.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
@@ -12,47 +12,35 @@ import msgspec
 from msgspec import inspect as types
 
 from thorganby_cli.engine.diagnostics import Key, Refusal
+from thorganby_cli.engine.faults import (
+    INVALID,
+    Fault,
+    MissingKey,
+    NumberTooLarge,
+    RepeatedKey,
+    Report,
+    UnknownKey,
+    too_large,
+)
 from thorganby_cli.engine.lines import LARGEST_NUMBER, Line
-from thorganby_cli.engine.names import Names, fold, plain, repeated_key, suggest
-from thorganby_cli.engine.words import listed, quoted, shortened
+from thorganby_cli.engine.names import Names, fold, nearest, plain, repeats, suggest
+from thorganby_cli.engine.words import listed, shortened
 
 _WHOLE = re.compile(r"([+-]?[0-9]++)(\.0+)?")
 
-
-class WrongType(Exception):
-    """A value that does not fit its type. The caller knows which code that deserves."""
-
-    def __init__(self, key: Key, problem: str, help: Iterable[str] = (), absent: bool = False) -> None:
-        super().__init__(f"{quoted('.'.join(key))} {problem}")
-        self.key = key
-        self.problem = problem
-        self.help = list(help)
-        self.absent = absent
-
-
-shape_of: Callable[[type], types.Type] = cache(types.type_info)
+type_info: Callable[[Any], types.Type] = cache(types.type_info)
 
 
 @cache
-def fields_of(struct: type) -> tuple[Names, dict[str, types.Field]]:
-    shape = shape_of(struct)
-    assert isinstance(shape, types.StructType)
-    fields = {field.name: field for field in shape.fields}
-    return Names("field", fields), fields
+def fields_of(struct: type) -> dict[str, types.Field]:
+    info = type_info(struct)
+    assert isinstance(info, types.StructType)
+    return {field.name: field for field in info.fields}
 
 
-def distinct(typed: dict[str, Any]) -> dict[str, Any]:
-    """The object itself, once it is known that no two of its keys match."""
-    seen: dict[str, str] = {}
-    for key in typed:
-        if seen.setdefault(fold(key), key) != key:
-            raise repeated_key(seen[fold(key)], key)
-    return typed
-
-
-def too_large(what: str) -> Refusal:
-    message = f"{what} is past the limit of {LARGEST_NUMBER:,}"
-    return Refusal("too-large", message, help=["check the number for a slip"], limit=LARGEST_NUMBER)
+@cache
+def _field_names(struct: Any) -> Names:
+    return Names("field", struct.__struct_fields__)
 
 
 def whole_number(value: object) -> int | None:
@@ -67,88 +55,144 @@ def whole_number(value: object) -> int | None:
 
 
 def shown(value: object) -> str:
+    """A value as a message quotes it."""
     if isinstance(value, list | dict):
         return "a list" if isinstance(value, list) else "an object"
     return shortened(msgspec.json.encode(value).decode())
 
 
-def field_named(struct: type, typed: str, key: Key) -> types.Field:
-    names, fields = fields_of(struct)
-    for name in names.matches(typed):
-        return fields[name]
-    known = [*names, "void"] if issubclass(struct, Line) else names
-    raise WrongType((*key, typed), "is not known here", suggest(typed, known))
+def coerce_line(fields: dict[str, Any], kind: type[Line]) -> Any:
+    """Coerce the fields of a line, and raise the first fault: as a `Refusal` if it has a code of its own."""
+    return Coercer(_raise).coerce(fields, type_info(kind), ())
 
 
-def fit(value: Any, shape: types.Type, key: Key = ()) -> Any:
-    """The value as plain data that `msgspec.convert` accepts for the shape."""
-    match shape:
-        case types.AnyType():
+def _raise(fault: Fault) -> None:
+    raise fault.refusal() if isinstance(fault, RepeatedKey | NumberTooLarge) else fault
+
+
+class Coercer:
+    """Reports each fault that it meets, puts `INVALID` in place of that value, and goes on."""
+
+    def __init__(self, report: Report) -> None:
+        self.report = report
+        self.spellings: dict[Key, str] = {}
+        """How the last name of a key was typed, where that differs."""
+
+    def coerce(self, value: Any, expected: types.Type, key: Key) -> Any:
+        """The value as plain data. If nothing was reported, `msgspec.convert` accepts it."""
+        if value is INVALID:
             return value
-        case types.UnionType():
-            return _fit_union(value, shape, key)
-        case types.IntType() if (number := _number(value, key)) is not None:
-            assert shape.ge is not None
-            assert shape.le is not None
-            if not shape.ge <= number <= shape.le:
-                raise WrongType(key, f"must be from {shape.ge:,} to {shape.le:,}, not {number:,}")
-            return number
-        case types.StrType() if isinstance(value, str):
-            return value
-        case types.BoolType() if isinstance(value, bool):
-            return value
-        case types.LiteralType() if isinstance(value, str) and fold(value) in shape.values:
-            return fold(value)
-        case types.ListType() | types.VarTupleType() if isinstance(value, list):
-            return [fit(item, shape.item_type, (*key, str(n))) for n, item in enumerate(value, 1)]
-        case types.DictType() if isinstance(value, dict):
-            if isinstance(shape.value_type, types.AnyType):
+        match expected:
+            case types.AnyType():
                 return value
-            return {name: fit(item, shape.value_type, (*key, name)) for name, item in distinct(value).items()}
-        case types.StructType() if isinstance(value, dict):
-            return _fit_struct(value, shape, key)
-    raise WrongType(key, f"must be {_described(shape)}, not {shown(value)}")
+            case types.UnionType():
+                return self._union(value, expected, key)
+            case types.IntType():
+                return self._integer(value, expected, key)
+            case types.StrType() if isinstance(value, str):
+                return value
+            case types.BoolType() if isinstance(value, bool):
+                return value
+            case types.LiteralType() if isinstance(value, str) and fold(value) in expected.values:
+                return fold(value)
+            case types.ListType() | types.VarTupleType() if isinstance(value, list):
+                items = enumerate(value, 1)
+                return [self.coerce(item, expected.item_type, (*key, str(number))) for number, item in items]
+            case types.DictType() if isinstance(value, dict):
+                if isinstance(expected.value_type, types.AnyType):
+                    return value
+                entries = self.without_repeats(value, key).items()
+                return {name: self.coerce(item, expected.value_type, (*key, name)) for name, item in entries}
+            case types.StructType() if isinstance(value, dict):
+                return self._struct(value, expected.cls, key)
+        return self._wrong_type(value, expected, key)
+
+    def reject(self, fault: Fault) -> Any:
+        self.report(fault)
+        return INVALID
+
+    def without_repeats(self, table: dict[str, Any], key: Key, names: Names | None = None) -> dict[str, Any]:
+        """The table with only the first spelling of each key."""
+        repeated = set()
+        for first, second in repeats(table, names):
+            self.report(RepeatedKey(key, first, second))
+            repeated.add(second)
+        return {name: value for name, value in table.items() if name not in repeated} if repeated else table
+
+    def by_field(self, table: dict[str, Any], struct: type, key: Key) -> Iterator[tuple[str, Any]]:
+        """Each value but null, under the name of its field. An unknown key gives `INVALID`.
+
+        A misspelt key is taken for the nearest field that is not given. Its value is then checked too, and
+        that field is not reported as missing.
+        """
+        names = _field_names(struct)
+        unused = None
+        for typed, value in self.without_repeats(table, key).items():
+            name = next(iter(names.matches(typed)), None)
+            if name is None:
+                if unused is None:
+                    unused = set(names).difference(*map(names.matches, table))
+                name = nearest(typed, unused)
+                unused.discard(name or "")
+                known = [*names, "void"] if issubclass(struct, Line) else names
+                self.report(UnknownKey((*key, typed), suggest(typed, known), (*key, name) if name else None))
+            if name is None:
+                yield typed, INVALID
+            elif value is not None:
+                if name != typed:
+                    self.spellings[*key, name] = typed
+                yield name, value
+
+    def _struct(self, table: dict[str, Any], struct: type, key: Key) -> dict[str, Any]:
+        fields = fields_of(struct)
+        coerced = {
+            name: value if value is INVALID else self.coerce(value, fields[name].type, (*key, name))
+            for name, value in self.by_field(table, struct, key)
+        }
+        for name, field in fields.items():
+            if field.required and name not in coerced:
+                coerced[name] = self.reject(MissingKey((*key, name), f"is missing: give {_kind(field.type)}"))
+        return coerced
+
+    def _union(self, value: Any, expected: types.UnionType, key: Key) -> Any:
+        if value is None and expected.includes_none:
+            return None
+        options = _options(expected)
+        for option in options:
+            if len(options) == 1 or isinstance(value, _python_type(option)):
+                return self.coerce(value, option, key)
+        return self._wrong_type(value, expected, key)
+
+    def _integer(self, value: Any, expected: types.IntType, key: Key) -> Any:
+        try:
+            number = whole_number(value)
+        except Refusal:
+            return self.reject(NumberTooLarge(key))
+        if number is None:
+            return self._wrong_type(value, expected, key)
+        assert expected.ge is not None
+        assert expected.le is not None
+        if expected.ge <= number <= expected.le:
+            return number
+        return self.reject(Fault(key, f"must be from {expected.ge:,} to {expected.le:,}, not {number:,}"))
+
+    def _wrong_type(self, value: Any, expected: types.Type, key: Key) -> Any:
+        return self.reject(Fault(key, f"must be {_kind(expected)}, not {shown(value)}"))
 
 
-def _number(value: object, key: Key) -> int | None:
-    try:
-        return whole_number(value)
-    except Refusal:
-        refusal = too_large(quoted(".".join(key)))
-        refusal.data["key"] = ".".join(key)
-        raise refusal from None
+def _options(union: types.UnionType) -> list[types.Type]:
+    return [option for option in union.types if not isinstance(option, types.NoneType)]
 
 
-def _fit_union(value: Any, shape: types.UnionType, key: Key) -> Any:
-    if value is None and shape.includes_none:
-        return None
-    options = [option for option in shape.types if not isinstance(option, types.NoneType)]
-    for option in options:
-        if len(options) == 1 or isinstance(value, _container(option)):
-            return fit(value, option, key)
-    raise WrongType(key, f"must be {listed(map(_described, options), 'or')}, not {shown(value)}")
-
-
-def _container(shape: types.Type) -> type:
-    if isinstance(shape, types.DictType | types.StructType):
+def _python_type(option: types.Type) -> type:
+    if isinstance(option, types.DictType | types.StructType):
         return dict
-    return list if isinstance(shape, types.ListType) else str
+    return list if isinstance(option, types.ListType) else str
 
 
-def _fit_struct(typed: dict[str, Any], shape: types.StructType, key: Key) -> dict[str, Any]:
-    fitted = {}
-    for name, value in distinct(typed).items():
-        field = field_named(shape.cls, name, key)
-        if value is not None:
-            fitted[field.name] = fit(value, field.type, (*key, field.name))
-    for field in shape.fields:
-        if field.required and field.name not in fitted:
-            raise WrongType((*key, field.name), f"is missing: give {_described(field.type)}", absent=True)
-    return fitted
-
-
-def _described(shape: types.Type) -> str:
-    match shape:
+def _kind(expected: types.Type) -> str:
+    """A type in words."""
+    match expected:
         case types.IntType():
             return "a whole number"
         case types.StrType():
@@ -156,9 +200,9 @@ def _described(shape: types.Type) -> str:
         case types.BoolType():
             return "true or false"
         case types.LiteralType():
-            return listed((f'"{value}"' for value in shape.values), "or")
+            return listed((f'"{value}"' for value in expected.values), "or")
         case types.ListType() | types.VarTupleType():
             return "a list in [ ]"
         case types.UnionType():
-            return listed(map(_described, shape.types), "or")
+            return listed(map(_kind, _options(expected)), "or")
     return "an object in { }"

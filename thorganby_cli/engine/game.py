@@ -8,10 +8,11 @@ from typing import Any, ClassVar, Generic, TypeVar
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Code
 from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.faults import Fault
 from thorganby_cli.engine.lines import Adjust, Expect, Header, Line
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.results import Option, Turn
-from thorganby_cli.engine.ruleset import KeyNote
+from thorganby_cli.engine.ruleset import RuleValues
 from thorganby_cli.engine.state import BaseState, P, R
 
 S = TypeVar("S", bound=BaseState[Any, Any])
@@ -32,14 +33,11 @@ class GameRules(ABC, Generic[R, S, P]):
     folder: ClassVar[Path]
     editions: ClassVar[tuple[str, ...]]
     """Each is a file in `folder`/editions. The first is the default."""
+    blank_editions: ClassVar[tuple[str, ...]] = ()
+    """Those that are not valid until a rules file completes them."""
     reserved_names: ClassVar[tuple[str, ...]] = ()
     """What a player cannot be called."""
     rules_type: type[R]
-    keys: ClassVar[Mapping[str, KeyNote]]
-    """By key, with * for any id. The first pattern that matches counts."""
-    fixed_at_setup: ClassVar[tuple[str, ...]]
-    deletable: ClassVar[tuple[str, ...]]
-    """The tables from which a change may take an entry out."""
     player_count_key: ClassVar[str]
     codes: ClassVar[Mapping[str, Code]]
     score_items: ClassVar[Names]
@@ -52,9 +50,9 @@ class GameRules(ABC, Generic[R, S, P]):
     moves: ClassVar[Mapping[type[Line], Handler]]
     moves_after_the_end: ClassVar[tuple[type[Line], ...]] = ()
 
-    @abstractmethod
-    def check_rules(self, rules: R) -> None:
-        """Refuse rules that contradict themselves, and rewrite each reference in them as an id."""
+    def check_rules(self, values: RuleValues) -> Iterator[Fault]:
+        """Every fault that the declarations of the keys cannot express."""
+        return iter(())
 
     @abstractmethod
     def player_counts(self, rules: R) -> list[int]: ...

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 
@@ -32,11 +32,17 @@ def fold(name: str) -> str:
     return _JOINTS.sub("-", plain(plain(name).casefold()))
 
 
+def nearest(typed: str, known: Iterable[str]) -> str | None:
+    """The known name that is most like the typed one, if any is near."""
+    by_fold = {fold(name): name for name in known}
+    matches = get_close_matches(fold(typed)[:_LONGEST_SUGGESTED], by_fold, n=1)
+    return by_fold[matches[0]] if matches else None
+
+
 def did_you_mean(typed: str, known: Iterable[str]) -> list[str]:
     """Help that offers the nearest name, if any is near."""
-    by_fold = {fold(name): name for name in known}
-    nearest = get_close_matches(fold(typed)[:_LONGEST_SUGGESTED], by_fold, n=1)
-    return [f"did you mean {quoted(by_fold[near])}?" for near in nearest]
+    name = nearest(typed, known)
+    return [] if name is None else [f"did you mean {quoted(name)}?"]
 
 
 def suggest(typed: str, known: Iterable[str]) -> list[str]:
@@ -103,11 +109,17 @@ def repeated_key(first: str, second: str) -> Refusal:
     return Refusal("bad-json", message, help=["keep the one that is right"], key=first)
 
 
-def refuse_repeats(names: Names, typed: Iterable[str]) -> None:
-    """Refuse two keys of one object that name the same thing."""
+def repeats(typed: Iterable[str], names: Names | None = None) -> Iterator[tuple[str, str]]:
+    """Each key of an object that names the same thing as an earlier key, after that earlier key."""
     seen: dict[str, str] = {}
     for key in typed:
-        found = names.matches(key)
-        thing = fold(found[0] if len(found) == 1 else key)
-        if seen.setdefault(thing, key) != key:
-            raise repeated_key(seen[thing], key)
+        found = names.matches(key) if names else []
+        first = seen.setdefault(fold(found[0] if len(found) == 1 else key), key)
+        if first != key:
+            yield first, key
+
+
+def refuse_repeats(names: Names | None, typed: Iterable[str]) -> None:
+    """Refuse two keys of one object that name the same thing."""
+    for first, second in repeats(typed, names):
+        raise repeated_key(first, second)

@@ -1,41 +1,77 @@
-"""What the rules of every game have in common."""
+"""What a game uses to declare the keys of its rules, and to check them against each other.
 
-from collections.abc import Iterable, Mapping
+A key is a field of a `RulesTable`. Its type gives its range, and `About` gives the rest:
+
+    speed: Annotated[Count, About("a cart's steps in a round", "section 9")]
+
+Released edition files are frozen, so a key that is added later has a default.
+"""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
 
 from msgspec import Struct
 
-from thorganby_cli.engine.diagnostics import Key, Refusal
-from thorganby_cli.engine.effects import Goods
-from thorganby_cli.engine.goods import read_goods
-from thorganby_cli.engine.names import Names, fold
-from thorganby_cli.engine.words import quoted
+from thorganby_cli.engine.diagnostics import Key
+from thorganby_cli.engine.faults import INVALID
+from thorganby_cli.engine.names import Names
+
+ANY = "*"
+"""In a pattern of keys: every entry of a table, or every item of a list."""
 
 
-class RulesTable(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    """A table of the rules. Rules are shared between games in play, so nothing changes them once checked."""
+class About(Struct, frozen=True):
+    """What a key means, where its value comes from, and how it may change."""
+
+    meaning: str = ""
+    source: str = ""
+    """The rulebook's section, if that gives the first edition's value. Otherwise the value is ours."""
+    source_for: tuple[str, ...] = ()
+    """For a key of a component: the ids to which `source` applies, if not to all."""
+    fixed: bool = False
+    """A `rules` line cannot change it, or anything in it."""
+    deletable: bool = False
+    """`false` deletes an entry of this table."""
+    was_required: bool = False
+    """A release had the key without its default. It is never left out, so ids and headers stay the same."""
+
+
+class Defines:
+    """Marks text that defines an id."""
+
+
+class RefersTo:
+    """Marks text that names something. It is checked, and rewritten as that thing's id.
+
+    `ids` is the top-level key that defines the ids, with what one is called as `kind`; or else fixed names.
+    """
+
+    def __init__(self, ids: str | Names, kind: str = "") -> None:
+        self.ids = ids
+        self.kind = kind
+
+
+Id = Annotated[str, Defines()]
+
+
+class RulesTable(Struct, kw_only=True, forbid_unknown_fields=True):
+    """A table of the rules. Games in play share one rule set, so nothing may modify it."""
 
 
 class Component(RulesTable, kw_only=True):
     """A building, good or goal. Without a display name it goes by its id."""
 
-    name: str = ""
+    name: Annotated[str, About("its display name")] = ""
 
 
 class BaseRules(RulesTable, kw_only=True, eq=False, dict=True):
-    """A whole rule set. It has a dict so that a game can cache what it derives from the values."""
+    """A whole rule set. It has a `__dict__` so that a game can cache what it derives from the values."""
 
-    name: str
-
-
-class KeyNote(Struct, frozen=True):
-    """What a key of the rules means. `source` is the rulebook's section, if the rulebook gives its value."""
-
-    meaning: str
-    source: str = ""
+    name: Annotated[str, About("a label for these rules")]
 
 
 class Advice(Struct, frozen=True):
-    """Something in sound rules that cannot work in play, and the key to look at."""
+    """Something in valid rules that cannot work in play, and the key to look at."""
 
     key: Key
     message: str
@@ -46,32 +82,54 @@ def names_of(kind: str, components: Mapping[str, Component]) -> Names:
     return Names(kind, components, {id_: part.name for id_, part in components.items() if part.name})
 
 
-def bad_rules(key: Key, problem: str, help: Iterable[str] = ()) -> Refusal:
-    return Refusal("bad-rules", f"{quoted('.'.join(key))} {problem}", help=help, key=".".join(key))
+def entry_names(kind: str, table: dict[str, Any]) -> Names:
+    """As `names_of`, for a table that is still plain data."""
+    display = {id_: entry.get("name") for id_, entry in table.items() if isinstance(entry, dict)}
+    return Names(kind, table, {id_: name for id_, name in display.items() if name and isinstance(name, str)})
 
 
-def refer(names: Names, typed: str, key: Key) -> str:
-    """The id of something that the rules refer to at `key`."""
-    try:
-        return names[typed]
-    except Refusal as refusal:
-        wrong = bad_rules(key, f"is wrong: {refusal.message}", refusal.help)
-        wrong.data.update(name=typed, known=list(names))
-        raise wrong from None
+class RuleValues:
+    """A rule set as plain data, while it is checked.
+
+    It gives only values without a fault, so that no check reports a fault that follows from another.
+    """
+
+    def __init__(self, values: dict[str, Any]) -> None:
+        self._values = values
+
+    def each(self, *pattern: str) -> Iterator[tuple[Key, Any]]:
+        """The key and the value of each match. A check may rewrite a list or table in place."""
+        return (match for match in _matches(self._values, pattern, ()) if _is_valid(match[1]))
+
+    def fields(self, pattern: Key, *names: str) -> Iterator[tuple[Any, ...]]:
+        """The key and these fields of each table that matches, whatever is wrong with its other fields."""
+        for key, table in _matches(self._values, pattern, ()):
+            if _is_valid(fields := [table[name] for name in names]):
+                yield key, *fields
+
+    def names(self, reference: RefersTo) -> Names | None:
+        """What the reference can name. None if a fault leaves that unknown."""
+        if isinstance(reference.ids, Names):
+            return reference.ids
+        ids = self._values[reference.ids]
+        if isinstance(ids, dict):
+            return entry_names(reference.kind, ids)
+        return Names(reference.kind, ids) if _is_valid(ids) else None
 
 
-def refer_amounts(names: Names, typed: Goods, key: Key) -> Goods:
-    for name, count in typed.items():
-        if count:
-            refer(names, name, key)
-    return read_goods(names, typed)
+def _matches(value: Any, pattern: Key, key: Key) -> Iterator[tuple[Key, Any]]:
+    if value is INVALID or value is None:
+        return
+    if not pattern:
+        yield key, value
+    elif pattern[0] != ANY:
+        yield from _matches(value[pattern[0]], pattern[1:], (*key, pattern[0]))
+    else:
+        for name, part in value.items() if isinstance(value, dict) else enumerate(value, 1):
+            yield from _matches(part, pattern[1:], (*key, str(name)))
 
 
-def check_ids(ids: Iterable[str], key: Key) -> None:
-    seen: set[str] = set()
-    for name in ids:
-        if not fold(name) or ":" in fold(name):
-            raise bad_rules(key, f'cannot hold {quoted(name)}: an id is not empty and has no ":"')
-        if fold(name) in seen:
-            raise bad_rules(key, f"holds {quoted(name)} twice")
-        seen.add(fold(name))
+def _is_valid(value: Any) -> bool:
+    if isinstance(value, dict):
+        return all(map(_is_valid, value.values()))
+    return all(map(_is_valid, value)) if isinstance(value, list) else value is not INVALID

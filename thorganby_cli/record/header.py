@@ -2,14 +2,15 @@
 
 from typing import Any
 
-from thorganby_cli.engine.coercion import WrongType, shown, whole_number
+from thorganby_cli.engine.coercion import shown, whole_number
 from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.faults import Fault, MissingKey
 from thorganby_cli.engine.lines import FORMAT, Header
 from thorganby_cli.engine.names import Names, fold, suggest
 from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.games.definition import AnyGame
-from thorganby_cli.record.reader import typed_line, wrong_type_refusal
+from thorganby_cli.record.reader import field_refusal, typed_line
 from thorganby_cli.record.source import decoded
 from thorganby_cli.record.syntax import read_object
 
@@ -32,9 +33,9 @@ def header_from_fields(fields: dict[str, Any]) -> tuple[AnyGame, Header]:
     game = game_named(header_name(GAMES, fields.get("game")))
     try:
         return game, typed_line(fields, game.header_type)
-    except WrongType as wrong:
-        code = "bad-header" if wrong.absent or wrong.key[0] in game.setup_fields else "bad-line"
-        raise wrong_type_refusal(code, "the header", wrong) from None
+    except Fault as fault:
+        bad_header = isinstance(fault, MissingKey) or fault.key[0] in game.setup_fields
+        raise field_refusal("bad-header" if bad_header else "bad-line", "the header", fault) from None
 
 
 def header_name(names: Names, typed: object) -> str:

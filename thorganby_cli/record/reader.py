@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from thorganby_cli.engine.coercion import WrongType, fit, shape_of, shown
+from thorganby_cli.engine.coercion import coerce_line, shown
 from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.faults import Fault
 from thorganby_cli.engine.lines import ChangeRules, Line, Note, Stop, type_of
 from thorganby_cli.engine.names import fold, suggest
 from thorganby_cli.games.definition import AnyGame
@@ -45,16 +46,16 @@ def _is_shallow(raw: bytes) -> bool:
 
 
 def typed_line(fields: dict[str, Any], kind: type[L]) -> L:
-    """The line that an object stands for. A field that does not fit raises `WrongType`."""
-    fitted = fit({name: value for name, value in fields.items() if name != "type"}, shape_of(kind))
+    """The line that an object stands for. A field of the wrong type raises `Fault`."""
+    coerced = coerce_line({name: value for name, value in fields.items() if name != "type"}, kind)
     try:
-        return msgspec.convert(fitted, kind)
+        return msgspec.convert(coerced, kind)
     except msgspec.ValidationError as error:
         raise Refusal("bad-line", f"this {type_of(kind)} line is wrong: {error}") from None
 
 
-def wrong_type_refusal(code: str, what: str, wrong: WrongType) -> Refusal:
-    return Refusal(code, f"in {what}, {wrong}", help=wrong.help, field=".".join(wrong.key))
+def field_refusal(code: str, what: str, fault: Fault) -> Refusal:
+    return Refusal(code, f"in {what}, {fault}", help=fault.help, field=".".join(fault.key))
 
 
 class Reader:
@@ -96,8 +97,8 @@ class Reader:
             raise Refusal("bad-line", message, help=suggest(name, self._types), field="type")
         try:
             return typed_line(fields, self._types[name])
-        except WrongType as wrong:
-            raise wrong_type_refusal("bad-line", f"this {name} line", wrong) from None
+        except Fault as fault:
+            raise field_refusal("bad-line", f"this {name} line", fault) from None
 
 
 reader_for = cache(Reader)

@@ -3,14 +3,13 @@
 from itertools import islice
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from thorganby_cli.engine.codes import CODES
 from thorganby_cli.engine.coercion import shown
 from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis, Refusal
+from thorganby_cli.engine.faults import Fault
 from thorganby_cli.engine.names import Names, chosen, fold, suggest
-from thorganby_cli.engine.ruleset import bad_rules
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.games.definition import AnyGame
@@ -27,17 +26,16 @@ from thorganby_cli.record.source import (
 from thorganby_cli.record.syntax import DEEPEST
 from thorganby_cli.rulesets.differences import changes_between
 from thorganby_cli.rulesets.editions import edition, edition_names
-from thorganby_cli.rulesets.faults import faults_in
-from thorganby_cli.rulesets.locating import line_of
-from thorganby_cli.rulesets.merging import Changes, merged, rules_for
+from thorganby_cli.rulesets.faults import FileCheck, KeyLines
+from thorganby_cli.rulesets.merging import Changes, rules_for
 from thorganby_cli.rulesets.toml_text import BadText, Lines, read_toml
 
-_REST_OF_A_HEADER = 4 << 10
+_REST_OF_A_HEADER = 4 << 10  # bytes kept free for the players, the title and so on
 _MOST_LINES = 100_000  # tomllib spends time on each, even if it is blank
 
 
 class RuleSet(Struct, kw_only=True):
-    """Checked rules. `changes` is what differs from the edition, fit for a header's `rules`."""
+    """Checked rules. `changes` is what differs from the edition, in the form of a header's `rules`."""
 
     game: AnyGame
     edition: str
@@ -51,7 +49,7 @@ class RulesFile(RuleSet, kw_only=True):
     named: Changes
     """Every key that the file sets, as typed, even to the edition's own value."""
     names_edition: bool
-    lines: Lines
+    key_lines: KeyLines
 
 
 class BadRulesFile(CannotRun):
@@ -92,49 +90,46 @@ def read_rules_file(path: str) -> RulesFile:
 def parse_rules(
     data: bytes, file: str, game_name: str | None = None, edition_name: str | None = None
 ) -> RulesFile:
-    """The names stand in for those that the file leaves out, and must agree with those that it gives."""
+    """`game_name` and `edition_name` apply if the file names none, and must agree with it otherwise."""
     game = None
     try:
         named, lines = _read(data)
-        game_id = _base(named, lines, "game", GAMES, game_name, file)
+        game_id = _pop_name(named, lines, "game", GAMES, game_name, file)
         if game_id is None:
             help = [f'start the file with game = "{id_}"' for id_ in GAMES]
-            raise BadText(1, bad_rules(("game",), "is missing", [listed(help, "or")]))
+            raise BadText(1, Fault(("game",), "is missing", [listed(help, "or")]).refusal())
         game = game_named(game_id)
-        name = _base(named, lines, "edition", edition_names(game), edition_name, file)
+        name = _pop_name(named, lines, "edition", edition_names(game), edition_name, file)
     except BadText as bad:
-        raise BadRulesFile(
-            file, data, game.id if game else None, [_diagnostic(bad.line, bad.refusal)]
-        ) from None
+        raise BadRulesFile(file, data, game.id if game else None, [_error(bad.line, bad.refusal)]) from None
     base = edition(game, name or game.editions[0])
-    if faults := faults_in(game, base, named, lines):
-        raise BadRulesFile(file, data, game.id, [_diagnostic(*fault) for fault in faults])
-    rules = merged(game, base, named)[0]
-    changes = changes_between(base, rules)
+    checked = FileCheck(game, base, named, lines)
+    if checked.faults:
+        raise BadRulesFile(file, data, game.id, [_error(*fault) for fault in checked.faults])
+    changes = changes_between(base, checked.rules)
     if len(encode(changes)) > LONGEST_LINE - _REST_OF_A_HEADER:
         message = f"the changes do not fit in a record's header, which holds {LONGEST_LINE >> 10} KiB"
         refusal = Refusal("too-large", message, help=["shorten the longest lists"], limit=LONGEST_LINE)
-        raise BadRulesFile(file, data, game.id, [_diagnostic(1, refusal)])
+        raise BadRulesFile(file, data, game.id, [_error(1, refusal)])
     return RulesFile(
         game=game,
         edition=name or game.editions[0],
-        rules=rules,
+        rules=checked.rules,
         changes=changes,
         file=file,
         data=data,
         named=named,
         names_edition=name is not None,
-        lines=lines,
+        key_lines=checked.key_lines,
     )
 
 
 def warnings_on(read: RulesFile) -> list[Diagnosis]:
     """What cannot work in play. A warning about a key that the file does not set is on line 0."""
-    base = msgspec.to_builtins(edition(read.game, read.edition))
     warnings = [
         Diagnosis(
             "warning",
-            line_of(advice.key, read.named, base, read.lines),
+            read.key_lines.line_of(advice.key),
             Refusal(
                 "cannot-work",
                 f"{advice.message} ({'.'.join(advice.key)})",
@@ -154,8 +149,8 @@ def _read(data: bytes) -> tuple[Changes, Lines]:
         return read_toml(_text(data), DEEPEST)
     except BadText as bad:
         lines = islice(numbered_lines(data), bad.line)
-        telling = [raw for number, raw in lines if number in (1, bad.line)]
-        raise BadText(bad.line, with_cause(bad.refusal, *telling)) from None
+        suspects = [raw for number, raw in lines if number in (1, bad.line)]
+        raise BadText(bad.line, with_cause(bad.refusal, *suspects)) from None
 
 
 def _text(data: bytes) -> str:
@@ -174,26 +169,28 @@ def _text(data: bytes) -> str:
     return "\n".join(lines)
 
 
-def _base(named: Changes, lines: Lines, key: str, names: Names, flag: str | None, file: str) -> str | None:
-    """Take `game` or `edition` out of the file's keys, and give the id."""
+def _pop_name(
+    named: Changes, lines: Lines, key: str, names: Names, flag: str | None, file: str
+) -> str | None:
+    """Remove `game` or `edition` from the file's keys, and return the id that it or the flag names."""
     asked = None if flag is None else chosen(names, flag)
     spellings = [typed for typed in named if fold(typed) == key]
     if not spellings:
         return asked
     line, value = lines.get((spellings[-1],), 1), named.pop(spellings[0])
     if len(spellings) > 1:
-        raise BadText(line, bad_rules((key,), "is given twice", ["keep the one that is right"]))
+        raise BadText(line, Fault((key,), "is given twice", ["keep the one that is right"]).refusal())
     if value is None:
         return asked
     if not isinstance(value, str) or not names.matches(value):
         problem = f"is wrong: there is no {names.kind} {shown(value)}"
-        raise BadText(line, bad_rules((key,), problem, suggest(str(value), names)))
+        raise BadText(line, Fault((key,), problem, suggest(str(value), names)).refusal())
     if asked not in (None, names[value]):
         raise CannotRun(f"--{key} says {asked}, but {file} is for {names[value]}; leave out --{key}")
     return names[value]
 
 
-def _diagnostic(line: int, refusal: Refusal) -> Diagnosis:
+def _error(line: int, refusal: Refusal) -> Diagnosis:
     found = Diagnosis("error", line, refusal)
     return (
         found if found.remedies or found.code == "bad-rules" else found.with_remedies(CODES[found.code].mend)

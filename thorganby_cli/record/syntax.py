@@ -6,10 +6,10 @@ import re
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from thorganby_cli.engine.coercion import distinct, too_large
 from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.faults import too_large
 from thorganby_cli.engine.lines import LARGEST_NUMBER, MOST_DIGITS
-from thorganby_cli.engine.names import CURLY_QUOTES, INVISIBLE, fold, repeated_key
+from thorganby_cli.engine.names import CURLY_QUOTES, INVISIBLE, fold, refuse_repeats, repeated_key
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.record.damage import with_cause
 from thorganby_cli.record.source import cut_off, decoded
@@ -118,7 +118,8 @@ def read_object(text: str) -> dict[str, Any] | None:
     if void_reason(typed) is not None:
         return None
     check_values(typed, free="meta")
-    fields = {fold(key): value for key, value in distinct(typed).items()}
+    refuse_repeats(None, typed)
+    fields = {fold(key): value for key, value in typed.items()}
     if fields.pop("void", None) is not None:
         raise Refusal("bad-line", '"void" must be text', help=['give the reason: "void":"entered twice"'])
     return fields

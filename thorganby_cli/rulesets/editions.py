@@ -17,6 +17,6 @@ def edition_names(game: AnyGameRules) -> Names:
 
 @cache
 def edition(game: AnyGameRules, name: str) -> Any:
-    """The edition's values as they stand in its file. A blank edition is not playable as it is."""
+    """The edition's values as its file gives them, unchecked. The file names everything by its id."""
     text = (game.folder / "editions" / f"{name}.toml").read_text(encoding="utf-8")
     return msgspec.convert(tomllib.loads(text), game.rules_type)

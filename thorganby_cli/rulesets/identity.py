@@ -21,29 +21,27 @@ class RulesIdentity(Struct, frozen=True, kw_only=True):
     """What the record calls it, if that is not the edition's name."""
     edition: str
     changes: dict[str, Any]
-    """By dotted key, each value that differs from the edition's; None for one that was deleted."""
+    """By dotted key, each value that differs from the edition's; None if deleted or at its default."""
 
 
 @lru_cache(maxsize=32)
 def identify(game: AnyGameRules, edition_name: str, rules: Any) -> RulesIdentity:
-    values = _values(rules)
-    digest = blake2b(msgspec.json.encode([game.id, sorted(values.items())], order="sorted"), digest_size=6)
+    values = sorted(_values(rules).items())
+    digest = blake2b(msgspec.json.encode([game.id, values], order="sorted"), digest_size=6)
     name = "" if rules.name == edition(game, edition_name).name else rules.name
-    changes = _changes(game, edition_name, values)
+    changes = _changes(game, edition_name, rules)
     for other in game.editions if changes else ():
-        if not _changes(game, other, values):
+        if not _changes(game, other, rules):
             edition_name, changes = other, {}
     return RulesIdentity(id=digest.hexdigest(), name=name, edition=edition_name, changes=changes)
 
 
 def _values(rules: Any) -> dict[Key, Any]:
-    return {key: value for key, value in flattened(rules).items() if not _is_label(key, value)}
+    """The values that affect play. Defaults are left out, so that adding a key changes no id."""
+    values = flattened(rules, defaults=False)
+    return {key: value for key, value in values.items() if not (key[-1] == "name" and isinstance(value, str))}
 
 
-def _is_label(key: Key, value: Any) -> bool:
-    return key[-1] == "name" and isinstance(value, str)
-
-
-def _changes(game: AnyGameRules, edition_name: str, values: dict[Key, Any]) -> dict[str, Any]:
-    base = _values(edition(game, edition_name))
+def _changes(game: AnyGameRules, edition_name: str, rules: Any) -> dict[str, Any]:
+    values, base = _values(rules), _values(edition(game, edition_name))
     return {".".join(key): values.get(key) for key in values | base if values.get(key) != base.get(key)}

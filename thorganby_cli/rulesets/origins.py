@@ -1,31 +1,42 @@
-"""Whose value each key holds. A designer must never take our provisional number for their own rule."""
+"""What each key means, and whose value it holds. A designer must never take our number for their own."""
 
-from fnmatch import fnmatchcase
 from typing import Any, Literal
 
 import msgspec
 
 from thorganby_cli.engine.diagnostics import CitedKey, Key
 from thorganby_cli.engine.game import AnyGameRules
-from thorganby_cli.engine.ruleset import KeyNote
+from thorganby_cli.engine.ruleset import About
 from thorganby_cli.engine.words import plural, shortened
+from thorganby_cli.rulesets.declarations import declarations_along
 from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import flattened, value_at
+from thorganby_cli.rulesets.merging import as_data, flattened, value_at
 
 Origin = Literal["rulebook", "ours", "changed"]
 
 
-def note_on(game: AnyGameRules, key: Key) -> KeyNote:
-    dotted = ".".join(key)
-    return next((note for pattern, note in game.keys.items() if fnmatchcase(dotted, pattern)), KeyNote(""))
+def _about(game: AnyGameRules, key: Key) -> About:
+    """An entry with no description of its own, such as a board, takes that of its table."""
+    abouts = [declared.about for declared in declarations_along(game.rules_type, key)]
+    return next((about for about in reversed(abouts) if about.meaning), About())
+
+
+def meaning_of(game: AnyGameRules, key: Key) -> str:
+    return _about(game, key).meaning
+
+
+def source_of(game: AnyGameRules, key: Key) -> str:
+    """The section of the rulebook that gives the first edition's value, or "" if none does."""
+    about = _about(game, key)
+    return about.source if not about.source_for or key[-2] in about.source_for else ""
 
 
 def origin(game: AnyGameRules, edition_name: str, rules: Any, key: Key) -> Origin:
     value = value_at(rules, key)
     if value != value_at(edition(game, edition_name), key):
         return "changed"
-    # The notes say which values of the first edition the rulebook gives; other editions may depart from it.
-    given = note_on(game, key).source and value == value_at(edition(game, game.editions[0]), key)
+    # A source vouches for the first edition's value only.
+    given = source_of(game, key) and value == value_at(edition(game, game.editions[0]), key)
     return "rulebook" if given else "ours"
 
 
@@ -39,22 +50,26 @@ def origin_in_words(game: AnyGameRules, origin: Origin) -> str:
 
 
 def setting(rules: Any, key: Key) -> str:
-    """`key = value`. Half of a list or table would tell nothing, so a long one is only counted."""
-    value = msgspec.to_builtins(value_at(rules, key))
+    """`key = value`. A long list or table is shown as its number of entries."""
+    value = as_data(value_at(rules, key))
     text = msgspec.json.encode(value).decode()
-    if text != shortened(text) and isinstance(value, list | tuple | dict):
+    if text != shortened(text) and isinstance(value, list | dict):
         text = f"{plural(len(value), 'entry', 'entries')}, listed by `rules show`"
     return f"{'.'.join(key)} = {shortened(text)}"
 
 
 def rests_on_our_numbers(game: AnyGameRules, edition_name: str, rules: Any) -> bool:
-    """Whether the game is a draft, and a number that we made up for it is still in force."""
-    numbers = (key for key, value in flattened(rules).items() if _has_number(value)) if game.is_draft else ()
+    """Whether the game is a draft, and a number that we made up for it is still in force.
+
+    A default does not count: it stands for a rule that is not in use.
+    """
+    values = flattened(rules, defaults=False) if game.is_draft else {}
+    numbers = (key for key, value in values.items() if _has_number(value))
     return any(origin(game, edition_name, rules, key) == "ours" for key in numbers)
 
 
 def _has_number(value: Any) -> bool:
-    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
+    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
     return type(value) is int or any(map(_has_number, parts))
 
 

@@ -13,7 +13,7 @@ from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.syntax import check_depth
-from thorganby_cli.rulesets.stand_ins import shape_at
+from thorganby_cli.rulesets.declarations import declaration_at
 
 _BARE = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 
@@ -32,7 +32,8 @@ def read_settings(game: AnyGame, words: list[str]) -> dict[str, Any]:
             table = table.setdefault(each, {}) if isinstance(table, dict) else None
         if not equals or not isinstance(table, dict) or name in table:
             raise misread(f"{quoted(word)} is not a new KEY=VALUE", like)
-        table[name] = _listed(_value(value), shape_at(game, (*tables, name)))
+        declared = declaration_at(game.rules_type, (*tables, name))
+        table[name] = _listed(_value(value), declared.type if declared else None)
     return changes
 
 

@@ -3,7 +3,6 @@
 from itertools import groupby
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from thorganby_cli.engine.codes import CODES
@@ -13,8 +12,8 @@ from thorganby_cli.games import game_named
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.render.text import Heading, stacked, text_table, wrapped
 from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import value_at
-from thorganby_cli.rulesets.origins import Origin, cite, note_on, origin
+from thorganby_cli.rulesets.merging import as_data, value_at
+from thorganby_cli.rulesets.origins import Origin, cite, meaning_of, origin
 
 
 class ExplainedKey(Struct):
@@ -61,8 +60,8 @@ def _explained(name: str, code: Code, game: AnyGame | None) -> Explanation:
 def _setting(game: AnyGame, dotted: str) -> ExplainedKey:
     key, name = as_key(dotted), game.editions[0]
     rules = edition(game, name)
-    value = msgspec.to_builtins(value_at(rules, key))
-    return ExplainedKey(dotted, value, origin(game, name, rules, key), note_on(game, key).meaning)
+    value = as_data(value_at(rules, key))
+    return ExplainedKey(dotted, value, origin(game, name, rules, key), meaning_of(game, key))
 
 
 def explanation_text(found: list[Explanation], width: int) -> list[str]:

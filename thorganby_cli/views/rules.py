@@ -3,7 +3,6 @@
 from collections import Counter
 from typing import Any
 
-import msgspec
 from msgspec import Struct
 
 from thorganby_cli.engine.diagnostics import Diagnosis, Key
@@ -12,8 +11,8 @@ from thorganby_cli.record.rules_files import RuleSet
 from thorganby_cli.render.text import Bad, Caution, Heading, stacked, styled, text_table, wrapped
 from thorganby_cli.rulesets.differences import differing_keys
 from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import flattened, value_at
-from thorganby_cli.rulesets.origins import Origin, note_on, origin, origin_in_words
+from thorganby_cli.rulesets.merging import as_data, flattened, value_at
+from thorganby_cli.rulesets.origins import Origin, meaning_of, origin, origin_in_words, source_of
 from thorganby_cli.views.rules_export import toml_value
 
 
@@ -29,7 +28,7 @@ class RulesVerdict(Struct, kw_only=True):
 
 
 class Setting(Struct, kw_only=True):
-    """One key. `value` is None if it was deleted, and `in_edition` if it is new."""
+    """One key. `value` is None if it was deleted or is not set, and `in_edition` if it is new."""
 
     key: str
     value: Any
@@ -47,8 +46,8 @@ class KeyDifference(Struct):
     after: Any
 
 
-def _plain(rules: Any, key: Key) -> Any:
-    return msgspec.to_builtins(value_at(rules, key))
+def _data_at(rules: Any, key: Key) -> Any:
+    return as_data(value_at(rules, key))
 
 
 def settings(rule_set: RuleSet) -> list[Setting]:
@@ -57,15 +56,15 @@ def settings(rule_set: RuleSet) -> list[Setting]:
     listed = {key[:length] for key in keys for length in range(1, len(key) + 1)}
     found = []
     for key in keys + [gone for gone in differing_keys(base, rules) if gone not in listed]:
-        whose, note = origin(game, rule_set.edition, rules, key), note_on(game, key)
+        whose = origin(game, rule_set.edition, rules, key)
         found.append(
             Setting(
                 key=".".join(key),
-                value=_plain(rules, key),
-                in_edition=_plain(base, key),
+                value=_data_at(rules, key),
+                in_edition=_data_at(base, key),
                 origin=whose,
-                source=note.source if whose == "rulebook" else "",
-                meaning=note.meaning,
+                source=source_of(game, key) if whose == "rulebook" else "",
+                meaning=meaning_of(game, key),
             )
         )
     return found
@@ -87,7 +86,7 @@ def settings_text(rule_set: RuleSet, shown: list[Setting], width: int) -> list[s
 
 def _value_text(setting: Setting) -> str:
     if setting.value is None:
-        return "(deleted)"
+        return "(deleted)" if setting.origin == "changed" else "(not set)"
     note = setting.source
     if setting.origin == "changed":
         note = "new" if setting.in_edition is None else f"was {toml_value(setting.in_edition)}"
@@ -96,7 +95,7 @@ def _value_text(setting: Setting) -> str:
 
 def differences(before: Any, after: Any) -> list[KeyDifference]:
     keys = differing_keys(before, after)
-    return [KeyDifference(".".join(key), _plain(before, key), _plain(after, key)) for key in keys]
+    return [KeyDifference(".".join(key), _data_at(before, key), _data_at(after, key)) for key in keys]
 
 
 def differences_text(first: str, second: str, found: list[KeyDifference], width: int) -> list[str]:

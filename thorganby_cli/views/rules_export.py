@@ -3,19 +3,15 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import groupby
 from typing import Any
 
-import msgspec
-from msgspec import inspect as types
-
-from thorganby_cli.engine.coercion import fields_of
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.render.text import padded, wrapped
+from thorganby_cli.rulesets.declarations import Declaration, declaration_of
 from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import flattened, is_table
-from thorganby_cli.rulesets.origins import note_on, origin
+from thorganby_cli.rulesets.merging import flattened, value_at
+from thorganby_cli.rulesets.origins import origin, source_of
 
 _WIDTH = 100
 _MARK_COLUMN = 44
@@ -46,58 +42,75 @@ def exported(game: AnyGame, edition_name: str) -> Iterator[str]:
         "Any other mark is the place in the rulebook that gives the value."
     )
     yield from ("", f"game = {toml_value(game.id)}", f"edition = {toml_value(edition_name)}")
-    values = flattened(edition(game, edition_name))
-    rules_type: type = game.rules_type
-    fields = fields_of(rules_type)[1].values()
-    # TOML would take a plain key that follows a [heading] for part of that table.
-    for field in sorted(fields, key=lambda field: is_table(field.type)):
-        yield ""
-        if is_table(field.type):
-            own = {key: value for key, value in values.items() if key[0] == field.name}
-            yield from _table(game, edition_name, field, own)
+    yield from _Export(game, edition_name).body(declaration_of(game.rules_type), (), commented=True)
+
+
+class _Export:
+    def __init__(self, game: AnyGame, edition_name: str) -> None:
+        self._game = game
+        self._edition_name = edition_name
+        self._rules = edition(game, edition_name)
+        self._values = flattened(self._rules)
+
+    def body(self, table: Declaration, key: Key, commented: bool) -> Iterator[str]:
+        """The lines under a table's heading. The keys of entries have one legend in place of comments."""
+        if table.each:
+            yield from _legend(table, table.each, key) if commented else ()
+            parts, commented = dict.fromkeys(value_at(self._rules, key) or (), table.each), False
         else:
-            yield from _comment(note_on(game, (field.name,)).meaning)
-            yield from _setting(game, edition_name, (field.name,), values[field.name,])
+            parts = table.fields
+        # TOML would take a plain key that follows a [heading] for part of that table.
+        for name, part in sorted(parts.items(), key=lambda item: item[1].is_table):
+            here = (*key, name)
+            if part.is_table:
+                yield from self._table(part, here, commented)
+            elif here in self._values:
+                yield from () if key else ("",)
+                yield from _comment(part.about.meaning) if commented else ()
+                yield from self._setting(here)
+
+    def _table(self, table: Declaration, key: Key, commented: bool) -> Iterator[str]:
+        heading = f"[{'.'.join(map(_toml_key, key))}]"
+        if key in self._values:  # an optional table that is empty
+            heading = self._marked(heading, key)
+        body = list(self.body(table, key, commented))
+        if body or commented:
+            yield from ("", heading, *body)
+
+    def _setting(self, key: Key) -> list[str]:
+        start, value = f"{_toml_key(key[-1])} = ", self._values[key]
+        if value is None:
+            return [self._marked(f"# {start}(not set)", key)]
+        line = self._marked(start + toml_value(value), key)
+        if len(line) <= _WIDTH or not isinstance(value, list):
+            return [line]
+        return [self._marked(start + "[", key), *(f"  {toml_value(item)}," for item in value), "]"]
+
+    def _marked(self, text: str, key: Key) -> str:
+        given = origin(self._game, self._edition_name, self._rules, key) == "rulebook"
+        return f"{padded(text, _MARK_COLUMN)}  # {source_of(self._game, key) if given else 'ours'}"
 
 
-def _table(game: AnyGame, edition_name: str, field: types.Field, values: dict[Key, Any]) -> Iterator[str]:
-    has_entries = isinstance(field.type, types.DictType)
-    yield f"[{field.name}]"
-    if has_entries:
-        yield from _legend(game, field)
-    for table, keys in groupby(values, lambda key: key[:-1]):
-        if len(table) > 1:
-            yield from ("", f"[{'.'.join(map(_toml_key, table))}]")
-        for key in keys:
-            if not has_entries:
-                yield from _comment(note_on(game, key).meaning)
-            yield from _setting(game, edition_name, key, values[key])
-
-
-def _legend(game: AnyGame, field: types.Field) -> Iterator[str]:
-    """The keys of an entry, said once for the whole table."""
-    assert isinstance(field.type, types.DictType)
-    entry, name = field.type.value_type, field.name
-    if isinstance(entry, types.StructType):
-        yield from _comment(f"each [{name}.ID] has these keys:")
-        for part in entry.fields:
-            meaning = note_on(game, (name, "*", part.name)).meaning
-            yield from _comment(meaning + ("" if part.required else " (optional)"), f"  {part.name}: ")
+def _legend(table: Declaration, entry: Declaration, key: Key) -> Iterator[str]:
+    """The keys of an entry, explained once for the whole table."""
+    heading = f"[{'.'.join(key)}.ID]"
+    if entry.fields:
+        yield from _comment(f"each {heading} has these keys:")
+        yield from _fields_legend(entry, "")
     else:
-        where = f"each key of a [{name}.ID]" if is_table(entry) else "each key"
-        yield from _comment(f"{where} is {note_on(game, (name, '*')).meaning}")
-    if name in game.deletable:
+        where = f"each key of a {heading}" if entry.is_table else "each key"
+        yield from _comment(f"{where} is {table.about.meaning}")
+    if table.about.deletable:
         yield from _comment("to delete one, take out its lines and write ID = false just below")
 
 
-def _setting(game: AnyGame, edition_name: str, key: Key, value: Any) -> list[str]:
-    given = origin(game, edition_name, edition(game, edition_name), key) == "rulebook"
-    mark = f"  # {note_on(game, key).source if given else 'ours'}"
-    start, value = f"{_toml_key(key[-1])} = ", msgspec.to_builtins(value)
-    line = padded(start + toml_value(value), _MARK_COLUMN) + mark
-    if len(line) <= _WIDTH or not isinstance(value, list):
-        return [line]
-    return [padded(start + "[", _MARK_COLUMN) + mark, *(f"  {toml_value(item)}," for item in value), "]"]
+def _fields_legend(table: Declaration, prefix: str) -> Iterator[str]:
+    for name, field in table.fields.items():
+        if field.fields:
+            yield from _fields_legend(field, f"{prefix}{name}.")
+        else:
+            meaning = field.about.meaning + ("" if field.required else " (optional)")
+            yield from _comment(meaning, f"  {prefix}{name}: ")
 
 
 def _comment(text: str, lead: str = "") -> list[str]:

@@ -11,7 +11,7 @@ from thorganby_cli.games.little_town.descriptions import effect_in_words
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import flattened
-from thorganby_cli.rulesets.origins import note_on
+from thorganby_cli.rulesets.origins import meaning_of
 
 MARKET = STANDARD.first_game
 HAND = ["no-coins", "six-coins", "all-fish", "use-four", "wood-three"]
@@ -104,7 +104,9 @@ def test_rules_that_cannot_be_played_name_their_key(rules, key):
     assert (fault.code, fault.data["key"]) == ("bad-rules", key)
 
 
-@pytest.mark.parametrize("key", GAME.fixed_at_setup)
+@pytest.mark.parametrize(
+    "key", ["setup", "boards", "rounds", "market_size", "first_game", "supply", "stock", "score_when"]
+)
 def test_what_is_fixed_at_setup_cannot_be_changed_in_play(key):
     value = msgspec.to_builtins(getattr(STANDARD, key))
     assert Town().code("rules", set={key: value}, why="a trial") == "bad-rules"
@@ -130,7 +132,7 @@ def test_iello_differs_from_standard_only_in_its_rulings():
 
 
 def test_every_key_is_explained():
-    assert [key for key in flattened(STANDARD) if not note_on(GAME, key).meaning] == []
+    assert [key for key in flattened(STANDARD) if not meaning_of(GAME, key)] == []
 
 
 def test_the_manuals_tables_and_example_agree_with_the_rules():

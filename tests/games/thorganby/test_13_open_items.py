@@ -5,7 +5,7 @@ import pytest
 from tests.games.thorganby.builder import Game, refused
 from thorganby_cli.games.thorganby.game import GAME
 from thorganby_cli.rulesets.merging import flattened, rules_for
-from thorganby_cli.rulesets.origins import note_on, origin
+from thorganby_cli.rulesets.origins import meaning_of, origin
 
 BLANK = {"edition": "0.1-blank"}
 OWN = {
@@ -105,7 +105,7 @@ def test_the_blank_edition_differs_only_in_its_components():
 
 
 def test_every_key_is_explained():
-    assert [key for key in flattened(EDITION) if not note_on(GAME, key).meaning] == []
+    assert [key for key in flattened(EDITION) if not meaning_of(GAME, key)] == []
 
 
 def test_only_what_the_draft_gives_is_shown_as_the_rulebooks():

@@ -23,7 +23,6 @@ from thorganby_cli.games.little_town.codes import CODES
 from thorganby_cli.games.little_town.conditions import note_standing
 from thorganby_cli.games.little_town.construction import build
 from thorganby_cli.games.little_town.goals import declare, swap_goal
-from thorganby_cli.games.little_town.keys import DELETABLE, FIXED_AT_SETUP, KEYS
 from thorganby_cli.games.little_town.placing import place
 from thorganby_cli.games.little_town.round_end import activate, feed
 from thorganby_cli.games.little_town.ruleset import GOODS, Rules
@@ -52,9 +51,6 @@ class LittleTown(GameDefinition[Rules, State, Player]):
         "If you play from the IELLO box, where it passes on each round, choose --edition iello"
     }
     rules_type = Rules
-    keys = KEYS
-    fixed_at_setup = FIXED_AT_SETUP
-    deletable = DELETABLE
     player_count_key = "setup"
     codes = CODES
     score_items = scoring.SCORE_ITEMS

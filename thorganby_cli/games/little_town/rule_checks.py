@@ -1,53 +1,52 @@
-"""What makes a rule set unplayable, beyond the range of each value."""
+"""The faults of a rule set that the declarations in `ruleset.py` cannot express."""
 
-from thorganby_cli.engine.ruleset import bad_rules, check_ids, refer, refer_amounts
+from collections import Counter
+from collections.abc import Iterator
+
+from thorganby_cli.engine.diagnostics import Key
+from thorganby_cli.engine.faults import Fault
+from thorganby_cli.engine.ruleset import ANY, RuleValues
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.little_town.board import COLUMNS, GRASS, MOST_ROWS, TERRAINS
 from thorganby_cli.games.little_town.conditions import CONDITIONS
-from thorganby_cli.games.little_town.ruleset import GOODS, TOKENS, Building, Rules
 
 _MOST_PLAYERS = 12
 _PLAYER_COUNTS = {str(count) for count in range(1, _MOST_PLAYERS + 1)}
 
 
-def check_rules(rules: Rules) -> None:
-    for table in ("boards", "buildings", "goals"):
-        check_ids(getattr(rules, table), (table,))
-    for count in rules.setup:
-        if count not in _PLAYER_COUNTS:
-            raise bad_rules(("setup", count), f"must be a number of players, from 1 to {_MOST_PLAYERS}")
-    for name, rows in rules.boards.items():
-        _check_board(name, rows)
-    for id_, building in rules.buildings.items():
-        _check_building(id_, building)
-    for id_, goal in rules.goals.items():
-        if id_ not in CONDITIONS and not goal.text.strip():
+def check_rules(values: RuleValues) -> Iterator[Fault]:
+    for (key,) in values.fields(("setup", ANY)):
+        if key[-1] not in _PLAYER_COUNTS:
+            yield Fault(key, f"must be a number of players, from 1 to {_MOST_PLAYERS}")
+    for key, rows in values.each("boards", ANY):
+        yield from _check_board(rows, key)
+    for key, special, amount in values.fields(("buildings", ANY), "special", "amount"):
+        if special == "trade" and not amount:
+            yield Fault((*key, "amount"), "must be at least 1: it is the number of resources traded")
+    for key, text in values.fields(("goals", ANY), "text"):
+        if key[-1] not in CONDITIONS and not text.strip():
             problem = "is missing: the referee knows no such condition, so say in words what the goal asks"
-            raise bad_rules(("goals", id_, "text"), problem)
-    rules.stock = refer_amounts(TOKENS, rules.stock, ("stock",))
-    rules.first_game = [refer(rules.building_names, name, ("first_game",)) for name in rules.first_game]
-    check_ids(rules.first_game, ("first_game",))
+            yield Fault((*key, "text"), problem)
+    for building, count in Counter(id_ for _, id_ in values.each("first_game", ANY)).items():
+        if count > 1:
+            yield Fault(("first_game",), f"holds {quoted(building)} twice")
 
 
-def _check_board(name: str, rows: list[str]) -> None:
-    key = ("boards", name)
+def _check_board(rows: list[str], key: Key) -> Iterator[Fault]:
+    """Also rewrite the rows in capitals."""
     if not 1 <= len(rows) <= MOST_ROWS or not 1 <= len(rows[0]) <= len(COLUMNS):
-        raise bad_rules(key, f"must have 1 to {MOST_ROWS} rows of 1 to {len(COLUMNS)} squares")
+        yield Fault(key, f"must have 1 to {MOST_ROWS} rows of 1 to {len(COLUMNS)} squares")
+        return
+    # Only the first uneven row is reported, since it may be row 1 that is wrong.
+    uneven = next((number for number, row in enumerate(rows, 1) if len(row) != len(rows[0])), None)
+    reported: set[str] = set()
     for number, row in enumerate(rows, 1):
-        if len(row) != len(rows[0]):
+        if number == uneven:
             problem = f"is no rectangle: row {number} has {len(row)} squares, and row 1 has {len(rows[0])}"
-            raise bad_rules(key, problem)
-        for letter in row:
-            if letter != GRASS and letter.upper() not in TERRAINS:
-                help = ["write . for grass, F for forest, M for mountain and L for lake"]
-                raise bad_rules(key, f"has {quoted(letter)} in row {number}", help)
+            yield Fault(key, problem)
+        wrong = [letter for letter in row if letter != GRASS and letter.upper() not in TERRAINS]
+        if wrong and wrong[0] not in reported:
+            reported.add(wrong[0])
+            help = ["write . for grass, F for forest, M for mountain and L for lake"]
+            yield Fault(key, f"has {quoted(wrong[0])} in row {number}", help)
     rows[:] = [row.upper() for row in rows]
-
-
-def _check_building(id_: str, building: Building) -> None:
-    key = ("buildings", id_)
-    building.cost = refer_amounts(TOKENS, building.cost, (*key, "cost"))
-    building.takes = refer_amounts(TOKENS, building.takes, (*key, "takes"))
-    building.makes = refer_amounts(GOODS, building.makes, (*key, "makes"))
-    if building.special == "trade" and not building.amount:
-        raise bad_rules((*key, "amount"), "must be at least 1: it is the number of resources traded")

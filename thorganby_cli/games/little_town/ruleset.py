@@ -1,4 +1,4 @@
-"""The values of the rules: what an edition file holds."""
+"""The keys of a Little Town rule set. A heading of the rulebook marks a value that it gives."""
 
 from functools import cached_property
 from typing import Annotated, Literal
@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from thorganby_cli.engine.goods import POINTS
-from thorganby_cli.engine.lines import Amounts, Count, Positive, Signed
+from thorganby_cli.engine.lines import Count, Positive, Signed
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.ruleset import BaseRules, Component, RulesTable, names_of
+from thorganby_cli.engine.ruleset import About, BaseRules, Component, Id, RefersTo, RulesTable, names_of
 
 RESOURCES = ("wood", "stone", "fish", "wheat")
 FOOD = ("fish", "wheat")
@@ -20,24 +20,39 @@ AtLeastOne = Annotated[int, Meta(ge=1, le=1000)]
 
 Special = Literal["trade", "vp-per-worker", "use-neighbours", "vp-per-own-building", "vp-per-empty-grass"]
 
+TokenAmounts = dict[Annotated[str, RefersTo(TOKENS)], Count]
+GoodAmounts = dict[Annotated[str, RefersTo(GOODS)], Count]
+BuildingId = Annotated[str, RefersTo("buildings", "building")]
+
+_IN_THE_RULEBOOK = ("wheat-field",)
+
 
 class Setup(RulesTable, kw_only=True):
     """What each player starts with."""
 
-    workers: AtLeastOne
-    houses: Few
-    goals: Few
-    coins: Count
+    workers: Annotated[AtLeastOne, About("each player's workers, by number of players", "Setup")]
+    houses: Annotated[Few, About("each player's houses, by number of players", "Setup")]
+    goals: Annotated[Few, About("the goals in a hand, by number of players", "Setup")]
+    coins: Annotated[Count, About("each player's starting coins, by number of players", "Setup")]
 
 
 class Building(Component, kw_only=True):
-    cost: Amounts
-    vp: Signed
-    takes: Amounts = {}
-    makes: Amounts = {}
-    special: Special | None = None
-    amount: Few = 0
-    copies: Few | None = None
+    name: Annotated[str, About("its display name", "Components", _IN_THE_RULEBOOK)] = ""
+    cost: Annotated[TokenAmounts, About("the resources and coins that it costs to build")]
+    vp: Annotated[Signed, About("its printed points")]
+    takes: Annotated[TokenAmounts, About("the resources and coins that a use of it takes")] = {}
+    makes: Annotated[GoodAmounts, About("what a use of it gives", "Player Reference", _IN_THE_RULEBOOK)] = {}
+    special: Annotated[
+        Special | None,
+        About(
+            'its special effect: "trade", "vp-per-worker", "use-neighbours", "vp-per-own-building" '
+            'or "vp-per-empty-grass"'
+        ),
+    ] = None
+    amount: Annotated[Few, About("the resources traded, or the points each, in its special effect")] = 0
+    copies: Annotated[
+        Few | None, About("the size of its pile, which is always on offer", "Setup", _IN_THE_RULEBOOK)
+    ] = None
 
     @property
     def usable(self) -> bool:
@@ -49,28 +64,58 @@ class Building(Component, kw_only=True):
 
 
 class Goal(Component, kw_only=True):
-    vp: Signed
-    text: str = ""
+    vp: Annotated[Signed, About("its points")]
+    text: Annotated[
+        str, About("what it asks, in words; needed if the referee does not know the condition")
+    ] = ""
 
 
 class Rules(BaseRules, kw_only=True):
-    rounds: Positive
-    market_size: Few
-    substitute_coins: Positive
-    rent: Count
-    hunger_vp: Count
-    coins_per_vp: Positive
-    start_player: Literal["stays", "passes"]
-    buy_ahead: bool
-    may_starve: bool
-    score_when: Literal["end", "at-once"]
-    supply: Literal["unlimited", "limited"]
-    stock: Amounts
-    first_game: list[str]
-    setup: dict[str, Setup]
-    boards: dict[str, list[str]]
-    buildings: dict[str, Building]
-    goals: dict[str, Goal]
+    rounds: Annotated[Positive, About("rounds in a game", "Overview", fixed=True)]
+    market_size: Annotated[Few, About("building tiles in the market, beside the piles", "Setup", fixed=True)]
+    substitute_coins: Annotated[
+        Positive, About("coins that stand in for one resource or meal", "Resource Substitution")
+    ]
+    rent: Annotated[Count, About("coins paid to the owner for using their building", "Place a Worker")]
+    hunger_vp: Annotated[Count, About("points lost for each worker who goes hungry", "End of Round")]
+    coins_per_vp: Annotated[Positive, About("coins that make one point at the end", "End of Game")]
+    start_player: Annotated[
+        Literal["stays", "passes"],
+        About('whether the start marker "stays", or "passes" clockwise after each round'),
+    ]
+    buy_ahead: Annotated[bool, About("whether coins can buy resources before a payment needs them")]
+    may_starve: Annotated[bool, About("whether a worker may go hungry while the player holds food")]
+    score_when: Annotated[
+        Literal["end", "at-once"],
+        About(
+            'building and goal points reach the track at the "end" or "at-once"', "End of Game", fixed=True
+        ),
+    ]
+    supply: Annotated[
+        Literal["unlimited", "limited"],
+        About('whether the supply is "unlimited", or "limited" to the stock', fixed=True),
+    ]
+    stock: Annotated[
+        TokenAmounts,
+        About(
+            "the tokens in the box, for a limited supply; one that is not named is 0",
+            "Components",
+            fixed=True,
+        ),
+    ]
+    first_game: Annotated[list[BuildingId], About('the market that "first-game" stands for', fixed=True)]
+    setup: Annotated[
+        dict[str, Setup],
+        About("the numbers of players, and what each player starts with", "Setup", fixed=True),
+    ]
+    boards: Annotated[
+        dict[Id, list[str]],
+        About(
+            "a board's rows from the top: . grass, F forest, M mountain, L lake", fixed=True, deletable=True
+        ),
+    ]
+    buildings: Annotated[dict[Id, Building], About(deletable=True)]
+    goals: Annotated[dict[Id, Goal], About(deletable=True)]
 
     @cached_property
     def usable_buildings(self) -> frozenset[str]:

@@ -28,7 +28,6 @@ from thorganby_cli.games.thorganby import (
     transport,
 )
 from thorganby_cli.games.thorganby.codes import CODES
-from thorganby_cli.games.thorganby.keys import DELETABLE, FIXED_AT_SETUP, KEYS
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Player, State
 
@@ -46,12 +45,10 @@ class Thorganby(GameDefinition[Rules, State, Player]):
     is_draft = True
     folder = Path(__file__).parent
     editions = ("0.1-a", "0.1-blank")
+    blank_editions = ("0.1-blank",)
     setup_options: ClassVar[Mapping[str, str]] = {"board": "each player's board, with commas"}
     reserved_names = (HOME, COMMON)
     rules_type = Rules
-    keys = KEYS
-    fixed_at_setup = FIXED_AT_SETUP
-    deletable = DELETABLE
     player_count_key = "players"
     codes = CODES
     score_items = scoring.SCORE_ITEMS

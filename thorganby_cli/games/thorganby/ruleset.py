@@ -1,24 +1,14 @@
-"""The keys of a Thorganby rule set, with their ranges."""
+"""The keys of a Thorganby rule set. A section marks a value that the draft gives; all others are ours."""
 
 from functools import cached_property
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
-from thorganby_cli.engine.lines import Amounts, Count, Positive, Signed
+from thorganby_cli.engine.lines import Count, Positive, Signed
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.ruleset import (
-    BaseRules,
-    Component,
-    RulesTable,
-    names_of,
-)
-from thorganby_cli.games.thorganby.hexes import (
-    Shape,
-    every_shape,
-    read_hex,
-    rotations,
-)
+from thorganby_cli.engine.ruleset import About, BaseRules, Component, Id, RefersTo, RulesTable, names_of
+from thorganby_cli.games.thorganby.hexes import Shape, every_shape, read_hex, rotations
 
 Tier = Literal["raw", "intermediate", "advanced"]
 TIERS: tuple[Tier, ...] = get_args(Tier)
@@ -27,96 +17,155 @@ Seats = Annotated[int, Meta(ge=1, le=26)]
 Few = Annotated[int, Meta(ge=0, le=100)]
 Sides = Annotated[int, Meta(ge=0, le=18)]  # a tile has at most 18 outer sides
 
+GOOD = RefersTo("goods", "good")
+GoodId = Annotated[str, GOOD]
+TerrainId = Annotated[str, RefersTo("terrains", "terrain")]
+KindId = Annotated[str, RefersTo("buildings", "building")]
+GoodAmounts = dict[GoodId, Count]
+
+_GOODS_IN_THE_DRAFT = ("logs", "grain", "ore", "planks", "flour", "ingots")
+_RAW_PRODUCERS = ("logging-shed", "farm", "mine")
+_KINDS_IN_THE_DRAFT = (*_RAW_PRODUCERS, "sawmill", "mill", "smelter")
+
 
 class Players(RulesTable):
-    min: Seats
-    max: Seats
+    min: Annotated[Seats, About("the fewest players")]
+    max: Annotated[Seats, About("the most players")]
 
 
 class StartingBuildings(RulesTable):
-    min: Few
-    max: Few
+    min: Annotated[Few, About("the fewest starting buildings", "section 4")]
+    max: Annotated[Few, About("the most starting buildings", "section 4")]
 
 
 class Settlers(RulesTable):
-    tent: Count
-    per_house: Count
-    max: Positive
+    tent: Annotated[Count, About("the settlers in the tent", "section 4")]
+    per_house: Annotated[Count, About("the settlers that a house adds", "section 10")]
+    max: Annotated[Positive, About("the most settlers", "section 4")]
 
 
 class Carts(RulesTable):
-    count: Few
-    capacity: Count
-    speed: Count
+    count: Annotated[Few, About("carts for each player", fixed=True)]
+    capacity: Annotated[Count, About("the goods that a cart carries")]
+    speed: Annotated[Count, About("a cart's steps in a round", "section 9")]
 
 
 class HouseRules(RulesTable):
-    cost: Amounts
-    max: Count
+    cost: Annotated[GoodAmounts, About("the goods that a house costs")]
+    max: Annotated[Count, About("the most houses for one player")]
 
 
 class Storage(RulesTable):
-    spaces: Count
-    per_house: Count
+    spaces: Annotated[Count, About("the spaces of village storage at the start")]
+    per_house: Annotated[Count, About("the spaces that a house adds")]
 
 
 class Scoring(RulesTable):
-    house: Signed
-    raw: Signed
-    intermediate: Signed
-    advanced: Signed
-    variety: Signed
-    variety_kinds: Positive
-    full_storage: Signed
+    house: Annotated[Signed, About("points for each house", "section 12")]
+    raw: Annotated[Signed, About("points for each raw good in storage", "section 12")]
+    intermediate: Annotated[Signed, About("points for each intermediate good in storage", "section 12")]
+    advanced: Annotated[Signed, About("points for each advanced good in storage", "section 12")]
+    variety: Annotated[Signed, About("the variety bonus", "section 12")]
+    variety_kinds: Annotated[Positive, About("the kinds of goods that the variety bonus needs", "section 12")]
+    full_storage: Annotated[Signed, About("the bonus for full storage", "section 12")]
 
 
 class Good(Component, kw_only=True):
-    tier: Tier
+    name: Annotated[str, About("its display name", "section 5", _GOODS_IN_THE_DRAFT)] = ""
+    tier: Annotated[Tier, About('"raw", "intermediate" or "advanced"', "section 5", _GOODS_IN_THE_DRAFT)]
 
 
 class BuildingKind(Component, kw_only=True):
     """A kind of building."""
 
-    terrain: list[str]
-    settlers: Positive
-    batches: Positive
-    takes: Amounts = {}
-    makes: Amounts
-    vp: Signed
+    name: Annotated[str, About("its display name", "section 5", _KINDS_IN_THE_DRAFT)] = ""
+    terrain: Annotated[
+        list[TerrainId], About("the terrain on which it may stand", "section 5", _RAW_PRODUCERS)
+    ]
+    settlers: Annotated[Positive, About("the settlers that activate it")]
+    batches: Annotated[Positive, About("the most batches in one activation")]
+    takes: Annotated[GoodAmounts, About("the input of one batch")] = {}
+    makes: Annotated[GoodAmounts, About("the output of one batch")]
+    vp: Annotated[Signed, About("its points at home", "section 12")]
 
 
 class Era(RulesTable):
-    terrain: Amounts = {}
-    buildings: Amounts = {}
+    terrain: Annotated[dict[TerrainId, Count], About("the era's terrain tiles")] = {}
+    buildings: Annotated[dict[KindId, Count], About("the era's building tiles")] = {}
 
 
 class Rules(BaseRules, kw_only=True):
-    players: Players
-    starting_buildings: StartingBuildings
-    starting_goods: Literal["produced"] | Amounts
-    terrains: list[str]
-    era_advance: Literal["together", "per-pile", "free"]
-    terrain_shapes: list[list[str]]
-    touch_sides: Sides
-    touch_one_tile: bool
-    layout_counts: bool
-    final_rounds: Literal["each-player", "one"]
-    settlers: Settlers
-    commit: Literal["all-at-once", "one-per-lap"]
-    overfill: Literal["lose", "trim"]
-    same_round_chains: bool
-    common_inputs: Literal["hex-then-storage", "hex-only"]
+    players: Annotated[Players, About(fixed=True)]
+    starting_buildings: Annotated[StartingBuildings, About(fixed=True)]
+    starting_goods: Annotated[
+        Literal["produced"] | GoodAmounts,
+        About(
+            '"produced": one full activation of each starting building; or amounts for everyone', fixed=True
+        ),
+    ]
+    terrains: Annotated[list[Id], About("the terrain types", "section 5", fixed=True)]
+    era_advance: Annotated[
+        Literal["together", "per-pile", "free"],
+        About('the next era opens: "together", when both piles are empty; "per-pile"; or "free"', fixed=True),
+    ]
+    terrain_shapes: Annotated[
+        list[list[str]],
+        About("the shapes of terrain tiles, each as 4 hexes, turned but not flipped; [] for any"),
+    ]
+    touch_sides: Annotated[
+        Sides, About("the sides that a new terrain tile must share with terrain", "section 7")
+    ]
+    touch_one_tile: Annotated[bool, About("whether those sides must all be shared with a single tile")]
+    layout_counts: Annotated[
+        bool, About("whether the printed layout counts towards one tile of each type at home", fixed=True)
+    ]
+    final_rounds: Annotated[
+        Literal["each-player", "one"],
+        About(
+            'rounds after the final tile\'s: one for "each-player" (we read a turn as a round), or "one"',
+            "section 11",
+            fixed=True,
+        ),
+    ]
+    settlers: Annotated[Settlers, About(fixed=True)]
+    commit: Annotated[
+        Literal["all-at-once", "one-per-lap"],
+        About('each player commits their allocations "all-at-once", or "one-per-lap"'),
+    ]
+    overfill: Annotated[
+        Literal["lose", "trim"],
+        About(
+            'an allocation that no longer fits: "lose" it (by our ruling, even if part would fit), '
+            'or "trim" it',
+            "section 8",
+        ),
+    ]
+    same_round_chains: Annotated[
+        bool, About("whether output can feed a later building in the same production phase")
+    ]
+    common_inputs: Annotated[
+        Literal["hex-then-storage", "hex-only"],
+        About('a common building is paid from "hex-then-storage", or "hex-only"'),
+    ]
     carts: Carts
-    carts_move: Literal["every-round", "own-turn"]
+    carts_move: Annotated[
+        Literal["every-round", "own-turn"], About('carts step "every-round", or on their owner\'s "own-turn"')
+    ]
     house: HouseRules
-    lost_may_build: bool
+    lost_may_build: Annotated[bool, About("whether a settler whose allocation was lost may build a house")]
     storage: Storage
-    variety_counts_raw: bool
+    variety_counts_raw: Annotated[bool, About("whether raw goods count for the variety bonus")]
     scoring: Scoring
-    goods: dict[str, Good]
-    buildings: dict[str, BuildingKind]
-    boards: dict[str, dict[str, list[str]]]
-    eras: list[Era]
+    goods: Annotated[dict[Id, Good], About(deletable=True)]
+    buildings: Annotated[dict[Id, BuildingKind], About(deletable=True)]
+    boards: Annotated[
+        dict[Id, dict[TerrainId, list[str]]],
+        About("the hexes of one terrain that a player board shows", fixed=True, deletable=True),
+    ]
+    eras: Annotated[
+        list[Era],
+        About("the terrain and building tiles of each era; [] if the piles are not tracked", fixed=True),
+    ]
 
     @cached_property
     def good_names(self) -> Names:

@@ -1,0 +1,141 @@
+"""Applying changes to a rule set, and finding every fault in the result."""
+
+from typing import Any
+
+import msgspec
+from msgspec import inspect as types
+
+from thorganby_cli.engine.coercion import Coercer, shown
+from thorganby_cli.engine.diagnostics import Key
+from thorganby_cli.engine.faults import INVALID, Fault, MissingKey, Report
+from thorganby_cli.engine.game import AnyGameRules
+from thorganby_cli.engine.names import Names, did_you_mean, suggest
+from thorganby_cli.engine.ruleset import RuleValues, entry_names
+from thorganby_cli.engine.words import listed, quoted
+from thorganby_cli.rulesets.declarations import Declaration, declaration_of, declarations_along
+from thorganby_cli.rulesets.references import References, referred_id
+
+
+class Merger:
+    """Call `merge`, then `check`. If neither reported a fault, `rules` gives the result."""
+
+    def __init__(self, game: AnyGameRules, base: Any, report: Report) -> None:
+        self.changed: list[Key] = []
+        """The keys that were set or deleted."""
+        self.deleted: list[Key] = []
+        self._game = game
+        self._base = base
+        self._root = declaration_of(game.rules_type)
+        self._values: dict[str, Any] = msgspec.to_builtins(base)
+        self._report = report
+        self._coercer = Coercer(self._report_with_help)
+        self.spellings = self._coercer.spellings
+
+    def merge(self, changes: dict[str, Any], *, in_play: bool = False) -> None:
+        """Apply the changes, and check each value against its own type and range."""
+        self._merge_table(self._values, changes, self._root, ())
+        if in_play:
+            self._check_in_play()
+        for name in dict.fromkeys(key[0] for key in self.changed):
+            self._values[name] = self._coercer.coerce(
+                self._values[name], self._root.fields[name].type, (name,)
+            )
+
+    def check(self) -> None:
+        """Check the values against each other, and rewrite each reference as an id."""
+        references = References(self._values, self._coercer)
+        self._values = references.resolved(self._root)
+        self.changed = [respelt(key, references.ids) for key in self.changed]
+        for fault in self._game.check_rules(RuleValues(self._values)):
+            self._report(fault)
+
+    def rules(self) -> Any:
+        return msgspec.convert(self._values, self._game.rules_type)
+
+    def _merge_table(
+        self, values: dict[str, Any], changes: dict[str, Any], table: Declaration, key: Key
+    ) -> None:
+        if table.each:
+            named = self._by_id(values, changes, table.each, key)
+        else:
+            named = list(self._coercer.by_field(changes, table.annotation, key))
+        for name, change in named:
+            here = (*key, name)
+            if (declared := table.part(name)) is None:
+                continue  # an unknown key, which has been reported
+            if change is False and table.about.deletable:
+                self._delete(values, here)
+            elif declared.is_table:
+                self._merge_inner_table(values, change, declared, here, is_entry=bool(table.each))
+            else:
+                if isinstance(change, dict) and name in values and isinstance(declared.type, types.ListType):
+                    help = (
+                        "a list is replaced whole: copy it from `thorganby rules export`, and edit the copy"
+                    )
+                    change = self._coercer.reject(Fault(here, "must be a list in [ ], not an object", [help]))
+                values[name] = change
+                self.changed.append(here)
+
+    def _merge_inner_table(
+        self, values: dict[str, Any], change: Any, table: Declaration, key: Key, is_entry: bool
+    ) -> None:
+        name = key[-1]
+        is_new = values.get(name) is None
+        if not isinstance(change, dict):
+            keys = table.fields or values.get(name)
+            help = [f"its keys are {listed(keys, most=12)}"] if keys else []
+            self._report(Fault(key, f"must be a table of keys, not {shown(change)}", help))
+            if is_new or not is_entry:  # an entry stays, since other keys may use its display name
+                values[name] = INVALID
+            return
+        if is_new:
+            values[name] = {}
+        before = len(self.changed)
+        self._merge_table(values[name], change, table, key)
+        if is_new and len(self.changed) == before:
+            self.changed.append(key)
+
+    def _by_id(
+        self, values: dict[str, Any], changes: dict[str, Any], entry: Declaration, key: Key
+    ) -> list[tuple[str, Any]]:
+        """Each change but null, under the id of the entry that it changes or adds."""
+        names = entry_names("entry", values) if entry.fields else Names("entry", values)
+        found = []
+        for typed, change in self._coercer.without_repeats(changes, key, names).items():
+            if change is None:
+                continue
+            id_ = referred_id(names, typed, key, self._report) if names.matches(typed) else typed.strip()
+            if id_ is not INVALID:
+                self.spellings[*key, id_] = typed
+                found.append((id_, change))
+        return found
+
+    def _delete(self, values: dict[str, Any], key: Key) -> None:
+        if values.pop(key[-1], None) is None:
+            self._report(Fault(key, "cannot be deleted: there is none", suggest(key[-1], values)))
+        else:
+            self.changed.append(key)
+            self.deleted.append(key)
+
+    def _check_in_play(self) -> None:
+        for key in self.changed:
+            if any(declared.about.fixed for declared in declarations_along(self._game.rules_type, key)):
+                self._report(Fault(key, "is fixed at setup", ['set it in the header\'s "rules"']))
+            elif key in self.deleted:
+                self._report(Fault(key, "cannot be deleted during a game"))
+
+    def _report_with_help(self, fault: Fault) -> None:
+        """An incomplete new entry is most often an existing one with a misspelt id."""
+        if isinstance(fault, MissingKey) and len(fault.key) == 3:
+            table, id_ = getattr(self._base, fault.key[0]), fault.key[1]
+            if isinstance(table, dict):
+                fault.help = [
+                    f"{quoted(id_)} is new, so it needs every required key",
+                    *did_you_mean(id_, table),
+                ]
+        self._report(fault)
+
+
+def respelt(key: Key, names: dict[Key, str]) -> Key:
+    """The key with each name replaced by the one that `names` has for the path up to it."""
+    return tuple(names.get(key[:length], name) for length, name in enumerate(key, 1))
