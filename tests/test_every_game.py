@@ -46,8 +46,9 @@ def stashes(thing, seen):
     elif isinstance(thing, dict | list | tuple):
         for part in thing.values() if isinstance(thing, dict) else thing:
             yield from stashes(part, seen)
-    elif hasattr(thing, "__dict__"):
-        yield from stashes(vars(thing), seen)
+    elif isinstance(thing, msgspec.Struct):
+        for field in thing.__struct_fields__:
+            yield from stashes(getattr(thing, field), seen)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -74,16 +75,15 @@ def test_refused_lines_change_nothing_for_the_rest_of_the_game(path):
     refusals = 0
     for number, line in whole.played:
         for _ in range(8 * (dice.random() < 10 / len(lines))):
-            before, kept = picture(referee), len(referee.played)
-            wrong = None
+            before, wrong = picture(referee), None
             with suppress(Refusal):
                 wrong = read(edited(lines[number - 1].strip(), dice).split(b"\n")[0])
-            try:
-                referee.play(number, wrong or whole.played[0][1])
-            except Refusal:
+            if wrong and referee.check(wrong):
                 refusals += 1
-            else:
-                referee.rewind(kept)
+                with pytest.raises(Refusal):
+                    referee.play(number, wrong)
+            elif wrong:
+                referee.copy().play(number, wrong)
             assert picture(referee) == before
         referee.play(number, line)
     assert refusals

@@ -38,7 +38,9 @@ def test_every_game_checks_with_the_same_result(game):
         assert (seed, replay.diagnostics, replay.status) == (seed, [], referee.position.status)
         assert replay.referee.position.players() == referee.position.players()
     assert sum(played(game, seed).state.finished for seed in SEEDS) > 0.8 * len(SEEDS)
-    assert {type(line) for seed in SEEDS for _, line in played(game, seed).played} >= set(referee.game.moves)
+    assert {type(line) for seed in SEEDS for _, line in played(game, seed).played} >= {
+        move.line_type for move in referee.game.moves
+    }
 
 
 def squares(uses):
@@ -145,8 +147,9 @@ def test_the_referee_accepts_what_moves_offers(game):
                     some := lines_for(option, options)
                 ):
                     player = {} if option.type in ("produce", "end-round") else {"player": option.player}
-                    referee.play(number, read(encode({"type": option.type, **player, **dice.choice(some)})))
-                    referee.rewind(kept)
+                    referee.copy().play(
+                        number, read(encode({"type": option.type, **player, **dice.choice(some)}))
+                    )
                     accepted.add(option.type)
             referee.play(number, line)
-    assert accepted == set(map(type_of, whole.game.moves)) - {"discard"}
+    assert accepted == {type_of(move.line_type) for move in whole.game.moves} - {"discard"}

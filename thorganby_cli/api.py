@@ -2,22 +2,31 @@
 
 import json
 import os
-from collections.abc import Mapping
-from copy import deepcopy
+from collections.abc import Iterator, Mapping
+from copy import copy, deepcopy
+from io import BytesIO
+from itertools import islice
 from typing import IO, Any
 
+import msgspec
+from msgspec.structs import replace
+
 from thorganby_cli.engine.diagnostics import Diagnosis, Diagnostic, Refusal
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.results import Option, Player
+from thorganby_cli.record.encoding import as_utf8
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import LARGEST_RECORD, line_count, read_stream
 from thorganby_cli.referee.mismatch_history import trace_mismatches
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.views.ledger import Ledger
 from thorganby_cli.views.result import Result, result_of
 
 __all__ = ["Diagnostic", "Game", "Option", "Player", "Refused", "Result", "replay"]
 
 Source = str | bytes | os.PathLike[str] | IO[str] | IO[bytes]
 _NAMELESS = "-"
+_encode = msgspec.json.Encoder(enc_hook=Diagnosis.diagnostic, decimal_format="number").encode
 
 
 def replay(source: Source, line: int | None = None) -> Result:
@@ -52,27 +61,74 @@ class Game:
         self._referee = self._replay.referee
         lines = line_count(self._replay.data)
         self._lines = min(lines, line or lines)
+        self._texts = [b"".join(islice(BytesIO(as_utf8(self._replay.data)), self._lines)).removesuffix(b"\n")]
 
     def play(self, line: Mapping[str, Any] | str) -> list[Diagnostic]:
         """Apply a line and return its warnings. A refused line raises `Refused`, and changes nothing."""
-        warnings = self._apply(line)
-        self._replay.diagnostics += warnings
-        self._lines += 1
+        referee, raw, number = self._referee, _one_line(line), self._lines + 1
+        known, read = len(referee.diagnostics), None
+        try:
+            if (read := reader_for(referee.game).read(raw)) is not None:
+                referee.play(number, read)
+        except Refusal as refusal:
+            raise Refused(self._diagnostic(refusal, read)) from None
+        self._lines = number
+        self._texts.append(raw)
+        if not (warnings := referee.diagnostics[known:]):
+            return []
+        trace_mismatches(referee, warnings)
+        self._replay.diagnostics = self._replay.diagnostics + warnings
         return deepcopy([each.diagnostic() for each in warnings])
 
     def check(self, line: Mapping[str, Any] | str) -> Diagnostic | None:
         """The error that the line would get, or None if it would be accepted. It changes nothing."""
-        played = len(self._referee.played)
         try:
-            self._apply(line)
-        except Refused as refused:
-            return refused.diagnostic
-        self._referee.rewind(played)
-        return None
+            read = reader_for(self._referee.game).read(_one_line(line))
+        except Refusal as unreadable:
+            return self._diagnostic(unreadable, None)
+        refusal = read and self._referee.check(read)
+        return self._diagnostic(refusal, read) if refusal else None
+
+    def legal_moves(self, line: Mapping[str, Any] | str | None = None) -> Iterator[dict[str, Any]]:
+        """Every legal move in its shortest form, as a line for `play`.
+
+        Given a line, the legal lines that are that one with one more part: an allocation, a use or a good.
+        Playing on does not change the moves that are still to come from the iterator.
+        """
+        referee = self._referee.copy()
+        if line is None:
+            return (_as_dict(move.line()) for move in referee.position.legal_moves())
+        read = None
+        try:
+            read = reader_for(referee.game).read(_one_line(line))
+            moves = referee.extensions(read) if read else ()
+        except Refusal as refusal:
+            raise Refused(self._diagnostic(refusal, read)) from None
+        kept = {name: getattr(read, name, None) for name in ("note", "time", "meta")}
+        return (_as_dict(replace(move.line(), **kept)) for move in moves)
+
+    def copy(self) -> "Game":
+        """Another game at the same line. A move in one does not change the other."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
+        twin._replay, twin._referee, twin._texts = copy(self._replay), self._referee.copy(), self._texts[:]
+        twin._replay.referee = twin._referee
+        return twin
 
     def __copy__(self) -> "Game":
-        """A shallow copy would share the table, and a move in one game would change the other."""
-        return deepcopy(self)
+        return self.copy()
+
+    @property
+    def record(self) -> str:
+        """The text of the record so far, with a line end after each line."""
+        return b"\n".join([*self._texts, b""]).decode()
+
+    @property
+    def ledger(self) -> list[dict[str, Any]]:
+        """Each line with what followed from it, as `replay --json` lists them."""
+        ledger = Ledger()
+        judged = Replay(self.record.encode(), watch=ledger.watch)
+        return [_as_dict(entry) for entry in ledger.entries(judged)]
 
     @property
     def result(self) -> Result:
@@ -84,19 +140,15 @@ class Game:
         """The kinds of move that may come next."""
         return deepcopy(self._referee.position.options())
 
-    def _apply(self, typed: Mapping[str, Any] | str) -> list[Diagnosis]:
-        referee, number, line = self._referee, self._lines + 1, None
-        known = len(referee.diagnostics)
-        try:
-            if (line := reader_for(referee.game).read(_one_line(typed))) is not None:
-                referee.play(number, line)
-        except Refusal as refusal:
-            error = referee.diagnose(refusal, number)
-            trace_mismatches(referee, [error], (number, line) if line else None)
-            raise Refused(deepcopy(error.diagnostic())) from None
-        warnings = deepcopy(referee.diagnostics[known:])
-        trace_mismatches(referee, warnings)
-        return warnings
+    def _diagnostic(self, refusal: Refusal, line: Line | None) -> Diagnostic:
+        error = self._referee.diagnose(refusal, self._lines + 1)
+        trace_mismatches(self._referee, [error], (error.line, line) if line else None)
+        return deepcopy(error.diagnostic())
+
+
+def _as_dict(value: object) -> dict[str, Any]:
+    """As JSON would give it: with lists, and sharing nothing with the game."""
+    return msgspec.json.decode(_encode(value), type=dict[str, Any])
 
 
 def _judged(source: Source, line: int | None) -> Replay:

@@ -51,19 +51,15 @@ def positions():
 def try_entry(referee, text):
     kept = len(referee.played)
     *words, begun = text.split(" ")
-    list(next_words(referee.position, list(filter(None, words)), begun))
+    next_words(referee, list(filter(None, words)), begun)
     try:
-        lines = enter(referee, Request(text), kept, Echo(80).watch)
+        lines = enter(referee.copy(), Request(text), kept, Echo(80).watch)
     except EntryRefused as refused:
-        assert len(referee.played) == kept
         alternatives(referee, refused)
         guidance(referee, refused.diagnostic)
-        return
-    referee.rewind(kept)
-    try:
-        assert list(entries(referee, lines))
-    finally:
-        referee.rewind(kept)
+        assert len(referee.played) == kept
+    else:
+        assert list(entries(referee.copy(), lines))
 
 
 def main():

@@ -24,7 +24,7 @@ def matchup(game, *bots, changes=None):
 
 @every_game
 def test_the_random_bot_makes_every_type_of_move_under_the_edition(game):
-    missing = set(game_named(game).moves)
+    missing = {move.line_type for move in game_named(game).moves}
     for number in range(1000):
         missing -= {type(line) for _, line in play(matchup(game, "random", "random"), number).played}
         if not missing:
@@ -110,11 +110,11 @@ def test_a_bot_plays_the_same_with_other_hands_and_discards_hidden(bot, monkeypa
         return choice
 
     class Blind(town_dealer.BOTS[bot]):
-        def __init__(self, state, player, dice):
+        def __init__(self, state, player, random):
             self.state = state
-            blindfolded(super().__init__.__func__)(self, state, player, dice)
+            blindfolded(super().__init__.__func__)(self, state, player, random)
 
-    for name in ("goal_to_swap", "purchase", "turn", "residence_uses", "meal"):
+    for name in ("goal_to_swap", "purchase", "turn", "residence", "meal"):
         setattr(Blind, name, blindfolded(getattr(Blind, name)))
     monkeypatch.setitem(town_dealer.BOTS, bot, Blind)
     assert [record_of(play(each, 1)) for each in matchups] == in_the_open

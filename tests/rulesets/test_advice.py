@@ -1,8 +1,8 @@
 import pytest
 
 from thorganby_cli.games.thorganby.hexes import every_shape
-from thorganby_cli.games.thorganby.placement import terrain_places
-from thorganby_cli.games.thorganby.state import Player
+from thorganby_cli.games.thorganby.moves.placement import empty_places, place_faults
+from thorganby_cli.games.thorganby.state import Area
 from thorganby_cli.record.rules_files import parse_rules, warnings_on
 
 SALT = 'goods.salt = { tier = "raw" }\n'
@@ -84,9 +84,9 @@ def test_the_referee_agrees_that_two_tiles_share_at_most_seven_sides(sides, fits
     rules = read("thorganby", f"touch_sides = {sides}").rules
 
     def has_a_second_place(shape):
-        area = Player("Ann", 0, "standard", 1).home
+        area = Area("common")
         area.lay("forest", list(shape))
-        return any(terrain_places(rules, area))
+        return any(not any(place_faults(rules, area, hexes)) for hexes in empty_places(rules, area))
 
     assert any(map(has_a_second_place, every_shape())) == fits
 

@@ -46,7 +46,7 @@ def test_full_storage_is_answered_with_a_discard_of_just_the_excess(tmp_path):
     book = Book(tmp_path)
     # Bo has 4 logs and 2 grain; 5 more and his Farm's 2 make 13, in 12 spaces. Production is still to come.
     book.add(*SETTLED, "b adj +5gr : a test", "a fo m13 n13 m14 n14", "a -", "b hd5")
-    assert "b discard 1g throws away 1 grain" in book.refused(".")
+    assert "b discard 1grain throws away 1 grain" in book.refused(".")
     book.add("b discard 1g", ".")
 
 
@@ -61,5 +61,5 @@ def test_a_meal_that_is_offered_says_who_goes_hungry(tmp_path):
     rules.write_text('game = "little-town"\nsetup.2 = { workers = 1, coins = 0 }')
     book = Book(tmp_path, "little-town", "--rules", rules)
     book.add("b5", "f5")  # Ann has only wood
-    assert "feeds nothing, leaving 1 hungry" in book.refused("a f 1fi")
-    assert "would leave 1 worker hungry" in book.refused('{"type":"feed","player":"Ann","pay":{"fish":1}}')
+    assert "served nothing, leaving 1 hungry" in book.refused("a f 1fi")
+    assert "leaving 1 hungry" in book.refused('{"type":"feed","player":"Ann","pay":{"fish":1}}')

@@ -74,7 +74,7 @@ def test_each_entry_is_saved_and_answered_while_the_pipe_stays_open(saved):
 
 
 def test_no_entry_replays_the_game(saved, monkeypatch):
-    monkeypatch.setattr(Referee, "rewind", lambda *args: pytest.fail("the game was replayed"))
+    monkeypatch.setattr(Referee, "fresh", lambda *args: pytest.fail("the game was replayed"))
     entries = [
         f"{entry} # slowly" for entry in [*THREE_ROUNDS, "a = 99 !mismatch", "a = 99 !cannot-pay !mismatch"]
     ]

@@ -107,7 +107,7 @@ def test_completion_knows_the_position_and_history_knows_the_record(tmp_path, op
     terminal.child.send("\x1b[A")
     terminal.sees("> b l d4 l e4 f d5")
     terminal.child.send("\x15a m")
-    terminal.sees("mountain terrain on offer", "mill buildings on offer")
+    terminal.sees("mountain terrain on offer", "mill building on offer")
     terminal.child.send("ill ")
     terminal.sees("he5 field in Ann's home")
     terminal.child.send("\t")

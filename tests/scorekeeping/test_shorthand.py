@@ -97,7 +97,7 @@ def test_little_town_entry(tmp_path, before, entry, line):
         (SETTLED, "a mi he5", "could mean mine or mill"),
         (SETTLED, "zed mill he5", "begins no player"),
         (SETTLED, "mill", "the mill needs one hex"),
-        (SETTLED, "a mill e5", "a mil he5 the same hex in Ann's home"),
+        (SETTLED, "a mill e5", "a mil he5 if it is the same hex in Ann's home"),
         (SETTLED, "a adj : why", "say what is adjusted"),
         (SETTLED, "a =", "say what the table counts"),
         (SETTLED, "rules", "say which rule changes"),
@@ -176,8 +176,8 @@ class TestMeals:
 
     def test_a_choice_is_never_made_for_a_player(self, book):
         book.add("a adj +wh : a test", "b adj +3c : a test")
-        assert "a f 2f feeds 2 fish a f f wh feeds 1 fish and 1 wheat" in book.refused("a f")
-        assert "b f 3c" in book.refused("b f")
+        assert "a feed 2fish feeds 2 fish a feed 1fish 1wheat feeds 1 fish and 1 wheat" in book.refused("a f")
+        assert "b feed 3coins" in book.refused("b f")
         assert "Ann and Bo can feed in more than one way" in book.refused(".")
         assert "error[wrong-phase]" in book.refused("a b5")
         assert "error[wrong-phase]" in book.refused("b5")
@@ -186,7 +186,7 @@ class TestMeals:
 def test_little_town_points_at_what_was_overlooked(tmp_path):
     book = Book(tmp_path, "little-town")
     book.add("a b5", "b f5")
-    assert "a g g6 coins with coins for what is missing" in book.refused("a gold g6")
+    assert "a g g6 coins if Ann paid 3 coins for the missing stone" in book.refused("a gold g6")
     assert "cannot follow a building's square" in book.refused("gold g6 x")
     assert "not used: Gold Mine on G6 (for rent)" in book.add("a gold g6 $", "b h6").stdout
 
@@ -195,7 +195,7 @@ def test_help_for_shorthand_is_in_shorthand(tmp_path):
     book = Book(tmp_path, "little-town")
     book.add(*PAWNSHOP)
     for entry, said in (
-        ("a e4 e3", "-2fi +wo +st"),
+        ("a e4 e3", "-2fi +2wo"),
         ("a e4 e3 $", "like coins:wh"),
         ("a goal", "give one goal"),
     ):

@@ -37,6 +37,7 @@ def play(matchup: Matchup, number: int, watch: Watcher | None = None) -> Referee
         referee, lines = _set_up(matchup, number)
         if watch:
             watch(referee, _HEADER_LINE, referee.header)
+        referee.ctx.wants_effects = bool(watch)
         apply = referee.play
         for at, line in zip(range(_HEADER_LINE + 1, MOST_LINES), lines, strict=False):
             apply(at, line)

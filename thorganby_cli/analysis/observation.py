@@ -7,9 +7,11 @@ from msgspec import Struct
 
 from thorganby_cli.analysis.outcomes import outcome_measurements, sole_leader, win_shares
 from thorganby_cli.engine.bots import BotKind
-from thorganby_cli.engine.lines import Adjust, ChangeRules, Header, Line
+from thorganby_cli.engine.lines import Adjust, Header, Line
 from thorganby_cli.engine.measures import MeasureKey, Meter
+from thorganby_cli.engine.moves import GameMove
 from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.shared_moves import RulesMove
 from thorganby_cli.rulesets.identity import RulesIdentity, identify
 
 
@@ -40,12 +42,12 @@ class Observer:
         state = referee.state
         if line is referee.header:
             self._meter = referee.game.meter()
-        elif type(line) in referee.game.moves:
+        elif isinstance(referee.last_move, GameMove):
             self._moves += 1
         elif isinstance(line, Adjust):
             self._interventions["an adjustment"] += 1
-        elif isinstance(line, ChangeRules):
-            self._interventions.update(f"changed {'.'.join(key)}" for key in referee.position.changed_keys)
+        elif isinstance(referee.last_move, RulesMove):
+            self._interventions.update(f"changed {'.'.join(key)}" for key in referee.last_move.keys)
         self._meter.watch(state, line, referee.effects)
         if state.round > len(self._leaders) + 1:
             self._leaders.append(sole_leader(referee.position.standings()))

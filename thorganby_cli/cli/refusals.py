@@ -38,7 +38,7 @@ def report_invalid(invalid: InvalidRecord) -> int:
 def report_refused(file: str, refused: EntryRefused, referee: Referee | None) -> int:
     """Say why, and the ways on for someone who is not at the prompt."""
     entry, found, width = refused.entry, refused.diagnostic, output.width()
-    lines = refusal_text(file, refused, referee, width)
+    lines = refusal_text(file, refused, width)
     if referee:
         ways = alternatives(referee, refused) + guidance(referee, found) + with_waivers(referee, entry)
         if can_be_balanced(found):

@@ -116,6 +116,13 @@ def write_amounts(goods: Goods, names: Names, sign: str = "", ones: bool = False
     return words
 
 
+def spelled_amounts(goods: Goods) -> list[str]:
+    """`2fish 1wheat`: amounts to type that can also be read."""
+    return [
+        f"{count}{':' if good[0].isdigit() else ''}{fold(good)}" for good, count in goods.items() if count
+    ]
+
+
 def read_text(word: str) -> str:
     """Free text, as it stands or in double quotes."""
     try:

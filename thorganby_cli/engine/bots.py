@@ -1,12 +1,14 @@
 """What a game provides so that bots can play it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from random import Random
 from typing import Any, Generic, Literal, TypeVar
 
 from thorganby_cli.engine.lines import Line
 
 S = TypeVar("S")
+T = TypeVar("T")
 
 BotKind = Literal["sensible", "random"]
 Seats = Mapping[str, BotKind]
@@ -26,3 +28,15 @@ class Dealer(ABC, Generic[S]):
 
         Where the rules leave no legal move, it gives a `Stop` that says why; ask for no more then.
         """
+
+
+def shuffled(random: Random, things: Iterable[T]) -> list[T]:
+    mixed = list(things)
+    random.shuffle(mixed)
+    return mixed
+
+
+def pick(random: Random, things: Iterable[T]) -> T | None:
+    """One of the things; None if there are none."""
+    every = list(things)
+    return random.choice(every) if every else None

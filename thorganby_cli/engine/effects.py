@@ -12,6 +12,9 @@ class Stash(Struct, eq=False, gc=False):
     place: str = ""
     goods: Goods = {}
 
+    def copy(self) -> "Stash":
+        return Stash(self.owner, self.place, self.goods.copy())
+
 
 class Effect(Struct, gc=False):
     """Something that happened. `text` is for people; the other fields are for programs."""

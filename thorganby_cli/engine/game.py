@@ -1,24 +1,24 @@
 """All that the referee knows of a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from itertools import product
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic
+
+from msgspec.structs import replace
 
 from thorganby_cli.engine.context import Context
-from thorganby_cli.engine.diagnostics import Code
+from thorganby_cli.engine.diagnostics import Code, Refusal
 from thorganby_cli.engine.effects import Goods, Stash
 from thorganby_cli.engine.faults import Fault
-from thorganby_cli.engine.lines import Adjust, Expect, Header, Line
+from thorganby_cli.engine.lines import Adjust, Expect, Header, Line, PlayerLine, type_of
+from thorganby_cli.engine.moves import AnyGameMove, S
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.results import Option, Turn
 from thorganby_cli.engine.ruleset import RuleValues
-from thorganby_cli.engine.state import BaseState, P, R
-
-S = TypeVar("S", bound=BaseState[Any, Any])
-
-Handler = Callable[[Any, Any, Context], None]
-"""Checks one type of move and applies it: `(state, line, context)`."""
+from thorganby_cli.engine.state import P, R
+from thorganby_cli.engine.words import plural
 
 
 class GameRules(ABC, Generic[R, S, P]):
@@ -47,8 +47,7 @@ class GameRules(ABC, Generic[R, S, P]):
     """Fields of the header in which any fault is `bad-header`. `start` refuses repeated keys in them."""
     expect_type: ClassVar[type[Expect]] = Expect
     adjust_type: ClassVar[type[Adjust]] = Adjust
-    moves: ClassVar[Mapping[type[Line], Handler]]
-    moves_after_the_end: ClassVar[tuple[type[Line], ...]] = ()
+    moves: ClassVar[tuple[type[AnyGameMove], ...]]
 
     def check_rules(self, values: RuleValues) -> Iterator[Fault]:
         """Every fault that the declarations of the keys cannot express."""
@@ -64,22 +63,35 @@ class GameRules(ABC, Generic[R, S, P]):
     @abstractmethod
     def start(self, header: Any, names: list[str], rules: R, ctx: Context) -> S: ...
 
-    def check_form(self, state: S, line: Line) -> None:
-        """Refuse a line whose fields do not suit these rules. That outranks its other faults."""
+    def canonical_header(self, state: S, header: Any) -> dict[str, Any]:
+        """The game's own fields of the header, by id."""
+        return {}
+
+    def renamed(self, line: Line, names: Mapping[str, str]) -> Line:
+        """A canonical move with other names for the players, wherever it names them."""
+        return (
+            replace(line, player=names.get(line.player, line.player))
+            if isinstance(line, PlayerLine)
+            else line
+        )
+
+    def form_fault(self, state: S, line: Line) -> Refusal | None:
+        """A field that does not suit these rules. That outranks the line's other faults."""
+        return None
 
     def stash(self, state: S, player: P, line: Any) -> Stash:
         """The goods that an `expect` or `adjust` line means."""
         return player.holds
 
-    def check_rules_may_change(self, state: S) -> None:
-        """Refuse a `rules` line at this moment."""
+    def keep_stash(self, state: S, player: P, stash: Stash) -> None:
+        """Goods are to be put there. If `stash` made it for the occasion, it must now become the player's."""
+
+    def rules_timing_fault(self, state: S) -> Refusal | None:
+        """Why the rules cannot change at this moment."""
+        return None
 
     def after_intervention(self, state: S, ctx: Context) -> None:
         """Catch up with an `adjust` or `rules` line."""
-
-    @abstractmethod
-    def canonical(self, state: S, line: Line) -> dict[str, Any]:
-        """The game's own fields of the line just applied, by id."""
 
     @abstractmethod
     def score(self, state: S, player: P) -> dict[str, int]: ...
@@ -101,8 +113,11 @@ class GameRules(ABC, Generic[R, S, P]):
     @abstractmethod
     def turn(self, state: S) -> Turn: ...
 
-    @abstractmethod
-    def options(self, state: S) -> Iterator[Option]: ...
+    def options(self, state: S) -> Iterator[Option]:
+        """The legal moves summed up by type, for people to read."""
+        for player, kind in product(state.players, self.moves):
+            if count := sum(1 for _ in kind.legal(state, player)):
+                yield Option(type_of(kind.line_type), player.name, plural(count, "way"), {"count": count})
 
     def holdings(self, state: S, stash: Stash) -> Goods:
         return {good: stash.goods.get(good, 0) for good in self.goods(state.rules)}

@@ -6,6 +6,7 @@ from typing import Any
 from thorganby_cli.engine.diagnostics import Key, Refusal
 from thorganby_cli.engine.effects import Goods, Stash
 from thorganby_cli.engine.names import Names, refuse_repeats
+from thorganby_cli.engine.remedies import Remedy
 from thorganby_cli.engine.words import amount, amounts, listed
 
 POINTS = "vp"
@@ -27,11 +28,7 @@ def nonzero(goods: Goods) -> Goods:
 
 
 def times(goods: Goods, factor: int) -> Goods:
-    product = {}
-    if factor:
-        for good in goods:  # before Python 3.12, a comprehension costs a call
-            product[good] = goods[good] * factor
-    return product
+    return {good: count * factor for good, count in goods.items()} if factor else {}
 
 
 def added(goods: Goods, more: Goods, sign: int = 1) -> Goods:
@@ -66,7 +63,7 @@ def cannot_pay(
     *,
     source: str = "",
     keys: Iterable[str | Key] = (),
-    help: Iterable[str] = (),
+    help: Iterable[Remedy] = (),
     **data: Any,
 ) -> Refusal:
     """The refusal for a player who lacks the goods to do `deed`."""

@@ -59,6 +59,10 @@ class Meter(ABC, Generic[S]):
     def setup(self, state: S) -> object:
         """What the header chose beside the rules, as plain data with no player's name in it."""
 
+    def without_labels(self, line: Line) -> Line:
+        """A canonical move without what makes no difference to the game, such as a name for a piece."""
+        return line
+
     @abstractmethod
     def watch(self, state: S, line: Line, effects: Sequence[Effect | Transfer]) -> None:
         """Take note of the header, or of a line just accepted."""

@@ -1,12 +1,11 @@
 """What a game adds to the shorthand, so that its moves can be typed at the table."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
-from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.lines import Header, Line
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.state import BaseState, P
@@ -50,6 +49,8 @@ class Shorthand(ABC, Generic[S, P]):
     """The lines that cannot come until the `unchosen` ones have."""
     unchosen_entry: ClassVar[Hint]
     """The entry that writes them by themselves, for a count that the table took after them."""
+    keywords: ClassVar[Mapping[str, str]] = {}
+    """The game's own words that start an entry for the whole table, each with a mark that means the same."""
     turns: ClassVar[tuple[type[Line], ...]]
     """The lines that only the player whose turn it is may make, and whose entry so need not name them."""
 
@@ -76,9 +77,9 @@ class Shorthand(ABC, Generic[S, P]):
     def end_round(self, state: S) -> list[Line]:
         """What `.` stands for."""
 
-    def read_order(self, state: S, words: list[str]) -> Line | None:
-        """What `>` stands for, in a game that has an order of production."""
-        return None
+    def read_keyword(self, state: S, mark: str, words: list[str]) -> Line:
+        """The line for an entry that starts with one of `keywords`."""
+        raise NotImplementedError
 
     @abstractmethod
     def write(self, state: S, line: Line) -> list[str]:
@@ -115,18 +116,10 @@ class Shorthand(ABC, Generic[S, P]):
         """What the scorekeeper may have overlooked in the line just played."""
         return []
 
-    def tip(self, diagnostic: Diagnosis) -> str:
-        """How to type what mends a refusal, where only the table can say what that is."""
-        return ""
-
     def table_question(self, state: S, header: Header, line: Line) -> TableQuestion | None:
         """What the prompt must ask before this line, because tables differ and the header does not say."""
         return None
 
-    def mended(self, state: S, line: Line, refusal: Refusal) -> tuple[Line, str] | None:
-        """The line that the refusal says would have worked, and how it differs."""
-        return None
-
     @abstractmethod
     def aim(self, old: Line, new: Line) -> Callable[[Line], Line] | None:
-        """If a correction moves a tile, what points a later canonical line at its new place."""
+        """If a correction moves a tile, return a function that rewrites later lines to use its new place."""

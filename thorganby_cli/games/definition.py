@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from thorganby_cli.engine.diagnostics import CannotRun
-from thorganby_cli.engine.game import GameRules, S
+from thorganby_cli.engine.game import GameRules
+from thorganby_cli.engine.moves import S
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.state import P, R
 

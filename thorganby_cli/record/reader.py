@@ -27,7 +27,14 @@ def as_json(line: Line | dict[str, Any]) -> str:
 
 def line_types(game: AnyGame) -> dict[str, type[Line]]:
     """Every type of line that may follow the game's header."""
-    kinds: tuple[type[Line], ...] = (*game.moves, Note, game.expect_type, game.adjust_type, ChangeRules, Stop)
+    kinds: tuple[type[Line], ...] = (
+        *(move.line_type for move in game.moves),
+        Note,
+        game.expect_type,
+        game.adjust_type,
+        ChangeRules,
+        Stop,
+    )
     return {type_of(kind): kind for kind in kinds}
 
 

@@ -1,14 +1,11 @@
-"""The one spelling of a line: ids throughout, and buildings named by place."""
+"""The one spelling of a line: ids throughout, and nothing that says nothing."""
 
-from typing import Any, TypeVar
+from typing import TypeVar, cast
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.goods import read_goods
-from thorganby_cli.engine.lines import Adjust, ChangeRules, Expect, Header, Line
-from thorganby_cli.referee.checkpoints import by_id
+from thorganby_cli.engine.lines import Header, Line
 from thorganby_cli.referee.diagnosis import read_waivers
-from thorganby_cli.referee.interventions import adjustable
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import as_changes, merged
@@ -17,24 +14,19 @@ L = TypeVar("L", bound=Line)
 
 
 def canonical(referee: Referee, line: L) -> L:
-    """The canonical form of the line that the referee has just accepted."""
-    game, state = referee.game, referee.state
-    fields: dict[str, Any] = game.canonical(state, line)
-    fields["allow"] = read_waivers(game, line.allow)
-    if (player := getattr(line, "player", None)) is not None:
-        fields["player"] = state.names[player]
-    if isinstance(line, Header):
-        fields.update(game=game.id, edition=referee.edition, players=list(state.names), rules=None)
-        if line.rules:
-            fields["rules"] = as_changes(*merged(game, edition(game, referee.edition), line.rules)) or None
-    elif isinstance(line, Expect):
-        fields.update(
-            holds=by_id(game.goods(state.rules), line.holds), items=by_id(game.score_items, line.items)
-        )
-        if line.winners is not None:
-            fields["winners"] = [state.names[name] for name in line.winners]
-    elif isinstance(line, Adjust):
-        fields["change"] = read_goods(adjustable(referee.position), line.change)
-    elif isinstance(line, ChangeRules):
-        fields["set"] = as_changes(state.rules, referee.position.changed_keys)
-    return replace(line, **fields)
+    """The canonical form of the header, or of the line that the referee has just accepted."""
+    game, allow = referee.game, line.allow and read_waivers(referee.game, line.allow)
+    if not isinstance(line, Header):
+        assert referee.last_move is not None
+        resolved = cast(L, referee.last_move.line())
+        return replace(resolved, allow=allow, note=line.note, time=line.time, meta=line.meta)
+    rules = line.rules and as_changes(*merged(game, edition(game, referee.edition), line.rules))
+    return replace(
+        line,
+        allow=allow,
+        game=game.id,
+        edition=referee.edition,
+        players=[name.strip() for name in line.players],
+        rules=rules or None,
+        **game.canonical_header(referee.state, line),
+    )

@@ -1,9 +1,10 @@
 """`expect` lines: the table's count against the referee's."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
@@ -11,6 +12,7 @@ from thorganby_cli.engine.lines import Expect, is_pin
 from thorganby_cli.engine.names import Names, refuse_repeats
 from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.position import Position
+from thorganby_cli.referee.shared_moves import SharedMove, with_place
 
 
 class Subject(Struct, frozen=True):
@@ -77,11 +79,32 @@ def in_words(value: object) -> str:
     return (listed(value) or "nobody") if isinstance(value, list) else str(value)
 
 
-def check_expect(position: Position, line: Expect, ctx: Context) -> None:
-    if not (wrong := differences(position, line)):
-        return
+class ExpectMove(SharedMove[Expect]):
+    """`typed` is by id."""
+
+    @classmethod
+    def resolve(cls, position: Position, line: Expect) -> Self:
+        game, state = position.game, position.state
+        if line.player is not None:
+            player = state.player(line.player)
+            line = with_place(line, game.stash(state, player, line))
+            holds, items = by_id(game.goods(state.rules), line.holds), by_id(game.score_items, line.items)
+            line = replace(line, player=player.name, holds=holds, items=items)
+        if line.winners is not None:
+            line = replace(line, winners=[state.names[name] for name in line.winners])
+        return cls(line)
+
+    def faults(self, state: Position) -> Iterator[Refusal]:
+        if wrong := differences(state, self.typed):
+            yield _mismatch(self.typed, wrong)
+
+    def apply(self, state: Position, ctx: Context) -> None:
+        """A checkpoint changes nothing."""
+
+
+def _mismatch(line: Expect, wrong: list[CheckedValue]) -> Refusal:
     whose = "pin" if is_pin(line) else "table"
-    help = ["if the new result is right, run `thorganby pin --update` on the record"] * is_pin(line)
+    help = ["if the new result is right, run `thorganby pin --update` on the record"] if is_pin(line) else []
     message = "; ".join(
         f"{f.subject}: the {whose} has {in_words(f.table)}, the referee {in_words(f.referee)}" for f in wrong
     )
@@ -95,6 +118,4 @@ def check_expect(position: Position, line: Expect, ctx: Context) -> None:
         }
         for f in wrong
     ]
-    ctx.breach(
-        Refusal("mismatch", message, help=help, player=wrong[0].subject.player or None, differences=found)
-    )
+    return Refusal("mismatch", message, help=help, player=wrong[0].subject.player or None, differences=found)

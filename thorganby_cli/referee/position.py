@@ -1,25 +1,32 @@
 """A game's state, with what the referee adds: whether it was stopped, and who has won."""
 
-from typing import Any
+from collections.abc import Iterator
+from copy import copy
 
-from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.lines import type_of
+from thorganby_cli.engine.moves import AnyGameMove
 from thorganby_cli.engine.results import Option, Player, Standing, Status, Turn, ranks
+from thorganby_cli.engine.state import AnyState
 from thorganby_cli.games.definition import AnyGame
 
 
 class Position:
-    def __init__(self, game: AnyGame, state: Any) -> None:
+    def __init__(self, game: AnyGame, state: AnyState) -> None:
         self.game = game
         self.state = state
         self.stopped = False
         self.irregular = False
-        self.changed_keys: list[Key] = []
-        """What the latest `rules` line set."""
+        self.ended_at = 0
+        """The line that ended or stopped the game."""
+
+    def copy(self) -> "Position":
+        twin = copy(self)
+        twin.state = self.state.copy()
+        return twin
 
     @property
     def over(self) -> bool:
-        return self.stopped or bool(self.state.finished)
+        return self.stopped or self.state.finished
 
     @property
     def status(self) -> Status:
@@ -57,9 +64,15 @@ class Position:
             return Turn("over", [], f"The game {how} round {self.state.round}")
         return self.game.turn(self.state)
 
+    def _open_moves(self) -> list[type[AnyGameMove]]:
+        return [kind for kind in self.game.moves if kind.after_the_end or not self.over]
+
+    def legal_moves(self) -> Iterator[AnyGameMove]:
+        """Each in its shortest form."""
+        for kind in self._open_moves():
+            for player in self.state.players:
+                yield from kind.legal(self.state, player)
+
     def options(self) -> list[Option]:
-        options = self.game.options(self.state)
-        if not self.over:
-            return list(options)
-        still = {type_of(kind) for kind in self.game.moves_after_the_end}
-        return [option for option in options if option.type in still]
+        types = {type_of(kind.line_type) for kind in self._open_moves()}
+        return [option for option in self.game.options(self.state) if option.type in types]

@@ -1,28 +1,52 @@
 """The referee of one game: it takes typed lines, one at a time."""
 
-from collections.abc import Callable, Iterator
-from typing import Any, Literal
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
+from copy import copy
+from functools import cache
+from typing import Any
 
 from thorganby_cli.engine.context import Context
-from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
+from thorganby_cli.engine.diagnostics import Diagnosis, Refusal, Severity
 from thorganby_cli.engine.lines import ChangeRules, Header, Line, Note, Part, Stop
+from thorganby_cli.engine.moves import AnyGameMove, AnyMove, legal_among
 from thorganby_cli.engine.names import refuse_repeats
+from thorganby_cli.engine.state import AnyState
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.header import header_name, player_names
-from thorganby_cli.referee.checkpoints import check_expect
+from thorganby_cli.referee.checkpoints import ExpectMove
 from thorganby_cli.referee.diagnosis import diagnose, read_waivers, waivable
-from thorganby_cli.referee.interventions import adjust, adjustable, change_rules, game_over, stop
 from thorganby_cli.referee.position import Position
+from thorganby_cli.referee.shared_moves import (
+    AdjustMove,
+    NoteMove,
+    RulesMove,
+    SharedMove,
+    StopMove,
+    adjustable,
+)
 from thorganby_cli.rulesets.editions import edition_names
 from thorganby_cli.rulesets.merging import rules_for
 
 
-class Referee:
-    """Applies a line or refuses it, and a refused line changes nothing.
+@cache
+def game_moves(game: AnyGame) -> dict[type[Line], type[AnyGameMove]]:
+    return {kind.line_type: kind for kind in game.moves}
 
-    Rules change the state as they go, with no copy to fall back on. After a refusal the referee plays the
-    accepted lines again instead, so `position` is then a new object.
-    """
+
+@cache
+def _shared_moves(game: AnyGame) -> dict[type[Line], type[SharedMove[Any]]]:
+    return {
+        Note: NoteMove,
+        game.expect_type: ExpectMove,
+        game.adjust_type: AdjustMove,
+        ChangeRules: RulesMove,
+        Stop: StopMove,
+    }
+
+
+class Referee:
+    """Judges a line, and only then applies it, so a refused line changes nothing."""
 
     def __init__(self, game: AnyGame, header: Header, number: int = 1, *, keep_going: bool = False) -> None:
         """With `keep_going`, a breach that could be waived is applied as if it were, but is an error."""
@@ -31,115 +55,158 @@ class Referee:
         self.header_number = number
         self.edition = header_name(edition_names(game), header.edition)
         self.first_rules = rules_for(game, self.edition, header.rules)
-        self._keep_going = keep_going
-        self._moves = game.moves
-        self._shared: dict[type[Line], Callable[[Position, Any, Context], None]] = {
-            Note: lambda position, line, ctx: None,
-            game.expect_type: check_expect,
-            game.adjust_type: adjust,
-            ChangeRules: change_rules,
-            Stop: stop,
-        }
-        self._start()
-
-    def _start(self) -> None:
         self.played: list[tuple[int, Line]] = []
+        self.last_move: AnyMove | None = None
         self.diagnostics: list[Diagnosis] = []
         self.waived: list[Diagnosis] = []
         """The breaches that the table let stand."""
-        self._ended_at = 0
-        self._ctx = ctx = Context(self.header_number)
-        self.effects = ctx.effects
+        self.ctx = Context(number, wants_effects=True)
+        self.effects = self.ctx.effects
         """What followed from the latest line."""
-        allowed = read_waivers(self.game, self.header.allow) if self.header.allow else ()
-        names = player_names(self.game, self.header, self.first_rules)
-        self.position = Position(self.game, self.game.start(self.header, names, self.first_rules, ctx))
-        self._report(allowed)
+        self._keep_going = keep_going
+        self._game_moves = game_moves(game)
+        allowed = header.allow and read_waivers(game, header.allow)
+        names = player_names(game, header, self.first_rules)
+        self.position = Position(game, game.start(header, names, self.first_rules, self.ctx))
+        self._report(number, [], allowed)
 
     @property
-    def state(self) -> Any:
+    def state(self) -> AnyState:
         return self.position.state
 
-    def play(self, number: int, line: Line, strict: bool = False) -> None:
-        """With `strict`, this line is refused for a breach even by a referee who keeps going."""
-        ctx, position = self._ctx, self.position
-        state = position.state
+    def check(self, line: Line) -> Refusal | None:
+        """Why the line would be refused, even by a referee who keeps going."""
+        try:
+            allowed = line.allow and read_waivers(self.game, line.allow)
+            self._judge(line, allowed, allowed, [])
+        except Refusal as refusal:
+            return refusal
+        return None
+
+    def play(self, number: int, line: Line) -> None:
+        """Apply the line, or raise its `Refusal`."""
+        position, ctx = self.position, self.ctx
+        allowed = line.allow and read_waivers(self.game, line.allow)
+        breaches: list[Refusal] = []
+        move, subject = self._judge(
+            line, allowed, waivable(self.game) if self._keep_going else allowed, breaches
+        )
         ctx.line = number
         ctx.effects.clear()
-        allowed = line.allow and read_waivers(self.game, line.allow)
-        ctx.allowed = waivable(self.game) if self._keep_going and not strict else allowed
-        try:
-            if self._ended_at and self._needs_a_live_game(line):
-                raise game_over(position, self._ended_at)
-            if move := self._moves.get(type(line)):
-                move(state, line, ctx)
-            else:
-                self._shared[type(line)](position, line, ctx)
-        except Refusal as refusal:
-            refusal.waivers = allowed
-            self.rewind(len(self.played))
-            self._check_form(line)
-            raise
-        if allowed or ctx.breaches or ctx.warnings:
-            self._report(allowed)
-        if (state.finished or position.stopped) and not self._ended_at:
-            self._ended_at = number
+        move.apply(subject, ctx)
+        if allowed or breaches:
+            self._report(number, breaches, allowed)
+        if (position.state.finished or position.stopped) and not position.ended_at:
+            position.ended_at = number
+        self.last_move = move
         self.played.append((number, line))
 
-    def rewind(self, kept: int) -> None:
-        """Go back to just after the first `kept` lines that followed the header."""
-        played = self.played[:kept]
-        self._start()
-        for number, line in played:
-            self.play(number, line)
+    def extensions(self, line: Line) -> Iterator[AnyGameMove]:
+        """The legal moves that are this line with one more part. The line itself need not be legal."""
+        kind, state = self._game_moves.get(type(line)), self.state
+        if not kind or (self.position.over and not kind.after_the_end):
+            return iter(())
+        player = kind.actor(state, line)
+        if kind.timing_fault(state, player):
+            return iter(())
+        return legal_among(state, kind.resolve(state, player, line).extensions(state))
+
+    def copy(self) -> "Referee":
+        twin = copy(self)
+        twin.position, twin.ctx = self.position.copy(), Context(wants_effects=True)
+        twin.effects = twin.ctx.effects
+        twin.played, twin.diagnostics, twin.waived = self.played[:], self.diagnostics[:], self.waived[:]
+        return twin
+
+    @contextmanager
+    def trial(self) -> Iterator[None]:
+        """Take back whatever is played meanwhile. Unlike a copy, it costs no more in a long game."""
+        lists = [(each, len(each)) for each in (self.played, self.diagnostics, self.waived)]
+        before = self.position, self.last_move, self.ctx, self.effects
+        self.position, self.ctx = self.position.copy(), Context(wants_effects=True)
+        self.effects = self.ctx.effects
+        try:
+            yield
+        finally:
+            self.position, self.last_move, self.ctx, self.effects = before
+            for each, length in lists:
+                del each[length:]
 
     def fresh(self) -> "Referee":
         """Another referee of the same game, just after the header."""
         return Referee(self.game, self.header, self.header_number, keep_going=self._keep_going)
 
-    def copy(self) -> "Referee":
-        """Another referee at the same line, to try lines on."""
-        twin = self.fresh()
-        for number, line in self.played:
-            twin.play(number, line)
-        return twin
-
-    def diagnose(
-        self, refusal: Refusal, line: int, severity: Literal["error", "warning"] = "error"
-    ) -> Diagnosis:
+    def diagnose(self, refusal: Refusal, line: int, severity: Severity = "error") -> Diagnosis:
         return diagnose(refusal, line, severity, self.game, self.edition, self.state.rules)
 
-    def _needs_a_live_game(self, line: Line) -> bool:
-        is_move = type(line) in self._moves and not isinstance(line, self.game.moves_after_the_end)
-        return is_move or isinstance(line, Stop)
+    def _judge(
+        self, line: Line, allowed: tuple[str, ...], tolerated: Container[str], breaches: list[Refusal]
+    ) -> tuple[AnyMove, AnyState | Position]:
+        """The move and what to apply it to. A fault is raised, or if it is tolerated, added to `breaches`."""
+        position, kind = self.position, self._game_moves.get(type(line))
+        subject: Any
+        move: AnyMove
+        try:
+            if kind:
+                if position.ended_at and not kind.after_the_end:
+                    raise _game_over(position)
+                subject = position.state
+                player = kind.actor(subject, line)
+                if fault := kind.timing_fault(subject, player):
+                    if fault.code not in tolerated:
+                        raise fault
+                    breaches.append(fault)
+                move = kind.resolve(subject, player, line)
+            else:
+                shared = _shared_moves(self.game)[type(line)]
+                if position.ended_at and not shared.after_the_end:
+                    raise _game_over(position)
+                move, subject = shared.resolve(position, line), position
+            for fault in move.faults(subject):
+                fault.waivers = allowed
+                move.advise(subject, fault)
+                if fault.code not in tolerated and not fault.only_warns:
+                    raise fault
+                breaches.append(fault)
+        except Refusal as refusal:
+            refusal.waivers = allowed
+            self._check_form(line)
+            raise
+        return move, subject
 
     def _check_form(self, line: Line) -> None:
         """Look for the faults of form that only the rules reveal: they outrank the fault found first."""
-        self.game.check_form(self.state, line)
+        if fault := self.game.form_fault(self.state, line):
+            raise fault
         for field, amounts in _amounts_in(line):
             refuse_repeats(self.game.score_items if field == "items" else adjustable(self.position), amounts)
 
-    def _report(self, allowed: tuple[str, ...]) -> None:
-        breaches, number = self._ctx.breaches, self._ctx.line
-        for code, refusal in breaches.items():
-            refusal.waivers = allowed if code in allowed else ()
-            self.diagnostics.append(self.diagnose(refusal, number, "warning" if code in allowed else "error"))
-            if code in allowed:
-                self.position.irregular = True
-                self.waived.append(self.diagnostics[-1])
-        for refusal in self._ctx.warnings:
-            refusal.remedies.append(
-                f"edition {self.edition} was released without this check, so the line stands"
-            )
-            self.diagnostics.append(self.diagnose(refusal, number, "warning"))
-        self._ctx.warnings.clear()
+    def _report(self, number: int, breaches: list[Refusal], allowed: tuple[str, ...]) -> None:
+        """One diagnostic for each code that was broken, and for each that was allowed needlessly."""
+        first = {refusal.code: refusal for refusal in reversed(breaches)}
+        for refusal in filter(lambda each: first[each.code] is each, breaches):
+            if refusal.code in allowed:
+                refusal.waivers, self.position.irregular = allowed, True
+                self.waived.append(self.diagnose(refusal, number, "warning"))
+                self.diagnostics.append(self.waived[-1])
+            elif refusal.only_warns:
+                refusal.remedies.append(
+                    f"edition {self.edition} was released without this check, so the line stands"
+                )
+                self.diagnostics.append(self.diagnose(refusal, number, "warning"))
+            else:
+                self.diagnostics.append(self.diagnose(refusal, number))
         for code in allowed:
-            if code not in breaches:
+            if code not in first:
                 unused = Refusal(
                     "unused-allow", f"the line allows {code}, but does not break it", allowed=code
                 )
                 self.diagnostics.append(self.diagnose(unused, number, "warning"))
-        breaches.clear()
+
+
+def _game_over(position: Position) -> Refusal:
+    how = "was stopped" if position.stopped else "ended"
+    return Refusal("game-over", f"the game {how} at line {position.ended_at}", ended_at=position.ended_at)
 
 
 def _amounts_in(part: Part) -> Iterator[tuple[str, dict[str, int]]]:

@@ -60,6 +60,7 @@ class Replay:
             return None
 
     def _play(self, referee: Referee, lines: Iterator[tuple[int, bytes]], watch: Watcher | None) -> None:
+        referee.ctx.wants_effects = bool(watch)
         read, play = reader_for(referee.game).read, referee.play
         number, line, errors = referee.header_number, None, []
         if watch:
@@ -74,6 +75,7 @@ class Replay:
                     self._pass_over(number, raw)
         except Refusal as refusal:
             errors.append(referee.diagnose(refusal, number))
+        referee.ctx.wants_effects = True
         self.diagnostics = sorted(self.diagnostics + referee.diagnostics + errors, key=lambda each: each.line)
         trace_mismatches(referee, self.diagnostics, (number, line) if errors and line else None)
 

@@ -19,16 +19,17 @@ from thorganby_cli.engine.lines import Adjust, Expect, Line, PlayerLine, type_of
 from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import amounts, listed, quoted
+from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.referee.position import Position
-from thorganby_cli.referee.referee import Referee
-from thorganby_cli.scorekeeping.parsing import is_keyword, read_lines, seat_named
+from thorganby_cli.referee.referee import Referee, game_moves
+from thorganby_cli.scorekeeping.parsing import keyword_of, read_lines, seat_named
 from thorganby_cli.scorekeeping.phrases import Phrase, write_phrase
 
 _MOST_WORDS_IN_A_NAME = 8
 _MOST_WORDINGS = 16
 _AFFIXES = re.compile(r"((?:[a-z]+:|[-+$])?[0-9]*\*?)?(.*?)([/:].*)?", re.DOTALL | re.IGNORECASE)
 _FREE_TEXT = ("note", "stop", "rules")
-_KEYWORD_ALONE = {"note": "note:", "stop": "stop :", "produce": ">", "expect": "="}
+_KEYWORD_ALONE = {"note": "note:", "stop": "stop :"}
 """Spellings that no player's name can be."""
 
 
@@ -73,8 +74,6 @@ def the_reading(referee: Referee, phrase: Phrase) -> Reading:
     if not trials:
         return usual
     found = [trial for trial in trials if trial.is_plausible]
-    if not found and _first_line(referee.position, phrase, usual):
-        return usual
     if (first := _tried(referee, phrase, usual)).lines:
         found.insert(0, first)
     elif first.refused == "ambiguous-name" and all(each.reading.player == usual.player for each in trials):
@@ -116,12 +115,12 @@ def _starts(position: Position, words: list[str]) -> list[Reading]:
             starts += [Reading(each, tuple(words[n:]), Typed.LETTER) for each in longer]
         elif (typed := _how_much(words[n], vocabulary)) is Typed.WHOLE or n in whole:
             starts.append(Reading(name, tuple(words[n:]), typed, stands_alone=False))
-    spelled = _words_in_name(words, vocabulary)
-    typed = Typed.WHOLE if spelled or is_keyword(words[0]) else _how_much(words[0], vocabulary)
+    spelled, keyword = _words_in_name(words, vocabulary), keyword_of(position.game, words[0])
+    typed = Typed.WHOLE if spelled or keyword else _how_much(words[0], vocabulary)
     if typed is Typed.WHOLE or not whole:  # a name typed as it is displayed is that name
-        outranks = spelled > usual or (is_keyword(words[0]) and not words[1:])
+        outranks = spelled > usual or bool(keyword and not words[1:])
         alone = outranks or (typed is Typed.WHOLE and not whole and len(players) == 1)
-        is_name = spelled or is_keyword(words[0]) or typed is not Typed.WHOLE
+        is_name = spelled or keyword or typed is not Typed.WHOLE
         starts.append(Reading(None, tuple(words), typed if is_name else Typed.LETTER, alone))
     return starts
 
@@ -169,7 +168,7 @@ def _wordings(position: Position, words: list[str]) -> Iterator[tuple[Wording, .
     """The words with each name of several words joined into one, and each doubtful word in every sense."""
     state, shorthand = position.state, position.game.shorthand()
     vocabulary = [*shorthand.vocabulary(state), position.game.score_items]
-    if words and is_keyword(words[0]):
+    if words and keyword_of(position.game, words[0]):
         vocabulary.append(state.names)
     choices: list[list[Wording]] = []
     index = 0
@@ -191,36 +190,19 @@ def _wordings(position: Position, words: list[str]) -> Iterator[tuple[Wording, .
     return product(*choices)
 
 
-def _first_line(position: Position, phrase: Phrase, reading: Reading) -> Line | None:
-    try:
-        return next(iter(reading.lines(position, replace(phrase))), None)
-    except Refusal:
-        return None
-
-
 def _tried(referee: Referee, phrase: Phrase, reading: Reading) -> _Trial:
-    try:
-        first = next(iter(reading.lines(referee.position, replace(phrase))), None)
-    except Refusal as refusal:
-        return _Trial(reading, [], refusal.code)
-    shorthand = referee.game.shorthand()
-    if isinstance(first, shorthand.turns) and not (
-        isinstance(first, shorthand.after_unchosen) or referee.position.turn().phase == "tile"
-    ):
-        return _Trial(reading, [first], "wrong-phase")
-    twin, trial = referee.copy(), _Trial(reading, [])
-    try:
-        for line in reading.lines(twin.position, replace(phrase)):
-            due = shorthand.unchosen(twin.state)
-            trial.lines.append(line)
-            try:
-                for each in [*(due if isinstance(line, shorthand.after_unchosen) else ()), line]:
-                    twin.play(0, each, strict=True)
-            except Refusal as refusal:
-                trial.refused = refusal.code
-                break
-    except Refusal as refusal:
-        trial.lines, trial.refused = [], refusal.code
+    shorthand, trial = referee.game.shorthand(), _Trial(reading, [])
+    with referee.trial():
+        try:
+            for line in reading.lines(referee.position, replace(phrase)):
+                trial.lines.append(line)
+                due = shorthand.unchosen(referee.state) if isinstance(line, shorthand.after_unchosen) else []
+                for each in [*due, line]:
+                    if refusal := referee.check(each):
+                        return replace(trial, refused=refusal.code)
+                    referee.play(0, each)
+        except Refusal as refusal:
+            return _Trial(reading, [], refusal.code)
     return trial
 
 
@@ -231,19 +213,19 @@ def _ambiguous(referee: Referee, phrase: Phrase, trials: list[_Trial]) -> Refusa
         message = f"{quoted(text)} starts like a player's name, and may also mean: {said[0]}"
     else:
         message = f"{quoted(text)} can be read in {len(trials)} ways: {'; or '.join(said)}"
-    choices = [_hint(trial, phrase, meaning) for trial, meaning in zip(trials, said, strict=True)]
+    choices = [
+        _hint(referee.game, trial, phrase, meaning) for trial, meaning in zip(trials, said, strict=True)
+    ]
     help = ["type more of each word; seat:1 names the first player, and 1lo an amount"]
     return Refusal(
         "ambiguous-name", message, help=help, source="the shorthand", name=text, matches=said, choices=choices
     )
 
 
-def _hint(trial: _Trial, phrase: Phrase, meaning: str) -> Hint:
+def _hint(game: AnyGame, trial: _Trial, phrase: Phrase, meaning: str) -> Hint:
     first, *rest = trial.reading.words
-    if trial.reading.player is None and is_keyword(first):
-        return Hint(
-            write_phrase(replace(phrase, words=[_KEYWORD_ALONE.get(fold(first), first), *rest])), meaning
-        )
+    if trial.reading.player is None and (mark := keyword_of(game, first)):
+        return Hint(write_phrase(replace(phrase, words=[_KEYWORD_ALONE.get(mark, mark), *rest])), meaning)
     return Hint(
         write_phrase(replace(phrase, words=[first, *rest])), meaning, getattr(trial.lines[-1], "player", "")
     )
@@ -251,7 +233,7 @@ def _hint(trial: _Trial, phrase: Phrase, meaning: str) -> Hint:
 
 def _in_words(position: Position, lines: list[Line]) -> str:
     last, shorthand = lines[-1], position.game.shorthand()
-    if type(last) not in position.game.moves or not isinstance(last, PlayerLine):
+    if type(last) not in game_moves(position.game) or not isinstance(last, PlayerLine):
         if isinstance(last, Adjust | Expect) and last.player:
             deed, goods = (
                 ("counts", last.holds) if isinstance(last, Expect) else ("is adjusted by", last.change)

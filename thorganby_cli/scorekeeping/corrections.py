@@ -146,7 +146,7 @@ class Correction:
             ):
                 raise Refusal("bad-header", "the header comes first, and is written as JSON")
         except Refusal as refusal:
-            raise EntryRefused(change.entry, diagnose(refusal, change.number), refusal) from None
+            raise EntryRefused(change.entry, diagnose(refusal, change.number)) from None
         return canonical(referee, referee.header)
 
     def _start(self, raw: bytes, number: int) -> Referee | None:

@@ -41,17 +41,12 @@ class Request(Struct, frozen=True):
 
 
 class EntryRefused(Exception):
-    def __init__(self, entry: str, diagnostic: Diagnosis, refusal: Refusal, line: Line | None = None) -> None:
+    def __init__(self, entry: str, diagnostic: Diagnosis, line: Line | None = None) -> None:
         super().__init__(diagnostic.message)
         self.entry = entry
         self.diagnostic = diagnostic
-        self.refusal = refusal
         self.line = line
         """The line that was refused, if the entry could be read."""
-
-
-class _SeveralLines(Exception):
-    """The entry's waivers were put on its first line, and it has more."""
 
 
 def is_json(text: str) -> bool:
@@ -68,26 +63,26 @@ def as_bytes(text: str) -> bytes:
 
 def enter(referee: Referee, request: Request, number: int, watch: Watcher | None = None) -> list[Line]:
     """Play the entry, with its first line as line `number`, and return the lines to write."""
-    kept = len(referee.played)
-    waived: dict[int, tuple[str, ...]] = {}
-    while True:
-        attempt = _Attempt(referee, request, number, waived, watch)
+    lines = lines_for(referee, request, number)
+    for at, line in enumerate(lines, number):
+        referee.play(at, line)
+        if watch:
+            watch(referee, at, replace(line, meta=None) if line.meta == GOES_ON else line)
+    return lines
+
+
+def lines_for(referee: Referee, request: Request, number: int) -> list[Line]:
+    """The canonical lines of an entry that would be accepted. The referee is left as it is."""
+    with referee.trial():
+        attempt = _Attempt(referee, request, number)
         try:
             return attempt.run()
-        except _SeveralLines:
-            waived = {0: ()}
-            referee.rewind(kept)
         except Refusal as refusal:
-            index = len(attempt.lines)
-            if refusal.code not in attempt.waive or refusal.code in waived.get(index, ()):
-                diagnostic = referee.diagnose(refusal, number + index)
-                if attempt.line:
-                    trace_mismatches(referee, [diagnostic], (number + index, attempt.line))
-                if len(referee.played) > kept:
-                    referee.rewind(kept)
-                raise EntryRefused(request.text, diagnostic, refusal, attempt.line) from None
-            waived[index] = (*waived.get(index, ()), refusal.code)
-            referee.rewind(kept)
+            at = number + len(attempt.lines)
+            diagnostic = referee.diagnose(refusal, at)
+            if attempt.line:
+                trace_mismatches(referee, [diagnostic], (at, attempt.line))
+            raise EntryRefused(request.text, diagnostic, attempt.line) from None
 
 
 def _refuse_a_count_after_its_good(phrase: Phrase) -> None:
@@ -98,25 +93,21 @@ def _refuse_a_count_after_its_good(phrase: Phrase) -> None:
             raise Refusal("ambiguous-name", message, help=[f"write {number}{good}, or 1{good} {number}"])
 
 
-class _Attempt:
-    """One try at an entry, with the waivers that earlier tries showed each of its lines to need."""
+def _is_needless(code: str, typed: tuple[str, ...], lines: list[Line]) -> bool:
+    return code in typed and not any(code in line.allow for line in lines)
 
-    def __init__(
-        self,
-        referee: Referee,
-        request: Request,
-        number: int,
-        waived: dict[int, tuple[str, ...]],
-        watch: Watcher | None,
-    ) -> None:
+
+class _Attempt:
+    """Plays an entry line by line, and gives each line the waivers that it needs."""
+
+    def __init__(self, referee: Referee, request: Request, number: int) -> None:
         self._referee, self._request, self._number = referee, request, number
-        self._waived, self._watch = waived, watch
         self._reader = reader_for(referee.game)
         self._names_its_player = True
-        self.waive = request.waive
+        self._waive = request.waive
         self.lines: list[Line] = []
         self.line: Line | None = None
-        self._one_line = False
+        self._note: str | None = None
 
     def run(self) -> list[Line]:
         raw = as_bytes(self._request.text)
@@ -133,7 +124,7 @@ class _Attempt:
 
     def _play_shorthand(self, phrase: Phrase) -> None:
         typed = tuple(dict.fromkeys(pick(code, waivable(self._referee.game)) for code in phrase.allow))
-        self.waive = (*self.waive, *typed)
+        self._waive = (*self._waive, *typed)
         if self._request.balance:
             _refuse_a_count_after_its_good(phrase)
         reading = the_reading(self._referee, phrase)
@@ -141,19 +132,16 @@ class _Attempt:
         lines = reading.lines(self._referee.position, phrase)
         if phrase.why is not None:
             raise misread("only adj, rules and stop take a reason after a colon", "start a note with note:")
-        if typed and not self._waived and not self._request.waive:
-            # Most entries are one line. To find out which line needs a waiver, the whole game is replayed.
-            self._one_line, self._waived[0] = True, typed
+        self._note = phrase.note
         for line in lines:
             self._play_with_unchosen(line)
-        needless = tuple(code for code in typed if not any(code in codes for codes in self._waived.values()))
-        if needless:  # they go on the last line, which is known only now
-            last = self.lines.pop()
-            self._referee.rewind(len(self._referee.played) - 1)
-            allow = sorted({*last.allow, *needless}, key=self.waive.index)
-            self._play(replace(last, allow=tuple(allow), note=phrase.note))
-        elif phrase.note is not None:  # a note changes nothing in the game, so it needs no replay
-            self._keep(replace(self.lines.pop(), note=phrase.note))
+        # The note goes on the last line, and so does a waiver that no line needed.
+        *leading, last = self.lines
+        allow = [code for code in self._waive if code in last.allow or _is_needless(code, typed, self.lines)]
+        self.lines = [
+            *leading,
+            self._as_read(replace(last, allow=tuple(dict.fromkeys(allow)), note=phrase.note)),
+        ]
 
     def _play_with_unchosen(self, line: Line) -> None:
         shorthand = self._referee.game.shorthand()
@@ -181,21 +169,14 @@ class _Attempt:
                 yield self._reader.from_fields({"type": type_of(self._referee.game.adjust_type), **fields})
 
     def _play(self, line: Line) -> None:
-        index = len(self.lines)
-        if index and self._one_line:
-            raise _SeveralLines
-        line = replace(
-            line, allow=line.allow + self._waived.get(index, ()), time=line.time or self._request.time
-        )
-        self.line = self._as_read(line)
-        self._referee.play(self._number + index, self.line, strict=True)
-        self._keep(canonical(self._referee, self.line))
-
-    def _keep(self, line: Line) -> None:
-        self.lines.append(self._as_read(line))
-        self.line = None
-        if self._watch:
-            self._watch(self._referee, self._number + len(self.lines) - 1, self.lines[-1])
+        line = self._as_read(replace(line, time=line.time or self._request.time))
+        while refusal := self._referee.check(line):
+            if refusal.code not in self._waive or refusal.code in refusal.waivers:
+                self.line = replace(line, note=line.note or self._note)
+                raise refusal
+            line = replace(line, allow=(*line.allow, refusal.code))
+        self._referee.play(self._number + len(self.lines), line)
+        self.lines.append(self._as_read(canonical(self._referee, line)))
 
     def _as_read(self, line: Line) -> Line:
         """The line as it would come back from the file, so that nothing unreadable is ever written."""

@@ -13,32 +13,36 @@ from thorganby_cli.engine.lines import Adjust, ChangeRules, Expect, Line, Note, 
 from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.record.reader import as_json
-from thorganby_cli.referee.interventions import adjustable
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.shared_moves import adjustable
 from thorganby_cli.rulesets.merging import merged, value_at
 from thorganby_cli.scorekeeping.ambiguity import the_reading
-from thorganby_cli.scorekeeping.parsing import STATUSES, is_keyword, read_player
+from thorganby_cli.scorekeeping.parsing import STATUSES, keyword_of, read_player
 from thorganby_cli.scorekeeping.phrases import Phrase, read_phrase, write_phrase
 from thorganby_cli.scorekeeping.settings import write_setting
 
 
-def initial(name: str, names: Names) -> str:
-    return _player_words(name, names)[0]
+def initial(position: Position, name: str) -> str:
+    return _player_words(position, name)[0]
 
 
-def _player_words(name: str, names: Names) -> list[str]:
+def _player_words(position: Position, name: str) -> list[str]:
     """The words that name a player, shortest first."""
+    names = position.state.names
     words = dict.fromkeys([shortest(name, names), fold(name)])
     plain = [word for word in words if word.replace("-", "").isalnum() and word[-1] != "-"]
-    return [*(word for word in plain if not is_keyword(word)), f"seat:{list(names).index(name) + 1}"]
+    return [
+        *(word for word in plain if not keyword_of(position.game, word)),
+        f"seat:{list(names).index(name) + 1}",
+    ]
 
 
 def hint_entry(referee: Referee, hint: Hint) -> str:
     """The whole entry, with the shortest word for its player that leaves it one reading."""
     if not hint.player:
         return hint.typed
-    *short, by_seat = (f"{word} {hint.typed}" for word in _player_words(hint.player, referee.state.names))
+    *short, by_seat = (f"{word} {hint.typed}" for word in _player_words(referee.position, hint.player))
     return next((text for text in short if _is_by(referee, text, hint.player)), by_seat)
 
 
@@ -60,7 +64,7 @@ def entry_for(referee: Referee, line: Line, named: bool = True) -> str:
     phrase.allow = list(line.allow)
     phrase.note = phrase.note if isinstance(line, Note) else line.note
     player = getattr(line, "player", None)
-    starts = [[word] for word in _player_words(player, referee.state.names)] if player else [[]]
+    starts = [[word] for word in _player_words(referee.position, player)] if player else [[]]
     if not named and isinstance(line, referee.game.shorthand().turns):
         starts.insert(0, [])
     texts = (write_phrase(replace(phrase, words=[*start, *phrase.words])) for start in starts)
@@ -109,7 +113,6 @@ def entries(referee: Referee, lines: list[Line]) -> Iterator[str]:
 
 
 def _phrase(position: Position, line: Line) -> Phrase:
-    names = position.state.names
     place = getattr(line, "at", None) if isinstance(line, Expect | Adjust) else None
     at = [f"at:{position.game.shorthand().write_place(place)}"] if place else []
     match line:
@@ -129,7 +132,9 @@ def _phrase(position: Position, line: Line) -> Phrase:
             return Phrase([*_counts(position, line), *at])
         case Expect():
             status = [shortest(line.status, STATUSES)] if line.status else []
-            winners = [] if line.winners is None else ["/", *(initial(name, names) for name in line.winners)]
+            winners = (
+                [] if line.winners is None else ["/", *(initial(position, name) for name in line.winners)]
+            )
             return Phrase(["=", *status, *winners])
     return Phrase(position.game.shorthand().write(position.state, line))
 

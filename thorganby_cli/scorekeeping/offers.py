@@ -5,17 +5,19 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Diagnosis
+from thorganby_cli.engine.remedies import AddFirst, Amend
 from thorganby_cli.engine.shorthand import Hint
+from thorganby_cli.record.reader import reader_for
 from thorganby_cli.referee.diagnosis import waivable
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter, is_json
+from thorganby_cli.scorekeeping.entries import EntryRefused, Request, is_json, lines_for
 from thorganby_cli.scorekeeping.formatting import entry_for, hint_entry
 from thorganby_cli.scorekeeping.phrases import read_phrase, write_phrase
 
 
 def refusal_of(referee: Referee, request: Request) -> Diagnosis | None:
     try:
-        enter(referee.copy(), request, 0)
+        lines_for(referee, request, 0)
     except EntryRefused as refused:
         return refused.diagnostic
     return None
@@ -38,19 +40,23 @@ def examples(referee: Referee) -> list[Hint]:
     shorthand = referee.game.shorthand()
     hints = list(shorthand.examples(referee.state))
     if due := shorthand.unchosen(referee.state):
-        later = referee.copy()
-        for line in due:
-            later.play(0, line)
-        hints += [] if later.position.over else shorthand.examples(later.state)
+        with referee.trial():
+            for line in due:
+                referee.play(0, line)
+            hints += [] if referee.position.over else shorthand.examples(referee.state)
     return _accepted(referee, hints)
 
 
 def alternatives(referee: Referee, refused: EntryRefused) -> list[Hint]:
     """Whole entries that may be what was meant."""
-    if choices := refused.refusal.data.get("choices"):
+    found, line = refused.diagnostic, refused.line
+    if choices := found.data.get("choices"):
         return _accepted(referee, choices)
-    mended = refused.line and referee.game.shorthand().mended(referee.state, refused.line, refused.refusal)
-    return _accepted(referee, [Hint(entry_for(referee, mended[0]), mended[1])]) if mended else []
+    amendments = [remedy for remedy in found.remedies if isinstance(remedy, Amend)]
+    return _accepted(
+        referee,
+        [Hint(entry_for(referee, replace(line, **each.fields)), each.when) for each in amendments if line],
+    )
 
 
 def guidance(referee: Referee, diagnostic: Diagnosis) -> list[Hint]:
@@ -59,7 +65,17 @@ def guidance(referee: Referee, diagnostic: Diagnosis) -> list[Hint]:
     if diagnostic.code == "mismatch":
         return _accepted(referee, [shorthand.unchosen_entry]) if shorthand.unchosen(referee.state) else []
     lost = diagnostic.code in ("wrong-phase", "bad-line", "unknown-name") and "choices" not in diagnostic.data
-    return [hint for hint in examples(referee) if lost or hint.mends == diagnostic.code]
+    read = reader_for(referee.game).from_fields
+    first = [
+        Hint(entry_for(referee, read(remedy.line)), f"{remedy.when}, enter this first")
+        for remedy in diagnostic.remedies
+        if isinstance(remedy, AddFirst)
+    ]
+    others = [hint for hint in examples(referee) if lost or hint.mends == diagnostic.code]
+    return [
+        *(first := _accepted(referee, first)),
+        *(h for h in others if h.typed not in [f.typed for f in first]),
+    ]
 
 
 def waivers_for(referee: Referee, request: Request) -> tuple[str, ...]:

@@ -11,18 +11,18 @@ from thorganby_cli.engine.lines import Line, Note
 from thorganby_cli.engine.names import Names, fold, suggest
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import quoted
+from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.syntax import check_values
-from thorganby_cli.referee.interventions import adjustable
 from thorganby_cli.referee.position import Position
+from thorganby_cli.referee.shared_moves import adjustable
 from thorganby_cli.scorekeeping.phrases import Phrase
 from thorganby_cli.scorekeeping.settings import read_settings
 
 STATUSES = Names("status", ("finished", "unfinished", "stopped"))
-KEYWORDS = {
+_KEYWORDS = {
     "end": ".",
     "end-round": ".",
-    "produce": ">",
     "expect": "=",
     "note": "note",
     "stop": "stop",
@@ -60,9 +60,10 @@ def read_player(word: str, names: Names) -> str:
     return seat_named(word, names) or pick(read_text(word), names)
 
 
-def is_keyword(word: str) -> bool:
-    """Whether an entry that starts with this word is for the whole table."""
-    return fold(word) in KEYWORDS or word in KEYWORDS.values()
+def keyword_of(game: AnyGame, word: str) -> str:
+    """If an entry that starts with this word is for the whole table, the word's one spelling."""
+    keywords = {**_KEYWORDS, **game.shorthand().keywords}
+    return word if word in keywords.values() else keywords.get(fold(word), "")
 
 
 def read_lines(position: Position, player: str | None, phrase: Phrase) -> Iterable[Line]:
@@ -78,7 +79,7 @@ def read_lines(position: Position, player: str | None, phrase: Phrase) -> Iterab
         text, phrase.note = phrase.note, None
         return [Note(text)]
     shorthand, (first, *rest) = position.game.shorthand(), phrase.words
-    match KEYWORDS.get(fold(first), first):
+    match keyword_of(position.game, first):
         case "note":
             return [_shared(position, "note", text=" ".join(filter(None, [*rest, _why(phrase)])))]
         case "stop":
@@ -91,8 +92,8 @@ def read_lines(position: Position, player: str | None, phrase: Phrase) -> Iterab
             return [_shared(position, "expect", **_outcome(position, rest))]
         case "." if not rest:
             return shorthand.end_round(position.state)
-        case ">" if line := shorthand.read_order(position.state, rest):
-            return [line]
+        case mark if mark not in ("", "."):
+            return [shorthand.read_keyword(position.state, mark, rest)]
     if not _is_turn(position, phrase.words):
         raise _no_such_player(position, first)
     return _next_turn(position, phrase.words)

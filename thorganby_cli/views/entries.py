@@ -1,6 +1,5 @@
 """What a scorekeeper is told after an entry: what followed from it, or why it was refused."""
 
-import re
 from collections.abc import Iterable
 
 from thorganby_cli.engine.diagnostics import Diagnosis
@@ -10,13 +9,11 @@ from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, Caution, styled, text_table, wrapped
 from thorganby_cli.scorekeeping.entries import EntryRefused, is_json
-from thorganby_cli.scorekeeping.offers import alternatives
 from thorganby_cli.views.diagnostics import diagnostic_text
 from thorganby_cli.views.ledger import entry_for
 from thorganby_cli.views.ledger_text import entry_text
 
 _INDENT = " " * 9
-_JSON_FIELD = re.compile(r'"[a-z]+":')
 
 
 class Echo:
@@ -24,7 +21,7 @@ class Echo:
 
     def __init__(self, width: int, board: bool = True) -> None:
         self._width, self._draws = width, board
-        self._blocks: dict[int, list[str]] = {}  # by line, since a line may be played again with a waiver
+        self._lines: list[str] = []
         self._board: list[str] = []
 
     def watch(self, referee: Referee, number: int, line: Line) -> None:
@@ -32,7 +29,7 @@ class Echo:
         block = entry_text(entry_for(referee, number, line, state.round), self._width)
         for remark in shorthand.remarks(state, line):
             block += styled(Caution, wrapped(remark, self._width, f"{_INDENT}? "))
-        self._blocks[number] = block
+        self._lines += block
         if self._draws:
             self._board = referee.game.text_view().sketch(state, line, self._width) or self._board
 
@@ -42,7 +39,7 @@ class Echo:
 
     def text(self) -> list[str]:
         """The board comes first, so that what followed is nearest to the next prompt."""
-        return [*self._board, *(line for block in self._blocks.values() for line in block)]
+        return [*self._board, *self._lines]
 
 
 def hints_text(hints: Iterable[Hint], width: int) -> list[str]:
@@ -55,18 +52,19 @@ def can_be_balanced(diagnostic: Diagnosis) -> bool:
     return diagnostic.code == "mismatch" and bool(diagnostic.data.get("player"))
 
 
-def refusal_text(file: str, refused: EntryRefused, referee: Referee | None, width: int) -> list[str]:
-    """The diagnostic, without the help that only makes sense to someone typing JSON."""
+def _in_shorthand(found: Diagnosis) -> Diagnosis:
+    return found.with_remedies(*filter(None, map(for_shorthand, found.remedies)))
+
+
+def refusal_text(file: str, refused: EntryRefused, width: int) -> list[str]:
+    """The diagnostic, with its advice in the form in which the entry was given."""
     found = refused.diagnostic
-    if not is_json(refused.entry):
-        help = [text for text in map(for_shorthand, found.remedies) if text and '{"type"' not in text]
-        tip = referee.game.shorthand().tip(found) if referee else ""
-        if tip or (referee and alternatives(referee, refused)):
-            help = [text for text in help if not _JSON_FIELD.search(text)]  # they say it in shorthand
-        found = found.with_remedies(*help, *([tip] if tip else []))
-    return diagnostic_text(file, found, refused.entry, width)
+    return diagnostic_text(
+        file, found if is_json(refused.entry) else _in_shorthand(found), refused.entry, width
+    )
 
 
-def for_the_prompt(error: list[str], width: int) -> list[str]:
-    """No editor reads the prompt, so an error's first line may wrap at a word."""
-    return [*styled(Bad, wrapped(error[0], width, hang="   ")), *error[1:]]
+def at_the_prompt(file: str, found: Diagnosis, source: str, width: int) -> list[str]:
+    """No editor reads the prompt, so the first line may wrap at a word."""
+    first, *rest = diagnostic_text(file, _in_shorthand(found), source, width)
+    return [*styled(Bad, wrapped(first, width, hang="   ")), *rest]

@@ -57,8 +57,8 @@ def test_the_order_that_would_work_is_found_on_a_line_with_a_waiver(field, use, 
 )
 def test_the_entry_offered_for_a_substitution_is_accepted(building, entry):
     town = Town().own("Ann", building, "A1").to("Ann").give("Ann", wood=1)
-    offered = re.search("then ({.*})", town.refusal("place", "Ann", at="B2", use=[entry]).help[0])[1]
-    town.play("place", "Ann", at="B2", use=[json.loads(offered)])
+    offered = re.search('write "use":(.*)', town.refusal("place", "Ann", at="B2", use=[entry]).help[0])[1]
+    town.play("place", "Ann", at="B2", use=json.loads(offered))
 
 
 @pytest.mark.parametrize(("ruling", "player"), [("stays", "Bo"), ("passes", "Ann")])

@@ -7,8 +7,6 @@ import pytest
 
 from tests.games.little_town.town import GAME, Town
 from tests.helpers import RECORDS
-from thorganby_cli.engine.context import Context
-from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Transfer
 from thorganby_cli.games.little_town.lines import Build, Buy, Declare, Feed, Place
 from thorganby_cli.referee.canonical import canonical
@@ -23,14 +21,6 @@ def picture(state):
     return GAME.board(state), [
         (dict(p.holds.goods), dict(p.met), GAME.details(state, p)) for p in state.players
     ]
-
-
-def accepts(state, line):
-    try:
-        GAME.moves[type(line)](state.copy(), line, Context())
-    except Refusal:
-        return False
-    return True
 
 
 @GAMES
@@ -60,18 +50,20 @@ def test_the_options_are_what_the_rules_accept_and_trying_them_changes_nothing(p
             name, data = option.player, option.data
             if option.type == "place":
                 free = [square["at"] for square in data["squares"]]
-                assert free == [at for at in state.board.labels if accepts(state, Place(name, at))]
+                assert free == [at for at in state.board.labels if not referee.check(Place(name, at))]
                 builds = {o.data["building"]: o.data["substitute"] for o in options if o.type == "build"}
                 for id_ in state.rules.buildings:
-                    assert accepts(state, Build(name, id_, free[0], builds.get(id_, {}))) == (id_ in builds)
+                    assert (not referee.check(Build(name, id_, free[0], builds.get(id_, {})))) == (
+                        id_ in builds
+                    )
             elif option.type == "feed":
-                assert accepts(state, Feed(name, data["pay"]))
+                assert not referee.check(Feed(name, data["pay"]))
             elif option.type == "buy":
-                assert accepts(state, Buy(name, {"fish": data["most"]}))
-                assert not accepts(state, Buy(name, {"fish": data["most"] + 1}))
+                assert not referee.check(Buy(name, {"fish": data["most"]}))
+                assert referee.check(Buy(name, {"fish": data["most"] + 1}))
             elif option.type == "goal":
                 assert data["goals"] == [
-                    goal for goal in state.rules.goals if accepts(state, Declare(name, goal))
+                    goal for goal in state.rules.goals if not referee.check(Declare(name, goal))
                 ]
         assert picture(state) == before
 

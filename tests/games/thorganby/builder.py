@@ -50,7 +50,7 @@ class Game:
         """Add a line. Each code in `allow` must really be breached by it."""
         line = {"type": type, **fields} | ({"player": player} if player else {})
         lines = [*self.lines, line | ({"allow": allow.split()} if allow else {})]
-        replay = Replay(record(*lines))
+        replay = Replay(record(*lines), watch=lambda *_: None)  # a watcher makes the referee keep the effects
         if not replay.ok:
             raise Refused(replay.diagnostics[-1])
         warned = {found.code for found in replay.diagnostics if found.line == len(lines)}

@@ -21,9 +21,9 @@ LINES = {
     ],
 }
 WAITING = {
-    "setup": ("Setup: Ann and Bo to settle", "a settle line for each player", ["Ann", "Bo"]),
-    "tile": ("Round 1: Ann to place a tile", "a terrain, build or discard-tile line", ["Ann"]),
-    "plan": ("Round 1: Bo to plan", "a plan for each player", ["Bo"]),
+    "setup": ("Setup: Ann and Bo to settle", "each player settles", ["Ann", "Bo"]),
+    "tile": ("Round 1: Ann to place a tile", "tile comes first", ["Ann"]),
+    "plan": ("Round 1: Bo to plan", "each player's plan", ["Bo"]),
     "produce": ("Round 1: production, in Ann's order", '{"type":"produce"}', ["Ann"]),
     "actions": ("Round 1: carts, houses and discards", '{"type":"end-round"}', ["Ann", "Bo"]),
 }

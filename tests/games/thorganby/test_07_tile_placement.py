@@ -2,7 +2,8 @@ import pytest
 
 from tests.games.thorganby.builder import DIAMOND, OURS, RULEBOOKS, Game, refused
 from thorganby_cli.games.thorganby.hexes import hex_at
-from thorganby_cli.games.thorganby.placement import lies_legally, terrain_places
+from thorganby_cli.games.thorganby.moves.placement import place_faults
+from thorganby_cli.games.thorganby.moves.tiles import TerrainMove
 
 #      M13 N13 O13 P13        The first tile is the diamond M13 N13 M14 N14.
 #        M14 N14 O14 P14      O13 touches N13 and N14; O14 touches only N14.
@@ -145,11 +146,11 @@ def test_a_building_needs_an_empty_hex():
 
 
 def test_the_wrong_area_is_pointed_out():
-    with refused("no-terrain", 'it fits on E5 in Ann\'s home: did you mean "area":"home"?'):
+    with refused("no-terrain", 'the same hex in Ann\'s home, write "area":"home"'):
         Game().build("mill", "E5", "common")
-    with refused("no-terrain", 'did you mean "area":"common"?'):
+    with refused("no-terrain", 'write "area":"common"'):
         second_round().build("sawmill", "M13", "home")
-    with refused("no-terrain", "a mill fits nowhere", never="did you mean"):
+    with refused("no-terrain", "a mill fits nowhere", never="the same hex"):
         Game().build("mill", "E4", "common")
 
 
@@ -179,8 +180,12 @@ def test_a_tile_far_from_all_others_touches_no_single_tile():
 
 
 def test_the_search_for_a_place_finds_every_legal_one():
-    state = Game(terrain_shapes=[HOOK]).terrain(at="K13 L13 M13 M14").position.state
+    state = Game(terrain_shapes=[HOOK]).terrain(at="K13 L13 M13 M14").next_round().position.state
     nearby = [hex_at(column, row) for column in range(5, 22) for row in range(5, 22)]
     every = [[first + step for step in shape] for first in nearby for shape in state.rules.shapes]
-    legal = {tuple(hexes) for hexes in every if lies_legally(state.rules, state.common, hexes)}
-    assert {tuple(hexes) for hexes in terrain_places(state.rules, state.common)} == legal != set()
+    legal = {tuple(hexes) for hexes in every if not any(place_faults(state.rules, state.common, hexes))}
+    assert (
+        {tuple(m.hexes) for m in TerrainMove.legal(state, state.active) if m.area is state.common}
+        == legal
+        != set()
+    )

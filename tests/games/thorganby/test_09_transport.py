@@ -102,7 +102,7 @@ def test_a_cart_keeps_to_terrain():
 
 @pytest.mark.parametrize("to", ["hom", "Bo:M13"])
 def test_a_cart_goes_to_a_common_hex_or_home(to):
-    with refused("unknown-name", 'such as M13, or "home"', name=to, kind="place"):
+    with refused("unknown-name", "such as M13, or home", name=to, kind="place"):
         carting().cart("Ann", to)
 
 

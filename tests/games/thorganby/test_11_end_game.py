@@ -51,7 +51,7 @@ def test_with_no_eras_a_missing_tile_suggests_the_mark():
 
 def test_with_eras_the_mark_is_a_fault_of_form_which_outranks_the_rest():
     game = Game(eras=TWO_TILES)
-    with refused("bad-line", 'take out "last"', field="last"):
+    with refused("bad-line", 'leave out "last"', field="last"):
         game.terrain(last=True)
     with refused("bad-line"):
         game.play("stop").terrain(last=True)

@@ -19,7 +19,9 @@ NEVER_WAIVED = {
 
 def test_every_line_and_score_item_is_in_the_manual():
     assert [
-        name for name in [*map(type_of, GAME.moves), *GAME.score_items] if f"`{name}`" not in MANUAL
+        name
+        for name in [*(type_of(move.line_type) for move in GAME.moves), *GAME.score_items]
+        if f"`{name}`" not in MANUAL
     ] == []
 
 

@@ -1,15 +1,36 @@
 """`moves`: who acts next, and what they may do."""
 
+from typing import Annotated
+
+from typer import Option
+
+from thorganby_cli.cli import output
 from thorganby_cli.cli.one_record import load, present
 from thorganby_cli.cli.options import AsJson, File, UpToLine
+from thorganby_cli.cli.statuses import RECORD_ERROR
+from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.moves import moves_fields, moves_text
 
 
-def moves(file: File, line: UpToLine = None, as_json: AsJson = False) -> int:
+def moves(
+    file: File,
+    line: UpToLine = None,
+    as_list: Annotated[
+        bool, Option("--list", help="Print every legal move in its shortest form, as JSON lines.")
+    ] = False,
+    as_json: AsJson = False,
+) -> int:
     """Say who acts next, and what they may do.
 
     \b
     Example:
       thorganby moves game.jsonl
+      thorganby moves game.jsonl --list
     """
-    return present(load(file, line, as_json), as_json, moves_fields, moves_text)
+    replay = load(file, line, as_json)
+    if not as_list:
+        return present(replay, as_json, moves_fields, moves_text)
+    if replay.referee:
+        output.show(output.json_line(move.line()) for move in replay.referee.position.legal_moves())
+    output.warn(diagnostics_text(file, replay.data, replay.diagnostics, output.width()))
+    return 0 if replay.ok else RECORD_ERROR

@@ -7,7 +7,7 @@ from typer import Option
 from thorganby_cli.cli.one_record import load, present
 from thorganby_cli.cli.options import AsJson, File, UpToLine, as_text
 from thorganby_cli.engine.names import chosen
-from thorganby_cli.referee.interventions import adjustable
+from thorganby_cli.referee.shared_moves import adjustable
 from thorganby_cli.views.ledger import Ledger, narrowed
 from thorganby_cli.views.ledger_text import ledger_text
 

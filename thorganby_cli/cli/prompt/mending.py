@@ -20,7 +20,7 @@ from thorganby_cli.scorekeeping.entries import EntryRefused
 from thorganby_cli.scorekeeping.formatting import entry_for
 from thorganby_cli.scorekeeping.parsing import read_player
 from thorganby_cli.views.corrections import RENUMBERED, correction_text, line_in_words
-from thorganby_cli.views.entries import for_the_prompt, refusal_text
+from thorganby_cli.views.entries import at_the_prompt
 
 ACTIONS: dict[str, Action] = {"fix": "with", "insert": "before", "void": "void", "allow": "allow"}
 _LATEST = 12
@@ -125,7 +125,7 @@ class Mending:
                 )
             except EntryRefused as refused:
                 width = output.width()
-                output.show(for_the_prompt(refusal_text(self._path, refused, None, width), width))
+                output.show(at_the_prompt(self._path, refused.diagnostic, refused.entry, width))
                 if not (entry := ask("Mend the entry (Ctrl-C gives up)", default=refused.entry)):
                     return None
                 self._changes = [

@@ -14,7 +14,6 @@ from thorganby_cli.cli.prompt.commands import BARE, COMMANDS, NAMES
 from thorganby_cli.cli.prompt.completion import EntryCompleter
 from thorganby_cli.cli.prompt.mending import ACTIONS, Mending
 from thorganby_cli.cli.prompt.outside_changes import current, reconciled
-from thorganby_cli.cli.refusals import errors_text
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.abbreviations import meanings, misread, pick
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
@@ -35,6 +34,7 @@ from thorganby_cli.scorekeeping.logbook import ChangedOutside, InvalidRecord, Lo
 from thorganby_cli.scorekeeping.parsing import GRAMMAR
 from thorganby_cli.scorekeeping.phrases import split
 from thorganby_cli.views import entries as view
+from thorganby_cli.views.diagnostics import source_lines
 from thorganby_cli.views.moves import moves_text, turn_text
 from thorganby_cli.views.score import score_text
 from thorganby_cli.views.state import state_text
@@ -57,7 +57,7 @@ class Session:
     def run(self) -> int:
         prompt: PromptSession[str] = PromptSession(
             history=self._history,
-            completer=EntryCompleter(lambda: self._position),
+            completer=EntryCompleter(lambda: self._referee() if self._position else None),
             bottom_toolbar=self._status,
             reserve_space_for_menu=6,
         )
@@ -89,7 +89,9 @@ class Session:
             self._position, line = None, invalid.replay.diagnostics[-1].line
             if self._shown != invalid.replay.data:
                 mend = f"Mend it first, with .fix {line}, .insert {line}, .void {line} or .allow {line}"
-                output.show([*view.for_the_prompt(errors_text(invalid), width), mend])
+                error = invalid.replay.diagnostics[-1]
+                source = source_lines(invalid.replay.data, {line}).get(line, "")
+                output.show([*view.at_the_prompt(self._book.path, error, source, width), mend])
             self._shown = invalid.replay.data
             return
         stage = (position.state.round, position.turn().phase)
@@ -244,7 +246,7 @@ class Session:
         except ChangedOutside:
             self._enter(request)
         except EntryRefused as refused:
-            if question := refused.refusal.data.get("question"):
+            if question := refused.diagnostic.data.get("question"):
                 self._ask_the_table(question)
                 self._enter(request, asks=False)
             else:
@@ -260,7 +262,8 @@ class Session:
         if changes := question.answers[found[0][1]]:
             why = f"{question.text}? {found[0][1]}"
             self._book.expected = Mending(self._book.path, self._data()).amend_rules(changes, why)
-            output.show([f"The header's rules now say {as_json(changes)}."])
+            settings = listed(f"{key} is {value}" for key, value in changes.items())
+            output.show([f"The header's rules now say that {settings}."])
 
     def _explain(self, request: Request, refused: EntryRefused) -> None:
         referee, found, width = self._referee(), refused.diagnostic, output.width()
@@ -276,7 +279,7 @@ class Session:
         if refused.line:
             ways.append(Hint(".fix", "an earlier line is the wrong one; or .undo, or .insert"))
         ways.append(Hint(".park", "keep it as a note for later"))
-        output.show(view.for_the_prompt(view.refusal_text(self._book.path, refused, referee, width), width))
+        output.show(view.at_the_prompt(self._book.path, refused.diagnostic, refused.entry, width))
         output.show(["Not entered. Up arrow to mend it, or:", *view.hints_text(ways, width)])
 
 

@@ -15,7 +15,7 @@ CODES = {
         refuses="a place or build line by a player who has a worker left, but is not next",
         source=TURNS,
         mend="check the player's name, and that no turn is missing before this line; if the start marker "
-        'passes on at your table, give the header "rules":{"start_player":"passes"} with `fix --line`',
+        "passes on at your table, fix the header: set start_player to passes in its rules",
         keys=("start_player",),
         waived="they act, and play goes on clockwise from them",
     ),
@@ -44,7 +44,7 @@ CODES = {
         refuses="use of a square with no building that a worker can use; "
         "an activate line for anything but the player's own Residence",
         source=EFFECTS,
-        mend='name only buildings in "use": terrain is collected without being named',
+        mend="name only buildings: terrain is collected without being named",
     ),
     "not-adjacent": Code(
         refuses="use of a building that is not on one of the 8 surrounding squares",
@@ -55,7 +55,7 @@ CODES = {
     "used-twice": Code(
         refuses="a second use of one building on one line",
         source=EFFECTS,
-        mend='name each building once in "use"',
+        mend="name each building once",
         ruling="a worker uses each building at most once",
         waived="the building is used again",
     ),
@@ -88,7 +88,7 @@ CODES = {
     "must-feed": Code(
         refuses="a worker who goes hungry while the player keeps fish or wheat",
         source=ROUND_END,
-        mend='add the food to "pay"',
+        mend="add the food to the meal",
         ruling="food that is held must be eaten before a worker goes hungry; paying coins is optional",
         keys=("may_starve",),
         waived="the penalty applies and the food stays",

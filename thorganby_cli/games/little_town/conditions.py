@@ -130,16 +130,18 @@ def note_use(state: State, player: Player, building: Building, ctx: Context) -> 
         meet(state, player, "two-input-building", ctx)
 
 
-Visit = tuple[int, Goods, Goods]
+Exchange = tuple[int, Goods, Goods]
 """One use of a building: its square, the tokens paid to it, and what it gave."""
 
 
-def note_worker(state: State, player: Player, gathered: Goods, visits: list[Visit], ctx: Context) -> None:
+def note_worker(
+    state: State, player: Player, gathered: Goods, exchanges: list[Exchange], ctx: Context
+) -> None:
     """The goals that one worker's turn meets."""
     collected = sum(gathered.values())
-    if visits:
+    if exchanges:
         fresh, scored_at = set(gathered), set()
-        for square, paid, gained in visits:
+        for square, paid, gained in exchanges:
             if paid and not fresh.isdisjoint(paid):
                 meet(state, player, "spend-fresh", ctx)
             for good in gained:
@@ -148,7 +150,7 @@ def note_worker(state: State, player: Player, gathered: Goods, visits: list[Visi
                     collected += gained[good]
                 elif good == POINTS:
                     scored_at.add(square)
-        if len(visits) >= 4 and len({visit[0] for visit in visits}) >= 4:
+        if len(exchanges) >= 4 and len({each[0] for each in exchanges}) >= 4:
             meet(state, player, "use-four", ctx)
         if len(scored_at) >= 2:
             meet(state, player, "vp-from-two", ctx)

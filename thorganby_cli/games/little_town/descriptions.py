@@ -4,12 +4,12 @@ from typing import Any
 
 from thorganby_cli.engine.words import amounts, plural
 from thorganby_cli.games.little_town.conditions import CONDITIONS, wording
-from thorganby_cli.games.little_town.construction import copies_left, houses_left, on_offer
-from thorganby_cli.games.little_town.goals import secret_goals
+from thorganby_cli.games.little_town.moves.construction import copies_left, houses_left, on_offer
+from thorganby_cli.games.little_town.moves.hands import secret_goals
+from thorganby_cli.games.little_town.moves.supply import in_supply
 from thorganby_cli.games.little_town.ruleset import Building
 from thorganby_cli.games.little_town.scoring import site_points
 from thorganby_cli.games.little_town.state import Player, Site, State
-from thorganby_cli.games.little_town.supply import in_supply
 
 _SPECIALS = {
     "trade": "any {resources} -> any {amount}",
@@ -75,7 +75,7 @@ def board_details(state: State) -> dict[str, Any]:
         "market": [_tile(state, id_) for id_ in on_offer(state)],
         "start_player": players[state.start_seat].name,
         "discarded_goals": list(state.discarded),
-        "supply": in_supply(state) if state.rules.supply == "limited" else None,
+        "supply": in_supply(state),
     }
 
 

@@ -5,29 +5,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from thorganby_cli.engine.context import Context
-from thorganby_cli.engine.game import Handler
-from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.games.definition import GameDefinition
-from thorganby_cli.games.little_town import (
-    descriptions,
-    lines,
-    options,
-    rule_checks,
-    scoring,
-    setup,
-    spelling,
-)
+from thorganby_cli.games.little_town import descriptions, lines, options, rule_checks, scoring
 from thorganby_cli.games.little_town.codes import CODES
 from thorganby_cli.games.little_town.conditions import note_standing
-from thorganby_cli.games.little_town.construction import build
-from thorganby_cli.games.little_town.goals import declare, swap_goal
-from thorganby_cli.games.little_town.placing import place
-from thorganby_cli.games.little_town.round_end import activate, feed
+from thorganby_cli.games.little_town.moves import setup
+from thorganby_cli.games.little_town.moves.construction import BuildMove
+from thorganby_cli.games.little_town.moves.goals import DeclareMove, SwapMove
+from thorganby_cli.games.little_town.moves.placing import PlaceMove
+from thorganby_cli.games.little_town.moves.residence import ActivateMove
+from thorganby_cli.games.little_town.moves.round_end import FeedMove
+from thorganby_cli.games.little_town.moves.substitution import BuyMove
 from thorganby_cli.games.little_town.ruleset import GOODS, Rules
 from thorganby_cli.games.little_town.state import Player, State
-from thorganby_cli.games.little_town.substitution import buy
 
 if TYPE_CHECKING:
     from thorganby_cli.engine.bots import Dealer, Seats
@@ -57,20 +49,11 @@ class LittleTown(GameDefinition[Rules, State, Player]):
 
     header_type = lines.TownHeader
     setup_fields = ("board", "market", "goals")
-    moves: ClassVar[Mapping[type[Line], Handler]] = {
-        lines.Place: place,
-        lines.Build: build,
-        lines.Buy: buy,
-        lines.Activate: activate,
-        lines.Feed: feed,
-        lines.Declare: declare,
-        lines.SwapGoal: swap_goal,
-    }
-    moves_after_the_end = (lines.Declare,)
+    moves = (PlaceMove, BuildMove, BuyMove, ActivateMove, FeedMove, DeclareMove, SwapMove)
 
     check_rules = staticmethod(rule_checks.check_rules)
     start = staticmethod(setup.start)
-    canonical = staticmethod(spelling.canonical)
+    canonical_header = staticmethod(setup.canonical_header)
     score = staticmethod(scoring.score)
     score_notes = staticmethod(scoring.score_notes)
     details = staticmethod(descriptions.player_details)

@@ -1,17 +1,19 @@
-"""Who is next, and what each player may do. Every answer comes from the rule that would judge the line."""
+"""Who is next, and the legal moves summed up for people to read."""
 
 from collections.abc import Iterator
 
+from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.results import Option, Turn
 from thorganby_cli.engine.words import amount, amounts, listed, plural
-from thorganby_cli.games.little_town.building_effects import rent_for
-from thorganby_cli.games.little_town.construction import affordable
-from thorganby_cli.games.little_town.goals import may_declare, undeclared
-from thorganby_cli.games.little_town.round_end import filled_up, may_activate, meals_in
-from thorganby_cli.games.little_town.squares import free_squares, usable_neighbours
+from thorganby_cli.games.little_town.moves.building_effects import rent_for
+from thorganby_cli.games.little_town.moves.construction import BuildMove
+from thorganby_cli.games.little_town.moves.goals import DeclareMove, SwapMove
+from thorganby_cli.games.little_town.moves.placing import PlaceMove
+from thorganby_cli.games.little_town.moves.residence import ActivateMove
+from thorganby_cli.games.little_town.moves.round_end import FeedMove, filled_up, meals_in
+from thorganby_cli.games.little_town.moves.substitution import BuyMove, price
+from thorganby_cli.games.little_town.moves.turns import yet_to_feed
 from thorganby_cli.games.little_town.state import Player, State
-from thorganby_cli.games.little_town.substitution import may_buy, price
-from thorganby_cli.games.little_town.turns import yet_to_feed
 
 _MOST_SQUARES = 60
 
@@ -27,42 +29,46 @@ def turn(state: State) -> Turn:
 
 
 def options(state: State) -> Iterator[Option]:
-    if state.next_seat is not None:
-        yield from _worker_options(state, state.players[state.next_seat])
-    else:
+    for summary in (_turns, _residences, _meal, _purchase, _goals, _swap):
         for player in state.players:
-            yield from _residence_options(state, player)
-        yield from (_feed_option(state, player) for player in state.players if not player.fed)
-    for player in state.players:
-        if most := may_buy(state, player):
-            each = state.rules.substitute_coins
-            text = f"buy up to {plural(most, 'resource')}, at {amount(each, 'coins')} each"
-            yield Option("buy", player.name, text, {"most": most, "price": each})
-    for player in state.players:
-        if goals := may_declare(state, player):
-            held = "" if set(goals) <= set(player.known) else ", if it is in their hand"
-            yield Option("goal", player.name, f"declare {listed(goals, 'or')}{held}", {"goals": goals})
-    for player in state.players:
-        if undeclared(state, player):
-            yield Option("swap-goal", player.name, "swap a goal that cannot be achieved")
+            yield from summary(state, player)
 
 
-def _worker_options(state: State, player: Player) -> Iterator[Option]:
-    rules, labels, free = state.rules, state.board.labels, free_squares(state)
-    if not free:
+def _purchase(state: State, player: Player) -> Iterator[Option]:
+    if any(BuyMove.legal(state, player)):
+        each = state.rules.substitute_coins
+        most = player.holds.goods["coins"] // each
+        text = f"buy up to {plural(most, 'resource')}, at {amount(each, 'coins')} each"
+        yield Option("buy", player.name, text, {"most": most, "price": each})
+
+
+def _goals(state: State, player: Player) -> Iterator[Option]:
+    if goals := [move.goal for move in DeclareMove.candidates(state, player) if move.is_accepted(state)]:
+        held = "" if set(goals) <= set(player.known) else ", if it is in their hand"
+        yield Option("goal", player.name, f"declare {listed(goals, 'or')}{held}", {"goals": goals})
+
+
+def _swap(state: State, player: Player) -> Iterator[Option]:
+    if SwapMove(player).is_accepted(state):
+        yield Option("swap-goal", player.name, "swap a goal that cannot be achieved")
+
+
+def _turns(state: State, player: Player) -> Iterator[Option]:
+    rules, labels = state.rules, state.board.labels
+    if not (places := list(PlaceMove.legal(state, player))):
         return
     squares = [
         {
-            "at": labels[square],
-            "gathers": dict(state.board.yields[square]),
-            "usable": [labels[site.square] for site in usable_neighbours(state, square)],
+            "at": move.label,
+            "gathers": dict(state.board.yields[move.square]),
+            "usable": [labels[site.square] for site in move.unused_neighbours(state)],
         }
-        for square in free
+        for move in places
     ]
-    text = f"place a worker on {listed((labels[square] for square in free), 'or', _MOST_SQUARES)}"
+    text = f"place a worker on {listed((move.label for move in places), 'or', _MOST_SQUARES)}"
     yield Option("place", player.name, text, {"squares": squares})
-    for id_, substitute in affordable(state, player).items():
-        cost = rules.buildings[id_].cost
+    for build in legal_among(state, BuildMove.on(state, player, [places[0].square])):
+        id_, substitute, cost = build.building, build.substitute, rules.buildings[build.building].cost
         text = f"build the {rules.title(id_)}, for {amounts(cost)}"
         if substitute:
             text += f", with {amount(price(rules, substitute), 'coins')} in place of {amounts(substitute)}"
@@ -71,20 +77,23 @@ def _worker_options(state: State, player: Player) -> Iterator[Option]:
         )
 
 
-def _residence_options(state: State, player: Player) -> Iterator[Option]:
+def _residences(state: State, player: Player) -> Iterator[Option]:
     labels = state.board.labels
-    for residence in may_activate(state, player):
-        if sites := usable_neighbours(state, residence.square):
+    for residence in ActivateMove.legal(state, player):
+        if sites := residence.unused_neighbours(state):
             uses = listed(
                 f"the {state.describe(site)}{' (for rent)' if rent_for(state, player, site) else ''}"
                 for site in sites
             )
-            text = f"before anyone feeds, activate the {state.describe(residence)} to use {uses}"
+            what = state.describe(state.sites[residence.square])
+            text = f"before anyone feeds, activate the {what} to use {uses}"
             data = {"at": labels[residence.square], "usable": [labels[site.square] for site in sites]}
             yield Option("activate", player.name, text, data)
 
 
-def _feed_option(state: State, player: Player) -> Option:
+def _meal(state: State, player: Player) -> Iterator[Option]:
+    if FeedMove.timing_fault(state, player):
+        return
     rules, workers = state.rules, state.setup.workers
     meal = filled_up(state, player, {})
     hungry = workers - meals_in(state, meal)
@@ -94,4 +103,4 @@ def _feed_option(state: State, player: Player) -> Option:
         text += f", at {rules.hunger_vp} vp each"
         if coins := filled_up(state, player, meal, ("coins",)).get("coins"):
             text += f"; {amount(coins, 'coins')} would feed {coins // rules.substitute_coins} of them"
-    return Option("feed", player.name, text, {"workers": workers, "pay": meal, "hungry": hungry})
+    yield Option("feed", player.name, text, {"workers": workers, "pay": meal, "hungry": hungry})

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.words import listed, plural
-from thorganby_cli.games.thorganby.housing import population
+from thorganby_cli.games.thorganby.moves.housing import population
+from thorganby_cli.games.thorganby.moves.setup import printed_sites, starting_kinds
 from thorganby_cli.games.thorganby.ruleset import BuildingKind, Rules
 from thorganby_cli.games.thorganby.scoring import varieties
-from thorganby_cli.games.thorganby.setup import printed_sites, starting_kinds
 
 _MOST_SIDES_BETWEEN_TWO_TILES = 7
 

@@ -1,6 +1,7 @@
 """Thorganby's error codes."""
 
 from thorganby_cli.engine.diagnostics import Code
+from thorganby_cli.engine.remedies import Worded
 
 CODES = {
     "wrong-phase": Code(
@@ -86,7 +87,10 @@ CODES = {
     "not-your-home": Code(
         refuses="settlers sent to another player's home",
         source="Thorganby section 5, Home Area",
-        mend="write home:HEX for the player's own building, or common:HEX",
+        mend=Worded(
+            "write home:HEX for the player's own building, or common:HEX",
+            "h before a hex means their own home",
+        ),
     ),
     "too-many-settlers": Code(
         refuses="a plan with more settlers than the player has",

@@ -4,10 +4,10 @@ from typing import Any
 
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.games.thorganby.hexes import Hex, label
-from thorganby_cli.games.thorganby.housing import population
+from thorganby_cli.games.thorganby.moves.housing import population
+from thorganby_cli.games.thorganby.moves.piles import tiles_left
+from thorganby_cli.games.thorganby.moves.storage import spaces
 from thorganby_cli.games.thorganby.state import Area, Player, State
-from thorganby_cli.games.thorganby.storage import spaces
-from thorganby_cli.games.thorganby.tiles import tiles_left
 
 
 def player_details(state: State, player: Player) -> dict[str, Any]:
@@ -38,16 +38,16 @@ def board_details(state: State) -> dict[str, Any]:
 def _hex(state: State, area: Area, hex_: Hex) -> dict[str, Any]:
     building = area.buildings.get(hex_)
     crew = state.crews.get(building, {}) if building else {}
-    piles = (
+    lying = (
         {}
         if area.is_home
-        else {p.name: nonzero(p.piles[hex_].goods) for p in state.players if hex_ in p.piles}
+        else {p.name: nonzero(p.on_hexes[hex_].goods) for p in state.players if hex_ in p.on_hexes}
     )
     return {
         "at": label(hex_),
         "terrain": area.terrain[hex_],
         "building": building and building.kind,
         "name": building and building.name,
-        "settlers": {player.name: count for player, count in crew.items()},
-        "goods": {name: goods for name, goods in piles.items() if goods},
+        "settlers": {state.players[seat].name: count for seat, count in crew.items()},
+        "goods": {name: goods for name, goods in lying.items() if goods},
     }

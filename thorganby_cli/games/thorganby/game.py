@@ -4,30 +4,26 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
+from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Stash
-from thorganby_cli.engine.game import Handler
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.games.definition import GameDefinition
-from thorganby_cli.games.thorganby import (
+from thorganby_cli.games.thorganby import descriptions, lines, options, rule_checks, scoring
+from thorganby_cli.games.thorganby.codes import CODES
+from thorganby_cli.games.thorganby.moves import (
     allocation,
-    descriptions,
     housing,
-    lines,
-    options,
+    naming,
     phases,
     production,
     rounds,
-    rule_checks,
-    scoring,
     setup,
-    spelling,
     storage,
     tiles,
     transport,
 )
-from thorganby_cli.games.thorganby.codes import CODES
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Player, State
 
@@ -55,25 +51,26 @@ class Thorganby(GameDefinition[Rules, State, Player]):
     header_type = lines.Header
     expect_type = lines.Expect
     adjust_type = lines.Adjust
-    moves: ClassVar[Mapping[type[Line], Handler]] = {
-        lines.Settle: setup.settle,
-        lines.Terrain: tiles.lay_terrain,
-        lines.Build: tiles.build,
-        lines.DiscardTile: tiles.discard_tile,
-        lines.Plan: allocation.plan,
-        lines.Produce: production.produce,
-        lines.Load: transport.load,
-        lines.Cart: transport.move_cart,
-        lines.Unload: transport.unload,
-        lines.House: housing.build_house,
-        lines.Discard: storage.discard,
-        lines.EndRound: rounds.end_round,
-    }
+    moves = (
+        setup.SettleMove,
+        tiles.TerrainMove,
+        tiles.BuildMove,
+        tiles.DiscardTileMove,
+        allocation.PlanMove,
+        production.ProduceMove,
+        transport.LoadMove,
+        transport.CartMove,
+        transport.UnloadMove,
+        housing.HouseMove,
+        storage.DiscardMove,
+        rounds.EndRoundMove,
+    )
 
     check_rules = staticmethod(rule_checks.check_rules)
     start = staticmethod(setup.start)
-    check_rules_may_change = staticmethod(phases.check_rules_may_change)
-    canonical = staticmethod(spelling.canonical)
+    rules_timing_fault = staticmethod(phases.rules_timing_fault)
+    keep_stash = staticmethod(transport.keep_stash)
+    canonical_header = staticmethod(setup.canonical_header)
     score = staticmethod(scoring.score)
     score_notes = staticmethod(scoring.score_notes)
     tie_breaks = staticmethod(scoring.tie_breaks)
@@ -88,9 +85,11 @@ class Thorganby(GameDefinition[Rules, State, Player]):
     def goods(self, rules: Rules) -> Names:
         return rules.good_names
 
-    def check_form(self, state: State, line: Line) -> None:
-        if isinstance(line, lines.TileLine):
-            tiles.check_last(state, line)
+    def form_fault(self, state: State, line: Line) -> Refusal | None:
+        return tiles.last_fault(state, isinstance(line, lines.TileLine) and line.last)
+
+    def renamed(self, line: Line, names: Mapping[str, str]) -> Line:
+        return naming.with_homes_renamed(super().renamed(line, names), names)
 
     def stash(self, state: State, player: Player, line: lines.Expect | lines.Adjust) -> Stash:
         return player.holds if line.at is None else transport.stash_at(state, player, line.at)

@@ -1,19 +1,23 @@
-"""What may be done next, by kind. Each answer comes from the module that holds the rule."""
+"""The legal moves summed up for people to read, by player and by type."""
 
 from collections.abc import Iterator
 
 from thorganby_cli.engine.goods import nonzero
+from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.results import Option
 from thorganby_cli.engine.words import amounts, listed, plural
-from thorganby_cli.games.thorganby import placement, tiles, transport
-from thorganby_cli.games.thorganby.allocation import workplaces
-from thorganby_cli.games.thorganby.hexes import labels
-from thorganby_cli.games.thorganby.housing import can_build_house, workforce
-from thorganby_cli.games.thorganby.phases import awaited
-from thorganby_cli.games.thorganby.production import default_order
-from thorganby_cli.games.thorganby.setup import starting_kinds
+from thorganby_cli.games.thorganby.hexes import label, labels
+from thorganby_cli.games.thorganby.moves.allocation import workplaces
+from thorganby_cli.games.thorganby.moves.housing import HouseMove, workforce
+from thorganby_cli.games.thorganby.moves.phases import awaited
+from thorganby_cli.games.thorganby.moves.piles import on_offer
+from thorganby_cli.games.thorganby.moves.production import default_order
+from thorganby_cli.games.thorganby.moves.rounds import EndRoundMove
+from thorganby_cli.games.thorganby.moves.setup import starting_places
+from thorganby_cli.games.thorganby.moves.storage import DiscardMove, overflow
+from thorganby_cli.games.thorganby.moves.tiles import BuildMove, DiscardTileMove, TerrainMove
+from thorganby_cli.games.thorganby.moves.transport import CartMove, LoadMove, UnloadMove, room_on, steps_left
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Player, State, where
-from thorganby_cli.games.thorganby.storage import overflow, overflowing
 
 _MOST_SHOWN = 10
 
@@ -28,7 +32,7 @@ def options(state: State) -> Iterator[Option]:
     }
     for player in awaited(state):
         yield from by_phase[state.phase](state, player)
-    if state.phase == "actions" and not overflowing(state):
+    if any(EndRoundMove.legal(state, state.active)):
         yield Option("end-round", None, "end the round")
 
 
@@ -37,30 +41,33 @@ def _either(places: list[str]) -> str:
 
 
 def _settling(state: State, player: Player) -> Iterator[Option]:
-    rules, wanted = state.rules, state.rules.starting_buildings
-    places = {
-        kind: labels(placement.building_places(rules, player.home, kind)) for kind in starting_kinds(rules)
-    }
-    places = {kind: hexes for kind, hexes in places.items() if hexes}
+    wanted = state.rules.starting_buildings
+    places: dict[str, list[str]] = {}
+    for placement in starting_places(state, player):
+        places.setdefault(placement.kind, []).append(label(placement.hex))
     choices = "; ".join(f"{kind} on {_either(hexes)}" for kind, hexes in places.items())
     data = {"min": wanted.min, "max": wanted.max, "places": places}
     yield Option("settle", player.name, f"place {wanted.min} to {wanted.max} buildings: {choices}", data)
 
 
 def _tiles(state: State, player: Player) -> Iterator[Option]:
-    rules, areas = state.rules, {HOME: player.home, COMMON: state.common}
-    examples = {name: labels(next(placement.terrain_places(rules, area), ())) for name, area in areas.items()}
-    for terrain in tiles.on_offer(state, "terrain"):
-        open_ = [name for name, area in areas.items() if placement.has_room_for(area, terrain)]
-        such_as = {name: examples[name] for name in open_ if examples[name]}
+    for terrain in on_offer(state, "terrain"):
+        such_as = {
+            area.where: labels(move.hexes)
+            for area in (player.home, state.common)
+            if (move := next(legal_among(state, TerrainMove.in_area(state, player, terrain, area)), None))
+        }
         text = "; ".join(f"{name}, such as {' '.join(hexes)}" for name, hexes in such_as.items())
         data = {"terrain": terrain, "examples": such_as}
         yield Option("terrain", player.name, f"{terrain}: {text or 'no place touches enough sides'}", data)
-    for kind in tiles.on_offer(state, "buildings"):
-        places = {name: labels(placement.building_places(rules, area, kind)) for name, area in areas.items()}
+    discards = {move.tile for move in DiscardTileMove.legal(state, player) if move.pile == "buildings"}
+    for kind in on_offer(state, "buildings"):
+        places: dict[str, list[str]] = {HOME: [], COMMON: []}
+        for build in legal_among(state, BuildMove.of_kind(state, player, kind)):
+            places[build.area.where].append(label(build.placement.hex))
         if text := "; ".join(f"{name} {_either(hexes)}" for name, hexes in places.items() if hexes):
             yield Option("build", player.name, f"{kind}: {text}", {"building": kind, "places": places})
-        else:
+        if kind in discards:
             yield Option("discard-tile", player.name, f"{kind}: fits nowhere", {"tile": kind})
 
 
@@ -81,22 +88,26 @@ def _production(state: State, player: Player) -> Iterator[Option]:
 
 
 def _actions(state: State, player: Player) -> Iterator[Option]:
+    steps = list(CartMove.legal(state, player))
+    loads, unloads = list(LoadMove.legal(state, player)), list(UnloadMove.legal(state, player))
     for cart in player.carts:
-        which, steps = f"cart {cart.number} at {cart.where}", transport.steps_left(state, player, cart)
-        if steps and (reach := [where(end) for end in transport.destinations(state, cart.at)]):
-            data = {"cart": cart.number, "steps": steps, "to": reach}
+        which = f"cart {cart.number} at {cart.where}"
+        if reach := [where(move.end) for move in steps if move.cart is cart]:
+            data = {"cart": cart.number, "steps": steps_left(state, player, cart), "to": reach}
             yield Option("cart", player.name, f"{which}: step to {_either(reach)}", data)
-        ground, room = transport.beside(state, player, cart), transport.room_on(state, cart)
-        if ground and room and (goods := nonzero(ground.goods)):
+        if ground := next((move.ground for move in loads if move.cart is cart), None):
+            goods, room = nonzero(ground.goods), room_on(state, cart)
             data = {"cart": cart.number, "room": room, "goods": goods}
             yield Option("load", player.name, f"{which}: {amounts(goods)} to hand; room for {room}", data)
-        if ground and (goods := nonzero(cart.load.goods)):
+        if any(move.cart is cart for move in unloads):
+            goods = nonzero(cart.load.goods)
             yield Option(
                 "unload", player.name, f"{which}: {amounts(goods)}", {"cart": cart.number, "goods": goods}
             )
-    if can_build_house(state.rules, player):
+    if any(HouseMove.legal(state, player)):
         cost = dict(state.rules.house.cost)
         yield Option("house", player.name, f"build a house for {amounts(cost)}", {"cost": cost})
-    if (excess := overflow(state.rules, player)) > 0:
+    if any(DiscardMove.legal(state, player)):
+        excess = overflow(state.rules, player)
         text = f"{plural(excess, 'good')} must leave storage before the round ends"
         yield Option("discard", player.name, text, {"excess": excess})

@@ -4,9 +4,9 @@ from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.words import amounts, plural
+from thorganby_cli.games.thorganby.moves.storage import is_full, spaces, stored
 from thorganby_cli.games.thorganby.ruleset import TIERS, Rules, Tier
 from thorganby_cli.games.thorganby.state import Player, State
-from thorganby_cli.games.thorganby.storage import is_full, spaces, stored
 
 SCORE_ITEMS = Names("score item", ("buildings", "houses", *TIERS, "variety", "full-storage", "adjustments"))
 
@@ -23,9 +23,7 @@ def score(state: State, player: Player) -> dict[str, int]:
     for good, count in player.holds.goods.items():
         tiers[rules.goods[good].tier] += count
     return {
-        "buildings": sum(
-            [rules.buildings[kind].vp * len(built) for kind, built in player.home.by_kind.items()]
-        ),
+        "buildings": sum([rules.buildings[each.kind].vp for each in player.home.buildings.values()]),
         "houses": points.house * player.houses,
         "raw": points.raw * tiers["raw"],
         "intermediate": points.intermediate * tiers["intermediate"],
@@ -56,8 +54,7 @@ def score_notes(state: State, player: Player) -> dict[str, list[str]]:
     points, kinds = rules.scoring, len(varieties(rules, player.holds.goods))
     notes = {
         "buildings": [
-            f"{len(built)} {kind} at {rules.buildings[kind].vp}"
-            for kind, built in player.home.by_kind.items()
+            f"{count} {kind} at {rules.buildings[kind].vp}" for kind, count in player.home.kinds().items()
         ],
         "houses": [f"{player.houses} at {points.house}"] if player.houses else [],
         "variety": [f"{plural(kinds, 'kind')} of goods; {points.variety_kinds} needed"],

@@ -1,56 +1,81 @@
 """The table: areas, buildings, carts and players."""
 
-from collections import defaultdict
-from typing import Literal
+from copy import copy
+from typing import Final, Literal, Self
+
+from msgspec import Struct
 
 from thorganby_cli.engine.effects import Goods, Stash
 from thorganby_cli.engine.state import BasePlayer, BaseState
 from thorganby_cli.games.thorganby.hexes import Hex, label
 from thorganby_cli.games.thorganby.ruleset import Rules
 
-COMMON = "common"
-HOME = "home"
+Where = Literal["common", "home"]
+COMMON: Final = "common"
+HOME: Final = "home"
 
 Phase = Literal["setup", "tile", "plan", "produce", "actions"]
 Pile = Literal["terrain", "buildings"]
 
 
-class Area:
+class Building(Struct, frozen=True, eq=False, gc=False):
+    kind: str
+    home: int | None
+    """The seat in whose home it stands; None in the common area."""
+    hex: Hex
+    name: str | None
+    number: int
+    """Its place in the order in which all buildings were placed."""
+    place: str
+    """`Ann:D4` or `common:M13`."""
+    title: str
+
+
+class Area(Struct, eq=False):
     """The common area, or a player's home. Each has a grid of its own."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.is_home = name != COMMON
-        self.title = f"{name}'s home" if self.is_home else "the common area"
-        self.terrain: dict[Hex, str] = {}
-        self.tile_at: dict[Hex, Hex] = {}
-        """For each hex, the first hex of its tile."""
-        self.counted: set[str] = set()
-        """The terrain types that count towards the limit of one tile each."""
-        self.vacant: dict[str, dict[Hex, None]] = defaultdict(dict)
-        """By terrain, the hexes with no building, in the order laid."""
-        self.buildings: dict[Hex, Building] = {}
-        self.by_kind: dict[str, list[Building]] = {}
+    name: str
+    seat: int | None = None
+    terrain: dict[Hex, str] = {}
+    """In the order laid."""
+    tile_at: dict[Hex, Hex] = {}
+    """For each hex, the first hex of its tile."""
+    counted: frozenset[str] = frozenset()
+    """The terrain types that count towards the limit of one tile each."""
+    buildings: dict[Hex, Building] = {}
+
+    @property
+    def is_home(self) -> bool:
+        return self.seat is not None
+
+    @property
+    def where(self) -> Where:
+        return COMMON if self.seat is None else HOME
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}'s home" if self.is_home else "the common area"
+
+    def kinds(self) -> dict[str, int]:
+        """How many buildings of each kind stand here."""
+        counts: dict[str, int] = {}
+        for building in self.buildings.values():
+            counts[building.kind] = counts.get(building.kind, 0) + 1
+        return counts
 
     def lay(self, terrain: str, hexes: list[Hex]) -> None:
         for hex_ in hexes:
             self.terrain[hex_] = terrain
             self.tile_at[hex_] = hexes[0]
-            self.vacant[terrain][hex_] = None
 
-
-class Building:
-    __slots__ = ("area", "hex", "kind", "name", "number", "place", "title")
-
-    def __init__(self, kind: str, area: Area, hex_: Hex, name: str | None, number: int) -> None:
-        self.kind = kind
-        self.area = area
-        self.hex = hex_
-        self.name = name
-        self.number = number
-        """Its place in the order in which all buildings were placed."""
-        self.place = f"{area.name}:{label(hex_)}"
-        self.title = f"{kind} {self.place}"
+    def copy(self) -> "Area":
+        twin = copy(self)
+        twin.terrain, twin.tile_at, twin.buildings = (
+            self.terrain.copy(),
+            self.tile_at.copy(),
+            self.buildings.copy(),
+        )
+        return twin
 
 
 def where(at: Hex | None) -> str:
@@ -58,66 +83,78 @@ def where(at: Hex | None) -> str:
     return HOME if at is None else label(at)
 
 
-class Cart:
-    def __init__(self, owner: str, number: int) -> None:
-        self.number = number
-        self.load = Stash(owner, "cart" if number == 1 else f"cart:{number}")
-        self.at: Hex | None = None
-        """None is home."""
-        self.steps = 0
+class Cart(Struct, eq=False):
+    number: int
+    load: Stash
+    at: Hex | None = None
+    """None is home."""
+    steps: int = 0
 
     @property
     def where(self) -> str:
         return where(self.at)
 
 
-class Player(BasePlayer):
+class Player(BasePlayer, kw_only=True):
     """`holds` is village storage."""
 
-    def __init__(self, name: str, seat: int, board: str, carts: int) -> None:
-        super().__init__(name, seat)
-        self.track = Stash(name, "score")
-        self.board = board
-        self.home = Area(name)
-        self.settled = False
-        self.houses = 0
-        self.carts = [Cart(name, number) for number in range(1, carts + 1)]
-        self.piles: dict[Hex, Stash] = {}
-        """Their goods on common hexes."""
-        self.piled_at: dict[Hex, int] = {}
-        """The line on which each pile last grew in play."""
-        self.plan: dict[Building, int] | None = None
-        self.lost = 0
-        """Settlers whose allocation was lost this round."""
-        self.new_houses = 0
+    board: str
+    home: Area
+    carts: list[Cart]
+    points: Stash
+    """Those from adjustments."""
+    settled: bool = False
+    houses: int = 0
+    on_hexes: dict[Hex, Stash] = {}
+    """Their goods on common hexes."""
+    put_at: dict[Hex, int] = {}
+    """The line on which their goods on each hex last grew in play."""
+    plan: dict[Building, int] | None = None
+    lost: int = 0
+    """Settlers whose allocation was lost this round."""
+    new_houses: int = 0
 
-    def pile(self, hex_: Hex) -> Stash:
-        if hex_ not in self.piles:
-            self.piles[hex_] = Stash(self.name, label(hex_))
-        return self.piles[hex_]
+    @property
+    def track(self) -> Stash:
+        return self.points
+
+    def on_hex(self, hex_: Hex) -> Stash:
+        """Their goods on a common hex. Before goods are put there, the stash must be set in `on_hexes`."""
+        return self.on_hexes.get(hex_) or Stash(self.name, label(hex_))
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.home, twin.points, twin.put_at = self.home.copy(), self.points.copy(), self.put_at.copy()
+        twin.carts = [Cart(cart.number, cart.load.copy(), cart.at, cart.steps) for cart in self.carts]
+        twin.on_hexes = {hex_: stash.copy() for hex_, stash in self.on_hexes.items()}
+        return twin
 
 
-class State(BaseState[Rules, Player]):
-    def __init__(self, rules: Rules, players: list[Player]) -> None:
-        super().__init__(rules, players)
-        self.phase: Phase = "setup"
-        self.active = players[0]
-        self.common = Area(COMMON)
-        self.buildings: dict[str, Building] = {}
-        """By place."""
-        self.named: dict[str, Building] = {}
-        """By the folded name that the table gave it."""
-        self.piles: dict[Pile, list[Goods]] = {
-            "terrain": [dict(era.terrain) for era in rules.eras],
-            "buildings": [dict(era.buildings) for era in rules.eras],
-        }
-        """The tiles left in each era; a kind that has run out is removed."""
-        self.last_round: int | None = None
-        """Known once the final tile is placed."""
-        self.plans_due = len(players)
-        self.crews: dict[Building, dict[Player, int]] = {}
-        """This round's committed settlers, each crew in order of commitment."""
-        self.activated: list[Building] = []
+class State(BaseState[Rules, Player], kw_only=True):
+    common: Area
+    piles: dict[Pile, list[Goods]]
+    """The tiles left in each era; a kind that has run out is removed. It is replaced, never changed."""
+    plans_due: int
+    phase: Phase = "setup"
+    active_seat: int = 0
+    buildings: dict[str, Building] = {}
+    """By place."""
+    named: dict[str, Building] = {}
+    """By the folded name that the table gave it."""
+    last_round: int | None = None
+    """Known once the final tile is placed."""
+    crews: dict[Building, dict[int, int]] = {}
+    """This round's committed settlers by seat, in order of commitment. It is replaced, never changed."""
+    activated: tuple[Building, ...] = ()
+
+    @property
+    def active(self) -> Player:
+        return self.players[self.active_seat]
 
     def area(self, player: Player, which: str) -> Area:
         return player.home if which == HOME else self.common
+
+    def copy(self) -> Self:
+        twin = super().copy()
+        twin.common, twin.buildings, twin.named = self.common.copy(), self.buildings.copy(), self.named.copy()
+        return twin

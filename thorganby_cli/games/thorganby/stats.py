@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
+from msgspec.structs import replace
+
 from thorganby_cli.engine.effects import Effect, Transfer
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.measures import Measure, Measurement, Meter, Topic
 from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.housing import workforce
+from thorganby_cli.games.thorganby.moves.housing import workforce
+from thorganby_cli.games.thorganby.moves.setup import printed_sites, starting_kinds
+from thorganby_cli.games.thorganby.moves.storage import is_full
 from thorganby_cli.games.thorganby.scoring import has_variety
-from thorganby_cli.games.thorganby.setup import printed_sites, starting_kinds
 from thorganby_cli.games.thorganby.state import COMMON, State
-from thorganby_cli.games.thorganby.storage import is_full
 
 SETTLERS = Topic("settlers", "Settlers")
 GOODS = Topic("goods", "Production and transport, in a whole game")
@@ -96,6 +98,11 @@ class ThorganbyMeter(Meter[State]):
     def setup(self, state: State) -> object:
         return [player.board for player in state.players]
 
+    def without_labels(self, line: Line) -> Line:
+        if isinstance(line, lines.Settle):
+            return replace(line, buildings=[replace(each, name=None) for each in line.buildings])
+        return replace(line, name=None) if isinstance(line, lines.Build) else line
+
     def watch(self, state: State, line: Line, effects: Sequence[Effect | Transfer]) -> None:
         for effect in effects:
             if isinstance(effect, Transfer):
@@ -122,7 +129,7 @@ class ThorganbyMeter(Meter[State]):
             self.settlers += max(has, sum([allocation.settlers for allocation in line.send]))
         elif isinstance(line, lines.Settle):
             player = state.player(line.player)
-            self.started[player.name] = list(player.home.by_kind)
+            self.started[player.name] = list(player.home.kinds())
 
     def measurements(self, state: State, wins: Mapping[str, float]) -> Iterator[Measurement]:
         yield from self._settlers()
@@ -135,7 +142,7 @@ class ThorganbyMeter(Meter[State]):
             yield UNPLACED.out_of(self.unplaced[tile], self.drawn[tile], tile)
         for kind in state.rules.buildings:
             activated, idle = self.activated[kind], self.idle[kind]
-            owners = [wins[player.name] for player in state.players if kind in player.home.by_kind]
+            owners = [wins[player.name] for player in state.players if kind in player.home.kinds()]
             yield WORKED.of(activated > 0, kind, when=self.stood[kind])
             yield BUSY.out_of(activated, self.stood[kind], kind)
             yield KIND_IDLE.out_of(idle, idle + activated, kind)
@@ -150,7 +157,7 @@ class ThorganbyMeter(Meter[State]):
 
     def _goods(self, state: State) -> Iterator[Measurement]:
         made = self.totals["produce"]
-        away = [s for p in state.players for s in (*p.piles.values(), *(cart.load for cart in p.carts))]
+        away = [s for p in state.players for s in (*p.on_hexes.values(), *(cart.load for cart in p.carts))]
         yield MADE_HOME.of(self.made_home)
         yield MADE_COMMON.of(made - self.made_home)
         yield COMMON_SHARE.out_of(made - self.made_home, made)

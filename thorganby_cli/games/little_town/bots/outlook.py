@@ -2,7 +2,7 @@
 
 from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.goods import POINTS
-from thorganby_cli.games.little_town.construction import houses_left
+from thorganby_cli.games.little_town.moves.construction import houses_left
 from thorganby_cli.games.little_town.ruleset import FOOD
 from thorganby_cli.games.little_town.scoring import score
 from thorganby_cli.games.little_town.state import Player, State

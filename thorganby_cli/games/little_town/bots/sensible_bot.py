@@ -1,23 +1,28 @@
 """A bot that tries its most promising moves on a copy of the table, and plays the best."""
 
 from collections.abc import Iterable, Iterator
+from random import Random
+from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
+from thorganby_cli.engine.bots import shuffled
 from thorganby_cli.engine.context import Context
-from thorganby_cli.engine.dice import Dice
 from thorganby_cli.engine.effects import Goods
-from thorganby_cli.engine.goods import added
-from thorganby_cli.games.little_town.bots.bot import Bot, after_gathering, payable_use, resources
+from thorganby_cli.engine.moves import legal_among
+from thorganby_cli.games.little_town.bots.bot import Bot
 from thorganby_cli.games.little_town.bots.outlook import Outlook
-from thorganby_cli.games.little_town.building_effects import rent_for, use_building
 from thorganby_cli.games.little_town.conditions import note_site, note_use
-from thorganby_cli.games.little_town.construction import affordable, build, on_offer
-from thorganby_cli.games.little_town.lines import Build, Place, Use, Uses
-from thorganby_cli.games.little_town.placing import place
-from thorganby_cli.games.little_town.round_end import filled_up
+from thorganby_cli.games.little_town.moves.construction import BuildMove, on_offer
+from thorganby_cli.games.little_town.moves.placing import PlaceMove
+from thorganby_cli.games.little_town.moves.residence import ActivateMove
+from thorganby_cli.games.little_town.moves.round_end import filled_up
+from thorganby_cli.games.little_town.moves.using import UsingMove
 from thorganby_cli.games.little_town.ruleset import FOOD, RESOURCES
 from thorganby_cli.games.little_town.scoring import site_points
-from thorganby_cli.games.little_town.squares import free_squares, usable_neighbours
 from thorganby_cli.games.little_town.state import Player, Site, State
+
+U = TypeVar("U", bound=UsingMove[Any])
 
 _SQUARES_SEEN = 60
 _SQUARES_TRIED = 5
@@ -27,8 +32,8 @@ _COMPANY = 0.1
 
 
 class SensibleBot(Bot):
-    def __init__(self, state: State, player: Player, dice: Dice) -> None:
-        super().__init__(state, player, dice)
+    def __init__(self, state: State, player: Player, random: Random) -> None:
+        super().__init__(state, player, random)
         self._hopeless = self._goals_met_by(state.rules.buildings) - self._goals_met_by(on_offer(state))
 
     def _goals_met_by(self, buildings: Iterable[str]) -> set[str]:
@@ -42,61 +47,63 @@ class SensibleBot(Bot):
     def goal_to_swap(self) -> str | None:
         return next((goal for goal in self.player.known if goal in self._hopeless), None)
 
-    def turn(self) -> Place | Build | None:
-        free = self.dice.shuffled(free_squares(self.state))[:_SQUARES_SEEN]
-        if not free:
+    def turn(self) -> PlaceMove | BuildMove | None:
+        state, player = self.state, self.player
+        places = shuffled(self.random, PlaceMove.legal(state, player))[:_SQUARES_SEEN]
+        if not places:
             return None
-        outlook = Outlook(self.state, self.player)
-        moves: list[Place | Build] = [*self._places(free, outlook), *self._builds(free)]
+        outlook = Outlook(state, player)
+        workers = [self._with_uses(move, outlook) for move in places]
+        workers.sort(key=lambda move: -outlook.of_goods(move.held_after(state)))
+        moves: list[PlaceMove | BuildMove] = [
+            *workers[:_SQUARES_TRIED],
+            *self._builds([m.square for m in places]),
+        ]
         return max(moves, key=lambda move: self._outcome(move, outlook))
 
-    def _outcome(self, move: Place | Build, outlook: Outlook) -> float:
+    def _outcome(self, move: PlaceMove | BuildMove, outlook: Outlook) -> float:
         trial = self.state.copy()
-        if isinstance(move, Place):
-            place(trial, move, Context())
-        else:
-            build(trial, move, Context())
-        return outlook.of_position(trial, trial.players[self.player.seat])
+        double = trial.players[self.player.seat]
+        replace(move, player=double).apply(trial, Context())
+        return outlook.of_position(trial, double)
 
-    def _places(self, free: list[int], outlook: Outlook) -> Iterator[Place]:
-        state, player = self.state, self.player
-        for square in sorted(free, key=lambda square: -self._promise(square, outlook))[:_SQUARES_TRIED]:
-            sites = usable_neighbours(state, square)
-            uses = _best_uses(*after_gathering(state, player, square), sites, outlook) if sites else ()
-            yield Place(player.name, state.board.labels[square], uses)
+    def _with_uses(self, move: U, outlook: Outlook) -> U:
+        """Add the building that gains most, then the next, until none gains."""
+        state = self.state
+        while sites := move.unused_neighbours(state):
+            held = move.held_after(state)
+            longer = (
+                move.then_using(state, s, *_trade(held, state.building(s).trade_size, outlook)) for s in sites
+            )
+            best = max(
+                [move, *legal_among(state, longer)], key=lambda m: outlook.of_goods(m.held_after(state))
+            )
+            if best is move:
+                break
+            move = best
+        return move
 
-    def _promise(self, square: int, outlook: Outlook) -> float:
-        """A rough guess at what a worker would come away with."""
+    def _builds(self, free: list[int]) -> Iterator[BuildMove]:
+        """Each building that it can afford, on the square where it would do most."""
         state, player = self.state, self.player
-        held = _plus(player.holds.goods, state.board.yields[square])
-        worth = outlook.of_goods(held)
-        for site in usable_neighbours(state, square):
-            building = state.building(site)
-            paid = _plus(held, added(building.takes, {"coins": rent_for(state, player, site)}), -1)
-            after = _plus(paid, building.makes)
-            if (
-                all(paid[good] >= 0 for good in (*building.takes, "coins"))
-                and outlook.of_goods(after) > worth
-            ):
-                held, worth = after, outlook.of_goods(after)
-        return worth
-
-    def _builds(self, free: list[int]) -> Iterator[Build]:
-        state, player = self.state, self.player
-        choices = self.dice.shuffled(affordable(state, player).items())[:_BUILDINGS_TRIED]
-        company = {square: _COMPANY * self._company(square) for square in free} if choices else {}
-        for id_, substitute in choices:
-            merits = {at: site_points(state, Site(id_, at, player.seat, 0)) + company[at] for at in free}
-            yield Build(player.name, id_, state.board.labels[max(free, key=merits.__getitem__)], substitute)
+        builds = shuffled(self.random, legal_among(state, BuildMove.on(state, player, free[:1])))[
+            :_BUILDINGS_TRIED
+        ]
+        company = {square: _COMPANY * self._company(square) for square in free} if builds else {}
+        for move in builds:
+            merits = {
+                at: site_points(state, Site(move.building, at, player.seat, 0)) + company[at] for at in free
+            }
+            square = max(free, key=merits.__getitem__)
+            yield replace(move, square=square, label=state.board.labels[square])
 
     def _company(self, square: int) -> int:
         board, sites = self.state.board, self.state.sites
         own = sum([near in sites and sites[near].seat == self.player.seat for near in board.around[square]])
         return 2 * own + sum(board.yields[square].values())
 
-    def residence_uses(self, residence: Site) -> Uses:
-        trial, sites = self.state.copy(), usable_neighbours(self.state, residence.square)
-        return _best_uses(trial, trial.players[self.player.seat], sites, Outlook(self.state, self.player))
+    def residence(self, move: ActivateMove) -> ActivateMove:
+        return self._with_uses(move, Outlook(self.state, self.player))
 
     def meal(self) -> Goods:
         rules = self.state.rules
@@ -104,37 +111,9 @@ class SensibleBot(Bot):
         return filled_up(self.state, self.player, {}, (*FOOD, "coins") if worth_coins else FOOD)
 
 
-def _plus(held: Goods, goods: Goods, sign: int = 1) -> Goods:
-    """Unlike `added`, it keeps every good, at 0 too."""
-    return {good: count + sign * goods.get(good, 0) for good, count in held.items()}
-
-
-def _best_uses(trial: State, double: Player, sites: list[Site], outlook: Outlook) -> Uses:
-    """The building that gains most, then the next, until none gains."""
-    uses: list[str | Use] = []
-    while sites:
-        best, most = None, outlook.of_goods(double.holds.goods)
-        for site in sites:
-            if entry := payable_use(
-                trial, double, site, *_trade(double, trial.building(site).trade_size, outlook)
-            ):
-                after = trial.copy()
-                use_building(after, after.players[double.seat], site, entry, Context())
-                if (worth := outlook.of_goods(after.players[double.seat].holds.goods)) > most:
-                    best, most = (site, entry, after), worth
-        if best is None:
-            break
-        used, entry, trial = best
-        double, sites = trial.players[double.seat], [site for site in sites if site is not used]
-        uses.append(entry)
-    return tuple(uses)
-
-
-def _trade(player: Player, size: int, outlook: Outlook) -> tuple[Goods, Goods]:
+def _trade(held: Goods, size: int, outlook: Outlook) -> tuple[Goods, Goods]:
     """What it has most of, for what it would most like."""
     if not size:
         return {}, {}
-    held = resources(player)
-    offer = {max(held, key=held.__getitem__): size}
-    wanted = max(RESOURCES, key=lambda good: outlook.of_goods(_plus(player.holds.goods, {good: size})))
-    return offer, {wanted: size}
+    wanted = max(RESOURCES, key=lambda good: outlook.of_goods({**held, good: held[good] + size}))
+    return {max(RESOURCES, key=held.__getitem__): size}, {wanted: size}

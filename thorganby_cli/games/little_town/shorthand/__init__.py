@@ -38,8 +38,6 @@ class TownShorthand(Shorthand[State, Player]):
     completions = staticmethod(hints.completions)
     examples = staticmethod(hints.examples)
     remarks = staticmethod(hints.remarks)
-    tip = staticmethod(mending.tip)
-    mended = staticmethod(mending.mended)
     aim = staticmethod(mending.aim)
 
     def questions(self, rules: Rules) -> list[Question]:

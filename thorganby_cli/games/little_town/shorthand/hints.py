@@ -1,88 +1,112 @@
 """What to offer a scorekeeper in this position: next words, whole examples, and reminders."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from thorganby_cli.engine.abbreviations import meanings
 from thorganby_cli.engine.lines import Header, Line
+from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.shorthand import Hint, TableQuestion
 from thorganby_cli.engine.words import amounts, listed
 from thorganby_cli.games.little_town import lines
-from thorganby_cli.games.little_town.building_effects import rent_for, square_named
 from thorganby_cli.games.little_town.conditions import wording
-from thorganby_cli.games.little_town.construction import affordable, on_offer
 from thorganby_cli.games.little_town.descriptions import effect_in_words
-from thorganby_cli.games.little_town.goals import may_declare
-from thorganby_cli.games.little_town.round_end import may_activate
+from thorganby_cli.games.little_town.moves.building_effects import rent_for, square_named
+from thorganby_cli.games.little_town.moves.construction import BuildMove
+from thorganby_cli.games.little_town.moves.goals import DeclareMove, SwapMove
+from thorganby_cli.games.little_town.moves.placing import PlaceMove
+from thorganby_cli.games.little_town.moves.residence import ActivateMove
+from thorganby_cli.games.little_town.moves.round_end import FeedMove
+from thorganby_cli.games.little_town.moves.squares import usable_neighbours
+from thorganby_cli.games.little_town.moves.substitution import BuyMove
+from thorganby_cli.games.little_town.moves.using import UsingMove
 from thorganby_cli.games.little_town.shorthand.meals import choices, forced_meals
-from thorganby_cli.games.little_town.shorthand.reading import ACTIVATE, VERBS, is_square
-from thorganby_cli.games.little_town.squares import free_squares, usable_neighbours
+from thorganby_cli.games.little_town.shorthand.reading import ACTIVATE, COINS, VERBS, is_square, read
 from thorganby_cli.games.little_town.state import Player, State
 
 
-def _word(state: State, square: int) -> str:
-    return state.board.labels[square].lower()
-
-
 def completions(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
-    squares = [word.upper() for word in words if is_square(word)]
     verbs = [verb for _, verb in meanings(words[0], VERBS)] if words else []
     if not words:
         yield from _first_words(state, player)
-    elif (
-        squares and (is_square(words[0]) or meanings(words[0], ACTIVATE)) and squares[0] in state.board.labels
-    ):
-        for site in usable_neighbours(state, state.board.square(squares[0])):
-            if state.board.labels[site.square] not in squares:
-                yield Hint(
-                    _word(state, site.square), f"{site.building}: {effect_in_words(state.building(site))}"
-                )
-    elif verbs in (["goal"], ["swap"]):
-        goals = may_declare(state, player) if verbs == ["goal"] else state.rules.goals
-        yield from (Hint(fold(goal), wording(state.rules, goal)) for goal in goals)
-    elif verbs == ["feed"] and state.phase == "round-end" and len(words) == 1:
-        yield from (Hint(hint.typed.removeprefix("f "), hint.meaning) for hint in choices(state, player))
-    elif len(words) == 1 and meanings(words[0], ACTIVATE):
-        yield from (Hint(_word(state, site.square), site.building) for site in may_activate(state, player))
-    elif len(words) == 1 and meanings(words[0], state.rules.building_names):
-        yield from (Hint(_word(state, square), "free") for square in free_squares(state))
+    elif is_square(words[0]) or (words[1:] and meanings(words[0], ACTIVATE)):
+        yield from _next_uses(state, player, words)
+    elif verbs == ["goal"] and not words[1:]:
+        yield from (_goal(state, move.goal) for move in DeclareMove.legal(state, player))
+    elif verbs == ["swap"] and not words[2:]:
+        swaps = list(legal_among(state, SwapMove(player).extensions(state)))
+        yield from (
+            _goal(state, goal) for move in swaps if (goal := move.draw if words[1:] else move.discard)
+        )
+    elif words[1:]:
+        return
+    elif verbs == ["feed"] and any(FeedMove.legal(state, player)):
+        yield from (Hint(hint.typed.partition(" ")[2], hint.meaning) for hint in choices(state, player))
+    elif meanings(words[0], ACTIVATE):
+        yield from (Hint(move.label.lower(), "the Residence") for move in ActivateMove.legal(state, player))
+    else:
+        meant = [id_ for _, id_ in meanings(words[0], state.rules.building_names)]
+        yield from (
+            Hint(m.label.lower(), "free") for m in BuildMove.legal(state, player) if m.building in meant
+        )
+
+
+def _goal(state: State, goal: str) -> Hint:
+    return Hint(fold(goal), wording(state.rules, goal))
+
+
+def _next_uses(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
+    (line,) = read(state, player, words)
+    move: UsingMove[Any]
+    if isinstance(line, lines.Place) and not PlaceMove.timing_fault(state, player):
+        move = PlaceMove.resolve(state, player, line)
+    elif isinstance(line, lines.Activate) and not ActivateMove.timing_fault(state, player):
+        move = ActivateMove.resolve(state, player, line)
+    else:
+        return
+    for site in move.unused_neighbours(state):
+        if any(legal_among(state, move.ways_to_use(state, site))):
+            meaning = f"{site.building}: {effect_in_words(state.building(site))}"
+            yield Hint(state.board.labels[site.square].lower(), meaning)
 
 
 def _first_words(state: State, player: Player) -> Iterator[Hint]:
-    if state.phase == "round-end":
-        yield from [] if player.fed else [Hint("feed", "feed the workers")]
-        yield from [Hint("activate", "use the Residence")] if may_activate(state, player) else []
-    else:
-        yield from (
-            Hint(_word(state, square), amounts(state.board.yields[square], ""))
-            for square in free_squares(state)
-        )
-        yield from (
-            Hint(fold(id_), f"costs {amounts(state.rules.buildings[id_].cost)}") for id_ in on_offer(state)
-        )
     yield from (
-        Hint("goal", "declare a goal"),
-        Hint("swap", "swap a goal"),
-        Hint("buy", "coins for resources"),
+        Hint(move.label.lower(), amounts(move.gathered, "")) for move in PlaceMove.legal(state, player)
     )
+    for id_ in dict.fromkeys(move.building for move in BuildMove.legal(state, player)):
+        yield Hint(fold(id_), f"costs {amounts(state.rules.buildings[id_].cost)}")
+    for kind, hint in (
+        (FeedMove, Hint("feed", "feed the workers")),
+        (ActivateMove, Hint("activate", "use the Residence")),
+        (DeclareMove, Hint("goal", "declare a goal")),
+        (SwapMove, Hint("swap", "swap a goal")),
+        (BuyMove, Hint("buy", "coins for resources")),
+    ):
+        if any(kind.legal(state, player)):
+            yield hint
 
 
 def examples(state: State) -> Iterator[Hint]:
-    if state.next_seat is None:
-        if forced_meals(state):
-            yield Hint(".", "feed everyone: nobody has a choice")
-        for player in state.players:
-            yield from [] if player.fed else choices(state, player)[:2]
-        return
-    player, free = state.players[state.next_seat], free_squares(state)
-    for square in sorted(free, key=lambda square: -sum(state.board.yields[square].values()))[:1]:
-        meaning = f"places a worker, for {amounts(state.board.yields[square])}; add any buildings used"
-        yield Hint(_word(state, square), meaning, player.name)
-        for id_, substitute in list(affordable(state, player).items())[:1]:
-            meaning = f"builds the {state.rules.title(id_)}{', with coins as needed' * bool(substitute)}"
+    if forced_meals(state):
+        yield Hint(".", "feed everyone: nobody has a choice")
+    for player in state.players:
+        if any(FeedMove.legal(state, player)):
+            yield from choices(state, player)[:2]
+        if best := max(
+            PlaceMove.legal(state, player), key=lambda move: sum(move.gathered.values()), default=None
+        ):
+            at = best.label.lower()
             yield Hint(
-                f"{fold(id_)} {_word(state, square)}{' coins' if substitute else ''}", meaning, player.name
+                at, f"places a worker, for {amounts(best.gathered)}; add any buildings used", player.name
             )
+            if build := next(legal_among(state, BuildMove.on(state, player, [best.square])), None):
+                words = [fold(build.building), at, *([COINS] if build.substitute else [])]
+                coins = ", with coins as needed" if build.substitute else ""
+                yield Hint(
+                    " ".join(words), f"builds the {state.rules.title(build.building)}{coins}", player.name
+                )
 
 
 def _opens_round_two(state: State) -> bool:
@@ -112,7 +136,8 @@ def remarks(state: State, line: Line) -> list[str]:
         notes += [f"not used: {listed(unused)}"] if unused else []
     if isinstance(line, lines.Place | lines.Build):
         for player in state.players:
-            for site in may_activate(state, player):
+            for move in ActivateMove.legal(state, player):
+                site = state.sites[move.square]
                 notes.append(f"{player.name} may activate the {state.describe(site)} before anyone feeds")
     turns = sum(state.setup.workers - player.workers for player in state.players)
     opened = isinstance(line, lines.Place | lines.Build) and (state.round, turns) == (2, 1)

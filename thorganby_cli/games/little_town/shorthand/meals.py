@@ -1,14 +1,16 @@
 """The meals that nobody needs to type."""
 
-from thorganby_cli.engine.abbreviations import misread, write_amounts
+from itertools import islice
+
+from thorganby_cli.engine.abbreviations import misread, spelled_amounts, write_amounts
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Goods
-from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import amounts, listed
 from thorganby_cli.games.little_town.lines import Feed
-from thorganby_cli.games.little_town.round_end import filled_up, meals_in
+from thorganby_cli.games.little_town.moves.round_end import FeedMove, hunger_in_words
 from thorganby_cli.games.little_town.ruleset import GOODS
 from thorganby_cli.games.little_town.state import Player, State
 
@@ -17,15 +19,14 @@ _MOST_CHOICES = 9
 
 def sensible_meals(state: State, player: Player) -> list[Goods]:
     """Each way to eat all the food that is needed, and to pay coins only for food that is lacking."""
-    meal = filled_up(state, player, {})
-    fewest_fish = filled_up(state, player, {}, ("wheat", "fish")).get("fish", 0)
-    swaps = range(min(meal.get("fish", 0) - fewest_fish, _MOST_CHOICES - 1) + 1)
-    bought = meals_in(state, filled_up(state, player, meal, ("coins",))) - meals_in(state, meal)
-    return [
-        added(meal, {"fish": -swapped, "wheat": swapped, "coins": paid * state.rules.substitute_coins})
-        for swapped in swaps
-        for paid in range(min(bought, _MOST_CHOICES - 1) + 1)
-    ]
+    meals = []
+    for move in islice(FeedMove.full_meals(state, player), _MOST_CHOICES):
+        longer: FeedMove | None = move
+        for _ in range(_MOST_CHOICES):
+            if longer:
+                meals.append(longer.meal)
+                longer = next(legal_among(state, longer.extensions(state)), None)
+    return meals
 
 
 def meal_words(meal: Goods) -> list[str]:
@@ -33,14 +34,14 @@ def meal_words(meal: Goods) -> list[str]:
 
 
 def describe_meal(state: State, meal: Goods) -> str:
-    hungry = state.setup.workers - meals_in(state, meal)
-    return f"feeds {amounts(meal)}{f', leaving {hungry} hungry' if hungry > 0 else ''}"
+    return f"feeds {amounts(meal)}{hunger_in_words(state, meal)}"
 
 
 def choices(state: State, player: Player) -> list[Hint]:
     meals = sensible_meals(state, player)
     return [
-        Hint(" ".join(["f", *meal_words(meal)]), describe_meal(state, meal), player.name) for meal in meals
+        Hint(" ".join(["feed", *(spelled_amounts(meal) or ["-"])]), describe_meal(state, meal), player.name)
+        for meal in meals
     ]
 
 

@@ -9,10 +9,10 @@ from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names, fold, plain
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.little_town import lines
+from thorganby_cli.games.little_town.moves.substitution import substitution_for
 from thorganby_cli.games.little_town.ruleset import GOODS
 from thorganby_cli.games.little_town.shorthand.meals import must_choose, sensible_meals
 from thorganby_cli.games.little_town.state import Player, State
-from thorganby_cli.games.little_town.substitution import substitution_for
 
 VERBS = Names("verb", ("feed", "buy", "goal", "swap"))
 ACTIVATE = Names("activate", ("activate",))

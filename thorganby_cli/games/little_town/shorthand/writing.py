@@ -4,12 +4,12 @@ from thorganby_cli.engine.abbreviations import shortest, write_amounts
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.words import amounts, listed
 from thorganby_cli.games.little_town import lines
-from thorganby_cli.games.little_town.building_effects import square_named
+from thorganby_cli.games.little_town.moves.building_effects import square_named
+from thorganby_cli.games.little_town.moves.substitution import substitution_for
 from thorganby_cli.games.little_town.ruleset import GOODS
 from thorganby_cli.games.little_town.shorthand.meals import describe_meal, meal_words, sensible_meals
 from thorganby_cli.games.little_town.shorthand.reading import ACTIVATE, COINS, MARKS, SECRET
 from thorganby_cli.games.little_town.state import State
-from thorganby_cli.games.little_town.substitution import substitution_for
 
 
 def write(state: State, line: Line) -> list[str]:

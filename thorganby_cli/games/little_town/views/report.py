@@ -7,9 +7,9 @@ from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.words import amounts, plural
 from thorganby_cli.games.little_town.board import COLUMNS, TERRAINS
 from thorganby_cli.games.little_town.conditions import wording
-from thorganby_cli.games.little_town.construction import copies_left, houses_left, on_offer
 from thorganby_cli.games.little_town.descriptions import effect_in_words
-from thorganby_cli.games.little_town.goals import secret_goals
+from thorganby_cli.games.little_town.moves.construction import copies_left, houses_left, on_offer
+from thorganby_cli.games.little_town.moves.hands import secret_goals
 from thorganby_cli.games.little_town.state import Player, State
 from thorganby_cli.render.timeline import Fact, Piece, Timeline
 

@@ -4,14 +4,14 @@ from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.little_town.board import COLUMNS, TERRAINS
 from thorganby_cli.games.little_town.conditions import CONDITIONS, wording
-from thorganby_cli.games.little_town.construction import copies_left, houses_left, on_offer
 from thorganby_cli.games.little_town.descriptions import effect_in_words
-from thorganby_cli.games.little_town.goals import secret_goals
 from thorganby_cli.games.little_town.lines import Build, Place
+from thorganby_cli.games.little_town.moves.construction import copies_left, houses_left, on_offer
+from thorganby_cli.games.little_town.moves.hands import secret_goals
+from thorganby_cli.games.little_town.moves.supply import in_supply
 from thorganby_cli.games.little_town.ruleset import GOODS
 from thorganby_cli.games.little_town.scoring import site_points
 from thorganby_cli.games.little_town.state import Player, State
-from thorganby_cli.games.little_town.supply import in_supply
 from thorganby_cli.render.text import (
     Faint,
     Heading,
@@ -107,8 +107,8 @@ def _market(state: State, width: int) -> list[str]:
             lines += wrapped(text, width, _INDENT, _INDENT * 2)
     else:
         lines = _headed([["Market", "cost", "vp", "effect"], *rows], width, right={2})
-    if state.rules.supply == "limited":
-        lines += wrapped(amounts(in_supply(state)), width, "Left in the supply: ", _INDENT)
+    if supply := in_supply(state):
+        lines += wrapped(amounts(supply), width, "Left in the supply: ", _INDENT)
     if state.discarded:
         lines += wrapped(listed(state.discarded), width, "Discarded goals: ", _INDENT)
     return lines

@@ -2,25 +2,24 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Literal
+from random import Random
 
-from thorganby_cli.engine.dice import Dice
+from msgspec.structs import replace
+
 from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.games.thorganby.hexes import Hex
-from thorganby_cli.games.thorganby.placement import frontier, lies_legally, terrain_places
-from thorganby_cli.games.thorganby.ruleset import Rules
-from thorganby_cli.games.thorganby.state import Area, Building, Pile, Player, State
-
-Where = Literal["home", "common"]
-Spot = tuple[Where, Hex]
+from thorganby_cli.games.thorganby.moves.placement import frontier
+from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TerrainMove
+from thorganby_cli.games.thorganby.state import Area, Building, Pile, Player, State, Where
 
 _GUESSES = 30
 
 
 class Bot(ABC):
-    def __init__(self, state: State, player: Player, dice: Dice) -> None:
-        self.state, self.player, self.dice = state, player, dice
+    def __init__(self, state: State, player: Player, random: Random) -> None:
+        self.state, self.player, self.random = state, player, random
 
     @abstractmethod
     def settle(self, kinds_by_hex: dict[Hex, list[str]]) -> dict[Hex, str]:
@@ -34,7 +33,8 @@ class Bot(ABC):
     def terrain_area(self, areas: list[Where]) -> Where: ...
 
     @abstractmethod
-    def building_spot(self, kind: str, spots: list[Spot]) -> Spot: ...
+    def build(self, moves: list[BuildMove]) -> BuildMove:
+        """One of the legal places for the building that it has drawn."""
 
     @abstractmethod
     def plan(self) -> dict[Building, int]: ...
@@ -51,13 +51,15 @@ class Bot(ABC):
     def discard(self, count: int) -> Goods: ...
 
 
-def any_terrain_place(rules: Rules, area: Area, dice: Dice) -> list[Hex] | None:
+def any_terrain_move(
+    state: State, player: Player, terrain: str, area: Area, random: Random
+) -> TerrainMove | None:
     """A legal place, by chance. A few guesses are far cheaper than listing the thousands there are."""
+    first = next(legal_among(state, TerrainMove.in_area(state, player, terrain, area)), None)
     anchors = frontier(area)
-    for _ in range(_GUESSES):
-        shape = dice.pick(rules.shapes)
-        origin = dice.pick(anchors) - dice.pick(shape)
-        hexes = [origin + step for step in shape]
-        if lies_legally(rules, area, hexes):
-            return hexes
-    return next(terrain_places(rules, area), None)
+    for _ in range(_GUESSES if first else 0):
+        shape = random.choice(state.rules.shapes)
+        origin = random.choice(anchors) - random.choice(shape)
+        if first and (move := replace(first, hexes=[origin + step for step in shape])).is_legal(state):
+            return move
+    return first

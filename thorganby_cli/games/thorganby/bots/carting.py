@@ -9,9 +9,9 @@ from thorganby_cli.engine.lines import Line
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.bots.wants import Wants
 from thorganby_cli.games.thorganby.hexes import Hex
-from thorganby_cli.games.thorganby.housing import free_settlers
+from thorganby_cli.games.thorganby.moves.housing import free_settlers
+from thorganby_cli.games.thorganby.moves.transport import destinations, room_on, steps_left
 from thorganby_cli.games.thorganby.state import Cart, Player, State, where
-from thorganby_cli.games.thorganby.transport import destinations, room_on, steps_left
 
 Place = Hex | None
 
@@ -53,7 +53,7 @@ class Carter:
 
     def _cargo(self, cart: Cart, hex_: Hex, wants: Wants) -> Goods:
         """The best of the pile that the cart has room for."""
-        pile, room = self._player.piles.get(hex_), room_on(self._state, cart)
+        pile, room = self._player.on_hexes.get(hex_), room_on(self._state, cart)
         cargo: Goods = {}
         for each, count, good in wants.lots(pile.goods) if pile else ():
             if room and each > 0:
@@ -64,7 +64,7 @@ class Carter:
     def _goal(self, cart: Cart, wants: Wants) -> Place:
         """Home, or the pile by way of which the cart brings home most for each step."""
         state, player = self._state, self._player
-        cargoes = {hex_: self._cargo(cart, hex_, wants) for hex_ in player.piles if hex_ != cart.at}
+        cargoes = {hex_: self._cargo(cart, hex_, wants) for hex_ in player.on_hexes if hex_ != cart.at}
         if not any(cargoes.values()) or self._completes_a_house(cart, wants):
             return None
         home, here = self._distances_to(None), self._distances_to(cart.at)

@@ -2,38 +2,40 @@
 
 from collections.abc import Iterator
 from itertools import cycle
+from random import Random
 from typing import Any
 
-from thorganby_cli.engine.bots import Dealer, Seats
+from msgspec.structs import replace
+
+from thorganby_cli.engine.bots import Dealer, Seats, shuffled
 from thorganby_cli.engine.diagnostics import CannotRun
-from thorganby_cli.engine.dice import Dice
 from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.lines import LARGEST_NUMBER, Line, Stop
+from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.bots.bot import Bot, Where, any_terrain_place
+from thorganby_cli.games.thorganby.bots.bot import Bot, any_terrain_move
 from thorganby_cli.games.thorganby.bots.random_bot import RandomBot
 from thorganby_cli.games.thorganby.bots.sensible_bot import SensibleBot
 from thorganby_cli.games.thorganby.bots.wants import TILES_WITHOUT_ERAS
-from thorganby_cli.games.thorganby.hexes import Hex, label, labels
-from thorganby_cli.games.thorganby.placement import building_places, has_room_for
+from thorganby_cli.games.thorganby.hexes import Hex, label
+from thorganby_cli.games.thorganby.moves.piles import PILES, on_offer, open_eras
+from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD, starting_places
+from thorganby_cli.games.thorganby.moves.storage import overflow
+from thorganby_cli.games.thorganby.moves.tiles import BuildMove
 from thorganby_cli.games.thorganby.ruleset import Rules
-from thorganby_cli.games.thorganby.setup import USUAL_BOARD, starting_kinds
-from thorganby_cli.games.thorganby.state import Pile, State
-from thorganby_cli.games.thorganby.storage import overflow
-from thorganby_cli.games.thorganby.tiles import PILES, on_offer, open_eras
+from thorganby_cli.games.thorganby.state import COMMON, HOME, Pile, State, Where
 
 BOTS: dict[str, type[Bot]] = {"random": RandomBot, "sensible": SensibleBot}
 MOST_ROUNDS = 200
-_AREAS: tuple[Where, ...] = ("home", "common")
 
 
 class ThorganbyDealer(Dealer[State]):
     """A tile is drawn only once its pile is chosen, and no plan is played until all are written."""
 
     def __init__(self, rules: Rules, seats: Seats, seed: str) -> None:
-        self._rules, self._seats, self._seed, self._dice = rules, seats, seed, Dice(seed)
+        self._rules, self._seats, self._seed, self._random = rules, seats, seed, Random(seed)
 
     def setup(self) -> dict[str, Any]:
         boards = list(self._rules.boards)
@@ -41,11 +43,11 @@ class ThorganbyDealer(Dealer[State]):
             raise CannotRun("these rules have no player board: add one under [boards]")
         if boards == [USUAL_BOARD]:
             return {}
-        return {"boards": dict(zip(self._seats, cycle(self._dice.shuffled(boards))))}
+        return {"boards": dict(zip(self._seats, cycle(shuffled(self._random, boards))))}
 
     def lines(self, state: State) -> Iterator[Line]:
         bots = [
-            BOTS[self._seats[player.name]](state, player, Dice(f"{self._seed}/{player.seat}"))
+            BOTS[self._seats[player.name]](state, player, Random(f"{self._seed}/{player.seat}"))
             for player in state.players
         ]
         yield from map(_settle, bots)
@@ -69,7 +71,8 @@ class ThorganbyDealer(Dealer[State]):
         if not piles:
             return Stop("there is no tile to draw")
         pile = bot.pile(piles)
-        tile = self._dice.draw(_bag(state, pile))
+        bag = _bag(state, pile)
+        (tile,) = self._random.choices(list(bag), list(bag.values()))
         last = not state.rules.eras and state.round == TILES_WITHOUT_ERAS
         return _terrain(bot, tile, last) if pile == "terrain" else _building(bot, tile, last)
 
@@ -86,9 +89,8 @@ def _bag(state: State, pile: Pile) -> Goods:
 def _settle(bot: Bot) -> lines.Settle:
     rules, player = bot.state.rules, bot.player
     kinds_by_hex: dict[Hex, list[str]] = {}
-    for kind in starting_kinds(rules):
-        for hex_ in building_places(rules, player.home, kind):
-            kinds_by_hex.setdefault(hex_, []).append(kind)
+    for placement in starting_places(bot.state, player):
+        kinds_by_hex.setdefault(placement.hex, []).append(placement.kind)
     if len(kinds_by_hex) < rules.starting_buildings.min:
         raise CannotRun(
             f"the board {player.board} has room for {plural(len(kinds_by_hex), 'basic building')}, "
@@ -100,26 +102,18 @@ def _settle(bot: Bot) -> lines.Settle:
 
 def _terrain(bot: Bot, terrain: str, last: bool) -> Line:
     state, player = bot.state, bot.player
-    areas = [which for which in _AREAS if has_room_for(state.area(player, which), terrain)]
+    areas: list[Where] = [HOME, COMMON]
     while areas:
         which = bot.terrain_area(areas)
-        if hexes := any_terrain_place(state.rules, state.area(player, which), bot.dice):
-            return lines.Terrain(player.name, terrain, which, labels(hexes), last)
+        if move := any_terrain_move(state, player, terrain, state.area(player, which), bot.random):
+            return replace(move, last=last).line()
         areas.remove(which)
     return Stop("a terrain tile has no place that touches enough sides, and may not be discarded")
 
 
 def _building(bot: Bot, kind: str, last: bool) -> Line:
-    state, player = bot.state, bot.player
-    spots = [
-        (which, hex_)
-        for which in _AREAS
-        for hex_ in building_places(state.rules, state.area(player, which), kind)
-    ]
-    if not spots:
-        return lines.DiscardTile(player.name, kind, last)
-    which, hex_ = bot.building_spot(kind, spots)
-    return lines.Build(player.name, kind, which, label(hex_), last=last)
+    moves = list(legal_among(bot.state, BuildMove.of_kind(bot.state, bot.player, kind, last)))
+    return bot.build(moves).line() if moves else lines.DiscardTile(bot.player.name, kind, last)
 
 
 def _plan(bot: Bot) -> lines.Plan:

@@ -1,12 +1,13 @@
 """The sensible bot's secret plan: settlers go, one crew at a time, where each of them gains most."""
 
-from thorganby_cli.engine.dice import Dice
+from random import Random
+
 from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.goods import added, covers, missing, times, within
-from thorganby_cli.games.thorganby.allocation import workplaces
 from thorganby_cli.games.thorganby.bots.wants import Wants
-from thorganby_cli.games.thorganby.housing import workforce
-from thorganby_cli.games.thorganby.production import affordable_batches, common_inputs
+from thorganby_cli.games.thorganby.moves.allocation import workplaces
+from thorganby_cli.games.thorganby.moves.housing import workforce
+from thorganby_cli.games.thorganby.moves.production import affordable_batches, common_inputs
 from thorganby_cli.games.thorganby.state import Building, Player, State
 
 _MOST_CREWS = 20
@@ -21,8 +22,8 @@ _WHIM = 0.3
 
 
 class Planner:
-    def __init__(self, state: State, player: Player, wants: Wants, arriving: Goods, dice: Dice) -> None:
-        self._state, self._player, self._wants, self._dice = state, player, wants, dice
+    def __init__(self, state: State, player: Player, wants: Wants, arriving: Goods, random: Random) -> None:
+        self._state, self._player, self._wants, self._random = state, player, wants, random
         self._arriving = arriving
         """What the carts can bring home this round."""
         self._wants_a_builder = wants.house > 0
@@ -30,7 +31,7 @@ class Planner:
         self._stored = player.holds.goods
         """What is expected to be in storage, and so to pay for the next building."""
         self._coming: Goods = {}
-        for stash in (*player.piles.values(), *(cart.load for cart in player.carts)):
+        for stash in (*player.on_hexes.values(), *(cart.load for cart in player.carts)):
             self._coming = added(self._coming, stash.goods)
         self._odds = _STILL_FREE ** state.clockwise(state.active).index(player)
 
@@ -38,7 +39,7 @@ class Planner:
         self._keep_a_builder()
         sheet: dict[Building, int] = {}
         # Without whims, bots with like villages would all rush to the same building.
-        whims = {b: 1 + _WHIM * self._dice.roll() for b in workplaces(self._state, self._player)}
+        whims = {b: 1 + _WHIM * self._random.random() for b in workplaces(self._state, self._player)}
         while self._settlers and whims and len(sheet) < _MOST_CREWS:
             now = self._worth(self._stored, self._coming)
             jobs = {building: self._job(building, now) for building in whims}
@@ -71,12 +72,12 @@ class Planner:
     def _job(self, building: Building, now: float) -> tuple[float, int, Goods, Goods]:
         """The gain for each settler, how many to send, and the goods then expected at home and to come."""
         rules, stored, coming = self._state.rules, self._stored, self._coming
-        kind, at_home = rules.buildings[building.kind], building.area.is_home
+        kind, at_home = rules.buildings[building.kind], (building.home is not None)
         sent = min(kind.settlers, self._settlers)
         useless = (0, sent, stored, coming)
         if sent < kind.settlers if at_home else not self._can_fetch_more():
             return useless
-        pile = self._player.piles.get(building.hex)
+        pile = self._player.on_hexes.get(building.hex)
         on_hex = pile.goods if pile else {}
         most = kind.batches * sent // kind.settlers
         batches = affordable_batches(kind, most, stored if at_home else common_inputs(rules, stored, on_hex))

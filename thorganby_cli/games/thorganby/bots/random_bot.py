@@ -2,15 +2,25 @@
 
 from collections.abc import Iterator
 
-from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.bots import shuffled
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.lines import LARGEST_NUMBER, Line
 from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.allocation import workplaces
-from thorganby_cli.games.thorganby.bots.bot import Bot, Spot, Where
+from thorganby_cli.games.thorganby.bots.bot import Bot
 from thorganby_cli.games.thorganby.hexes import Hex
-from thorganby_cli.games.thorganby.housing import can_build_house, workforce
-from thorganby_cli.games.thorganby.state import Building, Cart, Pile, where
-from thorganby_cli.games.thorganby.transport import beside, destinations, room_on, steps_left
+from thorganby_cli.games.thorganby.moves.allocation import workplaces
+from thorganby_cli.games.thorganby.moves.housing import HouseMove, workforce
+from thorganby_cli.games.thorganby.moves.tiles import BuildMove
+from thorganby_cli.games.thorganby.moves.transport import (
+    CartMove,
+    LoadMove,
+    UnloadMove,
+    beside,
+    destinations,
+    room_on,
+)
+from thorganby_cli.games.thorganby.state import Building, Cart, Pile, Where
 
 # The chance of each thing that a player may do or leave.
 _SENDS_MORE = 0.9
@@ -24,21 +34,21 @@ _BUILDS = 0.8
 
 class RandomBot(Bot):
     def settle(self, kinds_by_hex: dict[Hex, list[str]]) -> dict[Hex, str]:
-        dice, wanted = self.dice, self.state.rules.starting_buildings
-        hexes = dice.shuffled(kinds_by_hex)[: dice.between(wanted.min, wanted.max)]
-        return {hex_: dice.pick(kinds_by_hex[hex_]) for hex_ in hexes}
+        random, wanted = self.random, self.state.rules.starting_buildings
+        hexes = shuffled(random, kinds_by_hex)[: random.randint(wanted.min, wanted.max)]
+        return {hex_: random.choice(kinds_by_hex[hex_]) for hex_ in hexes}
 
     def pile(self, piles: list[Pile]) -> Pile:
-        return self.dice.pick(piles)
+        return self.random.choice(piles)
 
     def terrain_area(self, areas: list[Where]) -> Where:
-        return self.dice.pick(areas)
+        return self.random.choice(areas)
 
-    def building_spot(self, kind: str, spots: list[Spot]) -> Spot:
-        return self.dice.pick(spots)
+    def build(self, moves: list[BuildMove]) -> BuildMove:
+        return self.random.choice(moves)
 
     def plan(self) -> dict[Building, int]:
-        rules, roll = self.state.rules, self.dice.roll
+        rules, roll = self.state.rules, self.random.random
         left, open_, sheet = workforce(rules, self.player), workplaces(self.state, self.player), {}
         while left and open_ and roll() < _SENDS_MORE:
             building = open_.pop(int(roll() * len(open_)))
@@ -48,31 +58,41 @@ class RandomBot(Bot):
         return sheet
 
     def production_order(self) -> list[Building]:
-        return self.dice.shuffled(self.state.activated) if self.dice.roll() < _REORDERS else []
+        return shuffled(self.random, self.state.activated) if self.random.random() < _REORDERS else []
 
     def actions(self) -> Iterator[Line]:
-        state, player, roll = self.state, self.player, self.dice.roll
+        state, player, roll = self.state, self.player, self.random.random
         for cart in player.carts:
             yield from self._handle_goods(cart)
-            while roll() < _MOVES and steps_left(state, player, cart):
-                if ends := destinations(state, cart.at):
-                    yield lines.Cart(player.name, where(self.dice.pick(ends)), cart.number)
-                    yield from self._handle_goods(cart)
-        while can_build_house(state.rules, player) and roll() < _BUILDS:
+            while roll() < _MOVES and (step := self._any_step(cart)):
+                yield step.line()
+                yield from self._handle_goods(cart)
+        while roll() < _BUILDS and HouseMove(player).is_legal(state):
             yield lines.House(player.name)
 
-    def _handle_goods(self, cart: Cart) -> Iterator[Line]:
-        state, player, roll = self.state, self.player, self.dice.roll
-        if (ground := beside(state, player, cart)) is None:
-            return
-        if cart.load.goods and roll() < _UNLOADS and (goods := self._some(cart.load, LARGEST_NUMBER)):
-            yield lines.Unload(player.name, goods, cart.number)
-        if ground.goods and roll() < _LOADS and (goods := self._some(ground, room_on(state, cart))):
-            yield lines.Load(player.name, goods, cart.number)
+    def _any_step(self, cart: Cart) -> CartMove | None:
+        ends = destinations(self.state, cart.at)
+        step = CartMove(self.player, cart, self.random.choice(ends)) if ends else None
+        return step if step and step.is_legal(self.state) else None
 
-    def _some(self, stash: Stash, most: int) -> Goods:
-        most = min(most, sum(stash.goods.values()))
-        return self.dice.handful(stash.goods, self.dice.between(1, most)) if most else {}
+    def _handle_goods(self, cart: Cart) -> Iterator[Line]:
+        if (ground := beside(self.state, self.player, cart)) is None:
+            return
+        for kind, source, chance in ((UnloadMove, cart.load, _UNLOADS), (LoadMove, ground, _LOADS)):
+            if (held := sum(source.goods.values())) and self.random.random() < chance:
+                most = min(held, LARGEST_NUMBER, room_on(self.state, cart) if kind is LoadMove else held)
+                goods = self._some(source.goods, self.random.randint(1, most)) if most else {}
+                if goods and (move := kind(self.player, cart, ground, goods)).is_legal(self.state):
+                    yield move.line()
+
+    def _some(self, held: Goods, count: int) -> Goods:
+        """That many of the goods, a kind at a time, so that a million take no longer than a few."""
+        taken, rest = {}, sum(held.values())
+        for good, has in shuffled(self.random, held.items()):
+            rest -= has
+            taken[good] = self.random.randint(max(count - rest, 0), min(count, has))
+            count -= taken[good]
+        return nonzero(taken)
 
     def discard(self, count: int) -> Goods:
-        return self.dice.handful(self.player.holds.goods, count)
+        return self._some(self.player.holds.goods, count)

@@ -1,23 +1,24 @@
 """A bot that plays for points by rules of thumb, looking one round ahead."""
 
 from collections.abc import Callable, Iterator
+from random import Random
 
-from thorganby_cli.engine.dice import Dice
+from thorganby_cli.engine.bots import shuffled
 from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.goods import added, nonzero
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.bots.bot import Bot, Spot, Where
+from thorganby_cli.games.thorganby.bots.bot import Bot
 from thorganby_cli.games.thorganby.bots.carting import Carter
 from thorganby_cli.games.thorganby.bots.planning import Planner
 from thorganby_cli.games.thorganby.bots.wants import Wants, holding
 from thorganby_cli.games.thorganby.hexes import Hex
-from thorganby_cli.games.thorganby.housing import can_build_house
-from thorganby_cli.games.thorganby.placement import building_places, has_room_for
+from thorganby_cli.games.thorganby.moves.housing import HouseMove
+from thorganby_cli.games.thorganby.moves.piles import on_offer
+from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TerrainMove
+from thorganby_cli.games.thorganby.moves.transport import on_the_edge
 from thorganby_cli.games.thorganby.scoring import score
-from thorganby_cli.games.thorganby.state import Building, Pile, Player, State
-from thorganby_cli.games.thorganby.tiles import on_offer
-from thorganby_cli.games.thorganby.transport import on_the_edge
+from thorganby_cli.games.thorganby.state import Building, Pile, Player, State, Where
 
 # What it hopes for from a tile.
 _HOME_BUILDING = 3.0
@@ -31,8 +32,8 @@ _LAST_ROUNDS = 2
 
 
 class SensibleBot(Bot):
-    def __init__(self, state: State, player: Player, dice: Dice) -> None:
-        super().__init__(state, player, dice)
+    def __init__(self, state: State, player: Player, random: Random) -> None:
+        super().__init__(state, player, random)
         self._carter = Carter(state, player)
 
     def settle(self, kinds_by_hex: dict[Hex, list[str]]) -> dict[Hex, str]:
@@ -45,7 +46,9 @@ class SensibleBot(Bot):
                 rules.house.cost.get(g, 0.5) / (1 + made.get(g, 0)) for g in rules.buildings[kind].makes
             )
 
-        choices = self.dice.shuffled((hex_, kind) for hex_, kinds in kinds_by_hex.items() for kind in kinds)
+        choices = shuffled(
+            self.random, ((hex_, kind) for hex_, kinds in kinds_by_hex.items() for kind in kinds)
+        )
         chosen: dict[Hex, str] = {}
         while choices and len(chosen) < rules.starting_buildings.max:
             hex_, kind = max(choices, key=lambda choice: use_of(choice[1]))
@@ -57,41 +60,45 @@ class SensibleBot(Bot):
     def pile(self, piles: list[Pile]) -> Pile:
         def hope(pile: Pile) -> float:
             tiles = on_offer(self.state, pile)
-            return sum(self._hope(pile, tile) for tile in tiles) / len(tiles) + self.dice.roll() / 2
+            return sum(self._hope(pile, tile) for tile in tiles) / len(tiles) + self.random.random() / 2
 
         return max(piles, key=hope)
 
     def _hope(self, pile: Pile, tile: str) -> float:
-        state, home = self.state, self.player.home
+        state, player = self.state, self.player
         if pile == "terrain":
-            return _HOME_TERRAIN if has_room_for(home, tile) else _COMMON_TERRAIN
-        for area, hope in ((home, _HOME_BUILDING), (state.common, _COMMON_BUILDING)):
-            if list(building_places(state.rules, area, tile)):
-                return hope
-        return 0
+            return (
+                _HOME_TERRAIN
+                if any(TerrainMove.in_area(state, player, tile, player.home))
+                else _COMMON_TERRAIN
+            )
+        first = next(BuildMove.of_kind(state, player, tile), None)
+        return 0 if first is None else _HOME_BUILDING if first.area.is_home else _COMMON_BUILDING
 
     def terrain_area(self, areas: list[Where]) -> Where:
         return "home" if "home" in areas else "common"
 
-    def building_spot(self, kind: str, spots: list[Spot]) -> Spot:
+    def build(self, moves: list[BuildMove]) -> BuildMove:
         """At home, where it scores and nobody else can use it; or else one step from home."""
-        scores = self.state.rules.buildings[kind].vp >= 0
+        scores = self.state.rules.buildings[moves[0].tile].vp >= 0
 
-        def merit(spot: Spot) -> int:
-            return (3 if scores else 0) if spot[0] == "home" else 1 + on_the_edge(self.state, spot[1])
+        def merit(move: BuildMove) -> int:
+            return (
+                (3 if scores else 0) if move.area.is_home else 1 + on_the_edge(self.state, move.placement.hex)
+            )
 
-        return max(self.dice.shuffled(spots), key=merit)
+        return max(shuffled(self.random, moves), key=merit)
 
     def plan(self) -> dict[Building, int]:
         state, player = self.state, self.player
-        return Planner(state, player, Wants(state, player), self._carter.arriving(), self.dice).plan()
+        return Planner(state, player, Wants(state, player), self._carter.arriving(), self.random).plan()
 
     def actions(self) -> Iterator[Line]:
         state, player = self.state, self.player
         wants = Wants(state, player)
         for cart in player.carts:
             yield from self._carter.drive(cart, wants)
-        while can_build_house(state.rules, player) and self._gains_by_a_house():
+        while HouseMove(player).is_legal(state) and self._gains_by_a_house():
             yield lines.House(player.name)
 
     def _gains_by_a_house(self) -> bool:

@@ -3,12 +3,12 @@
 from copy import copy
 
 from thorganby_cli.engine.effects import Goods, Stash
-from thorganby_cli.games.thorganby.allocation import workplaces
-from thorganby_cli.games.thorganby.housing import below_house_limit, population, workforce
+from thorganby_cli.games.thorganby.moves.allocation import workplaces
+from thorganby_cli.games.thorganby.moves.housing import house_limit_fault, population, workforce
+from thorganby_cli.games.thorganby.moves.piles import rounds_after_the_final_tile, tiles_left
+from thorganby_cli.games.thorganby.moves.storage import spaces
 from thorganby_cli.games.thorganby.scoring import varieties
 from thorganby_cli.games.thorganby.state import Player, State
-from thorganby_cli.games.thorganby.storage import spaces
-from thorganby_cli.games.thorganby.tiles import rounds_after_the_final_tile, tiles_left
 
 TILES_WITHOUT_ERAS = 24
 """Rules with no eras do not say when the game ends, so bots agree on as many tiles as edition 0.1-a has."""
@@ -16,7 +16,7 @@ TILES_WITHOUT_ERAS = 24
 _SETTLER_ROUND = 0.15
 _SPACE = 1.0
 _ANY_GOOD = 0.03
-_A_HAIR = 0.001
+_TIE_BREAK = 0.001
 _GOODS_A_ROUND = 1.5
 """How fast a village can fill its storage with goods that score."""
 _TOO_EARLY = 0.1
@@ -78,13 +78,13 @@ class Wants:
         ):
             for good, count in cost.items():
                 # What a cart can bring is the first to give way, if storage cannot hold the whole cost.
-                fetched = any(good in rules.buildings[id_].makes for id_ in state.common.by_kind)
-                self._need(good, self.house / sum(cost.values()) - fetched * _A_HAIR, count)
+                fetched = any(good in rules.buildings[id_].makes for id_ in state.common.kinds())
+                self._need(good, self.house / sum(cost.values()) - fetched * _TIE_BREAK, count)
             self.reach = max(self.spaces, sum(cost.values()))
 
     def _house(self, state: State, player: Player) -> float:
         rules = state.rules
-        if not below_house_limit(rules, player):
+        if house_limit_fault(rules, player):
             return 0
         newcomers = population(rules, player.houses + 1) - population(rules, player.houses)
         room = rules.storage.per_house * _SPACE if self.rounds > 1 else 0

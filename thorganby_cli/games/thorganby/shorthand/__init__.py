@@ -1,6 +1,7 @@
 """Thorganby's shorthand."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 from thorganby_cli.engine.abbreviations import misread, pick, split_list
 from thorganby_cli.engine.lines import Line
@@ -8,8 +9,8 @@ from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.shorthand import Hint, Question, Shorthand
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label
+from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD
 from thorganby_cli.games.thorganby.ruleset import Rules
-from thorganby_cli.games.thorganby.setup import USUAL_BOARD
 from thorganby_cli.games.thorganby.shorthand import hints, mending, reading, writing
 from thorganby_cli.games.thorganby.state import Player, State
 
@@ -32,6 +33,7 @@ class ThorganbyShorthand(Shorthand[State, Player]):
     )
     after_unchosen = (lines.Load, lines.Cart, lines.Unload, lines.House, lines.Discard, lines.EndRound)
     unchosen_entry = Hint("produce", "production is not entered yet: if it was counted, enter this first")
+    keywords: ClassVar[Mapping[str, str]] = {"produce": ">"}
     turns = (lines.Terrain, lines.Build, lines.DiscardTile)
 
     vocabulary = staticmethod(reading.vocabulary)
@@ -39,14 +41,12 @@ class ThorganbyShorthand(Shorthand[State, Player]):
     write_place = staticmethod(writing.write_place)
     describe = staticmethod(writing.describe)
     read = staticmethod(reading.read)
-    read_order = staticmethod(reading.read_order)
     unchosen = staticmethod(reading.unchosen)
     write = staticmethod(writing.write)
     goes_on = staticmethod(writing.goes_on)
     completions = staticmethod(hints.completions)
     examples = staticmethod(hints.examples)
     remarks = staticmethod(hints.remarks)
-    mended = staticmethod(mending.mended)
     aim = staticmethod(mending.aim)
 
     def questions(self, rules: Rules) -> list[Question]:
@@ -66,6 +66,9 @@ class ThorganbyShorthand(Shorthand[State, Player]):
 
     def read_place(self, word: str) -> str:
         return word if (hex_ := reading.as_hex(word)) is None else label(hex_)
+
+    def read_keyword(self, state: State, mark: str, words: list[str]) -> Line:
+        return reading.read_order(state, words)
 
     def end_round(self, state: State) -> list[Line]:
         return [lines.EndRound()]

@@ -1,30 +1,17 @@
-"""Lines as they should have been: after a refusal, and after a tile has moved."""
+"""Rewriting later lines after a correction has moved a tile."""
 
 from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import read_hex, shape_of
-from thorganby_cli.games.thorganby.placement import building_places
-from thorganby_cli.games.thorganby.state import COMMON, HOME, State
+from thorganby_cli.games.thorganby.state import COMMON, HOME
 
 Place = tuple[str, str]
 """An area's name and a hex."""
-
-
-def mended(state: State, line: Line, refusal: Refusal) -> tuple[Line, str] | None:
-    """A building with the h for home left out, or put in by mistake."""
-    if not isinstance(line, lines.Build) or refusal.code not in ("no-terrain", "occupied", "wrong-terrain"):
-        return None
-    moved = replace(line, area=COMMON if line.area == HOME else HOME)
-    area = state.area(state.player(line.player), moved.area)
-    kind = state.rules.kind_names.matches(line.building)[0]
-    fits = read_hex(line.at) in building_places(state.rules, area, kind)
-    return (moved, f"the same hex in {area.title}") if fits else None
 
 
 def aim(old: Line, new: Line) -> Callable[[Line], Line] | None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from typing import Literal
 
 from thorganby_cli.engine.abbreviations import (
     choose,
@@ -18,10 +17,11 @@ from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.words import amounts, quoted
-from thorganby_cli.games.thorganby import hexes, lines, transport
+from thorganby_cli.games.thorganby import hexes, lines
 from thorganby_cli.games.thorganby.hexes import Hex, label, read_hex
-from thorganby_cli.games.thorganby.naming import ordered_building, planned_building
-from thorganby_cli.games.thorganby.state import COMMON, HOME, Building, Phase, Player, State
+from thorganby_cli.games.thorganby.moves import transport
+from thorganby_cli.games.thorganby.moves.naming import ordered_building, planned_building
+from thorganby_cli.games.thorganby.state import COMMON, HOME, Building, Phase, Player, State, Where
 
 ACTIONS = Names("action", ("cart", "house", "discard", "load", "unload"))
 DISCARD = Names("discard", ("discard",))
@@ -30,8 +30,6 @@ _HOME = Names("hex, or home", (HOME,))
 _CART = Names("action", ("cart",))
 _CROSS = re.compile("(?<=[0-9])[xX](?=[-+]?[0-9]+$)")
 AREAS = Names("area", (COMMON,))
-
-Area = Literal["common", "home"]
 
 
 def _with_comma(word: str) -> str:
@@ -71,7 +69,7 @@ def _starts_an_action(word: str) -> bool:
     return _is_cargo(word) or bool(meanings(word.partition(":")[0], ACTIONS))
 
 
-def spot(word: str) -> tuple[Area, Hex] | None:
+def spot(word: str) -> tuple[Where, Hex] | None:
     """`m13` is in the common area, and `hd4` at home."""
     if (hex_ := as_hex(word)) is not None:
         return "common", hex_
@@ -80,7 +78,7 @@ def spot(word: str) -> tuple[Area, Hex] | None:
     return None
 
 
-def _spot(word: str) -> tuple[Area, Hex]:
+def _spot(word: str) -> tuple[Where, Hex]:
     return spot(word) or ("common", read_hex(word))
 
 

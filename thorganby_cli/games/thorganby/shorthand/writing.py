@@ -6,7 +6,7 @@ from thorganby_cli.engine.words import amounts, listed
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label
 from thorganby_cli.games.thorganby.shorthand.reading import AREAS, rewordings
-from thorganby_cli.games.thorganby.state import HOME, Building, State
+from thorganby_cli.games.thorganby.state import COMMON, HOME, Building, State
 
 
 def write_place(place: str) -> str:
@@ -19,7 +19,7 @@ def hex_word(area: str, at: str) -> str:
 
 def target_word(building: Building) -> str:
     """A building as a plan names it."""
-    return hex_word(HOME if building.area.is_home else building.area.name, label(building.hex))
+    return hex_word(COMMON if building.home is None else HOME, label(building.hex))
 
 
 def _named(name: str | None) -> list[str]:
@@ -114,4 +114,4 @@ def _ordered(state: State, building: Building) -> str:
     at = write_place(label(building.hex))
     if sum(other.hex == building.hex for other in state.activated) == 1:
         return at
-    return f"{shortest(building.area.name, state.names, AREAS)}:{at}"
+    return f"{shortest(building.place.partition(':')[0], state.names, AREAS)}:{at}"

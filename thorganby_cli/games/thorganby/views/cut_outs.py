@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from thorganby_cli.engine.words import amount, plural
 from thorganby_cli.games.thorganby.hexes import coordinates, read_hex, rotations
+from thorganby_cli.games.thorganby.moves.setup import printed_sites, starting_kinds
 from thorganby_cli.games.thorganby.ruleset import Rules
-from thorganby_cli.games.thorganby.setup import printed_sites, starting_kinds
 from thorganby_cli.games.thorganby.views.mats import HEX
 from thorganby_cli.render.lettering import Paragraph, TextLine
 from thorganby_cli.render.print_job import PrintJob

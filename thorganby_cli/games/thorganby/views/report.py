@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from thorganby_cli.engine.words import amounts, plural
 from thorganby_cli.games.thorganby.hexes import Hex, coordinates, label
-from thorganby_cli.games.thorganby.housing import population
+from thorganby_cli.games.thorganby.moves.housing import population
+from thorganby_cli.games.thorganby.moves.piles import tiles_left
+from thorganby_cli.games.thorganby.moves.storage import spaces, stored
 from thorganby_cli.games.thorganby.state import COMMON, Area, Player, State
-from thorganby_cli.games.thorganby.storage import spaces, stored
-from thorganby_cli.games.thorganby.tiles import tiles_left
 from thorganby_cli.games.thorganby.views.terrain import tints
 from thorganby_cli.render import svg
 from thorganby_cli.render.timeline import Fact, Piece, Timeline
@@ -134,12 +134,13 @@ def _area(state: State, area: Area, slot: str) -> Iterator[Piece]:
 
 def _tokens(state: State, area: Area) -> Iterator[tuple[Hex, Token]]:
     for building, crew in state.crews.items():
-        for player, count in crew.items() if building.area is area else ():
+        for seat, count in crew.items() if building.home == area.seat else ():
+            player = state.players[seat]
             yield building.hex, Token("settlers", player.seat, count, plural(count, "settler"))
     for player in () if area.is_home else state.players:
-        for hex_, pile in player.piles.items():
-            if count := sum(pile.goods.values()):
-                yield hex_, Token("goods", player.seat, count, amounts(pile.goods))
+        for hex_, stash in player.on_hexes.items():
+            if count := sum(stash.goods.values()):
+                yield hex_, Token("goods", player.seat, count, amounts(stash.goods))
         for cart in player.carts:
             if cart.at is not None:
                 load = cart.load.goods
@@ -157,6 +158,6 @@ def _village(state: State, player: Player) -> Iterator[Fact]:
     facts += [(f"Cart at {cart.where}", amounts(cart.load.goods, "empty")) for cart in player.carts]
     for order, fact in enumerate(facts):
         yield Fact(f"facts {player.seat}", order, *fact)
-    for order, pile in enumerate(player.piles.values(), len(facts)):
-        if any(pile.goods.values()):
-            yield Fact(f"facts {player.seat}", order, f"On {pile.place}", amounts(pile.goods))
+    for order, stash in enumerate(player.on_hexes.values(), len(facts)):
+        if any(stash.goods.values()):
+            yield Fact(f"facts {player.seat}", order, f"On {stash.place}", amounts(stash.goods))

@@ -6,12 +6,12 @@ from typing import Any
 from msgspec import Struct
 
 from thorganby_cli.engine.words import quoted
-from thorganby_cli.games.thorganby.allocation import workplaces
 from thorganby_cli.games.thorganby.hexes import MIDDLE, coordinates, label, read_hex
-from thorganby_cli.games.thorganby.housing import population
+from thorganby_cli.games.thorganby.moves.allocation import workplaces
+from thorganby_cli.games.thorganby.moves.housing import population
+from thorganby_cli.games.thorganby.moves.piles import rounds_after_the_final_tile
+from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD
 from thorganby_cli.games.thorganby.ruleset import TIERS, Rules
-from thorganby_cli.games.thorganby.setup import USUAL_BOARD
-from thorganby_cli.games.thorganby.tiles import rounds_after_the_final_tile
 from thorganby_cli.games.thorganby.views import cut_outs, mats
 from thorganby_cli.games.thorganby.views.terrain import tints
 from thorganby_cli.render.print_job import PrintJob

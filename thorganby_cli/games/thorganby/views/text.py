@@ -7,11 +7,11 @@ from msgspec import Struct
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.words import amount, amounts, listed, plural
 from thorganby_cli.games.thorganby.hexes import Hex, coordinates, label
-from thorganby_cli.games.thorganby.housing import population
 from thorganby_cli.games.thorganby.lines import Build, Settle, Terrain
+from thorganby_cli.games.thorganby.moves.housing import population
+from thorganby_cli.games.thorganby.moves.piles import tiles_left
+from thorganby_cli.games.thorganby.moves.storage import overflow, spaces, stored
 from thorganby_cli.games.thorganby.state import Area, Cart, Player, State
-from thorganby_cli.games.thorganby.storage import overflow, spaces, stored
-from thorganby_cli.games.thorganby.tiles import tiles_left
 from thorganby_cli.games.thorganby.views.ascii_hexes import panels, pitch_for
 from thorganby_cli.render.text import Heading, clipped, display_width, side_by_side, stacked, wrapped
 
@@ -68,13 +68,14 @@ def _area(state: State, area: Area, width: int) -> list[str]:
 def _notes(state: State, area: Area) -> dict[Hex, list[_Note]]:
     notes: dict[Hex, list[_Note]] = defaultdict(list)
     for hex_, building in area.buildings.items():
-        for player, count in state.crews.get(building, {}).items():
+        for seat, count in state.crews.get(building, {}).items():
+            player = state.players[seat]
             crew = _SETTLER * count if count <= _MOST_DRAWN_SETTLERS else f"{count}{_SETTLER}"
             brief = crew if area.is_home else f"{player.name} {crew}"
             notes[hex_].append(_Note(brief, f"{plural(count, 'settler')} of {player.name}'s"))
     for player in () if area.is_home else state.players:
-        for hex_, pile in player.piles.items():
-            for goods in (amount(count, good) for good, count in pile.goods.items() if count):
+        for hex_, stash in player.on_hexes.items():
+            for goods in (amount(count, good) for good, count in stash.goods.items() if count):
                 notes[hex_].append(_Note(f"{player.name} {goods}", f"{player.name}'s {goods}"))
         for cart in player.carts:
             if cart.at is not None:

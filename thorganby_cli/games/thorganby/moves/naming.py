@@ -1,13 +1,19 @@
 """§8: each building has a name that tells it from all others."""
 
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
 from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import ambiguous, fold, plain
 from thorganby_cli.engine.words import listed, quoted
+from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import as_hex, read_hex
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Area, Building, Player, State
 
 
-def check_name(state: State, name: str) -> None:
+def name_fault(state: State, name: str) -> Refusal | None:
     folded, source = fold(name), "the record format"
     if folded in state.named:
         fault, source = f"the {state.named[folded].title} already has it", ""
@@ -18,8 +24,8 @@ def check_name(state: State, name: str) -> None:
     elif as_hex(name) is not None:
         fault = "it is a hex"
     else:
-        return
-    raise Refusal(
+        return None
+    return Refusal(
         "name-taken", f"a building cannot be named {quoted(name)}: {fault}", source=source, name=name
     )
 
@@ -43,8 +49,7 @@ def _matches(state: State, typed: str, areas: list[Area], own: Player | None) ->
     for area in areas:
         if hex_ in area.buildings:
             found.append(area.buildings[hex_])
-        for kind in kinds:
-            found += area.by_kind.get(kind, ())
+        found += [building for building in area.buildings.values() if building.kind in kinds]
     return found
 
 
@@ -76,3 +81,15 @@ def ordered_building(state: State, typed: str) -> Building:
     areas = [*(player.home for player in state.players), state.common]
     found = _matches(state, typed, areas, None)
     return _only(typed, [b for b in found if b in state.activated] or found[:1], "in play", areas)
+
+
+def with_homes_renamed(line: Line, names: Mapping[str, str]) -> Line:
+    """A canonical line, with other names for the owners in places such as `Ann:D4`."""
+
+    def renamed(place: str) -> str:
+        owner, _, spot = place.partition(":")
+        return f"{names.get(owner, owner)}:{spot}"
+
+    if isinstance(line, lines.Plan):
+        return replace(line, send=[replace(each, to=renamed(each.to)) for each in line.send])
+    return replace(line, order=[*map(renamed, line.order)]) if isinstance(line, lines.Produce) else line

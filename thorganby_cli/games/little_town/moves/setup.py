@@ -1,22 +1,36 @@
 """Setup: the board, the market and the hands that the header gives."""
 
+from typing import Any
+
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Stash
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.names import Names, fold, refuse_repeats
 from thorganby_cli.engine.words import plural, quoted
+from thorganby_cli.games.little_town.board import board_of
 from thorganby_cli.games.little_town.conditions import note_standing
 from thorganby_cli.games.little_town.lines import FIRST_GAME, TownHeader
-from thorganby_cli.games.little_town.ruleset import Rules
-from thorganby_cli.games.little_town.state import State
-from thorganby_cli.games.little_town.turns import start_round
+from thorganby_cli.games.little_town.moves.turns import start_round
+from thorganby_cli.games.little_town.ruleset import GOODS, Rules
+from thorganby_cli.games.little_town.state import Player, State
 
 _SETUP = "Little Town, Setup"
 
 
 def start(header: TownHeader, names: list[str], rules: Rules, ctx: Context) -> State:
     side = _named(rules.board_names, header.board, "board")
-    state = State(rules, names, side, _read_market(rules, header.market))
+    state = State(
+        rules=rules,
+        players=[
+            Player(name=n, seat=seat, holds=Stash(n, "", dict.fromkeys(GOODS, 0)))
+            for seat, n in enumerate(names)
+        ],
+        setup=rules.setup[str(len(names))],
+        side=side,
+        board=board_of(tuple(rules.boards[side])),
+        market=_read_market(rules, header.market),
+    )
     refuse_repeats(state.names, header.goals or ())
     for typed, hand in (header.goals or {}).items():
         _deal(state, typed, hand)
@@ -27,6 +41,13 @@ def start(header: TownHeader, names: list[str], rules: Rules, ctx: Context) -> S
         note_standing(state, player, ctx)
     start_round(state, ctx)
     return state
+
+
+def canonical_header(state: State, header: TownHeader) -> dict[str, Any]:
+    goals, names = state.rules.goal_names, Names("player", map(str.strip, header.players))
+    hands = {names[name]: [goals[goal] for goal in hand] for name, hand in (header.goals or {}).items()}
+    market = FIRST_GAME if isinstance(header.market, str) else list(state.market)
+    return {"board": state.side, "market": market, "goals": hands or None}
 
 
 def _bad_header(field: str, problem: str, *help: str) -> Refusal:

@@ -1,17 +1,35 @@
 """§6: which line the round is waiting for."""
 
+from typing import ClassVar, Generic
+
 from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.moves import GameMove, L
+from thorganby_cli.engine.remedies import AddFirst, Remedy, Worded
 from thorganby_cli.engine.results import Turn
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.thorganby.state import Phase, Player, State
 
-_NEXT: dict[Phase, str] = {
-    "setup": "a settle line for each player comes first",
-    "tile": "a terrain, build or discard-tile line comes first",
-    "plan": "a plan for each player comes first; a player who sends nobody has an empty one",
-    "produce": 'add {"type":"produce"} first',
-    "actions": 'if the round is over, add {"type":"end-round"} first',
+_NEXT: dict[Phase, Remedy] = {
+    "setup": "each player settles first",
+    "tile": "the round's tile comes first",
+    "plan": "each player's plan comes first; a player who sends nobody has an empty one",
+    "produce": AddFirst("if the buildings have produced", {"type": "produce"}),
+    "actions": AddFirst("if the round is over", {"type": "end-round"}),
 }
+
+
+class PhaseMove(GameMove[State, Player, L], Generic[L]):
+    """A move that belongs in one phase."""
+
+    phase: ClassVar[Phase]
+    what: ClassVar[str]
+    """As in "this is not the time for ..."."""
+
+    @classmethod
+    def timing_fault(cls, state: State, player: Player) -> Refusal | None:
+        return (
+            None if state.phase == cls.phase else wrong_phase(state, f"this is not the time for {cls.what}")
+        )
 
 
 def awaited(state: State) -> list[Player]:
@@ -37,30 +55,31 @@ def turn(state: State) -> Turn:
     return Turn(state.phase, names, f"{when}: {doing[state.phase]}")
 
 
-def wrong_phase(state: State, fault: str, mend: str = "", source: str = "") -> Refusal:
+def wrong_phase(state: State, fault: str, mend: Remedy = "", source: str = "") -> Refusal:
     """Without a `mend`, the help names the line that the round is waiting for."""
     now, help = turn(state), [mend or _NEXT[state.phase]]
     if state.phase == "tile" and state.round > 1 and not state.rules.eras:
-        help.append('if the tile before was the final one, add "last":true to its line')
+        final = "if the tile before was the final one"
+        help.append(Worded(f'{final}, add "last":true to its line', f"{final}, its entry ends with: last"))
     message = f"{fault}. {now.text}"
     return Refusal("wrong-phase", message, help=help, source=source, phase=now.phase, waiting_for=now.players)
 
 
 def repeated(state: State, fault: str) -> Refusal:
     """The refusal for a second settle, tile or plan."""
-    return wrong_phase(state, fault, 'to correct the earlier line, strike it out with "void":"why"')
+    return wrong_phase(
+        state,
+        fault,
+        Worded(
+            'to correct the earlier line, strike it out with "void":"why"',
+            "to correct the earlier entry, undo or fix it",
+        ),
+    )
 
 
-def acting(state: State, name: str, phase: Phase, what: str) -> Player:
-    """The player of a line that belongs in `phase`."""
-    player = state.player(name)
-    if state.phase != phase:
-        raise wrong_phase(state, f"this is not the time for {what}")
-    return player
-
-
-def check_rules_may_change(state: State) -> None:
+def rules_timing_fault(state: State) -> Refusal | None:
     if state.phase != "actions" and state.plans_due < len(state.players):
         fault = "the rules cannot change between the first plan and production"
         mend = "move this line above the round's first plan, or below its produce line"
-        raise wrong_phase(state, fault, mend, "the record format")
+        return wrong_phase(state, fault, mend, "the record format")
+    return None

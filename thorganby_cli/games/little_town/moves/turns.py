@@ -4,6 +4,7 @@ from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Effect
 from thorganby_cli.engine.goods import POINTS
+from thorganby_cli.engine.remedies import Remedy, Worded
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.little_town.codes import TURNS
 from thorganby_cli.games.little_town.state import Player, State
@@ -12,7 +13,7 @@ from thorganby_cli.games.little_town.state import Player, State
 def start_round(state: State, ctx: Context) -> None:
     state.round += 1
     state.next_seat = state.start_seat
-    state.activated, state.meals_due = (), len(state.players)
+    state.activated = ()
     for player in state.players:
         player.workers, player.fed = state.setup.workers, False
     first = state.players[state.start_seat].name
@@ -23,21 +24,19 @@ def yet_to_feed(state: State) -> list[str]:
     return [player.name for player in state.players if not player.fed]
 
 
-def start_turn(state: State, typed: str, ctx: Context) -> Player:
-    """The player named, if they may send out a worker now."""
-    player = state.player(typed)
-    if player.seat != state.next_seat:
-        if not player.workers:
-            raise _no_worker(state, player)
-        ctx.breach(_out_of_turn(state, player))
-    return player
+def turn_fault(state: State, player: Player) -> Refusal | None:
+    """Why the player cannot send out a worker now."""
+    if player.seat == state.next_seat:
+        return None
+    return _out_of_turn(state, player) if player.workers else _no_worker(state, player)
 
 
 def end_turn(state: State, player: Player, ctx: Context) -> None:
     player.workers -= 1
-    for other in state.following[player.seat]:
-        if state.players[other].workers:
-            state.next_seat = other
+    seat = player.seat
+    for _ in state.players:
+        if state.players[seat := state.left_of(seat)].workers:
+            state.next_seat = seat
             return
     state.next_seat = None
     _score_cathedrals(state, ctx)
@@ -58,7 +57,7 @@ def _score_cathedrals(state: State, ctx: Context) -> None:
 def _no_worker(state: State, player: Player) -> Refusal:
     if state.next_seat is None:
         waiting = yet_to_feed(state)
-        help = f"the round ends when everyone has fed: add a feed line for {listed(waiting)}"
+        help = f"the round ends when everyone has fed: {listed(waiting)} must feed first"
     else:
         waiting = [state.players[state.next_seat].name]
         help = f"it is {waiting[0]}'s turn"
@@ -70,7 +69,7 @@ def _out_of_turn(state: State, player: Player) -> Refusal:
     assert state.next_seat is not None
     expected = state.players[state.next_seat].name
     message = f"it is {expected}'s turn, not {player.name}'s"
-    help = [f"check the name, and that no turn of {expected}'s is missing before this line"]
+    help: list[Remedy] = [f"check the name, and that no turn of {expected}'s is missing before this line"]
     opening = all(other.workers == state.setup.workers for other in state.players)
     if opening:
         message = f"{expected} starts round {state.round}, not {player.name}"
@@ -79,11 +78,12 @@ def _out_of_turn(state: State, player: Player) -> Refusal:
     return Refusal("out-of-turn", message, help=help, keys=keys, player=player.name, expected=expected)
 
 
-def _start_marker_help(state: State) -> str:
+def _start_marker_help(state: State) -> Remedy:
     if state.round == 1:
         return "the header lists the players clockwise from the start player; start_player rules later rounds"
     other, edition = ("passes", "iello") if state.rules.start_player == "stays" else ("stays", "standard")
-    return (
+    return Worded(
         f'if the start marker {other} at your table, give the header edition "{edition}" or '
-        f'"rules":{{"start_player":"{other}"}}; a rules line counts only above the last feed of a round'
+        f'"rules":{{"start_player":"{other}"}}; a rules line counts only above the last feed of a round',
+        f"if the start marker {other} at your table, fix the header: its edition should be {edition}",
     )

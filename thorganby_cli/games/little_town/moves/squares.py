@@ -46,22 +46,22 @@ def contents(state: State, square: int) -> str:
     return f"is a {terrain}" if terrain else "is empty grass"
 
 
-def read_free_square(state: State, typed: str, source: str) -> int:
-    square = read_square(state, typed, source)
+def square_fault(state: State, square: int, source: str) -> Refusal | None:
+    """Why no worker or building can go there."""
     if is_free(state, square):
-        return square
+        return None
     labels = state.board.labels
     message = f"{labels[square]} {contents(state, square)}"
     free = [labels[near] for near in state.board.around[square] if is_free(state, near)]
     help = [f"free beside it: {listed(free)}"] if free else []
     if state.board.terrain[square] == GRASS:
-        raise Refusal("occupied", message, help=help, source=source, at=labels[square], free=free)
+        return Refusal("occupied", message, help=help, source=source, at=labels[square], free=free)
     if sides := _sides_with_grass(state, labels[square]):
         grass = f"{labels[square]} is grass on board {listed(sides, 'or')}"
         help.append(f"{grass}, but the header says {state.side}: check which side is on the table")
     message += ", and only grass takes a worker or a building"
     keys = [("boards", state.side)]
-    raise Refusal("not-grass", message, help=help, source=source, keys=keys, at=labels[square], free=free)
+    return Refusal("not-grass", message, help=help, source=source, keys=keys, at=labels[square], free=free)
 
 
 def _sides_with_grass(state: State, label: str) -> list[str]:

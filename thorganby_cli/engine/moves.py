@@ -1,0 +1,92 @@
+"""A move is resolved once, judged without changing anything, and then applied."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from msgspec import Struct
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.state import BaseState, P
+
+T = TypeVar("T")
+S = TypeVar("S", bound=BaseState[Any, Any])
+L = TypeVar("L", bound=Line)
+
+
+class Move(Struct, Generic[T, L], eq=False, gc=False):
+    """A line with its names resolved. It is good only for the state in which it was made."""
+
+    line_type: ClassVar[type[Line]]
+    after_the_end: ClassVar[bool] = False
+    """Whether it is still legal once the game is over."""
+
+    def faults(self, state: T) -> Iterable[Refusal]:
+        """Each rule that the move breaks. The next is asked for only if the table let this one stand."""
+        return ()
+
+    def advise(self, state: T, refusal: Refusal) -> None:
+        """Add the remedies that take a search. It is called only for a refusal that someone will read."""
+
+    def apply(self, state: T, ctx: Context) -> None:
+        """Change the state. It cannot refuse: a player who lacks goods pays what they have."""
+        raise NotImplementedError
+
+    def line(self) -> L:
+        """The canonical line."""
+        raise NotImplementedError
+
+    def is_legal(self, state: T) -> bool:
+        for _ in self.faults(state):
+            return False
+        return True
+
+    def is_accepted(self, state: T) -> bool:
+        """Whether it is legal, or breaks only rules of which the referee must merely warn."""
+        return all(fault.only_warns for fault in self.faults(state))
+
+
+class GameMove(Move[S, L], Generic[S, P, L]):
+    """One type of move in one game's rulebook."""
+
+    player: P
+
+    @classmethod
+    def actor(cls, state: S, line: Any) -> P:
+        """Whose move a line is. A type of line that names no player must say."""
+        player: P = state.player(line.player)
+        return player
+
+    @classmethod
+    def timing_fault(cls, state: S, player: P) -> Refusal | None:
+        """Why the player cannot make any move of this type now. It outranks every other fault."""
+        return None
+
+    @classmethod
+    def resolve(cls, state: S, player: P, line: L) -> Self:
+        """Raises a `Refusal` for a name that means nothing here."""
+        raise NotImplementedError
+
+    @classmethod
+    def candidates(cls, state: S, player: P) -> Iterable[Self]:
+        """Moves in their shortest form, among which is every legal one."""
+        raise NotImplementedError
+
+    def extensions(self, state: S) -> Iterable[Self]:
+        """This move with one more part, such as a good, in every way that may be legal."""
+        return ()
+
+    @classmethod
+    def legal(cls, state: S, player: P) -> Iterator[Self]:
+        if cls.timing_fault(state, player) is None:
+            yield from legal_among(state, cls.candidates(state, player))
+
+
+M = TypeVar("M", bound=Move[Any, Any])
+AnyMove = Move[Any, Any]
+AnyGameMove = GameMove[Any, Any, Any]
+
+
+def legal_among(state: object, moves: Iterable[M]) -> Iterator[M]:
+    return (move for move in moves if move.is_legal(state))

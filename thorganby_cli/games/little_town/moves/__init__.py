@@ -1,0 +1,1 @@
+"""The moves, with one module for each section of the rulebook."""

@@ -1,0 +1,222 @@
+"""Building Effects: using buildings one after another, with their rent."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect, Goods, Stash
+from thorganby_cli.engine.goods import added, cannot_pay, covers, read_goods
+from thorganby_cli.engine.remedies import Worded
+from thorganby_cli.engine.words import amounts, listed, plural
+from thorganby_cli.games.little_town.codes import EFFECTS, PLACING
+from thorganby_cli.games.little_town.conditions import note_gain, note_payment, note_use
+from thorganby_cli.games.little_town.lines import Use, Uses
+from thorganby_cli.games.little_town.moves.squares import contents, read_square, usable_neighbours
+from thorganby_cli.games.little_town.moves.substitution import (
+    Payment,
+    cannot_afford,
+    due,
+    resources_fault,
+    substitute_fault,
+)
+from thorganby_cli.games.little_town.moves.supply import available, receive, supply_left
+from thorganby_cli.games.little_town.ruleset import GOODS
+from thorganby_cli.games.little_town.state import Player, Site, State
+
+
+def square_named(entry: str | Use) -> str:
+    return entry if isinstance(entry, str) else entry.at
+
+
+def rent_for(state: State, player: Player, site: Site) -> int:
+    return 0 if site.seat == player.seat else state.rules.rent
+
+
+class BuildingUse(Struct, gc=False):
+    """An entry of `use`, resolved."""
+
+    square: int
+    label: str
+    substitute: Goods = {}
+    give: Goods = {}
+    take: Goods = {}
+
+    def entry(self) -> str | Use:
+        choices = self.substitute, self.give, self.take
+        return Use(self.label, *choices) if any(choices) else self.label
+
+
+def read_uses(state: State, entries: Uses) -> list[BuildingUse]:
+    uses = []
+    for entry in entries:
+        square = read_square(state, square_named(entry))
+        choices = () if isinstance(entry, str) else (entry.substitute, entry.give, entry.take)
+        uses.append(
+            BuildingUse(square, state.board.labels[square], *[read_goods(GOODS, each) for each in choices])
+        )
+    return uses
+
+
+def as_entries(uses: list[BuildingUse]) -> Uses:
+    return tuple([use.entry() for use in uses])
+
+
+class Visit(Struct, gc=False):
+    """What one use of a building comes to."""
+
+    site: Site
+    rent: int
+    payment: Payment | None
+    gives: Goods
+    gained: Goods
+    """What it gives, less any that the supply lacks."""
+
+    def apply(self, state: State, player: Player, ctx: Context) -> None:
+        """Rent first, then what the building takes, then what it gives."""
+        site, id_ = self.site, self.site.building
+        what = state.describe(site) if ctx.wants_effects else ""
+        if ctx.wants_effects:
+            label = state.board.labels[site.square]
+            ctx.emit(Effect("use", f"{player.name} uses the {what}", player.name, id_, 0, label))
+        if rent_for(state, player, site):
+            owner, coins = state.players[site.seat], {"coins": self.rent} if self.rent else {}
+            ctx.transfer("rent", f"rent for the {what}", coins, player.holds, owner.holds, id_)
+            note_payment(state, player, ctx)
+            note_gain(state, owner, ctx)
+        if self.payment:
+            self.payment.make(state, player, "use", f"paid to the {what}", ctx, id_)
+            note_use(state, player, state.building(site), ctx)
+        receive(state, player, self.gives, self.gained, "use", f"from the {what}", ctx, id_)
+
+
+class UseSequence:
+    """A player's uses of buildings from one square, worked out on a copy of what they hold."""
+
+    __slots__ = ("_origin", "_player", "_state", "_supply", "_uses", "faults", "held", "visits")
+
+    def __init__(
+        self, state: State, player: Player, origin: int, gathered: Goods, uses: list[BuildingUse]
+    ) -> None:
+        self._state, self._player, self._origin, self._uses = state, player, origin, uses
+        self._supply = supply_left(state)
+        self.held = player.holds.goods.copy()
+        """What they hold at the end."""
+        self.visits: list[Visit] = []
+        self.faults: list[Refusal] = []
+        self._exchange(gathered, 1)
+        for use in uses:
+            if fault := self._visit(use):
+                self.faults.append(fault)
+                break
+
+    def _exchange(self, goods: Goods, sign: int) -> None:
+        """Take goods from the supply, or with a `sign` of -1 give them back."""
+        for good, count in goods.items():
+            self.held[good] += sign * count
+            if self._supply and good in self._supply:
+                self._supply[good] -= sign * count
+
+    def _visit(self, use: BuildingUse) -> Refusal | None:
+        """Returns a fault that leaves nothing to work out. Those that can be waived go into `faults`."""
+        state, site = self._state, self._state.sites.get(use.square)
+        if site is None or site.building not in state.rules.usable_buildings:
+            why = "it has no effect for a worker" if site else "there is no building to use"
+            return self._out_of_reach("not-usable", f"{use.label} {contents(state, use.square)}: {why}", use)
+        if use.square not in state.board.around[self._origin]:
+            message = f"the {state.describe(site)} is not next to {state.board.labels[self._origin]}"
+            self.faults.append(self._out_of_reach("not-adjacent", message, use))
+        if self.visits and any(visit.site is site for visit in self.visits):
+            self.faults.append(
+                Refusal("used-twice", f"the {state.describe(site)} is used twice", at=use.label)
+            )
+        building = state.building(site)
+        cost, gives = building.takes, building.makes
+        if building.special == "trade" or use.give or use.take:
+            if fault := next(_trade_faults(state, site, use), None):
+                return fault
+            cost, gives = added(cost, use.give), added(gives, use.take)
+        if use.substitute and (fault := substitute_fault(use.substitute, cost)):
+            return fault
+        rent = self._pay_rent(site, use)
+        payment = self._pay(site, use, cost) if cost else None
+        self._exchange(gained := available(self._supply, gives), 1)
+        self.visits.append(Visit(site, rent, payment, gives, gained))
+        return None
+
+    def _out_of_reach(self, code: str, message: str, use: BuildingUse) -> Refusal:
+        state, labels = self._state, self._state.board.labels
+        sites = usable_neighbours(state, self._origin)
+        usable = listed(f"the {state.describe(site)}" for site in sites) or "no building"
+        help = [f"{usable} can be used from {labels[self._origin]}; terrain is collected without being named"]
+        return Refusal(code, message, help=help, at=use.label, usable=[labels[site.square] for site in sites])
+
+    def _stash(self) -> Stash:
+        return Stash(self._player.name, "", self.held)
+
+    def _pay_rent(self, site: Site, use: BuildingUse) -> int:
+        state, rent = self._state, rent_for(self._state, self._player, site)
+        if rent > self.held["coins"]:
+            deed = f"pay the rent for {state.players[site.seat].name}'s {state.describe(site)}"
+            refusal = cannot_pay(
+                self._stash(), {"coins": rent}, deed, source=PLACING, keys=["rent"], at=use.label
+            )
+            if "coins" in state.building(site).makes:
+                refusal.remedies.append(
+                    "by our ruling rent comes before the effect, so a building cannot fund its own"
+                )
+            self.faults.append(refusal)
+            rent = self.held["coins"]
+        self.held["coins"] -= rent
+        return rent
+
+    def _pay(self, site: Site, use: BuildingUse, cost: Goods) -> Payment:
+        state = self._state
+        if not covers(self.held, due(state.rules, cost, use.substitute)):
+
+            def fields_with(substitute: Goods) -> dict[str, Any]:
+                uses = [replace(use, substitute=substitute) if each is use else each for each in self._uses]
+                return {"use": as_entries(uses)}
+
+            key = ("buildings", site.building, "takes" if state.building(site).takes else "amount")
+            after = " after paying its rent" if rent_for(state, self._player, site) else ""
+            deed = f"use the {state.describe(site)}{after}"
+            refusal = cannot_afford(
+                state.rules, self._stash(), cost, use.substitute, deed, EFFECTS, key, fields_with
+            )
+            refusal.data["at"] = use.label
+            self.faults.append(refusal)
+        payment = Payment.of(state.rules, self.held, cost, use.substitute)
+        self._exchange(payment.in_kind, -1)
+        if payment.coins:
+            self._exchange({"coins": payment.coins}, -1)
+        return payment
+
+
+def _trade_faults(state: State, site: Site, use: BuildingUse) -> Iterator[Refusal]:
+    for goods, rule in ((use.give, "a trade gives"), (use.take, "a trade takes")):
+        if fault := resources_fault(goods, rule, EFFECTS):
+            yield fault
+    what, size, give, take = state.describe(site), state.building(site).trade_size, use.give, use.take
+    if not size:
+        help = Worded('leave out "give" and "take"', "leave out what is given and taken")
+        yield Refusal("bad-payment", f"the {what} does not trade", source=EFFECTS, help=[help])
+    elif not sum(give.values()) == sum(take.values()) == size:
+        help = Worded(
+            f'write the entry like {{"at":"{use.label}","give":{{"fish":{size}}},"take":{{"wood":{size}}}}}',
+            f"after the building's square, say what is given and what is taken, like -{size}fi +{size}wo",
+        )
+        yield Refusal(
+            "bad-payment",
+            f"the {what} trades {plural(size, 'resource')} for {size}, "
+            f"not {amounts(give)} for {amounts(take)}",
+            source=EFFECTS,
+            keys=[("buildings", site.building, "amount")],
+            help=[help],
+            give=give,
+            take=take,
+            amount=size,
+        )

@@ -1,0 +1,137 @@
+"""Construct a Building."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect, Goods
+from thorganby_cli.engine.goods import covers, read_goods
+from thorganby_cli.engine.moves import GameMove
+from thorganby_cli.engine.words import listed, plural
+from thorganby_cli.games.little_town.codes import CONSTRUCTION
+from thorganby_cli.games.little_town.conditions import note_site, note_town
+from thorganby_cli.games.little_town.lines import Build
+from thorganby_cli.games.little_town.moves.squares import free_squares, read_square, square_fault
+from thorganby_cli.games.little_town.moves.substitution import (
+    Payment,
+    cannot_afford,
+    due,
+    substitute_fault,
+    substitution_for,
+)
+from thorganby_cli.games.little_town.moves.turns import end_turn, turn_fault
+from thorganby_cli.games.little_town.ruleset import GOODS
+from thorganby_cli.games.little_town.scoring import score_early
+from thorganby_cli.games.little_town.state import Player, Site, State
+
+
+def copies_left(state: State, building: str) -> int:
+    copies = state.rules.buildings[building].copies
+    left = ((building in state.market) if copies is None else copies) - state.built.get(building, 0)
+    return left if left > 0 else 0
+
+
+def on_offer(state: State) -> list[str]:
+    return [id_ for id_ in dict.fromkeys([*state.rules.piles, *state.market]) if copies_left(state, id_)]
+
+
+def houses_left(state: State, player: Player) -> int:
+    return max(0, state.setup.houses - len(player.sites))
+
+
+class BuildMove(GameMove[State, Player, Build]):
+    building: str
+    square: int
+    label: str
+    substitute: Goods
+
+    line_type = Build
+
+    @classmethod
+    def timing_fault(cls, state: State, player: Player) -> Refusal | None:
+        return turn_fault(state, player)
+
+    @classmethod
+    def resolve(cls, state: State, player: Player, line: Build) -> Self:
+        id_, square = state.rules.building_names[line.building], read_square(state, line.at, CONSTRUCTION)
+        substitute = line.substitute and read_goods(GOODS, line.substitute)
+        return cls(player, id_, square, state.board.labels[square], substitute)
+
+    @classmethod
+    def candidates(cls, state: State, player: Player) -> Iterator[Self]:
+        return cls.on(state, player, free_squares(state))
+
+    @classmethod
+    def on(cls, state: State, player: Player, squares: list[int]) -> Iterator[Self]:
+        """The candidates for those squares, each with coins for just what is missing."""
+        rules, labels = state.rules, state.board.labels
+        for id_ in on_offer(state):
+            if (
+                substitute := substitution_for(rules, player.holds.goods, rules.buildings[id_].cost)
+            ) is not None:
+                yield from (cls(player, id_, square, labels[square], substitute) for square in squares)
+
+    def faults(self, state: State) -> Iterator[Refusal]:
+        player, rules, id_ = self.player, state.rules, self.building
+        if fault := square_fault(state, self.square, CONSTRUCTION):
+            yield fault
+        if not copies_left(state, id_):
+            yield _not_in_market(state, id_)
+        if not houses_left(state, player):
+            houses, key = state.setup.houses, ("setup", str(len(state.players)), "houses")
+            message = f"{player.name} has no house left, having started with {plural(houses, 'house')}"
+            yield Refusal("no-house-left", message, keys=[key], player=player.name, houses=houses)
+        cost, substitute = rules.buildings[id_].cost, self.substitute
+        if substitute and (fault := substitute_fault(substitute, cost)):
+            yield fault
+        if not covers(player.holds.goods, due(rules, cost, substitute)):
+            deed = f"build the {rules.title(id_)}"
+            yield cannot_afford(
+                rules,
+                player.holds,
+                cost,
+                substitute,
+                deed,
+                CONSTRUCTION,
+                ("buildings", id_, "cost"),
+                _with_coins,
+            )
+
+    def apply(self, state: State, ctx: Context) -> None:
+        player, rules, id_ = self.player, state.rules, self.building
+        building, title = rules.buildings[id_], rules.title(id_)
+        text = f"{player.name} builds the {title} on {self.label}"
+        ctx.emit(Effect("build", text, player.name, id_, building.vp, self.label))
+        payment = Payment.of(rules, player.holds.goods, building.cost, self.substitute)
+        payment.make(state, player, "build", f"cost of the {title}", ctx, id_)
+        site = state.sites[self.square] = Site(id_, self.square, player.seat, ctx.line)
+        player.sites += (site,)
+        state.built[id_] = state.built.get(id_, 0) + 1
+        score_early(state, player, building.vp, f"points of the {title}", ctx, id_)
+        note_site(state, player, site, ctx)
+        note_town(state, player, ctx)
+        end_turn(state, player, ctx)
+
+    def line(self) -> Build:
+        return Build(self.player.name, self.building, self.label, self.substitute)
+
+
+def _with_coins(substitute: Goods) -> dict[str, Any]:
+    return {"substitute": substitute}
+
+
+def _not_in_market(state: State, id_: str) -> Refusal:
+    rules = state.rules
+    title, copies = rules.title(id_), rules.buildings[id_].copies
+    sites = [site for site in state.sites.values() if site.building == id_]
+    if copies is not None:
+        message = f"the {title} pile, of {copies}, is used up"
+    elif sites:
+        message = f"the {state.describe(sites[0])} was already built, at line {sites[0].line}"
+    else:
+        message = f"the {title} is not in the market that the header gives"
+    offer = on_offer(state)
+    keys = [] if copies is None else [("buildings", id_, "copies")]
+    help = [f"on offer: {listed(offer) or 'nothing'}"]
+    return Refusal("not-in-market", message, help=help, keys=keys, building=id_, on_offer=offer)

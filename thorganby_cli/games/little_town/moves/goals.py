@@ -1,0 +1,138 @@
+"""Goal Tiles: declaring and swapping them."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from msgspec.structs import replace
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.moves import GameMove
+from thorganby_cli.engine.words import listed
+from thorganby_cli.games.little_town.conditions import CONDITIONS, note_standing
+from thorganby_cli.games.little_town.lines import Declare, SwapGoal
+from thorganby_cli.games.little_town.moves import hands
+from thorganby_cli.games.little_town.scoring import score_early
+from thorganby_cli.games.little_town.state import Player, State
+
+
+class DeclareMove(GameMove[State, Player, Declare]):
+    goal: str
+
+    line_type, after_the_end = Declare, True
+
+    @classmethod
+    def resolve(cls, state: State, player: Player, line: Declare) -> Self:
+        return cls(player, state.rules.goal_names[line.goal])
+
+    @classmethod
+    def candidates(cls, state: State, player: Player) -> list[Self]:
+        return [cls(player, goal) for goal in state.rules.goals]
+
+    def faults(self, state: State) -> Iterator[Refusal]:
+        player, goal = self.player, self.goal
+        if fault := hands.empty_hand_fault(state, player) or hands.not_held_fault(
+            state, player, "declare", goal
+        ):
+            yield fault
+        if goal in CONDITIONS and goal not in player.met:  # a goal with no known condition is taken on trust
+            drawn = goal in player.known and goal in state.named_at
+            since = f" since drawing it at line {state.named_at[goal]}" if drawn else ""
+            message = f"{player.name} has not met {goal}{since}: {CONDITIONS[goal]}"
+            help = ["if it was met by a later line, move this one below it"]
+            yield Refusal("goal-not-met", message, help=help, player=player.name, goal=goal)
+        if fault := hands.secret_tile_fault(state, player, "declare", goal):
+            yield fault
+
+    def advise(self, state: State, refusal: Refusal) -> None:
+        if refusal.code == "goal-not-met":
+            refusal.data["met"] = possible = [move.goal for move in self.legal(state, self.player)]
+            if possible:
+                name = self.player.name
+                refusal.remedies.append(
+                    f"if another goal was meant, {name} could declare {listed(possible, 'or')}"
+                )
+
+    def apply(self, state: State, ctx: Context) -> None:
+        player, goal = self.player, self.goal
+        hands.give_up(state, player, goal, hands.tiles_held_when_met(player, goal))
+        player.declared += (goal,)
+        state.named_at = {**state.named_at, goal: ctx.line}
+        points = state.rules.goals[goal].vp
+        text = f"{player.name} declares {goal}, for {points} vp{'' if goal in CONDITIONS else ' (unchecked)'}"
+        ctx.emit(Effect("goal", text, player.name, goal, points))
+        score_early(state, player, points, f"points of the goal {goal}", ctx, goal)
+
+    def line(self) -> Declare:
+        return Declare(self.player.name, self.goal)
+
+
+class SwapMove(GameMove[State, Player, SwapGoal]):
+    """A half that stayed secret is None."""
+
+    discard: str | None = None
+    draw: str | None = None
+
+    line_type = SwapGoal
+
+    @classmethod
+    def resolve(cls, state: State, player: Player, line: SwapGoal) -> Self:
+        names = state.rules.goal_names
+        return cls(player, *(None if typed is None else names[typed] for typed in (line.discard, line.draw)))
+
+    @classmethod
+    def candidates(cls, state: State, player: Player) -> list[Self]:
+        return [cls(player)]
+
+    def extensions(self, state: State) -> Iterator[Self]:
+        """The swap with one more of its halves named."""
+        for half in ("discard", "draw"):
+            if getattr(self, half) is None:
+                yield from (replace(self, **{half: goal}) for goal in state.rules.goals)
+
+    def faults(self, state: State) -> Iterator[Refusal]:
+        player, discard, draw = self.player, self.discard, self.draw
+        if fault := hands.empty_hand_fault(state, player):
+            yield fault
+        if discard and (fault := hands.not_held_fault(state, player, "discard", discard)):
+            yield fault
+        if draw and (fault := hands.not_in_deck_fault(state, player, draw, discard)):
+            yield fault
+        if (
+            discard
+            and discard in player.met
+            and (discard in state.held_by or hands.tiles_held_when_met(player, discard))
+        ):
+            met_at = player.met[discard]
+            message = f"{player.name} cannot discard {discard} as unachievable: it was met at line {met_at}"
+            yield Refusal("goal-achievable", message, player=player.name, goal=discard, met_at=met_at)
+        if discard and (fault := hands.secret_tile_fault(state, player, "discard", discard)):
+            yield fault
+        if fault := hands.empty_deck_fault(state, player):
+            yield fault
+
+    def apply(self, state: State, ctx: Context) -> None:
+        player, name, discard, draw = self.player, self.player.name, self.discard, self.draw
+        ctx.emit(Effect("discard", f"{name} discards {discard or 'a secret goal'}", name, discard or ""))
+        ctx.emit(Effect("draw", f"{name} draws {draw or 'a secret goal'}", name, draw or ""))
+        state.named_at = {**state.named_at, **{goal: ctx.line for goal in (discard, draw) if goal}}
+        state.draws += 1
+        player.whole_hand &= bool(discard and draw)
+        if discard:
+            hands.give_up(state, player, discard, [])
+            state.discarded += (discard,)
+        else:
+            player.known = ()
+        if draw:
+            player.known += (draw,)
+            state.held_by = {**state.held_by, draw: player.seat}
+            player.met.pop(draw, None)
+            player.last_met.pop(draw, None)
+        else:
+            player.secret_since += (ctx.line,)
+            player.last_secret_draw = ctx.line
+        note_standing(state, player, ctx)
+
+    def line(self) -> SwapGoal:
+        return SwapGoal(self.player.name, self.discard, self.draw)

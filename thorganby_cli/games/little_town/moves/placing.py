@@ -1,0 +1,62 @@
+"""Place a Worker."""
+
+from typing import Self
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect
+from thorganby_cli.games.little_town.codes import PLACING
+from thorganby_cli.games.little_town.conditions import note_worker
+from thorganby_cli.games.little_town.lines import Place
+from thorganby_cli.games.little_town.moves.building_effects import as_entries, read_uses
+from thorganby_cli.games.little_town.moves.squares import free_squares, read_square, square_fault
+from thorganby_cli.games.little_town.moves.supply import available, receive, supply_left
+from thorganby_cli.games.little_town.moves.turns import end_turn, turn_fault
+from thorganby_cli.games.little_town.moves.using import UsingMove
+from thorganby_cli.games.little_town.state import Player, State
+
+
+class PlaceMove(UsingMove[Place]):
+    line_type = Place
+
+    @classmethod
+    def timing_fault(cls, state: State, player: Player) -> Refusal | None:
+        return turn_fault(state, player)
+
+    @classmethod
+    def on(cls, state: State, player: Player, square: int) -> Self:
+        """A worker that uses nothing."""
+        gathered = available(supply_left(state), state.board.yields[square])
+        return cls(player, square, state.board.labels[square], gathered)
+
+    @classmethod
+    def resolve(cls, state: State, player: Player, line: Place) -> Self:
+        move = cls.on(state, player, read_square(state, line.at, PLACING))
+        return move.with_uses(state, read_uses(state, line.use)) if line.use else move
+
+    @classmethod
+    def candidates(cls, state: State, player: Player) -> list[Self]:
+        return [cls.on(state, player, square) for square in free_squares(state)]
+
+    def faults(self, state: State) -> list[Refusal]:
+        fault = square_fault(state, self.square, PLACING)
+        return [fault] if fault else self.sequence.faults if self.sequence else []
+
+    def apply(self, state: State, ctx: Context) -> None:
+        player, label = self.player, self.label
+        state.workers[self.square] = player.seat
+        if ctx.wants_effects:
+            ctx.emit(Effect("place", f"{player.name} places a worker on {label}", player.name, "", 0, label))
+        due = state.board.yields[self.square]
+        receive(state, player, due, self.gathered, "gather", f"terrain around {label}", ctx)
+        exchanges = []
+        for visit in self.sequence.visits if self.sequence else ():
+            visit.apply(state, player, ctx)
+            exchanges.append(
+                (visit.site.square, visit.payment.in_kind if visit.payment else {}, visit.gained)
+            )
+        note_worker(state, player, self.gathered, exchanges, ctx)
+        end_turn(state, player, ctx)
+
+    def line(self) -> Place:
+        return Place(self.player.name, self.label, as_entries(self.uses))

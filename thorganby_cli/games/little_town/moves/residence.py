@@ -1,0 +1,74 @@
+"""End of Round: the owner of a Residence uses the buildings around it."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.words import listed
+from thorganby_cli.games.little_town.codes import ROUND_END
+from thorganby_cli.games.little_town.lines import Activate
+from thorganby_cli.games.little_town.moves.building_effects import as_entries, read_uses
+from thorganby_cli.games.little_town.moves.round_end import too_early_fault
+from thorganby_cli.games.little_town.moves.squares import contents, read_square
+from thorganby_cli.games.little_town.moves.using import UsingMove
+from thorganby_cli.games.little_town.state import Player, Site, State
+
+
+def _residences(state: State, player: Player) -> list[Site]:
+    return [site for site in player.sites if state.building(site).special == "use-neighbours"]
+
+
+class ActivateMove(UsingMove[Activate]):
+    line_type = Activate
+
+    @classmethod
+    def timing_fault(cls, state: State, player: Player) -> Refusal | None:
+        if (fault := too_early_fault(state, "use a Residence")) or not any(p.fed for p in state.players):
+            return fault
+        fed = listed(other.name for other in state.players if other.fed)
+        message = f"it is too late to use a Residence: {fed} already fed in round {state.round}"
+        return Refusal("wrong-phase", message, help=["put it before the round's first meal"])
+
+    @classmethod
+    def resolve(cls, state: State, player: Player, line: Activate) -> Self:
+        square = read_square(state, line.at, ROUND_END)
+        return cls(player, square, state.board.labels[square], {}).with_uses(
+            state, read_uses(state, line.use)
+        )
+
+    @classmethod
+    def candidates(cls, state: State, player: Player) -> list[Self]:
+        return [
+            cls(player, site.square, state.board.labels[site.square], {})
+            for site in _residences(state, player)
+        ]
+
+    def faults(self, state: State) -> Iterator[Refusal]:
+        site, own = state.sites.get(self.square), _residences(state, self.player)
+        if site is None or site not in own:
+            message = (
+                f"{self.label} {contents(state, self.square)}: only a player's own Residence is activated"
+            )
+            has = listed(f"the {state.describe(other)}" for other in own) or "none"
+            help = [f"{self.player.name} has {has}"]
+            yield Refusal("not-usable", message, source=ROUND_END, help=help, at=self.label)
+        elif self.square in state.activated:
+            message = f"the {state.describe(site)} was already used in round {state.round}"
+            yield Refusal("wrong-phase", message, help=["name all of its buildings at once"])
+        yield from self.sequence.faults if self.sequence else ()
+
+    def apply(self, state: State, ctx: Context) -> None:
+        site, name = state.sites[self.square], self.player.name
+        state.activated += (self.square,)
+        ctx.emit(
+            Effect(
+                "activate", f"{name} activates the {state.describe(site)}", name, site.building, 0, self.label
+            )
+        )
+        for visit in self.sequence.visits if self.sequence else ():
+            visit.apply(state, self.player, ctx)
+
+    def line(self) -> Activate:
+        return Activate(self.player.name, self.label, as_entries(self.uses))

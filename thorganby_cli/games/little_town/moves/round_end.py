@@ -1,0 +1,170 @@
+"""End of Round: feeding, and the next round."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from msgspec.structs import replace
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect, Goods
+from thorganby_cli.engine.goods import POINTS, added, cannot_pay, covers, read_goods, within
+from thorganby_cli.engine.moves import GameMove
+from thorganby_cli.engine.remedies import Amend
+from thorganby_cli.engine.words import amount, amounts, listed, plural
+from thorganby_cli.games.little_town.codes import ROUND_END
+from thorganby_cli.games.little_town.conditions import note_meal
+from thorganby_cli.games.little_town.lines import Feed
+from thorganby_cli.games.little_town.moves.substitution import Payment
+from thorganby_cli.games.little_town.moves.turns import start_round, yet_to_feed
+from thorganby_cli.games.little_town.ruleset import FOOD, GOODS
+from thorganby_cli.games.little_town.state import Player, State
+
+_EDIBLE = frozenset((*FOOD, "coins"))
+
+
+def meals_in(state: State, meal: Goods) -> int:
+    return meal.get("fish", 0) + meal.get("wheat", 0) + meal.get("coins", 0) // state.rules.substitute_coins
+
+
+def filled_up(state: State, player: Player, meal: Goods, menu: tuple[str, ...] = FOOD) -> Goods:
+    """The meal, with as much more of the menu, in order, as the player holds and the workers can eat."""
+    for good in menu:
+        each = state.rules.substitute_coins if good == "coins" else 1
+        spare = (player.holds.goods[good] - meal.get(good, 0)) // each
+        meal = added(meal, {good: each * min(spare, state.setup.workers - meals_in(state, meal))})
+    return meal
+
+
+def hunger_in_words(state: State, meal: Goods) -> str:
+    hungry = state.setup.workers - meals_in(state, meal)
+    return f", leaving {hungry} hungry" if hungry > 0 else ""
+
+
+class FeedMove(GameMove[State, Player, Feed]):
+    meal: Goods
+
+    line_type = Feed
+
+    @classmethod
+    def timing_fault(cls, state: State, player: Player) -> Refusal | None:
+        if (fault := too_early_fault(state, "feed")) or not player.fed:
+            return fault
+        waiting = yet_to_feed(state)
+        message = f"{player.name} has already fed in round {state.round}"
+        return Refusal("wrong-phase", message, help=[f"still to feed: {listed(waiting)}"], waiting=waiting)
+
+    @classmethod
+    def resolve(cls, state: State, player: Player, line: Feed) -> Self:
+        return cls(player, read_goods(GOODS, line.pay))
+
+    @classmethod
+    def candidates(cls, state: State, player: Player) -> Iterator[Self]:
+        return iter([cls(player, {})]) if state.rules.may_starve else cls.full_meals(state, player)
+
+    @classmethod
+    def full_meals(cls, state: State, player: Player) -> Iterator[Self]:
+        """Each way to eat as much food as is held and needed, with the most fish first."""
+        meal = filled_up(state, player, {})
+        fewest_fish = filled_up(state, player, {}, ("wheat", "fish")).get("fish", 0)
+        for swapped in range(meal.get("fish", 0) - fewest_fish + 1):
+            yield cls(player, added(meal, {"fish": -swapped, "wheat": swapped}))
+
+    def extensions(self, state: State) -> list[Self]:
+        """One more worker is fed: with coins only once the food is gone."""
+        menu = [{food: 1} for food in self._kept()] or [{"coins": state.rules.substitute_coins}]
+        return [replace(self, meal=added(self.meal, more)) for more in menu]
+
+    def _kept(self) -> Goods:
+        held, meal = self.player.holds.goods, self.meal
+        return {food: held[food] - meal.get(food, 0) for food in FOOD if held[food] > meal.get(food, 0)}
+
+    def faults(self, state: State) -> Iterator[Refusal]:
+        player, meal, held = self.player, self.meal, self.player.holds.goods
+        if fault := _meal_fault(state, meal):
+            yield fault
+        if not covers(held, meal):
+            eaten = within(held, {good: meal.get(good, 0) for good in FOOD})
+            best = filled_up(state, player, eaten, (*FOOD, "coins"))
+            help = [_served(state, player, best)]
+            yield cannot_pay(player.holds, meal, "serve that meal", source=ROUND_END, help=help, pay=best)
+        hungry = state.setup.workers - meals_in(state, meal)
+        if hungry and not state.rules.may_starve and (kept := self._kept()):
+            full = filled_up(state, player, meal)
+            message = f"{player.name} leaves {plural(hungry, 'worker')} hungry, but keeps {amounts(kept)}"
+            help = [_served(state, player, full)]
+            yield Refusal(
+                "must-feed", message, help=help, player=player.name, hungry=hungry, kept=kept, pay=full
+            )
+
+    def apply(self, state: State, ctx: Context) -> None:
+        player, rules, food = self.player, state.rules, dict(self.meal)
+        fed, coins = meals_in(state, food), food.pop("coins", 0)
+        if ctx.wants_effects:
+            text = f"{player.name} feeds {fed} of {plural(state.setup.workers, 'worker')}"
+            ctx.emit(Effect("feed", text, player.name, amount=fed))
+        payment = Payment.of(rules, player.holds.goods, food, {})
+        payment.make(state, player, "feed", "food for the workers", ctx)
+        note_meal(state, player, payment.in_kind, ctx)
+        if coins:
+            text = f"coins in place of {coins // rules.substitute_coins} food"
+            Payment.of(rules, player.holds.goods, {"coins": coins}, {}).make(
+                state, player, "substitute", text, ctx
+            )
+        if hungry := state.setup.workers - fed:
+            text = plural(hungry, "hungry worker")
+            ctx.emit(Effect("hunger", f"{player.name} has {text}", player.name, amount=hungry))
+            if lost := hungry * rules.hunger_vp:
+                player.lost_to_hunger += lost
+                ctx.transfer("hunger", f"{text}, at {rules.hunger_vp} vp", {POINTS: lost}, player.holds, None)
+        player.fed = True
+        if not yet_to_feed(state):
+            _end_round(state, ctx)
+
+    def line(self) -> Feed:
+        return Feed(self.player.name, self.meal)
+
+
+def _served(state: State, player: Player, meal: Goods) -> Amend:
+    return Amend(f"if {player.name} served {amounts(meal)}{hunger_in_words(state, meal)}", {"pay": meal})
+
+
+def too_early_fault(state: State, deed: str) -> Refusal | None:
+    if state.next_seat is not None:
+        left = {player.name: player.workers for player in state.players if player.workers}
+        who = listed(f"{name} has {plural(count, 'worker')}" for name, count in left.items())
+        help = [f"a turn may be missing: {state.players[state.next_seat].name} is next"]
+        if state.round > 1 and sum(left.values()) == state.setup.workers * len(state.players):
+            help = [f"round {state.round - 1} ended with its last feed: this line may be late or repeated"]
+        message = f"it is too early to {deed} in round {state.round}: {who} left"
+        return Refusal("wrong-phase", message, help=help, workers=left)
+    return None
+
+
+def _meal_fault(state: State, meal: Goods) -> Refusal | None:
+    each, workers = state.rules.substitute_coins, state.setup.workers
+    keys = []
+    if not _EDIBLE.issuperset(meal):
+        others = listed((good for good in meal if good not in _EDIBLE), "or")
+        problem = f"workers are fed with fish, wheat or coins, not {others}"
+    elif meal.get("coins", 0) % each:
+        problem = (
+            f"coins feed workers in lots of {each}, and {amount(meal['coins'], 'coins')} leaves some over"
+        )
+        keys = ["substitute_coins"]
+    elif meals_in(state, meal) > workers:
+        problem = f"{amounts(meal)} would feed {meals_in(state, meal)}, and there are only {workers} to feed"
+    else:
+        return None
+    return Refusal("bad-payment", problem, source=ROUND_END, keys=keys, pay=meal)
+
+
+def _end_round(state: State, ctx: Context) -> None:
+    state.workers.clear()
+    if state.round == state.rules.rounds:
+        state.finished = True
+        ctx.emit(Effect("end", f"the game ends after round {state.round}"))
+        return
+    if state.rules.start_player == "passes":
+        state.start_seat = state.left_of(state.start_seat)
+    start_round(state, ctx)

@@ -1,0 +1,147 @@
+"""Resource Substitution: paying a cost with coins for some of its resources, and buying ahead of need."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Key, Refusal
+from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.goods import added, cannot_pay, covers, missing, read_goods, within
+from thorganby_cli.engine.moves import GameMove
+from thorganby_cli.engine.remedies import Amend, Worded
+from thorganby_cli.engine.words import amount, amounts, listed
+from thorganby_cli.games.little_town.codes import SUBSTITUTION
+from thorganby_cli.games.little_town.conditions import note_payment
+from thorganby_cli.games.little_town.lines import Buy
+from thorganby_cli.games.little_town.moves.supply import available, receive, supply_left
+from thorganby_cli.games.little_town.ruleset import GOODS, RESOURCES, Rules
+from thorganby_cli.games.little_town.state import Player, State
+
+
+def price(rules: Rules, resources: Goods) -> int:
+    return rules.substitute_coins * sum(resources.values())
+
+
+def due(rules: Rules, cost: Goods, substitute: Goods) -> Goods:
+    """The tokens that change hands when coins stand in for part of a cost."""
+    return added(added(cost, substitute, -1), {"coins": price(rules, substitute)}) if substitute else cost
+
+
+def substitution_for(rules: Rules, held: Goods, cost: Goods) -> Goods | None:
+    """The least substitution that makes a cost affordable: empty if it needs none, None if none will do."""
+    short = missing(held, cost)
+    return None if "coins" in short or not covers(held, due(rules, cost, short)) else short
+
+
+def resources_fault(goods: Goods, rule: str, source: str = "") -> Refusal | None:
+    """For amounts that must all be of resources."""
+    if not (others := [good for good in goods if good not in RESOURCES]):
+        return None
+    message = f"{rule} {listed(RESOURCES, 'or')}, not {listed(others, 'or')}"
+    return Refusal("bad-payment", message, source=source, goods=others)
+
+
+def substitute_fault(substitute: Goods, cost: Goods) -> Refusal | None:
+    if (fault := resources_fault(substitute, "coins can stand in for")) or covers(cost, substitute):
+        return fault
+    return Refusal(
+        "bad-payment",
+        f"coins cannot stand in for {amounts(substitute)}: the payment is {amounts(cost)}",
+        help=["name the resources that the coins replace, not the coins"],
+        substitute=substitute,
+        cost=dict(cost),
+    )
+
+
+def cannot_afford(
+    rules: Rules,
+    stash: Stash,
+    cost: Goods,
+    substitute: Goods,
+    deed: str,
+    source: str,
+    key: Key,
+    fields_with: Callable[[Goods], dict[str, Any]],
+) -> Refusal:
+    """The refusal of a cost. `fields_with` gives the line's fields with another substitution."""
+    keys = [key, ("substitute_coins",)] if substitute else [key]
+    refusal = cannot_pay(stash, due(rules, cost, substitute), deed, source=source, keys=keys)
+    if (enough := substitution_for(rules, stash.goods, cost)) is not None:
+        refusal.data["substitute"] = enough
+        coins = amount(price(rules, enough), "coins")
+        when = f"paid {coins} for the missing {listed(enough)}" if enough else "paid the whole cost in kind"
+        refusal.remedies.append(Amend(f"if {stash.owner} {when}", fields_with(enough)))
+    return refusal
+
+
+class Payment(Struct, gc=False):
+    """What a player really hands over for a cost: all of it, unless the table let less stand."""
+
+    in_kind: Goods
+    substitute: Goods = {}
+    coins: int = 0
+    """Those that stand in for `substitute`."""
+
+    @classmethod
+    def of(cls, rules: Rules, held: Goods, cost: Goods, substitute: Goods) -> Self:
+        if not substitute:
+            return cls(within(held, cost))
+        in_kind = within(held, added(cost, substitute, -1))
+        return cls(
+            in_kind, substitute, min(price(rules, substitute), held["coins"] - in_kind.get("coins", 0))
+        )
+
+    def make(
+        self, state: State, player: Player, kind: str, text: str, ctx: Context, subject: str = ""
+    ) -> None:
+        ctx.transfer(kind, text, self.in_kind, player.holds, None, subject)
+        if self.coins:
+            text = f"coins in place of {amounts(self.substitute)}"
+            ctx.transfer("substitute", text, {"coins": self.coins}, player.holds, None, subject)
+        note_payment(state, player, ctx)
+
+
+class BuyMove(GameMove[State, Player, Buy]):
+    goods: Goods
+
+    line_type = Buy
+
+    @classmethod
+    def resolve(cls, state: State, player: Player, line: Buy) -> Self:
+        return cls(player, read_goods(GOODS, line.goods))
+
+    @classmethod
+    def candidates(cls, state: State, player: Player) -> list[Self]:
+        return cls(player, {}).extensions(state)
+
+    def extensions(self, state: State) -> list[Self]:
+        return [replace(self, goods=added(self.goods, {good: 1})) for good in RESOURCES]
+
+    def faults(self, state: State) -> Iterator[Refusal]:
+        if not state.rules.buy_ahead:
+            message = "under these rules, resources cannot be bought ahead of a payment"
+            help = Worded(
+                'put "substitute" on the line that pays, or pay coins in the feed line',
+                "add coins:wo, for instance, to the entry that pays",
+            )
+            yield Refusal("bad-payment", message, help=[help], keys=["buy_ahead"])
+        if fault := resources_fault(self.goods, "coins can buy"):
+            yield fault
+        if not covers(self.player.holds.goods, cost := {"coins": price(state.rules, self.goods)}):
+            deed = f"buy {amounts(self.goods)}"
+            yield cannot_pay(self.player.holds, cost, deed, source=SUBSTITUTION, keys=["substitute_coins"])
+
+    def apply(self, state: State, ctx: Context) -> None:
+        player, goods = self.player, self.goods
+        if goods:
+            payment = Payment.of(state.rules, player.holds.goods, {"coins": price(state.rules, goods)}, {})
+            payment.make(state, player, "buy", f"price of {amounts(goods)}", ctx)
+            receive(
+                state, player, goods, available(supply_left(state), goods), "buy", "bought with coins", ctx
+            )
+
+    def line(self) -> Buy:
+        return Buy(self.player.name, self.goods)

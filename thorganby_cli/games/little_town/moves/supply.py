@@ -1,0 +1,44 @@
+"""Components: taking goods from the supply, which may be limited to what is in the box."""
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.effects import Effect, Goods
+from thorganby_cli.engine.goods import POINTS, missing, within
+from thorganby_cli.engine.words import amounts
+from thorganby_cli.games.little_town.conditions import note_gain
+from thorganby_cli.games.little_town.ruleset import TOKENS
+from thorganby_cli.games.little_town.state import Player, State
+
+
+def supply_left(state: State) -> Goods | None:
+    """What a limited supply has left. Starting coins and adjustments can overdraw it."""
+    if state.rules.supply != "limited":
+        return None
+    stock, players = state.rules.stock, state.players
+    return {good: stock.get(good, 0) - sum([p.holds.goods[good] for p in players]) for good in TOKENS}
+
+
+def in_supply(state: State) -> Goods | None:
+    """The tokens that lie in a limited supply."""
+    return (supply := supply_left(state)) and {good: max(count, 0) for good, count in supply.items()}
+
+
+def available(supply: Goods | None, goods: Goods) -> Goods:
+    """As much of the goods as the supply can give. Points never run out."""
+    return goods if supply is None else within({**supply, POINTS: goods.get(POINTS, 0)}, goods)
+
+
+def receive(
+    state: State,
+    player: Player,
+    due: Goods,
+    got: Goods,
+    kind: str,
+    text: str,
+    ctx: Context,
+    subject: str = "",
+) -> None:
+    if got is not due and (short := missing(got, due)):
+        words = f"the supply runs out: {player.name} goes without {amounts(short)}"
+        ctx.emit(Effect("shortage", words, player.name, subject, sum(short.values())))
+    ctx.transfer(kind, text, got, None, player.holds, subject)
+    note_gain(state, player, ctx)

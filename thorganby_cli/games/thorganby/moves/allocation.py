@@ -1,0 +1,127 @@
+"""§8: secret plans, clockwise commitment and exact activation."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+from typing import Self
+
+from msgspec.structs import replace
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.words import plural
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.moves.housing import workforce
+from thorganby_cli.games.thorganby.moves.naming import planned_building
+from thorganby_cli.games.thorganby.moves.phases import PhaseMove, repeated
+from thorganby_cli.games.thorganby.state import Building, Player, State
+
+
+def workplaces(state: State, player: Player) -> list[Building]:
+    """The buildings to which the player may send settlers."""
+    return [*player.home.buildings.values(), *state.common.buildings.values()]
+
+
+class PlanMove(PhaseMove[lines.Plan]):
+    send: list[tuple[Building, int]]
+
+    line_type, phase, what = lines.Plan, "plan", "a plan"
+
+    @classmethod
+    def timing_fault(cls, state: State, player: Player) -> Refusal | None:
+        if state.phase == "plan" and player.plan is None:
+            return None
+        fault = super().timing_fault(state, player)
+        return fault or repeated(state, f"{player.name} already has a plan for this round")
+
+    @classmethod
+    def resolve(cls, state: State, player: Player, line: lines.Plan) -> Self:
+        return cls(player, [(planned_building(state, player, each.to), each.settlers) for each in line.send])
+
+    @classmethod
+    def candidates(cls, state: State, player: Player) -> list[Self]:
+        return [cls(player, [])]
+
+    def extensions(self, state: State) -> Iterator[Self]:
+        most = workforce(state.rules, self.player)
+        for building in workplaces(state, self.player):
+            for sent in range(1, min(state.rules.buildings[building.kind].settlers, most) + 1):
+                yield replace(self, send=[*self.send, (building, sent)])
+
+    def faults(self, state: State) -> Iterator[Refusal]:
+        player, kinds = self.player, state.rules.buildings
+        named, total = set(), 0
+        for building, sent in self.send:
+            if building.home is not None and building.home != player.seat:
+                message = f"{player.name} sends settlers to the {building.title}, in another player's home"
+                yield Refusal("not-your-home", message, player=player.name, building=building.place)
+            if building in named:
+                message = f"{player.name}'s plan names the {building.title} twice"
+                yield Refusal(
+                    "bad-allocation", message, help=["add the two together"], building=building.place
+                )
+            if not 0 < sent <= kinds[building.kind].settlers:
+                yield _wrong_number(state, player, building, sent)
+            named.add(building)
+            total += sent
+        if total > (has := workforce(state.rules, player)):
+            message = f"{player.name} sends {plural(total, 'settler')}, and has {has}"
+            yield Refusal("too-many-settlers", message, player=player.name, sent=total, settlers=has)
+
+    def apply(self, state: State, ctx: Context) -> None:
+        self.player.plan = dict(self.send)
+        state.plans_due -= 1
+        if not state.plans_due:
+            _commit(state, ctx)
+            state.phase = "produce"
+
+    def line(self) -> lines.Plan:
+        return lines.Plan(self.player.name, [lines.Allocation(to.place, sent) for to, sent in self.send])
+
+
+def _wrong_number(state: State, player: Player, building: Building, sent: int) -> Refusal:
+    needs = state.rules.buildings[building.kind].settlers
+    return Refusal(
+        "bad-allocation",
+        f"{player.name} sends {sent} to the {building.title}, which takes 1 to {plural(needs, 'settler')}",
+        keys=[("buildings", building.kind, "settlers")],
+        building=building.place,
+        sent=sent,
+        needs=needs,
+    )
+
+
+def _in_order_of_commitment(state: State) -> list[tuple[Player, Building, int]]:
+    players = state.clockwise(state.active)
+    if state.rules.commit == "all-at-once":
+        return [(p, building, sent) for p in players if p.plan for building, sent in p.plan.items()]
+    sheets = [[(p, building, sent) for building, sent in p.plan.items()] for p in players if p.plan]
+    return [allocation for lap in zip_longest(*sheets) for allocation in lap if allocation]
+
+
+def _commit(state: State, ctx: Context) -> None:
+    kinds = state.rules.buildings
+    crews: dict[Building, dict[int, int]] = {}
+    room: dict[Building, int] = {}
+    for player, building, sent in _in_order_of_commitment(state):
+        if building not in room:
+            room[building], crews[building] = kinds[building.kind].settlers, {}
+        left = room[building]
+        placed = sent if sent <= left else left if state.rules.overfill == "trim" else 0
+        if placed:
+            crews[building][player.seat] = placed
+            room[building] = left - placed
+            if ctx.wants_effects:
+                text = f"{player.name} commits {placed} to the {building.title}"
+                ctx.emit(Effect("commit", text, player.name, building.kind, placed, building.place))
+        if placed < sent:
+            player.lost += sent - placed
+            why = f"had room for {left}" if left else "was already full"
+            text = f"{player.name} loses {sent - placed} of {sent} sent to the {building.title}, which {why}"
+            ctx.emit(Effect("lost", text, player.name, building.kind, sent - placed, building.place))
+    state.crews, state.activated = crews, tuple([building for building, left in room.items() if not left])
+    for building, left in room.items():
+        if left:
+            needs = kinds[building.kind].settlers
+            text = f"the {building.title} stays idle, with {needs - left} of its {needs} settlers"
+            ctx.emit(Effect("idle", text, "", building.kind, needs - left, building.place))

@@ -1,0 +1,87 @@
+"""§10: houses and population."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.goods import within
+from thorganby_cli.engine.words import plural
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.moves.phases import PhaseMove
+from thorganby_cli.games.thorganby.moves.storage import payment_fault
+from thorganby_cli.games.thorganby.ruleset import Rules
+from thorganby_cli.games.thorganby.state import Player, State
+
+_SOURCE = "Thorganby section 10, Building Houses"
+
+
+def population(rules: Rules, houses: int) -> int:
+    return min(rules.settlers.max, rules.settlers.tent + rules.settlers.per_house * houses)
+
+
+def workforce(rules: Rules, player: Player) -> int:
+    """The settlers who can be used this round: those who have just moved in cannot."""
+    return population(rules, player.houses - player.new_houses)
+
+
+def _planned(rules: Rules, player: Player) -> int:
+    return sum((player.plan or {}).values()) - (player.lost if rules.lost_may_build else 0)
+
+
+def free_settlers(rules: Rules, player: Player) -> int:
+    return workforce(rules, player) - _planned(rules, player) - player.new_houses
+
+
+def house_limit_fault(rules: Rules, player: Player) -> Refusal | None:
+    if player.houses < rules.house.max:
+        return None
+    message = f"{player.name} has {plural(player.houses, 'house')}, and the most is {rules.house.max}"
+    return Refusal("house-limit", message, player=player.name, houses=player.houses, max=rules.house.max)
+
+
+class HouseMove(PhaseMove[lines.House]):
+    line_type, phase, what = lines.House, "actions", "a house"
+
+    @classmethod
+    def resolve(cls, state: State, player: Player, line: lines.House) -> Self:
+        return cls(player)
+
+    @classmethod
+    def candidates(cls, state: State, player: Player) -> list[Self]:
+        return [cls(player)]
+
+    def faults(self, state: State) -> Iterator[Refusal]:
+        player, rules = self.player, state.rules
+        if fault := house_limit_fault(rules, player):
+            yield fault
+        if free_settlers(rules, player) < 1:
+            yield _no_builder(rules, player)
+        keys = [("house", "cost")]
+        if fault := payment_fault(player, player.holds, rules.house.cost, "pay for a house", _SOURCE, keys):
+            yield fault
+
+    def apply(self, state: State, ctx: Context) -> None:
+        player, rules = self.player, state.rules
+        ctx.transfer(
+            "house", "paid for a house", within(player.holds.goods, rules.house.cost), player.holds, None
+        )
+        player.houses += 1
+        player.new_houses += 1
+        settlers = plural(population(rules, player.houses), "settler")
+        text = f"{player.name} builds house {player.houses}: {settlers} from next round"
+        ctx.emit(Effect("house", text, player.name, "", 1))
+
+    def line(self) -> lines.House:
+        return lines.House(self.player.name)
+
+
+def _no_builder(rules: Rules, player: Player) -> Refusal:
+    able, planned = workforce(rules, player), _planned(rules, player)
+    message = f"{player.name} has no settler free to build: {planned} of {able} are in this round's plan"
+    if player.lost and not rules.lost_may_build:
+        message += f", counting {player.lost} whose allocation was lost"
+    if player.new_houses:
+        message += f", {player.new_houses} built already, and newcomers cannot work until next round"
+    return Refusal("no-free-settler", message, player=player.name, settlers=able, planned=planned)

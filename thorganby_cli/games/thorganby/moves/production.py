@@ -1,0 +1,138 @@
+"""§8, phase 6: activated buildings produce, at home and shared."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect, Goods, Stash
+from thorganby_cli.engine.goods import added, times, within
+from thorganby_cli.engine.words import amounts, listed, plural
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.moves.naming import ordered_building
+from thorganby_cli.games.thorganby.moves.phases import PhaseMove
+from thorganby_cli.games.thorganby.ruleset import BuildingKind, Rules
+from thorganby_cli.games.thorganby.state import Building, Player, State
+
+
+def default_order(state: State) -> list[Building]:
+    tier = state.rules.tier_made
+    return sorted(state.activated, key=lambda b: (tier[b.kind], b.home is None, b.number))
+
+
+def shares(batches: int, crew: dict[int, int]) -> dict[int, int]:
+    """Batches in proportion to settlers; the rest go by largest remainder, then to the earlier committer."""
+    settlers = sum(crew.values())
+    share = {seat: batches * sent // settlers for seat, sent in crew.items()}
+    by_remainder = sorted(crew, key=lambda seat: -(batches * crew[seat] % settlers))
+    for seat in by_remainder[: batches - sum(share.values())]:
+        share[seat] += 1
+    return share
+
+
+def affordable_batches(kind: BuildingKind, most: int, usable: Goods) -> int:
+    for good, count in kind.takes.items():
+        most = min(most, usable.get(good, 0) // count)
+    return most
+
+
+def common_inputs(rules: Rules, stored: Goods, on_hex: Goods) -> Goods:
+    """The goods with which a player can pay at a common building."""
+    return on_hex if rules.common_inputs == "hex-only" else added(stored, on_hex)
+
+
+class ProduceMove(PhaseMove[lines.Produce]):
+    """`first` are the buildings that the active player puts ahead of the default order."""
+
+    first: list[Building]
+
+    line_type, phase, what = lines.Produce, "produce", "production"
+
+    @classmethod
+    def actor(cls, state: State, line: lines.Produce) -> Player:
+        return state.active
+
+    @classmethod
+    def resolve(cls, state: State, player: Player, line: lines.Produce) -> Self:
+        return cls(player, [ordered_building(state, typed) for typed in line.order] if line.order else [])
+
+    @classmethod
+    def candidates(cls, state: State, player: Player) -> list[Self]:
+        return [cls(player, [])] if player is state.active else []
+
+    def faults(self, state: State) -> Iterator[Refusal]:
+        for index, building in enumerate(self.first):
+            if building not in state.activated:
+                crew, needs = (
+                    sum(state.crews.get(building, {}).values()),
+                    state.rules.buildings[building.kind].settlers,
+                )
+                fault = f"is not activated this round: it has {crew} of its {plural(needs, 'settler')}"
+            elif building in self.first[:index]:
+                fault = "is listed twice"
+            else:
+                continue
+            activated = [building.place for building in state.activated]
+            help = [f"activated: {listed(activated) or 'nothing'}"]
+            yield Refusal("not-activated", f"the {building.title} {fault}", help=help, activated=activated)
+
+    def apply(self, state: State, ctx: Context) -> None:
+        order = default_order(state)
+        # Goods made in this phase, by owner, where they may not pay for anything in it.
+        fresh: dict[Player, Goods] = {}
+        for building in dict.fromkeys([*self.first, *order]) if self.first else order:
+            kind, crew = state.rules.buildings[building.kind], state.crews[building]
+            if len(crew) == 1:
+                for seat in crew:
+                    _run(state, building, state.players[seat], kind.batches, fresh, ctx)
+                continue
+            for seat, batches in shares(kind.batches, crew).items():
+                player = state.players[seat]
+                share = f"{batches} of {kind.batches} batches, for {crew[seat]} of {kind.settlers} settlers"
+                text = f"{player.name}'s share of the {building.title}: {share}"
+                ctx.emit(Effect("share", text, player.name, building.kind, batches, building.place))
+                _run(state, building, player, batches, fresh, ctx)
+        state.phase = "actions"
+
+    def line(self) -> lines.Produce:
+        return lines.Produce([building.place for building in self.first])
+
+
+def _run(
+    state: State, building: Building, player: Player, batches: int, fresh: dict[Player, Goods], ctx: Context
+) -> None:
+    kind = state.rules.buildings[building.kind]
+    site = player.on_hex(building.hex) if building.home is None else player.holds
+    if kind.takes:
+        batches = _pay(state, building, player, site, batches, fresh.get(player), ctx)
+    if not batches:
+        return
+    made = times(kind.makes, batches)
+    ctx.transfer("produce", f"made by the {building.title}", made, None, site, building.kind)
+    if site is not player.holds:
+        player.on_hexes[building.hex], player.put_at[building.hex] = site, ctx.line
+    elif not state.rules.same_round_chains:
+        fresh[player] = added(fresh.get(player, {}), made)
+
+
+def _pay(
+    state: State, building: Building, player: Player, site: Stash, due: int, fresh: Goods | None, ctx: Context
+) -> int:
+    """Pay for as many of the batches due as the player can, and return how many that is."""
+    kind = state.rules.buildings[building.kind]
+    stored = added(player.holds.goods, fresh, -1) if fresh else player.holds.goods
+    usable = stored if site is player.holds else common_inputs(state.rules, stored, site.goods)
+    batches = affordable_batches(kind, due, usable)
+    if batches < due:
+        has = amounts({good: usable.get(good, 0) for good in kind.takes}, "none")
+        text = (
+            f"{player.name} pays for {batches} of {plural(due, 'batch', 'batches')} at the {building.title}: "
+            f"each takes {amounts(kind.takes)}, and {player.name} has {has} that it can use"
+        )
+        ctx.emit(Effect("unpaid", text, player.name, building.kind, due - batches, building.place))
+    cost, text = times(kind.takes, batches), f"used by the {building.title}"
+    if site is not player.holds and (from_hex := within(site.goods, cost)):
+        ctx.transfer("input", text, from_hex, site, None, building.kind)
+        cost = added(cost, from_hex, -1)
+    ctx.transfer("input", text, cost, player.holds, None, building.kind)
+    return batches

@@ -1,0 +1,152 @@
+"""§4: player boards, starting buildings and starting goods."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations, product
+from typing import Any, Self
+
+from msgspec.structs import replace
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.goods import times
+from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.words import amounts, plural
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.hexes import Hex, label, read_hex
+from thorganby_cli.games.thorganby.moves.phases import PhaseMove, repeated
+from thorganby_cli.games.thorganby.moves.placement import Placement, add_free_hexes, building_places
+from thorganby_cli.games.thorganby.moves.rounds import begin_round
+from thorganby_cli.games.thorganby.ruleset import Rules
+from thorganby_cli.games.thorganby.state import COMMON, Area, Cart, Pile, Player, State
+
+USUAL_BOARD = "standard"
+
+
+def starting_kinds(rules: Rules) -> list[str]:
+    return [id_ for id_, kind in rules.buildings.items() if not kind.takes]
+
+
+def printed_sites(rules: Rules, board: str, kinds: Iterable[str]) -> int:
+    """How many hexes of a player board suit any of those kinds of building."""
+    ground = {terrain for kind in kinds for terrain in rules.buildings[kind].terrain}
+    return sum(len(hexes) for terrain, hexes in rules.boards[board].items() if terrain in ground)
+
+
+def start(header: lines.Header, names: list[str], rules: Rules, ctx: Context) -> State:
+    seated, boards = Names("player", names), Names("board", rules.boards)
+    chosen = {seated[name]: board for name, board in (header.boards or {}).items()}
+    players = []
+    for seat, name in enumerate(names):
+        if name not in chosen and not boards.matches(USUAL_BOARD):
+            raise _no_board(name)
+        player = _seated(name, seat, boards[chosen.get(name, USUAL_BOARD)], rules.carts.count)
+        for terrain, hexes in rules.boards[player.board].items():
+            player.home.lay(terrain, [read_hex(typed) for typed in hexes])
+            if hexes and rules.layout_counts:
+                player.home.counted |= {terrain}
+        players.append(player)
+    piles: dict[Pile, list[Goods]] = {
+        "terrain": [era.terrain for era in rules.eras],
+        "buildings": [era.buildings for era in rules.eras],
+    }
+    return State(rules=rules, players=players, common=Area(COMMON), piles=piles, plans_due=len(players))
+
+
+def _seated(name: str, seat: int, board: str, carts: int) -> Player:
+    return Player(
+        name=name,
+        seat=seat,
+        holds=Stash(name),
+        points=Stash(name, "score"),
+        board=board,
+        home=Area(name, seat),
+        carts=[Cart(n, Stash(name, "cart" if n == 1 else f"cart:{n}")) for n in range(1, carts + 1)],
+    )
+
+
+def canonical_header(state: State, header: lines.Header) -> dict[str, Any]:
+    boards = zip(header.players, (player.board for player in state.players), strict=True)
+    return {"boards": {name.strip(): board for name, board in boards if board != USUAL_BOARD} or None}
+
+
+def _no_board(name: str) -> Refusal:
+    message = f'{name} is given no board, and the rules have none called "{USUAL_BOARD}"'
+    help = [f'give {name} one in the header\'s "boards", or define boards.{USUAL_BOARD} in its "rules"']
+    return Refusal("unknown-name", message, help=help, name=USUAL_BOARD, kind="board")
+
+
+class SettleMove(PhaseMove[lines.Settle]):
+    placements: tuple[Placement, ...]
+
+    line_type, phase, what = lines.Settle, "setup", "starting buildings"
+
+    @classmethod
+    def timing_fault(cls, state: State, player: Player) -> Refusal | None:
+        fault = super().timing_fault(state, player)
+        return fault or (repeated(state, f"{player.name} has already settled") if player.settled else None)
+
+    @classmethod
+    def resolve(cls, state: State, player: Player, line: lines.Settle) -> Self:
+        kinds = state.rules.kind_names
+        return cls(
+            player, tuple([Placement(kinds[b.building], read_hex(b.at), b.name) for b in line.buildings])
+        )
+
+    @classmethod
+    def candidates(cls, state: State, player: Player) -> Iterator[Self]:
+        by_hex: dict[Hex, list[Placement]] = {}
+        for placement in starting_places(state, player):
+            by_hex.setdefault(placement.hex, []).append(placement)
+        for hexes in combinations(by_hex.values(), state.rules.starting_buildings.min):
+            yield from (cls(player, placements) for placements in product(*hexes))
+
+    def extensions(self, state: State) -> Iterator[Self]:
+        return (
+            replace(self, placements=(*self.placements, more)) for more in starting_places(state, self.player)
+        )
+
+    def faults(self, state: State) -> Iterator[Refusal]:
+        rules, name = state.rules, self.player.name
+        count, wanted = len(self.placements), rules.starting_buildings
+        if not wanted.min <= count <= wanted.max:
+            message = f"{name} starts with {plural(count, 'building')}, not {wanted.min} to {wanted.max}"
+            yield Refusal("starting-buildings", message, count=count, min=wanted.min, max=wanted.max)
+        trial = state.copy()  # each building must leave room for the next
+        home = trial.players[self.player.seat].home
+        for placement in self.placements:
+            if (kind := placement.kind) not in starting_kinds(rules):
+                message = (
+                    f"the {kind} takes {amounts(rules.buildings[kind].takes)}, so it is not a basic building"
+                )
+                ruling, keys = "a basic building is one that takes no input", [("buildings", kind, "takes")]
+                yield Refusal("starting-buildings", message, ruling=ruling, keys=keys, building=kind)
+            for fault in placement.faults(trial, home):
+                add_free_hexes(trial, home, kind, fault)
+                yield fault
+            placement.stand(trial, home)
+
+    def apply(self, state: State, ctx: Context) -> None:
+        rules, player = state.rules, self.player
+        for placement in self.placements:
+            building, kind = placement.apply(state, player, player.home, ctx), rules.buildings[placement.kind]
+            if rules.starting_goods == "produced" and building.kind in starting_kinds(rules):
+                goods, text = times(kind.makes, kind.batches), f"starting goods of the {building.title}"
+                ctx.transfer("start", text, goods, None, player.holds, building.kind)
+        if not isinstance(rules.starting_goods, str):
+            ctx.transfer("start", "starting goods", rules.starting_goods, None, player.holds)
+        player.settled = True
+        if all(player.settled for player in state.players):
+            begin_round(state, ctx)
+
+    def line(self) -> lines.Settle:
+        buildings = [
+            lines.StartingBuilding(each.kind, label(each.hex), each.name) for each in self.placements
+        ]
+        return lines.Settle(self.player.name, buildings)
+
+
+def starting_places(state: State, player: Player) -> list[Placement]:
+    """Each basic building on each hex of the player's home where it could stand alone."""
+    kinds = starting_kinds(state.rules)
+    return [Placement(kind, hex_) for kind in kinds for hex_ in building_places(state, player.home, kind)]

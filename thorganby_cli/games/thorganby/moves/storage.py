@@ -1,0 +1,106 @@
+"""§9: village storage."""
+
+from collections.abc import Iterable, Iterator
+from typing import Self
+
+from msgspec.structs import replace
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Key, Refusal
+from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.goods import added, cannot_pay, covers, missing, nonzero, read_goods, within
+from thorganby_cli.engine.words import amount, plural
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.moves.phases import PhaseMove
+from thorganby_cli.games.thorganby.ruleset import Rules
+from thorganby_cli.games.thorganby.state import Player, State
+
+_MOST_HINTS = 4
+
+
+def spaces(rules: Rules, player: Player) -> int:
+    return rules.storage.spaces + rules.storage.per_house * player.houses
+
+
+def stored(player: Player) -> int:
+    return sum(player.holds.goods.values())
+
+
+def overflow(rules: Rules, player: Player) -> int:
+    """The goods that do not fit; 0 when storage is just full, and less when there is room."""
+    return stored(player) - spaces(rules, player)
+
+
+def is_full(rules: Rules, player: Player) -> bool:
+    return overflow(rules, player) >= 0
+
+
+def storage_full(rules: Rules, players: list[Player]) -> Refusal:
+    message = "; ".join(
+        f"{p.name} has {stored(p)} goods in {plural(spaces(rules, p), 'space')}" for p in players
+    )
+    excess = {player.name: overflow(rules, player) for player in players}
+    help = [f"{name} must first discard {plural(count, 'good')}" for name, count in excess.items()]
+    return Refusal("storage-full", message, help=help, excess=excess)
+
+
+def payment_fault(
+    player: Player, stash: Stash, cost: Goods, deed: str, source: str = "", keys: Iterable[Key] = ()
+) -> Refusal | None:
+    if covers(stash.goods, cost):
+        return None
+    help = _whereabouts(player, stash, missing(stash.goods, cost))[:_MOST_HINTS]
+    return cannot_pay(stash, cost, deed, source=source, keys=keys, help=help)
+
+
+def _whereabouts(player: Player, asked: Stash, short: Goods) -> list[str]:
+    since = {hex_: f", put there at line {line}" for hex_, line in player.put_at.items()}
+    places = [(stash, f"on {stash.place}{since.get(hex_, '')}") for hex_, stash in player.on_hexes.items()]
+    places += [(cart.load, f"on cart {cart.number}, at {cart.where}") for cart in player.carts]
+    return [
+        f"{player.name} has {amount(stash.goods[good], good)} {where}"
+        for stash, where in [*places, (player.holds, "in storage")]
+        for good in short
+        if stash is not asked and stash.goods.get(good)
+    ]
+
+
+def with_one_more(goods: Goods, stash: Stash) -> list[Goods]:
+    """The goods with one more of each kind that the stash has."""
+    return [added(goods, {good: 1}) for good in nonzero(stash.goods)]
+
+
+class DiscardMove(PhaseMove[lines.Discard]):
+    goods: Goods
+
+    line_type, phase, what = lines.Discard, "actions", "a discard"
+
+    @classmethod
+    def resolve(cls, state: State, player: Player, line: lines.Discard) -> Self:
+        return cls(player, read_goods(state.rules.good_names, line.goods))
+
+    @classmethod
+    def candidates(cls, state: State, player: Player) -> list[Self]:
+        return cls(player, {}).extensions(state)
+
+    def extensions(self, state: State) -> list[Self]:
+        return [replace(self, goods=goods) for goods in with_one_more(self.goods, self.player.holds)]
+
+    def faults(self, state: State) -> Iterator[Refusal]:
+        player, rules = self.player, state.rules
+        if fault := payment_fault(player, player.holds, self.goods, "discard that"):
+            yield fault
+        count, excess = sum(within(player.holds.goods, self.goods).values()), max(overflow(rules, player), 0)
+        if count > excess:
+            message = (
+                f"{player.name} discards {count}, but with {plural(stored(player), 'good')} in "
+                f"{plural(spaces(rules, player), 'space')} has {excess or 'none'} too many"
+            )
+            yield Refusal("needless-discard", message, player=player.name, discards=count, excess=excess)
+
+    def apply(self, state: State, ctx: Context) -> None:
+        storage = self.player.holds
+        ctx.transfer("discard", "discarded from storage", within(storage.goods, self.goods), storage, None)
+
+    def line(self) -> lines.Discard:
+        return lines.Discard(self.player.name, self.goods)

@@ -1,0 +1,226 @@
+"""§6, phase 1: the active player takes a tile from the piles and places it."""
+
+from collections.abc import Iterator
+from typing import Generic, Self
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.goods import added
+from thorganby_cli.engine.moves import GameMove, L
+from thorganby_cli.engine.names import Names, ambiguous
+from thorganby_cli.engine.remedies import Amend
+from thorganby_cli.engine.words import plural
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.hexes import Hex, label, labels, read_hex
+from thorganby_cli.games.thorganby.moves.phases import repeated, wrong_phase
+from thorganby_cli.games.thorganby.moves.piles import (
+    PILES,
+    on_offer,
+    open_eras,
+    rounds_after_the_final_tile,
+    unavailable,
+)
+from thorganby_cli.games.thorganby.moves.placement import (
+    Placement,
+    add_free_hexes,
+    building_places,
+    empty_places,
+    place_faults,
+    terrain_limit_fault,
+)
+from thorganby_cli.games.thorganby.state import Area, Pile, Player, State
+
+
+def last_fault(state: State, last: bool) -> Refusal | None:
+    if not (last and state.rules.eras):
+        return None
+    message = '"last" is only for rules with no eras: here the referee counts the tiles'
+    return Refusal("bad-line", message, help=[Amend("to have it count them", {"last": False})], field="last")
+
+
+def read_tile(state: State, typed: str) -> tuple[Pile, str]:
+    terrains, kinds = state.rules.terrain_names, state.rules.kind_names
+    if terrains.matches(typed) and kinds.matches(typed):
+        raise ambiguous(typed, [f"the terrain {terrains[typed]}", f"the building {kinds[typed]}"])
+    if terrains.matches(typed):
+        return "terrain", terrains[typed]
+    return "buildings", (kinds if kinds.matches(typed) else Names("tile", [*terrains, *kinds]))[typed]
+
+
+class TileMove(GameMove[State, Player, L], Generic[L]):
+    """Taking the round's tile. `last` says that it is the final one, in rules with no eras."""
+
+    pile: Pile
+    tile: str
+    last: bool
+
+    @classmethod
+    def timing_fault(cls, state: State, player: Player) -> Refusal | None:
+        if state.phase != "tile":
+            return _no_tile_now(state)
+        if player.seat == state.active_seat:
+            return None
+        message = f"{state.active.name} is the active player in round {state.round}, not {player.name}"
+        return Refusal("out-of-turn", message, player=player.name, active=state.active.name)
+
+    def _draw_faults(self, state: State) -> Iterator[Refusal]:
+        if fault := last_fault(state, self.last):
+            yield fault
+        if state.rules.eras and not any(self.tile in era for era in open_eras(state, self.pile)):
+            yield unavailable(state, self.pile, self.tile)
+
+    def _end_phase(self, state: State, ctx: Context) -> None:
+        eras = list(state.piles[self.pile])
+        for number, era in enumerate(eras):
+            if self.tile in era:
+                eras[number] = added(era, {self.tile: -1})
+                break
+        state.piles, state.phase = {**state.piles, self.pile: eras}, "plan"
+        if self.last or (state.rules.eras and not any(state.piles["buildings"] + state.piles["terrain"])):
+            more = rounds_after_the_final_tile(state.rules, len(state.players))
+            state.last_round = state.round + more
+            text = f"that was the final tile: {plural(more, 'round')} after this one"
+            ctx.emit(Effect("final-tile", text, amount=more))
+
+
+def _draws(state: State, *piles: Pile) -> Iterator[tuple[Pile, str, bool]]:
+    """Each tile on offer; where the tiles are not counted, also as the final one."""
+    for last in (False,) if state.rules.eras else (False, True):
+        yield from ((pile, tile, last) for pile in piles for tile in on_offer(state, pile))
+
+
+class TerrainMove(TileMove[lines.Terrain]):
+    area: Area
+    hexes: list[Hex]
+
+    line_type = lines.Terrain
+
+    @classmethod
+    def resolve(cls, state: State, player: Player, line: lines.Terrain) -> Self:
+        terrain, hexes = state.rules.terrain_names[line.terrain], [read_hex(typed) for typed in line.at]
+        return cls(player, "terrain", terrain, line.last, state.area(player, line.area), hexes)
+
+    @classmethod
+    def candidates(cls, state: State, player: Player) -> Iterator[Self]:
+        for _, terrain, last in _draws(state, "terrain"):
+            for area in (player.home, state.common):
+                yield from cls.in_area(state, player, terrain, area, last)
+
+    @classmethod
+    def in_area(
+        cls, state: State, player: Player, terrain: str, area: Area, last: bool = False
+    ) -> Iterator[Self]:
+        """The candidates for one tile in one area."""
+        if not terrain_limit_fault(state.rules, player, area, terrain):
+            yield from (
+                cls(player, "terrain", terrain, last, area, at) for at in empty_places(state.rules, area)
+            )
+
+    def faults(self, state: State) -> Iterator[Refusal]:
+        yield from self._draw_faults(state)
+        yield from place_faults(state.rules, self.area, self.hexes)
+        if fault := terrain_limit_fault(state.rules, self.player, self.area, self.tile):
+            yield fault
+
+    def apply(self, state: State, ctx: Context) -> None:
+        name, area, hexes = self.player.name, self.area, list(dict.fromkeys(self.hexes))
+        area.lay(self.tile, hexes)
+        area.counted |= {self.tile}
+        text = f"{name} lays {self.tile} on {' '.join(labels(hexes))} in {area.title}"
+        ctx.emit(Effect("terrain", text, name, self.tile, 1, area.name))
+        self._end_phase(state, ctx)
+
+    def line(self) -> lines.Terrain:
+        return lines.Terrain(self.player.name, self.tile, self.area.where, labels(self.hexes), self.last)
+
+
+class BuildMove(TileMove[lines.Build]):
+    area: Area
+    placement: Placement
+
+    line_type = lines.Build
+
+    @classmethod
+    def resolve(cls, state: State, player: Player, line: lines.Build) -> Self:
+        placement = Placement(state.rules.kind_names[line.building], read_hex(line.at), line.name)
+        return cls(player, "buildings", placement.kind, line.last, state.area(player, line.area), placement)
+
+    @classmethod
+    def candidates(cls, state: State, player: Player) -> Iterator[Self]:
+        for _, kind, last in _draws(state, "buildings"):
+            yield from cls.of_kind(state, player, kind, last)
+
+    @classmethod
+    def of_kind(cls, state: State, player: Player, kind: str, last: bool = False) -> Iterator[Self]:
+        """The candidates for one tile, at home first."""
+        for area in (player.home, state.common):
+            for hex_ in building_places(state, area, kind):
+                yield cls(player, "buildings", kind, last, area, Placement(kind, hex_))
+
+    def faults(self, state: State) -> Iterator[Refusal]:
+        yield from self._draw_faults(state)
+        yield from self.placement.faults(state, self.area)
+
+    def advise(self, state: State, refusal: Refusal) -> None:
+        add_free_hexes(state, self.area, self.tile, refusal)
+        other = state.common if self.area.is_home else self.player.home
+        if "at" in refusal.data and not any(self.placement.faults(state, other)):
+            refusal.remedies.append(Amend(f"if it is the same hex in {other.title}", {"area": other.where}))
+
+    def apply(self, state: State, ctx: Context) -> None:
+        self.placement.apply(state, self.player, self.area, ctx)
+        self._end_phase(state, ctx)
+
+    def line(self) -> lines.Build:
+        at, name = label(self.placement.hex), self.placement.name
+        return lines.Build(self.player.name, self.tile, self.area.where, at, name, self.last)
+
+
+class DiscardTileMove(TileMove[lines.DiscardTile]):
+    line_type = lines.DiscardTile
+
+    @classmethod
+    def resolve(cls, state: State, player: Player, line: lines.DiscardTile) -> Self:
+        return cls(player, *read_tile(state, line.tile), line.last)
+
+    @classmethod
+    def candidates(cls, state: State, player: Player) -> Iterator[Self]:
+        return (cls(player, *draw) for draw in _draws(state, *PILES))
+
+    def faults(self, state: State) -> Iterator[Refusal]:
+        yield from self._draw_faults(state)
+        if place := self._a_place(state):
+            yield Refusal(
+                "tile-fits", f"the {self.tile} tile has a place: {place}", tile=self.tile, place=place
+            )
+
+    def _a_place(self, state: State) -> str | None:
+        """One legal place for the tile, in words. Terrain is taken always to fit the common area."""
+        if self.pile == "terrain":
+            for hexes in empty_places(state.rules, state.common):
+                if not any(place_faults(state.rules, state.common, hexes)):
+                    return f"{' '.join(labels(hexes))} in the common area"
+            return "the common area"
+        for move in BuildMove.of_kind(state, self.player, self.tile):
+            return f"{label(move.placement.hex)} in {move.area.title}"
+        return None
+
+    def apply(self, state: State, ctx: Context) -> None:
+        name = self.player.name
+        ctx.emit(Effect("discard-tile", f"{name} discards the {self.tile} tile", name, self.tile, 1))
+        self._end_phase(state, ctx)
+
+    def line(self) -> lines.DiscardTile:
+        return lines.DiscardTile(self.player.name, self.tile, self.last)
+
+
+def _no_tile_now(state: State) -> Refusal:
+    if state.last_round:
+        placed = state.last_round - rounds_after_the_final_tile(state.rules, len(state.players))
+        mend = "strike out this line, or look for an earlier tile that was recorded twice"
+        fault = f"the final tile was placed in round {placed}, and the rounds after it have none"
+        return wrong_phase(state, fault, mend, "Thorganby section 11, End Game")
+    if state.phase == "plan" and state.plans_due == len(state.players):
+        return repeated(state, "this round's tile is already placed")
+    return wrong_phase(state, "this is not the time for a tile")

@@ -1,0 +1,110 @@
+"""The lines that mean the same in every game: `note`, `adjust`, `rules` and `stop`."""
+
+from collections.abc import Iterator
+from typing import Any, Generic, Self
+
+from msgspec.structs import replace
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Key, Refusal
+from thorganby_cli.engine.effects import Effect, Goods, Stash
+from thorganby_cli.engine.goods import POINTS, cannot_pay, covers, read_goods, within
+from thorganby_cli.engine.lines import Adjust, ChangeRules, Note, Stop
+from thorganby_cli.engine.moves import L, Move
+from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.state import BasePlayer
+from thorganby_cli.referee.position import Position
+from thorganby_cli.rulesets.merging import as_changes, merged
+from thorganby_cli.rulesets.origins import setting
+
+
+class SharedMove(Move[Position, L], Generic[L]):
+    """It is judged on the whole position, and not just on the game's state."""
+
+    typed: L
+
+    after_the_end = True
+
+    @classmethod
+    def resolve(cls, position: Position, line: L) -> Self:
+        return cls(line)
+
+    def line(self) -> L:
+        return self.typed
+
+
+def adjustable(position: Position) -> Names:
+    """The goods, and points."""
+    return position.game.goods(position.state.rules).including(POINTS)
+
+
+def with_place(line: L, stash: Stash | None) -> L:
+    """The line with the stash's own name for its place, if it names one."""
+    return replace(line, at=stash.place) if stash and stash.place else line
+
+
+class NoteMove(SharedMove[Note]):
+    def apply(self, state: Position, ctx: Context) -> None:
+        """A note changes nothing."""
+
+
+class AdjustMove(SharedMove[Adjust]):
+    player: BasePlayer
+    stash: Stash
+    change: Goods
+
+    @classmethod
+    def resolve(cls, position: Position, line: Adjust) -> Self:
+        player = position.state.player(line.player)
+        stash = position.game.stash(position.state, player, line)
+        return cls(line, player, stash, read_goods(adjustable(position), line.change))
+
+    def _goods(self, sign: int) -> Goods:
+        """Those gained, or with a `sign` of -1 those lost."""
+        return {good: sign * n for good, n in self.change.items() if sign * n > 0 and good != POINTS}
+
+    def faults(self, state: Position) -> Iterator[Refusal]:
+        if not covers(self.stash.goods, lost := self._goods(-1)):
+            yield cannot_pay(self.stash, lost, "give that up", source="the record format, adjustments")
+
+    def apply(self, state: Position, ctx: Context) -> None:
+        stash, text = self.stash, f"adjustment: {self.typed.why}"
+        state.game.keep_stash(state.state, self.player, stash)
+        ctx.transfer("adjust", text, within(stash.goods, self._goods(-1)), stash, None)
+        ctx.transfer("adjust", text, self._goods(1), None, stash)
+        if points := self.change.get(POINTS):
+            ctx.transfer("adjust", text, {POINTS: points}, None, self.player.track)
+        state.game.after_intervention(state.state, ctx)
+        state.irregular = True
+
+    def line(self) -> Adjust:
+        return with_place(replace(self.typed, player=self.player.name, change=self.change), self.stash)
+
+
+class RulesMove(SharedMove[ChangeRules]):
+    rules: Any
+    keys: list[Key]
+
+    @classmethod
+    def resolve(cls, position: Position, line: ChangeRules) -> Self:
+        if not position.over and (fault := position.game.rules_timing_fault(position.state)):
+            raise fault
+        return cls(line, *merged(position.game, position.state.rules, line.set, in_play=True))
+
+    def apply(self, state: Position, ctx: Context) -> None:
+        state.state.rules = self.rules
+        for key in self.keys:
+            ctx.emit(Effect("rules", f"from here on, {setting(self.rules, key)}", subject=".".join(key)))
+        state.game.after_intervention(state.state, ctx)
+        state.irregular = True
+
+    def line(self) -> ChangeRules:
+        return replace(self.typed, set=as_changes(self.rules, self.keys))
+
+
+class StopMove(SharedMove[Stop]):
+    after_the_end = False
+
+    def apply(self, state: Position, ctx: Context) -> None:
+        state.stopped = True
+        ctx.emit(Effect("end", "the game is stopped, and scored as it stands"))
