@@ -1,7 +1,8 @@
 import pytest
 
-from tests.games.little_town.town import HEADER, Town
+from tests.games.little_town.town import Town
 from tests.helpers import record
+from tests.openings import TOWN
 from thorganby_cli.referee.replay import Replay
 
 # Each tile's cost and printed points.
@@ -49,7 +50,7 @@ def test_a_tile_is_built_once():
 
 def test_a_tile_outside_the_market_is_not_on_offer():
     line = {"type": "build", "player": "Ann", "building": "pier", "at": "B2"}
-    (refusal,) = Replay(record(HEADER, line)).diagnostics
+    (refusal,) = Replay(record(TOWN, line)).diagnostics
     assert (refusal.code, len(refusal.data["on_offer"])) == ("not-in-market", 13)
 
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.games.little_town.town import GAME, HEADER, Town, header_fault
+from tests.games.little_town.town import GAME, Town, header_fault
+from tests.openings import TOWN
 from tests.verdicts import accepted
 
 
@@ -47,7 +48,7 @@ def test_an_empty_meal_feeds_nobody_even_at_one_coin_a_worker():
 
 @pytest.mark.parametrize("rows", [["."], ["." * 26], ["."] * 99])
 def test_a_board_may_be_as_small_or_as_large_as_its_labels_allow(rows):
-    accepted({**HEADER, "rules": {"boards": {"A": rows}}}, {"type": "place", "player": "Ann", "at": "A1"})
+    accepted({**TOWN, "rules": {"boards": {"A": rows}}}, {"type": "place", "player": "Ann", "at": "A1"})
 
 
 @pytest.mark.parametrize("rows", [[], [""], ["." * 27], ["."] * 100])
@@ -110,7 +111,7 @@ def test_moves_offers_no_goal_once_the_whole_hand_is_declared():
 
 def test_after_the_end_moves_offers_only_goals():
     town = Town().give("Ann", coins=3).play("stop")
-    assert [(each.type, each.player) for each in town.replay.referee.position.options()] == [("goal", "Ann")]
+    assert [(each.type, each.player) for each in town.position.options()] == [("goal", "Ann")]
 
 
 def test_a_tile_that_was_built_twice_under_a_waiver_is_still_used_up():

@@ -5,9 +5,9 @@ from tests.games.little_town.town import GAME, Town
 
 def test_the_last_feed_of_round_four_ends_the_game_and_a_tie_is_shared():
     town = Town().end_round().end_round().end_round()
-    assert town.replay.status == "unfinished"
+    assert town.position.status == "unfinished"
     town.end_round()
-    assert (town.replay.status, town.state.round, town.replay.winners) == ("finished", 4, ["Ann", "Bo"])
+    assert (town.position.status, town.state.round, town.position.winners()) == ("finished", 4, ["Ann", "Bo"])
 
 
 def test_only_a_goal_can_follow_the_end():
@@ -15,7 +15,7 @@ def test_only_a_goal_can_follow_the_end():
     assert town.code("place", "Ann", at="A1") == "game-over"
     assert town.code("buy", "Ann", goods={"fish": 1}) == "game-over"
     assert town.code("swap-goal", "Ann") == "game-over"
-    assert town.give("Bo", coins=-3).play("goal", "Bo", goal="no-coins").replay.winners == ["Bo"]
+    assert town.give("Bo", coins=-3).play("goal", "Bo", goal="no-coins").position.winners() == ["Bo"]
 
 
 @pytest.mark.parametrize(("coins", "points"), [(2, 0), (3, 1), (5, 1), (6, 2)])

@@ -94,7 +94,7 @@ def test_a_goal_can_be_met_at_setup_or_by_a_change_of_rules():
 @pytest.mark.parametrize(("use", "met"), [("A1 B1 C1 A2", True), ("A1 B1 C1", False), ("A1 B1 C1 A1", False)])
 def test_use_four_counts_different_buildings(use, met):
     town = Town().own("Ann", "wheat-field", "A1", "B1", "C1", "A2").to("Ann")
-    assert town.play("place", "Ann", at="B2", use=use.split(), allow=["used-twice"]).met("use-four") == met
+    assert town.play("place", "Ann", at="B2", use=use.split(), allow="used-twice").met("use-four") == met
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_two_input_building_counts_kinds_of_resource(takes, met):
     ],
 )
 def test_all_fish_counts_tokens(fish, pay, met):
-    town = Town().to_feeding().give("Ann", fish=fish).play("feed", "Ann", pay=pay, allow=["cannot-pay"])
+    town = Town().to_feeding().give("Ann", fish=fish).play("feed", "Ann", pay=pay, allow="cannot-pay")
     assert town.met("all-fish") == met
 
 
@@ -139,7 +139,7 @@ def test_spend_fresh(use, met):
 @pytest.mark.parametrize(("use", "met"), [("A1 B1", True), ("A1 C1", False), ("A1 A1", False)])
 def test_vp_from_two(use, met):
     town = Town().own("Ann", "well", "A1").own("Ann", "bar", "B1").own("Ann", "pier", "C1").to("Ann")
-    assert town.play("place", "Ann", at="B2", use=use.split(), allow=["used-twice"]).met("vp-from-two") == met
+    assert town.play("place", "Ann", at="B2", use=use.split(), allow="used-twice").met("vp-from-two") == met
 
 
 @pytest.mark.parametrize(("building", "met"), [("pier", True), ("wheat-field", False), ("gold-mine", False)])

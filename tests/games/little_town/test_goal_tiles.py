@@ -105,8 +105,8 @@ HAND = ["three-joined", "more-buildings-than-workers", "double-food", "three-ter
 
 
 def warnings(town):
-    assert town.replay.referee.waived == []
-    return [(found.code, found.severity) for found in town.replay.diagnostics]
+    assert town.referee.waived == []
+    return [(found.code, found.severity) for found in town.referee.diagnostics]
 
 
 def broke_then_swapped(**options):

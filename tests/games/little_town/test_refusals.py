@@ -10,7 +10,7 @@ from tests.games.little_town.town import GAME, Town
 
 def test_a_goal_that_a_rules_line_adds_counts_from_any_earlier_moment():
     town = Town(goals={"no-coins": False}).give("Ann", coins=-3)
-    assert "goal-met" not in [effect.kind for effect in town.replay.referee.effects]
+    assert "goal-met" not in [effect.kind for effect in town.referee.effects]
     town.give("Ann", coins=3).change(goals={"no-coins": {"vp": 3}})
     assert (town.met("no-coins"), town.met("no-coins", "Bo")) == (True, False)
 
@@ -47,8 +47,8 @@ def test_an_unavailable_goal_names_the_line_that_took_it(goal, where):
 def test_the_order_that_would_work_is_found_on_a_line_with_a_waiver(field, use, waiver, order):
     town = Town().own("Ann", "bakery", "A1").own("Ann", "wheat-field", field).to("Ann")
     town.give("Ann", wheat=-town.holds("Ann").get("wheat", 0))
-    assert town.refusal("place", "Ann", at="B2", use=use, allow=[waiver]).data["order"] == order
-    town.play("place", "Ann", at="B2", use=order, allow=[waiver])
+    assert town.refusal("place", "Ann", at="B2", use=use, allow=waiver).data["order"] == order
+    town.play("place", "Ann", at="B2", use=order, allow=waiver)
 
 
 @pytest.mark.parametrize(

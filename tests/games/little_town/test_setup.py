@@ -3,8 +3,9 @@ import tomllib
 import msgspec
 import pytest
 
-from tests.games.little_town.town import GAME, HEADER, STANDARD, Town, header_fault
+from tests.games.little_town.town import GAME, STANDARD, Town, header_fault
 from tests.helpers import ROOT, record
+from tests.openings import TOWN
 from thorganby_cli.engine.words import amounts
 from thorganby_cli.games.little_town.conditions import CONDITIONS
 from thorganby_cli.games.little_town.descriptions import effect_in_words
@@ -60,7 +61,7 @@ def test_a_hand_given_twice_is_a_repeated_key():
 
 def test_the_header_takes_any_spelling():
     header = {
-        **HEADER,
+        **TOWN,
         "board": "b",
         "market": "First Game",
         "goals": {"ANN": [goal.upper() for goal in HAND]},
@@ -70,7 +71,7 @@ def test_the_header_takes_any_spelling():
 
 
 def test_a_listed_market_need_not_be_the_size_of_the_first_games():
-    assert Replay(record({**HEADER, "market": ["pier"], "rules": {"market_size": 1}})).ok
+    assert Replay(record({**TOWN, "market": ["pier"], "rules": {"market_size": 1}})).ok
 
 
 @pytest.mark.parametrize(
@@ -146,4 +147,4 @@ def test_the_manuals_tables_and_example_agree_with_the_rules():
         assert f"| `{id_}` | {goal.vp} | {CONDITIONS[id_]} |" in page
     rules = tomllib.loads(page.split("```toml")[1].split("```")[0])
     base = {key: rules.pop(key) for key in ("game", "edition")}
-    assert Replay(record({**HEADER, **base, "board": "C", "rules": rules})).ok
+    assert Replay(record({**TOWN, **base, "board": "C", "rules": rules})).ok

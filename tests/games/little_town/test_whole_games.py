@@ -78,7 +78,7 @@ def test_the_canonical_line_has_ids_and_plain_squares():
         at="b02",
         use=[{"at": "a1", "give": {"fish": 0}}, {"at": "b1", "substitute": {"WHEAT": 1}}],
     )
-    referee = town.replay.referee
+    referee = town.referee
     assert msgspec.json.encode(canonical(referee, referee.played[-1][1])) == (
         b'{"type":"place","player":"Ann","at":"B2","use":["A1",{"at":"B1","substitute":{"wheat":1}}]}'
     )

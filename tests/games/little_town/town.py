@@ -1,77 +1,29 @@
-"""A game that a test can steer: every tile is on offer, and the board is as the test draws it."""
+"""Shortcuts for playing Little Town in a test: every tile is on offer, and the test draws the board."""
 
-from tests.helpers import record
+from tests.driver import Driver
+from tests.openings import TOWN
+from tests.verdicts import judged
 from thorganby_cli.games import game_named
-from thorganby_cli.referee.replay import Replay
 from thorganby_cli.rulesets.editions import edition
 
 GAME = game_named("little-town")
 STANDARD = edition(GAME, "standard")
 TILES = [name for name in STANDARD.buildings if name != "wheat-field"]
-HEADER = {
-    "type": "game",
-    "format": 1,
-    "game": "little-town",
-    "edition": "standard",
-    "players": ["Ann", "Bo"],
-    "board": "A",
-    "market": "first-game",
-}
 
 
 def header_fault(**fields):
-    (diagnostic,) = Replay(record({**HEADER, **fields})).diagnostics
+    (diagnostic,) = judged(TOWN | fields).diagnostics
     return diagnostic
 
 
-class Town:
+class Town(Driver):
     """`top` is the terrain of the first rows of a 9 by 9 board. Idle workers go to rows 8 and 9."""
 
     def __init__(self, *top, players=("Ann", "Bo"), edition="standard", hands=None, **rules):
         rows = [row.ljust(9, ".") for row in (*top, *[""] * (9 - len(top)))]
         rules = {"market_size": len(TILES), "boards": {"A": rows}, **rules}
         header = {"players": players, "edition": edition, "market": TILES, "goals": hands, "rules": rules}
-        self.lines = []
-        self.play(**{**HEADER, **header})
-
-    def play(self, type, player=None, **fields):
-        """Add a line that must be accepted."""
-        self.lines.append({"type": type, **({"player": player} if player else {}), **fields})
-        self.replay = Replay(record(*self.lines))
-        assert self.replay.ok, self.replay.diagnostics
-        self.state = self.replay.referee.state
-        return self
-
-    def refusal(self, type, player=None, **fields):
-        """The error that the line would get, or None. The line is not kept."""
-        replay = Replay(
-            record(
-                *self.lines,
-                {"type": type, "player": player, **fields} if player else {"type": type, **fields},
-            )
-        )
-        return None if replay.ok else replay.diagnostics[-1]
-
-    def code(self, type, player=None, **fields):
-        refusal = self.refusal(type, player, **fields)
-        return refusal and refusal.code
-
-    def waive(self, code, type, player, **fields):
-        """Add a line that is refused with the code, unless it allows it."""
-        assert self.code(type, player, **fields) == code
-        self.play(type, player, allow=[code], **fields)
-        assert (self.replay.diagnostics[-1].code, self.replay.irregular) == (code, True)
-        return self
-
-    def give(self, player, **change):
-        return self.play("adjust", player, change=change, why="a test")
-
-    def change(self, **rules):
-        return self.play("rules", set=rules, why="a test")
-
-    @property
-    def next(self):
-        return self.replay.referee.position.turn().players
+        super().__init__(TOWN | header)
 
     def idle(self):
         count = len(self.state.workers)
@@ -105,16 +57,7 @@ class Town:
     def place(self, player, at, *use):
         return self.to(player).play("place", player, at=at, use=use)
 
-    def holds(self, player):
-        return {good: count for good, count in self.state.player(player).holds.goods.items() if count}
-
-    def score(self, player):
-        return GAME.score(self.state, self.state.player(player))
-
     def met(self, goal, player="Ann"):
         code = self.code("goal", player, goal=goal)
         assert code in (None, "goal-not-met")
         return code is None
-
-    def options(self, type):
-        return [option for option in self.replay.referee.position.options() if option.type == type]

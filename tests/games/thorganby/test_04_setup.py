@@ -1,29 +1,30 @@
 import pytest
 
-from tests.games.thorganby.builder import OUR_RULING, OURS, RULEBOOKS, Game, refused
+from tests.driver import refused
+from tests.games.thorganby.village import OUR_RULING, OURS, RULEBOOKS, Village
 
 TWO = ("logging-shed D4", "farm D5")
 HILLS = {"hills": {"mountain": ["A1", "B1"], "field": ["A2"]}}
 
 
 def unsettled(**rules):
-    return Game(settled=False, **rules)
+    return Village(settled=False, **rules)
 
 
 @pytest.mark.parametrize("seats", ["Ann Bo", "Ann Bo Cy Di"])
 def test_two_to_four_may_play(seats):
-    assert Game(seats).position.state.round == 1
+    assert Village(seats).state.round == 1
 
 
 @pytest.mark.parametrize("seats", ["Ann", "A B C D E"])
 def test_the_number_of_players_is_ours(seats):
     with refused("bad-header"):
-        Game(seats)
-    assert Game(seats, players={"min": 1, "max": 5}).phase == "tile"
+        Village(seats)
+    assert Village(seats, players={"min": 1, "max": 5}).phase == "tile"
 
 
 def test_each_starts_with_a_tent_of_two_and_the_common_area_is_empty():
-    game = Game()
+    game = Village()
     assert game.player().details == {
         "houses": 0,
         "settlers": 2,
@@ -37,9 +38,9 @@ def test_each_starts_with_a_tent_of_two_and_the_common_area_is_empty():
 
 def test_players_settle_in_any_order_and_the_last_starts_round_one():
     game = unsettled().settle("Bo", *TWO)
-    assert (game.position.state.round, game.position.turn().text) == (0, "Setup: Ann to settle")
+    assert (game.state.round, game.position.turn().text) == (0, "Setup: Ann to settle")
     game.settle("Ann", *TWO)
-    assert (game.position.state.round, game.active) == (1, "Ann")
+    assert (game.state.round, game.active) == (1, "Ann")
     assert game.said("settle", "start", "round") == [
         "Ann places the logging-shed Ann:D4",
         "starting goods of the logging-shed Ann:D4",
@@ -54,11 +55,14 @@ def test_three_buildings_and_a_kind_twice_each_give_a_full_activation():
 
 
 def test_a_full_activation_is_batches_times_output():
-    assert Game(buildings={"farm": {"batches": 3, "makes": {"grain": 2}}}).holds() == {"logs": 2, "grain": 6}
+    assert Village(buildings={"farm": {"batches": 3, "makes": {"grain": 2}}}).holds() == {
+        "logs": 2,
+        "grain": 6,
+    }
 
 
 def test_starting_goods_may_be_fixed_amounts():
-    game = Game(starting_goods={"Ore": 3})
+    game = Village(starting_goods={"Ore": 3})
     assert game.holds("Ann") == game.holds("Bo") == {"ore": 3}
 
 
@@ -89,7 +93,7 @@ def test_starting_buildings_go_on_valid_terrain(second, code):
 
 
 def test_starting_buildings_come_from_outside_the_eras():
-    assert Game(eras=[{"buildings": {"farm": 1}}]).board["tiles_left"] == 1
+    assert Village(eras=[{"buildings": {"farm": 1}}]).board["tiles_left"] == 1
 
 
 def test_nobody_settles_twice():
@@ -100,7 +104,7 @@ def test_nobody_settles_twice():
 def test_a_player_may_have_another_board():
     game = unsettled(boards=HILLS, header={"boards": {"bo": "Hills"}}).settle("Bo", "mine B1", "farm A2")
     assert game.holds("Bo") == {"ore": 2, "grain": 2}
-    assert [game.player(name).details["board"] for name in game.names] == ["standard", "hills"]
+    assert [game.player(name).details["board"] for name in game.state.names] == ["standard", "hills"]
     assert list(game.hexes("Bo")) == ["A1", "B1", "A2"]
 
 

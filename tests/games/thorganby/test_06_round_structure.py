@@ -1,6 +1,7 @@
 import pytest
 
-from tests.games.thorganby.builder import OUR_RULING, Game, refused
+from tests.driver import refused
+from tests.games.thorganby.village import OUR_RULING, Village
 
 LINES = {
     "setup": [("settle", {"player": "Ann", "buildings": []})],
@@ -31,11 +32,11 @@ WAITING = {
 
 def at_phase(phase):
     return {
-        "setup": lambda: Game(settled=False),
-        "tile": Game,
-        "plan": lambda: Game().discard_tile().plan("Ann"),
-        "produce": lambda: Game().plans(),
-        "actions": lambda: Game().produce(),
+        "setup": lambda: Village(settled=False),
+        "tile": Village,
+        "plan": lambda: Village().discard_tile().plan("Ann"),
+        "produce": lambda: Village().plans(),
+        "actions": lambda: Village().produce(),
     }[phase]()
 
 
@@ -55,34 +56,34 @@ def test_an_unknown_player_outranks_the_phase():
 
 def test_a_round_has_one_tile():
     with refused("wrong-phase", "this round's tile is already placed", '"void"'):
-        Game().discard_tile().discard_tile()
+        Village().discard_tile().discard_tile()
 
 
 def test_a_round_has_one_plan_for_each_player():
     with refused("wrong-phase", "Bo already has a plan", '"void"'):
-        Game().discard_tile().plan("Bo").plan("Bo")
+        Village().discard_tile().plan("Bo").plan("Bo")
 
 
 def test_the_active_player_passes_clockwise():
-    game = Game("Ann Bo Cy")
+    game = Village("Ann Bo Cy")
     assert [game.next_round().active for _ in range(4)] == ["Bo", "Cy", "Ann", "Bo"]
     assert game.said() == ["round 5 begins: Bo is active"]
-    assert game.discard_tile().position.turn().players == ["Bo", "Cy", "Ann"]
+    assert game.discard_tile().next == ["Bo", "Cy", "Ann"]
 
 
 def test_only_the_active_player_places_a_tile():
     with refused("out-of-turn", "Ann is the active player in round 1, not Bo", player="Bo", active="Ann"):
-        Game().build("mill", "Z9", "home", by="Bo")
+        Village().build("mill", "Z9", "home", by="Bo")
 
 
 def test_a_waived_tile_out_of_turn_goes_to_that_players_home_and_changes_no_turn():
-    game = Game().build("mill", "E5", "home", by="Bo", allow="out-of-turn")
-    assert [game.hexes(name)["E5"]["building"] for name in game.names] == [None, "mill"]
+    game = Village().build("mill", "E5", "home", by="Bo", allow="out-of-turn")
+    assert [game.hexes(name)["E5"]["building"] for name in game.state.names] == [None, "mill"]
     assert (game.active, game.next_round().active) == ("Ann", "Bo")
 
 
 def test_settlers_return_at_the_end_of_the_round():
-    game = Game().produce(Ann="farm 2")
+    game = Village().produce(Ann="farm 2")
     assert (game.hexes("Ann")["D5"]["settlers"], game.player().details["plan"]) == ({"Ann": 2}, {"Ann:D5": 2})
     game.next_round()
     assert (game.hexes("Ann")["D5"]["settlers"], game.player().details["plan"]) == ({}, None)
@@ -90,38 +91,38 @@ def test_settlers_return_at_the_end_of_the_round():
 
 
 def test_a_tile_that_fits_nowhere_is_discarded():
-    game = Game().discard_tile("Mine")
+    game = Village().discard_tile("Mine")
     assert (game.phase, game.said()) == ("plan", ["Ann discards the mine tile"])
 
 
 def test_a_tile_that_fits_at_home_is_not_discarded_unless_waived():
     with refused("tile-fits", "the mill tile has a place", OUR_RULING, tile="mill", place="E5 in Ann's home"):
-        Game().discard_tile("mill")
-    assert Game().discard_tile("mill", allow="tile-fits").phase == "plan"
+        Village().discard_tile("mill")
+    assert Village().discard_tile("mill", allow="tile-fits").phase == "plan"
 
 
 def test_a_tile_that_fits_the_common_area_is_not_discarded():
     with refused("tile-fits", tile="mine", place="M13 in the common area"):
-        Game().terrain("mountain").next_round().discard_tile("mine")
+        Village().terrain("mountain").next_round().discard_tile("mine")
 
 
 def test_room_in_another_players_home_is_no_place():
-    game = Game().build("mill", "E5", "home").next_round(2).discard_tile("mill")
+    game = Village().build("mill", "E5", "home").next_round(2).discard_tile("mill")
     assert game.phase == "plan"
 
 
 def test_terrain_is_taken_always_to_fit_the_common_area():
     with refused("tile-fits", "M13", " in the common area"):
-        Game().discard_tile("field")
+        Village().discard_tile("field")
     with refused("tile-fits", tile="field", place="the common area"):
-        Game(touch_sides=18).terrain().next_round().discard_tile("field")
+        Village(touch_sides=18).terrain().next_round().discard_tile("field")
 
 
 def test_a_discarded_tile_must_be_one_thing():
     with refused("unknown-name", 'no tile "forrest"', 'did you mean "forest"'):
-        Game().discard_tile("forrest")
+        Village().discard_tile("forrest")
     with refused("ambiguous-name", "the terrain field or the building farm"):
-        Game(buildings={"farm": {"name": "Field"}}).discard_tile("field")
+        Village(buildings={"farm": {"name": "Field"}}).discard_tile("field")
 
 
 @pytest.mark.parametrize("phase", ["plan", "produce"])
@@ -131,5 +132,11 @@ def test_the_rules_do_not_change_between_the_first_plan_and_production(phase):
 
 
 def test_the_rules_may_change_at_any_other_time():
-    for game in (at_phase("setup"), Game(), Game().discard_tile(), Game().produce(), Game().next_round()):
+    for game in (
+        at_phase("setup"),
+        Village(),
+        Village().discard_tile(),
+        Village().produce(),
+        Village().next_round(),
+    ):
         assert game.change(storage={"spaces": 5}).player().details["spaces"] == 5

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.games.thorganby.builder import Game, refused
+from tests.driver import refused
+from tests.games.thorganby.village import Village
 from thorganby_cli.games.thorganby.hexes import STEPS, every_shape, label, labels, read_hex, rotations
 
 
@@ -29,7 +30,7 @@ def test_a_hex_is_written_with_a_letter_where_it_has_one(typed, written):
 @pytest.mark.parametrize("typed", ["", "M", "13", "M0", "M-1", "AA1", "13M", "1,2,3", "1.5,2", "M13x"])
 def test_anything_else_is_not_a_hex(typed):
     with refused("unknown-name", "is not a hex", "such as M13", name=typed, kind="hex"):
-        Game().build("mill", typed)
+        Village().build("mill", typed)
 
 
 @pytest.mark.parametrize(
@@ -37,7 +38,7 @@ def test_anything_else_is_not_a_hex(typed):
 )
 def test_a_hex_past_a_million_is_too_large(typed):
     with refused("too-large"):
-        Game().build("mill", typed)
+        Village().build("mill", typed)
 
 
 def test_four_hexes_can_lie_in_44_ways():

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.games.thorganby.builder import DIAMOND, OURS, RULEBOOKS, Game, refused
+from tests.driver import refused
+from tests.games.thorganby.village import DIAMOND, OURS, RULEBOOKS, Village
 from thorganby_cli.games.thorganby.hexes import hex_at
 from thorganby_cli.games.thorganby.moves.placement import place_faults
 from thorganby_cli.games.thorganby.moves.tiles import TerrainMove
@@ -14,11 +15,11 @@ BESIDE_HOME = "F4 G4 H4 I4"  # F4 touches the printed forest E4 and the printed 
 
 
 def second_round(**rules):
-    return Game(**rules).terrain().next_round()
+    return Village(**rules).terrain().next_round()
 
 
 def test_terrain_covers_four_hexes_and_the_first_tile_need_not_touch():
-    game = Game().terrain("Mountain", "a1 B1 3,1 C2")
+    game = Village().terrain("Mountain", "a1 B1 3,1 C2")
     assert {at: hex_["terrain"] for at, hex_ in game.hexes().items()} == dict.fromkeys(HOOK, "mountain")
     assert game.said() == ["Ann lays mountain on A1 B1 C1 C2 in the common area"]
 
@@ -33,21 +34,21 @@ def test_terrain_is_four_different_connected_hexes_unless_waived(at):
         never="terrain_shapes",
         at=at.split(),
     ):
-        Game().terrain(at=at)
-    assert set(Game().terrain(at=at, allow="tile-shape").hexes()) == set(at.split())
+        Village().terrain(at=at)
+    assert set(Village().terrain(at=at, allow="tile-shape").hexes()) == set(at.split())
 
 
 @pytest.mark.parametrize(
     "at", ["K9 L9 M9 M10", "M13 M14 M15 L16", "M13 L14 K15 J15", "M13 L13 K13 K12", "M13 M12 M11 N10"]
 )
 def test_a_listed_shape_may_be_turned(at):
-    assert len(Game(terrain_shapes=[HOOK]).terrain(at=at).hexes()) == 4
+    assert len(Village(terrain_shapes=[HOOK]).terrain(at=at).hexes()) == 4
 
 
 @pytest.mark.parametrize("at", ["A2 B2 C2 D1", DIAMOND])
 def test_a_listed_shape_may_not_be_flipped_or_changed(at):
     with refused("tile-shape", "not one of the listed shapes", "(changed from the edition)", at=at.split()):
-        Game(terrain_shapes=[HOOK]).terrain(at=at)
+        Village(terrain_shapes=[HOOK]).terrain(at=at)
 
 
 def test_two_sides_are_enough_and_terrain_need_not_match():
@@ -69,23 +70,23 @@ def test_the_number_of_sides_can_be_changed():
 
 
 def test_two_sides_of_one_hex_count_as_two():
-    game = Game().terrain(at="A1 B1 C1 D1").next_round().terrain(at="E1 5,0 F1 G1")
+    game = Village().terrain(at="A1 B1 C1 D1").next_round().terrain(at="E1 5,0 F1 G1")
     assert len(game.hexes()) == 8
 
 
 def test_sides_with_different_tiles_add_up_unless_one_tile_is_asked_for():
-    assert len(Game().terrain("mountain", BESIDE_HOME, "home").hexes("Ann")) == 8
+    assert len(Village().terrain("mountain", BESIDE_HOME, "home").hexes("Ann")) == 8
     with refused("must-touch", "1 side with a single tile in Ann's home", sides=1, needs=2):
-        Game(touch_one_tile=True).terrain("mountain", BESIDE_HOME, "home")
+        Village(touch_one_tile=True).terrain("mountain", BESIDE_HOME, "home")
 
 
 def test_the_printed_layout_is_one_tile_for_each_type():
-    game = Game(touch_one_tile=True).terrain("mountain", "E3 E2 E1 F1", "home")  # E3 touches D4 and E4
+    game = Village(touch_one_tile=True).terrain("mountain", "E3 E2 E1 F1", "home")  # E3 touches D4 and E4
     assert game.hexes("Ann")["E3"]["terrain"] == "mountain"
 
 
 def test_the_first_tile_of_an_empty_home_need_not_touch():
-    game = Game(
+    game = Village(
         settled=False, boards={"standard": {"forest": [], "field": []}}, starting_buildings={"min": 0}
     )
     assert len(game.settle("Ann").settle("Bo").terrain("forest", area="home").hexes("Ann")) == 4
@@ -106,7 +107,7 @@ def test_the_common_area_may_repeat_a_type():
 
 
 def test_a_home_has_one_tile_of_each_type():
-    game = Game().terrain("mountain", BESIDE_HOME, "home").next_round()
+    game = Village().terrain("mountain", BESIDE_HOME, "home").next_round()
     game.terrain("mountain", BESIDE_HOME, "home").next_round()
     phrase = "Ann's home already has a mountain tile |"
     with refused("terrain-limit", phrase, never="layout_counts", player="Ann", terrain="mountain"):
@@ -116,8 +117,8 @@ def test_a_home_has_one_tile_of_each_type():
 
 def test_that_the_printed_layout_counts_is_ours():
     with refused("terrain-limit", "printed on D4 and E4 counts as one", f"layout_counts = true {OURS}"):
-        Game().terrain("forest", BESIDE_HOME, "home")
-    game = Game(layout_counts=False).terrain("forest", BESIDE_HOME, "home").next_round(2)
+        Village().terrain("forest", BESIDE_HOME, "home")
+    game = Village(layout_counts=False).terrain("forest", BESIDE_HOME, "home").next_round(2)
     with refused("terrain-limit", never="printed"):
         game.terrain("forest", "F5 G5 H5 I5", "home")
 
@@ -142,36 +143,36 @@ def test_a_building_needs_terrain():
 
 def test_a_building_needs_an_empty_hex():
     with refused("occupied", "D5 in Ann's home already has a farm", "fits on E5", at="D5", building="farm"):
-        Game().build("mill", "D5", "home")
+        Village().build("mill", "D5", "home")
 
 
 def test_the_wrong_area_is_pointed_out():
     with refused("no-terrain", 'the same hex in Ann\'s home, write "area":"home"'):
-        Game().build("mill", "E5", "common")
+        Village().build("mill", "E5", "common")
     with refused("no-terrain", 'write "area":"common"'):
         second_round().build("sawmill", "M13", "home")
     with refused("no-terrain", "a mill fits nowhere", never="the same hex"):
-        Game().build("mill", "E4", "common")
+        Village().build("mill", "E4", "common")
 
 
 @pytest.mark.parametrize(("kind", "whose"), [("farm", RULEBOOKS), ("mill", OURS)])
 def test_a_building_needs_the_correct_terrain_unless_waived(kind, whose):
     phrases = f"a {kind} needs field, and E4 in Ann's home is forest", f'{kind}.terrain = ["field"] {whose}'
     with refused("wrong-terrain", *phrases, at="E4", terrain="forest", needs=["field"]):
-        Game().build(kind, "E4", "home")
-    assert Game().build(kind, "E4", "home", allow="wrong-terrain").hexes("Ann")["E4"]["building"] == kind
+        Village().build(kind, "E4", "home")
+    assert Village().build(kind, "E4", "home", allow="wrong-terrain").hexes("Ann")["E4"]["building"] == kind
 
 
 @pytest.mark.parametrize("at", ["E4", "E5"])
 def test_a_building_may_be_given_several_terrains(at):
-    game = Game(buildings={"mill": {"terrain": ["Forest", "field"]}}).build("mill", at, "home")
+    game = Village(buildings={"mill": {"terrain": ["Forest", "field"]}}).build("mill", at, "home")
     assert game.hexes("Ann")[at]["building"] == "mill"
 
 
 def test_a_waiver_covers_only_its_own_rule():
     with refused("terrain-limit"):
-        Game().terrain("forest", area="home", allow="must-touch")
-    assert Game().terrain("forest", area="home", allow="must-touch terrain-limit").position.irregular
+        Village().terrain("forest", area="home", allow="must-touch")
+    assert Village().terrain("forest", area="home", allow="must-touch terrain-limit").position.irregular
 
 
 def test_a_tile_far_from_all_others_touches_no_single_tile():
@@ -180,7 +181,7 @@ def test_a_tile_far_from_all_others_touches_no_single_tile():
 
 
 def test_the_search_for_a_place_finds_every_legal_one():
-    state = Game(terrain_shapes=[HOOK]).terrain(at="K13 L13 M13 M14").next_round().position.state
+    state = Village(terrain_shapes=[HOOK]).terrain(at="K13 L13 M13 M14").next_round().state
     nearby = [hex_at(column, row) for column in range(5, 22) for row in range(5, 22)]
     every = [[first + step for step in shape] for first in nearby for shape in state.rules.shapes]
     legal = {tuple(hexes) for hexes in every if not any(place_faults(state.rules, state.common, hexes))}

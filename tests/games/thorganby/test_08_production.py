@@ -1,12 +1,13 @@
 import pytest
 
-from tests.games.thorganby.builder import Game, refused, with_common
+from tests.driver import refused
+from tests.games.thorganby.village import Village, with_common
 
 FOUR = {"tent": 4}
 
 
 def with_mill(**rules):
-    return Game(settlers=FOUR, **rules).build("mill", "E5", "home")
+    return Village(settlers=FOUR, **rules).build("mill", "E5", "home")
 
 
 def on_hex(game):
@@ -29,7 +30,7 @@ def on_hex(game):
 )
 def test_the_production_chains_at_home_in_the_round_of_building(kind, at, used, made):
     board = {"standard": {"mountain": ["F4"]}}
-    game = Game(settlers=FOUR, boards=board, starting_goods=used)
+    game = Village(settlers=FOUR, boards=board, starting_goods=used)
     game.build(kind, at, "home").produce(Ann=f"{at} {sum(made.values())}")
     assert (game.holds("Ann"), game.holds("Bo")) == (made, used)
 
@@ -88,18 +89,18 @@ def test_without_chains_common_output_does_not_hold_back_storage():
 def test_the_usual_order_is_by_tier_then_home_first_then_as_placed():
     game = with_common("logging-shed", settlers={"tent": 8}).next_round().build("mill", "E5", "home")
     game.next_round().build("farm", "E5", "home").plans(Ann="M13 2, E5 2, D5 2", Bo="mill 2, D4 2")
-    assert game.options("produce")[0][2]["order"] == ["Ann:D5", "Bo:D4", "Ann:E5", "common:M13", "Bo:E5"]
+    assert game.offers("produce")[0][2]["order"] == ["Ann:D5", "Bo:D4", "Ann:E5", "common:M13", "Bo:E5"]
     made = [text.split()[-1] for text in game.produce("M13", "Bo:D4").said("produce")]
     assert made == ["common:M13", "Bo:D4", "Ann:D5", "Ann:E5", "Bo:E5"]
 
 
 def test_a_building_is_ordered_by_the_highest_tier_that_it_makes():
     game = with_mill(buildings={"farm": {"makes": {"grain": 1, "bread": 1}}}).plans(Ann="farm 2, mill 2")
-    assert game.options("produce")[0][2]["order"] == ["Ann:E5", "Ann:D5"]
+    assert game.offers("produce")[0][2]["order"] == ["Ann:E5", "Ann:D5"]
 
 
 def test_an_order_lists_activated_buildings_once():
-    game = Game().plans(Ann="farm 2", Bo="farm 1")
+    game = Village().plans(Ann="farm 2", Bo="farm 1")
     with refused("not-activated", "Bo:D5 is not activated", "1 of its 2 settlers", activated=["Ann:D5"]):
         game.produce("Bo:D5")
     with refused("not-activated", "the farm Ann:D5 is listed twice", "activated: Ann:D5"):
@@ -168,5 +169,5 @@ def test_hex_only_does_not_touch_home_production():
 
 
 def test_a_change_of_rules_holds_for_what_is_already_built():
-    game = Game().change(buildings={"farm": {"settlers": 1, "batches": 5}})
+    game = Village().change(buildings={"farm": {"settlers": 1, "batches": 5}})
     assert game.produce(Ann="farm 1").holds()["grain"] == 7

@@ -1,12 +1,13 @@
 import pytest
 
-from tests.games.thorganby.builder import OUR_RULING, OURS, RULEBOOKS, Game, refused, with_common
+from tests.driver import refused
+from tests.games.thorganby.village import OUR_RULING, OURS, RULEBOOKS, Village, with_common
 
 THREE = "Ann Bo Cy"
 
 
 def planning(**rules):
-    return Game(**rules).discard_tile()
+    return Village(**rules).discard_tile()
 
 
 def crew(game, at="M13"):
@@ -15,7 +16,7 @@ def crew(game, at="M13"):
 
 def two_sheds(**rules):
     """Ann is active, and the common area has logging sheds on M13 and N13."""
-    game = Game(settlers={"tent": 4}, **rules).terrain().next_round().build("logging-shed", "M13")
+    game = Village(settlers={"tent": 4}, **rules).terrain().next_round().build("logging-shed", "M13")
     return game.next_round().build("logging-shed", "N13")
 
 

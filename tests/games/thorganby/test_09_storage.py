@@ -1,14 +1,15 @@
 import pytest
 
-from tests.games.thorganby.builder import OUR_RULING, OURS, Game, refused
+from tests.driver import refused
+from tests.games.thorganby.village import OUR_RULING, OURS, Village
 
 
 def holding(logs, **rules):
     """Phase 7, and each player holds only so many logs."""
-    return Game(starting_goods={"logs": logs}, **rules).produce()
+    return Village(starting_goods={"logs": logs}, **rules).produce()
 
 
-def discard(game, logs, allow=None):
+def discard(game, logs, allow=""):
     return game.play("discard", "Ann", goods={"logs": logs}, allow=allow)
 
 
@@ -53,5 +54,5 @@ def test_a_house_adds_its_spaces_at_once():
 
 
 def test_goods_on_carts_and_hexes_take_no_space():
-    game = Game(starting_goods={"logs": 12}).terrain().give("Ann", "cart", ore=1).give("Ann", "M13", ore=1)
-    assert game.next_round().position.state.round == 2
+    game = Village(starting_goods={"logs": 12}).terrain().give("Ann", "cart", ore=1).give("Ann", "M13", ore=1)
+    assert game.next_round().state.round == 2

@@ -1,11 +1,12 @@
 import pytest
 
-from tests.games.thorganby.builder import OUR_RULING, OURS, RULEBOOKS, Game, refused, with_common
+from tests.driver import refused
+from tests.games.thorganby.village import OUR_RULING, OURS, RULEBOOKS, Village, with_common
 
 
 def carting(**rules):
     """Phase 7 of round 1, with a forest on M13, N13, M14 and N14."""
-    return Game(**rules).terrain().produce()
+    return Village(**rules).terrain().produce()
 
 
 def at_m13(**rules):
@@ -15,15 +16,15 @@ def at_m13(**rules):
 
 def ringed():
     """M13 has terrain on all six sides, and a cart may take 3 steps."""
-    game = Game(carts={"speed": 3}).terrain(at="M13 N13 M14 L14").next_round()
+    game = Village(carts={"speed": 3}).terrain(at="M13 N13 M14 L14").next_round()
     return game.terrain(at="L13 M12 N12 K13").produce()
 
 
-def load(game, allow=None, type="load", **goods):
+def load(game, allow="", type="load", **goods):
     return game.play(type, "Ann", goods=goods, allow=allow)
 
 
-def unload(game, allow=None, **goods):
+def unload(game, allow="", **goods):
     return load(game, allow, "unload", **goods)
 
 
@@ -97,7 +98,7 @@ def test_a_cart_keeps_to_terrain():
     with refused("no-terrain", "O13 in the common area", "section 9", OUR_RULING, "reach M13, N13", at="O13"):
         carting().cart("Ann", "O13")
     with refused("no-terrain", "it can reach nothing yet"):
-        Game().produce().cart("Ann", "M13")
+        Village().produce().cart("Ann", "M13")
 
 
 @pytest.mark.parametrize("to", ["hom", "Bo:M13"])
@@ -141,13 +142,13 @@ def test_when_payment_is_waived_capacity_is_judged_on_what_is_really_taken():
 
 def test_missing_goods_are_traced_to_where_they_lie():
     game = with_common("logging-shed").produce(Ann="M13 2")
-    made = len(game.lines)
+    made = game.line_number
     load(game.cart("Ann", "M13"), logs=1)
     phrases = f"Ann has 1 log on M13, put there at line {made} |", "Ann has 1 log on cart 1, at M13"
     with refused("cannot-pay", *phrases, never="in storage"):
         game.play("discard", "Ann", goods={"logs": 3})
     unload(game, logs=1)
-    with refused("cannot-pay", f"2 logs on M13, put there at line {len(game.lines)} |"):
+    with refused("cannot-pay", f"2 logs on M13, put there at line {game.line_number} |"):
         game.play("discard", "Ann", goods={"logs": 3})
 
 

@@ -1,12 +1,13 @@
 import pytest
 
-from tests.games.thorganby.builder import OUR_RULING, OURS, Game, refused, with_common
+from tests.driver import refused
+from tests.games.thorganby.village import OUR_RULING, OURS, Village, with_common
 
 FREE = {"cost": {}}
 
 
 def test_a_house_costs_its_goods_and_adds_two_settlers_at_once():
-    game = Game().give("Bo", logs=4, grain=5).produce().house("Bo")
+    game = Village().give("Bo", logs=4, grain=5).produce().house("Bo")
     details = game.player("Bo").details
     assert (game.holds("Bo"), details["houses"], details["settlers"]) == ({"grain": 1}, 1, 4)
     assert game.said() == ["paid for a house", "Bo builds house 1: 4 settlers from next round"]
@@ -14,15 +15,15 @@ def test_a_house_costs_its_goods_and_adds_two_settlers_at_once():
 
 
 def test_one_good_short_is_refused_and_the_cost_is_ours():
-    game = Game().give("Ann", logs=4, grain=3).produce()
+    game = Village().give("Ann", logs=4, grain=3).produce()
     with refused("cannot-pay", "Ann has 5 grain", "section 10", f'{{"logs":6,"grain":6}} {OURS}'):
         game.house()
     assert (game.house(allow="cannot-pay").holds(), game.player().details["houses"]) == ({}, 1)
 
 
 def test_a_house_needs_a_settler_who_is_not_in_the_plan():
-    assert Game(house=FREE).produce(Ann="farm 1").house().player().details["houses"] == 1
-    game = Game(house=FREE).produce(Ann="farm 1, D4 1")  # both idle, and still used
+    assert Village(house=FREE).produce(Ann="farm 1").house().player().details["houses"] == 1
+    game = Village(house=FREE).produce(Ann="farm 1, D4 1")  # both idle, and still used
     phrases = "2 of 2 are in this round's plan |", OUR_RULING
     with refused("no-free-settler", *phrases, player="Ann", settlers=2, planned=2):
         game.house()
@@ -30,7 +31,7 @@ def test_a_house_needs_a_settler_who_is_not_in_the_plan():
 
 
 def test_each_settler_builds_once_and_newcomers_not_until_the_next_round():
-    game = Game(house=FREE).produce().house().house()
+    game = Village(house=FREE).produce().house().house()
     with refused("no-free-settler", "0 of 2", "2 built already", player="Ann", settlers=2, planned=0):
         game.house()
     assert game.next_round().produce(Ann="farm 2, D4 2").house().house().player().details["settlers"] == 10
@@ -63,7 +64,7 @@ def test_settlers_lost_at_two_buildings_add_up():
 
 
 def test_the_population_stops_at_15_and_houses_at_our_7():
-    game, settlers = Game(house=FREE), []
+    game, settlers = Village(house=FREE), []
     for _ in range(7):
         settlers.append(game.produce().house().next_round().player().details["settlers"])
     assert settlers == [4, 6, 8, 10, 12, 14, 15]

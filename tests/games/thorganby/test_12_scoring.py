@@ -1,16 +1,16 @@
 import pytest
 
-from tests.games.thorganby.builder import Game, with_common
+from tests.games.thorganby.village import Village, with_common
 
 FREE = {"cost": {}}
 
 
 def holding(goods, **rules):
-    return Game(starting_goods=goods, **rules)
+    return Village(starting_goods=goods, **rules)
 
 
 def ranks(game):
-    return [game.player(name).rank for name in game.names]
+    return [game.player(name).rank for name in game.state.names]
 
 
 def test_a_whole_score():
@@ -27,7 +27,7 @@ def test_a_whole_score():
         "adjustments": -1,
     }
     assert game.player().total == 23
-    assert game.referee.game.score_notes(game.position.state, game.position.state.players[0]) == {
+    assert game.referee.game.score_notes(game.state, game.state.players[0]) == {
         "buildings": ["1 logging-shed at 1", "1 farm at 1", "1 mill at 1"],
         "houses": ["1 at 2"],
         "raw": ["5 logs at 0"],
@@ -74,7 +74,7 @@ def test_the_variety_bonus_is_for_three_different_goods_once(goods, rules, bonus
 
 
 def test_a_good_that_has_run_out_is_no_variety():
-    assert Game().give("Ann", ore=1).give("Ann", logs=-2).player().items["variety"] == 0
+    assert Village().give("Ann", ore=1).give("Ann", logs=-2).player().items["variety"] == 0
 
 
 @pytest.mark.parametrize(("logs", "bonus"), [(11, 0), (12, 3), (13, 3)])
@@ -91,12 +91,12 @@ def test_points_come_before_any_tie_break():
 
 
 def test_a_tie_goes_to_advanced_goods_then_houses_at_every_rank():
-    game = Game("Ann Bo Cy Di", starting_goods={}, house=FREE).produce()
+    game = Village("Ann Bo Cy Di", starting_goods={}, house=FREE).produce()
     game.give("Ann", planks=4).house("Bo").house("Bo").give("Cy", bread=2).give("Di", bread=1, planks=2)
-    assert {game.player(name).total for name in game.names} == {6}
+    assert {game.player(name).total for name in game.state.names} == {6}
     assert (ranks(game), game.play("stop").position.winners()) == ([4, 3, 1, 2], ["Cy"])
 
 
 def test_if_still_tied_the_victory_is_shared():
-    game = Game("Ann Bo Cy", starting_goods={}).give("Ann", bread=1).give("Cy", tools=1).play("stop")
+    game = Village("Ann Bo Cy", starting_goods={}).give("Ann", bread=1).give("Cy", tools=1).play("stop")
     assert (ranks(game), game.position.winners()) == ([1, 3, 1], ["Ann", "Cy"])

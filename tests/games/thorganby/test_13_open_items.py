@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.games.thorganby.builder import Game, refused
+from tests.driver import refused
+from tests.games.thorganby.village import Village
 from thorganby_cli.games.thorganby.game import GAME
 from thorganby_cli.rulesets.merging import flattened, rules_for
 from thorganby_cli.rulesets.origins import meaning_of, origin
@@ -52,11 +53,11 @@ EDITION = rules_for(GAME, "0.1-a")
 )
 def test_bad_rules_name_the_key_and_the_fault(rules, key, why):
     with refused("bad-rules", f'"{key}" ', why):
-        Game(**rules)
+        Village(**rules)
 
 
 def test_the_least_may_equal_the_most():
-    assert Game(players={"max": 2}, starting_buildings={"max": 2}).phase == "tile"
+    assert Village(players={"max": 2}, starting_buildings={"max": 2}).phase == "tile"
 
 
 @pytest.mark.parametrize(
@@ -78,22 +79,22 @@ def test_the_least_may_equal_the_most():
 )
 def test_some_keys_are_fixed_at_setup(change):
     with refused("bad-rules", "is fixed at setup"):
-        Game().change(**change)
+        Village().change(**change)
 
 
 def test_a_good_and_a_building_may_be_added_in_play():
     inn = {"terrain": ["field"], "settlers": 1, "batches": 1, "makes": {"ale": 2}, "vp": 3}
-    game = Game().change(goods={"ale": {"tier": "advanced"}}, buildings={"inn": inn})
+    game = Village().change(goods={"ale": {"tier": "advanced"}}, buildings={"inn": inn})
     assert game.build("inn", "E5", "home").produce(Ann="inn 1").player().total == 2 + 3 + 2 * 2 + 3
 
 
 def test_the_blank_edition_needs_the_goods_of_a_house():
     with refused("bad-rules", '"house.cost" '):
-        Game(settled=False, header=BLANK, **OWN)
+        Village(settled=False, header=BLANK, **OWN)
 
 
 def test_the_blank_edition_plays_a_designers_own_components():
-    game = Game(settled=False, header=BLANK, house={"cost": {"reeds": 8}}, **OWN)
+    game = Village(settled=False, header=BLANK, house={"cost": {"reeds": 8}}, **OWN)
     game.settle("Ann", "bed A1", "bed B1").settle("Bo", "bed A1", "bed B1").terrain("fen")
     assert (game.produce(Ann="A1 1").house().holds(), game.player().total) == ({"reeds": 1}, 10)
 
@@ -141,4 +142,4 @@ def test_only_what_the_draft_gives_is_shown_as_the_rulebooks():
 )
 def test_some_codes_cannot_be_waived(code):
     with refused("bad-line", "can be waived"):
-        Game().terrain(allow=code)
+        Village().terrain(allow=code)

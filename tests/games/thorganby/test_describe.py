@@ -2,7 +2,7 @@
 
 import msgspec
 
-from tests.games.thorganby.builder import Game, with_common
+from tests.games.thorganby.village import Village, with_common
 from thorganby_cli.referee.canonical import canonical
 
 
@@ -14,18 +14,18 @@ def spelt(game, field):
 
 def test_the_header_names_only_unusual_boards():
     boards = {"hills": {"mountain": ["A1"]}}
-    assert spelt(Game(settled=False, header={"boards": {"ann": "Standard"}}), "boards") is None
-    assert spelt(Game(settled=False, boards=boards, header={"boards": {"bo": "HILLS"}}), "boards") == {
+    assert spelt(Village(settled=False, header={"boards": {"ann": "Standard"}}), "boards") is None
+    assert spelt(Village(settled=False, boards=boards, header={"boards": {"bo": "HILLS"}}), "boards") == {
         "Bo": "hills"
     }
 
 
 def test_tiles_are_spelt_by_id_and_label():
-    assert spelt(Game(settled=False).settle("Ann", "Farm 4,5 Acre", "FARM e5"), "buildings") == [
+    assert spelt(Village(settled=False).settle("Ann", "Farm 4,5 Acre", "FARM e5"), "buildings") == [
         {"building": "farm", "at": "D5", "name": "Acre"},
         {"building": "farm", "at": "E5"},
     ]
-    game = Game().terrain("Forest", "a1 2,1 c1 d1")
+    game = Village().terrain("Forest", "a1 2,1 c1 d1")
     assert (spelt(game, "terrain"), spelt(game, "at")) == ("forest", ["A1", "B1", "C1", "D1"])
     game.next_round().build("Logging Shed", "1,1")
     assert (spelt(game, "building"), spelt(game, "at")) == ("logging-shed", "A1")
@@ -39,7 +39,7 @@ def test_buildings_are_spelt_by_place():
 
 
 def test_carts_goods_and_places_are_spelt_plainly():
-    game = Game().terrain().produce()
+    game = Village().terrain().produce()
     assert spelt(game.cart("Ann", "common:13,13"), "to") == "M13"
     assert spelt(game.give("Ann", "m13", ingots=1), "at") == "M13"
     assert spelt(game.play("load", "Ann", goods={"Metal Ingots": 1, "ore": 0}), "goods") == {"ingots": 1}
@@ -52,7 +52,7 @@ def test_each_deed_tells_programs_who_did_what_and_where():
         (effect,) = game.effects(kind)
         return effect.player, effect.subject, effect.amount, effect.place
 
-    game = Game(house={"cost": {}})
+    game = Village(house={"cost": {}})
     assert deed(game.terrain(), "terrain") == ("Ann", "forest", 1, "common")
     assert deed(game.produce().cart("Bo", "M13"), "cart") == ("Bo", "", 1, "M13")
     assert deed(game.house(), "house") == ("Ann", "", 1, "")

@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.games.thorganby.builder import Game, refused
+from tests.driver import refused
+from tests.games.thorganby.village import Village
 from tests.helpers import ROOT
 from thorganby_cli.engine.lines import type_of
 from thorganby_cli.games.thorganby.game import GAME
@@ -29,7 +30,7 @@ def test_every_line_and_score_item_is_in_the_manual():
 def test_only_a_breach_that_leaves_a_playable_table_can_be_waived(code):
     if code in NEVER_WAIVED:
         with refused("bad-line", "can be waived"):
-            Game().terrain(allow=code)
+            Village().terrain(allow=code)
     else:
         assert GAME.codes[code].waived
 
