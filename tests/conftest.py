@@ -1,5 +1,6 @@
 import pytest
 
+from tests.every_game import orchard_registered
 from tests.helpers import record
 
 
@@ -15,3 +16,10 @@ def saved(tmp_path, monkeypatch):
         return name
 
     return save
+
+
+@pytest.fixture
+def orchard():
+    """The program has a third game, for this test only."""
+    with orchard_registered():
+        yield

@@ -1,4 +1,4 @@
-"""What holds for every game. A new game is covered once it has records under records/<game>/legal."""
+"""What holds for every game. It needs only the game's records."""
 
 import json
 import random
@@ -9,20 +9,17 @@ import msgspec
 import pytest
 
 from tests.edits import edited
-from tests.helpers import RECORDS, run
+from tests.every_game import FOLDERS, every_game, records
+from tests.helpers import run
 from tests.invariants import check_any_bytes
-from thorganby_cli import replay
+from thorganby_cli import Game, replay
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Stash, Transfer
 from thorganby_cli.engine.goods import POINTS
-from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.referee.replay import Replay
 
-
-def records(pattern):
-    paths = [path for game in GAMES for path in sorted((RECORDS / game).glob(f"{pattern}.jsonl"))]
-    return pytest.mark.parametrize("path", paths, ids=lambda path: path.relative_to(RECORDS).as_posix())
+pytestmark = pytest.mark.usefixtures("orchard")
 
 
 def lines_of(path):
@@ -51,14 +48,21 @@ def stashes(thing, seen):
             yield from stashes(getattr(thing, field), seen)
 
 
-@pytest.mark.parametrize("game", GAMES)
+@every_game
 def test_the_game_has_records_for_these_tests(game):
-    assert all(any((RECORDS / game).glob(f"{kind}*.jsonl")) for kind in ("legal/untidy-01", "illegal/"))
+    assert all(any(FOLDERS[game].glob(f"{kind}*.jsonl")) for kind in ("legal/untidy-01", "illegal/"))
 
 
-@pytest.mark.parametrize("game", GAMES)
-def test_the_game_has_the_code_that_an_adjustment_can_break(game):
-    assert game_named(game).codes["cannot-pay"].waived
+@every_game
+def test_an_adjustment_counts_its_points_and_may_be_let_stand(game):
+    played = Game(FOLDERS[game] / "legal/plain-01.jsonl")
+    before = played.result.players[0]
+    adjust = {"type": "adjust", "player": before.name, "why": "a test"}
+    played.play(adjust | {"change": {POINTS: 7}})
+    assert played.result.players[0].total == before.total + 7
+    too_much = adjust | {"change": {next(iter(before.holds)): -1000}}
+    assert played.check(too_much).code == "cannot-pay"
+    assert played.check(too_much | {"allow": ["cannot-pay"]}) is None
 
 
 @records("illegal/*")

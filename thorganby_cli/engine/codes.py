@@ -5,6 +5,14 @@ from thorganby_cli.engine.remedies import Worded
 
 _FORMAT = "the record format"
 
+CANNOT_PAY = Code(
+    refuses="a payment or an adjustment of goods that the player does not hold",
+    source=_FORMAT,
+    mend="check the amounts against `thorganby replay`",
+    waived="they pay what they hold",
+)
+"""For a game that does not word this code itself."""
+
 CODES = {
     "bad-encoding": Code(
         refuses="bytes that are neither UTF-8 nor UTF-16 with a byte-order mark",
@@ -38,14 +46,14 @@ CODES = {
         mend="change the value, unless that is what you mean",
     ),
     "unknown-name": Code(
-        refuses="a player, good, building, terrain, goal, score item or place that matches nothing",
+        refuses="a name that matches nothing: of a player, good, score item, place or other part of the game",
         source=_FORMAT,
         mend="write its id or its display name; letter case does not matter",
     ),
     "ambiguous-name": Code(
         refuses="a name that matches more than one thing",
         source=_FORMAT,
-        mend="write the id, or the place of the building",
+        mend="write the id of the one that was meant, or its place",
     ),
     "too-large": Code(
         refuses="more than 16 MiB in a record or 256 KiB in a line, nesting deeper than 32, "

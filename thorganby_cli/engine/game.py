@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Generic
 
 from msgspec.structs import replace
 
+from thorganby_cli.engine.codes import CANNOT_PAY
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Code, Refusal
 from thorganby_cli.engine.effects import Goods, Stash
@@ -26,7 +27,7 @@ class GameRules(ABC, Generic[R, S, P]):
 
     id: ClassVar[str]
     title: ClassVar[str]
-    author: ClassVar[str]
+    author: ClassVar[str] = "the designer's"
     """Whose rules they are, as in "ours, not the designer's"."""
     is_draft: ClassVar[bool] = False
     """Whether the rulebook leaves numbers open, so that ours are made up."""
@@ -39,15 +40,20 @@ class GameRules(ABC, Generic[R, S, P]):
     """What a player cannot be called."""
     rules_type: type[R]
     player_count_key: ClassVar[str]
+    """The key of the rules that says how many can play."""
     codes: ClassVar[Mapping[str, Code]]
     score_items: ClassVar[Names]
 
-    header_type: ClassVar[type[Header]]
+    header_type: ClassVar[type[Header]] = Header
     setup_fields: ClassVar[tuple[str, ...]] = ()
     """Fields of the header in which any fault is `bad-header`. `start` refuses repeated keys in them."""
     expect_type: ClassVar[type[Expect]] = Expect
     adjust_type: ClassVar[type[Adjust]] = Adjust
     moves: ClassVar[tuple[type[AnyGameMove], ...]]
+
+    def own_codes(self) -> Mapping[str, Code]:
+        """Its `codes`, with the one that an `adjust` can break if they lack it."""
+        return self.codes if "cannot-pay" in self.codes else {**self.codes, "cannot-pay": CANNOT_PAY}
 
     def check_rules(self, values: RuleValues) -> Iterator[Fault]:
         """Every fault that the declarations of the keys cannot express."""
@@ -94,21 +100,23 @@ class GameRules(ABC, Generic[R, S, P]):
         """Catch up with an `adjust` or `rules` line."""
 
     @abstractmethod
-    def score(self, state: S, player: P) -> dict[str, int]: ...
+    def score(self, state: S, player: P) -> dict[str, int]:
+        """The points for each of `score_items`. They must include the `vp` in `player.track`."""
 
-    @abstractmethod
     def score_notes(self, state: S, player: P) -> dict[str, list[str]]:
         """How each item of the score came about."""
+        return {}
 
     def tie_breaks(self, state: S, player: P) -> dict[str, int]:
         return {}
 
-    @abstractmethod
     def details(self, state: S, player: P) -> dict[str, Any]:
         """What `state --json` says of a player beside their name and holdings."""
+        return {}
 
-    @abstractmethod
-    def board(self, state: S) -> dict[str, Any]: ...
+    def board(self, state: S) -> dict[str, Any]:
+        """What `state --json` says of all that belongs to no player."""
+        return {}
 
     @abstractmethod
     def turn(self, state: S) -> Turn: ...
@@ -117,7 +125,8 @@ class GameRules(ABC, Generic[R, S, P]):
         """The legal moves summed up by type, for people to read."""
         for player, kind in product(state.players, self.moves):
             if count := sum(1 for _ in kind.legal(state, player)):
-                yield Option(type_of(kind.line_type), player.name, plural(count, "way"), {"count": count})
+                text = f"{plural(count, 'line')} in `moves --list`"
+                yield Option(type_of(kind.line_type), player.name, text, {"count": count})
 
     def holdings(self, state: S, stash: Stash) -> Goods:
         return {good: stash.goods.get(good, 0) for good in self.goods(state.rules)}

@@ -1,6 +1,5 @@
 """What a game counts for the statistics. Each game gives one measurement of each measure."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar, Generic, Literal, TypeVar
 
@@ -50,23 +49,22 @@ class Measure(Struct, frozen=True):
         return (self.id, subject), (part, whole)
 
 
-class Meter(ABC, Generic[S]):
-    """Counts through one game. It keeps no part of the state, which a refused line replaces."""
+class Meter(Generic[S]):
+    """Counts through one game. This base counts nothing, which leaves the measures that every game has."""
 
-    measures: ClassVar[tuple[Measure, ...]]
+    measures: ClassVar[tuple[Measure, ...]] = ()
 
-    @abstractmethod
     def setup(self, state: S) -> object:
         """What the header chose beside the rules, as plain data with no player's name in it."""
+        return None
 
     def without_labels(self, line: Line) -> Line:
         """A canonical move without what makes no difference to the game, such as a name for a piece."""
         return line
 
-    @abstractmethod
     def watch(self, state: S, line: Line, effects: Sequence[Effect | Transfer]) -> None:
         """Take note of the header, or of a line just accepted."""
 
-    @abstractmethod
     def measurements(self, state: S, wins: Mapping[str, float]) -> Iterator[Measurement]:
         """At the end. `wins` has each player's part of the win."""
+        return iter(())

@@ -1,6 +1,5 @@
 """A game's rules, with the parts that a replay does not need."""
 
-from abc import abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -18,15 +17,17 @@ if TYPE_CHECKING:  # like the parts that they describe, these are not loaded for
 
 
 class GameDefinition(GameRules[R, S, P]):
-    """Each method imports its part when it is called. A game need only have `text_view`."""
+    """Each method imports its part when it is called. A game need have none of them."""
 
     setup_options: ClassVar[Mapping[str, str]] = {}
     """The options of `new` that its setup takes, each with its help."""
     edition_notes: ClassVar[Mapping[str, str]] = {}
     """What `new` says of the other editions when it has chosen this one."""
 
-    @abstractmethod
-    def text_view(self) -> "TextView[S]": ...
+    def text_view(self) -> "TextView[S]":
+        from thorganby_cli.render.plain_view import PlainView
+
+        return PlainView(self)
 
     def report_view(self) -> "ReportView[S]":
         raise self._lacks("report")
@@ -39,7 +40,9 @@ class GameDefinition(GameRules[R, S, P]):
 
     def meter(self) -> "Meter[S]":
         """A new count for the statistics."""
-        raise self._lacks("statistics")
+        from thorganby_cli.engine.measures import Meter
+
+        return Meter()
 
     def dealer(self, rules: R, seats: "Seats", seed: str) -> "Dealer[S]":
         """A new table of bots."""

@@ -15,7 +15,7 @@ from thorganby_cli.rulesets.origins import cite
 
 @cache
 def codes_of(game: AnyGame | None) -> Mapping[str, Code]:
-    return {**CODES, **game.codes} if game else CODES
+    return {**CODES, **game.own_codes()} if game else CODES
 
 
 @cache

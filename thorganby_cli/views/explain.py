@@ -41,7 +41,9 @@ class Explanation(Struct, kw_only=True):
 def explanations(games: list[AnyGame]) -> list[Explanation]:
     """The codes that every game has, then each game's own."""
     shared = [_explained(name, code, None) for name, code in CODES.items()]
-    return shared + [_explained(name, code, game) for game in games for name, code in game.codes.items()]
+    return shared + [
+        _explained(name, code, game) for game in games for name, code in game.own_codes().items()
+    ]
 
 
 def _explained(name: str, code: Code, game: AnyGame | None) -> Explanation:

@@ -6,8 +6,9 @@ from typing import Annotated
 from typer import Option
 
 from thorganby_cli.cli import output
+from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.names import chosen
-from thorganby_cli.games import DEFAULT_GAME, GAMES
+from thorganby_cli.games import DEFAULT_GAME, GAMES, game_named
 
 _PACKAGE = Path(__file__).parents[2]
 
@@ -26,4 +27,6 @@ def sample(
     path = _PACKAGE / "samples" / f"{game}.jsonl"
     if not path.exists():  # only a wheel has that copy: this is a checkout
         path = _PACKAGE.parent / "records" / game / "tutorial.jsonl"
+    if not path.exists():
+        raise CannotRun(f"{game_named(game).title} has no sample yet")
     output.show(path.read_text(encoding="utf-8").splitlines())

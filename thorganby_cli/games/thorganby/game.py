@@ -37,7 +37,6 @@ if TYPE_CHECKING:
 class Thorganby(GameDefinition[Rules, State, Player]):
     id = "thorganby"
     title = "Thorganby"
-    author = "the designer's"
     is_draft = True
     folder = Path(__file__).parent
     editions = ("0.1-a", "0.1-blank")
