@@ -24,11 +24,12 @@ class Context:
     ) -> None:
         """Move goods. Nothing else changes a stash, so the effects account for every token."""
         if source is not None:
-            for good, count in goods.items():
-                source.goods[good] -= count
+            held = source.goods
+            for good in goods:
+                held[good] -= goods[good]
         if target is not None:
             held = target.goods
-            for good, count in goods.items():
-                held[good] = held.get(good, 0) + count
+            for good in goods:
+                held[good] = held[good] + goods[good] if good in held else goods[good]
         if self.wants_effects and goods:
             self.emit(Transfer(kind, text, goods, source, target, subject))

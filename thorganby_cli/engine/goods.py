@@ -28,7 +28,10 @@ def nonzero(goods: Goods) -> Goods:
 
 
 def times(goods: Goods, factor: int) -> Goods:
-    return {good: count * factor for good, count in goods.items()} if factor else {}
+    product = {}
+    for good in goods if factor else ():
+        product[good] = goods[good] * factor
+    return product
 
 
 def added(goods: Goods, more: Goods, sign: int = 1) -> Goods:

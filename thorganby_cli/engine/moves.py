@@ -55,7 +55,7 @@ class GameMove(Move[S, L], Generic[S, P, L]):
     @classmethod
     def actor(cls, state: S, line: Any) -> P:
         """Whose move a line is. A type of line that names no player must say."""
-        player: P = state.player(line.player)
+        player: P = state.players[state.seats[state.names[line.player]]]
         return player
 
     @classmethod

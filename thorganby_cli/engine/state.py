@@ -4,6 +4,7 @@ from copy import copy
 from typing import Generic, Self, TypeVar
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from thorganby_cli.engine.effects import Stash
 from thorganby_cli.engine.names import Names
@@ -22,7 +23,7 @@ class BasePlayer(Struct, kw_only=True, eq=False):
 
     def copy(self) -> Self:
         """A subclass adds a copy of each field that a move changes in place."""
-        twin = copy(self)
+        twin = replace(self)
         twin.holds = self.holds.copy()
         return twin
 
@@ -37,17 +38,17 @@ class BaseState(Struct, Generic[R, P], kw_only=True, eq=False):
     rules: R
     players: list[P]
     names: Names = field(default_factory=lambda: Names("player", ()))
+    seats: dict[str, int] = {}
     round: int = 0
     finished: bool = False
 
     def __post_init__(self) -> None:
-        self.names = Names("player", (player.name for player in self.players))
+        """Call it again if a player's name changes."""
+        self.seats = {player.name: player.seat for player in self.players}
+        self.names = Names("player", self.seats)
 
     def player(self, typed: str) -> P:
-        for player in self.players:
-            if player.name == typed:
-                return player
-        return self.players[list(self.names).index(self.names[typed])]
+        return self.players[self.seats[self.names[typed]]]
 
     def clockwise(self, first: P) -> list[P]:
         return self.players[first.seat :] + self.players[: first.seat]
@@ -57,7 +58,7 @@ class BaseState(Struct, Generic[R, P], kw_only=True, eq=False):
 
     def copy(self) -> Self:
         """A subclass adds a copy of each field that a move changes in place."""
-        twin = copy(self)
+        twin = copy(self)  # `replace` would work out the names again
         twin.players = [player.copy() for player in self.players]
         return twin
 

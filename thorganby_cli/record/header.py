@@ -1,6 +1,11 @@
 """Reading the header, which says how to read the rest."""
 
+import re
+from functools import partial
 from typing import Any
+
+import msgspec
+from msgspec.structs import asdict
 
 from thorganby_cli.engine.coercion import shown, whole_number
 from thorganby_cli.engine.diagnostics import Refusal
@@ -10,13 +15,26 @@ from thorganby_cli.engine.names import Names, fold, suggest
 from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.games.definition import AnyGame
-from thorganby_cli.record.reader import field_refusal, typed_line
+from thorganby_cli.record.reader import field_refusal, read_clean, typed_line
 from thorganby_cli.record.source import decoded
 from thorganby_cli.record.syntax import read_object
+
+_GAME_FIELD = re.compile(rb'"game": ?"([a-z-]+)"')
 
 
 def read_header(raw: bytes) -> tuple[AnyGame, Header] | None:
     """Return the game and its header, or None if the line is blank, a comment or struck out."""
+    if (named := _GAME_FIELD.search(raw)) and (id_ := named[1].decode()) in GAMES:
+        game = game_named(id_)
+        header = read_clean(partial(msgspec.json.decode, type=game.header_type), raw)
+        # The keys of any other table must be matched against each other, which only the slow path does.
+        tables = [name for name, value in asdict(header).items() if isinstance(value, dict)] if header else ()
+        if (
+            header
+            and (header.game, header.format) == (id_, FORMAT)
+            and {"meta", *game.setup_fields} >= set(tables)
+        ):
+            return game, header
     fields = read_object(decoded(raw))
     return None if fields is None else header_from_fields(fields)
 

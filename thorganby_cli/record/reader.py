@@ -1,5 +1,6 @@
 """From a physical line to a typed line, and back."""
 
+from collections.abc import Callable
 from functools import cache, reduce
 from operator import or_
 from typing import Any, TypeVar
@@ -17,7 +18,8 @@ from thorganby_cli.record.syntax import DEEPEST, read_object
 
 L = TypeVar("L", bound=Line)
 
-encode = msgspec.json.Encoder(decimal_format="number").encode
+_ENCODER = msgspec.json.Encoder(decimal_format="number")
+encode = _ENCODER.encode
 _BACKSLASH = ord("\\")
 
 
@@ -38,18 +40,28 @@ def line_types(game: AnyGame) -> dict[str, type[Line]]:
     return {type_of(kind): kind for kind in kinds}
 
 
-def _has_no_repeated_key(raw: bytes, value: object) -> bool:
-    """Whether `raw`, from which msgspec read `value`, certainly has no repeated key.
+def read_clean(decode: Callable[[bytes], L], raw: bytes) -> L | None:
+    """The line, if msgspec alone can read it and can have let nothing by.
 
-    msgspec accepts one silently. Encoding the value again then gives one colon fewer, unless an escape
+    It accepts a repeated key silently. Encoding the line again then gives one colon fewer, unless an escape
     hides a colon.
     """
-    again = encode(value)
-    return raw.startswith(again) or (_BACKSLASH not in raw and again.count(b":") == raw.count(b":"))
+    if len(raw) > LONGEST_LINE:  # parsing a huge line would use too much memory
+        return None
+    try:
+        line = decode(raw)
+    except (ValueError, RecursionError, msgspec.DecodeError):
+        return None
+    if line.meta is not None and _may_be_deep(raw):
+        return None
+    again = encode(line)
+    if raw.startswith(again) or (_BACKSLASH not in raw and again.count(b":") == raw.count(b":")):
+        return line
+    return None
 
 
-def _is_shallow(raw: bytes) -> bool:
-    return raw.count(b"{") + raw.count(b"[") <= DEEPEST
+def _may_be_deep(raw: bytes) -> bool:
+    return raw.count(b"{") + raw.count(b"[") > DEEPEST
 
 
 def typed_line(fields: dict[str, Any], kind: type[L]) -> L:
@@ -72,21 +84,25 @@ class Reader:
         self._types = line_types(game)
         # A rules line holds free-form values, whose limits only the slow path in `read` checks.
         usual = [kind for kind in self._types.values() if kind is not ChangeRules]
-        self._decode = msgspec.json.Decoder(reduce(or_, usual)).decode
+        self._decoder: msgspec.json.Decoder[Line] = msgspec.json.Decoder(reduce(or_, usual))
+
+    def read_all(self, data: bytes, first: int) -> list[Line] | None:
+        """The lines from that number on, in one step, if they are all exactly as this program writes them."""
+        body = b"".join(data.split(b"\n", first - 1)[first - 1 :]) if len(data) <= LONGEST_LINE else b""
+        try:
+            lines = self._decoder.decode_lines(body)
+        except (ValueError, RecursionError, msgspec.DecodeError):
+            return None
+        plain = b"\r" not in data and not (b'"meta"' in body and any(map(_may_be_deep, body.split(b"\n"))))
+        return lines if plain and _ENCODER.encode_lines(lines) == body else None
 
     def read(self, raw: bytes) -> Line | None:
         """Return the typed line, or None if it is blank, a comment or struck out.
 
         msgspec reads a clean line quickly. Any other goes to the slow path, which tolerates and explains.
         """
-        if len(raw) <= LONGEST_LINE:  # parsing a huge line would use too much memory
-            try:
-                line: Line = self._decode(raw)
-            except (ValueError, RecursionError, msgspec.DecodeError):
-                pass
-            else:
-                if (line.meta is None or _is_shallow(raw)) and _has_no_repeated_key(raw, line):
-                    return line
+        if line := read_clean(self._decoder.decode, raw):
+            return line
         fields = read_object(decoded(raw))
         return None if fields is None else self.from_fields(fields)
 

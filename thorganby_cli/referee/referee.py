@@ -1,6 +1,6 @@
 """The referee of one game: it takes typed lines, one at a time."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 from functools import cache
@@ -68,7 +68,7 @@ class Referee:
         allowed = header.allow and read_waivers(game, header.allow)
         names = player_names(game, header, self.first_rules)
         self.position = Position(game, game.start(header, names, self.first_rules, self.ctx))
-        self._report(number, [], allowed)
+        self._report(number, (), allowed)
 
     @property
     def state(self) -> AnyState:
@@ -77,25 +77,21 @@ class Referee:
     def check(self, line: Line) -> Refusal | None:
         """Why the line would be refused, even by a referee who keeps going."""
         try:
-            allowed = line.allow and read_waivers(self.game, line.allow)
-            self._judge(line, allowed, allowed, [])
+            self._judge(line, strict=True)
         except Refusal as refusal:
             return refusal
         return None
 
     def play(self, number: int, line: Line) -> None:
         """Apply the line, or raise its `Refusal`."""
+        move, subject, breaches = self._judge(line)
         position, ctx = self.position, self.ctx
-        allowed = line.allow and read_waivers(self.game, line.allow)
-        breaches: list[Refusal] = []
-        move, subject = self._judge(
-            line, allowed, waivable(self.game) if self._keep_going else allowed, breaches
-        )
         ctx.line = number
-        ctx.effects.clear()
+        if ctx.effects:
+            ctx.effects.clear()
         move.apply(subject, ctx)
-        if allowed or breaches:
-            self._report(number, breaches, allowed)
+        if breaches or line.allow:
+            self._report(number, breaches, read_waivers(self.game, line.allow))
         if (position.state.finished or position.stopped) and not position.ended_at:
             position.ended_at = number
         self.last_move = move
@@ -139,11 +135,11 @@ class Referee:
     def diagnose(self, refusal: Refusal, line: int, severity: Severity = "error") -> Diagnosis:
         return diagnose(refusal, line, severity, self.game, self.edition, self.state.rules)
 
-    def _judge(
-        self, line: Line, allowed: tuple[str, ...], tolerated: Container[str], breaches: list[Refusal]
-    ) -> tuple[AnyMove, AnyState | Position]:
-        """The move and what to apply it to. A fault is raised, or if it is tolerated, added to `breaches`."""
+    def _judge(self, line: Line, strict: bool = False) -> tuple[AnyMove, Any, tuple[Refusal, ...]]:
+        """The move, what to apply it to, and the faults that stand. Any other fault is raised."""
         position, kind = self.position, self._game_moves.get(type(line))
+        allowed = line.allow and read_waivers(self.game, line.allow)
+        breaches: tuple[Refusal, ...] = ()
         subject: Any
         move: AnyMove
         try:
@@ -153,9 +149,7 @@ class Referee:
                 subject = position.state
                 player = kind.actor(subject, line)
                 if fault := kind.timing_fault(subject, player):
-                    if fault.code not in tolerated:
-                        raise fault
-                    breaches.append(fault)
+                    breaches += (self._tolerated(fault, allowed, strict),)
                 move = kind.resolve(subject, player, line)
             else:
                 shared = _shared_moves(self.game)[type(line)]
@@ -165,14 +159,18 @@ class Referee:
             for fault in move.faults(subject):
                 fault.waivers = allowed
                 move.advise(subject, fault)
-                if fault.code not in tolerated and not fault.only_warns:
-                    raise fault
-                breaches.append(fault)
+                breaches += (self._tolerated(fault, allowed, strict),)
         except Refusal as refusal:
             refusal.waivers = allowed
             self._check_form(line)
             raise
-        return move, subject
+        return move, subject, breaches
+
+    def _tolerated(self, fault: Refusal, allowed: tuple[str, ...], strict: bool) -> Refusal:
+        goes_on = self._keep_going and not strict and fault.code in waivable(self.game)
+        if not (goes_on or fault.only_warns or fault.code in allowed):
+            raise fault
+        return fault
 
     def _check_form(self, line: Line) -> None:
         """Look for the faults of form that only the rules reveal: they outrank the fault found first."""
@@ -181,7 +179,7 @@ class Referee:
         for field, amounts in _amounts_in(line):
             refuse_repeats(self.game.score_items if field == "items" else adjustable(self.position), amounts)
 
-    def _report(self, number: int, breaches: list[Refusal], allowed: tuple[str, ...]) -> None:
+    def _report(self, number: int, breaches: tuple[Refusal, ...], allowed: tuple[str, ...]) -> None:
         """One diagnostic for each code that was broken, and for each that was allowed needlessly."""
         first = {refusal.code: refusal for refusal in reversed(breaches)}
         for refusal in filter(lambda each: first[each.code] is each, breaches):

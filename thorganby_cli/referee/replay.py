@@ -61,23 +61,43 @@ class Replay:
 
     def _play(self, referee: Referee, lines: Iterator[tuple[int, bytes]], watch: Watcher | None) -> None:
         referee.ctx.wants_effects = bool(watch)
-        read, play = reader_for(referee.game).read, referee.play
-        number, line, errors = referee.header_number, None, []
+        play, number, line, errors = referee.play, referee.header_number, None, []
         if watch:
             watch(referee, number, referee.header)
         try:
-            for number, raw in lines:
-                if (line := read(raw)) is not None:
-                    play(number, line)
-                    if watch:
-                        watch(referee, number, line)
-                else:
-                    self._pass_over(number, raw)
+            for number, line in self._typed_lines(referee, lines):
+                play(number, line)
+                if watch:
+                    watch(referee, number, line)
         except Refusal as refusal:
             errors.append(referee.diagnose(refusal, number))
         referee.ctx.wants_effects = True
         self.diagnostics = sorted(self.diagnostics + referee.diagnostics + errors, key=lambda each: each.line)
         trace_mismatches(referee, self.diagnostics, (number, line) if errors and line else None)
+
+    def _typed_lines(
+        self, referee: Referee, lines: Iterator[tuple[int, bytes]]
+    ) -> Iterator[tuple[int, Line]]:
+        reader, first = reader_for(referee.game), referee.header_number + 1
+        if self.until is None and (whole := reader.read_all(self.data, first)):
+            return enumerate(whole, first)
+        return self._line_by_line(referee, lines)
+
+    def _line_by_line(
+        self, referee: Referee, lines: Iterator[tuple[int, bytes]]
+    ) -> Iterator[tuple[int, Line]]:
+        """It ends at a line that cannot be read, with that error."""
+        read = reader_for(referee.game).read
+        for number, raw in lines:
+            try:
+                line = read(raw)
+            except Refusal as refusal:
+                self.diagnostics.append(referee.diagnose(refusal, number))
+                return
+            if line is None:
+                self._pass_over(number, raw)
+            else:
+                yield number, line
 
     def _pass_over(self, number: int, raw: bytes) -> None:
         if warning := empty_void(raw):

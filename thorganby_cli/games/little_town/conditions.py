@@ -1,6 +1,7 @@
 """Goal Tiles: what each goal asks. A goal is noted as met at the moment when its condition holds."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.effects import Effect, Goods
@@ -38,7 +39,7 @@ def meet(state: State, player: Player, goal: str, ctx: Context) -> None:
     if goal in player.met:
         return
     player.met[goal] = ctx.line  # even if the rules lack the goal: a rules line may yet add it
-    if goal in state.rules.goals:
+    if ctx.wants_effects and goal in state.rules.goals:
         ctx.emit(Effect("goal-met", f"{player.name} meets the condition of {goal}", player.name, goal))
 
 
@@ -57,18 +58,25 @@ def note_gain(state: State, player: Player, ctx: Context) -> None:
         meet(state, player, "double-food", ctx)
 
 
+@lru_cache(maxsize=16)
+def _goals_by_building(rules: Rules) -> dict[str, list[str]]:
+    """The goals that owning each building meets by itself."""
+    found = {}
+    for id_, building in rules.buildings.items():
+        effect = building.takes | building.makes
+        holds = {
+            "fish-building": "fish" in effect,
+            "material-building": "wood" in effect or "stone" in effect,
+            "stone-three": building.cost.get("stone", 0) >= 3,
+            "wood-three": building.cost.get("wood", 0) >= 3,
+        }
+        found[id_] = [goal for goal in holds if holds[goal]]
+    return found
+
+
 def note_site(state: State, player: Player, site: Site, ctx: Context) -> None:
-    """The goals that one building meets alone."""
-    building = state.building(site)
-    effect = building.takes | building.makes
-    if "fish" in effect:
-        meet(state, player, "fish-building", ctx)
-    if "wood" in effect or "stone" in effect:
-        meet(state, player, "material-building", ctx)
-    if building.cost.get("stone", 0) >= 3:
-        meet(state, player, "stone-three", ctx)
-    if building.cost.get("wood", 0) >= 3:
-        meet(state, player, "wood-three", ctx)
+    for goal in _goals_by_building(state.rules)[site.building]:
+        meet(state, player, goal, ctx)
 
 
 def _three_joined(state: State, sites: tuple[Site, ...]) -> bool:
@@ -110,8 +118,9 @@ def note_town(state: State, player: Player, ctx: Context) -> None:
     """The goals that a player's buildings meet together."""
     sites = player.sites
     for goal, fewest, holds in _OF_THE_TOWN:
-        is_news = player.last_met.get(goal, -1) < player.last_secret_draw
-        if len(sites) >= fewest and is_news and holds(state, sites):
+        if len(sites) < fewest or player.last_met.get(goal, -1) >= player.last_secret_draw:
+            continue  # it cannot hold, or nothing would be learnt from it
+        if holds(state, sites):
             meet(state, player, goal, ctx)
 
 

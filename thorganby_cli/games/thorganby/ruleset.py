@@ -5,6 +5,8 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.goods import times
 from thorganby_cli.engine.lines import Count, Positive, Signed
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.ruleset import About, BaseRules, Component, Id, RefersTo, RulesTable, names_of
@@ -192,6 +194,11 @@ class Rules(BaseRules, kw_only=True):
             id_: max((TIERS.index(self.goods[good].tier) for good in kind.makes), default=0)
             for id_, kind in self.buildings.items()
         }
+
+    @cached_property
+    def full_output(self) -> dict[str, Goods]:
+        """For each kind of building, what all the batches of one activation make."""
+        return {id_: times(kind.makes, kind.batches) for id_, kind in self.buildings.items()}
 
     def title(self, kind: str) -> str:
         return self.buildings[kind].name or kind

@@ -1,6 +1,6 @@
 """Building Effects: using buildings one after another, with their rent."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Effect, Goods, Stash
-from thorganby_cli.engine.goods import added, cannot_pay, covers, read_goods
+from thorganby_cli.engine.goods import added, cannot_pay, read_goods
 from thorganby_cli.engine.remedies import Worded
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.little_town.codes import EFFECTS, PLACING
@@ -19,7 +19,6 @@ from thorganby_cli.games.little_town.moves.squares import contents, read_square,
 from thorganby_cli.games.little_town.moves.substitution import (
     Payment,
     cannot_afford,
-    due,
     resources_fault,
     substitute_fault,
 )
@@ -53,15 +52,19 @@ class BuildingUse(Struct, gc=False):
 def read_uses(state: State, entries: Uses) -> list[BuildingUse]:
     uses = []
     for entry in entries:
-        square = read_square(state, square_named(entry))
-        choices = () if isinstance(entry, str) else (entry.substitute, entry.give, entry.take)
-        uses.append(
-            BuildingUse(square, state.board.labels[square], *[read_goods(GOODS, each) for each in choices])
+        square = read_square(state, entry if isinstance(entry, str) else entry.at)
+        use = BuildingUse(
+            square,
+            state.board.labels[square],
         )
+        if not isinstance(entry, str):
+            choices = (read_goods(GOODS, each) for each in (entry.substitute, entry.give, entry.take))
+            use.substitute, use.give, use.take = choices
+        uses.append(use)
     return uses
 
 
-def as_entries(uses: list[BuildingUse]) -> Uses:
+def as_entries(uses: Sequence[BuildingUse]) -> Uses:
     return tuple([use.entry() for use in uses])
 
 
@@ -69,7 +72,8 @@ class Visit(Struct, gc=False):
     """What one use of a building comes to."""
 
     site: Site
-    rent: int
+    rent: int | None
+    """What is paid of it; None if none is due."""
     payment: Payment | None
     gives: Goods
     gained: Goods
@@ -82,7 +86,7 @@ class Visit(Struct, gc=False):
         if ctx.wants_effects:
             label = state.board.labels[site.square]
             ctx.emit(Effect("use", f"{player.name} uses the {what}", player.name, id_, 0, label))
-        if rent_for(state, player, site):
+        if self.rent is not None:
             owner, coins = state.players[site.seat], {"coins": self.rent} if self.rent else {}
             ctx.transfer("rent", f"rent for the {what}", coins, player.holds, owner.holds, id_)
             note_payment(state, player, ctx)
@@ -115,10 +119,11 @@ class UseSequence:
 
     def _exchange(self, goods: Goods, sign: int) -> None:
         """Take goods from the supply, or with a `sign` of -1 give them back."""
-        for good, count in goods.items():
-            self.held[good] += sign * count
-            if self._supply and good in self._supply:
-                self._supply[good] -= sign * count
+        held = self.held
+        for good in goods:
+            held[good] += sign * goods[good]
+        if self._supply is not None:
+            self._supply = {good: left - sign * goods.get(good, 0) for good, left in self._supply.items()}
 
     def _visit(self, use: BuildingUse) -> Refusal | None:
         """Returns a fault that leaves nothing to work out. Those that can be waived go into `faults`."""
@@ -133,7 +138,7 @@ class UseSequence:
             self.faults.append(
                 Refusal("used-twice", f"the {state.describe(site)} is used twice", at=use.label)
             )
-        building = state.building(site)
+        building = state.rules.buildings[site.building]
         cost, gives = building.takes, building.makes
         if building.special == "trade" or use.give or use.take:
             if fault := next(_trade_faults(state, site, use), None):
@@ -141,10 +146,12 @@ class UseSequence:
             cost, gives = added(cost, use.give), added(gives, use.take)
         if use.substitute and (fault := substitute_fault(use.substitute, cost)):
             return fault
-        rent = self._pay_rent(site, use)
+        rent = rent_for(state, self._player, site)
+        rent_paid = self._pay_rent(site, use, rent) if rent else None
         payment = self._pay(site, use, cost) if cost else None
-        self._exchange(gained := available(self._supply, gives), 1)
-        self.visits.append(Visit(site, rent, payment, gives, gained))
+        gained = gives if self._supply is None else available(self._supply, gives)
+        self._exchange(gained, 1)
+        self.visits.append(Visit(site, rent_paid, payment, gives, gained))
         return None
 
     def _out_of_reach(self, code: str, message: str, use: BuildingUse) -> Refusal:
@@ -157,8 +164,8 @@ class UseSequence:
     def _stash(self) -> Stash:
         return Stash(self._player.name, "", self.held)
 
-    def _pay_rent(self, site: Site, use: BuildingUse) -> int:
-        state, rent = self._state, rent_for(self._state, self._player, site)
+    def _pay_rent(self, site: Site, use: BuildingUse, rent: int) -> int:
+        state = self._state
         if rent > self.held["coins"]:
             deed = f"pay the rent for {state.players[site.seat].name}'s {state.describe(site)}"
             refusal = cannot_pay(
@@ -175,7 +182,8 @@ class UseSequence:
 
     def _pay(self, site: Site, use: BuildingUse, cost: Goods) -> Payment:
         state = self._state
-        if not covers(self.held, due(state.rules, cost, use.substitute)):
+        payment = Payment.of(state.rules, self.held, cost, use.substitute)
+        if not payment.is_whole:
 
             def fields_with(substitute: Goods) -> dict[str, Any]:
                 uses = [replace(use, substitute=substitute) if each is use else each for each in self._uses]
@@ -189,7 +197,6 @@ class UseSequence:
             )
             refusal.data["at"] = use.label
             self.faults.append(refusal)
-        payment = Payment.of(state.rules, self.held, cost, use.substitute)
         self._exchange(payment.in_kind, -1)
         if payment.coins:
             self._exchange({"coins": payment.coins}, -1)

@@ -12,7 +12,7 @@ from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.little_town.codes import CONSTRUCTION
 from thorganby_cli.games.little_town.conditions import note_site, note_town
 from thorganby_cli.games.little_town.lines import Build
-from thorganby_cli.games.little_town.moves.squares import free_squares, read_square, square_fault
+from thorganby_cli.games.little_town.moves.squares import free_squares, is_free, not_free, read_square
 from thorganby_cli.games.little_town.moves.substitution import (
     Payment,
     cannot_afford,
@@ -47,10 +47,7 @@ class BuildMove(GameMove[State, Player, Build]):
     substitute: Goods
 
     line_type = Build
-
-    @classmethod
-    def timing_fault(cls, state: State, player: Player) -> Refusal | None:
-        return turn_fault(state, player)
+    timing_fault = staticmethod(turn_fault)
 
     @classmethod
     def resolve(cls, state: State, player: Player, line: Build) -> Self:
@@ -74,8 +71,8 @@ class BuildMove(GameMove[State, Player, Build]):
 
     def faults(self, state: State) -> Iterator[Refusal]:
         player, rules, id_ = self.player, state.rules, self.building
-        if fault := square_fault(state, self.square, CONSTRUCTION):
-            yield fault
+        if not is_free(state, self.square):
+            yield not_free(state, self.square, CONSTRUCTION)
         if not copies_left(state, id_):
             yield _not_in_market(state, id_)
         if not houses_left(state, player):
@@ -101,8 +98,9 @@ class BuildMove(GameMove[State, Player, Build]):
     def apply(self, state: State, ctx: Context) -> None:
         player, rules, id_ = self.player, state.rules, self.building
         building, title = rules.buildings[id_], rules.title(id_)
-        text = f"{player.name} builds the {title} on {self.label}"
-        ctx.emit(Effect("build", text, player.name, id_, building.vp, self.label))
+        if ctx.wants_effects:
+            text = f"{player.name} builds the {title} on {self.label}"
+            ctx.emit(Effect("build", text, player.name, id_, building.vp, self.label))
         payment = Payment.of(rules, player.holds.goods, building.cost, self.substitute)
         payment.make(state, player, "build", f"cost of the {title}", ctx, id_)
         site = state.sites[self.square] = Site(id_, self.square, player.seat, ctx.line)

@@ -8,8 +8,8 @@ from thorganby_cli.engine.effects import Effect
 from thorganby_cli.games.little_town.codes import PLACING
 from thorganby_cli.games.little_town.conditions import note_worker
 from thorganby_cli.games.little_town.lines import Place
-from thorganby_cli.games.little_town.moves.building_effects import as_entries, read_uses
-from thorganby_cli.games.little_town.moves.squares import free_squares, read_square, square_fault
+from thorganby_cli.games.little_town.moves.building_effects import UseSequence, as_entries, read_uses
+from thorganby_cli.games.little_town.moves.squares import free_squares, is_free, not_free, read_square
 from thorganby_cli.games.little_town.moves.supply import available, receive, supply_left
 from thorganby_cli.games.little_town.moves.turns import end_turn, turn_fault
 from thorganby_cli.games.little_town.moves.using import UsingMove
@@ -18,29 +18,32 @@ from thorganby_cli.games.little_town.state import Player, State
 
 class PlaceMove(UsingMove[Place]):
     line_type = Place
-
-    @classmethod
-    def timing_fault(cls, state: State, player: Player) -> Refusal | None:
-        return turn_fault(state, player)
+    timing_fault = staticmethod(turn_fault)
 
     @classmethod
     def on(cls, state: State, player: Player, square: int) -> Self:
         """A worker that uses nothing."""
-        gathered = available(supply_left(state), state.board.yields[square])
+        gathered = state.board.yields[square]
+        if state.rules.supply == "limited":
+            gathered = available(supply_left(state), gathered)
         return cls(player, square, state.board.labels[square], gathered)
 
     @classmethod
     def resolve(cls, state: State, player: Player, line: Place) -> Self:
         move = cls.on(state, player, read_square(state, line.at, PLACING))
-        return move.with_uses(state, read_uses(state, line.use)) if line.use else move
+        if line.use:
+            move.uses = read_uses(state, line.use)
+            move.sequence = UseSequence(state, player, move.square, move.gathered, move.uses)
+        return move
 
     @classmethod
     def candidates(cls, state: State, player: Player) -> list[Self]:
         return [cls.on(state, player, square) for square in free_squares(state)]
 
     def faults(self, state: State) -> list[Refusal]:
-        fault = square_fault(state, self.square, PLACING)
-        return [fault] if fault else self.sequence.faults if self.sequence else []
+        if not is_free(state, self.square):
+            return [not_free(state, self.square, PLACING)]
+        return self.sequence.faults if self.sequence else []
 
     def apply(self, state: State, ctx: Context) -> None:
         player, label = self.player, self.label

@@ -46,10 +46,7 @@ def contents(state: State, square: int) -> str:
     return f"is a {terrain}" if terrain else "is empty grass"
 
 
-def square_fault(state: State, square: int, source: str) -> Refusal | None:
-    """Why no worker or building can go there."""
-    if is_free(state, square):
-        return None
+def not_free(state: State, square: int, source: str) -> Refusal:
     labels = state.board.labels
     message = f"{labels[square]} {contents(state, square)}"
     free = [labels[near] for near in state.board.around[square] if is_free(state, near)]

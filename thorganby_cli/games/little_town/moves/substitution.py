@@ -80,19 +80,19 @@ def cannot_afford(
 class Payment(Struct, gc=False):
     """What a player really hands over for a cost: all of it, unless the table let less stand."""
 
+    is_whole: bool
     in_kind: Goods
-    substitute: Goods = {}
+    substitute: Goods
     coins: int = 0
     """Those that stand in for `substitute`."""
 
     @classmethod
     def of(cls, rules: Rules, held: Goods, cost: Goods, substitute: Goods) -> Self:
-        if not substitute:
-            return cls(within(held, cost))
+        if not substitute and covers(held, cost):
+            return cls(True, cost, substitute)
         in_kind = within(held, added(cost, substitute, -1))
-        return cls(
-            in_kind, substitute, min(price(rules, substitute), held["coins"] - in_kind.get("coins", 0))
-        )
+        coins = min(price(rules, substitute), held["coins"] - in_kind.get("coins", 0))
+        return cls(covers(held, due(rules, cost, substitute)), in_kind, substitute, coins)
 
     def make(
         self, state: State, player: Player, kind: str, text: str, ctx: Context, subject: str = ""

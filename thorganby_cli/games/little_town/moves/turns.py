@@ -33,10 +33,10 @@ def turn_fault(state: State, player: Player) -> Refusal | None:
 
 def end_turn(state: State, player: Player, ctx: Context) -> None:
     player.workers -= 1
-    seat = player.seat
-    for _ in state.players:
-        if state.players[seat := state.left_of(seat)].workers:
-            state.next_seat = seat
+    players = state.players
+    for seat in range(player.seat + 1 - len(players), player.seat + 1):  # clockwise from their left
+        if players[seat].workers:
+            state.next_seat = players[seat].seat
             return
     state.next_seat = None
     _score_cathedrals(state, ctx)

@@ -1,7 +1,7 @@
 """What a worker's move and a Residence's have in common: a square, and the buildings used from it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations_with_replacement
 from typing import Generic, Self
 
@@ -32,7 +32,7 @@ class UsingMove(GameMove[State, Player, L], Generic[L]):
     label: str
     gathered: Goods
     """What is collected before any building is used."""
-    uses: list[BuildingUse] = []
+    uses: Sequence[BuildingUse] = ()
     sequence: UseSequence | None = None
     """What the uses come to, if there are any."""
 

@@ -36,7 +36,11 @@ class PlanMove(PhaseMove[lines.Plan]):
 
     @classmethod
     def resolve(cls, state: State, player: Player, line: lines.Plan) -> Self:
-        return cls(player, [(planned_building(state, player, each.to), each.settlers) for each in line.send])
+        send = []
+        for each in line.send:
+            building = state.buildings.get(each.to) or planned_building(state, player, each.to)
+            send.append((building, each.settlers))
+        return cls(player, send)
 
     @classmethod
     def candidates(cls, state: State, player: Player) -> list[Self]:
@@ -104,13 +108,14 @@ def _commit(state: State, ctx: Context) -> None:
     crews: dict[Building, dict[int, int]] = {}
     room: dict[Building, int] = {}
     for player, building, sent in _in_order_of_commitment(state):
-        if building not in room:
-            room[building], crews[building] = kinds[building.kind].settlers, {}
-        left = room[building]
+        if building in room:
+            left = room[building]
+        else:
+            left, crews[building] = kinds[building.kind].settlers, {}
         placed = sent if sent <= left else left if state.rules.overfill == "trim" else 0
+        room[building] = left - placed
         if placed:
             crews[building][player.seat] = placed
-            room[building] = left - placed
             if ctx.wants_effects:
                 text = f"{player.name} commits {placed} to the {building.title}"
                 ctx.emit(Effect("commit", text, player.name, building.kind, placed, building.place))
@@ -119,9 +124,12 @@ def _commit(state: State, ctx: Context) -> None:
             why = f"had room for {left}" if left else "was already full"
             text = f"{player.name} loses {sent - placed} of {sent} sent to the {building.title}, which {why}"
             ctx.emit(Effect("lost", text, player.name, building.kind, sent - placed, building.place))
-    state.crews, state.activated = crews, tuple([building for building, left in room.items() if not left])
+    activated = []
     for building, left in room.items():
         if left:
             needs = kinds[building.kind].settlers
             text = f"the {building.title} stays idle, with {needs - left} of its {needs} settlers"
             ctx.emit(Effect("idle", text, "", building.kind, needs - left, building.place))
+        else:
+            activated.append(building)
+    state.crews, state.activated = crews, tuple(activated)

@@ -107,7 +107,7 @@ def _run(
         batches = _pay(state, building, player, site, batches, fresh.get(player), ctx)
     if not batches:
         return
-    made = times(kind.makes, batches)
+    made = state.rules.full_output[building.kind] if batches == kind.batches else times(kind.makes, batches)
     ctx.transfer("produce", f"made by the {building.title}", made, None, site, building.kind)
     if site is not player.holds:
         player.on_hexes[building.hex], player.put_at[building.hex] = site, ctx.line

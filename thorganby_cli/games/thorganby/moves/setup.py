@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Goods, Stash
-from thorganby_cli.engine.goods import times
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.words import amounts, plural
 from thorganby_cli.games.thorganby import lines
@@ -23,8 +22,12 @@ from thorganby_cli.games.thorganby.state import COMMON, Area, Cart, Pile, Player
 USUAL_BOARD = "standard"
 
 
+def is_basic(rules: Rules, kind: str) -> bool:
+    return not rules.buildings[kind].takes
+
+
 def starting_kinds(rules: Rules) -> list[str]:
-    return [id_ for id_, kind in rules.buildings.items() if not kind.takes]
+    return [kind for kind in rules.buildings if is_basic(rules, kind)]
 
 
 def printed_sites(rules: Rules, board: str, kinds: Iterable[str]) -> int:
@@ -115,7 +118,7 @@ class SettleMove(PhaseMove[lines.Settle]):
         trial = state.copy()  # each building must leave room for the next
         home = trial.players[self.player.seat].home
         for placement in self.placements:
-            if (kind := placement.kind) not in starting_kinds(rules):
+            if not is_basic(rules, kind := placement.kind):
                 message = (
                     f"the {kind} takes {amounts(rules.buildings[kind].takes)}, so it is not a basic building"
                 )
@@ -129,9 +132,9 @@ class SettleMove(PhaseMove[lines.Settle]):
     def apply(self, state: State, ctx: Context) -> None:
         rules, player = state.rules, self.player
         for placement in self.placements:
-            building, kind = placement.apply(state, player, player.home, ctx), rules.buildings[placement.kind]
-            if rules.starting_goods == "produced" and building.kind in starting_kinds(rules):
-                goods, text = times(kind.makes, kind.batches), f"starting goods of the {building.title}"
+            building = placement.apply(state, player, player.home, ctx)
+            if rules.starting_goods == "produced" and is_basic(rules, building.kind):
+                goods, text = rules.full_output[building.kind], f"starting goods of the {building.title}"
                 ctx.transfer("start", text, goods, None, player.holds, building.kind)
         if not isinstance(rules.starting_goods, str):
             ctx.transfer("start", "starting goods", rules.starting_goods, None, player.holds)

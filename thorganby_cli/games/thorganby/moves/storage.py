@@ -28,7 +28,7 @@ def stored(player: Player) -> int:
 
 def overflow(rules: Rules, player: Player) -> int:
     """The goods that do not fit; 0 when storage is just full, and less when there is room."""
-    return stored(player) - spaces(rules, player)
+    return sum(player.holds.goods.values()) - spaces(rules, player)
 
 
 def is_full(rules: Rules, player: Player) -> bool:
