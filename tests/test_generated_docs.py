@@ -22,7 +22,7 @@ def formatted(name):
 
 def test_the_committed_pages_are_current():
     wanted = pages()
-    committed = {path: path.read_text("utf-8") for path in [*MAN_PAGES, ROOT / "docs" / "errors.md"]}
+    committed = {path: path.read_text("utf-8") for path in {*MAN_PAGES, *wanted} if path.exists()}
     stale = sorted(path.name for path in wanted | committed if wanted.get(path) != committed.get(path))
     assert not stale, "run `make docs`"
 

@@ -3,13 +3,14 @@
 from pathlib import Path
 
 from tools.errors_page import errors_page
+from tools.keys_page import keys_page
 from tools.man_pages import man_pages
 
 ROOT = Path(__file__).parent.parent
 
 
 def pages() -> dict[Path, str]:
-    return {ROOT / "docs" / "errors.md": errors_page()} | {
+    return {ROOT / "docs" / "errors.md": errors_page(), ROOT / "docs" / "keys.md": keys_page()} | {
         ROOT / "man" / f"man{name[-1]}" / name: text for name, text in man_pages().items()
     }
 

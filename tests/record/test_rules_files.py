@@ -4,7 +4,9 @@ import pytest
 
 from tests.helpers import RECORDS, ROOT
 from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.games import GAMES
 from thorganby_cli.record.rules_files import BadRulesFile, parse_rules, read_rules_file, rule_set, warnings_on
+from thorganby_cli.rulesets.merging import flattened
 
 CLEAN = """\
 game = "thorganby"
@@ -201,6 +203,45 @@ def test_a_broken_thing_does_not_make_a_fault_of_what_refers_to_it():
     assert faults("goods.salt = 3\nhouse.cost = { salt = 1 }") == [(2, "goods.salt")]
     assert faults("buildings.kiln = 3\neras = [{ buildings = { kiln = 1 } }]") == [(2, "buildings.kiln")]
     assert faults('terrains = "marsh"\nbuildings.farm.terrain = ["marsh"]') == [(2, "terrains")]
+
+
+@pytest.mark.parametrize(
+    ("body", "key"),
+    [
+        ('terrains = ["forest", 7, "mountain"]', "terrains.2"),
+        ('boards.standard.forrest = ["D4"]', "boards.standard.forrest"),
+        ('boards.standard.mountain = ["D5", "E5"]', "boards.standard.mountain"),
+        ('terrain_shapes = [["A1", "B1", "C1", "D"]]', "terrain_shapes"),
+        ("eras = [{ terrain = { sea = 1 } }]", "eras.1.terrain"),
+        ("eras = [{ xyz = 1 }]", "eras.1.xyz"),
+        ('players = { min = 5, max = "six" }', "players.max"),
+        ('goods.ingots = 3\nhouse.cost = { "Metal Ingots" = 1 }', "goods.ingots"),
+        ('good.salt.tier = "raw"\nhouse.cost = { salt = 1 }', "good"),
+        ("hose = 3", "hose"),
+    ],
+)
+def test_a_fault_that_only_follows_from_another_is_not_reported(body, key):
+    assert faults(body) == [(2, key)]
+
+
+def test_one_fault_does_not_hide_another_in_the_same_table():
+    hut = 'buildings.hut = { cost = { gold = 1 }, special = "trade" }'
+    assert [key for _, key in faults(hut, "little-town")] == [
+        f"buildings.hut.{name}" for name in ("vp", "cost", "amount")
+    ]
+    assert faults('goods.ore.tier = 1\ngoods."a:b".tier = "raw"') == [(2, "goods.ore.tier"), (3, "goods")]
+    assert faults('boards.standard.mountain = ["A", "B", "D4"]') == [(2, "boards.standard.mountain")] * 3
+
+
+def test_the_search_stops_at_200_faults():
+    assert len(faults("\n".join(f"goods.g{number}.tier = 1" for number in range(300)))) == 200
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_wrong_type_at_any_key_is_one_fault_at_that_key(game):
+    keys = {leaf[:length] for leaf in flattened(rule_set(game).rules) for length in range(1, len(leaf) + 1)}
+    for key in sorted(map(".".join, keys)):
+        assert faults(f"{key} = 1.5", game) == [(2, key)]
 
 
 def test_a_dot_in_a_name_does_not_end_the_search():

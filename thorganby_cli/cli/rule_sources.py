@@ -38,7 +38,7 @@ def verdict_on(bad: BadRulesFile) -> RulesVerdict:
     return RulesVerdict(file=bad.file, game=bad.game, ok=False, diagnostics=bad.diagnostics)
 
 
-class Source(Struct):
+class RulesSource(Struct):
     """Rules, and where they are from. A record with an error gives those in force before that line."""
 
     name: str
@@ -50,30 +50,30 @@ class Source(Struct):
         return diagnostics_text(self.name, self.data, self.errors, output.width())
 
 
-def named_source(name: str, line: int | None = None) -> Source:
+def named_source(name: str, line: int | None = None) -> RulesSource:
     if name != STANDARD_INPUT and is_missing(name):
         return built_in(*_edition_called(name))
     data = read_file(name)
     if not _is_record(name, data):
-        return Source(name, parse_rules(data, name))
+        return RulesSource(name, parse_rules(data, name))
     replay = Replay(data, name, until=line)
     errors = replay.errors
     if not (referee := replay.referee):
         raise BadRulesFile(name, data, replay.game.id if replay.game else None, errors)
     game, in_force = referee.game, referee.state.rules
     changes = changes_between(edition(game, referee.edition), in_force)
-    return Source(
+    return RulesSource(
         name, RuleSet(game=game, edition=referee.edition, rules=in_force, changes=changes), data, errors
     )
 
 
-def built_in(game_name: str, edition_name: str | None) -> Source:
+def built_in(game_name: str, edition_name: str | None) -> RulesSource:
     game, name = chosen_edition(game_name, edition_name)
-    return Source(name, RuleSet(game=game, edition=name, rules=edition(game, name), changes={}))
+    return RulesSource(name, RuleSet(game=game, edition=name, rules=edition(game, name), changes={}))
 
 
 def _edition_called(name: str) -> tuple[str, str | None]:
-    """The game and the edition. A game's own name stands for its first."""
+    """The game and the edition. The name of a game means its first edition."""
     for id_ in GAMES:
         if id_ in GAMES.matches(name):
             return id_, None

@@ -53,7 +53,7 @@ class RulesFile(RuleSet, kw_only=True):
 
 
 class BadRulesFile(CannotRun):
-    """A file that gives no rules, because of its faults. `game` is None if it does not name one."""
+    """A rules file with faults. `game` is None if it does not name one."""
 
     def __init__(self, file: str, data: bytes, game: str | None, diagnostics: list[Diagnosis]) -> None:
         super().__init__(f"cannot take the rules from {file}: it has {plural(len(diagnostics), 'error')}")
@@ -124,12 +124,12 @@ def parse_rules(
     )
 
 
-def warnings_on(read: RulesFile) -> list[Diagnosis]:
+def warnings_on(file: RulesFile) -> list[Diagnosis]:
     """What cannot work in play. A warning about a key that the file does not set is on line 0."""
     warnings = [
         Diagnosis(
             "warning",
-            read.key_lines.line_of(advice.key),
+            file.key_lines.line_of(advice.key),
             Refusal(
                 "cannot-work",
                 f"{advice.message} ({'.'.join(advice.key)})",
@@ -137,7 +137,7 @@ def warnings_on(read: RulesFile) -> list[Diagnosis]:
                 key=".".join(advice.key),
             ),
         )
-        for advice in read.game.advice(read.rules)
+        for advice in file.game.advice(file.rules)
     ]
     return sorted(warnings, key=lambda warning: warning.line)
 

@@ -1,1 +1,1 @@
-"""Rule sets: the built-in editions, changes to them, and where each value comes from."""
+"""Rule sets: the declared keys, the built-in editions, changes to them, and whose each value is."""

@@ -1,4 +1,4 @@
-"""Telling rule sets apart by their values, whatever they are called and however they were written."""
+"""An id for a rule set that depends on its values, not on its name or on how it was written."""
 
 from functools import lru_cache
 from hashlib import blake2b
@@ -14,7 +14,7 @@ from thorganby_cli.rulesets.merging import flattened
 
 
 class RulesIdentity(Struct, frozen=True, kw_only=True):
-    """Equal values give an equal `id`. The other fields are one way to write them."""
+    """Equal values give an equal `id`. The other fields describe the rule set as an edition with changes."""
 
     id: str
     name: str

@@ -1,7 +1,7 @@
 """From the text of a rules file to its values, and the line on which each key stands.
 
-tomllib does the parsing. It knows no lines and forgives nothing, so one pass over the text comes first.
-That pass also holds a file to TOML 1.0. Python 3.15 reads 1.1, and a file must open for the whole group.
+tomllib does the parsing, but it gives no line numbers and accepts only strict TOML, so one pass over the text
+comes first. That pass also refuses TOML 1.1, which Python 3.15 accepts, so that a file opens on every Python.
 """
 
 import re
@@ -18,7 +18,7 @@ Lines = dict[Key, int]
 
 _SPACE = rf"(?:[^\S\n]|[{INVISIBLE}])"
 _TOKEN = re.compile(
-    rf"""(?P<remark>(?:\#|//)[^\n]*|^{_SPACE}*+(?:```|~~~)[^\n]*)
+    rf"""(?P<comment>(?:\#|//)[^\n]*|^{_SPACE}*+(?:```|~~~)[^\n]*)
     |(?P<space>{_SPACE}++)
     |(?P<newline>\n++)
     |(?P<text>"{{3}}(?:[^"\\]|\\.|"(?!""))*+"{{0,5}}|'{{3}}(?:[^']|'(?!''))*+'{{0,5}}
@@ -35,6 +35,8 @@ _MOST_TOKENS = 200_000  # more than fit in the header of a record
 
 
 class BadText(Exception):
+    """A fault that stops the reading of a file, with its line."""
+
     def __init__(self, line: int, refusal: Refusal) -> None:
         super().__init__(line, refusal)
         self.line = line
@@ -42,26 +44,26 @@ class BadText(Exception):
 
 
 def read_toml(text: str, deepest: int) -> tuple[dict[str, Any], Lines]:
-    scan = _Scan(deepest)
-    tidy = "".join(scan.tidied(token.lastgroup, token[0]) for token in _TOKEN.finditer(text))
-    faults = [scan.too_new] if scan.too_new else []
+    scanner = _Scanner(deepest)
+    tidy = "".join(scanner.tidied(token.lastgroup, token[0]) for token in _TOKEN.finditer(text))
+    faults = [scanner.too_new] if scanner.too_new else []
     try:
-        values = tomllib.loads(tidy, parse_float=_fraction)
+        values = tomllib.loads(tidy, parse_float=_float)
     except tomllib.TOMLDecodeError as error:
-        faults.append(_located(tidy, str(error)))
+        faults.append(_line_and_cause(tidy, str(error)))
     if faults:
         line, cause = min(faults, key=lambda fault: fault[0])
         problem, help = _explained(tidy.split("\n")[line - 1].strip(), cause)
         raise BadText(line, Refusal("bad-rules", problem, help=[help]))
-    return values, scan.lines
+    return values, scanner.lines
 
 
-def _fraction(text: str) -> float | None:
+def _float(text: str) -> float | None:
     return None if text == _NULL else float(text)
 
 
-class _Scan:
-    """Follows which key the text is at. It need only be right about text that tomllib goes on to accept."""
+class _Scanner:
+    """Tidies each token, and tracks the current key. It need only be right for text that tomllib accepts."""
 
     def __init__(self, deepest: int) -> None:
         self.lines: Lines = {}
@@ -76,13 +78,13 @@ class _Scan:
         self._in_key = True
         self._heading = 0
         """How many brackets opened the [heading] that is being read."""
-        self._repeats: dict[Key, int] = {}
+        self._array_lengths: dict[Key, int] = {}
         """How often each [[heading]] has come."""
         self._open: list[tuple[Key, int]] = []
         """Each open list with the number of its present item, and each open table with 0."""
 
     def tidied(self, kind: str | None, token: str) -> str:
-        if kind in ("remark", "space"):
+        if kind in ("comment", "space"):
             return " "
         self._note_if_too_new(kind, token)
         if kind == "newline":
@@ -113,9 +115,9 @@ class _Scan:
 
     def _name(self, token: str) -> str:
         if not token.isascii() and token[0] not in "\"'":
-            token = f'"{token}"'  # TOML wants quotes round an accent or a long dash
-        if self._heading and self._key in self._repeats:
-            self._key += (str(self._repeats[self._key]),)
+            token = f'"{token}"'  # TOML needs quotes round a key that is not ASCII
+        if self._heading and self._key in self._array_lengths:
+            self._key += (str(self._array_lengths[self._key]),)
         self._key += (_unquoted(token),)
         self.lines.setdefault(self._key, self._line)
         return token
@@ -137,8 +139,8 @@ class _Scan:
             self._key, self._heading = (), self._heading + 1
         elif mark == "]" and self._heading:
             if self._heading > 1:
-                self._repeats[self._key] = self._repeats.get(self._key, 0) + 1
-                self._key += (str(self._repeats[self._key]),)
+                self._array_lengths[self._key] = self._array_lengths.get(self._key, 0) + 1
+                self._key += (str(self._array_lengths[self._key]),)
                 self.lines[self._key] = self._line
             self._table, self._heading = self._key, 0
         elif mark in "[{":
@@ -167,7 +169,7 @@ def _unquoted(name: str) -> str:
         return name
 
 
-def _located(text: str, error: str) -> tuple[int, str]:
+def _line_and_cause(text: str, error: str) -> tuple[int, str]:
     """The line and the cause of an error of tomllib's."""
     match = _WHERE.fullmatch(error)
     cause, number = (match[1], match[2]) if match else (error, None)

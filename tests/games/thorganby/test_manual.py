@@ -1,5 +1,8 @@
 """The manual keeps up with the game."""
 
+import re
+import tomllib
+
 import pytest
 
 from tests.driver import refused
@@ -7,7 +10,7 @@ from tests.games.thorganby.village import Village
 from tests.helpers import ROOT
 from thorganby_cli.engine.lines import type_of
 from thorganby_cli.games.thorganby.game import GAME
-from thorganby_cli.rulesets.merging import flattened, rules_for
+from thorganby_cli.rulesets.merging import flattened, merged, rules_for, value_at
 from thorganby_cli.rulesets.origins import origin
 
 MANUAL = (ROOT / "docs" / "thorganby.md").read_text("utf-8")
@@ -39,3 +42,17 @@ def test_every_value_of_ours_is_put_to_the_designer():
     rules = rules_for(GAME, "0.1-a")
     ours = {key[0] for key in flattened(rules) if origin(GAME, "0.1-a", rules, key) == "ours"}
     assert {key for key in ours if f"`{key}" not in QUESTIONS} == {"name"}
+
+
+def test_the_tables_of_rulings_give_the_editions_value_and_valid_others():
+    rules, rulings = rules_for(GAME, "0.1-a"), MANUAL.split("## Rulings")[1].split("## JSON")[0]
+    rows = re.findall(r"^\| `(\w+)` \| (.*) \| (.*) \|$", rulings, re.MULTILINE)
+    assert len(rows) == rulings.count("\n| `") > 0
+    for key, ours, others in rows:
+        assert values_in(ours)[0] == value_at(rules, (key,))
+        for value in values_in(others):
+            assert value_at(merged(GAME, rules, {key: value})[0], (key,)) != values_in(ours)[0]
+
+
+def values_in(cell):
+    return [tomllib.loads(f"a = {text}")["a"] for text in re.findall(r'`(true|false|["\[][^`]*)`', cell)]

@@ -35,7 +35,7 @@ _SOURCE = "A rules file, a record, an edition such as 0.1-a, or - for standard i
 
 rules = typer.Typer(
     rich_markup_mode=None,
-    help="""Export, check, show and tell apart sets of rules.
+    help="""Export, check, show and diff sets of rules.
 
     \b
     Example:

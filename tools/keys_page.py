@@ -1,0 +1,101 @@
+"""docs/keys.md, from the declarations in each game's ruleset.py."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec import inspect as types
+
+from thorganby_cli.engine.diagnostics import Key
+from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.ruleset import RefersTo
+from thorganby_cli.engine.words import listed
+from thorganby_cli.games import GAMES, game_named
+from thorganby_cli.games.definition import AnyGame
+from thorganby_cli.rulesets.declarations import Declaration, declaration_of, declarations_along
+from thorganby_cli.rulesets.editions import edition
+from thorganby_cli.rulesets.merging import as_data, value_at
+from thorganby_cli.views.rules_export import toml_value
+
+_OPENING = """\
+<!-- Written by `make docs` from the ruleset.py files. Edit those. -->
+# Keys of the rules
+
+Every key that a [rules file](rules.md), a header or a `rules` line can set. `ID` is the id of an entry, and
+`N` the number of an item in a list. Amounts are written like `{ logs = 2, grain = 1 }`.
+
+*Value* is that of the game's first edition or, inside an entry, the default. *Source* is the part of the
+rulebook that gives the edition's value; any other value is ours. A `rules` line cannot change a *fixed* key.
+"""
+_LONGEST_VALUE = 70
+
+
+def keys_page() -> str:
+    lines = [_OPENING.rstrip()]
+    for game in map(game_named, GAMES):
+        root = declaration_of(game.rules_type)
+        deletable = [f"`{name}`" for name, field in root.fields.items() if field.about.deletable]
+        lines += ["", f"## {game.title}, edition {game.editions[0]}", ""]
+        lines += [f"`ID = false` deletes an entry of {listed(deletable, 'or')}.", ""] if deletable else []
+        lines += ["| Key | Takes | Value | Source | Fixed | Meaning |", "|---|---|---|---|---|---|"]
+        lines += (f"| {' | '.join(_row(game, key, declared))} |" for key, declared in _keys(root, ()))
+    return "\n".join(lines) + "\n"
+
+
+def _keys(declared: Declaration, key: Key) -> Iterator[tuple[Key, Declaration]]:
+    if declared.about.meaning:
+        yield key, declared
+    for name, field in declared.fields.items():
+        yield from _keys(field, (*key, name))
+    if declared.each:
+        yield from _keys(declared.each, (*key, "ID" if declared.is_table else "N"))
+
+
+def _row(game: AnyGame, key: Key, declared: Declaration) -> list[str]:
+    about, along = declared.about, declarations_along(game.rules_type, key)
+    if any(outer.each for outer in along[:-1]):
+        value = "required" if declared.required else _value(declared.default)
+    else:
+        value = _value(value_at(edition(game, game.editions[0]), key))
+    ids = listed(f"`{id_}`" for id_ in about.source_for)
+    return [
+        f"`{'.'.join(key)}`",
+        _takes(declared, declared.type),
+        value,
+        f"{about.source}, for {ids}" if ids else about.source or "ours",
+        "fixed" if any(each.about.fixed for each in along) else "",
+        about.meaning,
+    ]
+
+
+def _value(value: Any) -> str:
+    if value is None:
+        return "not set"
+    text = toml_value(as_data(value))
+    return f"`{text}`" if len(text) <= _LONGEST_VALUE else "see `rules show`"
+
+
+def _takes(declared: Declaration, kind: types.Type) -> str:
+    match kind:
+        case types.IntType():
+            return f"{kind.ge:,} to {kind.le:,}"
+        case types.BoolType():
+            return "`true` or `false`"
+        case types.LiteralType():
+            return listed((f'`"{value}"`' for value in kind.values), "or")
+        case types.UnionType():
+            return listed((_takes(declared, option) for option in kind.types), "or")
+        case types.ListType():
+            return f"a list{_of(declared.each)}"
+        case types.DictType() if not declared.is_table:
+            return f"amounts{_of(declared)}"
+        case types.StrType():
+            return f"one{_of(declared)}" if _of(declared) else "text"
+    return "a table"
+
+
+def _of(declared: Declaration | None) -> str:
+    """What the names in a value refer to."""
+    if not (declared and isinstance(declared.ids, RefersTo)):
+        return ""
+    ids = declared.ids.ids
+    return f" of {listed(ids, 'or')}" if isinstance(ids, Names) else f" of `{ids}`"
