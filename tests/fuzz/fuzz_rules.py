@@ -13,7 +13,7 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["thorganby_cli", "tomllib"]):
+with atheris.instrument_imports(include=["thorganby_cli"]):
     from thorganby_cli.games import GAMES, game_named
     from thorganby_cli.record.rules_files import BadRulesFile, parse_rules, warnings_on
     from thorganby_cli.record.source import numbered_lines

@@ -100,11 +100,7 @@ def test_deleting_adding_and_emptying_reach_the_header():
         ("overfill = trim", "bad-rules", "without quotes"),
         ("house.cost = { logs: 7 }", "bad-rules", "a colon"),
         ("My new rules", "bad-rules", "not key = value"),
-        ("house = { max = 3,\ncost = {} }", "bad-rules", "not closed on its line"),
-        ("house = { max = 3, }", "bad-rules", "comma before"),
-        ("house = {\nmax = 3 }\noops", "bad-rules", "not closed on its line"),
-        ('name = "\\x41"', "bad-rules", "unescaped"),
-        ('name = "a\\\\\\e"', "bad-rules", "unescaped"),
+        ("house = { max = 3,\nrent = 1", "bad-rules", "not closed"),
         ('game = "thorganby"', "bad-rules", "given twice"),
         ('Game = "thorganby"', "bad-rules", "given twice"),
         ('{"type":"game"}', "bad-rules", "this is JSON"),
@@ -319,3 +315,8 @@ def test_the_harbour_game_is_recorded_under_the_harbour_example():
     usual = rule_set("thorganby").rules
     for components in ("terrains", "goods", "buildings"):
         assert set(getattr(example.rules, components)).isdisjoint(getattr(usual, components))
+
+
+def test_toml_1_1_is_read_on_every_python():
+    text = b'game = "thorganby"\nname = "\\x41"\nhouse = {\n  max = 3,\n}\n'
+    assert parse_rules(text, "mine.toml").changes == {"name": "A", "house": {"max": 3}}

@@ -1,12 +1,13 @@
 """From the text of a rules file to its values, and the line on which each key stands.
 
-tomllib does the parsing, but it gives no line numbers and accepts only strict TOML, so one pass over the text
-comes first. That pass also refuses TOML 1.1, which Python 3.15 accepts, so that a file opens on every Python.
+tomli does the parsing, since it reads TOML 1.1 on every Python, and tomllib only from 3.15. It gives no line
+numbers and accepts only strict TOML, so one pass over the text comes first.
 """
 
 import re
-import tomllib
 from typing import Any
+
+import tomli
 
 from thorganby_cli.engine.diagnostics import Key, Refusal
 from thorganby_cli.engine.lines import MOST_DIGITS
@@ -30,7 +31,6 @@ _TOKEN = re.compile(
 _NULL = "nan"  # TOML has no null, and a real nan is refused
 _WORDS = {"true": "true", "false": "false", "null": _NULL}
 _WHERE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
-_NEW_ESCAPE = re.compile(r'"(?:[^\\]|\\[^ex])*+\\[ex]')
 _MOST_TOKENS = 200_000  # more than fit in the header of a record
 
 
@@ -46,16 +46,13 @@ class BadText(Exception):
 def read_toml(text: str, deepest: int) -> tuple[dict[str, Any], Lines]:
     scanner = _Scanner(deepest)
     tidy = "".join(scanner.tidied(token.lastgroup, token[0]) for token in _TOKEN.finditer(text))
-    faults = [scanner.too_new] if scanner.too_new else []
     try:
-        values = tomllib.loads(tidy, parse_float=_float)
-    except tomllib.TOMLDecodeError as error:
-        faults.append(_line_and_cause(tidy, str(error)))
-    if faults:
-        line, cause = min(faults, key=lambda fault: fault[0])
+        return tomli.loads(tidy, parse_float=_float), scanner.lines
+    except tomli.TOMLDecodeError as error:
+        line, cause = _line_and_cause(tidy, str(error))
+        line = min(line, scanner.unclosed_line() or line)
         problem, help = _explained(tidy.split("\n")[line - 1].strip(), cause)
-        raise BadText(line, Refusal("bad-rules", problem, help=[help]))
-    return values, scanner.lines
+        raise BadText(line, Refusal("bad-rules", problem, help=[help])) from None
 
 
 def _float(text: str) -> float | None:
@@ -63,13 +60,10 @@ def _float(text: str) -> float | None:
 
 
 class _Scanner:
-    """Tidies each token, and tracks the current key. It need only be right for text that tomllib accepts."""
+    """Tidies each token, and tracks the current key. It need only be right for text that tomli accepts."""
 
     def __init__(self, deepest: int) -> None:
         self.lines: Lines = {}
-        self.too_new: tuple[int, str] | None = None
-        """The line of the first thing that only TOML 1.1 allows, and what it is."""
-        self._previous = ""
         self._deepest = deepest
         self._line = 1
         self._tokens = 0
@@ -86,7 +80,6 @@ class _Scanner:
     def tidied(self, kind: str | None, token: str) -> str:
         if kind in ("comment", "space"):
             return " "
-        self._note_if_too_new(kind, token)
         if kind == "newline":
             if not self._open:
                 self._key, self._in_key, self._heading = self._table, True, 0
@@ -102,16 +95,9 @@ class _Scanner:
         self._line += token.count("\n")
         return token
 
-    def _note_if_too_new(self, kind: str | None, token: str) -> None:
-        previous, self._previous = self._previous, token
-        if self.too_new:
-            return
-        if kind == "newline" and self._open and not self._open[-1][1]:
-            self.too_new = self._line, "Unclosed inline table"
-        elif (previous, token) == (",", "}"):
-            self.too_new = self._line, "Trailing comma in an inline table"
-        elif escape := _NEW_ESCAPE.match(token):
-            self.too_new = self._line + escape[0].count("\n"), "Unescaped '\\' in a string"
+    def unclosed_line(self) -> int | None:
+        """At the end of the text, the line of the first { that is still open."""
+        return next((self.lines.get(key) for key, item in self._open if not item), None)
 
     def _name(self, token: str) -> str:
         if not token.isascii() and token[0] not in "\"'":
@@ -164,13 +150,13 @@ def _unquoted(name: str) -> str:
     if name[0] not in "\"'":
         return name
     try:
-        return str(tomllib.loads(f"name = {name}")["name"])
-    except tomllib.TOMLDecodeError:
+        return str(tomli.loads(f"name = {name}")["name"])
+    except tomli.TOMLDecodeError:
         return name
 
 
 def _line_and_cause(text: str, error: str) -> tuple[int, str]:
-    """The line and the cause of an error of tomllib's."""
+    """The line and the cause of an error of tomli's."""
     match = _WHERE.fullmatch(error)
     cause, number = (match[1], match[2]) if match else (error, None)
     return int(number) if number else text.rstrip().count("\n") + 1, cause
@@ -185,9 +171,7 @@ def _explained(line: str, cause: str) -> tuple[str, str]:
     if line.startswith("{"):
         return "this is JSON, and a rules file is TOML", "`thorganby rules export` prints one to start from"
     if line.count("{") > line.count("}"):
-        return "a { is not closed on its line", "keep { } on one line, or give the table a [heading]"
-    if re.search(r",\s*}", line):
-        return "there is a comma before the closing }", "take the comma away"
+        return "a { is not closed", "add the } that ends it"
     if cause.startswith("Expected '='") and ":" in line:
         return "there is a colon where TOML has =", "write key = value, inside { } too; start a remark with #"
     if cause.startswith("Expected '='"):

@@ -2,10 +2,10 @@
 
 import json
 import re
-import tomllib
 from contextlib import suppress
 from typing import Any
 
+import tomli
 from msgspec import inspect as types
 
 from thorganby_cli.engine.abbreviations import misread
@@ -43,7 +43,7 @@ def _value(text: str) -> Any:
         return json.loads(text, parse_constant=str)
     with suppress(ValueError, RecursionError):
         return json.loads(
-            json.dumps(tomllib.loads(f"value = {text}")["value"], default=str), parse_constant=str
+            json.dumps(tomli.loads(f"value = {text}")["value"], default=str), parse_constant=str
         )
     return text
 
