@@ -1,7 +1,37 @@
+import compileall
+import os
+import sys
+from functools import cache, partial
+
+import jinja2
 import pytest
 
 from tests.every_game import orchard_registered
-from tests.helpers import record
+from tests.helpers import ROOT, record
+from thorganby_cli.cli import app
+from thorganby_cli.games import GAMES
+from thorganby_cli.render import html
+
+
+def pytest_sessionstart():
+    # Under PYTHONDONTWRITEBYTECODE, each run would compile the tests again, and each process the package.
+    sys.dont_write_bytecode = False
+    compileall.compile_dir(ROOT / "thorganby_cli", quiet=2)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _quick_commands(tmp_path_factory):
+    """Commands run in this process skip syncing, and share their parsers and compiled templates.
+
+    Those run as processes of their own, such as in the tests of safe writing, do it all.
+    """
+    templates = jinja2.FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+    built = cache(lambda wanted, games, build=app.build: build(wanted))  # a test may add a game
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(os, "fsync", lambda descriptor: None)
+        patch.setattr(app, "build", lambda wanted=None: built(wanted, tuple(GAMES)))
+        patch.setattr(html, "Environment", partial(jinja2.Environment, bytecode_cache=templates))
+        yield
 
 
 @pytest.fixture

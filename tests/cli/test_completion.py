@@ -44,6 +44,7 @@ def test_tab_completes(saved, command, setup):
     script(command.split()[0], saved, "_thorganby")
     env = {"PATH": os.environ["PATH"], "HOME": os.getcwd(), "TERM": "dumb", "PS1": "ready> "}
     with pexpect.spawn(command, env=env, encoding="utf-8", timeout=60) as shell:
+        shell.delaybeforesend = None
         shell.expect_exact("ready> ")
         shell.sendline(f'{setup}; thorganby() {{ echo "last"="${{@: -1}}"; }}')
         completed = {}

@@ -32,8 +32,9 @@ def test_an_export_holds_every_value_and_changes_nothing(game, edition):
     text = export(game, edition)
     checked = run("rules", "check", "-", "--json", stdin=text).json
     assert (checked["edition"], checked["changes"], checked["diagnostics"]) == (edition, {}, [])
+    parsed = tomllib.loads(text)
     for key, setting in values(edition).items():
-        written = tomllib.loads(text)
+        written = parsed
         for name in key.split("."):
             written = written[name]
         assert written == setting["value"]

@@ -4,8 +4,10 @@ from functools import cache
 import pytest
 from jsonschema import Draft202012Validator
 
+from tests.forms import form
 from tests.helpers import RECORDS, run
 from tests.openings import HEADER, TOWN, adjust, plan
+from thorganby_cli.games import GAMES
 
 PLACE = {"type": "place", "player": "Ann", "at": "B5"}
 
@@ -21,14 +23,15 @@ def test_it_is_a_schema(game):
     assert validator(game).is_valid({"type": "nonsense", "void": "misheard"})
 
 
-@pytest.mark.parametrize(
-    "path", sorted(RECORDS.rglob("*.jsonl")), ids=lambda path: path.relative_to(RECORDS).as_posix()
-)
-def test_every_exported_record_validates(path):
-    lines = run("export", path).objects
-    assert lines
-    for line in lines:
-        validator(lines[0]["game"]).validate(line)
+@pytest.mark.parametrize("game", GAMES)
+def test_every_form_of_line_that_is_exported_validates(game):
+    lines = [
+        line for path in sorted((RECORDS / game).rglob("*.jsonl")) for line in run("export", path).objects
+    ]
+    forms = {form(line): line for line in lines}
+    assert len(forms) > 50
+    for line in forms.values():
+        validator(game).validate(line)
 
 
 def test_pins_validate(saved):

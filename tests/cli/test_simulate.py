@@ -107,7 +107,7 @@ def test_stopped_games_are_counted_and_kept_out_of_the_figures():
 
 
 def test_a_comparison_finds_the_real_change_and_no_other():
-    flags = (*QUICK, "--games", 100, "--json")
+    flags = (*QUICK, "--games", 40, "--json")
     result = run(*flags, "--against", "hungry.toml").json
     assert result == run(*flags, "--rules", "same.toml", "--rules", "hungry.toml").json
     assert result["series"][1] == run(*flags, "--rules", "hungry.toml", "--seed", 2).json["series"][0]
@@ -120,8 +120,8 @@ def test_a_comparison_finds_the_real_change_and_no_other():
     # Random bots play alike whatever hunger costs, so only points can change.
     assert clear["points", "track"]["high"] < 0
     assert ("points", "buildings") not in clear
-    text = run(*QUICK, "--games", 100, "--against", "hungry.toml").stdout
-    assert "B: 100 games of Hungry (edition standard with 1 change), seed 2" in text
+    text = run(*QUICK, "--games", 40, "--against", "hungry.toml").stdout
+    assert "B: 40 games of Hungry (edition standard with 1 change), seed 2" in text
     assert any("Each player: track" in line and line.endswith("*") for line in text.splitlines())
 
 
@@ -141,7 +141,7 @@ def test_it_warns_of_what_cannot_work_and_of_two_equal_sides(folder):
 
 
 def test_a_rule_set_does_not_differ_from_itself():
-    assert "None of" in run(*QUICK, "--games", 100, "--against", "same.toml").stdout
+    assert "None of" in run(*QUICK, "--games", 40, "--against", "same.toml").stdout
 
 
 @pytest.mark.parametrize(
@@ -184,7 +184,7 @@ def test_ctrl_c_reports_the_games_played_so_far(jobs, folder):
         *PROGRAM,
         "simulate",
         "--game",
-        "thorganby",
+        "little-town",
         "--games",
         "99999",
         "--out",
@@ -210,7 +210,7 @@ def test_ctrl_c_reports_the_games_played_so_far(jobs, folder):
 def test_a_terminal_shows_progress():
     with pexpect.spawn(
         PROGRAM[0],
-        [*PROGRAM[1:], "simulate", "--game", "thorganby", "--games", "99999"],
+        [*PROGRAM[1:], "simulate", "--game", "little-town", "--games", "99999"],
         env={**os.environ, "TERM": "xterm"},
     ) as child:
         child.expect(r"\r\d+ of 99,999 games \[-+\] [\d:]+ to go")

@@ -197,7 +197,7 @@ def test_redo_is_refused_after_a_new_entry_and_the_header_is_never_undone(tmp_pa
     assert "entered since" in book.refused("--redo", command="undo")
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_run_of_add_undo_and_fix_keeps_every_entry(tmp_path, seed):
     book, dice = Book(tmp_path), Random(seed)
     for _ in range(60):

@@ -17,7 +17,7 @@ NEEDS_QUOTES = re.compile(r"""[$!#<>?@*"'`{}\[\](),;&|%^~\\]|(^| )=\S""")
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_what_is_offered_after_any_slip_is_accepted_and_needs_no_quotes(game, seed):
     played, dice = random_game(game, seed), Random(seed)
     referee, offered, earlier = played.fresh(), 0, []

@@ -50,8 +50,9 @@ def live(file):
 @pytest.mark.parametrize("command", WRITERS, ids=lambda command: command[0])
 @pytest.mark.parametrize("kind", OTHER_FILES)
 def test_a_file_that_is_not_a_record_is_refused(saved, kind, command):
-    assert command[0] == "pin" or "file is not a game record" in refusal(OTHER_FILES[kind], command)
-    assert "error[bad-" in refusal(OTHER_FILES[kind], command)
+    said = refusal(OTHER_FILES[kind], command)
+    assert command[0] == "pin" or "file is not a game record" in said
+    assert "error[bad-" in said
 
 
 @pytest.mark.parametrize("command", WRITERS, ids=lambda command: command[0])
@@ -242,4 +243,5 @@ def test_a_made_up_game_stays_marked_when_it_is_copied(saved, game):
 
 def test_every_record_that_ships_stays_marked():
     for path in RECORDS.rglob("*.jsonl"):
-        assert "generated" in live(path)[0]["meta"], path
+        opening = b"".join(path.read_bytes().splitlines(keepends=True)[:20])
+        assert "generated" in run("export", "-", stdin=opening).objects[0]["meta"], path

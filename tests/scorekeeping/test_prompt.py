@@ -10,7 +10,7 @@ from tests.scorekeeping.scorebook import SETTLED, THREE_ROUNDS, Book, without_st
 
 pytestmark = posix
 
-_PATIENCE = 60  # only a failing test waits this long
+_TIMEOUT = 60  # seconds; only a failing test waits this long
 
 
 class Terminal:
@@ -26,10 +26,11 @@ class Terminal:
         env = {**os.environ, "TERM": "xterm", "COLUMNS": "80"}
         self.child = pexpect.spawn(PROGRAM[0], [*PROGRAM[1:], *map(str, args)], env=env, dimensions=(60, 80))
         self.child.delaybeforesend = None
+        self.child.ptyproc.delayafterclose = 0.01
         self._screen.write_process_input = self.child.send
 
     def wait(self, done):
-        deadline = time.monotonic() + _PATIENCE
+        deadline = time.monotonic() + _TIMEOUT
         while not done():
             assert time.monotonic() < deadline, "\n".join(self._screen.display)
             try:
@@ -37,26 +38,38 @@ class Terminal:
             except self._errors:
                 continue
 
+    def _text(self, row, end=80):
+        """Much quicker than `display`, which measures every character on the screen."""
+        cells = self._screen.buffer[row]
+        return "".join([cells[column].data for column in range(end)]) if cells else ""
+
+    def _is_after(self, prompt):
+        cursor = self._screen.cursor
+        return self._text(cursor.y, cursor.x).rstrip().endswith(prompt)
+
     def sees(self, *texts):
         """Spaces do not count: the screen may break a line inside a word, after a path of any length."""
         wanted = [text.replace(" ", "") for text in texts]
-        self.wait(lambda: all(text in "".join(self._screen.display).replace(" ", "") for text in wanted))
+
+        def all_shown():
+            shown = "".join(map(self._text, range(self._screen.lines))).replace(" ", "")
+            return all(text in shown for text in wanted)
+
+        self.wait(all_shown)
 
     def answers(self, prompt, keys):
         """Type a line once the cursor stands after the prompt."""
-        screen = self._screen
-        self.wait(lambda: screen.display[screen.cursor.y][: screen.cursor.x].rstrip().endswith(prompt))
+        self.wait(lambda: self._is_after(prompt))
         self.child.send(keys + "\r")
-        screen.cursor.x = 0  # so that the same prompt is not answered twice
+        self._screen.cursor.x = 0  # so that the same prompt is not answered twice
 
     def enters(self, *entries):
         for entry in entries:
             self.answers(">", entry)
 
     def status(self, keys=""):
-        screen = self._screen
         if keys:
-            self.wait(lambda: screen.display[screen.cursor.y][: screen.cursor.x].rstrip().endswith(">"))
+            self.wait(lambda: self._is_after(">"))
             self.child.send(keys)
         self.wait(lambda: not self.child.isalive())
         return self.child.exitstatus
@@ -168,7 +181,7 @@ def test_slips_in_a_correction_cost_nothing(tmp_path, open_prompt):
     assert book.lines()[-1]["allow"] == ["mismatch"]
 
 
-@pytest.mark.parametrize("end", ["Ctrl-C", "closed terminal", "flat battery"])
+@pytest.mark.parametrize("end", ["Ctrl-C", "closed terminal", "killed"])
 def test_nothing_accepted_is_lost_and_it_goes_on_from_there(tmp_path, open_prompt, end):
     book = Book(tmp_path)
     terminal = open_prompt("log", book.path)

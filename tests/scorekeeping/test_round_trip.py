@@ -1,23 +1,27 @@
 """`export --shorthand` piped into `log` gives the same game back, and is short."""
 
 import json
-import os
+from collections import Counter
 
 import pytest
+from msgspec.structs import replace
 
+from tests.forms import form
 from tests.helpers import RECORDS, record, run
 from tests.random_games import random_record
 from tests.scorekeeping.scorebook import SETTLED, Book, without_stamps
 from thorganby_cli.games import GAMES
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.scorekeeping.entries import Request, enter
+from thorganby_cli.scorekeeping.formatting import entry_for
 
-EVERY = sorted(RECORDS.rglob("*.jsonl"))
-MARKS = [*'+-$?/=@:!"', "==", "c:"]
-WHOLE = [path for path in EVERY if path.stem.startswith("plain")]
+EACH_FORM = 4
+"""How many lines of each form are tried."""
 
 
-@pytest.fixture(autouse=True)
-def _no_waiting_for_the_disk(monkeypatch):
-    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+def records(*patterns):
+    paths = sorted(path for pattern in patterns for path in RECORDS.glob(f"{pattern}.jsonl"))
+    return pytest.mark.parametrize("path", paths, ids=lambda path: path.relative_to(RECORDS).as_posix())
 
 
 def round_trip(data, folder):
@@ -29,19 +33,38 @@ def round_trip(data, folder):
     return shorthand.splitlines()[1:]
 
 
-@pytest.mark.parametrize("path", EVERY, ids=lambda path: str(path.relative_to(RECORDS)))
-def test_every_record_comes_back_without_json(path, tmp_path):
+@records("*/*", "*/legal/untidy-03", "*/legal/variant-0[19]", "*/illegal/out-of-turn")
+def test_a_record_comes_back_without_json(path, tmp_path):
     """An illegal one comes back up to its error."""
     assert not [entry for entry in round_trip(path.read_bytes(), tmp_path) if entry.startswith("{")]
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(15))
-def test_random_games_come_back(game, seed, tmp_path):
-    round_trip(random_record(game, seed), tmp_path)
+@pytest.mark.parametrize("seed", range(3))
+def test_the_opening_of_a_random_game_comes_back(game, seed, tmp_path):
+    round_trip(b"".join(random_record(game, seed).splitlines(keepends=True)[:50]), tmp_path)
 
 
-@pytest.mark.parametrize("path", WHOLE, ids=lambda path: str(path.relative_to(RECORDS)))
+@pytest.mark.parametrize("game", GAMES)
+def test_every_form_of_line_in_the_records_and_in_random_games_comes_back_without_json(game):
+    stored = [path.read_bytes() for path in sorted((RECORDS / game).rglob("*.jsonl"))]
+    tried = Counter()
+    for data in [*stored, *(random_record(game, seed) for seed in range(15))]:
+        export = run("export", "-", stdin=data)
+        whole = Replay(export.stdout.encode()).referee
+        referee = whole.fresh()
+        for (number, line), fields in zip(whole.played, export.objects[1:], strict=True):
+            tried[kind := form(fields)] += 1
+            if tried[kind] > EACH_FORM:
+                referee.play(number, line)
+                continue
+            entry = entry_for(referee, line)
+            assert not entry.startswith("{")
+            assert enter(referee, Request(entry), number) == [replace(line, time=None, meta=None)], entry
+    assert len(tried) > 50
+
+
+@records("*/legal/plain-0[13]")
 def test_the_entries_take_at_most_a_sixth_of_their_json(path):
     full, short = (run("export", path, *flag).stdout.partition("\n")[2] for flag in ([], ["--shorthand"]))
     assert len(short) * 6 <= len(full)

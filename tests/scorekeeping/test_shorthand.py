@@ -126,6 +126,10 @@ def test_a_refused_entry_writes_nothing_and_says_why(tmp_path, before, entry, sa
     assert said in book.refused(entry)
 
 
+def test_a_payment_for_a_use_must_follow_its_square(tmp_path):
+    assert "must follow the square" in Book(tmp_path, "little-town").refused("a b5 coins:wo")
+
+
 def test_players_with_one_initial_need_more_letters(tmp_path):
     book = Book(tmp_path, players="Ann,Anna,Stop")
     assert "could mean Ann or Anna" in book.refused("a lo d4 fa d5")

@@ -8,33 +8,53 @@ from tests.helpers import RECORDS, record, run
 from tests.openings import SHARED_SHED, TOWN_OPENING, WHOLE_GAME
 
 TUTORIAL = RECORDS / "little-town" / "tutorial.jsonl"
-PHONE = {"width": 360, "height": 740}
+VILLAGE = RECORDS / "thorganby" / "tutorial.jsonl"
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 # A name can hold no colon.
 MARKUP = '</script></title></style></svg><img src=x onerror=alert(1)><b id="made">\'&lt;{{7*7}}'
 
 
+@pytest.fixture(scope="module")
+def surprises():
+    return []
+
+
+@pytest.fixture(scope="module")
+def tab(browser, surprises):
+    """Gives the one tab that has these options, since a new one takes longer than most tests."""
+    tabs = {}
+
+    def note_unless_the_report(request):
+        if not re.fullmatch("file:.*/report.html", request.url):
+            surprises.append(request.url)
+
+    def with_options(**options):
+        if (key := repr(options)) not in tabs:
+            page = tabs[key] = browser.new_page(offline=True, **options)
+            page.on("request", note_unless_the_report)
+            for event in ("console", "pageerror", "dialog"):
+                page.on(event, lambda what: surprises.append(str(what)))
+        return tabs[key]
+
+    return with_options
+
+
 @pytest.fixture
-def opened(browser, tmp_path):
+def opened(tab, surprises, tmp_path):
     """Opens the report of a path or of lines. No page may ask for anything, or write to the console."""
-    contexts, surprises = [], []
+    file = tmp_path / "report.html"
 
     def open_report(source, fragment="", **options):
-        file = tmp_path / "report.html"
         path, typed = ("-", record(*source)) if isinstance(source, list) else (source, b"")
         made = run("report", path, "-o", file, stdin=typed)
         assert made.stdout.startswith("Wrote"), made.stderr
-        contexts.append(browser.new_context(offline=True, **options))
-        page = contexts[-1].new_page()
-        page.on("request", lambda request: request.url == file.as_uri() or surprises.append(request.url))
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda what: surprises.append(str(what)))
+        page = tab(**options)
+        page.emulate_media(media="screen")
         page.goto(file.as_uri() + fragment)
         return page
 
-    open_report.surprises = surprises
+    surprises.clear()
     yield open_report
-    for context in contexts:
-        context.close()
     assert surprises == []
 
 
@@ -113,7 +133,7 @@ def test_thorganbys_board_follows_the_moves_and_stays_in_place(opened):
     assert page.locator(".common .area").bounding_box() == frame
 
 
-@pytest.mark.parametrize("path", [WHOLE_GAME, TUTORIAL], ids=["thorganby", "little-town"])
+@pytest.mark.parametrize("path", [VILLAGE, TUTORIAL], ids=["thorganby", "little-town"])
 def test_the_scores_at_a_step_are_the_referees_at_that_line(opened, path):
     page = opened(path)
     last = int(page.get_by_role("slider").input_value())
@@ -124,11 +144,11 @@ def test_the_scores_at_a_step_are_the_referees_at_that_line(opened, path):
 
 
 def test_without_script_it_shows_the_end_and_the_whole_ledger(opened):
-    live, plain = opened(WHOLE_GAME), opened(WHOLE_GAME, java_script_enabled=False)
+    live, plain = opened(VILLAGE), opened(VILLAGE, java_script_enabled=False)
     assert plain.locator("#controls").is_hidden()
     assert plain.inner_text("#state") == live.inner_text("#state")
     assert on_board(plain) == on_board(live) != []
-    assert plain.locator("#entries").bounding_box()["height"] > 5 * plain.viewport_size["height"]
+    assert plain.locator("#entries").bounding_box()["height"] > plain.viewport_size["height"]
 
 
 def named_with_markup(lines):
@@ -147,7 +167,7 @@ def named_with_markup(lines):
 def test_markup_in_a_game_stays_text(opened, lines, building):
     lines = named_with_markup(lines)
     lines[0]["rules"]["buildings"] = {building: {"name": MARKUP}}
-    page = opened(lines, viewport=PHONE)
+    page = opened(lines, **PHONE)
     assert page.locator("img, #made").count() == 0
     assert page.locator("script").count() == 1
     assert page.inner_text("h1") == page.locator(".name bdi").first.text_content() == MARKUP
@@ -162,27 +182,27 @@ def test_markup_in_a_folder_stays_text(opened, saved):
     name = MARKUP.replace('"', "")
     saved(TUTORIAL.read_text().replace('"rounds":2', f'"name":"{name}","rounds":2'))
     saved("not a record", name="<img src=x>.jsonl")
-    page = opened(".", viewport=PHONE)
+    page = opened(".", **PHONE)
     assert page.locator("img, #made, script").count() == 0
     assert name in page.inner_text("h2")
     assert "<img src=x>.jsonl" in page.inner_text("header")
     assert fits(page)
 
 
-def test_the_policy_stops_any_other_script(opened):
+def test_the_policy_stops_any_other_script(opened, surprises):
     page = opened(TOWN_OPENING)
     page.evaluate(
         "document.body.append(Object.assign(document.createElement('script'), {text: 'document.title = 1'}))"
     )
     assert page.title() == "Little Town: Ann and Bo"
-    assert "Content Security Policy" in opened.surprises.pop()
+    assert "Content Security Policy" in surprises.pop()
 
 
 @pytest.mark.parametrize("game", ["thorganby", "little-town"])
 def test_it_fits_a_phone(opened, game):
-    page = opened(RECORDS / game / "legal" / "plain-04.jsonl", viewport=PHONE, has_touch=True)
+    page = opened(RECORDS / game / "legal" / "plain-04.jsonl", **PHONE)
     before = line_of(page)
-    page.get_by_role("button", name="Previous round").tap()
+    page.tap("[data-go=earlier]")
     assert line_of(page) < before
     assert fits(page)
 

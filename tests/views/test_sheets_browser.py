@@ -29,15 +29,16 @@ FAULTS = r"""() => {
     a.left > b.left - 1 && a.right < b.right + 1 && a.top > b.top - 2 && a.bottom < b.bottom + 2;
   const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
   for (let node; node = texts.nextNode();) {
+    if (!node.data.trim()) continue;
+    const around = ["svg", ".token", "td, th", ".columns > div", "section"].map(
+      selector => [selector, node.parentElement.closest(selector)?.getBoundingClientRect()]);
     for (const word of node.data.matchAll(/[\p{sc=Latin}\p{sc=Cyrillic}\d]+/gu)) {
       range.setStart(node, word.index);
       range.setEnd(node, word.index + word[0].length);
-      if (range.getClientRects().length > 1) faults.push(`broken: ${word[0]}`);
-      for (const selector of ["svg", ".token", "td, th", ".columns > div", "section"]) {
-        const box = node.parentElement.closest(selector)?.getBoundingClientRect();
-        if (box && !within(range.getBoundingClientRect(), box))
-          faults.push(`outside ${selector}: ${word[0]}`);
-      }
+      const parts = range.getClientRects();
+      if (parts.length > 1) faults.push(`broken: ${word[0]}`);
+      for (const [selector, box] of around)
+        if (box && parts.length && !within(parts[0], box)) faults.push(`outside ${selector}: ${word[0]}`);
     }
   }
   for (const tile of document.querySelectorAll(".tiles svg")) {
@@ -60,7 +61,7 @@ FAULTS = r"""() => {
 }"""
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def laid_out(browser):
     """The page for a header with these fields. Nothing on it may be cut, broken or covered."""
     page = browser.new_page(offline=True, viewport={"width": 800, "height": 1000})
