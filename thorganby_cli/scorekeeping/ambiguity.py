@@ -149,6 +149,8 @@ def _name_in(word: str) -> str:
 
 def _words_in_name(words: list[str], vocabulary: list[Names]) -> int:
     """How many words the longest name has that they start by spelling out."""
+    if words[0] in ("+", "-"):  # alone, a sign is a word of its own, as in `+ cart home`
+        return 0
     lengths = range(1, min(len(words), _MOST_WORDS_IN_A_NAME) + 1)
     texts = {n: " ".join(words[:n]) for n in lengths}
     return max(

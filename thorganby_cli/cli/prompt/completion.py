@@ -29,7 +29,9 @@ def next_words(referee: Referee | None, words: list[str], begun: str) -> list[Hi
         for line in (due := shorthand.unchosen(referee.state)):
             referee.play(0, line)
         if due and not referee.position.over:
-            hints += shorthand.completions(referee.state, referee.state.player(name), words[1:])
+            hints += shorthand.completions_after_unchosen(
+                referee.state, referee.state.player(name), words[1:]
+            )
         return hints
     return []
 

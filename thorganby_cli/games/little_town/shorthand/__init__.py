@@ -36,6 +36,7 @@ class TownShorthand(Shorthand[State, Player]):
     unchosen = staticmethod(meals.forced_meals)
     end_round = staticmethod(meals.last_meals)
     completions = staticmethod(hints.completions)
+    completions_after_unchosen = staticmethod(hints.turn_completions)
     examples = staticmethod(hints.examples)
     remarks = staticmethod(hints.remarks)
     aim = staticmethod(mending.aim)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from thorganby_cli.engine.abbreviations import meanings
+from thorganby_cli.engine.abbreviations import meanings, spelled_amounts
 from thorganby_cli.engine.lines import Header, Line
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.shorthand import Hint, TableQuestion
-from thorganby_cli.engine.words import amounts, listed
+from thorganby_cli.engine.words import amount, amounts, listed
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.conditions import wording
 from thorganby_cli.games.little_town.descriptions import effect_in_words
@@ -22,7 +22,15 @@ from thorganby_cli.games.little_town.moves.squares import usable_neighbours
 from thorganby_cli.games.little_town.moves.substitution import BuyMove
 from thorganby_cli.games.little_town.moves.using import UsingMove
 from thorganby_cli.games.little_town.shorthand.meals import choices, forced_meals
-from thorganby_cli.games.little_town.shorthand.reading import ACTIVATE, COINS, VERBS, is_square, read
+from thorganby_cli.games.little_town.shorthand.reading import (
+    ACTIVATE,
+    COINS,
+    MARKS,
+    SECRET,
+    VERBS,
+    is_square,
+    read,
+)
 from thorganby_cli.games.little_town.state import Player, State
 
 
@@ -35,12 +43,14 @@ def completions(state: State, player: Player, words: list[str]) -> Iterator[Hint
     elif verbs == ["goal"] and not words[1:]:
         yield from (_goal(state, move.goal) for move in DeclareMove.legal(state, player))
     elif verbs == ["swap"] and not words[2:]:
-        swaps = list(legal_among(state, SwapMove(player).extensions(state)))
-        yield from (
-            _goal(state, goal) for move in swaps if (goal := move.draw if words[1:] else move.discard)
-        )
+        yield from _swap_words(state, player, words)
     elif words[1:]:
-        return
+        yield from [] if verbs or words[2:] else _coins_for_building(state, player, words)
+    elif verbs == ["buy"]:
+        price = amount(state.rules.substitute_coins, "coins")
+        yield from (
+            Hint(spelled_amounts(move.goods)[0], f"for {price}") for move in BuyMove.legal(state, player)
+        )
     elif verbs == ["feed"] and any(FeedMove.legal(state, player)):
         yield from (Hint(hint.typed.partition(" ")[2], hint.meaning) for hint in choices(state, player))
     elif meanings(words[0], ACTIVATE):
@@ -52,8 +62,43 @@ def completions(state: State, player: Player, words: list[str]) -> Iterator[Hint
         )
 
 
+def turn_completions(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
+    """Only those for placing a worker or building."""
+    if not words:
+        yield from _first_words_of_a_turn(state, player)
+    elif meanings(words[0], state.rules.building_names) or is_square(words[0]):
+        yield from completions(state, player, words)
+
+
 def _goal(state: State, goal: str) -> Hint:
     return Hint(fold(goal), wording(state.rules, goal))
+
+
+def _swap_words(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
+    (line,) = read(state, player, [*words, SECRET] if words[1:] else words)
+    if isinstance(line, lines.SwapGoal):
+        for move in legal_among(state, SwapMove.resolve(state, player, line).extensions(state)):
+            if goal := move.draw if words[1:] else move.discard:
+                yield _goal(state, goal)
+
+
+def _coins_for_building(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
+    (line,) = read(state, player, [*words, COINS])
+    if isinstance(line, lines.Build) and line.substitute:
+        yield Hint(COINS, f"in place of {amounts(line.substitute)}")
+
+
+def _choices_of_last_use(state: State, move: UsingMove[Any]) -> Iterator[Hint]:
+    """What makes a use legal that is typed as just its square: coins for what is missing, or a trade."""
+    *earlier, last = move.uses
+    if last.entry() == last.label and (site := state.sites.get(last.square)):
+        for way in legal_among(state, move.with_uses(state, earlier).ways_to_use(state, site)):
+            use = way.uses[-1]
+            words = [
+                mark + word for mark, field in MARKS.items() for word in spelled_amounts(getattr(use, field))
+            ]
+            trade = f"trades {amounts(use.give)} for {amounts(use.take)}"
+            yield Hint(" ".join(words), trade if use.give else f"coins in place of {amounts(use.substitute)}")
 
 
 def _next_uses(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
@@ -65,18 +110,25 @@ def _next_uses(state: State, player: Player, words: list[str]) -> Iterator[Hint]
         move = ActivateMove.resolve(state, player, line)
     else:
         return
+    if move.uses and not move.is_legal(state):
+        yield from _choices_of_last_use(state, move)
+        return
     for site in move.unused_neighbours(state):
         if any(legal_among(state, move.ways_to_use(state, site))):
             meaning = f"{site.building}: {effect_in_words(state.building(site))}"
             yield Hint(state.board.labels[site.square].lower(), meaning)
 
 
-def _first_words(state: State, player: Player) -> Iterator[Hint]:
+def _first_words_of_a_turn(state: State, player: Player) -> Iterator[Hint]:
     yield from (
         Hint(move.label.lower(), amounts(move.gathered, "")) for move in PlaceMove.legal(state, player)
     )
     for id_ in dict.fromkeys(move.building for move in BuildMove.legal(state, player)):
         yield Hint(fold(id_), f"costs {amounts(state.rules.buildings[id_].cost)}")
+
+
+def _first_words(state: State, player: Player) -> Iterator[Hint]:
+    yield from _first_words_of_a_turn(state, player)
     for kind, hint in (
         (FeedMove, Hint("feed", "feed the workers")),
         (ActivateMove, Hint("activate", "use the Residence")),

@@ -1,13 +1,17 @@
 """What to offer a scorekeeper in this position: next words, whole examples, and reminders."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
+
+from msgspec.structs import replace
 
 from thorganby_cli.engine.abbreviations import meanings, spelled_amounts
+from thorganby_cli.engine.coercion import whole_number
+from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.lines import Line
-from thorganby_cli.engine.moves import legal_among
+from thorganby_cli.engine.moves import AnyGameMove, legal_among
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import amounts, listed, plural
@@ -21,10 +25,14 @@ from thorganby_cli.games.thorganby.moves.rounds import EndRoundMove
 from thorganby_cli.games.thorganby.moves.setup import SettleMove, starting_places
 from thorganby_cli.games.thorganby.moves.storage import DiscardMove, overflow
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove, DiscardTileMove, TerrainMove
-from thorganby_cli.games.thorganby.moves.transport import CartMove, LoadMove
+from thorganby_cli.games.thorganby.moves.transport import CartMove, LoadMove, UnloadMove
 from thorganby_cli.games.thorganby.shorthand.reading import ACTIONS, DISCARD, read, spot
 from thorganby_cli.games.thorganby.shorthand.writing import describe, hex_word, target_word, write_place
 from thorganby_cli.games.thorganby.state import COMMON, Building, Player, State, where
+
+_ACTION_MOVES: dict[type[Line], type[AnyGameMove]] = {
+    kind.line_type: kind for kind in (CartMove, LoadMove, UnloadMove, HouseMove, DiscardMove)
+}
 
 
 def completions(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
@@ -38,6 +46,8 @@ def _hex_word(hex_: Hex | None) -> str:
 
 
 def _settle_words(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
+    if sum(bool(spot(word)) for word in words) >= state.rules.starting_buildings.max:
+        return
     places = [each for each in starting_places(state, player) if _hex_word(each.hex) not in words]
     if words and len(found := meanings(words[-1], state.rules.kind_names)) == 1:
         yield from (
@@ -52,11 +62,16 @@ def _settle_words(state: State, player: Player, words: list[str]) -> Iterator[Hi
 def _tile_words(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
     rules, discards = state.rules, [move.tile for move in DiscardTileMove.legal(state, player)]
     if not words:
-        yield from (Hint(fold(terrain), "terrain on offer") for terrain in on_offer(state, "terrain"))
+        for terrain in on_offer(state, "terrain"):
+            moves = (
+                TerrainMove.in_area(state, player, terrain, area) for area in (state.common, player.home)
+            )
+            if any(legal_among(state, chain.from_iterable(moves))):
+                yield Hint(fold(terrain), "terrain on offer")
         yield from (Hint(fold(move.tile), "building on offer") for move in BuildMove.legal(state, player))
         yield from [Hint("discard", "a tile that fits nowhere")] if discards else []
     elif meanings(words[0], DISCARD):
-        yield from (Hint(fold(tile), "fits nowhere") for tile in discards)
+        yield from (Hint(fold(tile), "fits nowhere") for tile in discards if not words[1:])
     for names, tile in meanings(words[0], rules.terrain_names, rules.kind_names) if words else ():
         if names is rules.terrain_names:
             yield from _terrain_hexes(state, player, tile, words[1:])
@@ -91,32 +106,59 @@ def _allocation_word(state: State, building: Building, sent: int) -> str:
 
 def _plan_words(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
     (line,) = read(state, player, words or ["-"])
-    if isinstance(line, lines.Plan):
+    if isinstance(line, lines.Plan) and "-" not in words:
         for building, sent in _largest_allocations(state, PlanMove.resolve(state, player, line)).items():
             needs = state.rules.buildings[building.kind].settlers
             yield Hint(_allocation_word(state, building, sent), f"{building.kind}, needs {needs}")
     yield from [] if words else [Hint("-", "sends nobody")]
 
 
+def _play_actions(state: State, player: Player, words: list[str]) -> int | None:
+    """Apply the words to the state. Returns the cart that later words mean, or None at an illegal move."""
+    cart = 1
+    for line in read(state, player, words) if words else ():
+        kind = _ACTION_MOVES.get(type(line))
+        if not kind or not (move := kind.resolve(state, player, line)).is_legal(state):
+            return None
+        move.apply(state, Context())
+        cart = getattr(line, "cart", cart)
+    return cart
+
+
 def _action_words(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
-    verb = [action for _, action in meanings(words[-1].partition(":")[0], ACTIONS)] if words else []
-    steps, discards = list(CartMove.legal(state, player)), list(DiscardMove.legal(state, player))
-    if verb == ["cart"]:
-        for move in steps:
-            yield Hint(
-                _hex_word(move.end), "" if move.end is None else amounts(player.on_hex(move.end).goods, "")
-            )
-    elif verb == ["discard"]:
-        yield from (Hint(spelled_amounts(move.goods)[0], "from storage") for move in discards)
+    last, _, number = words[-1].partition(":") if words else ("", "", "")
+    verbs = [action for _, action in meanings(last, ACTIONS)] if last else []
+    is_open = verbs in (["cart"], ["discard"])
+    state = state.copy()
+    player = state.players[player.seat]
+    if state.phase != "actions" or not (
+        cart := _play_actions(state, player, words[:-1] if is_open else words)
+    ):
+        return
+    if verbs == ["cart"]:
+        for move in CartMove.legal(state, player):
+            if move.cart.number == (whole_number(number) or cart):
+                lying = "" if move.end is None else amounts(player.on_hex(move.end).goods, "")
+                yield Hint(_hex_word(move.end), lying)
+    elif verbs == ["discard"]:
+        for discard in DiscardMove.legal(state, player):
+            yield Hint(spelled_amounts(discard.goods)[0], "from storage")
     else:
-        if steps:
-            yield Hint("cart", listed(f"at {cart.where}" for cart in player.carts))
-        if any(HouseMove.legal(state, player)):
-            yield Hint("house", f"costs {amounts(state.rules.house.cost)}")
-        if discards:
-            yield Hint("discard", f"{overflow(state.rules, player)} too many")
-        if any(LoadMove.legal(state, player)):
-            yield Hint("+", "load all that is on the cart's hex")
+        yield from _next_actions(state, player, cart)
+
+
+def _next_actions(state: State, player: Player, cart: int) -> Iterator[Hint]:
+    for each in dict.fromkeys(move.cart for move in CartMove.legal(state, player)):
+        yield Hint("cart" if each.number == cart else f"cart:{each.number}", f"at {each.where}")
+    if any(HouseMove.legal(state, player)):
+        yield Hint("house", f"costs {amounts(state.rules.house.cost)}")
+    if any(DiscardMove.legal(state, player)):
+        yield Hint("discard", f"{overflow(state.rules, player)} too many")
+    loads = [move for move in LoadMove.legal(state, player) if move.cart.number == cart]
+    if loads and loads[0].source and replace(loads[0], goods=loads[0].source.goods).is_legal(state):
+        yield Hint("+", "load all that is beside the cart")
+    else:
+        yield from (Hint(f"+{spelled_amounts(move.goods)[0]}", "load it") for move in loads)
 
 
 def examples(state: State) -> Iterator[Hint]:
