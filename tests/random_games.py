@@ -94,7 +94,14 @@ def _little_town(dice):
     }
 
 
-_CHANGES = {"thorganby": _thorganby, "little-town": _little_town}
+def _orchard(dice):
+    def fruit(most):
+        return {name: dice.randint(1, most) for name in dice.sample(["apples", "pears"], dice.randint(1, 2))}
+
+    return {"most_players": 6, "basket": dice.randint(1, 4), "tree": fruit(15), "pie": fruit(3)}
+
+
+_CHANGES = {"thorganby": _thorganby, "little-town": _little_town, "orchard": _orchard}
 
 
 def random_matchup(game_id, seed, bots=("random", "random", "sensible")):

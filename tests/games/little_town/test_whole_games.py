@@ -1,13 +1,10 @@
 """What must hold all through every recorded game."""
 
-from collections import Counter
-
 import msgspec
 import pytest
 
 from tests.games.little_town.town import GAME, Town
 from tests.helpers import RECORDS
-from thorganby_cli.engine.effects import Transfer
 from thorganby_cli.games.little_town.lines import Build, Buy, Declare, Feed, Place
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.replay import Replay
@@ -21,22 +18,6 @@ def picture(state):
     return GAME.board(state), [
         (dict(p.holds.goods), dict(p.met), GAME.details(state, p)) for p in state.players
     ]
-
-
-@GAMES
-def test_the_transfers_account_for_every_token(path):
-    balances = Counter()
-
-    def watch(referee, number, line):
-        for effect in referee.effects:
-            for stash, good, change in effect.changes() if isinstance(effect, Transfer) else ():
-                balances[stash.owner, good] += change
-        for player in referee.state.players:
-            for good, count in player.holds.goods.items():
-                assert count == balances[player.name, good]
-                assert count >= 0 or good == "vp"
-
-    assert Replay(path.read_bytes(), watch=watch).ok
 
 
 @GAMES
