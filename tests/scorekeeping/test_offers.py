@@ -1,5 +1,6 @@
 """Every entry that is offered for a position is one that would be accepted."""
 
+import json
 import re
 from random import Random
 
@@ -63,3 +64,12 @@ def test_a_meal_that_is_offered_says_who_goes_hungry(tmp_path):
     book.add("b5", "f5")  # Ann has only wood
     assert "served nothing, leaving 1 hungry" in book.refused("a f 1fi")
     assert "leaving 1 hungry" in book.refused('{"type":"feed","player":"Ann","pay":{"fish":1}}')
+
+
+@pytest.mark.parametrize(
+    "spelling", [{"player": "ann"}, {"building": "Wheat Field"}, {"at": "d04"}, {"substitute": {"wood": 0}}]
+)
+def test_a_refused_line_is_offered_amended_in_shorthand_however_it_was_spelt(tmp_path, spelling):
+    line = {"type": "build", "player": "Ann", "building": "wheat-field", "at": "D4"} | spelling
+    said = Book(tmp_path, "little-town").refused(json.dumps(line))
+    assert re.search(r"You could enter: a wh\w* d4 coins if Ann paid 3 coins", said)

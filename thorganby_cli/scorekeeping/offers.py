@@ -1,13 +1,14 @@
 """Entries to offer a scorekeeper. Each is tried first, so that every one would be accepted."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.remedies import AddFirst, Amend
 from thorganby_cli.engine.shorthand import Hint
-from thorganby_cli.record.reader import reader_for
+from thorganby_cli.record.reader import as_json, reader_for
 from thorganby_cli.referee.diagnosis import waivable
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, is_json, lines_for
@@ -52,11 +53,14 @@ def alternatives(referee: Referee, refused: EntryRefused) -> list[Hint]:
     found, line = refused.diagnostic, refused.line
     if choices := found.data.get("choices"):
         return _accepted(referee, choices)
-    amendments = [remedy for remedy in found.remedies if isinstance(remedy, Amend)]
-    return _accepted(
-        referee,
-        [Hint(entry_for(referee, replace(line, **each.fields)), each.when) for each in amendments if line],
-    )
+    hints = []
+    for remedy in found.remedies:
+        if line and isinstance(remedy, Amend):
+            with suppress(EntryRefused):
+                # The refused line is spelt as it was typed, and `entry_for` needs its canonical form.
+                *_, amended = lines_for(referee, Request(as_json(replace(line, **remedy.fields))), 0)
+                hints.append(Hint(entry_for(referee, amended), remedy.when))
+    return _accepted(referee, (hint for hint in hints if not is_json(hint.typed)))
 
 
 def guidance(referee: Referee, diagnostic: Diagnosis) -> list[Hint]:

@@ -19,6 +19,7 @@ from thorganby_cli.engine.abbreviations import meanings, misread, pick
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.lines import Note
 from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.remedies import for_shorthand
 from thorganby_cli.engine.shorthand import Hint, TableQuestion
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.record.reader import as_json
@@ -153,7 +154,8 @@ class Session:
                 if self._refused in (None, earlier):
                     continue
             except Refusal as refusal:
-                output.show([Bad(refusal.message), *(f"   help: {help}" for help in refusal.help)])
+                remedies = filter(None, map(for_shorthand, refusal.remedies))
+                output.show([Bad(refusal.message), *(f"   help: {remedy}" for remedy in remedies)])
             except CannotRun as error:
                 output.show([Bad(str(error))])
             except InvalidRecord:
