@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.words import listed, plural
-from thorganby_cli.games.little_town.board import GRASS, YIELDS
+from thorganby_cli.games.little_town.board import YIELDS, board_of
+from thorganby_cli.games.little_town.moves.hands import deck_size
 from thorganby_cli.games.little_town.ruleset import RESOURCES, Building, Rules
 
 
@@ -34,13 +35,14 @@ def _setup(rules: Rules) -> Iterator[Advice]:
     for count, setup in rules.setup.items():
         players, key = int(count), ("setup", count)
         who = plural(players, "player")
-        if (dealt := players * setup.goals) > len(rules.goals):
+        if deck_size(rules, players) < 0:
+            dealt = players * setup.goals
             yield Advice((*key, "goals"), f"{who} are dealt {dealt} goals, and there are {len(rules.goals)}")
         if rules.supply == "limited" and (coins := players * setup.coins) > rules.stock.get("coins", 0):
             message = f"{who} start with {coins} coins, and the stock has {rules.stock.get('coins', 0)}"
             yield Advice((*key, "coins"), message)
         for name, rows in rules.boards.items():
-            if (grass := "".join(rows).count(GRASS)) < players * setup.workers:
+            if (grass := len(board_of(tuple(rows)).grass)) < players * setup.workers:
                 message = (
                     f"the board {name} has {plural(grass, 'square')} of grass, "
                     f"and {who} have {players * setup.workers} workers"

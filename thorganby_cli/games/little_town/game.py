@@ -11,7 +11,7 @@ from thorganby_cli.games.definition import GameDefinition
 from thorganby_cli.games.little_town import descriptions, lines, options, rule_checks, scoring
 from thorganby_cli.games.little_town.codes import CODES
 from thorganby_cli.games.little_town.conditions import note_standing
-from thorganby_cli.games.little_town.moves import setup
+from thorganby_cli.games.little_town.moves import setup, turns
 from thorganby_cli.games.little_town.moves.construction import BuildMove
 from thorganby_cli.games.little_town.moves.goals import DeclareMove, SwapMove
 from thorganby_cli.games.little_town.moves.placing import PlaceMove
@@ -58,7 +58,7 @@ class LittleTown(GameDefinition[Rules, State, Player]):
     score_notes = staticmethod(scoring.score_notes)
     details = staticmethod(descriptions.player_details)
     board = staticmethod(descriptions.board_details)
-    turn = staticmethod(options.turn)
+    turn = staticmethod(turns.turn)
     options = staticmethod(options.options)
 
     def player_counts(self, rules: Rules) -> list[int]:

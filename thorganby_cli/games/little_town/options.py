@@ -1,31 +1,20 @@
-"""Who is next, and the legal moves summed up for people to read."""
+"""The legal moves summed up for people to read."""
 
 from collections.abc import Iterator
 
 from thorganby_cli.engine.moves import legal_among
-from thorganby_cli.engine.results import Option, Turn
+from thorganby_cli.engine.results import Option
 from thorganby_cli.engine.words import amount, amounts, listed, plural
 from thorganby_cli.games.little_town.moves.building_effects import rent_for
 from thorganby_cli.games.little_town.moves.construction import BuildMove
 from thorganby_cli.games.little_town.moves.goals import DeclareMove, SwapMove
 from thorganby_cli.games.little_town.moves.placing import PlaceMove
 from thorganby_cli.games.little_town.moves.residence import ActivateMove
-from thorganby_cli.games.little_town.moves.round_end import FeedMove, filled_up, meals_in
+from thorganby_cli.games.little_town.moves.round_end import FeedMove, filled_up, hungry_after
 from thorganby_cli.games.little_town.moves.substitution import BuyMove, price
-from thorganby_cli.games.little_town.moves.turns import yet_to_feed
 from thorganby_cli.games.little_town.state import Player, State
 
 _MOST_SQUARES = 60
-
-
-def turn(state: State) -> Turn:
-    when = f"Round {state.round} of {state.rules.rounds}"
-    if state.next_seat is None:
-        waiting = yet_to_feed(state)
-        return Turn(state.phase, waiting, f"{when}: {listed(waiting)} to feed")
-    player = state.players[state.next_seat]
-    text = f"{when}: {player.name} to play, with {plural(player.workers, 'worker')} left"
-    return Turn(state.phase, [player.name], text)
 
 
 def options(state: State) -> Iterator[Option]:
@@ -96,7 +85,7 @@ def _meal(state: State, player: Player) -> Iterator[Option]:
         return
     rules, workers = state.rules, state.setup.workers
     meal = filled_up(state, player, {})
-    hungry = workers - meals_in(state, meal)
+    hungry = hungry_after(state, meal)
     text = f"feed {plural(workers, 'worker')}, for instance with {amounts(meal)}"
     if hungry:
         text = f"feed {plural(workers, 'worker')}: {amounts(meal, 'no food')} leaves {hungry} hungry"

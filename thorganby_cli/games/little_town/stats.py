@@ -7,6 +7,7 @@ from thorganby_cli.engine.effects import Effect, Transfer
 from thorganby_cli.engine.lines import Header, Line
 from thorganby_cli.engine.measures import Measure, Measurement, Meter, Topic
 from thorganby_cli.games.little_town.conditions import CONDITIONS
+from thorganby_cli.games.little_town.moves.construction import copies_in_play
 from thorganby_cli.games.little_town.state import State
 
 TOWN = Topic("town", "Turns, rent and hunger")
@@ -103,7 +104,7 @@ class LittleTownMeter(Meter[State]):
         for id_, building in state.rules.buildings.items():
             built = owners.get(id_, {})
             # A waiver can let a tile be built that was not on offer.
-            yield BUILT.of(bool(built), id_, when=built or building.copies or id_ in state.market)
+            yield BUILT.of(bool(built), id_, when=built or copies_in_play(state, id_))
             if building.usable or building.special == "use-neighbours":
                 yield USES.of(self.uses[id_], id_, when=built)
             if building.usable:

@@ -14,6 +14,7 @@ from thorganby_cli.games.little_town.bots.random_bot import RandomBot
 from thorganby_cli.games.little_town.bots.sensible_bot import SensibleBot
 from thorganby_cli.games.little_town.lines import Declare, Feed, SwapGoal
 from thorganby_cli.games.little_town.moves.goals import DeclareMove
+from thorganby_cli.games.little_town.moves.hands import deck_size
 from thorganby_cli.games.little_town.moves.residence import ActivateMove
 from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.state import Player, State
@@ -36,7 +37,7 @@ class LittleTownDealer(Dealer[State]):
         if len(rules.tiles) < rules.market_size:
             has = plural(len(rules.tiles), "building")
             raise CannotRun(f"market_size is {rules.market_size}, and these rules have {has} to deal")
-        if len(self._deck) < hand * players:
+        if deck_size(rules, players) < 0:
             has = plural(len(self._deck), "goal")
             raise CannotRun(
                 f"setup.{players}.goals deals {hand * players} in all, and these rules have {has}"

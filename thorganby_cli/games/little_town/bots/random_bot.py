@@ -8,6 +8,7 @@ from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.games.little_town.bots.bot import Bot
 from thorganby_cli.games.little_town.moves.construction import BuildMove
+from thorganby_cli.games.little_town.moves.goals import SwapMove
 from thorganby_cli.games.little_town.moves.placing import PlaceMove
 from thorganby_cli.games.little_town.moves.residence import ActivateMove
 from thorganby_cli.games.little_town.moves.round_end import filled_up
@@ -32,10 +33,10 @@ class RandomBot(Bot):
         return self.random.random() < chance
 
     def goal_to_swap(self) -> str | None:
-        player = self.player
         if not self._does(_SWAPS):
             return None
-        return pick(self.random, (goal for goal in player.known if goal not in player.met))
+        swaps = (SwapMove(self.player, goal) for goal in self.player.known)
+        return pick(self.random, (move.discard for move in legal_among(self.state, swaps)))
 
     def purchase(self) -> BuyMove | None:
         return pick(self.random, BuyMove.legal(self.state, self.player)) if self._does(_BUYS) else None

@@ -53,10 +53,7 @@ def read_uses(state: State, entries: Uses) -> list[BuildingUse]:
     uses = []
     for entry in entries:
         square = read_square(state, entry if isinstance(entry, str) else entry.at)
-        use = BuildingUse(
-            square,
-            state.board.labels[square],
-        )
+        use = BuildingUse(square, state.board.labels[square])
         if not isinstance(entry, str):
             choices = (read_goods(GOODS, each) for each in (entry.substitute, entry.give, entry.take))
             use.substitute, use.give, use.take = choices

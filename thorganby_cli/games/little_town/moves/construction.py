@@ -26,9 +26,14 @@ from thorganby_cli.games.little_town.scoring import score_early
 from thorganby_cli.games.little_town.state import Player, Site, State
 
 
-def copies_left(state: State, building: str) -> int:
+def copies_in_play(state: State, building: str) -> int:
+    """Built or not: the whole of its pile, or the one tile if it was dealt."""
     copies = state.rules.buildings[building].copies
-    left = ((building in state.market) if copies is None else copies) - state.built.get(building, 0)
+    return (building in state.market) if copies is None else copies
+
+
+def copies_left(state: State, building: str) -> int:
+    left = copies_in_play(state, building) - state.built.get(building, 0)
     return left if left > 0 else 0
 
 

@@ -2,6 +2,7 @@
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.words import listed, plural
+from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.state import Player, State
 
 
@@ -43,8 +44,13 @@ def not_in_deck_fault(state: State, player: Player, goal: str, discard: str | No
     return _unavailable(why, player, "draw", goal)
 
 
+def deck_size(rules: Rules, players: int) -> int:
+    """The goals left after the deal. It is negative if there are too few to deal."""
+    return len(rules.goals) - players * rules.setup[str(players)].goals
+
+
 def empty_deck_fault(state: State, player: Player) -> Refusal | None:
-    deck = max(len(state.rules.goals) - len(state.players) * state.setup.goals, 0)
+    deck = max(deck_size(state.rules, len(state.players)), 0)
     if state.draws < deck:
         return None
     message = f"{player.name} cannot draw: the deck held {plural(deck, 'goal')} after the deal, and is empty"

@@ -10,8 +10,8 @@ from thorganby_cli.engine.words import listed
 from thorganby_cli.games.little_town.codes import ROUND_END
 from thorganby_cli.games.little_town.lines import Activate
 from thorganby_cli.games.little_town.moves.building_effects import as_entries, read_uses
-from thorganby_cli.games.little_town.moves.round_end import too_early_fault
 from thorganby_cli.games.little_town.moves.squares import contents, read_square
+from thorganby_cli.games.little_town.moves.turns import too_early_fault
 from thorganby_cli.games.little_town.moves.using import UsingMove
 from thorganby_cli.games.little_town.state import Player, Site, State
 

@@ -16,15 +16,17 @@ from thorganby_cli.games.little_town.codes import ROUND_END
 from thorganby_cli.games.little_town.conditions import note_meal
 from thorganby_cli.games.little_town.lines import Feed
 from thorganby_cli.games.little_town.moves.substitution import Payment
-from thorganby_cli.games.little_town.moves.turns import start_round, yet_to_feed
+from thorganby_cli.games.little_town.moves.turns import start_round, too_early_fault, yet_to_feed
 from thorganby_cli.games.little_town.ruleset import FOOD, GOODS
 from thorganby_cli.games.little_town.state import Player, State
 
 _EDIBLE = frozenset((*FOOD, "coins"))
 
 
-def meals_in(state: State, meal: Goods) -> int:
-    return meal.get("fish", 0) + meal.get("wheat", 0) + meal.get("coins", 0) // state.rules.substitute_coins
+def hungry_after(state: State, meal: Goods) -> int:
+    """How many workers the meal leaves unfed. It is negative for a meal that is too large."""
+    bought = meal.get("coins", 0) // state.rules.substitute_coins
+    return state.setup.workers - meal.get("fish", 0) - meal.get("wheat", 0) - bought
 
 
 def filled_up(state: State, player: Player, meal: Goods, menu: tuple[str, ...] = FOOD) -> Goods:
@@ -32,12 +34,12 @@ def filled_up(state: State, player: Player, meal: Goods, menu: tuple[str, ...] =
     for good in menu:
         each = state.rules.substitute_coins if good == "coins" else 1
         spare = (player.holds.goods[good] - meal.get(good, 0)) // each
-        meal = added(meal, {good: each * min(spare, state.setup.workers - meals_in(state, meal))})
+        meal = added(meal, {good: each * min(spare, hungry_after(state, meal))})
     return meal
 
 
 def hunger_in_words(state: State, meal: Goods) -> str:
-    hungry = state.setup.workers - meals_in(state, meal)
+    hungry = hungry_after(state, meal)
     return f", leaving {hungry} hungry" if hungry > 0 else ""
 
 
@@ -88,7 +90,7 @@ class FeedMove(GameMove[State, Player, Feed]):
             best = filled_up(state, player, eaten, (*FOOD, "coins"))
             help = [_served(state, player, best)]
             yield cannot_pay(player.holds, meal, "serve that meal", source=ROUND_END, help=help, pay=best)
-        hungry = state.setup.workers - meals_in(state, meal)
+        hungry = hungry_after(state, meal)
         if hungry and not state.rules.may_starve and (kept := self._kept()):
             full = filled_up(state, player, meal)
             message = f"{player.name} leaves {plural(hungry, 'worker')} hungry, but keeps {amounts(kept)}"
@@ -99,8 +101,9 @@ class FeedMove(GameMove[State, Player, Feed]):
 
     def apply(self, state: State, ctx: Context) -> None:
         player, rules, food = self.player, state.rules, dict(self.meal)
-        fed, coins = meals_in(state, food), food.pop("coins", 0)
+        hungry, coins = hungry_after(state, food), food.pop("coins", 0)
         if ctx.wants_effects:
+            fed = state.setup.workers - hungry
             text = f"{player.name} feeds {fed} of {plural(state.setup.workers, 'worker')}"
             ctx.emit(Effect("feed", text, player.name, amount=fed))
         payment = Payment.of(rules, player.holds.goods, food, {})
@@ -111,7 +114,7 @@ class FeedMove(GameMove[State, Player, Feed]):
             Payment.of(rules, player.holds.goods, {"coins": coins}, {}).make(
                 state, player, "substitute", text, ctx
             )
-        if hungry := state.setup.workers - fed:
+        if hungry:
             text = plural(hungry, "hungry worker")
             ctx.emit(Effect("hunger", f"{player.name} has {text}", player.name, amount=hungry))
             if lost := hungry * rules.hunger_vp:
@@ -129,18 +132,6 @@ def _served(state: State, player: Player, meal: Goods) -> Amend:
     return Amend(f"if {player.name} served {amounts(meal)}{hunger_in_words(state, meal)}", {"pay": meal})
 
 
-def too_early_fault(state: State, deed: str) -> Refusal | None:
-    if state.next_seat is not None:
-        left = {player.name: player.workers for player in state.players if player.workers}
-        who = listed(f"{name} has {plural(count, 'worker')}" for name, count in left.items())
-        help = [f"a turn may be missing: {state.players[state.next_seat].name} is next"]
-        if state.round > 1 and sum(left.values()) == state.setup.workers * len(state.players):
-            help = [f"round {state.round - 1} ended with its last feed: this line may be late or repeated"]
-        message = f"it is too early to {deed} in round {state.round}: {who} left"
-        return Refusal("wrong-phase", message, help=help, workers=left)
-    return None
-
-
 def _meal_fault(state: State, meal: Goods) -> Refusal | None:
     each, workers = state.rules.substitute_coins, state.setup.workers
     keys = []
@@ -152,8 +143,8 @@ def _meal_fault(state: State, meal: Goods) -> Refusal | None:
             f"coins feed workers in lots of {each}, and {amount(meal['coins'], 'coins')} leaves some over"
         )
         keys = ["substitute_coins"]
-    elif meals_in(state, meal) > workers:
-        problem = f"{amounts(meal)} would feed {meals_in(state, meal)}, and there are only {workers} to feed"
+    elif (hungry := hungry_after(state, meal)) < 0:
+        problem = f"{amounts(meal)} would feed {workers - hungry}, and there are only {workers} to feed"
     else:
         return None
     return Refusal("bad-payment", problem, source=ROUND_END, keys=keys, pay=meal)

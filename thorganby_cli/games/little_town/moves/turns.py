@@ -5,6 +5,7 @@ from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Effect
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.remedies import Remedy, Worded
+from thorganby_cli.engine.results import Turn
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.little_town.codes import TURNS
 from thorganby_cli.games.little_town.state import Player, State
@@ -24,11 +25,39 @@ def yet_to_feed(state: State) -> list[str]:
     return [player.name for player in state.players if not player.fed]
 
 
+def turns_taken(state: State) -> int:
+    """In this round, by all players."""
+    return sum(state.setup.workers - player.workers for player in state.players)
+
+
+def turn(state: State) -> Turn:
+    when = f"Round {state.round} of {state.rules.rounds}"
+    if state.next_seat is None:
+        waiting = yet_to_feed(state)
+        return Turn(state.phase, waiting, f"{when}: {listed(waiting)} to feed")
+    player = state.players[state.next_seat]
+    text = f"{when}: {player.name} to play, with {plural(player.workers, 'worker')} left"
+    return Turn(state.phase, [player.name], text)
+
+
 def turn_fault(state: State, player: Player) -> Refusal | None:
     """Why the player cannot send out a worker now."""
     if player.seat == state.next_seat:
         return None
     return _out_of_turn(state, player) if player.workers else _no_worker(state, player)
+
+
+def too_early_fault(state: State, deed: str) -> Refusal | None:
+    """Why a step of the end of the round cannot be taken yet."""
+    if state.next_seat is None:
+        return None
+    left = {player.name: player.workers for player in state.players if player.workers}
+    who = listed(f"{name} has {plural(count, 'worker')}" for name, count in left.items())
+    help = [f"a turn may be missing: {state.players[state.next_seat].name} is next"]
+    if state.round > 1 and not turns_taken(state):
+        help = [f"round {state.round - 1} ended with its last feed: this line may be late or repeated"]
+    message = f"it is too early to {deed} in round {state.round}: {who} left"
+    return Refusal("wrong-phase", message, help=help, workers=left)
 
 
 def end_turn(state: State, player: Player, ctx: Context) -> None:
@@ -70,7 +99,7 @@ def _out_of_turn(state: State, player: Player) -> Refusal:
     expected = state.players[state.next_seat].name
     message = f"it is {expected}'s turn, not {player.name}'s"
     help: list[Remedy] = [f"check the name, and that no turn of {expected}'s is missing before this line"]
-    opening = all(other.workers == state.setup.workers for other in state.players)
+    opening = not turns_taken(state)
     if opening:
         message = f"{expected} starts round {state.round}, not {player.name}"
         help.insert(0, _start_marker_help(state))

@@ -20,6 +20,7 @@ from thorganby_cli.games.little_town.moves.residence import ActivateMove
 from thorganby_cli.games.little_town.moves.round_end import FeedMove
 from thorganby_cli.games.little_town.moves.squares import usable_neighbours
 from thorganby_cli.games.little_town.moves.substitution import BuyMove
+from thorganby_cli.games.little_town.moves.turns import turns_taken
 from thorganby_cli.games.little_town.moves.using import UsingMove
 from thorganby_cli.games.little_town.shorthand.meals import choices, forced_meals
 from thorganby_cli.games.little_town.shorthand.reading import (
@@ -161,16 +162,12 @@ def examples(state: State) -> Iterator[Hint]:
                 )
 
 
-def _opens_round_two(state: State) -> bool:
-    return state.round == 2 and all(player.workers == state.setup.workers for player in state.players)
-
-
 def table_question(state: State, header: Header, line: Line) -> TableQuestion | None:
     """The rulebook does not say that the start marker passes on, and the published rules do."""
     chosen = any(fold(key) == "start-player" for key in header.rules or ())
     if chosen or state.rules.start_player != "stays" or len(state.players) == 1:
         return None
-    if not (isinstance(line, lines.Place | lines.Build) and _opens_round_two(state)):
+    if not (isinstance(line, lines.Place | lines.Build) and (state.round, turns_taken(state)) == (2, 0)):
         return None
     first, second, *_ = state.names
     return TableQuestion("Who starts round 2", {first: {}, second: {"start_player": "passes"}})
@@ -191,8 +188,7 @@ def remarks(state: State, line: Line) -> list[str]:
             for move in ActivateMove.legal(state, player):
                 site = state.sites[move.square]
                 notes.append(f"{player.name} may activate the {state.describe(site)} before anyone feeds")
-    turns = sum(state.setup.workers - player.workers for player in state.players)
-    opened = isinstance(line, lines.Place | lines.Build) and (state.round, turns) == (2, 1)
+    opened = isinstance(line, lines.Place | lines.Build) and (state.round, turns_taken(state)) == (2, 1)
     if opened and state.rules.start_player == "stays":
         notes.append(
             f"{state.players[0].name} has started again; if the marker passes on, see `explain out-of-turn`"

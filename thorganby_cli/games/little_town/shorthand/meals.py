@@ -51,23 +51,28 @@ def must_choose(state: State, players: list[Player]) -> Refusal:
     return refusal
 
 
-def _choosing(state: State) -> list[Player]:
+def _eaters(state: State) -> list[Player]:
+    """The players who may feed now."""
+    return [player for player in state.players if not FeedMove.timing_fault(state, player)]
+
+
+def _choosing(state: State, players: list[Player]) -> list[Player]:
     def has_a_choice(player: Player) -> bool:
         meals = sensible_meals(state, player)
         return len(meals) > 1 or bool(state.rules.may_starve and meals[0])
 
-    return [player for player in state.players if not player.fed and has_a_choice(player)]
+    return [player for player in players if has_a_choice(player)]
 
 
 def forced_meals(state: State) -> list[Line]:
     """The rest of the round's meals, if none of them is a choice."""
-    if state.finished or state.phase != "round-end" or _choosing(state):
+    if _choosing(state, eaters := _eaters(state)):
         return []
-    return [Feed(player.name, sensible_meals(state, player)[0]) for player in state.players if not player.fed]
+    return [Feed(player.name, sensible_meals(state, player)[0]) for player in eaters]
 
 
 def last_meals(state: State) -> list[Line]:
-    if state.phase == "round-end" and (choosing := _choosing(state)) and not state.finished:
+    if choosing := _choosing(state, _eaters(state)):
         raise must_choose(state, choosing)
     # Out of its time, a meal is left for the referee to refuse.
     return forced_meals(state) or [Feed(state.players[0].name)]

@@ -9,6 +9,7 @@ from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names, fold, plain
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.little_town import lines
+from thorganby_cli.games.little_town.moves.round_end import FeedMove
 from thorganby_cli.games.little_town.moves.substitution import substitution_for
 from thorganby_cli.games.little_town.ruleset import GOODS
 from thorganby_cli.games.little_town.shorthand.meals import must_choose, sensible_meals
@@ -87,7 +88,7 @@ def _meal(state: State, player: Player, words: list[str]) -> Goods:
     if words:
         return {} if words == ["-"] else read_amounts(words, GOODS)
     meals = sensible_meals(state, player)
-    if len(meals) > 1 and state.phase == "round-end" and not player.fed:
+    if len(meals) > 1 and not FeedMove.timing_fault(state, player):
         raise must_choose(state, [player])
     return meals[0]
 
