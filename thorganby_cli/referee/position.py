@@ -64,15 +64,16 @@ class Position:
             return Turn("over", [], f"The game {how} round {self.state.round}")
         return self.game.turn(self.state)
 
-    def _open_moves(self) -> list[type[AnyGameMove]]:
+    def open_moves(self) -> list[type[AnyGameMove]]:
+        """The types of move that the end of the game has not ruled out."""
         return [kind for kind in self.game.moves if kind.after_the_end or not self.over]
 
     def legal_moves(self) -> Iterator[AnyGameMove]:
         """Each in its shortest form."""
-        for kind in self._open_moves():
+        for kind in self.open_moves():
             for player in self.state.players:
                 yield from kind.legal(self.state, player)
 
     def options(self) -> list[Option]:
-        types = {type_of(kind.line_type) for kind in self._open_moves()}
+        types = {type_of(kind.line_type) for kind in self.open_moves()}
         return [option for option in self.game.options(self.state) if option.type in types]

@@ -100,7 +100,7 @@ class Referee:
     def extensions(self, line: Line) -> Iterator[AnyGameMove]:
         """The legal moves that are this line with one more part. The line itself need not be legal."""
         kind, state = self._game_moves.get(type(line)), self.state
-        if not kind or (self.position.over and not kind.after_the_end):
+        if not kind or kind not in self.position.open_moves():
             return iter(())
         player = kind.actor(state, line)
         if kind.timing_fault(state, player):

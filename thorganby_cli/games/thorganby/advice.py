@@ -81,7 +81,7 @@ class _Reach:
     def _most_held(self) -> int:
         """Before a first house. Storage may overflow within a round, and starting goods need not fit it."""
         rules, at_work = self._rules, population(self._rules, 0) - 1  # one settler is the builder
-        output = {id_: kind.batches * sum(kind.makes.values()) for id_, kind in rules.buildings.items()}
+        output = {id_: sum(goods.values()) for id_, goods in rules.full_output.items()}
         if isinstance(rules.starting_goods, dict):
             start = sum(rules.starting_goods.values())
         else:

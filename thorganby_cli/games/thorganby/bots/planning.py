@@ -7,7 +7,7 @@ from thorganby_cli.engine.goods import added, covers, missing, times, within
 from thorganby_cli.games.thorganby.bots.wants import Wants
 from thorganby_cli.games.thorganby.moves.allocation import workplaces
 from thorganby_cli.games.thorganby.moves.housing import workforce
-from thorganby_cli.games.thorganby.moves.production import affordable_batches, common_inputs
+from thorganby_cli.games.thorganby.moves.production import affordable_batches, common_inputs, common_payment
 from thorganby_cli.games.thorganby.state import Building, Player, State
 
 _MOST_CREWS = 20
@@ -87,8 +87,8 @@ class Planner:
         if at_home:
             stored, odds = added(added(stored, cost, -1), made), 1.0
         else:
-            from_hex = within(on_hex, cost)
-            stored = added(stored, added(cost, from_hex, -1), -1)
+            from_hex, from_storage = common_payment(on_hex, cost)
+            stored = added(stored, from_storage, -1)
             coming = added(added(coming, from_hex, -1), made)
             odds = self._odds if sent == kind.settlers else _JOINED
         gain = self._worth(stored, coming, self._settlers - sent) - now

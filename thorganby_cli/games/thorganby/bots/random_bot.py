@@ -9,8 +9,8 @@ from thorganby_cli.engine.lines import LARGEST_NUMBER, Line
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.bots.bot import Bot
 from thorganby_cli.games.thorganby.hexes import Hex
-from thorganby_cli.games.thorganby.moves.allocation import workplaces
-from thorganby_cli.games.thorganby.moves.housing import HouseMove, workforce
+from thorganby_cli.games.thorganby.moves.allocation import PlanMove, workplaces
+from thorganby_cli.games.thorganby.moves.housing import HouseMove
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove
 from thorganby_cli.games.thorganby.moves.transport import (
     CartMove,
@@ -48,14 +48,13 @@ class RandomBot(Bot):
         return self.random.choice(moves)
 
     def plan(self) -> dict[Building, int]:
-        rules, roll = self.state.rules, self.random.random
-        left, open_, sheet = workforce(rules, self.player), workplaces(self.state, self.player), {}
-        while left and open_ and roll() < _SENDS_MORE:
+        state, roll = self.state, self.random.random
+        move, open_ = PlanMove(self.player, []), workplaces(state, self.player)
+        while move.unassigned(state) and open_ and roll() < _SENDS_MORE:
             building = open_.pop(int(roll() * len(open_)))
-            most = min(left, rules.buildings[building.kind].settlers)
-            sheet[building] = sent = most if roll() < _SENDS_A_FULL_CREW else 1 + int(roll() * most)
-            left -= sent
-        return sheet
+            most = move.most_for(state, building)
+            move.send.append((building, most if roll() < _SENDS_A_FULL_CREW else 1 + int(roll() * most)))
+        return dict(move.send)
 
     def production_order(self) -> list[Building]:
         return shuffled(self.random, self.state.activated) if self.random.random() < _REORDERS else []

@@ -91,8 +91,8 @@ class Wants:
         return rules.scoring.house + room + newcomers * self.rounds * _SETTLER_ROUND
 
     def _can_get(self, state: State, player: Player, good: str, count: int) -> bool:
-        kinds = [state.rules.buildings[building.kind] for building in workplaces(state, player)]
-        return count <= (self.rounds + 1) * sum(kind.makes.get(good, 0) * kind.batches for kind in kinds)
+        outputs = [state.rules.full_output[building.kind] for building in workplaces(state, player)]
+        return count <= (self.rounds + 1) * sum(output.get(good, 0) for output in outputs)
 
     def _need(self, good: str, each: float, count: int) -> None:
         if each > self._each[good]:

@@ -47,10 +47,17 @@ class PlanMove(PhaseMove[lines.Plan]):
         return [cls(player, [])]
 
     def extensions(self, state: State) -> Iterator[Self]:
-        most = workforce(state.rules, self.player)
         for building in workplaces(state, self.player):
-            for sent in range(1, min(state.rules.buildings[building.kind].settlers, most) + 1):
+            for sent in range(1, self.most_for(state, building) + 1):
                 yield replace(self, send=[*self.send, (building, sent)])
+
+    def unassigned(self, state: State) -> int:
+        """The settlers whom the plan leaves at home. It is negative if it sends too many."""
+        return workforce(state.rules, self.player) - sum([sent for _, sent in self.send])
+
+    def most_for(self, state: State, building: Building) -> int:
+        """The most settlers that one more allocation could send to the building."""
+        return min(state.rules.buildings[building.kind].settlers, self.unassigned(state))
 
     def faults(self, state: State) -> Iterator[Refusal]:
         player, kinds = self.player, state.rules.buildings

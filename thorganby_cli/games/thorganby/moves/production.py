@@ -30,6 +30,12 @@ def shares(batches: int, crew: dict[int, int]) -> dict[int, int]:
     return share
 
 
+def common_payment(on_hex: Goods, cost: Goods) -> tuple[Goods, Goods]:
+    """The part of a common building's cost that is paid from its hex, and the rest, from storage."""
+    from_hex = within(on_hex, cost)
+    return from_hex, added(cost, from_hex, -1) if from_hex else cost
+
+
 def affordable_batches(kind: BuildingKind, most: int, usable: Goods) -> int:
     for good, count in kind.takes.items():
         most = min(most, usable.get(good, 0) // count)
@@ -131,8 +137,8 @@ def _pay(
         )
         ctx.emit(Effect("unpaid", text, player.name, building.kind, due - batches, building.place))
     cost, text = times(kind.takes, batches), f"used by the {building.title}"
-    if site is not player.holds and (from_hex := within(site.goods, cost)):
+    if site is not player.holds:
+        from_hex, cost = common_payment(site.goods, cost)
         ctx.transfer("input", text, from_hex, site, None, building.kind)
-        cost = added(cost, from_hex, -1)
     ctx.transfer("input", text, cost, player.holds, None, building.kind)
     return batches

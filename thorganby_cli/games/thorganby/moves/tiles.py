@@ -17,7 +17,6 @@ from thorganby_cli.games.thorganby.moves.phases import repeated, wrong_phase
 from thorganby_cli.games.thorganby.moves.piles import (
     PILES,
     on_offer,
-    open_eras,
     rounds_after_the_final_tile,
     unavailable,
 )
@@ -67,7 +66,7 @@ class TileMove(GameMove[State, Player, L], Generic[L]):
     def _draw_faults(self, state: State) -> Iterator[Refusal]:
         if fault := last_fault(state, self.last):
             yield fault
-        if state.rules.eras and not any(self.tile in era for era in open_eras(state, self.pile)):
+        if self.tile not in on_offer(state, self.pile):
             yield unavailable(state, self.pile, self.tile)
 
     def _end_phase(self, state: State, ctx: Context) -> None:
@@ -86,8 +85,9 @@ class TileMove(GameMove[State, Player, L], Generic[L]):
 
 def _draws(state: State, *piles: Pile) -> Iterator[tuple[Pile, str, bool]]:
     """Each tile on offer; where the tiles are not counted, also as the final one."""
-    for last in (False,) if state.rules.eras else (False, True):
-        yield from ((pile, tile, last) for pile in piles for tile in on_offer(state, pile))
+    for last in (False, True):
+        if not last_fault(state, last):
+            yield from ((pile, tile, last) for pile in piles for tile in on_offer(state, pile))
 
 
 class TerrainMove(TileMove[lines.Terrain]):

@@ -27,7 +27,13 @@ from thorganby_cli.games.thorganby.moves.storage import DiscardMove, overflow
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove, DiscardTileMove, TerrainMove
 from thorganby_cli.games.thorganby.moves.transport import CartMove, LoadMove, UnloadMove
 from thorganby_cli.games.thorganby.shorthand.reading import ACTIONS, DISCARD, read, spot
-from thorganby_cli.games.thorganby.shorthand.writing import describe, hex_word, target_word, write_place
+from thorganby_cli.games.thorganby.shorthand.writing import (
+    allocation_word,
+    describe,
+    hex_word,
+    target_word,
+    write_place,
+)
 from thorganby_cli.games.thorganby.state import COMMON, Building, Player, State, where
 
 _ACTION_MOVES: dict[type[Line], type[AnyGameMove]] = {
@@ -98,18 +104,12 @@ def _largest_allocations(state: State, move: PlanMove) -> dict[Building, int]:
     return dict(longer.send[-1] for longer in legal_among(state, move.extensions(state)))
 
 
-def _allocation_word(state: State, building: Building, sent: int) -> str:
-    return target_word(building) + (
-        "" if sent == state.rules.buildings[building.kind].settlers else f"/{sent}"
-    )
-
-
 def _plan_words(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
     (line,) = read(state, player, words or ["-"])
     if isinstance(line, lines.Plan) and "-" not in words:
         for building, sent in _largest_allocations(state, PlanMove.resolve(state, player, line)).items():
             needs = state.rules.buildings[building.kind].settlers
-            yield Hint(_allocation_word(state, building, sent), f"{building.kind}, needs {needs}")
+            yield Hint(allocation_word(state, building, sent), f"{building.kind}, needs {needs}")
     yield from [] if words else [Hint("-", "sends nobody")]
 
 
@@ -205,7 +205,7 @@ def _tile_examples(state: State, player: Player) -> Iterator[Hint]:
 def _plan_examples(state: State, player: Player) -> Iterator[Hint]:
     for building, sent in islice(_largest_allocations(state, PlanMove(player, [])).items(), 1):
         meaning = f"sends {sent} to the {building.title}; list more after it"
-        yield Hint(_allocation_word(state, building, sent), meaning, player.name)
+        yield Hint(allocation_word(state, building, sent), meaning, player.name)
         yield Hint(f"{target_word(building)}/1", "sends it just 1", player.name)
     yield Hint("-", "sends nobody", player.name)
 

@@ -50,7 +50,9 @@ def write(state: State, line: Line) -> list[str]:
         case lines.DiscardTile():
             return ["d", shortest(line.tile, terrains, kinds), *last]
         case lines.Plan():
-            return [_allocation(state, allocation) for allocation in line.send] or ["-"]
+            return [
+                allocation_word(state, state.buildings[each.to], each.settlers) for each in line.send
+            ] or ["-"]
         case lines.Produce():
             return ["produce", *(_ordered(state, state.buildings[place]) for place in line.order)]
         case lines.Cart() | lines.Load() | lines.Unload():
@@ -104,10 +106,9 @@ def _action(state: State, line: Line, cart: str) -> list[str]:
     return ["h"] if isinstance(line, lines.House) else []
 
 
-def _allocation(state: State, allocation: lines.Allocation) -> str:
-    building = state.buildings[allocation.to]
-    whole = allocation.settlers == state.rules.buildings[building.kind].settlers
-    return target_word(building) + ("" if whole else f"/{allocation.settlers}")
+def allocation_word(state: State, building: Building, sent: int) -> str:
+    whole = sent == state.rules.buildings[building.kind].settlers
+    return target_word(building) + ("" if whole else f"/{sent}")
 
 
 def _ordered(state: State, building: Building) -> str:
