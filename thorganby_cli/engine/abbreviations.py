@@ -90,6 +90,11 @@ def shortest(id_: str, *vocabularies: Names) -> str:
     return whole
 
 
+def example_amount(count: int, names: Names) -> str:
+    """An amount of the first of these goods, to show how one is typed."""
+    return f"{count}{fold(next(iter(names), 'good'))[:2]}"
+
+
 def read_amounts(words: Iterable[str], names: Names) -> Goods:
     """`3lo gr` is 3 logs and 1 grain."""
     goods: Goods = {}
@@ -97,7 +102,8 @@ def read_amounts(words: Iterable[str], names: Names) -> Goods:
         match = _AMOUNT.fullmatch(plain(word))
         if not match or not match[3]:
             raise misread(
-                f"{quoted(word)} is not an amount", "write the number and the good as one word, like 3lo"
+                f"{quoted(word)} is not an amount",
+                f"write the number and the good as one word, like {example_amount(3, names)}",
             )
         good = pick(match[3], names)
         if good in goods:

@@ -45,6 +45,8 @@ class Shorthand(ABC, Generic[S, P]):
     """It turns words into lines and back. Whether a line is legal is left to the referee."""
 
     grammar: ClassVar[tuple[Hint, ...]]
+    example_setting: ClassVar[str] = "KEY=VALUE"
+    """One change to the game's rules, to show how a `rules` entry is typed."""
     after_unchosen: ClassVar[tuple[type[Line], ...]]
     """The lines that cannot come until the `unchosen` ones have."""
     unchosen_entry: ClassVar[Hint]

@@ -13,7 +13,7 @@ from itertools import chain, islice, product
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.engine.abbreviations import is_abbreviation, meanings, read_text
+from thorganby_cli.engine.abbreviations import example_amount, is_abbreviation, meanings, read_text
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import Adjust, Expect, Line, PlayerLine, type_of
 from thorganby_cli.engine.names import Names, fold
@@ -218,7 +218,8 @@ def _ambiguous(referee: Referee, phrase: Phrase, trials: list[_Trial]) -> Refusa
     choices = [
         _hint(referee.game, trial, phrase, meaning) for trial, meaning in zip(trials, said, strict=True)
     ]
-    help = ["type more of each word; seat:1 names the first player, and 1lo an amount"]
+    amount = example_amount(1, referee.game.goods(referee.state.rules))
+    help = [f"type more of each word; seat:1 names the first player, and {amount} an amount"]
     return Refusal(
         "ambiguous-name", message, help=help, source="the shorthand", name=text, matches=said, choices=choices
     )

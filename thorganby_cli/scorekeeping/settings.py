@@ -20,7 +20,7 @@ _BARE = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 
 def read_settings(game: AnyGame, words: list[str]) -> dict[str, Any]:
     changes: dict[str, Any] = {}
-    like = "write it like  scoring.house=3  or  rent=2"
+    like = f"write it like  {game.shorthand().example_setting}"
     if not words:
         raise misread("say which rule changes", like)
     for word in words:

@@ -24,6 +24,7 @@ class TownShorthand(Shorthand[State, Player]):
         Hint("goal no-c", "declare a goal", "a"),
         Hint("swap all-f -", "discard a goal and draw one; - is secret", "a"),
     )
+    example_setting = "rent=2"
     after_unchosen = turns = (lines.Place, lines.Build)
     unchosen_entry = Hint(".", "the meals are not entered yet: if they were eaten, enter this first")
 

@@ -31,6 +31,7 @@ class ThorganbyShorthand(Shorthand[State, Player]):
         Hint(".", "end the round"),
         Hint("= 2pl at:m13", "a checkpoint or adj for goods on a hex, or at:cart", "a"),
     )
+    example_setting = "scoring.house=3"
     after_unchosen = (lines.Load, lines.Cart, lines.Unload, lines.House, lines.Discard, lines.EndRound)
     unchosen_entry = Hint("produce", "production is not entered yet: if it was counted, enter this first")
     keywords: ClassVar[Mapping[str, str]] = {"produce": ">"}
