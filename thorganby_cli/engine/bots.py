@@ -26,7 +26,7 @@ class Dealer(ABC, Generic[S]):
     def lines(self, state: S) -> Iterator[Line]:
         """The lines of the game, each of which is played on `state` before the next is asked for.
 
-        Where the rules leave no legal move, it gives a `Stop` that says why; ask for no more then.
+        Where the rules leave no legal move, it yields a `Stop` that says why, and the caller must stop.
         """
 
 
@@ -36,7 +36,7 @@ def shuffled(random: Random, things: Iterable[T]) -> list[T]:
     return mixed
 
 
-def pick(random: Random, things: Iterable[T]) -> T | None:
+def random_choice(random: Random, things: Iterable[T]) -> T | None:
     """One of the things; None if there are none."""
     every = list(things)
     return random.choice(every) if every else None

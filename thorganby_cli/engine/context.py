@@ -1,4 +1,4 @@
-"""What a move talks to while it is applied."""
+"""What a move uses while it is applied: the line's number, the transfer of goods, and the effects."""
 
 from thorganby_cli.engine.effects import Effect, Goods, Stash, Transfer
 

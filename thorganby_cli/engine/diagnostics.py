@@ -30,7 +30,7 @@ class Code(Struct, frozen=True, kw_only=True):
 
 
 class Refusal(Exception):
-    """A broken rule. `source`, `ruling` and `keys` replace those of its code; `data` holds its figures."""
+    """A broken rule. `source`, `ruling` and `keys` override those of its `Code`; `data` is for programs."""
 
     def __init__(
         self,

@@ -52,7 +52,7 @@ class GameRules(ABC, Generic[R, S, P]):
     moves: ClassVar[tuple[type[AnyGameMove], ...]]
 
     def own_codes(self) -> Mapping[str, Code]:
-        """Its `codes`, with the one that an `adjust` can break if they lack it."""
+        """Its `codes`, with a default for `cannot-pay`, which an `adjust` can break in any game."""
         return self.codes if "cannot-pay" in self.codes else {**self.codes, "cannot-pay": CANNOT_PAY}
 
     def check_rules(self, values: RuleValues) -> Iterator[Fault]:
@@ -90,14 +90,14 @@ class GameRules(ABC, Generic[R, S, P]):
         return player.holds
 
     def keep_stash(self, state: S, player: P, stash: Stash) -> None:
-        """Goods are to be put there. If `stash` made it for the occasion, it must now become the player's."""
+        """Called before an `adjust`. If `stash` returned a new, empty stash, add it to the state."""
 
     def rules_timing_fault(self, state: S) -> Refusal | None:
         """Why the rules cannot change at this moment."""
         return None
 
     def after_intervention(self, state: S, ctx: Context) -> None:
-        """Catch up with an `adjust` or `rules` line."""
+        """Update whatever depends on the goods or the rules, after an `adjust` or `rules` line."""
 
     @abstractmethod
     def score(self, state: S, player: P) -> dict[str, int]:

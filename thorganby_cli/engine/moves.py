@@ -16,20 +16,20 @@ L = TypeVar("L", bound=Line)
 
 
 class Move(Struct, Generic[T, L], eq=False, gc=False):
-    """A line with its names resolved. It is good only for the state in which it was made."""
+    """A line with its names resolved. It is valid only for the state in which it was resolved."""
 
     line_type: ClassVar[type[Line]]
     after_the_end: ClassVar[bool] = False
     """Whether it is still legal once the game is over."""
 
-    def faults(self, state: T) -> Iterable[Refusal]:
+    def faults(self, state: T, /) -> Iterable[Refusal]:
         """Each rule that the move breaks. The next is asked for only if the table let this one stand."""
         return ()
 
     def advise(self, state: T, refusal: Refusal) -> None:
-        """Add the remedies that take a search. It is called only for a refusal that someone will read."""
+        """Add to a fault the remedies that are slow to find. Listing the legal moves skips this."""
 
-    def apply(self, state: T, ctx: Context) -> None:
+    def apply(self, state: T, ctx: Context, /) -> None:
         """Change the state. It cannot refuse: a player who lacks goods pays what they have."""
         raise NotImplementedError
 
@@ -43,7 +43,7 @@ class Move(Struct, Generic[T, L], eq=False, gc=False):
         return True
 
     def is_accepted(self, state: T) -> bool:
-        """Whether it is legal, or breaks only rules of which the referee must merely warn."""
+        """Whether the referee would accept it, perhaps with a warning. A legal move gets no warning."""
         return all(fault.only_warns for fault in self.faults(state))
 
 
@@ -54,7 +54,7 @@ class GameMove(Move[S, L], Generic[S, P, L]):
 
     @classmethod
     def actor(cls, state: S, line: Any) -> P:
-        """Whose move a line is. A type of line that names no player must say."""
+        """Whose move a line is. Override it for a type of line that names no player."""
         player: P = state.players[state.seats[state.names[line.player]]]
         return player
 

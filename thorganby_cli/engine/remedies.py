@@ -1,4 +1,4 @@
-"""The ways on after a refusal. They stay data until printed, so each can be shown as JSON or as shorthand."""
+"""Remedies for a refusal. They stay data until printed, so each can be shown as JSON or as shorthand."""
 
 from typing import Any
 

@@ -47,14 +47,14 @@ class Shorthand(ABC, Generic[S, P]):
     grammar: ClassVar[tuple[Hint, ...]]
     example_setting: ClassVar[str] = "KEY=VALUE"
     """One change to the game's rules, to show how a `rules` entry is typed."""
-    after_unchosen: ClassVar[tuple[type[Line], ...]]
-    """The lines that cannot come until the `unchosen` ones have."""
-    unchosen_entry: ClassVar[Hint]
-    """The entry that writes them by themselves, for a count that the table took after them."""
+    after_implied: ClassVar[tuple[type[Line], ...]]
+    """The types of line before which the `implied` lines are written."""
+    implied_entry: ClassVar[Hint]
+    """The entry that writes only the implied lines. It is offered when a checkpoint may need them first."""
     keywords: ClassVar[Mapping[str, str]] = {}
     """The game's own words that start an entry for the whole table, each with a mark that means the same."""
     turns: ClassVar[tuple[type[Line], ...]]
-    """The lines that only the player whose turn it is may make, and whose entry so need not name them."""
+    """The lines that only the player whose turn it is may make. Their entries need not name the player."""
 
     @abstractmethod
     def questions(self, rules: Any) -> list[Question]: ...
@@ -98,13 +98,13 @@ class Shorthand(ABC, Generic[S, P]):
     def write_place(self, place: str) -> str:
         return place
 
-    def goes_on(self, state: S, before: Line, line: Line) -> list[str]:
+    def continuation(self, state: S, before: Line, line: Line) -> list[str]:
         """The words that add a move to the entry of the one before it, if any do."""
         return []
 
     @abstractmethod
-    def unchosen(self, state: S) -> list[Line]:
-        """The lines that are due and that nobody has to choose."""
+    def implied(self, state: S) -> list[Line]:
+        """The lines that are due and involve no choice, so that nobody has to type them."""
 
     @abstractmethod
     def completions(self, state: S, player: P, words: list[str]) -> Iterator[Hint]:
@@ -128,4 +128,4 @@ class Shorthand(ABC, Generic[S, P]):
 
     @abstractmethod
     def aim(self, old: Line, new: Line) -> Callable[[Line], Line] | None:
-        """If a correction moves a tile, return a function that rewrites later lines to use its new place."""
+        """If a correction moves a piece, return a function that rewrites later lines to use its new place."""

@@ -39,13 +39,13 @@ class GameDefinition(GameRules[R, S, P]):
         raise self._lacks("shorthand")
 
     def meter(self) -> "Meter[S]":
-        """A new count for the statistics."""
+        """A new meter, to count one game's statistics."""
         from thorganby_cli.engine.measures import Meter
 
         return Meter()
 
     def dealer(self, rules: R, seats: "Seats", seed: str) -> "Dealer[S]":
-        """A new table of bots."""
+        """A new dealer, to run one game between bots."""
         raise self._lacks("bots")
 
     def advice(self, rules: R) -> Iterable[Advice]:

@@ -1,4 +1,4 @@
-"""The one spelling of a line: ids throughout, and nothing that says nothing."""
+"""The canonical form of a line: ids throughout, and no field that is empty or has its default."""
 
 from typing import TypeVar, cast
 

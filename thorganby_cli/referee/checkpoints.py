@@ -80,7 +80,7 @@ def in_words(value: object) -> str:
 
 
 class ExpectMove(SharedMove[Expect]):
-    """`typed` is by id."""
+    """A checkpoint. `resolve` replaces each name in its line with the id."""
 
     @classmethod
     def resolve(cls, position: Position, line: Expect) -> Self:
@@ -94,11 +94,11 @@ class ExpectMove(SharedMove[Expect]):
             line = replace(line, winners=[state.names[name] for name in line.winners])
         return cls(line)
 
-    def faults(self, state: Position) -> Iterator[Refusal]:
-        if wrong := differences(state, self.typed):
+    def faults(self, position: Position) -> Iterator[Refusal]:
+        if wrong := differences(position, self.typed):
             yield _mismatch(self.typed, wrong)
 
-    def apply(self, state: Position, ctx: Context) -> None:
+    def apply(self, position: Position, ctx: Context) -> None:
         """A checkpoint changes nothing."""
 
 

@@ -1,4 +1,4 @@
-"""Turning a refusal into a diagnostic: its rule, whose rule that is, and the ways on."""
+"""Turning a refusal into a diagnosis: its rule, whose rule that is, and the remedies."""
 
 from collections.abc import Mapping
 from functools import cache

@@ -75,7 +75,7 @@ class Referee:
         return self.position.state
 
     def check(self, line: Line) -> Refusal | None:
-        """Why the line would be refused, even by a referee who keeps going."""
+        """Why the line would be refused. It ignores `keep_going`, and changes nothing."""
         try:
             self._judge(line, strict=True)
         except Refusal as refusal:
@@ -167,13 +167,14 @@ class Referee:
         return move, subject, breaches
 
     def _tolerated(self, fault: Refusal, allowed: tuple[str, ...], strict: bool) -> Refusal:
-        goes_on = self._keep_going and not strict and fault.code in waivable(self.game)
-        if not (goes_on or fault.only_warns or fault.code in allowed):
+        """Return the fault if the line may stand in spite of it, and otherwise raise it."""
+        keeps_going = self._keep_going and not strict and fault.code in waivable(self.game)
+        if not (keeps_going or fault.only_warns or fault.code in allowed):
             raise fault
         return fault
 
     def _check_form(self, line: Line) -> None:
-        """Look for the faults of form that only the rules reveal: they outrank the fault found first."""
+        """Raise any fault in how a refused line is written, such as a good named twice. It comes first."""
         if fault := self.game.form_fault(self.state, line):
             raise fault
         for field, amounts in _amounts_in(line):

@@ -9,7 +9,7 @@ from thorganby_cli.referee.pins import missing_pins
 from thorganby_cli.referee.referee import Referee
 
 Shortfall = tuple[int, str, str]
-"""The line, what is wrong there, and the way on."""
+"""The line, what is wrong there, and the remedy."""
 
 
 def _last_line(referee: Referee) -> int:

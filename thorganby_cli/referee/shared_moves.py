@@ -34,17 +34,17 @@ class SharedMove(Move[Position, L], Generic[L]):
 
 
 def adjustable(position: Position) -> Names:
-    """The goods, and points."""
+    """All that an `adjust` can change: the goods, and points."""
     return position.game.goods(position.state.rules).including(POINTS)
 
 
 def with_place(line: L, stash: Stash | None) -> L:
-    """The line with the stash's own name for its place, if it names one."""
+    """The line with the canonical name of the stash's place in `at`. The main holdings have none."""
     return replace(line, at=stash.place) if stash and stash.place else line
 
 
 class NoteMove(SharedMove[Note]):
-    def apply(self, state: Position, ctx: Context) -> None:
+    def apply(self, position: Position, ctx: Context) -> None:
         """A note changes nothing."""
 
 
@@ -63,19 +63,19 @@ class AdjustMove(SharedMove[Adjust]):
         """Those gained, or with a `sign` of -1 those lost."""
         return {good: sign * n for good, n in self.change.items() if sign * n > 0 and good != POINTS}
 
-    def faults(self, state: Position) -> Iterator[Refusal]:
+    def faults(self, position: Position) -> Iterator[Refusal]:
         if not covers(self.stash.goods, lost := self._goods(-1)):
             yield cannot_pay(self.stash, lost, "give that up", source="the record format, adjustments")
 
-    def apply(self, state: Position, ctx: Context) -> None:
+    def apply(self, position: Position, ctx: Context) -> None:
         stash, text = self.stash, f"adjustment: {self.typed.why}"
-        state.game.keep_stash(state.state, self.player, stash)
+        position.game.keep_stash(position.state, self.player, stash)
         ctx.transfer("adjust", text, within(stash.goods, self._goods(-1)), stash, None)
         ctx.transfer("adjust", text, self._goods(1), None, stash)
         if points := self.change.get(POINTS):
             ctx.transfer("adjust", text, {POINTS: points}, None, self.player.track)
-        state.game.after_intervention(state.state, ctx)
-        state.irregular = True
+        position.game.after_intervention(position.state, ctx)
+        position.irregular = True
 
     def line(self) -> Adjust:
         return with_place(replace(self.typed, player=self.player.name, change=self.change), self.stash)
@@ -91,12 +91,12 @@ class RulesMove(SharedMove[ChangeRules]):
             raise fault
         return cls(line, *merged(position.game, position.state.rules, line.set, in_play=True))
 
-    def apply(self, state: Position, ctx: Context) -> None:
-        state.state.rules = self.rules
+    def apply(self, position: Position, ctx: Context) -> None:
+        position.state.rules = self.rules
         for key in self.keys:
             ctx.emit(Effect("rules", f"from here on, {setting(self.rules, key)}", subject=".".join(key)))
-        state.game.after_intervention(state.state, ctx)
-        state.irregular = True
+        position.game.after_intervention(position.state, ctx)
+        position.irregular = True
 
     def line(self) -> ChangeRules:
         return replace(self.typed, set=as_changes(self.rules, self.keys))
@@ -105,6 +105,6 @@ class RulesMove(SharedMove[ChangeRules]):
 class StopMove(SharedMove[Stop]):
     after_the_end = False
 
-    def apply(self, state: Position, ctx: Context) -> None:
-        state.stopped = True
+    def apply(self, position: Position, ctx: Context) -> None:
+        position.stopped = True
         ctx.emit(Effect("end", "the game is stopped, and scored as it stands"))

@@ -198,7 +198,7 @@ def _tried(referee: Referee, phrase: Phrase, reading: Reading) -> _Trial:
         try:
             for line in reading.lines(referee.position, replace(phrase)):
                 trial.lines.append(line)
-                due = shorthand.unchosen(referee.state) if isinstance(line, shorthand.after_unchosen) else []
+                due = shorthand.implied(referee.state) if isinstance(line, shorthand.after_implied) else []
                 for each in [*due, line]:
                     if refusal := referee.check(each):
                         return replace(trial, refused=refusal.code)
@@ -243,5 +243,5 @@ def _in_words(position: Position, lines: list[Line]) -> str:
             )
             return f"{last.player} {deed} {amounts(goods)}"
         return f"a line of type {type_of(last)}"
-    own = [line for line in lines if line is last or isinstance(line, shorthand.after_unchosen)]
+    own = [line for line in lines if line is last or isinstance(line, shorthand.after_implied)]
     return f"{last.player} {listed((shorthand.describe(position.state, line) for line in own), 'and then')}"

@@ -10,7 +10,7 @@ from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.entries import GOES_ON
 
 
-class Numbered(Struct):
+class NumberedLine(Struct):
     number: int
     round: int
     line: Line
@@ -20,7 +20,7 @@ class CanonicalRecord:
     """The lines up to the first error, the header first."""
 
     def __init__(self, data: bytes, file: str) -> None:
-        self.lines: list[Numbered] = []
+        self.lines: list[NumberedLine] = []
         self._round = 0
         self.replay = Replay(data, file, watch=self._note)
 
@@ -30,6 +30,6 @@ class CanonicalRecord:
     def _note(self, referee: Referee, number: int, line: Line) -> None:
         line = canonical(referee, line)
         self.lines.append(
-            Numbered(number, self._round, replace(line, meta=None) if line.meta == GOES_ON else line)
+            NumberedLine(number, self._round, replace(line, meta=None) if line.meta == GOES_ON else line)
         )
         self._round = referee.state.round

@@ -56,7 +56,7 @@ class Correction:
     """What the changes would do to a record. Line numbers are those of the record as it is.
 
     The old lines stay, struck out. With `allow_later`, each later breach that can be waived is; with
-    `reaim`, later lines follow a tile that has moved.
+    `reaim`, later lines follow a piece that has moved.
     """
 
     def __init__(
@@ -70,11 +70,11 @@ class Correction:
         reaim: bool = False,
     ) -> None:
         self._why, self._allow_later, self.reaimed = why, allow_later, reaim
-        transcript = CanonicalRecord(data, file)
-        if not can_be_mended(transcript.replay):
-            raise InvalidRecord(transcript.replay)
+        canonical_record = CanonicalRecord(data, file)
+        if not can_be_mended(canonical_record.replay):
+            raise InvalidRecord(canonical_record.replay)
         self._document = Document(data)
-        self._old = transcript.by_number()
+        self._old = canonical_record.by_number()
         self._referee: Referee | None = None
         self._aims: list[Callable[[Line], Line]] = []
 
@@ -84,8 +84,8 @@ class Correction:
         self.broken: list[Broken] = []
         self.waived: list[Diagnosis] = []
         self.misaimed: list[int] = []
-        """The later lines that name the old place of a tile that has moved."""
-        self.before = _players(transcript.replay.referee if transcript.replay.ok else None)
+        """The later lines that name the old place of a piece that has moved."""
+        self.before = _players(canonical_record.replay.referee if canonical_record.replay.ok else None)
 
         self._walk(data, changes)
         self.after = _players(self._referee)

@@ -116,7 +116,7 @@ class _Attempt:
             line = self._reader.read(raw)
             if line is None:
                 raise misread('the line is struck out by its "void", so there is nothing to enter')
-            self._play_with_unchosen(line)
+            self._play_with_implied(line)
         else:
             self._play_shorthand(read_phrase(text))
         *leading, last = self.lines
@@ -134,7 +134,7 @@ class _Attempt:
             raise misread("only adj, rules and stop take a reason after a colon", "start a note with note:")
         self._note = phrase.note
         for line in lines:
-            self._play_with_unchosen(line)
+            self._play_with_implied(line)
         # The note goes on the last line, and so does a waiver that no line needed.
         *leading, last = self.lines
         allow = [code for code in self._waive if code in last.allow or _is_needless(code, typed, self.lines)]
@@ -143,10 +143,10 @@ class _Attempt:
             self._as_read(replace(last, allow=tuple(dict.fromkeys(allow)), note=phrase.note)),
         ]
 
-    def _play_with_unchosen(self, line: Line) -> None:
+    def _play_with_implied(self, line: Line) -> None:
         shorthand = self._referee.game.shorthand()
-        if isinstance(line, shorthand.after_unchosen):
-            for due in shorthand.unchosen(self._referee.state):
+        if isinstance(line, shorthand.after_implied):
+            for due in shorthand.implied(self._referee.state):
                 self._play(due)
         state, header = self._referee.state, self._referee.header
         if self._request.asks and (question := shorthand.table_question(state, header, line)):

@@ -93,14 +93,14 @@ def entries(referee: Referee, lines: list[Line]) -> Iterator[str]:
     lines = [replace(line, time=None, meta=None) for line in lines]
     text, before, said_from = "", None, -1
     for index, line in enumerate(lines):
-        due = shorthand.unchosen(referee.state) if index > said_from else []
+        due = shorthand.implied(referee.state) if index > said_from else []
         if due and due == lines[index : index + len(due)]:
             after = lines[index + len(due) : index + len(due) + 1]
-            said_from = index + len(due) if after and isinstance(after[0], shorthand.after_unchosen) else -1
+            said_from = index + len(due) if after and isinstance(after[0], shorthand.after_implied) else -1
         plain = not line.allow and line.note is None
         if index < said_from:
             before = None  # the entry layer will write this line
-        elif before and plain and (more := shorthand.goes_on(referee.state, before, line)):
+        elif before and plain and (more := shorthand.continuation(referee.state, before, line)):
             text, before = " ".join([text, *more]), line
         else:
             if text:

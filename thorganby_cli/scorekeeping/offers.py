@@ -40,7 +40,7 @@ def examples(referee: Referee) -> list[Hint]:
         return []
     shorthand = referee.game.shorthand()
     hints = list(shorthand.examples(referee.state))
-    if due := shorthand.unchosen(referee.state):
+    if due := shorthand.implied(referee.state):
         with referee.trial():
             for line in due:
                 referee.play(0, line)
@@ -67,7 +67,7 @@ def guidance(referee: Referee, diagnostic: Diagnosis) -> list[Hint]:
     """What to enter first, or examples for a scorekeeper who seems not to know what can be entered now."""
     shorthand = referee.game.shorthand()
     if diagnostic.code == "mismatch":
-        return _accepted(referee, [shorthand.unchosen_entry]) if shorthand.unchosen(referee.state) else []
+        return _accepted(referee, [shorthand.implied_entry]) if shorthand.implied(referee.state) else []
     lost = diagnostic.code in ("wrong-phase", "bad-line", "unknown-name") and "choices" not in diagnostic.data
     read = reader_for(referee.game).from_fields
     first = [

@@ -134,8 +134,8 @@ def _is_turn(position: Position, words: list[str]) -> bool:
 
 def _next_turn(position: Position, words: list[str]) -> Iterator[Line]:
     state, shorthand = position.state, position.game.shorthand()
-    if all(issubclass(turn, shorthand.after_unchosen) for turn in shorthand.turns):
-        yield from shorthand.unchosen(state)  # whose turn it is, is known only after these
+    if all(issubclass(turn, shorthand.after_implied) for turn in shorthand.turns):
+        yield from shorthand.implied(state)  # whose turn it is, is known only after these
     # Out of its time, the turn is left for the referee to refuse.
     name, *_ = position.turn().players or [state.players[0].name]
     yield from shorthand.read(state, state.player(name), words)

@@ -31,9 +31,9 @@ class WouldBeInvalid(InvalidRecord):
 def undo(path: str) -> dict[int, Line | str]:
     """Returns the lines by number: as text, if they come after an error."""
     with locked_record(path) as record:
-        transcript = CanonicalRecord(record.data, path)
-        header_number = _referee(transcript.replay).header_number
-        document, read = Document(record.data), transcript.by_number()
+        canonical_record = CanonicalRecord(record.data, path)
+        header_number = _referee(canonical_record.replay).header_number
+        document, read = Document(record.data), canonical_record.by_number()
         entry: list[int] = []
         for number in _live_from_the_end(record.data, document, header_number):
             if entry:
@@ -65,11 +65,11 @@ def redo(path: str) -> dict[int, Line]:
         for number in undone[latest]:
             document.restore(number, f"undo {latest}")
         data = document.to_bytes()
-        transcript = CanonicalRecord(data, path)
-        if not transcript.replay.ok:
-            raise WouldBeInvalid(transcript.replay)
+        canonical_record = CanonicalRecord(data, path)
+        if not canonical_record.replay.ok:
+            raise WouldBeInvalid(canonical_record.replay)
         record.write(data)
-    return {each.number: each.line for each in transcript.lines if each.number in undone[latest]}
+    return {each.number: each.line for each in canonical_record.lines if each.number in undone[latest]}
 
 
 def _referee(replay: Replay) -> Referee:

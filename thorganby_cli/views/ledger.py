@@ -54,7 +54,7 @@ class LedgerEntry(Struct, kw_only=True):
     diagnostics: list[Diagnosis] = []
 
 
-def entry_for(referee: Referee, number: int, line: Line, round: int) -> LedgerEntry:
+def ledger_entry(referee: Referee, number: int, line: Line, round: int) -> LedgerEntry:
     """The entry for the line that the referee has just accepted. `round` is the round before it."""
     fields = msgspec.to_builtins(canonical(referee, line))
     del fields["type"]
@@ -112,7 +112,7 @@ class Ledger:
         self._round = 0
 
     def watch(self, referee: Referee, number: int, line: Line) -> None:
-        self._played[number] = entry_for(
+        self._played[number] = ledger_entry(
             referee, number, line, 0 if isinstance(line, Header) else self._round
         )
         self._round = referee.state.round

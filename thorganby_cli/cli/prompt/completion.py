@@ -26,7 +26,7 @@ def next_words(referee: Referee | None, words: list[str], begun: str) -> list[Hi
     with referee.trial(), suppress(Refusal):  # if the entry is wrong so far, Enter will say why
         name = read_player(words[0], referee.state.names)
         hints = list(shorthand.completions(referee.state, referee.state.player(name), words[1:]))
-        for line in (due := shorthand.unchosen(referee.state)):
+        for line in (due := shorthand.implied(referee.state)):
             referee.play(0, line)
         if due and not referee.position.over:
             hints += shorthand.completions_after_unchosen(

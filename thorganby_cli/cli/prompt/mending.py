@@ -14,7 +14,7 @@ from thorganby_cli.record.document import Document
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.record.writer import locked_record
 from thorganby_cli.render.text import Bad, clipped, text_table
-from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord, Numbered
+from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord, NumberedLine
 from thorganby_cli.scorekeeping.corrections import Action, Correction, LineEdit, check_line
 from thorganby_cli.scorekeeping.entries import EntryRefused
 from thorganby_cli.scorekeeping.formatting import entry_for
@@ -35,14 +35,18 @@ class Mending:
         self._path = path
         self._data = data
         self._document = Document(self._data)
-        self._transcript = CanonicalRecord(self._data, path)
+        self._canonical_record = CanonicalRecord(self._data, path)
         self._changes: list[LineEdit] = []
         self._why = ""
         self._reaim = self._allow_later = False
 
-    def show(self, words: list[str], whole_round: bool = False) -> list[Numbered]:
+    def show(self, words: list[str], whole_round: bool = False) -> list[NumberedLine]:
         """List the lines of a round (`r3`) and a player; without a round, the latest."""
-        rows, referee, width = self._transcript.lines[1:], self._transcript.replay.referee, output.width()
+        rows, referee, width = (
+            self._canonical_record.lines[1:],
+            self._canonical_record.replay.referee,
+            output.width(),
+        )
         for word in words:
             if match := _ROUND.fullmatch(word):
                 rows = [row for row in rows if row.round == int(match[1])]
@@ -69,7 +73,7 @@ class Mending:
 
     def amend_rules(self, changes: dict[str, Any], why: str) -> bytes:
         """Add to the header's rules. Returns the record as it then is."""
-        header = self._transcript.lines[0]
+        header = self._canonical_record.lines[0]
         assert isinstance(header.line, Header)
         amended = replace(header.line, rules={**(header.line.rules or {}), **changes})
         correction = Correction(
@@ -175,9 +179,9 @@ class Mending:
 
     def _as_typed(self, number: int) -> str:
         """The line in shorthand. The header, and a line from an error on, are given as they stand."""
-        if self._transcript.replay.referee:
-            referee = self._transcript.replay.referee.fresh()
-            for each in self._transcript.lines[1:]:
+        if self._canonical_record.replay.referee:
+            referee = self._canonical_record.replay.referee.fresh()
+            for each in self._canonical_record.lines[1:]:
                 if each.number == number:
                     return entry_for(referee, each.line)
                 referee.play(each.number, each.line)

@@ -40,7 +40,7 @@ from thorganby_cli.views.moves import moves_text, turn_text
 from thorganby_cli.views.score import score_text
 from thorganby_cli.views.state import state_text
 
-_LED_ROUNDS = 1
+_GUIDED_ROUNDS = 1
 """Through setup and this many rounds, each phase shows its examples unasked."""
 
 
@@ -64,10 +64,10 @@ class Session:
         )
         output.show([Faint("Each entry is saved at once. Tab completes, ? helps, Ctrl-D leaves.")])
         while True:
-            self._look()
+            self._refresh()
             output.flush()
             try:
-                typed = prompt.prompt(self._lead())
+                typed = prompt.prompt(self._prompt_text())
             except KeyboardInterrupt:
                 if prompt.default_buffer.text:
                     continue
@@ -78,7 +78,7 @@ class Session:
                 break
         return 0 if self._position else RECORD_ERROR
 
-    def _look(self) -> None:
+    def _refresh(self) -> None:
         """Read the record, and say what is new about it."""
         width = output.width()
         with suppress(KeyboardInterrupt, typer.Abort):
@@ -99,7 +99,7 @@ class Session:
         if stage != self._shown:
             if position.over:
                 output.show(score_text(position, width))
-            elif self._shown is None or position.state.round <= _LED_ROUNDS:
+            elif self._shown is None or position.state.round <= _GUIDED_ROUNDS:
                 output.show([*turn_text(position, width), *view.hints_text(offers.examples(referee), width)])
         self._shown = stage
 
@@ -127,7 +127,7 @@ class Session:
             if not agrees(f"Go on with {quoted(text)}", default=self._data() == shown):
                 raise typer.Abort
 
-    def _lead(self) -> str:
+    def _prompt_text(self) -> str:
         if self._position is None:
             return "error> "
         turn, round = self._position.turn(), self._position.state.round
@@ -198,7 +198,7 @@ class Session:
             finally:
                 self._book.expected = current(self._book.path)
         elif name in ("ok", "adjust", "park"):
-            self._enter(self._settled(name, " ".join(words)))
+            self._enter(self._with_decision(name, " ".join(words)))
         elif name == "help":
             output.show(self._help(bool(words), width))
         elif name != "quit":
@@ -224,7 +224,7 @@ class Session:
             *text_table(rows, width, indent="   "),
         ]
 
-    def _settled(self, how: str, words: str) -> Request:
+    def _with_decision(self, how: str, words: str) -> Request:
         """The refused entry again, with the table's decision on it."""
         if not self._refused:
             raise misread(f".{how} is for an entry that has just been refused")
@@ -287,6 +287,8 @@ class Session:
 
 def _past_entries(path: str) -> list[str]:
     """History comes from the record itself, so it outlasts the session without a file of its own."""
-    transcript = CanonicalRecord(read_file(path), path)
-    referee = transcript.replay.referee
-    return list(entries(referee.fresh(), [each.line for each in transcript.lines[1:]])) if referee else []
+    canonical_record = CanonicalRecord(read_file(path), path)
+    referee = canonical_record.replay.referee
+    return (
+        list(entries(referee.fresh(), [each.line for each in canonical_record.lines[1:]])) if referee else []
+    )

@@ -21,7 +21,7 @@ class Site(Struct, frozen=True, gc=False):
 
 class Player(BasePlayer, kw_only=True):
     workers: int = 0
-    """Those left this round."""
+    """The workers left this round."""
     sites: tuple[Site, ...] = ()
     fed: bool = False
     met: dict[str, int] = {}
@@ -35,6 +35,7 @@ class Player(BasePlayer, kw_only=True):
     known: tuple[str, ...] = ()
     """The undeclared goals that are known to be in their hand."""
     whole_hand: bool = False
+    """Whether `known` is all of their hand."""
     scored_early: int = 0
     """The building and goal points that `vp` holds when they score at once."""
     lost_to_hunger: int = 0

@@ -102,7 +102,7 @@ class Player(BasePlayer, kw_only=True):
     home: Area
     carts: list[Cart]
     points: Stash
-    """Those from adjustments."""
+    """The points from adjustments."""
     settled: bool = False
     houses: int = 0
     on_hexes: dict[Hex, Stash] = {}

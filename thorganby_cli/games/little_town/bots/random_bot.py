@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any, TypeVar
 
-from thorganby_cli.engine.bots import pick, shuffled
+from thorganby_cli.engine.bots import random_choice, shuffled
 from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.games.little_town.bots.bot import Bot
@@ -36,21 +36,23 @@ class RandomBot(Bot):
         if not self._does(_SWAPS):
             return None
         swaps = (SwapMove(self.player, goal) for goal in self.player.known)
-        return pick(self.random, (move.discard for move in legal_among(self.state, swaps)))
+        return random_choice(self.random, (move.discard for move in legal_among(self.state, swaps)))
 
     def purchase(self) -> BuyMove | None:
-        return pick(self.random, BuyMove.legal(self.state, self.player)) if self._does(_BUYS) else None
+        return (
+            random_choice(self.random, BuyMove.legal(self.state, self.player)) if self._does(_BUYS) else None
+        )
 
     def turn(self) -> PlaceMove | BuildMove | None:
         state, player = self.state, self.player
-        if (square := pick(self.random, free_squares(state))) is None:
+        if (square := random_choice(self.random, free_squares(state))) is None:
             return None
         if self._does(_TRIES_TO_BUILD):
             with_coins = self._does(_SUBSTITUTES)
             builds = (
                 move for move in BuildMove.on(state, player, [square]) if with_coins or not move.substitute
             )
-            if build := pick(self.random, legal_among(state, builds)):
+            if build := random_choice(self.random, legal_among(state, builds)):
                 return build
         return self._with_some_uses(PlaceMove.on(state, player, square))
 

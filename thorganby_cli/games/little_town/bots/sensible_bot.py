@@ -38,11 +38,11 @@ class SensibleBot(Bot):
 
     def _goals_met_by(self, buildings: Iterable[str]) -> set[str]:
         """The goals that owning or using any one of the buildings would meet."""
-        double, ctx = self.player.copy(), Context()
+        twin, ctx = self.player.copy(), Context()
         for id_ in buildings:
-            note_site(self.state, double, Site(id_, 0, double.seat, 0), ctx)
-            note_use(self.state, double, self.state.rules.buildings[id_], ctx)
-        return set(double.met)
+            note_site(self.state, twin, Site(id_, 0, twin.seat, 0), ctx)
+            note_use(self.state, twin, self.state.rules.buildings[id_], ctx)
+        return set(twin.met)
 
     def goal_to_swap(self) -> str | None:
         return next((goal for goal in self.player.known if goal in self._hopeless), None)
@@ -63,9 +63,9 @@ class SensibleBot(Bot):
 
     def _outcome(self, move: PlaceMove | BuildMove, outlook: Outlook) -> float:
         trial = self.state.copy()
-        double = trial.players[self.player.seat]
-        replace(move, player=double).apply(trial, Context())
-        return outlook.of_position(trial, double)
+        twin = trial.players[self.player.seat]
+        replace(move, player=twin).apply(trial, Context())
+        return outlook.of_position(trial, twin)
 
     def _with_uses(self, move: U, outlook: Outlook) -> U:
         """Add the building that gains most, then the next, until none gains."""

@@ -66,11 +66,11 @@ def as_entries(uses: Sequence[BuildingUse]) -> Uses:
 
 
 class Visit(Struct, gc=False):
-    """What one use of a building comes to."""
+    """The payments and gains of one use of a building."""
 
     site: Site
     rent: int | None
-    """What is paid of it; None if none is due."""
+    """The coins really paid; None if no rent is due."""
     payment: Payment | None
     gives: Goods
     gained: Goods
@@ -123,7 +123,7 @@ class UseSequence:
             self._supply = {good: left - sign * goods.get(good, 0) for good, left in self._supply.items()}
 
     def _visit(self, use: BuildingUse) -> Refusal | None:
-        """Returns a fault that leaves nothing to work out. Those that can be waived go into `faults`."""
+        """Work out one use. A fault that can be waived goes into `faults`; any other is returned."""
         state, site = self._state, self._state.sites.get(use.square)
         if site is None or site.building not in state.rules.usable_buildings:
             why = "it has no effect for a worker" if site else "there is no building to use"

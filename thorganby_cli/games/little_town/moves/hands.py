@@ -86,7 +86,7 @@ def tiles_held_when_met(player: Player, goal: str) -> list[int]:
 
 
 def give_up(state: State, player: Player, goal: str, possible_tiles: list[int]) -> None:
-    """The goal leaves the hand. If it was secret, it is taken for the latest tile, which rules out least."""
+    """The goal leaves the hand. If it was secret, assume the latest tile: that forbids least later."""
     player.known = tuple([other for other in player.known if other != goal])
     if goal not in state.held_by and (tiles := list(player.secret_since)):
         tiles.remove(max(possible_tiles or tiles))

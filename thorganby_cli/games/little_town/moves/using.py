@@ -34,7 +34,7 @@ class UsingMove(GameMove[State, Player, L], Generic[L]):
     """What is collected before any building is used."""
     uses: Sequence[BuildingUse] = ()
     sequence: UseSequence | None = None
-    """What the uses come to, if there are any."""
+    """The payments, gains and faults of the uses, if there are any."""
 
     def with_uses(self, state: State, uses: list[BuildingUse]) -> Self:
         return replace(

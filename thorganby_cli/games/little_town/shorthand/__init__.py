@@ -7,7 +7,7 @@ from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.shorthand import Hint, Question, Shorthand
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.ruleset import Rules
-from thorganby_cli.games.little_town.shorthand import hints, meals, mending, reading, writing
+from thorganby_cli.games.little_town.shorthand import hints, meals, reading, reaiming, writing
 from thorganby_cli.games.little_town.state import Player, State
 
 
@@ -25,8 +25,8 @@ class TownShorthand(Shorthand[State, Player]):
         Hint("swap all-f -", "discard a goal and draw one; - is secret", "a"),
     )
     example_setting = "rent=2"
-    after_unchosen = turns = (lines.Place, lines.Build)
-    unchosen_entry = Hint(".", "the meals are not entered yet: if they were eaten, enter this first")
+    after_implied = turns = (lines.Place, lines.Build)
+    implied_entry = Hint(".", "the meals are not entered yet: if they were eaten, enter this first")
 
     vocabulary = staticmethod(reading.vocabulary)
     rewordings = staticmethod(reading.rewordings)
@@ -34,13 +34,13 @@ class TownShorthand(Shorthand[State, Player]):
     table_question = staticmethod(hints.table_question)
     read = staticmethod(reading.read)
     write = staticmethod(writing.write)
-    unchosen = staticmethod(meals.forced_meals)
+    implied = staticmethod(meals.forced_meals)
     end_round = staticmethod(meals.last_meals)
     completions = staticmethod(hints.completions)
     completions_after_unchosen = staticmethod(hints.turn_completions)
     examples = staticmethod(hints.examples)
     remarks = staticmethod(hints.remarks)
-    aim = staticmethod(mending.aim)
+    aim = staticmethod(reaiming.aim)
 
     def questions(self, rules: Rules) -> list[Question]:
         market = f"Market: {lines.FIRST_GAME}, or the {rules.market_size} tiles that were dealt"

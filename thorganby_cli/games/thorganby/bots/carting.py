@@ -1,4 +1,4 @@
-"""The sensible bot's carts: out to the best pile, and home when full or when time runs out."""
+"""The sensible bot's carts: out to the best stash, and home when full or when time runs out."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -13,7 +13,8 @@ from thorganby_cli.games.thorganby.moves.housing import free_settlers
 from thorganby_cli.games.thorganby.moves.transport import destinations, room_on, steps_left
 from thorganby_cli.games.thorganby.state import Cart, Player, State, where
 
-Place = Hex | None
+CartPlace = Hex | None
+"""A common hex, or None for home."""
 
 _MOST_STEPS = 12
 
@@ -22,8 +23,8 @@ class Carter:
     def __init__(self, state: State, player: Player) -> None:
         self._state, self._player = state, player
         self._hexes = 0
-        self._roads: dict[Place, list[Place]] = {}
-        self._distances: dict[Place, dict[Place, int]] = {}
+        self._roads: dict[CartPlace, list[CartPlace]] = {}
+        self._distances: dict[CartPlace, dict[CartPlace, int]] = {}
 
     def arriving(self) -> Goods:
         """The loads of the carts that can be home this round."""
@@ -52,17 +53,17 @@ class Carter:
             yield lines.Load(self._player.name, goods, cart.number)
 
     def _cargo(self, cart: Cart, hex_: Hex, wants: Wants) -> Goods:
-        """The best of the pile that the cart has room for."""
-        pile, room = self._player.on_hexes.get(hex_), room_on(self._state, cart)
+        """The best of the stash that the cart has room for."""
+        stash, room = self._player.on_hexes.get(hex_), room_on(self._state, cart)
         cargo: Goods = {}
-        for each, count, good in wants.lots(pile.goods) if pile else ():
+        for each, count, good in wants.lots(stash.goods) if stash else ():
             if room and each > 0:
                 cargo = added(cargo, {good: min(count, room)})
                 room -= min(count, room)
         return cargo
 
-    def _goal(self, cart: Cart, wants: Wants) -> Place:
-        """Home, or the pile by way of which the cart brings home most for each step."""
+    def _goal(self, cart: Cart, wants: Wants) -> CartPlace:
+        """Home, or the hex by way of which the cart brings home most for each step."""
         state, player = self._state, self._player
         cargoes = {hex_: self._cargo(cart, hex_, wants) for hex_ in player.on_hexes if hex_ != cart.at}
         if not any(cargoes.values()) or self._completes_a_house(cart, wants):
@@ -72,7 +73,7 @@ class Carter:
         worth = partial(wants.worth, room=wants.reach)
         before, aboard = worth(player.holds.goods), added(player.holds.goods, cart.load.goods)
         # A trip home is followed by one out again, hence the extra step.
-        rates: dict[Place, float] = {None: max(worth(aboard) - before, 0) / (home[cart.at] + 1)}
+        rates: dict[CartPlace, float] = {None: max(worth(aboard) - before, 0) / (home[cart.at] + 1)}
         for hex_, cargo in cargoes.items():
             if cargo and (trip := here[hex_] + home[hex_]) <= steps:
                 rates[hex_] = (worth(added(aboard, cargo)) - before) / (trip + 1)
@@ -88,7 +89,7 @@ class Carter:
             and free_settlers(rules, player) > 0
         )
 
-    def _distances_to(self, goal: Place) -> dict[Place, int]:
+    def _distances_to(self, goal: CartPlace) -> dict[CartPlace, int]:
         terrain = self._state.common.terrain
         if self._hexes != len(terrain):
             self._hexes, self._distances = len(terrain), {}

@@ -18,7 +18,7 @@ _STILL_FREE = 0.8
 """The chance that a player who commits earlier leaves a common building alone."""
 _JOINED = 0.2
 """The chance that somebody completes a part of a crew."""
-_WHIM = 0.3
+_JITTER = 0.3
 
 
 class Planner:
@@ -38,18 +38,18 @@ class Planner:
     def plan(self) -> dict[Building, int]:
         self._keep_a_builder()
         sheet: dict[Building, int] = {}
-        # Without whims, bots with like villages would all rush to the same building.
-        whims = {b: 1 + _WHIM * self._random.random() for b in workplaces(self._state, self._player)}
-        while self._settlers and whims and len(sheet) < _MOST_CREWS:
+        # Without random weights, bots with similar villages would all choose the same building.
+        weights = {b: 1 + _JITTER * self._random.random() for b in workplaces(self._state, self._player)}
+        while self._settlers and weights and len(sheet) < _MOST_CREWS:
             now = self._worth(self._stored, self._coming)
-            jobs = {building: self._job(building, now) for building in whims}
-            best = max(jobs, key=lambda building: jobs[building][0] * whims[building])
+            jobs = {building: self._job(building, now) for building in weights}
+            best = max(jobs, key=lambda building: jobs[building][0] * weights[building])
             gain, sent, self._stored, self._coming = jobs[best]
             if gain <= 0:
                 break
             sheet[best] = sent
             self._settlers -= sent
-            del whims[best]
+            del weights[best]
             self._keep_a_builder()
         return sheet
 
@@ -77,8 +77,8 @@ class Planner:
         useless = (0, sent, stored, coming)
         if sent < kind.settlers if at_home else not self._can_fetch_more():
             return useless
-        pile = self._player.on_hexes.get(building.hex)
-        on_hex = pile.goods if pile else {}
+        stash = self._player.on_hexes.get(building.hex)
+        on_hex = stash.goods if stash else {}
         most = kind.batches * sent // kind.settlers
         batches = affordable_batches(kind, most, stored if at_home else common_inputs(rules, stored, on_hex))
         if not batches:

@@ -118,9 +118,9 @@ class SensibleBot(Bot):
 
     def _score(self, stock: Goods, more_houses: int = 0) -> int:
         """The score, if the game ended with that in storage."""
-        double = holding(self.player, stock)
-        double.houses += more_houses
-        return sum(score(self.state, double).values())
+        twin = holding(self.player, stock)
+        twin.houses += more_houses
+        return sum(score(self.state, twin).values())
 
 
 def _thinned(stock: Goods, count: int, value: Callable[[Goods], float]) -> Goods:

@@ -29,9 +29,9 @@ Lot = tuple[float, int, str]
 
 def holding(player: Player, stock: Goods) -> Player:
     """A stand-in for the player, with other goods in storage."""
-    double = copy(player)
-    double.holds = Stash(player.name, "", stock)
-    return double
+    twin = copy(player)
+    twin.holds = Stash(player.name, "", stock)
+    return twin
 
 
 def rounds_left(state: State) -> int:

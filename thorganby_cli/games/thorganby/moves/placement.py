@@ -35,7 +35,7 @@ def empty_places(rules: Rules, area: Area) -> Iterator[list[Hex]]:
 
 
 def place_faults(rules: Rules, area: Area, typed: list[Hex]) -> Iterator[Refusal]:
-    """Those of a terrain tile's hexes, whatever its terrain."""
+    """The faults of a terrain tile's hexes, which do not depend on its terrain."""
     hexes = list(dict.fromkeys(typed))
     if not typed or shape_of(typed) not in rules.shapes:
         yield _wrong_shape(typed)
@@ -100,6 +100,7 @@ class Placement(Struct, frozen=True, gc=False):
             yield fault
 
     def stand(self, state: State, area: Area) -> Building:
+        """Put the building on its hex, with no effect reported."""
         place, name = f"{area.name}:{label(self.hex)}", self.name and self.name.strip()
         building = Building(
             self.kind, area.seat, self.hex, name, len(state.buildings), place, f"{self.kind} {place}"

@@ -84,7 +84,7 @@ class ProduceMove(PhaseMove[lines.Produce]):
 
     def apply(self, state: State, ctx: Context) -> None:
         order = default_order(state)
-        # Goods made in this phase, by owner, where they may not pay for anything in it.
+        # Without `same_round_chains`: the goods made in this phase, which cannot pay for a later building.
         fresh: dict[Player, Goods] = {}
         for building in dict.fromkeys([*self.first, *order]) if self.first else order:
             kind, crew = state.rules.buildings[building.kind], state.crews[building]

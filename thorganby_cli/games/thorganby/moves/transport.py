@@ -172,7 +172,7 @@ def _no_step_left(state: State, player: Player, cart: Cart) -> Refusal:
 
 
 class CargoMove(PhaseMove[L], Generic[L]):
-    """Goods go between a cart and the `ground` beside it, which is None where there is none."""
+    """Goods go between a cart and the `ground` beside it, which is None where a cart may not load."""
 
     cart: Cart
     ground: Stash | None

@@ -11,7 +11,7 @@ from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD
 from thorganby_cli.games.thorganby.ruleset import Rules
-from thorganby_cli.games.thorganby.shorthand import hints, mending, reading, writing
+from thorganby_cli.games.thorganby.shorthand import hints, reading, reaiming, writing
 from thorganby_cli.games.thorganby.state import Player, State
 
 
@@ -32,8 +32,8 @@ class ThorganbyShorthand(Shorthand[State, Player]):
         Hint("= 2pl at:m13", "a checkpoint or adj for goods on a hex, or at:cart", "a"),
     )
     example_setting = "scoring.house=3"
-    after_unchosen = (lines.Load, lines.Cart, lines.Unload, lines.House, lines.Discard, lines.EndRound)
-    unchosen_entry = Hint("produce", "production is not entered yet: if it was counted, enter this first")
+    after_implied = (lines.Load, lines.Cart, lines.Unload, lines.House, lines.Discard, lines.EndRound)
+    implied_entry = Hint("produce", "production is not entered yet: if it was counted, enter this first")
     keywords: ClassVar[Mapping[str, str]] = {"produce": ">"}
     turns = (lines.Terrain, lines.Build, lines.DiscardTile)
 
@@ -42,13 +42,13 @@ class ThorganbyShorthand(Shorthand[State, Player]):
     write_place = staticmethod(writing.write_place)
     describe = staticmethod(writing.describe)
     read = staticmethod(reading.read)
-    unchosen = staticmethod(reading.unchosen)
+    implied = staticmethod(reading.implied)
     write = staticmethod(writing.write)
-    goes_on = staticmethod(writing.goes_on)
+    continuation = staticmethod(writing.continuation)
     completions = staticmethod(hints.completions)
     examples = staticmethod(hints.examples)
     remarks = staticmethod(hints.remarks)
-    aim = staticmethod(mending.aim)
+    aim = staticmethod(reaiming.aim)
 
     def questions(self, rules: Rules) -> list[Question]:
         if USUAL_BOARD in rules.boards:

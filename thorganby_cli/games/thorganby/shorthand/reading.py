@@ -82,7 +82,7 @@ def _spot(word: str) -> tuple[Where, Hex]:
     return spot(word) or ("common", read_hex(word))
 
 
-def unchosen(state: State) -> list[Line]:
+def implied(state: State) -> list[Line]:
     return [lines.Produce()] if state.phase == "produce" else []
 
 
@@ -225,7 +225,7 @@ def _actions(state: State, player: Player, words: list[str]) -> Iterator[Line]:
             elif action == "discard":
                 raise misread("say what is discarded", "like  d 2gr 1lo")
             else:
-                yield from unchosen(state)  # what is there to load is known only after production
+                yield from implied(state)  # what is there to load is known only after production
                 yield _handling(player, action, _all_of(state, player, action, cart), cart)
 
 

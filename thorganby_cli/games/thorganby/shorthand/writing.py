@@ -81,7 +81,7 @@ def describe(state: State, line: Line) -> str:
     return "builds a house"
 
 
-def goes_on(state: State, before: Line, line: Line) -> list[str]:
+def continuation(state: State, before: Line, line: Line) -> list[str]:
     """One entry holds a run of one player's phase 7 lines, while they keep to one cart."""
     carting = (lines.Cart, lines.Load, lines.Unload)
     if not isinstance(before, carting) or not isinstance(line, (*carting, lines.House, lines.Discard)):
