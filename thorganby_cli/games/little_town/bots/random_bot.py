@@ -8,7 +8,7 @@ from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.games.little_town.bots.bot import Bot
 from thorganby_cli.games.little_town.moves.construction import BuildMove
-from thorganby_cli.games.little_town.moves.goals import SwapMove
+from thorganby_cli.games.little_town.moves.hands import was_met_in_hand
 from thorganby_cli.games.little_town.moves.placing import PlaceMove
 from thorganby_cli.games.little_town.moves.residence import ActivateMove
 from thorganby_cli.games.little_town.moves.round_end import filled_up
@@ -35,8 +35,9 @@ class RandomBot(Bot):
     def goal_to_swap(self) -> str | None:
         if not self._does(_SWAPS):
             return None
-        swaps = (SwapMove(self.player, goal) for goal in self.player.known)
-        return random_choice(self.random, (move.discard for move in legal_among(self.state, swaps)))
+        # Judging the whole swap would read the other players' hands.
+        unmet = (goal for goal in self.player.known if not was_met_in_hand(self.state, self.player, goal))
+        return random_choice(self.random, unmet)
 
     def purchase(self) -> BuyMove | None:
         return (

@@ -99,11 +99,7 @@ class SwapMove(GameMove[State, Player, SwapGoal]):
             yield fault
         if draw and (fault := hands.not_in_deck_fault(state, player, draw, discard)):
             yield fault
-        if (
-            discard
-            and discard in player.met
-            and (discard in state.held_by or hands.tiles_held_when_met(player, discard))
-        ):
+        if discard and hands.was_met_in_hand(state, player, discard):
             met_at = player.met[discard]
             message = f"{player.name} cannot discard {discard} as unachievable: it was met at line {met_at}"
             yield Refusal("goal-achievable", message, player=player.name, goal=discard, met_at=met_at)

@@ -85,6 +85,11 @@ def tiles_held_when_met(player: Player, goal: str) -> list[int]:
     return [since for since in player.secret_since if latest is None or since <= latest]
 
 
+def was_met_in_hand(state: State, player: Player, goal: str) -> bool:
+    """Whether the player can have held the goal when they met it, so that it is not unachievable."""
+    return goal in player.met and (goal in state.held_by or bool(tiles_held_when_met(player, goal)))
+
+
 def give_up(state: State, player: Player, goal: str, possible_tiles: list[int]) -> None:
     """The goal leaves the hand. If it was secret, assume the latest tile: that forbids least later."""
     player.known = tuple([other for other in player.known if other != goal])
