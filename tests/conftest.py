@@ -1,4 +1,5 @@
 import compileall
+import gc
 import os
 import sys
 from functools import cache, partial
@@ -17,6 +18,11 @@ def pytest_sessionstart():
     # Under PYTHONDONTWRITEBYTECODE, each run would compile the tests again, and each process the package.
     sys.dont_write_bytecode = False
     compileall.compile_dir(ROOT / "thorganby_cli", quiet=2)
+    gc.set_threshold(50_000)  # as the program does
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every full collection would search all the modules and tests again
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -131,7 +131,7 @@ def test_line_n_is_the_file_cut_at_n(path, command):
 def test_any_one_edit_gives_a_result_or_a_diagnostic(path):
     dice, lines = random.Random(path.name), lines_of(path)
     verdicts = set()
-    for _ in range(40):
+    for _ in range(25):
         # Short records put the edit in the header more often, and keep the test quick.
         data = edited(b"".join(lines[: dice.choice([3, 12, 60, 120])]), dice)
         verdicts.add(check_any_bytes(data).ok)

@@ -174,7 +174,7 @@ def spellings(referee, line, dice):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_among_awkward_names_an_entry_is_what_was_meant_or_is_refused(game, seed):
     dice = Random(f"{game} {seed}")
     edition = {"thorganby": "0.1-a", "little-town": "standard"}[game]

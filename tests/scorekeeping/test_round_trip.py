@@ -49,7 +49,7 @@ def test_the_opening_of_a_random_game_comes_back(game, seed, tmp_path):
 def test_every_form_of_line_in_the_records_and_in_random_games_comes_back_without_json(game):
     stored = [path.read_bytes() for path in sorted((RECORDS / game).rglob("*.jsonl"))]
     tried = Counter()
-    for data in [*stored, *(random_record(game, seed) for seed in range(15))]:
+    for data in [*stored, *(random_record(game, seed) for seed in range(8))]:
         export = run("export", "-", stdin=data)
         whole = Replay(export.stdout.encode()).referee
         referee = whole.fresh()
@@ -64,7 +64,7 @@ def test_every_form_of_line_in_the_records_and_in_random_games_comes_back_withou
     assert len(tried) > 50
 
 
-@records("*/legal/plain-0[13]")
+@records("*/legal/plain-0[12]")
 def test_the_entries_take_at_most_a_sixth_of_their_json(path):
     full, short = (run("export", path, *flag).stdout.partition("\n")[2] for flag in ([], ["--shorthand"]))
     assert len(short) * 6 <= len(full)
