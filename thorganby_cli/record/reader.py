@@ -41,7 +41,7 @@ def line_types(game: AnyGame) -> dict[str, type[Line]]:
 
 
 def read_clean(decode: Callable[[bytes], L], raw: bytes) -> L | None:
-    """The line, if msgspec alone can read it and can have let nothing by.
+    """Return the line if msgspec can read it and it certainly has no repeated key, or else None.
 
     It accepts a repeated key silently. Encoding the line again then gives one colon fewer, unless an escape
     hides a colon.
