@@ -11,10 +11,9 @@ from typing import Any
 import msgspec
 from msgspec import inspect as types
 
-from thorganby_cli.engine.diagnostics import Key, Refusal
-from thorganby_cli.engine.faults import (
+from thorganby_cli.engine.bad_values import (
     INVALID,
-    Fault,
+    BadValue,
     MissingKey,
     NumberTooLarge,
     RepeatedKey,
@@ -22,6 +21,7 @@ from thorganby_cli.engine.faults import (
     UnknownKey,
     too_large,
 )
+from thorganby_cli.engine.diagnostics import Key, Refusal
 from thorganby_cli.engine.lines import LARGEST_NUMBER, Line
 from thorganby_cli.engine.names import Names, fold, nearest, plain, repeats, suggest
 from thorganby_cli.engine.words import listed, shortened
@@ -66,7 +66,7 @@ def coerce_line(fields: dict[str, Any], kind: type[Line]) -> Any:
     return Coercer(_raise).coerce(fields, type_info(kind), ())
 
 
-def _raise(fault: Fault) -> None:
+def _raise(fault: BadValue) -> None:
     raise fault.refusal() if isinstance(fault, RepeatedKey | NumberTooLarge) else fault
 
 
@@ -107,7 +107,7 @@ class Coercer:
                 return self._struct(value, expected.cls, key)
         return self._wrong_type(value, expected, key)
 
-    def reject(self, fault: Fault) -> Any:
+    def reject(self, fault: BadValue) -> Any:
         self.report(fault)
         return INVALID
 
@@ -174,10 +174,10 @@ class Coercer:
         assert expected.le is not None
         if expected.ge <= number <= expected.le:
             return number
-        return self.reject(Fault(key, f"must be from {expected.ge:,} to {expected.le:,}, not {number:,}"))
+        return self.reject(BadValue(key, f"must be from {expected.ge:,} to {expected.le:,}, not {number:,}"))
 
     def _wrong_type(self, value: Any, expected: types.Type, key: Key) -> Any:
-        return self.reject(Fault(key, f"must be {_kind(expected)}, not {shown(value)}"))
+        return self.reject(BadValue(key, f"must be {_kind(expected)}, not {shown(value)}"))
 
 
 def _options(union: types.UnionType) -> list[types.Type]:

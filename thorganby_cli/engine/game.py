@@ -8,11 +8,11 @@ from typing import Any, ClassVar, Generic
 
 from msgspec.structs import replace
 
+from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.codes import CANNOT_PAY
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Code, Refusal
 from thorganby_cli.engine.effects import Goods, Stash
-from thorganby_cli.engine.faults import Fault
 from thorganby_cli.engine.lines import Adjust, Expect, Header, Line, PlayerLine, type_of
 from thorganby_cli.engine.moves import AnyGameMove, S
 from thorganby_cli.engine.names import Names
@@ -55,7 +55,7 @@ class GameRules(ABC, Generic[R, S, P]):
         """Its `codes`, with a default for `cannot-pay`, which an `adjust` can break in any game."""
         return self.codes if "cannot-pay" in self.codes else {**self.codes, "cannot-pay": CANNOT_PAY}
 
-    def check_rules(self, values: RuleValues) -> Iterator[Fault]:
+    def check_rules(self, values: RuleValues) -> Iterator[BadValue]:
         """Every fault that the declarations of the keys cannot express."""
         return iter(())
 

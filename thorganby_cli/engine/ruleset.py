@@ -12,8 +12,8 @@ from typing import Annotated, Any
 
 from msgspec import Struct
 
+from thorganby_cli.engine.bad_values import INVALID
 from thorganby_cli.engine.diagnostics import Key
-from thorganby_cli.engine.faults import INVALID
 from thorganby_cli.engine.names import Names
 
 ANY = "*"

@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
+from thorganby_cli.engine.bad_values import BadValue, MissingKey
 from thorganby_cli.engine.coercion import shown, whole_number
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.faults import Fault, MissingKey
 from thorganby_cli.engine.lines import FORMAT, Header
 from thorganby_cli.engine.names import Names, fold, suggest
 from thorganby_cli.engine.words import listed, plural, quoted
@@ -51,7 +51,7 @@ def header_from_fields(fields: dict[str, Any]) -> tuple[AnyGame, Header]:
     game = game_named(header_name(GAMES, fields.get("game")))
     try:
         return game, typed_line(fields, game.header_type)
-    except Fault as fault:
+    except BadValue as fault:
         bad_header = isinstance(fault, MissingKey) or fault.key[0] in game.setup_fields
         raise field_refusal("bad-header" if bad_header else "bad-line", "the header", fault) from None
 

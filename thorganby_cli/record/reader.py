@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.coercion import coerce_line, shown
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.faults import Fault
 from thorganby_cli.engine.lines import ChangeRules, Line, Note, Stop, type_of
 from thorganby_cli.engine.names import fold, suggest
 from thorganby_cli.games.definition import AnyGame
@@ -65,7 +65,7 @@ def _may_be_deep(raw: bytes) -> bool:
 
 
 def typed_line(fields: dict[str, Any], kind: type[L]) -> L:
-    """The line that an object stands for. A field of the wrong type raises `Fault`."""
+    """The line that an object stands for. A field of the wrong type raises `BadValue`."""
     coerced = coerce_line({name: value for name, value in fields.items() if name != "type"}, kind)
     try:
         return msgspec.convert(coerced, kind)
@@ -73,7 +73,7 @@ def typed_line(fields: dict[str, Any], kind: type[L]) -> L:
         raise Refusal("bad-line", f"this {type_of(kind)} line is wrong: {error}") from None
 
 
-def field_refusal(code: str, what: str, fault: Fault) -> Refusal:
+def field_refusal(code: str, what: str, fault: BadValue) -> Refusal:
     return Refusal(code, f"in {what}, {fault}", help=fault.help, field=".".join(fault.key))
 
 
@@ -120,7 +120,7 @@ class Reader:
             raise Refusal("bad-line", message, help=suggest(name, self._types), field="type")
         try:
             return typed_line(fields, self._types[name])
-        except Fault as fault:
+        except BadValue as fault:
             raise field_refusal("bad-line", f"this {name} line", fault) from None
 
 

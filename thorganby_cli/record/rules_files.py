@@ -5,10 +5,10 @@ from typing import Any
 
 from msgspec import Struct
 
+from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.codes import CODES
 from thorganby_cli.engine.coercion import shown
 from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis, Refusal
-from thorganby_cli.engine.faults import Fault
 from thorganby_cli.engine.names import Names, chosen, fold, suggest
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games import GAMES, game_named
@@ -97,7 +97,7 @@ def parse_rules(
         game_id = _pop_name(named, lines, "game", GAMES, game_name, file)
         if game_id is None:
             help = [f'start the file with game = "{id_}"' for id_ in GAMES]
-            raise BadText(1, Fault(("game",), "is missing", [listed(help, "or")]).refusal())
+            raise BadText(1, BadValue(("game",), "is missing", [listed(help, "or")]).refusal())
         game = game_named(game_id)
         name = _pop_name(named, lines, "edition", edition_names(game), edition_name, file)
     except BadText as bad:
@@ -179,12 +179,12 @@ def _pop_name(
         return asked
     line, value = lines.get((spellings[-1],), 1), named.pop(spellings[0])
     if len(spellings) > 1:
-        raise BadText(line, Fault((key,), "is given twice", ["keep the one that is right"]).refusal())
+        raise BadText(line, BadValue((key,), "is given twice", ["keep the one that is right"]).refusal())
     if value is None:
         return asked
     if not isinstance(value, str) or not names.matches(value):
         problem = f"is wrong: there is no {names.kind} {shown(value)}"
-        raise BadText(line, Fault((key,), problem, suggest(str(value), names)).refusal())
+        raise BadText(line, BadValue((key,), problem, suggest(str(value), names)).refusal())
     if asked not in (None, names[value]):
         raise CannotRun(f"--{key} says {asked}, but {file} is for {names[value]}; leave out --{key}")
     return names[value]

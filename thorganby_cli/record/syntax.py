@@ -6,8 +6,8 @@ import re
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
+from thorganby_cli.engine.bad_values import too_large
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.faults import too_large
 from thorganby_cli.engine.lines import LARGEST_NUMBER, MOST_DIGITS
 from thorganby_cli.engine.names import CURLY_QUOTES, INVISIBLE, fold, refuse_repeats, repeated_key
 from thorganby_cli.engine.words import quoted

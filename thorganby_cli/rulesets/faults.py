@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from thorganby_cli.engine.bad_values import BadReference, BadValue, RepeatedKey, UnknownKey
 from thorganby_cli.engine.diagnostics import Key, Refusal
-from thorganby_cli.engine.faults import BadReference, Fault, RepeatedKey, UnknownKey
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import quoted
@@ -61,7 +61,7 @@ class FileCheck:
         self.faults.sort(key=lambda fault: fault[0])
         self.rules = None if self.faults else self._merger.rules()
 
-    def _add(self, fault: Fault) -> None:
+    def _add(self, fault: BadValue) -> None:
         if self._follows_from_another(fault):
             return
         line = self.key_lines.line_of(fault.key, fault.name)
@@ -81,11 +81,11 @@ class FileCheck:
         if len(self.faults) == MOST_FAULTS:
             raise _TooManyFaults
 
-    def _follows_from_another(self, fault: Fault) -> bool:
+    def _follows_from_another(self, fault: BadValue) -> bool:
         """A misspelt key may not be the one that it was taken for, so its value need not suit that one."""
         return fault.key in self._misplaced or (fault.key in self._misspelt and fault.name is None)
 
-    def _explain_toml(self, fault: Fault, refusal: Refusal) -> None:
+    def _explain_toml(self, fault: BadValue, refusal: Refusal) -> None:
         """Add help for two common misreadings of TOML."""
         outer, name = fault.key[:-1], fault.key[-1]
         table = declaration_at(self._rules_type, outer) if outer else None
@@ -95,14 +95,14 @@ class FileCheck:
         elif isinstance(fault, UnknownKey) and "." in name:
             refusal.remedies = ["write a dotted key without quotes round it"]
 
-    def _inherited(self, fault: Fault) -> Key | None:
+    def _inherited(self, fault: BadValue) -> Key | None:
         """If the value at fault is the edition's, the key to set in order to replace it."""
         along = declarations_along(self._rules_type, fault.key)
         whole = next((fault.key[:n] for n, each in enumerate(along, 1) if not each.is_table), fault.key)
         in_file = respelt(whole, self.key_lines.spellings) in self.key_lines.lines
         return None if in_file or value_at(self._edition, whole) is None else whole
 
-    def _line_of_deletion(self, fault: Fault) -> int:
+    def _line_of_deletion(self, fault: BadValue) -> int:
         """The line that deletes what the faulty value refers to, or 0."""
         name = fold(fault.name or "") if isinstance(fault, BadReference) else None
         return next((self.key_lines.line_of(key) for key in self._merger.deleted if fold(key[-1]) == name), 0)

@@ -5,9 +5,9 @@ from typing import Any
 import msgspec
 from msgspec import inspect as types
 
+from thorganby_cli.engine.bad_values import INVALID, BadValue, MissingKey, Report
 from thorganby_cli.engine.coercion import Coercer, shown
 from thorganby_cli.engine.diagnostics import Key
-from thorganby_cli.engine.faults import INVALID, Fault, MissingKey, Report
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.names import Names, did_you_mean, suggest
 from thorganby_cli.engine.ruleset import RuleValues, entry_names
@@ -72,7 +72,9 @@ class Merger:
                     help = (
                         "a list is replaced whole: copy it from `thorganby rules export`, and edit the copy"
                     )
-                    change = self._coercer.reject(Fault(here, "must be a list in [ ], not an object", [help]))
+                    change = self._coercer.reject(
+                        BadValue(here, "must be a list in [ ], not an object", [help])
+                    )
                 values[name] = change
                 self.changed.append(here)
 
@@ -84,7 +86,7 @@ class Merger:
         if not isinstance(change, dict):
             keys = table.fields or values.get(name)
             help = [f"its keys are {listed(keys, most=12)}"] if keys else []
-            self._report(Fault(key, f"must be a table of keys, not {shown(change)}", help))
+            self._report(BadValue(key, f"must be a table of keys, not {shown(change)}", help))
             if is_new or not is_entry:  # an entry stays, since other keys may use its display name
                 values[name] = INVALID
             return
@@ -112,7 +114,7 @@ class Merger:
 
     def _delete(self, values: dict[str, Any], key: Key) -> None:
         if values.pop(key[-1], None) is None:
-            self._report(Fault(key, "cannot be deleted: there is none", suggest(key[-1], values)))
+            self._report(BadValue(key, "cannot be deleted: there is none", suggest(key[-1], values)))
         else:
             self.changed.append(key)
             self.deleted.append(key)
@@ -120,11 +122,11 @@ class Merger:
     def _check_in_play(self) -> None:
         for key in self.changed:
             if any(declared.about.fixed for declared in declarations_along(self._game.rules_type, key)):
-                self._report(Fault(key, "is fixed at setup", ['set it in the header\'s "rules"']))
+                self._report(BadValue(key, "is fixed at setup", ['set it in the header\'s "rules"']))
             elif key in self.deleted:
-                self._report(Fault(key, "cannot be deleted during a game"))
+                self._report(BadValue(key, "cannot be deleted during a game"))
 
-    def _report_with_help(self, fault: Fault) -> None:
+    def _report_with_help(self, fault: BadValue) -> None:
         """An incomplete new entry is most often an existing one with a misspelt id."""
         if isinstance(fault, MissingKey) and len(fault.key) == 3:
             table, id_ = getattr(self._base, fault.key[0]), fault.key[1]

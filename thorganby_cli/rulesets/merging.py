@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.diagnostics import Key
-from thorganby_cli.engine.faults import Fault
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.ruleset import RulesTable
 from thorganby_cli.rulesets.declarations import Declaration, declaration_of
@@ -58,7 +58,7 @@ def _merger(game: AnyGameRules, base: Any) -> "Merger":
     return Merger(game, base, _refuse)
 
 
-def _refuse(fault: Fault) -> None:
+def _refuse(fault: BadValue) -> None:
     raise fault.refusal()
 
 

@@ -6,9 +6,9 @@ from typing import Any
 
 import msgspec
 
+from thorganby_cli.engine.bad_values import INVALID, BadReference, BadValue, Report
 from thorganby_cli.engine.coercion import Coercer
 from thorganby_cli.engine.diagnostics import Key, Refusal
-from thorganby_cli.engine.faults import INVALID, BadReference, Fault, Report
 from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.ruleset import Defines, RefersTo, RuleValues
 from thorganby_cli.engine.words import quoted
@@ -58,9 +58,9 @@ class References:
         for id_ in ids:
             if not fold(id_) or ":" in fold(id_):
                 problem = f'cannot hold {quoted(id_)}: an id is not empty and has no ":"'
-                self._report(Fault(key, problem, name=id_))
+                self._report(BadValue(key, problem, name=id_))
             elif fold(id_) in seen:
-                self._report(Fault(key, f"holds {quoted(id_)} twice"))
+                self._report(BadValue(key, f"holds {quoted(id_)} twice"))
             seen.add(fold(id_))
 
     def _resolved(self, value: Any, declared: Declaration, key: Key) -> Any:

@@ -173,10 +173,14 @@ def _wordings(position: Position, words: list[str]) -> Iterator[tuple[Wording, .
     if words and keyword_of(position.game, words[0]):
         vocabulary.append(state.names)
     choices: list[list[Wording]] = []
+    first_words = {spelling.partition("-")[0] for names in vocabulary for spelling in names.spellings}
     index = 0
     while index < len(words):
         ahead = words[index : index + _MOST_WORDS_IN_A_NAME]
-        part = ahead[: _words_in_name(ahead, vocabulary)]
+        starts = (fold(ahead[0]), fold(_name_in(ahead[0])))
+        if all(start.partition("-")[0] not in first_words for start in starts):
+            ahead = ahead[:1]  # the usual case: no name of several words starts here
+        part = ahead[: _words_in_name(ahead, vocabulary)] if ahead[1:] else ahead
         if len(part) > 1:
             apart = all(_words_in_name([word], vocabulary) for word in part)
             choices.append([(["-".join(part)], Typed.WHOLE), *([(part, Typed.WHOLE)] if apart else [])])

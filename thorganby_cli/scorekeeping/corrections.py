@@ -9,8 +9,8 @@ from typing import Any, Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis, Refusal
-from thorganby_cli.engine.faults import Fault
 from thorganby_cli.engine.lines import PINNED, Line, Note, is_pin
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.results import Player
@@ -208,7 +208,7 @@ def _remarks(document: Document, number: int) -> dict[str, Any]:
     with suppress(Refusal):
         for key, value in (document.fields(number) or {}).items():
             if (name := fold(key)) in ("note", "time", "meta"):
-                with suppress(Refusal, Fault):
+                with suppress(Refusal, BadValue):
                     check_values(value, bounded=False)
                     remarks[name] = getattr(typed_line({"text": "", name: value}, Note), name)
     return remarks

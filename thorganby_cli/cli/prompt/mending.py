@@ -68,7 +68,7 @@ class Mending:
             output.show(["Nothing was changed."])
             return self._data
         self._write(correction)
-        output.show([" ".join(["Written.", *[RENUMBERED] * correction.renumbers])])
+        output.show([f"Written. {RENUMBERED}" if correction.renumbers else "Written."])
         return correction.data
 
     def amend_rules(self, changes: dict[str, Any], why: str) -> bytes:

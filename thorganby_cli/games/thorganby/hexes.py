@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 from string import ascii_uppercase
 
+from thorganby_cli.engine.bad_values import too_large
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.faults import too_large
 from thorganby_cli.engine.lines import LARGEST_NUMBER
 from thorganby_cli.engine.names import plain
 from thorganby_cli.engine.words import quoted

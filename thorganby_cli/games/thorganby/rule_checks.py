@@ -2,54 +2,54 @@
 
 from collections.abc import Generator, Iterator
 
+from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.diagnostics import Key, Refusal
-from thorganby_cli.engine.faults import Fault
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.ruleset import ANY, RuleValues
 from thorganby_cli.games.thorganby.hexes import Hex, is_tile, label, read_hex
 from thorganby_cli.games.thorganby.ruleset import GOOD
 
 
-def check_rules(values: RuleValues) -> Iterator[Fault]:
+def check_rules(values: RuleValues) -> Iterator[BadValue]:
     for table in ("players", "starting_buildings"):
         for key, least, most in values.fields((table,), "min", "max"):
             if least > most:
-                yield Fault((*key, "min"), f"is above {table}.max")
+                yield BadValue((*key, "min"), f"is above {table}.max")
     if goods := values.names(GOOD):
         for good in goods.matches(POINTS):
-            yield Fault(("goods", good), f'cannot be called "{POINTS}": that means points')
+            yield BadValue(("goods", good), f'cannot be called "{POINTS}": that means points')
     for _, shape in values.each("terrain_shapes", ANY):
         yield from _check_shape(shape)
     yield from _check_boards(values)
     for key, terrains in values.each("buildings", ANY, "terrain"):
         if not terrains:
-            yield Fault(key, "is empty: name the terrain that it stands on")
+            yield BadValue(key, "is empty: name the terrain that it stands on")
     for key, eras in values.each("eras"):
         if eras and not any(era["terrain"] or era["buildings"] for era in eras):
-            yield Fault(key, "holds no tile", ["write eras = [] to play without tracking the piles"])
+            yield BadValue(key, "holds no tile", ["write eras = [] to play without tracking the piles"])
 
 
-def _read_hexes(typed: list[str], key: Key) -> Generator[Fault, None, list[Hex]]:
+def _read_hexes(typed: list[str], key: Key) -> Generator[BadValue, None, list[Hex]]:
     """Return the hexes that can be read, and rewrite each in `typed` as its label."""
     hexes = []
     for index, text in enumerate(typed):
         try:
             hexes.append(read_hex(text))
         except Refusal as refusal:
-            yield Fault(key, f"is wrong: {refusal.message}", refusal.help)
+            yield BadValue(key, f"is wrong: {refusal.message}", refusal.help)
         else:
             typed[index] = label(hexes[-1])
     return hexes
 
 
-def _check_shape(shape: list[str]) -> Iterator[Fault]:
+def _check_shape(shape: list[str]) -> Iterator[BadValue]:
     key = ("terrain_shapes",)
     hexes = yield from _read_hexes(shape, key)
     if len(hexes) == len(shape) and not is_tile(hexes):
-        yield Fault(key, f"holds [{' '.join(shape)}], which is not 4 connected hexes")
+        yield BadValue(key, f"holds [{' '.join(shape)}], which is not 4 connected hexes")
 
 
-def _check_boards(values: RuleValues) -> Iterator[Fault]:
+def _check_boards(values: RuleValues) -> Iterator[BadValue]:
     """No hex has two terrains. Two terrains that share several hexes are one fault."""
     printed: dict[tuple[str, Hex], str] = {}
     for key, typed in values.each("boards", ANY, ANY):
@@ -63,4 +63,4 @@ def _check_boards(values: RuleValues) -> Iterator[Fault]:
         for other, hex_ in clashes.items():
             help = f"a board keeps the edition's terrain unless you move it, or write {other} = []"
             problem = f"puts a second terrain on {label(hex_)}, which is {other}"
-            yield Fault(key, problem, [] if other == terrain else [help])
+            yield BadValue(key, problem, [] if other == terrain else [help])

@@ -100,7 +100,11 @@ def _action(state: State, line: Line, cart: str) -> list[str]:
             return [cart, "h" if line.to == HOME else write_place(line.to)]
         case lines.Load() | lines.Unload() if line.goods:
             first, *rest = write_amounts(line.goods, state.rules.good_names, ones=True)
-            return [*[cart] * (cart != "c"), f"{'+' if isinstance(line, lines.Load) else '-'}{first}", *rest]
+            return [
+                *([] if cart == "c" else [cart]),
+                f"{'+' if isinstance(line, lines.Load) else '-'}{first}",
+                *rest,
+            ]
         case lines.Discard():
             return ["d", *write_amounts(line.goods, state.rules.good_names, ones=True)]
     return ["h"] if isinstance(line, lines.House) else []

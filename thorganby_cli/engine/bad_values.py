@@ -12,7 +12,7 @@ INVALID: Any = object()
 """Replaces a value whose fault has been reported, so that later checks skip it."""
 
 
-class Fault(Exception):
+class BadValue(Exception):
     """`problem` continues a sentence that starts with the key. `name` is the entry at fault, if it is one."""
 
     def __init__(self, key: Key, problem: str, help: Iterable[str] = (), *, name: str | None = None) -> None:
@@ -26,15 +26,15 @@ class Fault(Exception):
         return Refusal("bad-rules", str(self), help=self.help, key=".".join(self.key))
 
 
-Report = Callable[[Fault], None]
+Report = Callable[[BadValue], None]
 """Receives each fault as it is found. It may raise, to stop the search."""
 
 
-class MissingKey(Fault):
+class MissingKey(BadValue):
     pass
 
 
-class UnknownKey(Fault):
+class UnknownKey(BadValue):
     """`meant` is the key that it is taken for, if it looks like a misspelling."""
 
     def __init__(self, key: Key, help: Iterable[str], meant: Key | None) -> None:
@@ -42,7 +42,7 @@ class UnknownKey(Fault):
         self.meant = meant
 
 
-class RepeatedKey(Fault):
+class RepeatedKey(BadValue):
     """Two spellings of one key in the table at `key`."""
 
     def __init__(self, key: Key, first: str, second: str) -> None:
@@ -53,7 +53,7 @@ class RepeatedKey(Fault):
         return repeated_key(self.first, self.second)
 
 
-class NumberTooLarge(Fault):
+class NumberTooLarge(BadValue):
     def __init__(self, key: Key) -> None:
         super().__init__(key, "is too large")
 
@@ -61,7 +61,7 @@ class NumberTooLarge(Fault):
         return too_large(quoted(".".join(self.key)), key=".".join(self.key))
 
 
-class BadReference(Fault):
+class BadReference(BadValue):
     """A name that matches none of the `known` ids, or several."""
 
     def __init__(self, key: Key, name: str, cause: Refusal, known: Iterable[str]) -> None:
