@@ -1,5 +1,6 @@
 """`make bench`: speed and memory as ratios, measured in one run beside python-chess."""
 
+import json
 import platform
 import subprocess
 import sys
@@ -15,7 +16,9 @@ import chess
 
 from tests.benchmarks import material
 from tests.benchmarks.processes import Cost, best, cost
-from tests.helpers import RECORDS
+from tests.benchmarks.release import RELEASE, cpu_from, unpack_release
+from tests.helpers import RECORDS, ROOT
+from thorganby_cli import Game
 from thorganby_cli.analysis.bot_games import play
 from thorganby_cli.cli.parallel import cores
 from thorganby_cli.games import GAMES
@@ -162,10 +165,49 @@ def playouts(game, folder):
     yield "random bot's moves a second / python-chess playouts", theirs / ours, "at least", 1
 
 
+def api(game, folder):
+    path = RECORDS / game / "legal" / "plain-03.jsonl"
+    lines = path.read_text(encoding="utf-8").splitlines()
+    start = len(lines) * 3 // 4
+    late, board = Game(path, start), material.playout(Random(0), plies=40)
+    assert len(board.move_stack) == 40
+    played, cases = late.copy(), []
+    for line in map(json.loads, lines[start : start + 20]):
+        cases += [] if line["type"] == "expect" else [(played.copy(), line)]
+        played.play(line)
+
+    def calls(method):
+        def measure():
+            fresh = [(each.copy(), line) for each, line in cases for _ in range(20)]
+            return timed(lambda: sum(not method(each, line) for each, line in fresh))()
+
+        return measure
+
+    def copies(thing):
+        return timed(lambda: sum(thing.copy() is not thing for _ in range(1000)))
+
+    check, play, ours, theirs = best(30, calls(Game.check), calls(Game.play), copies(late), copies(board))
+    yield "`Game.check` of a legal line / `Game.play`", check / play, "at most", 2
+    yield "`Game.copy` / python-chess's `Board.copy`", ours / theirs, "at most", 1
+
+
+def release(game, folder):
+    if not (released := unpack_release(folder)):
+        print(f"{game}: not measured against release {RELEASE}, which git cannot find here", file=sys.stderr)
+        return
+    material.write_records(game, folder / "records", RECORD_COUNT)
+    for name, runs, arguments in (
+        ("time for each move checked", 9, [folder / "records", "--jobs", "1"]),
+        ("`check` of one game", 60, [RECORDS / game / "legal" / "plain-03.jsonl"]),
+    ):
+        now, then = best(runs, *(cpu_from(source, "check", *arguments) for source in (ROOT, released)))
+        yield f"{name} / release `{RELEASE}`", now / then, "at most", 1.1
+
+
 def main(wanted):
     print(f"Python {platform.python_version()}, python-chess {chess.__version__}, {cores()} cores\n")
     print(f"| Measure | Target | {' | '.join(GAMES)} |\n|{'---|' * (2 + len(GAMES))}")
-    for benchmark in (start_up, folders, long_records, piped_entries, large_files, playouts):
+    for benchmark in (start_up, folders, long_records, piped_entries, large_files, playouts, api, release):
         if wanted and benchmark.__name__ not in wanted:
             continue
         results = []

@@ -26,9 +26,9 @@ def write_records(game, folder, count):
     return sum(len(referees[number % DIFFERENT_GAMES].played) for number in range(count))
 
 
-def playout(dice):
+def playout(dice, plies=PLIES):
     board = chess.Board()
-    while len(board.move_stack) < PLIES and (moves := list(board.legal_moves)):
+    while len(board.move_stack) < plies and (moves := list(board.legal_moves)):
         board.push(dice.choice(moves))
     return board
 

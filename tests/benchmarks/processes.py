@@ -24,9 +24,10 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def cost(*command, output=os.devnull, typed=b"", status=0):
+def cost(*command, output=os.devnull, typed=b"", status=0, python_path=None):
     # An installed program has its bytecode, and writes its output in blocks.
     env = {k: v for k, v in os.environ.items() if k not in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")}
+    env |= {"PYTHONPATH": str(python_path)} if python_path else {}
     launch = [sys.executable, "-S", "-c", _LAUNCHER, output, *command]
     done = subprocess.run(launch, env=env, input=typed, capture_output=True, check=True)
     cpu, wall, memory, ended = json.loads(done.stdout)
