@@ -16,6 +16,8 @@ class Position:
         self.state = state
         self.stopped = False
         self.irregular = False
+        self.partial = False
+        """Whether some of the game was played unrecorded."""
         self.ended_at = 0
         """The line that ended or stopped the game."""
 

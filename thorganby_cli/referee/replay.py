@@ -120,5 +120,9 @@ class Replay:
         return bool(self.referee and self.referee.position.irregular)
 
     @property
+    def partial(self) -> bool:
+        return bool(self.referee and self.referee.position.partial)
+
+    @property
     def winners(self) -> list[str]:
         return self.referee.position.winners() if self.referee and self.ok else []

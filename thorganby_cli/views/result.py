@@ -19,6 +19,7 @@ class Result(Struct, kw_only=True):
     ok: bool
     status: Status
     irregular: bool
+    partial: bool = False
     diagnostics: list[Diagnostic]
     round: int
     board: dict[str, Any]

@@ -18,6 +18,7 @@ class Verdict(Struct, kw_only=True):
     ok: bool
     status: Status
     irregular: bool
+    partial: bool = False
     diagnostics: list[Diagnosis]
 
 
@@ -28,6 +29,7 @@ def verdict_of(replay: Replay) -> Verdict:
         ok=replay.ok,
         status=replay.status,
         irregular=replay.irregular,
+        partial=replay.partial,
         diagnostics=list(replay.diagnostics),
     )
 

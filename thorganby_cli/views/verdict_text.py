@@ -33,6 +33,8 @@ def verdict_line(replay: Replay, verdict: Verdict | None = None) -> str:
         parts.append(who_won(winners))
     if replay.irregular:
         parts.append("irregular")
+    if replay.partial:
+        parts.append("partial")
     if replay.diagnostics:
         parts.append(plural(len(replay.diagnostics), "warning"))
     return f"{replay.file}: {'; '.join(parts)}"
