@@ -74,7 +74,7 @@ def enter(referee: Referee, request: Request, number: int, watch: Watcher | None
 def lines_for(referee: Referee, request: Request, number: int) -> list[Line]:
     """The canonical lines of an entry that would be accepted. The referee is left as it is."""
     with referee.trial():
-        attempt = _Attempt(referee, request, number)
+        attempt = Attempt(referee, request, number)
         try:
             return attempt.run()
         except Refusal as refusal:
@@ -97,11 +97,12 @@ def _is_needless(code: str, typed: tuple[str, ...], lines: list[Line]) -> bool:
     return code in typed and not any(code in line.allow for line in lines)
 
 
-class _Attempt:
+class Attempt:
     """Plays an entry line by line, and gives each line the waivers that it needs."""
 
-    def __init__(self, referee: Referee, request: Request, number: int) -> None:
-        self._referee, self._request, self._number = referee, request, number
+    def __init__(self, referee: Referee, request: Request, number: int, step: int = 1) -> None:
+        """With a `step` of 0, all its lines get the same number: that of the entry, in a text of entries."""
+        self._referee, self._request, self._number, self._step = referee, request, number, step
         self._reader = reader_for(referee.game)
         self._names_its_player = True
         self._waive = request.waive
@@ -175,7 +176,7 @@ class _Attempt:
                 self.line = replace(line, note=line.note or self._note)
                 raise refusal
             line = replace(line, allow=(*line.allow, refusal.code))
-        self._referee.play(self._number + len(self.lines), line)
+        self._referee.play(self._number + self._step * len(self.lines), line)
         self.lines.append(self._as_read(canonical(self._referee, line)))
 
     def _as_read(self, line: Line) -> Line:
