@@ -1,4 +1,4 @@
-"""The options with which each game's setup is given, such as its board."""
+"""The options from which a header is made, with those of each game's setup, such as its board."""
 
 import inspect
 from collections.abc import Callable
@@ -6,9 +6,19 @@ from typing import Annotated, TypeVar
 
 from typer import Option
 
+from thorganby_cli.engine.words import listed
 from thorganby_cli.games import GAMES, game_named
 
 F = TypeVar("F", bound=Callable[..., object])
+
+GameName = Annotated[str | None, Option(metavar="G", help=f"{listed(GAMES, 'or')}.")]
+Players = Annotated[str | None, Option(metavar="Ann,Bo", help="Clockwise from the first player.")]
+Edition = Annotated[str | None, Option(metavar="E", help="An edition; by default the game's first.")]
+RulesFile = Annotated[
+    str | None, Option(metavar="FILE", help="A rules file; its changes go into the header.")
+]
+Title = Annotated[str | None, Option(metavar="TEXT", help="A title for the game.")]
+Place = Annotated[str | None, Option(metavar="TEXT", help="Where it was played.")]
 
 
 def with_setup_options(command: F) -> F:
