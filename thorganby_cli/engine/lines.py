@@ -107,6 +107,10 @@ class Adjust(PlayerLine):
         _require_reason(self.why)
 
 
+class Unseen(PlayerLine):
+    """The next line that the player owes, which nobody saw. Nothing is placed, gained or paid."""
+
+
 class ChangeRules(Line, tag="rules"):
     """Other values of the rules, from here on."""
 

@@ -12,6 +12,9 @@ from thorganby_cli.engine.state import BaseState, P
 
 S = TypeVar("S", bound=BaseState[Any, Any])
 
+UNSEEN = ("unseen", "?")
+"""The words for a move that nobody saw."""
+
 
 class Hint(Struct, frozen=True):
     """Something to type, and what it means. `player` is whose initial goes before it, if anyone's."""

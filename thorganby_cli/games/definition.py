@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.game import GameRules
 from thorganby_cli.engine.moves import S
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.state import P, R
 
 if TYPE_CHECKING:  # like the parts that they describe, these are not loaded for a replay
+    from thorganby_cli.engine.absences import Absences
     from thorganby_cli.engine.bots import Dealer, Seats
     from thorganby_cli.engine.measures import Meter
     from thorganby_cli.engine.shorthand import Shorthand
@@ -23,6 +24,9 @@ class GameDefinition(GameRules[R, S, P]):
     """The options of `new` that its setup takes, each with its help."""
     edition_notes: ClassVar[Mapping[str, str]] = {}
     """What `new` says of the other editions when it has chosen this one."""
+
+    def absences(self) -> "Absences[S, P]":
+        raise Refusal("bad-line", f"{self.title} has no such line yet", field="type")
 
     def text_view(self) -> "TextView[S]":
         from thorganby_cli.render.plain_view import PlainView

@@ -34,6 +34,7 @@ def line_types(game: AnyGame) -> dict[str, type[Line]]:
         Note,
         game.expect_type,
         game.adjust_type,
+        game.unseen_type,
         ChangeRules,
         Stop,
     )

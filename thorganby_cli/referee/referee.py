@@ -14,6 +14,7 @@ from thorganby_cli.engine.names import refuse_repeats
 from thorganby_cli.engine.state import AnyState
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.header import header_name, player_names
+from thorganby_cli.referee.absences import UnseenMove, blame_gaps
 from thorganby_cli.referee.checkpoints import ExpectMove
 from thorganby_cli.referee.diagnosis import diagnose, read_waivers, waivable
 from thorganby_cli.referee.position import Position
@@ -40,6 +41,7 @@ def _shared_moves(game: AnyGame) -> dict[type[Line], type[SharedMove[Any]]]:
         Note: NoteMove,
         game.expect_type: ExpectMove,
         game.adjust_type: AdjustMove,
+        game.unseen_type: UnseenMove,
         ChangeRules: RulesMove,
         Stop: StopMove,
     }
@@ -133,7 +135,10 @@ class Referee:
         return Referee(self.game, self.header, self.header_number, keep_going=self._keep_going)
 
     def diagnose(self, refusal: Refusal, line: int, severity: Severity = "error") -> Diagnosis:
-        return diagnose(refusal, line, severity, self.game, self.edition, self.state.rules)
+        found = diagnose(refusal, line, severity, self.game, self.edition, self.state.rules)
+        if self.position.partial and severity == "error":
+            blame_gaps(found, self.played)
+        return found
 
     def _judge(self, line: Line, strict: bool = False) -> tuple[AnyMove, Any, tuple[Refusal, ...]]:
         """The move, what to apply it to, and the faults that stand. Any other fault is raised."""

@@ -38,6 +38,7 @@ GRAMMAR = (
     Hint("only AMOUNTS [SCORE]", "the same, and no other goods", "a"),
     Hint("= / ITEMS", "the same for items of the score; // means no others", "a"),
     Hint("adj +AMOUNT -AMOUNT : WHY", "tokens or vp handed over outside the rules", "a"),
+    Hint("?", "a move that nobody saw; in a shell, write unseen", "a"),
     Hint("= STATUS / WINNERS", "a checkpoint for the whole game"),
     Hint("rules KEY=VALUE : WHY", "a house rule, from here on"),
     Hint("stop : WHY", "the game ends early"),

@@ -22,6 +22,7 @@ from thorganby_cli.games.little_town.ruleset import GOODS, Rules
 from thorganby_cli.games.little_town.state import Player, State
 
 if TYPE_CHECKING:
+    from thorganby_cli.engine.absences import Absences
     from thorganby_cli.engine.bots import Dealer, Seats
     from thorganby_cli.engine.measures import Meter
     from thorganby_cli.engine.shorthand import Shorthand
@@ -71,6 +72,11 @@ class LittleTown(GameDefinition[Rules, State, Player]):
         for player in state.players:
             scoring.rescore_early(state, player, ctx)
             note_standing(state, player, ctx)
+
+    def absences(self) -> "Absences[State, Player]":
+        from thorganby_cli.games.little_town.moves import absences
+
+        return absences
 
     def text_view(self) -> "TextView[State]":
         from thorganby_cli.games.little_town.views import text

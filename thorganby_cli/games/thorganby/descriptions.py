@@ -31,6 +31,7 @@ def board_details(state: State) -> dict[str, Any]:
         },
         "eras": [{"terrain": dict(terrain), "buildings": dict(buildings)} for terrain, buildings in eras],
         "tiles_left": tiles_left(state) if state.rules.eras else None,
+        "unseen_tiles": state.unseen_tiles,
         "last_round": state.last_round,
     }
 

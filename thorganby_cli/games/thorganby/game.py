@@ -28,6 +28,7 @@ from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Player, State
 
 if TYPE_CHECKING:
+    from thorganby_cli.engine.absences import Absences
     from thorganby_cli.engine.bots import Dealer, Seats
     from thorganby_cli.engine.measures import Meter
     from thorganby_cli.engine.shorthand import Shorthand
@@ -50,6 +51,7 @@ class Thorganby(GameDefinition[Rules, State, Player]):
     header_type = lines.Header
     expect_type = lines.Expect
     adjust_type = lines.Adjust
+    unseen_type = lines.Unseen
     moves = (
         setup.SettleMove,
         tiles.TerrainMove,
@@ -85,13 +87,18 @@ class Thorganby(GameDefinition[Rules, State, Player]):
         return rules.good_names
 
     def form_fault(self, state: State, line: Line) -> Refusal | None:
-        return tiles.last_fault(state, isinstance(line, lines.TileLine) and line.last)
+        return tiles.last_fault(state, isinstance(line, lines.TileLine | lines.Unseen) and line.last)
 
     def renamed(self, line: Line, names: Mapping[str, str]) -> Line:
         return naming.with_homes_renamed(super().renamed(line, names), names)
 
     def stash(self, state: State, player: Player, line: lines.Expect | lines.Adjust) -> Stash:
         return player.holds if line.at is None else transport.stash_at(state, player, line.at)
+
+    def absences(self) -> "Absences[State, Player]":
+        from thorganby_cli.games.thorganby.moves import absences
+
+        return absences
 
     def text_view(self) -> "TextView[State]":
         from thorganby_cli.games.thorganby.views import text

@@ -105,6 +105,12 @@ class EndRound(Line):
     """Phases 8 and 9: the settlers return and the next player becomes active."""
 
 
+class Unseen(lines.Unseen):
+    """A settlement, tile or plan that nobody saw. Nothing is placed, gained or paid."""
+
+    last: bool = False
+
+
 class Expect(lines.Expect):
     """A checkpoint: what the table saw. With `at`, `holds` counts the goods on a common hex or a cart."""
 

@@ -141,6 +141,8 @@ class State(BaseState[Rules, Player], kw_only=True):
     """By place."""
     named: dict[str, Building] = {}
     """By the folded name that the table gave it."""
+    unseen_tiles: int = 0
+    """How many of the tiles in `piles` are gone, without anyone knowing which."""
     last_round: int | None = None
     """Known once the final tile is placed."""
     crews: dict[Building, dict[int, int]] = {}

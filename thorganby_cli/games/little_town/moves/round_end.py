@@ -121,8 +121,7 @@ class FeedMove(GameMove[State, Player, Feed]):
                 player.lost_to_hunger += lost
                 ctx.transfer("hunger", f"{text}, at {rules.hunger_vp} vp", {POINTS: lost}, player.holds, None)
         player.fed = True
-        if not yet_to_feed(state):
-            _end_round(state, ctx)
+        end_round_if_fed(state, ctx)
 
     def line(self) -> Feed:
         return Feed(self.player.name, self.meal)
@@ -150,7 +149,9 @@ def _meal_fault(state: State, meal: Goods) -> Refusal | None:
     return Refusal("bad-payment", problem, source=ROUND_END, keys=keys, pay=meal)
 
 
-def _end_round(state: State, ctx: Context) -> None:
+def end_round_if_fed(state: State, ctx: Context) -> None:
+    if yet_to_feed(state):
+        return
     state.workers.clear()
     if state.round == state.rules.rounds:
         state.finished = True

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from thorganby_cli.engine.abbreviations import meanings, spelled_amounts
-from thorganby_cli.engine.lines import Header, Line
+from thorganby_cli.engine.lines import Header, Line, Unseen
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.shorthand import Hint, TableQuestion
@@ -167,7 +167,8 @@ def table_question(state: State, header: Header, line: Line) -> TableQuestion | 
     chosen = any(fold(key) == "start-player" for key in header.rules or ())
     if chosen or state.rules.start_player != "stays" or len(state.players) == 1:
         return None
-    if not (isinstance(line, lines.Place | lines.Build) and (state.round, turns_taken(state)) == (2, 0)):
+    is_turn = isinstance(line, lines.Place | lines.Build | Unseen)
+    if not (is_turn and (state.round, turns_taken(state)) == (2, 0)):
         return None
     first, second, *_ = state.names
     return TableQuestion("Who starts round 2", {first: {}, second: {"start_player": "passes"}})

@@ -5,8 +5,9 @@ import re
 from thorganby_cli.engine.abbreviations import choose, meanings, misread, pick, read_amounts
 from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.goods import added
-from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.lines import Line, Unseen
 from thorganby_cli.engine.names import Names, fold, plain
+from thorganby_cli.engine.shorthand import UNSEEN
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.moves.round_end import FeedMove
@@ -41,6 +42,8 @@ def rewordings(state: State, words: list[str], index: int) -> list[str]:
 
 
 def read(state: State, player: Player, words: list[str]) -> list[Line]:
+    if fold(words[0]) in UNSEEN and not words[1:]:
+        return [Unseen(player.name)]
     verb = fold(words[0]) if fold(words[0]) in ("place", "build") and words[1:] else ""
     first, *rest = map(_with_label, words[1:] if verb else words)
     kinds = state.rules.building_names

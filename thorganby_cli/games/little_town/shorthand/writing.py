@@ -1,7 +1,7 @@
 """From a line to its shortest words."""
 
 from thorganby_cli.engine.abbreviations import shortest, write_amounts
-from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.lines import Line, Unseen
 from thorganby_cli.engine.words import amounts, listed
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.moves.building_effects import square_named
@@ -29,6 +29,8 @@ def write(state: State, line: Line) -> list[str]:
                 else write_amounts(line.substitute, GOODS, f"{COINS}:")
             )
             return [shortest(line.building, rules.building_names, ACTIVATE), line.at.lower(), *coins]
+        case Unseen():
+            return ["unseen"]
         case lines.Buy():
             return ["b", *write_amounts(line.goods, GOODS)]
         case lines.Feed():

@@ -1,7 +1,10 @@
 """§4 and §11: the piles of tiles, their eras, and the final tile."""
 
+from itertools import accumulate
+
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import Pile, State
@@ -16,10 +19,49 @@ def open_eras(state: State, pile: Pile) -> list[Goods]:
         return eras
     others = state.piles["terrain" if pile == "buildings" else "buildings"]
     together = state.rules.era_advance == "together"
+    if state.unseen_tiles and not together:  # they may have used up the first eras of either pile
+        ahead = accumulate((sum(era.values()) for era in eras), initial=0)
+        return [era for era, count in zip(eras, ahead, strict=False) if count <= state.unseen_tiles]
     for era, other in zip(eras, others, strict=True):
         if era or (together and other):
             return [era]
     return []
+
+
+def take(state: State, pile: Pile, tile: str) -> None:
+    """Take a tile from the first era that has one."""
+    eras = list(state.piles[pile])
+    for number, era in enumerate(eras):
+        if tile in era:
+            if state.unseen_tiles and state.rules.era_advance == "per-pile" and era in open_eras(state, pile):
+                state.unseen_tiles -= _count(eras[:number])  # so those were the tiles that nobody saw
+                eras[:number] = [{}] * number
+            eras[number] = added(era, {tile: -1})
+            break
+    state.piles = {**state.piles, pile: eras}
+    if state.unseen_tiles:
+        _drop_unseen(state)
+
+
+def take_unseen(state: State) -> None:
+    if state.rules.eras:
+        state.unseen_tiles += 1
+        _drop_unseen(state)
+
+
+def _drop_unseen(state: State) -> None:
+    """Once no more tiles are on offer than went unseen, those are the ones."""
+    offered = {pile: open_eras(state, pile) for pile in PILES}
+    if (count := sum(map(_count, offered.values()))) <= state.unseen_tiles:
+        state.piles = {
+            pile: [{} if any(era is each for each in offered[pile]) else era for era in state.piles[pile]]
+            for pile in PILES
+        }
+        state.unseen_tiles -= count
+
+
+def _count(eras: list[Goods]) -> int:
+    return sum(sum(era.values()) for era in eras)
 
 
 def on_offer(state: State, pile: Pile) -> list[str]:
@@ -29,7 +71,7 @@ def on_offer(state: State, pile: Pile) -> list[str]:
 
 
 def tiles_left(state: State) -> int:
-    return sum(sum(era.values()) for eras in state.piles.values() for era in eras)
+    return sum(map(_count, state.piles.values())) - state.unseen_tiles
 
 
 def rounds_after_the_final_tile(rules: Rules, players: int) -> int:

@@ -139,14 +139,18 @@ class SettleMove(PhaseMove[lines.Settle]):
         if not isinstance(rules.starting_goods, str):
             ctx.transfer("start", "starting goods", rules.starting_goods, None, player.holds)
         player.settled = True
-        if all(player.settled for player in state.players):
-            begin_round(state, ctx)
+        end_setup_if_done(state, ctx)
 
     def line(self) -> lines.Settle:
         buildings = [
             lines.StartingBuilding(each.kind, label(each.hex), each.name) for each in self.placements
         ]
         return lines.Settle(self.player.name, buildings)
+
+
+def end_setup_if_done(state: State, ctx: Context) -> None:
+    if all(player.settled for player in state.players):
+        begin_round(state, ctx)
 
 
 def starting_places(state: State, player: Player) -> list[Placement]:

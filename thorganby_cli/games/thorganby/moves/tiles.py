@@ -6,7 +6,6 @@ from typing import Generic, Self
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Effect
-from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.moves import GameMove, L
 from thorganby_cli.engine.names import Names, ambiguous
 from thorganby_cli.engine.remedies import Amend
@@ -18,6 +17,7 @@ from thorganby_cli.games.thorganby.moves.piles import (
     PILES,
     on_offer,
     rounds_after_the_final_tile,
+    take,
     unavailable,
 )
 from thorganby_cli.games.thorganby.moves.placement import (
@@ -70,17 +70,17 @@ class TileMove(GameMove[State, Player, L], Generic[L]):
             yield unavailable(state, self.pile, self.tile)
 
     def _end_phase(self, state: State, ctx: Context) -> None:
-        eras = list(state.piles[self.pile])
-        for number, era in enumerate(eras):
-            if self.tile in era:
-                eras[number] = added(era, {self.tile: -1})
-                break
-        state.piles, state.phase = {**state.piles, self.pile: eras}, "plan"
-        if self.last or (state.rules.eras and not any(state.piles["buildings"] + state.piles["terrain"])):
-            more = rounds_after_the_final_tile(state.rules, len(state.players))
-            state.last_round = state.round + more
-            text = f"that was the final tile: {plural(more, 'round')} after this one"
-            ctx.emit(Effect("final-tile", text, amount=more))
+        take(state, self.pile, self.tile)
+        end_tile_phase(state, self.last, ctx)
+
+
+def end_tile_phase(state: State, last: bool, ctx: Context) -> None:
+    state.phase = "plan"
+    if last or (state.rules.eras and not any(state.piles["buildings"] + state.piles["terrain"])):
+        more = rounds_after_the_final_tile(state.rules, len(state.players))
+        state.last_round = state.round + more
+        text = f"that was the final tile: {plural(more, 'round')} after this one"
+        ctx.emit(Effect("final-tile", text, amount=more))
 
 
 def _draws(state: State, *piles: Pile) -> Iterator[tuple[Pile, str, bool]]:

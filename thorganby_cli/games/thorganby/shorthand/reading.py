@@ -16,6 +16,7 @@ from thorganby_cli.engine.coercion import whole_number
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names, fold
+from thorganby_cli.engine.shorthand import UNSEEN
 from thorganby_cli.engine.words import amounts, quoted
 from thorganby_cli.games.thorganby import hexes, lines
 from thorganby_cli.games.thorganby.hexes import Hex, label, read_hex
@@ -88,6 +89,8 @@ def implied(state: State) -> list[Line]:
 
 def read(state: State, player: Player, words: list[str]) -> Iterable[Line]:
     """Words that belong to another phase are read as that phase's, so that the referee can say so."""
+    if fold(words[0]) in UNSEEN and [*map(fold, words[1:])] in ([], ["last"]):
+        return [lines.Unseen(player.name, last=bool(words[1:]))]
     due: Phase = "actions" if state.phase == "produce" else state.phase
     fitting = list(_phases_for(state, words))
     readers = {"setup": _settle, "tile": _tile, "plan": _plan, "actions": _actions}

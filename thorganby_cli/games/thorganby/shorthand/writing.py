@@ -28,7 +28,7 @@ def _named(name: str | None) -> list[str]:
 
 def write(state: State, line: Line) -> list[str]:
     terrains, kinds = state.rules.terrain_names, state.rules.kind_names
-    last = ["last"] if isinstance(line, lines.TileLine) and line.last else []
+    last = ["last"] if isinstance(line, lines.TileLine | lines.Unseen) and line.last else []
     match line:
         case lines.Settle():
             words = [
@@ -49,6 +49,8 @@ def write(state: State, line: Line) -> list[str]:
             return [shortest(line.building, kinds), hex_word(line.area, line.at), *_named(line.name), *last]
         case lines.DiscardTile():
             return ["d", shortest(line.tile, terrains, kinds), *last]
+        case lines.Unseen():
+            return ["unseen", *last]
         case lines.Plan():
             return [
                 allocation_word(state, state.buildings[each.to], each.settlers) for each in line.send

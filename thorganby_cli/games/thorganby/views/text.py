@@ -155,4 +155,6 @@ def _tiles(state: State, width: int) -> list[str]:
     for number, piles in enumerate(zip(*state.piles.values(), strict=True), 1):
         if tiles := [tile if n == 1 else f"{tile} x{n}" for pile in piles for tile, n in pile.items() if n]:
             lines += wrapped(listed(tiles, most=len(tiles)), width, f"{_INDENT}era {number}: ")
+    if state.unseen_tiles:
+        lines.append(f"{_INDENT}less {plural(state.unseen_tiles, 'tile')} that nobody saw")
     return lines
