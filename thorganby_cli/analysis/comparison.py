@@ -54,6 +54,7 @@ class Comparison(Struct, kw_only=True):
     ok: bool
     status: Status | None
     irregular: bool = False
+    partial: bool = False
     diagnostics: list[Diagnosis] = []
     outcome: Outcome
     overruled: list[str] = []
@@ -68,7 +69,9 @@ def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
     game = old.game.id if old.game else None
     if game not in (None, variant.game):
         return Comparison(file=file, game=game, ok=True, status=None, outcome="skipped")
-    failed = Comparison(file=file, game=game, ok=False, status="invalid", outcome="invalid")
+    failed = Comparison(
+        file=file, game=game, ok=False, status="invalid", partial=old.partial, outcome="invalid"
+    )
     if not (old.referee and old.ok):
         return replace(failed, irregular=old.irregular, diagnostics=old.errors)
     referee = old.referee
@@ -88,6 +91,7 @@ def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
         ok=True,
         status=new.status,
         irregular=old.irregular or new.irregular,
+        partial=old.partial,
         outcome=_outcome(before, after),
         overruled=overruled,
         before=before,
