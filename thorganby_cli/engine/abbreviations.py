@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from thorganby_cli.engine.coercion import whole_number
 from thorganby_cli.engine.diagnostics import Refusal
@@ -15,8 +16,8 @@ _COMMAS = re.compile("[,;\u060c\u061b\u3001\ufe50\ufe51\uff0c\uff1b\uff64]")
 _BARE = re.compile(r'[^\s"\[\]{}#!:][^\s"\[\]{}]*(?<![:,])')
 
 
-def misread(message: str, *help: str) -> Refusal:
-    return Refusal("bad-line", message, help=help, source="the shorthand")
+def misread(message: str, *help: str, **data: Any) -> Refusal:
+    return Refusal("bad-line", message, help=help, source="the shorthand", **data)
 
 
 def meanings(word: str, *vocabularies: Names) -> list[tuple[Names, str]]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Diagnosis
+from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.remedies import AddFirst, Amend
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.record.reader import as_json, reader_for
@@ -46,6 +46,19 @@ def examples(referee: Referee) -> list[Hint]:
                 referee.play(0, line)
             hints += [] if referee.position.over else shorthand.examples(referee.state)
     return _accepted(referee, hints)
+
+
+def completions(referee: Referee, name: str, words: list[str]) -> list[Hint]:
+    """The words that may follow these in the player's entry. There are none if it is wrong so far."""
+    shorthand = referee.game.shorthand()
+    with referee.trial(), suppress(Refusal):
+        hints = list(shorthand.completions(referee.state, referee.state.player(name), words))
+        for line in (due := shorthand.implied(referee.state)):
+            referee.play(0, line)
+        if due and not referee.position.over:
+            hints += shorthand.completions_after_unchosen(referee.state, referee.state.player(name), words)
+        return hints
+    return []
 
 
 def alternatives(referee: Referee, refused: EntryRefused) -> list[Hint]:

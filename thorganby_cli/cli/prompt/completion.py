@@ -12,6 +12,7 @@ from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import visible
 from thorganby_cli.scorekeeping.formatting import initial
+from thorganby_cli.scorekeeping.offers import completions
 from thorganby_cli.scorekeeping.parsing import SHARED_VERBS, read_player
 
 
@@ -22,17 +23,8 @@ def next_words(referee: Referee | None, words: list[str], begun: str) -> list[Hi
         return []
     if not words:
         return [Hint(initial(referee.position, name), name) for name in referee.position.turn().players]
-    shorthand = referee.game.shorthand()
-    with referee.trial(), suppress(Refusal):  # if the entry is wrong so far, Enter will say why
-        name = read_player(words[0], referee.state.names)
-        hints = list(shorthand.completions(referee.state, referee.state.player(name), words[1:]))
-        for line in (due := shorthand.implied(referee.state)):
-            referee.play(0, line)
-        if due and not referee.position.over:
-            hints += shorthand.completions_after_unchosen(
-                referee.state, referee.state.player(name), words[1:]
-            )
-        return hints
+    with suppress(Refusal):  # if the entry is wrong so far, Enter will say why
+        return completions(referee, read_player(words[0], referee.state.names), words[1:])
     return []
 
 

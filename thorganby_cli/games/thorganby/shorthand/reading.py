@@ -51,7 +51,7 @@ def rewordings(state: State, words: list[str], index: int) -> list[str]:
     word, target = words[index], words[index].partition("/")[0]
     if (at := spot(target)) and (named := state.named.get(fold(target))):
         return [word.replace(target, place, 1) for place in (f"{at[0]}:{label(at[1])}", named.place)]
-    if not index and word == "plan" and (named := state.named.get(word)):
+    if not index and word.lower() == "plan" and (named := state.named.get("plan")):
         return ["plan", f"plan {named.place}"] if words[1:] else ["-", named.place]
     in_actions = index and state.phase in ("produce", "actions") and _starts_an_action(words[0])
     if not in_actions or len(actions := meanings(word, ACTIONS)) != 1:
@@ -103,7 +103,7 @@ def _phases_for(state: State, words: list[str]) -> Iterator[Phase]:
     target = first.partition("/")[0]
     if (words[1:] or state.phase == "tile") and meanings(first, terrains, kinds, DISCARD):
         yield "tile"
-    if first in ("-", "plan") or spot(target) or meanings(read_text(target), kinds, _names(state)):
+    if first.lower() in ("-", "plan") or spot(target) or meanings(read_text(target), kinds, _names(state)):
         yield "plan"
     if _starts_an_action(first):
         yield "actions"
@@ -183,7 +183,7 @@ def _target(state: State, player: Player, word: str) -> Building:
 
 
 def _plan(state: State, player: Player, words: list[str]) -> list[Line]:
-    words = words[1:] if words[0] == "plan" else words
+    words = words[1:] if words[0].lower() == "plan" else words
     send = []
     for word in [] if words == ["-"] else words:
         name, slash, count = word.rpartition("/")
@@ -266,9 +266,11 @@ def _all_of(state: State, player: Player, action: str, number: int) -> dict[str,
     stash = transport.beside(state, player, cart) if action == "load" else cart.load
     goods = nonzero(stash.goods) if stash else {}
     if stash and not goods and state.phase == "actions":
-        raise misread(f"{player.name} has nothing to {action} at {cart.where}")
+        raise misread(f"{player.name} has nothing to {action} at {cart.where}", player=player.name)
     if action == "load" and sum(goods.values()) > (room := transport.room_on(state, cart)):
         raise misread(
-            f"the cart has room for {room}, and there is {amounts(goods)}", "say what is loaded, like +3lo"
+            f"the cart has room for {room}, and there is {amounts(goods)}",
+            "say what is loaded, like +3lo",
+            player=player.name,
         )
     return goods
