@@ -66,7 +66,7 @@ def test_a_tie_break_wins_the_game_and_a_level_round_changes_no_lead():
         "shared": (0, 1), "margin": (0, 1), "spread": (6, 1), "lead-changes": (2, 1), "lead-held": (1, 1),
         "points/a": (5, 1), "winner-points/b": (6, 1), "winner-edge/b": (3, 1),
     }  # fmt: skip
-    leaders = ["Ann", None, "Bo", "Bo", "Cy", None]
+    leaders = ["seat 1", None, "seat 2", "seat 2", "seat 3", None]
     assert_measurements(dict(outcome_measurements(standings, leaders, 0)), expected)
 
 

@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 import msgspec
 
-from thorganby_cli.engine.lines import Adjust, ChangeRules, Line
+from thorganby_cli.engine.lines import Adjust, ChangeRules, Leave, Line, Unseen
 from thorganby_cli.referee.referee import Referee, game_moves
 from thorganby_cli.rulesets.identity import identify
 
@@ -27,7 +27,11 @@ class Fingerprint:
             self._meter = game.meter()
             rules = identify(game, referee.edition, referee.first_rules)
             self._moves[""] += rules.id, len(self._seats), self._meter.setup(state)
-        elif referee.last_move and (type(line) in game_moves(game) or isinstance(line, Adjust | ChangeRules)):
+        elif isinstance(line, Leave) and line.to is not None:
+            self._seats = {player.name: str(player.seat) for player in state.players}
+        elif referee.last_move and (
+            type(line) in game_moves(game) or isinstance(line, Adjust | ChangeRules | Leave | Unseen)
+        ):
             move = self._meter.without_labels(game.renamed(referee.last_move.line(), self._seats))
             fields = {
                 name: value for name, value in msgspec.to_builtins(move).items() if name not in _REMARKS

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from thorganby_cli.analysis.outcomes import outcome_measurements, sole_leader, win_shares
 from thorganby_cli.engine.bots import BotKind
-from thorganby_cli.engine.lines import Adjust, Header, Line
+from thorganby_cli.engine.lines import Adjust, Header, Leave, Line
 from thorganby_cli.engine.measures import MeasureKey, Meter
 from thorganby_cli.engine.moves import GameMove
 from thorganby_cli.referee.referee import Referee
@@ -46,6 +46,8 @@ class Observer:
             self._moves += 1
         elif isinstance(line, Adjust):
             self._interventions["an adjustment"] += 1
+        elif isinstance(line, Leave) and line.to is None:
+            self._interventions["a player left"] += 1
         elif isinstance(referee.last_move, RulesMove):
             self._interventions.update(f"changed {'.'.join(key)}" for key in referee.last_move.keys)
         self._meter.watch(state, line, referee.effects)

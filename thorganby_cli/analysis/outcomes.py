@@ -52,33 +52,36 @@ def win_shares(standings: list[Standing]) -> dict[str, float]:
 
 
 def sole_leader(standings: list[Standing]) -> str | None:
-    """Name the only player with the most points, ignoring tie-breaks, or return None."""
-    totals = [standing.total for standing in standings]
-    best = max(totals)
-    return standings[totals.index(best)].name if totals.count(best) == 1 else None
+    """The seat of the only player still in the game with the most points, ignoring tie-breaks, or None."""
+    totals = {seat: standing.total for seat, standing in enumerate(standings) if not standing.left}
+    best = max(totals.values())
+    first, *level = (seat for seat, total in totals.items() if total == best)
+    return None if level else seat_name(first)
 
 
 def outcome_measurements(
     standings: list[Standing], leaders: list[str | None], moves: int
 ) -> Iterator[Measurement]:
-    """`leaders` has the sole leader after each round."""
+    """`leaders` has the seat of the sole leader after each round."""
     wins, players = win_shares(standings), len(standings)
-    totals = sorted((standing.total for standing in standings), reverse=True)
+    totals = sorted((standing.total for standing in standings if not standing.left), reverse=True)
+    mean = sum([standing.total for standing in standings]) / players
+    by_seat = {seat_name(seat): share for seat, share in enumerate(wins.values())}
     for seat, standing in enumerate(standings):
         yield WINS.of(wins[standing.name], seat_name(seat))
         yield SCORE.of(standing.total, seat_name(seat))
-        yield EDGE.of(standing.total - sum(totals) / players, seat_name(seat))
+        yield EDGE.of(standing.total - mean, seat_name(seat))
     yield ROUNDS.of(len(leaders))
     yield MOVES.of(moves)
     yield BEST.of(totals[0])
-    if players > 1:
+    if len(totals) > 1:
         halfway = leaders[len(leaders) // 2 - 1] if len(leaders) > 1 else None
         yield MARGIN.of(totals[0] - totals[1])
         yield SPREAD.of(totals[0] - totals[-1])
         yield LEVEL.of(totals[0] == totals[1])
         yield SHARED.of(max(wins.values()) < 1)
         yield LEAD_CHANGES.of(sum(a != b for a, b in pairwise(filter(None, leaders))))
-        yield HELD.of(wins[halfway] if halfway else 0, when=halfway)
+        yield HELD.of(by_seat[halfway] if halfway else 0, when=halfway)
     winners = [standing for standing in standings if wins[standing.name]]
     for item in standings[0].items:
         usual = sum([standing.items[item] for standing in standings]) / players

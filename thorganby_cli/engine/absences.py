@@ -1,4 +1,4 @@
-"""What a game must know to go on without a move."""
+"""What a game must know to go on without a move, or without a player."""
 
 from typing import Any, Protocol, TypeVar
 
@@ -18,3 +18,6 @@ class Absences(Protocol[S, P]):
 
     def skip(self, state: S, player: P, line: Any, ctx: Context) -> None:
         """Move play on, as the line that the player owes would."""
+
+    def pass_over(self, state: S, player: P, ctx: Context) -> None:
+        """Stop waiting for a player whose seat has just been added to `state.absent`."""

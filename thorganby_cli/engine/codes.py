@@ -66,6 +66,11 @@ CODES = {
         source=_FORMAT,
         mend="strike out this line, or the line that ended the game too soon",
     ),
+    "has-left": Code(
+        refuses="a move by a player who has left the game, or the last player leaving",
+        source=f"{_FORMAT}, people",
+        mend="check the player's name. If someone took over the seat, fix the leave line to say who",
+    ),
     "mismatch": Code(
         refuses="a checkpoint that differs from the referee's count",
         source=f"{_FORMAT}, checkpoints",

@@ -124,7 +124,7 @@ class GameRules(ABC, Generic[R, S, P]):
 
     def options(self, state: S) -> Iterator[Option]:
         """The legal moves summed up by type, for people to read."""
-        for player, kind in product(state.players, self.moves):
+        for player, kind in product(state.present, self.moves):
             if count := sum(1 for _ in kind.legal(state, player)):
                 text = f"{plural(count, 'line')} in `moves --list`"
                 yield Option(type_of(kind.line_type), player.name, text, {"count": count})

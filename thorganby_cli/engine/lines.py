@@ -111,6 +111,13 @@ class Unseen(PlayerLine):
     """The next line that the player owes, which nobody saw. Nothing is placed, gained or paid."""
 
 
+class Leave(PlayerLine):
+    """A player goes home. With `to`, someone of that name takes over their seat."""
+
+    to: str | None = None
+    why: str | None = None
+
+
 class ChangeRules(Line, tag="rules"):
     """Other values of the rules, from here on."""
 

@@ -56,6 +56,8 @@ class GameMove(Move[S, L], Generic[S, P, L]):
     def actor(cls, state: S, line: Any) -> P:
         """Whose move a line is. Override it for a type of line that names no player."""
         player: P = state.players[state.seats[state.names[line.player]]]
+        if state.absent and player.seat in state.absent:
+            raise Refusal("has-left", f"{player.name} has left the game", player=player.name)
         return player
 
     @classmethod

@@ -19,6 +19,7 @@ class Player(Struct, kw_only=True):
     rank: int
     items: dict[str, int]
     details: dict[str, Any]
+    left: bool = False
 
 
 class Option(Struct):
@@ -43,6 +44,8 @@ class Standing(Struct):
     items: dict[str, int]
     tie_breaks: dict[str, int]
     """What separates equal totals, by its name in words, in order; more is better."""
+    left: bool = False
+    """Whether the player went home. They rank behind all who stayed."""
 
     @property
     def total(self) -> int:
@@ -50,7 +53,7 @@ class Standing(Struct):
 
     @property
     def merit(self) -> tuple[int, ...]:
-        return (self.total, *self.tie_breaks.values())
+        return (not self.left, self.total, *self.tie_breaks.values())
 
 
 def ranks(standings: list[Standing]) -> list[int]:
@@ -62,7 +65,7 @@ def ranks(standings: list[Standing]) -> list[int]:
 def ties(standings: list[Standing]) -> list[str]:
     """For each two neighbours in the ranking with equal totals, what decided between them."""
     ordered = sorted(standings, key=lambda standing: standing.merit, reverse=True)
-    return [_tie(a, b) for a, b in pairwise(ordered) if a.total == b.total]
+    return [_tie(a, b) for a, b in pairwise(ordered) if (a.total, a.left) == (b.total, b.left)]
 
 
 def _tie(ahead: Standing, behind: Standing) -> str:

@@ -1,5 +1,6 @@
 """What the state of every game has."""
 
+from collections.abc import Mapping
 from copy import copy
 from typing import Generic, Self, TypeVar
 
@@ -41,20 +42,47 @@ class BaseState(Struct, Generic[R, P], kw_only=True, eq=False):
     seats: dict[str, int] = {}
     round: int = 0
     finished: bool = False
+    absent: frozenset[int] = frozenset()
+    """The seats of the players who have gone home."""
+    former_names: Mapping[str, int] = {}
+    """The seat of each player who handed it over to another."""
 
     def __post_init__(self) -> None:
-        """Call it again if a player's name changes."""
         self.seats = {player.name: player.seat for player in self.players}
         self.names = Names("player", self.seats)
 
     def player(self, typed: str) -> P:
         return self.players[self.seats[self.names[typed]]]
 
+    @property
+    def all_names(self) -> Names:
+        """With those of the players who handed their seats over."""
+        return Names("player", [*self.former_names, *self.seats])
+
+    def seat_holders(self, name: str) -> list[str]:
+        """All who have sat where that player does or did."""
+        seats = {**self.former_names, **self.seats}
+        return [each for each in seats if seats[each] == seats[name]]
+
     def clockwise(self, first: P) -> list[P]:
+        """From that player on, with those who have gone home."""
         return self.players[first.seat :] + self.players[: first.seat]
 
+    @property
+    def present(self) -> list[P]:
+        return (
+            [each for each in self.players if each.seat not in self.absent] if self.absent else self.players
+        )
+
     def left_of(self, seat: int) -> int:
-        return (seat + 1) % len(self.players)
+        """The next seat that still has its player."""
+        seat = (seat + 1) % len(self.players)
+        return self.left_of(seat) if seat in self.absent else seat
+
+    def rename(self, player: P, name: str) -> None:
+        """A subclass also renames whatever else holds the player's name."""
+        player.name = player.holds.owner = player.track.owner = name
+        self.__post_init__()
 
     def copy(self) -> Self:
         """A subclass adds a copy of each field that a move changes in place."""

@@ -1,6 +1,7 @@
 """Reading the header, which says how to read the rest."""
 
 import re
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
@@ -74,16 +75,22 @@ def player_names(game: AnyGame, header: Header, rules: Any) -> list[str]:
             f"the header names {plural(len(names), 'player')}, and these rules are for {listed(counts, 'or')}"
         )
         raise Refusal("bad-header", message, keys=[game.player_count_key], players=len(names), allowed=counts)
-    seen: dict[str, str] = {}
-    for name in names:
-        folded = fold(name)
-        if not folded or ":" in folded or folded in game.reserved_names:
-            help = ['a name is not empty, and holds no ":"']
-            if game.reserved_names:
-                help.append(f"in {game.title}, {listed(map(quoted, game.reserved_names))} name places")
-            raise Refusal("bad-header", f"a player cannot be called {quoted(name)}", help=help, name=name)
-        if folded in seen:
-            message = f"the players {quoted(seen[folded])} and {quoted(name)} have the same name"
-            raise Refusal("bad-header", message, help=["add an initial to one of them"], name=name)
-        seen[folded] = name
+    for seat, name in enumerate(names):
+        if fault := name_fault(game, name, names[:seat], "bad-header"):
+            raise fault
     return names
+
+
+def name_fault(game: AnyGame, name: str, others: Iterable[str], code: str) -> Refusal | None:
+    """Why a player cannot have this name, at a table with those others."""
+    folded = fold(name)
+    if not folded or ":" in folded or folded in game.reserved_names:
+        help = ['a name is not empty, and holds no ":"']
+        if game.reserved_names:
+            help.append(f"in {game.title}, {listed(map(quoted, game.reserved_names))} name places")
+        return Refusal(code, f"a player cannot be called {quoted(name)}", help=help, name=name)
+    for other in others:
+        if fold(other) == folded:
+            message = f"the players {quoted(other)} and {quoted(name)} have the same name"
+            return Refusal(code, message, help=["add an initial to one of them"], name=name)
+    return None

@@ -10,7 +10,7 @@ import msgspec
 from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.coercion import coerce_line, shown
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.lines import ChangeRules, Line, Note, Stop, type_of
+from thorganby_cli.engine.lines import ChangeRules, Leave, Line, Note, Stop, type_of
 from thorganby_cli.engine.names import fold, suggest
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.source import LONGEST_LINE, decoded
@@ -35,6 +35,7 @@ def line_types(game: AnyGame) -> dict[str, type[Line]]:
         game.expect_type,
         game.adjust_type,
         game.unseen_type,
+        Leave,
         ChangeRules,
         Stop,
     )

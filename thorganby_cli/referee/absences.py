@@ -1,4 +1,4 @@
-"""`unseen`: play goes on without a move."""
+"""`unseen` and `leave`: play goes on without a move, or without a player."""
 
 from collections.abc import Iterator
 from typing import Self
@@ -8,10 +8,13 @@ from msgspec.structs import replace
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.effects import Effect
-from thorganby_cli.engine.lines import Line, Unseen, type_of
+from thorganby_cli.engine.lines import Leave, Line, Unseen, type_of
+from thorganby_cli.engine.moves import GameMove
+from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.remedies import Worded
-from thorganby_cli.engine.state import BasePlayer
+from thorganby_cli.engine.state import AnyState, BasePlayer
 from thorganby_cli.engine.words import listed
+from thorganby_cli.record.header import name_fault
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.shared_moves import SharedMove
 
@@ -26,7 +29,7 @@ class UnseenMove(SharedMove[Unseen]):
 
     @classmethod
     def resolve(cls, position: Position, line: Unseen) -> Self:
-        return cls(line, position.state.player(line.player))
+        return cls(line, GameMove.actor(position.state, line))
 
     def faults(self, position: Position) -> Iterator[Refusal]:
         if fault := position.game.absences().unseen_fault(position.state, self.player, self.typed):
@@ -41,6 +44,55 @@ class UnseenMove(SharedMove[Unseen]):
 
     def line(self) -> Unseen:
         return replace(self.typed, player=self.player.name)
+
+
+class LeaveMove(SharedMove[Leave]):
+    """`resolve` gives its line both names as they are to be spelt."""
+
+    player: BasePlayer
+
+    after_the_end = False
+
+    @classmethod
+    def resolve(cls, position: Position, line: Leave) -> Self:
+        player: BasePlayer = GameMove.actor(position.state, line)
+        return cls(replace(line, player=player.name, to=line.to and line.to.strip()), player)
+
+    def faults(self, position: Position) -> Iterator[Refusal]:
+        game, state, name = position.game, position.state, self.player.name
+        if self.typed.to is not None:
+            if fault := name_fault(game, self.typed.to, state.names, "bad-line"):
+                yield fault
+            return
+        game.absences()  # it refuses in a game that cannot pass over a seat
+        if len(state.present) == 1:
+            help = ["to end the game here, enter stop"]
+            yield Refusal("has-left", f"{name} is the only player in the game", help=help, player=name)
+
+    def apply(self, position: Position, ctx: Context) -> None:
+        state, player, name = position.state, self.player, self.player.name
+        if heir := self.typed.to:
+            state.former_names = {**state.former_names, name: player.seat}
+            state.rename(player, heir)
+            ctx.emit(Effect("take-over", f"{heir} takes over {name}'s seat", heir))
+            return
+        state.absent |= {player.seat}
+        alone = (
+            ""
+            if state.present[1:]
+            else f"; {state.present[0].name} plays on alone, unless the game is stopped"
+        )
+        ctx.emit(Effect("leave", f"{name} leaves the game, and cannot win{alone}", name))
+        position.game.absences().pass_over(state, player, ctx)
+        position.irregular = True
+
+
+def name_successor(error: Diagnosis, state: AnyState) -> None:
+    """If the error is that nobody has a former player's name, say who has their seat."""
+    if error.code == "unknown-name":
+        for name in Names("player", state.former_names).matches(error.data.get("name", "")):
+            heir = state.players[state.former_names[name]].name
+            error.remedies = [f"{heir} has taken over {name}'s seat"]
 
 
 def open_gaps(played: list[tuple[int, Line]]) -> list[int]:

@@ -2,11 +2,15 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.effects import Transfer
 from thorganby_cli.engine.lines import Expect, Line
 from thorganby_cli.engine.words import listed
+from thorganby_cli.referee.absences import LeaveMove
 from thorganby_cli.referee.checkpoints import Subject, figures
 from thorganby_cli.referee.referee import Referee
 
@@ -29,6 +33,8 @@ class _Trail:
 
     def play(self, number: int, line: Line) -> None:
         self.referee.play(number, line)
+        if isinstance(move := self.referee.last_move, LeaveMove) and move.typed.to:
+            self._hand_over(move.typed.player, move.typed.to)
         before, self.scores = self.scores, self._scores()
         changed = {subject: n - before[subject] for subject, n in self.scores.items() if n != before[subject]}
         for effect in self.referee.effects:
@@ -37,6 +43,12 @@ class _Trail:
                 changed[subject] = changed.get(subject, 0) + change
         for subject, change in changed.items():
             self.changes[subject].append((number, change))
+
+    def _hand_over(self, name: str, heir: str) -> None:
+        by_subject: list[dict[Subject, Any]] = [self.agreed, self.changes, self.scores]
+        for known in by_subject:
+            for subject in [each for each in known if each.player == name]:
+                known[replace(subject, player=heir)] = known.pop(subject)
 
     def compare(self, number: int, line: Expect) -> list[Subject]:
         """Note what agrees, and return what does not."""

@@ -36,7 +36,10 @@ class Position:
 
     def standings(self) -> list[Standing]:
         game, state = self.game, self.state
-        return [Standing(p.name, game.score(state, p), game.tie_breaks(state, p)) for p in state.players]
+        return [
+            Standing(p.name, game.score(state, p), game.tie_breaks(state, p), p.seat in state.absent)
+            for p in state.players
+        ]
 
     def winners(self) -> list[str]:
         if not self.over:
@@ -56,6 +59,7 @@ class Position:
                 rank=rank,
                 items=standing.items,
                 details=self.game.details(self.state, player),
+                left=standing.left,
             )
             for player, standing, rank in zip(self.state.players, standings, ranks(standings), strict=True)
         ]
@@ -73,7 +77,7 @@ class Position:
     def legal_moves(self) -> Iterator[AnyGameMove]:
         """Each in its shortest form."""
         for kind in self.open_moves():
-            for player in self.state.players:
+            for player in self.state.present:
                 yield from kind.legal(self.state, player)
 
     def options(self) -> list[Option]:

@@ -8,13 +8,13 @@ from typing import Any
 
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal, Severity
-from thorganby_cli.engine.lines import ChangeRules, Header, Line, Note, Part, Stop
+from thorganby_cli.engine.lines import ChangeRules, Header, Leave, Line, Note, Part, Stop
 from thorganby_cli.engine.moves import AnyGameMove, AnyMove, legal_among
 from thorganby_cli.engine.names import refuse_repeats
 from thorganby_cli.engine.state import AnyState
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.header import header_name, player_names
-from thorganby_cli.referee.absences import UnseenMove, blame_gaps
+from thorganby_cli.referee.absences import LeaveMove, UnseenMove, blame_gaps, name_successor
 from thorganby_cli.referee.checkpoints import ExpectMove
 from thorganby_cli.referee.diagnosis import diagnose, read_waivers, waivable
 from thorganby_cli.referee.position import Position
@@ -42,6 +42,7 @@ def _shared_moves(game: AnyGame) -> dict[type[Line], type[SharedMove[Any]]]:
         game.expect_type: ExpectMove,
         game.adjust_type: AdjustMove,
         game.unseen_type: UnseenMove,
+        Leave: LeaveMove,
         ChangeRules: RulesMove,
         Stop: StopMove,
     }
@@ -136,6 +137,8 @@ class Referee:
 
     def diagnose(self, refusal: Refusal, line: int, severity: Severity = "error") -> Diagnosis:
         found = diagnose(refusal, line, severity, self.game, self.edition, self.state.rules)
+        if self.state.former_names:
+            name_successor(found, self.state)
         if self.position.partial and severity == "error":
             blame_gaps(found, self.played)
         return found

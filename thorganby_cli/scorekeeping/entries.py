@@ -132,7 +132,9 @@ class Attempt:
         self._names_its_player = reading.player is not None
         lines = reading.lines(self._referee.position, phrase)
         if phrase.why is not None:
-            raise misread("only adj, rules and stop take a reason after a colon", "start a note with note:")
+            raise misread(
+                "only adj, leave, rules and stop take a reason after a colon", "start a note with note:"
+            )
         self._note = phrase.note
         for line in lines:
             self._play_with_implied(line)

@@ -6,10 +6,10 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.abbreviations import shortest, write_amounts
+from thorganby_cli.engine.abbreviations import shortest, write_amounts, write_text
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.goods import nonzero
-from thorganby_cli.engine.lines import Adjust, ChangeRules, Expect, Line, Note, Stop
+from thorganby_cli.engine.lines import Adjust, ChangeRules, Expect, Leave, Line, Note, Stop
 from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.record.reader import as_json
@@ -120,6 +120,8 @@ def _phrase(position: Position, line: Line) -> Phrase:
             return Phrase(note=line.text)
         case Stop():
             return Phrase(["stop"], why=line.why)
+        case Leave():
+            return Phrase(["leave", *(["to", write_text(line.to)] if line.to else [])], why=line.why)
         case ChangeRules():
             keys = merged(position.game, position.state.rules, line.set)[1]
             return Phrase(

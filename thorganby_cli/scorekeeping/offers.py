@@ -50,6 +50,8 @@ def examples(referee: Referee) -> list[Hint]:
 
 def completions(referee: Referee, name: str, words: list[str]) -> list[Hint]:
     """The words that may follow these in the player's entry. There are none if it is wrong so far."""
+    if referee.state.seats[name] in referee.state.absent:
+        return []
     shorthand = referee.game.shorthand()
     with referee.trial(), suppress(Refusal):
         hints = list(shorthand.completions(referee.state, referee.state.player(name), words))

@@ -31,7 +31,7 @@ _KEYWORDS = {
 
 _COUNTS = ("=", "==", "expect", "only")
 _ADJUSTS = ("adj", "adjust")
-SHARED_VERBS = (*_COUNTS, *_ADJUSTS)
+SHARED_VERBS = (*_COUNTS, *_ADJUSTS, "leave")
 
 GRAMMAR = (
     Hint("= AMOUNTS [SCORE]", "a checkpoint: what the table sees", "a"),
@@ -39,6 +39,7 @@ GRAMMAR = (
     Hint("= / ITEMS", "the same for items of the score; // means no others", "a"),
     Hint("adj +AMOUNT -AMOUNT : WHY", "tokens or vp handed over outside the rules", "a"),
     Hint("?", "a move that nobody saw; in a shell, write unseen", "a"),
+    Hint("leave [to NAME]", "the player goes home, or someone takes over their seat", "a"),
     Hint("= STATUS / WINNERS", "a checkpoint for the whole game"),
     Hint("rules KEY=VALUE : WHY", "a house rule, from here on"),
     Hint("stop : WHY", "the game ends early"),
@@ -111,7 +112,18 @@ def _of_a_player(position: Position, name: str, phrase: Phrase) -> Iterable[Line
         if not (change := read_amounts(amounts, adjustable(position))):
             raise misread("say what is adjusted", "like  a adj +2vp : a miscount")
         return [_shared(position, "adjust", player=name, change=change, why=_required_why(phrase), **at)]
+    if fold(words[0]) == "leave":
+        return [_shared(position, "leave", player=name, to=_heir(words[1:]), why=_why(phrase))]
     return position.game.shorthand().read(position.state, position.state.player(name), words)
+
+
+def _heir(words: list[str]) -> str | None:
+    if words and not (fold(words[0]) == "to" and words[1:]):
+        raise misread(
+            "after leave, say who takes over, or give a reason",
+            "like  c leave to Dee  or  c leave : too late",
+        )
+    return read_text(" ".join(words[1:])) if words else None
 
 
 def _no_such_player(position: Position, word: str) -> Refusal:
@@ -123,7 +135,7 @@ def _no_such_player(position: Position, word: str) -> Refusal:
 def _is_turn(position: Position, words: list[str]) -> bool:
     """Whether the words read as a turn, which need not name its player."""
     state, shorthand, awaited = position.state, position.game.shorthand(), position.turn().players
-    player = state.player(awaited[0]) if awaited else state.players[0]
+    player = state.player(awaited[0]) if awaited else state.present[0]
     try:
         return isinstance(next(iter(shorthand.read(state, player, words)), None), shorthand.turns)
     except Refusal as refusal:
@@ -138,7 +150,7 @@ def _next_turn(position: Position, words: list[str]) -> Iterator[Line]:
     if all(issubclass(turn, shorthand.after_implied) for turn in shorthand.turns):
         yield from shorthand.implied(state)  # whose turn it is, is known only after these
     # Out of its time, the turn is left for the referee to refuse.
-    name, *_ = position.turn().players or [state.players[0].name]
+    name, *_ = position.turn().players or [state.present[0].name]
     yield from shorthand.read(state, state.player(name), words)
 
 

@@ -52,6 +52,8 @@ def _changes(correction: Correction, width: int) -> list[str]:
 
 def _scores(correction: Correction, width: int) -> list[str]:
     before = {player.name: player for player in correction.before}
+    if len(before) == len(correction.after) and before.keys() != {each.name for each in correction.after}:
+        before = {new.name: old for new, old in zip(correction.after, correction.before, strict=True)}
     rows = [["Score", "before", "after", ""]]
     for player in correction.after:
         old = before.get(player.name)

@@ -1,7 +1,7 @@
 """The ledger as data: each line of a record, what followed from it, and every balance that it changed."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 import msgspec
@@ -138,21 +138,26 @@ class Ledger:
 
 def narrowed(
     entries: Iterable[LedgerEntry],
-    player: str | None = None,
+    players: Collection[str] = (),
     good: str | None = None,
     round: int | None = None,
 ) -> list[LedgerEntry]:
-    """The entries that concern a player, a good and a round, with only the events and changes that do."""
+    """The entries that concern a seat, a good and a round, with only the events and changes that do.
+
+    `players` are all who sat in that seat.
+    """
     kept = []
     for entry in entries:
         if round not in (None, entry.round):
             continue
-        own = player in (None, entry.player)
+        own = not players or entry.player in players
         events = []
         for event in entry.events:
-            changes = [c for c in event.changes if player in (None, c.player) and good in (None, c.good)]
+            changes = [
+                c for c in event.changes if (not players or c.player in players) and good in (None, c.good)
+            ]
             if changes or (
-                good is None and (event.player == player or (own and not (player and event.player)))
+                good is None and (event.player in players or (own and not (players and event.player)))
             ):
                 events.append(replace(event, changes=changes))
         if events or (own and good is None):

@@ -24,6 +24,7 @@ def score_fields(replay: Replay) -> dict[str, Any]:
             "name": p.name,
             "total": p.total,
             "rank": p.rank,
+            "left": p.left,
             "items": p.items,
             "notes": game.score_notes(state, seat),
         }
@@ -79,6 +80,8 @@ def _score_table(players: list[Player], width: int) -> list[str]:
 
 def _closing(position: Position, width: int, ok: bool) -> list[str]:
     lines = [line for tie in ties(position.standings()) for line in wrapped(f"{tie}.", width, "Tie: ")]
+    if gone := [standing.name for standing in position.standings() if standing.left]:
+        lines += wrapped(f"{listed(gone)} left the game, and {'rank' if gone[1:] else 'ranks'} last.", width)
     return lines + styled(Heading if position.over and ok else Caution, wrapped(outcome(position, ok), width))
 
 

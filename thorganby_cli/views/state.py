@@ -15,7 +15,7 @@ def state_fields(replay: Replay) -> dict[str, Any]:
         "round": result.round,
         "turn": replay.referee.position.turn() if replay.referee else None,
         "board": result.board,
-        "players": [{"name": p.name, "holds": p.holds, **p.details} for p in result.players],
+        "players": [{"name": p.name, "holds": p.holds, "left": p.left, **p.details} for p in result.players],
     }
 
 

@@ -28,11 +28,15 @@ def replay(
     """
     ledger = Ledger()
     judged = load(file, line, as_json, ledger.watch)
+    players: list[str] = []
     if judged.referee:
         position = judged.referee.position
-        player = None if player is None else chosen(position.state.names, as_text("--player", player))
+        if player is not None:
+            players = position.state.seat_holders(
+                chosen(position.state.all_names, as_text("--player", player))
+            )
         good = None if good is None else chosen(adjustable(position), as_text("--good", good))
-    entries = narrowed(ledger.entries(judged), player, good, round)
+    entries = narrowed(ledger.entries(judged), players, good, round)
     return present(
         judged, as_json, lambda _: {"ledger": entries}, lambda _, width: ledger_text(entries, width)
     )

@@ -51,8 +51,8 @@ class Mending:
             if match := _ROUND.fullmatch(word):
                 rows = [row for row in rows if row.round == int(match[1])]
             elif referee:
-                player = read_player(word, referee.state.names)
-                rows = [row for row in rows if whole_round or getattr(row.line, "player", None) == player]
+                players = referee.state.seat_holders(read_player(word, referee.state.names))
+                rows = [row for row in rows if whole_round or getattr(row.line, "player", None) in players]
         if not any(map(_ROUND.fullmatch, words)):
             rows = rows[-_LATEST:]
         cells = [[str(row.number), f"r{row.round}", clipped(line_in_words(row.line), width)] for row in rows]

@@ -19,7 +19,7 @@ _MOST_SQUARES = 60
 
 def options(state: State) -> Iterator[Option]:
     for summary in (_turns, _residences, _meal, _purchase, _goals, _swap):
-        for player in state.players:
+        for player in state.present:
             yield from summary(state, player)
 
 

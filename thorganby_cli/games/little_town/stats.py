@@ -56,16 +56,16 @@ class LittleTownMeter(Meter[State]):
         """By kind of transfer, the goods that players gave up."""
         self.uses: Counter[str] = Counter()
         self.rent: Counter[str] = Counter()
-        self.hungry: Counter[str] = Counter()
+        self.hungry: Counter[int] = Counter()
         self.fed = self.visits = 0
-        self.dealt: dict[str, str] = {}
+        self.dealt: dict[str, int] = {}
 
     def setup(self, state: State) -> object:
         return [state.side, sorted(state.market)]
 
     def watch(self, state: State, line: Line, effects: Sequence[Effect | Transfer]) -> None:
         if isinstance(line, Header):
-            self.dealt = {goal: player.name for player in state.players for goal in player.known}
+            self.dealt = {goal: player.seat for player in state.players for goal in player.known}
         for effect in effects:
             if isinstance(effect, Effect):
                 self._note(state, effect)
@@ -83,7 +83,7 @@ class LittleTownMeter(Meter[State]):
         elif effect.kind == "feed":
             self.fed += effect.amount
         elif effect.kind == "hunger":
-            self.hungry[effect.player] += effect.amount
+            self.hungry[state.seats[effect.player]] += effect.amount
 
     def measurements(self, state: State, wins: Mapping[str, float]) -> Iterator[Measurement]:
         events, players, hungry = self.events, len(state.players), self.hungry.total()
@@ -112,7 +112,7 @@ class LittleTownMeter(Meter[State]):
             yield OWNER_WINS.out_of(sum(built.values()), len(built), id_)
 
     def _goals(self, state: State) -> Iterator[Measurement]:
-        declared = {goal: player.name for player in state.players for goal in player.declared}
+        declared = {goal: player.seat for player in state.players for goal in player.declared}
         for goal in state.rules.goals:
             yield DECLARED.of(goal in declared, goal)
             yield FULFILLED.of(declared.get(goal) == self.dealt.get(goal), goal, when=goal in self.dealt)

@@ -32,7 +32,7 @@ def options(state: State) -> Iterator[Option]:
     }
     for player in awaited(state):
         yield from by_phase[state.phase](state, player)
-    if any(EndRoundMove.legal(state, state.active)):
+    if any(EndRoundMove.legal(state, state.acting)):
         yield Option("end-round", None, "end the round")
 
 

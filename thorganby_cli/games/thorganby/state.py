@@ -4,6 +4,7 @@ from copy import copy
 from typing import Final, Literal, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from thorganby_cli.engine.effects import Goods, Stash
 from thorganby_cli.engine.state import BasePlayer, BaseState
@@ -153,8 +154,32 @@ class State(BaseState[Rules, Player], kw_only=True):
     def active(self) -> Player:
         return self.players[self.active_seat]
 
+    @property
+    def acting(self) -> Player:
+        """The active player, or if they left during this round, the next."""
+        seat = self.active_seat
+        return self.players[self.left_of(seat) if seat in self.absent else seat]
+
     def area(self, player: Player, which: str) -> Area:
         return player.home if which == HOME else self.common
+
+    def rename(self, player: Player, name: str) -> None:
+        """The buildings in their home are named after them, so each is replaced."""
+        super().rename(player, name)
+        player.home.name = name
+        for stash in (*player.on_hexes.values(), *(cart.load for cart in player.carts)):
+            stash.owner = name
+        new = {building: building for building in self.buildings.values()}
+        for hex_, building in player.home.buildings.items():
+            place = f"{name}:{label(hex_)}"
+            new[building] = replace(building, place=place, title=f"{building.kind} {place}")
+            player.home.buildings[hex_] = new[building]
+        self.buildings = {building.place: building for building in new.values()}
+        self.named = {called: new[building] for called, building in self.named.items()}
+        self.crews = {new[building]: crew for building, crew in self.crews.items()}
+        self.activated = tuple(new[building] for building in self.activated)
+        for each in self.players:
+            each.plan = each.plan and {new[building]: sent for building, sent in each.plan.items()}
 
     def copy(self) -> Self:
         twin = super().copy()

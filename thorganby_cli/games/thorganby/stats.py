@@ -87,7 +87,7 @@ class ThorganbyMeter(Meter[State]):
         self.totals: Counter[str] = Counter()
         """By kind of effect, its amounts or its goods."""
         self.settlers = self.lost_allocations = self.made_home = 0
-        self.started: dict[str, list[str]] = {}
+        self.started: dict[int, list[str]] = {}
         self.drawn: Counter[str] = Counter()
         self.to_common: Counter[str] = Counter()
         self.unplaced: Counter[str] = Counter()
@@ -129,7 +129,7 @@ class ThorganbyMeter(Meter[State]):
             self.settlers += max(has, sum([allocation.settlers for allocation in line.send]))
         elif isinstance(line, lines.Settle):
             player = state.player(line.player)
-            self.started[player.name] = list(player.home.kinds())
+            self.started[player.seat] = list(player.home.kinds())
 
     def measurements(self, state: State, wins: Mapping[str, float]) -> Iterator[Measurement]:
         yield from self._settlers()
@@ -172,8 +172,12 @@ class ThorganbyMeter(Meter[State]):
         yield VARIETY.out_of(sum(has_variety(rules, player) for player in players), len(players))
         yield FULL.out_of(sum(is_full(rules, player) for player in players), len(players))
         for kind in starting_kinds(rules):
-            starters = [wins[name] for name, kinds in self.started.items() if kind in kinds]
-            able = sum(printed_sites(rules, player.board, [kind]) > 0 for player in players)
+            starters = [wins[players[seat].name] for seat, kinds in self.started.items() if kind in kinds]
+            able = sum(
+                printed_sites(rules, player.board, [kind]) > 0
+                for player in players
+                if player.seat in self.started
+            )
             yield STARTED.out_of(len(starters), max(able, len(starters)), kind)
             yield STARTER_WINS.out_of(sum(starters), len(starters), kind)
         for board in rules.boards if len(rules.boards) > 1 else ():

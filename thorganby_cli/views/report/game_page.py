@@ -22,7 +22,13 @@ from thorganby_cli.views.score import our_numbers, outcome, score_fields
 from thorganby_cli.views.statistics import changes_in_words
 from thorganby_cli.views.verdict_text import rules_in_words
 
-_INTERVENTIONS = {VOID: "Correction", "adjust": "Adjustment", "rules": "Change of rules", "stop": "Stopped"}
+_INTERVENTIONS = {
+    VOID: "Correction",
+    "adjust": "Adjustment",
+    "rules": "Change of rules",
+    "stop": "Stopped",
+    "leave": "Player left",
+}
 
 
 class Score(Piece, frozen=True):

@@ -157,6 +157,6 @@ def end_round_if_fed(state: State, ctx: Context) -> None:
         state.finished = True
         ctx.emit(Effect("end", f"the game ends after round {state.round}"))
         return
-    if state.rules.start_player == "passes":
+    if state.rules.start_player == "passes" or state.start_seat in state.absent:
         state.start_seat = state.left_of(state.start_seat)
     start_round(state, ctx)

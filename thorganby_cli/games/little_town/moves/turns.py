@@ -16,18 +16,18 @@ def start_round(state: State, ctx: Context) -> None:
     state.next_seat = state.start_seat
     state.activated = ()
     for player in state.players:
-        player.workers, player.fed = state.setup.workers, False
+        player.workers, player.fed = 0 if player.seat in state.absent else state.setup.workers, False
     first = state.players[state.start_seat].name
     ctx.emit(Effect("round", f"round {state.round} begins, with {first}", first, amount=state.round))
 
 
 def yet_to_feed(state: State) -> list[str]:
-    return [player.name for player in state.players if not player.fed]
+    return [player.name for player in state.players if not (player.fed or player.seat in state.absent)]
 
 
 def turns_taken(state: State) -> int:
     """In this round, by all players."""
-    return sum(state.setup.workers - player.workers for player in state.players)
+    return sum(state.setup.workers - player.workers for player in state.present)
 
 
 def turn(state: State) -> Turn:

@@ -144,7 +144,7 @@ def _first_words(state: State, player: Player) -> Iterator[Hint]:
 def examples(state: State) -> Iterator[Hint]:
     if forced_meals(state):
         yield Hint(".", "feed everyone: nobody has a choice")
-    for player in state.players:
+    for player in state.present:
         if any(FeedMove.legal(state, player)):
             yield from choices(state, player)[:2]
         if best := max(
@@ -165,7 +165,7 @@ def examples(state: State) -> Iterator[Hint]:
 def table_question(state: State, header: Header, line: Line) -> TableQuestion | None:
     """The rulebook does not say that the start marker passes on, and the published rules do."""
     chosen = any(fold(key) == "start-player" for key in header.rules or ())
-    if chosen or state.rules.start_player != "stays" or len(state.players) == 1:
+    if chosen or state.rules.start_player != "stays" or len(state.players) == 1 or state.absent:
         return None
     is_turn = isinstance(line, lines.Place | lines.Build | Unseen)
     if not (is_turn and (state.round, turns_taken(state)) == (2, 0)):
@@ -185,12 +185,12 @@ def remarks(state: State, line: Line) -> list[str]:
         ]
         notes += [f"not used: {listed(unused)}"] if unused else []
     if isinstance(line, lines.Place | lines.Build):
-        for player in state.players:
+        for player in state.present:
             for move in ActivateMove.legal(state, player):
                 site = state.sites[move.square]
                 notes.append(f"{player.name} may activate the {state.describe(site)} before anyone feeds")
     opened = isinstance(line, lines.Place | lines.Build) and (state.round, turns_taken(state)) == (2, 1)
-    if opened and state.rules.start_player == "stays":
+    if opened and state.rules.start_player == "stays" and not state.absent:
         notes.append(
             f"{state.players[0].name} has started again; if the marker passes on, see `explain out-of-turn`"
         )

@@ -53,7 +53,7 @@ def must_choose(state: State, players: list[Player]) -> Refusal:
 
 def _eaters(state: State) -> list[Player]:
     """The players who may feed now."""
-    return [player for player in state.players if not FeedMove.timing_fault(state, player)]
+    return [player for player in state.present if not FeedMove.timing_fault(state, player)]
 
 
 def _choosing(state: State, players: list[Player]) -> list[Player]:
@@ -75,4 +75,4 @@ def last_meals(state: State) -> list[Line]:
     if choosing := _choosing(state, _eaters(state)):
         raise must_choose(state, choosing)
     # Out of its time, a meal is left for the referee to refuse.
-    return forced_meals(state) or [Feed(state.players[0].name)]
+    return forced_meals(state) or [Feed(state.present[0].name)]

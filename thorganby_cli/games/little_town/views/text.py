@@ -135,6 +135,7 @@ def _holdings(state: State, width: int) -> list[str]:
 
 def _player(state: State, player: Player, width: int) -> list[str]:
     marks = ["start player"] if player.seat == state.start_seat else []
+    marks += ["has left"] if player.seat in state.absent else []
     marks += ["has fed"] if player.fed and not state.finished else []
     lines = styled(Heading, wrapped(player.name + (f" ({', '.join(marks)})" if marks else ""), width))
     items = []

@@ -83,8 +83,7 @@ class PlanMove(PhaseMove[lines.Plan]):
         self.player.plan = dict(self.send)
         state.plans_due -= 1
         if not state.plans_due:
-            _commit(state, ctx)
-            state.phase = "produce"
+            commit(state, ctx)
 
     def line(self) -> lines.Plan:
         return lines.Plan(self.player.name, [lines.Allocation(to.place, sent) for to, sent in self.send])
@@ -110,7 +109,7 @@ def _in_order_of_commitment(state: State) -> list[tuple[Player, Building, int]]:
     return [allocation for lap in zip_longest(*sheets) for allocation in lap if allocation]
 
 
-def _commit(state: State, ctx: Context) -> None:
+def commit(state: State, ctx: Context) -> None:
     kinds = state.rules.buildings
     crews: dict[Building, dict[int, int]] = {}
     room: dict[Building, int] = {}
@@ -140,3 +139,4 @@ def _commit(state: State, ctx: Context) -> None:
         else:
             activated.append(building)
     state.crews, state.activated = crews, tuple(activated)
+    state.phase = "produce"

@@ -35,10 +35,16 @@ class PhaseMove(GameMove[State, Player, L], Generic[L]):
 def awaited(state: State) -> list[Player]:
     """The players from whom a line can come next."""
     if state.phase == "setup":
-        return [player for player in state.players if not player.settled]
-    if state.phase == "plan":
-        return [player for player in state.clockwise(state.active) if player.plan is None]
-    return state.clockwise(state.active) if state.phase == "actions" else [state.active]
+        return [player for player in state.present if not player.settled]
+    if state.phase in ("tile", "produce"):
+        return [state.acting]
+    present = [player for player in state.clockwise(state.active) if player.seat not in state.absent]
+    return [player for player in present if player.plan is None] if state.phase == "plan" else present
+
+
+def has_plans(state: State) -> bool:
+    """Whether anyone has made a plan for this round."""
+    return any(player.plan is not None for player in state.players)
 
 
 def turn(state: State) -> Turn:
@@ -47,7 +53,7 @@ def turn(state: State) -> Turn:
         "setup": f"{listed(names)} to settle",
         "tile": f"{listed(names)} to place a tile",
         "plan": f"{listed(names)} to plan",
-        "produce": f"production, in {state.active.name}'s order",
+        "produce": f"production, in {state.acting.name}'s order",
         "actions": "carts, houses and discards, then the end of the round",
     }
     of = f" of {state.last_round}" if state.last_round else ""
@@ -78,7 +84,7 @@ def repeated(state: State, fault: str) -> Refusal:
 
 
 def rules_timing_fault(state: State) -> Refusal | None:
-    if state.phase != "actions" and state.plans_due < len(state.players):
+    if state.phase != "actions" and has_plans(state):
         fault = "the rules cannot change between the first plan and production"
         mend = "move this line above the round's first plan, or below its produce line"
         return wrong_phase(state, fault, mend, "the record format")

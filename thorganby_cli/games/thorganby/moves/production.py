@@ -64,7 +64,7 @@ class ProduceMove(PhaseMove[lines.Produce]):
 
     @classmethod
     def candidates(cls, state: State, player: Player) -> list[Self]:
-        return [cls(player, [])] if player is state.active else []
+        return [cls(player, [])] if player is state.acting else []
 
     def faults(self, state: State) -> Iterator[Refusal]:
         for index, building in enumerate(self.first):

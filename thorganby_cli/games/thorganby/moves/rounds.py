@@ -20,6 +20,11 @@ def begin_round(state: State, ctx: Context) -> None:
         ctx.emit(Effect("round", text, state.active.name, "", state.round))
 
 
+def end_game(state: State, ctx: Context) -> None:
+    state.finished = True
+    ctx.emit(Effect("end", "the game is over"))
+
+
 class EndRoundMove(PhaseMove[lines.EndRound]):
     line_type, phase, what = lines.EndRound, "actions", "the end of the round"
 
@@ -33,10 +38,10 @@ class EndRoundMove(PhaseMove[lines.EndRound]):
 
     @classmethod
     def candidates(cls, state: State, player: Player) -> list[Self]:
-        return [cls(player)] if player is state.active else []
+        return [cls(player)] if player is state.acting else []
 
     def faults(self, state: State) -> list[Refusal]:
-        players = [player for player in state.players if overflow(state.rules, player) > 0]
+        players = [p for p in state.players if overflow(state.rules, p) > 0 and p.seat not in state.absent]
         return [storage_full(state.rules, players)] if players else []
 
     def apply(self, state: State, ctx: Context) -> None:
@@ -44,10 +49,9 @@ class EndRoundMove(PhaseMove[lines.EndRound]):
             player.plan, player.lost, player.new_houses = None, 0, 0
             for cart in player.carts:
                 cart.steps = 0
-        state.crews, state.activated, state.plans_due = {}, (), len(state.players)
+        state.crews, state.activated, state.plans_due = {}, (), len(state.players) - len(state.absent)
         if state.round == state.last_round:
-            state.finished = True
-            ctx.emit(Effect("end", "the game is over"))
+            end_game(state, ctx)
         else:
             state.active_seat = state.left_of(state.active_seat)
             begin_round(state, ctx)

@@ -149,7 +149,7 @@ class SettleMove(PhaseMove[lines.Settle]):
 
 
 def end_setup_if_done(state: State, ctx: Context) -> None:
-    if all(player.settled for player in state.players):
+    if all(player.settled for player in state.present):
         begin_round(state, ctx)
 
 

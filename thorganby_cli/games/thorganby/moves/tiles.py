@@ -12,7 +12,7 @@ from thorganby_cli.engine.remedies import Amend
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import Hex, label, labels, read_hex
-from thorganby_cli.games.thorganby.moves.phases import repeated, wrong_phase
+from thorganby_cli.games.thorganby.moves.phases import has_plans, repeated, wrong_phase
 from thorganby_cli.games.thorganby.moves.piles import (
     PILES,
     on_offer,
@@ -77,7 +77,7 @@ class TileMove(GameMove[State, Player, L], Generic[L]):
 def end_tile_phase(state: State, last: bool, ctx: Context) -> None:
     state.phase = "plan"
     if last or (state.rules.eras and not any(state.piles["buildings"] + state.piles["terrain"])):
-        more = rounds_after_the_final_tile(state.rules, len(state.players))
+        more = rounds_after_the_final_tile(state.rules, len(state.present))
         state.last_round = state.round + more
         text = f"that was the final tile: {plural(more, 'round')} after this one"
         ctx.emit(Effect("final-tile", text, amount=more))
@@ -219,8 +219,9 @@ def _no_tile_now(state: State) -> Refusal:
     if state.last_round:
         placed = state.last_round - rounds_after_the_final_tile(state.rules, len(state.players))
         mend = "strike out this line, or look for an earlier tile that was recorded twice"
-        fault = f"the final tile was placed in round {placed}, and the rounds after it have none"
+        when = "already" if state.absent else f"in round {placed}"
+        fault = f"the final tile was placed {when}, and the rounds after it have none"
         return wrong_phase(state, fault, mend, "Thorganby section 11, End Game")
-    if state.phase == "plan" and state.plans_due == len(state.players):
+    if state.phase == "plan" and not has_plans(state):
         return repeated(state, "this round's tile is already placed")
     return wrong_phase(state, "this is not the time for a tile")

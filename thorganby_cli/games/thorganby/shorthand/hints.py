@@ -174,7 +174,7 @@ def examples(state: State) -> Iterator[Hint]:
     else:
         for player in awaited(state):
             yield from _action_examples(state, player)
-        if any(EndRoundMove.legal(state, state.active)):
+        if any(EndRoundMove.legal(state, state.acting)):
             yield Hint(".", "end the round")
 
 
@@ -231,7 +231,7 @@ def remarks(state: State, line: Line) -> list[str]:
         return []
     return [
         f"{player.name} has {plural(excess, 'good')} too many for storage"
-        for player in state.players
+        for player in state.present
         if (excess := overflow(state.rules, player)) > 0
         and getattr(line, "player", player.name) == player.name
     ]

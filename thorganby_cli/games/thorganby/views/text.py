@@ -144,7 +144,7 @@ def _village(state: State, player: Player, width: int) -> list[str]:
     for cart in player.carts:
         facts.append(f"{_cart_name(player, cart)} at {cart.where}: {amounts(cart.load.goods, 'empty')}")
     lines = [line for fact in facts for line in wrapped(fact, width, _INDENT, _INDENT * 2)]
-    return [Heading(f"{player.name}: {people}"), *lines]
+    return [Heading(f"{player.name}{' (has left)' * (player.seat in state.absent)}: {people}"), *lines]
 
 
 def _tiles(state: State, width: int) -> list[str]:
