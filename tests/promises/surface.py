@@ -8,6 +8,7 @@ take away from neither. To record a release, with nothing broken:
 
 import inspect
 import json
+import re
 import tempfile
 from contextlib import chdir
 from pathlib import Path
@@ -171,13 +172,29 @@ def released_facts():
     return set(FACTS.read_text(encoding="utf-8").splitlines())
 
 
+def broken_facts(released, now):
+    """The released facts that no longer hold. A command may come to require fewer options than it did."""
+
+    def required(fact):
+        command, found, options = fact.partition(" arguments and ")
+        return (command, set(re.findall(r"--[\w-]+", options))) if found else (None, set())
+
+    needs = dict(map(required, now))
+
+    def is_relaxed(fact):
+        command, options = required(fact)
+        return command and command in needs and needs[command] <= options
+
+    return sorted(fact for fact in released - now if not is_relaxed(fact))
+
+
 def released_results():
     return [json.loads(line) for line in RESULTS.read_text(encoding="utf-8").splitlines()]
 
 
 def main():
     now = facts()
-    broken = sorted(released_facts() - now)
+    broken = broken_facts(released_facts(), now)
     broken += [
         fault for old in released_results() for fault in breaks(old, result(old["command"]), old["command"])
     ]

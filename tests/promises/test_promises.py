@@ -5,12 +5,17 @@ If one of these fails, mend the code. Only a corrected miscount may change `resu
 
 import pytest
 
-from tests.promises.surface import breaks, facts, released_facts, released_results, result
+from tests.promises.surface import breaks, broken_facts, facts, released_facts, released_results, result
 
 
 def test_editions_codes_lines_commands_json_and_the_api_are_as_released():
     assert len(released_facts()) > 1000
-    assert sorted(released_facts() - facts()) == []
+    assert broken_facts(released_facts(), facts()) == []
+
+
+def test_a_command_may_require_fewer_options_but_no_more():
+    fewer, more = "fix requires 1 arguments and []", "fix requires 1 arguments and ['--why']"
+    assert (broken_facts({more}, {fewer}), broken_facts({fewer}, {more})) == ([], [fewer])
 
 
 @pytest.mark.parametrize("released", released_results(), ids=lambda released: released["command"])

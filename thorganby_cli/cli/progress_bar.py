@@ -53,6 +53,14 @@ class ProgressBar:
         elif self._enabled and monotonic() >= self._appears_at:
             self._show()
 
+    def reach(self, done: int, total: int) -> None:
+        """For work that knows its own total, and may start again with another."""
+        self._done, self._total = done - 1, total
+        if self._bar is not None:
+            self._bar.n, self._bar.total = done - 1, total
+            self._bar.last_print_n = min(self._bar.last_print_n, done - 1)
+        self.advance()
+
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()

@@ -31,7 +31,8 @@ def report_invalid(invalid: InvalidRecord) -> int:
         return RECORD_ERROR
     file, line = invalid.replay.file, invalid.replay.diagnostics[-1].line
     mend = f"thorganby fix {file} --line {line} --why TEXT, and --with ENTRY, --void or --allow"
-    output.warn([*errors_text(invalid), f"Nothing was written. Mend the record first: {mend}"])
+    search = [f"To search for the slip: thorganby fix {file} --suggest"] if invalid.replay.referee else []
+    output.warn([*errors_text(invalid), f"Nothing was written. Mend the record first: {mend}", *search])
     return RECORD_ERROR
 
 
@@ -43,6 +44,9 @@ def report_refused(file: str, refused: EntryRefused, referee: Referee | None) ->
         ways = alternatives(referee, refused) + guidance(referee, found) + with_waivers(referee, entry)
         if can_be_balanced(found):
             lines += wrapped("if the table's count is right, add --balance WHY", width, "   help: ")
+        if found.code == "mismatch":
+            search = "to search for an earlier slip, enter it at the prompt of `log`, and type .suggest"
+            lines += wrapped(search, width, "   help: ")
         if ways:
             lines += ["You could enter:", *hints_text(ways, width)]
     output.warn([*lines, "Nothing was written."])

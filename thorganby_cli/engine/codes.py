@@ -74,7 +74,11 @@ CODES = {
     "mismatch": Code(
         refuses="a checkpoint that differs from the referee's count",
         source=f"{_FORMAT}, checkpoints",
-        mend="mend the line that is wrong, or balance the count with an adjust line before the checkpoint",
+        mend=Worded(
+            "mend the line that is wrong, or balance the count with an adjust line before the checkpoint; "
+            "`thorganby fix FILE --suggest` searches a failing record for the slip",
+            "mend the line that is wrong, or balance the count with an adjust line before the checkpoint",
+        ),
         waived="the referee's count stands",
     ),
     "unused-allow": Code(

@@ -14,6 +14,7 @@ if TYPE_CHECKING:  # like the parts that they describe, these are not loaded for
     from thorganby_cli.engine.bots import Dealer, Seats
     from thorganby_cli.engine.measures import Meter
     from thorganby_cli.engine.shorthand import Shorthand
+    from thorganby_cli.engine.slips import Slips
     from thorganby_cli.render.game_views import ReportView, SheetsView, TextView
 
 
@@ -41,6 +42,11 @@ class GameDefinition(GameRules[R, S, P]):
 
     def shorthand(self) -> "Shorthand[S, P]":
         raise self._lacks("shorthand")
+
+    def slips(self) -> "Slips[S]":
+        from thorganby_cli.engine.slips import Slips
+
+        return Slips()
 
     def meter(self) -> "Meter[S]":
         """A new meter, to count one game's statistics."""

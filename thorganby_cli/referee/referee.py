@@ -110,8 +110,9 @@ class Referee:
             return iter(())
         return legal_among(state, kind.resolve(state, player, line).extensions(state))
 
-    def copy(self) -> "Referee":
+    def copy(self, *, keep_going: bool = False) -> "Referee":
         twin = copy(self)
+        twin._keep_going |= keep_going
         twin.position, twin.ctx = self.position.copy(), Context(wants_effects=True)
         twin.effects = twin.ctx.effects
         twin.played, twin.diagnostics, twin.waived = self.played[:], self.diagnostics[:], self.waived[:]

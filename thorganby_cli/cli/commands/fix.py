@@ -24,8 +24,10 @@ _ALSO = re.compile(r"([0-9]{1,9}) +(?:(with|before) +(.+)|(void|allow))", re.DOT
 
 def fix(
     file: RecordToWrite,
-    line: Annotated[list[int], Option(min=1, metavar="N", help="The line, as `replay` numbers it.")],
-    why: Annotated[str, Option(metavar="TEXT", help="The reason, which is kept in the record.")],
+    line: Annotated[
+        list[int] | None, Option(min=1, metavar="N", help="The line, as `replay` numbers it.")
+    ] = None,
+    why: Annotated[str, Option(metavar="TEXT", help="The reason, which is kept in the record.")] = "",
     with_: Annotated[list[str] | None, Option("--with", metavar="ENTRY", help="Replace the line.")] = None,
     before: Annotated[
         list[str] | None, Option(metavar="ENTRY", help="Insert a forgotten entry before it.")
@@ -43,6 +45,11 @@ def fix(
     ] = False,
     reaim: Annotated[bool, Option("--reaim", help="Point later lines at a moved piece's new place.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Show the effect, and write nothing.")] = False,
+    suggest: Annotated[
+        bool,
+        Option("--suggest", help="Search for the one change that mends a failing record. Writes nothing."),
+    ] = False,
+    as_json: Annotated[bool, Option("--json", help="With --suggest, print JSON.")] = False,
 ) -> int:
     """Correct an earlier line. The old line stays, struck out.
 
@@ -52,7 +59,18 @@ def fix(
     \b
     Example:
       thorganby fix game.jsonl --line 12 --with 'a mill he5' --why 'wrong hex'
+      thorganby fix game.jsonl --suggest
     """
+    if suggest:
+        if line or with_ or before or void or allow or also or allow_later or reaim:
+            raise CannotRun("--suggest only searches: make a change with a command of its own")
+        from thorganby_cli.cli import suggesting
+
+        return suggesting.suggest(file, as_json)
+    if as_json:
+        raise CannotRun("--json is for --suggest")
+    if not line:
+        raise CannotRun("give the --line to correct, or --suggest to search for it")
     if not (why := as_text("--why", why)).strip():
         raise CannotRun("--why must say what was wrong")
     changes = _changes(line, with_ or [], before or [], void, allow) + [_also(text) for text in also or ()]

@@ -14,6 +14,7 @@ COMMANDS = (
     Hint(".insert r3 a", "put a forgotten entry before one"),
     Hint(".void r3 a", "strike one out"),
     Hint(".allow r3 a", "let the breach in one stand"),
+    Hint(".suggest", "search for the slip behind a refusal or an error"),
     Hint(".ok", "let the refused entry stand, with a waiver"),
     Hint(".adjust WHY", "after a mismatch, adjust the referee's count to the table's"),
     Hint(".park", "keep the refused entry as a note, to sort out later"),

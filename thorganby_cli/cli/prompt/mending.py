@@ -64,7 +64,15 @@ class Mending:
         self._add_change(action, words)
         if self._changes:
             self._why = ask("Why (Enter for none)") or "corrected at the table"
-        if not self._changes or not (correction := self._agreed()):
+        return self._settle()
+
+    def offer(self, changes: list[LineEdit], why: str) -> bytes:
+        """For changes that are known to need no re-aiming. Returns the record as it then is."""
+        self._changes, self._why = changes, why
+        return self._settle(asks_to_reaim=False)
+
+    def _settle(self, asks_to_reaim: bool = True) -> bytes:
+        if not self._changes or not (correction := self._agreed(asks_to_reaim)):
             output.show(["Nothing was changed."])
             return self._data
         self._write(correction)
@@ -90,10 +98,10 @@ class Mending:
                 )
             record.write(correction.data)
 
-    def _agreed(self) -> Correction | None:
+    def _agreed(self, asks_to_reaim: bool) -> Correction | None:
         """Show the effect until the scorekeeper takes it, or gives up."""
         correction = self._worked_out()
-        if correction and correction.misaimed:
+        if asks_to_reaim and correction and correction.misaimed:
             count = plural(len(correction.misaimed), "later line names", "later lines name")
             self._reaim = agrees(f"{count} the old place. Re-aim", default=True)
             correction = self._worked_out()

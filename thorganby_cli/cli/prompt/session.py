@@ -1,5 +1,6 @@
 """The prompt's loop. The file is read again before each entry, and any change to it is announced."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 import typer
@@ -9,6 +10,7 @@ from prompt_toolkit.history import InMemoryHistory
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.commands.undo import undo
+from thorganby_cli.cli.prompt import suggestions
 from thorganby_cli.cli.prompt.asking import agrees, ask
 from thorganby_cli.cli.prompt.commands import BARE, COMMANDS, NAMES
 from thorganby_cli.cli.prompt.completion import EntryCompleter
@@ -34,6 +36,7 @@ from thorganby_cli.scorekeeping.formatting import entries
 from thorganby_cli.scorekeeping.logbook import ChangedOutside, InvalidRecord, Logbook, now
 from thorganby_cli.scorekeeping.parsing import GRAMMAR
 from thorganby_cli.scorekeeping.phrases import split
+from thorganby_cli.scorekeeping.suggesting.findings import Mend
 from thorganby_cli.views import entries as view
 from thorganby_cli.views.diagnostics import source_lines
 from thorganby_cli.views.moves import moves_text, turn_text
@@ -51,7 +54,7 @@ class Session:
         """None while the record has an error."""
         self._shown: object = None
         self._refused: tuple[Request, EntryRefused] | None = None
-        self._offers: list[Hint] = []
+        self._offers: Sequence[Hint | Mend] = []
         book.expected = read_file(book.path)
         self._history = InMemoryHistory(_past_entries(book.path))
 
@@ -93,6 +96,7 @@ class Session:
                 error = invalid.replay.diagnostics[-1]
                 source = source_lines(invalid.replay.data, {line}).get(line, "")
                 output.show([*view.at_the_prompt(self._book.path, error, source, width), mend])
+                output.show(["Or type .suggest to search for the slip."] if invalid.replay.referee else [])
             self._shown = invalid.replay.data
             return
         stage = (position.state.round, position.turn().phase)
@@ -169,7 +173,7 @@ class Session:
 
     def _act(self, text: str) -> bool:
         if text in map(str, range(1, len(self._offers) + 1)):
-            self._enter(Request(self._offers[int(text) - 1].typed))
+            self._take_offer(self._offers[int(text) - 1])
         elif bare := BARE.get(text.lower()):
             return self._command(bare, [])
         elif text.startswith(".") and text[1:2].isalpha():
@@ -179,12 +183,29 @@ class Session:
             self._enter(Request(text))
         return True
 
+    def _take_offer(self, offer: Hint | Mend) -> None:
+        if isinstance(offer, Hint):
+            self._enter(Request(offer.typed))
+            return
+        if self._catch_up():
+            raise CannotRun("the record has changed since the search: type .suggest again")
+        data, refused = self._data(), self._refused[0] if self._refused and self._position else None
+        self._book.expected, request = suggestions.apply(self._book.path, data, offer, refused)
+        if self._data() != data:
+            self._offers = []
+        if request:
+            self._enter(request)
+
     def _command(self, name: str, words: list[str]) -> bool:
         width = output.width()
         if name in ACTIONS:
             self._confirm(" ".join([f".{name}", *words]))
             self._offers = []
             self._book.expected = Mending(self._book.path, self._data()).correct(ACTIONS[name], words)
+        elif name == "suggest":
+            self._catch_up()
+            refused = self._refused[0] if self._refused else None
+            self._offers = suggestions.suggest(self._book.path, self._data(), refused)
         elif name == "lines":
             self._catch_up()
             Mending(self._book.path, self._data()).show(words)
@@ -269,9 +290,11 @@ class Session:
 
     def _explain(self, request: Request, refused: EntryRefused) -> None:
         referee, found, width = self._referee(), refused.diagnostic, output.width()
-        self._offers = offers.alternatives(referee, refused)
-        ways = [Hint(str(n), f"{offer.typed}  ({offer.meaning})") for n, offer in enumerate(self._offers, 1)]
+        self._offers = others = offers.alternatives(referee, refused)
+        ways = [Hint(str(n), f"{offer.typed}  ({offer.meaning})") for n, offer in enumerate(others, 1)]
         ways += offers.guidance(referee, found)
+        if found.code == "mismatch":
+            ways.append(Hint(".suggest", "search the record for the slip that explains it"))
         if view.can_be_balanced(found) and not offers.refusal_of(
             referee, replace(request, balance="a trial")
         ):
@@ -279,7 +302,7 @@ class Session:
         if codes := offers.waivers_for(referee, request):
             ways.append(Hint(".ok", f"let it stand, with a waiver of {listed(codes)}"))
         if refused.line:
-            ways.append(Hint(".fix", "an earlier line is the wrong one; or .undo, or .insert"))
+            ways.append(Hint(".fix", "an earlier line is the wrong one; or .undo, .insert or .suggest"))
         ways.append(Hint(".park", "keep it as a note for later"))
         output.show(view.at_the_prompt(self._book.path, refused.diagnostic, refused.entry, width))
         output.show(["Not entered. Up arrow to mend it, or:", *view.hints_text(ways, width)])

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from thorganby_cli.engine.bots import Dealer, Seats
     from thorganby_cli.engine.measures import Meter
     from thorganby_cli.engine.shorthand import Shorthand
+    from thorganby_cli.engine.slips import Slips
     from thorganby_cli.render.game_views import ReportView, SheetsView, TextView
 
 
@@ -97,6 +98,11 @@ class LittleTown(GameDefinition[Rules, State, Player]):
         from thorganby_cli.games.little_town.shorthand import SHORTHAND
 
         return SHORTHAND
+
+    def slips(self) -> "Slips[State]":
+        from thorganby_cli.games.little_town.slips import LittleTownSlips
+
+        return LittleTownSlips()
 
     def meter(self) -> "Meter[State]":
         from thorganby_cli.games.little_town.stats import LittleTownMeter

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from thorganby_cli.engine.bots import Dealer, Seats
     from thorganby_cli.engine.measures import Meter
     from thorganby_cli.engine.shorthand import Shorthand
+    from thorganby_cli.engine.slips import Slips
     from thorganby_cli.render.game_views import ReportView, SheetsView, TextView
 
 
@@ -119,6 +120,11 @@ class Thorganby(GameDefinition[Rules, State, Player]):
         from thorganby_cli.games.thorganby.shorthand import SHORTHAND
 
         return SHORTHAND
+
+    def slips(self) -> "Slips[State]":
+        from thorganby_cli.games.thorganby.slips import ThorganbySlips
+
+        return ThorganbySlips()
 
     def meter(self) -> "Meter[State]":
         from thorganby_cli.games.thorganby.stats import ThorganbyMeter

@@ -1,0 +1,24 @@
+"""Commands that are printed for people to copy."""
+
+import re
+import subprocess
+import sys
+
+_NEEDS_NO_QUOTES = re.compile(r"[\w./:+-]+")
+_SAFE_IN_DOUBLE_QUOTES = re.compile(r'[^"$`\\!%\u201c-\u201e]*')
+
+
+def command_line(words: list[str]) -> str:
+    return " ".join(map(_quoted, words))
+
+
+def _quoted(word: str) -> str:
+    """Double quotes are the only ones that bash, zsh, fish, PowerShell and cmd all know."""
+    if _NEEDS_NO_QUOTES.fullmatch(word):
+        return word
+    if _SAFE_IN_DOUBLE_QUOTES.fullmatch(word):
+        return f'"{word}"'
+    if sys.platform == "win32":
+        return subprocess.list2cmdline([word])
+    # Unlike `shlex.quote`, this keeps backslashes out of the quotes, where fish reads them differently.
+    return "'" + re.sub(r"['\\]", lambda found: f"'\\{found[0]}'", word) + "'"

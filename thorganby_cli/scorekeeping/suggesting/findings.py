@@ -1,0 +1,146 @@
+"""A search from start to finish: from a record's bytes to suggestions that `fix` can apply."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.record.document import Document
+from thorganby_cli.record.reader import reader_for
+from thorganby_cli.record.source import data_lines
+from thorganby_cli.referee.canonical import canonical
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.scorekeeping.formatting import entry_for
+from thorganby_cli.scorekeeping.suggesting.leads import MOST_SHOWN, Change, Lead, Leads
+from thorganby_cli.scorekeeping.suggesting.search import Progress, search
+from thorganby_cli.scorekeeping.suggesting.trials import Effort, GaveUp, Numbered, Trials
+
+Ending = Literal["finished", "gave-up", "interrupted"]
+
+_MOST_STEPS = 400_000
+_STEPS_PER_LINE = 10
+
+
+class Suggestion(Struct, kw_only=True):
+    line: int
+    round: int
+    change: Change
+    entry: Line | None
+    shorthand: str
+    text: str
+    why: str
+
+
+class Mend(Struct):
+    """One change, or two, after which the whole record holds."""
+
+    changes: list[Suggestion]
+
+    @property
+    def why(self) -> str:
+        return "; ".join(dict.fromkeys(each.why for each in self.changes))
+
+
+class Findings(Struct, kw_only=True):
+    suggestions: list[Suggestion] = []
+    """Each mends the whole record. The likeliest is first, and a wrong count is last."""
+    more: bool = False
+    """Whether others fit too."""
+    furthest: list[Suggestion] = []
+    """If none mends it: the change that gets furthest, with a second one if together they mend it."""
+    fails_at: int | None = None
+    """The line that is refused after those changes."""
+    ending: Ending = "finished"
+
+    @property
+    def mends(self) -> list[Mend]:
+        if self.furthest and not self.fails_at:
+            return [Mend(self.furthest)]
+        return [Mend([each]) for each in self.suggestions]
+
+
+def find_slip(
+    referee: Referee, data: bytes, refused: Sequence[Line] = (), progress: Progress = lambda done, total: None
+) -> Findings:
+    """Search the referee's record, followed by the lines of a `refused` entry. Ctrl-C ends it early."""
+    lines = list(_numbered(referee, data))
+    written, end = len(lines), len(Document(data)) + 1
+    lines += [(end, line) for line in refused]
+
+    def may_make(index: int, change: Change) -> bool:
+        """The refused entry is not in the record yet. It can be entered later, or another in its place."""
+        return index < written or (
+            index == written if change == "before" else change == "with" and len(refused) == 1
+        )
+
+    leads = Leads(
+        Trials(referee.fresh(), lines, Effort(_MOST_STEPS + _STEPS_PER_LINE * len(lines))), may_make
+    )
+    ending, moves = _searched(leads, progress), leads.fits(miscounts=False)
+    shown = [_suggestion(leads, lead) for lead in moves[:MOST_SHOWN] + leads.fits(miscounts=True)]
+    findings = Findings(suggestions=shown, more=len(moves) > MOST_SHOWN, ending=ending)
+    if not shown and (first := leads.furthest):
+        findings.furthest, findings.fails_at = [_suggestion(leads, first)], lines[first.reaches][0]
+        if ending != "interrupted" and not refused:
+            _add_a_second(findings, referee, lines, first, progress)
+    return findings
+
+
+def _searched(leads: Leads, progress: Progress) -> Ending:
+    try:
+        if leads.trials.refusal:
+            search(leads, progress)
+    except GaveUp:
+        return "gave-up"
+    except KeyboardInterrupt:
+        return "interrupted"
+    return "finished"
+
+
+def _add_a_second(
+    findings: Findings, referee: Referee, lines: list[Numbered], first: Lead, progress: Progress
+) -> None:
+    """Make the first change, and search again."""
+    at, new = first.index, [(lines[first.index][0], first.slip.line)] if first.slip.line else []
+    trials = Trials(
+        referee.fresh(),
+        [*lines[:at], *new, *lines[at + (first.change != "before") :]],
+        Effort(_MOST_STEPS // 4),
+    )
+    leads = Leads(trials, lambda index, change: not new or index != at or change == "before")
+    if _searched(leads, progress) == "interrupted":
+        findings.ending = "interrupted"
+    if fits := leads.fits(miscounts=False) or leads.fits(miscounts=True):
+        findings.furthest.insert(int(fits[0].index >= at + len(new)), _suggestion(leads, fits[0]))
+        findings.fails_at = None
+
+
+def _numbered(referee: Referee, data: bytes) -> Iterator[Numbered]:
+    read = reader_for(referee.game).read
+    for number, raw in data_lines(data):
+        try:
+            if number > referee.header_number and (line := read(raw)):
+                yield number, line
+        except Refusal:
+            yield number, None
+
+
+def _suggestion(leads: Leads, lead: Lead) -> Suggestion:
+    trials, entry, shorthand = leads.trials, lead.slip.line, ""
+    if entry:
+        referee = trials.before(lead.index)
+        with referee.trial():
+            referee.play(0, entry)
+            entry = canonical(referee, entry)
+        shorthand = entry_for(referee, entry)
+    return Suggestion(
+        line=trials.numbers[lead.index],
+        round=trials.rounds[lead.index],
+        change=lead.change,
+        entry=entry,
+        shorthand=shorthand,
+        text=lead.slip.text,
+        why=lead.slip.kind.why,
+    )

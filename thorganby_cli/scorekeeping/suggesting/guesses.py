@@ -1,0 +1,137 @@
+"""What may have happened at one line of a record: the slips that any game can have, and the game's own."""
+
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from msgspec.structs import replace
+
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.lines import Adjust, Expect, Line, PlayerLine, Unseen, type_of
+from thorganby_cli.engine.moves import AnyGameMove
+from thorganby_cli.engine.slips import (
+    ANOTHER_MOVE,
+    ENTERED_TWICE,
+    MISCOUNTED,
+    NEVER_PLAYED,
+    WRONG_PLAYER,
+    Slip,
+)
+from thorganby_cli.engine.state import BasePlayer
+from thorganby_cli.engine.words import listed
+from thorganby_cli.referee.checkpoints import ExpectMove, differences
+from thorganby_cli.referee.checkpoints import in_words as figure_text
+from thorganby_cli.referee.referee import Referee, game_moves
+from thorganby_cli.scorekeeping.suggesting.trials import Trials
+
+_REPEATED_WITHIN = 8
+"""A line that is like one of this many before it may be that one again."""
+_MOST_OTHER_MOVES = 300
+
+
+def bare(line: Line) -> Line:
+    """Without its waivers, which are never proposed, and its remarks, which a correction carries over."""
+    return replace(line, allow=(), note=None, time=None, meta=None)
+
+
+def owner(referee: Referee, line: Line | None) -> str | None:
+    named = referee.state.names.matches(getattr(line, "player", None) or "")
+    return named[0] if named else None
+
+
+def as_move(referee: Referee, line: Line) -> AnyGameMove:
+    kind = game_moves(referee.game)[type(line)]
+    return kind.resolve(referee.state, kind.actor(referee.state, line), line)
+
+
+def is_in_turn(referee: Referee, line: Line | None) -> bool:
+    """Whether the line is a move, and its player may make one of its type now."""
+    kind = game_moves(referee.game).get(type(line)) if line else None
+    with suppress(Refusal):
+        return bool(kind and not kind.timing_fault(referee.state, kind.actor(referee.state, line)))
+    return False
+
+
+def _with_ids(referee: Referee, line: Line) -> Line:
+    """A move in canonical form, or as it is if one of its names means nothing."""
+    with suppress(Refusal):
+        line = as_move(referee, line).line()
+    return bare(line)
+
+
+def in_words(referee: Referee, line: Line) -> str:
+    if not (isinstance(line, PlayerLine) and _is_move(referee, line)):
+        return f'the "{type_of(line)}" line'
+    return f"{line.player} {referee.game.shorthand().describe(referee.state, line)}"
+
+
+def _is_move(referee: Referee, line: Line | None) -> bool:
+    return type(line) in game_moves(referee.game)
+
+
+def struck_out(trials: Trials, referee: Referee, index: int) -> Iterator[Slip]:
+    """The referee, here and below, has played the lines before `index`."""
+    line = trials.lines[index]
+    if line is None:
+        yield Slip(NEVER_PLAYED, None, "this line, which cannot be read, is not needed")
+    elif _is_move(referee, line) or isinstance(line, Adjust | Unseen):
+        is_move, line = _is_move(referee, line), bare(line)
+        what = in_words(referee, _with_ids(referee, line))
+        for earlier in range(index - 1, max(index - _REPEATED_WITHIN, 0) - 1, -1):
+            other = trials.lines[earlier]
+            same_round = trials.rounds[earlier] == trials.rounds[index] or earlier == index - 1
+            if other and same_round and bare(other) == line:
+                yield Slip(ENTERED_TWICE, None, f"line {trials.numbers[earlier]} was entered again: {what}")
+                return
+        if is_move:
+            yield Slip(NEVER_PLAYED, None, f"this did not happen: {what}")
+
+
+def by_another_player(referee: Referee, line: Line | None, players: Collection[str]) -> Iterator[Slip]:
+    if not (isinstance(line, PlayerLine) and _is_move(referee, line)):
+        return
+    name, written = owner(referee, line) or line.player, _with_ids(referee, line)
+    for other in players:
+        # What the line says of the player's own things may have followed from the wrong name, or not.
+        for meant in (replace(written, player=other), referee.game.renamed(written, {name: other})):
+            if other != name:
+                yield Slip(WRONG_PLAYER, meant, f"it was {other}, not {name}: {in_words(referee, meant)}")
+
+
+def within_the_line(referee: Referee, line: Line | None) -> Iterator[Slip]:
+    if line and _is_move(referee, line):
+        line = _with_ids(referee, line)
+        with suppress(Refusal):  # a name that means nothing leaves only the guesses made so far
+            yield from (
+                slip for slip in referee.game.slips().in_line(referee.state, line) if slip.line != line
+            )
+
+
+def other_moves(referee: Referee, line: Line | None) -> Iterator[Slip]:
+    """The player's other moves of the same type."""
+    if isinstance(line, PlayerLine) and _is_move(referee, line) and (name := owner(referee, line)):
+        kind, state = game_moves(referee.game)[type(line)], referee.state
+        for move in islice(kind.candidates(state, state.player(name)), _MOST_OTHER_MOVES):
+            yield Slip(ANOTHER_MOVE, move.line(), f"it should be: {in_words(referee, move.line())}")
+
+
+def open_moves(referee: Referee, players: Collection[str]) -> Iterator[tuple[type[AnyGameMove], BasePlayer]]:
+    """Each type of move that one of the players may make now."""
+    for kind in referee.position.open_moves():
+        for player in referee.state.players:
+            if player.name in players and not kind.timing_fault(referee.state, player):
+                yield kind, player
+
+
+def miscounts(referee: Referee, line: Expect) -> Iterator[Slip]:
+    """For a checkpoint that disagrees."""
+    line = ExpectMove.resolve(referee.position, line).line()
+    for name in referee.state.names if line.player else ():
+        text = f"the count itself was wrong: it was {name}'s, not {line.player}'s"
+        yield Slip(MISCOUNTED, bare(replace(line, player=name)), text)
+    wrong = differences(referee.position, line)
+    for each in wrong:
+        field, name = each.subject.field, each.subject.name
+        line = replace(line, **{field: getattr(line, field) | {name: each.referee} if name else each.referee})
+    figures = listed(f"{figure_text(each.referee)} for {each.subject}" for each in wrong)
+    yield Slip(MISCOUNTED, bare(line), f"the count itself was wrong: it should give {figures}")

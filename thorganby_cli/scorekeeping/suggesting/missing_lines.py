@@ -1,0 +1,123 @@
+"""Looking for a whole line that is missing.
+
+There are far too many to try them all: one plan can have millions. So the search starts from the shortest
+moves, and keeps adding to, or altering, the one with which the record is nearest to holding.
+"""
+
+from collections.abc import Iterable
+from heapq import heappop, heappush
+from itertools import chain, islice
+from math import inf
+
+from thorganby_cli.engine.lines import Expect, Line, Unseen
+from thorganby_cli.engine.slips import FILLED_IN, LEFT_OUT, Slip
+from thorganby_cli.referee.referee import Referee, game_moves
+from thorganby_cli.scorekeeping.suggesting import guesses
+from thorganby_cli.scorekeeping.suggesting.leads import Leads, unordered
+from thorganby_cli.scorekeeping.suggesting.suspicion import Spot
+from thorganby_cli.scorekeeping.suggesting.trials import Misfit
+
+_EACH_PART = 0.1
+"""What each step from a shortest move adds to the rarity."""
+_MOST_ONCE_ONE_FITS = 500
+_PATIENCE_IF_OWED, _PATIENCE_IF_OPTIONAL = 25, 2
+"""How many lines in a row to build on without getting nearer."""
+
+
+class MissingLines:
+    def __init__(self, leads: Leads) -> None:
+        self._leads = leads
+        self._trials = trials = leads.trials
+        failed = trials.before(trials.failure)
+        self._slips, self._misfit = trials.slips, trials.misfit(failed, trials.failure)
+        kinds = game_moves(failed.game)
+        self._owed: tuple[type[Line], ...] = (
+            Unseen,
+            *(each for each in kinds if each not in self._slips.optional),
+        )
+        owed_at = [index for index, line in enumerate(trials.lines) if isinstance(line, self._owed)]
+        self._owed_from = max((index + 1 for index in owed_at if index < trials.failure), default=0)
+        """A move that is owed can be missing only from here on: else the next one would have been refused."""
+        following = next((index for index in owed_at if index >= trials.failure), None)
+        if following is not None and guesses.is_in_turn(failed, trials.lines[following]):
+            self._owed_from = len(trials.lines)
+
+    def before(self, referee: Referee, spot: Spot) -> None:
+        self._look(referee, spot, inserted=True)
+
+    def in_place_of(self, referee: Referee, spot: Spot) -> None:
+        """For a line that says nothing of the move: an `unseen` line, or one that cannot be read."""
+        self._look(referee, spot, inserted=False)
+
+    def _look(self, referee: Referee, spot: Spot, inserted: bool) -> None:
+        trials, index, starts = self._trials, spot.index, []
+        for kind, player in guesses.open_moves(referee, spot.players):
+            extra = self._slips.optional.get(kind.line_type)
+            rarity = spot.rarity + (LEFT_OUT if inserted else FILLED_IN).rarity + (extra or 0)
+            is_possible = not inserted or self._may_be_before(referee, index, player.name, extra is None)
+            if is_possible and rarity < self._leads.too_rare:
+                moves = list(trials.effort.on_each(kind.candidates(referee.state, player)))
+                starts.append((moves, rarity, extra is None))
+        for moves, rarity, is_owed in sorted(starts, key=lambda start: len(start[0])):
+            later = filter(None, islice(trials.lines, index, None))
+            lines = (move.line() for move in self._slips.likeliest_first(moves, later))
+            self._climb(referee, index, inserted, lines, rarity, is_owed)
+
+    def _may_be_before(self, referee: Referee, index: int, name: str, is_owed: bool) -> bool:
+        """Whether to try a move of this player's before this line. Of places that are alike, one will do."""
+        trials, line = self._trials, self._trials.lines[index]
+        if is_owed and index < self._owed_from:
+            return False
+        if index == trials.failure:
+            return True
+        if isinstance(line, Expect):
+            return not (index and isinstance(trials.lines[index - 1], Expect))
+        return is_owed or guesses.owner(referee, line) in (None, name)
+
+    def _climb(
+        self,
+        referee: Referee,
+        index: int,
+        inserted: bool,
+        lines: Iterable[Line],
+        rarity: float,
+        is_owed: bool,
+    ) -> None:
+        leads, trials, known = self._leads, self._trials, len(self._leads)
+        kind, patience = (
+            LEFT_OUT if inserted else FILLED_IN,
+            _PATIENCE_IF_OWED if is_owed else _PATIENCE_IF_OPTIONAL,
+        )
+        nearest: list[tuple[Misfit, int, int, Line]] = []
+        best, left, parts, seen = self._misfit, patience, 0, set()
+        while left:
+            for tried, line in enumerate(trials.effort.on_each(lines)):
+                is_enough = leads.too_rare < inf and tried > _MOST_ONCE_ONE_FITS
+                if is_enough or rarity + parts * _EACH_PART >= leads.too_rare:
+                    return
+                if parts and (referee.check(line) or unordered(line) in seen):
+                    continue
+                seen.add(unordered(line) if parts else "")
+                slip = Slip(kind, line, f"{kind.why}: {guesses.in_words(referee, line)}")
+                if not (failed := leads.try_(referee, index, slip, rarity + parts * _EACH_PART, inserted)):
+                    continue
+                reaches, after = failed
+                if is_owed and self._is_out_of_step(referee, after, reaches):
+                    return
+                if reaches >= trials.failure or not inserted:
+                    misfit = trials.misfit(after, reaches)
+                    if is_owed or misfit < self._misfit:
+                        heappush(nearest, (misfit, parts, trials.effort.steps, line))
+            if len(leads) > known or not nearest:
+                return
+            misfit, parts, _, line = heappop(nearest)
+            best, left, parts = min(best, misfit), patience if misfit < best else left - 1, parts + 1
+            longer = (move.line() for move in guesses.as_move(referee, line).extensions(referee.state))
+            altered = (slip.line for slip in guesses.within_the_line(referee, line) if slip.line)
+            lines = chain(longer, altered)
+
+    def _is_out_of_step(self, before: Referee, after: Referee, index: int) -> bool:
+        """Whether a later turn of the round now comes at the wrong time, as it would after any such move."""
+        line = self._trials.lines[index]
+        is_a_turn = isinstance(line, self._owed) and not isinstance(line, Unseen)
+        return is_a_turn and after.state.round == before.state.round and not guesses.is_in_turn(after, line)

@@ -1,0 +1,142 @@
+"""A failing record, and how far it gets with one change."""
+
+from collections.abc import Iterable, Iterator
+from time import process_time
+from typing import NamedTuple, TypeVar
+
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.lines import Expect, Line, is_pin
+from thorganby_cli.referee.checkpoints import differences
+from thorganby_cli.referee.referee import Referee
+
+T = TypeVar("T")
+Numbered = tuple[int, Line | None]
+"""A line with its number. It is None if it cannot be read."""
+
+_MOST_SECONDS = 30
+"""Of CPU time, for rules under which a single step is slow."""
+_SNAPSHOTS = 100
+_FURTHEST_LOOK = 40
+
+
+class GaveUp(Exception):
+    """The search has spent all that it may."""
+
+
+class Effort:
+    """A step is one line played or one guess made. Counting them gives the same result on any machine."""
+
+    def __init__(self, most_steps: int) -> None:
+        self.steps, self._most_steps = 0, most_steps
+        self._deadline = process_time() + _MOST_SECONDS
+
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        if self.steps > self._most_steps or process_time() > self._deadline:
+            raise GaveUp
+
+    def on_each(self, things: Iterable[T]) -> Iterator[T]:
+        for thing in things:
+            self.spend(1)
+            yield thing
+
+
+class Misfit(NamedTuple):
+    """How badly a record fails. The smaller of two is nearer to holding."""
+
+    unseen: int
+    """The lines after the first checkpoints that follow the failure."""
+    errors: int
+    """Up to there: the tokens and points by which the record is out, and the lines refused."""
+
+
+class Trials:
+    """Lines are known by their index in `lines`. `failure` is that of the first one refused."""
+
+    def __init__(self, referee: Referee, lines: list[Numbered], effort: Effort) -> None:
+        """The referee has seen only the header."""
+        self.effort, self.slips = effort, referee.game.slips()
+        self.numbers, self.lines = [number for number, _ in lines], [line for _, line in lines]
+        self.rounds: list[int] = []
+        self.refusal: Refusal | None = None
+        self._stride, self._snapshots = len(lines) // _SNAPSHOTS + 4, list[Referee]()
+        referee = referee.copy()
+        referee.ctx.wants_effects = False
+        for index, line in enumerate(self.lines):
+            if index % self._stride == 0:
+                referee.played, referee.diagnostics, referee.waived = [], [], []
+                self._snapshots.append(referee.copy())
+            self.rounds.append(referee.state.round)
+            if refusal := _refusal(referee, index, line):
+                self.refusal = refusal
+                break
+        self.failure = len(self.rounds) - 1
+        # A pin that agreed only repeats the referee's count. If it no longer does, `fix` strikes it out.
+        self._ignored = {index for index in range(self.failure) if is_pin(self.lines[index])}
+
+    def before(self, index: int) -> Referee:
+        """A referee who has played the lines before this one."""
+        referee = self._snapshots[index // self._stride].copy()
+        self._play_on(referee, index - index % self._stride, index)
+        return referee
+
+    def run(self, before: Referee, index: int, line: Line | None, inserted: bool) -> tuple[int, Referee]:
+        """Play the legal line, if any, in place of the one at `index` or before it, and then the rest.
+
+        Returns the index of the first line refused, or the number of lines, and the referee there.
+        """
+        referee = before.copy()
+        referee.ctx.wants_effects = False
+        if line:
+            referee.play(_place(index) - 1, line)
+        reaches = self._play_on(referee, index + (not inserted), len(self.lines))
+        self.effort.spend(reaches - index + 1)
+        return reaches, referee
+
+    def misfit(self, referee: Referee, failure: int) -> Misfit:
+        """Go on from a failure, as if the table had let each breach stand, to the end of the next count."""
+        referee, errors, counted = referee.copy(keep_going=True), 0, False
+        referee.ctx.wants_effects = False
+        end = min(failure + _FURTHEST_LOOK, len(self.lines))
+        for index in range(failure, end):
+            line, known = self.lines[index], len(referee.diagnostics)
+            if isinstance(line, Expect):
+                errors, counted = errors + _miscount(referee, line), True
+            elif counted:
+                end = index
+                break
+            elif _refusal(referee, index, line):
+                errors += 2
+            else:
+                errors += sum(1 + self.slips.size_of(breach) for breach in referee.diagnostics[known:])
+        self.effort.spend(end - failure)
+        return Misfit(len(self.lines) - end, errors)
+
+    def _play_on(self, referee: Referee, start: int, end: int) -> int:
+        lines, ignored, index = self.lines, self._ignored, start
+        while index < end and (index in ignored or not _refusal(referee, index, lines[index])):
+            index += 1
+        return index
+
+
+def _place(index: int) -> int:
+    """The number under which a line is played. Rules compare these, so each leaves room for an insertion."""
+    return 2 * index + 2
+
+
+def _refusal(referee: Referee, index: int, line: Line | None) -> Refusal | None:
+    if line is None:
+        return Refusal("bad-line", "the line cannot be read")
+    try:
+        referee.play(_place(index), line)
+    except Refusal as refusal:
+        return refusal.with_traceback(None)
+    return None
+
+
+def _miscount(referee: Referee, line: Expect) -> int:
+    try:
+        wrong = differences(referee.position, line)
+    except Refusal:
+        return 1
+    return sum(abs(each.table - each.referee) if isinstance(each.table, int) else 1 for each in wrong)
