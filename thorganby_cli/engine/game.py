@@ -13,7 +13,7 @@ from thorganby_cli.engine.codes import CANNOT_PAY
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Code, Refusal
 from thorganby_cli.engine.effects import Goods, Stash
-from thorganby_cli.engine.lines import Adjust, Expect, Header, Line, PlayerLine, Unseen, type_of
+from thorganby_cli.engine.lines import Adjust, Expect, Header, Line, PlayerLine, PositionLine, Unseen, type_of
 from thorganby_cli.engine.moves import AnyGameMove, S
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.results import Option, Turn
@@ -50,6 +50,7 @@ class GameRules(ABC, Generic[R, S, P]):
     expect_type: ClassVar[type[Expect]] = Expect
     adjust_type: ClassVar[type[Adjust]] = Adjust
     unseen_type: ClassVar[type[Unseen]] = Unseen
+    position_type: ClassVar[type[PositionLine] | None] = None
     moves: ClassVar[tuple[type[AnyGameMove], ...]]
 
     def own_codes(self) -> Mapping[str, Code]:

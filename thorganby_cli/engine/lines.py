@@ -82,9 +82,13 @@ class Expect(Line):
         elif self.status is None and self.winners is None:
             raise ValueError("it compares nothing: give holds, score, items, status or winners")
         if self.holds and min(self.holds.values()) < 0:
-            for good, count in self.holds.items():
-                if count < 0 and fold(good) != POINTS:
-                    raise ValueError(f"only points can be below 0, not {good}")
+            refuse_debts(self.holds)
+
+
+def refuse_debts(holds: dict[str, int]) -> None:
+    for good, count in holds.items():
+        if count < 0 and fold(good) != POINTS:
+            raise ValueError(f"only points can be below 0, not {good}")
 
 
 def is_pin(line: Line | None) -> TypeGuard[Expect]:
@@ -132,3 +136,15 @@ class Stop(Line):
     """The game was ended early, and is scored as it stands."""
 
     why: str | None = None
+
+
+class PositionLine(Line, tag="position", kw_only=True):
+    """How the table stands. A field that is named replaces that part whole, and any other stays."""
+
+    why: str | None = None
+    round: Positive | None = None
+    finished: bool | None = None
+    stopped: bool | None = None
+    irregular: bool = False
+    rules: dict[str, Any] | None = None
+    players: dict[str, Any] = {}

@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from msgspec.structs import replace
+
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.game import GameRules
+from thorganby_cli.engine.lines import Line, PositionLine
 from thorganby_cli.engine.moves import S
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.state import P, R
@@ -13,6 +16,7 @@ if TYPE_CHECKING:  # like the parts that they describe, these are not loaded for
     from thorganby_cli.engine.absences import Absences
     from thorganby_cli.engine.bots import Dealer, Seats
     from thorganby_cli.engine.measures import Meter
+    from thorganby_cli.engine.positions import Positions
     from thorganby_cli.engine.shorthand import Shorthand
     from thorganby_cli.engine.slips import Slips
     from thorganby_cli.render.game_views import ReportView, SheetsView, TextView
@@ -28,6 +32,16 @@ class GameDefinition(GameRules[R, S, P]):
 
     def absences(self) -> "Absences[S, P]":
         raise Refusal("bad-line", f"{self.title} has no such line yet", field="type")
+
+    def positions(self) -> "Positions[S]":
+        """A game with a `position_type` must have this."""
+        raise self._lacks("positions")
+
+    def renamed(self, line: Line, names: Mapping[str, str]) -> Line:
+        if not isinstance(line, PositionLine):
+            return super().renamed(line, names)
+        players = {names.get(name, name): part for name, part in line.players.items()}
+        return self.positions().renamed(replace(line, players=players), names)
 
     def text_view(self) -> "TextView[S]":
         from thorganby_cli.render.plain_view import PlainView

@@ -10,7 +10,7 @@ import msgspec
 from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.coercion import coerce_line, shown
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.lines import ChangeRules, Leave, Line, Note, Stop, type_of
+from thorganby_cli.engine.lines import ChangeRules, Leave, Line, Note, PositionLine, Stop, type_of
 from thorganby_cli.engine.names import fold, suggest
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.source import LONGEST_LINE, decoded
@@ -36,6 +36,7 @@ def line_types(game: AnyGame) -> dict[str, type[Line]]:
         game.adjust_type,
         game.unseen_type,
         Leave,
+        *filter(None, [game.position_type]),
         ChangeRules,
         Stop,
     )
@@ -84,8 +85,8 @@ class Reader:
 
     def __init__(self, game: AnyGame) -> None:
         self._types = line_types(game)
-        # A rules line holds free-form values, whose limits only the slow path in `read` checks.
-        usual = [kind for kind in self._types.values() if kind is not ChangeRules]
+        # These lines can hold rules: free-form values, whose limits only the slow path in `read` checks.
+        usual = [kind for kind in self._types.values() if not issubclass(kind, ChangeRules | PositionLine)]
         self._decoder: msgspec.json.Decoder[Line] = msgspec.json.Decoder(reduce(or_, usual))
 
     def read_all(self, data: bytes, first: int) -> list[Line] | None:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.effects import Effect
-from thorganby_cli.engine.lines import Leave, Line, Unseen, type_of
+from thorganby_cli.engine.lines import Leave, Line, PositionLine, Unseen
 from thorganby_cli.engine.moves import GameMove
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.remedies import Worded
@@ -99,7 +99,7 @@ def open_gaps(played: list[tuple[int, Line]]) -> list[int]:
     """The numbers of the `unseen` lines since the last `position`."""
     gaps: list[int] = []
     for number, line in reversed(played):
-        if type_of(line) == "position":
+        if isinstance(line, PositionLine):
             break
         if isinstance(line, Unseen):
             gaps.append(number)

@@ -8,7 +8,7 @@ from typing import Any
 
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal, Severity
-from thorganby_cli.engine.lines import ChangeRules, Header, Leave, Line, Note, Part, Stop
+from thorganby_cli.engine.lines import ChangeRules, Header, Leave, Line, Note, Part, PositionLine, Stop
 from thorganby_cli.engine.moves import AnyGameMove, AnyMove, legal_among
 from thorganby_cli.engine.names import refuse_repeats
 from thorganby_cli.engine.state import AnyState
@@ -18,6 +18,7 @@ from thorganby_cli.referee.absences import LeaveMove, UnseenMove, blame_gaps, na
 from thorganby_cli.referee.checkpoints import ExpectMove
 from thorganby_cli.referee.diagnosis import diagnose, read_waivers, waivable
 from thorganby_cli.referee.position import Position
+from thorganby_cli.referee.position_move import PositionMove
 from thorganby_cli.referee.shared_moves import (
     AdjustMove,
     NoteMove,
@@ -43,6 +44,7 @@ def _shared_moves(game: AnyGame) -> dict[type[Line], type[SharedMove[Any]]]:
         game.adjust_type: AdjustMove,
         game.unseen_type: UnseenMove,
         Leave: LeaveMove,
+        game.position_type or PositionLine: PositionMove,
         ChangeRules: RulesMove,
         Stop: StopMove,
     }
@@ -221,7 +223,7 @@ def _amounts_in(part: Part) -> Iterator[tuple[str, dict[str, int]]]:
     """Each field that holds amounts, at any depth."""
     for field in part.__struct_fields__:
         value = getattr(part, field)
-        if isinstance(value, dict) and field not in ("meta", "set"):
+        if isinstance(value, dict) and field not in ("meta", "set", "rules", "players"):
             yield field, value
         elif isinstance(value, list | tuple):
             for inner in value:

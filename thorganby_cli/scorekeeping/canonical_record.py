@@ -19,10 +19,10 @@ class NumberedLine(Struct):
 class CanonicalRecord:
     """The lines up to the first error, the header first."""
 
-    def __init__(self, data: bytes, file: str) -> None:
+    def __init__(self, data: bytes, file: str, until: int | None = None) -> None:
         self.lines: list[NumberedLine] = []
         self._round = 0
-        self.replay = Replay(data, file, watch=self._note)
+        self.replay = Replay(data, file, until=until, watch=self._note)
 
     def by_number(self) -> dict[int, Line]:
         return {each.number: each.line for each in self.lines}

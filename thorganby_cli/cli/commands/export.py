@@ -5,12 +5,13 @@ from typing import Annotated, cast
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.options import File
+from thorganby_cli.cli.options import File, UpToLine
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.lines import Header
 from thorganby_cli.record.generated import is_generated, marked
 from thorganby_cli.record.source import read_file
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
+from thorganby_cli.scorekeeping.exported_position import exported_position
 from thorganby_cli.scorekeeping.formatting import entries
 from thorganby_cli.views.diagnostics import diagnostics_text
 
@@ -20,6 +21,10 @@ def export(
     shorthand: Annotated[
         bool, Option("--shorthand", help="Print the header, then the shortest entries for `log`.")
     ] = False,
+    position: Annotated[
+        bool, Option("--position", help="Print the header, then one line that says how the table stands.")
+    ] = False,
+    line: UpToLine = None,
 ) -> int:
     """Print the canonical lines: no comments or void lines, and ids throughout.
 
@@ -28,12 +33,15 @@ def export(
     \b
     Example:
       thorganby export game.jsonl --shorthand | thorganby log copy.jsonl
+      thorganby export game.jsonl --position --line 40
     """
-    canonical = CanonicalRecord(read_file(file), file)
+    canonical = CanonicalRecord(read_file(file), file, line)
     replay, lines = canonical.replay, [each.line for each in canonical.lines]
     referee = replay.referee
     if referee and is_generated(replay.data, referee.header, referee.header_number):
         lines[0] = marked(cast(Header, lines[0]))  # the export drops the comment that marked it
+    if position and referee:
+        lines[1:] = [exported_position(referee)]
     if shorthand and referee:
         output.prepare_for_data()
         output.show_json(lines[0])

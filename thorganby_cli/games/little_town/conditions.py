@@ -118,7 +118,7 @@ def note_town(state: State, player: Player, ctx: Context) -> None:
     """The goals that a player's buildings meet together."""
     sites = player.sites
     for goal, fewest, holds in _OF_THE_TOWN:
-        if len(sites) < fewest or player.last_met.get(goal, -1) >= player.last_secret_draw:
+        if len(sites) < fewest or (goal in player.met and player.last_met[goal] >= player.last_secret_draw):
             continue  # it cannot hold, or nothing would be learnt from it
         if holds(state, sites):
             meet(state, player, goal, ctx)

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from thorganby_cli.engine.absences import Absences
     from thorganby_cli.engine.bots import Dealer, Seats
     from thorganby_cli.engine.measures import Meter
+    from thorganby_cli.engine.positions import Positions
     from thorganby_cli.engine.shorthand import Shorthand
     from thorganby_cli.engine.slips import Slips
     from thorganby_cli.render.game_views import ReportView, SheetsView, TextView
@@ -38,7 +39,7 @@ class LittleTown(GameDefinition[Rules, State, Player]):
     editions = ("standard", "iello")
     setup_options: ClassVar[Mapping[str, str]] = {
         "board": "A or B",
-        "market": "first-game, or the tiles dealt",
+        "market": "first-game, unknown, or the tiles dealt",
     }
     edition_notes: ClassVar[Mapping[str, str]] = {
         "standard": "the start marker stays with the first player. "
@@ -51,6 +52,7 @@ class LittleTown(GameDefinition[Rules, State, Player]):
 
     header_type = lines.TownHeader
     setup_fields = ("board", "market", "goals")
+    position_type = lines.PositionLine
     moves = (PlaceMove, BuildMove, BuyMove, ActivateMove, FeedMove, DeclareMove, SwapMove)
 
     check_rules = staticmethod(rule_checks.check_rules)
@@ -78,6 +80,11 @@ class LittleTown(GameDefinition[Rules, State, Player]):
         from thorganby_cli.games.little_town.moves import absences
 
         return absences
+
+    def positions(self) -> "Positions[State]":
+        from thorganby_cli.games.little_town import position
+
+        return position
 
     def text_view(self) -> "TextView[State]":
         from thorganby_cli.games.little_town.views import text

@@ -10,7 +10,7 @@ from thorganby_cli.games.little_town.state import Player, Site, State
 
 SCORE_ITEMS = Names("score item", ("track", "buildings", "goals", "coins"))
 
-_COUNTED = {"vp-per-own-building": "own building", "vp-per-empty-grass": "empty grass square"}
+SCORED_BY_PLACE = {"vp-per-own-building": "own building", "vp-per-empty-grass": "empty grass square"}
 
 
 def _counted(state: State, site: Site) -> int:
@@ -24,7 +24,9 @@ def _counted(state: State, site: Site) -> int:
 def site_points(state: State, site: Site) -> int:
     building = state.rules.buildings[site.building]
     return (
-        building.vp + building.amount * _counted(state, site) if building.special in _COUNTED else building.vp
+        building.vp + building.amount * _counted(state, site)
+        if building.special in SCORED_BY_PLACE
+        else building.vp
     )
 
 
@@ -37,9 +39,12 @@ def _track(player: Player) -> int:
 
 
 def score(state: State, player: Player) -> dict[str, int]:
+    built = sum([site_points(state, site) for site in player.sites])
+    for id_ in player.unplaced:
+        built += state.rules.buildings[id_].vp
     return {
         "track": _track(player),
-        "buildings": sum([site_points(state, site) for site in player.sites]),
+        "buildings": built,
         "goals": _goal_points(state, player),
         "coins": player.holds.goods["coins"] // state.rules.coins_per_vp,
     }
@@ -54,9 +59,13 @@ def score_early(
         ctx.transfer("points", text, {POINTS: points}, None, player.holds, subject)
 
 
+def printed_points(state: State, player: Player) -> int:
+    return sum(state.rules.buildings[id_].vp for id_ in player.owned) + _goal_points(state, player)
+
+
 def rescore_early(state: State, player: Player, ctx: Context) -> None:
     """Follow a change in the points of what is already built or declared."""
-    printed = sum(state.building(site).vp for site in player.sites) + _goal_points(state, player)
+    printed = printed_points(state, player)
     score_early(state, player, printed - player.scored_early, "changed points of buildings and goals", ctx)
 
 
@@ -64,7 +73,8 @@ def score_notes(state: State, player: Player) -> dict[str, list[str]]:
     rules = state.rules
     return {
         "track": _track_notes(player),
-        "buildings": [_site_note(state, site) for site in player.sites],
+        "buildings": [_site_note(state, site) for site in player.sites]
+        + [f"{rules.title(id_)}: {rules.buildings[id_].vp}" for id_ in player.unplaced],
         "goals": [
             f"{goal}: {rules.goals[goal].vp}{'' if goal in CONDITIONS else ' (unchecked)'}"
             for goal in player.declared
@@ -82,8 +92,8 @@ def _track_notes(player: Player) -> list[str]:
 
 def _site_note(state: State, site: Site) -> str:
     building, note = state.building(site), f"{state.describe(site)}: {site_points(state, site)}"
-    if building.special not in _COUNTED:
+    if building.special not in SCORED_BY_PLACE:
         return note
     printed = f"{building.vp} printed, and " if building.vp else ""
-    squares = plural(_counted(state, site), _COUNTED[building.special])
+    squares = plural(_counted(state, site), SCORED_BY_PLACE[building.special])
     return f"{note} ({printed}{squares} around it at {building.amount} each)"

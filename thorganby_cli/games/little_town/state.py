@@ -23,11 +23,15 @@ class Player(BasePlayer, kw_only=True):
     workers: int = 0
     """The workers left this round."""
     sites: tuple[Site, ...] = ()
+    unplaced: tuple[str, ...] = ()
+    """Those buildings of a final table whose squares were not recorded."""
+    extra_houses: int = 0
+    """How many more houses a position gave them than the setup does."""
     fed: bool = False
     met: dict[str, int] = {}
     """Each goal whose condition has held, in their hand or not, and the line at which it first did."""
     last_met: dict[str, int] = {}
-    """The same goals, and the latest line at which the condition was seen to hold."""
+    """Those goals and any that may have been met unseen, and the latest line at which that was so."""
     secret_since: tuple[int, ...] = ()
     """For each tile that they may hold and that no line has named, the line of its draw; 0 if dealt."""
     last_secret_draw: int = 0
@@ -39,6 +43,10 @@ class Player(BasePlayer, kw_only=True):
     scored_early: int = 0
     """The building and goal points that `vp` holds when they score at once."""
     lost_to_hunger: int = 0
+
+    @property
+    def owned(self) -> list[str]:
+        return [*[site.building for site in self.sites], *self.unplaced]
 
     def copy(self) -> Self:
         twin = super().copy()

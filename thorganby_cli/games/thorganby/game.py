@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from thorganby_cli.engine.absences import Absences
     from thorganby_cli.engine.bots import Dealer, Seats
     from thorganby_cli.engine.measures import Meter
+    from thorganby_cli.engine.positions import Positions
     from thorganby_cli.engine.shorthand import Shorthand
     from thorganby_cli.engine.slips import Slips
     from thorganby_cli.render.game_views import ReportView, SheetsView, TextView
@@ -53,6 +54,7 @@ class Thorganby(GameDefinition[Rules, State, Player]):
     expect_type = lines.Expect
     adjust_type = lines.Adjust
     unseen_type = lines.Unseen
+    position_type = lines.PositionLine
     moves = (
         setup.SettleMove,
         tiles.TerrainMove,
@@ -100,6 +102,11 @@ class Thorganby(GameDefinition[Rules, State, Player]):
         from thorganby_cli.games.thorganby.moves import absences
 
         return absences
+
+    def positions(self) -> "Positions[State]":
+        from thorganby_cli.games.thorganby import position
+
+        return position
 
     def text_view(self) -> "TextView[State]":
         from thorganby_cli.games.thorganby.views import text

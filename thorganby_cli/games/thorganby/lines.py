@@ -3,7 +3,7 @@
 from typing import Literal
 
 from thorganby_cli.engine import lines
-from thorganby_cli.engine.lines import Amounts, Count, Line, Part, PlayerLine
+from thorganby_cli.engine.lines import Amounts, Count, Line, Part, PlayerLine, Signed
 
 
 class Header(lines.Header, tag="game"):
@@ -121,3 +121,59 @@ class Adjust(lines.Adjust):
     """Tokens or points handed over outside the rules; with `at`, on a common hex or a cart."""
 
     at: str | None = None
+
+
+class LaidTile(Part):
+    terrain: str
+    at: list[str]
+
+
+class StandingBuilding(Part):
+    """At a final table, it needs no hex."""
+
+    building: str
+    at: str | None = None
+    name: str | None = None
+
+
+class AreaPosition(Part, kw_only=True):
+    terrain: list[LaidTile] | None = None
+    buildings: list[StandingBuilding] | None = None
+
+
+class CartPosition(Part):
+    at: str = "home"
+    holds: Amounts = {}
+    steps: Count = 0
+
+
+class Village(AreaPosition, kw_only=True):
+    """A player's part of a position. `terrain` leaves out what is printed on their board."""
+
+    starting: list[str] | None = None
+    holds: Amounts | None = None
+    houses: Count | None = None
+    carts: list[CartPosition] | None = None
+    on_hexes: dict[str, Amounts] | None = None
+    points: Signed | None = None
+    plan: list[Allocation] | None = None
+    lost: Count | None = None
+    new_houses: Count | None = None
+
+
+class EraLeft(Part):
+    terrain: Amounts = {}
+    buildings: Amounts = {}
+
+
+class PositionLine(lines.PositionLine, kw_only=True):
+    """How the table stands. A field that is named replaces that part whole, and any other stays."""
+
+    players: dict[str, Village] = {}
+    phase: Literal["setup", "tile", "plan", "produce", "actions"] | None = None
+    active: str | None = None
+    common: AreaPosition | None = None
+    eras: list[EraLeft] | None = None
+    discarded: list[str] | None = None
+    unseen_tiles: Count | None = None
+    last_round: Count | None = None

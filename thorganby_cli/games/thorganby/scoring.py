@@ -22,8 +22,11 @@ def score(state: State, player: Player) -> dict[str, int]:
     tiers = dict.fromkeys(TIERS, 0)
     for good, count in player.holds.goods.items():
         tiers[rules.goods[good].tier] += count
+    built = sum([rules.buildings[each.kind].vp for each in player.home.buildings.values()])
+    for kind in player.home.unplaced:
+        built += rules.buildings[kind].vp
     return {
-        "buildings": sum([rules.buildings[each.kind].vp for each in player.home.buildings.values()]),
+        "buildings": built,
         "houses": points.house * player.houses,
         "raw": points.raw * tiers["raw"],
         "intermediate": points.intermediate * tiers["intermediate"],

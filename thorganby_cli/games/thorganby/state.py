@@ -44,6 +44,8 @@ class Area(Struct, eq=False):
     counted: frozenset[str] = frozenset()
     """The terrain types that count towards the limit of one tile each."""
     buildings: dict[Hex, Building] = {}
+    unplaced: tuple[str, ...] = ()
+    """The kinds of those buildings of a final table whose hexes were not recorded."""
 
     @property
     def is_home(self) -> bool:
@@ -60,8 +62,8 @@ class Area(Struct, eq=False):
     def kinds(self) -> dict[str, int]:
         """How many buildings of each kind stand here."""
         counts: dict[str, int] = {}
-        for building in self.buildings.values():
-            counts[building.kind] = counts.get(building.kind, 0) + 1
+        for kind in (*[building.kind for building in self.buildings.values()], *self.unplaced):
+            counts[kind] = counts.get(kind, 0) + 1
         return counts
 
     def lay(self, terrain: str, hexes: list[Hex]) -> None:
@@ -105,6 +107,8 @@ class Player(BasePlayer, kw_only=True):
     points: Stash
     """The points from adjustments."""
     settled: bool = False
+    starting: tuple[str, ...] = ()
+    """The kinds of their starting buildings, which came from no pile."""
     houses: int = 0
     on_hexes: dict[Hex, Stash] = {}
     """Their goods on common hexes."""
@@ -142,6 +146,8 @@ class State(BaseState[Rules, Player], kw_only=True):
     """By place."""
     named: dict[str, Building] = {}
     """By the folded name that the table gave it."""
+    discarded: tuple[tuple[Pile, str], ...] = ()
+    """The tiles that were drawn and not placed."""
     unseen_tiles: int = 0
     """How many of the tiles in `piles` are gone, without anyone knowing which."""
     last_round: int | None = None

@@ -42,7 +42,7 @@ def on_offer(state: State) -> list[str]:
 
 
 def houses_left(state: State, player: Player) -> int:
-    return max(0, state.setup.houses - len(player.sites))
+    return max(0, state.setup.houses + player.extra_houses - len(player.sites) - len(player.unplaced))
 
 
 class BuildMove(GameMove[State, Player, Build]):
@@ -79,11 +79,9 @@ class BuildMove(GameMove[State, Player, Build]):
         if not is_free(state, self.square):
             yield not_free(state, self.square, CONSTRUCTION)
         if not copies_left(state, id_):
-            yield _not_in_market(state, id_)
+            yield not_in_market(state, id_)
         if not houses_left(state, player):
-            houses, key = state.setup.houses, ("setup", str(len(state.players)), "houses")
-            message = f"{player.name} has no house left, having started with {plural(houses, 'house')}"
-            yield Refusal("no-house-left", message, keys=[key], player=player.name, houses=houses)
+            yield no_house_left(state, player)
         cost, substitute = rules.buildings[id_].cost, self.substitute
         if substitute and (fault := substitute_fault(substitute, cost)):
             yield fault
@@ -124,7 +122,13 @@ def _with_coins(substitute: Goods) -> dict[str, Any]:
     return {"substitute": substitute}
 
 
-def _not_in_market(state: State, id_: str) -> Refusal:
+def no_house_left(state: State, player: Player) -> Refusal:
+    houses, key = state.setup.houses, ("setup", str(len(state.players)), "houses")
+    message = f"{player.name} has no house left, having started with {plural(houses, 'house')}"
+    return Refusal("no-house-left", message, keys=[key], player=player.name, houses=houses)
+
+
+def not_in_market(state: State, id_: str) -> Refusal:
     rules = state.rules
     title, copies = rules.title(id_), rules.buildings[id_].copies
     sites = [site for site in state.sites.values() if site.building == id_]

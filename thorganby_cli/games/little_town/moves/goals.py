@@ -36,7 +36,9 @@ class DeclareMove(GameMove[State, Player, Declare]):
             state, player, "declare", goal
         ):
             yield fault
-        if goal in CONDITIONS and goal not in player.met:  # a goal with no known condition is taken on trust
+        if (
+            goal in CONDITIONS and goal not in player.last_met
+        ):  # one with no known condition is taken on trust
             drawn = goal in player.known and goal in state.named_at
             since = f" since drawing it at line {state.named_at[goal]}" if drawn else ""
             message = f"{player.name} has not met {goal}{since}: {CONDITIONS[goal]}"

@@ -67,9 +67,10 @@ def secret_tile_fault(state: State, player: Player, verb: str, goal: str) -> Ref
     if verb != "declare" or tiles_held_when_met(player, goal):
         return None
     drawn, met = min(player.secret_since), player.last_met[goal]
+    message = f"{player.name} last met {goal} at line {met}, and cannot have drawn it before line {drawn}"
     return Refusal(
         "goal-not-met",
-        f"{player.name} last met {goal} at line {met}, and cannot have drawn it before line {drawn}",
+        message if met > 0 else f"{player.name} has not met {goal} since they can have drawn it",
         help=["if it was met again by a later line, move this one below it"],
         only_warns=True,
         player=player.name,

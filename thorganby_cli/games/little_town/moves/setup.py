@@ -10,7 +10,7 @@ from thorganby_cli.engine.names import Names, fold, refuse_repeats
 from thorganby_cli.engine.words import plural, quoted
 from thorganby_cli.games.little_town.board import board_of
 from thorganby_cli.games.little_town.conditions import note_standing
-from thorganby_cli.games.little_town.lines import FIRST_GAME, TownHeader
+from thorganby_cli.games.little_town.lines import FIRST_GAME, UNKNOWN_MARKET, TownHeader
 from thorganby_cli.games.little_town.moves.turns import start_round
 from thorganby_cli.games.little_town.ruleset import GOODS, Rules
 from thorganby_cli.games.little_town.state import Player, State
@@ -46,7 +46,9 @@ def start(header: TownHeader, names: list[str], rules: Rules, ctx: Context) -> S
 def canonical_header(state: State, header: TownHeader) -> dict[str, Any]:
     goals, names = state.rules.goal_names, Names("player", map(str.strip, header.players))
     hands = {names[name]: [goals[goal] for goal in hand] for name, hand in (header.goals or {}).items()}
-    market = FIRST_GAME if isinstance(header.market, str) else list(state.market)
+    market = (
+        fold(header.market) if isinstance(header.market, str) else _read_market(state.rules, header.market)
+    )
     return {"board": state.side, "market": market, "goals": hands or None}
 
 
@@ -67,6 +69,8 @@ def _read_market(rules: Rules, typed: str | list[str]) -> list[str]:
     help = f'write "{FIRST_GAME}", or a list of {plural(rules.market_size, "different building")}'
     if isinstance(typed, list):
         market = [_named(rules.building_names, name, "market") for name in typed]
+    elif fold(typed) == UNKNOWN_MARKET:
+        return rules.tiles
     elif fold(typed) == FIRST_GAME:
         market, help = rules.first_game, "list the buildings instead, or set first_game in the rules"
     else:

@@ -10,6 +10,8 @@ from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.shorthand import hints, meals, reading, reaiming, writing
 from thorganby_cli.games.little_town.state import Player, State
 
+_MARKETS = Names("market", [lines.FIRST_GAME, lines.UNKNOWN_MARKET])
+
 
 class TownShorthand(Shorthand[State, Player]):
     grammar = (
@@ -43,18 +45,18 @@ class TownShorthand(Shorthand[State, Player]):
     aim = staticmethod(reaiming.aim)
 
     def questions(self, rules: Rules) -> list[Question]:
-        market = f"Market: {lines.FIRST_GAME}, or the {rules.market_size} tiles that were dealt"
+        market = f"Market: {', '.join(_MARKETS)}, or the {rules.market_size} tiles that were dealt"
         return [
             Question("board", "Board side", list(rules.boards)),
-            Question("market", market, [lines.FIRST_GAME, *rules.tiles]),
+            Question("market", market, [*_MARKETS, *rules.tiles]),
         ]
 
     def setup(self, rules: Rules, players: list[str], answers: dict[str, str]) -> dict[str, Any]:
         typed = answers["market"]
-        first_game = meanings(typed, Names("market", [lines.FIRST_GAME]))
+        named = meanings(typed, _MARKETS)
         words = split_list(typed)
         words = words if len(words) > 1 else join_names(typed.split(), rules.building_names)
-        market = lines.FIRST_GAME if first_game else [pick(word, rules.building_names) for word in words]
+        market = named[0][1] if named else [pick(word, rules.building_names) for word in words]
         return {"board": answers["board"], "market": market}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from thorganby_cli.engine.goods import POINTS
-from thorganby_cli.engine.words import amounts, plural
+from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.little_town.board import COLUMNS, TERRAINS
 from thorganby_cli.games.little_town.conditions import wording
 from thorganby_cli.games.little_town.descriptions import effect_in_words
@@ -66,6 +66,8 @@ def _player(state: State, player: Player) -> Iterator[Piece]:
     slot = f"facts {player.seat}"
     spare = f"{plural(player.workers, 'worker')}, {plural(houses_left(state, player), 'house')}"
     yield Fact(slot, 0, "Left", spare)
+    if player.unplaced:
+        yield Fact(slot, 4, "Built, square not recorded", listed(map(state.rules.title, player.unplaced)))
     for order, label, goals in ((1, "Declared", player.declared), (2, "In hand", player.known)):
         for goal in goals:
             yield Fact(slot, order, label, f"{wording(state.rules, goal)} ({state.rules.goals[goal].vp} vp)")

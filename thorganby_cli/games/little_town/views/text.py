@@ -142,6 +142,7 @@ def _player(state: State, player: Player, width: int) -> list[str]:
     for site in player.sites:
         effect = effect_in_words(state.building(site))
         items.append(f"{state.describe(site)}, {site_points(state, site)} vp{effect and ': '}{effect}")
+    items += [f"{state.rules.title(id_)}, {state.rules.buildings[id_].vp} vp" for id_ in player.unplaced]
     items += [_goal(state, player, goal) for goal in (*player.declared, *player.known)]
     if secret := secret_goals(state, player):
         items.append(plural(secret, "secret goal"))

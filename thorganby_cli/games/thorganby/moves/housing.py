@@ -35,8 +35,10 @@ def free_settlers(rules: Rules, player: Player) -> int:
 
 
 def house_limit_fault(rules: Rules, player: Player) -> Refusal | None:
-    if player.houses < rules.house.max:
-        return None
+    return None if player.houses < rules.house.max else too_many_houses(rules, player)
+
+
+def too_many_houses(rules: Rules, player: Player) -> Refusal:
     message = f"{player.name} has {plural(player.houses, 'house')}, and the most is {rules.house.max}"
     return Refusal("house-limit", message, player=player.name, houses=player.houses, max=rules.house.max)
 

@@ -1,6 +1,7 @@
 """§8: each building has a name that tells it from all others."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -83,13 +84,14 @@ def ordered_building(state: State, typed: str) -> Building:
     return _only(typed, [b for b in found if b in state.activated] or found[:1], "in play", areas)
 
 
+def home_renamed(place: str, names: Mapping[str, str]) -> str:
+    owner, _, spot = place.partition(":")
+    return f"{names.get(owner, owner)}:{spot}"
+
+
 def with_homes_renamed(line: Line, names: Mapping[str, str]) -> Line:
     """A canonical line, with other names for the owners in places such as `Ann:D4`."""
-
-    def renamed(place: str) -> str:
-        owner, _, spot = place.partition(":")
-        return f"{names.get(owner, owner)}:{spot}"
-
+    renamed = partial(home_renamed, names=names)
     if isinstance(line, lines.Plan):
         return replace(line, send=[replace(each, to=renamed(each.to)) for each in line.send])
     return replace(line, order=[*map(renamed, line.order)]) if isinstance(line, lines.Produce) else line

@@ -12,6 +12,13 @@ from thorganby_cli.games.thorganby.state import Pile, State
 PILES: tuple[Pile, ...] = ("terrain", "buildings")
 
 
+def full_piles(rules: Rules) -> dict[Pile, list[Goods]]:
+    return {
+        "terrain": [era.terrain for era in rules.eras],
+        "buildings": [era.buildings for era in rules.eras],
+    }
+
+
 def open_eras(state: State, pile: Pile) -> list[Goods]:
     """The parts of a pile from which a tile may be taken now."""
     eras = state.piles[pile]

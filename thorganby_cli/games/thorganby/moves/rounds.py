@@ -25,6 +25,14 @@ def end_game(state: State, ctx: Context) -> None:
     ctx.emit(Effect("end", "the game is over"))
 
 
+def clear_round(state: State) -> None:
+    for player in state.players:
+        player.plan, player.lost, player.new_houses = None, 0, 0
+        for cart in player.carts:
+            cart.steps = 0
+    state.crews, state.activated, state.plans_due = {}, (), len(state.players) - len(state.absent)
+
+
 class EndRoundMove(PhaseMove[lines.EndRound]):
     line_type, phase, what = lines.EndRound, "actions", "the end of the round"
 
@@ -45,11 +53,7 @@ class EndRoundMove(PhaseMove[lines.EndRound]):
         return [storage_full(state.rules, players)] if players else []
 
     def apply(self, state: State, ctx: Context) -> None:
-        for player in state.players:
-            player.plan, player.lost, player.new_houses = None, 0, 0
-            for cart in player.carts:
-                cart.steps = 0
-        state.crews, state.activated, state.plans_due = {}, (), len(state.players) - len(state.absent)
+        clear_round(state)
         if state.round == state.last_round:
             end_game(state, ctx)
         else:

@@ -8,16 +8,17 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.effects import Stash
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.words import amounts, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import Hex, label, read_hex
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove, repeated
+from thorganby_cli.games.thorganby.moves.piles import full_piles
 from thorganby_cli.games.thorganby.moves.placement import Placement, add_free_hexes, building_places
 from thorganby_cli.games.thorganby.moves.rounds import begin_round
 from thorganby_cli.games.thorganby.ruleset import Rules
-from thorganby_cli.games.thorganby.state import COMMON, Area, Cart, Pile, Player, State
+from thorganby_cli.games.thorganby.state import COMMON, Area, Cart, Player, State
 
 USUAL_BOARD = "standard"
 
@@ -43,27 +44,29 @@ def start(header: lines.Header, names: list[str], rules: Rules, ctx: Context) ->
     for seat, name in enumerate(names):
         if name not in chosen and not boards.matches(USUAL_BOARD):
             raise _no_board(name)
-        player = _seated(name, seat, boards[chosen.get(name, USUAL_BOARD)], rules.carts.count)
-        for terrain, hexes in rules.boards[player.board].items():
-            player.home.lay(terrain, [read_hex(typed) for typed in hexes])
-            if hexes and rules.layout_counts:
-                player.home.counted |= {terrain}
-        players.append(player)
-    piles: dict[Pile, list[Goods]] = {
-        "terrain": [era.terrain for era in rules.eras],
-        "buildings": [era.buildings for era in rules.eras],
-    }
+        players.append(_seated(rules, name, seat, boards[chosen.get(name, USUAL_BOARD)]))
+    piles = full_piles(rules)
     return State(rules=rules, players=players, common=Area(COMMON), piles=piles, plans_due=len(players))
 
 
-def _seated(name: str, seat: int, board: str, carts: int) -> Player:
+def printed_home(rules: Rules, name: str, seat: int, board: str) -> Area:
+    home = Area(name, seat)
+    for terrain, hexes in rules.boards[board].items():
+        home.lay(terrain, [read_hex(typed) for typed in hexes])
+        if hexes and rules.layout_counts:
+            home.counted |= {terrain}
+    return home
+
+
+def _seated(rules: Rules, name: str, seat: int, board: str) -> Player:
+    carts = rules.carts.count
     return Player(
         name=name,
         seat=seat,
         holds=Stash(name),
         points=Stash(name, "score"),
         board=board,
-        home=Area(name, seat),
+        home=printed_home(rules, name, seat, board),
         carts=[Cart(n, Stash(name, "cart" if n == 1 else f"cart:{n}")) for n in range(1, carts + 1)],
     )
 
@@ -138,7 +141,7 @@ class SettleMove(PhaseMove[lines.Settle]):
                 ctx.transfer("start", text, goods, None, player.holds, building.kind)
         if not isinstance(rules.starting_goods, str):
             ctx.transfer("start", "starting goods", rules.starting_goods, None, player.holds)
-        player.settled = True
+        player.settled, player.starting = True, tuple([each.kind for each in self.placements])
         end_setup_if_done(state, ctx)
 
     def line(self) -> lines.Settle:

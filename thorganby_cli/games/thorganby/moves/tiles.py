@@ -209,6 +209,7 @@ class DiscardTileMove(TileMove[lines.DiscardTile]):
     def apply(self, state: State, ctx: Context) -> None:
         name = self.player.name
         ctx.emit(Effect("discard-tile", f"{name} discards the {self.tile} tile", name, self.tile, 1))
+        state.discarded += ((self.pile, self.tile),)
         self._end_phase(state, ctx)
 
     def line(self) -> lines.DiscardTile:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from thorganby_cli.engine.words import amounts, plural
+from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby.hexes import Hex, coordinates, label
 from thorganby_cli.games.thorganby.moves.housing import population
 from thorganby_cli.games.thorganby.moves.piles import tiles_left
@@ -156,6 +156,8 @@ def _village(state: State, player: Player) -> Iterator[Fact]:
         (f"Storage {stored(player)}/{spaces(rules, player)}", amounts(held, "empty")),
     ]
     facts += [(f"Cart at {cart.where}", amounts(cart.load.goods, "empty")) for cart in player.carts]
+    if player.home.unplaced:
+        facts.append(("Built, hex not recorded", listed(map(rules.title, player.home.unplaced))))
     for order, fact in enumerate(facts):
         yield Fact(f"facts {player.seat}", order, *fact)
     for order, stash in enumerate(player.on_hexes.values(), len(facts)):

@@ -143,6 +143,8 @@ def _village(state: State, player: Player, width: int) -> list[str]:
     facts = [f"{storage}: {amounts(held, 'empty')}"]
     for cart in player.carts:
         facts.append(f"{_cart_name(player, cart)} at {cart.where}: {amounts(cart.load.goods, 'empty')}")
+    if player.home.unplaced:
+        facts.append(f"buildings on unrecorded hexes: {listed(player.home.unplaced)}")
     lines = [line for fact in facts for line in wrapped(fact, width, _INDENT, _INDENT * 2)]
     return [Heading(f"{player.name}{' (has left)' * (player.seat in state.absent)}: {people}"), *lines]
 

@@ -1,0 +1,85 @@
+"""A game that is cut at any line, and carried on from its exported position, goes as the whole does."""
+
+from random import Random
+
+import pytest
+
+from tests.helpers import RECORDS, run
+from tests.random_games import random_game
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.games import GAMES
+from thorganby_cli.record.reader import encode, reader_for
+from thorganby_cli.referee.canonical import canonical
+from thorganby_cli.referee.position_move import position_line
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.scorekeeping.exported_position import exported_position
+
+SEEDS, CUTS = range(12), 3
+every_game = pytest.mark.parametrize("game", GAMES)
+
+
+def outcome(referee):
+    position = referee.position
+    scores = [(p.name, p.holds, p.items, p.rank) for p in position.players()]
+    notes = [referee.game.score_notes(referee.state, player) for player in referee.state.players]
+    return position.status, position.irregular, position.turn(), position.winners(), scores, notes
+
+
+def legal_moves(referee):
+    """A terrain tile has thousands of places, and they follow from the terrain, which is compared."""
+    kinds = [kind for kind in referee.position.open_moves() if kind.__name__ != "TerrainMove"]
+    moves = (move for kind in kinds for p in referee.state.players for move in kind.legal(referee.state, p))
+    return sorted(encode(move.line()) for move in moves)
+
+
+def verdict(referee, number, line):
+    known = len(referee.diagnostics)
+    try:
+        referee.play(number, line)
+    except Refusal as refusal:
+        return refusal.code
+    return [each.code for each in referee.diagnostics[known:]]
+
+
+def carries_on(whole, cut):
+    referee, twin = whole.fresh(), whole.fresh()
+    for number, line in whole.played[:cut]:
+        referee.play(number, line)
+    exported = reader_for(whole.game).read(encode(exported_position(referee)))
+    twin.play(whole.header_number + 1, exported)
+    assert canonical(twin, exported) == exported
+    assert (outcome(twin), legal_moves(twin)) == (outcome(referee), legal_moves(referee))
+    for number, line in whole.played[cut:]:
+        assert verdict(twin, number + 1, line) == verdict(referee, number, line)
+    assert (outcome(twin), legal_moves(twin)) == (outcome(referee), legal_moves(referee))
+    assert position_line(twin.position) == position_line(referee.position)
+
+
+def carries_on_from_some_lines(whole, dice):
+    ends = range(len(whole.played) + 1)
+    for cut in [ends[-1], *dice.sample(ends, min(CUTS, len(ends)))]:
+        carries_on(whole, cut)
+
+
+@every_game
+def test_random_games_under_random_rules(game):
+    for seed in SEEDS:
+        carries_on_from_some_lines(random_game(game, seed), Random(seed))
+
+
+@every_game
+def test_records_with_waivers_adjustments_changed_rules_and_stops(game):
+    for path in sorted((RECORDS / game / "legal").glob("[uvw]*.jsonl")):
+        carries_on_from_some_lines(Replay(path.read_bytes()).referee, Random(path.name))
+
+
+@every_game
+def test_the_command_prints_a_header_and_one_line(game):
+    path = RECORDS / game / "tutorial.jsonl"
+    start, rest = run("export", path, "--position", "--line", 30).stdout, path.read_text().splitlines()[30:]
+    assert len(start.splitlines()) == 2
+    whole, cut = (
+        run("score", path, "--json").json,
+        run("score", "-", "--json", stdin=start + "\n".join(rest)).json,
+    )
+    assert cut == whole | {"file": "-", "partial": True}

@@ -1,0 +1,55 @@
+"""What a game must know to take its state from a `position` line, and to give it as one."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, Protocol, TypeVar
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.goods import added
+from thorganby_cli.engine.lines import PositionLine
+from thorganby_cli.engine.state import BaseState
+
+S = TypeVar("S", contravariant=True)
+V = TypeVar("V")
+
+KIND = "position"
+"""The kind of each effect of a position."""
+
+Facts = dict[tuple[str, str], str | list[str]]
+"""By player (empty for the whole table) and subject: a value in words, or a list of pieces."""
+
+
+class Positions(Protocol[S]):
+    def arrange(self, state: S, line: Any, ctx: Context) -> Iterator[Refusal]:
+        """Change the state to what the line says, and yield each fault. What stood before is not judged."""
+
+    def describe(self, state: S) -> PositionLine:
+        """The line that gives this state, with ids throughout and every field that applies."""
+
+    def facts(self, state: S) -> Facts:
+        """All but the goods, so that the ledger can say what a position changed."""
+
+    def renamed(self, line: Any, names: Mapping[str, str]) -> PositionLine:
+        """A canonical line with other names for the players, other than in the keys of `players`."""
+
+
+def given(value: V | None, otherwise: V) -> V:
+    return otherwise if value is None else value
+
+
+def seat_after(state: BaseState[Any, Any], seat: int, rounds: int) -> int:
+    """Where a marker that passes on each round lies after that many, or that many before."""
+    for _ in range(rounds % len(state.players)):
+        seat = state.left_of(seat)
+    return seat
+
+
+def restock(stash: Stash, goods: Goods, ctx: Context) -> None:
+    """Make these all the goods in the stash."""
+    ctx.transfer(KIND, "the table's count", added(goods, stash.goods, -1), None, stash)
+
+
+def impossible(field: str, message: str, *help: str) -> Refusal:
+    """For fields that contradict each other, where no move has a code for it."""
+    return Refusal("bad-line", message, help=help, source="the record format, positions", field=field)

@@ -1,0 +1,164 @@
+"""Setting out a position: the areas, the round, each village, and the plans."""
+
+from collections.abc import Iterator
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.goods import POINTS, nonzero, read_goods
+from thorganby_cli.engine.positions import KIND, given, impossible, restock, seat_after
+from thorganby_cli.engine.words import plural
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.hexes import Hex, label, read_hex
+from thorganby_cli.games.thorganby.moves.allocation import PlanMove, commit
+from thorganby_cli.games.thorganby.moves.housing import too_many_houses
+from thorganby_cli.games.thorganby.moves.rounds import clear_round
+from thorganby_cli.games.thorganby.moves.storage import overflow, storage_full
+from thorganby_cli.games.thorganby.moves.transport import cart_of, read_destination
+from thorganby_cli.games.thorganby.position.areas import set_out
+from thorganby_cli.games.thorganby.position.tiles_left import set_piles, unaccounted
+from thorganby_cli.games.thorganby.state import Player, State
+
+
+def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Refusal]:
+    before, villages = state.copy(), {state.player(name): part for name, part in line.players.items()}
+    _set_round(state, line, villages)
+    yield from set_out(state, line.common, villages)
+    yield from set_piles(state, before, line, villages)
+    _set_active(state, before, line)
+    if state.last_round and state.phase == "tile":
+        if line.phase == "tile":
+            raise _not_now("the final tile is placed, so this round has none")
+        state.phase = "plan"
+    for player in state.players:
+        village = villages.get(player, lines.Village())
+        yield from _set_village(state, player, village, ctx)
+        yield from _set_transport(state, player, village, ctx)
+    yield from _set_plans(state, before, villages)
+    if state.finished:
+        was = {p.seat: overflow(state.rules, p) if before.finished else 0 for p in before.players}
+        if overflowing := [p for p in state.players if overflow(state.rules, p) > max(was[p.seat], 0)]:
+            fault = storage_full(state.rules, overflowing)
+            fault.remedies = ["check the goods, and the houses, which add spaces"]
+            yield fault
+    if count := unaccounted(state):
+        text = (
+            f"{plural(count, 'tile')} of the rounds so far cannot be seen, and the piles keep that many too"
+        )
+        ctx.emit(Effect(KIND, f"{text}: say which were discarded, or the game will end late", amount=count))
+
+
+def _not_now(message: str) -> Refusal:
+    return Refusal("wrong-phase", message, help=["check the round and the phase that the position gives"])
+
+
+def _set_round(state: State, line: lines.PositionLine, villages: dict[Player, lines.Village]) -> None:
+    phase = state.phase
+    if line.phase == "setup" and (line.round or line.finished):
+        raise impossible("phase", "the setup comes before round 1")
+    state.finished = given(line.finished, state.finished and not (line.round or line.phase))
+    for player in state.players:
+        player.settled |= player in villages and villages[player].buildings is not None
+    if line.round and (line.round != state.round or not line.phase):
+        clear_round(state)
+        state.round, state.phase = line.round, "tile"
+    state.phase = "actions" if state.finished else line.phase or state.phase
+    if state.phase == "setup" and all(player.settled for player in state.players):
+        state.phase = "tile" if phase == "setup" else phase
+    if state.phase != "setup":
+        state.round = max(state.round, 1)
+        for player in state.players:
+            player.settled = True
+    if state.finished or (state.phase != phase and state.phase in ("tile", "plan")):
+        clear_round(state)
+
+
+def _set_active(state: State, before: State, line: lines.PositionLine) -> None:
+    if line.active is not None:
+        state.active_seat = state.player(line.active).seat
+    else:
+        state.active_seat = seat_after(state, state.active_seat, max(state.round, 1) - max(before.round, 1))
+
+
+def _set_village(state: State, player: Player, village: lines.Village, ctx: Context) -> Iterator[Refusal]:
+    rules, houses = state.rules, player.houses
+    if village.holds is not None:
+        restock(player.holds, read_goods(rules.good_names, village.holds), ctx)
+    if village.points is not None:
+        restock(player.points, {POINTS: village.points}, ctx)
+    player.houses = given(village.houses, houses)
+    if player.houses > max(rules.house.max, houses):
+        yield too_many_houses(rules, player)
+    if village.new_houses and state.phase != "actions":
+        raise _not_now(f"{player.name} cannot have built a house this round before production")
+    if (village.new_houses or 0) > player.houses:
+        raise impossible("new_houses", f"{player.name} has more new houses than houses")
+    new = given(village.new_houses, player.new_houses)
+    player.new_houses = min(new, player.houses) if state.phase == "actions" else 0
+
+
+def _set_transport(state: State, player: Player, village: lines.Village, ctx: Context) -> Iterator[Refusal]:
+    rules = state.rules
+    if village.carts is not None:
+        if village.carts:
+            cart_of(player, len(village.carts))
+        parts = village.carts + [lines.CartPosition()] * (len(player.carts) - len(village.carts))
+        for cart, part in zip(player.carts, parts, strict=True):
+            carried = sum(cart.load.goods.values())
+            cart.at, cart.steps = read_destination(part.at), part.steps
+            restock(cart.load, read_goods(rules.good_names, part.holds), ctx)
+            if (count := sum(cart.load.goods.values())) > max(rules.carts.capacity, carried):
+                message = f"{player.name}'s cart carries up to {rules.carts.capacity}, not {count}"
+                yield Refusal("cart-full", message, help=["check its load"], player=player.name, loads=count)
+            if cart.steps and state.phase != "actions":
+                raise _not_now(f"{player.name}'s cart cannot have moved this round before production")
+    if village.on_hexes is not None:
+        goods = {read_hex(at): read_goods(rules.good_names, some) for at, some in village.on_hexes.items()}
+        for hex_ in {**player.on_hexes, **goods}:
+            player.on_hexes[hex_] = player.on_hex(hex_)
+            restock(player.on_hexes[hex_], goods.get(hex_, {}), ctx)
+        player.put_at = {}
+    for cart in player.carts:
+        cart.steps *= state.phase == "actions"
+        yield from _off_the_terrain(state, cart.at, f"{player.name}'s cart is")
+    for hex_, stash in player.on_hexes.items():
+        if nonzero(stash.goods):
+            yield from _off_the_terrain(state, hex_, f"{player.name}'s goods are")
+
+
+def _off_the_terrain(state: State, hex_: Hex | None, what: str) -> Iterator[Refusal]:
+    if hex_ is not None and hex_ not in state.common.terrain:
+        message = f"{what} on {label(hex_)} in the common area, which has no terrain"
+        yield Refusal("no-terrain", message, source="Thorganby section 9, Common area goods", at=label(hex_))
+
+
+def _set_plans(state: State, before: State, villages: dict[Player, lines.Village]) -> Iterator[Refusal]:
+    sent = {player: village.plan for player, village in villages.items() if village.plan is not None}
+    if state.finished or state.phase in ("setup", "tile"):
+        for player in sent:
+            raise _not_now(f"{player.name} cannot have a plan before the round's tile, or after the end")
+        return
+    for player in state.players:
+        if player in sent:
+            move = PlanMove.resolve(state, player, lines.Plan(player.name, sent[player]))
+            # The rules may change after production, and with them what a building needs.
+            yield from (
+                f for f in move.faults(state) if state.phase != "actions" or f.code != "bad-allocation"
+            )
+            player.plan = dict(move.send)
+        elif player.plan is not None or state.phase != "plan":
+            old = (player.plan or {}).items()
+            player.plan = {state.buildings[b.place]: n for b, n in old if b.place in state.buildings}
+    state.plans_due = sum(player.plan is None for player in state.players)
+    lost = {player: player.lost for player in state.players if before.phase == "actions" and not sent}
+    for player in state.players:
+        player.lost = 0
+    if not state.plans_due:
+        commit(state, Context())
+        state.phase = "produce" if state.phase == "plan" else state.phase
+    for player in state.players if state.phase == "actions" else ():
+        player.lost = given(villages.get(player, lines.Village()).lost, lost.get(player, player.lost))
+        if player.lost > sum((player.plan or {}).values()):
+            if player in villages and villages[player].lost:
+                raise impossible("lost", f"{player.name} cannot have lost more settlers than the plan sends")
+            player.lost = 0

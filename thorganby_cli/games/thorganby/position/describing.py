@@ -1,0 +1,92 @@
+"""The table as a `position` line, and in words."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from thorganby_cli.engine.goods import POINTS, nonzero
+from thorganby_cli.engine.positions import Facts
+from thorganby_cli.engine.words import listed
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.hexes import label, labels
+from thorganby_cli.games.thorganby.moves.naming import home_renamed
+from thorganby_cli.games.thorganby.moves.piles import tiles_left
+from thorganby_cli.games.thorganby.position.areas import laid_tiles
+from thorganby_cli.games.thorganby.state import Area, Player, State
+
+
+def describe(state: State) -> lines.PositionLine:
+    eras = zip(state.piles["terrain"], state.piles["buildings"], strict=True)
+    return lines.PositionLine(
+        round=state.round or None,
+        finished=state.finished,
+        phase=None if state.finished else state.phase,
+        active=state.active.name,
+        common=lines.AreaPosition(terrain=_terrain(state, state.common), buildings=_buildings(state.common)),
+        players={player.name: _village(state, player) for player in state.players},
+        eras=[lines.EraLeft(nonzero(terrain), nonzero(buildings)) for terrain, buildings in eras],
+        discarded=[tile for _, tile in state.discarded],
+        unseen_tiles=state.unseen_tiles,
+        last_round=state.last_round or 0,
+    )
+
+
+def _terrain(state: State, area: Area) -> list[lines.LaidTile]:
+    return [lines.LaidTile(terrain, labels(hexes)) for terrain, hexes in laid_tiles(state, area)]
+
+
+def _buildings(area: Area) -> list[lines.StandingBuilding]:
+    placed = [lines.StandingBuilding(b.kind, label(b.hex), b.name) for b in area.buildings.values()]
+    return placed + [lines.StandingBuilding(kind) for kind in area.unplaced]
+
+
+def _village(state: State, player: Player) -> lines.Village:
+    acting, plan = state.phase == "actions" and not state.finished, player.plan
+    lying = {label(hex_): nonzero(stash.goods) for hex_, stash in player.on_hexes.items()}
+    return lines.Village(
+        terrain=_terrain(state, player.home),
+        buildings=_buildings(player.home) if player.settled else None,
+        starting=list(player.starting),
+        holds=nonzero(player.holds.goods),
+        houses=player.houses,
+        carts=[lines.CartPosition(cart.where, nonzero(cart.load.goods), cart.steps) for cart in player.carts],
+        on_hexes={at: goods for at, goods in lying.items() if goods},
+        points=player.points.goods.get(POINTS, 0),
+        plan=None if plan is None else [lines.Allocation(to.place, sent) for to, sent in plan.items()],
+        lost=player.lost if acting else None,
+        new_houses=player.new_houses if acting else None,
+    )
+
+
+def facts(state: State) -> Facts:
+    found: Facts = {
+        ("", "round"): str(state.round or "setup"),
+        ("", "phase"): "over" if state.finished else state.phase,
+        ("", "active player"): state.active.name,
+        ("", "the common area"): _pieces(state, state.common),
+    }
+    for player in state.players:
+        name, plan = player.name, (player.plan or {}).items()
+        found[name, "home"] = _pieces(state, player.home)
+        found[name, "houses"] = str(player.houses)
+        found[name, "plan"] = listed(f"{sent} to {to.place}" for to, sent in plan) or "none"
+        for cart in player.carts:
+            found[name, cart.load.place] = f"at {cart.where}"
+    found["", "discarded tiles"] = [tile for _, tile in state.discarded]
+    found["", "tiles left"] = str(tiles_left(state))
+    found["", "last round"] = str(state.last_round or "not known")
+    return found
+
+
+def _pieces(state: State, area: Area) -> list[str]:
+    tiles = [f"{terrain} on {' '.join(labels(sorted(hexes)))}" for terrain, hexes in laid_tiles(state, area)]
+    named = {b: f' called "{b.name}"' if b.name else "" for b in area.buildings.values()}
+    return [*tiles, *(f"{b.kind} on {label(b.hex)}{name}" for b, name in named.items()), *area.unplaced]
+
+
+def renamed(line: lines.PositionLine, names: Mapping[str, str]) -> lines.PositionLine:
+    players = {
+        name: replace(v, plan=v.plan and [replace(each, to=home_renamed(each.to, names)) for each in v.plan])
+        for name, v in line.players.items()
+    }
+    return replace(line, active=line.active and names.get(line.active, line.active), players=players)
