@@ -1,0 +1,89 @@
+"""`.sync`: questions about the table, whose answers make one `position` entry."""
+
+import typer
+from prompt_toolkit.history import History
+
+from thorganby_cli.cli import output
+from thorganby_cli.cli.prompt.asking import ask
+from thorganby_cli.engine.abbreviations import pick
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.remedies import for_shorthand
+from thorganby_cli.engine.shorthand import Hint
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.render.text import Bad, Faint, styled, wrapped
+from thorganby_cli.scorekeeping.position_entries import NOTHING, Topic
+from thorganby_cli.scorekeeping.walk import Walk
+from thorganby_cli.views.entries import hints_text
+
+_BACK = (".back", "back", "<")
+_STARTS = (
+    Hint(".sync", "from a game in progress: say how the table stands"),
+    Hint(".sync final", "from a final table: a score pad"),
+)
+
+
+def ways_to_start(width: int) -> list[str]:
+    return ["Start from the beginning, with the first entry. Or start:", *hints_text(_STARTS, width)]
+
+
+def ask_for_position(referee: Referee, words: list[str], history: History) -> str:
+    """The entry, which is empty if nothing differs. It goes into the history even if the questions are given up."""
+    final = bool(words and pick(" ".join(words), Names("word after .sync", ["final"])))
+    walk = Walk(referee, final or referee.state.finished)
+    vocabulary = [id_ for names in referee.game.shorthand().vocabulary(referee.state) for id_ in names]
+    _hint(f"Enter keeps a value, {NOTHING} is nothing, .back goes back, and Ctrl-C gives up.")
+    try:
+        _ask_all(walk, sorted(set(vocabulary)))
+    except (KeyboardInterrupt, typer.Abort):
+        output.show(["Nothing is written. Up arrow brings back the answers so far."] if walk.entry else [])
+        raise
+    finally:
+        if walk.entry:
+            history.append_string(walk.entry)
+    return walk.entry
+
+
+def _ask_all(walk: Walk, vocabulary: list[str]) -> None:
+    due, done, explained = walk.topics[::-1], list[Topic](), set()
+    while due:
+        if not walk.applies(topic := due.pop()):
+            continue
+        if (clause := topic.clause) not in explained:
+            explained.add(clause)
+            _hint(f"Like  {clause.example}  ({clause.meaning})")
+        if _ask_one(walk, topic, vocabulary):
+            done.append(topic)
+        else:
+            due = walk.topics[walk.topics.index(done.pop() if done else topic) :][::-1]
+
+
+def _ask_one(walk: Walk, topic: Topic, vocabulary: list[str]) -> bool:
+    """Ask until the answer is sound, or is given twice. Returns False to go back."""
+    value, question = walk.value(topic), walk.question(topic)
+    if topic.clause.lists_pieces:
+        typed = value and f"{value} "
+    else:
+        typed, question = "", f"{question} [{value or NOTHING}]"
+    while True:
+        typed = ask(question, vocabulary, typed)
+        if typed.rpartition(" ")[2].lower() in _BACK:
+            return False
+        try:
+            faults = walk.answer(topic, typed)
+        except Refusal as refusal:
+            _complain(refusal)
+            continue
+        if not faults:
+            return True
+        _complain(faults[0])
+        _hint("Mend it; or Enter goes on, if a later answer will settle it or the table let it stand.")
+
+
+def _hint(text: str) -> None:
+    output.show(styled(Faint, wrapped(text, output.width())))
+
+
+def _complain(refusal: Refusal) -> None:
+    remedies = filter(None, map(for_shorthand, refusal.remedies))
+    output.show([Bad(refusal.message), *(f"   help: {remedy}" for remedy in remedies)])
