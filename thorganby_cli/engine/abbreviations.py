@@ -82,6 +82,19 @@ def pick(word: str, names: Names) -> str:
     return choose(word, names)[1]
 
 
+def seat_named(word: str, names: Names) -> str | None:
+    """The player of `seat:2`."""
+    seat = labelled(word, "seat", "@") or ""
+    return (
+        list(names)[int(seat) - 1] if re.fullmatch("[1-9][0-9]?", seat) and int(seat) <= len(names) else None
+    )
+
+
+def read_player(word: str, names: Names) -> str:
+    """By any unique prefix, or by seat."""
+    return seat_named(word, names) or pick(read_text(word), names)
+
+
 def shortest(id_: str, *vocabularies: Names) -> str:
     """The shortest word that means only `id_`."""
     whole = fold(id_)

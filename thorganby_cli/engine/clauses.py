@@ -1,5 +1,6 @@
 """The parts of a position in shorthand, such as `a holds 3lo`. Each may also be a question of `.sync`."""
 
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -62,6 +63,14 @@ def read_count(words: list[str]) -> int:
     if len(words) != 1 or (count := whole_number(words[0])) is None or count < 0:
         raise misread("give one whole number")
     return count
+
+
+def split_count(word: str) -> tuple[int | None, str]:
+    """`2farm` is two of them."""
+    match = re.fullmatch(r"([0-9]{1,3})(?![0-9])[*:]?(.*)", word, re.DOTALL)
+    if match and not match[2]:
+        raise misread(f"{word} counts nothing", "write the number and the name as one word")
+    return (int(match[1]), match[2]) if match else (None, word)
 
 
 def count_clause(field: str, **about: Any) -> Clause:

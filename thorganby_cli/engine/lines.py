@@ -145,6 +145,7 @@ class PositionLine(Line, tag="position", kw_only=True):
     round: Positive | None = None
     finished: bool | None = None
     stopped: bool | None = None
+    left: list[str] | None = None
     irregular: bool = False
     rules: dict[str, Any] | None = None
     players: dict[str, Any] = {}

@@ -40,7 +40,7 @@ def given(value: V | None, otherwise: V) -> V:
 
 def seat_after(state: BaseState[Any, Any], seat: int, rounds: int) -> int:
     """Where a marker that passes on each round lies after that many, or that many before."""
-    for _ in range(rounds % len(state.players)):
+    for _ in range(rounds and (rounds - 1) % len(state.present) + 1):
         seat = state.left_of(seat)
     return seat
 

@@ -1,14 +1,17 @@
 """What a game adds to the shorthand, so that its moves can be typed at the table."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any, ClassVar, Generic, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
 from thorganby_cli.engine.lines import Header, Line
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.state import BaseState, P
+
+if TYPE_CHECKING:
+    from thorganby_cli.engine.clauses import Clause
 
 S = TypeVar("S", bound=BaseState[Any, Any])
 
@@ -69,6 +72,10 @@ class Shorthand(ABC, Generic[S, P]):
     @abstractmethod
     def vocabulary(self, state: S) -> list[Names]:
         """The names that a move can hold."""
+
+    def clauses(self) -> "Sequence[Clause]":
+        """The parts of a position, in the order in which `.sync` asks for them."""
+        return ()
 
     def rewordings(self, state: S, words: list[str], index: int) -> list[str]:
         """If that word can be read in several ways, unambiguous words for each. The usual one is first."""

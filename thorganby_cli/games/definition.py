@@ -41,7 +41,8 @@ class GameDefinition(GameRules[R, S, P]):
         if not isinstance(line, PositionLine):
             return super().renamed(line, names)
         players = {names.get(name, name): part for name, part in line.players.items()}
-        return self.positions().renamed(replace(line, players=players), names)
+        left = line.left and [names.get(name, name) for name in line.left]
+        return self.positions().renamed(replace(line, players=players, left=left), names)
 
     def text_view(self) -> "TextView[S]":
         from thorganby_cli.render.plain_view import PlainView

@@ -27,17 +27,17 @@ class PositionMove(SharedMove[PositionLine]):
         return self._arrange(position.copy(), Context())
 
     def apply(self, position: Position, ctx: Context) -> None:
-        positions, state, typed = position.game.positions(), position.state, self.typed
-        before, status, rules = positions.facts(state), position.status, state.rules
+        state, typed = position.state, self.typed
+        before, status, rules = _facts(position), position.status, state.rules
         for _ in self._arrange(position, ctx):
             pass  # the table let it stand
         position.partial = True
-        position.irregular |= typed.irregular
+        position.irregular |= bool(typed.irregular or typed.rules or typed.left)
         if not position.over:
             position.ended_at = 0
         keys = merged(position.game, rules, typed.rules)[1] if typed.rules else []
         effects = [Effect("rules", f"from here on, {setting(state.rules, k)}", "", ".".join(k)) for k in keys]
-        ctx.effects[:0] = [*effects, *_differences(before, positions.facts(state))]
+        ctx.effects[:0] = [*effects, *_differences(before, _facts(position))]
         if position.status != status:
             ctx.emit(Effect("end" if position.over else "position", f"the game is {position.status}"))
         if not ctx.effects:
@@ -51,6 +51,10 @@ class PositionMove(SharedMove[PositionLine]):
         refuse_repeats(state.names, line.players)
         if line.rules:
             state.rules = merged(position.game, state.rules, line.rules, in_play=True)[0]
+        if line.left is not None:
+            state.absent = frozenset(state.player(name).seat for name in line.left)
+            if not state.present:
+                raise Refusal("has-left", "every player has left", help=['to end the game, give "stopped"'])
         if line.stopped is not None or line.finished:
             position.stopped = bool(line.stopped)
         return position.game.positions().arrange(state, line, ctx)
@@ -59,7 +63,8 @@ class PositionMove(SharedMove[PositionLine]):
 def position_line(position: Position) -> PositionLine:
     """The line that gives this position, apart from any rules that were changed in play."""
     line = position.game.positions().describe(position.state)
-    return replace(line, stopped=position.stopped, irregular=position.irregular)
+    left = [player.name for player in position.state.players if player.seat in position.state.absent]
+    return replace(line, left=left, stopped=position.stopped, irregular=position.irregular)
 
 
 def _only_named(whole: T, typed: T) -> T:
@@ -75,6 +80,11 @@ def _only_named(whole: T, typed: T) -> T:
             value = named
         fields[name] = value
     return replace(typed, **fields)
+
+
+def _facts(position: Position) -> dict[tuple[str, str], Any]:
+    state = position.state
+    return {("", "the game's players"): [each.name for each in state.present], **position.game.positions().facts(state)}
 
 
 def _differences(before: dict[tuple[str, str], Any], after: dict[tuple[str, str], Any]) -> Iterator[Effect]:

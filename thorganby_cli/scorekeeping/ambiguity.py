@@ -22,13 +22,14 @@ from thorganby_cli.engine.words import amounts, listed, quoted
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee, game_moves
-from thorganby_cli.scorekeeping.parsing import keyword_of, read_lines, seat_named
+from thorganby_cli.engine.abbreviations import seat_named
+from thorganby_cli.scorekeeping.parsing import keyword_of, read_lines
 from thorganby_cli.scorekeeping.phrases import Phrase, write_phrase
 
 _MOST_WORDS_IN_A_NAME = 8
 _MOST_WORDINGS = 16
 _AFFIXES = re.compile(r"((?:[a-z]+:|[-+$])?[0-9]*\*?)?(.*?)([/:].*)?", re.DOTALL | re.IGNORECASE)
-_FREE_TEXT = ("note", "stop", "rules")
+_FREE_TEXT = ("note", "stop", "rules", "position")
 _KEYWORD_ALONE = {"note": "note:", "stop": "stop :"}
 """Spellings that no player's name can be."""
 

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from thorganby_cli.engine.abbreviations import shortest, write_amounts, write_text
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.goods import nonzero
-from thorganby_cli.engine.lines import Adjust, ChangeRules, Expect, Leave, Line, Note, Stop
+from thorganby_cli.engine.lines import Adjust, ChangeRules, Expect, Leave, Line, Note, PositionLine, Stop
 from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.record.reader import as_json
@@ -18,8 +18,10 @@ from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.shared_moves import adjustable
 from thorganby_cli.rulesets.merging import merged, value_at
 from thorganby_cli.scorekeeping.ambiguity import the_reading
-from thorganby_cli.scorekeeping.parsing import STATUSES, keyword_of, read_player
+from thorganby_cli.engine.abbreviations import read_player
+from thorganby_cli.scorekeeping.parsing import STATUSES, keyword_of
 from thorganby_cli.scorekeeping.phrases import Phrase, read_phrase, write_phrase
+from thorganby_cli.scorekeeping.position_entries import write_position
 from thorganby_cli.scorekeeping.settings import write_setting
 
 
@@ -122,6 +124,8 @@ def _phrase(position: Position, line: Line) -> Phrase:
             return Phrase(["stop"], why=line.why)
         case Leave():
             return Phrase(["leave", *(["to", write_text(line.to)] if line.to else [])], why=line.why)
+        case PositionLine():
+            return Phrase(write_position(position, line), why=line.why)
         case ChangeRules():
             keys = merged(position.game, position.state.rules, line.set)[1]
             return Phrase(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from thorganby_cli.engine.abbreviations import labelled, meanings, misread, pick, read_amounts, read_text
+from thorganby_cli.engine.abbreviations import labelled, meanings, misread, pick, read_amounts, read_player, read_text
 from thorganby_cli.engine.coercion import whole_number
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import Line, Note
@@ -27,6 +27,7 @@ _KEYWORDS = {
     "note": "note",
     "stop": "stop",
     "rules": "rules",
+    "position": "position",
 }
 
 _COUNTS = ("=", "==", "expect", "only")
@@ -42,24 +43,12 @@ GRAMMAR = (
     Hint("leave [to NAME]", "the player goes home, or someone takes over their seat", "a"),
     Hint("= STATUS / WINNERS", "a checkpoint for the whole game"),
     Hint("rules KEY=VALUE : WHY", "a house rule, from here on"),
+    Hint("position PART / PART : WHY", "how the table stands; the reason is optional"),
     Hint("stop : WHY", "the game ends early"),
     Hint("note: TEXT", "a note; after an entry, a note on it"),
     Hint("ENTRY", "without a player: the turn of whoever is next"),
     Hint("ENTRY allow:CODE", "the table let that breach stand"),
 )
-
-
-def seat_named(word: str, names: Names) -> str | None:
-    """The player of `seat:2`."""
-    seat = labelled(word, "seat", "@") or ""
-    return (
-        list(names)[int(seat) - 1] if re.fullmatch("[1-9][0-9]?", seat) and int(seat) <= len(names) else None
-    )
-
-
-def read_player(word: str, names: Names) -> str:
-    """By any unique prefix, or by seat."""
-    return seat_named(word, names) or pick(read_text(word), names)
 
 
 def keyword_of(game: AnyGame, word: str) -> str:
@@ -90,6 +79,10 @@ def read_lines(position: Position, player: str | None, phrase: Phrase) -> Iterab
             return [
                 _shared(position, "rules", set=read_settings(position.game, rest), why=_required_why(phrase))
             ]
+        case "position":
+            from thorganby_cli.scorekeeping.position_entries import read_position
+
+            return [_shared(position, "position", **read_position(position, rest), why=_why(phrase))]
         case "=":
             return [_shared(position, "expect", **_outcome(position, rest))]
         case "." if not rest:

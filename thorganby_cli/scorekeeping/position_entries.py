@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from thorganby_cli.engine.abbreviations import misread, pick, read_player
+from thorganby_cli.engine.abbreviations import meanings, misread, pick, read_player, read_text, seat_named
 from thorganby_cli.engine.clauses import Clause, Fields, player_word
 from thorganby_cli.engine.lines import PositionLine
 from thorganby_cli.engine.names import Names, fold
@@ -33,7 +33,7 @@ def topics(position: Position) -> Iterator[Topic]:
             yield from (Topic(clause, player) for clause in clauses)
 
 
-def grammar(game: AnyGame) -> list[Hint]:
+def position_grammar(game: AnyGame) -> list[Hint]:
     return [
         Hint(f"{KEYWORD} {'a ' * each.of_a_player}{each.word} {each.example}".strip(), each.meaning)
         for each in game.shorthand().clauses()
@@ -67,15 +67,16 @@ def _topic(position: Position, words: list[str]) -> tuple[Topic, list[str]]:
     own = {each.word: each for each in clauses if each.of_a_player}
     if clause := table.get(fold(words[0])):
         return Topic(clause), words[1:]
-    if not words[1:] or not any(fold(name).startswith(fold(words[0])) for name in position.state.names) and ":" not in words[0]:
+    names = position.state.names
+    if not (words[1:] and (seat_named(words[0], names) or meanings(read_text(words[0]), names))):
         help = f"start it with {listed(table, 'or')}; or with a player, and then {listed(own, 'or')}"
         raise misread(f"{quoted(' '.join(words))} is not a part of a position", help)
-    player = read_player(words[0], position.state.names)
+    player = read_player(words[0], names)
     return Topic(own[pick(words[1], Names("part of a position", own))], player), words[2:]
 
 
 def write_parts(position: Position, parts: dict[Topic, list[str]]) -> list[str]:
-    reserved: list[Any] = [each.word for each in position.game.shorthand().clauses()]
+    reserved = [each.word for each in position.game.shorthand().clauses() if not each.of_a_player]
     words = []
     for topic, rest in parts.items():
         who = [player_word(position.state, topic.player)] if topic.player else []

@@ -7,6 +7,7 @@ COMMANDS = (
     Hint(".board", "the whole table"),
     Hint(".score", "the score so far"),
     Hint(".moves", "all that may be done now"),
+    Hint(".sync", "say how the table stands, after missing some play; `.sync final` is a score pad"),
     Hint(".undo", "strike out the last entry"),
     Hint(".redo", "take that back"),
     Hint(".lines r3 a", "the numbered lines of round 3 and player a; either is optional"),

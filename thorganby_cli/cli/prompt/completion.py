@@ -13,7 +13,8 @@ from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import visible
 from thorganby_cli.scorekeeping.formatting import initial
 from thorganby_cli.scorekeeping.offers import completions
-from thorganby_cli.scorekeeping.parsing import SHARED_VERBS, read_player
+from thorganby_cli.engine.abbreviations import read_player
+from thorganby_cli.scorekeeping.parsing import SHARED_VERBS
 
 
 def next_words(referee: Referee | None, words: list[str], begun: str) -> list[Hint]:

@@ -16,6 +16,8 @@ from thorganby_cli.cli.prompt.commands import BARE, COMMANDS, NAMES
 from thorganby_cli.cli.prompt.completion import EntryCompleter
 from thorganby_cli.cli.prompt.mending import ACTIONS, Mending
 from thorganby_cli.cli.prompt.outside_changes import current, reconciled
+from thorganby_cli.cli.prompt.sync import ask_for_position, ways_to_start
+from thorganby_cli.scorekeeping.position_entries import position_grammar
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.abbreviations import meanings, misread, pick
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
@@ -105,6 +107,7 @@ class Session:
                 output.show(score_text(position, width))
             elif self._shown is None or position.state.round <= _GUIDED_ROUNDS:
                 output.show([*turn_text(position, width), *view.hints_text(offers.examples(referee), width)])
+                output.show([] if referee.played else ways_to_start(width))
         self._shown = stage
 
     def _data(self) -> bytes:
@@ -220,6 +223,10 @@ class Session:
                 self._book.expected = current(self._book.path)
         elif name in ("ok", "adjust", "park"):
             self._enter(self._with_decision(name, " ".join(words)))
+        elif name == "sync":
+            self._catch_up()
+            if entry := ask_for_position(self._referee(), words, self._history):
+                self._enter(Request(entry))
         elif name == "help":
             output.show(self._help(bool(words), width))
         elif name != "quit":
@@ -238,7 +245,7 @@ class Session:
                 *turn_text(position, width),
                 *view.hints_text(offers.examples(self._referee()), width),
             ]
-        grammar = [*position.game.shorthand().grammar, *GRAMMAR]
+        grammar = [*position.game.shorthand().grammar, *GRAMMAR, *position_grammar(position.game)]
         rows = [[f"{hint.player} {hint.typed}".strip(), hint.meaning] for hint in grammar]
         return [
             "Any unique prefix will do. Here, a stands for a player.",

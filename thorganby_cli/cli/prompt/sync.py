@@ -41,6 +41,7 @@ def ask_for_position(referee: Referee, words: list[str], history: History) -> st
     finally:
         if walk.entry:
             history.append_string(walk.entry)
+    output.show([] if walk.entry else ["The table is as the referee has it, so nothing is written."])
     return walk.entry
 
 

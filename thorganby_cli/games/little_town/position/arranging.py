@@ -66,6 +66,8 @@ def _set_round(state: State, line: lines.PositionLine) -> bool:
     is_new = round != state.round or bool(line.round and not line.phase) or was_finished or state.finished
     if state.rules.start_player == "passes":
         state.start_seat = seat_after(state, state.start_seat, round - state.round)
+    elif round != state.round and state.start_seat in state.absent:
+        state.start_seat = state.left_of(state.start_seat)
     state.round = round
     if is_new:
         state.workers, state.activated = {}, ()
@@ -147,6 +149,7 @@ def _set_workers(
     for player, part in parts.items():
         left = player.workers + was_out[player.seat] - out[player.seat]
         player.workers = given(part.workers, 0 if line.phase == "round-end" else max(left, 0))
+        player.workers *= player.seat not in state.absent
         if (count := player.workers + out[player.seat]) > (0 if state.finished else total):
             has = "none once the game is over" if state.finished else total
             yield _not_now(f"the position gives {player.name} {plural(count, 'worker')}, and they have {has}")
@@ -180,5 +183,5 @@ def _set_turn(
     state.activated = () if able else state.activated
     for player, part in parts.items():
         player.fed = state.finished or (not able and given(part.fed, player.fed))
-    if not state.finished and all(player.fed for player in state.players):
+    if not state.finished and all(player.fed for player in state.present):
         raise impossible("fed", "once everyone has fed, the round is over", "give the next round instead")

@@ -19,13 +19,17 @@ def describe(state: State) -> lines.PositionLine:
         phase=None if state.finished else state.phase,
         start=state.players[state.start_seat].name,
         next=None if state.next_seat is None else state.players[state.next_seat].name,
-        buildings=[each for player in state.players for each in _buildings(state, player)],
+        buildings=standing_buildings(state),
         market=[id_ for id_ in on_offer(state) if id_ not in state.rules.piles],
         players={player.name: _player(state, player) for player in state.players},
         activated=[state.board.labels[square] for square in state.activated if not state.finished],
         discarded=list(state.discarded),
         draws=state.draws,
     )
+
+
+def standing_buildings(state: State) -> list[lines.StandingBuilding]:
+    return [each for player in state.players for each in _buildings(state, player)]
 
 
 def _buildings(state: State, player: Player) -> list[lines.StandingBuilding]:

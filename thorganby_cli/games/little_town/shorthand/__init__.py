@@ -1,6 +1,7 @@
 """Little Town's shorthand."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
 
 from thorganby_cli.engine.abbreviations import join_names, meanings, pick, split_list
 from thorganby_cli.engine.names import Names
@@ -9,6 +10,9 @@ from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.shorthand import hints, meals, reading, reaiming, writing
 from thorganby_cli.games.little_town.state import Player, State
+
+if TYPE_CHECKING:
+    from thorganby_cli.engine.clauses import Clause
 
 _MARKETS = Names("market", [lines.FIRST_GAME, lines.UNKNOWN_MARKET])
 
@@ -43,6 +47,11 @@ class TownShorthand(Shorthand[State, Player]):
     examples = staticmethod(hints.examples)
     remarks = staticmethod(hints.remarks)
     aim = staticmethod(reaiming.aim)
+
+    def clauses(self) -> "Sequence[Clause]":
+        from thorganby_cli.games.little_town.shorthand.clauses import CLAUSES
+
+        return CLAUSES
 
     def questions(self, rules: Rules) -> list[Question]:
         market = f"Market: {', '.join(_MARKETS)}, or the {rules.market_size} tiles that were dealt"

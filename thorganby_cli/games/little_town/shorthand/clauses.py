@@ -23,6 +23,7 @@ from thorganby_cli.engine.clauses import (
     split_count,
 )
 from thorganby_cli.engine.names import Names, fold
+from thorganby_cli.engine.positions import given
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.position.describing import standing_buildings
@@ -38,8 +39,8 @@ def _read_buildings(state: State, fields: Fields, player: str, words: list[str])
     names, own = state.rules.building_names, list[Fields]()
     for word in join_names(words, names):
         if not is_square(word) or names.matches(word):
-            count, word = split_count(word)
-            own += [{"building": pick(word, names), "owner": player} for _ in range(count or 1)]
+            count, word = (1, word) if names.matches(word) else split_count(word)
+            own += [{"building": pick(word, names), "owner": player} for _ in range(given(count, 1))]
         elif own and "at" not in own[-1]:
             own[-1]["at"] = word.upper()
         else:
@@ -97,9 +98,9 @@ def _has_workers(state: State) -> bool:
 
 CLAUSES = (
     round_clause(
-        {"workers": "workers", "feed": "round-end"},
+        {"playing": "workers", "feed": "round-end"},
         example="3 feed",
-        meaning="the round; with feed, every worker is out and any Cathedral has scored",
+        meaning="the round; add feed once every worker is out and any Cathedral has scored",
         question="Round",
     ),
     *ENDINGS,

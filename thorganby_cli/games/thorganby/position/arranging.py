@@ -37,7 +37,7 @@ def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Re
     yield from _set_plans(state, before, villages)
     if state.finished:
         was = {p.seat: overflow(state.rules, p) if before.finished else 0 for p in before.players}
-        if overflowing := [p for p in state.players if overflow(state.rules, p) > max(was[p.seat], 0)]:
+        if overflowing := [p for p in state.present if overflow(state.rules, p) > max(was[p.seat], 0)]:
             fault = storage_full(state.rules, overflowing)
             fault.remedies = ["check the goods, and the houses, which add spaces"]
             yield fault
@@ -63,13 +63,13 @@ def _set_round(state: State, line: lines.PositionLine, villages: dict[Player, li
         clear_round(state)
         state.round, state.phase = line.round, "tile"
     state.phase = "actions" if state.finished else line.phase or state.phase
-    if state.phase == "setup" and all(player.settled for player in state.players):
+    if state.phase == "setup" and all(player.settled for player in state.present):
         state.phase = "tile" if phase == "setup" else phase
     if state.phase != "setup":
         state.round = max(state.round, 1)
-        for player in state.players:
+        for player in state.present:
             player.settled = True
-    if state.finished or (state.phase != phase and state.phase in ("tile", "plan")):
+    if state.finished or state.phase in ("setup", "tile") or phase != state.phase == "plan":
         clear_round(state)
 
 
@@ -78,6 +78,10 @@ def _set_active(state: State, before: State, line: lines.PositionLine) -> None:
         state.active_seat = state.player(line.active).seat
     else:
         state.active_seat = seat_after(state, state.active_seat, max(state.round, 1) - max(before.round, 1))
+    if state.phase in ("setup", "tile"):  # later in a round, the active player may since have left
+        if line.active is not None and state.active is not state.acting:
+            raise Refusal("has-left", f"{state.active.name} has left the game", player=state.active.name)
+        state.active_seat = state.acting.seat
 
 
 def _set_village(state: State, player: Player, village: lines.Village, ctx: Context) -> Iterator[Refusal]:
@@ -146,16 +150,17 @@ def _set_plans(state: State, before: State, villages: dict[Player, lines.Village
                 f for f in move.faults(state) if state.phase != "actions" or f.code != "bad-allocation"
             )
             player.plan = dict(move.send)
-        elif player.plan is not None or state.phase != "plan":
+        elif player.plan is not None or (state.phase != "plan" and player.seat not in state.absent):
             old = (player.plan or {}).items()
             player.plan = {state.buildings[b.place]: n for b, n in old if b.place in state.buildings}
-    state.plans_due = sum(player.plan is None for player in state.players)
+    state.plans_due = sum(player.plan is None for player in state.present)
     lost = {player: player.lost for player in state.players if before.phase == "actions" and not sent}
     for player in state.players:
         player.lost = 0
     if not state.plans_due:
+        phase = "produce" if state.phase == "plan" else state.phase
         commit(state, Context())
-        state.phase = "produce" if state.phase == "plan" else state.phase
+        state.phase = phase
     for player in state.players if state.phase == "actions" else ():
         player.lost = given(villages.get(player, lines.Village()).lost, lost.get(player, player.lost))
         if player.lost > sum((player.plan or {}).values()):

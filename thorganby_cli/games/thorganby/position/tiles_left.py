@@ -145,7 +145,7 @@ def _too_many(pile: Pile, tile: str, count: int, most: int) -> Refusal:
 
 
 def _set_last_round(state: State, before: State, line: lines.PositionLine) -> None:
-    more = rounds_after_the_final_tile(state.rules, len(state.players))
+    more = rounds_after_the_final_tile(state.rules, len(state.present))
     final = tile_phases(before) + tiles_left(before)
     """The round of the final tile, at one tile a round."""
     if state.finished:

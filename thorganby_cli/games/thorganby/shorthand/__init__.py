@@ -1,7 +1,8 @@
 """Thorganby's shorthand."""
 
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from thorganby_cli.engine.abbreviations import misread, pick, split_list
 from thorganby_cli.engine.lines import Line
@@ -13,6 +14,9 @@ from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.shorthand import hints, reading, reaiming, writing
 from thorganby_cli.games.thorganby.state import Player, State
+
+if TYPE_CHECKING:
+    from thorganby_cli.engine.clauses import Clause
 
 
 class ThorganbyShorthand(Shorthand[State, Player]):
@@ -49,6 +53,11 @@ class ThorganbyShorthand(Shorthand[State, Player]):
     examples = staticmethod(hints.examples)
     remarks = staticmethod(hints.remarks)
     aim = staticmethod(reaiming.aim)
+
+    def clauses(self) -> "Sequence[Clause]":
+        from thorganby_cli.games.thorganby.shorthand.clauses import CLAUSES
+
+        return CLAUSES
 
     def questions(self, rules: Rules) -> list[Question]:
         if USUAL_BOARD in rules.boards:

@@ -26,8 +26,10 @@ from thorganby_cli.engine.clauses import (
     player_word,
     read_count,
     round_clause,
+    split_count,
 )
 from thorganby_cli.engine.names import Names, fold
+from thorganby_cli.engine.positions import given
 from thorganby_cli.engine.shorthand import UNSEEN
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.thorganby import lines
@@ -37,7 +39,6 @@ from thorganby_cli.games.thorganby.shorthand.reading import as_hex, spot
 from thorganby_cli.games.thorganby.shorthand.writing import name_words, write_place
 from thorganby_cli.games.thorganby.state import HOME, State
 
-_COUNTED = re.compile(r"([0-9]{1,3}(?![0-9]))?[*:]?(.+)", re.DOTALL)
 _HOUSES = Names("house", ("houses",), {"houses": "house"})
 
 
@@ -52,21 +53,20 @@ def _pieces(state: State, words: list[str], houses: int | None = None) -> Fields
     terrains, kinds = state.rules.terrain_names, state.rules.kind_names
     area: Fields = {"terrain": [], "buildings": []}
     words = join_names(words, kinds)
-    words = [word.removesuffix("\n") for word in re.sub(r"(?<!\S)([0-9]+)\n", r"\1", "\n".join(words)).split("\n") if word]
     starts = [spot(word) is None and labelled(word, "name", "=") is None for word in words]
     for first, *rest in _groups(words, starts):
-        if spot(first) or not (counted := _COUNTED.fullmatch(first)):
+        if spot(first):
             raise misread(f"{quoted(first)} must follow a terrain or a building")
         if houses is None and any(as_hex(word) is None and spot(word) for word in rest):
             raise misread("h before a hex means home, and this is the common area")
-        count, word = counted.groups()
+        count, word = (None, first) if kinds.matches(first) else split_count(first)
         at = [label(found[1]) for each in rest if (found := spot(each))]
         name = next((read_text(n) for each in rest if (n := labelled(each, "name", "=")) is not None), None)
         likely = [terrains] if at[1:] else [kinds] if at or houses is None else [kinds, _HOUSES]
         is_likely = meanings(word, *likely) and (at[1:] or not terrains.matches(word))
         names, id_ = choose(word, *(likely if is_likely else (terrains, kinds)))
         if names is _HOUSES:
-            houses = area["houses"] = int(count) if count else (houses or 0) + 1
+            houses = area["houses"] = given(count, (houses or 0) + 1)
         elif names is terrains:
             if not at or count or name:
                 raise misread(f"the {id_} needs its {TILE_HEXES} hexes, and nothing else")
@@ -74,7 +74,7 @@ def _pieces(state: State, words: list[str], houses: int | None = None) -> Fields
         elif at[1:] or (count and rest):
             raise misread(f"give each {id_} with its own hex")
         else:
-            area["buildings"] += [{"building": id_, "at": at[0] if at else None, "name": name}] * int(count or 1)
+            area["buildings"] += [{"building": id_, "at": at[0] if at else None, "name": name}] * given(count, 1)
     return area
 
 

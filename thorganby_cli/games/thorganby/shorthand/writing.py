@@ -22,7 +22,7 @@ def target_word(building: Building) -> str:
     return hex_word(COMMON if building.home is None else HOME, label(building.hex))
 
 
-def _named(name: str | None) -> list[str]:
+def name_words(name: str | None) -> list[str]:
     return [] if name is None else [f"name:{write_text(name)}"]
 
 
@@ -34,7 +34,7 @@ def write(state: State, line: Line) -> list[str]:
             words = [
                 w
                 for b in line.buildings
-                for w in (shortest(b.building, kinds), write_place(b.at), *_named(b.name))
+                for w in (shortest(b.building, kinds), write_place(b.at), *name_words(b.name))
             ]
             return words or ["settle"]
         case lines.Terrain() if line.at:
@@ -46,7 +46,7 @@ def write(state: State, line: Line) -> list[str]:
                 *last,
             ]
         case lines.Build():
-            return [shortest(line.building, kinds), hex_word(line.area, line.at), *_named(line.name), *last]
+            return [shortest(line.building, kinds), hex_word(line.area, line.at), *name_words(line.name), *last]
         case lines.DiscardTile():
             return ["d", shortest(line.tile, terrains, kinds), *last]
         case lines.Unseen():
