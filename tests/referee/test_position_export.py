@@ -42,11 +42,12 @@ def verdict(referee, number, line):
 
 
 def carries_on(whole, cut):
-    referee, twin = whole.fresh(), whole.fresh()
+    referee = whole.fresh()
     for number, line in whole.played[:cut]:
         referee.play(number, line)
-    exported = reader_for(whole.game).read(encode(exported_position(referee)))
-    twin.play(whole.header_number + 1, exported)
+    header, exported = exported_position(referee)
+    twin = Replay(encode(header)).referee
+    twin.play(whole.header_number + 1, reader_for(whole.game).read(encode(exported)))
     assert canonical(twin, exported) == exported
     assert (outcome(twin), legal_moves(twin)) == (outcome(referee), legal_moves(referee))
     for number, line in whole.played[cut:]:

@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 import msgspec
 
-from thorganby_cli.engine.lines import Adjust, ChangeRules, Leave, Line, Unseen
+from thorganby_cli.engine.lines import Adjust, ChangeRules, Leave, Line, PositionLine, Unseen
 from thorganby_cli.referee.referee import Referee, game_moves
 from thorganby_cli.rulesets.identity import identify
 
@@ -30,7 +30,8 @@ class Fingerprint:
         elif isinstance(line, Leave) and line.to is not None:
             self._seats = {player.name: str(player.seat) for player in state.players}
         elif referee.last_move and (
-            type(line) in game_moves(game) or isinstance(line, Adjust | ChangeRules | Leave | Unseen)
+            type(line) in game_moves(game)
+            or isinstance(line, Adjust | ChangeRules | Leave | PositionLine | Unseen)
         ):
             move = self._meter.without_labels(game.renamed(referee.last_move.line(), self._seats))
             fields = {

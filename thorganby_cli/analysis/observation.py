@@ -5,9 +5,9 @@ from typing import Any, get_args
 
 from msgspec import Struct
 
-from thorganby_cli.analysis.outcomes import outcome_measurements, sole_leader, win_shares
+from thorganby_cli.analysis.outcomes import MEASURES, outcome_measurements, sole_leader, win_shares
 from thorganby_cli.engine.bots import BotKind
-from thorganby_cli.engine.lines import Adjust, Header, Leave, Line
+from thorganby_cli.engine.lines import Adjust, Header, Leave, Line, PositionLine
 from thorganby_cli.engine.measures import MeasureKey, Meter
 from thorganby_cli.engine.moves import GameMove
 from thorganby_cli.referee.referee import Referee
@@ -24,6 +24,7 @@ class Observation(Struct, kw_only=True):
     generated: bool
     bots: tuple[str, ...]
     irregular: bool
+    partial: bool = False
     measurements: dict[MeasureKey, tuple[float, float]]
     breaches: dict[str, int]
 
@@ -48,6 +49,8 @@ class Observer:
             self._interventions["an adjustment"] += 1
         elif isinstance(line, Leave) and line.to is None:
             self._interventions["a player left"] += 1
+        elif isinstance(line, PositionLine) and line.is_irregular:
+            self._interventions["something before a position"] += 1
         elif isinstance(referee.last_move, RulesMove):
             self._interventions.update(f"changed {'.'.join(key)}" for key in referee.last_move.keys)
         self._meter.watch(state, line, referee.effects)
@@ -65,6 +68,9 @@ class Observer:
             outcome_measurements(standings, [*self._leaders, sole_leader(standings)], self._moves)
         )
         measurements.update(self._meter.measurements(referee.state, win_shares(standings)))
+        if referee.position.partial:
+            shown = {each.id for each in (*MEASURES, *self._meter.measures) if each.at_the_end}
+            measurements = {key: value if key[0] in shown else (0, 0) for key, value in measurements.items()}
         return Observation(
             game=referee.game.id,
             rules=identify(referee.game, referee.edition, referee.first_rules),
@@ -72,6 +78,7 @@ class Observer:
             generated=generated,
             bots=_bots_of(referee.header),
             irregular=referee.position.irregular,
+            partial=referee.position.partial,
             measurements=measurements,
             breaches=self.breaches(referee),
         )

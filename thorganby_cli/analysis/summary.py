@@ -67,6 +67,8 @@ class Group(Struct, kw_only=True):
     """By seat, in games that `simulate` played."""
     irregular: bool
     games: int
+    partial: int
+    """How many of the games count only for what their final tables show."""
     too_few: bool
     findings: list[str]
     untouched: list[Untouched]
@@ -102,6 +104,7 @@ def group_summary(group: GroupTally, regular_games: int = 0) -> Group:
         bots=list(key.bots),
         irregular=key.irregular,
         games=group.games,
+        partial=group.partial,
         too_few=too_few,
         findings=[] if too_few or key.irregular else list(_seat_findings(group)),
         untouched=[

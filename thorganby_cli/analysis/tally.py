@@ -24,12 +24,13 @@ class GroupTally:
     def __init__(self, key: GroupKey, rules: RulesIdentity) -> None:
         self.key = key
         self.rules = rules
-        self.games = 0
+        self.games = self.partial = 0
         self.sums: dict[MeasureKey, Sums] = defaultdict(Sums)
         self.breaches: dict[str, Sums] = defaultdict(Sums)
 
     def add(self, seen: Observation) -> None:
         self.games += 1
+        self.partial += seen.partial
         sums = self.sums
         for slot, (x, y) in seen.measurements.items():
             sums[slot].add(x, y)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from thorganby_cli.engine.abbreviations import join_names, misread, pick, read_player
 from thorganby_cli.engine.coercion import whole_number
 from thorganby_cli.engine.names import Names, fold
-from thorganby_cli.engine.state import AnyState
+from thorganby_cli.engine.state import AnyState, BaseState
 
 Fields = dict[str, Any]
 """A position as JSON gives it, or one player's part of it."""
@@ -77,7 +77,7 @@ def count_clause(field: str, **about: Any) -> Clause:
     return field_clause(field, lambda _, words: read_count(words), lambda _, count: [str(count)], **about)
 
 
-def player_word(state: AnyState, name: str) -> str:
+def player_word(state: BaseState[Any, Any], name: str) -> str:
     return fold(name) if fold(name).replace("-", "").isalnum() else f"seat:{state.seats[name] + 1}"
 
 

@@ -92,7 +92,7 @@ CODES = {
         mend='if the line should count, take "void" out or make it null; if not, give the reason',
     ),
     "required": Code(
-        refuses="a record that is not finished, pinned or regular, when `check --require` asks for that",
+        refuses="a record that is not finished, pinned, regular or complete, under `check --require`",
         source="the command line",
         mend="finish or pin the record, or check it without that requirement",
     ),

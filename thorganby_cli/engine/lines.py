@@ -12,6 +12,8 @@ FORMAT = 1
 LARGEST_NUMBER = 1_000_000
 MOST_DIGITS = 100  # Python will not make an int of thousands of them
 PINNED = "pinned"
+PARKED = "parked: "
+"""How a note starts that keeps an entry which the referee did not accept."""
 
 Count = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
 Positive = Annotated[int, Meta(ge=1, le=LARGEST_NUMBER)]
@@ -149,3 +151,7 @@ class PositionLine(Line, tag="position", kw_only=True):
     irregular: bool = False
     rules: dict[str, Any] | None = None
     players: dict[str, Any] = {}
+
+    @property
+    def is_irregular(self) -> bool:
+        return bool(self.irregular or self.rules or self.left)

@@ -39,6 +39,8 @@ class Measure(Struct, frozen=True):
     """Whether a mean can be below 0."""
     untouched: str = ""
     """What to say of a subject whose every measurement is 0."""
+    at_the_end: bool = False
+    """Whether the final table shows it. A partial game counts for only these."""
 
     def of(self, amount: float, subject: str = "", *, when: object = True) -> Measurement:
         """The measurement of a proportion or a mean. The game counts only `when` it had the chance."""

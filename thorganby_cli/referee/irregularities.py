@@ -1,6 +1,6 @@
-"""What made a game irregular, and on which lines."""
+"""What made a game irregular or its record partial, and on which lines."""
 
-from thorganby_cli.engine.lines import Adjust, ChangeRules, Leave
+from thorganby_cli.engine.lines import Adjust, ChangeRules, Leave, PositionLine, Unseen
 from thorganby_cli.referee.referee import Referee
 
 _DEEDS = {Adjust: "made an adjustment", ChangeRules: "changed the rules", Leave: "went on without a player"}
@@ -8,7 +8,7 @@ _DEEDS = {Adjust: "made an adjustment", ChangeRules: "changed the rules", Leave:
 
 def interventions(referee: Referee) -> dict[str, list[int]]:
     """For each way of stepping outside the rules, in words, the lines that did so."""
-    return {
+    found = {
         deed: [
             number
             for number, line in referee.played
@@ -16,3 +16,10 @@ def interventions(referee: Referee) -> dict[str, list[int]]:
         ]
         for kind, deed in _DEEDS.items()
     }
+    positions = [n for n, line in referee.played if isinstance(line, PositionLine) and line.is_irregular]
+    return found | {"had stepped outside the rules before the position": positions}
+
+
+def gaps(referee: Referee) -> list[int]:
+    """The lines that make the record partial."""
+    return [number for number, line in referee.played if isinstance(line, PositionLine | Unseen)]

@@ -32,7 +32,7 @@ class PositionMove(SharedMove[PositionLine]):
         for _ in self._arrange(position, ctx):
             pass  # the table let it stand
         position.partial = True
-        position.irregular |= bool(typed.irregular or typed.rules or typed.left)
+        position.irregular |= typed.is_irregular
         if not position.over:
             position.ended_at = 0
         keys = merged(position.game, rules, typed.rules)[1] if typed.rules else []
@@ -84,7 +84,10 @@ def _only_named(whole: T, typed: T) -> T:
 
 def _facts(position: Position) -> dict[tuple[str, str], Any]:
     state = position.state
-    return {("", "the game's players"): [each.name for each in state.present], **position.game.positions().facts(state)}
+    return {
+        ("", "the game's players"): [each.name for each in state.present],
+        **position.game.positions().facts(state),
+    }
 
 
 def _differences(before: dict[tuple[str, str], Any], after: dict[tuple[str, str], Any]) -> Iterator[Effect]:

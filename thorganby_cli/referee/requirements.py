@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable
 
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
+from thorganby_cli.engine.lines import PARKED, Note
 from thorganby_cli.engine.names import Names
-from thorganby_cli.referee.irregularities import interventions
+from thorganby_cli.referee.irregularities import gaps, interventions
 from thorganby_cli.referee.pins import missing_pins
 from thorganby_cli.referee.referee import Referee
 
@@ -40,10 +41,24 @@ def _regular(referee: Referee) -> Shortfall | None:
     return first, f"the game is irregular: the table {causes[first]}", "keep it apart from the regular games"
 
 
+def _complete(referee: Referee) -> Shortfall | None:
+    parked = [n for n, line in referee.played if isinstance(line, Note) and line.text.startswith(PARKED)]
+    if not (found := sorted(gaps(referee) + parked)):
+        return None
+    if found[0] in parked:
+        return found[0], "an entry is parked", "enter it with fix --with, or strike it out with fix --void"
+    return (
+        found[0],
+        "the record is partial",
+        "fill in the moves with fix, or keep it apart from the complete games",
+    )
+
+
 _TESTS: dict[str, Callable[[Referee], Shortfall | None]] = {
     "finished": _finished,
     "pinned": _pinned,
     "regular": _regular,
+    "complete": _complete,
 }
 REQUIREMENTS = Names("requirement", _TESTS)
 

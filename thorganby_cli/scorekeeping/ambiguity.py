@@ -13,7 +13,13 @@ from itertools import chain, islice, product
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.engine.abbreviations import example_amount, is_abbreviation, meanings, read_text
+from thorganby_cli.engine.abbreviations import (
+    example_amount,
+    is_abbreviation,
+    meanings,
+    read_text,
+    seat_named,
+)
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import Adjust, Expect, Line, PlayerLine, type_of
 from thorganby_cli.engine.names import Names, fold
@@ -22,7 +28,6 @@ from thorganby_cli.engine.words import amounts, listed, quoted
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee, game_moves
-from thorganby_cli.engine.abbreviations import seat_named
 from thorganby_cli.scorekeeping.parsing import keyword_of, read_lines
 from thorganby_cli.scorekeeping.phrases import Phrase, write_phrase
 

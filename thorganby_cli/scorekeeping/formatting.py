@@ -6,7 +6,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.abbreviations import shortest, write_amounts, write_text
+from thorganby_cli.engine.abbreviations import read_player, shortest, write_amounts, write_text
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.lines import Adjust, ChangeRules, Expect, Leave, Line, Note, PositionLine, Stop
@@ -18,7 +18,6 @@ from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.shared_moves import adjustable
 from thorganby_cli.rulesets.merging import merged, value_at
 from thorganby_cli.scorekeeping.ambiguity import the_reading
-from thorganby_cli.engine.abbreviations import read_player
 from thorganby_cli.scorekeeping.parsing import STATUSES, keyword_of
 from thorganby_cli.scorekeeping.phrases import Phrase, read_phrase, write_phrase
 from thorganby_cli.scorekeeping.position_entries import write_position

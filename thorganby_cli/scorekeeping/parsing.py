@@ -1,10 +1,17 @@
 """Reading shorthand. The entries that every game has are read here, and the moves by their game."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from thorganby_cli.engine.abbreviations import labelled, meanings, misread, pick, read_amounts, read_player, read_text
+from thorganby_cli.engine.abbreviations import (
+    labelled,
+    meanings,
+    misread,
+    pick,
+    read_amounts,
+    read_player,
+    read_text,
+)
 from thorganby_cli.engine.coercion import whole_number
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import Line, Note

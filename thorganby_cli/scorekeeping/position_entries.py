@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Any
 
 from msgspec import Struct
 
@@ -61,7 +60,7 @@ def read_parts(position: Position, parts: dict[Topic, list[str]]) -> Fields:
 
 
 def _topic(position: Position, words: list[str]) -> tuple[Topic, list[str]]:
-    """A part for the whole table starts with its word spelt out, so that no prefix of a name is taken for one."""
+    """The word for a part of the whole table is spelt out, so that it is never a player's prefix."""
     clauses = position.game.shorthand().clauses()
     table = {each.word: each for each in clauses if not each.of_a_player}
     own = {each.word: each for each in clauses if each.of_a_player}

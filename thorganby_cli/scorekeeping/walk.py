@@ -41,14 +41,16 @@ class Walk:
         return " ".join(words or ())
 
     def answer(self, topic: Topic, text: str) -> list[Refusal]:
-        """Return the faults that it adds, which a later answer may mend. Words that mean nothing are refused."""
+        """Return its faults, which a later answer may mend. Words that mean nothing are refused."""
         if text in ("", self.value(topic)):
             return []
         phrase = read_phrase(text)
         if phrase != Phrase(phrase.words) or DIVIDER in phrase.words:
             raise misread("answer just this question, with no reason or note")
         answers, known = {**self._answers, topic: phrase.words}, {fault.message for fault in self.faults}
-        reader_for(self._referee.game).from_fields({"type": "position", **read_parts(self._referee.position, answers)})
+        reader_for(self._referee.game).from_fields(
+            {"type": "position", **read_parts(self._referee.position, answers)}
+        )
         self._answers = answers
         self._judge()
         return [fault for fault in self.faults if fault.message not in known]
@@ -69,4 +71,6 @@ class Walk:
     @property
     def entry(self) -> str:
         """Empty if every value was kept."""
-        return write_phrase(Phrase(write_parts(self._referee.position, self._answers))) if self._answers else ""
+        return (
+            write_phrase(Phrase(write_parts(self._referee.position, self._answers))) if self._answers else ""
+        )

@@ -7,6 +7,7 @@ from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.render.text import Bad, Caution, Faint, Heading, styled, text_table, wrapped
 from thorganby_cli.views.verdict_text import who_won
 
+_UNJUDGED = "play that was not recorded is not judged again, and a position stands as it was given"
 _INDENT = "   "
 _OUTCOMES: dict[Outcome, str] = {
     "same": "the same",
@@ -29,20 +30,21 @@ def comparison_text(comparison: Comparison, width: int) -> list[str]:
 
 def _outcome_text(comparison: Comparison, width: int) -> list[str]:
     file, before, after = comparison.file, comparison.before, comparison.after
-    irregular = "; irregular" if comparison.irregular else ""
+    marks = "; irregular" * comparison.irregular + "; partial" * comparison.partial
     if comparison.outcome == "skipped":
         return [Faint(f"{file}: skipped, a game of {comparison.game}")]
     if before and after:
         style = Caution if comparison.outcome == "winners-change" else str
         rows = [_row(*pair) for pair in zip(before.players, after.players, strict=True)]
-        verdict = f"{file}: {_change(before, after)}{irregular}"
-        return [style(verdict), *text_table(rows, width, right=(1, 3), indent=_INDENT)]
+        unjudged = wrapped(_UNJUDGED, width, _INDENT) if comparison.partial else []
+        verdict = f"{file}: {_change(before, after)}{marks}"
+        return [style(verdict), *text_table(rows, width, right=(1, 3), indent=_INDENT), *unjudged]
     error = comparison.diagnostics[0]
     if before is None:
         return [Bad(f"{file}: invalid under its own rules, {error.code} at line {error.line}")]
     totals = listed(f"{player.name} {player.total}" for player in before.players)
     return [
-        Bad(f"{file}: becomes illegal, {error.code} at line {error.line}{irregular}"),
+        Bad(f"{file}: becomes illegal, {error.code} at line {error.line}{marks}"),
         *wrapped(f"{totals}; {_result(before)}", width, f"{_INDENT}before: "),
     ]
 

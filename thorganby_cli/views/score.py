@@ -92,13 +92,18 @@ def our_numbers(referee: Referee) -> str:
     return f"This rests on provisional numbers: this program's, not {referee.game.author}."
 
 
+def marks(position: Position) -> str:
+    """What follows a score that needs care, such as " (irregular)"."""
+    found = ["irregular"] * position.irregular + ["partial"] * position.partial
+    return f" ({', '.join(found)})" if found else ""
+
+
 def outcome(position: Position, ok: bool) -> str:
     """Who won, or who leads."""
     best = [player for player in position.players() if player.rank == 1]
     names, points = [player.name for player in best], plural(best[0].total, "point")
-    irregular = " (irregular)" if position.irregular else ""
     if position.over and ok:
-        return f"{position.turn().text}. {who_won(names)} with {points}{irregular}."
+        return f"{position.turn().text}. {who_won(names)} with {points}{marks(position)}."
     why = "if the game ended now" if ok else "until the error is mended"
     lead = "leads" if len(best) == 1 else "lead"
-    return f"Provisional, {why}: {listed(names)} {lead} with {points}{irregular}."
+    return f"Provisional, {why}: {listed(names)} {lead} with {points}{marks(position)}."

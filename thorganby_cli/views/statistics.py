@@ -117,6 +117,8 @@ def cautions(group: Group) -> Iterator[str]:
         yield "Generated or made-up games, not playtests: people will play otherwise."
     if group.irregular:
         yield "Irregular games: the players waived a rule, made an adjustment or changed the rules in play."
+    if group.partial:
+        yield f"Partial records: {group.partial}. Their final tables count, and their moves do not."
     if group.too_few:
         yield (
             f"Too few games to conclude anything: {group.games}, and at least {ENOUGH_GAMES} are needed. "

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from thorganby_cli.engine.words import listed, plural
-from thorganby_cli.referee.irregularities import interventions
+from thorganby_cli.referee.irregularities import gaps, interventions
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Bad, Caution, Heading, styled, wrapped
@@ -48,7 +48,7 @@ def rules_in_words(referee: Referee) -> str:
 
 
 def title(replay: Replay, referee: Referee, width: int) -> list[str]:
-    """Name the game and its rules, and warn if the record has an error or is irregular."""
+    """Name the game and its rules, and warn if the record has an error, or is irregular or partial."""
     header = referee.header
     rules = rules_in_words(referee)
     about = ", ".join(filter(None, (header.title, header.date, header.place)))
@@ -59,6 +59,10 @@ def title(replay: Replay, referee: Referee, width: int) -> list[str]:
         lines += styled(Bad, wrapped(f"Line {line} has an error. This is the game before that line.", width))
     if replay.irregular:
         lines += styled(Caution, wrapped(f"Irregular: {_irregularities(referee)}.", width))
+    if replay.partial:
+        lines += styled(
+            Caution, wrapped(f"Partial: some play is not recorded, at {_lines(gaps(referee))}.", width)
+        )
     return lines
 
 

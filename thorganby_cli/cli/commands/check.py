@@ -34,7 +34,7 @@ def check(
     paths: Paths,
     require: Annotated[
         list[str] | None,
-        Option(metavar="LIST", help="What a record must be: any of finished,pinned,regular."),
+        Option(metavar="LIST", help="What a record must be: any of finished,pinned,regular,complete."),
     ] = None,
     strict: Annotated[bool, Option("--strict", help="Make every warning an error.")] = False,
     keep_going: Annotated[

@@ -10,6 +10,7 @@ from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.lines import Header
 from thorganby_cli.record.generated import is_generated, marked
 from thorganby_cli.record.source import read_file
+from thorganby_cli.referee.referee import Referee
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
 from thorganby_cli.scorekeeping.exported_position import exported_position
 from thorganby_cli.scorekeeping.formatting import entries
@@ -38,14 +39,14 @@ def export(
     canonical = CanonicalRecord(read_file(file), file, line)
     replay, lines = canonical.replay, [each.line for each in canonical.lines]
     referee = replay.referee
+    if position and referee:
+        lines = list(exported_position(referee))
     if referee and is_generated(replay.data, referee.header, referee.header_number):
         lines[0] = marked(cast(Header, lines[0]))  # the export drops the comment that marked it
-    if position and referee:
-        lines[1:] = [exported_position(referee)]
     if shorthand and referee:
         output.prepare_for_data()
         output.show_json(lines[0])
-        output.show(entries(referee.fresh(), lines[1:]))
+        output.show(entries(Referee(referee.game, cast(Header, lines[0])), lines[1:]))
     else:
         output.show(map(output.json_line, lines))
     output.warn(diagnostics_text(file, replay.data, replay.diagnostics, output.width()))

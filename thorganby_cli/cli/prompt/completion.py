@@ -7,13 +7,13 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
 from thorganby_cli.cli.prompt.commands import COMMANDS
+from thorganby_cli.engine.abbreviations import read_player
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import visible
 from thorganby_cli.scorekeeping.formatting import initial
 from thorganby_cli.scorekeeping.offers import completions
-from thorganby_cli.engine.abbreviations import read_player
 from thorganby_cli.scorekeeping.parsing import SHARED_VERBS
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import agrees, ask
+from thorganby_cli.engine.abbreviations import read_player
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.lines import Header
 from thorganby_cli.engine.words import listed, plural
@@ -18,7 +19,6 @@ from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord, Numbere
 from thorganby_cli.scorekeeping.corrections import Action, Correction, LineEdit, check_line
 from thorganby_cli.scorekeeping.entries import EntryRefused
 from thorganby_cli.scorekeeping.formatting import entry_for
-from thorganby_cli.engine.abbreviations import read_player
 from thorganby_cli.views.corrections import RENUMBERED, correction_text, line_in_words
 from thorganby_cli.views.entries import at_the_prompt
 

@@ -17,11 +17,10 @@ from thorganby_cli.cli.prompt.completion import EntryCompleter
 from thorganby_cli.cli.prompt.mending import ACTIONS, Mending
 from thorganby_cli.cli.prompt.outside_changes import current, reconciled
 from thorganby_cli.cli.prompt.sync import ask_for_position, ways_to_start
-from thorganby_cli.scorekeeping.position_entries import position_grammar
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.abbreviations import meanings, misread, pick
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
-from thorganby_cli.engine.lines import Note
+from thorganby_cli.engine.lines import PARKED, Note
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.remedies import for_shorthand
 from thorganby_cli.engine.shorthand import Hint, TableQuestion
@@ -38,11 +37,12 @@ from thorganby_cli.scorekeeping.formatting import entries
 from thorganby_cli.scorekeeping.logbook import ChangedOutside, InvalidRecord, Logbook, now
 from thorganby_cli.scorekeeping.parsing import GRAMMAR
 from thorganby_cli.scorekeeping.phrases import split
+from thorganby_cli.scorekeeping.position_entries import position_grammar
 from thorganby_cli.scorekeeping.suggesting.findings import Mend
 from thorganby_cli.views import entries as view
 from thorganby_cli.views.diagnostics import source_lines
 from thorganby_cli.views.moves import moves_text, turn_text
-from thorganby_cli.views.score import score_text
+from thorganby_cli.views.score import marks, score_text
 from thorganby_cli.views.state import state_text
 
 _GUIDED_ROUNDS = 1
@@ -147,7 +147,7 @@ class Session:
         if self._position is None:
             return "The record has an error."
         scores = "  ".join(f"{each.name} {each.total}" for each in self._position.standings())
-        rows = (self._position.turn().text, f"Score: {scores}{'  (irregular)' * self._position.irregular}")
+        rows = (self._position.turn().text, f"Score: {scores}{marks(self._position)}")
         return "\n".join(visible(clipped(row, output.width())) for row in rows)
 
     def _take(self, typed: str) -> bool:
@@ -258,7 +258,7 @@ class Session:
             raise misread(f".{how} is for an entry that has just been refused")
         request, found = self._refused[0], self._refused[1].diagnostic
         if how == "park":
-            text = f"parked: {request.text} ({'; '.join(filter(None, [words, found.code]))})"
+            text = f"{PARKED}{request.text} ({'; '.join(filter(None, [words, found.code]))})"
             return Request(as_json(Note(as_bytes(text).decode(errors="replace"))))
         if how == "adjust" and found.code == "mismatch":
             return replace(request, balance=words or "to agree with the table's count")

@@ -28,7 +28,7 @@ def ways_to_start(width: int) -> list[str]:
 
 
 def ask_for_position(referee: Referee, words: list[str], history: History) -> str:
-    """The entry, which is empty if nothing differs. It goes into the history even if the questions are given up."""
+    """The entry, or nothing if no answer differs. It goes into the history even after Ctrl-C."""
     final = bool(words and pick(" ".join(words), Names("word after .sync", ["final"])))
     walk = Walk(referee, final or referee.state.finished)
     vocabulary = [id_ for names in referee.game.shorthand().vocabulary(referee.state) for id_ in names]

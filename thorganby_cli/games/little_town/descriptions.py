@@ -85,7 +85,7 @@ def player_details(state: State, player: Player) -> dict[str, Any]:
         "houses": houses_left(state, player),
         "fed": player.fed,
         "buildings": [_site(state, site) for site in player.sites],
-        "unplaced": list(player.unplaced),
+        **({"unplaced": list(player.unplaced)} if player.unplaced else {}),
         "goals": [_goal(state, player, goal) for goal in (*player.declared, *player.known)],
         "secret_goals": secret_goals(state, player),
     }

@@ -30,15 +30,15 @@ MEASURES = (
     SUBSTITUTED := Measure(TOWN, "substituted", "mean", "Coins substituted, per game",
         "coins spent in place of resources or food, or to buy them, by all players"),
     BUILT := Measure(BUILDINGS, "built", "proportion", "Built", "games in which it was built",
-        "games with it on offer", untouched="never built"),
+        "games with it on offer", untouched="never built", at_the_end=True),
     USES := Measure(BUILDINGS, "uses", "mean", "Uses", "uses in a game, all copies together",
         "games in which it was built", untouched="built, but never used"),
     EARNED := Measure(BUILDINGS, "rent-earned", "mean", "Rent", "coins of rent that it earned in a game",
         "games in which it was built"),
     OWNER_WINS := Measure(BUILDINGS, "owner-wins", "share", "Owner won",
-        "win rate of the players who built it", "games in which it was built"),
+        "win rate of the players who built it", "games in which it was built", at_the_end=True),
     DECLARED := Measure(GOALS, "declared", "proportion", "Declared", "games in which it was declared",
-        untouched="never declared"),
+        untouched="never declared", at_the_end=True),
     FULFILLED := Measure(GOALS, "fulfilled", "proportion", "Declared when dealt",
         "games in which the player who was dealt it declared it", "games whose header shows it in a hand"),
     MET := Measure(GOALS, "met", "share", "Condition met",
@@ -99,12 +99,19 @@ class LittleTownMeter(Meter[State]):
 
     def _buildings(self, state: State, wins: Mapping[str, float]) -> Iterator[Measurement]:
         owners: dict[str, dict[int, float]] = {}
-        for site in state.sites.values():
-            owners.setdefault(site.building, {})[site.seat] = wins[state.players[site.seat].name]
+        for player in state.players:
+            for id_ in player.owned:
+                owners.setdefault(id_, {})[player.seat] = wins[player.name]
+        # Where the market is unknown, every tile counts as on offer, which says nothing of what was.
+        is_dealt = len(state.market) < len(state.rules.tiles) or len(state.market) <= state.rules.market_size
         for id_, building in state.rules.buildings.items():
             built = owners.get(id_, {})
             # A waiver can let a tile be built that was not on offer.
-            yield BUILT.of(bool(built), id_, when=built or copies_in_play(state, id_))
+            yield BUILT.of(
+                bool(built),
+                id_,
+                when=(is_dealt or id_ in state.rules.piles) and (built or copies_in_play(state, id_)),
+            )
             if building.usable or building.special == "use-neighbours":
                 yield USES.of(self.uses[id_], id_, when=built)
             if building.usable:

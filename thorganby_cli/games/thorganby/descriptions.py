@@ -16,7 +16,7 @@ def player_details(state: State, player: Player) -> dict[str, Any]:
         "settlers": population(state.rules, player.houses),
         "spaces": spaces(state.rules, player),
         "board": player.board,
-        "unplaced": list(player.home.unplaced),
+        **({"unplaced": list(player.home.unplaced)} if player.home.unplaced else {}),
         "carts": [{"at": cart.where, "holds": nonzero(cart.load.goods)} for cart in player.carts],
         "plan": None if player.plan is None else {building.place: n for building, n in player.plan.items()},
     }

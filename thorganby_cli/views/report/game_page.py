@@ -27,6 +27,8 @@ _INTERVENTIONS = {
     "adjust": "Adjustment",
     "rules": "Change of rules",
     "stop": "Stopped",
+    "position": "Not recorded",
+    "unseen": "Not recorded",
     "leave": "Player left",
 }
 
@@ -84,6 +86,7 @@ def game_html(replay: Replay, referee: Referee, recorder: StepRecorder) -> str:
         status=replay.status,
         generated=is_generated(replay.data, referee.header, referee.header_number),
         irregular=replay.irregular,
+        partial=replay.partial,
         errors=replay.errors,
         sources=source_lines(replay.data, quoted),
         names=names,

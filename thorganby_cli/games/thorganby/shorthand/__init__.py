@@ -1,7 +1,6 @@
 """Thorganby's shorthand."""
 
-from collections.abc import Mapping
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from thorganby_cli.engine.abbreviations import misread, pick, split_list

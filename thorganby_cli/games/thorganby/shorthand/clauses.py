@@ -1,6 +1,5 @@
 """The parts of a position in shorthand, in the order in which `.sync` asks for them."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -24,7 +23,6 @@ from thorganby_cli.engine.clauses import (
     part_of,
     player_clause,
     player_word,
-    read_count,
     round_clause,
     split_count,
 )
@@ -74,7 +72,9 @@ def _pieces(state: State, words: list[str], houses: int | None = None) -> Fields
         elif at[1:] or (count and rest):
             raise misread(f"give each {id_} with its own hex")
         else:
-            area["buildings"] += [{"building": id_, "at": at[0] if at else None, "name": name}] * given(count, 1)
+            area["buildings"] += [{"building": id_, "at": at[0] if at else None, "name": name}] * given(
+                count, 1
+            )
     return area
 
 
@@ -101,7 +101,9 @@ def _write_home(state: State, line: lines.PositionLine, player: str) -> list[str
 def _read_carts(state: State, words: list[str]) -> list[Fields]:
     """`n13 2lo`, for each cart."""
     carts, goods, home = [], state.rules.good_names, Names("place", [HOME])
-    starts = [as_hex(word) is not None or bool(meanings(word, home) and not meanings(word, goods)) for word in words]
+    starts = [
+        as_hex(word) is not None or bool(meanings(word, home) and not meanings(word, goods)) for word in words
+    ]
     for first, *load in _groups(words, starts):
         if not starts[0]:
             raise misread("say where the cart is, and then what it carries", "like  n13 2lo  or  home")
@@ -133,7 +135,9 @@ def _write_goods(state: State, line: lines.PositionLine, player: str) -> list[st
     by_hex: dict[str, list[str]] = {}
     for name, village in line.players.items():
         for at, goods in (village.on_hexes or {}).items():
-            by_hex.setdefault(at, [write_place(at)]).extend([player_word(state, name), *spelled_amounts(goods)])
+            by_hex.setdefault(at, [write_place(at)]).extend(
+                [player_word(state, name), *spelled_amounts(goods)]
+            )
     named = any(village.on_hexes is not None for village in line.players.values())
     return [word for words in by_hex.values() for word in words] if named else None
 
@@ -147,7 +151,11 @@ def _read_discarded(state: State, fields: Fields, player: str, words: list[str])
 
 
 def _write_discarded(state: State, line: lines.PositionLine, player: str) -> list[str] | None:
-    return None if line.discarded is None else [*map(fold, line.discarded), *UNSEEN[:1] * (line.unseen_tiles or 0)]
+    return (
+        None
+        if line.discarded is None
+        else [*map(fold, line.discarded), *UNSEEN[:1] * (line.unseen_tiles or 0)]
+    )
 
 
 CLAUSES = (

@@ -46,7 +46,12 @@ def write(state: State, line: Line) -> list[str]:
                 *last,
             ]
         case lines.Build():
-            return [shortest(line.building, kinds), hex_word(line.area, line.at), *name_words(line.name), *last]
+            return [
+                shortest(line.building, kinds),
+                hex_word(line.area, line.at),
+                *name_words(line.name),
+                *last,
+            ]
         case lines.DiscardTile():
             return ["d", shortest(line.tile, terrains, kinds), *last]
         case lines.Unseen():
