@@ -32,7 +32,7 @@ def ask_for_position(referee: Referee, words: list[str], history: History) -> st
     final = bool(words and pick(" ".join(words), Names("word after .sync", ["final"])))
     walk = Walk(referee, final or referee.state.finished)
     vocabulary = [id_ for names in referee.game.shorthand().vocabulary(referee.state) for id_ in names]
-    _hint(f"Enter keeps a value, {NOTHING} is nothing, .back goes back, and Ctrl-C gives up.")
+    _hint(f"Enter keeps a value, {NOTHING} is nothing, .back goes back, and Ctrl-C gives up.", "")
     try:
         _ask_all(walk, sorted(set(vocabulary)))
     except (KeyboardInterrupt, typer.Abort):
@@ -52,7 +52,7 @@ def _ask_all(walk: Walk, vocabulary: list[str]) -> None:
             continue
         if (clause := topic.clause) not in explained:
             explained.add(clause)
-            _hint(f"Like  {clause.example}  ({clause.meaning})")
+            _hint(f"{clause.meaning}. Example: {clause.example}")
         if _ask_one(walk, topic, vocabulary):
             done.append(topic)
         else:
@@ -81,8 +81,8 @@ def _ask_one(walk: Walk, topic: Topic, vocabulary: list[str]) -> bool:
         _hint("Mend it; or Enter goes on, if a later answer will settle it or the table let it stand.")
 
 
-def _hint(text: str) -> None:
-    output.show(styled(Faint, wrapped(text, output.width())))
+def _hint(text: str, indent: str = "   ") -> None:
+    output.show(styled(Faint, wrapped(text, output.width(), indent)))
 
 
 def _complain(refusal: Refusal) -> None:
