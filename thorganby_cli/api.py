@@ -17,6 +17,7 @@ from thorganby_cli.engine.results import Option, Player
 from thorganby_cli.record.encoding import as_utf8
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import LARGEST_RECORD, line_count, read_stream
+from thorganby_cli.record.trail import may_have_marks
 from thorganby_cli.referee.mismatch_history import trace_mismatches
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.views.ledger import Ledger
@@ -74,6 +75,8 @@ class Game:
             raise Refused(self._diagnostic(refusal, read)) from None
         self._lines = number
         self._texts.append(raw)
+        if may_have_marks(raw):  # a result reads them from the record's text
+            self._replay.data, self._replay.until = self.record.encode(), None
         if not (warnings := referee.diagnostics[known:]):
             return []
         trace_mismatches(referee, warnings)

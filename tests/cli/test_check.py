@@ -33,6 +33,7 @@ def test_one_bad_record_is_status_1_and_does_not_stop_the_rest(saved):
         "status": "unfinished",
         "irregular": False,
         "partial": False,
+        "amended": False,
         "diagnostics": [],
     }
 

@@ -206,11 +206,13 @@ def test_any_run_of_add_undo_and_fix_keeps_every_entry(tmp_path, seed):
         command = dice.choice(
             [("add", entry)] * 6
             + [("undo",), ("undo", "--redo"), ("fix", *at, "--void"), ("fix", *at, "--before", entry)]
+            + [("fix", "--revert"), ("fix", "--rename", "Ann=Bo", "--rename", "Bo=Ann", "--why", "why")]
             + [("fix", *at, "--with", entry, "--allow-later", "--reaim")]
         )
         book.run(*command)
-        after = iter({**line, "void": None} for line in book.stored())
-        assert all({**line, "void": None} in after for line in before), command
+        unstruck = {"void": None, "correction": None}
+        after = iter(line | unstruck for line in book.stored())
+        assert all(line | unstruck in after for line in before), command
         assert book.verdict()["ok"], command
 
 

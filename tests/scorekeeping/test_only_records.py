@@ -130,7 +130,7 @@ REMARKS = {"note": "took a long time", "time": "19:05", "meta": {"camera": 7}}
 def test_a_replaced_line_keeps_its_remarks(saved, old, entry, kept):
     file = saved(TOWN, PLACE | old)
     assert run("fix", file, "--line", 2, "--with", entry, "--why", "x").status == 0
-    assert json.loads(Path(file).read_text().splitlines()[-1]) == PLACE | {"at": "B2"} | kept
+    assert run("export", file).objects[-1] == PLACE | {"at": "B2"} | kept
 
 
 def test_a_replaced_header_keeps_its_remarks(saved):

@@ -166,8 +166,8 @@ def test_slips_in_a_correction_cost_nothing(tmp_path, open_prompt):
     terminal = open_prompt("log", book.path)
     terminal.enters(".fix 99")
     terminal.sees("there is no line 99")
-    terminal.enters(".undo 5")
-    terminal.sees("one entry at a time")
+    terminal.enters(".undo r3")
+    terminal.sees("say how many steps")
     terminal.enters(".fix 5 a hd5")
     terminal.answers("none):", "")
     terminal.answers("l/m/n:", "lo n14")  # the next move, typed too soon

@@ -14,6 +14,7 @@ from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.header import read_header
 from thorganby_cli.record.reader import encode, reader_for
 from thorganby_cli.record.source import data_lines, oversize_line
+from thorganby_cli.record.trail import Trail
 from thorganby_cli.referee.diagnosis import diagnose
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
@@ -55,6 +56,7 @@ class Comparison(Struct, kw_only=True):
     status: Status | None
     irregular: bool = False
     partial: bool = False
+    amended: bool = False
     diagnostics: list[Diagnosis] = []
     outcome: Outcome
     overruled: list[str] = []
@@ -72,6 +74,7 @@ def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
     failed = Comparison(
         file=file, game=game, ok=False, status="invalid", partial=old.partial, outcome="invalid"
     )
+    failed.amended = any(mark.amends for mark in Trail(data).standing)
     if not (old.referee and old.ok):
         return replace(failed, irregular=old.irregular, diagnostics=old.errors)
     referee = old.referee
@@ -92,6 +95,7 @@ def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
         status=new.status,
         irregular=old.irregular or new.irregular,
         partial=old.partial,
+        amended=failed.amended,
         outcome=_outcome(before, after),
         overruled=overruled,
         before=before,

@@ -13,7 +13,17 @@ from thorganby_cli.engine.codes import CANNOT_PAY
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Code, Refusal
 from thorganby_cli.engine.effects import Goods, Stash
-from thorganby_cli.engine.lines import Adjust, Expect, Header, Line, PlayerLine, PositionLine, Unseen, type_of
+from thorganby_cli.engine.lines import (
+    Adjust,
+    Expect,
+    Header,
+    Leave,
+    Line,
+    PlayerLine,
+    PositionLine,
+    Unseen,
+    type_of,
+)
 from thorganby_cli.engine.moves import AnyGameMove, S
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.results import Option, Turn
@@ -76,12 +86,16 @@ class GameRules(ABC, Generic[R, S, P]):
         return {}
 
     def renamed(self, line: Line, names: Mapping[str, str]) -> Line:
-        """A canonical move with other names for the players, wherever it names them."""
-        return (
-            replace(line, player=names.get(line.player, line.player))
-            if isinstance(line, PlayerLine)
-            else line
-        )
+        """A line with other names for the players, wherever it names them."""
+        if isinstance(line, Header):
+            return replace(line, players=[names.get(name, name) for name in line.players])
+        if isinstance(line, Expect) and line.winners:
+            line = replace(line, winners=[names.get(name, name) for name in line.winners])
+        if isinstance(line, Leave) and line.to:
+            line = replace(line, to=names.get(line.to, line.to))
+        if isinstance(line, PlayerLine | Expect) and line.player:
+            return replace(line, player=names.get(line.player, line.player))
+        return line
 
     def form_fault(self, state: S, line: Line) -> Refusal | None:
         """A field that does not suit these rules. That outranks the line's other faults."""

@@ -11,9 +11,11 @@ from thorganby_cli.record.encoding import decode
 from thorganby_cli.record.reader import as_json, encode
 from thorganby_cli.record.source import LINE_END, LONGEST_LINE, decoded
 from thorganby_cli.record.syntax import is_data, locate_object, void_reason
+from thorganby_cli.record.trail import KEY, Mark, as_field, split_comment
 
 _BLOCK = 4096  # characters
 _UNWRITABLE = re.compile("[\0\ud800-\udfff]")
+_VOID_COMMENT = re.compile(r'# void "(?:[^"\\]|\\.)*+": ')
 _LONGEST_COMMENT = LONGEST_LINE // 8  # in characters, of up to four bytes each
 
 
@@ -86,26 +88,37 @@ class Document:
     def append_comment(self, text: str) -> None:
         self._inserted.setdefault(len(self) + 1, []).extend(_as_comments(text))
 
-    def strike(self, number: int, why: str) -> None:
+    def strike(self, number: int, why: str, mark: Mark | None = None) -> None:
         """Strike a line out. One that is not a JSON object cannot carry `void`, and becomes a comment."""
-        text = self.text(number)
+        text, marks = self.text(number), [as_field(mark)] if mark else []
         try:
             fields, _, end = locate_object(decoded(self.raw(number)))
-            struck = text[: end - 1] + _void(why, bool(fields)) + text[end - 1 :]
+            struck = text[: end - 1] + ",".join([_void(why, bool(fields)), *marks]) + text[end - 1 :]
             decoded(struck.encode())
         except Refusal:
             struck, *more = _as_comments(f"void {encode(why).decode()}: {text}")
+            struck = " # ".join([struck, *marks])
             self._inserted.setdefault(number + 1, [])[:0] = more
         self._changed[number] = struck
 
-    def restore(self, number: int, why: str) -> None:
+    def restore(self, number: int) -> None:
         """Undo a `strike`, even if an editor has since reformatted or reordered the fields."""
-        text, field = self.text(number), rf'"void"\s*:\s*{re.escape(encode(why).decode())}'
-        for found in re.finditer(rf",\s*{field}|{field}\s*,", text):
-            self._changed[number] = text[: found.start()] + text[found.end() :]
-            if self.is_live(number):
-                return
-        raise CannotRun(f'line {number} has been edited since: take its "void" out in an editor')
+        text, fields = self.text(number), self.fields(number)
+        if fields is None:
+            comment = split_comment(text)[0]
+            if len(comment) > _LONGEST_COMMENT or not (lead := _VOID_COMMENT.match(comment)):
+                raise CannotRun(
+                    f"line {number} is too long to restore, or was edited: restore it in an editor"
+                )
+            self._changed[number] = comment[lead.end() :]
+            return
+        added = _void(void_reason(fields) or "", after_a_field=True)
+        added += f",{as_field(fields[KEY])}" if KEY in fields else ""
+        before, found, after = text.rpartition(added + "}")
+        kept = {name: value for name, value in fields.items() if name not in ("void", KEY)}
+        self._changed[number] = f"{before}}}{after}" if found else as_json(kept)
+        if not self.is_live(number):
+            raise CannotRun(f'line {number} has been edited since: take its "void" out in an editor')
 
     def encoded(self, texts: list[str]) -> bytes:
         """Encode lines with this file's encoding and line ends."""

@@ -10,6 +10,7 @@ from thorganby_cli.record.header import read_header
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines, oversize, oversize_line
 from thorganby_cli.record.syntax import empty_void
+from thorganby_cli.record.trail import Mark, Trail
 from thorganby_cli.referee.diagnosis import diagnose
 from thorganby_cli.referee.mismatch_history import trace_mismatches
 from thorganby_cli.referee.referee import Referee
@@ -122,6 +123,11 @@ class Replay:
     @property
     def partial(self) -> bool:
         return bool(self.referee and self.referee.position.partial)
+
+    @property
+    def amendments(self) -> list[Mark]:
+        """The corrections that were made after the game had ended, and still stand."""
+        return [mark for mark in Trail(self.data, self.until).standing if mark.amends] if self.referee else []
 
     @property
     def winners(self) -> list[str]:

@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.engine.lines import Line
+from thorganby_cli.record.trail import without_mark
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
@@ -29,7 +30,8 @@ class CanonicalRecord:
 
     def _note(self, referee: Referee, number: int, line: Line) -> None:
         line = canonical(referee, line)
-        self.lines.append(
-            NumberedLine(number, self._round, replace(line, meta=None) if line.meta == GOES_ON else line)
-        )
+        if line.meta:
+            meta = without_mark(line.meta)
+            line = replace(line, meta=None if meta == GOES_ON else meta)
+        self.lines.append(NumberedLine(number, self._round, line))
         self._round = referee.state.round

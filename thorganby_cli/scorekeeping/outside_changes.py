@@ -8,6 +8,7 @@ from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.source import data_lines
 from thorganby_cli.record.syntax import is_data, locate_object, void_reason
+from thorganby_cli.record.trail import KEY
 
 _WHY = "not in the copy that was restored"
 
@@ -37,7 +38,7 @@ def _written(data: bytes) -> list[_Written]:
             except Refusal:
                 found.append(_Written(number, text.strip(), True))
             else:
-                kept = {name: value for name, value in fields.items() if name != "void"}
+                kept = {name: value for name, value in fields.items() if name not in ("void", KEY)}
                 found.append(_Written(number, ascii(kept), void_reason(fields) is None))
     return found
 

@@ -6,14 +6,15 @@ import msgspec
 from msgspec.structs import replace
 
 from thorganby_cli.engine.lines import ChangeRules, Expect, Header, Line
-from thorganby_cli.engine.words import listed, plural
+from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.record.reader import as_json
+from thorganby_cli.record.trail import Mark
 from thorganby_cli.render.text import Bad, Caution, Heading, clipped, stacked, styled, text_table, wrapped
 from thorganby_cli.scorekeeping.corrections import Broken, Correction
+from thorganby_cli.scorekeeping.shifting import OUT_OF_STEP
 from thorganby_cli.views.ledger import LedgerEntry
 from thorganby_cli.views.ledger_text import entry_in_words
 
-_OUT_OF_STEP = ("wrong-phase", "out-of-turn")
 _LONGEST = 1000
 RENUMBERED = "Later lines have new numbers now."
 
@@ -37,13 +38,29 @@ def lines_text(heading: str, lines: Mapping[int, Line | str], width: int) -> lis
 
 
 def correction_text(correction: Correction, width: int) -> list[str]:
-    return stacked([_changes(correction, width), _scores(correction, width), _later(correction, width)])
+    parts = (_changes, _scores, _later, _consequences)
+    return stacked([part(correction, width) for part in parts])
+
+
+def still_stands(mark: Mark, width: int) -> list[str]:
+    """What `undo` says straight after a correction."""
+    text = f"The correction {quoted(mark.why)} stands: `fix --revert` takes it back, and `undo` does not."
+    return styled(Caution, wrapped(text, width))
+
+
+def _consequences(correction: Correction, width: int) -> list[str]:
+    texts = ["The game had ended, so this marks its result as amended."] if correction.amends else []
+    if correction.reverts and correction.reverts.mends and not correction.renames:
+        texts.append("That correction mended an error, which the record will have again.")
+    return [row for text in texts for row in styled(Caution, wrapped(text, width))]
 
 
 def _changes(correction: Correction, width: int) -> list[str]:
     changes = [(number, "-", line) for number, line in correction.struck.items()]
     changes += [(number, "+", line) for number, line in correction.entered]
-    return [
+    said = [f"Taking back the correction {quoted(correction.reverts.why)}:"] if correction.reverts else []
+    said += [f"{old} becomes {new}." for old, new in correction.renames.items()]
+    return [row for text in said for row in wrapped(text, width)] + [
         row
         for number, sign, line in sorted(changes, key=lambda change: change[0])
         for row in wrapped(line_in_words(line), width, f"{number:>5} {sign} ")
@@ -74,6 +91,11 @@ def _later(correction: Correction, width: int) -> list[str]:
         lead = "Re-aimed at the new place" if correction.reaimed else "The old place is still named in"
         noun = "lines" if len(correction.misaimed) > 1 else "line"
         lines += wrapped(f"{lead}: {noun} {which}", width)
+    if correction.shifted and correction.out_of_step:
+        noun = "lines" if len(correction.out_of_step) > 1 else "line"
+        lines += wrapped(
+            f"Passed to the player whose turn it was: {noun} {listed(correction.out_of_step)}", width
+        )
     if correction.waived:
         lines.append(Heading("Let stand, with a waiver:"))
         for found in correction.waived:
@@ -91,7 +113,7 @@ def _broken(broken: list[Broken], width: int) -> list[str]:
     knock_on, after_a_skipped_line = [], False
     for each in broken:
         found, final = each.diagnostic, "" if each.can_be_waived else " (cannot be waived)"
-        if after_a_skipped_line and found.code in _OUT_OF_STEP:
+        if after_a_skipped_line and found.code in OUT_OF_STEP:
             knock_on.append(f"{found.line} [{found.code}]")
         else:
             lines += styled(

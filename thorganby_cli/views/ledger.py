@@ -13,6 +13,7 @@ from thorganby_cli.engine.effects import Effect, Stash, Transfer
 from thorganby_cli.engine.lines import Header, Line, type_of
 from thorganby_cli.record.source import data_lines, decoded
 from thorganby_cli.record.syntax import is_data, locate_object, void_reason
+from thorganby_cli.record.trail import KEY, Trail, as_field, read_mark
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
@@ -123,17 +124,25 @@ class Ledger:
             return
         errors = [error.line for error in replay.errors if error.line not in self._played]
         struck: list[LedgerEntry] = []
+        renamed = Trail(replay.data).renamed - {min(self._played) - 1}  # the old header stands for them all
         for number, raw in data_lines(replay.data, errors[0] - 1 if errors else replay.until):
             if entry := self._played.get(number):
                 yield from (replace(each, round=entry.round) for each in struck)
                 yield entry
                 struck.clear()
-            elif is_data(text := decoded(raw)):
-                fields = {"why": void_reason(locate_object(text)[0]), "text": text.strip()}
+            elif number not in renamed and is_data(text := decoded(raw)):
+                fields = _struck_fields(text.strip())
                 struck.append(
                     LedgerEntry(line=number, round=self._round, type=VOID, player=None, fields=fields)
                 )
         yield from struck
+
+
+def _struck_fields(text: str) -> dict[str, Any]:
+    old = locate_object(text)[0]
+    if not (mark := read_mark(old.get(KEY))):
+        return {"why": void_reason(old), "text": text}
+    return {"why": void_reason(old), "text": text.replace(f",{as_field(old[KEY])}", ""), "time": mark.time}
 
 
 def narrowed(

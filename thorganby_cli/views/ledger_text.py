@@ -17,6 +17,7 @@ from thorganby_cli.render.text import (
     wrapped,
     wrapped_json,
 )
+from thorganby_cli.views.amendments import to_the_minute
 from thorganby_cli.views.ledger import VOID, BalanceChange, Event, LedgerEntry
 
 _MARGIN = 5
@@ -62,7 +63,8 @@ def entry_text(entry: LedgerEntry, width: int) -> list[str]:
 def entry_in_words(entry: LedgerEntry) -> str:
     """Describe the line without its events: `Ann place: at B5`."""
     if entry.type == VOID:
-        return f"struck out: {entry.fields['why']}"
+        when = f" on {to_the_minute(entry.fields['time'])}" if "time" in entry.fields else ""
+        return f"struck out{when}: {entry.fields['why']}"
     fields = _fields_in_words(entry)
     who = f"{entry.player} " if entry.player else ""
     return f"{who}{entry.type}: {fields}" if fields else f"{who}{entry.type}"

@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 from thorganby_cli.engine.diagnostics import Diagnostic
 from thorganby_cli.engine.results import Player, Status
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.views.amendments import amendment_fields
 from thorganby_cli.views.verdict import verdict_of
 
 
@@ -20,11 +21,13 @@ class Result(Struct, kw_only=True):
     status: Status
     irregular: bool
     partial: bool = False
+    amended: bool = False
     diagnostics: list[Diagnostic]
     round: int
     board: dict[str, Any]
     players: list[Player]
     winners: list[str]
+    amendments: list[dict[str, Any]] = []
 
 
 def result_of(replay: Replay) -> Result:
@@ -36,4 +39,5 @@ def result_of(replay: Replay) -> Result:
         board=referee.game.board(referee.state) if referee else {},
         players=referee.position.players() if referee else [],
         winners=replay.winners,
+        amendments=amendment_fields(replay),
     )

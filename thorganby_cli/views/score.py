@@ -9,6 +9,7 @@ from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Caution, Heading, clipped, stacked, styled, text_table, wrapped
 from thorganby_cli.rulesets.origins import rests_on_our_numbers
+from thorganby_cli.views.amendments import amendment_fields
 from thorganby_cli.views.verdict_text import who_won
 
 _SHORTEST_NAME = 6
@@ -16,7 +17,7 @@ _SHORTEST_NAME = 6
 
 def score_fields(replay: Replay) -> dict[str, Any]:
     if not replay.referee:
-        return {"provisional": True, "players": [], "winners": [], "ties": []}
+        return {"provisional": True, "players": [], "winners": [], "ties": [], "amendments": []}
     position = replay.referee.position
     game, state = position.game, position.state
     players = [
@@ -35,6 +36,7 @@ def score_fields(replay: Replay) -> dict[str, Any]:
         "players": players,
         "winners": replay.winners,
         "ties": ties(position.standings()),
+        "amendments": amendment_fields(replay),
     }
 
 

@@ -19,6 +19,7 @@ class Verdict(Struct, kw_only=True):
     status: Status
     irregular: bool
     partial: bool = False
+    amended: bool = False
     diagnostics: list[Diagnosis]
 
 
@@ -30,6 +31,7 @@ def verdict_of(replay: Replay) -> Verdict:
         status=replay.status,
         irregular=replay.irregular,
         partial=replay.partial,
+        amended=bool(replay.amendments),
         diagnostics=list(replay.diagnostics),
     )
 

@@ -7,6 +7,7 @@ from thorganby_cli.referee.irregularities import gaps, interventions
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Bad, Caution, Heading, styled, wrapped
+from thorganby_cli.views.amendments import amendments_in_words
 from thorganby_cli.views.verdict import Verdict
 
 _OUTCOMES = ("finished", "stopped", "unfinished", "invalid", "unreadable")
@@ -35,6 +36,8 @@ def verdict_line(replay: Replay, verdict: Verdict | None = None) -> str:
         parts.append("irregular")
     if replay.partial:
         parts.append("partial")
+    if replay.amendments:
+        parts.append("amended")
     if replay.diagnostics:
         parts.append(plural(len(replay.diagnostics), "warning"))
     return f"{replay.file}: {'; '.join(parts)}"
@@ -63,6 +66,8 @@ def title(replay: Replay, referee: Referee, width: int) -> list[str]:
         lines += styled(
             Caution, wrapped(f"Partial: some play is not recorded, at {_lines(gaps(referee))}.", width)
         )
+    for text in amendments_in_words(replay):
+        lines += styled(Caution, wrapped(f"Amended: {text}", width))
     return lines
 
 

@@ -1,6 +1,7 @@
 """`fix`: correct an earlier line."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated, cast
 
@@ -14,9 +15,13 @@ from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.record.source import read_file
 from thorganby_cli.record.writer import locked_record
+from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.corrections import Action, Correction, LineEdit
 from thorganby_cli.scorekeeping.entries import EntryRefused
 from thorganby_cli.scorekeeping.logbook import InvalidRecord
+from thorganby_cli.scorekeeping.renaming import Renaming, read_renames
+from thorganby_cli.scorekeeping.reverting import reversion
+from thorganby_cli.scorekeeping.undoing import NothingToUndo, sound_header
 from thorganby_cli.views.corrections import RENUMBERED, correction_text
 
 _ALSO = re.compile(r"([0-9]{1,9}) +(?:(with|before) +(.+)|(void|allow))", re.DOTALL)
@@ -44,6 +49,13 @@ def fix(
         bool, Option("--allow-later", help="Waive later lines that become illegal.")
     ] = False,
     reaim: Annotated[bool, Option("--reaim", help="Point later lines at a moved piece's new place.")] = False,
+    shift_turns: Annotated[
+        bool, Option("--shift-turns", help="Pass later turns that are out of step to whoever is next.")
+    ] = False,
+    rename: Annotated[
+        list[str] | None, Option(metavar="OLD=NEW", help="Correct a name throughout. Repeat it to swap two.")
+    ] = None,
+    revert: Annotated[bool, Option("--revert", help="Take back the latest correction.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Show the effect, and write nothing.")] = False,
     suggest: Annotated[
         bool,
@@ -51,30 +63,58 @@ def fix(
     ] = False,
     as_json: Annotated[bool, Option("--json", help="With --suggest, print JSON.")] = False,
 ) -> int:
-    """Correct an earlier line. The old line stays, struck out.
+    """Correct an earlier line or a name. The old line stays, struck out.
 
     It shows the scores before and after. If any later line becomes illegal, it lists them all, writes
-    nothing and exits with 1. Line numbers are those of the record before the change.
+    nothing and exits with 1. Line numbers are those of the record before the change. Each change needs --line
+    and --why, but --rename needs no line and --revert neither.
 
     \b
     Example:
       thorganby fix game.jsonl --line 12 --with 'a mill he5' --why 'wrong hex'
       thorganby fix game.jsonl --suggest
     """
+    changes_lines = bool(line or with_ or before or void or allow or also or reaim or shift_turns)
     if suggest:
-        if line or with_ or before or void or allow or also or allow_later or reaim:
+        if changes_lines or allow_later or rename or revert:
             raise CannotRun("--suggest only searches: make a change with a command of its own")
         from thorganby_cli.cli import suggesting
 
         return suggesting.suggest(file, as_json)
     if as_json:
         raise CannotRun("--json is for --suggest")
-    if not line:
-        raise CannotRun("give the --line to correct, or --suggest to search for it")
-    if not (why := as_text("--why", why)).strip():
+    if sum((changes_lines, bool(rename), revert)) > 1:
+        raise CannotRun(
+            "--rename and --revert each go alone: make any other change with a command of its own"
+        )
+    if not (line or rename or revert):
+        raise CannotRun("give the --line to correct, or --suggest to search for it; or --rename or --revert")
+    if not (why := as_text("--why", why)).strip() and not revert:
         raise CannotRun("--why must say what was wrong")
-    changes = _changes(line, with_ or [], before or [], void, allow) + [_also(text) for text in also or ()]
-    correct = partial(Correction, file=file, changes=changes, why=why, allow_later=allow_later, reaim=reaim)
+    correct: Callable[[bytes], Correction]
+    if revert:
+        correct = partial(reversion, file=file, why=why.strip(), allow_later=allow_later)
+    elif rename:
+        correct = partial(_renaming, file, [as_text("--rename", pair) for pair in rename], why)
+    else:
+        changes = [*_changes(line or [], with_ or [], before or [], void, allow), *map(_also, also or ())]
+        correct = partial(
+            Correction,
+            file=file,
+            changes=changes,
+            why=why,
+            allow_later=allow_later,
+            reaim=reaim,
+            shift_turns=shift_turns,
+        )
+    return _carry_out(file, correct, dry_run)
+
+
+def _renaming(file: str, pairs: list[str], why: str, data: bytes) -> Correction:
+    return Renaming(data, file, read_renames(pairs, sound_header(Replay(data, file)).state.all_names), why)
+
+
+def _carry_out(file: str, correct: Callable[[bytes], Correction], dry_run: bool) -> int:
     try:
         if dry_run:
             correction = correct(read_file(file))
@@ -83,6 +123,9 @@ def fix(
                 correction = correct(record.data)
                 if not correction.broken:
                     record.write(correction.data)
+    except NothingToUndo as nothing:
+        output.complain(str(nothing))
+        return RECORD_ERROR
     except InvalidRecord as invalid:
         return report_invalid(invalid)
     except EntryRefused as refused:
@@ -129,12 +172,18 @@ def _also(text: str) -> LineEdit:
 
 
 def _remedies(correction: Correction) -> list[str]:
+    if correction.renames:
+        return ["   help: mend the record first, and then rename"]
     remedies = []
+    if correction.out_of_step and not correction.shifted and not correction.reverts:
+        remedies.append("--shift-turns passes each later turn to the player whose turn it then is")
     if correction.misaimed and not correction.reaimed:
         remedies.append("--reaim points the later lines at the piece's new place")
     if any(broken.can_be_waived for broken in correction.broken):
         remedies.append("--allow-later lets those that can be waived stand")
-    remedies.append(
-        f"--also '{correction.broken[0].diagnostic.line} with ENTRY' mends another line in the same step"
-    )
+    first = correction.broken[0].diagnostic.line
+    if correction.reverts:
+        remedies.append(f"line {first} relies on the correction: undo it first, or make a new correction")
+    else:
+        remedies.append(f"--also '{first} with ENTRY' mends another line in the same step")
     return [f"   help: {remedy}" for remedy in remedies]

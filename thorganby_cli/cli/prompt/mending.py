@@ -3,11 +3,12 @@
 import re
 from typing import Any
 
+import typer
 from msgspec.structs import replace
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import agrees, ask
-from thorganby_cli.engine.abbreviations import read_player
+from thorganby_cli.engine.abbreviations import read_player, read_text, split_list
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.lines import Header
 from thorganby_cli.engine.words import listed, plural
@@ -19,10 +20,14 @@ from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord, Numbere
 from thorganby_cli.scorekeeping.corrections import Action, Correction, LineEdit, check_line
 from thorganby_cli.scorekeeping.entries import EntryRefused
 from thorganby_cli.scorekeeping.formatting import entry_for
+from thorganby_cli.scorekeeping.renaming import Renaming, read_renames
+from thorganby_cli.scorekeeping.reverting import reversion
+from thorganby_cli.scorekeeping.undoing import NothingToUndo, sound_header
 from thorganby_cli.views.corrections import RENUMBERED, correction_text, line_in_words
 from thorganby_cli.views.entries import at_the_prompt
 
 ACTIONS: dict[str, Action] = {"fix": "with", "insert": "before", "void": "void", "allow": "allow"}
+CORRECTIONS = (*ACTIONS, "rename", "revert")
 _LATEST = 12
 _NUMBER = re.compile("[0-9]{1,9}")
 _ROUND = re.compile("[rR]([0-9]{1,6})")
@@ -38,7 +43,7 @@ class Mending:
         self._canonical_record = CanonicalRecord(self._data, path)
         self._changes: list[LineEdit] = []
         self._why = ""
-        self._reaim = self._allow_later = False
+        self._reaim = self._allow_later = self._shift_turns = False
 
     def show(self, words: list[str], whole_round: bool = False) -> list[NumberedLine]:
         """List the lines of a round (`r3`) and a player; without a round, the latest."""
@@ -59,23 +64,53 @@ class Mending:
         output.show(text_table(cells, width, right={0}, indent="   ") if rows else ["No line matches."])
         return rows
 
+    def command(self, name: str, words: list[str]) -> bytes:
+        """Returns the record as it then is."""
+        if name in ACTIONS:
+            return self.correct(ACTIONS[name], words)
+        try:
+            correction = self._renaming(words) if name == "rename" else self._reversion()
+        except EntryRefused as refused:
+            raise CannotRun("; ".join([refused.diagnostic.message, *refused.diagnostic.help])) from None
+        except NothingToUndo as nothing:
+            raise CannotRun(str(nothing)) from None
+        output.show(correction_text(correction, output.width()))
+        return self._finish(
+            correction if not correction.broken and agrees("Write it", default=True) else None
+        )
+
+    def _renaming(self, words: list[str]) -> Correction:
+        typed = " ".join(words) or ask("Which name, as OLD=NEW")
+        # A comma parts two renames, and so does a space if no name has one.
+        pairs = words if words and all("=" in word[1:-1] for word in words) else split_list(typed)
+        known = sound_header(self._canonical_record.replay).state.all_names
+        if not (names := read_renames([read_text(pair.rstrip(",")) for pair in pairs], known)):
+            raise typer.Abort
+        return Renaming(self._data, self._path, names, "a name was wrong")
+
+    def _reversion(self) -> Correction:
+        correction = reversion(self._data, self._path)
+        if correction.broken and all(broken.can_be_waived for broken in correction.broken):
+            return reversion(self._data, self._path, allow_later=True)  # the waivers are shown, to agree to
+        return correction
+
     def correct(self, action: Action, words: list[str]) -> bytes:
         """Returns the record as it then is."""
         self._add_change(action, words)
         if self._changes:
             self._why = ask("Why (Enter for none)") or "corrected at the table"
-        return self._settle()
+        return self._finish(self._agreed(asks_to_reaim=True) if self._changes else None)
 
     def offer(self, changes: list[LineEdit], why: str) -> bytes:
         """For changes that are known to need no re-aiming. Returns the record as it then is."""
         self._changes, self._why = changes, why
-        return self._settle(asks_to_reaim=False)
+        return self._finish(self._agreed(asks_to_reaim=False) if changes else None)
 
-    def _settle(self, asks_to_reaim: bool = True) -> bytes:
-        if not self._changes or not (correction := self._agreed(asks_to_reaim)):
+    def _finish(self, correction: Correction | None) -> bytes:
+        if not correction:
             output.show(["Nothing was changed."])
             return self._data
-        self._write(correction)
+        write_over(self._path, self._data, correction.data)
         output.show([f"Written. {RENUMBERED}" if correction.renumbers else "Written."])
         return correction.data
 
@@ -87,16 +122,8 @@ class Mending:
         correction = Correction(
             self._data, self._path, [LineEdit(header.number, "with", as_json(amended))], why
         )
-        self._write(correction)
+        write_over(self._path, self._data, correction.data)
         return correction.data
-
-    def _write(self, correction: Correction) -> None:
-        with locked_record(self._path) as record:
-            if record.data != self._data:  # no lock is held while somebody thinks
-                raise CannotRun(
-                    "the record changed meanwhile, so nothing was written: make the correction again"
-                )
-            record.write(correction.data)
 
     def _agreed(self, asks_to_reaim: bool) -> Correction | None:
         """Show the effect until the scorekeeper takes it, or gives up."""
@@ -104,6 +131,10 @@ class Mending:
         if asks_to_reaim and correction and correction.misaimed:
             count = plural(len(correction.misaimed), "later line names", "later lines name")
             self._reaim = agrees(f"{count} the old place. Re-aim", default=True)
+            correction = self._worked_out()
+        if correction and correction.out_of_step:
+            question = "Later turns are now out of step. Pass each to the next player"
+            self._shift_turns = agrees(question, default=True)
             correction = self._worked_out()
         while correction:
             output.show(correction_text(correction, output.width()))
@@ -114,6 +145,8 @@ class Mending:
                     return None
                 case "r":
                     self._reaim = True
+                case "p":
+                    self._shift_turns = True
                 case "l":
                     self._allow_later = True
                 case "m":
@@ -133,6 +166,7 @@ class Mending:
                     self._changes,
                     self._why,
                     reaim=self._reaim,
+                    shift_turns=self._shift_turns,
                     allow_later=self._allow_later,
                 )
             except EntryRefused as refused:
@@ -197,11 +231,21 @@ class Mending:
         return text if text.isprintable() else ""
 
 
+def write_over(path: str, shown: bytes, data: bytes) -> None:
+    """Replace the record, if it is still as it was shown. No lock is held while somebody thinks."""
+    with locked_record(path) as record:
+        if record.data != shown:
+            raise CannotRun("the record changed meanwhile, so nothing was written: make the correction again")
+        record.write(data)
+
+
 def _decide(correction: Correction) -> str:
     """The letter of what to do next."""
     ways = {} if correction.broken else {"y": "write it (or just Enter)"}
     if correction.misaimed and not correction.reaimed:
         ways["r"] = "re-aim the later lines at the new place"
+    if correction.out_of_step and not correction.shifted:
+        ways["p"] = "pass each later turn to the next player"
     if any(broken.can_be_waived for broken in correction.broken):
         ways["l"] = "let the later lines stand, with waivers"
     ways |= {"m": "mend another line as well", "n": "change nothing"}

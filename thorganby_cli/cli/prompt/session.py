@@ -9,14 +9,14 @@ from prompt_toolkit import PromptSession
 from prompt_toolkit.history import InMemoryHistory
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.commands.undo import undo
 from thorganby_cli.cli.prompt import suggestions
 from thorganby_cli.cli.prompt.asking import agrees, ask
 from thorganby_cli.cli.prompt.commands import BARE, COMMANDS, NAMES
 from thorganby_cli.cli.prompt.completion import EntryCompleter
-from thorganby_cli.cli.prompt.mending import ACTIONS, Mending
+from thorganby_cli.cli.prompt.mending import CORRECTIONS, Mending
 from thorganby_cli.cli.prompt.outside_changes import current, reconciled
 from thorganby_cli.cli.prompt.sync import ask_for_position, ways_to_start
+from thorganby_cli.cli.prompt.undoing import Undoing, read_steps
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.abbreviations import meanings, misread, pick
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
@@ -57,6 +57,7 @@ class Session:
         self._shown: object = None
         self._refused: tuple[Request, EntryRefused] | None = None
         self._offers: Sequence[Hint | Mend] = []
+        self._undoing = Undoing(book.path)
         book.expected = read_file(book.path)
         self._history = InMemoryHistory(_past_entries(book.path))
 
@@ -201,10 +202,10 @@ class Session:
 
     def _command(self, name: str, words: list[str]) -> bool:
         width = output.width()
-        if name in ACTIONS:
+        if name in CORRECTIONS:
             self._confirm(" ".join([f".{name}", *words]))
             self._offers = []
-            self._book.expected = Mending(self._book.path, self._data()).correct(ACTIONS[name], words)
+            self._book.expected = Mending(self._book.path, self._data()).command(name, words)
         elif name == "suggest":
             self._catch_up()
             refused = self._refused[0] if self._refused else None
@@ -213,14 +214,10 @@ class Session:
             self._catch_up()
             Mending(self._book.path, self._data()).show(words)
         elif name in ("undo", "redo"):
-            if words:
-                raise misread(f".{name} takes one entry at a time", "for an earlier line, use .void or .fix")
-            self._confirm(f".{name}")
+            steps = read_steps(name, words)
+            self._confirm(" ".join([f".{name}", *words]))
             self._offers = []
-            try:
-                undo(self._book.path, redo=name == "redo")
-            finally:
-                self._book.expected = current(self._book.path)
+            self._book.expected = self._undoing.go(self._data(), steps, redo=name == "redo")
         elif name in ("ok", "adjust", "park"):
             self._enter(self._with_decision(name, " ".join(words)))
         elif name == "sync":

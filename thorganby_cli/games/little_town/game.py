@@ -4,7 +4,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
+from msgspec.structs import replace
+
 from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.games.definition import GameDefinition
@@ -70,6 +73,11 @@ class LittleTown(GameDefinition[Rules, State, Player]):
 
     def goods(self, rules: Rules) -> Names:
         return GOODS
+
+    def renamed(self, line: Line, names: Mapping[str, str]) -> Line:
+        if isinstance(line, lines.TownHeader) and line.goals:
+            line = replace(line, goals={names.get(name, name): hand for name, hand in line.goals.items()})
+        return super().renamed(line, names)
 
     def after_intervention(self, state: State, ctx: Context) -> None:
         for player in state.players:

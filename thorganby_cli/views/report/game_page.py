@@ -13,6 +13,7 @@ from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.timeline import Piece, Timeline
 from thorganby_cli.rulesets.identity import identify
+from thorganby_cli.views.amendments import amendments_in_words
 from thorganby_cli.views.diagnostics import source_lines
 from thorganby_cli.views.ledger import VOID, Ledger, LedgerEntry
 from thorganby_cli.views.ledger_text import entry_in_words
@@ -70,7 +71,7 @@ class StepRecorder:
 
 def game_html(replay: Replay, referee: Referee, recorder: StepRecorder) -> str:
     entries = list(recorder.ledger.entries(replay))
-    quoted = {error.line for error in replay.errors} | {entry.line for entry in entries if entry.type == VOID}
+    quoted = {error.line for error in replay.errors}
     round_at = {entry.line: entry.round for entry in entries}
     names = list(referee.state.names)
     own = referee.game.folder / "views/templates"
@@ -87,6 +88,7 @@ def game_html(replay: Replay, referee: Referee, recorder: StepRecorder) -> str:
         generated=is_generated(replay.data, referee.header, referee.header_number),
         irregular=replay.irregular,
         partial=replay.partial,
+        amendments=amendments_in_words(replay),
         errors=replay.errors,
         sources=source_lines(replay.data, quoted),
         names=names,

@@ -85,13 +85,15 @@ def ordered_building(state: State, typed: str) -> Building:
 
 
 def home_renamed(place: str, names: Mapping[str, str]) -> str:
-    owner, _, spot = place.partition(":")
-    return f"{names.get(owner, owner)}:{spot}"
+    owner, colon, spot = place.partition(":")
+    return f"{names.get(owner, owner)}:{spot}" if colon else place
 
 
 def with_homes_renamed(line: Line, names: Mapping[str, str]) -> Line:
-    """A canonical line, with other names for the owners in places such as `Ann:D4`."""
+    """A line with other names for the owners of boards, and of places such as `Ann:D4`."""
     renamed = partial(home_renamed, names=names)
+    if isinstance(line, lines.Header) and line.boards:
+        return replace(line, boards={names.get(name, name): board for name, board in line.boards.items()})
     if isinstance(line, lines.Plan):
         return replace(line, send=[replace(each, to=renamed(each.to)) for each in line.send])
     return replace(line, order=[*map(renamed, line.order)]) if isinstance(line, lines.Produce) else line

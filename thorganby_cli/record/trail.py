@@ -1,0 +1,155 @@
+"""The marks that corrections leave on the lines that they strike out and add."""
+
+import re
+from typing import Annotated, Any
+from zlib import crc32
+
+import msgspec
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.lines import Line, Positive, Signed
+from thorganby_cli.record.encoding import as_utf8
+from thorganby_cli.record.source import decoded, numbered_lines
+from thorganby_cli.record.syntax import is_data, locate_object, void_reason
+
+KEY = "correction"
+"""A field of a struck-out line, and a key in the `meta` of an added one."""
+_QUOTED_KEY = f'"{KEY}"'.encode()
+_ENDS_A_COMMENT = re.compile(rf'(# void .*) # ("{KEY}":\{{"number".*\}})\s*', re.DOTALL)
+
+
+class Total(Struct):
+    name: str
+    total: Signed
+
+
+class Outcome(Struct):
+    players: Annotated[list[Total], Meta(min_length=1)]
+    winners: list[str]
+
+
+class Mark(Struct, omit_defaults=True):
+    """Each line of a correction has the first three fields, and its first line has the rest too."""
+
+    number: Positive
+    """Their order in the file is not the order in which corrections were made."""
+    time: str
+    reverts: int = 0
+    """The number of the correction that this one takes back."""
+    why: str = ""
+    digest: str = ""
+    """Of the record just after it, to tell whether anything has been entered since."""
+    renames: dict[str, str] = {}
+    mends: bool = False
+    """Whether the record had an error before it."""
+    amends: bool = False
+    """Whether it was made after the game had ended."""
+    before: Outcome | None = None
+
+
+def may_have_marks(data: bytes) -> bool:
+    return _QUOTED_KEY in as_utf8(data)
+
+
+def read_mark(value: object) -> Mark | None:
+    try:
+        return None if value is None else msgspec.convert(value, Mark)
+    except msgspec.ValidationError:
+        return None  # another tool's
+
+
+def with_mark(line: Line, mark: Mark) -> Line:
+    return replace(line, meta={**(line.meta or {}), KEY: msgspec.to_builtins(mark)})
+
+
+def without_mark(meta: dict[str, Any] | None) -> dict[str, Any] | None:
+    if not (meta and read_mark(meta.get(KEY))):
+        return meta
+    return {key: value for key, value in meta.items() if key != KEY} or None
+
+
+def as_field(mark: object) -> str:
+    return f'"{KEY}":{msgspec.json.encode(mark).decode()}'
+
+
+def split_comment(text: str) -> tuple[str, str]:
+    """A line that was struck out as a comment, and the field of the mark that ends it, if any."""
+    match = _ENDS_A_COMMENT.fullmatch(text)
+    return (match[1], match[2]) if match else (text, "")
+
+
+def _fields(raw: bytes) -> dict[str, Any]:
+    try:
+        text = decoded(raw)
+        if is_data(text):
+            return locate_object(text)[0]
+        return locate_object(f'{{"void":"",{field}}}')[0] if (field := split_comment(text)[1]) else {}
+    except Refusal:
+        return {}
+
+
+def digest(data: bytes) -> str:
+    """Of the lines that count and have no mark."""
+    total = 0
+    for _, raw in numbered_lines(data):
+        if raw.lstrip().startswith(b"{") and _QUOTED_KEY not in raw:
+            total = (
+                total
+                if b"void" in raw and void_reason(_fields(raw)) is not None
+                else crc32(raw.strip(), total)
+            )
+    return f"{total:08x}"
+
+
+class Trail:
+    """What the marks in a record say, up to line `until`."""
+
+    def __init__(self, data: bytes, until: int | None = None) -> None:
+        self._data = data
+        self.marks: dict[int, Mark] = {}
+        self.struck: dict[int, int] = {}
+        """For each line that a correction struck out, that correction's number."""
+        self.added: dict[int, int] = {}
+        for number, raw in numbered_lines(data) if may_have_marks(data) else ():
+            if until is not None and number > until:
+                break
+            if _QUOTED_KEY in raw:
+                fields = _fields(raw)
+                if void_reason(fields) is not None:
+                    self._note(self.struck, number, fields.get(KEY))
+                if isinstance(meta := fields.get("meta"), dict):
+                    self._note(self.added, number, meta.get(KEY))
+
+    def _note(self, lines: dict[int, int], number: int, value: object) -> None:
+        if mark := read_mark(value):
+            lines[number] = mark.number
+            if mark.why or mark.number not in self.marks:
+                self.marks[mark.number] = mark
+
+    @property
+    def next_number(self) -> int:
+        return max(self.marks, default=0) + 1
+
+    @property
+    def standing(self) -> list[Mark]:
+        """Those that have not been taken back, oldest first."""
+        reverted = {mark.reverts for mark in self.marks.values()}
+        return [self.marks[number] for number in sorted(self.marks) if number not in reverted]
+
+    @property
+    def latest(self) -> Mark | None:
+        """The correction that a revert would take back."""
+        return next((mark for mark in reversed(self.standing) if not mark.reverts), None)
+
+    @property
+    def just_made(self) -> Mark | None:
+        """The latest correction, if no entry made since is still in the record."""
+        latest = self.latest
+        return latest if latest and latest.digest == digest(self._data) else None
+
+    @property
+    def renamed(self) -> set[int]:
+        """The lines that were struck out only to be written again with other names."""
+        return {line for line, number in self.struck.items() if self.marks[number].renames}
