@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.effects import Transfer
-from thorganby_cli.engine.lines import Expect, Line
+from thorganby_cli.engine.lines import Expect, Line, PositionLine
 from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.absences import LeaveMove
 from thorganby_cli.referee.checkpoints import Subject, figures
@@ -43,6 +43,16 @@ class _Trail:
                 changed[subject] = changed.get(subject, 0) + change
         for subject, change in changed.items():
             self.changes[subject].append((number, change))
+        if isinstance(line, PositionLine):
+            self._take_as_counted(number, line)
+
+    def _take_as_counted(self, number: int, line: PositionLine) -> None:
+        """No earlier line has a part in holdings that a position gives."""
+        state = self.referee.state
+        for typed, part in line.players.items():
+            for good in self.referee.game.goods(state.rules) if part.holds is not None else ():
+                self.agreed[subject := Subject("holds", state.names[typed], good)] = number
+                self.changes.pop(subject, None)
 
     def _hand_over(self, name: str, heir: str) -> None:
         by_subject: list[dict[Subject, Any]] = [self.agreed, self.changes, self.scores]

@@ -98,6 +98,8 @@ def _set_buildings(state: State, typed: list[lines.StandingBuilding], ctx: Conte
             fault = not_in_market(state, id_)
             if id_ in state.built and id_ not in state.rules.piles:
                 fault.message = f"the {state.rules.title(id_)} is given twice, and there is one such tile"
+            elif id_ not in state.rules.piles:
+                fault.remedies.append("if the header is wrong, fix it, or give the market in the position")
             yield fault
         if not houses_left(state, player) and len(player.owned) >= owned[player]:
             yield no_house_left(state, player)

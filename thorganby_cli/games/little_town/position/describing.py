@@ -54,11 +54,13 @@ def _player(state: State, player: Player) -> lines.PlayerPosition:
         lost_to_hunger=player.lost_to_hunger,
         goals=list(player.declared),
         hand=list(player.known),
-        met=list(player.met),
-        maybe_met=[goal for goal in player.last_met if goal not in player.met],
+        met=sorted(player.met),
+        maybe_met=sorted(player.last_met.keys() - player.met.keys()),
         whole_hand=player.whole_hand,
-        once_held=once_held(state, player),
-        secret=[[g for g, at in player.last_met.items() if at >= since] for since in player.secret_since],
+        once_held=sorted(once_held(state, player)),
+        secret=[
+            sorted(g for g, at in player.last_met.items() if at >= since) for since in player.secret_since
+        ],
     )
 
 

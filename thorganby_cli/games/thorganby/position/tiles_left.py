@@ -38,7 +38,8 @@ def unaccounted(state: State) -> int:
 
 
 def _in(piles: dict[Pile, list[dict[str, int]]]) -> Tiles:
-    return Counter((pile, tile) for pile in PILES for era in piles[pile] for tile in Counter(era).elements())
+    eras = (Counter({(pile, tile): n for tile, n in era.items()}) for pile in PILES for era in piles[pile])
+    return sum(eras, Counter())
 
 
 def _drawn(state: State) -> Tiles:
@@ -93,9 +94,11 @@ def _find_starting_buildings(state: State, villages: dict[Player, lines.Village]
             player.starting = tuple(kinds.elements())
         elif village.buildings is not None:
             kept = Counter(player.starting) & kinds
-            others = [kind for kind in (kinds - kept).elements() if is_basic(state.rules, kind)]
+            most = known or wanted.max
+            basic = {kind: min(n, most) for kind, n in (kinds - kept).items() if is_basic(state.rules, kind)}
+            others = list(Counter(basic).elements())
             player.starting = (*kept.elements(), *others)
-            doubtful[player] = others, known or wanted.min, known or wanted.max
+            doubtful[player] = others, known or wanted.min, most
     trial = state.copy()
     while doubtful:
         _deal(trial, drawn := _drawn(state))
@@ -146,8 +149,7 @@ def _too_many(pile: Pile, tile: str, count: int, most: int) -> Refusal:
 
 def _set_last_round(state: State, before: State, line: lines.PositionLine) -> None:
     more = rounds_after_the_final_tile(state.rules, len(state.present))
-    final = tile_phases(before) + tiles_left(before)
-    """The round of the final tile, at one tile a round."""
+    final = tile_phases(before) + tiles_left(before)  # the round of the final tile, at one tile a round
     if state.finished:
         if line.round is None:
             expected = before.last_round or (final + more if state.rules.eras else 1)

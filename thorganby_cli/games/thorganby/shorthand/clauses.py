@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from thorganby_cli.engine.abbreviations import (
     choose,
     join_names,
@@ -25,6 +27,7 @@ from thorganby_cli.engine.clauses import (
     player_word,
     round_clause,
     split_count,
+    value_in,
 )
 from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.positions import given
@@ -96,6 +99,12 @@ def _write_home(state: State, line: lines.PositionLine, player: str) -> list[str
     if village is None or (words := _piece_words(village)) is None:
         return None
     return [*words, *spelled_amounts({"house" if village.houses == 1 else "houses": village.houses or 0})]
+
+
+def _write_houses(state: State, line: lines.PositionLine, player: str) -> list[str] | None:
+    """Only where `home` does not give them."""
+    houses = value_in(line, player, "houses")
+    return None if houses is None or (houses and _write_home(state, line, player)) else [str(houses)]
 
 
 def _read_carts(state: State, words: list[str]) -> list[Fields]:
@@ -196,7 +205,9 @@ CLAUSES = (
         final_question="{}'s home and houses",
         lists_pieces=True,
     ),
-    count_clause("houses", of_a_player=True, example="2", meaning="the houses alone"),
+    replace(
+        count_clause("houses", of_a_player=True, example="2", meaning="the houses alone"), write=_write_houses
+    ),
     field_clause(
         "holds",
         lambda state, words: read_amounts(join_names(words, state.rules.good_names), state.rules.good_names),
