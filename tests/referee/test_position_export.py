@@ -4,8 +4,11 @@ from random import Random
 
 import pytest
 
+from tests.driver import referee_of
 from tests.helpers import RECORDS, run
+from tests.playouts import random_header
 from tests.random_games import random_game
+from thorganby_cli import Game
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.games import GAMES
 from thorganby_cli.record.reader import encode, reader_for
@@ -72,6 +75,21 @@ def test_random_games_under_random_rules(game):
 def test_records_with_waivers_adjustments_changed_rules_and_stops(game):
     for path in sorted((RECORDS / game / "legal").glob("[uvw]*.jsonl")):
         carries_on_from_some_lines(Replay(path.read_bytes()).referee, Random(path.name))
+
+
+@every_game
+def test_games_with_unseen_moves_and_players_who_leave_or_are_replaced(game):
+    for seed in SEEDS[:6]:
+        dice, played = Random(seed), Game(random_header(game, seed + 1))
+        referee = referee_of(played)
+        for step in range(45):
+            if referee.position.over or not (moves := list(played.legal_moves())):
+                break
+            someone = {"player": dice.choice(referee.position.turn().players)}
+            odd = [{"type": "unseen"}] * 5 + [{"type": "leave"}, {"type": "leave", "to": f"Heir {step}"}]
+            line = dice.choice(odd) | someone
+            played.play(line if dice.random() < 0.3 and not played.check(line) else dice.choice(moves))
+        carries_on_from_some_lines(referee, dice)
 
 
 @every_game

@@ -1,0 +1,112 @@
+"""The `position` line, on board A. With 2 players each has 5 workers, 7 houses and 5 goals."""
+
+import pytest
+
+from tests.driver import Driver, refused
+from tests.openings import TOWN
+
+HAND = ["no-coins", "six-coins", "all-fish", "use-four", "collect-five"]
+
+
+def built(building, at=None, owner="Ann"):
+    return {"building": building, "at": at, "owner": owner}
+
+
+def test_a_game_is_joined_in_round_three():
+    players = {"Ann": {"holds": {"wood": 2, "coins": 4, "vp": 7}}}
+    game = Driver(TOWN).play(
+        "position", round=3, next="Bo", buildings=[built("bakery", "B1")], players=players
+    )
+    assert (game.state.round, game.next, game.holds("Bo")) == (3, ["Bo"], {"coins": 3})
+    assert (game.player().total, game.player().details["houses"]) == (7 + 4 + 1, 6)
+    assert game.code("build", "Bo", building="bakery", at="C2") == "not-in-market"
+    assert game.play("place", "Bo", at="C2").next == ["Ann"]
+
+
+@pytest.mark.parametrize(("edition", "first"), [("standard", "Ann"), ("iello", "Bo")])
+def test_a_round_alone_is_its_start(edition, first):
+    game = Driver(TOWN | {"edition": edition}).play("place", "Ann", at="B2").play("position", round=4)
+    assert (game.next, game.board["workers"], game.player().details["workers"]) == ([first], [], 5)
+
+
+def test_the_workers_say_who_is_next():
+    game = Driver(TOWN).play("position", round=2, players={"Ann": {"placed": ["B2"]}})
+    assert (game.next, game.code("place", "Bo", at="B2")) == (["Bo"], "occupied")
+    game.play("position", phase="round-end", players={"Bo": {"fed": True}})
+    assert game.next == ["Ann"]
+    assert game.play("feed", "Ann").state.round == 3
+
+
+def test_the_market_and_the_houses_can_be_given():
+    game = Driver(TOWN).play("position", market=["bar"], players={"Ann": {"houses": 0, "holds": {"wood": 1}}})
+    assert [tile["building"] for tile in game.board["market"]] == ["wheat-field", "bar"]
+    assert game.code("build", "Ann", building="wheat-field", at="B2") == "no-house-left"
+
+
+def test_a_goal_is_taken_on_trust_unless_the_position_lists_what_was_met():
+    game = Driver(TOWN).play("position", round=2, players={"Bo": {"met": ["use-four"]}})
+    assert game.code("goal", "Bo", goal="all-fish") == "goal-not-met"
+    assert game.code("swap-goal", "Ann", discard="all-fish") is None
+    assert game.play("goal", "Ann", goal="all-fish").play("goal", "Bo", goal="use-four").warned == set()
+
+
+def test_a_goal_drawn_after_the_position_is_not_taken_on_trust():
+    game = Driver(TOWN | {"goals": {"Ann": HAND}}).play("position", round=2)
+    game.play("swap-goal", "Ann", discard="all-fish", draw="vp-from-two")
+    assert game.code("goal", "Ann", goal="vp-from-two") == "goal-not-met"
+
+
+def test_a_final_table_needs_only_the_squares_that_score():
+    buildings = [built("castle", "D3"), built("well", "E3"), built("statue"), built("watchtower", "G2", "Bo")]
+    players = {"Ann": {"holds": {"coins": 7, "vp": -3}, "goals": ["no-coins"]}, "Bo": {"holds": {"vp": 9}}}
+    game = Driver(TOWN | {"market": "unknown"})
+    game.play("position", finished=True, buildings=buildings, players=players)
+    assert game.score() == {"track": -3, "buildings": 4 + 4 + 10, "goals": 3, "coins": 2}
+    assert game.player("Bo").total == 9 + 2 * 6  # F1 and H1 are a lake and a mountain
+    assert (game.game.result.status, game.game.result.winners, game.state.round) == ("finished", ["Bo"], 4)
+    assert game.play("goal", "Ann", goal="all-fish").game.result.winners == ["Ann"]
+
+
+def test_points_that_are_scored_at_once_count_once():
+    game = Driver(TOWN | {"rules": {"score_when": "at-once"}})
+    buildings = [built("bakery", "B1"), built("well", "B2", "Bo")]
+    game.play("position", buildings=buildings, players={"Ann": {"holds": {"vp": 6}}})
+    assert (game.player().total, game.holds("Bo")["vp"], game.player("Bo").total) == (6, 4, 4 + 1)
+
+
+@pytest.mark.parametrize(
+    ("code", "fields"),
+    [
+        ("not-grass", {"buildings": [built("bakery", "A1")]}),
+        ("not-grass", {"players": {"Bo": {"placed": ["A1"]}}}),
+        ("off-board", {"buildings": [built("bakery", "A9")]}),
+        ("occupied", {"buildings": [built("bakery", "B1"), built("well", "B1", "Bo")]}),
+        ("occupied", {"buildings": [built("bakery", "B2")]}),
+        ("not-in-market", {"buildings": [built("bar", "B1")]}),
+        ("not-in-market", {"buildings": [built("bakery", "B1"), built("bakery", "C2")]}),
+        (
+            "no-house-left",
+            {
+                "finished": True,
+                "buildings": [built("wheat-field")] * 5 + [*map(built, ("well", "barn", "shop"))],
+            },
+        ),
+        ("wrong-phase", {"players": {"Ann": {"workers": 5}}}),
+        ("wrong-phase", {"next": "Ann", "players": {"Ann": {"workers": 0}}}),
+        ("wrong-phase", {"players": {"Ann": {"fed": True}}}),
+        ("goal-unavailable", {"players": {"Ann": {"goals": ["no-coins"]}, "Bo": {"hand": ["no-coins"]}}}),
+        ("goal-unavailable", {"players": {"Ann": {"goals": [*HAND, "wood-three"]}}}),
+        ("unknown-name", {"buildings": [built("bakery", "B1", "Cy")]}),
+        ("bad-line", {"round": 5}),
+        ("bad-line", {"buildings": [built("bakery")]}),
+        ("bad-line", {"finished": True, "buildings": [built("castle")]}),
+        ("bad-line", {"players": {"Ann": {"holds": {"wood": -1}}}}),
+        ("bad-line", {"phase": "round-end", "players": {"Ann": {"fed": True}, "Bo": {"fed": True}}}),
+    ],
+)
+def test_an_impossible_table_is_refused_and_changes_nothing(code, fields):
+    game = Driver(TOWN).play("place", "Ann", at="B2")
+    before = game.game.result
+    with refused(code):
+        game.play("position", **fields)
+    assert game.game.result == before

@@ -1,0 +1,172 @@
+"""The `position` line. Edition 0.1-a has 24 tiles; a board has forest on D4 and E4, and field below."""
+
+import pytest
+
+from tests.driver import Driver, refused
+from tests.openings import HEADER, ROUND_ONE, SETUP, SHARED_SHED
+
+FOREST = {"terrain": "forest", "at": ["M13", "N13", "M14", "N14"]}
+HILL = {"terrain": "mountain", "at": ["A1", "B1", "A2", "B2"]}
+
+
+def after(lines):
+    game = Driver(lines[0])
+    for line in lines[1:]:
+        game.game.play(line)
+    return game
+
+
+def standing(**at):
+    return [{"building": kind, "at": hex_} for hex_, kind in at.items()]
+
+
+def loose(*kinds):
+    return [{"building": kind} for kind in kinds]
+
+
+def test_a_game_is_joined_late():
+    common = {"terrain": [FOREST], "buildings": standing(N13="sawmill")}
+    ann = {"holds": {"logs": 3}, "houses": 2, "buildings": standing(D5="farm")}
+    game = Driver(HEADER).play("position", round=9, active="Bo", common=common, players={"Ann": ann})
+    assert (game.state.round, game.phase, game.next, game.board["tiles_left"]) == (9, "tile", ["Bo"], 22)
+    assert (game.holds(), game.player().total, game.player().details["settlers"]) == ({"logs": 3}, 1 + 4, 6)
+    assert (game.game.result.partial, game.game.result.irregular) == (True, False)
+    assert game.code("build", "Bo", building="sawmill", area="home", at="D4") == "tile-unavailable"
+    game.play("build", "Bo", building="mill", area="home", at="E5")
+
+
+def test_a_named_field_is_replaced_whole_and_the_rest_stays():
+    game = after(SHARED_SHED).play("position", players={"ann": {"holds": {"Ore": 1}}})
+    assert (game.holds(), game.holds("Bo"), game.phase) == ({"ore": 1}, {"logs": 2, "grain": 2}, "actions")
+    assert game.player().details["carts"] == [{"at": "M13", "holds": {"logs": 1}}]
+    assert game.code("cart", "Ann", to="home") == "cart-moved"
+    assert game.game.ledger[-1]["fields"] == {"players": {"Ann": {"holds": {"ore": 1}}}}
+
+
+@pytest.mark.parametrize(("round", "active"), [(1, "Ann"), (2, "Bo"), (5, "Ann")])
+def test_a_round_alone_is_its_start(round, active):
+    game = after(SHARED_SHED).play("position", round=round)
+    assert (game.phase, game.next, game.player().details["plan"]) == ("tile", [active], None)
+    assert game.player().details["carts"][0]["at"] == "M13"
+
+
+def test_the_ledger_says_what_differs():
+    ann = {"houses": 1, "buildings": standing(E4="logging-shed", D5="farm"), "holds": {"logs": 2, "grain": 1}}
+    game = after(ROUND_ONE).play("position", players={"Ann": ann})
+    *said, count = game.game.ledger[-1]["events"]
+    assert [event["text"] for event in said] == [
+        "Ann's home: now with logging-shed on E4; no longer with logging-shed on D4",
+        "Ann's houses: 1 (was 0)",
+    ]
+    assert [(each["good"], each["change"], each["balance"]) for each in count["changes"]] == [
+        ("grain", -3, 1)
+    ]
+
+
+def test_in_the_setup_a_player_with_buildings_has_settled():
+    game = Driver(HEADER).play("position", players={"Bo": {"buildings": standing(D5="farm", E5="farm")}})
+    assert (game.phase, game.next) == ("setup", ["Ann"])
+    game.game.play(SETUP[1])
+    assert (game.state.round, game.board["tiles_left"]) == (1, 24)
+
+
+def test_plans_that_are_given_are_committed():
+    plans = {"Ann": {"plan": [{"to": "farm", "settlers": 2}]}, "Bo": {"plan": []}}
+    game = after(SETUP).play("position", round=3, phase="plan", players=plans).play("produce")
+    assert game.holds() == {"logs": 2, "grain": 4}
+
+
+@pytest.mark.parametrize(("round", "left"), [(1, 24), (2, 23)])
+def test_a_third_basic_building_came_from_the_piles_if_a_round_has_been_played(round, left):
+    home = {"buildings": standing(D4="logging-shed", D5="farm", E5="farm")}
+    assert Driver(HEADER).play("position", round=round, players={"Ann": home}).board["tiles_left"] == left
+
+
+def test_a_tile_that_went_unseen_is_not_counted_twice():
+    game = after(SETUP).play("unseen", "Ann").play("position", round=2, common={"terrain": [FOREST]})
+    assert (game.board["tiles_left"], game.board["unseen_tiles"]) == (23, 0)
+    assert "forest" not in game.board["eras"][0]["terrain"]
+
+
+def test_tiles_that_cannot_be_seen_are_pointed_out_until_they_are_given():
+    game = after(ROUND_ONE).play("position", round=3)
+    assert "1 tile of the rounds so far cannot be seen" in game.said()[-1]
+    game.play("position", discarded=["mill"])
+    assert (game.board["tiles_left"], game.said()[-1]) == (22, "tiles left: 22 (was 23)")
+
+
+def test_with_no_tile_left_the_last_round_follows():
+    game = after(SETUP).play("position", round=25, eras=[{}, {}, {}])
+    assert (game.board["last_round"], game.phase) == (24 + 2, "plan")
+    assert game.code("position", round=27) == "bad-line"
+
+
+def test_a_final_table_is_scored_in_full():
+    ann = {
+        "buildings": loose("farm", "farm", "mill"),
+        "houses": 1,
+        "holds": {"logs": 10, "flour": 3, "bread": 1},
+    }
+    bo = {"buildings": loose("farm", "logging-shed"), "houses": 3, "holds": {"furniture": 4}}
+    game = Driver(HEADER).play("position", finished=True, players={"Ann": ann, "Bo": bo})
+    assert (game.player().total, game.player("Bo").total) == (3 + 2 + 3 + 2 + 3 + 3, 2 + 6 + 8)
+    assert (game.game.result.status, game.game.result.winners) == ("finished", ["Bo"])  # by advanced goods
+    assert game.code("end-round") == "game-over"
+    assert game.play("position", players={"Bo": {"houses": 2}}).game.result.winners == ["Ann"]
+
+
+def test_a_game_that_is_over_can_be_taken_up_again():
+    game = after(ROUND_ONE).play("position", finished=True).play("position", round=2)
+    assert (game.phase, game.next, game.board["tiles_left"]) == ("tile", ["Bo"], 23)
+    assert game.play("stop").play("position", round=3).phase == "over"
+    game.play("position", stopped=False).play("unseen", "Ann")
+
+
+def test_it_is_judged_by_the_rules_of_its_time():
+    game = after(ROUND_ONE).change(house={"max": 9}, scoring={"house": 5})
+    assert game.play("position", players={"Ann": {"houses": 9}}).score()["houses"] == 45
+
+
+@pytest.mark.parametrize(
+    ("code", "fields"),
+    [
+        ("overlap", {"common": {"terrain": [FOREST, FOREST | {"terrain": "field"}]}}),
+        ("overlap", {"players": {"Ann": {"terrain": [HILL | {"at": ["B4", "C4", "D4", "C5"]}]}}}),
+        ("tile-shape", {"common": {"terrain": [FOREST, HILL | {"at": ["A1"]}]}}),
+        ("terrain-limit", {"players": {"Ann": {"terrain": [FOREST]}}}),
+        ("no-terrain", {"common": {"terrain": []}}),
+        ("no-terrain", {"players": {"Bo": {"carts": [{"at": "A1"}]}}}),
+        ("no-terrain", {"players": {"Bo": {"on_hexes": {"A1": {"logs": 1}}}}}),
+        ("occupied", {"common": {"buildings": standing(M13="sawmill") * 2}}),
+        ("wrong-terrain", {"common": {"buildings": standing(M13="farm")}}),
+        ("wrong-terrain", {"common": {"terrain": [FOREST | {"terrain": "field"}]}}),
+        ("tile-unavailable", {"common": {"buildings": standing(M13="joinery", N13="joinery")}}),
+        ("house-limit", {"players": {"Ann": {"houses": 8}}}),
+        ("cart-full", {"players": {"Bo": {"carts": [{"at": "M13", "holds": {"logs": 5}}]}}}),
+        ("storage-full", {"finished": True, "players": {"Ann": {"holds": {"logs": 13}}}}),
+        (
+            "too-many-settlers",
+            {"players": {"Bo": {"plan": [{"to": at, "settlers": 2} for at in ("D4", "D5")]}}},
+        ),
+        ("wrong-phase", {"round": 4, "players": {"Bo": {"plan": []}}}),
+        ("unknown-name", {"active": "Cy"}),
+        ("unknown-name", {"players": {"Ann": {"carts": [{}, {}]}}}),
+        ("has-left", {"round": 4, "active": "Bo", "left": ["Bo"]}),
+        ("bad-line", {"players": {"Ann": {"buildings": loose("farm")}}}),
+        ("bad-line", {"players": {"Ann": {"holds": {"logs": -1}}}}),
+        ("bad-line", {"eras": [{}]}),
+        ("bad-rules", {"rules": {"eras": []}}),
+    ],
+)
+def test_an_impossible_table_is_refused_and_changes_nothing(code, fields):
+    game = after(SHARED_SHED)
+    before = game.game.result
+    with refused(code):
+        game.play("position", **fields)
+    assert game.game.result == before
+
+
+def test_nobody_asks_how_it_came_about_and_a_breach_is_waived_once():
+    game = after(ROUND_ONE).play("position", common={"terrain": [FOREST, HILL]})  # they do not touch
+    game.waive("wrong-terrain", "position", None, common={"buildings": standing(A1="farm")})
+    assert game.play("position", common={"buildings": standing(A1="farm", B1="mine")}).warned == set()
