@@ -1,6 +1,6 @@
 """What may have happened at one line of a record: the slips that any game can have, and the game's own."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -34,9 +34,10 @@ def bare(line: Line) -> Line:
     return replace(line, allow=(), note=None, time=None, meta=None)
 
 
-def owner(referee: Referee, line: Line | None) -> str | None:
+def seat_of(referee: Referee, line: Line | None) -> int | None:
+    """Seats, unlike names, stay the same when someone takes over."""
     named = referee.state.names.matches(getattr(line, "player", None) or "")
-    return named[0] if named else None
+    return referee.state.seats[named[0]] if named else None
 
 
 def as_move(referee: Referee, line: Line) -> AnyGameMove:
@@ -59,10 +60,22 @@ def _with_ids(referee: Referee, line: Line) -> Line:
     return bare(line)
 
 
-def in_words(referee: Referee, line: Line) -> str:
-    if not (isinstance(line, PlayerLine) and _is_move(referee, line)):
-        return f'the "{type_of(line)}" line'
-    return f"{line.player} {referee.game.shorthand().describe(referee.state, line)}"
+def in_words(referee: Referee, move: Line) -> str:
+    """For a move in canonical form."""
+    if not isinstance(move, PlayerLine):
+        return _by_type(move)
+    return f"{move.player} {referee.game.shorthand().describe(referee.state, move)}"
+
+
+def _by_type(line: Line) -> str:
+    return f'the "{type_of(line)}" line'
+
+
+def _any_in_words(referee: Referee, line: Line) -> str:
+    with suppress(Refusal):
+        if _is_move(referee, line):
+            return in_words(referee, as_move(referee, line).line())
+    return _by_type(line)
 
 
 def _is_move(referee: Referee, line: Line | None) -> bool:
@@ -76,7 +89,7 @@ def struck_out(trials: Trials, referee: Referee, index: int) -> Iterator[Slip]:
         yield Slip(NEVER_PLAYED, None, "this line, which cannot be read, is not needed")
     elif _is_move(referee, line) or isinstance(line, Adjust | Unseen):
         is_move, line = _is_move(referee, line), bare(line)
-        what = in_words(referee, _with_ids(referee, line))
+        what = _any_in_words(referee, line)
         for earlier in range(index - 1, max(index - _REPEATED_WITHIN, 0) - 1, -1):
             other = trials.lines[earlier]
             same_round = trials.rounds[earlier] == trials.rounds[index] or earlier == index - 1
@@ -87,15 +100,18 @@ def struck_out(trials: Trials, referee: Referee, index: int) -> Iterator[Slip]:
             yield Slip(NEVER_PLAYED, None, f"this did not happen: {what}")
 
 
-def by_another_player(referee: Referee, line: Line | None, players: Collection[str]) -> Iterator[Slip]:
+def by_another_player(referee: Referee, line: Line | None, seats: Iterable[int]) -> Iterator[Slip]:
     if not (isinstance(line, PlayerLine) and _is_move(referee, line)):
         return
-    name, written = owner(referee, line) or line.player, _with_ids(referee, line)
-    for other in players:
+    players, seat, written = referee.state.players, seat_of(referee, line), _with_ids(referee, line)
+    name = line.player if seat is None else players[seat].name
+    for other in (players[each].name for each in seats):
         # What the line says of the player's own things may have followed from the wrong name, or not.
         for meant in (replace(written, player=other), referee.game.renamed(written, {name: other})):
             if other != name:
-                yield Slip(WRONG_PLAYER, meant, f"it was {other}, not {name}: {in_words(referee, meant)}")
+                yield Slip(
+                    WRONG_PLAYER, meant, f"it was {other}, not {name}: {_any_in_words(referee, meant)}"
+                )
 
 
 def within_the_line(referee: Referee, line: Line | None) -> Iterator[Slip]:
@@ -109,17 +125,21 @@ def within_the_line(referee: Referee, line: Line | None) -> Iterator[Slip]:
 
 def other_moves(referee: Referee, line: Line | None) -> Iterator[Slip]:
     """The player's other moves of the same type."""
-    if isinstance(line, PlayerLine) and _is_move(referee, line) and (name := owner(referee, line)):
+    if (
+        isinstance(line, PlayerLine)
+        and _is_move(referee, line)
+        and (seat := seat_of(referee, line)) is not None
+    ):
         kind, state = game_moves(referee.game)[type(line)], referee.state
-        for move in islice(kind.candidates(state, state.player(name)), _MOST_OTHER_MOVES):
+        for move in islice(kind.candidates(state, state.players[seat]), _MOST_OTHER_MOVES):
             yield Slip(ANOTHER_MOVE, move.line(), f"it should be: {in_words(referee, move.line())}")
 
 
-def open_moves(referee: Referee, players: Collection[str]) -> Iterator[tuple[type[AnyGameMove], BasePlayer]]:
+def open_moves(referee: Referee, seats: Collection[int]) -> Iterator[tuple[type[AnyGameMove], BasePlayer]]:
     """Each type of move that one of the players may make now."""
     for kind in referee.position.open_moves():
         for player in referee.state.players:
-            if player.name in players and not kind.timing_fault(referee.state, player):
+            if player.seat in seats and not kind.timing_fault(referee.state, player):
                 yield kind, player
 
 

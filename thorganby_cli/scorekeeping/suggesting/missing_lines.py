@@ -51,10 +51,10 @@ class MissingLines:
 
     def _look(self, referee: Referee, spot: Spot, inserted: bool) -> None:
         trials, index, starts = self._trials, spot.index, []
-        for kind, player in guesses.open_moves(referee, spot.players):
+        for kind, player in guesses.open_moves(referee, spot.seats):
             extra = self._slips.optional.get(kind.line_type)
             rarity = spot.rarity + (LEFT_OUT if inserted else FILLED_IN).rarity + (extra or 0)
-            is_possible = not inserted or self._may_be_before(referee, index, player.name, extra is None)
+            is_possible = not inserted or self._may_be_before(referee, index, player.seat, extra is None)
             if is_possible and rarity < self._leads.too_rare:
                 moves = list(trials.effort.on_each(kind.candidates(referee.state, player)))
                 starts.append((moves, rarity, extra is None))
@@ -63,7 +63,7 @@ class MissingLines:
             lines = (move.line() for move in self._slips.likeliest_first(moves, later))
             self._climb(referee, index, inserted, lines, rarity, is_owed)
 
-    def _may_be_before(self, referee: Referee, index: int, name: str, is_owed: bool) -> bool:
+    def _may_be_before(self, referee: Referee, index: int, seat: int, is_owed: bool) -> bool:
         """Whether to try a move of this player's before this line. Of places that are alike, one will do."""
         trials, line = self._trials, self._trials.lines[index]
         if is_owed and index < self._owed_from:
@@ -72,7 +72,7 @@ class MissingLines:
             return True
         if isinstance(line, Expect):
             return not (index and isinstance(trials.lines[index - 1], Expect))
-        return is_owed or guesses.owner(referee, line) in (None, name)
+        return is_owed or guesses.seat_of(referee, line) in (None, seat)
 
     def _climb(
         self,

@@ -49,10 +49,10 @@ def search(leads: Leads, progress: Progress) -> None:
 
 def _slips(trials: Trials, referee: Referee, spot: Spot, far_fetched: bool) -> Iterator[Slip]:
     line = trials.lines[spot.index]
-    if guesses.owner(referee, line) in (None, *spot.players):
+    if guesses.seat_of(referee, line) in (None, *spot.seats):
         yield from guesses.struck_out(trials, referee, spot.index)
-        yield from guesses.by_another_player(referee, line, referee.state.names)
+        yield from guesses.by_another_player(referee, line, range(len(referee.state.players)))
         yield from guesses.within_the_line(referee, line)
         yield from guesses.other_moves(referee, line) if far_fetched else ()
-    elif len(spot.players) == 1:
-        yield from guesses.by_another_player(referee, line, spot.players)
+    elif len(spot.seats) == 1:
+        yield from guesses.by_another_player(referee, line, spot.seats)

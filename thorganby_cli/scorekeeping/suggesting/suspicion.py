@@ -6,7 +6,7 @@ from math import log2
 from msgspec import Struct
 
 from thorganby_cli.engine.lines import Expect, Unseen, is_pin
-from thorganby_cli.scorekeeping.suggesting.guesses import owner
+from thorganby_cli.scorekeeping.suggesting.guesses import seat_of
 from thorganby_cli.scorekeeping.suggesting.trials import Trials
 
 # What each circumstance adds to the rarity of a slip.
@@ -22,14 +22,14 @@ class Spot(Struct, frozen=True, order=True):
     rarity: float
     distance: int
     index: int
-    players: tuple[str, ...]
+    seats: tuple[int, ...]
 
 
 def spots(trials: Trials) -> Iterator[Spot]:
     """Each line up to the failure, once for the player who is at fault there and once for the others."""
     assert trials.refusal
     referee, failed = trials.before(trials.failure), trials.lines[trials.failure]
-    everyone, name = tuple(referee.state.names), owner(referee, failed)
+    everyone, seat = tuple(range(len(referee.state.players))), seat_of(referee, failed)
     suspects, counted = trials.slips.suspects.get(trials.refusal.code, ()), False
     for distance, index in enumerate(range(trials.failure, -1, -1)):
         line = trials.lines[index]
@@ -37,12 +37,12 @@ def spots(trials: Trials) -> Iterator[Spot]:
         if not distance:
             yield Spot(0 if isinstance(line, Expect) else _THE_REFUSED_LINE, 0, index, everyone)
             continue
-        if isinstance(line, Expect) and not is_pin(line) and name in (None, owner(referee, line)):
+        if isinstance(line, Expect) and not is_pin(line) and seat in (None, seat_of(referee, line)):
             counted = True
         if isinstance(line, (Unseen, *suspects)):
             yield Spot(rarity, distance, index, everyone)
             continue
         rarity += _COUNTED_SINCE * counted
-        yield Spot(rarity, distance, index, (name,) if name else everyone)
-        if name:
-            yield Spot(rarity + _ANOTHER_PLAYER, distance, index, tuple(p for p in everyone if p != name))
+        yield Spot(rarity, distance, index, everyone if seat is None else (seat,))
+        if seat is not None:
+            yield Spot(rarity + _ANOTHER_PLAYER, distance, index, tuple(p for p in everyone if p != seat))

@@ -13,7 +13,7 @@ T = TypeVar("T")
 Numbered = tuple[int, Line | None]
 """A line with its number. It is None if it cannot be read."""
 
-_MOST_SECONDS = 30
+_MOST_SECONDS = 20
 """Of CPU time, for rules under which a single step is slow."""
 _SNAPSHOTS = 100
 _FURTHEST_LOOK = 40
