@@ -4,7 +4,6 @@ import json
 import platform
 import subprocess
 import sys
-import sysconfig
 import tempfile
 import time
 from functools import partial
@@ -15,8 +14,9 @@ from statistics import fmean
 import chess
 
 from tests.benchmarks import material
-from tests.benchmarks.processes import Cost, best, cost
+from tests.benchmarks.processes import PROGRAM, Cost, best, cost
 from tests.benchmarks.release import RELEASE, cpu_from, unpack_release
+from tests.benchmarks.slips import slips
 from tests.helpers import RECORDS, ROOT
 from thorganby_cli import Game
 from thorganby_cli.analysis.bot_games import play
@@ -25,7 +25,6 @@ from thorganby_cli.games import GAMES
 from thorganby_cli.record.source import LARGEST_RECORD
 from thorganby_cli.referee.replay import Replay
 
-PROGRAM = Path(sysconfig.get_path("scripts")) / "thorganby"
 RECORD_COUNT = 1000
 READ_PGN = """
 import sys, chess.pgn
@@ -207,7 +206,17 @@ def release(game, folder):
 def main(wanted):
     print(f"Python {platform.python_version()}, python-chess {chess.__version__}, {cores()} cores\n")
     print(f"| Measure | Target | {' | '.join(GAMES)} |\n|{'---|' * (2 + len(GAMES))}")
-    for benchmark in (start_up, folders, long_records, piped_entries, large_files, playouts, api, release):
+    for benchmark in (
+        start_up,
+        folders,
+        long_records,
+        piped_entries,
+        large_files,
+        playouts,
+        api,
+        release,
+        slips,
+    ):
         if wanted and benchmark.__name__ not in wanted:
             continue
         results = []
@@ -217,9 +226,14 @@ def main(wanted):
         for row in zip(*results, strict=True):
             name, _, bound, target = row[0]
             values = [value for _, value, _, _ in row]
-            missed = [value > target if bound == "at most" else value < target for value in values]
-            cells = [f"{value:.2f}{' (missed)' * miss}" for value, miss in zip(values, missed, strict=True)]
-            print(f"| {name} | {bound} {target} | {' | '.join(cells)} |", flush=True)
+            missed = [
+                target and (value > target if bound == "at most" else value < target) for value in values
+            ]
+            cells = [
+                f"{value:.2f}{' (missed)' if miss else ''}"
+                for value, miss in zip(values, missed, strict=True)
+            ]
+            print(f"| {name} | {f'{bound} {target}' if target else ''} | {' | '.join(cells)} |", flush=True)
 
 
 main(sys.argv[1:])

@@ -4,7 +4,11 @@ import json
 import os
 import subprocess
 import sys
+import sysconfig
+from pathlib import Path
 from typing import NamedTuple
+
+PROGRAM = Path(sysconfig.get_path("scripts")) / "thorganby"
 
 # A child's peak memory starts from its parent's, so a small process stands between.
 _LAUNCHER = """

@@ -53,6 +53,16 @@ def is_in_turn(referee: Referee, line: Line | None) -> bool:
     return False
 
 
+def is_legal(referee: Referee, line: Line) -> bool:
+    """Quicker than `Referee.check`, which also works out remedies."""
+    if not (kind := game_moves(referee.game).get(type(line))):
+        return not referee.check(line)
+    with suppress(Refusal):
+        is_open = kind in referee.position.open_moves() and is_in_turn(referee, line)
+        return is_open and as_move(referee, line).is_legal(referee.state)
+    return False
+
+
 def _with_ids(referee: Referee, line: Line) -> Line:
     """A move in canonical form, or as it is if one of its names means nothing."""
     with suppress(Refusal):

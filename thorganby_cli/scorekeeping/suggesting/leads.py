@@ -8,6 +8,7 @@ from msgspec import Struct, to_builtins
 
 from thorganby_cli.engine.slips import MISCOUNTED, Slip
 from thorganby_cli.referee.referee import Referee
+from thorganby_cli.scorekeeping.suggesting.guesses import is_legal
 from thorganby_cli.scorekeeping.suggesting.trials import Trials
 
 Change = Literal["with", "before", "void"]
@@ -65,7 +66,7 @@ class Leads:
         if (
             rarity >= self.too_rare
             or not self._may_make(index, change)
-            or (slip.line and referee.check(slip.line))
+            or (slip.line and not is_legal(referee, slip.line))
         ):
             return None
         reaches, after = trials.run(referee, index, slip.line, inserted)

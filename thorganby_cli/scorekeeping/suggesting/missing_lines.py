@@ -95,7 +95,7 @@ class MissingLines:
                 is_enough = leads.too_rare < inf and tried > _MOST_ONCE_ONE_FITS
                 if is_enough or rarity + parts * _EACH_PART >= leads.too_rare:
                     return
-                if parts and (referee.check(line) or unordered(line) in seen):
+                if parts and (not guesses.is_legal(referee, line) or unordered(line) in seen):
                     continue
                 seen.add(unordered(line) if parts else "")
                 slip = Slip(kind, line, f"{kind.why}: {guesses.in_words(referee, line)}")

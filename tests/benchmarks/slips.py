@@ -1,0 +1,64 @@
+"""How often, and how quickly, `fix --suggest` finds a planted slip."""
+
+import json
+import sys
+import time
+from statistics import fmean, median
+from typing import NamedTuple
+
+from tests.benchmarks.processes import PROGRAM, cost
+from tests.helpers import record, run
+from tests.planted_slips import KINDS, applied, is_the_true_slip, planted_slips
+from thorganby_cli.referee.replay import Replay
+
+GAMES = 60
+
+
+class Outcome(NamedTuple):
+    kind: str
+    mended: bool
+    true: bool
+    as_a_process: float
+    in_process: float
+
+
+def slips(game, folder):
+    for every, which in ((1, "a count each round"), (0, "only a final count")):
+        failing = [each for each in planted_slips(game, GAMES, every) if not Replay(each.data).ok]
+        print(f"{game}, {which}: {len(failing)} records fail", file=sys.stderr)
+        outcomes = [_outcome(each, folder) for each in failing]
+        for name, value, bound, target in _rows(outcomes):
+            yield f"{which}: {name}", value, bound, target if every else None
+        for kind in KINDS if every else ():
+            share = 100 * fmean(each.true for each in outcomes if each.kind == kind)
+            yield f"{which}: % with the true slip, for {kind}", share, "at least", None
+
+
+def _rows(outcomes):
+    yield "% mended by one of the first three", 100 * fmean(o.mended for o in outcomes), "at least", 85
+    yield "median search / `check`", median(o.as_a_process for o in outcomes), "at most", 20
+    yield "longest search / `check`", max(o.as_a_process for o in outcomes), "at most", 80
+    yield "median, without start-up", median(o.in_process for o in outcomes), "at most", None
+    yield "longest, without start-up", max(o.in_process for o in outcomes), "at most", None
+    yield "% with the true slip in the first three", 100 * fmean(o.true for o in outcomes), "at least", None
+
+
+def _outcome(planted, folder):
+    path, whole, printed = folder / "slip.jsonl", folder / "true.jsonl", folder / "printed.json"
+    path.write_bytes(planted.data)
+    whole.write_bytes(record(*planted.true))
+    search, check = ["fix", path, "--suggest", "--json"], ["check", whole]
+    as_a_process = cost(PROGRAM, *search, output=printed, status=1).cpu / cost(PROGRAM, *check).cpu
+    in_process = _cpu(search) / min(_cpu(check) for _ in range(3))
+    # A changed count would mend any record that fails only at its last checkpoint, so it earns nothing.
+    first = json.loads(printed.read_bytes())["suggestions"][:3]
+    moves = [each for each in first if (each["entry"] or {}).get("type") != "expect"]
+    mended = any(Replay(record(*applied(planted.lines, each))).ok for each in moves)
+    true = any(is_the_true_slip(planted, each) for each in moves)
+    return Outcome(planted.kind, mended, true, as_a_process, in_process)
+
+
+def _cpu(command):
+    start = time.process_time()
+    run(*command)
+    return time.process_time() - start
