@@ -120,6 +120,12 @@ def test_it_is_typed_exported_and_filled_in_later(tmp_path):
     assert (book.holds("Ann"), book.verdict()["partial"]) == ({"logs": 4, "grain": 2}, False)
 
 
+def test_a_position_closes_the_gaps_before_it():
+    village = Village().play("unseen", "Ann").play("position", players={"Ann": {"holds": {"logs": 1}}})
+    with refused("mismatch", never="unseen"):
+        village.play("expect", "Ann", holds={"logs": 2})
+
+
 def test_a_game_without_the_part_refuses_the_line(orchard, saved):
     file = saved(HEADER | {"game": "orchard", "edition": "first"}, {"type": "unseen", "player": "Ann"})
     assert run("check", file, "--json").json["diagnostics"][0]["code"] == "bad-line"

@@ -62,6 +62,17 @@ def test_names_in_places_boards_and_a_hand_over_are_renamed(saved):
     assert rename(file, "A=B=Ann").status == 0
 
 
+@pytest.mark.parametrize("game", ["thorganby", "little-town"])
+def test_names_in_a_position_are_renamed(saved, game):
+    whole = RECORDS / game / "legal" / "plain-03.jsonl"
+    file = saved(*whole.read_text(encoding="utf-8").splitlines()[:70])
+    cut = saved(*run("export", file, "--position").stdout.splitlines(), name="cut.jsonl")
+    first, second, *_ = (player.name for player in replay(file).players)
+    for each in (file, cut):
+        assert rename(each, f"{first}={second}", f"{second}={first}").status == 0
+    assert run("export", cut, "--position").objects == run("export", file, "--position").objects
+
+
 def test_it_mends_a_record_whose_header_alone_is_misspelt(saved):
     file = saved(*town(players=["Anm", "Bo"]))
     assert rename(file, "Anm=Ann").status == 0

@@ -1,6 +1,7 @@
 """The marks that corrections leave on the lines that they strike out and add."""
 
 import re
+from collections.abc import Iterator
 from typing import Annotated, Any
 from zlib import crc32
 
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import Line, Positive, Signed
 from thorganby_cli.record.encoding import as_utf8
-from thorganby_cli.record.source import decoded, numbered_lines
+from thorganby_cli.record.source import data_lines, decoded
 from thorganby_cli.record.syntax import is_data, locate_object, void_reason
 
 KEY = "correction"
@@ -90,16 +91,22 @@ def _fields(raw: bytes) -> dict[str, Any]:
         return {}
 
 
+def _marked_lines(data: bytes) -> Iterator[tuple[int, bytes]]:
+    """The numbered lines that hold the key. Most records have none, and then no line is looked at."""
+    text, number, start, end = as_utf8(data), 1, 0, 0
+    while (found := text.find(_QUOTED_KEY, end)) >= 0:
+        number += text.count(b"\n", start, found)
+        start, end = text.rfind(b"\n", 0, found) + 1, text.find(b"\n", found) + 1 or len(text)
+        yield number, text[start:end]
+
+
 def digest(data: bytes) -> str:
     """Of the lines that count and have no mark."""
     total = 0
-    for _, raw in numbered_lines(data):
-        if raw.lstrip().startswith(b"{") and _QUOTED_KEY not in raw:
-            total = (
-                total
-                if b"void" in raw and void_reason(_fields(raw)) is not None
-                else crc32(raw.strip(), total)
-            )
+    for _, raw in data_lines(data):
+        is_struck = b"void" in raw and void_reason(_fields(raw)) is not None
+        if raw.lstrip().startswith(b"{") and not (is_struck or _QUOTED_KEY in raw):
+            total = crc32(raw.strip(), total)
     return f"{total:08x}"
 
 
@@ -112,15 +119,14 @@ class Trail:
         self.struck: dict[int, int] = {}
         """For each line that a correction struck out, that correction's number."""
         self.added: dict[int, int] = {}
-        for number, raw in numbered_lines(data) if may_have_marks(data) else ():
+        for number, raw in _marked_lines(data):
             if until is not None and number > until:
                 break
-            if _QUOTED_KEY in raw:
-                fields = _fields(raw)
-                if void_reason(fields) is not None:
-                    self._note(self.struck, number, fields.get(KEY))
-                if isinstance(meta := fields.get("meta"), dict):
-                    self._note(self.added, number, meta.get(KEY))
+            fields = _fields(raw)
+            if void_reason(fields) is not None:
+                self._note(self.struck, number, fields.get(KEY))
+            if isinstance(meta := fields.get("meta"), dict):
+                self._note(self.added, number, meta.get(KEY))
 
     def _note(self, lines: dict[int, int], number: int, value: object) -> None:
         if mark := read_mark(value):

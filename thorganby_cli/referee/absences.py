@@ -108,7 +108,8 @@ def open_gaps(played: list[tuple[int, Line]]) -> list[int]:
 
 def blame_gaps(error: Diagnosis, played: list[tuple[int, Line]]) -> None:
     """If a move that nobody saw may explain the error, say so first."""
-    if error.code in _FAULTS_OF_FORM or error.data.get("kind") == "player" or not (gaps := open_gaps(played)):
+    mistyped = error.citation.source == "the shorthand" or error.data.get("kind") == "player"
+    if mistyped or error.code in _FAULTS_OF_FORM or not (gaps := open_gaps(played)):
         return
     moves, them = ("moves at lines", "them") if gaps[1:] else ("move at line", "it")
     cause = f"a likely cause is the unseen {moves} {listed(gaps, most=_MOST_LINES)}"

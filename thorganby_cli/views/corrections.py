@@ -68,6 +68,8 @@ def _changes(correction: Correction, width: int) -> list[str]:
 
 
 def _scores(correction: Correction, width: int) -> list[str]:
+    if correction.renames and correction.renames.keys().isdisjoint(correction.renames.values()):
+        return []  # only a swap changes anyone's score
     before = {player.name: player for player in correction.before}
     if len(before) == len(correction.after) and before.keys() != {each.name for each in correction.after}:
         before = {new.name: old for new, old in zip(correction.after, correction.before, strict=True)}

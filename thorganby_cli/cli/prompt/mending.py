@@ -71,7 +71,8 @@ class Mending:
         try:
             correction = self._renaming(words) if name == "rename" else self._reversion()
         except EntryRefused as refused:
-            raise CannotRun("; ".join([refused.diagnostic.message, *refused.diagnostic.help])) from None
+            found = refused.diagnostic
+            raise Refusal(found.code, found.message, help=found.remedies) from None
         except NothingToUndo as nothing:
             raise CannotRun(str(nothing)) from None
         output.show(correction_text(correction, output.width()))

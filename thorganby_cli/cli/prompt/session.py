@@ -297,6 +297,8 @@ class Session:
         self._offers = others = offers.alternatives(referee, refused)
         ways = [Hint(str(n), f"{offer.typed}  ({offer.meaning})") for n, offer in enumerate(others, 1)]
         ways += offers.guidance(referee, found)
+        if "unseen" in found.data:
+            ways.append(Hint(".sync", "say how the table stands, after the moves that nobody saw"))
         if found.code == "mismatch":
             ways.append(Hint(".suggest", "search the record for the slip that explains it"))
         if view.can_be_balanced(found) and not offers.refusal_of(

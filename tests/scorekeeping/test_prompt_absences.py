@@ -1,0 +1,44 @@
+"""An evening on which turns are missed and people come and go, through a real terminal."""
+
+from tests.helpers import posix
+from tests.scorekeeping.scorebook import SETTLED, Book
+from tests.scorekeeping.test_prompt import open_prompt  # noqa: F401 - a fixture
+
+pytestmark = posix
+
+
+def test_lose_a_player_replace_another_and_correct_a_name(tmp_path, open_prompt):  # noqa: F811
+    book = Book(tmp_path, players="Ann,Boo,Cy")
+    book.add(*SETTLED, "c lo d4 fa d5")
+    terminal = open_prompt("log", book.path)
+    terminal.enters("a ?", "a hd4", "c leave : the last bus", "b hd5", ".", "b lo m13")
+    terminal.sees("Cy leaves the game", "unseen move at line 5", ".sync say how the table stands")
+    terminal.enters(".fix 5 a fo m13 n13 m14 n14")
+    terminal.answers("none):", "")
+    terminal.answers("y/m/n:", "")
+    terminal.enters("b lo m13", "a leave to Dee", ".rename Boo=Dee")
+    terminal.sees("have the same name")
+    terminal.enters(".rename Boo=Bo")
+    terminal.answers("Y/n:", "")
+    terminal.enters("bo m13", ".undo 3")
+    terminal.sees("Bo becomes Boo", "plan Boo,Ann>")
+    terminal.enters(".redo 3", "d -", ".", "stop")
+    assert terminal.status("\x04") == 0
+    score = book.run("score", "--json").json
+    assert [(each["name"], each["rank"]) for each in score["players"]] == [("Dee", 1), ("Bo", 1), ("Cy", 3)]
+    assert (score["irregular"], score["partial"], score["amended"]) == (True, False, False)
+    assert (book.holds("Dee"), book.holds("Bo")) == ({"logs": 4, "grain": 2}, {"logs": 2, "grain": 4})
+
+
+def test_missed_turns_in_little_town_noticed_late_and_at_once(tmp_path, open_prompt):  # noqa: F811
+    book = Book(tmp_path, "little-town", players="Ann,Bo,Cy")
+    book.add("b2", "c2", "d2")
+    terminal = open_prompt("log", book.path)
+    terminal.enters(".insert 3 b ?")
+    terminal.answers("none):", "")
+    terminal.answers("next player? Y/n:", "")
+    terminal.answers("y/m/n:", "")
+    terminal.enters("b ?", "e2")
+    assert terminal.status("\x04") == 0
+    turns = [(line["player"], line.get("at")) for line in book.lines()[1:]]
+    assert turns == [("Ann", "B2"), ("Bo", None), ("Cy", "C2"), ("Ann", "D2"), ("Bo", None), ("Cy", "E2")]
