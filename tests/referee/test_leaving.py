@@ -183,6 +183,11 @@ def test_a_game_ends_whoever_leaves_and_whatever_goes_unseen(id_):
             game.play(line)
         assert game.result.winners
         assert not gone & set(game.result.winners)
+        lines = game.record.splitlines(keepends=True)
+        cut = dice.randrange(1, len(lines))
+        start = run("export", "-", "--position", "--line", cut, stdin=game.record).stdout
+        rest = replay(start + "".join(lines[cut:]))
+        assert (rest.status, rest.players, rest.irregular) == ("finished", game.result.players, bool(gone))
 
 
 def test_statistics_give_a_player_who_left_no_win():

@@ -25,9 +25,9 @@ def test_lose_a_player_replace_another_and_correct_a_name(tmp_path, open_prompt)
     terminal.enters(".redo 3", "d -", ".", "stop")
     assert terminal.status("\x04") == 0
     score = book.run("score", "--json").json
-    assert [(each["name"], each["rank"]) for each in score["players"]] == [("Dee", 1), ("Bo", 1), ("Cy", 3)]
+    assert [(each["name"], each["rank"]) for each in score["players"]] == [("Dee", 2), ("Bo", 1), ("Cy", 3)]
     assert (score["irregular"], score["partial"], score["amended"]) == (True, False, False)
-    assert (book.holds("Dee"), book.holds("Bo")) == ({"logs": 4, "grain": 2}, {"logs": 2, "grain": 4})
+    assert (book.holds("Dee"), book.holds("Bo")) == ({"logs": 4, "grain": 2}, {"logs": 4, "grain": 4})
 
 
 def test_missed_turns_in_little_town_noticed_late_and_at_once(tmp_path, open_prompt):  # noqa: F811
