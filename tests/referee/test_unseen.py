@@ -10,6 +10,7 @@ from tests.games.thorganby.village import Village
 from tests.helpers import run
 from tests.openings import HEADER
 from tests.scorekeeping.scorebook import SETTLED, Book
+from tests.short_games import figures, playtests, town
 
 ERAS = [
     {"terrain": {"forest": 1}, "buildings": {"smithy": 1, "smelter": 1}},
@@ -86,13 +87,13 @@ def test_without_eras_an_unseen_tile_can_be_the_final_one():
 
 
 def test_it_stands_for_a_worker_and_a_meal():
-    town = Town(rounds=1, setup={"2": {"workers": 2}})
-    assert town.code("unseen", "Bo") == "out-of-turn"
-    assert town.play("unseen", "Ann").said() == ["nobody saw Ann's worker"]
-    assert (town.next, town.board["workers"], town.player().details["workers"]) == (["Bo"], [], 1)
-    assert town.to_feeding().play("unseen", "Ann").said() == ["nobody saw Ann's meal"]
-    assert town.code("unseen", "Ann") == "wrong-phase"
-    result = town.play("feed", "Bo").game.result
+    game = Town(rounds=1, setup={"2": {"workers": 2}})
+    assert game.code("unseen", "Bo") == "out-of-turn"
+    assert game.play("unseen", "Ann").said() == ["nobody saw Ann's worker"]
+    assert (game.next, game.board["workers"], game.player().details["workers"]) == (["Bo"], [], 1)
+    assert game.to_feeding().play("unseen", "Ann").said() == ["nobody saw Ann's meal"]
+    assert game.code("unseen", "Ann") == "wrong-phase"
+    result = game.play("feed", "Bo").game.result
     # Each has 1 point for 3 coins. Bo's 2 hungry workers cost 6, and Ann's unseen meal nothing.
     assert (result.status, [player.total for player in result.players]) == ("finished", [1, -5])
 
@@ -124,6 +125,15 @@ def test_a_position_closes_the_gaps_before_it():
     village = Village().play("unseen", "Ann").play("position", players={"Ann": {"holds": {"logs": 1}}})
     with refused("mismatch", never="unseen"):
         village.play("expect", "Ann", holds={"logs": 2})
+
+
+def test_statistics_count_the_final_score_and_no_move():
+    *moves, _, ann_feeds, _ = town()
+    gaps = [{"type": "unseen", "player": "Bo"}] * 2
+    (group,) = playtests([*moves, gaps[0], ann_feeds, gaps[1]]).statistics().groups
+    found = {key: figure.value for key, figure in figures(group).items()}
+    assert (found["wins", "seat 2"], found["score", "seat 2"]) == (1, 1)
+    assert (found.get(("moves", "")), found.get(("hungry", ""))) == (None, None)
 
 
 def test_a_game_without_the_part_refuses_the_line(orchard, saved):

@@ -122,6 +122,15 @@ def test_a_revert_keeps_the_encoding_and_line_ends(book):
     assert book.path.read_bytes().startswith(data)
 
 
+def test_marks_survive_an_editor_that_reformats_the_lines(book):
+    export = book.lines()
+    fix(book, *CHANGES["reaim"])
+    text = "".join(json.dumps(line, sort_keys=True) + "\n" for line in book.stored())
+    book.path.write_text(text.replace('"number": 1', '"number": 1.0'))
+    fix(book, "--revert")
+    assert book.lines() == export
+
+
 def test_undo_straight_after_a_correction_says_that_it_stands(book):
     fix(book, *CHANGES["with"])
     done = book.run("undo")

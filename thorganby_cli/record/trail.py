@@ -56,7 +56,7 @@ def may_have_marks(data: bytes) -> bool:
 
 def read_mark(value: object) -> Mark | None:
     try:
-        return None if value is None else msgspec.convert(value, Mark)
+        return None if value is None else msgspec.convert(value, Mark, strict=False)
     except msgspec.ValidationError:
         return None  # another tool's
 
