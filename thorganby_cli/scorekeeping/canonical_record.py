@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.lines import Line, PositionLine
 from thorganby_cli.record.trail import without_mark
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.referee import Referee
@@ -30,6 +30,8 @@ class CanonicalRecord:
 
     def _note(self, referee: Referee, number: int, line: Line) -> None:
         line = canonical(referee, line)
+        if isinstance(line, PositionLine):  # it belongs to the round that it gives
+            self._round = referee.state.round
         if line.meta:
             meta = without_mark(line.meta)
             line = replace(line, meta=None if meta == GOES_ON else meta)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.effects import Effect, Stash, Transfer
-from thorganby_cli.engine.lines import Header, Line, type_of
+from thorganby_cli.engine.lines import Header, Line, PositionLine, type_of
 from thorganby_cli.record.source import data_lines, decoded
 from thorganby_cli.record.syntax import is_data, locate_object, void_reason
 from thorganby_cli.record.trail import KEY, Trail, as_field, read_mark
@@ -113,6 +113,8 @@ class Ledger:
         self._round = 0
 
     def watch(self, referee: Referee, number: int, line: Line) -> None:
+        if isinstance(line, PositionLine):  # it belongs to the round that it gives
+            self._round = referee.state.round
         self._played[number] = ledger_entry(
             referee, number, line, 0 if isinstance(line, Header) else self._round
         )

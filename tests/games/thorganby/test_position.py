@@ -30,6 +30,7 @@ def test_a_game_is_joined_late():
     game = Driver(HEADER).play("position", round=9, active="Bo", common=common, players={"Ann": ann})
     assert (game.state.round, game.phase, game.next, game.board["tiles_left"]) == (9, "tile", ["Bo"], 22)
     assert (game.holds(), game.player().total, game.player().details["settlers"]) == ({"logs": 3}, 1 + 4, 6)
+    assert game.game.ledger[-1]["round"] == 9
     assert (game.game.result.partial, game.game.result.irregular) == (True, False)
     assert game.code("build", "Bo", building="sawmill", area="home", at="D4") == "tile-unavailable"
     game.play("build", "Bo", building="mill", area="home", at="E5")

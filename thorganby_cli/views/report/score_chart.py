@@ -49,7 +49,9 @@ def score_chart(scores: list[list[int]], rounds: list[int]) -> ScoreChart:
     return ScoreChart(
         height=height,
         levels=[(int(tick), y(tick)) for tick in scale.ticks],
-        rounds=[(n, x(ends.get(n - 1, 0)), x(end)) for n, end in ends.items() if n and n % every == 0],
+        rounds=[
+            (n, x(max(rounds.index(n) - 1, 0)), x(end)) for n, end in ends.items() if n and n % every == 0
+        ],
         series=[
             ScoreSeries(_corners([(x(step), y(scores[step][seat])) for step in steps]), tag)
             for seat, tag in enumerate(tags)

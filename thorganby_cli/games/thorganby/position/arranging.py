@@ -42,10 +42,9 @@ def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Re
             fault.remedies = ["check the goods, and the houses, which add spaces"]
             yield fault
     if count := unaccounted(state):
-        text = (
-            f"{plural(count, 'tile')} of the rounds so far cannot be seen, and the piles keep that many too"
-        )
-        ctx.emit(Effect(KIND, f"{text}: say which were discarded, or the game will end late", amount=count))
+        text = f"{plural(count, 'tile')} of the rounds so far cannot be seen"
+        advice = "until the discarded tiles are given, the piles are too large and the game will end late"
+        ctx.emit(Effect(KIND, f"{text}: {advice}", amount=count))
 
 
 def _not_now(message: str) -> Refusal:
