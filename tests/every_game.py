@@ -1,14 +1,13 @@
 """The games that the generic tests cover: the program's own, and Orchard, which only they know."""
 
 from contextlib import contextmanager
-from importlib import import_module
 from unittest import mock
 
 import pytest
 
 from tests.helpers import RECORDS, ROOT
 from thorganby_cli import games
-from thorganby_cli.cli.commands import COMMANDS
+from thorganby_cli.cli.commands import COMMANDS, command_named
 
 FOLDERS = {game: RECORDS / game for game in games.GAMES} | {"orchard": ROOT / "tests/games/orchard/records"}
 every_game = pytest.mark.parametrize("game", FOLDERS)
@@ -27,7 +26,7 @@ def records(pattern):
 @contextmanager
 def orchard_registered():
     for name, _ in COMMANDS:  # a command's help lists the games that there were when it was imported
-        import_module(f"thorganby_cli.cli.commands.{name}")
+        command_named(name)
     with (
         mock.patch.dict(games.GAMES),
         mock.patch.dict(games.GAMES.spellings),

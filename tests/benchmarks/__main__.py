@@ -14,6 +14,7 @@ from statistics import fmean
 import chess
 
 from tests.benchmarks import material
+from tests.benchmarks.imports import imports
 from tests.benchmarks.processes import PROGRAM, Cost, best, cost
 from tests.benchmarks.release import RELEASE, cpu_from, unpack_release
 from tests.benchmarks.slips import slips
@@ -216,6 +217,7 @@ def main(wanted):
         api,
         release,
         slips,
+        imports,
     ):
         if wanted and benchmark.__name__ not in wanted:
             continue

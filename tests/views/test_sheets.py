@@ -184,6 +184,14 @@ def test_little_town_has_labelled_boards_and_a_frame():
     assert "The start marker passes†" in Parsed(html).text
 
 
+@pytest.mark.parametrize(("game", "setup"), [("thorganby", []), ("little-town", ["Board", "Market"])])
+def test_the_scoresheet_has_the_labels_and_columns_of_an_import(game, setup):
+    sheet = run("sheets", "--game", game).stdout.rpartition("<section")[2]
+    assert re.findall(r"<b>(\w+):</b>", sheet) == ["Game", "Players", "Edition", "Date", *setup]
+    assert re.findall(r"<th>(\w+)</th>", sheet) == ["round", "player", "entry"] * 2
+    assert sheet.count("<td>") == 3 * 48
+
+
 def test_huge_values_are_capped_and_said():
     done = with_rules(
         """

@@ -3,14 +3,13 @@
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.commands import COMMANDS, PANELS
+from thorganby_cli.cli.commands import COMMANDS, PANELS, command_named
 from thorganby_cli.cli.statuses import CANNOT_RUN, CLOSED_PIPE
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.version import VERSION
@@ -62,7 +61,7 @@ def build(wanted: str | None = None) -> Any:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     for name, _ in [row for row in COMMANDS if row[0] == wanted] or COMMANDS:
-        command = getattr(import_module(f"{__package__}.commands.{name}"), name)
+        command = command_named(name)
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:

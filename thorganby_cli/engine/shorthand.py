@@ -47,6 +47,19 @@ class TableQuestion(Struct, frozen=True):
     answers: dict[str, dict[str, Any]]
 
 
+class Consequences(Struct, frozen=True):
+    """The codes of the refusals that an earlier wrong entry can cause, by what it has left in doubt."""
+
+    of_goods: tuple[str, ...] = ("cannot-pay",)
+    """Of a player's holdings, which a checkpoint settles."""
+    of_pieces: tuple[str, ...] = ()
+    """Of whatever else is the player's own, which it does not."""
+    of_a_missing_tile: tuple[str, ...] = ()
+    of_a_misplaced_tile: tuple[str, ...] = ()
+    tile_phases: tuple[str, ...] = ()
+    """Those in which an entry may put a tile on the board."""
+
+
 class Shorthand(ABC, Generic[S, P]):
     """It turns words into lines and back. Whether a line is legal is left to the referee."""
 
@@ -61,6 +74,7 @@ class Shorthand(ABC, Generic[S, P]):
     """The game's own words that start an entry for the whole table, each with a mark that means the same."""
     turns: ClassVar[tuple[type[Line], ...]]
     """The lines that only the player whose turn it is may make. Their entries need not name the player."""
+    consequences: ClassVar[Consequences] = Consequences()
 
     @abstractmethod
     def questions(self, rules: Any) -> list[Question]: ...

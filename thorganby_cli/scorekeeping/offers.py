@@ -78,7 +78,7 @@ def alternatives(referee: Referee, refused: EntryRefused) -> list[Hint]:
     return _accepted(referee, (hint for hint in hints if not is_json(hint.typed)))
 
 
-def guidance(referee: Referee, diagnostic: Diagnosis) -> list[Hint]:
+def guidance(referee: Referee, diagnostic: Diagnosis, when_lost: bool = True) -> list[Hint]:
     """What to enter first, or examples for a scorekeeper who seems not to know what can be entered now."""
     shorthand = referee.game.shorthand()
     if diagnostic.code == "mismatch":
@@ -90,7 +90,7 @@ def guidance(referee: Referee, diagnostic: Diagnosis) -> list[Hint]:
         for remedy in diagnostic.remedies
         if isinstance(remedy, AddFirst)
     ]
-    others = [hint for hint in examples(referee) if lost or hint.mends == diagnostic.code]
+    others = [hint for hint in examples(referee) if (lost and when_lost) or hint.mends == diagnostic.code]
     return [
         *(first := _accepted(referee, first)),
         *(h for h in others if h.typed not in [f.typed for f in first]),

@@ -37,9 +37,9 @@ _KEYWORDS = {
     "position": "position",
 }
 
-_COUNTS = ("=", "==", "expect", "only")
+COUNTS = ("=", "==", "expect", "only")
 _ADJUSTS = ("adj", "adjust")
-SHARED_VERBS = (*_COUNTS, *_ADJUSTS, "leave")
+SHARED_VERBS = (*COUNTS, *_ADJUSTS, "leave")
 
 GRAMMAR = (
     Hint("= AMOUNTS [SCORE]", "a checkpoint: what the table sees", "a"),
@@ -105,7 +105,7 @@ def _of_a_player(position: Position, name: str, phrase: Phrase) -> Iterable[Line
     words = phrase.words
     if not words:
         raise misread(f"the entry says nothing that {name} did")
-    if fold(words[0]) in _COUNTS:
+    if fold(words[0]) in COUNTS:
         return [_shared(position, "expect", player=name, **_counts(position, words))]
     if fold(words[0]) in _ADJUSTS:
         amounts, at = _at(position, words[1:])

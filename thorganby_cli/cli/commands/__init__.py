@@ -1,5 +1,9 @@
 """The commands, and who each is for."""
 
+from importlib import import_module
+from keyword import iskeyword
+from typing import Any
+
 SCOREKEEPER = "For the scorekeeper"
 DESIGNER = "For the designer"
 PROGRAMMER = "For the programmer"
@@ -17,6 +21,7 @@ COMMANDS = (
     ("new", SCOREKEEPER),
     ("log", SCOREKEEPER),
     ("add", SCOREKEEPER),
+    ("import", SCOREKEEPER),
     ("undo", SCOREKEEPER),
     ("fix", SCOREKEEPER),
     ("state", SCOREKEEPER),
@@ -37,3 +42,9 @@ COMMANDS = (
     ("completion", PROGRAMMER),
     ("export", PROGRAMMER),
 )
+
+
+def command_named(name: str) -> Any:
+    """If the name is a keyword of Python's, its module and function end with an underscore."""
+    name += "_" * iskeyword(name)
+    return getattr(import_module(f"{__name__}.{name}"), name)

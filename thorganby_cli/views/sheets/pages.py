@@ -1,12 +1,15 @@
 """Filling a game's templates."""
 
 from pathlib import Path
+from typing import Any
 
 from thorganby_cli.engine.names import fold
 from thorganby_cli.games import game_named
 from thorganby_cli.render.html import in_ascii, templates_in
 from thorganby_cli.render.lettering import Paragraph, ems, table_font_size, unbroken
 from thorganby_cli.render.print_job import PrintJob
+from thorganby_cli.scorekeeping.importing.sources import COLUMNS
+from thorganby_cli.scorekeeping.parsing import GRAMMAR
 
 
 def sheets_html(job: PrintJob, paper: str | None = None) -> str:
@@ -17,4 +20,19 @@ def sheets_html(job: PrintJob, paper: str | None = None) -> str:
         job=job, rules=job.rules, mark=job.mark, value=job.value, paper=paper, Paragraph=Paragraph
     )
     contents = game_named(job.game.id).sheets_view().contents(job)
-    return in_ascii(templates.get_template("sheets.html").render(contents))
+    return in_ascii(templates.get_template("sheets.html").render(contents, scoresheet=_scoresheet(job)))
+
+
+def _scoresheet(job: PrintJob) -> dict[str, Any]:
+    """Its labels and columns are those that `import` reads."""
+    shorthand = game_named(job.game.id).shorthand()
+    fields = {
+        "Game": job.game.title,
+        "Players": ", ".join(job.state.names) if job.state else "",
+        "Edition": job.edition,
+        "Date": "",
+        **{question.option.capitalize(): "" for question in shorthand.questions(job.rules)},
+    }
+    shared = [hint for hint in GRAMMAR if hint.typed.startswith(("= AMOUNTS", "?", "note:"))]
+    grammar = [*shorthand.grammar, *shared]
+    return {"fields": fields, "columns": COLUMNS, "grammar": grammar}

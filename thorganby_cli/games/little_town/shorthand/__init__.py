@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from thorganby_cli.engine.abbreviations import join_names, meanings, pick, split_list
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.shorthand import Hint, Question, Shorthand
+from thorganby_cli.engine.shorthand import Consequences, Hint, Question, Shorthand
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.shorthand import hints, meals, reading, reaiming, writing
@@ -33,6 +33,13 @@ class TownShorthand(Shorthand[State, Player]):
     example_setting = "rent=2"
     after_implied = turns = (lines.Place, lines.Build)
     implied_entry = Hint(".", "the meals are not entered yet: if they were eaten, enter this first")
+    consequences = Consequences(
+        of_goods=("cannot-pay", "must-feed", "bad-line"),
+        of_pieces=("goal-not-met",),
+        of_a_missing_tile=("not-usable", "goal-not-met"),
+        of_a_misplaced_tile=("occupied",),
+        tile_phases=("workers", "round-end"),
+    )
 
     vocabulary = staticmethod(reading.vocabulary)
     rewordings = staticmethod(reading.rewordings)

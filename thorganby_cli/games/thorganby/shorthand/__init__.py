@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from thorganby_cli.engine.abbreviations import misread, pick, split_list
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.shorthand import Hint, Question, Shorthand
+from thorganby_cli.engine.shorthand import Consequences, Hint, Question, Shorthand
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD
@@ -39,6 +39,23 @@ class ThorganbyShorthand(Shorthand[State, Player]):
     implied_entry = Hint("produce", "production is not entered yet: if it was counted, enter this first")
     keywords: ClassVar[Mapping[str, str]] = {"produce": ">"}
     turns = (lines.Terrain, lines.Build, lines.DiscardTile)
+    consequences = Consequences(
+        of_goods=("cannot-pay", "storage-full", "needless-discard", "not-activated", "bad-line"),
+        of_pieces=(
+            *("too-many-settlers", "no-free-settler", "storage-full", "needless-discard"),
+            *("cart-range", "cart-at-home", "cart-full", "cannot-pay", "bad-line"),
+        ),
+        of_a_missing_tile=(
+            "unknown-name",
+            "no-terrain",
+            "must-touch",
+            "cart-range",
+            "tile-fits",
+            "tile-unavailable",
+        ),
+        of_a_misplaced_tile=("occupied", "overlap", "wrong-terrain"),
+        tile_phases=("setup", "tile"),
+    )
 
     vocabulary = staticmethod(reading.vocabulary)
     rewordings = staticmethod(reading.rewordings)

@@ -1,0 +1,56 @@
+"""An import's faults as diagnostics: on the source's lines, and with advice in shorthand."""
+
+from thorganby_cli.engine.diagnostics import Diagnosis
+from thorganby_cli.engine.remedies import for_shorthand
+from thorganby_cli.engine.words import listed
+from thorganby_cli.referee.diagnosis import diagnose
+from thorganby_cli.referee.mismatch_history import trace_mismatches
+from thorganby_cli.scorekeeping.entries import EntryRefused, Request, is_json
+from thorganby_cli.scorekeeping.importing.doubts import is_of_wording
+from thorganby_cli.scorekeeping.importing.drafts import Refused
+from thorganby_cli.scorekeeping.offers import alternatives, guidance, waivers_for
+
+_MOST_ALIKE = 3
+
+
+def diagnoses(faults: list[Refused]) -> list[Diagnosis]:
+    """One for each fault, but only one for a word that is wrong again and again, such as a misspelt name."""
+    groups: dict[object, list[Refused]] = {}
+    for fault in faults:
+        groups.setdefault(fault.refusal.message if is_of_wording(fault.refusal) else fault, []).append(fault)
+    found = []
+    for first, *others in groups.values():
+        found.append(_diagnosis(first))
+        if len(others) < _MOST_ALIKE:
+            found += map(_diagnosis, others)
+        else:
+            found[-1].data = {**found[-1].data, "also": (lines := [each.row.line for each in others])}
+            found[-1].remedies.append(f"the same is wrong at lines {listed(lines)}")
+    return sorted(found, key=lambda each: each.line)
+
+
+def _diagnosis(fault: Refused) -> Diagnosis:
+    referee, number = fault.draft.judge(), fault.row.line
+    referee.played = [*fault.draft.played()]
+    found = diagnose(fault.refusal, number, "error", referee.game, referee.edition, referee.state.rules)
+    if fault.line:
+        trace_mismatches(referee, [found], (number, fault.line))
+    if is_json(fault.entry):
+        return found
+    help = [*filter(None, map(for_shorthand, found.remedies))]
+    if fault.entry and not is_of_wording(fault.refusal):
+        hints = alternatives(referee, EntryRefused(fault.entry, found, fault.line))
+        help += [f"you could write  {hint.typed}  ({hint.meaning})".removesuffix("  ()") for hint in hints]
+        help += [
+            f"above it, you could write  {hint.typed}  ({hint.meaning})"
+            for hint in guidance(referee, found, when_lost=False)
+        ]
+        if fault.row.round is None and (codes := waivers_for(referee, Request(fault.entry))):
+            help.append(f"if the table let it stand, add  {' '.join(f'allow:{code}' for code in codes)}")
+    if (
+        fault.draft.last is None
+        and is_of_wording(fault.refusal)
+        and not (fault.row.player or fault.row.fault)
+    ):
+        help.append("if the line is a title, start it with #")
+    return found.with_remedies(*help)

@@ -1,0 +1,173 @@
+"""From the bytes of a text or a spreadsheet to its rows: entries, and the headings of rounds."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.names import plain
+from thorganby_cli.engine.words import listed, quoted
+from thorganby_cli.record.damage import with_cause
+from thorganby_cli.record.source import decoded, numbered_lines, oversize, oversize_line
+from thorganby_cli.record.spreadsheet import BrokenSheet, Sheet, read_sheet, spoiled
+from thorganby_cli.record.syntax import read_object
+from thorganby_cli.scorekeeping.entries import is_json
+
+COLUMNS = ("round", "player", "entry")
+"""Those of a spreadsheet, and of the printed scoresheet."""
+
+_ORNAMENT = r"[-\s#*_=~:.,\u2022\[\]()]*+"
+_ROUND = r"(?:(?:round|rd)[-\s.:#]*+([0-9]{1,6})(?:\s*+(?:of|/)\s*+[0-9]++)?+|set-?\s?up)"
+_HEADING = re.compile(rf"{_ORNAMENT}{_ROUND}{_ORNAMENT}", re.IGNORECASE)
+_HEADING_BEFORE_ENTRY = re.compile(r"\s*+(round\s*+[0-9]++)\s*+:\s++(.+)", re.IGNORECASE)
+_ROUND_CELL = re.compile(r"r?([0-9]{1,6})(?:[.,]0*)?", re.IGNORECASE)
+_NUMBER = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?")
+_RULE = re.compile(r"[-_=*~#]{3,}|(?:```|~~~)\w*")
+_DITTO = ('"', "''", "\u201c", "\u201d", "\u3003")
+
+
+class Row(Struct, frozen=True, kw_only=True):
+    """An entry as it was typed, the heading of a round, or a fault in a spreadsheet's cells."""
+
+    line: int
+    text: str
+    round: int | None = None
+    """That of a heading. Setup is round 0."""
+    player: str = ""
+    """From a spreadsheet's column."""
+    inherited: bool = False
+    """Whether the player's cell is blank, and `player` comes from a row above."""
+    fault: Refusal | None = None
+
+    def __str__(self) -> str:
+        return f"{self.player} {self.text}" if self.player and not self.inherited else self.text
+
+
+class BadSource(Exception):
+    """A fault that leaves the rest of the source without meaning."""
+
+    def __init__(self, line: int, refusal: Refusal) -> None:
+        super().__init__(refusal.message)
+        self.line, self.refusal = line, refusal
+
+
+def misplaced(message: str, *help: str, **data: Any) -> Refusal:
+    return Refusal("bad-line", message, help=help, source="the format of an import", **data)
+
+
+def rows_of(data: bytes, name: str) -> Iterator[Row]:
+    """A source is a spreadsheet if its name says so, or if it has the headings of one."""
+    _require_text(data)
+    is_sheet = name.lower().endswith((".csv", ".tsv"))
+    try:
+        if sheet := read_sheet(data, COLUMNS, 2) or (is_sheet and read_sheet(data, ["entry"], 1)):
+            yield from _sheet_rows(sheet)
+        elif is_sheet:
+            raise BadSource(1, _no_columns())
+        else:
+            for number, raw in numbered_lines(data):
+                yield from () if raw.isspace() else _text_rows(number, raw.decode())
+    except BrokenSheet as broken:
+        raise BadSource(broken.line, broken.refusal) from None
+
+
+def _require_text(data: bytes) -> None:
+    if past_limit := oversize_line(data):
+        raise BadSource(past_limit, oversize())
+    for number, raw in numbered_lines(data):
+        try:
+            if raw != b"\n":
+                decoded(raw)
+        except Refusal as refusal:
+            refusal = with_cause(refusal, data[:8])
+            if refusal.code == "bad-encoding" and (not refusal.remedies or data.startswith(b"PK")):
+                refusal.remedies = ['save it again as UTF-8 text; in a spreadsheet, as "CSV UTF-8"']
+            raise BadSource(number, refusal) from None
+    if (damage := with_cause(sound := misplaced(""), data[:8])) is not sound and b"," not in data[:8]:
+        raise BadSource(1, damage)
+
+
+def _no_columns() -> Refusal:
+    return misplaced(
+        'the spreadsheet has no column with the heading "entry"',
+        f"above the first entry, put a row with the headings {listed(COLUMNS)}",
+    )
+
+
+def _text_rows(number: int, text: str) -> Iterator[Row]:
+    with suppress(Refusal):
+        if is_json(text) and read_object(text) is None:  # struck out
+            return
+    # A phone's notes may hold Unicode's own line separator.
+    for part in [text] if is_json(text) else text.splitlines():
+        if both := _HEADING_BEFORE_ENTRY.fullmatch(part):
+            yield Row(line=number, text=both[1], round=_heading(both[1]))
+            part = both[2]
+        if (bare := plain(part)) and not _RULE.fullmatch(part.replace("\u2014", "--").strip()):
+            # A formula's error, pasted from a spreadsheet, would pass for a note.
+            fault = _cell_fault(bare, "") if bare.startswith("#") else None
+            yield Row(line=number, text=part.strip(), round=_heading(bare), fault=fault)
+
+
+def _heading(text: str) -> int | None:
+    found = _HEADING.fullmatch(text)
+    return int(found[1] or 0) if found else None
+
+
+def _sheet_rows(sheet: Sheet) -> Iterator[Row]:
+    headings = sheet.headings.cells
+    if "entry" not in headings:
+        raise BadSource(sheet.headings.line, _no_columns())
+    if twice := [name for name in COLUMNS if headings.count(name) > 1]:
+        message = f"two columns have the heading {quoted(twice[0])}"
+        raise BadSource(sheet.headings.line, misplaced(message, "put all the entries in one column"))
+    for row in sheet.above:
+        yield from _text_rows(row.line, ", ".join(filter(None, row.cells)))
+    beside = headings.index("entry") + 1
+    round_, player, heading = None, "", None
+    for row in sheet.rows:
+        cells = dict.fromkeys(COLUMNS, "") | dict(zip(headings, row.cells, strict=False))
+        when, who, entry = ("" if cells[name] in _DITTO else cells[name] for name in COLUMNS)
+        player = who or player
+        if when:
+            found = _ROUND_CELL.fullmatch(plain(when))
+            if (given := int(found[1]) if found else _heading(plain(when))) is None:
+                yield Row(line=row.line, text=when, fault=misplaced(f"{quoted(when)} is not a round"))
+            elif given != round_:
+                round_, heading = given, Row(line=row.line, text=f"Round {given}", round=given)
+        stray = "".join(row.cells[beside : beside + 1]) if not any(headings[beside : beside + 1]) else ""
+        if heading and entry:  # a round that is numbered in advance may never be played
+            yield heading
+            heading = None
+        each = Row(line=row.line, text=entry, player=player, inherited=not who)
+        if fault := _cell_fault(entry, stray):
+            yield replace(each, text=f"{entry} {stray}".strip(), fault=fault)
+            continue
+        if who and not entry:  # it may be a move, in the wrong column
+            yield each
+        for line, text in enumerate(entry.split("\n"), row.line):
+            if bare := plain(text):
+                yield replace(each, line=line, text=text.strip(), round=_heading(bare))
+
+
+def _cell_fault(entry: str, stray: str) -> Refusal | None:
+    if stray:
+        return misplaced(
+            f"{quoted(stray)} is beside the entry, in a column with no heading",
+            "if it is part of the entry, put it in the same cell; if not, give its column a heading",
+        )
+    if _NUMBER.fullmatch(entry):
+        message = (
+            f"the cell holds only {quoted(entry)}: the spreadsheet may have taken it for a formula or a date"
+        )
+    else:
+        message = spoiled(entry)
+    if message:
+        return misplaced(
+            message, "type the entry again after an apostrophe, or first format the column as text"
+        )
+    return None
