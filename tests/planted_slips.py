@@ -115,9 +115,9 @@ KINDS = {
 }
 
 
-def planted_slips(game, games, every=1):
-    """One slip of each kind in each game."""
-    for number in range(games):
+def planted_slips(game, numbers, every=1):
+    """One slip of each kind in each of the numbered games."""
+    for number in numbers:
         true, dice = counted_game(game, number, every), Random(f"{game}/{number}")
         yield from filter(None, (plant(true, kind, dice) for kind in KINDS))
 

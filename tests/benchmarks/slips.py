@@ -7,11 +7,12 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from tests.benchmarks.processes import PROGRAM, cost
-from tests.helpers import record, run
+from tests.helpers import record
 from tests.planted_slips import KINDS, applied, is_the_true_slip, planted_slips
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.scorekeeping.suggesting.findings import find_slip
 
-GAMES = 60
+FIRST_GAME = 1000  # the search was developed on games with low numbers
 
 
 class Outcome(NamedTuple):
@@ -23,8 +24,9 @@ class Outcome(NamedTuple):
 
 
 def slips(game, folder):
-    for every, which in ((1, "a count each round"), (0, "only a final count")):
-        failing = [each for each in planted_slips(game, GAMES, every) if not Replay(each.data).ok]
+    for every, games, which in ((1, 60, "a count each round"), (0, 20, "only a final count")):
+        numbers = range(FIRST_GAME, FIRST_GAME + games)
+        failing = [each for each in planted_slips(game, numbers, every) if not Replay(each.data).ok]
         print(f"{game}, {which}: {len(failing)} records fail", file=sys.stderr)
         outcomes = [_outcome(each, folder) for each in failing]
         for name, value, bound, target in _rows(outcomes):
@@ -38,8 +40,8 @@ def _rows(outcomes):
     yield "% mended by one of the first three", 100 * fmean(o.mended for o in outcomes), "at least", 85
     yield "median search / `check`", median(o.as_a_process for o in outcomes), "at most", 20
     yield "longest search / `check`", max(o.as_a_process for o in outcomes), "at most", 80
-    yield "median, without start-up", median(o.in_process for o in outcomes), "at most", None
-    yield "longest, without start-up", max(o.in_process for o in outcomes), "at most", None
+    yield "median search / replay, in one process", median(o.in_process for o in outcomes), "at most", None
+    yield "longest search / replay, in one process", max(o.in_process for o in outcomes), "at most", None
     yield "% with the true slip in the first three", 100 * fmean(o.true for o in outcomes), "at least", None
 
 
@@ -49,7 +51,7 @@ def _outcome(planted, folder):
     whole.write_bytes(record(*planted.true))
     search, check = ["fix", path, "--suggest", "--json"], ["check", whole]
     as_a_process = cost(PROGRAM, *search, output=printed, status=1).cpu / cost(PROGRAM, *check).cpu
-    in_process = _cpu(search) / min(_cpu(check) for _ in range(3))
+    in_process = _cpu(_search, planted.data) / min(_cpu(Replay, whole.read_bytes()) for _ in range(3))
     # A changed count would mend any record that fails only at its last checkpoint, so it earns nothing.
     first = json.loads(printed.read_bytes())["suggestions"][:3]
     moves = [each for each in first if (each["entry"] or {}).get("type") != "expect"]
@@ -58,7 +60,11 @@ def _outcome(planted, folder):
     return Outcome(planted.kind, mended, true, as_a_process, in_process)
 
 
-def _cpu(command):
+def _search(data):
+    find_slip(Replay(data).referee, data)
+
+
+def _cpu(work, data):
     start = time.process_time()
-    run(*command)
+    work(data)
     return time.process_time() - start

@@ -71,13 +71,12 @@ def find_slip(
 
     def may_make(index: int, change: Change) -> bool:
         """The refused entry is not in the record yet. It can be entered later, or another in its place."""
-        return index < written or (
-            index == written if change == "before" else change == "with" and len(refused) == 1
-        )
+        if change == "before":
+            return index <= written
+        return index < written or (change == "with" and len(refused) == 1)
 
-    leads = Leads(
-        Trials(referee.fresh(), lines, Effort(_MOST_STEPS + _STEPS_PER_LINE * len(lines))), may_make
-    )
+    effort = Effort(_MOST_STEPS + _STEPS_PER_LINE * len(lines))
+    leads = Leads(Trials(referee.fresh(), lines, effort), may_make)
     ending, moves = _searched(leads, progress), leads.fits(miscounts=False)
     shown = [_suggestion(leads, lead) for lead in moves[:MOST_SHOWN] + leads.fits(miscounts=True)]
     findings = Findings(suggestions=shown, more=len(moves) > MOST_SHOWN, ending=ending)
@@ -104,16 +103,14 @@ def _add_a_second(
 ) -> None:
     """Make the first change, and search again."""
     at, new = first.index, [(lines[first.index][0], first.slip.line)] if first.slip.line else []
-    trials = Trials(
-        referee.fresh(),
-        [*lines[:at], *new, *lines[at + (first.change != "before") :]],
-        Effort(_MOST_STEPS // 4),
-    )
+    changed = [*lines[:at], *new, *lines[at + (first.change != "before") :]]
+    trials = Trials(referee.fresh(), changed, Effort(_MOST_STEPS // 4))
     leads = Leads(trials, lambda index, change: not new or index != at or change == "before")
     if _searched(leads, progress) == "interrupted":
         findings.ending = "interrupted"
     if fits := leads.fits(miscounts=False) or leads.fits(miscounts=True):
-        findings.furthest.insert(int(fits[0].index >= at + len(new)), _suggestion(leads, fits[0]))
+        is_later = fits[0].index >= at + len(new)
+        findings.furthest.insert(1 if is_later else 0, _suggestion(leads, fits[0]))
         findings.fails_at = None
 
 

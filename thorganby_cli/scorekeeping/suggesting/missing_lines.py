@@ -4,7 +4,7 @@ There are far too many to try them all: one plan can have millions. So the searc
 moves, and keeps adding to, or altering, the one with which the record is nearest to holding.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import chain, islice
 from math import inf
@@ -20,6 +20,7 @@ from thorganby_cli.scorekeeping.suggesting.trials import Misfit
 _EACH_PART = 0.1
 """What each step from a shortest move adds to the rarity."""
 _MOST_ONCE_ONE_FITS = 500
+"""Of the lines in one batch, which come likeliest first."""
 _PATIENCE_IF_OWED, _PATIENCE_IF_OPTIONAL = 25, 2
 """How many lines in a row to build on without getting nearer."""
 
@@ -83,21 +84,18 @@ class MissingLines:
         rarity: float,
         is_owed: bool,
     ) -> None:
+        """Try the lines, then those one step from the nearest so far, and so on until one fits."""
         leads, trials, known = self._leads, self._trials, len(self._leads)
-        kind, patience = (
-            LEFT_OUT if inserted else FILLED_IN,
-            _PATIENCE_IF_OWED if is_owed else _PATIENCE_IF_OPTIONAL,
-        )
+        kind = LEFT_OUT if inserted else FILLED_IN
+        patience = _PATIENCE_IF_OWED if is_owed else _PATIENCE_IF_OPTIONAL
         nearest: list[tuple[Misfit, int, int, Line]] = []
-        best, left, parts, seen = self._misfit, patience, 0, set()
+        seen: set[str] = set()
+        best, left, parts = self._misfit, patience, 0
         while left:
-            for tried, line in enumerate(trials.effort.on_each(lines)):
+            for tried, line in enumerate(lines):
                 is_enough = leads.too_rare < inf and tried > _MOST_ONCE_ONE_FITS
                 if is_enough or rarity + parts * _EACH_PART >= leads.too_rare:
                     return
-                if parts and (not guesses.is_legal(referee, line) or unordered(line) in seen):
-                    continue
-                seen.add(unordered(line) if parts else "")
                 slip = Slip(kind, line, f"{kind.why}: {guesses.in_words(referee, line)}")
                 if not (failed := leads.try_(referee, index, slip, rarity + parts * _EACH_PART, inserted)):
                     continue
@@ -111,10 +109,17 @@ class MissingLines:
             if len(leads) > known or not nearest:
                 return
             misfit, parts, _, line = heappop(nearest)
-            best, left, parts = min(best, misfit), patience if misfit < best else left - 1, parts + 1
-            longer = (move.line() for move in guesses.as_move(referee, line).extensions(referee.state))
-            altered = (slip.line for slip in guesses.within_the_line(referee, line) if slip.line)
-            lines = chain(longer, altered)
+            left = patience if misfit < best else left - 1
+            best, parts, lines = min(best, misfit), parts + 1, self._one_step_from(referee, line, seen)
+
+    def _one_step_from(self, referee: Referee, line: Line, seen: set[str]) -> Iterator[Line]:
+        """The legal lines, not yet seen, that are this one with a part added or altered."""
+        longer = (move.line() for move in guesses.as_move(referee, line).extensions(referee.state))
+        altered = (slip.line for slip in guesses.within_the_line(referee, line) if slip.line)
+        for each in self._trials.effort.on_each(chain(longer, altered)):
+            if guesses.is_legal(referee, each) and (key := unordered(each)) not in seen:
+                seen.add(key)
+                yield each
 
     def _is_out_of_step(self, before: Referee, after: Referee, index: int) -> bool:
         """Whether a later turn of the round now comes at the wrong time, as it would after any such move."""
