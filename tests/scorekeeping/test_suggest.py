@@ -79,6 +79,13 @@ def test_a_forgotten_use_comes_first_and_a_wrong_count_last(path):
     assert "--suggest" in run("add", path, "b b2").stderr
 
 
+def test_a_slip_outranks_a_turn_that_nobody_has_missed(path):
+    # From B5, Ann has 3 wood. A worker beside more forest would also give her that many.
+    lines = [OPENING[0], OPENING[1] | {"at": "C4"}, OPENING[2]]
+    found = search(path, [*lines, {"type": "expect", "player": "Ann", "holds": {"wood": 3}}])["suggestions"]
+    assert found[0]["entry"] == OPENING[1]
+
+
 def test_an_illegal_move_is_traced_to_an_earlier_line_with_no_checkpoint(path):
     # C4 gives less than the 2 wood that the Bakery costs.
     lines = [OPENING[0], OPENING[1] | {"at": "C4"}, *OPENING[2:]]

@@ -19,6 +19,8 @@ from thorganby_cli.scorekeeping.suggesting.trials import Misfit
 
 _EACH_PART = 0.1
 """What each step from a shortest move adds to the rarity."""
+_IF_NOT_MISSED = 2
+"""What it adds that no later line is out of step. The next move can then explain almost any count."""
 _MOST_ONCE_ONE_FITS = 500
 """Of the lines in one batch, which come likeliest first."""
 _PATIENCE_IF_OWED, _PATIENCE_IF_OPTIONAL = 25, 2
@@ -40,6 +42,7 @@ class MissingLines:
         self._owed_from = max((index + 1 for index in owed_at if index < trials.failure), default=0)
         """A move that is owed can be missing only from here on: else the next one would have been refused."""
         following = next((index for index in owed_at if index >= trials.failure), None)
+        self._if_owed = _IF_NOT_MISSED if following is None else 0
         if following is not None and guesses.is_in_turn(failed, trials.lines[following]):
             self._owed_from = len(trials.lines)
 
@@ -54,7 +57,8 @@ class MissingLines:
         trials, index, starts = self._trials, spot.index, []
         for kind, player in guesses.open_moves(referee, spot.seats):
             extra = self._slips.optional.get(kind.line_type)
-            rarity = spot.rarity + (LEFT_OUT if inserted else FILLED_IN).rarity + (extra or 0)
+            rarity = spot.rarity + (extra or 0) + (LEFT_OUT if inserted else FILLED_IN).rarity
+            rarity += self._if_owed if inserted and extra is None else 0
             is_possible = not inserted or self._may_be_before(referee, index, player.seat, extra is None)
             if is_possible and rarity < self._leads.too_rare:
                 moves = list(trials.effort.on_each(kind.candidates(referee.state, player)))
