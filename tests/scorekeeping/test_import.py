@@ -123,6 +123,16 @@ def test_what_ends_a_round(importer, typed):
     assert importer.lines([*THREE_ROUNDS[:5], typed])[-1] == {"type": "end-round"}
 
 
+@pytest.mark.parametrize("typed", ["a -1x6", "Ann: \u20131x6", "Ann \u2014 \u22121\u00d76"])
+def test_a_dash_that_is_part_of_a_hex_stays(importer, typed):
+    source = [*SETTLED, "a fo -1x6 0x6 1x6 2x6", "a -", "b -", ".", "b lo -1x6", typed]
+    assert importer.lines(source)[-1] == plan("Ann", "common:-1,6")
+
+
+def test_a_header_of_json_may_stand_above_a_sheet(importer):
+    assert importer.whole(sheet([[json.dumps(HEADER)], COLUMNS, *ROWS]), name="game.csv")[0] == HEADER
+
+
 def test_a_dash_with_two_legal_readings_is_refused(importer):
     assert importer.faults([*AT_THE_SHED, "b +1lo", "b adj +lo at:n13 : a test", "Bo - lo"]) == [
         (13, "ambiguous-name")

@@ -27,6 +27,7 @@ _HEADING_BEFORE_ENTRY = re.compile(r"\s*+(round\s*+[0-9]++)\s*+:\s++(.+)", re.IG
 _ROUND_CELL = re.compile(r"r?([0-9]{1,6})(?:[.,]0*)?", re.IGNORECASE)
 _NUMBER = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?")
 _RULE = re.compile(r"[-_=*~#]{3,}|(?:```|~~~)\w*")
+_DOCUMENTS = (rb"{\rtf", b"%PDF-", b"<!DOCTYPE ", b"<!doctype ", b"<html", b"<?xml ")
 _DITTO = ('"', "''", "\u201c", "\u201d", "\u3003")
 
 
@@ -68,6 +69,8 @@ def rows_of(data: bytes, name: str) -> Iterator[Row]:
             yield from _sheet_rows(sheet)
         elif is_sheet:
             raise BadSource(1, _no_columns())
+        elif data.startswith(_DOCUMENTS):
+            raise BadSource(1, with_cause(misplaced("the file is not plain text"), data[:20]))
         else:
             for number, raw in numbered_lines(data):
                 yield from () if raw.isspace() else _text_rows(number, raw.decode())
@@ -87,8 +90,6 @@ def _require_text(data: bytes) -> None:
             if refusal.code == "bad-encoding" and (not refusal.remedies or data.startswith(b"PK")):
                 refusal.remedies = ['save it again as UTF-8 text; in a spreadsheet, as "CSV UTF-8"']
             raise BadSource(number, refusal) from None
-    if (damage := with_cause(sound := misplaced(""), data[:8])) is not sound and b"," not in data[:8]:
-        raise BadSource(1, damage)
 
 
 def _no_columns() -> Refusal:

@@ -38,10 +38,11 @@ def spellings(position: Position, row: Row) -> list[str]:
         # A hyphen may be part of a name, and a dash at the end is an empty plan.
         is_hyphen = found[0] == "-" and _spelled(text.split()[0].rstrip(":."), names)
         if player and rest.strip(".;") and not is_hyphen and not _is_keyword(position, name):
-            signed = found[1] and _is_amount(position, rest.split()[0])
-            return [
-                _plainly(f"{player} {words}", names) for words in [rest, *([f"-{rest}"] if signed else [])]
-            ]
+            apart, signed = (_plainly(f"{player} {sign}{rest}", names) for sign in ("", "-"))
+            if not found[1] or not (rest[0].isdigit() or _is_amount(position, rest.split()[0])):
+                return [apart]
+            # With a space only before it, the dash is a minus.
+            return [signed] if found[0][0].isspace() and not found[0][-1].isspace() else [apart, signed]
     return [_plainly(text, names)]
 
 
