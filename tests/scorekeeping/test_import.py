@@ -290,6 +290,13 @@ def test_no_cell_that_may_hold_a_move_is_passed_over(importer, row, code):
     assert importer.faults(sheet([COLUMNS, *ROWS[:3]]) + row, name="game.csv") == [(5, code)]
 
 
+def test_a_players_name_in_the_entry_is_not_dropped_if_it_may_be_a_building(importer):
+    rows = [COLUMNS, ("1", "Ann", "Ann b5"), ("", "Bo", "b2"), ("", "Ann", "f5")]
+    assert [line["player"] for line in importer.lines(sheet(rows), TOWN)] == ["Ann", "Bo", "Ann"]
+    # The Book Store is not in this market, and Bo's worker is not taken in its place.
+    assert importer.faults(sheet([*rows, ("", "Bo", "bo d4")]), TOWN) == [(5, "not-in-market")]
+
+
 def test_a_blank_player_is_the_one_above_or_whoever_is_next(importer):
     source = sheet([COLUMNS, ("1", "Ann", "b5"), ("", "", "= 3wo"), ("", "", "f5"), ("", "", "Bo buy 1st")])
     lines = importer.lines(source, TOWN, name="game.csv")

@@ -220,7 +220,7 @@ def _tried(referee: Referee, phrase: Phrase, reading: Reading) -> _Trial:
 
 def _ambiguous(referee: Referee, phrase: Phrase, trials: list[_Trial]) -> Refusal:
     text = " ".join(phrase.words)
-    said = [_in_words(referee.position, trial.lines) for trial in trials]
+    said = [reading_in_words(referee.position, trial.lines) for trial in trials]
     if len(trials) == 1:
         message = f"{quoted(text)} starts like a player's name, and may also mean: {said[0]}"
     else:
@@ -244,7 +244,7 @@ def _hint(game: AnyGame, trial: _Trial, phrase: Phrase, meaning: str) -> Hint:
     )
 
 
-def _in_words(position: Position, lines: list[Line]) -> str:
+def reading_in_words(position: Position, lines: list[Line]) -> str:
     last, shorthand = lines[-1], position.game.shorthand()
     if type(last) not in game_moves(position.game) or not isinstance(last, PlayerLine):
         if isinstance(last, Adjust | Expect) and last.player:

@@ -40,7 +40,7 @@ def _diagnosis(fault: Refused) -> Diagnosis:
     help = [*filter(None, map(for_shorthand, found.remedies))]
     if fault.entry and not is_of_wording(fault.refusal):
         hints = alternatives(referee, EntryRefused(fault.entry, found, fault.line))
-        help += [f"you could write  {hint.typed}  ({hint.meaning})".removesuffix("  ()") for hint in hints]
+        help += [f"you could write  {hint.typed}  ({hint.meaning})" for hint in hints]
         help += [
             f"above it, you could write  {hint.typed}  ({hint.meaning})"
             for hint in guidance(referee, found, when_lost=False)

@@ -10,11 +10,11 @@ from thorganby_cli.engine.abbreviations import read_player
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import PARKED, Expect, Line, Note
 from thorganby_cli.engine.names import fold
-from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import quoted, shortened
 from thorganby_cli.record.source import LONGEST_LINE
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
+from thorganby_cli.scorekeeping.ambiguity import reading_in_words
 from thorganby_cli.scorekeeping.entries import Attempt, Request
 from thorganby_cli.scorekeeping.importing.doubts import Doubts, is_of_timing
 from thorganby_cli.scorekeeping.importing.sources import Row, misplaced
@@ -165,7 +165,7 @@ class Draft(Struct, frozen=True):
                 if not usual.makes_sense and (isinstance(rival, Draft) or rival.makes_sense):
                     usual = rival
             elif isinstance(rival, Draft) and rival.new_lines != usual.new_lines:
-                raise Refused(self, row, entries[0], _two_readings(row, entries))
+                raise Refused(self, row, entries[0], _two_readings(self.position, row, usual, rival))
         if isinstance(usual, Refused):
             raise usual
         return usual
@@ -202,10 +202,12 @@ def _wrong_round(row: Row, position: Position) -> Refusal:
     )
 
 
-def _two_readings(row: Row, entries: list[str]) -> Refusal:
-    message = f"{quoted(str(row))} can be read in 2 ways: {'; or '.join(map(quoted, entries))}"
-    help = ["name the player in this row" if row.inherited else "take out the dash, or join it to the amount"]
-    choices = [Hint(entry, "") for entry in entries]
-    return Refusal(
-        "ambiguous-name", message, help=help, source="the shorthand", name=row.text, choices=choices
-    )
+def _two_readings(position: Position, row: Row, *readings: Draft) -> Refusal:
+    said = [reading_in_words(position, each.new_lines) for each in readings]
+    message = f"{quoted(str(row))} can be read in 2 ways: {'; or '.join(said)}"
+    help = [
+        "name the player in this row"
+        if row.inherited
+        else "name the player once, and type the next word in full"
+    ]
+    return Refusal("ambiguous-name", message, help=help, source="the shorthand", name=row.text, matches=said)

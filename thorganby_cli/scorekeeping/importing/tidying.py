@@ -113,12 +113,11 @@ def _in_a_sheet(position: Position, row: Row) -> list[str]:
     name = read_player(name, names)
     if not alone:
         return []
-    if not row.inherited and names.matches(first) == [name]:
-        alone = alone.partition(" ")[2]
     own = _plainly(f"{by_seat(position, name)} {alone}", names)
     if row.inherited:
-        return [own, *spellings(position, Row(line=row.line, text=row.text))[: alone != "-"]]
-    return [own, alone] if first == "=" else [own]
+        return [own, *spellings(position, Row(line=row.line, text=row.text))]
+    # The entry may repeat its player, or be a checkpoint of the whole game.
+    return [own, alone] if first == "=" or names.matches(first) == [name] else [own]
 
 
 def _plainly(text: str, names: Names) -> str:
