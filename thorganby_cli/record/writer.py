@@ -3,7 +3,7 @@
 import os
 import stat
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from thorganby_cli.engine.diagnostics import CannotRun
@@ -71,7 +71,7 @@ class LockedRecord(LockedFile):
 
     def write(self, data: bytes) -> None:
         self._require_room(max(len(data), len(self.data)))
-        _replace(self._target, _beside(self._target, "tmp"), data, self._status, self._require_unchanged)
+        _replace(self._target, _beside(self._target, "tmp"), [data], self._status, self._require_unchanged)
         self.data = data
 
     def _read(self) -> bytes:
@@ -102,19 +102,20 @@ def create(path: str, data: bytes) -> None:
             raise CannotRun(f"{path} already exists, and is left as it is")
 
     with _writing(path) as target, _locked(path, target):
-        _replace(target, _beside(target, "tmp"), data, None, require_missing)
+        _replace(target, _beside(target, "tmp"), [data], None, require_missing)
 
 
-def overwrite(path: str, data: bytes) -> None:
+def overwrite(path: str, data: bytes | Iterable[bytes]) -> None:
     """Replace a file that is not a record, without a lock. A failed write leaves the old file."""
+    chunks = [data] if isinstance(data, bytes) else data
     with _writing(path) as target:
         if os.path.exists(path) and not os.path.isfile(path):  # such as /dev/stdout
             with open(path, "wb") as device:
-                device.write(data)
+                device.writelines(chunks)
             return
         like = _writable(path, target) if os.path.exists(target) else None
         _require_writable_folder(path, target)
-        _replace(target, _beside(target, f"{os.getpid()}.tmp"), data, like, lambda: None)
+        _replace(target, _beside(target, f"{os.getpid()}.tmp"), chunks, like, lambda: None)
 
 
 @contextmanager
@@ -168,7 +169,11 @@ def _beside(target: str, ending: str) -> str:
 
 
 def _replace(
-    target: str, temporary: str, data: bytes, like: os.stat_result | None, check: Callable[[], None]
+    target: str,
+    temporary: str,
+    chunks: Iterable[bytes],
+    like: os.stat_result | None,
+    check: Callable[[], None],
 ) -> None:
     """Write and sync a temporary file, call `check`, and rename the file over the target."""
 
@@ -181,7 +186,7 @@ def _replace(
         with open(temporary, "xb") as file:
             if like:
                 _copy_permissions(like, temporary)
-            file.write(data)
+            file.writelines(chunks)
             file.flush()
             _sync(file.fileno())
         try:

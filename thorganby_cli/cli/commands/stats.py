@@ -11,9 +11,10 @@ from thorganby_cli.cli.finder import FoundRecord, find_records
 from thorganby_cli.cli.options import Jobs, Paths
 from thorganby_cli.cli.parallel import ordered_map
 from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
+from thorganby_cli.cli.table_files import CsvFile, wants_csv, write_csv
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.views.statistics import records_text, statistics_text
-from thorganby_cli.views.statistics_csv import statistics_csv
+from thorganby_cli.views.statistics_csv import COLUMNS, statistics_rows
 
 StatsAsJson = Annotated[
     bool, Option("--json", help="Print one JSON object, which names every record set apart.")
@@ -21,7 +22,13 @@ StatsAsJson = Annotated[
 AsCsv = Annotated[bool, Option("--csv", help="Print a table for a spreadsheet, with one figure in each row.")]
 
 
-def stats(paths: Paths, as_json: StatsAsJson = False, as_csv: AsCsv = False, jobs: Jobs = None) -> int:
+def stats(
+    paths: Paths,
+    as_json: StatsAsJson = False,
+    as_csv: AsCsv = False,
+    target: CsvFile = None,
+    jobs: Jobs = None,
+) -> int:
     """Sum up many games: who wins, how, and with what.
 
     Games are grouped by rule set and number of players, and each figure has its n and a 95% interval.
@@ -31,16 +38,14 @@ def stats(paths: Paths, as_json: StatsAsJson = False, as_csv: AsCsv = False, job
     \b
     Example:
       thorganby stats playtests/
-      thorganby stats playtests/ --csv > figures.csv
+      thorganby stats playtests/ --csv -o figures.csv
     """
-    if as_json and as_csv:
-        raise CannotRun("give --json or --csv, not both")
+    as_csv = wants_csv(as_csv, as_json, target)
     statistics = gather(paths, jobs)
     if as_json:
         output.show_json(statistics)
     elif as_csv:
-        output.prepare_for_data()
-        output.show(statistics_csv(statistics.groups))
+        write_csv(COLUMNS, statistics_rows(statistics.groups), target)
         output.warn(records_text(statistics, output.width()) if statistics.set_apart else [])
     else:
         output.show(statistics_text(statistics, output.width()))
