@@ -35,6 +35,8 @@ def test_thorganby_by_hand():
         "busy/logging-shed": (3, 2 + 3 + 3 + 3), "busy/farm": (1, 8), "kind-idle/farm": (1, 2),
         "worked/farm": (1, 1), "worked/smithy": (0, 0), "owner-wins/farm": (1, 2),
         "started/farm": (2, 2), "started/mine": (0, 0),  # the board has no mountain
+        # The common shed is worked by both in round 2, and by Ann alone in round 3.
+        "together": (1, 2), "rounds-together": (1, 4), "partners/seats 1 and 2": (1, 1),
     }  # fmt: skip
     assert_measurements(observed(VILLAGE).measurements, expected)
 

@@ -20,6 +20,10 @@ Measurement = tuple[MeasureKey, tuple[float, float]]
 """A numerator and a denominator. A denominator of 0 means that the measure did not apply in this game."""
 
 
+def pair_name(first: int, second: int) -> str:
+    return f"seats {first + 1} and {second + 1}"
+
+
 class Topic(Struct, frozen=True):
     """A section of the statistics."""
 

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations
 
 from msgspec.structs import replace
 
 from thorganby_cli.engine.effects import Effect, Transfer
 from thorganby_cli.engine.lines import Line
-from thorganby_cli.engine.measures import Measure, Measurement, Meter, Topic
+from thorganby_cli.engine.measures import Measure, Measurement, Meter, Topic, pair_name
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.housing import workforce
 from thorganby_cli.games.thorganby.moves.setup import printed_sites, starting_kinds
@@ -22,6 +23,7 @@ STARTS = Topic("starts", "Starting buildings")
 BOARDS = Topic("boards", "Player boards")
 TILES = Topic("tiles", "Tiles")
 BUILDINGS = Topic("buildings", "Buildings")
+SHARING = Topic("sharing", "Working together in the common area")
 
 # fmt: off
 MEASURES = (
@@ -77,6 +79,13 @@ MEASURES = (
         "share of its staffed rounds in which it had too few settlers", "games in which one had settlers"),
     OWNER_WINS := Measure(BUILDINGS, "owner-wins", "share", "Owner won",
         "win rate of the players with one at home", "games with such a player", at_the_end=True),
+    TOGETHER := Measure(SHARING, "together", "share", "Common buildings worked together",
+        "share of activations of common buildings that had settlers of more than one player",
+        "games with one activated"),
+    ROUNDS_TOGETHER := Measure(SHARING, "rounds-together", "share", "Rounds with one worked together",
+        "share of rounds in which more than one player worked the same common building"),
+    PARTNERS := Measure(SHARING, "partners", "mean", "Together",
+        "activations in a game in which both of these seats had settlers"),
 )
 # fmt: on
 
@@ -95,6 +104,8 @@ class ThorganbyMeter(Meter[State]):
         self.stood: Counter[str] = Counter()
         self.activated: Counter[str] = Counter()
         self.idle: Counter[str] = Counter()
+        self.crews: list[list[list[int]]] = []
+        """For each round, the seats that worked each activated common building."""
 
     def setup(self, state: State) -> object:
         return [player.board for player in state.players]
@@ -124,6 +135,7 @@ class ThorganbyMeter(Meter[State]):
         if isinstance(line, lines.Produce):
             self.stood.update([building.kind for building in state.buildings.values()])
             self.activated.update([building.kind for building in state.activated])
+            self.crews.append([sorted(state.crews[each]) for each in state.activated if each.home is None])
         elif isinstance(line, lines.Plan):
             # A waiver can let a player send more settlers than they have.
             has = workforce(state.rules, state.player(line.player))
@@ -148,6 +160,17 @@ class ThorganbyMeter(Meter[State]):
             yield BUSY.out_of(activated, self.stood[kind], kind)
             yield KIND_IDLE.out_of(idle, idle + activated, kind)
             yield OWNER_WINS.out_of(sum(owners), len(owners), kind)
+        yield from self._sharing(state)
+
+    def _sharing(self, state: State) -> Iterator[Measurement]:
+        crews = [crew for round in self.crews for crew in round]
+        yield TOGETHER.out_of(sum(len(crew) > 1 for crew in crews), len(crews))
+        yield ROUNDS_TOGETHER.out_of(
+            sum(any(crew[1:] for crew in round) for round in self.crews), len(self.crews)
+        )
+        pairs = Counter(pair for crew in crews for pair in combinations(crew, 2))
+        for pair in combinations(range(len(state.players)), 2):
+            yield PARTNERS.of(pairs[pair], pair_name(*pair))
 
     def _settlers(self) -> Iterator[Measurement]:
         sent, idle = self.totals["commit"] + self.totals["lost"], self.idle.total()
