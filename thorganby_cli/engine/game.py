@@ -117,7 +117,11 @@ class GameRules(ABC, Generic[R, S, P]):
 
     @abstractmethod
     def score(self, state: S, player: P) -> dict[str, int]:
-        """The points for each of `score_items`. They must include the `vp` in `player.track`."""
+        """The points for each of `score_items_under`. They must include the `vp` in `player.track`."""
+
+    def score_items_under(self, rules: R) -> Names:
+        """The `score_items`, and any that only some rules have."""
+        return self.score_items
 
     def score_notes(self, state: S, player: P) -> dict[str, list[str]]:
         """How each item of the score came about."""

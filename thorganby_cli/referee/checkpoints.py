@@ -57,7 +57,7 @@ def figures(position: Position, line: Expect, agreeing: bool = True) -> Iterator
                 )
         if line.items or line.score is not None:
             items = game.score(state, player)
-            for item, count in by_id(game.score_items, line.items).items():
+            for item, count in by_id(game.score_items_under(state.rules), line.items).items():
                 if agreeing or count != items[item]:
                     yield CheckedValue(Subject("items", player.name, item), count, items[item])
             if line.score is not None:
@@ -88,7 +88,8 @@ class ExpectMove(SharedMove[Expect]):
         if line.player is not None:
             player = state.player(line.player)
             line = with_place(line, game.stash(state, player, line))
-            holds, items = by_id(game.goods(state.rules), line.holds), by_id(game.score_items, line.items)
+            holds = by_id(game.goods(state.rules), line.holds)
+            items = by_id(game.score_items_under(state.rules), line.items)
             line = replace(line, player=player.name, holds=holds, items=items)
         if line.winners is not None:
             line = replace(line, winners=[state.names[name] for name in line.winners])

@@ -189,7 +189,8 @@ class Referee:
         if fault := self.game.form_fault(self.state, line):
             raise fault
         for field, amounts in _amounts_in(line):
-            refuse_repeats(self.game.score_items if field == "items" else adjustable(self.position), amounts)
+            items = self.game.score_items_under(self.position.state.rules)
+            refuse_repeats(items if field == "items" else adjustable(self.position), amounts)
 
     def _report(self, number: int, breaches: tuple[Refusal, ...], allowed: tuple[str, ...]) -> None:
         """One diagnostic for each code that was broken, and for each that was allowed needlessly."""

@@ -37,6 +37,13 @@ class Declaration(Struct, kw_only=True):
     def type(self) -> types.Type:
         return type_info(self.annotation)
 
+    @property
+    def is_list_of_names(self) -> bool:
+        """One name may then be written without [ ]."""
+        return isinstance(self.type, types.ListType) and bool(
+            self.each and isinstance(self.each.ids, RefersTo)
+        )
+
     def part(self, name: str) -> "Declaration | None":
         return self.each or self.fields.get(name)
 

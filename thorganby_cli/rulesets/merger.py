@@ -75,6 +75,8 @@ class Merger:
                     change = self._coercer.reject(
                         BadValue(here, "must be a list in [ ], not an object", [help])
                     )
+                elif isinstance(change, str) and declared.is_list_of_names:
+                    change = [change]
                 values[name] = change
                 self.changed.append(here)
 

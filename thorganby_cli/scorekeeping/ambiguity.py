@@ -175,7 +175,7 @@ Wording = tuple[list[str], Typed]
 def _wordings(position: Position, words: list[str]) -> Iterator[tuple[Wording, ...]]:
     """The words with each name of several words joined into one, and each doubtful word in every sense."""
     state, shorthand = position.state, position.game.shorthand()
-    vocabulary = [*shorthand.vocabulary(state), position.game.score_items]
+    vocabulary = [*shorthand.vocabulary(state), position.game.score_items_under(state.rules)]
     if words and keyword_of(position.game, words[0]):
         vocabulary.append(state.names)
     choices: list[list[Wording]] = []

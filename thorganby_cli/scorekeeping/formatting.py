@@ -147,7 +147,8 @@ def _phrase(position: Position, line: Line) -> Phrase:
 def _counts(position: Position, line: Expect) -> list[str]:
     words = _figures("=", "only", line.holds, position.game.goods(position.state.rules))
     words += [] if line.score is None else [str(line.score)]
-    return words + (_figures("/", "//", line.items, position.game.score_items) if line.items else [])
+    items = position.game.score_items_under(position.state.rules)
+    return words + (_figures("/", "//", line.items, items) if line.items else [])
 
 
 def _figures(some: str, all_: str, figures: dict[str, int], names: Names) -> list[str]:

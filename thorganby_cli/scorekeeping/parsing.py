@@ -197,9 +197,8 @@ def _counts(position: Position, words: list[str]) -> dict[str, Any]:
     if counts and whole_number(counts[-1]) is not None:
         fields["score"] = counts.pop()
     fields["holds"] = dict.fromkeys(goods if no_others else (), 0) | read_amounts(counts, goods)
-    fields["items"] = dict.fromkeys(game.score_items if slash == "//" else (), 0) | read_amounts(
-        items, game.score_items
-    )
+    scored = game.score_items_under(position.state.rules)
+    fields["items"] = dict.fromkeys(scored if slash == "//" else (), 0) | read_amounts(items, scored)
     return fields
 
 

@@ -42,7 +42,7 @@ EDITION = rules_for(GAME, "0.1-a")
         ({"buildings": {"mill": {"takes": {"gold": 1}}}}, "buildings.mill.takes", 'no good "gold"'),
         ({"buildings": {"mill": {"terrain": []}}}, "buildings.mill.terrain", "is empty"),
         ({"buildings": {"mill": {"terrain": ["sea"]}}}, "buildings.mill.terrain", 'no terrain "sea"'),
-        ({"buildings": {"mill": {"settlers": 0}}}, "buildings.mill.settlers", "0"),
+        ({"buildings": {"mill": {"settlers": -1}}}, "buildings.mill.settlers", "-1"),
         ({"buildings": {"mill": {"batches": 0}}}, "buildings.mill.batches", "0"),
         ({"boards": {"standard": {"field": ["D4"]}}}, "boards.standard.field", "a second terrain on D4"),
         ({"boards": {"standard": {"field": ["D"]}}}, "boards.standard.field", "not a hex"),
@@ -122,7 +122,7 @@ def test_only_what_the_draft_gives_is_shown_as_the_rulebooks():
         *(("goods", good, key) for good in goods for key in ("name", "tier")),
         *(("buildings", kind, "name") for kind in raw + refiners),
         *(("buildings", kind, "terrain") for kind in raw),
-        *(("buildings", kind, "vp") for kind in EDITION.buildings),
+        *(("buildings", kind, key) for kind in EDITION.buildings for key in ("vp", "size")),
     }
 
 

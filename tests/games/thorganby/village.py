@@ -15,11 +15,11 @@ class Village(Driver):
     A home has forest on D4 (a logging shed) and E4, and field on D5 (a farm) and E5.
     """
 
-    def __init__(self, seats="Ann Bo", *, settled=True, header=(), **rules):
+    def __init__(self, names="Ann Bo", *, settled=True, header=(), **rules):
         rules = {key: value for key, value in {"eras": [], **rules}.items() if value is not None}
-        super().__init__(HEADER | {"players": seats.split(), "rules": rules} | dict(header))
+        super().__init__(HEADER | {"players": names.split(), "rules": rules} | dict(header))
         assert not self.warned
-        for name in seats.split() if settled else ():
+        for name in names.split() if settled else ():
             self.settle(name, "logging-shed D4", "farm D5")
 
     def play(self, type, player=None, allow="", **fields):
@@ -88,6 +88,6 @@ class Village(Driver):
         return [(option.player, option.text, option.data) for option in self.options(type)]
 
 
-def with_common(building, seats="Ann Bo", **rules):
+def with_common(building, names="Ann Bo", **rules):
     """Round 3, after its tile: the common area is a forest, with the building on M13."""
-    return Village(seats, **rules).terrain().next_round().discard_tile().next_round().build(building, "M13")
+    return Village(names, **rules).terrain().next_round().discard_tile().next_round().build(building, "M13")

@@ -76,6 +76,7 @@ class Thorganby(GameDefinition[Rules, State, Player]):
     keep_stash = staticmethod(transport.keep_stash)
     canonical_header = staticmethod(setup.canonical_header)
     score = staticmethod(scoring.score)
+    score_items_under = staticmethod(scoring.score_items)
     score_notes = staticmethod(scoring.score_notes)
     tie_breaks = staticmethod(scoring.tie_breaks)
     details = staticmethod(descriptions.player_details)

@@ -8,12 +8,12 @@ from thorganby_cli.engine.results import Option
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby.hexes import label, labels
 from thorganby_cli.games.thorganby.moves.allocation import workplaces
-from thorganby_cli.games.thorganby.moves.housing import HouseMove, workforce
+from thorganby_cli.games.thorganby.moves.housing import HouseMove, house_cost, workforce
 from thorganby_cli.games.thorganby.moves.phases import awaited
 from thorganby_cli.games.thorganby.moves.piles import on_offer
 from thorganby_cli.games.thorganby.moves.production import default_order
 from thorganby_cli.games.thorganby.moves.rounds import EndRoundMove
-from thorganby_cli.games.thorganby.moves.setup import starting_places
+from thorganby_cli.games.thorganby.moves.setup import starting_places, starting_range
 from thorganby_cli.games.thorganby.moves.storage import DiscardMove, overflow
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove, DiscardTileMove, TerrainMove
 from thorganby_cli.games.thorganby.moves.transport import CartMove, LoadMove, UnloadMove, room_on, steps_left
@@ -41,13 +41,14 @@ def _either(places: list[str]) -> str:
 
 
 def _settling(state: State, player: Player) -> Iterator[Option]:
-    wanted = state.rules.starting_buildings
+    wanted, mix = starting_range(state.rules, player.board), state.rules.setup_of(player.board).buildings
     places: dict[str, list[str]] = {}
     for placement in starting_places(state, player):
         places.setdefault(placement.kind, []).append(label(placement.hex))
     choices = "; ".join(f"{kind} on {_either(hexes)}" for kind, hexes in places.items())
     data = {"min": wanted.min, "max": wanted.max, "places": places}
-    yield Option("settle", player.name, f"place {wanted.min} to {wanted.max} buildings: {choices}", data)
+    what = f"{wanted.min} to {wanted.max} buildings" if mix is None else listed(mix) or "no buildings"
+    yield Option("settle", player.name, f"place {what}: {choices}".removesuffix(": "), data)
 
 
 def _tiles(state: State, player: Player) -> Iterator[Option]:
@@ -105,7 +106,7 @@ def _actions(state: State, player: Player) -> Iterator[Option]:
                 "unload", player.name, f"{which}: {amounts(goods)}", {"cart": cart.number, "goods": goods}
             )
     if any(HouseMove.legal(state, player)):
-        cost = dict(state.rules.house.cost)
+        cost = dict(house_cost(state.rules, player.houses))
         yield Option("house", player.name, f"build a house for {amounts(cost)}", {"cost": cost})
     if any(DiscardMove.legal(state, player)):
         excess = overflow(state.rules, player)

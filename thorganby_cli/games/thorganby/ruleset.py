@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import Annotated, Literal, get_args
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.goods import times
@@ -18,11 +18,13 @@ TIERS: tuple[Tier, ...] = get_args(Tier)
 Seats = Annotated[int, Meta(ge=1, le=26)]
 Few = Annotated[int, Meta(ge=0, le=100)]
 Sides = Annotated[int, Meta(ge=0, le=18)]  # a tile has at most 18 outer sides
+Size = Annotated[int, Meta(ge=1, le=4)]
 
 GOOD = RefersTo("goods", "good")
 GoodId = Annotated[str, GOOD]
 TerrainId = Annotated[str, RefersTo("terrains", "terrain")]
 KindId = Annotated[str, RefersTo("buildings", "building")]
+BoardId = Annotated[str, RefersTo("boards", "board")]
 GoodAmounts = dict[GoodId, Count]
 
 _GOODS_IN_THE_DRAFT = ("logs", "grain", "ore", "planks", "flour", "ingots")
@@ -40,6 +42,34 @@ class StartingBuildings(RulesTable):
     max: Annotated[Few, About("the most starting buildings", "section 4")]
 
 
+class BoardSetup(RulesTable):
+    buildings: Annotated[
+        list[KindId] | None, About("exactly the buildings that the board starts with, in place of a choice")
+    ] = None
+    goods: Annotated[
+        GoodAmounts | None, About("the goods that it starts with, in place of starting_goods")
+    ] = None
+
+
+class Seat(RulesTable):
+    goods: Annotated[GoodAmounts, About("extra goods on settling")] = {}
+    vp: Annotated[Signed, About("extra points")] = 0
+
+
+class Adjacency(RulesTable):
+    never: Annotated[list[list[TerrainId]], About("pairs of terrains that may not share a side")] = []
+    same: Annotated[
+        Sides, About("the sides that a new tile must share with its own terrain, if its area has any")
+    ] = 0
+
+
+class PlacementBonus(RulesTable):
+    common: Annotated[
+        dict[TerrainId, GoodAmounts], About("by terrain, the goods for laying it in the common area")
+    ] = {}
+    home: Annotated[dict[TerrainId, GoodAmounts], About("by terrain, the goods for laying it at home")] = {}
+
+
 class Settlers(RulesTable):
     tent: Annotated[Count, About("the settlers in the tent", "section 4")]
     per_house: Annotated[Count, About("the settlers that a house adds", "section 10")]
@@ -55,6 +85,7 @@ class Carts(RulesTable):
 class HouseRules(RulesTable):
     cost: Annotated[GoodAmounts, About("the goods that a house costs")]
     max: Annotated[Count, About("the most houses for one player")]
+    cost_step: Annotated[GoodAmounts, About("added to the cost for each house that the player has")] = {}
 
 
 class Storage(RulesTable):
@@ -75,6 +106,7 @@ class Scoring(RulesTable):
 class Good(Component, kw_only=True):
     name: Annotated[str, About("its display name", "section 5", _GOODS_IN_THE_DRAFT)] = ""
     tier: Annotated[Tier, About('"raw", "intermediate" or "advanced"', "section 5", _GOODS_IN_THE_DRAFT)]
+    vp: Annotated[Signed | None, About("points for each one in storage, in place of its tier's")] = None
 
 
 class BuildingKind(Component, kw_only=True):
@@ -84,11 +116,28 @@ class BuildingKind(Component, kw_only=True):
     terrain: Annotated[
         list[TerrainId], About("the terrain on which it may stand", "section 5", _RAW_PRODUCERS)
     ]
-    settlers: Annotated[Positive, About("the settlers that activate it")]
-    batches: Annotated[Positive, About("the most batches in one activation")]
+    settlers: Annotated[Count, About("the settlers that activate it; 0 if it is never staffed")]
+    batches: Annotated[Positive, About("the most batches in one activation", was_required=True)] = 1
     takes: Annotated[GoodAmounts, About("the input of one batch")] = {}
-    makes: Annotated[GoodAmounts, About("the output of one batch")]
+    makes: Annotated[GoodAmounts, About("the output of one batch", was_required=True)] = {}
     vp: Annotated[Signed, About("its points at home", "section 12")]
+    size: Annotated[Size, About("the connected hexes that it covers", "section 7")] = 1
+    cost: Annotated[GoodAmounts, About("the goods paid to place it, unless it is a starting building")] = {}
+    storage: Annotated[Count, About("the storage spaces that it adds at home")] = 0
+
+
+class Needs(RulesTable):
+    houses: Annotated[Count, About("the fewest houses")] = 0
+    goods: Annotated[GoodAmounts, About("the fewest goods in storage")] = {}
+    buildings: Annotated[dict[KindId, Count], About("the fewest buildings at home")] = {}
+
+
+class Objective(Component, kw_only=True):
+    """An objective card. One that needs nothing is taken on trust."""
+
+    text: Annotated[str, About("what the card says")] = ""
+    vp: Annotated[Signed, About("its points")]
+    needs: Needs = field(default_factory=Needs)
 
 
 class Era(RulesTable):
@@ -105,7 +154,19 @@ class Rules(BaseRules, kw_only=True):
             '"produced": one full activation of each starting building; or amounts for everyone', fixed=True
         ),
     ]
+    seats: Annotated[
+        list[Seat], About("from the first player on, each seat's extra goods and vp", fixed=True)
+    ] = []
     terrains: Annotated[list[Id], About("the terrain types", "section 5", fixed=True)]
+    terrain_colours: Annotated[
+        dict[TerrainId, str], About('colours for the sheets and the report, such as "#9cd" or "lightblue"')
+    ] = {}
+    tile_choice: Annotated[
+        Literal["blind", "pick"],
+        About(
+            'a tile is drawn "blind"; or players "pick" it, and discard only if none on offer can be placed'
+        ),
+    ] = "blind"
     era_advance: Annotated[
         Literal["together", "per-pile", "free"],
         About('the next era opens: "together", when both piles are empty; "per-pile"; or "free"', fixed=True),
@@ -118,6 +179,8 @@ class Rules(BaseRules, kw_only=True):
         Sides, About("the sides that a new terrain tile must share with terrain", "section 7")
     ]
     touch_one_tile: Annotated[bool, About("whether those sides must all be shared with a single tile")]
+    adjacency: Adjacency = field(default_factory=Adjacency)
+    placement_bonus: PlacementBonus = field(default_factory=PlacementBonus)
     layout_counts: Annotated[
         bool, About("whether the printed layout counts towards one tile of each type at home", fixed=True)
     ]
@@ -142,6 +205,13 @@ class Rules(BaseRules, kw_only=True):
             "section 8",
         ),
     ]
+    redirect_lost: Annotated[
+        bool, About("whether a player may send their lost settlers elsewhere, once, before production")
+    ] = False
+    share: Annotated[
+        Literal["batches", "goods"],
+        About('contributors to a common building divide its "batches", or each of its "goods"'),
+    ] = "batches"
     same_round_chains: Annotated[
         bool, About("whether output can feed a later building in the same production phase")
     ]
@@ -157,6 +227,10 @@ class Rules(BaseRules, kw_only=True):
     lost_may_build: Annotated[bool, About("whether a settler whose allocation was lost may build a house")]
     storage: Storage
     variety_counts_raw: Annotated[bool, About("whether raw goods count for the variety bonus")]
+    objective_claims: Annotated[
+        Literal["first", "each"],
+        About('an objective goes to the "first" who claims it, or once to "each" player'),
+    ] = "first"
     scoring: Scoring
     goods: Annotated[dict[Id, Good], About(deletable=True)]
     buildings: Annotated[dict[Id, BuildingKind], About(deletable=True)]
@@ -164,6 +238,10 @@ class Rules(BaseRules, kw_only=True):
         dict[Id, dict[TerrainId, list[str]]],
         About("the hexes of one terrain that a player board shows", fixed=True, deletable=True),
     ]
+    board_setup: Annotated[
+        dict[BoardId, BoardSetup], About("what a player board starts with", fixed=True, deletable=True)
+    ] = {}
+    objectives: Annotated[dict[Id, Objective], About("the objective cards", deletable=True)] = {}
     eras: Annotated[
         list[Era],
         About("the terrain and building tiles of each era; [] if the piles are not tracked", fixed=True),
@@ -199,6 +277,21 @@ class Rules(BaseRules, kw_only=True):
     def full_output(self) -> dict[str, Goods]:
         """For each kind of building, what all the batches of one activation make."""
         return {id_: times(kind.makes, kind.batches) for id_, kind in self.buildings.items()}
+
+    @cached_property
+    def good_points(self) -> dict[str, int]:
+        """What one of each good scores in storage."""
+        return {
+            id_: getattr(self.scoring, good.tier) if good.vp is None else good.vp
+            for id_, good in self.goods.items()
+        }
+
+    def seat(self, number: int) -> Seat:
+        """What a seat, from 0, gets."""
+        return self.seats[number] if number < len(self.seats) else Seat()
+
+    def setup_of(self, board: str) -> BoardSetup:
+        return self.board_setup.get(board) or BoardSetup()
 
     def title(self, kind: str) -> str:
         return self.buildings[kind].name or kind

@@ -11,6 +11,16 @@ from thorganby_cli.games.thorganby.state import Player, State
 SCORE_ITEMS = Names("score item", ("buildings", "houses", *TIERS, "variety", "full-storage", "adjustments"))
 
 
+def score_items(rules: Rules) -> Names:
+    """An item that the draft does not have is there only under rules that use it."""
+    more = ["seat"] if _scores_seats(rules) else []
+    return Names("score item", (*SCORE_ITEMS, *more)) if more else SCORE_ITEMS
+
+
+def _scores_seats(rules: Rules) -> bool:
+    return any(seat.vp for seat in rules.seats)
+
+
 def of_tier(rules: Rules, player: Player, tier: Tier) -> Goods:
     held = player.holds.goods
     return {id_: held[id_] for id_, good in rules.goods.items() if good.tier == tier and held.get(id_)}
@@ -21,20 +31,23 @@ def score(state: State, player: Player) -> dict[str, int]:
     points = rules.scoring
     tiers = dict.fromkeys(TIERS, 0)
     for good, count in player.holds.goods.items():
-        tiers[rules.goods[good].tier] += count
+        tiers[rules.goods[good].tier] += count * rules.good_points[good]
     built = sum([rules.buildings[each.kind].vp for each in player.home.buildings.values()])
     for kind in player.home.unplaced:
         built += rules.buildings[kind].vp
-    return {
+    items = {
         "buildings": built,
         "houses": points.house * player.houses,
-        "raw": points.raw * tiers["raw"],
-        "intermediate": points.intermediate * tiers["intermediate"],
-        "advanced": points.advanced * tiers["advanced"],
+        "raw": tiers["raw"],
+        "intermediate": tiers["intermediate"],
+        "advanced": tiers["advanced"],
         "variety": points.variety if has_variety(rules, player) else 0,
         "full-storage": points.full_storage if is_full(rules, player) else 0,
         "adjustments": player.track.goods.get(POINTS, 0),
     }
+    if rules.seats and _scores_seats(rules):
+        items["seat"] = rules.seat(player.seat).vp
+    return items
 
 
 def varieties(rules: Rules, held: Goods) -> list[str]:
@@ -64,6 +77,10 @@ def score_notes(state: State, player: Player) -> dict[str, list[str]]:
         "full-storage": [f"{plural(stored(player), 'good')} in {plural(spaces(rules, player), 'space')}"],
     }
     for tier in TIERS:
-        goods = of_tier(rules, player, tier)
-        notes[tier] = [f"{amounts(goods)} at {getattr(points, tier)}"] if goods else []
+        by_points: dict[int, Goods] = {}
+        for good, count in of_tier(rules, player, tier).items():
+            by_points.setdefault(rules.good_points[good], {})[good] = count
+        notes[tier] = [f"{amounts(goods)} at {each}" for each, goods in by_points.items()]
+    if _scores_seats(rules):
+        notes["seat"] = [f"seat {player.seat + 1}"]
     return notes

@@ -1,7 +1,7 @@
 """Running a table of bots through the phases of §6."""
 
 from collections.abc import Iterator
-from itertools import cycle
+from itertools import cycle, islice
 from random import Random
 from typing import Any
 
@@ -21,7 +21,7 @@ from thorganby_cli.games.thorganby.bots.sensible_bot import SensibleBot
 from thorganby_cli.games.thorganby.bots.wants import TILES_WITHOUT_ERAS
 from thorganby_cli.games.thorganby.hexes import Hex, label
 from thorganby_cli.games.thorganby.moves.piles import PILES, on_offer, open_eras
-from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD, starting_places
+from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD, SettleMove, starting_places
 from thorganby_cli.games.thorganby.moves.storage import overflow
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove
 from thorganby_cli.games.thorganby.ruleset import Rules
@@ -88,6 +88,10 @@ def _bag(state: State, pile: Pile) -> Goods:
 
 def _settle(bot: Bot) -> lines.Settle:
     rules, player = bot.state.rules, bot.player
+    if rules.setup_of(player.board).buildings is not None:
+        if ways := list(islice(SettleMove.legal(bot.state, player), 50)):
+            return bot.random.choice(ways).line()
+        raise CannotRun(f"the board {player.board} has no room for board_setup.{player.board}.buildings")
     kinds_by_hex: dict[Hex, list[str]] = {}
     for placement in starting_places(bot.state, player):
         kinds_by_hex.setdefault(placement.hex, []).append(placement.kind)

@@ -5,8 +5,8 @@ from typing import Self
 
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect
-from thorganby_cli.engine.goods import within
+from thorganby_cli.engine.effects import Effect, Goods
+from thorganby_cli.engine.goods import added, times, within
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove
@@ -32,6 +32,12 @@ def _planned(rules: Rules, player: Player) -> int:
 
 def free_settlers(rules: Rules, player: Player) -> int:
     return workforce(rules, player) - _planned(rules, player) - player.new_houses
+
+
+def house_cost(rules: Rules, houses: int) -> Goods:
+    """What the next house costs a player who has that many."""
+    house = rules.house
+    return added(house.cost, times(house.cost_step, houses)) if house.cost_step else house.cost
 
 
 def house_limit_fault(rules: Rules, player: Player) -> Refusal | None:
@@ -60,15 +66,15 @@ class HouseMove(PhaseMove[lines.House]):
             yield fault
         if free_settlers(rules, player) < 1:
             yield _no_builder(rules, player)
-        keys = [("house", "cost")]
-        if fault := payment_fault(player, player.holds, rules.house.cost, "pay for a house", _SOURCE, keys):
+        cost = house_cost(rules, player.houses)
+        keys = [("house", "cost"), ("house", "cost_step")] if rules.house.cost_step else [("house", "cost")]
+        if fault := payment_fault(player, player.holds, cost, "pay for a house", _SOURCE, keys):
             yield fault
 
     def apply(self, state: State, ctx: Context) -> None:
         player, rules = self.player, state.rules
-        ctx.transfer(
-            "house", "paid for a house", within(player.holds.goods, rules.house.cost), player.holds, None
-        )
+        paid = within(player.holds.goods, house_cost(rules, player.houses))
+        ctx.transfer("house", "paid for a house", paid, player.holds, None)
         player.houses += 1
         player.new_houses += 1
         settlers = plural(population(rules, player.houses), "settler")

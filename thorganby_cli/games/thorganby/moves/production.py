@@ -6,7 +6,7 @@ from typing import Self
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Effect, Goods, Stash
-from thorganby_cli.engine.goods import added, times, within
+from thorganby_cli.engine.goods import added, covers, times, within
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.naming import ordered_building
@@ -28,6 +28,12 @@ def shares(batches: int, crew: dict[int, int]) -> dict[int, int]:
     for seat in by_remainder[: batches - sum(share.values())]:
         share[seat] += 1
     return share
+
+
+def divided(goods: Goods, crew: dict[int, int]) -> dict[int, Goods]:
+    """Each contributor's part of each good, under `share = "goods"`."""
+    by_good = {good: shares(count, crew) for good, count in goods.items()}
+    return {seat: {good: share[seat] for good, share in by_good.items() if share[seat]} for seat in crew}
 
 
 def common_payment(on_hex: Goods, cost: Goods) -> tuple[Goods, Goods]:
@@ -92,6 +98,9 @@ class ProduceMove(PhaseMove[lines.Produce]):
                 for seat in crew:
                     _run(state, building, state.players[seat], kind.batches, fresh, ctx)
                 continue
+            if state.rules.share == "goods":
+                _share_goods(state, building, crew, fresh, ctx)
+                continue
             for seat, batches in shares(kind.batches, crew).items():
                 player = state.players[seat]
                 share = f"{batches} of {kind.batches} batches, for {crew[seat]} of {kind.settlers} settlers"
@@ -114,6 +123,46 @@ def _run(
     if not batches:
         return
     made = state.rules.full_output[building.kind] if batches == kind.batches else times(kind.makes, batches)
+    _deliver(state, building, player, site, made, fresh, ctx)
+
+
+def _share_goods(
+    state: State, building: Building, crew: dict[int, int], fresh: dict[Player, Goods], ctx: Context
+) -> None:
+    """Each contributor pays all of their part of the input and gets their part of the output, or neither."""
+    kind, place = state.rules.buildings[building.kind], building.place
+    costs = divided(times(kind.takes, kind.batches), crew)
+    for seat, made in divided(state.rules.full_output[building.kind], crew).items():
+        player, cost = state.players[seat], costs[seat]
+        share = amounts(made, "nothing") + (f" from {amounts(cost)}" if cost else "")
+        share += f", for {crew[seat]} of {kind.settlers} settlers"
+        text = f"{player.name}'s share of the {building.title}: {share}"
+        ctx.emit(Effect("share", text, player.name, building.kind, sum(made.values()), place))
+        site = player.on_hex(building.hex)
+        usable = _usable(state, player, site, fresh.get(player))
+        if covers(usable, cost):
+            _spend(building, player, site, cost, ctx)
+            if made:
+                _deliver(state, building, player, site, made, fresh, ctx)
+        else:
+            has = amounts({good: usable.get(good, 0) for good in cost}, "none")
+            text = (
+                f"{player.name} pays and gets nothing at the {building.title}: "
+                f"their share takes {amounts(cost)}, and {player.name} has {has} that it can use"
+            )
+            batches = max(shares(kind.batches, crew)[seat], 1)
+            ctx.emit(Effect("unpaid", text, player.name, building.kind, batches, place))
+
+
+def _deliver(
+    state: State,
+    building: Building,
+    player: Player,
+    site: Stash,
+    made: Goods,
+    fresh: dict[Player, Goods],
+    ctx: Context,
+) -> None:
     ctx.transfer("produce", f"made by the {building.title}", made, None, site, building.kind)
     if site is not player.holds:
         player.on_hexes[building.hex], player.put_at[building.hex] = site, ctx.line
@@ -126,8 +175,7 @@ def _pay(
 ) -> int:
     """Pay for as many of the batches due as the player can, and return how many that is."""
     kind = state.rules.buildings[building.kind]
-    stored = added(player.holds.goods, fresh, -1) if fresh else player.holds.goods
-    usable = stored if site is player.holds else common_inputs(state.rules, stored, site.goods)
+    usable = _usable(state, player, site, fresh)
     batches = affordable_batches(kind, due, usable)
     if batches < due:
         has = amounts({good: usable.get(good, 0) for good in kind.takes}, "none")
@@ -136,9 +184,18 @@ def _pay(
             f"each takes {amounts(kind.takes)}, and {player.name} has {has} that it can use"
         )
         ctx.emit(Effect("unpaid", text, player.name, building.kind, due - batches, building.place))
-    cost, text = times(kind.takes, batches), f"used by the {building.title}"
+    _spend(building, player, site, times(kind.takes, batches), ctx)
+    return batches
+
+
+def _usable(state: State, player: Player, site: Stash, fresh: Goods | None) -> Goods:
+    stored = added(player.holds.goods, fresh, -1) if fresh else player.holds.goods
+    return stored if site is player.holds else common_inputs(state.rules, stored, site.goods)
+
+
+def _spend(building: Building, player: Player, site: Stash, cost: Goods, ctx: Context) -> None:
+    text = f"used by the {building.title}"
     if site is not player.holds:
         from_hex, cost = common_payment(site.goods, cost)
         ctx.transfer("input", text, from_hex, site, None, building.kind)
     ctx.transfer("input", text, cost, player.holds, None, building.kind)
-    return batches

@@ -1,5 +1,6 @@
 """§4: player boards, starting buildings and starting goods."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import combinations, product
 from typing import Any, Self
@@ -10,25 +11,34 @@ from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Stash
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.words import amounts, plural
+from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import Hex, label, read_hex
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove, repeated
 from thorganby_cli.games.thorganby.moves.piles import full_piles
 from thorganby_cli.games.thorganby.moves.placement import Placement, add_free_hexes, building_places
 from thorganby_cli.games.thorganby.moves.rounds import begin_round
-from thorganby_cli.games.thorganby.ruleset import Rules
+from thorganby_cli.games.thorganby.ruleset import Rules, StartingBuildings
 from thorganby_cli.games.thorganby.state import COMMON, Area, Cart, Player, State
 
 USUAL_BOARD = "standard"
 
 
 def is_basic(rules: Rules, kind: str) -> bool:
-    return not rules.buildings[kind].takes
+    return not rules.buildings[kind].takes and rules.buildings[kind].settlers > 0
 
 
-def starting_kinds(rules: Rules) -> list[str]:
-    return [kind for kind in rules.buildings if is_basic(rules, kind)]
+def starting_kinds(rules: Rules, board: str | None = None) -> list[str]:
+    """The kinds of building with which a player on that board, or on any board, may start."""
+    mixes = [rules.setup_of(each).buildings for each in ([board] if board else rules.boards)]
+    named = {kind for mix in mixes for kind in mix or ()}
+    chooses = None in mixes or not mixes
+    return [kind for kind in rules.buildings if kind in named or (chooses and is_basic(rules, kind))]
+
+
+def starting_range(rules: Rules, board: str) -> StartingBuildings:
+    mix = rules.setup_of(board).buildings
+    return rules.starting_buildings if mix is None else StartingBuildings(len(mix), len(mix))
 
 
 def printed_sites(rules: Rules, board: str, kinds: Iterable[str]) -> int:
@@ -101,8 +111,13 @@ class SettleMove(PhaseMove[lines.Settle]):
 
     @classmethod
     def candidates(cls, state: State, player: Player) -> Iterator[Self]:
+        places, mix = starting_places(state, player), state.rules.setup_of(player.board).buildings
+        if mix is not None:
+            for placements in _ways_to_place(sorted(mix), places):
+                yield cls(player, placements)
+            return
         by_hex: dict[Hex, list[Placement]] = {}
-        for placement in starting_places(state, player):
+        for placement in places:
             by_hex.setdefault(placement.hex, []).append(placement)
         for hexes in combinations(by_hex.values(), state.rules.starting_buildings.min):
             yield from (cls(player, placements) for placements in product(*hexes))
@@ -115,18 +130,18 @@ class SettleMove(PhaseMove[lines.Settle]):
     def faults(self, state: State) -> Iterator[Refusal]:
         rules, name = state.rules, self.player.name
         count, wanted = len(self.placements), rules.starting_buildings
-        if not wanted.min <= count <= wanted.max:
+        mix = rules.setup_of(self.player.board).buildings
+        if mix is not None:
+            if Counter(kinds := [each.kind for each in self.placements]) != Counter(mix):
+                yield _wrong_mix(self.player, kinds, mix)
+        elif not wanted.min <= count <= wanted.max:
             message = f"{name} starts with {plural(count, 'building')}, not {wanted.min} to {wanted.max}"
             yield Refusal("starting-buildings", message, count=count, min=wanted.min, max=wanted.max)
         trial = state.copy()  # each building must leave room for the next
         home = trial.players[self.player.seat].home
         for placement in self.placements:
-            if not is_basic(rules, kind := placement.kind):
-                message = (
-                    f"the {kind} takes {amounts(rules.buildings[kind].takes)}, so it is not a basic building"
-                )
-                ruling, keys = "a basic building is one that takes no input", [("buildings", kind, "takes")]
-                yield Refusal("starting-buildings", message, ruling=ruling, keys=keys, building=kind)
+            if not is_basic(rules, kind := placement.kind) and mix is None:
+                yield _not_basic(rules, kind)
             for fault in placement.faults(trial, home):
                 add_free_hexes(trial, home, kind, fault)
                 yield fault
@@ -134,13 +149,17 @@ class SettleMove(PhaseMove[lines.Settle]):
 
     def apply(self, state: State, ctx: Context) -> None:
         rules, player = state.rules, self.player
+        own = rules.setup_of(player.board).goods
+        given = rules.starting_goods if own is None else own
         for placement in self.placements:
             building = placement.apply(state, player, player.home, ctx)
-            if rules.starting_goods == "produced" and is_basic(rules, building.kind):
+            if given == "produced" and is_basic(rules, building.kind):
                 goods, text = rules.full_output[building.kind], f"starting goods of the {building.title}"
                 ctx.transfer("start", text, goods, None, player.holds, building.kind)
-        if not isinstance(rules.starting_goods, str):
-            ctx.transfer("start", "starting goods", rules.starting_goods, None, player.holds)
+        if not isinstance(given, str):
+            ctx.transfer("start", "starting goods", given, None, player.holds)
+        if extra := rules.seat(player.seat).goods:
+            ctx.transfer("start", f"starting goods of seat {player.seat + 1}", extra, None, player.holds)
         player.settled, player.starting = True, tuple([each.kind for each in self.placements])
         end_setup_if_done(state, ctx)
 
@@ -151,12 +170,45 @@ class SettleMove(PhaseMove[lines.Settle]):
         return lines.Settle(self.player.name, buildings)
 
 
+def _ways_to_place(kinds: list[str], places: list[Placement]) -> Iterator[tuple[Placement, ...]]:
+    """Each way to put those kinds, which are sorted, on different hexes."""
+    if not kinds:
+        yield ()
+        return
+    for index, first in enumerate(places):
+        if first.kind == kinds[0]:
+            free = [
+                each
+                for n, each in enumerate(places)
+                if each.hex != first.hex and (n > index or each.kind != first.kind)
+            ]
+            yield from ((first, *rest) for rest in _ways_to_place(kinds[1:], free))
+
+
+def _wrong_mix(player: Player, kinds: list[str], mix: list[str]) -> Refusal:
+    message = (
+        f"{player.name} starts with {listed(kinds) or 'nothing'}, "
+        f"and the board {player.board} starts with {listed(mix) or 'nothing'}"
+    )
+    keys = [("board_setup", player.board, "buildings")]
+    return Refusal("starting-buildings", message, keys=keys, buildings=kinds, needs=list(mix))
+
+
+def _not_basic(rules: Rules, kind: str) -> Refusal:
+    if takes := rules.buildings[kind].takes:
+        fault, key, ruling = f"takes {amounts(takes)}", "takes", "a basic building is one that takes no input"
+    else:
+        fault, key, ruling = "is never staffed", "settlers", "a basic building is one that produces"
+    message, keys = f"the {kind} {fault}, so it is not a basic building", [("buildings", kind, key)]
+    return Refusal("starting-buildings", message, ruling=ruling, keys=keys, building=kind)
+
+
 def end_setup_if_done(state: State, ctx: Context) -> None:
     if all(player.settled for player in state.present):
         begin_round(state, ctx)
 
 
 def starting_places(state: State, player: Player) -> list[Placement]:
-    """Each basic building on each hex of the player's home where it could stand alone."""
-    kinds = starting_kinds(state.rules)
+    """Each starting building on each hex of the player's home where it could stand alone."""
+    kinds = starting_kinds(state.rules, player.board)
     return [Placement(kind, hex_) for kind in kinds for hex_ in building_places(state, player.home, kind)]
