@@ -11,10 +11,13 @@ from thorganby_cli.analysis.tally import Tally
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.words import listed
 from thorganby_cli.record.generated import is_generated
+from thorganby_cli.referee.irregularities import exclusion
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 
-Reason = Literal["unreadable", "invalid", "unfinished", "stopped", "duplicate", "generated", "irregular"]
+Reason = Literal[
+    "unreadable", "invalid", "excluded", "unfinished", "stopped", "duplicate", "generated", "irregular"
+]
 """A record is set apart for the first of these that applies. Only the last two have figures."""
 REASONS: tuple[Reason, ...] = get_args(Reason)
 
@@ -53,6 +56,8 @@ def examine(data: bytes, file: str) -> FinishedGame | SetApart:
     if referee is None or status == "invalid":
         error = replay.errors[0]
         return SetApart(file, "invalid", f"{error.code} at line {error.line}")
+    if why := exclusion(referee):
+        return SetApart(file, "excluded", why)
     if status != "finished":
         when = f"in round {referee.state.round}" if referee.state.round else "in the setup"
         breaches = listed(observer.breaches(referee))

@@ -19,6 +19,7 @@ from thorganby_cli.engine.lines import (
     Header,
     Leave,
     Line,
+    Note,
     PlayerLine,
     PositionLine,
     Unseen,
@@ -93,7 +94,7 @@ class GameRules(ABC, Generic[R, S, P]):
             line = replace(line, winners=[names.get(name, name) for name in line.winners])
         if isinstance(line, Leave) and line.to:
             line = replace(line, to=names.get(line.to, line.to))
-        if isinstance(line, PlayerLine | Expect) and line.player:
+        if isinstance(line, PlayerLine | Expect | Note) and line.player:
             return replace(line, player=names.get(line.player, line.player))
         return line
 

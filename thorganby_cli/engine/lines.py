@@ -11,6 +11,7 @@ from thorganby_cli.engine.names import fold
 FORMAT = 1
 LARGEST_NUMBER = 1_000_000
 MOST_DIGITS = 100  # Python will not make an int of thousands of them
+BEST_RATING = 5
 PINNED = "pinned"
 PARKED = "parked: "
 """How a note starts that keeps an entry which the referee did not accept."""
@@ -62,9 +63,12 @@ class PlayerLine(Line):
 
 
 class Note(Line):
-    """A remark."""
+    """A remark. It may say whose it is, what it is about, and how they rate the game, from 1 to 5."""
 
     text: str
+    player: str | None = None
+    tags: tuple[str, ...] = ()
+    rating: Annotated[int, Meta(ge=1, le=BEST_RATING)] | None = None
 
 
 class Expect(Line):
@@ -138,6 +142,15 @@ class Stop(Line):
     """The game was ended early, and is scored as it stands."""
 
     why: str | None = None
+
+
+class Exclude(Line):
+    """The game stays in the journal, with this reason, and counts in no figure."""
+
+    why: str
+
+    def __post_init__(self) -> None:
+        _require_reason(self.why)
 
 
 class PositionLine(Line, tag="position", kw_only=True):

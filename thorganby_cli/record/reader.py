@@ -10,7 +10,7 @@ import msgspec
 from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.coercion import coerce_line, shown
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.lines import ChangeRules, Leave, Line, Note, PositionLine, Stop, type_of
+from thorganby_cli.engine.lines import ChangeRules, Exclude, Leave, Line, Note, PositionLine, Stop, type_of
 from thorganby_cli.engine.names import fold, suggest
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.source import LONGEST_LINE, decoded
@@ -39,6 +39,7 @@ def line_types(game: AnyGame) -> dict[str, type[Line]]:
         *filter(None, [game.position_type]),
         ChangeRules,
         Stop,
+        Exclude,
     )
     return {type_of(kind): kind for kind in kinds}
 

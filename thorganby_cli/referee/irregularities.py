@@ -1,6 +1,6 @@
-"""What made a game irregular or its record partial, and on which lines."""
+"""What made a game irregular, partial or excluded."""
 
-from thorganby_cli.engine.lines import Adjust, ChangeRules, Leave, PositionLine, Unseen
+from thorganby_cli.engine.lines import Adjust, ChangeRules, Exclude, Leave, PositionLine, Unseen
 from thorganby_cli.referee.referee import Referee
 
 _DEEDS = {Adjust: "made an adjustment", ChangeRules: "changed the rules", Leave: "went on without a player"}
@@ -18,6 +18,11 @@ def interventions(referee: Referee) -> dict[str, list[int]]:
     }
     positions = [n for n, line in referee.played if isinstance(line, PositionLine) and line.is_irregular]
     return found | {"had stepped outside the rules before the position": positions}
+
+
+def exclusion(referee: Referee) -> str:
+    """Why the game counts in no figure, or "" if it does count."""
+    return "; ".join([line.why for _, line in referee.played if isinstance(line, Exclude)])
 
 
 def gaps(referee: Referee) -> list[int]:

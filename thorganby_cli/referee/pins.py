@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from thorganby_cli.engine.lines import PINNED, Expect, Note, is_pin
+from thorganby_cli.engine.lines import PINNED, Exclude, Expect, Note, is_pin
 from thorganby_cli.referee.checkpoints import Subject, figures
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
@@ -13,7 +13,7 @@ def missing_pins(referee: Referee) -> list[Expect]:
     position = referee.position
     pinned: set[Subject] = set()
     for _, line in reversed(referee.played):
-        if not isinstance(line, Expect | Note):
+        if not isinstance(line, Expect | Note | Exclude):
             break
         if is_pin(line):
             pinned.update(figure.subject for figure in figures(position, line))

@@ -8,7 +8,17 @@ from typing import Any
 
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal, Severity
-from thorganby_cli.engine.lines import ChangeRules, Header, Leave, Line, Note, Part, PositionLine, Stop
+from thorganby_cli.engine.lines import (
+    ChangeRules,
+    Exclude,
+    Header,
+    Leave,
+    Line,
+    Note,
+    Part,
+    PositionLine,
+    Stop,
+)
 from thorganby_cli.engine.moves import AnyGameMove, AnyMove, legal_among
 from thorganby_cli.engine.names import refuse_repeats
 from thorganby_cli.engine.state import AnyState
@@ -21,6 +31,7 @@ from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.position_move import PositionMove
 from thorganby_cli.referee.shared_moves import (
     AdjustMove,
+    ExcludeMove,
     NoteMove,
     RulesMove,
     SharedMove,
@@ -47,6 +58,7 @@ def _shared_moves(game: AnyGame) -> dict[type[Line], type[SharedMove[Any]]]:
         game.position_type or PositionLine: PositionMove,
         ChangeRules: RulesMove,
         Stop: StopMove,
+        Exclude: ExcludeMove,
     }
 
 

@@ -1,4 +1,4 @@
-"""The lines that mean the same in every game: `note`, `adjust`, `rules` and `stop`."""
+"""The lines that mean the same in every game: `note`, `adjust`, `rules`, `stop` and `exclude`."""
 
 from collections.abc import Iterator
 from typing import Any, Generic, Self
@@ -9,7 +9,7 @@ from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Key, Refusal
 from thorganby_cli.engine.effects import Effect, Goods, Stash
 from thorganby_cli.engine.goods import POINTS, cannot_pay, covers, read_goods, within
-from thorganby_cli.engine.lines import Adjust, ChangeRules, Note, Stop
+from thorganby_cli.engine.lines import Adjust, ChangeRules, Exclude, Note, Stop
 from thorganby_cli.engine.moves import L, Move
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.state import BasePlayer
@@ -44,8 +44,20 @@ def with_place(line: L, stash: Stash | None) -> L:
 
 
 class NoteMove(SharedMove[Note]):
+    @classmethod
+    def resolve(cls, position: Position, line: Note) -> Self:
+        """Someone who has handed their seat over may still say what they thought."""
+        return cls(
+            line if line.player is None else replace(line, player=position.state.all_names[line.player])
+        )
+
     def apply(self, position: Position, ctx: Context) -> None:
         """A note changes nothing."""
+
+
+class ExcludeMove(SharedMove[Exclude]):
+    def apply(self, position: Position, ctx: Context) -> None:
+        """Play and scores stay as they are. Only the statistics and the journal read it."""
 
 
 class AdjustMove(SharedMove[Adjust]):

@@ -29,13 +29,13 @@ from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee, game_moves
 from thorganby_cli.scorekeeping.parsing import keyword_of, read_lines
-from thorganby_cli.scorekeeping.phrases import Phrase, write_phrase
+from thorganby_cli.scorekeeping.phrases import PROSE, Phrase, write_phrase
 
 _MOST_WORDS_IN_A_NAME = 8
 _MOST_WORDINGS = 16
 _AFFIXES = re.compile(r"((?:[a-z]+:|[-+$])?[0-9]*\*?)?(.*?)([/:].*)?", re.DOTALL | re.IGNORECASE)
-_FREE_TEXT = ("note", "stop", "rules", "position")
-_KEYWORD_ALONE = {"note": "note:", "stop": "stop :"}
+_FREE_TEXT = (*PROSE, "rules", "position")
+_KEYWORD_ALONE = {"note": "note:", "stop": "stop :", "exclude": "exclude :"}
 """Spellings that no player's name can be."""
 
 

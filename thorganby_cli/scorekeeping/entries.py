@@ -133,7 +133,7 @@ class Attempt:
         lines = reading.lines(self._referee.position, phrase)
         if phrase.why is not None:
             raise misread(
-                "only adj, leave, position, rules and stop take a reason after a colon",
+                "only adj, exclude, leave, position, rules and stop take a reason after a colon",
                 "start a note with note:",
             )
         self._note = phrase.note

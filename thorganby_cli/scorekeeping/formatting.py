@@ -9,7 +9,17 @@ from msgspec.structs import replace
 from thorganby_cli.engine.abbreviations import read_player, shortest, write_amounts, write_text
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.goods import nonzero
-from thorganby_cli.engine.lines import Adjust, ChangeRules, Expect, Leave, Line, Note, PositionLine, Stop
+from thorganby_cli.engine.lines import (
+    Adjust,
+    ChangeRules,
+    Exclude,
+    Expect,
+    Leave,
+    Line,
+    Note,
+    PositionLine,
+    Stop,
+)
 from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.record.reader import as_json
@@ -18,6 +28,7 @@ from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.shared_moves import adjustable
 from thorganby_cli.rulesets.merging import merged, value_at
 from thorganby_cli.scorekeeping.ambiguity import the_reading
+from thorganby_cli.scorekeeping.notes import write_note
 from thorganby_cli.scorekeeping.parsing import STATUSES, keyword_of
 from thorganby_cli.scorekeeping.phrases import Phrase, read_phrase, write_phrase
 from thorganby_cli.scorekeeping.position_entries import write_position
@@ -118,7 +129,9 @@ def _phrase(position: Position, line: Line) -> Phrase:
     at = [f"at:{position.game.shorthand().write_place(place)}"] if place else []
     match line:
         case Note():
-            return Phrase(note=line.text)
+            return write_note(line)
+        case Exclude():
+            return Phrase(["exclude"], why=line.why)
         case Stop():
             return Phrase(["stop"], why=line.why)
         case Leave():

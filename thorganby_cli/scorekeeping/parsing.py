@@ -14,7 +14,7 @@ from thorganby_cli.engine.abbreviations import (
 )
 from thorganby_cli.engine.coercion import whole_number
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.lines import Line, Note
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names, fold, suggest
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import quoted
@@ -23,6 +23,7 @@ from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.syntax import check_values
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.shared_moves import adjustable
+from thorganby_cli.scorekeeping.notes import read_note
 from thorganby_cli.scorekeeping.phrases import Phrase
 from thorganby_cli.scorekeeping.settings import read_settings
 
@@ -33,6 +34,7 @@ _KEYWORDS = {
     "expect": "=",
     "note": "note",
     "stop": "stop",
+    "exclude": "exclude",
     "rules": "rules",
     "position": "position",
 }
@@ -53,6 +55,8 @@ GRAMMAR = (
     Hint("position PART / PART : WHY", "how the table stands; the reason is optional"),
     Hint("stop : WHY", "the game ends early"),
     Hint("note: TEXT", "a note; after an entry, a note on it"),
+    Hint("rating:4 tag:carts note: TEXT", "feedback; each part is optional, and so is the player", "a"),
+    Hint("exclude : WHY", "the game counts in no figure of the statistics"),
     Hint("ENTRY", "without a player: the turn of whoever is next"),
     Hint("ENTRY allow:CODE", "the table let that breach stand"),
 )
@@ -69,19 +73,27 @@ def read_lines(position: Position, player: str | None, phrase: Phrase) -> Iterab
 
     A reason or a note that becomes part of a line is taken out of `phrase`.
     """
-    if player is not None:
-        return _of_a_player(position, read_player(player, position.state.names), phrase)
+    name = None if player is None else read_player(player, position.state.names)
+    if (note := read_note(phrase)) is not None:
+        return [_shared(position, "note", player=name, **note)]
+    if name is not None:
+        return _of_a_player(position, name, phrase)
     if not phrase.words:
-        if phrase.note is None:
-            raise misread("the entry is empty")
-        text, phrase.note = phrase.note, None
-        return [Note(text)]
+        raise misread("the entry is empty")
     shorthand, (first, *rest) = position.game.shorthand(), phrase.words
     match keyword_of(position.game, first):
         case "note":
             return [_shared(position, "note", text=" ".join(filter(None, [*rest, _why(phrase)])))]
         case "stop":
             return [_shared(position, "stop", why=" ".join(filter(None, [*rest, _why(phrase)])) or None)]
+        case "exclude":
+            return [
+                _shared(
+                    position,
+                    "exclude",
+                    why=" ".join(filter(None, [*rest, _why(phrase)])) or _required_why(phrase),
+                )
+            ]
         case "rules":
             return [
                 _shared(position, "rules", set=read_settings(position.game, rest), why=_required_why(phrase))

@@ -11,7 +11,7 @@ from thorganby_cli.engine.names import fold
 _UNQUOTED_PIECE = re.compile(r"\s+|.", re.DOTALL)
 _PIECE = re.compile(rf'"(?:[^"\\]|\\.)*+"|{_UNQUOTED_PIECE.pattern}', re.DOTALL)
 _NEEDS_QUOTES = re.compile(r'^$|["#\[{]|note:', re.IGNORECASE)
-_PROSE = ("note", "stop")
+PROSE = ("note", "stop", "exclude")
 """The entries whose words are free text, and so keep their punctuation."""
 
 
@@ -49,14 +49,18 @@ def read_phrase(text: str) -> Phrase:
     phrase, why_from, end = Phrase(), None, len(text)
     note_label_counts = True  # after a bare colon, "note:" is part of the reason
     for start, word in split(text):
-        in_prose = bool(phrase.words) and fold(phrase.words[0]) in _PROSE
+        in_prose = bool(phrase.words) and fold(phrase.words[0]) in PROSE
         is_label = word.lower() == "note:" and phrase.words and (why_from is not None or not in_prose)
         if word.startswith("#") or (is_label and note_label_counts):
             phrase.note, end = read_text(text[start + (len(word) if is_label else 1) :].strip()), start
             break
         if why_from is not None:
             continue
-        if word.lower() == "why:" and phrase.words and (not in_prose or phrase.words == ["stop"]):
+        if (
+            word.lower() == "why:"
+            and phrase.words
+            and (not in_prose or phrase.words in (["stop"], ["exclude"]))
+        ):
             why_from = start + len(word)
             continue
         if word == ":" or (word.startswith(":") and not (in_prose and phrase.words[1:])):

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from thorganby_cli.engine.words import listed, plural
-from thorganby_cli.referee.irregularities import gaps, interventions
+from thorganby_cli.referee.irregularities import exclusion, gaps, interventions
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Bad, Caution, Heading, styled, wrapped
@@ -66,6 +66,8 @@ def title(replay: Replay, referee: Referee, width: int) -> list[str]:
         lines += styled(
             Caution, wrapped(f"Partial: some play is not recorded, at {_lines(gaps(referee))}.", width)
         )
+    if why := exclusion(referee):
+        lines += styled(Caution, wrapped(f"Excluded from the statistics: {why}", width))
     for text in amendments_in_words(replay):
         lines += styled(Caution, wrapped(f"Amended: {text}", width))
     return lines

@@ -8,7 +8,7 @@ from thorganby_cli.referee.position import Position
 from thorganby_cli.scorekeeping.entries import is_json
 from thorganby_cli.scorekeeping.importing.sources import Row
 from thorganby_cli.scorekeeping.parsing import keyword_of
-from thorganby_cli.scorekeeping.phrases import split
+from thorganby_cli.scorekeeping.phrases import PROSE, split
 
 _STRAIGHT = str.maketrans(dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"'))
 _APOSTROPHES = str.maketrans(dict.fromkeys("\u2018\u2019", "'"))
@@ -19,7 +19,6 @@ _NUMBER = re.compile(r"\(?([0-9]{1,6})(?:[.):](?![0-9])|\s)\s*+")
 _TIGHT_DASH = re.compile(rf"{_DASH}++(?=[^\W\d])")
 _SEPARATOR = re.compile(rf"\s*+(?::\*{{0,2}}|({_DASH})++)\s*+")
 _LONGEST_NAME = 100
-_PROSE = ("note", "stop")
 
 
 def spellings(position: Position, row: Row) -> list[str]:
@@ -124,7 +123,7 @@ def _plainly(text: str, names: Names) -> str:
     """With plain dashes and quotes, and no full stops. A reason or a note stays as it is."""
     words: list[str] = []
     for start, word in split(text.translate(_STRAIGHT)):
-        if word.startswith(("#", ":")) or word.endswith(":") or (words and fold(words[0]) in _PROSE):
+        if word.startswith(("#", ":")) or word.endswith(":") or (words and fold(words[0]) in PROSE):
             return " ".join([*words, text[start:]])
         if '"' not in word and not names.matches(word):
             word = plain(word).replace("\u00d7", "x")
