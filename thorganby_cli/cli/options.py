@@ -33,6 +33,7 @@ File = Annotated[str, Argument(metavar="FILE", help="A record, or - for standard
 RecordToWrite = Annotated[str, Argument(metavar="FILE", help="The record.")]
 Paths = Annotated[list[str], many_paths("PATH...", "Records, folders of *.jsonl, or - for standard input.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON, one object on a line, diagnostics included.")]
+Public = Annotated[bool, Option("--public", help="Leave out goals in hand, and plans not yet revealed.")]
 UpToLine = Annotated[
     int | None, Option("--line", min=1, metavar="N", help="Read the record up to and including line N.")
 ]

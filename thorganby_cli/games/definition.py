@@ -17,6 +17,7 @@ if TYPE_CHECKING:  # like the parts that they describe, these are not loaded for
     from thorganby_cli.engine.bots import Dealer, Seats
     from thorganby_cli.engine.measures import Meter
     from thorganby_cli.engine.positions import Positions
+    from thorganby_cli.engine.secrets import Secrets
     from thorganby_cli.engine.shorthand import Shorthand
     from thorganby_cli.engine.slips import Slips
     from thorganby_cli.render.game_views import ReportView, SheetsView, TextView
@@ -43,6 +44,11 @@ class GameDefinition(GameRules[R, S, P]):
         players = {names.get(name, name): part for name, part in line.players.items()}
         left = line.left and [names.get(name, name) for name in line.left]
         return self.positions().renamed(replace(line, players=players, left=left), names)
+
+    def secrets(self) -> "Secrets[S]":
+        from thorganby_cli.engine.secrets import Secrets
+
+        return Secrets()
 
     def text_view(self) -> "TextView[S]":
         from thorganby_cli.render.plain_view import PlainView

@@ -8,9 +8,11 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Diagnosis
+from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.effects import Effect, Stash, Transfer
 from thorganby_cli.engine.lines import Header, Line, PositionLine, type_of
+from thorganby_cli.games.definition import AnyGame
+from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines, decoded
 from thorganby_cli.record.syntax import is_data, locate_object, void_reason
 from thorganby_cli.record.trail import KEY, Trail, as_field, read_mark
@@ -145,6 +147,15 @@ def _struck_fields(text: str) -> dict[str, Any]:
     if not (mark := read_mark(old.get(KEY))):
         return {"why": void_reason(old), "text": text}
     return {"why": void_reason(old), "text": text.replace(f",{as_field(old[KEY])}", ""), "time": mark.time}
+
+
+def struck_line(game: AnyGame, entry: LedgerEntry) -> Line | None:
+    """What a struck-out line said, if it can be read as a move."""
+    try:
+        fields = locate_object(entry.fields["text"])[0]
+        return reader_for(game).from_fields({k: v for k, v in fields.items() if k not in (VOID, KEY)})
+    except Refusal:
+        return None
 
 
 def narrowed(

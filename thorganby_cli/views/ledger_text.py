@@ -47,9 +47,8 @@ def entry_text(entry: LedgerEntry, width: int) -> list[str]:
     lead = f"{entry.line:>{_MARGIN}}  "
     indent = " " * (len(lead) + 2)
     if entry.type == VOID:
-        was = [
-            indent + row for row in wrapped_json(entry.fields["text"], width - len(indent), _MOST_STRUCK_ROWS)
-        ]
+        rows = wrapped_json(entry.fields["text"], width - len(indent), _MOST_STRUCK_ROWS)
+        was = [indent + row for row in rows if row]
         return styled(Faint, wrapped(entry_in_words(entry), width, lead, indent) + was)
     lines = wrapped(entry_in_words(entry), width, lead, indent + "  ")
     for event in entry.events:

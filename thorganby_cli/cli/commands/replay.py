@@ -5,11 +5,12 @@ from typing import Annotated
 from typer import Option
 
 from thorganby_cli.cli.one_record import load, present
-from thorganby_cli.cli.options import AsJson, File, UpToLine, as_text
+from thorganby_cli.cli.options import AsJson, File, Public, UpToLine, as_text
 from thorganby_cli.engine.names import chosen
 from thorganby_cli.referee.shared_moves import adjustable
 from thorganby_cli.views.ledger import Ledger, narrowed
 from thorganby_cli.views.ledger_text import ledger_text
+from thorganby_cli.views.public import PublicReplay
 
 
 def replay(
@@ -19,6 +20,7 @@ def replay(
     round: Annotated[int | None, Option(min=0, metavar="N", help="Only this round; 0 is the setup.")] = None,
     line: UpToLine = None,
     as_json: AsJson = False,
+    public: Public = False,
 ) -> int:
     """List each line, what followed from it, and the new balances.
 
@@ -36,7 +38,11 @@ def replay(
                 chosen(position.state.all_names, as_text("--player", player))
             )
         good = None if good is None else chosen(adjustable(position), as_text("--good", good))
-    entries = narrowed(ledger.entries(judged), players, good, round)
+    whole = ledger.entries(judged)
+    if public:
+        judged = PublicReplay(judged)
+        whole = judged.entries(whole)
+    entries = narrowed(whole, players, good, round)
     return present(
         judged, as_json, lambda _: {"ledger": entries}, lambda _, width: ledger_text(entries, width)
     )

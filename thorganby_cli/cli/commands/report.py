@@ -8,10 +8,9 @@ from typer import Option
 from thorganby_cli.cli import output
 from thorganby_cli.cli.commands.stats import exit_status, gather
 from thorganby_cli.cli.html_files import write_page
-from thorganby_cli.cli.options import Jobs, Paths
+from thorganby_cli.cli.options import Jobs, Paths, Public
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.record.source import read_file
-from thorganby_cli.referee.replay import Replay
 from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.statistics import records_text
 
@@ -22,7 +21,7 @@ Target = Annotated[
 _ADVICE = "It needs no other file: open it in a browser, or mail it."
 
 
-def report(paths: Paths, target: Target, jobs: Jobs = None) -> int:
+def report(paths: Paths, target: Target, jobs: Jobs = None, public: Public = False) -> int:
     """Make a page to send: one game move by move, or charts of many.
 
     One record gives its board, ledger, scores and notes. A folder, or several records, give the figures of
@@ -34,20 +33,19 @@ def report(paths: Paths, target: Target, jobs: Jobs = None) -> int:
       thorganby report playtests/ -o playtests.html
     """
     if len(paths) == 1 and not os.path.isdir(paths[0]):
-        return _report_game(paths[0], target)
+        return _report_game(paths[0], target, public)
     return _report_statistics(paths, target, jobs)
 
 
-def _report_game(file: str, target: str) -> int:
+def _report_game(file: str, target: str, public: bool) -> int:
     # Imported here so that --help does not load jinja2.
-    from thorganby_cli.views.report.game_page import StepRecorder, game_html
+    from thorganby_cli.views.report.game_page import game_page
 
-    recorder = StepRecorder()
-    replay = Replay(read_file(file), file, watch=recorder.watch)
-    if replay.referee:
-        write_page(game_html(replay, replay.referee, recorder), target, _ADVICE)
+    replay, html = game_page(read_file(file), file, public)
+    if html:
+        write_page(html, target, _ADVICE)
     output.warn(diagnostics_text(file, replay.data, replay.diagnostics, output.width()))
-    if not replay.referee:
+    if not html:
         output.complain("no page was written: the error comes before there is a game to show")
     return 0 if replay.ok else RECORD_ERROR
 

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from thorganby_cli.engine.bots import Dealer, Seats
     from thorganby_cli.engine.measures import Meter
     from thorganby_cli.engine.positions import Positions
+    from thorganby_cli.engine.secrets import Secrets
     from thorganby_cli.engine.shorthand import Shorthand
     from thorganby_cli.engine.slips import Slips
     from thorganby_cli.render.game_views import ReportView, SheetsView, TextView
@@ -93,6 +94,11 @@ class LittleTown(GameDefinition[Rules, State, Player]):
         from thorganby_cli.games.little_town import position
 
         return position
+
+    def secrets(self) -> "Secrets[State]":
+        from thorganby_cli.games.little_town.secrets import GoalSecrets
+
+        return GoalSecrets()
 
     def text_view(self) -> "TextView[State]":
         from thorganby_cli.games.little_town.views import text

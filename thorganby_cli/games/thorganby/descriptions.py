@@ -7,7 +7,7 @@ from thorganby_cli.games.thorganby.hexes import Hex, label
 from thorganby_cli.games.thorganby.moves.housing import population
 from thorganby_cli.games.thorganby.moves.piles import tiles_left
 from thorganby_cli.games.thorganby.moves.storage import spaces
-from thorganby_cli.games.thorganby.state import Area, Player, State
+from thorganby_cli.games.thorganby.state import SECRET_PLAN, Area, Player, State
 
 
 def player_details(state: State, player: Player) -> dict[str, Any]:
@@ -19,6 +19,7 @@ def player_details(state: State, player: Player) -> dict[str, Any]:
         **({"unplaced": list(player.home.unplaced)} if player.home.unplaced else {}),
         "carts": [{"at": cart.where, "holds": nonzero(cart.load.goods)} for cart in player.carts],
         "plan": None if player.plan is None else {building.place: n for building, n in player.plan.items()},
+        **({"plan": None, "secret_plan": True} if player.plan is SECRET_PLAN else {}),
     }
 
 

@@ -32,6 +32,10 @@ class Building(Struct, frozen=True, eq=False, gc=False):
     title: str
 
 
+SECRET_PLAN: Final[dict[Building, int]] = {}
+"""Stands for a plan that is made but not revealed, in a state that is shown in public."""
+
+
 class Area(Struct, eq=False):
     """The common area, or a player's home. Each has a grid of its own."""
 

@@ -17,6 +17,7 @@ from thorganby_cli.views.amendments import amendments_in_words
 from thorganby_cli.views.diagnostics import source_lines
 from thorganby_cli.views.ledger import VOID, Ledger, LedgerEntry
 from thorganby_cli.views.ledger_text import entry_in_words
+from thorganby_cli.views.public import PublicReplay
 from thorganby_cli.views.report.page import TEMPLATES, page_html
 from thorganby_cli.views.report.score_chart import score_chart
 from thorganby_cli.views.score import our_numbers, outcome, score_fields
@@ -49,7 +50,8 @@ class Remark(Struct):
 class StepRecorder:
     """Records a step for each line, except a checkpoint with no effects. Pass `watch` to a `Replay`."""
 
-    def __init__(self) -> None:
+    def __init__(self, public: bool) -> None:
+        self.public = public
         self.ledger = Ledger()
         self.timeline = Timeline()
         self.lines: list[int] = []
@@ -59,7 +61,8 @@ class StepRecorder:
         if not isinstance(line, Expect) or referee.effects:
             scores = [standing.total for standing in referee.position.standings()]
             pieces = [Score(f"score {seat}", 0, points) for seat, points in enumerate(scores)]
-            self.timeline.add_step([*pieces, *referee.game.report_view().pieces(referee.state)])
+            state = referee.game.secrets().public_state(referee.state) if self.public else referee.state
+            self.timeline.add_step([*pieces, *referee.game.report_view().pieces(state)])
             self.lines.append(number)
             self.scores.append(scores)
         self.ledger.watch(referee, number, line)
@@ -69,8 +72,23 @@ class StepRecorder:
         return max(bisect_right(self.lines, line) - 1, 0)
 
 
-def game_html(replay: Replay, referee: Referee, recorder: StepRecorder) -> str:
-    entries = list(recorder.ledger.entries(replay))
+def game_page(data: bytes, file: str, public: bool = False) -> tuple[Replay, str | None]:
+    """Return the record's replay and its page. There is no page if its header has an error."""
+    recorder = StepRecorder(public)
+    replay = Replay(data, file, watch=recorder.watch)
+    entries = recorder.ledger.entries(replay)
+    if public:
+        replay = PublicReplay(replay)
+        entries = replay.entries(entries)
+    if not (referee := replay.referee):
+        return replay, None
+    generated = is_generated(data, referee.header, referee.header_number)
+    return replay, _html(replay, referee, recorder, list(entries), generated)
+
+
+def _html(
+    replay: Replay, referee: Referee, recorder: StepRecorder, entries: list[LedgerEntry], generated: bool
+) -> str:
     quoted = {error.line for error in replay.errors}
     round_at = {entry.line: entry.round for entry in entries}
     names = list(referee.state.names)
@@ -85,7 +103,7 @@ def game_html(replay: Replay, referee: Referee, recorder: StepRecorder) -> str:
         rules=rules_in_words(referee),
         changes=changes_in_words(identify(referee.game, referee.edition, referee.first_rules)),
         status=replay.status,
-        generated=is_generated(replay.data, referee.header, referee.header_number),
+        generated=generated,
         irregular=replay.irregular,
         partial=replay.partial,
         amendments=amendments_in_words(replay),

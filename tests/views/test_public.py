@@ -1,0 +1,102 @@
+"""`--public`: two records that differ only in their secrets look the same."""
+
+import pytest
+
+from tests.helpers import record, run
+from tests.openings import ROUND_ONE, SETUP, TOWN, TOWN_OPENING, adjust, plan
+
+VIEWS = [["state"], ["state", "--json"], ["replay"], ["replay", "--json"], ["report", "-o", "-"]]
+HANDS = [
+    ["no-coins", "six-coins", "fish-building", "use-four", "spend-fresh"],
+    ["wood-three", "all-fish", "stone-three", "double-food", "vp-from-two"],
+]
+TILE_LAID = ROUND_ONE[:4]
+
+
+def shown(lines, *flags):
+    made = [run(command, "-", *options, *flags, stdin=record(*lines)) for command, *options in VIEWS]
+    return [(each.status, each.stdout, each.stderr) for each in made]
+
+
+def dealt(hand):
+    return [TOWN | {"goals": {"Ann": hand}}, *TOWN_OPENING[1:]]
+
+
+def swap(**halves):
+    return {"type": "swap-goal", "player": "Ann", **halves}
+
+
+def declare(goal):
+    return {"type": "goal", "player": "Ann", "goal": goal}
+
+
+def note(text):
+    return {"type": "note", "text": text}
+
+
+GOAL_SECRETS = {
+    "dealt": dealt,
+    "swapped": lambda hand: [*TOWN_OPENING, swap(discard=hand[2], draw=hand[0], note=hand[1][:6])],
+    "dealt twice": lambda hand: dealt([hand[0]] * 5),
+    "in a struck header": lambda hand: [dealt(hand)[0] | {"void": hand[0]}, *TOWN_OPENING],
+    "declared too soon": lambda hand: [*dealt(hand), declare(hand[2]) | {"void": f"not {hand[2]} yet"}],
+    "listed by a refusal": lambda hand: [*dealt(hand), declare("three-joined")],
+    "on a broken line": lambda hand: [*TOWN_OPENING, f'{{"type":"swap-goal","draw":"{hand[0]}"'],
+    "in a position": lambda hand: [*TOWN_OPENING, {"type": "position", "players": {"Ann": {"hand": hand}}}],
+    "in notes": lambda hand: [
+        *TOWN_OPENING,
+        note(f"Ann is after {hand[0].replace('-', ' ').title()}"),
+        adjust("Ann", wood=1) | {"why": f"for {hand[1]}", "meta": {"hand": hand}},
+    ],
+}
+PLAN_SECRETS = {
+    "made": lambda n: [*TILE_LAID, plan("Ann", farm=n) | {"note": f"all {n}"}, note(f"Ann sent {n}")],
+    "replaced": lambda n: [*TILE_LAID, plan("Ann", farm=n) | {"void": f"not {n}"}, *ROUND_ONE[4:]],
+    "refused": lambda n: [*TILE_LAID, plan("Ann", farm=n + 5)],
+    "with a waiver": lambda n: [*TILE_LAID, plan("Ann", farm=n) | {"allow": ["too-many-settlers"]}],
+    "parked": lambda n: [*TILE_LAID, note(f"parked: ann plan farm {n}"), *ROUND_ONE[4:]],
+    "stopped": lambda n: [*TILE_LAID, plan("Ann", farm=n), {"type": "stop"}],
+    "in a position": lambda n: [
+        *TILE_LAID,
+        {"type": "position", "players": {"Ann": {"plan": plan("Ann", farm=n)["send"]}}},
+    ],
+}
+WITH_AN_ERROR = ("dealt twice", "listed by a refusal", "on a broken line", "refused")
+
+
+@pytest.mark.parametrize(
+    ("name", "game", "secrets"),
+    [pytest.param(name, game, HANDS, id=f"goals {name}") for name, game in GOAL_SECRETS.items()]
+    + [pytest.param(name, game, [1, 2], id=f"plan {name}") for name, game in PLAN_SECRETS.items()],
+)
+def test_a_secret_makes_no_difference_in_public(name, game, secrets):
+    one, other = map(game, secrets)
+    whole = run("replay", "-", stdin=record(*one))
+    assert whole.status == (name in WITH_AN_ERROR)
+    assert whole != run("replay", "-", stdin=record(*other))
+    assert shown(one, "--public") == shown(other, "--public")
+
+
+def test_a_hand_is_counted_and_a_declared_goal_is_shown():
+    lines = [*dealt(HANDS[0]), declare("no-coins"), note("Ann got no-coins early")]
+    for status, text, _ in shown(lines, "--public"):
+        assert (status, "no-coins" in text, "fish-building" in text) == (0, True, False)
+    ann = run("state", "-", "--public", "--json", stdin=record(*lines)).json["players"][0]
+    assert ([goal["goal"] for goal in ann["goals"]], ann["secret_goals"]) == (["no-coins"], 4)
+    assert "no-coins early" in run("replay", "-", "--public", stdin=record(*lines)).stdout
+
+
+def test_plans_are_shown_from_the_last_one_on():
+    def plans(line):
+        state = run("state", "-", "--public", "--json", "--line", line, stdin=record(*ROUND_ONE)).json
+        return [(p["plan"], p.get("secret_plan")) for p in state["players"]], state["turn"]["players"]
+
+    assert plans(5) == ([(None, True), (None, None)], ["Bo"])
+    assert plans(6) == ([({"Ann:D5": 2}, None), ({"Bo:D5": 1}, None)], ["Ann"])
+    assert shown(ROUND_ONE, "--public")[:4] == shown(ROUND_ONE)[:4]
+
+
+def test_an_error_that_holds_no_secret_keeps_its_message():
+    made = run("state", "-", "--public", stdin=record(*SETUP, {"type": "produce"}))
+    assert made.status == 1
+    assert "-:4: error[wrong-phase]: this is not the time for production" in made.stderr
