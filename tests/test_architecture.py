@@ -10,7 +10,7 @@ from tests.helpers import ROOT
 PACKAGE = "thorganby_cli"
 LAYERS = [
     *["version", "engine", "rulesets", "render", "games", "record", "referee", "scorekeeping", "analysis"],
-    *["views", "api", "cli"],
+    *["views", "api", "api_bots", "cli"],
 ]
 GAME_PACKAGES = [path.parent.name for path in (ROOT / PACKAGE).glob("games/*/game.py")]
 

@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING
 from thorganby_cli.version import VERSION as __version__
 
 __all__ = ["Diagnostic", "Game", "Option", "Player", "Refused", "Result", "__version__", "replay"]
+__all__ += ["bot", "play_out"]
 
 if TYPE_CHECKING:
     from thorganby_cli.api import Game, Refused, replay
+    from thorganby_cli.api_bots import bot, play_out
     from thorganby_cli.engine.diagnostics import Diagnostic
     from thorganby_cli.engine.results import Option, Player
     from thorganby_cli.views.result import Result
@@ -17,6 +19,10 @@ else:
         # Loaded on first use, so that the command line does not pay for it.
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        if name in ("bot", "play_out"):
+            from thorganby_cli import api_bots
+
+            return getattr(api_bots, name)
         from thorganby_cli import api
 
         return getattr(api, name)

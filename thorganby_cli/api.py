@@ -54,6 +54,9 @@ class Refused(ValueError):
 class Game:
     """A game in memory, played a line at a time. A line is a dict, or its JSON. No file is written."""
 
+    drawn: str | None = None
+    """In the game that a bot is given: the tile that it has drawn, and must now place."""
+
     def __init__(self, source: Source | Mapping[str, Any], line: int | None = None) -> None:
         """Start from a header, or from a record as `replay` takes it. An error in it raises `Refused`."""
         self._replay = _judged(_one_line(source) if isinstance(source, Mapping) else source, line)

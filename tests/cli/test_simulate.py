@@ -149,7 +149,7 @@ def test_a_rule_set_does_not_differ_from_itself():
     [
         ("", "name a game with --game"),
         ("--game thorganby --players 5", "these rules are for 2, 3 or 4 players, not 5"),
-        ("--game thorganby --bots clever", 'there is no bot "clever"'),
+        ("--game thorganby --bots clever", 'there is no Thorganby bot "clever"'),
         ("--game thorganby --bots random,random --players 3", "names 2 bots for 3 players"),
         ("--game thorganby --games 0", "--games"),
         ("--game thorganby --edition 0.1-blank", "only a base"),

@@ -1,11 +1,12 @@
 """One game between bots. Every line goes through the referee, like a line that a scorekeeper typed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
 from typing import Any
 
 from msgspec import Struct
 
-from thorganby_cli.engine.bots import BotKind
+from thorganby_cli.engine.bots import BotFailed, Dealer, Guest
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.lines import FORMAT, Line, Stop
 from thorganby_cli.games import game_named
@@ -20,41 +21,58 @@ MOST_LINES = 10_000
 _HEADER_LINE = 2
 
 
+Program = Callable[[Referee, Dealer[Any], int], Guest]
+"""A programmer's bot, before it is given a game and a seat."""
+
+
 class Matchup(Struct, kw_only=True):
-    """Everything that determines a series of games. It is plain data, to send to another process."""
+    """Everything that determines a series of games. It can be pickled, to send to another process."""
 
     game: str
     edition: str
     changes: Changes = {}
-    bots: list[BotKind]
+    bots: list[str]
     """By seat."""
     seed: int
+    programs: dict[int, Program] = {}
+    """By seat, the bots that are not built in."""
 
 
 def play(matchup: Matchup, number: int, watch: Watcher | None = None) -> Referee:
     """Play the game with this number in the series, until it is finished or stopped."""
     try:
-        referee, lines = _set_up(matchup, number)
+        referee, dealer = _set_up(matchup, number)
         if watch:
             watch(referee, _HEADER_LINE, referee.header)
         referee.ctx.wants_effects = bool(watch)
         apply = referee.play
-        for at, line in zip(range(_HEADER_LINE + 1, MOST_LINES), lines, strict=False):
+        for at, line in enumerate(remaining_lines(referee, dealer, matchup.programs), _HEADER_LINE + 1):
             apply(at, line)
             if watch:
                 watch(referee, at, line)
-            if type(line) is Stop:
-                break
-        if not referee.position.over:
-            apply(MOST_LINES, Stop(f"bots play at most {MOST_LINES} lines"))
     except Refusal as refusal:
         raise CannotRun(f"the bots cannot play game {number} under these rules: {refusal.message}") from None
     return referee
 
 
-def _set_up(matchup: Matchup, number: int) -> tuple[Referee, Iterator[Line]]:
+def remaining_lines(referee: Referee, dealer: Dealer[Any], programs: Mapping[int, Program]) -> Iterator[Line]:
+    """The lines that finish or stop the game. The caller plays each before asking for the next."""
+    why = f"bots play at most {MOST_LINES} lines"
+    try:
+        guests = {seat: program(referee, dealer, seat) for seat, program in programs.items()}
+        for line in islice(dealer.lines(referee.state, guests), MOST_LINES - _HEADER_LINE - 1):
+            yield line
+            if type(line) is Stop:
+                return
+    except BotFailed as failure:
+        why = str(failure)
+    if not referee.position.over:
+        yield Stop(why)
+
+
+def _set_up(matchup: Matchup, number: int) -> tuple[Referee, Dealer[Any]]:
     game = game_named(matchup.game)
-    seats = {f"{bot.capitalize()}{seat}": bot for seat, bot in enumerate(matchup.bots, 1)}
+    seats = {f"{bot.rpartition(':')[2].capitalize()}{seat}": bot for seat, bot in enumerate(matchup.bots, 1)}
     rules = rules_for(game, matchup.edition, matchup.changes)
     dealer = game.dealer(rules, seats, f"{matchup.seed}/{number}")
     generated: dict[str, Any] = {"seed": matchup.seed, "number": number, "bots": matchup.bots}
@@ -67,8 +85,7 @@ def _set_up(matchup: Matchup, number: int) -> tuple[Referee, Iterator[Line]]:
         meta={"generated": generated},
         **dealer.setup(),
     )
-    referee = Referee(game, header, _HEADER_LINE)
-    return referee, dealer.lines(referee.state)
+    return Referee(game, header, _HEADER_LINE), dealer
 
 
 def record_of(referee: Referee) -> bytes:

@@ -1,12 +1,12 @@
 """Collecting the measurements of one game as it is played or replayed."""
 
 from collections import Counter
-from typing import Any, get_args
+from typing import Any
 
 from msgspec import Struct
 
 from thorganby_cli.analysis.outcomes import MEASURES, outcome_measurements, sole_leader, win_shares
-from thorganby_cli.engine.bots import BotKind
+from thorganby_cli.engine.bots import is_program
 from thorganby_cli.engine.lines import Adjust, Header, Leave, Line, PositionLine
 from thorganby_cli.engine.measures import MeasureKey, Meter
 from thorganby_cli.engine.moves import GameMove
@@ -76,7 +76,7 @@ class Observer:
             rules=identify(referee.game, referee.edition, referee.first_rules),
             players=len(standings),
             generated=generated,
-            bots=_bots_of(referee.header),
+            bots=_bots_of(referee.header, referee.game.bots),
             irregular=referee.position.irregular,
             partial=referee.position.partial,
             measurements=measurements,
@@ -84,9 +84,9 @@ class Observer:
         )
 
 
-def _bots_of(header: Header) -> tuple[str, ...]:
+def _bots_of(header: Header, built_in: tuple[str, ...]) -> tuple[str, ...]:
     """Return each seat's kind of bot, if `simulate` wrote the header."""
     match header.meta:
-        case {"generated": {"bots": list(bots)}} if all(bot in get_args(BotKind) for bot in bots):
+        case {"generated": {"bots": list(bots)}} if all(bot in built_in or is_program(bot) for bot in bots):
             return tuple(bots) if len(bots) == len(header.players) else ()
     return ()

@@ -9,11 +9,12 @@ from thorganby_cli.analysis.group_differences import ComparedSection, difference
 from thorganby_cli.analysis.observation import Observation, Observer
 from thorganby_cli.analysis.summary import Group, group_summary
 from thorganby_cli.analysis.tally import GroupTally, Tally
-from thorganby_cli.engine.bots import BotKind
 from thorganby_cli.engine.lines import Stop
 from thorganby_cli.games import game_named
 from thorganby_cli.rulesets.identity import RulesIdentity, identify
 from thorganby_cli.rulesets.merging import rules_for
+
+_MOST_REASONS = 5  # a programmer's bot can fail differently in every game
 
 
 class PlayedGame(Struct):
@@ -37,7 +38,7 @@ class Series(Struct, kw_only=True):
 
 class Simulation(Struct, kw_only=True):
     game: str
-    bots: list[BotKind]
+    bots: list[str]
     games: int
     """How many were asked for, in each series."""
     interrupted: bool
@@ -66,7 +67,9 @@ class SimulationTally:
     def add(self, played: PlayedGame) -> None:
         self.played += 1
         if isinstance(played.outcome, str):
-            self._stopped[played.series][played.outcome] += 1
+            stopped = self._stopped[played.series]
+            is_listed = played.outcome in stopped or len(stopped) < _MOST_REASONS
+            stopped[played.outcome if is_listed else "other reasons"] += 1
         else:
             self._tallies[played.series].add(played.outcome)
 

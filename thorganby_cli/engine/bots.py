@@ -1,18 +1,42 @@
 """What a game provides so that bots can play it."""
 
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from random import Random
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, TypeVar
 
-from thorganby_cli.engine.lines import Line
+from msgspec import Struct
+
+from thorganby_cli.engine.lines import Header, Line
+from thorganby_cli.engine.moves import AnyGameMove
 
 S = TypeVar("S")
 T = TypeVar("T")
 
-BotKind = Literal["sensible", "random"]
-Seats = Mapping[str, BotKind]
-"""The bot of each player, by name, clockwise from the first."""
+Seats = Mapping[str, str]
+"""The name of each player's bot, clockwise from the first player."""
+
+
+class Decision(Struct, frozen=True):
+    """What a programmer's bot is asked for."""
+
+    what: str
+    """As in "it was asked for ..."."""
+    allows: Callable[[Any], bool] = lambda move: True
+    """Which of its own legal moves answer it."""
+    passes: type[Line] | None = None
+    """If the bot may pass: the type of the line that comes next, which counts as a pass too."""
+    drawn: str | None = None
+    """The tile that it has drawn."""
+
+
+Guest = Callable[[Decision], AnyGameMove | None]
+"""A programmer's bot at the table. Its move belongs to a copy of the game; None is a pass."""
+
+
+class BotFailed(Exception):
+    """A programmer's bot cannot go on. The message says why."""
 
 
 class Dealer(ABC, Generic[S]):
@@ -23,11 +47,29 @@ class Dealer(ABC, Generic[S]):
         """The game's own fields of the header. Raises `CannotRun` if the rules cannot be set up."""
 
     @abstractmethod
-    def lines(self, state: S) -> Iterator[Line]:
-        """The lines of the game, each of which is played on `state` before the next is asked for.
+    def lines(self, state: S, guests: Mapping[int, Guest]) -> Iterator[Line]:
+        """The rest of the game. Each line is played on `state` before the next is asked for.
 
-        Where the rules leave no legal move, it yields a `Stop` that says why, and the caller must stop.
+        `guests` are by seat. Where the rules leave no legal move, it yields a `Stop` that says why, and the
+        caller must stop.
         """
+
+    @abstractmethod
+    def next_line(self, state: S, seat: int, drawn: str | None) -> Line | None:
+        """What the built-in bot in that seat would play now, if anything."""
+
+    def header_seen_from(self, seat: int, header: Header) -> Header:
+        """The header without the other players' secrets."""
+        return header
+
+    def lines_seen_from(self, seat: int, state: S, lines: Sequence[Line], /) -> Sequence[Line]:
+        """The latest lines without the other players' secrets, up to the first that is not yet revealed."""
+        return lines
+
+
+def is_program(name: object) -> bool:
+    """Whether it names a programmer's bot, as `module:function`."""
+    return isinstance(name, str) and bool(re.fullmatch(r"[\w.-]+:[\w.]+", name))
 
 
 def shuffled(random: Random, things: Iterable[T]) -> list[T]:

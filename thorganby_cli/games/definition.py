@@ -30,6 +30,8 @@ class GameDefinition(GameRules[R, S, P]):
     """The options of `new` that its setup takes, each with its help."""
     edition_notes: ClassVar[Mapping[str, str]] = {}
     """What `new` says of the other editions when it has chosen this one."""
+    bots: ClassVar[tuple[str, ...]] = ("sensible", "random")
+    """The built-in bots that its dealer has."""
 
     def absences(self) -> "Absences[S, P]":
         raise Refusal("bad-line", f"{self.title} has no such line yet", field="type")

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 from shlex import quote
-from typing import Annotated, get_args
+from typing import Annotated
 
 from typer import Argument
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.outline import Command, Parameter, outline
-from thorganby_cli.engine.bots import BotKind
 from thorganby_cli.engine.names import Names, chosen
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.referee.diagnosis import codes_of
@@ -40,7 +39,7 @@ def _choices(*parameters: Parameter) -> str:
     known = {
         "--game": list(GAMES),
         "--edition": [name for game in games for name in game.editions],
-        "--bots": list(get_args(BotKind)),
+        "--bots": list(dict.fromkeys(bot for game in games for bot in game.bots)),
         "--require": list(REQUIREMENTS),
         "CODE": sorted({code for game in games for code in codes_of(game)}),
     }

@@ -3,21 +3,20 @@
 from contextlib import closing, nullcontext, suppress
 from functools import partial
 from pathlib import Path
-from typing import Annotated, cast, get_args
+from typing import Annotated
 
 from typer import Option
 
 from thorganby_cli.analysis.bot_games import Matchup
 from thorganby_cli.analysis.simulation import PlayedGame, SimulationTally, play_one
 from thorganby_cli.cli import output
+from thorganby_cli.cli.bot_names import bot_named, programs_among
 from thorganby_cli.cli.options import Jobs
 from thorganby_cli.cli.parallel import interrupts_deferred, ordered_map
 from thorganby_cli.cli.progress_bar import ProgressBar
 from thorganby_cli.cli.statuses import INTERRUPTED
-from thorganby_cli.engine.bots import BotKind
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import LARGEST_NUMBER
-from thorganby_cli.engine.names import Names, chosen
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games import GAMES
 from thorganby_cli.record.rules_files import RuleSet, RulesFile, rule_set, warnings_on
@@ -25,7 +24,6 @@ from thorganby_cli.record.source import oversize_line, read_file
 from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.simulation import simulation_text
 
-_BOTS = Names("bot", get_args(BotKind))
 _DEFAULT_PLAYERS = 2
 _BATCH = 4  # games; Ctrl-C waits for the batches under way
 
@@ -43,7 +41,11 @@ def simulate(
         int | None, Option(min=1, metavar="N", help="How many play: 2, or as many as --bots names.")
     ] = None,
     bots: Annotated[
-        str, Option(metavar="B,B...", help="sensible or random: one for all seats, or one for each.")
+        str,
+        Option(
+            metavar="B,B...",
+            help="A built-in bot or module:function, for all seats or for each.",
+        ),
     ] = "sensible",
     games: Annotated[int, Option(min=1, max=LARGEST_NUMBER, metavar="N", help="For each rule set.")] = 200,
     seed: Annotated[
@@ -71,7 +73,14 @@ def simulate(
     seats = _seats(bots, players, rule_sets)
     # The second series has a seed of its own, as the intervals of a difference assume.
     matchups = [
-        Matchup(game=each.game.id, edition=each.edition, changes=each.changes, bots=seats, seed=seed + index)
+        Matchup(
+            game=each.game.id,
+            edition=each.edition,
+            changes=each.changes,
+            bots=seats,
+            seed=seed + index,
+            programs=programs_among(seats),
+        )
         for index, each in enumerate(rule_sets)
     ]
     if out == "":
@@ -118,8 +127,8 @@ def _rule_sets(game: str | None, edition: str | None, files: list[str], against:
     return found
 
 
-def _seats(typed: str, players: int | None, rule_sets: list[RuleSet]) -> list[BotKind]:
-    bots = [cast(BotKind, chosen(_BOTS, name)) for name in typed.split(",")]
+def _seats(typed: str, players: int | None, rule_sets: list[RuleSet]) -> list[str]:
+    bots = [bot_named(rule_sets[0].game, name) for name in typed.split(",")]
     allowed = [each.game.player_counts(each.rules) for each in rule_sets]
     if len(bots) > 1 and players not in (None, len(bots)):
         raise CannotRun(

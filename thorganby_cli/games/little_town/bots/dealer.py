@@ -1,25 +1,35 @@
 """Running a table of bots: the setup, the turns, the meals and the deck of goals."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
-from thorganby_cli.engine.bots import Dealer, Seats, shuffled
+from msgspec.structs import replace
+
+from thorganby_cli.engine.bots import Dealer, Decision, Guest, Seats, shuffled
 from thorganby_cli.engine.diagnostics import CannotRun
-from thorganby_cli.engine.lines import Line, Stop
+from thorganby_cli.engine.lines import Header, Line, Stop
 from thorganby_cli.engine.moves import legal_among
+from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.little_town.bots.bot import Bot
 from thorganby_cli.games.little_town.bots.random_bot import RandomBot
 from thorganby_cli.games.little_town.bots.sensible_bot import SensibleBot
-from thorganby_cli.games.little_town.lines import Declare, Feed, SwapGoal
-from thorganby_cli.games.little_town.moves.goals import DeclareMove
+from thorganby_cli.games.little_town.lines import Declare, Feed, PositionLine, SwapGoal, TownHeader
+from thorganby_cli.games.little_town.moves.construction import BuildMove
+from thorganby_cli.games.little_town.moves.goals import DeclareMove, SwapMove
 from thorganby_cli.games.little_town.moves.hands import deck_size
+from thorganby_cli.games.little_town.moves.placing import PlaceMove
 from thorganby_cli.games.little_town.moves.residence import ActivateMove
 from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.state import Player, State
 
 BOTS: dict[str, type[Bot]] = {"random": RandomBot, "sensible": SensibleBot}
+
+_NO_SQUARE = "a worker has no free square to go to"
+_NO_HAND = dict.fromkeys(["hand", "whole_hand", "once_held", "secret"])
+_RESIDENCE = Decision("the use of its Residence", lambda move: isinstance(move, ActivateMove), Feed)
+_MEAL = Decision("its meal", lambda move: move.line_type is Feed)
 
 
 class LittleTownDealer(Dealer[State]):
@@ -48,29 +58,99 @@ class LittleTownDealer(Dealer[State]):
             "goals": {name: [self._deck.pop() for _ in range(hand)] for name in self._seats},
         }
 
-    def lines(self, state: State) -> Iterator[Line]:
-        bots = [
-            BOTS[self._seats[player.name]](state, player, Random(f"{self._seed}/{player.seat}"))
-            for player in state.players
-        ]
+    def lines(self, state: State, guests: Mapping[int, Guest]) -> Iterator[Line]:
+        bots = {p.seat: self._bot(state, p) for p in state.players if p.seat not in guests}
         while not state.finished:
-            while state.next_seat is not None:
-                bot = bots[state.next_seat]
-                if self._deck and (goal := bot.goal_to_swap()):
-                    yield SwapGoal(bot.player.name, goal, self._deck.pop())
-                if purchase := bot.purchase():
-                    yield purchase.line()
-                turn = bot.turn()
-                yield turn.line() if turn else Stop("a worker has no free square to go to")
-                yield from _declarations(state, bot.player)
-            clockwise = bots[state.start_seat :] + bots[: state.start_seat]
-            for bot in clockwise:
-                for move in ActivateMove.legal(state, bot.player):
-                    if (move := bot.residence(move)).uses:
-                        yield move.line()
-            for bot in clockwise:
-                yield Feed(bot.player.name, bot.meal())
-                yield from _declarations(state, bot.player)
+            while (seat := state.next_seat) is not None:
+                player = state.players[seat]
+                yield from (
+                    self._turn(bots[seat]) if seat in bots else self._guests_turn(state, player, guests[seat])
+                )
+                yield from _declarations(state, player)
+            clockwise = state.clockwise(state.players[state.start_seat])
+            hungry = [player for player in clockwise if not player.fed and player.seat not in state.absent]
+            for seat in (player.seat for player in hungry):
+                if seat in bots:
+                    yield from _residences(bots[seat])
+                while seat in guests and (move := guests[seat](_RESIDENCE)):
+                    yield move.line()
+            for player in hungry:
+                if player.seat in bots:
+                    yield Feed(player.name, bots[player.seat].meal())
+                elif move := guests[player.seat](_MEAL):
+                    yield move.line()
+                yield from _declarations(state, player)
+
+    def next_line(self, state: State, seat: int, drawn: str | None) -> Line | None:
+        player = state.players[seat]
+        if met := _declarations(state, player):
+            return met[0]
+        if state.next_seat == seat and not state.finished:
+            return next(self._turn(self._bot(state, player)))
+        if state.finished or state.next_seat is not None or player.fed:
+            return None
+        bot = self._bot(state, player)
+        return next(_residences(bot), None) or Feed(player.name, bot.meal())
+
+    def header_seen_from(self, seat: int, header: Header) -> Header:
+        assert isinstance(header, TownHeader)
+        own = fold(header.players[seat])
+        return replace(header, goals={n: hand for n, hand in (header.goals or {}).items() if fold(n) == own})
+
+    def lines_seen_from(self, seat: int, state: State, lines: Sequence[Line], /) -> Sequence[Line]:
+        own = set(map(fold, state.seat_holders(state.players[seat].name)))
+
+        def seen(line: Line) -> Line:
+            if isinstance(line, SwapGoal) and fold(line.player) not in own:
+                return SwapGoal(line.player)
+            if isinstance(line, PositionLine):
+                players = {
+                    name: part if fold(name) in own else replace(part, **_NO_HAND)
+                    for name, part in line.players.items()
+                }
+                return replace(line, players=players, discarded=None)
+            return line
+
+        return list(map(seen, lines))
+
+    def _bot(self, state: State, player: Player) -> Bot:
+        return BOTS[self._seats[player.name]](state, player, Random(f"{self._seed}/{player.seat}"))
+
+    def _turn(self, bot: Bot) -> Iterator[Line]:
+        if (goal := bot.goal_to_swap()) and (swap := self._swap(bot.state, bot.player, goal)):
+            yield swap
+        if purchase := bot.purchase():
+            yield purchase.line()
+        turn = bot.turn()
+        yield turn.line() if turn else Stop(_NO_SQUARE)
+
+    def _guests_turn(self, state: State, player: Player, guest: Guest) -> Iterator[Line]:
+        def swap(move: SwapMove) -> Line | None:
+            """The dealer says what is drawn, whatever the bot wrote."""
+            goals = [move.discard] if move.discard else player.known
+            return next(filter(None, (self._swap(state, player, goal) for goal in goals)), None)
+
+        decision = Decision("its turn", lambda move: not isinstance(move, SwapMove) or bool(swap(move)))
+        move = None
+        while not isinstance(move, PlaceMove | BuildMove):
+            move = guest(decision) if any(PlaceMove.legal(state, player)) else None
+            line = swap(move) if isinstance(move, SwapMove) else move and move.line()
+            yield line or Stop(_NO_SQUARE)
+
+    def _swap(self, state: State, player: Player, goal: str) -> Line | None:
+        """The swap of that goal for the top one of the deck, if it is legal."""
+        # The goals that lines have named are gone, which also holds when bots take over a recorded game.
+        top = next(
+            (g for g in reversed(self._deck) if g not in state.held_by and g not in state.named_at), None
+        )
+        move = SwapMove(player, goal, top)
+        return move.line() if top and not move.timing_fault(state, player) and move.is_legal(state) else None
+
+
+def _residences(bot: Bot) -> Iterator[Line]:
+    for move in ActivateMove.legal(bot.state, bot.player):
+        if (move := bot.residence(move)).uses:
+            yield move.line()
 
 
 def _declarations(state: State, player: Player) -> list[Declare]:

@@ -1,13 +1,13 @@
 """Running a table of bots through the phases of §6."""
 
-from collections.abc import Iterator
-from itertools import cycle, islice
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, cycle, islice
 from random import Random
 from typing import Any
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.bots import Dealer, Seats, shuffled
+from thorganby_cli.engine.bots import Dealer, Decision, Guest, Seats, shuffled
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.goods import added
@@ -20,15 +20,22 @@ from thorganby_cli.games.thorganby.bots.random_bot import RandomBot
 from thorganby_cli.games.thorganby.bots.sensible_bot import SensibleBot
 from thorganby_cli.games.thorganby.bots.wants import TILES_WITHOUT_ERAS
 from thorganby_cli.games.thorganby.hexes import Hex, label
+from thorganby_cli.games.thorganby.moves.phases import awaited
 from thorganby_cli.games.thorganby.moves.piles import PILES, on_offer, open_eras
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD, SettleMove, starting_places
 from thorganby_cli.games.thorganby.moves.storage import overflow
-from thorganby_cli.games.thorganby.moves.tiles import BuildMove
+from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TileMove, read_tile
 from thorganby_cli.games.thorganby.ruleset import Rules
-from thorganby_cli.games.thorganby.state import COMMON, HOME, Pile, State, Where
+from thorganby_cli.games.thorganby.state import COMMON, HOME, Pile, Player, State, Where
 
 BOTS: dict[str, type[Bot]] = {"random": RandomBot, "sensible": SensibleBot}
 MOST_ROUNDS = 200
+
+_NO_TILE = "there is no tile to draw"
+_NO_PLACE = "a terrain tile has no place that touches enough sides, and may not be discarded"
+_ASKED_FOR = {"setup": "its starting buildings", "plan": "its plan", "produce": "the order of production"}
+_ACTION = Decision("its carts and houses", lambda move: move.line_type is not lines.EndRound, lines.EndRound)
+_DISCARD = Decision("its carts, houses and discards, with more goods than its storage holds")
 
 
 class ThorganbyDealer(Dealer[State]):
@@ -45,36 +52,92 @@ class ThorganbyDealer(Dealer[State]):
             return {}
         return {"boards": dict(zip(self._seats, cycle(shuffled(self._random, boards))))}
 
-    def lines(self, state: State) -> Iterator[Line]:
-        bots = [
-            BOTS[self._seats[player.name]](state, player, Random(f"{self._seed}/{player.seat}"))
-            for player in state.players
-        ]
-        yield from map(_settle, bots)
-        while not state.finished:
-            if state.round > MOST_ROUNDS:
-                yield Stop(f"bots play at most {MOST_ROUNDS} rounds")
-            clockwise = bots[state.active.seat :] + bots[: state.active.seat]
-            if state.phase == "tile":
-                yield self._tile(clockwise[0])
-            yield from [_plan(bot) for bot in clockwise]
-            yield lines.Produce([building.place for building in clockwise[0].production_order()])
-            for bot in clockwise:
-                yield from bot.actions()
-                while (excess := overflow(state.rules, bot.player)) > 0:
-                    yield lines.Discard(bot.player.name, bot.discard(min(excess, LARGEST_NUMBER)))
-            yield lines.EndRound()
+    def lines(self, state: State, guests: Mapping[int, Guest]) -> Iterator[Line]:
+        bots = {p.seat: self._bot(state, p) for p in state.players if p.seat not in guests}
 
-    def _tile(self, bot: Bot) -> Line:
+        def turn(player: Player) -> Iterator[Line]:
+            seat = player.seat
+            return self._turn(bots[seat]) if seat in bots else self._guests_turn(state, player, guests[seat])
+
+        first_round = state.round
+        while not state.finished:
+            if state.round > first_round + MOST_ROUNDS:
+                yield Stop(f"bots play at most {MOST_ROUNDS} rounds")
+            phase = state.phase
+            turns = chain.from_iterable(map(turn, awaited(state)))
+            yield from list(turns) if phase == "plan" else turns
+            if phase == "actions":
+                yield lines.EndRound()
+
+    def next_line(self, state: State, seat: int, drawn: str | None) -> Line | None:
+        player = state.players[seat]
+        if state.finished or player not in awaited(state):
+            return None
+        return next(self._turn(self._bot(state, player), drawn), None)
+
+    def lines_seen_from(self, seat: int, state: State, played: Sequence[Line], /) -> Sequence[Line]:
+        """A record may stop between the plans of a round."""
+        end = len(played)
+        for at in reversed(range(end) if state.phase == "plan" else ()):
+            if isinstance(played[at], lines.EndRound):
+                break
+            if isinstance(played[at], lines.Plan):
+                end = at
+        return played[:end]
+
+    def _bot(self, state: State, player: Player) -> Bot:
+        return BOTS[self._seats[player.name]](state, player, Random(f"{self._seed}/{player.seat}"))
+
+    def _turn(self, bot: Bot, drawn: str | None = None) -> Iterator[Line]:
+        """The bot's lines in this phase."""
+        state, player = bot.state, bot.player
+        if state.phase == "setup":
+            yield _settle(bot)
+        elif state.phase == "tile":
+            yield self._tile(bot, drawn)
+        elif state.phase == "plan":
+            yield _plan(bot)
+        elif state.phase == "produce":
+            yield lines.Produce([building.place for building in bot.production_order()])
+        else:
+            yield from bot.actions()
+            while (excess := overflow(state.rules, player)) > 0:
+                yield lines.Discard(player.name, bot.discard(min(excess, LARGEST_NUMBER)))
+
+    def _guests_turn(self, state: State, player: Player, guest: Guest) -> Iterator[Line]:
+        if state.phase == "tile":
+            yield self._guests_tile(state, guest)
+        elif state.phase == "actions":
+            while move := guest(_DISCARD if overflow(state.rules, player) > 0 else _ACTION):
+                yield move.line()
+        else:
+            move = guest(Decision(_ASKED_FOR[state.phase]))
+            yield move.line() if move else Stop(f"there is no legal move for {_ASKED_FOR[state.phase]}")
+
+    def _tile(self, bot: Bot, drawn: str | None) -> Line:
         state = bot.state
         piles = [pile for pile in PILES if on_offer(state, pile)]
         if not piles:
-            return Stop("there is no tile to draw")
-        pile = bot.pile(piles)
+            return Stop(_NO_TILE)
+        pile, tile = read_tile(state, drawn) if drawn else self._draw(state, bot.pile(piles))
+        return (_terrain if pile == "terrain" else _building)(bot, tile, _is_last(state))
+
+    def _guests_tile(self, state: State, guest: Guest) -> Line:
+        """The tile that the bot names first only chooses the pile."""
+        wish = guest(Decision("a tile"))
+        if not isinstance(wish, TileMove):
+            return Stop(_NO_TILE)
+        _, tile = self._draw(state, wish.pile)
+        move = guest(Decision(f"a place for the {tile} tile", lambda m: m.tile == tile, drawn=tile))
+        return replace(move, last=_is_last(state)).line() if isinstance(move, TileMove) else Stop(_NO_PLACE)
+
+    def _draw(self, state: State, pile: Pile) -> tuple[Pile, str]:
         bag = _bag(state, pile)
-        (tile,) = self._random.choices(list(bag), list(bag.values()))
-        last = not state.rules.eras and state.round == TILES_WITHOUT_ERAS
-        return _terrain(bot, tile, last) if pile == "terrain" else _building(bot, tile, last)
+        return pile, self._random.choices(list(bag), list(bag.values()))[0]
+
+
+def _is_last(state: State) -> bool:
+    return not state.rules.eras and state.round >= TILES_WITHOUT_ERAS
 
 
 def _bag(state: State, pile: Pile) -> Goods:
@@ -112,7 +175,7 @@ def _terrain(bot: Bot, terrain: str, last: bool) -> Line:
         if move := any_terrain_move(state, player, terrain, state.area(player, which), bot.random):
             return replace(move, last=last).line()
         areas.remove(which)
-    return Stop("a terrain tile has no place that touches enough sides, and may not be discarded")
+    return Stop(_NO_PLACE)
 
 
 def _building(bot: Bot, kind: str, last: bool) -> Line:

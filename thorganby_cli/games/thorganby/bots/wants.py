@@ -38,7 +38,7 @@ def rounds_left(state: State) -> int:
     """The rounds after this one."""
     if state.last_round:
         return state.last_round - state.round
-    tiles = tiles_left(state) if state.rules.eras else TILES_WITHOUT_ERAS - state.round
+    tiles = tiles_left(state) if state.rules.eras else max(TILES_WITHOUT_ERAS - state.round, 0)
     return tiles + rounds_after_the_final_tile(state.rules, len(state.players))
 
 

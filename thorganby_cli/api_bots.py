@@ -1,0 +1,196 @@
+"""Bots in the Python API: the built-in ones as functions, and a programmer's own at a dealer's table."""
+
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from thorganby_cli.analysis.bot_games import remaining_lines
+from thorganby_cli.api import Game, Refused, _as_dict
+from thorganby_cli.engine.bots import BotFailed, Dealer, Decision
+from thorganby_cli.engine.diagnostics import CannotRun, Refusal
+from thorganby_cli.engine.lines import type_of
+from thorganby_cli.engine.moves import AnyGameMove, GameMove
+from thorganby_cli.engine.names import Names, chosen
+from thorganby_cli.engine.words import listed, plural, quoted
+from thorganby_cli.games import GAMES, game_named
+from thorganby_cli.record.generated import is_marked, marked
+from thorganby_cli.record.reader import encode
+from thorganby_cli.referee.referee import Referee
+
+Bot = Callable[[Game, str], Mapping[str, Any] | str | None]
+
+_TAKEN_OVER = "# Bots played the rest, so this is a generated game."
+_LONGEST_QUOTE = 200
+
+
+def bot(name: str = "sensible", seed: int = 1) -> Callable[[Game, str], dict[str, Any] | None]:
+    """A built-in bot: a function of a game and a player's name, which gives their next line or None."""
+    known = dict.fromkeys(each for id_ in GAMES for each in game_named(id_).bots)
+    if name not in known:
+        raise ValueError(f"there is no built-in bot {quoted(name)}: there are {listed(known)}")
+
+    def next_line(game: Game, player: str) -> dict[str, Any] | None:
+        referee, state = game._referee, game._referee.state
+        try:
+            seat = state.player(player).seat
+            seats = {each.name: "sensible" for each in state.players}
+            seats[state.players[seat].name] = _built_in(referee, name)
+            dealer = referee.game.dealer(state.rules, seats, f"{seed}/{len(referee.played)}")
+            waits = referee.position.stopped or seat in state.absent
+            line = None if waits else dealer.next_line(state, seat, game.drawn)
+        except (CannotRun, Refusal) as error:
+            raise ValueError(error.message if isinstance(error, Refusal) else str(error)) from None
+        return _as_dict(line) if line else None
+
+    return next_line
+
+
+def play_out(game: Game, bots: str | Bot | Sequence[str | Bot] = "sensible", seed: int = 1) -> Game:
+    """A new game, in which bots have played on from the last line of this one. It is marked as generated.
+
+    Give one bot for all seats, or one for each: a built-in bot's name, or a function.
+    """
+    players = game._referee.state.players
+    by_seat = [bots] * len(players) if isinstance(bots, str) or callable(bots) else list(bots)
+    if len(by_seat) != len(players):
+        raise ValueError(
+            f"{plural(len(by_seat), 'bot')} for {plural(len(players), 'player')}: give one for each"
+        )
+    if game._referee.position.over:
+        return game.copy()
+    game = _marked_as_generated(game)
+    game.play(_TAKEN_OVER)
+    referee = game._referee
+    programs = {seat: partial(Seated, each) for seat, each in enumerate(by_seat) if callable(each)}
+    try:
+        seats = {
+            player.name: "a function" if callable(each) else _built_in(referee, each)
+            for player, each in zip(players, by_seat, strict=True)
+        }
+        dealer = referee.game.dealer(referee.state.rules, seats, str(seed))
+        for line in remaining_lines(referee, dealer, programs):
+            game.play(encode(line).decode())
+    except CannotRun as error:
+        raise ValueError(str(error)) from None
+    return game
+
+
+def _built_in(referee: Referee, name: str) -> str:
+    return chosen(Names(f"{referee.game.title} bot", referee.game.bots), name)
+
+
+def _marked_as_generated(game: Game) -> Game:
+    referee = game._referee
+    if is_marked(referee.header):
+        return game.copy()
+    lines = BytesIO(game.record.encode()).readlines()
+    lines[referee.header_number - 1] = encode(marked(referee.header)) + b"\n"
+    return Game(b"".join(lines))
+
+
+class _View(Game):
+    """The game as one player knows it. Until a line is played, its legal moves are their possible answers."""
+
+    _asked: tuple[int, Decision] | None = None
+
+    def play(self, line: Mapping[str, Any] | str) -> Any:
+        warnings = super().play(line)
+        self._asked = self.drawn = None
+        return warnings
+
+    def legal_moves(self, line: Mapping[str, Any] | str | None = None) -> Iterator[dict[str, Any]]:
+        if line is not None or not self._asked:
+            return super().legal_moves(line)
+        return (_as_dict(move.line()) for move in _answers(self._referee.copy(), *self._asked))
+
+
+def _answers(referee: Referee, seat: int, decision: Decision) -> Iterator[AnyGameMove]:
+    state = referee.state
+    for kind in referee.position.open_moves():
+        yield from filter(decision.allows, kind.legal(state, state.players[seat]))
+
+
+class Seated:
+    """A programmer's bot in one game. It is shown a game of its own, which never held a secret."""
+
+    def __init__(self, function: Bot, referee: Referee, dealer: Dealer[Any], seat: int) -> None:
+        self._function, self._referee, self._dealer, self._seat = function, referee, dealer, seat
+        self._name = referee.state.players[seat].name
+        # The seed in `meta` would give away the deck.
+        self._view = _View(encode(replace(dealer.header_seen_from(seat, referee.header), meta=None)))
+        self._lines_seen = 0
+
+    def __call__(self, decision: Decision) -> AnyGameMove | None:
+        self._catch_up()
+        if not any(_answers(self._view._referee, self._seat, decision)):
+            return None
+        shown = self._view.copy()
+        vars(shown).update(_asked=(self._seat, decision), drawn=decision.drawn)
+        try:
+            line = self._function(shown, self._name)
+        except (Exception, SystemExit) as error:
+            raise self._failed(f"raised {described(error)}") from None
+        if line is None and decision.passes:
+            return None
+        return self._judged(line, decision)
+
+    def _catch_up(self) -> None:
+        unseen = [line for _, line in self._referee.played[self._lines_seen :]]
+        for line in self._dealer.lines_seen_from(self._seat, self._referee.state, unseen):
+            try:
+                self._view.play(encode(line).decode())
+            except Refused as refused:
+                why = refused.diagnostic.message
+                raise self._failed(f"cannot be shown this game without its secrets: {why}") from None
+            self._lines_seen += 1
+
+    def _judged(self, line: object, decision: Decision) -> AnyGameMove | None:
+        gave = f"was asked for {decision.what}, and gave {repr(line)[:_LONGEST_QUOTE]}"
+        if not isinstance(line, Mapping | str):
+            raise self._failed(f"{gave}, which is not a line")
+        trial = self._view.copy()
+        referee, before = trial._referee, len(trial._referee.played)
+        try:
+            trial.play(line)
+        except Refused as refused:
+            # Other players may still have to act before the line that ends the phase is legal.
+            if decision.passes and _type_in(line) == type_of(decision.passes):
+                return None
+            raise self._failed(f"{gave}: {refused.diagnostic.code}: {refused.diagnostic.message}") from None
+        except (TypeError, ValueError) as error:
+            raise self._failed(f"{gave}: {error}") from None
+        move, played = referee.last_move, referee.played[before:]
+        if played and type(played[0][1]) is decision.passes:
+            return None
+        if not (played and isinstance(move, GameMove)) or played[0][1].allow:
+            raise self._failed(f"{gave}: a bot can only make a move, and cannot waive a rule")
+        if hasattr(played[0][1], "player") and move.player.seat != self._seat:
+            raise self._failed(f"{gave}, which is another player's move")
+        if not decision.allows(move):
+            raise self._failed(f"{gave}, which is not among its legal moves")
+        return move
+
+    def _failed(self, how: str) -> BotFailed:
+        return BotFailed(f"the bot of {self._name} {how}".encode(errors="replace").decode())
+
+
+def _type_in(line: Mapping[str, Any] | str) -> object:
+    return line.get("type") if isinstance(line, Mapping) else None
+
+
+def described(error: BaseException) -> str:
+    """An exception, and the last place in a programmer's own code that it passed through."""
+    ours = Path(__file__).parent
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not Path(frame.filename).is_relative_to(ours) and "importlib" not in frame.filename
+    ]
+    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    text = str(error)[:_LONGEST_QUOTE]
+    return f"{type(error).__name__}{f': {text}' if text else ''}{place}"
