@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import RECORDS, record, run
-from tests.openings import HEADER, ROUND_ONE, SETUP, TOWN_OPENING, adjust
+from tests.openings import HEADER, ROUND_ONE, SETUP, SHARED_SHED, TOWN_OPENING, adjust
 from thorganby_cli.scorekeeping.pinning import pin_file
 
 STOP = {"type": "stop"}
@@ -36,7 +36,15 @@ def test_it_pins_each_player_and_the_game_once(saved):
     assert (ann["player"], bo["score"] - ann["score"]) == ("Ann", 1)
     assert {good: count for good, count in ann["holds"].items() if count} == {"logs": 2, "grain": 2}
     assert ann["holds"]["planks"] == 0
-    assert game == {"type": "expect", "status": "stopped", "winners": ["Bo"], "meta": {"pinned": True}}
+    assert ann["board"] == {
+        "home:D4": "forest + logging-shed",
+        "home:E4": "forest",
+        "home:D5": "field + farm",
+        "home:E5": "field",
+        "cart:1": "at home",
+    }
+    assert game.pop("meta") == {"pinned": True}
+    assert game == {"type": "expect", "status": "stopped", "winners": ["Bo"], "board": {}}
     after = Path(file).read_bytes()
     assert after.startswith(before)
     for flags in ([], ["--update"]):
@@ -148,3 +156,38 @@ def test_one_failure_does_not_stop_the_rest(saved):
     assert out.endswith("4 records: 1 pinned, 1 refused, 2 failed\n")
     assert "read-only" in err
     assert "standard input" in err
+
+
+@pytest.mark.parametrize(
+    ("game", "old", "new", "said"),
+    [
+        (SETUP, '"D5"', '"E5"', "Ann's board at home:D5: the pin has field + farm, the referee field"),
+        (ROUND_ONE, '"N14"', '"O13"', "the board at common:N14: the pin has forest, the referee nothing"),
+        (SHARED_SHED, '"goods"', '"void": "no", "goods"', "the pin has at M13 + 1 logs, the referee at M13"),
+        ([*ROUND_ONE, adjust("Bo", ore=1) | {"at": "N13"}], '"ore": 1', '"ore": 2', "the referee 2 ore"),
+        (TOWN_OPENING, '"G6"', '"H6"', "Ann's board at G6: the pin has gold-mine, the referee nothing"),
+    ],
+)
+def test_a_change_on_the_board_alone_fails_until_it_is_updated(saved, game, old, new, said):
+    file = saved(*game)
+    run("pin", file)
+    edit(file, old, new)
+    (error,) = run("check", file, "--json").json["diagnostics"]
+    assert said in error["message"]
+    assert {each["field"] for each in error["data"]["differences"]} == {"board"}
+    assert run("pin", file, "--update", "--json").json["outcome"] == "updated"
+    assert run("check", file, "--require", "pinned").status == 0
+
+
+def test_pins_without_a_board_stay_valid_and_only_update_adds_one(saved):
+    file = saved(*ROUND_ONE)
+    run("pin", file)
+    saved(*({name: value for name, value in line.items() if name != "board"} for line in lines(file)))
+    assert run("check", file, "--require", "pinned").status == 0
+    assert run("pin", file).stdout == "game.jsonl: already pinned\n"
+    assert [run("pin", file, "--update", "--json").json["written"] for _ in "12"] == [3, 0]
+
+
+def test_a_board_may_be_spelt_and_ordered_in_any_way(saved):
+    count = {"type": "expect", "player": "ann", "board": {"g6": "Gold Mine", "b5": "worker", "a1": "nothing"}}
+    assert run("check", saved(*TOWN_OPENING, count)).status == 0

@@ -139,6 +139,13 @@ class GameRules(ABC, Generic[R, S, P]):
         """What `state --json` says of all that belongs to no player."""
         return {}
 
+    def pieces(self, state: S, player: P | None) -> dict[str, str] | None:
+        """What stands or lies at each place: the player's, or else what is nobody's. None if nothing can.
+
+        Pins store it, so its spelling can never change. It names no player.
+        """
+        return None
+
     @abstractmethod
     def turn(self, state: S) -> Turn: ...
 

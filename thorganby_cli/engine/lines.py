@@ -72,7 +72,7 @@ class Note(Line):
 
 
 class Expect(Line):
-    """A checkpoint: what the table saw."""
+    """A checkpoint: what the table saw, or a line that the referee must refuse."""
 
     player: str | None = None
     holds: dict[str, Signed] = {}
@@ -80,13 +80,18 @@ class Expect(Line):
     items: dict[str, Signed] = {}
     status: Literal["finished", "unfinished", "stopped"] | None = None
     winners: list[str] | None = None
+    board: dict[str, str] | None = None
+    refused: dict[str, Any] | None = None
+    code: str | None = None
 
     def __post_init__(self) -> None:
+        if self.code is not None and self.refused is None:
+            raise ValueError('"code" needs the line that is "refused"')
         if self.holds or self.items or self.score is not None:
             if self.player is None:
                 raise ValueError('"holds", "score" and "items" need a "player"')
-        elif self.status is None and self.winners is None:
-            raise ValueError("it compares nothing: give holds, score, items, status or winners")
+        elif (self.status, self.winners, self.board, self.refused) == (None,) * 4:
+            raise ValueError("it compares nothing: give holds, score, items, status, winners or refused")
         if self.holds and min(self.holds.values()) < 0:
             refuse_debts(self.holds)
 
@@ -168,3 +173,8 @@ class PositionLine(Line, tag="position", kw_only=True):
     @property
     def is_irregular(self) -> bool:
         return bool(self.irregular or self.rules or self.left)
+
+
+def is_move(line: Line) -> bool:
+    """Whether the line is part of play: not the header, a checkpoint or a remark on the game."""
+    return not isinstance(line, Header | Expect | Note | Exclude)

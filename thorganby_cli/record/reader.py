@@ -56,7 +56,7 @@ def read_clean(decode: Callable[[bytes], L], raw: bytes) -> L | None:
         line = decode(raw)
     except (ValueError, RecursionError, msgspec.DecodeError):
         return None
-    if line.meta is not None and _may_be_deep(raw):
+    if (line.meta is not None or b'"refused"' in raw) and _may_be_deep(raw):
         return None
     again = encode(line)
     if raw.startswith(again) or (_BACKSLASH not in raw and again.count(b":") == raw.count(b":")):
@@ -97,7 +97,8 @@ class Reader:
             lines = self._decoder.decode_lines(body)
         except (ValueError, RecursionError, msgspec.DecodeError):
             return None
-        plain = b"\r" not in data and not (b'"meta"' in body and any(map(_may_be_deep, body.split(b"\n"))))
+        free_form = b'"meta"' in body or b'"refused"' in body
+        plain = b"\r" not in data and not (free_form and any(map(_may_be_deep, body.split(b"\n"))))
         return lines if plain and _ENCODER.encode_lines(lines) == body else None
 
     def read(self, raw: bytes) -> Line | None:

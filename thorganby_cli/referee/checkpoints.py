@@ -9,14 +9,19 @@ from msgspec.structs import replace
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import Expect, is_pin
-from thorganby_cli.engine.names import Names, refuse_repeats
-from thorganby_cli.engine.words import listed
+from thorganby_cli.engine.names import Names, fold, refuse_repeats
+from thorganby_cli.engine.words import listed, plural
+from thorganby_cli.referee.expected_refusals import expected_code
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.shared_moves import SharedMove, with_place
 
+BOARD = "board"
+NOTHING = "nothing"
+_MOST_PLACES = 8
+
 
 class Subject(Struct, frozen=True):
-    """What a figure counts: a field of `expect`, and the good or score item within it."""
+    """What a figure counts: a field of `expect`, and the good, score item or place within it."""
 
     field: str
     player: str = ""
@@ -24,6 +29,9 @@ class Subject(Struct, frozen=True):
     place: str = ""
 
     def __str__(self) -> str:
+        if self.field == BOARD:
+            whose = f"{self.player}'s" if self.player else "the"
+            return f"{whose} board at {self.name}"
         if not self.player:
             return f"the {self.field}"
         what = f"points for {self.name}" if self.field == "items" else self.name or self.field
@@ -69,6 +77,24 @@ def figures(position: Position, line: Expect, agreeing: bool = True) -> Iterator
         yield CheckedValue(
             Subject("winners"), [name for name in state.names if name in named], position.winners()
         )
+    if line.board is not None:
+        yield from _places(position, line.player, line.board)
+
+
+def _places(position: Position, typed: str | None, board: dict[str, str]) -> Iterator[CheckedValue]:
+    """A board is compared whole: a place that it leaves out must hold nothing."""
+    player = None if typed is None else position.state.player(typed)
+    actual = position.game.pieces(position.state, player) or {}
+    places = {fold(place): place for place in (*board, *actual)}
+    expected = {places[fold(place)]: things for place, things in board.items()}
+    for place in places.values():
+        table, referee = expected.get(place, NOTHING), actual.get(place, NOTHING)
+        subject = Subject(BOARD, player.name if player else "", place)
+        yield CheckedValue(subject, referee if _things(table) == _things(referee) else table, referee)
+
+
+def _things(text: str) -> list[str]:
+    return sorted(map(fold, text.split("+")))
 
 
 def differences(position: Position, line: Expect) -> list[CheckedValue]:
@@ -93,6 +119,8 @@ class ExpectMove(SharedMove[Expect]):
             line = replace(line, player=player.name, holds=holds, items=items)
         if line.winners is not None:
             line = replace(line, winners=[state.names[name] for name in line.winners])
+        if line.code is not None:
+            line = replace(line, code=expected_code(game, line.code))
         return cls(line)
 
     def faults(self, position: Position) -> Iterator[Refusal]:
@@ -106,9 +134,13 @@ class ExpectMove(SharedMove[Expect]):
 def _mismatch(line: Expect, wrong: list[CheckedValue]) -> Refusal:
     whose = "pin" if is_pin(line) else "table"
     help = ["if the new result is right, run `thorganby pin --update` on the record"] if is_pin(line) else []
+    places = [f for f in wrong if f.subject.field == BOARD]  # they come last
+    untold = len(places[_MOST_PLACES:])
     message = "; ".join(
-        f"{f.subject}: the {whose} has {in_words(f.table)}, the referee {in_words(f.referee)}" for f in wrong
+        f"{f.subject}: the {whose} has {in_words(f.table)}, the referee {in_words(f.referee)}"
+        for f in wrong[: len(wrong) - untold]
     )
+    message += f"; and {plural(untold, 'more place')}" if untold else ""
     found = [
         {
             "field": f.subject.field,

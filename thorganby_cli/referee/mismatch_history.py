@@ -11,7 +11,8 @@ from thorganby_cli.engine.effects import Transfer
 from thorganby_cli.engine.lines import Expect, Line, PositionLine
 from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.absences import LeaveMove
-from thorganby_cli.referee.checkpoints import Subject, figures
+from thorganby_cli.referee.checkpoints import BOARD, Subject, figures
+from thorganby_cli.referee.expected_refusals import REFUSED
 from thorganby_cli.referee.referee import Referee
 
 _MOST_LINES = 40
@@ -73,7 +74,7 @@ class _Trail:
 
     def annotate(self, diagnostic: Diagnosis, subjects: list[Subject]) -> None:
         for subject, data in zip(subjects, diagnostic.data["differences"], strict=True):
-            if not subject.player:
+            if not subject.player or subject.field == BOARD:
                 continue
             agreed, changes = self.agreed.get(subject), self.changes[subject]
             data.update(last_agreed=agreed, changed_at=[number for number, _ in changes])
@@ -89,7 +90,11 @@ def trace_mismatches(
     referee: Referee, diagnostics: Iterable[Diagnosis], refused: tuple[int, Line] | None = None
 ) -> None:
     """Add its history to each mismatch. One more replay serves them all, so a clean one keeps no history."""
-    wanted = {diagnostic.line: diagnostic for diagnostic in diagnostics if diagnostic.code == "mismatch"}
+    wanted = {
+        d.line: d
+        for d in diagnostics
+        if d.code == "mismatch" and d.data["differences"][0]["field"] != REFUSED
+    }
     if not wanted:
         return
     trail = _Trail(referee.fresh())

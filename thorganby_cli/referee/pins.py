@@ -1,30 +1,44 @@
 """Pins: checkpoints that the program writes, so that a change in a result cannot pass unseen."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from thorganby_cli.engine.lines import PINNED, Exclude, Expect, Note, is_pin
-from thorganby_cli.referee.checkpoints import Subject, figures
+from thorganby_cli.engine.lines import PINNED, Expect, is_move, is_pin
+from thorganby_cli.referee.checkpoints import BOARD, Subject, figures
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
 
 
-def missing_pins(referee: Referee) -> list[Expect]:
-    """What the record needs at its end for the whole result to be pinned."""
+def missing_pins(referee: Referee, with_boards: bool = False) -> list[Expect]:
+    """What the record needs at its end for the whole result to be pinned.
+
+    The first release pinned no boards, so a pin that lacks only its board will do, unless `with_boards`.
+    """
     position = referee.position
     pinned: set[Subject] = set()
     for _, line in reversed(referee.played):
-        if not isinstance(line, Expect | Note | Exclude):
+        if is_move(line):
             break
         if is_pin(line):
-            pinned.update(figure.subject for figure in figures(position, line))
-    return [pin for pin in _pins(position) if any(f.subject not in pinned for f in figures(position, pin))]
+            pinned.update(_subjects(position, line, with_boards))
+    return [pin for pin in _pins(position) if not pinned.issuperset(_subjects(position, pin, with_boards))]
+
+
+def _subjects(position: Position, pin: Expect, with_boards: bool) -> Iterator[Subject]:
+    yield from (figure.subject for figure in figures(position, pin) if figure.subject.field != BOARD)
+    if with_boards and pin.board is not None:
+        yield Subject(BOARD, position.state.names[pin.player] if pin.player else "")
 
 
 def _pins(position: Position) -> list[Expect]:
     """One for each player, and one for the game."""
+    game, state = position.game, position.state
     fields: list[dict[str, Any]] = [
         {"player": player.name, "holds": player.holds, "score": player.total, "items": player.items}
         for player in position.players()
     ]
     fields.append({"status": position.status, "winners": position.winners() if position.over else None})
-    return [position.game.expect_type(**each, meta={PINNED: True}) for each in fields]
+    return [
+        game.expect_type(**each, board=game.pieces(state, owner), meta={PINNED: True})
+        for each, owner in zip(fields, [*state.players, None], strict=True)
+    ]

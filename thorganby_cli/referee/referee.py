@@ -27,6 +27,7 @@ from thorganby_cli.record.header import header_name, player_names
 from thorganby_cli.referee.absences import LeaveMove, UnseenMove, blame_gaps, name_successor
 from thorganby_cli.referee.checkpoints import ExpectMove
 from thorganby_cli.referee.diagnosis import diagnose, read_waivers, waivable
+from thorganby_cli.referee.expected_refusals import outcome_fault
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.position_move import PositionMove
 from thorganby_cli.referee.shared_moves import (
@@ -179,6 +180,9 @@ class Referee:
                 if position.ended_at and not shared.after_the_end:
                     raise _game_over(position)
                 move, subject = shared.resolve(position, line), position
+                if isinstance(move, ExpectMove) and move.typed.refused is not None:
+                    fault = outcome_fault(self.game, move.typed, self.check)
+                    breaches += (self._tolerated(fault, allowed, strict),) if fault else ()
             for fault in move.faults(subject):
                 fault.waivers = allowed
                 move.advise(subject, fault)
@@ -236,7 +240,7 @@ def _amounts_in(part: Part) -> Iterator[tuple[str, dict[str, int]]]:
     """Each field that holds amounts, at any depth."""
     for field in part.__struct_fields__:
         value = getattr(part, field)
-        if isinstance(value, dict) and field not in ("meta", "set", "rules", "players"):
+        if isinstance(value, dict) and field not in ("meta", "set", "rules", "players", "board", "refused"):
             yield field, value
         elif isinstance(value, list | tuple):
             for inner in value:

@@ -1,14 +1,17 @@
 """Correcting players' names. Each line that has one is struck out and written again."""
 
+from contextlib import suppress
 from typing import Any, cast
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import CannotRun
-from thorganby_cli.engine.lines import Header, Line
+from thorganby_cli.engine.diagnostics import CannotRun, Refusal
+from thorganby_cli.engine.lines import Expect, Header, Line
 from thorganby_cli.engine.names import Names, chosen, fold
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.record.header import name_fault
+from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.trail import Mark, Trail
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.referee import Referee
@@ -49,6 +52,11 @@ class Renaming(Correction):
     def _reworked(self, referee: Referee, number: int, line: Line) -> list[Line]:
         old = replace(self._old.get(number, line), meta=line.meta)
         new = referee.game.renamed(old, self.renames)
+        if isinstance(new, Expect) and new.refused:
+            with suppress(Refusal):  # a line that cannot be read is refused under any name
+                inner = reader_for(referee.game).from_fields(new.refused)
+                if (renamed := referee.game.renamed(inner, self.renames)) != inner:
+                    new = replace(new, refused=to_builtins(renamed))
         return [line if new == old else new]
 
 

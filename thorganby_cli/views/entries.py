@@ -48,8 +48,10 @@ def hints_text(hints: Iterable[Hint], width: int) -> list[str]:
 
 
 def can_be_balanced(diagnostic: Diagnosis) -> bool:
-    """Whether an `adjust` could make the checkpoint agree: it must be of a player."""
-    return diagnostic.code == "mismatch" and bool(diagnostic.data.get("player"))
+    """Whether an `adjust` could make the checkpoint agree: it must be of a player's counts."""
+    if diagnostic.code != "mismatch" or not diagnostic.data.get("player"):
+        return False
+    return all(each["field"] != "board" for each in diagnostic.data["differences"])
 
 
 def _in_shorthand(found: Diagnosis) -> Diagnosis:

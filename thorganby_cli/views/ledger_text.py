@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from thorganby_cli.engine.goods import nonzero
-from thorganby_cli.engine.words import amount, listed, shortened
+from thorganby_cli.engine.words import amount, listed, plural, shortened
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.render.text import (
     Caution,
@@ -79,6 +79,10 @@ def _fields_in_words(entry: LedgerEntry) -> str:
     if entry.type == "expect":  # a full checkpoint is mostly zeros, and items that the score sums up
         if len(fields.get("holds", ())) > _MOST_ZEROS:
             fields["holds"] = nonzero(fields["holds"])
+        if "board" in fields:
+            fields["board"] = f"of {plural(len(fields['board']), 'place')}"
+        if "refused" in fields:
+            fields["refused"] = as_json(fields["refused"])
         if "score" in fields:
             fields.pop("items", None)
         return _phrase(fields, bare=False)

@@ -57,6 +57,10 @@ def _parts(game: AnyGame) -> dict[str, Schema]:
 def _add_post_init_checks(lines: dict[str, Schema]) -> None:
     """Add the checks that the types make in `__post_init__`, which msgspec's schema leaves out."""
     of_a_player = [{"required": ["player", field]} for field in ("holds", "score", "items")]
-    lines["expect"]["anyOf"] = [*of_a_player, {"required": ["status"]}, {"required": ["winners"]}]
+    lines["expect"]["anyOf"] = [
+        *of_a_player,
+        *({"required": [field]} for field in ("status", "winners", "board", "refused")),
+    ]
+    lines["expect"]["dependentRequired"] = {"code": ["refused"]}
     for tag in ("adjust", "rules"):
         lines[tag]["properties"]["why"]["pattern"] = r"\S"

@@ -42,8 +42,9 @@ def pin(
 ) -> int:
     """Append checkpoints for the result, so that check guards it.
 
-    Each player's holdings and score, the status and the winners are pinned, once. A checkpoint that a person
-    entered is never touched: if it fails, or there is any other error, the record is left as it is.
+    Each player's holdings and score, the board, the status and the winners are pinned, once. A checkpoint
+    that a person entered is never touched: if it fails, or there is any other error, the record is left
+    as it is.
 
     \b
     Example:

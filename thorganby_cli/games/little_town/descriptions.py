@@ -89,3 +89,12 @@ def player_details(state: State, player: Player) -> dict[str, Any]:
         "goals": [_goal(state, player, goal) for goal in (*player.declared, *player.known)],
         "secret_goals": secret_goals(state, player),
     }
+
+
+def pieces(state: State, player: Player | None) -> dict[str, str] | None:
+    if player is None:
+        return None
+    found = {square: "worker" for square, seat in state.workers.items() if seat == player.seat}
+    found |= {site.square: site.building for site in player.sites}
+    unplaced = {"unplaced": " + ".join(sorted(player.unplaced))} if player.unplaced else {}
+    return {state.board.labels[square]: found[square] for square in sorted(found)} | unplaced

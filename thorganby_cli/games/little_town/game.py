@@ -66,6 +66,7 @@ class LittleTown(GameDefinition[Rules, State, Player]):
     score_notes = staticmethod(scoring.score_notes)
     details = staticmethod(descriptions.player_details)
     board = staticmethod(descriptions.board_details)
+    pieces = staticmethod(descriptions.pieces)
     turn = staticmethod(turns.turn)
     options = staticmethod(options.options)
 

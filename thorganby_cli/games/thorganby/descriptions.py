@@ -1,13 +1,14 @@
-"""The table as plain data, for `state`."""
+"""The table as plain data, for `state`, pins and `diff`."""
 
 from typing import Any
 
+from thorganby_cli.engine.effects import Stash
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.games.thorganby.hexes import Hex, label
 from thorganby_cli.games.thorganby.moves.housing import population
 from thorganby_cli.games.thorganby.moves.piles import tiles_left
 from thorganby_cli.games.thorganby.moves.storage import spaces
-from thorganby_cli.games.thorganby.state import SECRET_PLAN, Area, Player, State
+from thorganby_cli.games.thorganby.state import COMMON, SECRET_PLAN, Area, Player, State
 
 
 def player_details(state: State, player: Player) -> dict[str, Any]:
@@ -54,3 +55,19 @@ def _hex(state: State, area: Area, hex_: Hex) -> dict[str, Any]:
         "settlers": {state.players[seat].name: count for seat, count in crew.items()},
         "goods": {name: goods for name, goods in lying.items() if goods},
     }
+
+
+def pieces(state: State, player: Player | None) -> dict[str, str]:
+    area = player.home if player else state.common
+    found = {f"{area.where}:{label(hex_)}": [area.terrain[hex_]] for hex_ in sorted(area.terrain)}
+    for hex_, building in area.buildings.items():
+        found.setdefault(f"{area.where}:{label(hex_)}", []).append(building.kind)
+    found["unplaced"] = sorted(area.unplaced)
+    if player:
+        found |= {f"{COMMON}:{label(at)}": _counts(player.on_hexes[at]) for at in sorted(player.on_hexes)}
+        found |= {f"cart:{cart.number}": [f"at {cart.where}", *_counts(cart.load)] for cart in player.carts}
+    return {place: " + ".join(things) for place, things in found.items() if things}
+
+
+def _counts(stash: Stash) -> list[str]:
+    return [f"{count} {good}" for good, count in sorted(stash.goods.items()) if count]

@@ -82,6 +82,7 @@ class Thorganby(GameDefinition[Rules, State, Player]):
     tie_breaks = staticmethod(scoring.tie_breaks)
     details = staticmethod(descriptions.player_details)
     board = staticmethod(descriptions.board_details)
+    pieces = staticmethod(descriptions.pieces)
     turn = staticmethod(phases.turn)
     options = staticmethod(options.options)
 

@@ -23,6 +23,7 @@ def search(leads: Leads, progress: Progress) -> None:
         and trials.refusal.code == "mismatch"
         and isinstance(failed, Expect)
         and not is_pin(failed)
+        and failed.refused is None
     ):
         referee = trials.before(trials.failure)
         for slip in guesses.miscounts(referee, failed):
