@@ -7,6 +7,7 @@ import msgspec
 
 from thorganby_cli.engine.lines import Adjust, ChangeRules, Leave, Line, PositionLine, Unseen
 from thorganby_cli.referee.referee import Referee, game_moves
+from thorganby_cli.referee.replay import Replay
 from thorganby_cli.rulesets.identity import identify
 
 _REMARKS = frozenset(("allow", "note", "time", "meta", "why"))
@@ -41,3 +42,9 @@ class Fingerprint:
 
     def digest(self) -> bytes:
         return blake2b(_encode(sorted(self._moves.items())), digest_size=16).digest()
+
+
+def fingerprint_of(data: bytes) -> bytes:
+    fingerprint = Fingerprint()
+    Replay(data, watch=fingerprint, wants_effects=False)
+    return fingerprint.digest()

@@ -29,6 +29,10 @@ def amounts(goods: Mapping[str, int], nothing: str = "nothing") -> str:
     return listed(amount(count, good) for good, count in goods.items() if count) or nothing
 
 
+def duration(minutes: float) -> str:
+    return f"{minutes:.0f} min" if minutes >= 1 else "under 1 min"
+
+
 def shortened(text: str, most: int = _LONGEST_QUOTE) -> str:
     return text if len(text) <= most else text[: most - 3] + "..."
 

@@ -30,7 +30,9 @@ class Replay:
         until: int | None = None,
         keep_going: bool = False,
         watch: Watcher | None = None,
+        wants_effects: bool = True,
     ) -> None:
+        """Without `wants_effects`, it is quicker, and `watch` cannot rely on the referee's effects."""
         self.data = data
         self.file = file
         self.until = until
@@ -44,6 +46,7 @@ class Replay:
         lines = data_lines(data, until)
         self.referee = self._start(lines, keep_going)
         if self.referee:
+            self.referee.ctx.wants_effects = wants_effects and bool(watch)
             self._play(self.referee, lines, watch)
 
     def _start(self, lines: Iterator[tuple[int, bytes]], keep_going: bool) -> Referee | None:
@@ -61,7 +64,6 @@ class Replay:
             return None
 
     def _play(self, referee: Referee, lines: Iterator[tuple[int, bytes]], watch: Watcher | None) -> None:
-        referee.ctx.wants_effects = bool(watch)
         play, number, line, errors = referee.play, referee.header_number, None, []
         if watch:
             watch(referee, number, referee.header)

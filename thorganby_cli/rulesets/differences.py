@@ -3,9 +3,28 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec import Struct
+
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.rulesets.declarations import Declaration, declaration_of
-from thorganby_cli.rulesets.merging import Changes, as_changes, value_at
+from thorganby_cli.rulesets.merging import Changes, as_changes, as_data, value_at
+
+
+class KeyDifference(Struct):
+    """A side is None if it has no such key."""
+
+    key: str
+    before: Any
+    after: Any
+
+
+def data_at(rules: Any, key: Key) -> Any:
+    return as_data(value_at(rules, key))
+
+
+def differences(before: Any, after: Any) -> list[KeyDifference]:
+    keys = differing_keys(before, after)
+    return [KeyDifference(".".join(key), data_at(before, key), data_at(after, key)) for key in keys]
 
 
 def differing_keys(before: Any, after: Any) -> list[Key]:

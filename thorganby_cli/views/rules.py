@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from thorganby_cli.engine.diagnostics import Diagnosis, Key
+from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.words import plural
 from thorganby_cli.record.rules_files import RuleSet
 from thorganby_cli.render.text import Bad, Caution, Heading, stacked, styled, text_table, wrapped
-from thorganby_cli.rulesets.differences import differing_keys
+from thorganby_cli.rulesets.differences import KeyDifference, data_at, differing_keys
 from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import as_data, flattened, value_at
+from thorganby_cli.rulesets.merging import flattened
 from thorganby_cli.rulesets.origins import Origin, meaning_of, origin, origin_in_words, source_of
 from thorganby_cli.views.rules_export import toml_value
 
@@ -38,18 +38,6 @@ class Setting(Struct, kw_only=True):
     meaning: str
 
 
-class KeyDifference(Struct):
-    """A side is None if it has no such key."""
-
-    key: str
-    before: Any
-    after: Any
-
-
-def _data_at(rules: Any, key: Key) -> Any:
-    return as_data(value_at(rules, key))
-
-
 def settings(rule_set: RuleSet) -> list[Setting]:
     game, rules = rule_set.game, rule_set.rules
     base, keys = edition(game, rule_set.edition), list(flattened(rules))
@@ -60,8 +48,8 @@ def settings(rule_set: RuleSet) -> list[Setting]:
         found.append(
             Setting(
                 key=".".join(key),
-                value=_data_at(rules, key),
-                in_edition=_data_at(base, key),
+                value=data_at(rules, key),
+                in_edition=data_at(base, key),
                 origin=whose,
                 source=source_of(game, key) if whose == "rulebook" else "",
                 meaning=meaning_of(game, key),
@@ -91,11 +79,6 @@ def _value_text(setting: Setting) -> str:
     if setting.origin == "changed":
         note = "new" if setting.in_edition is None else f"was {toml_value(setting.in_edition)}"
     return toml_value(setting.value) + (f"  ({note})" if note else "")
-
-
-def differences(before: Any, after: Any) -> list[KeyDifference]:
-    keys = differing_keys(before, after)
-    return [KeyDifference(".".join(key), _data_at(before, key), _data_at(after, key)) for key in keys]
 
 
 def differences_text(first: str, second: str, found: list[KeyDifference], width: int) -> list[str]:

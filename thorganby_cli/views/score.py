@@ -2,12 +2,25 @@
 
 from typing import Any
 
+from msgspec.structs import asdict
+
 from thorganby_cli.engine.results import Player, ties
-from thorganby_cli.engine.words import listed, plural
+from thorganby_cli.engine.words import duration, listed, plural
+from thorganby_cli.referee.playing_time import PlayingTime, playing_time
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.render.text import Caution, Heading, clipped, stacked, styled, text_table, wrapped
+from thorganby_cli.render.text import (
+    Caution,
+    Faint,
+    Heading,
+    clipped,
+    side_by_side,
+    stacked,
+    styled,
+    text_table,
+    wrapped,
+)
 from thorganby_cli.rulesets.origins import rests_on_our_numbers
 from thorganby_cli.views.amendments import amendment_fields
 from thorganby_cli.views.verdict_text import who_won
@@ -17,7 +30,10 @@ _SHORTEST_NAME = 6
 
 def score_fields(replay: Replay) -> dict[str, Any]:
     if not replay.referee:
-        return {"provisional": True, "players": [], "winners": [], "ties": [], "amendments": []}
+        empty: dict[str, Any] = {
+            key: [] for key in ("players", "winners", "ties", "amendments", "round_minutes")
+        }
+        return {"provisional": True, **empty, "minutes": None}
     position = replay.referee.position
     game, state = position.game, position.state
     players = [
@@ -37,6 +53,7 @@ def score_fields(replay: Replay) -> dict[str, Any]:
         "winners": replay.winners,
         "ties": ties(position.standings()),
         "amendments": amendment_fields(replay),
+        **asdict(playing_time(replay.referee)),
     }
 
 
@@ -44,7 +61,17 @@ def score_page(replay: Replay, position: Position, width: int) -> list[str]:
     """Format a record's score, with a caution if it depends on provisional numbers."""
     caution = our_numbers(replay.referee) if replay.referee else ""
     after = [*wrapped(caution, width), "`rules show` lists them."] if caution else []
-    return score_text(position, width, replay.ok) + styled(Caution, after)
+    times = _time_text(playing_time(replay.referee), width) if replay.referee else []
+    return stacked([score_text(position, width, replay.ok) + styled(Caution, after), times])
+
+
+def _time_text(time: PlayingTime, width: int) -> list[str]:
+    if time.minutes is None:
+        return []
+    cells = [(str(each.round or "setup"), f"{each.minutes:.1f}") for each in time.round_minutes]
+    columns = [[Faint(round.rjust(5)), minutes.rjust(5)] for round, minutes in cells]
+    title = f"Playing time: {duration(time.minutes)}, without long pauses. Minutes in each round:"
+    return [*wrapped(title, width), *side_by_side(columns, width, gap=0)]
 
 
 def score_text(position: Position, width: int, ok: bool = True) -> list[str]:

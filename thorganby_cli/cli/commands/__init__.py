@@ -32,6 +32,7 @@ COMMANDS = (
     ("rules", DESIGNER),
     ("compare", DESIGNER),
     ("explain", DESIGNER),
+    ("journal", DESIGNER),
     ("stats", DESIGNER),
     ("simulate", DESIGNER),
     ("report", DESIGNER),

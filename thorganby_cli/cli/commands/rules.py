@@ -13,12 +13,11 @@ from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.games import GAMES
 from thorganby_cli.record.rules_files import BadRulesFile, chosen_edition, parse_rules, warnings_on
 from thorganby_cli.record.source import read_file
-from thorganby_cli.rulesets.differences import differing_keys
+from thorganby_cli.rulesets.differences import differences, differing_keys
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.rules import (
     RulesVerdict,
-    differences,
     differences_text,
     rules_verdict_line,
     settings,

@@ -10,7 +10,7 @@ from thorganby_cli.cli import output
 from thorganby_cli.cli.finder import FoundRecord, find_records
 from thorganby_cli.cli.options import Jobs, Paths
 from thorganby_cli.cli.parallel import ordered_map
-from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
+from thorganby_cli.cli.statuses import status_of
 from thorganby_cli.cli.table_files import CsvFile, wants_csv, write_csv
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.views.statistics import records_text, statistics_text
@@ -61,8 +61,7 @@ def gather(paths: list[str], jobs: int | None) -> Statistics:
 
 
 def exit_status(statistics: Statistics) -> int:
-    reasons = {record.reason for record in statistics.set_apart}
-    return CANNOT_RUN if "unreadable" in reasons else RECORD_ERROR if "invalid" in reasons else 0
+    return status_of(record.reason for record in statistics.set_apart)
 
 
 def _examine(found: FoundRecord) -> FinishedGame | SetApart:

@@ -1,0 +1,75 @@
+"""`journal`: who played what and when, and what they said."""
+
+from collections.abc import Iterable
+from contextlib import closing
+from functools import lru_cache
+from typing import Annotated
+
+from typer import Option
+
+from thorganby_cli.analysis.fingerprint import fingerprint_of
+from thorganby_cli.analysis.journal import Journal, journal_of
+from thorganby_cli.analysis.journal_games import Reading, read_game, unreadable
+from thorganby_cli.cli import output
+from thorganby_cli.cli.finder import FoundRecord, find_records
+from thorganby_cli.cli.options import Jobs, Paths
+from thorganby_cli.cli.parallel import ordered_map
+from thorganby_cli.cli.statuses import status_of
+from thorganby_cli.cli.table_files import CsvFile, wants_csv, write_csv
+from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.views.journal import journal_text, problems_text
+from thorganby_cli.views.journal_csv import COLUMNS, journal_rows
+
+JournalAsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
+AsCsv = Annotated[bool, Option("--csv", help="Print a table with a row for each player in each game.")]
+
+
+def journal(
+    paths: Paths,
+    as_json: JournalAsJson = False,
+    as_csv: AsCsv = False,
+    target: CsvFile = None,
+    jobs: Jobs = None,
+) -> int:
+    """Read your playtests: games, people, versions, remarks.
+
+    Each record is a row, oldest first: who played and won, under which rules, and how long it took. Then
+    come what changed between the versions of the rules, each person's results, and every note by its tag.
+    A bad record is listed with its error, and does not stop the rest.
+
+    \b
+    Example:
+      thorganby journal playtests/
+      thorganby journal playtests/ --csv -o results.csv
+    """
+    as_csv = wants_csv(as_csv, as_json, target)
+    found = read_journal(find_records(paths), jobs)
+    if as_json:
+        output.show_json(found)
+    elif as_csv:
+        write_csv(COLUMNS, journal_rows(found), target)
+        output.warn(problems_text(found, output.width()))
+    else:
+        output.show(journal_text(found, output.width()))
+    return status_of(game.status for game in found.games)
+
+
+def read_journal(records: Iterable[FoundRecord], jobs: int | None) -> Journal:
+    by_path = {record.path: record for record in records}
+    of_data = lru_cache(maxsize=256)(fingerprint_of)  # most duplicates are plain copies
+
+    def fingerprint(path: str) -> bytes | None:
+        try:
+            return of_data(by_path[path].read())
+        except CannotRun:  # it has gone since it was read
+            return None
+
+    with closing(ordered_map(_read, by_path.values(), jobs)) as readings:
+        return journal_of(list(readings), fingerprint)
+
+
+def _read(found: FoundRecord) -> Reading:
+    try:
+        return read_game(found.read(), found.path)
+    except CannotRun as error:
+        return unreadable(found.path, str(error))
