@@ -27,6 +27,7 @@ from thorganby_cli.record.source import LARGEST_RECORD
 from thorganby_cli.referee.replay import Replay
 
 RECORD_COUNT = 1000
+TABLE_RECORDS = 100
 READ_PGN = """
 import sys, chess.pgn
 with open(sys.argv[1]) as file:
@@ -98,6 +99,18 @@ def folders(game, folder):
     yield "speed on 2 cores / on 1, by the clock", one.wall / two.wall, "at least", 1.6
     yield "time for 10 times the records", one.cpu / tenth.cpu, "at most", 11
     yield "memory for 10 times the records", one.megabytes / tenth.megabytes, "at most", 1.1
+
+
+def tables(game, folder):
+    few, many = folder / "few", folder / "many"
+    material.write_records(game, few, TABLE_RECORDS)
+    material.write_records(game, many, 10 * TABLE_RECORDS)
+    for table in ("moves", "changes", "scores"):
+        options = "--table", table, "--jobs", "1", "-o", folder / "table.csv"
+        once, tenfold = best(2, *(partial(cost, PROGRAM, "export", each, *options) for each in (few, many)))
+        name = f"`export --table {table}`"
+        yield f"{name}: time for 10 times the records", tenfold.cpu / once.cpu, "at most", 11
+        yield f"{name}: memory for 10 times the records", tenfold.megabytes / once.megabytes, "at most", 1.1
 
 
 def long_records(game, folder):
@@ -210,6 +223,7 @@ def main(wanted):
     for benchmark in (
         start_up,
         folders,
+        tables,
         long_records,
         piped_entries,
         large_files,

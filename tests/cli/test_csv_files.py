@@ -5,15 +5,12 @@ import pytest
 
 from tests.helpers import record, run
 from tests.short_games import town
-from thorganby_cli.render.csv_lines import csv_lines
+from thorganby_cli.render.csv_lines import csv_line
 
 
 def test_text_stays_text_and_numbers_stay_numbers():
     row = ["=1+1", " @a", "a;-b", 'say "a,b"', "two\nlines", -3, 0.5, None, True]
-    assert list(csv_lines(["=a"], [row])) == [
-        "'=a",
-        '\'=1+1,\' @a,a;\'-b,"say ""a,b""",two\\nlines,-3,0.5,,true',
-    ]
+    assert csv_line(row) == '\'=1+1,\' @a,a;\'-b,"say ""a,b""",two\\nlines,-3,0.5,,true'
 
 
 def test_a_file_has_a_byte_order_mark_and_the_rows_of_standard_output(tmp_path):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from hashlib import blake2b
+from typing import Any
 
 import msgspec
 
@@ -12,6 +13,11 @@ from thorganby_cli.rulesets.identity import identify
 
 _REMARKS = frozenset(("allow", "note", "time", "meta", "why"))
 _encode = msgspec.json.Encoder(order="sorted").encode
+
+
+def bare_fields(move: Line) -> dict[str, Any]:
+    """Without what was only said about it."""
+    return {name: value for name, value in msgspec.to_builtins(move).items() if name not in _REMARKS}
 
 
 class Fingerprint:
@@ -35,9 +41,7 @@ class Fingerprint:
             or isinstance(line, Adjust | ChangeRules | Leave | PositionLine | Unseen)
         ):
             move = self._meter.without_labels(game.renamed(referee.last_move.line(), self._seats))
-            fields = {
-                name: value for name, value in msgspec.to_builtins(move).items() if name not in _REMARKS
-            }
+            fields = bare_fields(move)
             self._moves[fields.get("player", "")].append(fields)
 
     def digest(self) -> bytes:

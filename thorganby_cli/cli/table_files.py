@@ -12,7 +12,7 @@ from thorganby_cli.cli import output
 from thorganby_cli.cli.finder import SUFFIX
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.writer import overwrite
-from thorganby_cli.render.csv_lines import Cell, csv_lines
+from thorganby_cli.render.csv_lines import Cell, csv_line
 
 CsvFile = Annotated[
     str | None,
@@ -28,8 +28,12 @@ def wants_csv(as_csv: bool, as_json: bool, target: str | None) -> bool:
 
 
 def write_csv(columns: Sequence[str], rows: Iterable[Iterable[Cell]], target: str | None) -> None:
+    write_csv_lines(columns, map(csv_line, rows), target)
+
+
+def write_csv_lines(columns: Sequence[str], rows: Iterable[str], target: str | None) -> None:
     """Write each row as it comes. A file gets a byte-order mark, without which Excel garbles accents."""
-    lines = csv_lines(columns, rows)
+    lines = chain([csv_line(columns)], rows)
     if target is None or target == "-":
         output.prepare_for_data()
         output.show(lines)
@@ -38,6 +42,13 @@ def write_csv(columns: Sequence[str], rows: Iterable[Iterable[Cell]], target: st
     else:
         encoded = (f"{line}\r\n".encode() for line in lines)
         _save(target, chain([codecs.BOM_UTF8], encoded), f"{columns[0]},")
+
+
+def write_json_lines(first_field: str, lines: Iterable[str], target: str | None) -> None:
+    if target is None or target == "-":
+        output.show(lines)
+    else:
+        _save(target, (f"{line}\n".encode() for line in lines), f'{{"{first_field}":')
 
 
 def _save(target: str, chunks: Iterable[bytes], start: str) -> None:

@@ -54,6 +54,8 @@ class GameRules(ABC, Generic[R, S, P]):
     """The key of the rules that says how many can play."""
     codes: ClassVar[Mapping[str, Code]]
     score_items: ClassVar[Names]
+    optional_score_items: ClassVar[tuple[str, ...]] = ()
+    """All that `score_items_under` can add."""
 
     header_type: ClassVar[type[Header]] = Header
     setup_fields: ClassVar[tuple[str, ...]] = ()

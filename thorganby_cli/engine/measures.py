@@ -60,9 +60,9 @@ class Meter(Generic[S]):
 
     measures: ClassVar[tuple[Measure, ...]] = ()
 
-    def setup(self, state: S) -> object:
+    def setup(self, state: S) -> dict[str, object]:
         """What the header chose beside the rules, as plain data with no player's name in it."""
-        return None
+        return {}
 
     def without_labels(self, line: Line) -> Line:
         """A canonical move without what makes no difference to the game, such as a name for a piece."""

@@ -1,6 +1,6 @@
 """A game's rules, with the parts that a replay does not need."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from msgspec.structs import replace
@@ -51,6 +51,10 @@ class GameDefinition(GameRules[R, S, P]):
         from thorganby_cli.engine.secrets import Secrets
 
         return Secrets()
+
+    def relabeller(self, state: S, model: S) -> Callable[[Line], Line]:
+        """For `diff`: gives a canonical line of the game that led to `state` the place labels of `model`."""
+        return lambda line: line
 
     def text_view(self) -> "TextView[S]":
         from thorganby_cli.render.plain_view import PlainView

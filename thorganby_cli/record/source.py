@@ -73,15 +73,18 @@ def data_line_numbers(data: bytes) -> Iterator[int]:
 
 
 def arriving_lines(stream: io.BufferedIOBase) -> Iterator[str]:
-    """Yield each line of a pipe as soon as it is complete. An overlong line is cut short, and is the last."""
-    rest, after_cr = "", False
+    """Yield each line of a pipe as soon as it is complete. An overlong line is cut short."""
+    rest, after_cr, overlong = "", False, False
     # A text stream would hold back a line that ends in CR, to see whether LF follows.
     for text in decode_stream(iter(partial(stream.read1, _CHUNK), b"")):
         *lines, rest = LINE_END.split(rest + (text.removeprefix("\n") if after_cr else text))
         after_cr = text.endswith("\r")
-        yield from lines
-        if len(rest) > LONGEST_LINE:
-            break
+        yield from lines[overlong:]  # without the end of a line that was cut short
+        overlong = overlong and not lines
+        if len(rest) > LONGEST_LINE and not overlong:
+            yield rest
+            overlong = True
+        rest = "" if overlong else rest
     if rest:
         yield rest
 

@@ -115,6 +115,13 @@ class Referee:
         self.last_move = move
         self.played.append((number, line))
 
+    def diagnostics_from(self, number: int) -> list[Diagnosis]:
+        """Those of that line and later ones. It costs no more in a long game."""
+        start = len(self.diagnostics)
+        while start and self.diagnostics[start - 1].line >= number:
+            start -= 1
+        return self.diagnostics[start:]
+
     def extensions(self, line: Line) -> Iterator[AnyGameMove]:
         """The legal moves that are this line with one more part. The line itself need not be legal."""
         kind, state = self._game_moves.get(type(line)), self.state

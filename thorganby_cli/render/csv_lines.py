@@ -3,8 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterable
 
 from thorganby_cli.render.text import visible
 
@@ -15,12 +14,11 @@ Cell = str | float | None
 _FORMULA = re.compile(r'(^|;)(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])')
 
 
-def csv_lines(columns: Iterable[str], rows: Iterable[Iterable[Cell]]) -> Iterator[str]:
-    """Yield the headings, then one line for each row, without line ends."""
-    for row in chain([columns], rows):
-        text = io.StringIO()
-        csv.writer(text, lineterminator="").writerow(map(_escaped, row))
-        yield text.getvalue()
+def csv_line(row: Iterable[Cell]) -> str:
+    """Without a line end."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="").writerow(map(_escaped, row))
+    return text.getvalue()
 
 
 def _escaped(cell: Cell) -> Cell:

@@ -26,7 +26,7 @@ class RulesIdentity(Struct, frozen=True, kw_only=True):
 
 @lru_cache(maxsize=32)
 def identify(game: AnyGameRules, edition_name: str, rules: Any) -> RulesIdentity:
-    values = sorted(_values(rules).items())
+    values = sorted(values_in_play(rules).items())
     digest = blake2b(msgspec.json.encode([game.id, values], order="sorted"), digest_size=6)
     name = "" if rules.name == edition(game, edition_name).name else rules.name
     changes = _changes(game, edition_name, rules)
@@ -36,12 +36,12 @@ def identify(game: AnyGameRules, edition_name: str, rules: Any) -> RulesIdentity
     return RulesIdentity(id=digest.hexdigest(), name=name, edition=edition_name, changes=changes)
 
 
-def _values(rules: Any) -> dict[Key, Any]:
+def values_in_play(rules: Any) -> dict[Key, Any]:
     """The values that affect play. Defaults are left out, so that adding a key changes no id."""
     values = flattened(rules, defaults=False)
     return {key: value for key, value in values.items() if not (key[-1] == "name" and isinstance(value, str))}
 
 
 def _changes(game: AnyGameRules, edition_name: str, rules: Any) -> dict[str, Any]:
-    values, base = _values(rules), _values(edition(game, edition_name))
+    values, base = values_in_play(rules), values_in_play(edition(game, edition_name))
     return {".".join(key): values.get(key) for key in values | base if values.get(key) != base.get(key)}

@@ -68,15 +68,8 @@ def ledger_entry(referee: Referee, number: int, line: Line, round: int) -> Ledge
         player=fields.pop("player", None),
         fields=fields,
         events=_events(referee.effects),
-        diagnostics=_latest(referee.diagnostics, number),
+        diagnostics=referee.diagnostics_from(number),
     )
-
-
-def _latest(diagnostics: list[Diagnosis], number: int) -> list[Diagnosis]:
-    start = len(diagnostics)
-    while start and diagnostics[start - 1].line == number:
-        start -= 1
-    return diagnostics[start:]
 
 
 def _events(effects: list[Effect | Transfer]) -> list[Event]:

@@ -42,6 +42,7 @@ COMMANDS = (
     ("schema", PROGRAMMER),
     ("completion", PROGRAMMER),
     ("export", PROGRAMMER),
+    ("diff", PROGRAMMER),
 )
 
 

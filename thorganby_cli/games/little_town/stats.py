@@ -60,8 +60,8 @@ class LittleTownMeter(Meter[State]):
         self.fed = self.visits = 0
         self.dealt: dict[str, int] = {}
 
-    def setup(self, state: State) -> object:
-        return [state.side, sorted(state.market)]
+    def setup(self, state: State) -> dict[str, object]:
+        return {"board": state.side, "market": sorted(state.market)}
 
     def watch(self, state: State, line: Line, effects: Sequence[Effect | Transfer]) -> None:
         if isinstance(line, Header):

@@ -1,6 +1,6 @@
 """Thorganby, as the referee sees it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -51,6 +51,7 @@ class Thorganby(GameDefinition[Rules, State, Player]):
     player_count_key = "players"
     codes = CODES
     score_items = scoring.SCORE_ITEMS
+    optional_score_items = ("seat", "objectives")
     header_type = lines.Header
     expect_type = lines.Expect
     adjust_type = lines.Adjust
@@ -115,6 +116,11 @@ class Thorganby(GameDefinition[Rules, State, Player]):
         from thorganby_cli.games.thorganby.secrets import PlanSecrets
 
         return PlanSecrets()
+
+    def relabeller(self, state: State, model: State) -> Callable[[Line], Line]:
+        from thorganby_cli.games.thorganby.relabelling import relabeller
+
+        return relabeller(state, model)
 
     def text_view(self) -> "TextView[State]":
         from thorganby_cli.games.thorganby.views import text

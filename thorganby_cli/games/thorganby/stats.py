@@ -107,12 +107,15 @@ class ThorganbyMeter(Meter[State]):
         self.crews: list[list[list[int]]] = []
         """For each round, the seats that worked each activated common building."""
 
-    def setup(self, state: State) -> object:
-        return [player.board for player in state.players]
+    def setup(self, state: State) -> dict[str, object]:
+        return {"boards": [player.board for player in state.players]}
 
     def without_labels(self, line: Line) -> Line:
         if isinstance(line, lines.Settle):
-            return replace(line, buildings=[replace(each, name=None) for each in line.buildings])
+            unnamed = [replace(each, name=None) for each in line.buildings]
+            return replace(line, buildings=sorted(unnamed, key=lambda each: each.at))
+        if isinstance(line, lines.Terrain):
+            return replace(line, at=sorted(line.at))
         return replace(line, name=None) if isinstance(line, lines.Build) else line
 
     def watch(self, state: State, line: Line, effects: Sequence[Effect | Transfer]) -> None:

@@ -1,0 +1,92 @@
+"""The lines that `log` reads from a pipe: entries, a header, and lines to pass over."""
+
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import cast
+
+from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis, Refusal
+from thorganby_cli.record.generated import marked, says_generated
+from thorganby_cli.record.source import LONGEST_LINE, arriving_lines
+from thorganby_cli.record.syntax import empty_void, is_data, read_object
+from thorganby_cli.referee.diagnosis import diagnose
+from thorganby_cli.scorekeeping.entries import Request, as_bytes, is_json
+from thorganby_cli.scorekeeping.logbook import (
+    InvalidRecord,
+    Logbook,
+    checked_header,
+    is_same_game,
+    is_unstarted,
+    keep_mark,
+    start,
+)
+
+
+class NotStarted(CannotRun):
+    def __init__(self, path: str) -> None:
+        super().__init__(
+            f"there is no record in {path}: start one with `thorganby new`, or pipe in its header"
+        )
+
+
+class BadHeader(InvalidRecord):
+    """The header that was piped in has an error."""
+
+
+class Pipe:
+    def __init__(self, path: str) -> None:
+        self.book = Logbook(path, in_bulk=True)
+        self._generated = False
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        for number, text in enumerate(
+            arriving_lines(cast(io.BufferedIOBase, sys.stdin.buffer)) if sys.stdin else (), 1
+        ):
+            self._generated = self._generated or says_generated(as_bytes(text))
+            yield number, text
+
+    def is_passed_over(self, text: str) -> bool:
+        """Whether the line is blank, struck out, or a comment that is not a note in a game."""
+        if len(text) > LONGEST_LINE:  # it may have been cut short: it must be refused, or its rest is lost
+            return False
+        with suppress(Refusal):
+            if not text.lstrip().startswith("#") and read_object(text) is None:
+                return True
+        return not is_data(text) and is_unstarted(self.book.path)
+
+    def entry(self, text: str) -> Request | None:
+        """The entry to add, or None if the line was the record's header, and has been dealt with."""
+        book, unstarted = self.book, is_unstarted(self.book.path)
+        if not _is_header(text, if_broken=unstarted):
+            if unstarted:
+                raise NotStarted(book.path)
+            return Request(text)
+        try:
+            header = checked_header(book.path, as_bytes(text))
+        except InvalidRecord as invalid:
+            raise BadHeader(invalid.replay) from None
+        header = marked(header) if self._generated else header
+        if unstarted:
+            start(book.path, header)
+            return None
+        # Repeating the header of a record with no moves yet is harmless. Any other is a second header.
+        referee = book.referee()
+        if referee.played or not is_same_game(referee, header):
+            return Request(text)
+        keep_mark(book.path, header)
+        return None
+
+
+def void_warning(number: int, text: str) -> Diagnosis | None:
+    """For a line that is passed over, but whose `void` gives no reason."""
+    with suppress(Refusal):  # a comment may hold any bytes
+        if warning := empty_void(as_bytes(text)):
+            return diagnose(warning, number, "warning")
+    return None
+
+
+def _is_header(text: str, if_broken: bool) -> bool:
+    with suppress(Refusal):
+        return is_json(text) and str((read_object(text) or {}).get("type")).strip().lower() == "game"
+    return if_broken

@@ -1,0 +1,144 @@
+"""A record as rows of a table: its moves, its changes of goods, or its scores after each round."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from thorganby_cli.engine.lines import Line, PositionLine, is_move
+from thorganby_cli.engine.state import AnyState
+from thorganby_cli.games import GAMES, game_named
+from thorganby_cli.record.generated import is_generated
+from thorganby_cli.record.reader import as_json
+from thorganby_cli.referee.irregularities import exclusion
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.render.csv_lines import Cell
+from thorganby_cli.views.ledger import ledger_entry
+
+Row = dict[str, Any]
+
+_OF_THE_RECORD = ("game", "status", "irregular", "partial", "generated", "excluded")
+_REMARKS = ("time", "note")
+
+
+class Table(ABC):
+    """The rows of one record. Give `watch` to a `Replay`, then ask for the rows."""
+
+    fields: ClassVar[tuple[str, ...]]
+    """The table's own, between those that every table has."""
+
+    def __init__(self) -> None:
+        self._rows: list[Row] = []
+        self._round = 0
+        """The round of the line being watched. A line that ends a round belongs to it."""
+
+    def watch(self, referee: Referee, number: int, line: Line) -> None:
+        if isinstance(line, PositionLine):  # it belongs to the round that it gives
+            self._round = referee.state.round
+        self._add(referee, number, line)
+        self._round = referee.state.round
+
+    @abstractmethod
+    def _add(self, referee: Referee, number: int, line: Line) -> None: ...
+
+    def _finish(self, referee: Referee) -> list[Row]:
+        return self._rows
+
+    def _who(self, state: AnyState, player: str | None) -> Row:
+        seat = None if player is None else state.seats.get(player, state.former_names.get(player))
+        return {"round": self._round, "player": player, "seat": None if seat is None else seat + 1}
+
+    def rows(self, replay: Replay, referee: Referee) -> Iterator[Row]:
+        file = replay.file.encode(errors="backslashreplace").decode()  # strict JSON has no lone surrogates
+        generated = is_generated(replay.data, referee.header, referee.header_number)
+        values = referee.game.id, replay.status, replay.irregular, replay.partial, generated
+        about = dict(zip(_OF_THE_RECORD, (*values, bool(exclusion(referee))), strict=True))
+        return ({"file": file, **row, **about} for row in self._finish(referee))
+
+    @classmethod
+    def columns(cls) -> list[str]:
+        """The CSV's, which are the same whatever the records."""
+        return ["file", "round", "player", "seat", *cls.fields, *_OF_THE_RECORD]
+
+    @classmethod
+    def cells(cls, row: Row, columns: list[str]) -> list[Cell]:
+        return [row.get(column) for column in columns]
+
+
+class Moves(Table):
+    fields = ("line", "type", "fields", "allow", *_REMARKS)
+
+    def _add(self, referee: Referee, number: int, line: Line) -> None:
+        if is_move(line):
+            entry = ledger_entry(referee, number, line, self._round)
+            own = entry.fields
+            own.pop("meta", None)
+            remarks = {"allow": own.pop("allow", []), **{name: own.pop(name, None) for name in _REMARKS}}
+            who = self._who(referee.state, entry.player)
+            self._rows.append({**who, "line": number, "type": entry.type, "fields": own, **remarks})
+
+    @classmethod
+    def cells(cls, row: Row, columns: list[str]) -> list[Cell]:
+        return super().cells(
+            row | {"fields": as_json(row["fields"]), "allow": " ".join(row["allow"])}, columns
+        )
+
+
+class Changes(Table):
+    fields = ("line", "type", "kind", "subject", "place", "good", "change", "balance")
+
+    def _add(self, referee: Referee, number: int, line: Line) -> None:
+        if not referee.effects:
+            return
+        entry = ledger_entry(referee, number, line, self._round)
+        for event in entry.events:
+            cause = number, entry.type, event.kind, event.subject or None
+            for each in event.changes:
+                values = (*cause, each.place or None, each.good, each.change, each.balance)
+                own = dict(zip(self.fields, values, strict=True))
+                self._rows.append(self._who(referee.state, each.player) | own)
+
+
+class Scores(Table):
+    """A round has rows if its end was recorded, and so has the last round in which anything was played."""
+
+    fields = ("total", "rank", "left", "last", "items")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._last_played = 0
+
+    def _add(self, referee: Referee, number: int, line: Line) -> None:
+        if is_move(line):
+            self._last_played = self._round
+        if 0 < self._round < referee.state.round:
+            self._count(referee, last=False)
+
+    def _finish(self, referee: Referee) -> list[Row]:
+        self._round = self._last_played
+        self._count(referee, last=True)
+        return self._rows
+
+    def _count(self, referee: Referee, last: bool) -> None:
+        while self._rows and self._rows[-1]["round"] >= self._round:  # a position may set the round back
+            self._rows.pop()
+        for each in referee.position.players():
+            score = {"total": each.total, "rank": each.rank, "left": each.left, "last": last}
+            self._rows.append({**self._who(referee.state, each.name), **score, "items": each.items})
+
+    @classmethod
+    def columns(cls) -> list[str]:
+        games = map(game_named, GAMES)
+        items = [item for game in games for item in (*game.score_items, *game.optional_score_items)]
+        return [*(c for c in super().columns() if c != "items"), *dict.fromkeys(map(_item_column, items))]
+
+    @classmethod
+    def cells(cls, row: Row, columns: list[str]) -> list[Cell]:
+        return super().cells(row | {_item_column(item): n for item, n in row["items"].items()}, columns)
+
+
+def _item_column(item: str) -> str:
+    return f"item_{item.replace('-', '_')}"
+
+
+TABLES: dict[str, type[Table]] = {"moves": Moves, "changes": Changes, "scores": Scores}
