@@ -35,7 +35,7 @@ def _a_line(lines, at, dice):
 
 
 def _an_untidy_line(lines, at, dice):
-    headers = [fields for fields in map(_parsed, lines[:3]) if isinstance(fields.get("players"), list)]
+    headers = [fields for fields in map(parsed, lines[:3]) if isinstance(fields.get("players"), list)]
     player = dice.choice(headers[0]["players"] or [""]) if headers else ""
     amounts = {dice.choice(["wood", "stone", "coins", "vp"]): dice.choice([-9, -1, 1, 30, 1_000_000])}
     choices = [
@@ -49,11 +49,11 @@ def _an_untidy_line(lines, at, dice):
 
 def _a_value(lines, at, dice):
     """Drop, rename, add or replace a value at any depth, often with one from another line."""
-    fields = _parsed(lines[at])
+    fields = parsed(lines[at])
     if not fields:
         return _a_byte(lines, at, dice)
-    holder, key = dice.choice(list(_slots(fields)))
-    others = list(_slots(_parsed(dice.choice(lines)))) or [(holder, key)]
+    holder, key = dice.choice(list(slots(fields)))
+    others = list(slots(parsed(dice.choice(lines)))) or [(holder, key)]
     other, other_key = dice.choice([slot for slot in others if slot[1] == key] or others)
     value = json.loads(json.dumps(dice.choice([other[other_key], dice.choice(_VALUES)])))
     match dice.randrange(8):
@@ -71,7 +71,7 @@ def _a_value(lines, at, dice):
     return None
 
 
-def _parsed(line):
+def parsed(line):
     try:
         fields = json.loads(line)
     except (ValueError, RecursionError):
@@ -79,8 +79,8 @@ def _parsed(line):
     return fields if isinstance(fields, dict) else {}
 
 
-def _slots(holder):
+def slots(holder):
     for key in holder if isinstance(holder, dict) else range(len(holder)):
         yield holder, key
         if isinstance(holder[key], dict | list):
-            yield from _slots(holder[key])
+            yield from slots(holder[key])

@@ -7,25 +7,24 @@ The first byte of an input picks a position, and the rest is an entry. It must b
 lines that the referee accepts and that shorthand can say again.
 """
 
-import sys
-import traceback
-from pathlib import Path
-
 import atheris
+
+from tests.fuzz.running import RECORDS, fuzz
 
 with atheris.instrument_imports(include=["thorganby_cli"]):
     from thorganby_cli.cli.prompt.completion import next_words
     from thorganby_cli.games import GAMES, game_named
+    from thorganby_cli.referee.position_move import position_line
     from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
     from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter
     from thorganby_cli.scorekeeping.formatting import entries, entry_for
     from thorganby_cli.scorekeeping.offers import alternatives, guidance
+    from thorganby_cli.scorekeeping.position_entries import write_position
     from thorganby_cli.views.entries import Echo
 
     for name in GAMES:
         game_named(name).shorthand()
 
-_RECORDS = Path(__file__).parents[2] / "records"
 _MOST_LINES = 45
 _SEEDS = (
     "a = 2lo 3 // b @cart",
@@ -38,7 +37,7 @@ _SEEDS = (
 
 def positions():
     """A referee at each early line of the tutorials, and the entry that follows it."""
-    for path in sorted(_RECORDS.glob("*/tutorial.jsonl")):
+    for path in sorted(RECORDS.glob("*/tutorial.jsonl")):
         transcript = CanonicalRecord(path.read_bytes(), str(path))
         lines = [each.line for each in transcript.lines[1:_MOST_LINES]]
         for count, line in enumerate(lines):
@@ -46,6 +45,11 @@ def positions():
             for number, earlier in enumerate(lines[:count]):
                 referee.play(number, earlier)
             yield referee, entry_for(referee, line)
+
+
+def table_at(referee):
+    """The whole table as a `position` in shorthand."""
+    return " ".join(write_position(referee.position, position_line(referee.position)))
 
 
 def try_entry(referee, text):
@@ -63,24 +67,13 @@ def try_entry(referee, text):
 
 
 def main():
-    findings, corpus = (Path(folder) for folder in sys.argv[1:3])
-    findings.mkdir(parents=True, exist_ok=True)
-    corpus.mkdir(parents=True, exist_ok=True)
     referees, seeds = zip(*positions(), strict=True)
-    for number, entry in enumerate([*seeds, *_SEEDS]):
-        (corpus / f"seed-{number}").write_bytes(bytes([number]) + entry.encode())
 
-    def judge(data):
-        try:
-            try_entry(referees[sum(data[:1]) % len(referees)], data[1:].decode(errors="surrogateescape"))
-        except Exception as error:
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            path = findings / f"{type(error).__name__}-{Path(frame.filename).stem}-{frame.lineno}.txt"
-            if not path.exists():
-                path.write_text(f"{data!r}\n{traceback.format_exc()}", errors="backslashreplace")
+    def check(data):
+        try_entry(referees[sum(data[:1]) % len(referees)], data[1:].decode(errors="surrogateescape"))
 
-    atheris.Setup([sys.argv[0], *sys.argv[2:]], judge)
-    atheris.Fuzz()
+    placed = [bytes([number]) + entry.encode() for number, entry in enumerate([*seeds, *_SEEDS])]
+    fuzz(check, placed + [bytes([n]) + table_at(referees[n]).encode() for n in range(0, len(referees), 4)])
 
 
 if __name__ == "__main__":

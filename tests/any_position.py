@@ -1,0 +1,132 @@
+"""What must hold of any `position` line. The seeded tests and the fuzzer both check it."""
+
+import json
+from functools import cache
+from itertools import islice
+from random import Random
+from typing import NamedTuple
+
+from tests.driver import referee_of
+from tests.edits import edited, parsed, slots
+from tests.helpers import RECORDS
+from thorganby_cli import Game
+from thorganby_cli.engine.lines import PositionLine
+from thorganby_cli.games import GAMES
+from thorganby_cli.record.reader import encode
+from thorganby_cli.referee.canonical import canonical
+from thorganby_cli.referee.diagnosis import waivable
+from thorganby_cli.referee.position_move import position_line
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.scorekeeping.entries import Request, enter
+from thorganby_cli.scorekeeping.exported_position import exported_position
+from thorganby_cli.scorekeeping.formatting import entry_for
+from thorganby_cli.scorekeeping.walk import Walk
+from thorganby_cli.views.score import score_text
+from thorganby_cli.views.state import state_text
+
+_SOURCES = ("tutorial.jsonl", "legal/plain-01.jsonl")
+_MOVES_AFTER = 8
+_MOVES_SEEN = 30
+
+
+class Table(NamedTuple):
+    """The start of a record, and the position that it exports."""
+
+    game: str
+    record: bytes
+    line: dict
+
+
+@cache
+def tables():
+    found = []
+    for game in GAMES:
+        for source in _SOURCES:
+            whole = Replay((RECORDS / game / source).read_bytes()).referee
+            referee, record = whole.fresh(), encode(whole.header) + b"\n"
+            for count, (number, line) in enumerate(whole.played[:50]):
+                if count % 3 == 0:
+                    found.append(Table(game, record, json.loads(encode(position_line(referee.position)))))
+                referee.play(number, line)
+                record += encode(line) + b"\n"
+            found.append(Table(game, record, json.loads(encode(position_line(referee.position)))))
+    return found
+
+
+def edited_position(data, table, dice):
+    """Fields are left out, taken from another table of the game or nudged, so that many lines are legal."""
+    line, other = parsed(data) or {}, dice.choice([each for each in tables() if each.game == table.game])
+    kind = dice.randrange(8)
+    if kind == 0 or not line:
+        return edited(json.dumps(line or other.line).encode(), dice).replace(b"\n", b"")
+    holder, key = dice.choice(list(slots(line)))
+    if kind == 1:
+        line = _some_of(dice.choice([line, other.line]), dice)
+    elif kind == 2:
+        del holder[key]
+    elif kind == 3:
+        line["allow"] = sorted(waivable(Replay(table.record).referee.game))
+    elif kind == 4:
+        line |= dice.choice([{"finished": True}, {"stopped": True}, {"left": ["Ann"]}, {"left": ["Bo"]}])
+    elif isinstance(holder[key], int):
+        holder[key] = (
+            not holder[key] if isinstance(holder[key], bool) else holder[key] + dice.choice([-1, 1, 2])
+        )
+    else:
+        holder[key] = dice.choice([each[k] for each, k in slots(other.line) if k == key] or [holder[key]])
+    return json.dumps(line | {"type": "position"}).encode()
+
+
+def _some_of(fields, dice):
+    return {
+        name: _some_of(value, dice) if isinstance(value, dict) else value
+        for name, value in fields.items()
+        if dice.random() < (0.8 if isinstance(value, dict) else 0.4)
+    }
+
+
+def check_any_position(record, data):
+    """It is refused and changes nothing, or it gives a table that can be shown, said again and played on."""
+    game = Game(record)
+    before = referee_of(game).copy()
+    if refusal := game.check(text := data.decode(errors="replace").replace("\n", " ").replace("\r", " ")):
+        assert all([refusal.message, refusal.help])
+        _assert_same(referee_of(game), before)
+        return False
+    game.play(text)
+    referee = referee_of(game)
+    for number, typed in referee.played[len(before.played) :][:1]:
+        if not isinstance(typed, PositionLine):
+            break
+        written, spoken = before.copy(), before.copy()
+        written.play(number, line := canonical(referee, typed))
+        _assert_same(written, referee)
+        enter(spoken, Request(entry_for(before.copy(), line)), number)
+        _assert_same(spoken, referee)
+        _play_on(game, Random(data))
+    return True
+
+
+def _play_on(game, dice):
+    referee = referee_of(game)
+    state_text(referee.position, 80), score_text(referee.position, 80), game.ledger
+    walk = Walk(referee, final=False)
+    [walk.value(topic) for topic in walk.topics]
+    twin = Game(b"\n".join(map(encode, exported_position(referee))))
+    for _ in range(_MOVES_AFTER):
+        _assert_same(referee_of(twin), referee)
+        assert [each.items for each in twin.result.players] == [each.items for each in game.result.players]
+        if not (moves := [*islice(game.legal_moves(), _MOVES_SEEN)]):
+            assert referee.position.over
+            break
+        game.play(move := dice.choice(moves))
+        twin.play(move)
+
+
+def _assert_same(*referees):
+    one, other = (json.loads(encode(position_line(each.position))) for each in referees)
+    for table in (one, other):
+        table.pop("irregular", None)  # an exported position waives a breach that stood unjudged
+        table |= {(name, k): v for name, part in table.pop("players").items() for k, v in part.items()}
+    differing = {key: (one.get(key), other.get(key)) for key in one | other if one.get(key) != other.get(key)}
+    assert not differing, differing
