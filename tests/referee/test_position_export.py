@@ -1,9 +1,11 @@
 """A game that is cut at any line, and carried on from its exported position, goes as the whole does."""
 
+import json
 from random import Random
 
 import pytest
 
+from tests.any_position import check_any_position, edited_position, tables
 from tests.driver import referee_of
 from tests.helpers import RECORDS, run
 from tests.playouts import random_header
@@ -102,3 +104,11 @@ def test_the_command_prints_a_header_and_one_line(game):
         run("score", "-", "--json", stdin=start + "\n".join(rest)).json,
     )
     assert cut == whole | {"file": "-", "partial": True}
+
+
+def test_an_edited_position_is_refused_or_can_be_written_exported_and_played_on():
+    dice, accepted = Random(1), 0
+    for table in dice.sample(tables(), 40):
+        data = edited_position(edited_position(json.dumps(table.line).encode(), table, dice), table, dice)
+        accepted += check_any_position(table.record, data)
+    assert 10 < accepted < 40

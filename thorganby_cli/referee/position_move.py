@@ -76,7 +76,7 @@ def _only_named(whole: T, typed: T) -> T:
             value = {player: _only_named(value[player], part) for player, part in named.items()}
         elif isinstance(named, Part):
             value = _only_named(value, named)
-        elif named is None or name == "irregular":
+        elif named is None or isinstance(named, int):  # a count may have been used up in setting it out
             value = named
         fields[name] = value
     return replace(typed, **fields)

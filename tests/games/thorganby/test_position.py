@@ -171,3 +171,15 @@ def test_nobody_asks_how_it_came_about_and_a_breach_is_waived_once():
     game = after(ROUND_ONE).play("position", common={"terrain": [FOREST, HILL]})  # they do not touch
     game.waive("wrong-terrain", "position", None, common={"buildings": standing(A1="farm")})
     assert game.play("position", common={"buildings": standing(A1="farm", B1="mine")}).warned == set()
+
+
+def test_a_round_that_the_game_cannot_reach_is_refused():
+    """There are 24 tiles, and then a round for each of the two players."""
+    assert after(SETUP).code("position", round=27) == "bad-line"
+    assert after(SETUP).play("position", round=26).state.round == 26
+    assert after(SETUP).play("position", round=27, last_round=27).state.round == 27
+
+
+def test_tiles_left_cannot_all_be_unseen():
+    eras = [{"terrain": {"forest": 1}}, {"terrain": {"forest": 1}}, {}]
+    assert after(SETUP).code("position", eras=eras, unseen_tiles=1) == "bad-line"

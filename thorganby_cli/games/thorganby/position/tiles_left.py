@@ -68,7 +68,7 @@ def set_piles(
     box, drawn, known = _in(full_piles(state.rules)), _drawn(state), _drawn(before)
     if line.eras is not None:
         _set_eras(state, line.eras, line.unseen_tiles or 0)
-        if line.discarded is None:  # so that a later position finds the same tiles gone
+        if line.discarded is None and not state.finished:  # a later position must find the same tiles gone
             state.discarded += tuple((box - drawn - _in(state.piles)).elements())
     elif drawn != known or before.finished or line.unseen_tiles is not None:
         for pile, tile in (drawn - box) - (known - box) if box else ():
@@ -138,6 +138,9 @@ def _set_eras(state: State, eras: list[lines.EraLeft], unseen: int) -> None:
     state.unseen_tiles = 0
     for _ in range(min(unseen, tiles_left(state))):
         take_unseen(state)
+    if state.unseen_tiles != unseen:
+        message = f"{plural(unseen, 'unseen tile')} would use up all that are on offer"
+        raise impossible("unseen_tiles", message, "give {} for an era that is used up, and count the rest")
 
 
 def _too_many(pile: Pile, tile: str, count: int, most: int) -> Refusal:
@@ -165,6 +168,9 @@ def _set_last_round(state: State, before: State, line: lines.PositionLine) -> No
         state.piles, state.unseen_tiles = {pile: [{} for _ in state.rules.eras] for pile in PILES}, 0
     elif state.rules.eras and not tiles_left(state):
         state.last_round = max(min(final, tile_phases(state)) + more, state.round)
-    if state.last_round and state.round > state.last_round:
-        message = f"round {state.last_round} is the last, so there is no round {state.round}"
+    last = state.last_round
+    if not last and state.rules.eras and line.eras is None and line.round and not before.finished:
+        last = max(final, _in(full_piles(state.rules)).total()) + more
+    if last and state.round > last:
+        message = f"round {last} is the last, so there is no round {state.round}"
         raise impossible("round", message, "if the game was longer, give its last round too")
