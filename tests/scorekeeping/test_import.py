@@ -179,6 +179,37 @@ def test_a_heading_must_be_the_games_round(importer):
     assert importer.faults([*THREE_ROUNDS[:6], "Round 1"]) == [(7, "bad-line")]
 
 
+def test_a_heading_may_stand_above_the_position_that_joins_its_round(importer):
+    def types(source, **name):
+        return [line["type"] for line in importer.lines(source, **name)]
+
+    late = "position round 9 / a holds 3lo"
+    assert types(["Round 9", late, "Ann ?"]) == ["position", "unseen"]
+    assert types(sheet([COLUMNS, (9, "", late), ("", "Ann", "?")]), name="a.csv") == ["position", "unseen"]
+    assert types([*TO_PLAN, "Round 2", "position round 2"])[-2:] == ["terrain", "position"]
+    assert types([*THREE_ROUNDS[:5], "Round 2", "position round 2"])[-2:] == ["end-round", "position"]
+    assert importer.faults(["Round 8", late])[0] == (1, "bad-line")
+    assert importer.faults(["Round 9", f"{late} / a home mill d4"]) == [(2, "wrong-terrain")]
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [
+        ("Round two", "a heading alone on its line"),
+        ("End of round 1", "a heading alone on its line"),
+        ("Round 5", "position round 5"),
+        ("Ann hd4, Bo hd5", "each entry on a line of its own"),
+        ("Ann ???", "the player and one ?"),
+        ("Ann hd4 (I think)", "after #"),
+        ("Ann:", "the move after the name"),
+        ("Ann lagging", 'did you mean "logging-shed"'),
+    ],
+)
+def test_a_habit_of_paper_is_told_how_to_write_it(importer, typed, advice):
+    (fault,) = importer.run([*TO_PLAN, typed], *ANN_AND_BO, "--json").json["diagnostics"]
+    assert advice in str(fault["help"])
+
+
 def test_a_heading_writes_the_forced_meals(importer):
     (importer.folder / "rules.toml").write_text('game = "little-town"\n[setup.2]\nworkers = 1\ncoins = 0\n')
     lines = importer.lines(["b2", "h2", "Round 2"], [*TOWN, "--rules", importer.folder / "rules.toml"])
@@ -224,6 +255,8 @@ def test_options_add_to_a_header_and_never_contradict_it(importer):
 
 def test_a_bad_header_is_a_fault_on_its_line(importer):
     assert importer.faults(["", "Thorganby: Ann, Ann", *SETTLED], []) == [(2, "bad-header")]
+    town = ["Little Town", "Players: Ann, Bo", "Board: A", "Market: bar, wel1", "b5"]
+    assert importer.faults(town, []) == [(4, "unknown-name")]
     assert importer.faults(['{"type":"game",', *SETTLED], []) == [(1, "bad-json")]
 
 

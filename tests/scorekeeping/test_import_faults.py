@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from tests.any_source import check_any_source, edited_source, sources
 from tests.helpers import RECORDS, run
 from tests.planted_mistakes import KINDS, faults, typed_up, written
 from tests.scorekeeping.scorebook import THREE_ROUNDS, without_stamps
@@ -151,3 +152,8 @@ def test_a_planted_mistake_gives_one_fault_and_gaps_finish_the_game(importer, ki
     assert len(found) == 1
     result = importer.run(written(true, {index: entries})[0], "--gaps", "--json").json
     assert (result["status"], result["irregular"]) == ("finished", False)
+
+
+def test_an_edited_source_gives_its_faults_or_a_record_that_holds():
+    dice = Random(1)
+    assert {check_any_source(edited_source(source, dice)) for source in sources()[::4]} == {True, False}

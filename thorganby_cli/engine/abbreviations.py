@@ -8,12 +8,13 @@ from typing import Any
 from thorganby_cli.engine.coercion import whole_number
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Goods
-from thorganby_cli.engine.names import Names, ambiguous, fold, plain, suggest
+from thorganby_cli.engine.names import Names, ambiguous, fold, nearest, plain, suggest
 from thorganby_cli.engine.words import listed, quoted
 
 _AMOUNT = re.compile(r"([+-]?)([0-9]*)[*:]?(.*)", re.DOTALL)
 _COMMAS = re.compile("[,;\u060c\u061b\u3001\ufe50\ufe51\uff0c\uff1b\uff64]")
 _BARE = re.compile(r'[^\s"\[\]{}#!:][^\s"\[\]{}]*(?<![:,])')
+_SHORTEST_MENDED = 4
 
 
 def misread(message: str, *help: str, **data: Any) -> Refusal:
@@ -73,7 +74,11 @@ def choose(word: str, *vocabularies: Names) -> tuple[Names, str]:
         raise refusal
     if not found:
         message = f"{quoted(word)} begins no {listed((names.kind for names in vocabularies), 'or')}"
-        help = suggest(word, (id_ for names in vocabularies for id_ in names))
+        ids = [id_ for names in vocabularies for id_ in names]
+        # A slip in a word that is cut short is near only to a name that is cut as short.
+        starts = {id_[: len(word)]: id_ for id_ in reversed(ids) if len(word) >= _SHORTEST_MENDED}
+        near = nearest(word, ids) or starts.get(nearest(word, starts, 0.75) or "")
+        help = suggest(near or word, ids)
         raise Refusal("unknown-name", message, help=help, source="the shorthand", name=word)
     return found[0]
 

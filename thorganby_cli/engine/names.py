@@ -32,10 +32,10 @@ def fold(name: str) -> str:
     return _JOINTS.sub("-", plain(plain(name).casefold()))
 
 
-def nearest(typed: str, known: Iterable[str]) -> str | None:
+def nearest(typed: str, known: Iterable[str], likeness: float = 0.6) -> str | None:
     """The known name that is most like the typed one, if any is near."""
     by_fold = {fold(name): name for name in known}
-    matches = get_close_matches(fold(typed)[:_LONGEST_SUGGESTED], by_fold, n=1)
+    matches = get_close_matches(fold(typed)[:_LONGEST_SUGGESTED], by_fold, n=1, cutoff=likeness)
     return by_fold[matches[0]] if matches else None
 
 

@@ -116,7 +116,7 @@ def read_lines(position: Position, player: str | None, phrase: Phrase) -> Iterab
 def _of_a_player(position: Position, name: str, phrase: Phrase) -> Iterable[Line]:
     words = phrase.words
     if not words:
-        raise misread(f"the entry says nothing that {name} did")
+        raise misread(f"the entry says nothing that {name} did", "write the move after the name, on one line")
     if fold(words[0]) in COUNTS:
         return [_shared(position, "expect", player=name, **_counts(position, words))]
     if fold(words[0]) in _ADJUSTS:

@@ -1,5 +1,8 @@
 """An import's faults as diagnostics: on the source's lines, and with advice in shorthand."""
 
+import re
+from collections.abc import Iterator
+
 from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.remedies import for_shorthand
 from thorganby_cli.engine.words import listed
@@ -11,6 +14,12 @@ from thorganby_cli.scorekeeping.importing.drafts import Refused
 from thorganby_cli.scorekeeping.offers import alternatives, guidance, waivers_for
 
 _MOST_ALIKE = 3
+_HABITS = {
+    r"^\W*+(?:(?:round|rd)\b|r[0-9]++\W*+$|end of\b)": "write a heading alone on its line, like  Round 2",
+    r"\?\?|\.\.\.|\u2026": "for a move that nobody saw, write the player and one ?",
+    r"\s\([^\W\d]": "write a remark after #, as a note",
+}
+"""What people write on paper, and how to say it."""
 
 
 def diagnoses(faults: list[Refused]) -> list[Diagnosis]:
@@ -47,10 +56,15 @@ def _diagnosis(fault: Refused) -> Diagnosis:
         ]
         if fault.row.round is None and (codes := waivers_for(referee, Request(fault.entry))):
             help.append(f"if the table let it stand, add  {' '.join(f'allow:{code}' for code in codes)}")
-    if (
-        fault.draft.last is None
-        and is_of_wording(fault.refusal)
-        and not (fault.row.player or fault.row.fault)
-    ):
-        help.append("if the line is a title, start it with #")
+    if not (fault.line or fault.row.fault) and fault.row.round is None:
+        help += _about_the_layout(fault)
     return found.with_remedies(*help)
+
+
+def _about_the_layout(fault: Refused) -> Iterator[str]:
+    text, names = fault.row.text, fault.draft.position.state.names
+    yield from (advice for habit, advice in _HABITS.items() if re.search(habit, text, re.IGNORECASE))
+    if any(names.matches(word) for word in re.findall(r"[,;]\s*+([^\s:]++)", text)):
+        yield "write each entry on a line of its own"
+    if fault.draft.last is None and is_of_wording(fault.refusal) and not fault.row.player:
+        yield "if the line is a title, start it with #"

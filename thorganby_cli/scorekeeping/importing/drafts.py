@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.abbreviations import read_player
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.lines import PARKED, Expect, Line, Note
+from thorganby_cli.engine.lines import PARKED, Expect, Line, Note, PositionLine
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import quoted, shortened
 from thorganby_cli.record.source import LONGEST_LINE
@@ -170,6 +170,19 @@ class Draft(Struct, frozen=True):
             raise usual
         return usual
 
+    def needs_position(self, heading: Row, below: Row) -> bool:
+        """Whether the game gets to a heading's round only by the `position` below it."""
+        if heading.round is None:
+            return False
+        with suppress(Refused):
+            self.after(heading)
+            return False
+        try:
+            lines = self.after(below).lines_since(self)
+        except Refused as refused:
+            lines = [refused.line] if refused.line else []
+        return any(isinstance(line, PositionLine) and line.round == heading.round for line in lines)
+
     @property
     def new_lines(self) -> list[Line]:
         return self.last.lines if self.last else []
@@ -193,10 +206,11 @@ class Draft(Struct, frozen=True):
 
 
 def _wrong_round(row: Row, position: Position) -> Refusal:
-    turn = position.turn()
+    turn, is_ahead = position.turn(), (row.round or 0) > position.state.round and not position.over
     return misplaced(
         f"the heading is {quoted(row.text)}, but the game is not there. {turn.text}",
         "check the number, and look for entries that are missing above it, or that belong below it",
+        *[f"if play was missed, write below it  position round {row.round} / ..."] * is_ahead,
         heading=row.round,
         round=position.state.round,
     )

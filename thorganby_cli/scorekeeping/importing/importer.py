@@ -1,7 +1,7 @@
 """A source, turned into a record, or into the list of its faults."""
 
 from collections.abc import Iterable
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, pairwise, takewhile
 
 from msgspec import Struct
 
@@ -83,13 +83,16 @@ def _start(opening: Opening) -> Draft:
         assert found
         referee = Referee(*found, opening.line)
     except Refusal as refusal:
-        raise BadSource(opening.line, refusal) from None
+        raise BadSource(opening.line_of(refusal), refusal) from None
     return Draft(referee, referee.position)
 
 
 def _read(checker: Checker, rows: Iterable[Row]) -> list[Row]:
     read, size = [], 0
-    for row in rows:
+    for row, below in pairwise(chain(rows, [None])):
+        assert row
+        if below and checker.draft.needs_position(row, below):
+            continue
         checker.read(row)
         read.append(row)
         size += sum(len(encode(line)) + 1 for line in checker.draft.new_lines) or 1

@@ -40,6 +40,14 @@ class Opening(Struct):
     rows: list[Row]
     """The other rows."""
     remark: str = ""
+    said_at: list[tuple[int, str]] = []
+    """Each value that was given in plain words, after its line."""
+
+    def line_of(self, refusal: Refusal) -> int:
+        """That of the name which is refused, in a header of several lines."""
+        name = fold(str(refusal.data.get("name", "")))
+        found = (line for line, value in self.said_at if name in map(fold, [value, *split_names(value)]))
+        return next(found, self.line)
 
 
 def read_opening(rows: list[Row], options: dict[str, str]) -> Opening:
@@ -49,16 +57,17 @@ def read_opening(rows: list[Row], options: dict[str, str]) -> Opening:
             others = [each for each in rows if each is not row]
             return Opening(_with_options(fields, options), row.line, others)
     said: dict[str, str] = {}
-    line, others = 0, []
+    opening = Opening({}, 0, [])
     for row in rows:
         found = {} if row.player or row.fault else _labelled(row.text)
         # Names with no label may be the words of a title.
         if (names := found.pop("", "")) and _are_the_players(names, options.get("players"), rows):
             found["players"] = names
         if found and (not names or "players" in found):
-            line = line or row.line
+            opening.line = opening.line or row.line
+            opening.said_at += [(row.line, value) for value in found.values() if value]
         else:
-            others.append(row)
+            opening.rows.append(row)
         for option, value in (each for each in found.items() if each[1]):
             if not _agree(option, said.setdefault(option, value), value):
                 message = f"the {option} is given twice: {quoted(said[option])} and {quoted(value)}"
@@ -70,8 +79,9 @@ def read_opening(rows: list[Row], options: dict[str, str]) -> Opening:
     try:
         chosen, fields = header_fields(given, edition, rules, _unanswered)
     except Refusal as refusal:
-        raise BadSource(line, refusal) from None
-    return Opening(fields | details, line, others, "" if edition or rules else edition_note(chosen))
+        raise BadSource(opening.line_of(refusal), refusal) from None
+    opening.fields, opening.remark = fields | details, "" if edition or rules else edition_note(chosen)
+    return opening
 
 
 def _unanswered(question: Question) -> str:
