@@ -207,7 +207,8 @@ def test_statistics_count_a_final_table_and_none_of_its_moves(tmp_path):
     assert (group["games"], group["partial"], figures["houses"]) == (2, 2, (1, 2))
     assert figures["winning-score"] == (3 + (2 + 6) / 2, 2)
     assert figures["moves"] == figures["made-home"] == figures["lead-changes"] == (None, 0)
-    assert run("stats", tmp_path).status == run("report", tmp_path, "-o", tmp_path / "all.html").status == 0
+    assert "Not possible, or not recorded, in these games: forest" in run("stats", tmp_path).stdout
+    assert run("report", tmp_path, "-o", tmp_path / "all.html").status == 0
 
 
 def test_compare_scores_a_final_table_under_other_rules(tmp_path):
@@ -226,3 +227,18 @@ def test_a_mismatch_is_traced_back_only_to_the_position(tmp_path):
     book = Book(tmp_path)
     book.add(*SETTLED, "position a holds 5lo")
     assert "last agreed at line 4; unchanged since" in book.refused("a = 4lo")
+
+
+@pytest.mark.parametrize("typed", ["?", ".help", ".board"])
+def test_a_call_for_help_explains_the_question_and_asks_it_again(tmp_path, monkeypatch, capsys, typed):
+    answers = ("lo fa", "", f"lo fa {typed}", "lo fa mill", "")
+    entry = Answers().give(monkeypatch, Book(tmp_path), *answers, words=["final"])
+    assert entry == "position finished / ann home lo fa / bo home lo fa mill"
+    said = capsys.readouterr().out
+    assert (said.count("all tiles at home"), "begins no" in said) == (2, False)
+
+
+def test_unseen_tiles_that_use_up_an_era_are_written_as_they_were_given(tmp_path):
+    book = Book(tmp_path)
+    book.add(*SETTLED, f"position round 10 / discarded{' unseen' * 9}")
+    assert book.run("state", "--json").json["board"]["tiles_left"] == 24 - 9

@@ -46,7 +46,8 @@ def statistics_text(statistics: Statistics, width: int) -> list[str]:
         place = f"Group {number} of {len(groups)}: " if len(groups) > 1 else ""
         blocks.append(group_heading(group, place, width))
         for section in group.sections:
-            blocks.append(section_text(section, width, explain=(group.game, section.id) not in explained))
+            explain = (group.game, section.id) not in explained
+            blocks.append(section_text(section, width, explain, bool(group.partial)))
             explained.add((group.game, section.id))
     return stacked(blocks)
 
@@ -178,10 +179,10 @@ def interval_text(figure: Figure) -> str:
     return f"[{number(figure.low, figure.kind)}, {number(figure.high, figure.kind)}]"
 
 
-def section_text(section: Section, width: int, explain: bool = True) -> list[str]:
+def section_text(section: Section, width: int, explain: bool = True, partial: bool = False) -> list[str]:
     whole = [figure for figure in section.figures if not figure.subject]
     rows = [(f.label, value_text(f), interval_text(f), f"n={f.n}") for f in whole]
-    grids = _grids([figure for figure in section.figures if figure.subject], width)
+    grids = _grids([figure for figure in section.figures if figure.subject], width, partial)
     lines = [Heading(section.title), *stacked([text_table(rows, width, {1}, _INDENT), *grids])]
     # A row's label explains itself, but a column's heading is short and needs a legend.
     labels = {figure.measure: figure.label for figure in section.figures if figure.subject and explain}
@@ -193,7 +194,7 @@ def section_text(section: Section, width: int, explain: bool = True) -> list[str
     return lines
 
 
-def _grids(figures: list[Figure], width: int) -> Iterator[list[str]]:
+def _grids(figures: list[Figure], width: int, partial: bool) -> Iterator[list[str]]:
     """A row for each subject and a column for each measure, in as many tables as the width needs."""
     subjects = list(dict.fromkeys(figure.subject for figure in figures))
     seen = {figure.subject for figure in figures if figure.n}
@@ -211,7 +212,8 @@ def _grids(figures: list[Figure], width: int) -> Iterator[list[str]]:
             f"{_INDENT}{name}{' ' * (left + 1 - display_width(name))}{cells}".rstrip() for name, cells in rows
         ]
     if absent := [subject for subject in subjects if subject not in seen]:
-        yield wrapped(f"Not possible in these games: {', '.join(absent)}", width, _INDENT, _INDENT * 2)
+        why = "Not possible, or not recorded," if partial else "Not possible"
+        yield wrapped(f"{why} in these games: {', '.join(absent)}", width, _INDENT, _INDENT * 2)
 
 
 def _column(figures: dict[str, Figure], subjects: list[str]) -> list[str]:

@@ -17,6 +17,7 @@ from thorganby_cli.scorekeeping.walk import Walk
 from thorganby_cli.views.entries import hints_text
 
 _BACK = (".back", "back", "<")
+_KEYS = f"Enter keeps a value, {NOTHING} is nothing, .back goes back, and Ctrl-C gives up."
 _STARTS = (
     Hint(".sync", "from a game in progress: say how the table stands"),
     Hint(".sync final", "from a final table: a score pad"),
@@ -32,7 +33,7 @@ def ask_for_position(referee: Referee, words: list[str], history: History) -> st
     final = bool(words and pick(" ".join(words), Names("word after .sync", ["final"])))
     walk = Walk(referee, final or referee.state.finished)
     vocabulary = [id_ for names in referee.game.shorthand().vocabulary(referee.state) for id_ in names]
-    _hint(f"Enter keeps a value, {NOTHING} is nothing, .back goes back, and Ctrl-C gives up.", "")
+    _hint(_KEYS, "")
     try:
         _ask_all(walk, sorted(set(vocabulary)))
     except (KeyboardInterrupt, typer.Abort):
@@ -50,9 +51,9 @@ def _ask_all(walk: Walk, vocabulary: list[str]) -> None:
     while due:
         if not walk.applies(topic := due.pop()):
             continue
-        if (clause := topic.clause) not in explained:
-            explained.add(clause)
-            _hint(f"{clause.meaning}. Example: {clause.example}")
+        if topic.clause not in explained:
+            explained.add(topic.clause)
+            _explain(topic)
         if _ask_one(walk, topic, vocabulary):
             done.append(topic)
         else:
@@ -68,12 +69,18 @@ def _ask_one(walk: Walk, topic: Topic, vocabulary: list[str]) -> bool:
         typed, question = "", f"{question} [{value or NOTHING}]"
     while True:
         typed = ask(question, vocabulary, typed)
-        if typed.rpartition(" ")[2].lower() in _BACK:
+        before, _, last = typed.rpartition(" ")
+        if last.lower() in _BACK:
             return False
         try:
             faults = walk.answer(topic, typed)
         except Refusal as refusal:
-            _complain(refusal)
+            if last == "?" or last.startswith("."):  # a call for help, or a command of the main prompt
+                typed = before and f"{before} "
+                _explain(topic)
+                _hint(f"{_KEYS} Other commands must wait.")
+            else:
+                _complain(refusal)
             continue
         if not faults:
             return True
@@ -81,10 +88,15 @@ def _ask_one(walk: Walk, topic: Topic, vocabulary: list[str]) -> bool:
         _hint("Mend it; or Enter goes on, if a later answer will settle it or the table let it stand.")
 
 
+def _explain(topic: Topic) -> None:
+    _hint(f"{topic.clause.meaning}. Example: {topic.clause.example}")
+
+
 def _hint(text: str, indent: str = "   ") -> None:
     output.show(styled(Faint, wrapped(text, output.width(), indent)))
 
 
 def _complain(refusal: Refusal) -> None:
-    remedies = filter(None, map(for_shorthand, refusal.remedies))
-    output.show([Bad(refusal.message), *(f"   help: {remedy}" for remedy in remedies)])
+    output.show(styled(Bad, wrapped(refusal.message, output.width())))
+    for remedy in filter(None, map(for_shorthand, refusal.remedies)):
+        output.show(wrapped(remedy, output.width(), "   help: "))
