@@ -16,15 +16,26 @@ _TIMEOUT = 60  # seconds; only a failing test waits this long
 class Terminal:
     """The program on an 80-column screen."""
 
-    def __init__(self, *args):
+    def __init__(self, *args, rows=24):
         import pexpect
         import pyte
 
         self._errors = (pexpect.TIMEOUT, pexpect.EOF)
-        self._screen = pyte.Screen(80, 60)
+        self._screen = pyte.Screen(80, rows)
+        self.scrollback = []
+        scroll = self._screen.index
+
+        def keep_and_scroll():
+            if self._screen.cursor.y == self._screen.lines - 1:
+                self.scrollback.append(self._text(0))
+            scroll()
+
+        self._screen.index = keep_and_scroll
         self._stream = pyte.ByteStream(self._screen)
         env = {**os.environ, "TERM": "xterm", "COLUMNS": "80"}
-        self.child = pexpect.spawn(PROGRAM[0], [*PROGRAM[1:], *map(str, args)], env=env, dimensions=(60, 80))
+        self.child = pexpect.spawn(
+            PROGRAM[0], [*PROGRAM[1:], *map(str, args)], env=env, dimensions=(rows, 80)
+        )
         self.child.delaybeforesend = None
         self.child.ptyproc.delayafterclose = 0.01
         self._screen.write_process_input = self.child.send
@@ -47,12 +58,17 @@ class Terminal:
         cursor = self._screen.cursor
         return self._text(cursor.y, cursor.x).rstrip().endswith(prompt)
 
-    def sees(self, *texts):
-        """Spaces do not count: the screen may break a line inside a word, after a path of any length."""
+    def rows(self):
+        return [self._text(row).rstrip() for row in range(self._screen.lines)]
+
+    def sees(self, *texts, scrolled=40):
+        """On the screen, or that many lines above it. Spaces do not count: a line may break anywhere."""
         wanted = [text.replace(" ", "") for text in texts]
 
         def all_shown():
-            shown = "".join(map(self._text, range(self._screen.lines))).replace(" ", "")
+            shown = "".join(self.scrollback[max(len(self.scrollback) - scrolled, 0) :] + self.rows()).replace(
+                " ", ""
+            )
             return all(text in shown for text in wanted)
 
         self.wait(all_shown)
@@ -106,9 +122,9 @@ def test_someone_who_has_read_nothing_is_led_through_a_first_round(tmp_path, ope
     ):
         terminal.sees(example if example.startswith("a") else "Bo")
         terminal.enters(example)
-    terminal.sees(". end the round")
+    terminal.sees(". (end the round)")
     terminal.enters(".")
-    terminal.sees("Ann's logs +2 = 4", "Round 2: Bo to place a tile", "Score: Ann 3 Bo 2")
+    terminal.sees("Ann's logs +2 = 4", "Round 2: Bo to place a tile", "Ann 3 2 6/12 4 2")
     assert terminal.status("\x04") == 0
 
 
@@ -120,9 +136,9 @@ def test_completion_knows_the_position_and_history_knows_the_record(tmp_path, op
     terminal.child.send("\x1b[A")
     terminal.sees("> b l d4 l e4 f d5")
     terminal.child.send("\x15a m")
-    terminal.sees("mountain terrain on offer", "mill building on offer")
+    terminal.sees("mountain (terrain on offer)", "mill (building on offer)")
     terminal.child.send("ill ")
-    terminal.sees("he5 field in Ann's home")
+    terminal.sees("he5 (field in Ann's home)")
     terminal.child.send("\t")
     terminal.answers("a mill he5", "")
     terminal.sees("Ann places the mill Ann:E5")
@@ -132,7 +148,7 @@ def test_the_ways_on_after_a_refusal(tmp_path, open_prompt):
     book = Book(tmp_path, "little-town")
     terminal = open_prompt("log", book.path)
     terminal.enters("a b5", "b f5", "a gold g6")
-    terminal.sees("error[cannot-pay]", "1 a g g6 coins")
+    terminal.sees("Not entered: Ann cannot", "[1] a g g6 coins")
     terminal.enters("score", "1", "a b2", "ok", "b = 3fi", ".adjust a recount", "b what", ".park", ".board")
     terminal.sees("Market")
     terminal.enters(".score", ".moves", "?", ".help all", ".quit")

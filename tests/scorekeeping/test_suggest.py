@@ -230,7 +230,7 @@ def test_a_slip_made_two_rounds_before_the_count_is_found_at_the_prompt(tmp_path
     terminal = open_prompt("log", book.path)
     # Each of Ann's starting buildings gave her 2 goods, and she has since worked each of them once.
     terminal.enters("a = 4lo 4gr")
-    terminal.sees("the table has 4, the referee 2", ".suggest search")
+    terminal.sees("the table has 4, the referee 2", "search for the slip")
     terminal.enters(".suggest")
     terminal.sees("1 line 5, round 1: Ann also sent 2 settlers to the logging-shed Ann:D4")
     terminal.enters("1")

@@ -74,6 +74,8 @@ class Shorthand(ABC, Generic[S, P]):
     """The game's own words that start an entry for the whole table, each with a mark that means the same."""
     turns: ClassVar[tuple[type[Line], ...]]
     """The lines that only the player whose turn it is may make. Their entries need not name the player."""
+    secret_plan: ClassVar[type[Line] | None] = None
+    """The line that each player makes in secret, once a round. The last one reveals them all."""
     consequences: ClassVar[Consequences] = Consequences()
 
     @abstractmethod

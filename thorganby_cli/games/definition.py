@@ -20,7 +20,7 @@ if TYPE_CHECKING:  # like the parts that they describe, these are not loaded for
     from thorganby_cli.engine.secrets import Secrets
     from thorganby_cli.engine.shorthand import Shorthand
     from thorganby_cli.engine.slips import Slips
-    from thorganby_cli.render.game_views import ReportView, SheetsView, TextView
+    from thorganby_cli.render.game_views import ReportView, ScreenView, SheetsView, TextView
 
 
 class GameDefinition(GameRules[R, S, P]):
@@ -57,6 +57,11 @@ class GameDefinition(GameRules[R, S, P]):
         return lambda line: line
 
     def text_view(self) -> "TextView[S]":
+        from thorganby_cli.render.plain_view import PlainView
+
+        return PlainView(self)
+
+    def screen_view(self) -> "ScreenView[S]":
         from thorganby_cli.render.plain_view import PlainView
 
         return PlainView(self)

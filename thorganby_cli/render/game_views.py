@@ -18,6 +18,19 @@ class TextView(Protocol[S_contra]):
         """Draw only the part of the board that the line changed, if any."""
 
 
+class ScreenView(Protocol[S_contra]):
+    """The parts of the prompt's screen."""
+
+    def board(self, state: S_contra, latest: Line | None, width: int, height: int) -> list[str]:
+        """Draw as much as fits, starting with the area in play. `latest` is the last line played."""
+
+    def holdings(self, state: S_contra) -> list[list[str]]:
+        """Return a row of headings, and a row for each player. The last column is text; the rest, counts."""
+
+    def announcement(self, state: S_contra) -> list[str]:
+        """Return the sentences that the scorekeeper should read aloud now, if any."""
+
+
 class ReportView(Protocol[S_contra]):
     """The game's `views/templates/` holds `report.html`, which extends `game.html`, and `report.css`."""
 

@@ -1,4 +1,4 @@
-"""The text view of a game that does not draw itself."""
+"""The text view and the screen of a game that does not draw itself."""
 
 from msgspec import json
 
@@ -27,6 +27,15 @@ class PlainView:
         return stacked(blocks)
 
     def sketch(self, state: AnyState, line: Line, width: int) -> list[str]:
+        return []
+
+    def board(self, state: AnyState, latest: Line | None, width: int, height: int) -> list[str]:
+        return text_table(_rows(self._game.board(state)), width)[:height]
+
+    def holdings(self, state: AnyState) -> list[list[str]]:
+        return [["holds"], *([amounts(self._game.holdings(state, each.holds))] for each in state.players)]
+
+    def announcement(self, state: AnyState) -> list[str]:
         return []
 
 

@@ -38,6 +38,8 @@ class Request(Struct, frozen=True):
     time: str | None = None
     asks: bool = False
     """Whether to refuse a line that the table must first be asked about, with the `question` in its data."""
+    ends_round: bool = False
+    """Whether the entry belongs to the next round, so that this one is ended first."""
 
 
 class EntryRefused(Exception):
@@ -113,6 +115,9 @@ class Attempt:
     def run(self) -> list[Line]:
         raw = as_bytes(self._request.text)
         text = decoded(raw)
+        if self._request.ends_round:
+            for due in self._referee.game.shorthand().end_round(self._referee.state):
+                self._play_with_implied(due)
         if is_json(text):
             line = self._reader.read(raw)
             if line is None:

@@ -78,12 +78,17 @@ def alternatives(referee: Referee, refused: EntryRefused) -> list[Hint]:
     return _accepted(referee, (hint for hint in hints if not is_json(hint.typed)))
 
 
+def seems_lost(diagnostic: Diagnosis) -> bool:
+    """Whether the refusal suggests that the scorekeeper does not know what can be entered now."""
+    return diagnostic.code in ("wrong-phase", "bad-line", "unknown-name") and "choices" not in diagnostic.data
+
+
 def guidance(referee: Referee, diagnostic: Diagnosis, when_lost: bool = True) -> list[Hint]:
     """What to enter first, or examples for a scorekeeper who seems not to know what can be entered now."""
     shorthand = referee.game.shorthand()
     if diagnostic.code == "mismatch":
         return _accepted(referee, [shorthand.implied_entry]) if shorthand.implied(referee.state) else []
-    lost = diagnostic.code in ("wrong-phase", "bad-line", "unknown-name") and "choices" not in diagnostic.data
+    lost = seems_lost(diagnostic)
     read = reader_for(referee.game).from_fields
     first = [
         Hint(entry_for(referee, read(remedy.line)), f"{remedy.when}, enter this first")

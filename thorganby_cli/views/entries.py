@@ -10,7 +10,7 @@ from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, Caution, styled, text_table, wrapped
 from thorganby_cli.scorekeeping.entries import EntryRefused, is_json
 from thorganby_cli.views.diagnostics import diagnostic_text
-from thorganby_cli.views.ledger import ledger_entry
+from thorganby_cli.views.ledger import LedgerEntry, ledger_entry
 from thorganby_cli.views.ledger_text import entry_text
 
 _INDENT = " " * 9
@@ -23,10 +23,12 @@ class Echo:
         self._width, self._draws = width, board
         self._lines: list[str] = []
         self._board: list[str] = []
+        self.entries: list[LedgerEntry] = []
 
     def watch(self, referee: Referee, number: int, line: Line) -> None:
         shorthand, state = referee.game.shorthand(), referee.state
-        block = entry_text(ledger_entry(referee, number, line, state.round), self._width)
+        self.entries.append(entry := ledger_entry(referee, number, line, state.round))
+        block = entry_text(entry, self._width)
         for remark in shorthand.remarks(state, line):
             block += styled(Caution, wrapped(remark, self._width, f"{_INDENT}? "))
         self._lines += block

@@ -1,16 +1,26 @@
 """What can be typed at the prompt beside entries."""
 
+import re
+
+from thorganby_cli.engine.abbreviations import meanings, pick
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.shorthand import Hint
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.render.text import text_table
+from thorganby_cli.scorekeeping.parsing import GRAMMAR
+from thorganby_cli.scorekeeping.phrases import split
+from thorganby_cli.scorekeeping.position_entries import position_grammar
+from thorganby_cli.views.entries import hints_text
 
 COMMANDS = (
-    Hint(".board", "the whole table"),
+    Hint(".state", "the whole table, in full (also .board)"),
     Hint(".score", "the score so far"),
     Hint(".moves", "all that may be done now"),
-    Hint(".sync", "say how the table stands, after missing some play; `.sync final` is a score pad"),
+    Hint(".secret", "pass the laptop round: each player types their plan unseen"),
+    Hint(".sync", "say how the table stands; `.sync final` is a score pad"),
     Hint(".undo", "take back the last entry or correction; .undo 5 takes five"),
     Hint(".redo", "take an undo back; .redo 5 takes five"),
-    Hint(".lines r3 a", "the numbered lines of round 3 and player a; either is optional"),
+    Hint(".lines r3 a", "the numbered lines of round 3, of player a, or of both"),
     Hint(".fix r3 a", "replace one of those lines; or .fix 12, or .fix 12 ENTRY"),
     Hint(".insert r3 a", "put a forgotten entry before one"),
     Hint(".void r3 a", "strike one out"),
@@ -21,9 +31,28 @@ COMMANDS = (
     Hint(".ok", "let the refused entry stand, with a waiver"),
     Hint(".adjust WHY", "after a mismatch, adjust the referee's count to the table's"),
     Hint(".park", "keep the refused entry as a note, to sort out later"),
-    Hint(".help", "examples for now; `.help all` for all the shorthand (also ?)"),
+    Hint(".help", "this list; `.help all` for the shorthand, and ? for examples"),
     Hint(".quit", "leave; everything is saved already (also Ctrl-D)"),
 )
-NAMES = Names("command", (hint.typed.split()[0][1:] for hint in COMMANDS))
-BARE = {name: name for name in NAMES} | {"?": "help", "exit": "quit"}
+_NAMES = Names("command", ["board", *(hint.typed.split()[0][1:] for hint in COMMANDS)])
+_BARE = {name: name for name in _NAMES} | {"?": "help", "exit": "quit"}
 """One of these words by itself needs no dot."""
+_BARE_WITH_A_WORD = re.compile("(undo|redo) +[0-9]+|help +all")
+
+
+def read_command(text: str, referee: Referee | None) -> tuple[str, list[str]] | None:
+    """The command's name and its words. Without a dot, a word that begins a player's name is no command."""
+    if text.startswith(".") and text[1:2].isalpha():
+        name, *words = (word for _, word in split(text[1:]))
+        return pick(name, _NAMES), words
+    name, *words = text.lower().split()
+    is_bare = _BARE_WITH_A_WORD.fullmatch(text.lower()) if words else name in _BARE
+    return (_BARE[name], words) if is_bare and not (referee and meanings(name, referee.state.names)) else None
+
+
+def help_text(referee: Referee | None, all_: bool, width: int) -> list[str]:
+    if not (referee and all_):
+        return hints_text(COMMANDS, width)
+    grammar = [*referee.game.shorthand().grammar, *GRAMMAR, *position_grammar(referee.game)]
+    rows = [[f"{hint.player} {hint.typed}".strip(), hint.meaning] for hint in grammar]
+    return ["Any unique prefix will do. Here, a stands for a player.", *text_table(rows, width, indent="   ")]

@@ -1,7 +1,8 @@
-"""Completion that knows the position."""
+"""Help with typing: completion that knows the position, and a history that knows the record."""
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from itertools import takewhile
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
@@ -10,11 +11,14 @@ from thorganby_cli.cli.prompt.commands import COMMANDS
 from thorganby_cli.engine.abbreviations import read_player
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.shorthand import Hint
+from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import visible
-from thorganby_cli.scorekeeping.formatting import initial
+from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
+from thorganby_cli.scorekeeping.formatting import entries, initial
 from thorganby_cli.scorekeeping.offers import completions
 from thorganby_cli.scorekeeping.parsing import SHARED_VERBS
+from thorganby_cli.scorekeeping.plans import plan_lines, planners
 
 
 def next_words(referee: Referee | None, words: list[str], begun: str) -> list[Hint]:
@@ -27,6 +31,16 @@ def next_words(referee: Referee | None, words: list[str], begun: str) -> list[Hi
     with suppress(Refusal):  # if the entry is wrong so far, Enter will say why
         return completions(referee, read_player(words[0], referee.state.names), words[1:])
     return []
+
+
+def past_entries(path: str) -> list[str]:
+    """History comes from the record, so it needs no file. It stops before plans that are not yet revealed."""
+    canonical_record = CanonicalRecord(read_file(path), path)
+    if not (referee := canonical_record.replay.referee):
+        return []
+    hidden = plan_lines(referee).values() if planners(referee) else ()
+    lines = takewhile(lambda each: each.number not in hidden, canonical_record.lines[1:])
+    return list(entries(referee.fresh(), [each.line for each in lines]))
 
 
 class EntryCompleter(Completer):

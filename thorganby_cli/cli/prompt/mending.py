@@ -11,6 +11,7 @@ from thorganby_cli.cli.prompt.asking import agrees, ask
 from thorganby_cli.engine.abbreviations import read_player, read_text, split_list
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.lines import Header
+from thorganby_cli.engine.results import Player
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.reader import as_json
@@ -106,6 +107,14 @@ class Mending:
         """For changes that are known to need no re-aiming. Returns the record as it then is."""
         self._changes, self._why = changes, why
         return self._finish(self._agreed(asks_to_reaim=False) if changes else None)
+
+    def enter_again(self, change: LineEdit) -> bytes:
+        """Replace a line, and ask first only if that alters what followed it. Returns the record."""
+        self._changes, self._why = [change], "entered again"
+        correction = self._worked_out()
+        if correction and (correction.broken or _totals(correction.before) != _totals(correction.after)):
+            correction = self._agreed(asks_to_reaim=False)
+        return self._finish(correction)
 
     def _finish(self, correction: Correction | None) -> bytes:
         if not correction:
@@ -230,6 +239,10 @@ class Mending:
                 referee.play(each.number, each.line)
         text = self._document.text(number).strip()
         return text if text.isprintable() else ""
+
+
+def _totals(players: list[Player]) -> list[object]:
+    return [(player.total, player.holds) for player in players]
 
 
 def write_over(path: str, shown: bytes, data: bytes) -> None:

@@ -1,161 +1,127 @@
-"""The prompt's loop. The file is read again before each entry, and any change to it is announced."""
+"""The prompt's loop: show the table, read a line, and act on it."""
 
 from collections.abc import Sequence
 from contextlib import suppress
 
 import typer
-from msgspec.structs import replace
-from prompt_toolkit import PromptSession
 from prompt_toolkit.history import InMemoryHistory
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt import suggestions
-from thorganby_cli.cli.prompt.asking import agrees, ask
-from thorganby_cli.cli.prompt.commands import BARE, COMMANDS, NAMES
-from thorganby_cli.cli.prompt.completion import EntryCompleter
-from thorganby_cli.cli.prompt.mending import CORRECTIONS, Mending
-from thorganby_cli.cli.prompt.outside_changes import current, reconciled
+from thorganby_cli.cli.prompt.commands import help_text, read_command
+from thorganby_cli.cli.prompt.completion import EntryCompleter, past_entries
+from thorganby_cli.cli.prompt.entering import make_entry, with_decision
+from thorganby_cli.cli.prompt.mending import CORRECTIONS
+from thorganby_cli.cli.prompt.open_record import OpenRecord
+from thorganby_cli.cli.prompt.screen import Screen
+from thorganby_cli.cli.prompt.secret import take_plans
 from thorganby_cli.cli.prompt.sync import ask_for_position, ways_to_start
 from thorganby_cli.cli.prompt.undoing import Undoing, read_steps
+from thorganby_cli.cli.prompt.ways_on import Refused, Way
 from thorganby_cli.cli.statuses import RECORD_ERROR
-from thorganby_cli.engine.abbreviations import meanings, misread, pick
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
-from thorganby_cli.engine.lines import PARKED, Note
-from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.remedies import for_shorthand
-from thorganby_cli.engine.shorthand import Hint, TableQuestion
-from thorganby_cli.engine.words import listed, quoted
-from thorganby_cli.record.reader import as_json
-from thorganby_cli.record.source import read_file
-from thorganby_cli.referee.position import Position
+from thorganby_cli.engine.words import quoted
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.render.text import Bad, Faint, clipped, text_table, visible
+from thorganby_cli.render.text import Bad, clipped, visible, wrapped
 from thorganby_cli.scorekeeping import offers
-from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
-from thorganby_cli.scorekeeping.entries import EntryRefused, Request, as_bytes
-from thorganby_cli.scorekeeping.formatting import entries
-from thorganby_cli.scorekeeping.logbook import ChangedOutside, InvalidRecord, Logbook, now
-from thorganby_cli.scorekeeping.parsing import GRAMMAR
-from thorganby_cli.scorekeeping.phrases import split
-from thorganby_cli.scorekeeping.position_entries import position_grammar
+from thorganby_cli.scorekeeping.corrections import LineEdit
+from thorganby_cli.scorekeeping.entries import Request
+from thorganby_cli.scorekeeping.logbook import InvalidRecord, Logbook
+from thorganby_cli.scorekeeping.plans import planners
 from thorganby_cli.scorekeeping.suggesting.findings import Mend
 from thorganby_cli.views import entries as view
 from thorganby_cli.views.diagnostics import source_lines
 from thorganby_cli.views.moves import moves_text, turn_text
-from thorganby_cli.views.score import marks, score_text
+from thorganby_cli.views.news import News, entry_news
+from thorganby_cli.views.score import score_text
 from thorganby_cli.views.state import state_text
 
 _GUIDED_ROUNDS = 1
-"""Through setup and this many rounds, each phase shows its examples unasked."""
+"""Through setup and this many rounds, the screen has examples."""
+_MORE_HELP = "`help` lists the commands, such as undo; `help all` lists the shorthand."
+_VIEWS = {"board": state_text, "state": state_text, "score": score_text, "moves": moves_text}
 
 
 class Session:
     def __init__(self, book: Logbook) -> None:
-        self._book = book
-        self._position: Position | None = None
+        self._record = OpenRecord(book)
+        self._referee: Referee | None = None
         """None while the record has an error."""
-        self._shown: object = None
-        self._refused: tuple[Request, EntryRefused] | None = None
-        self._offers: Sequence[Hint | Mend] = []
+        self._shown: bytes | None = None
+        """The record when it was last described."""
+        self._latest = News()
+        """What the screen said when the record last changed."""
+        self._news: News | None = self._latest
+        """What it says now. None after a command whose output must stay in view."""
+        self._refused: Refused | None = None
+        self._numbered: Sequence[Way | Mend] = []
+        self._numbered_for = b""
         self._undoing = Undoing(book.path)
-        book.expected = read_file(book.path)
-        self._history = InMemoryHistory(_past_entries(book.path))
+        self._history = InMemoryHistory(past_entries(book.path))
 
     def run(self) -> int:
-        prompt: PromptSession[str] = PromptSession(
-            history=self._history,
-            completer=EntryCompleter(lambda: self._referee() if self._position else None),
-            bottom_toolbar=self._status,
-            reserve_space_for_menu=6,
-        )
-        output.show([Faint("Each entry is saved at once. Tab completes, ? helps, Ctrl-D leaves.")])
+        screen = Screen(self._history, EntryCompleter(lambda: self._referee))
         while True:
             self._refresh()
-            output.flush()
             try:
-                typed = prompt.prompt(self._prompt_text())
-            except KeyboardInterrupt:
-                if prompt.default_buffer.text:
-                    continue
-                raise
+                typed = screen.read(self._prompt_text(), self._referee, self._news, self._hint())
             except EOFError:
                 break
             if not self._take(typed):
                 break
-        return 0 if self._position else RECORD_ERROR
+        return 0 if self._referee else RECORD_ERROR
 
     def _refresh(self) -> None:
         """Read the record, and say what is new about it."""
-        width = output.width()
         with suppress(KeyboardInterrupt, typer.Abort):
-            self._catch_up()
+            if self._record.catch_up():
+                self._news = None
+        is_new, is_first = self._shown != self._record.data, self._shown is None
+        self._shown, width = self._record.data, output.width()
         try:
-            referee = self._referee()
-            position = self._position = referee.position
+            referee = self._referee = self._record.referee()
         except InvalidRecord as invalid:
-            self._position, line = None, invalid.replay.diagnostics[-1].line
-            if self._shown != invalid.replay.data:
-                mend = f"Mend it first, with .fix {line}, .insert {line}, .void {line} or .allow {line}"
-                error = invalid.replay.diagnostics[-1]
-                source = source_lines(invalid.replay.data, {line}).get(line, "")
-                output.show([*view.at_the_prompt(self._book.path, error, source, width), mend])
-                output.show(["Or type .suggest to search for the slip."] if invalid.replay.referee else [])
-            self._shown = invalid.replay.data
+            self._referee = None
+            output.show(_error_text(invalid, width) if is_new or self._news is self._latest else [])
             return
-        stage = (position.state.round, position.turn().phase)
-        if stage != self._shown:
-            if position.over:
-                output.show(score_text(position, width))
-            elif self._shown is None or position.state.round <= _GUIDED_ROUNDS:
-                output.show([*turn_text(position, width), *view.hints_text(offers.examples(referee), width)])
-                output.show([] if referee.played else ways_to_start(width))
-        self._shown = stage
-
-    def _data(self) -> bytes:
-        """The record as the prompt last showed it."""
-        return self._book.expected or b""
-
-    def _referee(self) -> Referee:
-        return self._book.referee(self._data())
-
-    def _catch_up(self) -> bool:
-        """Take in any change from outside, and return whether there was one."""
-        if (now := current(self._book.path)) == self._data():
-            return False
-        self._book.expected = reconciled(self._book.path, self._data(), now)
-        self._offers = []
-        return True
-
-    def _confirm(self, text: str) -> None:
-        """If the record has changed since it was shown, go on only if the scorekeeper agrees."""
-        shown = self._data()
-        if self._catch_up():
-            with suppress(InvalidRecord):
-                output.show(turn_text(self._referee().position, output.width()))
-            if not agrees(f"Go on with {quoted(text)}", default=self._data() == shown):
-                raise typer.Abort
+        if is_new:
+            self._latest = _with_guidance(referee, self._news or News(), is_first)
+            self._news = None if referee.position.over or not self._news else self._latest
+            output.show(score_text(referee.position, width) if referee.position.over else [])
+        output.show(turn_text(referee.position, width) if self._news else [])
 
     def _prompt_text(self) -> str:
-        if self._position is None:
+        if self._referee is None:
             return "error> "
-        turn, round = self._position.turn(), self._position.state.round
+        turn, round = self._referee.position.turn(), self._referee.state.round
         who = f" {','.join(turn.players)}" if turn.players else ""
-        return (
-            visible(clipped(f"{f'r{round} ' if round else ''}{turn.phase}{who}", output.width() // 2)) + "> "
-        )
+        text = f"{f'r{round} ' if round else ''}{turn.phase}{who}"
+        return visible(clipped(text, output.width() // 2)) + "> "
 
-    def _status(self) -> str:
-        if self._position is None:
+    def _hint(self) -> str:
+        if not self._referee:
             return "The record has an error."
-        scores = "  ".join(f"{each.name} {each.total}" for each in self._position.standings())
-        rows = (self._position.turn().text, f"Score: {scores}{marks(self._position)}")
-        return "\n".join(visible(clipped(row, output.width())) for row in rows)
+        if not self._news:
+            return "Enter shows the table again."
+        if planners(self._referee):
+            return "Tab completes, ? helps, .secret lets each player type their own plan."
+        return "Each entry is saved at once. Tab completes, ? helps, Ctrl-D leaves."
+
+    def _say(self, lines: list[str]) -> None:
+        """Print the lines, and keep them on the screen."""
+        output.show(lines)
+        self._news = News(lines)
+
+    def _number(self, ways: Sequence[Way | Mend]) -> None:
+        self._numbered, self._numbered_for = ways, self._record.data
 
     def _take(self, typed: str) -> bool:
         """Act on what was typed or pasted, up to the first refusal. Returns whether to go on."""
         texts = [text.strip() for text in typed.splitlines() if text.strip()]
+        self._news = self._latest
         for done, text in enumerate(texts, 1):
-            earlier = self._refused
+            earlier, self._news = self._refused, None
             try:
                 if not self._act(text):
                     return False
@@ -163,161 +129,128 @@ class Session:
                     continue
             except Refusal as refusal:
                 remedies = filter(None, map(for_shorthand, refusal.remedies))
-                output.show([Bad(refusal.message), *(f"   help: {remedy}" for remedy in remedies)])
+                self._say([Bad(refusal.message), *(f"   help: {remedy}" for remedy in remedies)])
             except CannotRun as error:
-                output.show([Bad(str(error))])
+                self._say([Bad(str(error))])
             except InvalidRecord:
-                self._shown = None
+                self._news = self._latest
             except (KeyboardInterrupt, typer.Abort):
                 output.show(["Given up."])
             if texts[done:]:
                 output.show(["Not entered:", *(f"   {text}" for text in texts[done:])])
+                self._news = None
             break
         return True
 
     def _act(self, text: str) -> bool:
-        if text in map(str, range(1, len(self._offers) + 1)):
-            self._take_offer(self._offers[int(text) - 1])
-        elif bare := BARE.get(text.lower()):
-            return self._command(bare, [])
-        elif text.startswith(".") and text[1:2].isalpha():
-            name, *words = (word for _, word in split(text[1:]))
-            return self._command(pick(name, NAMES), words)
+        if self._numbered_for != self._record.data:
+            self._numbered = []
+        if text in map(str, range(1, len(self._numbered) + 1)):
+            self._take_numbered(self._numbered[int(text) - 1])
+        elif text.isdecimal():
+            raise CannotRun(f"Nothing on the screen has the number {text}.")
+        elif text == "?" and self._refused and self._refused.data == self._record.data:
+            output.show(self._refused.in_full(self._record.path, output.width()))
+            self._number(self._refused.ways)
+        elif text == "?" and self._referee:
+            self._say([*_examples(self._referee), _MORE_HELP])
+        elif command := read_command(text, self._referee):
+            return self._command(*command)
         else:
             self._enter(Request(text))
         return True
 
-    def _take_offer(self, offer: Hint | Mend) -> None:
-        if isinstance(offer, Hint):
-            self._enter(Request(offer.typed))
-            return
-        if self._catch_up():
-            raise CannotRun("the record has changed since the search: type .suggest again")
-        data, refused = self._data(), self._refused[0] if self._refused and self._position else None
-        self._book.expected, request = suggestions.apply(self._book.path, data, offer, refused)
-        if self._data() != data:
-            self._offers = []
-        if request:
-            self._enter(request)
+    def _take_numbered(self, way: Way | Mend) -> None:
+        record = self._record
+        if record.catch_up():
+            raise CannotRun("the record has changed since that was offered, so nothing was written")
+        if isinstance(way, Mend):
+            refused = self._refused.request if self._refused and self._referee else None
+            record.data, request = suggestions.apply(record.path, record.data, way, refused)
+            if request:
+                self._enter(request)
+        elif isinstance(way.step, LineEdit):
+            self._corrected(record.mending().enter_again(way.step))
+            self._refused = None
+        elif isinstance(way.step, Request):
+            self._enter(way.step)
+        else:
+            self._act(way.step)
+
+    def _corrected(self, data: bytes) -> None:
+        written = data != self._record.data
+        self._news = News(["Corrected. .undo takes that back." if written else "Nothing was changed."])
+        self._record.data = data
 
     def _command(self, name: str, words: list[str]) -> bool:
-        width = output.width()
+        record, typed = self._record, quoted(" ".join([f".{name}", *words]))
         if name in CORRECTIONS:
-            self._confirm(" ".join([f".{name}", *words]))
-            self._offers = []
-            self._book.expected = Mending(self._book.path, self._data()).command(name, words)
+            record.confirm(typed)
+            self._corrected(record.mending().command(name, words))
         elif name == "suggest":
-            self._catch_up()
-            refused = self._refused[0] if self._refused else None
-            self._offers = suggestions.suggest(self._book.path, self._data(), refused)
+            record.catch_up()
+            self._number(
+                suggestions.suggest(
+                    record.path, record.data, self._refused.request if self._refused else None
+                )
+            )
         elif name == "lines":
-            self._catch_up()
-            Mending(self._book.path, self._data()).show(words)
+            record.catch_up()
+            record.mending().show(words)
         elif name in ("undo", "redo"):
             steps = read_steps(name, words)
-            self._confirm(" ".join([f".{name}", *words]))
-            self._offers = []
-            self._book.expected = self._undoing.go(self._data(), steps, redo=name == "redo")
+            record.confirm(typed)
+            record.data, said = self._undoing.go(record.data, steps, redo=name == "redo")
+            self._say(said)
         elif name in ("ok", "adjust", "park"):
-            self._enter(self._with_decision(name, " ".join(words)))
+            self._enter(with_decision(record, self._refused, name, " ".join(words)))
         elif name == "sync":
-            self._catch_up()
-            if entry := ask_for_position(self._referee(), words, self._history):
+            record.catch_up()
+            if entry := ask_for_position(record.referee(), words, self._history):
                 self._enter(Request(entry))
+        elif name == "secret":
+            self._news = take_plans(record)
         elif name == "help":
-            output.show(self._help(bool(words), width))
+            output.show(help_text(self._referee, bool(words), output.width()))
         elif name != "quit":
-            views = {"board": state_text, "score": score_text, "moves": moves_text}
-            self._catch_up()
-            output.show(views[name](self._referee().position, width))
+            record.catch_up()
+            output.show(_VIEWS[name](record.referee().position, output.width()))
         return name != "quit"
 
-    def _help(self, all_: bool, width: int) -> list[str]:
-        commands = text_table([[hint.typed, hint.meaning] for hint in COMMANDS], width, indent="   ")
-        if not (position := self._position):
-            return commands
-        if not all_:
-            return [
-                *commands,
-                *turn_text(position, width),
-                *view.hints_text(offers.examples(self._referee()), width),
-            ]
-        grammar = [*position.game.shorthand().grammar, *GRAMMAR, *position_grammar(position.game)]
-        rows = [[f"{hint.player} {hint.typed}".strip(), hint.meaning] for hint in grammar]
-        return [
-            "Any unique prefix will do. Here, a stands for a player.",
-            *text_table(rows, width, indent="   "),
-        ]
-
-    def _with_decision(self, how: str, words: str) -> Request:
-        """The refused entry again, with the table's decision on it."""
-        if not self._refused:
-            raise misread(f".{how} is for an entry that has just been refused")
-        request, found = self._refused[0], self._refused[1].diagnostic
-        if how == "park":
-            text = f"{PARKED}{request.text} ({'; '.join(filter(None, [words, found.code]))})"
-            return Request(as_json(Note(as_bytes(text).decode(errors="replace"))))
-        if how == "adjust" and found.code == "mismatch":
-            return replace(request, balance=words or "to agree with the table's count")
-        if how == "ok" and (codes := offers.waivers_for(self._referee(), request)):
-            return replace(request, waive=codes)
-        raise misread(
-            f".{how} cannot settle {found.code}", "mend the entry, correct an earlier one, or .park it"
-        )
-
-    def _enter(self, request: Request, asks: bool = True) -> None:
-        self._confirm(request.text)
-        echo, self._refused, self._offers = view.Echo(output.width()), None, []
-        try:
-            self._book.add(replace(request, time=now(), asks=asks), echo.watch)
-        except ChangedOutside:
-            self._enter(request)
-        except EntryRefused as refused:
-            if question := refused.diagnostic.data.get("question"):
-                self._ask_the_table(question)
-                self._enter(request, asks=False)
-            else:
-                self._refused = request, refused
-                self._explain(request, refused)
+    def _enter(self, request: Request) -> None:
+        outcome = make_entry(self._record, request)
+        if isinstance(outcome, Refused):
+            self._refused = outcome
+            lines, ways = outcome.brief(output.width())
+            self._number(ways)
+            self._say(lines)
         else:
-            output.show(echo.text())
-
-    def _ask_the_table(self, question: TableQuestion) -> None:
-        answers = Names("answer", question.answers)
-        while len(found := meanings(ask(question.text, list(answers)), answers)) != 1:
-            output.show([f"Type {listed(answers, 'or')}."])
-        if changes := question.answers[found[0][1]]:
-            why = f"{question.text}? {found[0][1]}"
-            self._book.expected = Mending(self._book.path, self._data()).amend_rules(changes, why)
-            settings = listed(f"{key} is {value}" for key, value in changes.items())
-            output.show([f"The header's rules now say that {settings}."])
-
-    def _explain(self, request: Request, refused: EntryRefused) -> None:
-        referee, found, width = self._referee(), refused.diagnostic, output.width()
-        self._offers = others = offers.alternatives(referee, refused)
-        ways = [Hint(str(n), f"{offer.typed}  ({offer.meaning})") for n, offer in enumerate(others, 1)]
-        ways += offers.guidance(referee, found)
-        if "unseen" in found.data:
-            ways.append(Hint(".sync", "say how the table stands, after the moves that nobody saw"))
-        if found.code == "mismatch":
-            ways.append(Hint(".suggest", "search the record for the slip that explains it"))
-        if view.can_be_balanced(found) and not offers.refusal_of(
-            referee, replace(request, balance="a trial")
-        ):
-            ways.append(Hint(".adjust", "the table's count is right: write the adjust that balances it"))
-        if codes := offers.waivers_for(referee, request):
-            ways.append(Hint(".ok", f"let it stand, with a waiver of {listed(codes)}"))
-        if refused.line:
-            ways.append(Hint(".fix", "an earlier line is the wrong one; or .undo, .insert or .suggest"))
-        ways.append(Hint(".park", "keep it as a note for later"))
-        output.show(view.at_the_prompt(self._book.path, refused.diagnostic, refused.entry, width))
-        output.show(["Not entered. Up arrow to mend it, or:", *view.hints_text(ways, width)])
+            self._refused = None
+            output.show(outcome.text())
+            self._news = entry_news(self._record.referee(), outcome.entries)
 
 
-def _past_entries(path: str) -> list[str]:
-    """History comes from the record itself, so it outlasts the session without a file of its own."""
-    canonical_record = CanonicalRecord(read_file(path), path)
-    referee = canonical_record.replay.referee
-    return (
-        list(entries(referee.fresh(), [each.line for each in canonical_record.lines[1:]])) if referee else []
-    )
+def _with_guidance(referee: Referee, news: News, is_first: bool) -> News:
+    """Add what is to be read aloud, which is printed too, and a newcomer's examples."""
+    width = output.width()
+    if aloud := referee.game.screen_view().announcement(referee.state):
+        output.show(row for sentence in aloud for row in wrapped(sentence, width, hang="   "))
+        news = News(news.main + aloud)
+    if not (is_first or referee.state.round <= _GUIDED_ROUNDS):
+        return news
+    starts = [] if referee.played else ways_to_start(width)
+    return News(news.main, news.asides, [*_examples(referee), *starts])
+
+
+def _examples(referee: Referee) -> list[str]:
+    return [f"e.g. {hint.typed}  ({hint.meaning})" for hint in offers.examples(referee)]
+
+
+def _error_text(invalid: InvalidRecord, width: int) -> list[str]:
+    replay, error = invalid.replay, invalid.replay.diagnostics[-1]
+    source = source_lines(replay.data, {line := error.line}).get(line, "")
+    return [
+        *view.at_the_prompt(replay.file, error, source, width),
+        f"Mend it first, with .fix {line}, .insert {line}, .void {line} or .allow {line}",
+        *(["Or type .suggest to search for the slip."] if replay.referee else []),
+    ]

@@ -7,9 +7,17 @@ from thorganby_cli.engine.abbreviations import misread
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.record.trail import Trail
+from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Bad, Heading, wrapped
 from thorganby_cli.scorekeeping.reverting import reversion
-from thorganby_cli.scorekeeping.undoing import NothingToUndo, WouldBeInvalid, redone, undone
+from thorganby_cli.scorekeeping.undoing import (
+    Lines,
+    NothingToUndo,
+    WouldBeInvalid,
+    redone,
+    sound_header,
+    undone,
+)
 from thorganby_cli.views.corrections import correction_text, lines_text
 
 
@@ -31,8 +39,8 @@ class Undoing:
         self._reverted: dict[bytes, tuple[bytes, str]] = {}
         """For the record as a revert left it: the record before, and the reason for the correction."""
 
-    def go(self, data: bytes, steps: int, redo: bool) -> bytes:
-        """Take as many of the steps as can be taken, in one write. Returns the record as it then is."""
+    def go(self, data: bytes, steps: int, redo: bool) -> tuple[bytes, list[str]]:
+        """Take as many of the steps as can be taken, in one write. Returns the record, and what to say."""
         new, said = data, []
         try:
             for _ in range(steps):
@@ -44,13 +52,21 @@ class Undoing:
             said += [*errors_text(invalid), "The record would have this error, so that is not restored."]
         if new != data:
             write_over(self._path, data, new)
-        output.show(said)
-        return new
+        return new, said
+
+    def _listed(self, heading: str, data: bytes, lines: Lines) -> list[str]:
+        """A plan is named and not shown, since it may still be a secret."""
+        plan = sound_header(Replay(data, self._path)).game.shorthand().secret_plan
+        told = {
+            n: f"{getattr(line, 'player', '')}'s plan" if type(line) is plan else line
+            for n, line in lines.items()
+        }
+        return lines_text(heading, told, output.width())
 
     def _undo(self, data: bytes) -> tuple[bytes, list[str]]:
         if not (mark := Trail(data).just_made):
             new, lines = undone(data, self._path)
-            return new, lines_text("Struck out:", lines, output.width())
+            return new, self._listed("Struck out:", new, lines)
         revert = reversion(data, self._path)
         if revert.broken:
             raise CannotRun("the correction cannot be taken back by itself: .revert says why")
@@ -60,6 +76,6 @@ class Undoing:
     def _redo(self, data: bytes) -> tuple[bytes, list[str]]:
         if data not in self._reverted:
             new, lines = redone(data, self._path)
-            return new, lines_text("Restored:", lines, output.width())
+            return new, self._listed("Restored:", new, lines)
         new, why = self._reverted.pop(data)
         return new, [*map(Heading, wrapped(f"The correction {quoted(why)} stands again.", output.width()))]

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from thorganby_cli.engine.secrets import Secrets
     from thorganby_cli.engine.shorthand import Shorthand
     from thorganby_cli.engine.slips import Slips
-    from thorganby_cli.render.game_views import ReportView, SheetsView, TextView
+    from thorganby_cli.render.game_views import ReportView, ScreenView, SheetsView, TextView
 
 
 class LittleTown(GameDefinition[Rules, State, Player]):
@@ -105,6 +105,11 @@ class LittleTown(GameDefinition[Rules, State, Player]):
         from thorganby_cli.games.little_town.views import text
 
         return text
+
+    def screen_view(self) -> "ScreenView[State]":
+        from thorganby_cli.games.little_town.views import screen
+
+        return screen
 
     def report_view(self) -> "ReportView[State]":
         from thorganby_cli.games.little_town.views import report

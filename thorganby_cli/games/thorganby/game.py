@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from thorganby_cli.engine.secrets import Secrets
     from thorganby_cli.engine.shorthand import Shorthand
     from thorganby_cli.engine.slips import Slips
-    from thorganby_cli.render.game_views import ReportView, SheetsView, TextView
+    from thorganby_cli.render.game_views import ReportView, ScreenView, SheetsView, TextView
 
 
 class Thorganby(GameDefinition[Rules, State, Player]):
@@ -126,6 +126,11 @@ class Thorganby(GameDefinition[Rules, State, Player]):
         from thorganby_cli.games.thorganby.views import text
 
         return text
+
+    def screen_view(self) -> "ScreenView[State]":
+        from thorganby_cli.games.thorganby.views import screen
+
+        return screen
 
     def report_view(self) -> "ReportView[State]":
         from thorganby_cli.games.thorganby.views import report

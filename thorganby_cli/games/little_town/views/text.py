@@ -26,7 +26,7 @@ from thorganby_cli.render.text import (
 
 _MARGIN = 3
 _NARROWEST_SQUARE, _WIDEST_SQUARE = 6, 11
-_TEXTURES = {"F": "Y Y Y", "M": "/\\^/\\", "L": "~~~~~"}
+TEXTURES = {"F": "Y Y Y", "M": "/\\^/\\", "L": "~~~~~"}
 _HOLDINGS_KEY = "vp is the track, not the whole score; workers and houses are those left"
 _INDENT = "  "
 _WIDE_ENOUGH_FOR_TABLES = 76
@@ -35,14 +35,14 @@ _WIDE_ENOUGH_FOR_TABLES = 76
 def draw(state: State, width: int) -> list[str]:
     players = [_player(state, player, width) for player in state.players]
     holdings = _holdings(state, width) + styled(Faint, wrapped(_HOLDINGS_KEY, width))
-    return stacked([_board(state, width), _market(state, width), holdings, *players])
+    return stacked([board_text(state, width), market_text(state, width), holdings, *players])
 
 
 def sketch(state: State, line: Line, width: int) -> list[str]:
-    return _board(state, width) if isinstance(line, Place | Build) else []
+    return board_text(state, width) if isinstance(line, Place | Build) else []
 
 
-def _board(state: State, width: int) -> list[str]:
+def board_text(state: State, width: int) -> list[str]:
     """A board too wide for the terminal is drawn in strips."""
     board, room = state.board, width - _MARGIN - 1
     size = min(max(room // board.width - 1, _NARROWEST_SQUARE), _WIDEST_SQUARE)
@@ -66,16 +66,16 @@ def _tags(state: State, size: int) -> list[str]:
 def _strip(state: State, across: range, size: int, tags: list[str]) -> list[str]:
     margin = " " * _MARGIN
     rule = margin + "+" + ("-" * size + "+") * len(across)
-    lines = [(margin + "".join(f" {_centred(COLUMNS[x], size)}" for x in across)).rstrip(), rule]
+    lines = [(margin + "".join(f" {centred(COLUMNS[x], size)}" for x in across)).rstrip(), rule]
     for y in range(state.board.height):
         squares = [_square(state, y * state.board.width + x, tags) for x in across]
         for lead, texts in zip((f"{y + 1:>2} ", margin), zip(*squares, strict=True), strict=True):
-            lines.append(lead + "|" + "".join(f"{_centred(text, size)}|" for text in texts))
+            lines.append(lead + "|" + "".join(f"{centred(text, size)}|" for text in texts))
         lines.append(rule)
     return lines
 
 
-def _centred(text: str, size: int) -> str:
+def centred(text: str, size: int) -> str:
     text = clipped(text, size, ".").replace(" .", ".")
     return padded(" " * ((size - display_width(text)) // 2) + text, size)
 
@@ -88,10 +88,10 @@ def _square(state: State, square: int, tags: list[str]) -> tuple[str, str]:
     terrain = state.board.terrain[square]
     if terrain not in TERRAINS:
         return "", ""
-    return _TEXTURES[terrain], "mount" if terrain == "M" else TERRAINS[terrain]
+    return TEXTURES[terrain], "mount" if terrain == "M" else TERRAINS[terrain]
 
 
-def _market(state: State, width: int) -> list[str]:
+def market_text(state: State, width: int) -> list[str]:
     rows = []
     for id_ in on_offer(state):
         building = state.rules.buildings[id_]

@@ -39,6 +39,7 @@ class ThorganbyShorthand(Shorthand[State, Player]):
     implied_entry = Hint("produce", "production is not entered yet: if it was counted, enter this first")
     keywords: ClassVar[Mapping[str, str]] = {"produce": ">"}
     turns = (lines.Terrain, lines.Build, lines.DiscardTile)
+    secret_plan = lines.Plan
     consequences = Consequences(
         of_goods=("cannot-pay", "storage-full", "needless-discard", "not-activated", "bad-line"),
         of_pieces=(

@@ -19,14 +19,14 @@ _EDGES = {14: "__.--'", 12: "_.--'", 10: "_.-'", 8: ".-'"}
 _PANEL_PITCH = 10
 
 
-def _half_steps(at: Axial) -> int:
+def half_steps(at: Axial) -> int:
     """How far right a hex lies: each row sits half a hex further than the one above."""
     return 2 * at[0] + at[1]
 
 
 def pitch_for(hexes: Collection[Axial], width: int) -> int:
     """The widest hexes at which the area fits; if none does, a size that reads well in panels."""
-    steps = [_half_steps(at) for at in hexes] or [0]
+    steps = [half_steps(at) for at in hexes] or [0]
     span = max(steps) - min(steps) + 2
     return next((pitch for pitch in _EDGES if span * pitch // 2 < width), _PANEL_PITCH)
 
@@ -36,9 +36,9 @@ def panels(cells: Mapping[Axial, list[str]], pitch: int, width: int) -> list[lis
     reach = (width - 1) // (pitch // 2) - 2
     strips: list[dict[Axial, list[str]]] = []
     left = 0
-    for at in sorted(cells, key=_half_steps):
-        if not strips or _half_steps(at) - left > reach:
-            left = _half_steps(at)
+    for at in sorted(cells, key=half_steps):
+        if not strips or half_steps(at) - left > reach:
+            left = half_steps(at)
             strips.append({})
         strips[-1][at] = cells[at]
     return [_drawn(strip, pitch) for strip in strips]
@@ -47,14 +47,14 @@ def panels(cells: Mapping[Axial, list[str]], pitch: int, width: int) -> list[lis
 def _drawn(cells: Mapping[Axial, list[str]], pitch: int) -> list[str]:
     half, rising = pitch // 2, _EDGES[pitch]
     falling = rising[::-1]
-    left = min(map(_half_steps, cells))
+    left = min(map(half_steps, cells))
     heights: dict[int, int] = defaultdict(int)
     for (_, row), texts in cells.items():
         heights[row] = max(heights[row], len(texts))
     # By row of hexes and line within it, then by column. Neighbours write the same border in the same place.
     marks: dict[tuple[int, int], dict[int, str]] = defaultdict(dict)
     for at, texts in cells.items():
-        x, row = (_half_steps(at) - left) * half, at[1]
+        x, row = (half_steps(at) - left) * half, at[1]
         marks[row, 0].update({x + 1: rising, x + half + 1: falling})
         marks[row + 1, 0].update({x + 1: falling, x + half + 1: rising})
         for index in range(heights[row]):

@@ -30,14 +30,14 @@ class _Note(Struct):
 
 
 def draw(state: State, width: int) -> list[str]:
-    homes = [_area(state, player.home, width) for player in state.players]
+    homes = [area_text(state, player.home, width) for player in state.players]
     return stacked(
         [
             side_by_side(homes, width),
-            _area(state, state.common, width),
+            area_text(state, state.common, width),
             _key(state, width),
             [line for player in state.players for line in _village(state, player, width)],
-            _tiles(state, width),
+            tiles_text(state, width),
         ]
     )
 
@@ -46,10 +46,10 @@ def sketch(state: State, line: Line, width: int) -> list[str]:
     if not isinstance(line, Settle | Terrain | Build):
         return []
     player = state.player(line.player)
-    return _area(state, player.home if isinstance(line, Settle) else state.area(player, line.area), width)
+    return area_text(state, player.home if isinstance(line, Settle) else state.area(player, line.area), width)
 
 
-def _area(state: State, area: Area, width: int) -> list[str]:
+def area_text(state: State, area: Area, width: int) -> list[str]:
     title = Heading(clipped(area.title if area.is_home else area.title.capitalize(), width))
     if not area.terrain:
         return [title, f"{_INDENT}no terrain yet"]
@@ -79,7 +79,7 @@ def _notes(state: State, area: Area) -> dict[Hex, list[_Note]]:
                 notes[hex_].append(_Note(f"{player.name} {goods}", f"{player.name}'s {goods}"))
         for cart in player.carts:
             if cart.at is not None:
-                name = _cart_name(player, cart)
+                name = cart_name(player, cart)
                 notes[cart.at].append(_Note(f"{player.name} {name}", f"{player.name}'s {name}"))
     for hex_, building in area.buildings.items():  # last, since tokens matter more where room is short
         if building.name:
@@ -129,7 +129,7 @@ def _key(state: State, width: int) -> list[str]:
     return wrapped(f"Each {_SETTLER} is a settler committed this round.", width) if state.crews else []
 
 
-def _cart_name(player: Player, cart: Cart) -> str:
+def cart_name(player: Player, cart: Cart) -> str:
     return f"cart {cart.number}" if len(player.carts) > 1 else "cart"
 
 
@@ -142,14 +142,14 @@ def _village(state: State, player: Player, width: int) -> list[str]:
     held = {good: player.holds.goods.get(good, 0) for good in rules.goods}
     facts = [f"{storage}: {amounts(held, 'empty')}"]
     for cart in player.carts:
-        facts.append(f"{_cart_name(player, cart)} at {cart.where}: {amounts(cart.load.goods, 'empty')}")
+        facts.append(f"{cart_name(player, cart)} at {cart.where}: {amounts(cart.load.goods, 'empty')}")
     if player.home.unplaced:
         facts.append(f"buildings on unrecorded hexes: {listed(player.home.unplaced)}")
     lines = [line for fact in facts for line in wrapped(fact, width, _INDENT, _INDENT * 2)]
     return [Heading(f"{player.name}{' (has left)' * (player.seat in state.absent)}: {people}"), *lines]
 
 
-def _tiles(state: State, width: int) -> list[str]:
+def tiles_text(state: State, width: int) -> list[str]:
     ending = f"; round {state.last_round} is the last" if state.last_round else ""
     lines: list[str] = [
         Heading(f"Tiles left: {tiles_left(state) if state.rules.eras else 'not counted'}{ending}")

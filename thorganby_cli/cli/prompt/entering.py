@@ -1,0 +1,99 @@
+"""Making one entry at the prompt."""
+
+from msgspec.structs import replace
+
+from thorganby_cli.cli import output
+from thorganby_cli.cli.prompt.asking import ask
+from thorganby_cli.cli.prompt.open_record import OpenRecord
+from thorganby_cli.cli.prompt.ways_on import Refused
+from thorganby_cli.engine.abbreviations import meanings, misread
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.lines import PARKED, Note
+from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.shorthand import TableQuestion
+from thorganby_cli.engine.words import listed, quoted
+from thorganby_cli.record.reader import as_json
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.scorekeeping import offers
+from thorganby_cli.scorekeeping.ambiguity import the_reading
+from thorganby_cli.scorekeeping.entries import EntryRefused, Request, as_bytes, is_json, lines_for
+from thorganby_cli.scorekeeping.logbook import ChangedOutside, now
+from thorganby_cli.scorekeeping.phrases import read_phrase
+from thorganby_cli.views.entries import Echo
+
+
+def make_entry(record: OpenRecord, request: Request, asks: bool = True) -> Echo | Refused:
+    record.confirm(quoted(request.text))
+    echo = Echo(output.width(), board=False)
+    try:
+        record.book.add(replace(request, time=now(), asks=asks), echo.watch)
+    except ChangedOutside:
+        return make_entry(record, request)
+    except EntryRefused as refused:
+        if question := refused.diagnostic.data.get("question"):
+            _ask_the_table(record, question)
+            return make_entry(record, request, asks=False)
+        if _opens_a_round(record.referee(), request, refused):
+            return make_entry(record, replace(request, ends_round=True))
+        return Refused(record, request, refused)
+    return echo
+
+
+def _opens_a_round(referee: Referee, request: Request, refused: EntryRefused) -> bool:
+    """Whether the entry can only be the next round's first turn.
+
+    If it is refused there too, what is still owed or what is wrong with it is the more useful refusal.
+    """
+    turns, later = referee.game.shorthand().turns, replace(request, ends_round=True)
+    if request.ends_round:
+        return False
+    if isinstance(refused.line, turns):
+        found = (
+            offers.refusal_of(referee, later)
+            if refused.diagnostic.code == "wrong-phase"
+            else refused.diagnostic
+        )
+        return not found or found.code not in (refused.diagnostic.code, "game-over")
+    if _has_a_meaning_now(referee, request.text):
+        return False
+    codes = offers.waivers_for(referee, later)
+    try:
+        return "out-of-turn" not in codes and isinstance(
+            lines_for(referee, replace(later, waive=codes), 0)[-1], turns
+        )
+    except EntryRefused:
+        return False
+
+
+def _has_a_meaning_now(referee: Referee, text: str) -> bool:
+    """Whether all of the entry can be read in this round, legal or not."""
+    try:
+        phrase = read_phrase(text)
+        return is_json(text) or bool([*the_reading(referee, phrase).lines(referee.position, phrase)])
+    except Refusal as refusal:
+        return refusal.code == "ambiguous-name"
+
+
+def _ask_the_table(record: OpenRecord, question: TableQuestion) -> None:
+    answers = Names("answer", question.answers)
+    while len(found := meanings(ask(question.text, list(answers)), answers)) != 1:
+        output.show([f"Type {listed(answers, 'or')}."])
+    if changes := question.answers[found[0][1]]:
+        record.data = record.mending().amend_rules(changes, f"{question.text}? {found[0][1]}")
+        settings = listed(f"{key} is {value}" for key, value in changes.items())
+        output.show([f"The header's rules now say that {settings}."])
+
+
+def with_decision(record: OpenRecord, refused: Refused | None, how: str, words: str) -> Request:
+    """The refused entry again, with the table's decision on it: `ok`, `adjust` or `park`."""
+    if not refused:
+        raise misread(f".{how} is for an entry that has just been refused")
+    request, found = refused.request, refused.found
+    if how == "park":
+        text = f"{PARKED}{request.text} ({'; '.join(filter(None, [words, found.code]))})"
+        return Request(as_json(Note(as_bytes(text).decode(errors="replace"))))
+    if how == "adjust" and found.code == "mismatch":
+        return replace(request, balance=words or "to agree with the table's count")
+    if how == "ok" and (codes := offers.waivers_for(record.referee(), request)):
+        return replace(request, waive=codes)
+    raise misread(f".{how} cannot settle {found.code}", "mend the entry, correct an earlier one, or .park it")

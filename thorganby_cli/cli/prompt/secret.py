@@ -1,0 +1,76 @@
+"""`.secret`: the players pass the laptop round, and each types their own plan."""
+
+from prompt_toolkit.utils import is_dumb_terminal
+
+from thorganby_cli.cli import output
+from thorganby_cli.cli.prompt.open_record import OpenRecord
+from thorganby_cli.cli.prompt.screen import read_secret
+from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.engine.remedies import for_shorthand
+from thorganby_cli.engine.words import listed
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.render.text import Bad, Heading, visible
+from thorganby_cli.scorekeeping.entries import EntryRefused, Request, lines_for
+from thorganby_cli.scorekeeping.logbook import ChangedOutside, now
+from thorganby_cli.scorekeeping.plans import plan_lines, planners
+from thorganby_cli.views.corrections import lines_text
+from thorganby_cli.views.moves import turn_text
+from thorganby_cli.views.news import News
+
+
+def take_plans(record: OpenRecord) -> News:
+    """Each plan is saved as it is typed, and none is shown until the last."""
+    record.catch_up()
+    referee = record.referee()
+    if not referee.game.shorthand().secret_plan:
+        raise CannotRun(f"{referee.game.title} has no secret plans")
+    if not planners(referee):
+        raise CannotRun(f".secret is for the plans. {referee.position.turn().text}")
+    if is_dumb_terminal():
+        raise CannotRun("this terminal cannot hide what is typed")
+    done: list[str] = []
+    try:
+        while waiting := planners(record.referee()):
+            done += _take_plan(record, waiting[0], done)
+    except (KeyboardInterrupt, EOFError):
+        saved = [f"Saved, and still hidden: the plans of {listed(done)}."] if done else []
+        output.show(said := [*saved, "Type .secret to go on."])
+        return News(said)
+    referee = record.referee()
+    numbers = set(plan_lines(referee).values())
+    plans = {number: line for number, line in referee.played if number in numbers}
+    output.show(lines_text("The plans:", plans, output.width()))
+    return News(["The plans are revealed; scroll up for each in full."])
+
+
+def _take_plan(record: OpenRecord, name: str, done: list[str]) -> list[str]:
+    """Returns the player, unless the record was changed meanwhile so that they need not plan."""
+    typed, trouble = "", list[str]()
+    while name in planners(referee := record.referee()):
+        output.show(turn_text(referee.position, output.width()))
+        said = [f"{done[-1]}'s plan is saved."] if done else []
+        said += [Heading(f"Pass the laptop to {name}."), "Type your plan without your name; - sends nobody."]
+        typed = read_secret(visible(f"{name}'s plan> "), referee, News(trouble or said), typed)
+        request = Request(f"seat:{referee.state.seats[name] + 1} {typed}", time=now())
+        if not typed or (trouble := _faults(referee, request)):
+            continue
+        try:
+            record.book.add(request)
+        except ChangedOutside:
+            record.catch_up()
+            trouble = [Bad("The record was changed meanwhile. Press Enter if your plan still stands.")]
+        except CannotRun as error:
+            trouble = [Bad(f"Not saved: {error}")]
+        else:
+            return [name]
+    return []
+
+
+def _faults(referee: Referee, request: Request) -> list[str]:
+    try:
+        lines = lines_for(referee, request, 0)
+    except EntryRefused as refused:
+        advice = [f"   {text}" for text in map(for_shorthand, refused.diagnostic.remedies) if text]
+        return [Bad(f"Not entered: {refused.diagnostic.message}"), *advice[:1]]
+    is_plan = [*map(type, lines)] == [referee.game.shorthand().secret_plan]
+    return [] if is_plan else [Bad("Not entered: only a plan can be typed here")]

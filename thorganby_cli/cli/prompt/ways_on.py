@@ -1,0 +1,151 @@
+"""After a refusal: the numbered ways on, in brief and in full."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from thorganby_cli.cli.prompt.open_record import OpenRecord
+from thorganby_cli.engine.abbreviations import read_player
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.remedies import for_shorthand
+from thorganby_cli.engine.shorthand import Hint
+from thorganby_cli.engine.words import listed
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.render.text import Bad, clipped, display_width, text_table, wrapped
+from thorganby_cli.scorekeeping import offers
+from thorganby_cli.scorekeeping.corrections import LineEdit
+from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter
+from thorganby_cli.scorekeeping.formatting import initial
+from thorganby_cli.scorekeeping.plans import plan_lines
+from thorganby_cli.views import entries as view
+
+_MOST_ROWS = 3
+_GAP = "   "
+_MORE = f"{_GAP}[?] more"
+_MOST_WORDS = 8
+
+
+class Way(Struct, frozen=True):
+    brief: str
+    meaning: str
+    step: Request | LineEdit | str
+    """An entry to make, a line to replace, or a command."""
+
+
+class Refused:
+    """An entry that was not entered."""
+
+    def __init__(self, record: OpenRecord, request: Request, refused: EntryRefused) -> None:
+        self.request, self.found, self.data = request, refused.diagnostic, record.data
+        referee = record.referee()
+        self._fault = self.found.message.removesuffix(
+            f". {referee.position.turn().text}"
+        )  # the screen has that
+        # Offers are for the position in which the entry itself was judged.
+        judged = (request.ends_round and _after_the_round(referee)) or referee
+        self._guesses = list(_guesses(referee, judged, request, refused))
+        self.ways = [*self._guesses, *_decisions(referee, request, refused)]
+        self._examples = _examples(judged, request, refused)
+
+    def brief(self, width: int) -> tuple[list[str], list[Way]]:
+        """Two or three lines, and the ways that they have room for."""
+        first, *rest = wrapped(f"Not entered: {self._fault}", width, hang=_GAP)
+        lines: list[str] = [Bad(first)]
+        if rest:
+            lines.append(Bad(clipped(_GAP + " ".join(map(str.strip, rest)), width)))
+        elif not self._guesses:
+            lines += self._advice(width)
+        labels = [f"{_GAP}[{number}] {way.brief}" for number, way in enumerate(self.ways, 1)]
+        for count in range(len(labels), 0, -1):
+            rows = _flowed([*labels[:count], _MORE], width)
+            if len(lines + rows) <= _MOST_ROWS:
+                return lines + rows, self.ways[:count]
+        return [*lines, clipped(labels[0], width - len(_MORE)) + _MORE], self.ways[:1]
+
+    def _advice(self, width: int) -> list[str]:
+        """The first remedy that fits on a line, or else the examples."""
+        remedies = [_GAP + text for text in map(for_shorthand, self.found.remedies) if text]
+        examples = (
+            [f"{_GAP}e.g. {', '.join(hint.typed for hint in self._examples)}"] if self._examples else []
+        )
+        texts = [text for text in remedies if display_width(text) <= width] + examples + remedies
+        return [clipped(text, width) for text in texts[:1]]
+
+    def in_full(self, path: str, width: int) -> list[str]:
+        rows = [[f"[{number}]", way.meaning] for number, way in enumerate(self.ways, 1)]
+        examples = ["Next could be:", *view.hints_text(self._examples, width)] if self._examples else []
+        return [
+            *view.at_the_prompt(path, self.found, self.request.text, width),
+            *examples,
+            "Not entered. Up arrow to mend it, or type a number:",
+            *text_table(rows, width, indent=_GAP),
+            "If an earlier line is the wrong one: .undo, .fix or .insert. For all commands: .help",
+        ]
+
+
+def _flowed(labels: list[str], width: int) -> list[str]:
+    rows = [""]
+    for label in labels:
+        if rows[-1] and display_width(rows[-1] + label) > width:
+            rows.append("")
+        rows[-1] += clipped(label, width)
+    return rows
+
+
+def _after_the_round(referee: Referee) -> Referee | None:
+    with suppress(EntryRefused):
+        enter(later := referee.copy(), Request("."), 0)
+        return later
+    return None
+
+
+def _guesses(referee: Referee, judged: Referee, request: Request, refused: EntryRefused) -> Iterator[Way]:
+    """What may have been meant."""
+    found, line = refused.diagnostic, refused.line
+    if found.code == "wrong-phase" and line and type(line) is referee.game.shorthand().secret_plan:
+        player = getattr(line, "player", "")
+        if number := plan_lines(referee).get(player):
+            meaning = f"replace {player}'s plan for this round, on line {number}, with this one"
+            yield Way(f"replace {player}'s plan", meaning, LineEdit(number, "with", request.text))
+    later = replace(request, ends_round=True)
+    next_round = found.code != "mismatch" and not request.ends_round and not offers.refusal_of(referee, later)
+    if next_round:
+        yield Way("end the round, then enter it", "end this round, and enter it in the next", later)
+    for hint in offers.alternatives(judged, refused) + offers.guidance(judged, found, when_lost=False):
+        if not (next_round and hint.typed == "."):
+            text = f"{hint.typed} ({hint.meaning})"
+            yield Way(text, text, Request(hint.typed, ends_round=judged is not referee))
+
+
+def _decisions(referee: Referee, request: Request, refused: EntryRefused) -> Iterator[Way]:
+    """What the table may decide about the entry as it is."""
+    found = refused.diagnostic
+    if "unseen" in found.data:
+        yield Way(
+            ".sync the table", ".sync: say how the table stands, after the moves that nobody saw", ".sync"
+        )
+    if found.code == "mismatch":
+        yield Way("search for the slip", ".suggest: search the record for the slip behind it", ".suggest")
+    if view.can_be_balanced(found) and not offers.refusal_of(referee, replace(request, balance="a trial")):
+        meaning = ".adjust: the table's count is right, so write the adjust that balances it"
+        yield Way("adjust to this count", meaning, ".adjust")
+    if codes := offers.waivers_for(referee, request):
+        yield Way("let it stand", f".ok: let it stand, with a waiver of {listed(codes)}", ".ok")
+    yield Way("park it", ".park: keep it as a note for later", ".park")
+
+
+def _examples(referee: Referee, request: Request, refused: EntryRefused) -> list[Hint]:
+    """For someone who seems not to know what can be entered: how the player concerned could start."""
+    found = refused.diagnostic
+    if not offers.seems_lost(found) or referee.position.over:
+        return []
+    with suppress(Refusal):
+        player = getattr(refused.line, "player", "") or read_player(
+            request.text.split()[0], referee.state.names
+        )
+        start, words = initial(referee.position, player), offers.completions(referee, player, [])
+        if words := list(dict.fromkeys(words))[:_MOST_WORDS]:
+            return [Hint(f"{start} {word.typed}", word.meaning) for word in words]
+    return offers.examples(referee)

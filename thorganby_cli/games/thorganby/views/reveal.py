@@ -1,0 +1,85 @@
+"""What to read aloud after the last plan. Production is tried on a copy, so no rule is restated here."""
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.effects import Effect, Goods, Transfer
+from thorganby_cli.engine.goods import added
+from thorganby_cli.engine.words import amounts, listed, plural
+from thorganby_cli.games.thorganby.hexes import label
+from thorganby_cli.games.thorganby.moves.production import ProduceMove, default_order
+from thorganby_cli.games.thorganby.state import Building, Player, State
+
+Effects = list[Effect | Transfer]
+
+
+def announcement(state: State) -> list[str]:
+    if state.phase != "produce" or state.finished:
+        return []
+    effects = _produced(state, [])
+    players = [p for p in state.clockwise(state.active) if p.plan or p.seat not in state.absent]
+    sentences = [_sentence(state, player, effects) for player in players]
+    if concerned := _order_matters_to(state, effects):
+        sentences.append(
+            f"The order matters to {listed(concerned)}. {state.acting.name} may change it: produce HEX..."
+        )
+    return sentences
+
+
+def _produced(state: State, first: list[Building]) -> Effects:
+    state, ctx = state.copy(), Context(wants_effects=True)
+    ProduceMove(state.acting, first).apply(state, ctx)
+    return ctx.effects
+
+
+def _sentence(state: State, player: Player, effects: Effects) -> str:
+    taken: dict[str, Goods] = {}
+    paid: Goods = {}
+    unpaid = []
+    for effect in effects:
+        if isinstance(effect, Effect):
+            if effect.kind == "unpaid" and effect.player == player.name:
+                unpaid.append(f"{plural(effect.amount, 'batch', 'batches')} at the {effect.subject}")
+        elif effect.target and effect.target.owner == player.name:
+            taken[effect.target.place] = added(taken.get(effect.target.place, {}), effect.goods)
+        elif effect.source and effect.source.owner == player.name:
+            paid = added(paid, effect.goods)
+    places = [f"{amounts(goods)} {f'on {place}' if place else 'at home'}" for place, goods in taken.items()]
+    parts = [f"{player.name} takes {', '.join(places) or 'nothing'}"]
+    parts += [f"pays {amounts(paid)}"] if any(paid.values()) else []
+    parts += [f"cannot pay for {listed(unpaid)}"] if unpaid else []
+    return "; ".join(parts + _wasted(state, player)) + "."
+
+
+def _wasted(state: State, player: Player) -> list[str]:
+    """The settlers who found no room, and those whose building stays idle."""
+    placed = {building: crew.get(player.seat, 0) for building, crew in state.crews.items()}
+    full = [_named(each) for each, sent in (player.plan or {}).items() if placed.get(each, 0) < sent]
+    parts = []
+    if player.lost:
+        parts.append(f"loses {plural(player.lost, 'settler')}{f' at {listed(full)}' if full else ''}")
+    idle = [f"{n} idle at {_named(each)}" for each, n in placed.items() if n and each not in state.activated]
+    return parts + ([f"has {listed(idle)}"] if idle else [])
+
+
+def _named(building: Building) -> str:
+    return label(building.hex) if building.home is None else f"home {label(building.hex)}"
+
+
+def _order_matters_to(state: State, effects: Effects) -> list[str]:
+    """The players who would end with other goods if one building that takes goods came first, or last."""
+    order, usual = default_order(state), _changes(effects)
+    concerned: set[str] = set()
+    for building in order:
+        if state.rules.buildings[building.kind].takes:
+            for first in ([building], [each for each in order if each is not building]):
+                concerned |= {name for (name, _, _), _ in usual ^ _changes(_produced(state, first))}
+    return [name for name in state.names if name in concerned]
+
+
+def _changes(effects: Effects) -> set[tuple[tuple[str, str, str], int]]:
+    """The net change for each player, place and good."""
+    net: dict[tuple[str, str, str], int] = {}
+    for effect in effects:
+        for stash, good, change in effect.changes() if isinstance(effect, Transfer) else ():
+            key = (stash.owner, stash.place, good)
+            net[key] = net.get(key, 0) + change
+    return {(key, change) for key, change in net.items() if change}
