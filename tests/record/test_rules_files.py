@@ -158,7 +158,6 @@ buildings = { metal-works = 1, oven = 2 }
         (3, "carts.count"),
         (3, "carts.speed"),
         (4, "players.min"),
-        (5, f"{works}.batches"),
         (6, f"{works}.terrain"),
         (6, f"{works}.terrain"),
         (7, f"{works}.setlers"),

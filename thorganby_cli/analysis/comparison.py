@@ -18,6 +18,7 @@ from thorganby_cli.record.trail import Trail
 from thorganby_cli.referee.diagnosis import diagnose
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.rulesets.assignments import Assignment, assigned
 from thorganby_cli.rulesets.differences import changes_between, differing_keys
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import Changes, as_changes, merged, merged_unchecked, value_at
@@ -26,11 +27,13 @@ Outcome = Literal["same", "scores-change", "winners-change", "illegal", "invalid
 
 
 class Variant(Struct):
-    """A rules file, in a form that can go to another process. Without an edition, a record keeps its own."""
+    """What to try, in a form that can go to another process. Without an edition, a record keeps its own."""
 
-    game: str
+    games: list[str]
     edition: str | None
-    named: Changes
+    layers: list[Changes]
+    """What each file of a chain names, the oldest first."""
+    assignments: list[Assignment]
 
 
 class FinalScore(Struct):
@@ -69,7 +72,7 @@ def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
     lines = {1: data} if oversize_line(data) else _without_checkpoints(data)
     old = Replay(_joined(lines), file)
     game = old.game.id if old.game else None
-    if game not in (None, variant.game):
+    if game not in (None, *variant.games):
         return Comparison(file=file, game=game, ok=True, status=None, outcome="skipped")
     failed = Comparison(
         file=file, game=game, ok=False, status="invalid", partial=old.partial, outcome="invalid"
@@ -127,8 +130,12 @@ def _header_under(variant: Variant, referee: Referee) -> tuple[bytes, list[str]]
     """Return the header with the file's rules, and the keys of its own changes that the file overrules."""
     game, name = referee.game, variant.edition or referee.edition
     base = edition(game, name)
-    from_file, named = merged_unchecked(game, base, variant.named)
+    from_file, named = base, []
+    for layer in variant.layers:
+        from_file, keys = merged_unchecked(game, from_file, layer)
+        named += keys
     rules = merged(game, from_file, _own_changes(game, referee, from_file, named))[0]
+    rules = assigned(game, rules, variant.assignments)
     header = replace(referee.header, edition=name, rules=changes_between(base, rules))
     own = referee.first_rules
     changed = differing_keys(edition(game, referee.edition), own)
@@ -137,6 +144,8 @@ def _header_under(variant: Variant, referee: Referee) -> tuple[bytes, list[str]]
 
 
 def _why_unsuited(variant: Variant, referee: Referee) -> str:
+    if variant.assignments:
+        return "the record's rules do not suit the changes: `thorganby rules show` lists its keys"
     if variant.edition in (None, referee.edition):
         return "the record's own changes do not suit the rules file: set that key in the file"
     return (

@@ -1,6 +1,7 @@
 """How the figures of one group differ from those of another."""
 
 from itertools import groupby
+from math import comb, inf
 
 from msgspec import Struct
 
@@ -26,6 +27,37 @@ class ComparedSection(Struct):
     id: str
     title: str
     differences: list[Difference]
+
+
+class Movement(Struct):
+    """A figure that differs among several groups."""
+
+    measure: str
+    subject: str
+    spread: float
+    """Its highest value minus its lowest."""
+    clear: bool
+    """As for a `Difference`, with the correction for every figure and every pair of groups."""
+
+
+def movements_among(groups: list[GroupTally]) -> list[Movement]:
+    """The figures whose values differ, ranked by their spread in widths of its interval."""
+    figures: dict[tuple[Measure, str], list[Sums]] = {}
+    for group in groups:
+        for measure, subject, sums in measure_sums(group):
+            if sums.n:
+                figures.setdefault((measure, subject), []).append(sums)
+    pairs = sum(comb(len(every), 2) for every in figures.values())
+    ranked = []
+    for (measure, subject), every in figures.items():
+        every.sort(key=lambda sums: sums.value)
+        lowest, highest = every[0], every[-1]
+        if spread := rounded(highest.value - lowest.value):
+            found = _difference(measure, subject, lowest, highest, ALPHA / pairs)
+            width = inf if found.high is None or found.low is None else found.high - found.low
+            ranked.append((found.clear, spread / width if width else inf, measure.id, subject, spread))
+    ranked.sort(key=lambda each: each[:2], reverse=True)
+    return [Movement(measure, subject, spread, clear) for clear, _, measure, subject, spread in ranked]
 
 
 def differences_between(first: GroupTally, second: GroupTally) -> list[ComparedSection]:

@@ -1,11 +1,17 @@
 """Many games between bots, added up in memory that does not grow with their number."""
 
 from collections import Counter
+from typing import Any
 
 from msgspec import Struct
 
 from thorganby_cli.analysis.bot_games import Matchup, play, record_of
-from thorganby_cli.analysis.group_differences import ComparedSection, differences_between
+from thorganby_cli.analysis.group_differences import (
+    ComparedSection,
+    Movement,
+    differences_between,
+    movements_among,
+)
 from thorganby_cli.analysis.observation import Observation, Observer
 from thorganby_cli.analysis.summary import Group, group_summary
 from thorganby_cli.analysis.tally import GroupTally, Tally
@@ -29,6 +35,8 @@ class Series(Struct, kw_only=True):
     """The games under one rule set. `group` has the figures of those that finished."""
 
     rules: RulesIdentity
+    varied: dict[str, Any]
+    """By dotted key, the values that --vary gave this series."""
     seed: int
     played: int
     stopped: dict[str, int]
@@ -45,6 +53,8 @@ class Simulation(Struct, kw_only=True):
     series: list[Series]
     differences: list[ComparedSection] | None
     """The second series minus the first, if there are two and each has a finished game."""
+    movements: list[Movement] | None
+    """With --vary, the figures that differ among the series, the clearest first."""
 
 
 def play_one(matchups: list[Matchup], keep_record: bool, index: int) -> PlayedGame:
@@ -73,7 +83,7 @@ class SimulationTally:
         else:
             self._tallies[played.series].add(played.outcome)
 
-    def simulation(self) -> Simulation:
+    def simulation(self, varied: list[dict[str, Any]]) -> Simulation:
         groups = [next(iter(tally.groups.values()), None) for tally in self._tallies]
         finished = [group for group in groups if group]
         return Simulation(
@@ -81,15 +91,19 @@ class SimulationTally:
             bots=self._matchups[0].bots,
             games=self._games,
             interrupted=self.played < self._games * len(groups),
-            series=list(map(_series, self._matchups, groups, self._stopped)),
-            differences=differences_between(*finished) if len(finished) == 2 else None,
+            series=list(map(_series, self._matchups, groups, self._stopped, varied)),
+            differences=differences_between(*finished) if len(finished) == len(groups) == 2 else None,
+            movements=movements_among(finished) if any(varied) else None,
         )
 
 
-def _series(matchup: Matchup, group: GroupTally | None, stopped: Counter[str]) -> Series:
+def _series(
+    matchup: Matchup, group: GroupTally | None, stopped: Counter[str], varied: dict[str, Any]
+) -> Series:
     game = game_named(matchup.game)
     return Series(
         rules=identify(game, matchup.edition, rules_for(game, matchup.edition, matchup.changes)),
+        varied=varied,
         seed=matchup.seed,
         played=stopped.total() + (group.games if group else 0),
         stopped=dict(stopped),

@@ -106,11 +106,11 @@ def _invoke(argv: Sequence[str] | None) -> int:
 
 def _faults_of(error: CannotRun) -> list[str]:
     from thorganby_cli.record.rules_files import BadRulesFile
-    from thorganby_cli.views.diagnostics import diagnostics_text
+    from thorganby_cli.views.diagnostics import diagnostics_in_files
 
     if not isinstance(error, BadRulesFile):
         return []
-    return diagnostics_text(error.file, error.data, error.diagnostics, output.width())
+    return diagnostics_in_files(error.file, error.data, error.others, error.diagnostics, output.width())
 
 
 def _fail(message: str, *help: str, explained: Sequence[str] = ()) -> int:

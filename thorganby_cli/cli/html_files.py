@@ -15,12 +15,17 @@ def write_page(html: str, target: str | None, advice: str) -> None:
     if target is None or target == "-":
         output.show(html.splitlines())
     else:
-        _save(Path(target), html)
+        save_page(Path(target), html)
         with output.after_saving(f"{target} itself is saved"):
             output.show([f"Wrote {target}. {advice}"])
 
 
-def _save(path: Path, html: str) -> None:
+def save_page(path: Path, html: str) -> None:
+    require_page_name(path)
+    overwrite(str(path), f"{html}\n".encode("ascii"))
+
+
+def require_page_name(path: Path) -> None:
     if path.suffix.lower() == SUFFIX:
         raise CannotRun(f"will not write {path}: that is a record's name; give one that ends in .html")
     if path.suffix.lower() == ".pdf":
@@ -29,4 +34,3 @@ def _save(path: Path, html: str) -> None:
         with path.open("rb") as existing:
             if existing.read(len(_HTML_START)).lower() not in (_HTML_START, b""):
                 raise CannotRun(f"will not overwrite {path}, which is not an HTML page; give another name")
-    overwrite(str(path), f"{html}\n".encode("ascii"))

@@ -3,11 +3,14 @@
 import os
 import re
 import sys
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from thorganby_cli.engine.diagnostics import CannotRun
+
+if TYPE_CHECKING:
+    from thorganby_cli.rulesets.assignments import Assignment
 
 
 def many_paths(metavar: str, help: str) -> Any:
@@ -37,9 +40,19 @@ Public = Annotated[bool, Option("--public", help="Leave out goals in hand, and p
 UpToLine = Annotated[
     int | None, Option("--line", min=1, metavar="N", help="Read the record up to and including line N.")
 ]
+Sets = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Change one key of the rules, after any file. Repeatable."),
+]
 Jobs = Annotated[
     int | None, Option("--jobs", "-j", min=1, metavar="N", help="Use N processes, not one for each core.")
 ]
+
+
+def assignments(typed: list[str] | None, option: str = "--set") -> "list[Assignment]":
+    from thorganby_cli.rulesets.assignments import read_assignment  # most commands take no rules
+
+    return [read_assignment(as_text(option, each), option) for each in typed or ()]
 
 
 def as_text(option: str, typed: str) -> str:

@@ -18,6 +18,8 @@ from thorganby_cli.engine.names import Names
 
 ANY = "*"
 """In a pattern of keys: every entry of a table, or every item of a list."""
+AUTHORSHIP = "authorship"
+"""The one key that is about the other keys. It is no rule, so lists of rules leave it out."""
 
 
 class About(Struct, frozen=True):
@@ -68,6 +70,10 @@ class BaseRules(RulesTable, kw_only=True, eq=False, dict=True):
     """A whole rule set. It has a `__dict__` so that a game can cache what it derives from the values."""
 
     name: Annotated[str, About("a label for these rules")]
+    authorship: Annotated[
+        dict[str, list[str]],
+        About("the keys that are an author's own; `author` in a rules file fills it in", fixed=True),
+    ] = {}
 
 
 class Advice(Struct, frozen=True):

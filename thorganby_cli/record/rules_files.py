@@ -1,37 +1,31 @@
-"""Rules files, and the rule set that a command's --game, --edition and --rules stand for."""
+"""Rules files, and the rule set that a command's --game, --edition, --rules and --set stand for."""
 
-from itertools import islice
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from thorganby_cli.engine.bad_values import BadValue
-from thorganby_cli.engine.codes import CODES
-from thorganby_cli.engine.coercion import shown
-from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis, Refusal
-from thorganby_cli.engine.names import Names, chosen, fold, suggest
-from thorganby_cli.engine.words import listed, plural
+from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis, Key, Refusal
+from thorganby_cli.engine.names import chosen, fold
+from thorganby_cli.engine.words import listed
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.games.definition import AnyGame
-from thorganby_cli.record.damage import with_cause
+from thorganby_cli.record.component_sheets import ComponentSheet, component_tables, names_in
 from thorganby_cli.record.reader import encode
-from thorganby_cli.record.source import (
-    LONGEST_LINE,
-    decoded,
-    numbered_lines,
-    oversize,
-    oversize_line,
-    read_file,
-)
-from thorganby_cli.record.syntax import DEEPEST
-from thorganby_cli.rulesets.differences import changes_between
+from thorganby_cli.record.rules_chain import BadLink, Chain, Link
+from thorganby_cli.record.rules_chain import BadRulesFile as BadRulesFile
+from thorganby_cli.record.source import LONGEST_LINE, read_file
+from thorganby_cli.rulesets.assignments import Assignment, assigned, explained
+from thorganby_cli.rulesets.authorship import credited
+from thorganby_cli.rulesets.differences import changes_between, differing_keys
 from thorganby_cli.rulesets.editions import edition, edition_names
-from thorganby_cli.rulesets.faults import FileCheck, KeyLines
+from thorganby_cli.rulesets.faults import MOST_FAULTS, FileCheck
 from thorganby_cli.rulesets.merging import Changes, rules_for
-from thorganby_cli.rulesets.toml_text import BadText, Lines, read_toml
+from thorganby_cli.rulesets.places import KeyLines, Row
 
 _REST_OF_A_HEADER = 4 << 10  # bytes kept free for the players, the title and so on
-_MOST_LINES = 100_000  # tomllib spends time on each, even if it is blank
 
 
 class RuleSet(Struct, kw_only=True):
@@ -43,39 +37,54 @@ class RuleSet(Struct, kw_only=True):
     changes: Changes
 
 
-class RulesFile(RuleSet, kw_only=True):
+class Layer(Struct):
+    """What one file of a chain sets, even to the value that was there."""
+
     file: str
-    data: bytes
     named: Changes
-    """Every key that the file sets, as typed, even to the edition's own value."""
-    names_edition: bool
+    """As typed."""
+    keys: list[Key]
     key_lines: KeyLines
 
 
-class BadRulesFile(CannotRun):
-    """A rules file with faults. `game` is None if it does not name one."""
-
-    def __init__(self, file: str, data: bytes, game: str | None, diagnostics: list[Diagnosis]) -> None:
-        super().__init__(f"cannot take the rules from {file}: it has {plural(len(diagnostics), 'error')}")
-        self.file = file
-        self.data = data
-        self.game = game
-        self.diagnostics = diagnostics
+class RulesFile(RuleSet, kw_only=True):
+    file: str
+    data: bytes
+    others: dict[str, bytes]
+    """The files that it extends, and the spreadsheets."""
+    layers: list[Layer]
+    """The oldest first, and the file's own last."""
+    names_edition: bool
 
 
 def rule_set(
-    game_name: str | None, edition_name: str | None = None, rules_path: str | None = None
+    game_name: str | None,
+    edition_name: str | None = None,
+    rules_path: str | None = None,
+    assignments: Sequence[Assignment] = (),
 ) -> RuleSet:
     """The rules that a command's flags ask for. Without an edition, it is the game's first."""
     if rules_path is not None:
-        return parse_rules(read_file(rules_path), rules_path, game_name, edition_name)
-    if game_name is None:
+        found: RuleSet = parse_rules(read_file(rules_path), rules_path, game_name, edition_name)
+    elif game_name is None:
         raise CannotRun(f"name a game with --game ({listed(GAMES, 'or')}), or a rules file with --rules")
-    game, name = chosen_edition(game_name, edition_name)
+    else:
+        game, name = chosen_edition(game_name, edition_name)
+        try:
+            found = RuleSet(game=game, edition=name, rules=rules_for(game, name), changes={})
+        except Refusal:
+            raise CannotRun(f"edition {name} is only a base for a rules file: add --rules FILE") from None
+    return with_assignments(found, assignments)
+
+
+def with_assignments(before: RuleSet, assignments: Sequence[Assignment]) -> RuleSet:
+    if not assignments:
+        return before
     try:
-        return RuleSet(game=game, edition=name, rules=rules_for(game, name), changes={})
-    except Refusal:
-        raise CannotRun(f"edition {name} is only a base for a rules file: add --rules FILE") from None
+        rules = assigned(before.game, before.rules, assignments)
+        return replace(before, rules=rules, changes=_header_changes(before.game, before.edition, rules))
+    except Refusal as refusal:
+        raise explained(assignments, refusal) from None
 
 
 def chosen_edition(game_name: str, edition_name: str | None) -> tuple[AnyGame, str]:
@@ -91,107 +100,94 @@ def parse_rules(
     data: bytes, file: str, game_name: str | None = None, edition_name: str | None = None
 ) -> RulesFile:
     """`game_name` and `edition_name` apply if the file names none, and must agree with it otherwise."""
-    game = None
+    chain, layers = Chain(data, file), []
     try:
-        named, lines = _read(data)
-        game_id = _pop_name(named, lines, "game", GAMES, game_name, file)
-        if game_id is None:
-            help = [f'start the file with game = "{id_}"' for id_ in GAMES]
-            raise BadText(1, BadValue(("game",), "is missing", [listed(help, "or")]).refusal())
-        game = game_named(game_id)
-        name = _pop_name(named, lines, "edition", edition_names(game), edition_name, file)
-    except BadText as bad:
-        raise BadRulesFile(file, data, game.id if game else None, [_error(bad.line, bad.refusal)]) from None
-    base = edition(game, name or game.editions[0])
-    checked = FileCheck(game, base, named, lines)
-    if checked.faults:
-        raise BadRulesFile(file, data, game.id, [_error(*fault) for fault in checked.faults])
-    changes = changes_between(base, checked.rules)
-    if len(encode(changes)) > LONGEST_LINE - _REST_OF_A_HEADER:
-        message = f"the changes do not fit in a record's header, which holds {LONGEST_LINE >> 10} KiB"
-        refusal = Refusal("too-large", message, help=["shorten the longest lists"], limit=LONGEST_LINE)
-        raise BadRulesFile(file, data, game.id, [_error(1, refusal)])
+        game, named_edition = chain.read(game_name, edition_name)
+        name = named_edition or game.editions[0]
+        rules = edition(game, name)
+        for link in reversed(chain.links):
+            rules, layer = _merged(chain, link, game, rules)
+            layers.append(layer)
+            changes = _header_changes(game, name, rules)
+        if len(layers) > 1:
+            _require_reachable(game, name, rules, changes)
+    except BadLink as bad:
+        raise chain.refused(bad.link, bad.faults) from None
+    except Refusal as refusal:
+        raise chain.refused(link, [(1, refusal)]) from None
     return RulesFile(
         game=game,
-        edition=name or game.editions[0],
-        rules=checked.rules,
+        edition=name,
+        rules=rules,
         changes=changes,
         file=file,
         data=data,
-        named=named,
-        names_edition=name is not None,
-        key_lines=checked.key_lines,
+        others=chain.others,
+        layers=layers,
+        names_edition=named_edition is not None,
+    )
+
+
+def _merged(chain: Chain, link: Link, game: AnyGame, base: Any) -> tuple[Any, Layer]:
+    """The base with one file's changes. Each file of a chain must give valid rules."""
+    author, _ = link.pop_text("author", "a name")
+    rows, faults = _read_sheets(chain, link, game, base)
+    checked = FileCheck(game, base, link.named, link.lines, rows)
+    if faults := faults + checked.faults:
+        faults.sort(key=lambda fault: (fault[1].data.get("file", ""), fault[0]))
+        raise BadLink(link, faults[:MOST_FAULTS])
+    rules = credited(checked.rules, author, checked.keys) if author else checked.rules
+    return rules, Layer(link.file, link.named, checked.keys, checked.key_lines)
+
+
+def _read_sheets(
+    chain: Chain, link: Link, game: AnyGame, base: Any
+) -> tuple[dict[Key, Row], list[tuple[int, Refusal]]]:
+    """Replace the name of each spreadsheet in the file with its entries. Return their rows and faults."""
+    rows: dict[Key, Row] = {}
+    faults: list[tuple[int, Refusal]] = []
+    for table, entry in component_tables(game).items():
+        for typed, value in link.named.items():
+            if fold(typed) == table and isinstance(value, str):
+                path, data = chain.beside(link, table, value, link.lines.get((typed,), 1))
+                sheet = ComponentSheet(path, typed, entry, names_in(base, link.named))
+                if not sheet.read(data):
+                    raise BadLink(link, sheet.faults)
+                link.named[typed] = sheet.entries
+                link.lines |= sheet.lines
+                rows |= sheet.rows
+                faults += sheet.faults
+    return rows, faults
+
+
+def _header_changes(game: AnyGame, edition_name: str, rules: Any) -> Changes:
+    changes = changes_between(edition(game, edition_name), rules)
+    if len(encode(changes)) > LONGEST_LINE - _REST_OF_A_HEADER:
+        message = f"the changes do not fit in a record's header, which holds {LONGEST_LINE >> 10} KiB"
+        raise Refusal("too-large", message, help=["shorten the longest lists"], limit=LONGEST_LINE)
+    return changes
+
+
+def _require_reachable(game: AnyGame, edition_name: str, rules: Any, changes: Changes) -> None:
+    """A header cannot take a key out of an entry. A chain can, by deleting the entry and adding it again."""
+    with suppress(Refusal):
+        if not differing_keys(rules, rules_for(game, edition_name, changes)):
+            return
+    message = "an entry of the edition is deleted, and added again without one of its keys"
+    raise Refusal(
+        "bad-rules", message, help=["give the new entry another id, or all the keys of the old one"]
     )
 
 
 def warnings_on(file: RulesFile) -> list[Diagnosis]:
-    """What cannot work in play. A warning about a key that the file does not set is on line 0."""
-    warnings = [
-        Diagnosis(
-            "warning",
-            file.key_lines.line_of(advice.key),
-            Refusal(
-                "cannot-work",
-                f"{advice.message} ({'.'.join(advice.key)})",
-                help=[advice.help] if advice.help else [],
-                key=".".join(advice.key),
-            ),
-        )
-        for advice in file.game.advice(file.rules)
-    ]
-    return sorted(warnings, key=lambda warning: warning.line)
-
-
-def _read(data: bytes) -> tuple[Changes, Lines]:
-    if past_limit := oversize_line(data):
-        raise BadText(past_limit, oversize())
-    try:
-        return read_toml(_text(data), DEEPEST)
-    except BadText as bad:
-        lines = islice(numbered_lines(data), bad.line)
-        suspects = [raw for number, raw in lines if number in (1, bad.line)]
-        raise BadText(bad.line, with_cause(bad.refusal, *suspects)) from None
-
-
-def _text(data: bytes) -> str:
-    lines = []
-    for number, raw in numbered_lines(data):
-        if number > _MOST_LINES:
-            message, help = (
-                f"the file has more than {_MOST_LINES:,} lines",
-                ["check that this is a rules file"],
-            )
-            raise BadText(number, Refusal("too-large", message, help=help, limit=_MOST_LINES))
-        try:
-            lines.append(decoded(raw))
-        except Refusal as refusal:
-            raise BadText(number, refusal) from None
-    return "\n".join(lines)
-
-
-def _pop_name(
-    named: Changes, lines: Lines, key: str, names: Names, flag: str | None, file: str
-) -> str | None:
-    """Remove `game` or `edition` from the file's keys, and return the id that it or the flag names."""
-    asked = None if flag is None else chosen(names, flag)
-    spellings = [typed for typed in named if fold(typed) == key]
-    if not spellings:
-        return asked
-    line, value = lines.get((spellings[-1],), 1), named.pop(spellings[0])
-    if len(spellings) > 1:
-        raise BadText(line, BadValue((key,), "is given twice", ["keep the one that is right"]).refusal())
-    if value is None:
-        return asked
-    if not isinstance(value, str) or not names.matches(value):
-        problem = f"is wrong: there is no {names.kind} {shown(value)}"
-        raise BadText(line, BadValue((key,), problem, suggest(str(value), names)).refusal())
-    if asked not in (None, names[value]):
-        raise CannotRun(f"--{key} says {asked}, but {file} is for {names[value]}; leave out --{key}")
-    return names[value]
-
-
-def _error(line: int, refusal: Refusal) -> Diagnosis:
-    found = Diagnosis("error", line, refusal)
-    return (
-        found if found.remedies or found.code == "bad-rules" else found.with_remedies(CODES[found.code].mend)
-    )
+    """What cannot work in play. A warning about a key that no file sets is on line 0."""
+    warnings = []
+    for advice in file.game.advice(file.rules):
+        key, help = ".".join(advice.key), [advice.help] if advice.help else []
+        refusal = Refusal("cannot-work", f"{advice.message} ({key})", help=help, key=key)
+        layer = max(reversed(file.layers), key=lambda each: len(each.key_lines.path_to(advice.key)))
+        line = layer.key_lines.place(refusal, advice.key)
+        if layer.file != file.file:
+            refusal.data.setdefault("file", layer.file)
+        warnings.append(Diagnosis("warning", line, refusal))
+    return sorted(warnings, key=lambda warning: (warning.data.get("file", ""), warning.line))

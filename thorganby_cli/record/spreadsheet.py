@@ -7,12 +7,14 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import quoted
+from thorganby_cli.record.damage import with_cause
 from thorganby_cli.record.encoding import decode
-from thorganby_cli.record.source import LONGEST_LINE
+from thorganby_cli.record.source import LONGEST_LINE, decoded, numbered_lines, oversize, oversize_line
 
 _SEPARATORS = ",;\t|"
 _MOST_ROWS_ABOVE = 100
@@ -27,6 +29,8 @@ class SheetRow(Struct, frozen=True):
     line: int
     """The line of the file on which it starts."""
     cells: list[str]
+    number: int
+    """As a spreadsheet shows it. A cell may have several lines."""
 
 
 class BrokenSheet(Exception):
@@ -42,6 +46,21 @@ class Sheet(Struct):
     """Folded, as names are."""
     rows: Iterator[SheetRow]
     """Each has a cell for every heading, and may have more. It raises `BrokenSheet` at a stray quote."""
+
+
+def require_text(data: bytes) -> None:
+    """Raise `BrokenSheet` unless the file is text, and within the limits of a record."""
+    if past_limit := oversize_line(data):
+        raise BrokenSheet(past_limit, oversize())
+    for number, raw in numbered_lines(data):
+        try:
+            if raw != b"\n":
+                decoded(raw)
+        except Refusal as refusal:
+            refusal = with_cause(refusal, data[:8])
+            if refusal.code == "bad-encoding" and (not refusal.remedies or data.startswith(b"PK")):
+                refusal.remedies = ['save it again as UTF-8 text; in a spreadsheet, as "CSV UTF-8"']
+            raise BrokenSheet(number, refusal) from None
 
 
 def read_sheet(data: bytes, wanted: Collection[str], least: int) -> Sheet | None:
@@ -63,9 +82,9 @@ def read_sheet(data: bytes, wanted: Collection[str], least: int) -> Sheet | None
     while (row := next(rows)).line < first:
         above += [] if fold(row.cells[0]).startswith("sep=") else [row]  # Excel's line for the separator
     headings = [*map(fold, row.cells)]
-    body = (SheetRow(each.line, each.cells + [""] * (len(headings) - len(each.cells))) for each in rows)
+    body = (replace(each, cells=each.cells + [""] * (len(headings) - len(each.cells))) for each in rows)
     # A sheet of several pages repeats its headings.
-    return Sheet(above, SheetRow(first, headings), (r for r in body if [*map(fold, r.cells)] != headings))
+    return Sheet(above, replace(row, cells=headings), (r for r in body if [*map(fold, r.cells)] != headings))
 
 
 def _rows(text: str, separator: str, strict: bool) -> Iterator[SheetRow]:
@@ -74,9 +93,9 @@ def _rows(text: str, separator: str, strict: bool) -> Iterator[SheetRow]:
     )
     line = 1
     try:
-        for cells in reader:
+        for number, cells in enumerate(reader, 1):
             if any(cells := [*map(_content, cells)]):
-                yield SheetRow(line, cells)
+                yield SheetRow(line, cells, number)
             line = reader.line_num + 1
     except csv.Error:
         message = "a cell starts with a double quote, and does not end with one"

@@ -102,3 +102,10 @@ def declarations_along(table: type[RulesTable], key: Key) -> list[Declaration]:
 def declaration_at(table: type[RulesTable], key: Key) -> Declaration | None:
     found = declarations_along(table, key)
     return found[-1] if len(found) == len(key) else None
+
+
+def value_at(values: Any, key: Key) -> Any:
+    """The value at a key of rules or of plain data, or None if there is none."""
+    for name in key:
+        values = values.get(name) if isinstance(values, dict) else getattr(values, name, None)
+    return values

@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from thorganby_cli.engine.diagnostics import Key
+from thorganby_cli.engine.ruleset import AUTHORSHIP
 from thorganby_cli.rulesets.declarations import Declaration, declaration_of
 from thorganby_cli.rulesets.merging import Changes, as_changes, as_data, value_at
 
@@ -29,7 +30,9 @@ def differences(before: Any, after: Any) -> list[KeyDifference]:
 
 def differing_keys(before: Any, after: Any) -> list[Key]:
     """The keys whose values differ. An entry that only one side has counts as one key."""
-    return list(_differing(before, after, declaration_of(type(before)), ()))
+    return [
+        key for key in _differing(before, after, declaration_of(type(before)), ()) if key[0] != AUTHORSHIP
+    ]
 
 
 def _differing(before: Any, after: Any, declared: Declaration, key: Key) -> Iterator[Key]:
@@ -44,4 +47,4 @@ def _differing(before: Any, after: Any, declared: Declaration, key: Key) -> Iter
 
 def changes_between(before: Any, after: Any) -> Changes:
     """The smallest changes that turn one rule set into the other, written with ids."""
-    return as_changes(after, differing_keys(before, after))
+    return as_changes(after, _differing(before, after, declaration_of(type(before)), ()))

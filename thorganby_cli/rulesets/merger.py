@@ -10,9 +10,10 @@ from thorganby_cli.engine.coercion import Coercer, shown
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.names import Names, did_you_mean, suggest
-from thorganby_cli.engine.ruleset import RuleValues, entry_names
+from thorganby_cli.engine.ruleset import AUTHORSHIP, RuleValues, entry_names
 from thorganby_cli.engine.words import listed, quoted
-from thorganby_cli.rulesets.declarations import Declaration, declaration_of, declarations_along
+from thorganby_cli.rulesets.authorship import authorship_without
+from thorganby_cli.rulesets.declarations import Declaration, declaration_of, declarations_along, value_at
 from thorganby_cli.rulesets.references import References, referred_id
 
 
@@ -50,7 +51,12 @@ class Merger:
             self._report(fault)
 
     def rules(self) -> Any:
-        return msgspec.convert(self._values, self._game.rules_type)
+        rules = msgspec.convert(self._values, self._game.rules_type)
+        if self._base.authorship and not any(key[0] == AUTHORSHIP for key in self.changed):
+            # A value that has changed is no longer its author's.
+            changed = [key for key in self.changed if value_at(rules, key) != value_at(self._base, key)]
+            rules.authorship = authorship_without(rules, changed)
+        return rules
 
     def _merge_table(
         self, values: dict[str, Any], changes: dict[str, Any], table: Declaration, key: Key

@@ -12,8 +12,9 @@ import msgspec
 from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.game import AnyGameRules
-from thorganby_cli.engine.ruleset import RulesTable
+from thorganby_cli.engine.ruleset import AUTHORSHIP, RulesTable
 from thorganby_cli.rulesets.declarations import Declaration, declaration_of
+from thorganby_cli.rulesets.declarations import value_at as value_at
 from thorganby_cli.rulesets.editions import edition
 
 if TYPE_CHECKING:
@@ -55,18 +56,11 @@ def merged_unchecked(game: AnyGameRules, base: Any, changes: Changes) -> tuple[A
 def _merger(game: AnyGameRules, base: Any) -> "Merger":
     from thorganby_cli.rulesets.merger import Merger  # most records change no rule
 
-    return Merger(game, base, _refuse)
+    return Merger(game, base, refuse)
 
 
-def _refuse(fault: BadValue) -> None:
+def refuse(fault: BadValue) -> None:
     raise fault.refusal()
-
-
-def value_at(values: Any, key: Key) -> Any:
-    """The value at a key of rules or of plain data, or None if there is none."""
-    for name in key:
-        values = values.get(name) if isinstance(values, dict) else getattr(values, name, None)
-    return values
 
 
 def as_data(value: Any) -> Any:
@@ -103,7 +97,8 @@ def flattened(rules: Any, *, defaults: bool = True) -> dict[Key, Any]:
                 if not _has_default(field, part) or (defaults and (part or not in_entry)):
                     yield from leaves(part, field, (*key, name), in_entry)
 
-    return dict(leaves(rules, declaration_of(type(rules)), (), False))
+    every = leaves(rules, declaration_of(type(rules)), (), False)
+    return {key: value for key, value in every if key[0] != AUTHORSHIP}
 
 
 def as_changes(rules: Any, keys: Iterable[Key]) -> Changes:

@@ -8,11 +8,12 @@ from thorganby_cli.engine.diagnostics import CitedKey, Key
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.ruleset import About
 from thorganby_cli.engine.words import plural, shortened
+from thorganby_cli.rulesets.authorship import author_of
 from thorganby_cli.rulesets.declarations import declarations_along
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import as_data, flattened, value_at
 
-Origin = Literal["rulebook", "ours", "changed"]
+Origin = Literal["rulebook", "ours", "changed", "author"]
 
 
 def _about(game: AnyGameRules, key: Key) -> About:
@@ -32,6 +33,8 @@ def source_of(game: AnyGameRules, key: Key) -> str:
 
 
 def origin(game: AnyGameRules, edition_name: str, rules: Any, key: Key) -> Origin:
+    if author_of(rules, key):
+        return "author"
     value = value_at(rules, key)
     if value != value_at(edition(game, edition_name), key):
         return "changed"
@@ -45,6 +48,7 @@ def origin_in_words(game: AnyGameRules, origin: Origin) -> str:
         "rulebook": "the rulebook's",
         "ours": f"ours, not {game.author}",
         "changed": "changed from the edition",
+        "author": "the author's",
     }
     return words[origin]
 
@@ -74,4 +78,6 @@ def _has_number(value: Any) -> bool:
 
 
 def cite(game: AnyGameRules, edition_name: str, rules: Any, key: Key) -> CitedKey:
-    return CitedKey(key, setting(rules, key), origin_in_words(game, origin(game, edition_name, rules, key)))
+    author = author_of(rules, key)
+    whose = f"{author}'s" if author else origin_in_words(game, origin(game, edition_name, rules, key))
+    return CitedKey(key, setting(rules, key), whose)

@@ -1,7 +1,7 @@
 """A new record's header, from the answers to a few questions."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from thorganby_cli.engine.abbreviations import misread, pick, split_list
@@ -11,20 +11,25 @@ from thorganby_cli.engine.shorthand import Question
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.games import GAMES
 from thorganby_cli.record.rules_files import RuleSet, rule_set
+from thorganby_cli.rulesets.assignments import Assignment
 
 _GAME = Question("game", "Game", list(GAMES))
 _PLAYERS = Question("players", "Players, clockwise from the first, with commas between", [])
 
 
 def header_fields(
-    given: dict[str, str], edition: str | None, rules: str | None, ask: Callable[[Question], str]
+    given: dict[str, str],
+    edition: str | None,
+    rules: str | None,
+    ask: Callable[[Question], str],
+    sets: Sequence[Assignment] = (),
 ) -> tuple[RuleSet, dict[str, Any]]:
     """The rules, and a header that is not yet checked. `given` holds answers by the name of their option."""
 
     def answer(question: Question) -> str:
         return given[question.option] if question.option in given else ask(question)
 
-    chosen = rule_set(given.get("game") if rules else pick(answer(_GAME), GAMES), edition, rules)
+    chosen = rule_set(given.get("game") if rules else pick(answer(_GAME), GAMES), edition, rules, sets)
     for option in given.keys() - {"game", "players", *chosen.game.setup_options}:
         raise CannotRun(f"{chosen.game.title} has no {option}: leave out --{option}")
     shorthand = chosen.game.shorthand()

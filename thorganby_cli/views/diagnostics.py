@@ -1,5 +1,7 @@
 """Diagnostics as text."""
 
+from itertools import groupby
+
 from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.record.source import LARGEST_RECORD, data_lines
 from thorganby_cli.render.text import Bad, Caution, wrapped, wrapped_json
@@ -16,6 +18,16 @@ def diagnostics_text(file: str, data: bytes, diagnostics: list[Diagnosis], width
     # Do not quote the line where a file exceeds its size limit: it is not at fault, and is slow to reach.
     sources = source_lines(data, {d.line for d in diagnostics if d.data.get("limit") != LARGEST_RECORD})
     return [line for d in diagnostics for line in diagnostic_text(file, d, sources.get(d.line, ""), width)]
+
+
+def diagnostics_in_files(
+    file: str, data: bytes, others: dict[str, bytes], diagnostics: list[Diagnosis], width: int
+) -> list[str]:
+    """As `diagnostics_text`, where a diagnostic's data may name one of the `others` as its `file`."""
+    lines = []
+    for name, some in groupby(diagnostics, lambda each: each.data.get("file", file)):
+        lines += diagnostics_text(name, others.get(name, data), list(some), width)
+    return lines
 
 
 def source_lines(data: bytes, wanted: set[int]) -> dict[int, str]:

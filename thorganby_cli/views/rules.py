@@ -7,8 +7,10 @@ from msgspec import Struct
 
 from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.words import plural
+from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.rules_files import RuleSet
 from thorganby_cli.render.text import Bad, Caution, Heading, stacked, styled, text_table, wrapped
+from thorganby_cli.rulesets.authorship import author_of
 from thorganby_cli.rulesets.differences import KeyDifference, data_at, differing_keys
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import flattened
@@ -34,6 +36,7 @@ class Setting(Struct, kw_only=True):
     value: Any
     in_edition: Any
     origin: Origin
+    author: str | None
     source: str
     meaning: str
 
@@ -51,6 +54,7 @@ def settings(rule_set: RuleSet) -> list[Setting]:
                 value=data_at(rules, key),
                 in_edition=data_at(base, key),
                 origin=whose,
+                author=author_of(rules, key),
                 source=source_of(game, key) if whose == "rulebook" else "",
                 meaning=meaning_of(game, key),
             )
@@ -59,10 +63,11 @@ def settings(rule_set: RuleSet) -> list[Setting]:
 
 
 def settings_text(rule_set: RuleSet, shown: list[Setting], width: int) -> list[str]:
-    game, counts = rule_set.game, Counter(setting.origin for setting in shown)
-    title = f"{game.title}, edition {rule_set.edition}{' with changes' if rule_set.changes else ''}"
+    game, counts = rule_set.game, Counter(_whose(rule_set.game, setting) for setting in shown)
+    changed = differing_keys(edition(game, rule_set.edition), rule_set.rules)
+    title = f"{game.title}, edition {rule_set.edition}{' with changes' if changed else ''}"
     rows = [(setting.origin, setting.key, _value_text(setting)) for setting in shown]
-    legend = "; ".join(f"{count} {origin_in_words(game, whose)}" for whose, count in counts.most_common())
+    legend = "; ".join(f"{count} {whose}" for whose, count in counts.most_common())
     return stacked(
         [
             styled(Heading, wrapped(title, width)),
@@ -72,11 +77,15 @@ def settings_text(rule_set: RuleSet, shown: list[Setting], width: int) -> list[s
     )
 
 
+def _whose(game: AnyGame, setting: Setting) -> str:
+    return f"{setting.author}'s" if setting.author else origin_in_words(game, setting.origin)
+
+
 def _value_text(setting: Setting) -> str:
     if setting.value is None:
-        return "(deleted)" if setting.origin == "changed" else "(not set)"
+        return "(deleted)" if setting.in_edition is not None else "(not set)"
     note = setting.source
-    if setting.origin == "changed":
+    if setting.value != setting.in_edition:
         note = "new" if setting.in_edition is None else f"was {toml_value(setting.in_edition)}"
     return toml_value(setting.value) + (f"  ({note})" if note else "")
 

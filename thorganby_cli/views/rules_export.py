@@ -1,20 +1,33 @@
-"""An edition as a rules file for a designer to edit."""
+"""A rule set as a rules file for a designer to edit."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
+import tomli
+from msgspec.structs import replace
+
 from thorganby_cli.engine.diagnostics import Key
+from thorganby_cli.engine.ruleset import AUTHORSHIP
 from thorganby_cli.games.definition import AnyGame
-from thorganby_cli.render.text import padded, wrapped
-from thorganby_cli.rulesets.declarations import Declaration, declaration_of
+from thorganby_cli.render.text import padded, visible, wrapped
+from thorganby_cli.rulesets.declarations import Declaration, declaration_of, declarations_along
+from thorganby_cli.rulesets.differences import differing_keys
 from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import flattened, value_at
+from thorganby_cli.rulesets.merging import as_data, flattened, value_at
 from thorganby_cli.rulesets.origins import origin, source_of
 
 _WIDTH = 100
 _MARK_COLUMN = 44
+_ABOUT_SHEETS = (
+    "In a spreadsheet too, a blank cell or a row that you take out keeps the edition's value. "
+    'To empty a cell, write "nothing"; to delete a row, write "yes" in its column "delete".'
+)
+_ABOUT_EXAMPLES = (
+    "A line with no space after its # is a made-up example. Take out each such # for a small game that "
+    "can be played, then put your own components in their place."
+)
 
 
 def toml_value(value: Any) -> str:
@@ -24,14 +37,22 @@ def toml_value(value: Any) -> str:
         return f"{{ {pairs} }}" if pairs else "{}"
     if isinstance(value, list):
         return f"[{', '.join(map(toml_value, value))}]"
-    return json.dumps(value, ensure_ascii=False)
+    # JSON leaves characters that TOML forbids, or that a terminal would not show.
+    text = json.dumps(value, ensure_ascii=False)
+    return (
+        text if visible(text) == text else "".join(c if visible(c) == c else f"\\U{ord(c):08x}" for c in text)
+    )
 
 
 def _toml_key(name: str) -> str:
     return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else toml_value(name)
 
 
-def exported(game: AnyGame, edition_name: str) -> Iterator[str]:
+def exported(
+    game: AnyGame, edition_name: str, rules: Any = None, sheets: Collection[str] = ()
+) -> Iterator[str]:
+    """`rules` are the edition's own by default. The tables in `sheets` are only named, as files of CSV."""
+    export = _Export(game, edition_name, rules or edition(game, edition_name), sheets)
     yield from _comment(
         f"Rules for {game.title}. Edit the values, then run `thorganby rules check` on this file. "
         "A key that you take out keeps the edition's value; to empty it, write {} or []. "
@@ -39,35 +60,64 @@ def exported(game: AnyGame, edition_name: str) -> Iterator[str]:
     )
     yield from _comment(
         f'A value marked "ours" is provisional: this program\'s, not {game.author}. '
-        "Any other mark is the place in the rulebook that gives the value."
+        'One marked "changed" differs from the edition. Any other mark is its place in the rulebook.'
     )
-    yield from ("", f"game = {toml_value(game.id)}", f"edition = {toml_value(edition_name)}")
-    yield from _Export(game, edition_name).body(declaration_of(game.rules_type), (), commented=True)
+    if sheets:
+        yield from _comment(_ABOUT_SHEETS)
+    if export.examples:
+        yield from _comment(_ABOUT_EXAMPLES)
+    yield from ("", f"game = {toml_value(game.id)}", f"edition = {toml_value(edition_name)}", "")
+    yield '# to show every value in this file as your own, write author = "Your name"'
+    yield from export.body(declaration_of(game.rules_type), (), commented=True)
+
+
+def examples(game: AnyGame, edition_name: str, rules: Any) -> dict[str, Any]:
+    """For a blank edition as it stands, a value for each of its empty keys. Together they can be played."""
+    if edition_name not in game.blank_editions or differing_keys(edition(game, edition_name), rules):
+        return {}
+    return tomli.loads((game.folder / "blank_examples.toml").read_text(encoding="utf-8"))
 
 
 class _Export:
-    def __init__(self, game: AnyGame, edition_name: str) -> None:
+    def __init__(self, game: AnyGame, edition_name: str, rules: Any, sheets: Collection[str]) -> None:
         self._game = game
         self._edition_name = edition_name
-        self._rules = edition(game, edition_name)
-        self._values = flattened(self._rules)
+        self._rules = replace(rules, authorship={})
+        self._sheets = sheets
+        self._values = flattened(rules)
+        self._deleted: list[Key] = []
+        for key in differing_keys(edition(game, edition_name), rules):
+            if value_at(rules, key) is None:
+                self._deleted.append(key)
+            elif not any(each.is_table for each in declarations_along(game.rules_type, key)[-1:]):
+                self._values[key] = as_data(value_at(rules, key))  # it may be an entry's key that was emptied
+        self.examples = examples(game, edition_name, rules)
 
     def body(self, table: Declaration, key: Key, commented: bool) -> Iterator[str]:
         """The lines under a table's heading. The keys of entries have one legend in place of comments."""
         if table.each:
             yield from _legend(table, table.each, key) if commented else ()
             parts, commented = dict.fromkeys(value_at(self._rules, key) or (), table.each), False
+            yield from (f"{_toml_key(gone[-1])} = false" for gone in self._deleted if gone[:-1] == key)
+            entries = value_at(self.examples, key) or {}
+            yield from (f"#{_toml_key(id_)} = {toml_value(entry)}" for id_, entry in entries.items())
         else:
-            parts = table.fields
+            parts = {name: part for name, part in table.fields.items() if name != AUTHORSHIP}
         # TOML would take a plain key that follows a [heading] for part of that table.
-        for name, part in sorted(parts.items(), key=lambda item: item[1].is_table):
+        for name, part in sorted(parts.items(), key=lambda item: self._has_heading(key, *item)):
             here = (*key, name)
-            if part.is_table:
+            if not key and name in self._sheets and part.each:
+                yield from ("", *_comment(f"each row of {name}.csv has an id, and these columns:"))
+                yield from (*_fields_legend(part.each, ""), f'{name} = "{name}.csv"')
+            elif part.is_table:
                 yield from self._table(part, here, commented)
             elif here in self._values:
                 yield from () if key else ("",)
                 yield from _comment(part.about.meaning) if commented else ()
                 yield from self._setting(here)
+
+    def _has_heading(self, key: Key, name: str, part: Declaration) -> bool:
+        return part.is_table and (bool(key) or name not in self._sheets)
 
     def _table(self, table: Declaration, key: Key, commented: bool) -> Iterator[str]:
         heading = f"[{'.'.join(map(_toml_key, key))}]"
@@ -79,6 +129,8 @@ class _Export:
 
     def _setting(self, key: Key) -> list[str]:
         start, value = f"{_toml_key(key[-1])} = ", self._values[key]
+        if example := value_at(self.examples, key):
+            return [f"#{start}{toml_value(example)}"]
         if value is None:
             return [self._marked(f"# {start}(not set)", key)]
         line = self._marked(start + toml_value(value), key)
@@ -87,8 +139,10 @@ class _Export:
         return [self._marked(start + "[", key), *(f"  {toml_value(item)}," for item in value), "]"]
 
     def _marked(self, text: str, key: Key) -> str:
-        given = origin(self._game, self._edition_name, self._rules, key) == "rulebook"
-        return f"{padded(text, _MARK_COLUMN)}  # {source_of(self._game, key) if given else 'ours'}"
+        whose = origin(self._game, self._edition_name, self._rules, key)
+        return (
+            f"{padded(text, _MARK_COLUMN)}  # {source_of(self._game, key) if whose == 'rulebook' else whose}"
+        )
 
 
 def _legend(table: Declaration, entry: Declaration, key: Key) -> Iterator[str]:

@@ -20,6 +20,7 @@ from thorganby_cli.views.statistics import (
     section_text,
     value_text,
 )
+from thorganby_cli.views.variation import variation_text
 
 _INDENT = "  "
 _NOT_PEOPLE = (
@@ -28,6 +29,7 @@ _NOT_PEOPLE = (
 )
 _MIXED = "The seats have different bots, so the figures by seat compare bots, not seats."
 _SAME_RULES = "A and B have the same values, so any change is chance."
+_SAME_ROWS = "Some rows have the same rules, so any difference between those is chance."
 _HOW_TO_COMPARE = (
     "The change is B minus A, with its 95% interval; a percentage changes in percentage points. A * marks a "
     "change that chance does not explain, even among so many figures. Figures for single components are "
@@ -35,16 +37,19 @@ _HOW_TO_COMPARE = (
 )
 
 
-def simulation_text(simulation: Simulation, width: int) -> list[str]:
-    cautions = [_NOT_PEOPLE]
+def cautions(simulation: Simulation) -> Iterator[str]:
+    yield _NOT_PEOPLE
     if len(set(simulation.bots)) > 1:
-        cautions.append(_MIXED)
+        yield _MIXED
     if len(simulation.series) > len({series.rules.id for series in simulation.series}):
-        cautions.append(_SAME_RULES)
-    blocks = [
-        _overview(simulation, width),
-        styled(Caution, [line for text in cautions for line in wrapped(text, width)]),
-    ]
+        yield _SAME_RULES if simulation.movements is None else _SAME_ROWS
+
+
+def simulation_text(simulation: Simulation, width: int) -> list[str]:
+    warned = styled(Caution, [line for text in cautions(simulation) for line in wrapped(text, width)])
+    if simulation.movements is not None:
+        return stacked(variation_text(simulation, warned, width))
+    blocks = [_overview(simulation, width), warned]
     groups = [series.group for series in simulation.series if series.group]
     if simulation.differences is not None:
         blocks += _comparison(simulation.differences, min(group.games for group in groups), width)

@@ -12,12 +12,15 @@ from typer import Option
 from thorganby_cli.analysis.comparison import Comparison, Outcome, Variant, compare_record
 from thorganby_cli.cli import output
 from thorganby_cli.cli.finder import FoundRecord, find_records
-from thorganby_cli.cli.options import AsJson, Jobs, Paths
+from thorganby_cli.cli.options import AsJson, Jobs, Paths, Sets, assignments
 from thorganby_cli.cli.parallel import ordered_map
 from thorganby_cli.cli.rule_sources import faults_as_json
 from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.engine.words import listed
+from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.rules_files import read_rules_file
+from thorganby_cli.rulesets.assignments import Assignment, games_with_keys
 from thorganby_cli.views.comparison import comparison_text, summary_text
 from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.verdict import unreadable
@@ -33,7 +36,8 @@ class Compared(Struct):
 
 def compare(
     paths: Paths,
-    rules: Annotated[str, Option("--rules", metavar="FILE", help="The rules file to try.")],
+    rules: Annotated[str | None, Option("--rules", metavar="FILE", help="The rules file to try.")] = None,
+    sets: Sets = None,
     as_json: AsJson = False,
     jobs: Jobs = None,
 ) -> int:
@@ -46,10 +50,10 @@ def compare(
     \b
     Example:
       thorganby compare playtests/ --rules mine.toml
+      thorganby compare playtests/ --set scoring.house=3
     """
     with faults_as_json(as_json):
-        read = read_rules_file(rules)
-    variant = Variant(read.game.id, read.edition if read.names_edition else None, read.named)
+        variant = _variant(rules, assignments(sets))
     counts: Counter[Outcome] = Counter()
     work = partial(_compare, variant=variant, as_json=as_json, width=output.width())
     with closing(ordered_map(work, find_records(paths), jobs)) as results:
@@ -58,12 +62,23 @@ def compare(
             output.show(compared.shown)
             output.warn(compared.warned)
     if counts["skipped"] == counts.total():
-        raise CannotRun(f"{rules} is for {read.game.title}, and no record is of that game")
+        titles = listed(game_named(id_).title for id_ in variant.games)
+        raise CannotRun(f"{rules or '--set'} is for {titles}, and no record is of that game")
     if counts.total() > 1 and not as_json:
         output.show(["", *summary_text(counts, output.width())])
     return (
         CANNOT_RUN if counts["unreadable"] else RECORD_ERROR if counts["illegal"] + counts["invalid"] else 0
     )
+
+
+def _variant(rules: str | None, sets: list[Assignment]) -> Variant:
+    if rules is not None:
+        read = read_rules_file(rules)
+        games, layers = games_with_keys([read.game], sets), [layer.named for layer in read.layers]
+        return Variant(games, read.edition if read.names_edition else None, layers, sets)
+    if not sets:
+        raise CannotRun("say what to try, with --rules FILE or --set KEY=VALUE")
+    return Variant(games_with_keys(map(game_named, GAMES), sets), None, [], sets)
 
 
 def _compare(found: FoundRecord, variant: Variant, as_json: bool, width: int) -> Compared:

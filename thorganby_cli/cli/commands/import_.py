@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 from typer import Argument, Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.options import AsJson, as_text
+from thorganby_cli.cli.options import AsJson, Sets, as_text, assignments
 from thorganby_cli.cli.setup_options import (
     Edition,
     GameName,
@@ -45,6 +45,7 @@ def import_(
     players: Players = None,
     edition: Edition = None,
     rules: RulesFile = None,
+    sets: Sets = None,
     title: Title = None,
     date: Annotated[str | None, Option(metavar="TEXT", help="When it was played.")] = None,
     place: Place = None,
@@ -87,7 +88,9 @@ def import_(
             raise
         output.show_json(asdict(unreadable(source, str(error))) | {"output": None})
         return CANNOT_RUN
-    imported = import_game(data, source, options | ({} if rules is None else {"rules": rules}), gaps)
+    imported = import_game(
+        data, source, options | ({} if rules is None else {"rules": rules}), gaps, assignments(sets)
+    )
     if of_an_option := next((each for each in imported.errors if not each.line), None):
         output.complain(
             of_an_option.message, *(t for t in of_an_option.help if t != CODES["bad-header"].mend)

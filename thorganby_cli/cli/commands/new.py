@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.options import RecordToWrite, as_text
+from thorganby_cli.cli.options import RecordToWrite, Sets, as_text, assignments
 from thorganby_cli.cli.refusals import at_a_terminal
 from thorganby_cli.cli.setup_options import (
     Edition,
@@ -34,6 +34,7 @@ def new(
     players: Players = None,
     edition: Edition = None,
     rules: RulesFile = None,
+    sets: Sets = None,
     title: Title = None,
     date: Annotated[str | None, Option(metavar="TEXT", help="When it was played; by default today.")] = None,
     place: Place = None,
@@ -51,7 +52,7 @@ def new(
         raise CannotRun(f"{file} already exists, and is left as it is")
     options = {"game": game, "players": players, **setup}
     answers = {option: answer for option, answer in options.items() if answer is not None}
-    status = begin(file, answers, edition, rules, title=title, date=date, place=place)
+    status = begin(file, answers, edition, rules, sets, title=title, date=date, place=place)
     with output.after_saving(f"{file} itself is started"):
         output.show([] if status else [f"Started {file}. Now keep score with: thorganby log {file}"])
     return status
@@ -62,6 +63,7 @@ def begin(
     given: dict[str, str],
     edition: str | None = None,
     rules: str | None = None,
+    sets: list[str] | None = None,
     **details: str | None,
 ) -> int:
     """Write the header. After an invalid answer, ask again, offering the old answer to edit."""
@@ -82,7 +84,7 @@ def begin(
     details["date"] = details.get("date") or Date.today().isoformat()
     while True:
         try:
-            chosen, fields = header_fields(given, edition, rules, answer)
+            chosen, fields = header_fields(given, edition, rules, answer, assignments(sets))
             start(file, fields | details)
         except Refusal as refusal:
             output.complain(refusal.message, *refusal.help)

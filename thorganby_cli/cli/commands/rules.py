@@ -1,5 +1,6 @@
 """`rules export`, `check`, `show` and `diff`."""
 
+import os
 from typing import Annotated
 
 import typer
@@ -7,15 +8,18 @@ from typer import Argument, Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.options import AsJson, UpToLine, many_paths
-from thorganby_cli.cli.rule_sources import built_in, faults_as_json, named_source, verdict_on
+from thorganby_cli.cli.rule_sources import RulesSource, built_in, faults_as_json, named_source, verdict_on
 from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.engine.words import listed
 from thorganby_cli.games import GAMES
-from thorganby_cli.record.rules_files import BadRulesFile, chosen_edition, parse_rules, warnings_on
+from thorganby_cli.record.rules_files import BadRulesFile, parse_rules, warnings_on
 from thorganby_cli.record.source import read_file
+from thorganby_cli.record.writer import create
 from thorganby_cli.rulesets.differences import differences, differing_keys
 from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.views.diagnostics import diagnostics_text
+from thorganby_cli.views.component_csv import exported_set
+from thorganby_cli.views.diagnostics import diagnostics_in_files
 from thorganby_cli.views.rules import (
     RulesVerdict,
     differences_text,
@@ -31,6 +35,7 @@ _Edition = Annotated[
     str | None, Option("--edition", metavar="NAME", help="Its edition, if not the game's first.")
 ]
 _SOURCE = "A rules file, a record, an edition such as 0.1-a, or - for standard input."
+_Source = Annotated[str | None, Argument(metavar="[SOURCE]", help=_SOURCE)]
 
 rules = typer.Typer(
     rich_markup_mode=None,
@@ -44,14 +49,60 @@ rules = typer.Typer(
 
 
 @rules.command()
-def export(game: Annotated[str, _GAME], edition: _Edition = None) -> None:
-    """Print an edition as a commented rules file to edit.
+def export(
+    source: _Source = None,
+    game: Annotated[str | None, _GAME] = None,
+    edition: _Edition = None,
+    folder: Annotated[
+        str | None,
+        Option("--csv", metavar="DIR", help="Write rules.toml here, with the components as spreadsheets."),
+    ] = None,
+) -> int:
+    """Print an edition, or any rules, as a commented rules file to edit.
 
     \b
     Example:
       thorganby rules export --game thorganby > mine.toml
+      thorganby rules export mine.toml --csv mine/
     """
-    output.show(exported(*chosen_edition(game, edition)))
+    found = _source(source, game, edition)
+    if found.errors:
+        output.warn(found.errors_text())
+        return RECORD_ERROR
+    rule_set = found.rule_set
+    if folder is None:
+        output.show(exported(rule_set.game, rule_set.edition, rule_set.rules))
+    else:
+        _write_set(folder, exported_set(rule_set))
+    return 0
+
+
+def _write_set(folder: str, files: dict[str, bytes]) -> None:
+    if not folder:
+        raise CannotRun("--csv is empty: name a folder")
+    paths = {os.path.join(folder, name): data for name, data in files.items()}
+    if taken := [path for path in paths if os.path.lexists(path)]:
+        raise CannotRun(f"{taken[0]} already exists, so nothing was written: name another folder")
+    try:
+        os.makedirs(folder, exist_ok=True)
+    except OSError as error:
+        why = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise CannotRun(f"cannot write to {folder}: {why}") from None
+    for path, data in paths.items():
+        create(path, data)
+    with output.after_saving(f"{folder} itself is written"):
+        output.show([f"Wrote {listed(files)} in {folder}. Edit them, then run:"])
+        output.show([f"  thorganby rules check {next(iter(paths))}"])
+
+
+def _source(
+    source: str | None, game: str | None, edition: str | None, line: int | None = None
+) -> RulesSource:
+    if source is None and game is not None:
+        return built_in(game, edition)
+    if source is not None and game is None and edition is None:
+        return named_source(source, line)
+    raise CannotRun("name a rules file, a record or an edition; or else give --game, but not both")
 
 
 @rules.command()
@@ -70,11 +121,11 @@ def check(
 
 
 def _check(file: str, strict: bool, as_json: bool) -> int:
-    data, changed, status = b"", 0, 0
+    data, others, changed, status = b"", {}, 0, 0
     try:
         read = parse_rules(data := read_file(file), file)
     except BadRulesFile as bad:
-        verdict, status = verdict_on(bad), RECORD_ERROR
+        verdict, others, status = verdict_on(bad), bad.others, RECORD_ERROR
     except CannotRun as error:
         diagnostics = unreadable(file, str(error)).diagnostics
         verdict, status = RulesVerdict(file=file, ok=False, diagnostics=diagnostics), CANNOT_RUN
@@ -87,18 +138,18 @@ def _check(file: str, strict: bool, as_json: bool) -> int:
             changes=read.changes,
             diagnostics=warnings_on(read),
         )
-        changed = len(differing_keys(edition(read.game, read.edition), read.rules))
+        others, changed = read.others, len(differing_keys(edition(read.game, read.edition), read.rules))
     if as_json:
         output.show_json(verdict)
     else:
-        output.warn(diagnostics_text(file, data, verdict.diagnostics, output.width()))
+        output.warn(diagnostics_in_files(file, data, others, verdict.diagnostics, output.width()))
         output.show([rules_verdict_line(verdict, changed)] if status != CANNOT_RUN else [])
     return status or (RECORD_ERROR if strict and verdict.diagnostics else 0)
 
 
 @rules.command()
 def show(
-    source: Annotated[str | None, Argument(metavar="[SOURCE]", help=_SOURCE)] = None,
+    source: _Source = None,
     game: Annotated[str | None, _GAME] = None,
     edition: _Edition = None,
     changed: Annotated[bool, Option("--changed", help="Only what differs from the edition.")] = False,
@@ -114,14 +165,9 @@ def show(
       thorganby rules show game.jsonl --changed
     """
     with faults_as_json(as_json):
-        if source is None and game is not None:
-            found = built_in(game, edition)
-        elif source is not None and game is None and edition is None:
-            found = named_source(source, line)
-        else:
-            raise CannotRun("name a rules file, a record or an edition; or else give --game, but not both")
+        found = _source(source, game, edition, line)
     rule_set = found.rule_set
-    shown = [each for each in settings(rule_set) if each.origin == "changed" or not changed]
+    shown = [each for each in settings(rule_set) if each.value != each.in_edition or not changed]
     if as_json:
         about = {"source": found.name, "game": rule_set.game.id, "edition": rule_set.edition}
         output.show_json({**about, "ok": not found.errors, "diagnostics": found.errors, "values": shown})

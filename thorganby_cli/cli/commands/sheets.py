@@ -6,6 +6,7 @@ from typer import Argument, Exit, Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.html_files import write_page
+from thorganby_cli.cli.options import Sets, assignments
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.names import Names, chosen
@@ -29,6 +30,7 @@ def sheets(
     ] = None,
     edition: Annotated[str | None, Option(metavar="E", help="An edition of that game.")] = None,
     rules: Annotated[str | None, Option(metavar="FILE", help="A rules file.")] = None,
+    sets: Sets = None,
     target: Annotated[
         str | None, Option("--output", "-o", metavar="FILE.html", help="Write here, not to standard output.")
     ] = None,
@@ -49,10 +51,12 @@ def sheets(
 
     paper = None if paper is None else chosen(_PAPERS, paper)
     if record is None:
-        found = rule_set(DEFAULT_GAME if game is None and rules is None else game, edition, rules)
+        found = rule_set(
+            DEFAULT_GAME if game is None and rules is None else game, edition, rules, assignments(sets)
+        )
         job = PrintJob(found.game, found.edition, found.rules)
-    elif (game, edition, rules) != (None, None, None):
-        raise CannotRun("a record has rules of its own: leave out --game, --edition and --rules")
+    elif (game, edition, rules) != (None, None, None) or sets:
+        raise CannotRun("a record has rules of its own: leave out --game, --edition, --rules and --set")
     else:
         job = _job_of(record)
     write_page(sheets_html(job, paper), target, "Open it in a browser, and print it at 100%.")

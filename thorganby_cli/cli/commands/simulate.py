@@ -11,17 +11,18 @@ from thorganby_cli.analysis.bot_games import Matchup
 from thorganby_cli.analysis.simulation import PlayedGame, SimulationTally, play_one
 from thorganby_cli.cli import output
 from thorganby_cli.cli.bot_names import bot_named, programs_among
-from thorganby_cli.cli.options import Jobs
+from thorganby_cli.cli.html_files import require_page_name, save_page
+from thorganby_cli.cli.options import Jobs, Sets, assignments
 from thorganby_cli.cli.parallel import interrupts_deferred, ordered_map
 from thorganby_cli.cli.progress_bar import ProgressBar
 from thorganby_cli.cli.statuses import INTERRUPTED
+from thorganby_cli.cli.trials import trials_for
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import LARGEST_NUMBER
-from thorganby_cli.engine.words import listed, plural
+from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games import GAMES
-from thorganby_cli.record.rules_files import RuleSet, RulesFile, rule_set, warnings_on
+from thorganby_cli.record.rules_files import RuleSet
 from thorganby_cli.record.source import oversize_line, read_file
-from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.simulation import simulation_text
 
 _DEFAULT_PLAYERS = 2
@@ -36,6 +37,11 @@ def simulate(
     ] = None,
     against: Annotated[
         str | None, Option(metavar="FILE", help="A rules file to compare with its edition, or with --rules.")
+    ] = None,
+    sets: Sets = None,
+    vary: Annotated[
+        list[str] | None,
+        Option(metavar="KEY=V1,V2", help="Try each value. Repeat it to try every combination."),
     ] = None,
     players: Annotated[
         int | None, Option(min=1, metavar="N", help="How many play: 2, or as many as --bots names.")
@@ -52,6 +58,9 @@ def simulate(
         int, Option(min=0, max=LARGEST_NUMBER - 1, metavar="S", help="The same seed gives the same games.")
     ] = 1,
     out: Annotated[str | None, Option(metavar="DIR", help="Save each game here as a record.")] = None,
+    page: Annotated[
+        str | None, Option("--output", "-o", metavar="FILE.html", help="Draw the figures of --vary.")
+    ] = None,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object, with every figure.")] = False,
     jobs: Jobs = None,
 ) -> int:
@@ -64,14 +73,17 @@ def simulate(
     Example:
       thorganby simulate --game thorganby --players 3 --games 500
       thorganby simulate --against mine.toml --players 4
+      thorganby simulate --game thorganby --vary house.cost.logs=4,6,8
       thorganby simulate --game little-town --bots sensible,random --out bots/
     """
-    rule_sets = _rule_sets(game, edition, rules or [], against)
-    for each in rule_sets:
-        if isinstance(each, RulesFile):
-            output.warn(diagnostics_text(each.file, each.data, warnings_on(each), output.width()))
+    if page is not None:
+        _require_page(page, bool(vary))
+    trials = trials_for(game, edition, rules or [], against, assignments(sets), assignments(vary, "--vary"))
+    rule_sets = [trial.rule_set for trial in trials]
+    if seed + len(trials) - 1 > LARGEST_NUMBER:
+        raise CannotRun(f"each rule set takes the next seed, up to {LARGEST_NUMBER:,}: give a lower --seed")
     seats = _seats(bots, players, rule_sets)
-    # The second series has a seed of its own, as the intervals of a difference assume.
+    # Each series has a seed of its own, as the intervals of a difference assume.
     matchups = [
         Matchup(
             game=each.game.id,
@@ -98,33 +110,29 @@ def simulate(
                     _save(Path(out), matchups[played.series], played)
                 results.add(played)
             bar.advance()
-    simulation = results.simulation()
+    simulation = results.simulation([trial.values for trial in trials])
     saved = f"{plural(results.played, 'record')} saved in {out}"
+    if page is not None:
+        from thorganby_cli.views.report.variation_page import variation_html  # it loads jinja2
+
+        save_page(Path(page), variation_html(simulation))
     with output.after_saving(saved) if out else nullcontext():
         if as_json:
             output.show_json(simulation)
         else:
             output.show(simulation_text(simulation, output.width()))
             output.show(["", saved] if out else [])
+            output.show(["", f"Wrote {page}. Open it in a browser."] if page else [])
     return INTERRUPTED if simulation.interrupted else 0
 
 
-def _rule_sets(game: str | None, edition: str | None, files: list[str], against: str | None) -> list[RuleSet]:
-    paths = files if against is None else [*files, against]
-    if len(paths) > 2:
-        raise CannotRun(f"two rule sets can be compared, and {len(paths)} files are given")
-    found = [rule_set(game, edition, path) for path in paths] or [rule_set(game, edition)]
-    if against is not None and not files:
-        base = found[0]
-        try:
-            found.insert(0, rule_set(base.game.id, base.edition))
-        except CannotRun:
-            raise CannotRun(
-                f"{against} builds on {base.edition}, which cannot be played: add --rules FILE"
-            ) from None
-    if found[0].game is not found[-1].game:
-        raise CannotRun(f"{paths[0]} is for {found[0].game.title}, and {paths[1]} for {found[1].game.title}")
-    return found
+def _require_page(page: str, is_varied: bool) -> None:
+    """Refuse before the games are played, and not after."""
+    if not is_varied:
+        raise CannotRun("-o draws the figures of --vary: add --vary KEY=V1,V2; or, to save games, --out DIR")
+    if page in ("", "-") or Path(page).is_dir() or not Path(page).parent.is_dir():
+        raise CannotRun(f"cannot write {quoted(page)}: give -o a file in a folder that exists")
+    require_page_name(Path(page))
 
 
 def _seats(typed: str, players: int | None, rule_sets: list[RuleSet]) -> list[str]:

@@ -1,6 +1,6 @@
 """A source, turned into a record, or into the list of its faults."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice, pairwise, takewhile
 
 from msgspec import Struct
@@ -16,6 +16,7 @@ from thorganby_cli.record.source import LARGEST_RECORD
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.diagnosis import diagnose
 from thorganby_cli.referee.referee import Referee
+from thorganby_cli.rulesets.assignments import Assignment
 from thorganby_cli.scorekeeping.importing.advice import diagnoses
 from thorganby_cli.scorekeeping.importing.checking import Checker
 from thorganby_cli.scorekeeping.importing.drafts import Draft
@@ -50,12 +51,14 @@ class Imported(Struct):
         return [each for each in self.diagnostics if each.severity == "error"]
 
 
-def import_game(data: bytes, name: str, options: dict[str, str], gaps: bool = False) -> Imported:
+def import_game(
+    data: bytes, name: str, options: dict[str, str], gaps: bool = False, sets: Sequence[Assignment] = ()
+) -> Imported:
     """`options` are those of `new`. With `gaps`, a fault is only a warning, and its entry is kept as text."""
     imported = Imported()
     try:
         rows = rows_of(data, name)
-        opening = read_opening(top := [*islice(rows, MOST_ROWS)], options)
+        opening = read_opening(top := [*islice(rows, MOST_ROWS)], options, sets)
         start = _start(opening)
         imported.game, imported.remark = start.position.game, opening.remark
         above = [*takewhile(lambda row: is_title(start.position, row), opening.rows)]

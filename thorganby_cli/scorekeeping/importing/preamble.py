@@ -1,6 +1,7 @@
 """The lines above the first entry: a header as JSON or in plain words, titles and comments."""
 
 import re
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -14,6 +15,7 @@ from thorganby_cli.engine.words import quoted
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.syntax import read_object
 from thorganby_cli.referee.position import Position
+from thorganby_cli.rulesets.assignments import Assignment
 from thorganby_cli.scorekeeping.entries import is_json
 from thorganby_cli.scorekeeping.headers import edition_note, header_fields, missing, split_names
 from thorganby_cli.scorekeeping.importing.sources import BadSource, Row
@@ -50,12 +52,12 @@ class Opening(Struct):
         return next(found, self.line)
 
 
-def read_opening(rows: list[Row], options: dict[str, str]) -> Opening:
+def read_opening(rows: list[Row], options: dict[str, str], sets: Sequence[Assignment]) -> Opening:
     """`options` are those of `new`. They may add to what the source says, but not contradict it."""
     for row in rows:
         if fields := _json_header(row):
             others = [each for each in rows if each is not row]
-            return Opening(_with_options(fields, options), row.line, others)
+            return Opening(_with_options(fields, options | ({"set": ""} if sets else {})), row.line, others)
     said: dict[str, str] = {}
     opening = Opening({}, 0, [])
     for row in rows:
@@ -77,7 +79,7 @@ def read_opening(rows: list[Row], options: dict[str, str]) -> Opening:
     details = {name: given.pop(name) for name in _DETAILS if name in given}
     edition, rules = given.pop("edition", None), given.pop("rules", None)
     try:
-        chosen, fields = header_fields(given, edition, rules, _unanswered)
+        chosen, fields = header_fields(given, edition, rules, _unanswered, sets)
     except Refusal as refusal:
         raise BadSource(opening.line_of(refusal), refusal) from None
     opening.fields, opening.remark = fields | details, "" if edition or rules else edition_note(chosen)

@@ -12,8 +12,8 @@ from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.names import plain
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.record.damage import with_cause
-from thorganby_cli.record.source import decoded, numbered_lines, oversize, oversize_line
-from thorganby_cli.record.spreadsheet import BrokenSheet, Sheet, read_sheet, spoiled
+from thorganby_cli.record.source import numbered_lines
+from thorganby_cli.record.spreadsheet import BrokenSheet, Sheet, read_sheet, require_text, spoiled
 from thorganby_cli.record.syntax import read_object
 from thorganby_cli.scorekeeping.entries import is_json
 
@@ -62,9 +62,9 @@ def misplaced(message: str, *help: str, **data: Any) -> Refusal:
 
 def rows_of(data: bytes, name: str) -> Iterator[Row]:
     """A source is a spreadsheet if its name says so, or if it has the headings of one."""
-    _require_text(data)
     is_sheet = name.lower().endswith((".csv", ".tsv"))
     try:
+        require_text(data)
         if sheet := read_sheet(data, COLUMNS, 2) or (is_sheet and read_sheet(data, ["entry"], 1)):
             yield from _sheet_rows(sheet)
         elif is_sheet:
@@ -76,20 +76,6 @@ def rows_of(data: bytes, name: str) -> Iterator[Row]:
                 yield from () if raw.isspace() else _text_rows(number, raw.decode())
     except BrokenSheet as broken:
         raise BadSource(broken.line, broken.refusal) from None
-
-
-def _require_text(data: bytes) -> None:
-    if past_limit := oversize_line(data):
-        raise BadSource(past_limit, oversize())
-    for number, raw in numbered_lines(data):
-        try:
-            if raw != b"\n":
-                decoded(raw)
-        except Refusal as refusal:
-            refusal = with_cause(refusal, data[:8])
-            if refusal.code == "bad-encoding" and (not refusal.remedies or data.startswith(b"PK")):
-                refusal.remedies = ['save it again as UTF-8 text; in a spreadsheet, as "CSV UTF-8"']
-            raise BadSource(number, refusal) from None
 
 
 def _no_columns() -> Refusal:

@@ -1,0 +1,200 @@
+"""Reading a rules file, and the files that it extends, as far as their keys. Nothing is merged here."""
+
+import os
+from itertools import islice
+from typing import Any
+
+from msgspec import Struct
+
+from thorganby_cli.engine.bad_values import BadValue
+from thorganby_cli.engine.codes import CODES
+from thorganby_cli.engine.coercion import shown
+from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis, Refusal
+from thorganby_cli.engine.names import Names, chosen, fold, suggest
+from thorganby_cli.engine.words import listed, plural, quoted
+from thorganby_cli.games import GAMES, game_named
+from thorganby_cli.games.definition import AnyGame
+from thorganby_cli.record.damage import with_cause
+from thorganby_cli.record.source import (
+    LARGEST_RECORD,
+    decoded,
+    numbered_lines,
+    oversize,
+    oversize_line,
+    read_file,
+)
+from thorganby_cli.record.syntax import DEEPEST
+from thorganby_cli.rulesets.editions import edition_names
+from thorganby_cli.rulesets.merging import Changes
+from thorganby_cli.rulesets.toml_text import BadText, Lines, read_toml
+
+_MOST_LINES = 100_000  # tomli spends time on each, even if it is blank
+_MOST_FILES = 100
+
+
+class BadRulesFile(CannotRun):
+    """A rules file with faults. `game` is None if it does not name one.
+
+    A fault in another file names it as `file` in its data, and `others` has that file's bytes.
+    """
+
+    def __init__(
+        self,
+        file: str,
+        data: bytes,
+        game: str | None,
+        diagnostics: list[Diagnosis],
+        others: dict[str, bytes] | None = None,
+    ) -> None:
+        super().__init__(f"cannot take the rules from {file}: it has {plural(len(diagnostics), 'error')}")
+        self.file = file
+        self.data = data
+        self.game = game
+        self.diagnostics = diagnostics
+        self.others = others or {}
+
+
+class Link(Struct):
+    """One file of a chain."""
+
+    file: str
+    named: Changes = {}
+    lines: Lines = {}
+
+    def pop(self, key: str) -> tuple[Any, int]:
+        """Remove a key that is about the file and not a rule. Return its value or None, and its line."""
+        spellings = [typed for typed in self.named if fold(typed) == key]
+        if not spellings:
+            return None, 0
+        line = self.lines.get((spellings[-1],), 1)
+        if len(spellings) > 1:
+            raise self.fault(line, key, "is given twice", "keep the one that is right")
+        return self.named.pop(spellings[0]), line
+
+    def pop_text(self, key: str, what: str) -> tuple[str | None, int]:
+        value, line = self.pop(key)
+        if value is not None and not (isinstance(value, str) and value.strip()):
+            raise self.fault(line, key, f"must be {what} in double quotes, not {shown(value)}")
+        return value and value.strip(), line
+
+    def fault(self, line: int, key: str, problem: str, *help: str) -> "BadLink":
+        return BadLink(self, [(line, BadValue((key,), problem, help).refusal())])
+
+
+class BadLink(Exception):
+    def __init__(self, link: Link, faults: list[tuple[int, Refusal]]) -> None:
+        self.link, self.faults = link, faults
+
+
+class Chain:
+    """A rules file, then the one that it extends, and so on."""
+
+    def __init__(self, data: bytes, file: str) -> None:
+        self.file, self.data = file, data
+        self.links: list[Link] = []
+        self.others: dict[str, bytes] = {}
+        """Each other file that has been read, spreadsheets included."""
+        self.game: AnyGame | None = None
+
+    def read(self, game_name: str | None, edition_name: str | None) -> tuple[AnyGame, str | None]:
+        """Read the files. Return the game and the edition that they or the flags name."""
+        link: Link | None = _parsed(self.file, self.data)
+        while link:
+            self.links.append(link)
+            link = self._extended(link)
+        game_id = self._agreed("game", GAMES, game_name)
+        if game_id is None:
+            help = listed((f'start the file with game = "{id_}"' for id_ in GAMES), "or")
+            raise self.links[-1].fault(1, "game", "is missing", help)
+        self.game = game_named(game_id)
+        return self.game, self._agreed("edition", edition_names(self.game), edition_name)
+
+    def beside(self, link: Link, key: str, typed: str, line: int) -> tuple[str, bytes]:
+        """The path and the bytes of a file that `link` names."""
+        path = os.path.join(os.path.dirname(link.file), typed.replace("\\", "/"))
+        if not os.path.isfile(path):  # nor a pipe or a device, which might never end
+            help = f"a path starts from the folder of {link.file}"
+            if key == "extends" and any(edition_names(game_named(id_)).matches(typed) for id_ in GAMES):
+                help = f"to build on an edition, write edition = {quoted(typed)}"
+            raise link.fault(line, key, f"is wrong: there is no file {quoted(path)}", help)
+        try:
+            self.others[path] = read_file(os.path.abspath(path) if path == "-" else path)
+        except CannotRun as error:
+            raise link.fault(line, key, f"is wrong: {error}") from None
+        return path, self.others[path]
+
+    def refused(self, link: Link, faults: list[tuple[int, Refusal]]) -> BadRulesFile:
+        for _, refusal in faults if link.file != self.file else ():
+            refusal.data.setdefault("file", link.file)
+        errors = [_error(*fault) for fault in faults]
+        return BadRulesFile(self.file, self.data, self.game.id if self.game else None, errors, self.others)
+
+    def _extended(self, link: Link) -> Link | None:
+        typed, line = link.pop_text("extends", "the name of one rules file")
+        if typed is None:
+            return None
+        path, data = self.beside(link, "extends", typed, line)
+        files = [each.file for each in self.links]
+        for index, file in enumerate(files):
+            if os.path.isfile(file) and os.path.samefile(file, path):
+                loop = files[index:]
+                loop[3:-2] = ["..."] if len(loop) > 6 else loop[3:-2]
+                problem = f"makes a loop: {' -> '.join([*loop, file])}"
+                raise link.fault(line, "extends", problem, "take `extends` out of the oldest file")
+        if len(files) == _MOST_FILES or sum(map(len, self.others.values())) > LARGEST_RECORD:
+            message = (
+                f"the chain of files is too long: it may have {_MOST_FILES}, and {LARGEST_RECORD >> 20} MiB"
+            )
+            help = [f"make one file of the older ones: thorganby rules export {files[len(files) // 2]}"]
+            raise BadLink(link, [(line, Refusal("too-large", message, help=help, limit=_MOST_FILES))])
+        return _parsed(path, data)
+
+    def _agreed(self, key: str, names: Names, flag: str | None) -> str | None:
+        """Remove `game` or `edition` from each file's keys, and return the id that they or the flag name."""
+        asked = None if flag is None else chosen(names, flag)
+        found, where = None, ""
+        for link in reversed(self.links):
+            value, line = link.pop(key)
+            if value is None:
+                continue
+            if not isinstance(value, str) or not names.matches(value):
+                problem = f"is wrong: there is no {names.kind} {shown(value)}"
+                raise link.fault(line, key, problem, *suggest(str(value), names))
+            if found not in (None, names[value]):
+                problem = f"is {names[value]}, but the file builds on {where}, which is for {found}"
+                raise link.fault(line, key, problem, "take this line out")
+            found, where = names[value], link.file
+        if asked and found and asked != found:
+            raise CannotRun(f"--{key} says {asked}, but {self.file} is for {found}; leave out --{key}")
+        return found or asked
+
+
+def _parsed(file: str, data: bytes) -> Link:
+    if past_limit := oversize_line(data):
+        raise BadLink(Link(file), [(past_limit, oversize())])
+    try:
+        return Link(file, *read_toml(_text(data), DEEPEST))
+    except BadText as bad:
+        lines = islice(numbered_lines(data), bad.line)
+        suspects = [raw for number, raw in lines if number in (1, bad.line)]
+        raise BadLink(Link(file), [(bad.line, with_cause(bad.refusal, *suspects))]) from None
+
+
+def _text(data: bytes) -> str:
+    lines = []
+    for number, raw in numbered_lines(data):
+        if number > _MOST_LINES:
+            message, help = f"the file has more than {_MOST_LINES:,} lines", "check that this is a rules file"
+            raise BadText(number, Refusal("too-large", message, help=[help], limit=_MOST_LINES))
+        try:
+            lines.append(decoded(raw))
+        except Refusal as refusal:
+            raise BadText(number, refusal) from None
+    return "\n".join(lines)
+
+
+def _error(line: int, refusal: Refusal) -> Diagnosis:
+    found = Diagnosis("error", line, refusal)
+    return (
+        found if found.remedies or found.code == "bad-rules" else found.with_remedies(CODES[found.code].mend)
+    )
