@@ -91,6 +91,9 @@ def _little_town(dice):
             "bakery": {"cost": some(), "takes": some(), "makes": some()},
         },
         "goals": {"own-idea": {"vp": 2, "text": "anything that the table agrees on"}},
+        "goal_timing": "when-declared",
+        "goal_swaps": False,
+        "watchtower_counts_workers": False,
     }
 
 

@@ -61,6 +61,10 @@ class GameMove(Move[S, L], Generic[S, P, L]):
         return player
 
     @classmethod
+    def may_follow_the_end(cls, state: S) -> bool:
+        return cls.after_the_end
+
+    @classmethod
     def timing_fault(cls, state: S, player: P) -> Refusal | None:
         """Why the player cannot make any move of this type now. It outranks every other fault."""
         return None

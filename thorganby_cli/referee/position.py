@@ -72,7 +72,7 @@ class Position:
 
     def open_moves(self) -> list[type[AnyGameMove]]:
         """The types of move that the end of the game has not ruled out."""
-        return [kind for kind in self.game.moves if kind.after_the_end or not self.over]
+        return [kind for kind in self.game.moves if not self.over or kind.may_follow_the_end(self.state)]
 
     def legal_moves(self) -> Iterator[AnyGameMove]:
         """Each in its shortest form."""

@@ -175,7 +175,7 @@ class Referee:
         move: AnyMove
         try:
             if kind:
-                if position.ended_at and not kind.after_the_end:
+                if position.ended_at and not kind.may_follow_the_end(position.state):
                     raise _game_over(position)
                 subject = position.state
                 player = kind.actor(subject, line)

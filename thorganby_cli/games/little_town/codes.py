@@ -94,7 +94,7 @@ CODES = {
         waived="the penalty applies and the food stays",
     ),
     "goal-not-met": Code(
-        refuses="declaring a goal whose condition has never held",
+        refuses="declaring a goal whose condition has never held, or has lapsed under goal_timing",
         source=GOALS,
         mend="check the goal, and that the line that met it comes first",
         ruling="what each goal asks, and that it may be declared if it was met at any earlier moment; "
@@ -110,7 +110,8 @@ CODES = {
     ),
     "goal-unavailable": Code(
         refuses="a goal that is declared, discarded or known to be in another hand; one that a known hand "
-        "lacks, or already has when it is drawn; any goal line once the whole hand is declared. "
+        "lacks, or already has when it is drawn; any goal line once the whole hand is declared; "
+        "a swap when goal_swaps is off. "
         "It only warns of a draw from an empty deck, and of a goal that no secret tile can be",
         source=GOALS,
         mend="check the goal and the player, here and where the goal was last named",

@@ -28,6 +28,8 @@ CONDITIONS = {
     "vp-from-two": "gain points from 2 buildings with one worker",
     "collect-five": "gain 5 resources with one worker",
 }
+OF_A_TURN = ("use-four", "two-input-building", "all-fish", "spend-fresh", "vp-from-two", "collect-five")
+"""The goals about a turn or a meal. The others are about what a player holds or owns."""
 
 
 def wording(rules: Rules, goal: str) -> str:
@@ -41,6 +43,11 @@ def meet(state: State, player: Player, goal: str, ctx: Context) -> None:
     player.met[goal] = ctx.line  # even if the rules lack the goal: a rules line may yet add it
     if ctx.wants_effects and goal in state.rules.goals:
         ctx.emit(Effect("goal-met", f"{player.name} meets the condition of {goal}", player.name, goal))
+
+
+def _meet_in_turn(state: State, player: Player, goal: str, ctx: Context) -> None:
+    player.just_met += (goal,)
+    meet(state, player, goal, ctx)
 
 
 def note_payment(state: State, player: Player, ctx: Context) -> None:
@@ -136,7 +143,7 @@ def note_standing(state: State, player: Player, ctx: Context) -> None:
 def note_use(state: State, player: Player, building: Building, ctx: Context) -> None:
     """A use of a building, by a worker or through a Residence."""
     if len(building.takes) - ("coins" in building.takes) >= 2:
-        meet(state, player, "two-input-building", ctx)
+        _meet_in_turn(state, player, "two-input-building", ctx)
 
 
 Exchange = tuple[int, Goods, Goods]
@@ -152,7 +159,7 @@ def note_worker(
         fresh, scored_at = set(gathered), set()
         for square, paid, gained in exchanges:
             if paid and not fresh.isdisjoint(paid):
-                meet(state, player, "spend-fresh", ctx)
+                _meet_in_turn(state, player, "spend-fresh", ctx)
             for good in gained:
                 if good in RESOURCES:
                     fresh.add(good)
@@ -160,13 +167,13 @@ def note_worker(
                 elif good == POINTS:
                     scored_at.add(square)
         if len(exchanges) >= 4 and len({each[0] for each in exchanges}) >= 4:
-            meet(state, player, "use-four", ctx)
+            _meet_in_turn(state, player, "use-four", ctx)
         if len(scored_at) >= 2:
-            meet(state, player, "vp-from-two", ctx)
+            _meet_in_turn(state, player, "vp-from-two", ctx)
     if collected >= 5:
-        meet(state, player, "collect-five", ctx)
+        _meet_in_turn(state, player, "collect-five", ctx)
 
 
 def note_meal(state: State, player: Player, eaten: Goods, ctx: Context) -> None:
     if eaten.get("fish", 0) >= state.setup.workers:
-        meet(state, player, "all-fish", ctx)
+        _meet_in_turn(state, player, "all-fish", ctx)

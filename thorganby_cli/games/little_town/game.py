@@ -82,6 +82,8 @@ class LittleTown(GameDefinition[Rules, State, Player]):
         return super().renamed(line, names)
 
     def after_intervention(self, state: State, ctx: Context) -> None:
+        if state.finished:
+            state.set_final_workers()
         for player in state.players:
             scoring.rescore_early(state, player, ctx)
             note_standing(state, player, ctx)

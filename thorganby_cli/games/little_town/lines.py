@@ -98,6 +98,7 @@ class PlayerPosition(Part, kw_only=True):
     hand: list[str] | None = None
     met: list[str] | None = None
     maybe_met: list[str] | None = None
+    just_met: list[str] | None = None
     whole_hand: bool | None = None
     once_held: list[str] | None = None
     secret: list[list[str]] | None = None

@@ -38,7 +38,7 @@ def _goals(state: State, player: Player) -> Iterator[Option]:
 
 
 def _swap(state: State, player: Player) -> Iterator[Option]:
-    if SwapMove(player).is_accepted(state):
+    if not SwapMove.timing_fault(state, player) and SwapMove(player).is_accepted(state):
         yield Option("swap-goal", player.name, "swap a goal that cannot be achieved")
 
 

@@ -91,6 +91,19 @@ class Rules(BaseRules, kw_only=True):
             'building and goal points reach the track at the "end" or "at-once"', "End of Game", fixed=True
         ),
     ]
+    goal_timing: Annotated[
+        Literal["ever", "when-declared"],
+        About(
+            'a goal can be declared if it was "ever" met, or must hold "when-declared": then one about a '
+            "turn or a meal is declared before that player's next turn, and none after the end"
+        ),
+    ] = "ever"
+    goal_swaps: Annotated[
+        bool, About("whether a goal that cannot be achieved may be swapped", "Goal Tiles")
+    ] = True
+    watchtower_counts_workers: Annotated[
+        bool, About("whether a square with a worker on it at the end counts as empty, for the Watchtower")
+    ] = True
     supply: Annotated[
         Literal["unlimited", "limited"],
         About('whether the supply is "unlimited", or "limited" to the stock', fixed=True),

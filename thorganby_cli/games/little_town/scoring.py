@@ -6,6 +6,8 @@ from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.words import amount, plural
 from thorganby_cli.games.little_town.board import GRASS
 from thorganby_cli.games.little_town.conditions import CONDITIONS
+from thorganby_cli.games.little_town.goal_timing import is_met
+from thorganby_cli.games.little_town.moves.squares import is_free
 from thorganby_cli.games.little_town.state import Player, Site, State
 
 SCORE_ITEMS = Names("score item", ("track", "buildings", "goals", "coins"))
@@ -18,6 +20,8 @@ def _counted(state: State, site: Site) -> int:
     sites, around = state.sites, state.board.around[site.square]
     if state.building(site).special == "vp-per-own-building":
         return sum([near in sites and sites[near].seat == site.seat for near in around])
+    if not state.rules.watchtower_counts_workers:
+        return sum([is_free(state, near) for near in around])
     return sum([state.board.terrain[near] == GRASS and near not in sites for near in around])
 
 
@@ -79,7 +83,7 @@ def score_notes(state: State, player: Player) -> dict[str, list[str]]:
             f"{goal}: {rules.goals[goal].vp}{'' if goal in CONDITIONS else ' (unchecked)'}"
             for goal in player.declared
         ]
-        + [f"{goal}: 0 (met, but not declared)" for goal in player.known if goal in player.met],
+        + [f"{goal}: 0 (met, but not declared)" for goal in player.known if is_met(state, player, goal)],
         "coins": [f"{amount(player.holds.goods['coins'], 'coins')}, at {rules.coins_per_vp} to the point"],
     }
 

@@ -13,7 +13,16 @@ class GoalSecrets(Secrets[State]):
         "game": ("goals",),
         "swap-goal": ("discard", "draw"),
         "goal": (),  # its refusals list the hand, and one that is struck out names a goal still held
-        "position": ("hand", "met", "maybe_met", "whole_hand", "once_held", "secret", "discarded"),
+        "position": (
+            "hand",
+            "met",
+            "maybe_met",
+            "just_met",
+            "whole_hand",
+            "once_held",
+            "secret",
+            "discarded",
+        ),
     }
     effects = ("discard", "draw", "goal-met")  # a goal is met anew when it is drawn
     facts = ("hand", "discarded goals")

@@ -32,6 +32,8 @@ class Player(BasePlayer, kw_only=True):
     """Each goal whose condition has held, in their hand or not, and the line at which it first did."""
     last_met: dict[str, int] = {}
     """Those goals and any that may have been met unseen, and the latest line at which that was so."""
+    just_met: tuple[str, ...] = ()
+    """The goals about a turn or a meal that they have met since their latest turn began."""
     secret_since: tuple[int, ...] = ()
     """For each tile that they may hold and that no line has named, the line of its draw; 0 if dealt."""
     last_secret_draw: int = 0
@@ -64,6 +66,8 @@ class State(BaseState[Rules, Player], kw_only=True):
     built: dict[str, int] = {}
     workers: dict[int, int] = {}
     """The seat of the worker on each square."""
+    final_workers: Mapping[int, int] = {}
+    """Where the workers stood when the game ended."""
     start_seat: int = 0
     next_seat: int | None = 0
     """Whose turn it is; None once the round's last worker has acted."""
@@ -85,6 +89,10 @@ class State(BaseState[Rules, Player], kw_only=True):
     def describe(self, site: Site) -> str:
         """`Bakery on B1`."""
         return f"{self.rules.title(site.building)} on {self.board.labels[site.square]}"
+
+    def set_final_workers(self) -> None:
+        """After the end, the workers stay on the board only if that matters to the score."""
+        self.workers = {} if self.rules.watchtower_counts_workers else dict(self.final_workers)
 
     def copy(self) -> Self:
         twin = super().copy()

@@ -15,6 +15,7 @@ from thorganby_cli.engine.words import plural
 from thorganby_cli.games.little_town.bots.bot import Bot
 from thorganby_cli.games.little_town.bots.random_bot import RandomBot
 from thorganby_cli.games.little_town.bots.sensible_bot import SensibleBot
+from thorganby_cli.games.little_town.goal_timing import goals_lapse
 from thorganby_cli.games.little_town.lines import Declare, Feed, PositionLine, SwapGoal, TownHeader
 from thorganby_cli.games.little_town.moves.construction import BuildMove
 from thorganby_cli.games.little_town.moves.goals import DeclareMove, SwapMove
@@ -63,6 +64,7 @@ class LittleTownDealer(Dealer[State]):
         while not state.finished:
             while (seat := state.next_seat) is not None:
                 player = state.players[seat]
+                yield from _before_they_lapse(state, player)
                 yield from (
                     self._turn(bots[seat]) if seat in bots else self._guests_turn(state, player, guests[seat])
                 )
@@ -75,6 +77,7 @@ class LittleTownDealer(Dealer[State]):
                 while seat in guests and (move := guests[seat](_RESIDENCE)):
                     yield move.line()
             for player in hungry:
+                yield from _before_they_lapse(state, player)
                 if player.seat in bots:
                     yield Feed(player.name, bots[player.seat].meal())
                 elif move := guests[player.seat](_MEAL):
@@ -153,7 +156,14 @@ def _residences(bot: Bot) -> Iterator[Line]:
             yield move.line()
 
 
+def _before_they_lapse(state: State, player: Player) -> list[Declare]:
+    """A goal may have been met by rent or a Residence, since the player last declared."""
+    return _declarations(state, player) if goals_lapse(state) else []
+
+
 def _declarations(state: State, player: Player) -> list[Declare]:
     """Every bot declares what it has met. None claims a goal that the referee can only take on trust."""
+    if state.finished and not DeclareMove.may_follow_the_end(state):
+        return []
     met = [DeclareMove(player, goal) for goal in player.known if goal in player.met]
     return [move.line() for move in legal_among(state, met)]

@@ -2,6 +2,7 @@
 
 from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.goods import POINTS
+from thorganby_cli.games.little_town.goal_timing import is_met
 from thorganby_cli.games.little_town.moves.construction import houses_left
 from thorganby_cli.games.little_town.ruleset import FOOD
 from thorganby_cli.games.little_town.scoring import score
@@ -51,7 +52,7 @@ class Outlook:
 
     def of_position(self, state: State, player: Player) -> float:
         items = score(state, player)
-        goals = sum([state.rules.goals[goal].vp for goal in player.known if goal in player.met])
+        goals = sum([state.rules.goals[goal].vp for goal in player.known if is_met(state, player, goal)])
         earners = sum([state.building(site).usable for site in player.sites])
         return (
             self.of_goods({**player.holds.goods, POINTS: items["track"]})

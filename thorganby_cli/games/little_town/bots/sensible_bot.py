@@ -65,6 +65,8 @@ class SensibleBot(Bot):
         trial = self.state.copy()
         twin = trial.players[self.player.seat]
         replace(move, player=twin).apply(trial, Context())
+        if trial.round < trial.rules.rounds:
+            trial.workers.clear()  # only the last round's can stand in a Watchtower's way
         return outlook.of_position(trial, twin)
 
     def _with_uses(self, move: U, outlook: Outlook) -> U:

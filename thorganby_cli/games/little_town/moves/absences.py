@@ -18,6 +18,7 @@ def owed(state: State) -> str:
 
 def skip(state: State, player: Player, line: Unseen, ctx: Context) -> None:
     if state.phase == "workers":
+        player.just_met = ()
         end_turn(state, player, ctx)
     else:
         player.fed = True

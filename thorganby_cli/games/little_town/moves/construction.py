@@ -108,6 +108,7 @@ class BuildMove(GameMove[State, Player, Build]):
         payment.make(state, player, "build", f"cost of the {title}", ctx, id_)
         site = state.sites[self.square] = Site(id_, self.square, player.seat, ctx.line)
         player.sites += (site,)
+        player.just_met = ()
         state.built[id_] = state.built.get(id_, 0) + 1
         score_early(state, player, building.vp, f"points of the {title}", ctx, id_)
         note_site(state, player, site, ctx)

@@ -10,7 +10,9 @@ from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Effect
 from thorganby_cli.engine.moves import GameMove
 from thorganby_cli.engine.words import listed
-from thorganby_cli.games.little_town.conditions import CONDITIONS, note_standing
+from thorganby_cli.games.little_town.codes import GOALS
+from thorganby_cli.games.little_town.conditions import CONDITIONS, OF_A_TURN, note_standing
+from thorganby_cli.games.little_town.goal_timing import goals_lapse, has_lapsed
 from thorganby_cli.games.little_town.lines import Declare, SwapGoal
 from thorganby_cli.games.little_town.moves import hands
 from thorganby_cli.games.little_town.scoring import score_early
@@ -20,7 +22,11 @@ from thorganby_cli.games.little_town.state import Player, State
 class DeclareMove(GameMove[State, Player, Declare]):
     goal: str
 
-    line_type, after_the_end = Declare, True
+    line_type = Declare
+
+    @classmethod
+    def may_follow_the_end(cls, state: State) -> bool:
+        return not goals_lapse(state)
 
     @classmethod
     def resolve(cls, state: State, player: Player, line: Declare) -> Self:
@@ -44,6 +50,8 @@ class DeclareMove(GameMove[State, Player, Declare]):
             message = f"{player.name} has not met {goal}{since}: {CONDITIONS[goal]}"
             help = ["if it was met by a later line, move this one below it"]
             yield Refusal("goal-not-met", message, help=help, player=player.name, goal=goal)
+        elif has_lapsed(state, player, goal):
+            yield _lapsed(player, goal)
         if fault := hands.secret_tile_fault(state, player, "declare", goal):
             yield fault
 
@@ -70,6 +78,20 @@ class DeclareMove(GameMove[State, Player, Declare]):
         return Declare(self.player.name, self.goal)
 
 
+def _lapsed(player: Player, goal: str) -> Refusal:
+    name, of_a_turn = player.name, goal in OF_A_TURN
+    late = f"has had a turn since meeting {goal}" if of_a_turn else f"does not meet {goal} now"
+    return Refusal(
+        "goal-not-met",
+        f"{name} {late}: {CONDITIONS[goal]}",
+        help=["if it was declared in time, move this line up to there"],
+        ruling="a goal must hold when it is declared; one about a turn or a meal lasts until the next turn",
+        keys=["goal_timing"],
+        player=name,
+        goal=goal,
+    )
+
+
 class SwapMove(GameMove[State, Player, SwapGoal]):
     """A half that stayed secret is None."""
 
@@ -77,6 +99,16 @@ class SwapMove(GameMove[State, Player, SwapGoal]):
     draw: str | None = None
 
     line_type = SwapGoal
+
+    @classmethod
+    def timing_fault(cls, state: State, player: Player) -> Refusal | None:
+        if state.rules.goal_swaps:
+            return None
+        help = ["if the table allowed it, first change goal_swaps with a rules line"]
+        message = "these rules have no swapping of goals"
+        return Refusal(
+            "goal-unavailable", message, help=help, source=GOALS, keys=["goal_swaps"], player=player.name
+        )
 
     @classmethod
     def resolve(cls, state: State, player: Player, line: SwapGoal) -> Self:
@@ -127,6 +159,7 @@ class SwapMove(GameMove[State, Player, SwapGoal]):
             state.held_by = {**state.held_by, draw: player.seat}
             player.met.pop(draw, None)
             player.last_met.pop(draw, None)
+            player.just_met = tuple(goal for goal in player.just_met if goal != draw)
         else:
             player.secret_since += (ctx.line,)
             player.last_secret_draw = ctx.line

@@ -2,6 +2,7 @@
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.words import listed, plural
+from thorganby_cli.games.little_town.goal_timing import is_met
 from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.state import Player, State
 
@@ -88,7 +89,7 @@ def tiles_held_when_met(player: Player, goal: str) -> list[int]:
 
 def was_met_in_hand(state: State, player: Player, goal: str) -> bool:
     """Whether the player can have held the goal when they met it, so that it is not unachievable."""
-    return goal in player.met and (goal in state.held_by or bool(tiles_held_when_met(player, goal)))
+    return is_met(state, player, goal) and (goal in state.held_by or bool(tiles_held_when_met(player, goal)))
 
 
 def give_up(state: State, player: Player, goal: str, possible_tiles: list[int]) -> None:

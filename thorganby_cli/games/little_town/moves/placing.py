@@ -48,6 +48,7 @@ class PlaceMove(UsingMove[Place]):
     def apply(self, state: State, ctx: Context) -> None:
         player, label = self.player, self.label
         state.workers[self.square] = player.seat
+        player.just_met = ()
         if ctx.wants_effects:
             ctx.emit(Effect("place", f"{player.name} places a worker on {label}", player.name, "", 0, label))
         due = state.board.yields[self.square]

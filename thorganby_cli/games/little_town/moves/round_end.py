@@ -152,11 +152,12 @@ def _meal_fault(state: State, meal: Goods) -> Refusal | None:
 def end_round_if_fed(state: State, ctx: Context) -> None:
     if yet_to_feed(state):
         return
-    state.workers.clear()
     if state.round == state.rules.rounds:
-        state.finished = True
+        state.finished, state.final_workers = True, state.workers
+        state.set_final_workers()
         ctx.emit(Effect("end", f"the game ends after round {state.round}"))
         return
+    state.workers.clear()
     if state.rules.start_player == "passes" or state.start_seat in state.absent:
         state.start_seat = state.left_of(state.start_seat)
     start_round(state, ctx)

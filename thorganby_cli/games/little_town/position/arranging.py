@@ -28,14 +28,16 @@ from thorganby_cli.games.little_town.state import Player, Site, State
 def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Refusal]:
     parts = dict.fromkeys(state.players, lines.PlayerPosition())
     parts |= {state.player(name): part for name, part in line.players.items()}
+    last_rounds = dict(state.final_workers or state.workers) if state.round == state.rules.rounds else {}
     is_new_round = _set_round(state, line)
-    staying, state.workers = state.workers, {}
+    staying, state.workers = last_rounds if _workers_score(state) else state.workers, {}
     if line.market is not None:
         _set_market(state, line.market, line.buildings)
     if line.buildings is not None:
         yield from _set_buildings(state, line.buildings, ctx)
     yield from _unplaced_faults(state, ctx)
     yield from _set_workers(state, line, parts, staying)
+    state.final_workers = dict(state.workers) if state.finished else {}
     _set_turn(state, line, parts, is_new_round)
     for player, part in parts.items():
         if part.houses not in (None, houses_left(state, player)):
@@ -48,6 +50,11 @@ def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Re
         if part.holds is not None and state.rules.score_when == "at-once":
             player.scored_early = printed_points(state, player)  # the track that was given has them
         rescore_early(state, player, ctx)
+
+
+def _workers_score(state: State) -> bool:
+    """Whether it is a final table on which the workers still stand."""
+    return state.finished and not state.rules.watchtower_counts_workers
 
 
 def _not_now(message: str) -> Refusal:
@@ -139,7 +146,7 @@ def _unplaced_faults(state: State, ctx: Context) -> Iterator[Refusal]:
 def _set_workers(
     state: State, line: lines.PositionLine, parts: dict[Player, lines.PlayerPosition], staying: dict[int, int]
 ) -> Iterator[Refusal]:
-    total = state.setup.workers
+    total, cleared = state.setup.workers, state.finished and not _workers_score(state)
     placed = [(at, seat) for at, seat in staying.items() if parts[state.players[seat]].placed is None]
     for player, part in parts.items():
         placed += [(read_square(state, at, PLACING), player.seat) for at in part.placed or ()]
@@ -151,9 +158,9 @@ def _set_workers(
     for player, part in parts.items():
         left = player.workers + was_out[player.seat] - out[player.seat]
         player.workers = given(part.workers, 0 if line.phase == "round-end" else max(left, 0))
-        player.workers *= player.seat not in state.absent
-        if (count := player.workers + out[player.seat]) > (0 if state.finished else total):
-            has = "none once the game is over" if state.finished else total
+        player.workers *= player.seat not in state.absent and not _workers_score(state)
+        if (count := player.workers + out[player.seat]) > (0 if cleared else total):
+            has = "none once the game is over" if cleared else total
             yield _not_now(f"the position gives {player.name} {plural(count, 'worker')}, and they have {has}")
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.positions import Facts
 from thorganby_cli.games.little_town import lines
+from thorganby_cli.games.little_town.goal_timing import goals_lapse
 from thorganby_cli.games.little_town.moves.construction import houses_left, on_offer
 from thorganby_cli.games.little_town.position.goals import once_held
 from thorganby_cli.games.little_town.state import Player, State
@@ -56,6 +57,7 @@ def _player(state: State, player: Player) -> lines.PlayerPosition:
         hand=list(player.known),
         met=sorted(player.met),
         maybe_met=sorted(player.last_met.keys() - player.met.keys()),
+        just_met=sorted(set(player.just_met)) if goals_lapse(state) else None,
         whole_hand=player.whole_hand,
         once_held=sorted(once_held(state, player)),
         secret=[

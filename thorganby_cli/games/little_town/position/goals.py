@@ -6,7 +6,7 @@ from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.positions import given
 from thorganby_cli.games.little_town import lines
-from thorganby_cli.games.little_town.conditions import CONDITIONS, note_standing
+from thorganby_cli.games.little_town.conditions import CONDITIONS, OF_A_TURN, note_standing
 from thorganby_cli.games.little_town.moves.hands import undeclared
 from thorganby_cli.games.little_town.state import Player, State
 
@@ -79,7 +79,10 @@ def _set_met(state: State, player: Player, part: lines.PlayerPosition, number: i
     if part.met is not None:
         player.met = {goal: player.met.get(goal, number) for goal in map(names.__getitem__, part.met)}
     maybe = given(part.maybe_met, list(CONDITIONS) if part.met is None else [])
-    player.last_met = dict.fromkeys([*player.met, *map(names.__getitem__, maybe)], number)
+    just_met = [names[goal] for goal in part.just_met or ()]
+    player.last_met = dict.fromkeys([*player.met, *map(names.__getitem__, maybe), *just_met], number)
+    lately = player.last_met if part.just_met is None else just_met
+    player.just_met = tuple(goal for goal in OF_A_TURN if goal in lately)
     if part.secret is None:
         return
     # Only the order of these draws and of meeting each goal is known, so they get numbers below any line's.

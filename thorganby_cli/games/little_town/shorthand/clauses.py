@@ -96,6 +96,12 @@ def _has_workers(state: State) -> bool:
     return state.phase == "workers"
 
 
+def _workers_may_score(state: State) -> bool:
+    if state.rules.watchtower_counts_workers or state.round < state.rules.rounds:
+        return False
+    return any(state.building(site).special == "vp-per-empty-grass" for site in state.sites.values())
+
+
 CLAUSES = (
     round_clause(
         {"playing": "workers", "feed": "round-end"},
@@ -135,7 +141,8 @@ CLAUSES = (
         example="b5 f5 built",
         meaning="each worker that is out: its square, or built",
         question="{}'s workers out",
-        applies=_has_workers,
+        final_question="{}'s workers on the board",
+        applies=lambda state: _has_workers(state) or _workers_may_score(state),
         lists_pieces=True,
     ),
     names_clause(

@@ -12,6 +12,7 @@ from thorganby_cli.engine.words import amount, amounts, listed
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.conditions import wording
 from thorganby_cli.games.little_town.descriptions import effect_in_words
+from thorganby_cli.games.little_town.goal_timing import goals_lapse
 from thorganby_cli.games.little_town.moves.building_effects import rent_for, square_named
 from thorganby_cli.games.little_town.moves.construction import BuildMove
 from thorganby_cli.games.little_town.moves.goals import DeclareMove, SwapMove
@@ -77,7 +78,7 @@ def _goal(state: State, goal: str) -> Hint:
 
 def _swap_words(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
     (line,) = read(state, player, [*words, SECRET] if words[1:] else words)
-    if isinstance(line, lines.SwapGoal):
+    if isinstance(line, lines.SwapGoal) and not SwapMove.timing_fault(state, player):
         for move in legal_among(state, SwapMove.resolve(state, player, line).extensions(state)):
             if goal := move.draw if words[1:] else move.discard:
                 yield _goal(state, goal)
@@ -189,6 +190,8 @@ def remarks(state: State, line: Line) -> list[str]:
             for move in ActivateMove.legal(state, player):
                 site = state.sites[move.square]
                 notes.append(f"{player.name} may activate the {state.describe(site)} before anyone feeds")
+        if goals_lapse(state) and (state.round, state.phase) == (state.rules.rounds, "round-end"):
+            notes.append("declare any goals before the last meal: none counts after it")
     opened = isinstance(line, lines.Place | lines.Build) and (state.round, turns_taken(state)) == (2, 1)
     if opened and state.rules.start_player == "stays" and not state.absent:
         notes.append(

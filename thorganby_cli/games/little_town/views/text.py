@@ -5,6 +5,7 @@ from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.little_town.board import COLUMNS, TERRAINS
 from thorganby_cli.games.little_town.conditions import CONDITIONS, wording
 from thorganby_cli.games.little_town.descriptions import effect_in_words
+from thorganby_cli.games.little_town.goal_timing import is_met
 from thorganby_cli.games.little_town.lines import Build, Place
 from thorganby_cli.games.little_town.moves.construction import copies_left, houses_left, on_offer
 from thorganby_cli.games.little_town.moves.hands import secret_goals
@@ -150,7 +151,13 @@ def _player(state: State, player: Player, width: int) -> list[str]:
 
 
 def _goal(state: State, player: Player, goal: str) -> str:
-    status = "declared" if goal in player.declared else "met, in hand" if goal in player.met else "in hand"
+    status = (
+        "declared"
+        if goal in player.declared
+        else "met, in hand"
+        if is_met(state, player, goal)
+        else "in hand"
+    )
     if goal not in CONDITIONS:
         status += ", unchecked"
     return f"goal {goal}, {state.rules.goals[goal].vp} vp ({status}): {wording(state.rules, goal)}"
