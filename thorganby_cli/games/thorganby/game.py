@@ -43,9 +43,10 @@ class Thorganby(GameDefinition[Rules, State, Player]):
     title = "Thorganby"
     is_draft = True
     folder = Path(__file__).parent
-    editions = ("0.1-a", "0.1-blank")
+    editions = ("0.1-a", "0.1-b", "0.1-blank")
     blank_editions = ("0.1-blank",)
     setup_options: ClassVar[Mapping[str, str]] = {"board": "each player's board, with commas"}
+    bots = ("sensible", "random", "homebody", "cooperator")
     reserved_names = (HOME, COMMON)
     rules_type = Rules
     player_count_key = "players"

@@ -2,14 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from functools import reduce
 from random import Random
 
 from msgspec.structs import replace
 
 from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import legal_among
+from thorganby_cli.games.thorganby.bots.crews import Crews
 from thorganby_cli.games.thorganby.hexes import Hex
+from thorganby_cli.games.thorganby.moves.piles import on_offer, open_eras
 from thorganby_cli.games.thorganby.moves.placement import frontier
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TerrainMove
 from thorganby_cli.games.thorganby.state import Area, Building, Pile, Player, State, Where
@@ -18,8 +22,10 @@ _GUESSES = 30
 
 
 class Bot(ABC):
-    def __init__(self, state: State, player: Player, random: Random) -> None:
-        self.state, self.player, self.random = state, player, random
+    """It never reads another player's plan before all are revealed."""
+
+    def __init__(self, state: State, player: Player, random: Random, crews: Crews) -> None:
+        self.state, self.player, self.random, self.crews = state, player, random, crews
 
     @abstractmethod
     def settle(self, kinds_by_hex: dict[Hex, list[str]]) -> dict[Hex, str]:
@@ -30,7 +36,11 @@ class Bot(ABC):
         """The pile to draw from, before the tile is seen."""
 
     @abstractmethod
-    def terrain_area(self, areas: list[Where]) -> Where: ...
+    def pick(self, tiles: list[tuple[Pile, str]]) -> tuple[Pile, str]:
+        """The tile to take, where players may choose."""
+
+    @abstractmethod
+    def terrain_area(self, terrain: str, areas: list[Where]) -> Where: ...
 
     @abstractmethod
     def build(self, moves: list[BuildMove]) -> BuildMove:
@@ -49,6 +59,13 @@ class Bot(ABC):
 
     @abstractmethod
     def discard(self, count: int) -> Goods: ...
+
+
+def bag(state: State, pile: Pile) -> Goods:
+    """How many of each tile a draw from the pile can give. Everyone may count them."""
+    if not state.rules.eras:
+        return dict.fromkeys(on_offer(state, pile), 1)
+    return reduce(added, open_eras(state, pile))
 
 
 def any_terrain_move(

@@ -1,72 +1,88 @@
-"""The sensible bot's carts: out to the best stash, and home when full or when time runs out."""
+"""A bot's carts: out to the best stash, and home when full or when time runs out."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from thorganby_cli.engine.effects import Goods
-from thorganby_cli.engine.goods import added, covers, missing
+from thorganby_cli.engine.goods import added, covers, missing, times, within
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.bots.planning import equal_parts
 from thorganby_cli.games.thorganby.bots.wants import Wants
 from thorganby_cli.games.thorganby.hexes import Hex
-from thorganby_cli.games.thorganby.moves.housing import free_settlers
-from thorganby_cli.games.thorganby.moves.transport import destinations, room_on, steps_left
+from thorganby_cli.games.thorganby.moves.housing import free_settlers, workforce
+from thorganby_cli.games.thorganby.moves.transport import destinations, on_the_edge, room_on, steps_left
 from thorganby_cli.games.thorganby.state import Cart, Player, State, where
 
 CartPlace = Hex | None
 """A common hex, or None for home."""
 
 _MOST_STEPS = 12
+_ROUNDS_TO_SUPPLY = 2
 
 
 class Carter:
-    def __init__(self, state: State, player: Player) -> None:
-        self._state, self._player = state, player
+    def __init__(self, state: State) -> None:
+        self._state = state
         self._hexes = 0
         self._roads: dict[CartPlace, list[CartPlace]] = {}
         self._distances: dict[CartPlace, dict[CartPlace, int]] = {}
 
-    def arriving(self) -> Goods:
+    def arriving(self, player: Player) -> Goods:
         """The loads of the carts that can be home this round."""
         goods: Goods = {}
-        for cart in self._player.carts:
-            if any(cart.load.goods.values()) and self._distances_to(None)[cart.at] <= steps_left(
-                self._state, self._player, cart
-            ):
+        for cart in player.carts:
+            is_loaded = any(cart.load.goods.values())
+            if is_loaded and self._distances_to(None)[cart.at] <= steps_left(self._state, player, cart):
                 goods = added(goods, cart.load.goods)
         return goods
 
-    def drive(self, cart: Cart, wants: Wants) -> Iterator[Line]:
-        state, player = self._state, self._player
-        yield from self._load(cart, wants)
+    def drive(self, player: Player, cart: Cart, wants: Wants) -> Iterator[Line]:
+        state = self._state
+        yield from self._handle_goods(player, cart, wants)
         for _ in range(min(steps_left(state, player, cart), _MOST_STEPS)):
-            goal = self._goal(cart, wants)
+            goal = self._goal(player, cart, wants)
             if goal == cart.at:
                 return
             away = self._distances_to(goal)
             step = min(self._roads[cart.at], key=away.__getitem__)
             yield lines.Cart(player.name, where(step), cart.number)
-            yield from self._load(cart, wants)
+            yield from self._handle_goods(player, cart, wants)
 
-    def _load(self, cart: Cart, wants: Wants) -> Iterator[Line]:
-        if cart.at is not None and (goods := self._cargo(cart, cart.at, wants)):
-            yield lines.Load(self._player.name, goods, cart.number)
+    def _handle_goods(self, player: Player, cart: Cart, wants: Wants) -> Iterator[Line]:
+        state = self._state
+        if cart.at is None:
+            is_ready = steps_left(state, player, cart) and not any(cart.load.goods.values())
+            if is_ready and (supply := best_supply(state, player, wants, player.holds.goods)):
+                yield lines.Load(player.name, supply[1], cart.number)
+            return
+        short = missing(player.on_hex(cart.at).goods, inputs_at(state, cart.at, wants))
+        if inputs := within(cart.load.goods, short):
+            yield lines.Unload(player.name, inputs, cart.number)
+        if goods := self._cargo(player, cart, cart.at, wants):
+            yield lines.Load(player.name, goods, cart.number)
 
-    def _cargo(self, cart: Cart, hex_: Hex, wants: Wants) -> Goods:
+    def _cargo(self, player: Player, cart: Cart, hex_: Hex, wants: Wants) -> Goods:
         """The best of the stash that the cart has room for."""
-        stash, room = self._player.on_hexes.get(hex_), room_on(self._state, cart)
+        stash, room = player.on_hexes.get(hex_), room_on(self._state, cart)
+        if not (stash and room and any(stash.goods.values())):
+            return {}
         cargo: Goods = {}
-        for each, count, good in wants.lots(stash.goods) if stash else ():
+        for each, count, good in wants.lots(added(stash.goods, inputs_at(self._state, hex_, wants), -1)):
             if room and each > 0:
                 cargo = added(cargo, {good: min(count, room)})
                 room -= min(count, room)
         return cargo
 
-    def _goal(self, cart: Cart, wants: Wants) -> CartPlace:
+    def _goal(self, player: Player, cart: Cart, wants: Wants) -> CartPlace:
         """Home, or the hex by way of which the cart brings home most for each step."""
-        state, player = self._state, self._player
-        cargoes = {hex_: self._cargo(cart, hex_, wants) for hex_ in player.on_hexes if hex_ != cart.at}
-        if not any(cargoes.values()) or self._completes_a_house(cart, wants):
+        state = self._state
+        if cart.at is None and (supply := best_supply(state, player, wants, cart.load.goods)):
+            return supply[0]
+        cargoes = {
+            hex_: self._cargo(player, cart, hex_, wants) for hex_ in player.on_hexes if hex_ != cart.at
+        }
+        if not any(cargoes.values()) or self._completes_a_house(player, cart, wants):
             return None
         home, here = self._distances_to(None), self._distances_to(cart.at)
         steps = steps_left(state, player, cart) + wants.rounds * state.rules.carts.speed
@@ -79,14 +95,13 @@ class Carter:
                 rates[hex_] = (worth(added(aboard, cargo)) - before) / (trip + 1)
         return max(rates, key=rates.__getitem__)
 
-    def _completes_a_house(self, cart: Cart, wants: Wants) -> bool:
-        rules, player = self._state.rules, self._player
-        short = missing(player.holds.goods, rules.house.cost)
+    def _completes_a_house(self, player: Player, cart: Cart, wants: Wants) -> bool:
+        short = missing(player.holds.goods, wants.house_cost)
         return (
             bool(short)
             and covers(cart.load.goods, short)
             and wants.house > 0
-            and free_settlers(rules, player) > 0
+            and free_settlers(self._state.rules, player) > 0
         )
 
     def _distances_to(self, goal: CartPlace) -> dict[CartPlace, int]:
@@ -103,3 +118,39 @@ class Carter:
                         away[end] = away[place] + 1
                         reached.append(end)
         return self._distances[goal]
+
+
+def _supplies(state: State, wants: Wants) -> bool:
+    """Whether inputs have to be carted out, and there is still time to use them."""
+    return state.rules.common_inputs == "hex-only" and wants.rounds >= _ROUNDS_TO_SUPPLY
+
+
+def inputs_at(state: State, hex_: Hex, wants: Wants) -> Goods:
+    """The goods that are worth leaving on a common hex, for its building."""
+    if not (_supplies(state, wants) and (building := state.common.buildings.get(hex_))):
+        return {}
+    kind = state.rules.buildings[building.kind]
+    return times(kind.takes, kind.batches)
+
+
+def best_supply(state: State, player: Player, wants: Wants, goods: Goods) -> tuple[Hex, Goods] | None:
+    """The building, one step from home, to which a cartload of these goods is best taken, and that load."""
+    if not _supplies(state, wants):
+        return None
+    rules, most, best = state.rules, 0.0, None
+    held = player.holds.goods if goods is player.holds.goods else added(player.holds.goods, goods)
+    for building in wants.workplaces:
+        kind = rules.buildings[building.kind]
+        if building.home is not None or not kind.takes or not on_the_edge(state, building.hex):
+            continue
+        for crew in range(1, min(len(state.present), kind.settlers) + 1):
+            part = equal_parts(rules, building.kind, crew)[0]
+            load = missing(player.on_hex(building.hex).goods, part.takes)
+            fits = 0 < sum(load.values()) <= rules.carts.capacity and part.settlers <= workforce(
+                rules, player
+            )
+            if fits and covers(goods, load):
+                after = added(added(held, load, -1), part.makes)
+                if (gain := wants.worth(after, wants.reach) - wants.worth(held, wants.reach)) > most:
+                    most, best = gain, (building.hex, load)
+    return best

@@ -9,26 +9,30 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.bots import Dealer, Decision, Guest, Seats, shuffled
 from thorganby_cli.engine.diagnostics import CannotRun
-from thorganby_cli.engine.effects import Goods
-from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.lines import LARGEST_NUMBER, Line, Stop
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.bots.bot import Bot, any_terrain_move
+from thorganby_cli.games.thorganby.bots.bot import Bot, any_terrain_move, bag
+from thorganby_cli.games.thorganby.bots.crews import Crews
 from thorganby_cli.games.thorganby.bots.random_bot import RandomBot
-from thorganby_cli.games.thorganby.bots.sensible_bot import SensibleBot
+from thorganby_cli.games.thorganby.bots.sensible_bot import Cooperator, Homebody, SensibleBot
 from thorganby_cli.games.thorganby.bots.wants import TILES_WITHOUT_ERAS
 from thorganby_cli.games.thorganby.hexes import Hex, label
 from thorganby_cli.games.thorganby.moves.phases import awaited
-from thorganby_cli.games.thorganby.moves.piles import PILES, on_offer, open_eras
+from thorganby_cli.games.thorganby.moves.piles import PILES, on_offer
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD, SettleMove, starting_places
 from thorganby_cli.games.thorganby.moves.storage import overflow
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TileMove, read_tile
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Pile, Player, State, Where
 
-BOTS: dict[str, type[Bot]] = {"random": RandomBot, "sensible": SensibleBot}
+BOTS: dict[str, type[Bot]] = {
+    "random": RandomBot,
+    "sensible": SensibleBot,
+    "homebody": Homebody,
+    "cooperator": Cooperator,
+}
 MOST_ROUNDS = 200
 
 _NO_TILE = "there is no tile to draw"
@@ -53,11 +57,13 @@ class ThorganbyDealer(Dealer[State]):
         return {"boards": dict(zip(self._seats, cycle(shuffled(self._random, boards))))}
 
     def lines(self, state: State, guests: Mapping[int, Guest]) -> Iterator[Line]:
-        bots = {p.seat: self._bot(state, p) for p in state.players if p.seat not in guests}
+        bots = self._bots(state)
 
         def turn(player: Player) -> Iterator[Line]:
             seat = player.seat
-            return self._turn(bots[seat]) if seat in bots else self._guests_turn(state, player, guests[seat])
+            return (
+                self._guests_turn(state, player, guests[seat]) if seat in guests else self._turn(bots[seat])
+            )
 
         first_round = state.round
         while not state.finished:
@@ -73,7 +79,7 @@ class ThorganbyDealer(Dealer[State]):
         player = state.players[seat]
         if state.finished or player not in awaited(state):
             return None
-        return next(self._turn(self._bot(state, player), drawn), None)
+        return next(self._turn(self._bots(state)[seat], drawn), None)
 
     def lines_seen_from(self, seat: int, state: State, played: Sequence[Line], /) -> Sequence[Line]:
         """A record may stop between the plans of a round."""
@@ -85,8 +91,16 @@ class ThorganbyDealer(Dealer[State]):
                 end = at
         return played[:end]
 
-    def _bot(self, state: State, player: Player) -> Bot:
-        return BOTS[self._seats[player.name]](state, player, Random(f"{self._seed}/{player.seat}"))
+    def _bots(self, state: State) -> list[Bot]:
+        """The others take a programmer's bot for a sensible one."""
+        kinds = [BOTS.get(self._seats[player.name], SensibleBot) for player in state.players]
+        crews = Crews(
+            state, {seat: kind.style for seat, kind in enumerate(kinds) if issubclass(kind, SensibleBot)}
+        )
+        return [
+            kind(state, player, Random(f"{self._seed}/{player.seat}"), crews)
+            for kind, player in zip(kinds, state.players, strict=True)
+        ]
 
     def _turn(self, bot: Bot, drawn: str | None = None) -> Iterator[Line]:
         """The bot's lines in this phase."""
@@ -132,21 +146,12 @@ class ThorganbyDealer(Dealer[State]):
         return replace(move, last=_is_last(state)).line() if isinstance(move, TileMove) else Stop(_NO_PLACE)
 
     def _draw(self, state: State, pile: Pile) -> tuple[Pile, str]:
-        bag = _bag(state, pile)
-        return pile, self._random.choices(list(bag), list(bag.values()))[0]
+        tiles = bag(state, pile)
+        return pile, self._random.choices(list(tiles), list(tiles.values()))[0]
 
 
 def _is_last(state: State) -> bool:
     return not state.rules.eras and state.round >= TILES_WITHOUT_ERAS
-
-
-def _bag(state: State, pile: Pile) -> Goods:
-    if not state.rules.eras:
-        return dict.fromkeys(on_offer(state, pile), 1)
-    bag, *later = open_eras(state, pile)
-    for era in later:
-        bag = added(bag, era)
-    return bag
 
 
 def _settle(bot: Bot) -> lines.Settle:
@@ -171,7 +176,7 @@ def _terrain(bot: Bot, terrain: str, last: bool) -> Line:
     state, player = bot.state, bot.player
     areas: list[Where] = [HOME, COMMON]
     while areas:
-        which = bot.terrain_area(areas)
+        which = bot.terrain_area(terrain, areas)
         if move := any_terrain_move(state, player, terrain, state.area(player, which), bot.random):
             return replace(move, last=last).line()
         areas.remove(which)

@@ -1,13 +1,21 @@
-"""The sensible bot's secret plan: settlers go, one crew at a time, where each of them gains most."""
+"""A bot's secret plan: settlers go, one crew at a time, where each of them gains most."""
 
+from collections.abc import Iterable
 from random import Random
+from typing import NamedTuple
 
 from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.goods import added, covers, missing, times, within
 from thorganby_cli.games.thorganby.bots.wants import Wants
-from thorganby_cli.games.thorganby.moves.allocation import workplaces
 from thorganby_cli.games.thorganby.moves.housing import workforce
-from thorganby_cli.games.thorganby.moves.production import affordable_batches, common_inputs, common_payment
+from thorganby_cli.games.thorganby.moves.production import (
+    affordable_batches,
+    common_inputs,
+    common_payment,
+    divided,
+    shares,
+)
+from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import Building, Player, State
 
 _MOST_CREWS = 20
@@ -16,51 +24,114 @@ _CARTED = 0.8
 _CARTLOADS_WAITING = 2
 _STILL_FREE = 0.8
 """The chance that a player who commits earlier leaves a common building alone."""
-_JOINED = 0.2
-"""The chance that somebody completes a part of a crew."""
 _JITTER = 0.3
 
 
+class Part(NamedTuple):
+    """What one player puts into an activation, and gets from it."""
+
+    settlers: int
+    takes: Goods
+    makes: Goods
+
+
+class Job(NamedTuple):
+    """A part, with the goods that are then expected at home and by cart."""
+
+    gain: float
+    settlers: int
+    stored: Goods
+    coming: Goods
+
+
+def equal_parts(rules: Rules, kind_id: str, players: int) -> list[Part]:
+    """A crew divided as equally as can be, in the order of commitment."""
+    kind = rules.buildings[kind_id]
+    sent = shares(kind.settlers, dict.fromkeys(range(players), 1))
+    if rules.share == "goods":
+        takes, makes = (
+            divided(times(kind.takes, kind.batches), sent),
+            divided(rules.full_output[kind_id], sent),
+        )
+        return [Part(sent[each], takes[each], makes[each]) for each in sent]
+    batches = shares(kind.batches, sent)
+    return [Part(sent[each], times(kind.takes, n), times(kind.makes, n)) for each, n in batches.items()]
+
+
 class Planner:
-    def __init__(self, state: State, player: Player, wants: Wants, arriving: Goods, random: Random) -> None:
-        self._state, self._player, self._wants, self._random = state, player, wants, random
+    def __init__(self, state: State, player: Player, wants: Wants, arriving: Goods) -> None:
+        self._state, self.player, self._wants = state, player, wants
         self._arriving = arriving
         """What the carts can bring home this round."""
         self._wants_a_builder = wants.house > 0
-        self._settlers = workforce(state.rules, player)
+        self.settlers = workforce(state.rules, player)
+        self._sheet: dict[Building, int] = {}
         self._stored = player.holds.goods
         """What is expected to be in storage, and so to pay for the next building."""
         self._coming: Goods = {}
         for stash in (*player.on_hexes.values(), *(cart.load for cart in player.carts)):
             self._coming = added(self._coming, stash.goods)
         self._odds = _STILL_FREE ** state.clockwise(state.active).index(player)
+        carts = state.rules.carts
+        trips = min(_CARTLOADS_WAITING, (wants.rounds + 1) * carts.speed // 2)
+        self._can_fetch = trips * carts.count * carts.capacity
+        self._take_stock()
 
-    def plan(self) -> dict[Building, int]:
-        self._keep_a_builder()
-        sheet: dict[Building, int] = {}
+    def plan(self, closed: Iterable[Building], random: Random) -> dict[Building, int]:
+        """Add to the sheet the buildings that it works alone. The `closed` ones have a crew already."""
+        closed = set(closed)
         # Without random weights, bots with similar villages would all choose the same building.
-        weights = {b: 1 + _JITTER * self._random.random() for b in workplaces(self._state, self._player)}
-        while self._settlers and weights and len(sheet) < _MOST_CREWS:
-            now = self._worth(self._stored, self._coming)
-            jobs = {building: self._job(building, now) for building in weights}
-            best = max(jobs, key=lambda building: jobs[building][0] * weights[building])
-            gain, sent, self._stored, self._coming = jobs[best]
-            if gain <= 0:
+        weights = {b: 1 + _JITTER * random.random() for b in self._wants.workplaces if b not in closed}
+        while self.settlers and len(self._sheet) < _MOST_CREWS:
+            jobs = {b: job for b in weights if (job := self._alone(b))}
+            if not jobs:
                 break
-            sheet[best] = sent
-            self._settlers -= sent
+            best = max(jobs, key=lambda b: self._expected(b, jobs[b]) / jobs[b].settlers * weights[b])
+            self.send(best, jobs[best])
             del weights[best]
-            self._keep_a_builder()
-        return sheet
+        return self._sheet
 
-    def _keep_a_builder(self) -> None:
-        """Leave one settler out of the plan, once the goods for a house are in sight."""
-        cost = self._state.rules.house.cost
-        if self._wants_a_builder and self._settlers and covers(added(self._stored, self._arriving), cost):
+    def send(self, building: Building, job: Job) -> None:
+        self._sheet[building] = job.settlers
+        self.settlers -= job.settlers
+        self._stored, self._coming = job.stored, job.coming
+        self._take_stock()
+
+    def share(self, building: Building, part: Part) -> Job | None:
+        """The job of taking that part of a common building's crew, if it does better than staying out."""
+        job = self.job(building, part)
+        if not job or self._wants.style == "cooperator":
+            return job
+        best = self._at_home(self.settlers)
+        if alone := self._alone(building):
+            best = max(best, self._expected(building, alone) + self._at_home(self.settlers - alone.settlers))
+        return job if job.gain + self._at_home(self.settlers - job.settlers) >= best else None
+
+    def job(self, building: Building, part: Part) -> Job | None:
+        """None unless it has the settlers and the goods, can fetch what is made, and gains."""
+        stored, coming = self._stored, self._coming
+        if part.settlers > self.settlers or not covers(self._usable(building), part.takes):
+            return None
+        if building.home is not None:
+            stored = added(added(stored, part.takes, -1) if part.takes else stored, part.makes)
+        else:
+            from_hex, from_storage = common_payment(self._on_hex(building), part.takes)
+            if sum(coming.values()) - sum(from_hex.values()) >= self._can_fetch:
+                return None
+            stored, coming = added(stored, from_storage, -1), added(added(coming, from_hex, -1), part.makes)
+        gain = self._worth(stored, coming, self.settlers - part.settlers) - self._now
+        return Job(gain, part.settlers, stored, coming) if gain > 0 else None
+
+    def _take_stock(self) -> None:
+        """Leave one settler out of the plan once the goods for a house are in sight, and start afresh."""
+        cost = self._wants.house_cost
+        if self._wants_a_builder and self.settlers and covers(added(self._stored, self._arriving), cost):
             self._wants_a_builder = False
-            self._settlers -= 1
+            self.settlers -= 1
             self._coming = added(self._coming, missing(self._stored, cost), -1)
             self._stored = added(self._stored, within(self._stored, cost), -1)
+        self._now = self._worth(self._stored, self._coming) if self.settlers else 0
+        self._jobs: dict[Building, Job | None] = {}
 
     def _worth(self, stored: Goods, coming: Goods, settlers_left: int = 0) -> float:
         wants = self._wants
@@ -69,32 +140,33 @@ class Planner:
             return at_home
         return at_home + _CARTED * (wants.worth(added(stored, coming), wants.reach) - at_home)
 
-    def _job(self, building: Building, now: float) -> tuple[float, int, Goods, Goods]:
-        """The gain for each settler, how many to send, and the goods then expected at home and to come."""
-        rules, stored, coming = self._state.rules, self._stored, self._coming
-        kind, at_home = rules.buildings[building.kind], (building.home is not None)
-        sent = min(kind.settlers, self._settlers)
-        useless = (0, sent, stored, coming)
-        if sent < kind.settlers if at_home else not self._can_fetch_more():
-            return useless
-        stash = self._player.on_hexes.get(building.hex)
-        on_hex = stash.goods if stash else {}
-        most = kind.batches * sent // kind.settlers
-        batches = affordable_batches(kind, most, stored if at_home else common_inputs(rules, stored, on_hex))
-        if not batches:
-            return useless
-        cost, made = times(kind.takes, batches), times(kind.makes, batches)
-        if at_home:
-            stored, odds = added(added(stored, cost, -1), made), 1.0
-        else:
-            from_hex, from_storage = common_payment(on_hex, cost)
-            stored = added(stored, from_storage, -1)
-            coming = added(added(coming, from_hex, -1), made)
-            odds = self._odds if sent == kind.settlers else _JOINED
-        gain = self._worth(stored, coming, self._settlers - sent) - now
-        return odds * gain / sent, sent, stored, coming
+    def _alone(self, building: Building) -> Job | None:
+        if building not in self._jobs:
+            kind, job = self._state.rules.buildings[building.kind], None
+            if kind.settlers <= self.settlers:
+                batches = affordable_batches(kind, kind.batches, self._usable(building))
+                part = Part(kind.settlers, times(kind.takes, batches), times(kind.makes, batches))
+                job = self.job(building, part) if batches else None
+            self._jobs[building] = job
+        return self._jobs[building]
 
-    def _can_fetch_more(self) -> bool:
-        carts = self._state.rules.carts
-        trips = min(_CARTLOADS_WAITING, (self._wants.rounds + 1) * carts.speed // 2)
-        return sum(self._coming.values()) < trips * carts.count * carts.capacity
+    def _expected(self, building: Building, job: Job) -> float:
+        return job.gain if building.home is not None else job.gain * self._odds
+
+    def _at_home(self, settlers: int) -> float:
+        """Roughly what that many settlers would gain at home."""
+        jobs = [job for b in self._wants.workplaces if b.home is not None and (job := self._alone(b))]
+        gain = 0.0
+        for job in sorted(jobs, key=lambda job: -job.gain / job.settlers):
+            if job.settlers <= settlers:
+                gain, settlers = gain + job.gain, settlers - job.settlers
+        return gain
+
+    def _on_hex(self, building: Building) -> Goods:
+        stash = self.player.on_hexes.get(building.hex)
+        return stash.goods if stash else {}
+
+    def _usable(self, building: Building) -> Goods:
+        if building.home is not None:
+            return self._stored
+        return common_inputs(self._state.rules, self._stored, self._on_hex(building))

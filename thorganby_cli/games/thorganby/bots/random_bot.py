@@ -41,7 +41,10 @@ class RandomBot(Bot):
     def pile(self, piles: list[Pile]) -> Pile:
         return self.random.choice(piles)
 
-    def terrain_area(self, areas: list[Where]) -> Where:
+    def pick(self, tiles: list[tuple[Pile, str]]) -> tuple[Pile, str]:
+        return self.random.choice(tiles)
+
+    def terrain_area(self, terrain: str, areas: list[Where]) -> Where:
         return self.random.choice(areas)
 
     def build(self, moves: list[BuildMove]) -> BuildMove:

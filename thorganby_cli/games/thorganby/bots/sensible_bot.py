@@ -1,40 +1,34 @@
-"""A bot that plays for points by rules of thumb, looking one round ahead."""
+"""Bots that play for points by rules of thumb, looking one round ahead."""
 
 from collections.abc import Callable, Iterator
-from random import Random
+from typing import ClassVar
 
 from thorganby_cli.engine.bots import shuffled
 from thorganby_cli.engine.effects import Goods
-from thorganby_cli.engine.goods import added, nonzero
+from thorganby_cli.engine.goods import added, covers, nonzero
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.bots.bot import Bot
-from thorganby_cli.games.thorganby.bots.carting import Carter
-from thorganby_cli.games.thorganby.bots.planning import Planner
-from thorganby_cli.games.thorganby.bots.wants import Wants, holding
+from thorganby_cli.games.thorganby.bots.bot import Bot, bag
+from thorganby_cli.games.thorganby.bots.siting import building_merit, terrain_merit
+from thorganby_cli.games.thorganby.bots.wants import Style, Wants, holding
 from thorganby_cli.games.thorganby.hexes import Hex
 from thorganby_cli.games.thorganby.moves.housing import HouseMove
-from thorganby_cli.games.thorganby.moves.piles import on_offer
+from thorganby_cli.games.thorganby.moves.placement import building_places
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TerrainMove
 from thorganby_cli.games.thorganby.moves.transport import on_the_edge
 from thorganby_cli.games.thorganby.scoring import score
-from thorganby_cli.games.thorganby.state import Building, Pile, Player, State, Where
+from thorganby_cli.games.thorganby.state import Building, Pile, Where
 
-# What it hopes for from a tile.
-_HOME_BUILDING = 3.0
-_HOME_TERRAIN = 2.0
-_COMMON_BUILDING = 1.0
-_COMMON_TERRAIN = 0.8
-
+_WASTED = -1.0
+"""What it thinks of drawing a tile that has no place."""
+_ON_THE_EDGE = 0.1
 _DISCARDED_SINGLY = 10
 _LAST_ROUNDS = 2
 """With so few rounds left, it keeps the goods that the final score would count."""
 
 
 class SensibleBot(Bot):
-    def __init__(self, state: State, player: Player, random: Random) -> None:
-        super().__init__(state, player, random)
-        self._carter = Carter(state, player)
+    style: ClassVar[Style] = "sensible"
 
     def settle(self, kinds_by_hex: dict[Hex, list[str]]) -> dict[Hex, str]:
         """As many buildings as it may, making the goods for a house in their proportions."""
@@ -59,56 +53,67 @@ class SensibleBot(Bot):
 
     def pile(self, piles: list[Pile]) -> Pile:
         def hope(pile: Pile) -> float:
-            tiles = on_offer(self.state, pile)
-            return sum(self._hope(pile, tile) for tile in tiles) / len(tiles) + self.random.random() / 2
+            tiles = bag(self.state, pile)
+            mean = sum(self._hope(pile, tile) * count for tile, count in tiles.items()) / sum(tiles.values())
+            return mean + self.random.random() / 2
 
-        return max(piles, key=hope)
+        return max(piles, key=hope) if len(piles) > 1 else piles[0]
+
+    def pick(self, tiles: list[tuple[Pile, str]]) -> tuple[Pile, str]:
+        return max(shuffled(self.random, tiles), key=lambda tile: self._hope(*tile))
 
     def _hope(self, pile: Pile, tile: str) -> float:
         state, player = self.state, self.player
+        areas = (player.home, state.common)
         if pile == "terrain":
-            return (
-                _HOME_TERRAIN
-                if any(TerrainMove.in_area(state, player, tile, player.home))
-                else _COMMON_TERRAIN
-            )
-        first = next(BuildMove.of_kind(state, player, tile), None)
-        return 0 if first is None else _HOME_BUILDING if first.area.is_home else _COMMON_BUILDING
+            open_ = [area for area in areas if any(TerrainMove.in_area(state, player, tile, area))]
+            merits = [terrain_merit(state, self.style, tile, area) for area in open_]
+        else:
+            affords = covers(player.holds.goods, state.rules.buildings[tile].cost)
+            open_ = [area for area in areas if affords and any(building_places(state, area, tile))]
+            merits = [building_merit(state, player, self.style, tile, area) for area in open_]
+        return max([*merits, _WASTED])
 
-    def terrain_area(self, areas: list[Where]) -> Where:
-        return "home" if "home" in areas else "common"
+    def terrain_area(self, terrain: str, areas: list[Where]) -> Where:
+        state = self.state
+        return max(
+            areas, key=lambda at: terrain_merit(state, self.style, terrain, state.area(self.player, at))
+        )
 
     def build(self, moves: list[BuildMove]) -> BuildMove:
-        """At home, where it scores and nobody else can use it; or else one step from home."""
-        scores = self.state.rules.buildings[moves[0].tile].vp >= 0
+        state, player = self.state, self.player
+        areas = (player.home, state.common)
+        merits = {area: building_merit(state, player, self.style, moves[0].tile, area) for area in areas}
 
-        def merit(move: BuildMove) -> int:
-            return (
-                (3 if scores else 0) if move.area.is_home else 1 + on_the_edge(self.state, move.placement.hex)
-            )
+        def merit(move: BuildMove) -> float:
+            is_near = not move.area.is_home and on_the_edge(state, move.placement.hex)
+            return merits[move.area] + _ON_THE_EDGE * is_near
 
         return max(shuffled(self.random, moves), key=merit)
 
     def plan(self) -> dict[Building, int]:
-        state, player = self.state, self.player
-        return Planner(state, player, Wants(state, player), self._carter.arriving(), self.random).plan()
+        return self.crews.plan(self.player, self.random)
 
     def actions(self) -> Iterator[Line]:
         state, player = self.state, self.player
-        wants = Wants(state, player)
-        for cart in player.carts:
-            yield from self._carter.drive(cart, wants)
+        if player.carts and state.common.buildings and self.style != "homebody":
+            wants = self._wants()
+            for cart in player.carts:
+                yield from self.crews.carter.drive(player, cart, wants)
         while HouseMove(player).is_legal(state) and self._gains_by_a_house():
             yield lines.House(player.name)
 
+    def _wants(self) -> Wants:
+        return Wants(self.state, self.player, self.style)
+
     def _gains_by_a_house(self) -> bool:
-        wants, held = Wants(self.state, self.player), self.player.holds.goods
-        if wants.rounds >= _LAST_ROUNDS:
+        wants, held = self._wants(), self.player.holds.goods
+        if wants.rounds:
             return wants.house > 0
-        return self._score(added(held, self.state.rules.house.cost, -1), 1) > self._score(held)
+        return self._score(added(held, wants.house_cost, -1), 1) > self._score(held)
 
     def discard(self, count: int) -> Goods:
-        wants, held = Wants(self.state, self.player), nonzero(self.player.holds.goods)
+        wants, held = self._wants(), nonzero(self.player.holds.goods)
 
         def value(stock: Goods) -> float:
             hoped = sum(each * count for each, count, _ in wants.lots(stock))
@@ -121,6 +126,14 @@ class SensibleBot(Bot):
         twin = holding(self.player, stock)
         twin.houses += more_houses
         return sum(score(self.state, twin).values())
+
+
+class Homebody(SensibleBot):
+    style = "homebody"
+
+
+class Cooperator(SensibleBot):
+    style = "cooperator"
 
 
 def _thinned(stock: Goods, count: int, value: Callable[[Goods], float]) -> Goods:

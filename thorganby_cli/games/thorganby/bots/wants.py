@@ -1,12 +1,15 @@
-"""What the sensible bot thinks goods are worth, in points. These are opinions, not rules."""
+"""What a bot thinks goods are worth, in points. These are opinions, not rules."""
 
 from copy import copy
+from typing import Literal
 
 from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.goods import covers, missing
 from thorganby_cli.games.thorganby.moves.allocation import workplaces
-from thorganby_cli.games.thorganby.moves.housing import house_limit_fault, population, workforce
-from thorganby_cli.games.thorganby.moves.piles import rounds_after_the_final_tile, tiles_left
+from thorganby_cli.games.thorganby.moves.housing import house_cost, house_limit_fault, population, workforce
+from thorganby_cli.games.thorganby.moves.piles import on_offer, rounds_after_the_final_tile, tiles_left
 from thorganby_cli.games.thorganby.moves.storage import spaces
+from thorganby_cli.games.thorganby.ruleset import Objective
 from thorganby_cli.games.thorganby.scoring import varieties
 from thorganby_cli.games.thorganby.state import Player, State
 
@@ -15,6 +18,8 @@ TILES_WITHOUT_ERAS = 24
 
 _SETTLER_ROUND = 0.15
 _SPACE = 1.0
+_SPACES_WANTED = 2
+_FOR_A_TILE = 0.5
 _ANY_GOOD = 0.03
 _TIE_BREAK = 0.001
 _GOODS_A_ROUND = 1.5
@@ -22,6 +27,10 @@ _GOODS_A_ROUND = 1.5
 _TOO_EARLY = 0.1
 _INPUT_SHARE = 0.6
 _VARIETY_ROUNDS = 5
+_FILLING_ROUNDS = 3
+
+Style = Literal["sensible", "homebody", "cooperator"]
+"""A bot uses the common area when that pays, never, or whenever it gains anything there."""
 
 Lot = tuple[float, int, str]
 """What each piece is worth, how many there are, and of which good."""
@@ -42,21 +51,32 @@ def rounds_left(state: State) -> int:
     return tiles + rounds_after_the_final_tile(state.rules, len(state.players))
 
 
+def open_objectives(state: State, player: Player) -> list[Objective]:
+    """The cards that the player could still claim."""
+    return list(state.rules.objectives.values())
+
+
 class Wants:
     """Houses first, while their settlers have time to work; then the goods that score most."""
 
-    def __init__(self, state: State, player: Player) -> None:
+    def __init__(self, state: State, player: Player, style: Style) -> None:
         rules = state.rules
+        self._state, self._player, self.style = state, player, style
         self.rounds = rounds_left(state)
         self.spaces = self.reach = spaces(rules, player)
         """`reach` adds the goods that a house would use up in the round in which they arrive."""
-        self.house = self._house(state, player)
-        kinds = [rules.buildings[id_] for id_ in dict.fromkeys(b.kind for b in workplaces(state, player))]
+        self.workplaces = [
+            building
+            for building in workplaces(state, player)
+            if rules.buildings[building.kind].settlers and (building.home is not None or style != "homebody")
+        ]
+        self._cards = open_objectives(state, player) if rules.objectives else []
+        self.house_cost = house_cost(rules, player.houses)
+        self.house = self._house()
 
         urgency = 1 if self.rounds * _GOODS_A_ROUND <= self.spaces or self.house <= 0 else _TOO_EARLY
-        self._each = {
-            id_: _ANY_GOOD + urgency * getattr(rules.scoring, good.tier) for id_, good in rules.goods.items()
-        }
+        any_good = _ANY_GOOD + self._filling(0)
+        self._each = {good: any_good + urgency * points for good, points in rules.good_points.items()}
         self._needed: dict[str, tuple[float, int]] = {}
         """The goods of which the first few are worth more: how much each, and how many."""
         self._variety = 0.0
@@ -65,34 +85,79 @@ class Wants:
         if self.rounds <= _VARIETY_ROUNDS and rules.scoring.variety > 0:
             self._variety = rules.scoring.variety / max(self._kinds_wanted - 1, 1)
             self._kinds_counted = varieties(rules, dict.fromkeys(rules.goods, 1))
-        for kind in kinds if self.rounds else ():
-            if kind.takes and kind.settlers <= workforce(rules, player):
+        self._need_inputs()
+        self._need_a_house()
+        self._need_for_tiles_and_cards()
+
+    def _house(self) -> float:
+        rules, player, cost = self._state.rules, self._player, self.house_cost
+        if house_limit_fault(rules, player):
+            return 0
+        newcomers = population(rules, player.houses + 1) - population(rules, player.houses)
+        room = min(rules.storage.per_house, _SPACES_WANTED) * _SPACE if self.rounds > 1 else 0
+        worth = rules.scoring.house + room + newcomers * self.rounds * _SETTLER_ROUND
+        worth -= sum(rules.good_points[good] * count for good, count in cost.items())
+        for card in self._cards:
+            if card.needs.houses > player.houses:
+                worth += card.vp / (card.needs.houses - player.houses)
+        if self._filling(0) and not self._filling(rules.storage.per_house + sum(cost.values())):
+            worth -= rules.scoring.full_storage
+        return worth
+
+    def _filling(self, more_spaces: int) -> float:
+        """In the last rounds: each good's part of the bonus for full storage, if it can still be filled."""
+        rules, player = self._state.rules, self._player
+        if self.rounds > _FILLING_ROUNDS or rules.scoring.full_storage <= 0:
+            return 0
+        away = (*player.on_hexes.values(), *(cart.load for cart in player.carts))
+        gap = self.spaces + more_spaces - sum(sum(stash.goods.values()) for stash in (player.holds, *away))
+        settlers, a_round = workforce(rules, player), 0
+        for building in player.home.buildings.values():
+            kind = rules.buildings[building.kind]
+            if not kind.takes and 0 < kind.settlers <= settlers:
+                settlers -= kind.settlers
+                a_round += sum(rules.full_output[building.kind].values())
+        productions = self.rounds + (self._state.phase != "actions")
+        return rules.scoring.full_storage / max(gap, self.rounds + 1) if gap <= productions * a_round else 0
+
+    def _need_inputs(self) -> None:
+        rules, settlers = self._state.rules, workforce(self._state.rules, self._player)
+        for building in self.workplaces if self.rounds else ():
+            kind = rules.buildings[building.kind]
+            if kind.takes and (kind.settlers <= settlers or building.home is None):
                 made = sum(self._each[good] * count for good, count in kind.makes.items())
                 profit = made - sum(self._each[good] * count for good, count in kind.takes.items())
                 for good, count in kind.takes.items():
                     each = self._each[good] + _INPUT_SHARE * profit / sum(kind.takes.values())
                     self._need(good, each, count * kind.batches)
-        cost, held = rules.house.cost, player.holds.goods
-        if self.house > 0 and all(
-            self._can_get(state, player, g, n - held.get(g, 0)) for g, n in cost.items()
-        ):
+
+    def _need_a_house(self) -> None:
+        rules, cost = self._state.rules, self.house_cost
+        if self.house > 0 and self._can_get(cost):
             for good, count in cost.items():
                 # What a cart can bring is the first to give way, if storage cannot hold the whole cost.
-                fetched = any(good in rules.buildings[id_].makes for id_ in state.common.kinds())
-                self._need(good, self.house / sum(cost.values()) - fetched * _TIE_BREAK, count)
+                fetched = any(b.home is None and good in rules.full_output[b.kind] for b in self.workplaces)
+                each = self._each[good] + self.house / sum(cost.values())
+                self._need(good, each - fetched * _TIE_BREAK, count)
             self.reach = max(self.spaces, sum(cost.values()))
 
-    def _house(self, state: State, player: Player) -> float:
-        rules = state.rules
-        if house_limit_fault(rules, player):
-            return 0
-        newcomers = population(rules, player.houses + 1) - population(rules, player.houses)
-        room = rules.storage.per_house * _SPACE if self.rounds > 1 else 0
-        return rules.scoring.house + room + newcomers * self.rounds * _SETTLER_ROUND
+    def _need_for_tiles_and_cards(self) -> None:
+        state, player = self._state, self._player
+        for id_ in () if state.last_round else on_offer(state, "buildings"):
+            for good, count in state.rules.buildings[id_].cost.items():
+                self._need(good, self._each[good] + _FOR_A_TILE, count)
+        for card in self._cards:
+            needs = card.needs
+            is_next = needs.houses <= player.houses + 1 and covers(player.home.kinds(), needs.buildings)
+            for good, count in needs.goods.items() if is_next and self._can_get(needs.goods) else ():
+                self._need(good, self._each[good] + card.vp / sum(needs.goods.values()), count)
 
-    def _can_get(self, state: State, player: Player, good: str, count: int) -> bool:
-        outputs = [state.rules.full_output[building.kind] for building in workplaces(state, player)]
-        return count <= (self.rounds + 1) * sum(output.get(good, 0) for output in outputs)
+    def _can_get(self, goods: Goods) -> bool:
+        outputs = [self._state.rules.full_output[building.kind] for building in self.workplaces]
+        return all(
+            count <= (self.rounds + 1) * sum(output.get(good, 0) for output in outputs)
+            for good, count in missing(self._player.holds.goods, goods).items()
+        )
 
     def _need(self, good: str, each: float, count: int) -> None:
         if each > self._each[good]:

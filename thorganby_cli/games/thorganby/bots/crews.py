@@ -1,0 +1,63 @@
+"""How bots come to share a common building without a word, and without seeing a plan.
+
+Each can work out from the open table who would gain by a part of a crew. They follow one custom: the most
+advanced building first, as few partners as will do, in equal parts, clockwise from the active player.
+"""
+
+from collections.abc import Mapping
+from random import Random
+
+from thorganby_cli.games.thorganby.bots.carting import Carter
+from thorganby_cli.games.thorganby.bots.planning import Job, Part, Planner, equal_parts
+from thorganby_cli.games.thorganby.bots.wants import Style, Wants
+from thorganby_cli.games.thorganby.state import Building, Player, State
+
+
+class Crews:
+    """The custom's outcome is the same whoever works it out, so the bots of one game share this object."""
+
+    def __init__(self, state: State, styles: Mapping[int, Style]) -> None:
+        """`styles` are by seat, and leave out the players on whom nobody counts."""
+        self._state, self._styles = state, styles
+        self.carter = Carter(state)
+        self._round: int | None = None
+        self._planners: dict[int, Planner] = {}
+        self._shared: list[Building] = []
+        self._parts: dict[tuple[str, int], list[Part]] = {}
+
+    def plan(self, player: Player, random: Random) -> dict[Building, int]:
+        """The player's parts of shared crews, and then the rest of their plan, which is theirs alone."""
+        if self._round != self._state.round:
+            self._round = self._state.round
+            self._form()
+        return self._planners.pop(player.seat).plan(self._shared, random)
+
+    def _form(self) -> None:
+        state, styles = self._state, self._styles
+        self._planners = {
+            p.seat: Planner(state, p, Wants(state, p, styles[p.seat]), self.carter.arriving(p))
+            for p in state.clockwise(state.active)
+            if p.seat in styles and p.seat not in state.absent
+        }
+        willing = [planner for seat, planner in self._planners.items() if styles[seat] != "homebody"]
+        self._shared = []
+        for building in sorted(state.common.buildings.values(), key=lambda b: -state.rules.tier_made[b.kind]):
+            if crew := self._crew(building, [planner for planner in willing if planner.settlers]):
+                self._shared.append(building)
+                for planner, job in crew.items():
+                    planner.send(building, job)
+
+    def _crew(self, building: Building, willing: list[Planner]) -> dict[Planner, Job]:
+        rules, kind = self._state.rules, building.kind
+        for size in range(2, min(len(willing), rules.buildings[kind].settlers) + 1):
+            if (kind, size) not in self._parts:
+                self._parts[kind, size] = equal_parts(rules, kind, size)
+            crew: dict[Planner, Job] = {}
+            for passed, planner in enumerate(willing):
+                if len(crew) + len(willing) - passed < size:
+                    break
+                if job := planner.share(building, self._parts[kind, size][len(crew)]):
+                    crew[planner] = job
+                    if len(crew) == size:
+                        return crew
+        return {}
