@@ -113,7 +113,8 @@ def random_matchup(game_id, seed, bots=("random", "random", "sensible")):
     changes = {key: value for key, value in _CHANGES[game_id](dice).items() if dice.random() < 0.5}
     if changes.get("market_size") == 24 and "buildings" in changes:
         changes["market_size"] = 22  # two tiles have become piles
-    edition = dice.choice([name for name in game.editions if "blank" not in name])
+    # The changes to Thorganby name the components of 0.1-a.
+    edition = dice.choice([name for name in game.editions if name not in ("0.1-b", "0.1-blank")])
     players = dice.choice(game.player_counts(rules_for(game, edition, changes)))
     return Matchup(
         game=game_id, edition=edition, changes=changes, bots=dice.choices(bots, k=players), seed=seed

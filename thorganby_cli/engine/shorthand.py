@@ -35,6 +35,8 @@ class Question(Struct, frozen=True):
     option: str
     text: str
     choices: list[str]
+    default: str = ""
+    """What Enter alone answers, if anything."""
 
 
 class TableQuestion(Struct, frozen=True):

@@ -12,6 +12,7 @@ from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.games import GAMES
 from thorganby_cli.record.rules_files import RuleSet, rule_set
 from thorganby_cli.rulesets.assignments import Assignment
+from thorganby_cli.rulesets.editions import edition_names
 
 _GAME = Question("game", "Game", list(GAMES))
 _PLAYERS = Question("players", "Players, clockwise from the first, with commas between", [])
@@ -23,6 +24,7 @@ def header_fields(
     rules: str | None,
     ask: Callable[[Question], str],
     sets: Sequence[Assignment] = (),
+    offers_editions: bool = False,
 ) -> tuple[RuleSet, dict[str, Any]]:
     """The rules, and a header that is not yet checked. `given` holds answers by the name of their option."""
 
@@ -30,6 +32,9 @@ def header_fields(
         return given[question.option] if question.option in given else ask(question)
 
     chosen = rule_set(given.get("game") if rules else pick(answer(_GAME), GAMES), edition, rules, sets)
+    if offers_editions and (offered := list(chosen.game.offered_editions)):
+        question = Question("edition", f"Edition, or Enter for {offered[0]}", offered, offered[0])
+        chosen = rule_set(chosen.game.id, pick(ask(question), edition_names(chosen.game)))
     for option in given.keys() - {"game", "players", *chosen.game.setup_options}:
         raise CannotRun(f"{chosen.game.title} has no {option}: leave out --{option}")
     shorthand = chosen.game.shorthand()

@@ -51,7 +51,7 @@ def log(file: RecordToWrite, as_json: Replies = False) -> int:
 
     if is_unstarted(file):
         output.show([f"{file} is a new record."])
-        begin(file, {})
+        begin(file, {}, offers_editions=True)
     book = Logbook(file)
     try:
         book.referee()

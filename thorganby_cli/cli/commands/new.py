@@ -64,6 +64,8 @@ def begin(
     edition: str | None = None,
     rules: str | None = None,
     sets: list[str] | None = None,
+    *,
+    offers_editions: bool = False,
     **details: str | None,
 ) -> int:
     """Write the header. After an invalid answer, ask again, offering the old answer to edit."""
@@ -76,7 +78,9 @@ def begin(
             raise CannotRun(missing(question))
         from thorganby_cli.cli.prompt.asking import ask
 
-        while not (typed := ask(question.text, question.choices, asked.get(question.option, ""))):
+        while not (
+            typed := ask(question.text, question.choices, asked.get(question.option, "")) or question.default
+        ):
             output.show(["This needs an answer. Tab lists any choices, and Ctrl-C gives up."])
         asked[question.option] = typed
         return typed
@@ -84,14 +88,14 @@ def begin(
     details["date"] = details.get("date") or Date.today().isoformat()
     while True:
         try:
-            chosen, fields = header_fields(given, edition, rules, answer, assignments(sets))
+            chosen, fields = header_fields(given, edition, rules, answer, assignments(sets), offers_editions)
             start(file, fields | details)
         except Refusal as refusal:
             output.complain(refusal.message, *refusal.help)
         except InvalidRecord as invalid:
             _complain(invalid.replay.diagnostics[-1])
         else:
-            if edition is None and rules is None:
+            if edition is None and rules is None and "edition" not in asked:
                 output.show(wrapped(edition_note(chosen), output.width()))
             return 0
         if not asked:

@@ -8,7 +8,7 @@ from thorganby_cli.cli import output
 from thorganby_cli.engine.words import listed
 from thorganby_cli.render.text import visible
 
-_MOST_SHOWN = 3
+_MOST_SHOWN = 4
 
 
 def ask(question: str, choices: list[str] | None = None, default: str = "") -> str:

@@ -45,6 +45,8 @@ class Thorganby(GameDefinition[Rules, State, Player]):
     folder = Path(__file__).parent
     editions = ("0.1-a", "0.1-b", "0.1-blank")
     blank_editions = ("0.1-blank",)
+    offered_editions = ("0.1-b", "0.1-a")
+    edition_notes: ClassVar[Mapping[str, str]] = {"0.1-a": "for a shorter first game, choose --edition 0.1-b"}
     setup_options: ClassVar[Mapping[str, str]] = {"board": "each player's board, with commas"}
     bots = ("sensible", "random", "homebody", "cooperator")
     reserved_names = (HOME, COMMON)
