@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import subprocess
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -107,7 +108,8 @@ def test_each_kind_of_slip_is_found(path, game, every):
 
 
 def test_a_whole_plan_that_was_left_out_is_worked_out_from_the_counts(path):
-    true = counted_game("thorganby", 0)
+    generated = Path(__file__).with_name("long-plan.jsonl")  # stored, so that a change to the bots leaves it
+    true = [json.loads(line) for line in generated.read_text(encoding="utf-8").splitlines()]
     index = max(range(len(true)), key=lambda index: len(true[index].get("send", ())))
     assert len(true[index]["send"]) >= 5
     lines = true[:index] + true[index + 1 :]
