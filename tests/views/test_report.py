@@ -9,9 +9,9 @@ import pytest
 from tests.helpers import RECORDS, record, run
 from tests.openings import HEADER, ROUND_ONE, SETUP, TOWN, TOWN_OPENING, WHOLE_GAME, adjust, forest
 from thorganby_cli.render.timeline import Fact, Timeline
-from thorganby_cli.views.report.game_page import tags_for
 from thorganby_cli.views.report.scale import scale_for
 from thorganby_cli.views.report.score_chart import score_chart
+from thorganby_cli.views.report.tags import tags_for
 
 TUTORIAL = RECORDS / "little-town" / "tutorial.jsonl"
 UNUSUAL = [*RECORDS.glob("*/legal/waived-*.jsonl"), *RECORDS.glob("*/legal/variant-0[19].jsonl")]
@@ -38,9 +38,16 @@ def test_a_piece_is_stored_once_with_its_steps():
 
 @pytest.mark.parametrize(
     ("names", "tags"),
-    [(["ann", "Bo"], ["A", "B"]), (["Ann", "Al"], ["An", "Al"]), (["P1", "P2"], ["A", "B"])],
+    [
+        (["ann", "Bo"], ["A", "B"]),
+        (["Mark", "Maria", "Ann", "Bo"], ["Mk", "Mi", "A", "B"]),
+        (["Ann", "Anna", "Al"], ["An", "Aa", "Al"]),
+        (["Ann Lee", "Ann Ray"], ["AL", "AR"]),
+        (["P1", "P2", "P"], ["P1", "P2", "P3"]),
+        (["E\u0301va", "?"], ["\u00c9", "?"]),
+    ],
 )
-def test_no_two_players_have_one_tag(names, tags):
+def test_a_tag_suggests_its_player_and_no_other(names, tags):
     assert tags_for(names) == tags
 
 
@@ -102,7 +109,7 @@ def test_every_waiver_correction_and_note_is_listed():
     for text in (
         "first evening",
         "misheard",
-        '"B2"',
+        "Was: Ann terrain: forest, area common, at A1, B1, A2 and B2",
         "out-of-turn",
         "Ann was out",
         "tea",
@@ -110,6 +117,29 @@ def test_every_waiver_correction_and_note_is_listed():
         "late",
     ):
         assert text in remarks
+
+
+def test_a_remark_says_what_was_corrected_and_which_rule_changed(saved):
+    path = saved(*TOWN_OPENING, {"type": "rules", "set": {"coins_per_vp": 2}, "why": "too few points"})
+    assert run("fix", path, "--line", 5, "--with", "bo place b3", "--why", "misread").status == 0
+    remarks = words(run("report", path, "-o", "-").stdout, "remarks")
+    assert "misread Was: Bo place: at B2 Now: Bo place: at B3" in remarks
+    assert "from here on, coins_per_vp = 2" in remarks
+
+
+@pytest.mark.parametrize(
+    ("bread", "ending"),
+    [(1, "on a tie-break: Ann and Bo are level on 10; Ann has more advanced"), (0, "share")],
+)
+def test_the_headline_says_that_a_tie_break_decided(bread, ending):
+    def totals(*lines):
+        return [p["total"] for p in run("score", "-", "--json", stdin=record(*lines)).json["players"]]
+
+    lines = [*SETUP, adjust("Ann", bread=bread)]
+    lines += [adjust(name, vp=10 - total) for name, total in zip(("Ann", "Bo"), totals(*lines), strict=True)]
+    headline = re.search('class="outcome">(.*)', page_of(*lines, {"type": "stop"}).stdout)[1]
+    assert ending in headline
+    assert ("tie-break" in headline) == bool(bread)
 
 
 @pytest.mark.parametrize(
@@ -147,7 +177,7 @@ def test_hexes_far_apart_are_drawn_near_enough_to_see():
     far = forest("Bo", "9000,9000", "9001,9000", "9000,9001", "9001,9001") | {"terrain": "field"}
     made = page_of(*ROUND_ONE, far | {"allow": ["must-touch"]})
     assert made.status == 0
-    assert float(re.search(r'aria-label="The common area" width="([\d.]+)"', made.stdout)[1]) < 1000
+    assert float(re.search(r'aria-label="The common area"[^>]* width="([\d.]+)"', made.stdout)[1]) < 1000
     assert "9001,9001</text>" in made.stdout
 
 

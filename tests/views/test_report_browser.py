@@ -1,15 +1,19 @@
 """The report in a real Chromium."""
 
 import re
+import signal
+import sys
+from pathlib import Path
+from subprocess import PIPE, Popen
 
 import pytest
 
-from tests.helpers import RECORDS, record, run
+from tests.helpers import RECORDS, posix, record, run
 from tests.openings import SHARED_SHED, TOWN_OPENING, WHOLE_GAME
 
 TUTORIAL = RECORDS / "little-town" / "tutorial.jsonl"
 VILLAGE = RECORDS / "thorganby" / "tutorial.jsonl"
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
+PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True}
 # A name can hold no colon.
 MARKUP = '</script></title></style></svg><img src=x onerror=alert(1)><b id="made">\'&lt;{{7*7}}'
 
@@ -25,7 +29,7 @@ def tab(browser, surprises):
     tabs = {}
 
     def note_unless_the_report(request):
-        if not re.fullmatch("file:.*/report.html", request.url):
+        if not re.fullmatch(r"file:.*/report.html(\?\d+)?", request.url):
             surprises.append(request.url)
 
     def with_options(**options):
@@ -62,9 +66,9 @@ def line_of(page):
     return int(page.inner_text("[aria-current] a"))
 
 
-def on_board(page, board=".area"):
+def on_board(page):
     """The tooltips of the pieces that are drawn."""
-    drawn = page.locator(f"{board} [data-steps]:visible title")
+    drawn = page.locator(".area [data-steps]:visible .piece title")
     return sorted(drawn.all_text_contents())
 
 
@@ -80,14 +84,14 @@ def test_keys_buttons_and_the_slider_step_through_the_game(opened):
         ("Home", 3),
         ("ArrowLeft", 3),
         ("ArrowRight", 6),
-        ("Shift+ArrowRight", 18),
-        ("ArrowRight", 24),
-        ("Shift+ArrowLeft", 18),
+        ("Shift+ArrowRight", 17),  # the last meal would clear the workers away
+        ("ArrowRight", 18),
+        ("Shift+ArrowLeft", 17),
         ("End", 42),
     ]:
         page.keyboard.press(key)
         assert line_of(page) == line, key
-    for button, line in [("First move", 3), ("Next round", 18), ("Previous move", 17), ("Last move", 42)]:
+    for button, line in [("First move", 3), ("Next round", 17), ("Previous move", 14), ("Last move", 42)]:
         page.get_by_role("button", name=button).click()
         assert line_of(page) == line, button
     page.get_by_role("slider").fill("2")
@@ -117,20 +121,20 @@ def test_little_towns_board_follows_the_moves(opened):
     assert all(b5[at] < worker[at] < b5[at] + b5["width"] for at in "xy")
 
 
-def test_thorganbys_board_follows_the_moves_and_stays_in_place(opened):
+def test_thorganbys_board_follows_the_moves(opened):
     page = opened(SHARED_SHED)
-    frame = page.locator(".common .area").bounding_box()
-    assert on_board(page, ".common") == [
+    assert on_board(page) == [
         "Ann's 1 settler",
         "Ann's cart with 1 log",
         "Bo's 1 log",
         "Bo's 1 settler",
+        "Logging Shed",
     ]
     page.keyboard.press("ArrowLeft")
-    assert {"Ann's 1 log", "Ann's cart with nothing"} < set(on_board(page, ".common"))
+    assert "Ann's cart with nothing; Bo's 1 log" in on_board(page)  # five tokens share four places
     page.keyboard.press("Home")
-    assert page.locator(".common .area [data-steps]:visible").count() == 0
-    assert page.locator(".common .area").bounding_box() == frame
+    assert on_board(page) == []
+    assert "Ann" in page.inner_text(".tabs [aria-pressed=true]")  # the common area is still empty
 
 
 @pytest.mark.parametrize("path", [VILLAGE, TUTORIAL], ids=["thorganby", "little-town"])
@@ -146,8 +150,9 @@ def test_the_scores_at_a_step_are_the_referees_at_that_line(opened, path):
 def test_without_script_it_shows_the_end_and_the_whole_ledger(opened):
     live, plain = opened(VILLAGE), opened(VILLAGE, java_script_enabled=False)
     assert plain.locator("#controls").is_hidden()
-    assert plain.inner_text("#state") == live.inner_text("#state")
-    assert on_board(plain) == on_board(live) != []
+    assert plain.inner_text(".beside") == live.inner_text(".beside")
+    assert plain.locator(".area:visible").count() == 3
+    assert set(on_board(plain)) > set(on_board(live)) != set()
     assert plain.locator("#entries").bounding_box()["height"] > plain.viewport_size["height"]
 
 
@@ -198,13 +203,64 @@ def test_the_policy_stops_any_other_script(opened, surprises):
     assert "Content Security Policy" in surprises.pop()
 
 
+MEASURE = """() => {
+  const texts = [...document.querySelectorAll(".shown text")].filter((text) => text.getClientRects().length);
+  const boxes = ["#now", ".areas"].map((part) => document.querySelector(part).getBoundingClientRect());
+  return [
+    Math.min(...texts.map((text) => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().d)),
+    boxes.every((box) => box.top >= 0 && box.bottom <= innerHeight),
+  ];
+}"""
+
+
 @pytest.mark.parametrize("game", ["thorganby", "little-town"])
-def test_it_fits_a_phone(opened, game):
-    page = opened(RECORDS / game / "legal" / "plain-04.jsonl", **PHONE)
-    before = line_of(page)
-    page.tap("[data-go=earlier]")
-    assert line_of(page) < before
+def test_the_move_and_a_board_that_can_be_read_are_on_screen_together(opened, game):
+    page = opened(RECORDS / game / "legal" / "plain-01.jsonl", **PHONE)
+    for width, height in [(1366, 657), (820, 1100), (390, 720)]:
+        page.set_viewport_size({"width": width, "height": height})
+        page.tap("[data-go=earlier]")
+        smallest_text, together = page.evaluate(MEASURE)
+        assert smallest_text >= 11
+        assert together
+        assert fits(page)
+    assert page.inner_text("#move ul") == page.inner_text("[aria-current] ul")
+    page.evaluate("document.documentElement.style.fontSize = '32px'")
+    page.keyboard.press("ArrowLeft")
+    assert page.evaluate(MEASURE)[0] >= 22
     assert fits(page)
+
+
+def test_a_tap_tells_of_all_that_is_on_a_hex(opened):
+    page = opened(SHARED_SHED, **PHONE)
+    page.tap(".shown .building")
+    assert page.inner_text("#tip").splitlines()[:3] == ["M13: forest", "Logging Shed", "Bo's 1 settler"]
+    page.tap("h1")
+    assert page.locator("#tip").is_hidden()
+
+
+def test_the_address_holds_the_step_and_what_is_followed(opened):
+    page = opened(TUTORIAL)
+    page.keyboard.press("Home")
+    page.get_by_label("Player", exact=True).select_option(label="Bo")
+    page.get_by_label("Good").select_option("fish")
+    ledger = run("replay", TUTORIAL, "--player", "Bo", "--good", "fish", "--json").json["ledger"]
+    lines = [entry["line"] for entry in ledger if entry["events"]]
+    assert page.locator("#entries a:visible").all_inner_texts() == list(map(str, lines))
+    page.click("[data-go=next]")
+    page.click("[data-go=next]")
+    page.reload()
+    assert (line_of(page), page.inner_text("#following")[:19]) == (lines[1], "Following Bo's fish")
+    page.go_back()
+    page.wait_for_selector(f"#line-{lines[0]}[aria-current]")
+
+
+def test_next_round_lands_where_the_settlers_are_still_out(opened):
+    page = opened(SHARED_SHED, "#line-1")
+    page.click("[data-go=later]")
+    assert page.inner_text("#now") == "Round 1, line 7 · produce"
+    assert "Ann's 2 settlers" in on_board(page)
+    page.click(".tabs button:has-text('Bo')")
+    assert "Bo's 1 settler" in on_board(page)
 
 
 def test_it_prints_the_whole_ledger_and_no_controls(opened):
@@ -213,3 +269,37 @@ def test_it_prints_the_whole_ledger_and_no_controls(opened):
     assert page.locator("#controls").is_hidden()
     assert page.eval_on_selector("#entries", "pane => pane.scrollHeight <= pane.clientHeight")
     assert 3 < len(re.findall(rb"/Type /Page\b", page.pdf())) < 20
+
+
+def test_it_prints_every_area_at_the_step_on_one_page(opened):
+    page = opened(SHARED_SHED, "#line-10")
+    page.evaluate("() => { window.print = () => {} }")
+    page.click("#print")
+    page.emulate_media(media="print")
+    assert page.locator(".area:visible").count() == 3
+    for text in ("Round 2: Bo to plan", "Plan: 1 to common:M13", "Active: Bo", "Era 1:"):
+        assert text in page.inner_text("#state")
+    assert len(re.findall(rb"/Type /Page\b", page.pdf())) == 1
+
+
+@posix
+def test_a_followed_page_keeps_up_without_reloading(tab, surprises, saved):
+    path, file = Path(saved(*TOWN_OPENING[:2])), Path("report.html").resolve()
+    command = [sys.executable, "-m", "thorganby_cli", "report", path, "-o", file, "--follow"]
+    with Popen(command, stdout=PIPE, stderr=PIPE, text=True) as follower:
+        try:
+            assert follower.stdout.readline().startswith("Wrote")
+            page = tab()
+            page.emulate_media(media="screen")
+            page.goto(file.as_uri())
+            page.evaluate("window.sameDocument = true")
+            saved(*TOWN_OPENING)
+            page.wait_for_selector("#move:has-text('Bo place: at B2')")
+        finally:
+            follower.send_signal(signal.SIGINT)
+        assert (follower.stderr.read(), follower.wait()) == ("", 130)
+    page.wait_for_selector(".error:has-text('no longer following')")
+    assert page.evaluate("window.sameDocument")
+    assert "Ann's Gold Mine: 2 coins" in on_board(page)
+    page.goto("about:blank")
+    assert surprises == []

@@ -12,7 +12,7 @@ def templates_in(*folders: Path) -> Environment:
     templates = Environment(
         loader=FileSystemLoader(folders),
         autoescape=True,
-        finalize=svg.escaped,
+        finalize=svg.printable,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

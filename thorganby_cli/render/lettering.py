@@ -11,7 +11,7 @@ from unicodedata import normalize
 from markupsafe import Markup
 from msgspec import Struct
 
-from thorganby_cli.render.svg import escaped
+from thorganby_cli.render.svg import printable
 from thorganby_cli.render.text import display_width, visible
 
 LEGIBLE = 1.8
@@ -114,7 +114,9 @@ def unbroken(text: str) -> Markup:
     """Escape the text, and shrink any word that is too wide for a column of the page."""
     smaller = Markup('<span style="font-size:{:.3f}em">{}</span>')
     return Markup().join(
-        smaller.format(_COLUMN_EMS / ems(word), escaped(word)) if ems(word) > _COLUMN_EMS else escaped(word)
+        smaller.format(_COLUMN_EMS / ems(word), printable(word))
+        if ems(word) > _COLUMN_EMS
+        else printable(word)
         for word in _BREAK.split(text)
     )
 

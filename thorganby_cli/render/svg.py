@@ -1,6 +1,7 @@
 """Hex geometry and safe text, for pages with inline SVG. Hexes point up, and `width` is across the flats."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from math import sqrt
 
 from markupsafe import Markup, escape
@@ -18,7 +19,8 @@ HEIGHT = 2 / sqrt(3)
 # Clockwise from the top. The side that follows each corner faces the neighbour at the same index.
 _CORNERS = ((0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1))
 _NEIGHBOURS = ((1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1))
-_LETTER_WIDTH = 0.58  # of the font size; generous for a sans-serif face
+_THIN, _USUAL, _WIDE, _CAPITAL, _BOLD = 0.28, 0.56, 0.78, 0.12, 1.05
+_NARROWEST = 0.64  # of its natural width
 
 
 def centre(at: Axial, width: float) -> Point:
@@ -57,19 +59,31 @@ def points(path: Iterable[Point]) -> str:
     return " ".join(f"{number(x)},{number(y)}" for x, y in path)
 
 
-def fitted(text: str, room: float, largest: float, smallest: float) -> tuple[str, float]:
-    """Return the text and a font size at which it fits `room`. It is cut if it does not fit at `smallest`."""
-    most = int(room / (smallest * _LETTER_WIDTH))
-    if display_width(text) > most:
-        text = text[:most]
-        while text and display_width(text) >= most:
-            text = text[:-1]
-        text += "…"
-    return text, min(largest, room / (max(display_width(text), 1) * _LETTER_WIDTH))
+@lru_cache(maxsize=4096)
+def text(words: str, y: float, room: float, size: float, bold: bool = False) -> Markup:
+    """A line of text, narrowed or at last cut to fit `room`. It keeps its height, so that it can be read."""
+    words = visible(words)
+    most = room / (size * _NARROWEST * (_BOLD if bold else 1))
+    if _ems(words) > most:
+        words = words[: int(most / _THIN)]
+        while words and _ems(f"{words}.") > most:
+            words = words[:-1]
+        words = f"{words.rstrip()}."
+    is_wide = _ems(words) * size * (_BOLD if bold else 1) > room
+    narrowed = f' textLength="{number(room)}" lengthAdjust="spacingAndGlyphs"' if is_wide else ""
+    return Markup(f'<text y="{number(y)}" font-size="{number(size)}"{narrowed}>{escape(words)}</text>')
 
 
-def escaped(value: object) -> Markup:
-    """Escape a value for HTML, with control characters made visible and floats rounded."""
-    if isinstance(value, Markup):
-        return value
-    return escape(number(value) if isinstance(value, float) else visible(str(value)))
+def _ems(words: str) -> float:
+    """About how wide the text is in Helvetica, in font sizes."""
+    return sum(
+        _THIN if letter in "fijlrtI .,'" else _WIDE if letter in "mwMW" else _USUAL * display_width(letter)
+        for letter in words
+    ) + _CAPITAL * sum(map(str.isupper, words))
+
+
+def printable(value: object) -> str:
+    """Prepare a value for a template to escape: control characters are made visible, and floats rounded."""
+    if isinstance(value, str):
+        return value if isinstance(value, Markup) else visible(value)
+    return number(value) if isinstance(value, float) else visible(str(value))

@@ -1,6 +1,7 @@
 """What is drawn at every step of a game. Each piece is stored once, with the steps at which it shows."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from itertools import starmap
 
 from msgspec import Struct
 
@@ -26,38 +27,46 @@ class Fact(Piece, frozen=True):
     text: str
 
 
+class Count(Piece, frozen=True):
+    """How many of a good a player holds."""
+
+    good: str
+    count: int
+
+
 class Appearance(Struct):
     piece: Piece
     steps: str
     """The steps at which it shows: `0-4 7 9-12`."""
     at_end: bool
+    is_new: bool
+    """Whether the last step brought it."""
 
 
 class Timeline:
     def __init__(self) -> None:
         self.steps = 0
-        self._spans: dict[Piece, list[list[int]]] = {}
+        self._showing: set[Piece] = set()
+        self._changes: defaultdict[str, dict[Piece, list[int]]] = defaultdict(dict)
+        """By slot, the steps at which each piece comes and goes, in turn."""
 
-    def add_step(self, pieces: Iterable[Piece]) -> None:
+    def add_step(self, pieces: list[Piece]) -> None:
         """Add a step at which exactly these pieces show."""
-        step = self.steps
-        for piece in pieces:
-            spans = self._spans.setdefault(piece, [])
-            if spans and spans[-1][1] >= step - 1:
-                spans[-1][1] = step
-            else:
-                spans.append([step, step])
+        showing = set(pieces)
+        for piece in [*sorted(showing - self._showing, key=pieces.index), *(self._showing - showing)]:
+            self._changes[piece.slot].setdefault(piece, []).append(self.steps)
+        self._showing = showing
         self.steps += 1
 
     def appearances(self, slot: str) -> list[Appearance]:
-        found = [
-            Appearance(piece, " ".join(map(_span, spans)), spans[-1][1] == self.steps - 1)
-            for piece, spans in self._spans.items()
-            if piece.slot == slot
-        ]
+        found = []
+        for piece, changes in self._changes[slot].items():
+            spans = zip(changes[::2], [*changes[1::2], self.steps], strict=False)
+            at_end = piece in self._showing
+            is_new = at_end and 0 < changes[-1] == self.steps - 1
+            found.append(Appearance(piece, " ".join(starmap(_span, spans)), at_end, is_new))
         return sorted(found, key=lambda appearance: appearance.piece.order)
 
 
-def _span(span: list[int]) -> str:
-    first, last = span
-    return str(first) if first == last else f"{first}-{last}"
+def _span(comes: int, goes: int) -> str:
+    return str(comes) if goes == comes + 1 else f"{comes}-{goes - 1}"

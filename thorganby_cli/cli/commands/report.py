@@ -6,22 +6,24 @@ from typing import Annotated
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.commands.stats import exit_status, gather
 from thorganby_cli.cli.html_files import write_page
 from thorganby_cli.cli.options import Jobs, Paths, Public
 from thorganby_cli.cli.statuses import RECORD_ERROR
-from thorganby_cli.record.source import read_file
+from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.record.source import STANDARD_INPUT, read_file
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.statistics import records_text
 
 Target = Annotated[
     str, Option("--output", "-o", metavar="FILE.html", help="The page to write, or - for standard output.")
 ]
+Follow = Annotated[bool, Option("--follow", help="Keep a public page of the table up to date, until Ctrl-C.")]
 
 _ADVICE = "It needs no other file: open it in a browser, or mail it."
 
 
-def report(paths: Paths, target: Target, jobs: Jobs = None, public: Public = False) -> int:
+def report(
+    paths: Paths, target: Target, jobs: Jobs = None, public: Public = False, follow: Follow = False
+) -> int:
     """Make a page to send: one game move by move, or charts of many.
 
     One record gives its board, ledger, scores and notes. A folder, or several records, give the figures of
@@ -30,9 +32,17 @@ def report(paths: Paths, target: Target, jobs: Jobs = None, public: Public = Fal
     \b
     Example:
       thorganby report game.jsonl -o game.html
+      thorganby report game.jsonl -o table.html --follow
       thorganby report playtests/ -o playtests.html
     """
-    if len(paths) == 1 and not os.path.isdir(paths[0]):
+    is_one_game = len(paths) == 1 and not os.path.isdir(paths[0])
+    if follow:
+        if not is_one_game or STANDARD_INPUT in (paths[0], target):
+            raise CannotRun("--follow needs one record's file, and a file for the page")
+        from thorganby_cli.cli.following import Follower
+
+        Follower(paths[0], target).run()
+    if is_one_game:
         return _report_game(paths[0], target, public)
     return _report_statistics(paths, target, jobs)
 
@@ -51,7 +61,9 @@ def _report_game(file: str, target: str, public: bool) -> int:
 
 
 def _report_statistics(paths: list[str], target: str, jobs: int | None) -> int:
+    from thorganby_cli.cli.commands.stats import exit_status, gather
     from thorganby_cli.views.report.statistics_page import statistics_html
+    from thorganby_cli.views.statistics import records_text
 
     statistics = gather(paths, jobs)
     if statistics.set_apart:

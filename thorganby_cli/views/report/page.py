@@ -13,14 +13,21 @@ from thorganby_cli.version import VERSION
 TEMPLATES = Path(__file__).parent / "templates"
 
 
-def page_html(template: Path, styles: list[Path], scripts: list[Path], **contents: Any) -> str:
-    """Render a page with these styles and scripts inlined. The policy allows only them, by their hashes."""
+def page_html(
+    template: Path, styles: list[Path], scripts: list[Path], reloads: bool = False, **contents: Any
+) -> str:
+    """Render a page with these styles and scripts inlined. The policy allows only them, by their hashes.
+
+    A page that `reloads` may also load itself in a frame.
+    """
     style, script = _joined([TEMPLATES / "page.css", *styles]), _joined(scripts)
     policy = ["default-src 'none'", "base-uri 'none'", "form-action 'none'", f"style-src {_hash(style)}"]
     if script:
         policy.append(f"script-src {_hash(script)}")
+    if reloads:
+        policy.append("frame-src 'self' file:")
     templates = templates_in(TEMPLATES, template.parent)
-    templates.globals.update(contents, style=style, script=script, version=VERSION)
+    templates.globals.update(contents, style=style, script=script, version=VERSION, reloads=reloads)
     return in_ascii(templates.get_template(template.name).render(policy=Markup("; ".join(policy))))
 
 

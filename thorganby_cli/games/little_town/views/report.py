@@ -11,7 +11,7 @@ from thorganby_cli.games.little_town.descriptions import effect_in_words
 from thorganby_cli.games.little_town.moves.construction import copies_left, houses_left, on_offer
 from thorganby_cli.games.little_town.moves.hands import secret_goals
 from thorganby_cli.games.little_town.state import Player, State
-from thorganby_cli.render.timeline import Fact, Piece, Timeline
+from thorganby_cli.render.timeline import Count, Fact, Piece, Timeline
 
 
 class Building(Piece, frozen=True):
@@ -26,11 +26,6 @@ class Worker(Piece, frozen=True):
     seat: int
 
 
-class Count(Piece, frozen=True):
-    good: str
-    count: int
-
-
 class Offer(Piece, frozen=True):
     title: str
     left: int | None
@@ -40,7 +35,13 @@ class Offer(Piece, frozen=True):
 
 
 def contents(state: State, timeline: Timeline) -> dict[str, Any]:
-    return {"side": state.side, "board": state.board, "letters": COLUMNS, "terrains": TERRAINS}
+    return {
+        "side": state.side,
+        "board": state.board,
+        "letters": COLUMNS,
+        "terrains": TERRAINS,
+        "unspoken": ("place", "build", "use", "goal-met"),
+    }
 
 
 def pieces(state: State) -> Iterator[Piece]:
@@ -56,6 +57,9 @@ def pieces(state: State) -> Iterator[Piece]:
             left = None if building.copies is None else copies_left(state, id_)
             cost = amounts(building.cost, "free")
             yield Offer("market", order, rules.title(id_), left, cost, building.vp, effect_in_words(building))
+    yield Fact("supply", 0, "Start player", state.players[state.start_seat].name)
+    if state.discarded:
+        yield Fact("supply", 1, "Discarded goals", listed(state.discarded))
     for player in state.players:
         yield from _player(state, player)
 
@@ -66,6 +70,8 @@ def _player(state: State, player: Player) -> Iterator[Piece]:
     slot = f"facts {player.seat}"
     spare = f"{plural(player.workers, 'worker')}, {plural(houses_left(state, player), 'house')}"
     yield Fact(slot, 0, "Left", spare)
+    if player.fed and not state.finished:
+        yield Fact(slot, 0, "", "Has fed")
     if player.unplaced:
         yield Fact(slot, 4, "Built, square not recorded", listed(map(state.rules.title, player.unplaced)))
     for order, label, goals in ((1, "Declared", player.declared), (2, "In hand", player.known)):

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from math import ceil, sqrt
+from functools import lru_cache
 from typing import Any, Literal
 
+from markupsafe import Markup
 from msgspec import Struct
 
 from thorganby_cli.engine.words import amounts, listed, plural
@@ -12,15 +13,20 @@ from thorganby_cli.games.thorganby.hexes import Hex, coordinates, label
 from thorganby_cli.games.thorganby.moves.housing import population
 from thorganby_cli.games.thorganby.moves.piles import tiles_left
 from thorganby_cli.games.thorganby.moves.storage import spaces, stored
-from thorganby_cli.games.thorganby.state import COMMON, Area, Player, State
+from thorganby_cli.games.thorganby.state import COMMON, SECRET_PLAN, Area, Player, State
 from thorganby_cli.games.thorganby.views.terrain import tints
 from thorganby_cli.render import svg
-from thorganby_cli.render.timeline import Fact, Piece, Timeline
+from thorganby_cli.render.timeline import Count, Fact, Piece, Timeline
 
 HEX = 100
 _TILES, _BUILDINGS, _TOKENS = range(3)
-_TOKENS_IN_A_ROW = 3
-_TOKEN_WIDTH, _TOKEN_HEIGHT = 31, 22
+_TEXT = 22
+_TOKEN_PLACES = (
+    ["0 14"],
+    ["-24 14", "24 14"],
+    ["-24 14", "24 14", "0 36"],
+    ["-24 14", "24 14", "-24 36", "24 36"],
+)
 _WIDEST_GAP = 3
 
 
@@ -43,20 +49,19 @@ class Token(Struct, frozen=True):
     count: int
     meaning: str
 
+    @property
+    def times(self) -> str:
+        return f"\N{MULTIPLICATION SIGN}{self.count}" if self.count else ""
+
 
 class Tokens(Placed, frozen=True):
     tokens: tuple[Token, ...]
+    terrain: str
 
-    def spread(self) -> list[tuple[Token, float, float, float]]:
-        """Each with its place below the middle of the hex and its scale, which shrinks in a crowd."""
-        across = max(_TOKENS_IN_A_ROW, ceil(sqrt(2 * len(self.tokens) - 1)))
-        scale = _TOKENS_IN_A_ROW / across
-        rows = [self.tokens[start : start + across] for start in range(0, len(self.tokens), across)]
-        return [
-            (token, (x - (len(row) - 1) / 2) * _TOKEN_WIDTH * scale, (y + 0.5) * _TOKEN_HEIGHT * scale, scale)
-            for y, row in enumerate(rows)
-            for x, token in enumerate(row)
-        ]
+    def spread(self) -> list[tuple[str, tuple[Token, ...]]]:
+        """Each place on the hex, with its token. In a crowd, the last place stands for all the rest."""
+        *places, last = _TOKEN_PLACES[min(len(self.tokens), len(_TOKEN_PLACES)) - 1]
+        return [*zip(places, zip(self.tokens), strict=False), (last, self.tokens[len(places) :])]
 
 
 class Frame:
@@ -67,8 +72,10 @@ class Frame:
         self._columns, self._rows = map(_squeezed, zip(*map(coordinates, hexes), strict=True))
         self.box = svg.bounds(map(self._axial, hexes), HEX)
 
-    def centre(self, hex_: Hex) -> svg.Point:
-        return svg.centre(self._axial(hex_), HEX)
+    def place(self, hex_: Hex) -> Markup:
+        """The attributes that put a drawing on the hex."""
+        centre = svg.points([svg.centre(self._axial(hex_), HEX)])
+        return Markup(f'data-at="{label(hex_)}" transform="translate({centre})"')
 
     def outline(self, hexes: Iterable[Hex]) -> str:
         return svg.outline(map(self._axial, hexes), HEX)
@@ -93,6 +100,8 @@ def contents(state: State, timeline: Timeline) -> dict[str, Any]:
     laid = [piece.terrain for some in pieces.values() for piece in some if isinstance(piece, Tile)]
     return {
         "hex": HEX,
+        "text": _TEXT,
+        "unspoken": ("commit", "idle", "share", "unpaid"),
         "label": label,
         "frames": {
             slot: Frame(hex_ for piece in some if isinstance(piece, Placed) for hex_ in piece.hexes)
@@ -107,10 +116,17 @@ def pieces(state: State) -> Iterator[Piece]:
         yield from _area(state, area, slot)
     for player in state.players:
         yield from _village(state, player)
+    yield Fact("supply", 0, "Active", state.active.name)
     if state.rules.eras:
-        yield Fact("supply", 0, "Tiles left", str(tiles_left(state)))
-    if state.last_round:
-        yield Fact("supply", 1, "Last round", str(state.last_round))
+        yield Fact("supply", 1, "Tiles left", str(tiles_left(state)))
+    for era, (terrain, buildings) in enumerate(zip(*state.piles.values(), strict=True), 1):
+        if terrain or buildings:
+            yield _era(era, (*terrain.items(), *buildings.items()))
+
+
+@lru_cache
+def _era(era: int, tiles: tuple[tuple[str, int], ...]) -> Fact:
+    return Fact("supply", 1 + era, f"Era {era}", ", ".join(f"{count} {tile}" for tile, count in tiles))
 
 
 def _areas(state: State) -> dict[str, Area]:
@@ -118,18 +134,25 @@ def _areas(state: State) -> dict[str, Area]:
 
 
 def _area(state: State, area: Area, slot: str) -> Iterator[Piece]:
-    tiles: dict[tuple[Hex, str], list[Hex]] = defaultdict(list)
-    for hex_, terrain in area.terrain.items():
-        tiles[area.tile_at[hex_], terrain].append(hex_)
-    for (_, terrain), hexes in tiles.items():
-        yield Tile(slot, _TILES, tuple(hexes), terrain)
+    yield from _tiles(slot, tuple(area.terrain.items()), tuple(area.tile_at.items()))
     for hex_, building in area.buildings.items():
         yield Building(slot, _BUILDINGS, (hex_,), state.rules.title(building.kind), building.name)
     tokens: dict[Hex, list[Token]] = defaultdict(list)
     for hex_, token in _tokens(state, area):
         tokens[hex_].append(token)
     for hex_, some in tokens.items():
-        yield Tokens(slot, _TOKENS, (hex_,), tuple(some))
+        yield Tokens(slot, _TOKENS, (hex_,), tuple(some), area.terrain.get(hex_, ""))
+
+
+@lru_cache  # most steps lay no tile
+def _tiles(
+    slot: str, terrains: tuple[tuple[Hex, str], ...], firsts: tuple[tuple[Hex, Hex], ...]
+) -> list[Tile]:
+    tiles: dict[tuple[Hex, str], list[Hex]] = defaultdict(list)
+    tile_at = dict(firsts)
+    for hex_, terrain in terrains:
+        tiles[tile_at[hex_], terrain].append(hex_)
+    return [Tile(slot, _TILES, tuple(hexes), terrain) for (_, terrain), hexes in tiles.items()]
 
 
 def _tokens(state: State, area: Area) -> Iterator[tuple[Hex, Token]]:
@@ -147,19 +170,23 @@ def _tokens(state: State, area: Area) -> Iterator[tuple[Hex, Token]]:
                 yield cart.at, Token("cart", player.seat, sum(load.values()), f"cart with {amounts(load)}")
 
 
-def _village(state: State, player: Player) -> Iterator[Fact]:
-    rules = state.rules
-    people = f"{plural(population(rules, player.houses), 'settler')}, {plural(player.houses, 'house')}"
-    held = {good: player.holds.goods.get(good, 0) for good in rules.goods}
-    facts = [
-        ("Village", people),
-        (f"Storage {stored(player)}/{spaces(rules, player)}", amounts(held, "empty")),
-    ]
-    facts += [(f"Cart at {cart.where}", amounts(cart.load.goods, "empty")) for cart in player.carts]
+def _village(state: State, player: Player) -> Iterator[Piece]:
+    rules, held = state.rules, player.holds.goods
+    for order, good in enumerate(rules.goods):
+        if count := held.get(good):
+            yield Count(f"goods {player.seat}", order, good, count)
+    slot = f"facts {player.seat}"
+    yield Fact(slot, 0, "Storage", f"{stored(player)}/{spaces(rules, player)}")
+    yield Fact(slot, 1, "Settlers", str(population(rules, player.houses)))
+    yield Fact(slot, 2, "Houses", str(player.houses))
+    for cart in player.carts:
+        yield Fact(slot, 2 + cart.number, f"Cart at {cart.where}", amounts(cart.load.goods, "empty"))
+    later = 3 + len(player.carts)
     if player.home.unplaced:
-        facts.append(("Built, hex not recorded", listed(map(rules.title, player.home.unplaced))))
-    for order, fact in enumerate(facts):
-        yield Fact(f"facts {player.seat}", order, *fact)
-    for order, stash in enumerate(player.on_hexes.values(), len(facts)):
+        yield Fact(slot, later, "Built, hex not recorded", listed(map(rules.title, player.home.unplaced)))
+    for order, stash in enumerate(player.on_hexes.values(), later):
         if any(stash.goods.values()):
-            yield Fact(f"facts {player.seat}", order, f"On {stash.place}", amounts(stash.goods))
+            yield Fact(slot, order, f"On {stash.place}", amounts(stash.goods))
+    if state.phase == "plan" and (plan := player.plan) is not None:
+        sent = listed(f"{count} to {building.place}" for building, count in plan.items())
+        yield Fact(slot, -1, "Plan", "made" if plan is SECRET_PLAN else sent or "nobody goes out")

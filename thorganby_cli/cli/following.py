@@ -1,0 +1,74 @@
+"""`report --follow`: rewriting the second screen's page whenever the record changes."""
+
+from contextlib import suppress
+from pathlib import Path
+from time import sleep
+from typing import NoReturn
+
+from thorganby_cli.cli import output
+from thorganby_cli.cli.html_files import save_page, write_page
+from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.record.source import read_file
+from thorganby_cli.render.text import Caution
+from thorganby_cli.views.report.screen_page import Screen
+
+_SECONDS_BETWEEN_READS = 0.2
+_ADVICE = "Open it in a browser: it follows the record until you press Ctrl-C."
+_LAST_GOOD = "This is the last good table."
+_STOPPED = "This page is no longer following the game."
+
+
+class Follower:
+    def __init__(self, file: str, target: str) -> None:
+        self._file, self._target = file, target
+        self._screen = Screen(file)
+        self._data: bytes | None = None
+        self._trouble = ""
+        self._said = ""
+        self._is_saved = True
+
+    def run(self) -> NoReturn:
+        """It ends only with Ctrl-C."""
+        self._take(read_file(self._file))
+        if not (html := self._screen.html(self._trouble)):
+            raise CannotRun(f"{self._file} has no game to follow yet: `thorganby check` says why")
+        write_page(html, self._target, _ADVICE)
+        self._say(self._trouble)
+        try:
+            while True:
+                sleep(_SECONDS_BETWEEN_READS)
+                self._update()
+        finally:
+            with suppress(CannotRun):
+                self._save(f"{_STOPPED} {self._trouble}".strip())
+
+    def _update(self) -> None:
+        before = self._data, self._trouble
+        try:
+            self._take(read_file(self._file))  # its bytes, since two writes can have one time and size
+        except CannotRun:
+            self._data, self._trouble = None, f"The record cannot be read. {_LAST_GOOD}"
+        if self._is_saved and (self._data, self._trouble) == before:
+            return
+        try:
+            self._save(self._trouble)
+        except CannotRun as error:  # Windows refuses while the browser is reading the page
+            self._is_saved = False
+            self._say(f"{error}; still trying")
+        else:
+            self._is_saved = True
+            self._say(self._trouble)
+
+    def _take(self, data: bytes) -> None:
+        if data != self._data:
+            self._data, error = data, self._screen.read(data)
+            self._trouble = f"Line {error.line} has an error ({error.code}). {_LAST_GOOD}" if error else ""
+
+    def _save(self, trouble: str) -> None:
+        if html := self._screen.html(trouble):
+            save_page(Path(self._target), html)
+
+    def _say(self, trouble: str) -> None:
+        if trouble != self._said:
+            output.warn([Caution(trouble) if trouble else "The page is up to date again."])
+        self._said = trouble

@@ -1,0 +1,50 @@
+"""The second screen: a public page of the table as it stands, which keeps itself up to date."""
+
+from collections import Counter, defaultdict
+
+from thorganby_cli.engine.diagnostics import Diagnosis
+from thorganby_cli.views.ledger import LedgerEntry
+from thorganby_cli.views.report.game_page import table_html
+from thorganby_cli.views.report.steps import Steps
+
+
+class Screen:
+    """Keeps the last good table, to show while the record has an error."""
+
+    def __init__(self, file: str) -> None:
+        self._file = file
+        self._shown: Steps | None = None
+
+    def read(self, data: bytes) -> Diagnosis | None:
+        """Take the record as it is now, and return its error."""
+        steps = Steps(data, self._file, public=True)
+        # An error that a correction has made far up would otherwise take the table back by rounds.
+        if steps.replay.ok or len(steps.lines) >= (len(self._shown.lines) if self._shown else 1):
+            self._shown = steps
+        return next(iter(steps.replay.errors), None)
+
+    def html(self, trouble: str = "") -> str | None:
+        """There is no page until the record has had a sound header."""
+        steps = self._shown
+        if not steps or not (referee := steps.replay.referee):
+            return None
+        last = next(entry for entry in steps.entries if entry.line == steps.lines[-1])
+        news = {
+            "last": last,
+            "gains": _gains(last),
+            "announcement": referee.game.screen_view().announcement(referee.state),
+        }
+        return table_html("screen", steps, referee, reloads=True, trouble=trouble, **news)
+
+
+def _gains(entry: LedgerEntry) -> dict[str, list[str]]:
+    """What the line changed for each player, all told: `+2 logs on M13`."""
+    totals: Counter[tuple[str, str, str]] = Counter()
+    for event in entry.events:
+        for change in event.changes:
+            totals[change.player, change.good, change.place] += change.change
+    gains = defaultdict(list)
+    for (player, good, place), total in totals.items():
+        if total:
+            gains[player].append(f"{total:+}\N{NO-BREAK SPACE}{good}{place and ' on '}{place}")
+    return gains

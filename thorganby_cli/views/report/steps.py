@@ -1,0 +1,58 @@
+"""Replaying a record for a page: what is drawn at each step, and the ledger."""
+
+from bisect import bisect_right
+
+from thorganby_cli.engine.lines import Expect, Line
+from thorganby_cli.record.generated import is_generated
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.render.timeline import Fact, Piece, Timeline
+from thorganby_cli.views.ledger import Ledger
+from thorganby_cli.views.public import PublicReplay
+
+
+class Score(Piece, frozen=True):
+    points: int
+
+
+class Steps:
+    """Each line is a step, except a checkpoint with no effects."""
+
+    def __init__(self, data: bytes, file: str, public: bool) -> None:
+        self.timeline = Timeline()
+        self.lines: list[int] = []
+        self.scores: list[list[int]] = []
+        self.round_ends: dict[int, int] = {}
+        """The last step of each round before its pieces are cleared away."""
+        self.public = public
+        self._ledger = Ledger()
+        self.replay = Replay(data, file, watch=self._watch)
+        referee, entries = self.replay.referee, self._ledger.entries(self.replay)
+        self.generated = bool(referee and is_generated(data, referee.header, referee.header_number))
+        if public:
+            self.replay = PublicReplay(self.replay)
+            entries = self.replay.entries(entries)
+        self.entries = list(entries)
+
+    def _watch(self, referee: Referee, number: int, line: Line) -> None:
+        self._ledger.watch(referee, number, line)
+        if isinstance(line, Expect) and not referee.effects:
+            return
+        game, state = referee.game, referee.state
+        scores = [sum(game.score(state, player).values()) for player in state.players]
+        self.timeline.add_step(
+            [
+                Fact("turn", 0, "", referee.position.turn().text),
+                *(Score(f"score {seat}", 0, points) for seat, points in enumerate(scores)),
+                *(Fact(f"facts {seat}", -1, "", "Has left the game") for seat in state.absent),
+                *game.report_view().pieces(game.secrets().public_state(state) if self.public else state),
+            ]
+        )
+        if state.round and not state.finished:
+            self.round_ends[state.round] = len(self.lines)
+        self.lines.append(number)
+        self.scores.append(scores)
+
+    def step_of(self, line: int) -> int:
+        """Return the step that shows the state after this line."""
+        return max(bisect_right(self.lines, line) - 1, 0)
