@@ -19,6 +19,10 @@ def _thorganby(dice):
     def some(names, most):
         return {name: number(1, most) for name in dice.sample(names, number(1, 3))}
 
+    def extras():
+        options = {"size": number(2, 4), "cost": some(raw, 1), "storage": number(1, 4), "settlers": 0}
+        return {key: value for key, value in options.items() if dice.random() < 0.2}
+
     return {
         "players": {"min": 1, "max": 5},
         "starting_buildings": {"min": number(0, 2), "max": number(2, 4)},
@@ -41,16 +45,37 @@ def _thorganby(dice):
         "common_inputs": "hex-only",
         "carts": {"count": number(0, 3), "capacity": number(0, 6), "speed": number(0, 3)},
         "carts_move": "own-turn",
-        "house": {"cost": some(raw, 2), "max": number(0, 7)},
+        "house": {"cost": some(raw, 2), "cost_step": pick([{}, some(raw, 1)]), "max": number(0, 7)},
         "lost_may_build": True,
         "storage": {"spaces": number(0, 12), "per_house": number(0, 3)},
         "variety_counts_raw": False,
         "scoring": {"house": number(-1, 4), "raw": number(-1, 1), "variety_kinds": number(1, 5)},
         "buildings": {
             kind: {"settlers": number(1, 4), "batches": number(1, 5), "terrain": dice.sample(terrains, 2)}
+            | extras()
             for kind in dice.sample(kinds[2:], 4)
         },
         "boards": {"hills": {"forest": ["B2"], "mountain": ["C2", "B3"], "field": ["C3"]}},
+        "board_setup": {
+            "standard": {"buildings": dice.sample(["farm", "farm", "logging-shed"], number(0, 3))}
+            | pick([{}, {"goods": some(raw, 3)}])
+        },
+        "seats": [{}, {"goods": some(raw, 2)}, {"vp": number(-1, 3)}],
+        "adjacency": {
+            "never": [dice.choices(terrains, k=2) for _ in range(number(0, 3))],
+            "same": number(0, 3),
+        },
+        "placement_bonus": {area: {pick(terrains): some(raw, 2)} for area in ("common", "home")},
+        "tile_choice": "pick",
+        "redirect_lost": True,
+        "share": "goods",
+        "goods": {pick(raw): {"vp": number(-1, 3)}},
+        "objectives": {
+            "hoarder": {"vp": 2, "needs": {"goods": some(raw, 3)}},
+            "miller": {"vp": 3, "needs": {"houses": number(0, 1), "buildings": {pick(kinds[:5]): 1}}},
+            "own-idea": {"vp": number(-1, 2)},
+        },
+        "objective_claims": "each",
     }
 
 

@@ -27,7 +27,7 @@ def test_every_ruling_and_number_is_varied(game):
         matchup = random_matchup(game, seed)
         values = flattened(rules_for(first, matchup.edition, matchup.changes))
         changed |= {key[0] for key in values if values[key] != usual.get(key)}
-    assert {key[0] for key in usual} - changed <= {"name", "terrains", "goods", "first_game"}
+    assert {key[0] for key in usual} - changed <= {"name", "terrains", "terrain_colours", "first_game"}
 
 
 @every_game
@@ -60,6 +60,11 @@ COVERS = {
             covers(data["needs"], {each.to: each.settlers for each in line.send})
             and sum(each.settlers for each in line.send) <= data["settlers"]
         ),
+        "redirect": lambda data, line: (
+            covers(data["needs"], {each.to: each.settlers for each in line.send})
+            and sum(each.settlers for each in line.send) <= data["settlers"]
+        ),
+        "objective": lambda data, line: line.objective in data["objectives"],
         "produce": lambda data, line: set(line.order) <= set(data["order"]),
         "cart": lambda data, line: data["cart"] == line.cart and line.to in data["to"],
         "load": lambda data, line: (
@@ -102,8 +107,11 @@ def lines_for(option, options):
     """The fields of lines that an option promises to be legal."""
     data = option.data
     match option.type:
+        case "settle" if "buildings" in data:
+            free = {kind: iter(hexes) for kind, hexes in data["places"].items()}
+            return [{"buildings": [{"building": kind, "at": next(free[kind])} for kind in data["buildings"]]}]
         case "settle":
-            free = {at: kind for kind, hexes in data["places"].items() for at in hexes}
+            free = {at: kind for kind, hexes in data["places"].items() for at in hexes if isinstance(at, str)}
             return [{"buildings": [{"building": kind, "at": at} for at, kind in free.items()][: data["max"]]}]
         case "terrain":
             return [{"terrain": data["terrain"], "area": a, "at": at} for a, at in data["examples"].items()]
@@ -115,7 +123,9 @@ def lines_for(option, options):
         case "build":
             free = options[0].data["squares"]
             return [{"building": data["building"], "substitute": data["substitute"], "at": free[-1]["at"]}]
-        case "plan":
+        case "objective":
+            return [{"objective": id_} for id_ in data["objectives"]]
+        case "plan" | "redirect":
             needs = data["needs"].items()
             return [{"send": [{"to": to, "settlers": min(n, data["settlers"])}]} for to, n in needs]
         case "cart":

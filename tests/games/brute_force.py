@@ -22,9 +22,9 @@ def some(things, most, dice):
     return dice.sample(things, min(dice.randint(0, most), len(things)))
 
 
-def _four_hexes(near, dice):
-    hexes = [dice.choice(near) + dice.choice(STEPS)]
-    while len(hexes) < 4:
+def _connected(first, count, dice):
+    hexes = [first]
+    while len(hexes) < count:
         hexes = list(dict.fromkeys([*hexes, dice.choice(hexes) + dice.choice(STEPS)]))
     return hexes
 
@@ -34,7 +34,17 @@ def _terrain_tiles(rules, area, dice):
     for _ in range(SAMPLE):
         anchor = dice.choice(near) + dice.choice(STEPS)
         yield [anchor + step for step in dice.choice(rules.shapes)]
-        yield _four_hexes(near, dice)
+        yield _connected(dice.choice(near) + dice.choice(STEPS), 4, dice)
+
+
+def _sites(rules, kinds, area, dice):
+    """A larger building also gets some clumps of its size round each hex."""
+    for kind in kinds:
+        size = rules.buildings[kind].size
+        for hex_ in area.terrain:
+            yield {"building": kind, "at": label(hex_)}
+            for _ in range(4 * (size > 1)):
+                yield {"building": kind, "at": [*map(label, _connected(hex_, size, dice))]}
 
 
 def _thorganby(state, player, dice):
@@ -45,19 +55,20 @@ def _thorganby(state, player, dice):
     )
     ends = [{}, {"last": True}]
     if state.phase == "setup":
-        sites = [{"building": kind, "at": label(hex_)} for kind in kinds[:4] for hex_ in player.home.terrain]
+        sites = list(_sites(rules, kinds[:4], player.home, dice))
         yield "settle", [{"buildings": some(sites, 4, dice)} for _ in range(5 * SAMPLE)]
     for where, area in areas.items() if state.phase == "tile" else ():
         for end in ends:
-            sites = [{"building": kind, "at": label(hex_)} for kind in kinds for hex_ in area.terrain]
-            yield "build", [site | {"area": where} | end for site in sites]
+            yield "build", [site | {"area": where} | end for site in _sites(rules, kinds, area, dice)]
         for hexes in _terrain_tiles(rules, area, dice):
             place = {"area": where, "at": [*map(label, hexes)]} | dice.choice(ends)
             yield "terrain", [place | {"terrain": terrain} for terrain in rules.terrains]
     yield "discard-tile", [{"tile": tile} | end for tile in [*rules.terrains, *kinds] for end in ends]
     sent = [{"to": place, "settlers": n} for place in state.buildings for n in range(5)]
-    yield "plan", [{"send": send} for send in [[], *([each] for each in sent)]]
-    yield "plan", [{"send": some(sent, 3, dice)} for _ in range(SAMPLE)]
+    for kind in ("plan", "redirect") if state.phase == "produce" else ("plan",):
+        yield kind, [{"send": send} for send in [[], *([each] for each in sent)]]
+        yield kind, [{"send": some(sent, 3, dice)} for _ in range(SAMPLE)]
+    yield "objective", [{"objective": id_} for id_ in [*rules.objectives, "none-such"]]
     yield "cart", [{"to": to} | cart for to in ["home", *map(label, state.common.terrain)] for cart in carts]
     cargoes = [*lots(rules.goods, 1), *lots(["logs", "grain"], 3)]
     for kind in ("load", "unload"):

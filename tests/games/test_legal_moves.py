@@ -42,7 +42,8 @@ def parts(line):
         elif isinstance(value, list):
             for index, item in enumerate(value):
                 inner = parts(item if isinstance(item, dict) else {"at": item})
-                found[field, index if field in ("send", "use") else None, frozenset(inner.items())] += 1
+                is_ordered = field in ("send", "use") or ("building" in line and not index)
+                found[field, index if is_ordered else None, frozenset(inner.items())] += 1
         else:
             found[field, value] += 1
     return found
@@ -58,7 +59,7 @@ def is_left_out(game, line):
         laid = state.area(state.player(line["player"]), line["area"]).terrain
         touches = any(read_hex(at) + step in laid for at in line["at"] for step in STEPS)
         return not touches if laid else "M13" not in line["at"]
-    return line.get("goods") == {}
+    return line.get("goods") == {} or (line["type"] == "redirect" and not line["send"])
 
 
 def can_reach(game, line, moves):

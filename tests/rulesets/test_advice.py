@@ -1,5 +1,6 @@
 import pytest
 
+from tests.helpers import run
 from thorganby_cli.games.thorganby.hexes import every_shape
 from thorganby_cli.games.thorganby.moves.placement import empty_places, place_faults
 from thorganby_cli.games.thorganby.state import Area
@@ -16,7 +17,18 @@ def read(game, body):
 
 
 def warned(game, body):
-    return {warning.data["key"]: warning.message for warning in warnings_on(read(game, body))}
+    file = read(game, body)
+    return {each.data["key"]: each.message for each in warnings_on(file) + warnings_on(file, cautions=True)}
+
+
+def test_a_house_that_costs_more_than_storage_holds_is_shown_but_passes_a_strict_check():
+    text = 'game = "thorganby"\nhouse.cost = { logs = 13 }'
+    done, verdict = (
+        run("rules", "check", "-", "--strict", stdin=text),
+        run("rules", "check", "-", "--json", stdin=text).json,
+    )
+    assert (done.status, "storage holds only 12" in " ".join(done.stderr.split())) == (0, True)
+    assert (verdict["diagnostics"], [each["line"] for each in verdict["cautions"]]) == ([], [2])
 
 
 @pytest.mark.parametrize(
@@ -52,6 +64,30 @@ def warned(game, body):
         ("variety_counts_raw = false\nscoring.variety_kinds = 7", "scoring.variety_kinds", "only 6"),
         ("carts.capacity = 0", "carts.capacity", "nothing comes home"),
         ("touch_sides = 8", "touch_sides", "at most 7"),
+        ("house.cost = { logs = 13 }", "house.cost", "costs 13 goods, and storage holds only 12"),
+        ("house.cost = { logs = 16 }", "house.cost", "nobody can save up"),
+        ("storage.spaces = 8", "house.cost", "nobody can save up"),
+        ("storage.spaces = 0\nstarting_goods = { logs = 6, grain = 6 }", "house.cost", "nobody can save up"),
+        ("house.cost = { logs = 15 }\nbuildings.smithy.storage = 2", "house.cost", "holds only 14"),
+        (
+            "house.cost_step = { logs = 3 }",
+            "house.cost_step",
+            "house 7 costs 30 goods, and storage holds only 24",
+        ),
+        ("buildings.mill.batches = 1", "share", "all its output to one contributor: mill"),
+        (SALT + "buildings.mill.cost = { salt = 1 }", "buildings.mill.cost", "nobody can get salt"),
+        ("buildings.smithy.settlers = 0", "buildings.smithy.settlers", "never staffed"),
+        ("buildings.smithy.makes = {}", "buildings.smithy.makes", "makes nothing"),
+        (
+            'board_setup.standard.buildings = ["farm", "farm", "mill"]',
+            "board_setup.standard.buildings",
+            "no room",
+        ),
+        ("buildings.farm.size = 3\nbuildings.logging-shed.size = 2", "boards.standard", "too few connected"),
+        ("seats = [{}, {}, {}, {}, { vp = 1 }]", "seats", "nobody sits in seat 5"),
+        ('adjacency = { never = [["field", "field"]], same = 1 }', "adjacency.never", "second field tile"),
+        ("objectives.town = { vp = 1, needs.houses = 8 }", "objectives.town.needs.houses", "house.max is 7"),
+        (SALT + "objectives.a = { vp = 1, needs.goods.salt = 1 }", "objectives.a.needs.goods", "get salt"),
     ],
 )
 def test_thorganby_warns(body, key, words):
@@ -64,9 +100,18 @@ def test_thorganby_warns(body, key, words):
         "",
         NO_ERAS,
         SALT + "starting_goods = { salt = 1 }\nhouse.cost = { salt = 1 }",
-        "house.cost = { logs = 16 }",
-        "storage.spaces = 8",
-        "storage.spaces = 0\nstarting_goods = { logs = 6, grain = 6 }",
+        "house.cost = { logs = 12 }",
+        "house.cost_step = { logs = 2 }",
+        "house.cost = { logs = 14 }\nbuildings.smithy.storage = 2",
+        'buildings.mill.batches = 1\nshare = "goods"',
+        "buildings.mill = { batches = 1, settlers = 1 }",
+        SALT + "placement_bonus.home.field = { salt = 1 }\nbuildings.mill.cost = { salt = 1 }",
+        SALT + "seats = [{}, {}, {}, { goods = { salt = 1 } }]",
+        SALT + "board_setup.standard.goods = { salt = 1 }",
+        'board_setup.standard.buildings = ["farm", "mill", "sawmill"]',
+        "buildings.farm.size = 2\nbuildings.logging-shed.size = 2",
+        'adjacency.never = [["field", "field"]]',
+        "objectives.town = { vp = 1, needs = { houses = 7, buildings = { smithy = 1 } } }",
         "house.cost = { tools = 1 }",
         "house = { max = 0, cost = { logs = 99 } }",
         "buildings.smithy.settlers = 60",
@@ -86,7 +131,7 @@ def test_the_referee_agrees_that_two_tiles_share_at_most_seven_sides(sides, fits
     def has_a_second_place(shape):
         area = Area("common")
         area.lay("forest", list(shape))
-        return any(not any(place_faults(rules, area, hexes)) for hexes in empty_places(rules, area))
+        return any(not any(place_faults(rules, area, hexes)) for hexes in empty_places(rules, area, "field"))
 
     assert any(map(has_a_second_place, every_shape())) == fits
 

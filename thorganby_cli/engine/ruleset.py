@@ -82,6 +82,8 @@ class Advice(Struct, frozen=True):
     key: Key
     message: str
     help: str = ""
+    is_caution: bool = False
+    """It can work, but hardly as meant. Stored files that passed a strict check must go on passing."""
 
 
 def names_of(kind: str, components: Mapping[str, Component]) -> Names:

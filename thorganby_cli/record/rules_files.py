@@ -179,10 +179,10 @@ def _require_reachable(game: AnyGame, edition_name: str, rules: Any, changes: Ch
     )
 
 
-def warnings_on(file: RulesFile) -> list[Diagnosis]:
-    """What cannot work in play. A warning about a key that no file sets is on line 0."""
+def warnings_on(file: RulesFile, *, cautions: bool = False) -> list[Diagnosis]:
+    """What cannot work in play, or else the cautions. One about a key that no file sets is on line 0."""
     warnings = []
-    for advice in file.game.advice(file.rules):
+    for advice in (each for each in file.game.advice(file.rules) if each.is_caution == cautions):
         key, help = ".".join(advice.key), [advice.help] if advice.help else []
         refusal = Refusal("cannot-work", f"{advice.message} ({key})", help=help, key=key)
         layer = max(reversed(file.layers), key=lambda each: len(each.key_lines.path_to(advice.key)))

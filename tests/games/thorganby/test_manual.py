@@ -45,7 +45,7 @@ def test_every_value_of_ours_is_put_to_the_designer():
 
 
 def test_the_tables_of_rulings_give_the_editions_value_and_valid_others():
-    rules, rulings = rules_for(GAME, "0.1-a"), MANUAL.split("## Rulings")[1].split("## JSON")[0]
+    rules, rulings = rules_for(GAME, "0.1-a"), MANUAL.split("## Rulings")[1].split("## Ideas to try")[0]
     rows = re.findall(r"^\| `(\w+)` \| (.*) \| (.*) \|$", rulings, re.MULTILINE)
     assert len(rows) == rulings.count("\n| `") > 0
     for key, ours, others in rows:

@@ -36,16 +36,26 @@ class Village(Driver):
         return self.play("terrain", by or self.active, terrain=terrain, area=area, at=at.split(), **more)
 
     def build(self, building, at, area="common", by=None, **more):
-        return self.play("build", by or self.active, building=building, area=area, at=at, **more)
+        return self.play(
+            "build",
+            by or self.active,
+            building=building,
+            area=area,
+            at=at.split() if " " in at else at,
+            **more,
+        )
 
     def discard_tile(self, tile="smithy", by=None, **more):
         """By default a tile that fits nowhere, as there is no mountain."""
         return self.play("discard-tile", by or self.active, tile=tile, **more)
 
-    def plan(self, player, *send, **more):
+    def plan(self, player, *send, type="plan", **more):
         """Each allocation is written as in `"farm 2"`."""
         pairs = (allocation.rsplit(" ", 1) for allocation in send)
-        return self.play("plan", player, send=[{"to": to, "settlers": int(n)} for to, n in pairs], **more)
+        return self.play(type, player, send=[{"to": to, "settlers": int(n)} for to, n in pairs], **more)
+
+    def redirect(self, player, *send, **more):
+        return self.plan(player, *send, type="redirect", **more)
 
     def plans(self, **sheets):
         """The plans that are still due, each as in `Ann="farm 1, M13 1"`; others send nobody."""

@@ -2,18 +2,21 @@
 
 from collections.abc import Iterator
 
+from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.words import listed, plural
-from thorganby_cli.games.thorganby.moves.housing import population
-from thorganby_cli.games.thorganby.moves.setup import printed_sites, starting_kinds
-from thorganby_cli.games.thorganby.ruleset import BuildingKind, Rules
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.moves.housing import house_cost
+from thorganby_cli.games.thorganby.moves.setup import SettleMove, printed_sites, start, starting_kinds
+from thorganby_cli.games.thorganby.reach import Reach
+from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.scoring import varieties
 
 _MOST_SIDES_BETWEEN_TWO_TILES = 7
 
 
 def advice(rules: Rules) -> Iterator[Advice]:
-    reach = _Reach(rules)
+    reach = Reach(rules)
     yield from _setup(rules)
     yield from _terrain(rules, reach)
     for id_ in rules.buildings:
@@ -22,75 +25,12 @@ def advice(rules: Rules) -> Iterator[Advice]:
     yield from _goods(rules, reach)
     if rules.house.max and (obstacle := reach.house_obstacle()):
         yield obstacle
+    else:
+        yield from _house_and_storage(rules, reach)
     yield from _carts(rules, reach)
-
-
-class _Reach:
-    """All that the luckiest game could come to."""
-
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
-        eras = rules.eras
-        self.printed = {name for board in rules.boards.values() for name, hexes in board.items() if hexes}
-        self.drawn = {name for era in eras for name in era.terrain} if eras else set(rules.terrains)
-        self.tiles = {id_ for era in eras for id_ in era.buildings} if eras else set(rules.buildings)
-        basic = starting_kinds(rules) if rules.starting_buildings.max else []
-        self.starters = {id_ for id_ in basic if self.printed.intersection(rules.buildings[id_].terrain)}
-        self.goods = set(rules.starting_goods) if isinstance(rules.starting_goods, dict) else set()
-        if rules.starting_goods == "produced":
-            self.goods.update(good for id_ in self.starters for good in rules.buildings[id_].makes)
-        self.settlers = population(rules, 0)
-        while self._grow():
-            pass
-
-    def _grow(self) -> bool:
-        rules, before = self._rules, (len(self.goods), self.settlers)
-        for id_, kind in rules.buildings.items():
-            if self.placed(id_) and kind.settlers <= self.crew(id_) and self.goods >= kind.takes.keys():
-                self.goods.update(kind.makes)
-        if not self.house_obstacle():
-            self.settlers = population(rules, rules.house.max)
-        return before != (len(self.goods), self.settlers)
-
-    def has_ground(self, kind: BuildingKind) -> bool:
-        return any(name in self.printed or name in self.drawn for name in kind.terrain)
-
-    def placed(self, id_: str) -> bool:
-        return id_ in self.starters or (id_ in self.tiles and self.has_ground(self._rules.buildings[id_]))
-
-    def shared(self, id_: str) -> bool:
-        return id_ in self.tiles and not self.drawn.isdisjoint(self._rules.buildings[id_].terrain)
-
-    def crew(self, id_: str) -> int:
-        return self.settlers * (self._rules.players.max if self.shared(id_) else 1)
-
-    def house_obstacle(self) -> Advice | None:
-        rules, cost = self._rules, ("house", "cost")
-        if not rules.settlers.tent:
-            return Advice(("settlers", "tent"), "nobody has a settler, to work or to build a first house")
-        if lacking := [good for good in rules.house.cost if good not in self.goods]:
-            return Advice(cost, f"a house cannot be afforded: nobody can get {listed(lacking, 'or')}")
-        if (price := sum(rules.house.cost.values())) > (most := self._most_held()):
-            message = (
-                f"a house cannot be afforded: it costs {price} goods, and with "
-                f"{plural(rules.storage.spaces, 'space')} and one round's gains nobody holds more than {most}"
-            )
-            return Advice(cost, message, "lower the cost, or raise storage.spaces")
-        return None
-
-    def _most_held(self) -> int:
-        """Before a first house. Storage may overflow within a round, and starting goods need not fit it."""
-        rules, at_work = self._rules, population(self._rules, 0) - 1  # one settler is the builder
-        output = {id_: sum(goods.values()) for id_, goods in rules.full_output.items()}
-        if isinstance(rules.starting_goods, dict):
-            start = sum(rules.starting_goods.values())
-        else:
-            start = rules.starting_buildings.max * max((output[id_] for id_ in self.starters), default=0)
-        crews = {id_: kind.settlers for id_, kind in rules.buildings.items() if kind.settlers <= at_work}
-        made = max((at_work * output[id_] // crew for id_, crew in crews.items()), default=0)
-        carted = rules.carts.count * rules.carts.capacity * (1 + rules.carts.speed // 2)
-        # Starting goods past the spaces are gone after round 1, before which the common area makes nothing.
-        return max(start, rules.storage.spaces + carted) + made
+    yield from _sharing(rules, reach)
+    for id_ in rules.objectives:
+        yield from _objective(rules, reach, id_)
 
 
 def _setup(rules: Rules) -> Iterator[Advice]:
@@ -100,16 +40,33 @@ def _setup(rules: Rules) -> Iterator[Advice]:
         message = f"the tent holds {rules.settlers.tent}, and a player has only {rules.settlers.max}"
         yield Advice(("settlers", "max"), message, "raise settlers.max, or lower settlers.tent")
     for id_ in rules.boards:
-        room = printed_sites(rules, id_, starting_kinds(rules))
-        if room < rules.starting_buildings.min:
+        kinds, mix = starting_kinds(rules, id_), rules.setup_of(id_).buildings
+        room = printed_sites(rules, id_, kinds)
+        if mix is not None:
+            if not _can_settle(rules, id_):
+                message = f"the board {id_} has no room for its starting buildings: {listed(mix)}"
+                yield Advice(("board_setup", id_, "buildings"), message, "add hexes of their terrain")
+        elif room < rules.starting_buildings.min:
             message = (
                 f"the board {id_} has {plural(room, 'hex', 'hexes')} for a building that takes no input, "
                 f"and a player starts with at least {rules.starting_buildings.min}"
             )
             yield Advice(("boards", id_), message, "add hexes, or lower starting_buildings.min")
+        elif any(rules.buildings[kind].size > 1 for kind in kinds) and not _can_settle(rules, id_):
+            message = f"the board {id_} has too few connected hexes for the starting buildings"
+            yield Advice(("boards", id_), message, "add hexes, or lower starting_buildings.min")
+    if len(rules.seats) > rules.players.max:
+        message = f"nobody sits in seat {len(rules.seats)}: at most {rules.players.max} can play"
+        yield Advice(("seats",), message)
 
 
-def _terrain(rules: Rules, reach: _Reach) -> Iterator[Advice]:
+def _can_settle(rules: Rules, board: str) -> bool:
+    header = lines.Header(game="", format=1, edition="", players=["A"], boards={"A": board})
+    state = start(header, header.players, rules, Context())
+    return any(SettleMove.legal(state, state.active))
+
+
+def _terrain(rules: Rules, reach: Reach) -> Iterator[Advice]:
     tiles = sum(sum(era.terrain.values()) for era in rules.eras)
     if rules.touch_sides > _MOST_SIDES_BETWEEN_TWO_TILES and (tiles > 1 or not rules.eras):
         message = (
@@ -117,6 +74,10 @@ def _terrain(rules: Rules, reach: _Reach) -> Iterator[Advice]:
             f"and two tiles share at most {_MOST_SIDES_BETWEEN_TWO_TILES}"
         )
         yield Advice(("touch_sides",), message)
+    for name in rules.terrains if rules.adjacency.same else ():
+        if name in rules.adjacency.kept_from(name):
+            message = f"no area can have a second {name} tile: it must touch its own terrain, and may not"
+            yield Advice(("adjacency", "never"), message)
     for name in rules.terrains:
         if name not in reach.printed | reach.drawn:
             yield Advice(("terrains",), f"the terrain {name} is on no board and in no era")
@@ -124,7 +85,7 @@ def _terrain(rules: Rules, reach: _Reach) -> Iterator[Advice]:
             yield Advice(("terrains",), f"no building can stand on {name}")
 
 
-def _building(rules: Rules, reach: _Reach, id_: str) -> Iterator[Advice]:
+def _building(rules: Rules, reach: Reach, id_: str) -> Iterator[Advice]:
     kind, key = rules.buildings[id_], ("buildings", id_)
     if not reach.has_ground(kind):
         message = f"the {id_} can never be placed: {listed(kind.terrain, 'or')} never appears"
@@ -132,6 +93,18 @@ def _building(rules: Rules, reach: _Reach, id_: str) -> Iterator[Advice]:
     elif not reach.placed(id_):
         message = f"the {id_} never comes into play: it is in no era, and nobody can start with it"
         yield Advice(key, message, f"add it to an era's buildings, or delete it: buildings.{id_} = false")
+    elif id_ not in reach.starters and (lacking := [good for good in kind.cost if good not in reach.goods]):
+        yield Advice(
+            (*key, "cost"), f"the {id_} can never be paid for: nobody can get {listed(lacking, 'or')}"
+        )
+    elif not kind.settlers:
+        if kind.makes:
+            yield Advice(
+                (*key, "settlers"), f"the {id_} never produces: with settlers = 0 it is never staffed"
+            )
+    elif not kind.makes:
+        help = "give it makes, or settlers = 0 if it is never staffed"
+        yield Advice((*key, "makes"), f"the {id_} takes settlers and makes nothing", help)
     elif kind.settlers > reach.crew(id_):
         who = "all players together have" if reach.shared(id_) else "it can only stand at home, where one has"
         message = f"the {id_} can never be activated: it needs {kind.settlers} settlers, and {who} at most"
@@ -140,7 +113,7 @@ def _building(rules: Rules, reach: _Reach, id_: str) -> Iterator[Advice]:
         yield Advice((*key, "takes"), f"the {id_} can never produce: nobody can get {listed(lacking, 'or')}")
 
 
-def _eras(rules: Rules, reach: _Reach) -> Iterator[Advice]:
+def _eras(rules: Rules, reach: Reach) -> Iterator[Advice]:
     ground = set(reach.printed)
     for number, era in enumerate(rules.eras if rules.era_advance == "together" else (), 1):
         ground.update(era.terrain)
@@ -154,7 +127,7 @@ def _eras(rules: Rules, reach: _Reach) -> Iterator[Advice]:
                 yield Advice(("eras", str(number), "buildings"), message)
 
 
-def _goods(rules: Rules, reach: _Reach) -> Iterator[Advice]:
+def _goods(rules: Rules, reach: Reach) -> Iterator[Advice]:
     for good in rules.goods:
         if good not in reach.goods and not any(good in kind.makes for kind in rules.buildings.values()):
             yield Advice(
@@ -169,7 +142,45 @@ def _goods(rules: Rules, reach: _Reach) -> Iterator[Advice]:
         yield Advice(("scoring", "variety_kinds"), message)
 
 
-def _carts(rules: Rules, reach: _Reach) -> Iterator[Advice]:
+def _house_and_storage(rules: Rules, reach: Reach) -> Iterator[Advice]:
+    """Price and storage both grow evenly, so if any house is too dear, the first or the last is."""
+    for houses in (0, rules.house.max - 1) if rules.house.max else ():
+        if (price := sum(house_cost(rules, houses).values())) > (spaces := reach.spaces(houses)):
+            which, key = (f"house {houses + 1}", "cost_step") if houses else ("a house", "cost")
+            message = (
+                f"{which} costs {price} goods, and storage holds only {spaces}: "
+                "nobody can save up for it, so the rest must come in the round in which it is built"
+            )
+            yield Advice(("house", key), message, "lower the cost, or raise storage.spaces", is_caution=True)
+            return
+
+
+def _sharing(rules: Rules, reach: Reach) -> Iterator[Advice]:
+    kinds = rules.buildings.items() if rules.share == "batches" and rules.players.max > 1 else ()
+    whole = [id_ for id_, kind in kinds if kind.batches == 1 and kind.settlers > 1 and kind.makes]
+    if whole := [id_ for id_ in whole if reach.shared(id_)]:
+        message = (
+            f'with share = "batches", a building of one batch gives all its output to one contributor: '
+            f"{listed(whole, most=8)}"
+        )
+        yield Advice(("share",), message, 'set share = "goods" to divide it, as section 5 intends')
+
+
+def _objective(rules: Rules, reach: Reach, id_: str) -> Iterator[Advice]:
+    needs = rules.objectives[id_].needs
+    goods = [good for good in needs.goods if good not in reach.goods]
+    kinds = [kind for kind in needs.buildings if not reach.placed(kind)]
+    obstacles = {
+        "houses": needs.houses > rules.house.max and f"house.max is {rules.house.max}",
+        "goods": goods and f"nobody can get {listed(goods, 'or')}",
+        "buildings": kinds and f"nobody can place {listed(kinds, 'or')}",
+    }
+    for key, obstacle in obstacles.items():
+        if obstacle:
+            yield Advice(("objectives", id_, "needs", key), f"the objective {id_} cannot be met: {obstacle}")
+
+
+def _carts(rules: Rules, reach: Reach) -> Iterator[Advice]:
     if any(map(reach.shared, rules.buildings)):
         for name in ("count", "capacity", "speed"):
             if not getattr(rules.carts, name):

@@ -16,7 +16,7 @@ CODES = {
         waived="it stands, and the active player is unchanged",
     ),
     "starting-buildings": Code(
-        refuses="too few or too many starting buildings, or one that takes input",
+        refuses="too few or too many starting buildings, one that is not basic, or others than the board's",
         source="Thorganby section 4, Setup",
         mend="list the buildings that the player really placed",
         keys=("starting_buildings.min", "starting_buildings.max"),
@@ -31,7 +31,7 @@ CODES = {
         waived="it is placed, and taken from the earliest era that has one",
     ),
     "tile-shape": Code(
-        refuses="terrain that is not 4 different connected hexes, or not a listed shape",
+        refuses="a tile whose hexes are the wrong number, not connected, or not a listed shape",
         source="Thorganby section 7, Tile Types",
         mend="check the hexes: M13 touches M12, N12, L13, N13, L14 and M14",
         keys=("terrain_shapes",),
@@ -59,6 +59,13 @@ CODES = {
         keys=("touch_sides", "touch_one_tile"),
         waived="it is placed",
     ),
+    "terrain-adjacency": Code(
+        refuses="terrain beside a terrain that it may not touch, or with too few sides against its own",
+        source="Thorganby section 13, Tile Placement",
+        mend="check the hexes, the area and the terrain",
+        keys=("adjacency.never", "adjacency.same"),
+        waived="it is placed",
+    ),
     "terrain-limit": Code(
         refuses="a second tile of one terrain type in a home",
         source="Thorganby section 7, Home Area Terrain Limit",
@@ -73,7 +80,7 @@ CODES = {
         waived="it is placed",
     ),
     "tile-fits": Code(
-        refuses="discarding a tile that has a legal place",
+        refuses="discarding a tile that has a legal place, or picking it over one that has",
         source="Thorganby section 6, Round Structure",
         mend="record where it was placed",
         ruling="a tile is discarded only if it fits neither the player's home nor the common area",
@@ -93,14 +100,14 @@ CODES = {
         ),
     ),
     "too-many-settlers": Code(
-        refuses="a plan with more settlers than the player has",
+        refuses="a plan with more settlers than the player has, or a redirect with more than they lost",
         source="Thorganby section 8, Secret Assignments",
         mend="check the numbers, and look for a house that was not recorded",
         keys=("settlers.tent", "settlers.per_house", "settlers.max"),
         waived="it is committed",
     ),
     "bad-allocation": Code(
-        refuses="0 settlers, more than the building needs, or one building twice in a plan",
+        refuses="0 settlers, more than the building needs or a redirect has room for, or one building twice",
         source="Thorganby section 8, No Overfilling",
         mend="give each building once, with at least 1 and at most what it needs",
         ruling="a plan names each building once, with 1 up to the settlers that it needs",
@@ -139,7 +146,7 @@ CODES = {
         keys=("common_inputs",),
     ),
     "cannot-pay": Code(
-        refuses="a house, load, unload, discard or adjustment of goods that are not there",
+        refuses="a house, building, load, unload, discard or adjustment of goods that are not there",
         source="Thorganby section 9, Goods, Transport, and Home Economy",
         mend="check the amounts against `thorganby replay`",
         waived="what is there is taken",
@@ -175,5 +182,19 @@ CODES = {
         ruling="only goods that do not fit are discarded",
         keys=("storage.spaces", "storage.per_house"),
         waived="it stands",
+    ),
+    "objective-not-met": Code(
+        refuses="a claim by a player who lacks what the objective needs",
+        source="Thorganby section 3, Components",
+        mend="check the player and the objective, and put the claim where it was met",
+        ruling="what an objective needs must be at home and in storage when it is claimed",
+        waived="it scores",
+    ),
+    "objective-taken": Code(
+        refuses="a claim of an objective that is already claimed",
+        source="Thorganby section 3, Components",
+        mend="look for a claim that was recorded twice",
+        keys=("objective_claims",),
+        waived="it scores again",
     ),
 }

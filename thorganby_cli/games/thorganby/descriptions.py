@@ -4,7 +4,7 @@ from typing import Any
 
 from thorganby_cli.engine.effects import Stash
 from thorganby_cli.engine.goods import nonzero
-from thorganby_cli.games.thorganby.hexes import Hex, label
+from thorganby_cli.games.thorganby.hexes import Hex, label, labels
 from thorganby_cli.games.thorganby.moves.housing import population
 from thorganby_cli.games.thorganby.moves.piles import tiles_left
 from thorganby_cli.games.thorganby.moves.storage import spaces
@@ -20,6 +20,8 @@ def player_details(state: State, player: Player) -> dict[str, Any]:
         **({"unplaced": list(player.home.unplaced)} if player.home.unplaced else {}),
         "carts": [{"at": cart.where, "holds": nonzero(cart.load.goods)} for cart in player.carts],
         "plan": None if player.plan is None else {building.place: n for building, n in player.plan.items()},
+        **({"lost": player.lost} if state.rules.redirect_lost else {}),
+        **({"objectives": list(player.objectives)} if state.rules.objectives else {}),
         **({"plan": None, "secret_plan": True} if player.plan is SECRET_PLAN else {}),
     }
 
@@ -40,8 +42,8 @@ def board_details(state: State) -> dict[str, Any]:
 
 
 def _hex(state: State, area: Area, hex_: Hex) -> dict[str, Any]:
-    building = area.buildings.get(hex_)
-    crew = state.crews.get(building, {}) if building else {}
+    building = area.building_on(hex_)
+    crew = state.crews.get(building, {}) if building and building.hex == hex_ else {}
     lying = (
         {}
         if area.is_home
@@ -52,6 +54,7 @@ def _hex(state: State, area: Area, hex_: Hex) -> dict[str, Any]:
         "terrain": area.terrain[hex_],
         "building": building and building.kind,
         "name": building and building.name,
+        **({"covers": labels(building.hexes)} if building and building.more else {}),
         "settlers": {state.players[seat].name: count for seat, count in crew.items()},
         "goods": {name: goods for name, goods in lying.items() if goods},
     }

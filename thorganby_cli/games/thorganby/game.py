@@ -16,8 +16,10 @@ from thorganby_cli.games.thorganby.moves import (
     allocation,
     housing,
     naming,
+    objectives,
     phases,
     production,
+    redirection,
     rounds,
     setup,
     storage,
@@ -66,6 +68,7 @@ class Thorganby(GameDefinition[Rules, State, Player]):
         tiles.BuildMove,
         tiles.DiscardTileMove,
         allocation.PlanMove,
+        redirection.RedirectMove,
         production.ProduceMove,
         transport.LoadMove,
         transport.CartMove,
@@ -73,6 +76,7 @@ class Thorganby(GameDefinition[Rules, State, Player]):
         housing.HouseMove,
         storage.DiscardMove,
         rounds.EndRoundMove,
+        objectives.ObjectiveMove,
     )
 
     check_rules = staticmethod(rule_checks.check_rules)

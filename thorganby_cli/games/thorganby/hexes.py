@@ -70,10 +70,10 @@ def read_hex(typed: str) -> Hex:
     return hex_
 
 
-def is_tile(hexes: Collection[Hex]) -> bool:
-    """Whether these are four different hexes, all connected."""
+def is_tile(hexes: Collection[Hex], size: int = TILE_HEXES) -> bool:
+    """Whether these are that many different hexes, all connected."""
     apart = set(hexes)
-    if len(hexes) != TILE_HEXES or len(apart) != TILE_HEXES:
+    if len(hexes) != size or len(apart) != size:
         return False
     joined = [apart.pop()]
     for hex_ in joined:
@@ -98,8 +98,8 @@ def rotations(hexes: Collection[Hex]) -> set[Shape]:
 
 
 @cache
-def every_shape() -> tuple[Shape, ...]:
+def every_shape(size: int = TILE_HEXES) -> tuple[Shape, ...]:
     shapes: set[Shape] = {(0,)}
-    for _ in range(TILE_HEXES - 1):
+    for _ in range(size - 1):
         shapes = {shape_of([*s, h + step]) for s in shapes for h in s for step in STEPS if h + step not in s}
     return tuple(sorted(shapes))

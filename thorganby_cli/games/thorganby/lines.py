@@ -12,9 +12,25 @@ class Header(lines.Header, tag="game"):
     boards: dict[str, str] | None = None
 
 
+Site = str | list[str]
+"""A building's hex; or for a larger one its hexes, of which the first names it."""
+
+
+def each_hex(at: Site) -> list[str]:
+    return [at] if isinstance(at, str) else at
+
+
+def site_in_words(at: Site) -> str:
+    return " ".join(each_hex(at))
+
+
+def as_site(hexes: list[str]) -> Site:
+    return hexes[0] if len(hexes) == 1 else hexes
+
+
 class StartingBuilding(Part):
     building: str
-    at: str
+    at: Site
     name: str | None = None
 
 
@@ -38,7 +54,7 @@ class Build(PlayerLine):
 
     building: str
     area: Literal["common", "home"]
-    at: str
+    at: Site
     name: str | None = None
     last: bool = False
 
@@ -60,6 +76,12 @@ class Allocation(Part):
 
 class Plan(PlayerLine):
     """Phases 2 and 3: a player's revealed sheet, in their order of commitment."""
+
+    send: list[Allocation]
+
+
+class Redirect(PlayerLine):
+    """After the last plan, under `redirect_lost`: a player sends their lost settlers elsewhere."""
 
     send: list[Allocation]
 
@@ -105,6 +127,12 @@ class EndRound(Line):
     """Phases 8 and 9: the settlers return and the next player becomes active."""
 
 
+class Objective(PlayerLine):
+    """At any time after setup, even after the end: a player claims an objective card."""
+
+    objective: str
+
+
 class Unseen(lines.Unseen):
     """A settlement, tile or plan that nobody saw. Nothing is placed, gained or paid."""
 
@@ -132,7 +160,7 @@ class StandingBuilding(Part):
     """At a final table, it needs no hex."""
 
     building: str
-    at: str | None = None
+    at: Site | None = None
     name: str | None = None
 
 
@@ -159,6 +187,12 @@ class Village(AreaPosition, kw_only=True):
     plan: list[Allocation] | None = None
     lost: Count | None = None
     new_houses: Count | None = None
+    objectives: list[str] | None = None
+
+
+class Redirected(Part):
+    player: str
+    send: list[Allocation]
 
 
 class EraLeft(Part):
@@ -177,3 +211,4 @@ class PositionLine(lines.PositionLine, kw_only=True):
     discarded: list[str] | None = None
     unseen_tiles: Count | None = None
     last_round: Count | None = None
+    redirects: list[Redirected] | None = None

@@ -6,16 +6,20 @@ from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.results import Option
 from thorganby_cli.engine.words import amounts, listed, plural
-from thorganby_cli.games.thorganby.hexes import label, labels
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.hexes import labels
 from thorganby_cli.games.thorganby.moves.allocation import workplaces
 from thorganby_cli.games.thorganby.moves.housing import HouseMove, house_cost, workforce
+from thorganby_cli.games.thorganby.moves.objectives import ObjectiveMove
 from thorganby_cli.games.thorganby.moves.phases import awaited
 from thorganby_cli.games.thorganby.moves.piles import on_offer
+from thorganby_cli.games.thorganby.moves.placement import Placement, sites_in_words
 from thorganby_cli.games.thorganby.moves.production import default_order
+from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
 from thorganby_cli.games.thorganby.moves.rounds import EndRoundMove
 from thorganby_cli.games.thorganby.moves.setup import starting_places, starting_range
 from thorganby_cli.games.thorganby.moves.storage import DiscardMove, overflow
-from thorganby_cli.games.thorganby.moves.tiles import BuildMove, DiscardTileMove, TerrainMove
+from thorganby_cli.games.thorganby.moves.tiles import BuildMove, DiscardTileMove, TerrainMove, why_discarded
 from thorganby_cli.games.thorganby.moves.transport import CartMove, LoadMove, UnloadMove, room_on, steps_left
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Player, State, where
 
@@ -30,28 +34,42 @@ def options(state: State) -> Iterator[Option]:
         "produce": _production,
         "actions": _actions,
     }
+    for player in state.present:
+        yield from _redirects(state, player)
     for player in awaited(state):
         yield from by_phase[state.phase](state, player)
     if any(EndRoundMove.legal(state, state.acting)):
         yield Option("end-round", None, "end the round")
+    for player in state.present:
+        if open_ := [move.objective for move in ObjectiveMove.legal(state, player)]:
+            yield Option("objective", player.name, f"claim {_either(open_)}", {"objectives": open_})
 
 
 def _either(places: list[str]) -> str:
     return listed(places, "or", most=_MOST_SHOWN)
 
 
+def _sites(places: dict[str, list[Placement]]) -> dict[str, list[lines.Site]]:
+    return {name: [each.at for each in placements] for name, placements in places.items()}
+
+
 def _settling(state: State, player: Player) -> Iterator[Option]:
     wanted, mix = starting_range(state.rules, player.board), state.rules.setup_of(player.board).buildings
-    places: dict[str, list[str]] = {}
+    places: dict[str, list[Placement]] = {}
     for placement in starting_places(state, player):
-        places.setdefault(placement.kind, []).append(label(placement.hex))
-    choices = "; ".join(f"{kind} on {_either(hexes)}" for kind, hexes in places.items())
-    data = {"min": wanted.min, "max": wanted.max, "places": places}
+        places.setdefault(placement.kind, []).append(placement)
+    choices = "; ".join(f"{kind} on {_either(sites_in_words(some))}" for kind, some in places.items())
+    data: dict[str, object] = {"min": wanted.min, "max": wanted.max, "places": _sites(places)}
+    if mix is not None:
+        data["buildings"] = list(mix)
     what = f"{wanted.min} to {wanted.max} buildings" if mix is None else listed(mix) or "no buildings"
     yield Option("settle", player.name, f"place {what}: {choices}".removesuffix(": "), data)
 
 
 def _tiles(state: State, player: Player) -> Iterator[Option]:
+    discards = {
+        (move.pile, move.tile): why_discarded(state, move) for move in DiscardTileMove.legal(state, player)
+    }
     for terrain in on_offer(state, "terrain"):
         such_as = {
             area.where: labels(move.hexes)
@@ -60,16 +78,25 @@ def _tiles(state: State, player: Player) -> Iterator[Option]:
         }
         text = "; ".join(f"{name}, such as {' '.join(hexes)}" for name, hexes in such_as.items())
         data = {"terrain": terrain, "examples": such_as}
-        yield Option("terrain", player.name, f"{terrain}: {text or 'no place touches enough sides'}", data)
-    discards = {move.tile for move in DiscardTileMove.legal(state, player) if move.pile == "buildings"}
+        if such_as or not state.rules.adjacency.in_use:
+            yield Option(
+                "terrain", player.name, f"{terrain}: {text or 'no place touches enough sides'}", data
+            )
+        if why := discards.get(("terrain", terrain)):
+            yield Option("discard-tile", player.name, f"{terrain}: {why}", {"tile": terrain})
     for kind in on_offer(state, "buildings"):
-        places: dict[str, list[str]] = {HOME: [], COMMON: []}
+        places: dict[str, list[Placement]] = {HOME: [], COMMON: []}
         for build in legal_among(state, BuildMove.of_kind(state, player, kind)):
-            places[build.area.where].append(label(build.placement.hex))
-        if text := "; ".join(f"{name} {_either(hexes)}" for name, hexes in places.items() if hexes):
-            yield Option("build", player.name, f"{kind}: {text}", {"building": kind, "places": places})
-        if kind in discards:
-            yield Option("discard-tile", player.name, f"{kind}: fits nowhere", {"tile": kind})
+            places[build.area.where].append(build.placement)
+        if text := "; ".join(
+            f"{name} {_either(sites_in_words(some))}" for name, some in places.items() if some
+        ):
+            cost = dict(state.rules.buildings[kind].cost)
+            what = f"{kind}, for {amounts(cost)}" if cost else kind
+            offer = {"building": kind, "places": _sites(places), **({"cost": cost} if cost else {})}
+            yield Option("build", player.name, f"{what}: {text}", offer)
+        if why := discards.get(("buildings", kind)):
+            yield Option("discard-tile", player.name, f"{kind}: {why}", {"tile": kind})
 
 
 def _plans(state: State, player: Player) -> Iterator[Option]:
@@ -80,6 +107,20 @@ def _plans(state: State, player: Player) -> Iterator[Option]:
     to = listed((f"{building.title} (needs {count})" for building, count in needs.items()), "or")
     data = {"settlers": settlers, "needs": {building.place: count for building, count in needs.items()}}
     yield Option("plan", player.name, f"send up to {plural(settlers, 'settler')} to {to or 'nowhere'}", data)
+
+
+def _redirects(state: State, player: Player) -> Iterator[Option]:
+    if needs := {
+        move.send[0][0]: move.room(state, move.send[0][0]) for move in RedirectMove.legal(state, player)
+    }:
+        to = listed((f"{building.title} (needs {count})" for building, count in needs.items()), "or")
+        data = {
+            "settlers": player.lost,
+            "needs": {building.place: count for building, count in needs.items()},
+        }
+        yield Option(
+            "redirect", player.name, f"send up to {plural(player.lost, 'lost settler')} to {to}", data
+        )
 
 
 def _production(state: State, player: Player) -> Iterator[Option]:

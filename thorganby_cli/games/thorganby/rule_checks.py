@@ -1,11 +1,14 @@
 """The faults of a rule set that the declarations in `ruleset.py` cannot express."""
 
+import re
 from collections.abc import Generator, Iterator
 
 from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.diagnostics import Key, Refusal
 from thorganby_cli.engine.goods import POINTS
+from thorganby_cli.engine.names import did_you_mean, fold
 from thorganby_cli.engine.ruleset import ANY, RuleValues
+from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.thorganby.hexes import Hex, is_tile, label, read_hex
 from thorganby_cli.games.thorganby.ruleset import GOOD
 
@@ -24,6 +27,12 @@ def check_rules(values: RuleValues) -> Iterator[BadValue]:
     for key, terrains in values.each("buildings", ANY, "terrain"):
         if not terrains:
             yield BadValue(key, "is empty: name the terrain that it stands on")
+    for key, pair in values.each("adjacency", "never", ANY):
+        if len(pair) != 2:
+            problem = f"holds [{', '.join(pair)}], which is not a pair of terrains"
+            yield BadValue(key[:-1], problem, ['write pairs, as in [["forest", "mountain"]]'])
+    for key, colours in values.each("terrain_colours"):
+        yield from _check_colours(colours, key)
     for key, eras in values.each("eras"):
         if eras and not any(era["terrain"] or era["buildings"] for era in eras):
             yield BadValue(key, "holds no tile", ["write eras = [] to play without tracking the piles"])
@@ -40,6 +49,25 @@ def _read_hexes(typed: list[str], key: Key) -> Generator[BadValue, None, list[He
         else:
             typed[index] = label(hexes[-1])
     return hexes
+
+
+def _check_colours(colours: dict[str, str], key: Key) -> Iterator[BadValue]:
+    """Each is rewritten as #rrggbb."""
+    for terrain, typed in colours.items():
+        text = typed.strip().lower()
+        if re.fullmatch("#([0-9a-f]{3}){1,2}", text):
+            colours[terrain] = text if len(text) == 7 else "#" + "".join(2 * digit for digit in text[1:])
+            continue
+        from prompt_toolkit.styles.named_colors import (
+            NAMED_COLORS,  # slow to import, and a header has numbers
+        )
+
+        named = {name.lower(): colour.lower() for name, colour in NAMED_COLORS.items()}
+        if colour := named.get(fold(text).replace("-", "")):
+            colours[terrain] = colour
+        else:
+            help = [*did_you_mean(text, named), 'write a web colour, such as "lightblue" or "#add8e6"']
+            yield BadValue((*key, terrain), f"must be a colour, not {quoted(typed)}", help)
 
 
 def _check_shape(shape: list[str]) -> Iterator[BadValue]:

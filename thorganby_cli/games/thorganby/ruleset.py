@@ -62,6 +62,14 @@ class Adjacency(RulesTable):
         Sides, About("the sides that a new tile must share with its own terrain, if its area has any")
     ] = 0
 
+    @property
+    def in_use(self) -> bool:
+        return bool(self.never or self.same)
+
+    def kept_from(self, terrain: str) -> set[str]:
+        """The terrains with which that one may not share a side."""
+        return {other if one == terrain else one for one, other in self.never if terrain in (one, other)}
+
 
 class PlacementBonus(RulesTable):
     common: Annotated[
@@ -285,6 +293,15 @@ class Rules(BaseRules, kw_only=True):
             id_: getattr(self.scoring, good.tier) if good.vp is None else good.vp
             for id_, good in self.goods.items()
         }
+
+    @cached_property
+    def stores(self) -> dict[str, int]:
+        """The kinds of building that add storage, with their spaces."""
+        return {id_: kind.storage for id_, kind in self.buildings.items() if kind.storage}
+
+    @cached_property
+    def objective_names(self) -> Names:
+        return names_of("objective", self.objectives)
 
     def seat(self, number: int) -> Seat:
         """What a seat, from 0, gets."""

@@ -13,7 +13,8 @@ SCORE_ITEMS = Names("score item", ("buildings", "houses", *TIERS, "variety", "fu
 
 def score_items(rules: Rules) -> Names:
     """An item that the draft does not have is there only under rules that use it."""
-    more = ["seat"] if _scores_seats(rules) else []
+    used = {"seat": _scores_seats(rules), "objectives": rules.objectives}
+    more = [item for item in used if used[item]]
     return Names("score item", (*SCORE_ITEMS, *more)) if more else SCORE_ITEMS
 
 
@@ -47,6 +48,8 @@ def score(state: State, player: Player) -> dict[str, int]:
     }
     if rules.seats and _scores_seats(rules):
         items["seat"] = rules.seat(player.seat).vp
+    if rules.objectives:
+        items["objectives"] = sum(rules.objectives[id_].vp for id_ in player.objectives)
     return items
 
 
@@ -83,4 +86,6 @@ def score_notes(state: State, player: Player) -> dict[str, list[str]]:
         notes[tier] = [f"{amounts(goods)} at {each}" for each, goods in by_points.items()]
     if _scores_seats(rules):
         notes["seat"] = [f"seat {player.seat + 1}"]
+    if rules.objectives:
+        notes["objectives"] = [f"{id_} at {rules.objectives[id_].vp}" for id_ in player.objectives]
     return notes

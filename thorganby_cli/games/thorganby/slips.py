@@ -34,6 +34,7 @@ from thorganby_cli.games.thorganby.hexes import (
     labels,
     read_hex,
 )
+from thorganby_cli.games.thorganby.lines import site_in_words
 from thorganby_cli.games.thorganby.moves.allocation import PlanMove, workplaces
 from thorganby_cli.games.thorganby.moves.naming import planned_building
 from thorganby_cli.games.thorganby.moves.setup import SettleMove
@@ -50,10 +51,14 @@ class ThorganbySlips(Slips[State]):
         lines.House: 0,
         lines.Discard: 0,
         lines.Unload: 2,
+        lines.Redirect: 0,
+        lines.Objective: 0,
     }
     suspects: ClassVar[Mapping[str, tuple[type[Line], ...]]] = {
         **dict.fromkeys(("no-terrain", "wrong-terrain", "occupied", "unknown-name", "tile-fits"), _PIECES),
-        **dict.fromkeys(("overlap", "must-touch", "terrain-limit", "cart-range"), (lines.Terrain,)),
+        **dict.fromkeys(
+            ("overlap", "must-touch", "terrain-limit", "terrain-adjacency", "cart-range"), (lines.Terrain,)
+        ),
     }
 
     def in_line(self, state: State, line: Line) -> Iterator[Slip]:
@@ -66,6 +71,12 @@ class ThorganbySlips(Slips[State]):
                 yield from _in_build(state, line)
             case lines.Plan():
                 yield from _in_plan(state, line)
+            case lines.Redirect():
+                yield from _in_allocations(state, line)
+            case lines.Objective():
+                for id_ in state.rules.objectives:
+                    text = f"{line.player} claimed {id_}, not {line.objective}"
+                    yield Slip(MIXED_UP, replace(line, objective=id_), text)
             case lines.Cart():
                 for to in _beside(line.to):
                     text = f"{line.player}'s cart went to {to}, not {line.to}"
@@ -91,7 +102,7 @@ class ThorganbySlips(Slips[State]):
         for line in later:
             if isinstance(line, lines.Terrain | lines.Build):
                 area, is_terrain = line.player if line.area == HOME else COMMON, type(line) is lines.Terrain
-                for at in line.at if isinstance(line.at, list) else [line.at]:
+                for at in lines.each_hex(line.at):
                     with suppress(Refusal):
                         clues.setdefault((area, read_hex(at)), -TILE_HEXES if is_terrain else 1)
         return sorted(tiles, key=lambda tile: -sum(clues.get((tile.area.name, at), 0) for at in tile.hexes))
@@ -102,14 +113,23 @@ def _beside(typed: str) -> list[str]:
     return [] if hex_ is None else [label(hex_ + step) for step in STEPS]
 
 
+def _slid(at: lines.Site) -> list[lines.Site]:
+    """A building one step away, each way."""
+    return [lines.as_site(list(hexes)) for hexes in zip(*map(_beside, lines.each_hex(at)), strict=False)]
+
+
 def _in_settle(state: State, line: lines.Settle) -> Iterator[Slip]:
     for index, each in enumerate(line.buildings):
-        what = f"{each.building} on {each.at}"
+        what = f"{each.building} on {site_in_words(each.at)}"
         changes: list[tuple[SlipKind, list[lines.StartingBuilding], str]]
         changes = [(PART_TOO_MANY, [], f"did not start with the {what}")]
-        for at in _beside(each.at):
+        for at in _slid(each.at):
             changes.append(
-                (NEIGHBOUR, [replace(each, at=at)], f"put the {each.building} on {at}, not {each.at}")
+                (
+                    NEIGHBOUR,
+                    [replace(each, at=at)],
+                    f"put the {each.building} on {site_in_words(at)}, not {site_in_words(each.at)}",
+                )
             )
         for kind, new, text in changes:
             yield Slip(
@@ -117,7 +137,7 @@ def _in_settle(state: State, line: lines.Settle) -> Iterator[Slip]:
             )
     for move in SettleMove.resolve(state, state.player(line.player), line).extensions(state):
         more = move.placements[-1]
-        text = f"{line.player} also started with the {more.kind} on {label(more.hex)}"
+        text = f"{line.player} also started with the {more.kind} on {more.in_words}"
         yield Slip(PART_LEFT_OUT, move.line(), text)
 
 
@@ -142,8 +162,12 @@ def _in_terrain(state: State, line: lines.Terrain) -> Iterator[Slip]:
 
 def _in_build(state: State, line: lines.Build) -> Iterator[Slip]:
     whose = f"{line.player}'s {line.building}"
-    for at in _beside(line.at):
-        yield Slip(NEIGHBOUR, replace(line, at=at), f"{whose} went on {at}, not {line.at}")
+    for at in _slid(line.at):
+        yield Slip(
+            NEIGHBOUR,
+            replace(line, at=at),
+            f"{whose} went on {site_in_words(at)}, not {site_in_words(line.at)}",
+        )
     for kind in state.rules.buildings:
         text = f"{line.player} placed the {kind}, not the {line.building}"
         yield Slip(MIXED_UP, replace(line, building=kind), text)
@@ -156,13 +180,17 @@ def _in_other_area(line: lines.Terrain | lines.Build, whose: str) -> Slip:
     return Slip(MIXED_UP, replace(line, area=HOME), f"{whose} was at home, not in the common area")
 
 
-def _in_plan(state: State, line: lines.Plan) -> Iterator[Slip]:
-    player = state.player(line.player)
+def _in_allocations(state: State, line: lines.Plan | lines.Redirect) -> Iterator[Slip]:
     for index, each in enumerate(line.send):
         for kind, new, text in _in_allocation(state, line, each):
             yield Slip(
                 kind, replace(line, send=spliced(line.send, index, *new)), f"{line.player} sent {text}"
             )
+
+
+def _in_plan(state: State, line: lines.Plan) -> Iterator[Slip]:
+    yield from _in_allocations(state, line)
+    player = state.player(line.player)
     # When each player commits one allocation in turn, its place on the sheet matters.
     places = range(len(line.send), -1, -1) if state.rules.commit == "one-per-lap" else [len(line.send)]
     for move in PlanMove.resolve(state, player, line).extensions(state):
@@ -174,7 +202,7 @@ def _in_plan(state: State, line: lines.Plan) -> Iterator[Slip]:
 
 
 def _in_allocation(
-    state: State, line: lines.Plan, written: lines.Allocation
+    state: State, line: lines.Plan | lines.Redirect, written: lines.Allocation
 ) -> Iterator[tuple[SlipKind, list[lines.Allocation], str]]:
     player, sent = state.player(line.player), written.settlers
     try:

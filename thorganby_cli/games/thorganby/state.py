@@ -30,10 +30,20 @@ class Building(Struct, frozen=True, eq=False, gc=False):
     place: str
     """`Ann:D4` or `common:M13`."""
     title: str
+    more: tuple[Hex, ...] = ()
+    """The other hexes of a larger building."""
+
+    @property
+    def hexes(self) -> tuple[Hex, ...]:
+        return (self.hex, *self.more)
 
 
 SECRET_PLAN: Final[dict[Building, int]] = {}
 """Stands for a plan that is made but not revealed, in a state that is shown in public."""
+
+
+Redirects = tuple[tuple[int, dict[Building, int]], ...]
+"""A round's, in order, each with its seat."""
 
 
 class Area(Struct, eq=False):
@@ -48,6 +58,9 @@ class Area(Struct, eq=False):
     counted: frozenset[str] = frozenset()
     """The terrain types that count towards the limit of one tile each."""
     buildings: dict[Hex, Building] = {}
+    """By first hex."""
+    covered: dict[Hex, Hex] = {}
+    """For each other hex of a larger building, its first. It is replaced, never changed."""
     unplaced: tuple[str, ...] = ()
     """The kinds of those buildings of a final table whose hexes were not recorded."""
 
@@ -69,6 +82,9 @@ class Area(Struct, eq=False):
         for kind in (*[building.kind for building in self.buildings.values()], *self.unplaced):
             counts[kind] = counts.get(kind, 0) + 1
         return counts
+
+    def building_on(self, hex_: Hex) -> Building | None:
+        return self.buildings.get(self.covered.get(hex_, hex_))
 
     def lay(self, terrain: str, hexes: list[Hex]) -> None:
         for hex_ in hexes:
@@ -120,8 +136,9 @@ class Player(BasePlayer, kw_only=True):
     """The line on which their goods on each hex last grew in play."""
     plan: dict[Building, int] | None = None
     lost: int = 0
-    """Settlers whose allocation was lost this round."""
+    """Settlers whose allocation was lost this round, and who were not redirected."""
     new_houses: int = 0
+    objectives: tuple[str, ...] = ()
 
     @property
     def track(self) -> Stash:
@@ -159,6 +176,7 @@ class State(BaseState[Rules, Player], kw_only=True):
     crews: dict[Building, dict[int, int]] = {}
     """This round's committed settlers by seat, in order of commitment. It is replaced, never changed."""
     activated: tuple[Building, ...] = ()
+    redirects: Redirects = ()
 
     @property
     def active(self) -> Player:
@@ -188,6 +206,9 @@ class State(BaseState[Rules, Player], kw_only=True):
         self.named = {called: new[building] for called, building in self.named.items()}
         self.crews = {new[building]: crew for building, crew in self.crews.items()}
         self.activated = tuple(new[building] for building in self.activated)
+        self.redirects = tuple(
+            (seat, {new[building]: sent for building, sent in send.items()}) for seat, send in self.redirects
+        )
         for each in self.players:
             each.plan = each.plan and {new[building]: sent for building, sent in each.plan.items()}
 

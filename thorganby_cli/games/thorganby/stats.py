@@ -23,6 +23,7 @@ STARTS = Topic("starts", "Starting buildings")
 BOARDS = Topic("boards", "Player boards")
 TILES = Topic("tiles", "Tiles")
 BUILDINGS = Topic("buildings", "Buildings")
+OBJECTIVES = Topic("objectives", "Objectives")
 SHARING = Topic("sharing", "Working together in the common area")
 
 # fmt: off
@@ -33,6 +34,8 @@ MEASURES = (
         "share of assigned settlers whose allocation was lost", "games with a settler assigned"),
     LOST_PER_GAME := Measure(SETTLERS, "lost-allocations", "mean", "Lost allocations per game",
         "allocations lost in a game, in whole or in part"),
+    REDIRECTED := Measure(SETTLERS, "redirected", "share", "Lost settlers redirected",
+        "share of lost settlers that were sent elsewhere", "games with a settler lost"),
     IDLE := Measure(SETTLERS, "idle", "share", "Staffed buildings left idle",
         "share of staffed buildings that had too few settlers, over all rounds",
         "games with a settler committed"),
@@ -50,6 +53,10 @@ MEASURES = (
         "goods on common hexes or on carts at the end, all players together"),
     DISCARDED := Measure(GOODS, "discarded", "mean", "Goods thrown away",
         "goods in a game that did not fit in storage"),
+    BONUSES := Measure(GOODS, "placement-bonuses", "mean", "Goods from placement bonuses",
+        "goods gained in a game for laying terrain, by all players"),
+    PAID := Measure(GOODS, "paid-for-buildings", "mean", "Goods paid for buildings",
+        "goods paid in a game to place buildings, by all players"),
     HOUSES := Measure(VILLAGE, "houses", "mean", "Houses per player", "houses that a player has at the end",
         at_the_end=True),
     VARIETY := Measure(VILLAGE, "variety", "share", "Players with the variety bonus",
@@ -79,6 +86,10 @@ MEASURES = (
         "share of its staffed rounds in which it had too few settlers", "games in which one had settlers"),
     OWNER_WINS := Measure(BUILDINGS, "owner-wins", "share", "Owner won",
         "win rate of the players with one at home", "games with such a player", at_the_end=True),
+    CLAIMED := Measure(OBJECTIVES, "claimed", "proportion", "Ever claimed",
+        "games in which someone claimed it", untouched="never claimed", at_the_end=True),
+    CLAIMER_WINS := Measure(OBJECTIVES, "claimer-wins", "share", "Claimer won",
+        "win rate of the players who claimed it", "games with such a player", at_the_end=True),
     TOGETHER := Measure(SHARING, "together", "share", "Common buildings worked together",
         "share of activations of common buildings that had settlers of more than one player",
         "games with one activated"),
@@ -129,8 +140,6 @@ class ThorganbyMeter(Meter[State]):
             self.totals[effect.kind] += effect.amount
             if effect.kind == "lost":
                 self.lost_allocations += 1
-            elif effect.kind == "idle":
-                self.idle[effect.subject] += 1
             elif effect.subject and isinstance(line, lines.TileLine):
                 self.drawn[effect.subject] += 1
                 self.to_common[effect.subject] += effect.place == COMMON
@@ -138,6 +147,7 @@ class ThorganbyMeter(Meter[State]):
         if isinstance(line, lines.Produce):
             self.stood.update([building.kind for building in state.buildings.values()])
             self.activated.update([building.kind for building in state.activated])
+            self.idle.update([building.kind for building in state.crews if building not in state.activated])
             self.crews.append([sorted(state.crews[each]) for each in state.activated if each.home is None])
         elif isinstance(line, lines.Plan):
             # A waiver can let a player send more settlers than they have.
@@ -159,11 +169,26 @@ class ThorganbyMeter(Meter[State]):
         for kind in state.rules.buildings:
             activated, idle = self.activated[kind], self.idle[kind]
             owners = [wins[player.name] for player in state.players if kind in player.home.kinds()]
-            yield WORKED.of(activated > 0, kind, when=self.stood[kind])
-            yield BUSY.out_of(activated, self.stood[kind], kind)
+            stood = self.stood[kind] if state.rules.buildings[kind].settlers else 0
+            yield WORKED.of(activated > 0, kind, when=stood)
+            yield BUSY.out_of(activated, stood, kind)
             yield KIND_IDLE.out_of(idle, idle + activated, kind)
             yield OWNER_WINS.out_of(sum(owners), len(owners), kind)
         yield from self._sharing(state)
+        yield from self._optional_rules(state, wins)
+
+    def _optional_rules(self, state: State, wins: Mapping[str, float]) -> Iterator[Measurement]:
+        rules = state.rules
+        if rules.redirect_lost:
+            yield REDIRECTED.out_of(min(self.totals["redirect"], self.totals["lost"]), self.totals["lost"])
+        if rules.placement_bonus.common or rules.placement_bonus.home:
+            yield BONUSES.of(self.totals["bonus"])
+        if any(kind.cost for kind in rules.buildings.values()):
+            yield PAID.of(self.totals["cost"])
+        for id_ in rules.objectives:
+            claimers = [wins[player.name] for player in state.players if id_ in player.objectives]
+            yield CLAIMED.of(bool(claimers), id_)
+            yield CLAIMER_WINS.out_of(sum(claimers), len(claimers), id_)
 
     def _sharing(self, state: State) -> Iterator[Measurement]:
         crews = [crew for round in self.crews for crew in round]
@@ -201,7 +226,7 @@ class ThorganbyMeter(Meter[State]):
         for kind in starting_kinds(rules):
             starters = [wins[players[seat].name] for seat, kinds in self.started.items() if kind in kinds]
             able = sum(
-                printed_sites(rules, player.board, [kind]) > 0
+                printed_sites(rules, player.board, [kind]) > 0 and kind in starting_kinds(rules, player.board)
                 for player in players
                 if player.seat in self.started
             )

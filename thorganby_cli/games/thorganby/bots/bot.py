@@ -49,6 +49,10 @@ class Bot(ABC):
     @abstractmethod
     def plan(self) -> dict[Building, int]: ...
 
+    def redirect(self) -> Iterator[Line]:
+        """Where its lost settlers go, if the rules allow it."""
+        return iter(())
+
     def production_order(self) -> list[Building]:
         """The buildings that go ahead of the default order."""
         return []

@@ -70,6 +70,9 @@ class ThorganbyDealer(Dealer[State]):
             if state.round > first_round + MOST_ROUNDS:
                 yield Stop(f"bots play at most {MOST_ROUNDS} rounds")
             phase = state.phase
+            if phase == "produce":
+                for player in state.clockwise(state.active):
+                    yield from () if player.seat in guests else bots[player.seat].redirect()
             turns = chain.from_iterable(map(turn, awaited(state)))
             yield from list(turns) if phase == "plan" else turns
             if phase == "actions":
@@ -134,13 +137,20 @@ class ThorganbyDealer(Dealer[State]):
         if not piles:
             return Stop(_NO_TILE)
         pile, tile = read_tile(state, drawn) if drawn else self._draw(state, bot.pile(piles))
-        return (_terrain if pile == "terrain" else _building)(bot, tile, _is_last(state))
+        line = _placed(bot, pile, tile)
+        if isinstance(line, lines.DiscardTile) and state.rules.tile_choice == "pick":
+            others = (_placed(bot, each, other) for each in piles for other in on_offer(state, each))
+            return next((each for each in others if not isinstance(each, lines.DiscardTile)), line)
+        return line
 
     def _guests_tile(self, state: State, guest: Guest) -> Line:
         """The tile that the bot names first only chooses the pile."""
         wish = guest(Decision("a tile"))
         if not isinstance(wish, TileMove):
             return Stop(_NO_TILE)
+        if state.rules.tile_choice == "pick":
+            picked: Line = replace(wish, last=_is_last(state)).line()
+            return picked
         _, tile = self._draw(state, wish.pile)
         move = guest(Decision(f"a place for the {tile} tile", lambda m: m.tile == tile, drawn=tile))
         return replace(move, last=_is_last(state)).line() if isinstance(move, TileMove) else Stop(_NO_PLACE)
@@ -156,12 +166,13 @@ def _is_last(state: State) -> bool:
 
 def _settle(bot: Bot) -> lines.Settle:
     rules, player = bot.state.rules, bot.player
-    if rules.setup_of(player.board).buildings is not None:
+    places = starting_places(bot.state, player)
+    if rules.setup_of(player.board).buildings is not None or any(each.more for each in places):
         if ways := list(islice(SettleMove.legal(bot.state, player), 50)):
             return bot.random.choice(ways).line()
-        raise CannotRun(f"the board {player.board} has no room for board_setup.{player.board}.buildings")
+        raise CannotRun(f"the board {player.board} has no room for its starting buildings")
     kinds_by_hex: dict[Hex, list[str]] = {}
-    for placement in starting_places(bot.state, player):
+    for placement in places:
         kinds_by_hex.setdefault(placement.hex, []).append(placement.kind)
     if len(kinds_by_hex) < rules.starting_buildings.min:
         raise CannotRun(
@@ -172,6 +183,10 @@ def _settle(bot: Bot) -> lines.Settle:
     return lines.Settle(player.name, [lines.StartingBuilding(kind, label(at)) for at, kind in chosen.items()])
 
 
+def _placed(bot: Bot, pile: Pile, tile: str) -> Line:
+    return (_terrain if pile == "terrain" else _building)(bot, tile, _is_last(bot.state))
+
+
 def _terrain(bot: Bot, terrain: str, last: bool) -> Line:
     state, player = bot.state, bot.player
     areas: list[Where] = [HOME, COMMON]
@@ -180,7 +195,7 @@ def _terrain(bot: Bot, terrain: str, last: bool) -> Line:
         if move := any_terrain_move(state, player, terrain, state.area(player, which), bot.random):
             return replace(move, last=last).line()
         areas.remove(which)
-    return Stop(_NO_PLACE)
+    return lines.DiscardTile(player.name, terrain, last) if state.rules.adjacency.in_use else Stop(_NO_PLACE)
 
 
 def _building(bot: Bot, kind: str, last: bool) -> Line:

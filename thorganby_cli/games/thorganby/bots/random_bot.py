@@ -6,11 +6,14 @@ from thorganby_cli.engine.bots import shuffled
 from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.lines import LARGEST_NUMBER, Line
+from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.bots.bot import Bot
 from thorganby_cli.games.thorganby.hexes import Hex
 from thorganby_cli.games.thorganby.moves.allocation import PlanMove, workplaces
 from thorganby_cli.games.thorganby.moves.housing import HouseMove
+from thorganby_cli.games.thorganby.moves.objectives import ObjectiveMove
+from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove
 from thorganby_cli.games.thorganby.moves.transport import (
     CartMove,
@@ -30,6 +33,7 @@ _MOVES = 0.5
 _LOADS = 0.7
 _UNLOADS = 0.15
 _BUILDS = 0.8
+_CLAIMS = 0.5
 
 
 class RandomBot(Bot):
@@ -59,6 +63,12 @@ class RandomBot(Bot):
             move.send.append((building, most if roll() < _SENDS_A_FULL_CREW else 1 + int(roll() * most)))
         return dict(move.send)
 
+    def redirect(self) -> Iterator[Line]:
+        state = self.state
+        if self.player in state.present and (moves := list(RedirectMove.legal(state, self.player))):
+            move = self.random.choice(moves)
+            yield self.random.choice([move, *legal_among(state, move.extensions(state))]).line()
+
     def production_order(self) -> list[Building]:
         return shuffled(self.random, self.state.activated) if self.random.random() < _REORDERS else []
 
@@ -71,6 +81,9 @@ class RandomBot(Bot):
                 yield from self._handle_goods(cart)
         while roll() < _BUILDS and HouseMove(player).is_legal(state):
             yield lines.House(player.name)
+        for claim in ObjectiveMove.legal(state, player):
+            if roll() < _CLAIMS:
+                yield claim.line()
 
     def _any_step(self, cart: Cart) -> CartMove | None:
         ends = destinations(self.state, cart.at)

@@ -1,14 +1,15 @@
 """§8: secret plans, clockwise commitment and exact activation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import zip_longest
-from typing import Self
+from typing import Any, Generic, Self
 
 from msgspec.structs import replace
 
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.moves import L
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.housing import workforce
@@ -19,32 +20,41 @@ from thorganby_cli.games.thorganby.state import Building, Player, State
 
 def workplaces(state: State, player: Player) -> list[Building]:
     """The buildings to which the player may send settlers."""
-    return [*player.home.buildings.values(), *state.common.buildings.values()]
+    kinds, standing = (
+        state.rules.buildings,
+        (*player.home.buildings.values(), *state.common.buildings.values()),
+    )
+    return [building for building in standing if kinds[building.kind].settlers]
 
 
-class PlanMove(PhaseMove[lines.Plan]):
+def allocations(send: Iterable[tuple[Building, int]]) -> list[lines.Allocation]:
+    return [lines.Allocation(to.place, sent) for to, sent in send]
+
+
+class SendingMove(PhaseMove[L], Generic[L]):
+    """Sending settlers to buildings."""
+
     send: list[tuple[Building, int]]
 
-    line_type, phase, what = lines.Plan, "plan", "a plan"
-
     @classmethod
-    def timing_fault(cls, state: State, player: Player) -> Refusal | None:
-        if state.phase == "plan" and player.plan is None:
-            return None
-        fault = super().timing_fault(state, player)
-        return fault or repeated(state, f"{player.name} already has a plan for this round")
-
-    @classmethod
-    def resolve(cls, state: State, player: Player, line: lines.Plan) -> Self:
+    def resolve(cls, state: State, player: Player, line: Any) -> Self:
         send = []
         for each in line.send:
             building = state.buildings.get(each.to) or planned_building(state, player, each.to)
             send.append((building, each.settlers))
         return cls(player, send)
 
-    @classmethod
-    def candidates(cls, state: State, player: Player) -> list[Self]:
-        return [cls(player, [])]
+    def settlers(self, state: State) -> int:
+        """How many the player has to send."""
+        return workforce(state.rules, self.player)
+
+    def room(self, state: State, building: Building) -> int:
+        """How many may be sent to the building."""
+        return state.rules.buildings[building.kind].settlers
+
+    def too_many(self, sent: int, has: int) -> Refusal:
+        message = f"{self.player.name} sends {plural(sent, 'settler')}, and has {has}"
+        return Refusal("too-many-settlers", message, player=self.player.name, sent=sent, settlers=has)
 
     def extensions(self, state: State) -> Iterator[Self]:
         for building in workplaces(state, self.player):
@@ -53,11 +63,11 @@ class PlanMove(PhaseMove[lines.Plan]):
 
     def unassigned(self, state: State) -> int:
         """The settlers whom the plan leaves at home. It is negative if it sends too many."""
-        return workforce(state.rules, self.player) - sum([sent for _, sent in self.send])
+        return self.settlers(state) - sum([sent for _, sent in self.send])
 
     def most_for(self, state: State, building: Building) -> int:
         """The most settlers that one more allocation could send to the building."""
-        return min(state.rules.buildings[building.kind].settlers, self.unassigned(state))
+        return min(self.room(state, building), self.unassigned(state))
 
     def faults(self, state: State) -> Iterator[Refusal]:
         player, kinds = self.player, state.rules.buildings
@@ -75,9 +85,23 @@ class PlanMove(PhaseMove[lines.Plan]):
                 yield _wrong_number(state, player, building, sent)
             named.add(building)
             total += sent
-        if total > (has := workforce(state.rules, player)):
-            message = f"{player.name} sends {plural(total, 'settler')}, and has {has}"
-            yield Refusal("too-many-settlers", message, player=player.name, sent=total, settlers=has)
+        if total > (has := self.settlers(state)):
+            yield self.too_many(total, has)
+
+
+class PlanMove(SendingMove[lines.Plan]):
+    line_type, phase, what = lines.Plan, "plan", "a plan"
+
+    @classmethod
+    def timing_fault(cls, state: State, player: Player) -> Refusal | None:
+        if state.phase == "plan" and player.plan is None:
+            return None
+        fault = super().timing_fault(state, player)
+        return fault or repeated(state, f"{player.name} already has a plan for this round")
+
+    @classmethod
+    def candidates(cls, state: State, player: Player) -> list[Self]:
+        return [cls(player, [])]
 
     def apply(self, state: State, ctx: Context) -> None:
         self.player.plan = dict(self.send)
@@ -86,14 +110,15 @@ class PlanMove(PhaseMove[lines.Plan]):
             commit(state, ctx)
 
     def line(self) -> lines.Plan:
-        return lines.Plan(self.player.name, [lines.Allocation(to.place, sent) for to, sent in self.send])
+        return lines.Plan(self.player.name, allocations(self.send))
 
 
 def _wrong_number(state: State, player: Player, building: Building, sent: int) -> Refusal:
     needs = state.rules.buildings[building.kind].settlers
+    takes = f"takes 1 to {plural(needs, 'settler')}" if needs else "is never staffed"
     return Refusal(
         "bad-allocation",
-        f"{player.name} sends {sent} to the {building.title}, which takes 1 to {plural(needs, 'settler')}",
+        f"{player.name} sends {sent if needs else 'settlers'} to the {building.title}, which {takes}",
         keys=[("buildings", building.kind, "settlers")],
         building=building.place,
         sent=sent,

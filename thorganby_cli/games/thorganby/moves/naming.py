@@ -43,13 +43,13 @@ def _matches(state: State, typed: str, areas: list[Area], own: Player | None) ->
             area = own.home
         else:
             area = state.common if fold(owner) == COMMON else state.player(owner).home
-        building = area.buildings.get(read_hex(spot))
+        building = area.building_on(read_hex(spot))
         return [building] if building else []
     found = [state.named[fold(typed)]] if fold(typed) in state.named else []
     hex_, kinds = as_hex(typed), state.rules.kind_names.matches(typed)
     for area in areas:
-        if hex_ in area.buildings:
-            found.append(area.buildings[hex_])
+        if hex_ is not None and (building := area.building_on(hex_)):
+            found.append(building)
         found += [building for building in area.buildings.values() if building.kind in kinds]
     return found
 
@@ -94,6 +94,6 @@ def with_homes_renamed(line: Line, names: Mapping[str, str]) -> Line:
     renamed = partial(home_renamed, names=names)
     if isinstance(line, lines.Header) and line.boards:
         return replace(line, boards={names.get(name, name): board for name, board in line.boards.items()})
-    if isinstance(line, lines.Plan):
+    if isinstance(line, lines.Plan | lines.Redirect):
         return replace(line, send=[replace(each, to=renamed(each.to)) for each in line.send])
     return replace(line, order=[*map(renamed, line.order)]) if isinstance(line, lines.Produce) else line

@@ -1,7 +1,8 @@
 """§7: where a tile may lie."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Self
 
 from msgspec import Struct
 
@@ -10,7 +11,19 @@ from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Effect
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import listed, plural, with_article
-from thorganby_cli.games.thorganby.hexes import MIDDLE, STEPS, Hex, is_tile, label, labels, shape_of
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.hexes import (
+    MIDDLE,
+    STEPS,
+    Hex,
+    every_shape,
+    hex_at,
+    is_tile,
+    label,
+    labels,
+    read_hex,
+    shape_of,
+)
 from thorganby_cli.games.thorganby.moves.naming import name_fault
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import Area, Building, Player, State
@@ -22,14 +35,27 @@ def frontier(area: Area) -> list[Hex]:
     return [hex_ for hex_ in beside if hex_ not in area.terrain] or [MIDDLE]
 
 
-def empty_places(rules: Rules, area: Area) -> Iterator[list[Hex]]:
-    """Each way to lay a tile on empty hexes against the area's terrain, or on M13 if there is none."""
-    seen = set()
-    for anchor in frontier(area):
+def _beside(area: Area, terrains: set[str]) -> set[Hex]:
+    return {hex_ + step for hex_, found in area.terrain.items() if found in terrains for step in STEPS}
+
+
+def empty_places(rules: Rules, area: Area, terrain: str) -> Iterator[list[Hex]]:
+    """Each way to lay a tile on empty hexes against the area's terrain, or on M13 if there is none.
+
+    Hexes that `adjacency` rules out are not tried, so a tile that fits nowhere is soon found out.
+    """
+    seen, anchors = set(), frontier(area)
+    barred = _beside(area, rules.adjacency.kept_from(terrain))
+    if rules.adjacency.same and (own := _beside(area, {terrain})):
+        anchors = [hex_ for hex_ in anchors if hex_ in own]
+    elif barred and not rules.touch_sides:
+        anchors.append(max(area.terrain) + hex_at(0, 2))  # it may lie apart from all the rest
+    barred.update(area.terrain)
+    for anchor in (hex_ for hex_ in anchors if hex_ not in barred):
         for shape in rules.shapes:
             for pivot in shape:
                 hexes = [anchor - pivot + step for step in shape]
-                if (hexes[0], shape) not in seen and area.terrain.keys().isdisjoint(hexes):
+                if (hexes[0], shape) not in seen and barred.isdisjoint(hexes):
                     seen.add((hexes[0], shape))
                     yield hexes
 
@@ -63,6 +89,36 @@ def _wrong_shape(hexes: list[Hex]) -> Refusal:
     return Refusal("tile-shape", message, keys=(), at=at)
 
 
+def _neighbours(area: Area, hexes: list[Hex]) -> list[Hex]:
+    """The terrain across each side of a tile."""
+    return [hex_ + step for hex_ in dict.fromkeys(hexes) for step in STEPS if hex_ + step in area.terrain]
+
+
+def never_fault(rules: Rules, area: Area, terrain: str, hexes: list[Hex]) -> Refusal | None:
+    apart = rules.adjacency.kept_from(terrain)
+    if not (touched := sorted({hex_ for hex_ in _neighbours(area, hexes) if area.terrain[hex_] in apart})):
+        return None
+    others = listed(dict.fromkeys(area.terrain[hex_] for hex_ in touched), "or")
+    message = f"{terrain} may not share a side with {others}, and the tile touches {listed(labels(touched))}"
+    message += f" in {area.title}"
+    return Refusal(
+        "terrain-adjacency", message, keys=["adjacency.never"], terrain=terrain, at=labels(touched)
+    )
+
+
+def same_fault(rules: Rules, area: Area, terrain: str, hexes: list[Hex]) -> Refusal | None:
+    sides, needs = (
+        sum(area.terrain[hex_] == terrain for hex_ in _neighbours(area, hexes)),
+        rules.adjacency.same,
+    )
+    if sides >= needs or terrain not in area.terrain.values():
+        return None
+    message = f"the tile shares {plural(sides, 'side')} with the {terrain} in {area.title}, and needs {needs}"
+    return Refusal(
+        "terrain-adjacency", message, keys=["adjacency.same"], terrain=terrain, sides=sides, needs=needs
+    )
+
+
 def terrain_limit_fault(rules: Rules, player: Player, area: Area, terrain: str) -> Refusal | None:
     if not (area.is_home and terrain in area.counted):
         return None
@@ -76,35 +132,64 @@ def terrain_limit_fault(rules: Rules, player: Player, area: Area, terrain: str) 
 
 
 class Placement(Struct, frozen=True, gc=False):
-    """A building and the hex that it is to stand on."""
+    """A building and the hex that it is to stand on. A larger one has `more`."""
 
     kind: str
     hex: Hex
     name: str | None = None
+    more: tuple[Hex, ...] = ()
+
+    @classmethod
+    def read(cls, kind: str, at: lines.Site, name: str | None) -> Self:
+        if isinstance(at, str):
+            return cls(kind, read_hex(at), name)
+        if not at:
+            raise Refusal("bad-line", f'"at" names no hex for the {kind}', field="at")
+        first, *more = map(read_hex, at)
+        return cls(kind, first, name, tuple(more))
+
+    @property
+    def hexes(self) -> tuple[Hex, ...]:
+        return (self.hex, *self.more)
+
+    @property
+    def at(self) -> lines.Site:
+        return lines.as_site(labels(self.hexes))
+
+    @property
+    def in_words(self) -> str:
+        return " ".join(labels(self.hexes))
 
     def faults(self, state: State, area: Area) -> Iterator[Refusal]:
-        terrain, needs = area.terrain.get(self.hex), state.rules.buildings[self.kind].terrain
-        if terrain is None:
-            yield Refusal(
-                "no-terrain", f"{label(self.hex)} in {area.title} has no terrain", at=label(self.hex)
-            )
-        elif other := area.buildings.get(self.hex):
-            message = f"{label(self.hex)} in {area.title} already has {with_article(other.kind)}"
-            yield Refusal("occupied", message, at=label(self.hex), building=other.kind)
-        elif terrain not in needs:
-            at, key = label(self.hex), ("buildings", self.kind, "terrain")
-            message = f"{with_article(self.kind)} needs {listed(needs, 'or')}"
-            message += f", and {at} in {area.title} is {terrain}"
-            yield Refusal("wrong-terrain", message, keys=[key], at=at, terrain=terrain, needs=needs)
+        kind, hexes = state.rules.buildings[self.kind], self.hexes
+        if (self.more or kind.size > 1) and not is_tile(hexes, kind.size):
+            covers = f"{kind.size} different connected hexes" if kind.size > 1 else "1 hex"
+            message = f"{with_article(self.kind)} covers {covers}, and this one is {listed(labels(hexes))}"
+            yield Refusal("tile-shape", message, keys=[("buildings", self.kind, "size")], at=labels(hexes))
+        for hex_ in hexes:
+            terrain, needs = area.terrain.get(hex_), kind.terrain
+            if terrain is None:
+                yield Refusal("no-terrain", f"{label(hex_)} in {area.title} has no terrain", at=label(hex_))
+            elif other := area.building_on(hex_):
+                message = f"{label(hex_)} in {area.title} already has {with_article(other.kind)}"
+                yield Refusal("occupied", message, at=label(hex_), building=other.kind)
+            elif terrain not in needs:
+                at, key = label(hex_), ("buildings", self.kind, "terrain")
+                message = f"{with_article(self.kind)} needs {listed(needs, 'or')}"
+                message += f", and {at} in {area.title} is {terrain}"
+                yield Refusal("wrong-terrain", message, keys=[key], at=at, terrain=terrain, needs=needs)
         if self.name is not None and (fault := name_fault(state, self.name)):
             yield fault
 
     def stand(self, state: State, area: Area) -> Building:
         """Put the building on its hex, with no effect reported."""
         place, name = f"{area.name}:{label(self.hex)}", self.name and self.name.strip()
+        more = self.more and tuple(dict.fromkeys(self.hexes))[1:]  # a waiver can let a hex be named twice
         building = Building(
-            self.kind, area.seat, self.hex, name, len(state.buildings), place, f"{self.kind} {place}"
+            self.kind, area.seat, self.hex, name, len(state.buildings), place, f"{self.kind} {place}", more
         )
+        if more:
+            area.covered = area.covered | dict.fromkeys(more, self.hex)
         area.buildings[self.hex] = state.buildings[place] = building
         if name is not None:
             state.named[fold(name)] = building
@@ -118,17 +203,31 @@ class Placement(Struct, frozen=True, gc=False):
         return building
 
 
-def building_places(state: State, area: Area, kind: str) -> Iterator[Hex]:
-    """The hexes where a building of that kind may stand, terrain by terrain."""
-    for terrain in dict.fromkeys(state.rules.buildings[kind].terrain):
-        for hex_, found in area.terrain.items():
-            if found == terrain and not any(Placement(kind, hex_).faults(state, area)):
-                yield hex_
+def building_places(state: State, area: Area, kind: str) -> Iterator[Placement]:
+    """Where that kind may stand, terrain by terrain. Any hex of a larger building may be its first."""
+    building = state.rules.buildings[kind]
+    free = {
+        hex_: None
+        for terrain in building.terrain
+        for hex_, found in area.terrain.items()
+        if found == terrain and not area.building_on(hex_)
+    }
+    for corner in free:
+        for shape in every_shape(building.size):
+            if all(corner + step in free for step in shape):
+                hexes = tuple([corner + step for step in shape])
+                for index, first in enumerate(hexes):
+                    yield Placement(kind, first, None, hexes[:index] + hexes[index + 1 :])
+
+
+def sites_in_words(placements: Iterable[Placement]) -> list[str]:
+    """Each set of hexes once, whichever is first."""
+    return [each.in_words for each in placements if each.hex == min(each.hexes)]
 
 
 def add_free_hexes(state: State, area: Area, kind: str, refusal: Refusal) -> None:
-    """Say where the building fits, if it was refused for its hex."""
-    if refusal.code in ("no-terrain", "occupied", "wrong-terrain"):
-        free = labels(building_places(state, area, kind))
+    """Say where the building fits, if it was refused for its hexes."""
+    if refusal.code in ("no-terrain", "occupied", "wrong-terrain", "tile-shape"):
+        free = sites_in_words(building_places(state, area, kind))
         fits = f"fits on {listed(free, 'or', most=8)}" if free else "fits nowhere"
         refusal.remedies.append(f"in {area.title}, {with_article(kind)} {fits}")

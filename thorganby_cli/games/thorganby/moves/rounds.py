@@ -31,6 +31,7 @@ def clear_round(state: State) -> None:
         for cart in player.carts:
             cart.steps = 0
     state.crews, state.activated, state.plans_due = {}, (), len(state.players) - len(state.absent)
+    state.redirects = ()
 
 
 class EndRoundMove(PhaseMove[lines.EndRound]):

@@ -1,8 +1,7 @@
 """§4: player boards, starting buildings and starting goods."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import combinations, product
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self
 
 from msgspec.structs import replace
@@ -13,7 +12,7 @@ from thorganby_cli.engine.effects import Stash
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.hexes import Hex, label, read_hex
+from thorganby_cli.games.thorganby.hexes import read_hex
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove, repeated
 from thorganby_cli.games.thorganby.moves.piles import full_piles
 from thorganby_cli.games.thorganby.moves.placement import Placement, add_free_hexes, building_places
@@ -105,22 +104,14 @@ class SettleMove(PhaseMove[lines.Settle]):
     @classmethod
     def resolve(cls, state: State, player: Player, line: lines.Settle) -> Self:
         kinds = state.rules.kind_names
-        return cls(
-            player, tuple([Placement(kinds[b.building], read_hex(b.at), b.name) for b in line.buildings])
-        )
+        return cls(player, tuple([Placement.read(kinds[b.building], b.at, b.name) for b in line.buildings]))
 
     @classmethod
     def candidates(cls, state: State, player: Player) -> Iterator[Self]:
-        places, mix = starting_places(state, player), state.rules.setup_of(player.board).buildings
-        if mix is not None:
-            for placements in _ways_to_place(sorted(mix), places):
-                yield cls(player, placements)
-            return
-        by_hex: dict[Hex, list[Placement]] = {}
-        for placement in places:
-            by_hex.setdefault(placement.hex, []).append(placement)
-        for hexes in combinations(by_hex.values(), state.rules.starting_buildings.min):
-            yield from (cls(player, placements) for placements in product(*hexes))
+        rules = state.rules
+        mix = rules.setup_of(player.board).buildings
+        kinds = [None] * rules.starting_buildings.min if mix is None else sorted(mix)
+        return (cls(player, way) for way in _ways_to_place(kinds, starting_places(state, player)))
 
     def extensions(self, state: State) -> Iterator[Self]:
         return (
@@ -164,25 +155,32 @@ class SettleMove(PhaseMove[lines.Settle]):
         end_setup_if_done(state, ctx)
 
     def line(self) -> lines.Settle:
-        buildings = [
-            lines.StartingBuilding(each.kind, label(each.hex), each.name) for each in self.placements
-        ]
+        buildings = [lines.StartingBuilding(each.kind, each.at, each.name) for each in self.placements]
         return lines.Settle(self.player.name, buildings)
 
 
-def _ways_to_place(kinds: list[str], places: list[Placement]) -> Iterator[tuple[Placement, ...]]:
-    """Each way to put those kinds, which are sorted, on different hexes."""
+def _ways_to_place(kinds: Sequence[str | None], places: list[Placement]) -> Iterator[tuple[Placement, ...]]:
+    """Each way to put those kinds, which are sorted, on different hexes. None stands for any kind."""
     if not kinds:
         yield ()
-        return
-    for index, first in enumerate(places):
-        if first.kind == kinds[0]:
-            free = [
-                each
-                for n, each in enumerate(places)
-                if each.hex != first.hex and (n > index or each.kind != first.kind)
-            ]
-            yield from ((first, *rest) for rest in _ways_to_place(kinds[1:], free))
+    elif _may_fit(kinds, places):
+        for index, first in enumerate(places):
+            if kinds[0] in (None, first.kind):
+                earlier = [each for each in places[:index] if kinds[0] not in (None, each.kind)]
+                free = [each for each in earlier + places[index:] if set(first.hexes).isdisjoint(each.hexes)]
+                yield from ((first, *rest) for rest in _ways_to_place(kinds[1:], free))
+
+
+def _may_fit(kinds: Sequence[str | None], places: list[Placement]) -> bool:
+    """Whether there are hexes enough for each kind and for all, which spares most searches in vain."""
+    total = 0
+    for kind, count in Counter(kinds).items():
+        own = [each.hexes for each in places if kind in (None, each.kind)]
+        needed = count * min(map(len, own), default=1)
+        if needed > len(set().union(*own)):
+            return False
+        total += needed
+    return total <= len({hex_ for each in places for hex_ in each.hexes})
 
 
 def _wrong_mix(player: Player, kinds: list[str], mix: list[str]) -> Refusal:
@@ -211,4 +209,4 @@ def end_setup_if_done(state: State, ctx: Context) -> None:
 def starting_places(state: State, player: Player) -> list[Placement]:
     """Each starting building on each hex of the player's home where it could stand alone."""
     kinds = starting_kinds(state.rules, player.board)
-    return [Placement(kind, hex_) for kind in kinds for hex_ in building_places(state, player.home, kind)]
+    return [place for kind in kinds for place in building_places(state, player.home, kind)]

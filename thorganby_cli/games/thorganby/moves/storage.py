@@ -19,7 +19,10 @@ _MOST_HINTS = 4
 
 
 def spaces(rules: Rules, player: Player) -> int:
-    return rules.storage.spaces + rules.storage.per_house * player.houses
+    count = rules.storage.spaces + rules.storage.per_house * player.houses
+    if rules.stores:
+        count += sum(rules.stores.get(kind, 0) * built for kind, built in player.home.kinds().items())
+    return count
 
 
 def stored(player: Player) -> int:

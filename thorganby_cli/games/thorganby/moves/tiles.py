@@ -6,12 +6,13 @@ from typing import Generic, Self
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.goods import covers, within
 from thorganby_cli.engine.moves import GameMove, L
 from thorganby_cli.engine.names import Names, ambiguous
 from thorganby_cli.engine.remedies import Amend
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.hexes import Hex, label, labels, read_hex
+from thorganby_cli.games.thorganby.hexes import Hex, labels, read_hex
 from thorganby_cli.games.thorganby.moves.phases import has_plans, repeated, wrong_phase
 from thorganby_cli.games.thorganby.moves.piles import (
     PILES,
@@ -25,10 +26,15 @@ from thorganby_cli.games.thorganby.moves.placement import (
     add_free_hexes,
     building_places,
     empty_places,
+    never_fault,
     place_faults,
+    same_fault,
     terrain_limit_fault,
 )
+from thorganby_cli.games.thorganby.moves.storage import payment_fault
 from thorganby_cli.games.thorganby.state import Area, Pile, Player, State
+
+_SOURCE = "Thorganby section 7, Building Placement"
 
 
 def last_fault(state: State, last: bool) -> Refusal | None:
@@ -114,14 +120,29 @@ class TerrainMove(TileMove[lines.Terrain]):
         """The candidates for one tile in one area."""
         if not terrain_limit_fault(state.rules, player, area, terrain):
             yield from (
-                cls(player, "terrain", terrain, last, area, at) for at in empty_places(state.rules, area)
+                cls(player, "terrain", terrain, last, area, at)
+                for at in empty_places(state.rules, area, terrain)
             )
 
     def faults(self, state: State) -> Iterator[Refusal]:
         yield from self._draw_faults(state)
-        yield from place_faults(state.rules, self.area, self.hexes)
-        if fault := terrain_limit_fault(state.rules, self.player, self.area, self.tile):
+        yield from self.place_faults(state)
+
+    def place_faults(self, state: State) -> Iterator[Refusal]:
+        rules, area = state.rules, self.area
+        yield from place_faults(rules, area, self.hexes)
+        if fault := terrain_limit_fault(rules, self.player, area, self.tile):
             yield fault
+        for check in (never_fault, same_fault) if rules.adjacency.in_use else ():
+            if fault := check(rules, area, self.tile, self.hexes):
+                yield fault
+
+    def advise(self, state: State, refusal: Refusal) -> None:
+        if refusal.code == "terrain-adjacency":
+            place = _a_place(state, self.player, "terrain", self.tile)
+            refusal.remedies.append(
+                f"one place for it is {place}" if place else "it fits nowhere: discard it"
+            )
 
     def apply(self, state: State, ctx: Context) -> None:
         name, area, hexes = self.player.name, self.area, list(dict.fromkeys(self.hexes))
@@ -129,10 +150,17 @@ class TerrainMove(TileMove[lines.Terrain]):
         area.counted |= {self.tile}
         text = f"{name} lays {self.tile} on {' '.join(labels(hexes))} in {area.title}"
         ctx.emit(Effect("terrain", text, name, self.tile, 1, area.name))
+        bonuses = state.rules.placement_bonus
+        if bonus := (bonuses.home if area.is_home else bonuses.common).get(self.tile):
+            ctx.transfer("bonus", f"for laying {self.tile}", bonus, None, self.player.holds, self.tile)
         self._end_phase(state, ctx)
 
     def line(self) -> lines.Terrain:
         return lines.Terrain(self.player.name, self.tile, self.area.where, labels(self.hexes), self.last)
+
+
+def can_afford(state: State, player: Player, kind: str) -> bool:
+    return covers(player.holds.goods, state.rules.buildings[kind].cost)
 
 
 class BuildMove(TileMove[lines.Build]):
@@ -143,7 +171,7 @@ class BuildMove(TileMove[lines.Build]):
 
     @classmethod
     def resolve(cls, state: State, player: Player, line: lines.Build) -> Self:
-        placement = Placement(state.rules.kind_names[line.building], read_hex(line.at), line.name)
+        placement = Placement.read(state.rules.kind_names[line.building], line.at, line.name)
         return cls(player, "buildings", placement.kind, line.last, state.area(player, line.area), placement)
 
     @classmethod
@@ -154,26 +182,35 @@ class BuildMove(TileMove[lines.Build]):
     @classmethod
     def of_kind(cls, state: State, player: Player, kind: str, last: bool = False) -> Iterator[Self]:
         """The candidates for one tile, at home first."""
-        for area in (player.home, state.common):
-            for hex_ in building_places(state, area, kind):
-                yield cls(player, "buildings", kind, last, area, Placement(kind, hex_))
+        for area in (player.home, state.common) if can_afford(state, player, kind) else ():
+            for placement in building_places(state, area, kind):
+                yield cls(player, "buildings", kind, last, area, placement)
 
     def faults(self, state: State) -> Iterator[Refusal]:
         yield from self._draw_faults(state)
         yield from self.placement.faults(state, self.area)
+        if cost := state.rules.buildings[self.tile].cost:
+            player, keys = self.player, [("buildings", self.tile, "cost")]
+            if fault := payment_fault(player, player.holds, cost, f"pay for the {self.tile}", _SOURCE, keys):
+                yield fault
 
     def advise(self, state: State, refusal: Refusal) -> None:
         add_free_hexes(state, self.area, self.tile, refusal)
+        if refusal.code == "cannot-pay":
+            refusal.remedies.append("a tile that cannot be paid for may be discarded")
         other = state.common if self.area.is_home else self.player.home
         if "at" in refusal.data and not any(self.placement.faults(state, other)):
             refusal.remedies.append(Amend(f"if it is the same hex in {other.title}", {"area": other.where}))
 
     def apply(self, state: State, ctx: Context) -> None:
-        self.placement.apply(state, self.player, self.area, ctx)
+        building, storage = self.placement.apply(state, self.player, self.area, ctx), self.player.holds
+        if cost := state.rules.buildings[self.tile].cost:
+            paid = within(storage.goods, cost)
+            ctx.transfer("cost", f"paid for the {building.title}", paid, storage, None, self.tile)
         self._end_phase(state, ctx)
 
     def line(self) -> lines.Build:
-        at, name = label(self.placement.hex), self.placement.name
+        at, name = self.placement.at, self.placement.name
         return lines.Build(self.player.name, self.tile, self.area.where, at, name, self.last)
 
 
@@ -190,21 +227,21 @@ class DiscardTileMove(TileMove[lines.DiscardTile]):
 
     def faults(self, state: State) -> Iterator[Refusal]:
         yield from self._draw_faults(state)
-        if place := self._a_place(state):
-            yield Refusal(
-                "tile-fits", f"the {self.tile} tile has a place: {place}", tile=self.tile, place=place
-            )
-
-    def _a_place(self, state: State) -> str | None:
-        """One legal place for the tile, in words. Terrain is taken always to fit the common area."""
-        if self.pile == "terrain":
-            for hexes in empty_places(state.rules, state.common):
-                if not any(place_faults(state.rules, state.common, hexes)):
-                    return f"{' '.join(labels(hexes))} in the common area"
-            return "the common area"
-        for move in BuildMove.of_kind(state, self.player, self.tile):
-            return f"{label(move.placement.hex)} in {move.area.title}"
-        return None
+        picks, tiles = state.rules.tile_choice == "pick", [(self.pile, self.tile)]
+        if picks:
+            tiles += [(pile, tile) for pile in reversed(PILES) for tile in on_offer(state, pile)]
+        for pile, tile in dict.fromkeys(tiles):
+            if place := _a_place(state, self.player, pile, tile):
+                message = f"the {tile} tile has a place: {place}"
+                if (pile, tile) == tiles[0]:
+                    yield Refusal("tile-fits", message, tile=tile, place=place)
+                else:
+                    message = f"{self.player.name} must pick a tile that can be placed, and {message}"
+                    ruling = "a tile is discarded only if no tile on offer can be placed"
+                    yield Refusal(
+                        "tile-fits", message, ruling=ruling, keys=["tile_choice"], tile=tile, place=place
+                    )
+                return
 
     def apply(self, state: State, ctx: Context) -> None:
         name = self.player.name
@@ -214,6 +251,24 @@ class DiscardTileMove(TileMove[lines.DiscardTile]):
 
     def line(self) -> lines.DiscardTile:
         return lines.DiscardTile(self.player.name, self.tile, self.last)
+
+
+def why_discarded(state: State, move: DiscardTileMove) -> str:
+    is_too_dear = move.pile == "buildings" and not can_afford(state, move.player, move.tile)
+    return "cannot be paid for" if is_too_dear else "fits nowhere"
+
+
+def _a_place(state: State, player: Player, pile: Pile, tile: str) -> str | None:
+    """One legal place for the tile, in words. Without `adjacency`, terrain always fits the common area."""
+    if pile == "buildings":
+        build = next(BuildMove.of_kind(state, player, tile), None)
+        return f"{build.placement.in_words} in {build.area.title}" if build else None
+    is_restricted = state.rules.adjacency.in_use
+    for area in (state.common, player.home) if is_restricted else (state.common,):
+        for move in TerrainMove.in_area(state, player, tile, area):
+            if not any(move.place_faults(state)):
+                return f"{' '.join(labels(move.hexes))} in {area.title}"
+    return None if is_restricted else "the common area"
 
 
 def _no_tile_now(state: State) -> Refusal:

@@ -9,6 +9,7 @@ from thorganby_cli.games.thorganby.hexes import Hex, read_hex
 from thorganby_cli.games.thorganby.moves.placement import (
     Placement,
     add_free_hexes,
+    never_fault,
     place_faults,
     terrain_limit_fault,
 )
@@ -51,22 +52,23 @@ def set_out(
 
 def _fill(state: State, player: Player, area: Area, old: Area, part: lines.AreaPosition) -> Iterator[Refusal]:
     yield from _lay(state, player, area, laid_tiles(state, old), part.terrain)
-    standing = [Placement(each.kind, each.hex, each.name) for each in old.buildings.values()]
+    standing = [Placement(each.kind, each.hex, each.name, each.more) for each in old.buildings.values()]
     placements, area.unplaced = standing, old.unplaced
     if part.buildings is not None:
         kinds = [(state.rules.kind_names[each.building], each) for each in part.buildings]
         area.unplaced = tuple(kind for kind, each in kinds if each.at is None)
-        placements = [Placement(kind, read_hex(b.at), b.name) for kind, b in kinds if b.at is not None]
+        placements = [Placement.read(kind, b.at, b.name) for kind, b in kinds if b.at is not None]
     if area.unplaced and not state.finished:
         message = f"the {area.unplaced[0]} in {area.title} needs a hex, unless the game is finished"
         raise impossible("buildings", message, "say where each building in that area stands")
     # Those that stood keep their order, which is the default order of production.
     order = {(each.kind, each.hex): number for number, each in enumerate(standing)}
     for placement in sorted(placements, key=lambda each: order.get((each.kind, each.hex), len(order))):
-        hex_ = placement.hex
-        stood = (placement.kind, hex_) in order and area.terrain.get(hex_) == old.terrain[hex_]
+        number = order.get((placement.kind, placement.hex))
+        stood = number is not None and set(placement.more) == set(standing[number].more)
+        stood = stood and all(area.terrain.get(hex_) == old.terrain[hex_] for hex_ in placement.hexes)
         for fault in placement.faults(state, area):
-            if not (stood and fault.code == "wrong-terrain"):
+            if not (stood and fault.code in ("wrong-terrain", "tile-shape")):
                 add_free_hexes(state, area, placement.kind, fault)
                 yield fault
         placement.stand(state, area)
@@ -89,5 +91,8 @@ def _lay(
                 yield fault
         if is_new and (limit := terrain_limit_fault(rules, player, area, terrain)):
             yield limit
+        # `adjacency.same`, like touching, depends on the order of laying, which a table does not show.
+        if is_new and (clash := never_fault(rules, area, terrain, hexes)):
+            yield clash
         area.lay(terrain, hexes)
         area.counted |= {terrain}

@@ -1,5 +1,6 @@
 """Setting out a position: the areas, the round, each village, and the plans."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from thorganby_cli.engine.context import Context
@@ -12,12 +13,14 @@ from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import Hex, label, read_hex
 from thorganby_cli.games.thorganby.moves.allocation import PlanMove, commit
 from thorganby_cli.games.thorganby.moves.housing import too_many_houses
+from thorganby_cli.games.thorganby.moves.objectives import ObjectiveMove
+from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
 from thorganby_cli.games.thorganby.moves.rounds import clear_round
 from thorganby_cli.games.thorganby.moves.storage import overflow, storage_full
 from thorganby_cli.games.thorganby.moves.transport import cart_of, read_destination
 from thorganby_cli.games.thorganby.position.areas import set_out
 from thorganby_cli.games.thorganby.position.tiles_left import set_piles, unaccounted
-from thorganby_cli.games.thorganby.state import Player, State
+from thorganby_cli.games.thorganby.state import Player, Redirects, State
 
 
 def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Refusal]:
@@ -34,7 +37,8 @@ def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Re
         village = villages.get(player, lines.Village())
         yield from _set_village(state, player, village, ctx)
         yield from _set_transport(state, player, village, ctx)
-    yield from _set_plans(state, before, villages)
+    yield from _set_objectives(state, villages)
+    yield from _set_plans(state, before, line, villages)
     if state.finished:
         was = {p.seat: overflow(state.rules, p) if before.finished else 0 for p in before.players}
         if overflowing := [p for p in state.present if overflow(state.rules, p) > max(was[p.seat], 0)]:
@@ -135,11 +139,44 @@ def _off_the_terrain(state: State, hex_: Hex | None, what: str) -> Iterator[Refu
         yield Refusal("no-terrain", message, source="Thorganby section 9, Common area goods", at=label(hex_))
 
 
-def _set_plans(state: State, before: State, villages: dict[Player, lines.Village]) -> Iterator[Refusal]:
+def _set_objectives(state: State, villages: dict[Player, lines.Village]) -> Iterator[Refusal]:
+    """What a claim needed may be gone by now, so only whether it was free to claim is judged."""
+    new: list[ObjectiveMove] = []
+    for player, village in villages.items():
+        if village.objectives is not None:
+            claimed = Counter(state.rules.objective_names[typed] for typed in village.objectives)
+            player.objectives = tuple((Counter(player.objectives) & claimed).elements())
+            new += [ObjectiveMove(player, id_) for id_ in (claimed - Counter(player.objectives)).elements()]
+    for move in new:
+        if fault := move.timing_fault(state, move.player) or move.taken_fault(state):
+            yield fault
+        move.apply(state, Context())
+
+
+def _set_redirects(state: State, line: lines.PositionLine, kept: Redirects) -> Iterator[Refusal]:
+    """After the plans are committed. Those of `kept` stay, unless the line has its own."""
+    state.redirects = ()
+    for each in line.redirects or ():
+        move = RedirectMove.resolve(state, player := state.player(each.player), each)
+        if state.phase != "actions" and (fault := move.timing_fault(state, player)):
+            raise fault
+        # The rules may change after production, and with them who lost settlers and what has room.
+        yield from (f for f in move.faults(state) if state.phase != "actions" or f.code == "not-your-home")
+        move.apply(state, Context())
+    for seat, send in kept if line.redirects is None else ():
+        standing = [(state.buildings[b.place], n) for b, n in send.items() if b.place in state.buildings]
+        RedirectMove(state.players[seat], standing).apply(state, Context())
+
+
+def _set_plans(
+    state: State, before: State, line: lines.PositionLine, villages: dict[Player, lines.Village]
+) -> Iterator[Refusal]:
     sent = {player: village.plan for player, village in villages.items() if village.plan is not None}
     if state.finished or state.phase in ("setup", "tile"):
         for player in sent:
             raise _not_now(f"{player.name} cannot have a plan before the round's tile, or after the end")
+        if line.redirects:
+            raise _not_now("nobody can have redirected settlers before the plans, or after the end")
         return
     for player in state.players:
         if player in sent:
@@ -160,6 +197,7 @@ def _set_plans(state: State, before: State, villages: dict[Player, lines.Village
         phase = "produce" if state.phase == "plan" else state.phase
         commit(state, Context())
         state.phase = phase
+    yield from _set_redirects(state, line, () if sent else state.redirects)
     for player in state.players if state.phase == "actions" else ():
         player.lost = given(villages.get(player, lines.Village()).lost, lost.get(player, player.lost))
         if player.lost > sum((player.plan or {}).values()):

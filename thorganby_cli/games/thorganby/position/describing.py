@@ -9,6 +9,7 @@ from thorganby_cli.engine.positions import Facts
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label, labels
+from thorganby_cli.games.thorganby.moves.allocation import allocations
 from thorganby_cli.games.thorganby.moves.naming import home_renamed
 from thorganby_cli.games.thorganby.moves.piles import tiles_left
 from thorganby_cli.games.thorganby.position.areas import laid_tiles
@@ -17,6 +18,10 @@ from thorganby_cli.games.thorganby.state import Area, Player, State
 
 def describe(state: State) -> lines.PositionLine:
     eras = zip(state.piles["terrain"], state.piles["buildings"], strict=True)
+    redirects = [
+        lines.Redirected(state.players[seat].name, allocations(send.items()))
+        for seat, send in state.redirects
+    ]
     return lines.PositionLine(
         round=state.round or None,
         finished=state.finished,
@@ -28,6 +33,7 @@ def describe(state: State) -> lines.PositionLine:
         discarded=[tile for _, tile in state.discarded],
         unseen_tiles=state.unseen_tiles,
         last_round=state.last_round or 0,
+        redirects=redirects if redirects or state.rules.redirect_lost else None,
     )
 
 
@@ -36,7 +42,10 @@ def _terrain(state: State, area: Area) -> list[lines.LaidTile]:
 
 
 def _buildings(area: Area) -> list[lines.StandingBuilding]:
-    placed = [lines.StandingBuilding(b.kind, label(b.hex), b.name) for b in area.buildings.values()]
+    placed = [
+        lines.StandingBuilding(b.kind, lines.as_site(labels(b.hexes)), b.name)
+        for b in area.buildings.values()
+    ]
     return placed + [lines.StandingBuilding(kind) for kind in area.unplaced]
 
 
@@ -52,9 +61,10 @@ def _village(state: State, player: Player) -> lines.Village:
         carts=[lines.CartPosition(cart.where, nonzero(cart.load.goods), cart.steps) for cart in player.carts],
         on_hexes={at: goods for at, goods in lying.items() if goods},
         points=player.points.goods.get(POINTS, 0),
-        plan=None if plan is None else [lines.Allocation(to.place, sent) for to, sent in plan.items()],
+        plan=None if plan is None else allocations(plan.items()),
         lost=player.lost if acting else None,
         new_houses=player.new_houses if acting else None,
+        objectives=list(player.objectives) if state.rules.objectives else None,
     )
 
 
@@ -70,6 +80,9 @@ def facts(state: State) -> Facts:
         found[name, "home"] = _pieces(state, player.home)
         found[name, "houses"] = str(player.houses)
         found[name, "plan"] = listed(f"{sent} to {to.place}" for to, sent in plan) or "none"
+        found[name, "objectives"] = list(player.objectives)
+        sent_on = [each for seat, send in state.redirects if seat == player.seat for each in send.items()]
+        found[name, "redirect"] = listed(f"{sent} to {to.place}" for to, sent in sent_on) or "none"
         for cart in player.carts:
             found[name, cart.load.place] = f"at {cart.where}"
     found["", "discarded tiles"] = [tile for _, tile in state.discarded]
@@ -81,12 +94,23 @@ def facts(state: State) -> Facts:
 def _pieces(state: State, area: Area) -> list[str]:
     tiles = [f"{terrain} on {' '.join(labels(sorted(hexes)))}" for terrain, hexes in laid_tiles(state, area)]
     named = {b: f' called "{b.name}"' if b.name else "" for b in area.buildings.values()}
-    return [*tiles, *(f"{b.kind} on {label(b.hex)}{name}" for b, name in named.items()), *area.unplaced]
+    return [
+        *tiles,
+        *(f"{b.kind} on {' '.join(labels(b.hexes))}{name}" for b, name in named.items()),
+        *area.unplaced,
+    ]
 
 
 def renamed(line: lines.PositionLine, names: Mapping[str, str]) -> lines.PositionLine:
-    players = {
-        name: replace(v, plan=v.plan and [replace(each, to=home_renamed(each.to, names)) for each in v.plan])
-        for name, v in line.players.items()
-    }
-    return replace(line, active=line.active and names.get(line.active, line.active), players=players)
+    def sent(send: list[lines.Allocation]) -> list[lines.Allocation]:
+        return [replace(each, to=home_renamed(each.to, names)) for each in send]
+
+    return replace(
+        line,
+        active=line.active and names.get(line.active, line.active),
+        players={name: replace(v, plan=v.plan and sent(v.plan)) for name, v in line.players.items()},
+        redirects=line.redirects
+        and [
+            lines.Redirected(names.get(each.player, each.player), sent(each.send)) for each in line.redirects
+        ],
+    )

@@ -92,6 +92,11 @@ def _find_starting_buildings(state: State, villages: dict[Player, lines.Village]
                 raise impossible("starting", message)
         elif not state.round and village.buildings is not None:
             player.starting = tuple(kinds.elements())
+        elif (
+            village.buildings is not None
+            and (mix := state.rules.setup_of(player.board).buildings) is not None
+        ):
+            player.starting = tuple((Counter(player.starting or mix) & kinds).elements())
         elif village.buildings is not None:
             kept = Counter(player.starting) & kinds
             most = known or wanted.max

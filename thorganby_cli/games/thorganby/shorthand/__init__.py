@@ -26,11 +26,13 @@ class ThorganbyShorthand(Shorthand[State, Player]):
         Hint("discard mine", "a tile that fits nowhere; with no eras, end the final tile with: last", "a"),
         Hint("hd4 l13/1", "a plan: all that home D4 needs, then 1 settler to common L13", "a"),
         Hint("-", "an empty plan", "a"),
+        Hint("redirect hd4", "under redirect_lost: where lost settlers go, written like a plan", "a"),
         Hint("produce a:e5 m13", "production, with these first; only needed for a chosen order"),
         Hint("c n13 +3lo", "the cart steps to N13 and loads 3 logs; + alone loads all", "a"),
         Hint("c:2 -3lo c h", "cart 2 unloads 3 logs and goes home", "a"),
         Hint("h", "a house", "a"),
         Hint("d 2gr", "discard 2 grain", "a"),
+        Hint("objective baker", "claim an objective, under rules that have any", "a"),
         Hint(".", "end the round"),
         Hint("= 2pl at:m13", "a checkpoint or adj for goods on a hex, or at:cart", "a"),
     )
@@ -41,10 +43,17 @@ class ThorganbyShorthand(Shorthand[State, Player]):
     turns = (lines.Terrain, lines.Build, lines.DiscardTile)
     secret_plan = lines.Plan
     consequences = Consequences(
-        of_goods=("cannot-pay", "storage-full", "needless-discard", "not-activated", "bad-line"),
+        of_goods=(
+            "cannot-pay",
+            "storage-full",
+            "needless-discard",
+            "not-activated",
+            "objective-not-met",
+            "bad-line",
+        ),
         of_pieces=(
             *("too-many-settlers", "no-free-settler", "storage-full", "needless-discard"),
-            *("cart-range", "cart-at-home", "cart-full", "cannot-pay", "bad-line"),
+            *("cart-range", "cart-at-home", "cart-full", "cannot-pay", "objective-not-met", "bad-line"),
         ),
         of_a_missing_tile=(
             "unknown-name",
@@ -54,7 +63,7 @@ class ThorganbyShorthand(Shorthand[State, Player]):
             "tile-fits",
             "tile-unavailable",
         ),
-        of_a_misplaced_tile=("occupied", "overlap", "wrong-terrain"),
+        of_a_misplaced_tile=("occupied", "overlap", "wrong-terrain", "terrain-adjacency"),
         tile_phases=("setup", "tile"),
     )
 

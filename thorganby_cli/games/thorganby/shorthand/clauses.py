@@ -22,6 +22,7 @@ from thorganby_cli.engine.clauses import (
     Fields,
     count_clause,
     field_clause,
+    names_clause,
     part_of,
     player_clause,
     player_word,
@@ -36,7 +37,7 @@ from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import TILE_HEXES, label
 from thorganby_cli.games.thorganby.position.tiles_left import unaccounted
-from thorganby_cli.games.thorganby.shorthand.reading import as_hex, spot
+from thorganby_cli.games.thorganby.shorthand.reading import as_hex, likely_tiles, spot
 from thorganby_cli.games.thorganby.shorthand.writing import name_words, write_place
 from thorganby_cli.games.thorganby.state import HOME, State
 
@@ -63,8 +64,8 @@ def _pieces(state: State, words: list[str], houses: int | None = None) -> Fields
         count, word = (None, first) if kinds.matches(first) else split_count(first)
         at = [label(found[1]) for each in rest if (found := spot(each))]
         name = next((read_text(n) for each in rest if (n := labelled(each, "name", "=")) is not None), None)
-        likely = [terrains] if at[1:] else [kinds] if at or houses is None else [kinds, _HOUSES]
-        is_likely = meanings(word, *likely) and (at[1:] or not terrains.matches(word))
+        likely = likely_tiles(state.rules, len(at)) if at else [kinds] if houses is None else [kinds, _HOUSES]
+        is_likely = meanings(word, *likely) and (terrains in likely or not terrains.matches(word))
         names, id_ = choose(word, *(likely if is_likely else (terrains, kinds)))
         if names is _HOUSES:
             houses = area["houses"] = given(count, (houses or 0) + 1)
@@ -72,10 +73,10 @@ def _pieces(state: State, words: list[str], houses: int | None = None) -> Fields
             if not at or count or name:
                 raise misread(f"the {id_} needs its {TILE_HEXES} hexes, and nothing else")
             area["terrain"].append({"terrain": id_, "at": at})
-        elif at[1:] or (count and rest):
+        elif (at[1:] and state.rules.buildings[id_].size == 1) or (count and rest):
             raise misread(f"give each {id_} with its own hex")
         else:
-            area["buildings"] += [{"building": id_, "at": at[0] if at else None, "name": name}] * given(
+            area["buildings"] += [{"building": id_, "at": lines.as_site(at) or None, "name": name}] * given(
                 count, 1
             )
     return area
@@ -86,7 +87,11 @@ def _piece_words(area: lines.AreaPosition | None) -> list[str] | None:
         return None
     words = [word for tile in area.terrain or () for word in (fold(tile.terrain), *map(write_place, tile.at))]
     for each in area.buildings or ():
-        words += [fold(each.building), *([write_place(each.at)] if each.at else []), *name_words(each.name)]
+        words += [
+            fold(each.building),
+            *map(write_place, lines.each_hex(each.at or [])),
+            *name_words(each.name),
+        ]
     return words
 
 
@@ -217,6 +222,16 @@ CLAUSES = (
         meaning="all that is in storage",
         question="{}'s storage",
         final_question="{}'s storage",
+    ),
+    names_clause(
+        "objectives",
+        lambda state: state.rules.objective_names,
+        of_a_player=True,
+        example="baker",
+        meaning="the objectives that are claimed, under rules that have any",
+        question="{}'s objectives",
+        final_question="{}'s objectives",
+        applies=lambda state: state.rules.objectives,
     ),
     field_clause(
         "carts",

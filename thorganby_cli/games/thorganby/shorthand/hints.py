@@ -1,7 +1,9 @@
 """What to offer a scorekeeper in this position: next words, whole examples, and reminders."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -17,20 +19,24 @@ from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import Hex, label
-from thorganby_cli.games.thorganby.moves.allocation import PlanMove
-from thorganby_cli.games.thorganby.moves.housing import HouseMove
+from thorganby_cli.games.thorganby.moves.allocation import PlanMove, SendingMove
+from thorganby_cli.games.thorganby.moves.housing import HouseMove, house_cost
+from thorganby_cli.games.thorganby.moves.objectives import ObjectiveMove
 from thorganby_cli.games.thorganby.moves.phases import awaited
 from thorganby_cli.games.thorganby.moves.piles import on_offer
+from thorganby_cli.games.thorganby.moves.placement import Placement
+from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
 from thorganby_cli.games.thorganby.moves.rounds import EndRoundMove
-from thorganby_cli.games.thorganby.moves.setup import SettleMove, starting_places
+from thorganby_cli.games.thorganby.moves.setup import SettleMove, starting_places, starting_range
 from thorganby_cli.games.thorganby.moves.storage import DiscardMove, overflow
-from thorganby_cli.games.thorganby.moves.tiles import BuildMove, DiscardTileMove, TerrainMove
+from thorganby_cli.games.thorganby.moves.tiles import BuildMove, DiscardTileMove, TerrainMove, why_discarded
 from thorganby_cli.games.thorganby.moves.transport import CartMove, LoadMove, UnloadMove
-from thorganby_cli.games.thorganby.shorthand.reading import ACTIONS, DISCARD, read, spot
+from thorganby_cli.games.thorganby.shorthand.reading import ACTIONS, DISCARD, read, spot, verb_of
 from thorganby_cli.games.thorganby.shorthand.writing import (
     allocation_word,
     describe,
     hex_word,
+    site_words,
     target_word,
     write_place,
 )
@@ -43,8 +49,19 @@ _ACTION_MOVES: dict[type[Line], type[AnyGameMove]] = {
 
 def completions(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
     by_phase = {"setup": _settle_words, "tile": _tile_words, "plan": _plan_words}
-    if player in awaited(state):
+    verb = verb_of(state, words[0]) if words else None
+    if player in awaited(state) and not verb and not state.finished:
         yield from by_phase.get(state.phase, _action_words)(state, player, words)
+    claims = [move.objective for move in ObjectiveMove.legal(state, player)]
+    may_redirect = any(RedirectMove.legal(state, player))
+    if not words:
+        yield from [Hint("redirect", f"{plural(player.lost, 'lost settler')}")] * may_redirect
+        yield from [Hint("objective", f"claim {listed(claims, 'or')}")] if claims else []
+    elif verb == "objective" and not words[1:]:
+        yield from (Hint(fold(id_), f"{state.rules.objectives[id_].vp} vp") for id_ in claims)
+    elif verb == "redirect" and may_redirect and "-" not in words:
+        (line,) = read(state, player, words if words[1:] else [*words, "-"])
+        yield from _allocation_words(state, RedirectMove.resolve(state, player, line))
 
 
 def _hex_word(hex_: Hex | None) -> str:
@@ -52,21 +69,40 @@ def _hex_word(hex_: Hex | None) -> str:
 
 
 def _settle_words(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
-    if sum(bool(spot(word)) for word in words) >= state.rules.starting_buildings.max:
+    rules, typed = state.rules, list[tuple[str, list[Hex]]]()
+    for word in words:
+        if (at := spot(word)) and typed:
+            typed[-1][1].append(at[1])
+        elif len(found := meanings(word, rules.kind_names)) == 1:
+            typed.append((found[0][1], []))
+    unfinished = typed.pop() if typed and len(typed[-1][1]) < rules.buildings[typed[-1][0]].size else None
+    if len(typed) >= starting_range(rules, player.board).max:
         return
-    places = [each for each in starting_places(state, player) if _hex_word(each.hex) not in words]
-    if words and len(found := meanings(words[-1], state.rules.kind_names)) == 1:
-        yield from (
-            Hint(_hex_word(p.hex), player.home.terrain[p.hex]) for p in places if p.kind == found[0][1]
-        )
+    taken, mix = {hex_ for _, hexes in typed for hex_ in hexes}, rules.setup_of(player.board).buildings
+    due = None if mix is None else Counter(mix) - Counter(kind for kind, _ in typed)
+    places = [
+        p
+        for p in starting_places(state, player)
+        if taken.isdisjoint(p.hexes) and (due is None or due[p.kind])
+    ]
+    if unfinished:
+        hexes = _next_hexes([p for p in places if p.kind == unfinished[0]], unfinished[1])
+        yield from (Hint(_hex_word(hex_), player.home.terrain[hex_]) for hex_ in hexes)
     else:
-        yield from (
-            Hint(fold(p.kind), f"on {listed(state.rules.buildings[p.kind].terrain, 'or')}") for p in places
-        )
+        yield from (Hint(fold(p.kind), f"on {listed(rules.buildings[p.kind].terrain, 'or')}") for p in places)
+
+
+def _next_hexes(places: Iterable[Placement], typed: list[Hex]) -> list[Hex]:
+    """The hexes that may follow those typed for a building."""
+    fitting = (each.hexes if typed else [each.hex] for each in places if set(typed) <= set(each.hexes))
+    return list(dict.fromkeys(hex_ for hexes in fitting for hex_ in hexes if hex_ not in typed))
 
 
 def _tile_words(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
-    rules, discards = state.rules, [move.tile for move in DiscardTileMove.legal(state, player)]
+    rules, discards = (
+        state.rules,
+        {m.tile: why_discarded(state, m) for m in DiscardTileMove.legal(state, player)},
+    )
     if not words:
         for terrain in on_offer(state, "terrain"):
             moves = (
@@ -77,14 +113,21 @@ def _tile_words(state: State, player: Player, words: list[str]) -> Iterator[Hint
         yield from (Hint(fold(move.tile), "building on offer") for move in BuildMove.legal(state, player))
         yield from [Hint("discard", "a tile that fits nowhere")] if discards else []
     elif meanings(words[0], DISCARD):
-        yield from (Hint(fold(tile), "fits nowhere") for tile in discards if not words[1:])
+        yield from (Hint(fold(tile), why) for tile, why in discards.items() if not words[1:])
     for names, tile in meanings(words[0], rules.terrain_names, rules.kind_names) if words else ():
         if names is rules.terrain_names:
             yield from _terrain_hexes(state, player, tile, words[1:])
-        elif not words[1:]:
-            for move in legal_among(state, BuildMove.of_kind(state, player, tile)):
-                area, hex_ = move.area, move.placement.hex
-                yield Hint(hex_word(area.where, label(hex_)), f"{area.terrain[hex_]} in {area.title}")
+        elif len(words) <= rules.buildings[tile].size:
+            yield from _building_hexes(state, player, tile, words[1:])
+
+
+def _building_hexes(state: State, player: Player, kind: str, words: list[str]) -> Iterator[Hint]:
+    typed = [found for word in words if (found := spot(word))]
+    moves = list(legal_among(state, BuildMove.of_kind(state, player, kind)))
+    for area in [state.area(player, typed[0][0])] if typed else [player.home, state.common]:
+        for hex_ in _next_hexes((m.placement for m in moves if m.area is area), [at for _, at in typed]):
+            word = hex_word(COMMON if typed else area.where, label(hex_))
+            yield Hint(word, f"{area.terrain[hex_]} in {area.title}")
 
 
 def _terrain_hexes(state: State, player: Player, terrain: str, words: list[str]) -> Iterator[Hint]:
@@ -99,17 +142,21 @@ def _terrain_hexes(state: State, player: Player, terrain: str, words: list[str])
             yield Hint(hex_word(COMMON if typed else area.where, label(hex_)), area.title)
 
 
-def _largest_allocations(state: State, move: PlanMove) -> dict[Building, int]:
+def _largest_allocations(state: State, move: SendingMove[Any]) -> dict[Building, int]:
     """For each building that the plan can still take in, the most settlers that it can send there."""
     return dict(longer.send[-1] for longer in legal_among(state, move.extensions(state)))
+
+
+def _allocation_words(state: State, move: SendingMove[Any]) -> Iterator[Hint]:
+    for building, sent in _largest_allocations(state, move).items():
+        word = allocation_word(state, building, sent, isinstance(move, RedirectMove))
+        yield Hint(word, f"{building.kind}, needs {move.room(state, building)}")
 
 
 def _plan_words(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
     (line,) = read(state, player, words or ["-"])
     if isinstance(line, lines.Plan) and "-" not in words:
-        for building, sent in _largest_allocations(state, PlanMove.resolve(state, player, line)).items():
-            needs = state.rules.buildings[building.kind].settlers
-            yield Hint(allocation_word(state, building, sent), f"{building.kind}, needs {needs}")
+        yield from _allocation_words(state, PlanMove.resolve(state, player, line))
     yield from [] if words else [Hint("-", "sends nobody")]
 
 
@@ -151,7 +198,7 @@ def _next_actions(state: State, player: Player, cart: int) -> Iterator[Hint]:
     for each in dict.fromkeys(move.cart for move in CartMove.legal(state, player)):
         yield Hint("cart" if each.number == cart else f"cart:{each.number}", f"at {each.where}")
     if any(HouseMove.legal(state, player)):
-        yield Hint("house", f"costs {amounts(state.rules.house.cost)}")
+        yield Hint("house", f"costs {amounts(house_cost(state.rules, player.houses))}")
     if any(DiscardMove.legal(state, player)):
         yield Hint("discard", f"{overflow(state.rules, player)} too many")
     loads = [move for move in LoadMove.legal(state, player) if move.cart.number == cart]
@@ -170,18 +217,23 @@ def examples(state: State) -> Iterator[Hint]:
     elif state.phase == "plan":
         yield from _plan_examples(state, player)
     elif state.phase == "produce":
+        for each in state.present:
+            for hint in islice(completions(state, each, ["redirect"]), 1):
+                yield Hint(f"redirect {hint.typed}", "sends lost settlers there instead", each.name)
         yield Hint("produce", "produce now; the entries below do that for you")
     else:
         for player in awaited(state):
             yield from _action_examples(state, player)
         if any(EndRoundMove.legal(state, state.acting)):
             yield Hint(".", "end the round")
+    for claim in islice((move for each in state.present for move in ObjectiveMove.legal(state, each)), 1):
+        yield Hint(f"objective {fold(claim.objective)}", "claims that objective", claim.player.name)
 
 
 def _settle_example(state: State, player: Player) -> Iterator[Hint]:
     moves = islice(SettleMove.legal(state, player), 20)
     if move := max(moves, key=lambda move: len({each.kind for each in move.placements}), default=None):
-        words = [f"{fold(each.kind)} {_hex_word(each.hex)}" for each in move.placements]
+        words = [word for each in move.placements for word in (fold(each.kind), *site_words(COMMON, each.at))]
         yield Hint(" ".join(["settle", *words]), describe(state, move.line()), player.name)
 
 
@@ -197,9 +249,11 @@ def _tile_examples(state: State, player: Player) -> Iterator[Hint]:
         meaning = (
             "builds in the common area" if which == COMMON else "builds at home: h before a hex means home"
         )
-        yield Hint(f"{fold(build.tile)} {hex_word(which, label(build.placement.hex))}", meaning, player.name)
+        yield Hint(" ".join([fold(build.tile), *site_words(which, build.placement.at)]), meaning, player.name)
     for discard in islice(DiscardTileMove.legal(state, player), 1):
-        yield Hint(f"discard {fold(discard.tile)}", "drew a tile that fits nowhere", player.name)
+        yield Hint(
+            f"discard {fold(discard.tile)}", f"drew a tile that {why_discarded(state, discard)}", player.name
+        )
 
 
 def _plan_examples(state: State, player: Player) -> Iterator[Hint]:
@@ -227,6 +281,9 @@ def _action_examples(state: State, player: Player) -> Iterator[Hint]:
 
 
 def remarks(state: State, line: Line) -> list[str]:
+    if isinstance(line, lines.Plan | lines.Unseen):
+        able = (player for player in state.present if any(RedirectMove.legal(state, player)))
+        return [f"{player.name} may redirect {plural(player.lost, 'lost settler')}" for player in able]
     if not isinstance(line, lines.Produce | lines.Cart):
         return []
     return [

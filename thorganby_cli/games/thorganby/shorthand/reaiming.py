@@ -36,12 +36,10 @@ def _area(line: lines.Terrain | lines.Build) -> str:
 
 def _places(line: Line) -> list[Place]:
     match line:
-        case lines.Terrain():
-            return [(_area(line), at) for at in line.at]
-        case lines.Build():
-            return [(_area(line), line.at)]
+        case lines.Terrain() | lines.Build():
+            return [(_area(line), at) for at in lines.each_hex(line.at)]
         case lines.Settle():
-            return [(line.player, building.at) for building in line.buildings]
+            return [(line.player, at) for building in line.buildings for at in lines.each_hex(building.at)]
     return []
 
 
@@ -55,12 +53,12 @@ def _aimed(moved: dict[Place, Place], line: Line) -> Line:
         return to if area == COMMON else at
 
     match line:
-        case lines.Build() if place := moved.get((_area(line), line.at)):
-            in_reach = place[0] in (COMMON, line.player)
-            return (
-                replace(line, area=COMMON if place[0] == COMMON else HOME, at=place[1]) if in_reach else line
-            )
-        case lines.Plan():
+        case lines.Build():
+            places = [moved.get(place, place) for place in _places(line)]
+            if (areas := {area for area, _ in places}) in ({COMMON}, {line.player}):
+                at = lines.as_site([at for _, at in places])
+                return replace(line, area=COMMON if areas == {COMMON} else HOME, at=at)
+        case lines.Plan() | lines.Redirect():
             return replace(line, send=[replace(each, to=building(each.to)) for each in line.send])
         case lines.Produce():
             return replace(line, order=[building(place) for place in line.order])

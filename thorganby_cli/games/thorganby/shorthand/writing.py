@@ -2,10 +2,12 @@
 
 from thorganby_cli.engine.abbreviations import shortest, write_amounts, write_text
 from thorganby_cli.engine.lines import Line, type_of
+from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.words import amounts, listed
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label
-from thorganby_cli.games.thorganby.shorthand.reading import AREAS, rewordings
+from thorganby_cli.games.thorganby.lines import each_hex, site_in_words
+from thorganby_cli.games.thorganby.shorthand.reading import AREAS, likely_tiles, rewordings, usual_crew
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Building, State
 
 
@@ -15,6 +17,11 @@ def write_place(place: str) -> str:
 
 def hex_word(area: str, at: str) -> str:
     return f"{'h' * (area == HOME)}{write_place(at)}"
+
+
+def site_words(area: str, at: lines.Site) -> list[str]:
+    """Only a tile's first hex says that it is at home."""
+    return [hex_word(COMMON if index else area, hex_) for index, hex_ in enumerate(each_hex(at))]
 
 
 def target_word(building: Building) -> str:
@@ -34,32 +41,23 @@ def write(state: State, line: Line) -> list[str]:
             words = [
                 w
                 for b in line.buildings
-                for w in (shortest(b.building, kinds), write_place(b.at), *name_words(b.name))
+                for w in (shortest(b.building, kinds), *site_words(COMMON, b.at), *name_words(b.name))
             ]
             return words or ["settle"]
         case lines.Terrain() if line.at:
-            first, *rest = line.at
-            return [
-                shortest(line.terrain, terrains),
-                hex_word(line.area, first),
-                *map(write_place, rest),
-                *last,
-            ]
+            return [*_tile_words(state, line.terrain, terrains, line), *last]
         case lines.Build():
-            return [
-                shortest(line.building, kinds),
-                hex_word(line.area, line.at),
-                *name_words(line.name),
-                *last,
-            ]
+            return [*_tile_words(state, line.building, kinds, line), *name_words(line.name), *last]
         case lines.DiscardTile():
             return ["d", shortest(line.tile, terrains, kinds), *last]
         case lines.Unseen():
             return ["unseen", *last]
-        case lines.Plan():
-            return [
-                allocation_word(state, state.buildings[each.to], each.settlers) for each in line.send
-            ] or ["-"]
+        case lines.Plan() | lines.Redirect():
+            redirects = isinstance(line, lines.Redirect)
+            words = [allocation_word(state, state.buildings[a.to], a.settlers, redirects) for a in line.send]
+            return ["redirect"] * redirects + (words or ["-"])
+        case lines.Objective():
+            return ["objective", shortest(line.objective, state.rules.objective_names)]
         case lines.Produce():
             return ["produce", *(_ordered(state, state.buildings[place]) for place in line.order)]
         case lines.Cart() | lines.Load() | lines.Unload():
@@ -69,18 +67,26 @@ def write(state: State, line: Line) -> list[str]:
     return ["."]
 
 
+def _tile_words(state: State, tile: str, names: Names, line: lines.Terrain | lines.Build) -> list[str]:
+    rivals = [other for other in likely_tiles(state.rules, len(each_hex(line.at))) if other is not names]
+    return [shortest(tile, names, *rivals), *site_words(line.area, line.at)]
+
+
 def describe(state: State, line: Line) -> str:
     match line:
         case lines.Settle():
-            return f"starts with {listed(f'{each.building} on {each.at}' for each in line.buildings)}"
+            return f"starts with {listed(f'{b.building} on {site_in_words(b.at)}' for b in line.buildings)}"
         case lines.Terrain():
             return f"lays {line.terrain} on {line.area} {' '.join(line.at)}"
         case lines.Build():
-            return f"places the {line.building} on {line.area} {line.at}"
+            return f"places the {line.building} on {line.area} {site_in_words(line.at)}"
         case lines.DiscardTile():
             return f"discards the {line.tile} tile"
-        case lines.Plan():
-            return f"sends {listed(f'{each.settlers} to {each.to}' for each in line.send) or 'nobody'}"
+        case lines.Plan() | lines.Redirect():
+            verb = "sends" if isinstance(line, lines.Plan) else "redirects"
+            return f"{verb} {listed(f'{each.settlers} to {each.to}' for each in line.send) or 'nobody'}"
+        case lines.Objective():
+            return f"claims {line.objective}"
         case lines.Cart():
             return f"moves the cart to {line.to}"
         case lines.Load() | lines.Unload() | lines.Discard():
@@ -117,13 +123,13 @@ def _action(state: State, line: Line, cart: str) -> list[str]:
     return ["h"] if isinstance(line, lines.House) else []
 
 
-def allocation_word(state: State, building: Building, sent: int) -> str:
-    whole = sent == state.rules.buildings[building.kind].settlers
+def allocation_word(state: State, building: Building, sent: int, redirects: bool = False) -> str:
+    whole = sent == usual_crew(state, building, redirects)
     return target_word(building) + ("" if whole else f"/{sent}")
 
 
 def _ordered(state: State, building: Building) -> str:
     at = write_place(label(building.hex))
-    if sum(other.hex == building.hex for other in state.activated) == 1:
+    if sum(building.hex in other.hexes for other in state.activated) == 1:
         return at
     return f"{shortest(building.place.partition(':')[0], state.names, AREAS)}:{at}"

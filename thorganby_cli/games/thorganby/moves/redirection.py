@@ -1,0 +1,87 @@
+"""Under `redirect_lost`: settlers whose allocation was lost go elsewhere, before production."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.words import plural
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.moves.allocation import SendingMove, allocations
+from thorganby_cli.games.thorganby.moves.phases import repeated, wrong_phase
+from thorganby_cli.games.thorganby.state import Building, Player, State
+
+_KEYS = [("redirect_lost",)]
+
+
+def room_left(state: State, building: Building) -> int:
+    """The settlers that the building still needs, once the plans are committed."""
+    return max(state.rules.buildings[building.kind].settlers - sum(state.crews.get(building, {}).values()), 0)
+
+
+class RedirectMove(SendingMove[lines.Redirect]):
+    line_type, phase, what = lines.Redirect, "produce", "a redirect"
+
+    @classmethod
+    def timing_fault(cls, state: State, player: Player) -> Refusal | None:
+        if not state.rules.redirect_lost:
+            mend = "if the table lets lost settlers go elsewhere, set redirect_lost = true before the plans"
+            fault = wrong_phase(state, "under these rules a lost allocation stays lost", mend)
+            fault.keys = list(_KEYS)
+            return fault
+        if state.phase == "actions":
+            mend = "a redirect goes after the round's last plan, and before its production"
+            return wrong_phase(state, "it is too late for a redirect", mend)
+        if any(seat == player.seat for seat, _ in state.redirects):
+            return repeated(state, f"{player.name} has already redirected in this round")
+        return super().timing_fault(state, player)
+
+    @classmethod
+    def legal(cls, state: State, player: Player) -> Iterator[Self]:
+        return super().legal(state, player) if player.lost else iter(())  # spares wording a refusal
+
+    @classmethod
+    def candidates(cls, state: State, player: Player) -> Iterator[Self]:
+        return cls(player, []).extensions(state)
+
+    def settlers(self, state: State) -> int:
+        return self.player.lost
+
+    def room(self, state: State, building: Building) -> int:
+        return room_left(state, building)
+
+    def too_many(self, sent: int, has: int) -> Refusal:
+        name = self.player.name
+        message = f"{name} redirects {plural(sent, 'settler')}, and lost {has or 'none'}"
+        return Refusal("too-many-settlers", message, keys=_KEYS, player=name, sent=sent, settlers=has)
+
+    def faults(self, state: State) -> Iterator[Refusal]:
+        yield from super().faults(state)
+        for building, sent in self.send:
+            if sent > (room := room_left(state, building)):
+                why = f"has room for {room}" if room else "is already full"
+                message = f"{self.player.name} redirects {sent} to the {building.title}, which {why}"
+                ruling = "a redirect is committed at once, so it must fit"
+                yield Refusal(
+                    "bad-allocation", message, ruling=ruling, building=building.place, sent=sent, needs=room
+                )
+
+    def apply(self, state: State, ctx: Context) -> None:
+        player = self.player
+        state.redirects += ((player.seat, dict(self.send)),)
+        for building, sent in self.send:
+            if not (placed := min(sent, room_left(state, building))):
+                continue  # only in a position, after the rules or the table have changed
+            crew = state.crews.get(building, {})
+            state.crews = {**state.crews, building: {**crew, player.seat: crew.get(player.seat, 0) + placed}}
+            player.lost = max(player.lost - placed, 0)
+            if room := room_left(state, building):
+                result = f"which still needs {room}"
+            else:
+                state.activated, result = (*state.activated, building), "which is now activated"
+            text = f"{player.name} redirects {placed} to the {building.title}, {result}"
+            ctx.emit(Effect("redirect", text, player.name, building.kind, placed, building.place))
+
+    def line(self) -> lines.Redirect:
+        return lines.Redirect(self.player.name, allocations(self.send))

@@ -1,0 +1,104 @@
+"""Upper bounds on what a game can come to under a rule set, for `rules check`."""
+
+from collections.abc import Iterable
+
+from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.lines import LARGEST_NUMBER
+from thorganby_cli.engine.ruleset import Advice
+from thorganby_cli.engine.words import listed, plural
+from thorganby_cli.games.thorganby.moves.housing import population
+from thorganby_cli.games.thorganby.moves.setup import is_basic, starting_kinds, starting_range
+from thorganby_cli.games.thorganby.ruleset import BuildingKind, Rules
+
+
+class Reach:
+    """All that the luckiest game could come to."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        eras = rules.eras
+        self.printed = {name for board in rules.boards.values() for name, hexes in board.items() if hexes}
+        self.drawn = {name for era in eras for name in era.terrain} if eras else set(rules.terrains)
+        self.tiles = {id_ for era in eras for id_ in era.buildings} if eras else set(rules.buildings)
+        boards = [board for board in rules.boards if starting_range(rules, board).max]
+        basic = {id_ for board in boards for id_ in starting_kinds(rules, board)}
+        self.starters = {id_ for id_ in basic if self.printed.intersection(rules.buildings[id_].terrain)}
+        bonuses = (*rules.placement_bonus.common.items(), *rules.placement_bonus.home.items())
+        self._bonuses = [goods for terrain, goods in bonuses if terrain in self.drawn]
+        self._given = [setup.goods for setup in rules.board_setup.values() if setup.goods is not None]
+        if isinstance(rules.starting_goods, dict):
+            self._given.append(rules.starting_goods)
+        gifts = (*self._given, *self._bonuses, *(seat.goods for seat in rules.seats))
+        self.goods = {good for goods in gifts for good in goods}
+        if rules.starting_goods == "produced":
+            producers = (id_ for id_ in self.starters if is_basic(rules, id_))
+            self.goods.update(good for id_ in producers for good in rules.buildings[id_].makes)
+        self.settlers = population(rules, 0)
+        while self._grow():
+            pass
+
+    def _grow(self) -> bool:
+        rules, before = self._rules, (len(self.goods), self.settlers)
+        for id_, kind in rules.buildings.items():
+            is_paid_for = id_ in self.starters or self.goods >= kind.cost.keys()
+            is_staffed = 0 < kind.settlers <= self.crew(id_)
+            if self.placed(id_) and is_paid_for and is_staffed and self.goods >= kind.takes.keys():
+                self.goods.update(kind.makes)
+        if not self.house_obstacle():
+            self.settlers = population(rules, rules.house.max)
+        return before != (len(self.goods), self.settlers)
+
+    def has_ground(self, kind: BuildingKind) -> bool:
+        return any(name in self.printed or name in self.drawn for name in kind.terrain)
+
+    def placed(self, id_: str) -> bool:
+        return id_ in self.starters or (id_ in self.tiles and self.has_ground(self._rules.buildings[id_]))
+
+    def shared(self, id_: str) -> bool:
+        return id_ in self.tiles and not self.drawn.isdisjoint(self._rules.buildings[id_].terrain)
+
+    def crew(self, id_: str) -> int:
+        return self.settlers * (self._rules.players.max if self.shared(id_) else 1)
+
+    def spaces(self, houses: int) -> int:
+        """The most storage with that many houses."""
+        rules = self._rules
+        starting = max((starting_range(rules, board).max for board in rules.boards), default=0)
+        count = rules.storage.spaces + rules.storage.per_house * houses
+        for id_, more in rules.stores.items():
+            tiles = sum(era.buildings.get(id_, 0) for era in rules.eras) if rules.eras else LARGEST_NUMBER
+            count += more * (tiles + starting * (id_ in self.starters))
+        return count
+
+    def house_obstacle(self) -> Advice | None:
+        rules, cost = self._rules, ("house", "cost")
+        if not rules.settlers.tent:
+            return Advice(("settlers", "tent"), "nobody has a settler, to work or to build a first house")
+        if lacking := [good for good in rules.house.cost if good not in self.goods]:
+            return Advice(cost, f"a house cannot be afforded: nobody can get {listed(lacking, 'or')}")
+        if (price := sum(rules.house.cost.values())) > (most := self._most_held()):
+            message = (
+                f"a house cannot be afforded: it costs {price} goods, and with "
+                f"{plural(self.spaces(0), 'space')} and one round's gains nobody holds more than {most}"
+            )
+            return Advice(cost, message, "lower the cost, or raise storage.spaces")
+        return None
+
+    def _most_held(self) -> int:
+        """Before a first house. Storage may overflow within a round, and starting goods need not fit it."""
+        rules, at_work = self._rules, population(self._rules, 0) - 1  # one settler is the builder
+        output = {id_: sum(goods.values()) for id_, goods in rules.full_output.items()}
+        start = _most(self._given)
+        if rules.starting_goods == "produced":
+            count = max((starting_range(rules, board).max for board in rules.boards), default=0)
+            start = max(start, count * max((output[id_] for id_ in self.starters), default=0))
+        start += _most(seat.goods for seat in rules.seats)
+        crews = {id_: kind.settlers for id_, kind in rules.buildings.items() if 0 < kind.settlers <= at_work}
+        made = max((at_work * output[id_] // crew for id_, crew in crews.items()), default=0)
+        carted = rules.carts.count * rules.carts.capacity * (1 + rules.carts.speed // 2)
+        # Starting goods past the spaces are gone after round 1, before which the common area makes nothing.
+        return max(start, self.spaces(0) + carted) + made + _most(self._bonuses)
+
+
+def _most(lots: Iterable[Goods]) -> int:
+    return max((sum(goods.values()) for goods in lots), default=0)
