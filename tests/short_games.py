@@ -48,9 +48,9 @@ def towns(count, **options):
     return [town(square, **options) for square in FAR_SQUARES[:count]]
 
 
-def playtests(*games):
+def playtests(*games, pool=False):
     """The games as files named 1, 2 and so on."""
-    some = Playtests()
+    some = Playtests(pool)
     for name, lines in enumerate(games, 1):
         some.add(examine(lines if isinstance(lines, bytes) else record(*lines), str(name)))
     return some

@@ -185,3 +185,43 @@ def test_two_rule_sets_are_compared(games, clear):
     assert (score.first.value, score.second.value, score.value) == (-2, 2, 4)
     assert (rounds.value, rounds.clear) == (0, False)
     assert (found["built", "pier"].value, found["built", "pier"].low) == (None, None)
+
+
+def pooled(*games):
+    return playtests(*games, pool=True).statistics()
+
+
+def test_pooling_counts_a_found_token_but_not_a_change_of_rules():
+    changed = [*town("D3"), {"type": "rules", "set": {"rent": 2}, "why": "to try it"}]
+    games = town(), [*town("B2"), adjust("Ann", vp=9)], changed
+    assert [group.games for group in statistics(*games).groups] == [1, 2]
+    regular, irregular = (found := pooled(*games)).groups
+    assert (regular.games, regular.pooled, irregular.games) == (2, 1, 1)
+    assert figures(regular)["score", "seat 1"].values == [-2, 7]
+    assert [(a.file, a.pooled) for a in found.set_apart] == [("2", True), ("3", False)]
+
+
+def test_a_stopped_game_is_pooled_for_its_whole_rounds_and_only_in_figures_by_the_round():
+    # It stops in round 3 after the plans. Rounds 1 and 2 had 3 and 2 of 4 settlers assigned.
+    stopped = [*VILLAGE[:-7], {"type": "stop"}]
+    assert statistics(stopped).groups == []
+    (group,) = pooled(VILLAGE, stopped, stopped).groups
+    found = figures(group)
+    assert (group.games, group.stopped) == (1, 1)
+    assert (found["sent", ""].values, found["lost", ""].values[0]) == ([5 / 8, 11 / 16], 0)
+    assert [found[measure].n for measure in (("wins", "seat 1"), ("rounds", ""), ("made-home", ""))] == [
+        1,
+        1,
+        1,
+    ]
+    assert [(pair.players, pair.times) for pair in group.partners] == [(("Ann", "Bo"), 2)]
+
+
+def test_an_interval_stays_within_what_is_possible():
+    def score(*points):
+        games = [[*game, adjust("Bo", vp=vp)] for game, vp in zip(towns(len(points)), points, strict=True)]
+        return figures(statistics(*games).groups[0])["score", "seat 2"]
+
+    few, many = score(10, 40), score(*[8] * 19, 1)
+    assert few.low == 0
+    assert (many.values, many.high) == ([], pytest.approx(many.value + 7 / 20))  # the best game's score

@@ -130,7 +130,10 @@ def test_stats_keeps_the_games_of_other_bots_apart():
         run("simulate", "--game", "little-town", "--games", 1, "--bots", bots, "--seed", seed, "--out", "all")
     groups = [(group["games"], group["bots"]) for group in run("stats", "all", "--json").json["groups"]]
     assert groups == [(2, ["sensible", "random"]), (1, ["random", "random"])]
-    assert "2  Little Town, edition standard, 2 random bots, 1 generated game" in run("stats", "all").stdout
+    assert (
+        "Group 2: Little Town, edition standard, 2 random bots, 1 generated game"
+        in run("stats", "all").stdout
+    )
 
 
 def test_it_warns_of_what_cannot_work_and_of_two_equal_sides(folder):

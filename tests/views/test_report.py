@@ -215,10 +215,10 @@ def test_a_folder_is_charted_with_an_account_of_every_record(saved):
     assert "begun.jsonl: in round 1" in text
     assert "not playtests" in text
     assert "Too few games" in text
-    # Bo won the one game. Wilson's interval for 1 of 1 starts at 1 / (1 + 1.96²).
-    assert "seat 2 100% [21, 100]" in text
-    assert '<line x1="20.65%" x2="100%" y1="50%" y2="50%"/><circle cx="100%"' in made.stdout
-    assert "<script" not in made.stdout
+    assert "seat 2 100%" in text  # Bo won the one game, which gives no interval
+    assert 'y2="50%"' not in made.stdout
+    assert text.index("Bo won with 12") < text.index("Too few games")
+    assert made.stdout.count('href="#replay-') == 3
 
 
 def test_a_folder_with_no_finished_game_says_so(saved):

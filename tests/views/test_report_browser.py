@@ -29,7 +29,7 @@ def tab(browser, surprises):
     tabs = {}
 
     def note_unless_the_report(request):
-        if not re.fullmatch(r"file:.*/report.html(\?\d+)?", request.url):
+        if not re.fullmatch(r"file:.*/report.html(\?\d+)?|blob:.*", request.url):
             surprises.append(request.url)
 
     def with_options(**options):
@@ -188,10 +188,23 @@ def test_markup_in_a_folder_stays_text(opened, saved):
     saved(TUTORIAL.read_text().replace('"rounds":2', f'"name":"{name}","rounds":2'))
     saved("not a record", name="<img src=x>.jsonl")
     page = opened(".", **PHONE)
-    assert page.locator("img, #made, script").count() == 0
-    assert name in page.inner_text("h2")
-    assert "<img src=x>.jsonl" in page.inner_text("header")
+    assert page.locator("img, #made").count() == 0
+    assert name in page.inner_text("#versions h3")
+    assert "<img src=x>.jsonl" in page.inner_text("#games")
     assert fits(page)
+
+
+def test_a_game_of_a_folder_is_replayed_within_the_page(opened, saved):
+    saved(TUTORIAL.read_text())
+    page = opened(".")
+    page.click("#games a")
+    replay = page.frame_locator("iframe")
+    replay.locator("input[type=range]:visible").wait_for()  # its own script has run
+    page.wait_for_function("() => document.activeElement.matches('iframe')")
+    page.keyboard.press("Home")
+    assert replay.locator("input[type=range]").input_value() == "0"
+    page.click("text=Back to the journal")
+    assert page.is_visible("#games")
 
 
 def test_the_policy_stops_any_other_script(opened, surprises):

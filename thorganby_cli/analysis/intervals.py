@@ -4,7 +4,7 @@
 """
 
 from functools import lru_cache
-from math import exp, hypot, lgamma, log, log1p, pi, sqrt
+from math import exp, hypot, inf, lgamma, log, log1p, pi, sqrt
 from statistics import NormalDist
 
 from msgspec import Struct
@@ -12,6 +12,8 @@ from msgspec import Struct
 from thorganby_cli.engine.measures import MeasureKind
 
 ALPHA = 0.05
+MOST_VALUES = 19
+"""Up to this many games, their values say more than an interval does."""
 
 Interval = tuple[float, float]
 
@@ -28,6 +30,10 @@ class Sums(Struct, gc=False):
     xx: float = 0
     xy: float = 0
     yy: float = 0
+    least: float = inf
+    most: float = -inf
+    values: list[float] = []
+    """Those of the first few games."""
 
     def add(self, x: float, y: float = 1) -> None:
         if y:
@@ -37,6 +43,12 @@ class Sums(Struct, gc=False):
             self.xx += x * x
             self.xy += x * y
             self.yy += y * y
+            if (value := x / y) < self.least:
+                self.least = value
+            if value > self.most:
+                self.most = value
+            if self.n <= MOST_VALUES:
+                self.values.append(value)
 
     @property
     def value(self) -> float:

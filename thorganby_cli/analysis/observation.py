@@ -14,9 +14,11 @@ from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.shared_moves import RulesMove
 from thorganby_cli.rulesets.identity import RulesIdentity, identify
 
+_ADJUSTMENT = "an adjustment"
+
 
 class Observation(Struct, kw_only=True):
-    """One finished game. It holds only plain data, so it can be sent between processes."""
+    """One game. It holds only plain data, so it can be sent between processes."""
 
     game: str
     rules: RulesIdentity
@@ -25,6 +27,10 @@ class Observation(Struct, kw_only=True):
     bots: tuple[str, ...]
     irregular: bool
     partial: bool = False
+    stopped: bool = False
+    same_game: bool = True
+    """Whether its rules and its number of players stayed as they began, so that it can be pooled."""
+    partners: dict[tuple[str, str], int] = {}
     measurements: dict[MeasureKey, tuple[float, float]]
     breaches: dict[str, int]
 
@@ -35,6 +41,8 @@ class Observer:
     _meter: Meter[Any]
 
     def __init__(self) -> None:
+        self.whole_rounds_until = 0
+        """The line that ended the latest round."""
         self._moves = 0
         self._leaders: list[str | None] = []
         self._interventions: Counter[str] = Counter()
@@ -46,7 +54,7 @@ class Observer:
         elif isinstance(referee.last_move, GameMove):
             self._moves += 1
         elif isinstance(line, Adjust):
-            self._interventions["an adjustment"] += 1
+            self._interventions[_ADJUSTMENT] += 1
         elif isinstance(line, Leave) and line.to is None:
             self._interventions["a player left"] += 1
         elif isinstance(line, PositionLine) and line.is_irregular:
@@ -55,6 +63,7 @@ class Observer:
             self._interventions.update(f"changed {'.'.join(key)}" for key in referee.last_move.keys)
         self._meter.watch(state, line, referee.effects)
         if state.round > len(self._leaders) + 1:
+            self.whole_rounds_until = number
             self._leaders.append(sole_leader(referee.position.standings()))
 
     def breaches(self, referee: Referee) -> dict[str, int]:
@@ -62,23 +71,38 @@ class Observer:
         return dict(Counter(breach.code for breach in referee.waived) + self._interventions)
 
     def observation(self, referee: Referee, *, generated: bool = False) -> Observation:
-        """Return the game's measurements. The game must be finished."""
+        """Return the game's measurements. If it is not finished, it must be at the end of a round."""
         standings = referee.position.standings()
         measurements = dict(
             outcome_measurements(standings, [*self._leaders, sole_leader(standings)], self._moves)
         )
         measurements.update(self._meter.measurements(referee.state, win_shares(standings)))
-        if referee.position.partial:
-            shown = {each.id for each in (*MEASURES, *self._meter.measures) if each.at_the_end}
+        partial, stopped, names = (
+            referee.position.partial,
+            not referee.state.finished,
+            list(referee.state.names),
+        )
+        bots = _bots_of(referee.header, referee.game.bots)
+        if partial or stopped:
+            shown = {
+                each.id
+                for each in (*MEASURES, *self._meter.measures)
+                if (each.at_the_end or not partial) and (each.by_round or not stopped)
+            }
             measurements = {key: value if key[0] in shown else (0, 0) for key, value in measurements.items()}
         return Observation(
             game=referee.game.id,
             rules=identify(referee.game, referee.edition, referee.first_rules),
             players=len(standings),
             generated=generated,
-            bots=_bots_of(referee.header, referee.game.bots),
+            bots=bots,
             irregular=referee.position.irregular,
-            partial=referee.position.partial,
+            partial=partial,
+            stopped=stopped,
+            same_game=self._interventions.keys() <= {_ADJUSTMENT},
+            partners={}
+            if bots or partial
+            else {(names[a], names[b]): n for (a, b), n in self._meter.partners().items()},
             measurements=measurements,
             breaches=self.breaches(referee),
         )

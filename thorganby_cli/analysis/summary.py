@@ -6,13 +6,13 @@ from itertools import groupby
 from msgspec import Struct
 
 from thorganby_cli.analysis import outcomes
-from thorganby_cli.analysis.intervals import ALPHA, Sums, interval
+from thorganby_cli.analysis.intervals import ALPHA, MOST_VALUES, Interval, Sums, interval
 from thorganby_cli.analysis.tally import GroupTally, Tally
 from thorganby_cli.engine.measures import Measure, MeasureKind
 from thorganby_cli.games import game_named
 from thorganby_cli.rulesets.identity import RulesIdentity
 
-ENOUGH_GAMES = 20
+ENOUGH_GAMES = MOST_VALUES + 1
 """With fewer games, figures are given but nothing is concluded from them."""
 
 _DIGITS = 6
@@ -31,6 +31,12 @@ class Figure(Struct, kw_only=True):
     """The number of games that it is based on."""
     low: float | None
     high: float | None
+    values: list[float] = []
+    """Each game's, lowest first, if there are too few for the interval to say much."""
+
+    @property
+    def is_few(self) -> bool:
+        return self.n < ENOUGH_GAMES
 
 
 class Legend(Struct):
@@ -56,6 +62,13 @@ class Untouched(Struct):
     n: int
 
 
+class Partners(Struct):
+    """Two people, and how often they worked together."""
+
+    players: tuple[str, str]
+    times: int
+
+
 class Group(Struct, kw_only=True):
     """The finished games of one rule set and number of players."""
 
@@ -69,8 +82,13 @@ class Group(Struct, kw_only=True):
     games: int
     partial: int
     """How many of the games count only for what their final tables show."""
+    pooled: int
+    """How many of the games are irregular, and were pooled with the regular ones."""
+    stopped: int
+    """How many more games were stopped, and count only in the figures that go by the round."""
     too_few: bool
     findings: list[str]
+    partners: list[Partners]
     untouched: list[Untouched]
     sections: list[Section]
 
@@ -94,7 +112,8 @@ def _order(group: Group) -> tuple[object, ...]:
 
 def group_summary(group: GroupTally, regular_games: int = 0) -> Group:
     """Summarise a group. The rate of a breach also counts the `regular_games`, which had none."""
-    key, found = group.key, [*_breaches(group, group.games + regular_games), *measure_sums(group)]
+    key, breaches = group.key, list(_breaches(group, group.games + regular_games))
+    found = [*breaches, *measure_sums(group)] if key.irregular else [*measure_sums(group), *breaches]
     too_few = group.games < ENOUGH_GAMES
     return Group(
         game=key.game,
@@ -105,8 +124,13 @@ def group_summary(group: GroupTally, regular_games: int = 0) -> Group:
         irregular=key.irregular,
         games=group.games,
         partial=group.partial,
+        pooled=group.pooled,
+        stopped=group.stopped,
         too_few=too_few,
         findings=[] if too_few or key.irregular else list(_seat_findings(group)),
+        partners=[
+            Partners(*each) for each in sorted(group.partners.items(), key=lambda each: (-each[1], each[0]))
+        ],
         untouched=[
             Untouched(subject, measure.id, measure.untouched, sums.n)
             for measure, subject, sums in found
@@ -148,6 +172,8 @@ def rounded(value: float) -> float:
 
 def figure(measure: Measure, subject: str, sums: Sums) -> Figure:
     ends = interval(measure.kind, sums)
+    if ends and measure.kind == "mean":
+        ends = _possible(measure, sums, ends)
     return Figure(
         measure=measure.id,
         subject=subject,
@@ -155,9 +181,19 @@ def figure(measure: Measure, subject: str, sums: Sums) -> Figure:
         kind=measure.kind,
         value=rounded(sums.value) if sums.n else None,
         n=sums.n,
-        low=rounded(ends[0] if measure.signed else max(ends[0], 0)) if ends else None,
+        low=rounded(ends[0]) if ends else None,
         high=rounded(ends[1]) if ends else None,
+        values=sorted(map(rounded, sums.values)) if sums.n < ENOUGH_GAMES else [],
     )
+
+
+def _possible(measure: Measure, sums: Sums, ends: Interval) -> Interval:
+    """Cut a mean's interval off at the range of many games, or at 0 if a few are all on one side of it."""
+    if sums.n >= ENOUGH_GAMES:
+        return max(ends[0], sums.least), min(ends[1], sums.most)
+    if measure in (outcomes.EDGE, outcomes.ITEM_EDGE):
+        return ends
+    return max(ends[0], 0) if sums.least >= 0 else ends[0], min(ends[1], 0) if sums.most <= 0 else ends[1]
 
 
 def _seat_findings(group: GroupTally) -> Iterator[str]:

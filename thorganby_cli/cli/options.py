@@ -44,6 +44,13 @@ Sets = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Change one key of the rules, after any file. Repeatable."),
 ]
+Pool = Annotated[
+    bool,
+    Option(
+        "--pool/--no-pool",
+        help="Count games with a waiver or an adjustment, and stopped ones, with the rest.",
+    ),
+]
 Jobs = Annotated[
     int | None, Option("--jobs", "-j", min=1, metavar="N", help="Use N processes, not one for each core.")
 ]

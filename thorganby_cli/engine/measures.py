@@ -1,5 +1,6 @@
 """What a game counts for the statistics. Each game gives one measurement of each measure."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar, Generic, Literal, TypeVar
 
@@ -45,6 +46,10 @@ class Measure(Struct, frozen=True):
     """What to say of a subject whose every measurement is 0."""
     at_the_end: bool = False
     """Whether the final table shows it. A partial game counts for only these."""
+    by_round: bool = False
+    """Whether it does not depend on the game's length. A stopped game counts for only these."""
+    finding: str = ""
+    """A sentence for the opening of the statistics, with `{}` for the figure and no full stop."""
 
     def of(self, amount: float, subject: str = "", *, when: object = True) -> Measurement:
         """The measurement of a proportion or a mean. The game counts only `when` it had the chance."""
@@ -70,6 +75,10 @@ class Meter(Generic[S]):
 
     def watch(self, state: S, line: Line, effects: Sequence[Effect | Transfer]) -> None:
         """Take note of the header, or of a line just accepted."""
+
+    def partners(self) -> Counter[tuple[int, int]]:
+        """How often each pair of seats worked together, in a game where they can."""
+        return Counter()
 
     def measurements(self, state: S, wins: Mapping[str, float]) -> Iterator[Measurement]:
         """At the end. `wins` has each player's part of the win."""

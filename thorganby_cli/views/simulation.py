@@ -10,15 +10,14 @@ from thorganby_cli.engine.measures import MeasureKind
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games import game_named
 from thorganby_cli.render.text import Caution, Faint, Heading, stacked, styled, text_table, wrapped
+from thorganby_cli.views.figures import number, value_text
 from thorganby_cli.views.statistics import (
     HOW_TO_READ,
     bots_in_words,
     changes_in_brief,
     group_heading,
-    number,
     rules_title,
     section_text,
-    value_text,
 )
 from thorganby_cli.views.variation import variation_text
 

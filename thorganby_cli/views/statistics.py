@@ -4,9 +4,8 @@ import json
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from thorganby_cli.analysis.playtests import Reason, SetApart, Statistics
+from thorganby_cli.analysis.playtests import SetApart, Statistics
 from thorganby_cli.analysis.summary import ENOUGH_GAMES, Figure, Group, Section
-from thorganby_cli.engine.measures import MeasureKind
 from thorganby_cli.engine.words import listed, plural, shortened
 from thorganby_cli.games import game_named
 from thorganby_cli.render.text import (
@@ -21,59 +20,86 @@ from thorganby_cli.render.text import (
     wrapped,
 )
 from thorganby_cli.rulesets.identity import RulesIdentity
+from thorganby_cli.views.figures import spread_text, unlisted_values, value_text
+from thorganby_cli.views.findings import findings
 
 _INDENT = "  "
 _MOST_NAMED = 5
 _MOST_CHANGES = 12
 HOW_TO_READ = (
-    "Each figure has its 95% interval in brackets, and n is the number of games behind it. "
-    "[same] means that every game gave that value, and [?] that one game gives no interval. "
-    "About one interval in 20 misses the true value, so a few will look surprising by chance."
+    f"n is the number of games behind a figure. From {ENOUGH_GAMES} games, its 95% interval follows in "
+    "square brackets; about one interval in 20 misses the true value. With fewer, the games' own values "
+    "or their range follow in round brackets. [same] means that every game gave that value."
 )
 
 
 def statistics_text(statistics: Statistics, width: int) -> list[str]:
+    """The findings of every group come first, and then their tables."""
     groups = statistics.groups
     blocks = [records_text(statistics, width)]
     if not groups:
         return stacked([*blocks, [Caution("There is no finished game, so there are no figures.")]])
-    if len(groups) > 1:
-        rows = [(str(number), group_title(group)) for number, group in enumerate(groups, 1)]
-        blocks.append([Heading("Groups, which are never pooled"), *text_table(rows, width, {0}, _INDENT)])
+    places = [f"Group {number}: " if groups[1:] else "" for number in range(1, len(groups) + 1)]
+    common = common_cautions(groups)
+    blocks.append(styled(Caution, [line for caution in common for line in wrapped(caution, width)]))
+    blocks += [_opening(group, place, width, common) for group, place in zip(groups, places, strict=True)]
     blocks.append(styled(Faint, wrapped(HOW_TO_READ, width)))
     explained: set[tuple[str, str]] = set()
-    for number, group in enumerate(groups, 1):
-        place = f"Group {number} of {len(groups)}: " if len(groups) > 1 else ""
-        blocks.append(group_heading(group, place, width))
+    for group, place in zip(groups, places, strict=True):
+        blocks += _title(group, place, width) if place else [], _untouched(group, width)
         for section in group.sections:
             explain = (group.game, section.id) not in explained
-            blocks.append(section_text(section, width, explain, bool(group.partial)))
+            blocks.append(section_text(section, width, explain, bool(group.partial or group.stopped)))
             explained.add((group.game, section.id))
     return stacked(blocks)
 
 
 def records_text(statistics: Statistics, width: int) -> list[str]:
     """Say how many records were counted, and why the others were set apart."""
-    regular, apart = plural(statistics.regular, "regular playtest"), len(statistics.set_apart)
-    lines: list[str] = [Heading(f"{plural(statistics.records, 'record')}: {regular}, {apart} set apart")]
-    for reason, records in groupby(statistics.set_apart, lambda record: record.reason):
-        lines += _set_apart(reason, list(records), width)
-    return lines
+    lines: list[str] = [Heading(account(statistics))]
+    for heading, records in set_apart(statistics):
+        if records[0].reason == "generated" and not records[0].pooled:  # their groups say all there is to say
+            lines.append(_INDENT + heading)
+            continue
+        style = Bad if records[0].reason in ("unreadable", "invalid") else str
+        lines += styled(style, wrapped(f"{heading}:", width, _INDENT))
+        named = records if len(records) <= _MOST_NAMED + 1 else records[:_MOST_NAMED]
+        for record in named:
+            lines += wrapped(record_in_words(record), width, _INDENT * 2, _INDENT * 3)
+        if more := len(records) - len(named):
+            lines.append(Faint(f"{_INDENT * 2}and {more} more; --json names them all"))
+    return lines + (wrapped(hint, width) if (hint := pool_hint(statistics)) else [])
 
 
-def _set_apart(reason: Reason, records: list[SetApart], width: int) -> list[str]:
-    style = Bad if reason in ("unreadable", "invalid") else str
-    lines = [style(f"{_INDENT}{len(records)} {reason}, {treatment(reason)}:")]
-    named = records if len(records) <= _MOST_NAMED + 1 else records[:_MOST_NAMED]
-    for record in named:
-        lines += wrapped(record_in_words(record), width, _INDENT * 2, _INDENT * 3)
-    if more := len(records) - len(named):
-        lines.append(Faint(f"{_INDENT * 2}and {more} more; --json names them all"))
-    return lines
+def account(statistics: Statistics) -> str:
+    pooled = sum(record.pooled for record in statistics.set_apart)
+    parts = [plural(statistics.regular, "regular playtest"), *[f"{pooled} pooled"] * bool(pooled)]
+    parts.append(f"{len(statistics.set_apart) - pooled} set apart")
+    return f"{plural(statistics.records, 'record')}: {', '.join(parts)}"
 
 
-def treatment(reason: Reason) -> str:
-    return "counted in separate groups" if reason in ("generated", "irregular") else "not counted"
+def set_apart(statistics: Statistics) -> Iterator[tuple[str, list[SetApart]]]:
+    """Each sort of record that is not a regular playtest, under a heading that says how it was counted."""
+    records = sorted(statistics.set_apart, key=lambda record: record.pooled)
+    for (reason, pooled), group in groupby(records, lambda record: (record.reason, record.pooled)):
+        if pooled:
+            how = (
+                "pooled in the figures that go by the round"
+                if reason == "stopped"
+                else "pooled with the regular games of their rules"
+            )
+        else:
+            how = "counted in separate groups" if reason in ("generated", "irregular") else "not counted"
+        some = list(group)
+        yield f"{len(some)} {reason}, {how}", some
+
+
+def pool_hint(statistics: Statistics) -> str:
+    if not statistics.poolable or any(record.pooled for record in statistics.set_apart):
+        return ""
+    return (
+        f"With --pool, {plural(statistics.poolable, 'irregular or stopped game')} would count with the rest."
+    )
 
 
 def record_in_words(record: SetApart) -> str:
@@ -106,10 +132,14 @@ def bots_in_words(bots: Sequence[str]) -> str:
 
 
 def group_title(group: Group) -> str:
+    return f"{game_named(group.game).title}, {rules_title(group.rules)}, {group_size(group)}"
+
+
+def group_size(group: Group) -> str:
     sort = ("generated " if group.generated else "") + ("irregular " if group.irregular else "")
     games, players = plural(group.games, f"{sort}game"), plural(group.players, "player")
     players = bots_in_words(group.bots) if group.bots else players
-    return f"{game_named(group.game).title}, {rules_title(group.rules)}, {players}, {games}"
+    return f"{players}, {games}" + (f" and {group.stopped} stopped" if group.stopped else "")
 
 
 def cautions(group: Group) -> Iterator[str]:
@@ -122,31 +152,47 @@ def cautions(group: Group) -> Iterator[str]:
         yield f"Partial records: {group.partial}. Their final tables count, and their moves do not."
     if group.too_few:
         yield (
-            f"Too few games to conclude anything: {group.games}, and at least {ENOUGH_GAMES} are needed. "
-            "The figures say only what happened."
+            f"Too few games to conclude anything: at least {ENOUGH_GAMES} of a kind are needed. "
+            "The findings say only what happened, and more games could overturn any of them."
         )
 
 
+def common_cautions(groups: list[Group]) -> list[str]:
+    """Those that hold for each of several groups, and so need saying only once."""
+    first, *others = (list(cautions(group)) for group in groups)
+    return [caution for caution in first if others and all(caution in other for other in others)]
+
+
+def pooled_in_words(group: Group) -> str:
+    parts = [f"{group.pooled} of the games had a waiver or an adjustment"] * bool(group.pooled)
+    if group.stopped:
+        parts.append("a stopped game counts only in the figures that go by the round")
+    return f"Pooled: {'; '.join(parts)}." if parts else ""
+
+
 def group_heading(group: Group, place: str, width: int) -> list[str]:
+    return stacked([_opening(group, place, width), _untouched(group, width)])
+
+
+def _title(group: Group, place: str, width: int) -> list[str]:
     title = wrapped(place + group_title(group), width)
-    lines = styled(Heading, [*title, "=" * max(map(display_width, title))])
+    return styled(Heading, [*title, "=" * max(map(display_width, title))])
+
+
+def _opening(group: Group, place: str, width: int, said: Sequence[str] = ()) -> list[str]:
+    lines = _title(group, place, width)
     if changes := changes_in_brief(group.rules):
         lines += wrapped(changes, width, "Changes: ")
-    for caution in cautions(group):
-        lines += styled(Caution, wrapped(caution, width))
-    for conclusion in conclusions(group):
-        lines += wrapped(conclusion, width)
-    if group.untouched:
-        lines += ["", Heading("What never happened")]
-    for text in untouched_in_words(group):
-        lines += wrapped(text, width, _INDENT, _INDENT * 2)
-    return lines
+    for caution in filter(None, [*cautions(group), pooled_in_words(group)]):
+        lines += [] if caution in said else styled(Caution, wrapped(caution, width))
+    return lines + [line for finding in findings(group) for line in wrapped(finding, width, "- ")]
 
 
-def conclusions(group: Group) -> list[str]:
-    if group.findings or group.too_few or group.irregular or group.players == 1:
-        return group.findings
-    return ["No seat clearly wins more than its share; an advantage within its interval is still possible."]
+def _untouched(group: Group, width: int) -> list[str]:
+    lines = [
+        line for text in untouched_in_words(group) for line in wrapped(text, width, _INDENT, _INDENT * 2)
+    ]
+    return [Heading("What never happened"), *lines] if lines else []
 
 
 def untouched_in_words(group: Group) -> Iterator[str]:
@@ -157,31 +203,9 @@ def untouched_in_words(group: Group) -> Iterator[str]:
             yield f"{text.capitalize()}, in {plural(n, 'game')} where it was possible: {subjects}"
 
 
-def number(value: float, kind: MeasureKind) -> str:
-    """Format a mean as it is, and anything else in percent, with a decimal if it is near 0 or 100."""
-    if kind == "mean":
-        return f"{value:z.{2 if abs(value) < 1 else 1}f}" if value else "0"
-    percent = value * 100
-    return f"{percent:z.{1 if 0 < abs(percent) < 1 or 99 < abs(percent) < 100 else 0}f}"
-
-
-def value_text(figure: Figure) -> str:
-    if figure.value is None:
-        return "-"
-    return number(figure.value, figure.kind) + ("" if figure.kind == "mean" else "%")
-
-
-def interval_text(figure: Figure) -> str:
-    if figure.low is None or figure.high is None:
-        return "[?]" if figure.n else ""
-    if figure.low == figure.high:
-        return "[same]"
-    return f"[{number(figure.low, figure.kind)}, {number(figure.high, figure.kind)}]"
-
-
 def section_text(section: Section, width: int, explain: bool = True, partial: bool = False) -> list[str]:
     whole = [figure for figure in section.figures if not figure.subject]
-    rows = [(f.label, value_text(f), interval_text(f), f"n={f.n}") for f in whole]
+    rows = [(f.label, value_text(f), spread_text(f), f"n={f.n}  {unlisted_values(f)}") for f in whole]
     grids = _grids([figure for figure in section.figures if figure.subject], width, partial)
     lines = [Heading(section.title), *stacked([text_table(rows, width, {1}, _INDENT), *grids])]
     # A row's label explains itself, but a column's heading is short and needs a legend.
@@ -223,7 +247,7 @@ def _column(figures: dict[str, Figure], subjects: list[str]) -> list[str]:
     first, *others = figures.values()
     one_n = all(figure.n == first.n for figure in others)
     cells = [
-        (value_text(f), interval_text(f), "" if one_n else f"n={f.n}") if f else ("-", "", "")
+        (value_text(f), spread_text(f), "" if one_n else f"n={f.n}") if f else ("-", "", "")
         for f in map(figures.get, subjects)
     ]
     values, intervals, _ = (max(map(len, part)) for part in zip(*cells, strict=True))

@@ -9,6 +9,7 @@ from thorganby_cli.views.statistics import changes_in_words
 COLUMNS = (
     *("game", "rules", "rules_name", "edition", "changes", "players", "generated", "irregular", "games"),
     *("too_few", "section", "measure", "subject", "label", "kind", "value", "n", "low", "high", "bots"),
+    "values",
 )
 
 
@@ -22,4 +23,4 @@ def statistics_rows(groups: Iterable[Group]) -> Iterator[tuple[Cell, ...]]:
         for section in group.sections:
             for f in section.figures:
                 figure = (f.measure, f.subject, f.label, f.kind, f.value, f.n, f.low, f.high)
-                yield (*about, section.id, *figure, " ".join(group.bots))
+                yield (*about, section.id, *figure, " ".join(group.bots), str(f.values))

@@ -15,7 +15,8 @@ from thorganby_cli.views.rules_export import toml_value
 from thorganby_cli.views.statistics import bots_in_words, changes_in_brief, rules_title, section_text
 
 HOW_TO_READ = (
-    "Each figure has its 95% interval in brackets, and n is the number of games behind it. Unless it says "
+    "n is the number of games behind a figure. From 20 games it has its 95% interval, in square brackets, "
+    "and with fewer the games' own values or their range. Unless it says "
     '"may be chance", its highest and lowest values differ by more than chance explains, even among so many. '
     "Each measure is shown for the seat or component that moves most; --json has every figure."
 )

@@ -7,7 +7,7 @@ from typer import Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.html_files import write_page
-from thorganby_cli.cli.options import Jobs, Paths, Public
+from thorganby_cli.cli.options import Jobs, Paths, Pool, Public
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.source import STANDARD_INPUT, read_file
@@ -22,12 +22,17 @@ _ADVICE = "It needs no other file: open it in a browser, or mail it."
 
 
 def report(
-    paths: Paths, target: Target, jobs: Jobs = None, public: Public = False, follow: Follow = False
+    paths: Paths,
+    target: Target,
+    jobs: Jobs = None,
+    public: Public = False,
+    follow: Follow = False,
+    pool: Pool = True,
 ) -> int:
-    """Make a page to send: one game move by move, or charts of many.
+    """Make a page to send: one game move by move, or a journal of many.
 
-    One record gives its board, ledger, scores and notes. A folder, or several records, give the figures of
-    `stats` as charts. The page is one HTML file that works offline.
+    One record gives its board, ledger, scores and notes. A folder, or several records, give the `journal`,
+    each game's replay, and `stats --pool` as charts. The page is one HTML file that works offline.
 
     \b
     Example:
@@ -44,7 +49,9 @@ def report(
         Follower(paths[0], target).run()
     if is_one_game:
         return _report_game(paths[0], target, public)
-    return _report_statistics(paths, target, jobs)
+    from thorganby_cli.cli.folder_report import report_folder
+
+    return report_folder(paths, target, _ADVICE, jobs, public=public, pool=pool)
 
 
 def _report_game(file: str, target: str, public: bool) -> int:
@@ -58,18 +65,3 @@ def _report_game(file: str, target: str, public: bool) -> int:
     if not html:
         output.complain("no page was written: the error comes before there is a game to show")
     return 0 if replay.ok else RECORD_ERROR
-
-
-def _report_statistics(paths: list[str], target: str, jobs: int | None) -> int:
-    from thorganby_cli.cli.commands.stats import exit_status, gather
-    from thorganby_cli.views.report.statistics_page import statistics_html
-    from thorganby_cli.views.statistics import records_text
-
-    statistics = gather(paths, jobs)
-    if statistics.set_apart:
-        output.warn(records_text(statistics, output.width()))
-    if sum(record.reason == "unreadable" for record in statistics.set_apart) < statistics.records:
-        write_page(statistics_html(statistics), target, _ADVICE)
-    else:
-        output.complain("no page was written: no record could be read")
-    return exit_status(statistics)

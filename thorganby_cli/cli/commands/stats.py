@@ -1,14 +1,15 @@
 """`stats`: statistics of many records."""
 
+from collections.abc import Iterable
 from contextlib import closing
 from typing import Annotated
 
 from typer import Option
 
-from thorganby_cli.analysis.playtests import FinishedGame, Playtests, SetApart, Statistics, examine
+from thorganby_cli.analysis.playtests import Examined, Playtests, SetApart, Statistics, examine
 from thorganby_cli.cli import output
 from thorganby_cli.cli.finder import FoundRecord, find_records
-from thorganby_cli.cli.options import Jobs, Paths
+from thorganby_cli.cli.options import Jobs, Paths, Pool
 from thorganby_cli.cli.parallel import ordered_map
 from thorganby_cli.cli.statuses import status_of
 from thorganby_cli.cli.table_files import CsvFile, wants_csv, write_csv
@@ -28,20 +29,21 @@ def stats(
     as_csv: AsCsv = False,
     target: CsvFile = None,
     jobs: Jobs = None,
+    pool: Pool = False,
 ) -> int:
     """Sum up many games: who wins, how, and with what.
 
-    Games are grouped by rule set and number of players, and each figure has its n and a 95% interval.
-    Invalid, unfinished and duplicated records are named and left out. Irregular and generated games get
-    groups of their own.
+    Games are grouped by rule set and number of players, and the findings come first. Below 20 games a figure
+    has its values, and from there on a 95% interval. Invalid, excluded, unfinished and duplicated records are
+    named and left out. Irregular and generated games get groups of their own.
 
     \b
     Example:
-      thorganby stats playtests/
+      thorganby stats playtests/ --pool
       thorganby stats playtests/ --csv -o figures.csv
     """
     as_csv = wants_csv(as_csv, as_json, target)
-    statistics = gather(paths, jobs)
+    statistics = gather(find_records(paths), jobs, pool)
     if as_json:
         output.show_json(statistics)
     elif as_csv:
@@ -52,9 +54,9 @@ def stats(
     return exit_status(statistics)
 
 
-def gather(paths: list[str], jobs: int | None) -> Statistics:
-    playtests = Playtests()
-    with closing(ordered_map(_examine, find_records(paths), jobs)) as records:
+def gather(found: Iterable[FoundRecord], jobs: int | None, pool: bool) -> Statistics:
+    playtests = Playtests(pool)
+    with closing(ordered_map(_examine, found, jobs)) as records:
         for record in records:
             playtests.add(record)
     return playtests.statistics()
@@ -64,7 +66,7 @@ def exit_status(statistics: Statistics) -> int:
     return status_of(record.reason for record in statistics.set_apart)
 
 
-def _examine(found: FoundRecord) -> FinishedGame | SetApart:
+def _examine(found: FoundRecord) -> Examined:
     try:
         return examine(found.read(), found.path)
     except CannotRun as error:

@@ -17,12 +17,14 @@ GOALS = Topic("goals", "Goals")
 # fmt: off
 MEASURES = (
     BUILDING_TURNS := Measure(TOWN, "building-turns", "share", "Turns spent building",
-        "share of turns that built a building"),
+        "share of turns that built a building", by_round=True),
     RENT := Measure(TOWN, "rent", "mean", "Rent per game", "coins paid as rent in a game, by all players"),
     VISITS := Measure(TOWN, "visits", "share", "Uses of others' buildings",
-        "share of building uses by a player other than the owner", "games with a building used"),
+        "share of building uses by a player other than the owner", "games with a building used",
+        by_round=True, finding="{} of the uses of buildings were by someone other than the owner"),
     HUNGRY := Measure(TOWN, "hungry", "share", "Workers left hungry",
-        "share of workers that were not fed, over all rounds"),
+        "share of workers that were not fed, over all rounds",
+        by_round=True, finding="{} of workers went hungry"),
     WENT_HUNGRY := Measure(TOWN, "went-hungry", "share", "Players ever short of food",
         "share of players who ever left a worker hungry"),
     HUNGER_POINTS := Measure(TOWN, "hunger-points", "mean", "Points lost to hunger, per player",

@@ -29,22 +29,23 @@ SHARING = Topic("sharing", "Working together in the common area")
 # fmt: off
 MEASURES = (
     SENT := Measure(SETTLERS, "sent", "share", "Settlers assigned",
-        "share of available settlers that were assigned"),
+        "share of available settlers that were assigned", by_round=True),
     LOST := Measure(SETTLERS, "lost", "share", "Assigned settlers lost",
-        "share of assigned settlers whose allocation was lost", "games with a settler assigned"),
+        "share of assigned settlers whose allocation was lost", "games with a settler assigned",
+        by_round=True, finding="{} of assigned settlers were lost for lack of room"),
     LOST_PER_GAME := Measure(SETTLERS, "lost-allocations", "mean", "Lost allocations per game",
         "allocations lost in a game, in whole or in part"),
     REDIRECTED := Measure(SETTLERS, "redirected", "share", "Lost settlers redirected",
         "share of lost settlers that were sent elsewhere", "games with a settler lost"),
     IDLE := Measure(SETTLERS, "idle", "share", "Staffed buildings left idle",
         "share of staffed buildings that had too few settlers, over all rounds",
-        "games with a settler committed"),
+        "games with a settler committed", by_round=True),
     MADE_HOME := Measure(GOODS, "made-home", "mean", "Goods made at home",
         "goods made at home in a game, by all players"),
     MADE_COMMON := Measure(GOODS, "made-common", "mean", "Goods made in common",
         "goods made in the common area in a game, by all players"),
     COMMON_SHARE := Measure(GOODS, "common-share", "share", "Common share of production",
-        "share of goods that were made in the common area", "games with a good made"),
+        "share of goods that were made in the common area", "games with a good made", by_round=True),
     UNPAID := Measure(GOODS, "unpaid", "mean", "Batches not paid for",
         "batches in a game that were not made for lack of inputs"),
     DELIVERED := Measure(GOODS, "delivered", "mean", "Goods carted home",
@@ -75,15 +76,18 @@ MEASURES = (
     DRAWN := Measure(TILES, "drawn", "mean", "Drawn",
         "tiles of this kind drawn in a game", untouched="never drawn"),
     TO_COMMON := Measure(TILES, "to-common", "share", "To common",
-        "share of drawn tiles that were placed in the common area", "games in which it was drawn"),
+        "share of drawn tiles that were placed in the common area", "games in which it was drawn",
+        by_round=True),
     UNPLACED := Measure(TILES, "unplaced", "share", "Discarded",
-        "share of drawn tiles that fitted nowhere", "games in which it was drawn"),
+        "share of drawn tiles that fitted nowhere", "games in which it was drawn", by_round=True),
     WORKED := Measure(BUILDINGS, "worked", "proportion", "Ever activated",
         "games in which one was activated", "games in which one was in play", untouched="never activated"),
     BUSY := Measure(BUILDINGS, "busy", "share", "Rounds active",
-        "share of its rounds in play in which it was activated", "games in which one was in play"),
+        "share of its rounds in play in which it was activated", "games in which one was in play",
+        by_round=True),
     KIND_IDLE := Measure(BUILDINGS, "kind-idle", "share", "Left idle",
-        "share of its staffed rounds in which it had too few settlers", "games in which one had settlers"),
+        "share of its staffed rounds in which it had too few settlers", "games in which one had settlers",
+        by_round=True),
     OWNER_WINS := Measure(BUILDINGS, "owner-wins", "share", "Owner won",
         "win rate of the players with one at home", "games with such a player", at_the_end=True),
     CLAIMED := Measure(OBJECTIVES, "claimed", "proportion", "Ever claimed",
@@ -92,9 +96,10 @@ MEASURES = (
         "win rate of the players who claimed it", "games with such a player", at_the_end=True),
     TOGETHER := Measure(SHARING, "together", "share", "Common buildings worked together",
         "share of activations of common buildings that had settlers of more than one player",
-        "games with one activated"),
+        "games with one activated", by_round=True,
+        finding="When a common building was activated, several players worked it {} of the time"),
     ROUNDS_TOGETHER := Measure(SHARING, "rounds-together", "share", "Rounds with one worked together",
-        "share of rounds in which more than one player worked the same common building"),
+        "share of rounds in which more than one player worked the same common building", by_round=True),
     PARTNERS := Measure(SHARING, "partners", "mean", "Together",
         "activations in a game in which both of these seats had settlers"),
 )
@@ -190,13 +195,16 @@ class ThorganbyMeter(Meter[State]):
             yield CLAIMED.of(bool(claimers), id_)
             yield CLAIMER_WINS.out_of(sum(claimers), len(claimers), id_)
 
+    def partners(self) -> Counter[tuple[int, int]]:
+        return Counter(pair for round in self.crews for crew in round for pair in combinations(crew, 2))
+
     def _sharing(self, state: State) -> Iterator[Measurement]:
         crews = [crew for round in self.crews for crew in round]
         yield TOGETHER.out_of(sum(len(crew) > 1 for crew in crews), len(crews))
         yield ROUNDS_TOGETHER.out_of(
             sum(any(crew[1:] for crew in round) for round in self.crews), len(self.crews)
         )
-        pairs = Counter(pair for crew in crews for pair in combinations(crew, 2))
+        pairs = self.partners()
         for pair in combinations(range(len(state.players)), 2):
             yield PARTNERS.of(pairs[pair], pair_name(*pair))
 

@@ -1,5 +1,6 @@
 """An axis with round numbers at its ends."""
 
+from collections.abc import Sequence
 from math import ceil, floor, log10
 
 from msgspec import Struct
@@ -13,7 +14,7 @@ class Scale(Struct):
         return 100 * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
 
 
-def scale_for(values: list[float], parts: int, finest: float = 0.01) -> Scale:
+def scale_for(values: Sequence[float], parts: int, finest: float = 0.01) -> Scale:
     """Return a scale that includes 0 and every value, with about `parts` intervals between ticks."""
     low, high = min([0, *values]), max([0, *values])
     if low == high:

@@ -1,9 +1,9 @@
 """The page of `simulate --vary`: a chart for each figure that moves, with a row for each series."""
 
 from thorganby_cli.analysis.simulation import Simulation
-from thorganby_cli.views import statistics, variation
+from thorganby_cli.views import figures, variation
+from thorganby_cli.views.report.charts import charts
 from thorganby_cli.views.report.page import TEMPLATES, page_html
-from thorganby_cli.views.report.statistics_page import charts
 from thorganby_cli.views.simulation import cautions
 
 _MOST_CHARTS = 24
@@ -21,5 +21,5 @@ def variation_html(simulation: Simulation) -> str:
         heading=section.title,
         charts=charts(group, section) if group else [],
         variation=variation,
-        words=statistics,
+        figure_words=figures,
     )

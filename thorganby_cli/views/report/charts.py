@@ -1,14 +1,11 @@
-"""The report of many games: a chart for each measure, with a row for each figure."""
+"""The statistics of a report: a chart for each measure, with a row for each figure."""
 
 from itertools import groupby
 
 from msgspec import Struct
 
 from thorganby_cli.analysis.outcomes import WINS
-from thorganby_cli.analysis.playtests import Statistics
 from thorganby_cli.analysis.summary import Figure, Group, Legend, Section
-from thorganby_cli.views import statistics as words
-from thorganby_cli.views.report.page import TEMPLATES, page_html
 from thorganby_cli.views.report.scale import Scale, scale_for
 
 
@@ -25,20 +22,6 @@ class Chart(Struct):
     """Whether all figures have the same n."""
 
 
-def statistics_html(statistics: Statistics) -> str:
-    apart = groupby(statistics.set_apart, lambda record: record.reason)
-    return page_html(
-        TEMPLATES / "statistics.html",
-        [TEMPLATES / "statistics.css"],
-        [],
-        statistics=statistics,
-        set_apart=[(reason, list(records)) for reason, records in apart],
-        words=words,
-        charts=charts,
-        absent=_absent,
-    )
-
-
 def charts(group: Group, section: Section) -> list[Chart]:
     """Return a chart for each measure that applied in at least one game."""
     measured = groupby((figure for figure in section.figures if figure.n), lambda figure: figure.measure)
@@ -47,7 +30,12 @@ def charts(group: Group, section: Section) -> list[Chart]:
 
 def _chart(group: Group, legend: Legend, figures: list[Figure]) -> Chart:
     first = figures[0]
-    values = [value for f in figures for value in (f.value, f.low, f.high) if value is not None]
+    values = [
+        value
+        for f in figures
+        for value in (f.value, *(f.values if f.is_few else (f.low, f.high)))
+        if value is not None
+    ]
     if first.kind == "mean":
         scale = scale_for(values, parts=3)
         labels = [f"{tick:,.10g}" for tick in scale.ticks]
@@ -66,7 +54,7 @@ def _chart(group: Group, legend: Legend, figures: list[Figure]) -> Chart:
     )
 
 
-def _absent(section: Section) -> list[str]:
+def absent(section: Section) -> list[str]:
     """The subjects and measures that have no row in any chart."""
     names = {figure.subject or figure.label: False for figure in section.figures}
     names |= {figure.subject or figure.label: True for figure in section.figures if figure.n}

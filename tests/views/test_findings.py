@@ -1,0 +1,59 @@
+"""The sentences that open the statistics, beside the figures that they speak of."""
+
+import re
+
+import pytest
+
+from tests.helpers import ROOT, record, run
+from tests.short_games import VILLAGE, figures
+from thorganby_cli.analysis.playtests import examine
+from thorganby_cli.analysis.summary import group_summary
+from thorganby_cli.analysis.tally import Tally
+from thorganby_cli.views.figures import spread_text
+from thorganby_cli.views.findings import findings
+
+
+def group_with_wins(*wins):
+    seen, tally = examine(record(*VILLAGE), "-").observation, Tally()
+    seen.players = len(wins)
+    for winner in (seat for seat, count in enumerate(wins) for _ in range(count)):
+        seen.measurements = {("wins", f"seat {seat + 1}"): (seat == winner, 1) for seat in range(len(wins))}
+        group = tally.add(seen)
+    return group_summary(group)
+
+
+@pytest.mark.parametrize(
+    ("wins", "said", "doubted"),
+    [
+        ((10, 10, 10), "No seat clearly wins more", True),
+        (
+            (28, 44, 28),
+            "Seat 2 won more than its share: 44% of 100",
+            True,
+        ),  # not after Bonferroni's correction
+        ((27, 46, 27), "Seat 2 wins more often than chance explains: 46% of 100", True),
+        ((20, 60, 20), "Seat 2 wins more often than chance explains: 60% of 100", False),
+        ((30, 10), "Seat 1 wins more often than chance explains: 75% of 40", True),
+    ],
+)
+def test_a_seat_is_named_when_its_chart_shows_it_and_a_close_call_says_so(wins, said, doubted):
+    group = group_with_wins(*wins)
+    (sentence,) = (text for text in findings(group) if text.startswith(said))
+    assert ("could overturn" in sentence) is doubted
+    for (_, seat), figure in figures(group).items():
+        named = any(text.startswith(seat.capitalize()) for text in findings(group))
+        assert len(wins) == 2 or named != (figure.low <= 1 / len(wins) <= figure.high)
+
+
+@pytest.mark.parametrize(("wins", "spread"), [((14, 5), "(14 of 19)"), ((15, 5), "[53, 89]")])
+def test_an_interval_needs_20_games(wins, spread):
+    assert spread_text(figures(group_with_wins(*wins))["wins", "seat 1"]) == spread
+
+
+def test_a_few_games_open_with_findings_and_show_values_but_no_interval():
+    text = run("stats", ROOT / "examples" / "evenings", "--pool", columns=200).stdout
+    opening = text[: text.index("Wins and scores by seat")]
+    assert opening.count("several players worked it") == 3
+    assert "The winning margin was 12.0 points (by game: 11 to 13)." in opening  # 56 to 45, and 57 to 44
+    assert "1 stopped, pooled in the figures that go by the round" in opening
+    assert not re.search(r"\[-?\d", text)

@@ -1,0 +1,14 @@
+// A replay is unpacked into its frame when its link is first followed. The frame then takes the keys.
+async function showReplay() {
+  const replay = document.querySelector(".replay:target");
+  if (!replay) return;
+  if (replay.querySelector("iframe")) return replay.querySelector("iframe").contentWindow.focus();
+  const frame = replay.appendChild(document.createElement("iframe"));
+  const packed = Uint8Array.from(atob(replay.dataset.page), (char) => char.charCodeAt(0));
+  const page = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
+  frame.title = "Replay";
+  frame.src = URL.createObjectURL(new Blob([await new Response(page).text()], { type: "text/html" }));
+  frame.onload = () => frame.contentWindow.focus();
+}
+addEventListener("hashchange", showReplay);
+addEventListener("load", showReplay);
