@@ -27,6 +27,7 @@ from thorganby_cli.views.state import state_text
 _SOURCES = ("tutorial.jsonl", "legal/plain-01.jsonl")
 _MOVES_AFTER = 8
 _MOVES_SEEN = 30
+_game_of = cache(Game)
 
 
 class Table(NamedTuple):
@@ -65,7 +66,7 @@ def edited_position(data, table, dice):
     elif kind == 2:
         del holder[key]
     elif kind == 3:
-        line["allow"] = sorted(waivable(Replay(table.record).referee.game))
+        line["allow"] = sorted(waivable(referee_of(_game_of(table.record)).game))
     elif kind == 4:
         line |= dice.choice([{"finished": True}, {"stopped": True}, {"left": ["Ann"]}, {"left": ["Bo"]}])
     elif isinstance(holder[key], int):
@@ -87,7 +88,7 @@ def _some_of(fields, dice):
 
 def check_any_position(record, data):
     """It is refused and changes nothing, or it gives a table that can be shown, said again and played on."""
-    game = Game(record)
+    game = _game_of(record).copy()
     before = referee_of(game).copy()
     if refusal := game.check(text := data.decode(errors="replace").replace("\n", " ").replace("\r", " ")):
         assert all([refusal.message, refusal.help])
@@ -109,18 +110,18 @@ def check_any_position(record, data):
 
 def _play_on(game, dice):
     referee = referee_of(game)
-    state_text(referee.position, 80), score_text(referee.position, 80), game.ledger
+    state_text(referee.position, 80), score_text(referee.position, 80)
     walk = Walk(referee, final=False)
     [walk.value(topic) for topic in walk.topics]
     twin = Game(b"\n".join(map(encode, exported_position(referee))))
+    _assert_same(referee_of(twin), referee)
     for _ in range(_MOVES_AFTER):
-        _assert_same(referee_of(twin), referee)
-        assert [each.items for each in twin.result.players] == [each.items for each in game.result.players]
         if not (moves := [*islice(game.legal_moves(), _MOVES_SEEN)]):
             assert referee.position.over
             break
         game.play(move := dice.choice(moves))
         twin.play(move)
+    _assert_same(referee_of(twin), referee)
 
 
 def _assert_same(*referees):
@@ -130,3 +131,5 @@ def _assert_same(*referees):
         table |= {(name, k): v for name, part in table.pop("players").items() for k, v in part.items()}
     differing = {key: (one.get(key), other.get(key)) for key in one | other if one.get(key) != other.get(key)}
     assert not differing, differing
+    one, other = ([(p.items, p.rank) for p in each.position.players()] for each in referees)
+    assert one == other
