@@ -9,6 +9,7 @@ from typing import NamedTuple
 from tests.driver import referee_of
 from tests.edits import edited, parsed, slots
 from tests.helpers import RECORDS
+from tests.random_games import random_game
 from thorganby_cli import Game
 from thorganby_cli.engine.lines import PositionLine
 from thorganby_cli.games import GAMES
@@ -25,6 +26,7 @@ from thorganby_cli.views.score import score_text
 from thorganby_cli.views.state import state_text
 
 _SOURCES = ("tutorial.jsonl", "legal/plain-01.jsonl")
+_CUTS = 9
 _MOVES_AFTER = 8
 _MOVES_SEEN = 30
 _game_of = cache(Game)
@@ -33,36 +35,41 @@ _game_of = cache(Game)
 class Table(NamedTuple):
     """The start of a record, and the position that it exports."""
 
-    game: str
     record: bytes
     line: dict
+    others: list
+    """The positions of the same game, early and late."""
 
 
 @cache
-def tables():
-    found = []
-    for game in GAMES:
-        for source in _SOURCES:
-            whole = Replay((RECORDS / game / source).read_bytes()).referee
-            referee, record = whole.fresh(), encode(whole.header) + b"\n"
-            for count, (number, line) in enumerate(whole.played[:50]):
-                if count % 3 == 0:
-                    found.append(Table(game, record, json.loads(encode(position_line(referee.position)))))
-                referee.play(number, line)
-                record += encode(line) + b"\n"
-            found.append(Table(game, record, json.loads(encode(position_line(referee.position)))))
-    return found
+def tables(random_games=0):
+    """From two records of each game, and from so many random games under random rules."""
+    wholes = [Replay((RECORDS / game / name).read_bytes()).referee for game in GAMES for name in _SOURCES]
+    wholes += [random_game(game, seed) for game in GAMES for seed in range(1, random_games + 1)]
+    return [table for whole in wholes for table in _tables_of(whole)]
+
+
+def _tables_of(whole):
+    referee, record, others = whole.fresh(), encode(whole.header) + b"\n", []
+    cuts = {len(whole.played) * part // _CUTS for part in range(_CUTS + 1)}
+    for count, played in enumerate([*whole.played, None]):
+        if count in cuts:
+            others.append(json.loads(encode(position_line(referee.position))))
+            yield Table(record, others[-1], others)
+        if played:
+            referee.play(*played)
+            record += encode(played[1]) + b"\n"
 
 
 def edited_position(data, table, dice):
     """Fields are left out, taken from another table of the game or nudged, so that many lines are legal."""
-    line, other = parsed(data) or {}, dice.choice([each for each in tables() if each.game == table.game])
+    line, other = parsed(data) or {}, dice.choice(table.others)
     kind = dice.randrange(8)
     if kind == 0 or not line:
-        return edited(json.dumps(line or other.line).encode(), dice).replace(b"\n", b"")
+        return edited(json.dumps(line or other).encode(), dice).replace(b"\n", b"")
     holder, key = dice.choice(list(slots(line)))
     if kind == 1:
-        line = _some_of(dice.choice([line, other.line]), dice)
+        line = _some_of(dice.choice([line, other]), dice)
     elif kind == 2:
         del holder[key]
     elif kind == 3:
@@ -74,7 +81,7 @@ def edited_position(data, table, dice):
             not holder[key] if isinstance(holder[key], bool) else holder[key] + dice.choice([-1, 1, 2])
         )
     else:
-        holder[key] = dice.choice([each[k] for each, k in slots(other.line) if k == key] or [holder[key]])
+        holder[key] = dice.choice([each[k] for each, k in slots(other) if k == key] or [holder[key]])
     return json.dumps(line | {"type": "position"}).encode()
 
 

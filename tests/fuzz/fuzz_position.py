@@ -16,7 +16,7 @@ from tests.fuzz.running import fuzz
 with atheris.instrument_imports(include=["thorganby_cli"]):
     from tests.any_position import check_any_position, edited_position, tables
 
-    _TABLES = tables()
+    _TABLES = tables(random_games=10)
 
 
 def check(data):
@@ -27,7 +27,7 @@ def mutate(data, most, seed):
     dice = random.Random(seed)
     number = sum(data[:1]) % len(_TABLES)
     if dice.random() < 0.2:
-        number = dice.choice([n for n, each in enumerate(_TABLES) if each.game == _TABLES[number].game])
+        number = dice.choice([n for n, each in enumerate(_TABLES) if each.others is _TABLES[number].others])
     return (bytes([number]) + edited_position(data[1:], _TABLES[number], dice))[:most]
 
 

@@ -108,7 +108,7 @@ def test_the_command_prints_a_header_and_one_line(game):
 
 def test_an_edited_position_is_refused_or_can_be_written_exported_and_played_on():
     dice, accepted = Random(1), 0
-    for table in dice.sample(tables(), 40):
+    for table in tables():
         data = edited_position(edited_position(json.dumps(table.line).encode(), table, dice), table, dice)
         accepted += check_any_position(table.record, data)
     assert 10 < accepted < 40
