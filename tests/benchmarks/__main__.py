@@ -75,6 +75,14 @@ def start_up(game, folder):
     yield "peak MB for one game", cost(PROGRAM, "check", whole).megabytes, "at most", 60
 
 
+def reports(game, folder):
+    whole = RECORDS / game / "legal" / "plain-03.jsonl"
+    check, report = best(
+        20, cpu_of(PROGRAM, "check", whole), cpu_of(PROGRAM, "report", whole, "-o", folder / "game.html")
+    )
+    yield "`report` of one game / `check` of it", report / check, "at most", 3.5
+
+
 def folders(game, folder):
     few, many, pgn = folder / "few", folder / "many", folder / "many.pgn"
     moves, plies = material.write_records(game, few, RECORD_COUNT), material.write_pgn(pgn, RECORD_COUNT)
@@ -222,6 +230,7 @@ def main(wanted):
     print(f"| Measure | Target | {' | '.join(GAMES)} |\n|{'---|' * (2 + len(GAMES))}")
     for benchmark in (
         start_up,
+        reports,
         folders,
         tables,
         long_records,

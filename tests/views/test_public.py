@@ -46,6 +46,8 @@ GOAL_SECRETS = {
     "in notes": lambda hand: [
         *TOWN_OPENING,
         note(f"Ann is after {hand[0].replace('-', ' ').title()}"),
+        note("a good game") | {"tags": [hand[0]]},
+        {"type": "exclude", "why": f"{hand[0]} is too easy"},
         adjust("Ann", wood=1) | {"why": f"for {hand[1]}", "meta": {"hand": hand}},
     ],
 }

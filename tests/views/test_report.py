@@ -8,6 +8,7 @@ import pytest
 
 from tests.helpers import RECORDS, record, run
 from tests.openings import HEADER, ROUND_ONE, SETUP, TOWN, TOWN_OPENING, WHOLE_GAME, adjust, forest
+from thorganby_cli.render import svg
 from thorganby_cli.render.timeline import Fact, Timeline
 from thorganby_cli.views.report.scale import scale_for
 from thorganby_cli.views.report.score_chart import score_chart
@@ -171,6 +172,11 @@ def test_a_record_with_an_error_is_shown_up_to_it():
     assert "Line 6 has an error. This is the game before that line. occupied:" in text
     assert "Bo place: at B2" in text
     assert "tea" not in words(made.stdout, "remarks")
+
+
+def test_a_long_name_on_a_piece_is_cut_but_a_count_is_not():
+    assert re.fullmatch(r"<text .*>Watchm\w*\.</text>", svg.text("Watchmaking Workshop", 0, 92, 22))
+    assert ">MW 120</text>" in svg.text("MW 120", 0, 42, 22, is_tag=True)
 
 
 def test_hexes_far_apart_are_drawn_near_enough_to_see():

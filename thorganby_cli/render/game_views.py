@@ -32,13 +32,16 @@ class ScreenView(Protocol[S_contra]):
 
 
 class ReportView(Protocol[S_contra]):
-    """The game's `views/templates/` holds `report.html`, which extends `game.html`, and `report.css`."""
+    """The game's `views/templates/` holds `report.html`, which extends `layout`, and `report.css`."""
 
     def pieces(self, state: S_contra) -> Iterable[Piece]:
         """Yield everything that is to be drawn in this state."""
 
     def contents(self, state: S_contra, timeline: Timeline) -> dict[str, Any]:
-        """Return the template's `view` variable, given the final state."""
+        """Return the template's `view` variable, given the final state.
+
+        Its `unspoken` are the kinds of effect that a second screen need not spell out.
+        """
 
 
 class SheetsView(Protocol):

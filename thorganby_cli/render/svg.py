@@ -60,16 +60,19 @@ def points(path: Iterable[Point]) -> str:
 
 
 @lru_cache(maxsize=4096)
-def text(words: str, y: float, room: float, size: float, bold: bool = False) -> Markup:
-    """A line of text, narrowed or at last cut to fit `room`. It keeps its height, so that it can be read."""
+def text(words: str, y: float, room: float, size: float, is_tag: bool = False) -> Markup:
+    """A line of text, narrowed or at last cut to fit `room`. It keeps its height, so that it can be read.
+
+    A tag is bold, and is never cut.
+    """
     words = visible(words)
-    most = room / (size * _NARROWEST * (_BOLD if bold else 1))
-    if _ems(words) > most:
+    most = room / (size * _NARROWEST)
+    if _ems(words) > most and not is_tag:
         words = words[: int(most / _THIN)]
         while words and _ems(f"{words}.") > most:
             words = words[:-1]
         words = f"{words.rstrip()}."
-    is_wide = _ems(words) * size * (_BOLD if bold else 1) > room
+    is_wide = _ems(words) * size * (_BOLD if is_tag else 1) > room
     narrowed = f' textLength="{number(room)}" lengthAdjust="spacingAndGlyphs"' if is_wide else ""
     return Markup(f'<text y="{number(y)}" font-size="{number(size)}"{narrowed}>{escape(words)}</text>')
 

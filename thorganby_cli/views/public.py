@@ -8,7 +8,7 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
-from thorganby_cli.engine.lines import PARKED, Line, type_of
+from thorganby_cli.engine.lines import PARKED, Exclude, Line, type_of
 from thorganby_cli.engine.secrets import Secrets
 from thorganby_cli.record.reader import as_json, reader_for
 from thorganby_cli.record.source import data_lines
@@ -50,6 +50,10 @@ def _public_referee(referee: Referee) -> Referee:
     public = copy(referee)
     public.position = copy(referee.position)
     public.position.state = referee.game.secrets().public_state(referee.state)
+    public.played = [
+        (number, replace(line, why=NOT_SHOWN) if isinstance(line, Exclude) else line)  # a title quotes it
+        for number, line in referee.played
+    ]
     return public
 
 
@@ -95,6 +99,8 @@ def _played(referee: Referee, secrets: Secrets[Any], entry: LedgerEntry) -> Ledg
         if (text := fields.get(name)) and (entry.type in secrets.fields or secrets.may_be_in(state, text)):
             fields[name] = NOT_SHOWN
             events = [replace(event, text=event.text.replace(f": {text}", "")) for event in events]
+    if "tags" in fields:
+        fields["tags"] = [tag for tag in fields["tags"] if not secrets.may_be_in(state, tag)]
     if hidden := secrets.fields.get(entry.type):
         fields = _without(fields, hidden)
         if entry.type == "position" and "players" in fields:

@@ -15,6 +15,7 @@ _INTERVENTIONS = {
     "stop": "Stopped",
     "position": "Not recorded",
     "unseen": "Not recorded",
+    "exclude": "Excluded",
     "leave": "Player left",
 }
 _LONGEST_QUOTE = 2000

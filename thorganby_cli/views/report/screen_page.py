@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 
 from thorganby_cli.engine.diagnostics import Diagnosis
+from thorganby_cli.engine.words import amount
 from thorganby_cli.views.ledger import LedgerEntry
 from thorganby_cli.views.report.game_page import table_html
 from thorganby_cli.views.report.steps import Steps
@@ -46,5 +47,7 @@ def _gains(entry: LedgerEntry) -> dict[str, list[str]]:
     gains = defaultdict(list)
     for (player, good, place), total in totals.items():
         if total:
-            gains[player].append(f"{total:+}\N{NO-BREAK SPACE}{good}{place and ' on '}{place}")
+            gains[player].append(
+                f"{'+' if total > 0 else '-'}{amount(abs(total), good)}{place and ' on '}{place}"
+            )
     return gains

@@ -49,10 +49,6 @@ class Token(Struct, frozen=True):
     count: int
     meaning: str
 
-    @property
-    def times(self) -> str:
-        return f"\N{MULTIPLICATION SIGN}{self.count}" if self.count else ""
-
 
 class Tokens(Placed, frozen=True):
     tokens: tuple[Token, ...]
@@ -94,6 +90,12 @@ def _squeezed(numbers: Iterable[int]) -> dict[int, int]:
     return places
 
 
+def _counted(tag: str, count: int) -> str:
+    """A token's text. A tag of two letters leaves room only for a dot."""
+    sign = "\N{MIDDLE DOT}" if tag[1:] else "\N{MULTIPLICATION SIGN}"
+    return f"{tag}{sign}{count}" if count else tag
+
+
 def contents(state: State, timeline: Timeline) -> dict[str, Any]:
     pieces = {slot: [clip.piece for clip in timeline.appearances(slot)] for slot in _areas(state)}
     # A change of rules may have removed a terrain that is on the table.
@@ -101,8 +103,9 @@ def contents(state: State, timeline: Timeline) -> dict[str, Any]:
     return {
         "hex": HEX,
         "text": _TEXT,
-        "unspoken": ("commit", "idle", "share", "unpaid"),
+        "unspoken": ("commit", "idle", "share", "unpaid", "terrain", "cart"),
         "label": label,
+        "counted": _counted,
         "frames": {
             slot: Frame(hex_ for piece in some if isinstance(piece, Placed) for hex_ in piece.hexes)
             for slot, some in pieces.items()
@@ -123,10 +126,18 @@ def pieces(state: State) -> Iterator[Piece]:
         if terrain or buildings:
             yield _era(era, (*terrain.items(), *buildings.items()))
 
+    for building in state.named.values():
+        yield Fact("names", building.number, building.place, f'"{building.name}"')
+
 
 @lru_cache
 def _era(era: int, tiles: tuple[tuple[str, int], ...]) -> Fact:
     return Fact("supply", 1 + era, f"Era {era}", ", ".join(f"{count} {tile}" for tile, count in tiles))
+
+
+@lru_cache(maxsize=1024)  # the same goods lie about for many steps
+def _in_words(*goods: tuple[str, int], nothing: str = "nothing") -> str:
+    return amounts(dict(goods), nothing)
 
 
 def _areas(state: State) -> dict[str, Area]:
@@ -163,11 +174,14 @@ def _tokens(state: State, area: Area) -> Iterator[tuple[Hex, Token]]:
     for player in () if area.is_home else state.players:
         for hex_, stash in player.on_hexes.items():
             if count := sum(stash.goods.values()):
-                yield hex_, Token("goods", player.seat, count, amounts(stash.goods))
+                yield hex_, Token("goods", player.seat, count, _in_words(*stash.goods.items()))
         for cart in player.carts:
             if cart.at is not None:
                 load = cart.load.goods
-                yield cart.at, Token("cart", player.seat, sum(load.values()), f"cart with {amounts(load)}")
+                yield (
+                    cart.at,
+                    Token("cart", player.seat, sum(load.values()), f"cart with {_in_words(*load.items())}"),
+                )
 
 
 def _village(state: State, player: Player) -> Iterator[Piece]:
@@ -180,13 +194,18 @@ def _village(state: State, player: Player) -> Iterator[Piece]:
     yield Fact(slot, 1, "Settlers", str(population(rules, player.houses)))
     yield Fact(slot, 2, "Houses", str(player.houses))
     for cart in player.carts:
-        yield Fact(slot, 2 + cart.number, f"Cart at {cart.where}", amounts(cart.load.goods, "empty"))
+        yield Fact(
+            slot,
+            2 + cart.number,
+            f"Cart at {cart.where}",
+            _in_words(*cart.load.goods.items(), nothing="empty"),
+        )
     later = 3 + len(player.carts)
     if player.home.unplaced:
         yield Fact(slot, later, "Built, hex not recorded", listed(map(rules.title, player.home.unplaced)))
     for order, stash in enumerate(player.on_hexes.values(), later):
         if any(stash.goods.values()):
-            yield Fact(slot, order, f"On {stash.place}", amounts(stash.goods))
+            yield Fact(slot, order, f"On {stash.place}", _in_words(*stash.goods.items()))
     if state.phase == "plan" and (plan := player.plan) is not None:
         sent = listed(f"{count} to {building.place}" for building, count in plan.items())
         yield Fact(slot, -1, "Plan", "made" if plan is SECRET_PLAN else sent or "nobody goes out")

@@ -57,6 +57,7 @@ function show(entry) {
   const where = `${entry.parentNode.firstElementChild.textContent}, line ${line.textContent}`;
   one("#now").textContent = `${where} \u00b7 ${text.textContent}`;
   one("#move ul").replaceChildren(...(events?.cloneNode(true).children ?? []));
+  if (entry.hidden) for (const part of all("#move [hidden]")) part.hidden = false;
   one("#move").scrollTop = 0;
   slider.value = step;
   slider.setAttribute("aria-valuetext", where);

@@ -58,5 +58,4 @@ document.addEventListener("click", ({ target, clientX, clientY }) => {
   tip.style.left = `${Math.max(4, Math.min(clientX - tip.offsetWidth / 2, rightmost))}px`;
   tip.style.top = `${above < 0 ? clientY + 20 : above}px`;
 });
-addEventListener("wheel", hideTip, { passive: true });
-addEventListener("touchmove", hideTip, { passive: true });
+addEventListener("scroll", hideTip, { capture: true });
