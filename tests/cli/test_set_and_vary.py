@@ -90,6 +90,7 @@ def test_in_compare_set_goes_over_each_records_own_rules():
     ours, other = run("compare", HARBOUR, town, "--set", "scoring.house=5", "--json", "-j", 1).objects
     assert (ours["outcome"], other["outcome"]) == ("winners-change", "skipped")
     (fault,) = run("compare", HARBOUR, "--set", "house.cost.fish=99", "--json").json["diagnostics"]
+    assert run("compare", HARBOUR, "--set", "house.cost.fish=1", "--json").json["overruled"] == []
     assert fault["data"]["cost"] == {"fish": 99, "clay": 2}
     assert 'did you mean "house"?' in run("compare", HARBOUR, "--set", "scoring.hose=5", columns=200).stderr
     assert run("compare", HARBOUR).status == 2

@@ -17,6 +17,7 @@ SAVED_AS = {
     "unicode-text": re.sub(",(?! )", "\t", CLEAN).encode("utf-16"),
     "semicolons": "sep=;\n" + re.sub(",(?! )", ";", CLEAN).replace('"', "").replace("3", "3,00"),
     "titles-and-gaps": "Buildings,,\n,,\n" + CLEAN.replace("\n", ",,\n,,,\n"),
+    "exponents": CLEAN.replace("3", "3.00E+00"),
     "headings": CLEAN.replace("id,name,terrain", " ID ,Name,TERRAIN"),
     "remarks": CLEAN.replace("vp\n", "vp,Notes,# art\n#old,x\n").replace("-1", "'-1,dull,todo"),
 }
@@ -107,6 +108,9 @@ bakery,,,,1 flour or 1 grain,
         ("id,vp,VP\nmill,3,4", "two columns"),
         ("name,vp\nMill,3", 'no column "id"'),
         ("", 'no column "id"'),
+        ("id,vp\nmill,#REF!", "for a formula"),
+        ('id,vp\nmill,"1,200"', "decimals or thousands"),
+        ("id,vp\nmill,3\nTotal,3", "a row of totals"),
         ("id,delete\nmill,perhaps", "yes or no"),
         ('id,name\nmill,"Mill', "double quote"),
         ("id,name\nmill,Caf\u00e9".encode("cp1252"), "not UTF-8"),
@@ -124,6 +128,7 @@ def test_a_sheet_that_cannot_be_read_is_one_fault(text, words):
 AWKWARD = r"""
 game = "little-town"
 goals.no-coins = false
+goals.total = { vp = 1, text = "none" }
 buildings.bakery = { takes = {}, name = "" }
 buildings.pawnshop.name = "=1+1;-2"
 buildings.bar.name = "'tis \"2\"\n\u202e"

@@ -73,7 +73,15 @@ def test_a_chain_has_at_most_100_files(saved):
     for number in range(2, 102):
         saved(f'extends = "{number - 1}.toml"', name=f"{number}.toml")
     assert len(read_rules_file("100.toml").layers) == 100
-    assert "too long" in faults("101.toml")[0][2]
+    assert "more than 100 files" in faults("101.toml")[0][2]
+
+
+def test_a_chain_counts_what_each_file_inherits_towards_its_size(saved):
+    saved(GAME, f'name = "{"x" * 200_000}"', name="0.toml")
+    for number in range(1, 11):
+        saved(f'extends = "{number - 1}.toml"', name=f"{number}.toml")
+    assert faults("9.toml") == []
+    assert "more than 2 MiB" in faults("10.toml")[0][2]
 
 
 def test_rules_that_no_header_can_hold_are_refused(saved):

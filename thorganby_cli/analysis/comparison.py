@@ -85,7 +85,10 @@ def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
     try:
         lines[referee.header_number], overruled = _header_under(variant, referee)
     except Refusal as refusal:
-        refusal.remedies = [_why_unsuited(variant, referee)]
+        refusal.remedies = [
+            *(refusal.remedies if variant.assignments else ()),
+            _why_unsuited(variant, referee),
+        ]
         return replace(failed, diagnostics=[diagnose(refusal, referee.header_number, game=referee.game)])
     new = Replay(_joined(lines), file)
     if not (new.referee and new.ok):
@@ -135,8 +138,9 @@ def _header_under(variant: Variant, referee: Referee) -> tuple[bytes, list[str]]
         from_file, keys = merged_unchecked(game, from_file, layer)
         named += keys
     rules = merged(game, from_file, _own_changes(game, referee, from_file, named))[0]
-    rules = assigned(game, rules, variant.assignments)
-    header = replace(referee.header, edition=name, rules=changes_between(base, rules))
+    header = replace(
+        referee.header, edition=name, rules=changes_between(base, assigned(game, rules, variant.assignments))
+    )
     own = referee.first_rules
     changed = differing_keys(edition(game, referee.edition), own)
     overruled = [key for key in changed if key != ("name",) and value_at(own, key) != value_at(rules, key)]

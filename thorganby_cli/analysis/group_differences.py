@@ -32,6 +32,7 @@ class ComparedSection(Struct):
 class Movement(Struct):
     """A figure that differs among several groups."""
 
+    section: str
     measure: str
     subject: str
     spread: float
@@ -55,9 +56,9 @@ def movements_among(groups: list[GroupTally]) -> list[Movement]:
         if spread := rounded(highest.value - lowest.value):
             found = _difference(measure, subject, lowest, highest, ALPHA / pairs)
             width = inf if found.high is None or found.low is None else found.high - found.low
-            ranked.append((found.clear, spread / width if width else inf, measure.id, subject, spread))
-    ranked.sort(key=lambda each: each[:2], reverse=True)
-    return [Movement(measure, subject, spread, clear) for clear, _, measure, subject, spread in ranked]
+            movement = Movement(measure.topic.id, measure.id, subject, spread, found.clear)
+            ranked.append(((found.clear, spread / width if width else inf), movement))
+    return [movement for _, movement in sorted(ranked, key=lambda each: each[0], reverse=True)]
 
 
 def differences_between(first: GroupTally, second: GroupTally) -> list[ComparedSection]:

@@ -22,6 +22,7 @@ from thorganby_cli.rulesets.toml_text import Lines
 
 ID = "id"
 DELETE = "delete"
+TOTALS = ("total", "totals", "sum")
 LARGEST_SHEET = 1 << 20
 _MOST_ROWS = 5000  # more than fit in the header of a record
 _MOST_COLUMNS = 256
@@ -126,6 +127,9 @@ class ComponentSheet:
                 return self._add(row, "", f"{quoted(text)} is in a column with no heading", _STRAY)
         if not typed:
             return self._add(row, ID, "the id is missing", "fill it in") if cells else None
+        if fold(typed) in TOTALS:
+            help = "start the row with # to leave it out; if it is a component, write its id in double quotes"
+            return self._add(row, ID, "this looks like a row of totals", help)
         id_ = unquoted(typed)
         if (first := self._seen.setdefault(fold(id_), row.number)) != row.number:
             return self._add(row, ID, f"{quoted(id_)} is in row {first} too", "keep the one that is right")

@@ -16,7 +16,6 @@ from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.damage import with_cause
 from thorganby_cli.record.source import (
-    LARGEST_RECORD,
     decoded,
     numbered_lines,
     oversize,
@@ -30,6 +29,7 @@ from thorganby_cli.rulesets.toml_text import BadText, Lines, read_toml
 
 _MOST_LINES = 100_000  # tomli spends time on each, even if it is blank
 _MOST_FILES = 100
+_LARGEST_CHAIN = 2 << 20
 
 
 class BadRulesFile(CannotRun):
@@ -95,6 +95,7 @@ class Chain:
         self.others: dict[str, bytes] = {}
         """Each other file that has been read, spreadsheets included."""
         self.game: AnyGame | None = None
+        self._size = 0
 
     def read(self, game_name: str | None, edition_name: str | None) -> tuple[AnyGame, str | None]:
         """Read the files. Return the game and the edition that they or the flags name."""
@@ -121,7 +122,14 @@ class Chain:
             self.others[path] = read_file(os.path.abspath(path) if path == "-" else path)
         except CannotRun as error:
             raise link.fault(line, key, f"is wrong: {error}") from None
+        self._size += len(self.others[path])
         return path, self.others[path]
+
+    def require_room(self, link: Link, line: int, inherited: int = 0) -> None:
+        """Limit the work. It grows with each file, and with the changes that each inherits and checks."""
+        self._size += inherited
+        if self._size > _LARGEST_CHAIN:
+            raise _too_long(link, line, f"adds up to more than {_LARGEST_CHAIN >> 20} MiB", _LARGEST_CHAIN)
 
     def refused(self, link: Link, faults: list[tuple[int, Refusal]]) -> BadRulesFile:
         for _, refusal in faults if link.file != self.file else ():
@@ -141,12 +149,9 @@ class Chain:
                 loop[3:-2] = ["..."] if len(loop) > 6 else loop[3:-2]
                 problem = f"makes a loop: {' -> '.join([*loop, file])}"
                 raise link.fault(line, "extends", problem, "take `extends` out of the oldest file")
-        if len(files) == _MOST_FILES or sum(map(len, self.others.values())) > LARGEST_RECORD:
-            message = (
-                f"the chain of files is too long: it may have {_MOST_FILES}, and {LARGEST_RECORD >> 20} MiB"
-            )
-            help = [f"make one file of the older ones: thorganby rules export {files[len(files) // 2]}"]
-            raise BadLink(link, [(line, Refusal("too-large", message, help=help, limit=_MOST_FILES))])
+        if len(files) == _MOST_FILES:
+            raise _too_long(link, line, f"has more than {_MOST_FILES} files", _MOST_FILES)
+        self.require_room(link, line)
         return _parsed(path, data)
 
     def _agreed(self, key: str, names: Names, flag: str | None) -> str | None:
@@ -167,6 +172,13 @@ class Chain:
         if asked and found and asked != found:
             raise CannotRun(f"--{key} says {asked}, but {self.file} is for {found}; leave out --{key}")
         return found or asked
+
+
+def _too_long(link: Link, line: int, problem: str, limit: int) -> BadLink:
+    help = ["start from one file: `thorganby rules export FILE` joins a file with those that it extends"]
+    return BadLink(
+        link, [(line, Refusal("too-large", f"the chain of files {problem}", help=help, limit=limit))]
+    )
 
 
 def _parsed(file: str, data: bytes) -> Link:

@@ -100,12 +100,15 @@ def parse_rules(
     data: bytes, file: str, game_name: str | None = None, edition_name: str | None = None
 ) -> RulesFile:
     """`game_name` and `edition_name` apply if the file names none, and must agree with it otherwise."""
-    chain, layers = Chain(data, file), []
+    chain = Chain(data, file)
+    layers: list[Layer] = []
     try:
         game, named_edition = chain.read(game_name, edition_name)
         name = named_edition or game.editions[0]
-        rules = edition(game, name)
+        rules, changes = edition(game, name), Changes()
         for link in reversed(chain.links):
+            if layers:
+                chain.require_room(link, 1, len(encode(changes)))
             rules, layer = _merged(chain, link, game, rules)
             layers.append(layer)
             changes = _header_changes(game, name, rules)
@@ -136,7 +139,7 @@ def _merged(chain: Chain, link: Link, game: AnyGame, base: Any) -> tuple[Any, La
     if faults := faults + checked.faults:
         faults.sort(key=lambda fault: (fault[1].data.get("file", ""), fault[0]))
         raise BadLink(link, faults[:MOST_FAULTS])
-    rules = credited(checked.rules, author, checked.keys) if author else checked.rules
+    rules = credited(checked.rules(), author, checked.keys) if author else checked.rules()
     return rules, Layer(link.file, link.named, checked.keys, checked.key_lines)
 
 

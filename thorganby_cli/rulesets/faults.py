@@ -25,7 +25,7 @@ class _TooManyFaults(Exception):
 
 
 class FileCheck:
-    """A file's changes, merged into its edition. `rules` is None if there are `faults`."""
+    """A file's changes, merged into the rules that it builds on."""
 
     def __init__(
         self,
@@ -51,9 +51,12 @@ class FileCheck:
             self._merged = True
             self._merger.check()
         self.faults.sort(key=lambda fault: fault[0])
-        self.rules = None if self.faults else self._merger.rules()
         self.keys = self._merger.changed
         """Those that the file sets or deletes, by id."""
+
+    def rules(self) -> Any:
+        """Only if there are no `faults`, and the changes held nothing `INVALID`."""
+        return self._merger.rules()
 
     def _add(self, fault: BadValue) -> None:
         if self._follows_from_another(fault):

@@ -29,6 +29,7 @@ _JOINTS = (",", ";", "+", "&", "\n", "and", "or")
 _COUNT_FIRST = re.compile(r"(-?[0-9][0-9.]*+)(?:\s*+(?:[*\u00d7]|x\s))?\s*+(.+)", re.IGNORECASE)
 _COUNT_LAST = re.compile(r"(.+)(?:[:=*\u00d7]|\sx?)\s?(-?[0-9][0-9.]*+)", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+_EXPONENT = re.compile(r"-?[0-9](?:[.,][0-9]{1,15})?E\+[0-9]{2}", re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"[+-]?[0-9]++,0++")
 
 
@@ -101,7 +102,9 @@ def _table(pairs: list[tuple[str, Any]], key: Key) -> dict[str, Any]:
     return table
 
 
-def _number(text: str, key: Key) -> str:
+def _number(text: str, key: Key) -> str | float:
+    if _EXPONENT.fullmatch(text):
+        return float(text.replace(",", "."))
     if _THOUSANDS.fullmatch(text):
         problem = f"is {quoted(text)}, which may have decimals or thousands"
         raise BadValue(key, problem, ["write the whole number with no point or comma"])

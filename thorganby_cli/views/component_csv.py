@@ -9,8 +9,9 @@ import msgspec
 from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.coercion import Coercer
 from thorganby_cli.engine.diagnostics import Key
+from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import amount
-from thorganby_cli.record.component_sheets import DELETE, ID, columns_of, component_tables, names_in
+from thorganby_cli.record.component_sheets import DELETE, ID, TOTALS, columns_of, component_tables, names_in
 from thorganby_cli.record.rules_files import RuleSet
 from thorganby_cli.record.spreadsheet import spoiled
 from thorganby_cli.render.csv_lines import Cell, csv_line
@@ -46,7 +47,8 @@ def _rows(rule_set: RuleSet, table: str, entry: Declaration) -> Iterator[list[Ce
             yield _cell(value_at(component, key), value_at(in_edition, key), declared, names_of)
 
     for id_, component in entries.items():
-        yield [_written(id_, _TEXT, names_of), *cells(component, base.get(id_)), None]
+        written = toml_value(id_) if fold(id_) in TOTALS else _written(id_, _TEXT, names_of)
+        yield [written, *cells(component, base.get(id_)), None]
     for id_ in base:
         if id_ not in entries:
             yield [id_, *[None] * len(columns), "yes"]

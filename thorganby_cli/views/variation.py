@@ -1,5 +1,6 @@
 """A simulation with --vary: a row for each series, under the figures that move most."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -79,10 +80,7 @@ def verdict(simulation: Simulation) -> str:
 
 def moving_most(simulation: Simulation, most: int) -> Section:
     """A section with a measure for each of the figures, and a subject for each series."""
-    first_of_each: dict[str, Movement] = {}
-    for movement in simulation.movements or ():
-        first_of_each.setdefault(movement.measure, movement)
-    movements = list(first_of_each.values())
+    movements = _in_variety(simulation.movements or [])
     clear = sum(movement.clear for movement in movements)
     keys = ", then ".join(simulation.series[0].varied)
     section = Section(id="varied", title=f"The figures that move most, by {keys}", legend={}, figures=[])
@@ -90,6 +88,17 @@ def moving_most(simulation: Simulation, most: int) -> Section:
         for name, series in zip(row_names(simulation), simulation.series, strict=True):
             _add_figure(section, movement, name, series)
     return section
+
+
+def _in_variety(ranked: list[Movement]) -> list[Movement]:
+    """The first for each measure, with the sections in turn: a section's figures tend to move together."""
+    taken: Counter[str] = Counter()
+    turns: dict[str, tuple[bool, int, Movement]] = {}
+    for movement in ranked:
+        if movement.measure not in turns:
+            taken[movement.section] += 1
+            turns[movement.measure] = (not movement.clear, taken[movement.section], movement)
+    return [turn[-1] for turn in sorted(turns.values(), key=lambda turn: turn[:2])]
 
 
 def _add_figure(section: Section, movement: Movement, name: str, series: Series) -> None:

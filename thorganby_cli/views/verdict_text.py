@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from thorganby_cli.engine.ruleset import AUTHORSHIP
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.referee.irregularities import exclusion, gaps, interventions
 from thorganby_cli.referee.referee import Referee
@@ -45,7 +46,7 @@ def verdict_line(replay: Replay, verdict: Verdict | None = None) -> str:
 
 def rules_in_words(referee: Referee) -> str:
     rules, changes = f"edition {referee.edition}", referee.header.rules
-    if changes:
+    if changes and changes.keys() != {AUTHORSHIP}:
         rules += f" changed as {referee.first_rules.name}" if "name" in changes else " with changes"
     return rules
 
