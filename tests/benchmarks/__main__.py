@@ -27,7 +27,7 @@ from thorganby_cli.record.source import LARGEST_RECORD
 from thorganby_cli.referee.replay import Replay
 
 RECORD_COUNT = 1000
-TABLE_RECORDS = 100
+TABLE_RECORDS = 50
 READ_PGN = """
 import sys, chess.pgn
 with open(sys.argv[1]) as file:
@@ -115,7 +115,7 @@ def tables(game, folder):
     material.write_records(game, many, 10 * TABLE_RECORDS)
     for table in ("moves", "changes", "scores"):
         options = "--table", table, "--jobs", "1", "-o", folder / "table.csv"
-        once, tenfold = best(2, *(partial(cost, PROGRAM, "export", each, *options) for each in (few, many)))
+        once, tenfold = (cost(PROGRAM, "export", each, *options) for each in (few, many))
         name = f"`export --table {table}`"
         yield f"{name}: time for 10 times the records", tenfold.cpu / once.cpu, "at most", 11
         yield f"{name}: memory for 10 times the records", tenfold.megabytes / once.megabytes, "at most", 1.1

@@ -1,5 +1,6 @@
 """What the benchmarks read: generated games of each kind, and of chess."""
 
+from functools import cache
 from random import Random
 
 import chess.pgn
@@ -16,9 +17,14 @@ def matchup(game, bot):
     return Matchup(game=game, edition=game_named(game).editions[0], bots=[bot] * 3, seed=1)
 
 
+@cache
+def _games(game):
+    return [play(matchup(game, "sensible"), number) for number in range(DIFFERENT_GAMES)]
+
+
 def write_records(game, folder, count):
     """Returns the number of moves in them all."""
-    referees = [play(matchup(game, "sensible"), number) for number in range(DIFFERENT_GAMES)]
+    referees = _games(game)
     records = [record_of(referee) for referee in referees]
     folder.mkdir()
     for number in range(count):
