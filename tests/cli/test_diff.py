@@ -7,6 +7,10 @@ from tests.helpers import record, run
 from tests.openings import HEADER, ROUND_ONE, SETUP, SHARED_SHED, TOWN_OPENING, adjust, forest, plan
 from tests.random_games import random_record
 from tests.short_games import VILLAGE, town
+from thorganby_cli.games.thorganby.hexes import hex_at
+from thorganby_cli.games.thorganby.relabelling import _relabelled
+from thorganby_cli.record.reader import as_json
+from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
 
 BO_LEAVES = {"type": "leave", "player": "Bo"}
 
@@ -134,3 +138,34 @@ def test_a_random_game_is_its_export_and_not_its_beginning(diff, game, seed):
     exported = run("export", "-", stdin="\n".join(lines)).stdout
     assert diff(lines, [exported]).status == 0
     assert diff(lines, lines[:-1], "--json").json["parting"]["a"]["move"] == json.loads(lines[-1])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_kind_of_line_can_be_relabelled(diff, seed):
+    """A hex that was missed would make the moved game illegal."""
+    whole = random_record("thorganby", seed)
+    position = run("export", "-", "--position", "--line", whole.count(b"\n") // 2, stdin=whole).stdout
+    for data in (whole, position.encode()):
+        lines = [each.line for each in CanonicalRecord(data, "-").lines]
+        moved = [_relabelled({"common": hex_at(-20, 3)}, line) for line in lines]
+        assert diff(map(as_json, lines), map(as_json, moved))[::2] == (0, "")
+
+
+def test_a_larger_building_is_on_all_its_hexes_in_any_order_after_the_first(diff):
+    def game(*hexes):
+        header = HEADER | {"rules": {"buildings": {"logging-shed": {"size": 3}}}}
+        farms = [{"building": "farm", "at": at} for at in ("D5", "E5")]
+        setup = [{"type": "settle", "player": name, "buildings": farms} for name in ("Ann", "Bo")]
+        return [
+            header,
+            *setup,
+            *ROUND_ONE[3:4],
+            plan("Ann"),
+            plan("Bo"),
+            *ROUND_ONE[6:],
+            SHARED_SHED[8] | {"at": hexes},
+        ]
+
+    assert diff(game("M13", "N13", "M14"), game("M13", "M14", "N13")).status == 0
+    found = diff(game("M13", "N13", "M14"), game("M13", "N13", "N14"), "--json").json
+    assert figures(found["end"])[None, "board", "common:N14"] == ("forest", "forest + logging-shed of M13")

@@ -65,6 +65,8 @@ def pieces(state: State, player: Player | None) -> dict[str, str]:
     found = {f"{area.where}:{label(hex_)}": [area.terrain[hex_]] for hex_ in sorted(area.terrain)}
     for hex_, building in area.buildings.items():
         found.setdefault(f"{area.where}:{label(hex_)}", []).append(building.kind)
+        for other in building.more:
+            found.setdefault(f"{area.where}:{label(other)}", []).append(f"{building.kind} of {label(hex_)}")
     found["unplaced"] = sorted(area.unplaced)
     if player:
         found |= {f"{COMMON}:{label(at)}": _counts(player.on_hexes[at]) for at in sorted(player.on_hexes)}

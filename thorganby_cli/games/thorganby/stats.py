@@ -128,11 +128,11 @@ class ThorganbyMeter(Meter[State]):
 
     def without_labels(self, line: Line) -> Line:
         if isinstance(line, lines.Settle):
-            unnamed = [replace(each, name=None) for each in line.buildings]
-            return replace(line, buildings=sorted(unnamed, key=lambda each: each.at))
+            unnamed = [replace(each, name=None, at=_in_order(each.at)) for each in line.buildings]
+            return replace(line, buildings=sorted(unnamed, key=lambda each: lines.each_hex(each.at)))
         if isinstance(line, lines.Terrain):
             return replace(line, at=sorted(line.at))
-        return replace(line, name=None) if isinstance(line, lines.Build) else line
+        return replace(line, name=None, at=_in_order(line.at)) if isinstance(line, lines.Build) else line
 
     def watch(self, state: State, line: Line, effects: Sequence[Effect | Transfer]) -> None:
         for effect in effects:
@@ -243,3 +243,8 @@ class ThorganbyMeter(Meter[State]):
         for board in rules.boards if len(rules.boards) > 1 else ():
             seated = [wins[player.name] for player in players if player.board == board]
             yield BOARD_WINS.out_of(sum(seated), len(seated), board)
+
+
+def _in_order(at: lines.Site) -> lines.Site:
+    """Only which of a building's hexes comes first makes a difference."""
+    return at if isinstance(at, str) else [*at[:1], *sorted(at[1:])]
