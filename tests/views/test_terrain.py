@@ -48,3 +48,17 @@ def test_many_terrains_have_a_colour_each():
     colours = tints([*USUAL, *(f"land {number}" for number in range(30)), "LAND_7"])
     assert len(set(colours.values())) == 33
     assert colours["LAND_7"] == colours["land 7"]
+
+
+@pytest.mark.parametrize("command", ["sheets", "report"])
+def test_a_terrain_has_the_colour_that_the_rules_give_it(command):
+    lines = record(
+        HEADER | {"rules": {"terrain_colours": {"Forest": "Sandy Brown", "field": "#AbC"}}}, *SETUP[1:]
+    )
+    assert run(command, "-", "-o", "page.html", stdin=lines).status == 0
+    page = Path("page.html").read_text()
+    assert [colour in page for colour in ("#f4a460", "#aabbcc", tints(USUAL)["forest"])] == [
+        True,
+        True,
+        False,
+    ]

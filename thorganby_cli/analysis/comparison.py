@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Diagnosis, Key, Refusal
+from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.lines import Expect
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.results import Status
@@ -48,6 +49,14 @@ class Ending(Struct):
     round: int
     players: list[FinalScore]
     winners: list[str]
+
+    def is_like(self, other: "Ending") -> bool:
+        """An item that only one set of rules has makes no difference while it scores nothing."""
+        this, that = (
+            replace(each, players=[replace(p, items=nonzero(p.items)) for p in each.players])
+            for each in (self, other)
+        )
+        return this == that
 
 
 class Comparison(Struct, kw_only=True):
@@ -184,7 +193,7 @@ def _ending(referee: Referee) -> Ending:
 def _outcome(before: Ending, after: Ending) -> Outcome:
     if before.winners != after.winners:
         return "winners-change"
-    return "same" if before == after else "scores-change"
+    return "same" if before.is_like(after) else "scores-change"
 
 
 def _without_remedies(error: Diagnosis) -> Diagnosis:

@@ -34,6 +34,8 @@ class About(Struct, frozen=True):
     """A `rules` line cannot change it, or anything in it."""
     deletable: bool = False
     """`false` deletes an entry of this table."""
+    cosmetic: bool = False
+    """A top-level key that has no part in play, and so none in the rules' id."""
     was_required: bool = False
     """A release had the key without its default. It is never left out, so ids and headers stay the same."""
 

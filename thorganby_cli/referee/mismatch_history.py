@@ -37,7 +37,8 @@ class _Trail:
         if isinstance(move := self.referee.last_move, LeaveMove) and move.typed.to:
             self._hand_over(move.typed.player, move.typed.to)
         before, self.scores = self.scores, self._scores()
-        changed = {subject: n - before[subject] for subject, n in self.scores.items() if n != before[subject]}
+        # A change of rules can bring a new item of the score.
+        changed = {each: step for each, n in self.scores.items() if (step := n - before.get(each, 0))}
         for effect in self.referee.effects:
             for stash, good, change in effect.changes() if isinstance(effect, Transfer) else ():
                 subject = Subject("holds", stash.owner, good, stash.place)

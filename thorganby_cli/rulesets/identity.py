@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.game import AnyGameRules
+from thorganby_cli.rulesets.declarations import declaration_of
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import flattened
 
@@ -38,7 +39,8 @@ def identify(game: AnyGameRules, edition_name: str, rules: Any) -> RulesIdentity
 
 def values_in_play(rules: Any) -> dict[Key, Any]:
     """The values that affect play. Defaults are left out, so that adding a key changes no id."""
-    values = flattened(rules, defaults=False)
+    fields = declaration_of(type(rules)).fields
+    values = {k: v for k, v in flattened(rules, defaults=False).items() if not fields[k[0]].about.cosmetic}
     return {key: value for key, value in values.items() if not (key[-1] == "name" and isinstance(value, str))}
 
 

@@ -52,7 +52,7 @@ def _outcome_text(comparison: Comparison, width: int) -> list[str]:
 def _change(before: Ending, after: Ending) -> str:
     if before.winners != after.winners:
         return f"the winner changes; before, {_result(before)}; after, {_result(after)}"
-    return f"{'no change' if before == after else 'the scores change'}; {_result(after)}"
+    return f"{'no change' if before.is_like(after) else 'the scores change'}; {_result(after)}"
 
 
 def _result(ending: Ending) -> str:

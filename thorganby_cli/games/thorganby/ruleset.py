@@ -167,7 +167,8 @@ class Rules(BaseRules, kw_only=True):
     ] = []
     terrains: Annotated[list[Id], About("the terrain types", "section 5", fixed=True)]
     terrain_colours: Annotated[
-        dict[TerrainId, str], About('colours for the sheets and the report, such as "#9cd" or "lightblue"')
+        dict[TerrainId, str],
+        About('colours for the sheets and the report, such as "#9cd" or "lightblue"', cosmetic=True),
     ] = {}
     tile_choice: Annotated[
         Literal["blind", "pick"],

@@ -11,7 +11,8 @@ from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD
 from thorganby_cli.games.thorganby.ruleset import Rules
-from thorganby_cli.games.thorganby.shorthand import hints, reading, reaiming, writing
+from thorganby_cli.games.thorganby.shorthand import actions, hints, reading, reaiming, writing
+from thorganby_cli.games.thorganby.shorthand.words import as_hex
 from thorganby_cli.games.thorganby.state import Player, State
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ class ThorganbyShorthand(Shorthand[State, Player]):
     write_place = staticmethod(writing.write_place)
     describe = staticmethod(writing.describe)
     read = staticmethod(reading.read)
-    implied = staticmethod(reading.implied)
+    implied = staticmethod(actions.implied)
     write = staticmethod(writing.write)
     continuation = staticmethod(writing.continuation)
     completions = staticmethod(hints.completions)
@@ -101,7 +102,7 @@ class ThorganbyShorthand(Shorthand[State, Player]):
         return {"boards": {player: pick(board, names) for player, board in zip(players, boards, strict=True)}}
 
     def read_place(self, word: str) -> str:
-        return word if (hex_ := reading.as_hex(word)) is None else label(hex_)
+        return word if (hex_ := as_hex(word)) is None else label(hex_)
 
     def read_keyword(self, state: State, mark: str, words: list[str]) -> Line:
         return reading.read_order(state, words)

@@ -37,7 +37,8 @@ from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import TILE_HEXES, label
 from thorganby_cli.games.thorganby.position.tiles_left import unaccounted
-from thorganby_cli.games.thorganby.shorthand.reading import as_hex, likely_tiles, spot
+from thorganby_cli.games.thorganby.shorthand.reading import likely_tiles
+from thorganby_cli.games.thorganby.shorthand.words import as_hex, spot
 from thorganby_cli.games.thorganby.shorthand.writing import name_words, write_place
 from thorganby_cli.games.thorganby.state import HOME, State
 

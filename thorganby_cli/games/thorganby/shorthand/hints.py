@@ -31,7 +31,9 @@ from thorganby_cli.games.thorganby.moves.setup import SettleMove, starting_place
 from thorganby_cli.games.thorganby.moves.storage import DiscardMove, overflow
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove, DiscardTileMove, TerrainMove, why_discarded
 from thorganby_cli.games.thorganby.moves.transport import CartMove, LoadMove, UnloadMove
-from thorganby_cli.games.thorganby.shorthand.reading import ACTIONS, DISCARD, read, spot, verb_of
+from thorganby_cli.games.thorganby.shorthand.actions import ACTIONS
+from thorganby_cli.games.thorganby.shorthand.reading import DISCARD, read, verb_of
+from thorganby_cli.games.thorganby.shorthand.words import spot
 from thorganby_cli.games.thorganby.shorthand.writing import (
     allocation_word,
     describe,

@@ -50,8 +50,8 @@ def _row(hex_: Hex) -> int:
 
 def _cell(state: State, area: Area, hex_: Hex, tight: bool = False) -> str:
     gap = "" if tight else " "
-    if building := area.buildings.get(hex_):
-        staffed = "@" if gap and state.crews.get(building) else gap
+    if building := area.building_on(hex_):
+        staffed = "@" if gap and hex_ == building.hex and state.crews.get(building) else gap
         return label(hex_) + staffed + abbreviated(building.kind, state.rules.buildings).upper()
     return label(hex_) + gap + abbreviated(area.terrain[hex_], state.rules.terrains)
 

@@ -110,7 +110,7 @@ def contents(state: State, timeline: Timeline) -> dict[str, Any]:
             slot: Frame(hex_ for piece in some if isinstance(piece, Placed) for hex_ in piece.hexes)
             for slot, some in pieces.items()
         },
-        "tints": tints([*state.rules.terrains, *laid]),
+        "tints": tints([*state.rules.terrains, *laid], state.rules.terrain_colours),
     }
 
 
@@ -146,8 +146,8 @@ def _areas(state: State) -> dict[str, Area]:
 
 def _area(state: State, area: Area, slot: str) -> Iterator[Piece]:
     yield from _tiles(slot, tuple(area.terrain.items()), tuple(area.tile_at.items()))
-    for hex_, building in area.buildings.items():
-        yield Building(slot, _BUILDINGS, (hex_,), state.rules.title(building.kind), building.name)
+    for building in area.buildings.values():
+        yield Building(slot, _BUILDINGS, building.hexes, state.rules.title(building.kind), building.name)
     tokens: dict[Hex, list[Token]] = defaultdict(list)
     for hex_, token in _tokens(state, area):
         tokens[hex_].append(token)
@@ -201,6 +201,9 @@ def _village(state: State, player: Player) -> Iterator[Piece]:
             _in_words(*cart.load.goods.items(), nothing="empty"),
         )
     later = 3 + len(player.carts)
+    if player.objectives:
+        claimed = listed(rules.objectives[id_].name or id_ for id_ in player.objectives)
+        yield Fact(slot, later + len(player.on_hexes), "Objectives", claimed)
     if player.home.unplaced:
         yield Fact(slot, later, "Built, hex not recorded", listed(map(rules.title, player.home.unplaced)))
     for order, stash in enumerate(player.on_hexes.values(), later):

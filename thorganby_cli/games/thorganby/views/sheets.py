@@ -39,7 +39,7 @@ def contents(job: PrintJob) -> dict[str, Any]:
     rounds = job.capped(_rounds(rules, len(seats)), 2 * _USUAL_ROUNDS, "rounds of a planning sheet")
     return {
         "hex": mats.HEX,
-        "tints": tints(rules.terrains),
+        "tints": tints(rules.terrains, rules.terrain_colours),
         "common": mats.mats(coordinates(MIDDLE), 2, 2 if tall else 1, mats.PAGE_ROWS, {}),
         "middle": label(MIDDLE),
         "players": [player for player, _ in seats],

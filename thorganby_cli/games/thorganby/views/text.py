@@ -84,6 +84,10 @@ def _notes(state: State, area: Area) -> dict[Hex, list[_Note]]:
     for hex_, building in area.buildings.items():  # last, since tokens matter more where room is short
         if building.name:
             notes[hex_].append(_Note(f'"{building.name}"', f'called "{building.name}"'))
+        for hex_ in building.more:
+            notes[hex_].append(
+                _Note(f"({label(building.hex)})", f"part of the building on {label(building.hex)}")
+            )
     return notes
 
 
@@ -106,7 +110,7 @@ class _Legend:
         elif rest:
             shown += _MORE
             self._left_out.append(f"{shown} {rest}")
-        terrain, building = self._area.terrain[hex_], self._area.buildings.get(hex_)
+        terrain, building = self._area.terrain[hex_], self._area.building_on(hex_)
         kind = self._fitted(building.kind.upper(), building.kind) if building else ""
         return [shown, self._fitted(terrain, terrain), kind, *(note.brief for note in fitting)]
 
@@ -143,6 +147,8 @@ def _village(state: State, player: Player, width: int) -> list[str]:
     facts = [f"{storage}: {amounts(held, 'empty')}"]
     for cart in player.carts:
         facts.append(f"{cart_name(player, cart)} at {cart.where}: {amounts(cart.load.goods, 'empty')}")
+    if player.objectives:
+        facts.append(f"objectives: {listed(player.objectives)}")
     if player.home.unplaced:
         facts.append(f"buildings on unrecorded hexes: {listed(player.home.unplaced)}")
     lines = [line for fact in facts for line in wrapped(fact, width, _INDENT, _INDENT * 2)]

@@ -1,0 +1,116 @@
+"""Reading the entries of phase 7: carts, houses and discards."""
+
+from collections.abc import Iterator
+
+from thorganby_cli.engine.abbreviations import (
+    meanings,
+    misread,
+    pick,
+    read_amounts,
+)
+from thorganby_cli.engine.coercion import whole_number
+from thorganby_cli.engine.goods import nonzero
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.names import Names, fold
+from thorganby_cli.engine.words import amounts, quoted
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.hexes import label
+from thorganby_cli.games.thorganby.moves import transport
+from thorganby_cli.games.thorganby.shorthand.words import as_hex, take_while
+from thorganby_cli.games.thorganby.state import HOME, Player, State
+
+ACTIONS = Names("action", ("cart", "house", "discard", "load", "unload"))
+_HOME = Names("hex, or home", (HOME,))
+_CART = Names("action", ("cart",))
+
+
+def implied(state: State) -> list[Line]:
+    return [lines.Produce()] if state.phase == "produce" else []
+
+
+def starts_an_action(word: str) -> bool:
+    return _is_cargo(word) or bool(meanings(word.partition(":")[0], ACTIONS))
+
+
+def _is_cargo(word: str) -> bool:
+    return word[0] == "+" or (word[0] == "-" and len(word) > 1 and as_hex(word) is None)
+
+
+def read_actions(state: State, player: Player, words: list[str]) -> Iterator[Line]:
+    cart, words, known = 1, list(words), state.rules.good_names
+    while words:
+        word = words.pop(0)
+        if _is_cargo(word):
+            action = "load" if word[0] == "+" else "unload"
+            words[:0] = [word[1:] if word[1].isdigit() else f"1{word[1:]}"] if word[1:] else []
+        else:
+            verb, colon, number = word.partition(":")
+            action = pick(verb, ACTIONS)
+            if colon and (cart := whole_number(number) or 0) < 1:
+                raise misread(f"{quoted(word)} names no cart", "write c:2 for cart 2")
+        if action == "house":
+            yield lines.House(player.name)
+        elif action == "cart":
+            yield from (lines.Cart(player.name, to, cart) for to in _take_route(words))
+        else:
+            first = [words.pop(0)] if action == "discard" and words and meanings(words[0], known) else []
+            goods = read_amounts([*first, *take_while(words, lambda each: _is_amount(each, known))], known)
+            if goods:
+                yield _handling(player, action, goods, cart)
+            elif action == "discard":
+                raise misread("say what is discarded", "like  d 2gr 1lo")
+            else:
+                yield from implied(state)  # what is there to load is known only after production
+                yield _handling(player, action, _all_of(state, player, action, cart), cart)
+
+
+def _is_amount(word: str, goods: Names) -> bool:
+    """A word that begins both a good and an action is the action; `rewordings` offers the good."""
+    found = [names for names, _ in meanings(word, goods, ACTIONS)]
+    return word[0].isdigit() or (bool(found) and ACTIONS not in found)
+
+
+def _take_route(words: list[str]) -> list[str]:
+    if not words:
+        raise misread("say where the cart goes", "like  c m13  or  c home")
+    if _is_cargo(words[0]):
+        return []
+    first = [] if as_hex(words[0]) is not None else [pick(words.pop(0), _HOME)]
+    later = take_while(words, lambda each: as_hex(each) is not None or fold(each) == HOME)
+    return first + [HOME if (hex_ := as_hex(word)) is None else label(hex_) for word in later]
+
+
+def _handling(player: Player, action: str, goods: dict[str, int], cart: int) -> Line:
+    if action == "discard":
+        return lines.Discard(player.name, goods)
+    return (lines.Load if action == "load" else lines.Unload)(player.name, goods, cart)
+
+
+def _all_of(state: State, player: Player, action: str, number: int) -> dict[str, int]:
+    cart = transport.cart_of(player, number)
+    stash = transport.beside(state, player, cart) if action == "load" else cart.load
+    goods = nonzero(stash.goods) if stash else {}
+    if stash and not goods and state.phase == "actions":
+        raise misread(f"{player.name} has nothing to {action} at {cart.where}", player=player.name)
+    if action == "load" and sum(goods.values()) > (room := transport.room_on(state, cart)):
+        raise misread(
+            f"the cart has room for {room}, and there is {amounts(goods)}",
+            "say what is loaded, like +3lo",
+            player=player.name,
+        )
+    return goods
+
+
+def action_rewordings(state: State, words: list[str], index: int) -> list[str]:
+    word = words[index]
+    in_actions = index and state.phase in ("produce", "actions") and starts_an_action(words[0])
+    if not in_actions or len(actions := meanings(word, ACTIONS)) != 1:
+        return []
+    others = []
+    if [names for names, _ in meanings(word, ACTIONS, state.rules.good_names)] != [ACTIONS]:
+        others = [f"1:{good}" for _, good in meanings(word, state.rules.good_names)]
+    if as_hex(words[index - 1]) is not None and meanings(word, _HOME):
+        others = [HOME]
+    return (
+        [actions[0][1], *others] if others and not meanings(words[index - 1].partition(":")[0], _CART) else []
+    )
