@@ -2,16 +2,14 @@ import compileall
 import gc
 import os
 import sys
-from functools import cache, partial
+from functools import cache
 
-import jinja2
 import pytest
 
 from tests.every_game import orchard_registered
 from tests.helpers import ROOT, record
 from thorganby_cli.cli import app
 from thorganby_cli.games import GAMES
-from thorganby_cli.render import html
 
 
 def pytest_sessionstart():
@@ -26,17 +24,15 @@ def pytest_collection_finish():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _quick_commands(tmp_path_factory):
-    """Commands run in this process skip syncing, and share their parsers and compiled templates.
+def _quick_commands():
+    """Commands run in this process skip syncing, and share their parsers.
 
     Those run as processes of their own, such as in the tests of safe writing, do it all.
     """
-    templates = jinja2.FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
     built = cache(lambda wanted, games, build=app.build: build(wanted))  # a test may add a game
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(os, "fsync", lambda descriptor: None)
         patch.setattr(app, "build", lambda wanted=None: built(wanted, tuple(GAMES)))
-        patch.setattr(html, "Environment", partial(jinja2.Environment, bytecode_cache=templates))
         yield
 
 

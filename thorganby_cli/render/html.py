@@ -1,16 +1,35 @@
 """Rendering HTML templates, with users' text escaped."""
 
 from pathlib import Path
+from types import CodeType
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket
 
 from thorganby_cli.engine.words import amounts, listed, plural, shortened
 from thorganby_cli.render import svg
 
 
+class _Compiled(BytecodeCache):
+    """Compiling takes longer than rendering, so a process that makes many pages does it once."""
+
+    def __init__(self) -> None:
+        self._code: dict[str, CodeType | None] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.code = self._code.get(bucket.key)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._code[bucket.key] = bucket.code
+
+
+_COMPILED = _Compiled()
+
+
 def templates_in(*folders: Path) -> Environment:
     templates = Environment(
         loader=FileSystemLoader(folders),
+        bytecode_cache=_COMPILED,
         autoescape=True,
         finalize=svg.printable,
         undefined=StrictUndefined,

@@ -3,7 +3,9 @@
 from collections import Counter, defaultdict
 
 from thorganby_cli.engine.diagnostics import Diagnosis
+from thorganby_cli.engine.lines import Expect
 from thorganby_cli.engine.words import amount
+from thorganby_cli.referee.replay import Replay
 from thorganby_cli.views.ledger import LedgerEntry
 from thorganby_cli.views.report.game_page import table_html
 from thorganby_cli.views.report.steps import Steps
@@ -15,14 +17,20 @@ class Screen:
     def __init__(self, file: str) -> None:
         self._file = file
         self._shown: Steps | None = None
+        self._moves = 0
 
     def read(self, data: bytes) -> Diagnosis | None:
         """Take the record as it is now, and return its error."""
-        steps = Steps(data, self._file, public=True)
+        replay = Replay(data)
+        if not replay.referee:
+            return replay.errors[0]
+        moves = [number for number, line in replay.referee.played if not isinstance(line, Expect)]
         # An error that a correction has made far up would otherwise take the table back by rounds.
-        if steps.replay.ok or len(steps.lines) >= (len(self._shown.lines) if self._shown else 1):
-            self._shown = steps
-        return next(iter(steps.replay.errors), None)
+        if replay.ok or len(moves) >= self._moves:
+            self._moves = len(moves)
+            # The step before the last is drawn too, to tell what is new.
+            self._shown = Steps(data, self._file, public=True, first=moves[-2] if moves[1:] else 0)
+        return next(iter(replay.errors), None)
 
     def html(self, trouble: str = "") -> str | None:
         """There is no page until the record has had a sound header."""

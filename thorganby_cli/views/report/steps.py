@@ -18,13 +18,15 @@ class Score(Piece, frozen=True):
 class Steps:
     """Each line is a step, except a checkpoint with no effects."""
 
-    def __init__(self, data: bytes, file: str, public: bool) -> None:
+    def __init__(self, data: bytes, file: str, public: bool, first: int = 0) -> None:
+        """No line above `first` is a step."""
         self.timeline = Timeline()
         self.lines: list[int] = []
         self.scores: list[list[int]] = []
         self.round_ends: dict[int, int] = {}
         """The last step of each round before its pieces are cleared away."""
         self.public = public
+        self._first = first
         self._ledger = Ledger()
         self.replay = Replay(data, file, watch=self._watch)
         referee, entries = self.replay.referee, self._ledger.entries(self.replay)
@@ -36,7 +38,7 @@ class Steps:
 
     def _watch(self, referee: Referee, number: int, line: Line) -> None:
         self._ledger.watch(referee, number, line)
-        if isinstance(line, Expect) and not referee.effects:
+        if number < self._first or (isinstance(line, Expect) and not referee.effects):
             return
         game, state = referee.game, referee.state
         scores = [sum(game.score(state, player).values()) for player in state.players]

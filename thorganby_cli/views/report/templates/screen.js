@@ -1,6 +1,6 @@
 
 // A page on file:// cannot fetch, so it loads itself in a hidden frame, and that copy sends its contents back.
-const PAUSE = 400;
+const PAUSE = 300;
 const PATIENCE = 3000;
 const SMALLEST_CARDS = 0.5;
 let contents = one("main").innerHTML;
