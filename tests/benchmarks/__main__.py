@@ -16,6 +16,7 @@ import chess
 from tests.benchmarks import material
 from tests.benchmarks.imports import imports
 from tests.benchmarks.processes import PROGRAM, Cost, best, cost
+from tests.benchmarks.prompt import prompt_entries
 from tests.benchmarks.release import RELEASE, cpu_from, unpack_release
 from tests.benchmarks.slips import slips
 from tests.helpers import RECORDS, ROOT
@@ -235,6 +236,7 @@ def main(wanted):
         tables,
         long_records,
         piped_entries,
+        prompt_entries,
         large_files,
         playouts,
         api,

@@ -233,6 +233,8 @@ class Session:
 def _with_guidance(referee: Referee, news: News, is_first: bool) -> News:
     """Add what is to be read aloud, which is printed too, and a newcomer's examples."""
     width = output.width()
+    if referee.position.over:
+        return news
     if aloud := referee.game.screen_view().announcement(referee.state):
         output.show(row for sentence in aloud for row in wrapped(sentence, width, hang="   "))
         news = News(news.main + aloud)
