@@ -31,7 +31,7 @@ def prompt_entries(game, folder):
         typed = typed[:-1]  # the last may open the next round, about which Little Town asks a question
         return lambda: (_cpu(path, before, typed) - _cpu(path, before, [])) / len(typed)
 
-    first, third, last = best(9, *map(cost_of_an_entry, (1, 3, max(rounds))))
+    first, third, last = best(5, *map(cost_of_an_entry, (1, 3, max(rounds))))
     yield "an entry at the prompt in the last round / in the first", last / first, "at most", 2
     yield "the same / in the third, which has no examples to find", last / third, "at most", 2
 

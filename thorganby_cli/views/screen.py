@@ -9,6 +9,7 @@ from thorganby_cli.views.score import marks
 
 _LONGEST_NAME = 12
 _LEAST_BOARD = 7
+"""Rows that examples never take."""
 _USUAL_NEWS = 3
 """Rows that are kept for the news, so that the board seldom changes its size from one entry to the next."""
 _LEAST_TEXT = 20
@@ -18,9 +19,8 @@ def screen_text(referee: Referee, news: News, width: int, height: int) -> list[s
     """Exactly `height` lines. The news is at the bottom, nearest to the prompt."""
     players = _players(referee, width, height // 2 - 1)
     room = height - len(players)
-    most = max(room - _LEAST_BOARD, _USUAL_NEWS)
-    said = _cut(_paragraphs(news.main, width), most)
-    examples = _fitting(news.examples, width, most - len(said))
+    said = _cut(_paragraphs(news.main, width), max(room, _USUAL_NEWS))
+    examples = _fitting(news.examples, width, room - _LEAST_BOARD - len(said))
     latest = referee.played[-1][1] if referee.played else None
     rows = room - max(len(said + examples), _USUAL_NEWS)
     board = referee.game.screen_view().board(referee.state, latest, width, rows) if rows > 1 else []

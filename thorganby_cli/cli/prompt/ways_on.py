@@ -132,7 +132,8 @@ def _decisions(referee: Referee, request: Request, refused: EntryRefused) -> Ite
         meaning = ".adjust: the table's count is right, so write the adjust that balances it"
         yield Way("adjust to this count", meaning, ".adjust")
     if codes := offers.waivers_for(referee, request):
-        yield Way("let it stand", f".ok: let it stand, with a waiver of {listed(codes)}", ".ok")
+        unsaid = f", and {listed(codes[1:])} too" if codes[1:] else ""
+        yield Way(f"let it stand{unsaid}", f".ok: let it stand, with a waiver of {listed(codes)}", ".ok")
     yield Way("park it", ".park: keep it as a note for later", ".park")
 
 

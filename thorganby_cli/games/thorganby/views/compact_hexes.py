@@ -9,11 +9,12 @@ from itertools import groupby
 
 from thorganby_cli.games.thorganby.hexes import Hex, coordinates, label
 from thorganby_cli.games.thorganby.state import Area, State
-from thorganby_cli.games.thorganby.views.ascii_hexes import half_steps, panels, pitch_for
+from thorganby_cli.games.thorganby.views.ascii_hexes import half_steps, panels
 from thorganby_cli.render.packing import window
 from thorganby_cli.render.text import display_width, padded
 
 _LETTERS = 3
+_OUTLINED_PITCH = 10
 
 
 def drawing(state: State, area: Area, middle: Hex, width: int, height: int) -> tuple[list[str], bool]:
@@ -33,9 +34,8 @@ def drawing(state: State, area: Area, middle: Hex, width: int, height: int) -> t
 def outlined(state: State, area: Area, width: int) -> list[str]:
     """The same text in hexes with outlines, which take two lines a row; nothing if they do not fit."""
     cells = {coordinates(hex_): [_cell(state, area, hex_)] for hex_ in area.terrain}
-    pitch = pitch_for(cells, width)
-    strips = panels(cells, pitch, width)
-    fits = len(strips) == 1 and all(display_width(text) < pitch for (text,) in cells.values())
+    strips = panels(cells, _OUTLINED_PITCH, width)
+    fits = len(strips) == 1 and all(display_width(text) < _OUTLINED_PITCH for (text,) in cells.values())
     return strips[0] if fits else []
 
 

@@ -52,10 +52,13 @@ def _layouts(state: State, latest: Line | None, width: int, height: int) -> Iter
         full = {area: area_text(state, area, width) for area in areas}
         yield [full[area] for area in steady]
         yield [(compact if area.is_home else full)[area] for area in steady]
-    if height > tallest * 2 and state.common in areas:
-        title, *rows = compact[state.common]
-        outlined = [title, *(compact_hexes.outlined(state, state.common, width) or rows)]
-        yield [compact[area] if area.is_home else outlined for area in steady]
+    if height > tallest * 2:
+        outlined = {
+            area: [title, *(compact_hexes.outlined(state, area, width) or rows)]
+            for area, (title, *rows) in compact.items()
+        }
+        yield [outlined[area] for area in steady]
+        yield [(compact if area.is_home else outlined)[area] for area in steady]
     yield [compact[area] for area in steady]
     for count in range(len(areas) - 1, 0, -1):
         drawn = [compact[area] for area in steady if area in areas[:count] or not area.is_home]
