@@ -18,7 +18,7 @@ from thorganby_cli.render.text import wrapped
 __all__ = ["announcement", "board", "holdings"]
 
 _NARROWEST_LIST = 24
-_LETTERS = {4: 8, 6: 3}
+_LETTERS = {4: 12, 6: 3}
 """How much of each good's name is shown, by the most columns of goods. With more columns, 2 letters."""
 
 
