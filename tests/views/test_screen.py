@@ -3,7 +3,7 @@
 import pytest
 
 from tests.helpers import RECORDS
-from tests.scorekeeping.scorebook import Book
+from tests.scorekeeping.scorebook import THREE_ROUNDS, Book
 from thorganby_cli.games.thorganby.hexes import label
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import display_width
@@ -66,3 +66,18 @@ def test_the_reveal_says_when_the_order_of_production_matters(tmp_path):
         "Bo takes 2 grain at home.",
         "The order matters to Ann. Ann may change it: produce HEX...",
     ]
+
+
+def test_the_reveal_follows_a_redirect(tmp_path):
+    def aloud():
+        referee = Replay(book.path.read_bytes()).referee
+        return referee.game.screen_view().announcement(referee.state)
+
+    book = book_with(tmp_path, "redirect_lost = true")
+    book.add(*THREE_ROUNDS[:7], "a n13", "b n13")  # Bo is active, and fills the Shed
+    assert aloud()[1:] == [
+        "Ann takes nothing; loses 2 settlers at N13.",
+        "Ann may first redirect lost settlers.",
+    ]
+    book.add("a redirect hd5")
+    assert aloud() == ["Bo takes 2 logs on N13.", "Ann takes 2 grain at home."]

@@ -6,6 +6,7 @@ from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby.hexes import label
 from thorganby_cli.games.thorganby.moves.production import ProduceMove, default_order
+from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
 from thorganby_cli.games.thorganby.state import Building, Player, State
 
 Effects = list[Effect | Transfer]
@@ -17,6 +18,8 @@ def announcement(state: State) -> list[str]:
     effects = _produced(state, [])
     players = [p for p in state.clockwise(state.active) if p.plan or p.seat not in state.absent]
     sentences = [_sentence(state, player, effects) for player in players]
+    if may := [player.name for player in state.present if any(RedirectMove.legal(state, player))]:
+        sentences.append(f"{listed(may)} may first redirect lost settlers.")
     if concerned := _order_matters_to(state, effects):
         sentences.append(
             f"The order matters to {listed(concerned)}. {state.acting.name} may change it: produce HEX..."

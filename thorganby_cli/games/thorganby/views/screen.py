@@ -66,7 +66,8 @@ def _layouts(state: State, latest: Line | None, width: int, height: int) -> Iter
         for room in (beside, width) if beside >= _NARROWEST_LIST else (width,):
             yield drawn + [_listed(state, area, room) for area in areas[count:] if area.is_home]
     room = max(width - sum(breadth(compact[area]) + 2 for area in areas[:2]), _NARROWEST_LIST)
-    yield [compact[area] for area in areas[:2]] + [_listed(state, area, room) for area in areas[2:]]
+    drawn = [compact[area] for area in steady if area in areas[:2]]
+    yield drawn + [_listed(state, area, room) for area in areas[2:]]
 
 
 def _compact(state: State, area: Area, latest: Line | None, width: int, height: int) -> list[str]:
