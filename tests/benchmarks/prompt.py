@@ -3,6 +3,7 @@
 import io
 import time
 from contextlib import redirect_stdout
+from functools import partial
 
 from prompt_toolkit.application import create_app_session
 from prompt_toolkit.data_structures import Size
@@ -26,12 +27,11 @@ def prompt_entries(game, folder):
         rounds.setdefault(book.referee().state.round, (path.read_bytes(), []))[1].append(entry)
         book.add(Request(entry))
 
-    def cost_of_an_entry(round):
-        before, typed = rounds[round]
-        typed = typed[:-1]  # the last may open the next round, about which Little Town asks a question
-        return lambda: (_cpu(path, before, typed) - _cpu(path, before, [])) / len(typed)
-
-    first, third, last = best(5, *map(cost_of_an_entry, (1, 3, max(rounds))))
+    # A round's last entry is left out: it may end the game, or open a round about which Little Town asks.
+    chosen = [(before, typed[:-1]) for before, typed in (rounds[1], rounds[3], rounds[max(rounds)])]
+    sessions = [partial(_cpu, path, before, each) for before, typed in chosen for each in (typed, [])]
+    spent = iter(best(7, *sessions))
+    first, third, last = ((next(spent) - next(spent)) / len(typed) for _, typed in chosen)
     yield "an entry at the prompt in the last round / in the first", last / first, "at most", 2
     yield "the same / in the third, which has no examples to find", last / third, "at most", 2
 

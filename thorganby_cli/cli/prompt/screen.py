@@ -3,6 +3,7 @@
 Everything else is printed as usual, and so stays in the terminal's own scrollback.
 """
 
+import shutil
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -16,6 +17,7 @@ from prompt_toolkit.history import History
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import FloatContainer
 from prompt_toolkit.styles import Style
+from prompt_toolkit.utils import is_dumb_terminal
 
 from thorganby_cli.cli import output
 from thorganby_cli.referee.referee import Referee
@@ -91,6 +93,8 @@ def _message(prompt: str, referee: Referee | None, news: News | None) -> Callabl
             lines += screen_text(referee, news, columns, rows - _OTHER_ROWS)
         return [*((_STYLES.get(type(line), ""), f"{visible(line)}\n") for line in lines), ("", prompt)]
 
+    if is_dumb_terminal():  # there, the library does not ask for the size
+        return lambda: fitted(*reversed(shutil.get_terminal_size()))
     return lambda: fitted(*get_app().output.get_size())
 
 
