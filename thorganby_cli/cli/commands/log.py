@@ -33,9 +33,10 @@ Replies = Annotated[
 def log(file: RecordToWrite, as_json: Replies = False) -> int:
     """Keep score at a prompt, with completion, history and corrections.
 
-    If the file does not exist, it asks what is being played. Each entry is saved as it is accepted, and
-    running it again goes on from there. From a pipe it reads one entry a line, and stops at the first
-    refusal; there, a header line starts a new record.
+    If the file does not exist, it asks what is being played. One screen shows the table after each entry,
+    and `help` lists the commands. Each entry is saved as it is accepted, and running it again goes on from
+    there. From a pipe it reads one entry a line, and stops at the first refusal; there, a header line
+    starts a new record.
 
     \b
     Example:
