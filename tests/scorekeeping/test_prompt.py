@@ -107,11 +107,13 @@ def open_prompt():
 def test_someone_who_has_read_nothing_is_led_through_a_first_round(tmp_path, open_prompt):
     terminal = open_prompt("log", tmp_path / "game.jsonl")
     terminal.answers("little-town):", "thor")
+    terminal.answers("0.1-a):", "0.1-a")
     terminal.answers("between:", "")
     terminal.sees("This needs an answer")
     terminal.answers("between:", "Ann")
     terminal.sees("names 1 player")
     terminal.answers("thor", "")
+    terminal.answers("0.1-a", "")
     terminal.answers("Ann", ", Bo")
     for example in (
         "a settle logging-shed d4 farm d5",
