@@ -28,6 +28,7 @@ from thorganby_cli.record.source import LARGEST_RECORD
 from thorganby_cli.referee.replay import Replay
 
 RECORD_COUNT = 1000
+EVENING_COUNT = 200
 TABLE_RECORDS = 50
 READ_PGN = """
 import sys, chess.pgn
@@ -120,6 +121,13 @@ def tables(game, folder):
         name = f"`export --table {table}`"
         yield f"{name}: time for 10 times the records", tenfold.cpu / once.cpu, "at most", 11
         yield f"{name}: memory for 10 times the records", tenfold.megabytes / once.megabytes, "at most", 1.1
+
+
+def journal(game, folder):
+    material.write_evenings(game, folder / "evenings", EVENING_COUNT)
+    commands = ([PROGRAM, name, folder / "evenings", "--jobs", "1"] for name in ("journal", "check"))
+    ours, check = best(5, *(cpu_of(*command) for command in commands))
+    yield "`journal` / `check` of the same folder", ours / check, "at most", 2
 
 
 def long_records(game, folder):
@@ -233,6 +241,7 @@ def main(wanted):
         start_up,
         reports,
         folders,
+        journal,
         tables,
         long_records,
         piped_entries,

@@ -1,13 +1,17 @@
 """What the benchmarks read: generated games of each kind, and of chess."""
 
+from datetime import UTC, datetime, timedelta
 from functools import cache
 from random import Random
 
 import chess.pgn
+from msgspec.structs import replace
 
 from tests.helpers import record
 from thorganby_cli.analysis.bot_games import Matchup, play, record_of
+from thorganby_cli.engine.lines import Note
 from thorganby_cli.games import game_named
+from thorganby_cli.record.reader import as_json
 
 DIFFERENT_GAMES = 50
 PLIES = 80  # about the length of a game between people
@@ -30,6 +34,19 @@ def write_records(game, folder, count):
     for number in range(count):
         (folder / f"{number:05}.jsonl").write_bytes(records[number % DIFFERENT_GAMES])
     return sum(len(referees[number % DIFFERENT_GAMES].played) for number in range(count))
+
+
+def write_evenings(game, folder, count):
+    """Different games as the prompt would keep them: a time on every line, and each player's feedback."""
+    folder.mkdir()
+    for number in range(count):
+        referee, start = play(matchup(game, "sensible"), number), datetime(2026, 1, 1, 19, tzinfo=UTC)
+        notes = [Note("A sample remark.", name, ("pace",), 3) for name in referee.state.names]
+        lines = [
+            replace(line, time=(start + timedelta(days=number, seconds=20 * n)).isoformat())
+            for n, line in enumerate([*(line for _, line in referee.played), *notes])
+        ]
+        (folder / f"{number:05}.jsonl").write_bytes(record(*map(as_json, [referee.header, *lines])))
 
 
 def playout(dice, plies=PLIES):

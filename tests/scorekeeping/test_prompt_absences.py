@@ -23,7 +23,19 @@ def test_lose_a_player_replace_another_and_correct_a_name(tmp_path, open_prompt)
     terminal.enters("bo m13", ".undo 3")
     terminal.sees("Bo becomes Boo", "plan Boo,Ann>")
     terminal.enters(".redo 3", "d -", ".", "stop")
+    terminal.sees("Ask each player for a rating and a remark?")
+    terminal.enters("y")
+    terminal.answers("(best):", "7")
+    terminal.sees("Type a number from 1 to 5")
+    terminal.answers("(best):", "4")
+    terminal.answers("Dee's remark:", 'Slow, "very" tag:carts')
+    terminal.answers("(best):", "2")
+    terminal.answers("Bo's remark:", "\x03")  # giving up keeps the rating
     assert terminal.status("\x04") == 0
+    assert book.lines()[-2:] == [
+        {"type": "note", "text": 'Slow, "very"', "player": "Dee", "tags": ["carts"], "rating": 4},
+        {"type": "note", "text": "", "player": "Bo", "rating": 2},
+    ]
     score = book.run("score", "--json").json
     assert [(each["name"], each["rank"]) for each in score["players"]] == [("Dee", 2), ("Bo", 1), ("Cy", 3)]
     assert (score["irregular"], score["partial"], score["amended"]) == (True, False, False)

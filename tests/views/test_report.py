@@ -230,3 +230,12 @@ def test_a_folder_is_charted_with_an_account_of_every_record(saved):
 def test_a_folder_with_no_finished_game_says_so(saved):
     saved(*SETUP)
     assert "There is no finished game" in words(run("report", ".", "-o", "-").stdout)
+
+
+def test_a_game_has_its_minutes_its_feedback_and_its_exclusion():
+    timed = [line | {"time": f"19:{4 * n:02}"} for n, line in enumerate(SETUP)]
+    note = {"type": "note", "text": "Too slow", "player": "Bo", "rating": 2, "tags": ["pace"]}
+    html = page_of(*timed, note, {"type": "exclude", "why": "a misread rule"}).stdout
+    assert "8 min in all, without long pauses. Round Minutes setup 8.0" in words(html, "course")
+    assert "Too slow Bo, rated 2, pace" in words(html, "remarks")
+    assert "Excluded from the statistics: a misread rule" in words(html)

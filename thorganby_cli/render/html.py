@@ -6,7 +6,7 @@ from types import CodeType
 from jinja2 import BytecodeCache, Environment, FileSystemLoader, StrictUndefined
 from jinja2.bccache import Bucket
 
-from thorganby_cli.engine.words import amounts, listed, plural, shortened
+from thorganby_cli.engine.words import amounts, duration, listed, plural, shortened
 from thorganby_cli.render import svg
 
 
@@ -36,7 +36,9 @@ def templates_in(*folders: Path) -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(amounts=amounts, listed=listed, plural=plural, short=shortened)
+    templates.filters.update(
+        amounts=amounts, duration=duration, listed=listed, plural=plural, short=shortened
+    )
     templates.globals.update(svg=svg)
     return templates
 

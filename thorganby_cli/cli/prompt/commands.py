@@ -31,6 +31,7 @@ COMMANDS = (
     Hint(".ok", "let the refused entry stand, with a waiver"),
     Hint(".adjust WHY", "after a mismatch, adjust the referee's count to the table's"),
     Hint(".park", "keep the refused entry as a note, to sort out later"),
+    Hint(".rate", "ask each player for a rating of the game and a remark"),
     Hint(".help", "this list; `.help all` for the shorthand, and ? for examples"),
     Hint(".quit", "leave; everything is saved already (also Ctrl-D)"),
 )

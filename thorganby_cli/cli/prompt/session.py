@@ -7,7 +7,7 @@ import typer
 from prompt_toolkit.history import InMemoryHistory
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.prompt import suggestions
+from thorganby_cli.cli.prompt import closing, suggestions
 from thorganby_cli.cli.prompt.commands import help_text, read_command
 from thorganby_cli.cli.prompt.completion import EntryCompleter, past_entries
 from thorganby_cli.cli.prompt.entering import make_entry, with_decision
@@ -89,6 +89,7 @@ class Session:
             self._latest = _with_guidance(referee, self._news or News(), is_first)
             self._news = None if referee.position.over or not self._news else self._latest
             output.show(score_text(referee.position, width) if referee.position.over else [])
+            output.show(closing.offer(referee))
         output.show(turn_text(referee.position, width) if self._news else [])
 
     def _prompt_text(self) -> str:
@@ -154,6 +155,8 @@ class Session:
             self._number(self._refused.ways)
         elif text == "?" and self._referee:
             self._say([*_examples(self._referee), _MORE_HELP])
+        elif self._referee and closing.is_answer(text, self._referee):
+            return self._command("rate", []) if text.lower().startswith("y") else True
         elif command := read_command(text, self._referee):
             return self._command(*command)
         else:
@@ -210,6 +213,8 @@ class Session:
                 self._enter(Request(entry))
         elif name == "secret":
             self._news = take_plans(record)
+        elif name == "rate":
+            closing.ask_everyone(record)
         elif name == "help":
             output.show(help_text(self._referee, bool(words), output.width()))
         elif name != "quit":

@@ -6,7 +6,6 @@ from pathlib import PurePath
 
 from thorganby_cli.analysis.journal import Journal
 from thorganby_cli.analysis.playtests import Statistics
-from thorganby_cli.engine.words import duration
 from thorganby_cli.games import game_named
 from thorganby_cli.views import figures as figure_words
 from thorganby_cli.views import journal_words
@@ -39,7 +38,6 @@ def folder_html(journal: Journal, statistics: Statistics, replays: dict[str, str
         version_of=version_of,
         name_of=lambda file: PurePath(file).name,
         title_of=lambda game: game_named(game).title,
-        duration=duration,
         journal_words=journal_words,
         figure_words=figure_words,
         words=words,

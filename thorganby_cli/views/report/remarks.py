@@ -13,9 +13,9 @@ _INTERVENTIONS = {
     "adjust": "Adjustment",
     "rules": "Change of rules",
     "stop": "Stopped",
+    "exclude": "Excluded",
     "position": "Not recorded",
     "unseen": "Not recorded",
-    "exclude": "Excluded",
     "leave": "Player left",
 }
 _LONGEST_QUOTE = 2000
@@ -41,9 +41,15 @@ def remarks_on(game: AnyGame, entries: list[LedgerEntry]) -> Iterator[Remark]:
             changes = [event.text for event in entry.events if event.kind in ("rules", "position")]
             yield Remark(entry, _INTERVENTIONS[entry.type], entry_in_words(entry), changes)
         if entry.type == "note":
-            yield Remark(entry, "Note", entry.fields["text"])
+            yield Remark(entry, "Note", entry.fields["text"], _feedback(entry))
         if note := entry.fields.get("note"):
             yield Remark(entry, "Note", note)
+
+
+def _feedback(note: LedgerEntry) -> list[str]:
+    rating = note.fields.get("rating")
+    parts = [note.player, rating and f"rated {rating}", *note.fields.get("tags", ())]
+    return [", ".join(filter(None, parts))] if any(parts) else []
 
 
 def _mark(entry: LedgerEntry) -> Mark | None:
