@@ -121,11 +121,22 @@ def test_every_waiver_correction_and_note_is_listed():
 
 
 def test_a_remark_says_what_was_corrected_and_which_rule_changed(saved):
-    path = saved(*TOWN_OPENING, {"type": "rules", "set": {"coins_per_vp": 2}, "why": "too few points"})
-    assert run("fix", path, "--line", 5, "--with", "bo place b3", "--why", "misread").status == 0
+    change = {"type": "rules", "set": {"coins_per_vp": 2}, "why": "too few points"}
+    path = saved(
+        TOWN | {"board": "B", "void": "wrong side"}, *TOWN_OPENING, change | {"void": "early"}, change
+    )
+    assert run("fix", path, "--line", 6, "--with", "bo place b3", "--why", "misread").status == 0
     remarks = words(run("report", path, "-o", "-").stdout, "remarks")
     assert "misread Was: Bo place: at B2 Now: Bo place: at B3" in remarks
+    assert 'wrong side Was: board = "B" Now: board = "A"' in remarks
+    assert "early Was: rules: coins_per_vp = 2" in remarks
     assert "from here on, coins_per_vp = 2" in remarks
+
+
+@pytest.mark.parametrize("kind", ["game", "rules", "note"])
+def test_a_struck_out_line_that_cannot_be_read_is_quoted(kind):
+    struck = f'{{"type":"{kind}","void":"garbled","why":"\\ud800","text":"\\ud800"}}'
+    assert f"Was: {struck}" in words(page_of(struck, *SETUP).stdout, "remarks")
 
 
 @pytest.mark.parametrize(

@@ -131,7 +131,7 @@ def test_thorganbys_board_follows_the_moves(opened):
         "Logging Shed",
     ]
     page.keyboard.press("ArrowLeft")
-    assert "Ann's cart with nothing; Bo's 1 log" in on_board(page)  # five tokens share four places
+    assert "Ann's 1 log; Bo's 1 log" in on_board(page)  # five tokens share four places
     page.keyboard.press("Home")
     assert on_board(page) == []
     assert "Ann" in page.inner_text(".tabs [aria-pressed=true]")  # the common area is still empty

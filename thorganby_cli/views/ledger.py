@@ -14,7 +14,7 @@ from thorganby_cli.engine.lines import Header, Line, PositionLine, type_of
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines, decoded
-from thorganby_cli.record.syntax import is_data, locate_object, void_reason
+from thorganby_cli.record.syntax import check_values, is_data, locate_object, void_reason
 from thorganby_cli.record.trail import KEY, Trail, as_field, read_mark
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.referee import Referee
@@ -142,11 +142,20 @@ def _struck_fields(text: str) -> dict[str, Any]:
     return {"why": void_reason(old), "text": text.replace(f",{as_field(old[KEY])}", ""), "time": mark.time}
 
 
+def struck_object(entry: LedgerEntry) -> dict[str, Any]:
+    """A struck-out line's own fields. The referee never read them, so there are none if one is unsound."""
+    try:
+        fields = locate_object(entry.fields["text"])[0]
+        check_values(fields, free="meta")
+    except Refusal:
+        return {}
+    return {name: value for name, value in fields.items() if name not in (VOID, KEY)}
+
+
 def struck_line(game: AnyGame, entry: LedgerEntry) -> Line | None:
     """What a struck-out line said, if it can be read as a move."""
     try:
-        fields = locate_object(entry.fields["text"])[0]
-        return reader_for(game).from_fields({k: v for k, v in fields.items() if k not in (VOID, KEY)})
+        return reader_for(game).from_fields(struck_object(entry))
     except Refusal:
         return None
 

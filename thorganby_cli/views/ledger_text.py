@@ -96,17 +96,21 @@ def _phrase(fields: dict[str, Any], bare: bool = True) -> str:
     """List a line's fields briefly. With `bare`, omit the first one's name, unless `at`, `to` or `note`."""
     parts: list[str] = []
     for name, value in fields.items():
-        spelled = f"({listed(_settings(value), most=_MOST_SETTINGS)})" if name == "rules" else _spelled(value)
+        spelled = (
+            f"({listed(settings_in_words(value), most=_MOST_SETTINGS)})"
+            if name == "rules"
+            else _spelled(value)
+        )
         named = f'{name} "{spelled}"' if name in _FREE_TEXT else f"{name} {spelled}"
         parts.append(spelled if bare and not parts and name not in ("at", "to", "note") else named)
     return ", ".join(parts)
 
 
-def _settings(changes: dict[str, Any], prefix: str = "") -> Iterator[str]:
+def settings_in_words(changes: dict[str, Any], prefix: str = "") -> Iterator[str]:
     """`setup.2.workers = 3`, for each value that is changed."""
     for name, value in changes.items():
         if isinstance(value, dict) and value:
-            yield from _settings(value, f"{prefix}{name}.")
+            yield from settings_in_words(value, f"{prefix}{name}.")
         else:
             yield f"{prefix}{name} = {shortened(as_json(value), _LONGEST_VALUE)}"
 

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from thorganby_cli.engine.lines import ChangeRules
+from thorganby_cli.engine.words import listed
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.trail import KEY, Mark, read_mark
-from thorganby_cli.views.ledger import VOID, LedgerEntry, struck_line
-from thorganby_cli.views.ledger_text import entry_in_words
+from thorganby_cli.views.ledger import VOID, LedgerEntry, struck_line, struck_object
+from thorganby_cli.views.ledger_text import entry_in_words, settings_in_words
 
 _INTERVENTIONS = {
     "adjust": "Adjustment",
@@ -64,9 +66,30 @@ def _corrected(game: AnyGame, entries: list[LedgerEntry], index: int) -> list[st
 
     if not (text := entries[index].fields["text"]):  # it is secret
         return []
-    line = struck_line(game, entries[index])
-    was = line_in_words(line) if line else text[:_LONGEST_QUOTE]
     after = next((entries[n] for n in range(index, len(entries)) if entries[n].type != VOID), None)
+    line = struck_line(game, entries[index])
+    if after and after.type == "game" and (changes := _header_changes(entries[index], after)):
+        return changes
+    if isinstance(line, ChangeRules):
+        was = f"rules: {listed(settings_in_words(line.set))}"
+    else:
+        was = line_in_words(line) if line else text[:_LONGEST_QUOTE]
     if after and (_mark(after) or was.startswith(" ".join(filter(None, (after.player, after.type))))):
         return [f"Was: {was}", f"Now: {entry_in_words(after)}"]
     return [f"Was: {was}"]
+
+
+def _header_changes(struck: LedgerEntry, header: LedgerEntry) -> list[str]:
+    """Only the values that differ, since a header is long."""
+    old = struck_object(struck)
+    if old.get("type") != header.type:
+        return []
+    was, now = (
+        list(settings_in_words({name: fields[name] for name in fields if name not in ("type", "meta")}))
+        for fields in (old, header.fields)
+    )
+    sides = {
+        "Was": [each for each in was if each not in now],
+        "Now": [each for each in now if each not in was],
+    }
+    return [f"{side}: {listed(values)}" for side, values in sides.items() if values]

@@ -171,10 +171,9 @@ def _tokens(state: State, area: Area) -> Iterator[tuple[Hex, Token]]:
         for seat, count in crew.items() if building.home == area.seat else ():
             player = state.players[seat]
             yield building.hex, Token("settlers", player.seat, count, plural(count, "settler"))
-    for player in () if area.is_home else state.players:
-        for hex_, stash in player.on_hexes.items():
-            if count := sum(stash.goods.values()):
-                yield hex_, Token("goods", player.seat, count, _in_words(*stash.goods.items()))
+    if area.is_home:
+        return
+    for player in state.players:
         for cart in player.carts:
             if cart.at is not None:
                 load = cart.load.goods
@@ -182,6 +181,10 @@ def _tokens(state: State, area: Area) -> Iterator[tuple[Hex, Token]]:
                     cart.at,
                     Token("cart", player.seat, sum(load.values()), f"cart with {_in_words(*load.items())}"),
                 )
+    for player in state.players:  # last, since a crowded hex shows only its first tokens
+        for hex_, stash in player.on_hexes.items():
+            if count := sum(stash.goods.values()):
+                yield hex_, Token("goods", player.seat, count, _in_words(*stash.goods.items()))
 
 
 def _village(state: State, player: Player) -> Iterator[Piece]:
