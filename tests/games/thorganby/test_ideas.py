@@ -1,8 +1,10 @@
 """The examples of ideas run, and the commands follow the keys that they use."""
 
+import json
 from pathlib import Path
 
 import pytest
+from jsonschema import Draft202012Validator
 
 from tests.helpers import RECORDS, ROOT, run
 from tests.scorekeeping.scorebook import Book
@@ -11,6 +13,7 @@ from thorganby_cli.games.thorganby.game import GAME
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.rulesets.identity import identify
 from thorganby_cli.rulesets.merging import rules_for
+from thorganby_cli.scorekeeping.offers import completions
 
 IDEAS = ROOT / "examples" / "ideas"
 RULES = """game = "thorganby"
@@ -120,3 +123,24 @@ def test_an_item_that_scores_nothing_is_no_change_to_a_game():
 def test_colours_are_no_part_of_the_rules_identity():
     coloured = rules_for(GAME, "0.1-a", {"terrain_colours": {"forest": "red"}})
     assert identify(GAME, "0.1-a", coloured) == identify(GAME, "0.1-a", rules_for(GAME, "0.1-a"))
+
+
+def test_completion_offers_the_next_hex_of_a_building_a_redirect_and_a_claim(book):
+    def offered(name, *words):
+        return {hint.typed for hint in completions(Replay(book.path.read_bytes()).referee, name, list(words))}
+
+    assert offered("Bo", "saw", "m13") == {"n13", "m14"}
+    assert offered("Bo", "saw", "m13", "m14") == set()
+    assert offered("Ann") == {"objective"}
+    assert offered("Bo", "objective") == {"woodsman", "poet"}
+    book.add(*OUTBID)
+    assert offered("Ann", "redirect") == {"hd4", "he5/1"}
+    assert "redirect" in offered("Ann") - offered("Bo")
+
+
+def test_the_schema_takes_the_new_lines(book):
+    book.add(*OUTBID, "a redirect hd4", "b objective poet")
+    validator = Draft202012Validator(json.loads(run("schema", "--game", "thorganby").stdout))
+    position = book.run("export", "--position").objects[1]
+    assert [line for line in [*book.stored(), position] if not validator.is_valid(line)] == []
+    assert not validator.is_valid({"type": "redirect", "player": "Ann"})

@@ -44,9 +44,8 @@ class SendingMove(PhaseMove[L], Generic[L]):
             send.append((building, each.settlers))
         return cls(player, send)
 
-    def settlers(self, state: State) -> int:
-        """How many the player has to send."""
-        return workforce(state.rules, self.player)
+    settlers = staticmethod(workforce)
+    """How many the player has to send."""
 
     def room(self, state: State, building: Building) -> int:
         """How many may be sent to the building."""
@@ -63,7 +62,7 @@ class SendingMove(PhaseMove[L], Generic[L]):
 
     def unassigned(self, state: State) -> int:
         """The settlers whom the plan leaves at home. It is negative if it sends too many."""
-        return self.settlers(state) - sum([sent for _, sent in self.send])
+        return self.settlers(state.rules, self.player) - sum([sent for _, sent in self.send])
 
     def most_for(self, state: State, building: Building) -> int:
         """The most settlers that one more allocation could send to the building."""
@@ -85,7 +84,7 @@ class SendingMove(PhaseMove[L], Generic[L]):
                 yield _wrong_number(state, player, building, sent)
             named.add(building)
             total += sent
-        if total > (has := self.settlers(state)):
+        if total > (has := self.settlers(state.rules, player)):
             yield self.too_many(total, has)
 
 
@@ -157,11 +156,11 @@ def commit(state: State, ctx: Context) -> None:
             ctx.emit(Effect("lost", text, player.name, building.kind, sent - placed, building.place))
     activated = []
     for building, left in room.items():
-        if left:
+        if not left:
+            activated.append(building)
+        elif ctx.wants_effects:
             needs = kinds[building.kind].settlers
             text = f"the {building.title} stays idle, with {needs - left} of its {needs} settlers"
             ctx.emit(Effect("idle", text, "", building.kind, needs - left, building.place))
-        else:
-            activated.append(building)
     state.crews, state.activated = crews, tuple(activated)
     state.phase = "produce"

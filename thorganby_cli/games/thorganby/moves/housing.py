@@ -77,9 +77,10 @@ class HouseMove(PhaseMove[lines.House]):
         ctx.transfer("house", "paid for a house", paid, player.holds, None)
         player.houses += 1
         player.new_houses += 1
-        settlers = plural(population(rules, player.houses), "settler")
-        text = f"{player.name} builds house {player.houses}: {settlers} from next round"
-        ctx.emit(Effect("house", text, player.name, "", 1))
+        if ctx.wants_effects:
+            settlers = plural(population(rules, player.houses), "settler")
+            text = f"{player.name} builds house {player.houses}: {settlers} from next round"
+            ctx.emit(Effect("house", text, player.name, "", 1))
 
     def line(self) -> lines.House:
         return lines.House(self.player.name)

@@ -197,9 +197,9 @@ class Placement(Struct, frozen=True, gc=False):
 
     def apply(self, state: State, player: Player, area: Area, ctx: Context) -> Building:
         building, how = self.stand(state, area), "build" if state.round else "settle"
-        ctx.emit(
-            Effect(how, f"{player.name} places the {building.title}", player.name, self.kind, 1, area.name)
-        )
+        if ctx.wants_effects:
+            text = f"{player.name} places the {building.title}"
+            ctx.emit(Effect(how, text, player.name, self.kind, 1, area.name))
         return building
 
 

@@ -96,34 +96,30 @@ class ProduceMove(PhaseMove[lines.Produce]):
             kind, crew = state.rules.buildings[building.kind], state.crews[building]
             if len(crew) == 1:
                 for seat in crew:
-                    _run(state, building, state.players[seat], kind.batches, fresh, ctx)
+                    player, made = state.players[seat], state.rules.full_output[building.kind]
+                    if kind.takes:
+                        made = _pay(state, building, player, kind.batches, fresh.get(player), ctx)
+                    _deliver(state, building, player, made, fresh, ctx)
                 continue
             if state.rules.share == "goods":
                 _share_goods(state, building, crew, fresh, ctx)
                 continue
             for seat, batches in shares(kind.batches, crew).items():
                 player = state.players[seat]
-                share = f"{batches} of {kind.batches} batches, for {crew[seat]} of {kind.settlers} settlers"
-                text = f"{player.name}'s share of the {building.title}: {share}"
-                ctx.emit(Effect("share", text, player.name, building.kind, batches, building.place))
-                _run(state, building, player, batches, fresh, ctx)
+                if ctx.wants_effects:
+                    ctx.emit(_share(state, building, player, f"{batches} of {kind.batches} batches", batches))
+                made = _pay(state, building, player, batches, fresh.get(player), ctx)
+                _deliver(state, building, player, made, fresh, ctx)
         state.phase = "actions"
 
     def line(self) -> lines.Produce:
         return lines.Produce([building.place for building in self.first])
 
 
-def _run(
-    state: State, building: Building, player: Player, batches: int, fresh: dict[Player, Goods], ctx: Context
-) -> None:
-    kind = state.rules.buildings[building.kind]
-    site = player.on_hex(building.hex) if building.home is None else player.holds
-    if kind.takes:
-        batches = _pay(state, building, player, site, batches, fresh.get(player), ctx)
-    if not batches:
-        return
-    made = state.rules.full_output[building.kind] if batches == kind.batches else times(kind.makes, batches)
-    _deliver(state, building, player, site, made, fresh, ctx)
+def _share(state: State, building: Building, player: Player, what: str, amount: int) -> Effect:
+    sent, needs = state.crews[building][player.seat], state.rules.buildings[building.kind].settlers
+    text = f"{player.name}'s share of the {building.title}: {what}, for {sent} of {needs} settlers"
+    return Effect("share", text, player.name, building.kind, amount, building.place)
 
 
 def _share_goods(
@@ -135,15 +131,12 @@ def _share_goods(
     for seat, made in divided(state.rules.full_output[building.kind], crew).items():
         player, cost = state.players[seat], costs[seat]
         share = amounts(made, "nothing") + (f" from {amounts(cost)}" if cost else "")
-        share += f", for {crew[seat]} of {kind.settlers} settlers"
-        text = f"{player.name}'s share of the {building.title}: {share}"
-        ctx.emit(Effect("share", text, player.name, building.kind, sum(made.values()), place))
+        ctx.emit(_share(state, building, player, share, sum(made.values())))
         site = player.on_hex(building.hex)
         usable = _usable(state, player, site, fresh.get(player))
         if covers(usable, cost):
             _spend(building, player, site, cost, ctx)
-            if made:
-                _deliver(state, building, player, site, made, fresh, ctx)
+            _deliver(state, building, player, made, fresh, ctx)
         else:
             has = amounts({good: usable.get(good, 0) for good in cost}, "none")
             text = (
@@ -155,15 +148,13 @@ def _share_goods(
 
 
 def _deliver(
-    state: State,
-    building: Building,
-    player: Player,
-    site: Stash,
-    made: Goods,
-    fresh: dict[Player, Goods],
-    ctx: Context,
+    state: State, building: Building, player: Player, made: Goods, fresh: dict[Player, Goods], ctx: Context
 ) -> None:
-    ctx.transfer("produce", f"made by the {building.title}", made, None, site, building.kind)
+    if not made:
+        return
+    site = player.on_hex(building.hex) if building.home is None else player.holds
+    text = f"made by the {building.title}" if ctx.wants_effects else ""
+    ctx.transfer("produce", text, made, None, site, building.kind)
     if site is not player.holds:
         player.on_hexes[building.hex], player.put_at[building.hex] = site, ctx.line
     elif not state.rules.same_round_chains:
@@ -171,13 +162,14 @@ def _deliver(
 
 
 def _pay(
-    state: State, building: Building, player: Player, site: Stash, due: int, fresh: Goods | None, ctx: Context
-) -> int:
-    """Pay for as many of the batches due as the player can, and return how many that is."""
+    state: State, building: Building, player: Player, due: int, fresh: Goods | None, ctx: Context
+) -> Goods:
+    """Pay for as many of the batches due as the player can, and return what they make."""
     kind = state.rules.buildings[building.kind]
+    site = player.on_hex(building.hex) if building.home is None else player.holds
     usable = _usable(state, player, site, fresh)
     batches = affordable_batches(kind, due, usable)
-    if batches < due:
+    if batches < due and ctx.wants_effects:
         has = amounts({good: usable.get(good, 0) for good in kind.takes}, "none")
         text = (
             f"{player.name} pays for {batches} of {plural(due, 'batch', 'batches')} at the {building.title}: "
@@ -185,7 +177,7 @@ def _pay(
         )
         ctx.emit(Effect("unpaid", text, player.name, building.kind, due - batches, building.place))
     _spend(building, player, site, times(kind.takes, batches), ctx)
-    return batches
+    return state.rules.full_output[building.kind] if batches == kind.batches else times(kind.makes, batches)
 
 
 def _usable(state: State, player: Player, site: Stash, fresh: Goods | None) -> Goods:

@@ -10,6 +10,7 @@ from thorganby_cli.engine.words import plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.allocation import SendingMove, allocations
 from thorganby_cli.games.thorganby.moves.phases import repeated, wrong_phase
+from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import Building, Player, State
 
 _KEYS = [("redirect_lost",)]
@@ -45,8 +46,9 @@ class RedirectMove(SendingMove[lines.Redirect]):
     def candidates(cls, state: State, player: Player) -> Iterator[Self]:
         return cls(player, []).extensions(state)
 
-    def settlers(self, state: State) -> int:
-        return self.player.lost
+    @staticmethod
+    def settlers(rules: Rules, player: Player) -> int:
+        return player.lost
 
     def room(self, state: State, building: Building) -> int:
         return room_left(state, building)

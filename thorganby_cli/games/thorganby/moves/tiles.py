@@ -148,8 +148,9 @@ class TerrainMove(TileMove[lines.Terrain]):
         name, area, hexes = self.player.name, self.area, list(dict.fromkeys(self.hexes))
         area.lay(self.tile, hexes)
         area.counted |= {self.tile}
-        text = f"{name} lays {self.tile} on {' '.join(labels(hexes))} in {area.title}"
-        ctx.emit(Effect("terrain", text, name, self.tile, 1, area.name))
+        if ctx.wants_effects:
+            text = f"{name} lays {self.tile} on {' '.join(labels(hexes))} in {area.title}"
+            ctx.emit(Effect("terrain", text, name, self.tile, 1, area.name))
         bonuses = state.rules.placement_bonus
         if bonus := (bonuses.home if area.is_home else bonuses.common).get(self.tile):
             ctx.transfer("bonus", f"for laying {self.tile}", bonus, None, self.player.holds, self.tile)
