@@ -15,8 +15,11 @@ from thorganby_cli.analysis.group_differences import (
 from thorganby_cli.analysis.observation import Observation, Observer
 from thorganby_cli.analysis.summary import Group, group_summary
 from thorganby_cli.analysis.tally import GroupTally, Tally
-from thorganby_cli.engine.lines import Stop
+from thorganby_cli.analysis.unused import Unused, UseWatcher, unused_among
+from thorganby_cli.engine.features import FeatureOf
+from thorganby_cli.engine.lines import Line, Stop
 from thorganby_cli.games import game_named
+from thorganby_cli.referee.referee import Referee
 from thorganby_cli.rulesets.identity import RulesIdentity, identify
 from thorganby_cli.rulesets.merging import rules_for
 
@@ -29,6 +32,7 @@ class PlayedGame(Struct):
     outcome: Observation | str
     """The observation of a finished game, or else the reason why it was stopped."""
     record: bytes
+    uses: dict[FeatureOf, bool]
 
 
 class Series(Struct, kw_only=True):
@@ -41,6 +45,8 @@ class Series(Struct, kw_only=True):
     played: int
     stopped: dict[str, int]
     """The number of stopped games, by reason."""
+    unused: list[Unused]
+    """What the bots did in none of the finished games."""
     group: Group | None
 
 
@@ -60,11 +66,18 @@ class Simulation(Struct, kw_only=True):
 def play_one(matchups: list[Matchup], keep_record: bool, index: int) -> PlayedGame:
     """Play one game. The series alternate, so an interrupted comparison has about as many games of each."""
     number, series = divmod(index, len(matchups))
-    observer = Observer()
-    referee = play(matchups[series], number + 1, observer)
+    observer, watcher = Observer(), UseWatcher()
+
+    def watch(referee: Referee, at: int, line: Line) -> None:
+        observer(referee, at, line)
+        watcher(referee, at, line)
+
+    referee = play(matchups[series], number + 1, watch)
     last = referee.played[-1][1]
     outcome = str(last.why) if isinstance(last, Stop) else observer.observation(referee, generated=True)
-    return PlayedGame(series, number + 1, outcome, record_of(referee) if keep_record else b"")
+    return PlayedGame(
+        series, number + 1, outcome, record_of(referee) if keep_record else b"", watcher.uses(referee)
+    )
 
 
 class SimulationTally:
@@ -72,6 +85,7 @@ class SimulationTally:
         self._matchups, self._games = matchups, games
         self._tallies = [Tally() for _ in matchups]
         self._stopped: list[Counter[str]] = [Counter() for _ in matchups]
+        self._uses: list[dict[FeatureOf, bool]] = [{} for _ in matchups]
         self.played = 0
 
     def add(self, played: PlayedGame) -> None:
@@ -82,6 +96,8 @@ class SimulationTally:
             stopped[played.outcome if is_listed else "other reasons"] += 1
         else:
             self._tallies[played.series].add(played.outcome)
+            uses = self._uses[played.series]
+            uses |= {feature: used or uses.get(feature, False) for feature, used in played.uses.items()}
 
     def simulation(self, varied: list[dict[str, Any]]) -> Simulation:
         groups = [next(iter(tally.groups.values()), None) for tally in self._tallies]
@@ -91,14 +107,18 @@ class SimulationTally:
             bots=self._matchups[0].bots,
             games=self._games,
             interrupted=self.played < self._games * len(groups),
-            series=list(map(_series, self._matchups, groups, self._stopped, varied)),
+            series=list(map(_series, self._matchups, groups, self._stopped, self._uses, varied)),
             differences=differences_between(*finished) if len(finished) == len(groups) == 2 else None,
             movements=movements_among(finished) if any(varied) else None,
         )
 
 
 def _series(
-    matchup: Matchup, group: GroupTally | None, stopped: Counter[str], varied: dict[str, Any]
+    matchup: Matchup,
+    group: GroupTally | None,
+    stopped: Counter[str],
+    uses: dict[FeatureOf, bool],
+    varied: dict[str, Any],
 ) -> Series:
     game = game_named(matchup.game)
     return Series(
@@ -107,5 +127,6 @@ def _series(
         seed=matchup.seed,
         played=stopped.total() + (group.games if group else 0),
         stopped=dict(stopped),
+        unused=unused_among(matchup.game, uses),
         group=group_summary(group) if group else None,
     )

@@ -15,6 +15,7 @@ from thorganby_cli.engine.state import P, R
 if TYPE_CHECKING:  # like the parts that they describe, these are not loaded for a replay
     from thorganby_cli.engine.absences import Absences
     from thorganby_cli.engine.bots import Dealer, Seats
+    from thorganby_cli.engine.features import FeatureOf
     from thorganby_cli.engine.measures import Meter
     from thorganby_cli.engine.positions import Positions
     from thorganby_cli.engine.secrets import Secrets
@@ -91,6 +92,10 @@ class GameDefinition(GameRules[R, S, P]):
     def dealer(self, rules: R, seats: "Seats", seed: str) -> "Dealer[S]":
         """A new dealer, to run one game between bots."""
         raise self._lacks("bots")
+
+    def features(self, state: S) -> "Iterable[FeatureOf]":
+        """What a finished game offered its players, and bots may have left alone."""
+        return ()
 
     def advice(self, rules: R) -> Iterable[Advice]:
         """What in these rules cannot work in play."""

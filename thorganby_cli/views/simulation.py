@@ -19,7 +19,7 @@ from thorganby_cli.views.statistics import (
     rules_title,
     section_text,
 )
-from thorganby_cli.views.variation import variation_text
+from thorganby_cli.views.variation import values_in_words, variation_text
 
 _INDENT = "  "
 _NOT_PEOPLE = (
@@ -42,6 +42,20 @@ def cautions(simulation: Simulation) -> Iterator[str]:
         yield _MIXED
     if len(simulation.series) > len({series.rules.id for series in simulation.series}):
         yield _SAME_RULES if simulation.movements is None else _SAME_ROWS
+    yield from _unused(simulation)
+
+
+def _unused(simulation: Simulation) -> Iterator[str]:
+    """Each thing that the bots never did, once, with the rule sets under which that was so."""
+    names = (
+        ["A", "B"] if simulation.movements is None else [values_in_words(s.varied) for s in simulation.series]
+    )
+    under: dict[str, list[str]] = {}
+    for name, series in zip(names, simulation.series, strict=False):
+        for unused in series.unused:
+            under.setdefault(unused.text, []).append(name)
+    for text, where in under.items():
+        yield text if len(where) == len(simulation.series) else f"Under {'; '.join(where)}: {text}"
 
 
 def simulation_text(simulation: Simulation, width: int) -> list[str]:

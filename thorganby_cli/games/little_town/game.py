@@ -27,6 +27,7 @@ from thorganby_cli.games.little_town.state import Player, State
 if TYPE_CHECKING:
     from thorganby_cli.engine.absences import Absences
     from thorganby_cli.engine.bots import Dealer, Seats
+    from thorganby_cli.engine.features import FeatureOf
     from thorganby_cli.engine.measures import Meter
     from thorganby_cli.engine.positions import Positions
     from thorganby_cli.engine.secrets import Secrets
@@ -142,6 +143,11 @@ class LittleTown(GameDefinition[Rules, State, Player]):
         from thorganby_cli.games.little_town.bots.dealer import LittleTownDealer
 
         return LittleTownDealer(rules, seats, seed)
+
+    def features(self, state: State) -> "Iterable[FeatureOf]":
+        from thorganby_cli.games.little_town.bots.features import features
+
+        return features(state)
 
     def advice(self, rules: Rules) -> Iterable[Advice]:
         from thorganby_cli.games.little_town.advice import advice

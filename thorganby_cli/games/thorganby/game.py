@@ -32,6 +32,7 @@ from thorganby_cli.games.thorganby.state import COMMON, HOME, Player, State
 if TYPE_CHECKING:
     from thorganby_cli.engine.absences import Absences
     from thorganby_cli.engine.bots import Dealer, Seats
+    from thorganby_cli.engine.features import FeatureOf
     from thorganby_cli.engine.measures import Meter
     from thorganby_cli.engine.positions import Positions
     from thorganby_cli.engine.secrets import Secrets
@@ -168,6 +169,11 @@ class Thorganby(GameDefinition[Rules, State, Player]):
         from thorganby_cli.games.thorganby.bots.dealer import ThorganbyDealer
 
         return ThorganbyDealer(rules, seats, seed)
+
+    def features(self, state: State) -> "Iterable[FeatureOf]":
+        from thorganby_cli.games.thorganby.bots.features import features
+
+        return features(state)
 
     def advice(self, rules: Rules) -> Iterable[Advice]:
         from thorganby_cli.games.thorganby.advice import advice

@@ -1,0 +1,26 @@
+"""What Little Town's rules offer, and bots may never use."""
+
+from collections.abc import Iterator
+
+from thorganby_cli.engine.features import Feature, FeatureOf
+from thorganby_cli.games.little_town.conditions import CONDITIONS
+from thorganby_cli.games.little_town.state import State
+
+_BUYING = Feature("buying-ahead", "bought resources ahead", "buy", ("substituted",))
+_SWAPPING = Feature("swapping", "swapped a goal", "draw", ("declared", "fulfilled"))
+_BUILDING = Feature("building", "built {}", "build", ("built", "uses", "owner-wins"))
+_USING = Feature("using", "used {}", "use", ("uses", "rent-earned", "owner-wins"))
+_ACTIVATING = Feature("activating", "activated {}", "activate", ("uses", "owner-wins"))
+_TRUSTED = Feature("unchecked-goals", "declared {}", "goal", ("declared", "fulfilled", "score"))
+
+
+def features(state: State) -> Iterator[FeatureOf]:
+    rules = state.rules
+    yield from [(_BUYING, "")] if rules.buy_ahead else []
+    yield from [(_SWAPPING, "")] if rules.goal_swaps and state.setup.goals else []
+    yield from ((_BUILDING, id_) for id_ in (*rules.piles, *state.market))
+    for site in state.sites.values():
+        building = state.building(site)
+        yield from [(_USING, site.building)] if building.usable else []
+        yield from [(_ACTIVATING, site.building)] if building.special == "use-neighbours" else []
+    yield from ((_TRUSTED, goal) for goal in rules.goals if goal not in CONDITIONS)
