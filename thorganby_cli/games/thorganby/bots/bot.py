@@ -15,6 +15,8 @@ from thorganby_cli.games.thorganby.bots.crews import Crews
 from thorganby_cli.games.thorganby.hexes import Hex
 from thorganby_cli.games.thorganby.moves.piles import on_offer, open_eras
 from thorganby_cli.games.thorganby.moves.placement import frontier
+from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
+from thorganby_cli.games.thorganby.moves.setup import SettleMove
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TerrainMove
 from thorganby_cli.games.thorganby.state import Area, Building, Pile, Player, State, Where
 
@@ -30,6 +32,10 @@ class Bot(ABC):
     @abstractmethod
     def settle(self, kinds_by_hex: dict[Hex, list[str]]) -> dict[Hex, str]:
         """The starting buildings, given what may stand on each hex."""
+
+    def settle_among(self, ways: list[SettleMove]) -> SettleMove:
+        """Where the board fixes the buildings, or some cover several hexes: one of the shortest ways."""
+        return self.random.choice(ways)
 
     @abstractmethod
     def pile(self, piles: list[Pile]) -> Pile:
@@ -49,9 +55,9 @@ class Bot(ABC):
     @abstractmethod
     def plan(self) -> dict[Building, int]: ...
 
-    def redirect(self) -> Iterator[Line]:
-        """Where its lost settlers go, if the rules allow it."""
-        return iter(())
+    @abstractmethod
+    def redirect(self) -> RedirectMove | None:
+        """Where its lost settlers go. It is asked only when it may redirect them."""
 
     def production_order(self) -> list[Building]:
         """The buildings that go ahead of the default order."""

@@ -21,6 +21,7 @@ from thorganby_cli.games.thorganby.bots.wants import TILES_WITHOUT_ERAS
 from thorganby_cli.games.thorganby.hexes import Hex, label
 from thorganby_cli.games.thorganby.moves.phases import awaited
 from thorganby_cli.games.thorganby.moves.piles import PILES, on_offer
+from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD, SettleMove, starting_places
 from thorganby_cli.games.thorganby.moves.storage import overflow
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TileMove, read_tile
@@ -37,7 +38,12 @@ MOST_ROUNDS = 200
 
 _NO_TILE = "there is no tile to draw"
 _NO_PLACE = "a terrain tile has no place that touches enough sides, and may not be discarded"
-_ASKED_FOR = {"setup": "its starting buildings", "plan": "its plan", "produce": "the order of production"}
+_DECISIONS = {
+    "setup": Decision("its starting buildings"),
+    "plan": Decision("its plan", lambda move: move.line_type is lines.Plan),
+    "produce": Decision("the order of production", lambda move: move.line_type is lines.Produce),
+}
+_REDIRECT = Decision("a redirect", lambda move: move.line_type is lines.Redirect, lines.Produce)
 _ACTION = Decision("its carts and houses", lambda move: move.line_type is not lines.EndRound, lines.EndRound)
 _DISCARD = Decision("its carts, houses and discards, with more goods than its storage holds")
 
@@ -70,9 +76,11 @@ class ThorganbyDealer(Dealer[State]):
             if state.round > first_round + MOST_ROUNDS:
                 yield Stop(f"bots play at most {MOST_ROUNDS} rounds")
             phase = state.phase
-            if phase == "produce":
-                for player in state.clockwise(state.active):
-                    yield from () if player.seat in guests else bots[player.seat].redirect()
+            for player in state.clockwise(state.active) if phase == "produce" else ():
+                if _may_redirect(state, player):
+                    seat = player.seat
+                    move = guests[seat](_REDIRECT) if seat in guests else bots[seat].redirect()
+                    yield from [move.line()] if move else []
             turns = chain.from_iterable(map(turn, awaited(state)))
             yield from list(turns) if phase == "plan" else turns
             if phase == "actions":
@@ -80,9 +88,10 @@ class ThorganbyDealer(Dealer[State]):
 
     def next_line(self, state: State, seat: int, drawn: str | None) -> Line | None:
         player = state.players[seat]
-        if state.finished or player not in awaited(state):
-            return None
-        return next(self._turn(self._bots(state)[seat], drawn), None)
+        bot = self._bots(state)[seat]
+        if _may_redirect(state, player) and (move := bot.redirect()):
+            return move.line()
+        return None if state.finished or player not in awaited(state) else next(self._turn(bot, drawn), None)
 
     def lines_seen_from(self, seat: int, state: State, played: Sequence[Line], /) -> Sequence[Line]:
         """A record may stop between the plans of a round."""
@@ -128,36 +137,51 @@ class ThorganbyDealer(Dealer[State]):
             while move := guest(_DISCARD if overflow(state.rules, player) > 0 else _ACTION):
                 yield move.line()
         else:
-            move = guest(Decision(_ASKED_FOR[state.phase]))
-            yield move.line() if move else Stop(f"there is no legal move for {_ASKED_FOR[state.phase]}")
+            decision = _DECISIONS[state.phase]
+            move = guest(decision)
+            yield move.line() if move else Stop(f"there is no legal move for {decision.what}")
 
     def _tile(self, bot: Bot, drawn: str | None) -> Line:
         state = bot.state
         piles = [pile for pile in PILES if on_offer(state, pile)]
         if not piles:
             return Stop(_NO_TILE)
-        pile, tile = read_tile(state, drawn) if drawn else self._draw(state, bot.pile(piles))
-        line = _placed(bot, pile, tile)
-        if isinstance(line, lines.DiscardTile) and state.rules.tile_choice == "pick":
-            others = (_placed(bot, each, other) for each in piles for other in on_offer(state, each))
-            return next((each for each in others if not isinstance(each, lines.DiscardTile)), line)
-        return line
+        if drawn:
+            return _placed(bot, *read_tile(state, drawn))
+        if state.rules.tile_choice == "blind":
+            return _placed(bot, *self._draw(state, bot.pile(piles)))
+        tiles = [(pile, tile) for pile in piles for tile in on_offer(state, pile)]
+        while True:
+            tiles.remove(tile := bot.pick(tiles))
+            line = _placed(bot, *tile)
+            if not (tiles and isinstance(line, lines.DiscardTile | Stop)):
+                return line
 
     def _guests_tile(self, state: State, guest: Guest) -> Line:
         """The tile that the bot names first only chooses the pile."""
-        wish = guest(Decision("a tile"))
+        wish = guest(Decision("a tile", lambda move: isinstance(move, TileMove)))
         if not isinstance(wish, TileMove):
             return Stop(_NO_TILE)
         if state.rules.tile_choice == "pick":
             picked: Line = replace(wish, last=_is_last(state)).line()
             return picked
         _, tile = self._draw(state, wish.pile)
-        move = guest(Decision(f"a place for the {tile} tile", lambda m: m.tile == tile, drawn=tile))
+        move = guest(
+            Decision(
+                f"a place for the {tile} tile",
+                lambda m: isinstance(m, TileMove) and m.tile == tile,
+                drawn=tile,
+            )
+        )
         return replace(move, last=_is_last(state)).line() if isinstance(move, TileMove) else Stop(_NO_PLACE)
 
     def _draw(self, state: State, pile: Pile) -> tuple[Pile, str]:
         tiles = bag(state, pile)
         return pile, self._random.choices(list(tiles), list(tiles.values()))[0]
+
+
+def _may_redirect(state: State, player: Player) -> bool:
+    return state.rules.redirect_lost and player in state.present and any(RedirectMove.legal(state, player))
 
 
 def _is_last(state: State) -> bool:
@@ -169,7 +193,7 @@ def _settle(bot: Bot) -> lines.Settle:
     places = starting_places(bot.state, player)
     if rules.setup_of(player.board).buildings is not None or any(each.more for each in places):
         if ways := list(islice(SettleMove.legal(bot.state, player), 50)):
-            return bot.random.choice(ways).line()
+            return bot.settle_among(ways).line()
         raise CannotRun(f"the board {player.board} has no room for its starting buildings")
     kinds_by_hex: dict[Hex, list[str]] = {}
     for placement in places:

@@ -12,9 +12,11 @@ from thorganby_cli.games.thorganby.moves.production import (
     affordable_batches,
     common_inputs,
     common_payment,
+    default_order,
     divided,
     shares,
 )
+from thorganby_cli.games.thorganby.moves.redirection import room_left
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import Building, Player, State
 
@@ -44,18 +46,20 @@ class Job(NamedTuple):
     coming: Goods
 
 
-def equal_parts(rules: Rules, kind_id: str, players: int) -> list[Part]:
-    """A crew divided as equally as can be, in the order of commitment."""
+def parts(rules: Rules, kind_id: str, crew: dict[int, int]) -> dict[int, Part]:
+    """By seat, the parts of a full crew, which is in its order of commitment."""
     kind = rules.buildings[kind_id]
-    sent = shares(kind.settlers, dict.fromkeys(range(players), 1))
     if rules.share == "goods":
-        takes, makes = (
-            divided(times(kind.takes, kind.batches), sent),
-            divided(rules.full_output[kind_id], sent),
-        )
-        return [Part(sent[each], takes[each], makes[each]) for each in sent]
-    batches = shares(kind.batches, sent)
-    return [Part(sent[each], times(kind.takes, n), times(kind.makes, n)) for each, n in batches.items()]
+        takes = divided(times(kind.takes, kind.batches), crew)
+        makes = divided(rules.full_output[kind_id], crew)
+        return {seat: Part(sent, takes[seat], makes[seat]) for seat, sent in crew.items()}
+    batches = shares(kind.batches, crew)
+    return {seat: Part(crew[seat], times(kind.takes, n), times(kind.makes, n)) for seat, n in batches.items()}
+
+
+def equal_parts(rules: Rules, kind_id: str, players: int) -> list[Part]:
+    crew = shares(rules.buildings[kind_id].settlers, dict.fromkeys(range(players), 1))
+    return list(parts(rules, kind_id, crew).values())
 
 
 class Planner:
@@ -89,6 +93,26 @@ class Planner:
             best = max(jobs, key=lambda b: self._expected(b, jobs[b]) / jobs[b].settlers * weights[b])
             self.send(best, jobs[best])
             del weights[best]
+        return self._sheet
+
+    def redirect(self) -> dict[Building, int]:
+        """Once the plans are committed: the buildings that its lost settlers can activate."""
+        state, seat = self._state, self.player.seat
+        for building in default_order(state):
+            part = parts(state.rules, building.kind, state.crews[building]).get(seat)
+            if part and (job := self.job(building, part)):
+                self.send(building, job)
+        self._sheet, self.settlers, self._wants_a_builder = {}, self.player.lost, False
+        self._take_stock()
+        open_ = {}
+        for building in self._wants.workplaces:
+            crew = state.crews.get(building, {})
+            if (room := room_left(state, building)) and seat not in crew:
+                open_[building] = parts(state.rules, building.kind, {**crew, seat: room})[seat]
+        while jobs := {b: job for b, part in open_.items() if (job := self.job(b, part))}:
+            best = max(jobs, key=lambda b: jobs[b].gain / jobs[b].settlers)
+            self.send(best, jobs[best])
+            del open_[best]
         return self._sheet
 
     def send(self, building: Building, job: Job) -> None:

@@ -63,11 +63,10 @@ class RandomBot(Bot):
             move.send.append((building, most if roll() < _SENDS_A_FULL_CREW else 1 + int(roll() * most)))
         return dict(move.send)
 
-    def redirect(self) -> Iterator[Line]:
+    def redirect(self) -> RedirectMove:
         state = self.state
-        if self.player in state.present and (moves := list(RedirectMove.legal(state, self.player))):
-            move = self.random.choice(moves)
-            yield self.random.choice([move, *legal_among(state, move.extensions(state))]).line()
+        move = self.random.choice(list(RedirectMove.legal(state, self.player)))
+        return self.random.choice([move, *legal_among(state, move.extensions(state))])
 
     def production_order(self) -> list[Building]:
         return shuffled(self.random, self.state.activated) if self.random.random() < _REORDERS else []

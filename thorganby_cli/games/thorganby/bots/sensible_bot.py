@@ -1,20 +1,26 @@
 """Bots that play for points by rules of thumb, looking one round ahead."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
 from typing import ClassVar
 
 from thorganby_cli.engine.bots import shuffled
 from thorganby_cli.engine.effects import Goods
-from thorganby_cli.engine.goods import added, covers, nonzero
+from thorganby_cli.engine.goods import added, nonzero
 from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.bots.bot import Bot, bag
+from thorganby_cli.games.thorganby.bots.planning import Planner
 from thorganby_cli.games.thorganby.bots.siting import building_merit, terrain_merit
 from thorganby_cli.games.thorganby.bots.wants import Style, Wants, holding
 from thorganby_cli.games.thorganby.hexes import Hex
 from thorganby_cli.games.thorganby.moves.housing import HouseMove
+from thorganby_cli.games.thorganby.moves.objectives import ObjectiveMove, needs_in_words
 from thorganby_cli.games.thorganby.moves.placement import building_places
-from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TerrainMove
+from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
+from thorganby_cli.games.thorganby.moves.setup import SettleMove
+from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TerrainMove, can_afford
 from thorganby_cli.games.thorganby.moves.transport import on_the_edge
 from thorganby_cli.games.thorganby.scoring import score
 from thorganby_cli.games.thorganby.state import Building, Pile, Where
@@ -32,24 +38,28 @@ class SensibleBot(Bot):
 
     def settle(self, kinds_by_hex: dict[Hex, list[str]]) -> dict[Hex, str]:
         """As many buildings as it may, making the goods for a house in their proportions."""
-        rules = self.state.rules
-        made: Goods = {}
-
-        def use_of(kind: str) -> float:
-            return sum(
-                rules.house.cost.get(g, 0.5) / (1 + made.get(g, 0)) for g in rules.buildings[kind].makes
-            )
-
-        choices = shuffled(
-            self.random, ((hex_, kind) for hex_, kinds in kinds_by_hex.items() for kind in kinds)
-        )
+        choices = shuffled(self.random, ((at, kind) for at, kinds in kinds_by_hex.items() for kind in kinds))
         chosen: dict[Hex, str] = {}
-        while choices and len(chosen) < rules.starting_buildings.max:
-            hex_, kind = max(choices, key=lambda choice: use_of(choice[1]))
+        while choices and len(chosen) < self.state.rules.starting_buildings.max:
+            hex_, kind = max(choices, key=lambda choice: self._use_of(choice[1], chosen.values()))
             chosen[hex_] = kind
-            made = added(made, rules.buildings[kind].makes)
             choices = [choice for choice in choices if choice[0] != hex_]
         return chosen
+
+    def settle_among(self, ways: list[SettleMove]) -> SettleMove:
+        def use(way: SettleMove) -> float:
+            kinds = [placement.kind for placement in way.placements]
+            return sum(self._use_of(kind, kinds[:before]) for before, kind in enumerate(kinds))
+
+        best = max(shuffled(self.random, ways), key=use)
+        while longer := list(legal_among(self.state, best.extensions(self.state))):
+            best = max(longer, key=use)
+        return best
+
+    def _use_of(self, kind: str, others: Iterable[str]) -> float:
+        rules = self.state.rules
+        made: Goods = reduce(added, (rules.buildings[other].makes for other in others), {})
+        return sum(rules.house.cost.get(g, 0.5) / (1 + made.get(g, 0)) for g in rules.buildings[kind].makes)
 
     def pile(self, piles: list[Pile]) -> Pile:
         def hope(pile: Pile) -> float:
@@ -69,7 +79,7 @@ class SensibleBot(Bot):
             open_ = [area for area in areas if any(TerrainMove.in_area(state, player, tile, area))]
             merits = [terrain_merit(state, self.style, tile, area) for area in open_]
         else:
-            affords = covers(player.holds.goods, state.rules.buildings[tile].cost)
+            affords = can_afford(state, player, tile)
             open_ = [area for area in areas if affords and any(building_places(state, area, tile))]
             merits = [building_merit(state, player, self.style, tile, area) for area in open_]
         return max([*merits, _WASTED])
@@ -94,14 +104,28 @@ class SensibleBot(Bot):
     def plan(self) -> dict[Building, int]:
         return self.crews.plan(self.player, self.random)
 
+    def redirect(self) -> RedirectMove | None:
+        state, player = self.state, self.player
+        sheet = Planner(state, player, self._wants(), self.crews.carter.arriving(player)).redirect()
+        return RedirectMove(player, list(sheet.items())) if sheet else None
+
     def actions(self) -> Iterator[Line]:
         state, player = self.state, self.player
         if player.carts and state.common.buildings and self.style != "homebody":
             wants = self._wants()
             for cart in player.carts:
                 yield from self.crews.carter.drive(player, cart, wants)
+        yield from self._claims()
         while HouseMove(player).is_legal(state) and self._gains_by_a_house():
             yield lines.House(player.name)
+            yield from self._claims()
+
+    def _claims(self) -> Iterator[Line]:
+        """Never a card that the referee can only take on trust."""
+        for claim in ObjectiveMove.legal(self.state, self.player):
+            card = self.state.rules.objectives[claim.objective]
+            if card.vp > 0 and needs_in_words(card.needs):
+                yield claim.line()
 
     def _wants(self) -> Wants:
         return Wants(self.state, self.player, self.style)

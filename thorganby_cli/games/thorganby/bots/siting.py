@@ -49,7 +49,7 @@ def _is_short_of(state: State, terrain: str) -> bool:
     to_come = state.piles["buildings"] if rules.eras else [dict.fromkeys(rules.buildings, 1)]
     kinds = [(rules.buildings[id_], count) for era in to_come for id_, count in era.items()]
     wanted = sum(count * kind.size / len(kind.terrain) for kind, count in kinds if terrain in kind.terrain)
-    free = sum(found == terrain and hex_ not in common.buildings for hex_, found in common.terrain.items())
+    free = sum(found == terrain and not common.building_on(hex_) for hex_, found in common.terrain.items())
     return free < wanted * (1 - _GO_HOME)
 
 

@@ -7,6 +7,7 @@ from thorganby_cli.engine.effects import Goods, Stash
 from thorganby_cli.engine.goods import covers, missing
 from thorganby_cli.games.thorganby.moves.allocation import workplaces
 from thorganby_cli.games.thorganby.moves.housing import house_cost, house_limit_fault, population, workforce
+from thorganby_cli.games.thorganby.moves.objectives import ObjectiveMove
 from thorganby_cli.games.thorganby.moves.piles import on_offer, rounds_after_the_final_tile, tiles_left
 from thorganby_cli.games.thorganby.moves.storage import spaces
 from thorganby_cli.games.thorganby.ruleset import Objective
@@ -53,7 +54,8 @@ def rounds_left(state: State) -> int:
 
 def open_objectives(state: State, player: Player) -> list[Objective]:
     """The cards that the player could still claim."""
-    return list(state.rules.objectives.values())
+    claims = ObjectiveMove.candidates(state, player)
+    return [state.rules.objectives[claim.objective] for claim in claims if not claim.taken_fault(state)]
 
 
 class Wants:
@@ -65,11 +67,7 @@ class Wants:
         self.rounds = rounds_left(state)
         self.spaces = self.reach = spaces(rules, player)
         """`reach` adds the goods that a house would use up in the round in which they arrive."""
-        self.workplaces = [
-            building
-            for building in workplaces(state, player)
-            if rules.buildings[building.kind].settlers and (building.home is not None or style != "homebody")
-        ]
+        self.workplaces = [b for b in workplaces(state, player) if b.home is not None or style != "homebody"]
         self._cards = open_objectives(state, player) if rules.objectives else []
         self.house_cost = house_cost(rules, player.houses)
         self.house = self._house()
