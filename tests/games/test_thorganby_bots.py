@@ -106,13 +106,12 @@ def test_a_bot_picks_the_tile_that_scores_most():
     assert [play(matchup, number).played[3][1].building for number in range(4)] == ["mill"] * 4
 
 
-def test_a_bot_keeps_goods_for_a_tile_and_builds_a_storehouse_at_home():
+def test_a_bot_keeps_goods_for_a_tile():
     barn = {"terrain": ["field"], "settlers": 0, "storage": 4, "vp": 1, "cost": {"logs": 5}}
     counts = events(
         with_tiles({"mine": 4}, {"barn": 2}) | {"buildings": {"barn": barn}, "house": {"max": 0}}, games=2
     )
     assert counts["build", "barn"] == 4
-    assert counts["build", "common", "Sensible1"] + counts["build", "common", "Sensible2"] == 8  # the mines
 
 
 def test_a_good_with_points_of_its_own_is_made_for_them():

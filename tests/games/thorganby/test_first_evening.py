@@ -1,0 +1,66 @@
+"""Edition 0.1-b, and how it is offered."""
+
+import json
+
+from tests.helpers import run
+from thorganby_cli.games import game_named
+from thorganby_cli.games.thorganby.moves.piles import full_piles
+from thorganby_cli.rulesets.merging import flattened, rules_for
+from thorganby_cli.rulesets.origins import origin
+from thorganby_cli.scorekeeping.headers import header_fields
+from tools import first_evening
+
+GAME = game_named("thorganby")
+FIRST, EVENING = (rules_for(GAME, name) for name in ("0.1-a", "0.1-b"))
+
+
+def test_it_keeps_every_value_that_the_draft_gives():
+    given = {
+        key: value
+        for key, value in flattened(FIRST).items()
+        if origin(GAME, "0.1-a", FIRST, key) == "rulebook"
+    }
+    assert given["scoring", "variety"] == 3
+    assert {key: flattened(EVENING)[key] for key in given} == given
+    assert {kind.vp for kind in EVENING.buildings.values()} == {1}  # section 12
+    assert all(2 <= len(EVENING.setup_of(board).buildings) <= 3 for board in EVENING.boards)  # section 4
+
+
+def test_it_has_four_boards_and_whole_recipes():
+    assert len({repr(board) for board in EVENING.boards.values()}) == 4
+    assert (EVENING.share, {kind.batches for kind in EVENING.buildings.values()}) == ("goods", {1})
+    assert list(GAME.advice(EVENING)) == []
+
+
+def test_the_common_area_has_room_for_every_building():
+    piles = full_piles(EVENING)
+    (terrain, _), (_, buildings) = piles["terrain"], piles["buildings"]
+    for name, tiles in terrain.items():
+        assert (
+            sum(count for id_, count in buildings.items() if name in EVENING.buildings[id_].terrain)
+            <= 4 * tiles
+        )
+
+
+def test_log_offers_it_first():
+    answers, asked = {"game": "thorganby", "players": "Ann,Bo", "board": "meadow,valley"}, []
+
+    def ask(question):
+        asked.append(question.choices)
+        return answers.get(question.option, question.default)
+
+    _, header = header_fields({}, None, None, ask, offers_editions=True)
+    assert (asked[1], header["edition"]) == (["0.1-b", "0.1-a"], "0.1-b")
+
+
+def test_new_keeps_to_the_first_edition_and_mentions_it(tmp_path):
+    path = tmp_path / "game.jsonl"
+    assert "--edition 0.1-b" in run("new", path, "--game", "thorganby", "--players", "Ann,Bo").stdout
+    assert json.loads(path.read_text(encoding="utf-8"))["edition"] == "0.1-a"
+
+
+def test_the_measurement_marks_a_missed_target(capsys):
+    first_evening.main(games=1)
+    table = capsys.readouterr().out
+    assert "| rounds | at most 20 | 18 | 19 | 20 |" in table  # 16 tiles, and a round for each player
+    assert "(missed)" in next(row for row in table.splitlines() if "seat 1" in row)
