@@ -23,10 +23,13 @@ def matchup(game, *bots, changes=None):
 
 
 @every_game
-def test_the_random_bot_makes_every_type_of_move_under_the_edition(game):
+def test_the_random_bot_makes_every_type_of_move(game):
+    optional = {"thorganby": {"redirect_lost": True, "objectives": {"any": {"vp": 1}}}}.get(game)
     missing = {move.line_type for move in game_named(game).moves}
     for number in range(1000):
-        missing -= {type(line) for _, line in play(matchup(game, "random", "random"), number).played}
+        missing -= {
+            type(line) for _, line in play(matchup(game, "random", "random", changes=optional), number).played
+        }
         if not missing:
             break
     assert not missing

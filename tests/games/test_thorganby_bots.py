@@ -88,7 +88,12 @@ def test_lost_settlers_are_redirected():
 def test_an_objective_is_worked_for_but_never_taken_on_trust():
     cards = {"farmer": {"vp": 9, "needs": {"goods": {"grain": 14}}}, "anything": {"vp": 9}}
     counts = events(
-        {"objectives": cards, "objective_claims": "each", "storage": {"spaces": 14, "per_house": 0}}
+        {
+            "objectives": cards,
+            "objective_claims": "each",
+            "house": {"max": 0},
+            "storage": {"spaces": 14, "per_house": 0},
+        }
     )
     assert (counts["objective", "farmer"], counts["objective", "anything"]) == (2, 0)
 
