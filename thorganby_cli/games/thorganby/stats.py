@@ -36,7 +36,7 @@ MEASURES = (
     LOST_PER_GAME := Measure(SETTLERS, "lost-allocations", "mean", "Lost allocations per game",
         "allocations lost in a game, in whole or in part"),
     REDIRECTED := Measure(SETTLERS, "redirected", "share", "Lost settlers redirected",
-        "share of lost settlers that were sent elsewhere", "games with a settler lost"),
+        "share of lost settlers that were sent elsewhere", "games with a settler lost", by_round=True),
     IDLE := Measure(SETTLERS, "idle", "share", "Staffed buildings left idle",
         "share of staffed buildings that had too few settlers, over all rounds",
         "games with a settler committed", by_round=True),
