@@ -30,6 +30,7 @@ def templates_in(*folders: Path) -> Environment:
     templates = Environment(
         loader=FileSystemLoader(folders),
         bytecode_cache=_COMPILED,
+        optimized=False,  # folding constants takes longer than it saves
         autoescape=True,
         finalize=svg.printable,
         undefined=StrictUndefined,

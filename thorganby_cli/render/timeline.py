@@ -6,7 +6,7 @@ from itertools import starmap
 from msgspec import Struct
 
 
-class Piece(Struct, frozen=True):
+class Piece(Struct, frozen=True, gc=False, cache_hash=True):
     """Something to draw. Its fields are plain values, so two pieces that look the same are equal."""
 
     slot: str

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, Literal
 
 from markupsafe import Markup
@@ -66,9 +66,10 @@ class Frame:
     def __init__(self, hexes: Iterable[Hex]) -> None:
         hexes = set(hexes) or {0}
         self._columns, self._rows = map(_squeezed, zip(*map(coordinates, hexes), strict=True))
+        self.place = cache(self._place)
         self.box = svg.bounds(map(self._axial, hexes), HEX)
 
-    def place(self, hex_: Hex) -> Markup:
+    def _place(self, hex_: Hex) -> Markup:
         """The attributes that put a drawing on the hex."""
         centre = svg.points([svg.centre(self._axial(hex_), HEX)])
         return Markup(f'data-at="{label(hex_)}" transform="translate({centre})"')

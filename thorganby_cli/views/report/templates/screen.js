@@ -16,7 +16,8 @@ function layOut() {
   for (const part of all(".beside, #move")) {
     for (let size = 1; size >= SMALLEST_CARDS; size -= 0.05) {
       part.style.fontSize = `max(${size}em, 11px)`;
-      if (part.scrollHeight <= part.clientHeight) break;
+      const isTooWide = all(".card", part).some((card) => card.scrollWidth > card.clientWidth);
+      if (part.scrollHeight <= part.clientHeight && !isTooWide) break;
     }
   }
 }
