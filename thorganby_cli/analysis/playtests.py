@@ -118,7 +118,8 @@ class Playtests:
         if isinstance(record, StoppedGame):
             if pooled:
                 self.tally.add(seen, as_regular=True)
-            return replace(record.apart, pooled=pooled)
+            detail = record.apart.detail + (f"; same moves as {first}" if first else "")
+            return replace(record.apart, detail=detail, pooled=pooled)
         if first:
             return SetApart(file, "duplicate", f"same moves as {first}")
         self.tally.add(seen, as_regular=pooled)

@@ -114,6 +114,8 @@ def group_summary(group: GroupTally, regular_games: int = 0) -> Group:
     """Summarise a group. The rate of a breach also counts the `regular_games`, which had none."""
     key, breaches = group.key, list(_breaches(group, group.games + regular_games))
     found = [*breaches, *measure_sums(group)] if key.irregular else [*measure_sums(group), *breaches]
+    if not group.games:  # only stopped games, which count in few figures
+        found = [each for each in found if each[2].n]
     too_few = group.games < ENOUGH_GAMES
     return Group(
         game=key.game,

@@ -22,7 +22,8 @@ def games_played(journal: Journal) -> str:
 
 
 def overview(journal: Journal) -> str:
-    days = [game.date for game in journal.games if game.date and "date" not in game.reasons]
+    in_doubt = any("date" in game.reasons for game in journal.games)
+    days = [game.date for game in journal.games if game.date and not in_doubt]
     parts = [
         plural(len(journal.games), "game" if all(game.players for game in journal.games) else "record"),
         " to ".join(dict.fromkeys(days[:1] + days[-1:])),

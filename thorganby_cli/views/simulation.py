@@ -30,9 +30,9 @@ _MIXED = "The seats have different bots, so the figures by seat compare bots, no
 _SAME_RULES = "A and B have the same values, so any change is chance."
 _SAME_ROWS = "Some rows have the same rules, so any difference between those is chance."
 _HOW_TO_COMPARE = (
-    "The change is B minus A, with its 95% interval; a percentage changes in percentage points. A * marks a "
-    "change that chance does not explain, even among so many figures. Figures for single components are "
-    "listed only if marked; --json has them all."
+    "The change is B minus A, with its 95% interval from 20 games; a percentage changes in percentage "
+    "points. A * marks a change that chance does not explain, even among so many figures. Figures for single "
+    "components are listed only if marked; --json has them all."
 )
 
 
@@ -132,7 +132,9 @@ def _row(difference: Difference) -> tuple[str, ...]:
         value_text(first),
         value_text(second),
         "-" if difference.value is None else _signed(difference.value, kind),
-        "" if low is None or high is None else f"[{_signed(low, kind)}, {_signed(high, kind)}]",
+        ""
+        if low is None or high is None or first.is_few or second.is_few
+        else f"[{_signed(low, kind)}, {_signed(high, kind)}]",
         str(first.n) if first.n == second.n else f"{first.n}/{second.n}",
         "*" if difference.clear else "",
     )
