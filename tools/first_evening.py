@@ -9,6 +9,7 @@ from thorganby_cli.analysis.bot_games import Matchup, play
 from thorganby_cli.analysis.observation import Observer
 from thorganby_cli.cli.parallel import ordered_map
 from thorganby_cli.engine.effects import Transfer
+from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.measures import MeasureKey
 from thorganby_cli.games import game_named
@@ -56,9 +57,9 @@ def figures(players: int, games: int, seed: int, changes: Changes) -> Figures:
 
 
 def rows(players: int, games: int, seed: int) -> Iterator[Row]:
-    logs = rules_for(game_named("thorganby"), EDITION).house.cost["logs"]
+    cost = rules_for(game_named("thorganby"), EDITION).house.cost
     usual = figures(players, games, seed, {})
-    dearer = figures(players, games, seed, {"house": {"cost": {"logs": logs + 1}}})
+    dearer = figures(players, games, seed, {"house": {"cost": added(cost, {"logs": 1})}})
 
     def of(measure: str) -> list[float]:
         return [value for (id_, _), value in sorted(usual.items()) if id_ == measure]
