@@ -1,4 +1,4 @@
-"""docs/keys.md, from the declarations in each game's ruleset.py."""
+"""docs/keys.md, from the declarations in each game's ruleset.py, and its rulings."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -17,7 +17,7 @@ from thorganby_cli.rulesets.merging import as_data, value_at
 from thorganby_cli.views.rules_export import toml_value
 
 _OPENING = """\
-<!-- Written by `make docs` from the ruleset.py files. Edit those. -->
+<!-- Written by `make docs` from the ruleset.py, rulings.py and codes.py files. Edit those. -->
 # Keys of the rules
 
 Every key that a [rules file](rules.md), a header or a `rules` line can set. `ID` is the id of an entry, and
@@ -38,6 +38,9 @@ def keys_page() -> str:
         lines += [f"`ID = false` deletes an entry of {listed(deletable, 'or')}.", ""] if deletable else []
         lines += ["| Key | Takes | Value | Source | Fixed | Meaning |", "|---|---|---|---|---|---|"]
         lines += (f"| {' | '.join(_row(game, key, declared))} |" for key, declared in _keys(root, ()))
+        if rulings := game.rulings():
+            lines += ["", f"### Our rulings in {game.title}", "", "| Source | Ruling |", "|---|---|"]
+            lines += (f"| {source} | {text} |" for source, texts in rulings.items() for text in texts)
     return "\n".join(lines) + "\n"
 
 

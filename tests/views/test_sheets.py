@@ -155,18 +155,22 @@ def test_the_aid_lists_every_building():
     assert "hut129" in with_rules(kinds, "little-town").stdout
 
 
-def test_the_aid_tells_ours_from_the_rulebooks_and_the_changed():
-    text = Parsed(with_rules('overfill = "trim"\n[storage]\nspaces = 9').stdout).text
-    assert "† ours, not the designer's" in text
-    assert "Storage holds 9‡, and 2† more" in text
-    assert "and the rest is lost‡" in text
-    assert "Full storage: 3." in text
+def test_only_the_designers_pages_say_whose_numbers_are_whose():
+    Path("theirs.toml").write_text('game = "thorganby"\nauthor = "Pat"\ncarts.capacity = 4')
+    html = with_rules('extends = "theirs.toml"\nstorage.spaces = 9').stdout
+    designers = pages(html, "For the designer")
+    text = Parsed("".join(designers)).text
+    assert "† ours, not the designer's. ‡ changed from the edition. * Pat's." in text
+    for setting in ("spaces = 9‡", "per_house = 2†", "capacity = 4*", "full_storage = 3 ", '"lose"†'):
+        assert setting in text
+    others = "".join(page for page in html.split("<section")[1:] if page not in designers)
+    assert not re.findall(r"†|‡|<sup|\bours\b|\bPat\b", unescape(others))
 
 
 def test_a_record_gives_its_players_and_its_latest_rules(saved):
     html = printed(saved(HEADER, {"type": "rules", "why": "test", "set": {"carts": {"capacity": 5}}}))
     assert re.findall("<h1>Home of (.*?)<", html) == ["Ann", "Bo"]
-    assert "A cart holds 5‡" in Parsed(html).text
+    assert "A cart holds 5," in Parsed(html).text
     assert pages(html, "Plans of Bo")[0].count("<tr><td>") == 24 + 2
 
 

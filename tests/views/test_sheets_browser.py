@@ -126,7 +126,8 @@ def test_long_words_are_whole_everywhere(laid_out, name):
         "eras": [{"terrain": dict.fromkeys(terrains, 1), "buildings": {"smithy": 1}}],
     }
     page, warnings = laid_out(rules=rules, boards={"Ann": name})
-    for title, times in [("Building tiles", 4), ("Terrain tiles", 4), ("Player aid", 6), ("Goods", 13)]:
+    # The aid has it 4 times in the Smithy's row, once among the goods, and in the cost of 7 houses.
+    for title, times in [("Building tiles", 4), ("Terrain tiles", 4), ("Player aid", 5 + 7), ("Goods", 13)]:
         shown = words(section(page, title)).replace(" ", "")
         assert shown.count(name.replace(" ", "")) == times + 1  # and once in the heading
     assert "smaller than 5 points" in warnings

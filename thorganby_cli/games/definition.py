@@ -101,6 +101,10 @@ class GameDefinition(GameRules[R, S, P]):
         """What in these rules cannot work in play."""
         return ()
 
+    def rulings(self) -> dict[str, list[str]]:
+        """By part of the rulebook, what we decided where it is silent."""
+        return {}
+
     def _lacks(self, part: str) -> CannotRun:
         return CannotRun(f"{self.title} has no {part} yet")
 

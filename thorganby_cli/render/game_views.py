@@ -1,12 +1,17 @@
 """What a game provides so that it can be drawn. A module in the game's `views` package implements each."""
 
-from collections.abc import Iterable
-from typing import Any, Protocol, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Generic, Protocol, TypeVar
 
+from msgspec import Struct
+
+from thorganby_cli.engine.bots import Seats
+from thorganby_cli.engine.effects import Effect, Transfer
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.render.print_job import PrintJob
 from thorganby_cli.render.timeline import Piece, Timeline
 
+T = TypeVar("T")
 S_contra = TypeVar("S_contra", contravariant=True)
 
 
@@ -44,7 +49,19 @@ class ReportView(Protocol[S_contra]):
         """
 
 
+class PlayedLine(Struct, Generic[T]):
+    """A line that the referee accepted. `state` is the game's own, so the next line changes it."""
+
+    line: Line
+    effects: list[Effect | Transfer]
+    state: T
+
+
+SampleGame = Callable[[Seats, str], Iterator[PlayedLine[T]]]
+"""Lets bots play under the rules being printed, given each player's bot and a seed."""
+
+
 class SheetsView(Protocol):
     """Its template is the game's `views/templates/sheets/sheets.html`, which extends `base.html`."""
 
-    def contents(self, job: PrintJob) -> dict[str, Any]: ...
+    def contents(self, job: PrintJob, play: SampleGame[Any], /) -> dict[str, Any]: ...

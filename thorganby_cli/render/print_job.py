@@ -15,8 +15,16 @@ from thorganby_cli.rulesets.origins import Origin, origin, origin_in_words
 
 T = TypeVar("T")
 
-SIGNS: dict[Origin, str] = {"ours": "†", "changed": "‡"}
+SIGNS: dict[Origin, str] = {"ours": "†", "changed": "‡", "author": "*"}
 _VERSION_DIGITS = 6
+
+
+def in_bold(value: object) -> Markup:
+    """Format a number, a name or amounts of goods."""
+    if isinstance(value, dict):
+        goods = [amount(count, good) for good, count in value.items() if count]
+        value = listed(goods, most=len(goods)) or "nothing"
+    return Markup("<b>{}</b>").format(unbroken(str(value)))
 
 
 class PrintJob:
@@ -60,11 +68,9 @@ class PrintJob:
 
     def value(self, key: str | Key) -> Markup:
         """Format a rules value, a number or amounts of goods, with its footnote sign."""
-        value = value_at(self.rules, as_key(key))
-        if isinstance(value, dict):
-            goods = [amount(count, good) for good, count in value.items() if count]
-            value = listed(goods, most=len(goods)) or "nothing"
-        return Markup("<b>{}</b>").format(unbroken(str(value))) + self.mark(key)
+        return in_bold(value_at(self.rules, as_key(key))) + self.mark(key)
 
     def legend(self) -> dict[str, str]:
-        return {sign: origin_in_words(self.game, whose) for whose, sign in SIGNS.items()}
+        words = {whose: origin_in_words(self.game, whose) for whose in SIGNS}
+        words["author"] = listed((f"{name}'s" for name in self.rules.authorship), "or")
+        return {SIGNS[whose]: text for whose, text in words.items() if text}

@@ -180,5 +180,10 @@ class Thorganby(GameDefinition[Rules, State, Player]):
 
         return advice(rules)
 
+    def rulings(self) -> dict[str, list[str]]:
+        from thorganby_cli.games.thorganby.rulings import rulings
+
+        return rulings()
+
 
 GAME = Thorganby()

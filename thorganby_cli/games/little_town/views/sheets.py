@@ -27,7 +27,7 @@ class BoardPage(Struct):
     rows: list[list[tuple[str, str]]]
 
 
-def contents(job: PrintJob) -> dict[str, Any]:
+def contents(job: PrintJob, _play: object) -> dict[str, Any]:
     rules: Rules = job.rules
     names = [job.state.side] if job.state else job.first(rules.boards, "boards", _MOST_BOARDS)
     boards = [rules.boards[name] for name in names]

@@ -1,5 +1,6 @@
 """Thorganby's tiles, to cut out."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import cycle
 
@@ -8,7 +9,7 @@ from msgspec import Struct
 from thorganby_cli.engine.words import amount, plural
 from thorganby_cli.games.thorganby.hexes import coordinates, read_hex, rotations
 from thorganby_cli.games.thorganby.moves.setup import printed_sites, starting_kinds
-from thorganby_cli.games.thorganby.ruleset import Rules
+from thorganby_cli.games.thorganby.ruleset import BuildingKind, Rules
 from thorganby_cli.games.thorganby.views.mats import HEX
 from thorganby_cli.render.lettering import Paragraph, TextLine
 from thorganby_cli.render.print_job import PrintJob
@@ -29,8 +30,11 @@ class TerrainTile(Struct):
 
 
 class BuildingTile(Struct):
+    kind: str
     pile: str
-    lines: list[TextLine]
+    hexes: list[Axial]
+    faces: list[list[TextLine]]
+    """The words on each hex."""
 
 
 def supply(job: PrintJob) -> tuple[list[TerrainTile], list[BuildingTile]]:
@@ -52,16 +56,20 @@ def supply(job: PrintJob) -> tuple[list[TerrainTile], list[BuildingTile]]:
 def starting_buildings(job: PrintJob, boards: list[str]) -> list[BuildingTile]:
     """Enough for every choice that the players of these boards could make."""
     rules: Rules = job.rules
-    counts = {
-        kind: sum(min(rules.starting_buildings.max, printed_sites(rules, board, [kind])) for board in boards)
-        for kind in starting_kinds(rules)
-    }
+    counts: Counter[str] = Counter()
+    for board in boards:
+        if (mix := rules.setup_of(board).buildings) is not None:
+            counts.update(mix)
+            continue
+        for kind in starting_kinds(rules, board):
+            room = printed_sites(rules, board, [kind]) // rules.buildings[kind].size
+            counts[kind] += min(rules.starting_buildings.max, room)
     return _buildings(job, counts, "start")
 
 
 def _buildings(job: PrintJob, counts: Mapping[str, int], pile: str) -> list[BuildingTile]:
     kinds = _dealt(job, counts, _MOST_BUILDINGS, f"building tiles ({pile})")
-    return [BuildingTile(pile, _face(job, kind)) for kind in kinds]
+    return [_building(job, kind, pile) for kind in kinds]
 
 
 def _dealt(job: PrintJob, counts: Mapping[str, int], most: int, what: str) -> Iterator[str]:
@@ -80,18 +88,35 @@ def _flattest(shape: list[str]) -> list[Axial]:
     return min(turns, key=lambda hexes: round(bounds(hexes, HEX)[3]))
 
 
-def _face(job: PrintJob, id_: str) -> list[TextLine]:
+def _building(job: PrintJob, id_: str, pile: str) -> BuildingTile:
+    """The first hex has the building's rules, and any other its name."""
     rules: Rules = job.rules
-    kind, title = rules.buildings[id_], rules.title(id_)
-    first, *rest = _sum_of(kind.makes) or ["nothing"]
+    size, title = rules.buildings[id_].size, rules.title(id_)
+    name = Paragraph((title,), 3.4, bold=True)
+    faces = [_rules_of(rules.buildings[id_])]
+    faces += ([Paragraph((f"hex {number} of {size}",), 2.6)] for number in range(2, size + 1))
+    lettered = [job.lettered(title, [name, *face], *_FACE) for face in faces]
+    return BuildingTile(id_, pile, _DIAMOND[:size], lettered)
+
+
+def _rules_of(kind: BuildingKind) -> list[Paragraph]:
+    paragraphs = []
+    if kind.settlers:
+        first, *rest = _sum_of(kind.makes) or ["nothing"]
+        batches = [f"· \u00d7{kind.batches}"] if kind.batches > 1 else []
+        paragraphs += [
+            Paragraph((plural(kind.settlers, "settler"), *batches), 2.7, bold=True),
+            Paragraph((*_sum_of(kind.takes), f"→ {first}", *rest), 2.6),
+        ]
+    else:
+        paragraphs.append(Paragraph(("no settlers",), 2.7, bold=True))
+    if kind.storage:
+        paragraphs.append(Paragraph((f"+{kind.storage} storage",), 2.6))
+    if kind.cost:
+        first, *rest = _sum_of(kind.cost)
+        paragraphs.append(Paragraph((f"costs {first}", *rest), 2.4))
     *terrains, last = kind.terrain
-    paragraphs = [
-        Paragraph((title,), 3.4, bold=True),
-        Paragraph((plural(kind.settlers, "settler"), f"· \u00d7{kind.batches}"), 2.7, bold=True),
-        Paragraph((*_sum_of(kind.takes), f"→ {first}", *rest), 2.6),
-        Paragraph((*(f"{terrain} /" for terrain in terrains), last, f"· {kind.vp} VP"), 2.2),
-    ]
-    return job.lettered(title, paragraphs, *_FACE)
+    return [*paragraphs, Paragraph((*(f"{each} /" for each in terrains), last, f"· {kind.vp} VP"), 2.2)]
 
 
 def _sum_of(goods: Mapping[str, int]) -> list[str]:

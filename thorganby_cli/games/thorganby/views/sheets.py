@@ -5,22 +5,34 @@ from typing import Any
 
 from msgspec import Struct
 
+from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.thorganby.hexes import MIDDLE, coordinates, label, read_hex
 from thorganby_cli.games.thorganby.moves.allocation import workplaces
-from thorganby_cli.games.thorganby.moves.housing import population
+from thorganby_cli.games.thorganby.moves.housing import house_cost, population
+from thorganby_cli.games.thorganby.moves.objectives import needs_in_words
 from thorganby_cli.games.thorganby.moves.piles import rounds_after_the_final_tile
-from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD
+from thorganby_cli.games.thorganby.moves.production import shares
+from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD, starting_range
 from thorganby_cli.games.thorganby.ruleset import TIERS, Rules
+from thorganby_cli.games.thorganby.rulings import rulings
+from thorganby_cli.games.thorganby.scoring import score
+from thorganby_cli.games.thorganby.state import State
 from thorganby_cli.games.thorganby.views import cut_outs, mats
 from thorganby_cli.games.thorganby.views.terrain import tints
+from thorganby_cli.games.thorganby.views.worked_round import worked_round
+from thorganby_cli.render.game_views import SampleGame
 from thorganby_cli.render.print_job import PrintJob
+from thorganby_cli.rulesets.merging import flattened
 
 _MOST_SEATS = 8
 _MOST_BOARDS = 16
+_MOST_OBJECTIVES = 48
+_NOT_SETTINGS = ("name", "terrain_colours", "buildings", "goods", "objectives")  # the last three have tables
 _TILES_ON_TWO_PAGES = 10
 _USUAL_ROUNDS = 28
-_TOKENS = {"raw": 39, "intermediate": 26, "advanced": 13}  # whole rows
+_TOKEN_ROWS = {"raw": 3, "intermediate": 2, "advanced": 1}
+_MOST_TOKEN_ROWS = 9
 
 
 class PrintedBoard(Struct):
@@ -29,7 +41,7 @@ class PrintedBoard(Struct):
     pages: list[mats.Mat]
 
 
-def contents(job: PrintJob) -> dict[str, Any]:
+def contents(job: PrintJob, play: SampleGame[State]) -> dict[str, Any]:
     rules: Rules = job.rules
     seats = _seats(job)
     boards = _boards(job, seats)
@@ -37,6 +49,10 @@ def contents(job: PrintJob) -> dict[str, Any]:
     tall = not rules.eras or len(terrain) > _TILES_ON_TWO_PAGES
     houses = job.capped(rules.house.max, 14, "houses of each player")
     rounds = job.capped(_rounds(rules, len(seats)), 2 * _USUAL_ROUNDS, "rounds of a planning sheet")
+    buildings += cut_outs.starting_buildings(job, [board.name for board in boards if board.name])
+    storage = len(seats) * (rules.storage.spaces + rules.storage.per_house * houses)
+    # Raw goods are what fills a large storage.
+    rows = _TOKEN_ROWS | {"raw": min(max(storage // 27, _TOKEN_ROWS["raw"]), _MOST_TOKEN_ROWS)}
     return {
         "hex": mats.HEX,
         "tints": tints(rules.terrains, rules.terrain_colours),
@@ -45,21 +61,42 @@ def contents(job: PrintJob) -> dict[str, Any]:
         "players": [player for player, _ in seats],
         "boards": boards,
         "terrain_tiles": terrain,
-        "building_tiles": buildings + cut_outs.starting_buildings(job, [b.name for b in boards if b.name]),
+        "building_tiles": buildings,
+        "stores": [
+            (tile.kind, job.capped(count, 12, f"storage spaces of each {quoted(tile.kind)}"))
+            for tile in buildings
+            if (count := rules.stores.get(tile.kind))
+        ],
+        "objectives": job.first(rules.objectives, "objectives", _MOST_OBJECTIVES),
         "spaces": job.capped(rules.storage.spaces, 52, "storage spaces of each player"),
-        "house_spaces": job.capped(rules.storage.per_house, 6, "storage spaces of each house"),
+        "house_spaces": job.capped(rules.storage.per_house, 12, "storage spaces of each house"),
         "houses": houses,
         "populations": [population(rules, count) for count in range(houses + 1)],
+        "house_costs": [house_cost(rules, count) for count in range(houses)],
         "settlers": job.capped(population(rules, rules.house.max), 39, "settlers of each player"),
         "carts": job.capped(rules.carts.count, 6, "carts of each player"),
         "cart_spaces": job.capped(rules.carts.capacity, 11, "spaces of each cart"),
         "tokens": {
-            id_: _TOKENS[rules.goods[id_].tier] for id_ in job.first(rules.goods, "kinds of token", 24)
+            id_: 13 * rows[rules.goods[id_].tier] for id_ in job.first(rules.goods, "kinds of token", 24)
         },
         "rounds": rounds,
         "allocations": _most_allocations(job, rounds),
         "tiers": TIERS,
+        "tiles": _tiles(rules),
+        "settings": {key: value for key, value in flattened(rules).items() if key[0] not in _NOT_SETTINGS},
+        "rulings": rulings(),
+        "axial": lambda hexes: [*map(coordinates, hexes)],
+        **_example(rules, play),
+        # So that the templates restate no rule.
+        **{each.__name__: each for each in (label, needs_in_words, population, score, shares)},
     }
+
+
+def _example(rules: Rules, play: SampleGame[State]) -> dict[str, Any]:
+    try:
+        return {"example": worked_round(rules, play)}
+    except CannotRun as reason:
+        return {"example": None, "why_no_example": str(reason)}
 
 
 def _seats(job: PrintJob) -> list[tuple[str, str]]:
@@ -88,11 +125,14 @@ def _home(job: PrintJob, board: str) -> list[mats.Mat]:
     return pages
 
 
+def _tiles(rules: Rules) -> int:
+    return sum(sum(era.terrain.values()) + sum(era.buildings.values()) for era in rules.eras)
+
+
 def _rounds(rules: Rules, players: int) -> int:
     if not rules.eras:
         return _USUAL_ROUNDS
-    placed = sum(sum(era.terrain.values()) + sum(era.buildings.values()) for era in rules.eras)
-    return placed + rounds_after_the_final_tile(rules, players)
+    return _tiles(rules) + rounds_after_the_final_tile(rules, players)
 
 
 def _most_allocations(job: PrintJob, rounds: int) -> int:
@@ -103,4 +143,5 @@ def _most_allocations(job: PrintJob, rounds: int) -> int:
     houses = max([rules.house.max, *(player.houses for player in players)])
     standing = max([0, *(len(workplaces(job.state, player)) for player in players)])
     to_come = sum(sum(era.buildings.values()) for era in rules.eras) if rules.eras else rounds
-    return min(population(rules, houses), max(standing, rules.starting_buildings.max) + min(to_come, rounds))
+    starting = max([0, *(starting_range(rules, board).max for board in rules.boards)])
+    return min(population(rules, houses), max(standing, starting) + min(to_come, rounds))

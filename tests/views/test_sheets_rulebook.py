@@ -1,0 +1,130 @@
+"""Thorganby's printed rules and pieces follow the rules in force."""
+
+import re
+from collections import Counter
+from functools import cache
+
+import pytest
+
+from tests.helpers import record, run
+from tests.views.test_sheets import HEADER, Parsed, drawings, pages, tiles
+
+EVERY_IDEA = {
+    "adjacency": {"never": [["forest", "mountain"]], "same": 1},
+    "placement_bonus": {"common": {"forest": {"logs": 2}}},
+    "redirect_lost": True,
+    "share": "goods",
+    "tile_choice": "pick",
+    "seats": [{"vp": 2}, {"goods": {"ore": 1}}],
+    "house": {"cost": {"logs": 1, "grain": 1}, "cost_step": {"logs": 2}},
+    "goods": {"tools": {"vp": 5}},
+    "board_setup": {"standard": {"buildings": ["logging-shed", "farm", "mill"], "goods": {"flour": 3}}},
+    "buildings": {
+        "smithy": {"size": 3, "cost": {"ore": 2}},
+        "mill": {"batches": 1, "takes": {"grain": 2}, "makes": {"flour": 6}},
+        "smelter": {"settlers": 0, "storage": 4},
+    },
+    "objective_claims": "each",
+    "objectives": {"baker": {"vp": 4, "needs": {"houses": 2}}, "bard": {"vp": 1, "text": "Sing"}},
+}
+
+
+def sheets_for(rules):
+    done = run("sheets", "-", stdin=record(HEADER | {"rules": rules}))
+    assert (done.status, done.stderr) == (0, "")
+    return done.stdout
+
+
+@cache
+def sheets(with_ideas):
+    return sheets_for(EVERY_IDEA if with_ideas else {})
+
+
+def text_of(html, title):
+    return Parsed(pages(html, title)[0].replace("</td>", "|")).text
+
+
+@pytest.mark.parametrize(
+    ("title", "said"),
+    [
+        ("How to play", "No forest may share a side with mountain"),
+        ("How to play", "at least 1 side with that terrain"),
+        ("How to play", "in the common area, store at once: 2 logs for forest"),
+        ("How to play", "may once redirect"),
+        ("How to play", "divide each good"),
+        ("How to play", "no tile on offer can be placed and paid for"),
+        ("How to play", "Seat 1 scores 2 VP at the end. Seat 2 also stores 1 ore."),
+        ("How to play", "each later one 2 logs more"),
+        ("How to play", "A larger one needs"),
+        ("How to play", "is never worked"),
+        ("How to play", "adds those spaces"),
+        ("How to play", "Every player may claim each card once"),
+        ("Player aid", "house 3|5 logs and 1 grain|"),
+        ("Player aid", "tools (5 VP each)"),
+        ("Home of", "Starting buildings: Logging Shed, Farm, Mill. Starting goods: 3 flour."),
+        ("Goods", "tools ●●● 5 VP"),
+        ("Plans of", "To redirect"),
+    ],
+)
+def test_an_idea_is_printed_only_under_rules_that_use_it(title, said):
+    assert said in text_of(sheets(True), title)
+    assert said not in text_of(sheets(False), title)
+
+
+def test_building_tiles_show_their_size_cost_storage_and_whole_recipe():
+    faces = {tile[0]: " ".join(tile) for tile in tiles(sheets(True), "Building tiles")}
+    assert re.search("costs 2 ore.*hex 2 of 3.*hex 3 of 3", faces["Smithy"])
+    assert "no settlers +4 storage mountain" in faces["Smelter"]
+    assert "2 settlers 2 grain → 6 flour" in faces["Mill"]
+    hexes = Counter(len(tile.findall("polygon")) for tile in drawings(*pages(sheets(True), "Building tiles")))
+    assert hexes == {3: 1, 1: 15 + 2 * 3}
+
+
+def test_a_boards_own_starting_buildings_are_printed():
+    start = Counter(tile[0] for tile in tiles(sheets(True), "Building tiles") if tile[-1] == "start")
+    assert start == {"Logging Shed": 2, "Farm": 2, "Mill": 2}
+
+
+def test_each_tile_that_adds_storage_has_a_strip_of_spaces():
+    (page,) = pages(sheets(True), "Players")
+    assert page.count('<span class="token"></span>') == 2 * 4  # the eras have two smelters
+
+
+def test_each_player_gets_a_card_that_each_may_claim():
+    cards = text_of(sheets(True), "Objective cards")
+    assert cards.count("baker Have at least 2 houses. 4 VP") == cards.count("bard Sing") == 2
+    assert not pages(sheets(False), "Objective cards")
+
+
+@pytest.mark.parametrize("with_ideas", [False, True])
+def test_the_worked_round_adds_up(with_ideas):
+    """What its sentences say was made and spent is the difference between its two tables."""
+    (page,) = pages(sheets(with_ideas), "A worked round")
+    before, after = re.findall(r"<table.*?</table>", page, re.DOTALL)
+    story = Parsed(page.partition(before)[2].partition(after)[0]).text
+
+    def goods(text):
+        found = re.findall(r"\b(\d+) (log|grain|ore|plank|flour|ingot|furniture|bread|tool)", text)
+        return Counter(good for count, good in found for _ in range(int(count)))
+
+    made = goods(" ".join(re.findall(r"(?:stores|gets) [^.]*(?<!from the cart)\.", story)))
+    spent = goods(" ".join(re.findall(r"(?:pays|discards) \d[^.]*", story)))
+    assert made
+    assert spent
+    assert goods(before) + made == goods(after) + spent
+
+
+def test_the_first_evening_has_a_worked_round_with_a_shared_building():
+    assert "'s share of the common" in text_of(run("sheets", "--edition", "0.1-b").stdout, "A worked round")
+
+
+def test_rules_that_bots_cannot_play_have_no_worked_round_and_say_why():
+    html = sheets_for({"starting_buildings": {"min": 5, "max": 5}})
+    assert not pages(html, "A worked round")
+    assert "There is no worked round: the board standard has room for 4" in text_of(html, "For the designer")
+
+
+def test_large_storage_has_a_page_of_its_own():
+    assert not pages(sheets(False), "Storage of")
+    (page, _) = pages(sheets_for({"storage": {"spaces": 30, "per_house": 6}}), "Storage of")
+    assert page.count('<span class="token"></span>') == 30 + 7 * 6 + 4

@@ -1,0 +1,56 @@
+"""Our rulings on what the draft leaves open. One that a key or a refusal states is declared there instead."""
+
+import re
+
+from thorganby_cli.games.thorganby.codes import CODES
+
+_BY_SECTION = {
+    4: (
+        "a basic building is one that takes no input; a player may start with two alike",
+        "each player chooses how many starting buildings to take, and a third is free",
+        "starting buildings do not come out of the eras",
+    ),
+    5: (
+        "a shared amount is rounded down, and the rest goes by largest remainder, then to the earlier "
+        "committer",
+        "contributors pay for their own shares, and what they cannot pay for is not made",
+    ),
+    6: (
+        "a discarded tile counts as placed, and there is no other way to pass",
+        "a new building can be used at once",
+        "players take phase 7 in any order, since they cannot affect each other",
+    ),
+    7: (
+        "a terrain tile has one terrain, and the first in the common area need touch nothing",
+        "printed terrain counts for touching",
+        "areas have no border, and tiles may enclose a hole",
+    ),
+    8: (
+        "a building is named by its place, and the table may add a name of its own",
+        "a revealed allocation cannot be withheld or changed",
+        "settlers at a building that does not activate make nothing, and are used for the round",
+        "a home building runs as many batches as storage can pay for, and its owner cannot decline",
+    ),
+    9: (
+        "goods on a common hex are their contributor's, and nobody else can load or use them",
+        "carts start at home, and cross any common terrain, past buildings and other carts",
+        "loading and unloading take no step, on any common hex",
+        "the supply of goods has no limit",
+    ),
+    10: ("a house takes no hex", "the house that reaches the most settlers may add fewer than the others"),
+    11: ("the final tile's round is played out before the final turns",),
+    12: (
+        "starting buildings score, and goods on carts or common hexes do not",
+        "the variety bonus is given once",
+        "the tie-breaks settle every place, not only the first",
+    ),
+}
+
+
+def rulings() -> dict[str, list[str]]:
+    """By section of the draft, with those that the refusals state."""
+    found = {section: list(own) for section, own in _BY_SECTION.items()}
+    for code in CODES.values():
+        if code.ruling and (section := re.search(r"\d+", code.source)):
+            found.setdefault(int(section[0]), []).append(code.ruling)
+    return {f"section {section}": found[section] for section in sorted(found)}

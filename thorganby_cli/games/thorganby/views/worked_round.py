@@ -1,0 +1,151 @@
+"""The rulebook's example: a round that bots played. Every number in it is one of the referee's effects."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby, islice
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.engine.effects import Effect, Transfer
+from thorganby_cli.engine.words import amounts, listed
+from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.hexes import label
+from thorganby_cli.games.thorganby.moves.housing import workforce
+from thorganby_cli.games.thorganby.ruleset import Rules
+from thorganby_cli.games.thorganby.state import Building, Player, State
+from thorganby_cli.render.game_views import PlayedLine, SampleGame
+
+_NAMES = ("Ann", "Bo", "Cy", "Dee")
+_GAMES = 3
+_MOST_LINES = 150
+# What a new player gains from seeing each kind of effect once, counted in effects that must be read.
+_LESSONS = {"share": 40, "house": 12, "load": 12, "deliver": 12, "input": 10, "lost": 8, "build": 6}
+_ENOUGH = {"share", "house", "load", "deliver"}
+_ACTIONS = (lines.Cart, lines.Load, lines.Unload, lines.House, lines.Discard, lines.Objective)
+_TRANSFERS = {
+    "bonus": "{player} stores {goods} {why}",
+    "cost": "{player} pays {goods} for it",
+    "input": "{player} pays {goods} from {source}",
+    "load": "{player} loads {goods}",
+    "unload": "{player} unloads {goods}",
+    "deliver": "{player} stores {goods} from the cart",
+    "house": "{player} pays {goods} for a house",
+    "discard": "{player} has too little storage, and discards {goods}",
+}
+
+
+class Round(Struct):
+    """The table at three moments: as the round begins, once all settlers are placed, and as it ends."""
+
+    start: State
+    placed: State
+    end: State
+    played: list[PlayedLine[State]]
+
+    @property
+    def kinds(self) -> list[str]:
+        return [effect.kind for each in self.played for effect in each.effects]
+
+    def worth(self) -> int:
+        return sum(_LESSONS.get(kind, 0) for kind in set(self.kinds)) - len(self.kinds)
+
+    def effects_of(self, *types: type) -> list[Effect | Transfer]:
+        return [effect for each in self.played if type(each.line) in types for effect in each.effects]
+
+
+class WorkedRound(NamedTuple):
+    round: Round
+    tile: list[str]
+    plans: list[str]
+    commitment: list[str]
+    production: list[str]
+    actions: list[str]
+
+
+def worked_round(rules: Rules, play: SampleGame[State]) -> WorkedRound:
+    """The round that teaches most for its length. Raises `CannotRun` if the bots can play none."""
+    count = min(max(rules.players.min, 2), rules.players.max)
+    if count > len(_NAMES):
+        raise CannotRun(f"it has room for {len(_NAMES)} players")
+    rounds: list[Round] = []
+    for seed in range(_GAMES):
+        rounds += _rounds(islice(play(dict.fromkeys(_NAMES[:count], "cooperator"), str(seed)), _MOST_LINES))
+        if not rounds:
+            raise CannotRun("the bots could not finish a round")
+        if set((best := max(rounds, key=Round.worth)).kinds) >= _ENOUGH:
+            break
+    sent = best.effects_of(lines.Plan, lines.Redirect)
+    return WorkedRound(
+        best,
+        _told(best.placed, best.effects_of(lines.Terrain, lines.Build, lines.DiscardTile)),
+        [_plan(best.placed, player) for player in best.placed.clockwise(best.placed.active)],
+        _told(best.placed, [effect for effect in sent if effect.kind != "commit"]),
+        _told(best.placed, best.effects_of(lines.Produce), by_building=True),
+        _told(best.placed, best.effects_of(*_ACTIONS)),
+    )
+
+
+def _rounds(game: Iterator[PlayedLine[State]]) -> Iterator[Round]:
+    """Each finished round. A state is copied because the game goes on changing it."""
+    start = placed = None
+    played: list[PlayedLine[State]] = []
+    for each in game:
+        played.append(each)
+        if each.state.phase == "produce":
+            placed = each.state.copy()
+        if isinstance(each.line, lines.Settle | lines.EndRound):
+            end = each.state.copy()
+            if start and placed:
+                yield Round(start, placed, end, played)
+            start, played = end, []
+
+
+def _called(state: State, building: Building) -> str:
+    owner = "the common" if building.home is None else f"{state.players[building.home].name}'s"
+    return f"{owner} {state.rules.title(building.kind)} ({label(building.hex)})"
+
+
+def _plan(state: State, player: Player) -> str:
+    plan, has = player.plan or {}, workforce(state.rules, player)
+    sent = listed(f"{count} to {_called(state, building)}" for building, count in plan.items()) or "nobody"
+    kept = has - sum(plan.values())
+    return f"{player.name} sends {sent}{f', and keeps {kept} back' if kept else ''}."
+
+
+def _told(state: State, effects: list[Effect | Transfer], *, by_building: bool = False) -> list[str]:
+    """A paragraph for each run of effects of one player, or at one building."""
+    names = {f"the {building.title}": _called(state, building) for building in state.buildings.values()}
+    titles = re.compile("|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "$^")
+
+    def topic(effect: Effect | Transfer) -> tuple[str, str]:
+        found = titles.search(effect.text)
+        return _owner(effect), names[found[0]] if found and by_building else ""
+
+    paragraphs = []
+    for (_, building), run in groupby(effects, topic):
+        text = " ".join(_sentence(titles.sub(lambda found: names[found[0]], _words(each))) for each in run)
+        paragraphs.append(text if building.lower() in text.lower() else f"At {building}, {text}")
+    return paragraphs
+
+
+def _sentence(text: str) -> str:
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def _owner(effect: Effect | Transfer) -> str:
+    if isinstance(effect, Effect):
+        return effect.player
+    return next(stash.owner for stash in (effect.source, effect.target) if stash)
+
+
+def _words(effect: Effect | Transfer) -> str:
+    if isinstance(effect, Effect):
+        return effect.text
+    player, goods = _owner(effect), amounts(effect.goods)
+    if effect.kind == "produce":
+        hex_ = effect.target and effect.target.place
+        return f"{player} gets {goods}, left on {hex_}" if hex_ else f"{player} stores {goods}"
+    source = (effect.source and effect.source.place) or "storage"
+    return _TRANSFERS[effect.kind].format(player=player, goods=goods, why=effect.text, source=source)
