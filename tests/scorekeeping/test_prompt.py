@@ -12,6 +12,8 @@ pytestmark = posix
 
 _TIMEOUT = 60  # seconds; only a failing test waits this long
 
+_PROMPT_CLOSED = b"\x1b[?2004l"  # bracketed paste is turned off
+
 
 class Terminal:
     """The program on an 80-column screen."""
@@ -31,7 +33,7 @@ class Terminal:
             scroll()
 
         self._screen.index = keep_and_scroll
-        self._stream = pyte.ByteStream(self._screen)
+        self._stream, self._output = pyte.ByteStream(self._screen), bytearray()
         env = {**os.environ, "TERM": "xterm", "COLUMNS": "80"}
         self.child = pexpect.spawn(
             PROGRAM[0], [*PROGRAM[1:], *map(str, args)], env=env, dimensions=(rows, 80)
@@ -45,9 +47,11 @@ class Terminal:
         while not done():
             assert time.monotonic() < deadline, "\n".join(self._screen.display)
             try:
-                self._stream.feed(self.child.read_nonblocking(65536, 0.05))
+                output = self.child.read_nonblocking(65536, 0.05)
             except self._errors:
                 continue
+            self._output += output
+            self._stream.feed(output)
 
     def _text(self, row, end=80):
         """Much quicker than `display`, which measures every character on the screen."""
@@ -76,8 +80,10 @@ class Terminal:
     def answers(self, prompt, keys):
         """Type a line once the cursor stands after the prompt."""
         self.wait(lambda: self._is_after(prompt))
+        start = len(self._output)
         self.child.send(keys + "\r")
-        self._screen.cursor.x = 0  # so that the same prompt is not answered twice
+        # Until the prompt closes it may be drawn again, and would be answered twice.
+        self.wait(lambda: self._output.find(_PROMPT_CLOSED, start) >= 0)
 
     def enters(self, *entries):
         for entry in entries:
