@@ -44,6 +44,14 @@ def test_every_value_of_ours_is_put_to_the_designer():
     assert {key for key in ours if f"`{key}" not in QUESTIONS} == {"name", "terrain_colours"}
 
 
+def test_the_open_questions_name_only_real_keys_and_every_example_of_a_rule():
+    keys = (ROOT / "docs" / "keys.md").read_text("utf-8")
+    rows = "".join(re.findall(r"^\|.*", QUESTIONS, re.MULTILINE))
+    assert {key for key in re.findall(r"`(\w[\w.]*)`", rows) if f"| `{key}` |" not in keys} == {"simulate"}
+    examples = {path.name for path in (ROOT / "examples" / "ideas").iterdir()}
+    assert examples ^ set(re.findall(r"[\w-]+\.toml", rows)) == {"terrain-colours.toml"}
+
+
 def test_the_tables_of_rulings_give_the_editions_value_and_valid_others():
     rules, rulings = rules_for(GAME, "0.1-a"), MANUAL.split("## Rulings")[1].split("## Ideas to try")[0]
     rows = re.findall(r"^\| `(\w+)` \| (.*) \| (.*) \|$", rulings, re.MULTILINE)

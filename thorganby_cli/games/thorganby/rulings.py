@@ -1,4 +1,4 @@
-"""Our rulings on what the draft leaves open. One that a key or a refusal states is declared there instead."""
+"""Our rulings on what the draft leaves open. Those that a key or a refusal states are not here."""
 
 import re
 
@@ -23,10 +23,11 @@ _BY_SECTION = {
     7: (
         "a terrain tile has one terrain, and the first in the common area need touch nothing",
         "printed terrain counts for touching",
-        "areas have no border, and tiles may enclose a hole",
+        "areas have no border, and tiles may enclose a hole, which counts as an edge for carts",
     ),
     8: (
         "a building is named by its place, and the table may add a name of its own",
+        "the wait for a future round is for carted goods, or the order of production would not matter",
         "a revealed allocation cannot be withheld or changed",
         "settlers at a building that does not activate make nothing, and are used for the round",
         "a home building runs as many batches as storage can pay for, and its owner cannot decline",
@@ -41,6 +42,7 @@ _BY_SECTION = {
     11: ("the final tile's round is played out before the final turns",),
     12: (
         "starting buildings score, and goods on carts or common hexes do not",
+        "storage can grow, since the draft speaks of the spaces that are currently available",
         "the variety bonus is given once",
         "the tie-breaks settle every place, not only the first",
     ),
