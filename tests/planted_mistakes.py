@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from tests.helpers import record
 from thorganby_cli import Game
-from thorganby_cli.analysis.bot_games import Matchup, play, record_of
+from thorganby_cli.analysis.simulation.bot_games import Matchup, play, record_of
 from thorganby_cli.games import game_named
-from thorganby_cli.scorekeeping.ambiguity import the_reading
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
 from thorganby_cli.scorekeeping.entries import Request, enter
-from thorganby_cli.scorekeeping.formatting import entries
 from thorganby_cli.scorekeeping.importing.importer import import_game
-from thorganby_cli.scorekeeping.phrases import read_phrase
+from thorganby_cli.scorekeeping.shorthand.ambiguity import the_reading
+from thorganby_cli.scorekeeping.shorthand.formatting import entries
+from thorganby_cli.scorekeeping.shorthand.phrases import read_phrase
 
 NAMES = ["Ann", "Bo", "Cy", "Dee"]
 _PLACE = re.compile(r"(h?)([a-z])([0-9]+)(/[0-9]+|)")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tests.helpers import record
 from thorganby_cli import Game
-from thorganby_cli.analysis.bot_games import Matchup, play, record_of
+from thorganby_cli.analysis.simulation.bot_games import Matchup, play, record_of
 from thorganby_cli.games import game_named
 
 _AROUND = {

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from tests.random_games import random_game, random_matchup
-from thorganby_cli.analysis.bot_games import record_of
+from thorganby_cli.analysis.simulation.bot_games import record_of
 from thorganby_cli.engine.goods import covers
 from thorganby_cli.engine.lines import type_of
 from thorganby_cli.games import GAMES, game_named

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from thorganby_cli.analysis.bot_games import remaining_lines
+from thorganby_cli.analysis.simulation.bot_games import remaining_lines
 from thorganby_cli.api import Game, Refused, _as_dict
 from thorganby_cli.engine.bots import BotFailed, Dealer, Decision
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from thorganby_cli.analysis.bot_games import Matchup, play
-from thorganby_cli.analysis.observation import Observer
+from thorganby_cli.analysis.simulation.bot_games import Matchup, play
+from thorganby_cli.analysis.statistics.observation import Observer
 from thorganby_cli.cli.parallel import ordered_map
 from thorganby_cli.engine.effects import Transfer
 from thorganby_cli.engine.goods import added

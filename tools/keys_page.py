@@ -14,7 +14,7 @@ from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.rulesets.declarations import Declaration, declaration_of, declarations_along
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import as_data, value_at
-from thorganby_cli.views.rules_export import toml_value
+from thorganby_cli.views.rules.export import toml_value
 
 _OPENING = """\
 <!-- Written by `make docs` from the ruleset.py, rulings.py and codes.py files. Edit those. -->

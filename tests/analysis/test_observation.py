@@ -4,10 +4,10 @@ import pytest
 
 from tests.helpers import RECORDS, ROOT, record
 from tests.short_games import VILLAGE, town
-from thorganby_cli.analysis.observation import Observer
-from thorganby_cli.analysis.outcomes import BROKEN, TIMES_BROKEN, outcome_measurements
-from thorganby_cli.analysis.playtests import FinishedGame, examine
-from thorganby_cli.analysis.summary import measures_of
+from thorganby_cli.analysis.statistics.observation import Observer
+from thorganby_cli.analysis.statistics.outcomes import BROKEN, TIMES_BROKEN, outcome_measurements
+from thorganby_cli.analysis.statistics.playtests import FinishedGame, examine
+from thorganby_cli.analysis.statistics.summary import measures_of
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.results import Standing
 from thorganby_cli.games import GAMES

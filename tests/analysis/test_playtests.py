@@ -6,10 +6,10 @@ import pytest
 from tests.helpers import record
 from tests.openings import adjust
 from tests.short_games import VILLAGE, figures, playtests, town, towns
-from thorganby_cli.analysis.group_differences import differences_between
-from thorganby_cli.analysis.playtests import examine
-from thorganby_cli.analysis.summary import Untouched
-from thorganby_cli.analysis.tally import Tally
+from thorganby_cli.analysis.statistics.group_differences import differences_between
+from thorganby_cli.analysis.statistics.playtests import examine
+from thorganby_cli.analysis.statistics.summary import Untouched
+from thorganby_cli.analysis.statistics.tally import Tally
 
 
 def statistics(*games):

@@ -21,7 +21,7 @@ from tests.benchmarks.release import RELEASE, cpu_from, unpack_release
 from tests.benchmarks.slips import slips
 from tests.helpers import RECORDS, ROOT
 from thorganby_cli import Game
-from thorganby_cli.analysis.bot_games import play
+from thorganby_cli.analysis.simulation.bot_games import play
 from thorganby_cli.cli.parallel import cores
 from thorganby_cli.games import GAMES
 from thorganby_cli.record.source import LARGEST_RECORD

@@ -8,7 +8,7 @@ import chess.pgn
 from msgspec.structs import replace
 
 from tests.helpers import record
-from thorganby_cli.analysis.bot_games import Matchup, play, record_of
+from thorganby_cli.analysis.simulation.bot_games import Matchup, play, record_of
 from thorganby_cli.engine.lines import Note
 from thorganby_cli.games import game_named
 from thorganby_cli.record.reader import as_json

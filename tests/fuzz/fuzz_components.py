@@ -22,8 +22,8 @@ with atheris.instrument_imports(include=["thorganby_cli"]):
     from thorganby_cli.record.source import line_count
     from thorganby_cli.rulesets.differences import differing_keys
     from thorganby_cli.rulesets.merging import rules_for
-    from thorganby_cli.views.component_csv import exported_set
     from thorganby_cli.views.diagnostics import diagnostics_in_files
+    from thorganby_cli.views.rules.spreadsheets import exported_set
 
     _TABLES = [(id_, table) for id_ in GAMES for table in component_tables(game_named(id_))]
 

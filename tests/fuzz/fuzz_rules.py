@@ -20,8 +20,8 @@ with atheris.instrument_imports(include=["thorganby_cli"]):
     from thorganby_cli.rulesets.differences import differing_keys
     from thorganby_cli.rulesets.merging import rules_for
     from thorganby_cli.views.diagnostics import diagnostics_text
-    from thorganby_cli.views.rules import settings, settings_text
-    from thorganby_cli.views.rules_export import exported
+    from thorganby_cli.views.rules.export import exported
+    from thorganby_cli.views.rules.text import settings, settings_text
 
     _GAMES = [game_named(id_) for id_ in GAMES]
 

@@ -17,10 +17,10 @@ with atheris.instrument_imports(include=["thorganby_cli"]):
     from thorganby_cli.referee.position_move import position_line
     from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
     from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter
-    from thorganby_cli.scorekeeping.formatting import entries, entry_for
     from thorganby_cli.scorekeeping.offers import alternatives, guidance
-    from thorganby_cli.scorekeeping.position_entries import write_position
-    from thorganby_cli.views.entries import Echo
+    from thorganby_cli.scorekeeping.shorthand.formatting import entries, entry_for
+    from thorganby_cli.scorekeeping.shorthand.positions import write_position
+    from thorganby_cli.views.scorekeeping.entries import Echo
 
     for name in GAMES:
         game_named(name).shorthand()

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.random_games import random_matchup
-from thorganby_cli.analysis import bot_games
-from thorganby_cli.analysis.bot_games import Matchup, play, record_of
+from thorganby_cli.analysis.simulation import bot_games
+from thorganby_cli.analysis.simulation.bot_games import Matchup, play, record_of
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.games.little_town.bots import dealer as town_dealer

@@ -6,8 +6,8 @@ import pytest
 
 from tests.helpers import run
 from tests.random_games import random_matchup
-from thorganby_cli.analysis.bot_games import Matchup, play, record_of
-from thorganby_cli.analysis.summary import measures_of
+from thorganby_cli.analysis.simulation.bot_games import Matchup, play, record_of
+from thorganby_cli.analysis.statistics.summary import measures_of
 from thorganby_cli.engine.features import Feature
 from thorganby_cli.games.little_town.bots import features as town_features
 from thorganby_cli.games.thorganby.bots import dealer, features

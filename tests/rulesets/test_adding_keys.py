@@ -20,8 +20,8 @@ from thorganby_cli.rulesets.identity import identify
 from thorganby_cli.rulesets.merging import as_changes, flattened, merged, rules_for
 from thorganby_cli.rulesets.origins import cite
 from thorganby_cli.rulesets.toml_text import read_toml
-from thorganby_cli.views.rules import settings, settings_text
-from thorganby_cli.views.rules_export import exported
+from thorganby_cli.views.rules.export import exported
+from thorganby_cli.views.rules.text import settings, settings_text
 
 
 class Border(RulesTable):

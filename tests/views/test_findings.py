@@ -6,11 +6,11 @@ import pytest
 
 from tests.helpers import ROOT, record, run
 from tests.short_games import VILLAGE, figures
-from thorganby_cli.analysis.playtests import examine
-from thorganby_cli.analysis.summary import group_summary
-from thorganby_cli.analysis.tally import Tally
-from thorganby_cli.views.figures import spread_text
-from thorganby_cli.views.findings import findings
+from thorganby_cli.analysis.statistics.playtests import examine
+from thorganby_cli.analysis.statistics.summary import group_summary
+from thorganby_cli.analysis.statistics.tally import Tally
+from thorganby_cli.views.statistics.figures import spread_text
+from thorganby_cli.views.statistics.findings import findings
 
 
 def group_with_wins(*wins):

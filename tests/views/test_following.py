@@ -6,7 +6,7 @@ import pytest
 
 from tests.helpers import run
 from tests.openings import ROUND_ONE, TOWN_OPENING
-from thorganby_cli.cli import following
+from thorganby_cli.cli.commands.report import following
 
 TAKEN = {"type": "place", "player": "Bo", "at": "B5"}
 

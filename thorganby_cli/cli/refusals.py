@@ -12,7 +12,7 @@ from thorganby_cli.scorekeeping.entries import EntryRefused
 from thorganby_cli.scorekeeping.logbook import InvalidRecord
 from thorganby_cli.scorekeeping.offers import alternatives, guidance, with_waivers
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.entries import can_be_balanced, hints_text, refusal_text
+from thorganby_cli.views.scorekeeping.entries import can_be_balanced, hints_text, refusal_text
 
 
 def at_a_terminal() -> bool:

@@ -19,7 +19,7 @@ from thorganby_cli.referee.replay import Replay
 from thorganby_cli.rulesets.differences import changes_between
 from thorganby_cli.rulesets.editions import edition, edition_names
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.rules import RulesVerdict
+from thorganby_cli.views.rules.text import RulesVerdict
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import wrapped
 from thorganby_cli.scorekeeping.suggesting.findings import Findings, Mend, Suggestion, find_slip
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.suggestions import findings_text
+from thorganby_cli.views.scorekeeping.suggestions import findings_text
 from thorganby_cli.views.verdict import verdict_of
 
 

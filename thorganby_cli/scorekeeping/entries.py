@@ -19,9 +19,9 @@ from thorganby_cli.referee.diagnosis import waivable
 from thorganby_cli.referee.mismatch_history import trace_mismatches
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Watcher
-from thorganby_cli.scorekeeping.ambiguity import the_reading
-from thorganby_cli.scorekeeping.parsing import SHARED_VERBS
-from thorganby_cli.scorekeeping.phrases import Phrase, read_phrase
+from thorganby_cli.scorekeeping.shorthand.ambiguity import the_reading
+from thorganby_cli.scorekeeping.shorthand.parsing import SHARED_VERBS
+from thorganby_cli.scorekeeping.shorthand.phrases import Phrase, read_phrase
 
 GOES_ON = {"entry": "goes on"}
 """The `meta` of each line of an entry but its last, by which `undo` finds them all."""

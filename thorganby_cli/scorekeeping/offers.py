@@ -12,8 +12,8 @@ from thorganby_cli.record.reader import as_json, reader_for
 from thorganby_cli.referee.diagnosis import waivable
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, is_json, lines_for
-from thorganby_cli.scorekeeping.formatting import entry_for, hint_entry
-from thorganby_cli.scorekeeping.phrases import read_phrase, write_phrase
+from thorganby_cli.scorekeeping.shorthand.formatting import entry_for, hint_entry
+from thorganby_cli.scorekeeping.shorthand.phrases import read_phrase, write_phrase
 
 
 def refusal_of(referee: Referee, request: Request) -> Diagnosis | None:

@@ -5,7 +5,7 @@ import pytest
 from tests.driver import refused
 from tests.games.little_town.town import Town
 from tests.helpers import run
-from thorganby_cli.analysis.bot_games import Matchup, play
+from thorganby_cli.analysis.simulation.bot_games import Matchup, play
 from thorganby_cli.engine.lines import type_of
 
 either_timing = pytest.mark.parametrize(("timing", "lasts"), [("ever", True), ("when-declared", False)])

@@ -15,8 +15,8 @@ from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request
 from thorganby_cli.scorekeeping.logbook import InvalidRecord, Logbook, now
-from thorganby_cli.views.entries import Echo
 from thorganby_cli.views.moves import turn_text
+from thorganby_cli.views.scorekeeping.entries import Echo
 
 _SAVED = "the entry itself is saved"
 

@@ -16,13 +16,13 @@ from thorganby_cli.engine.words import quoted
 from thorganby_cli.record.source import read_file
 from thorganby_cli.record.writer import locked_record
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.scorekeeping.corrections import Action, Correction, LineEdit
+from thorganby_cli.scorekeeping.correcting.corrections import Action, Correction, LineEdit
+from thorganby_cli.scorekeeping.correcting.renaming import Renaming, read_renames
+from thorganby_cli.scorekeeping.correcting.reverting import reversion
+from thorganby_cli.scorekeeping.correcting.undoing import NothingToUndo, sound_header
 from thorganby_cli.scorekeeping.entries import EntryRefused
 from thorganby_cli.scorekeeping.logbook import InvalidRecord
-from thorganby_cli.scorekeeping.renaming import Renaming, read_renames
-from thorganby_cli.scorekeeping.reverting import reversion
-from thorganby_cli.scorekeeping.undoing import NothingToUndo, sound_header
-from thorganby_cli.views.corrections import RENUMBERED, correction_text
+from thorganby_cli.views.scorekeeping.corrections import RENUMBERED, correction_text
 
 _ALSO = re.compile(r"([0-9]{1,9}) +(?:(with|before) +(.+)|(void|allow))", re.DOTALL)
 

@@ -8,8 +8,8 @@ from typing import Annotated
 from typer import Option
 
 from thorganby_cli.analysis.fingerprint import fingerprint_of
-from thorganby_cli.analysis.journal import Journal, journal_of
-from thorganby_cli.analysis.journal_games import Reading, read_game, unreadable
+from thorganby_cli.analysis.journal.games import Reading, read_game, unreadable
+from thorganby_cli.analysis.journal.summary import Journal, journal_of
 from thorganby_cli.cli import output
 from thorganby_cli.cli.finder import FoundRecord, find_records
 from thorganby_cli.cli.options import Jobs, Paths
@@ -17,8 +17,8 @@ from thorganby_cli.cli.parallel import ordered_map
 from thorganby_cli.cli.statuses import status_of
 from thorganby_cli.cli.table_files import CsvFile, wants_csv, write_csv
 from thorganby_cli.engine.diagnostics import CannotRun
-from thorganby_cli.views.journal import journal_text, problems_text
-from thorganby_cli.views.journal_csv import COLUMNS, journal_rows
+from thorganby_cli.views.journal.rows import COLUMNS, journal_rows
+from thorganby_cli.views.journal.text import journal_text, problems_text
 
 JournalAsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 AsCsv = Annotated[bool, Option("--csv", help="Print a table with a row for each player in each game.")]

@@ -18,16 +18,16 @@ from thorganby_cli.record.source import read_file
 from thorganby_cli.record.writer import create
 from thorganby_cli.rulesets.differences import differences, differing_keys
 from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.views.component_csv import exported_set
 from thorganby_cli.views.diagnostics import diagnostics_in_files
-from thorganby_cli.views.rules import (
+from thorganby_cli.views.rules.export import exported
+from thorganby_cli.views.rules.spreadsheets import exported_set
+from thorganby_cli.views.rules.text import (
     RulesVerdict,
     differences_text,
     rules_verdict_line,
     settings,
     settings_text,
 )
-from thorganby_cli.views.rules_export import exported
 from thorganby_cli.views.verdict import unreadable
 
 _GAME = Option("--game", metavar="NAME", help=f"The game: {' or '.join(GAMES)}.")

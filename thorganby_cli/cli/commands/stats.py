@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from thorganby_cli.analysis.playtests import Examined, Playtests, SetApart, Statistics, examine
+from thorganby_cli.analysis.statistics.playtests import Examined, Playtests, SetApart, Statistics, examine
 from thorganby_cli.cli import output
 from thorganby_cli.cli.finder import FoundRecord, find_records
 from thorganby_cli.cli.options import Jobs, Paths, Pool
@@ -14,8 +14,8 @@ from thorganby_cli.cli.parallel import ordered_map
 from thorganby_cli.cli.statuses import status_of
 from thorganby_cli.cli.table_files import CsvFile, wants_csv, write_csv
 from thorganby_cli.engine.diagnostics import CannotRun
-from thorganby_cli.views.statistics import records_text, statistics_text
-from thorganby_cli.views.statistics_csv import COLUMNS, statistics_rows
+from thorganby_cli.views.statistics.rows import COLUMNS, statistics_rows
+from thorganby_cli.views.statistics.text import records_text, statistics_text
 
 StatsAsJson = Annotated[
     bool, Option("--json", help="Print one JSON object, which names every record set apart.")

@@ -10,9 +10,9 @@ from thorganby_cli.cli.refusals import errors_text, report_invalid
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.record.trail import Trail
 from thorganby_cli.record.writer import locked_record
-from thorganby_cli.scorekeeping import undoing
+from thorganby_cli.scorekeeping.correcting import undoing
 from thorganby_cli.scorekeeping.logbook import InvalidRecord
-from thorganby_cli.views.corrections import lines_text, still_stands
+from thorganby_cli.views.scorekeeping.corrections import lines_text, still_stands
 
 
 def undo(

@@ -7,10 +7,10 @@ from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import text_table
-from thorganby_cli.scorekeeping.parsing import GRAMMAR
-from thorganby_cli.scorekeeping.phrases import split
-from thorganby_cli.scorekeeping.position_entries import position_grammar
-from thorganby_cli.views.entries import hints_text
+from thorganby_cli.scorekeeping.shorthand.parsing import GRAMMAR
+from thorganby_cli.scorekeeping.shorthand.phrases import split
+from thorganby_cli.scorekeeping.shorthand.positions import position_grammar
+from thorganby_cli.views.scorekeeping.entries import hints_text
 
 COMMANDS = (
     Hint(".state", "the whole table, in full (also .board)"),

@@ -15,10 +15,10 @@ from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import visible
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
-from thorganby_cli.scorekeeping.formatting import entries, initial
 from thorganby_cli.scorekeeping.offers import completions
-from thorganby_cli.scorekeeping.parsing import SHARED_VERBS
 from thorganby_cli.scorekeeping.plans import plan_lines, planners
+from thorganby_cli.scorekeeping.shorthand.formatting import entries, initial
+from thorganby_cli.scorekeeping.shorthand.parsing import SHARED_VERBS
 
 
 def next_words(referee: Referee | None, words: list[str], begun: str) -> list[Hint]:

@@ -15,11 +15,11 @@ from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.scorekeeping import offers
-from thorganby_cli.scorekeeping.ambiguity import the_reading
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, as_bytes, is_json, lines_for
 from thorganby_cli.scorekeeping.logbook import ChangedOutside, now
-from thorganby_cli.scorekeeping.phrases import read_phrase
-from thorganby_cli.views.entries import Echo
+from thorganby_cli.scorekeeping.shorthand.ambiguity import the_reading
+from thorganby_cli.scorekeeping.shorthand.phrases import read_phrase
+from thorganby_cli.views.scorekeeping.entries import Echo
 
 
 def make_entry(record: OpenRecord, request: Request, asks: bool = True) -> Echo | Refused:

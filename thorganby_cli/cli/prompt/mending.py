@@ -18,14 +18,14 @@ from thorganby_cli.record.reader import as_json
 from thorganby_cli.record.writer import locked_record
 from thorganby_cli.render.text import Bad, clipped, text_table
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord, NumberedLine
-from thorganby_cli.scorekeeping.corrections import Action, Correction, LineEdit, check_line
+from thorganby_cli.scorekeeping.correcting.corrections import Action, Correction, LineEdit, check_line
+from thorganby_cli.scorekeeping.correcting.renaming import Renaming, read_renames
+from thorganby_cli.scorekeeping.correcting.reverting import reversion
+from thorganby_cli.scorekeeping.correcting.undoing import NothingToUndo, sound_header
 from thorganby_cli.scorekeeping.entries import EntryRefused
-from thorganby_cli.scorekeeping.formatting import entry_for
-from thorganby_cli.scorekeeping.renaming import Renaming, read_renames
-from thorganby_cli.scorekeeping.reverting import reversion
-from thorganby_cli.scorekeeping.undoing import NothingToUndo, sound_header
-from thorganby_cli.views.corrections import RENUMBERED, correction_text, line_in_words
-from thorganby_cli.views.entries import at_the_prompt
+from thorganby_cli.scorekeeping.shorthand.formatting import entry_for
+from thorganby_cli.views.scorekeeping.corrections import RENUMBERED, correction_text, line_in_words
+from thorganby_cli.views.scorekeeping.entries import at_the_prompt
 
 ACTIONS: dict[str, Action] = {"fix": "with", "insert": "before", "void": "void", "allow": "allow"}
 CORRECTIONS = (*ACTIONS, "rename", "revert")

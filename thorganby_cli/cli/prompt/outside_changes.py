@@ -10,7 +10,7 @@ from thorganby_cli.record.writer import create, locked_record
 from thorganby_cli.render.text import Caution
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
 from thorganby_cli.scorekeeping.outside_changes import outside_change, restored
-from thorganby_cli.views.corrections import lines_text
+from thorganby_cli.views.scorekeeping.corrections import lines_text
 
 _MOST_LINES = 12
 

@@ -13,9 +13,9 @@ from thorganby_cli.render.text import Bad, Heading, visible
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, lines_for
 from thorganby_cli.scorekeeping.logbook import ChangedOutside, now
 from thorganby_cli.scorekeeping.plans import plan_lines, planners
-from thorganby_cli.views.corrections import lines_text
 from thorganby_cli.views.moves import turn_text
-from thorganby_cli.views.news import News
+from thorganby_cli.views.scorekeeping.corrections import lines_text
+from thorganby_cli.views.scorekeeping.news import News
 
 
 def take_plans(record: OpenRecord) -> News:

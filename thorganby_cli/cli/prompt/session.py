@@ -25,7 +25,7 @@ from thorganby_cli.engine.words import quoted
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, clipped, visible, wrapped
 from thorganby_cli.scorekeeping import offers
-from thorganby_cli.scorekeeping.corrections import LineEdit
+from thorganby_cli.scorekeeping.correcting.corrections import LineEdit
 from thorganby_cli.scorekeeping.entries import Request
 from thorganby_cli.scorekeeping.logbook import InvalidRecord, Logbook
 from thorganby_cli.scorekeeping.plans import planners
@@ -33,8 +33,8 @@ from thorganby_cli.scorekeeping.suggesting.findings import Mend
 from thorganby_cli.views import entries as view
 from thorganby_cli.views.diagnostics import source_lines
 from thorganby_cli.views.moves import moves_text, turn_text
-from thorganby_cli.views.news import News, entry_news
 from thorganby_cli.views.score import score_text
+from thorganby_cli.views.scorekeeping.news import News, entry_news
 from thorganby_cli.views.state import state_text
 
 _GUIDED_ROUNDS = 1

@@ -12,9 +12,9 @@ from thorganby_cli.engine.remedies import for_shorthand
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, Faint, styled, wrapped
-from thorganby_cli.scorekeeping.position_entries import NOTHING, Topic
-from thorganby_cli.scorekeeping.walk import Walk
-from thorganby_cli.views.entries import hints_text
+from thorganby_cli.scorekeeping.position_questions import Walk
+from thorganby_cli.scorekeeping.shorthand.positions import NOTHING, Topic
+from thorganby_cli.views.scorekeeping.entries import hints_text
 
 _BACK = (".back", "back", "<")
 _KEYS = f"Enter keeps a value, {NOTHING} is nothing, .back goes back, and Ctrl-C gives up."

@@ -9,8 +9,8 @@ from thorganby_cli.engine.words import quoted
 from thorganby_cli.record.trail import Trail
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Bad, Heading, wrapped
-from thorganby_cli.scorekeeping.reverting import reversion
-from thorganby_cli.scorekeeping.undoing import (
+from thorganby_cli.scorekeeping.correcting.reverting import reversion
+from thorganby_cli.scorekeeping.correcting.undoing import (
     Lines,
     NothingToUndo,
     WouldBeInvalid,
@@ -18,7 +18,7 @@ from thorganby_cli.scorekeeping.undoing import (
     sound_header,
     undone,
 )
-from thorganby_cli.views.corrections import correction_text, lines_text
+from thorganby_cli.views.scorekeeping.corrections import correction_text, lines_text
 
 
 def read_steps(name: str, words: list[str]) -> int:

@@ -15,10 +15,10 @@ from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, clipped, display_width, text_table, wrapped
 from thorganby_cli.scorekeeping import offers
-from thorganby_cli.scorekeeping.corrections import LineEdit
+from thorganby_cli.scorekeeping.correcting.corrections import LineEdit
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter
-from thorganby_cli.scorekeeping.formatting import initial
 from thorganby_cli.scorekeeping.plans import plan_lines
+from thorganby_cli.scorekeeping.shorthand.formatting import initial
 from thorganby_cli.views import entries as view
 
 _MOST_ROWS = 3

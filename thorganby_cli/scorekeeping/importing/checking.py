@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from thorganby_cli.scorekeeping.importing.drafts import END_ROUND, Draft, Refused
-from thorganby_cli.scorekeeping.importing.mending import way_past, ways_on
+from thorganby_cli.scorekeeping.importing.recovery import way_past, ways_on
 from thorganby_cli.scorekeeping.importing.sources import Row
 
 _MOST_ROWS_BEHIND = 300

@@ -14,12 +14,12 @@ from thorganby_cli.engine.words import quoted, shortened
 from thorganby_cli.record.source import LONGEST_LINE
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.scorekeeping.ambiguity import reading_in_words
 from thorganby_cli.scorekeeping.entries import Attempt, Request
 from thorganby_cli.scorekeeping.importing.doubts import Doubts, is_of_timing
 from thorganby_cli.scorekeeping.importing.sources import Row, misplaced
 from thorganby_cli.scorekeeping.importing.tidying import spellings
-from thorganby_cli.scorekeeping.parsing import COUNTS
+from thorganby_cli.scorekeeping.shorthand.ambiguity import reading_in_words
+from thorganby_cli.scorekeeping.shorthand.parsing import COUNTS
 
 END_ROUND = "."
 _LONGEST_PARKED = LONGEST_LINE // 8  # in characters, of up to six bytes each in JSON

@@ -20,7 +20,7 @@ from thorganby_cli.scorekeeping.entries import is_json
 from thorganby_cli.scorekeeping.headers import edition_note, header_fields, missing, split_names
 from thorganby_cli.scorekeeping.importing.sources import BadSource, Row
 from thorganby_cli.scorekeeping.importing.tidying import straight_json, without_markers
-from thorganby_cli.scorekeeping.parsing import SHARED_VERBS, keyword_of
+from thorganby_cli.scorekeeping.shorthand.parsing import SHARED_VERBS, keyword_of
 
 MOST_ROWS = 100
 COMMENT_MARKS = ("#", "//")

@@ -11,7 +11,7 @@ from thorganby_cli.scorekeeping.entries import is_json
 from thorganby_cli.scorekeeping.importing.drafts import Refused
 from thorganby_cli.scorekeeping.importing.tidying import by_seat
 from thorganby_cli.scorekeeping.offers import completions
-from thorganby_cli.scorekeeping.phrases import read_phrase
+from thorganby_cli.scorekeeping.shorthand.phrases import read_phrase
 
 _MOST_WORDS = 12
 _LONGEST_WORD = 40

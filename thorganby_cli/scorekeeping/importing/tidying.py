@@ -7,8 +7,8 @@ from thorganby_cli.engine.names import Names, fold, plain
 from thorganby_cli.referee.position import Position
 from thorganby_cli.scorekeeping.entries import is_json
 from thorganby_cli.scorekeeping.importing.sources import Row
-from thorganby_cli.scorekeeping.parsing import keyword_of
-from thorganby_cli.scorekeeping.phrases import PROSE, split
+from thorganby_cli.scorekeeping.shorthand.parsing import keyword_of
+from thorganby_cli.scorekeeping.shorthand.phrases import PROSE, split
 
 _STRAIGHT = str.maketrans(dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"'))
 _APOSTROPHES = str.maketrans(dict.fromkeys("\u2018\u2019", "'"))

@@ -12,7 +12,7 @@ from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.scorekeeping.formatting import entry_for
+from thorganby_cli.scorekeeping.shorthand.formatting import entry_for
 from thorganby_cli.scorekeeping.suggesting.leads import MOST_SHOWN, Change, Lead, Leads
 from thorganby_cli.scorekeeping.suggesting.search import Progress, search
 from thorganby_cli.scorekeeping.suggesting.trials import Effort, GaveUp, Numbered, Trials

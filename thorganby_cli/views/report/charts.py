@@ -4,8 +4,8 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from thorganby_cli.analysis.outcomes import WINS
-from thorganby_cli.analysis.summary import Figure, Group, Legend, Section
+from thorganby_cli.analysis.statistics.outcomes import WINS
+from thorganby_cli.analysis.statistics.summary import Figure, Group, Legend, Section
 from thorganby_cli.views.report.scale import Scale, scale_for
 
 

@@ -4,16 +4,16 @@ import gzip
 from base64 import b64encode
 from pathlib import PurePath
 
-from thorganby_cli.analysis.journal import Journal
-from thorganby_cli.analysis.playtests import Statistics
+from thorganby_cli.analysis.journal.summary import Journal
+from thorganby_cli.analysis.statistics.playtests import Statistics
 from thorganby_cli.games import game_named
-from thorganby_cli.views import figures as figure_words
-from thorganby_cli.views import journal_words
-from thorganby_cli.views import statistics as words
-from thorganby_cli.views.findings import findings
+from thorganby_cli.views.journal import words as journal_words
 from thorganby_cli.views.report.charts import absent, charts
 from thorganby_cli.views.report.page import TEMPLATES, page_html
 from thorganby_cli.views.report.scale import scale_for
+from thorganby_cli.views.statistics import figures as figure_words
+from thorganby_cli.views.statistics import text as words
+from thorganby_cli.views.statistics.findings import findings
 
 MOST_GAMES = 30
 """The latest games that the page shows unfolded, each with its replay."""

@@ -60,7 +60,7 @@ def _mark(entry: LedgerEntry) -> Mark | None:
 
 def _corrected(game: AnyGame, entries: list[LedgerEntry], index: int) -> list[str]:
     """What a struck-out line said, and what stands in its place."""
-    from thorganby_cli.views.corrections import (
+    from thorganby_cli.views.scorekeeping.corrections import (
         line_in_words,  # slow to load, and most games have no use for it
     )
 

@@ -1,10 +1,10 @@
 """The page of `simulate --vary`: a chart for each figure that moves, with a row for each series."""
 
-from thorganby_cli.analysis.simulation import Simulation
-from thorganby_cli.views import figures, variation
+from thorganby_cli.analysis.simulation.series import Simulation
 from thorganby_cli.views.report.charts import charts
 from thorganby_cli.views.report.page import TEMPLATES, page_html
-from thorganby_cli.views.simulation import cautions
+from thorganby_cli.views.statistics import figures, variation
+from thorganby_cli.views.statistics.simulation import cautions
 
 _MOST_CHARTS = 24
 

@@ -10,8 +10,8 @@ from thorganby_cli.render.html import in_ascii, templates_in
 from thorganby_cli.render.lettering import Paragraph, ems, set_in_box, table_font_size, unbroken
 from thorganby_cli.render.print_job import PrintJob, in_bold
 from thorganby_cli.scorekeeping.importing.sources import COLUMNS
-from thorganby_cli.scorekeeping.parsing import GRAMMAR
-from thorganby_cli.views.rules_export import toml_value
+from thorganby_cli.scorekeeping.shorthand.parsing import GRAMMAR
+from thorganby_cli.views.rules.export import toml_value
 from thorganby_cli.views.sheets.sample_games import sample_game
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from thorganby_cli.analysis.bot_games import remaining_lines
+from thorganby_cli.analysis.simulation.bot_games import remaining_lines
 from thorganby_cli.engine.bots import Seats
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.lines import FORMAT

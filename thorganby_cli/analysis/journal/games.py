@@ -1,0 +1,171 @@
+"""What the journal keeps of one record. This is the part that can be done in another process."""
+
+from datetime import date, time
+from functools import partial
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from thorganby_cli.analysis.journal.dates import readings
+from thorganby_cli.engine.lines import Adjust, ChangeRules, Leave, Note, Stop
+from thorganby_cli.engine.results import Status, ranks
+from thorganby_cli.engine.words import listed
+from thorganby_cli.record.generated import is_generated
+from thorganby_cli.referee.irregularities import exclusion
+from thorganby_cli.referee.playing_time import Rounds, lines_until_the_end, moment, playing_time
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.rulesets.identity import RulesIdentity, identify
+
+
+class Seat(Struct, kw_only=True):
+    """An invalid record has no totals or ranks."""
+
+    name: str
+    seat: int
+    total: int | None
+    rank: int | None
+    rating: int | None
+    """The latest that the player gave."""
+    took_over_from: list[str]
+
+
+class JournalGame(Struct, kw_only=True):
+    file: str
+    date: str | None = None
+    """As YYYY-MM-DD, or as typed if `reasons` has a doubt about it."""
+    title: str | None = None
+    place: str | None = None
+    game: str | None = None
+    rules: str | None = None
+    version: int | None = None
+    status: Status | Literal["unreadable"]
+    rounds: int | None = None
+    minutes: float | None = None
+    players: list[Seat] = []
+    winners: list[str] = []
+    marks: list[str] = []
+    reasons: dict[str, str] = {}
+    """What is known of the cause of the status or of a mark, and any doubt about the `date`."""
+
+    @property
+    def counts(self) -> bool:
+        """Whether it counts in any figure."""
+        return self.status in ("finished", "stopped", "unfinished") and not {"excluded", "duplicate"} & {
+            *self.marks
+        }
+
+
+class Feedback(Struct, kw_only=True):
+    file: str
+    version: int | None = None
+    rules: str | None = None
+    round: int
+    after_the_end: bool
+    player: str | None = None
+    text: str
+    tags: tuple[str, ...] = ()
+    rating: int | None = None
+
+
+class Reading(Struct):
+    """A game, with what it takes to set it among the others."""
+
+    game: JournalGame
+    feedback: list[Feedback] = []
+    start: tuple[date, time] = (date.max, time.max)
+    rules: RulesIdentity | None = None
+    source: tuple[str, str, dict[str, Any] | None] = ("", "", None)
+    """The game, edition and changes that give its rules."""
+    result: object = None
+    """Equal for two records of one game, and seldom otherwise. None if it cannot be a duplicate."""
+
+
+def unreadable(file: str, why: str) -> Reading:
+    return Reading(JournalGame(file=file, status="unreadable", reasons={"unreadable": why}))
+
+
+def read_game(data: bytes, file: str) -> Reading:
+    rounds = Rounds()
+    replay = Replay(data, file, watch=rounds, wants_effects=False)
+    game = JournalGame(file=file, status=replay.status, game=replay.game.id if replay.game else None)
+    for error in replay.errors[:1]:
+        game.reasons["invalid"] = f"{error.code} at line {error.line}"
+    if not (referee := replay.referee):
+        return Reading(game)
+    header, feedback = referee.header, _feedback(file, referee, rounds)
+    game.title, game.place, game.rounds = header.title, header.place, referee.state.round
+    game.minutes, game.winners = playing_time(referee, rounds).minutes, replay.winners
+    game.players = _seats(referee, feedback, replay.ok)
+    game.reasons |= _reasons(referee)
+    marks = {
+        "irregular": replay.irregular,
+        "partial": replay.partial,
+        "amended": replay.amendments,
+        "excluded": "excluded" in game.reasons,
+        "generated": is_generated(data, header, referee.header_number),
+    }
+    game.marks = [mark for mark, applies in marks.items() if applies]
+    rules = identify(referee.game, referee.edition, referee.first_rules)
+    scores = tuple(tuple(standing.items.values()) for standing in referee.position.standings())
+    result = (rules.id, game.status, game.rounds, scores) if game.counts and game.winners else None
+    source = (referee.game.id, referee.edition, header.rules)
+    return Reading(game, feedback, _dated(game, header.date, rounds), rules, source, result)
+
+
+def _feedback(file: str, referee: Referee, rounds: Rounds) -> list[Feedback]:
+    """Note lines, and notes on other lines. The player of a move need not be who remarked on it."""
+    found, end = [], lines_until_the_end(referee)
+    for index, (round, line) in enumerate(rounds.lines):
+        if type(line) is Note or line.note:
+            said = partial(Feedback, file=file, round=round, after_the_end=index >= end)
+            if type(line) is Note:
+                player = line.player and referee.state.all_names[line.player]
+                found.append(said(player=player, text=line.text, tags=line.tags, rating=line.rating))
+            found += [said(text=line.note)] if line.note else []
+    return found
+
+
+def _seats(referee: Referee, feedback: list[Feedback], ok: bool) -> list[Seat]:
+    standings, ratings = referee.position.standings(), {f.player: f.rating for f in feedback if f.rating}
+    return [
+        Seat(
+            name=each.name,
+            seat=seat,
+            total=each.total if ok else None,
+            rank=rank if ok else None,
+            rating=ratings.get(each.name),
+            took_over_from=[name for name in referee.state.seat_holders(each.name) if name != each.name],
+        )
+        for seat, (each, rank) in enumerate(zip(standings, ranks(standings), strict=True), 1)
+    ]
+
+
+def _reasons(referee: Referee) -> dict[str, str]:
+    irregular, stopped = [f"{breach.code} was waived" for breach in referee.waived], None
+    for _, line in referee.played if referee.position.irregular or referee.position.stopped else ():
+        if isinstance(line, Adjust | ChangeRules):
+            irregular.append(line.why if isinstance(line, Adjust) else f"the rules were changed ({line.why})")
+        elif isinstance(line, Leave) and line.to is None:
+            irregular.append(f"{line.player} left")
+        elif isinstance(line, Stop):
+            stopped = line.why
+    found = {
+        "stopped": stopped,
+        "irregular": listed(dict.fromkeys(irregular), most=3),
+        "excluded": exclusion(referee),
+    }
+    return {key: why for key, why in found.items() if why}
+
+
+def _dated(game: JournalGame, typed: str | None, rounds: Rounds) -> tuple[date, time]:
+    """Give the game its date, and return when it began. With no day to go by, it comes last."""
+    first = next(filter(None, (moment(line.time) for _, line in rounds.lines if line.time)), None)
+    typed, timed = (typed or "").strip(), [first.date()] if first else []
+    days = readings(typed) if typed else timed
+    game.date = days[0].isoformat() if len(days) == 1 else typed or None
+    if typed and len(days) != 1:
+        meanings = listed((f"{day.day} {day:%B %Y}" for day in days), "or")
+        game.reasons["date"] = f"shown as typed; it could be {meanings}" if days else "shown as typed"
+        days = timed or days
+    return min(days, default=date.max), first.time() if first else time.max

@@ -1,0 +1,1 @@
+"""Measurements of many games, added up into figures with intervals."""

@@ -1,0 +1,214 @@
+"""Turning a tally into figures with intervals. A group has sections, and a section has figures."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from msgspec import Struct
+
+from thorganby_cli.analysis.statistics import outcomes
+from thorganby_cli.analysis.statistics.intervals import ALPHA, MOST_VALUES, Interval, Sums, interval
+from thorganby_cli.analysis.statistics.tally import GroupTally, Tally
+from thorganby_cli.engine.measures import Measure, MeasureKind
+from thorganby_cli.games import game_named
+from thorganby_cli.rulesets.identity import RulesIdentity
+
+ENOUGH_GAMES = MOST_VALUES + 1
+"""With fewer games, figures are given but nothing is concluded from them."""
+
+_DIGITS = 6
+
+
+class Figure(Struct, kw_only=True):
+    """A value with its 95% interval. Proportions and shares run from 0 to 1; None means too few games."""
+
+    measure: str
+    subject: str
+    """The seat or component that it is about; empty for a figure of the whole game."""
+    label: str
+    kind: MeasureKind
+    value: float | None
+    n: int
+    """The number of games that it is based on."""
+    low: float | None
+    high: float | None
+    values: list[float] = []
+    """Each game's, lowest first, if there are too few for the interval to say much."""
+
+    @property
+    def is_few(self) -> bool:
+        return self.n < ENOUGH_GAMES
+
+
+class Legend(Struct):
+    """What a measure means, and what its n counts."""
+
+    meaning: str
+    unit: str
+
+
+class Section(Struct, kw_only=True):
+    id: str
+    title: str
+    legend: dict[str, Legend]
+    figures: list[Figure]
+
+
+class Untouched(Struct):
+    """Something that never happened in the `n` games in which it could have."""
+
+    subject: str
+    measure: str
+    text: str
+    n: int
+
+
+class Partners(Struct):
+    """Two people, and how often they worked together."""
+
+    players: tuple[str, str]
+    times: int
+
+
+class Group(Struct, kw_only=True):
+    """The finished games of one rule set and number of players."""
+
+    game: str
+    rules: RulesIdentity
+    players: int
+    generated: bool
+    bots: list[str]
+    """By seat, in games that `simulate` played."""
+    irregular: bool
+    games: int
+    partial: int
+    """How many of the games count only for what their final tables show."""
+    pooled: int
+    """How many of the games are irregular, and were pooled with the regular ones."""
+    stopped: int
+    """How many more games were stopped, and count only in the figures that go by the round."""
+    too_few: bool
+    findings: list[str]
+    partners: list[Partners]
+    untouched: list[Untouched]
+    sections: list[Section]
+
+
+MeasureSums = tuple[Measure, str, Sums]
+
+
+def summarise(tally: Tally) -> list[Group]:
+    """Summarise each group. Sort real before generated, regular before irregular, and large before small."""
+    groups = []
+    for key, group in tally.groups.items():
+        regular = tally.groups.get(key._replace(irregular=False)) if key.irregular else None
+        groups.append(group_summary(group, regular.games if regular else 0))
+    return sorted(groups, key=_order)
+
+
+def _order(group: Group) -> tuple[object, ...]:
+    rules = (len(group.rules.changes), group.rules.edition, group.rules.id)
+    return (group.generated, group.irregular, -group.games, group.game, *rules, group.players, group.bots)
+
+
+def group_summary(group: GroupTally, regular_games: int = 0) -> Group:
+    """Summarise a group. The rate of a breach also counts the `regular_games`, which had none."""
+    key, breaches = group.key, list(_breaches(group, group.games + regular_games))
+    found = [*breaches, *measure_sums(group)] if key.irregular else [*measure_sums(group), *breaches]
+    if not group.games:  # only stopped games, which count in few figures
+        found = [each for each in found if each[2].n]
+    too_few = group.games < ENOUGH_GAMES
+    return Group(
+        game=key.game,
+        rules=group.rules,
+        players=key.players,
+        generated=key.generated,
+        bots=list(key.bots),
+        irregular=key.irregular,
+        games=group.games,
+        partial=group.partial,
+        pooled=group.pooled,
+        stopped=group.stopped,
+        too_few=too_few,
+        findings=[] if too_few or key.irregular else list(_seat_findings(group)),
+        partners=[
+            Partners(*each) for each in sorted(group.partners.items(), key=lambda each: (-each[1], each[0]))
+        ],
+        untouched=[
+            Untouched(subject, measure.id, measure.untouched, sums.n)
+            for measure, subject, sums in found
+            if measure.untouched and sums.n and not sums.x
+        ],
+        sections=[_section(list(some)) for _, some in groupby(found, lambda each: each[0].topic)],
+    )
+
+
+def measures_of(game: str) -> tuple[Measure, ...]:
+    return (*outcomes.MEASURES, *game_named(game).meter().measures)
+
+
+def measure_sums(group: GroupTally) -> list[MeasureSums]:
+    """List the group's sums in the order of the measures, and then of the rules' components."""
+    measures = {measure.id: (place, measure) for place, measure in enumerate(measures_of(group.key.game))}
+    slots = sorted(group.sums, key=lambda slot: measures[slot[0]][0])
+    return [(measures[id_][1], subject, group.sums[id_, subject]) for id_, subject in slots]
+
+
+def _breaches(group: GroupTally, games: int) -> Iterator[MeasureSums]:
+    ranked = sorted(group.breaches.items(), key=lambda item: (-item[1].n, -item[1].x, item[0]))
+    for breach, lines in ranked:
+        yield outcomes.BROKEN, breach, Sums(games, lines.n, games, lines.n, lines.n, games)
+    for breach, lines in ranked:
+        yield outcomes.TIMES_BROKEN, breach, lines
+
+
+def _section(some: list[MeasureSums]) -> Section:
+    topic = some[0][0].topic
+    legend = {measure.id: Legend(measure.meaning, measure.unit) for measure, _, _ in some}
+    return Section(id=topic.id, title=topic.title, legend=legend, figures=[figure(*each) for each in some])
+
+
+def rounded(value: float) -> float:
+    """Round away the last digits, which depend on the order of the games, and turn -0.0 into 0.0."""
+    return round(value, _DIGITS) + 0.0
+
+
+def figure(measure: Measure, subject: str, sums: Sums) -> Figure:
+    ends = interval(measure.kind, sums)
+    if ends and measure.kind == "mean":
+        ends = _possible(measure, sums, ends)
+    return Figure(
+        measure=measure.id,
+        subject=subject,
+        label=measure.label,
+        kind=measure.kind,
+        value=rounded(sums.value) if sums.n else None,
+        n=sums.n,
+        low=rounded(ends[0]) if ends else None,
+        high=rounded(ends[1]) if ends else None,
+        values=sorted(map(rounded, sums.values)) if sums.n < ENOUGH_GAMES else [],
+    )
+
+
+def _possible(measure: Measure, sums: Sums, ends: Interval) -> Interval:
+    """Cut a mean's interval off at the range of many games, or at 0 if a few are all on one side of it."""
+    if sums.n >= ENOUGH_GAMES:
+        return max(ends[0], sums.least), min(ends[1], sums.most)
+    if measure in (outcomes.EDGE, outcomes.ITEM_EDGE):
+        return ends
+    return max(ends[0], 0) if sums.least >= 0 else ends[0], min(ends[1], 0) if sums.most <= 0 else ends[1]
+
+
+def _seat_findings(group: GroupTally) -> Iterator[str]:
+    """Report seats whose win rate is unusual, with Bonferroni's correction. Two seats are one test."""
+    players = group.key.players
+    alpha, fair = ALPHA / (players if players > 2 else 1), 1 / players
+    for seat in map(outcomes.seat_name, range(players)):
+        wins = group.sums[outcomes.WINS.id, seat]
+        if (ends := interval("proportion", wins, alpha)) and not ends[0] <= fair <= ends[1]:
+            if players == 2 and wins.value < fair:
+                continue  # the other seat's finding says the same
+            more = "more" if wins.value > fair else "less"
+            yield (
+                f"{seat.capitalize()} wins {more} often than chance explains: "
+                f"{wins.value:.0%} of {wins.n} games, where {fair:.0%} is even."
+            )

@@ -1,0 +1,52 @@
+"""Making the report of many records."""
+
+from contextlib import closing
+from functools import partial
+
+from thorganby_cli.analysis.journal.summary import Journal
+from thorganby_cli.cli import output
+from thorganby_cli.cli.commands.journal import read_journal
+from thorganby_cli.cli.commands.stats import exit_status, gather
+from thorganby_cli.cli.finder import FoundRecord, find_records
+from thorganby_cli.cli.html_files import write_page
+from thorganby_cli.cli.parallel import ordered_map
+from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.views.report.folder_page import MOST_GAMES, folder_html
+from thorganby_cli.views.report.game_page import game_page
+from thorganby_cli.views.statistics.text import records_text
+
+
+def report_folder(
+    paths: list[str], target: str, advice: str, jobs: int | None, *, public: bool, pool: bool
+) -> int:
+    found = {record.path: record for record in find_records(paths)}
+    statistics = gather(found.values(), jobs, pool)
+    if statistics.set_apart:
+        output.warn(records_text(statistics, output.width()))
+    if sum(record.reason == "unreadable" for record in statistics.set_apart) == statistics.records:
+        output.complain("no page was written: no record could be read")
+        return exit_status(statistics)
+    journal = read_journal(found.values(), jobs)
+    if public:
+        _drop_free_text(journal)
+    latest = [found[game.file] for game in journal.games[-MOST_GAMES:]]
+    with closing(ordered_map(partial(_replay, public=public), latest, jobs, batch=4)) as pages:
+        replays = {record.path: page for record, page in zip(latest, pages, strict=True) if page}
+    write_page(folder_html(journal, statistics, replays), target, advice)
+    return exit_status(statistics)
+
+
+def _drop_free_text(journal: Journal) -> None:
+    """A note or a reason may give a secret away, so a public replay has neither."""
+    journal.feedback.clear()
+    for game in journal.games:
+        game.reasons = {
+            key: why for key, why in game.reasons.items() if key not in ("stopped", "irregular", "excluded")
+        }
+
+
+def _replay(record: FoundRecord, public: bool) -> str | None:
+    try:
+        return game_page(record.read(), record.path, public)[1]
+    except CannotRun:  # the journal names it as unreadable
+        return None

@@ -1,0 +1,76 @@
+"""Going through the table part by part, to make one `position` entry of what differs."""
+
+from msgspec.structs import replace
+
+from thorganby_cli.engine.abbreviations import misread
+from thorganby_cli.engine.clauses import ENDINGS
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.record.reader import reader_for
+from thorganby_cli.referee.diagnosis import waivable
+from thorganby_cli.referee.position_move import position_line
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.scorekeeping.shorthand.phrases import Phrase, read_phrase, write_phrase
+from thorganby_cli.scorekeeping.shorthand.positions import DIVIDER, Topic, read_parts, topics, write_parts
+
+
+class Walk:
+    """With `final` it is a score pad, which asks only for what scores."""
+
+    def __init__(self, referee: Referee, final: bool) -> None:
+        self._referee, self._final = referee, final
+        self._answers: dict[Topic, list[str]] = {}
+        self._table = referee.position
+        """As the answers so far have it, up to any that makes it impossible."""
+        self.faults: list[Refusal] = []
+        self.topics = [topic for topic in topics(referee.position) if self.question(topic)]
+        if final and not referee.state.finished:
+            self._answers[Topic(ENDINGS[0])] = []
+            self._judge()
+
+    def question(self, topic: Topic) -> str:
+        return (topic.clause.final_question if self._final else topic.clause.question).format(topic.player)
+
+    def applies(self, topic: Topic) -> bool:
+        return topic in self._answers or bool(topic.clause.applies(self._table.state))
+
+    def value(self, topic: Topic) -> str:
+        """The answer that Enter gives."""
+        words = self._answers.get(topic)
+        if words is None:
+            words = topic.clause.write(self._table.state, position_line(self._table), topic.player)
+        return " ".join(words or ())
+
+    def answer(self, topic: Topic, text: str) -> list[Refusal]:
+        """Return its faults, which a later answer may mend. Words that mean nothing are refused."""
+        if text in ("", self.value(topic)):
+            return []
+        phrase = read_phrase(text)
+        if phrase != Phrase(phrase.words) or DIVIDER in phrase.words:
+            raise misread("answer just this question, with no reason or note")
+        answers, known = {**self._answers, topic: phrase.words}, {fault.message for fault in self.faults}
+        reader_for(self._referee.game).from_fields(
+            {"type": "position", **read_parts(self._referee.position, answers)}
+        )
+        self._answers = answers
+        self._judge()
+        return [fault for fault in self.faults if fault.message not in known]
+
+    def _judge(self) -> None:
+        referee, self.faults = self._referee, []
+        fields = read_parts(referee.position, self._answers)
+        line = reader_for(referee.game).from_fields({"type": "position", **fields})
+        while fault := referee.check(line):
+            self.faults.append(fault)
+            if fault.code not in waivable(referee.game):
+                return
+            line = replace(line, allow=(*line.allow, fault.code))
+        with referee.trial():
+            referee.play(0, line)
+            self._table = referee.position
+
+    @property
+    def entry(self) -> str:
+        """Empty if every value was kept."""
+        return (
+            write_phrase(Phrase(write_parts(self._referee.position, self._answers))) if self._answers else ""
+        )

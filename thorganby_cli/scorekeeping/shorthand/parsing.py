@@ -1,0 +1,226 @@
+"""Reading shorthand. The entries that every game has are read here, and the moves by their game."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from thorganby_cli.engine.abbreviations import (
+    labelled,
+    meanings,
+    misread,
+    pick,
+    read_amounts,
+    read_player,
+    read_text,
+)
+from thorganby_cli.engine.coercion import whole_number
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.names import Names, fold, suggest
+from thorganby_cli.engine.shorthand import Hint
+from thorganby_cli.engine.words import quoted
+from thorganby_cli.games.definition import AnyGame
+from thorganby_cli.record.reader import reader_for
+from thorganby_cli.record.syntax import check_values
+from thorganby_cli.referee.position import Position
+from thorganby_cli.referee.shared_moves import adjustable
+from thorganby_cli.scorekeeping.shorthand.notes import read_note
+from thorganby_cli.scorekeeping.shorthand.phrases import Phrase
+from thorganby_cli.scorekeeping.shorthand.settings import read_settings
+
+STATUSES = Names("status", ("finished", "unfinished", "stopped"))
+_KEYWORDS = {
+    "end": ".",
+    "end-round": ".",
+    "expect": "=",
+    "note": "note",
+    "stop": "stop",
+    "exclude": "exclude",
+    "rules": "rules",
+    "position": "position",
+}
+
+COUNTS = ("=", "==", "expect", "only")
+_ADJUSTS = ("adj", "adjust")
+SHARED_VERBS = (*COUNTS, *_ADJUSTS, "leave")
+
+GRAMMAR = (
+    Hint("= AMOUNTS [SCORE]", "a checkpoint: what the table sees", "a"),
+    Hint("only AMOUNTS [SCORE]", "the same, and no other goods", "a"),
+    Hint("= / ITEMS", "the same for items of the score; // means no others", "a"),
+    Hint("adj +AMOUNT -AMOUNT : WHY", "tokens or vp handed over outside the rules", "a"),
+    Hint("?", "a move that nobody saw; in a shell, write unseen", "a"),
+    Hint("leave [to NAME]", "the player goes home, or someone takes over their seat", "a"),
+    Hint("= STATUS / WINNERS", "a checkpoint for the whole game"),
+    Hint("rules KEY=VALUE : WHY", "a house rule, from here on"),
+    Hint("position PART / PART : WHY", "how the table stands; the reason is optional"),
+    Hint("stop : WHY", "the game ends early"),
+    Hint("note: TEXT", "a note; after an entry, a note on it"),
+    Hint("rating:4 tag:carts note: TEXT", "feedback; each part is optional, and so is the player", "a"),
+    Hint("exclude : WHY", "the game counts in no figure of the statistics"),
+    Hint("ENTRY", "without a player: the turn of whoever is next"),
+    Hint("ENTRY allow:CODE", "the table let that breach stand"),
+)
+
+
+def keyword_of(game: AnyGame, word: str) -> str:
+    """If an entry that starts with this word is for the whole table, the word's one spelling."""
+    keywords = {**_KEYWORDS, **game.shorthand().keywords}
+    return word if word in keywords.values() else keywords.get(fold(word), "")
+
+
+def read_lines(position: Position, player: str | None, phrase: Phrase) -> Iterable[Line]:
+    """The lines of an entry, without its waivers. `phrase` holds the words after the `player` word, if any.
+
+    A reason or a note that becomes part of a line is taken out of `phrase`.
+    """
+    name = None if player is None else read_player(player, position.state.names)
+    if (note := read_note(phrase)) is not None:
+        return [_shared(position, "note", player=name, **note)]
+    if name is not None:
+        return _of_a_player(position, name, phrase)
+    if not phrase.words:
+        raise misread("the entry is empty")
+    shorthand, (first, *rest) = position.game.shorthand(), phrase.words
+    match keyword_of(position.game, first):
+        case "note":
+            return [_shared(position, "note", text=" ".join(filter(None, [*rest, _why(phrase)])))]
+        case "stop":
+            return [_shared(position, "stop", why=" ".join(filter(None, [*rest, _why(phrase)])) or None)]
+        case "exclude":
+            return [
+                _shared(
+                    position,
+                    "exclude",
+                    why=" ".join(filter(None, [*rest, _why(phrase)])) or _required_why(phrase),
+                )
+            ]
+        case "rules":
+            return [
+                _shared(position, "rules", set=read_settings(position.game, rest), why=_required_why(phrase))
+            ]
+        case "position":
+            from thorganby_cli.scorekeeping.shorthand.positions import read_position
+
+            return [_shared(position, "position", **read_position(position, rest), why=_why(phrase))]
+        case "=":
+            return [_shared(position, "expect", **_outcome(position, rest))]
+        case "." if not rest:
+            return shorthand.end_round(position.state)
+        case mark if mark not in ("", "."):
+            return [shorthand.read_keyword(position.state, mark, rest)]
+    if not _is_turn(position, phrase.words):
+        raise _no_such_player(position, first)
+    return _next_turn(position, phrase.words)
+
+
+def _of_a_player(position: Position, name: str, phrase: Phrase) -> Iterable[Line]:
+    words = phrase.words
+    if not words:
+        raise misread(f"the entry says nothing that {name} did", "write the move after the name, on one line")
+    if fold(words[0]) in COUNTS:
+        return [_shared(position, "expect", player=name, **_counts(position, words))]
+    if fold(words[0]) in _ADJUSTS:
+        amounts, at = _at(position, words[1:])
+        if not (change := read_amounts(amounts, adjustable(position))):
+            raise misread("say what is adjusted", "like  a adj +2vp : a miscount")
+        return [_shared(position, "adjust", player=name, change=change, why=_required_why(phrase), **at)]
+    if fold(words[0]) == "leave":
+        return [_shared(position, "leave", player=name, to=_heir(words[1:]), why=_why(phrase))]
+    return position.game.shorthand().read(position.state, position.state.player(name), words)
+
+
+def _heir(words: list[str]) -> str | None:
+    if words and not (fold(words[0]) == "to" and words[1:]):
+        raise misread(
+            "after leave, say who takes over, or give a reason",
+            "like  c leave to Dee  or  c leave : too late",
+        )
+    return read_text(" ".join(words[1:])) if words else None
+
+
+def _no_such_player(position: Position, word: str) -> Refusal:
+    message = f"an entry starts with its player, and {quoted(word)} begins no player"
+    help = suggest(word, position.state.names)
+    return Refusal("unknown-name", message, help=help, source="the shorthand", name=word)
+
+
+def _is_turn(position: Position, words: list[str]) -> bool:
+    """Whether the words read as a turn, which need not name its player."""
+    state, shorthand, awaited = position.state, position.game.shorthand(), position.turn().players
+    player = state.player(awaited[0]) if awaited else state.present[0]
+    try:
+        return isinstance(next(iter(shorthand.read(state, player, words)), None), shorthand.turns)
+    except Refusal as refusal:
+        # A first word that means nothing is more likely a slip in a player's name.
+        if len(awaited) == 1 and refusal.data.get("name") != words[0]:
+            raise
+        return False
+
+
+def _next_turn(position: Position, words: list[str]) -> Iterator[Line]:
+    state, shorthand = position.state, position.game.shorthand()
+    if all(issubclass(turn, shorthand.after_implied) for turn in shorthand.turns):
+        yield from shorthand.implied(state)  # whose turn it is, is known only after these
+    # Out of its time, the turn is left for the referee to refuse.
+    name, *_ = position.turn().players or [state.present[0].name]
+    yield from shorthand.read(state, state.player(name), words)
+
+
+def _shared(position: Position, type_: str, **fields: Any) -> Line:
+    check_values(fields)
+    return reader_for(position.game).from_fields({"type": type_, **fields})
+
+
+def _why(phrase: Phrase) -> str | None:
+    why, phrase.why = phrase.why, None
+    return why
+
+
+def _required_why(phrase: Phrase) -> str:
+    why = _why(phrase)
+    if why is None:
+        why, phrase.note = phrase.note, None
+    if not why:
+        raise misread("this entry needs a reason", "end it with a colon and the reason, like  : a miscount")
+    return why
+
+
+def _at(position: Position, words: list[str]) -> tuple[list[str], dict[str, str]]:
+    """The words without `at:PLACE`, and the field that it stands for."""
+    places = {word: place for word in words if (place := labelled(word, "at", "@")) is not None}
+    if len(places) > 1:
+        raise misread("the entry names two places")
+    at = {"at": position.game.shorthand().read_place(*places.values())} if places else {}
+    return [word for word in words if word not in places], at
+
+
+def _at_slash(words: list[str]) -> tuple[list[str], str, list[str]]:
+    at = next((index for index, word in enumerate(words) if word in ("/", "//")), len(words))
+    return words[:at], "".join(words[at : at + 1]), words[at + 1 :]
+
+
+def _counts(position: Position, words: list[str]) -> dict[str, Any]:
+    game, goods = position.game, position.game.goods(position.state.rules)
+    (figures, at), no_others = _at(position, words[1:]), fold(words[0]) in ("==", "only")
+    counts, slash, items = _at_slash(figures)
+    if not counts and not slash and not no_others:
+        raise misread("say what the table counts", "give amounts, then the score if it is counted too")
+    fields: dict[str, Any] = {**at}
+    if counts and whole_number(counts[-1]) is not None:
+        fields["score"] = counts.pop()
+    fields["holds"] = dict.fromkeys(goods if no_others else (), 0) | read_amounts(counts, goods)
+    scored = game.score_items_under(position.state.rules)
+    fields["items"] = dict.fromkeys(scored if slash == "//" else (), 0) | read_amounts(items, scored)
+    return fields
+
+
+def _outcome(position: Position, words: list[str]) -> dict[str, Any]:
+    status, slash, winners = _at_slash(words)
+    if not words or len(status) > 1 or (status and not meanings(status[0], STATUSES)):
+        raise misread(
+            "a checkpoint starts with its player, or is of the whole game", "like  a = 12  or  = finished / a"
+        )
+    return {
+        "status": pick(status[0], STATUSES) if status else None,
+        "winners": [read_player(word, position.state.names) for word in winners] if slash else None,
+    }

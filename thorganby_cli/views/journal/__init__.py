@@ -1,0 +1,1 @@
+"""The journal as text and as rows of a table."""

@@ -1,0 +1,138 @@
+"""The journal's sentences, which its text and its page share."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from thorganby_cli.analysis.journal.games import Feedback, JournalGame, Seat
+from thorganby_cli.analysis.journal.summary import Journal, Person, Version
+from thorganby_cli.engine.names import fold
+from thorganby_cli.engine.words import listed, plural, shortened
+from thorganby_cli.games import game_named
+from thorganby_cli.rulesets.differences import KeyDifference
+from thorganby_cli.views.rules.export import toml_value
+
+PEOPLE_COUNT = "Of finished games, unless excluded or duplicates. A shared win is split."
+NO_FEEDBACK = "No record has a note yet. An entry for one is:  ann rating:4 tag:pace note: Too slow"
+
+
+def games_played(journal: Journal) -> str:
+    """`Thorganby`, or `Thorganby and Little Town`."""
+    return listed(dict.fromkeys(game_named(version.game).title for version in journal.versions))
+
+
+def overview(journal: Journal) -> str:
+    in_doubt = any("date" in game.reasons for game in journal.games)
+    days = [game.date for game in journal.games if game.date and not in_doubt]
+    parts = [
+        plural(len(journal.games), "game" if all(game.players for game in journal.games) else "record"),
+        " to ".join(dict.fromkeys(days[:1] + days[-1:])),
+        f"{plural(len(journal.versions), 'version')} of the rules" if journal.versions else "",
+    ]
+    return ", ".join(filter(None, parts))
+
+
+def all_generated(journal: Journal) -> bool:
+    return bool(journal.versions) and all("generated" in game.marks for game in journal.games if game.players)
+
+
+def day(game: JournalGame) -> str:
+    """What to call a game: its date, or else its file."""
+    return game.date or PurePath(game.file).stem
+
+
+def ranked(game: JournalGame) -> list[Seat]:
+    return sorted(game.players, key=lambda seat: seat.rank or 0)
+
+
+def who(seat: Seat) -> str:
+    return f"{seat.name} (after {listed(seat.took_over_from)})" if seat.took_over_from else seat.name
+
+
+def ending(game: JournalGame) -> str:
+    """How a game that was not played to its end stands, or else ""."""
+    if game.status in ("stopped", "unfinished"):
+        return f"{game.status} in {when(game.rounds or 0)}"
+    return "" if game.status == "finished" else game.status
+
+
+def when(round: int) -> str:
+    return f"round {round}" if round else "the setup"
+
+
+def cautions(game: JournalGame, say_generated: bool) -> Iterator[str]:
+    """The game's marks, and the reasons for them and for its status."""
+    for key in dict.fromkeys([*game.reasons, *game.marks]):
+        if key != "generated" or say_generated:
+            yield f"{key}: {game.reasons[key]}" if key in game.reasons else key
+
+
+def margin(game: JournalGame) -> int | None:
+    totals = [seat.total or 0 for seat in ranked(game)]
+    return totals[0] - totals[1] if game.status == "finished" and totals[1:] else None
+
+
+def change_in_words(change: KeyDifference) -> str:
+    return " ".join([change.key, how_it_changed(change)])
+
+
+def how_it_changed(change: KeyDifference) -> str:
+    if change.after is None:
+        return "removed"
+    if change.before is None:
+        return f"added: {_value(change.after)}"
+    return f"{_value(change.before)} -> {_value(change.after)}"
+
+
+def _value(value: object) -> str:
+    if isinstance(value, dict) and all(type(count) is int for count in value.values()):
+        return ", ".join(f"{count} {name}" for name, count in value.items()) or "nothing"
+    return shortened(toml_value(value))
+
+
+def origin(version: Version) -> str:
+    """What to say of a version that has no changes to list."""
+    if version.follows:
+        return ""
+    keys = listed(version.identity.changes, most=6)
+    return (
+        f"the first played; it changes {keys} of edition {version.identity.edition}"
+        if keys
+        else "the first played"
+    )
+
+
+def rated(version: Version) -> str:
+    if version.rating is None:
+        return ""
+    return f"rated {version.rating:.1f} of 5 ({plural(len(version.ratings), 'rating')})"
+
+
+def wins(person: Person) -> str:
+    return f"{round(person.wins, 2):g}"
+
+
+def games_by_file(journal: Journal) -> dict[str, JournalGame]:
+    return {game.file: game for game in journal.games}
+
+
+def by_tag(journal: Journal) -> list[tuple[str, list[Feedback]]]:
+    """The remarks under each tag, by version. The tag most used comes first, and no tag last."""
+    tags: dict[str, str] = {}
+    notes: dict[str, list[Feedback]] = defaultdict(list)
+    for note in sorted(journal.feedback, key=lambda note: note.version or 0):
+        spelled = {fold(tag): tag for tag in note.tags if fold(tag)}
+        # A player's bare rating is shown with its game.
+        for key in spelled or [""] * bool(note.text or (note.rating and not note.player)):
+            tags.setdefault(key, spelled.get(key, "no tag"))
+            notes[key].append(note)
+    return [(tags[key], notes[key]) for key in sorted(notes, key=lambda key: (not key, -len(notes[key])))]
+
+
+def source(note: Feedback, game: JournalGame) -> str:
+    """Who said it and when."""
+    at = "at the end" if note.after_the_end else f"in {when(note.round)}"
+    parts = [note.player, day(game), at, note.rating and f"rated {note.rating}"]
+    return ", ".join(
+        [*(str(part) for part in parts if part), *["excluded game"] * ("excluded" in game.marks)]
+    )

@@ -1,0 +1,1 @@
+"""Rule sets as text, as rules files and as spreadsheets."""

@@ -1,0 +1,1 @@
+"""Statistics and simulations as text and as rows of a table."""
