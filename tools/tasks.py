@@ -18,14 +18,7 @@ OLDEST = (3, 11)
 
 # Each task's extras in pyproject.toml, and the modules that it runs, with their arguments.
 TASKS = {
-    "demo": (
-        "",
-        [
-            f"thorganby_cli {command} records/{game}/legal/plain-01.jsonl"
-            for game in ("little-town", "thorganby")
-            for command in ("check", "state", "score")
-        ],
-    ),
+    "demo": ("", ["tools.demo"]),
     "test": ("test", ["pytest -n auto"]),
     "lint": ("lint", ["ruff check .", "ruff format --check .", "mypy"]),
     "bench": ("bench", ["tests.benchmarks"]),
@@ -41,7 +34,8 @@ def main(words: list[str]) -> None:
     make_venv()
     install(extra)
     for command in commands:
-        print(f"\n$ {command.replace('thorganby_cli', 'thorganby')}", *words[1:], flush=True)
+        if len(commands) > 1:
+            print(f"$ {command}", *words[1:], flush=True)
         run(PYTHON, "-m", *command.split(), *words[1:])
 
 

@@ -21,7 +21,8 @@ class SlipKind(Struct, frozen=True):
 
 ENTERED_TWICE = SlipKind("entered twice", 0)
 PART_LEFT_OUT = SlipKind("a part was left out", 1)
-OFF_BY_ONE = SlipKind("an amount was off by one", 1)
+OFF_BY_ONE = SlipKind("off by one", 1)
+OFF_BY_TWO = SlipKind("off by two", 1.5)
 NEIGHBOUR = SlipKind("one place off", 2)
 WRONG_PLAYER = SlipKind("the wrong player", 2)
 LEFT_OUT = SlipKind("left out", 2)
@@ -67,10 +68,13 @@ class Slips(Generic[S]):
 
 
 def other_amounts(goods: Goods, choices: Iterable[str]) -> Iterator[tuple[SlipKind, Goods]]:
-    """The amounts with one more or one less of a good, with one good for another, or without a good."""
+    """The amounts with one or two more or less of a good, with one good for another, or without a good."""
     goods = nonzero(goods)
     for good in goods:
         yield OFF_BY_ONE, added(goods, {good: -1})
+        yield OFF_BY_TWO, added(goods, {good: 2})
+        if goods[good] > 2:
+            yield OFF_BY_TWO, added(goods, {good: -2})
         if goods[good] > 1:
             yield PART_TOO_MANY, added(goods, {good: -goods[good]})
     for good in choices:
