@@ -30,10 +30,10 @@ from thorganby_cli.scorekeeping.entries import Request
 from thorganby_cli.scorekeeping.logbook import InvalidRecord, Logbook
 from thorganby_cli.scorekeeping.plans import planners
 from thorganby_cli.scorekeeping.suggesting.findings import Mend
-from thorganby_cli.views import entries as view
 from thorganby_cli.views.diagnostics import source_lines
 from thorganby_cli.views.moves import moves_text, turn_text
 from thorganby_cli.views.score import score_text
+from thorganby_cli.views.scorekeeping import entries as view
 from thorganby_cli.views.scorekeeping.news import News, entry_news
 from thorganby_cli.views.state import state_text
 

@@ -19,7 +19,7 @@ from thorganby_cli.scorekeeping.correcting.corrections import LineEdit
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter
 from thorganby_cli.scorekeeping.plans import plan_lines
 from thorganby_cli.scorekeeping.shorthand.formatting import initial
-from thorganby_cli.views import entries as view
+from thorganby_cli.views.scorekeeping import entries as view
 
 _MOST_ROWS = 3
 _GAP = "   "
