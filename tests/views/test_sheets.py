@@ -19,6 +19,12 @@ def _empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True)
+def _short_sample_games(monkeypatch):
+    """Here any round will do as the worked one, and the search for a good one takes half the time."""
+    monkeypatch.setattr("thorganby_cli.games.thorganby.views.worked_round._MOST_LINES", 12)
+
+
 def printed(*args):
     done = run("sheets", *args)
     assert done.status == 0, done.stderr
@@ -186,6 +192,14 @@ def test_little_town_has_labelled_boards_and_a_frame():
     assert first[-2:] == ["I6", "forest"]
     assert re.findall("<big>(.)</big>", html) == [*"ABCDEFGHI" * 2, *"123456" * 2]
     assert "The start marker passes†" in Parsed(html).text
+    assert "at the end is still empty†" in Parsed(html).text
+
+
+def test_little_towns_aid_follows_the_keys_for_goals_and_the_watchtower():
+    keys = 'goal_timing = "when-declared"\ngoal_swaps = false\nwatchtower_counts_workers = false'
+    text = Parsed(with_rules(keys, "little-town").stdout).text
+    for said in ("while you meet it", "Goals are never swapped‡", "at the end is not empty‡"):
+        assert said in text
 
 
 @pytest.mark.parametrize(("game", "setup"), [("thorganby", []), ("little-town", ["Board", "Market"])])

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from tests.helpers import record, run
+from tests.views.test_sheets_rulebook import EVERY_IDEA
 
 PIXELS_IN_A_MM = 96 / 25.4
 HEADER = {"type": "game", "format": 1, "game": "thorganby", "edition": "0.1-a", "players": ["Ann", "Bo"]}
@@ -98,6 +99,12 @@ def smithy(**values):
 def test_a_building_on_three_terrains_shows_them_and_its_points(laid_out):
     page, warnings = laid_out(rules=smithy(terrain=["mountain", "forest", "field"]))
     assert "1 ingot + 1 log → 1 tool mountain / forest / field · 1 VP" in words(last_of_era_3(page))
+    assert not warnings
+
+
+def test_every_idea_fits_its_piece(laid_out):
+    page, warnings = laid_out(rules=EVERY_IDEA)
+    assert "costs 2 ore" in words(last_of_era_3(page))
     assert not warnings
 
 

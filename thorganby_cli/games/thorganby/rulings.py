@@ -27,7 +27,7 @@ _BY_SECTION = {
     ),
     8: (
         "a building is named by its place, and the table may add a name of its own",
-        "the wait for a future round is for carted goods, or the order of production would not matter",
+        "only carted goods must wait a round to be processed, or the order of production would not matter",
         "a revealed allocation cannot be withheld or changed",
         "settlers at a building that does not activate make nothing, and are used for the round",
         "a home building runs as many batches as storage can pay for, and its owner cannot decline",

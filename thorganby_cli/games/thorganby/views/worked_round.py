@@ -21,13 +21,24 @@ _NAMES = ("Ann", "Bo", "Cy", "Dee")
 _GAMES = 3
 _MOST_LINES = 150
 # What a new player gains from seeing each kind of effect once, counted in effects that must be read.
-_LESSONS = {"share": 40, "house": 12, "load": 12, "deliver": 12, "input": 10, "lost": 8, "build": 6}
-_ENOUGH = {"share", "house", "load", "deliver"}
+_LESSONS = {
+    "share": 40,
+    "house": 12,
+    "load": 12,
+    "deliver": 12,
+    "input": 14,
+    "store": 14,
+    "lost": 8,
+    "build": 6,
+}
+_ENOUGH = {"share", "house", "load", "deliver", "store"}
 _ACTIONS = (lines.Cart, lines.Load, lines.Unload, lines.House, lines.Discard, lines.Objective)
 _TRANSFERS = {
     "bonus": "{player} stores {goods} {why}",
     "cost": "{player} pays {goods} for it",
     "input": "{player} pays {goods} from {source}",
+    "store": "{player} stores {goods}",
+    "produce": "{player} gets {goods}, left on {target}",
     "load": "{player} loads {goods}",
     "unload": "{player} unloads {goods}",
     "deliver": "{player} stores {goods} from the cart",
@@ -46,7 +57,7 @@ class Round(Struct):
 
     @property
     def kinds(self) -> list[str]:
-        return [effect.kind for each in self.played for effect in each.effects]
+        return [_kind(effect) for each in self.played for effect in each.effects]
 
     def worth(self) -> int:
         return sum(_LESSONS.get(kind, 0) for kind in set(self.kinds)) - len(self.kinds)
@@ -102,6 +113,12 @@ def _rounds(game: Iterator[PlayedLine[State]]) -> Iterator[Round]:
             start, played = end, []
 
 
+def _kind(effect: Effect | Transfer) -> str:
+    """Output that goes straight into storage is "store"."""
+    is_stored = isinstance(effect, Transfer) and effect.target and not effect.target.place
+    return "store" if effect.kind == "produce" and is_stored else effect.kind
+
+
 def _called(state: State, building: Building) -> str:
     owner = "the common" if building.home is None else f"{state.players[building.home].name}'s"
     return f"{owner} {state.rules.title(building.kind)} ({label(building.hex)})"
@@ -143,9 +160,7 @@ def _owner(effect: Effect | Transfer) -> str:
 def _words(effect: Effect | Transfer) -> str:
     if isinstance(effect, Effect):
         return effect.text
-    player, goods = _owner(effect), amounts(effect.goods)
-    if effect.kind == "produce":
-        hex_ = effect.target and effect.target.place
-        return f"{player} gets {goods}, left on {hex_}" if hex_ else f"{player} stores {goods}"
-    source = (effect.source and effect.source.place) or "storage"
-    return _TRANSFERS[effect.kind].format(player=player, goods=goods, why=effect.text, source=source)
+    source, target = ((end and end.place) or "storage" for end in (effect.source, effect.target))
+    return _TRANSFERS[_kind(effect)].format(
+        player=_owner(effect), goods=amounts(effect.goods), why=effect.text, source=source, target=target
+    )
