@@ -7,8 +7,9 @@ from itertools import pairwise
 
 from msgspec import Struct
 
-from thorganby_cli.engine.lines import Exclude, Line, Note, PositionLine
+from thorganby_cli.engine.lines import Exclude, Line, Note
 from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.replay import LineRounds
 
 LONGEST_PAUSE = timedelta(minutes=30)
 _HALF_A_DAY = timedelta(hours=12)
@@ -31,12 +32,10 @@ class Rounds:
 
     def __init__(self) -> None:
         self.lines: list[tuple[int, Line]] = []
-        self._round = 0
+        self._rounds = LineRounds()
 
     def __call__(self, referee: Referee, number: int, line: Line) -> None:
-        after = referee.position.state.round
-        self.lines.append((after if isinstance(line, PositionLine) else self._round, line))
-        self._round = after
+        self.lines.append((self._rounds.of(referee, line), line))
 
 
 def playing_time(referee: Referee, rounds: Rounds | None = None) -> PlayingTime:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
-from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.lines import Line, PositionLine
 from thorganby_cli.engine.results import Status
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.header import read_header
@@ -17,6 +17,18 @@ from thorganby_cli.referee.referee import Referee
 
 Watcher = Callable[[Referee, int, Line], None]
 """Called after the header and after each accepted line, with the line's number."""
+
+
+class LineRounds:
+    """Tells a watcher the round of each line. The header is in round 0, the setup."""
+
+    def __init__(self) -> None:
+        self.current = 0
+
+    def of(self, referee: Referee, line: Line) -> int:
+        """Ask once for each line. One that ends a round is in it, and a position in the round it gives."""
+        before, self.current = self.current, referee.state.round
+        return self.current if isinstance(line, PositionLine) else before
 
 
 class Replay:

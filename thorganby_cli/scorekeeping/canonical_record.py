@@ -3,11 +3,11 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.engine.lines import Line, PositionLine
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.record.trail import without_mark
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.referee.replay import Replay
+from thorganby_cli.referee.replay import LineRounds, Replay
 from thorganby_cli.scorekeeping.entries import GOES_ON
 
 
@@ -22,7 +22,7 @@ class CanonicalRecord:
 
     def __init__(self, data: bytes, file: str, until: int | None = None) -> None:
         self.lines: list[NumberedLine] = []
-        self._round = 0
+        self._rounds = LineRounds()
         self.replay = Replay(data, file, until=until, watch=self._note)
 
     def by_number(self) -> dict[int, Line]:
@@ -30,10 +30,7 @@ class CanonicalRecord:
 
     def _note(self, referee: Referee, number: int, line: Line) -> None:
         line = canonical(referee, line)
-        if isinstance(line, PositionLine):  # it belongs to the round that it gives
-            self._round = referee.state.round
         if line.meta:
             meta = without_mark(line.meta)
             line = replace(line, meta=None if meta == GOES_ON else meta)
-        self.lines.append(NumberedLine(number, self._round, line))
-        self._round = referee.state.round
+        self.lines.append(NumberedLine(number, self._rounds.of(referee, line), line))

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.effects import Effect, Stash, Transfer
-from thorganby_cli.engine.lines import Header, Line, PositionLine, type_of
+from thorganby_cli.engine.lines import Line, type_of
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines, decoded
@@ -18,7 +18,7 @@ from thorganby_cli.record.syntax import check_values, is_data, locate_object, vo
 from thorganby_cli.record.trail import KEY, Trail, as_field, read_mark
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.referee.replay import Replay
+from thorganby_cli.referee.replay import LineRounds, Replay
 
 VOID = "void"
 
@@ -105,15 +105,10 @@ class Ledger:
 
     def __init__(self) -> None:
         self._played: dict[int, LedgerEntry] = {}
-        self._round = 0
+        self._rounds = LineRounds()
 
     def watch(self, referee: Referee, number: int, line: Line) -> None:
-        if isinstance(line, PositionLine):  # it belongs to the round that it gives
-            self._round = referee.state.round
-        self._played[number] = ledger_entry(
-            referee, number, line, 0 if isinstance(line, Header) else self._round
-        )
-        self._round = referee.state.round
+        self._played[number] = ledger_entry(referee, number, line, self._rounds.of(referee, line))
 
     def entries(self, replay: Replay) -> Iterator[LedgerEntry]:
         """The lines that were played and those struck out among them, up to the first error."""
@@ -130,7 +125,9 @@ class Ledger:
             elif number not in renamed and is_data(text := decoded(raw)):
                 fields = _struck_fields(text.strip())
                 struck.append(
-                    LedgerEntry(line=number, round=self._round, type=VOID, player=None, fields=fields)
+                    LedgerEntry(
+                        line=number, round=self._rounds.current, type=VOID, player=None, fields=fields
+                    )
                 )
         yield from struck
 

@@ -4,14 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from thorganby_cli.engine.lines import Line, PositionLine, is_move
+from thorganby_cli.engine.lines import Line, is_move
 from thorganby_cli.engine.state import AnyState
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.generated import is_generated
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.referee.irregularities import exclusion
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.referee.replay import Replay
+from thorganby_cli.referee.replay import LineRounds, Replay
 from thorganby_cli.render.csv_lines import Cell
 from thorganby_cli.views.ledger import ledger_entry
 
@@ -29,14 +29,13 @@ class Table(ABC):
 
     def __init__(self) -> None:
         self._rows: list[Row] = []
+        self._rounds = LineRounds()
         self._round = 0
-        """The round of the line being watched. A line that ends a round belongs to it."""
+        """The round of the line being watched."""
 
     def watch(self, referee: Referee, number: int, line: Line) -> None:
-        if isinstance(line, PositionLine):  # it belongs to the round that it gives
-            self._round = referee.state.round
+        self._round = self._rounds.of(referee, line)
         self._add(referee, number, line)
-        self._round = referee.state.round
 
     @abstractmethod
     def _add(self, referee: Referee, number: int, line: Line) -> None: ...
