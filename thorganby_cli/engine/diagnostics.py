@@ -129,6 +129,14 @@ class Diagnosis:
         return Diagnostic(**{field: getattr(self, field) for field in Diagnostic.__struct_fields__})
 
 
+class BadText(Exception):
+    """A fault that stops the reading of a rules file, a spreadsheet or an import, with its line."""
+
+    def __init__(self, line: int, refusal: Refusal) -> None:
+        super().__init__(line, refusal)
+        self.line, self.refusal = line, refusal
+
+
 class CannotRun(Exception):
     """The command could not do its job at all: a missing file, a failed write, a wrong argument."""
 

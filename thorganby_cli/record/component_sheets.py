@@ -8,12 +8,12 @@ from typing import Any
 import msgspec
 
 from thorganby_cli.engine.bad_values import INVALID, BadValue
-from thorganby_cli.engine.diagnostics import Key, Refusal
+from thorganby_cli.engine.diagnostics import BadText, Key, Refusal
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.names import fold, suggest
 from thorganby_cli.engine.ruleset import Defines, RuleValues
 from thorganby_cli.engine.words import listed, quoted
-from thorganby_cli.record.spreadsheet import BrokenSheet, Sheet, SheetRow, read_sheet, require_text, spoiled
+from thorganby_cli.record.spreadsheet import Sheet, SheetRow, read_sheet, require_text, spoiled
 from thorganby_cli.rulesets.declarations import Declaration, declaration_of
 from thorganby_cli.rulesets.faults import MOST_FAULTS
 from thorganby_cli.rulesets.places import Row
@@ -83,7 +83,7 @@ class ComponentSheet:
                 if len(self.faults) >= MOST_FAULTS:
                     return False
                 self._read_row(row, columns)
-        except BrokenSheet as broken:
+        except BadText as broken:
             broken.refusal.data["file"] = self._file
             self.faults.append((broken.line, broken.refusal))
             return False
@@ -98,7 +98,7 @@ class ComponentSheet:
         if not sheet or ID not in sheet.headings.cells:
             help = [f"above the first component, put a row of headings: {ID}, {listed(headings[1:-1], 'or')}"]
             refusal = Refusal("bad-rules", f"the spreadsheet has no column {quoted(ID)}", help=help)
-            raise BrokenSheet(sheet.headings.line if sheet else 1, refusal)
+            raise BadText(sheet.headings.line if sheet else 1, refusal)
         if len(sheet.headings.cells) > _MOST_COLUMNS:
             raise _too_large(sheet.headings.line, f"has more than {_MOST_COLUMNS} columns", _MOST_COLUMNS)
         return sheet
@@ -172,6 +172,6 @@ def _folded(heading: str) -> str:
     return fold(heading.replace(".", " "))
 
 
-def _too_large(line: int, problem: str, limit: int) -> BrokenSheet:
+def _too_large(line: int, problem: str, limit: int) -> BadText:
     help = ["keep only the components in it, and delete the empty rows and columns"]
-    return BrokenSheet(line, Refusal("too-large", f"the spreadsheet {problem}", help=help, limit=limit))
+    return BadText(line, Refusal("too-large", f"the spreadsheet {problem}", help=help, limit=limit))

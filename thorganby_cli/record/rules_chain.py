@@ -9,7 +9,7 @@ from msgspec import Struct
 from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.codes import CODES
 from thorganby_cli.engine.coercion import shown
-from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis, Refusal
+from thorganby_cli.engine.diagnostics import BadText, CannotRun, Diagnosis, Refusal
 from thorganby_cli.engine.names import Names, chosen, fold, suggest
 from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games import GAMES, game_named
@@ -25,7 +25,7 @@ from thorganby_cli.record.source import (
 from thorganby_cli.record.syntax import DEEPEST
 from thorganby_cli.rulesets.editions import edition_names
 from thorganby_cli.rulesets.merging import Changes
-from thorganby_cli.rulesets.toml_text import BadText, Lines, read_toml
+from thorganby_cli.rulesets.toml_text import Lines, read_toml
 
 _MOST_LINES = 100_000  # tomli spends time on each, even if it is blank
 _MOST_FILES = 100

@@ -9,7 +9,7 @@ from itertools import islice
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import BadText, Refusal
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.record.damage import with_cause
@@ -33,25 +33,19 @@ class SheetRow(Struct, frozen=True):
     """As a spreadsheet shows it. A cell may have several lines."""
 
 
-class BrokenSheet(Exception):
-    def __init__(self, line: int, refusal: Refusal) -> None:
-        super().__init__(refusal.message)
-        self.line, self.refusal = line, refusal
-
-
 class Sheet(Struct):
     above: list[SheetRow]
     """Titles and the like."""
     headings: SheetRow
     """Folded, as names are."""
     rows: Iterator[SheetRow]
-    """Each has a cell for every heading, and may have more. It raises `BrokenSheet` at a stray quote."""
+    """Each has a cell for every heading, and may have more. It raises `BadText` at a stray quote."""
 
 
 def require_text(data: bytes) -> None:
-    """Raise `BrokenSheet` unless the file is text, and within the limits of a record."""
+    """Raise `BadText` unless the file is text, and within the limits of a record."""
     if past_limit := oversize_line(data):
-        raise BrokenSheet(past_limit, oversize())
+        raise BadText(past_limit, oversize())
     for number, raw in numbered_lines(data):
         try:
             if raw != b"\n":
@@ -60,7 +54,7 @@ def require_text(data: bytes) -> None:
             refusal = with_cause(refusal, data[:8])
             if refusal.code == "bad-encoding" and (not refusal.remedies or data.startswith(b"PK")):
                 refusal.remedies = ['save it again as UTF-8 text; in a spreadsheet, as "CSV UTF-8"']
-            raise BrokenSheet(number, refusal) from None
+            raise BadText(number, refusal) from None
 
 
 def read_sheet(data: bytes, wanted: Collection[str], least: int) -> Sheet | None:
@@ -100,7 +94,7 @@ def _rows(text: str, separator: str, strict: bool) -> Iterator[SheetRow]:
     except csv.Error:
         message = "a cell starts with a double quote, and does not end with one"
         help = ['close the quotes at the end of the cell; inside it, write "" for a quote']
-        raise BrokenSheet(line, Refusal("bad-line", message, help=help, source="the CSV format")) from None
+        raise BadText(line, Refusal("bad-line", message, help=help, source="the CSV format")) from None
 
 
 def _content(cell: str) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 
 import tomli
 
-from thorganby_cli.engine.diagnostics import Key, Refusal
+from thorganby_cli.engine.diagnostics import BadText, Key, Refusal
 from thorganby_cli.engine.lines import MOST_DIGITS
 from thorganby_cli.engine.names import CURLY_QUOTES, INVISIBLE
 from thorganby_cli.engine.words import quoted
@@ -32,15 +32,6 @@ _NULL = "nan"  # TOML has no null, and a real nan is refused
 _WORDS = {"true": "true", "false": "false", "null": _NULL}
 _WHERE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
 _MOST_TOKENS = 200_000  # more than fit in the header of a record
-
-
-class BadText(Exception):
-    """A fault that stops the reading of a file, with its line."""
-
-    def __init__(self, line: int, refusal: Refusal) -> None:
-        super().__init__(line, refusal)
-        self.line = line
-        self.refusal = refusal
 
 
 def read_toml(text: str, deepest: int) -> tuple[dict[str, Any], Lines]:

@@ -5,7 +5,7 @@ from itertools import chain, islice, pairwise, takewhile
 
 from msgspec import Struct
 
-from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
+from thorganby_cli.engine.diagnostics import BadText, Diagnosis, Refusal
 from thorganby_cli.engine.lines import Header
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.document import Document
@@ -27,7 +27,7 @@ from thorganby_cli.scorekeeping.importing.preamble import (
     is_title,
     read_opening,
 )
-from thorganby_cli.scorekeeping.importing.sources import BadSource, Row, misplaced, rows_of
+from thorganby_cli.scorekeeping.importing.sources import Row, misplaced, rows_of
 
 _MOST_REFUSED = 100
 
@@ -75,7 +75,7 @@ def import_game(
             _read(checker := Checker(start, for_the_record=True), read)
         generated = any(says_generated(f"#{row.text}".encode()) for row in top if row.line <= read[0].line)
         _write(imported, checker.draft, above, generated)
-    except BadSource as bad:
+    except BadText as bad:
         imported.diagnostics.append(diagnose(bad.refusal, bad.line, game=imported.game))
     return imported
 
@@ -86,7 +86,7 @@ def _start(opening: Opening) -> Draft:
         assert found
         referee = Referee(*found, opening.line)
     except Refusal as refusal:
-        raise BadSource(opening.line_of(refusal), refusal) from None
+        raise BadText(opening.line_of(refusal), refusal) from None
     return Draft(referee, referee.position)
 
 
@@ -100,14 +100,12 @@ def _read(checker: Checker, rows: Iterable[Row]) -> list[Row]:
         read.append(row)
         size += sum(len(encode(line)) + 1 for line in checker.draft.new_lines) or 1
         if size > LARGEST_RECORD:
-            raise BadSource(row.line, _too_large())
+            raise BadText(row.line, _too_large())
         if checker.refused == _MOST_REFUSED and not checker.draft.for_the_record:
             message = f"{_MOST_REFUSED} lines have been refused, so the rest of the source is not checked"
-            raise BadSource(row.line, misplaced(message, "check the game and the players in the header"))
+            raise BadText(row.line, misplaced(message, "check the game and the players in the header"))
     if not (checker.draft.last or checker.faults):
-        raise BadSource(
-            1, misplaced("the source has no entries", "write one entry on each line, in shorthand")
-        )
+        raise BadText(1, misplaced("the source has no entries", "write one entry on each line, in shorthand"))
     return read
 
 
@@ -127,7 +125,7 @@ def _write(imported: Imported, draft: Draft, above: list[Row], generated: bool) 
         referee.play(number, line)
         document.append(line)
     if len(record := document.to_bytes()) > LARGEST_RECORD:
-        raise BadSource(1, _too_large())
+        raise BadText(1, _too_large())
     for fault in imported.diagnostics:
         fault.severity = "warning"
     imported.record, imported.parked = record, [step.row.line for step in draft.steps() if step.is_parked]

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from thorganby_cli.engine.abbreviations import meanings, pick
-from thorganby_cli.engine.diagnostics import CannotRun, Refusal
+from thorganby_cli.engine.diagnostics import BadText, CannotRun, Refusal
 from thorganby_cli.engine.names import Names, fold, plain
 from thorganby_cli.engine.shorthand import UNSEEN, Question
 from thorganby_cli.engine.words import quoted
@@ -18,7 +18,7 @@ from thorganby_cli.referee.position import Position
 from thorganby_cli.rulesets.assignments import Assignment
 from thorganby_cli.scorekeeping.entries import is_json
 from thorganby_cli.scorekeeping.headers import edition_note, header_fields, missing, split_names
-from thorganby_cli.scorekeeping.importing.sources import BadSource, Row
+from thorganby_cli.scorekeeping.importing.sources import Row
 from thorganby_cli.scorekeeping.importing.tidying import straight_json, without_markers
 from thorganby_cli.scorekeeping.shorthand.parsing import SHARED_VERBS, keyword_of
 
@@ -73,7 +73,7 @@ def read_opening(rows: list[Row], options: dict[str, str], sets: Sequence[Assign
         for option, value in (each for each in found.items() if each[1]):
             if not _agree(option, said.setdefault(option, value), value):
                 message = f"the {option} is given twice: {quoted(said[option])} and {quoted(value)}"
-                raise BadSource(row.line, Refusal("bad-header", message, help=["keep the right one"]))
+                raise BadText(row.line, Refusal("bad-header", message, help=["keep the right one"]))
     _refuse_contradictions(said, options)
     given = said | options
     details = {name: given.pop(name) for name in _DETAILS if name in given}
@@ -81,7 +81,7 @@ def read_opening(rows: list[Row], options: dict[str, str], sets: Sequence[Assign
     try:
         chosen, fields = header_fields(given, edition, rules, _unanswered, sets)
     except Refusal as refusal:
-        raise BadSource(opening.line_of(refusal), refusal) from None
+        raise BadText(opening.line_of(refusal), refusal) from None
     opening.fields, opening.remark = fields | details, "" if edition or rules else edition_note(chosen)
     return opening
 
@@ -100,7 +100,7 @@ def _json_header(row: Row) -> dict[str, Any] | None:
     try:
         fields = read_object(text)
     except Refusal as refusal:
-        raise BadSource(row.line, refusal) from None
+        raise BadText(row.line, refusal) from None
     return fields if fields and fold(str(fields.get("type"))) == "game" else None
 
 

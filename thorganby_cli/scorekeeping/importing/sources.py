@@ -8,12 +8,12 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import BadText, Refusal
 from thorganby_cli.engine.names import plain
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.record.damage import with_cause
 from thorganby_cli.record.source import numbered_lines
-from thorganby_cli.record.spreadsheet import BrokenSheet, Sheet, read_sheet, require_text, spoiled
+from thorganby_cli.record.spreadsheet import Sheet, read_sheet, require_text, spoiled
 from thorganby_cli.record.syntax import read_object
 from thorganby_cli.scorekeeping.entries import is_json
 
@@ -48,14 +48,6 @@ class Row(Struct, frozen=True, kw_only=True):
         return f"{self.player} {self.text}" if self.player and not self.inherited else self.text
 
 
-class BadSource(Exception):
-    """A fault that leaves the rest of the source without meaning."""
-
-    def __init__(self, line: int, refusal: Refusal) -> None:
-        super().__init__(refusal.message)
-        self.line, self.refusal = line, refusal
-
-
 def misplaced(message: str, *help: str, **data: Any) -> Refusal:
     return Refusal("bad-line", message, help=help, source="the format of an import", **data)
 
@@ -63,19 +55,16 @@ def misplaced(message: str, *help: str, **data: Any) -> Refusal:
 def rows_of(data: bytes, name: str) -> Iterator[Row]:
     """A source is a spreadsheet if its name says so, or if it has the headings of one."""
     is_sheet = name.lower().endswith((".csv", ".tsv"))
-    try:
-        require_text(data)
-        if sheet := read_sheet(data, COLUMNS, 2) or (is_sheet and read_sheet(data, ["entry"], 1)):
-            yield from _sheet_rows(sheet)
-        elif is_sheet:
-            raise BadSource(1, _no_columns())
-        elif data.startswith(_DOCUMENTS):
-            raise BadSource(1, with_cause(misplaced("the file is not plain text"), data[:20]))
-        else:
-            for number, raw in numbered_lines(data):
-                yield from () if raw.isspace() else _text_rows(number, raw.decode())
-    except BrokenSheet as broken:
-        raise BadSource(broken.line, broken.refusal) from None
+    require_text(data)
+    if sheet := read_sheet(data, COLUMNS, 2) or (is_sheet and read_sheet(data, ["entry"], 1)):
+        yield from _sheet_rows(sheet)
+    elif is_sheet:
+        raise BadText(1, _no_columns())
+    elif data.startswith(_DOCUMENTS):
+        raise BadText(1, with_cause(misplaced("the file is not plain text"), data[:20]))
+    else:
+        for number, raw in numbered_lines(data):
+            yield from () if raw.isspace() else _text_rows(number, raw.decode())
 
 
 def _no_columns() -> Refusal:
@@ -108,10 +97,10 @@ def _heading(text: str) -> int | None:
 def _sheet_rows(sheet: Sheet) -> Iterator[Row]:
     headings = sheet.headings.cells
     if "entry" not in headings:
-        raise BadSource(sheet.headings.line, _no_columns())
+        raise BadText(sheet.headings.line, _no_columns())
     if twice := [name for name in COLUMNS if headings.count(name) > 1]:
         message = f"two columns have the heading {quoted(twice[0])}"
-        raise BadSource(sheet.headings.line, misplaced(message, "put all the entries in one column"))
+        raise BadText(sheet.headings.line, misplaced(message, "put all the entries in one column"))
     for row in sheet.above:
         yield from _text_rows(row.line, ", ".join(filter(None, row.cells)))
     beside = headings.index("entry") + 1
