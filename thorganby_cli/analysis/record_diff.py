@@ -70,7 +70,7 @@ class _Side:
         for index, (_, line) in enumerate(self._lines):
             position = self.after(index + 1)
             state = position.state
-            seats = {name: str(seat) for name, seat in {**state.former_names, **state.seats}.items()}
+            seats = {name: str(seat) for name, seat in state.all_seats.items()}
             if is_position := isinstance(line, PositionLine):  # what counts is the table that it gives
                 line = msgspec.structs.replace(position_line(position), rules=line.rules)
             fields = bare_fields(meter.without_labels(game.renamed(line, seats)))

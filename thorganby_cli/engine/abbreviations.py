@@ -95,6 +95,11 @@ def seat_named(word: str, names: Names) -> str | None:
     )
 
 
+def seat_word(name: str, names: Names) -> str:
+    """The word for a player that nothing else can be taken for."""
+    return f"seat:{list(names).index(name) + 1}"
+
+
 def read_player(word: str, names: Names) -> str:
     """By any unique prefix, or by seat."""
     return seat_named(word, names) or pick(read_text(word), names)

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from thorganby_cli.engine.abbreviations import join_names, misread, pick, read_player
+from thorganby_cli.engine.abbreviations import join_names, misread, pick, read_player, seat_word
 from thorganby_cli.engine.coercion import whole_number
 from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.state import AnyState, BaseState
@@ -78,7 +78,7 @@ def count_clause(field: str, **about: Any) -> Clause:
 
 
 def player_word(state: BaseState[Any, Any], name: str) -> str:
-    return fold(name) if fold(name).replace("-", "").isalnum() else f"seat:{state.seats[name] + 1}"
+    return fold(name) if fold(name).replace("-", "").isalnum() else seat_word(name, state.names)
 
 
 def player_clause(field: str, **about: Any) -> Clause:

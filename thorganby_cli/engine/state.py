@@ -55,13 +55,17 @@ class BaseState(Struct, Generic[R, P], kw_only=True, eq=False):
         return self.players[self.seats[self.names[typed]]]
 
     @property
-    def all_names(self) -> Names:
+    def all_seats(self) -> dict[str, int]:
         """With those of the players who handed their seats over."""
-        return Names("player", [*self.former_names, *self.seats])
+        return {**self.former_names, **self.seats}
+
+    @property
+    def all_names(self) -> Names:
+        return Names("player", self.all_seats)
 
     def seat_holders(self, name: str) -> list[str]:
         """All who have sat where that player does or did."""
-        seats = {**self.former_names, **self.seats}
+        seats = self.all_seats
         return [each for each in seats if seats[each] == seats[name]]
 
     def clockwise(self, first: P) -> list[P]:

@@ -44,7 +44,7 @@ class Table(ABC):
         return self._rows
 
     def _who(self, state: AnyState, player: str | None) -> Row:
-        seat = None if player is None else state.seats.get(player, state.former_names.get(player))
+        seat = None if player is None else state.all_seats.get(player)
         return {"round": self._round, "player": player, "seat": None if seat is None else seat + 1}
 
     def rows(self, replay: Replay, referee: Referee) -> Iterator[Row]:

@@ -5,6 +5,7 @@ from prompt_toolkit.utils import is_dumb_terminal
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.open_record import OpenRecord
 from thorganby_cli.cli.prompt.screen import read_secret
+from thorganby_cli.engine.abbreviations import seat_word
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.remedies import for_shorthand
 from thorganby_cli.engine.words import listed
@@ -51,7 +52,7 @@ def _take_plan(record: OpenRecord, name: str, done: list[str]) -> list[str]:
         said = [f"{done[-1]}'s plan is saved."] if done else []
         said += [Heading(f"Pass the laptop to {name}."), "Type your plan without your name; - sends nobody."]
         typed = read_secret(visible(f"{name}'s plan> "), referee, News(trouble or said), typed)
-        request = Request(f"seat:{referee.state.seats[name] + 1} {typed}", time=now())
+        request = Request(f"{seat_word(name, referee.state.names)} {typed}", time=now())
         if not typed or (trouble := _faults(referee, request)):
             continue
         try:

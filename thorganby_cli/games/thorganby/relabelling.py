@@ -18,7 +18,7 @@ Shifts = dict[str, Hex]
 
 def relabeller(state: State, model: State) -> Callable[[Line], Line]:
     shifts = {COMMON: _shift(state, state.common, model.common)}
-    for name, seat in {**state.former_names, **state.seats}.items():
+    for name, seat in state.all_seats.items():
         if seat < len(model.players):
             shifts[name] = _shift(state, state.players[seat].home, model.players[seat].home)
     return partial(_relabelled, shifts) if any(shifts.values()) else lambda line: line

@@ -9,6 +9,7 @@ from operator import or_
 
 from msgspec.structs import replace
 
+from thorganby_cli.engine.abbreviations import seat_word
 from thorganby_cli.engine.lines import Expect, Line, PlayerLine, Unseen
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.remedies import Amend
@@ -22,7 +23,6 @@ from thorganby_cli.scorekeeping.importing.rewording import (
     with_a_similar_word,
     with_a_word_less,
 )
-from thorganby_cli.scorekeeping.importing.tidying import by_seat
 
 _MOST_DRAFTS = 40
 _MOST_TIES = 8
@@ -107,7 +107,11 @@ def _with_a_stand_in(draft: Draft, refused: Refused) -> list[Draft]:
     for start in starts:
         for name in start.position.turn().players:
             with suppress(Refused):
-                found.append(start.entered(refused.row, Request(f"{by_seat(start.position, name)} unseen")))
+                found.append(
+                    start.entered(
+                        refused.row, Request(f"{seat_word(name, start.position.state.names)} unseen")
+                    )
+                )
     return found or [*islice(_with_the_round_ended(starts[0], refused), 1)]
 
 

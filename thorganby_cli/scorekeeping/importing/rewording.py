@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from difflib import SequenceMatcher
 
-from thorganby_cli.engine.abbreviations import read_player
+from thorganby_cli.engine.abbreviations import read_player, seat_word
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.names import fold
 from thorganby_cli.scorekeeping.entries import is_json
 from thorganby_cli.scorekeeping.importing.drafts import Refused
-from thorganby_cli.scorekeeping.importing.tidying import by_seat
 from thorganby_cli.scorekeeping.offers import completions
 from thorganby_cli.scorekeeping.shorthand.phrases import read_phrase
 
@@ -27,8 +26,8 @@ def by_other_players(refused: Refused) -> Iterator[str]:
     """Unless the first word is a place, it may be a slip in the player's name."""
     first, *rest = _words(refused) or [""]
     if rest and (first.startswith("seat:") or not first[-1].isdigit()):
-        for seat in range(len(refused.draft.position.state.players)):
-            yield " ".join([f"seat:{seat + 1}", *rest])
+        names = refused.draft.position.state.names
+        yield from (" ".join([seat_word(name, names), *rest]) for name in names)
 
 
 def with_a_similar_word(refused: Refused) -> Iterator[str]:
@@ -38,7 +37,7 @@ def with_a_similar_word(refused: Refused) -> Iterator[str]:
     with suppress(Refusal, IndexError):
         players, words = [read_player(words[0], position.state.names)], words[1:]
     for name in players:
-        player = by_seat(position, name)
+        player = seat_word(name, position.state.names)
         for index, typed in enumerate(words):
             for hint in completions(refused.draft.judge(), name, words[:index]):
                 if (likeness := _likeness(typed, hint.typed)) >= _ALIKE:

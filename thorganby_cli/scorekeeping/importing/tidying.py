@@ -2,7 +2,7 @@
 
 import re
 
-from thorganby_cli.engine.abbreviations import in_quotes, meanings, read_player, seat_named
+from thorganby_cli.engine.abbreviations import in_quotes, meanings, read_player, seat_named, seat_word
 from thorganby_cli.engine.names import Names, fold, plain
 from thorganby_cli.referee.position import Position
 from thorganby_cli.scorekeeping.entries import is_json
@@ -43,11 +43,6 @@ def spellings(position: Position, row: Row) -> list[str]:
             # With a space only before it, the dash is a minus.
             return [signed] if found[0][0].isspace() and not found[0][-1].isspace() else [apart, signed]
     return [_plainly(text, names)]
-
-
-def by_seat(position: Position, name: str) -> str:
-    """The word for a player that nothing else can be taken for."""
-    return f"seat:{position.state.seats[name] + 1}"
 
 
 def straight_json(text: str) -> str:
@@ -112,7 +107,7 @@ def _in_a_sheet(position: Position, row: Row) -> list[str]:
     name = read_player(name, names)
     if not alone:
         return []
-    own = _plainly(f"{by_seat(position, name)} {alone}", names)
+    own = _plainly(f"{seat_word(name, names)} {alone}", names)
     if row.inherited:
         return [own, *spellings(position, Row(line=row.line, text=row.text))]
     # The entry may repeat its player, or be a checkpoint of the whole game.

@@ -6,7 +6,7 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.abbreviations import read_player, shortest, write_amounts, write_text
+from thorganby_cli.engine.abbreviations import read_player, seat_word, shortest, write_amounts, write_text
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.lines import (
@@ -44,10 +44,7 @@ def _player_words(position: Position, name: str) -> list[str]:
     names = position.state.names
     words = dict.fromkeys([shortest(name, names), fold(name)])
     plain = [word for word in words if word.replace("-", "").isalnum() and word[-1] != "-"]
-    return [
-        *(word for word in plain if not keyword_of(position.game, word)),
-        f"seat:{list(names).index(name) + 1}",
-    ]
+    return [*(word for word in plain if not keyword_of(position.game, word)), seat_word(name, names)]
 
 
 def hint_entry(referee: Referee, hint: Hint) -> str:

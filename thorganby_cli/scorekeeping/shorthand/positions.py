@@ -5,7 +5,15 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from thorganby_cli.engine.abbreviations import meanings, misread, pick, read_player, read_text, seat_named
+from thorganby_cli.engine.abbreviations import (
+    meanings,
+    misread,
+    pick,
+    read_player,
+    read_text,
+    seat_named,
+    seat_word,
+)
 from thorganby_cli.engine.clauses import Clause, Fields, player_word
 from thorganby_cli.engine.lines import PositionLine
 from thorganby_cli.engine.names import Names, fold
@@ -79,7 +87,7 @@ def write_parts(position: Position, parts: dict[Topic, list[str]]) -> list[str]:
     words = []
     for topic, rest in parts.items():
         who = [player_word(position.state, topic.player)] if topic.player else []
-        who = [f"seat:{position.state.seats[topic.player] + 1}" if w in reserved else w for w in who]
+        who = [seat_word(topic.player, position.state.names) if w in reserved else w for w in who]
         words += [DIVIDER, *who, topic.clause.word, *rest]
     return [KEYWORD, *words[1:]]
 

@@ -41,7 +41,7 @@ def _html(steps: Steps, referee: Referee) -> str:
         errors=replay.errors,
         sources=source_lines(replay.data, {error.line for error in replay.errors}),
         rounds=[(round, list(some)) for round, some in groupby(entries, lambda entry: entry.round)],
-        seats={**state.former_names, **state.seats},
+        seats=state.all_seats,
         goods=sorted(changed),
         remarks=list(remarks_on(referee.game, entries)),
         chart=score_chart(steps.scores, [round_at[line] for line in steps.lines]),
