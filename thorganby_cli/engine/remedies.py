@@ -1,5 +1,6 @@
 """Remedies for a refusal. They stay data until printed, so each can be shown as JSON or as shorthand."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec import Struct, json
@@ -58,6 +59,7 @@ def for_json(remedy: Remedy) -> str:
     return remedy
 
 
-def for_shorthand(remedy: Remedy) -> str:
-    """The remedy for someone who types shorthand. It is empty for those that are offered as whole entries."""
-    return remedy if isinstance(remedy, str) else remedy.for_shorthand if isinstance(remedy, Worded) else ""
+def in_shorthand(remedies: Iterable[Remedy]) -> list[str]:
+    """The remedies for someone who types shorthand, without those that are offered as whole entries."""
+    texts = (each.for_shorthand if isinstance(each, Worded) else each for each in remedies)
+    return [text for text in texts if text and isinstance(text, str)]

@@ -1,6 +1,6 @@
 """Small pieces of English for messages."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 _LONGEST_QUOTE = 60
 
@@ -17,6 +17,15 @@ def listed(things: Iterable[object], joint: str = "and", most: int = 30) -> str:
     if len(words) < 2:
         return "".join(words)
     return f"{', '.join(words[:-1])} {joint} {words[-1]}"
+
+
+def line_numbers(numbers: Sequence[object], most: int = 30) -> str:
+    """`line 4`, or `lines 4 and 7`."""
+    return f"{'lines' if len(numbers) > 1 else 'line'} {listed(numbers, most=most)}"
+
+
+def round_name(round: int) -> str:
+    return f"round {round}" if round else "the setup"
 
 
 def amount(count: int, good: str) -> str:

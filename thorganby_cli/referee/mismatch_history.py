@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.effects import Transfer
 from thorganby_cli.engine.lines import Expect, Line, PositionLine
-from thorganby_cli.engine.words import listed
+from thorganby_cli.engine.words import line_numbers
 from thorganby_cli.referee.absences import LeaveMove
 from thorganby_cli.referee.checkpoints import BOARD, Subject, figures
 from thorganby_cli.referee.expected_refusals import REFUSED
@@ -80,9 +80,9 @@ class _Trail:
             agreed, changes = self.agreed.get(subject), self.changes[subject]
             data.update(last_agreed=agreed, changed_at=[number for number, _ in changes])
             since = f"last agreed at line {agreed}" if agreed else "no earlier checkpoint agreed"
-            lines = listed((f"{number} ({change:+})" for number, change in changes), most=_MOST_LINES)
+            lines = line_numbers([f"{number} ({change:+})" for number, change in changes], _MOST_LINES)
             latest = "most lately " if len(changes) == _MOST_LINES else ""
-            moved = f"changed {latest}at line{'s' * (len(changes) > 1)} {lines}"
+            moved = f"changed {latest}at {lines}"
             still = "unchanged since" if agreed else "unchanged since setup"
             diagnostic.message += f". {subject}: {since}; {moved if changes else still}"
 

@@ -107,6 +107,11 @@ def wrapped(text: str, width: int, lead: str = "", hang: str | None = None) -> l
     return [*lines, line]
 
 
+def paragraphs(texts: Iterable[str], width: int, lead: str = "", hang: str | None = None) -> list[str]:
+    """Wrap each text, and keep its style."""
+    return [type(text)(line) for text in texts for line in wrapped(text, width, lead, hang)]
+
+
 def text_table(
     rows: Sequence[Sequence[str]], width: int, right: Container[int] = (), indent: str = ""
 ) -> list[str]:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.effects import Effect, Stash, Transfer
 from thorganby_cli.engine.lines import Line, type_of
+from thorganby_cli.engine.words import amount
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines, decoded
@@ -155,6 +156,22 @@ def struck_line(game: AnyGame, entry: LedgerEntry) -> Line | None:
         return reader_for(game).from_fields(struck_object(entry))
     except Refusal:
         return None
+
+
+def net_changes(entries: Iterable[LedgerEntry]) -> dict[str, list[str]]:
+    """What the lines changed for each player, all told: `+2 logs on M13`."""
+    nets: dict[str, Counter[tuple[str, str]]] = {}
+    for change in (change for entry in entries for event in entry.events for change in event.changes):
+        nets.setdefault(change.player, Counter())[change.good, change.place] += change.change
+    return {
+        player: [
+            f"{'+' if count > 0 else '-'}{amount(abs(count), good)}{place and ' on '}{place}"
+            for (good, place), count in net.items()
+            if count
+        ]
+        for player, net in nets.items()
+        if any(net.values())
+    }
 
 
 def narrowed(

@@ -1,7 +1,7 @@
 """How two records differ, as text."""
 
 from thorganby_cli.analysis.record_diff import Difference, RecordDiff
-from thorganby_cli.engine.words import listed
+from thorganby_cli.engine.words import listed, round_name
 from thorganby_cli.record.reader import encode
 from thorganby_cli.referee.checkpoints import NOTHING
 from thorganby_cli.render.text import Heading, clipped, stacked, text_table, wrapped
@@ -18,10 +18,9 @@ def diff_text(files: tuple[str, str], found: RecordDiff, width: int) -> list[str
         _section("They are set up differently", found.setup, width),
     ]
     if parting := found.parting:
-        when = f"round {parting.round}" if parting.round else "the setup"
         moves = [*_move("A", parting.a, width), *_move("B", parting.b, width)]
         blocks += [
-            [Heading(f"They part in {when}"), *moves],
+            [Heading(f"They part in {round_name(parting.round)}"), *moves],
             _section("The tables then", parting.table, width)
             or ["The tables and scores are then still alike."],
         ]

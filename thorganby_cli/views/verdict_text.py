@@ -3,7 +3,7 @@
 from collections import Counter
 
 from thorganby_cli.engine.ruleset import AUTHORSHIP
-from thorganby_cli.engine.words import listed, plural
+from thorganby_cli.engine.words import line_numbers, listed, plural
 from thorganby_cli.referee.irregularities import exclusion, gaps, interventions
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
@@ -65,7 +65,10 @@ def title(replay: Replay, referee: Referee, width: int) -> list[str]:
         lines += styled(Caution, wrapped(f"Irregular: {_irregularities(referee)}.", width))
     if replay.partial:
         lines += styled(
-            Caution, wrapped(f"Partial: some play is not recorded, at {_lines(gaps(referee))}.", width)
+            Caution,
+            wrapped(
+                f"Partial: some play is not recorded, at {line_numbers(gaps(referee), _MOST_LINES)}.", width
+            ),
         )
     if why := exclusion(referee):
         lines += styled(Caution, wrapped(f"Excluded from the statistics: {why}", width))
@@ -76,12 +79,12 @@ def title(replay: Replay, referee: Referee, width: int) -> list[str]:
 
 def _irregularities(referee: Referee) -> str:
     found = {"waived a rule": [breach.line for breach in referee.waived], **interventions(referee)}
-    parts = [f"{action} at {_lines(sorted(set(numbers)))}" for action, numbers in found.items() if numbers]
+    parts = [
+        f"{action} at {line_numbers(sorted(set(numbers)), _MOST_LINES)}"
+        for action, numbers in found.items()
+        if numbers
+    ]
     return f"the players {'; '.join(parts)}"
-
-
-def _lines(numbers: list[int]) -> str:
-    return f"{'lines' if len(numbers) > 1 else 'line'} {listed(numbers, most=_MOST_LINES)}"
 
 
 def is_unreadable(verdict: Verdict) -> bool:

@@ -10,7 +10,7 @@ from thorganby_cli.analysis.statistics.observation import Observation, Observer
 from thorganby_cli.analysis.statistics.summary import Group, summarise
 from thorganby_cli.analysis.statistics.tally import Tally
 from thorganby_cli.engine.lines import Line
-from thorganby_cli.engine.words import listed
+from thorganby_cli.engine.words import listed, round_name
 from thorganby_cli.record.generated import is_generated
 from thorganby_cli.referee.irregularities import exclusion
 from thorganby_cli.referee.referee import Referee
@@ -77,7 +77,7 @@ def examine(data: bytes, file: str) -> Examined:
     generated = is_generated(data, referee.header, referee.header_number)
     if status == "finished":
         return FinishedGame(file, fingerprint.digest(), observer.observation(referee, generated=generated))
-    when = f"in round {referee.state.round}" if referee.state.round else "in the setup"
+    when = f"in {round_name(referee.state.round)}"
     breaches = listed(observer.breaches(referee))
     apart = SetApart(file, status, f"{when}; irregular: {breaches}" if breaches else when)
     if status == "stopped" and observer.whole_rounds_until:

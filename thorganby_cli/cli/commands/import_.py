@@ -22,11 +22,11 @@ from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.engine.codes import CODES
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import Unseen
-from thorganby_cli.engine.words import listed
+from thorganby_cli.engine.words import line_numbers, listed
 from thorganby_cli.record.source import read_file
 from thorganby_cli.record.writer import create
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.render.text import wrapped
+from thorganby_cli.render.text import paragraphs
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter
 from thorganby_cli.scorekeeping.importing.drafts import END_ROUND
 from thorganby_cli.scorekeeping.importing.importer import Imported, import_game
@@ -107,10 +107,10 @@ def import_(
             output.show_json(asdict(verdict) | {"output": file if imported.record else None})
         else:
             output.warn(diagnostics_text(source, data, imported.diagnostics, output.width()))
-            said = [f"Taken for a title: {_lines(imported.titles)}."] if imported.titles else []
+            said = [f"Taken for a title: {line_numbers(imported.titles)}."] if imported.titles else []
             said += _written(imported, replay, file) if imported.record else [_not_written(imported, gaps)]
             show = output.show if imported.record else output.warn
-            show([row for text in said for row in wrapped(text, output.width())])
+            show(paragraphs(said, output.width()))
     return 0 if imported.record else RECORD_ERROR
 
 
@@ -120,17 +120,13 @@ def _not_written(imported: Imported, gaps: bool) -> str:
     return f"Nothing was written. Mend the {faults} in the source and import it again{way_on}."
 
 
-def _lines(numbers: list[int]) -> str:
-    return f"line{'s' * (len(numbers) > 1)} {listed(numbers)}"
-
-
 def _written(imported: Imported, replay: Replay, file: str) -> list[str]:
     referee = sound(replay)
     position, said = referee.position, [imported.remark]
     if imported.parked:
-        said.append(f"Kept only as text: {_lines(imported.parked)} of the source.")
+        said.append(f"Kept only as text: {line_numbers(imported.parked)} of the source.")
     if unseen := [number for number, line in referee.played if isinstance(line, Unseen)]:
-        said.append(f"Unseen: {_lines(unseen)} of {file}. To fill one in, use: thorganby fix --with")
+        said.append(f"Unseen: {line_numbers(unseen)} of {file}. To fill one in, use: thorganby fix --with")
     said.append(f"Wrote {file}: {referee.game.title}, with {listed(referee.state.names)}.")
     if position.over:
         said.append(f"{position.turn().text}. For the result: thorganby score {file}")

@@ -7,7 +7,7 @@ from thorganby_cli.cli.prompt.open_record import OpenRecord
 from thorganby_cli.cli.prompt.screen import read_secret
 from thorganby_cli.engine.abbreviations import seat_word
 from thorganby_cli.engine.diagnostics import CannotRun
-from thorganby_cli.engine.remedies import for_shorthand
+from thorganby_cli.engine.remedies import in_shorthand
 from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, Heading, visible
@@ -71,7 +71,7 @@ def _faults(referee: Referee, request: Request) -> list[str]:
     try:
         lines = lines_for(referee, request, 0)
     except EntryRefused as refused:
-        advice = [f"   {text}" for text in map(for_shorthand, refused.diagnostic.remedies) if text]
+        advice = [f"   {text}" for text in in_shorthand(refused.diagnostic.remedies)]
         return [Bad(f"Not entered: {refused.diagnostic.message}"), *advice[:1]]
     is_plan = [*map(type, lines)] == [referee.game.shorthand().secret_plan]
     return [] if is_plan else [Bad("Not entered: only a plan can be typed here")]

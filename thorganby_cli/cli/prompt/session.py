@@ -20,10 +20,10 @@ from thorganby_cli.cli.prompt.undoing import Undoing, read_steps
 from thorganby_cli.cli.prompt.ways_on import Refused, Way
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
-from thorganby_cli.engine.remedies import for_shorthand
+from thorganby_cli.engine.remedies import in_shorthand
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.render.text import Bad, clipped, visible, wrapped
+from thorganby_cli.render.text import Bad, clipped, paragraphs, visible
 from thorganby_cli.scorekeeping import offers
 from thorganby_cli.scorekeeping.correcting.corrections import LineEdit
 from thorganby_cli.scorekeeping.entries import Request
@@ -129,7 +129,7 @@ class Session:
                 if self._refused in (None, earlier):
                     continue
             except Refusal as refusal:
-                remedies = filter(None, map(for_shorthand, refusal.remedies))
+                remedies = in_shorthand(refusal.remedies)
                 self._say([Bad(refusal.message), *(f"   help: {remedy}" for remedy in remedies)])
             except CannotRun as error:
                 self._say([Bad(str(error))])
@@ -241,7 +241,7 @@ def _with_guidance(referee: Referee, news: News, is_first: bool) -> News:
     if referee.position.over:
         return news
     if aloud := referee.game.screen_view().announcement(referee.state):
-        output.show(row for sentence in aloud for row in wrapped(sentence, width, hang="   "))
+        output.show(paragraphs(aloud, width, hang="   "))
         news = News(news.main + aloud)
     if not (is_first or referee.state.round <= _GUIDED_ROUNDS):
         return news

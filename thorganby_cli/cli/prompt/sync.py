@@ -8,7 +8,7 @@ from thorganby_cli.cli.prompt.asking import ask
 from thorganby_cli.engine.abbreviations import pick
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.remedies import for_shorthand
+from thorganby_cli.engine.remedies import in_shorthand
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, Faint, styled, wrapped
@@ -98,5 +98,5 @@ def _hint(text: str, indent: str = "   ") -> None:
 
 def _complain(refusal: Refusal) -> None:
     output.show(styled(Bad, wrapped(refusal.message, output.width())))
-    for remedy in filter(None, map(for_shorthand, refusal.remedies)):
+    for remedy in in_shorthand(refusal.remedies):
         output.show(wrapped(remedy, output.width(), "   help: "))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from thorganby_cli.cli.prompt.open_record import OpenRecord
 from thorganby_cli.engine.abbreviations import read_player
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.remedies import for_shorthand
+from thorganby_cli.engine.remedies import in_shorthand
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.referee import Referee
@@ -66,7 +66,7 @@ class Refused:
 
     def _advice(self, width: int) -> list[str]:
         """The first remedy that fits on a line, or else the examples."""
-        remedies = [_GAP + text for text in map(for_shorthand, self.found.remedies) if text]
+        remedies = [_GAP + text for text in in_shorthand(self.found.remedies)]
         examples = (
             [f"{_GAP}e.g. {', '.join(hint.typed for hint in self._examples)}"] if self._examples else []
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from thorganby_cli.engine.diagnostics import Diagnosis
-from thorganby_cli.engine.remedies import for_shorthand
+from thorganby_cli.engine.remedies import in_shorthand
 from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.diagnosis import diagnose
 from thorganby_cli.referee.mismatch_history import trace_mismatches
@@ -46,7 +46,7 @@ def _diagnosis(fault: Refused) -> Diagnosis:
         trace_mismatches(referee, [found], (number, fault.line))
     if is_json(fault.entry):
         return found
-    help = [*filter(None, map(for_shorthand, found.remedies))]
+    help = in_shorthand(found.remedies)
     if fault.entry and not is_of_wording(fault.refusal):
         hints = alternatives(referee, EntryRefused(fault.entry, found, fault.line))
         help += [f"you could write  {hint.typed}  ({hint.meaning})" for hint in hints]

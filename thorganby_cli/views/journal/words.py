@@ -7,7 +7,7 @@ from pathlib import PurePath
 from thorganby_cli.analysis.journal.games import Feedback, JournalGame, Seat
 from thorganby_cli.analysis.journal.summary import Journal, Person, Version
 from thorganby_cli.engine.names import fold
-from thorganby_cli.engine.words import listed, plural, shortened
+from thorganby_cli.engine.words import listed, plural, round_name, shortened
 from thorganby_cli.games import game_named
 from thorganby_cli.rulesets.differences import KeyDifference
 from thorganby_cli.views.rules.export import toml_value
@@ -52,12 +52,8 @@ def who(seat: Seat) -> str:
 def ending(game: JournalGame) -> str:
     """How a game that was not played to its end stands, or else ""."""
     if game.status in ("stopped", "unfinished"):
-        return f"{game.status} in {when(game.rounds or 0)}"
+        return f"{game.status} in {round_name(game.rounds or 0)}"
     return "" if game.status == "finished" else game.status
-
-
-def when(round: int) -> str:
-    return f"round {round}" if round else "the setup"
 
 
 def cautions(game: JournalGame, say_generated: bool) -> Iterator[str]:
@@ -131,7 +127,7 @@ def by_tag(journal: Journal) -> list[tuple[str, list[Feedback]]]:
 
 def source(note: Feedback, game: JournalGame) -> str:
     """Who said it and when."""
-    at = "at the end" if note.after_the_end else f"in {when(note.round)}"
+    at = "at the end" if note.after_the_end else f"in {round_name(note.round)}"
     parts = [note.player, day(game), at, note.rating and f"rated {note.rating}"]
     return ", ".join(
         [*(str(part) for part in parts if part), *["excluded game"] * ("excluded" in game.marks)]

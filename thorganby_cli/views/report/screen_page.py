@@ -1,12 +1,9 @@
 """The second screen: a public page of the table as it stands, which keeps itself up to date."""
 
-from collections import Counter, defaultdict
-
 from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.lines import Expect
-from thorganby_cli.engine.words import amount
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.views.ledger import LedgerEntry
+from thorganby_cli.views.ledger import net_changes
 from thorganby_cli.views.report.game_page import table_html
 from thorganby_cli.views.report.steps import Steps
 
@@ -40,22 +37,7 @@ class Screen:
         last = next(entry for entry in steps.entries if entry.line == steps.lines[-1])
         news = {
             "last": last,
-            "gains": _gains(last),
+            "gains": net_changes([last]),
             "announcement": referee.game.screen_view().announcement(referee.state),
         }
         return table_html("screen", steps, referee, reloads=True, trouble=trouble, **news)
-
-
-def _gains(entry: LedgerEntry) -> dict[str, list[str]]:
-    """What the line changed for each player, all told: `+2 logs on M13`."""
-    totals: Counter[tuple[str, str, str]] = Counter()
-    for event in entry.events:
-        for change in event.changes:
-            totals[change.player, change.good, change.place] += change.change
-    gains = defaultdict(list)
-    for (player, good, place), total in totals.items():
-        if total:
-            gains[player].append(
-                f"{'+' if total > 0 else '-'}{amount(abs(total), good)}{place and ' on '}{place}"
-            )
-    return gains

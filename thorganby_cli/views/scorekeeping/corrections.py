@@ -6,10 +6,20 @@ import msgspec
 from msgspec.structs import replace
 
 from thorganby_cli.engine.lines import ChangeRules, Expect, Header, Line
-from thorganby_cli.engine.words import listed, plural, quoted
+from thorganby_cli.engine.words import line_numbers, plural, quoted
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.record.trail import Mark
-from thorganby_cli.render.text import Bad, Caution, Heading, clipped, stacked, styled, text_table, wrapped
+from thorganby_cli.render.text import (
+    Bad,
+    Caution,
+    Heading,
+    clipped,
+    paragraphs,
+    stacked,
+    styled,
+    text_table,
+    wrapped,
+)
 from thorganby_cli.scorekeeping.correcting.corrections import Broken, Correction
 from thorganby_cli.scorekeeping.correcting.shifting import OUT_OF_STEP
 from thorganby_cli.views.ledger import LedgerEntry
@@ -52,7 +62,7 @@ def _consequences(correction: Correction, width: int) -> list[str]:
     texts = ["The game had ended, so this marks its result as amended."] if correction.amends else []
     if correction.reverts and correction.reverts.mends and not correction.renames:
         texts.append("That correction mended an error, which the record will have again.")
-    return [row for text in texts for row in styled(Caution, wrapped(text, width))]
+    return styled(Caution, paragraphs(texts, width))
 
 
 def _changes(correction: Correction, width: int) -> list[str]:
@@ -60,7 +70,7 @@ def _changes(correction: Correction, width: int) -> list[str]:
     changes += [(number, "+", line) for number, line in correction.entered]
     said = [f"Taking back the correction {quoted(correction.reverts.why)}:"] if correction.reverts else []
     said += [f"{old} becomes {new}." for old, new in correction.renames.items()]
-    return [row for text in said for row in wrapped(text, width)] + [
+    return paragraphs(said, width) + [
         row
         for number, sign, line in sorted(changes, key=lambda change: change[0])
         for row in wrapped(line_in_words(line), width, f"{number:>5} {sign} ")
@@ -89,14 +99,11 @@ def _scores(correction: Correction, width: int) -> list[str]:
 def _later(correction: Correction, width: int) -> list[str]:
     lines: list[str] = []
     if correction.misaimed:
-        which = listed(correction.misaimed)
         lead = "Re-aimed at the new place" if correction.reaimed else "The old place is still named in"
-        noun = "lines" if len(correction.misaimed) > 1 else "line"
-        lines += wrapped(f"{lead}: {noun} {which}", width)
+        lines += wrapped(f"{lead}: {line_numbers(correction.misaimed)}", width)
     if correction.shifted and correction.out_of_step:
-        noun = "lines" if len(correction.out_of_step) > 1 else "line"
         lines += wrapped(
-            f"Passed to the player whose turn it was: {noun} {listed(correction.out_of_step)}", width
+            f"Passed to the player whose turn it was: {line_numbers(correction.out_of_step)}", width
         )
     if correction.waived:
         lines.append(Heading("Let stand, with a waiver:"))

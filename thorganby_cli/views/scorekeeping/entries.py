@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.lines import Line
-from thorganby_cli.engine.remedies import for_shorthand
+from thorganby_cli.engine.remedies import in_shorthand
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, Caution, styled, text_table, wrapped
@@ -56,19 +56,19 @@ def can_be_balanced(diagnostic: Diagnosis) -> bool:
     return all(each["field"] != "board" for each in diagnostic.data["differences"])
 
 
-def _in_shorthand(found: Diagnosis) -> Diagnosis:
-    return found.with_remedies(*filter(None, map(for_shorthand, found.remedies)))
+def _with_shorthand_help(found: Diagnosis) -> Diagnosis:
+    return found.with_remedies(*in_shorthand(found.remedies))
 
 
 def refusal_text(file: str, refused: EntryRefused, width: int) -> list[str]:
     """The diagnostic, with its advice in the form in which the entry was given."""
     found = refused.diagnostic
     return diagnostic_text(
-        file, found if is_json(refused.entry) else _in_shorthand(found), refused.entry, width
+        file, found if is_json(refused.entry) else _with_shorthand_help(found), refused.entry, width
     )
 
 
 def at_the_prompt(file: str, found: Diagnosis, source: str, width: int) -> list[str]:
     """No editor reads the prompt, so the first line may wrap at a word."""
-    first, *rest = diagnostic_text(file, _in_shorthand(found), source, width)
+    first, *rest = diagnostic_text(file, _with_shorthand_help(found), source, width)
     return [*styled(Bad, wrapped(first, width, hang="   ")), *rest]

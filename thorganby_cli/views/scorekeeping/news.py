@@ -1,15 +1,13 @@
 """What the last entry did, in brief."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from thorganby_cli.engine.lines import Line
-from thorganby_cli.engine.words import amount
 from thorganby_cli.referee.referee import Referee, game_moves
 from thorganby_cli.render.text import Caution, Faint
-from thorganby_cli.views.ledger import LedgerEntry
+from thorganby_cli.views.ledger import LedgerEntry, net_changes
 from thorganby_cli.views.ledger_text import entry_in_words
 
 
@@ -28,7 +26,7 @@ def entry_news(referee: Referee, entries: Sequence[LedgerEntry]) -> News:
     lines = [line for _, line in referee.played[-len(entries) :]]
     remarks = [remark for line in lines for remark in referee.game.shorthand().remarks(referee.state, line)]
     cautions = [*(found.message for entry in entries for found in entry.diagnostics), *dict.fromkeys(remarks)]
-    nets = "; ".join(_net_changes(entries))
+    nets = "; ".join(f"{name} {', '.join(parts)}" for name, parts in net_changes(entries).items())
     asides: list[str] = [
         Faint(f"   {event.text}")
         for entry, line in reversed([*zip(entries, lines, strict=True)])
@@ -48,16 +46,3 @@ def _in_words(referee: Referee, entries: Sequence[LedgerEntry], lines: list[Line
         else:
             text, speaker = f"{text}; {entry_in_words(entry)}", None
     return text.removeprefix("; ")
-
-
-def _net_changes(entries: Sequence[LedgerEntry]) -> Iterator[str]:
-    nets: dict[str, Counter[tuple[str, str]]] = {}
-    for change in (change for entry in entries for event in entry.events for change in event.changes):
-        nets.setdefault(change.player, Counter())[change.good, change.place] += change.change
-    for name, net in nets.items():
-        if parts := [
-            f"{'+' if count > 0 else '-'}{amount(abs(count), good)}{place and ' on '}{place}"
-            for (good, place), count in net.items()
-            if count
-        ]:
-            yield f"{name} {', '.join(parts)}"

@@ -1,9 +1,15 @@
 """The prompt's screen: the board, the players, and what the last entry did, fitted to a terminal."""
 
-from collections.abc import Iterable
-
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.render.text import Faint, Heading, clipped, display_width, padded, styled, wrapped
+from thorganby_cli.render.text import (
+    Faint,
+    Heading,
+    clipped,
+    display_width,
+    padded,
+    paragraphs,
+    wrapped,
+)
 from thorganby_cli.views.score import marks
 from thorganby_cli.views.scorekeeping.news import News
 
@@ -13,13 +19,14 @@ _LEAST_BOARD = 7
 _USUAL_NEWS = 3
 """Rows that are kept for the news, so that the board seldom changes its size from one entry to the next."""
 _LEAST_TEXT = 20
+_HANG = "   "
 
 
 def screen_text(referee: Referee, news: News, width: int, height: int) -> list[str]:
     """Exactly `height` lines. The news is at the bottom, nearest to the prompt."""
     players = _players(referee, width, height // 2 - 1)
     room = height - len(players)
-    said = _cut(_paragraphs(news.main, width), max(room, _USUAL_NEWS))
+    said = _cut(paragraphs(news.main, width, hang=_HANG), max(room, _USUAL_NEWS))
     examples = _fitting(news.examples, width, room - _LEAST_BOARD - len(said))
     latest = referee.played[-1][1] if referee.played else None
     rows = room - max(len(said + examples), _USUAL_NEWS)
@@ -31,16 +38,11 @@ def screen_text(referee: Referee, news: News, width: int, height: int) -> list[s
     return [type(line)(clipped(line, width)) for line in lines[len(lines) - max(height, 0) :]]
 
 
-def _paragraphs(texts: Iterable[str], width: int) -> list[str]:
-    rows = (styled(type(text), wrapped(text, width, hang="   ")) for text in texts)
-    return [row for each in rows for row in each]
-
-
 def _fitting(texts: list[str], width: int, rows: int) -> list[str]:
     """As many whole paragraphs as fit."""
     lines: list[str] = []
     for text in texts:
-        if len(more := lines + _paragraphs([text], width)) > rows:
+        if len(more := lines + paragraphs([text], width, hang=_HANG)) > rows:
             break
         lines = more
     return lines

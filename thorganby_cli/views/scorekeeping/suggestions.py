@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from thorganby_cli.engine.slips import MISCOUNTED
-from thorganby_cli.render.text import wrapped
+from thorganby_cli.render.text import paragraphs, wrapped
 from thorganby_cli.scorekeeping.suggesting.findings import Findings, Mend, Suggestion
 
 _INDENT = " " * 5
@@ -23,7 +23,7 @@ def findings_text(findings: Findings, command: Callable[[Mend], str] | None, wid
         lines += [_INDENT + command(mend)] if command else []
     if findings.fails_at:
         lines += wrapped(_in_words(findings.furthest[0]), width, _INDENT)
-    return lines + [row for remark in _remarks(findings) for row in wrapped(remark, width)]
+    return lines + paragraphs(_remarks(findings), width)
 
 
 def _in_words(suggestion: Suggestion) -> str:

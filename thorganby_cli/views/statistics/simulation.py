@@ -9,7 +9,16 @@ from thorganby_cli.analysis.statistics.summary import ENOUGH_GAMES, Figure
 from thorganby_cli.engine.measures import MeasureKind
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games import game_named
-from thorganby_cli.render.text import Caution, Faint, Heading, stacked, styled, text_table, wrapped
+from thorganby_cli.render.text import (
+    Caution,
+    Faint,
+    Heading,
+    paragraphs,
+    stacked,
+    styled,
+    text_table,
+    wrapped,
+)
 from thorganby_cli.views.statistics.figures import number, value_text
 from thorganby_cli.views.statistics.text import (
     HOW_TO_READ,
@@ -59,7 +68,7 @@ def _unused(simulation: Simulation) -> Iterator[str]:
 
 
 def simulation_text(simulation: Simulation, width: int) -> list[str]:
-    warned = styled(Caution, [line for text in cautions(simulation) for line in wrapped(text, width)])
+    warned = styled(Caution, paragraphs(cautions(simulation), width))
     if simulation.movements is not None:
         return stacked(variation_text(simulation, warned, width))
     blocks = [_overview(simulation, width), warned]

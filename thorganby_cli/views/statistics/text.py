@@ -14,6 +14,7 @@ from thorganby_cli.render.text import (
     Faint,
     Heading,
     display_width,
+    paragraphs,
     stacked,
     styled,
     text_table,
@@ -41,7 +42,7 @@ def statistics_text(statistics: Statistics, width: int) -> list[str]:
         return stacked([*blocks, [Caution("There is no finished game, so there are no figures.")]])
     places = [f"Group {number}: " if groups[1:] else "" for number in range(1, len(groups) + 1)]
     common = common_cautions(groups)
-    blocks.append(styled(Caution, [line for caution in common for line in wrapped(caution, width)]))
+    blocks.append(styled(Caution, paragraphs(common, width)))
     blocks += [_opening(group, place, width, common) for group, place in zip(groups, places, strict=True)]
     blocks.append(styled(Faint, wrapped(HOW_TO_READ, width)))
     explained: set[tuple[str, str]] = set()
@@ -185,13 +186,11 @@ def _opening(group: Group, place: str, width: int, said: Sequence[str] = ()) -> 
         lines += wrapped(changes, width, "Changes: ")
     for caution in filter(None, [*cautions(group), pooled_in_words(group)]):
         lines += [] if caution in said else styled(Caution, wrapped(caution, width))
-    return lines + [line for finding in findings(group) for line in wrapped(finding, width, "- ")]
+    return lines + paragraphs(findings(group), width, "- ")
 
 
 def _untouched(group: Group, width: int) -> list[str]:
-    lines = [
-        line for text in untouched_in_words(group) for line in wrapped(text, width, _INDENT, _INDENT * 2)
-    ]
+    lines = paragraphs(untouched_in_words(group), width, _INDENT, _INDENT * 2)
     return [Heading("What never happened"), *lines] if lines else []
 
 

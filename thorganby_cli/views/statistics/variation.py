@@ -11,7 +11,7 @@ from thorganby_cli.analysis.statistics.group_differences import Movement
 from thorganby_cli.analysis.statistics.summary import ENOUGH_GAMES, Legend, Section
 from thorganby_cli.engine.words import plural, shortened
 from thorganby_cli.games import game_named
-from thorganby_cli.render.text import Caution, Faint, Heading, styled, wrapped
+from thorganby_cli.render.text import Caution, Faint, Heading, paragraphs, styled, wrapped
 from thorganby_cli.views.rules.export import toml_value
 from thorganby_cli.views.statistics.text import bots_in_words, changes_in_brief, rules_title, section_text
 
@@ -114,10 +114,8 @@ def _add_figure(section: Section, movement: Movement, name: str, series: Series)
 
 def variation_text(simulation: Simulation, cautions: list[str], width: int) -> Iterator[list[str]]:
     heading = styled(Heading, wrapped(title(simulation), width))
-    heading += [line for text in overview(simulation) for line in wrapped(text, width, "  ")]
-    yield heading + styled(
-        Caution, [line for text in shortfalls(simulation) for line in wrapped(text, width, "  ")]
-    )
+    heading += paragraphs(overview(simulation), width, "  ")
+    yield heading + styled(Caution, paragraphs(shortfalls(simulation), width, "  "))
     yield cautions
     yield wrapped(verdict(simulation), width)
     if (section := moving_most(simulation, _IN_TEXT)).figures:

@@ -19,6 +19,7 @@ from thorganby_cli.render.text import (
     clipped,
     display_width,
     padded,
+    paragraphs,
     stacked,
     styled,
     text_table,
@@ -147,7 +148,7 @@ def _player(state: State, player: Player, width: int) -> list[str]:
     items += [_goal(state, player, goal) for goal in (*player.declared, *player.known)]
     if secret := secret_goals(state, player):
         items.append(plural(secret, "secret goal"))
-    return lines + [line for item in items for line in wrapped(item, width, _INDENT, _INDENT * 2)]
+    return lines + paragraphs(items, width, _INDENT, _INDENT * 2)
 
 
 def _goal(state: State, player: Player, goal: str) -> str:

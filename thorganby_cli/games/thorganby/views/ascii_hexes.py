@@ -10,6 +10,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
+from thorganby_cli.engine.words import plural
 from thorganby_cli.render.text import display_width, padded
 
 Axial = tuple[int, int]
@@ -66,7 +67,7 @@ def _drawn(cells: Mapping[Axial, list[str]], pitch: int) -> list[str]:
     previous = min(heights)
     for row, index in sorted(marks):
         if index == 0 and row - 1 not in heights and row > previous:
-            lines.append(f"({row - previous} empty row{'s' * (row - previous > 1)})")
+            lines.append(f"({plural(row - previous, 'empty row')})")
         previous = row
         line = ""
         for x, text in sorted(marks[row, index].items()):

@@ -13,7 +13,15 @@ from thorganby_cli.games.thorganby.moves.piles import tiles_left
 from thorganby_cli.games.thorganby.moves.storage import overflow, spaces, stored
 from thorganby_cli.games.thorganby.state import Area, Cart, Player, State
 from thorganby_cli.games.thorganby.views.ascii_hexes import panels, pitch_for
-from thorganby_cli.render.text import Heading, clipped, display_width, side_by_side, stacked, wrapped
+from thorganby_cli.render.text import (
+    Heading,
+    clipped,
+    display_width,
+    paragraphs,
+    side_by_side,
+    stacked,
+    wrapped,
+)
 
 _SETTLER = "@"
 _MORE = "+"
@@ -126,7 +134,7 @@ class _Legend:
     def text(self, width: int) -> list[str]:
         shortened = ", ".join(f"{short} = {meaning}" for short, meaning in self._short.items())
         entries = filter(None, [shortened, *self._left_out])
-        return [line for entry in entries for line in wrapped(entry, width, _INDENT, _INDENT * 2)]
+        return paragraphs(entries, width, _INDENT, _INDENT * 2)
 
 
 def _key(state: State, width: int) -> list[str]:
@@ -151,7 +159,7 @@ def _village(state: State, player: Player, width: int) -> list[str]:
         facts.append(f"objectives: {listed(player.objectives)}")
     if player.home.unplaced:
         facts.append(f"buildings on unrecorded hexes: {listed(player.home.unplaced)}")
-    lines = [line for fact in facts for line in wrapped(fact, width, _INDENT, _INDENT * 2)]
+    lines = paragraphs(facts, width, _INDENT, _INDENT * 2)
     return [Heading(f"{player.name}{' (has left)' * (player.seat in state.absent)}: {people}"), *lines]
 
 
