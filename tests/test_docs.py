@@ -1,9 +1,9 @@
 """The examples in README.md and docs/ are run as a reader would run them.
 
-Each page gets a scratch folder with copies of records/ and examples/. Its `console` blocks run in one shell,
-80 columns wide, and then its `pycon` blocks as one doctest. In both, `...` stands for any text. A command
-goes on over lines that start with `> `, after a backslash, or through a here-document. Other blocks, such as
-`sh`, are not run.
+Each page gets a scratch folder: an empty one for a guide, and otherwise one with copies of records/ and
+examples/. Its `console` blocks run in one shell, 80 columns wide, and then its `pycon` blocks as one doctest.
+In both, `...` stands for any text. A command goes on over lines that start with `> `, after a backslash, or
+through a here-document. Other blocks, such as `sh`, are not run.
 """
 
 import doctest
@@ -20,7 +20,8 @@ import pytest
 
 from tests.helpers import ROOT, needs
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+GUIDES = ("scorekeeper", "designer", "programmer")
 FENCED = re.compile(r"^( *)```(\w*).*\n((?:.*\n)*?)\1```$", re.MULTILINE)
 DIVIDER = "\x1e"
 
@@ -104,11 +105,27 @@ def pycon_faults(text, folder):
     ids=lambda page: page.name,
 )
 def test_the_pages_examples_print_what_it_shows(page, tmp_path):
-    for folder in ("records", "examples"):
+    for folder in () if page.stem in GUIDES else ("records", "examples"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     text = page.read_text("utf-8")
     if faults := console_faults(text, tmp_path) + pycon_faults(text, tmp_path):
         pytest.fail("\n".join(faults), pytrace=False)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", FENCED.sub("", page.read_text("utf-8")), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere_and_every_page_is_linked():
+    linked = set()
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+            target = (page.parent / (path or page.name)).resolve()
+            assert target.exists(), f"{page.name} links to {path}"
+            assert not anchor or anchor in anchors(target), f"{page.name} links to {path}#{anchor}"
+            linked.add(target)
+    assert [page.name for page in PAGES[1:] if page.resolve() not in linked] == []
 
 
 @needs("bash")

@@ -6,7 +6,7 @@ import pytest
 from tests.helpers import ROOT, needs, run
 from thorganby_cli.cli.outline import outline
 from tools import roff
-from tools.make_docs import pages
+from tools.make_docs import committed, pages
 
 MAN_PAGES = sorted(ROOT.glob("man/*/*"))
 
@@ -22,8 +22,8 @@ def formatted(name):
 
 def test_the_committed_pages_are_current():
     wanted = pages()
-    committed = {path: path.read_text("utf-8") for path in {*MAN_PAGES, *wanted} if path.exists()}
-    stale = sorted(path.name for path in wanted | committed if wanted.get(path) != committed.get(path))
+    found = {path: path.read_text("utf-8") for path in committed()}
+    stale = sorted(path.name for path in wanted | found if wanted.get(path) != found.get(path))
     assert not stale, "run `make docs`"
 
 
@@ -59,4 +59,5 @@ def test_a_page_has_every_option_and_example_of_the_help(words):
 def test_every_code_is_in_both_manuals():
     codes = {each["code"] for each in run("explain", "--json").json["codes"]}
     assert codes <= set(formatted("thorganby-record.5").split())
-    assert codes == set(re.findall(r"^### (\S+)", (ROOT / "docs" / "errors.md").read_text(), re.MULTILINE))
+    page = (ROOT / "docs" / "reference" / "errors.md").read_text("utf-8")
+    assert codes == set(re.findall(r"^\| `(\S+)`", page, re.MULTILINE))

@@ -99,8 +99,9 @@ class Game:
         """Every legal move in its shortest form, as a line for `play`.
 
         Given a line, the legal lines that are that one with one more part: an allocation, a use or a good.
-        Left out are needless payments in coins, orders of production, names for buildings, and tiles that
-        touch no terrain and do not cover M13.
+        It need not be legal itself, but an unreadable line or an unknown name raises `Refused`.
+        Left out are needless payments in coins, orders of production, names for buildings, moves of no goods,
+        tiles that touch no terrain and do not cover M13, and lines that would get a warning.
         Playing on does not change the moves that are still to come from the iterator.
         """
         referee = self._referee.copy()

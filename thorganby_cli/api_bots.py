@@ -53,7 +53,15 @@ def bot(name: str = "sensible", seed: int = 1) -> Callable[[Game, str], dict[str
 def play_out(game: Game, bots: str | Bot | Sequence[str | Bot] = "sensible", seed: int = 1) -> Game:
     """A new game, in which bots have played on from the last line of this one. It is marked as generated.
 
-    Give one bot for all seats, or one for each: a built-in bot's name, or a function.
+    Give one bot for all seats, or one for each: a built-in bot's name, or a function. In Little Town, a
+    built-in bot plays only for the goals that the record shows in its hand.
+
+    A function takes a `Game` and its player's name, and returns a line. It is asked again until its turn is
+    over; None ends its carts and houses, or leaves a Residence unused. Its game is a copy without the others'
+    secrets or the seed, whose `legal_moves()` yields only what it may return now. In a blind draw it is asked
+    twice: its first tile only chooses the pile, and then `game.drawn` names the tile to place. The dealer
+    ends each round, declares goals that are met, and fills in the draw of a swap. An illegal line or an
+    exception ends the game with a `stop` line that says why.
     """
     players = game._referee.state.players
     by_seat = [bots] * len(players) if isinstance(bots, str) or callable(bots) else list(bots)

@@ -3,16 +3,13 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from msgspec import inspect as types
-
-from thorganby_cli.engine.coercion import fields_of
-from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import line_types
 from thorganby_cli.views.explain import explanations, scope
 from tools import roff
+from tools.line_fields import NOTATION, Row, common_fields, own_fields
 
 RECORD = "thorganby-record"
 
@@ -21,27 +18,17 @@ _DESCRIPTION = (
     `type`, and the first is the header, of type `game`. A record holds the players' choices and what was
     drawn; the referee works out the rest.""",
     """Blank lines and comments after `#` or `//` are skipped, but count in line numbers. Names match in any
-    letter case. Goods are counted by name, as in `{"wood":2,"stone":1}`. A field that a line's type does
-    not have is an error. Below, an optional field is in brackets.""",
+    letter case. A field that a line's type does not have is an error.""",
+    NOTATION,
     "`thorganby schema` prints the same types as JSON Schema, and `thorganby sample` prints a whole game.",
 )
-_ON_ANY_LINE = {
-    "allow": "A list of codes: the players let these breaches stand. They become warnings.",
-    "note": "A remark.",
-    "time": "When it happened, as text.",
-    "meta": 'An object for other tools. `thorganby pin` marks its checkpoints with `{"pinned":true}`.',
-    "void": "A reason, as text. The line is struck out, and is not judged.",
-}
 
 
 def record_page() -> str:
     games = [game_named(id_) for id_ in GAMES]
-    shared = [*Line.__struct_fields__, "void"]
     sections = {
         "DESCRIPTION": roff.paragraphs(_DESCRIPTION),
-        "FIELDS OF ANY LINE": [
-            x for f in shared for x in roff.item(roff.bold(f), roff.prose(_ON_ANY_LINE[f]))
-        ],
+        "FIELDS OF ANY LINE": list(_fields(common_fields())),
         **{f"{game.title.upper()} LINES": list(_lines(game)) for game in games},
         "ERROR CODES": list(_codes(games)),
         "SEE ALSO": [", ".join(map(roff.reference, ("thorganby", "thorganby-check", "thorganby-explain")))],
@@ -54,37 +41,12 @@ def _lines(game: AnyGame) -> Iterator[str]:
     yield from roff.paragraphs([f"In the header, `game` is `{game.id}` and `edition` is {editions}."])
     for tag, kind in {"game": game.header_type, **line_types(game)}.items():
         yield from roff.item(roff.bold(tag), roff.prose(kind.__doc__ or ""))
-        for field in fields_of(kind).values():
-            if field.name not in Line.__struct_fields__:
-                yield from (".br", _field(field))
+        yield from _fields(own_fields(kind))
 
 
-def _field(field: types.Field) -> str:
-    name = roff.italic(field.name)
-    return f"{name if field.required else f'[{name}]'}: {_shape(field.type)}"
-
-
-def _shape(shape: types.Type) -> str:
-    match shape:
-        case types.StrType():
-            return "text"
-        case types.IntType():
-            return "whole number" + (f" from {shape.ge}" if shape.ge is not None and shape.ge >= 0 else "")
-        case types.BoolType():
-            return "true or false"
-        case types.LiteralType():
-            return listed((roff.bold(str(value)) for value in shape.values), "or")
-        case types.ListType() | types.VarTupleType():
-            return f"list of {_shape(shape.item_type)}"
-        case types.DictType(value_type=types.AnyType()):
-            return "object"
-        case types.DictType():
-            return f"{_shape(shape.value_type)}, by name"
-        case types.UnionType():
-            return " or ".join(_shape(each) for each in shape.types if not isinstance(each, types.NoneType))
-        case types.StructType():
-            return f"{{{'; '.join(map(_field, shape.fields))}}}"
-    raise TypeError(f"no description is defined for {shape}")
+def _fields(rows: list[Row]) -> Iterator[str]:
+    for depth, text in rows:
+        yield from (f".RS {7 + 4 * depth}", r".IP \(bu 2", roff.prose(text), ".RE")
 
 
 def _codes(games: list[AnyGame]) -> Iterator[str]:

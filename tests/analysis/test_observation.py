@@ -2,10 +2,10 @@ import pickle
 
 import pytest
 
-from tests.helpers import RECORDS, ROOT, record
+from tests.helpers import RECORDS, record
 from tests.short_games import VILLAGE, town
 from thorganby_cli.analysis.statistics.observation import Observer
-from thorganby_cli.analysis.statistics.outcomes import BROKEN, TIMES_BROKEN, outcome_measurements
+from thorganby_cli.analysis.statistics.outcomes import outcome_measurements
 from thorganby_cli.analysis.statistics.playtests import FinishedGame, examine
 from thorganby_cli.analysis.statistics.summary import measures_of
 from thorganby_cli.engine.diagnostics import Refusal
@@ -110,11 +110,3 @@ def test_readings_of_whole_games_are_consistent(game):
         assert totals["points"] * seen.players == pytest.approx(totals["score"])
         assert totals["winner-points"] == pytest.approx(totals["winning-score"])
         assert bool(seen.breaches) == seen.irregular
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_the_manual_has_every_measure(game):
-    manual = (ROOT / "docs" / "statistics.md").read_text(encoding="utf-8")
-    for m in (*measures_of(game), BROKEN, TIMES_BROKEN):
-        unit = "" if m.unit == "games" else f" {m.unit}"
-        assert f"| `{m.id}` | {m.label} | {m.kind} | {m.meaning} |{unit} |" in manual

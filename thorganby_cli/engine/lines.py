@@ -34,9 +34,13 @@ class Line(Part, tag_field="type", tag=_tag, kw_only=True):
     """One line of a record. A struck-out line never becomes one."""
 
     allow: tuple[str, ...] = ()
+    """The codes of the breaches that the table let stand. They become warnings."""
     note: str | None = None
+    """A remark."""
     time: str | None = None
+    """When it happened: ISO 8601, or a time of day such as `19:05`. The prompt and `add` write it."""
     meta: dict[str, Any] | None = None
+    """For other tools. The referee ignores it."""
 
 
 def type_of(line: Line | type[Line]) -> str:
@@ -47,13 +51,16 @@ class Header(Line, tag="game"):
     """The first line: the game, its rules and who played, clockwise from the first player."""
 
     format: Signed
+    """Always 1."""
     game: str
     edition: str
     players: list[str]
+    """A name has no colon, and in Thorganby is not `home` or `common`."""
     title: str | None = None
     date: str | None = None
     place: str | None = None
     rules: dict[str, Any] | None = None
+    """Changes to the edition, which merge as in a rules file."""
 
 
 class PlayerLine(Line):
@@ -76,13 +83,20 @@ class Expect(Line):
 
     player: str | None = None
     holds: dict[str, Signed] = {}
+    """Only the goods that are named are compared, and a 0 counts."""
     score: Signed | None = None
     items: dict[str, Signed] = {}
+    """Items of the score, by the names that `score --json` gives them."""
     status: Literal["finished", "unfinished", "stopped"] | None = None
     winners: list[str] | None = None
+    """In any order."""
     board: dict[str, str] | None = None
+    """What stands where, as `pin` writes it. A place that it leaves out must hold nothing."""
     refused: dict[str, Any] | None = None
+    """A line that is judged and never played. If it would be accepted, that is a `mismatch`."""
     code: str | None = None
+    """The code that `refused` must get. Without it any broken rule will do, but not an unreadable line or an
+    unknown name."""
 
     def __post_init__(self) -> None:
         if self.code is not None and self.refused is None:
@@ -116,6 +130,7 @@ class Adjust(PlayerLine):
     """Tokens or points handed over outside the rules."""
 
     change: dict[str, Signed]
+    """Signed amounts of goods, and of `vp`. Goods cannot fall below 0."""
     why: str
 
     def __post_init__(self) -> None:
@@ -137,6 +152,7 @@ class ChangeRules(Line, tag="rules"):
     """Other values of the rules, from here on."""
 
     set: dict[str, Any]
+    """It also applies to what is already built. It cannot delete, or set a key that is fixed at setup."""
     why: str
 
     def __post_init__(self) -> None:
@@ -163,11 +179,17 @@ class PositionLine(Line, tag="position", kw_only=True):
 
     why: str | None = None
     round: Positive | None = None
+    """Without `phase`, the start of that round, even in a game that had finished."""
     finished: bool | None = None
+    """A final table, which is scored in full. Its round is by default the one in which the game would end."""
     stopped: bool | None = None
+    """False takes a stopped game up again."""
     left: list[str] | None = None
+    """The players who have gone home."""
     irregular: bool = False
+    """Whether the players had stepped outside the rules. `left` and `rules` imply it."""
     rules: dict[str, Any] | None = None
+    """As the `set` of a `rules` line."""
     players: dict[str, Any] = {}
 
     @property

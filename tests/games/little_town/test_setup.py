@@ -6,9 +6,6 @@ import pytest
 from tests.games.little_town.town import GAME, STANDARD, Town, header_fault
 from tests.helpers import ROOT, record
 from tests.openings import TOWN
-from thorganby_cli.engine.words import amounts
-from thorganby_cli.games.little_town.conditions import CONDITIONS
-from thorganby_cli.games.little_town.descriptions import effect_in_words
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import flattened
@@ -136,15 +133,8 @@ def test_every_key_is_explained():
     assert [key for key in flattened(STANDARD) if not meaning_of(GAME, key)] == []
 
 
-def test_the_manuals_tables_and_example_agree_with_the_rules():
-    page = (ROOT / "docs" / "little-town.md").read_text(encoding="utf-8")
-    for id_, building in STANDARD.buildings.items():
-        assert (
-            f"| `{id_}` | {amounts(building.cost)} | {building.vp} | {effect_in_words(building) or 'none'} |"
-            in page
-        )
-    for id_, goal in STANDARD.goals.items():
-        assert f"| `{id_}` | {goal.vp} | {CONDITIONS[id_]} |" in page
+def test_the_manuals_other_components_can_be_played():
+    page = (ROOT / "docs" / "games.md").read_text(encoding="utf-8")
     rules = tomllib.loads(page.split("```toml")[1].split("```")[0])
     base = {key: rules.pop(key) for key in ("game", "edition")}
     assert Replay(record({**TOWN, **base, "board": "C", "rules": rules})).ok

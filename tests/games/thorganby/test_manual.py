@@ -1,19 +1,16 @@
 """The manual keeps up with the game."""
 
 import re
-import tomllib
 
 import pytest
 
 from tests.driver import refused
 from tests.games.thorganby.village import Village
 from tests.helpers import ROOT
-from thorganby_cli.engine.lines import type_of
 from thorganby_cli.games.thorganby.game import GAME
-from thorganby_cli.rulesets.merging import flattened, merged, rules_for, value_at
+from thorganby_cli.rulesets.merging import flattened, rules_for
 from thorganby_cli.rulesets.origins import origin
 
-MANUAL = (ROOT / "docs" / "thorganby.md").read_text("utf-8")
 QUESTIONS = (ROOT / "docs" / "open-questions.md").read_text("utf-8")
 NEVER_WAIVED = {
     *("wrong-phase", "overlap", "no-terrain", "occupied", "name-taken"),
@@ -21,12 +18,9 @@ NEVER_WAIVED = {
 }
 
 
-def test_every_line_and_score_item_is_in_the_manual():
-    assert [
-        name
-        for name in [*(type_of(move.line_type) for move in GAME.moves), *GAME.score_items]
-        if f"`{name}`" not in MANUAL
-    ] == []
+def test_every_score_item_is_in_the_manual():
+    page = (ROOT / "docs" / "json.md").read_text("utf-8")
+    assert [name for name in GAME.score_items if f"`{name}`" not in page] == []
 
 
 @pytest.mark.parametrize("code", GAME.codes)
@@ -45,22 +39,8 @@ def test_every_value_of_ours_is_put_to_the_designer():
 
 
 def test_the_open_questions_name_only_real_keys_and_every_example_of_a_rule():
-    keys = (ROOT / "docs" / "keys.md").read_text("utf-8")
+    keys = (ROOT / "docs" / "reference" / "keys.md").read_text("utf-8")
     rows = "".join(re.findall(r"^\|.*", QUESTIONS, re.MULTILINE))
-    assert {key for key in re.findall(r"`(\w[\w.]*)`", rows) if f"| `{key}` |" not in keys} == {"simulate"}
+    assert {key for key in re.findall(r"`(\w[\w.]*)`", rows) if f"\n| `{key}`" not in keys} == {"simulate"}
     examples = {path.name for path in (ROOT / "examples" / "ideas").iterdir()}
     assert examples ^ set(re.findall(r"[\w-]+\.toml", rows)) == {"terrain-colours.toml"}
-
-
-def test_the_tables_of_rulings_give_the_editions_value_and_valid_others():
-    rules, rulings = rules_for(GAME, "0.1-a"), MANUAL.split("## Rulings")[1].split("## Ideas to try")[0]
-    rows = re.findall(r"^\| `(\w+)` \| (.*) \| (.*) \|$", rulings, re.MULTILINE)
-    assert len(rows) == rulings.count("\n| `") > 0
-    for key, ours, others in rows:
-        assert values_in(ours)[0] == value_at(rules, (key,))
-        for value in values_in(others):
-            assert value_at(merged(GAME, rules, {key: value})[0], (key,)) != values_in(ours)[0]
-
-
-def values_in(cell):
-    return [tomllib.loads(f"a = {text}")["a"] for text in re.findall(r'`(true|false|["\[][^`]*)`', cell)]

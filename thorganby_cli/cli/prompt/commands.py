@@ -35,6 +35,14 @@ COMMANDS = (
     Hint(".help", "this list; `.help all` for the shorthand, and ? for examples"),
     Hint(".quit", "leave; everything is saved already (also Ctrl-D)"),
 )
+SPELLINGS = (
+    Hint("3lo, lo", "3 logs, 1 log; if an id starts with a digit, write 3:9x"),
+    Hint("seat:2", "the player in seat 2"),
+    Hint("KEY=forest+field", "a list in a house rule; a value may also be JSON or TOML"),
+    Hint('why: TEXT note: "TEXT"', "both a reason and a note; text may be quoted as in JSON"),
+    Hint("@2 @m13 !CODE #", "short for seat:2, at:m13, allow:CODE and note:, but a shell needs them quoted"),
+    Hint("== =NAME $ >", "likewise for only, name:NAME, coins and produce"),
+)
 _NAMES = Names("command", ["board", *(hint.typed.split()[0][1:] for hint in COMMANDS)])
 _BARE = {name: name for name in _NAMES} | {"?": "help", "exit": "quit"}
 """One of these words by itself needs no dot."""
@@ -54,6 +62,6 @@ def read_command(text: str, referee: Referee | None) -> tuple[str, list[str]] | 
 def help_text(referee: Referee | None, all_: bool, width: int) -> list[str]:
     if not (referee and all_):
         return hints_text(COMMANDS, width)
-    grammar = [*referee.game.shorthand().grammar, *GRAMMAR, *position_grammar(referee.game)]
+    grammar = [*referee.game.shorthand().grammar, *GRAMMAR, *position_grammar(referee.game), *SPELLINGS]
     rows = [[f"{hint.player} {hint.typed}".strip(), hint.meaning] for hint in grammar]
     return ["Any unique prefix will do. Here, a stands for a player.", *text_table(rows, width, indent="   ")]

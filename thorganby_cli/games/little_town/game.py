@@ -154,5 +154,10 @@ class LittleTown(GameDefinition[Rules, State, Player]):
 
         return advice(rules)
 
+    def rulings(self) -> dict[str, list[str]]:
+        from thorganby_cli.games.little_town.rulings import rulings
+
+        return rulings()
+
 
 GAME = LittleTown()

@@ -49,6 +49,7 @@ class Building(Component, kw_only=True):
             'or "vp-per-empty-grass"'
         ),
     ] = None
+    """A worker can use a building that has `makes`, or is a "trade"."""
     amount: Annotated[Few, About("the resources traded, or the points each, in its special effect")] = 0
     copies: Annotated[
         Few | None, About("the size of its pile, which is always on offer", "Setup", _IN_THE_RULEBOOK)
@@ -68,6 +69,7 @@ class Goal(Component, kw_only=True):
     text: Annotated[
         str, About("what it asks, in words; needed if the referee does not know the condition")
     ] = ""
+    """Such a goal is accepted when it is declared, and shown as unchecked."""
 
 
 class Rules(BaseRules, kw_only=True):
@@ -98,16 +100,21 @@ class Rules(BaseRules, kw_only=True):
             "turn or a meal is declared before that player's next turn, and none after the end"
         ),
     ] = "ever"
+    """A goal that has lapsed can be met again, or swapped. Under "when-declared", whoever feeds last in the
+    game cannot declare `all-fish` for that meal."""
     goal_swaps: Annotated[
         bool, About("whether a goal that cannot be achieved may be swapped", "Goal Tiles")
     ] = True
     watchtower_counts_workers: Annotated[
         bool, About("whether a square with a worker on it at the end counts as empty, for the Watchtower")
     ] = True
+    """Public implementations differ. If not, the last round's workers stay on the board."""
     supply: Annotated[
         Literal["unlimited", "limited"],
         About('whether the supply is "unlimited", or "limited" to the stock', fixed=True),
     ]
+    """If limited, a gain is cut to the stock less all holdings; starting coins, rent, points and `adjust`
+    never are."""
     stock: Annotated[
         TokenAmounts,
         About(
@@ -127,6 +134,7 @@ class Rules(BaseRules, kw_only=True):
             "a board's rows from the top: . grass, F forest, M mountain, L lake", fixed=True, deletable=True
         ),
     ]
+    """It is a rectangle of up to 26 by 99 squares."""
     buildings: Annotated[dict[Id, Building], About(deletable=True)]
     goals: Annotated[dict[Id, Goal], About(deletable=True)]
 

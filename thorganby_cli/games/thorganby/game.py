@@ -181,9 +181,9 @@ class Thorganby(GameDefinition[Rules, State, Player]):
         return advice(rules)
 
     def rulings(self) -> dict[str, list[str]]:
-        from thorganby_cli.games.thorganby.rulings import rulings
+        from thorganby_cli.games.thorganby.rulings import OUTSIDE_THE_RULES, rulings
 
-        return rulings()
+        return rulings() | OUTSIDE_THE_RULES
 
 
 GAME = Thorganby()

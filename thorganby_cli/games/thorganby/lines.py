@@ -10,6 +10,7 @@ class Header(lines.Header, tag="game"):
     """The first line: the rules, who played, clockwise from the first player, and on which boards."""
 
     boards: dict[str, str] | None = None
+    """Each player's board. Anyone who is left out has `standard`."""
 
 
 Site = str | list[str]
@@ -32,6 +33,7 @@ class StartingBuilding(Part):
     building: str
     at: Site
     name: str | None = None
+    """As in `build`."""
 
 
 class Settle(PlayerLine):
@@ -47,6 +49,7 @@ class Terrain(PlayerLine):
     area: Literal["common", "home"]
     at: list[str]
     last: bool = False
+    """Under `eras = []` no tiles are counted, so the final tile, of any type, must say so."""
 
 
 class Build(PlayerLine):
@@ -55,7 +58,9 @@ class Build(PlayerLine):
     building: str
     area: Literal["common", "home"]
     at: Site
+    """A larger building lists its hexes. The first is its place, and later lines may use any."""
     name: str | None = None
+    """The table's own name for it."""
     last: bool = False
 
 
@@ -71,6 +76,8 @@ TileLine = Terrain | Build | DiscardTile
 
 class Allocation(Part):
     to: str
+    """A building's place (`common:M13`, `home:D4`, `Ann:D4`) or name; or its hex or kind, if only one
+    matches."""
     settlers: Count
 
 
@@ -90,6 +97,8 @@ class Produce(Line):
     """Phase 6: the activated buildings produce, those in `order` first."""
 
     order: list[str] = []
+    """Buildings, named as in a plan. The rest go by the highest tier that they make, raw first; then homes
+    before the common area; then oldest first."""
 
 
 class Load(PlayerLine):
@@ -97,12 +106,14 @@ class Load(PlayerLine):
 
     goods: Amounts
     cart: Count = 1
+    """Which of the player's carts, from 1."""
 
 
 class Cart(PlayerLine):
     """Phase 7: a cart takes one step."""
 
     to: str
+    """A common hex, or `home`, which empties the cart into storage."""
     cart: Count = 1
 
 
@@ -143,12 +154,14 @@ class Expect(lines.Expect):
     """A checkpoint: what the table saw. With `at`, `holds` counts the goods on a common hex or a cart."""
 
     at: str | None = None
+    """A hex, `cart` or `cart:2`."""
 
 
 class Adjust(lines.Adjust):
     """Tokens or points handed over outside the rules; with `at`, on a common hex or a cart."""
 
     at: str | None = None
+    """As in `expect`. It may fill a cart past its capacity."""
 
 
 class LaidTile(Part):
@@ -157,7 +170,7 @@ class LaidTile(Part):
 
 
 class StandingBuilding(Part):
-    """At a final table, it needs no hex."""
+    """At a final table, a building needs no hex."""
 
     building: str
     at: Site | None = None
@@ -167,27 +180,40 @@ class StandingBuilding(Part):
 class AreaPosition(Part, kw_only=True):
     terrain: list[LaidTile] | None = None
     buildings: list[StandingBuilding] | None = None
+    """Those that stood keep their order, and new ones follow as listed."""
 
 
 class CartPosition(Part):
     at: str = "home"
     holds: Amounts = {}
     steps: Count = 0
+    """Taken this round."""
 
 
 class Village(AreaPosition, kw_only=True):
     """A player's part of a position. `terrain` leaves out what is printed on their board."""
 
     starting: list[str] | None = None
+    """The kinds of starting building, which come from no pile. If the record does not show them, each home
+    keeps the fewest allowed; a further basic building comes from the open era if a round is unaccounted
+    for."""
     holds: Amounts | None = None
+    """All of storage. At a final table it may not overflow."""
     houses: Count | None = None
     carts: list[CartPosition] | None = None
+    """A cart that is left out is at home and empty."""
     on_hexes: dict[str, Amounts] | None = None
+    """Their goods, by common hex."""
     points: Signed | None = None
+    """From adjustments."""
     plan: list[Allocation] | None = None
+    """From the phase `produce` on, a missing plan sent nobody."""
     lost: Count | None = None
+    """This round's settlers who were lost and not redirected."""
     new_houses: Count | None = None
+    """Built this round."""
     objectives: list[str] | None = None
+    """Those claimed. What they needed is not checked."""
 
 
 class Redirected(Part):
@@ -205,10 +231,17 @@ class PositionLine(lines.PositionLine, kw_only=True):
 
     players: dict[str, Village] = {}
     phase: Literal["setup", "tile", "plan", "produce", "actions"] | None = None
+    """In the setup, a player with `buildings` has settled."""
     active: str | None = None
     common: AreaPosition | None = None
     eras: list[EraLeft] | None = None
+    """The tiles left: by default all, less those that stand, were discarded or went unseen. A `round` that
+    they cannot last until is refused, unless this or `last_round` is given."""
     discarded: list[str] | None = None
+    """The tiles that were drawn and not placed."""
     unseen_tiles: Count | None = None
+    """How many more are gone that nobody saw."""
     last_round: Count | None = None
+    """0 until the final tile is placed."""
     redirects: list[Redirected] | None = None
+    """This round's, in order."""

@@ -58,9 +58,11 @@ class Seat(RulesTable):
 
 class Adjacency(RulesTable):
     never: Annotated[list[list[TerrainId]], About("pairs of terrains that may not share a side")] = []
+    """Printed terrain counts, and a tile that fits neither area may be discarded."""
     same: Annotated[
         Sides, About("the sides that a new tile must share with its own terrain, if its area has any")
     ] = 0
+    """A `position` is not checked against it, since it depends on the order of laying."""
 
     @property
     def in_use(self) -> bool:
@@ -87,6 +89,7 @@ class Settlers(RulesTable):
 class Carts(RulesTable):
     count: Annotated[Few, About("carts for each player", fixed=True)]
     capacity: Annotated[Count, About("the goods that a cart carries")]
+    """It is for all goods together."""
     speed: Annotated[Count, About("a cart's steps in a round", "section 9")]
 
 
@@ -99,6 +102,7 @@ class HouseRules(RulesTable):
 class Storage(RulesTable):
     spaces: Annotated[Count, About("the spaces of village storage at the start")]
     per_house: Annotated[Count, About("the spaces that a house adds")]
+    """They count at once. A good takes one space."""
 
 
 class Scoring(RulesTable):
@@ -109,6 +113,7 @@ class Scoring(RulesTable):
     variety: Annotated[Signed, About("the variety bonus", "section 12")]
     variety_kinds: Annotated[Positive, About("the kinds of goods that the variety bonus needs", "section 12")]
     full_storage: Annotated[Signed, About("the bonus for full storage", "section 12")]
+    """An overflowing storage counts as full."""
 
 
 class Good(Component, kw_only=True):
@@ -125,11 +130,14 @@ class BuildingKind(Component, kw_only=True):
         list[TerrainId], About("the terrain on which it may stand", "section 5", _RAW_PRODUCERS)
     ]
     settlers: Annotated[Count, About("the settlers that activate it; 0 if it is never staffed")]
+    """One that is never staffed cannot be a starting building."""
     batches: Annotated[Positive, About("the most batches in one activation", was_required=True)] = 1
+    """A player pays for all their batches at once, so a building cannot feed itself."""
     takes: Annotated[GoodAmounts, About("the input of one batch")] = {}
     makes: Annotated[GoodAmounts, About("the output of one batch", was_required=True)] = {}
     vp: Annotated[Signed, About("its points at home", "section 12")]
     size: Annotated[Size, About("the connected hexes that it covers", "section 7")] = 1
+    """Each needs a terrain that it allows, and the first holds its goods."""
     cost: Annotated[GoodAmounts, About("the goods paid to place it, unless it is a starting building")] = {}
     storage: Annotated[Count, About("the storage spaces that it adds at home")] = 0
 
@@ -180,6 +188,7 @@ class Rules(BaseRules, kw_only=True):
         Literal["together", "per-pile", "free"],
         About('the next era opens: "together", when both piles are empty; "per-pile"; or "free"', fixed=True),
     ]
+    """Under "free", a tile is taken from the earliest era that has it."""
     terrain_shapes: Annotated[
         list[list[str]],
         About("the shapes of terrain tiles, each as 4 hexes, turned but not flipped; [] for any"),
@@ -188,6 +197,7 @@ class Rules(BaseRules, kw_only=True):
         Sides, About("the sides that a new terrain tile must share with terrain", "section 7")
     ]
     touch_one_tile: Annotated[bool, About("whether those sides must all be shared with a single tile")]
+    """Each terrain printed on a board is one tile."""
     adjacency: Adjacency = field(default_factory=Adjacency)
     placement_bonus: PlacementBonus = field(default_factory=PlacementBonus)
     layout_counts: Annotated[
@@ -206,6 +216,7 @@ class Rules(BaseRules, kw_only=True):
         Literal["all-at-once", "one-per-lap"],
         About('each player commits their allocations "all-at-once", or "one-per-lap"'),
     ]
+    """A lost allocation is still a go."""
     overfill: Annotated[
         Literal["lose", "trim"],
         About(
@@ -214,13 +225,17 @@ class Rules(BaseRules, kw_only=True):
             "section 8",
         ),
     ]
+    """After one that is lost, a later and smaller one may still fit."""
     redirect_lost: Annotated[
         bool, About("whether a player may send their lost settlers elsewhere, once, before production")
     ] = False
+    """Redirects commit in the order of their lines, and may activate a building. A redirected settler cannot
+    build a house."""
     share: Annotated[
         Literal["batches", "goods"],
         About('contributors to a common building divide its "batches", or each of its "goods"'),
     ] = "batches"
+    """Under "goods", one of several contributors who cannot pay all of their part pays and gets nothing."""
     same_round_chains: Annotated[
         bool, About("whether output can feed a later building in the same production phase")
     ]
@@ -228,12 +243,14 @@ class Rules(BaseRules, kw_only=True):
         Literal["hex-then-storage", "hex-only"],
         About('a common building is paid from "hex-then-storage", or "hex-only"'),
     ]
+    """Goods on a cart never pay."""
     carts: Carts
     carts_move: Annotated[
         Literal["every-round", "own-turn"], About('carts step "every-round", or on their owner\'s "own-turn"')
     ]
     house: HouseRules
     lost_may_build: Annotated[bool, About("whether a settler whose allocation was lost may build a house")]
+    """One who has just moved in never may."""
     storage: Storage
     variety_counts_raw: Annotated[bool, About("whether raw goods count for the variety bonus")]
     objective_claims: Annotated[
@@ -251,6 +268,7 @@ class Rules(BaseRules, kw_only=True):
         dict[BoardId, BoardSetup], About("what a player board starts with", fixed=True, deletable=True)
     ] = {}
     objectives: Annotated[dict[Id, Objective], About("the objective cards", deletable=True)] = {}
+    """A claim pays nothing. A card with no `needs` is taken on trust."""
     eras: Annotated[
         list[Era],
         About("the terrain and building tiles of each era; [] if the piles are not tracked", fixed=True),

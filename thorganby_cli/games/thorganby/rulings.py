@@ -48,6 +48,19 @@ _BY_SECTION = {
     ),
 }
 
+OUTSIDE_THE_RULES = {
+    "a player who goes home": [
+        "if they were to place the round's tile, the next player is active instead",
+        "a plan that they have made stands for its round, and their storage may overflow",
+        "a final turn that they have not begun is dropped, so the game is a round shorter",
+    ],
+    "under a waiver": [
+        "of out-of-turn, a tile's home is that of the player on the line",
+        "of cannot-pay, cart-full and needless-discard count only the goods that were there",
+    ],
+}
+"""These belong in the manual, but not on the printed sheets."""
+
 
 def rulings() -> dict[str, list[str]]:
     """By section of the draft, with those that the refusals state."""

@@ -1,47 +1,43 @@
-"""docs/keys.md, from the declarations in each game's ruleset.py, and its rulings."""
-
 from collections.abc import Iterator
 from typing import Any
 
 from msgspec import inspect as types
 
 from thorganby_cli.engine.diagnostics import Key
+from thorganby_cli.engine.lines import LARGEST_NUMBER
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.ruleset import RefersTo
 from thorganby_cli.engine.words import listed
-from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.rulesets.declarations import Declaration, declaration_of, declarations_along
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import as_data, value_at
 from thorganby_cli.views.rules.export import toml_value
+from tools.docstrings import field_note
+from tools.reference.markdown import page, table
 
 _OPENING = """\
-<!-- Written by `make docs` from the ruleset.py, rulings.py and codes.py files. Edit those. -->
-# Keys of the rules
-
-Every key that a [rules file](rules.md), a header or a `rules` line can set. `ID` is the id of an entry, and
-`N` the number of an item in a list. Amounts are written like `{ logs = 2, grain = 1 }`.
+Every key that a [rules file](../rules.md), a header or a `rules` line can set. `ID` is the id of an entry,
+and `N` the number of an item in a list. Amounts are written like `{ logs = 2, grain = 1 }`. No number may
+pass 1,000,000. † marks a key that is fixed at setup, so that a `rules` line cannot change it.
 
 *Value* is that of the game's first edition or, inside an entry, the default. *Source* is the part of the
-rulebook that gives the edition's value; any other value is ours. A `rules` line cannot change a *fixed* key.
-"""
+rulebook that gives the edition's value; any other value is ours."""
 _LONGEST_VALUE = 70
 
 
-def keys_page() -> str:
-    lines = [_OPENING.rstrip()]
-    for game in map(game_named, GAMES):
+def keys_page(games: list[AnyGame]) -> str:
+    blocks = []
+    for game in games:
         root = declaration_of(game.rules_type)
         deletable = [f"`{name}`" for name, field in root.fields.items() if field.about.deletable]
-        lines += ["", f"## {game.title}, edition {game.editions[0]}", ""]
-        lines += [f"`ID = false` deletes an entry of {listed(deletable, 'or')}.", ""] if deletable else []
-        lines += ["| Key | Takes | Value | Source | Fixed | Meaning |", "|---|---|---|---|---|---|"]
-        lines += (f"| {' | '.join(_row(game, key, declared))} |" for key, declared in _keys(root, ()))
-        if rulings := game.rulings():
-            lines += ["", f"### Our rulings in {game.title}", "", "| Source | Ruling |", "|---|---|"]
-            lines += (f"| {source} | {text} |" for source, texts in rulings.items() for text in texts)
-    return "\n".join(lines) + "\n"
+        rows = (_row(game, key, declared) for key, declared in _keys(root, ()))
+        blocks += [
+            f"## {game.title}, edition {game.editions[0]}",
+            f"`ID = false` deletes an entry of {listed(deletable, 'or')}.",
+            table(["Key", "Takes", "Value", "Source", "Meaning"], rows),
+        ]
+    return page("Keys of the rules", "the ruleset.py files", _OPENING, *blocks)
 
 
 def _keys(declared: Declaration, key: Key) -> Iterator[tuple[Key, Declaration]]:
@@ -60,13 +56,14 @@ def _row(game: AnyGame, key: Key, declared: Declaration) -> list[str]:
     else:
         value = _value(value_at(edition(game, game.editions[0]), key))
     ids = listed(f"`{id_}`" for id_ in about.source_for)
+    owner = along[-2].annotation if len(along) > 1 else game.rules_type
+    note = field_note(owner, key[-1]) if isinstance(owner, type) else ""
     return [
-        f"`{'.'.join(key)}`",
+        f"`{'.'.join(key)}`{'†' * any(each.about.fixed for each in along)}",
         _takes(declared, declared.type),
         value,
         f"{about.source}, for {ids}" if ids else about.source or "ours",
-        "fixed" if any(each.about.fixed for each in along) else "",
-        about.meaning,
+        f"{about.meaning}. {note}" if note else about.meaning,
     ]
 
 
@@ -79,6 +76,8 @@ def _value(value: Any) -> str:
 
 def _takes(declared: Declaration, kind: types.Type) -> str:
     match kind:
+        case types.IntType(ge=int(least), le=most) if most == LARGEST_NUMBER:
+            return f"{least} or more" if least >= 0 else "a number"
         case types.IntType():
             return f"{kind.ge:,} to {kind.le:,}"
         case types.BoolType():

@@ -1,0 +1,32 @@
+from collections.abc import Iterable, Iterator
+
+from thorganby_cli.analysis.statistics import outcomes
+from thorganby_cli.engine.measures import Measure
+from thorganby_cli.games.definition import AnyGame
+from tools.reference.markdown import page, table
+
+_OPENING = """\
+The figures of `stats` and `simulate`, with the ids that JSON and CSV give them.
+[Statistics](../statistics.md) explains the three kinds. † marks a measure that also counts partial games, and
+‡ one that also counts stopped games under `--pool`."""
+
+
+def measures_page(games: list[AnyGame]) -> str:
+    shared = (*outcomes.MEASURES, outcomes.BROKEN, outcomes.TIMES_BROKEN)
+    blocks = ["## In every game", *_topics(shared)]
+    for game in games:
+        blocks += [f"## In {game.title}", *_topics(game.meter().measures)]
+    return page("Measures", "outcomes.py and the stats.py files", _OPENING, *blocks)
+
+
+def _topics(measures: Iterable[Measure]) -> Iterator[str]:
+    for topic in dict.fromkeys(each.topic for each in measures):
+        yield f"**{topic.title}** (`{topic.id}`)"
+        rows = (_row(each) for each in measures if each.topic == topic)
+        yield table(["Id", "Label", "Kind", "Meaning"], rows)
+
+
+def _row(measure: Measure) -> list[str]:
+    marks = "†" * measure.at_the_end + "‡" * measure.by_round
+    counted = "" if measure.unit == "games" else f"; n counts {measure.unit}"
+    return [f"`{measure.id}`{marks}", measure.label, measure.kind, measure.meaning + counted]
