@@ -11,7 +11,7 @@ from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.effects import Effect, Transfer
 from thorganby_cli.engine.words import amounts, listed
 from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.hexes import label
+from thorganby_cli.games.thorganby.hexes import Hex, coordinates, label
 from thorganby_cli.games.thorganby.moves.housing import workforce
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import Building, Player, State
@@ -20,6 +20,7 @@ from thorganby_cli.render.game_views import PlayedLine, SampleGame
 _NAMES = ("Ann", "Bo", "Cy", "Dee")
 _GAMES = 3
 _MOST_LINES = 150
+_ROWS_DRAWN = 6
 # What a new player gains from seeing each kind of effect once, counted in effects that must be read.
 _LESSONS = {
     "share": 40,
@@ -61,6 +62,17 @@ class Round(Struct):
 
     def worth(self) -> int:
         return sum(_LESSONS.get(kind, 0) for kind in set(self.kinds)) - len(self.kinds)
+
+    def busiest_part(self) -> dict[Hex, str]:
+        """As many rows of common terrain as can be drawn legibly: those where the round's work is."""
+        common, before = self.placed.common, self.start.common
+        busy = {building.hex for building in self.placed.crews if building.home is None}
+        busy |= common.buildings.keys() - before.buildings.keys()
+        parts = [
+            {at: kind for at, kind in common.terrain.items() if 0 <= coordinates(at)[1] - top < _ROWS_DRAWN}
+            for top in sorted({coordinates(at)[1] for at in common.terrain})
+        ]
+        return max(parts, key=lambda part: (len(busy & part.keys()), len(part)))
 
     def effects_of(self, *types: type) -> list[Effect | Transfer]:
         return [effect for each in self.played if type(each.line) in types for effect in each.effects]
