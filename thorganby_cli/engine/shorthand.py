@@ -138,8 +138,8 @@ class Shorthand(ABC, Generic[S, P]):
     def completions(self, state: S, player: P, words: list[str]) -> Iterator[Hint]:
         """The words that may follow these, in this position."""
 
-    def completions_after_unchosen(self, state: S, player: P, words: list[str]) -> Iterator[Hint]:
-        """Only those for an entry that writes the `unchosen` lines first. The state is the one after them."""
+    def completions_after_implied(self, state: S, player: P, words: list[str]) -> Iterator[Hint]:
+        """Only those for an entry that writes the `implied` lines first. The state is the one after them."""
         return self.completions(state, player, words)
 
     @abstractmethod

@@ -16,9 +16,9 @@ from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.record.spreadsheet import Sheet, SheetRow, read_sheet, require_text, spoiled
 from thorganby_cli.rulesets.declarations import Declaration, declaration_of
 from thorganby_cli.rulesets.faults import MOST_FAULTS
-from thorganby_cli.rulesets.places import Row
+from thorganby_cli.rulesets.places import RowPlace
 from thorganby_cli.rulesets.plain_values import NamesOf, read_value, unquoted
-from thorganby_cli.rulesets.toml_text import Lines
+from thorganby_cli.rulesets.toml_text import LineNumbers
 
 ID = "id"
 DELETE = "delete"
@@ -61,8 +61,8 @@ class ComponentSheet:
 
     def __init__(self, file: str, table: str, entry: Declaration, names_of: NamesOf) -> None:
         self.entries: dict[str, Any] = {}
-        self.lines: Lines = {}
-        self.rows: dict[Key, Row] = {}
+        self.lines: LineNumbers = {}
+        self.rows: dict[Key, RowPlace] = {}
         self.faults: list[tuple[int, Refusal]] = []
         self._file, self._table, self._names_of = file, table, names_of
         self._columns = columns_of(entry)
@@ -133,7 +133,7 @@ class ComponentSheet:
         id_ = unquoted(typed)
         if (first := self._seen.setdefault(fold(id_), row.number)) != row.number:
             return self._add(row, ID, f"{quoted(id_)} is in row {first} too", "keep the one that is right")
-        self.rows[self._table, id_] = Row(self._file, row.number, self._keys)
+        self.rows[self._table, id_] = RowPlace(self._file, row.number, self._keys)
         self.lines[self._table, id_] = row.line
         self.entries[id_] = self._entry(row, id_, cells)
         return None
@@ -160,12 +160,12 @@ class ComponentSheet:
             refusal = Refusal("bad-rules", spoiled(text), help=[_AS_TEXT], key=".".join(key))
         except BadValue as fault:
             refusal = fault.refusal()
-        self.faults.append((row.line, Row(self._file, row.number).mark(refusal, ".".join(key[2:]))))
+        self.faults.append((row.line, RowPlace(self._file, row.number).mark(refusal, ".".join(key[2:]))))
         return INVALID
 
     def _add(self, row: SheetRow, column: str, message: str, *help: str) -> None:
         refusal = Refusal("bad-rules", message, help=help)
-        self.faults.append((row.line, Row(self._file, row.number).mark(refusal, column)))
+        self.faults.append((row.line, RowPlace(self._file, row.number).mark(refusal, column)))
 
 
 def _folded(heading: str) -> str:

@@ -25,7 +25,7 @@ from thorganby_cli.record.source import (
 from thorganby_cli.record.syntax import DEEPEST
 from thorganby_cli.rulesets.editions import edition_names
 from thorganby_cli.rulesets.merging import Changes
-from thorganby_cli.rulesets.toml_text import Lines, read_toml
+from thorganby_cli.rulesets.toml_text import LineNumbers, read_toml
 
 _MOST_LINES = 100_000  # tomli spends time on each, even if it is blank
 _MOST_FILES = 100
@@ -59,7 +59,7 @@ class Link(Struct):
 
     file: str
     named: Changes = {}
-    lines: Lines = {}
+    lines: LineNumbers = {}
 
     def pop(self, key: str) -> tuple[Any, int]:
         """Remove a key that is about the file and not a rule. Return its value or None, and its line."""

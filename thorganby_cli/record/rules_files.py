@@ -23,7 +23,7 @@ from thorganby_cli.rulesets.differences import changes_between, differing_keys
 from thorganby_cli.rulesets.editions import edition, edition_names
 from thorganby_cli.rulesets.faults import MOST_FAULTS, FileCheck
 from thorganby_cli.rulesets.merging import Changes, rules_for
-from thorganby_cli.rulesets.places import KeyLines, Row
+from thorganby_cli.rulesets.places import KeyLines, RowPlace
 
 _REST_OF_A_HEADER = 4 << 10  # bytes kept free for the players, the title and so on
 
@@ -145,9 +145,9 @@ def _merged(chain: Chain, link: Link, game: AnyGame, base: Any) -> tuple[Any, La
 
 def _read_sheets(
     chain: Chain, link: Link, game: AnyGame, base: Any
-) -> tuple[dict[Key, Row], list[tuple[int, Refusal]]]:
+) -> tuple[dict[Key, RowPlace], list[tuple[int, Refusal]]]:
     """Replace the name of each spreadsheet in the file with its entries. Return their rows and faults."""
-    rows: dict[Key, Row] = {}
+    rows: dict[Key, RowPlace] = {}
     faults: list[tuple[int, Refusal]] = []
     for table, entry in component_tables(game).items():
         for typed, value in link.named.items():

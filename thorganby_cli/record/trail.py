@@ -26,7 +26,7 @@ class Total(Struct):
     total: Signed
 
 
-class Outcome(Struct):
+class EarlierResult(Struct):
     players: Annotated[list[Total], Meta(min_length=1)]
     winners: list[str]
 
@@ -47,7 +47,7 @@ class Mark(Struct, omit_defaults=True):
     """Whether the record had an error before it."""
     amends: bool = False
     """Whether it was made after the game had ended."""
-    before: Outcome | None = None
+    before: EarlierResult | None = None
 
 
 def may_have_marks(data: bytes) -> bool:

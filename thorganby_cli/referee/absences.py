@@ -71,10 +71,10 @@ class LeaveMove(SharedMove[Leave]):
 
     def apply(self, position: Position, ctx: Context) -> None:
         state, player, name = position.state, self.player, self.player.name
-        if heir := self.typed.to:
+        if successor := self.typed.to:
             state.former_names = {**state.former_names, name: player.seat}
-            state.rename(player, heir)
-            ctx.emit(Effect("take-over", f"{heir} takes over {name}'s seat", heir))
+            state.rename(player, successor)
+            ctx.emit(Effect("take-over", f"{successor} takes over {name}'s seat", successor))
             return
         state.absent |= {player.seat}
         alone = (
@@ -91,8 +91,8 @@ def name_successor(error: Diagnosis, state: AnyState) -> None:
     """If the error is that nobody has a former player's name, say who has their seat."""
     if error.code == "unknown-name":
         for name in Names("player", state.former_names).matches(error.data.get("name", "")):
-            heir = state.players[state.former_names[name]].name
-            error.remedies = [f"{heir} has taken over {name}'s seat"]
+            successor = state.players[state.former_names[name]].name
+            error.remedies = [f"{successor} has taken over {name}'s seat"]
 
 
 def open_gaps(played: list[tuple[int, Line]]) -> list[int]:

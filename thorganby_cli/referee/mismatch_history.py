@@ -18,7 +18,7 @@ from thorganby_cli.referee.referee import Referee
 _MOST_LINES = 40
 
 
-class _Trail:
+class _History:
     def __init__(self, referee: Referee) -> None:
         self.referee = referee
         self.agreed: dict[Subject, int] = {}
@@ -56,11 +56,11 @@ class _Trail:
                 self.agreed[subject := Subject("holds", state.names[typed], good)] = number
                 self.changes.pop(subject, None)
 
-    def _hand_over(self, name: str, heir: str) -> None:
+    def _hand_over(self, name: str, successor: str) -> None:
         by_subject: list[dict[Subject, Any]] = [self.agreed, self.changes, self.scores]
         for known in by_subject:
             for subject in [each for each in known if each.player == name]:
-                known[replace(subject, player=heir)] = known.pop(subject)
+                known[replace(subject, player=successor)] = known.pop(subject)
 
     def compare(self, number: int, line: Expect) -> list[Subject]:
         """Note what agrees, and return what does not."""
@@ -98,11 +98,11 @@ def trace_mismatches(
     }
     if not wanted:
         return
-    trail = _Trail(referee.fresh())
+    history = _History(referee.fresh())
     for number, line in referee.played:
         if not isinstance(line, Expect):
-            trail.play(number, line)
-        elif (differing := trail.compare(number, line)) and number in wanted:
-            trail.annotate(wanted[number], differing)
+            history.play(number, line)
+        elif (differing := history.compare(number, line)) and number in wanted:
+            history.annotate(wanted[number], differing)
     if refused and refused[0] in wanted and isinstance(refused[1], Expect):
-        trail.annotate(wanted[refused[0]], trail.compare(refused[0], refused[1]))
+        history.annotate(wanted[refused[0]], history.compare(refused[0], refused[1]))

@@ -11,8 +11,8 @@ from thorganby_cli.engine.words import quoted
 from thorganby_cli.rulesets.declarations import declaration_at, declaration_of, declarations_along
 from thorganby_cli.rulesets.merger import Merger, respelt
 from thorganby_cli.rulesets.merging import Changes, as_data, value_at
-from thorganby_cli.rulesets.places import KeyLines, Row
-from thorganby_cli.rulesets.toml_text import Lines
+from thorganby_cli.rulesets.places import KeyLines, RowPlace
+from thorganby_cli.rulesets.toml_text import LineNumbers
 
 MOST_FAULTS = 200
 _UNDER_A_HEADING = "if you mean the key of that name at the top level, move it above the first [heading]"
@@ -32,8 +32,8 @@ class FileCheck:
         game: AnyGameRules,
         base: Any,
         changes: Changes,
-        lines: Lines,
-        rows: dict[Key, Row] | None = None,
+        lines: LineNumbers,
+        rows: dict[Key, RowPlace] | None = None,
     ) -> None:
         self.faults: list[tuple[int, Refusal]] = []
         """In order of line. The line is 0 for a value that the file does not touch."""

@@ -5,10 +5,10 @@ from msgspec import Struct
 from thorganby_cli.engine.diagnostics import Key, Refusal
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.rulesets.merger import respelt
-from thorganby_cli.rulesets.toml_text import Lines
+from thorganby_cli.rulesets.toml_text import LineNumbers
 
 
-class Row(Struct, frozen=True):
+class RowPlace(Struct, frozen=True):
     """A row of a spreadsheet, by the number that the spreadsheet shows. It can differ from the line's."""
 
     file: str
@@ -29,9 +29,9 @@ class Row(Struct, frozen=True):
 class KeyLines(Struct):
     """Where a file sets each key, however it spells it."""
 
-    lines: Lines
+    lines: LineNumbers
     spellings: dict[Key, str]
-    rows: dict[Key, Row] = {}
+    rows: dict[Key, RowPlace] = {}
     """For each entry that comes from a spreadsheet. Its `lines` are those of the spreadsheet."""
 
     def path_to(self, key: Key, name: str | None = None) -> Key:

@@ -14,7 +14,7 @@ from thorganby_cli.engine.lines import MOST_DIGITS
 from thorganby_cli.engine.names import CURLY_QUOTES, INVISIBLE
 from thorganby_cli.engine.words import quoted
 
-Lines = dict[Key, int]
+LineNumbers = dict[Key, int]
 """By key as it was typed. The items of a list are numbered from 1."""
 
 _SPACE = rf"(?:[^\S\n]|[{INVISIBLE}])"
@@ -34,7 +34,7 @@ _WHERE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", r
 _MOST_TOKENS = 200_000  # more than fit in the header of a record
 
 
-def read_toml(text: str, deepest: int) -> tuple[dict[str, Any], Lines]:
+def read_toml(text: str, deepest: int) -> tuple[dict[str, Any], LineNumbers]:
     scanner = _Scanner(deepest)
     tidy = "".join(scanner.tidied(token.lastgroup, token[0]) for token in _TOKEN.finditer(text))
     try:
@@ -54,7 +54,7 @@ class _Scanner:
     """Tidies each token, and tracks the current key. It need only be right for text that tomli accepts."""
 
     def __init__(self, deepest: int) -> None:
-        self.lines: Lines = {}
+        self.lines: LineNumbers = {}
         self._deepest = deepest
         self._line = 1
         self._tokens = 0

@@ -58,7 +58,7 @@ def completions(referee: Referee, name: str, words: list[str]) -> list[Hint]:
         for line in (due := shorthand.implied(referee.state)):
             referee.play(0, line)
         if due and not referee.position.over:
-            hints += shorthand.completions_after_unchosen(referee.state, referee.state.player(name), words)
+            hints += shorthand.completions_after_implied(referee.state, referee.state.player(name), words)
         return hints
     return []
 

@@ -13,7 +13,7 @@ from thorganby_cli.scorekeeping.shorthand.phrases import Phrase, read_phrase, wr
 from thorganby_cli.scorekeeping.shorthand.positions import DIVIDER, Topic, read_parts, topics, write_parts
 
 
-class Walk:
+class PositionQuestions:
     """With `final` it is a score pad, which asks only for what scores."""
 
     def __init__(self, referee: Referee, final: bool) -> None:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from thorganby_cli.engine.words import listed, quoted
-from thorganby_cli.record.trail import Outcome
+from thorganby_cli.record.trail import EarlierResult
 from thorganby_cli.referee.replay import Replay
 
 
@@ -16,7 +16,7 @@ def amendment_fields(replay: Replay) -> list[dict[str, Any]]:
     ]
 
 
-def _outcome(before: Outcome, names: list[str]) -> dict[str, Any]:
+def _outcome(before: EarlierResult, names: list[str]) -> dict[str, Any]:
     """A name that has been corrected since is given as it is now."""
     seats = zip(before.players, names, strict=False)
     now = {old.name: new for old, new in seats if old.name not in names and len(names) == len(before.players)}

@@ -64,7 +64,7 @@ class Table(ABC):
         return [row.get(column) for column in columns]
 
 
-class Moves(Table):
+class MovesTable(Table):
     fields = ("line", "type", "fields", "allow", *_REMARKS)
 
     def _add(self, referee: Referee, number: int, line: Line) -> None:
@@ -83,7 +83,7 @@ class Moves(Table):
         )
 
 
-class Changes(Table):
+class ChangesTable(Table):
     fields = ("line", "type", "kind", "subject", "place", "good", "change", "balance")
 
     def _add(self, referee: Referee, number: int, line: Line) -> None:
@@ -98,7 +98,7 @@ class Changes(Table):
                 self._rows.append(self._who(referee.state, each.player) | own)
 
 
-class Scores(Table):
+class ScoresTable(Table):
     """A round has rows if its end was recorded, and so has the last round in which anything was played."""
 
     fields = ("total", "rank", "left", "last", "items")
@@ -140,4 +140,4 @@ def _item_column(item: str) -> str:
     return f"item_{item.replace('-', '_')}"
 
 
-TABLES: dict[str, type[Table]] = {"moves": Moves, "changes": Changes, "scores": Scores}
+TABLES: dict[str, type[Table]] = {"moves": MovesTable, "changes": ChangesTable, "scores": ScoresTable}

@@ -68,7 +68,7 @@ class Feedback(Struct, kw_only=True):
     rating: int | None = None
 
 
-class Reading(Struct):
+class RecordSummary(Struct):
     """A game, with what it takes to set it among the others."""
 
     game: JournalGame
@@ -81,18 +81,18 @@ class Reading(Struct):
     """Equal for two records of one game, and seldom otherwise. None if it cannot be a duplicate."""
 
 
-def unreadable(file: str, why: str) -> Reading:
-    return Reading(JournalGame(file=file, status="unreadable", reasons={"unreadable": why}))
+def unreadable(file: str, why: str) -> RecordSummary:
+    return RecordSummary(JournalGame(file=file, status="unreadable", reasons={"unreadable": why}))
 
 
-def read_game(data: bytes, file: str) -> Reading:
+def read_game(data: bytes, file: str) -> RecordSummary:
     rounds = Rounds()
     replay = Replay(data, file, watch=rounds, wants_effects=False)
     game = JournalGame(file=file, status=replay.status, game=replay.game.id if replay.game else None)
     for error in replay.errors[:1]:
         game.reasons["invalid"] = f"{error.code} at line {error.line}"
     if not (referee := replay.referee):
-        return Reading(game)
+        return RecordSummary(game)
     header, feedback = referee.header, _feedback(file, referee, rounds)
     game.title, game.place, game.rounds = header.title, header.place, referee.state.round
     game.minutes, game.winners = playing_time(referee, rounds).minutes, replay.winners
@@ -110,7 +110,7 @@ def read_game(data: bytes, file: str) -> Reading:
     scores = tuple(tuple(standing.items.values()) for standing in referee.position.standings())
     result = (rules.id, game.status, game.rounds, scores) if game.counts and game.winners else None
     source = (referee.game.id, referee.edition, header.rules)
-    return Reading(game, feedback, _dated(game, header.date, rounds), rules, source, result)
+    return RecordSummary(game, feedback, _dated(game, header.date, rounds), rules, source, result)
 
 
 def _feedback(file: str, referee: Referee, rounds: Rounds) -> list[Feedback]:

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.analysis.journal.games import Feedback, JournalGame, Reading
+from thorganby_cli.analysis.journal.games import Feedback, JournalGame, RecordSummary
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games import game_named
@@ -17,7 +17,7 @@ from thorganby_cli.rulesets.identity import RulesIdentity
 from thorganby_cli.rulesets.merging import rules_for
 
 
-class Result(Struct):
+class PersonalResult(Struct):
     file: str
     seat: int
     total: int | None
@@ -30,7 +30,7 @@ class Person(Struct):
     name: str
     games: int = 0
     wins: float = 0
-    results: list[Result] = []
+    results: list[PersonalResult] = []
 
 
 class Version(Struct, kw_only=True):
@@ -56,30 +56,30 @@ class Journal(Struct):
     feedback: list[Feedback]
 
 
-def journal_of(readings: list[Reading], fingerprint_of: Callable[[str], bytes | None]) -> Journal:
+def journal_of(records: list[RecordSummary], fingerprint_of: Callable[[str], bytes | None]) -> Journal:
     """`fingerprint_of` a file is slow, so it is asked only about games with the same result."""
-    _mark_duplicates(readings, fingerprint_of)
-    readings = sorted(readings, key=lambda reading: reading.start)
-    games, versions = [reading.game for reading in readings], _versions(readings)
+    _mark_duplicates(records, fingerprint_of)
+    records = sorted(records, key=lambda record: record.start)
+    games, versions = [record.game for record in records], _versions(records)
     feedback = [
-        replace(each, version=reading.game.version, rules=reading.game.rules)
-        for reading in readings
-        for each in reading.feedback
+        replace(each, version=record.game.version, rules=record.game.rules)
+        for record in records
+        for each in record.feedback
     ]
     return Journal(games, _people(games), versions, feedback)
 
 
-def _mark_duplicates(readings: list[Reading], fingerprint_of: Callable[[str], bytes | None]) -> None:
+def _mark_duplicates(records: list[RecordSummary], fingerprint_of: Callable[[str], bytes | None]) -> None:
     """The record found first is the one that counts, as in the statistics."""
-    alike, first_with = Counter(reading.result for reading in readings), dict[bytes, Reading]()
-    for reading in readings:
-        if reading.result and alike[reading.result] > 1 and (key := fingerprint_of(reading.game.file)):
-            first, game = first_with.setdefault(key, reading), reading.game
-            if first is not reading:
+    alike, first_with = Counter(record.result for record in records), dict[bytes, RecordSummary]()
+    for record in records:
+        if record.result and alike[record.result] > 1 and (key := fingerprint_of(record.game.file)):
+            first, game = first_with.setdefault(key, record), record.game
+            if first is not record:
                 game.marks.append("duplicate")
                 game.reasons["duplicate"] = f"same moves as {first.game.file}"
                 said = [replace(each, file=game.file) for each in first.feedback]
-                reading.feedback = [each for each in reading.feedback if each not in said]
+                record.feedback = [each for each in record.feedback if each not in said]
 
 
 def _people(games: list[JournalGame]) -> list[Person]:
@@ -91,16 +91,16 @@ def _people(games: list[JournalGame]) -> list[Person]:
             if game.counts and game.status == "finished":
                 person.games += 1
                 person.wins += 1 / len(game.winners) if seat.name in game.winners else 0
-                person.results.append(Result(game.file, seat.seat, seat.total, seat.rank))
+                person.results.append(PersonalResult(game.file, seat.seat, seat.total, seat.rank))
     return sorted(people.values(), key=lambda person: (-person.games, -person.wins))
 
 
-def _versions(readings: list[Reading]) -> list[Version]:
+def _versions(records: list[RecordSummary]) -> list[Version]:
     """Also tell each game which version it is of."""
-    by_rules: dict[str, list[tuple[Reading, RulesIdentity]]] = defaultdict(list)
-    for reading in readings:
-        if reading.rules:
-            by_rules[reading.rules.id].append((reading, reading.rules))
+    by_rules: dict[str, list[tuple[RecordSummary, RulesIdentity]]] = defaultdict(list)
+    for record in records:
+        if record.rules:
+            by_rules[record.rules.id].append((record, record.rules))
     versions, labels = [], Counter[tuple[str, str]]()
     latest: dict[str, tuple[int, Any]] = {}
     for number, played in enumerate(by_rules.values(), 1):
@@ -111,16 +111,16 @@ def _versions(readings: list[Reading]) -> list[Version]:
         label += f" ({labels[game, label]})" if labels[game, label] > 1 else ""
         follows, before = latest.get(game, (None, rules))
         latest[game] = number, rules
-        for reading, _ in played:
-            reading.game.version, reading.game.rules = number, label
-        ratings = [rating for reading, _ in played if reading.game.counts for rating in _ratings(reading)]
+        for record, _ in played:
+            record.game.version, record.game.rules = number, label
+        ratings = [rating for record, _ in played if record.game.counts for rating in _ratings(record)]
         versions.append(
             Version(
                 version=number,
                 game=game,
                 rules=label,
                 identity=identity,
-                games=[reading.game.file for reading, _ in played],
+                games=[record.game.file for record, _ in played],
                 follows=follows,
                 changes=[each for each in differences(before, rules) if each.key.split(".")[-1] != "name"],
                 rating=round(fmean(ratings), 2) if ratings else None,
@@ -135,8 +135,8 @@ def _label(rules: RulesIdentity) -> str:
     return rules.name or f"edition {rules.edition}{changes}"
 
 
-def _ratings(reading: Reading) -> list[int]:
+def _ratings(record: RecordSummary) -> list[int]:
     """Each player's latest, and every one that is nobody's."""
     return list(
-        {each.player or n: each.rating for n, each in enumerate(reading.feedback) if each.rating}.values()
+        {each.player or n: each.rating for n, each in enumerate(record.feedback) if each.rating}.values()
     )

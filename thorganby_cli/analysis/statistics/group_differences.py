@@ -11,7 +11,7 @@ from thorganby_cli.analysis.statistics.tally import GroupTally
 from thorganby_cli.engine.measures import Measure
 
 
-class Difference(Struct, kw_only=True):
+class FigureDifference(Struct, kw_only=True):
     """The second figure minus the first, with a 95% interval."""
 
     first: Figure
@@ -26,7 +26,7 @@ class Difference(Struct, kw_only=True):
 class ComparedSection(Struct):
     id: str
     title: str
-    differences: list[Difference]
+    differences: list[FigureDifference]
 
 
 class Movement(Struct):
@@ -38,7 +38,7 @@ class Movement(Struct):
     spread: float
     """Its highest value minus its lowest."""
     clear: bool
-    """As for a `Difference`, with the correction for every figure and every pair of groups."""
+    """As for a `FigureDifference`, with the correction for every figure and every pair of groups."""
 
 
 def movements_among(groups: list[GroupTally]) -> list[Movement]:
@@ -77,14 +77,14 @@ def differences_between(first: GroupTally, second: GroupTally) -> list[ComparedS
 
 def _difference(
     measure: Measure, subject: str, first: Sums, second: Sums, corrected_alpha: float
-) -> Difference:
+) -> FigureDifference:
     ends = difference(measure.kind, first, second)
     corrected = (
         difference(measure.kind, first, second, corrected_alpha)
         if min(first.n, second.n) >= ENOUGH_GAMES
         else None
     )
-    return Difference(
+    return FigureDifference(
         first=figure(measure, subject, first),
         second=figure(measure, subject, second),
         value=rounded(second.value - first.value) if first.n and second.n else None,

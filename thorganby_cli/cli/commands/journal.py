@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Option
 
 from thorganby_cli.analysis.fingerprint import fingerprint_of
-from thorganby_cli.analysis.journal.games import Reading, read_game, unreadable
+from thorganby_cli.analysis.journal.games import RecordSummary, read_game, unreadable
 from thorganby_cli.analysis.journal.summary import Journal, journal_of
 from thorganby_cli.cli import output
 from thorganby_cli.cli.finder import FoundRecord, find_records
@@ -64,11 +64,11 @@ def read_journal(records: Iterable[FoundRecord], jobs: int | None) -> Journal:
         except CannotRun:  # it has gone since it was read
             return None
 
-    with closing(ordered_map(_read, by_path.values(), jobs)) as readings:
-        return journal_of(list(readings), fingerprint)
+    with closing(ordered_map(_read, by_path.values(), jobs)) as summaries:
+        return journal_of(list(summaries), fingerprint)
 
 
-def _read(found: FoundRecord) -> Reading:
+def _read(found: FoundRecord) -> RecordSummary:
     try:
         return read_game(found.read(), found.path)
     except CannotRun as error:

@@ -6,7 +6,7 @@ from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import ask
 from thorganby_cli.cli.prompt.entering import make_entry
 from thorganby_cli.cli.prompt.open_record import OpenRecord
-from thorganby_cli.cli.prompt.ways_on import Refused
+from thorganby_cli.cli.prompt.ways_on import NotEntered
 from thorganby_cli.engine.abbreviations import split_list
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import BEST_RATING, Note
@@ -50,6 +50,6 @@ def ask_everyone(record: OpenRecord) -> None:
 def _save(record: OpenRecord, name: str, rating: int | None, remark: str) -> None:
     tags = tuple(tag for typed in _TAG.findall(remark) for tag in split_list(typed.rstrip(".")))
     outcome = make_entry(record, Request(as_json(Note(_TAG.sub("", remark).strip(), name, tags, rating))))
-    if isinstance(outcome, Refused):
+    if isinstance(outcome, NotEntered):
         raise CannotRun(f"{name}'s answers were not saved: {outcome.found.message}")
     output.show(outcome.text())

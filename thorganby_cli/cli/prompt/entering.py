@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import ask
 from thorganby_cli.cli.prompt.open_record import OpenRecord
-from thorganby_cli.cli.prompt.ways_on import Refused
+from thorganby_cli.cli.prompt.ways_on import NotEntered
 from thorganby_cli.engine.abbreviations import meanings, misread
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import PARKED, Note
@@ -22,7 +22,7 @@ from thorganby_cli.scorekeeping.shorthand.phrases import read_phrase
 from thorganby_cli.views.scorekeeping.entries import Echo
 
 
-def make_entry(record: OpenRecord, request: Request, asks: bool = True) -> Echo | Refused:
+def make_entry(record: OpenRecord, request: Request, asks: bool = True) -> Echo | NotEntered:
     record.confirm(quoted(request.text))
     echo = Echo(output.width(), board=False)
     try:
@@ -35,7 +35,7 @@ def make_entry(record: OpenRecord, request: Request, asks: bool = True) -> Echo 
             return make_entry(record, request, asks=False)
         if _opens_a_round(record.referee(), request, refused):
             return make_entry(record, replace(request, ends_round=True))
-        return Refused(record, request, refused)
+        return NotEntered(record, request, refused)
     return echo
 
 
@@ -84,7 +84,7 @@ def _ask_the_table(record: OpenRecord, question: TableQuestion) -> None:
         output.show([f"The header's rules now say that {settings}."])
 
 
-def with_decision(record: OpenRecord, refused: Refused | None, how: str, words: str) -> Request:
+def with_decision(record: OpenRecord, refused: NotEntered | None, how: str, words: str) -> Request:
     """The refused entry again, with the table's decision on it: `ok`, `adjust` or `park`."""
     if not refused:
         raise misread(f".{how} is for an entry that has just been refused")

@@ -17,7 +17,7 @@ from thorganby_cli.cli.prompt.screen import Screen
 from thorganby_cli.cli.prompt.secret import take_plans
 from thorganby_cli.cli.prompt.sync import ask_for_position, ways_to_start
 from thorganby_cli.cli.prompt.undoing import Undoing, read_steps
-from thorganby_cli.cli.prompt.ways_on import Refused, Way
+from thorganby_cli.cli.prompt.ways_on import NotEntered, Way
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.remedies import in_shorthand
@@ -54,7 +54,7 @@ class Session:
         """What the screen said when the record last changed."""
         self._news: News | None = self._latest
         """What it says now. None after a command whose output must stay in view."""
-        self._refused: Refused | None = None
+        self._refused: NotEntered | None = None
         self._numbered: Sequence[Way | Mend] = []
         self._numbered_for = b""
         self._undoing = Undoing(book.path)
@@ -224,7 +224,7 @@ class Session:
 
     def _enter(self, request: Request) -> None:
         outcome = make_entry(self._record, request)
-        if isinstance(outcome, Refused):
+        if isinstance(outcome, NotEntered):
             self._refused = outcome
             lines, ways = outcome.brief(output.width())
             self._number(ways)

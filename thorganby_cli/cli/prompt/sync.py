@@ -12,7 +12,7 @@ from thorganby_cli.engine.remedies import in_shorthand
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, Faint, styled, wrapped
-from thorganby_cli.scorekeeping.position_questions import Walk
+from thorganby_cli.scorekeeping.position_questions import PositionQuestions
 from thorganby_cli.scorekeeping.shorthand.positions import NOTHING, Topic
 from thorganby_cli.views.scorekeeping.entries import hints_text
 
@@ -31,38 +31,40 @@ def ways_to_start(width: int) -> list[str]:
 def ask_for_position(referee: Referee, words: list[str], history: History) -> str:
     """The entry, or nothing if no answer differs. It goes into the history even after Ctrl-C."""
     final = bool(words and pick(" ".join(words), Names("word after .sync", ["final"])))
-    walk = Walk(referee, final or referee.state.finished)
+    questions = PositionQuestions(referee, final or referee.state.finished)
     vocabulary = [id_ for names in referee.game.shorthand().vocabulary(referee.state) for id_ in names]
     _hint(_KEYS, "")
     try:
-        _ask_all(walk, sorted(set(vocabulary)))
+        _ask_all(questions, sorted(set(vocabulary)))
     except (KeyboardInterrupt, typer.Abort):
-        output.show(["Nothing is written. Up arrow brings back the answers so far."] if walk.entry else [])
+        output.show(
+            ["Nothing is written. Up arrow brings back the answers so far."] if questions.entry else []
+        )
         raise
     finally:
-        if walk.entry:
-            history.append_string(walk.entry)
-    output.show([] if walk.entry else ["The table is as the referee has it, so nothing is written."])
-    return walk.entry
+        if questions.entry:
+            history.append_string(questions.entry)
+    output.show([] if questions.entry else ["The table is as the referee has it, so nothing is written."])
+    return questions.entry
 
 
-def _ask_all(walk: Walk, vocabulary: list[str]) -> None:
-    due, done, explained = walk.topics[::-1], list[Topic](), set()
+def _ask_all(questions: PositionQuestions, vocabulary: list[str]) -> None:
+    due, done, explained = questions.topics[::-1], list[Topic](), set()
     while due:
-        if not walk.applies(topic := due.pop()):
+        if not questions.applies(topic := due.pop()):
             continue
         if topic.clause not in explained:
             explained.add(topic.clause)
             _explain(topic)
-        if _ask_one(walk, topic, vocabulary):
+        if _ask_one(questions, topic, vocabulary):
             done.append(topic)
         else:
-            due = walk.topics[walk.topics.index(done.pop() if done else topic) :][::-1]
+            due = questions.topics[questions.topics.index(done.pop() if done else topic) :][::-1]
 
 
-def _ask_one(walk: Walk, topic: Topic, vocabulary: list[str]) -> bool:
+def _ask_one(questions: PositionQuestions, topic: Topic, vocabulary: list[str]) -> bool:
     """Ask until the answer is sound, or is given twice. Returns False to go back."""
-    value, question = walk.value(topic), walk.question(topic)
+    value, question = questions.value(topic), questions.question(topic)
     if topic.clause.lists_pieces:
         typed = value and f"{value} "
     else:
@@ -73,7 +75,7 @@ def _ask_one(walk: Walk, topic: Topic, vocabulary: list[str]) -> bool:
         if last.lower() in _BACK:
             return False
         try:
-            faults = walk.answer(topic, typed)
+            faults = questions.answer(topic, typed)
         except Refusal as refusal:
             if last == "?" or last.startswith("."):  # a call for help, or a command of the main prompt
                 typed = before and f"{before} "

@@ -11,8 +11,8 @@ from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Bad, Heading, wrapped
 from thorganby_cli.scorekeeping.correcting.reverting import reversion
 from thorganby_cli.scorekeeping.correcting.undoing import (
-    Lines,
     NothingToUndo,
+    ShownLines,
     WouldBeInvalid,
     redone,
     sound_header,
@@ -54,7 +54,7 @@ class Undoing:
             write_over(self._path, data, new)
         return new, said
 
-    def _listed(self, heading: str, data: bytes, lines: Lines) -> list[str]:
+    def _listed(self, heading: str, data: bytes, lines: ShownLines) -> list[str]:
         """A plan is named and not shown, since it may still be a secret."""
         plan = sound_header(Replay(data, self._path)).game.shorthand().secret_plan
         told = {

@@ -34,7 +34,7 @@ class Way(Struct, frozen=True):
     """An entry to make, a line to replace, or a command."""
 
 
-class Refused:
+class NotEntered:
     """An entry that was not entered."""
 
     def __init__(self, record: OpenRecord, request: Request, refused: EntryRefused) -> None:

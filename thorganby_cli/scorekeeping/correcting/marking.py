@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.lines import Line, Note
 from thorganby_cli.record.document import Document
-from thorganby_cli.record.trail import Mark, Outcome, Total, digest, with_mark
+from thorganby_cli.record.trail import EarlierResult, Mark, Total, digest, with_mark
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 
@@ -23,7 +23,7 @@ def with_history(mark: Mark, old: Replay, new: Referee | None) -> Mark:
     if old.referee and old.referee.position.over:
         position = old.referee.position
         totals = [Total(standing.name, standing.total) for standing in position.standings()]
-        return replace(mark, mends=not old.ok, amends=True, before=Outcome(totals, position.winners()))
+        return replace(mark, mends=not old.ok, amends=True, before=EarlierResult(totals, position.winners()))
     # A record with an error has no result, but may hold the end of its game.
     return replace(mark, mends=not old.ok, amends=not old.ok and bool(new and new.position.over))
 

@@ -28,11 +28,11 @@ class WouldBeInvalid(InvalidRecord):
     """The record would have an error after the redo."""
 
 
-Lines = Mapping[int, Line | str]
+ShownLines = Mapping[int, Line | str]
 """By number. A line that comes after an error is given as text."""
 
 
-def undone(data: bytes, file: str) -> tuple[bytes, Lines]:
+def undone(data: bytes, file: str) -> tuple[bytes, ShownLines]:
     canonical_record = CanonicalRecord(data, file)
     header_number = sound_header(canonical_record.replay).header_number
     document, read, renamed = Document(data), canonical_record.by_number(), Trail(data).renamed
@@ -53,7 +53,7 @@ def undone(data: bytes, file: str) -> tuple[bytes, Lines]:
     return document.to_bytes(), lines
 
 
-def redone(data: bytes, file: str) -> tuple[bytes, Lines]:
+def redone(data: bytes, file: str) -> tuple[bytes, ShownLines]:
     sound_header(Replay(data, file))
     document = Document(data)
     if not (undos := _undos(data, document)):

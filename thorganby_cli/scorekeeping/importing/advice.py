@@ -10,7 +10,7 @@ from thorganby_cli.referee.diagnosis import diagnose
 from thorganby_cli.referee.mismatch_history import trace_mismatches
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, is_json
 from thorganby_cli.scorekeeping.importing.doubts import is_of_wording
-from thorganby_cli.scorekeeping.importing.drafts import Refused
+from thorganby_cli.scorekeeping.importing.drafts import RowRefused
 from thorganby_cli.scorekeeping.offers import alternatives, guidance, waivers_for
 
 _MOST_ALIKE = 3
@@ -22,9 +22,9 @@ _HABITS = {
 """What people write on paper, and how to say it."""
 
 
-def diagnoses(faults: list[Refused]) -> list[Diagnosis]:
+def diagnoses(faults: list[RowRefused]) -> list[Diagnosis]:
     """One for each fault, but only one for a word that is wrong again and again, such as a misspelt name."""
-    groups: dict[object, list[Refused]] = {}
+    groups: dict[object, list[RowRefused]] = {}
     for fault in faults:
         groups.setdefault(fault.refusal.message if is_of_wording(fault.refusal) else fault, []).append(fault)
     found = []
@@ -38,7 +38,7 @@ def diagnoses(faults: list[Refused]) -> list[Diagnosis]:
     return sorted(found, key=lambda each: each.line)
 
 
-def _diagnosis(fault: Refused) -> Diagnosis:
+def _diagnosis(fault: RowRefused) -> Diagnosis:
     referee, number = fault.draft.judge(), fault.row.line
     referee.played = [*fault.draft.played()]
     found = diagnose(fault.refusal, number, "error", referee.game, referee.edition, referee.state.rules)
@@ -61,7 +61,7 @@ def _diagnosis(fault: Refused) -> Diagnosis:
     return found.with_remedies(*help)
 
 
-def _about_the_layout(fault: Refused) -> Iterator[str]:
+def _about_the_layout(fault: RowRefused) -> Iterator[str]:
     text, names = fault.row.text, fault.draft.position.state.names
     yield from (advice for habit, advice in _HABITS.items() if re.search(habit, text, re.IGNORECASE))
     if any(names.matches(word) for word in re.findall(r"[,;]\s*+([^\s:]++)", text)):

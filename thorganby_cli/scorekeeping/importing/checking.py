@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from thorganby_cli.scorekeeping.importing.drafts import END_ROUND, Draft, Refused
+from thorganby_cli.scorekeeping.importing.drafts import END_ROUND, Draft, RowRefused
 from thorganby_cli.scorekeeping.importing.recovery import way_past, ways_on
 from thorganby_cli.scorekeeping.importing.sources import Row
 
@@ -18,7 +18,7 @@ _MOST_ROWS_BEHIND = 300
 class Checker:
     def __init__(self, start: Draft, for_the_record: bool = False) -> None:
         self.draft = replace(start, for_the_record=for_the_record)
-        self.faults: list[Refused] = []
+        self.faults: list[RowRefused] = []
         self.refused = 0
         """How many rows every draft has refused, whether or not that was a fault of their own."""
         self._others: Iterator[Draft] = iter(())
@@ -28,13 +28,13 @@ class Checker:
     def read(self, row: Row) -> None:
         if len(self._since) == _MOST_ROWS_BEHIND:
             self._others, self._since = iter(()), []
-        refusals: list[Refused] = []
+        refusals: list[RowRefused] = []
         for draft in self._drafts():
             try:
                 # A draft that guesses more has more excuses, and would hide a fault that a better one shows.
                 is_as_good = draft.guesses <= self.draft.guesses or refusals[0].is_of_timing
                 self.draft = _after(draft, row) if is_as_good else draft.after(row)
-            except Refused as refused:
+            except RowRefused as refused:
                 refusals.append(refused)
             else:
                 self._since.append(row)
@@ -53,7 +53,7 @@ class Checker:
             try:
                 for row in self._since:
                     draft = _after(draft, row)
-            except Refused:
+            except RowRefused:
                 continue
             yield draft
 
@@ -62,7 +62,7 @@ def _after(draft: Draft, row: Row) -> Draft:
     """The draft after the row, which may be refused for what the draft has in doubt."""
     try:
         return draft.after(row)
-    except Refused as refused:
+    except RowRefused as refused:
         if draft.for_the_record and refused.makes_sense and not refused.is_a_repeat:
             return way_past(refused)
         # A line can be early just because the round's last moves were forced, and are now a choice.

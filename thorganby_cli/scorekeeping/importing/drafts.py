@@ -34,7 +34,7 @@ class Step(Struct, frozen=True):
     is_parked: bool = False
 
 
-class Refused(Exception):
+class RowRefused(Exception):
     def __init__(
         self, draft: "Draft", row: Row, entry: str, refusal: Refusal, line: Line | None = None
     ) -> None:
@@ -130,14 +130,14 @@ class Draft(Struct, frozen=True):
         try:
             lines = attempt.run()
         except Refusal as refusal:
-            raise Refused(self, row, request.text, refusal.with_traceback(None), attempt.line) from None
+            raise RowRefused(self, row, request.text, refusal.with_traceback(None), attempt.line) from None
         step = Step(row, lines, self.last)
         return replace(self, position=referee.position, last=step, doubts=self.doubts.after(lines[-1]))
 
-    def tried(self, row: Row, entry: str) -> "Draft | Refused":
+    def tried(self, row: Row, entry: str) -> "Draft | RowRefused":
         try:
             return self.entered(row, Request(entry))
-        except Refused as refused:
+        except RowRefused as refused:
             return refused
 
     def passed_over(self, row: Row) -> "Draft":
@@ -148,12 +148,12 @@ class Draft(Struct, frozen=True):
         return replace(self, last=Step(row, [note], self.last, is_parked=True))
 
     def after(self, row: Row) -> "Draft":
-        """The draft with the row as it was typed. Raises `Refused`."""
+        """The draft with the row as it was typed. Raises `RowRefused`."""
         return replace(self._after(row), accepted=row)
 
     def _after(self, row: Row) -> "Draft":
         if row.fault:
-            raise Refused(self, row, "", row.fault)
+            raise RowRefused(self, row, "", row.fault)
         if row.round is not None:
             return self._in_round(row, row.round - self.misnumbered)
         entries = spellings(self.position, row)
@@ -161,12 +161,12 @@ class Draft(Struct, frozen=True):
             return self
         usual, *rivals = (self.tried(row, entry) for entry in entries)
         for rival in rivals:
-            if isinstance(usual, Refused):
+            if isinstance(usual, RowRefused):
                 if not usual.makes_sense and (isinstance(rival, Draft) or rival.makes_sense):
                     usual = rival
             elif isinstance(rival, Draft) and rival.new_lines != usual.new_lines:
-                raise Refused(self, row, entries[0], _two_readings(self.position, row, usual, rival))
-        if isinstance(usual, Refused):
+                raise RowRefused(self, row, entries[0], _two_readings(self.position, row, usual, rival))
+        if isinstance(usual, RowRefused):
             raise usual
         return usual
 
@@ -174,12 +174,12 @@ class Draft(Struct, frozen=True):
         """Whether the game gets to a heading's round only by the `position` below it."""
         if heading.round is None:
             return False
-        with suppress(Refused):
+        with suppress(RowRefused):
             self.after(heading)
             return False
         try:
             lines = self.after(below).lines_since(self)
-        except Refused as refused:
+        except RowRefused as refused:
             lines = [refused.line] if refused.line else []
         return any(isinstance(line, PositionLine) and line.round == heading.round for line in lines)
 
@@ -195,14 +195,14 @@ class Draft(Struct, frozen=True):
         if wanted == now + 1 and not self.position.over:
             try:
                 ended = self.entered(row, Request(END_ROUND))
-            except Refused as refused:
+            except RowRefused as refused:
                 if not refused.is_of_timing:
                     raise
             else:
                 if ended.position.state.round == wanted:
                     return ended
-                raise Refused(self, row, "", _wrong_round(row, ended.position))
-        raise Refused(self, row, "", _wrong_round(row, self.position))
+                raise RowRefused(self, row, "", _wrong_round(row, ended.position))
+        raise RowRefused(self, row, "", _wrong_round(row, self.position))
 
 
 def _wrong_round(row: Row, position: Position) -> Refusal:

@@ -17,7 +17,7 @@ from thorganby_cli.record.reader import as_json
 from thorganby_cli.referee.diagnosis import waivable
 from thorganby_cli.scorekeeping.entries import Request
 from thorganby_cli.scorekeeping.importing.doubts import Doubts, is_of_holdings, subjects_of
-from thorganby_cli.scorekeeping.importing.drafts import END_ROUND, Draft, Refused
+from thorganby_cli.scorekeeping.importing.drafts import END_ROUND, Draft, RowRefused
 from thorganby_cli.scorekeeping.importing.rewording import (
     by_other_players,
     with_a_similar_word,
@@ -30,7 +30,7 @@ _MOST_MISSING_LINES = 30
 _NAME_GIVEN = re.compile(r'(?:name:| =)"?([^" ]+)', re.IGNORECASE)
 
 
-def ways_on(refusals: list[Refused]) -> Iterator[Draft]:
+def ways_on(refusals: list[RowRefused]) -> Iterator[Draft]:
     """The drafts after a row that each of these refused, the likeliest first. There is at least one."""
     first, *others = refusals
     yield from (_with_doubts(first, each, near=True) for each in islice(_near(first), _MOST_DRAFTS))
@@ -40,19 +40,19 @@ def ways_on(refusals: list[Refused]) -> Iterator[Draft]:
         yield _with_doubts(refused, mended, near=True) if mended else way_past(refused)
 
 
-def way_past(refused: Refused) -> Draft:
+def way_past(refused: RowRefused) -> Draft:
     """One way on, for a row that may well be right."""
     return _with_doubts(refused, next(_rough(refused)), near=False)
 
 
-def _near(refused: Refused) -> Iterator[Draft]:
+def _near(refused: RowRefused) -> Iterator[Draft]:
     """The ways that are so near to what was typed that one of them is probably what happened."""
     draft, row, line = refused.draft, refused.row, refused.line
     if refused.is_a_repeat or refused.is_a_count:
         yield draft.passed_over(row)
     ended = [*_accepted(refused, [END_ROUND])]
     for each in () if refused.is_a_count else ended:
-        with suppress(Refused):
+        with suppress(RowRefused):
             yield each.after(row)
     if refused.is_of_timing and row.round is not None:
         # Either this heading has the wrong number, or all from here on have.
@@ -65,7 +65,7 @@ def _near(refused: Refused) -> Iterator[Draft]:
         yield from () if refused.is_of_timing else _accepted(refused, with_a_similar_word(refused))
 
 
-def _rough(refused: Refused) -> Iterator[Draft]:
+def _rough(refused: RowRefused) -> Iterator[Draft]:
     """The ways that only keep the game going: a waiver, a part of the entry, or stand-ins."""
     draft, row, line = refused.draft, refused.row, refused.line
     is_early = refused.is_of_timing or (row.round is not None and not line)
@@ -73,7 +73,7 @@ def _rough(refused: Refused) -> Iterator[Draft]:
         yield from _after_missing_lines(refused)
     if not draft.for_the_record:
         balance = "to go on" if isinstance(line, Expect) else None
-        with suppress(Refused):
+        with suppress(RowRefused):
             yield draft.entered(row, Request(refused.entry, tuple(waivable(draft.position.game)), balance))
         if not (is_early or refused.is_a_count):
             yield from islice(_accepted(refused, with_a_word_less(refused)), 1)
@@ -83,7 +83,7 @@ def _rough(refused: Refused) -> Iterator[Draft]:
         yield from _after_missing_lines(refused)
 
 
-def _stands_for(refused: Refused, lines: list[Line]) -> bool:
+def _stands_for(refused: RowRefused, lines: list[Line]) -> bool:
     """Whether the row was probably meant to be what these lines stand in for."""
     draft, line = refused.draft, refused.line
     if not lines or refused.is_of_timing or refused.is_a_count:
@@ -93,20 +93,20 @@ def _stands_for(refused: Refused, lines: list[Line]) -> bool:
     return lines[-1].player in refused.players and type(line) not in draft.position.game.slips().optional
 
 
-def _accepted(refused: Refused, entries: Iterable[str]) -> Iterator[Draft]:
+def _accepted(refused: RowRefused, entries: Iterable[str]) -> Iterator[Draft]:
     tried = (refused.draft.tried(refused.row, entry) for entry in entries)
     return (each for each in tried if isinstance(each, Draft))
 
 
-def _with_a_stand_in(draft: Draft, refused: Refused) -> list[Draft]:
+def _with_a_stand_in(draft: Draft, refused: RowRefused) -> list[Draft]:
     """With an unseen line of each player who owes one, or else with the round ended."""
     game, starts, found = draft.position.game, [draft], []
     if game.shorthand().implied(draft.position.state):
-        with suppress(Refused):
+        with suppress(RowRefused):
             starts.insert(0, draft.entered(refused.row, Request(game.shorthand().implied_entry.typed)))
     for start in starts:
         for name in start.position.turn().players:
-            with suppress(Refused):
+            with suppress(RowRefused):
                 found.append(
                     start.entered(
                         refused.row, Request(f"{seat_word(name, start.position.state.names)} unseen")
@@ -115,17 +115,17 @@ def _with_a_stand_in(draft: Draft, refused: Refused) -> list[Draft]:
     return found or [*islice(_with_the_round_ended(starts[0], refused), 1)]
 
 
-def _with_the_round_ended(draft: Draft, refused: Refused) -> Iterator[Draft]:
+def _with_the_round_ended(draft: Draft, refused: RowRefused) -> Iterator[Draft]:
     """If the round cannot end as things stand, a position says that it did. A waiver would say too much."""
     why = "the round could not be ended as it was written down"
     ends: list[dict[str, object]] = [{"round": draft.position.state.round + 1}, {"finished": True}]
     parts = [] if draft.position.over else ends
     for entry in (END_ROUND, *(as_json({"type": "position", **part, "why": why}) for part in parts)):
-        with suppress(Refused):
+        with suppress(RowRefused):
             yield draft.entered(refused.row, Request(entry))
 
 
-def _after_missing_lines(refused: Refused) -> Iterator[Draft]:
+def _after_missing_lines(refused: RowRefused) -> Iterator[Draft]:
     """With as many stand-ins before the row as make it timely."""
     draft = refused.draft
     for _ in range(_MOST_MISSING_LINES):
@@ -134,7 +134,7 @@ def _after_missing_lines(refused: Refused) -> Iterator[Draft]:
             try:
                 yield each.after(refused.row)
                 return
-            except Refused as again:
+            except RowRefused as again:
                 if not again.is_of_timing and refused.row.round is None:
                     yield next(_rough(again))
                     return
@@ -151,7 +151,7 @@ def _is_a_turn(draft: Draft, line: Line | None) -> bool:
     return isinstance(line, draft.position.game.shorthand().turns)
 
 
-def _with_doubts(refused: Refused, draft: Draft, near: bool) -> Draft:
+def _with_doubts(refused: RowRefused, draft: Draft, near: bool) -> Draft:
     lines = draft.lines_since(refused.draft)
     gaps = sum(isinstance(line, Unseen) for line in lines)
     # For a line that comes too early, one missing line is as likely as any near way.
@@ -162,7 +162,7 @@ def _with_doubts(refused: Refused, draft: Draft, near: bool) -> Draft:
     return replace(draft, doubts=doubts, guesses=draft.guesses + guesses)
 
 
-def _left_unknown(refused: Refused, lines: list[Line], near: bool) -> Iterator[Doubts]:
+def _left_unknown(refused: RowRefused, lines: list[Line], near: bool) -> Iterator[Doubts]:
     """The doubts that come of playing these lines in place of the row."""
     draft, refusal, position = refused.draft, refused.refusal, refused.draft.position
     if refused.is_a_repeat and not lines:

@@ -8,7 +8,7 @@ from thorganby_cli.engine.abbreviations import read_player, seat_word
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.names import fold
 from thorganby_cli.scorekeeping.entries import is_json
-from thorganby_cli.scorekeeping.importing.drafts import Refused
+from thorganby_cli.scorekeeping.importing.drafts import RowRefused
 from thorganby_cli.scorekeeping.offers import completions
 from thorganby_cli.scorekeeping.shorthand.phrases import read_phrase
 
@@ -17,12 +17,12 @@ _LONGEST_WORD = 40
 _ALIKE = 0.5
 
 
-def _words(refused: Refused) -> list[str]:
+def _words(refused: RowRefused) -> list[str]:
     words = [] if is_json(refused.entry) else read_phrase(refused.entry).words
     return words if len(words) <= _MOST_WORDS else []
 
 
-def by_other_players(refused: Refused) -> Iterator[str]:
+def by_other_players(refused: RowRefused) -> Iterator[str]:
     """Unless the first word is a place, it may be a slip in the player's name."""
     first, *rest = _words(refused) or [""]
     if rest and (first.startswith("seat:") or not first[-1].isdigit()):
@@ -30,7 +30,7 @@ def by_other_players(refused: Refused) -> Iterator[str]:
         yield from (" ".join([seat_word(name, names), *rest]) for name in names)
 
 
-def with_a_similar_word(refused: Refused) -> Iterator[str]:
+def with_a_similar_word(refused: RowRefused) -> Iterator[str]:
     """With a word that completion offers in place of one that is like it, the most alike first."""
     position, words = refused.draft.position, _words(refused)
     players, found = position.turn().players, {}
@@ -51,6 +51,6 @@ def _likeness(typed: str, word: str) -> float:
     return SequenceMatcher(None, typed, word if word[-1].isdigit() else word[: len(typed) + 1]).ratio()
 
 
-def with_a_word_less(refused: Refused) -> Iterator[str]:
+def with_a_word_less(refused: RowRefused) -> Iterator[str]:
     words = _words(refused)
     return (" ".join(words[:index] + words[index + 1 :]) for index in range(len(words) - 1, 1, -1))

@@ -125,11 +125,11 @@ def _of_a_player(position: Position, name: str, phrase: Phrase) -> Iterable[Line
             raise misread("say what is adjusted", "like  a adj +2vp : a miscount")
         return [_shared(position, "adjust", player=name, change=change, why=_required_why(phrase), **at)]
     if fold(words[0]) == "leave":
-        return [_shared(position, "leave", player=name, to=_heir(words[1:]), why=_why(phrase))]
+        return [_shared(position, "leave", player=name, to=_successor(words[1:]), why=_why(phrase))]
     return position.game.shorthand().read(position.state, position.state.player(name), words)
 
 
-def _heir(words: list[str]) -> str | None:
+def _successor(words: list[str]) -> str | None:
     if words and not (fold(words[0]) == "to" and words[1:]):
         raise misread(
             "after leave, say who takes over, or give a reason",

@@ -17,7 +17,7 @@ from thorganby_cli.scorekeeping.suggesting.leads import MOST_SHOWN, Change, Lead
 from thorganby_cli.scorekeeping.suggesting.search import Progress, search
 from thorganby_cli.scorekeeping.suggesting.trials import Effort, GaveUp, Numbered, Trials
 
-Ending = Literal["finished", "gave-up", "interrupted"]
+SearchEnding = Literal["finished", "gave-up", "interrupted"]
 
 _MOST_STEPS = 400_000
 _STEPS_PER_LINE = 10
@@ -52,7 +52,7 @@ class Findings(Struct, kw_only=True):
     """If none mends it: the change that gets furthest, with a second one if together they mend it."""
     fails_at: int | None = None
     """The line that is refused after those changes."""
-    ending: Ending = "finished"
+    ending: SearchEnding = "finished"
 
     @property
     def mends(self) -> list[Mend]:
@@ -87,7 +87,7 @@ def find_slip(
     return findings
 
 
-def _searched(leads: Leads, progress: Progress) -> Ending:
+def _searched(leads: Leads, progress: Progress) -> SearchEnding:
     try:
         if leads.trials.refusal:
             search(leads, progress)

@@ -23,7 +23,7 @@ _IF_NOT_MISSED = 2
 """What it adds that no later line is out of step. The next move can then explain almost any count."""
 _MOST_ONCE_ONE_FITS = 500
 """Of the lines in one batch, which come likeliest first."""
-_PATIENCE_IF_OWED, _PATIENCE_IF_OPTIONAL = 25, 2
+_MOST_STALLS_IF_OWED, _MOST_STALLS_IF_OPTIONAL = 25, 2
 """How many lines in a row to build on without getting nearer."""
 
 
@@ -66,7 +66,7 @@ class MissingLines:
         for moves, rarity, is_owed in sorted(starts, key=lambda start: len(start[0])):
             later = filter(None, islice(trials.lines, index, None))
             lines = (move.line() for move in self._slips.likeliest_first(moves, later))
-            self._climb(referee, index, inserted, lines, rarity, is_owed)
+            self._build_up(referee, index, inserted, lines, rarity, is_owed)
 
     def _may_be_before(self, referee: Referee, index: int, seat: int, is_owed: bool) -> bool:
         """Whether to try a move of this player's before this line. Of places that are alike, one will do."""
@@ -79,7 +79,7 @@ class MissingLines:
             return not (index and isinstance(trials.lines[index - 1], Expect))
         return is_owed or guesses.seat_of(referee, line) in (None, seat)
 
-    def _climb(
+    def _build_up(
         self,
         referee: Referee,
         index: int,
@@ -91,10 +91,10 @@ class MissingLines:
         """Try the lines, then those one step from the nearest so far, and so on until one fits."""
         leads, trials, known = self._leads, self._trials, len(self._leads)
         kind = LEFT_OUT if inserted else FILLED_IN
-        patience = _PATIENCE_IF_OWED if is_owed else _PATIENCE_IF_OPTIONAL
+        most_stalls = _MOST_STALLS_IF_OWED if is_owed else _MOST_STALLS_IF_OPTIONAL
         nearest: list[tuple[Misfit, int, int, Line]] = []
         seen: set[str] = set()
-        best, left, parts = self._misfit, patience, 0
+        best, left, parts = self._misfit, most_stalls, 0
         while left:
             for tried, line in enumerate(lines):
                 is_enough = leads.too_rare < inf and tried > _MOST_ONCE_ONE_FITS
@@ -113,7 +113,7 @@ class MissingLines:
             if len(leads) > known or not nearest:
                 return
             misfit, parts, _, line = heappop(nearest)
-            left = patience if misfit < best else left - 1
+            left = most_stalls if misfit < best else left - 1
             best, parts, lines = min(best, misfit), parts + 1, self._one_step_from(referee, line, seen)
 
     def _one_step_from(self, referee: Referee, line: Line, seen: set[str]) -> Iterator[Line]:

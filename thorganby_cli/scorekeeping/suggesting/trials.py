@@ -44,7 +44,7 @@ class Effort:
 class Misfit(NamedTuple):
     """How badly a record fails. The smaller of two is nearer to holding."""
 
-    unseen: int
+    lines_left: int
     """The lines after the first checkpoints that follow the failure."""
     errors: int
     """Up to there: the tokens and points by which the record is out, and the lines refused."""

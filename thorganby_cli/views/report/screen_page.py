@@ -8,7 +8,7 @@ from thorganby_cli.views.report.game_page import table_html
 from thorganby_cli.views.report.steps import Steps
 
 
-class Screen:
+class SecondScreen:
     """Keeps the last good table, to show while the record has an error."""
 
     def __init__(self, file: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from thorganby_cli.analysis.simulation.series import Series, Simulation
-from thorganby_cli.analysis.statistics.group_differences import ComparedSection, Difference
+from thorganby_cli.analysis.statistics.group_differences import ComparedSection, FigureDifference
 from thorganby_cli.analysis.statistics.outcomes import ITEM, SEATS
 from thorganby_cli.analysis.statistics.summary import ENOUGH_GAMES, Figure
 from thorganby_cli.engine.measures import MeasureKind
@@ -133,7 +133,7 @@ def _always_shown(section: ComparedSection, figure: Figure) -> bool:
     return not figure.subject or section.id == SEATS.id or figure.measure == ITEM.id
 
 
-def _row(difference: Difference) -> tuple[str, ...]:
+def _row(difference: FigureDifference) -> tuple[str, ...]:
     first, second, kind = difference.first, difference.second, difference.first.kind
     low, high = difference.low, difference.high
     return (

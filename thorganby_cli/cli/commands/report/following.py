@@ -10,7 +10,7 @@ from thorganby_cli.cli.html_files import save_page, write_page
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.source import read_file
 from thorganby_cli.render.text import Caution
-from thorganby_cli.views.report.screen_page import Screen
+from thorganby_cli.views.report.screen_page import SecondScreen
 
 _SECONDS_BETWEEN_READS = 0.2
 _ADVICE = "Open it in a browser: it follows the record until you press Ctrl-C."
@@ -21,7 +21,7 @@ _STOPPED = "This page is no longer following the game."
 class Follower:
     def __init__(self, file: str, target: str) -> None:
         self._file, self._target = file, target
-        self._screen = Screen(file)
+        self._screen = SecondScreen(file)
         self._data: bytes | None = None
         self._trouble = ""
         self._said = ""

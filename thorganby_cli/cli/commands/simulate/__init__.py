@@ -11,7 +11,7 @@ from thorganby_cli.analysis.simulation.bot_games import Matchup
 from thorganby_cli.analysis.simulation.series import PlayedGame, SimulationTally, play_one
 from thorganby_cli.cli import output
 from thorganby_cli.cli.commands.simulate.bot_names import bot_named, programs_among
-from thorganby_cli.cli.commands.simulate.rule_sets import trials_for
+from thorganby_cli.cli.commands.simulate.rule_sets import series_rules
 from thorganby_cli.cli.html_files import require_page_name, save_page
 from thorganby_cli.cli.options import Jobs, Sets, assignments
 from thorganby_cli.cli.parallel import interrupts_deferred, ordered_map
@@ -78,9 +78,11 @@ def simulate(
     """
     if page is not None:
         _require_page(page, bool(vary))
-    trials = trials_for(game, edition, rules or [], against, assignments(sets), assignments(vary, "--vary"))
-    rule_sets = [trial.rule_set for trial in trials]
-    if seed + len(trials) - 1 > LARGEST_NUMBER:
+    all_series = series_rules(
+        game, edition, rules or [], against, assignments(sets), assignments(vary, "--vary")
+    )
+    rule_sets = [series.rule_set for series in all_series]
+    if seed + len(all_series) - 1 > LARGEST_NUMBER:
         raise CannotRun(f"each rule set takes the next seed, up to {LARGEST_NUMBER:,}: give a lower --seed")
     seats = _seats(bots, players, rule_sets)
     # Each series has a seed of its own, as the intervals of a difference assume.
@@ -110,7 +112,7 @@ def simulate(
                     _save(Path(out), matchups[played.series], played)
                 results.add(played)
             bar.advance()
-    simulation = results.simulation([trial.values for trial in trials])
+    simulation = results.simulation([series.values for series in all_series])
     saved = f"{plural(results.played, 'record')} saved in {out}"
     if page is not None:
         from thorganby_cli.views.report.variation_page import variation_html  # it loads jinja2

@@ -20,41 +20,41 @@ from thorganby_cli.rulesets.plain_values import split
 from thorganby_cli.views.diagnostics import diagnostics_in_files
 from thorganby_cli.views.statistics.variation import values_in_words
 
-_MOST_TRIALS = 100
+_MOST_SERIES = 100
 
 
-class Trial(Struct):
+class SeriesRules(Struct):
     rule_set: RuleSet
     values: dict[str, Any] = {}
     """Those that --vary gave it, by dotted key."""
 
 
-def trials_for(
+def series_rules(
     game: str | None,
     edition_name: str | None,
     files: list[str],
     against: str | None,
     sets: list[Assignment],
     varied: list[Assignment],
-) -> list[Trial]:
+) -> list[SeriesRules]:
     """Check every rule set, and warn of what cannot work in it, before any game is played."""
     found = _rule_sets(game, edition_name, files, against)
     if varied and len(found) > 1:
         raise CannotRun("--vary starts from one rule set: give at most one --rules, and no --against")
     if varied:
-        trials = [_trial(found[0], sets, values) for values in _combinations(varied)]
+        all_series = [_varied(found[0], sets, values) for values in _combinations(varied)]
     else:
-        trials = [Trial(with_assignments(each, sets)) for each in found]
+        all_series = [SeriesRules(with_assignments(each, sets)) for each in found]
     if against and isinstance(found[0], RulesFile) and isinstance(found[1], RulesFile):
         _warn_unless_built_on(found[0], found[1])
     if sets or varied:
-        _warn_of_advice(trials)
+        _warn_of_advice(all_series)
     else:
         for file in (each for each in found if isinstance(each, RulesFile)):
             output.warn(
                 diagnostics_in_files(file.file, file.data, file.others, warnings_on(file), output.width())
             )
-    return trials
+    return all_series
 
 
 def _rule_sets(game: str | None, edition: str | None, files: list[str], against: str | None) -> list[RuleSet]:
@@ -79,22 +79,22 @@ def _combinations(varied: list[Assignment]) -> list[tuple[Assignment, ...]]:
     choices = [[replace(each, value=value) for value in split(each.value)] for each in varied]
     if not all(choices):
         raise CannotRun("--vary takes KEY=V1,V2, such as scoring.house=2,3")
-    if prod(map(len, choices)) > _MOST_TRIALS:
+    if prod(map(len, choices)) > _MOST_SERIES:
         counts = " x ".join(str(len(values)) for values in choices[:10]) + " x ..." * (len(choices) > 10)
         raise CannotRun(
-            f"--vary asks for {counts} rule sets, and the limit is {_MOST_TRIALS}: give fewer values"
+            f"--vary asks for {counts} rule sets, and the limit is {_MOST_SERIES}: give fewer values"
         )
     return list(product(*choices))
 
 
-def _trial(base: RuleSet, sets: list[Assignment], varied: tuple[Assignment, ...]) -> Trial:
-    trial, before = Trial(with_assignments(base, [*sets, *varied])), msgspec.to_builtins(base.rules)
+def _varied(base: RuleSet, sets: list[Assignment], varied: tuple[Assignment, ...]) -> SeriesRules:
+    series, before = SeriesRules(with_assignments(base, [*sets, *varied])), msgspec.to_builtins(base.rules)
     for assignment in varied:
         key, value = resolved(base.game, before, assignment)
-        if (dotted := ".".join(key)) in trial.values:
+        if (dotted := ".".join(key)) in series.values:
             raise CannotRun(f"--vary names {dotted} twice: give all its values in one, with commas between")
-        trial.values[dotted] = value
-    return trial
+        series.values[dotted] = value
+    return series
 
 
 def _warn_unless_built_on(first: RulesFile, second: RulesFile) -> None:
@@ -112,15 +112,15 @@ def _warn_unless_built_on(first: RulesFile, second: RulesFile) -> None:
         )
 
 
-def _warn_of_advice(trials: list[Trial]) -> None:
+def _warn_of_advice(all_series: list[SeriesRules]) -> None:
     """With --set or --vary, no line of a file need be at fault. Say each thing once."""
-    affected: dict[str, list[Trial]] = {}
-    for trial in trials:
-        for advice in trial.rule_set.game.advice(trial.rule_set.rules):
-            affected.setdefault(f"{advice.message} ({'.'.join(advice.key)})", []).append(trial)
+    affected: dict[str, list[SeriesRules]] = {}
+    for series in all_series:
+        for advice in series.rule_set.game.advice(series.rule_set.rules):
+            affected.setdefault(f"{advice.message} ({'.'.join(advice.key)})", []).append(series)
     for text, some in affected.items():
-        where = listed((values_in_words(trial.values) for trial in some if trial.values), "or", most=3)
-        _warn(f"with {where}, {text}" if where and len(some) < len(trials) else text)
+        where = listed((values_in_words(series.values) for series in some if series.values), "or", most=3)
+        _warn(f"with {where}, {text}" if where and len(some) < len(all_series) else text)
 
 
 def _warn(text: str) -> None:

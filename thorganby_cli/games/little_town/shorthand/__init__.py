@@ -50,7 +50,7 @@ class TownShorthand(Shorthand[State, Player]):
     implied = staticmethod(meals.forced_meals)
     end_round = staticmethod(meals.last_meals)
     completions = staticmethod(hints.completions)
-    completions_after_unchosen = staticmethod(hints.turn_completions)
+    completions_after_implied = staticmethod(hints.turn_completions)
     examples = staticmethod(hints.examples)
     remarks = staticmethod(hints.remarks)
     aim = staticmethod(reaiming.aim)
