@@ -41,5 +41,11 @@ def present(
         if replay.referee:
             output.show([*title(replay, replay.referee, width), ""])
             output.show(text(replay.referee.position, width))
-        output.warn(diagnostics_text(replay.file, replay.data, replay.diagnostics, width))
+        return report_diagnostics(replay)
+    return 0 if replay.ok else RECORD_ERROR
+
+
+def report_diagnostics(replay: Replay) -> int:
+    """Print the record's errors and warnings, and return the exit status."""
+    output.warn(diagnostics_text(replay.file, replay.data, replay.diagnostics, output.width()))
     return 0 if replay.ok else RECORD_ERROR

@@ -105,6 +105,14 @@ def create(path: str, data: bytes) -> None:
         _replace(target, _beside(target, "tmp"), [data], None, require_missing)
 
 
+def make_folder(folder: str) -> None:
+    try:
+        os.makedirs(folder, exist_ok=True)
+    except OSError as error:
+        why = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
+        raise CannotRun(f"cannot write to {folder}: {why}") from None
+
+
 def overwrite(path: str, data: bytes | Iterable[bytes]) -> None:
     """Replace a file that is not a record, without a lock. A failed write leaves the old file."""
     chunks = [data] if isinstance(data, bytes) else data

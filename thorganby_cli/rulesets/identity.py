@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.game import AnyGameRules
+from thorganby_cli.engine.words import plural
 from thorganby_cli.rulesets.declarations import declaration_of
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import flattened
@@ -23,6 +24,11 @@ class RulesIdentity(Struct, frozen=True, kw_only=True):
     edition: str
     changes: dict[str, Any]
     """By dotted key, each value that differs from the edition's; None if deleted or at its default."""
+
+    @property
+    def edition_in_words(self) -> str:
+        changes = f" with {plural(len(self.changes), 'change')}" if self.changes else ""
+        return f"edition {self.edition}{changes}"
 
 
 @lru_cache(maxsize=32)

@@ -4,13 +4,18 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+from msgspec import to_builtins
+from msgspec.structs import replace
+
 from thorganby_cli.engine.goods import nonzero
+from thorganby_cli.engine.lines import ChangeRules, Expect, Header, Line
 from thorganby_cli.engine.words import amount, listed, plural, shortened
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.render.text import (
     Caution,
     Faint,
     Heading,
+    clipped,
     display_width,
     padded,
     styled,
@@ -29,6 +34,7 @@ _MOST_SETTINGS = 8
 _LONGEST_VALUE = 40
 _WIDEST = 100
 _LEAST_TEXT = 24
+_LONGEST_UNREAD = 1000
 
 
 def ledger_text(entries: list[LedgerEntry], width: int) -> Iterator[str]:
@@ -67,6 +73,19 @@ def entry_in_words(entry: LedgerEntry) -> str:
     fields = _fields_in_words(entry)
     who = f"{entry.player} " if entry.player else ""
     return f"{who}{entry.type}: {fields}" if fields else f"{who}{entry.type}"
+
+
+def line_in_words(line: Line | str) -> str:
+    """Describe a line as `replay` does, or give its JSON where that description would leave detail out."""
+    if isinstance(line, str):
+        return clipped(line, _LONGEST_UNREAD)
+    if isinstance(line, Header | ChangeRules) or (isinstance(line, Expect) and line.items):
+        return as_json(replace(line, time=None))
+    fields = to_builtins(line)
+    entry = LedgerEntry(
+        line=0, round=0, type=fields.pop("type"), player=fields.pop("player", None), fields=fields
+    )
+    return " ".join([entry_in_words(entry), *(f"!{code}" for code in line.allow)])
 
 
 def _fields_in_words(entry: LedgerEntry) -> str:

@@ -6,7 +6,7 @@ from thorganby_cli.record.reader import encode
 from thorganby_cli.referee.checkpoints import NOTHING
 from thorganby_cli.render.text import Heading, clipped, stacked, text_table, wrapped
 from thorganby_cli.scorekeeping.canonical_record import NumberedLine
-from thorganby_cli.views.scorekeeping.corrections import line_in_words
+from thorganby_cli.views.ledger_text import line_in_words
 
 _MOST_ROWS = 20
 _WIDEST_VALUE = 26

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from thorganby_cli.analysis.journal.games import Feedback, JournalGame, RecordSummary
 from thorganby_cli.engine.names import fold
-from thorganby_cli.engine.words import plural
 from thorganby_cli.games import game_named
 from thorganby_cli.rulesets.differences import KeyDifference, differences
 from thorganby_cli.rulesets.identity import RulesIdentity
@@ -106,7 +105,10 @@ def _versions(records: list[RecordSummary]) -> list[Version]:
     for number, played in enumerate(by_rules.values(), 1):
         named, identity = next((each for each in played if each[1].name), played[0])
         game, edition, changes = named.source
-        rules, label = rules_for(game_named(game), edition, changes), _label(identity)
+        rules, label = (
+            rules_for(game_named(game), edition, changes),
+            identity.name or identity.edition_in_words,
+        )
         labels[game, label] += 1
         label += f" ({labels[game, label]})" if labels[game, label] > 1 else ""
         follows, before = latest.get(game, (None, rules))
@@ -128,11 +130,6 @@ def _versions(records: list[RecordSummary]) -> list[Version]:
             )
         )
     return versions
-
-
-def _label(rules: RulesIdentity) -> str:
-    changes = f" with {plural(len(rules.changes), 'change')}" if rules.changes else ""
-    return rules.name or f"edition {rules.edition}{changes}"
 
 
 def _ratings(record: RecordSummary) -> list[int]:

@@ -5,10 +5,8 @@ from typing import Annotated
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.one_record import load, present
+from thorganby_cli.cli.one_record import load, present, report_diagnostics
 from thorganby_cli.cli.options import AsJson, File, UpToLine
-from thorganby_cli.cli.statuses import RECORD_ERROR
-from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.moves import moves_fields, moves_text
 
 
@@ -32,5 +30,4 @@ def moves(
         return present(replay, as_json, moves_fields, moves_text)
     if replay.referee:
         output.show(output.json_line(move.line()) for move in replay.referee.position.legal_moves())
-    output.warn(diagnostics_text(file, replay.data, replay.diagnostics, output.width()))
-    return 0 if replay.ok else RECORD_ERROR
+    return report_diagnostics(replay)

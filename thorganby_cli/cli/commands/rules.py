@@ -15,7 +15,7 @@ from thorganby_cli.engine.words import listed
 from thorganby_cli.games import GAMES
 from thorganby_cli.record.rules_files import BadRulesFile, parse_rules, warnings_on
 from thorganby_cli.record.source import read_file
-from thorganby_cli.record.writer import create
+from thorganby_cli.record.writer import create, make_folder
 from thorganby_cli.rulesets.differences import differences, differing_keys
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.views.diagnostics import diagnostics_in_files
@@ -83,11 +83,7 @@ def _write_set(folder: str, files: dict[str, bytes]) -> None:
     paths = {os.path.join(folder, name): data for name, data in files.items()}
     if taken := [path for path in paths if os.path.lexists(path)]:
         raise CannotRun(f"{taken[0]} already exists, so nothing was written: name another folder")
-    try:
-        os.makedirs(folder, exist_ok=True)
-    except OSError as error:
-        why = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
-        raise CannotRun(f"cannot write to {folder}: {why}") from None
+    make_folder(folder)
     for path, data in paths.items():
         create(path, data)
     with output.after_saving(f"{folder} itself is written"):

@@ -6,8 +6,8 @@ from typer import Argument, Exit, Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.html_files import write_page
+from thorganby_cli.cli.one_record import report_diagnostics
 from thorganby_cli.cli.options import Sets, assignments
-from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.names import Names, chosen
 from thorganby_cli.games import DEFAULT_GAME, GAMES
@@ -16,7 +16,6 @@ from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.print_job import PrintJob
 from thorganby_cli.render.text import Caution
-from thorganby_cli.views.diagnostics import diagnostics_text
 
 _PAPERS = Names("paper", ["a4", "letter"])
 
@@ -71,5 +70,4 @@ def _job_of(record: str) -> PrintJob:
     if replay.referee and replay.ok:
         state = replay.referee.state
         return PrintJob(replay.referee.game, replay.referee.edition, state.rules, state)
-    output.warn(diagnostics_text(record, replay.data, replay.diagnostics, output.width()))
-    raise Exit(RECORD_ERROR)
+    raise Exit(report_diagnostics(replay))

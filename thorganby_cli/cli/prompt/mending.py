@@ -24,7 +24,8 @@ from thorganby_cli.scorekeeping.correcting.reverting import reversion
 from thorganby_cli.scorekeeping.correcting.undoing import NothingToUndo, sound_header
 from thorganby_cli.scorekeeping.entries import EntryRefused
 from thorganby_cli.scorekeeping.shorthand.formatting import entry_for
-from thorganby_cli.views.scorekeeping.corrections import RENUMBERED, correction_text, line_in_words
+from thorganby_cli.views.ledger_text import line_in_words
+from thorganby_cli.views.scorekeeping.corrections import RENUMBERED, correction_text
 from thorganby_cli.views.scorekeeping.entries import at_the_prompt
 
 ACTIONS: dict[str, Action] = {"fix": "with", "insert": "before", "void": "void", "allow": "allow"}

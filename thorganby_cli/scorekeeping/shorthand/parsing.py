@@ -83,17 +83,11 @@ def read_lines(position: Position, player: str | None, phrase: Phrase) -> Iterab
     shorthand, (first, *rest) = position.game.shorthand(), phrase.words
     match keyword_of(position.game, first):
         case "note":
-            return [_shared(position, "note", text=" ".join(filter(None, [*rest, _why(phrase)])))]
+            return [_shared(position, "note", text=_prose(rest, phrase))]
         case "stop":
-            return [_shared(position, "stop", why=" ".join(filter(None, [*rest, _why(phrase)])) or None)]
+            return [_shared(position, "stop", why=_prose(rest, phrase) or None)]
         case "exclude":
-            return [
-                _shared(
-                    position,
-                    "exclude",
-                    why=" ".join(filter(None, [*rest, _why(phrase)])) or _required_why(phrase),
-                )
-            ]
+            return [_shared(position, "exclude", why=_prose(rest, phrase) or _required_why(phrase))]
         case "rules":
             return [
                 _shared(position, "rules", set=read_settings(position.game, rest), why=_required_why(phrase))
@@ -174,6 +168,10 @@ def _shared(position: Position, type_: str, **fields: Any) -> Line:
 def _why(phrase: Phrase) -> str | None:
     why, phrase.why = phrase.why, None
     return why
+
+
+def _prose(words: list[str], phrase: Phrase) -> str:
+    return " ".join(filter(None, [*words, _why(phrase)]))
 
 
 def _required_why(phrase: Phrase) -> str:

@@ -9,7 +9,7 @@ from thorganby_cli.engine.words import listed
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.trail import KEY, Mark, read_mark
 from thorganby_cli.views.ledger import VOID, LedgerEntry, struck_line, struck_object
-from thorganby_cli.views.ledger_text import entry_in_words, settings_in_words
+from thorganby_cli.views.ledger_text import entry_in_words, line_in_words, settings_in_words
 
 _INTERVENTIONS = {
     "adjust": "Adjustment",
@@ -60,10 +60,6 @@ def _mark(entry: LedgerEntry) -> Mark | None:
 
 def _corrected(game: AnyGame, entries: list[LedgerEntry], index: int) -> list[str]:
     """What a struck-out line said, and what stands in its place."""
-    from thorganby_cli.views.scorekeeping.corrections import (
-        line_in_words,  # slow to load, and most games have no use for it
-    )
-
     if not (text := entries[index].fields["text"]):  # it is secret
         return []
     after = next((entries[n] for n in range(index, len(entries)) if entries[n].type != VOID), None)

@@ -2,18 +2,13 @@
 
 from collections.abc import Mapping
 
-import msgspec
-from msgspec.structs import replace
-
-from thorganby_cli.engine.lines import ChangeRules, Expect, Header, Line
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.words import line_numbers, plural, quoted
-from thorganby_cli.record.reader import as_json
 from thorganby_cli.record.trail import Mark
 from thorganby_cli.render.text import (
     Bad,
     Caution,
     Heading,
-    clipped,
     paragraphs,
     stacked,
     styled,
@@ -22,24 +17,9 @@ from thorganby_cli.render.text import (
 )
 from thorganby_cli.scorekeeping.correcting.corrections import Broken, Correction
 from thorganby_cli.scorekeeping.correcting.shifting import OUT_OF_STEP
-from thorganby_cli.views.ledger import LedgerEntry
-from thorganby_cli.views.ledger_text import entry_in_words
+from thorganby_cli.views.ledger_text import line_in_words
 
-_LONGEST = 1000
 RENUMBERED = "Later lines have new numbers now."
-
-
-def line_in_words(line: Line | str) -> str:
-    """Describe a line as `replay` does, or give its JSON where that description would leave detail out."""
-    if isinstance(line, str):
-        return clipped(line, _LONGEST)
-    if isinstance(line, Header | ChangeRules) or (isinstance(line, Expect) and line.items):
-        return as_json(replace(line, time=None))
-    fields = msgspec.to_builtins(line)
-    entry = LedgerEntry(
-        line=0, round=0, type=fields.pop("type"), player=fields.pop("player", None), fields=fields
-    )
-    return " ".join([entry_in_words(entry), *(f"!{code}" for code in line.allow)])
 
 
 def lines_text(heading: str, lines: Mapping[int, Line | str], width: int) -> list[str]:

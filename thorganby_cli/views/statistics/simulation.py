@@ -8,7 +8,6 @@ from thorganby_cli.analysis.statistics.outcomes import ITEM, SEATS
 from thorganby_cli.analysis.statistics.summary import ENOUGH_GAMES, Figure
 from thorganby_cli.engine.measures import MeasureKind
 from thorganby_cli.engine.words import plural
-from thorganby_cli.games import game_named
 from thorganby_cli.render.text import (
     Caution,
     Faint,
@@ -22,13 +21,12 @@ from thorganby_cli.render.text import (
 from thorganby_cli.views.statistics.figures import number, value_text
 from thorganby_cli.views.statistics.text import (
     HOW_TO_READ,
-    bots_in_words,
     changes_in_brief,
     group_heading,
     rules_title,
     section_text,
 )
-from thorganby_cli.views.statistics.variation import values_in_words, variation_text
+from thorganby_cli.views.statistics.variation import title, too_few, values_in_words, variation_text
 
 _INDENT = "  "
 _NOT_PEOPLE = (
@@ -86,8 +84,7 @@ def simulation_text(simulation: Simulation, width: int) -> list[str]:
 
 
 def _overview(simulation: Simulation, width: int) -> list[str]:
-    who = bots_in_words(simulation.bots)
-    lines = styled(Heading, wrapped(f"{game_named(simulation.game).title}, {who}", width))
+    lines = styled(Heading, wrapped(title(simulation), width))
     for letter, series in zip("AB", simulation.series, strict=False):
         lead = f"{_INDENT}{letter}: " if len(simulation.series) > 1 else _INDENT
         lines += _series(series, lead, width)
@@ -114,7 +111,7 @@ def _comparison(sections: list[ComparedSection], games: int, width: int) -> Iter
     every = [difference for section in sections for difference in section.differences]
     clear = sum(difference.clear for difference in every)
     if games < ENOUGH_GAMES:
-        verdict = f"Too few games to conclude anything: {games}, and at least {ENOUGH_GAMES} are needed."
+        verdict = too_few(games)
     elif clear:
         verdict = f"Of {len(every)} figures, {clear} clearly changed."
     else:

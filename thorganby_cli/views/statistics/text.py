@@ -111,10 +111,7 @@ def record_in_words(record: SetApart) -> str:
 
 def rules_title(rules: RulesIdentity) -> str:
     """`edition 0.1-a`, or `Cheap houses (edition 0.1-a with 1 change)`."""
-    text = f"edition {rules.edition}"
-    if rules.changes:
-        text += f" with {plural(len(rules.changes), 'change')}"
-    return f"{rules.name} ({text})" if rules.name else text
+    return f"{rules.name} ({rules.edition_in_words})" if rules.name else rules.edition_in_words
 
 
 def changes_in_words(rules: RulesIdentity) -> list[str]:

@@ -66,6 +66,10 @@ def shortfalls(simulation: Simulation) -> Iterator[str]:
             yield f"With {values_in_words(series.varied)}, {count} stopped early, and not counted: {why}"
 
 
+def too_few(games: int) -> str:
+    return f"Too few games to conclude anything: {games}, and at least {ENOUGH_GAMES} are needed."
+
+
 def verdict(simulation: Simulation) -> str:
     games = [series.group.games for series in simulation.series if series.group]
     clear = sum(movement.clear for movement in simulation.movements or ())
@@ -74,7 +78,7 @@ def verdict(simulation: Simulation) -> str:
     if clear:
         return f"{plural(clear, 'figure')} clearly moved."
     if min(games) < ENOUGH_GAMES:
-        return f"Too few games to conclude anything: {min(games)}, and at least {ENOUGH_GAMES} are needed."
+        return too_few(min(games))
     return "No figure clearly moved, so what follows may be chance; a smaller change is still possible."
 
 

@@ -7,6 +7,7 @@ from typer import Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.html_files import write_page
+from thorganby_cli.cli.one_record import report_diagnostics
 from thorganby_cli.cli.options import Jobs, Paths, Pool, Public
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
@@ -61,7 +62,7 @@ def _report_game(file: str, target: str, public: bool) -> int:
     replay, html = game_page(read_file(file), file, public)
     if html:
         write_page(html, target, _ADVICE)
-    output.warn(diagnostics_text(file, replay.data, replay.diagnostics, output.width()))
+    status = report_diagnostics(replay)
     if not html:
         output.complain("no page was written: the error comes before there is a game to show")
-    return 0 if replay.ok else RECORD_ERROR
+    return status

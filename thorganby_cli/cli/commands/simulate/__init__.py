@@ -23,6 +23,7 @@ from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games import GAMES
 from thorganby_cli.record.rules_files import RuleSet
 from thorganby_cli.record.source import oversize_line, read_file
+from thorganby_cli.record.writer import make_folder
 from thorganby_cli.views.statistics.simulation import simulation_text
 
 _DEFAULT_PLAYERS = 2
@@ -158,11 +159,7 @@ def _save(folder: Path, matchup: Matchup, played: PlayedGame) -> None:
     path = folder / f"{matchup.game}-{len(matchup.bots)}p-seed{matchup.seed}-{played.number:05}.jsonl"
     if oversize_line(played.record):
         raise CannotRun(f"game {played.number} is too large to be a record: leave out --out")
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        why = "it is not a folder" if isinstance(error, FileExistsError) else error.strerror
-        raise CannotRun(f"cannot write to {folder}: {why}") from None
+    make_folder(str(folder))
     try:
         file = path.open("xb")
     except FileExistsError:
