@@ -146,7 +146,8 @@ class Chain:
         for index, file in enumerate(files):
             if os.path.isfile(file) and os.path.samefile(file, path):
                 loop = files[index:]
-                loop[3:-2] = ["..."] if len(loop) > 6 else loop[3:-2]
+                if len(loop) > 6:
+                    loop[3:-2] = ["..."]
                 problem = f"makes a loop: {' -> '.join([*loop, file])}"
                 raise link.fault(line, "extends", problem, "take `extends` out of the oldest file")
         if len(files) == _MOST_FILES:

@@ -30,7 +30,7 @@ def comparison_text(comparison: Comparison, width: int) -> list[str]:
 
 def _outcome_text(comparison: Comparison, width: int) -> list[str]:
     file, before, after = comparison.file, comparison.before, comparison.after
-    marks = "; irregular" * comparison.irregular + "; partial" * comparison.partial
+    marks = ("; irregular" if comparison.irregular else "") + ("; partial" if comparison.partial else "")
     if comparison.outcome == "skipped":
         return [Faint(f"{file}: skipped, a game of {comparison.game}")]
     if before and after:

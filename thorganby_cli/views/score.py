@@ -123,7 +123,7 @@ def our_numbers(referee: Referee) -> str:
 
 def marks(position: Position) -> str:
     """What follows a score that needs care, such as " (irregular)"."""
-    found = ["irregular"] * position.irregular + ["partial"] * position.partial
+    found = [mark for mark in ("irregular", "partial") if getattr(position, mark)]
     return f" ({', '.join(found)})" if found else ""
 
 

@@ -51,9 +51,8 @@ class JournalGame(Struct, kw_only=True):
     @property
     def counts(self) -> bool:
         """Whether it counts in any figure."""
-        return self.status in ("finished", "stopped", "unfinished") and not {"excluded", "duplicate"} & {
-            *self.marks
-        }
+        is_sound = self.status in ("finished", "stopped", "unfinished")
+        return is_sound and "excluded" not in self.marks and "duplicate" not in self.marks
 
 
 class Feedback(Struct, kw_only=True):

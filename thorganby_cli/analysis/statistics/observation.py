@@ -77,11 +77,8 @@ class Observer:
             outcome_measurements(standings, [*self._leaders, sole_leader(standings)], self._moves)
         )
         measurements.update(self._meter.measurements(referee.state, win_shares(standings)))
-        partial, stopped, names = (
-            referee.position.partial,
-            not referee.state.finished,
-            list(referee.state.names),
-        )
+        partial, stopped = referee.position.partial, not referee.state.finished
+        names = list(referee.state.names)
         bots = _bots_of(referee.header, referee.game.bots)
         if partial or stopped:
             shown = {

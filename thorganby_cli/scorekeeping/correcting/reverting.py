@@ -36,9 +36,7 @@ class _Reversion(Correction):
         return data if live == added else without_redo(data), [LineEdit(number, "void") for number in live]
 
     def _walk(self, data: bytes, changes: list[LineEdit]) -> None:
-        if (
-            self.reverts and self.reverts.mends
-        ):  # the record gets its error back, so there is nothing to judge
+        if self.reverts and self.reverts.mends:  # the error comes back, so there is nothing to judge
             for change in changes:
                 self._strike(change.number)
         else:

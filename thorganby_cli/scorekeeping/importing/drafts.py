@@ -210,7 +210,7 @@ def _wrong_round(row: Row, position: Position) -> Refusal:
     return misplaced(
         f"the heading is {quoted(row.text)}, but the game is not there. {turn.text}",
         "check the number, and look for entries that are missing above it, or that belong below it",
-        *[f"if play was missed, write below it  position round {row.round} / ..."] * is_ahead,
+        *([f"if play was missed, write below it  position round {row.round} / ..."] if is_ahead else []),
         heading=row.round,
         round=position.state.round,
     )

@@ -42,7 +42,7 @@ def topics(position: Position) -> Iterator[Topic]:
 
 def position_grammar(game: AnyGame) -> list[Hint]:
     return [
-        Hint(f"{KEYWORD} {'a ' * each.of_a_player}{each.word} {each.example}".strip(), each.meaning)
+        Hint(f"{KEYWORD} {'a ' if each.of_a_player else ''}{each.word} {each.example}".strip(), each.meaning)
         for each in game.shorthand().clauses()
     ]
 

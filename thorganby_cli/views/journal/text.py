@@ -96,9 +96,8 @@ def _changes(journal: Journal, width: int) -> list[str]:
     several = len({version.game for version in journal.versions}) > 1
     for each in journal.versions:
         changes = list(map(words.change_in_words, each.changes))
-        changes[_MOST_CHANGES:] = [f"and {len(changes) - _MOST_CHANGES} more"] * (
-            len(changes) > _MOST_CHANGES
-        )
+        if len(changes) > _MOST_CHANGES:
+            changes[_MOST_CHANGES:] = [f"and {len(changes) - _MOST_CHANGES} more"]
         game = f"{game_named(each.game).title}, " if several else ""
         text = f"{game}{each.rules}: {words.origin(each) or '; '.join(changes)}"
         lines += wrapped(text, width, f"{_INDENT}{each.version} ")
@@ -109,7 +108,7 @@ def _people(journal: Journal, width: int) -> list[str]:
     rows = [["", "Games", "Wins", "Scores (and seats)"]]
     for person in journal.people:
         results = [f"{each.total} ({each.seat})" for each in person.results[-_MOST_RESULTS:]]
-        earlier = ["..."] * (len(results) < person.games)
+        earlier = ["..."] if len(results) < person.games else []
         rows.append(
             [
                 clipped(person.name, width // 4),

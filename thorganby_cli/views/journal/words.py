@@ -119,7 +119,8 @@ def by_tag(journal: Journal) -> list[tuple[str, list[Feedback]]]:
     for note in sorted(journal.feedback, key=lambda note: note.version or 0):
         spelled = {fold(tag): tag for tag in note.tags if fold(tag)}
         # A player's bare rating is shown with its game.
-        for key in spelled or [""] * bool(note.text or (note.rating and not note.player)):
+        says_something = note.text or (note.rating and not note.player)
+        for key in spelled or ([""] if says_something else []):
             tags.setdefault(key, spelled.get(key, "no tag"))
             notes[key].append(note)
     return [(tags[key], notes[key]) for key in sorted(notes, key=lambda key: (not key, -len(notes[key])))]
@@ -128,7 +129,6 @@ def by_tag(journal: Journal) -> list[tuple[str, list[Feedback]]]:
 def source(note: Feedback, game: JournalGame) -> str:
     """Who said it and when."""
     at = "at the end" if note.after_the_end else f"in {round_name(note.round)}"
-    parts = [note.player, day(game), at, note.rating and f"rated {note.rating}"]
-    return ", ".join(
-        [*(str(part) for part in parts if part), *["excluded game"] * ("excluded" in game.marks)]
-    )
+    rating = f"rated {note.rating}" if note.rating else ""
+    excluded = "excluded game" if "excluded" in game.marks else ""
+    return ", ".join(filter(None, [note.player, day(game), at, rating, excluded]))

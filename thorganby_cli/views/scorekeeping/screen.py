@@ -33,7 +33,7 @@ def screen_text(referee: Referee, news: News, width: int, height: int) -> list[s
     board = referee.game.screen_view().board(referee.state, latest, width, rows) if rows > 1 else []
     said += _fitting(news.asides, width, room - len(board + said + examples)) + examples
     spare = room - len(board) - len(said)
-    gap = [""] * (spare > 1)
+    gap = [""] if spare > 1 else []
     lines = [*board, *gap, *players, *[""] * (spare - len(gap)), *said]
     return [type(line)(clipped(line, width)) for line in lines[len(lines) - max(height, 0) :]]
 
@@ -59,7 +59,7 @@ def _players(referee: Referee, width: int, most: int) -> list[str]:
     names = [
         ("> " if each.name in awaited else "  ")
         + clipped(each.name, _LONGEST_NAME, ".")
-        + " (left)" * each.left
+        + (" (left)" if each.left else "")
         for each in standings
     ]
     scores = ["score", *(str(each.total) for each in standings)]

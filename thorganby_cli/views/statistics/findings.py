@@ -23,7 +23,8 @@ def findings(group: Group) -> list[str]:
         for figure in by_measure[measure.id] if measure.finding else ():
             if figure.kind != "proportion" or figure.n >= _FEWEST_FOR_A_RATE:
                 few = f" That is from {plural(figure.n, 'game')}. {_doubt(group)}"
-                found.append(_sentence(measure.finding, figure) + few * (figure.is_few and not group.too_few))
+                text = _sentence(measure.finding, figure)
+                found.append(text + few if figure.is_few and not group.too_few else text)
     return [*found, *_partners(group), *_winners_gain(group, by_measure[ITEM_EDGE.id])]
 
 

@@ -74,7 +74,7 @@ def records_text(statistics: Statistics, width: int) -> list[str]:
 
 def account(statistics: Statistics) -> str:
     pooled = sum(record.pooled for record in statistics.set_apart)
-    parts = [plural(statistics.regular, "regular playtest"), *[f"{pooled} pooled"] * bool(pooled)]
+    parts = [plural(statistics.regular, "regular playtest"), *([f"{pooled} pooled"] if pooled else [])]
     parts.append(f"{len(statistics.set_apart) - pooled} set apart")
     return f"{plural(statistics.records, 'record')}: {', '.join(parts)}"
 
@@ -162,7 +162,7 @@ def common_cautions(groups: list[Group]) -> list[str]:
 
 
 def pooled_in_words(group: Group) -> str:
-    parts = [f"{group.pooled} of the games had a waiver or an adjustment"] * bool(group.pooled)
+    parts = [f"{group.pooled} of the games had a waiver or an adjustment"] if group.pooled else []
     if group.stopped:
         parts.append("a stopped game counts only in the figures that go by the round")
     return f"Pooled: {'; '.join(parts)}." if parts else ""

@@ -80,7 +80,7 @@ def _combinations(varied: list[Assignment]) -> list[tuple[Assignment, ...]]:
     if not all(choices):
         raise CannotRun("--vary takes KEY=V1,V2, such as scoring.house=2,3")
     if prod(map(len, choices)) > _MOST_SERIES:
-        counts = " x ".join(str(len(values)) for values in choices[:10]) + " x ..." * (len(choices) > 10)
+        counts = " x ".join(str(len(values)) for values in choices[:10]) + (" x ..." if choices[10:] else "")
         raise CannotRun(
             f"--vary asks for {counts} rule sets, and the limit is {_MOST_SERIES}: give fewer values"
         )

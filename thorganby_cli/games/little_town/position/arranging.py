@@ -158,7 +158,8 @@ def _set_workers(
     for player, part in parts.items():
         left = player.workers + was_out[player.seat] - out[player.seat]
         player.workers = given(part.workers, 0 if line.phase == "round-end" else max(left, 0))
-        player.workers *= player.seat not in state.absent and not _workers_score(state)
+        if player.seat in state.absent or _workers_score(state):
+            player.workers = 0
         if (count := player.workers + out[player.seat]) > (0 if cleared else total):
             has = "none once the game is over" if cleared else total
             yield _not_now(f"the position gives {player.name} {plural(count, 'worker')}, and they have {has}")

@@ -76,7 +76,7 @@ def holdings(state: State) -> list[list[str]]:
 def _marks(state: State, player: Player, tags: list[str]) -> str:
     tag = tags[player.seat]
     marks = [f"@{tag}"] if tag.isdecimal() else []
-    return ", ".join(marks + ["fed"] * (player.fed and not state.finished))
+    return ", ".join([*marks, "fed"] if player.fed and not state.finished else marks)
 
 
 def announcement(state: State) -> list[str]:

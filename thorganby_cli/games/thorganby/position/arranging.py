@@ -126,7 +126,8 @@ def _set_transport(state: State, player: Player, village: lines.Village, ctx: Co
             restock(player.on_hexes[hex_], goods.get(hex_, {}), ctx)
         player.put_at = {}
     for cart in player.carts:
-        cart.steps *= state.phase == "actions"
+        if state.phase != "actions":
+            cart.steps = 0
         yield from _off_the_terrain(state, cart.at, f"{player.name}'s cart is")
     for hex_, stash in player.on_hexes.items():
         if nonzero(stash.goods):
