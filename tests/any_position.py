@@ -20,7 +20,7 @@ from thorganby_cli.referee.position_move import position_line
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.entries import Request, enter
 from thorganby_cli.scorekeeping.exported_position import exported_position
-from thorganby_cli.scorekeeping.position_questions import Walk
+from thorganby_cli.scorekeeping.position_questions import PositionQuestions
 from thorganby_cli.scorekeeping.shorthand.formatting import entry_for
 from thorganby_cli.views.score import score_text
 from thorganby_cli.views.state import state_text
@@ -118,7 +118,7 @@ def check_any_position(record, data):
 def _play_on(game, dice):
     referee = referee_of(game)
     state_text(referee.position, 80), score_text(referee.position, 80)
-    walk = Walk(referee, final=False)
+    walk = PositionQuestions(referee, final=False)
     [walk.value(topic) for topic in walk.topics]
     twin = Game(b"\n".join(map(encode, exported_position(referee))))
     _assert_same(referee_of(twin), referee)

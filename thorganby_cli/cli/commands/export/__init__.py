@@ -8,7 +8,6 @@ from typer import Argument, Option
 from thorganby_cli.cli import output
 from thorganby_cli.cli.one_record import report_diagnostics
 from thorganby_cli.cli.options import File, Jobs, UpToLine, expanded
-from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import Header
 from thorganby_cli.record.generated import is_generated, marked
@@ -17,7 +16,6 @@ from thorganby_cli.referee.referee import Referee
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
 from thorganby_cli.scorekeeping.exported_position import exported_position
 from thorganby_cli.scorekeeping.shorthand.formatting import entries
-from thorganby_cli.views.diagnostics import diagnostics_text
 
 
 def export(

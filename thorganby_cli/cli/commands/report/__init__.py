@@ -9,10 +9,8 @@ from thorganby_cli.cli import output
 from thorganby_cli.cli.html_files import write_page
 from thorganby_cli.cli.one_record import report_diagnostics
 from thorganby_cli.cli.options import Jobs, Paths, Pool, Public
-from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.source import STANDARD_INPUT, read_file
-from thorganby_cli.views.diagnostics import diagnostics_text
 
 Target = Annotated[
     str, Option("--output", "-o", metavar="FILE.html", help="The page to write, or - for standard output.")

@@ -57,7 +57,8 @@ def completions(state: State, player: Player, words: list[str]) -> Iterator[Hint
     claims = [move.objective for move in ObjectiveMove.legal(state, player)]
     may_redirect = any(RedirectMove.legal(state, player))
     if not words:
-        yield from [Hint("redirect", f"{plural(player.lost, 'lost settler')}")] * may_redirect
+        if may_redirect:
+            yield Hint("redirect", plural(player.lost, "lost settler"))
         yield from [Hint("objective", f"claim {listed(claims, 'or')}")] if claims else []
     elif verb == "objective" and not words[1:]:
         yield from (Hint(fold(id_), f"{state.rules.objectives[id_].vp} vp") for id_ in claims)

@@ -16,7 +16,7 @@ def write_place(place: str) -> str:
 
 
 def hex_word(area: str, at: str) -> str:
-    return f"{'h' * (area == HOME)}{write_place(at)}"
+    return f"{'h' if area == HOME else ''}{write_place(at)}"
 
 
 def site_words(area: str, at: lines.Site) -> list[str]:
@@ -55,7 +55,7 @@ def write(state: State, line: Line) -> list[str]:
         case lines.Plan() | lines.Redirect():
             redirects = isinstance(line, lines.Redirect)
             words = [allocation_word(state, state.buildings[a.to], a.settlers, redirects) for a in line.send]
-            return ["redirect"] * redirects + (words or ["-"])
+            return (["redirect"] if redirects else []) + (words or ["-"])
         case lines.Objective():
             return ["objective", shortest(line.objective, state.rules.objective_names)]
         case lines.Produce():

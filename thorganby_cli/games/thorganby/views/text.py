@@ -160,7 +160,7 @@ def _village(state: State, player: Player, width: int) -> list[str]:
     if player.home.unplaced:
         facts.append(f"buildings on unrecorded hexes: {listed(player.home.unplaced)}")
     lines = paragraphs(facts, width, _INDENT, _INDENT * 2)
-    return [Heading(f"{player.name}{' (has left)' * (player.seat in state.absent)}: {people}"), *lines]
+    return [Heading(f"{player.name}{' (has left)' if player.seat in state.absent else ''}: {people}"), *lines]
 
 
 def tiles_text(state: State, width: int) -> list[str]:
