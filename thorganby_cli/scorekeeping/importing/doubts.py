@@ -84,8 +84,8 @@ def subjects_of(refusal: Refusal, position: Position) -> set[str]:
         return {f"rule:{key}" for key in refusal.keys or () if position.state.round > 1}
     if is_of_wording(refusal) or refusal.code not in (*may.of_a_missing_tile, *may.of_a_misplaced_tile):
         return set()
-    if str(refusal.data.get("name")).startswith("home:"):
-        return {refusal.message}  # it says whose home
+    if str(refusal.data.get("name")).startswith(may.own_places):
+        return {refusal.message}  # it says whose place
     named = [refusal.data.get(field) for field in ("at", "name", "to")]
     places = [each for value in named for each in (value if isinstance(value, list) else [value])]
     return {fold(each).rpartition(":")[2] for each in places if isinstance(each, str)}

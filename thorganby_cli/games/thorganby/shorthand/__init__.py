@@ -66,6 +66,7 @@ class ThorganbyShorthand(Shorthand[State, Player]):
         ),
         of_a_misplaced_tile=("occupied", "overlap", "wrong-terrain", "terrain-adjacency"),
         tile_phases=("setup", "tile"),
+        own_places=("home:",),
     )
 
     vocabulary = staticmethod(reading.vocabulary)
