@@ -8,7 +8,8 @@ from tools.reference.markdown import page, table
 _OPENING = """\
 The figures of `stats` and `simulate`, with the ids that JSON and CSV give them.
 [Statistics](../statistics.md) explains the three kinds. † marks a measure that also counts partial games, and
-‡ one that also counts stopped games under `--pool`."""
+‡ one that also counts stopped games under `--pool`. A measure of a seat, score item, building or other
+component has a figure for each, and one of a rule that is not in use has none."""
 
 
 def measures_page(games: list[AnyGame]) -> str:

@@ -37,11 +37,12 @@ COMMANDS = (
 )
 SPELLINGS = (
     Hint("3lo, lo", "3 logs, 1 log; if an id starts with a digit, write 3:9x"),
+    Hint("expect, end", "the same as = and ."),
     Hint("seat:2", "the player in seat 2"),
     Hint("KEY=forest+field", "a list in a house rule; a value may also be JSON or TOML"),
     Hint('why: TEXT note: "TEXT"', "both a reason and a note; text may be quoted as in JSON"),
     Hint("@2 @m13 !CODE #", "short for seat:2, at:m13, allow:CODE and note:, but a shell needs them quoted"),
-    Hint("== =NAME $ >", "likewise for only, name:NAME, coins and produce"),
+    Hint("== =NAME $ > 3*9x", "likewise for only, name:NAME, coins, produce and 3:9x"),
 )
 _NAMES = Names("command", ["board", *(hint.typed.split()[0][1:] for hint in COMMANDS)])
 _BARE = {name: name for name in _NAMES} | {"?": "help", "exit": "quit"}

@@ -97,8 +97,9 @@ CODES = {
         refuses="declaring a goal whose condition has never held, or has lapsed under goal_timing",
         source=GOALS,
         mend="check the goal, and that the line that met it comes first",
-        ruling="what each goal asks, and that it may be declared if it was met at any earlier moment; "
-        "a drawn one counts from its draw, and a secret one from the earliest draw that it can have been",
+        ruling="the wording of each goal is ours, and it may be declared if it was met at any earlier "
+        "moment; a drawn one counts from its draw, and a secret one from the earliest draw that it can have "
+        "been",
         waived="the goal scores",
     ),
     "goal-achievable": Code(

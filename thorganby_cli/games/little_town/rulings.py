@@ -1,19 +1,20 @@
 """Our rulings where the rules summary is silent. Those that a key or a refusal states are not here."""
 
-from thorganby_cli.games.little_town.codes import CODES, GOALS, PLACING, ROUND_END, SUBSTITUTION
+from thorganby_cli.games.little_town.codes import CODES, EFFECTS, GOALS, ROUND_END, SUBSTITUTION
 
 _BY_SOURCE = {
-    PLACING: ("coins gained earlier in the turn can pay rent",),
+    CODES["cannot-pay"].source: ("coins gained earlier in the turn can pay rent",),
+    EFFECTS: (),
     SUBSTITUTION: ("coins may replace any resource in a payment, even one that the player holds",),
     ROUND_END: ("builders eat too", "a Cathedral scores when the round's last worker has acted"),
     "End of Game": ("a score can be negative, and a tie is shared",),
     GOALS: (
         "a goal's numbers are minimums, and its workers are the player's full number",
         "a goal can be met in mid-turn, or on another player's turn",
-        "a Pawnshop is no building that takes or gives a certain good, but its trade counts for "
+        "the Pawnshop counts for no goal about what a building takes or gives, but its trade counts for "
         "collect-five, spend-fresh and use-four",
         "a Residence is no worker: of the goals about using buildings, it can meet only two-input-building",
-        "spend-fresh and all-fish count tokens that were really paid, not coins or a waived shortfall",
+        "only tokens that were really paid count for spend-fresh and all-fish, not coins in their place",
         "a building used twice under a waiver counts once, and two Wheat Fields count as two",
         "only a hand from the header rules out other goals, and only until half of a swap is secret",
         "a secret discard makes the rest of the hand unknown",

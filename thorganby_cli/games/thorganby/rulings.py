@@ -54,9 +54,9 @@ OUTSIDE_THE_RULES = {
         "a plan that they have made stands for its round, and their storage may overflow",
         "a final turn that they have not begun is dropped, so the game is a round shorter",
     ],
-    "under a waiver": [
-        "of out-of-turn, a tile's home is that of the player on the line",
-        "of cannot-pay, cart-full and needless-discard count only the goods that were there",
+    "waivers": [
+        "a home tile that is laid out of turn goes to the home of the player on the line",
+        "if cannot-pay is waived, a load or a discard is judged by the goods that were really there",
     ],
 }
 """These belong in the manual, but not on the printed sheets."""
