@@ -44,9 +44,11 @@ def terrain_merit(state: State, style: Style, terrain: str, area: Area) -> float
 
 
 def _is_short_of(state: State, terrain: str) -> bool:
-    """Whether the common area has too little of it for the buildings that are still to be drawn."""
+    """Whether the common area has too little of it for the buildings that come before more of it does."""
     rules, common = state.rules, state.common
-    to_come = state.piles["buildings"] if rules.eras else [dict.fromkeys(rules.buildings, 1)]
+    eras = [number for number, era in enumerate(state.piles["terrain"]) if terrain in era]
+    end = eras[1] if eras[1:] and rules.era_advance == "together" else None
+    to_come = state.piles["buildings"][:end] if rules.eras else [dict.fromkeys(rules.buildings, 1)]
     kinds = [(rules.buildings[id_], count) for era in to_come for id_, count in era.items()]
     wanted = sum(count * kind.size / len(kind.terrain) for kind, count in kinds if terrain in kind.terrain)
     free = sum(found == terrain and not common.building_on(hex_) for hex_, found in common.terrain.items())
