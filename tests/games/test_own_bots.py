@@ -182,6 +182,11 @@ def test_a_wrong_argument_is_a_value_error(call, message):
         call(started("little-town"))
 
 
+def test_a_bot_may_declare_a_goal_before_its_meal():
+    after = play_out(Game(RECORDS / "little-town" / "legal" / "plain-03.jsonl", 73), bot())
+    assert after.result.status == "finished"
+
+
 def test_a_built_in_bot_has_no_line_out_of_turn():
     assert bot()(started("little-town"), "Bo") is None
 

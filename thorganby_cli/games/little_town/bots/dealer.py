@@ -29,8 +29,10 @@ BOTS: dict[str, type[Bot]] = {"random": RandomBot, "sensible": SensibleBot}
 
 _NO_SQUARE = "a worker has no free square to go to"
 _NO_HAND = dict.fromkeys(["hand", "whole_hand", "once_held", "secret"])
-_RESIDENCE = Decision("the use of its Residence", lambda move: isinstance(move, ActivateMove), Feed)
-_MEAL = Decision("its meal", lambda move: move.line_type is Feed)
+_RESIDENCE = Decision(
+    "the use of its Residence", lambda move: isinstance(move, ActivateMove | DeclareMove), Feed
+)
+_MEAL = Decision("its meal", lambda move: move.line_type in (Feed, Declare))
 
 
 class LittleTownDealer(Dealer[State]):
@@ -80,8 +82,8 @@ class LittleTownDealer(Dealer[State]):
                 yield from _before_they_lapse(state, player)
                 if player.seat in bots:
                     yield Feed(player.name, bots[player.seat].meal())
-                elif move := guests[player.seat](_MEAL):
-                    yield move.line()
+                else:
+                    yield from _guests_meal(guests[player.seat])
                 yield from _declarations(state, player)
 
     def next_line(self, state: State, seat: int, drawn: str | None) -> Line | None:
@@ -148,6 +150,13 @@ class LittleTownDealer(Dealer[State]):
         )
         move = SwapMove(player, goal, top)
         return move.line() if top and not move.timing_fault(state, player) and move.is_legal(state) else None
+
+
+def _guests_meal(guest: Guest) -> Iterator[Line]:
+    while move := guest(_MEAL):
+        yield move.line()
+        if move.line_type is Feed:
+            return
 
 
 def _residences(bot: Bot) -> Iterator[Line]:
