@@ -14,6 +14,7 @@ from statistics import fmean
 import chess
 
 from tests.benchmarks import material
+from tests.benchmarks.growth import growth
 from tests.benchmarks.imports import imports
 from tests.benchmarks.processes import PROGRAM, Cost, best, cost
 from tests.benchmarks.prompt import prompt_entries
@@ -102,7 +103,7 @@ def folders(game, folder):
         "moves checked a second / python-chess reading PGN",
         moves / once.cpu / (plies / theirs),
         "at least",
-        1.5,
+        2.5,
     )
     tenth, one, two = best(4, check_few_ten_times, partial(check, many, 1), partial(check, many, 2))
     assert (folder / "1.txt").read_bytes() == (folder / "2.txt").read_bytes(), "the output differs"
@@ -244,6 +245,7 @@ def main(wanted):
         journal,
         tables,
         long_records,
+        growth,
         piped_entries,
         prompt_entries,
         large_files,
