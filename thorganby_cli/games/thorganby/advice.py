@@ -7,7 +7,14 @@ from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.housing import house_cost
-from thorganby_cli.games.thorganby.moves.setup import SettleMove, printed_sites, start, starting_kinds
+from thorganby_cli.games.thorganby.moves.packing import can_place
+from thorganby_cli.games.thorganby.moves.setup import (
+    fewest_kinds,
+    printed_sites,
+    start,
+    starting_kinds,
+    starting_places,
+)
 from thorganby_cli.games.thorganby.reach import Reach
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.scoring import varieties
@@ -63,7 +70,7 @@ def _setup(rules: Rules) -> Iterator[Advice]:
 def _can_settle(rules: Rules, board: str) -> bool:
     header = lines.Header(game="", format=1, edition="", players=["A"], boards={"A": board})
     state = start(header, header.players, rules, Context())
-    return any(SettleMove.legal(state, state.active))
+    return can_place(fewest_kinds(rules, board), starting_places(state, state.active))
 
 
 def _terrain(rules: Rules, reach: Reach) -> Iterator[Advice]:

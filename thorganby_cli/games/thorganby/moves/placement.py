@@ -1,7 +1,7 @@
 """§7: where a tile may lie."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import Self
 
 from msgspec import Struct
@@ -15,6 +15,7 @@ from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import (
     MIDDLE,
     STEPS,
+    TILE_HEXES,
     Hex,
     every_shape,
     hex_at,
@@ -35,8 +36,9 @@ def frontier(area: Area) -> list[Hex]:
     return [hex_ for hex_ in beside if hex_ not in area.terrain] or [MIDDLE]
 
 
-def _beside(area: Area, terrains: set[str]) -> set[Hex]:
-    return {hex_ + step for hex_, found in area.terrain.items() if found in terrains for step in STEPS}
+def _beside(area: Area, terrains: Container[str]) -> Counter[Hex]:
+    """The sides that each hex shares with those terrains."""
+    return Counter(hex_ + step for hex_, found in area.terrain.items() if found in terrains for step in STEPS)
 
 
 def empty_places(rules: Rules, area: Area, terrain: str) -> Iterator[list[Hex]]:
@@ -45,9 +47,10 @@ def empty_places(rules: Rules, area: Area, terrain: str) -> Iterator[list[Hex]]:
     Hexes that `adjacency` rules out are not tried, so a tile that fits nowhere is soon found out.
     """
     seen, anchors = set(), frontier(area)
-    barred = _beside(area, rules.adjacency.kept_from(terrain))
+    barred = set(_beside(area, rules.adjacency.kept_from(terrain)))
     if rules.adjacency.same and (own := _beside(area, {terrain})):
-        anchors = [hex_ for hex_ in anchors if hex_ in own]
+        # Some hex of the tile has at least a quarter of the sides that it needs.
+        anchors = [hex_ for hex_ in anchors if own[hex_] * TILE_HEXES >= rules.adjacency.same]
     elif barred and not rules.touch_sides:
         anchors.append(max(area.terrain) + hex_at(0, 2))  # it may lie apart from all the rest
     barred.update(area.terrain)

@@ -1,7 +1,7 @@
 """§4: player boards, starting buildings and starting goods."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any, Self
 
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import read_hex
+from thorganby_cli.games.thorganby.moves.packing import Kinds, ways_to_place
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove, repeated
 from thorganby_cli.games.thorganby.moves.piles import full_piles
 from thorganby_cli.games.thorganby.moves.placement import Placement, add_free_hexes, building_places
@@ -38,6 +39,12 @@ def starting_kinds(rules: Rules, board: str | None = None) -> list[str]:
 def starting_range(rules: Rules, board: str) -> StartingBuildings:
     mix = rules.setup_of(board).buildings
     return rules.starting_buildings if mix is None else StartingBuildings(len(mix), len(mix))
+
+
+def fewest_kinds(rules: Rules, board: str) -> Kinds:
+    """The smallest settlement on that board."""
+    mix = rules.setup_of(board).buildings
+    return [None] * rules.starting_buildings.min if mix is None else sorted(mix)
 
 
 def printed_sites(rules: Rules, board: str, kinds: Iterable[str]) -> int:
@@ -108,10 +115,8 @@ class SettleMove(PhaseMove[lines.Settle]):
 
     @classmethod
     def candidates(cls, state: State, player: Player) -> Iterator[Self]:
-        rules = state.rules
-        mix = rules.setup_of(player.board).buildings
-        kinds = [None] * rules.starting_buildings.min if mix is None else sorted(mix)
-        return (cls(player, way) for way in _ways_to_place(kinds, starting_places(state, player)))
+        kinds = fewest_kinds(state.rules, player.board)
+        return (cls(player, way) for way in ways_to_place(kinds, starting_places(state, player)))
 
     def extensions(self, state: State) -> Iterator[Self]:
         return (
@@ -157,30 +162,6 @@ class SettleMove(PhaseMove[lines.Settle]):
     def line(self) -> lines.Settle:
         buildings = [lines.StartingBuilding(each.kind, each.at, each.name) for each in self.placements]
         return lines.Settle(self.player.name, buildings)
-
-
-def _ways_to_place(kinds: Sequence[str | None], places: list[Placement]) -> Iterator[tuple[Placement, ...]]:
-    """Each way to put those kinds, which are sorted, on different hexes. None stands for any kind."""
-    if not kinds:
-        yield ()
-    elif _may_fit(kinds, places):
-        for index, first in enumerate(places):
-            if kinds[0] in (None, first.kind):
-                earlier = [each for each in places[:index] if kinds[0] not in (None, each.kind)]
-                free = [each for each in earlier + places[index:] if set(first.hexes).isdisjoint(each.hexes)]
-                yield from ((first, *rest) for rest in _ways_to_place(kinds[1:], free))
-
-
-def _may_fit(kinds: Sequence[str | None], places: list[Placement]) -> bool:
-    """Whether there are hexes enough for each kind and for all, which spares most searches in vain."""
-    total = 0
-    for kind, count in Counter(kinds).items():
-        own = [each.hexes for each in places if kind in (None, each.kind)]
-        needed = count * min(map(len, own), default=1)
-        if needed > len(set().union(*own)):
-            return False
-        total += needed
-    return total <= len({hex_ for each in places for hex_ in each.hexes})
 
 
 def _wrong_mix(player: Player, kinds: list[str], mix: list[str]) -> Refusal:
