@@ -51,6 +51,32 @@ def test_an_export_explains_each_key_and_marks_whose_it_is():
 def test_the_blank_export_lacks_only_the_goods_of_a_house():
     checked = run("rules", "check", "-", "--json", stdin=export("thorganby", "0.1-blank")).json
     assert {fault["data"]["key"] for fault in checked["diagnostics"]} == {"house.cost"}
+    assert checked["diagnostics"][0]["help"] == ["the rules define none yet: add it, or take this out"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "faults"),
+    [
+        ("settlers = 2", ["buildings.kiln.makes"]),
+        ("settlers = 0", []),
+        ("settlers = 2, makes = {}", []),
+        ('settlers = "two"', ["buildings.kiln.settlers"]),
+    ],
+)
+def test_only_a_building_that_is_never_staffed_may_leave_out_makes(saved, keys, faults):
+    file = saved(GAME, f'buildings.kiln = {{ terrain = "forest", vp = 1, {keys} }}', name="mine.toml")
+    found = run("rules", "check", file, "--json").json["diagnostics"]
+    assert [each["data"]["key"] for each in found if each["severity"] == "error"] == faults
+    if not faults:
+        assert run("rules", "export", file, "--csv", "set").status == 0
+        assert run("rules", "diff", file, "set/rules.toml", "--json").json["differences"] == []
+
+
+def test_a_warning_is_not_put_on_the_line_of_another_component(saved):
+    file = saved(GAME, "buildings.farm.vp = 2", "buildings.mill.settlers = 0", name="mine.toml")
+    found = run("rules", "check", file, "--json").json["diagnostics"]
+    lines = {each["data"]["key"]: each["line"] for each in found}
+    assert lines == {"buildings.bakery.takes": 0, "buildings.mill.settlers": 3}
 
 
 def test_check_gives_file_line_and_key_of_each_fault(saved):

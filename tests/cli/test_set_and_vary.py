@@ -62,11 +62,18 @@ def test_set_changes_one_item_of_a_list_and_leaves_the_edition_alone():
         ("buildings.fram.vp=1", 'did you mean "farm"?'),
         ("eras.4.terrain.forest=1", 'has 3 items, and no item "4"'),
         ("house=3", "must be a table"),
+        ("edition=0.1-b", "choose it with --edition"),
+        ("author=Ann", "write it in a rules file"),
     ],
 )
 def test_a_bad_set_says_what_is_wrong_and_starts_nothing(typed, words):
     done = run("new", "g.jsonl", "--game", "thorganby", "--players", "Ann,Bo", "--set", typed, columns=300)
     assert (done.status, words in done.stderr, Path("g.jsonl").exists()) == (2, True, False)
+
+
+def test_among_several_sets_the_error_names_the_one_at_fault():
+    done = run("sheets", "--game", "thorganby", "--set", "house.max=3", "--set", "House.Cost.lgos=1")
+    assert done.stderr.startswith("thorganby: error: --set House.Cost.lgos=1: ")
 
 
 def test_set_goes_over_the_file_in_new_import_and_sheets():
@@ -143,6 +150,7 @@ def test_users_text_stays_text_in_the_page():
     ("flags", "words"),
     [
         (["--vary", "rent=1,x"], '--vary rent=x: "rent" must be a whole number'),
+        (["--vary", "rent=1..3"], "list its values, with commas between"),
         (["--vary", "rent=,"], "takes KEY=V1,V2"),
         (["--vary", "rent=1", "--vary", "RENT=2"], "names rent twice"),
         (["--vary", "rent=" + "1," * 11, "--vary", "hunger_vp=" + "1," * 10], "11 x 10 rule sets"),

@@ -47,6 +47,10 @@ def test_faults_and_warnings_are_in_the_file_that_sets_the_key(saved):
     [
         ('extends = "./b.toml"', "makes a loop: b.toml -> b.toml"),
         ('extends = "gone.toml"', 'there is no file "gone.toml"'),
+        ('extends = "a"', 'did you mean "a.toml"?'),
+        (r'extends = "old\a.toml"', "in a path, write /"),
+        (r'extends = "old\new.toml"', "in a path, write /"),
+        (r'extends = "C:\Users\a.toml"', "in a path, write /"),
         ('extends = "."', "there is no file"),
         ('extends = "0.1-a"', 'write edition = "0.1-a"'),
         ('extends = ["a.toml"]', "must be the name of one rules file"),

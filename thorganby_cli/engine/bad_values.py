@@ -67,6 +67,8 @@ class BadReference(BadValue):
     def __init__(self, key: Key, name: str, cause: Refusal, known: Iterable[str]) -> None:
         super().__init__(key, f"is wrong: {cause.message}", cause.help, name=name)
         self.known = list(known)
+        if not (self.known or self.help):
+            self.help = ["the rules define none yet: add it, or take this out"]
 
     def refusal(self) -> Refusal:
         refusal = super().refusal()

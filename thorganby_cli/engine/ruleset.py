@@ -38,6 +38,8 @@ class About(Struct, frozen=True):
     """A top-level key that has no part in play, and so none in the rules' id."""
     was_required: bool = False
     """A release had the key without its default. It is never left out, so ids and headers stay the same."""
+    needed_unless_zero: str = ""
+    """For a key of a component: a new one may leave it out only if this other key of it is 0."""
 
 
 class Defines:

@@ -117,6 +117,10 @@ class Chain:
             help = f"a path starts from the folder of {link.file}"
             if key == "extends" and any(edition_names(game_named(id_)).matches(typed) for id_ in GAMES):
                 help = f"to build on an edition, write edition = {quoted(typed)}"
+            elif os.path.isfile(path + (ending := ".toml" if key == "extends" else ".csv")):
+                help = f"did you mean {quoted(typed + ending)}?"
+            elif not typed.isprintable():  # TOML has read the start of "old\new.toml" as a line break
+                help = "in a path, write / and not a backslash"
             raise link.fault(line, key, f"is wrong: there is no file {quoted(path)}", help)
         try:
             self.others[path] = read_file(os.path.abspath(path) if path == "-" else path)

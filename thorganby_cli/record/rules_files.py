@@ -46,6 +46,10 @@ class Layer(Struct):
     keys: list[Key]
     key_lines: KeyLines
 
+    def touches(self, key: Key) -> bool:
+        """Whether it sets the key, a part of it, or another key of the same component."""
+        return any(own[: len(key)][:2] == key[: len(own)][:2] for own in self.keys)
+
 
 class RulesFile(RuleSet, kw_only=True):
     file: str
@@ -188,9 +192,11 @@ def warnings_on(file: RulesFile, *, cautions: bool = False) -> list[Diagnosis]:
     for advice in (each for each in file.game.advice(file.rules) if each.is_caution == cautions):
         key, help = ".".join(advice.key), [advice.help] if advice.help else []
         refusal = Refusal("cannot-work", f"{advice.message} ({key})", help=help, key=key)
-        layer = max(reversed(file.layers), key=lambda each: len(each.key_lines.path_to(advice.key)))
-        line = layer.key_lines.place(refusal, advice.key)
-        if layer.file != file.file:
-            refusal.data.setdefault("file", layer.file)
+        line = 0
+        if layers := [each for each in reversed(file.layers) if each.touches(advice.key)]:
+            layer = max(layers, key=lambda each: len(each.key_lines.path_to(advice.key)))
+            line = layer.key_lines.place(refusal, advice.key)
+            if layer.file != file.file:
+                refusal.data.setdefault("file", layer.file)
         warnings.append(Diagnosis("warning", line, refusal))
     return sorted(warnings, key=lambda warning: (warning.data.get("file", ""), warning.line))

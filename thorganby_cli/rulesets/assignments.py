@@ -1,6 +1,6 @@
 """`KEY=VALUE`, as `--set` takes it. Unlike a rules file, it can change one amount or one item of a list."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -11,7 +11,7 @@ from thorganby_cli.engine.bad_values import BadValue, UnknownKey
 from thorganby_cli.engine.coercion import Coercer
 from thorganby_cli.engine.diagnostics import CannotRun, Key, Refusal
 from thorganby_cli.engine.game import AnyGameRules
-from thorganby_cli.engine.names import Names, suggest
+from thorganby_cli.engine.names import Names, fold, suggest
 from thorganby_cli.engine.ruleset import RefersTo, RuleValues, entry_names
 from thorganby_cli.engine.words import plural, quoted, shortened
 from thorganby_cli.rulesets.declarations import Declaration, declaration_at, declaration_of
@@ -20,6 +20,13 @@ from thorganby_cli.rulesets.merging import Changes, as_data, merged, refuse, val
 from thorganby_cli.rulesets.plain_values import read_value, split, unquoted
 
 _LONGEST_LIST = 100
+_NOT_RULES = {
+    "game": "choose it with --game, or in a rules file",
+    "edition": "choose it with --edition, or in a rules file",
+    "extends": "give the file with --rules",
+    "author": "write it in a rules file",
+}
+"""What a rules file says about itself, and where to say it instead."""
 
 
 class Assignment(Struct, frozen=True):
@@ -59,7 +66,8 @@ def resolved(game: AnyGameRules, values: dict[str, Any], assignment: Assignment)
         names = _names(declared, value_at(values, key), values)
         name = next(iter(names.matches(typed)), typed)
         if (part := declared.part(name)) is None:
-            raise UnknownKey((*key, typed), suggest(typed, names), None)
+            instead = None if key else _NOT_RULES.get(fold(typed))
+            raise UnknownKey((*key, typed), [instead] if instead else suggest(typed, names), None)
         declared, key = part, (*key, name)
     value = read_value(assignment.value, declared, key, RuleValues(values).names)
     return key, value if declared.is_table else Coercer(refuse).coerce(value, declared.type, key)
@@ -82,9 +90,15 @@ def games_with_keys(games: Iterable[AnyGameRules], assignments: list[Assignment]
     return found
 
 
-def explained(assignments: Iterable[Assignment], refusal: Refusal) -> CannotRun:
+def explained(assignments: Sequence[Assignment], refusal: Refusal) -> CannotRun:
     """A fault in the assignments, as the error of a command."""
-    return CannotRun("; ".join([f"{' '.join(map(str, assignments))}: {refusal.message}", *refusal.help]))
+    key = [*map(fold, str(refusal.data.get("key", "")).split("."))]
+
+    def is_at_fault(assignment: Assignment) -> bool:
+        return all(fold(typed) == name for typed, name in zip(assignment.key.split("."), key, strict=False))
+
+    named = " ".join(map(str, [*filter(is_at_fault, assignments)] or assignments))
+    return CannotRun("; ".join([f"{named}: {refusal.message}", *refusal.help]))
 
 
 def _names(declared: Declaration, here: Any, values: dict[str, Any]) -> Names:

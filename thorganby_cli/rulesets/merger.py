@@ -24,6 +24,8 @@ class Merger:
         self.changed: list[Key] = []
         """The keys that were set or deleted."""
         self.deleted: list[Key] = []
+        self._left_out: list[tuple[Key, str]] = []
+        """The keys that new entries lack, each with the key that must then be 0."""
         self._game = game
         self._base = base
         self._root = declaration_of(game.rules_type)
@@ -47,7 +49,12 @@ class Merger:
         references = References(self._values, self._coercer)
         self._values = references.resolved(self._root)
         self.changed = [respelt(key, references.ids) for key in self.changed]
-        for fault in self._game.check_rules(RuleValues(self._values)):
+        values = RuleValues(self._values)
+        for key, other in self._left_out:
+            if any(value for _, value in values.each(*key[:-1], other)):
+                help = [f"it can be left out only with {other} = 0"]
+                self._report(BadValue(key, "is missing", help))
+        for fault in self._game.check_rules(values):
             self._report(fault)
 
     def rules(self) -> Any:
@@ -104,6 +111,9 @@ class Merger:
         self._merge_table(values[name], change, table, key)
         if is_new and len(self.changed) == before:
             self.changed.append(key)
+        for field, declared in table.fields.items() if is_new else ():
+            if (other := declared.about.needed_unless_zero) and field not in values[name]:
+                self._left_out.append(((*key, field), other))
 
     def _by_id(
         self, values: dict[str, Any], changes: dict[str, Any], entry: Declaration, key: Key

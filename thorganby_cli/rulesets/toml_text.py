@@ -167,6 +167,8 @@ def _explained(line: str, cause: str) -> tuple[str, str]:
         return "there is a colon where TOML has =", "write key = value, inside { } too; start a remark with #"
     if cause.startswith("Expected '='"):
         return "this is not key = value", "start a remark with #; put a key with spaces in double quotes"
+    if "\\" in cause or (cause == "Invalid hex value" and "\\" in line):
+        return "there is a backslash in double quotes", "in a path, write / instead; otherwise write it twice"
     if cause == "Invalid value":
         return "a value is missing, or is a word without quotes", 'write text in double quotes: "forest"'
     return (

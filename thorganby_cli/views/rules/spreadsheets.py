@@ -57,8 +57,9 @@ def _rows(rule_set: RuleSet, table: str, entry: Declaration) -> Iterator[list[Ce
 
 
 def _cell(value: Any, in_edition: Any, declared: Declaration, names_of: NamesOf) -> Cell:
-    """An empty default is left blank, unless a blank would keep another value of the edition's."""
-    if value is None or (not value and value == declared.default and not in_edition):
+    """An empty default is left blank, unless a blank would keep the edition's value, or be missing."""
+    is_needed = in_edition or declared.about.was_required
+    if value is None or (not value and value == declared.default and not is_needed):
         return None
     return value if isinstance(value, int) else _written(as_data(value), declared, names_of)
 

@@ -1,7 +1,8 @@
 """The rule sets that `simulate` is asked to try: one, two to compare, or one for each value of --vary."""
 
 import os
-from itertools import product
+import re
+from itertools import chain, product
 from math import prod
 from typing import Any
 
@@ -79,6 +80,9 @@ def _combinations(varied: list[Assignment]) -> list[tuple[Assignment, ...]]:
     choices = [[replace(each, value=value) for value in split(each.value)] for each in varied]
     if not all(choices):
         raise CannotRun("--vary takes KEY=V1,V2, such as scoring.house=2,3")
+    for each in chain(*choices):
+        if re.fullmatch(r"\d+ ?(\.\.+|-|to) ?\d+", each.value):
+            raise CannotRun(f"{each}: a range is not read; list its values, with commas between")
     if prod(map(len, choices)) > _MOST_SERIES:
         counts = " x ".join(str(len(values)) for values in choices[:10]) + (" x ..." if choices[10:] else "")
         raise CannotRun(
