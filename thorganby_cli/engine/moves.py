@@ -65,6 +65,10 @@ class GameMove(Move[S, L], Generic[S, P, L]):
         return cls.after_the_end
 
     @classmethod
+    def advise_after_the_end(cls, refusal: Refusal) -> None:
+        """Add to `game-over` the reason, if other rules would let this type of move follow the end."""
+
+    @classmethod
     def timing_fault(cls, state: S, player: P) -> Refusal | None:
         """Why the player cannot make any move of this type now. It outranks every other fault."""
         return None

@@ -176,7 +176,8 @@ class Referee:
         try:
             if kind:
                 if position.ended_at and not kind.may_follow_the_end(position.state):
-                    raise _game_over(position)
+                    kind.advise_after_the_end(too_late := _game_over(position))
+                    raise too_late
                 subject = position.state
                 player = kind.actor(subject, line)
                 if fault := kind.timing_fault(subject, player):

@@ -61,6 +61,14 @@ def test_a_goal_after_the_end(timing, lasts, stopped):
     assert bool(town.options("goal")) == bool(list(town.game.legal_moves())) == lasts
 
 
+def test_a_goal_that_is_too_early_or_after_the_end_cites_the_timing_in_force():
+    town, key = Town(goal_timing="when-declared", rounds=1), 'goal_timing = "when-declared"'
+    with refused("goal-not-met", key, never="any earlier moment"):
+        town.play("goal", "Ann", goal="six-coins")
+    with refused("game-over", key, "move it above the line that ended the game"):
+        town.end_round().play("goal", "Ann", goal="six-coins")
+
+
 def test_a_lapsed_goal_names_the_key_and_can_be_waived_or_swapped():
     town = Town(goal_timing="when-declared").give("Ann", coins=3)
     assert town.code("swap-goal", "Ann", discard="six-coins") == "goal-achievable"

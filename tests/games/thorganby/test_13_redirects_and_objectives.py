@@ -18,6 +18,13 @@ def test_a_redirect_can_activate_a_building_alone_or_with_those_already_there():
     assert (village.holds("Bo"), village.holds("Cy")) == ({"logs": 4, "grain": 2}, {"logs": 2, "grain": 4})
 
 
+def test_a_refused_redirect_gets_advice_about_redirects_not_plans():
+    with refused("too-many-settlers", "only settlers whose allocation was lost", never="house"):
+        outbid().redirect("Cy", "N13 2")
+    with refused("bad-allocation", "choose another building", never="each building once"):
+        outbid().redirect("Bo", "M13 1")
+
+
 def test_redirects_commit_in_the_order_of_their_lines():
     village = outbid(buildings={"logging-shed": {"batches": 1}}).redirect("Cy", "N13 1")
     with refused("bad-allocation", "Bo redirects 2 to the logging-shed common:N13, which has room for 1"):

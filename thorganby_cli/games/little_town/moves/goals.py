@@ -18,6 +18,8 @@ from thorganby_cli.games.little_town.moves import hands
 from thorganby_cli.games.little_town.scoring import score_early
 from thorganby_cli.games.little_town.state import Player, State
 
+_WHEN_DECLARED = "a goal must hold when it is declared; one about a turn or a meal lasts until the next turn"
+
 
 class DeclareMove(GameMove[State, Player, Declare]):
     goal: str
@@ -27,6 +29,11 @@ class DeclareMove(GameMove[State, Player, Declare]):
     @classmethod
     def may_follow_the_end(cls, state: State) -> bool:
         return not goals_lapse(state)
+
+    @classmethod
+    def advise_after_the_end(cls, refusal: Refusal) -> None:
+        refusal.ruling, refusal.keys = "no goal is declared after the end", [("goal_timing",)]
+        refusal.remedies.append("if it was declared in time, move it above the line that ended the game")
 
     @classmethod
     def resolve(cls, state: State, player: Player, line: Declare) -> Self:
@@ -57,6 +64,8 @@ class DeclareMove(GameMove[State, Player, Declare]):
 
     def advise(self, state: State, refusal: Refusal) -> None:
         if refusal.code == "goal-not-met":
+            if goals_lapse(state):
+                refusal.ruling, refusal.keys = _WHEN_DECLARED, [("goal_timing",)]
             refusal.data["met"] = possible = [move.goal for move in self.legal(state, self.player)]
             if possible:
                 name = self.player.name
@@ -85,8 +94,6 @@ def _lapsed(player: Player, goal: str) -> Refusal:
         "goal-not-met",
         f"{name} {late}: {CONDITIONS[goal]}",
         help=["if it was declared in time, move this line up to there"],
-        ruling="a goal must hold when it is declared; one about a turn or a meal lasts until the next turn",
-        keys=["goal_timing"],
         player=name,
         goal=goal,
     )

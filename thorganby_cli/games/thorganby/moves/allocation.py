@@ -118,6 +118,7 @@ def _wrong_number(state: State, player: Player, building: Building, sent: int) -
     return Refusal(
         "bad-allocation",
         f"{player.name} sends {sent if needs else 'settlers'} to the {building.title}, which {takes}",
+        help=[] if needs else ["leave it out, or name the building that was meant"],
         keys=[("buildings", building.kind, "settlers")],
         building=building.place,
         sent=sent,

@@ -69,9 +69,9 @@ class ObjectiveMove(GameMove[State, Player, lines.Objective]):
         needs = state.rules.objectives[id_].needs
         if lacks := shortfall(self.player, needs):
             lacking = needs_in_words(convert(lacks, Needs))
-            message = (
-                f"{name} has not met {id_}: it needs {needs_in_words(needs)}, and {name} lacks {lacking}"
-            )
+            wanted = needs_in_words(needs)
+            short = "has none of that" if lacking == wanted else f"lacks {lacking}"
+            message = f"{name} has not met {id_}: it needs {wanted}, and {name} {short}"
             keys = [("objectives", id_, "needs", key) for key in lacks]
             yield Refusal("objective-not-met", message, keys=keys, player=name, objective=id_, missing=lacks)
 

@@ -79,7 +79,8 @@ class ProduceMove(PhaseMove[lines.Produce]):
                     sum(state.crews.get(building, {}).values()),
                     state.rules.buildings[building.kind].settlers,
                 )
-                fault = f"is not activated this round: it has {crew} of its {plural(needs, 'settler')}"
+                why = f"it has {crew} of its {plural(needs, 'settler')}" if needs else "it is never staffed"
+                fault = f"is not activated this round: {why}"
             elif building in self.first[:index]:
                 fault = "is listed twice"
             else:
@@ -140,7 +141,7 @@ def _share_goods(
         else:
             has = amounts({good: usable.get(good, 0) for good in cost}, "none")
             text = (
-                f"{player.name} pays and gets nothing at the {building.title}: "
+                f"{player.name} pays nothing and gets nothing at the {building.title}: "
                 f"their share takes {amounts(cost)}, and {player.name} has {has} that it can use"
             )
             batches = max(shares(kind.batches, crew)[seat], 1)

@@ -56,7 +56,10 @@ class RedirectMove(SendingMove[lines.Redirect]):
     def too_many(self, sent: int, has: int) -> Refusal:
         name = self.player.name
         message = f"{name} redirects {plural(sent, 'settler')}, and lost {has or 'none'}"
-        return Refusal("too-many-settlers", message, keys=_KEYS, player=name, sent=sent, settlers=has)
+        help = ["only settlers whose allocation was lost can be redirected: check this round's plans"]
+        return Refusal(
+            "too-many-settlers", message, help=help, keys=_KEYS, player=name, sent=sent, settlers=has
+        )
 
     def faults(self, state: State) -> Iterator[Refusal]:
         yield from super().faults(state)
@@ -65,8 +68,15 @@ class RedirectMove(SendingMove[lines.Redirect]):
                 why = f"has room for {room}" if room else "is already full"
                 message = f"{self.player.name} redirects {sent} to the {building.title}, which {why}"
                 ruling = "a redirect is committed at once, so it must fit"
+                help = [f"send {room}, or choose another building" if room else "choose another building"]
                 yield Refusal(
-                    "bad-allocation", message, ruling=ruling, building=building.place, sent=sent, needs=room
+                    "bad-allocation",
+                    message,
+                    help=help,
+                    ruling=ruling,
+                    building=building.place,
+                    sent=sent,
+                    needs=room,
                 )
 
     def apply(self, state: State, ctx: Context) -> None:

@@ -52,11 +52,12 @@ def payment_fault(
 ) -> Refusal | None:
     if covers(stash.goods, cost):
         return None
-    help = _whereabouts(player, stash, missing(stash.goods, cost))[:_MOST_HINTS]
+    help = whereabouts(player, stash, missing(stash.goods, cost))
     return cannot_pay(stash, cost, deed, source=source, keys=keys, help=help)
 
 
-def _whereabouts(player: Player, asked: Stash, short: Goods) -> list[str]:
+def whereabouts(player: Player, asked: Stash, short: Iterable[str]) -> list[str]:
+    """Where else the player has those goods."""
     since = {hex_: f", put there at line {line}" for hex_, line in player.put_at.items()}
     places = [(stash, f"on {stash.place}{since.get(hex_, '')}") for hex_, stash in player.on_hexes.items()]
     places += [(cart.load, f"on cart {cart.number}, at {cart.where}") for cart in player.carts]
@@ -65,7 +66,7 @@ def _whereabouts(player: Player, asked: Stash, short: Goods) -> list[str]:
         for stash, where in [*places, (player.holds, "in storage")]
         for good in short
         if stash is not asked and stash.goods.get(good)
-    ]
+    ][:_MOST_HINTS]
 
 
 def with_one_more(goods: Goods, stash: Stash) -> list[Goods]:

@@ -239,8 +239,15 @@ class DiscardTileMove(TileMove[lines.DiscardTile]):
                 else:
                     message = f"{self.player.name} must pick a tile that can be placed, and {message}"
                     ruling = "a tile is discarded only if no tile on offer can be placed"
+                    help = ["record the tile that was picked, and where it was placed"]
                     yield Refusal(
-                        "tile-fits", message, ruling=ruling, keys=["tile_choice"], tile=tile, place=place
+                        "tile-fits",
+                        message,
+                        help=help,
+                        ruling=ruling,
+                        keys=["tile_choice"],
+                        tile=tile,
+                        place=place,
                     )
                 return
 

@@ -16,6 +16,7 @@ from thorganby_cli.engine.words import amounts, quoted
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label
 from thorganby_cli.games.thorganby.moves import transport
+from thorganby_cli.games.thorganby.moves.storage import whereabouts
 from thorganby_cli.games.thorganby.shorthand.words import as_hex, take_while
 from thorganby_cli.games.thorganby.state import HOME, Player, State
 
@@ -91,7 +92,9 @@ def _all_of(state: State, player: Player, action: str, number: int) -> dict[str,
     stash = transport.beside(state, player, cart) if action == "load" else cart.load
     goods = nonzero(stash.goods) if stash else {}
     if stash and not goods and state.phase == "actions":
-        raise misread(f"{player.name} has nothing to {action} at {cart.where}", player=player.name)
+        lying = {good: None for each in player.on_hexes.values() for good in nonzero(each.goods)}
+        help = whereabouts(player, stash, lying) if action == "load" else []
+        raise misread(f"{player.name} has nothing to {action} at {cart.where}", *help, player=player.name)
     if action == "load" and sum(goods.values()) > (room := transport.room_on(state, cart)):
         raise misread(
             f"the cart has room for {room}, and there is {amounts(goods)}",

@@ -122,6 +122,8 @@ def _settle(state: State, player: Player, words: list[str]) -> list[Line]:
         at = [words.pop(0)]
         if state.rules.buildings[kind].size > 1:
             at += take_while(words, lambda each: bool(spot(each)))
+        elif words and spot(words[0]) and not meanings(words[0], state.rules.kind_names):
+            raise misread(f"the {kind} needs {_HEXES[1]}", "for a second building, name its kind again")
         buildings.append(
             lines.StartingBuilding(kind, lines.as_site([label(read_spot(each)[1]) for each in at]))
         )
