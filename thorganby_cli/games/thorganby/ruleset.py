@@ -237,7 +237,7 @@ class Rules(BaseRules, kw_only=True):
         Literal["batches", "goods"],
         About('contributors to a common building divide its "batches", or each of its "goods"'),
     ] = "batches"
-    """Under "goods", one of several contributors who cannot pay all of their part pays and gets nothing."""
+    """Under "goods", one of several contributors who cannot pay all of their part neither pays nor gains."""
     same_round_chains: Annotated[
         bool, About("whether output can feed a later building in the same production phase")
     ]
