@@ -74,14 +74,14 @@ def play_out(game: Game, bots: str | Bot | Sequence[str | Bot] = "sensible", see
     game = _marked_as_generated(game)
     game.play(_TAKEN_OVER)
     referee = game._referee
-    programs = {seat: partial(Seated, each) for seat, each in enumerate(by_seat) if callable(each)}
+    bot_makers = {seat: partial(Seated, each) for seat, each in enumerate(by_seat) if callable(each)}
     try:
         seats = {
             player.name: "a function" if callable(each) else _built_in(referee, each)
             for player, each in zip(players, by_seat, strict=True)
         }
         dealer = referee.game.dealer(referee.state.rules, seats, str(seed))
-        for line in remaining_lines(referee, dealer, programs):
+        for line in remaining_lines(referee, dealer, bot_makers):
             game.play(encode(line).decode())
     except CannotRun as error:
         raise ValueError(str(error)) from None

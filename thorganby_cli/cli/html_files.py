@@ -10,14 +10,14 @@ from thorganby_cli.record.writer import overwrite
 _HTML_START = b"<!doctype html"
 
 
-def write_page(html: str, target: str | None, advice: str) -> None:
-    """Write the page to `target` and print `advice`, or write it to standard output."""
+def write_page(html: str, target: str | None, next_step: str) -> None:
+    """Write the page to `target` and print `next_step`, or write it to standard output."""
     if target is None or target == "-":
         output.show(html.splitlines())
     else:
         save_page(Path(target), html)
         with output.after_saving(f"{target} itself is saved"):
-            output.show([f"Wrote {target}. {advice}"])
+            output.show([f"Wrote {target}. {next_step}"])
 
 
 def save_page(path: Path, html: str) -> None:

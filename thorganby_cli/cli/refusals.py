@@ -24,7 +24,7 @@ def errors_text(invalid: InvalidRecord) -> list[str]:
     return diagnostics_text(replay.file, replay.data, replay.errors, output.width())
 
 
-def report_invalid(invalid: InvalidRecord) -> int:
+def print_invalid(invalid: InvalidRecord) -> int:
     if not invalid.can_be_mended:
         why = "is too large" if oversize_line(invalid.replay.data) else "is not a game record"
         output.warn([*errors_text(invalid), f"Nothing was written: {invalid.replay.file} {why}."])
@@ -36,7 +36,7 @@ def report_invalid(invalid: InvalidRecord) -> int:
     return RECORD_ERROR
 
 
-def report_refused(file: str, refused: EntryRefused, referee: Referee | None) -> int:
+def print_refused(file: str, refused: EntryRefused, referee: Referee | None) -> int:
     """Say why, and the ways on for someone who is not at the prompt."""
     entry, found, width = refused.entry, refused.diagnostic, output.width()
     lines = refusal_text(file, refused, width)

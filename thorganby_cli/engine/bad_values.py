@@ -26,7 +26,7 @@ class BadValue(Exception):
         return Refusal("bad-rules", str(self), help=self.help, key=".".join(self.key))
 
 
-Report = Callable[[BadValue], None]
+OnFault = Callable[[BadValue], None]
 """Receives each fault as it is found. It may raise, to stop the search."""
 
 

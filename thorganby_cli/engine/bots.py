@@ -31,8 +31,8 @@ class Decision(Struct, frozen=True):
     """The tile that it has drawn."""
 
 
-Guest = Callable[[Decision], AnyGameMove | None]
-"""A programmer's bot at the table. Its move belongs to a copy of the game; None is a pass."""
+OwnBot = Callable[[Decision], AnyGameMove | None]
+"""A programmer's own bot, in its seat. Its move belongs to a copy of the game; None is a pass."""
 
 
 class BotFailed(Exception):
@@ -47,11 +47,11 @@ class Dealer(ABC, Generic[S]):
         """The game's own fields of the header. Raises `CannotRun` if the rules cannot be set up."""
 
     @abstractmethod
-    def lines(self, state: S, guests: Mapping[int, Guest]) -> Iterator[Line]:
+    def lines(self, state: S, own_bots: Mapping[int, OwnBot]) -> Iterator[Line]:
         """The rest of the game. Each line is played on `state` before the next is asked for.
 
-        `guests` are by seat. Where the rules leave no legal move, it yields a `Stop` that says why, and the
-        caller must stop.
+        `own_bots` are by seat. Where the rules leave no legal move, it yields a `Stop` that says why, and
+        the caller must stop.
         """
 
     @abstractmethod
@@ -67,7 +67,7 @@ class Dealer(ABC, Generic[S]):
         return lines
 
 
-def is_program(name: object) -> bool:
+def names_own_bot(name: object) -> bool:
     """Whether it names a programmer's bot, as `module:function`."""
     return isinstance(name, str) and bool(re.fullmatch(r"[\w.-]+:[\w.]+", name))
 

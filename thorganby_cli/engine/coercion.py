@@ -16,8 +16,8 @@ from thorganby_cli.engine.bad_values import (
     BadValue,
     MissingKey,
     NumberTooLarge,
+    OnFault,
     RepeatedKey,
-    Report,
     UnknownKey,
     too_large,
 )
@@ -73,7 +73,7 @@ def _raise(fault: BadValue) -> None:
 class Coercer:
     """Reports each fault that it meets, puts `INVALID` in place of that value, and goes on."""
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: OnFault) -> None:
         self.report = report
         self.spellings: dict[Key, str] = {}
         """How the last name of a key was typed, where that differs."""

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import inspect as types
 
-from thorganby_cli.engine.bad_values import INVALID, BadValue, MissingKey, Report
+from thorganby_cli.engine.bad_values import INVALID, BadValue, MissingKey, OnFault
 from thorganby_cli.engine.coercion import Coercer, shown
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.game import AnyGameRules
@@ -20,7 +20,7 @@ from thorganby_cli.rulesets.references import References, referred_id
 class Merger:
     """Call `merge`, then `check`. If neither reported a fault, `rules` gives the result."""
 
-    def __init__(self, game: AnyGameRules, base: Any, report: Report) -> None:
+    def __init__(self, game: AnyGameRules, base: Any, report: OnFault) -> None:
         self.changed: list[Key] = []
         """The keys that were set or deleted."""
         self.deleted: list[Key] = []

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from thorganby_cli.engine.bad_values import INVALID, BadReference, BadValue, Report
+from thorganby_cli.engine.bad_values import INVALID, BadReference, BadValue, OnFault
 from thorganby_cli.engine.coercion import Coercer
 from thorganby_cli.engine.diagnostics import Key, Refusal
 from thorganby_cli.engine.names import Names, fold
@@ -15,7 +15,7 @@ from thorganby_cli.engine.words import quoted
 from thorganby_cli.rulesets.declarations import Declaration
 
 
-def referred_id(names: Names, typed: str, key: Key, report: Report) -> Any:
+def referred_id(names: Names, typed: str, key: Key, report: OnFault) -> Any:
     """The id for a name at `key`, or `INVALID`."""
     try:
         return names[typed]

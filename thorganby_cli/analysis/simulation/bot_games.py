@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from thorganby_cli.engine.bots import BotFailed, Dealer, Guest
+from thorganby_cli.engine.bots import BotFailed, Dealer, OwnBot
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.lines import FORMAT, Line, Stop
 from thorganby_cli.games import game_named
@@ -21,8 +21,8 @@ MOST_LINES = 10_000
 _HEADER_LINE = 2
 
 
-Program = Callable[[Referee, Dealer[Any], int], Guest]
-"""A programmer's bot, before it is given a game and a seat."""
+OwnBotMaker = Callable[[Referee, Dealer[Any], int], OwnBot]
+"""Gives a programmer's bot its game and its seat."""
 
 
 class Matchup(Struct, kw_only=True):
@@ -34,7 +34,7 @@ class Matchup(Struct, kw_only=True):
     bots: list[str]
     """By seat."""
     seed: int
-    programs: dict[int, Program] = {}
+    bot_makers: dict[int, OwnBotMaker] = {}
     """By seat, the bots that are not built in."""
 
 
@@ -46,7 +46,7 @@ def play(matchup: Matchup, number: int, watch: Watcher | None = None) -> Referee
             watch(referee, _HEADER_LINE, referee.header)
         referee.ctx.wants_effects = bool(watch)
         apply = referee.play
-        for at, line in enumerate(remaining_lines(referee, dealer, matchup.programs), _HEADER_LINE + 1):
+        for at, line in enumerate(remaining_lines(referee, dealer, matchup.bot_makers), _HEADER_LINE + 1):
             apply(at, line)
             if watch:
                 watch(referee, at, line)
@@ -55,12 +55,14 @@ def play(matchup: Matchup, number: int, watch: Watcher | None = None) -> Referee
     return referee
 
 
-def remaining_lines(referee: Referee, dealer: Dealer[Any], programs: Mapping[int, Program]) -> Iterator[Line]:
+def remaining_lines(
+    referee: Referee, dealer: Dealer[Any], bot_makers: Mapping[int, OwnBotMaker]
+) -> Iterator[Line]:
     """The lines that finish or stop the game. The caller plays each before asking for the next."""
     why = f"bots play at most {MOST_LINES} lines"
     try:
-        guests = {seat: program(referee, dealer, seat) for seat, program in programs.items()}
-        for line in islice(dealer.lines(referee.state, guests), MOST_LINES - _HEADER_LINE - 1):
+        own_bots = {seat: make(referee, dealer, seat) for seat, make in bot_makers.items()}
+        for line in islice(dealer.lines(referee.state, own_bots), MOST_LINES - _HEADER_LINE - 1):
             yield line
             if type(line) is Stop:
                 return

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from thorganby_cli.analysis.statistics.outcomes import MEASURES, outcome_measurements, sole_leader, win_shares
-from thorganby_cli.engine.bots import is_program
+from thorganby_cli.engine.bots import names_own_bot
 from thorganby_cli.engine.lines import Adjust, Header, Leave, Line, PositionLine
 from thorganby_cli.engine.measures import MeasureKey, Meter
 from thorganby_cli.engine.moves import GameMove
@@ -108,6 +108,8 @@ class Observer:
 def _bots_of(header: Header, built_in: tuple[str, ...]) -> tuple[str, ...]:
     """Return each seat's kind of bot, if `simulate` wrote the header."""
     match header.meta:
-        case {"generated": {"bots": list(bots)}} if all(bot in built_in or is_program(bot) for bot in bots):
+        case {"generated": {"bots": list(bots)}} if all(
+            bot in built_in or names_own_bot(bot) for bot in bots
+        ):
             return tuple(bots) if len(bots) == len(header.players) else ()
     return ()

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.options import AsJson, RecordToWrite, as_text
-from thorganby_cli.cli.refusals import report_invalid, report_refused
+from thorganby_cli.cli.refusals import print_invalid, print_refused
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import Line
@@ -53,9 +53,9 @@ def add_entry(book: Logbook, request: Request, echo: Echo) -> int:
     try:
         referee, _ = book.add(request, echo.watch)
     except InvalidRecord as invalid:
-        return report_invalid(invalid)
+        return print_invalid(invalid)
     except EntryRefused as refused:
-        return report_refused(book.path, refused, book.referee())
+        return print_refused(book.path, refused, book.referee())
     with output.after_saving(_SAVED):
         output.show([*echo.text(), *turn_text(referee.position, output.width())])
     return 0

@@ -9,7 +9,7 @@ from typer import Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.options import RecordToWrite, as_text
-from thorganby_cli.cli.refusals import report_invalid, report_refused
+from thorganby_cli.cli.refusals import print_invalid, print_refused
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.words import quoted
@@ -127,9 +127,9 @@ def _carry_out(file: str, correct: Callable[[bytes], Correction], dry_run: bool)
         output.complain(str(nothing))
         return RECORD_ERROR
     except InvalidRecord as invalid:
-        return report_invalid(invalid)
+        return print_invalid(invalid)
     except EntryRefused as refused:
-        return report_refused(file, refused, None)
+        return print_refused(file, refused, None)
     effect = correction_text(correction, output.width())
     if correction.broken:
         output.show(effect)

@@ -6,7 +6,7 @@ from typer import Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.options import RecordToWrite
-from thorganby_cli.cli.refusals import errors_text, report_invalid
+from thorganby_cli.cli.refusals import errors_text, print_invalid
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.record.trail import Trail
 from thorganby_cli.record.writer import locked_record
@@ -41,7 +41,7 @@ def undo(
         output.warn([*errors_text(invalid), "The record would have this error, so nothing was written."])
         return RECORD_ERROR
     except InvalidRecord as invalid:
-        return report_invalid(invalid)
+        return print_invalid(invalid)
     with output.after_saving(f"the {'redo' if redo else 'undo'} itself is done and saved"):
         output.show(lines_text("Restored:" if redo else "Struck out:", lines, output.width()))
         output.show([*remark, "`undo --redo` restores the entry."] if remark else [])

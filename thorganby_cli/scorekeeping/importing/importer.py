@@ -17,8 +17,8 @@ from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.diagnosis import diagnose
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.rulesets.assignments import Assignment
-from thorganby_cli.scorekeeping.importing.advice import diagnoses
 from thorganby_cli.scorekeeping.importing.checking import Checker
+from thorganby_cli.scorekeeping.importing.diagnostics import diagnoses
 from thorganby_cli.scorekeeping.importing.drafts import Draft
 from thorganby_cli.scorekeeping.importing.preamble import (
     COMMENT_MARKS,

@@ -40,14 +40,14 @@ def statistics_text(statistics: Statistics, width: int) -> list[str]:
     blocks = [records_text(statistics, width)]
     if not groups:
         return stacked([*blocks, [Caution("There is no finished game, so there are no figures.")]])
-    places = [f"Group {number}: " if groups[1:] else "" for number in range(1, len(groups) + 1)]
+    leads = [f"Group {number}: " if groups[1:] else "" for number in range(1, len(groups) + 1)]
     common = common_cautions(groups)
     blocks.append(styled(Caution, paragraphs(common, width)))
-    blocks += [_opening(group, place, width, common) for group, place in zip(groups, places, strict=True)]
+    blocks += [_opening(group, lead, width, common) for group, lead in zip(groups, leads, strict=True)]
     blocks.append(styled(Faint, wrapped(HOW_TO_READ, width)))
     explained: set[tuple[str, str]] = set()
-    for group, place in zip(groups, places, strict=True):
-        blocks += _title(group, place, width) if place else [], _untouched(group, width)
+    for group, lead in zip(groups, leads, strict=True):
+        blocks += _title(group, lead, width) if lead else [], _untouched(group, width)
         for section in group.sections:
             explain = (group.game, section.id) not in explained
             blocks.append(section_text(section, width, explain, bool(group.partial or group.stopped)))
@@ -168,17 +168,17 @@ def pooled_in_words(group: Group) -> str:
     return f"Pooled: {'; '.join(parts)}." if parts else ""
 
 
-def group_heading(group: Group, place: str, width: int) -> list[str]:
-    return stacked([_opening(group, place, width), _untouched(group, width)])
+def group_heading(group: Group, lead: str, width: int) -> list[str]:
+    return stacked([_opening(group, lead, width), _untouched(group, width)])
 
 
-def _title(group: Group, place: str, width: int) -> list[str]:
-    title = wrapped(place + group_title(group), width)
+def _title(group: Group, lead: str, width: int) -> list[str]:
+    title = wrapped(lead + group_title(group), width)
     return styled(Heading, [*title, "=" * max(map(display_width, title))])
 
 
-def _opening(group: Group, place: str, width: int, said: Sequence[str] = ()) -> list[str]:
-    lines = _title(group, place, width)
+def _opening(group: Group, lead: str, width: int, said: Sequence[str] = ()) -> list[str]:
+    lines = _title(group, lead, width)
     if changes := changes_in_brief(group.rules):
         lines += wrapped(changes, width, "Changes: ")
     for caution in filter(None, [*cautions(group), pooled_in_words(group)]):

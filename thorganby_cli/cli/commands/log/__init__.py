@@ -10,7 +10,7 @@ from thorganby_cli.cli.commands.add import add_entry
 from thorganby_cli.cli.commands.log.pipe import BadHeader, NotStarted, Pipe, void_warning
 from thorganby_cli.cli.commands.new import begin
 from thorganby_cli.cli.options import RecordToWrite
-from thorganby_cli.cli.refusals import at_a_terminal, errors_text, report_invalid
+from thorganby_cli.cli.refusals import at_a_terminal, errors_text, print_invalid
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.scorekeeping.logbook import (
@@ -58,7 +58,7 @@ def log(file: RecordToWrite, as_json: Replies = False) -> int:
         book.referee()
     except InvalidRecord as invalid:
         if not invalid.can_be_mended:
-            return report_invalid(invalid)
+            return print_invalid(invalid)
     return Session(book).run()
 
 
@@ -87,7 +87,7 @@ def _from_a_pipe(pipe: Pipe) -> int:
     try:
         pipe.book.referee()  # with no entry, nothing has looked at the record yet
     except InvalidRecord as invalid:
-        return report_invalid(invalid)
+        return print_invalid(invalid)
     return 0
 
 
@@ -98,5 +98,5 @@ def _enter(pipe: Pipe, text: str, echo: Echo) -> int:
         output.warn(errors_text(invalid))
         return RECORD_ERROR
     except InvalidRecord as invalid:
-        return report_invalid(invalid)
+        return print_invalid(invalid)
     return add_entry(pipe.book, request, echo) if request else 0

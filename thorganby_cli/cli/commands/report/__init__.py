@@ -17,7 +17,7 @@ Target = Annotated[
 ]
 Follow = Annotated[bool, Option("--follow", help="Keep a public page of the table up to date, until Ctrl-C.")]
 
-_ADVICE = "It needs no other file: open it in a browser, or mail it."
+_NEXT_STEP = "It needs no other file: open it in a browser, or mail it."
 
 
 def report(
@@ -50,7 +50,7 @@ def report(
         return _report_game(paths[0], target, public)
     from thorganby_cli.cli.commands.report.folder import report_folder
 
-    return report_folder(paths, target, _ADVICE, jobs, public=public, pool=pool)
+    return report_folder(paths, target, _NEXT_STEP, jobs, public=public, pool=pool)
 
 
 def _report_game(file: str, target: str, public: bool) -> int:
@@ -59,7 +59,7 @@ def _report_game(file: str, target: str, public: bool) -> int:
 
     replay, html = game_page(read_file(file), file, public)
     if html:
-        write_page(html, target, _ADVICE)
+        write_page(html, target, _NEXT_STEP)
     status = report_diagnostics(replay)
     if not html:
         output.complain("no page was written: the error comes before there is a game to show")

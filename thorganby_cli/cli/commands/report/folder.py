@@ -17,7 +17,7 @@ from thorganby_cli.views.statistics.text import records_text
 
 
 def report_folder(
-    paths: list[str], target: str, advice: str, jobs: int | None, *, public: bool, pool: bool
+    paths: list[str], target: str, next_step: str, jobs: int | None, *, public: bool, pool: bool
 ) -> int:
     found = {record.path: record for record in find_records(paths)}
     statistics = gather(found.values(), jobs, pool)
@@ -32,7 +32,7 @@ def report_folder(
     latest = [found[game.file] for game in journal.games[-MOST_GAMES:]]
     with closing(ordered_map(partial(_replay, public=public), latest, jobs, batch=4)) as pages:
         replays = {record.path: page for record, page in zip(latest, pages, strict=True) if page}
-    write_page(folder_html(journal, statistics, replays), target, advice)
+    write_page(folder_html(journal, statistics, replays), target, next_step)
     return exit_status(statistics)
 
 

@@ -10,7 +10,7 @@ from typer import Option
 from thorganby_cli.analysis.simulation.bot_games import Matchup
 from thorganby_cli.analysis.simulation.series import PlayedGame, SimulationTally, play_one
 from thorganby_cli.cli import output
-from thorganby_cli.cli.commands.simulate.bot_names import bot_named, programs_among
+from thorganby_cli.cli.commands.simulate.bot_names import bot_named, makers_for
 from thorganby_cli.cli.commands.simulate.rule_sets import series_rules
 from thorganby_cli.cli.html_files import require_page_name, save_page
 from thorganby_cli.cli.options import Jobs, Sets, assignments
@@ -94,7 +94,7 @@ def simulate(
             changes=each.changes,
             bots=seats,
             seed=seed + index,
-            programs=programs_among(seats),
+            bot_makers=makers_for(seats),
         )
         for index, each in enumerate(rule_sets)
     ]

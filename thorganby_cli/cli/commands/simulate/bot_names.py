@@ -9,8 +9,8 @@ from importlib import import_module
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from thorganby_cli.analysis.simulation.bot_games import Program
-from thorganby_cli.engine.bots import Dealer, Guest, is_program
+from thorganby_cli.analysis.simulation.bot_games import OwnBotMaker
+from thorganby_cli.engine.bots import Dealer, OwnBot, names_own_bot
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.names import Names, chosen
 from thorganby_cli.engine.words import quoted
@@ -25,7 +25,7 @@ def bot_named(game: AnyGame, typed: str) -> str:
     if ":" not in typed and not typed.endswith(".py"):
         return chosen(Names(f"{game.title} bot", game.bots), typed)
     name = typed.strip().replace(".py:", ":")
-    if not is_program(name):
+    if not names_own_bot(name):
         raise CannotRun(
             f"{quoted(typed)} is not a bot: write module:function, for a module here or on PYTHONPATH"
         )
@@ -33,12 +33,12 @@ def bot_named(game: AnyGame, typed: str) -> str:
     return name
 
 
-def programs_among(bots: list[str]) -> dict[int, Program]:
+def makers_for(bots: list[str]) -> dict[int, OwnBotMaker]:
     """Each is loaded by its name, so that another process can load it too."""
-    return {seat: partial(_seated, name) for seat, name in enumerate(bots) if is_program(name)}
+    return {seat: partial(_seated, name) for seat, name in enumerate(bots) if names_own_bot(name)}
 
 
-def _seated(name: str, referee: Referee, dealer: Dealer[Any], seat: int) -> Guest:
+def _seated(name: str, referee: Referee, dealer: Dealer[Any], seat: int) -> OwnBot:
     from thorganby_cli.api_bots import Seated
 
     random.seed(repr(referee.header.meta))  # so that a bot that uses `random` repeats its games
@@ -46,10 +46,10 @@ def _seated(name: str, referee: Referee, dealer: Dealer[Any], seat: int) -> Gues
     return _printing_to_stderr(Seated(_load(name), referee, dealer, seat))
 
 
-def _printing_to_stderr(guest: Guest) -> Guest:
+def _printing_to_stderr(own_bot: OwnBot) -> OwnBot:
     def ask(decision: Any) -> Any:
         with redirect_stdout(sys.stderr):
-            return guest(decision)
+            return own_bot(decision)
 
     return ask
 

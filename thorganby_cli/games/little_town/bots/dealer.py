@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.bots import Dealer, Decision, Guest, Seats, shuffled
+from thorganby_cli.engine.bots import Dealer, Decision, OwnBot, Seats, shuffled
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import Header, Line, Stop
 from thorganby_cli.engine.moves import legal_among
@@ -61,14 +61,16 @@ class LittleTownDealer(Dealer[State]):
             "goals": {name: [self._deck.pop() for _ in range(hand)] for name in self._seats},
         }
 
-    def lines(self, state: State, guests: Mapping[int, Guest]) -> Iterator[Line]:
-        bots = {p.seat: self._bot(state, p) for p in state.players if p.seat not in guests}
+    def lines(self, state: State, own_bots: Mapping[int, OwnBot]) -> Iterator[Line]:
+        bots = {p.seat: self._bot(state, p) for p in state.players if p.seat not in own_bots}
         while not state.finished:
             while (seat := state.next_seat) is not None:
                 player = state.players[seat]
                 yield from _before_they_lapse(state, player)
                 yield from (
-                    self._turn(bots[seat]) if seat in bots else self._guests_turn(state, player, guests[seat])
+                    self._turn(bots[seat])
+                    if seat in bots
+                    else self._own_bots_turn(state, player, own_bots[seat])
                 )
                 yield from _declarations(state, player)
             clockwise = state.clockwise(state.players[state.start_seat])
@@ -76,14 +78,14 @@ class LittleTownDealer(Dealer[State]):
             for seat in (player.seat for player in hungry):
                 if seat in bots:
                     yield from _residences(bots[seat])
-                while seat in guests and (move := guests[seat](_RESIDENCE)):
+                while seat in own_bots and (move := own_bots[seat](_RESIDENCE)):
                     yield move.line()
             for player in hungry:
                 yield from _before_they_lapse(state, player)
                 if player.seat in bots:
                     yield Feed(player.name, bots[player.seat].meal())
                 else:
-                    yield from _guests_meal(guests[player.seat])
+                    yield from _own_bots_meal(own_bots[player.seat])
                 yield from _declarations(state, player)
 
     def next_line(self, state: State, seat: int, drawn: str | None) -> Line | None:
@@ -129,7 +131,7 @@ class LittleTownDealer(Dealer[State]):
         turn = bot.turn()
         yield turn.line() if turn else Stop(_NO_SQUARE)
 
-    def _guests_turn(self, state: State, player: Player, guest: Guest) -> Iterator[Line]:
+    def _own_bots_turn(self, state: State, player: Player, own_bot: OwnBot) -> Iterator[Line]:
         def swap(move: SwapMove) -> Line | None:
             """The dealer says what is drawn, whatever the bot wrote."""
             goals = [move.discard] if move.discard else player.known
@@ -138,7 +140,7 @@ class LittleTownDealer(Dealer[State]):
         decision = Decision("its turn", lambda move: not isinstance(move, SwapMove) or bool(swap(move)))
         move = None
         while not isinstance(move, PlaceMove | BuildMove):
-            move = guest(decision) if any(PlaceMove.legal(state, player)) else None
+            move = own_bot(decision) if any(PlaceMove.legal(state, player)) else None
             line = swap(move) if isinstance(move, SwapMove) else move and move.line()
             yield line or Stop(_NO_SQUARE)
 
@@ -152,8 +154,8 @@ class LittleTownDealer(Dealer[State]):
         return move.line() if top and not move.timing_fault(state, player) and move.is_legal(state) else None
 
 
-def _guests_meal(guest: Guest) -> Iterator[Line]:
-    while move := guest(_MEAL):
+def _own_bots_meal(own_bot: OwnBot) -> Iterator[Line]:
+    while move := own_bot(_MEAL):
         yield move.line()
         if move.line_type is Feed:
             return

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.bots import Dealer, Decision, Guest, Seats, shuffled
+from thorganby_cli.engine.bots import Dealer, Decision, OwnBot, Seats, shuffled
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import LARGEST_NUMBER, Line, Stop
 from thorganby_cli.engine.moves import legal_among
@@ -62,13 +62,15 @@ class ThorganbyDealer(Dealer[State]):
             return {}
         return {"boards": dict(zip(self._seats, cycle(shuffled(self._random, boards))))}
 
-    def lines(self, state: State, guests: Mapping[int, Guest]) -> Iterator[Line]:
+    def lines(self, state: State, own_bots: Mapping[int, OwnBot]) -> Iterator[Line]:
         bots = self._bots(state)
 
         def turn(player: Player) -> Iterator[Line]:
             seat = player.seat
             return (
-                self._guests_turn(state, player, guests[seat]) if seat in guests else self._turn(bots[seat])
+                self._own_bots_turn(state, player, own_bots[seat])
+                if seat in own_bots
+                else self._turn(bots[seat])
             )
 
         first_round = state.round
@@ -79,7 +81,7 @@ class ThorganbyDealer(Dealer[State]):
             for player in state.clockwise(state.active) if phase == "produce" else ():
                 if _may_redirect(state, player):
                     seat = player.seat
-                    move = guests[seat](_REDIRECT) if seat in guests else bots[seat].redirect()
+                    move = own_bots[seat](_REDIRECT) if seat in own_bots else bots[seat].redirect()
                     yield from [move.line()] if move else []
             turns = chain.from_iterable(map(turn, awaited(state)))
             yield from list(turns) if phase == "plan" else turns
@@ -130,15 +132,15 @@ class ThorganbyDealer(Dealer[State]):
             while (excess := overflow(state.rules, player)) > 0:
                 yield lines.Discard(player.name, bot.discard(min(excess, LARGEST_NUMBER)))
 
-    def _guests_turn(self, state: State, player: Player, guest: Guest) -> Iterator[Line]:
+    def _own_bots_turn(self, state: State, player: Player, own_bot: OwnBot) -> Iterator[Line]:
         if state.phase == "tile":
-            yield self._guests_tile(state, guest)
+            yield self._own_bots_tile(state, own_bot)
         elif state.phase == "actions":
-            while move := guest(_DISCARD if overflow(state.rules, player) > 0 else _ACTION):
+            while move := own_bot(_DISCARD if overflow(state.rules, player) > 0 else _ACTION):
                 yield move.line()
         else:
             decision = _DECISIONS[state.phase]
-            move = guest(decision)
+            move = own_bot(decision)
             yield move.line() if move else Stop(f"there is no legal move for {decision.what}")
 
     def _tile(self, bot: Bot, drawn: str | None) -> Line:
@@ -157,16 +159,16 @@ class ThorganbyDealer(Dealer[State]):
             if not (tiles and isinstance(line, lines.DiscardTile | Stop)):
                 return line
 
-    def _guests_tile(self, state: State, guest: Guest) -> Line:
+    def _own_bots_tile(self, state: State, own_bot: OwnBot) -> Line:
         """The tile that the bot names first only chooses the pile."""
-        wish = guest(Decision("a tile", lambda move: isinstance(move, TileMove)))
+        wish = own_bot(Decision("a tile", lambda move: isinstance(move, TileMove)))
         if not isinstance(wish, TileMove):
             return Stop(_NO_TILE)
         if state.rules.tile_choice == "pick":
             picked: Line = replace(wish, last=_is_last(state)).line()
             return picked
         _, tile = self._draw(state, wish.pile)
-        move = guest(
+        move = own_bot(
             Decision(
                 f"a place for the {tile} tile",
                 lambda m: isinstance(m, TileMove) and m.tile == tile,
