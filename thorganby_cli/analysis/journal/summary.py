@@ -105,10 +105,8 @@ def _versions(records: list[RecordSummary]) -> list[Version]:
     for number, played in enumerate(by_rules.values(), 1):
         named, identity = next((each for each in played if each[1].name), played[0])
         game, edition, changes = named.source
-        rules, label = (
-            rules_for(game_named(game), edition, changes),
-            identity.name or identity.edition_in_words,
-        )
+        rules = rules_for(game_named(game), edition, changes)
+        label = identity.name or identity.edition_in_words
         labels[game, label] += 1
         label += f" ({labels[game, label]})" if labels[game, label] > 1 else ""
         follows, before = latest.get(game, (None, rules))

@@ -21,7 +21,7 @@ from thorganby_cli.games.thorganby.moves.setup import starting_places, starting_
 from thorganby_cli.games.thorganby.moves.storage import DiscardMove, overflow
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove, DiscardTileMove, TerrainMove, why_discarded
 from thorganby_cli.games.thorganby.moves.transport import CartMove, LoadMove, UnloadMove, room_on, steps_left
-from thorganby_cli.games.thorganby.state import COMMON, HOME, Player, State, where
+from thorganby_cli.games.thorganby.state import COMMON, HOME, Building, Player, State, where
 
 _MOST_SHOWN = 10
 
@@ -100,27 +100,20 @@ def _tiles(state: State, player: Player) -> Iterator[Option]:
 
 
 def _plans(state: State, player: Player) -> Iterator[Option]:
-    needs = {
-        building: state.rules.buildings[building.kind].settlers for building in workplaces(state, player)
-    }
-    settlers = workforce(state.rules, player)
-    to = listed((f"{building.title} (needs {count})" for building, count in needs.items()), "or")
-    data = {"settlers": settlers, "needs": {building.place: count for building, count in needs.items()}}
-    yield Option("plan", player.name, f"send up to {plural(settlers, 'settler')} to {to or 'nowhere'}", data)
+    needs = {each: state.rules.buildings[each.kind].settlers for each in workplaces(state, player)}
+    yield _sending("plan", player, workforce(state.rules, player), "settler", needs)
 
 
 def _redirects(state: State, player: Player) -> Iterator[Option]:
-    if needs := {
-        move.send[0][0]: move.room(state, move.send[0][0]) for move in RedirectMove.legal(state, player)
-    }:
-        to = listed((f"{building.title} (needs {count})" for building, count in needs.items()), "or")
-        data = {
-            "settlers": player.lost,
-            "needs": {building.place: count for building, count in needs.items()},
-        }
-        yield Option(
-            "redirect", player.name, f"send up to {plural(player.lost, 'lost settler')} to {to}", data
-        )
+    moves = RedirectMove.legal(state, player)
+    if needs := {building: move.room(state, building) for move in moves for building, _ in move.send}:
+        yield _sending("redirect", player, player.lost, "lost settler", needs)
+
+
+def _sending(type_: str, player: Player, settlers: int, noun: str, needs: dict[Building, int]) -> Option:
+    to = listed((f"{building.title} (needs {count})" for building, count in needs.items()), "or")
+    data = {"settlers": settlers, "needs": {building.place: count for building, count in needs.items()}}
+    return Option(type_, player.name, f"send up to {plural(settlers, noun)} to {to or 'nowhere'}", data)
 
 
 def _production(state: State, player: Player) -> Iterator[Option]:

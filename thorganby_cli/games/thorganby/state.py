@@ -93,11 +93,9 @@ class Area(Struct, eq=False):
 
     def copy(self) -> "Area":
         twin = copy(self)
-        twin.terrain, twin.tile_at, twin.buildings = (
-            self.terrain.copy(),
-            self.tile_at.copy(),
-            self.buildings.copy(),
-        )
+        twin.terrain = self.terrain.copy()
+        twin.tile_at = self.tile_at.copy()
+        twin.buildings = self.buildings.copy()
         return twin
 
 

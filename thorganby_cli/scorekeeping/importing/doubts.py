@@ -65,10 +65,9 @@ class Doubts(Struct, frozen=True):
             return position.state.round in self.rounds
         if code == "mismatch":
             fields = {each["field"] for each in refusal.data["differences"] if not each["at"]}
-            in_doubt = (
-                self.counts
-                if "holds" in fields and "cannot-pay" not in may.of_pieces
-                else self.counts | self.pieces
+            pieces_change_goods = "cannot-pay" in may.of_pieces
+            in_doubt = self.counts | (
+                self.pieces if pieces_change_goods or "holds" not in fields else _NOTHING
             )
         else:
             in_doubt = (self.goods if code in may.of_goods else _NOTHING) | (

@@ -16,11 +16,15 @@ _TRUSTED = Feature("unchecked-goals", "declared {}", "goal", ("declared", "fulfi
 
 def features(state: State) -> Iterator[FeatureOf]:
     rules = state.rules
-    yield from [(_BUYING, "")] if rules.buy_ahead else []
-    yield from [(_SWAPPING, "")] if rules.goal_swaps and state.setup.goals else []
+    if rules.buy_ahead:
+        yield (_BUYING, "")
+    if rules.goal_swaps and state.setup.goals:
+        yield (_SWAPPING, "")
     yield from ((_BUILDING, id_) for id_ in (*rules.piles, *state.market))
     for site in state.sites.values():
         building = state.building(site)
-        yield from [(_USING, site.building)] if building.usable else []
-        yield from [(_ACTIVATING, site.building)] if building.special == "use-neighbours" else []
+        if building.usable:
+            yield (_USING, site.building)
+        if building.special == "use-neighbours":
+            yield (_ACTIVATING, site.building)
     yield from ((_TRUSTED, goal) for goal in rules.goals if goal not in CONDITIONS)

@@ -82,7 +82,8 @@ class ThorganbyDealer(Dealer[State]):
                 if _may_redirect(state, player):
                     seat = player.seat
                     move = own_bots[seat](_REDIRECT) if seat in own_bots else bots[seat].redirect()
-                    yield from [move.line()] if move else []
+                    if move:
+                        yield move.line()
             turns = chain.from_iterable(map(turn, awaited(state)))
             yield from list(turns) if phase == "plan" else turns
             if phase == "actions":

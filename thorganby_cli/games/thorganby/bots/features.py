@@ -34,6 +34,7 @@ def features(state: State) -> Iterator[FeatureOf]:
     yield from ((_BONUS, terrain) for terrain in (*rules.placement_bonus.common, *rules.placement_bonus.home))
     for building in state.buildings.values():
         kind = rules.buildings[building.kind]
-        yield from [(_WORKING, building.kind)] if kind.settlers and kind.makes else []
+        if kind.settlers and kind.makes:
+            yield (_WORKING, building.kind)
     yield from ((_BUILDING, id_) for era in rules.eras for id_, count in era.buildings.items() if count)
     yield from ((_CLAIMING, id_) for id_ in rules.objectives)

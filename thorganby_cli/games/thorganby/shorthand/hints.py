@@ -59,7 +59,8 @@ def completions(state: State, player: Player, words: list[str]) -> Iterator[Hint
     if not words:
         if may_redirect:
             yield Hint("redirect", plural(player.lost, "lost settler"))
-        yield from [Hint("objective", f"claim {listed(claims, 'or')}")] if claims else []
+        if claims:
+            yield Hint("objective", f"claim {listed(claims, 'or')}")
     elif verb == "objective" and not words[1:]:
         yield from (Hint(fold(id_), f"{state.rules.objectives[id_].vp} vp") for id_ in claims)
     elif verb == "redirect" and may_redirect and "-" not in words:
@@ -102,10 +103,8 @@ def _next_hexes(places: Iterable[Placement], typed: list[Hex]) -> list[Hex]:
 
 
 def _tile_words(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
-    rules, discards = (
-        state.rules,
-        {m.tile: why_discarded(state, m) for m in DiscardTileMove.legal(state, player)},
-    )
+    rules = state.rules
+    discards = {m.tile: why_discarded(state, m) for m in DiscardTileMove.legal(state, player)}
     if not words:
         for terrain in on_offer(state, "terrain"):
             moves = (
@@ -114,7 +113,8 @@ def _tile_words(state: State, player: Player, words: list[str]) -> Iterator[Hint
             if any(legal_among(state, chain.from_iterable(moves))):
                 yield Hint(fold(terrain), "terrain on offer")
         yield from (Hint(fold(move.tile), "building on offer") for move in BuildMove.legal(state, player))
-        yield from [Hint("discard", "a tile that fits nowhere")] if discards else []
+        if discards:
+            yield Hint("discard", "a tile that fits nowhere")
     elif meanings(words[0], DISCARD):
         yield from (Hint(fold(tile), why) for tile, why in discards.items() if not words[1:])
     for names, tile in meanings(words[0], rules.terrain_names, rules.kind_names) if words else ():
@@ -160,7 +160,8 @@ def _plan_words(state: State, player: Player, words: list[str]) -> Iterator[Hint
     (line,) = read(state, player, words or ["-"])
     if isinstance(line, lines.Plan) and "-" not in words:
         yield from _allocation_words(state, PlanMove.resolve(state, player, line))
-    yield from [] if words else [Hint("-", "sends nobody")]
+    if not words:
+        yield Hint("-", "sends nobody")
 
 
 def _play_actions(state: State, player: Player, words: list[str]) -> int | None:
