@@ -37,12 +37,18 @@ def _quick_commands():
 
 
 @pytest.fixture
-def saved(tmp_path, monkeypatch):
-    """Saves lines as a record in an empty working folder, and gives its short path."""
+def empty_folder(tmp_path, monkeypatch):
+    """The working folder."""
     monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def saved(empty_folder):
+    """Saves lines as a record in an empty working folder, and gives its short path."""
 
     def save(*lines, name="game.jsonl"):
-        path = tmp_path / name
+        path = empty_folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(record(*lines))
         return name

@@ -6,9 +6,7 @@ import string
 from typing import NamedTuple
 
 from tests.helpers import record
-from thorganby_cli import Game
-from thorganby_cli.analysis.simulation.bot_games import Matchup, play, record_of
-from thorganby_cli.games import game_named
+from tests.planted_slips import counted_game
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
 from thorganby_cli.scorekeeping.entries import Request, enter
 from thorganby_cli.scorekeeping.importing.importer import import_game
@@ -23,26 +21,11 @@ _COUNT = re.compile(r"(?<![a-z0-9-])[0-9]+(?=[a-z]|$)")
 
 def typed_up(game, number, counted, named=True):
     """A header and entries. With `counted`, each round ends with everyone's count."""
-    bots = ["random" if number % 4 == 3 else "sensible"] * (2 + number % 3)
-    matchup = Matchup(game=game, edition=game_named(game).editions[0], bots=bots, seed=12)
-    text = re.sub(
-        "(?:Random|Sensible)([1-4])",
-        lambda m: NAMES[int(m[1]) - 1],
-        record_of(play(matchup, number)).decode(),
-    )
-    header, *moves = map(json.loads, text.splitlines()[1:])
-    table, lines, round = Game(header), [header], 0
-    for move in moves:
-        table.play(move)
-        lines.append(move)
-        ended, round = round, (result := table.result).round
-        if counted and (move is moves[-1] or 0 < ended < round):
-            lines += [
-                {"type": "expect", "player": p.name, "holds": p.holds, "score": p.total}
-                for p in result.players
-            ]
+    played = [line for line in counted_game(game, number) if counted or line["type"] != "expect"]
+    text = re.sub("(?:Random|Sensible)([1-4])", lambda m: NAMES[int(m[1]) - 1], json.dumps(played))
+    lines = json.loads(text)
     canonical = CanonicalRecord(record(*lines), "-")
-    referee, typed = canonical.replay.referee.fresh(), [json.dumps(header)]
+    referee, typed = canonical.replay.referee.fresh(), [json.dumps(lines[0])]
     for entry in entries(referee.fresh(), [each.line for each in canonical.lines[1:]]):
         has_player = the_reading(referee, read_phrase(entry)).player
         player = getattr(enter(referee, Request(entry), 0)[-1], "player", None)

@@ -11,9 +11,7 @@ TOWN = ("simulate", "--game", "little-town", "--bots", "random", "--jobs", 1, "-
 HARBOUR = RECORDS / "thorganby" / "harbour.jsonl"
 
 
-@pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("empty_folder")
 
 
 @pytest.mark.parametrize(

@@ -10,13 +10,6 @@ from thorganby_cli.scorekeeping.entries import EntryRefused, Request
 from thorganby_cli.scorekeeping.logbook import Logbook
 
 
-@pytest.fixture
-def book(tmp_path):
-    book = Book(tmp_path)
-    book.add(*THREE_ROUNDS)
-    return book
-
-
 def fix(book, number, *args):
     done = book.run("fix", "--line", number, "--why", "a slip", *args)
     assert done.status == 0, done

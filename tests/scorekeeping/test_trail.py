@@ -6,20 +6,13 @@ from datetime import datetime, timedelta
 import pytest
 
 from tests.helpers import record, run
-from tests.scorekeeping.scorebook import SETTLED, THREE_ROUNDS, Book
+from tests.scorekeeping.scorebook import SETTLED, Book
 from tests.short_games import town
 from thorganby_cli import Game, replay
 
 # In `town`, Ann has 4 for her Gold Mine and -6 for hunger, and Bo 1 for coins.
 WON_BY_BO = {"players": [{"name": "Ann", "total": -2}, {"name": "Bo", "total": 1}], "winners": ["Bo"]}
 BONUS = ["--line", 6, "--before", "a adj +9vp : a bonus", "--why", "forgotten"]
-
-
-@pytest.fixture
-def book(tmp_path):
-    book = Book(tmp_path)
-    book.add(*THREE_ROUNDS)
-    return book
 
 
 def fix(book, *args):

@@ -12,9 +12,7 @@ from thorganby_cli.games.thorganby.views.terrain import tints
 USUAL = ["forest", "field", "mountain"]
 
 
-@pytest.fixture(autouse=True)
-def _empty_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("empty_folder")
 
 
 def shown(command, terrains):
