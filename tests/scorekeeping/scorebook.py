@@ -4,6 +4,8 @@ import json
 
 from tests.helpers import run
 
+ANN_AND_BO = ["--game", "thorganby", "--players", "Ann,Bo"]
+TOWN = ["--game", "little-town", "--players", "Ann,Bo", "--board", "A", "--market", "first-game"]
 SETTLED = ["a lo d4 fa d5", "b lo d4 lo e4 fa d5"]
 # Ann lays a forest in the common area; Bo builds a Logging Shed on it; both work and cart there.
 THREE_ROUNDS = [
@@ -61,6 +63,30 @@ class Book:
 
     def verdict(self):
         return self.run("check", "--json").json
+
+
+class Importer:
+    def __init__(self, folder):
+        self.folder, self.record = folder, folder / "imported.jsonl"
+
+    def run(self, source, *options, name="notes.txt"):
+        text = "\n".join(source) if isinstance(source, list) else source
+        (self.folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
+        self.record.unlink(missing_ok=True)
+        return run("import", self.folder / name, "-o", self.record, *options)
+
+    def whole(self, source, *options, **name):
+        done = self.run(source, *options, **name)
+        assert done.status == 0, done.stderr
+        return without_stamps(run("export", self.record).stdout)
+
+    def lines(self, source, options=ANN_AND_BO, **name):
+        return self.whole(source, *options, **name)[1:]
+
+    def faults(self, source, options=ANN_AND_BO, **name):
+        done = self.run(source, *options, "--json", **name)
+        assert (done.status, done.json["ok"], self.record.exists()) == (1, False, False)
+        return [(each["line"], each["code"]) for each in done.json["diagnostics"]]
 
 
 def without_stamps(export):

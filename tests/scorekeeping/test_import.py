@@ -7,11 +7,9 @@ import json
 import pytest
 
 from tests.helpers import RECORDS, ROOT, run
-from tests.scorekeeping.scorebook import SETTLED, THREE_ROUNDS, Book, without_stamps
+from tests.scorekeeping.scorebook import ANN_AND_BO, SETTLED, THREE_ROUNDS, TOWN, Book, without_stamps
 from thorganby_cli.record.source import LARGEST_RECORD, LONGEST_LINE
 
-ANN_AND_BO = ["--game", "thorganby", "--players", "Ann,Bo"]
-TOWN = ["--game", "little-town", "--players", "Ann,Bo", "--board", "A", "--market", "first-game"]
 HEADER = {"type": "game", "format": 1, "game": "thorganby", "edition": "0.1-a", "players": ["Ann", "Bo"]}
 TO_PLAN = THREE_ROUNDS[:3]
 # Bo's cart stands on N13, where he has 2 logs, and Ann has too.
@@ -23,35 +21,6 @@ ROWS = [
     *[("3", "Ann", "mill he5"), ("3", "Ann", "hd5"), ("3", "Bo", "hd4"), ("3", "Bo", "c h"), ("3", "", ".")],
 ]
 COLUMNS = ("round", "player", "entry")
-
-
-class Importer:
-    def __init__(self, folder):
-        self.folder, self.record = folder, folder / "imported.jsonl"
-
-    def run(self, source, *options, name="notes.txt"):
-        text = "\n".join(source) if isinstance(source, list) else source
-        (self.folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
-        self.record.unlink(missing_ok=True)
-        return run("import", self.folder / name, "-o", self.record, *options)
-
-    def whole(self, source, *options, **name):
-        done = self.run(source, *options, **name)
-        assert done.status == 0, done.stderr
-        return without_stamps(run("export", self.record).stdout)
-
-    def lines(self, source, options=ANN_AND_BO, **name):
-        return self.whole(source, *options, **name)[1:]
-
-    def faults(self, source, options=ANN_AND_BO, **name):
-        done = self.run(source, *options, "--json", **name)
-        assert (done.status, done.json["ok"], self.record.exists()) == (1, False, False)
-        return [(each["line"], each["code"]) for each in done.json["diagnostics"]]
-
-
-@pytest.fixture
-def importer(tmp_path):
-    return Importer(tmp_path)
 
 
 @pytest.fixture(scope="module")

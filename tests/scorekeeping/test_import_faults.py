@@ -8,8 +8,8 @@ import pytest
 from tests.any_source import check_any_source, edited_source, sources
 from tests.helpers import RECORDS, run
 from tests.planted_mistakes import KINDS, faults, typed_up, written
-from tests.scorekeeping.scorebook import THREE_ROUNDS, without_stamps
-from tests.scorekeeping.test_import import ANN_AND_BO, TOWN, Importer, plan
+from tests.scorekeeping.scorebook import ANN_AND_BO, THREE_ROUNDS, TOWN, without_stamps
+from tests.scorekeeping.test_import import plan
 
 PAPER = """\
 Club night
@@ -31,11 +31,6 @@ Ann: b5
 Bo: d5 e4
 Ann = 7wood
 """
-
-
-@pytest.fixture
-def importer(tmp_path):
-    return Importer(tmp_path)
 
 
 def changed(entries, **changes):
