@@ -142,6 +142,11 @@ class Player(BasePlayer, kw_only=True):
     def track(self) -> Stash:
         return self.points
 
+    @property
+    def away(self) -> list[Stash]:
+        """Their goods that are not in storage: on common hexes, and on carts."""
+        return [*self.on_hexes.values(), *(cart.load for cart in self.carts)]
+
     def on_hex(self, hex_: Hex) -> Stash:
         """Their goods on a common hex. Before goods are put there, the stash must be set in `on_hexes`."""
         return self.on_hexes.get(hex_) or Stash(self.name, label(hex_))
@@ -193,7 +198,7 @@ class State(BaseState[Rules, Player], kw_only=True):
         """The buildings in their home are named after them, so each is replaced."""
         super().rename(player, name)
         player.home.name = name
-        for stash in (*player.on_hexes.values(), *(cart.load for cart in player.carts)):
+        for stash in player.away:
             stash.owner = name
         new = {building: building for building in self.buildings.values()}
         for hex_, building in player.home.buildings.items():

@@ -217,7 +217,7 @@ class ThorganbyMeter(Meter[State]):
 
     def _goods(self, state: State) -> Iterator[Measurement]:
         made = self.totals["produce"]
-        away = [s for p in state.players for s in (*p.on_hexes.values(), *(cart.load for cart in p.carts))]
+        away = [s for p in state.players for s in p.away]
         yield MADE_HOME.of(self.made_home)
         yield MADE_COMMON.of(made - self.made_home)
         yield COMMON_SHARE.out_of(made - self.made_home, made)

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from random import Random
 
 from thorganby_cli.games.thorganby.bots.carting import Carter
-from thorganby_cli.games.thorganby.bots.planning import Job, Part, Planner, equal_parts
+from thorganby_cli.games.thorganby.bots.planning import CrewPart, Job, Planner, equal_parts
 from thorganby_cli.games.thorganby.bots.wants import Style, Wants
 from thorganby_cli.games.thorganby.state import Building, Player, State
 
@@ -23,7 +23,7 @@ class Crews:
         self._round: int | None = None
         self._planners: dict[int, Planner] = {}
         self._shared: list[Building] = []
-        self._parts: dict[tuple[str, int], list[Part]] = {}
+        self._parts: dict[tuple[str, int], list[CrewPart]] = {}
 
     def plan(self, player: Player, random: Random) -> dict[Building, int]:
         """The player's parts of shared crews, and then the rest of their plan, which is theirs alone."""

@@ -19,6 +19,7 @@ from thorganby_cli.games.thorganby.bots.random_bot import RandomBot
 from thorganby_cli.games.thorganby.bots.sensible_bot import Cooperator, Homebody, SensibleBot
 from thorganby_cli.games.thorganby.bots.wants import TILES_WITHOUT_ERAS
 from thorganby_cli.games.thorganby.hexes import Hex, label
+from thorganby_cli.games.thorganby.moves.allocation import allocations
 from thorganby_cli.games.thorganby.moves.phases import awaited
 from thorganby_cli.games.thorganby.moves.piles import PILES, on_offer
 from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
@@ -231,4 +232,4 @@ def _building(bot: Bot, kind: str, last: bool) -> Line:
 
 
 def _plan(bot: Bot) -> lines.Plan:
-    return lines.Plan(bot.player.name, [lines.Allocation(to.place, sent) for to, sent in bot.plan().items()])
+    return lines.Plan(bot.player.name, allocations(bot.plan().items()))

@@ -29,7 +29,7 @@ _STILL_FREE = 0.8
 _JITTER = 0.3
 
 
-class Part(NamedTuple):
+class CrewPart(NamedTuple):
     """What one player puts into an activation, and gets from it."""
 
     settlers: int
@@ -46,18 +46,20 @@ class Job(NamedTuple):
     coming: Goods
 
 
-def parts(rules: Rules, kind_id: str, crew: dict[int, int]) -> dict[int, Part]:
+def parts(rules: Rules, kind_id: str, crew: dict[int, int]) -> dict[int, CrewPart]:
     """By seat, the parts of a full crew, which is in its order of commitment."""
     kind = rules.buildings[kind_id]
     if rules.share == "goods":
         takes = divided(times(kind.takes, kind.batches), crew)
         makes = divided(rules.full_output[kind_id], crew)
-        return {seat: Part(sent, takes[seat], makes[seat]) for seat, sent in crew.items()}
+        return {seat: CrewPart(sent, takes[seat], makes[seat]) for seat, sent in crew.items()}
     batches = shares(kind.batches, crew)
-    return {seat: Part(crew[seat], times(kind.takes, n), times(kind.makes, n)) for seat, n in batches.items()}
+    return {
+        seat: CrewPart(crew[seat], times(kind.takes, n), times(kind.makes, n)) for seat, n in batches.items()
+    }
 
 
-def equal_parts(rules: Rules, kind_id: str, players: int) -> list[Part]:
+def equal_parts(rules: Rules, kind_id: str, players: int) -> list[CrewPart]:
     crew = shares(rules.buildings[kind_id].settlers, dict.fromkeys(range(players), 1))
     return list(parts(rules, kind_id, crew).values())
 
@@ -73,7 +75,7 @@ class Planner:
         self._stored = player.holds.goods
         """What is expected to be in storage, and so to pay for the next building."""
         self._coming: Goods = {}
-        for stash in (*player.on_hexes.values(), *(cart.load for cart in player.carts)):
+        for stash in player.away:
             self._coming = added(self._coming, stash.goods)
         self._odds = _STILL_FREE ** state.clockwise(state.active).index(player)
         carts = state.rules.carts
@@ -121,7 +123,7 @@ class Planner:
         self._stored, self._coming = job.stored, job.coming
         self._take_stock()
 
-    def share(self, building: Building, part: Part) -> Job | None:
+    def share(self, building: Building, part: CrewPart) -> Job | None:
         """The job of taking that part of a common building's crew, if it does better than staying out."""
         job = self.job(building, part)
         if not job or self._wants.style == "cooperator":
@@ -131,7 +133,7 @@ class Planner:
             best = max(best, self._expected(building, alone) + self._at_home(self.settlers - alone.settlers))
         return job if job.gain + self._at_home(self.settlers - job.settlers) >= best else None
 
-    def job(self, building: Building, part: Part) -> Job | None:
+    def job(self, building: Building, part: CrewPart) -> Job | None:
         """None unless it has the settlers and the goods, can fetch what is made, and gains."""
         stored, coming = self._stored, self._coming
         if part.settlers > self.settlers or not covers(self._usable(building), part.takes):
@@ -169,7 +171,7 @@ class Planner:
             kind, job = self._state.rules.buildings[building.kind], None
             if kind.settlers <= self.settlers:
                 batches = affordable_batches(kind, kind.batches, self._usable(building))
-                part = Part(kind.settlers, times(kind.takes, batches), times(kind.makes, batches))
+                part = CrewPart(kind.settlers, times(kind.takes, batches), times(kind.makes, batches))
                 job = self.job(building, part) if batches else None
             self._jobs[building] = job
         return self._jobs[building]

@@ -107,8 +107,11 @@ class Wants:
         rules, player = self._state.rules, self._player
         if self.rounds > _FILLING_ROUNDS or rules.scoring.full_storage <= 0:
             return 0
-        away = (*player.on_hexes.values(), *(cart.load for cart in player.carts))
-        gap = self.spaces + more_spaces - sum(sum(stash.goods.values()) for stash in (player.holds, *away))
+        gap = (
+            self.spaces
+            + more_spaces
+            - sum(sum(stash.goods.values()) for stash in (player.holds, *player.away))
+        )
         settlers, a_round = workforce(rules, player), 0
         for building in player.home.buildings.values():
             kind = rules.buildings[building.kind]
