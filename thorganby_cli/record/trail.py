@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, get_args
 from zlib import crc32
 
 import msgspec
@@ -19,6 +19,9 @@ KEY = "correction"
 """A field of a struck-out line, and a key in the `meta` of an added one."""
 _QUOTED_KEY = f'"{KEY}"'.encode()
 _ENDS_A_COMMENT = re.compile(rf'(# void .*) # ("{KEY}":\{{"number".*\}})\s*', re.DOTALL)
+
+Remark = Literal["added later", "let stand", "re-aimed", "turn shifted"]
+"""What a correction adds to a line's `note`, before a colon and its reason."""
 
 
 class Total(Struct):
@@ -159,3 +162,10 @@ class Trail:
     def renamed(self) -> set[int]:
         """The lines that were struck out only to be written again with other names."""
         return {line for line, number in self.struck.items() if self.marks[number].renames}
+
+
+def own_note(line: Line) -> str:
+    """The line's `note`, without what corrections have added to it."""
+    if KEY not in (line.meta or {}):
+        return line.note or ""
+    return re.split(f"(?:^|; )(?:{'|'.join(get_args(Remark))}): ", line.note or "")[0]

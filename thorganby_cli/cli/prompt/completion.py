@@ -16,9 +16,12 @@ from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import visible
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
 from thorganby_cli.scorekeeping.offers import completions
-from thorganby_cli.scorekeeping.plans import plan_lines, planners
+from thorganby_cli.scorekeeping.plans import Unrevealed
 from thorganby_cli.scorekeeping.shorthand.formatting import entries, initial
 from thorganby_cli.scorekeeping.shorthand.parsing import SHARED_VERBS
+
+_LINES_OF_HISTORY = 40
+"""Writing a line as shorthand costs many times more than playing it, so the history is of the latest only."""
 
 
 def next_words(referee: Referee | None, words: list[str], begun: str) -> list[Hint]:
@@ -38,9 +41,12 @@ def past_entries(path: str) -> list[str]:
     canonical_record = CanonicalRecord(read_file(path), path)
     if not (referee := canonical_record.replay.referee):
         return []
-    hidden = plan_lines(referee).values() if planners(referee) else ()
-    lines = takewhile(lambda each: each.number not in hidden, canonical_record.lines[1:])
-    return list(entries(referee.fresh(), [each.line for each in lines]))
+    hidden = Unrevealed(referee).numbers
+    lines = list(takewhile(lambda each: each.number not in hidden, canonical_record.lines[1:]))
+    earlier = referee.fresh()
+    for each in lines[:-_LINES_OF_HISTORY]:
+        earlier.play(each.number, each.line)
+    return list(entries(earlier, [each.line for each in lines[-_LINES_OF_HISTORY:]]))
 
 
 class EntryCompleter(Completer):

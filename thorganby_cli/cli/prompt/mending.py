@@ -23,6 +23,7 @@ from thorganby_cli.scorekeeping.correcting.renaming import Renaming, read_rename
 from thorganby_cli.scorekeeping.correcting.reverting import reversion
 from thorganby_cli.scorekeeping.correcting.undoing import NothingToUndo, sound_header
 from thorganby_cli.scorekeeping.entries import EntryRefused
+from thorganby_cli.scorekeeping.plans import Unrevealed
 from thorganby_cli.scorekeeping.shorthand.formatting import entry_for
 from thorganby_cli.views.ledger_text import line_in_words
 from thorganby_cli.views.scorekeeping.corrections import RENUMBERED, correction_text
@@ -43,6 +44,7 @@ class Mending:
         self._data = data
         self._document = Document(self._data)
         self._canonical_record = CanonicalRecord(self._data, path)
+        self._unrevealed = Unrevealed(self._canonical_record.replay.referee)
         self._changes: list[LineEdit] = []
         self._why = ""
         self._reaim = self._allow_later = self._shift_turns = False
@@ -62,7 +64,11 @@ class Mending:
                 rows = [row for row in rows if whole_round or getattr(row.line, "player", None) in players]
         if not any(map(_ROUND.fullmatch, words)):
             rows = rows[-_LATEST:]
-        cells = [[str(row.number), f"r{row.round}", clipped(line_in_words(row.line), width)] for row in rows]
+        texts = [line_in_words(self._unrevealed.told(row.number, row.line)) for row in rows]
+        cells = [
+            [str(row.number), f"r{row.round}", clipped(text, width)]
+            for row, text in zip(rows, texts, strict=True)
+        ]
         output.show(text_table(cells, width, right={0}, indent="   ") if rows else ["No line matches."])
         return rows
 
@@ -232,6 +238,8 @@ class Mending:
 
     def _as_typed(self, number: int) -> str:
         """The line in shorthand. The header, and a line from an error on, are given as they stand."""
+        if number in self._unrevealed.numbers:
+            return ""
         if self._canonical_record.replay.referee:
             referee = self._canonical_record.replay.referee.fresh()
             for each in self._canonical_record.lines[1:]:

@@ -10,6 +10,7 @@ from thorganby_cli.record.writer import create, locked_record
 from thorganby_cli.render.text import Caution
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
 from thorganby_cli.scorekeeping.outside_changes import outside_change, restored
+from thorganby_cli.scorekeeping.plans import Unrevealed
 from thorganby_cli.views.scorekeeping.corrections import lines_text
 
 _MOST_LINES = 12
@@ -47,7 +48,8 @@ def reconciled(path: str, shown: bytes, now: bytes) -> bytes:
 
 def _list(heading: str, path: str, data: bytes, numbers: list[int]) -> None:
     if numbers:
-        read, document = CanonicalRecord(data, path).by_number(), Document(data)
-        lines = {number: read.get(number) or document.text(number) for number in numbers[-_MOST_LINES:]}
+        record, document = CanonicalRecord(data, path), Document(data)
+        read, unrevealed = record.by_number(), Unrevealed(record.replay.referee)
+        lines = {n: unrevealed.told(n, read.get(n) or document.text(n)) for n in numbers[-_MOST_LINES:]}
         more = [f"   and {len(numbers) - len(lines)} before those"] if len(numbers) > len(lines) else []
         output.show([*lines_text(heading, lines, output.width()), *more])

@@ -19,7 +19,7 @@ from thorganby_cli.record.header import read_header
 from thorganby_cli.record.reader import reader_for, typed_line
 from thorganby_cli.record.source import data_line_numbers
 from thorganby_cli.record.syntax import check_values
-from thorganby_cli.record.trail import Mark, Trail, without_mark
+from thorganby_cli.record.trail import Mark, Remark, Trail, without_mark
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.diagnosis import diagnose
 from thorganby_cli.referee.referee import Referee
@@ -28,6 +28,7 @@ from thorganby_cli.scorekeeping.correcting.marking import Edit, edited, with_his
 from thorganby_cli.scorekeeping.correcting.shifting import shifted
 from thorganby_cli.scorekeeping.entries import GOES_ON, EntryRefused, Request, as_bytes, enter, is_json
 from thorganby_cli.scorekeeping.logbook import InvalidRecord, can_be_mended, now
+from thorganby_cli.scorekeeping.plans import Unrevealed
 
 Action = Literal["with", "before", "void", "allow"]
 
@@ -102,6 +103,7 @@ class Correction:
         """The later lines that name the old place of a piece that has moved."""
         self.out_of_step: list[int] = []
         """The later turns that could go to another player."""
+        self.unrevealed = Unrevealed(canonical_record.replay.referee)
         self.before = _players(canonical_record.replay.referee if canonical_record.replay.ok else None)
 
         self._walk(data, changes)
@@ -248,7 +250,7 @@ class Correction:
             line = line and aim(line)
         return None if line == old else line
 
-    def _noted(self, line: Line, what: str) -> Line:
+    def _noted(self, line: Line, what: Remark) -> Line:
         return replace(line, note="; ".join(filter(None, [line.note, f"{what}: {self._why}"])))
 
 

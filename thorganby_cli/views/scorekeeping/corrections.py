@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.words import line_numbers, plural, quoted
 from thorganby_cli.record.trail import Mark
@@ -15,7 +16,7 @@ from thorganby_cli.render.text import (
     text_table,
     wrapped,
 )
-from thorganby_cli.scorekeeping.correcting.corrections import Broken, Correction
+from thorganby_cli.scorekeeping.correcting.corrections import Correction
 from thorganby_cli.scorekeeping.correcting.shifting import OUT_OF_STEP
 from thorganby_cli.views.ledger_text import line_in_words
 
@@ -53,7 +54,9 @@ def _changes(correction: Correction, width: int) -> list[str]:
     return paragraphs(said, width) + [
         row
         for number, sign, line in sorted(changes, key=lambda change: change[0])
-        for row in wrapped(line_in_words(line), width, f"{number:>5} {sign} ")
+        for row in wrapped(
+            line_in_words(correction.unrevealed.told(number, line)), width, f"{number:>5} {sign} "
+        )
     ]
 
 
@@ -88,13 +91,18 @@ def _later(correction: Correction, width: int) -> list[str]:
     if correction.waived:
         lines.append(Heading("Let stand, with a waiver:"))
         for found in correction.waived:
-            lines += styled(Caution, wrapped(f"[{found.code}] {found.message}", width, f"{found.line:>5}  "))
-    return lines + _broken(correction.broken, width)
+            lines += styled(Caution, wrapped(_breach(correction, found), width, f"{found.line:>5}  "))
+    return lines + _broken(correction, width)
 
 
-def _broken(broken: list[Broken], width: int) -> list[str]:
+def _breach(correction: Correction, found: Diagnosis) -> str:
+    is_secret = found.line in correction.unrevealed.numbers
+    return f"[{found.code}] {'in a plan that is not yet revealed' if is_secret else found.message}"
+
+
+def _broken(correction: Correction, width: int) -> list[str]:
     """List the illegal lines. Those that are only out of turn or phase after an earlier one share a row."""
-    if not broken:
+    if not (broken := correction.broken):
         return []
     lines: list[str] = [
         Heading(f"{plural(len({each.diagnostic.line for each in broken}), 'line')} would be illegal:")
@@ -105,9 +113,7 @@ def _broken(broken: list[Broken], width: int) -> list[str]:
         if after_a_skipped_line and found.code in OUT_OF_STEP:
             knock_on.append(f"{found.line} [{found.code}]")
         else:
-            lines += styled(
-                Bad, wrapped(f"[{found.code}] {found.message}{final}", width, f"{found.line:>5}  ")
-            )
+            lines += styled(Bad, wrapped(_breach(correction, found) + final, width, f"{found.line:>5}  "))
         after_a_skipped_line |= not each.can_be_waived
     if knock_on:
         lines += wrapped(f"and, out of step after that: {', '.join(knock_on)}", width, " " * 7)
