@@ -61,3 +61,24 @@ def test_secret_plans_are_saved_at_once_and_shown_only_at_the_end(tmp_path, open
         assert "Ann:D5" not in shown
     again.answers("Bo's plan>", "he4")
     again.sees("Ann plan: to Ann:D5", "Ann takes nothing; has 1 idle at home D5.", "Bo takes 2 logs at home.")
+
+
+def test_slips_at_the_table_get_ways_on_that_help(tmp_path, open_prompt):  # noqa: F811
+    terminal = open_prompt("log", tmp_path / "game.jsonl")
+    terminal.answers("little-town):", "th")
+    terminal.answers("0.1-a):", "x")
+    terminal.answers("0.1-a): x", "\x150.1-a")  # the game is not asked for again
+    terminal.answers("between:", "Mark, Maria")
+    terminal.enters("ma lo d4 fa d5")
+    terminal.sees("[1] mark lo d4 fa d5", "[2] mari lo d4 fa d5", scrolled=0)
+    terminal.enters("2", "mark lo d4 fa d5", "fo m13 n13 m14 n14", "secret")
+    terminal.answers("Mark's plan>", "mari hd4")
+    terminal.sees("it is Mark's turn to type a plan", scrolled=0)
+    terminal.answers("*", "\x15undo")
+    terminal.sees("press Ctrl-C first", scrolled=0)
+    terminal.answers("*", "\x15hd4")
+    terminal.answers("Maria's plan>", "-")
+    terminal.enters("mark hd5")
+    terminal.sees("[1] replace Mark's plan of round 1 [2] park it", scrolled=0)
+    terminal.enters("1")
+    terminal.sees('Replaced with "mark hd5".', "Mark takes 2 grain at home.", scrolled=0)

@@ -68,6 +68,10 @@ def alternatives(referee: Referee, refused: EntryRefused) -> list[Hint]:
     found, line = refused.diagnostic, refused.line
     if choices := found.data.get("choices"):
         return _accepted(referee, choices)
+    first, _, rest = refused.entry.partition(" ")
+    if found.code == "ambiguous-name" and found.data.get("name") == first:
+        players = [name for name in found.data["matches"] if name in referee.state.seats]
+        return _accepted(referee, (Hint(rest, f"for {name}", player=name) for name in players))
     hints = []
     for remedy in found.remedies:
         if line and isinstance(remedy, Amend):

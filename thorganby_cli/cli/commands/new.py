@@ -100,8 +100,9 @@ def begin(
             return 0
         if not asked:
             return CANNOT_RUN
+        stopped_early = "edition" in asked and "players" not in asked | given
         asked.update(given)  # the fault may lie in an option
-        given = {}
+        given = {"game": asked["game"]} if stopped_early else {}
 
 
 def _complain(found: Diagnosis) -> None:

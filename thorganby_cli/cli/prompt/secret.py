@@ -3,9 +3,10 @@
 from prompt_toolkit.utils import is_dumb_terminal
 
 from thorganby_cli.cli import output
+from thorganby_cli.cli.prompt.commands import read_command
 from thorganby_cli.cli.prompt.open_record import OpenRecord
 from thorganby_cli.cli.prompt.screen import read_secret
-from thorganby_cli.engine.abbreviations import seat_word
+from thorganby_cli.engine.abbreviations import meanings, seat_word
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.remedies import in_shorthand
 from thorganby_cli.engine.words import listed
@@ -53,7 +54,7 @@ def _take_plan(record: OpenRecord, name: str, done: list[str]) -> list[str]:
         said += [Heading(f"Pass the laptop to {name}."), "Type your plan without your name; - sends nobody."]
         typed = read_secret(visible(f"{name}'s plan> "), referee, News(trouble or said), typed)
         request = Request(f"{seat_word(name, referee.state.names)} {typed}", time=now())
-        if not typed or (trouble := _faults(referee, request)):
+        if not typed or (trouble := _faults(referee, request, name, typed)):
             continue
         try:
             record.book.add(request)
@@ -67,10 +68,15 @@ def _take_plan(record: OpenRecord, name: str, done: list[str]) -> list[str]:
     return []
 
 
-def _faults(referee: Referee, request: Request) -> list[str]:
+def _faults(referee: Referee, request: Request, name: str, typed: str) -> list[str]:
     try:
         lines = lines_for(referee, request, 0)
     except EntryRefused as refused:
+        first = typed.split()[0]
+        if first.startswith(".") or read_command(typed, referee):
+            return [Bad("Not entered: for a command, press Ctrl-C first. The saved plans stay hidden.")]
+        if refused.diagnostic.data.get("name") == first and meanings(first, referee.state.names):
+            return [Bad(f"Not entered: it is {name}'s turn to type a plan, with no name before it")]
         advice = [f"   {text}" for text in in_shorthand(refused.diagnostic.remedies)]
         return [Bad(f"Not entered: {refused.diagnostic.message}"), *advice[:1]]
     is_plan = [*map(type, lines)] == [referee.game.shorthand().secret_plan]

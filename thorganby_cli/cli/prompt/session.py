@@ -173,16 +173,16 @@ class Session:
             if request:
                 self._enter(request)
         elif isinstance(way.step, LineEdit):
-            self._corrected(record.mending().enter_again(way.step))
+            self._corrected(record.mending().enter_again(way.step), f"Replaced with {quoted(way.step.entry)}")
             self._refused = None
         elif isinstance(way.step, Request):
             self._enter(way.step)
         else:
             self._act(way.step)
 
-    def _corrected(self, data: bytes) -> None:
+    def _corrected(self, data: bytes, done: str = "Corrected") -> None:
         written = data != self._record.data
-        self._news = News(["Corrected. .undo takes that back." if written else "Nothing was changed."])
+        self._news = News([f"{done}. .undo takes that back." if written else "Nothing was changed."])
         self._record.data = data
 
     def _command(self, name: str, words: list[str]) -> bool:

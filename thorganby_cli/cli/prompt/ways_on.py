@@ -17,7 +17,7 @@ from thorganby_cli.render.text import Bad, clipped, display_width, text_table, w
 from thorganby_cli.scorekeeping import offers
 from thorganby_cli.scorekeeping.correcting.corrections import LineEdit
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter
-from thorganby_cli.scorekeeping.plans import plan_lines
+from thorganby_cli.scorekeeping.plans import plan_lines, planners
 from thorganby_cli.scorekeeping.shorthand.formatting import initial
 from thorganby_cli.views.scorekeeping import entries as view
 
@@ -81,7 +81,7 @@ class NotEntered:
             *examples,
             "Not entered. Up arrow to mend it, or type a number:",
             *text_table(rows, width, indent=_GAP),
-            "If an earlier line is the wrong one: .undo, .fix or .insert. For all commands: .help",
+            "If an earlier line is the wrong one: .undo, .fix or .insert. More: .help",
         ]
 
 
@@ -108,13 +108,18 @@ def _guesses(referee: Referee, judged: Referee, request: Request, refused: Entry
         player = getattr(line, "player", "")
         if number := plan_lines(referee).get(player):
             meaning = f"replace {player}'s plan for this round, on line {number}, with this one"
-            yield Way(f"replace {player}'s plan", meaning, LineEdit(number, "with", request.text))
+            # After the reveal it may be next round's plan, typed by someone who missed the tile.
+            which = "" if planners(referee) else f" of round {referee.state.round}"
+            yield Way(f"replace {player}'s plan{which}", meaning, LineEdit(number, "with", request.text))
     later = replace(request, ends_round=True)
     next_round = found.code != "mismatch" and not request.ends_round and not offers.refusal_of(referee, later)
     if next_round:
         yield Way("end the round, then enter it", "end this round, and enter it in the next", later)
+    needless = ["."] if next_round else []
+    if found.code == "wrong-phase" and referee.game.shorthand().implied(referee.state):
+        needless.append(referee.game.shorthand().implied_entry.typed)  # an entry that needs it writes it
     for hint in offers.alternatives(judged, refused) + offers.guidance(judged, found, when_lost=False):
-        if not (next_round and hint.typed == "."):
+        if hint.typed not in needless:
             text = f"{hint.typed} ({hint.meaning})"
             yield Way(text, text, Request(hint.typed, ends_round=judged is not referee))
 
