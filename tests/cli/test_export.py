@@ -49,3 +49,10 @@ def test_a_dealt_market_stays_a_list():
     assert exported(header | {"market": ["Gold Mine", "WELL"]}) == [
         header | {"market": ["gold-mine", "well"]}
     ]
+
+
+def test_an_excluded_game_stays_excluded_as_a_position():
+    exclude = {"type": "exclude", "why": "we misread a rule"}
+    done = run("export", "-", "--position", stdin=record(HEADER, exclude, *SETUP[1:]))
+    assert [line["type"] for line in done.objects] == ["game", "position", "exclude"]
+    assert exported(*done.objects)[-1] == exclude

@@ -71,7 +71,7 @@ def _export_record(file: str, shorthand: bool, position: bool, line: int | None)
     replay, lines = canonical.replay, [each.line for each in canonical.lines]
     referee = replay.referee
     if position and referee:
-        lines = list(exported_position(referee))
+        lines = exported_position(referee)
     if referee and is_generated(replay.data, referee.header, referee.header_number):
         lines[0] = marked(cast(Header, lines[0]))  # the export drops the comment that marked it
     if shorthand and referee:
