@@ -187,3 +187,23 @@ def test_csv_has_a_row_for_each_player_and_their_text_stays_text(saved):
         ]
     assert rows == [["'=1+1", "Zoë", "-2", "false", ""], ["'=1+1", "Bo", "1", "true", "4"]]
     assert "\\x1b[2J" in run("journal", "game.jsonl").stdout
+
+
+def test_what_a_correction_writes_is_no_feedback_and_an_amendment_gives_its_reason(saved):
+    lines = town()
+    path = saved(*lines[:2], lines[2] | {"note": "Bo sighed"}, *lines[3:])
+    assert run("fix", path, "--line", 3, "--before", "a = 3co", "--why", "he showed his hand").status == 0
+    found = run("journal", path, "--json").json
+    assert [each["text"] for each in found["feedback"]] == ["Bo sighed"]
+    assert found["games"][0]["reasons"] == {"amended": "he showed his hand"}
+    assert "showed his hand" in run("report", ".", "-o", "-").stdout
+    assert "showed his hand" not in run("report", ".", "--public", "-o", "-").stdout
+
+
+@pytest.mark.parametrize(
+    ("bread", "result"), [(1, "Ann won on a tie-break with 7; Bo 7"), (0, "Ann and Bo shared the win with 7")]
+)
+def test_a_win_on_a_tie_break_says_so(saved, bread, result):
+    # Each has 2 points for buildings. Ann's bread brings 2 and a bonus of 3, and breaks the tie.
+    evened = [adjust("Ann", bread=1) if bread else adjust("Ann", vp=5), adjust("Bo", vp=5)]
+    assert result in " ".join(run("journal", saved(*VILLAGE[:-1], *evened, VILLAGE[-1])).stdout.split())

@@ -11,6 +11,7 @@ from thorganby_cli.engine.lines import Adjust, ChangeRules, Leave, Note, Stop
 from thorganby_cli.engine.results import Status, ranks
 from thorganby_cli.engine.words import listed
 from thorganby_cli.record.generated import is_generated
+from thorganby_cli.record.trail import own_note
 from thorganby_cli.referee.irregularities import exclusion
 from thorganby_cli.referee.playing_time import Rounds, lines_until_the_end, moment, playing_time
 from thorganby_cli.referee.referee import Referee
@@ -97,10 +98,12 @@ def read_game(data: bytes, file: str) -> RecordSummary:
     game.minutes, game.winners = playing_time(referee, rounds).minutes, replay.winners
     game.players = _seats(referee, feedback, replay.ok)
     game.reasons |= _reasons(referee)
+    if amendments := replay.amendments:
+        game.reasons["amended"] = listed(dict.fromkeys(mark.why for mark in amendments), most=3)
     marks = {
         "irregular": replay.irregular,
         "partial": replay.partial,
-        "amended": replay.amendments,
+        "amended": amendments,
         "excluded": "excluded" in game.reasons,
         "generated": is_generated(data, header, referee.header_number),
     }
@@ -121,7 +124,7 @@ def _feedback(file: str, referee: Referee, rounds: Rounds) -> list[Feedback]:
             if type(line) is Note:
                 player = line.player and referee.state.all_names[line.player]
                 found.append(said(player=player, text=line.text, tags=line.tags, rating=line.rating))
-            found += [said(text=line.note)] if line.note else []
+            found += [said(text=text)] if (text := own_note(line)) else []
     return found
 
 

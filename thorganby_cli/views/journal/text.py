@@ -86,8 +86,7 @@ def _result(game: JournalGame) -> str:
     if game.status != "finished":
         return f"{words.ending(game)}: {', '.join(scores)}"
     winners = seats[: len(game.winners)]
-    verb = "shared the win" if winners[1:] else "won"
-    won = f"{listed(map(words.who, winners))} {verb} with {seats[0].total}"
+    won = f"{listed(map(words.who, winners))} {words.won(game)} {seats[0].total}"
     return "; ".join(filter(None, [won, ", ".join(scores[len(winners) :])]))
 
 

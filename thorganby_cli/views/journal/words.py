@@ -49,6 +49,14 @@ def who(seat: Seat) -> str:
     return f"{seat.name} (after {listed(seat.took_over_from)})" if seat.took_over_from else seat.name
 
 
+def won(game: JournalGame) -> str:
+    """What to say after the winners' names, and before their score."""
+    seats = ranked(game)
+    verb = "shared the win" if game.winners[1:] else "won"
+    level = any(seat.total == seats[0].total for seat in seats[len(game.winners) : len(game.winners) + 1])
+    return f"{verb}{' on a tie-break' if level else ''} with"
+
+
 def ending(game: JournalGame) -> str:
     """How a game that was not played to its end stands, or else ""."""
     if game.status in ("stopped", "unfinished"):

@@ -15,6 +15,8 @@ from thorganby_cli.views.report.folder_page import MOST_GAMES, folder_html
 from thorganby_cli.views.report.game_page import game_page
 from thorganby_cli.views.statistics.text import records_text
 
+_PUBLIC_REASONS = ("invalid", "unreadable", "duplicate", "date")
+
 
 def report_folder(
     paths: list[str], target: str, next_step: str, jobs: int | None, *, public: bool, pool: bool
@@ -41,7 +43,9 @@ def _drop_free_text(journal: Journal) -> None:
     journal.feedback.clear()
     for game in journal.games:
         game.reasons = {
-            key: why for key, why in game.reasons.items() if key not in ("stopped", "irregular", "excluded")
+            key: why
+            for key, why in game.reasons.items()
+            if key in ("invalid", "unreadable", "duplicate", "date")
         }
 
 
