@@ -15,6 +15,7 @@ import chess
 
 from tests.benchmarks import material
 from tests.benchmarks.growth import growth
+from tests.benchmarks.following import followed_page
 from tests.benchmarks.imports import imports
 from tests.benchmarks.processes import PROGRAM, Cost, best, cost
 from tests.benchmarks.prompt import prompt_entries
@@ -248,6 +249,7 @@ def main(wanted):
         growth,
         piped_entries,
         prompt_entries,
+        followed_page,
         large_files,
         playouts,
         api,

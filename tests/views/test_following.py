@@ -1,5 +1,6 @@
 """`report --follow`, with the passing of time replaced by edits to the record."""
 
+import signal
 from pathlib import Path
 
 import pytest
@@ -60,3 +61,13 @@ def test_it_needs_a_record_and_a_page(saved, source, target):
     saved(*TOWN_OPENING)
     made = run("report", source, "-o", target, "--follow")
     assert (made.status, made.stdout) == (2, "")
+
+
+def test_the_page_says_that_it_has_stopped_when_the_program_is_told_to_end(saved, monkeypatch):
+    def terminated(seconds):
+        signal.getsignal(signal.SIGTERM)(signal.SIGTERM, None)
+
+    monkeypatch.setattr(following, "sleep", terminated)
+    run("report", saved(*TOWN_OPENING), "-o", "table.html", "--follow")
+    assert "no longer following" in Path("table.html").read_text()
+    assert signal.getsignal(signal.SIGTERM) == signal.SIG_DFL

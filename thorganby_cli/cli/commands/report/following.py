@@ -1,5 +1,6 @@
 """`report --follow`: rewriting the second screen's page whenever the record changes."""
 
+import signal
 from contextlib import suppress
 from pathlib import Path
 from time import sleep
@@ -28,17 +29,23 @@ class Follower:
         self._is_saved = True
 
     def run(self) -> NoReturn:
-        """It ends only with Ctrl-C."""
+        """It ends with Ctrl-C, or when its terminal is closed or it is told to stop."""
         self._take(read_file(self._file))
         if not (html := self._screen.html(self._trouble)):
             raise CannotRun(f"{self._file} has no game to follow yet: `thorganby check` says why")
         write_page(html, self._target, _ADVICE)
         self._say(self._trouble)
+        endings = [each for each in signal.Signals if each.name in ("SIGHUP", "SIGTERM")]
+        endings = [each for each in endings if signal.getsignal(each) == signal.SIG_DFL]  # not under `nohup`
+        for ending in endings:
+            signal.signal(ending, signal.default_int_handler)
         try:
             while True:
                 sleep(_SECONDS_BETWEEN_READS)
                 self._update()
         finally:
+            for ending in endings:
+                signal.signal(ending, signal.SIG_DFL)
             with suppress(CannotRun):
                 self._save(f"{_STOPPED} {self._trouble}".strip())
 
