@@ -14,8 +14,8 @@ from statistics import fmean
 import chess
 
 from tests.benchmarks import material
-from tests.benchmarks.growth import growth
 from tests.benchmarks.following import followed_page
+from tests.benchmarks.growth import growth
 from tests.benchmarks.imports import imports
 from tests.benchmarks.processes import PROGRAM, Cost, best, cost
 from tests.benchmarks.prompt import prompt_entries

@@ -9,10 +9,10 @@ import pytest
 from tests.helpers import RECORDS, record, run
 from tests.openings import HEADER, ROUND_ONE, SETUP, TOWN, TOWN_OPENING, WHOLE_GAME, adjust, forest
 from thorganby_cli.render import svg
+from thorganby_cli.render.tags import tags_for
 from thorganby_cli.render.timeline import Fact, Timeline
 from thorganby_cli.views.report.scale import scale_for
 from thorganby_cli.views.report.score_chart import score_chart
-from thorganby_cli.views.report.tags import tags_for
 
 TUTORIAL = RECORDS / "little-town" / "tutorial.jsonl"
 UNUSUAL = [*RECORDS.glob("*/legal/waived-*.jsonl"), *RECORDS.glob("*/legal/variant-0[19].jsonl")]

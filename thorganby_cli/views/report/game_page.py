@@ -8,6 +8,7 @@ from thorganby_cli.engine.results import ranks, ties
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.render.tags import tags_for
 from thorganby_cli.views.amendments import amendments_in_words
 from thorganby_cli.views.diagnostics import source_lines
 from thorganby_cli.views.ledger_text import entry_in_words
@@ -15,7 +16,6 @@ from thorganby_cli.views.report.page import TEMPLATES, page_html
 from thorganby_cli.views.report.remarks import remarks_on
 from thorganby_cli.views.report.score_chart import score_chart
 from thorganby_cli.views.report.steps import Steps
-from thorganby_cli.views.report.tags import tags_for
 from thorganby_cli.views.score import our_numbers, outcome, score_fields
 from thorganby_cli.views.verdict_text import rules_in_words
 

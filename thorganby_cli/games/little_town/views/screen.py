@@ -1,6 +1,5 @@
 """Little Town on the prompt's screen."""
 
-from thorganby_cli.engine.abbreviations import shortest
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.games.little_town.board import COLUMNS
 from thorganby_cli.games.little_town.moves.construction import copies_left, houses_left, on_offer
@@ -8,6 +7,7 @@ from thorganby_cli.games.little_town.ruleset import GOODS
 from thorganby_cli.games.little_town.state import Player, State
 from thorganby_cli.games.little_town.views.text import TEXTURES, board_text, centred, market_text
 from thorganby_cli.render.packing import packed
+from thorganby_cli.render.tags import tags_for
 from thorganby_cli.render.text import Faint, Heading, clipped, display_width, styled, wrapped
 
 _MARGIN = 4
@@ -38,8 +38,8 @@ def _compact(state: State, width: int) -> list[str]:
 
 
 def _tags(state: State) -> list[str]:
-    """Each player's initial as it is typed, or their number if that is long."""
-    tags = [shortest(name, state.names).capitalize() for name in state.names]
+    """Each player's tag, as on the report's pieces, or their number if that is too wide."""
+    tags = tags_for(list(state.names))
     fit = max(map(display_width, tags)) <= _LONGEST_TAG
     return tags if fit else [str(player.seat + 1) for player in state.players]
 
@@ -75,7 +75,7 @@ def holdings(state: State) -> list[list[str]]:
 
 def _marks(state: State, player: Player, tags: list[str]) -> str:
     tag = tags[player.seat]
-    marks = [f"@{tag}"] if tag.isdecimal() else []
+    marks = [] if tag == player.name[0].upper() else [f"@{tag}"]
     return ", ".join([*marks, "fed"] if player.fed and not state.finished else marks)
 
 

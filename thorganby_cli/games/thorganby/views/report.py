@@ -25,7 +25,7 @@ _TOKEN_PLACES = (
     ["0 14"],
     ["-24 14", "24 14"],
     ["-24 14", "24 14", "0 36"],
-    ["-24 14", "24 14", "-24 36", "24 36"],
+    ["-24 13", "24 13", "-23 34", "23 34"],  # any lower, and they cover the labels of the hexes below
 )
 _WIDEST_GAP = 3
 
