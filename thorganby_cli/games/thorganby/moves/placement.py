@@ -229,8 +229,8 @@ def sites_in_words(placements: Iterable[Placement]) -> list[str]:
 
 
 def add_free_hexes(state: State, area: Area, kind: str, refusal: Refusal) -> None:
-    """Say where the building fits, if it was refused for its hexes."""
-    if refusal.code in ("no-terrain", "occupied", "wrong-terrain", "tile-shape"):
+    """Say where the building fits, if it was refused for its hexes. A waived breach shows no remedy."""
+    if refusal.code in {"no-terrain", "occupied", "wrong-terrain", "tile-shape"} - set(refusal.waivers):
         free = sites_in_words(building_places(state, area, kind))
         fits = f"fits on {listed(free, 'or', most=8)}" if free else "fits nowhere"
         refusal.remedies.append(f"in {area.title}, {with_article(kind)} {fits}")

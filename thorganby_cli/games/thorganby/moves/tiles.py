@@ -183,9 +183,16 @@ class BuildMove(TileMove[lines.Build]):
     @classmethod
     def of_kind(cls, state: State, player: Player, kind: str, last: bool = False) -> Iterator[Self]:
         """The candidates for one tile, at home first."""
-        for area in (player.home, state.common) if can_afford(state, player, kind) else ():
-            for placement in building_places(state, area, kind):
-                yield cls(player, "buildings", kind, last, area, placement)
+        for area in (player.home, state.common):
+            yield from cls.in_area(state, player, kind, area, last)
+
+    @classmethod
+    def in_area(
+        cls, state: State, player: Player, kind: str, area: Area, last: bool = False
+    ) -> Iterator[Self]:
+        """The candidates for one tile in one area."""
+        for placement in building_places(state, area, kind) if can_afford(state, player, kind) else ():
+            yield cls(player, "buildings", kind, last, area, placement)
 
     def faults(self, state: State) -> Iterator[Refusal]:
         yield from self._draw_faults(state)

@@ -112,7 +112,7 @@ def _tile_words(state: State, player: Player, words: list[str]) -> Iterator[Hint
             )
             if any(legal_among(state, chain.from_iterable(moves))):
                 yield Hint(fold(terrain), "terrain on offer")
-        yield from (Hint(fold(move.tile), "building on offer") for move in BuildMove.legal(state, player))
+        yield from (Hint(fold(move.tile), "building on offer") for move in _first_builds(state, player))
         if discards:
             yield Hint("discard", "a tile that fits nowhere")
     elif meanings(words[0], DISCARD):
@@ -122,6 +122,13 @@ def _tile_words(state: State, player: Player, words: list[str]) -> Iterator[Hint
             yield from _terrain_hexes(state, player, tile, words[1:])
         elif len(words) <= rules.buildings[tile].size:
             yield from _building_hexes(state, player, tile, words[1:])
+
+
+def _first_builds(state: State, player: Player) -> Iterator[BuildMove]:
+    """One legal place for each building on offer in each area. A larger one can have thousands."""
+    for kind in on_offer(state, "buildings"):
+        for area in (player.home, state.common):
+            yield from islice(legal_among(state, BuildMove.in_area(state, player, kind, area)), 1)
 
 
 def _building_hexes(state: State, player: Player, kind: str, words: list[str]) -> Iterator[Hint]:
@@ -246,9 +253,7 @@ def _tile_examples(state: State, player: Player) -> Iterator[Hint]:
         for move in islice(legal_among(state, TerrainMove.in_area(state, player, terrain, state.common)), 1):
             words = [fold(terrain), *map(_hex_word, move.hexes)]
             yield Hint(" ".join(words), "lays terrain on those hexes of the common area", player.name)
-    builds = {
-        move.area.where: move for move in reversed(list(BuildMove.legal(state, player))) if not move.last
-    }
+    builds = {move.area.where: move for move in reversed(list(_first_builds(state, player)))}
     for which, build in sorted(builds.items(), reverse=True):
         meaning = (
             "builds in the common area" if which == COMMON else "builds at home: h before a hex means home"
