@@ -112,24 +112,37 @@ def _json_shapes():
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder) / "game.jsonl"
         copy.write_bytes((STORED / "thorganby-tutorial.jsonl").read_bytes())
-        for name, args in {
-            "add": [copy, "# a note"],
-            "pin": [copy],
-            "explain": ["cannot-pay"],
-            "replay": ["thorganby-tutorial.jsonl"],
-            "stats": ["thorganby-plain-01.jsonl", "thorganby-must-touch.jsonl"],
-            "compare": [
+        variation = ["--game", "thorganby", "--games", 2, "--bots", "random", "--vary", "scoring.house=2,3"]
+        for name, *args in (
+            ("add", copy, "# a note"),
+            ("log", copy),
+            ("pin", copy),
+            ("import", "phone-notes.txt", "-o", Path(folder) / "notes.jsonl"),
+            ("import", "scoresheet.csv", "-o", Path(folder) / "sheet.jsonl"),
+            ("fix", "thorganby-slip.jsonl", "--suggest"),
+            ("explain", "cannot-pay"),
+            ("replay", "thorganby-tutorial.jsonl"),
+            ("journal", "thorganby-gaps.jsonl", "thorganby-first-evening.jsonl", "thorganby-every-key.jsonl"),
+            ("stats", "thorganby-plain-01.jsonl", "thorganby-must-touch.jsonl"),
+            (
+                "compare",
                 "thorganby-plain-01.jsonl",
                 "thorganby-tutorial.jsonl",
                 "--rules",
                 "dearer-houses.toml",
-            ],
-            "rules check": ["harbour.toml"],
-            "rules show": ["dearer-houses.toml"],
-            "rules diff": ["0.1-a", "dearer-houses.toml"],
-            "simulate": ["--against", "dearer-houses.toml", "--games", 2, "--bots", "random"],
-        }.items():
-            objects = run(*name.split(), *args, "--json").objects
+            ),
+            ("diff", "thorganby-slip.jsonl", "thorganby-first-evening.jsonl"),
+            *(
+                (f"export --table {table}", "thorganby-tutorial.jsonl")
+                for table in ("moves", "changes", "scores")
+            ),
+            ("rules check", "harbour.toml"),
+            ("rules show", "dearer-houses.toml"),
+            ("rules diff", "0.1-a", "dearer-houses.toml"),
+            ("simulate", "--against", "dearer-houses.toml", "--games", 2, "--bots", "random"),
+            ("simulate", *variation),
+        ):
+            objects = run(*name.split(), *args, "--json", stdin="note: a note\nnonsense\n").objects
             assert objects, name
             for each in objects:
                 yield from (f"{name} --json has {path}" for path in _paths(each, "") if path)
@@ -200,9 +213,12 @@ def main():
     ]
     if broken:
         raise SystemExit("\n".join(["These promises are broken:", *broken]))
-    FACTS.write_text("".join(f"{fact}\n" for fact in sorted(now)), encoding="utf-8")
-    lines = (json.dumps(result(command), separators=(",", ":")) for command in _commands())
-    RESULTS.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    FACTS.write_text("".join(f"{fact}\n" for fact in sorted(now | released_facts())), encoding="utf-8")
+    known = {old["command"] for old in released_results()}
+    with RESULTS.open("a", encoding="utf-8") as file:
+        for command in _commands():
+            if command not in known:
+                file.write(json.dumps(result(command), separators=(",", ":")) + "\n")
 
 
 if __name__ == "__main__":
