@@ -23,7 +23,7 @@ def followed_page(game, folder):
     lines = next((folder / "bots").iterdir()).read_bytes().splitlines(keepends=True)
     path, target, delays = folder / "game.jsonl", folder / "table.html", []
     path.write_bytes(b"".join(lines[:-_MOVES]))
-    command = [*PROGRAM, "report", path, "-o", target, "--follow"]
+    command = [PROGRAM, "report", path, "-o", target, "--follow"]
     with sync_playwright() as playwright, subprocess.Popen(command, stdout=subprocess.PIPE) as follower:
         try:
             follower.stdout.readline()  # the first page is written
