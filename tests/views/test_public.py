@@ -4,6 +4,7 @@ import pytest
 
 from tests.helpers import record, run
 from tests.openings import ROUND_ONE, SETUP, TOWN, TOWN_OPENING, adjust, plan
+from tests.short_games import town
 
 VIEWS = [["state"], ["state", "--json"], ["replay"], ["replay", "--json"], ["report", "-o", "-"]]
 HANDS = [
@@ -102,3 +103,16 @@ def test_an_error_that_holds_no_secret_keeps_its_message():
     made = run("state", "-", "--public", stdin=record(*SETUP, {"type": "produce"}))
     assert made.status == 1
     assert "-:4: error[wrong-phase]: this is not the time for production" in made.stderr
+
+
+def test_the_page_of_a_folder_does_not_depend_on_hands_or_reasons(saved):
+    def page(goal, *options):
+        rest = ["no-coins", "six-coins", "all-fish"]
+        saved(*town(goals={"Ann": [goal, *rest]}), name="1.jsonl")
+        saved(*town("B2"), {"type": "exclude", "why": f"Bo saw {goal}"}, name="2.jsonl")
+        made = run("report", ".", "-o", "-", *options)
+        assert made.status == 0, made.stderr
+        return made.stdout
+
+    assert page("use-four") != page("wood-three")
+    assert page("use-four", "--public") == page("wood-three", "--public")

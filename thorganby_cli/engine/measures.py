@@ -48,6 +48,8 @@ class Measure(Struct, frozen=True):
     """Whether the final table shows it. A partial game counts for only these."""
     by_round: bool = False
     """Whether it does not depend on the game's length. A stopped game counts for only these."""
+    secret: bool = False
+    """Whether it tells of what the players kept hidden. A public page leaves it out."""
     finding: str = ""
     """A sentence for the opening of the statistics, with `{}` for the figure and no full stop."""
 

@@ -42,7 +42,8 @@ MEASURES = (
     DECLARED := Measure(GOALS, "declared", "proportion", "Declared", "games in which it was declared",
         untouched="never declared", at_the_end=True),
     FULFILLED := Measure(GOALS, "fulfilled", "proportion", "Declared when dealt",
-        "games in which the player who was dealt it declared it", "games whose header shows it in a hand"),
+        "games in which the player who was dealt it declared it", "games whose header shows it in a hand",
+        secret=True),
     MET := Measure(GOALS, "met", "share", "Condition met",
         "share of players who met its condition, whether or not they held it"),
 )

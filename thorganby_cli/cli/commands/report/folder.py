@@ -4,6 +4,8 @@ from contextlib import closing
 from functools import partial
 
 from thorganby_cli.analysis.journal.summary import Journal
+from thorganby_cli.analysis.statistics.playtests import Statistics
+from thorganby_cli.analysis.statistics.summary import measures_of
 from thorganby_cli.cli import output
 from thorganby_cli.cli.commands.journal import read_journal
 from thorganby_cli.cli.commands.stats import exit_status, gather
@@ -30,7 +32,7 @@ def report_folder(
         return exit_status(statistics)
     journal = read_journal(found.values(), jobs)
     if public:
-        _drop_free_text(journal)
+        _drop_secrets(journal, statistics)
     latest = [found[game.file] for game in journal.games[-MOST_GAMES:]]
     with closing(ordered_map(partial(_replay, public=public), latest, jobs, batch=4)) as pages:
         replays = {record.path: page for record, page in zip(latest, pages, strict=True) if page}
@@ -38,15 +40,18 @@ def report_folder(
     return exit_status(statistics)
 
 
-def _drop_free_text(journal: Journal) -> None:
-    """A note or a reason may give a secret away, so a public replay has neither."""
+def _drop_secrets(journal: Journal, statistics: Statistics) -> None:
+    """A note or a reason may give a secret away, so a public page has neither."""
     journal.feedback.clear()
     for game in journal.games:
-        game.reasons = {
-            key: why
-            for key, why in game.reasons.items()
-            if key in ("invalid", "unreadable", "duplicate", "date")
-        }
+        game.reasons = {key: why for key, why in game.reasons.items() if key in _PUBLIC_REASONS}
+    for record in statistics.set_apart:
+        if record.reason == "excluded":
+            record.detail = ""
+    for group in statistics.groups:
+        secret = {measure.id for measure in measures_of(group.game) if measure.secret}
+        for section in group.sections:
+            section.figures = [figure for figure in section.figures if figure.measure not in secret]
 
 
 def _replay(record: FoundRecord, public: bool) -> str | None:
