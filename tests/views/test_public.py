@@ -107,7 +107,7 @@ def test_an_error_that_holds_no_secret_keeps_its_message():
 
 def test_the_page_of_a_folder_does_not_depend_on_hands_or_reasons(saved):
     def page(goal, *options):
-        rest = ["no-coins", "six-coins", "all-fish"]
+        rest = ["no-coins", "six-coins", "all-fish", "stone-three"]
         saved(*town(goals={"Ann": [goal, *rest]}), name="1.jsonl")
         saved(*town("B2"), {"type": "exclude", "why": f"Bo saw {goal}"}, name="2.jsonl")
         made = run("report", ".", "-o", "-", *options)

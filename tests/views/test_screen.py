@@ -81,3 +81,12 @@ def test_the_reveal_follows_a_redirect(tmp_path):
     ]
     book.add("a redirect hd5")
     assert aloud() == ["Bo takes 2 logs on N13.", "Ann takes 2 grain at home."]
+
+
+def test_a_worker_suggests_its_owner_where_names_start_alike(tmp_path):
+    book = Book(tmp_path, "little-town", players="Mark,Maria,Ann")
+    book.add("b5", "f5", "b2")
+    rows = screen_text(Replay(book.path.read_bytes()).referee, News(), 80, 21)
+    squares = {row[1]: row.split("|")[1:] for row in rows if "|" in row}
+    assert [squares[y][x].strip() for x, y in ((1, "5"), (5, "5"), (1, "2"))] == ["@Mk", "@Mi", "@A"]
+    assert any("Maria" in row and row.endswith("@Mi") for row in rows)
