@@ -223,5 +223,5 @@ def test_an_interval_stays_within_what_is_possible():
         return figures(statistics(*games).groups[0])["score", "seat 2"]
 
     few, many = score(10, 40), score(*[8] * 19, 1)
-    assert [few.low, few.high] == few.values  # Student's interval reaches 190 points to either side
+    assert few.low == 0
     assert (many.values, many.high) == ([], pytest.approx(many.value + 7 / 20))  # the best game's score

@@ -6,7 +6,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from thorganby_cli.analysis.statistics import outcomes
-from thorganby_cli.analysis.statistics.intervals import ALPHA, MOST_VALUES, Sums, interval
+from thorganby_cli.analysis.statistics.intervals import ALPHA, MOST_VALUES, Interval, Sums, interval
 from thorganby_cli.analysis.statistics.tally import GroupTally, Tally
 from thorganby_cli.engine.measures import Measure, MeasureKind
 from thorganby_cli.games import game_named
@@ -175,8 +175,7 @@ def rounded(value: float) -> float:
 def figure(measure: Measure, subject: str, sums: Sums) -> Figure:
     ends = interval(measure.kind, sums)
     if ends and measure.kind == "mean":
-        # What the rules make impossible is not known here, but what has happened is possible.
-        ends = max(ends[0], sums.least), min(ends[1], sums.most)
+        ends = _possible(measure, sums, ends)
     return Figure(
         measure=measure.id,
         subject=subject,
@@ -188,6 +187,15 @@ def figure(measure: Measure, subject: str, sums: Sums) -> Figure:
         high=rounded(ends[1]) if ends else None,
         values=sorted(map(rounded, sums.values)) if sums.n < ENOUGH_GAMES else [],
     )
+
+
+def _possible(measure: Measure, sums: Sums, ends: Interval) -> Interval:
+    """Cut a mean's interval off at the range of many games, or at 0 if a few are all on one side of it."""
+    if sums.n >= ENOUGH_GAMES:
+        return max(ends[0], sums.least), min(ends[1], sums.most)
+    if measure in (outcomes.EDGE, outcomes.ITEM_EDGE):
+        return ends
+    return max(ends[0], 0) if sums.least >= 0 else ends[0], min(ends[1], 0) if sums.most <= 0 else ends[1]
 
 
 def _seat_findings(group: GroupTally) -> Iterator[str]:
