@@ -23,7 +23,7 @@ TASKS = {
     "lint": ("lint", ["ruff check .", "ruff format --check .", "mypy"]),
     "bench": ("bench", ["tests.benchmarks"]),
     "docs": ("", ["tools.make_docs"]),
-    "mutants": ("test,mutants", ["mutmut run"]),
+    "mutants": ("test,mutants", ["tests.mutation"]),
 }
 
 
