@@ -1,7 +1,9 @@
 """`export` gives one spelling of every line."""
 
+import pytest
+
 from tests.helpers import record, run
-from tests.openings import HEADER, SETUP, TOWN
+from tests.openings import HEADER, ROUND_ONE, SETUP, TOWN
 
 HAND = ["no-coins", "six-coins", "all-fish", "use-four", "wood-three"]
 
@@ -33,6 +35,32 @@ def test_the_header_and_the_shared_lines_get_ids():
 
 def test_rules_that_change_nothing_are_left_out():
     assert exported(HEADER | {"rules": {"scoring": {}}}, *SETUP[1:]) == SETUP
+
+
+@pytest.mark.parametrize(
+    "tile",
+    [
+        {"type": "terrain", "terrain": "forest", "area": "common", "at": ["M13", "N13", "M14", "N14"]},
+        {"type": "build", "building": "mill", "area": "home", "at": "E5", "name": "Windy"},
+        {"type": "discard-tile", "tile": "mine"},
+    ],
+)
+def test_a_tile_keeps_its_name_and_stays_the_final_one(tile):
+    lines = [HEADER | {"rules": {"eras": []}}, *SETUP[1:], tile | {"player": "Ann", "last": True}]
+    assert exported(*lines) == lines
+
+
+def test_a_line_keeps_the_number_of_its_cart():
+    ore = {"player": "Ann", "goods": {"ore": 1}, "cart": 2}
+    lines = [
+        HEADER | {"rules": {"carts": {"count": 2}}},
+        *ROUND_ONE[1:-1],
+        {"type": "adjust", "player": "Ann", "change": {"ore": 1}, "at": "M13", "why": "found"},
+        {"type": "cart", "player": "Ann", "to": "M13", "cart": 2},
+        {"type": "load", **ore},
+        {"type": "unload", **ore},
+    ]
+    assert exported(*lines)[-3:] == lines[-3:]
 
 
 def test_little_towns_hands_and_swaps_get_ids():

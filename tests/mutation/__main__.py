@@ -208,12 +208,13 @@ def main():
     parser.add_argument("parts", nargs="*", default=[""], help="only files with one of these in their path")
     parser.add_argument("--seconds", type=float, default=0.6, help="of tests for each mutant (default 0.6)")
     parser.add_argument("--again", metavar="REGEX", help="try these survivors again: 'housing.py 10$'")
+    parser.add_argument("--tests", nargs="+", default=TESTS, metavar="PATH", help="use just these tests")
     options = parser.parse_args()
     options.paths = [path for path in RULE_CODE if any(part in str(path) for part in options.parts)]
     FOLDER.mkdir(exist_ok=True)
     RESULTS.touch()
     results = {result["key"]: result for result in map(json.loads, RESULTS.read_text().splitlines())}
-    arguments = ["-q", "--tb=no", "--assert=plain", "-p", "no:cacheprovider", *TESTS]
+    arguments = ["-q", "--tb=no", "--assert=plain", "-p", "no:cacheprovider", *options.tests]
     status = pytest.main(arguments, plugins=[Runner(options, results)])
     shown = [result for key, result in results.items() if Path(key.split()[0]) in options.paths]
     for result in shown:

@@ -63,6 +63,12 @@ def test_a_plan_already_made_stands_for_its_round():
     assert village.next_round().discard_tile().next == ["Ann", "Bo"]
 
 
+@pytest.mark.parametrize("type", ["leave", "unseen"])
+def test_the_plans_are_committed_when_the_last_one_never_comes(type):
+    village = three().discard_tile().plan("Ann", "farm 2").plan("Bo").play(type, "Cy")
+    assert village.produce().holds() == {"logs": 2, "grain": 4}
+
+
 def test_full_storage_of_a_player_who_has_left_does_not_hold_the_round_up():
     village = three().produce().give("Cy", logs=20)
     assert village.code("end-round") == "storage-full"
@@ -77,12 +83,14 @@ def test_full_storage_of_a_player_who_has_left_does_not_hold_the_round_up():
         (1, "Bo", "Cy Ann"),
         (1, "Ann", "Bo Cy"),
         (2, "Bo", "Cy Ann"),
+        (2, "Ann", "Cy"),
         (3, "Ann", ""),
     ],
 )
 def test_each_player_who_stays_gets_one_final_turn(rounds, leaver, rest):
     village = three().discard_tile(last=True).next_round(rounds)
     assert actives(village.play("leave", leaver)) == rest.split()
+    assert village.game.result.round == rounds + len(rest.split())
 
 
 def test_the_final_rounds_are_counted_without_those_who_left_before():

@@ -50,14 +50,14 @@ def test_a_swap_after_the_end_says_who_had_won(saved):
 
 def test_names_in_places_boards_and_a_hand_over_are_renamed(saved):
     header = HEADER | {
-        "boards": {"Ann": "hill"},
+        "boards": {"Ann": "hill", "Bo": "hill"},
         "rules": {"boards": {"hill": {"forest": ["D4"], "field": ["D5"]}}},
     }
     ending = [{"type": "produce", "order": ["ann:d5"]}, {"type": "leave", "player": "Bo", "to": "De"}]
     file = saved(header, *ROUND_ONE[1:-2], *ending, {"type": "expect", "player": "de", "score": 2})
     assert rename(file, "Ann=A=B", "De=Dee").status == 0
     lines = run("export", file).objects
-    assert (lines[0]["boards"], lines[4]["send"][0]["to"]) == ({"A=B": "hill"}, "A=B:D5")
+    assert (lines[0]["boards"], lines[4]["send"][0]["to"]) == ({"A=B": "hill", "Bo": "hill"}, "A=B:D5")
     assert (lines[6]["order"], lines[7]["to"], lines[8]["player"]) == (["A=B:D5"], "Dee", "Dee")
     assert rename(file, "A=B=Ann").status == 0
 

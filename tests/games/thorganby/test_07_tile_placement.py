@@ -112,6 +112,8 @@ def test_a_home_has_one_tile_of_each_type():
     phrase = "Ann's home already has a mountain tile |"
     with refused("terrain-limit", phrase, never="layout_counts", player="Ann", terrain="mountain"):
         game.terrain("mountain", "F5 G5 H5 I5", "home")
+    with refused("terrain-limit", "already has a forest tile"):
+        game.terrain("forest", "F5 G5 H5 I5", "home")
     assert len(game.terrain("mountain", "F5 G5 H5 I5", "home", allow="terrain-limit").hexes("Ann")) == 12
 
 

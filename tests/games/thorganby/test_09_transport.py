@@ -161,6 +161,7 @@ def test_nothing_is_loaded_or_unloaded_at_home(move):
 def test_under_hex_only_a_cart_loads_and_unloads_at_home():
     game = unload(load(carting(common_inputs="hex-only"), logs=2, grain=1), logs=1)
     assert (game.carts(), game.holds()) == ([("home", {"logs": 1, "grain": 1})], {"logs": 1, "grain": 1})
+    assert game.play("position", players={"Bo": {"houses": 1}}).holds() == {"logs": 1, "grain": 1}
 
 
 def test_each_cart_has_its_own_steps_and_load():

@@ -51,6 +51,7 @@ def test_it_comes_once_between_the_last_plan_and_production_and_only_with_the_ke
     for village, words in [
         (outbid(redirect_lost=False), "redirect_lost = false"),
         (outbid().redirect("Bo", "N13 1"), "already redirected"),
+        (outbid().redirect("Bo", "N13 1").redirect("Cy", "N13 1"), "already redirected"),
         (outbid().produce(), "too late"),
         (Village(redirect_lost=True).discard_tile().plan("Bo"), "not the time"),
     ]:
@@ -66,6 +67,7 @@ def test_a_redirected_settler_cannot_also_build():
     rules = {"lost_may_build": True, "house": {"cost": {}}}
     village = outbid(**rules).redirect("Bo", "N13 1").produce().house("Bo")
     assert village.code("house", "Bo") == "no-free-settler"
+    assert outbid(**rules).redirect("Bo", "N13 2").produce().code("house", "Bo") == "no-free-settler"
 
 
 def test_it_outlasts_a_position_and_a_new_name():

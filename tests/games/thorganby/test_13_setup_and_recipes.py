@@ -93,6 +93,17 @@ def test_a_contributor_who_is_one_good_short_pays_and_gets_nothing():
     assert (village.hexes()["M13"]["goods"], village.holds("Bo")["logs"]) == ({"Ann": {"planks": 1}}, 1)
 
 
+def test_later_buildings_still_produce_after_one_whose_goods_are_divided():
+    village = kiln("goods").produce("M13", Ann="M13 1, farm 2", Bo="M13 2")
+    assert village.holds() == {"logs": 1, "grain": 4}
+
+
+@pytest.mark.parametrize(("chains", "made"), [(True, {"planks": 1}), (False, None)])
+def test_without_chains_fresh_goods_pay_for_no_part(chains, made):
+    village = kiln("goods").change(same_round_chains=chains).give("Ann", logs=-2)
+    assert village.produce(Ann="D4 2, M13 1", Bo="M13 2").hexes()["M13"]["goods"].get("Ann") == made
+
+
 def test_a_lone_contributor_still_runs_the_batches_that_they_can_pay_for():
     village = kiln("goods", batches=2).give("Ann", logs=2).produce(Ann="M13 3")
     assert village.hexes()["M13"]["goods"] == {"Ann": {"planks": 4, "ore": 1}}

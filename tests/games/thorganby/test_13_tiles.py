@@ -47,6 +47,12 @@ def test_terrain_is_discarded_only_if_it_fits_neither_area():
         after_forest(adjacency=never, touch_sides=0).discard_tile("mountain")
 
 
+def test_terrain_is_not_discarded_while_it_fits_beside_its_own_or_in_an_empty_area():
+    for village in (after_forest(adjacency={"same": 1}), Village(adjacency=APART, touch_sides=0)):
+        with refused("tile-fits", "in the common area"):
+            village.discard_tile("forest")
+
+
 def test_a_bonus_is_for_that_terrain_in_that_area():
     bonus = {"common": {"forest": {"ore": 1}}, "home": {"mountain": {"ore": 3}}}
     village = after_forest(placement_bonus=bonus).terrain("mountain", BELOW).next_round()
@@ -82,6 +88,11 @@ def test_a_store_adds_spaces_only_at_home():
     assert village.give("Ann", ore=1).produce().code("end-round") == "storage-full"
 
 
+def test_each_store_adds_its_spaces():
+    village = Village(buildings={"farm": {"storage": 4}}).build("farm", "E5", "home")
+    assert village.player().details["spaces"] == 12 + 2 * 4
+
+
 @pytest.mark.parametrize("sent", [0, 1])
 def test_a_building_without_settlers_is_in_no_plan(sent):
     village = Village(buildings=BARN).build("barn", "E4", "home")
@@ -100,6 +111,13 @@ def test_a_picked_tile_is_discarded_only_when_nothing_on_offer_fits(choice, code
     village = Village(tile_choice=choice, eras=[{"buildings": {"mine": 1, "smithy": 1, "mill": 1}}])
     assert village.code("discard-tile", "Ann", tile="mine") == code
     village.build("mill", "E5", "home").next_round().discard_tile("mine")
+
+
+def test_a_picked_tile_that_was_not_on_offer_must_still_fit_nowhere():
+    with refused("tile-fits", "the farm tile has a place"):
+        Village(tile_choice="pick", eras=[{"buildings": {"mine": 1}}]).discard_tile(
+            "farm", allow="tile-unavailable"
+        )
 
 
 def test_terrain_on_offer_always_stops_a_picked_discard():
@@ -152,6 +170,11 @@ def test_its_first_hex_names_it_and_holds_its_goods():
     first, second = village.hexes()["N13"], village.hexes()["M13"]
     assert (first["goods"], first["settlers"]) == ({"Ann": {"planks": 2}}, {"Ann": 2})
     assert (second["goods"], second["settlers"], second["covers"]) == ({}, {}, ["N13", "M13"])
+
+
+def test_it_may_have_a_name_of_the_tables_own():
+    village = with_large().build("sawmill", "N13 M13", name="The Saw").produce(Ann="the saw 2")
+    assert village.hexes()["N13"]["goods"] == {"Ann": {"planks": 2}}
 
 
 def test_it_scores_once_and_may_be_a_starting_building():

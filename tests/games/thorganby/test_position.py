@@ -3,6 +3,7 @@
 import pytest
 
 from tests.driver import Driver, refused
+from tests.games.thorganby.village import Village
 from tests.openings import HEADER, ROUND_ONE, SETUP, SHARED_SHED
 
 FOREST = {"terrain": "forest", "at": ["M13", "N13", "M14", "N14"]}
@@ -94,6 +95,16 @@ def test_tiles_that_cannot_be_seen_are_pointed_out_until_they_are_given():
     assert "1 tile of the rounds so far cannot be seen" in game.said()[-1]
     game.play("position", discarded=["mill"])
     assert (game.board["tiles_left"], game.said()[-1]) == (22, "tiles left: 22 (was 23)")
+
+
+def test_every_discarded_tile_stays_out_of_the_piles():
+    village = Village(eras=[{"buildings": {"mine": 1, "smithy": 2, "farm": 1}}])
+    village.discard_tile().next_round().discard_tile()
+    village.play(
+        "position", round=4, players={"Ann": {"buildings": standing(D4="logging-shed", D5="farm", E5="farm")}}
+    )
+    assert village.board["tiles_left"] == 1
+    assert village.code("discard-tile", "Bo", tile="smithy") == "tile-unavailable"
 
 
 def test_with_no_tile_left_the_last_round_follows():
