@@ -167,7 +167,9 @@ class Runner:
         for item in sorted(items, key=lambda item: (self.seconds[item], item.nodeid)):
             way = item.path, self.lines[item, str(path)]
             alike[way] += 1
-            costs[item] = self.seconds[item] * (0.05 / kills[item] if kills[item] else alike[way] ** 2)
+            costs[item] = self.seconds[item] * (
+                0.05 / kills[item] if kills[item] else min(alike[way] ** 2, 16)
+            )
         return sorted(costs, key=costs.get)
 
     def run_forked(self, items, mutant=None):
