@@ -91,6 +91,11 @@ def test_check_gives_file_line_and_key_of_each_fault(saved):
     ]
 
 
+def test_a_files_name_and_author_are_not_counted_as_changes(saved):
+    file = saved(GAME, 'name = "Bigger carts"', 'author = "Ann"', "carts.capacity = 6", name="mine.toml")
+    assert run("rules", "check", file).stdout == "mine.toml: ok, 1 change to thorganby 0.1-a\n"
+
+
 def test_a_warning_fails_only_a_strict_check(saved):
     file = saved(GAME, 'goods.salt.tier = "raw"', name="mine.toml")
     done = run("rules", "check", file)

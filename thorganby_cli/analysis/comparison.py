@@ -20,7 +20,7 @@ from thorganby_cli.referee.diagnosis import diagnose
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.rulesets.assignments import Assignment, assigned
-from thorganby_cli.rulesets.differences import changes_between, differing_keys
+from thorganby_cli.rulesets.differences import changed_rules, changes_between
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import Changes, as_changes, merged, merged_unchecked, value_at
 
@@ -151,8 +151,8 @@ def _header_under(variant: Variant, referee: Referee) -> tuple[bytes, list[str]]
         referee.header, edition=name, rules=changes_between(base, assigned(game, rules, variant.assignments))
     )
     own = referee.first_rules
-    changed = differing_keys(edition(game, referee.edition), own)
-    overruled = [key for key in changed if key != ("name",) and value_at(own, key) != value_at(rules, key)]
+    changed = changed_rules(edition(game, referee.edition), own)
+    overruled = [key for key in changed if value_at(own, key) != value_at(rules, key)]
     return encode(header) + b"\n", [".".join(key) for key in overruled]
 
 

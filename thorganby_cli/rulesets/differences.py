@@ -35,6 +35,11 @@ def differing_keys(before: Any, after: Any) -> list[Key]:
     ]
 
 
+def changed_rules(before: Any, after: Any) -> list[Key]:
+    """The differing keys but `name`, which only labels the rule set."""
+    return [key for key in differing_keys(before, after) if key != ("name",)]
+
+
 def _differing(before: Any, after: Any, declared: Declaration, key: Key) -> Iterator[Key]:
     if before is None or after is None or not declared.is_table:
         if before != after:

@@ -16,7 +16,7 @@ from thorganby_cli.games import GAMES
 from thorganby_cli.record.rules_files import BadRulesFile, parse_rules, warnings_on
 from thorganby_cli.record.source import read_file
 from thorganby_cli.record.writer import create, make_folder
-from thorganby_cli.rulesets.differences import differences, differing_keys
+from thorganby_cli.rulesets.differences import changed_rules, differences
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.views.diagnostics import diagnostics_in_files
 from thorganby_cli.views.rules.export import exported
@@ -135,7 +135,7 @@ def _check(file: str, strict: bool, as_json: bool) -> int:
             diagnostics=warnings_on(read),
             cautions=warnings_on(read, cautions=True),
         )
-        others, changed = read.others, len(differing_keys(edition(read.game, read.edition), read.rules))
+        others, changed = read.others, len(changed_rules(edition(read.game, read.edition), read.rules))
     if as_json:
         output.show_json(verdict)
     else:

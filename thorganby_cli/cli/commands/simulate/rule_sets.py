@@ -16,7 +16,7 @@ from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.record.rules_files import RuleSet, RulesFile, rule_set, warnings_on, with_assignments
 from thorganby_cli.render.text import Caution, styled, wrapped
 from thorganby_cli.rulesets.assignments import Assignment, resolved
-from thorganby_cli.rulesets.differences import differing_keys
+from thorganby_cli.rulesets.differences import changed_rules
 from thorganby_cli.rulesets.plain_values import split
 from thorganby_cli.views.diagnostics import diagnostics_in_files
 from thorganby_cli.views.statistics.variation import values_in_words
@@ -106,7 +106,7 @@ def _warn_unless_built_on(first: RulesFile, second: RulesFile) -> None:
     named = {
         key[:length] for layer in second.layers for key in layer.keys for length in range(1, len(key) + 1)
     }
-    lost = [key for key in differing_keys(first.rules, second.rules) if key not in named and key != ("name",)]
+    lost = [key for key in changed_rules(first.rules, second.rules) if key not in named]
     if lost:
         beside = os.path.relpath(first.file, os.path.dirname(second.file) or ".").replace(os.sep, "/")
         _warn(
