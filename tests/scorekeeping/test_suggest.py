@@ -238,7 +238,7 @@ def test_a_slip_made_two_rounds_before_the_count_is_found_at_the_prompt(tmp_path
     terminal.enters("1")
     terminal.answers("y/m/n:", "")
     terminal.enters("b = 30lo", ".suggest")
-    terminal.sees("1 line 23, round 3: the count itself was wrong: it should give 7 for Bo's logs")
+    terminal.sees("1 your entry, round 3: the count itself was wrong: it should give 7 for Bo's logs")
     terminal.enters("1")
     assert terminal.status("\x04") == 0
     assert [line["holds"] for line in book.lines()[-2:]] == [{"logs": 4, "grain": 4}, {"logs": 7}]

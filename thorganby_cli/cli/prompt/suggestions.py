@@ -30,7 +30,7 @@ def suggest(path: str, data: bytes, refused: Request | None) -> list[Mend]:
     for each in findings.suggestions + findings.furthest:
         if each.line in unrevealed and each.change != "before":
             each.text = f"{each.why}, in a plan that is not yet revealed"
-    output.show(findings_text(findings, None, output.width()))
+    output.show(findings_text(findings, None, output.width(), unwritten=len(Document(data)) + 1))
     output.show(["Type its number to see what a change would do."] if findings.mends else [])
     return findings.mends
 

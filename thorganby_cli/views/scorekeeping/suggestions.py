@@ -13,25 +13,34 @@ _CUT_SHORT = {
 }
 
 
-def findings_text(findings: Findings, command: Callable[[Mend], str] | None, width: int) -> list[str]:
-    """A command is never wrapped, since it is there to be copied."""
-    lines = wrapped(_summary(findings), width)
+def findings_text(
+    findings: Findings, command: Callable[[Mend], str] | None, width: int, unwritten: int | None = None
+) -> list[str]:
+    """A command is never wrapped, since it is there to be copied.
+
+    `unwritten` is the number that the search gave to a refused entry, which is not in the record.
+    """
+
+    def place(line: int) -> str:
+        return "your entry" if line == unwritten else f"line {line}"
+
+    lines = wrapped(_summary(findings, place), width)
     for number, mend in enumerate(findings.mends, 1):
         for each in mend.changes:
             lead = f"{number:>3}  " if each is mend.changes[0] else _INDENT
-            lines += wrapped(_in_words(each), width, lead, _INDENT)
+            lines += wrapped(_in_words(each, place), width, lead, _INDENT)
         lines += [_INDENT + command(mend)] if command else []
     if findings.fails_at:
-        lines += wrapped(_in_words(findings.furthest[0]), width, _INDENT)
+        lines += wrapped(_in_words(findings.furthest[0], place), width, _INDENT)
     return lines + paragraphs(_remarks(findings), width)
 
 
-def _in_words(suggestion: Suggestion) -> str:
-    where = f"{'before line' if suggestion.change == 'before' else 'line'} {suggestion.line}"
+def _in_words(suggestion: Suggestion, place: Callable[[int], str]) -> str:
+    where = ("before " if suggestion.change == "before" else "") + place(suggestion.line)
     return f"{where}, {f'round {suggestion.round}' if suggestion.round else 'setup'}: {suggestion.text}"
 
 
-def _summary(findings: Findings) -> str:
+def _summary(findings: Findings, place: Callable[[int], str]) -> str:
     found, none = findings.suggestions, "No single change was found that mends the whole record"
     if found and found[0].why == MISCOUNTED.why:
         return "No change to a move was found that mends the whole record. A change to the count would:"
@@ -40,7 +49,7 @@ def _summary(findings: Findings) -> str:
     if found:
         return "One change would mend the whole record:"
     if findings.fails_at:
-        return f"{none}. This one gets furthest, to a failure at line {findings.fails_at}:"
+        return f"{none}. This one gets furthest, to a failure at {place(findings.fails_at)}:"
     return f"{none}. These two together would:" if findings.furthest else f"{none}."
 
 
