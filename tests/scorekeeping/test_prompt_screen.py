@@ -41,7 +41,7 @@ def test_secret_plans_are_saved_at_once_and_shown_only_at_the_end(tmp_path, open
     terminal = open_prompt("log", book.path)
     terminal.enters(".secret")
     terminal.answers("Ann's plan>", "leave")
-    terminal.sees("only a plan", "Ann's plan> *****")
+    terminal.sees("only a plan", "Ctrl-U clears it", "Ann's plan> *****")
     terminal.answers("*****", "\x15hd5/1")
     terminal.sees("Bo's plan>")
     terminal.child.kill(9)

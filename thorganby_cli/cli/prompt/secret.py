@@ -54,7 +54,10 @@ def _take_plan(record: OpenRecord, name: str, done: list[str]) -> list[str]:
         said += [Heading(f"Pass the laptop to {name}."), "Type your plan without your name; - sends nobody."]
         typed = read_secret(visible(f"{name}'s plan> "), referee, News(trouble or said), typed)
         request = Request(f"{seat_word(name, referee.state.names)} {typed}", time=now())
-        if not typed or (trouble := _faults(referee, request, name, typed)):
+        if not typed:
+            continue
+        if faults := _faults(referee, request, name, typed):
+            trouble = [*faults, "   Your text is still there: Tab shows it, and Ctrl-U clears it."]
             continue
         try:
             record.book.add(request)
