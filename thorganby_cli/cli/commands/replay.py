@@ -26,7 +26,7 @@ def replay(
 
     \b
     Example:
-      thorganby replay game.jsonl --player Ann --good wood
+      thorganby replay game.jsonl --player Ann --good logs
     """
     ledger = Ledger()
     judged = load(file, line, as_json, ledger.watch)
