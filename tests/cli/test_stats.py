@@ -97,3 +97,8 @@ def test_any_number_of_processes_gives_the_same_and_no_sample_passes_for_a_playt
     assert alone.stdout == together.stdout
     assert alone.json["groups"]
     assert all(group["generated"] for group in alone.json["groups"])
+
+
+def test_a_pooled_generated_game_is_not_said_to_join_real_ones():
+    text = run("stats", RECORDS.parent / "examples/evenings/2026-01-15.jsonl", "--pool").stdout
+    assert "1 generated, pooled with the generated games of their rules" in text

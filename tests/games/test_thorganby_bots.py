@@ -167,7 +167,9 @@ def test_what_bots_never_used_is_reported_with_the_figures_that_it_spoils():
 
 def test_a_comparison_says_under_which_rules_something_went_unused():
     text = " ".join(simulate("--vary", "house.cost.logs=3,900").stdout.split())
-    assert 'Under house.cost.logs = 900: Bots never built a house, which spoils "Houses per player"' in text
+    assert (
+        'Under house.cost.logs = 900: Bots never built a house, so do not trust "Houses per player"' in text
+    )
 
 
 @pytest.mark.parametrize(("game", "module"), [("thorganby", features), ("little-town", town_features)])

@@ -48,8 +48,8 @@ def unused_among(game: str, uses: dict[FeatureOf, bool]) -> list[Unused]:
             feature.id,
             names,
             list(feature.spoils),
-            f"Bots never {feature.deed.format(listed(names, 'or', most=_MOST_SUBJECTS))}, which spoils "
-            f"{listed(labels[id_] for id_ in feature.spoils)}.",
+            f"Bots never {feature.deed.format(listed(names, 'or', most=_MOST_SUBJECTS))}, so do not trust "
+            f"{listed((labels[id_] for id_ in feature.spoils), 'or')}.",
         )
         for feature, names in subjects.items()
     ]

@@ -83,11 +83,11 @@ def set_apart(statistics: Statistics) -> Iterator[tuple[str, list[SetApart]]]:
     """Each sort of record that is not a regular playtest, under a heading that says how it was counted."""
     records = sorted(statistics.set_apart, key=lambda record: record.pooled)
     for (reason, pooled), group in groupby(records, lambda record: (record.reason, record.pooled)):
-        if pooled:
+        if pooled and reason == "stopped":
+            how = "pooled in the figures that go by the round"
+        elif pooled:
             how = (
-                "pooled in the figures that go by the round"
-                if reason == "stopped"
-                else "pooled with the regular games of their rules"
+                f"pooled with the {'generated' if reason == 'generated' else 'regular'} games of their rules"
             )
         else:
             how = "counted in separate groups" if reason in ("generated", "irregular") else "not counted"
