@@ -100,11 +100,12 @@ def test_readings_of_whole_games_are_consistent(game):
     records = [examine(path.read_bytes(), "-") for path in (RECORDS / game / "legal").glob("*.jsonl")]
     finished = [record.observation for record in records if isinstance(record, FinishedGame)]
     assert len(finished) > 15
+    of_points = ("score", "edge", "winning-score", "points", "winner-points", "winner-edge")
     for seen in finished:
         totals = dict.fromkeys(measures, 0)
         for (id_, _), (x, y) in seen.measurements.items():
             totals[id_] += x
-            assert x >= 0 or measures[id_].signed
+            assert x >= 0 or id_ in of_points
             assert x <= y or measures[id_].kind == "mean", id_
         assert totals["wins"] == pytest.approx(1)
         assert totals["points"] * seen.players == pytest.approx(totals["score"])

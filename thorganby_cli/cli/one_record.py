@@ -41,11 +41,11 @@ def present(
         if replay.referee:
             output.show([*title(replay, replay.referee, width), ""])
             output.show(text(replay.referee.position, width))
-        return report_diagnostics(replay)
+        return print_diagnostics(replay)
     return 0 if replay.ok else RECORD_ERROR
 
 
-def report_diagnostics(replay: Replay) -> int:
+def print_diagnostics(replay: Replay) -> int:
     """Print the record's errors and warnings, and return the exit status."""
     output.warn(diagnostics_text(replay.file, replay.data, replay.diagnostics, output.width()))
     return 0 if replay.ok else RECORD_ERROR

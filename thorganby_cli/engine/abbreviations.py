@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from thorganby_cli.engine.coercion import whole_number
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import SHORTHAND, Refusal
 from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.names import Names, ambiguous, fold, nearest, plain, suggest
 from thorganby_cli.engine.words import listed, quoted
@@ -18,7 +18,7 @@ _SHORTEST_MENDED = 4
 
 
 def misread(message: str, *help: str, **data: Any) -> Refusal:
-    return Refusal("bad-line", message, help=help, source="the shorthand", **data)
+    return Refusal("bad-line", message, help=help, source=SHORTHAND, **data)
 
 
 def meanings(word: str, *vocabularies: Names) -> list[tuple[Names, str]]:
@@ -70,7 +70,7 @@ def choose(word: str, *vocabularies: Names) -> tuple[Names, str]:
     found = meanings(word, *vocabularies)
     if len(found) > 1:
         refusal = ambiguous(word, [id_ for _, id_ in found])
-        refusal.remedies, refusal.source = ["type more of the word"], "the shorthand"
+        refusal.remedies, refusal.source = ["type more of the word"], SHORTHAND
         raise refusal
     if not found:
         message = f"{quoted(word)} begins no {listed((names.kind for names in vocabularies), 'or')}"
@@ -79,7 +79,7 @@ def choose(word: str, *vocabularies: Names) -> tuple[Names, str]:
         starts = {id_[: len(word)]: id_ for id_ in reversed(ids) if len(word) >= _SHORTEST_MENDED}
         near = nearest(word, ids) or starts.get(nearest(word, starts, 0.75) or "")
         help = suggest(near or word, ids)
-        raise Refusal("unknown-name", message, help=help, source="the shorthand", name=word)
+        raise Refusal("unknown-name", message, help=help, source=SHORTHAND, name=word)
     return found[0]
 
 

@@ -15,6 +15,10 @@ Key = tuple[str, ...]
 Severity = Literal["error", "warning"]
 
 
+SHORTHAND = "the shorthand"
+"""The source that a refusal cites if the entry's words could not be read."""
+
+
 class Code(Struct, frozen=True, kw_only=True):
     """What `explain` and the manual say of an error code."""
 

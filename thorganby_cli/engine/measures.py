@@ -40,8 +40,6 @@ class Measure(Struct, frozen=True):
     meaning: str
     unit: str = "games"
     """What n counts."""
-    signed: bool = False
-    """Whether a mean can be below 0."""
     untouched: str = ""
     """What to say of a subject whose every measurement is 0."""
     at_the_end: bool = False

@@ -20,7 +20,7 @@ KEY = "correction"
 _QUOTED_KEY = f'"{KEY}"'.encode()
 _ENDS_A_COMMENT = re.compile(rf'(# void .*) # ("{KEY}":\{{"number".*\}})\s*', re.DOTALL)
 
-Remark = Literal["added later", "let stand", "re-aimed", "turn shifted"]
+AddedNote = Literal["added later", "let stand", "re-aimed", "turn shifted"]
 """What a correction adds to a line's `note`, before a colon and its reason."""
 
 
@@ -168,4 +168,4 @@ def own_note(line: Line) -> str:
     """The line's `note`, without what corrections have added to it."""
     if KEY not in (line.meta or {}):
         return line.note or ""
-    return re.split(f"(?:^|; )(?:{'|'.join(get_args(Remark))}): ", line.note or "")[0]
+    return re.split(f"(?:^|; )(?:{'|'.join(get_args(AddedNote))}): ", line.note or "")[0]

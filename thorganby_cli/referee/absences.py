@@ -6,7 +6,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from thorganby_cli.engine.context import Context
-from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
+from thorganby_cli.engine.diagnostics import SHORTHAND, Diagnosis, Refusal
 from thorganby_cli.engine.effects import Effect
 from thorganby_cli.engine.lines import Leave, Line, PositionLine, Unseen
 from thorganby_cli.engine.moves import GameMove
@@ -108,7 +108,7 @@ def open_gaps(played: list[tuple[int, Line]]) -> list[int]:
 
 def blame_gaps(error: Diagnosis, played: list[tuple[int, Line]]) -> None:
     """If a move that nobody saw may explain the error, say so first."""
-    mistyped = error.citation.source == "the shorthand" or error.data.get("kind") == "player"
+    mistyped = error.citation.source == SHORTHAND or error.data.get("kind") == "player"
     if mistyped or error.code in _FAULTS_OF_FORM or not (gaps := open_gaps(played)):
         return
     moves, them = ("moves at lines", "them") if gaps[1:] else ("move at line", "it")

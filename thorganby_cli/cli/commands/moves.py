@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.one_record import load, present, report_diagnostics
+from thorganby_cli.cli.one_record import load, present, print_diagnostics
 from thorganby_cli.cli.options import AsJson, File, UpToLine
 from thorganby_cli.views.moves import moves_fields, moves_text
 
@@ -30,4 +30,4 @@ def moves(
         return present(replay, as_json, moves_fields, moves_text)
     if replay.referee:
         output.show(output.json_line(move.line()) for move in replay.referee.position.legal_moves())
-    return report_diagnostics(replay)
+    return print_diagnostics(replay)

@@ -6,7 +6,7 @@ from typer import Argument, Exit, Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.html_files import write_page
-from thorganby_cli.cli.one_record import report_diagnostics
+from thorganby_cli.cli.one_record import print_diagnostics
 from thorganby_cli.cli.options import Sets, assignments
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.names import Names, chosen
@@ -70,4 +70,4 @@ def _job_of(record: str) -> PrintJob:
     if replay.referee and replay.ok:
         state = replay.referee.state
         return PrintJob(replay.referee.game, replay.referee.edition, state.rules, state)
-    raise Exit(report_diagnostics(replay))
+    raise Exit(print_diagnostics(replay))

@@ -51,11 +51,9 @@ class Mending:
 
     def show(self, words: list[str], whole_round: bool = False) -> list[NumberedLine]:
         """List the lines of a round (`r3`) and a player; without a round, the latest."""
-        rows, referee, width = (
-            self._canonical_record.lines[1:],
-            self._canonical_record.replay.referee,
-            output.width(),
-        )
+        rows = self._canonical_record.lines[1:]
+        referee = self._canonical_record.replay.referee
+        width = output.width()
         for word in words:
             if match := _ROUND.fullmatch(word):
                 rows = [row for row in rows if row.round == int(match[1])]

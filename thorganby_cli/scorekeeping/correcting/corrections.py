@@ -19,7 +19,7 @@ from thorganby_cli.record.header import read_header
 from thorganby_cli.record.reader import reader_for, typed_line
 from thorganby_cli.record.source import data_line_numbers
 from thorganby_cli.record.syntax import check_values
-from thorganby_cli.record.trail import Mark, Remark, Trail, without_mark
+from thorganby_cli.record.trail import AddedNote, Mark, Trail, without_mark
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.diagnosis import diagnose
 from thorganby_cli.referee.referee import Referee
@@ -250,7 +250,7 @@ class Correction:
             line = line and aim(line)
         return None if line == old else line
 
-    def _noted(self, line: Line, what: Remark) -> Line:
+    def _noted(self, line: Line, what: AddedNote) -> Line:
         return replace(line, note="; ".join(filter(None, [line.note, f"{what}: {self._why}"])))
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.engine.abbreviations import read_player
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import SHORTHAND, Refusal
 from thorganby_cli.engine.lines import PARKED, Expect, Line, Note, PositionLine
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import quoted, shortened
@@ -224,4 +224,4 @@ def _two_readings(position: Position, row: Row, *readings: Draft) -> Refusal:
         if row.inherited
         else "name the player once, and type the next word in full"
     ]
-    return Refusal("ambiguous-name", message, help=help, source="the shorthand", name=row.text, matches=said)
+    return Refusal("ambiguous-name", message, help=help, source=SHORTHAND, name=row.text, matches=said)

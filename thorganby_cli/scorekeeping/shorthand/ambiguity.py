@@ -20,7 +20,7 @@ from thorganby_cli.engine.abbreviations import (
     read_text,
     seat_named,
 )
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import SHORTHAND, Refusal
 from thorganby_cli.engine.lines import Adjust, Expect, Line, PlayerLine, type_of
 from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.shorthand import Hint
@@ -231,7 +231,7 @@ def _ambiguous(referee: Referee, phrase: Phrase, trials: list[_Trial]) -> Refusa
     amount = example_amount(1, referee.game.goods(referee.state.rules))
     help = [f"type more of each word; seat:1 names the first player, and {amount} an amount"]
     return Refusal(
-        "ambiguous-name", message, help=help, source="the shorthand", name=text, matches=said, choices=choices
+        "ambiguous-name", message, help=help, source=SHORTHAND, name=text, matches=said, choices=choices
     )
 
 

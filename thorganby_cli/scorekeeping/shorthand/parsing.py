@@ -13,7 +13,7 @@ from thorganby_cli.engine.abbreviations import (
     read_text,
 )
 from thorganby_cli.engine.coercion import whole_number
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import SHORTHAND, Refusal
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names, fold, suggest
 from thorganby_cli.engine.shorthand import Hint
@@ -135,7 +135,7 @@ def _successor(words: list[str]) -> str | None:
 def _no_such_player(position: Position, word: str) -> Refusal:
     message = f"an entry starts with its player, and {quoted(word)} begins no player"
     help = suggest(word, position.state.names)
-    return Refusal("unknown-name", message, help=help, source="the shorthand", name=word)
+    return Refusal("unknown-name", message, help=help, source=SHORTHAND, name=word)
 
 
 def _is_turn(position: Position, words: list[str]) -> bool:

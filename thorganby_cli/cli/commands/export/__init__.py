@@ -6,7 +6,7 @@ from typing import Annotated, cast
 from typer import Argument, Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.one_record import report_diagnostics
+from thorganby_cli.cli.one_record import print_diagnostics
 from thorganby_cli.cli.options import File, Jobs, UpToLine, expanded
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import Header
@@ -80,4 +80,4 @@ def _export_record(file: str, shorthand: bool, position: bool, line: int | None)
         output.show(entries(Referee(referee.game, cast(Header, lines[0])), lines[1:]))
     else:
         output.show(map(output.json_line, lines))
-    return report_diagnostics(replay)
+    return print_diagnostics(replay)

@@ -7,7 +7,7 @@ from typer import Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.html_files import write_page
-from thorganby_cli.cli.one_record import report_diagnostics
+from thorganby_cli.cli.one_record import print_diagnostics
 from thorganby_cli.cli.options import Jobs, Paths, Pool, Public
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.source import STANDARD_INPUT, read_file
@@ -60,7 +60,7 @@ def _report_game(file: str, target: str, public: bool) -> int:
     replay, html = game_page(read_file(file), file, public)
     if html:
         write_page(html, target, _NEXT_STEP)
-    status = report_diagnostics(replay)
+    status = print_diagnostics(replay)
     if not html:
         output.complain("no page was written: the error comes before there is a game to show")
     return status

@@ -20,10 +20,8 @@ from thorganby_cli.games.thorganby.state import Building, Player, State
 
 def workplaces(state: State, player: Player) -> list[Building]:
     """The buildings to which the player may send settlers."""
-    kinds, standing = (
-        state.rules.buildings,
-        (*player.home.buildings.values(), *state.common.buildings.values()),
-    )
+    kinds = state.rules.buildings
+    standing = (*player.home.buildings.values(), *state.common.buildings.values())
     return [building for building in standing if kinds[building.kind].settlers]
 
 

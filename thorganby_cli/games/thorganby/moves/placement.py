@@ -110,10 +110,8 @@ def never_fault(rules: Rules, area: Area, terrain: str, hexes: list[Hex]) -> Ref
 
 
 def same_fault(rules: Rules, area: Area, terrain: str, hexes: list[Hex]) -> Refusal | None:
-    sides, needs = (
-        sum(area.terrain[hex_] == terrain for hex_ in _neighbours(area, hexes)),
-        rules.adjacency.same,
-    )
+    sides = sum(area.terrain[hex_] == terrain for hex_ in _neighbours(area, hexes))
+    needs = rules.adjacency.same
     if sides >= needs or terrain not in area.terrain.values():
         return None
     message = f"the tile shares {plural(sides, 'side')} with the {terrain} in {area.title}, and needs {needs}"

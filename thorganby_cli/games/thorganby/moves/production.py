@@ -75,10 +75,8 @@ class ProduceMove(PhaseMove[lines.Produce]):
     def faults(self, state: State) -> Iterator[Refusal]:
         for index, building in enumerate(self.first):
             if building not in state.activated:
-                crew, needs = (
-                    sum(state.crews.get(building, {}).values()),
-                    state.rules.buildings[building.kind].settlers,
-                )
+                crew = sum(state.crews.get(building, {}).values())
+                needs = state.rules.buildings[building.kind].settlers
                 why = f"it has {crew} of its {plural(needs, 'settler')}" if needs else "it is never staffed"
                 fault = f"is not activated this round: {why}"
             elif building in self.first[:index]:

@@ -145,10 +145,8 @@ def _tile(state: State, player: Player, words: list[str]) -> list[Line]:
         not is_abbreviation(first, *likely) or is_abbreviation(first, *either)
     )
     names, tile = choose(first, *(likely if is_likely else either))
-    spots, size = (
-        [read_spot(word) for word in rest],
-        state.rules.buildings[tile].size if names is kinds else TILE_HEXES,
-    )
+    spots = [read_spot(word) for word in rest]
+    size = state.rules.buildings[tile].size if names is kinds else TILE_HEXES
     if not spots or (size == 1 and len(spots) > 1):
         raise misread(f"the {tile} needs {_HEXES[size]}")
     area, at = spots[0][0], [label(hex_) for _, hex_ in spots]
