@@ -11,7 +11,7 @@ from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD
 from thorganby_cli.games.thorganby.ruleset import Rules
-from thorganby_cli.games.thorganby.shorthand import actions, hints, reading, reaiming, writing
+from thorganby_cli.games.thorganby.shorthand import actions, completion, hints, reading, reaiming, writing
 from thorganby_cli.games.thorganby.shorthand.words import as_hex
 from thorganby_cli.games.thorganby.state import Player, State
 
@@ -77,7 +77,7 @@ class ThorganbyShorthand(Shorthand[State, Player]):
     implied = staticmethod(actions.implied)
     write = staticmethod(writing.write)
     continuation = staticmethod(writing.continuation)
-    completions = staticmethod(hints.completions)
+    completions = staticmethod(completion.completions)
     examples = staticmethod(hints.examples)
     remarks = staticmethod(hints.remarks)
     aim = staticmethod(reaiming.aim)
