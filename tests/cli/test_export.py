@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.games.little_town.town import Town
 from tests.helpers import record, run
 from tests.openings import HEADER, ROUND_ONE, SETUP, TOWN
 
@@ -70,6 +71,12 @@ def test_little_towns_hands_and_swaps_get_ids():
         TOWN | {"goals": {"Ann": HAND}},
         swap | {"discard": "all-fish", "draw": "stone-three"},
     ]
+
+
+def test_a_residence_keeps_its_uses_and_its_waiver():
+    town = Town().own("Ann", "residence", "B2").own("Ann", "well", "E5").to_feeding()
+    line = {"type": "activate", "player": "Ann", "at": "B2", "use": ["E5"], "allow": ["not-adjacent"]}
+    assert exported(*town.game.record.splitlines(), line)[-1] == line
 
 
 def test_a_dealt_market_stays_a_list():

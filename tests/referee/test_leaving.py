@@ -116,9 +116,26 @@ def test_the_round_goes_on_when_the_last_awaited_player_leaves():
     assert (game.state.round, game.next, game.score("Ann")["track"]) == (2, ["Bo"], 0)
 
 
-@pytest.mark.parametrize(("edition", "starters"), [("standard", "Bo Bo Bo"), ("iello", "Bo Cy Bo")])
-def test_the_start_marker_passes_over_them(edition, starters):
-    game = Town(players=THREE, edition=edition).idle().play("leave", "Ann")
+@pytest.mark.parametrize("type", ["leave", "unseen"])
+def test_the_cathedral_scores_when_the_last_worker_never_comes(type):
+    game = Town(players=THREE, setup={"3": {"workers": 1}}).own("Ann", "cathedral", "B2").place("Bo", "A1")
+    assert game.play(type, "Cy").score("Ann")["track"] == 1
+
+
+@pytest.mark.parametrize(
+    ("edition", "turns", "starters"),
+    [
+        ("standard", 1, "Bo Bo Bo"),
+        ("iello", 1, "Bo Cy Bo"),
+        ("iello", 3, "Bo Cy Bo"),
+        ("iello", 0, "Cy Bo Cy"),  # Bo starts round 1 instead
+    ],
+)
+def test_the_start_marker_passes_over_them(edition, turns, starters):
+    game = Town(players=THREE, edition=edition)
+    for _ in range(turns):
+        game.idle()
+    game.play("leave", "Ann")
     assert [game.end_round().next[0] for _ in range(3)] == starters.split()
 
 

@@ -36,6 +36,13 @@ def test_the_residence_is_used_once_a_round_between_the_last_worker_and_the_firs
     assert town.options("activate") == []
 
 
+def test_each_of_two_residences_is_used_once():
+    town = Town(buildings={"statue": {"special": "use-neighbours"}})
+    town.own("Ann", "residence", "B2").own("Ann", "statue", "D2").to_feeding()
+    town.play("activate", "Ann", at="B2", use=[]).play("activate", "Ann", at="D2", use=[])
+    assert town.code("activate", "Ann", at="B2", use=[]) == "wrong-phase"
+
+
 @pytest.mark.parametrize(
     ("player", "at", "use", "code"),
     [
@@ -93,6 +100,10 @@ def test_a_waived_meal_feeds_everyone():
     town = hungry()
     assert town.refusal("feed", "Ann", pay={"fish": 5}).data["pay"] == {"fish": 2, "wheat": 1, "coins": 3}
     assert town.waive("cannot-pay", "feed", "Ann", pay={"fish": 5}).holds("Ann") == {"wheat": 1, "coins": 3}
+    assert hungry().waive("cannot-pay", "feed", "Ann", pay={"coins": 15}).holds("Ann") == {
+        "fish": 2,
+        "wheat": 1,
+    }
 
 
 def test_each_player_feeds_once_in_any_order_after_the_last_worker():

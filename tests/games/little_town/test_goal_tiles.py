@@ -1,6 +1,6 @@
 import pytest
 
-from tests.games.little_town.town import GAME, Town
+from tests.games.little_town.town import GAME, Town, header_fault
 
 UNAVAILABLE = "goal-unavailable"
 
@@ -136,6 +136,18 @@ def test_a_goal_that_still_holds_counts_from_a_secret_draw():
     assert warnings(town.play("goal", "Ann", goal="fish-building")) == [("goal-unavailable", "warning")]
 
 
+def test_two_goals_met_while_one_secret_tile_was_held_cannot_both_be_it():
+    town = Town(hands={"Ann": HAND}).play("swap-goal", "Ann").give("Ann", coins=3).give("Ann", coins=-6)
+    town.give("Ann", coins=1).play("swap-goal", "Ann")
+    assert warnings(town.play("goal", "Ann", goal="no-coins")) == []
+    assert warnings(town.play("goal", "Ann", goal="six-coins")) == [("goal-not-met", "warning")]
+
+
+def test_a_goal_that_was_in_another_hand_is_warned_of_when_declared():
+    town = Town(hands={"Ann": HAND}).play("swap-goal", "Ann").give("Bo", fish=10)
+    assert warnings(town.play("goal", "Bo", goal="double-food")) == [("goal-unavailable", "warning")]
+
+
 def test_a_goal_does_not_pass_to_another_hand_through_a_secret_discard():
     town = Town(hands={"Ann": HAND}).play("swap-goal", "Ann").play("swap-goal", "Bo", draw="double-food")
     assert warnings(town) == [("goal-unavailable", "warning")]
@@ -147,3 +159,13 @@ def test_no_more_is_drawn_than_the_deck_holds():
         town.play("swap-goal", "Ann")
     assert warnings(town) == []
     assert warnings(town.play("swap-goal", "Bo")) == [("goal-unavailable", "warning")]
+
+
+def test_the_deal_may_leave_no_deck():
+    town = Town(goals={"no-coins": False}, setup={"2": {"goals": 8}})
+    assert warnings(town.play("swap-goal", "Ann")) == [("goal-unavailable", "warning")]
+
+
+def test_a_header_gives_each_player_one_hand():
+    other = ["no-coins", "six-coins", "all-fish", "use-four", "wood-three"]
+    assert header_fault(goals={"Ann": HAND, "ann": other}).code == "bad-json"

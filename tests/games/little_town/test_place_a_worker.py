@@ -113,6 +113,12 @@ def test_a_waived_second_use_pays_rent_again():
     assert town.holds("Bo") == {"coins": 1, "vp": 4}
 
 
+@pytest.mark.parametrize(("top", "code"), [("FF", None), ("F", "cannot-pay")])
+def test_just_what_the_terrain_gave_pays_for_a_building(top, code):
+    town = Town(top).own("Ann", "workshop", "A3").to("Ann")  # it takes 2 wood
+    assert town.code("place", "Ann", at="A2", use=["A3"]) == code
+
+
 def test_a_limited_supply_is_the_stock_less_what_everyone_holds():
     town = Town("FFF", "M", supply="limited", stock={"wood": 4, "coins": 5}).give("Bo", wood=2)
     assert town.place("Ann", "B2").holds("Ann") == {"wood": 2, "coins": 3}

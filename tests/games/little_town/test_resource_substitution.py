@@ -6,7 +6,7 @@ WELL = {"building": "well", "at": "A1"}
 
 
 def test_coins_stand_in_even_for_a_resource_that_is_held():
-    town = Town().give("Ann", wood=1, stone=1).play("build", "Ann", **WELL, substitute={"stone": 1})
+    town = Town().give("Ann", wood=1, stone=1).play("build", "Ann", **WELL, substitute={"Stone": 1})
     assert town.holds("Ann") == {"stone": 1}
 
 
@@ -48,6 +48,23 @@ def test_rent_comes_before_a_substitute():
     assert town.code("place", "Bo", at="B2", use=[use]) == "cannot-pay"
     assert "substitute" not in town.refusal("place", "Bo", at="B2", use=["A1"]).data
     assert town.give("Bo", coins=1).place("Bo", "B2", use).holds("Bo") == {"vp": 3}
+
+
+@pytest.mark.parametrize(("coins", "code"), [(4, None), (3, "cannot-pay")])
+def test_coins_that_stood_in_cannot_pay_at_the_next_building(coins, code):
+    town = Town(setup={"2": {"coins": coins}}).own("Ann", "brewery", "A1").own("Ann", "fountain", "B1")
+    use = [{"at": "A1", "substitute": {"wheat": 1}}, "B1"]
+    assert town.to("Ann").code("place", "Ann", at="B2", use=use) == code
+
+
+def test_a_waived_cost_of_coins_and_a_substitute_takes_only_the_coins_held():
+    town = Town(buildings={"well": {"cost": {"coins": 1, "stone": 1}}})
+    assert town.waive("cannot-pay", "build", "Ann", **WELL, substitute={"stone": 1}).holds("Ann") == {}
+
+
+def test_a_limited_supply_cuts_a_purchase():
+    town = Town(supply="limited", stock={"fish": 1}).give("Ann", coins=3)
+    assert town.play("buy", "Ann", goods={"fish": 2}).holds("Ann")["fish"] == 1
 
 
 def test_buying_is_not_a_turn():

@@ -44,6 +44,12 @@ def test_a_goal_about_a_turn_lasts_until_the_players_next(timing, lasts, turn):
     assert town.play(turn, "Ann", **fields[turn]).met("collect-five") == lasts
 
 
+def test_each_goal_that_a_turn_met_lasts_and_outlasts_the_draw_of_another():
+    town = Town(*FOREST, goal_timing="when-declared").own("Ann", "workshop", "B3").place("Ann", "B2", "B3")
+    town.play("swap-goal", "Ann", draw="all-fish")
+    assert (town.met("spend-fresh"), town.met("collect-five")) == (True, True)
+
+
 @either_timing
 def test_a_goal_about_a_meal_lasts_into_the_next_round(timing, lasts):
     town = Town(goal_timing=timing).to_feeding().give("Bo", fish=5)
