@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from tests.helpers import ROOT, record, run
-from tests.openings import adjust
+from tests.openings import HEADER, adjust
 from tests.short_games import VILLAGE, town
 
 EVENINGS = ROOT / "examples" / "evenings"
@@ -49,6 +49,15 @@ def test_the_first_screen_tells_who_won_what_when_and_what_changed():
     ):
         assert words in screen
     assert max(map(len, lines)) <= 80
+
+
+def test_a_change_to_the_eras_names_the_tiles_that_changed(saved):
+    first = [{"terrain": {"forest": 2}, "buildings": {"farm": 1, "mill": 1}}]
+    second = [{"terrain": {"forest": 2}, "buildings": {"farm": 3, "mine": 1}}]
+    for name, eras in (("1.jsonl", first), ("2.jsonl", second)):
+        saved(HEADER | {"rules": {"eras": eras}}, name=name)
+    text = " ".join(run("journal", "1.jsonl", "2.jsonl").stdout.split())
+    assert "eras 1.buildings.farm 1 -> 3, 1.buildings.mill removed and 1.buildings.mine added: 1" in text
 
 
 def test_people_count_finished_games_once_under_any_spelling(journal):

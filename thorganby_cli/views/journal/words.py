@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import PurePath
+from typing import Any
 
 from thorganby_cli.analysis.journal.games import Feedback, JournalGame, Seat
 from thorganby_cli.analysis.journal.summary import Journal, Person, Version
@@ -14,6 +15,7 @@ from thorganby_cli.views.rules.export import toml_value
 
 PEOPLE_COUNT = "Of finished games, unless excluded or duplicates. A shared win is split."
 NO_FEEDBACK = "No record has a note yet. An entry for one is:  ann rating:4 tag:pace note: Too slow"
+_MOST_PARTS = 6
 
 
 def games_played(journal: Journal) -> str:
@@ -81,11 +83,25 @@ def change_in_words(change: KeyDifference) -> str:
 
 
 def how_it_changed(change: KeyDifference) -> str:
-    if change.after is None:
+    before, after = change.before, change.after
+    if after is None:
         return "removed"
-    if change.before is None:
-        return f"added: {_value(change.after)}"
-    return f"{_value(change.before)} -> {_value(change.after)}"
+    if before is None:
+        return f"added: {_value(after)}"
+    if isinstance(before, list) and all(isinstance(item, dict) for item in before + after):
+        parts = [*_parts_changed(dict(enumerate(before, 1)), dict(enumerate(after, 1)))]
+        return listed(parts, most=_MOST_PARTS)
+    return f"{_value(before)} -> {_value(after)}"
+
+
+def _parts_changed(before: dict[Any, Any], after: dict[Any, Any], path: str = "") -> Iterator[str]:
+    """For a list of tables, such as the eras, which is too long to show twice."""
+    for key in before | after:
+        old, new = before.get(key), after.get(key)
+        if isinstance(old, dict) and isinstance(new, dict):
+            yield from _parts_changed(old, new, f"{path}{key}.")
+        elif old != new:
+            yield change_in_words(KeyDifference(f"{path}{key}", old, new))
 
 
 def _value(value: object) -> str:
