@@ -5,6 +5,7 @@ import pytest
 from tests.games.little_town.town import Town
 from tests.helpers import record, run
 from tests.openings import HEADER, ROUND_ONE, SETUP, TOWN
+from thorganby_cli import replay
 
 HAND = ["no-coins", "six-coins", "all-fish", "use-four", "wood-three"]
 
@@ -91,3 +92,16 @@ def test_an_excluded_game_stays_excluded_as_a_position():
     done = run("export", "-", "--position", stdin=record(HEADER, exclude, *SETUP[1:]))
     assert [line["type"] for line in done.objects] == ["game", "position", "exclude"]
     assert exported(*done.objects)[-1] == exclude
+
+
+def test_a_stopped_and_irregular_game_stays_so_as_a_position_and_after_another():
+    adjust = {"type": "adjust", "player": "Ann", "change": {"vp": 1}, "why": "a bet"}
+    done = run("export", "-", "--position", stdin=record(*SETUP, adjust, {"type": "stop"}))
+    result = replay(record(*done.objects, {"type": "position", "players": {"Bo": {"houses": 1}}}))
+    assert (result.status, result.irregular) == ("stopped", True)
+
+
+def test_a_position_keeps_its_rules_and_its_common_area():
+    common = {"terrain": [{"terrain": "forest", "at": ["M13", "N13", "M14", "N14"]}]}
+    position = {"type": "position", "rules": {"scoring": {"house": 3}}, "common": common, "why": "agreed"}
+    assert exported(*SETUP, position)[-1] == position

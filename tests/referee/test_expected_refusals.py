@@ -51,6 +51,11 @@ def test_any_other_outcome_is_a_mismatch(saved, line, actual):
     assert (warning.severity, warning.code) == ("warning", "mismatch")
 
 
+def test_a_refusal_is_still_expected_when_the_check_keeps_going(saved):
+    file = saved(*ROUND_ONE, expect({"type": "discard-tile", "player": "Ann", "tile": "mill"}, "out-of-turn"))
+    assert run("check", file, "--keep-going").status == 0
+
+
 @pytest.mark.parametrize(
     "line", [expect(HOUSE, "cannot-buy"), {"type": "expect", "code": "cannot-pay"}, expect("house")]
 )

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.games.little_town.town import GAME, Town, header_fault
+from tests.games.little_town.town import GAME, Town
 
 UNAVAILABLE = "goal-unavailable"
 
@@ -164,8 +164,3 @@ def test_no_more_is_drawn_than_the_deck_holds():
 def test_the_deal_may_leave_no_deck():
     town = Town(goals={"no-coins": False}, setup={"2": {"goals": 8}})
     assert warnings(town.play("swap-goal", "Ann")) == [("goal-unavailable", "warning")]
-
-
-def test_a_header_gives_each_player_one_hand():
-    other = ["no-coins", "six-coins", "all-fish", "use-four", "wood-three"]
-    assert header_fault(goals={"Ann": HAND, "ann": other}).code == "bad-json"

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.driver import Driver, refused
+from tests.games.little_town.town import Town
 from tests.openings import TOWN
 
 HAND = ["no-coins", "six-coins", "all-fish", "use-four", "collect-five"]
@@ -29,6 +30,66 @@ def test_a_round_alone_is_its_start(edition, first):
     assert (game.next, game.board["workers"], game.player().details["workers"]) == ([first], [], 5)
 
 
+@pytest.mark.parametrize(
+    ("fields", "workers", "first"),
+    [
+        ({"round": 1}, [5, 5], "Ann"),
+        ({"round": 1, "phase": "workers"}, [4, 5], "Bo"),
+        ({"round": 2, "phase": "workers"}, [5, 5], "Ann"),
+        ({"start": "Ann"}, [4, 5], "Bo"),
+        ({"players": {"Ann": {"placed": []}}}, [5, 5], "Ann"),
+        ({"players": {"Ann": {"placed": ["C2"]}}}, [4, 5], "Bo"),
+        ({"players": {"Bo": {"workers": 3}}}, [4, 3], "Ann"),
+    ],
+    ids=str,
+)
+def test_the_workers_and_the_turn_follow_from_what_is_named(fields, workers, first):
+    game = Driver(TOWN).play("place", "Ann", at="B2").play("position", **fields)
+    assert ([game.player(name).details["workers"] for name in ("Ann", "Bo")], game.next) == (workers, [first])
+
+
+def test_a_position_that_names_no_worker_leaves_the_turn_alone():
+    game = Driver(TOWN).play("position", next="Bo")
+    assert game.play("position", players={"Ann": {"holds": {}}}).next == ["Bo"]
+    assert Driver(TOWN).play("position", start="Bo").next == ["Bo"]
+    assert game.play("place", "Bo", at="B2").play("position", next="Bo").play(
+        "position", start="Ann"
+    ).next == ["Bo"]
+
+
+@pytest.mark.parametrize(
+    ("edition", "fields", "starters"),
+    [
+        ("iello", {}, "Bo Cy"),
+        ("iello", {"next": "Ann"}, "Ann Bo"),
+        ("iello", {"next": "Ann", "start": "Bo"}, "Ann Cy"),
+        ("iello", {"next": "Cy", "players": {"Bo": {"workers": 3}}}, "Cy Cy"),
+        ("standard", {"next": "Bo"}, "Bo Ann"),
+        ("standard", {"left": ["Ann"]}, "Bo Bo"),
+    ],
+    ids=str,
+)
+def test_who_plays_next_in_round_two_and_who_starts_round_three(edition, fields, starters):
+    town = Town(players=("Ann", "Bo", "Cy"), edition=edition).play("position", round=2, **fields)
+    assert [*town.next, *town.end_round().next] == starters.split()
+
+
+@pytest.mark.parametrize("fields", [{"round": 4}, {"phase": "workers"}], ids=str)
+def test_a_round_or_a_phase_reopens_a_finished_game(fields):
+    game = Driver(TOWN).play("position", finished=True).play("position", **fields)
+    assert (game.game.result.status, game.next, game.player().details["workers"]) == (
+        "unfinished",
+        ["Ann"],
+        5,
+    )
+
+
+def test_who_has_fed_and_which_residence_was_used_stay_as_given():
+    town = Town().own("Ann", "residence", "B2").play("position", phase="round-end", activated=["B2"])
+    assert town.code("activate", "Ann", at="B2", use=[]) == "wrong-phase"
+    assert town.play("feed", "Bo").play("position", players={"Ann": {"holds": {}}}).next == ["Ann"]
+
+
 def test_the_workers_say_who_is_next():
     game = Driver(TOWN).play("position", round=2, players={"Ann": {"placed": ["B2"]}})
     assert (game.next, game.code("place", "Bo", at="B2")) == (["Bo"], "occupied")
@@ -43,6 +104,26 @@ def test_the_market_and_the_houses_can_be_given():
     assert game.code("build", "Ann", building="wheat-field", at="B2") == "no-house-left"
 
 
+def test_the_houses_given_are_those_left_beside_what_stands():
+    game = Driver(TOWN).play("position", buildings=[built("well", "B1")], players={"Ann": {"houses": 2}})
+    assert game.player().details["houses"] == 2
+
+
+def test_every_copy_that_stands_leaves_its_pile():
+    fields = [built("wheat-field", f"{column}2") for column in "ABCDE"]
+    game = Driver(TOWN).play("position", buildings=fields).give("Ann", wood=1)
+    assert game.code("build", "Ann", building="wheat-field", at="F2") == "not-in-market"
+
+
+def test_a_breach_that_stood_may_stay_but_not_grow():
+    town = Town(setup={"2": {"houses": 1}}).own("Ann", "well", "A1").give("Bo", wood=1, stone=1)
+    town.waive("not-in-market", "build", "Bo", building="well", at="B1")
+    wells = [built("well", "A1"), built("well", "B1", "Bo")]
+    assert town.code("position", buildings=wells) is None
+    assert town.code("position", buildings=[*wells, built("bar", "C1")]) == "no-house-left"
+    assert town.code("position", buildings=[*wells, built("well", "C1")]) == "not-in-market"
+
+
 def test_a_goal_is_taken_on_trust_unless_the_position_lists_what_was_met():
     game = Driver(TOWN).play("position", round=2, players={"Bo": {"met": ["use-four"]}})
     assert game.code("goal", "Bo", goal="all-fish") == "goal-not-met"
@@ -54,6 +135,42 @@ def test_a_goal_drawn_after_the_position_is_not_taken_on_trust():
     game = Driver(TOWN | {"goals": {"Ann": HAND}}).play("position", round=2)
     game.play("swap-goal", "Ann", discard="all-fish", draw="vp-from-two")
     assert game.code("goal", "Ann", goal="vp-from-two") == "goal-not-met"
+
+
+@pytest.mark.parametrize(
+    ("position", "line", "verdict"),
+    [
+        ({"discarded": ["all-fish"]}, "Ann all-fish", "error"),
+        ({"players": {"Ann": {"goals": HAND}}}, "Bo wood-three", None),
+        ({"players": {"Bo": {"hand": HAND}}}, "Bo wood-three", "error"),
+        ({"players": {"Bo": {"hand": HAND[:4]}}}, "Bo wood-three", None),
+        ({"players": {"Bo": {"hand": HAND[:4], "whole_hand": True}}}, "Bo wood-three", "error"),
+        ({"players": {"Bo": {"hand": HAND[:4], "goals": ["stone-three"]}}}, "Bo wood-three", "error"),
+        ({"players": {"Bo": {"hand": HAND}}}, "Bo all-fish", None),
+        ({"players": {"Bo": {"once_held": ["all-fish"]}}}, "Ann all-fish", "warning"),
+        ({"players": {"Bo": {"met": [], "maybe_met": ["all-fish"]}}}, "Bo all-fish", None),
+    ],
+    ids=str,
+)
+def test_a_goal_is_declared_only_by_whoever_can_hold_it(position, line, verdict):
+    game, (player, goal) = Driver(TOWN).play("position", **position), line.split()
+    assert game.code("goal", player, goal=goal) == ("goal-unavailable" if verdict == "error" else None)
+    if verdict != "error":
+        assert game.play("goal", player, goal=goal).warned == ({"goal-unavailable"} if verdict else set())
+
+
+@pytest.mark.parametrize(
+    ("goals", "code"), [([], "goal-unavailable"), (HAND[:1], "goal-unavailable"), (["wood-three"], None)]
+)
+def test_a_known_hand_stays_unless_it_no_longer_fits(goals, code):
+    game = Driver(TOWN | {"goals": {"Ann": HAND}}).play("position", players={"Ann": {"goals": goals}})
+    assert game.code("goal", "Bo", goal="all-fish") == code
+
+
+def test_the_draws_so_far_can_be_given():
+    assert Driver(TOWN).play("position", draws=17 - 2 * 5).play("swap-goal", "Ann").warned == {
+        "goal-unavailable"
+    }
 
 
 def test_a_final_table_needs_only_the_squares_that_score():
@@ -96,6 +213,8 @@ def test_points_that_are_scored_at_once_count_once():
         ("wrong-phase", {"players": {"Ann": {"fed": True}}}),
         ("goal-unavailable", {"players": {"Ann": {"goals": ["no-coins"]}, "Bo": {"hand": ["no-coins"]}}}),
         ("goal-unavailable", {"players": {"Ann": {"goals": [*HAND, "wood-three"]}}}),
+        ("goal-unavailable", {"players": {"Ann": {"goals": ["wood-three"], "hand": HAND}}}),
+        ("goal-unavailable", {"players": {"Ann": {"hand": [*HAND, "wood-three"]}}}),
         ("unknown-name", {"buildings": [built("bakery", "B1", "Cy")]}),
         ("bad-line", {"round": 5}),
         ("bad-line", {"buildings": [built("bakery")]}),

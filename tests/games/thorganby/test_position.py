@@ -3,7 +3,7 @@
 import pytest
 
 from tests.driver import Driver, refused
-from tests.games.thorganby.village import Village
+from tests.games.thorganby.village import Village, with_common
 from tests.openings import HEADER, ROUND_ONE, SETUP, SHARED_SHED
 
 FOREST = {"terrain": "forest", "at": ["M13", "N13", "M14", "N14"]}
@@ -78,6 +78,81 @@ def test_plans_that_are_given_are_committed():
     assert game.holds() == {"logs": 2, "grain": 4}
 
 
+def test_a_round_of_three_players_has_its_own_active_player():
+    assert Village("Ann Bo Cy").next_round().play("position", round=4).active == "Ann"
+
+
+def test_the_plans_stay_within_their_phase_and_go_when_it_is_set_back():
+    village = Village().discard_tile().plan("Ann", "farm 2").play("position", round=1, phase="plan")
+    assert village.next == ["Bo"]
+    assert village.plan("Bo").play("position", phase="plan").next == ["Ann", "Bo"]
+    assert village.plan("Bo").play("position", round=2, phase="plan").next == ["Bo", "Ann"]
+
+
+def test_the_buildings_keep_their_names_hexes_and_order_of_production():
+    village = Village(settlers={"tent": 4}, buildings={"sawmill": {"size": 2}}).terrain().next_round()
+    village.build("sawmill", "M13 N13", name="Saw").next_round()
+    village.play("position", players={"Ann": {"buildings": standing(D5="farm", D4="logging-shed")}})
+    assert village.code("build", "Ann", building="logging-shed", area="common", at="N13") == "occupied"
+    village.plans(Ann="D5 2, D4 2", Bo="saw 2")
+    assert village.offers("produce")[0][2]["order"] == ["Ann:D4", "Ann:D5", "common:M13"]
+
+
+@pytest.mark.parametrize(
+    ("bo", "code"),
+    [
+        ({}, None),
+        ({"lost": 0}, "no-free-settler"),
+        ({"lost": 2}, None),
+        ({"houses": 1, "new_houses": 1}, None),
+        ({"houses": 2, "new_houses": 2}, "no-free-settler"),
+    ],
+    ids=str,
+)
+def test_the_settlers_who_may_still_build_follow_from_those_lost_and_the_new_houses(bo, code):
+    village = with_common("logging-shed", lost_may_build=True, house={"cost": {}}).produce(
+        Ann="M13 2", Bo="M13 2"
+    )
+    assert village.play("position", players={"Bo": bo}).code("house", "Bo") == code
+
+
+def test_points_a_full_cart_and_its_step_can_be_given():
+    bo = {"points": 3, "carts": [{"at": "M13", "holds": {"logs": 4}, "steps": 1}]}
+    game = after(SHARED_SHED).play("position", players={"Bo": bo})
+    assert (game.score("Bo")["adjustments"], game.code("cart", "Bo", to="home")) == (3, "cart-moved")
+
+
+def test_objectives_that_are_given_score_once_each():
+    village = Village(objectives={"poet": {"vp": 1}, "baker": {"vp": 4}}).play(
+        "objective", "Ann", objective="poet"
+    )
+    village.play("position", players={"Bo": {"objectives": ["baker"]}, "Ann": {"objectives": ["poet"]}})
+    assert [village.score(name)["objectives"] for name in ("Ann", "Bo")] == [1, 4]
+
+
+def test_a_redirect_that_is_given_is_judged_and_committed():
+    village = with_common("logging-shed", redirect_lost=True).plans(Ann="M13 2", Bo="M13 2")
+    farm = [{"to": "farm", "settlers": 2}]
+    assert village.code("position", redirects=[{"player": "Ann", "send": farm}]) == "too-many-settlers"
+    assert village.code("position", redirects=[{"player": "Bo", "send": farm}] * 2) == "wrong-phase"
+    village.redirect("Bo", "D4 2").play("position", redirects=[{"player": "Bo", "send": farm}])
+    assert village.produce().holds("Bo") == {"logs": 2, "grain": 4}
+
+
+def test_storage_that_overflows_in_play_cannot_become_a_final_table():
+    assert Village().give("Ann", logs=9).code("position", finished=True) == "storage-full"
+    assert (
+        Village().play("position", finished=True).give("Ann", logs=9).code("position", finished=True) is None
+    )
+
+
+def test_the_unseen_tiles_can_be_given_and_stay_unseen():
+    game = after(SETUP).play("position", round=3, unseen_tiles=2)
+    assert (game.board["tiles_left"], game.board["unseen_tiles"]) == (22, 2)
+    game.play("position", common={"terrain": [FOREST]})
+    assert (game.board["tiles_left"], game.board["unseen_tiles"]) == (22, 1)
+
+
 @pytest.mark.parametrize(("round", "left"), [(1, 24), (2, 23)])
 def test_a_third_basic_building_came_from_the_piles_if_a_round_has_been_played(round, left):
     home = {"buildings": standing(D4="logging-shed", D5="farm", E5="farm")}
@@ -146,6 +221,8 @@ def test_it_is_judged_by_the_rules_of_its_time():
         ("overlap", {"players": {"Ann": {"terrain": [HILL | {"at": ["B4", "C4", "D4", "C5"]}]}}}),
         ("tile-shape", {"common": {"terrain": [FOREST, HILL | {"at": ["A1"]}]}}),
         ("terrain-limit", {"players": {"Ann": {"terrain": [FOREST]}}}),
+        ("terrain-limit", {"players": {"Ann": {"terrain": [HILL, FOREST]}}}),
+        ("terrain-limit", {"players": {"Ann": {"terrain": [HILL, FOREST | {"terrain": "mountain"}]}}}),
         ("no-terrain", {"common": {"terrain": []}}),
         ("no-terrain", {"players": {"Bo": {"carts": [{"at": "A1"}]}}}),
         ("no-terrain", {"players": {"Bo": {"on_hexes": {"A1": {"logs": 1}}}}}),
@@ -161,6 +238,11 @@ def test_it_is_judged_by_the_rules_of_its_time():
             {"players": {"Bo": {"plan": [{"to": at, "settlers": 2} for at in ("D4", "D5")]}}},
         ),
         ("wrong-phase", {"round": 4, "players": {"Bo": {"plan": []}}}),
+        ("wrong-phase", {"round": 4, "players": {"Bo": {"houses": 1, "new_houses": 1}}}),
+        ("wrong-phase", {"round": 4, "players": {"Bo": {"carts": [{"steps": 1}]}}}),
+        ("bad-line", {"players": {"Bo": {"new_houses": 1}}}),
+        ("bad-line", {"players": {"Bo": {"lost": 2}}}),
+        ("bad-line", {"round": 4, "phase": "setup"}),
         ("unknown-name", {"active": "Cy"}),
         ("unknown-name", {"players": {"Ann": {"carts": [{}, {}]}}}),
         ("has-left", {"round": 4, "active": "Bo", "left": ["Bo"]}),
