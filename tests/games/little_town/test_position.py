@@ -167,6 +167,32 @@ def test_a_known_hand_stays_unless_it_no_longer_fits(goals, code):
     assert game.code("goal", "Bo", goal="all-fish") == code
 
 
+def test_a_hand_that_is_given_frees_the_goals_of_the_old_one():
+    game = Driver(TOWN | {"goals": {"Ann": HAND}}).play("position", players={"Ann": {"hand": []}})
+    assert game.play("goal", "Bo", goal="all-fish").warned == set()
+
+
+@pytest.mark.parametrize(
+    ("secret", "warned"),
+    [
+        ([[], []], [True, True]),
+        ([["all-fish", "use-four"], []], [False, True]),
+        ([["all-fish", "use-four"], ["use-four"]], [False, False]),
+        ([["use-four"], []], [True, False]),
+    ],
+    ids=str,
+)
+def test_each_secret_tile_can_be_one_of_the_goals_met_while_it_was_held(secret, warned):
+    goals = ["all-fish", "use-four"]
+    game = Driver(TOWN).play("position", players={"Ann": {"hand": HAND[:2], "met": goals, "secret": secret}})
+    assert [bool(game.play("goal", "Ann", goal=goal).warned) for goal in goals] == warned
+
+
+def test_a_goal_that_the_rules_lack_may_have_been_met():
+    town = Town(goals={"all-fish": False}).play("position", players={"Ann": {"met": ["all-fish"]}})
+    assert town.change(goals={"all-fish": {"vp": 2}}).met("all-fish")
+
+
 def test_the_draws_so_far_can_be_given():
     assert Driver(TOWN).play("position", draws=17 - 2 * 5).play("swap-goal", "Ann").warned == {
         "goal-unavailable"

@@ -72,6 +72,28 @@ def test_in_the_setup_a_player_with_buildings_has_settled():
     assert (game.state.round, game.board["tiles_left"]) == (1, 24)
 
 
+def test_the_setup_ends_when_a_position_settles_the_last_player():
+    game = after(SETUP[:2]).play("position", players={"Bo": {"buildings": standing(D5="farm", E5="farm")}})
+    assert (game.phase, game.state.round) == ("tile", 1)
+
+
+def test_printed_terrain_may_be_listed_with_the_tiles():
+    terrain = [{"terrain": "forest", "at": ["D4", "E4"]}, HILL]
+    assert len(Village().play("position", players={"Ann": {"terrain": terrain}}).hexes("Ann")) == 4 + 4
+
+
+def test_a_player_whose_plan_is_not_given_sent_and_lost_nobody():
+    village = Village(redirect_lost=True).play("position", phase="produce")
+    assert village.code("redirect", "Bo", send=[{"to": "farm", "settlers": 1}]) == "too-many-settlers"
+    assert village.produce().code("plan", "Bo", send=[]) == "wrong-phase"
+
+
+def test_new_plans_undo_a_redirect():
+    village = with_common("logging-shed", redirect_lost=True).plans(Ann="M13 2", Bo="M13 2")
+    village.redirect("Bo", "farm 2").play("position", players={"Bo": {"plan": []}})
+    assert village.produce().holds("Bo") == {"logs": 2, "grain": 2}
+
+
 def test_plans_that_are_given_are_committed():
     plans = {"Ann": {"plan": [{"to": "farm", "settlers": 2}]}, "Bo": {"plan": []}}
     game = after(SETUP).play("position", round=3, phase="plan", players=plans).play("produce")
@@ -114,6 +136,7 @@ def test_the_settlers_who_may_still_build_follow_from_those_lost_and_the_new_hou
         Ann="M13 2", Bo="M13 2"
     )
     assert village.play("position", players={"Bo": bo}).code("house", "Bo") == code
+    assert village.play("position", players={"Ann": {"houses": 1}}).code("house", "Bo") == code
 
 
 def test_points_a_full_cart_and_its_step_can_be_given():
@@ -128,6 +151,8 @@ def test_objectives_that_are_given_score_once_each():
     )
     village.play("position", players={"Bo": {"objectives": ["baker"]}, "Ann": {"objectives": ["poet"]}})
     assert [village.score(name)["objectives"] for name in ("Ann", "Bo")] == [1, 4]
+    village.play("objective", "Bo", objective="poet", allow="objective-taken")
+    assert village.code("position", players={"Bo": {"objectives": ["poet"]}}) is None
 
 
 def test_a_redirect_that_is_given_is_judged_and_committed():
@@ -180,6 +205,42 @@ def test_every_discarded_tile_stays_out_of_the_piles():
     )
     assert village.board["tiles_left"] == 1
     assert village.code("discard-tile", "Bo", tile="smithy") == "tile-unavailable"
+
+
+def test_tiles_that_the_eras_leave_out_stay_gone():
+    village = Village(
+        eras=[{"terrain": {"forest": 2, "field": 3}, "buildings": {"smithy": 1}}]
+    ).discard_tile()
+    village.play("position", round=4, eras=[{"terrain": {"forest": 2, "field": 1}}])
+    assert village.play("position", round=5, common={"terrain": [FOREST]}).board["tiles_left"] == 2
+
+
+def test_a_tile_too_many_that_stood_may_stay():
+    village = Village(eras=[{"terrain": {"forest": 2}}]).build("mill", "E5", "home", allow="tile-unavailable")
+    assert village.code("position", common={"terrain": [FOREST]}) is None
+
+
+@pytest.mark.parametrize(
+    ("rules", "ann", "left"),
+    [
+        ({}, {"starting": ["logging-shed", "farm"]}, {"logging-shed": 1}),
+        ({}, {"starting": ["farm", "farm"]}, {"farm": 1}),
+        ({"board_setup": {"standard": {"buildings": ["farm", "farm"]}}}, {}, {"farm": 1}),
+    ],
+    ids=str,
+)
+def test_the_starting_buildings_came_from_no_pile(rules, ann, left):
+    village = Village(settled=False, eras=[{"buildings": {"logging-shed": 1, "farm": 1}}], **rules)
+    home = {"buildings": standing(D4="logging-shed", D5="farm", E5="farm"), **ann}
+    assert village.play("position", round=2, players={"Ann": home}).board["eras"][0]["buildings"] == left
+
+
+@pytest.mark.parametrize(
+    ("fields", "round"), [({}, 24 + 2), ({"round": 20}, 20), ({"last_round": 27}, 27)], ids=str
+)
+def test_the_round_of_a_final_table(fields, round):
+    game = after(SETUP).play("position", finished=True, **fields)
+    assert (game.state.round, game.board["last_round"]) == (round, round)
 
 
 def test_with_no_tile_left_the_last_round_follows():
@@ -249,6 +310,11 @@ def test_it_is_judged_by_the_rules_of_its_time():
         ("bad-line", {"players": {"Ann": {"buildings": loose("farm")}}}),
         ("bad-line", {"players": {"Ann": {"holds": {"logs": -1}}}}),
         ("bad-line", {"eras": [{}]}),
+        ("bad-line", {"eras": [{"terrain": {"forest": 2}}, {}, {}]}),
+        ("bad-line", {"eras": [{"terrain": {"field": 1}}, {}, {}], "last_round": 9}),
+        ("bad-line", {"players": {"Ann": {"starting": ["mine"]}}}),
+        ("bad-allocation", {"phase": "plan", "players": {"Bo": {"plan": [{"to": "farm", "settlers": 0}]}}}),
+        ("not-your-home", {"redirects": [{"player": "Bo", "send": [{"to": "Ann:D5", "settlers": 1}]}]}),
         ("bad-rules", {"rules": {"eras": []}}),
     ],
 )
