@@ -1,7 +1,7 @@
 """Put one small fault at a time into the rule code, and list those that no test notices.
 
 pytest collects once, and the process forks for each mutant, so this does not run on Windows. Results are
-saved in mutants/ as they come. A later run goes on from them: delete the folder when the source changes.
+saved in mutants/ as they come. A later run goes on from them, unless the rule code has changed.
 """
 
 import argparse
@@ -55,7 +55,7 @@ TESTS = [
     "tests/views/test_position.py",
 ]
 SETTLED = ("killed", "wording")
-FOLDER = Path("mutants")
+FOLDER = Path("mutants", sha256(b"".join(path.read_bytes() for path in RULE_CODE)).hexdigest()[:12])
 RESULTS = FOLDER / "results.jsonl"
 
 
@@ -213,7 +213,7 @@ def main():
     parser.add_argument("--tests", nargs="+", default=TESTS, metavar="PATH", help="use just these tests")
     options = parser.parse_args()
     options.paths = [path for path in RULE_CODE if any(part in str(path) for part in options.parts)]
-    FOLDER.mkdir(exist_ok=True)
+    FOLDER.mkdir(parents=True, exist_ok=True)
     RESULTS.touch()
     results = {result["key"]: result for result in map(json.loads, RESULTS.read_text().splitlines())}
     arguments = ["-q", "--tb=no", "--assert=plain", "-p", "no:cacheprovider", *options.tests]
