@@ -1,6 +1,7 @@
 import compileall
 import gc
 import os
+import signal
 import sys
 from functools import cache
 
@@ -17,6 +18,8 @@ def pytest_sessionstart():
     sys.dont_write_bytecode = False
     compileall.compile_dir(ROOT / "thorganby_cli", quiet=2)
     gc.set_threshold(50_000)  # as the program does
+    # A background job ignores Ctrl-C, and so would each process that a test starts and then interrupts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_finish():
