@@ -105,3 +105,13 @@ def test_a_position_keeps_its_rules_and_its_common_area():
     common = {"terrain": [{"terrain": "forest", "at": ["M13", "N13", "M14", "N14"]}]}
     position = {"type": "position", "rules": {"scoring": {"house": 3}}, "common": common, "why": "agreed"}
     assert exported(*SETUP, position)[-1] == position
+
+
+def test_a_position_at_a_line_leaves_out_what_came_later():
+    done = run("export", "-", "--position", "--line", len(SETUP), stdin=record(*ROUND_ONE))
+    assert (done.objects[1]["round"], done.objects[1]["phase"]) == (1, "tile")
+
+
+def test_a_note_is_by_one_of_the_players():
+    note = {"type": "note", "text": "slow start"}
+    assert exported(HEADER, note | {"player": "ann"})[-1] == note | {"player": "Ann"}

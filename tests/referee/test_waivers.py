@@ -42,8 +42,9 @@ def test_other_rules_are_still_checked_and_the_refused_line_leaves_no_mark():
 
 def test_each_waiver_that_was_not_needed_warns_and_leaves_the_game_regular():
     place = {"type": "place", "player": "Ann", "at": "B5", "allow": ["cannot-pay", "mismatch"]}
-    result = accepted(TOWN | {"allow": ["mismatch"]}, place)
+    result = accepted(TOWN | {"allow": ["Must Feed"]}, place)
     assert warnings(result) == [("unused-allow", 1), ("unused-allow", 2), ("unused-allow", 2)]
+    assert result.diagnostics[0].data["allowed"] == "must-feed"
     assert not result.irregular
 
 

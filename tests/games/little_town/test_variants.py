@@ -118,6 +118,7 @@ def test_a_final_table_keeps_the_workers_that_it_does_not_name():
     town = watched(False).play("position", players={"Ann": {"holds": {}}})
     assert town.score()["buildings"] == 12
     assert town.play("position", players={"Bo": {"placed": ["A2", "A3"]}}).score()["buildings"] == 10
+    assert town.change(watchtower_counts_workers=False).score()["buildings"] == 10
     assert watched(True).code("position", players={"Bo": {"placed": ["A2"]}}) == "wrong-phase"
 
 
