@@ -108,7 +108,8 @@ def test_a_position_keeps_its_rules_and_its_common_area():
 
 
 def test_a_position_at_a_line_leaves_out_what_came_later():
-    done = run("export", "-", "--position", "--line", len(SETUP), stdin=record(*ROUND_ONE))
+    tidy = run("export", "-", stdin=record(*ROUND_ONE)).stdout  # so that it could be read in one step
+    done = run("export", "-", "--position", "--line", len(SETUP), stdin=tidy)
     assert (done.objects[1]["round"], done.objects[1]["phase"]) == (1, "tile")
 
 
