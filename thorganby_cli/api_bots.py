@@ -13,7 +13,7 @@ from thorganby_cli.analysis.simulation.bot_games import remaining_lines
 from thorganby_cli.api import Game, Refused, _as_dict
 from thorganby_cli.engine.bots import BotFailed, Dealer, Decision
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
-from thorganby_cli.engine.lines import type_of
+from thorganby_cli.engine.lines import Line, type_of
 from thorganby_cli.engine.moves import AnyGameMove, GameMove
 from thorganby_cli.engine.names import Names, chosen
 from thorganby_cli.engine.words import listed, plural, quoted
@@ -130,8 +130,8 @@ class Seated:
         self._function, self._referee, self._dealer, self._seat = function, referee, dealer, seat
         self._name = referee.state.players[seat].name
         # The seed in `meta` would give away the deck.
-        self._view = _View(encode(replace(dealer.header_seen_from(seat, referee.header), meta=None)))
-        self._lines_seen = 0
+        self._header = encode(replace(dealer.header_seen_from(seat, referee.header), meta=None))
+        self._view, self._shown = _View(self._header), list[Line]()
 
     def __call__(self, decision: Decision) -> AnyGameMove | None:
         self._catch_up()
@@ -148,14 +148,17 @@ class Seated:
         return self._judged(line, decision)
 
     def _catch_up(self) -> None:
-        unseen = [line for _, line in self._referee.played[self._lines_seen :]]
-        for line in self._dealer.lines_seen_from(self._seat, self._referee.state, unseen):
+        played = [line for _, line in self._referee.played]
+        known = list(self._dealer.lines_seen_from(self._seat, self._referee.state, played))
+        if known[: len(self._shown)] != self._shown:  # a secret among them has since been revealed
+            self._view, self._shown = _View(self._header), []
+        for line in known[len(self._shown) :]:
             try:
                 self._view.play(encode(line).decode())
             except Refused as refused:
                 why = refused.diagnostic.message
                 raise self._failed(f"cannot be shown this game without its secrets: {why}") from None
-            self._lines_seen += 1
+            self._shown.append(line)
 
     def _judged(self, line: object, decision: Decision) -> AnyGameMove | None:
         gave = f"was asked for {decision.what}, and gave {repr(line)[:_LONGEST_QUOTE]}"

@@ -118,6 +118,26 @@ def test_a_bot_sees_no_plan_of_the_round_even_one_that_is_recorded():
     assert "plan" not in seen
 
 
+@pytest.mark.parametrize("in_the_position", [True, False])
+def test_a_bot_sees_the_table_of_a_position_and_its_plans_only_once_revealed(in_the_position):
+    game, seen = started("thorganby"), []
+    for player in ("Ann", "Bo", "Ann"):
+        game.play(bot()(game, player))
+    plan = bot()(game, "Ann")
+    if not in_the_position:
+        game.play(plan)
+    ann = {"houses": 1} | ({"plan": plan["send"]} if in_the_position else {})
+    game.play({"type": "position", "players": {"Ann": ann}})
+
+    def watcher(view, player):
+        seen.append(view.record)
+        return bot()(view, player)
+
+    assert play_out(game, ["sensible", watcher]).result.status == "finished"
+    sent = json.dumps(plan["send"], separators=(",", ":"))
+    assert ('"houses":1' in seen[0], sent in seen[0], sent in seen[1]) == (True, False, True)
+
+
 def test_a_bot_sees_no_other_hand_and_no_seed():
     game, seen = started("little-town"), []
     game.play({"type": "swap-goal", "player": "Ann", "discard": GOALS[0], "draw": GOALS[10]})

@@ -80,6 +80,12 @@ def test_a_secret_makes_no_difference_in_public(name, game, secrets):
     assert shown(one, "--public") == shown(other, "--public")
 
 
+def test_the_goods_that_a_position_changes_are_public():
+    position = {"type": "position", "players": {"Ann": {"hand": HANDS[0], "holds": {"wood": 7}}}}
+    text = run("replay", "-", "--public", stdin=record(*TOWN_OPENING, position)).stdout
+    assert ("the table's count" in text, "Ann's hand" in text) == (True, False)
+
+
 def test_a_hand_is_counted_and_a_declared_goal_is_shown():
     lines = [*dealt(HANDS[0]), declare("no-coins"), note("Ann got no-coins early")]
     for status, text, _ in shown(lines, "--public"):

@@ -63,7 +63,7 @@ class Dealer(ABC, Generic[S]):
         return header
 
     def lines_seen_from(self, seat: int, state: S, lines: Sequence[Line], /) -> Sequence[Line]:
-        """The latest lines without the other players' secrets, up to the first that is not yet revealed."""
+        """The lines played so far, without the other players' secrets that are not yet revealed."""
         return lines
 
 

@@ -28,6 +28,14 @@ class Effect(Struct, gc=False):
     place: str = ""
 
 
+class SecretEffect(Effect):
+    """One that `--public` leaves out, until the secrets of its round are revealed."""
+
+
+class SecretSubject(str):
+    """Marks one of a position's facts as secret. A change to that fact is a `SecretEffect`."""
+
+
 class Transfer(Struct, gc=False):
     """Goods that changed hands. A missing end is the common supply."""
 

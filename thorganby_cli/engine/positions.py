@@ -28,7 +28,7 @@ class Positions(Protocol[S]):
         """The line that gives this state, with ids throughout and every field that applies."""
 
     def facts(self, state: S) -> Facts:
-        """All but the goods, so that the ledger can say what a position changed."""
+        """All but the goods, so that the ledger can say what a position changed. See `SecretSubject`."""
 
     def renamed(self, line: Any, names: Mapping[str, str]) -> PositionLine:
         """A canonical line with other names for the players, other than in the keys of `players`."""

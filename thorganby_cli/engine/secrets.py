@@ -12,9 +12,7 @@ class Secrets(Generic[S]):
     fields: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     """Each type of line that can give a secret away, and the fields that hold one."""
     effects: ClassVar[tuple[str, ...]] = ()
-    """The kinds of effect that can give one away."""
-    facts: ClassVar[tuple[str, ...]] = ()
-    """Those of a position's facts that are secret."""
+    """The kinds of effect that can give one away, besides each `SecretEffect`."""
 
     def public_state(self, state: S) -> S:
         """The state as an onlooker knows it. It is for showing, not for playing on."""

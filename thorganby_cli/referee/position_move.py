@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.effects import Effect, SecretEffect, SecretSubject
 from thorganby_cli.engine.lines import Line, Part, PositionLine
 from thorganby_cli.engine.names import refuse_repeats
 from thorganby_cli.engine.words import listed
@@ -40,8 +40,8 @@ class PositionMove(SharedMove[PositionLine]):
         ctx.effects[:0] = [*effects, *_differences(before, _facts(position))]
         if position.status != status:
             ctx.emit(Effect("end" if position.over else "position", f"the game is {position.status}"))
-        if not ctx.effects:
-            ctx.emit(Effect("position", "the table is as the referee had it"))
+        if not ctx.effects:  # whether this is said depends on the secret facts too
+            ctx.emit(SecretEffect("position", "the table is as the referee had it"))
         whole = replace(position_line(position), rules=as_changes(state.rules, keys), why=typed.why)
         named = {state.names[name]: part for name, part in typed.players.items()}
         self.typed = _only_named(whole, replace(typed, players=named))
@@ -100,6 +100,6 @@ def _differences(before: dict[tuple[str, str], Any], after: dict[tuple[str, str]
         else:
             text = "" if now == was else f"{now} (was {was})"
         if text:
-            yield Effect(
-                "position", f"{player}'s {subject}: {text}" if player else f"{subject}: {text}", player
-            )
+            effect = SecretEffect if isinstance(subject, SecretSubject) else Effect
+            whose = f"{player}'s " if player else ""
+            yield effect("position", f"{whose}{subject}: {text}", player)

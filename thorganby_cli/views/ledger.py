@@ -9,7 +9,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
-from thorganby_cli.engine.effects import Effect, Stash, Transfer
+from thorganby_cli.engine.effects import Effect, SecretEffect, Stash, Transfer
 from thorganby_cli.engine.lines import Line, type_of
 from thorganby_cli.engine.words import amount
 from thorganby_cli.games.definition import AnyGame
@@ -46,6 +46,10 @@ class Event(Struct, kw_only=True):
     changes: list[BalanceChange] = []
 
 
+class SecretEvent(Event):
+    """The event of a `SecretEffect`."""
+
+
 class LedgerEntry(Struct, kw_only=True):
     """One line. `fields` are its own, by id. A struck-out line has the type `void`, a `why` and a `text`."""
 
@@ -79,7 +83,8 @@ def _events(effects: list[Effect | Transfer]) -> list[Event]:
     events = []
     for effect in reversed(effects):
         if isinstance(effect, Effect):
-            events.append(Event(**msgspec.structs.asdict(effect)))
+            event = SecretEvent if isinstance(effect, SecretEffect) else Event
+            events.append(event(**msgspec.structs.asdict(effect)))
             continue
         changes = []
         for stash, good, change in reversed(effect.changes()):

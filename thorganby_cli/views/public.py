@@ -15,7 +15,7 @@ from thorganby_cli.record.source import data_lines
 from thorganby_cli.record.trail import Mark
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.views.ledger import VOID, Event, LedgerEntry, struck_line
+from thorganby_cli.views.ledger import VOID, Event, LedgerEntry, SecretEvent, struck_line
 
 NOT_SHOWN = "not shown in public"
 _NO_DETAILS = f"the details are {NOT_SHOWN}; `thorganby check` gives them"
@@ -94,7 +94,7 @@ def _played(referee: Referee, secrets: Secrets[Any], entry: LedgerEntry) -> Ledg
         fields["text"] = PARKED + NOT_SHOWN
     if secrets.are_revealed(state, entry.round):
         return replace(entry, fields=fields)
-    events = [event for event in entry.events if not _is_secret(secrets, event)]
+    events = [e for e in entry.events if not (isinstance(e, SecretEvent) or e.kind in secrets.effects)]
     for name in _FREE_TEXT:
         if (text := fields.get(name)) and (entry.type in secrets.fields or secrets.may_be_in(state, text)):
             fields[name] = NOT_SHOWN
@@ -108,13 +108,6 @@ def _played(referee: Referee, secrets: Secrets[Any], entry: LedgerEntry) -> Ledg
         if entry.player:
             events.insert(0, Event(kind="secret", text="it is secret", player=entry.player))
     return replace(entry, fields=fields, events=events)
-
-
-def _is_secret(secrets: Secrets[Any], event: Event) -> bool:
-    if event.kind == "position":  # "Ann's hand: ...". One with no subject says whether anything changed
-        subject, colon, _ = event.text.partition(": ")
-        return not colon or subject.endswith(secrets.facts)
-    return event.kind in secrets.effects
 
 
 def _without(fields: dict[str, Any], names: tuple[str, ...]) -> dict[str, Any]:

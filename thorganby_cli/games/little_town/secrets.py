@@ -7,25 +7,18 @@ from thorganby_cli.engine.secrets import Secrets
 from thorganby_cli.games.little_town.conditions import wording
 from thorganby_cli.games.little_town.state import State
 
+HAND_FIELDS = ("hand", "met", "maybe_met", "just_met", "whole_hand", "once_held", "secret")
+"""The fields of a player's part of a position that tell of their hand."""
+
 
 class GoalSecrets(Secrets[State]):
     fields: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "game": ("goals",),
         "swap-goal": ("discard", "draw"),
         "goal": (),  # its refusals list the hand, and one that is struck out names a goal still held
-        "position": (
-            "hand",
-            "met",
-            "maybe_met",
-            "just_met",
-            "whole_hand",
-            "once_held",
-            "secret",
-            "discarded",
-        ),
+        "position": (*HAND_FIELDS, "discarded"),
     }
     effects = ("discard", "draw", "goal-met")  # a goal is met anew when it is drawn
-    facts = ("hand", "discarded goals")
 
     def public_state(self, state: State) -> State:
         public = state.copy()

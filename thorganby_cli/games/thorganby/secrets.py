@@ -9,7 +9,6 @@ from thorganby_cli.games.thorganby.state import SECRET_PLAN, State
 
 class PlanSecrets(Secrets[State]):
     fields: ClassVar[Mapping[str, tuple[str, ...]]] = {"plan": ("send",), "position": ("plan",)}
-    facts = ("plan",)
 
     def public_state(self, state: State) -> State:
         if state.phase != "plan":

@@ -23,12 +23,12 @@ from thorganby_cli.games.little_town.moves.hands import deck_size
 from thorganby_cli.games.little_town.moves.placing import PlaceMove
 from thorganby_cli.games.little_town.moves.residence import ActivateMove
 from thorganby_cli.games.little_town.ruleset import Rules
+from thorganby_cli.games.little_town.secrets import HAND_FIELDS
 from thorganby_cli.games.little_town.state import Player, State
 
 BOTS: dict[str, type[Bot]] = {"random": RandomBot, "sensible": SensibleBot}
 
 _NO_SQUARE = "a worker has no free square to go to"
-_NO_HAND = dict.fromkeys(["hand", "whole_hand", "once_held", "secret"])
 _RESIDENCE = Decision(
     "the use of its Residence", lambda move: isinstance(move, ActivateMove | DeclareMove), Feed
 )
@@ -112,7 +112,7 @@ class LittleTownDealer(Dealer[State]):
                 return SwapGoal(line.player)
             if isinstance(line, PositionLine):
                 players = {
-                    name: part if fold(name) in own else replace(part, **_NO_HAND)
+                    name: part if fold(name) in own else replace(part, **dict.fromkeys(HAND_FIELDS))
                     for name, part in line.players.items()
                 }
                 return replace(line, players=players, discarded=None)

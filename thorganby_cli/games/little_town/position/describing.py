@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from thorganby_cli.engine.effects import SecretSubject
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.positions import Facts
 from thorganby_cli.games.little_town import lines
@@ -73,7 +74,7 @@ def facts(state: State) -> Facts:
         ("", "start player"): state.players[state.start_seat].name,
         ("", "next"): at_rest if state.next_seat is None else state.players[state.next_seat].name,
         ("", "the market as dealt"): [*map(state.rules.title, state.market)],
-        ("", "discarded goals"): list(state.discarded),
+        ("", SecretSubject("discarded goals")): list(state.discarded),
     }
     for player in state.players:
         name = player.name
@@ -86,7 +87,7 @@ def facts(state: State) -> Facts:
         found[name, "workers left"] = str(player.workers)
         found[name, "meal"] = "eaten" if player.fed and not state.finished else "not eaten"
         found[name, "declared goals"] = list(player.declared)
-        found[name, "hand"] = list(player.known)
+        found[name, SecretSubject("hand")] = list(player.known)
     return found
 
 

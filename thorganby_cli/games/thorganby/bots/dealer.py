@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.bots import Dealer, Decision, OwnBot, Seats, shuffled
 from thorganby_cli.engine.diagnostics import CannotRun
-from thorganby_cli.engine.lines import LARGEST_NUMBER, Line, Stop
+from thorganby_cli.engine.lines import LARGEST_NUMBER, Line, Stop, is_move
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.thorganby import lines
@@ -98,14 +98,12 @@ class ThorganbyDealer(Dealer[State]):
         return None if state.finished or player not in awaited(state) else next(self._turn(bot, drawn), None)
 
     def lines_seen_from(self, seat: int, state: State, played: Sequence[Line], /) -> Sequence[Line]:
-        """A record may stop between the plans of a round."""
-        end = len(played)
-        for at in reversed(range(end) if state.phase == "plan" else ()):
-            if isinstance(played[at], lines.EndRound):
-                break
-            if isinstance(played[at], lines.Plan):
-                end = at
-        return played[:end]
+        """A record may stop between the plans of a round. A note or a checkpoint may then quote one."""
+        start = len(played)
+        while state.phase == "plan" and start and not _follows_the_plans(played[start - 1]):
+            start -= 1
+        kept = (line for line in played[start:] if is_move(line) and not isinstance(line, lines.Plan))
+        return [*played[:start], *map(_without_plans, kept)]
 
     def _bots(self, state: State) -> list[Bot]:
         """The others take a programmer's bot for a sensible one."""
@@ -182,6 +180,19 @@ class ThorganbyDealer(Dealer[State]):
     def _draw(self, state: State, pile: Pile) -> tuple[Pile, str]:
         tiles = bag(state, pile)
         return pile, self._random.choices(list(tiles), list(tiles.values()))[0]
+
+
+def _follows_the_plans(line: Line) -> bool:
+    """Whether every plan above this line has been revealed."""
+    if isinstance(line, lines.PositionLine):
+        return line.phase in ("produce", "actions")
+    return isinstance(line, lines.Redirect | lines.Produce | lines.EndRound)
+
+
+def _without_plans(line: Line) -> Line:
+    if not isinstance(line, lines.PositionLine):
+        return line
+    return replace(line, players={name: replace(part, plan=None) for name, part in line.players.items()})
 
 
 def _may_redirect(state: State, player: Player) -> bool:

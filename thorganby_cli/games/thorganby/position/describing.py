@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
+from thorganby_cli.engine.effects import SecretSubject
 from thorganby_cli.engine.goods import POINTS, nonzero
 from thorganby_cli.engine.positions import Facts
 from thorganby_cli.engine.words import listed
@@ -79,7 +80,7 @@ def facts(state: State) -> Facts:
         name, plan = player.name, (player.plan or {}).items()
         found[name, "home"] = _pieces(state, player.home)
         found[name, "houses"] = str(player.houses)
-        found[name, "plan"] = listed(f"{sent} to {to.place}" for to, sent in plan) or "none"
+        found[name, SecretSubject("plan")] = listed(f"{sent} to {to.place}" for to, sent in plan) or "none"
         found[name, "objectives"] = list(player.objectives)
         sent_on = [each for seat, send in state.redirects if seat == player.seat for each in send.items()]
         found[name, "redirect"] = listed(f"{sent} to {to.place}" for to, sent in sent_on) or "none"
