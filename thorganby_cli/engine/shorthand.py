@@ -60,6 +60,8 @@ class Consequences(Struct, frozen=True):
     of_a_misplaced_tile: tuple[str, ...] = ()
     tile_phases: tuple[str, ...] = ()
     """Those in which an entry may put a tile on the board."""
+    piece_names: tuple[str, ...] = ()
+    """Each `kind` of unknown name that may be right on another table, since it names a piece."""
     own_places: tuple[str, ...] = ()
     """How the name of a place starts that is another place for each player."""
 

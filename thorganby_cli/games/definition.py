@@ -29,6 +29,8 @@ class GameDefinition(GameRules[R, S, P]):
 
     setup_options: ClassVar[Mapping[str, str]] = {}
     """The options of `new` that its setup takes, each with its help."""
+    setup_synonyms: ClassVar[Mapping[str, str]] = {}
+    """Other words for those options, as the top of a transcript may have them."""
     edition_notes: ClassVar[Mapping[str, str]] = {}
     """What `new` says of the other editions when it has chosen this one."""
     offered_editions: ClassVar[tuple[str, ...]] = ()

@@ -46,6 +46,7 @@ class LittleTown(GameDefinition[Rules, State, Player]):
         "board": "A or B",
         "market": "first-game, unknown, or the tiles dealt",
     }
+    setup_synonyms: ClassVar[Mapping[str, str]] = {"side": "board"}
     edition_notes: ClassVar[Mapping[str, str]] = {
         "standard": "the start marker stays with the first player. "
         "If you play from the IELLO box, where it passes on each round, choose --edition iello"

@@ -51,6 +51,7 @@ class Thorganby(GameDefinition[Rules, State, Player]):
     offered_editions = ("0.1-b", "0.1-a")
     edition_notes: ClassVar[Mapping[str, str]] = {"0.1-a": "for a shorter first game, choose --edition 0.1-b"}
     setup_options: ClassVar[Mapping[str, str]] = {"board": "each player's board, with commas"}
+    setup_synonyms: ClassVar[Mapping[str, str]] = {"boards": "board"}
     bots = ("sensible", "random", "homebody", "cooperator")
     reserved_names = (HOME, COMMON)
     rules_type = Rules

@@ -26,7 +26,7 @@ def diagnoses(faults: list[RowRefused]) -> list[Diagnosis]:
     """One for each fault, but only one for a word that is wrong again and again, such as a misspelt name."""
     groups: dict[object, list[RowRefused]] = {}
     for fault in faults:
-        groups.setdefault(fault.refusal.message if is_of_wording(fault.refusal) else fault, []).append(fault)
+        groups.setdefault(fault.refusal.message if _is_of_wording(fault) else fault, []).append(fault)
     found = []
     for first, *others in groups.values():
         found.append(_diagnosis(first))
@@ -38,6 +38,10 @@ def diagnoses(faults: list[RowRefused]) -> list[Diagnosis]:
     return sorted(found, key=lambda each: each.line)
 
 
+def _is_of_wording(fault: RowRefused) -> bool:
+    return is_of_wording(fault.refusal, fault.draft.position)
+
+
 def _diagnosis(fault: RowRefused) -> Diagnosis:
     referee, number = fault.draft.judge(), fault.row.line
     referee.played = [*fault.draft.played()]
@@ -47,7 +51,7 @@ def _diagnosis(fault: RowRefused) -> Diagnosis:
     if is_json(fault.entry):
         return found
     help = in_shorthand(found.remedies)
-    if fault.entry and not is_of_wording(fault.refusal):
+    if fault.entry and not _is_of_wording(fault):
         hints = alternatives(referee, EntryRefused(fault.entry, found, fault.line))
         help += [f"you could write  {hint.typed}  ({hint.meaning})" for hint in hints]
         help += [
@@ -66,5 +70,5 @@ def _about_the_layout(fault: RowRefused) -> Iterator[str]:
     yield from (advice for habit, advice in _HABITS.items() if re.search(habit, text, re.IGNORECASE))
     if any(names.matches(word) for word in re.findall(r"[,;]\s*+([^\s:]++)", text)):
         yield "write each entry on a line of its own"
-    if fault.draft.last is None and is_of_wording(fault.refusal) and not fault.row.player:
+    if fault.draft.last is None and _is_of_wording(fault) and not fault.row.player:
         yield "if the line is a title, start it with #"

@@ -19,16 +19,19 @@ def is_of_timing(refusal: Refusal) -> bool:
     return refusal.code in _TIMING or "heading" in refusal.data
 
 
-def is_of_wording(refusal: Refusal) -> bool:
+def is_of_wording(refusal: Refusal, position: Position) -> bool:
     """Whether the words are wrong in any position. The two codes also serve for words that depend on it."""
-    depends = refusal.data.keys() & {"player", "choices", "heading"} or refusal.data.get("kind") == "building"
+    is_piece = refusal.data.get("kind") in position.game.shorthand().consequences.piece_names
+    depends = is_piece or refusal.data.keys() & {"player", "choices", "heading"}
     return refusal.code in ("bad-line", "unknown-name") and not depends
 
 
 def is_of_holdings(refusal: Refusal, position: Position) -> bool:
     """Whether it is about what a player has. Its cause may then be any earlier entry of theirs."""
     may = position.game.shorthand().consequences
-    return refusal.code in ("mismatch", *may.of_goods, *may.of_pieces) and not is_of_wording(refusal)
+    return refusal.code in ("mismatch", *may.of_goods, *may.of_pieces) and not is_of_wording(
+        refusal, position
+    )
 
 
 class Doubts(Struct, frozen=True):
@@ -56,7 +59,7 @@ class Doubts(Struct, frozen=True):
     def explain(self, refusal: Refusal, position: Position, players: Iterable[str]) -> bool:
         """`players` are those whom the refusal may concern."""
         code, may = refusal.code, position.game.shorthand().consequences
-        if is_of_wording(refusal):
+        if is_of_wording(refusal, position):
             word = fold(str(refusal.data.get("name", "")))
             return bool(word) and any(each.startswith(f"name:{word}") for each in self.subjects)
         if self.subjects & subjects_of(refusal, position):
@@ -81,7 +84,10 @@ def subjects_of(refusal: Refusal, position: Position) -> set[str]:
     may = position.game.shorthand().consequences
     if is_of_timing(refusal):
         return {f"rule:{key}" for key in refusal.keys or () if position.state.round > 1}
-    if is_of_wording(refusal) or refusal.code not in (*may.of_a_missing_tile, *may.of_a_misplaced_tile):
+    if is_of_wording(refusal, position) or refusal.code not in (
+        *may.of_a_missing_tile,
+        *may.of_a_misplaced_tile,
+    ):
         return set()
     if str(refusal.data.get("name")).startswith(may.own_places):
         return {refusal.message}  # it says whose place

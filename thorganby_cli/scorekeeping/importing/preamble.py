@@ -26,7 +26,6 @@ MOST_ROWS = 100
 COMMENT_MARKS = ("#", "//")
 
 _DETAILS = ("title", "date", "place")
-_SYNONYMS = {"with": "players", "side": "board", "boards": "board"}
 _PLACE = re.compile(r"(?<![^\W_])(?:[a-z]{1,2}[0-9]{1,3}|[0-9]+x-?[0-9]+)(?![^\W_])", re.IGNORECASE)
 _DATE = re.compile(r"[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}")
 _PUNCTUATION = " \t,;:.=-()*_"
@@ -144,10 +143,11 @@ def _labelled(text: str) -> dict[str, str]:
     """The options that a line gives in plain words. What follows the game's name is under the key ""."""
     text = plain(without_markers(None, text)).lstrip("#*_ ")
     games = "|".join(id_.replace("-", r"[-\s]?") for id_ in GAMES)
-    setup = {option for id_ in GAMES for option in game_named(id_).setup_options}
+    options = {"game": "game", "players": "players", "with": "players", "edition": "edition"}
+    for game in map(game_named, GAMES):
+        options |= {option: option for option in game.setup_options} | dict(game.setup_synonyms)
     # Without a colon, the name of a detail is more likely a word of a title or a move.
-    always = "|".join(["game", "players", "edition", *setup, *_SYNONYMS])
-    labels = rf"(?:{always})\b|(?:{'|'.join(_DETAILS)})(?=\s*[:,])"
+    labels = rf"(?:{'|'.join(options)})\b|(?:{'|'.join(_DETAILS)})(?=\s*[:,])"
     start = re.match(rf"(?:(?:--)?game\W+)?({games})\b", text, re.IGNORECASE)
     if not start and not re.match(rf"(?!game\b|with\b)(?:{labels})\s*[:=,]|players\s", text, re.IGNORECASE):
         return {}
@@ -156,7 +156,7 @@ def _labelled(text: str) -> dict[str, str]:
     )
     found = {}
     for label, value in zip(parts[::2], parts[1::2], strict=True):
-        if (option := _SYNONYMS.get(fold(label), fold(label))) == "game":
+        if (option := options.get(fold(label), fold(label))) == "game":
             return {"game": _game(start[1]), "": "a title"} if start else {}
         found[option] = value.strip(_PUNCTUATION + '"')
     if not start:

@@ -38,6 +38,7 @@ class TownShorthand(Shorthand[State, Player]):
         of_pieces=("goal-not-met",),
         of_a_missing_tile=("not-usable", "goal-not-met"),
         of_a_misplaced_tile=("occupied",),
+        piece_names=("building",),
         tile_phases=("workers", "round-end"),
     )
 

@@ -65,6 +65,7 @@ class ThorganbyShorthand(Shorthand[State, Player]):
             "tile-unavailable",
         ),
         of_a_misplaced_tile=("occupied", "overlap", "wrong-terrain", "terrain-adjacency"),
+        piece_names=("building",),
         tile_phases=("setup", "tile"),
         own_places=("home:",),
     )
