@@ -3,7 +3,7 @@
 import pytest
 
 from tests.scorekeeping.scorebook import THREE_ROUNDS, Book
-from thorganby_cli.cli.prompt import mending, outside_changes, suggestions
+from thorganby_cli.cli.prompt import correcting, outside_changes, suggestions
 from thorganby_cli.cli.prompt.completion import past_entries
 from thorganby_cli.scorekeeping.entries import Request
 
@@ -19,7 +19,7 @@ def book(tmp_path):
 
 
 def at_the_prompt(book):
-    return mending.Mending(str(book.path), book.path.read_bytes())
+    return correcting.CorrectionDialogue(str(book.path), book.path.read_bytes())
 
 
 def test_lines_show_only_the_plans_that_are_revealed(book, capsys):
@@ -35,7 +35,7 @@ def test_lines_show_only_the_plans_that_are_revealed(book, capsys):
 
 def test_a_plan_is_not_offered_for_editing_nor_shown_when_it_is_replaced(book, capsys, monkeypatch):
     offered, answers = [], iter(["a hd5", "", "y"])
-    monkeypatch.setattr(mending, "ask", lambda _, default="": offered.append(default) or next(answers))
+    monkeypatch.setattr(correcting, "ask", lambda _, default="": offered.append(default) or next(answers))
     at_the_prompt(book).correct("with", ["r2", "a"])
     assert book.lines()[-1]["send"] == [{"to": "Ann:D5", "settlers": 2}]
     shown = capsys.readouterr().out + book.run("fix", "--revert").stdout

@@ -79,7 +79,7 @@ def _ask_the_table(record: OpenRecord, question: TableQuestion) -> None:
     while len(found := meanings(ask(question.text, list(answers)), answers)) != 1:
         output.show([f"Type {listed(answers, 'or')}."])
     if changes := question.answers[found[0][1]]:
-        record.data = record.mending().amend_rules(changes, f"{question.text}? {found[0][1]}")
+        record.data = record.correcting().amend_rules(changes, f"{question.text}? {found[0][1]}")
         settings = listed(f"{key} is {value}" for key, value in changes.items())
         output.show([f"The header's rules now say that {settings}."])
 

@@ -6,7 +6,7 @@ import typer
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import agrees
-from thorganby_cli.cli.prompt.mending import Mending
+from thorganby_cli.cli.prompt.correcting import CorrectionDialogue
 from thorganby_cli.cli.prompt.outside_changes import current, reconciled
 from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.referee import Referee
@@ -31,8 +31,8 @@ class OpenRecord:
         """Raises `InvalidRecord` if the record has an error."""
         return self.book.referee(self.data)
 
-    def mending(self) -> Mending:
-        return Mending(self.path, self.data)
+    def correcting(self) -> CorrectionDialogue:
+        return CorrectionDialogue(self.path, self.data)
 
     def catch_up(self) -> bool:
         """Take in any change from outside, and return whether there was one."""

@@ -10,8 +10,8 @@ from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt import closing, suggestions
 from thorganby_cli.cli.prompt.commands import help_text, read_command
 from thorganby_cli.cli.prompt.completion import EntryCompleter, past_entries
+from thorganby_cli.cli.prompt.correcting import CORRECTIONS
 from thorganby_cli.cli.prompt.entering import make_entry, with_decision
-from thorganby_cli.cli.prompt.mending import CORRECTIONS
 from thorganby_cli.cli.prompt.open_record import OpenRecord
 from thorganby_cli.cli.prompt.screen import Screen
 from thorganby_cli.cli.prompt.secret import take_plans
@@ -173,7 +173,9 @@ class Session:
             if request:
                 self._enter(request)
         elif isinstance(way.step, LineEdit):
-            self._corrected(record.mending().enter_again(way.step), f"Replaced with {quoted(way.step.entry)}")
+            self._corrected(
+                record.correcting().enter_again(way.step), f"Replaced with {quoted(way.step.entry)}"
+            )
             self._refused = None
         elif isinstance(way.step, Request):
             self._enter(way.step)
@@ -189,7 +191,7 @@ class Session:
         record, typed = self._record, quoted(" ".join([f".{name}", *words]))
         if name in CORRECTIONS:
             record.confirm(typed)
-            self._corrected(record.mending().command(name, words))
+            self._corrected(record.correcting().command(name, words))
         elif name == "suggest":
             record.catch_up()
             self._number(
@@ -199,7 +201,7 @@ class Session:
             )
         elif name == "lines":
             record.catch_up()
-            record.mending().show(words)
+            record.correcting().show(words)
         elif name in ("undo", "redo"):
             steps = read_steps(name, words)
             record.confirm(typed)

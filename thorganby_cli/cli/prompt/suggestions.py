@@ -1,7 +1,7 @@
 """`.suggest`: search for the slip, and apply a suggestion by its number."""
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.prompt.mending import Mending
+from thorganby_cli.cli.prompt.correcting import CorrectionDialogue
 from thorganby_cli.cli.suggesting import searched
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.lines import Line
@@ -51,5 +51,5 @@ def apply(path: str, data: bytes, mend: Mend, refused: Request | None) -> tuple[
     if first.change == "with" and first.line > len(Document(data)):  # the refused entry itself was wrong
         return data, Request(first.shorthand)
     changes = [LineEdit(each.line, each.change, each.shorthand) for each in mend.changes]
-    mended = Mending(path, data).offer(changes, mend.why)
+    mended = CorrectionDialogue(path, data).offer(changes, mend.why)
     return mended, None if mended == data else refused

@@ -1,7 +1,7 @@
 """`.undo` and `.redo`, which take back corrections as well as entries."""
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.prompt.mending import write_over
+from thorganby_cli.cli.prompt.correcting import write_over
 from thorganby_cli.cli.refusals import errors_text
 from thorganby_cli.engine.abbreviations import misread
 from thorganby_cli.engine.diagnostics import CannotRun

@@ -36,7 +36,7 @@ _NUMBER = re.compile("[0-9]{1,9}")
 _ROUND = re.compile("[rR]([0-9]{1,6})")
 
 
-class Mending:
+class CorrectionDialogue:
     """One correction, of the record as it was when the correction began."""
 
     def __init__(self, path: str, data: bytes) -> None:
