@@ -31,7 +31,10 @@ OnFault = Callable[[BadValue], None]
 
 
 class MissingKey(BadValue):
-    pass
+    """`wanted` says what kind of value to give, if that helps."""
+
+    def __init__(self, key: Key, wanted: str = "", help: Iterable[str] = ()) -> None:
+        super().__init__(key, f"is missing: give {wanted}" if wanted else "is missing", help)
 
 
 class UnknownKey(BadValue):

@@ -151,7 +151,7 @@ class Coercer:
         }
         for name, field in fields.items():
             if field.required and name not in coerced:
-                coerced[name] = self.reject(MissingKey((*key, name), f"is missing: give {_kind(field.type)}"))
+                coerced[name] = self.reject(MissingKey((*key, name), _kind(field.type)))
         return coerced
 
     def _union(self, value: Any, expected: types.UnionType, key: Key) -> Any:

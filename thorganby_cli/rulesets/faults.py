@@ -65,11 +65,11 @@ class FileCheck:
         if isinstance(fault, RepeatedKey):  # a record calls this `bad-json`
             repeated, dotted = fault.refusal(), ".".join((*fault.key, fault.second))
             refusal = Refusal("bad-rules", repeated.message, help=repeated.help, key=dotted)
+        elif isinstance(fault, MissingKey) and self.key_lines.path_to(key)[:2] in self.key_lines.rows:
+            refusal = MissingKey(key, help=fault.help).refusal()  # a spreadsheet has no TOML kinds of value
         else:
             refusal = fault.refusal()
-            if isinstance(fault, MissingKey) and self.key_lines.path_to(key)[:2] in self.key_lines.rows:
-                refusal.message = refusal.message.rpartition(": give ")[0]  # that advice is for TOML
-            elif not self._merged:
+            if not self._merged:
                 self._explain_toml(fault, refusal)
             elif whole := self._inherited(fault):
                 refusal.remedies = [_INHERITED.format(quoted(".".join(whole)))]
