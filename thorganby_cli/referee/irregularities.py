@@ -1,23 +1,39 @@
 """What made a game irregular, partial or excluded."""
 
-from thorganby_cli.engine.lines import Adjust, ChangeRules, Exclude, Leave, PositionLine, Unseen
+from thorganby_cli.engine.lines import (
+    Adjust,
+    ChangeRules,
+    Exclude,
+    Leave,
+    Line,
+    PositionLine,
+    Unseen,
+    type_of,
+)
 from thorganby_cli.referee.referee import Referee
 
-_DEEDS = {Adjust: "made an adjustment", ChangeRules: "changed the rules", Leave: "went on without a player"}
+IRREGULAR_MEANS = (
+    "the players waived a rule, made an adjustment, changed the rules or went on without a player"
+)
+_DEEDS = {
+    "adjust": "made an adjustment",
+    "rules": "changed the rules",
+    "leave": "went on without a player",
+    "position": "had stepped outside the rules before the position",
+}
+
+
+def is_intervention(line: Line) -> bool:
+    """Whether the line makes a game irregular. The only other thing that does is a waived breach."""
+    if isinstance(line, PositionLine):
+        return line.is_irregular
+    return isinstance(line, Adjust | ChangeRules) or (isinstance(line, Leave) and not line.to)
 
 
 def interventions(referee: Referee) -> dict[str, list[int]]:
     """For each way of stepping outside the rules, in words, the lines that did so."""
-    found = {
-        deed: [
-            number
-            for number, line in referee.played
-            if isinstance(line, kind) and not getattr(line, "to", None)
-        ]
-        for kind, deed in _DEEDS.items()
-    }
-    positions = [n for n, line in referee.played if isinstance(line, PositionLine) and line.is_irregular]
-    return found | {"had stepped outside the rules before the position": positions}
+    found = [(number, type_of(line)) for number, line in referee.played if is_intervention(line)]
+    return {deed: [number for number, kind in found if kind == tag] for tag, deed in _DEEDS.items()}
 
 
 def exclusion(referee: Referee) -> str:

@@ -12,7 +12,7 @@ from thorganby_cli.engine.results import Status, ranks
 from thorganby_cli.engine.words import listed
 from thorganby_cli.record.generated import is_generated
 from thorganby_cli.record.trail import own_note
-from thorganby_cli.referee.irregularities import exclusion
+from thorganby_cli.referee.irregularities import exclusion, is_intervention
 from thorganby_cli.referee.playing_time import Rounds, lines_until_the_end, moment, playing_time
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
@@ -148,7 +148,7 @@ def _reasons(referee: Referee) -> dict[str, str]:
     for _, line in referee.played if referee.position.irregular or referee.position.stopped else ():
         if isinstance(line, Adjust | ChangeRules):
             irregular.append(line.why if isinstance(line, Adjust) else f"the rules were changed ({line.why})")
-        elif isinstance(line, Leave) and line.to is None:
+        elif isinstance(line, Leave) and is_intervention(line):
             irregular.append(f"{line.player} left")
         elif isinstance(line, Stop):
             stopped = line.why

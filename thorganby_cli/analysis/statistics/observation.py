@@ -7,14 +7,19 @@ from msgspec import Struct
 
 from thorganby_cli.analysis.statistics.outcomes import MEASURES, outcome_measurements, sole_leader, win_shares
 from thorganby_cli.engine.bots import names_own_bot
-from thorganby_cli.engine.lines import Adjust, Header, Leave, Line, PositionLine
+from thorganby_cli.engine.lines import Header, Line, type_of
 from thorganby_cli.engine.measures import MeasureKey, Meter
 from thorganby_cli.engine.moves import GameMove
+from thorganby_cli.referee.irregularities import is_intervention
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.shared_moves import RulesMove
 from thorganby_cli.rulesets.identity import RulesIdentity, identify
 
-_ADJUSTMENT = "an adjustment"
+_INTERVENTIONS = {
+    "adjust": "an adjustment",
+    "leave": "a player left",
+    "position": "something before a position",
+}
 
 
 class Observation(Struct, kw_only=True):
@@ -53,14 +58,10 @@ class Observer:
             self._meter = referee.game.meter()
         elif isinstance(referee.last_move, GameMove):
             self._moves += 1
-        elif isinstance(line, Adjust):
-            self._interventions[_ADJUSTMENT] += 1
-        elif isinstance(line, Leave) and line.to is None:
-            self._interventions["a player left"] += 1
-        elif isinstance(line, PositionLine) and line.is_irregular:
-            self._interventions["something before a position"] += 1
         elif isinstance(referee.last_move, RulesMove):
             self._interventions.update(f"changed {'.'.join(key)}" for key in referee.last_move.keys)
+        elif is_intervention(line):
+            self._interventions[_INTERVENTIONS[type_of(line)]] += 1
         self._meter.watch(state, line, referee.effects)
         if state.round > len(self._leaders) + 1:
             self.whole_rounds_until = number
@@ -96,7 +97,7 @@ class Observer:
             irregular=referee.position.irregular,
             partial=partial,
             stopped=stopped,
-            same_game=self._interventions.keys() <= {_ADJUSTMENT},
+            same_game=self._interventions.keys() <= {_INTERVENTIONS["adjust"]},
             partners={}
             if bots or partial
             else {(names[a], names[b]): n for (a, b), n in self._meter.partners().items()},

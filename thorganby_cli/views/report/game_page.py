@@ -5,6 +5,7 @@ from pathlib import PurePath
 from typing import Any
 
 from thorganby_cli.engine.results import ranks, ties
+from thorganby_cli.referee.irregularities import IRREGULAR_MEANS
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
@@ -37,6 +38,7 @@ def _html(steps: Steps, referee: Referee) -> str:
         referee,
         rules=rules_in_words(referee),
         changes=_changes(referee) if referee.header.rules else [],
+        irregular_means=IRREGULAR_MEANS,
         amendments=amendments_in_words(replay),
         errors=replay.errors,
         sources=source_lines(replay.data, {error.line for error in replay.errors}),
