@@ -25,7 +25,7 @@ def pair_name(first: int, second: int) -> str:
     return f"seats {first + 1} and {second + 1}"
 
 
-class Topic(Struct, frozen=True):
+class MeasureTopic(Struct, frozen=True):
     """A section of the statistics."""
 
     id: str
@@ -33,7 +33,7 @@ class Topic(Struct, frozen=True):
 
 
 class Measure(Struct, frozen=True):
-    topic: Topic
+    topic: MeasureTopic
     id: str
     kind: MeasureKind
     label: str
@@ -48,7 +48,7 @@ class Measure(Struct, frozen=True):
     """Whether it does not depend on the game's length. A stopped game counts for only these."""
     secret: bool = False
     """Whether it tells of what the players kept hidden. A public page leaves it out."""
-    finding: str = ""
+    highlight: str = ""
     """A sentence for the opening of the statistics, with `{}` for the figure and no full stop."""
 
     def of(self, amount: float, subject: str = "", *, when: object = True) -> Measurement:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from thorganby_cli.engine.measures import Measure, Measurement, Topic
+from thorganby_cli.engine.measures import Measure, Measurement, MeasureTopic
 from thorganby_cli.engine.results import Standing, ranks
 
-SEATS = Topic("seats", "Wins and scores by seat")
-COURSE = Topic("course", "Length, margin and lead")
-POINTS = Topic("points", "Where the points came from")
-BREACHES = Topic("breaches", "Rules broken, most often first")
+SEATS = MeasureTopic("seats", "Wins and scores by seat")
+COURSE = MeasureTopic("course", "Length, margin and lead")
+POINTS = MeasureTopic("points", "Where the points came from")
+BREACHES = MeasureTopic("breaches", "Rules broken, most often first")
 
 # fmt: off
 MEASURES = (
@@ -23,7 +23,7 @@ MEASURES = (
     BEST := Measure(COURSE, "winning-score", "mean", "Winning score", "the highest final score",
         at_the_end=True),
     MARGIN := Measure(COURSE, "margin", "mean", "Winning margin", "highest score minus the second highest",
-        at_the_end=True, finding="The winning margin was {} points"),
+        at_the_end=True, highlight="The winning margin was {} points"),
     SPREAD := Measure(COURSE, "spread", "mean", "First to last", "highest score minus the lowest",
         at_the_end=True),
     LEVEL := Measure(COURSE, "level", "proportion", "Tied on points",
@@ -34,7 +34,7 @@ MEASURES = (
         "times that a round ended with a new sole leader"),
     HELD := Measure(COURSE, "lead-held", "proportion", "Halfway leader won",
         "games won by the sole leader after half the rounds", "games with such a leader",
-        finding="The leader at halfway won {} of the games that had one"),
+        highlight="The leader at halfway won {} of the games that had one"),
     ITEM := Measure(POINTS, "points", "mean", "Each player", "points from this item",
         at_the_end=True),
     WINNER_ITEM := Measure(POINTS, "winner-points", "mean", "The winner",

@@ -6,7 +6,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from thorganby_cli.analysis.statistics import outcomes
-from thorganby_cli.analysis.statistics.intervals import ALPHA, MOST_VALUES, Interval, Sums, interval
+from thorganby_cli.analysis.statistics.intervals import ALPHA, MOST_VALUES, Interval, Sums, interval, wilson
 from thorganby_cli.analysis.statistics.tally import GroupTally, Tally
 from thorganby_cli.engine.measures import Measure, MeasureKind
 from thorganby_cli.games import game_named
@@ -117,6 +117,7 @@ def group_summary(group: GroupTally, regular_games: int = 0) -> Group:
     if not group.games:  # only stopped games, which count in few figures
         found = [each for each in found if each[2].n]
     too_few = group.games < ENOUGH_GAMES
+    wins = [figure(*each) for each in found if each[0] == outcomes.WINS and not (too_few or key.irregular)]
     return Group(
         game=key.game,
         rules=group.rules,
@@ -129,7 +130,7 @@ def group_summary(group: GroupTally, regular_games: int = 0) -> Group:
         pooled=group.pooled,
         stopped=group.stopped,
         too_few=too_few,
-        findings=[] if too_few or key.irregular else list(_seat_findings(group)),
+        findings=[text for seat in wins if (text := seat_finding(seat, key.players))],
         partners=[
             Partners(*each) for each in sorted(group.partners.items(), key=lambda each: (-each[1], each[0]))
         ],
@@ -198,17 +199,13 @@ def _possible(measure: Measure, sums: Sums, ends: Interval) -> Interval:
     return max(ends[0], 0) if sums.least >= 0 else ends[0], min(ends[1], 0) if sums.most <= 0 else ends[1]
 
 
-def _seat_findings(group: GroupTally) -> Iterator[str]:
-    """Report seats whose win rate is unusual, with Bonferroni's correction. Two seats are one test."""
-    players = group.key.players
-    alpha, fair = ALPHA / (players if players > 2 else 1), 1 / players
-    for seat in map(outcomes.seat_name, range(players)):
-        wins = group.sums[outcomes.WINS.id, seat]
-        if (ends := interval("proportion", wins, alpha)) and not ends[0] <= fair <= ends[1]:
-            if players == 2 and wins.value < fair:
-                continue  # the other seat's finding says the same
-            more = "more" if wins.value > fair else "less"
-            yield (
-                f"{seat.capitalize()} wins {more} often than chance explains: "
-                f"{wins.value:.0%} of {wins.n} games, where {fair:.0%} is even."
-            )
+def seat_finding(wins: Figure, players: int) -> str:
+    """A sentence if the seat's win rate is unusual, with Bonferroni's correction. Two seats are one test."""
+    rate, fair = wins.value or 0, 1 / players
+    low, high = wilson(rate, wins.n, ALPHA / (players if players > 2 else 1))
+    if low <= fair <= high or (players == 2 and rate < fair):  # the other seat's finding says the same
+        return ""
+    return (
+        f"{wins.subject.capitalize()} wins {'more' if rate > fair else 'less'} often than chance explains: "
+        f"{rate:.0%} of {wins.n} games, where {fair:.0%} is even."
+    )

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from thorganby_cli.engine.effects import Effect, Transfer
 from thorganby_cli.engine.lines import Header, Line
-from thorganby_cli.engine.measures import Measure, Measurement, Meter, Topic
+from thorganby_cli.engine.measures import Measure, Measurement, MeasureTopic, Meter
 from thorganby_cli.games.little_town.conditions import CONDITIONS
 from thorganby_cli.games.little_town.moves.construction import copies_in_play
 from thorganby_cli.games.little_town.state import State
 
-TOWN = Topic("town", "Turns, rent and hunger")
-BUILDINGS = Topic("buildings", "Buildings")
-GOALS = Topic("goals", "Goals")
+TOWN = MeasureTopic("town", "Turns, rent and hunger")
+BUILDINGS = MeasureTopic("buildings", "Buildings")
+GOALS = MeasureTopic("goals", "Goals")
 
 # fmt: off
 MEASURES = (
@@ -21,10 +21,10 @@ MEASURES = (
     RENT := Measure(TOWN, "rent", "mean", "Rent per game", "coins paid as rent in a game, by all players"),
     VISITS := Measure(TOWN, "visits", "share", "Uses of others' buildings",
         "share of building uses by a player other than the owner", "games with a building used",
-        by_round=True, finding="{} of the uses of buildings were by someone other than the owner"),
+        by_round=True, highlight="{} of the uses of buildings were by someone other than the owner"),
     HUNGRY := Measure(TOWN, "hungry", "share", "Workers left hungry",
         "share of workers that were not fed, over all rounds",
-        by_round=True, finding="{} of workers went hungry"),
+        by_round=True, highlight="{} of workers went hungry"),
     WENT_HUNGRY := Measure(TOWN, "went-hungry", "share", "Players ever short of food",
         "share of players who ever left a worker hungry"),
     HUNGER_POINTS := Measure(TOWN, "hunger-points", "mean", "Points lost to hunger, per player",

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.effects import Effect, Transfer
 from thorganby_cli.engine.lines import Line
-from thorganby_cli.engine.measures import Measure, Measurement, Meter, Topic, pair_name
+from thorganby_cli.engine.measures import Measure, Measurement, MeasureTopic, Meter, pair_name
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.housing import workforce
 from thorganby_cli.games.thorganby.moves.setup import printed_sites, starting_kinds
@@ -16,15 +16,15 @@ from thorganby_cli.games.thorganby.moves.storage import is_full
 from thorganby_cli.games.thorganby.scoring import has_variety
 from thorganby_cli.games.thorganby.state import COMMON, State
 
-SETTLERS = Topic("settlers", "Settlers")
-GOODS = Topic("goods", "Production and transport, in a whole game")
-VILLAGE = Topic("village", "Houses and bonuses")
-STARTS = Topic("starts", "Starting buildings")
-BOARDS = Topic("boards", "Player boards")
-TILES = Topic("tiles", "Tiles")
-BUILDINGS = Topic("buildings", "Buildings")
-OBJECTIVES = Topic("objectives", "Objectives")
-SHARING = Topic("sharing", "Working together in the common area")
+SETTLERS = MeasureTopic("settlers", "Settlers")
+GOODS = MeasureTopic("goods", "Production and transport, in a whole game")
+VILLAGE = MeasureTopic("village", "Houses and bonuses")
+STARTS = MeasureTopic("starts", "Starting buildings")
+BOARDS = MeasureTopic("boards", "Player boards")
+TILES = MeasureTopic("tiles", "Tiles")
+BUILDINGS = MeasureTopic("buildings", "Buildings")
+OBJECTIVES = MeasureTopic("objectives", "Objectives")
+SHARING = MeasureTopic("sharing", "Working together in the common area")
 
 # fmt: off
 MEASURES = (
@@ -32,7 +32,7 @@ MEASURES = (
         "share of available settlers that were assigned", by_round=True),
     LOST := Measure(SETTLERS, "lost", "share", "Assigned settlers lost",
         "share of assigned settlers whose allocation was lost", "games with a settler assigned",
-        by_round=True, finding="{} of assigned settlers were lost for lack of room"),
+        by_round=True, highlight="{} of assigned settlers were lost for lack of room"),
     LOST_PER_GAME := Measure(SETTLERS, "lost-allocations", "mean", "Lost allocations per game",
         "allocations lost in a game, in whole or in part"),
     REDIRECTED := Measure(SETTLERS, "redirected", "share", "Lost settlers redirected",
@@ -97,7 +97,7 @@ MEASURES = (
     TOGETHER := Measure(SHARING, "together", "share", "Common buildings worked together",
         "share of activations of common buildings that had settlers of more than one player",
         "games with one activated", by_round=True,
-        finding="When a common building was activated, several players worked it {} of the time"),
+        highlight="When a common building was activated, several players worked it {} of the time"),
     ROUNDS_TOGETHER := Measure(SHARING, "rounds-together", "share", "Rounds with one worked together",
         "share of rounds in which more than one player worked the same common building", by_round=True),
     PARTNERS := Measure(SHARING, "partners", "mean", "Together",

@@ -13,7 +13,7 @@ from thorganby_cli.views.report.page import TEMPLATES, page_html
 from thorganby_cli.views.report.scale import scale_for
 from thorganby_cli.views.statistics import figures as figure_words
 from thorganby_cli.views.statistics import text as words
-from thorganby_cli.views.statistics.findings import findings
+from thorganby_cli.views.statistics.highlights import highlights
 
 MOST_GAMES = 30
 """The latest games that the page shows unfolded, each with its replay."""
@@ -41,7 +41,7 @@ def folder_html(journal: Journal, statistics: Statistics, replays: dict[str, str
         journal_words=journal_words,
         figure_words=figure_words,
         words=words,
-        findings=findings,
+        highlights=highlights,
         charts=charts,
         absent=absent,
     )

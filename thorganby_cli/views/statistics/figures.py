@@ -26,7 +26,7 @@ def each_value(figure: Figure) -> list[str]:
     return [_with_unit(value, figure.kind).removesuffix(".0") for value in figure.values]
 
 
-def spread_text(figure: Figure) -> str:
+def spread_text(figure: Figure, before_values: str = "", if_same: str = "[same]") -> str:
     """The interval of many games, or else the values or the range of a few."""
     if figure.value is None or figure.n == 1:
         return ""
@@ -34,13 +34,11 @@ def spread_text(figure: Figure) -> str:
         return f"({round(figure.value * figure.n, 1):g} of {figure.n})"
     values = each_value(figure)
     if len(set(values)) > 1:
-        return (
-            f"({', '.join(values)})"
-            if 2 < len(values) <= _MOST_VALUES_IN_A_CELL
-            else f"({values[0]} to {values[-1]})"
-        )
+        each_fits = 2 < len(values) <= _MOST_VALUES_IN_A_CELL
+        shown = ", ".join(values) if each_fits else f"{values[0]} to {values[-1]}"
+        return f"({before_values}{shown})"
     if values or figure.low is None or figure.high is None or figure.low == figure.high:
-        return "[same]"
+        return if_same
     return f"[{number(figure.low, figure.kind)}, {number(figure.high, figure.kind)}]"
 
 

@@ -8,6 +8,7 @@ from thorganby_cli.analysis.statistics.playtests import SetApart, Statistics
 from thorganby_cli.analysis.statistics.summary import ENOUGH_GAMES, Figure, Group, Section
 from thorganby_cli.engine.words import listed, plural, shortened
 from thorganby_cli.games import game_named
+from thorganby_cli.referee.irregularities import IRREGULAR_MEANS
 from thorganby_cli.render.text import (
     Bad,
     Caution,
@@ -22,7 +23,7 @@ from thorganby_cli.render.text import (
 )
 from thorganby_cli.rulesets.identity import RulesIdentity
 from thorganby_cli.views.statistics.figures import spread_text, unlisted_values, value_text
-from thorganby_cli.views.statistics.findings import findings
+from thorganby_cli.views.statistics.highlights import highlights
 
 _INDENT = "  "
 _MOST_NAMED = 5
@@ -145,7 +146,7 @@ def cautions(group: Group) -> Iterator[str]:
     if group.generated:
         yield "Generated or made-up games, not playtests: people will play otherwise."
     if group.irregular:
-        yield "Irregular games: the players waived a rule, made an adjustment or changed the rules in play."
+        yield f"Irregular games: {IRREGULAR_MEANS}."
     if group.partial:
         yield f"Partial records: {group.partial}. Their final tables count, and their moves do not."
     if group.too_few:
@@ -183,7 +184,7 @@ def _opening(group: Group, lead: str, width: int, said: Sequence[str] = ()) -> l
         lines += wrapped(changes, width, "Changes: ")
     for caution in filter(None, [*cautions(group), pooled_in_words(group)]):
         lines += [] if caution in said else styled(Caution, wrapped(caution, width))
-    return lines + paragraphs(findings(group), width, "- ")
+    return lines + paragraphs(highlights(group), width, "- ")
 
 
 def _untouched(group: Group, width: int) -> list[str]:

@@ -10,7 +10,7 @@ from thorganby_cli.analysis.statistics.playtests import examine
 from thorganby_cli.analysis.statistics.summary import group_summary
 from thorganby_cli.analysis.statistics.tally import Tally
 from thorganby_cli.views.statistics.figures import spread_text
-from thorganby_cli.views.statistics.findings import findings
+from thorganby_cli.views.statistics.highlights import highlights
 
 
 def group_with_wins(*wins):
@@ -38,10 +38,10 @@ def group_with_wins(*wins):
 )
 def test_a_seat_is_named_when_its_chart_shows_it_and_a_close_call_says_so(wins, said, doubted):
     group = group_with_wins(*wins)
-    (sentence,) = (text for text in findings(group) if text.startswith(said))
+    (sentence,) = (text for text in highlights(group) if text.startswith(said))
     assert ("could overturn" in sentence) is doubted
     for (_, seat), figure in figures(group).items():
-        named = any(text.startswith(seat.capitalize()) for text in findings(group))
+        named = any(text.startswith(seat.capitalize()) for text in highlights(group))
         assert len(wins) == 2 or named != (figure.low <= 1 / len(wins) <= figure.high)
 
 

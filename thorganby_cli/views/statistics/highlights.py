@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from thorganby_cli.analysis.statistics.intervals import wilson
 from thorganby_cli.analysis.statistics.outcomes import ITEM_EDGE, WINS
-from thorganby_cli.analysis.statistics.summary import Figure, Group, measures_of
+from thorganby_cli.analysis.statistics.summary import Figure, Group, measures_of, seat_finding
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.views.statistics.figures import spread_text, value_text
 
@@ -13,25 +13,23 @@ _BEYOND_DOUBT = 0.001
 _MOST_PAIRS = 6
 
 
-def findings(group: Group) -> list[str]:
+def highlights(group: Group) -> list[str]:
     figures = [figure for section in group.sections for figure in section.figures if figure.n]
     by_measure = {
         measure.id: [f for f in figures if f.measure == measure.id] for measure in measures_of(group.game)
     }
     found = list(_seats(group, by_measure[WINS.id]))
     for measure in measures_of(group.game):
-        for figure in by_measure[measure.id] if measure.finding else ():
+        for figure in by_measure[measure.id] if measure.highlight else ():
             if figure.kind != "proportion" or figure.n >= _FEWEST_FOR_A_RATE:
                 few = f" That is from {plural(figure.n, 'game')}. {_doubt(group)}"
-                text = _sentence(measure.finding, figure)
+                text = _sentence(measure.highlight, figure)
                 found.append(text + few if figure.is_few and not group.too_few else text)
     return [*found, *_partners(group), *_winners_gain(group, by_measure[ITEM_EDGE.id])]
 
 
 def _sentence(template: str, figure: Figure) -> str:
-    spread = spread_text(figure).removesuffix("[same]")
-    if figure.kind != "proportion":
-        spread = spread.replace("(", "(by game: ")
+    spread = spread_text(figure, before_values="by game: ", if_same="")
     return f"{template.format(value_text(figure))} {spread}".rstrip() + "."
 
 
@@ -52,8 +50,8 @@ def _seats(group: Group, wins: list[Figure]) -> Iterator[str]:
         name, more = seat.subject.capitalize(), (seat.value or 0) > even
         low, high = wilson(seat.value or 0, seat.n, _BEYOND_DOUBT)
         doubt = f" {_doubt(group)}" if low <= even <= high else ""
-        if clear := [finding for finding in group.findings if finding.startswith(f"{name} ")]:
-            yield clear[0] + doubt
+        if (finding := seat_finding(seat, group.players)) in group.findings:
+            yield finding + doubt
         elif more or group.players > 2:  # of two seats, one says it all
             rate = f"{value_text(seat)} of {seat.n} games, where {even:.0%} is even"
             yield f"{name} won {'more' if more else 'less'} than its share: {rate}.{doubt}"
