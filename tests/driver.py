@@ -1,10 +1,13 @@
 """Playing any game a line at a time, through the Python API. Each game's tests add their own shortcuts."""
 
+import json
 from contextlib import contextmanager
 
 import pytest
 
 from thorganby_cli import Game, Refused
+from thorganby_cli.record.reader import encode
+from thorganby_cli.scorekeeping.exported_position import exported_position
 
 
 @contextmanager
@@ -84,6 +87,11 @@ class Driver:
     @property
     def board(self):
         return self.referee.game.board(self.state)
+
+    @property
+    def exported(self):
+        """The line of `export --position`."""
+        return json.loads(encode(exported_position(self.referee)[1]))
 
     def player(self, name="Ann"):
         return self.position.players()[self.state.player(name).seat]

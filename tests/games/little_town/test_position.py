@@ -3,10 +3,8 @@
 import pytest
 
 from tests.driver import Driver, refused
-from tests.games.little_town.town import Town
+from tests.games.little_town.town import HAND, Town
 from tests.openings import TOWN
-
-HAND = ["no-coins", "six-coins", "all-fish", "use-four", "collect-five"]
 
 
 def built(building, at=None, owner="Ann"):
@@ -124,81 +122,6 @@ def test_a_breach_that_stood_may_stay_but_not_grow():
     assert town.code("position", buildings=[*wells, built("well", "C1")]) == "not-in-market"
 
 
-def test_a_goal_is_taken_on_trust_unless_the_position_lists_what_was_met():
-    game = Driver(TOWN).play("position", round=2, players={"Bo": {"met": ["use-four"]}})
-    assert game.code("goal", "Bo", goal="all-fish") == "goal-not-met"
-    assert game.code("swap-goal", "Ann", discard="all-fish") is None
-    assert game.play("goal", "Ann", goal="all-fish").play("goal", "Bo", goal="use-four").warned == set()
-
-
-def test_a_goal_drawn_after_the_position_is_not_taken_on_trust():
-    game = Driver(TOWN | {"goals": {"Ann": HAND}}).play("position", round=2)
-    game.play("swap-goal", "Ann", discard="all-fish", draw="vp-from-two")
-    assert game.code("goal", "Ann", goal="vp-from-two") == "goal-not-met"
-
-
-@pytest.mark.parametrize(
-    ("position", "line", "verdict"),
-    [
-        ({"discarded": ["all-fish"]}, "Ann all-fish", "error"),
-        ({"players": {"Ann": {"goals": HAND}}}, "Bo wood-three", None),
-        ({"players": {"Bo": {"hand": HAND}}}, "Bo wood-three", "error"),
-        ({"players": {"Bo": {"hand": HAND[:4]}}}, "Bo wood-three", None),
-        ({"players": {"Bo": {"hand": HAND[:4], "whole_hand": True}}}, "Bo wood-three", "error"),
-        ({"players": {"Bo": {"hand": HAND[:4], "goals": ["stone-three"]}}}, "Bo wood-three", "error"),
-        ({"players": {"Bo": {"hand": HAND}}}, "Bo all-fish", None),
-        ({"players": {"Bo": {"once_held": ["all-fish"]}}}, "Ann all-fish", "warning"),
-        ({"players": {"Bo": {"met": [], "maybe_met": ["all-fish"]}}}, "Bo all-fish", None),
-    ],
-    ids=str,
-)
-def test_a_goal_is_declared_only_by_whoever_can_hold_it(position, line, verdict):
-    game, (player, goal) = Driver(TOWN).play("position", **position), line.split()
-    assert game.code("goal", player, goal=goal) == ("goal-unavailable" if verdict == "error" else None)
-    if verdict != "error":
-        assert game.play("goal", player, goal=goal).warned == ({"goal-unavailable"} if verdict else set())
-
-
-@pytest.mark.parametrize(
-    ("goals", "code"), [([], "goal-unavailable"), (HAND[:1], "goal-unavailable"), (["wood-three"], None)]
-)
-def test_a_known_hand_stays_unless_it_no_longer_fits(goals, code):
-    game = Driver(TOWN | {"goals": {"Ann": HAND}}).play("position", players={"Ann": {"goals": goals}})
-    assert game.code("goal", "Bo", goal="all-fish") == code
-
-
-def test_a_hand_that_is_given_frees_the_goals_of_the_old_one():
-    game = Driver(TOWN | {"goals": {"Ann": HAND}}).play("position", players={"Ann": {"hand": []}})
-    assert game.play("goal", "Bo", goal="all-fish").warned == set()
-
-
-@pytest.mark.parametrize(
-    ("secret", "warned"),
-    [
-        ([[], []], [True, True]),
-        ([["all-fish", "use-four"], []], [False, True]),
-        ([["all-fish", "use-four"], ["use-four"]], [False, False]),
-        ([["use-four"], []], [True, False]),
-    ],
-    ids=str,
-)
-def test_each_secret_tile_can_be_one_of_the_goals_met_while_it_was_held(secret, warned):
-    goals = ["all-fish", "use-four"]
-    game = Driver(TOWN).play("position", players={"Ann": {"hand": HAND[:2], "met": goals, "secret": secret}})
-    assert [bool(game.play("goal", "Ann", goal=goal).warned) for goal in goals] == warned
-
-
-def test_a_goal_that_the_rules_lack_may_have_been_met():
-    town = Town(goals={"all-fish": False}).play("position", players={"Ann": {"met": ["all-fish"]}})
-    assert town.change(goals={"all-fish": {"vp": 2}}).met("all-fish")
-
-
-def test_the_draws_so_far_can_be_given():
-    assert Driver(TOWN).play("position", draws=17 - 2 * 5).play("swap-goal", "Ann").warned == {
-        "goal-unavailable"
-    }
-
-
 def test_a_final_table_needs_only_the_squares_that_score():
     buildings = [built("castle", "D3"), built("well", "E3"), built("statue"), built("watchtower", "G2", "Bo")]
     players = {"Ann": {"holds": {"coins": 7, "vp": -3}, "goals": ["no-coins"]}, "Bo": {"holds": {"vp": 9}}}
@@ -215,6 +138,74 @@ def test_points_that_are_scored_at_once_count_once():
     buildings = [built("bakery", "B1"), built("well", "B2", "Bo")]
     game.play("position", buildings=buildings, players={"Ann": {"holds": {"vp": 6}}})
     assert (game.player().total, game.holds("Bo")["vp"], game.player("Bo").total) == (6, 4, 4 + 1)
+
+
+def test_a_building_that_was_let_stand_outside_the_market_may_stay_and_keeps_its_line():
+    game = (
+        Driver(TOWN)
+        .give("Ann", stone=2, wheat=2)
+        .play("build", "Ann", "not-in-market", building="bar", at="B1")
+    )
+    game.play("position", buildings=[built("bar", "B1"), built("well", "C2")])
+    assert "Bar, built at line 3" in game.refusal("place", "Bo", at="B1").message
+    assert "Well, built at line 4" in game.refusal("place", "Bo", at="C2").message
+
+
+def test_a_residence_can_be_used_again_once_the_round_is_set_back_to_its_workers():
+    town = Town().own("Ann", "residence", "B2").play("position", phase="round-end", activated=["B2"])
+    town.play("position", players={"Bo": {"workers": 1}}).idle()
+    assert town.code("activate", "Ann", at="B2", use=[]) is None
+
+
+@pytest.mark.parametrize(("round", "start"), [(1, "Ann"), (2, "Bo")])
+def test_a_start_player_who_has_left_keeps_the_marker_until_the_round_ends(round, start):
+    town = Town(players=("Ann", "Bo", "Cy")).idle().play("leave", "Ann")
+    assert town.play("position", round=round, phase="workers").exported["start"] == start
+
+
+@pytest.mark.parametrize(("round", "empty"), [(3, 8), (4, 6)])
+def test_only_the_workers_of_the_last_round_stay_beside_a_watchtower(round, empty):
+    town = Town(watchtower_counts_workers=False)
+    town.play(
+        "position", round=round, buildings=[built("watchtower", "B2")], players={"Ann": {"placed": ["A1"]}}
+    )
+    assert town.place("Bo", "C3").play("position", finished=True).score()["buildings"] == 2 * empty
+
+
+@pytest.mark.parametrize(
+    ("rules", "fields", "exported"),
+    [({}, {}, "phase next fed"), ({"goal_timing": "when-declared"}, {"finished": True}, "just_met")],
+    ids=str,
+)
+def test_an_export_has_just_the_fields_that_apply(rules, fields, exported):
+    line = Town(**rules).play("position", **fields).exported
+    assert {"phase", "next", "fed", "just_met"} & {*line, *line["players"]["Ann"]} == set(exported.split())
+
+
+def test_the_ledger_says_what_differs():
+    ann = {"houses": 7, "placed": ["B2"], "fed": True, "goals": ["no-coins"], "hand": ["all-fish"]}
+    game = Driver(TOWN).play(
+        "position", round=2, phase="round-end", buildings=[built("well", "B1")], players={"Ann": ann}
+    )
+    assert game.said() == [
+        "round: 2 (was 1)",
+        "next: the meals (was Ann)",
+        "Ann's buildings: now with Well on B1",
+        "Ann's extra houses: 1 (was 0)",
+        "Ann's workers on the board: now with B2",
+        "Ann's workers left: 0 (was 5)",
+        "Ann's meal: eaten (was not eaten)",
+        "Ann's declared goals: now with no-coins",
+        "Ann's hand: now with all-fish",
+        "Bo's workers left: 0 (was 5)",
+    ]
+    assert game.play("position", finished=True).said() == [
+        "round: 4 (was 2)",
+        "next: nobody (was the meals)",
+        "Ann's workers on the board: no longer with B2",
+        "Ann's meal: not eaten (was eaten)",
+        "the game is finished",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -122,6 +122,16 @@ def test_a_final_table_keeps_the_workers_that_it_does_not_name():
     assert watched(True).code("position", players={"Bo": {"placed": ["A2"]}}) == "wrong-phase"
 
 
+def test_a_position_after_the_end_keeps_the_workers_for_a_later_change_of_rules():
+    town = watched(True).play("position", players={"Ann": {"holds": {}}})
+    assert town.change(watchtower_counts_workers=False).score()["buildings"] == 12
+
+
+def test_a_game_that_is_taken_up_again_forgets_its_final_workers():
+    town = watched(False).play("position", round=2).place("Ann", "A2").play("position", finished=True)
+    assert town.score()["buildings"] == 14
+
+
 def test_a_final_table_in_shorthand_can_place_the_workers(saved):
     file = saved(Town(watchtower_counts_workers=False).game.record)
     assert run("add", file, "position finished / a buildings watchtower b2 / b workers a1 c3").status == 0

@@ -9,6 +9,7 @@ from thorganby_cli.rulesets.editions import edition
 GAME = game_named("little-town")
 STANDARD = edition(GAME, "standard")
 TILES = [name for name in STANDARD.buildings if name != "wheat-field"]
+HAND = ["no-coins", "six-coins", "all-fish", "use-four", "collect-five"]
 
 
 def header_fault(**fields):

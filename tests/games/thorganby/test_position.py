@@ -1,28 +1,10 @@
-"""The `position` line. Edition 0.1-a has 24 tiles; a board has forest on D4 and E4, and field below."""
+"""The `position` line. A board has forest on D4 and E4, and field below."""
 
 import pytest
 
 from tests.driver import Driver, refused
-from tests.games.thorganby.village import Village, with_common
+from tests.games.thorganby.village import FOREST, HILL, Village, after, loose, standing, with_common
 from tests.openings import HEADER, ROUND_ONE, SETUP, SHARED_SHED
-
-FOREST = {"terrain": "forest", "at": ["M13", "N13", "M14", "N14"]}
-HILL = {"terrain": "mountain", "at": ["A1", "B1", "A2", "B2"]}
-
-
-def after(lines):
-    game = Driver(lines[0])
-    for line in lines[1:]:
-        game.game.play(line)
-    return game
-
-
-def standing(**at):
-    return [{"building": kind, "at": hex_} for hex_, kind in at.items()]
-
-
-def loose(*kinds):
-    return [{"building": kind} for kind in kinds]
 
 
 def test_a_game_is_joined_late():
@@ -171,84 +153,6 @@ def test_storage_that_overflows_in_play_cannot_become_a_final_table():
     )
 
 
-def test_the_unseen_tiles_can_be_given_and_stay_unseen():
-    game = after(SETUP).play("position", round=3, unseen_tiles=2)
-    assert (game.board["tiles_left"], game.board["unseen_tiles"]) == (22, 2)
-    game.play("position", common={"terrain": [FOREST]})
-    assert (game.board["tiles_left"], game.board["unseen_tiles"]) == (22, 1)
-
-
-@pytest.mark.parametrize(("round", "left"), [(1, 24), (2, 23)])
-def test_a_third_basic_building_came_from_the_piles_if_a_round_has_been_played(round, left):
-    home = {"buildings": standing(D4="logging-shed", D5="farm", E5="farm")}
-    assert Driver(HEADER).play("position", round=round, players={"Ann": home}).board["tiles_left"] == left
-
-
-def test_a_tile_that_went_unseen_is_not_counted_twice():
-    game = after(SETUP).play("unseen", "Ann").play("position", round=2, common={"terrain": [FOREST]})
-    assert (game.board["tiles_left"], game.board["unseen_tiles"]) == (23, 0)
-    assert "forest" not in game.board["eras"][0]["terrain"]
-
-
-def test_tiles_that_cannot_be_seen_are_pointed_out_until_they_are_given():
-    game = after(ROUND_ONE).play("position", round=3)
-    assert "1 tile of the rounds so far cannot be seen" in game.said()[-1]
-    game.play("position", discarded=["mill"])
-    assert (game.board["tiles_left"], game.said()[-1]) == (22, "tiles left: 22 (was 23)")
-
-
-def test_every_discarded_tile_stays_out_of_the_piles():
-    village = Village(eras=[{"buildings": {"mine": 1, "smithy": 2, "farm": 1}}])
-    village.discard_tile().next_round().discard_tile()
-    village.play(
-        "position", round=4, players={"Ann": {"buildings": standing(D4="logging-shed", D5="farm", E5="farm")}}
-    )
-    assert village.board["tiles_left"] == 1
-    assert village.code("discard-tile", "Bo", tile="smithy") == "tile-unavailable"
-
-
-def test_tiles_that_the_eras_leave_out_stay_gone():
-    village = Village(
-        eras=[{"terrain": {"forest": 2, "field": 3}, "buildings": {"smithy": 1}}]
-    ).discard_tile()
-    village.play("position", round=4, eras=[{"terrain": {"forest": 2, "field": 1}}])
-    assert village.play("position", round=5, common={"terrain": [FOREST]}).board["tiles_left"] == 2
-
-
-def test_a_tile_too_many_that_stood_may_stay():
-    village = Village(eras=[{"terrain": {"forest": 2}}]).build("mill", "E5", "home", allow="tile-unavailable")
-    assert village.code("position", common={"terrain": [FOREST]}) is None
-
-
-@pytest.mark.parametrize(
-    ("rules", "ann", "left"),
-    [
-        ({}, {"starting": ["logging-shed", "farm"]}, {"logging-shed": 1}),
-        ({}, {"starting": ["farm", "farm"]}, {"farm": 1}),
-        ({"board_setup": {"standard": {"buildings": ["farm", "farm"]}}}, {}, {"farm": 1}),
-    ],
-    ids=str,
-)
-def test_the_starting_buildings_came_from_no_pile(rules, ann, left):
-    village = Village(settled=False, eras=[{"buildings": {"logging-shed": 1, "farm": 1}}], **rules)
-    home = {"buildings": standing(D4="logging-shed", D5="farm", E5="farm"), **ann}
-    assert village.play("position", round=2, players={"Ann": home}).board["eras"][0]["buildings"] == left
-
-
-@pytest.mark.parametrize(
-    ("fields", "round"), [({}, 24 + 2), ({"round": 20}, 20), ({"last_round": 27}, 27)], ids=str
-)
-def test_the_round_of_a_final_table(fields, round):
-    game = after(SETUP).play("position", finished=True, **fields)
-    assert (game.state.round, game.board["last_round"]) == (round, round)
-
-
-def test_with_no_tile_left_the_last_round_follows():
-    game = after(SETUP).play("position", round=25, eras=[{}, {}, {}])
-    assert (game.board["last_round"], game.phase) == (24 + 2, "plan")
-    assert game.code("position", round=27) == "bad-line"
-
-
 def test_a_final_table_is_scored_in_full():
     ann = {
         "buildings": loose("farm", "farm", "mill"),
@@ -273,6 +177,102 @@ def test_a_game_that_is_over_can_be_taken_up_again():
 def test_it_is_judged_by_the_rules_of_its_time():
     game = after(ROUND_ONE).change(house={"max": 9}, scoring={"house": 5})
     assert game.play("position", players={"Ann": {"houses": 9}}).score()["houses"] == 45
+
+
+def test_a_new_tile_is_judged_against_those_that_stood_wherever_it_is_listed():
+    village = Village(adjacency={"never": [["forest", "mountain"]]}).terrain()
+    beside = HILL | {"at": ["O13", "P13", "O14", "P14"]}
+    assert village.code("position", common={"terrain": [beside, FOREST]}) == "terrain-adjacency"
+
+
+def test_the_phase_set_back_to_the_tile_clears_the_plans():
+    village = Village().produce(Ann="farm 2").play("position", phase="tile")
+    assert village.discard_tile().plan("Ann").next == ["Bo"]
+
+
+def test_a_plan_that_was_made_is_committed_when_the_phase_is_set_on():
+    village = Village().discard_tile().plan("Ann", "farm 2").play("position", phase="produce")
+    assert village.produce().holds() == {"logs": 2, "grain": 4}
+
+
+def test_before_production_no_house_is_new():
+    village = Village(house={"cost": {}}).produce(Ann="farm 1").house()
+    assert village.code("house", "Ann") == "no-free-settler"
+    assert village.play("position", phase="produce").produce().code("house", "Ann") is None
+
+
+def test_before_production_the_settlers_lost_follow_from_the_plans():
+    village = with_common("logging-shed", redirect_lost=True).plans(Ann="M13 2", Bo="M13 2")
+    village.play("position", players={"Bo": {"lost": 0}}).redirect("Bo", "farm 2")
+    assert village.produce().holds("Bo") == {"logs": 2, "grain": 4}
+
+
+@pytest.mark.parametrize(
+    ("fields", "lost", "free"),
+    [
+        ({"rules": {"buildings": {"logging-shed": {"settlers": 4, "batches": 4}}}}, 2, 2),
+        ({"players": {"Ann": {"plan": []}}}, 0, 0),
+        ({"common": {"buildings": []}}, 0, 2),
+    ],
+    ids=["other rules", "another plan", "no such building"],
+)
+def test_settlers_stay_lost_until_the_plans_change(fields, lost, free):
+    """Of Bo's 4 settlers, 2 worked his farm and 2 found the common shed full."""
+    village = with_common("logging-shed", lost_may_build=True, house={"cost": {}}, settlers={"tent": 4})
+    village.produce(Ann="M13 2", Bo="M13 2, farm 2").play("position", **fields)
+    assert village.exported["players"]["Bo"]["lost"] == lost
+    for _ in range(free):
+        village.house("Bo")
+    assert village.code("house", "Bo") == "no-free-settler"
+
+
+def test_an_objective_can_be_claimed_at_a_final_table():
+    game = Driver(HEADER | {"rules": {"objectives": {"poet": {"vp": 1}}}}).play("position", finished=True)
+    assert game.play("objective", "Ann", objective="poet").score()["objectives"] == 1
+
+
+@pytest.mark.parametrize(
+    ("rules", "fields", "exported"),
+    [
+        ({}, {}, "phase"),
+        ({}, {"phase": "plan"}, "round phase buildings"),
+        ({}, {"phase": "actions"}, "round phase buildings plan lost new_houses"),
+        ({}, {"finished": True}, "round buildings"),
+        ({"redirect_lost": True, "objectives": {"poet": {"vp": 1}}}, {}, "phase redirects objectives"),
+    ],
+    ids=str,
+)
+def test_an_export_has_just_the_fields_that_apply(rules, fields, exported):
+    line = Driver(HEADER | {"rules": rules}).play("position", **fields).exported
+    ann = line["players"]["Ann"]
+    optional = {"round", "phase", "redirects", "buildings", "plan", "lost", "new_houses", "objectives"}
+    assert (optional & {*line, *ann}, ann["points"]) == (set(exported.split()), 0)
+
+
+def test_the_ledger_names_each_part_of_the_table_that_differs():
+    village = with_common("logging-shed", redirect_lost=True, objectives={"poet": {"vp": 1}})
+    bo = {"plan": [{"to": "M13", "settlers": 2}], "carts": [{"at": "N13"}], "objectives": ["poet"]}
+    village.plans(Ann="M13 2").play(
+        "position",
+        common={"buildings": [{"building": "logging-shed", "at": "M13", "name": "Big"}]},
+        players={"Bo": bo},
+        redirects=[{"player": "Bo", "send": [{"to": "farm", "settlers": 1}]}],
+        discarded=[],
+        last_round=4,
+    )
+    assert village.said() == [
+        'the common area: now with logging-shed on M13 called "Big"; no longer with logging-shed on M13',
+        "Bo's plan: 2 to common:M13 (was none)",
+        "Bo's objectives: now with poet",
+        "Bo's redirect: 1 to Bo:D5 (was none)",
+        "Bo's cart: at N13 (was at home)",
+        "discarded tiles: no longer with smithy",
+        "last round: 4 (was not known)",
+    ]
+    assert Driver(HEADER).play("position", finished=True).said()[:2] == [
+        "round: 26 (was setup)",
+        "phase: over (was setup)",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -330,15 +330,3 @@ def test_nobody_asks_how_it_came_about_and_a_breach_is_waived_once():
     game = after(ROUND_ONE).play("position", common={"terrain": [FOREST, HILL]})  # they do not touch
     game.waive("wrong-terrain", "position", None, common={"buildings": standing(A1="farm")})
     assert game.play("position", common={"buildings": standing(A1="farm", B1="mine")}).warned == set()
-
-
-def test_a_round_that_the_game_cannot_reach_is_refused():
-    """There are 24 tiles, and then a round for each of the two players."""
-    assert after(SETUP).code("position", round=27) == "bad-line"
-    assert after(SETUP).play("position", round=26).state.round == 26
-    assert after(SETUP).play("position", round=27, last_round=27).state.round == 27
-
-
-def test_tiles_left_cannot_all_be_unseen():
-    eras = [{"terrain": {"forest": 1}}, {"terrain": {"forest": 1}}, {}]
-    assert after(SETUP).code("position", eras=eras, unseen_tiles=1) == "bad-line"

@@ -7,6 +7,8 @@ OURS = "(ours, not the designer's)"
 RULEBOOKS = "(the rulebook's)"
 OUR_RULING = "our ruling, not the designer's:"
 DIAMOND = "M13 N13 M14 N14"
+FOREST = {"terrain": "forest", "at": ["M13", "N13", "M14", "N14"]}
+HILL = {"terrain": "mountain", "at": ["A1", "B1", "A2", "B2"]}
 
 
 class Village(Driver):
@@ -101,3 +103,18 @@ class Village(Driver):
 def with_common(building, names="Ann Bo", **rules):
     """Round 3, after its tile: the common area is a forest, with the building on M13."""
     return Village(names, **rules).terrain().next_round().discard_tile().next_round().build(building, "M13")
+
+
+def after(lines):
+    game = Driver(lines[0])
+    for line in lines[1:]:
+        game.game.play(line)
+    return game
+
+
+def standing(**at):
+    return [{"building": kind, "at": hex_} for hex_, kind in at.items()]
+
+
+def loose(*kinds):
+    return [{"building": kind} for kind in kinds]

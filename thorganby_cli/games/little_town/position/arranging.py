@@ -37,11 +37,14 @@ def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Re
         yield from _set_buildings(state, line.buildings, ctx)
     yield from _unplaced_faults(state, ctx)
     yield from _set_workers(state, line, parts, staying)
-    state.final_workers = dict(state.workers) if state.finished else {}
+    if not state.finished:
+        state.final_workers = {}
+    elif _workers_score(state):  # otherwise they are kept, as a change of rules may yet count them
+        state.final_workers = dict(state.workers)
     _set_turn(state, line, parts, is_new_round)
     for player, part in parts.items():
-        if part.houses not in (None, houses_left(state, player)):
-            player.extra_houses = given(part.houses, 0) + len(player.owned) - state.setup.houses
+        if part.houses is not None and part.houses != houses_left(state, player):
+            player.extra_houses = part.houses + len(player.owned) - state.setup.houses
         if part.holds is not None:
             restock(player.holds, read_goods(GOODS, part.holds), ctx)
         player.lost_to_hunger = given(part.lost_to_hunger, player.lost_to_hunger)

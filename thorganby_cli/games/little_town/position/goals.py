@@ -86,7 +86,7 @@ def _set_met(state: State, player: Player, part: lines.PlayerPosition, number: i
     if part.secret is None:
         return
     # Only the order of these draws and of meeting each goal is known, so they get numbers below any line's.
-    tiles = sorted(({names[goal] for goal in tile} for tile in part.secret), key=len)
+    tiles = [{names[goal] for goal in tile} for tile in part.secret]
     player.secret_since = tuple(-age for age in range(len(tiles), 0, -1))
     player.last_secret_draw = number
     for goal in player.last_met:

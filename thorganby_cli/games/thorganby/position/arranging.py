@@ -191,7 +191,9 @@ def _set_plans(
             old = (player.plan or {}).items()
             player.plan = {state.buildings[b.place]: n for b, n in old if b.place in state.buildings}
     state.plans_due = sum(player.plan is None for player in state.present)
-    lost = {player: player.lost for player in state.players if before.phase == "actions" and not sent}
+    # Those who were lost stay lost under other rules, but not under other plans, or once a building is gone.
+    kept = state.players if before.phase == "actions" and not sent else ()
+    lost = {p: p.lost for p in kept if _settlers_sent(p) == _settlers_sent(before.players[p.seat])}
     for player in state.players:
         player.lost = 0
     if not state.plans_due:
@@ -201,7 +203,9 @@ def _set_plans(
     yield from _set_redirects(state, line, () if sent else state.redirects)
     for player in state.players if state.phase == "actions" else ():
         player.lost = given(villages.get(player, lines.Village()).lost, lost.get(player, player.lost))
-        if player.lost > sum((player.plan or {}).values()):
-            if player in villages and villages[player].lost:
-                raise impossible("lost", f"{player.name} cannot have lost more settlers than the plan sends")
-            player.lost = 0
+        if player.lost > _settlers_sent(player):
+            raise impossible("lost", f"{player.name} cannot have lost more settlers than the plan sends")
+
+
+def _settlers_sent(player: Player) -> int:
+    return sum((player.plan or {}).values())

@@ -161,7 +161,7 @@ def _set_last_round(state: State, before: State, line: lines.PositionLine) -> No
     if state.finished:
         if line.round is None:
             expected = before.last_round or (final + more if state.rules.eras else 1)
-            state.round = given(line.last_round, 0) or max(state.round, expected)
+            state.round = line.last_round or max(state.round, expected)
         state.last_round = state.round
     elif line.last_round is not None:
         state.last_round = line.last_round or None
