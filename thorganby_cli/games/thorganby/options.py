@@ -13,17 +13,20 @@ from thorganby_cli.games.thorganby.moves.housing import HouseMove, house_cost, w
 from thorganby_cli.games.thorganby.moves.objectives import ObjectiveMove
 from thorganby_cli.games.thorganby.moves.phases import awaited
 from thorganby_cli.games.thorganby.moves.piles import on_offer
-from thorganby_cli.games.thorganby.moves.placement import Placement, sites_in_words
+from thorganby_cli.games.thorganby.moves.placement import building_sites, with_each_first
 from thorganby_cli.games.thorganby.moves.production import default_order
 from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
 from thorganby_cli.games.thorganby.moves.rounds import EndRoundMove
-from thorganby_cli.games.thorganby.moves.setup import starting_places, starting_range
+from thorganby_cli.games.thorganby.moves.setup import starting_kinds, starting_range
 from thorganby_cli.games.thorganby.moves.storage import DiscardMove, overflow
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove, DiscardTileMove, TerrainMove, why_discarded
 from thorganby_cli.games.thorganby.moves.transport import CartMove, LoadMove, UnloadMove, room_on, steps_left
-from thorganby_cli.games.thorganby.state import COMMON, HOME, Building, Player, State, where
+from thorganby_cli.games.thorganby.state import Area, Building, Player, State, where
 
 _MOST_SHOWN = 10
+
+_Sites = dict[str, list[list[str]]]
+"""By building or by area, the labels of each site."""
 
 
 def options(state: State) -> Iterator[Option]:
@@ -49,17 +52,28 @@ def _either(places: list[str]) -> str:
     return listed(places, "or", most=_MOST_SHOWN)
 
 
-def _sites(places: dict[str, list[Placement]]) -> dict[str, list[lines.Site]]:
-    return {name: [each.at for each in placements] for name, placements in places.items()}
+def _sites(state: State, area: Area, kind: str) -> list[list[str]]:
+    return [labels(site) for site in building_sites(state, area, kind)]
+
+
+def _either_site(sites: list[list[str]]) -> str:
+    return _either([" ".join(site) for site in sites])
+
+
+def _places(sites: _Sites) -> dict[str, list[lines.Site]]:
+    """Each way in which a line can give the sites."""
+    return {
+        name: [lines.as_site(hexes) for site in some for hexes in with_each_first(site)]
+        for name, some in sites.items()
+    }
 
 
 def _settling(state: State, player: Player) -> Iterator[Option]:
     wanted, mix = starting_range(state.rules, player.board), state.rules.setup_of(player.board).buildings
-    places: dict[str, list[Placement]] = {}
-    for placement in starting_places(state, player):
-        places.setdefault(placement.kind, []).append(placement)
-    choices = "; ".join(f"{kind} on {_either(sites_in_words(some))}" for kind, some in places.items())
-    data: dict[str, object] = {"min": wanted.min, "max": wanted.max, "places": _sites(places)}
+    kinds = starting_kinds(state.rules, player.board)
+    sites = {kind: some for kind in kinds if (some := _sites(state, player.home, kind))}
+    choices = "; ".join(f"{kind} on {_either_site(some)}" for kind, some in sites.items())
+    data: dict[str, object] = {"min": wanted.min, "max": wanted.max, "places": _places(sites)}
     if mix is not None:
         data["buildings"] = list(mix)
     what = f"{wanted.min} to {wanted.max} buildings" if mix is None else listed(mix) or "no buildings"
@@ -85,15 +99,13 @@ def _tiles(state: State, player: Player) -> Iterator[Option]:
         if why := discards.get(("terrain", terrain)):
             yield Option("discard-tile", player.name, f"{terrain}: {why}", {"tile": terrain})
     for kind in on_offer(state, "buildings"):
-        places: dict[str, list[Placement]] = {HOME: [], COMMON: []}
-        for build in legal_among(state, BuildMove.of_kind(state, player, kind)):
-            places[build.area.where].append(build.placement)
-        if text := "; ".join(
-            f"{name} {_either(sites_in_words(some))}" for name, some in places.items() if some
-        ):
+        # Its sites differ in nothing that a rule looks at, so one move is judged for them all.
+        if any(legal_among(state, BuildMove.of_kind(state, player, kind))):
+            sites: _Sites = {area.where: _sites(state, area, kind) for area in (player.home, state.common)}
+            text = "; ".join(f"{name} {_either_site(some)}" for name, some in sites.items() if some)
             cost = dict(state.rules.buildings[kind].cost)
             what = f"{kind}, for {amounts(cost)}" if cost else kind
-            offer = {"building": kind, "places": _sites(places), **({"cost": cost} if cost else {})}
+            offer = {"building": kind, "places": _places(sites), **({"cost": cost} if cost else {})}
             yield Option("build", player.name, f"{what}: {text}", offer)
         if why := discards.get(("buildings", kind)):
             yield Option("discard-tile", player.name, f"{kind}: {why}", {"tile": kind})

@@ -1,8 +1,8 @@
 """§7: where a tile may lie."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator
-from typing import Self
+from collections.abc import Container, Iterator
+from typing import Self, TypeVar
 
 from msgspec import Struct
 
@@ -28,6 +28,8 @@ from thorganby_cli.games.thorganby.hexes import (
 from thorganby_cli.games.thorganby.moves.naming import name_fault
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import Area, Building, Player, State
+
+T = TypeVar("T")
 
 
 def frontier(area: Area) -> list[Hex]:
@@ -204,8 +206,8 @@ class Placement(Struct, frozen=True, gc=False):
         return building
 
 
-def building_places(state: State, area: Area, kind: str) -> Iterator[Placement]:
-    """Where that kind may stand, terrain by terrain. Any hex of a larger building may be its first."""
+def building_sites(state: State, area: Area, kind: str) -> Iterator[list[Hex]]:
+    """Each set of hexes on which that kind may stand, once, terrain by terrain."""
     building = state.rules.buildings[kind]
     free = {
         hex_: None
@@ -215,20 +217,24 @@ def building_places(state: State, area: Area, kind: str) -> Iterator[Placement]:
     }
     for corner in free:
         for shape in every_shape(building.size):
-            if all(corner + step in free for step in shape):
-                hexes = tuple([corner + step for step in shape])
-                for index, first in enumerate(hexes):
-                    yield Placement(kind, first, None, hexes[:index] + hexes[index + 1 :])
+            if all(map(free.__contains__, hexes := [corner + step for step in shape])):
+                yield hexes
 
 
-def sites_in_words(placements: Iterable[Placement]) -> list[str]:
-    """Each set of hexes once, whichever is first."""
-    return [each.in_words for each in placements if each.hex == min(each.hexes)]
+def with_each_first(site: list[T]) -> list[list[T]]:
+    """Any hex of a larger building may be its first."""
+    return [[first, *site[:index], *site[index + 1 :]] for index, first in enumerate(site)]
+
+
+def building_places(state: State, area: Area, kind: str) -> Iterator[Placement]:
+    for site in building_sites(state, area, kind):
+        for first, *more in with_each_first(site):
+            yield Placement(kind, first, None, tuple(more))
 
 
 def add_free_hexes(state: State, area: Area, kind: str, refusal: Refusal) -> None:
     """Say where the building fits, if it was refused for its hexes. A waived breach shows no remedy."""
     if refusal.code in {"no-terrain", "occupied", "wrong-terrain", "tile-shape"} - set(refusal.waivers):
-        free = sites_in_words(building_places(state, area, kind))
+        free = [" ".join(labels(site)) for site in building_sites(state, area, kind)]
         fits = f"fits on {listed(free, 'or', most=8)}" if free else "fits nowhere"
         refusal.remedies.append(f"in {area.title}, {with_article(kind)} {fits}")
