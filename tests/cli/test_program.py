@@ -31,7 +31,7 @@ def test_help_lists_every_command_by_who_uses_it():
 
 @pytest.mark.parametrize("name", NAMES)
 def test_each_command_has_an_example(name):
-    assert f" thorganby {name}" in run(name, "--help").stdout.partition("Example")[2]
+    assert f" thorganby {name}" in run(name, "-h").stdout.partition("Example")[2]
 
 
 @pytest.mark.parametrize(

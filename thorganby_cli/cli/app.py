@@ -93,6 +93,8 @@ def run(argv: Sequence[str] | None) -> int:
 
 def _invoke(argv: Sequence[str] | None) -> int:
     words = sys.argv[1:] if argv is None else argv
+    if list(words[1:]) == ["-h"]:  # `add` has no -h, since it would take the -2wheat of an entry for one
+        words = [words[0], "--help"]
     program = build(words[0] if words else None)
     try:
         # Given None, typer would expand wildcards and variables in every argument on Windows.
