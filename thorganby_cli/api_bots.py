@@ -187,7 +187,7 @@ class Seated:
         return move
 
     def _failed(self, how: str) -> BotFailed:
-        return BotFailed(f"the bot of {self._name} {how}".encode(errors="replace").decode())
+        return BotFailed(self._name, how)
 
 
 def _type_in(line: Mapping[str, Any] | str) -> object:

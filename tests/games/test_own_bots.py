@@ -234,13 +234,15 @@ def simulate(tmp_path, monkeypatch):
 
 
 def test_simulate_takes_a_function_and_repeats_its_games(simulate):
-    first, again = (simulate("own_bots:anything,random", 1).json for _ in range(2))
-    assert first == again
-    assert first["series"][0]["group"]["bots"] == ["own_bots:anything", "random"]
+    first, again = (simulate("own_bots:anything,random", 1) for _ in range(2))
+    assert (first.status, first.json) == (0, again.json)
+    assert first.json["series"][0]["group"]["bots"] == ["own_bots:anything", "random"]
 
 
 def test_simulate_goes_on_after_a_failure_and_lists_only_a_few_reasons(simulate):
-    stopped = simulate("own_bots.py:broken", 8).json["series"][0]["stopped"]
+    failed = simulate("own_bots.py:broken", 8)
+    stopped = failed.json["series"][0]["stopped"]
+    assert failed.status == 1
     assert list(stopped.values()) == [1, 1, 1, 1, 1, 3]
     assert all("raised RuntimeError" in why for why in list(stopped)[:5])
 

@@ -16,6 +16,7 @@ from thorganby_cli.analysis.statistics.group_differences import (
 from thorganby_cli.analysis.statistics.observation import Observation, Observer
 from thorganby_cli.analysis.statistics.summary import Group, group_summary
 from thorganby_cli.analysis.statistics.tally import GroupTally, Tally
+from thorganby_cli.engine.bots import BotFailed
 from thorganby_cli.engine.features import FeatureOf
 from thorganby_cli.engine.lines import Line, Stop
 from thorganby_cli.games import game_named
@@ -87,10 +88,12 @@ class SimulationTally:
         self._stopped: list[Counter[str]] = [Counter() for _ in matchups]
         self._uses: list[dict[FeatureOf, bool]] = [{} for _ in matchups]
         self.played = 0
+        self.has_bot_failed = False
 
     def add(self, played: PlayedGame) -> None:
         self.played += 1
         if isinstance(played.outcome, str):
+            self.has_bot_failed |= played.outcome.startswith(BotFailed.OPENING)
             stopped = self._stopped[played.series]
             is_listed = played.outcome in stopped or len(stopped) < _MOST_REASONS
             stopped[played.outcome if is_listed else "other reasons"] += 1

@@ -16,7 +16,7 @@ from thorganby_cli.cli.html_files import require_page_name, save_page
 from thorganby_cli.cli.options import Jobs, Sets, assignments
 from thorganby_cli.cli.parallel import interrupts_deferred, ordered_map
 from thorganby_cli.cli.progress_bar import ProgressBar
-from thorganby_cli.cli.statuses import INTERRUPTED
+from thorganby_cli.cli.statuses import INTERRUPTED, RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import LARGEST_NUMBER
 from thorganby_cli.engine.words import listed, plural, quoted
@@ -126,7 +126,7 @@ def simulate(
             output.show(simulation_text(simulation, output.width()))
             output.show(["", saved] if out else [])
             output.show(["", f"Wrote {page}. Open it in a browser."] if page else [])
-    return INTERRUPTED if simulation.interrupted else 0
+    return INTERRUPTED if simulation.interrupted else RECORD_ERROR if results.has_bot_failed else 0
 
 
 def _require_page(page: str, is_varied: bool) -> None:
