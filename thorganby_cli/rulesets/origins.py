@@ -38,9 +38,15 @@ def origin(game: AnyGameRules, edition_name: str, rules: Any, key: Key) -> Origi
     value = value_at(rules, key)
     if value != value_at(edition(game, edition_name), key):
         return "changed"
-    # A source vouches for the first edition's value only.
-    given = source_of(game, key) and value == value_at(edition(game, game.editions[0]), key)
-    return "rulebook" if given else "ours"
+    return "rulebook" if source_of(game, key) and _is_as_first(game, key, value) else "ours"
+
+
+def _is_as_first(game: AnyGameRules, key: Key, value: Any) -> bool:
+    """A source vouches only for the first edition's value: for a later component, that of all its like."""
+    first = edition(game, game.editions[0])
+    is_later = value_at(first, key[:-1]) is None
+    keys = [(*key[:-2], id_, key[-1]) for id_ in value_at(first, key[:-2]) or ()] if is_later else [key]
+    return bool(keys) and all(value == value_at(first, each) for each in keys)
 
 
 def origin_in_words(game: AnyGameRules, origin: Origin) -> str:

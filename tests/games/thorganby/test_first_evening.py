@@ -26,6 +26,12 @@ def test_it_keeps_every_value_that_the_draft_gives():
     assert all(2 <= len(EVENING.setup_of(board).buildings) <= 3 for board in EVENING.boards)  # section 4
 
 
+def test_what_the_draft_says_of_every_building_is_the_drafts_in_a_new_one_too():
+    keys = ("vp", "size", "terrain", "settlers", "name")  # sections 12 and 7 give the first two
+    origins = [origin(GAME, "0.1-b", EVENING, ("buildings", "grange", key)) for key in keys]
+    assert origins == ["rulebook", "rulebook", "ours", "ours", "ours"]
+
+
 def test_it_has_four_boards_and_whole_recipes():
     assert len({repr(board) for board in EVENING.boards.values()}) == 4
     assert (EVENING.share, {kind.batches for kind in EVENING.buildings.values()}) == ("goods", {1})
