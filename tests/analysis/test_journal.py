@@ -154,6 +154,21 @@ def test_minutes_leave_out_long_pauses(journal, times, minutes):
     assert journal(timed(town(), *times))["games"][0]["minutes"] == minutes
 
 
+@pytest.mark.parametrize(
+    ("times", "shown", "unread"),
+    [
+        (["19:00", "2026-01-08 19:05"], "2026-01-08", None),
+        (["8/1/2026 7pm", "19:05", "late"], None, ("lines 2 and 4", "8/1/2026 7pm")),
+        (["2026-01-08T19:05", "25:00"], "2026-01-08", ("line 3", "25:00")),
+        (["2026-01-08"], "2026-01-08", ("line 2", "2026-01-08")),
+    ],
+)
+def test_a_time_that_cannot_be_read_is_pointed_out(journal, times, shown, unread):
+    (game,) = journal(timed(town(), *times))["games"]
+    told = unread and 'not counted on {}; write it like 2026-01-08T19:05 or 19:05, not "{}"'.format(*unread)
+    assert (game["date"], game["reasons"].get("time")) == (shown, told)
+
+
 def test_score_has_the_minutes_of_each_round_without_the_closing_remarks():
     start, lines = datetime(2026, 1, 1, 19), [*VILLAGE, note("good night")]
     data = record(*timed(lines, *(str(start + timedelta(minutes=n)) for n in range(len(lines)))))

@@ -81,6 +81,11 @@ def moment(text: str | None) -> datetime | None:
         return None
 
 
+def is_time(text: str) -> bool:
+    """Whether it can count in the playing time."""
+    return bool(moment(text) or _by_the_clock(text, None))
+
+
 def _moments(lines: list[tuple[int, Line]]) -> list[tuple[datetime, int]]:
     """Each time that can be read, with its round. If one has no time zone, all are taken as they read."""
     found: list[tuple[datetime, int]] = []

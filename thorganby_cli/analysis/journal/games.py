@@ -9,11 +9,11 @@ from msgspec import Struct
 from thorganby_cli.analysis.journal.dates import readings
 from thorganby_cli.engine.lines import Adjust, ChangeRules, Leave, Note, Stop
 from thorganby_cli.engine.results import Status, ranks
-from thorganby_cli.engine.words import listed
+from thorganby_cli.engine.words import line_numbers, listed, quoted
 from thorganby_cli.record.generated import is_generated
 from thorganby_cli.record.trail import own_note
 from thorganby_cli.referee.irregularities import exclusion, is_intervention
-from thorganby_cli.referee.playing_time import Rounds, lines_until_the_end, moment, playing_time
+from thorganby_cli.referee.playing_time import Rounds, is_time, lines_until_the_end, moment, playing_time
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.rulesets.identity import RulesIdentity, identify
@@ -47,7 +47,7 @@ class JournalGame(Struct, kw_only=True):
     winners: list[str] = []
     marks: list[str] = []
     reasons: dict[str, str] = {}
-    """What is known of the cause of the status or of a mark, and any doubt about the `date`."""
+    """What is known of the cause of the status or of a mark, and any doubt about the `date` or a `time`."""
 
     @property
     def counts(self) -> bool:
@@ -156,14 +156,28 @@ def _reasons(referee: Referee) -> dict[str, str]:
         "stopped": stopped,
         "irregular": listed(dict.fromkeys(irregular), most=3),
         "excluded": exclusion(referee),
+        "time": _doubt_about_times(referee),
     }
     return {key: why for key, why in found.items() if why}
 
 
+def _doubt_about_times(referee: Referee) -> str | None:
+    lines = [(referee.header_number, referee.header), *referee.played]
+    if not (unread := {number: line.time for number, line in lines if line.time and not is_time(line.time)}):
+        return None
+    return (
+        f"not counted on {line_numbers(list(unread), most=3)}; write it like 2026-01-08T19:05 or 19:05, "
+        f"not {quoted(unread[min(unread)])}"
+    )
+
+
 def _dated(game: JournalGame, typed: str | None, rounds: Rounds) -> tuple[date, time]:
     """Give the game its date, and return when it began. With no day to go by, it comes last."""
-    first = next(filter(None, (moment(line.time) for _, line in rounds.lines if line.time)), None)
+    times = [line.time for _, line in rounds.lines if line.time]
+    first = next(filter(None, map(moment, times)), None)
     typed, timed = (typed or "").strip(), [first.date()] if first else []
+    if times and not (typed or timed) and readings(times[0]):  # a day with no time of day
+        typed = times[0].strip()
     days = readings(typed) if typed else timed
     game.date = days[0].isoformat() if len(days) == 1 else typed or None
     if typed and len(days) != 1:
