@@ -92,11 +92,12 @@ def _goals(state: State) -> Names:
     return state.rules.goal_names
 
 
-def _has_workers(state: State) -> bool:
+def _is_placing(state: State) -> bool:
     return state.phase == "workers"
 
 
 def _workers_may_score(state: State) -> bool:
+    """Whether the workers of the last round can cost a Watchtower points."""
     if state.rules.watchtower_counts_workers or state.round < state.rules.rounds:
         return False
     return any(state.building(site).special == "vp-per-empty-grass" for site in state.sites.values())
@@ -142,7 +143,7 @@ CLAUSES = (
         meaning="each worker that is out: its square, or built",
         question="{}'s workers out",
         final_question="{}'s workers on the board",
-        applies=lambda state: _has_workers(state) or _workers_may_score(state),
+        applies=lambda state: _is_placing(state) or _workers_may_score(state),
         lists_pieces=True,
     ),
     names_clause(
@@ -158,7 +159,7 @@ CLAUSES = (
     names_clause("hand", _goals, of_a_player=True, example="all-f", meaning="goals known to be in hand"),
     names_clause("met", _goals, of_a_player=True, example="all-f", meaning="the only goals met so far"),
     count_clause("houses", of_a_player=True, example="4", meaning="the houses left"),
-    player_clause("next", meaning="whose turn it is", question="Next to play", applies=_has_workers),
+    player_clause("next", meaning="whose turn it is", question="Next to play", applies=_is_placing),
     Clause(
         word="fed",
         read=_read_fed,
@@ -166,6 +167,6 @@ CLAUSES = (
         example="a b",
         meaning="who has fed",
         question="Who has fed",
-        applies=lambda state: not _has_workers(state),
+        applies=lambda state: not _is_placing(state),
     ),
 )

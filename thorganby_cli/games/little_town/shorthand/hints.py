@@ -91,7 +91,7 @@ def _coins_for_building(state: State, player: Player, words: list[str]) -> Itera
 
 
 def _choices_of_last_use(state: State, move: UsingMove[Any]) -> Iterator[Hint]:
-    """What makes a use legal that is typed as just its square: coins for what is missing, or a trade."""
+    """If the last use is only a square, the words that would make it legal: coins, or a trade."""
     *earlier, last = move.uses
     if last.entry() == last.label and (site := state.sites.get(last.square)):
         for way in legal_among(state, move.with_uses(state, earlier).ways_to_use(state, site)):
@@ -176,6 +176,8 @@ def table_question(state: State, header: Header, line: Line) -> TableQuestion | 
 
 
 def remarks(state: State, line: Line) -> list[str]:
+    if not isinstance(line, lines.Place | lines.Build):
+        return []
     notes = []
     if isinstance(line, lines.Place):
         player, used = state.player(line.player), [square_named(use) for use in line.use]
@@ -185,15 +187,14 @@ def remarks(state: State, line: Line) -> list[str]:
             if state.board.labels[site.square] not in used
         ]
         notes += [f"not used: {listed(unused)}"] if unused else []
-    if isinstance(line, lines.Place | lines.Build):
-        for player in state.present:
-            for move in ActivateMove.legal(state, player):
-                site = state.sites[move.square]
-                notes.append(f"{player.name} may activate the {state.describe(site)} before anyone feeds")
-        if goals_lapse(state) and (state.round, state.phase) == (state.rules.rounds, "round-end"):
-            notes.append("declare any goals before the last meal: none counts after it")
-    opened = isinstance(line, lines.Place | lines.Build) and (state.round, turns_taken(state)) == (2, 1)
-    if opened and state.rules.start_player == "stays" and not state.absent:
+    for player in state.present:
+        for move in ActivateMove.legal(state, player):
+            site = state.sites[move.square]
+            notes.append(f"{player.name} may activate the {state.describe(site)} before anyone feeds")
+    if goals_lapse(state) and (state.round, state.phase) == (state.rules.rounds, "round-end"):
+        notes.append("declare any goals before the last meal: none counts after it")
+    began_round_two = (state.round, turns_taken(state)) == (2, 1)
+    if began_round_two and state.rules.start_player == "stays" and not state.absent:
         notes.append(
             f"{state.players[0].name} has started again; if the marker passes on, see `explain out-of-turn`"
         )

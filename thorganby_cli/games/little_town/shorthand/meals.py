@@ -2,7 +2,7 @@
 
 from itertools import islice
 
-from thorganby_cli.engine.abbreviations import misread, spelled_amounts, write_amounts
+from thorganby_cli.engine.abbreviations import misread, spelled_amounts
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.lines import Line
@@ -11,9 +11,9 @@ from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import amounts, listed
 from thorganby_cli.games.little_town.lines import Feed
 from thorganby_cli.games.little_town.moves.round_end import FeedMove, hunger_in_words
-from thorganby_cli.games.little_town.ruleset import GOODS
 from thorganby_cli.games.little_town.state import Player, State
 
+NO_MEAL = "-"
 _MOST_CHOICES = 9
 
 
@@ -29,10 +29,6 @@ def sensible_meals(state: State, player: Player) -> list[Goods]:
     return meals
 
 
-def meal_words(meal: Goods) -> list[str]:
-    return write_amounts(meal, GOODS) or ["-"]
-
-
 def describe_meal(state: State, meal: Goods) -> str:
     return f"feeds {amounts(meal)}{hunger_in_words(state, meal)}"
 
@@ -40,7 +36,9 @@ def describe_meal(state: State, meal: Goods) -> str:
 def choices(state: State, player: Player) -> list[Hint]:
     meals = sensible_meals(state, player)
     return [
-        Hint(" ".join(["feed", *(spelled_amounts(meal) or ["-"])]), describe_meal(state, meal), player.name)
+        Hint(
+            " ".join(["feed", *(spelled_amounts(meal) or [NO_MEAL])]), describe_meal(state, meal), player.name
+        )
         for meal in meals
     ]
 
@@ -72,7 +70,8 @@ def forced_meals(state: State) -> list[Line]:
 
 
 def last_meals(state: State) -> list[Line]:
+    """The rest of the round's meals. It refuses if one of them is a choice."""
     if choosing := _choosing(state, _eaters(state)):
         raise must_choose(state, choosing)
-    # Out of its time, a meal is left for the referee to refuse.
+    # If no meal is due, give one all the same, so that the referee says why not.
     return forced_meals(state) or [Feed(state.present[0].name)]

@@ -13,7 +13,7 @@ from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.moves.round_end import FeedMove
 from thorganby_cli.games.little_town.moves.substitution import substitution_for
 from thorganby_cli.games.little_town.ruleset import GOODS
-from thorganby_cli.games.little_town.shorthand.meals import must_choose, sensible_meals
+from thorganby_cli.games.little_town.shorthand.meals import NO_MEAL, must_choose, sensible_meals
 from thorganby_cli.games.little_town.state import Player, State
 
 VERBS = Names("verb", ("feed", "buy", "goal", "swap"))
@@ -45,7 +45,7 @@ def read(state: State, player: Player, words: list[str]) -> list[Line]:
     if fold(words[0]) in UNSEEN and not words[1:]:
         return [Unseen(player.name)]
     verb = fold(words[0]) if fold(words[0]) in ("place", "build") and words[1:] else ""
-    first, *rest = map(_with_label, words[1:] if verb else words)
+    first, *rest = map(_with_coins_spelt_out, words[1:] if verb else words)
     kinds = state.rules.building_names
     if is_square(first) and verb != "build":
         return [lines.Place(player.name, first.upper(), _uses(rest))]
@@ -61,7 +61,7 @@ def read(state: State, player: Player, words: list[str]) -> list[Line]:
     return [_verb(state, player, pick(first, VERBS), rest)]
 
 
-def _with_label(word: str) -> str:
+def _with_coins_spelt_out(word: str) -> str:
     """`$wo` and `c:wo` are `coins:wo`."""
     if word.startswith("$"):
         return f"{COINS}:{word[1:]}" if word[1:] else COINS
@@ -89,7 +89,7 @@ def _verb(state: State, player: Player, verb: str, words: list[str]) -> Line:
 
 def _meal(state: State, player: Player, words: list[str]) -> Goods:
     if words:
-        return {} if words == ["-"] else read_amounts(words, GOODS)
+        return {} if words == [NO_MEAL] else read_amounts(words, GOODS)
     meals = sensible_meals(state, player)
     if len(meals) > 1 and not FeedMove.timing_fault(state, player):
         raise must_choose(state, [player])

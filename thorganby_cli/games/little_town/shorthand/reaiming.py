@@ -10,8 +10,9 @@ from thorganby_cli.games.little_town import lines
 
 
 def aim(old: Line, new: Line) -> Callable[[Line], Line] | None:
-    moved = isinstance(old, lines.Build) and isinstance(new, lines.Build) and {old.at: new.at}
-    return partial(_aimed, moved) if moved else None
+    if isinstance(old, lines.Build) and isinstance(new, lines.Build):
+        return partial(_aimed, {old.at: new.at})
+    return None
 
 
 def _aimed(moved: dict[str, str], line: Line) -> Line:

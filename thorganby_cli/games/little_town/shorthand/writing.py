@@ -7,7 +7,7 @@ from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.moves.building_effects import square_named
 from thorganby_cli.games.little_town.moves.substitution import substitution_for
 from thorganby_cli.games.little_town.ruleset import GOODS
-from thorganby_cli.games.little_town.shorthand.meals import describe_meal, meal_words, sensible_meals
+from thorganby_cli.games.little_town.shorthand.meals import NO_MEAL, describe_meal, sensible_meals
 from thorganby_cli.games.little_town.shorthand.reading import ACTIVATE, COINS, MARKS, SECRET
 from thorganby_cli.games.little_town.state import State
 
@@ -33,12 +33,10 @@ def write(state: State, line: Line) -> list[str]:
             return ["unseen"]
         case lines.Buy():
             return ["b", *write_amounts(line.goods, GOODS)]
+        case lines.Feed() if sensible_meals(state, state.player(line.player)) == [line.pay]:
+            return ["f"]
         case lines.Feed():
-            return (
-                ["f"]
-                if sensible_meals(state, state.player(line.player)) == [line.pay]
-                else ["f", *meal_words(line.pay)]
-            )
+            return ["f", *(write_amounts(line.pay, GOODS) or [NO_MEAL])]
         case lines.Declare():
             return ["g", shortest(line.goal, rules.goal_names)]
         case lines.SwapGoal() if line.discard or line.draw:
@@ -73,12 +71,7 @@ def _uses(uses: lines.Uses) -> list[str]:
         if isinstance(use, str):
             words.append(use.lower())
         else:
-            words += [
-                use.at.lower(),
-                *(
-                    w
-                    for mark, field in MARKS.items()
-                    for w in write_amounts(getattr(use, field), GOODS, mark)
-                ),
-            ]
+            words.append(use.at.lower())
+            for mark, field in MARKS.items():
+                words += write_amounts(getattr(use, field), GOODS, mark)
     return words

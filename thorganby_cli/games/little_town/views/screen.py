@@ -2,10 +2,17 @@
 
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.games.little_town.board import COLUMNS
-from thorganby_cli.games.little_town.moves.construction import copies_left, houses_left, on_offer
-from thorganby_cli.games.little_town.ruleset import GOODS
+from thorganby_cli.games.little_town.moves.construction import on_offer
 from thorganby_cli.games.little_town.state import Player, State
-from thorganby_cli.games.little_town.views.text import TEXTURES, board_text, centred, market_text
+from thorganby_cli.games.little_town.views.text import (
+    HOLDINGS,
+    TEXTURES,
+    board_text,
+    centred,
+    holdings_of,
+    market_text,
+    offer_title,
+)
 from thorganby_cli.render.packing import packed
 from thorganby_cli.render.tags import tags_for
 from thorganby_cli.render.text import Faint, Heading, clipped, display_width, styled, wrapped
@@ -54,23 +61,13 @@ def _square(state: State, square: int, tags: list[str], size: int) -> str:
 
 
 def _market_names(state: State, width: int) -> list[str]:
-    names = [
-        state.rules.title(id_)
-        + ("" if state.rules.buildings[id_].copies is None else f" x{copies_left(state, id_)}")
-        for id_ in on_offer(state)
-    ]
+    names = [offer_title(state, id_) for id_ in on_offer(state)]
     return styled(Faint, wrapped(", ".join(names) or "empty", width, "Market: ", "  "))
 
 
 def holdings(state: State) -> list[list[str]]:
     tags = _tags(state)
-    return [
-        [*GOODS, "workers", "houses", ""],
-        *(
-            [*map(str, [*p.holds.goods.values(), p.workers, houses_left(state, p)]), _marks(state, p, tags)]
-            for p in state.players
-        ),
-    ]
+    return [[*HOLDINGS, ""], *([*holdings_of(state, p), _marks(state, p, tags)] for p in state.players)]
 
 
 def _marks(state: State, player: Player, tags: list[str]) -> str:

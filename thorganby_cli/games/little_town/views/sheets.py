@@ -32,7 +32,7 @@ def contents(job: PrintJob, _play: object) -> dict[str, Any]:
     names = [job.state.side] if job.state else job.first(rules.boards, "boards", _MOST_BOARDS)
     boards = [rules.boards[name] for name in names]
     return {
-        "plans": [plan for name in names for plan in _plans(name, rules.boards[name])],
+        "board_pages": [page for name in names for page in _board_pages(name, rules.boards[name])],
         "letters": COLUMNS[: max((len(rows[0]) for rows in boards), default=0)],
         "numbers": range(1, max(map(len, boards), default=0) + 1),
         "yields": [f"{YIELDS[letter]} from a {terrain}" for letter, terrain in TERRAINS.items()],
@@ -49,7 +49,7 @@ def _effect_keys(job: PrintJob, building: str) -> list[Key]:
     return [key for key in keys if value_at(job.rules, key) or value_at(before, key)]
 
 
-def _plans(name: str, printed: list[str]) -> list[BoardPage]:
+def _board_pages(name: str, printed: list[str]) -> list[BoardPage]:
     board = board_of(tuple(printed))
     squares = [(label, TERRAINS.get(on, "")) for label, on in zip(board.labels, board.terrain, strict=True)]
     rows = [squares[start : start + board.width] for start in range(0, len(squares), board.width)]

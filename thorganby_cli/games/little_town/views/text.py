@@ -29,6 +29,7 @@ from thorganby_cli.render.text import (
 _MARGIN = 3
 _NARROWEST_SQUARE, _WIDEST_SQUARE = 6, 11
 TEXTURES = {"F": "Y Y Y", "M": "/\\^/\\", "L": "~~~~~"}
+HOLDINGS = (*GOODS, "workers", "houses")
 _HOLDINGS_KEY = "vp is the track, not the whole score; workers and houses are those left"
 _INDENT = "  "
 _WIDE_ENOUGH_FOR_TABLES = 76
@@ -93,13 +94,18 @@ def _square(state: State, square: int, tags: list[str]) -> tuple[str, str]:
     return TEXTURES[terrain], "mount" if terrain == "M" else TERRAINS[terrain]
 
 
+def offer_title(state: State, building: str) -> str:
+    """Its name, with how many are left if it has a pile."""
+    pile = "" if state.rules.buildings[building].copies is None else f" x{copies_left(state, building)}"
+    return state.rules.title(building) + pile
+
+
 def market_text(state: State, width: int) -> list[str]:
     rows = []
     for id_ in on_offer(state):
         building = state.rules.buildings[id_]
-        pile = "" if building.copies is None else f" x{copies_left(state, id_)}"
         cost = amounts(building.cost, "free").replace(" and ", ", ")
-        rows.append([state.rules.title(id_) + pile, cost, str(building.vp), effect_in_words(building)])
+        rows.append([offer_title(state, id_), cost, str(building.vp), effect_in_words(building)])
     if not rows:
         lines: list[str] = [Heading("The market is empty")]
     elif width < _WIDE_ENOUGH_FOR_TABLES:
@@ -121,16 +127,20 @@ def _headed(rows: list[list[str]], width: int, right: set[int]) -> list[str]:
     return [Heading(head), *body]
 
 
+def holdings_of(state: State, player: Player) -> list[str]:
+    """The player's count of each of `HOLDINGS`."""
+    return [*map(str, [*player.holds.goods.values(), player.workers, houses_left(state, player)])]
+
+
 def _holdings(state: State, width: int) -> list[str]:
-    heads = [*GOODS, "workers", "houses"]
-    counts = {p.name: [*p.holds.goods.values(), p.workers, houses_left(state, p)] for p in state.players}
-    rows = [["Holdings", *heads], *([name, *map(str, row)] for name, row in counts.items())]
-    lines = _headed(rows, width, right=set(range(1, len(heads) + 1)))
+    counts = {player.name: holdings_of(state, player) for player in state.players}
+    rows = [["Holdings", *HOLDINGS], *([name, *row] for name, row in counts.items())]
+    lines = _headed(rows, width, right=set(range(1, len(HOLDINGS) + 1)))
     if max(map(display_width, lines)) <= width:
         return lines
     lines = [Heading("Holdings")]
     for name, row in counts.items():
-        text = ", ".join(f"{head} {count}" for head, count in zip(heads, row, strict=True))
+        text = ", ".join(f"{head} {count}" for head, count in zip(HOLDINGS, row, strict=True))
         lines += wrapped(f"{name}: {text}", width, _INDENT, _INDENT * 2)
     return lines
 
@@ -152,13 +162,10 @@ def _player(state: State, player: Player, width: int) -> list[str]:
 
 
 def _goal(state: State, player: Player, goal: str) -> str:
-    status = (
-        "declared"
-        if goal in player.declared
-        else "met, in hand"
-        if is_met(state, player, goal)
-        else "in hand"
-    )
+    if goal in player.declared:
+        status = "declared"
+    else:
+        status = "met, in hand" if is_met(state, player, goal) else "in hand"
     if goal not in CONDITIONS:
         status += ", unchecked"
     return f"goal {goal}, {state.rules.goals[goal].vp} vp ({status}): {wording(state.rules, goal)}"
