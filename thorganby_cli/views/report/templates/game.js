@@ -29,18 +29,18 @@ function showView(wanted) {
   views.forEach((view, index) => {
     view.classList.toggle("shown", view === wanted);
     tabs[index].setAttribute("aria-pressed", view === wanted);
-    tabs[index].classList.toggle("changed", hasNews(view));
+    tabs[index].classList.toggle("changed", hasChanged(view));
   });
 }
 
-// The board takes what the heading and the move leave of the first screen, unless that is too little.
-function layOut(isFresh) {
+// The board fills the window below the heading. If that is too little, it fills it with the heading scrolled away.
+function layOut(recentres) {
   const top = one(".pane").getBoundingClientRect().top;
   const room = innerHeight - top - scrollY;
   const underControls = innerHeight - top + game.getBoundingClientRect().top;
   game.style.setProperty("--room", `${(room > innerHeight * 0.4 ? room : underControls) - 12}px`);
   for (const view of views) fit(view);
-  for (const view of views) bringIntoView(view, isFresh);
+  for (const view of views) bringIntoView(view, recentres);
 }
 
 function show(entry) {
@@ -65,7 +65,7 @@ function show(entry) {
   hideTip();
   layOut(isJump);
   const candidates = [shownView, ...views];
-  showView(candidates.find(hasNews) ?? candidates.find((view) => !view.matches(".empty")) ?? shownView);
+  showView(candidates.find(hasChanged) ?? candidates.find((view) => !view.matches(".empty")) ?? shownView);
   ledger.scrollTop = entry.offsetTop - Math.max(ledger.clientHeight - entry.offsetHeight, 0) / 2;
 }
 
@@ -112,9 +112,11 @@ function readAddress() {
   requestAnimationFrame(showBoard); // the browser scrolls to the ledger's line first
 }
 
+const isBoardCutOff = () => one(".areas").getBoundingClientRect().bottom > innerHeight;
+
 function showBoard() {
   scrollTo(0, 0);
-  if (one(".areas").getBoundingClientRect().bottom > innerHeight) game.scrollIntoView();
+  if (isBoardCutOff()) game.scrollIntoView();
 }
 
 const listedSteps = () => stepEntries.filter((entry) => !entry.hidden).map(stepOf);
@@ -131,7 +133,7 @@ const shiftedKeys = { ArrowLeft: "earlier", ArrowRight: "later" };
 
 function move(name, replaces) {
   go(stepEntries[moves[name](stepOf(current))], replaces);
-  if (one(".areas").getBoundingClientRect().bottom > innerHeight) showBoard();
+  if (isBoardCutOff()) showBoard();
 }
 
 document.addEventListener("keydown", (event) => {

@@ -1,14 +1,14 @@
 
 // A page on file:// cannot fetch, so it loads itself in a hidden frame, and that copy sends its contents back.
-const PAUSE = 300;
-const PATIENCE = 3000;
+const RELOAD_MS = 300;
+const RETRY_MS = 3000; // if the copy does not answer
 const SMALLEST_CARDS = 0.5;
 let contents = one("main").innerHTML;
 let frame, timer;
 
 function layOut() {
   const [shared, ...homes] = all(".view");
-  const changed = homes.filter(hasNews);
+  const changed = homes.filter(hasChanged);
   for (const view of [shared, ...(changed.length === 1 ? changed : [])]) view.classList.add("shown");
   for (const view of all(".view")) fit(view, 2);
   for (const view of all(".view.shown")) fit(view, 2); // an empty area has now given up its room
@@ -29,7 +29,7 @@ function reloadAfter(wait) {
     frame = Object.assign(document.createElement("iframe"), { hidden: true, name: "copy" });
     frame.src = `${location.href.split(/[?#]/)[0]}?${Date.now()}`;
     document.body.append(frame);
-    reloadAfter(PATIENCE);
+    reloadAfter(RETRY_MS);
   }, wait);
 }
 
@@ -44,10 +44,10 @@ if (window.name === "copy" && parent !== window) {
       document.title = data.title;
       layOut();
     }
-    reloadAfter(PAUSE);
+    reloadAfter(RELOAD_MS);
   });
   addEventListener("resize", layOut);
   document.body.classList.add("live");
   layOut();
-  reloadAfter(PAUSE);
+  reloadAfter(RELOAD_MS);
 }

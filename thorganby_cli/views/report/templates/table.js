@@ -25,10 +25,10 @@ function fit(view, largest = 1) {
   area.style.setProperty("--units", width);
 }
 
-// Scrolls an area that is larger than its pane to what has just changed.
-function bringIntoView(view, isFresh) {
+// Scrolls an area that is larger than its pane to what has just changed, or with `recentres` to its middle.
+function bringIntoView(view, recentres) {
   const pane = one(".pane", view);
-  const target = all(".new", pane).pop() ?? (isFresh ? one(".area", pane) : null);
+  const target = all(".new", pane).pop() ?? (recentres ? one(".area", pane) : null);
   if (!target) return;
   const [piece, frame] = [target.getBoundingClientRect(), pane.getBoundingClientRect()];
   for (const [start, end, scroll] of [["left", "right", "scrollLeft"], ["top", "bottom", "scrollTop"]]) {
@@ -38,13 +38,13 @@ function bringIntoView(view, isFresh) {
   }
 }
 
-const hasNews = (view) => one(".new", view) !== null;
+const hasChanged = (view) => one(".new", view) !== null;
 
 function hideTip() {
   one("#tip").hidden = true;
 }
 
-// A finger cannot hover, and is too wide for one token, so a tap tells of all that is on a square or hex.
+// Touch screens have no hover, and a token is too small to tap, so a tap lists all that is on a square or hex.
 document.addEventListener("click", ({ target, clientX, clientY }) => {
   const at = target.closest("[data-at]")?.dataset.at;
   const here = at ? all("[data-at]", target.closest(".area")).filter((each) => each.dataset.at === at) : [];
