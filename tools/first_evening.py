@@ -4,6 +4,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import NamedTuple
 
 from thorganby_cli.analysis.simulation.bot_games import Matchup, play
 from thorganby_cli.analysis.statistics.observation import Observer
@@ -19,10 +20,21 @@ from thorganby_cli.rulesets.merging import Changes, rules_for
 EDITION = "0.1-b"
 PLAYERS = (2, 3, 4)
 PAID_SEVERAL = ("paid-several", "")
+"""A measure of this tool's own: the share of common productions that pay more than one player."""
 
 Figures = dict[MeasureKey, float]
-Row = tuple[str, str, list[float], str, Callable[[float], bool]]
-"""The measure, its target in words, its values, their format, and the test of each."""
+
+
+class Target(NamedTuple):
+    measure: str
+    in_words: str
+    values: list[float]
+    is_met: Callable[[float], bool]
+    format: str = ".1%"
+
+    def cell(self) -> str:
+        shown = [(f"{value:{self.format}}", self.is_met(value)) for value in self.values]
+        return ", ".join(text if is_met else f"**{text} (missed)**" for text, is_met in shown)
 
 
 def measurements(matchup: Matchup, number: int) -> dict[MeasureKey, tuple[float, float]]:
@@ -56,7 +68,7 @@ def figures(players: int, games: int, seed: int, changes: Changes) -> Figures:
     return {key: parts[key] / whole for key, whole in wholes.items() if whole}
 
 
-def rows(players: int, games: int, seed: int) -> Iterator[Row]:
+def targets(players: int, games: int, seed: int) -> Iterator[Target]:
     cost = rules_for(game_named("thorganby"), EDITION).house.cost
     usual = figures(players, games, seed, {})
     dearer = figures(players, games, seed, {"house": {"cost": added(cost, {"logs": 1})}})
@@ -67,43 +79,27 @@ def rows(players: int, games: int, seed: int) -> Iterator[Row]:
     def is_even(share: float) -> bool:
         return round(abs(share - 1 / players), 6) <= 0.06
 
-    yield "rounds", "at most 20", of("rounds"), ".0f", lambda x: x <= 20
-    yield "games with a discarded tile", "under 10%", of("no-fit"), ".1%", lambda x: x < 0.1
-    yield "common share of production", "25% to 50%", of("common-share"), ".1%", lambda x: 0.25 <= x <= 0.5
+    yield Target("rounds", "at most 20", of("rounds"), lambda x: x <= 20, ".0f")
+    yield Target("games with a discarded tile", "under 10%", of("no-fit"), lambda x: x < 0.1)
+    yield Target("common share of production", "25% to 50%", of("common-share"), lambda x: 0.25 <= x <= 0.5)
     several = of(PAID_SEVERAL[0])
-    yield "common productions that pay several players", "at least 25%", several, ".1%", lambda x: x >= 0.25
-    for measure in ("variety", "full-storage"):
-        yield (
-            f"players who earn the {measure} bonus",
-            "20% to 80%",
-            of(measure),
-            ".1%",
-            lambda x: 0.2 <= x <= 0.8,
-        )
-    yield "wins, from seat 1 on", "within 6 points of even", of("wins"), ".1%", is_even
+    yield Target("common productions that pay several players", "at least 25%", several, lambda x: x >= 0.25)
+    for id_ in ("variety", "full-storage"):
+        yield Target(f"players who earn the {id_} bonus", "20% to 80%", of(id_), lambda x: 0.2 <= x <= 0.8)
+    yield Target("wins, from seat 1 on", "within 6 points of even", of("wins"), is_even)
     boards = ", ".join(board for id_, board in sorted(usual) if id_ == "board-wins")
-    yield f"wins: {boards}", "within 6 points of even", of("board-wins"), ".1%", is_even
-    change = [dearer["houses", ""] / usual["houses", ""] - 1]
-    yield (
-        "houses built, when they cost a log more",
-        "down by under a third",
-        change,
-        "+.1%",
-        lambda x: x > -1 / 3,
-    )
+    yield Target(f"wins: {boards}", "within 6 points of even", of("board-wins"), is_even)
+    houses, change = "houses built, when they cost a log more", dearer["houses", ""] / usual["houses", ""] - 1
+    yield Target(houses, "down by under a third", [change], lambda x: x > -1 / 3, "+.1%")
 
 
 def main(games: int = 500, seed: int = 2025) -> None:
-    print(f"| Measure | Target | {' | '.join(f'{players} bots' for players in PLAYERS)} |")
-    print(f"|{'---|' * (2 + len(PLAYERS))}")
-    for row in zip(*(rows(players, games, seed) for players in PLAYERS), strict=True):
-        cells = [
-            ", ".join(
-                f"{value:{form}}" if holds(value) else f"**{value:{form}} (missed)**" for value in values
-            )
-            for _, _, values, form, holds in row
-        ]
-        print(f"| {row[0][0]} | {row[0][1]} | {' | '.join(cells)} |")
+    columns = [targets(players, games, seed) for players in PLAYERS]
+    rows = ([row[0].measure, row[0].in_words, *map(Target.cell, row)] for row in zip(*columns, strict=True))
+    headings = ["Measure", "Target", *(f"{players} bots" for players in PLAYERS)]
+    print(f"| {' | '.join(headings)} |\n|{'---|' * len(headings)}")
+    for cells in rows:
+        print(f"| {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ _ENVIRONMENT = {
     "COLUMNS": "The width to lay text out in, if not the terminal's.",
     "NO_COLOR": "If it is set and not empty, nothing is coloured.",
 }
-_UNWRAPPED = "\b\n"
+_UNWRAPPED = "\b\n"  # starts a paragraph of help whose lines are kept as they are
 
 
 def man_pages() -> dict[str, str]:

@@ -24,10 +24,11 @@ def italic(text: str) -> str:
 def prose(text: str) -> str:
     """A paragraph on one line, with what is in backticks in bold."""
     parts = re.split("`([^`]*)`", " ".join(text.split()))
-    return _guarded("".join((bold if index % 2 else literal)(part) for index, part in enumerate(parts)))
+    return _not_a_request("".join((bold if index % 2 else literal)(part) for index, part in enumerate(parts)))
 
 
-def _guarded(line: str) -> str:
+def _not_a_request(line: str) -> str:
+    """troff would take a line that starts with a dot for a command."""
     return rf"\&{line}" if line.startswith(".") else line
 
 
@@ -36,7 +37,7 @@ def paragraphs(texts: Iterable[str]) -> list[str]:
 
 
 def example(lines: Iterable[str]) -> list[str]:
-    return [".PP", ".EX", *(_guarded(literal(line)) for line in lines), ".EE"]
+    return [".PP", ".EX", *(_not_a_request(literal(line)) for line in lines), ".EE"]
 
 
 def item(term: str, *body: str) -> list[str]:
