@@ -64,7 +64,7 @@ def cannot_pay(
     cost: Goods,
     deed: str,
     *,
-    source: str = "",
+    source: str,
     keys: Iterable[str | Key] = (),
     help: Iterable[Remedy] = (),
     **data: Any,

@@ -19,9 +19,9 @@ def who_won(winners: list[str]) -> str:
     return f"{listed(winners)} {'wins' if len(winners) == 1 else 'share the win'}"
 
 
-def verdict_line(replay: Replay, verdict: Verdict | None = None) -> str:
-    """Summarise a record in one line. Pass `verdict` if `--require` or `--strict` was applied."""
-    errors = [d for d in (verdict or replay).diagnostics if d.severity == "error"]
+def verdict_line(replay: Replay, verdict: Verdict) -> str:
+    """Summarise a record in one line. The verdict has the errors of `--require` and `--strict` too."""
+    errors = [d for d in verdict.diagnostics if d.severity == "error"]
     if errors or not replay.referee:
         causes = listed(
             f"not {e.data['requirement']}" if e.code == "required" else f"{e.code} at line {e.line}"

@@ -120,7 +120,7 @@ def _normal(alpha: float) -> float:
 
 
 @lru_cache(maxsize=1024)
-def student_t(freedom: float, alpha: float = ALPHA) -> float:
+def student_t(freedom: float, alpha: float) -> float:
     """Return the two-sided critical value of Student's t, for these degrees of freedom."""
     t = _normal(alpha)
     if freedom > _NEARLY_NORMAL:  # Fisher's expansion in powers of 1 / freedom

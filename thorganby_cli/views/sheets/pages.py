@@ -15,7 +15,7 @@ from thorganby_cli.views.rules.export import toml_value
 from thorganby_cli.views.sheets.sample_games import sample_game
 
 
-def sheets_html(job: PrintJob, paper: str | None = None) -> str:
+def sheets_html(job: PrintJob, paper: str | None) -> str:
     """Render the sheets as one self-contained HTML file, in ASCII."""
     templates = templates_in(Path(__file__).parent / "templates", job.game.folder / "views/templates/sheets")
     templates.filters.update(
