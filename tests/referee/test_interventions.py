@@ -10,7 +10,6 @@ from thorganby_cli.games import GAMES
 STOP = {"type": "stop"}
 NOTE = {"type": "note", "text": "tea"}
 PLACE = TOWN_OPENING[1]
-HEADERS = {"thorganby": HEADER, "little-town": TOWN}
 
 
 def rules(**changes):
