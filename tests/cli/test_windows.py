@@ -13,6 +13,7 @@ from tests.helpers import record, run, run_process, windows
 from tests.openings import TOWN
 from thorganby_cli.cli import output
 from thorganby_cli.cli.options import expanded
+from thorganby_cli.cli.shell_words import command_line
 
 
 @pytest.mark.parametrize(
@@ -34,6 +35,12 @@ def test_a_path_is_expanded_unless_a_file_has_that_name(saved, monkeypatch, type
         saved(name=f"{name}.jsonl")
     monkeypatch.setenv("which", "2")
     assert [Path(path).as_posix() for path in expanded([typed])] == meant
+
+
+@pytest.mark.parametrize("path", [r"games\friday.jsonl", r"C:\R&D\a.jsonl", r"C:\my games\a.jsonl"])
+def test_a_path_in_a_printed_command_is_in_double_quotes(monkeypatch, path):
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert command_line(["fix", path]) == f'fix "{path}"'
 
 
 def test_a_record_and_an_entry_are_taken_as_typed(saved):

@@ -19,6 +19,7 @@ def _quoted(word: str) -> str:
     if _SAFE_IN_DOUBLE_QUOTES.fullmatch(word):
         return f'"{word}"'
     if sys.platform == "win32":
-        return subprocess.list2cmdline([word])
+        # The space gets it quotes. Without them cmd splits a path at &, and Git Bash drops its backslashes.
+        return subprocess.list2cmdline([f" {word}"]).replace(" ", "", 1)
     # Unlike `shlex.quote`, this keeps backslashes out of the quotes, where fish reads them differently.
     return "'" + re.sub(r"['\\]", lambda found: f"'\\{found[0]}'", word) + "'"
