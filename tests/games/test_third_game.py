@@ -76,7 +76,7 @@ def test_a_record_can_be_corrected_and_pinned(saved):
         ("new other.jsonl --game orchard --players Ann,Bo", "shorthand"),
         ("report game.jsonl -o page.html", "report"),
         ("sheets game.jsonl -o page.html", "sheets"),
-        ("simulate --game orchard", "bots"),
+        ("simulate --game orchard --jobs 1", "bots"),
         ("sample --game orchard", "sample"),
     ],
 )
