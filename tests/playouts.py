@@ -45,8 +45,10 @@ def random_header(game, seed):
         "players": players,
         "rules": changes,
     }
+    rules = rules_for(definition, edition, changes)
+    if game == "thorganby" and "standard" not in rules.boards:
+        header["boards"] = {player: dice.choice(list(rules.boards)) for player in players}
     if game == "little-town":
-        rules = rules_for(definition, edition, changes)
         hand = dice.sample(list(rules.goals), rules.setup[str(count)].goals)
         header |= {
             "board": dice.choice(list(rules.boards)),

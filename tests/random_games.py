@@ -8,13 +8,14 @@ from random import Random
 
 from thorganby_cli.analysis.simulation.bot_games import Matchup, play, record_of
 from thorganby_cli.games import game_named
-from thorganby_cli.rulesets.merging import rules_for
+from thorganby_cli.rulesets.merging import as_data, rules_for
 
 
-def _thorganby(dice):
+def _thorganby(dice, rules):
     number, pick = dice.randint, dice.choice
     terrains, raw = ["forest", "field", "mountain"], ["logs", "grain", "ore"]
-    kinds = list(rules_for(game_named("thorganby"), "0.1-a").buildings)
+    kinds = list(rules.buildings)
+    starting = {"logging-shed", "farm"}.union(*(setup.buildings for setup in rules.board_setup.values()))
 
     def some(names, most):
         return {name: number(1, most) for name in dice.sample(names, number(1, 3))}
@@ -48,16 +49,18 @@ def _thorganby(dice):
         "house": {"cost": some(raw, 2), "cost_step": pick([{}, some(raw, 1)]), "max": number(0, 7)},
         "lost_may_build": True,
         "storage": {"spaces": number(0, 12), "per_house": number(0, 3)},
-        "variety_counts_raw": False,
+        "variety_counts_raw": not rules.variety_counts_raw,
         "scoring": {"house": number(-1, 4), "raw": number(-1, 1), "variety_kinds": number(1, 5)},
         "buildings": {
             kind: {"settlers": number(1, 4), "batches": number(1, 5), "terrain": dice.sample(terrains, 2)}
             | extras()
-            for kind in dice.sample(kinds[2:], 4)
+            for kind in dice.sample([kind for kind in kinds if kind not in starting], 4)
         },
         "boards": {"hills": {"forest": ["B2"], "mountain": ["C2", "B3"], "field": ["C3"]}},
         "board_setup": {
-            "standard": {"buildings": dice.sample(["farm", "farm", "logging-shed"], number(0, 3))}
+            pick(list(rules.boards)): {
+                "buildings": dice.sample(["farm", "farm", "logging-shed"], number(0, 3))
+            }
             | pick([{}, {"goods": some(raw, 3)}])
         },
         "seats": [{}, {"goods": some(raw, 2)}, {"vp": number(-1, 3)}],
@@ -68,7 +71,7 @@ def _thorganby(dice):
         "placement_bonus": {area: {pick(terrains): some(raw, 2)} for area in ("common", "home")},
         "tile_choice": "pick",
         "redirect_lost": True,
-        "share": "goods",
+        "share": "goods" if rules.share == "batches" else "batches",
         "goods": {pick(raw): {"vp": number(-1, 3)}},
         "objectives": {
             "hoarder": {"vp": 2, "needs": {"goods": some(raw, 3)}},
@@ -79,7 +82,7 @@ def _thorganby(dice):
     }
 
 
-def _little_town(dice):
+def _little_town(dice, rules):
     number, pick = dice.randint, dice.choice
     tokens = ["wood", "stone", "fish", "wheat", "coins"]
 
@@ -122,7 +125,7 @@ def _little_town(dice):
     }
 
 
-def _orchard(dice):
+def _orchard(dice, rules):
     def fruit(most):
         return {name: dice.randint(1, most) for name in dice.sample(["apples", "pears"], dice.randint(1, 2))}
 
@@ -130,16 +133,26 @@ def _orchard(dice):
 
 
 _CHANGES = {"thorganby": _thorganby, "little-town": _little_town, "orchard": _orchard}
+_COMPONENTS = ("terrains", "goods", "buildings", "boards", "board_setup")
 
 
 def random_matchup(game_id, seed, bots=("random", "random", "sensible")):
-    """Each key of the rules is changed or left, at even odds."""
+    """The seeds take the editions in turn. Each key of the rules is changed or left, at even odds."""
     dice, game = Random(f"{game_id} {seed}"), game_named(game_id)
-    changes = {key: value for key, value in _CHANGES[game_id](dice).items() if dice.random() < 0.5}
+    edition = game.editions[seed % len(game.editions)]
+    is_blank = edition in game.blank_editions
+    whole = (
+        dice.choice([name for name in game.editions if name not in game.blank_editions])
+        if is_blank
+        else edition
+    )
+    possible = _CHANGES[game_id](dice, rules_for(game, whole))
+    changes = {key: value for key, value in possible.items() if dice.random() < 0.5}
     if changes.get("market_size") == 24 and "buildings" in changes:
         changes["market_size"] = 22  # two tiles have become piles
-    # The changes to Thorganby name the components of 0.1-a.
-    edition = dice.choice([name for name in game.editions if name not in ("0.1-b", "0.1-blank")])
+    if is_blank:  # it borrows the components of a whole edition
+        lender = rules_for(game, whole, changes)
+        changes |= {key: as_data(getattr(lender, key)) for key in _COMPONENTS} | {"eras": possible["eras"]}
     players = dice.choice(game.player_counts(rules_for(game, edition, changes)))
     return Matchup(
         game=game_id, edition=edition, changes=changes, bots=dice.choices(bots, k=players), seed=seed

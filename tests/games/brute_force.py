@@ -127,11 +127,11 @@ def _orchard(state, player, dice):
 _LINES = {"thorganby": _thorganby, "little-town": _little_town, "orchard": _orchard}
 
 
-def lines_to_try(game, dice):
-    """Those of one player, who is usually one of those awaited."""
+def lines_to_try(game, dice, name=None):
+    """Those of one player. Unless named, that is usually one of those awaited."""
     referee = referee_of(game)
     awaited = referee.position.turn().players
-    name = dice.choice(awaited if awaited and dice.random() < 0.9 else list(referee.state.names))
+    name = name or dice.choice(awaited if awaited and dice.random() < 0.9 else list(referee.state.names))
     for kind, forms in _LINES[referee.game.id](referee.state, referee.state.player(name), dice):
         player = {} if kind in ("produce", "end-round") else {"player": name}
         yield from ({"type": kind, **player, **fields} for fields in forms)

@@ -119,7 +119,8 @@ def test_an_extension_adds_to_its_line(game):
 def test_every_legal_line_that_brute_force_finds_can_be_reached(game):
     dice, found = Random(game), Counter()
     for played, moves, _ in some_steps(game, 0.02):
-        for line in lines_to_try(played, dice):
+        has_a_new_type = next((move.get("player") for move in moves if move["type"] not in found), None)
+        for line in lines_to_try(played, dice, has_a_new_type):
             if is_legal(played, line) and not is_left_out(played, line):
                 assert can_reach(played, line, moves), (line, played.record)
                 found[line["type"]] += 1
