@@ -38,7 +38,7 @@ def added(goods: Goods, more: Goods, sign: int = 1) -> Goods:
     total = dict(goods)
     for good, count in more.items():
         total[good] = total.get(good, 0) + sign * count
-    return nonzero(total)
+    return total if all(total.values()) else nonzero(total)
 
 
 def covers(held: Goods, cost: Goods) -> bool:

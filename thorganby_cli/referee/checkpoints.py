@@ -46,6 +46,8 @@ class CheckedValue(Struct):
 
 def by_id(names: Names, typed: dict[str, int]) -> dict[str, int]:
     """Figures by id. Unlike an amount in a move, a 0 counts."""
+    if typed.keys() <= names.keys():
+        return typed
     counted = {names[name]: count for name, count in typed.items()}
     if len(counted) != len(typed):
         refuse_repeats(names, typed)

@@ -1,6 +1,6 @@
 """The referee of one game: it takes typed lines, one at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from functools import cache
@@ -49,6 +49,12 @@ def game_moves(game: AnyGame) -> dict[type[Line], type[AnyGameMove]]:
 
 
 @cache
+def _first_steps(game: AnyGame) -> dict[type[Line], tuple[Callable[..., Any], ...]]:
+    """The class methods that every line of a move calls. Looking them up each time is slow."""
+    return {kind.line_type: (kind.actor, kind.timing_fault, kind.resolve) for kind in game.moves}
+
+
+@cache
 def _shared_moves(game: AnyGame) -> dict[type[Line], type[SharedMove[Any]]]:
     return {
         Note: NoteMove,
@@ -82,7 +88,7 @@ class Referee:
         self.effects = self.ctx.effects
         """What followed from the latest line."""
         self._keep_going = keep_going
-        self._game_moves = game_moves(game)
+        self._first_steps = _first_steps(game)
         allowed = header.allow and read_waivers(game, header.allow)
         names = player_names(game, header, self.first_rules)
         self.position = Position(game, game.start(header, names, self.first_rules, self.ctx))
@@ -102,14 +108,14 @@ class Referee:
 
     def play(self, number: int, line: Line) -> None:
         """Apply the line, or raise its `Refusal`."""
-        move, subject, breaches = self._judge(line)
+        move, subject, breaches, allowed = self._judge(line)
         position, ctx = self.position, self.ctx
         ctx.line = number
         if ctx.effects:
             ctx.effects.clear()
         move.apply(subject, ctx)
-        if breaches or line.allow:
-            self._report(number, breaches, read_waivers(self.game, line.allow))
+        if breaches or allowed:
+            self._report(number, breaches, allowed)
         if (position.state.finished or position.stopped) and not position.ended_at:
             position.ended_at = number
         self.last_move = move
@@ -124,7 +130,7 @@ class Referee:
 
     def extensions(self, line: Line) -> Iterator[AnyGameMove]:
         """The legal moves that are this line with one more part. The line itself need not be legal."""
-        kind, state = self._game_moves.get(type(line)), self.state
+        kind, state = game_moves(self.game).get(type(line)), self.state
         if not kind or kind not in self.position.open_moves():
             return iter(())
         player = kind.actor(state, line)
@@ -166,23 +172,24 @@ class Referee:
             blame_gaps(found, self.played)
         return found
 
-    def _judge(self, line: Line, strict: bool = False) -> tuple[AnyMove, Any, tuple[Refusal, ...]]:
-        """The move, what to apply it to, and the faults that stand. Any other fault is raised."""
-        position, kind = self.position, self._game_moves.get(type(line))
+    def _judge(
+        self, line: Line, strict: bool = False
+    ) -> tuple[AnyMove, Any, tuple[Refusal, ...], tuple[str, ...]]:
+        """The move, what to apply it to, the faults that stand and the waivers. Any other fault is raised."""
+        position, steps = self.position, self._first_steps.get(type(line))
         allowed = line.allow and read_waivers(self.game, line.allow)
         breaches: tuple[Refusal, ...] = ()
         subject: Any
         move: AnyMove
         try:
-            if kind:
-                if position.ended_at and not kind.may_follow_the_end(position.state):
-                    kind.advise_after_the_end(too_late := _game_over(position))
-                    raise too_late
-                subject = position.state
-                player = kind.actor(subject, line)
-                if fault := kind.timing_fault(subject, player):
+            if steps:
+                if position.ended_at:
+                    _refuse_after_the_end(position, game_moves(self.game)[type(line)])
+                subject, (actor, timing_fault, resolve) = position.state, steps
+                player = actor(subject, line)
+                if fault := timing_fault(subject, player):
                     breaches += (self._tolerated(fault, allowed, strict),)
-                move = kind.resolve(subject, player, line)
+                move = resolve(subject, player, line)
             else:
                 shared = _shared_moves(self.game)[type(line)]
                 if position.ended_at and not shared.after_the_end:
@@ -199,7 +206,7 @@ class Referee:
             refusal.waivers = allowed
             self._check_form(line)
             raise
-        return move, subject, breaches
+        return move, subject, breaches, allowed
 
     def _tolerated(self, fault: Refusal, allowed: tuple[str, ...], strict: bool) -> Refusal:
         """Return the fault if the line may stand in spite of it, and otherwise raise it."""
@@ -242,6 +249,12 @@ class Referee:
 def _game_over(position: Position) -> Refusal:
     how = "was stopped" if position.stopped else "ended"
     return Refusal("game-over", f"the game {how} at line {position.ended_at}", ended_at=position.ended_at)
+
+
+def _refuse_after_the_end(position: Position, kind: type[AnyGameMove]) -> None:
+    if not kind.may_follow_the_end(position.state):
+        kind.advise_after_the_end(too_late := _game_over(position))
+        raise too_late
 
 
 def _amounts_in(part: Part) -> Iterator[tuple[str, dict[str, int]]]:

@@ -215,6 +215,12 @@ class State(BaseState[Rules, Player], kw_only=True):
         for each in self.players:
             each.plan = each.plan and {new[building]: sent for building, sent in each.plan.items()}
 
+    def to_build_in(self) -> Self:
+        """A quick copy, for standing buildings in a copy of an area. It shares everything else."""
+        twin = copy(self)
+        twin.buildings, twin.named = self.buildings.copy(), self.named.copy()
+        return twin
+
     def copy(self) -> Self:
         twin = super().copy()
         twin.common, twin.buildings, twin.named = self.common.copy(), self.buildings.copy(), self.named.copy()

@@ -50,14 +50,15 @@ class BuildingUse(Struct, gc=False):
 
 
 def read_uses(state: State, entries: Uses) -> list[BuildingUse]:
-    uses = []
+    uses, labels = [], state.board.labels
     for entry in entries:
-        square = read_square(state, entry if isinstance(entry, str) else entry.at)
-        use = BuildingUse(square, state.board.labels[square])
-        if not isinstance(entry, str):
-            choices = (read_goods(GOODS, each) for each in (entry.substitute, entry.give, entry.take))
-            use.substitute, use.give, use.take = choices
-        uses.append(use)
+        if isinstance(entry, str):
+            square = read_square(state, entry)
+            uses.append(BuildingUse(square, labels[square]))
+        else:
+            square = read_square(state, entry.at)
+            choices = [read_goods(GOODS, each) for each in (entry.substitute, entry.give, entry.take)]
+            uses.append(BuildingUse(square, labels[square], *choices))
     return uses
 
 
@@ -79,19 +80,24 @@ class Visit(Struct, gc=False):
     def apply(self, state: State, player: Player, ctx: Context) -> None:
         """Rent first, then what the building takes, then what it gives."""
         site, id_ = self.site, self.site.building
-        what = state.describe(site) if ctx.wants_effects else ""
+        rent_text = payment_text = gain_text = ""
         if ctx.wants_effects:
-            label = state.board.labels[site.square]
+            what, label = state.describe(site), state.board.labels[site.square]
+            rent_text, payment_text, gain_text = (
+                f"rent for the {what}",
+                f"paid to the {what}",
+                f"from the {what}",
+            )
             ctx.emit(Effect("use", f"{player.name} uses the {what}", player.name, id_, 0, label))
         if self.rent is not None:
             owner, coins = state.players[site.seat], {"coins": self.rent} if self.rent else {}
-            ctx.transfer("rent", f"rent for the {what}", coins, player.holds, owner.holds, id_)
+            ctx.transfer("rent", rent_text, coins, player.holds, owner.holds, id_)
             note_payment(state, player, ctx)
             note_gain(state, owner, ctx)
         if self.payment:
-            self.payment.make(state, player, "use", f"paid to the {what}", ctx, id_)
-            note_use(state, player, state.building(site), ctx)
-        receive(state, player, self.gives, self.gained, "use", f"from the {what}", ctx, id_)
+            self.payment.make(state, player, "use", payment_text, ctx, id_)
+            note_use(state, player, state.rules.buildings[id_], ctx)
+        receive(state, player, self.gives, self.gained, "use", gain_text, ctx, id_)
 
 
 class UseSequence:
@@ -119,8 +125,9 @@ class UseSequence:
         held = self.held
         for good in goods:
             held[good] += sign * goods[good]
-        if self._supply is not None:
-            self._supply = {good: left - sign * goods.get(good, 0) for good, left in self._supply.items()}
+        if (supply := self._supply) is not None:
+            for good in supply:
+                supply[good] -= sign * goods.get(good, 0)
 
     def _visit(self, use: BuildingUse) -> Refusal | None:
         """Work out one use. A fault that can be waived goes into `faults`; any other is returned."""
@@ -131,10 +138,11 @@ class UseSequence:
         if use.square not in state.board.around[self._origin]:
             message = f"the {state.describe(site)} is not next to {state.board.labels[self._origin]}"
             self.faults.append(self._out_of_reach("not-adjacent", message, use))
-        if self.visits and any(visit.site is site for visit in self.visits):
-            self.faults.append(
-                Refusal("used-twice", f"the {state.describe(site)} is used twice", at=use.label)
-            )
+        for visit in self.visits:
+            if visit.site is site:
+                message = f"the {state.describe(site)} is used twice"
+                self.faults.append(Refusal("used-twice", message, at=use.label))
+                break
         building = state.rules.buildings[site.building]
         cost, gives = building.takes, building.makes
         if building.special == "trade" or use.give or use.take:
@@ -178,26 +186,28 @@ class UseSequence:
         return rent
 
     def _pay(self, site: Site, use: BuildingUse, cost: Goods) -> Payment:
-        state = self._state
-        payment = Payment.of(state.rules, self.held, cost, use.substitute)
+        payment = Payment.of(self._state.rules, self.held, cost, use.substitute)
         if not payment.is_whole:
-
-            def fields_with(substitute: Goods) -> dict[str, Any]:
-                uses = [replace(use, substitute=substitute) if each is use else each for each in self._uses]
-                return {"use": as_entries(uses)}
-
-            key = ("buildings", site.building, "takes" if state.building(site).takes else "amount")
-            after = " after paying its rent" if rent_for(state, self._player, site) else ""
-            deed = f"use the {state.describe(site)}{after}"
-            refusal = cannot_afford(
-                state.rules, self._stash(), cost, use.substitute, deed, EFFECTS, key, fields_with
-            )
-            refusal.data["at"] = use.label
-            self.faults.append(refusal)
+            self.faults.append(self._cannot_afford(site, use, cost))
         self._exchange(payment.in_kind, -1)
         if payment.coins:
             self._exchange({"coins": payment.coins}, -1)
         return payment
+
+    def _cannot_afford(self, site: Site, use: BuildingUse, cost: Goods) -> Refusal:
+        def fields_with(substitute: Goods) -> dict[str, Any]:
+            uses = [replace(use, substitute=substitute) if each is use else each for each in self._uses]
+            return {"use": as_entries(uses)}
+
+        state = self._state
+        key = ("buildings", site.building, "takes" if state.building(site).takes else "amount")
+        after = " after paying its rent" if rent_for(state, self._player, site) else ""
+        deed = f"use the {state.describe(site)}{after}"
+        refusal = cannot_afford(
+            state.rules, self._stash(), cost, use.substitute, deed, EFFECTS, key, fields_with
+        )
+        refusal.data["at"] = use.label
+        return refusal
 
 
 def _trade_faults(state: State, site: Site, use: BuildingUse) -> Iterator[Refusal]:

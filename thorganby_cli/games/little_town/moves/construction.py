@@ -42,7 +42,8 @@ def on_offer(state: State) -> list[str]:
 
 
 def houses_left(state: State, player: Player) -> int:
-    return max(0, state.setup.houses + player.extra_houses - len(player.sites) - len(player.unplaced))
+    left = state.setup.houses + player.extra_houses - len(player.sites) - len(player.unplaced)
+    return left if left > 0 else 0
 
 
 class BuildMove(GameMove[State, Player, Build]):
@@ -100,17 +101,19 @@ class BuildMove(GameMove[State, Player, Build]):
 
     def apply(self, state: State, ctx: Context) -> None:
         player, rules, id_ = self.player, state.rules, self.building
-        building, title = rules.buildings[id_], rules.title(id_)
+        building, cost_text, points_text = rules.buildings[id_], "", ""
         if ctx.wants_effects:
+            title = rules.title(id_)
+            cost_text, points_text = f"cost of the {title}", f"points of the {title}"
             text = f"{player.name} builds the {title} on {self.label}"
             ctx.emit(Effect("build", text, player.name, id_, building.vp, self.label))
         payment = Payment.of(rules, player.holds.goods, building.cost, self.substitute)
-        payment.make(state, player, "build", f"cost of the {title}", ctx, id_)
+        payment.make(state, player, "build", cost_text, ctx, id_)
         site = state.sites[self.square] = Site(id_, self.square, player.seat, ctx.line)
         player.sites += (site,)
         player.just_met = ()
         state.built[id_] = state.built.get(id_, 0) + 1
-        score_early(state, player, building.vp, f"points of the {title}", ctx, id_)
+        score_early(state, player, building.vp, points_text, ctx, id_)
         note_site(state, player, site, ctx)
         note_town(state, player, ctx)
         end_turn(state, player, ctx)

@@ -79,8 +79,10 @@ class DeclareMove(GameMove[State, Player, Declare]):
         player.declared += (goal,)
         state.named_at = {**state.named_at, goal: ctx.line}
         points = state.rules.goals[goal].vp
-        text = f"{player.name} declares {goal}, for {points} vp{'' if goal in CONDITIONS else ' (unchecked)'}"
-        ctx.emit(Effect("goal", text, player.name, goal, points))
+        if ctx.wants_effects:
+            unchecked = "" if goal in CONDITIONS else " (unchecked)"
+            text = f"{player.name} declares {goal}, for {points} vp{unchecked}"
+            ctx.emit(Effect("goal", text, player.name, goal, points))
         score_early(state, player, points, f"points of the goal {goal}", ctx, goal)
 
     def line(self) -> Declare:

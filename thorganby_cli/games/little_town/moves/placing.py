@@ -23,10 +23,11 @@ class PlaceMove(UsingMove[Place]):
     @classmethod
     def on(cls, state: State, player: Player, square: int) -> Self:
         """A worker that uses nothing."""
-        gathered = state.board.yields[square]
+        board = state.board
+        gathered = board.yields[square]
         if state.rules.supply == "limited":
             gathered = available(supply_left(state), gathered)
-        return cls(player, square, state.board.labels[square], gathered)
+        return cls(player, square, board.labels[square], gathered)
 
     @classmethod
     def resolve(cls, state: State, player: Player, line: Place) -> Self:
@@ -46,20 +47,20 @@ class PlaceMove(UsingMove[Place]):
         return self.sequence.faults if self.sequence else []
 
     def apply(self, state: State, ctx: Context) -> None:
-        player, label = self.player, self.label
+        player, label, gathered, text = self.player, self.label, self.gathered, ""
         state.workers[self.square] = player.seat
         player.just_met = ()
         if ctx.wants_effects:
             ctx.emit(Effect("place", f"{player.name} places a worker on {label}", player.name, "", 0, label))
-        due = state.board.yields[self.square]
-        receive(state, player, due, self.gathered, "gather", f"terrain around {label}", ctx)
+            text = f"terrain around {label}"
+        receive(state, player, state.board.yields[self.square], gathered, "gather", text, ctx)
         exchanges = []
         for visit in self.sequence.visits if self.sequence else ():
             visit.apply(state, player, ctx)
             exchanges.append(
                 (visit.site.square, visit.payment.in_kind if visit.payment else {}, visit.gained)
             )
-        note_worker(state, player, self.gathered, exchanges, ctx)
+        note_worker(state, player, gathered, exchanges, ctx)
         end_turn(state, player, ctx)
 
     def line(self) -> Place:

@@ -83,14 +83,11 @@ class FeedMove(GameMove[State, Player, Feed]):
 
     def faults(self, state: State) -> Iterator[Refusal]:
         player, meal, held = self.player, self.meal, self.player.holds.goods
-        if fault := _meal_fault(state, meal):
+        hungry = hungry_after(state, meal)
+        if fault := _meal_fault(state, meal, hungry):
             yield fault
         if not covers(held, meal):
-            eaten = within(held, {good: meal.get(good, 0) for good in FOOD})
-            best = filled_up(state, player, eaten, (*FOOD, "coins"))
-            help = [_served(state, player, best)]
-            yield cannot_pay(player.holds, meal, "serve that meal", source=ROUND_END, help=help, pay=best)
-        hungry = hungry_after(state, meal)
+            yield _cannot_serve(state, player, meal)
         if hungry and not state.rules.may_starve and (kept := self._kept()):
             full = filled_up(state, player, meal)
             message = f"{player.name} leaves {plural(hungry, 'worker')} hungry, but keeps {amounts(kept)}"
@@ -100,7 +97,7 @@ class FeedMove(GameMove[State, Player, Feed]):
             )
 
     def apply(self, state: State, ctx: Context) -> None:
-        player, rules, food = self.player, state.rules, dict(self.meal)
+        player, rules, food = self.player, state.rules, self.meal.copy()
         hungry, coins = hungry_after(state, food), food.pop("coins", 0)
         if ctx.wants_effects:
             fed = state.setup.workers - hungry
@@ -131,7 +128,14 @@ def _served(state: State, player: Player, meal: Goods) -> Amend:
     return Amend(f"if {player.name} served {amounts(meal)}{hunger_in_words(state, meal)}", {"pay": meal})
 
 
-def _meal_fault(state: State, meal: Goods) -> Refusal | None:
+def _cannot_serve(state: State, player: Player, meal: Goods) -> Refusal:
+    eaten = within(player.holds.goods, {good: meal.get(good, 0) for good in FOOD})
+    best = filled_up(state, player, eaten, (*FOOD, "coins"))
+    help = [_served(state, player, best)]
+    return cannot_pay(player.holds, meal, "serve that meal", source=ROUND_END, help=help, pay=best)
+
+
+def _meal_fault(state: State, meal: Goods, hungry: int) -> Refusal | None:
     each, workers = state.rules.substitute_coins, state.setup.workers
     keys = []
     if not _EDIBLE.issuperset(meal):
@@ -142,7 +146,7 @@ def _meal_fault(state: State, meal: Goods) -> Refusal | None:
             f"coins feed workers in lots of {each}, and {amount(meal['coins'], 'coins')} leaves some over"
         )
         keys = ["substitute_coins"]
-    elif (hungry := hungry_after(state, meal)) < 0:
+    elif hungry < 0:
         problem = f"{amounts(meal)} would feed {workers - hungry}, and there are only {workers} to feed"
     else:
         return None

@@ -17,8 +17,9 @@ def start_round(state: State, ctx: Context) -> None:
     state.activated = ()
     for player in state.players:
         player.workers, player.fed = 0 if player.seat in state.absent else state.setup.workers, False
-    first = state.players[state.start_seat].name
-    ctx.emit(Effect("round", f"round {state.round} begins, with {first}", first, amount=state.round))
+    if ctx.wants_effects:
+        first = state.players[state.start_seat].name
+        ctx.emit(Effect("round", f"round {state.round} begins, with {first}", first, amount=state.round))
 
 
 def yet_to_feed(state: State) -> list[str]:
@@ -62,10 +63,11 @@ def too_early_fault(state: State, deed: str) -> Refusal | None:
 
 def end_turn(state: State, player: Player, ctx: Context) -> None:
     player.workers -= 1
-    players = state.players
-    for seat in range(player.seat + 1 - len(players), player.seat + 1):  # clockwise from their left
+    players, seat = state.players, player.seat
+    for _ in players:  # clockwise from their left
+        seat = (seat + 1) % len(players)
         if players[seat].workers:
-            state.next_seat = players[seat].seat
+            state.next_seat = seat
             return
     state.next_seat = None
     _score_cathedrals(state, ctx)
@@ -76,7 +78,7 @@ def _score_cathedrals(state: State, ctx: Context) -> None:
     for site in state.sites.values():
         building = buildings[site.building]
         if building.special == "vp-per-worker":
-            workers = sum([near in state.workers for near in state.board.around[site.square]])
+            workers = len(state.workers.keys() & state.board.around[site.square])
             if points := workers * building.amount:
                 text = f"{state.describe(site)}, with {plural(workers, 'worker')} around it"
                 owner = state.players[site.seat]

@@ -36,10 +36,9 @@ class SendingMove(PhaseMove[L], Generic[L]):
 
     @classmethod
     def resolve(cls, state: State, player: Player, line: Any) -> Self:
-        send = []
+        send, by_place = [], state.buildings
         for each in line.send:
-            building = state.buildings.get(each.to) or planned_building(state, player, each.to)
-            send.append((building, each.settlers))
+            send.append((by_place.get(each.to) or planned_building(state, player, each.to), each.settlers))
         return cls(player, send)
 
     settlers = staticmethod(workforce)
@@ -124,42 +123,50 @@ def _wrong_number(state: State, player: Player, building: Building, sent: int) -
     )
 
 
-def _in_order_of_commitment(state: State) -> list[tuple[Player, Building, int]]:
+def _goes(state: State) -> list[tuple[Player, Iterable[tuple[Building, int]]]]:
+    """Whose go it is, in order, with the allocations that they commit in it."""
     players = state.clockwise(state.active)
     if state.rules.commit == "all-at-once":
-        return [(p, building, sent) for p in players if p.plan for building, sent in p.plan.items()]
-    sheets = [[(p, building, sent) for building, sent in p.plan.items()] for p in players if p.plan]
-    return [allocation for lap in zip_longest(*sheets) for allocation in lap if allocation]
+        return [(player, player.plan.items()) for player in players if player.plan]
+    sheets = [[(p, [allocation]) for allocation in p.plan.items()] for p in players if p.plan]
+    return [go for lap in zip_longest(*sheets) for go in lap if go]
 
 
 def commit(state: State, ctx: Context) -> None:
-    kinds = state.rules.buildings
+    kinds, wants_effects = state.rules.buildings, ctx.wants_effects
     crews: dict[Building, dict[int, int]] = {}
     room: dict[Building, int] = {}
-    for player, building, sent in _in_order_of_commitment(state):
-        if building in room:
-            left = room[building]
-        else:
-            left, crews[building] = kinds[building.kind].settlers, {}
-        placed = sent if sent <= left else left if state.rules.overfill == "trim" else 0
-        room[building] = left - placed
-        if placed:
-            crews[building][player.seat] = placed
-            if ctx.wants_effects:
-                text = f"{player.name} commits {placed} to the {building.title}"
-                ctx.emit(Effect("commit", text, player.name, building.kind, placed, building.place))
-        if placed < sent:
-            player.lost += sent - placed
-            why = f"had room for {left}" if left else "was already full"
-            text = f"{player.name} loses {sent - placed} of {sent} sent to the {building.title}, which {why}"
-            ctx.emit(Effect("lost", text, player.name, building.kind, sent - placed, building.place))
+    for player, send in _goes(state):
+        for building, sent in send:
+            if building in room:
+                left, crew = room[building], crews[building]
+            else:
+                left = kinds[building.kind].settlers
+                crew = crews[building] = {}
+            placed = sent if sent <= left else left if state.rules.overfill == "trim" else 0
+            room[building] = left - placed
+            if placed:
+                crew[player.seat] = placed
+                if wants_effects:
+                    text = f"{player.name} commits {placed} to the {building.title}"
+                    ctx.emit(Effect("commit", text, player.name, building.kind, placed, building.place))
+            if placed < sent:
+                player.lost += sent - placed
+                if wants_effects:
+                    ctx.emit(_lost(player, building, sent - placed, sent, left))
     activated = []
     for building, left in room.items():
         if not left:
             activated.append(building)
-        elif ctx.wants_effects:
+        elif wants_effects:
             needs = kinds[building.kind].settlers
             text = f"the {building.title} stays idle, with {needs - left} of its {needs} settlers"
             ctx.emit(Effect("idle", text, "", building.kind, needs - left, building.place))
     state.crews, state.activated = crews, tuple(activated)
     state.phase = "produce"
+
+
+def _lost(player: Player, building: Building, lost: int, sent: int, room: int) -> Effect:
+    why = f"had room for {room}" if room else "was already full"
+    text = f"{player.name} loses {lost} of {sent} sent to the {building.title}, which {why}"
+    return Effect("lost", text, player.name, building.kind, lost, building.place)

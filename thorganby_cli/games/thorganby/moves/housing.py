@@ -18,7 +18,9 @@ _SOURCE = "Thorganby section 10, Building Houses"
 
 
 def population(rules: Rules, houses: int) -> int:
-    return min(rules.settlers.max, rules.settlers.tent + rules.settlers.per_house * houses)
+    settlers = rules.settlers
+    housed = settlers.tent + settlers.per_house * houses
+    return housed if housed < settlers.max else settlers.max
 
 
 def workforce(rules: Rules, player: Player) -> int:

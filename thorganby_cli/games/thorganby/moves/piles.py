@@ -1,6 +1,6 @@
 """§4 and §11: the piles of tiles, their eras, and the final tile."""
 
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Goods
@@ -74,7 +74,7 @@ def _count(eras: list[Goods]) -> int:
 def on_offer(state: State, pile: Pile) -> list[str]:
     if not state.rules.eras:
         return list(state.rules.terrains if pile == "terrain" else state.rules.buildings)
-    return list(dict.fromkeys(tile for era in open_eras(state, pile) for tile in era))
+    return list(dict.fromkeys(chain(*open_eras(state, pile))))
 
 
 def tiles_left(state: State) -> int:

@@ -44,7 +44,8 @@ def common_payment(on_hex: Goods, cost: Goods) -> tuple[Goods, Goods]:
 
 def affordable_batches(kind: BuildingKind, most: int, usable: Goods) -> int:
     for good, count in kind.takes.items():
-        most = min(most, usable.get(good, 0) // count)
+        if (batches := usable.get(good, 0) // count) < most:
+            most = batches
     return most
 
 
@@ -88,26 +89,21 @@ class ProduceMove(PhaseMove[lines.Produce]):
             yield Refusal("not-activated", f"the {building.title} {fault}", help=help, activated=activated)
 
     def apply(self, state: State, ctx: Context) -> None:
-        order = default_order(state)
+        order, kinds, full_output = default_order(state), state.rules.buildings, state.rules.full_output
         # Without `same_round_chains`: the goods made in this phase, which cannot pay for a later building.
         fresh: dict[Player, Goods] = {}
         for building in dict.fromkeys([*self.first, *order]) if self.first else order:
-            kind, crew = state.rules.buildings[building.kind], state.crews[building]
-            if len(crew) == 1:
-                for seat in crew:
-                    player, made = state.players[seat], state.rules.full_output[building.kind]
-                    if kind.takes:
-                        made = _pay(state, building, player, kind.batches, fresh.get(player), ctx)
-                    _deliver(state, building, player, made, fresh, ctx)
+            kind, crew = kinds[building.kind], state.crews[building]
+            if len(crew) > 1:
+                share = _share_goods if state.rules.share == "goods" else _share_batches
+                share(state, building, crew, fresh, ctx)
                 continue
-            if state.rules.share == "goods":
-                _share_goods(state, building, crew, fresh, ctx)
-                continue
-            for seat, batches in shares(kind.batches, crew).items():
+            for seat in crew:
                 player = state.players[seat]
-                if ctx.wants_effects:
-                    ctx.emit(_share(state, building, player, f"{batches} of {kind.batches} batches", batches))
-                made = _pay(state, building, player, batches, fresh.get(player), ctx)
+                if kind.takes:
+                    made = _pay(state, building, player, kind.batches, fresh.get(player), ctx)
+                else:
+                    made = full_output[building.kind]
                 _deliver(state, building, player, made, fresh, ctx)
         state.phase = "actions"
 
@@ -119,6 +115,18 @@ def _share(state: State, building: Building, player: Player, what: str, amount: 
     sent, needs = state.crews[building][player.seat], state.rules.buildings[building.kind].settlers
     text = f"{player.name}'s share of the {building.title}: {what}, for {sent} of {needs} settlers"
     return Effect("share", text, player.name, building.kind, amount, building.place)
+
+
+def _share_batches(
+    state: State, building: Building, crew: dict[int, int], fresh: dict[Player, Goods], ctx: Context
+) -> None:
+    most = state.rules.buildings[building.kind].batches
+    for seat, batches in shares(most, crew).items():
+        player = state.players[seat]
+        if ctx.wants_effects:
+            ctx.emit(_share(state, building, player, f"{batches} of {most} batches", batches))
+        made = _pay(state, building, player, batches, fresh.get(player), ctx)
+        _deliver(state, building, player, made, fresh, ctx)
 
 
 def _share_goods(
@@ -151,13 +159,15 @@ def _deliver(
 ) -> None:
     if not made:
         return
-    site = player.on_hex(building.hex) if building.home is None else player.holds
+    if building.home is None:
+        site = player.on_hexes[building.hex] = player.on_hex(building.hex)
+        player.put_at[building.hex] = ctx.line
+    else:
+        site = player.holds
+        if not state.rules.same_round_chains:
+            fresh[player] = added(fresh.get(player, {}), made)
     text = f"made by the {building.title}" if ctx.wants_effects else ""
     ctx.transfer("produce", text, made, None, site, building.kind)
-    if site is not player.holds:
-        player.on_hexes[building.hex], player.put_at[building.hex] = site, ctx.line
-    elif not state.rules.same_round_chains:
-        fresh[player] = added(fresh.get(player, {}), made)
 
 
 def _pay(

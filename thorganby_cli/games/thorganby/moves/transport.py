@@ -1,6 +1,7 @@
 """§9: carts, and goods in the common area."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, Generic, Self
 
 from msgspec.structs import replace
@@ -25,7 +26,10 @@ _SOURCE = "Thorganby section 9, Common area goods"
 def on_the_edge(state: State, hex_: Hex) -> bool:
     """Whether a common hex is one step from home."""
     terrain = state.common.terrain
-    return any(hex_ + step not in terrain for step in STEPS)
+    for step in STEPS:  # noqa: SIM110 - any() is slower, on every step of a cart
+        if hex_ + step not in terrain:
+            return True
+    return False
 
 
 def is_one_step(state: State, start: Hex | None, end: Hex | None) -> bool:
@@ -46,11 +50,13 @@ def may_move(state: State, player: Player) -> bool:
 
 
 def steps_left(state: State, player: Player, cart: Cart) -> int:
-    return max(state.rules.carts.speed - cart.steps, 0) if may_move(state, player) else 0
+    left = state.rules.carts.speed - cart.steps
+    return left if left > 0 and may_move(state, player) else 0
 
 
 def room_on(state: State, cart: Cart) -> int:
-    return max(state.rules.carts.capacity - sum(cart.load.goods.values()), 0)
+    room = state.rules.carts.capacity - sum(cart.load.goods.values())
+    return room if room > 0 else 0
 
 
 def beside(state: State, player: Player, cart: Cart) -> Stash | None:
@@ -67,6 +73,7 @@ def cart_of(player: Player, number: int) -> Cart:
     return player.carts[number - 1]
 
 
+@lru_cache(maxsize=1024)
 def _common_hex(typed: str) -> Hex | None:
     area, colon, spot = plain(typed).partition(":")
     return as_hex(spot if colon and fold(area) == COMMON else typed)
