@@ -12,7 +12,7 @@ from thorganby_cli.engine.names import Names, ambiguous, fold, nearest, plain, s
 from thorganby_cli.engine.words import listed, quoted
 
 _AMOUNT = re.compile(r"([+-]?)([0-9]*)[*:]?(.*)", re.DOTALL)
-_COMMAS = re.compile("[,;\u060c\u061b\u3001\ufe50\ufe51\uff0c\uff1b\uff64]")
+_AS_COMMAS = dict.fromkeys(map(ord, ";\u060c\u061b\u3001\ufe50\ufe51\uff0c\uff1b\uff64"), ",")
 _BARE = re.compile(r'[^\s"\[\]{}#!:][^\s"\[\]{}]*(?<![:,])')
 _SHORTEST_MENDED = 4
 
@@ -53,7 +53,7 @@ def labelled(word: str, label: str, mark: str) -> str | None:
 
 def split_list(text: str) -> list[str]:
     """The parts between commas or semicolons, in any script."""
-    return [part.strip() for part in _COMMAS.split(text) if part.strip()]
+    return [part.strip() for part in text.translate(_AS_COMMAS).split(",") if part.strip()]
 
 
 def join_names(words: list[str], names: Names) -> list[str]:

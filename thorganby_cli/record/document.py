@@ -14,8 +14,9 @@ from thorganby_cli.record.syntax import is_data, locate_object, void_reason
 from thorganby_cli.record.trail import KEY, Mark, as_field, split_comment
 
 _BLOCK = 4096  # characters
-_UNWRITABLE = re.compile("[\0\ud800-\udfff]")
-_VOID_COMMENT = re.compile(r'# void "(?:[^"\\]|\\.)*+": ')
+# Few commands need these two, so they are not compiled at start-up.
+_UNWRITABLE = "[\0\ud800-\udfff]"
+_VOID_COMMENT = r'# void "(?:[^"\\]|\\.)*+": '
 _LONGEST_COMMENT = LONGEST_LINE // 8  # in characters, of up to four bytes each
 
 
@@ -106,7 +107,7 @@ class Document:
         text, fields = self.text(number), self.fields(number)
         if fields is None:
             comment = split_comment(text)[0]
-            if len(comment) > _LONGEST_COMMENT or not (lead := _VOID_COMMENT.match(comment)):
+            if len(comment) > _LONGEST_COMMENT or not (lead := re.match(_VOID_COMMENT, comment)):
                 raise CannotRun(
                     f"line {number} is too long to restore, or was edited: restore it in an editor"
                 )
@@ -145,7 +146,7 @@ def _void(why: str, after_a_field: bool) -> str:
 
 
 def _as_comments(text: str) -> list[str]:
-    text = _UNWRITABLE.sub(lambda match: _escaped(match[0]), text)
+    text = re.sub(_UNWRITABLE, lambda match: _escaped(match[0]), text)
     return [f"# {text[at : at + _LONGEST_COMMENT]}" for at in range(0, len(text), _LONGEST_COMMENT)]
 
 

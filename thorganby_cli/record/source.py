@@ -19,7 +19,7 @@ LINE_END = re.compile(r"\r\n?|\n")
 
 _CHUNK = 64 << 10
 _BRACE = ord("{")
-_UNCLOSED = re.compile(rb"\s*\{(?!.*\}\s*+(#|//))")  # an object with no comment after it
+_UNCLOSED = rb"\s*\{(?!.*\}\s*+(#|//))"  # an object with no comment after it
 # Blank lines and short ASCII comments, which cannot have an error. The bound keeps re's stack small.
 _FILLER = re.compile(rb"(?:\n++|[ \t]{0,999}+(?:(?:#|//)[\t -~]{0,999}+)?\n){0,999}")
 
@@ -119,7 +119,7 @@ def _decoded(raw: bytes) -> str:
     try:
         return raw.decode("utf-8")
     except UnicodeDecodeError as error:
-        if error.reason == "unexpected end of data" and _UNCLOSED.match(raw):
+        if error.reason == "unexpected end of data" and re.match(_UNCLOSED, raw):
             raise cut_off() from None
         message = f"byte {error.start + 1} of the line (0x{raw[error.start]:02X}) is not UTF-8"
         raise Refusal("bad-encoding", message, byte=error.start + 1) from None

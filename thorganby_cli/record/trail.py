@@ -18,7 +18,7 @@ from thorganby_cli.record.syntax import is_data, locate_object, void_reason
 KEY = "correction"
 """A field of a struck-out line, and a key in the `meta` of an added one."""
 _QUOTED_KEY = f'"{KEY}"'.encode()
-_ENDS_A_COMMENT = re.compile(rf'(# void .*) # ("{KEY}":\{{"number".*\}})\s*', re.DOTALL)
+_ENDS_A_COMMENT = rf'(?s)(# void .*) # ("{KEY}":\{{"number".*\}})\s*'
 
 AddedNote = Literal["added later", "let stand", "re-aimed", "turn shifted"]
 """What a correction adds to a line's `note`, before a colon and its reason."""
@@ -80,7 +80,7 @@ def as_field(mark: object) -> str:
 
 def split_comment(text: str) -> tuple[str, str]:
     """A line that was struck out as a comment, and the field of the mark that ends it, if any."""
-    match = _ENDS_A_COMMENT.fullmatch(text)
+    match = re.fullmatch(_ENDS_A_COMMENT, text)
     return (match[1], match[2]) if match else (text, "")
 
 

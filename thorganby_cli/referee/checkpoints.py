@@ -108,11 +108,24 @@ def in_words(value: object) -> str:
 
 
 class ExpectMove(SharedMove[Expect]):
-    """A checkpoint. `resolve` replaces each name in its line with the id."""
+    position: Position
+    wrong: list[CheckedValue]
 
     @classmethod
     def resolve(cls, position: Position, line: Expect) -> Self:
-        game, state = position.game, position.state
+        wrong = differences(position, line)  # it refuses a name that means nothing
+        if line.code is not None:
+            line = replace(line, code=expected_code(position.game, line.code))
+        return cls(line, position, wrong)
+
+    def faults(self, position: Position) -> list[Refusal]:
+        return [_mismatch(self.typed, self.wrong)] if self.wrong else []
+
+    def apply(self, position: Position, ctx: Context) -> None:
+        """A checkpoint changes nothing."""
+
+    def line(self) -> Expect:
+        game, state, line = self.position.game, self.position.state, self.typed
         if line.player is not None:
             player = state.player(line.player)
             line = with_place(line, game.stash(state, player, line))
@@ -121,16 +134,7 @@ class ExpectMove(SharedMove[Expect]):
             line = replace(line, player=player.name, holds=holds, items=items)
         if line.winners is not None:
             line = replace(line, winners=[state.names[name] for name in line.winners])
-        if line.code is not None:
-            line = replace(line, code=expected_code(game, line.code))
-        return cls(line)
-
-    def faults(self, position: Position) -> Iterator[Refusal]:
-        if wrong := differences(position, self.typed):
-            yield _mismatch(self.typed, wrong)
-
-    def apply(self, position: Position, ctx: Context) -> None:
-        """A checkpoint changes nothing."""
+        return line
 
 
 def _mismatch(line: Expect, wrong: list[CheckedValue]) -> Refusal:

@@ -7,7 +7,6 @@ from typer import Argument, Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.options import AsJson, RecordToWrite, as_text
-from thorganby_cli.cli.refusals import print_invalid, print_refused
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import Line
@@ -53,10 +52,12 @@ add.context_settings = {"ignore_unknown_options": True, "help_option_names": ["-
 def add_entry(book: Logbook, request: Request, echo: Echo) -> int:
     try:
         referee, _ = book.add(request, echo.watch)
-    except InvalidRecord as invalid:
-        return print_invalid(invalid)
-    except EntryRefused as refused:
-        return print_refused(book.path, refused, book.referee())
+    except (InvalidRecord, EntryRefused) as error:
+        from thorganby_cli.cli.refusals import print_invalid, print_refused  # a good entry needs neither
+
+        if isinstance(error, InvalidRecord):
+            return print_invalid(error)
+        return print_refused(book.path, error, book.referee())
     with output.after_saving(_SAVED):
         output.show([*echo.text(), *turn_text(referee.position, output.width())])
     return 0

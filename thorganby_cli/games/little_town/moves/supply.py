@@ -11,8 +11,10 @@ from thorganby_cli.games.little_town.state import Player, State
 
 def supply_left(state: State) -> Goods | None:
     """What a limited supply has left. Starting coins and adjustments can overdraw it."""
-    if state.rules.supply != "limited":
-        return None
+    return _stock_left(state) if state.rules.supply == "limited" else None
+
+
+def _stock_left(state: State) -> Goods:
     stock, players = state.rules.stock, state.players
     return {good: stock.get(good, 0) - sum([p.holds.goods[good] for p in players]) for good in TOKENS}
 

@@ -50,7 +50,8 @@ def _matches(state: State, typed: str, areas: list[Area], own: Player | None) ->
     for area in areas:
         if hex_ is not None and (building := area.building_on(hex_)):
             found.append(building)
-        found += [building for building in area.buildings.values() if building.kind in kinds]
+        if kinds:
+            found += [building for building in area.buildings.values() if building.kind in kinds]
     return found
 
 

@@ -145,10 +145,9 @@ def _share_goods(
             _spend(building, player, site, cost, ctx)
             _deliver(state, building, player, made, fresh, ctx)
         else:
-            has = amounts({good: usable.get(good, 0) for good in cost}, "none")
             text = (
                 f"{player.name} pays nothing and gets nothing at the {building.title}: "
-                f"their share takes {amounts(cost)}, and {player.name} has {has} that it can use"
+                f"their share takes {_shortfall(player, cost, usable)}"
             )
             batches = max(shares(kind.batches, crew)[seat], 1)
             ctx.emit(Effect("unpaid", text, player.name, building.kind, batches, place))
@@ -179,14 +178,18 @@ def _pay(
     usable = _usable(state, player, site, fresh)
     batches = affordable_batches(kind, due, usable)
     if batches < due and ctx.wants_effects:
-        has = amounts({good: usable.get(good, 0) for good in kind.takes}, "none")
         text = (
             f"{player.name} pays for {batches} of {plural(due, 'batch', 'batches')} at the {building.title}: "
-            f"each takes {amounts(kind.takes)}, and {player.name} has {has} that it can use"
+            f"each takes {_shortfall(player, kind.takes, usable)}"
         )
         ctx.emit(Effect("unpaid", text, player.name, building.kind, due - batches, building.place))
     _spend(building, player, site, times(kind.takes, batches), ctx)
     return state.rules.full_output[building.kind] if batches == kind.batches else times(kind.makes, batches)
+
+
+def _shortfall(player: Player, cost: Goods, usable: Goods) -> str:
+    has = amounts({good: usable.get(good, 0) for good in cost}, "none")
+    return f"{amounts(cost)}, and {player.name} has {has} that it can use"
 
 
 def _usable(state: State, player: Player, site: Stash, fresh: Goods | None) -> Goods:
@@ -195,7 +198,7 @@ def _usable(state: State, player: Player, site: Stash, fresh: Goods | None) -> G
 
 
 def _spend(building: Building, player: Player, site: Stash, cost: Goods, ctx: Context) -> None:
-    text = f"used by the {building.title}"
+    text = f"used by the {building.title}" if ctx.wants_effects else ""
     if site is not player.holds:
         from_hex, cost = common_payment(site.goods, cost)
         ctx.transfer("input", text, from_hex, site, None, building.kind)

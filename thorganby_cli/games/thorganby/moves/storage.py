@@ -20,8 +20,9 @@ _MOST_HINTS = 4
 
 def spaces(rules: Rules, player: Player) -> int:
     count = rules.storage.spaces + rules.storage.per_house * player.houses
-    if rules.stores:
-        count += sum(rules.stores.get(kind, 0) * built for kind, built in player.home.kinds().items())
+    if stores := rules.stores:
+        for kind, built in player.home.kinds().items():
+            count += stores.get(kind, 0) * built
     return count
 
 

@@ -236,7 +236,8 @@ class LoadMove(CargoMove[lines.Load]):
         return within(self.ground.goods, self.goods) if self.ground else {}
 
     def apply(self, state: State, ctx: Context) -> None:
-        ctx.transfer("load", f"loaded at {self.cart.where}", self._loaded(), self.ground, self.cart.load)
+        text = f"loaded at {self.cart.where}" if ctx.wants_effects else ""
+        ctx.transfer("load", text, self._loaded(), self.ground, self.cart.load)
 
     def line(self) -> lines.Load:
         return lines.Load(self.player.name, self.goods, self.cart.number)
