@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, reduce
+from itertools import count
 from operator import or_
 from typing import Any, TypeVar
 
@@ -90,16 +91,24 @@ class Reader:
         usual = [kind for kind in self._types.values() if not issubclass(kind, ChangeRules | PositionLine)]
         self._decoder: msgspec.json.Decoder[Line] = msgspec.json.Decoder(reduce(or_, usual))
 
-    def read_all(self, data: bytes, first: int) -> list[Line] | None:
-        """The lines from that number on, in one step, if they are all exactly as this program writes them."""
+    def read_all(self, data: bytes, first: int) -> list[Line] | dict[int, Line]:
+        """The lines from that number on, in one step, if they are all exactly as this program writes them.
+
+        Otherwise, any that were found to be, by their numbers.
+        """
         body = b"".join(data.split(b"\n", first - 1)[first - 1 :]) if len(data) <= LONGEST_LINE else b""
         try:
             lines = self._decoder.decode_lines(body)
         except (ValueError, RecursionError, msgspec.DecodeError):
-            return None
+            return {}
         free_form = b'"meta"' in body or b'"refused"' in body
-        plain = b"\r" not in data and not (free_form and any(map(_may_be_deep, body.split(b"\n"))))
-        return lines if plain and _ENCODER.encode_lines(lines) == body else None
+        if not lines or b"\r" in data or (free_form and any(map(_may_be_deep, body.split(b"\n")))):
+            return {}
+        again = _ENCODER.encode_lines(lines)
+        if again == body:
+            return lines
+        compared = zip(count(first), lines, again.split(b"\n"), body.split(b"\n"), strict=False)
+        return {number: line for number, line, ours, theirs in compared if ours == theirs}
 
     def read(self, raw: bytes) -> Line | None:
         """Return the typed line, or None if it is blank, a comment or struck out.

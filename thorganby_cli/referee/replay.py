@@ -94,18 +94,19 @@ class Replay:
         self, referee: Referee, lines: Iterator[tuple[int, bytes]]
     ) -> Iterator[tuple[int, Line]]:
         reader, first = reader_for(referee.game), referee.header_number + 1
-        if self.until is None and (whole := reader.read_all(self.data, first)):
-            return enumerate(whole, first)
-        return self._line_by_line(referee, lines)
+        exact = reader.read_all(self.data, first) if self.until is None else {}
+        return (
+            enumerate(exact, first) if isinstance(exact, list) else self._line_by_line(referee, lines, exact)
+        )
 
     def _line_by_line(
-        self, referee: Referee, lines: Iterator[tuple[int, bytes]]
+        self, referee: Referee, lines: Iterator[tuple[int, bytes]], already_read: dict[int, Line]
     ) -> Iterator[tuple[int, Line]]:
         """It ends at a line that cannot be read, with that error."""
         read = reader_for(referee.game).read
         for number, raw in lines:
             try:
-                line = read(raw)
+                line = already_read.get(number) or read(raw)
             except Refusal as refusal:
                 self.diagnostics.append(referee.diagnose(refusal, number))
                 return

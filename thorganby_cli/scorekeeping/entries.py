@@ -1,7 +1,6 @@
 """Playing one entry: all of its lines, or none."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -19,9 +18,6 @@ from thorganby_cli.referee.diagnosis import waivable
 from thorganby_cli.referee.mismatch_history import trace_mismatches
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Watcher
-from thorganby_cli.scorekeeping.shorthand.ambiguity import the_reading
-from thorganby_cli.scorekeeping.shorthand.parsing import SHARED_VERBS
-from thorganby_cli.scorekeeping.shorthand.phrases import Phrase, read_phrase
 
 GOES_ON = {"entry": "goes on"}
 """The `meta` of each line of an entry but its last, by which `undo` finds them all."""
@@ -87,14 +83,6 @@ def lines_for(referee: Referee, request: Request, number: int) -> list[Line]:
             raise EntryRefused(request.text, diagnostic, attempt.line) from None
 
 
-def _refuse_a_count_after_its_good(phrase: Phrase) -> None:
-    """`a = logs 3` reads as 1 log and a score of 3. That is harmless until the referee is to adjust to it."""
-    for good, number in pairwise(phrase.words[1:]):
-        if good[0].isalpha() and ":" not in good and good not in SHARED_VERBS and number.isdecimal():
-            message = f'"{good} {number}" could mean {number} of them, or 1 and a score of {number}'
-            raise Refusal("ambiguous-name", message, help=[f"write {number}{good}, or 1{good} {number}"])
-
-
 def _is_needless(code: str, typed: tuple[str, ...], lines: list[Line]) -> bool:
     return code in typed and not any(code in line.allow for line in lines)
 
@@ -124,15 +112,21 @@ class Attempt:
                 raise misread('the line is struck out by its "void", so there is nothing to enter')
             self._play_with_implied(line)
         else:
-            self._play_shorthand(read_phrase(text))
+            self._play_shorthand(text)
         *leading, last = self.lines
         return [*(replace(line, meta=GOES_ON) for line in leading), last]
 
-    def _play_shorthand(self, phrase: Phrase) -> None:
+    def _play_shorthand(self, text: str) -> None:
+        # Imported here, since a script that adds lines of JSON never needs them.
+        from thorganby_cli.scorekeeping.shorthand.ambiguity import the_reading
+        from thorganby_cli.scorekeeping.shorthand.parsing import refuse_a_count_after_its_good
+        from thorganby_cli.scorekeeping.shorthand.phrases import read_phrase
+
+        phrase = read_phrase(text)
         typed = tuple(dict.fromkeys(pick(code, waivable(self._referee.game)) for code in phrase.allow))
         self._waive = (*self._waive, *typed)
         if self._request.balance:
-            _refuse_a_count_after_its_good(phrase)
+            refuse_a_count_after_its_good(phrase)
         reading = the_reading(self._referee, phrase)
         self._names_its_player = reading.player is not None
         lines = reading.lines(self._referee.position, phrase)

@@ -1,17 +1,19 @@
 """Little Town, as the referee sees it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
 from msgspec.structs import replace
 
+from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.ruleset import Advice
+from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.ruleset import Advice, RuleValues
 from thorganby_cli.games.definition import GameDefinition
-from thorganby_cli.games.little_town import descriptions, lines, options, rule_checks, scoring
+from thorganby_cli.games.little_town import descriptions, lines, scoring
 from thorganby_cli.games.little_town.codes import CODES
 from thorganby_cli.games.little_town.conditions import note_standing
 from thorganby_cli.games.little_town.moves import setup, turns
@@ -61,7 +63,6 @@ class LittleTown(GameDefinition[Rules, State, Player]):
     position_type = lines.PositionLine
     moves = (PlaceMove, BuildMove, BuyMove, ActivateMove, FeedMove, DeclareMove, SwapMove)
 
-    check_rules = staticmethod(rule_checks.check_rules)
     start = staticmethod(setup.start)
     canonical_header = staticmethod(setup.canonical_header)
     score = staticmethod(scoring.score)
@@ -70,7 +71,6 @@ class LittleTown(GameDefinition[Rules, State, Player]):
     board = staticmethod(descriptions.board_details)
     pieces = staticmethod(descriptions.pieces)
     turn = staticmethod(turns.turn)
-    options = staticmethod(options.options)
 
     def player_counts(self, rules: Rules) -> list[int]:
         return sorted(map(int, rules.setup))
@@ -89,6 +89,16 @@ class LittleTown(GameDefinition[Rules, State, Player]):
         for player in state.players:
             scoring.rescore_early(state, player, ctx)
             note_standing(state, player, ctx)
+
+    def check_rules(self, values: RuleValues) -> Iterator[BadValue]:
+        from thorganby_cli.games.little_town.rule_checks import check_rules
+
+        return check_rules(values)
+
+    def options(self, state: State) -> Iterator[Option]:
+        from thorganby_cli.games.little_town.options import options
+
+        return options(state)
 
     def absences(self) -> "Absences[State, Player]":
         from thorganby_cli.games.little_town.moves import absences

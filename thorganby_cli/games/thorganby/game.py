@@ -1,16 +1,18 @@
 """Thorganby, as the referee sees it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
+from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Stash
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.ruleset import Advice
+from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.ruleset import Advice, RuleValues
 from thorganby_cli.games.definition import GameDefinition
-from thorganby_cli.games.thorganby import descriptions, lines, options, rule_checks, scoring
+from thorganby_cli.games.thorganby import descriptions, lines, scoring
 from thorganby_cli.games.thorganby.codes import CODES
 from thorganby_cli.games.thorganby.moves import (
     allocation,
@@ -81,7 +83,6 @@ class Thorganby(GameDefinition[Rules, State, Player]):
         objectives.ObjectiveMove,
     )
 
-    check_rules = staticmethod(rule_checks.check_rules)
     start = staticmethod(setup.start)
     rules_timing_fault = staticmethod(phases.rules_timing_fault)
     keep_stash = staticmethod(transport.keep_stash)
@@ -94,7 +95,6 @@ class Thorganby(GameDefinition[Rules, State, Player]):
     board = staticmethod(descriptions.board_details)
     pieces = staticmethod(descriptions.pieces)
     turn = staticmethod(phases.turn)
-    options = staticmethod(options.options)
 
     def player_counts(self, rules: Rules) -> list[int]:
         return list(range(rules.players.min, rules.players.max + 1))
@@ -110,6 +110,16 @@ class Thorganby(GameDefinition[Rules, State, Player]):
 
     def stash(self, state: State, player: Player, line: lines.Expect | lines.Adjust) -> Stash:
         return player.holds if line.at is None else transport.stash_at(state, player, line.at)
+
+    def check_rules(self, values: RuleValues) -> Iterator[BadValue]:
+        from thorganby_cli.games.thorganby.rule_checks import check_rules
+
+        return check_rules(values)
+
+    def options(self, state: State) -> Iterator[Option]:
+        from thorganby_cli.games.thorganby.options import options
+
+        return options(state)
 
     def absences(self) -> "Absences[State, Player]":
         from thorganby_cli.games.thorganby.moves import absences

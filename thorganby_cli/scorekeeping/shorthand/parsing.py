@@ -1,6 +1,7 @@
 """Reading shorthand. The entries that every game has are read here, and the moves by their game."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 from thorganby_cli.engine.abbreviations import (
@@ -222,3 +223,11 @@ def _outcome(position: Position, words: list[str]) -> dict[str, Any]:
         "status": pick(status[0], STATUSES) if status else None,
         "winners": [read_player(word, position.state.names) for word in winners] if slash else None,
     }
+
+
+def refuse_a_count_after_its_good(phrase: Phrase) -> None:
+    """`a = logs 3` reads as 1 log and a score of 3. That is harmless until the referee is to adjust to it."""
+    for good, number in pairwise(phrase.words[1:]):
+        if good[0].isalpha() and ":" not in good and good not in SHARED_VERBS and number.isdecimal():
+            message = f'"{good} {number}" could mean {number} of them, or 1 and a score of {number}'
+            raise Refusal("ambiguous-name", message, help=[f"write {number}{good}, or 1{good} {number}"])

@@ -1,6 +1,6 @@
 """Thorganby's shorthand."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from thorganby_cli.engine.abbreviations import misread, pick, split_list
@@ -11,7 +11,7 @@ from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD
 from thorganby_cli.games.thorganby.ruleset import Rules
-from thorganby_cli.games.thorganby.shorthand import actions, completion, hints, reading, reaiming, writing
+from thorganby_cli.games.thorganby.shorthand import actions, reading, remarks, writing
 from thorganby_cli.games.thorganby.shorthand.words import as_hex
 from thorganby_cli.games.thorganby.state import Player, State
 
@@ -78,10 +78,22 @@ class ThorganbyShorthand(Shorthand[State, Player]):
     implied = staticmethod(actions.implied)
     write = staticmethod(writing.write)
     continuation = staticmethod(writing.continuation)
-    completions = staticmethod(completion.completions)
-    examples = staticmethod(hints.examples)
-    remarks = staticmethod(hints.remarks)
-    aim = staticmethod(reaiming.aim)
+    remarks = staticmethod(remarks.remarks)
+
+    def completions(self, state: State, player: Player, words: list[str]) -> Iterator[Hint]:
+        from thorganby_cli.games.thorganby.shorthand.completion import completions
+
+        return completions(state, player, words)
+
+    def examples(self, state: State) -> Iterator[Hint]:
+        from thorganby_cli.games.thorganby.shorthand.hints import examples
+
+        return examples(state)
+
+    def aim(self, old: Line, new: Line) -> Callable[[Line], Line] | None:
+        from thorganby_cli.games.thorganby.shorthand.reaiming import aim
+
+        return aim(old, new)
 
     def clauses(self) -> "Sequence[Clause]":
         from thorganby_cli.games.thorganby.shorthand.clauses import CLAUSES

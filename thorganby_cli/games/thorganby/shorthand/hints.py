@@ -1,4 +1,4 @@
-"""What to offer a scorekeeper in this position: whole examples, and reminders."""
+"""Whole entries to offer a scorekeeper as examples in this position."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -6,18 +6,15 @@ from itertools import islice
 from thorganby_cli.engine.abbreviations import spelled_amounts
 from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.goods import nonzero
-from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.shorthand import Hint
-from thorganby_cli.engine.words import amounts, plural
-from thorganby_cli.games.thorganby import lines
+from thorganby_cli.engine.words import amounts
 from thorganby_cli.games.thorganby.moves.allocation import PlanMove
 from thorganby_cli.games.thorganby.moves.housing import HouseMove
 from thorganby_cli.games.thorganby.moves.objectives import ObjectiveMove
 from thorganby_cli.games.thorganby.moves.phases import awaited
 from thorganby_cli.games.thorganby.moves.piles import on_offer
-from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
 from thorganby_cli.games.thorganby.moves.rounds import EndRoundMove
 from thorganby_cli.games.thorganby.moves.setup import SettleMove
 from thorganby_cli.games.thorganby.moves.storage import DiscardMove, overflow
@@ -106,17 +103,3 @@ def _action_examples(state: State, player: Player) -> Iterator[Hint]:
             goods[good] = min(count, overflow(state.rules, player) - sum(goods.values()))
         typed = " ".join(["discard", *spelled_amounts(goods)])
         yield Hint(typed, f"throws away {amounts(nonzero(goods))}", player.name, "storage-full")
-
-
-def remarks(state: State, line: Line) -> list[str]:
-    if isinstance(line, lines.Plan | lines.Unseen):
-        able = (player for player in state.present if any(RedirectMove.legal(state, player)))
-        return [f"{player.name} may redirect {plural(player.lost, 'lost settler')}" for player in able]
-    if not isinstance(line, lines.Produce | lines.Cart):
-        return []
-    return [
-        f"{player.name} has {plural(excess, 'good')} too many for storage"
-        for player in state.present
-        if (excess := overflow(state.rules, player)) > 0
-        and getattr(line, "player", player.name) == player.name
-    ]
