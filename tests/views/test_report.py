@@ -13,6 +13,7 @@ from thorganby_cli.render.tags import tags_for
 from thorganby_cli.render.timeline import Fact, Timeline
 from thorganby_cli.views.report.scale import scale_for
 from thorganby_cli.views.report.score_chart import score_chart
+from thorganby_cli.views.report.steps import Steps
 
 TUTORIAL = RECORDS / "little-town" / "tutorial.jsonl"
 UNUSUAL = [*RECORDS.glob("*/legal/waived-*.jsonl"), *RECORDS.glob("*/legal/variant-0[19].jsonl")]
@@ -32,9 +33,16 @@ def test_a_piece_is_stored_once_with_its_steps():
     a, b, elsewhere = Fact("here", 1, "a", ""), Fact("here", 0, "b", ""), Fact("there", 0, "a", "")
     timeline = Timeline()
     for pieces in ([a, a], [a, b], [elsewhere], [a], [a]):
-        timeline.add_step(pieces)
+        timeline.add_step(pieces, [], afresh=False)
     appearances = [(clip.piece, clip.steps, clip.at_end) for clip in timeline.appearances("here")]
     assert appearances == [(b, "1", False), (a, "0-1 3-4", True)]
+
+
+def test_a_tile_is_drawn_until_a_position_replaces_it():
+    field = {"terrain": "field", "at": ["M13", "N13", "M14", "N14"]}
+    data = record(*ROUND_ONE, adjust("Ann", logs=1), {"type": "position", "common": {"terrain": [field]}})
+    drawn = Steps(data, "-", public=False).timeline.appearances("common")
+    assert [(each.piece.terrain, each.steps) for each in drawn] == [("forest", "3-8"), ("field", "9")]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from thorganby_cli.engine.bots import Seats
 from thorganby_cli.engine.effects import Effect, Transfer
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.render.print_job import PrintJob
-from thorganby_cli.render.timeline import Piece, Timeline
+from thorganby_cli.render.timeline import Drawn, Piece, Timeline
 
 T = TypeVar("T")
 S_contra = TypeVar("S_contra", contravariant=True)
@@ -39,8 +39,11 @@ class ScreenView(Protocol[S_contra]):
 class ReportView(Protocol[S_contra]):
     """The game's `views/templates/` holds `report.html`, which extends `layout`, and `report.css`."""
 
+    def lasting_pieces(self, state: S_contra, drawn: Drawn) -> Iterable[Piece]:
+        """Yield what is not yet `drawn` of the pieces that the game's own moves never change."""
+
     def pieces(self, state: S_contra) -> Iterable[Piece]:
-        """Yield everything that is to be drawn in this state."""
+        """Yield everything else that is to be drawn in this state."""
 
     def contents(self, state: S_contra, timeline: Timeline) -> dict[str, Any]:
         """Return the template's `view` variable, given the final state.

@@ -1,9 +1,13 @@
 """What is drawn at every step of a game. Each piece is stored once, with the steps at which it shows."""
 
 from collections import defaultdict
-from itertools import starmap
+from itertools import islice, starmap
+from typing import TypeVar
 
 from msgspec import Struct
+
+K = TypeVar("K")
+V = TypeVar("V")
 
 
 class Piece(Struct, frozen=True, gc=False, cache_hash=True):
@@ -43,26 +47,42 @@ class Appearance(Struct):
     """Whether the last step brought it."""
 
 
+class Drawn:
+    """How much has been drawn of each dict that only grows, so that a step costs no more in a long game."""
+
+    def __init__(self) -> None:
+        self._lengths: dict[str, int] = {}
+
+    def added(self, name: str, table: dict[K, V]) -> list[tuple[K, V]]:
+        """The items that the table has gained since the last call with that name."""
+        count, self._lengths[name] = len(table) - self._lengths.get(name, 0), len(table)
+        return [*islice(reversed(table.items()), count)][::-1]
+
+
 class Timeline:
     def __init__(self) -> None:
         self.steps = 0
         self._showing: set[Piece] = set()
+        self._lasting: list[Piece] = []
         self._changes: defaultdict[str, dict[Piece, list[int]]] = defaultdict(dict)
         """By slot, the steps at which each piece comes and goes, in turn."""
 
-    def add_step(self, pieces: list[Piece]) -> None:
-        """Add a step at which exactly these pieces show."""
-        showing = set(pieces)
-        for piece in [*sorted(showing - self._showing, key=pieces.index), *(self._showing - showing)]:
+    def add_step(self, pieces: list[Piece], lasting: list[Piece], *, afresh: bool) -> None:
+        """Add a step that shows both lists, and unless it starts `afresh`, the earlier lasting pieces."""
+        before, now = self._showing, [*lasting, *pieces]
+        if afresh:
+            before, self._lasting = before.union(self._lasting), []
+        for piece in dict.fromkeys([*(each for each in now if each not in before), *before.difference(now)]):
             self._changes[piece.slot].setdefault(piece, []).append(self.steps)
-        self._showing = showing
+        self._showing = set(pieces)
+        self._lasting += lasting
         self.steps += 1
 
     def appearances(self, slot: str) -> list[Appearance]:
         found = []
         for piece, changes in self._changes[slot].items():
             spans = zip(changes[::2], [*changes[1::2], self.steps], strict=False)
-            at_end = piece in self._showing
+            at_end = len(changes) % 2 == 1
             is_new = at_end and 0 < changes[-1] == self.steps - 1
             found.append(Appearance(piece, " ".join(starmap(_span, spans)), at_end, is_new))
         return sorted(found, key=lambda appearance: appearance.piece.order)

@@ -2,11 +2,11 @@
 
 from bisect import bisect_right
 
-from thorganby_cli.engine.lines import Expect, Line
+from thorganby_cli.engine.lines import Expect, Line, is_move
 from thorganby_cli.record.generated import is_generated
-from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.referee import Referee, game_moves
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.render.timeline import Fact, Piece, Timeline
+from thorganby_cli.render.timeline import Drawn, Fact, Piece, Timeline
 from thorganby_cli.views.ledger import Ledger
 from thorganby_cli.views.public import PublicReplay
 
@@ -27,6 +27,7 @@ class Steps:
         """The last step of each round before its pieces are cleared away."""
         self.public = public
         self._first = first
+        self._drawn = Drawn()
         self._ledger = Ledger()
         self.replay = Replay(data, file, watch=self._watch)
         referee, entries = self.replay.referee, self._ledger.entries(self.replay)
@@ -42,14 +43,18 @@ class Steps:
             return
         game, state = referee.game, referee.state
         scores = [sum(game.score(state, player).values()) for player in state.players]
-        self.timeline.add_step(
-            [
-                Fact("turn", 0, "", referee.position.turn().text),
-                *(Score(f"score {seat}", 0, points) for seat, points in enumerate(scores)),
-                *(Fact(f"facts {seat}", -1, "", "Has left the game") for seat in state.absent),
-                *game.report_view().pieces(game.secrets().public_state(state) if self.public else state),
-            ]
-        )
+        view, shown = game.report_view(), game.secrets().public_state(state) if self.public else state
+        # A line such as `position` or `rules` can change any piece.
+        afresh = is_move(line) and type(line) not in game_moves(game)
+        if afresh:
+            self._drawn = Drawn()
+        pieces = [
+            Fact("turn", 0, "", referee.position.turn().text),
+            *(Score(f"score {seat}", 0, points) for seat, points in enumerate(scores)),
+            *(Fact(f"facts {seat}", -1, "", "Has left the game") for seat in state.absent),
+            *view.pieces(shown),
+        ]
+        self.timeline.add_step(pieces, list(view.lasting_pieces(shown, self._drawn)), afresh=afresh)
         if state.round and not state.finished:
             self.round_ends[state.round] = len(self.lines)
         self.lines.append(number)

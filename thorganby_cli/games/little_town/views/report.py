@@ -11,7 +11,7 @@ from thorganby_cli.games.little_town.descriptions import effect_in_words
 from thorganby_cli.games.little_town.moves.construction import copies_left, houses_left, on_offer
 from thorganby_cli.games.little_town.moves.hands import secret_goals
 from thorganby_cli.games.little_town.state import Player, State
-from thorganby_cli.render.timeline import Count, Fact, Piece, Timeline
+from thorganby_cli.render.timeline import Count, Drawn, Fact, Piece, Timeline
 
 
 class Building(Piece, frozen=True):
@@ -44,11 +44,14 @@ def contents(state: State, timeline: Timeline) -> dict[str, Any]:
     }
 
 
+def lasting_pieces(state: State, drawn: Drawn) -> Iterator[Piece]:
+    for square, site in drawn.added("sites", state.sites):
+        effect = effect_in_words(state.building(site))
+        yield Building("board", 0, square, site.seat, state.rules.title(site.building), effect)
+
+
 def pieces(state: State) -> Iterator[Piece]:
     rules = state.rules
-    for square, site in state.sites.items():
-        effect = effect_in_words(state.building(site))
-        yield Building("board", 0, square, site.seat, rules.title(site.building), effect)
     for square, seat in state.workers.items():
         yield Worker("board", 1, square, seat)
     offered = set(on_offer(state))

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import chain
 from typing import Any, Literal
 
 from markupsafe import Markup
@@ -14,12 +13,10 @@ from thorganby_cli.games.thorganby.hexes import Hex, coordinates, label
 from thorganby_cli.games.thorganby.moves.housing import population
 from thorganby_cli.games.thorganby.moves.piles import tiles_left
 from thorganby_cli.games.thorganby.moves.storage import spaces, stored
-from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import COMMON, SECRET_PLAN, Area, Player, State
-from thorganby_cli.games.thorganby.state import Building as Built
 from thorganby_cli.games.thorganby.views.terrain import tints
 from thorganby_cli.render import svg
-from thorganby_cli.render.timeline import Count, Fact, Piece, Timeline
+from thorganby_cli.render.timeline import Count, Drawn, Fact, Piece, Timeline
 
 HEX = 100
 _TILES, _BUILDINGS, _TOKENS = range(3)
@@ -118,12 +115,18 @@ def contents(state: State, timeline: Timeline) -> dict[str, Any]:
     }
 
 
+def lasting_pieces(state: State, drawn: Drawn) -> Iterator[Piece]:
+    for slot, area in _areas(state).items():
+        tiles: dict[tuple[Hex, str], list[Hex]] = defaultdict(list)
+        for hex_, terrain in drawn.added(f"{slot} terrain", area.terrain):
+            tiles[area.tile_at[hex_], terrain].append(hex_)
+        for (_, terrain), hexes in tiles.items():
+            yield Tile(slot, _TILES, tuple(hexes), terrain)
+        for _, built in drawn.added(f"{slot} buildings", area.buildings):
+            yield Building(slot, _BUILDINGS, built.hexes, state.rules.title(built.kind), built.name)
+
+
 def pieces(state: State) -> Iterator[Piece]:
-    standing = (_standing(state, area, slot) for slot, area in _areas(state).items())
-    return chain(*standing, _changing(state))
-
-
-def _changing(state: State) -> Iterator[Piece]:
     for slot, area in _areas(state).items():
         yield from _tokens_by_hex(state, area, slot)
     for player in state.players:
@@ -153,35 +156,12 @@ def _areas(state: State) -> dict[str, Area]:
     return {COMMON: state.common} | {f"home {player.seat}": player.home for player in state.players}
 
 
-def _standing(state: State, area: Area, slot: str) -> list[Piece]:
-    terrain, firsts = tuple(area.terrain.items()), tuple(area.tile_at.items())
-    return _tiles_and_buildings(slot, state.rules, terrain, firsts, tuple(area.buildings.values()))
-
-
 def _tokens_by_hex(state: State, area: Area, slot: str) -> Iterator[Piece]:
     tokens: dict[Hex, list[Token]] = defaultdict(list)
     for hex_, token in _tokens(state, area):
         tokens[hex_].append(token)
     for hex_, some in tokens.items():
         yield Tokens(slot, _TOKENS, (hex_,), tuple(some), area.terrain.get(hex_, ""))
-
-
-@lru_cache  # most steps lay no tile
-def _tiles_and_buildings(
-    slot: str,
-    rules: Rules,
-    terrain: tuple[tuple[Hex, str], ...],
-    firsts: tuple[tuple[Hex, Hex], ...],
-    buildings: tuple[Built, ...],
-) -> list[Piece]:
-    tiles: dict[tuple[Hex, str], list[Hex]] = defaultdict(list)
-    tile_at = dict(firsts)
-    for hex_, name in terrain:
-        tiles[tile_at[hex_], name].append(hex_)
-    return [
-        *(Tile(slot, _TILES, tuple(hexes), name) for (_, name), hexes in tiles.items()),
-        *(Building(slot, _BUILDINGS, each.hexes, rules.title(each.kind), each.name) for each in buildings),
-    ]
 
 
 def _tokens(state: State, area: Area) -> Iterator[tuple[Hex, Token]]:
