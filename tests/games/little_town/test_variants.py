@@ -130,6 +130,8 @@ def test_a_position_after_the_end_keeps_the_workers_for_a_later_change_of_rules(
 def test_a_game_that_is_taken_up_again_forgets_its_final_workers():
     town = watched(False).play("position", round=2).place("Ann", "A2").play("position", finished=True)
     assert town.score()["buildings"] == 14
+    town = watched(True).play("position", round=1).play("position", finished=True)
+    assert town.change(watchtower_counts_workers=False).score()["buildings"] == 16
 
 
 def test_a_final_table_in_shorthand_can_place_the_workers(saved):

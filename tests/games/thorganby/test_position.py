@@ -180,9 +180,9 @@ def test_it_is_judged_by_the_rules_of_its_time():
 
 
 def test_a_new_tile_is_judged_against_those_that_stood_wherever_it_is_listed():
-    village = Village(adjacency={"never": [["forest", "mountain"]]}).terrain()
-    beside = HILL | {"at": ["O13", "P13", "O14", "P14"]}
-    assert village.code("position", common={"terrain": [beside, FOREST]}) == "terrain-adjacency"
+    village = Village(adjacency={"never": [["forest", "mountain"]]}).terrain("mountain", "O13 P13 O14 P14")
+    stood = HILL | {"at": ["O13", "P13", "O14", "P14"]}
+    assert village.code("position", common={"terrain": [FOREST, stood]}) == "terrain-adjacency"
 
 
 def test_the_phase_set_back_to_the_tile_clears_the_plans():

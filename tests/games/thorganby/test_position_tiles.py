@@ -144,6 +144,11 @@ def test_the_buildings_that_a_player_was_seen_to_start_with_stay_the_starting_on
     assert buildings_left(village) == "logging-shed farm"
 
 
+def test_a_starting_building_that_no_longer_stands_is_no_longer_exported():
+    game = after(SETUP).play("position", players={"Ann": {"buildings": standing(D5="farm")}})
+    assert game.exported["players"]["Ann"]["starting"] == ["farm"]
+
+
 def test_whatever_stands_in_the_setup_is_a_starting_building():
     game = Driver(HEADER).play("position", players={"Bo": {"buildings": standing(D4="sawmill", D5="farm")}})
     assert game.board["tiles_left"] == 24
