@@ -29,11 +29,17 @@ def errors(*args):
         ([{"type": "stop"}], "finished", [("finished", 4)]),
         ([NEEDLESS, adjust("Bo", vp=1), NEEDLESS], "regular", [("regular", 5)]),
         ([MISCOUNT | {"allow": ["mismatch"]}, adjust("Bo", vp=1)], "regular", [("regular", 4)]),
+        ([{"type": "leave", "player": "Bo", "to": "Cy"}, adjust("Cy", vp=1)], "regular", [("regular", 5)]),
+        ([{"type": "position", "irregular": True}], "regular", [("regular", 4)]),
         ([MISCOUNT], "finished", [("mismatch", 4)]),
     ],
 )
 def test_require(saved, more, require, unmet):
     assert errors(saved(*SETUP, *more), "--require", require) == unmet
+
+
+def test_a_header_alone_is_not_finished(saved):
+    assert errors(saved(SETUP[0]), "--require", "finished") == [("finished", 1)]
 
 
 def test_requirements_add_up_and_leave_the_status():

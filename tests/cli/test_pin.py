@@ -191,3 +191,16 @@ def test_pins_without_a_board_stay_valid_and_only_update_adds_one(saved):
 def test_a_board_may_be_spelt_and_ordered_in_any_way(saved):
     count = {"type": "expect", "player": "ann", "board": {"g6": "Gold Mine", "b5": "worker", "a1": "nothing"}}
     assert run("check", saved(*TOWN_OPENING, count)).status == 0
+
+
+@pytest.mark.parametrize("whose", ["Ann", None])
+def test_update_adds_the_one_board_that_is_not_pinned(saved, whose):
+    file = saved(*SETUP)
+    run("pin", file)
+    pinned = lines(file)
+    for pin in pinned[-3:]:
+        if pin.get("player") == whose:
+            del pin["board"]
+    assert run("pin", saved(*pinned), "--update").status == 0
+    boards = [line.get("player") for line in lines(file) if "board" in line and "void" not in line]
+    assert whose in boards

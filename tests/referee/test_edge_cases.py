@@ -114,3 +114,13 @@ def test_a_correction_is_refused_for_its_own_breach_though_later_ones_may_stand(
     done = run("fix", file, "--line", 4, "--with", "a adj -3lo : recount", "--why", "slip", "--allow-later")
     assert done.status == 1
     assert "error[cannot-pay]" in done.stderr
+
+
+def test_an_export_spells_names_and_codes_in_one_way_and_keeps_the_note_and_the_time():
+    kept = {"note": "tea", "time": "19:05"}
+    header = TOWN | {"players": [" Ann ", "Bo"], "allow": ["Cannot Pay"]}
+    first, second = run(
+        "export", "-", stdin=record(header, {"type": "unseen", "player": "ann", **kept})
+    ).objects
+    assert (first["players"], first["allow"]) == (["Ann", "Bo"], ["cannot-pay"])
+    assert second == {"type": "unseen", "player": "Ann", **kept}

@@ -96,6 +96,12 @@ def test_starving_can_be_allowed():
     assert hungry(may_starve=True, hunger_vp=2).play("feed", "Ann").holds("Ann")["vp"] == -10
 
 
+def test_the_points_lost_to_hunger_add_up_over_the_rounds():
+    """Each of 5 hungry workers costs 3 points."""
+    town = Town().to_feeding().play("feed", "Ann").end_round().to_feeding().play("feed", "Ann")
+    assert town.exported["players"]["Ann"]["lost_to_hunger"] == 2 * 5 * 3
+
+
 def test_a_waived_meal_feeds_everyone():
     town = hungry()
     assert town.refusal("feed", "Ann", pay={"fish": 5}).data["pay"] == {"fish": 2, "wheat": 1, "coins": 3}

@@ -123,6 +123,7 @@ def test_a_limited_supply_is_the_stock_less_what_everyone_holds():
     town = Town("FFF", "M", supply="limited", stock={"wood": 4, "coins": 5}).give("Bo", wood=2)
     assert town.place("Ann", "B2").holds("Ann") == {"wood": 2, "coins": 3}
     assert town.give("Bo", wood=9).holds("Bo")["wood"] == 11
+    assert town.board["supply"]["wood"] == 0
 
 
 def test_a_limited_supply_cuts_coins_but_never_rent_or_points():

@@ -31,10 +31,23 @@ def village(hexes, size, count):
         (block(1, 6, 4), 4, 6, True),
         (block(1, 3, 3) + block(10, 3, 3) + block(20, 3, 3), 2, 12, True),
         (block(1, 3, 3) + block(10, 3, 3) + block(20, 3, 3), 2, 13, False),  # each 9 hold 4
+        ([*block(1, 3, 1), "12,1", "13,1", "11,2", "14,1"], 2, 3, True),  # one of the first 3 stays empty
+        (block(1, 3, 1), 2, 2, False),
     ],
 )
 def test_a_tight_board_is_settled_or_found_too_small(hexes, size, count, fits):
-    assert any(village(hexes, size, count).game.legal_moves()) is fits
+    table = village(hexes, size, count)
+    assert any(table.game.legal_moves()) is fits
+    assert packing.can_place([None] * count, starting_places(table.state, table.state.active)) is fits
+
+
+def test_a_large_building_makes_way_for_a_small_one():
+    table = Village(
+        settled=False,
+        boards={"standard": {"forest": ["B1", "A1"], "field": ["C1"]}},
+        buildings={"logging-shed": {"size": 2, "terrain": ["forest", "field"]}},
+    )
+    assert packing.can_place(["farm", "logging-shed"], starting_places(table.state, table.state.active))
 
 
 def test_the_search_gives_up_at_its_limit(monkeypatch):

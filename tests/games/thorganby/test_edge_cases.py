@@ -1,5 +1,6 @@
 """Cases on the very edge of a rule, where a small slip in the code would change a verdict or a score."""
 
+from tests.games.thorganby.village import Village
 from tests.openings import HEADER, SETUP, plan, settle
 from tests.verdicts import accepted, refused
 
@@ -37,3 +38,10 @@ def test_a_building_that_makes_nothing_takes_its_turn_with_the_raw_producers():
         {"type": "produce"},
     )
     assert not any(result.players[0].holds.values())
+
+
+def test_a_tile_can_get_four_sides_from_a_single_hex_by_curving_round_it():
+    boards = {"standard": {"forest": ["D4"], "field": ["D5"]}}
+    village = Village(boards=boards, layout_counts=False, adjacency={"same": 4})
+    tiles = (move for move in village.game.legal_moves() if move["type"] == "terrain")
+    assert any((move["terrain"], move["area"]) == ("forest", "home") for move in tiles)

@@ -190,6 +190,10 @@ def test_the_phase_set_back_to_the_tile_clears_the_plans():
     assert village.discard_tile().plan("Ann").next == ["Bo"]
 
 
+def test_the_setup_cannot_come_back_once_everyone_has_settled():
+    assert Village().produce().play("position", phase="setup").phase == "actions"
+
+
 def test_a_plan_that_was_made_is_committed_when_the_phase_is_set_on():
     village = Village().discard_tile().plan("Ann", "farm 2").play("position", phase="produce")
     assert village.produce().holds() == {"logs": 2, "grain": 4}
@@ -224,6 +228,13 @@ def test_settlers_stay_lost_until_the_plans_change(fields, lost, free):
     for _ in range(free):
         village.house("Bo")
     assert village.code("house", "Bo") == "no-free-settler"
+
+
+def test_a_redirect_that_no_longer_has_room_leaves_the_next_one_standing():
+    village = with_common("logging-shed", redirect_lost=True).plans(Ann="M13 2", Bo="M13 2")
+    village.redirect("Bo", "farm 1", "D4 1")
+    village.play("position", rules={"buildings": {"farm": {"settlers": 0}}})
+    assert village.produce().exported["players"]["Bo"]["lost"] == 1
 
 
 def test_an_objective_can_be_claimed_at_a_final_table():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.driver import Driver
+from tests.driver import Driver, refused
 from tests.games.thorganby.village import FOREST, HILL, Village, after, standing
 from tests.openings import HEADER, ROUND_ONE, SETUP
 
@@ -70,6 +70,13 @@ def test_tiles_that_the_eras_leave_out_stay_gone():
     ).discard_tile()
     village.play("position", round=4, eras=[{"terrain": {"forest": 2, "field": 1}}])
     assert village.play("position", round=5, common={"terrain": [FOREST]}).board["tiles_left"] == 2
+
+
+def test_a_tile_too_many_is_named_and_counted():
+    joineries = {"buildings": standing(M13="joinery", N13="joinery")}
+    said = "2 joinery tiles, beside the starting buildings, and the piles held 1"
+    with refused("tile-unavailable", said, tile="joinery"):
+        after(ROUND_ONE).play("position", common=joineries)
 
 
 def test_a_tile_too_many_that_stood_may_stay():
