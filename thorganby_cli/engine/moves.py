@@ -55,7 +55,8 @@ class GameMove(Move[S, L], Generic[S, P, L]):
     @classmethod
     def actor(cls, state: S, line: Any) -> P:
         """Whose move a line is. Override it for a type of line that names no player."""
-        player: P = state.players[state.seats[state.names[line.player]]]
+        seat = state.seats.get(line.player)  # quicker than matching a name that is spelt exactly
+        player: P = state.player(line.player) if seat is None else state.players[seat]
         if state.absent and player.seat in state.absent:
             raise Refusal("has-left", f"{player.name} has left the game", player=player.name)
         return player
