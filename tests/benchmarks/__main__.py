@@ -60,22 +60,29 @@ def start_up(game, folder):
     lines = whole.read_bytes().splitlines(keepends=True)
     last_move = max(n for n, line in enumerate(lines) if b'"type":"expect"' not in line)
 
-    def add():
+    export = [PROGRAM, "export", "-", "--shorthand"]
+    shorthand = subprocess.check_output(export, input=b"".join(lines[: last_move + 1])).splitlines()[-1]
+
+    def add(entry):
         open_.write_bytes(b"".join(lines[:last_move]))
-        return cost(PROGRAM, "add", open_, lines[last_move].decode().strip()).cpu
+        return cost(PROGRAM, "add", open_, entry.decode().strip()).cpu
 
     material.write_pgn(folder / "one.pgn", 1)
-    bare, pgn, check, score, added = best(
+    commands = {
+        "`check` of one game": cpu_of(PROGRAM, "check", whole),
+        "`score` of one game": cpu_of(PROGRAM, "score", whole),
+        "`add` to one game, as JSON": partial(add, lines[last_move]),
+        "`add` to one game, as shorthand": partial(add, shorthand),
+    }
+    bare, pgn, *spent = best(
         60,
         cpu_of(sys.executable, "-c", "import typer, msgspec"),
         cpu_of(sys.executable, "-c", READ_PGN, folder / "one.pgn"),
-        cpu_of(PROGRAM, "check", whole),
-        cpu_of(PROGRAM, "score", whole),
-        add,
+        *commands.values(),
     )
-    for name, seconds in (("check", check), ("score", score), ("add", added)):
-        yield f"`{name}` of one game / importing typer and msgspec", seconds / bare, "at most", 1.5
-    yield "`check` of one game / python-chess reading one", check / pgn, "at most", 1
+    for name, seconds in zip(commands, spent, strict=True):
+        yield f"{name} / importing typer and msgspec", seconds / bare, "at most", 1.5
+    yield "`check` of one game / python-chess reading one", spent[0] / pgn, "at most", 1
     yield "peak MB for one game", cost(PROGRAM, "check", whole).megabytes, "at most", 60
 
 
