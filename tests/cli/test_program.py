@@ -149,5 +149,6 @@ def test_a_command_loads_only_what_it_needs():
     done = subprocess.run([sys.executable, "-c", script, "check", WHOLE_GAME], capture_output=True, text=True)
     loaded = set(done.stdout.split())
     assert "thorganby_cli.cli.commands.check" in loaded
-    ours = {f"thorganby_cli.{name}" for name in ("api", "cli.commands.score", "games.little_town")}
+    unused = ("api", "cli.commands.score", "games.little_town", "games.thorganby.options", "rulesets.merger")
+    ours = {f"thorganby_cli.{name}" for name in unused}
     assert not loaded & {"rich", "multiprocessing", "tqdm", "wcwidth", "webencodings", *ours}

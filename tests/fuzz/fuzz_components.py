@@ -1,6 +1,6 @@
 """Fuzz the reading of component spreadsheets. It needs `pip install atheris`, and pytest does not collect it.
 
-    python tests/fuzz/fuzz_components.py -max_total_time=600
+    python -m tests.fuzz.fuzz_components FINDINGS_FOLDER CORPUS_FOLDER -max_total_time=600
 
 The first byte chooses the table. The rest must give either faults on lines of the spreadsheet, or rules that
 a header reproduces and whose export reads back unchanged.
@@ -8,24 +8,23 @@ a header reproduces and whose export reads back unchanged.
 
 import random
 import re
-import sys
 import tempfile
 from functools import partial
 from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["thorganby_cli"]):
-    from thorganby_cli.games import GAMES, game_named
-    from thorganby_cli.record.component_sheets import component_tables
-    from thorganby_cli.record.rules_files import BadRulesFile, parse_rules, rule_set, warnings_on
-    from thorganby_cli.record.source import line_count
-    from thorganby_cli.rulesets.differences import differing_keys
-    from thorganby_cli.rulesets.merging import rules_for
-    from thorganby_cli.views.diagnostics import diagnostics_in_files
-    from thorganby_cli.views.rules.spreadsheets import exported_set
+from tests.fuzz.running import fuzz
+from thorganby_cli.games import GAMES, game_named
+from thorganby_cli.record.component_sheets import component_tables
+from thorganby_cli.record.rules_files import BadRulesFile, parse_rules, rule_set, warnings_on
+from thorganby_cli.record.source import line_count
+from thorganby_cli.rulesets.differences import differing_keys
+from thorganby_cli.rulesets.merging import rules_for
+from thorganby_cli.views.diagnostics import diagnostics_in_files
+from thorganby_cli.views.rules.spreadsheets import exported_set
 
-    _TABLES = [(id_, table) for id_ in GAMES for table in component_tables(game_named(id_))]
+_TABLES = [(id_, table) for id_ in GAMES for table in component_tables(game_named(id_))]
 
 _MORE_ROWS = {"objectives": b'baker,Baker,Two loaves,4,2,"2 bread, 1 log",1 mill,\r\n'}
 _SEEDS = []
@@ -76,8 +75,5 @@ def read(folder, data):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as corpus, tempfile.TemporaryDirectory() as folder:
-        for number, seed in enumerate(_SEEDS):
-            Path(corpus, str(number)).write_bytes(seed)
-        atheris.Setup([*sys.argv, "-timeout=20", corpus], partial(read, Path(folder)), custom_mutator=mutate)
-        atheris.Fuzz()
+    with tempfile.TemporaryDirectory() as folder:
+        fuzz(partial(read, Path(folder)), _SEEDS, mutate)

@@ -8,12 +8,10 @@ import random
 
 import atheris
 
+from tests.any_source import check_any_source, edited_source, sources
 from tests.fuzz.running import fuzz
 
-with atheris.instrument_imports(include=["thorganby_cli"]):
-    from tests.any_source import check_any_source, edited_source, sources
-
-    _SEEDS = sources()
+_SEEDS = sources()
 
 
 def mutate(data, most, seed):

@@ -9,14 +9,10 @@ The first byte of an input picks a game in progress, and the rest is a position 
 import json
 import random
 
-import atheris
-
+from tests.any_position import check_any_position, edited_position, tables
 from tests.fuzz.running import fuzz
 
-with atheris.instrument_imports(include=["thorganby_cli"]):
-    from tests.any_position import check_any_position, edited_position, tables
-
-    _TABLES = tables(random_games=10)
+_TABLES = tables(random_games=10)
 
 
 def check(data):

@@ -8,15 +8,9 @@ import random
 
 import atheris
 
+from tests.edits import edited
 from tests.fuzz.running import RECORDS, fuzz
-
-with atheris.instrument_imports(include=["thorganby_cli"]):
-    from tests.edits import edited
-    from tests.invariants import check_any_bytes
-    from thorganby_cli.games import GAMES, game_named
-
-    for name in GAMES:
-        game_named(name)
+from tests.invariants import check_any_bytes
 
 _SEED_LINES = 40
 

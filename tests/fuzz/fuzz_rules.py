@@ -1,29 +1,27 @@
 """Fuzz the reading of rules files. It needs `pip install atheris`, and pytest does not collect it.
 
-    python tests/fuzz/fuzz_rules.py -max_total_time=600
+    python -m tests.fuzz.fuzz_rules FINDINGS_FOLDER CORPUS_FOLDER -max_total_time=600
 
 Any bytes must give either faults on lines of the file, or rules that a header reproduces.
 """
 
 import random
 import re
-import sys
-import tempfile
 from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["thorganby_cli"]):
-    from thorganby_cli.games import GAMES, game_named
-    from thorganby_cli.record.rules_files import BadRulesFile, parse_rules, warnings_on
-    from thorganby_cli.record.source import numbered_lines
-    from thorganby_cli.rulesets.differences import differing_keys
-    from thorganby_cli.rulesets.merging import rules_for
-    from thorganby_cli.views.diagnostics import diagnostics_text
-    from thorganby_cli.views.rules.export import exported
-    from thorganby_cli.views.rules.text import settings, settings_text
+from tests.fuzz.running import fuzz
+from thorganby_cli.games import GAMES, game_named
+from thorganby_cli.record.rules_files import BadRulesFile, parse_rules, warnings_on
+from thorganby_cli.record.source import numbered_lines
+from thorganby_cli.rulesets.differences import differing_keys
+from thorganby_cli.rulesets.merging import rules_for
+from thorganby_cli.views.diagnostics import diagnostics_text
+from thorganby_cli.views.rules.export import exported
+from thorganby_cli.views.rules.text import settings, settings_text
 
-    _GAMES = [game_named(id_) for id_ in GAMES]
+_GAMES = [game_named(id_) for id_ in GAMES]
 
 _SEEDS = [path.read_bytes() for path in sorted((Path(__file__).parents[2] / "examples").glob("*.toml"))]
 for _game in _GAMES:
@@ -67,8 +65,4 @@ def read(data):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as corpus:
-        for number, seed in enumerate(_SEEDS):
-            Path(corpus, str(number)).write_bytes(seed)
-        atheris.Setup([*sys.argv, "-timeout=20", corpus], read, custom_mutator=mutate)
-        atheris.Fuzz()
+    fuzz(read, _SEEDS, mutate)

@@ -7,23 +7,15 @@ The first byte of an input picks a position, and the rest is an entry. It must b
 lines that the referee accepts and that shorthand can say again.
 """
 
-import atheris
-
 from tests.fuzz.running import RECORDS, fuzz
-
-with atheris.instrument_imports(include=["thorganby_cli"]):
-    from thorganby_cli.cli.prompt.completion import next_words
-    from thorganby_cli.games import GAMES, game_named
-    from thorganby_cli.referee.position_move import position_line
-    from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
-    from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter
-    from thorganby_cli.scorekeeping.offers import alternatives, guidance
-    from thorganby_cli.scorekeeping.shorthand.formatting import entries, entry_for
-    from thorganby_cli.scorekeeping.shorthand.positions import write_position
-    from thorganby_cli.views.scorekeeping.entries import Echo
-
-    for name in GAMES:
-        game_named(name).shorthand()
+from thorganby_cli.cli.prompt.completion import next_words
+from thorganby_cli.referee.position_move import position_line
+from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
+from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter
+from thorganby_cli.scorekeeping.offers import alternatives, guidance
+from thorganby_cli.scorekeeping.shorthand.formatting import entries, entry_for
+from thorganby_cli.scorekeeping.shorthand.positions import write_position
+from thorganby_cli.views.scorekeeping.entries import Echo
 
 _MOST_LINES = 45
 _SEEDS = (

@@ -219,3 +219,19 @@ def test_a_display_name_that_two_things_share_is_ambiguous():
 def test_only_thorganby_keeps_the_names_of_its_areas_from_players(name):
     assert refused(HEADER | {"players": ["Ann", name]}).code == "bad-header"
     assert run("check", "-", stdin=record(TOWN | {"players": ["Ann", name]})).status == 0
+
+
+@pytest.mark.parametrize(
+    ("odd", "cause"),
+    [
+        ('{"type":"note","text":"a","text":"b"}', '"text" is given twice'),
+        ('{"type":"note","text":"a"}{"type":"note","text":"a"}', "two objects"),
+        ('{"type":"note",\n"text":"a"}', "ends before its object does"),
+    ],
+)
+@pytest.mark.parametrize("blanks", [0, 1])
+def test_an_odd_line_is_refused_among_lines_that_are_read_in_one_step(odd, cause, blanks):
+    usual = '{"type":"note","text":"a"}'
+    error = error_in(record(TOWN, usual, *[""] * blanks, usual, odd, usual))
+    assert (error.code, error.line) == ("bad-json", 4 + blanks)
+    assert cause in error.message
