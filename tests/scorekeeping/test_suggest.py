@@ -202,6 +202,18 @@ def test_no_edit_to_a_record_breaks_the_search(path, game, monkeypatch):
     assert mended >= 3
 
 
+def test_a_missing_plan_is_found_though_it_makes_logs_and_uses_them_up(path):
+    lines = counted_game("thorganby", 0)
+    # Either of these allocations alone takes the count further from the table's.
+    needed = {"Sensible1:D4", "common:N13"}
+    plans = (line for line in lines if needed <= {each["to"] for each in line.get("send", ())})
+    lines.remove(next(plans))
+    path.write_bytes(record(*lines))
+    first = run("fix", path, "--suggest", "--json").json["suggestions"][0]
+    assert "common:N13" in {each["to"] for each in first["entry"]["send"]}
+    assert_each_mends(path, [first])
+
+
 def test_what_cannot_be_searched_says_why(path):
     path.write_text("not a record\n")
     assert "nothing to search" in run("fix", path, "--suggest").stderr

@@ -70,6 +70,13 @@ def _with_ids(referee: Referee, line: Line) -> Line:
     return bare(line)
 
 
+def repeats(trials: Trials, referee: Referee, index: int, type_: type[Line], seat: int) -> Iterator[Line]:
+    """The player's nearest line of this type before `index`, and that after it."""
+    for side in (reversed(trials.lines[:index]), trials.lines[index:]):
+        own = (line for line in side if isinstance(line, type_) and seat_of(referee, line) == seat)
+        yield from (_with_ids(referee, line) for line in islice(own, 1))
+
+
 def in_words(referee: Referee, move: Line) -> str:
     """For a move in canonical form."""
     if not isinstance(move, PlayerLine):

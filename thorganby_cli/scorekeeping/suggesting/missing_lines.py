@@ -1,9 +1,11 @@
 """Looking for a whole line that is missing.
 
 There are far too many to try them all: one plan can have millions. So the search starts from the shortest
-moves, and keeps adding to, or altering, the one with which the record is nearest to holding.
+moves, and from what the player did the time before and the time after. It keeps adding to, or altering, the
+line with which the record is nearest to holding.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import chain, islice
@@ -25,6 +27,8 @@ _MOST_ONCE_ONE_FITS = 500
 """Of the lines in one batch, which come likeliest first."""
 _MOST_STALLS_IF_OWED, _MOST_STALLS_IF_OPTIONAL = 25, 2
 """How many lines in a row to build on without getting nearer."""
+_MOST_ALIKE = 3
+"""Of built-up lines that are equally near, how many to build on. Parts with no effect give hundreds."""
 
 
 class MissingLines:
@@ -62,11 +66,12 @@ class MissingLines:
             is_possible = not inserted or self._may_be_before(referee, index, player.seat, extra is None)
             if is_possible and rarity < self._leads.too_rare:
                 moves = list(trials.effort.on_each(kind.candidates(referee.state, player)))
-                starts.append((moves, rarity, extra is None))
-        for moves, rarity, is_owed in sorted(starts, key=lambda start: len(start[0])):
+                repeats = guesses.repeats(trials, referee, index, kind.line_type, player.seat)
+                starts.append((moves, repeats if extra is None else iter(()), rarity, extra is None))
+        for moves, repeats, rarity, is_owed in sorted(starts, key=lambda start: len(start[0])):
             later = filter(None, islice(trials.lines, index, None))
             lines = (move.line() for move in self._slips.likeliest_first(moves, later))
-            self._build_up(referee, index, inserted, lines, rarity, is_owed)
+            self._build_up(referee, index, inserted, chain(lines, repeats), rarity, is_owed)
 
     def _may_be_before(self, referee: Referee, index: int, seat: int, is_owed: bool) -> bool:
         """Whether to try a move of this player's before this line. Of places that are alike, one will do."""
@@ -94,6 +99,7 @@ class MissingLines:
         most_stalls = _MOST_STALLS_IF_OWED if is_owed else _MOST_STALLS_IF_OPTIONAL
         nearest: list[tuple[Misfit, int, int, Line]] = []
         seen: set[str] = set()
+        built_on: Counter[Misfit] = Counter()
         best, left, parts = self._misfit, most_stalls, 0
         while left:
             for tried, line in enumerate(lines):
@@ -110,9 +116,12 @@ class MissingLines:
                     misfit = trials.misfit(after, reaches)
                     if is_owed or misfit < self._misfit:
                         heappush(nearest, (misfit, parts, trials.effort.steps, line))
+            while nearest and built_on[nearest[0][0]] >= _MOST_ALIKE:
+                heappop(nearest)
             if len(leads) > known or not nearest:
                 return
             misfit, parts, _, line = heappop(nearest)
+            built_on[misfit] += parts > 0
             left = most_stalls if misfit < best else left - 1
             best, parts, lines = min(best, misfit), parts + 1, self._one_step_from(referee, line, seen)
 
