@@ -54,10 +54,12 @@ def test_the_first_screen_tells_who_won_what_when_and_what_changed():
 def test_a_change_to_the_eras_names_the_tiles_that_changed(saved):
     first = [{"terrain": {"forest": 2}, "buildings": {"farm": 1, "mill": 1}}]
     second = [{"terrain": {"forest": 2}, "buildings": {"farm": 3, "mine": 1}}]
-    for name, eras in (("1.jsonl", first), ("2.jsonl", second)):
+    third = [*second, {"terrain": {"field": 1}, "buildings": {"mill": 2, "sawmill": 1}}]
+    for name, eras in (("1.jsonl", first), ("2.jsonl", second), ("3.jsonl", third)):
         saved(HEADER | {"rules": {"eras": eras}}, name=name)
-    text = " ".join(run("journal", "1.jsonl", "2.jsonl").stdout.split())
+    text = " ".join(run("journal", "1.jsonl", "2.jsonl", "3.jsonl").stdout.split())
     assert "eras 1.buildings.farm 1 -> 3, 1.buildings.mill removed and 1.buildings.mine added: 1" in text
+    assert "eras 2.terrain added: 1 field and 2.buildings added: 2 mill, 1 sawmill" in text
 
 
 def test_people_count_finished_games_once_under_any_spelling(journal):

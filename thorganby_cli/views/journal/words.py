@@ -98,8 +98,9 @@ def _parts_changed(before: dict[Any, Any], after: dict[Any, Any], path: str = ""
     """For a list of tables, such as the eras, which is too long to show twice."""
     for key in before | after:
         old, new = before.get(key), after.get(key)
-        if isinstance(old, dict) and isinstance(new, dict):
-            yield from _parts_changed(old, new, f"{path}{key}.")
+        is_new_table = old is None and new and not path  # whole, it would be too long for a line
+        if isinstance(new, dict) and (isinstance(old, dict) or is_new_table):
+            yield from _parts_changed(old or {}, new, f"{path}{key}.")
         elif old != new:
             yield change_in_words(KeyDifference(f"{path}{key}", old, new))
 
