@@ -124,3 +124,5 @@ def test_an_export_spells_names_and_codes_in_one_way_and_keeps_the_note_and_the_
     ).objects
     assert (first["players"], first["allow"]) == (["Ann", "Bo"], ["cannot-pay"])
     assert second == {"type": "unseen", "player": "Ann", **kept}
+    place = {"type": "place", "player": "Ann", "at": "B5", **kept}
+    assert run("export", "-", stdin=record(TOWN, place)).objects[1] == place

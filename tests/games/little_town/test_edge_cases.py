@@ -118,3 +118,9 @@ def test_a_tile_that_was_built_twice_under_a_waiver_is_still_used_up():
     town = Town().own("Ann", "well", "A1").give("Bo", wood=1, stone=1).give("Ann", wood=1, stone=1)
     town.waive("not-in-market", "build", "Bo", building="well", at="B1")
     assert town.code("build", "Ann", building="well", at="C1") == "not-in-market"
+
+
+def test_a_player_who_was_let_build_without_a_house_still_has_none():
+    town = Town(setup={"2": {"houses": 1}}).own("Ann", "wheat-field", "A1").give("Ann", wood=2)
+    town.to("Ann").waive("no-house-left", "build", "Ann", building="wheat-field", at="B1")
+    assert town.to("Ann").code("build", "Ann", building="wheat-field", at="C1") == "no-house-left"

@@ -47,14 +47,17 @@ def test_a_large_building_makes_way_for_a_small_one():
         boards={"standard": {"forest": ["B1", "A1"], "field": ["C1"]}},
         buildings={"logging-shed": {"size": 2, "terrain": ["forest", "field"]}},
     )
-    assert packing.can_place(["farm", "logging-shed"], starting_places(table.state, table.state.active))
+    places = starting_places(table.state, table.state.active)
+    assert packing.can_place(["farm", "logging-shed"], places)
+    assert not packing.can_place(["farm", "mine"], places)  # there is no mountain
 
 
 def test_the_search_gives_up_at_its_limit(monkeypatch):
-    game = village(["2,1", "3,1", "1,2", "4,1"], 2, 2).game
-    assert any(game.legal_moves())
+    table = village(["2,1", "3,1", "1,2", "4,1"], 2, 2)
+    assert any(table.game.legal_moves())
     monkeypatch.setattr(packing, "MOST_STEPS", 3)
-    assert not any(game.legal_moves())
+    assert not any(table.game.legal_moves())
+    assert not packing.can_place([None] * 2, starting_places(table.state, table.state.active))
 
 
 @pytest.mark.parametrize("mix", [(None,) * 3, ("farm", "farm", "logging-shed")])
