@@ -13,7 +13,7 @@ from thorganby_cli.analysis.simulation.bot_games import remaining_lines
 from thorganby_cli.api import Game, Refused, _as_dict
 from thorganby_cli.engine.bots import BotFailed, Dealer, Decision
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
-from thorganby_cli.engine.lines import Line, type_of
+from thorganby_cli.engine.lines import Line, is_move, type_of
 from thorganby_cli.engine.moves import AnyGameMove, GameMove
 from thorganby_cli.engine.names import Names, chosen
 from thorganby_cli.engine.words import listed, plural, quoted
@@ -58,10 +58,10 @@ def play_out(game: Game, bots: str | Bot | Sequence[str | Bot] = "sensible", see
 
     A function takes a `Game` and its player's name, and returns a line. It is asked again until its turn is
     over; None ends its carts and houses, or leaves a Residence unused. Its game is a copy without the others'
-    secrets or the seed, whose `legal_moves()` yields only what it may return now. In a blind draw it is asked
-    twice: its first tile only chooses the pile, and then `game.drawn` names the tile to place. The dealer
-    ends each round, declares goals that are met, and fills in the draw of a swap. An illegal line or an
-    exception ends the game with a `stop` line that says why.
+    secrets, the seed, checkpoints or remarks, and its `legal_moves()` yields only what the bot may return
+    now. In a blind draw it is asked twice: its first tile only chooses the pile, and then `game.drawn` names
+    the tile to place. The dealer ends each round, declares goals that are met, and fills in the draw of a
+    swap. An illegal line or an exception ends the game with a `stop` line that says why.
     """
     players = game._referee.state.players
     by_seat = [bots] * len(players) if isinstance(bots, str) or callable(bots) else list(bots)
@@ -129,8 +129,7 @@ class Seated:
     def __init__(self, function: Bot, referee: Referee, dealer: Dealer[Any], seat: int) -> None:
         self._function, self._referee, self._dealer, self._seat = function, referee, dealer, seat
         self._name = referee.state.players[seat].name
-        # The seed in `meta` would give away the deck.
-        self._header = encode(replace(dealer.header_seen_from(seat, referee.header), meta=None))
+        self._header = encode(_without_remarks(dealer.header_seen_from(seat, referee.header)))
         self._view, self._shown = _View(self._header), list[Line]()
 
     def __call__(self, decision: Decision) -> AnyGameMove | None:
@@ -148,13 +147,13 @@ class Seated:
         return self._judged(line, decision)
 
     def _catch_up(self) -> None:
-        played = [line for _, line in self._referee.played]
+        played = [line for _, line in self._referee.played if is_move(line)]
         known = list(self._dealer.lines_seen_from(self._seat, self._referee.state, played))
         if known[: len(self._shown)] != self._shown:  # a secret among them has since been revealed
             self._view, self._shown = _View(self._header), []
         for line in known[len(self._shown) :]:
             try:
-                self._view.play(encode(line).decode())
+                self._view.play(encode(_without_remarks(line)).decode())
             except Refused as refused:
                 why = refused.diagnostic.message
                 raise self._failed(f"cannot be shown this game without its secrets: {why}") from None
@@ -188,6 +187,12 @@ class Seated:
 
     def _failed(self, how: str) -> BotFailed:
         return BotFailed(self._name, how)
+
+
+def _without_remarks(line: Line) -> Line:
+    """Free text may quote a secret, and the seed in a header's `meta` would give away the deck."""
+    why = {"why": "not shown to bots"} if getattr(line, "why", None) else {}
+    return replace(line, note=None, meta=None, **why)
 
 
 def _type_in(line: Mapping[str, Any] | str) -> object:

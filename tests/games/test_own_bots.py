@@ -138,6 +138,22 @@ def test_a_bot_sees_the_table_of_a_position_and_its_plans_only_once_revealed(in_
     assert ('"houses":1' in seen[0], sent in seen[0], sent in seen[1]) == (True, False, True)
 
 
+@pytest.mark.parametrize("name", ["thorganby", "little-town"])
+def test_a_bot_sees_no_free_text_since_it_may_quote_a_secret(name):
+    game, seen = started(name), []
+    game.play({"type": "note", "text": "SECRET"})
+    remarks = {"why": "SECRET", "note": "SECRET", "meta": {"tool": "SECRET"}}
+    game.play({"type": "adjust", "player": "Ann", "change": {"vp": 7}} | remarks)
+
+    def watcher(view, player):
+        seen.append(view.record)
+        return bot()(view, player)
+
+    assert play_out(game, ["sensible", watcher]).result.status == "finished"
+    assert '"vp":7' in seen[0]
+    assert "SECRET" not in seen[-1]
+
+
 def test_a_bot_sees_no_other_hand_and_no_seed():
     game, seen = started("little-town"), []
     game.play({"type": "swap-goal", "player": "Ann", "discard": GOALS[0], "draw": GOALS[10]})

@@ -68,7 +68,7 @@ class Dealer(ABC, Generic[S]):
         return header
 
     def lines_seen_from(self, seat: int, state: S, lines: Sequence[Line], /) -> Sequence[Line]:
-        """The lines played so far, without the other players' secrets that are not yet revealed."""
+        """The moves played so far, without the other players' secrets that are not yet revealed."""
         return lines
 
 

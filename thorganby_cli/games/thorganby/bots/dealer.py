@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.bots import Dealer, Decision, OwnBot, Seats, shuffled
 from thorganby_cli.engine.diagnostics import CannotRun
-from thorganby_cli.engine.lines import LARGEST_NUMBER, Line, Stop, is_move
+from thorganby_cli.engine.lines import LARGEST_NUMBER, Line, Stop
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.thorganby import lines
@@ -98,11 +98,11 @@ class ThorganbyDealer(Dealer[State]):
         return None if state.finished or player not in awaited(state) else next(self._turn(bot, drawn), None)
 
     def lines_seen_from(self, seat: int, state: State, played: Sequence[Line], /) -> Sequence[Line]:
-        """A record may stop between the plans of a round. A note or a checkpoint may then quote one."""
+        """A record may stop between the plans of a round."""
         start = len(played)
         while state.phase == "plan" and start and not _follows_the_plans(played[start - 1]):
             start -= 1
-        kept = (line for line in played[start:] if is_move(line) and not isinstance(line, lines.Plan))
+        kept = (line for line in played[start:] if not isinstance(line, lines.Plan))
         return [*played[:start], *map(_without_plans, kept)]
 
     def _bots(self, state: State) -> list[Bot]:
