@@ -8,6 +8,8 @@ import pytest
 
 from tests.helpers import RECORDS, record, run
 from tests.openings import HEADER, ROUND_ONE, SETUP, TOWN, TOWN_OPENING, WHOLE_GAME, adjust, forest
+from thorganby_cli.games import game_named
+from thorganby_cli.referee.diagnosis import codes_of, waivable
 from thorganby_cli.render import svg
 from thorganby_cli.render.tags import tags_for
 from thorganby_cli.render.timeline import Fact, Timeline
@@ -36,6 +38,20 @@ def test_a_piece_is_stored_once_with_its_steps():
         timeline.add_step(pieces, [], afresh=False)
     appearances = [(clip.piece, clip.steps, clip.at_end) for clip in timeline.appearances("here")]
     assert appearances == [(b, "1", False), (a, "0-1 3-4", True)]
+
+
+@pytest.mark.parametrize(
+    ("game", "codes"), [("thorganby", {"overlap", "occupied"}), ("little-town", {"occupied"})]
+)
+def test_no_waiver_lets_a_move_replace_a_piece_that_is_drawn_only_once(game, codes):
+    assert codes <= codes_of(game_named(game)).keys() - waivable(game_named(game)).keys()
+
+
+def test_a_building_is_drawn_again_when_the_rules_rename_it():
+    renamed = {"type": "rules", "set": {"buildings": {"farm": {"name": "Croft"}}}, "why": "a new name"}
+    drawn = Steps(record(*ROUND_ONE, renamed), "-", public=False).timeline.appearances("home 0")
+    farms = [(each.piece.title, each.steps) for each in drawn if each.piece.macro == "building"][1:]
+    assert farms == [("Farm", "1-7"), ("Croft", "8")]
 
 
 def test_a_tile_is_drawn_until_a_position_replaces_it():

@@ -1,8 +1,7 @@
 """From a physical line to a typed line, and back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, reduce
-from itertools import count
 from operator import or_
 from typing import Any, TypeVar
 
@@ -91,24 +90,25 @@ class Reader:
         usual = [kind for kind in self._types.values() if not issubclass(kind, ChangeRules | PositionLine)]
         self._decoder: msgspec.json.Decoder[Line] = msgspec.json.Decoder(reduce(or_, usual))
 
-    def read_all(self, data: bytes, first: int) -> list[Line] | dict[int, Line]:
-        """The lines from that number on, in one step, if they are all exactly as this program writes them.
+    def read_all(self, data: bytes, first: int) -> tuple[Iterable[tuple[int, Line]], bool]:
+        """In one step, the numbered lines from `first` on that are exactly as this program writes them.
 
-        Otherwise, any that were found to be, by their numbers.
+        The flag says whether they are the whole rest of the record.
         """
         body = b"".join(data.split(b"\n", first - 1)[first - 1 :]) if len(data) <= LONGEST_LINE else b""
         try:
             lines = self._decoder.decode_lines(body)
         except (ValueError, RecursionError, msgspec.DecodeError):
-            return {}
+            return (), False
         free_form = b'"meta"' in body or b'"refused"' in body
         if not lines or b"\r" in data or (free_form and any(map(_may_be_deep, body.split(b"\n")))):
-            return {}
+            return (), False
         again = _ENCODER.encode_lines(lines)
         if again == body:
-            return lines
-        compared = zip(count(first), lines, again.split(b"\n"), body.split(b"\n"), strict=False)
-        return {number: line for number, line, ours, theirs in compared if ours == theirs}
+            return enumerate(lines, first), True
+        numbered = ((number, raw) for number, raw in enumerate(body.split(b"\n"), first) if raw)
+        compared = zip(numbered, lines, again.split(b"\n"), strict=False)
+        return [(number, line) for (number, raw), line, written in compared if raw == written], False
 
     def read(self, raw: bytes) -> Line | None:
         """Return the typed line, or None if it is blank, a comment or struck out.

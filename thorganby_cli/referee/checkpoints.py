@@ -108,6 +108,8 @@ def in_words(value: object) -> str:
 
 
 class ExpectMove(SharedMove[Expect]):
+    """A checkpoint. `line` looks its names up in the position, so ask for it before play goes on."""
+
     position: Position
     wrong: list[CheckedValue]
 

@@ -21,7 +21,7 @@ from thorganby_cli.engine.lines import (
 )
 from thorganby_cli.engine.moves import AnyGameMove, AnyMove, legal_among
 from thorganby_cli.engine.names import refuse_repeats
-from thorganby_cli.engine.state import AnyState
+from thorganby_cli.engine.state import AnyState, BasePlayer
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.header import header_name, player_names
 from thorganby_cli.referee.absences import LeaveMove, UnseenMove, blame_gaps, name_successor
@@ -48,9 +48,16 @@ def game_moves(game: AnyGame) -> dict[type[Line], type[AnyGameMove]]:
     return {kind.line_type: kind for kind in game.moves}
 
 
+_ClassMethods = tuple[
+    Callable[[AnyState, Line], BasePlayer],
+    Callable[[AnyState, BasePlayer], Refusal | None],
+    Callable[[AnyState, BasePlayer, Line], AnyGameMove],
+]
+
+
 @cache
-def _first_steps(game: AnyGame) -> dict[type[Line], tuple[Callable[..., Any], ...]]:
-    """The class methods that every line of a move calls. Looking them up each time is slow."""
+def _class_methods(game: AnyGame) -> dict[type[Line], _ClassMethods]:
+    """Those that the referee calls for every move. Looking them up on the class each time is slow."""
     return {kind.line_type: (kind.actor, kind.timing_fault, kind.resolve) for kind in game.moves}
 
 
@@ -88,7 +95,7 @@ class Referee:
         self.effects = self.ctx.effects
         """What followed from the latest line."""
         self._keep_going = keep_going
-        self._first_steps = _first_steps(game)
+        self._class_methods = _class_methods(game)
         allowed = header.allow and read_waivers(game, header.allow)
         names = player_names(game, header, self.first_rules)
         self.position = Position(game, game.start(header, names, self.first_rules, self.ctx))
@@ -176,16 +183,16 @@ class Referee:
         self, line: Line, strict: bool = False
     ) -> tuple[AnyMove, Any, tuple[Refusal, ...], tuple[str, ...]]:
         """The move, what to apply it to, the faults that stand and the waivers. Any other fault is raised."""
-        position, steps = self.position, self._first_steps.get(type(line))
+        position, methods = self.position, self._class_methods.get(type(line))
         allowed = line.allow and read_waivers(self.game, line.allow)
         breaches: tuple[Refusal, ...] = ()
         subject: Any
         move: AnyMove
         try:
-            if steps:
+            if methods:
                 if position.ended_at:
                     _refuse_after_the_end(position, game_moves(self.game)[type(line)])
-                subject, (actor, timing_fault, resolve) = position.state, steps
+                subject, (actor, timing_fault, resolve) = position.state, methods
                 player = actor(subject, line)
                 if fault := timing_fault(subject, player):
                     breaches += (self._tolerated(fault, allowed, strict),)

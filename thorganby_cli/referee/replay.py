@@ -1,6 +1,6 @@
 """Replaying a record from its bytes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.lines import Line, PositionLine
@@ -92,12 +92,10 @@ class Replay:
 
     def _typed_lines(
         self, referee: Referee, lines: Iterator[tuple[int, bytes]]
-    ) -> Iterator[tuple[int, Line]]:
+    ) -> Iterable[tuple[int, Line]]:
         reader, first = reader_for(referee.game), referee.header_number + 1
-        exact = reader.read_all(self.data, first) if self.until is None else {}
-        return (
-            enumerate(exact, first) if isinstance(exact, list) else self._line_by_line(referee, lines, exact)
-        )
+        exact, is_whole = reader.read_all(self.data, first) if self.until is None else ((), False)
+        return exact if is_whole else self._line_by_line(referee, lines, dict(exact))
 
     def _line_by_line(
         self, referee: Referee, lines: Iterator[tuple[int, bytes]], already_read: dict[int, Line]

@@ -72,7 +72,8 @@ class Timeline:
         before, now = self._showing, [*lasting, *pieces]
         if afresh:
             before, self._lasting = before.union(self._lasting), []
-        for piece in dict.fromkeys([*(each for each in now if each not in before), *before.difference(now)]):
+        came = [piece for piece in dict.fromkeys(now) if piece not in before]  # each once, in order
+        for piece in (*came, *before.difference(now)):
             self._changes[piece.slot].setdefault(piece, []).append(self.steps)
         self._showing = set(pieces)
         self._lasting += lasting

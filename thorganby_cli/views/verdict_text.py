@@ -37,7 +37,7 @@ def verdict_line(replay: Replay, verdict: Verdict) -> str:
         parts.append("irregular")
     if replay.partial:
         parts.append("partial")
-    if verdict.amended if verdict else replay.amendments:
+    if verdict.amended:
         parts.append("amended")
     if replay.diagnostics:
         parts.append(plural(len(replay.diagnostics), "warning"))

@@ -63,6 +63,7 @@ class State(BaseState[Rules, Player], kw_only=True):
     market: list[str]
     """The tiles that were dealt, built or not."""
     sites: dict[int, Site] = {}
+    """A move only adds to it, so the report draws each entry once."""
     built: dict[str, int] = {}
     workers: dict[int, int] = {}
     """The seat of the worker on each square."""

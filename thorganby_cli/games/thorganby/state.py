@@ -47,7 +47,10 @@ Redirects = tuple[tuple[int, dict[Building, int]], ...]
 
 
 class Area(Struct, eq=False):
-    """The common area, or a player's home. Each has a grid of its own."""
+    """The common area, or a player's home. Each has a grid of its own.
+
+    A move only adds to `terrain` and `buildings`, so the report draws each entry once.
+    """
 
     name: str
     seat: int | None = None
@@ -215,7 +218,7 @@ class State(BaseState[Rules, Player], kw_only=True):
         for each in self.players:
             each.plan = each.plan and {new[building]: sent for building, sent in each.plan.items()}
 
-    def to_build_in(self) -> Self:
+    def copy_for_placing(self) -> Self:
         """A quick copy, for standing buildings in a copy of an area. It shares everything else."""
         twin = copy(self)
         twin.buildings, twin.named = self.buildings.copy(), self.named.copy()

@@ -133,7 +133,7 @@ class SettleMove(PhaseMove[lines.Settle]):
         elif not wanted.min <= count <= wanted.max:
             message = f"{name} starts with {plural(count, 'building')}, not {wanted.min} to {wanted.max}"
             yield Refusal("starting-buildings", message, count=count, min=wanted.min, max=wanted.max)
-        trial, home = state.to_build_in(), self.player.home.copy()  # each must leave room for the next
+        trial, home = state.copy_for_placing(), self.player.home.copy()  # each must leave room for the next
         for placement in self.placements:
             if not is_basic(rules, kind := placement.kind) and mix is None:
                 yield _not_basic(rules, kind)
