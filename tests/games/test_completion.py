@@ -70,6 +70,13 @@ def test_the_words_for_a_cart_follow_from_those_before_them():
     assert not refusal(game.referee, ["a", "cart", "m13", "+", "cart:2", "n13"])
 
 
+@pytest.mark.parametrize("typed", ["a c m13 +2lo", "a c m13 c h", "a c m13 h"])
+def test_nothing_follows_several_actions_that_are_typed_while_plans_are_due(typed):
+    game = with_common("logging-shed")
+    assert game.phase == "plan"
+    assert after(game, typed) == []
+
+
 @pytest.mark.parametrize("entry", ["a + cart home", "a + c h", "a + logs cart home"])
 def test_a_plus_alone_is_not_joined_to_the_word_after_it(entry):
     game = (

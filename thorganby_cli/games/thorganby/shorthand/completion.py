@@ -158,7 +158,7 @@ def _allocation_words(state: State, move: SendingMove[Any]) -> Iterator[Hint]:
 
 
 def _plan_words(state: State, player: Player, words: list[str]) -> Iterator[Hint]:
-    (line,) = read(state, player, words or ["-"])
+    line = next(iter(read(state, player, words or ["-"])), None)  # another phase's words may give several
     if isinstance(line, lines.Plan) and "-" not in words:
         yield from _allocation_words(state, PlanMove.resolve(state, player, line))
     if not words:
