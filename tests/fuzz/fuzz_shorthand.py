@@ -23,6 +23,7 @@ _SEEDS = (
     "a adj +lo : why # note",
     "rules rent=2 a.b={c=[1]} : why",
     "stop",
+    "a c m13 +2lo c h d 1gr h",
     "= f / a",
 )
 
