@@ -8,7 +8,6 @@ import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
-from unittest import mock
 
 import pytest
 
@@ -61,10 +60,10 @@ def run(*args, stdin=b"", columns=80):
     """Run a command in this process."""
     typed = stdin.encode() if isinstance(stdin, str) else stdin
     source, out, err = (io.TextIOWrapper(io.BytesIO(data), "utf-8") for data in (typed, b"", b""))
-    with (
-        mock.patch.multiple(sys, stdin=source, stdout=out, stderr=err),
-        mock.patch.dict(os.environ, COLUMNS=str(columns)),
-    ):
+    with pytest.MonkeyPatch.context() as patch:
+        for name, stream in (("stdin", source), ("stdout", out), ("stderr", err)):
+            patch.setattr(sys, name, stream)
+        patch.setenv("COLUMNS", str(columns))
         try:
             main([str(arg) for arg in args])
         except SystemExit as end:
