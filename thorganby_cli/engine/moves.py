@@ -55,7 +55,7 @@ class GameMove(Move[S, L], Generic[S, P, L]):
     @classmethod
     def actor(cls, state: S, line: Any) -> P:
         """Whose move a line is. Override it for a type of line that names no player."""
-        seat = state.seats.get(line.player)  # quicker than matching a name that is spelt exactly
+        seat = state.seats.get(line.player)  # most names are spelt exactly, and this is quicker
         player: P = state.player(line.player) if seat is None else state.players[seat]
         if state.absent and player.seat in state.absent:
             raise Refusal("has-left", f"{player.name} has left the game", player=player.name)

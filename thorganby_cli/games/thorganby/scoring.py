@@ -13,10 +13,9 @@ SCORE_ITEMS = Names("score item", ("buildings", "houses", *TIERS, "variety", "fu
 
 def score_items(rules: Rules) -> Names:
     """An item that the draft does not have is there only under rules that use it."""
-    if not (rules.seats or rules.objectives):
-        return SCORE_ITEMS
     used = {"seat": _scores_seats(rules), "objectives": rules.objectives}
-    return Names("score item", (*SCORE_ITEMS, *[item for item in used if used[item]]))
+    more = [item for item in used if used[item]]
+    return Names("score item", (*SCORE_ITEMS, *more)) if more else SCORE_ITEMS
 
 
 def _scores_seats(rules: Rules) -> bool:

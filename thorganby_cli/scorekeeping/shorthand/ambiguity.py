@@ -33,7 +33,7 @@ from thorganby_cli.scorekeeping.shorthand.phrases import PROSE, Phrase, write_ph
 
 _MOST_WORDS_IN_A_NAME = 8
 _MOST_WORDINGS = 16
-_AFFIXES = re.compile(r"((?:[A-Za-z]+:|[-+$])?[0-9]*\*?)?(.*?)([/:].*)?", re.DOTALL)
+_AFFIXES = re.compile(r"((?:[a-z]+:|[-+$])?[0-9]*\*?)?(.*?)([/:].*)?", re.DOTALL | re.IGNORECASE)
 _FREE_TEXT = (*PROSE, "rules", "position")
 _KEYWORD_ALONE = {"note": "note:", "stop": "stop :", "exclude": "exclude :"}
 """Spellings that no player's name can be."""

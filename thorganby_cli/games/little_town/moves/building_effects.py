@@ -50,15 +50,14 @@ class BuildingUse(Struct, gc=False):
 
 
 def read_uses(state: State, entries: Uses) -> list[BuildingUse]:
-    uses, labels = [], state.board.labels
+    uses = []
     for entry in entries:
-        if isinstance(entry, str):
-            square = read_square(state, entry)
-            uses.append(BuildingUse(square, labels[square]))
-        else:
-            square = read_square(state, entry.at)
-            choices = [read_goods(GOODS, each) for each in (entry.substitute, entry.give, entry.take)]
-            uses.append(BuildingUse(square, labels[square], *choices))
+        square = read_square(state, square_named(entry))
+        use = BuildingUse(square, state.board.labels[square])
+        if not isinstance(entry, str):
+            choices = (read_goods(GOODS, each) for each in (entry.substitute, entry.give, entry.take))
+            use.substitute, use.give, use.take = choices
+        uses.append(use)
     return uses
 
 
@@ -96,7 +95,7 @@ class Visit(Struct, gc=False):
             note_gain(state, owner, ctx)
         if self.payment:
             self.payment.make(state, player, "use", payment_text, ctx, id_)
-            note_use(state, player, state.rules.buildings[id_], ctx)
+            note_use(state, player, state.building(site), ctx)
         receive(state, player, self.gives, self.gained, "use", gain_text, ctx, id_)
 
 

@@ -123,7 +123,7 @@ def _wrong_number(state: State, player: Player, building: Building, sent: int) -
     )
 
 
-def _goes(state: State) -> list[tuple[Player, Iterable[tuple[Building, int]]]]:
+def _goes_in_order(state: State) -> list[tuple[Player, Iterable[tuple[Building, int]]]]:
     """Whose go it is, in order, with the allocations that they commit in it."""
     players = state.clockwise(state.active)
     if state.rules.commit == "all-at-once":
@@ -136,7 +136,7 @@ def commit(state: State, ctx: Context) -> None:
     kinds, wants_effects = state.rules.buildings, ctx.wants_effects
     crews: dict[Building, dict[int, int]] = {}
     room: dict[Building, int] = {}
-    for player, send in _goes(state):
+    for player, send in _goes_in_order(state):
         for building, sent in send:
             if building in room:
                 left, crew = room[building], crews[building]

@@ -147,7 +147,7 @@ def _share_goods(
         else:
             text = (
                 f"{player.name} pays nothing and gets nothing at the {building.title}: "
-                f"their share takes {_shortfall(player, cost, usable)}"
+                f"their share takes {_cost_and_holdings(player, cost, usable)}"
             )
             batches = max(shares(kind.batches, crew)[seat], 1)
             ctx.emit(Effect("unpaid", text, player.name, building.kind, batches, place))
@@ -180,14 +180,14 @@ def _pay(
     if batches < due and ctx.wants_effects:
         text = (
             f"{player.name} pays for {batches} of {plural(due, 'batch', 'batches')} at the {building.title}: "
-            f"each takes {_shortfall(player, kind.takes, usable)}"
+            f"each takes {_cost_and_holdings(player, kind.takes, usable)}"
         )
         ctx.emit(Effect("unpaid", text, player.name, building.kind, due - batches, building.place))
     _spend(building, player, site, times(kind.takes, batches), ctx)
     return state.rules.full_output[building.kind] if batches == kind.batches else times(kind.makes, batches)
 
 
-def _shortfall(player: Player, cost: Goods, usable: Goods) -> str:
+def _cost_and_holdings(player: Player, cost: Goods, usable: Goods) -> str:
     has = amounts({good: usable.get(good, 0) for good in cost}, "none")
     return f"{amounts(cost)}, and {player.name} has {has} that it can use"
 
