@@ -109,7 +109,7 @@ def check_any_position(record, data):
         written, spoken = before.copy(), before.copy()
         written.play(number, line := canonical(referee, typed))
         _assert_same(written, referee)
-        enter(spoken, Request(entry_for(before.copy(), line)), number)
+        enter(spoken, Request(entry_for(before.copy(), line), is_copy=True, is_placed=True), number)
         _assert_same(spoken, referee)
         _play_on(game, Random(data))
     return True

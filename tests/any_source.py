@@ -26,7 +26,8 @@ def sources():
     texts = [run("export", path, "--shorthand").stdout for path in sorted(RECORDS.glob("*/tutorial.jsonl"))]
     texts += ["".join(text.splitlines(True)[:count]) for text in texts for count in (6, 12)]
     texts += [
-        "Thorganby: Ann, Bo\nRound 4\nposition round 4 / a home lo d4 fa d5 / a holds 3lo\nBo: ?\nAnn: hd4\n",
+        "Thorganby 0.1-a: Ann, Bo\nRound 4\nposition round 4 / a home lo d4 fa d5 / a holds 3lo\n"
+        "Bo: ?\nAnn: hd4\n",
         "Little Town\nPlayers: Ann, Bo\nBoard: A\nMarket: unknown\nposition finished / a buildings well\n",
     ]
     sheets = [text.replace("\n", "\n;;").replace(";;", "round;player;entry\n;;", 1) for text in texts[:-1]]

@@ -2,7 +2,7 @@
 
 from tests.helpers import RECORDS
 
-HEADER = {"type": "game", "format": 1, "game": "thorganby", "edition": "0.1-a", "players": ["Ann", "Bo"]}
+HEADER = {"type": "game", "format": 2, "game": "thorganby", "edition": "0.1-a", "players": ["Ann", "Bo"]}
 TOWN = HEADER | {"game": "little-town", "edition": "standard", "board": "A", "market": "first-game"}
 WHOLE_GAME = RECORDS / "thorganby" / "legal" / "plain-01.jsonl"
 

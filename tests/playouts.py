@@ -39,7 +39,7 @@ def random_header(game, seed):
     players = ["Ann", "Bo", "Cy", "Di", "Ed", "Flo"][:count]
     header = {
         "type": "game",
-        "format": 1,
+        "format": 2,
         "game": game,
         "edition": edition,
         "players": players,

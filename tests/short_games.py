@@ -2,6 +2,7 @@
 
 from tests.helpers import record
 from tests.openings import HEADER, SHARED_SHED, TOWN_OPENING, plan
+from thorganby_cli.analysis.copies import copies_among
 from thorganby_cli.analysis.statistics.playtests import Playtests, examine
 
 END = [{"type": "produce"}, {"type": "end-round"}]
@@ -49,11 +50,17 @@ def towns(count, **options):
 
 
 def playtests(*games, pool=False):
-    """The games as files named 1, 2 and so on."""
-    some = Playtests(pool)
-    for name, lines in enumerate(games, 1):
-        some.add(examine(lines if isinstance(lines, bytes) else record(*lines), str(name)))
-    return some
+    """The games' files are called 1, 2 and so on."""
+    examined = [
+        examine(game if isinstance(game, bytes) else record(*game), str(number))
+        for number, game in enumerate(games, 1)
+    ]
+    found = Playtests(
+        pool, copies_among({each.file: each.fingerprint for each in examined if each.fingerprint})
+    )
+    for each in examined:
+        found.add(each)
+    return found
 
 
 def figures(group):

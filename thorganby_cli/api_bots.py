@@ -11,15 +11,16 @@ from msgspec.structs import replace
 
 from thorganby_cli.analysis.simulation.bot_games import remaining_lines
 from thorganby_cli.api import Game, Refused, _as_dict
-from thorganby_cli.engine.bots import BotFailed, Dealer, Decision
+from thorganby_cli.engine.bots import BotFailed, Decision
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
-from thorganby_cli.engine.lines import Line, is_move, type_of
+from thorganby_cli.engine.lines import Line, as_generated, is_generated, is_move, type_of
 from thorganby_cli.engine.moves import AnyGameMove, GameMove
 from thorganby_cli.engine.names import Names, chosen
 from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games import GAMES, game_named
-from thorganby_cli.record.generated import is_marked, marked
 from thorganby_cli.record.reader import encode
+from thorganby_cli.referee.format_1 import as_stored
+from thorganby_cli.referee.knowledge import known_to
 from thorganby_cli.referee.referee import Referee
 
 Bot = Callable[[Game, str], Mapping[str, Any] | str | None]
@@ -71,7 +72,7 @@ def play_out(game: Game, bots: str | Bot | Sequence[str | Bot] = "sensible", see
         )
     if game._referee.position.over:
         return game.copy()
-    game = _marked_as_generated(game)
+    drawn, game = game.drawn, _marked_as_generated(game)
     game.play(_TAKEN_OVER)
     referee = game._referee
     bot_makers = {seat: partial(Seated, each) for seat, each in enumerate(by_seat) if callable(each)}
@@ -81,7 +82,7 @@ def play_out(game: Game, bots: str | Bot | Sequence[str | Bot] = "sensible", see
             for player, each in zip(players, by_seat, strict=True)
         }
         dealer = referee.game.dealer(referee.state.rules, seats, str(seed))
-        for line in remaining_lines(referee, dealer, bot_makers):
+        for line in remaining_lines(referee, dealer, bot_makers, drawn):
             game.play(encode(line).decode())
     except CannotRun as error:
         raise ValueError(str(error)) from None
@@ -94,10 +95,10 @@ def _built_in(referee: Referee, name: str) -> str:
 
 def _marked_as_generated(game: Game) -> Game:
     referee = game._referee
-    if is_marked(referee.header):
+    if is_generated(referee.header):
         return game.copy()
-    lines = BytesIO(game.record.encode()).readlines()
-    lines[referee.header_number - 1] = encode(marked(referee.header)) + b"\n"
+    lines = BytesIO(record := game.record.encode()).readlines()
+    lines[referee.header_number - 1] = encode(as_stored(record, as_generated(referee.header))) + b"\n"
     return Game(b"".join(lines))
 
 
@@ -126,10 +127,10 @@ def _answers(referee: Referee, seat: int, decision: Decision) -> Iterator[AnyGam
 class Seated:
     """A programmer's bot in one game. It is shown a game of its own, which never held a secret."""
 
-    def __init__(self, function: Bot, referee: Referee, dealer: Dealer[Any], seat: int) -> None:
-        self._function, self._referee, self._dealer, self._seat = function, referee, dealer, seat
+    def __init__(self, function: Bot, referee: Referee, seat: int) -> None:
+        self._function, self._referee, self._seat = function, referee, seat
         self._name = referee.state.players[seat].name
-        self._header = encode(_without_remarks(dealer.header_seen_from(seat, referee.header)))
+        self._header = encode(_without_remarks(known_to(referee, seat).header))
         self._view, self._shown = _View(self._header), list[Line]()
 
     def __call__(self, decision: Decision) -> AnyGameMove | None:
@@ -147,8 +148,7 @@ class Seated:
         return self._judged(line, decision)
 
     def _catch_up(self) -> None:
-        played = [line for _, line in self._referee.played if is_move(line)]
-        known = list(self._dealer.lines_seen_from(self._seat, self._referee.state, played))
+        known = [line for line in known_to(self._referee, self._seat).played if is_move(line)]
         if known[: len(self._shown)] != self._shown:  # a secret among them has since been revealed
             self._view, self._shown = _View(self._header), []
         for line in known[len(self._shown) :]:

@@ -74,7 +74,15 @@ def test_people_count_finished_games_once_under_any_spelling(journal):
         town()[:3],
     )
     assert [(p["name"], p["games"], p["wins"]) for p in found["people"]] == [("Bo", 3, 2.5), ("Ann", 3, 0.5)]
-    assert [game["marks"] for game in found["games"]][3:5] == [["duplicate"], ["excluded"]]
+    assert [game["marks"] for game in found["games"]] == [
+        ["duplicate"],
+        [],
+        [],
+        [],
+        ["excluded"],
+        [],
+        ["duplicate"],
+    ]
     assert found["games"][4]["reasons"] == {"excluded": "a misread rule"}
     assert [each["text"] for each in found["feedback"]] == ["only here"]
 
@@ -94,15 +102,16 @@ def test_versions_are_in_order_of_first_play_with_the_changes_from_the_one_befor
         [VILLAGE[0] | {"date": "2026-01-15"}, *VILLAGE[1:]],
     )
     rent = [[(c["key"], c["before"], c["after"]) for c in v["changes"]] for v in found["versions"]]
-    assert rent == [[], [], [("rent", 1, 2)], [("rent", 2, 3)]]
+    assert rent == [[], [], [("rent", 1, 2)], [("rent", 2, 3)], [("rent", 3, 1)]]
     assert [v["games"] for v in found["versions"]] == [
-        ["4.jsonl", "3.jsonl"],
+        ["4.jsonl"],
         ["5.jsonl"],
         ["2.jsonl"],
         ["1.jsonl"],
+        ["3.jsonl"],
     ]
     labels = [v["rules"] for v in found["versions"]]
-    assert (labels[0], labels[3]) == ("Plain", f"{labels[2]} (2)")
+    assert (labels[4], labels[3]) == ("Plain", f"{labels[2]} (2)")
 
 
 def test_feedback_has_its_round_and_only_a_players_latest_rating_counts(journal):

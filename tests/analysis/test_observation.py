@@ -6,7 +6,7 @@ from tests.helpers import RECORDS, record
 from tests.short_games import VILLAGE, town
 from thorganby_cli.analysis.statistics.observation import Observer
 from thorganby_cli.analysis.statistics.outcomes import outcome_measurements
-from thorganby_cli.analysis.statistics.playtests import FinishedGame, examine
+from thorganby_cli.analysis.statistics.playtests import examine
 from thorganby_cli.analysis.statistics.summary import measures_of
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.results import Standing
@@ -98,7 +98,7 @@ def test_readings_of_whole_games_are_consistent(game):
     measures = {measure.id: measure for measure in measures_of(game)}
     assert len(measures) == len(measures_of(game))
     records = [examine(path.read_bytes(), "-") for path in (RECORDS / game / "legal").glob("*.jsonl")]
-    finished = [record.observation for record in records if isinstance(record, FinishedGame)]
+    finished = [record.observation for record in records if not record.apart]
     assert len(finished) > 15
     of_points = ("score", "edge", "winning-score", "points", "winner-points", "winner-edge")
     for seen in finished:

@@ -21,9 +21,9 @@ def test_every_record_is_accounted_for_and_only_regular_games_are_added_together
         town(),
         town(),
         town("A1"),
-        town()[:3],
+        town(date="2026-05-01")[:3],
         [*town()[:3], adjust("Bo", wood=1), {"type": "stop"}],
-        [*town(), adjust("Ann", vp=9)],
+        [*town("E2"), adjust("Ann", vp=9)],
         town("C2", meta={"generated": True}),
         [*town("D2", meta={"generated": True}), adjust("Ann", vp=9)],
         b"",
@@ -32,9 +32,9 @@ def test_every_record_is_accounted_for_and_only_regular_games_are_added_together
     assert [(a.file, a.reason, a.detail) for a in found.set_apart] == [
         ("3", "invalid", "not-grass at line 5"),
         ("9", "invalid", "bad-header at line 1"),
+        ("2", "duplicate", "same moves as 1"),
         ("4", "unfinished", "in round 1"),
         ("5", "stopped", "in round 1; irregular: an adjustment"),
-        ("2", "duplicate", "same moves as 1"),
         ("7", "generated", ""),
         ("8", "generated", "also irregular"),
         ("6", "irregular", "an adjustment"),
@@ -46,8 +46,8 @@ def test_every_record_is_accounted_for_and_only_regular_games_are_added_together
 @pytest.mark.parametrize(
     ("lines", "generated"),
     [
-        (["# A Generated Game, not a playtest", *town()], True),
-        (["", "  // made-up", *town()], True),
+        (["# A Generated Game, not a playtest", *town()], False),
+        (["", "  // made-up", *town()], False),
         (town(meta={"generated": {"seed": 1}}), True),
         (town(meta={"by": "generated"}, title="a made-up title"), False),
         ([*town(), "# Ann told a made-up story"], False),
@@ -85,7 +85,7 @@ FIRST_GAME = "castle statue workshop well warehouse shop quarry pawnshop gold-mi
     ],
 )
 def test_the_same_moves_are_a_duplicate_however_saved(original, copy):
-    assert [(a.file, a.reason) for a in statistics(original, copy).set_apart] == [("2", "duplicate")]
+    assert [each.reason for each in statistics(original, copy).set_apart] == ["duplicate"]
 
 
 def test_another_move_setup_or_rule_is_another_game():
@@ -98,7 +98,7 @@ def test_another_move_setup_or_rule_is_another_game():
 def test_rule_sets_are_told_apart_by_their_values():
     found = statistics(
         town("B2"),
-        town("C2", {"name": "Mine", "hunger_vp": 3, "buildings": {"bar": {"name": "Pub"}}}),
+        town("C2", {"hunger_vp": 3, "buildings": {"bar": {"name": "Pub"}}}),
         town("D2", {"buildings": {"bar": {"cost": {"Wheat": 2, "stone": 2, "wood": 0}}}}),
         town("E2", {"hunger_vp": 1, "goals": {"use-four": False}}),
     )

@@ -66,7 +66,7 @@ def write_pgn(path, count):
 
 def long_record(game, rounds):
     """A game whose rounds are all alike, so that its cost should follow its length."""
-    header = {"type": "game", "format": 1, "game": game, "players": ["Ann", "Bo"]}
+    header = {"type": "game", "format": 2, "game": game, "players": ["Ann", "Bo"]}
     return record(*(_thorganby if game == "thorganby" else _little_town)(header, rounds))
 
 

@@ -23,7 +23,7 @@ def compare(saved):
 def with_changes(**changes):
     header = json.loads(HARBOUR[1])
     header["rules"] |= changes
-    return [HARBOUR[0], header, *HARBOUR[2:]]
+    return [HARBOUR[0], header, *(line for line in HARBOUR[2:] if '"expect"' not in line)]
 
 
 def totals(ending):

@@ -54,5 +54,5 @@ def test_what_cannot_be_read_is_reported_and_the_search_goes_on(saved, monkeypat
 
 def test_finding_nothing_is_an_error(saved):
     saved(name="f/notes.txt")
-    with pytest.raises(CannotRun, match=r"there is no record \(\*.jsonl\) in f"):
+    with pytest.raises(CannotRun, match=r"there is no record in f"):
         paths("f")

@@ -163,7 +163,12 @@ def test_one_failure_does_not_stop_the_rest(saved):
     [
         (SETUP, '"D5"', '"E5"', "Ann's board at home:D5: the pin has field + farm, the referee field"),
         (ROUND_ONE, '"N14"', '"O13"', "the board at common:N14: the pin has forest, the referee nothing"),
-        (SHARED_SHED, '"goods"', '"void": "no", "goods"', "the pin has at M13 + 1 logs, the referee at M13"),
+        (
+            SHARED_SHED,
+            '"goods"',
+            '"void": "a slip", "goods"',
+            "the pin has at M13 + 1 logs, the referee at M13",
+        ),
         ([*ROUND_ONE, adjust("Bo", ore=1) | {"at": "N13"}], '"ore": 1', '"ore": 2', "the referee 2 ore"),
         (TOWN_OPENING, '"G6"', '"H6"', "Ann's board at G6: the pin has gold-mine, the referee nothing"),
     ],

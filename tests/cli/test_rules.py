@@ -6,9 +6,10 @@ import pytest
 from tests.helpers import record, run
 
 GAME = 'game = "thorganby"'
+EDITION = 'edition = "0.1-a"'
 HEADER = {
     "type": "game",
-    "format": 1,
+    "format": 2,
     "game": "thorganby",
     "edition": "0.1-a",
     "players": ["Ann", "Bo"],
@@ -73,7 +74,7 @@ def test_only_a_building_that_is_never_staffed_may_leave_out_makes(saved, keys, 
 
 
 def test_a_warning_is_not_put_on_the_line_of_another_component(saved):
-    file = saved(GAME, "buildings.farm.vp = 2", "buildings.mill.settlers = 0", name="mine.toml")
+    file = saved(GAME, "buildings.farm.vp = 2", "buildings.mill.settlers = 0", EDITION, name="mine.toml")
     found = run("rules", "check", file, "--json").json["diagnostics"]
     lines = {each["data"]["key"]: each["line"] for each in found}
     assert lines == {"buildings.bakery.takes": 0, "buildings.mill.settlers": 3}
@@ -92,12 +93,14 @@ def test_check_gives_file_line_and_key_of_each_fault(saved):
 
 
 def test_a_files_name_and_author_are_not_counted_as_changes(saved):
-    file = saved(GAME, 'name = "Bigger carts"', 'author = "Ann"', "carts.capacity = 6", name="mine.toml")
+    file = saved(
+        GAME, 'name = "Bigger carts"', 'author = "Ann"', "carts.capacity = 6", EDITION, name="mine.toml"
+    )
     assert run("rules", "check", file).stdout == "mine.toml: ok, 1 change to thorganby 0.1-a\n"
 
 
 def test_a_warning_fails_only_a_strict_check(saved):
-    file = saved(GAME, 'goods.salt.tier = "raw"', name="mine.toml")
+    file = saved(GAME, 'goods.salt.tier = "raw"', EDITION, name="mine.toml")
     done = run("rules", "check", file)
     assert (done.status, done.stdout) == (0, "mine.toml: ok, 1 change to thorganby 0.1-a; 1 warning\n")
     assert done.stderr.startswith("mine.toml:2: warning[cannot-work]: nothing makes salt (goods.salt)\n")
@@ -153,7 +156,7 @@ def test_diff_compares_any_two(saved):
         "touch_sides  3 -> 2",
         'goods.salt   removed: { tier = "raw" }',
     ]
-    assert "the same rules" in run("rules", "diff", "thorganby", "0.1-a").stdout
+    assert "the same rules" in run("rules", "diff", "thorganby", "0.1-c").stdout
 
 
 @pytest.mark.parametrize(

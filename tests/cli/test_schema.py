@@ -56,7 +56,7 @@ def test_pins_validate(saved):
         adjust("Ann", vp=1) | {"why": " "},
         {"type": "expect", "player": "Ann"},
         {"type": "expect", "score": 3},
-        HEADER | {"format": 2},
+        HEADER | {"format": 3},
         HEADER | {"edition": "standard"},
         HEADER | {"game": "little-town", "edition": "standard"},
     ],

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import RECORDS, run
+from tests.scorekeeping.scorebook import ANN_AND_BO
 from thorganby_cli.record.rules_files import rule_set
 from thorganby_cli.rulesets.assignments import read_assignment
 
@@ -36,12 +37,12 @@ pytestmark = pytest.mark.usefixtures("empty_folder")
     ids=str,
 )
 def test_set_changes_only_its_key(typed, changes):
-    assert rule_set("thorganby", assignments=[*map(read_assignment, typed)]).changes == changes
+    assert rule_set("thorganby", "0.1-a", assignments=[*map(read_assignment, typed)]).changes == changes
 
 
 def test_set_changes_one_item_of_a_list_and_leaves_the_edition_alone():
-    eras = rule_set("thorganby", assignments=[read_assignment("eras.3.terrain.forest=2")]).rules.eras
-    usual = rule_set("thorganby").rules.eras
+    eras = rule_set("thorganby", "0.1-a", assignments=[read_assignment("eras.3.terrain.forest=2")]).rules.eras
+    usual = rule_set("thorganby", "0.1-a").rules.eras
     assert (eras[:2], eras[2].terrain, usual[2].terrain) == (
         usual[:2],
         {"mountain": 1, "forest": 2},
@@ -65,7 +66,7 @@ def test_set_changes_one_item_of_a_list_and_leaves_the_edition_alone():
     ],
 )
 def test_a_bad_set_says_what_is_wrong_and_starts_nothing(typed, words):
-    done = run("new", "g.jsonl", "--game", "thorganby", "--players", "Ann,Bo", "--set", typed, columns=300)
+    done = run("new", "g.jsonl", *ANN_AND_BO, "--set", typed, columns=300)
     assert (done.status, words in done.stderr, Path("g.jsonl").exists()) == (2, True, False)
 
 
@@ -154,7 +155,7 @@ def test_users_text_stays_text_in_the_page():
         (["--vary", "rent=" + "1," * 11, "--vary", "hunger_vp=" + "1," * 10], "11 x 10 rule sets"),
         (["--vary", "rent=1,2", "--against", "a.toml"], "one rule set"),
         (["--vary", "rent=1,2,3", "--seed", 999_999], "lower --seed"),
-        (["--vary", "rent=1,2", "-o", "a.toml"], "not an HTML page"),
+        (["--vary", "rent=1,2", "-o", "a.toml"], "not a page that thorganby wrote"),
         (["--vary", "rent=1,2", "-o", "gone/a.html"], "a folder that exists"),
         (["-o", "a.html"], "add --vary"),
     ],

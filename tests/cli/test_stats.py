@@ -9,7 +9,7 @@ from tests.short_games import VILLAGE, town, towns
 
 @pytest.fixture
 def folder(saved):
-    for number, lines in enumerate([town(), *towns(20), town(), town()[:3], town("A1")], 1):
+    for number, lines in enumerate([town(), *towns(20), town(), town(date="2026-05-01")[:3], town("A1")], 1):
         saved(*lines, name=f"games/{number:02}.jsonl")
     return "games"
 
@@ -21,7 +21,11 @@ def test_text(folder, snapshot):
 
 
 def test_a_small_generated_irregular_group_is_labelled_and_suggests_nothing():
-    done = run("stats", "-", stdin=record("# made-up", *VILLAGE, adjust("Ann", vp=1)))
+    done = run(
+        "stats",
+        "-",
+        stdin=record(VILLAGE[0] | {"meta": {"generated": True}}, *VILLAGE[1:], adjust("Ann", vp=1)),
+    )
     assert done.status == 0
     for words in ("1 generated irregular game", "not playtests", "Too few games", "an adjustment"):
         assert words in done.stdout

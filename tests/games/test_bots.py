@@ -132,9 +132,9 @@ def test_the_order_of_the_deck_changes_nothing_until_a_goal_is_drawn(bot, monkey
 
     before, lines = [until_a_draw(number) for number in range(5)], town_dealer.LittleTownDealer.lines
 
-    def with_the_deck_reversed(self, state, own_bots):
+    def with_the_deck_reversed(self, *args):
         self._deck.reverse()
-        return lines(self, state, own_bots)
+        return lines(self, *args)
 
     monkeypatch.setattr(town_dealer.LittleTownDealer, "lines", with_the_deck_reversed)
     assert [until_a_draw(number) for number in range(5)] == before

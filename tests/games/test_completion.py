@@ -10,6 +10,7 @@ from tests.games.thorganby.village import with_common
 from tests.playouts import some_steps
 from thorganby_cli.cli.prompt.completion import next_words
 from thorganby_cli.games import GAMES
+from thorganby_cli.referee.knowledge import TABLE, known_to
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, lines_for
 
 _LONGEST_ENTRY = 12
@@ -46,7 +47,7 @@ def worth_trying(words, dice):
 def test_every_word_that_is_offered_leads_to_an_accepted_entry(game):
     dice, tried = Random(game), 0
     for step in some_steps(game, 0.04):
-        referee = referee_of(step.game)
+        referee = known_to(referee_of(step.game), TABLE).referee  # what is offered must not depend on a hand
         for player in offered(referee, []):
             words = [player]
             while len(words) < 6 and (more := offered(referee, words)):
@@ -64,7 +65,7 @@ def after(game, typed):
 def test_the_words_for_a_cart_follow_from_those_before_them():
     game = with_common("logging-shed", carts={"count": 2, "capacity": 2}).produce()
     game.give("Ann", "M13", logs=2).give("Ann", "N13", logs=3)
-    assert after(game, "a") == ["cart", "cart:2"]
+    assert after(game, "a") == ["cart"]  # the two are alike
     assert after(game, "a cart m13") == ["cart:2", "+"]
     assert after(game, "a cart:2 n13") == ["cart:1", "+1logs"]
     assert not refusal(game.referee, ["a", "cart", "m13", "+", "cart:2", "n13"])

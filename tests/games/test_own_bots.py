@@ -31,7 +31,7 @@ SETUPS = {
 
 
 def started(game):
-    return Game({"type": "game", "format": 1, "game": game, "players": ["Ann", "Bo"], **SETUPS[game]})
+    return Game({"type": "game", "format": 2, "game": game, "players": ["Ann", "Bo"], **SETUPS[game]})
 
 
 def lines_of(game):

@@ -111,7 +111,7 @@ bakery,,,,1 flour or 1 grain,
         ("id,vp\nmill,3\nTotal,3", "a row of totals"),
         ("id,delete\nmill,perhaps", "yes or no"),
         ('id,name\nmill,"Mill', "double quote"),
-        ("id,name\nmill,Caf\u00e9".encode("cp1252"), "not UTF-8"),
+        (b"id,name\nmill,\x81\x8d", "not UTF-8"),
         ("id,vp" + "," * 255, "256 columns"),
         ("id,vp\n" + "#,1\n" * 5001, "5,000 rows"),
         ("id,vp\n" + "\n" * (1 << 20), "1 MiB"),
@@ -153,7 +153,7 @@ def test_an_export_reads_back_unchanged(source):
 
 
 def test_an_export_has_amounts_in_words_and_overwrites_nothing():
-    run("rules", "export", "--game", "thorganby", "--csv", ".")
+    run("rules", "export", "0.1-a", "--csv", ".")
     assert 'bakery,Bakery,field,4,4,"1 flour, 1 log",1 bread,1' in Path("buildings.csv").read_text("utf-8")
     Path("rules.toml").unlink()
     done = run("rules", "export", "--game", "thorganby", "--csv", ".")

@@ -65,17 +65,17 @@ def found(*lines):
     return [(each["severity"], each["code"], each["line"]) for each in verdict["diagnostics"]]
 
 
-@pytest.mark.parametrize("void", [{"void": ""}, {"void": " \t"}, {"Void": "\u00a0\u200b"}])
-def test_a_line_struck_out_for_no_reason_is_warned_of(void):
-    assert found(TOWN, PLACE | void, PLACE) == [("warning", "empty-void", 2)]
-    assert found(TOWN | void, PLACE) == [("warning", "empty-void", 1), ("error", "bad-header", 2)]
+@pytest.mark.parametrize("void", [{"void": ""}, {"void": " \t"}, {"Void": "\u00a0\u200b"}, {"void": "False"}])
+def test_a_void_with_no_reason_is_refused(void):
+    assert found(TOWN, PLACE | void, PLACE) == [("error", "empty-void", 2)]
+    assert found(TOWN | void, PLACE) == [("error", "empty-void", 1)]
 
 
 def test_a_reason_or_a_comment_is_not_warned_of():
     assert found(TOWN, PLACE | {"void": "twice"}, '# \u00e9 {"void":""}', PLACE | {"void": None}) == []
 
 
-def test_piped_log_warns_of_it_too(saved):
+def test_piped_log_refuses_it_too(saved):
     done = run("log", saved(TOWN), stdin=json.dumps(PLACE | {"void": ""}))
-    assert (done.status, Path("game.jsonl").read_bytes()) == (0, record(TOWN))
-    assert "warning[empty-void]" in done.stderr
+    assert (done.status, Path("game.jsonl").read_bytes()) == (1, record(TOWN))
+    assert "error[empty-void]" in done.stderr

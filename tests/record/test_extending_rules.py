@@ -9,6 +9,7 @@ from tests.helpers import RECORDS, run, slashed
 from thorganby_cli.record.rules_files import read_rules_file
 
 GAME = 'game = "thorganby"'
+EDITION = 'edition = "0.1-a"'
 
 
 def faults(file):
@@ -38,7 +39,7 @@ def test_faults_and_warnings_are_in_the_file_that_sets_the_key(saved):
         "   3 | house.max = -1",
     ]
     assert "3 | house.max = -1" in run("sheets", "--rules", "v2.toml").stderr
-    saved(GAME, "", "carts.capacity = 0", name="v1.toml")
+    saved(GAME, "", "carts.capacity = 0", EDITION, name="v1.toml")
     assert [fault[:2] for fault in faults("v2.toml")] == [("v1.toml", 3)]
 
 
@@ -81,17 +82,18 @@ def test_a_chain_has_at_most_100_files(saved):
 
 
 def test_a_chain_counts_what_each_file_inherits_towards_its_size(saved):
-    saved(GAME, f'name = "{"x" * 200_000}"', name="0.toml")
+    saved(GAME, EDITION, f'name = "{"x" * 200_000}"', name="0.toml")
     for number in range(1, 11):
         saved(f'extends = "{number - 1}.toml"', name=f"{number}.toml")
     assert faults("9.toml") == []
     assert "more than 2 MiB" in faults("10.toml")[0][2]
 
 
-def test_rules_that_no_header_can_hold_are_refused(saved):
-    saved('game = "little-town"', "buildings.wheat-field = false", name="a.toml")
+def test_an_entry_can_be_added_again_without_one_of_its_keys(saved):
+    saved('game = "little-town"', 'edition = "standard"', "buildings.wheat-field = false", name="a.toml")
     saved('extends = "a.toml"', "buildings.wheat-field = { cost = {}, vp = 1 }", name="b.toml")
-    assert "added again without one of its keys" in faults("b.toml")[0][2]
+    changes = run("rules", "check", "b.toml", "--json").json["changes"]
+    assert changes["buildings"]["wheat-field"]["copies"] is False
 
 
 def test_compare_takes_the_keys_of_every_file(saved):

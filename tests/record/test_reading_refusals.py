@@ -112,7 +112,9 @@ def test_bad_json_at_the_top(text, cause):
     assert cause in said(error)
 
 
-@pytest.mark.parametrize("data", [b"", b"\n\n", codecs.BOM_UTF8, b"# soon\n", record(TOWN | {"void": "no"})])
+@pytest.mark.parametrize(
+    "data", [b"", b"\n\n", codecs.BOM_UTF8, b"# soon\n", record(TOWN | {"void": "a slip"})]
+)
 def test_a_record_with_nothing_in_it(data):
     error = error_in(data)
     assert (error.code, error.line) == ("bad-header", 1)
@@ -131,7 +133,7 @@ def test_a_record_with_nothing_in_it(data):
         ({"game": None}, "names no game"),
         ({"game": "thorgenby"}, 'did you mean "thorganby"'),
         ({"edition": "deluxe"}, 'edition "deluxe"'),
-        ({"format": 2, "field-of-the-future": 1}, "install a newer"),
+        ({"format": 3, "field-of-the-future": 1}, "install a newer"),
         ({"format": 0}, "no format 0"),
         ({"players": ["Ann"]}, "1 player, and these rules are for 2, 3 or 4"),
         ({"players": list("ABCDE")}, "5 players"),

@@ -4,7 +4,7 @@ import pytest
 
 from tests.helpers import RECORDS, ROOT
 from thorganby_cli.engine.diagnostics import CannotRun
-from thorganby_cli.games import GAMES
+from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.rules_files import BadRulesFile, parse_rules, read_rules_file, rule_set, warnings_on
 from thorganby_cli.rulesets.merging import flattened
 
@@ -108,7 +108,7 @@ def test_deleting_adding_and_emptying_reach_the_header():
         ("touch_sides = nan", "bad-rules", "not a whole number"),
         ("touch_sides = 1979-05-27", "bad-rules", "must be a whole number"),
         ('edition = "0.1-a."', "bad-rules", 'no Thorganby edition "0.1-a."'),
-        ('name = "caf\udce9"', "bad-encoding", "not UTF-8"),
+        ('name = "caf\udc81"', "bad-encoding", "not UTF-8"),
         ("house.max = 1000001", "too-large", "1,000,000"),
         ("house.max = " + "9" * 5000, "too-large", "too long for a number"),
         ("eras = " + "[" * 5000, "too-large", "nested more than 32"),
@@ -234,7 +234,11 @@ def test_the_search_stops_at_200_faults():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_wrong_type_at_any_key_is_one_fault_at_that_key(game):
-    keys = {leaf[:length] for leaf in flattened(rule_set(game).rules) for length in range(1, len(leaf) + 1)}
+    keys = {
+        leaf[:length]
+        for leaf in flattened(rule_set(game, game_named(game).editions[0]).rules)
+        for length in range(1, len(leaf) + 1)
+    }
     for key in sorted(map(".".join, keys)):
         assert faults(f"{key} = 1.5", game) == [(2, key)]
 
@@ -281,7 +285,7 @@ def test_flags_fill_in_what_the_file_leaves_out(saved):
     chosen = rule_set("Little Town", "IELLO", saved("rent = 2", name="mine.toml"))
     assert (chosen.game.id, chosen.edition, chosen.changes) == ("little-town", "iello", {"rent": 2})
     assert (chosen.rules.rent, chosen.rules.start_player) == (2, "passes")
-    assert (rule_set("thorganby").edition, rule_set("thorganby").changes) == ("0.1-a", {})
+    assert (rule_set("thorganby").edition, rule_set("thorganby").changes) == ("0.1-c", {})
     assert rule_set(None, None, saved(CLEAN, name="mine.toml")).changes == CHANGES
 
 

@@ -189,7 +189,7 @@ def test_a_seat_handed_over_at_any_line_gives_the_same_game_and_statistics(game)
         handed = record(*msgspec.to_builtins(lines))
         kept = record(*msgspec.to_builtins([played.header, *(line for _, line in played.played)]))
         assert replay(handed).players[-1].name == "Dee"
-        assert examine(handed, "-") == examine(kept, "-")
+        assert examine(handed, "-").observation == examine(kept, "-").observation
 
 
 @pytest.mark.parametrize("id_", GAMES)

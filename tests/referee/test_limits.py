@@ -169,7 +169,7 @@ def test_a_fault_within_a_run_of_filler_is_found(line, code):
 
 
 @pytest.mark.parametrize(
-    ("lines", "codes"), [(100_000, []), (100_001, ["too-large"]), (RECORD - 99, ["too-large"])]
+    ("lines", "codes"), [(100_000, ["no-edition"]), (100_001, ["too-large"]), (RECORD - 99, ["too-large"])]
 )
 def test_the_lines_of_a_rules_file(lines, codes):
     checked = run("rules", "check", "-", "--json", stdin='game = "little-town"' + "\n" * lines).json

@@ -130,7 +130,10 @@ def test_a_position_closes_the_gaps_before_it():
 def test_statistics_count_the_final_score_and_no_move():
     *moves, _, ann_feeds, _ = town()
     gaps = [{"type": "unseen", "player": "Bo"}] * 2
-    (group,) = playtests([*moves, gaps[0], ann_feeds, gaps[1]]).statistics().groups
+    game = [*moves, gaps[0], ann_feeds, gaps[1]]
+    assert [each.reason for each in playtests(game).statistics().set_apart] == ["incomplete"]
+    counted = {"type": "position", "players": {"Bo": {"holds": {"coins": 3}}}}
+    (group,) = playtests([*game, counted]).statistics().groups
     found = {key: figure.value for key, figure in figures(group).items()}
     assert (found["wins", "seat 2"], found["score", "seat 2"]) == (1, 1)
     assert (found.get(("moves", "")), found.get(("hungry", ""))) == (None, None)

@@ -18,11 +18,12 @@ def read(game, body):
 
 def warned(game, body):
     file = read(game, body)
-    return {each.data["key"]: each.message for each in warnings_on(file) + warnings_on(file, cautions=True)}
+    found = warnings_on(file) + warnings_on(file, cautions=True)
+    return {each.data["key"]: each.message for each in found if each.code == "cannot-work"}
 
 
 def test_a_house_that_costs_more_than_storage_holds_is_shown_but_passes_a_strict_check():
-    text = 'game = "thorganby"\nhouse.cost = { logs = 13 }'
+    text = 'game = "thorganby"\nhouse.cost = { logs = 13 }\nedition = "0.1-a"'
     done, verdict = (
         run("rules", "check", "-", "--strict", stdin=text),
         run("rules", "check", "-", "--json", stdin=text).json,

@@ -4,7 +4,7 @@ import json
 
 from tests.helpers import run
 
-ANN_AND_BO = ["--game", "thorganby", "--players", "Ann,Bo"]
+ANN_AND_BO = ["--game", "thorganby", "--edition", "0.1-a", "--players", "Ann,Bo"]
 TOWN = ["--game", "little-town", "--players", "Ann,Bo", "--board", "A", "--market", "first-game"]
 SETTLED = ["a lo d4 fa d5", "b lo d4 lo e4 fa d5"]
 # Ann lays a forest in the common area; Bo builds a Logging Shed on it; both work and cart there.
@@ -20,7 +20,11 @@ class Book:
     def __init__(self, folder, game="thorganby", *options, players="Ann,Bo"):
         self.path = folder / "game.jsonl"
         town = ["--board", "A", "--market", "first-game"] if game == "little-town" else []
-        assert run("new", self.path, "--game", game, "--players", players, *town, *options).status == 0
+        names_rules = game == "little-town" or {"--edition", "--rules"} & set(options)
+        edition = [] if names_rules else ["--edition", "0.1-a"]
+        assert (
+            run("new", self.path, "--game", game, "--players", players, *town, *edition, *options).status == 0
+        )
 
     def run(self, command, *args):
         return run(command, self.path, *args)

@@ -57,7 +57,7 @@ def test_a_note_follows_its_player_through_a_new_name_and_a_handover(tmp_path):
 
 
 def test_an_excluded_game_counts_in_no_figure_and_keeps_its_result():
-    found = playtests([*town(), EXCLUDE], town()).statistics()
+    found = playtests([*town(), EXCLUDE], town("C2")).statistics()
     assert [(a.file, a.reason, a.detail) for a in found.set_apart] == [("1", "excluded", EXCLUDE["why"])]
     assert [group.games for group in found.groups] == [1]
     text = run("score", "-", stdin=record(*town(), EXCLUDE)).stdout

@@ -10,7 +10,7 @@ from tests.helpers import RECORDS, ROOT, run
 from tests.scorekeeping.scorebook import ANN_AND_BO, SETTLED, THREE_ROUNDS, TOWN, Book, without_stamps
 from thorganby_cli.record.source import LARGEST_RECORD, LONGEST_LINE
 
-HEADER = {"type": "game", "format": 1, "game": "thorganby", "edition": "0.1-a", "players": ["Ann", "Bo"]}
+HEADER = {"type": "game", "format": 2, "game": "thorganby", "edition": "0.1-a", "players": ["Ann", "Bo"]}
 TO_PLAN = THREE_ROUNDS[:3]
 # Bo's cart stands on N13, where he has 2 logs, and Ann has too.
 AT_THE_SHED = [*THREE_ROUNDS[:9], "b c n13"]
@@ -123,7 +123,9 @@ def test_names_and_notes_keep_their_own_punctuation(importer):
         "Mary-Ann\u2019s: mill he5 name:\u201cSt. Mary\u201d # a \u201cfine\u201d \u2014 mill.",
     ]
     source[0] = source[0].replace("a", "m", 1)
-    built = importer.lines(source, ["--game", "thorganby", "--players", "Mary-Ann's,Bo"])[-1]
+    built = importer.lines(
+        source, ["--game", "thorganby", "--edition", "0.1-a", "--players", "Mary-Ann's,Bo"]
+    )[-1]
     assert (built["name"], built["note"]) == ("St. Mary", "a \u201cfine\u201d \u2014 mill.")
 
 
@@ -199,7 +201,7 @@ def test_a_heading_writes_the_forced_meals(importer):
     ],
 )
 def test_the_header_comes_from_the_first_lines(importer, opening):
-    assert importer.whole([*opening, *SETTLED])[0] == HEADER
+    assert importer.whole([*opening, *SETTLED], "--edition", "0.1-a")[0] == HEADER
 
 
 def test_options_add_to_a_header_and_never_contradict_it(importer):
@@ -229,10 +231,13 @@ def test_a_bad_header_is_a_fault_on_its_line(importer):
     assert importer.faults(['{"type":"game",', *SETTLED], []) == [(1, "bad-json")]
 
 
-@pytest.mark.parametrize("mark", ["# A generated game", "A made-up game"])
-def test_a_generated_source_stays_marked(importer, mark):
+@pytest.mark.parametrize(
+    ("mark", "meta"),
+    [("Generated: yes", {"generated": True}), ("generated, no", None), ("A made-up game", None)],
+)
+def test_a_source_is_generated_only_if_a_field_says_so(importer, mark, meta):
     importer.lines([mark, *SETTLED])
-    assert json.loads(run("export", importer.record).stdout.partition("\n")[0])["meta"] == {"generated": True}
+    assert run("export", importer.record).objects[0].get("meta") == meta
 
 
 def filled_once(rows):
@@ -312,7 +317,7 @@ def test_a_blank_player_is_the_one_above_or_whoever_is_next(importer):
         ("Nothing but a title", "notes.txt", (1, "bad-line")),
         ("1,Ann,lo d4 fa d5", "game.csv", (1, "bad-line")),
         ("round,player,entry,round,player,entry", "game.csv", (1, "bad-line")),
-        (b"a lo d4 fa d5\n# caf\xe9\n# th\xe9", "notes.txt", (2, "bad-encoding")),
+        (b"a lo d4 fa d5\n# caf\x81\n# th\x81", "notes.txt", (2, "bad-encoding")),
         (b"PK\x03\x04\x14\x00", "game.xlsx", (1, "bad-encoding")),
         (b"{\\rtf1\\ansi\na lo d4 fa d5}", "notes.rtf", (1, "bad-line")),
         (b"\n# " + b"x" * LONGEST_LINE, "notes.txt", (2, "too-large")),

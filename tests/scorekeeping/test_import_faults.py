@@ -116,10 +116,10 @@ def test_gaps_keep_the_text_and_make_up_no_move(importer):
         ("warning", n) for n in (4, 10, 15)
     ]
     lines = without_stamps(run("export", importer.record).stdout)
-    assert [line["text"] for line in lines if line["type"] == "note"] == [
-        "parked: a hd9 (line 4 of the source; unknown-name)",
-        "parked: b crat n13 (line 10 of the source; unknown-name)",
-        "parked: b c h (line 15 of the source; wrong-phase)",
+    assert [line["text"] for line in lines if line.get("parked")] == [
+        "a hd9 (line 4 of the source; unknown-name)",
+        "b crat n13 (line 10 of the source; unknown-name)",
+        "b c h (line 15 of the source; wrong-phase)",
     ]
     unseen = {"type": "unseen", "player": "Ann"}
     assert [line for line in lines if line["type"] in ("unseen", "cart")] == [unseen, unseen]

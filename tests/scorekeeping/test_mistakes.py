@@ -88,13 +88,6 @@ def test_tokens_that_do_not_match_the_count(book):
     assert book.holds("Ann") == {"logs": 4, "grain": 4}
 
 
-def test_a_count_taken_after_production_is_told_to_enter_that_first(book):
-    assert "not entered yet" not in book.refused("a = 6lo")
-    book.add("b saw m13", "a hd4", "b -")
-    assert "produce production is not entered yet" in book.refused("a = 6lo")
-    book.add(">", "a = 6lo")
-
-
 def test_an_entry_cut_short_by_ctrl_c_leaves_no_trace_on_the_next(book):
     def interrupt(*_):
         raise KeyboardInterrupt
@@ -147,7 +140,7 @@ def test_a_dry_run_and_a_refused_entry_write_nothing(book):
 
 def test_the_header_can_be_corrected(book):
     header = (
-        '{"type":"game","format":1,"game":"thorganby","edition":"0.1-a","players":["Ann","Bo"],"title":"T"}'
+        '{"type":"game","format":2,"game":"thorganby","edition":"0.1-a","players":["Ann","Bo"],"title":"T"}'
     )
     fix(book, 1, "--with", header)
     assert book.lines()[0]["title"] == "T"

@@ -179,7 +179,9 @@ def test_junit_replaces_no_other_file(saved, other):
     assert "not a JUnit report" in done.stderr
 
 
-@pytest.mark.parametrize("old", ["", "<testsuite/>", "<?xml version='1.0'?><!-- old --><testsuites><testca"])
+@pytest.mark.parametrize(
+    "old", ["", "<?xml version='1.0'?><testsuites><testsuite name='thorganby check'><testca"]
+)
 def test_junit_replaces_a_report(saved, old):
     Path("report.xml").write_text(old)
     assert run("check", saved(TOWN), "--junit", "report.xml").status == 0

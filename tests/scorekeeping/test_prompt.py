@@ -164,7 +164,7 @@ def test_the_ways_on_after_a_refusal(tmp_path, open_prompt):
     build, place, adjust, _, note = book.lines()[3:]
     assert (build["substitute"], place["allow"]) == ({"stone": 1}, ["out-of-turn"])
     assert (adjust["change"], adjust["why"]) == ({"fish": 1}, "a recount")
-    assert note["text"].startswith("parked: b what")
+    assert (note["parked"], note["text"][:6]) == (True, "b what")
 
 
 def test_a_line_is_picked_by_round_and_player_and_later_lines_follow_it(tmp_path, open_prompt):
@@ -245,10 +245,7 @@ def test_a_whole_game_at_the_prompt(tmp_path, open_prompt):
     header, *entries = run("export", original, "--shorthand").stdout.splitlines()
     run("log", copy, stdin=header)
     terminal = open_prompt("log", copy)
-    round_two = entries.index("a s") + 2
-    terminal.enters(*entries[:round_two])
-    terminal.answers("(Ann or Bo):", "a")
-    terminal.enters(*entries[round_two:], ".quit")
+    terminal.enters(*entries, ".quit")
     assert terminal.status() == 0
     assert without_stamps(run("export", copy).stdout) == without_stamps(run("export", original).stdout)
 
@@ -287,7 +284,8 @@ def test_entries_that_an_older_copy_lost_can_be_restored(tmp_path, open_prompt, 
 
 
 @pytest.mark.parametrize(
-    ("answer", "starter", "rules"), [("b", "Bo", {"start_player": "passes"}), ("a", "Ann", {})]
+    ("answer", "starter", "rules"),
+    [("b", "Bo", {"start_player": "passes"}), ("a", "Ann", {"start_player": "stays"})],
 )
 def test_the_prompt_asks_once_who_starts_round_two(tmp_path, open_prompt, answer, starter, rules):
     path = tmp_path / "rules.toml"

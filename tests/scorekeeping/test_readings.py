@@ -215,7 +215,7 @@ UNQUOTED = {
         ("a adj +2:lo -1gr at:cart:1 allow:cannot-pay why: a bet note: lost", "a adj +2*lo -1gr @cart:1 !cannot-pay : a bet # lost"),
         ("a = 0lo at:-1x2", "a = 0lo @-1,2"),
         ("a only 2lo 2gr // 2bu", "a == 2lo 2gr // 2bu"),
-        ("rules house.cost.logs=4 buildings.mill.terrain=forest+field : try it", 'rules house.cost={logs=4} buildings.mill.terrain=["forest","field"] : try it'),
+        ("rules house.cost.logs=4 buildings.mill.terrain=forest+field : try it", 'rules house.cost={logs=4,grain=6} buildings.mill.terrain=["forest","field"] : try it'),
         (".", "."),
     ],
     "little-town": [

@@ -135,10 +135,12 @@ def test_a_turn_entered_twice_shifts_the_later_ones_back(tmp_path):
 
 
 def test_shifted_turns_cross_the_end_of_a_round(saved):
-    header = town(rules={"rounds": 2, "setup": {"2": {"workers": 2, "coins": 0}}})[0]
+    header = town(rules={"rounds": 2, "start_player": "stays", "setup": {"2": {"workers": 2, "coins": 0}}})[0]
     right, wrong = saved(header, name="right.jsonl"), saved(header)
     assert run("log", right, stdin="b2\nh2\nc2\nd2\ne2\nf2\ng2").status == 0
     assert run("log", wrong, stdin="b2\nc2\nd2\ne2\nf2\ng2").status == 0
     assert run("fix", wrong, "--line", 3, "--before", "h2", "--shift-turns", "--why", "missed").status == 0
-    fixed = [{k: v for k, v in line.items() if k != "note"} for line in run("export", wrong).objects]
+    fixed = [
+        {k: v for k, v in line.items() if k not in ("note", "meta")} for line in run("export", wrong).objects
+    ]
     assert json.dumps(fixed) == json.dumps(run("export", right).objects)

@@ -75,7 +75,7 @@ def test_the_entries_take_at_most_a_sixth_of_their_json(path):
 )
 def test_awkward_text_and_names_come_back(text, tmp_path):
     players = ["Mary Ann", "#1", "stop", "Ærø"]
-    header = {"type": "game", "format": 1, "game": "thorganby", "edition": "0.1-a", "players": players}
+    header = {"type": "game", "format": 2, "game": "thorganby", "edition": "0.1-a", "players": players}
     sheds = [
         {"building": "farm", "at": "D5", "name": f"n{text}".replace(":", "")},
         {"building": "farm", "at": "E5"},

@@ -112,7 +112,7 @@ def test_little_town_entry(tmp_path, before, entry, line):
         (SETTLED, "a mill he5 : because", "take a reason"),
         (SETTLED, "a mill he5 !overlap", "begins no code"),
         (SETTLED, "a = 2000000lo", "error[too-large]"),
-        (SETTLED, "rules rent", "is not a new KEY=VALUE"),
+        (SETTLED, "rules rent", "is not KEY=VALUE"),
         (SETTLED, '{"type":"note"', "error[bad-json]"),
         (SETTLED, "# \udcff", "error[bad-encoding]"),
         (PLANNED, "b mill he5", ". end the round"),
@@ -173,6 +173,7 @@ class TestMeals:
         assert book.lines()[-1] == bo("place", at="H2")
 
     def test_the_next_round_s_first_turn_needs_no_name_either(self, book):
+        assert book.run("fix", "--set", "start_player=stays").status == 0
         assert book.written("b5") == [ann("feed", pay={"fish": 2}), bo("feed"), ann("place", at="B5")]
 
     def test_a_dot_writes_them_too(self, book):

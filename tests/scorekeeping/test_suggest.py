@@ -18,7 +18,7 @@ from thorganby_cli.cli.progress_bar import ProgressBar
 from thorganby_cli.cli.shell_words import command_line
 from thorganby_cli.scorekeeping.suggesting import findings
 
-TOWN = {"type": "game", "format": 1, "game": "little-town", "edition": "standard", "players": ["Ann", "Bo"]}
+TOWN = {"type": "game", "format": 2, "game": "little-town", "edition": "standard", "players": ["Ann", "Bo"]}
 # On board A, B5 is beside 3 forests, F5 beside 2 lakes and a forest, and D5 beside a forest and a lake.
 OPENING = [
     TOWN | {"board": "A", "market": "first-game"},
@@ -173,7 +173,7 @@ def test_ctrl_c_gives_what_was_found(path, monkeypatch):
 def test_rules_with_a_million_choices_end_at_the_limit(path, monkeypatch):
     monkeypatch.setattr(findings, "_MOST_STEPS", 2000)
     rules = {"settlers": {"tent": 1000, "max": 1000}, "buildings": {"farm": {"settlers": 1000}}}
-    header = {"type": "game", "format": 1, "game": "thorganby", "edition": "0.1-a", "players": ["Ann", "Bo"]}
+    header = {"type": "game", "format": 2, "game": "thorganby", "edition": "0.1-a", "players": ["Ann", "Bo"]}
     farms = [{"building": "farm", "at": at} for at in ("D5", "E5")]
     lines = [
         header | {"rules": rules},

@@ -73,6 +73,7 @@ def test_a_little_town_game_is_joined_in_round_three(tmp_path, open_prompt):  # 
         *[(">", ".sync"), ("playing]:", "3"), ("[ann]:", "")],
         *[("buildings:", "well c2"), ("[3coins]:", "2wo 4c 7vp"), ("out:", "b2"), ("goals:", "no-c")],
         *[("buildings:", ""), ("[3coins]:", ""), ("out:", ""), ("goals:", ""), ("[bo]:", "")],
+        ("(yes or no):", "no"),
         ("r3 workers Bo>", "c3 c2"),
     )
     terminal.sees("r3 workers Ann>")
@@ -93,6 +94,7 @@ def test_a_final_table_is_scored_from_nothing(tmp_path, open_prompt):  # noqa: F
         ],
         *[("buildings:", "2wheat statue"), ("[3coins]:", "7c 5vp"), ("goals:", "six")],
         *[("buildings:", "castle d3 bar e3"), ("[3coins]:", "9vp"), ("goals:", "")],
+        ("(yes or no):", "n"),
     )
     terminal.sees("Ann wins with 25 points (partial)", "Bo: 20 points")  # 6 + 10 + 2 + 5 + 2, and 4 + 7 + 9
 
@@ -167,10 +169,11 @@ def test_a_part_that_means_nothing_is_explained(tmp_path, entry, said):
 
 @pytest.mark.parametrize(("game", "entry"), [("thorganby", LATE), ("little-town", TOWN_LATE)])
 def test_every_command_makes_sense_of_it(tmp_path, game, entry):
-    book, copy, page = Book(tmp_path, game), tmp_path / "copy.jsonl", tmp_path / "game.html"
+    named = ["--edition", "standard"] if game == "little-town" else []
+    book, copy, page = Book(tmp_path, game, *named), tmp_path / "copy.jsonl", tmp_path / "game.html"
     book.add(entry, "position finished")
     shorthand = book.run("export", "--shorthand").stdout
-    assert shorthand.count("{") == 1
+    assert "\n{" not in shorthand
     assert run("log", copy, stdin=shorthand).status == 0
     assert run("export", copy).stdout == book.run("export").stdout
     validator = Draft202012Validator(json.loads(run("schema", "--game", game).stdout))
@@ -188,7 +191,7 @@ def test_every_command_makes_sense_of_it(tmp_path, game, entry):
 def test_a_record_is_complete_with_no_gap_and_nothing_parked(tmp_path):
     book = Book(tmp_path)
     for entry, said in [
-        ("note: parked: a x (unknown-name)", "parked"),
+        ('{"type":"note","text":"a x (unknown-name)","parked":true}', "parked"),
         ("a ?", "partial"),
         (LATE, "partial"),
     ]:

@@ -42,7 +42,7 @@ CHANGES = {
         "--line",
         1,
         "--with",
-        '{"type":"game","format":1,"game":"thorganby","edition":"0.1-a","players":["Ann","Bo"],"title":"x"}',
+        '{"type":"game","format":2,"game":"thorganby","edition":"0.1-a","players":["Ann","Bo"],"title":"x"}',
     ],
     "rename": ["--rename", "Ann=Bo", "--rename", "Bo=Ann"],
 }

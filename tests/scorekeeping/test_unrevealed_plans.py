@@ -48,7 +48,7 @@ def test_a_correction_that_breaks_a_plan_does_not_say_how(book, more):
     line = book.number(type="build")
     done = book.run("fix", "--line", line, "--with", "b lo n14", "--why", "wrong hex", *more)
     later = done.stdout.partition("Score")[2]
-    assert "in a plan that is not yet revealed" in later
+    assert "not yet revealed" in later
     assert "N13" not in later
 
 

@@ -74,9 +74,9 @@ WITH_AN_ERROR = ("dealt twice", "listed by a refusal", "on a broken line", "refu
 )
 def test_a_secret_makes_no_difference_in_public(name, game, secrets):
     one, other = map(game, secrets)
-    whole = run("replay", "-", stdin=record(*one))
+    whole = run("replay", "-", "--secrets", stdin=record(*one))
     assert whole.status == (name in WITH_AN_ERROR)
-    assert whole != run("replay", "-", stdin=record(*other))
+    assert whole != run("replay", "-", "--secrets", stdin=record(*other))
     assert shown(one, "--public") == shown(other, "--public")
 
 

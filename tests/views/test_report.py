@@ -49,7 +49,7 @@ def test_no_waiver_lets_a_move_replace_a_piece_that_is_drawn_only_once(game, cod
 
 def test_a_building_is_drawn_again_when_the_rules_rename_it():
     renamed = {"type": "rules", "set": {"buildings": {"farm": {"name": "Croft"}}}, "why": "a new name"}
-    drawn = Steps(record(*ROUND_ONE, renamed), "-", public=False).timeline.appearances("home 0")
+    drawn = Steps(record(*ROUND_ONE, renamed), "-", secrets=True).timeline.appearances("home 0")
     farms = [(each.piece.title, each.steps) for each in drawn if each.piece.macro == "building"][1:]
     assert farms == [("Farm", "1-7"), ("Croft", "8")]
 
@@ -57,7 +57,7 @@ def test_a_building_is_drawn_again_when_the_rules_rename_it():
 def test_a_tile_is_drawn_until_a_position_replaces_it():
     field = {"terrain": "field", "at": ["M13", "N13", "M14", "N14"]}
     data = record(*ROUND_ONE, adjust("Ann", logs=1), {"type": "position", "common": {"terrain": [field]}})
-    drawn = Steps(data, "-", public=False).timeline.appearances("common")
+    drawn = Steps(data, "-", secrets=True).timeline.appearances("common")
     assert [(each.piece.terrain, each.steps) for each in drawn] == [("forest", "3-8"), ("field", "9")]
 
 
@@ -182,7 +182,7 @@ def test_the_headline_says_that_a_tie_break_decided(bread, ending):
     ("lines", "marks"),
     [
         (SETUP, []),
-        (["# A generated game, not a real playtest.", *SETUP], ["Not a real playtest"]),
+        (["# A generated game, not a real playtest.", *SETUP], []),
         ([TOWN | {"meta": {"generated": {"seed": 1}}}], ["Not a real playtest"]),
         ([*SETUP, adjust("Ann", logs=1)], ["Irregular"]),
         ([HEADER | {"rules": {"carts": {"capacity": 9}}}], ["carts.capacity = 9"]),

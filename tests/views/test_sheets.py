@@ -11,7 +11,7 @@ import pytest
 from tests.helpers import RECORDS, run, slashed
 from thorganby_cli.render import svg
 
-HEADER = {"type": "game", "format": 1, "game": "thorganby", "edition": "0.1-a", "players": ["Ann", "Bo"]}
+HEADER = {"type": "game", "format": 2, "game": "thorganby", "edition": "0.1-a", "players": ["Ann", "Bo"]}
 
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
@@ -89,7 +89,7 @@ def test_drawings_are_at_true_size_and_fit_both_papers(game):
 
 
 def test_each_board_shows_its_layout_and_storage():
-    boards = pages(printed(), "Home of")
+    boards = pages(printed("--edition", "0.1-a"), "Home of")
     assert len(boards) == 4
     (drawing,) = drawings(boards[0])
     at = labels(drawing)
@@ -105,7 +105,7 @@ def test_each_board_shows_its_layout_and_storage():
 
 
 def test_every_tile_of_the_eras_and_every_starting_choice_is_printed():
-    html = printed()
+    html = printed("--edition", "0.1-a")
     assert Counter(tile[0] for tile in tiles(html, "Terrain")) == {"forest": 2, "field": 2, "mountain": 4}
     buildings = tiles(html, "Building tiles")
     assert Counter(tile[-1] for tile in buildings) == {"era 1": 4, "era 2": 4, "era 3": 8, "start": 16}
@@ -146,7 +146,7 @@ def version_on_every_hex(html):
 
 
 def test_every_tile_has_a_version_that_changes_only_with_the_values():
-    usual = version_on_every_hex(printed())
+    usual = version_on_every_hex(printed("--edition", "0.1-a"))
     assert usual.startswith("0.1-a · ")
     changes = ["buildings.smithy.vp = 1", "buildings.smithy.vp = 2", "carts.speed = 2"]
     same, *others = (version_on_every_hex(with_rules(change).stdout) for change in changes)
@@ -200,7 +200,7 @@ def test_little_towns_aid_follows_the_keys_for_goals_and_the_watchtower():
         assert said in text
 
 
-@pytest.mark.parametrize(("game", "setup"), [("thorganby", []), ("little-town", ["Board", "Market"])])
+@pytest.mark.parametrize(("game", "setup"), [("thorganby", ["Board"]), ("little-town", ["Board", "Market"])])
 def test_the_scoresheet_has_the_labels_and_columns_of_an_import(game, setup):
     sheet = run("sheets", "--game", game).stdout.rpartition("<section")[2]
     assert re.findall(r"<b>(\w+):</b>", sheet) == ["Game", "Players", "Edition", "Date", *setup]

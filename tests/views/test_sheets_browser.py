@@ -9,7 +9,7 @@ from tests.helpers import record, run
 from tests.views.test_sheets_rulebook import EVERY_IDEA
 
 PIXELS_IN_A_MM = 96 / 25.4
-HEADER = {"type": "game", "format": 1, "game": "thorganby", "edition": "0.1-a", "players": ["Ann", "Bo"]}
+HEADER = {"type": "game", "format": 2, "game": "thorganby", "edition": "0.1-a", "players": ["Ann", "Bo"]}
 WORD = "Donaudampfschifffahrtsgesellschaft"
 NAME = "The Worshipful Company of Blacksmiths and Farriers of Thorganby"
 TERRAINS = [

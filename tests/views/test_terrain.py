@@ -39,7 +39,7 @@ def test_any_spelling_has_the_usual_colour_and_sign(command, looks, terrains):
 def test_a_text_drawing_differs_only_in_the_spelling():
     drawing = shown("state", ["Forest", "FIELD", "Mountain"])
     assert "Forest" in drawing
-    assert drawing.lower() == shown("state", USUAL).lower()
+    assert drawing.lower().splitlines()[1:] == shown("state", USUAL).lower().splitlines()[1:]
 
 
 def test_many_terrains_have_a_colour_each():

@@ -12,11 +12,10 @@ from thorganby_cli.engine.lines import Expect
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.results import Status
 from thorganby_cli.games.definition import AnyGame
-from thorganby_cli.record.header import read_header
-from thorganby_cli.record.reader import encode, reader_for
-from thorganby_cli.record.source import data_lines, oversize_line
-from thorganby_cli.record.trail import Trail
+from thorganby_cli.record.reader import encode
+from thorganby_cli.record.source import data_lines
 from thorganby_cli.referee.diagnosis import diagnose
+from thorganby_cli.referee.format_1 import upgraded
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.rulesets.assignments import Assignment, assigned
@@ -78,18 +77,18 @@ class Comparison(Struct, kw_only=True):
 
 
 def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
-    lines = {1: data} if oversize_line(data) else _without_checkpoints(data)
-    old = Replay(_joined(lines), file)
+    old = Replay(data, file)
     game = old.game.id if old.game else None
     if game not in (None, *variant.games):
         return Comparison(file=file, game=game, ok=True, status=None, outcome="skipped")
     failed = Comparison(
         file=file, game=game, ok=False, status="invalid", partial=old.partial, outcome="invalid"
     )
-    failed.amended = any(mark.amends for mark in Trail(data).standing)
+    failed.amended = bool(old.amendments)
     if not (old.referee and old.ok):
         return replace(failed, irregular=old.irregular, diagnostics=old.errors)
-    referee = old.referee
+    referee, lines = old.referee, dict(data_lines(upgraded(data).data))
+    lines |= {number: b"\n" for number, line in referee.played if isinstance(line, Expect)}
     failed = replace(failed, irregular=old.irregular, outcome="illegal", before=_ending(referee))
     try:
         lines[referee.header_number], overruled = _header_under(variant, referee)
@@ -116,21 +115,6 @@ def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
         before=before,
         after=after,
     )
-
-
-def _without_checkpoints(data: bytes) -> dict[int, bytes]:
-    """Return the lines by number, with each checkpoint replaced by a blank line."""
-    lines = dict(data_lines(data))
-    read = None
-    for number, raw in lines.items():
-        try:
-            if read is None:
-                read = reader_for(found[0]).read if (found := read_header(raw)) else None
-            elif isinstance(read(raw), Expect):
-                lines[number] = b"\n"
-        except Refusal:
-            break  # the replay will report it
-    return lines
 
 
 def _joined(lines: dict[int, bytes]) -> bytes:

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from thorganby_cli.analysis.fingerprint import bare_fields
+from thorganby_cli.analysis.copies import bare_fields
 from thorganby_cli.engine.lines import Line, PositionLine
 from thorganby_cli.engine.names import fold
 from thorganby_cli.referee.position import Position

@@ -1,5 +1,6 @@
 """Building the typer app from the list of commands, and turning every exception into an exit status."""
 
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -95,6 +96,8 @@ def _invoke(argv: Sequence[str] | None) -> int:
     words = sys.argv[1:] if argv is None else argv
     if list(words[1:]) == ["-h"]:  # `add` has no -h, since it would take the -2wheat of an entry for one
         words = [words[0], "--help"]
+    # pre-commit gives the names of staged files as they are, and one may start with a dash.
+    words = [f"./{word}" if _is_a_dashed_record(word) else word for word in words]
     program = build(words[0] if words else None)
     try:
         # Given None, typer would expand wildcards and variables in every argument on Windows.
@@ -104,6 +107,10 @@ def _invoke(argv: Sequence[str] | None) -> int:
             raise end.__context__ from None
         raise
     return (status or 0) if words else CANNOT_RUN
+
+
+def _is_a_dashed_record(word: str) -> bool:
+    return word.startswith("-") and word.lower().endswith(".jsonl") and os.path.isfile(word)
 
 
 def _faults_of(error: CannotRun) -> list[str]:

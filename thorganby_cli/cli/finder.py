@@ -12,6 +12,8 @@ from thorganby_cli.engine.words import listed
 from thorganby_cli.record.source import STANDARD_INPUT, read_file
 
 SUFFIX = ".jsonl"
+_BACKUPS = ("~", ".bak", ".orig", ".old", ".tmp")
+_SNIFFED = 16 << 10  # bytes, from the start of a file
 
 
 class FoundRecord(Struct):
@@ -35,7 +37,7 @@ def find_records(paths: list[str]) -> Iterator[FoundRecord]:
         nothing = False
         yield found
     if nothing:
-        raise CannotRun(f"there is no record (*{SUFFIX}) in {listed(paths, 'or')}")
+        raise CannotRun(f"there is no record in {listed(paths, 'or')}")
 
 
 def _search(paths: Iterable[str]) -> Iterator[FoundRecord]:
@@ -74,7 +76,23 @@ def _inside(folder: str) -> Iterator[str]:
 
 
 def _may_hold_records(entry: os.DirEntry[str]) -> bool:
-    return (entry.name.lower().endswith(SUFFIX) or os.path.isdir(entry)) and not _is_hidden(entry)
+    if _is_hidden(entry):
+        return False
+    name = entry.name.lower()
+    if name.endswith(SUFFIX) or os.path.isdir(entry):
+        return True
+    return not name.endswith(_BACKUPS) and os.path.isfile(entry) and _holds_a_record(entry.path)
+
+
+def _holds_a_record(path: str) -> bool:
+    """A record may have been given any name."""
+    from thorganby_cli.record.recognising import starts_as_a_record
+
+    try:
+        with open(path, "rb") as file:
+            return starts_as_a_record(file.read(_SNIFFED))
+    except OSError:
+        return False
 
 
 def _is_hidden(entry: os.DirEntry[str]) -> bool:

@@ -13,6 +13,7 @@ from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.replay import Replay, Watcher
 from thorganby_cli.views.diagnostics import diagnostics_text
+from thorganby_cli.views.public import as_shown
 from thorganby_cli.views.verdict import unreadable, verdict_of
 from thorganby_cli.views.verdict_text import title
 
@@ -25,6 +26,11 @@ def load(file: str, line: int | None, as_json: bool, watch: Watcher | None = Non
             raise
         output.show_json(unreadable(file, str(error)))
         raise typer.Exit(CANNOT_RUN) from None
+
+
+def shown(replay: Replay, secrets: bool | None, as_json: bool) -> Replay:
+    """Programs get the whole record unless they ask for less."""
+    return replay if as_json and secrets is None else as_shown(replay, secrets)
 
 
 def present(

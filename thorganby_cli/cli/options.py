@@ -34,9 +34,19 @@ def expanded(paths: list[str]) -> list[str]:
 
 File = Annotated[str, Argument(metavar="FILE", help="A record, or - for standard input.")]
 RecordToWrite = Annotated[str, Argument(metavar="FILE", help="The record.")]
-Paths = Annotated[list[str], many_paths("PATH...", "Records, folders of *.jsonl, or - for standard input.")]
+Paths = Annotated[list[str], many_paths("PATH...", "Records, folders of them, or - for standard input.")]
 AsJson = Annotated[bool, Option("--json", help="Print JSON, one object on a line, diagnostics included.")]
-Public = Annotated[bool, Option("--public", help="Leave out goals in hand, and plans not yet revealed.")]
+ShowSecrets = Annotated[
+    bool | None,
+    Option(
+        "--secrets/--public",
+        help="Show or hide hands and unrevealed plans. Until the game ends, only JSON shows them.",
+        show_default=False,
+    ),
+]
+Force = Annotated[
+    bool, Option("--force", help="Replace the output file even if this program did not write it.")
+]
 UpToLine = Annotated[
     int | None, Option("--line", min=1, metavar="N", help="Read the record up to and including line N.")
 ]

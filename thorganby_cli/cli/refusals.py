@@ -3,8 +3,10 @@
 import sys
 
 from thorganby_cli.cli import output
+from thorganby_cli.cli.shell_words import command_on
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.cli.terminal import is_terminal
+from thorganby_cli.engine.remedies import SetRule
 from thorganby_cli.record.source import oversize_line
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import wrapped
@@ -30,8 +32,10 @@ def print_invalid(invalid: InvalidRecord) -> int:
         output.warn([*errors_text(invalid), f"Nothing was written: {invalid.replay.file} {why}."])
         return RECORD_ERROR
     file, line = invalid.replay.file, invalid.replay.diagnostics[-1].line
-    mend = f"thorganby fix {file} --line {line} --why TEXT, and --with ENTRY, --void or --allow"
-    search = [f"To search for the slip: thorganby fix {file} --suggest"] if invalid.replay.referee else []
+    mend = f"{command_on('fix', file)} --line {line} --why TEXT, and --with ENTRY, --void or --allow"
+    search = (
+        [f"To search for the slip: {command_on('fix', file, '--suggest')}"] if invalid.replay.referee else []
+    )
     output.warn([*errors_text(invalid), f"Nothing was written. Mend the record first: {mend}", *search])
     return RECORD_ERROR
 
@@ -39,7 +43,12 @@ def print_invalid(invalid: InvalidRecord) -> int:
 def print_refused(file: str, refused: EntryRefused, referee: Referee | None) -> int:
     """Say why, and the ways on for someone who is not at the prompt."""
     entry, found, width = refused.entry, refused.diagnostic, output.width()
+    rules = [each for each in found.remedies if isinstance(each, SetRule)]
+    refused.diagnostic = found.with_remedies(*(each for each in found.remedies if each not in rules))
     lines = refusal_text(file, refused, width)
+    for rule in rules:  # a command is never wrapped, since it is there to be copied
+        lines += wrapped(f"{rule.when}, run this first:", width, "   help: ")
+        lines += [f"         {command_on('fix', file, '--set', f'{rule.key}={rule.value}')}"]
     if referee:
         ways = alternatives(referee, refused) + guidance(referee, found) + with_waivers(referee, entry)
         if can_be_balanced(found):

@@ -73,7 +73,7 @@ def built_in(game_name: str, edition_name: str | None) -> RulesSource:
 
 
 def _edition_called(name: str) -> tuple[str, str | None]:
-    """The game and the edition. The name of a game means its first edition."""
+    """The game and the edition. The name of a game means its default edition."""
     for id_ in GAMES:
         if id_ in GAMES.matches(name):
             return id_, None

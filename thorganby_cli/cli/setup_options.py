@@ -13,7 +13,7 @@ F = TypeVar("F", bound=Callable[..., object])
 
 GameName = Annotated[str | None, Option(metavar="G", help=f"{listed(GAMES, 'or')}.")]
 Players = Annotated[str | None, Option(metavar="Ann,Bo", help="Clockwise from the first player.")]
-Edition = Annotated[str | None, Option(metavar="E", help="An edition; by default the game's first.")]
+Edition = Annotated[str | None, Option(metavar="E", help="An edition, if not the game's default.")]
 RulesFile = Annotated[
     str | None, Option(metavar="FILE", help="A rules file; its changes go into the header.")
 ]

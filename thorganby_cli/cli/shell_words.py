@@ -4,12 +4,18 @@ import re
 import subprocess
 import sys
 
-_NEEDS_NO_QUOTES = re.compile(r"[\w./:+-]+")
+_NEEDS_NO_QUOTES = re.compile(r"[\w./:+-][\w./:+=-]*")
 _SAFE_IN_DOUBLE_QUOTES = re.compile(r'[^"$`\\!%\u201c-\u201e]*')
 
 
 def command_line(words: list[str]) -> str:
     return " ".join(map(_quoted, words))
+
+
+def command_on(command: str, file: str, *rest: str) -> str:
+    """One of our commands, on a file. A name that starts with a dash must not pass for an option."""
+    path = "FILE" if file == "-" else f"./{file}" if file.startswith("-") else file
+    return command_line(["thorganby", *command.split(), path, *rest])
 
 
 def _quoted(word: str) -> str:

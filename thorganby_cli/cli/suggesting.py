@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import closing
-from functools import partial
 from typing import Any
 
 from msgspec.structs import asdict
@@ -10,10 +9,12 @@ from msgspec.structs import asdict
 from thorganby_cli.cli import output
 from thorganby_cli.cli.one_record import load
 from thorganby_cli.cli.progress_bar import ProgressBar
-from thorganby_cli.cli.shell_words import command_line
+from thorganby_cli.cli.shell_words import command_on
 from thorganby_cli.cli.statuses import INTERRUPTED, RECORD_ERROR
 from thorganby_cli.engine.lines import Line
+from thorganby_cli.referee.knowledge import for_people, secret_lines
 from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import wrapped
 from thorganby_cli.scorekeeping.suggesting.findings import Findings, Mend, Suggestion, find_slip
 from thorganby_cli.views.diagnostics import diagnostics_text
@@ -27,7 +28,18 @@ def searched(referee: Referee, data: bytes, refused: Sequence[Line] = ()) -> Fin
         return find_slip(referee, data, refused, bar.reach)
 
 
-def suggest(file: str, as_json: bool) -> int:
+def hide_secrets(findings: Findings, replay: Replay, secrets: bool | None) -> set[int]:
+    """Reword each suggestion that would tell a secret, and return the lines that those are about."""
+    known, hidden, lines = for_people(replay, secrets), secret_lines(replay, secrets), set()
+    for each in findings.suggestions + findings.furthest if known else ():
+        is_secret = each.entry and known and known.line(each.line, each.entry) is not each.entry
+        if is_secret or (each.line in hidden and each.change != "before"):
+            each.text = f"{each.why}, in a line that is not yet revealed"
+            lines.add(each.line)
+    return lines
+
+
+def suggest(file: str, as_json: bool, secrets: bool | None) -> int:
     replay, findings, width = load(file, None, as_json), Findings(), output.width()
     if replay.referee and not replay.ok:
         if not as_json:
@@ -39,7 +51,13 @@ def suggest(file: str, as_json: bool) -> int:
     elif replay.ok:
         output.show([f"{file} has no error, so there is nothing to mend."])
     elif replay.referee:
-        output.show(findings_text(findings, partial(_command, file), width))
+        hidden = hide_secrets(findings, replay, secrets)
+
+        def command(mend: Mend) -> str:
+            is_secret = any(each.line in hidden for each in mend.changes)
+            return command_on("fix", file, "--suggest", "--secrets") if is_secret else _command(file, mend)
+
+        output.show(findings_text(findings, command, width))
     else:
         errors = diagnostics_text(file, replay.data, replay.errors, width)
         output.warn([*errors, "No move can be judged until that is mended, so there is nothing to search."])
@@ -63,9 +81,8 @@ def _fields(file: str, findings: Findings) -> dict[str, Any]:
 
 def _command(file: str, mend: Mend) -> str:
     first, *others = mend.changes
-    path = "FILE" if file == "-" else f"./{file}" if file.startswith("-") else file
-    words = ["thorganby", "fix", path, "--line", str(first.line), f"--{first.change}"]
+    words = ["--line", str(first.line), f"--{first.change}"]
     words += [first.shorthand] if first.entry else []
     for each in others:
         words += ["--also", f"{each.line} {each.change} {each.shorthand}".strip()]
-    return command_line([*words, "--why", mend.why])
+    return command_on("fix", file, *words, "--why", mend.why)

@@ -2,13 +2,13 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from random import Random
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from thorganby_cli.engine.lines import Header, Line
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import AnyGameMove
 
 S = TypeVar("S")
@@ -52,24 +52,17 @@ class Dealer(ABC, Generic[S]):
         """The game's own fields of the header. Raises `CannotRun` if the rules cannot be set up."""
 
     @abstractmethod
-    def lines(self, state: S, own_bots: Mapping[int, OwnBot]) -> Iterator[Line]:
+    def lines(self, state: S, own_bots: Mapping[int, OwnBot], drawn: str | None = None) -> Iterator[Line]:
         """The rest of the game. Each line is played on `state` before the next is asked for.
 
-        `own_bots` are by seat. Where the rules leave no legal move, it yields a `Stop` that says why, and
+        `own_bots` are by seat. `drawn` is a tile that has been drawn already, and is the next to be placed.
+        Where the rules leave no legal move, it yields a `Stop` that says why, and
         the caller must stop.
         """
 
     @abstractmethod
     def next_line(self, state: S, seat: int, drawn: str | None) -> Line | None:
         """What the built-in bot in that seat would play now, if anything."""
-
-    def header_seen_from(self, seat: int, header: Header) -> Header:
-        """The header without the other players' secrets."""
-        return header
-
-    def lines_seen_from(self, seat: int, state: S, lines: Sequence[Line], /) -> Sequence[Line]:
-        """The moves played so far, without the other players' secrets that are not yet revealed."""
-        return lines
 
 
 def names_own_bot(name: object) -> bool:

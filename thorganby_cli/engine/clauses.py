@@ -40,6 +40,13 @@ def part_of(fields: Fields, player: str) -> Fields:
     return part
 
 
+def set_field(fields: Fields, player: str, field: str, value: Any) -> None:
+    part = part_of(fields, player)
+    if field in part:
+        raise misread(f"{f'{player} {field}'.strip()} is given twice", "keep the one that is right")
+    part[field] = value
+
+
 def value_in(line: Any, player: str, field: str) -> Any:
     return getattr(line.players.get(player) if player else line, field, None)
 
@@ -50,7 +57,7 @@ def field_clause(
     """A clause that gives one field, and is named after it."""
 
     def read_field(state: Any, fields: Fields, player: str, words: list[str]) -> None:
-        part_of(fields, player)[field] = read(state, words)
+        set_field(fields, player, field, read(state, words))
 
     def write_field(state: Any, line: Any, player: str) -> list[str] | None:
         value = value_in(line, player, field)

@@ -45,6 +45,16 @@ CODES = {
         source="rules files",
         mend="change the value, unless that is what you mean",
     ),
+    "no-edition": Code(
+        refuses="nothing: `rules check` warns of a rules file that names no edition to build on",
+        source="rules files",
+        mend="add the line that the message gives",
+    ),
+    "unstated-rule": Code(
+        refuses="an entry whose meaning depends on a rule on which tables differ, until that rule is stated",
+        source="the command line",
+        mend="state it, with `thorganby fix FILE --set KEY=VALUE`, or with --set for `new` and `import`",
+    ),
     "unknown-name": Code(
         refuses="a name that matches nothing: of a player, good, score item, place or other part of the game",
         source=_FORMAT,
@@ -87,7 +97,7 @@ CODES = {
         mend='take the code out of "allow"',
     ),
     "empty-void": Code(
-        refuses='nothing: it warns of a line that is struck out by a "void" with no reason in it',
+        refuses='a "void" that is empty, or says "false" or the like, so that it may mean "not void"',
         source=_FORMAT,
         mend='if the line should count, take "void" out or make it null; if not, give the reason',
     ),

@@ -46,7 +46,6 @@ class Refusal(Exception):
         source: str = "",
         ruling: str = "",
         keys: Iterable[str | Key] | None = None,
-        only_warns: bool = False,
         **data: Any,
     ) -> None:
         super().__init__(code, message)
@@ -56,8 +55,6 @@ class Refusal(Exception):
         self.source = source
         self.ruling = ruling
         self.keys = None if keys is None else [as_key(key) for key in keys]
-        self.only_warns = only_warns
-        """For a check that the first release missed, and so cannot fail a record of its editions."""
         self.data = data
         self.waivers: tuple[str, ...] = ()
         """What the refused line allows already. The referee fills it in."""

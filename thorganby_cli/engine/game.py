@@ -27,6 +27,7 @@ from thorganby_cli.engine.lines import (
 )
 from thorganby_cli.engine.moves import AnyGameMove, S
 from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.remedies import SetRule
 from thorganby_cli.engine.results import Option, Turn
 from thorganby_cli.engine.ruleset import RuleValues
 from thorganby_cli.engine.state import P, R
@@ -44,7 +45,9 @@ class GameRules(ABC, Generic[R, S, P]):
     """Whether the rulebook leaves numbers open, so that ours are made up."""
     folder: ClassVar[Path]
     editions: ClassVar[tuple[str, ...]]
-    """Each is a file in `folder`/editions. The first is the default."""
+    """Each is a file in `folder`/editions. A rules file that names none builds on the first."""
+    default_edition: ClassVar[str]
+    """The one that a command takes if none is named."""
     blank_editions: ClassVar[tuple[str, ...]] = ()
     """Those that are not valid until a rules file completes them."""
     reserved_names: ClassVar[tuple[str, ...]] = ()
@@ -111,6 +114,10 @@ class GameRules(ABC, Generic[R, S, P]):
     def keep_stash(self, state: S, player: P, stash: Stash) -> None:
         """Called before an `adjust`. If `stash` returned a new, empty stash, add it to the state."""
 
+    def other_ways_to_count(self, state: S, player: P, holds: Goods) -> Iterator[SetRule]:
+        """Each rule on which tables differ, and under which a checkpoint would have these goods right."""
+        return iter(())
+
     def rules_timing_fault(self, state: S) -> Refusal | None:
         """Why the rules cannot change at this moment."""
         return None
@@ -128,6 +135,10 @@ class GameRules(ABC, Generic[R, S, P]):
 
     def score_notes(self, state: S, player: P) -> dict[str, list[str]]:
         """How each item of the score came about."""
+        return {}
+
+    def score_rulings(self, state: S, player: P) -> dict[str, tuple[str, str]]:
+        """For each item that a ruling changes: the ruling in words, and its key."""
         return {}
 
     def tie_breaks(self, state: S, player: P) -> dict[str, int]:

@@ -4,17 +4,17 @@ import re
 from typing import Annotated, Any, Literal, TypeGuard
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.names import fold
 
-FORMAT = 1
+FORMAT = 2
 LARGEST_NUMBER = 1_000_000
 MOST_DIGITS = 100  # Python will not make an int of thousands of them
 BEST_RATING = 5
 PINNED = "pinned"
-PARKED = "parked: "
-"""How a note starts that keeps an entry which the referee did not accept."""
+GENERATED = "generated"
 
 Count = Annotated[int, Meta(ge=0, le=LARGEST_NUMBER)]
 Positive = Annotated[int, Meta(ge=1, le=LARGEST_NUMBER)]
@@ -40,7 +40,7 @@ class Line(Part, tag_field="type", tag=_tag, kw_only=True):
     time: str | None = None
     """When it happened: ISO 8601, or a time of day such as `19:05`. The prompt and `add` write it."""
     meta: dict[str, Any] | None = None
-    """For other tools. The referee ignores it."""
+    """For other tools, and for marks such as `"generated":true` in a header. It has no effect on play."""
 
 
 def type_of(line: Line | type[Line]) -> str:
@@ -51,7 +51,7 @@ class Header(Line, tag="game"):
     """The first line: the game, its rules and who played, clockwise from the first player."""
 
     format: Signed
-    """Always 1."""
+    """2. A record of format 1 opens too."""
     game: str
     edition: str
     players: list[str]
@@ -76,6 +76,8 @@ class Note(Line):
     player: str | None = None
     tags: tuple[str, ...] = ()
     rating: Annotated[int, Meta(ge=1, le=BEST_RATING)] | None = None
+    parked: bool = False
+    """Whether `text` is an entry that the referee refused, kept to be sorted out later."""
 
 
 class Expect(Line):
@@ -119,6 +121,19 @@ def refuse_debts(holds: dict[str, int]) -> None:
 def is_pin(line: Line | None) -> TypeGuard[Expect]:
     """Whether `pin` wrote this checkpoint. One with a waiver is a person's, whoever wrote it first."""
     return isinstance(line, Expect) and (line.meta or {}).get(PINNED) is True and not line.allow
+
+
+def is_parked(line: Line) -> bool:
+    return isinstance(line, Note) and line.parked
+
+
+def is_generated(header: Header) -> bool:
+    """Whether the game is generated or made up, and so must not count as a playtest."""
+    return (header.meta or {}).get(GENERATED) not in (None, False)
+
+
+def as_generated(header: Header) -> Header:
+    return header if is_generated(header) else replace(header, meta={**(header.meta or {}), GENERATED: True})
 
 
 def _require_reason(why: str) -> None:

@@ -42,10 +42,6 @@ class Move(Struct, Generic[T, L], eq=False, gc=False):
             return False
         return True
 
-    def is_accepted(self, state: T) -> bool:
-        """Whether the referee would accept it, perhaps with a warning. A legal move gets no warning."""
-        return all(fault.only_warns for fault in self.faults(state))
-
 
 class GameMove(Move[S, L], Generic[S, P, L]):
     """One type of move in one game's rulebook."""

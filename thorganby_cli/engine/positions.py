@@ -21,6 +21,9 @@ Facts = dict[tuple[str, str], str | list[str]]
 
 
 class Positions(Protocol[S]):
+    def completed(self, state: S, line: Any) -> PositionLine:
+        """The line with whatever the rules put on every such table. A part that needs nothing is kept."""
+
     def arrange(self, state: S, line: Any, ctx: Context) -> Iterator[Refusal]:
         """Change the state to what the line says, and yield each fault. What stood before is not judged."""
 
@@ -53,3 +56,10 @@ def restock(stash: Stash, goods: Goods, ctx: Context) -> None:
 def impossible(field: str, message: str, *help: str) -> Refusal:
     """For fields that contradict each other, where no move has a code for it."""
     return Refusal("bad-line", message, help=help, source="the record format, positions", field=field)
+
+
+def contradicted(field: str, player: str | None, actual: object, message: str) -> Refusal:
+    """For a field that the rest of the position decides otherwise. `actual` is what it would have to be."""
+    refusal = impossible(field, message, f"leave {field} out, or check the rest of the position")
+    refusal.data.update(cause="contradicted", player=player, actual=actual)
+    return refusal

@@ -21,6 +21,14 @@ class AddFirst(Struct, frozen=True):
     line: dict[str, Any]
 
 
+class SetRule(Struct, frozen=True):
+    """Say in the header that the table has played by this rule from the start."""
+
+    when: str
+    key: str
+    value: str
+
+
 class Waive(Struct, frozen=True):
     """Let the breach stand."""
 
@@ -37,7 +45,7 @@ class Worded(Struct, frozen=True):
     for_shorthand: str = ""
 
 
-Remedy = str | Amend | AddFirst | Waive | Worded
+Remedy = str | Amend | AddFirst | SetRule | Waive | Worded
 
 
 def for_json(remedy: Remedy) -> str:
@@ -51,6 +59,8 @@ def for_json(remedy: Remedy) -> str:
             return f"{remedy.when}, {' and '.join(steps)}"
         case AddFirst():
             return f"{remedy.when}, add {json.encode(remedy.line).decode()} first"
+        case SetRule():
+            return f"{remedy.when}, give --set {remedy.key}={remedy.value} to `fix` or `import`"
         case Waive():
             waiver = f'"{remedy.code}" to "allow"' if remedy.has_waivers else f'"allow":["{remedy.code}"]'
             return f"if the table let it stand, add {waiver} ({remedy.effect})"
@@ -61,5 +71,6 @@ def for_json(remedy: Remedy) -> str:
 
 def in_shorthand(remedies: Iterable[Remedy]) -> list[str]:
     """The remedies for someone who types shorthand, without those that are offered as whole entries."""
-    texts = (each.for_shorthand if isinstance(each, Worded) else each for each in remedies)
+    worded = (for_json(each) if isinstance(each, SetRule) else each for each in remedies)
+    texts = (each.for_shorthand if isinstance(each, Worded) else each for each in worded)
     return [text for text in texts if text and isinstance(text, str)]

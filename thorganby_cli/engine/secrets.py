@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import ClassVar, Generic
 
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import S
 
 
@@ -14,14 +15,22 @@ class Secrets(Generic[S]):
     effects: ClassVar[tuple[str, ...]] = ()
     """The kinds of effect that can give one away, besides each `SecretEffect`."""
 
-    def public_state(self, state: S) -> S:
-        """The state as an onlooker knows it. It is for showing, not for playing on."""
+    def known_state(self, state: S, seat: int | None) -> S:
+        """The state as that player knows it, or with None an onlooker. Moves can be judged on it."""
         return state
 
-    def are_revealed(self, state: S, round: int) -> bool:
-        """Whether the secrets of that round's lines are known to all by now."""
+    def are_kept(self, state: S) -> bool:
+        """Whether anything can be secret at this point of the game."""
+        return False
+
+    def reveals(self, line: Line) -> bool:
+        """Whether all the secrets above this line are known to everyone once it has been played."""
         return False
 
     def may_be_in(self, state: S, text: str) -> bool:
-        """Whether a note, from a round that is not revealed, may give a secret away."""
+        """Whether a note among the lines that are not revealed may give a secret away."""
+        return False
+
+    def may_be_entered_by(self, state: S, entry: str) -> bool:
+        """Whether a parked entry among those lines may have been a secret move."""
         return False

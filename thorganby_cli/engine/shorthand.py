@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
-from thorganby_cli.engine.lines import Header, Line
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.remedies import SetRule
 from thorganby_cli.engine.state import BaseState, P
 
 if TYPE_CHECKING:
@@ -36,17 +37,16 @@ class Question(Struct, frozen=True):
     text: str
     choices: list[str]
     default: str = ""
-    """What Enter alone answers, if anything."""
+    """What a header means that leaves the answer out. Only `log` asks a question that has one."""
 
 
 class TableQuestion(Struct, frozen=True):
-    """A question about how this table plays. Each answer is a player, with the changes to the header's rules.
-
-    The first answer is what the rules say now, and an entry that names that player gives it.
-    """
+    """A question about a rule on which tables differ, and which the header does not state."""
 
     text: str
-    answers: dict[str, dict[str, Any]]
+    key: str
+    answers: dict[str, SetRule]
+    """By what is typed at the prompt. Each says what the entry would then mean."""
 
 
 class Consequences(Struct, frozen=True):
@@ -74,8 +74,12 @@ class Shorthand(ABC, Generic[S, P]):
     """One change to the game's rules, to show how a `rules` entry is typed."""
     after_implied: ClassVar[tuple[type[Line], ...]]
     """The types of line before which the `implied` lines are written."""
+    announces_implied: ClassVar[bool] = False
+    """Whether they are read aloud as soon as they are due, so that the table has carried them out."""
     implied_entry: ClassVar[Hint]
     """The entry that writes only the implied lines. It is offered when a checkpoint may need them first."""
+    asked_keys: ClassVar[tuple[str, ...]] = ()
+    """The key of each `table_question`. A header keeps one that is set, even to the edition's value."""
     keywords: ClassVar[Mapping[str, str]] = {}
     """The game's own words that start an entry for the whole table, each with a mark that means the same."""
     turns: ClassVar[tuple[type[Line], ...]]
@@ -85,7 +89,7 @@ class Shorthand(ABC, Generic[S, P]):
     consequences: ClassVar[Consequences] = Consequences()
 
     @abstractmethod
-    def questions(self, rules: Any) -> list[Question]: ...
+    def questions(self, rules: Any, players: list[str]) -> list[Question]: ...
 
     @abstractmethod
     def setup(self, rules: Any, players: list[str], answers: dict[str, str]) -> dict[str, Any]:
@@ -123,11 +127,11 @@ class Shorthand(ABC, Generic[S, P]):
     def describe(self, state: S, line: Line) -> str:
         """What a move does, in the words that follow its player's name."""
 
-    def read_place(self, word: str) -> str:
+    def read_place(self, state: S, player: P, word: str) -> str:
         """The `at` of a checkpoint or an adjustment, as a record spells it."""
         return word
 
-    def write_place(self, place: str) -> str:
+    def write_place(self, state: S, place: str) -> str:
         return place
 
     def continuation(self, state: S, before: Line, line: Line) -> list[str]:
@@ -137,6 +141,10 @@ class Shorthand(ABC, Generic[S, P]):
     @abstractmethod
     def implied(self, state: S) -> list[Line]:
         """The lines that are due and involve no choice, so that nobody has to type them."""
+
+    def due_before(self, state: S, line: Line) -> list[Line]:
+        """The `implied` lines, if an entry of this line writes them first."""
+        return self.implied(state) if isinstance(line, self.after_implied) else []
 
     @abstractmethod
     def completions(self, state: S, player: P, words: list[str]) -> Iterator[Hint]:
@@ -154,8 +162,8 @@ class Shorthand(ABC, Generic[S, P]):
         """What the scorekeeper may have overlooked in the line just played."""
         return []
 
-    def table_question(self, state: S, header: Header, line: Line) -> TableQuestion | None:
-        """What the prompt must ask before this line, because tables differ and the header does not say."""
+    def table_question(self, state: S, line: Line, names_its_player: bool) -> TableQuestion | None:
+        """The rule on which tables differ, if the meaning of this entry depends on one."""
         return None
 
     @abstractmethod

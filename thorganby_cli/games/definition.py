@@ -34,7 +34,7 @@ class GameDefinition(GameRules[R, S, P]):
     edition_notes: ClassVar[Mapping[str, str]] = {}
     """What `new` says of the other editions when it has chosen this one."""
     offered_editions: ClassVar[tuple[str, ...]] = ()
-    """If `log` is to ask for the edition of a new game: the choices, best first."""
+    """If `log` is to ask for the edition of a new game: the choices."""
     bots: ClassVar[tuple[str, ...]] = ("sensible", "random")
     """The built-in bots that its dealer has."""
 

@@ -7,14 +7,16 @@ from typing import Any
 
 import msgspec
 
-from thorganby_cli.engine.bad_values import INVALID, BadValue
+from thorganby_cli.engine.bad_values import INVALID, BadValue, MissingKey
 from thorganby_cli.engine.diagnostics import BadText, Key, Refusal
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.names import fold, suggest
-from thorganby_cli.engine.ruleset import Defines, RuleValues
+from thorganby_cli.engine.ruleset import Component, Defines, RuleValues
+from thorganby_cli.engine.ruleset import names_of as component_names
 from thorganby_cli.engine.words import listed, quoted
-from thorganby_cli.record.spreadsheet import Sheet, SheetRow, read_sheet, require_text, spoiled
-from thorganby_cli.rulesets.declarations import Declaration, declaration_of
+from thorganby_cli.record.saved_files import as_text_or_csv
+from thorganby_cli.record.spreadsheet import Sheet, SheetRow, read_sheet, spoiled
+from thorganby_cli.rulesets.declarations import Declaration, declaration_of, value_at
 from thorganby_cli.rulesets.faults import MOST_FAULTS
 from thorganby_cli.rulesets.places import RowPlace
 from thorganby_cli.rulesets.plain_values import NamesOf, read_value, unquoted
@@ -22,6 +24,8 @@ from thorganby_cli.rulesets.toml_text import LineNumbers
 
 ID = "id"
 DELETE = "delete"
+WHOLE_SHEETS = "whole_sheets"
+"""In a rules file: its sheets are all there is, so a blank cell is empty and a missing row is deleted."""
 TOTALS = ("total", "totals", "sum")
 LARGEST_SHEET = 1 << 20
 _MOST_ROWS = 5000  # more than fit in the header of a record
@@ -61,6 +65,8 @@ class ComponentSheet:
 
     def __init__(self, file: str, table: str, entry: Declaration, names_of: NamesOf) -> None:
         self.entries: dict[str, Any] = {}
+        self.text = b""
+        """The file as CSV in UTF-8, for a diagnostic to quote."""
         self.lines: LineNumbers = {}
         self.rows: dict[Key, RowPlace] = {}
         self.faults: list[tuple[int, Refusal]] = []
@@ -89,10 +95,32 @@ class ComponentSheet:
             return False
         return True
 
+    def replace_all_of(self, base: dict[str, Component]) -> None:
+        """Make the changes take out whatever the base has and the sheet does not show."""
+        names, kept = component_names("entry", base), set()
+        for typed, entry in self.entries.items():
+            for id_ in names.matches(typed)[:1]:
+                kept.add(id_)
+                for column, declared in self._columns.items() if entry is not False else ():
+                    if value_at(entry, column) is None and value_at(base[id_], column) != declared.default:
+                        self._clear(entry, (self._table, typed, *column), declared)
+        if not self.faults:  # a row with a fault may be any of them
+            self.entries |= {id_: False for id_ in base if id_ not in kept}
+
+    def _clear(self, entry: dict[str, Any], key: Key, declared: Declaration) -> None:
+        line = self.lines[key] = self.lines[key[:2]]
+        value = False if declared.default is None else declared.default
+        if declared.required:
+            refusal, value = MissingKey(key, help=["fill it in"]).refusal(), INVALID
+            self.faults.append((line, self.rows[key[:2]].mark(refusal, ".".join(key[2:]))))
+        for name in key[2:-1]:
+            entry = entry.setdefault(name, {})
+        entry[key[-1]] = value
+
     def _sheet(self, data: bytes) -> Sheet:
         if len(data) > LARGEST_SHEET:
             raise _too_large(0, f"is larger than {LARGEST_SHEET >> 20} MiB", LARGEST_SHEET)
-        require_text(data)
+        self.text = data = as_text_or_csv(data, self._file, [ID], fold(self._table))
         headings = [fold(".".join(key)) for key in self._by_heading.values()]
         sheet = read_sheet(data, headings, 2) or read_sheet(data, [ID], 1)
         if not sheet or ID not in sheet.headings.cells:

@@ -10,7 +10,7 @@ from thorganby_cli.engine.lines import Line
 from thorganby_cli.record.encoding import decode
 from thorganby_cli.record.reader import as_json, encode
 from thorganby_cli.record.source import LINE_END, LONGEST_LINE, decoded
-from thorganby_cli.record.syntax import is_data, locate_object, void_reason
+from thorganby_cli.record.syntax import is_a_reason, is_data, locate_object, void_reason
 from thorganby_cli.record.trail import KEY, Mark, as_field, split_comment
 
 _BLOCK = 4096  # characters
@@ -75,7 +75,7 @@ class Document:
             fields = self.fields(number)
         except Refusal:
             return True
-        return fields is not None and void_reason(fields) is None
+        return fields is not None and not is_a_reason(void_reason(fields) or "")
 
     def insert(self, before: int, line: Line) -> None:
         text = as_json(line)
@@ -92,6 +92,7 @@ class Document:
     def strike(self, number: int, why: str, mark: Mark | None = None) -> None:
         """Strike a line out. One that is not a JSON object cannot carry `void`, and becomes a comment."""
         text, marks = self.text(number), [as_field(mark)] if mark else []
+        why = why if is_a_reason(why) else f"struck out: {why}"
         try:
             fields, _, end = locate_object(decoded(self.raw(number)))
             struck = text[: end - 1] + ",".join([_void(why, bool(fields)), *marks]) + text[end - 1 :]

@@ -32,7 +32,8 @@ def read_header(raw: bytes) -> tuple[AnyGame, Header] | None:
         tables = [name for name, value in asdict(header).items() if isinstance(value, dict)] if header else ()
         if (
             header
-            and (header.game, header.format) == (id_, FORMAT)
+            and header.game == id_
+            and 0 < header.format <= FORMAT
             and {"meta", *game.setup_fields} >= set(tables)
         ):
             return game, header

@@ -1,13 +1,22 @@
-"""Telling a record whose header is broken from a file that is no record at all."""
+"""Telling a record, even one whose header is broken, from any other file."""
 
 import re
+from itertools import islice
 
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.encoding import as_utf8
 from thorganby_cli.record.reader import line_types
-from thorganby_cli.record.source import LONGEST_LINE
+from thorganby_cli.record.source import LONGEST_LINE, data_lines
+from thorganby_cli.record.syntax import is_data
 
 _HEADER_START = '{"type":"game"'
+
+
+def starts_as_a_record(data: bytes) -> bool:
+    """Whether the file starts with a header as we write it, and goes on in JSON, not in shorthand."""
+    texts = (raw.decode(errors="replace").strip() for _, raw in data_lines(data))
+    header, *rest = [*islice(filter(is_data, texts), 2)] or [""]
+    return bool(re.match(r'\{"type": ?"game", ?"format":', header)) and all(text[0] == "{" for text in rest)
 
 
 def resembles_a_record(data: bytes) -> bool:

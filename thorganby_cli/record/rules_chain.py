@@ -15,11 +15,10 @@ from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.damage import with_cause
+from thorganby_cli.record.encoding import as_utf8
+from thorganby_cli.record.saved_files import as_text
 from thorganby_cli.record.source import (
-    decoded,
     numbered_lines,
-    oversize,
-    oversize_line,
     read_file,
 )
 from thorganby_cli.record.syntax import DEEPEST
@@ -99,6 +98,7 @@ class Chain:
 
     def read(self, game_name: str | None, edition_name: str | None) -> tuple[AnyGame, str | None]:
         """Read the files. Return the game and the edition that they or the flags name."""
+        self.data = _as_text(self.file, self.data)
         link: Link | None = _parsed(self.file, self.data)
         while link:
             self.links.append(link)
@@ -157,7 +157,8 @@ class Chain:
         if len(files) == _MOST_FILES:
             raise _too_long(link, line, f"has more than {_MOST_FILES} files", _MOST_FILES)
         self.require_room(link, line)
-        return _parsed(path, data)
+        self.others[path] = _as_text(path, data)
+        return _parsed(path, self.others[path])
 
     def _agreed(self, key: str, names: Names, flag: str | None) -> str | None:
         """Remove `game` or `edition` from each file's keys, and return the id that they or the flag name."""
@@ -186,9 +187,14 @@ def _too_long(link: Link, line: int, problem: str, limit: int) -> BadLink:
     )
 
 
+def _as_text(file: str, data: bytes) -> bytes:
+    try:
+        return as_text(data)
+    except BadText as bad:
+        raise BadLink(Link(file), [(bad.line, bad.refusal)]) from None
+
+
 def _parsed(file: str, data: bytes) -> Link:
-    if past_limit := oversize_line(data):
-        raise BadLink(Link(file), [(past_limit, oversize())])
     try:
         return Link(file, *read_toml(_text(data), DEEPEST))
     except BadText as bad:
@@ -198,16 +204,11 @@ def _parsed(file: str, data: bytes) -> Link:
 
 
 def _text(data: bytes) -> str:
-    lines = []
-    for number, raw in numbered_lines(data):
-        if number > _MOST_LINES:
-            message, help = f"the file has more than {_MOST_LINES:,} lines", "check that this is a rules file"
-            raise BadText(number, Refusal("too-large", message, help=[help], limit=_MOST_LINES))
-        try:
-            lines.append(decoded(raw))
-        except Refusal as refusal:
-            raise BadText(number, refusal) from None
-    return "\n".join(lines)
+    text = as_utf8(data).decode().removesuffix("\n")
+    if text.count("\n") >= _MOST_LINES:
+        message, help = f"the file has more than {_MOST_LINES:,} lines", "check that this is a rules file"
+        raise BadText(_MOST_LINES + 1, Refusal("too-large", message, help=[help], limit=_MOST_LINES))
+    return text
 
 
 def _error(line: int, refusal: Refusal) -> Diagnosis:

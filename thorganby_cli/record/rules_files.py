@@ -1,7 +1,6 @@
 """Rules files, and the rule set that a command's --game, --edition, --rules and --set stand for."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct
@@ -12,17 +11,17 @@ from thorganby_cli.engine.names import chosen, fold
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.games.definition import AnyGame
-from thorganby_cli.record.component_sheets import ComponentSheet, component_tables, names_in
+from thorganby_cli.record.component_sheets import WHOLE_SHEETS, ComponentSheet, component_tables, names_in
 from thorganby_cli.record.reader import encode
 from thorganby_cli.record.rules_chain import BadLink, Chain, Link
 from thorganby_cli.record.rules_chain import BadRulesFile as BadRulesFile
 from thorganby_cli.record.source import LONGEST_LINE, read_file
-from thorganby_cli.rulesets.assignments import Assignment, assigned, explained
+from thorganby_cli.rulesets.assignments import Assignment, assigned_changes, explained
 from thorganby_cli.rulesets.authorship import credited
-from thorganby_cli.rulesets.differences import changes_between, differing_keys
+from thorganby_cli.rulesets.differences import changes_between
 from thorganby_cli.rulesets.editions import edition, edition_names
 from thorganby_cli.rulesets.faults import MOST_FAULTS, FileCheck
-from thorganby_cli.rulesets.merging import Changes, rules_for
+from thorganby_cli.rulesets.merging import Changes, merged, rules_for
 from thorganby_cli.rulesets.places import KeyLines, RowPlace
 
 _REST_OF_A_HEADER = 4 << 10  # bytes kept free for the players, the title and so on
@@ -35,6 +34,8 @@ class RuleSet(Struct, kw_only=True):
     edition: str
     rules: Any
     changes: Changes
+    named: list[Key] = []
+    """The keys that a file or --set gave, even the edition's own value."""
 
 
 class Layer(Struct):
@@ -67,7 +68,7 @@ def rule_set(
     rules_path: str | None = None,
     assignments: Sequence[Assignment] = (),
 ) -> RuleSet:
-    """The rules that a command's flags ask for. Without an edition, it is the game's first."""
+    """The rules that a command's flags ask for. Without an edition, it is the game's default."""
     if rules_path is not None:
         found: RuleSet = parse_rules(read_file(rules_path), rules_path, game_name, edition_name)
     elif game_name is None:
@@ -85,15 +86,17 @@ def with_assignments(before: RuleSet, assignments: Sequence[Assignment]) -> Rule
     if not assignments:
         return before
     try:
-        rules = assigned(before.game, before.rules, assignments)
-        return replace(before, rules=rules, changes=_header_changes(before.game, before.edition, rules))
+        game = before.game
+        rules, keys = merged(game, before.rules, assigned_changes(game, before.rules, assignments))
+        changes = _header_changes(game, before.edition, rules)
+        return replace(before, rules=rules, changes=changes, named=before.named + keys)
     except Refusal as refusal:
         raise explained(assignments, refusal) from None
 
 
 def chosen_edition(game_name: str, edition_name: str | None) -> tuple[AnyGame, str]:
     game = game_named(chosen(GAMES, game_name))
-    return game, game.editions[0] if edition_name is None else chosen(edition_names(game), edition_name)
+    return game, game.default_edition if edition_name is None else chosen(edition_names(game), edition_name)
 
 
 def read_rules_file(path: str) -> RulesFile:
@@ -116,8 +119,6 @@ def parse_rules(
             rules, layer = _merged(chain, link, game, rules)
             layers.append(layer)
             changes = _header_changes(game, name, rules)
-        if len(layers) > 1:
-            _require_reachable(game, name, rules, changes)
     except BadLink as bad:
         raise chain.refused(bad.link, bad.faults) from None
     except Refusal as refusal:
@@ -127,8 +128,9 @@ def parse_rules(
         edition=name,
         rules=rules,
         changes=changes,
+        named=[key for layer in layers for key in layer.keys],
         file=file,
-        data=data,
+        data=chain.data,
         others=chain.others,
         layers=layers,
         names_edition=named_edition is not None,
@@ -153,13 +155,20 @@ def _read_sheets(
     """Replace the name of each spreadsheet in the file with its entries. Return their rows and faults."""
     rows: dict[Key, RowPlace] = {}
     faults: list[tuple[int, Refusal]] = []
+    are_whole, line = link.pop(fold(WHOLE_SHEETS))
+    if not isinstance(are_whole, bool | None):
+        raise link.fault(line, WHOLE_SHEETS, "must be true or false")
     for table, entry in component_tables(game).items():
         for typed, value in link.named.items():
             if fold(typed) == table and isinstance(value, str):
                 path, data = chain.beside(link, table, value, link.lines.get((typed,), 1))
                 sheet = ComponentSheet(path, typed, entry, names_in(base, link.named))
-                if not sheet.read(data):
+                is_read = sheet.read(data)
+                chain.others[path] = sheet.text
+                if not is_read:
                     raise BadLink(link, sheet.faults)
+                if are_whole:
+                    sheet.replace_all_of(getattr(base, table))
                 link.named[typed] = sheet.entries
                 link.lines |= sheet.lines
                 rows |= sheet.rows
@@ -175,17 +184,6 @@ def _header_changes(game: AnyGame, edition_name: str, rules: Any) -> Changes:
     return changes
 
 
-def _require_reachable(game: AnyGame, edition_name: str, rules: Any, changes: Changes) -> None:
-    """A header cannot take a key out of an entry. A chain can, by deleting the entry and adding it again."""
-    with suppress(Refusal):
-        if not differing_keys(rules, rules_for(game, edition_name, changes)):
-            return
-    message = "an entry of the edition is deleted, and added again without one of its keys"
-    raise Refusal(
-        "bad-rules", message, help=["give the new entry another id, or all the keys of the old one"]
-    )
-
-
 def warnings_on(file: RulesFile, *, cautions: bool = False) -> list[Diagnosis]:
     """What cannot work in play, or else the cautions. One about a key that no file sets is on line 0."""
     warnings = []
@@ -199,4 +197,10 @@ def warnings_on(file: RulesFile, *, cautions: bool = False) -> list[Diagnosis]:
             if layer.file != file.file:
                 refusal.data.setdefault("file", layer.file)
         warnings.append(Diagnosis("warning", line, refusal))
+    if not (cautions or file.names_edition):
+        message = f"the file names no edition, so it builds on {file.edition}"
+        refusal = Refusal(
+            "no-edition", message, help=[f'name it: add the line edition = "{file.edition}"'], key="edition"
+        )
+        warnings.append(Diagnosis("warning", 1, refusal))
     return sorted(warnings, key=lambda warning: (warning.data.get("file", ""), warning.line))

@@ -12,15 +12,22 @@ from msgspec.structs import replace
 from thorganby_cli.engine.diagnostics import BadText, Refusal
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import quoted
-from thorganby_cli.record.damage import with_cause
-from thorganby_cli.record.encoding import decode
-from thorganby_cli.record.source import LONGEST_LINE, decoded, numbered_lines, oversize, oversize_line
+from thorganby_cli.record.saved_files import CELL_BREAK
+from thorganby_cli.record.source import LONGEST_LINE
 
 _SEPARATORS = ",;\t|"
 _MOST_ROWS_ABOVE = 100
-_AS_TEXT = re.compile(r"""'(.+)|="([^"]*)\"""", re.DOTALL)
-_ERROR = re.compile(r"#[\u00bf\u00a1]?[^\W\da-z]{3,}(?:/0)?[?!]|#N/?[ADV]|#{3,}|(?:Err|Fehler) ?:\d{3}")
-_DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}(?:[ T][\d:]+)?|\d{1,2}-[^\W\d]{3}|[^\W\d]{3}-\d\d")
+_AS_TEXT = re.compile(r"""'([\s"]*[-=+@\uff0d\uff1d\uff0b\uff20].*|[\d\s.,:/-]+)|="([^"]*)\"""", re.DOTALL)
+# As Excel and LibreOffice write them in English, German, French, Spanish, Italian, Dutch and Portuguese.
+_ERROR = re.compile(
+    r"#[\u00bf\u00a1]?(?:NAME|NOM|NOMBRE|NOME|NAAM|VALUE|WERT|VALEUR|VALOR|VALORE|WAARDE|REF|BEZUG|RIF|VERW"
+    r"|NUM|N[\u00daU]M|ZAHL|GETAL|NULL|NUL|NULO|LEEG|SPILL|CALC|(?:DIV|DEEL)/0)[?!]"
+    r"|#N/?[ABDV]|#{3,}|(?:Err|Fehler) ?:\d{3}"
+)
+_MONTH = "(?:Jan|Feb|Mar|Mrz|M\u00e4r|Apr|May|Mai|Jun|Jul|Aug|Sep|Oct|Okt|Nov|Dec|Dez)"
+_DATE = re.compile(
+    rf"\d{{1,4}}([-/.])\d{{1,2}}\1\d{{1,4}}(?:[ T][\d:]+)?|\d{{1,2}}-(?i:{_MONTH})|{_MONTH}-\d\d"
+)
 
 
 class SheetRow(Struct, frozen=True):
@@ -38,28 +45,14 @@ class Sheet(Struct):
     """Titles and the like."""
     headings: SheetRow
     """Folded, as names are."""
+    typed_headings: list[str]
     rows: Iterator[SheetRow]
     """Each has a cell for every heading, and may have more. It raises `BadText` at a stray quote."""
 
 
-def require_text(data: bytes) -> None:
-    """Raise `BadText` unless the file is text, and within the limits of a record."""
-    if past_limit := oversize_line(data):
-        raise BadText(past_limit, oversize())
-    for number, raw in numbered_lines(data):
-        try:
-            if raw != b"\n":
-                decoded(raw)
-        except Refusal as refusal:
-            refusal = with_cause(refusal, data[:8])
-            if refusal.code == "bad-encoding" and (not refusal.remedies or data.startswith(b"PK")):
-                refusal.remedies = ['save it again as UTF-8 text; in a spreadsheet, as "CSV UTF-8"']
-            raise BadText(number, refusal) from None
-
-
 def read_sheet(data: bytes, wanted: Collection[str], least: int) -> Sheet | None:
-    """The table under the first row that has at least `least` of the wanted headings, if any row has."""
-    text = decode(data)[0]
+    """In UTF-8 text, the table under the first row, if any, with `least` or more of the wanted headings."""
+    text = data.decode()
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
 
     def start(separator: str) -> tuple[int, int]:
@@ -78,7 +71,9 @@ def read_sheet(data: bytes, wanted: Collection[str], least: int) -> Sheet | None
     headings = [*map(fold, row.cells)]
     body = (replace(each, cells=each.cells + [""] * (len(headings) - len(each.cells))) for each in rows)
     # A sheet of several pages repeats its headings.
-    return Sheet(above, replace(row, cells=headings), (r for r in body if [*map(fold, r.cells)] != headings))
+    return Sheet(
+        above, replace(row, cells=headings), row.cells, (r for r in body if [*map(fold, r.cells)] != headings)
+    )
 
 
 def _rows(text: str, separator: str, strict: bool) -> Iterator[SheetRow]:
@@ -99,8 +94,9 @@ def _rows(text: str, separator: str, strict: bool) -> Iterator[SheetRow]:
 
 def _content(cell: str) -> str:
     """Without the marks that keep a spreadsheet from taking text for a formula."""
-    marked = _AS_TEXT.fullmatch(cell := cell.strip())
-    return (marked[1] or marked[2]).strip() if marked else cell
+    cell = cell.strip().replace(CELL_BREAK, "\n")
+    marked = _AS_TEXT.fullmatch(cell)
+    return (marked[1] or marked[2] or "").strip() if marked else cell
 
 
 def spoiled(cell: str) -> str:

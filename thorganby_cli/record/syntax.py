@@ -12,9 +12,10 @@ from thorganby_cli.engine.lines import LARGEST_NUMBER, MOST_DIGITS
 from thorganby_cli.engine.names import CURLY_QUOTES, INVISIBLE, fold, refuse_repeats, repeated_key
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.record.damage import with_cause
-from thorganby_cli.record.source import cut_off, decoded
+from thorganby_cli.record.source import cut_off
 
 DEEPEST = 32
+_NOT_REASONS = ("", "false", "no", "0", "null", "none")
 _NOT_DATA = re.compile(rf"[\s{INVISIBLE}]*+(#|//|```|~~~|\Z)")
 _STRING = r'"(?:[^"\\]|\\.)*+"?'
 # Few records need these two, so they are not compiled at start-up.
@@ -95,19 +96,14 @@ def _locate_object(text: str) -> tuple[dict[str, Any], int, int]:
 
 
 def void_reason(typed: dict[str, Any]) -> str | None:
-    return next(
-        (value for key, value in typed.items() if fold(key) == "void" and isinstance(value, str)), None
-    )
+    """The text of the line's `void`, if it has one."""
+    texts = [value for key, value in typed.items() if fold(key) == "void" and isinstance(value, str)]
+    return texts[-1] if texts else None
 
 
-def empty_void(raw: bytes) -> Refusal | None:
-    """The warning for a struck-out line that gives no reason: a script may have meant "not void"."""
-    if b"{" not in raw or not is_data(text := decoded(raw)):
-        return None
-    reason = void_reason(locate_object(text)[0])
-    if reason is None or _with_plain_spaces(reason).strip():
-        return None
-    return Refusal("empty-void", 'the line is struck out, because it has a "void", although that is empty')
+def is_a_reason(text: str) -> bool:
+    """Whether a `void` with this text strikes its line out. A script may write others for "not void"."""
+    return fold(text) not in _NOT_REASONS
 
 
 def read_object(text: str) -> dict[str, Any] | None:
@@ -115,8 +111,10 @@ def read_object(text: str) -> dict[str, Any] | None:
     if not is_data(text):
         return None
     typed = locate_object(text)[0]
-    if void_reason(typed) is not None:
-        return None
+    if (reason := void_reason(typed)) is not None:
+        if is_a_reason(reason):
+            return None
+        raise Refusal("empty-void", f'"void":{quoted(reason)} does not say whether the line is struck out')
     check_values(typed, free="meta")
     refuse_repeats(None, typed)
     fields = {fold(key): value for key, value in typed.items()}

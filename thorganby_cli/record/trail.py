@@ -10,13 +10,16 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.lines import Line, Positive, Signed
+from thorganby_cli.engine.lines import Header, Line, Positive, Signed
 from thorganby_cli.record.encoding import as_utf8
 from thorganby_cli.record.source import data_lines, decoded
 from thorganby_cli.record.syntax import is_data, locate_object, void_reason
 
 KEY = "correction"
 """A field of a struck-out line, and a key in the `meta` of an added one."""
+NOTE_ADDED = {"note_added": True}
+"""In the `meta` of a line that has lost its mark, but not what the correction added to its note."""
+_AMENDMENTS = "amendments"
 _QUOTED_KEY = f'"{KEY}"'.encode()
 _ENDS_A_COMMENT = rf'(?s)(# void .*) # ("{KEY}":\{{"number".*\}})\s*'
 
@@ -32,6 +35,13 @@ class Total(Struct):
 class EarlierResult(Struct):
     players: Annotated[list[Total], Meta(min_length=1)]
     winners: list[str]
+
+    def with_names(self, names: list[str]) -> "EarlierResult":
+        """With each name that has been corrected since as it is now."""
+        seats = zip(self.players, names, strict=False) if len(names) == len(self.players) else ()
+        now = {old.name: new for old, new in seats if old.name not in names}
+        players = [Total(now.get(each.name, each.name), each.total) for each in self.players]
+        return EarlierResult(players, [now.get(name, name) for name in self.winners])
 
 
 class Mark(Struct, omit_defaults=True):
@@ -72,6 +82,23 @@ def without_mark(meta: dict[str, Any] | None) -> dict[str, Any] | None:
     if not (meta and read_mark(meta.get(KEY))):
         return meta
     return {key: value for key, value in meta.items() if key != KEY} or None
+
+
+def with_amendments(header: Header, marks: list[Mark]) -> Header:
+    """The header of an export. It has no struck-out lines, so it must say itself how it was amended."""
+    kept = [
+        Mark(n, each.time, why=each.why, amends=True, before=each.before) for n, each in enumerate(marks, 1)
+    ]
+    return (
+        replace(header, meta={**(header.meta or {}), _AMENDMENTS: msgspec.to_builtins(kept)})
+        if kept
+        else header
+    )
+
+
+def amendments_in(header: Header) -> list[Mark]:
+    listed = (header.meta or {}).get(_AMENDMENTS)
+    return [*filter(None, map(read_mark, listed))] if isinstance(listed, list) else []
 
 
 def as_field(mark: object) -> str:
@@ -166,6 +193,6 @@ class Trail:
 
 def own_note(line: Line) -> str:
     """The line's `note`, without what corrections have added to it."""
-    if KEY not in (line.meta or {}):
+    if not (line.meta or {}).keys() & {KEY, *NOTE_ADDED}:
         return line.note or ""
     return re.split(f"(?:^|; )(?:{'|'.join(get_args(AddedNote))}): ", line.note or "")[0]

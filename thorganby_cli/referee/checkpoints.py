@@ -6,6 +6,7 @@ from typing import Any, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from thorganby_cli.engine.codes import CODES
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import Expect, is_pin
@@ -122,6 +123,13 @@ class ExpectMove(SharedMove[Expect]):
 
     def faults(self, position: Position) -> list[Refusal]:
         return [_mismatch(self.typed, self.wrong)] if self.wrong else []
+
+    def advise(self, position: Position, refusal: Refusal) -> None:
+        holds = {each.subject.name: each.table for each in self.wrong if each.subject.field == "holds"}
+        if self.typed.player and holds:
+            player = position.state.player(self.typed.player)
+            if others := [*position.game.other_ways_to_count(position.state, player, holds)]:
+                refusal.remedies = [*others, *(refusal.remedies or [CODES["mismatch"].mend])]
 
     def apply(self, position: Position, ctx: Context) -> None:
         """A checkpoint changes nothing."""

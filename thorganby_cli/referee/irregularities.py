@@ -8,8 +8,10 @@ from thorganby_cli.engine.lines import (
     Line,
     PositionLine,
     Unseen,
+    is_parked,
     type_of,
 )
+from thorganby_cli.engine.words import line_numbers
 from thorganby_cli.referee.referee import Referee
 
 IRREGULAR_MEANS = (
@@ -44,3 +46,20 @@ def exclusion(referee: Referee) -> str:
 def gaps(referee: Referee) -> list[int]:
     """The lines that make the record partial."""
     return [number for number, line in referee.played if isinstance(line, PositionLine | Unseen)]
+
+
+def _unsettled(referee: Referee) -> list[int]:
+    """The parked entries and unseen moves since the last count of the table."""
+    found = []
+    for number, line in reversed(referee.played):
+        if isinstance(line, PositionLine) and any(part.holds is not None for part in line.players.values()):
+            break
+        if is_parked(line) or isinstance(line, Unseen):
+            found.append(number)
+    return found[::-1]
+
+
+def incompleteness(referee: Referee) -> str:
+    """Why the result cannot be trusted, or "" if it can."""
+    lines = _unsettled(referee)
+    return f"parked or unseen at {line_numbers(lines, most=3)}, with no table counted since" if lines else ""

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
+from contextlib import suppress
 from datetime import datetime, time, timedelta
 from itertools import pairwise
 
@@ -12,7 +13,7 @@ from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import LineRounds
 
 LONGEST_PAUSE = timedelta(minutes=30)
-_HALF_A_DAY = timedelta(hours=12)
+_ANY_DAY = datetime(2000, 1, 1)
 
 
 class RoundMinutes(Struct):
@@ -83,27 +84,37 @@ def moment(text: str | None) -> datetime | None:
 
 def is_time(text: str) -> bool:
     """Whether it can count in the playing time."""
-    return bool(moment(text) or _by_the_clock(text, None))
+    return bool(moment(text) or _clock(text))
 
 
 def _moments(lines: list[tuple[int, Line]]) -> list[tuple[datetime, int]]:
     """Each time that can be read, with its round. If one has no time zone, all are taken as they read."""
     found: list[tuple[datetime, int]] = []
+    clocks = {line.time: _clock(line.time) for _, line in lines if line.time}
+    has_24_hours = any(clock and not 1 <= clock.hour <= 12 for clock in clocks.values())
     for round, line in lines:
-        if line.time and (
-            at := moment(line.time) or _by_the_clock(line.time, found[-1][0] if found else None)
-        ):
+        if at := moment(line.time):
             found.append((at, round))
+        elif line.time and (clock := clocks[line.time]):
+            with suppress(OverflowError):
+                found.append((_nearest(clock, found[-1][0] if found else None, has_24_hours), round))
     if all(at.tzinfo for at, _ in found):
         return found
     return [(at.replace(tzinfo=None), round) for at, round in found]
 
 
-def _by_the_clock(text: str, previous: datetime | None) -> datetime | None:
-    """`19:05` is on the day of the time before it, or past midnight on the next."""
-    previous = (previous or datetime.min).replace(tzinfo=None)
-    try:
-        at = datetime.combine(previous, time.fromisoformat(text.strip().zfill(5)), tzinfo=None)
-        return None if ":" not in text else at + timedelta(days=previous - at > _HALF_A_DAY)
-    except (ValueError, OverflowError):
-        return None
+def _clock(text: str) -> time | None:
+    """A time of day, such as `19:05` or `7:05 pm`."""
+    with suppress(ValueError):
+        return time.fromisoformat(text.strip().zfill(5)) if ":" in text else None
+    for format in ("%H:%M:%S", "%I:%M%p", "%I:%M:%S%p"):
+        with suppress(ValueError):
+            return datetime.strptime("".join(text.split()), format).time()
+    return None
+
+
+def _nearest(clock: time, previous: datetime | None, has_24_hours: bool) -> datetime:
+    """When a clock shows this, nearest to the moment before: `1:00` is ten minutes after `12:50`."""
+    at = datetime.combine(previous or _ANY_DAY, clock, tzinfo=None)
+    turn = timedelta(hours=24 if has_24_hours else 12)
+    return at + round((previous.replace(tzinfo=None) - at) / turn) * turn if previous else at

@@ -6,13 +6,15 @@ from copy import copy
 from thorganby_cli.engine.lines import type_of
 from thorganby_cli.engine.moves import AnyGameMove
 from thorganby_cli.engine.results import Option, Player, Standing, Status, Turn, ranks
-from thorganby_cli.engine.state import AnyState
+from thorganby_cli.engine.state import AnyState, BasePlayer
 from thorganby_cli.games.definition import AnyGame
+from thorganby_cli.rulesets.origins import cite
 
 
 class Position:
-    def __init__(self, game: AnyGame, state: AnyState) -> None:
+    def __init__(self, game: AnyGame, edition: str, state: AnyState) -> None:
         self.game = game
+        self.edition = edition
         self.state = state
         self.stopped = False
         self.irregular = False
@@ -63,6 +65,14 @@ class Position:
             )
             for player, standing, rank in zip(self.state.players, standings, ranks(standings), strict=True)
         ]
+
+    def score_notes(self, player: BasePlayer) -> dict[str, list[str]]:
+        """How each item of the score came about, and whose ruling it rests on."""
+        notes = self.game.score_notes(self.state, player)
+        for item, (ruling, key) in self.game.score_rulings(self.state, player).items():
+            cited = cite(self.game, self.edition, self.state.rules, (key,))
+            notes[item] = [*notes.get(item, ()), f"{ruling}: {cited.setting} ({cited.whose})"]
+        return notes
 
     def turn(self) -> Turn:
         if self.over:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from msgspec.structs import replace
 
@@ -22,6 +22,10 @@ T = TypeVar("T", bound=Part)
 
 class PositionMove(SharedMove[PositionLine]):
     """It is judged by setting out a copy of the table."""
+
+    @classmethod
+    def resolve(cls, position: Position, line: PositionLine) -> Self:
+        return cls(position.game.positions().completed(position.state, line))
 
     def faults(self, position: Position) -> Iterator[Refusal]:
         return self._arrange(position.copy(), Context())

@@ -98,7 +98,7 @@ class Referee:
         self._class_methods = _class_methods(game)
         allowed = header.allow and read_waivers(game, header.allow)
         names = player_names(game, header, self.first_rules)
-        self.position = Position(game, game.start(header, names, self.first_rules, self.ctx))
+        self.position = Position(game, self.edition, game.start(header, names, self.first_rules, self.ctx))
         self._report(number, (), allowed)
 
     @property
@@ -218,7 +218,7 @@ class Referee:
     def _tolerated(self, fault: Refusal, allowed: tuple[str, ...], strict: bool) -> Refusal:
         """Return the fault if the line may stand in spite of it, and otherwise raise it."""
         keeps_going = self._keep_going and not strict and fault.code in waivable(self.game)
-        if not (keeps_going or fault.only_warns or fault.code in allowed):
+        if not (keeps_going or fault.code in allowed):
             raise fault
         return fault
 
@@ -238,11 +238,6 @@ class Referee:
                 refusal.waivers, self.position.irregular = allowed, True
                 self.waived.append(self.diagnose(refusal, number, "warning"))
                 self.diagnostics.append(self.waived[-1])
-            elif refusal.only_warns:
-                refusal.remedies.append(
-                    f"edition {self.edition} was released without this check, so the line stands"
-                )
-                self.diagnostics.append(self.diagnose(refusal, number, "warning"))
             else:
                 self.diagnostics.append(self.diagnose(refusal, number))
         for code in allowed:

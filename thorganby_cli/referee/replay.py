@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from msgspec.structs import replace
+
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.lines import Line, PositionLine
 from thorganby_cli.engine.results import Status
@@ -9,9 +11,9 @@ from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.header import read_header
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines, oversize, oversize_line
-from thorganby_cli.record.syntax import empty_void
-from thorganby_cli.record.trail import Mark, Trail
+from thorganby_cli.record.trail import Mark, Trail, amendments_in
 from thorganby_cli.referee.diagnosis import diagnose
+from thorganby_cli.referee.format_1 import upgraded
 from thorganby_cli.referee.mismatch_history import trace_mismatches
 from thorganby_cli.referee.referee import Referee
 
@@ -55,11 +57,16 @@ class Replay:
         if past_limit and (until is None or until >= past_limit):
             self.diagnostics.append(diagnose(oversize(), past_limit))
             return
-        lines = data_lines(data, until)
+        self._current, warnings = upgraded(data)
+        lines = data_lines(self._current, until)
         self.referee = self._start(lines, keep_going)
         if self.referee:
             self.referee.ctx.wants_effects = wants_effects and bool(watch)
             self._play(self.referee, lines, watch)
+        if warnings:
+            last = self.errors[-1].line if self.errors else until or warnings[-1].line
+            found = self.diagnostics + [each for each in warnings if each.line <= last]
+            self.diagnostics = sorted(found, key=lambda each: each.line)
 
     def _start(self, lines: Iterator[tuple[int, bytes]], keep_going: bool) -> Referee | None:
         number = 1
@@ -68,7 +75,6 @@ class Replay:
                 if found := read_header(raw):
                     self.game = found[0]
                     return Referee(*found, number, keep_going=keep_going)
-                self._pass_over(number, raw)
             number = 1
             raise Refusal("bad-header", "there is no header: the lines read are all blank, comments or void")
         except Refusal as refusal:
@@ -94,7 +100,7 @@ class Replay:
         self, referee: Referee, lines: Iterator[tuple[int, bytes]]
     ) -> Iterable[tuple[int, Line]]:
         reader, first = reader_for(referee.game), referee.header_number + 1
-        exact, is_whole = reader.read_all(self.data, first) if self.until is None else ((), False)
+        exact, is_whole = reader.read_all(self._current, first) if self.until is None else ((), False)
         return exact if is_whole else self._line_by_line(referee, lines, dict(exact))
 
     def _line_by_line(
@@ -108,14 +114,8 @@ class Replay:
             except Refusal as refusal:
                 self.diagnostics.append(referee.diagnose(refusal, number))
                 return
-            if line is None:
-                self._pass_over(number, raw)
-            else:
+            if line is not None:
                 yield number, line
-
-    def _pass_over(self, number: int, raw: bytes) -> None:
-        if warning := empty_void(raw):
-            self.diagnostics.append(diagnose(warning, number, "warning"))
 
     @property
     def errors(self) -> list[Diagnosis]:
@@ -140,7 +140,12 @@ class Replay:
     @property
     def amendments(self) -> list[Mark]:
         """The corrections that were made after the game had ended, and still stand."""
-        return [mark for mark in Trail(self.data, self.until).standing if mark.amends] if self.referee else []
+        if not self.referee:
+            return []
+        made_here = [mark for mark in Trail(self.data, self.until).standing if mark.amends]
+        names = list(self.referee.state.names)
+        marks = [*amendments_in(self.referee.header), *made_here]
+        return [replace(mark, before=mark.before and mark.before.with_names(names)) for mark in marks]
 
     @property
     def winners(self) -> list[str]:

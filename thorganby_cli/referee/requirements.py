@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
-from thorganby_cli.engine.lines import PARKED, Note
+from thorganby_cli.engine.lines import is_parked
 from thorganby_cli.engine.names import Names
 from thorganby_cli.referee.irregularities import gaps, interventions
 from thorganby_cli.referee.pins import missing_pins
@@ -42,7 +42,7 @@ def _regular(referee: Referee) -> Shortfall | None:
 
 
 def _complete(referee: Referee) -> Shortfall | None:
-    parked = [n for n, line in referee.played if isinstance(line, Note) and line.text.startswith(PARKED)]
+    parked = [n for n, line in referee.played if is_parked(line)]
     if not (found := sorted(gaps(referee) + parked)):
         return None
     if found[0] in parked:

@@ -12,7 +12,7 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from thorganby_cli.render.svg import printable
-from thorganby_cli.render.text import display_width, visible
+from thorganby_cli.render.text import display_width
 
 LEGIBLE = 1.8
 """The smallest font size that is easy to read: about 5 points."""
@@ -61,7 +61,7 @@ class TextLine(Struct, frozen=True):
 
 def ems(text: str) -> float:
     """Return an upper bound on the text's width, in ems."""
-    letters = normalize("NFD", visible(text).rstrip(" "))
+    letters = normalize("NFD", printable(text).rstrip(" "))
     return sum(_EMS.get(letter, _OTHER_EMS) for letter in letters if letter in _EMS or display_width(letter))
 
 
@@ -98,7 +98,7 @@ def _largest_size(paragraph: Paragraph, width: float) -> float:
 
 
 def _wrapped(phrases: tuple[str, ...], room: float) -> Iterator[str]:
-    pieces = [f"{phrase} " for phrase in phrases]
+    pieces = [f"{line} " for phrase in phrases for line in phrase.split("\n")]
     for gap in (_SPACE, _BREAK):
         pieces = [part for piece in pieces for part in (gap.split(piece) if ems(piece) > room else [piece])]
     line = ""

@@ -88,7 +88,9 @@ def _ems(words: str) -> float:
 def printable(value: object) -> str:
     """Prepare a value for a template to escape: control characters are made visible, and floats rounded."""
     if isinstance(value, str):
-        return value if value.isprintable() or isinstance(value, Markup) else visible(value)
+        return (
+            value if value.isprintable() or isinstance(value, Markup) else visible(value.replace("\n", " "))
+        )
     if isinstance(value, int):
         return str(value)
     return number(value) if isinstance(value, float) else visible(str(value))

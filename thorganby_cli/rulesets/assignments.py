@@ -49,6 +49,12 @@ def read_assignment(typed: str, option: str = "--set") -> Assignment:
 
 def assigned(game: AnyGameRules, rules: Any, assignments: Iterable[Assignment]) -> Any:
     """The rules after the assignments, which are checked together. The first fault is a `Refusal`."""
+    changes = assigned_changes(game, rules, assignments)
+    return merged(game, rules, changes)[0] if changes else rules
+
+
+def assigned_changes(game: AnyGameRules, rules: Any, assignments: Iterable[Assignment]) -> Changes:
+    """The changes that the assignments stand for. Amounts and lists are whole, as a merge needs them."""
     values, changes = msgspec.to_builtins(rules), Changes()
     for assignment in assignments:
         try:
@@ -56,7 +62,7 @@ def assigned(game: AnyGameRules, rules: Any, assignments: Iterable[Assignment]) 
                 _assign(game, values, changes, key, value)
         except BadValue as fault:
             raise fault.refusal() from None
-    return merged(game, rules, changes)[0] if changes else rules
+    return changes
 
 
 def resolved(game: AnyGameRules, values: dict[str, Any], assignment: Assignment) -> tuple[Key, Any]:
@@ -70,14 +76,16 @@ def resolved(game: AnyGameRules, values: dict[str, Any], assignment: Assignment)
             raise UnknownKey((*key, typed), [instead] if instead else suggest(typed, names), None)
         declared, key = part, (*key, name)
     value = read_value(assignment.value, declared, key, RuleValues(values).names)
-    return key, value if declared.is_table else Coercer(refuse).coerce(value, declared.type, key)
+    return key, value if declared.is_table or (value is False and declared.default is None) else Coercer(
+        refuse
+    ).coerce(value, declared.type, key)
 
 
 def games_with_keys(games: Iterable[AnyGameRules], assignments: list[Assignment]) -> list[str]:
     """The ids of the games that have these keys and take these values. It is an error if none does."""
     found, faults = [], []
     for game in games:
-        values = msgspec.to_builtins(edition(game, game.editions[0]))
+        values = msgspec.to_builtins(edition(game, game.default_edition))
         try:
             for assignment in assignments:
                 resolved(game, values, assignment)

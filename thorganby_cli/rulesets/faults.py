@@ -16,7 +16,7 @@ from thorganby_cli.rulesets.toml_text import LineNumbers
 
 MOST_FAULTS = 200
 _UNDER_A_HEADING = "if you mean the key of that name at the top level, move it above the first [heading]"
-_ABOUT_THE_FILE = ("game", "edition", "extends", "author")
+_ABOUT_THE_FILE = ("game", "edition", "extends", "author", "whole_sheets")
 _INHERITED = "the file does not set that: copy all of {} from `thorganby rules export`, and edit it here"
 
 

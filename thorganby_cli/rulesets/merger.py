@@ -78,6 +78,9 @@ class Merger:
                 continue  # an unknown key, which has been reported
             if change is False and table.about.deletable:
                 self._delete(values, here)
+            elif change is False and declared.default is None:  # TOML has no null to unset a key with
+                values[name] = None
+                self.changed.append(here)
             elif declared.is_table:
                 self._merge_inner_table(values, change, declared, here, is_entry=bool(table.each))
             else:

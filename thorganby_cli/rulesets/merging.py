@@ -109,8 +109,5 @@ def as_changes(rules: Any, keys: Iterable[Key]) -> Changes:
         for name in key[:-1]:
             table = table.setdefault(name, {})
         value = value_at(rules, key)
-        if value is not None:
-            table[key[-1]] = as_data(value)
-        elif not isinstance(value_at(rules, key[:-1]), RulesTable):  # a deleted entry, not an unset key
-            table[key[-1]] = False
+        table[key[-1]] = False if value is None else as_data(value)  # false deletes an entry, or unsets a key
     return changes

@@ -40,6 +40,8 @@ def read_value(text: str, declared: Declaration | None, key: Key, names_of: Name
         return text
     options = declared.type.types if isinstance(declared.type, types.UnionType) else (declared.type,)
     kinds, word = {type(option) for option in options}, fold(text)
+    if declared.default is None and word == "false":
+        return False  # it unsets the key
     if declared.each and types.ListType in kinds and not text.startswith("{"):
         items = split(text[1:-1]) if _is_within(text, "[]") else _parts(text, _JOINTS)
         return [read_value(item, declared.each, key, names_of) for item in items]

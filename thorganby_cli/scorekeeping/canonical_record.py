@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.engine.lines import Line
-from thorganby_cli.record.trail import without_mark
+from thorganby_cli.record.trail import NOTE_ADDED, own_note, without_mark
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import LineRounds, Replay
@@ -32,5 +32,9 @@ class CanonicalRecord:
         line = canonical(referee, line)
         if line.meta:
             meta = without_mark(line.meta)
+            if own_note(line) != (
+                line.note or ""
+            ):  # or what a correction added would pass for a player's remark
+                meta = {**(meta or {}), **NOTE_ADDED}
             line = replace(line, meta=None if meta == GOES_ON else meta)
         self.lines.append(NumberedLine(number, self._rounds.of(referee, line), line))

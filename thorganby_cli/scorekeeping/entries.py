@@ -8,19 +8,24 @@ from msgspec.structs import replace
 from thorganby_cli.engine.abbreviations import misread, pick
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.goods import POINTS
-from thorganby_cli.engine.lines import Expect, Line, type_of
-from thorganby_cli.engine.names import plain
+from thorganby_cli.engine.lines import Expect, Header, Line, type_of
+from thorganby_cli.engine.names import fold, plain
+from thorganby_cli.engine.remedies import SetRule
+from thorganby_cli.engine.shorthand import TableQuestion
 from thorganby_cli.record.reader import encode, reader_for
 from thorganby_cli.record.source import decoded
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.checkpoints import differences
 from thorganby_cli.referee.diagnosis import waivable
+from thorganby_cli.referee.knowledge import TABLE, known_to
 from thorganby_cli.referee.mismatch_history import trace_mismatches
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Watcher
 
 GOES_ON = {"entry": "goes on"}
 """The `meta` of each line of an entry but its last, by which `undo` finds them all."""
+EDITION_CHOSEN = {"edition": "chosen"}
+"""In a header's `meta`: the edition was asked for by name, and is not just the default."""
 
 
 class Request(Struct, frozen=True):
@@ -32,19 +37,47 @@ class Request(Struct, frozen=True):
     balance: str | None = None
     """The reason for an `adjust` that makes a checkpoint agree."""
     time: str | None = None
-    asks: bool = False
-    """Whether to refuse a line that the table must first be asked about, with the `question` in its data."""
+    note: str | None = None
+    """A remark that was written beside the entry."""
+    is_copy: bool = False
+    """Whether it came with its record's header. That settles the rules on which tables differ."""
+    is_placed: bool = False
+    """Whether its place among the lines was chosen, so that even a count may come before production."""
     ends_round: bool = False
     """Whether the entry belongs to the next round, so that this one is ended first."""
 
 
+class OpenQuestion(Refusal):
+    """The entry means one thing or another, by a rule that the header does not state."""
+
+    def __init__(self, question: TableQuestion) -> None:
+        message = f"{question.text}? Tables differ, and this record does not say"
+        readings = [answer.value for answer in question.answers.values()]
+        super().__init__(
+            "unstated-rule", message, help=question.answers.values(), key=question.key, values=readings
+        )
+        self.question = question
+
+
+def is_stated(header: Header, key: str) -> bool:
+    """Whether someone chose the rule: by its key, or by naming the edition."""
+    return fold(key) in map(fold, header.rules or ()) or EDITION_CHOSEN.items() <= (header.meta or {}).items()
+
+
 class EntryRefused(Exception):
-    def __init__(self, entry: str, diagnostic: Diagnosis, line: Line | None = None) -> None:
+    def __init__(
+        self,
+        entry: str,
+        diagnostic: Diagnosis,
+        line: Line | None = None,
+        question: TableQuestion | None = None,
+    ) -> None:
         super().__init__(diagnostic.message)
         self.entry = entry
         self.diagnostic = diagnostic
         self.line = line
         """The line that was refused, if the entry could be read."""
+        self.question = question
 
 
 def is_json(text: str) -> bool:
@@ -80,7 +113,8 @@ def lines_for(referee: Referee, request: Request, number: int) -> list[Line]:
             diagnostic = referee.diagnose(refusal, at)
             if attempt.line:
                 trace_mismatches(referee, [diagnostic], (at, attempt.line))
-            raise EntryRefused(request.text, diagnostic, attempt.line) from None
+            question = refusal.question if isinstance(refusal, OpenQuestion) else None
+            raise EntryRefused(request.text, diagnostic, attempt.line, question) from None
 
 
 def _is_needless(code: str, typed: tuple[str, ...], lines: list[Line]) -> bool:
@@ -114,6 +148,8 @@ class Attempt:
         else:
             self._play_shorthand(text)
         *leading, last = self.lines
+        if self._request.note:
+            last = self._as_read(replace(last, note="; ".join(filter(None, [last.note, self._request.note]))))
         return [*(replace(line, meta=GOES_ON) for line in leading), last]
 
     def _play_shorthand(self, text: str) -> None:
@@ -147,22 +183,27 @@ class Attempt:
         ]
 
     def _play_with_implied(self, line: Line) -> None:
-        shorthand = self._referee.game.shorthand()
-        if isinstance(line, shorthand.after_implied):
-            for due in shorthand.implied(self._referee.state):
+        referee, shorthand = self._referee, self._referee.game.shorthand()
+        if isinstance(line, shorthand.after_implied) or not self._request.is_placed:
+            for due in shorthand.due_before(referee.state, line):
                 self._play(due)
-        state, header = self._referee.state, self._referee.header
-        if self._request.asks and (question := shorthand.table_question(state, header, line)):
-            usual = next(iter(question.answers))
-            if not self._names_its_player or getattr(line, "player", None) != usual:
-                raise Refusal("bad-line", question.text, question=question)
+        self._require_stated(shorthand.table_question(referee.state, line, self._names_its_player))
         if isinstance(line, Expect) and self._request.balance:
             for adjust in self._balancing(line, self._request.balance):
                 self._play(adjust)
         self._play(line)
 
+    def _require_stated(self, question: TableQuestion | None) -> None:
+        if question and not (self._request.is_copy or is_stated(self._referee.header, question.key)):
+            raise OpenQuestion(question)
+
     def _balancing(self, line: Expect, why: str) -> Iterator[Line]:
         """Adjust the goods, and then whatever difference in the score they leave."""
+        if refusal := self._referee.check(line):
+            others = [each for each in refusal.remedies if isinstance(each, SetRule)]
+            if not all(is_stated(self._referee.header, each.key) for each in others):
+                self.line = line
+                raise refusal  # an adjustment would count the same points twice
         for field in ("holds", "score"):
             wrong = [f for f in differences(self._referee.position, line) if f.subject.field == field]
             if wrong:
@@ -176,10 +217,18 @@ class Attempt:
         while refusal := self._referee.check(line):
             if refusal.code not in self._waive or refusal.code in refusal.waivers:
                 self.line = replace(line, note=line.note or self._note)
-                raise refusal
+                raise self._for_the_table(line, refusal)
             line = replace(line, allow=(*line.allow, refusal.code))
         self._referee.play(self._number + self._step * len(self.lines), line)
         self.lines.append(self._as_read(canonical(self._referee, line)))
+
+    def _for_the_table(self, line: Line, refusal: Refusal) -> Refusal:
+        """A fault that everyone can see comes first, so that trying a move tells nobody a secret."""
+        knowledge = known_to(self._referee, TABLE)
+        if not knowledge.may_tell(line) or refusal.code not in waivable(self._referee.game):
+            return refusal
+        public = knowledge.referee.check(replace(line, allow=(*line.allow, *self._waive)))
+        return public if public and public.code != refusal.code else refusal
 
     def _as_read(self, line: Line) -> Line:
         """The line as it would come back from the file, so that nothing unreadable is ever written."""

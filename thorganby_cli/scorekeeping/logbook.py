@@ -8,13 +8,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import CannotRun
-from thorganby_cli.engine.lines import Header, Line
+from thorganby_cli.engine.lines import Header, Line, is_generated
 from thorganby_cli.record.document import Document
-from thorganby_cli.record.generated import is_marked
 from thorganby_cli.record.reader import as_json, encode
 from thorganby_cli.record.source import is_missing, oversize_line, read_file
 from thorganby_cli.record.writer import Stamp, create, locked_file, locked_record
 from thorganby_cli.referee.canonical import canonical
+from thorganby_cli.referee.format_1 import as_stored
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay, Watcher
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter
@@ -86,16 +86,15 @@ def is_same_game(referee: Referee, header: Header) -> bool:
 
 def keep_mark(path: str, header: Header) -> None:
     """If the header is marked as generated, mark the record that its game is being copied into."""
-    if not is_marked(header):
+    if not is_generated(header):
         return
     with locked_record(path) as record:
         referee = sound(Replay(record.data, path))
-        if not is_marked(own := canonical(referee, referee.header)):
+        if not is_generated(own := canonical(referee, referee.header)):
             document = Document(record.data)
             document.strike(referee.header_number, "the game is generated or made up")
-            document.insert(
-                referee.header_number + 1, replace(own, meta=(header.meta or {}) | (own.meta or {}))
-            )
+            own = replace(own, meta=(own.meta or {}) | (header.meta or {}))
+            document.insert(referee.header_number + 1, as_stored(record.data, own))
             record.write(document.to_bytes())
 
 

@@ -10,6 +10,7 @@ from thorganby_cli.engine.remedies import AddFirst, Amend
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.record.reader import as_json, reader_for
 from thorganby_cli.referee.diagnosis import waivable
+from thorganby_cli.referee.knowledge import TABLE, known_to
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, is_json, lines_for
 from thorganby_cli.scorekeeping.shorthand.formatting import entry_for, hint_entry
@@ -52,7 +53,7 @@ def completions(referee: Referee, name: str, words: list[str]) -> list[Hint]:
     """The words that may follow these in the player's entry. There are none if it is wrong so far."""
     if referee.state.seats[name] in referee.state.absent:
         return []
-    shorthand = referee.game.shorthand()
+    shorthand, referee = referee.game.shorthand(), known_to(referee, TABLE).referee
     with referee.trial(), suppress(Refusal):
         hints = list(shorthand.completions(referee.state, referee.state.player(name), words))
         for line in (due := shorthand.implied(referee.state)):
@@ -91,7 +92,8 @@ def guidance(referee: Referee, diagnostic: Diagnosis, when_lost: bool = True) ->
     """What to enter first, or examples for a scorekeeper who seems not to know what can be entered now."""
     shorthand = referee.game.shorthand()
     if diagnostic.code == "mismatch":
-        return _accepted(referee, [shorthand.implied_entry]) if shorthand.implied(referee.state) else []
+        may_be_due = shorthand.implied(referee.state) and not shorthand.announces_implied
+        return _accepted(referee, [shorthand.implied_entry]) if may_be_due else []
     lost = seems_lost(diagnostic)
     read = reader_for(referee.game).from_fields
     first = [
@@ -107,8 +109,13 @@ def guidance(referee: Referee, diagnostic: Diagnosis, when_lost: bool = True) ->
 
 
 def waivers_for(referee: Referee, request: Request) -> tuple[str, ...]:
-    """The codes that must be waived for the entry to be accepted; none if that is not enough."""
-    while found := refusal_of(referee, request):
+    """The codes that must be waived for the entry to be accepted; none if that is not enough.
+
+    After the first, only those count that everyone can see, or an offer would tell a secret.
+    """
+    judge = referee
+    while found := refusal_of(judge, request):
+        judge = known_to(referee, TABLE).referee
         if found.code in request.waive or found.code not in waivable(referee.game):
             return ()
         request = replace(request, waive=(*request.waive, found.code))
@@ -120,4 +127,17 @@ def with_waivers(referee: Referee, entry: str) -> list[Hint]:
         return []
     phrase = read_phrase(entry)
     phrase.allow += codes
-    return _accepted(referee, [Hint(write_phrase(phrase), "the same, if the table let it stand")])
+    return _accepted(
+        known_to(referee, TABLE).referee, [Hint(write_phrase(phrase), "the same, if the table let it stand")]
+    )
+
+
+def as_announced(referee: Referee) -> Referee:
+    """The table as it stands once the players have done what was read aloud to them. Nothing is written."""
+    shorthand = referee.game.shorthand()
+    if referee.position.over or not (shorthand.announces_implied and shorthand.implied(referee.state)):
+        return referee
+    after = referee.copy()
+    for line in shorthand.implied(referee.state):
+        after.play(0, line)
+    return after

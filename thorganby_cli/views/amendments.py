@@ -2,28 +2,17 @@
 
 from typing import Any
 
+from msgspec import to_builtins
+
 from thorganby_cli.engine.words import listed, quoted
-from thorganby_cli.record.trail import EarlierResult
 from thorganby_cli.referee.replay import Replay
 
 
 def amendment_fields(replay: Replay) -> list[dict[str, Any]]:
     """Oldest first. `before` is None if the record had an error, and so no result."""
-    names = list(replay.referee.state.names) if replay.referee else []
     return [
-        {"time": mark.time, "why": mark.why, "before": mark.before and _outcome(mark.before, names)}
-        for mark in replay.amendments
+        {"time": mark.time, "why": mark.why, "before": to_builtins(mark.before)} for mark in replay.amendments
     ]
-
-
-def _outcome(before: EarlierResult, names: list[str]) -> dict[str, Any]:
-    """A name that has been corrected since is given as it is now."""
-    seats = zip(before.players, names, strict=False)
-    now = {old.name: new for old, new in seats if old.name not in names and len(names) == len(before.players)}
-    return {
-        "players": [{"name": now.get(each.name, each.name), "total": each.total} for each in before.players],
-        "winners": [now.get(name, name) for name in before.winners],
-    }
 
 
 def to_the_minute(time: str) -> str:

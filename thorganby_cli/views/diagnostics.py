@@ -1,5 +1,6 @@
 """Diagnostics as text."""
 
+from collections.abc import Container
 from itertools import groupby
 
 from thorganby_cli.engine.diagnostics import Diagnosis
@@ -11,12 +12,15 @@ _MOST_BYTES = 2000
 _MOST_ROWS = 4
 
 
-def diagnostics_text(file: str, data: bytes, diagnostics: list[Diagnosis], width: int) -> list[str]:
-    """Format each diagnostic, quoting its line from the record `data`."""
+def diagnostics_text(
+    file: str, data: bytes, diagnostics: list[Diagnosis], width: int, unquoted: Container[int] = ()
+) -> list[str]:
+    """Format each diagnostic, quoting its line from the record `data` unless that is `unquoted`."""
     if not diagnostics:
         return []
     # Do not quote the line where a file exceeds its size limit: it is not at fault, and is slow to reach.
-    sources = source_lines(data, {d.line for d in diagnostics if d.data.get("limit") != LARGEST_RECORD})
+    wanted = {d.line for d in diagnostics if d.data.get("limit") != LARGEST_RECORD and d.line not in unquoted}
+    sources = source_lines(data, wanted)
     return [line for d in diagnostics for line in diagnostic_text(file, d, sources.get(d.line, ""), width)]
 
 

@@ -60,7 +60,7 @@ def _explained(name: str, code: Code, game: AnyGame | None) -> Explanation:
 
 
 def _setting(game: AnyGame, dotted: str) -> ExplainedKey:
-    key, name = as_key(dotted), game.editions[0]
+    key, name = as_key(dotted), game.default_edition
     rules = edition(game, name)
     value = as_data(value_at(rules, key))
     return ExplainedKey(dotted, value, origin(game, name, rules, key), meaning_of(game, key))
@@ -79,7 +79,7 @@ def explanation_rows(found: Explanation) -> list[tuple[str, str]]:
     rows = [("refuses:", found.refuses), ("source:", found.source)]
     if found.game:
         game = game_named(found.game)
-        name = game.editions[0]
+        name = game.default_edition
         if found.ruling:
             rows.append(("ruling:", f"ours, not {game.author}: {found.ruling}"))
         for setting in found.keys:

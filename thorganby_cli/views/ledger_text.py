@@ -94,8 +94,8 @@ def _fields_in_words(entry: LedgerEntry) -> str:
         del fields["set"]
         return _phrase(fields, bare=False)
     if entry.type == "note" and "text" in fields:  # the text comes last, with its own punctuation
-        text = fields.pop("text")
-        return ": ".join(filter(None, [_phrase(fields, bare=False), text]))
+        text, parked = fields.pop("text"), fields.pop("parked", False)
+        return ": ".join(filter(None, ["parked" if parked else "", _phrase(fields, bare=False), text]))
     if entry.type == "position":  # its events say what it changed
         return _phrase({name: fields[name] for name in _FREE_TEXT if name in fields}, bare=False)
     if entry.type == "expect":  # a full checkpoint is mostly zeros, and items that the score sums up

@@ -1,36 +1,63 @@
-"""`--public`: a record without what the players keep from each other."""
+"""A replay and its ledger without what the players keep from each other."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from copy import copy
 from typing import Any
 
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
-from thorganby_cli.engine.lines import PARKED, Exclude, Line, type_of
-from thorganby_cli.engine.secrets import Secrets
-from thorganby_cli.record.reader import as_json, reader_for
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.lines import Exclude, Line, Note
+from thorganby_cli.record.reader import as_json, encode, reader_for
 from thorganby_cli.record.source import data_lines
 from thorganby_cli.record.trail import Mark
+from thorganby_cli.referee.knowledge import (
+    FREE_TEXT,
+    NOT_SHOWN,
+    TABLE,
+    Knowledge,
+    keeps_a_secret,
+    known_to,
+    without_details,
+)
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.views.ledger import VOID, Event, LedgerEntry, SecretEvent, struck_line
 
-NOT_SHOWN = "not shown in public"
-_NO_DETAILS = f"the details are {NOT_SHOWN}; `thorganby check` gives them"
-_FREE_TEXT = ("note", "why", "text")
+HIDDEN = "Hands and unrevealed plans are secret, and hidden."
+
+
+def as_shown(replay: Replay, secrets: bool | None) -> Replay:
+    """The replay for people to read. `secrets` is True for `--secrets`, and False for `--public`."""
+    is_public = keeps_a_secret(replay) if secrets is None else not secrets
+    return PublicReplay(replay) if is_public else replay
 
 
 class PublicReplay(Replay):
-    """A replay to show to the whole table. It has none of the record's text, so no view can quote it."""
+    """A replay to show to the whole table. Of the record's text it has only what a diagnostic may quote."""
 
     def __init__(self, whole: Replay) -> None:
-        self.data, self.file, self.until, self.game = b"", whole.file, whole.until, whole.game
-        self._whole = whole
-        self.referee = whole.referee and _public_referee(whole.referee)
-        quotable = _quotable(whole)
-        self.diagnostics = [_public_diagnosis(each, each.line in quotable) for each in whole.diagnostics]
+        self.hides_a_secret = keeps_a_secret(whole)
+        self.file, self.until, self.game, self._whole = whole.file, whole.until, whole.game, whole
+        if not whole.referee:
+            self.data, self.referee = b"", None
+            self.diagnostics = [without_details(each) for each in whole.diagnostics]
+            return
+        self._known = known_to(whole.referee, TABLE)
+        self.referee = copy(self._known.referee)
+        self.referee.played = [
+            (number, replace(line, why=NOT_SHOWN) if isinstance(line, Exclude) else line)  # a title quotes it
+            for number, line in whole.referee.played
+        ]
+        lines = _lines_at(whole.referee, whole.data, {each.line for each in whole.diagnostics})
+        self.diagnostics = [self._known.diagnosis(each, lines.get(each.line)) for each in whole.diagnostics]
+        quotable = {each.line for each in self.diagnostics if each in whole.diagnostics} & lines.keys()
+        self.data = b"\n".join(
+            encode(replace(lines[number], meta=None)) if number in quotable else b""
+            for number in range(1, max(quotable, default=0) + 1)
+        )
 
     @property
     def amendments(self) -> list[Mark]:
@@ -38,75 +65,42 @@ class PublicReplay(Replay):
 
     def entries(self, whole: Iterable[LedgerEntry]) -> Iterator[LedgerEntry]:
         """The public form of the whole record's ledger."""
-        if referee := self._whole.referee:
-            secrets = referee.game.secrets()
-            for entry in whole:
-                public = _struck(referee, entry) if entry.type == VOID else _played(referee, secrets, entry)
-                found = entry.diagnostics and [each for each in self.diagnostics if each.line == entry.line]
-                yield replace(public, diagnostics=found)
+        for entry in whole:
+            public = _struck(self._known, entry) if entry.type == VOID else _played(self._known, entry)
+            found = entry.diagnostics and [each for each in self.diagnostics if each.line == entry.line]
+            yield replace(public, diagnostics=found)
 
 
-def _public_referee(referee: Referee) -> Referee:
-    public = copy(referee)
-    public.position = copy(referee.position)
-    public.position.state = referee.game.secrets().public_state(referee.state)
-    public.played = [
-        (number, replace(line, why=NOT_SHOWN) if isinstance(line, Exclude) else line)  # a title quotes it
-        for number, line in referee.played
-    ]
-    return public
-
-
-def _is_open(referee: Referee, line: Line | None) -> bool:
-    """Whether the line is of a type that never holds a secret."""
-    return line is not None and type_of(line) not in ("game", "note", *referee.game.secrets().fields)
-
-
-def _quotable(replay: Replay) -> set[int]:
-    """The lines whose diagnostics cannot give a secret away."""
-    wanted, found = {each.line for each in replay.diagnostics}, set()
-    if referee := replay.referee:
-        for number, raw in data_lines(replay.data, max(wanted, default=0)):
-            try:
-                if number in wanted and _is_open(referee, reader_for(referee.game).read(raw)):
-                    found.add(number)
-            except Refusal:
-                continue  # it may have been meant as anything
+def _lines_at(referee: Referee, data: bytes, wanted: set[int]) -> dict[int, Line]:
+    """Those of the wanted lines that can be read."""
+    found = {}
+    for number, raw in data_lines(data, max(wanted, default=0)):
+        with suppress(Refusal):
+            if number in wanted and (line := reader_for(referee.game).read(raw)):
+                found[number] = line
     return found
 
 
-def _public_diagnosis(found: Diagnosis, quotable: bool) -> Diagnosis:
-    """Remedies and data come from searches of the whole state, so they are always left out."""
-    refusal = Refusal(found.code, found.message if quotable else _NO_DETAILS)
-    return Diagnosis(found.severity, found.line, refusal, found.citation if quotable else None)
-
-
-def _struck(referee: Referee, entry: LedgerEntry) -> LedgerEntry:
+def _struck(known: Knowledge, entry: LedgerEntry) -> LedgerEntry:
     """A correction's reason is never shown: one reason may stand on several lines."""
-    line = struck_line(referee.game, entry)
-    text = as_json(_without(to_builtins(line), (*_FREE_TEXT, "meta"))) if _is_open(referee, line) else ""
+    line, text = struck_line(known.referee.game, entry), ""
+    if line and not (isinstance(line, Note) or known.may_tell(line)):
+        text = as_json(_without(to_builtins(line), (*FREE_TEXT, "meta")))
     return replace(entry, fields=entry.fields | {"why": NOT_SHOWN, "text": text})
 
 
-def _played(referee: Referee, secrets: Secrets[Any], entry: LedgerEntry) -> LedgerEntry:
-    fields, state = _without(entry.fields, ("meta",)), referee.state
-    if entry.type == "note" and fields["text"].startswith(PARKED):  # it may never have been revealed
-        fields["text"] = PARKED + NOT_SHOWN
-    if secrets.are_revealed(state, entry.round):
-        return replace(entry, fields=fields)
-    events = [e for e in entry.events if not (isinstance(e, SecretEvent) or e.kind in secrets.effects)]
-    for name in _FREE_TEXT:
-        if (text := fields.get(name)) and (entry.type in secrets.fields or secrets.may_be_in(state, text)):
-            fields[name] = NOT_SHOWN
-            events = [replace(event, text=event.text.replace(f": {text}", "")) for event in events]
-    if "tags" in fields:
-        fields["tags"] = [tag for tag in fields["tags"] if not secrets.may_be_in(state, tag)]
-    if hidden := secrets.fields.get(entry.type):
-        fields = _without(fields, hidden)
-        if entry.type == "position" and "players" in fields:
-            fields["players"] = {name: _without(part, hidden) for name, part in fields["players"].items()}
-        if entry.player:
-            events.insert(0, Event(kind="secret", text="it is secret", player=entry.player))
+def _played(known: Knowledge, entry: LedgerEntry) -> LedgerEntry:
+    whole = _without(entry.fields, ("meta",))
+    if whole.get("parked"):  # it may never have been revealed
+        whole["text"] = NOT_SHOWN
+    if not known.is_unrevealed(entry.line):
+        return replace(entry, fields=whole)
+    fields = known.fields(entry.line, entry.type, whole)
+    events = [e for e in entry.events if not (isinstance(e, SecretEvent) or e.kind in known.secrets.effects)]
+    if fields.get("why") != whole.get("why"):
+        events = [replace(each, text="adjustment") if each.kind == "adjust" else each for each in events]
+    if entry.player and known.secrets.fields.get(entry.type):
+        events.insert(0, Event(kind="secret", text="it is secret", player=entry.player))
     return replace(entry, fields=fields, events=events)
 
 

@@ -4,6 +4,8 @@ from thorganby_cli.analysis.record_diff import Difference, RecordDiff
 from thorganby_cli.engine.words import listed, round_name
 from thorganby_cli.record.reader import encode
 from thorganby_cli.referee.checkpoints import NOTHING
+from thorganby_cli.referee.knowledge import told
+from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Heading, clipped, stacked, text_table, wrapped
 from thorganby_cli.scorekeeping.canonical_record import NumberedLine
 from thorganby_cli.views.ledger_text import line_in_words
@@ -12,13 +14,13 @@ _MOST_ROWS = 20
 _WIDEST_VALUE = 26
 
 
-def diff_text(files: tuple[str, str], found: RecordDiff, width: int) -> list[str]:
+def diff_text(found: RecordDiff, replays: list[Replay], width: int) -> list[str]:
     blocks = [
-        [f"A: {files[0]}", f"B: {files[1]}"],
+        [f"A: {replays[0].file}", f"B: {replays[1].file}"],
         _section("They are set up differently", found.setup, width),
     ]
     if parting := found.parting:
-        moves = [*_move("A", parting.a, width), *_move("B", parting.b, width)]
+        moves = [*_move("A", parting.a, replays[0], width), *_move("B", parting.b, replays[1], width)]
         blocks += [
             [Heading(f"They part in {round_name(parting.round)}"), *moves],
             _section("The tables then", parting.table, width)
@@ -33,10 +35,14 @@ def diff_text(files: tuple[str, str], found: RecordDiff, width: int) -> list[str
     return stacked(blocks)
 
 
-def _move(side: str, move: NumberedLine | None, width: int) -> list[str]:
+def _move(side: str, move: NumberedLine | None, replay: Replay, width: int) -> list[str]:
     if move is None:
         return [f"  {side} has no more moves"]
-    return wrapped(line_in_words(move.line), width, f"  {side}, line {move.number}: ")
+    return wrapped(
+        line_in_words(told(replay, {move.number: move.line})[move.number]),
+        width,
+        f"  {side}, line {move.number}: ",
+    )
 
 
 def _section(heading: str, differences: list[Difference], width: int) -> list[str]:

@@ -29,6 +29,17 @@ class Result(Struct, kw_only=True):
     winners: list[str]
     amendments: list[dict[str, Any]] = []
 
+    def __bool__(self) -> bool:
+        """True only if it is `ok`, so that `assert replay(path)` is a test."""
+        return self.ok
+
+    def __repr__(self) -> str:
+        """The first error comes first, since a test runner cuts the rest short."""
+        for each in self.diagnostics:
+            if each.severity == "error":
+                return f"<{each.code} at line {each.line}: {each.message} (Result for {self.file})>"
+        return f"<Result for {self.file}: ok, {self.status}, round {self.round}, winners {self.winners}>"
+
 
 def result_of(replay: Replay) -> Result:
     referee, verdict = replay.referee, asdict(verdict_of(replay))

@@ -35,7 +35,6 @@ def score_fields(replay: Replay) -> dict[str, Any]:
         }
         return {"provisional": True, **empty, "minutes": None}
     position = replay.referee.position
-    game, state = position.game, position.state
     players = [
         {
             "name": p.name,
@@ -43,9 +42,9 @@ def score_fields(replay: Replay) -> dict[str, Any]:
             "rank": p.rank,
             "left": p.left,
             "items": p.items,
-            "notes": game.score_notes(state, seat),
+            "notes": position.score_notes(seat),
         }
-        for p, seat in zip(position.players(), state.players, strict=True)
+        for p, seat in zip(position.players(), position.state.players, strict=True)
     ]
     return {
         "provisional": not (replay.ok and position.over),
@@ -78,7 +77,7 @@ def score_text(position: Position, width: int, ok: bool = True) -> list[str]:
     """Format each player's breakdown, the score table and the outcome. Unless `ok`, nobody has won."""
     players = position.players()
     breakdowns = [
-        _breakdown(player, position.game.score_notes(position.state, seat), width)
+        _breakdown(player, position.score_notes(seat), width)
         for player, seat in zip(players, position.state.players, strict=True)
     ]
     return stacked([*breakdowns, _score_table(players, width), _closing(position, width, ok)])

@@ -4,10 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from thorganby_cli.engine.lines import Line, is_move
+from thorganby_cli.engine.lines import Line, is_generated, is_move
 from thorganby_cli.engine.state import AnyState
 from thorganby_cli.games import GAMES, game_named
-from thorganby_cli.record.generated import is_generated
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.referee.irregularities import exclusion
 from thorganby_cli.referee.referee import Referee
@@ -49,15 +48,20 @@ class Table(ABC):
 
     def rows(self, replay: Replay, referee: Referee) -> Iterator[Row]:
         file = replay.file.encode(errors="backslashreplace").decode()  # strict JSON has no lone surrogates
-        generated = is_generated(replay.data, referee.header, referee.header_number)
+        generated = is_generated(referee.header)
         values = referee.game.id, replay.status, replay.irregular, replay.partial, generated
         about = dict(zip(_OF_THE_RECORD, (*values, bool(exclusion(referee))), strict=True))
         return ({"file": file, **row, **about} for row in self._finish(referee))
 
     @classmethod
+    def keys(cls) -> list[str]:
+        """Those of a row."""
+        return ["file", "round", "player", "seat", *cls.fields, *_OF_THE_RECORD]
+
+    @classmethod
     def columns(cls) -> list[str]:
         """The CSV's, which are the same whatever the records."""
-        return ["file", "round", "player", "seat", *cls.fields, *_OF_THE_RECORD]
+        return cls.keys()
 
     @classmethod
     def cells(cls, row: Row, columns: list[str]) -> list[Cell]:

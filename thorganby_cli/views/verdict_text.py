@@ -2,13 +2,16 @@
 
 from collections import Counter
 
-from thorganby_cli.engine.ruleset import AUTHORSHIP
+from thorganby_cli.engine.lines import is_parked
 from thorganby_cli.engine.words import line_numbers, listed, plural
 from thorganby_cli.referee.irregularities import exclusion, gaps, interventions
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Bad, Caution, Heading, styled, wrapped
+from thorganby_cli.rulesets.differences import differing_keys
+from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.views.amendments import amendments_in_words
+from thorganby_cli.views.public import HIDDEN, PublicReplay
 from thorganby_cli.views.verdict import Verdict
 
 _OUTCOMES = ("finished", "stopped", "unfinished", "invalid", "unreadable")
@@ -37,6 +40,8 @@ def verdict_line(replay: Replay, verdict: Verdict) -> str:
         parts.append("irregular")
     if replay.partial:
         parts.append("partial")
+    if parked := sum(is_parked(line) for _, line in replay.referee.played):
+        parts.append(f"{plural(parked, 'entry', 'entries')} parked")
     if verdict.amended:
         parts.append("amended")
     if replay.diagnostics:
@@ -46,7 +51,7 @@ def verdict_line(replay: Replay, verdict: Verdict) -> str:
 
 def rules_in_words(referee: Referee) -> str:
     rules, changes = f"edition {referee.edition}", referee.header.rules
-    if changes and changes.keys() != {AUTHORSHIP}:
+    if changes and differing_keys(edition(referee.game, referee.edition), referee.first_rules):
         rules += f" changed as {referee.first_rules.name}" if "name" in changes else " with changes"
     return rules
 
@@ -61,6 +66,8 @@ def title(replay: Replay, referee: Referee, width: int) -> list[str]:
     if not replay.ok:
         line = replay.errors[0].line
         lines += styled(Bad, wrapped(f"Line {line} has an error. This is the game before that line.", width))
+    if isinstance(replay, PublicReplay) and replay.hides_a_secret:
+        lines += styled(Caution, wrapped(f"{HIDDEN} --secrets shows them.", width))
     if replay.irregular:
         lines += styled(Caution, wrapped(f"Irregular: {_irregularities(referee)}.", width))
     if replay.partial:

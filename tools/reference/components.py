@@ -11,7 +11,7 @@ They are the same in both editions, and were [not checked against a printed copy
 
 
 def components_page() -> str:
-    rules = edition(GAME, GAME.editions[0])
+    rules = edition(GAME, GAME.default_edition)
     buildings = (
         [f"`{id_}`", amounts(each.cost), str(each.vp), effect_in_words(each) or "none"]
         for id_, each in rules.buildings.items()

@@ -33,7 +33,7 @@ def keys_page(games: list[AnyGame]) -> str:
         deletable = [f"`{name}`" for name, field in root.fields.items() if field.about.deletable]
         rows = (_row(game, key, declared) for key, declared in _keys(root, ()))
         blocks += [
-            f"## {game.title}, edition {game.editions[0]}",
+            f"## {game.title}, edition {game.default_edition}",
             f"`ID = false` deletes an entry of {listed(deletable, 'or')}.",
             table(["Key", "Takes", "Value", "Source", "Meaning"], rows),
         ]
@@ -54,7 +54,7 @@ def _row(game: AnyGame, key: Key, declared: Declaration) -> list[str]:
     if any(outer.each for outer in along[:-1]):
         value = "required" if declared.required else _value(declared.default)
     else:
-        value = _value(value_at(edition(game, game.editions[0]), key))
+        value = _value(value_at(edition(game, game.default_edition), key))
     ids = listed(f"`{id_}`" for id_ in about.source_for)
     owner = along[-2].annotation if len(along) > 1 else game.rules_type
     note = field_note(owner, key[-1]) if isinstance(owner, type) else ""

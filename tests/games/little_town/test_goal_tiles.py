@@ -57,14 +57,15 @@ def test_an_open_swap_keeps_the_hand_whole():
 
 def test_a_secret_draw_opens_the_hand_but_keeps_what_was_known():
     town = town_with(Ann=["no-coins", "all-fish"]).play("swap-goal", "Ann", discard="all-fish")
-    assert town.code("goal", "Ann", goal="six-coins") is None
+    assert town.give("Ann", coins=6).code("goal", "Ann", goal="six-coins") is None
     assert town.code("goal", "Bo", goal="no-coins") == UNAVAILABLE
 
 
 def test_a_secret_discard_forgets_the_hand_only_after_its_draw_is_judged():
     town = town_with(Ann=["no-coins", "all-fish"])
     assert town.code("swap-goal", "Ann", draw="all-fish") == UNAVAILABLE
-    assert town.play("swap-goal", "Ann", draw="use-four").code("goal", "Bo", goal="no-coins") is None
+    town.play("swap-goal", "Ann", draw="use-four")
+    assert town.refusal("goal", "Bo", goal="no-coins").data["cause"] == "once-held"
 
 
 def test_the_goal_just_discarded_cannot_be_drawn():
@@ -104,20 +105,14 @@ def test_a_deleted_goal_is_unknown():
 HAND = ["three-joined", "more-buildings-than-workers", "double-food", "three-terrains", "two-coin-buildings"]
 
 
-def warnings(town):
-    assert town.referee.waived == []
-    return [(found.code, found.severity) for found in town.referee.diagnostics]
-
-
 def broke_then_swapped(**options):
     """Ann has had no coins, has some again, and then draws in secret."""
     return Town(**options).give("Ann", coins=-3).give("Ann", coins=1).play("swap-goal", "Ann")
 
 
-def test_a_goal_met_only_before_it_can_have_been_drawn_is_warned_of():
-    town = broke_then_swapped(hands={"Ann": HAND}).play("goal", "Ann", goal="no-coins")
-    assert warnings(town) == [("goal-not-met", "warning")]
-    assert town.score("Ann")["goals"] == 3  # as released
+def test_a_goal_met_only_before_it_can_have_been_drawn_scores_only_with_a_waiver():
+    town = broke_then_swapped(hands={"Ann": HAND}).waive("goal-not-met", "goal", "Ann", goal="no-coins")
+    assert town.score("Ann")["goals"] == 3
 
 
 def test_such_a_goal_may_be_discarded_as_unachievable():
@@ -126,41 +121,41 @@ def test_such_a_goal_may_be_discarded_as_unachievable():
 
 def test_it_counts_if_it_is_met_again_or_may_have_been_dealt():
     again = broke_then_swapped(hands={"Ann": HAND}).give("Ann", coins=-1)
-    assert warnings(again.play("goal", "Ann", goal="no-coins")) == []
-    assert warnings(broke_then_swapped().play("goal", "Ann", goal="no-coins")) == []
+    assert again.play("goal", "Ann", goal="no-coins").warned == set()
+    assert broke_then_swapped().play("goal", "Ann", goal="no-coins").warned == set()
 
 
 def test_a_goal_that_still_holds_counts_from_a_secret_draw():
     town = Town(hands={"Ann": HAND}).own("Ann", "pier", "A1").play("swap-goal", "Ann")
-    assert warnings(town.play("goal", "Ann", goal="wood-three")) == []
-    assert warnings(town.play("goal", "Ann", goal="fish-building")) == [("goal-unavailable", "warning")]
+    assert town.play("goal", "Ann", goal="wood-three").warned == set()
+    town.waive("goal-unavailable", "goal", "Ann", goal="fish-building")
 
 
 def test_two_goals_met_while_one_secret_tile_was_held_cannot_both_be_it():
     town = Town(hands={"Ann": HAND}).play("swap-goal", "Ann").give("Ann", coins=3).give("Ann", coins=-6)
     town.give("Ann", coins=1).play("swap-goal", "Ann")
-    assert warnings(town.play("goal", "Ann", goal="no-coins")) == []
-    assert warnings(town.play("goal", "Ann", goal="six-coins")) == [("goal-not-met", "warning")]
+    assert town.play("goal", "Ann", goal="no-coins").warned == set()
+    town.waive("goal-not-met", "goal", "Ann", goal="six-coins")
 
 
-def test_a_goal_that_was_in_another_hand_is_warned_of_when_declared():
+def test_a_goal_that_was_in_another_hand_cannot_be_declared():
     town = Town(hands={"Ann": HAND}).play("swap-goal", "Ann").give("Bo", fish=10)
-    assert warnings(town.play("goal", "Bo", goal="double-food")) == [("goal-unavailable", "warning")]
+    town.waive("goal-unavailable", "goal", "Bo", goal="double-food")
 
 
 def test_a_goal_does_not_pass_to_another_hand_through_a_secret_discard():
-    town = Town(hands={"Ann": HAND}).play("swap-goal", "Ann").play("swap-goal", "Bo", draw="double-food")
-    assert warnings(town) == [("goal-unavailable", "warning")]
+    Town(hands={"Ann": HAND}).play("swap-goal", "Ann").waive(
+        UNAVAILABLE, "swap-goal", "Bo", draw="double-food"
+    )
 
 
 def test_no_more_is_drawn_than_the_deck_holds():
     town = Town()
     for _ in range(17 - 2 * 5):
         town.play("swap-goal", "Ann")
-    assert warnings(town) == []
-    assert warnings(town.play("swap-goal", "Bo")) == [("goal-unavailable", "warning")]
+    town.waive("goal-unavailable", "swap-goal", "Bo")
 
 
 def test_the_deal_may_leave_no_deck():
     town = Town(goals={"no-coins": False}, setup={"2": {"goals": 8}})
-    assert warnings(town.play("swap-goal", "Ann")) == [("goal-unavailable", "warning")]
+    town.waive("goal-unavailable", "swap-goal", "Ann")

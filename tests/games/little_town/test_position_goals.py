@@ -35,7 +35,7 @@ def test_a_goal_drawn_after_the_position_is_not_taken_on_trust():
         ({"players": {"Bo": {"hand": HAND[:4], "whole_hand": True}}}, "Bo wood-three", "error"),
         ({"players": {"Bo": {"hand": HAND[:4], "goals": ["stone-three"]}}}, "Bo wood-three", "error"),
         ({"players": {"Bo": {"hand": HAND}}}, "Bo all-fish", None),
-        ({"players": {"Bo": {"once_held": ["all-fish"]}}}, "Ann all-fish", "warning"),
+        ({"players": {"Bo": {"once_held": ["all-fish"]}}}, "Ann all-fish", "error"),
         ({"players": {"Bo": {"met": [], "maybe_met": ["all-fish"]}}}, "Bo all-fish", None),
     ],
     ids=str,
@@ -43,16 +43,14 @@ def test_a_goal_drawn_after_the_position_is_not_taken_on_trust():
 def test_a_goal_is_declared_only_by_whoever_can_hold_it(position, line, verdict):
     game, (player, goal) = Driver(TOWN).play("position", **position), line.split()
     assert game.code("goal", player, goal=goal) == ("goal-unavailable" if verdict == "error" else None)
-    if verdict != "error":
-        assert game.play("goal", player, goal=goal).warned == ({"goal-unavailable"} if verdict else set())
 
 
 @pytest.mark.parametrize(
-    ("goals", "code"), [([], "goal-unavailable"), (HAND[:1], "goal-unavailable"), (["wood-three"], None)]
+    ("goals", "cause"), [([], "other-hand"), (HAND[:1], "other-hand"), (["wood-three"], "once-held")]
 )
-def test_a_known_hand_stays_unless_it_no_longer_fits(goals, code):
+def test_a_known_hand_stays_unless_it_no_longer_fits(goals, cause):
     game = dealt().play("position", players={"Ann": {"goals": goals}})
-    assert game.code("goal", "Bo", goal="all-fish") == code
+    assert game.refusal("goal", "Bo", goal="all-fish").data["cause"] == cause
 
 
 def test_a_hand_that_is_given_frees_the_goals_of_the_old_one():
@@ -61,7 +59,7 @@ def test_a_hand_that_is_given_frees_the_goals_of_the_old_one():
 
 
 @pytest.mark.parametrize(
-    ("secret", "warned"),
+    ("secret", "unmet"),
     [
         ([[], []], [True, True]),
         ([["all-fish", "use-four"], []], [False, True]),
@@ -70,10 +68,12 @@ def test_a_hand_that_is_given_frees_the_goals_of_the_old_one():
     ],
     ids=str,
 )
-def test_each_secret_tile_can_be_one_of_the_goals_met_while_it_was_held(secret, warned):
+def test_each_secret_tile_can_be_one_of_the_goals_met_while_it_was_held(secret, unmet):
     goals = ["all-fish", "use-four"]
     game = Driver(TOWN).play("position", players={"Ann": {"hand": HAND[:2], "met": goals, "secret": secret}})
-    assert [bool(game.play("goal", "Ann", goal=goal).warned) for goal in goals] == warned
+    for goal, is_unmet in zip(goals, unmet, strict=True):
+        assert game.code("goal", "Ann", goal=goal) == ("goal-not-met" if is_unmet else None)
+        game.play("goal", "Ann", allow="goal-not-met" if is_unmet else "", goal=goal)
 
 
 def test_a_goal_that_the_rules_lack_may_have_been_met():
@@ -82,27 +82,24 @@ def test_a_goal_that_the_rules_lack_may_have_been_met():
 
 
 def test_the_draws_so_far_can_be_given():
-    assert Driver(TOWN).play("position", draws=17 - 2 * 5).play("swap-goal", "Ann").warned == {
-        "goal-unavailable"
-    }
+    Driver(TOWN).play("position", draws=17 - 2 * 5).waive("goal-unavailable", "swap-goal", "Ann")
 
 
 def test_a_goal_that_is_discarded_leaves_a_secret_tile_in_a_known_hand():
     game = dealt().play("position", discarded=["all-fish"])
     assert game.play("goal", "Ann", goal="wood-three").warned == set()
-    assert game.play("goal", "Ann", goal="stone-three").warned == {"goal-unavailable"}
+    game.waive("goal-unavailable", "goal", "Ann", goal="stone-three")
 
 
 def test_a_position_that_names_no_goal_adds_no_secret_tile():
     """After one secret swap, only one of Ann's tiles can be a goal that she was not dealt."""
     game = dealt().play("swap-goal", "Ann").play("position", round=2)
-    warned = [game.play("goal", "Ann", goal=goal).warned for goal in ("wood-three", "stone-three")]
-    assert warned == [set(), {"goal-unavailable"}]
+    game.play("goal", "Ann", goal="wood-three").waive("goal-unavailable", "goal", "Ann", goal="stone-three")
 
 
-def test_a_hand_that_a_warning_left_too_large_stays_known_and_can_be_exported():
+def test_a_hand_that_a_waiver_left_too_large_stays_known_and_can_be_exported():
     game = dealt().play("swap-goal", "Ann", discard="use-four").play("position", round=2)
-    game.play("goal", "Ann", goal="wood-three").play("goal", "Ann", goal="stone-three")
+    game.play("goal", "Ann", goal="wood-three").waive("goal-unavailable", "goal", "Ann", goal="stone-three")
     assert game.play("position", round=3).code("goal", "Bo", goal="all-fish") == "goal-unavailable"
     assert game.exported["players"]["Ann"]["hand"] == [goal for goal in HAND if goal != "use-four"]
 
@@ -117,5 +114,5 @@ def test_a_goal_keeps_the_line_at_which_it_was_dealt_or_met():
     for goal, line in {"six-coins": 2, "all-fish": 3}.items():
         with refused("goal-achievable", player="Ann", goal=goal, met_at=line):
             game.play("swap-goal", "Ann", discard=goal)
-    with refused("goal-unavailable", "in Ann's hand, by the header"):
+    with refused("goal-unavailable", player="Bo", goal="all-fish", cause="other-hand"):
         game.play("goal", "Bo", goal="all-fish")

@@ -15,22 +15,22 @@ def test_a_goal_that_a_rules_line_adds_counts_from_any_earlier_moment():
     assert (town.met("no-coins"), town.met("no-coins", "Bo")) == (True, False)
 
 
-def test_a_goal_met_only_before_its_draw_names_the_draw():
+def test_a_goal_met_only_before_its_draw_is_refused_without_telling_of_the_draw():
     town = Town().give("Ann", coins=-3).give("Ann", coins=3).play("swap-goal", "Ann", draw="no-coins")
-    assert "since drawing it at line 4" in town.refusal("goal", "Ann", goal="no-coins").message
-    assert "since" not in town.refusal("goal", "Ann", goal="six-coins").message
+    refusal = town.refusal("goal", "Ann", goal="no-coins")
+    assert (refusal.code, "draw" in refusal.message) == ("goal-not-met", False)
 
 
 @pytest.mark.parametrize(
     ("goal", "where"),
     [
         ("no-coins", "Ann already declared it, at line 3"),
-        ("use-four", "it was discarded at line 4"),
-        ("all-fish", "it is in Ann's hand, drawn at line 4"),
-        ("six-coins", "it is in Ann's hand, by the header"),
+        ("use-four", "that tile is not in their hand"),
+        ("all-fish", "that tile is not in their hand"),
+        ("six-coins", "that tile is not in their hand"),
     ],
 )
-def test_an_unavailable_goal_names_the_line_that_took_it(goal, where):
+def test_an_unavailable_goal_says_where_it_is_only_if_everyone_knows(goal, where):
     town = Town(hands={"Ann": ["no-coins", "use-four", "six-coins"]}, setup={"2": {"goals": 3}})
     town.give("Ann", coins=-3).play("goal", "Ann", goal="no-coins")
     town.play("swap-goal", "Ann", discard="use-four", draw="all-fish")
@@ -64,7 +64,7 @@ def test_the_entry_offered_for_a_substitution_is_accepted(building, entry):
 @pytest.mark.parametrize(("ruling", "player"), [("stays", "Bo"), ("passes", "Ann")])
 def test_the_rules_offered_for_the_start_marker_are_accepted(ruling, player):
     help = Town(start_player=ruling).end_round().refusal("place", player, at="A1").help[0]
-    rules = json.loads(re.search('"rules":({.*})', help)[1])
+    rules = dict([re.search(r"--set (\w+)=(\w+)", help).groups()])
     Town(**rules).end_round().play("place", player, at="A1")
 
 

@@ -24,10 +24,10 @@ def test_the_marker_stays_where_it_is_when_it_stops_passing():
     assert Town(edition="iello").end_round().change(start_player="stays").end_round().next == ["Bo"]
 
 
-def test_a_wrong_starter_is_told_of_the_edition_in_which_the_marker_passes():
+def test_a_wrong_starter_is_told_of_the_rule_by_which_the_marker_passes():
     refusal = Town().end_round().refusal("place", "Bo", at="A1")
     assert (refusal.code, refusal.data["keys"]) == ("out-of-turn", ["start_player"])
-    assert "iello" in refusal.help[0]
+    assert "start_player=passes" in refusal.help[0]
 
 
 def test_in_mid_round_the_marker_is_not_blamed():

@@ -119,7 +119,8 @@ def test_a_final_table_keeps_the_workers_that_it_does_not_name():
     assert town.score()["buildings"] == 12
     assert town.play("position", players={"Bo": {"placed": ["A2", "A3"]}}).score()["buildings"] == 10
     assert town.change(watchtower_counts_workers=False).score()["buildings"] == 10
-    assert watched(True).code("position", players={"Bo": {"placed": ["A2"]}}) == "wrong-phase"
+    cleared = watched(True).play("position", players={"Bo": {"placed": ["A2", "A3"]}})
+    assert cleared.change(watchtower_counts_workers=False).score()["buildings"] == 10
 
 
 def test_a_position_after_the_end_keeps_the_workers_for_a_later_change_of_rules():

@@ -127,6 +127,7 @@ class Orchard(GameDefinition[Rules, State, Player]):
     title = "Orchard"
     folder = Path(__file__).parent
     editions = ("first",)
+    default_edition = "first"
     rules_type = Rules
     player_count_key = "most_players"
     score_items = Names("score item", ("pies", "fruit", "adjustments"))

@@ -1,7 +1,8 @@
 import pytest
 
-from tests.driver import refused
+from tests.driver import Driver, refused
 from tests.games.thorganby.village import OUR_RULING, OURS, RULEBOOKS, Village
+from tests.openings import HEADER
 
 TWO = ("logging-shed D4", "farm D5")
 HILLS = {"hills": {"mountain": ["A1", "B1"], "field": ["A2"]}}
@@ -121,8 +122,8 @@ def test_the_headers_boards_must_make_sense(boards, code, phrase):
         unsettled(header={"boards": boards})
 
 
-def test_without_a_standard_board_everyone_needs_one():
-    boards = HILLS | {"standard": False}
-    with refused("unknown-name", "Bo is given no board", "boards.standard", name="standard", kind="board"):
-        unsettled(boards=boards, header={"boards": {"Ann": "hills"}})
-    assert unsettled(boards=boards, header={"boards": {"Ann": "hills", "Bo": "hills"}}).phase == "setup"
+def test_without_a_standard_board_the_free_ones_go_by_seat():
+    game = Driver(HEADER | {"edition": "0.1-c", "players": ["Ann", "Bo", "Cy"], "boards": {"Bo": "woodland"}})
+    assert [player.board for player in game.state.players] == ["meadow", "woodland", "upland"]
+    with refused("unknown-name", "no player board for Ann", name="standard", kind="board"):
+        unsettled(boards={"standard": False})

@@ -1,13 +1,9 @@
-"""Edition 0.1-b, and how it is offered."""
+"""Edition 0.1-b."""
 
-import json
-
-from tests.helpers import run
 from thorganby_cli.games import game_named
 from thorganby_cli.games.thorganby.moves.piles import full_piles
 from thorganby_cli.rulesets.merging import flattened, rules_for
 from thorganby_cli.rulesets.origins import origin
-from thorganby_cli.scorekeeping.headers import header_fields
 from tools import first_evening
 
 GAME = game_named("thorganby")
@@ -46,23 +42,6 @@ def test_the_common_area_has_room_for_every_building():
             sum(count for id_, count in buildings.items() if name in EVENING.buildings[id_].terrain)
             <= 4 * tiles
         )
-
-
-def test_log_offers_it_first():
-    answers, asked = {"game": "thorganby", "players": "Ann,Bo", "board": "meadow,valley"}, []
-
-    def ask(question):
-        asked.append(question.choices)
-        return answers.get(question.option, question.default)
-
-    _, header = header_fields({}, None, None, ask, offers_editions=True)
-    assert (asked[1], header["edition"]) == (["0.1-b", "0.1-a"], "0.1-b")
-
-
-def test_new_keeps_to_the_first_edition_and_mentions_it(tmp_path):
-    path = tmp_path / "game.jsonl"
-    assert "--edition 0.1-b" in run("new", path, "--game", "thorganby", "--players", "Ann,Bo").stdout
-    assert json.loads(path.read_text(encoding="utf-8"))["edition"] == "0.1-a"
 
 
 def test_the_measurement_marks_a_missed_target(capsys):

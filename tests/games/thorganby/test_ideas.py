@@ -60,10 +60,9 @@ def test_a_redirect_sends_what_the_building_still_needs(book):
     assert book.written("a r hd4") == [{"type": "redirect", "player": "Ann", "send": send}]
 
 
-def test_a_claim_writes_production_first_only_if_it_needs_it(book):
+def test_a_claim_comes_after_production(book):
     book.add(*OUTBID)
     assert "Ann lacks 2 logs" in book.refused("a objective woodsman")
-    assert [line["type"] for line in book.written("b objective poet")] == ["objective"]
     book.add("a redirect hd4")
     assert [line["type"] for line in book.written("a obj old woodsman")] == ["produce", "objective"]
 

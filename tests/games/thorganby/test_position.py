@@ -191,7 +191,7 @@ def test_the_phase_set_back_to_the_tile_clears_the_plans():
 
 
 def test_the_setup_cannot_come_back_once_everyone_has_settled():
-    assert Village().produce().play("position", phase="setup").phase == "actions"
+    assert Village().produce().code("position", phase="setup") == "bad-line"
 
 
 def test_a_plan_that_was_made_is_committed_when_the_phase_is_set_on():
@@ -207,7 +207,8 @@ def test_before_production_no_house_is_new():
 
 def test_before_production_the_settlers_lost_follow_from_the_plans():
     village = with_common("logging-shed", redirect_lost=True).plans(Ann="M13 2", Bo="M13 2")
-    village.play("position", players={"Bo": {"lost": 0}}).redirect("Bo", "farm 2")
+    assert village.code("position", players={"Bo": {"lost": 0}}) == "bad-line"
+    village.play("position", players={"Bo": {"lost": 2}}).redirect("Bo", "farm 2")
     assert village.produce().holds("Bo") == {"logs": 2, "grain": 4}
 
 

@@ -6,13 +6,22 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from thorganby_cli.analysis.copies import Fingerprint, Fingerprinter
 from thorganby_cli.analysis.journal.dates import readings
-from thorganby_cli.engine.lines import Adjust, ChangeRules, Leave, Note, Stop
+from thorganby_cli.engine.lines import (
+    Adjust,
+    ChangeRules,
+    Leave,
+    Line,
+    Note,
+    Stop,
+    is_generated,
+)
 from thorganby_cli.engine.results import Status, ranks
 from thorganby_cli.engine.words import line_numbers, listed, quoted
-from thorganby_cli.record.generated import is_generated
 from thorganby_cli.record.trail import own_note
-from thorganby_cli.referee.irregularities import exclusion, is_intervention
+from thorganby_cli.referee.irregularities import exclusion, incompleteness, is_intervention
+from thorganby_cli.referee.knowledge import Knowledge, for_people
 from thorganby_cli.referee.playing_time import Rounds, is_time, lines_until_the_end, moment, playing_time
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
@@ -77,53 +86,66 @@ class RecordSummary(Struct):
     rules: RulesIdentity | None = None
     source: tuple[str, str, dict[str, Any] | None] = ("", "", None)
     """The game, edition and changes that give its rules."""
-    result: object = None
-    """Equal for two records of one game, and seldom otherwise. None if it cannot be a duplicate."""
+    fingerprint: Fingerprint | None = None
+    """None if the record has an error."""
 
 
 def unreadable(file: str, why: str) -> RecordSummary:
     return RecordSummary(JournalGame(file=file, status="unreadable", reasons={"unreadable": why}))
 
 
-def read_game(data: bytes, file: str) -> RecordSummary:
-    rounds = Rounds()
-    replay = Replay(data, file, watch=rounds, wants_effects=False)
+def read_game(data: bytes, file: str, secrets: bool | None = None) -> RecordSummary:
+    rounds, fingerprinter = Rounds(), Fingerprinter()
+
+    def watch(referee: Referee, number: int, line: Line) -> None:
+        rounds(referee, number, line)
+        fingerprinter(referee, number, line)
+
+    replay = Replay(data, file, watch=watch, wants_effects=False)
     game = JournalGame(file=file, status=replay.status, game=replay.game.id if replay.game else None)
     for error in replay.errors[:1]:
         game.reasons["invalid"] = f"{error.code} at line {error.line}"
-    if not (referee := replay.referee):
+    if not ((referee := replay.referee) and (known := for_people(replay, secrets))):
         return RecordSummary(game)
-    header, feedback = referee.header, _feedback(file, referee, rounds)
+    header, feedback = referee.header, _feedback(file, referee, known, rounds)
     game.title, game.place, game.rounds = header.title, header.place, referee.state.round
     game.minutes, game.winners = playing_time(referee, rounds).minutes, replay.winners
     game.players = _seats(referee, feedback, replay.ok)
-    game.reasons |= _reasons(referee)
+    game.reasons |= _reasons(referee, known)
     if amendments := replay.amendments:
         game.reasons["amended"] = listed(dict.fromkeys(mark.why for mark in amendments), most=3)
     marks = {
         "irregular": replay.irregular,
         "partial": replay.partial,
+        "incomplete": "incomplete" in game.reasons,
         "amended": amendments,
         "excluded": "excluded" in game.reasons,
-        "generated": is_generated(data, header, referee.header_number),
+        "generated": is_generated(header),
     }
     game.marks = [mark for mark, applies in marks.items() if applies]
     rules = identify(referee.game, referee.edition, referee.first_rules)
-    scores = tuple(tuple(standing.items.values()) for standing in referee.position.standings())
-    result = (rules.id, game.status, game.rounds, scores) if game.counts and game.winners else None
+    fingerprint = fingerprinter.fingerprint(referee, data) if replay.ok else None
     source = (referee.game.id, referee.edition, header.rules)
-    return RecordSummary(game, feedback, _dated(game, header.date, rounds), rules, source, result)
+    return RecordSummary(game, feedback, _dated(game, header.date, rounds), rules, source, fingerprint)
 
 
-def _feedback(file: str, referee: Referee, rounds: Rounds) -> list[Feedback]:
+def _feedback(file: str, referee: Referee, known: Knowledge, rounds: Rounds) -> list[Feedback]:
     """Note lines, and notes on other lines. The player of a move need not be who remarked on it."""
     found, end = [], lines_until_the_end(referee)
-    for index, (round, line) in enumerate(rounds.lines):
-        if type(line) is Note or line.note:
+    numbers = [referee.header_number, *(number for number, _ in referee.played)]
+    for index, (round, whole) in enumerate(rounds.lines):
+        if (type(whole) is Note or whole.note) and (line := known.line(numbers[index], whole)):
             said = partial(Feedback, file=file, round=round, after_the_end=index >= end)
             if type(line) is Note:
                 player = line.player and referee.state.all_names[line.player]
-                found.append(said(player=player, text=line.text, tags=line.tags, rating=line.rating))
+                found.append(
+                    said(
+                        player=player,
+                        text=f"parked: {line.text}" if line.parked else line.text,
+                        tags=line.tags,
+                        rating=line.rating,
+                    )
+                )
             found += [said(text=text)] if (text := own_note(line)) else []
     return found
 
@@ -143,9 +165,9 @@ def _seats(referee: Referee, feedback: list[Feedback], ok: bool) -> list[Seat]:
     ]
 
 
-def _reasons(referee: Referee) -> dict[str, str]:
+def _reasons(referee: Referee, known: Knowledge) -> dict[str, str]:
     irregular, stopped = [f"{breach.code} was waived" for breach in referee.waived], None
-    for _, line in referee.played if referee.position.irregular or referee.position.stopped else ():
+    for line in known.played if referee.position.irregular or referee.position.stopped else ():
         if isinstance(line, Adjust | ChangeRules):
             irregular.append(line.why if isinstance(line, Adjust) else f"the rules were changed ({line.why})")
         elif isinstance(line, Leave) and is_intervention(line):
@@ -156,6 +178,7 @@ def _reasons(referee: Referee) -> dict[str, str]:
         "stopped": stopped,
         "irregular": listed(dict.fromkeys(irregular), most=3),
         "excluded": exclusion(referee),
+        "incomplete": incompleteness(referee) if referee.position.over else "",
         "time": _doubt_about_times(referee),
     }
     return {key: why for key, why in found.items() if why}

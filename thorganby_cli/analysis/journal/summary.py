@@ -1,13 +1,13 @@
 """The journal of a few playtests: the games, the people, the versions of the rules, and what was said."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from statistics import fmean
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from thorganby_cli.analysis.copies import copies_among
 from thorganby_cli.analysis.journal.games import Feedback, JournalGame, RecordSummary
 from thorganby_cli.engine.names import fold
 from thorganby_cli.games import game_named
@@ -24,7 +24,7 @@ class PersonalResult(Struct):
 
 
 class Person(Struct):
-    """All of it counts only finished games that are not excluded or duplicates."""
+    """All of it counts only finished games that are not excluded, incomplete or duplicates."""
 
     name: str
     games: int = 0
@@ -55,9 +55,8 @@ class Journal(Struct):
     feedback: list[Feedback]
 
 
-def journal_of(records: list[RecordSummary], fingerprint_of: Callable[[str], bytes | None]) -> Journal:
-    """`fingerprint_of` a file is slow, so it is asked only about games with the same result."""
-    _mark_duplicates(records, fingerprint_of)
+def journal_of(records: list[RecordSummary]) -> Journal:
+    _mark_duplicates(records)
     records = sorted(records, key=lambda record: record.start)
     games, versions = [record.game for record in records], _versions(records)
     feedback = [
@@ -68,17 +67,17 @@ def journal_of(records: list[RecordSummary], fingerprint_of: Callable[[str], byt
     return Journal(games, _people(games), versions, feedback)
 
 
-def _mark_duplicates(records: list[RecordSummary], fingerprint_of: Callable[[str], bytes | None]) -> None:
-    """The record found first is the one that counts, as in the statistics."""
-    alike, first_with = Counter(record.result for record in records), dict[bytes, RecordSummary]()
-    for record in records:
-        if record.result and alike[record.result] > 1 and (key := fingerprint_of(record.game.file)):
-            first, game = first_with.setdefault(key, record), record.game
-            if first is not record:
-                game.marks.append("duplicate")
-                game.reasons["duplicate"] = f"same moves as {first.game.file}"
-                said = [replace(each, file=game.file) for each in first.feedback]
-                record.feedback = [each for each in record.feedback if each not in said]
+def _mark_duplicates(records: list[RecordSummary]) -> None:
+    """A copy keeps only the remarks that the record which counts does not have."""
+    by_file = {record.game.file: record for record in records}
+    for file, copy in copies_among(
+        {file: each.fingerprint for file, each in by_file.items() if each.fingerprint}
+    ).items():
+        record = by_file[file]
+        record.game.marks.append("duplicate")
+        record.game.reasons["duplicate"] = str(copy)
+        said = [replace(each, file=file) for each in by_file[copy.of].feedback]
+        record.feedback = [each for each in record.feedback if each not in said]
 
 
 def _people(games: list[JournalGame]) -> list[Person]:
@@ -87,7 +86,7 @@ def _people(games: list[JournalGame]) -> list[Person]:
         for seat in game.players:
             for name in (*seat.took_over_from, seat.name):
                 person = people.setdefault(fold(name), Person(name))
-            if game.counts and game.status == "finished":
+            if game.counts and game.status == "finished" and "incomplete" not in game.marks:
                 person.games += 1
                 person.wins += 1 / len(game.winners) if seat.name in game.winners else 0
                 person.results.append(PersonalResult(game.file, seat.seat, seat.total, seat.rank))
@@ -95,15 +94,15 @@ def _people(games: list[JournalGame]) -> list[Person]:
 
 
 def _versions(records: list[RecordSummary]) -> list[Version]:
-    """Also tell each game which version it is of."""
-    by_rules: dict[str, list[tuple[RecordSummary, RulesIdentity]]] = defaultdict(list)
+    """Also tell each game its version. A new name makes one too, since a new rule may be played by hand."""
+    by_rules: dict[tuple[str, str], list[tuple[RecordSummary, RulesIdentity]]] = defaultdict(list)
     for record in records:
         if record.rules:
-            by_rules[record.rules.id].append((record, record.rules))
+            by_rules[record.rules.id, record.rules.name].append((record, record.rules))
     versions, labels = [], Counter[tuple[str, str]]()
     latest: dict[str, tuple[int, Any]] = {}
     for number, played in enumerate(by_rules.values(), 1):
-        named, identity = next((each for each in played if each[1].name), played[0])
+        named, identity = played[0]
         game, edition, changes = named.source
         rules = rules_for(game_named(game), edition, changes)
         label = identity.name or identity.edition_in_words

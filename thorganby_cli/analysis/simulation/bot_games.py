@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from thorganby_cli.engine.bots import BotFailed, Dealer, OwnBot
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
-from thorganby_cli.engine.lines import FORMAT, Line, Stop
+from thorganby_cli.engine.lines import FORMAT, GENERATED, Line, Stop
 from thorganby_cli.games import game_named
 from thorganby_cli.record.reader import encode
 from thorganby_cli.referee.referee import Referee
@@ -21,7 +21,7 @@ MOST_LINES = 10_000
 _HEADER_LINE = 2
 
 
-OwnBotMaker = Callable[[Referee, Dealer[Any], int], OwnBot]
+OwnBotMaker = Callable[[Referee, int], OwnBot]
 """Gives a programmer's bot its game and its seat."""
 
 
@@ -56,13 +56,13 @@ def play(matchup: Matchup, number: int, watch: Watcher | None = None) -> Referee
 
 
 def remaining_lines(
-    referee: Referee, dealer: Dealer[Any], bot_makers: Mapping[int, OwnBotMaker]
+    referee: Referee, dealer: Dealer[Any], bot_makers: Mapping[int, OwnBotMaker], drawn: str | None = None
 ) -> Iterator[Line]:
     """The lines that finish or stop the game. The caller plays each before asking for the next."""
     why = f"bots play at most {MOST_LINES} lines"
     try:
-        own_bots = {seat: make(referee, dealer, seat) for seat, make in bot_makers.items()}
-        for line in islice(dealer.lines(referee.state, own_bots), MOST_LINES - _HEADER_LINE - 1):
+        own_bots = {seat: make(referee, seat) for seat, make in bot_makers.items()}
+        for line in islice(dealer.lines(referee.state, own_bots, drawn), MOST_LINES - _HEADER_LINE - 1):
             yield line
             if type(line) is Stop:
                 return
@@ -84,7 +84,7 @@ def _set_up(matchup: Matchup, number: int) -> tuple[Referee, Dealer[Any]]:
         edition=matchup.edition,
         players=list(seats),
         rules=matchup.changes or None,
-        meta={"generated": generated},
+        meta={GENERATED: generated},
         **dealer.setup(),
     )
     return Referee(game, header, _HEADER_LINE), dealer

@@ -15,6 +15,8 @@ class GroupKey(NamedTuple):
 
     game: str
     rules: str
+    name: str
+    """A rule that is played by hand shows only in the name of the rules."""
     players: int
     generated: bool
     bots: tuple[str, ...]
@@ -51,19 +53,20 @@ class GroupTally:
 class Tally:
     def __init__(self) -> None:
         self.groups: dict[GroupKey, GroupTally] = {}
-        self._rules: dict[str, RulesIdentity] = {}
+        self._rules: dict[tuple[str, str], RulesIdentity] = {}
 
     def add(self, seen: Observation, *, as_regular: bool = False) -> GroupTally:
-        """Add a game to its group, and return the group. A rule set keeps the name from its first game."""
+        """Add a game to its group, and return the group."""
         key = GroupKey(
             seen.game,
             seen.rules.id,
+            seen.rules.name,
             seen.players,
             seen.generated,
             seen.bots,
             seen.irregular and not as_regular,
         )
         if key not in self.groups:
-            self.groups[key] = GroupTally(key, self._rules.setdefault(key.rules, seen.rules))
+            self.groups[key] = GroupTally(key, self._rules.setdefault((key.rules, key.name), seen.rules))
         self.groups[key].add(seen)
         return self.groups[key]

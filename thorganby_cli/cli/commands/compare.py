@@ -45,7 +45,7 @@ def compare(
 
     For each record it gives the scores and winners before and after, or the first move that becomes illegal
     (status 1). Every key that the file names overrules the record, so a whole export overrules all of its
-    own changes. Checkpoints are ignored, and nothing is written.
+    own changes. Checkpoints are not held against the new rules, and nothing is written.
 
     \b
     Example:

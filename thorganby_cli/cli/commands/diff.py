@@ -51,7 +51,7 @@ def diff(
     if same:
         output.show([f"{a} and {b} are the same game, of {plural(len(moves[0]), 'move')}."])
     elif not found.same:
-        output.show(diff_text((a, b), found, width))
+        output.show(diff_text(found, replays, width))
     for replay in replays:
         if not replay.ok:
             errors = diagnostics_text(replay.file, replay.data, replay.errors, width)

@@ -8,7 +8,7 @@ from typing import Annotated, cast
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.options import RecordToWrite, as_text
+from thorganby_cli.cli.options import RecordToWrite, ShowSecrets, as_text, assignments
 from thorganby_cli.cli.refusals import print_invalid, print_refused
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
@@ -16,7 +16,14 @@ from thorganby_cli.engine.words import quoted
 from thorganby_cli.record.source import read_file
 from thorganby_cli.record.writer import locked_record
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.scorekeeping.correcting.corrections import Action, Correction, LineEdit
+from thorganby_cli.rulesets.assignments import Assignment
+from thorganby_cli.scorekeeping.correcting.corrections import (
+    AS_PLAYED,
+    Action,
+    Correction,
+    LineEdit,
+    rules_stated,
+)
 from thorganby_cli.scorekeeping.correcting.renaming import Renaming, read_renames
 from thorganby_cli.scorekeeping.correcting.reverting import reversion
 from thorganby_cli.scorekeeping.correcting.undoing import NothingToUndo, sound_header
@@ -55,6 +62,10 @@ def fix(
     rename: Annotated[
         list[str] | None, Option(metavar="OLD=NEW", help="Correct a name throughout. Repeat it to swap two.")
     ] = None,
+    sets: Annotated[
+        list[str] | None,
+        Option("--set", metavar="KEY=VALUE", help="State a rule that the table played by from the start."),
+    ] = None,
     revert: Annotated[bool, Option("--revert", help="Take back the latest correction.")] = False,
     dry_run: Annotated[bool, Option("--dry-run", help="Show the effect, and write nothing.")] = False,
     suggest: Annotated[
@@ -62,12 +73,13 @@ def fix(
         Option("--suggest", help="Search for the one change that mends a failing record. Writes nothing."),
     ] = False,
     as_json: Annotated[bool, Option("--json", help="With --suggest, print JSON.")] = False,
+    secrets: ShowSecrets = None,
 ) -> int:
     """Correct an earlier line or a name. The old line stays, struck out.
 
     It shows the scores before and after. If any later line becomes illegal, it lists them all, writes
     nothing and exits with 1. Line numbers are those of the record before the change. Each change needs --line
-    and --why, but --rename needs no line and --revert neither.
+    and --why, but --rename needs no line and --set and --revert neither.
 
     \b
     Example:
@@ -76,24 +88,28 @@ def fix(
     """
     changes_lines = bool(line or with_ or before or void or allow or also or reaim or shift_turns)
     if suggest:
-        if changes_lines or allow_later or rename or revert:
+        if changes_lines or allow_later or rename or revert or sets:
             raise CannotRun("--suggest only searches: make a change with a command of its own")
         from thorganby_cli.cli import suggesting
 
-        return suggesting.suggest(file, as_json)
+        return suggesting.suggest(file, as_json, secrets)
     if as_json:
         raise CannotRun("--json is for --suggest")
-    if sum((changes_lines, bool(rename), revert)) > 1:
+    if sum((changes_lines, bool(rename), revert, bool(sets))) > 1:
         raise CannotRun(
-            "--rename and --revert each go alone: make any other change with a command of its own"
+            "--rename, --set and --revert each go alone: make any other change with a command of its own"
         )
-    if not (line or rename or revert):
-        raise CannotRun("give the --line to correct, or --suggest to search for it; or --rename or --revert")
-    if not (why := as_text("--why", why)).strip() and not revert:
+    if not (line or rename or revert or sets):
+        raise CannotRun(
+            "give the --line to correct, or --suggest to search for it; or --rename, --set or --revert"
+        )
+    if not (why := as_text("--why", why)).strip() and not (revert or sets):
         raise CannotRun("--why must say what was wrong")
     correct: Callable[[bytes], Correction]
     if revert:
         correct = partial(reversion, file=file, why=why.strip(), allow_later=allow_later)
+    elif sets:
+        correct = partial(_stating, file, assignments(sets), why.strip() or AS_PLAYED, allow_later)
     elif rename:
         correct = partial(_renaming, file, [as_text("--rename", pair) for pair in rename], why)
     else:
@@ -107,14 +123,18 @@ def fix(
             reaim=reaim,
             shift_turns=shift_turns,
         )
-    return _carry_out(file, correct, dry_run)
+    return _carry_out(file, correct, dry_run, secrets)
+
+
+def _stating(file: str, sets: list[Assignment], why: str, allow_later: bool, data: bytes) -> Correction:
+    return Correction(data, file, rules_stated(data, file, sets), why, allow_later=allow_later)
 
 
 def _renaming(file: str, pairs: list[str], why: str, data: bytes) -> Correction:
     return Renaming(data, file, read_renames(pairs, sound_header(Replay(data, file)).state.all_names), why)
 
 
-def _carry_out(file: str, correct: Callable[[bytes], Correction], dry_run: bool) -> int:
+def _carry_out(file: str, correct: Callable[[bytes], Correction], dry_run: bool, secrets: bool | None) -> int:
     try:
         if dry_run:
             correction = correct(read_file(file))
@@ -130,7 +150,7 @@ def _carry_out(file: str, correct: Callable[[bytes], Correction], dry_run: bool)
         return print_invalid(invalid)
     except EntryRefused as refused:
         return print_refused(file, refused, None)
-    effect = correction_text(correction, output.width())
+    effect = correction_text(correction, output.width(), secrets)
     if correction.broken:
         output.show(effect)
         output.warn(["Nothing was written.", *_remedies(correction)])

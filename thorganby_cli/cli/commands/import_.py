@@ -18,6 +18,7 @@ from thorganby_cli.cli.setup_options import (
     Title,
     with_setup_options,
 )
+from thorganby_cli.cli.shell_words import command_on
 from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.engine.codes import CODES
 from thorganby_cli.engine.diagnostics import CannotRun
@@ -38,7 +39,10 @@ from thorganby_cli.views.verdict import unreadable, verdict_of
 @with_setup_options
 def import_(
     source: Annotated[
-        str, Argument(metavar="SOURCE", help="A text of entries, a .csv or .tsv, or - for standard input.")
+        str,
+        Argument(
+            metavar="SOURCE", help="A text of entries, a .csv, .tsv, .xlsx or .ods, or - for standard input."
+        ),
     ],
     file: Annotated[str, Option("--output", "-o", metavar="FILE", help="The record to make.")],
     game: GameName = None,
@@ -60,9 +64,9 @@ def import_(
 ) -> int:
     """Make a record of a game from paper, a phone or a spreadsheet.
 
-    The source has one entry of shorthand on each line, or the columns round, player and entry. The header
-    comes from the options, or from a first line such as "Thorganby: Ann, Bo". If there are faults, it lists
-    them all and writes nothing. It never overwrites a file.
+    The source has one entry of shorthand on each line, or the columns round, player, entry, notes and time.
+    The header comes from the options, or from a first line such as "Thorganby: Ann, Bo". If there are faults,
+    it lists them all and writes nothing. It never overwrites a file.
 
     \b
     Example:
@@ -106,11 +110,14 @@ def import_(
             verdict = replace(verdict_of(replay), game=game_id, diagnostics=imported.diagnostics)
             output.show_json(asdict(verdict) | {"output": file if imported.record else None})
         else:
-            output.warn(diagnostics_text(source, data, imported.diagnostics, output.width()))
+            output.warn(diagnostics_text(source, imported.source, imported.diagnostics, output.width()))
             said = [f"Taken for a title: {line_numbers(imported.titles)}."] if imported.titles else []
-            said += _written(imported, replay, file) if imported.record else [_not_written(imported, gaps)]
-            show = output.show if imported.record else output.warn
-            show(paragraphs(said, output.width()))
+            if imported.record:
+                output.show([*paragraphs(said, output.width()), *_written(imported, replay, file)])
+            else:
+                output.warn(
+                    paragraphs([*said, *imported.remarks, _not_written(imported, gaps)], output.width())
+                )
     return 0 if imported.record else RECORD_ERROR
 
 
@@ -122,18 +129,20 @@ def _not_written(imported: Imported, gaps: bool) -> str:
 
 def _written(imported: Imported, replay: Replay, file: str) -> list[str]:
     referee = sound(replay)
-    position, said = referee.position, [imported.remark]
+    position, said, commands = referee.position, [*imported.remarks], []
     if imported.parked:
         said.append(f"Kept only as text: {line_numbers(imported.parked)} of the source.")
     if unseen := [number for number, line in referee.played if isinstance(line, Unseen)]:
         said.append(f"Unseen: {line_numbers(unseen)} of {file}. To fill one in, use: thorganby fix --with")
     said.append(f"Wrote {file}: {referee.game.title}, with {listed(referee.state.names)}.")
     if position.over:
-        said.append(f"{position.turn().text}. For the result: thorganby score {file}")
+        commands.append(f"{position.turn().text}. For the result: {command_on('score', file)}")
     else:
-        said.append(f"{position.turn().text}. To go on: thorganby log {file}")
+        commands.append(f"{position.turn().text}. To go on: {command_on('log', file)}")
         with suppress(EntryRefused):
             enter(referee, Request(END_ROUND), 0)
             if position.over:
-                said.append(f"If the game is over, end its last round with: thorganby add {file} end")
-    return [*filter(None, said)]
+                commands.append(
+                    f"If the game is over, end its last round with: {command_on('add', file, 'end')}"
+                )
+    return [*paragraphs([*filter(None, said)], output.width()), *commands]  # a command is never wrapped

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterable
 from contextlib import closing
-from functools import lru_cache
+from functools import partial
 from typing import Annotated
 
 from typer import Option
 
-from thorganby_cli.analysis.fingerprint import fingerprint_of
 from thorganby_cli.analysis.journal.games import RecordSummary, read_game, unreadable
 from thorganby_cli.analysis.journal.summary import Journal, journal_of
 from thorganby_cli.cli import output
 from thorganby_cli.cli.finder import FoundRecord, find_records
-from thorganby_cli.cli.options import Jobs, Paths
+from thorganby_cli.cli.options import Force, Jobs, Paths, ShowSecrets
 from thorganby_cli.cli.parallel import ordered_map
 from thorganby_cli.cli.statuses import status_of
 from thorganby_cli.cli.table_files import CsvFile, wants_csv, write_csv
@@ -29,6 +28,8 @@ def journal(
     as_json: JournalAsJson = False,
     as_csv: AsCsv = False,
     target: CsvFile = None,
+    force: Force = False,
+    secrets: ShowSecrets = None,
     jobs: Jobs = None,
 ) -> int:
     """Read your playtests: games, people, versions, remarks.
@@ -43,33 +44,24 @@ def journal(
       thorganby journal playtests/ --csv -o results.csv
     """
     as_csv = wants_csv(as_csv, as_json, target)
-    found = read_journal(find_records(paths), jobs)
+    found = read_journal(find_records(paths), jobs, True if as_json and secrets is None else secrets)
     if as_json:
         output.show_json(found)
     elif as_csv:
-        write_csv(COLUMNS, journal_rows(found), target)
+        write_csv(COLUMNS, journal_rows(found), target, force)
         output.warn(problems_text(found, output.width()))
     else:
         output.show(journal_text(found, output.width()))
     return status_of(game.status for game in found.games)
 
 
-def read_journal(records: Iterable[FoundRecord], jobs: int | None) -> Journal:
-    by_path = {record.path: record for record in records}
-    of_data = lru_cache(maxsize=256)(fingerprint_of)  # most duplicates are plain copies
-
-    def fingerprint(path: str) -> bytes | None:
-        try:
-            return of_data(by_path[path].read())
-        except CannotRun:  # it has gone since it was read
-            return None
-
-    with closing(ordered_map(_read, by_path.values(), jobs)) as summaries:
-        return journal_of(list(summaries), fingerprint)
+def read_journal(records: Iterable[FoundRecord], jobs: int | None, secrets: bool | None) -> Journal:
+    with closing(ordered_map(partial(_read, secrets=secrets), records, jobs)) as summaries:
+        return journal_of(list(summaries))
 
 
-def _read(found: FoundRecord) -> RecordSummary:
+def _read(found: FoundRecord, secrets: bool | None) -> RecordSummary:
     try:
-        return read_game(found.read(), found.path)
+        return read_game(found.read(), found.path, secrets)
     except CannotRun as error:
         return unreadable(found.path, str(error))

@@ -5,8 +5,8 @@ from typing import Annotated
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.one_record import load, present, print_diagnostics
-from thorganby_cli.cli.options import AsJson, File, UpToLine
+from thorganby_cli.cli.one_record import load, present, print_diagnostics, shown
+from thorganby_cli.cli.options import AsJson, File, ShowSecrets, UpToLine
 from thorganby_cli.views.moves import moves_fields, moves_text
 
 
@@ -17,6 +17,7 @@ def moves(
         bool, Option("--list", help="Print every legal move in its shortest form, as JSON lines.")
     ] = False,
     as_json: AsJson = False,
+    secrets: ShowSecrets = None,
 ) -> int:
     """Say who acts next, and what they may do.
 
@@ -25,7 +26,7 @@ def moves(
       thorganby moves game.jsonl
       thorganby moves game.jsonl --list
     """
-    replay = load(file, line, as_json)
+    replay = shown(load(file, line, as_json), secrets, as_json or as_list)
     if not as_list:
         return present(replay, as_json, moves_fields, moves_text)
     if replay.referee:

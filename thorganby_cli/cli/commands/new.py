@@ -18,12 +18,13 @@ from thorganby_cli.cli.setup_options import (
     Title,
     with_setup_options,
 )
+from thorganby_cli.cli.shell_words import command_on
 from thorganby_cli.cli.statuses import CANNOT_RUN
 from thorganby_cli.engine.codes import CODES
 from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis, Refusal
 from thorganby_cli.engine.shorthand import Question
-from thorganby_cli.render.text import wrapped
-from thorganby_cli.scorekeeping.headers import edition_note, header_fields, missing
+from thorganby_cli.render.text import paragraphs, wrapped
+from thorganby_cli.scorekeeping.headers import defaults_taken, edition_note, header_fields, missing
 from thorganby_cli.scorekeeping.logbook import InvalidRecord, start
 
 
@@ -54,7 +55,7 @@ def new(
     answers = {option: answer for option, answer in options.items() if answer is not None}
     status = begin(file, answers, edition, rules, sets, title=title, date=date, place=place)
     with output.after_saving(f"{file} itself is started"):
-        output.show([] if status else [f"Started {file}. Now keep score with: thorganby log {file}"])
+        output.show([] if status else [f"Started {file}. Now keep score with: {command_on('log', file)}"])
     return status
 
 
@@ -65,7 +66,7 @@ def begin(
     rules: str | None = None,
     sets: list[str] | None = None,
     *,
-    offers_editions: bool = False,
+    asks_all: bool = False,
     **details: str | None,
 ) -> int:
     """Write the header. After an invalid answer, ask again, offering the old answer to edit."""
@@ -78,9 +79,8 @@ def begin(
             raise CannotRun(missing(question))
         from thorganby_cli.cli.prompt.asking import ask
 
-        while not (
-            typed := ask(question.text, question.choices, asked.get(question.option, "")) or question.default
-        ):
+        text = f"{question.text}, or Enter for {question.default}" if question.default else question.text
+        while not (typed := ask(text, question.choices, asked.get(question.option, "")) or question.default):
             output.show(["This needs an answer. Tab lists any choices, and Ctrl-C gives up."])
         asked[question.option] = typed
         return typed
@@ -88,7 +88,7 @@ def begin(
     details["date"] = details.get("date") or Date.today().isoformat()
     while True:
         try:
-            chosen, fields = header_fields(given, edition, rules, answer, assignments(sets), offers_editions)
+            chosen, fields = header_fields(given, edition, rules, answer, assignments(sets), asks_all)
             start(file, fields | details)
         except Refusal as refusal:
             output.complain(refusal.message, *refusal.help)
@@ -97,6 +97,7 @@ def begin(
         else:
             if edition is None and rules is None and "edition" not in asked:
                 output.show(wrapped(edition_note(chosen), output.width()))
+            output.show(paragraphs(defaults_taken(chosen, fields, given | asked), output.width()))
             return 0
         if not asked:
             return CANNOT_RUN

@@ -33,7 +33,7 @@ class Pinned(Struct):
 
 
 def pin(
-    paths: Annotated[list[str], many_paths("PATH...", "Records, or folders of *.jsonl.")],
+    paths: Annotated[list[str], many_paths("PATH...", "Records, or folders of them.")],
     update: Annotated[
         bool, Option("--update", help="Strike out pins that no longer hold, and show the differences.")
     ] = False,

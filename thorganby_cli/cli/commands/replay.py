@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Option
 
-from thorganby_cli.cli.one_record import load, present
-from thorganby_cli.cli.options import AsJson, File, Public, UpToLine, as_text
+from thorganby_cli.cli.one_record import load, present, shown
+from thorganby_cli.cli.options import AsJson, File, ShowSecrets, UpToLine, as_text
 from thorganby_cli.engine.names import chosen
 from thorganby_cli.referee.shared_moves import adjustable
 from thorganby_cli.views.ledger import Ledger, narrowed
@@ -20,7 +20,7 @@ def replay(
     round: Annotated[int | None, Option(min=0, metavar="N", help="Only this round; 0 is the setup.")] = None,
     line: UpToLine = None,
     as_json: AsJson = False,
-    public: Public = False,
+    secrets: ShowSecrets = None,
 ) -> int:
     """List each line, what followed from it, and the new balances.
 
@@ -39,8 +39,7 @@ def replay(
             )
         good = None if good is None else chosen(adjustable(position), as_text("--good", good))
     whole = ledger.entries(judged)
-    if public:
-        judged = PublicReplay(judged)
+    if isinstance(judged := shown(judged, secrets, as_json), PublicReplay):
         whole = judged.entries(whole)
     entries = narrowed(whole, players, good, round)
     return present(

@@ -9,6 +9,7 @@ from typer import Argument, Option
 from thorganby_cli.cli import output
 from thorganby_cli.cli.options import AsJson, UpToLine, many_paths
 from thorganby_cli.cli.rule_sources import RulesSource, built_in, faults_as_json, named_source, verdict_on
+from thorganby_cli.cli.shell_words import command_on
 from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.words import listed
@@ -32,7 +33,7 @@ from thorganby_cli.views.verdict import unreadable
 
 _GAME = Option("--game", metavar="NAME", help=f"The game: {' or '.join(GAMES)}.")
 _Edition = Annotated[
-    str | None, Option("--edition", metavar="NAME", help="Its edition, if not the game's first.")
+    str | None, Option("--edition", metavar="NAME", help="Its edition, if not the game's default.")
 ]
 _SOURCE = "A rules file, a record, an edition such as 0.1-a, or - for standard input."
 _Source = Annotated[str | None, Argument(metavar="[SOURCE]", help=_SOURCE)]
@@ -88,7 +89,7 @@ def _write_set(folder: str, files: dict[str, bytes]) -> None:
         create(path, data)
     with output.after_saving(f"{folder} itself is written"):
         output.show([f"Wrote {listed(files)} in {folder}. Edit them, then run:"])
-        output.show([f"  thorganby rules check {next(iter(paths))}"])
+        output.show([f"  {command_on('rules check', next(iter(paths)))}"])
 
 
 def _source(
@@ -121,7 +122,7 @@ def _check(file: str, strict: bool, as_json: bool) -> int:
     try:
         read = parse_rules(data := read_file(file), file)
     except BadRulesFile as bad:
-        verdict, others, status = verdict_on(bad), bad.others, RECORD_ERROR
+        verdict, data, others, status = verdict_on(bad), bad.data, bad.others, RECORD_ERROR
     except CannotRun as error:
         diagnostics = unreadable(file, str(error)).diagnostics
         verdict, status = RulesVerdict(file=file, ok=False, diagnostics=diagnostics), CANNOT_RUN
@@ -135,7 +136,8 @@ def _check(file: str, strict: bool, as_json: bool) -> int:
             diagnostics=warnings_on(read),
             cautions=warnings_on(read, cautions=True),
         )
-        others, changed = read.others, len(changed_rules(edition(read.game, read.edition), read.rules))
+        data, others = read.data, read.others
+        changed = len(changed_rules(edition(read.game, read.edition), read.rules))
     if as_json:
         output.show_json(verdict)
     else:

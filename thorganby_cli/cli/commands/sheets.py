@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 from thorganby_cli.cli import output
 from thorganby_cli.cli.html_files import write_page
 from thorganby_cli.cli.one_record import print_diagnostics
-from thorganby_cli.cli.options import Sets, assignments
+from thorganby_cli.cli.options import Force, Sets, assignments
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.names import Names, chosen
 from thorganby_cli.games import DEFAULT_GAME, GAMES
@@ -33,6 +33,7 @@ def sheets(
     target: Annotated[
         str | None, Option("--output", "-o", metavar="FILE.html", help="Write here, not to standard output.")
     ] = None,
+    force: Force = False,
     paper: Annotated[
         str | None, Option(metavar="a4|letter", help="Fix the paper size. The pages fit either.")
     ] = None,
@@ -58,7 +59,7 @@ def sheets(
         raise CannotRun("a record has rules of its own: leave out --game, --edition, --rules and --set")
     else:
         job = _job_of(record)
-    write_page(sheets_html(job, paper), target, "Open it in a browser, and print it at 100%.")
+    write_page(sheets_html(job, paper), target, "Open it in a browser, and print it at 100%.", force)
     output.warn([Caution(f"thorganby: warning: {text}") for text in job.omissions])
 
 

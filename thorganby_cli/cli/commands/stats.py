@@ -6,10 +6,11 @@ from typing import Annotated
 
 from typer import Option
 
+from thorganby_cli.analysis.copies import copies_among
 from thorganby_cli.analysis.statistics.playtests import Examined, Playtests, SetApart, Statistics, examine
 from thorganby_cli.cli import output
 from thorganby_cli.cli.finder import FoundRecord, find_records
-from thorganby_cli.cli.options import Jobs, Paths, Pool
+from thorganby_cli.cli.options import Force, Jobs, Paths, Pool
 from thorganby_cli.cli.parallel import ordered_map
 from thorganby_cli.cli.statuses import status_of
 from thorganby_cli.cli.table_files import CsvFile, wants_csv, write_csv
@@ -28,14 +29,15 @@ def stats(
     as_json: StatsAsJson = False,
     as_csv: AsCsv = False,
     target: CsvFile = None,
+    force: Force = False,
     jobs: Jobs = None,
     pool: Pool = False,
 ) -> int:
     """Sum up many games: who wins, how, and with what.
 
     Games are grouped by rule set and number of players, and the findings come first. Below 20 games a figure
-    has its values, and from there on a 95% interval. Invalid, excluded, unfinished and duplicated records are
-    named and left out. Irregular and generated games get groups of their own.
+    has its values, and from there on a 95% interval. Invalid, excluded, incomplete and unfinished records
+    are named and left out, and so are copies. Irregular and generated games get groups of their own.
 
     \b
     Example:
@@ -47,7 +49,7 @@ def stats(
     if as_json:
         output.show_json(statistics)
     elif as_csv:
-        write_csv(COLUMNS, statistics_rows(statistics.groups), target)
+        write_csv(COLUMNS, statistics_rows(statistics.groups), target, force)
         output.warn(records_text(statistics, output.width()) if statistics.set_apart else [])
     else:
         output.show(statistics_text(statistics, output.width()))
@@ -55,11 +57,19 @@ def stats(
 
 
 def gather(found: Iterable[FoundRecord], jobs: int | None, pool: bool) -> Statistics:
-    playtests = Playtests(pool)
-    with closing(ordered_map(_examine, found, jobs)) as records:
-        for record in records:
-            playtests.add(record)
+    """Games are added up as they are read. If some turn out to be copies, that is done again without them."""
+    records = list(found)
+    playtests = _added_up(records, jobs, Playtests(pool, {}))
+    if copies := copies_among(playtests.fingerprints):
+        playtests = _added_up(records, jobs, Playtests(pool, copies))
     return playtests.statistics()
+
+
+def _added_up(records: list[FoundRecord], jobs: int | None, playtests: Playtests) -> Playtests:
+    with closing(ordered_map(_examine, records, jobs)) as examined:
+        for record in examined:
+            playtests.add(record)
+    return playtests
 
 
 def exit_status(statistics: Statistics) -> int:
@@ -70,4 +80,4 @@ def _examine(found: FoundRecord) -> Examined:
     try:
         return examine(found.read(), found.path)
     except CannotRun as error:
-        return SetApart(found.path, "unreadable", str(error))
+        return Examined(found.path, SetApart(found.path, "unreadable", str(error)))

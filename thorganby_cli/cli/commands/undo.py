@@ -10,6 +10,8 @@ from thorganby_cli.cli.refusals import errors_text, print_invalid
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.record.trail import Trail
 from thorganby_cli.record.writer import locked_record
+from thorganby_cli.referee.knowledge import told
+from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.correcting import undoing
 from thorganby_cli.scorekeeping.logbook import InvalidRecord
 from thorganby_cli.views.scorekeeping.corrections import lines_text, still_stands
@@ -43,6 +45,10 @@ def undo(
     except InvalidRecord as invalid:
         return print_invalid(invalid)
     with output.after_saving(f"the {'redo' if redo else 'undo'} itself is done and saved"):
-        output.show(lines_text("Restored:" if redo else "Struck out:", lines, output.width()))
+        output.show(
+            lines_text(
+                "Restored:" if redo else "Struck out:", told(Replay(data, file), lines), output.width()
+            )
+        )
         output.show([*remark, "`undo --redo` restores the entry."] if remark else [])
     return 0

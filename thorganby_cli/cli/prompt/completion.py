@@ -1,22 +1,23 @@
 """Help with typing: completion that knows the position, and a history that knows the record."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import AsyncGenerator, Callable, Iterable
 from contextlib import suppress
-from itertools import takewhile
+from itertools import groupby
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
+from prompt_toolkit.history import History
 
 from thorganby_cli.cli.prompt.commands import COMMANDS
 from thorganby_cli.engine.abbreviations import read_player
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.record.source import read_file
+from thorganby_cli.referee.knowledge import secret_lines
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import visible
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
 from thorganby_cli.scorekeeping.offers import completions
-from thorganby_cli.scorekeeping.plans import Unrevealed
 from thorganby_cli.scorekeeping.shorthand.formatting import entries, initial
 from thorganby_cli.scorekeeping.shorthand.parsing import SHARED_VERBS
 
@@ -36,17 +37,47 @@ def next_words(referee: Referee | None, words: list[str], begun: str) -> list[Hi
     return []
 
 
-def past_entries(path: str) -> list[str]:
-    """History comes from the record, so it needs no file. It stops before plans that are not yet revealed."""
+def past_entries(path: str, secrets: bool | None = None) -> list[str]:
+    """History comes from the record, so it needs no file. It leaves out the entries that hold a secret."""
     canonical_record = CanonicalRecord(read_file(path), path)
     if not (referee := canonical_record.replay.referee):
         return []
-    hidden = Unrevealed(referee).numbers
-    lines = list(takewhile(lambda each: each.number not in hidden, canonical_record.lines[1:]))
-    earlier = referee.fresh()
-    for each in lines[:-_LINES_OF_HISTORY]:
+    hidden, lines = secret_lines(canonical_record.replay, secrets), canonical_record.lines[1:]
+    earlier, texts = referee.fresh(), list[str]()
+    start = min(
+        [at for at, each in enumerate(lines) if each.number not in hidden][-_LINES_OF_HISTORY:], default=0
+    )
+    for each in lines[:start]:
         earlier.play(each.number, each.line)
-    return list(entries(earlier, [each.line for each in lines[-_LINES_OF_HISTORY:]]))
+    for is_hidden, run in groupby(lines[start:], lambda each: each.number in hidden):
+        written = list(entries(earlier, [each.line for each in run]))
+        texts += [] if is_hidden else written
+    return texts
+
+
+class EntryHistory(History):
+    """What the up arrow brings back. Unlike the library's own, it can forget an entry."""
+
+    def __init__(self, texts: list[str]) -> None:
+        super().__init__()
+        self._texts = texts
+
+    async def load(self) -> AsyncGenerator[str, None]:
+        for text in self.load_history_strings():
+            yield text
+
+    def load_history_strings(self) -> list[str]:
+        return self._texts[::-1]
+
+    def get_strings(self) -> list[str]:
+        return self._texts[:]
+
+    def store_string(self, string: str) -> None:
+        self._texts.append(string)
+
+    def forget(self, entry: str) -> None:
+        """Forget the entry, and any paste that it was a line of."""
+        self._texts = [text for text in self._texts if entry not in map(str.strip, text.splitlines())]
 
 
 class EntryCompleter(Completer):

@@ -1,7 +1,6 @@
 """Corrections at the prompt: pick a line, say what it should be, see the effect, and agree to it."""
 
 import re
-from typing import Any
 
 import typer
 from msgspec.structs import replace
@@ -10,20 +9,28 @@ from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import agrees, ask
 from thorganby_cli.engine.abbreviations import read_player, read_text, split_list
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
-from thorganby_cli.engine.lines import Header
+from thorganby_cli.engine.remedies import SetRule
 from thorganby_cli.engine.results import Player
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.record.document import Document
-from thorganby_cli.record.reader import as_json
 from thorganby_cli.record.writer import locked_record
+from thorganby_cli.referee.format_1 import upgraded
+from thorganby_cli.referee.knowledge import secret_lines, told
 from thorganby_cli.render.text import Bad, clipped, text_table
+from thorganby_cli.rulesets.assignments import Assignment
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord, NumberedLine
-from thorganby_cli.scorekeeping.correcting.corrections import Action, Correction, LineEdit, check_line
+from thorganby_cli.scorekeeping.correcting.corrections import (
+    AS_PLAYED,
+    Action,
+    Correction,
+    LineEdit,
+    check_line,
+    rules_stated,
+)
 from thorganby_cli.scorekeeping.correcting.renaming import Renaming, read_renames
 from thorganby_cli.scorekeeping.correcting.reverting import reversion
 from thorganby_cli.scorekeeping.correcting.undoing import NothingToUndo, sound_header
 from thorganby_cli.scorekeeping.entries import EntryRefused
-from thorganby_cli.scorekeeping.plans import Unrevealed
 from thorganby_cli.scorekeeping.shorthand.formatting import entry_for
 from thorganby_cli.views.ledger_text import line_in_words
 from thorganby_cli.views.scorekeeping.corrections import RENUMBERED, correction_text
@@ -39,12 +46,11 @@ _ROUND = re.compile("[rR]([0-9]{1,6})")
 class CorrectionDialogue:
     """One correction, of the record as it was when the correction began."""
 
-    def __init__(self, path: str, data: bytes) -> None:
-        self._path = path
+    def __init__(self, path: str, data: bytes, secrets: bool | None = None) -> None:
+        self._path, self._secrets = path, secrets
         self._data = data
-        self._document = Document(self._data)
+        self._document = Document(upgraded(data).data)
         self._canonical_record = CanonicalRecord(self._data, path)
-        self._unrevealed = Unrevealed(self._canonical_record.replay.referee)
         self._changes: list[LineEdit] = []
         self._why = ""
         self._reaim = self._allow_later = self._shift_turns = False
@@ -62,7 +68,8 @@ class CorrectionDialogue:
                 rows = [row for row in rows if whole_round or getattr(row.line, "player", None) in players]
         if not any(map(_ROUND.fullmatch, words)):
             rows = rows[-_LATEST:]
-        texts = [line_in_words(self._unrevealed.told(row.number, row.line)) for row in rows]
+        known = told(self._canonical_record.replay, {row.number: row.line for row in rows}, self._secrets)
+        texts = [line_in_words(known[row.number]) for row in rows]
         cells = [
             [str(row.number), f"r{row.round}", clipped(text, width)]
             for row, text in zip(rows, texts, strict=True)
@@ -81,7 +88,7 @@ class CorrectionDialogue:
             raise Refusal(found.code, found.message, help=found.remedies) from None
         except NothingToUndo as nothing:
             raise CannotRun(str(nothing)) from None
-        output.show(correction_text(correction, output.width()))
+        output.show(correction_text(correction, output.width(), self._secrets))
         return self._finish(
             correction if not correction.broken and agrees("Write it", default=True) else None
         )
@@ -129,15 +136,17 @@ class CorrectionDialogue:
         output.show([f"Written. {RENUMBERED}" if correction.renumbers else "Written."])
         return correction.data
 
-    def amend_rules(self, changes: dict[str, Any], why: str) -> bytes:
-        """Add to the header's rules. Returns the record as it then is."""
-        header = self._canonical_record.lines[0]
-        assert isinstance(header.line, Header)
-        amended = replace(header.line, rules={**(header.line.rules or {}), **changes})
-        correction = Correction(
-            self._data, self._path, [LineEdit(header.number, "with", as_json(amended))], why
-        )
+    def state_rule(self, rule: SetRule) -> bytes:
+        """Put the rule in the header, asking first only if that breaks a line. Returns the record."""
+        self._changes = rules_stated(self._data, self._path, [Assignment(rule.key, rule.value)])
+        self._why = AS_PLAYED
+        correction = self._worked_out()
+        if correction and correction.broken:
+            correction = self._agreed(asks_to_reaim=False)
+        if not correction:
+            raise typer.Abort
         write_over(self._path, self._data, correction.data)
+        output.show([f"The header's rules now say that {rule.key} is {rule.value}."])
         return correction.data
 
     def _agreed(self, asks_to_reaim: bool) -> Correction | None:
@@ -152,7 +161,7 @@ class CorrectionDialogue:
             self._shift_turns = agrees(question, default=True)
             correction = self._worked_out()
         while correction:
-            output.show(correction_text(correction, output.width()))
+            output.show(correction_text(correction, output.width(), self._secrets))
             match letter := _decide(correction):
                 case "y":
                     return correction
@@ -236,7 +245,7 @@ class CorrectionDialogue:
 
     def _as_typed(self, number: int) -> str:
         """The line in shorthand. The header, and a line from an error on, are given as they stand."""
-        if number in self._unrevealed.numbers:
+        if number in secret_lines(self._canonical_record.replay, self._secrets):
             return ""
         if self._canonical_record.replay.referee:
             referee = self._canonical_record.replay.referee.fresh()

@@ -8,9 +8,9 @@ from thorganby_cli.cli.prompt.open_record import OpenRecord
 from thorganby_cli.cli.prompt.ways_on import NotEntered
 from thorganby_cli.engine.abbreviations import meanings, misread
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.lines import PARKED, Note
+from thorganby_cli.engine.lines import Note
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.shorthand import TableQuestion
+from thorganby_cli.engine.shorthand import Hint, TableQuestion
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.referee.referee import Referee
@@ -19,20 +19,20 @@ from thorganby_cli.scorekeeping.entries import EntryRefused, Request, as_bytes, 
 from thorganby_cli.scorekeeping.logbook import ChangedOutside, now
 from thorganby_cli.scorekeeping.shorthand.ambiguity import the_reading
 from thorganby_cli.scorekeeping.shorthand.phrases import read_phrase
-from thorganby_cli.views.scorekeeping.entries import Echo
+from thorganby_cli.views.scorekeeping.entries import Echo, hints_text
 
 
-def make_entry(record: OpenRecord, request: Request, asks: bool = True) -> Echo | NotEntered:
+def make_entry(record: OpenRecord, request: Request) -> Echo | NotEntered:
     record.confirm(quoted(request.text))
     echo = Echo(output.width(), board=False)
     try:
-        record.book.add(replace(request, time=now(), asks=asks), echo.watch)
+        record.book.add(replace(request, time=now()), echo.watch)
     except ChangedOutside:
         return make_entry(record, request)
     except EntryRefused as refused:
-        if question := refused.diagnostic.data.get("question"):
-            _ask_the_table(record, question)
-            return make_entry(record, request, asks=False)
+        if refused.question:
+            _ask_the_table(record, refused.question)
+            return make_entry(record, request)
         if _opens_a_round(record.referee(), request, refused):
             return make_entry(record, replace(request, ends_round=True))
         return NotEntered(record, request, refused)
@@ -76,12 +76,12 @@ def _has_a_meaning_now(referee: Referee, text: str) -> bool:
 
 def _ask_the_table(record: OpenRecord, question: TableQuestion) -> None:
     answers = Names("answer", question.answers)
+    output.show(
+        hints_text((Hint(word, each.when) for word, each in question.answers.items()), output.width())
+    )
     while len(found := meanings(ask(question.text, list(answers)), answers)) != 1:
         output.show([f"Type {listed(answers, 'or')}."])
-    if changes := question.answers[found[0][1]]:
-        record.data = record.correcting().amend_rules(changes, f"{question.text}? {found[0][1]}")
-        settings = listed(f"{key} is {value}" for key, value in changes.items())
-        output.show([f"The header's rules now say that {settings}."])
+    record.data = record.correcting().state_rule(question.answers[found[0][1]])
 
 
 def with_decision(record: OpenRecord, refused: NotEntered | None, how: str, words: str) -> Request:
@@ -90,8 +90,8 @@ def with_decision(record: OpenRecord, refused: NotEntered | None, how: str, word
         raise misread(f".{how} is for an entry that has just been refused")
     request, found = refused.request, refused.found
     if how == "park":
-        text = f"{PARKED}{request.text} ({'; '.join(filter(None, [words, found.code]))})"
-        return Request(as_json(Note(as_bytes(text).decode(errors="replace"))))
+        text = f"{request.text} ({'; '.join(filter(None, [words, found.code]))})"
+        return Request(as_json(Note(as_bytes(text).decode(errors="replace"), parked=True)))
     if how == "adjust" and found.code == "mismatch":
         return replace(request, balance=words or "to agree with the table's count")
     if how == "ok" and (codes := offers.waivers_for(record.referee(), request)):

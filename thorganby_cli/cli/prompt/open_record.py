@@ -15,8 +15,8 @@ from thorganby_cli.views.moves import turn_text
 
 
 class OpenRecord:
-    def __init__(self, book: Logbook) -> None:
-        self.book, self.path = book, book.path
+    def __init__(self, book: Logbook, secrets: bool | None) -> None:
+        self.book, self.path, self.secrets = book, book.path, secrets
         book.expected = read_file(book.path)
 
     @property
@@ -32,7 +32,7 @@ class OpenRecord:
         return self.book.referee(self.data)
 
     def correcting(self) -> CorrectionDialogue:
-        return CorrectionDialogue(self.path, self.data)
+        return CorrectionDialogue(self.path, self.data, self.secrets)
 
     def catch_up(self) -> bool:
         """Take in any change from outside, and return whether there was one."""

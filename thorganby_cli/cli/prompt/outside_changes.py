@@ -7,10 +7,10 @@ from thorganby_cli.engine.words import plural
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.source import is_missing, read_file
 from thorganby_cli.record.writer import create, locked_record
+from thorganby_cli.referee.knowledge import told
 from thorganby_cli.render.text import Caution
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
 from thorganby_cli.scorekeeping.outside_changes import outside_change, restored
-from thorganby_cli.scorekeeping.plans import Unrevealed
 from thorganby_cli.views.scorekeeping.corrections import lines_text
 
 _MOST_LINES = 12
@@ -49,7 +49,7 @@ def reconciled(path: str, shown: bytes, now: bytes) -> bytes:
 def _list(heading: str, path: str, data: bytes, numbers: list[int]) -> None:
     if numbers:
         record, document = CanonicalRecord(data, path), Document(data)
-        read, unrevealed = record.by_number(), Unrevealed(record.replay.referee)
-        lines = {n: unrevealed.told(n, read.get(n) or document.text(n)) for n in numbers[-_MOST_LINES:]}
+        read = record.by_number()
+        lines = told(record.replay, {n: read.get(n) or document.text(n) for n in numbers[-_MOST_LINES:]})
         more = [f"   and {len(numbers) - len(lines)} before those"] if len(numbers) > len(lines) else []
         output.show([*lines_text(heading, lines, output.width()), *more])

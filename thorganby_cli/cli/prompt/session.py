@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 import typer
-from prompt_toolkit.history import InMemoryHistory
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt import closing, suggestions
 from thorganby_cli.cli.prompt.commands import help_text, read_command
-from thorganby_cli.cli.prompt.completion import EntryCompleter, past_entries
+from thorganby_cli.cli.prompt.completion import EntryCompleter, EntryHistory, past_entries
 from thorganby_cli.cli.prompt.correcting import CORRECTIONS
 from thorganby_cli.cli.prompt.entering import make_entry, with_decision
 from thorganby_cli.cli.prompt.open_record import OpenRecord
@@ -20,18 +19,22 @@ from thorganby_cli.cli.prompt.undoing import Undoing, read_steps
 from thorganby_cli.cli.prompt.ways_on import NotEntered, Way
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
-from thorganby_cli.engine.remedies import in_shorthand
+from thorganby_cli.engine.remedies import SetRule, in_shorthand
 from thorganby_cli.engine.words import quoted
+from thorganby_cli.referee.knowledge import REFEREE, TABLE, known_to
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.render.text import Bad, clipped, paragraphs, visible
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.render.text import Bad, Caution, clipped, paragraphs, styled, visible, wrapped
 from thorganby_cli.scorekeeping import offers
 from thorganby_cli.scorekeeping.correcting.corrections import LineEdit
 from thorganby_cli.scorekeeping.entries import Request
-from thorganby_cli.scorekeeping.logbook import InvalidRecord, Logbook
+from thorganby_cli.scorekeeping.logbook import InvalidRecord, Logbook, sound
+from thorganby_cli.scorekeeping.offers import as_announced
 from thorganby_cli.scorekeeping.plans import planners
 from thorganby_cli.scorekeeping.suggesting.findings import Mend
 from thorganby_cli.views.diagnostics import source_lines
 from thorganby_cli.views.moves import moves_text, turn_text
+from thorganby_cli.views.public import HIDDEN, PublicReplay, as_shown
 from thorganby_cli.views.score import score_text
 from thorganby_cli.views.scorekeeping import entries as view
 from thorganby_cli.views.scorekeeping.news import News, entry_news
@@ -44,8 +47,8 @@ _VIEWS = {"board": state_text, "state": state_text, "score": score_text, "moves"
 
 
 class Session:
-    def __init__(self, book: Logbook) -> None:
-        self._record = OpenRecord(book)
+    def __init__(self, book: Logbook, secrets: bool | None) -> None:
+        self._record = OpenRecord(book, secrets)
         self._referee: Referee | None = None
         """None while the record has an error."""
         self._shown: bytes | None = None
@@ -58,7 +61,7 @@ class Session:
         self._numbered: Sequence[Way | Mend] = []
         self._numbered_for = b""
         self._undoing = Undoing(book.path)
-        self._history = InMemoryHistory(past_entries(book.path))
+        self._history = EntryHistory(past_entries(book.path, secrets))
 
     def run(self) -> int:
         screen = Screen(self._history, EntryCompleter(lambda: self._referee))
@@ -177,9 +180,12 @@ class Session:
                 record.correcting().enter_again(way.step), f"Replaced with {quoted(way.step.entry)}"
             )
             self._refused = None
+        elif isinstance(way.step, SetRule) and self._refused:
+            record.data = record.correcting().state_rule(way.step)
+            self._enter(self._refused.request)
         elif isinstance(way.step, Request):
             self._enter(way.step)
-        else:
+        elif isinstance(way.step, str):
             self._act(way.step)
 
     def _corrected(self, data: bytes, done: str = "Corrected") -> None:
@@ -221,7 +227,11 @@ class Session:
             output.show(help_text(self._referee, bool(words), output.width()))
         elif name != "quit":
             record.catch_up()
-            output.show(_VIEWS[name](record.referee().position, output.width()))
+            shown = as_shown(Replay(record.data, record.path), record.secrets)
+            position = as_announced(sound(shown)).position if name != "moves" else sound(shown).position
+            output.show(_VIEWS[name](position, output.width()))
+            if isinstance(shown, PublicReplay):
+                output.show(styled(Caution, wrapped(f"{HIDDEN} `log --secrets` shows them.", output.width())))
         return name != "quit"
 
     def _enter(self, request: Request) -> None:
@@ -234,7 +244,13 @@ class Session:
         else:
             self._refused = None
             output.show(outcome.text())
-            self._news = entry_news(self._record.referee(), outcome.entries)
+            referee = self._record.referee()
+            self._news = entry_news(referee, outcome.entries)
+            known = known_to(referee, REFEREE if self._record.secrets or referee.position.over else TABLE)
+            if any(
+                known.line(*played) is not played[1] for played in referee.played[-len(outcome.entries) :]
+            ):
+                self._history.forget(request.text)
 
 
 def _with_guidance(referee: Referee, news: News, is_first: bool) -> News:

@@ -2,7 +2,7 @@
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.correcting import CorrectionDialogue
-from thorganby_cli.cli.suggesting import searched
+from thorganby_cli.cli.suggesting import hide_secrets, searched
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.record.document import Document
@@ -10,7 +10,6 @@ from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.correcting.corrections import LineEdit
 from thorganby_cli.scorekeeping.entries import Attempt, Request
-from thorganby_cli.scorekeeping.plans import Unrevealed
 from thorganby_cli.scorekeeping.suggesting.findings import Mend
 from thorganby_cli.views.scorekeeping.suggestions import findings_text
 
@@ -26,10 +25,7 @@ def suggest(path: str, data: bytes, refused: Request | None) -> list[Mend]:
             ".suggest is for a count or a move that has just been refused, or a record with an error"
         )
     findings = searched(replay.referee, data, lines)
-    unrevealed = Unrevealed(replay.referee).numbers
-    for each in findings.suggestions + findings.furthest:
-        if each.line in unrevealed and each.change != "before":
-            each.text = f"{each.why}, in a plan that is not yet revealed"
+    hide_secrets(findings, replay, None)
     output.show(findings_text(findings, None, output.width(), unwritten=len(Document(data)) + 1))
     output.show(["Type its number to see what a change would do."] if findings.mends else [])
     return findings.mends

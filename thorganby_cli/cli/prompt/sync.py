@@ -12,6 +12,7 @@ from thorganby_cli.engine.remedies import in_shorthand
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, Faint, styled, wrapped
+from thorganby_cli.scorekeeping.offers import as_announced
 from thorganby_cli.scorekeeping.position_questions import PositionQuestions
 from thorganby_cli.scorekeeping.shorthand.positions import NOTHING, Topic
 from thorganby_cli.views.scorekeeping.entries import hints_text
@@ -31,7 +32,7 @@ def ways_to_start(width: int) -> list[str]:
 def ask_for_position(referee: Referee, words: list[str], history: History) -> str:
     """The entry, or nothing if no answer differs. It goes into the history even after Ctrl-C."""
     final = bool(words and pick(" ".join(words), Names("word after .sync", ["final"])))
-    questions = PositionQuestions(referee, final or referee.state.finished)
+    questions = PositionQuestions(as_announced(referee), final or referee.state.finished)
     vocabulary = [id_ for names in referee.game.shorthand().vocabulary(referee.state) for id_ in names]
     _hint(_KEYS, "")
     try:

@@ -7,6 +7,7 @@ from thorganby_cli.engine.abbreviations import misread
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.record.trail import Trail
+from thorganby_cli.referee.knowledge import told
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Bad, Heading, wrapped
 from thorganby_cli.scorekeeping.correcting.reverting import reversion
@@ -15,7 +16,6 @@ from thorganby_cli.scorekeeping.correcting.undoing import (
     ShownLines,
     WouldBeInvalid,
     redone,
-    sound_header,
     undone,
 )
 from thorganby_cli.views.scorekeeping.corrections import correction_text, lines_text
@@ -55,13 +55,7 @@ class Undoing:
         return new, said
 
     def _listed(self, heading: str, data: bytes, lines: ShownLines) -> list[str]:
-        """A plan is named and not shown, since it may still be a secret."""
-        plan = sound_header(Replay(data, self._path)).game.shorthand().secret_plan
-        told = {
-            n: f"{getattr(line, 'player', '')}'s plan" if type(line) is plan else line
-            for n, line in lines.items()
-        }
-        return lines_text(heading, told, output.width())
+        return lines_text(heading, told(Replay(data, self._path), lines), output.width())
 
     def _undo(self, data: bytes) -> tuple[bytes, list[str]]:
         if not (mark := Trail(data).just_made):

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from thorganby_cli.cli.prompt.open_record import OpenRecord
 from thorganby_cli.engine.abbreviations import read_player
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.remedies import in_shorthand
+from thorganby_cli.engine.remedies import SetRule, in_shorthand
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.referee import Referee
@@ -30,8 +30,8 @@ _MOST_WORDS = 8
 class Way(Struct, frozen=True):
     brief: str
     meaning: str
-    step: Request | LineEdit | str
-    """An entry to make, a line to replace, or a command."""
+    step: Request | LineEdit | SetRule | str
+    """An entry to make, a line to replace, a rule to state before entering it again, or a command."""
 
 
 class NotEntered:
@@ -104,6 +104,9 @@ def _after_the_round(referee: Referee) -> Referee | None:
 def _guesses(referee: Referee, judged: Referee, request: Request, refused: EntryRefused) -> Iterator[Way]:
     """What may have been meant."""
     found, line = refused.diagnostic, refused.line
+    for rule in (each for each in found.remedies if isinstance(each, SetRule)):
+        brief = rule.when
+        yield Way(brief, f"{brief}: put {rule.key} = {rule.value} in the header, and enter it", rule)
     if found.code == "wrong-phase" and line and type(line) is referee.game.shorthand().secret_plan:
         player = getattr(line, "player", "")
         if number := plan_lines(referee).get(player):

@@ -15,7 +15,7 @@ CODES = {
         refuses="a place or build line by a player who has a worker left, but is not next",
         source=TURNS,
         mend="check the player's name, and that no turn is missing before this line; if the start marker "
-        "passes on at your table, fix the header: set start_player to passes in its rules",
+        "passes on at your table, run `thorganby fix FILE --set start_player=passes`",
         keys=("start_player",),
         waived="they act, and play goes on clockwise from them",
     ),
@@ -112,10 +112,10 @@ CODES = {
     "goal-unavailable": Code(
         refuses="a goal that is declared, discarded or known to be in another hand; one that a known hand "
         "lacks, or already has when it is drawn; any goal line once the whole hand is declared; "
-        "a swap when goal_swaps is off. "
-        "It only warns of a draw from an empty deck, and of a goal that no secret tile can be",
+        "a swap when goal_swaps is off; a draw from an empty deck; a goal that no secret tile can be",
         source=GOALS,
-        mend="check the goal and the player, here and where the goal was last named",
+        mend="check the goal and the player; `thorganby state --secrets` shows the hands",
         ruling="there is one tile of each goal, and a player declares no more goals than a hand holds",
+        waived="the goal scores, or the swap is made",
     ),
 }

@@ -44,14 +44,15 @@ class LittleTown(GameDefinition[Rules, State, Player]):
     author = "the rulebook's"
     folder = Path(__file__).parent
     editions = ("standard", "iello")
+    default_edition = "standard"
     setup_options: ClassVar[Mapping[str, str]] = {
         "board": "A or B",
         "market": "first-game, unknown, or the tiles dealt",
     }
     setup_synonyms: ClassVar[Mapping[str, str]] = {"side": "board"}
     edition_notes: ClassVar[Mapping[str, str]] = {
-        "standard": "the start marker stays with the first player. "
-        "If you play from the IELLO box, where it passes on each round, choose --edition iello"
+        "standard": "the start marker stays with the first player, and buildings score at the end. "
+        "If you play from the IELLO box, choose --edition iello"
     }
     rules_type = Rules
     player_count_key = "setup"
@@ -67,6 +68,8 @@ class LittleTown(GameDefinition[Rules, State, Player]):
     canonical_header = staticmethod(setup.canonical_header)
     score = staticmethod(scoring.score)
     score_notes = staticmethod(scoring.score_notes)
+    score_rulings = staticmethod(scoring.score_rulings)
+    other_ways_to_count = staticmethod(scoring.other_ways_to_count)
     details = staticmethod(descriptions.player_details)
     board = staticmethod(descriptions.board_details)
     pieces = staticmethod(descriptions.pieces)

@@ -32,13 +32,13 @@ def _purchase(state: State, player: Player) -> Iterator[Option]:
 
 
 def _goals(state: State, player: Player) -> Iterator[Option]:
-    if goals := [move.goal for move in DeclareMove.candidates(state, player) if move.is_accepted(state)]:
+    if goals := [move.goal for move in DeclareMove.legal(state, player)]:
         held = "" if set(goals) <= set(player.known) else ", if it is in their hand"
         yield Option("goal", player.name, f"declare {listed(goals, 'or')}{held}", {"goals": goals})
 
 
 def _swap(state: State, player: Player) -> Iterator[Option]:
-    if not SwapMove.timing_fault(state, player) and SwapMove(player).is_accepted(state):
+    if any(SwapMove.legal(state, player)):
         yield Option("swap-goal", player.name, "swap a goal that cannot be achieved")
 
 

@@ -1,8 +1,12 @@
 """End of Game: the score, as it would be if the game ended now."""
 
+from collections.abc import Iterator
+
 from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.effects import Goods
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.remedies import SetRule
 from thorganby_cli.engine.words import amount, plural
 from thorganby_cli.games.little_town.board import GRASS
 from thorganby_cli.games.little_town.conditions import CONDITIONS
@@ -67,6 +71,16 @@ def printed_points(state: State, player: Player) -> int:
     return sum(state.rules.buildings[id_].vp for id_ in player.owned) + _goal_points(state, player)
 
 
+def other_ways_to_count(state: State, player: Player, holds: Goods) -> Iterator[SetRule]:
+    """The boxed game puts buildings and goals on the track at once; the rulebook adds them at the end."""
+    at_once = state.rules.score_when == "at-once"
+    if POINTS in holds and holds[POINTS] == _track(player) + (
+        0 if at_once else printed_points(state, player)
+    ):
+        when = f"if buildings and goals {'are not' if at_once else 'are'} on the track at your table"
+        yield SetRule(when, "score_when", "end" if at_once else "at-once")
+
+
 def rescore_early(state: State, player: Player, ctx: Context) -> None:
     """Follow a change in the points of what is already built or declared."""
     printed = printed_points(state, player)
@@ -86,6 +100,15 @@ def score_notes(state: State, player: Player) -> dict[str, list[str]]:
         + [f"{goal}: 0 (met, but not declared)" for goal in player.known if is_met(state, player, goal)],
         "coins": [f"{amount(player.holds.goods['coins'], 'coins')}, at {rules.coins_per_vp} to the point"],
     }
+
+
+def score_rulings(state: State, player: Player) -> dict[str, tuple[str, str]]:
+    towers = [site for site in player.sites if state.building(site).special == "vp-per-empty-grass"]
+    workers = state.final_workers if state.finished else state.workers
+    if not any(near in workers for site in towers for near in state.board.around[site.square]):
+        return {}
+    counts = "counts" if state.rules.watchtower_counts_workers else "does not count"
+    return {"buildings": (f"a square with a worker on it {counts} as empty", "watchtower_counts_workers")}
 
 
 def _track_notes(player: Player) -> list[str]:

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from thorganby_cli.engine.secrets import Secrets
 from thorganby_cli.games.little_town.conditions import wording
+from thorganby_cli.games.little_town.moves.hands import undeclared
 from thorganby_cli.games.little_town.state import State
 
 HAND_FIELDS = ("hand", "met", "maybe_met", "just_met", "whole_hand", "once_held", "secret")
@@ -15,23 +16,35 @@ class GoalSecrets(Secrets[State]):
     fields: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "game": ("goals",),
         "swap-goal": ("discard", "draw"),
-        "goal": (),  # its refusals list the hand, and one that is struck out names a goal still held
+        "goal": (),  # one that is refused or struck out names a goal still held
         "position": (*HAND_FIELDS, "discarded"),
     }
     effects = ("discard", "draw", "goal-met")  # a goal is met anew when it is drawn
 
-    def public_state(self, state: State) -> State:
-        public = state.copy()
-        public.discarded = ()
-        for player in public.players:
-            player.known = ()
-        return public
+    def known_state(self, state: State, seat: int | None) -> State:
+        known = state.copy()
+        known.held_by = {goal: holder for goal, holder in state.held_by.items() if holder == seat}
+        known.discarded = tuple(goal for goal in state.discarded if goal in known.held_by)
+        for player in known.players:
+            if player.seat != seat:
+                player.known, player.whole_hand = (), False
+                player.secret_since = (0,) * undeclared(state, player)
+        return known
+
+    def are_kept(self, state: State) -> bool:
+        return True
 
     def may_be_in(self, state: State, text: str) -> bool:
         declared = {goal for player in state.players for goal in player.declared}
         hidden = state.rules.goals.keys() - declared
         names = ["goal", *hidden, *(wording(state.rules, goal) for goal in hidden)]
         return any(_letters(name) in _letters(text) for name in names)
+
+    def may_be_entered_by(self, state: State, entry: str) -> bool:
+        verbs = entry.lower().split()[:3]  # a player's name may come first
+        return self.may_be_in(state, entry) or any(
+            each.startswith(word) for word in verbs for each in ("goal", "swap")
+        )
 
 
 def _letters(text: str) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.lines import FORMAT
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.thorganby import lines
@@ -68,7 +69,7 @@ def _setup(rules: Rules) -> Iterator[Advice]:
 
 
 def _can_settle(rules: Rules, board: str) -> bool:
-    header = lines.Header(game="", format=1, edition="", players=["A"], boards={"A": board})
+    header = lines.Header(game="", format=FORMAT, edition="", players=["A"], boards={"A": board})
     state = start(header, header.players, rules, Context())
     return can_place(fewest_kinds(rules, board), starting_places(state, state.active))
 

@@ -48,11 +48,14 @@ class Thorganby(GameDefinition[Rules, State, Player]):
     title = "Thorganby"
     is_draft = True
     folder = Path(__file__).parent
-    editions = ("0.1-a", "0.1-b", "0.1-blank")
+    editions = ("0.1-a", "0.1-b", "0.1-c", "0.1-blank")
+    default_edition = "0.1-c"
     blank_editions = ("0.1-blank",)
-    offered_editions = ("0.1-b", "0.1-a")
-    edition_notes: ClassVar[Mapping[str, str]] = {"0.1-a": "for a shorter first game, choose --edition 0.1-b"}
-    setup_options: ClassVar[Mapping[str, str]] = {"board": "each player's board, with commas"}
+    edition_notes: ClassVar[Mapping[str, str]] = {"0.1-c": "for a game of 0.1-a or 0.1-b, give --edition"}
+    offered_editions = ("0.1-c", "0.1-b", "0.1-a")
+    setup_options: ClassVar[Mapping[str, str]] = {
+        "board": "each player's board, with commas; by default in the rules' order"
+    }
     setup_synonyms: ClassVar[Mapping[str, str]] = {"boards": "board"}
     bots = ("sensible", "random", "homebody", "cooperator")
     reserved_names = (HOME, COMMON)
@@ -90,6 +93,7 @@ class Thorganby(GameDefinition[Rules, State, Player]):
     score = staticmethod(scoring.score)
     score_items_under = staticmethod(scoring.score_items)
     score_notes = staticmethod(scoring.score_notes)
+    score_rulings = staticmethod(scoring.score_rulings)
     tie_breaks = staticmethod(scoring.tie_breaks)
     details = staticmethod(descriptions.player_details)
     board = staticmethod(descriptions.board_details)

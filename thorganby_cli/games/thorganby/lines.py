@@ -10,7 +10,7 @@ class Header(lines.Header, tag="game"):
     """The first line: the rules, who played, clockwise from the first player, and on which boards."""
 
     boards: dict[str, str] | None = None
-    """Each player's board. Anyone who is left out has `standard`."""
+    """Each player's board. Anyone who is left out has `standard`, or else the next one that is free."""
 
 
 Site = str | list[str]
@@ -209,7 +209,7 @@ class Village(AreaPosition, kw_only=True):
     plan: list[Allocation] | None = None
     """From the phase `produce` on, a missing plan sent nobody."""
     lost: Count | None = None
-    """This round's settlers who were lost and not redirected."""
+    """This round's settlers who were lost and not redirected. Before production, the plans decide it."""
     new_houses: Count | None = None
     """Built this round."""
     objectives: list[str] | None = None

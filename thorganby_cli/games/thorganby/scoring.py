@@ -89,3 +89,9 @@ def score_notes(state: State, player: Player) -> dict[str, list[str]]:
     if rules.objectives:
         notes["objectives"] = [f"{id_} at {rules.objectives[id_].vp}" for id_ in player.objectives]
     return notes
+
+
+def score_rulings(state: State, player: Player) -> dict[str, tuple[str, str]]:
+    if state.rules.variety_counts_raw:
+        return {}
+    return {"variety": ("raw goods do not count, though section 12 excludes none", "variety_counts_raw")}

@@ -1,6 +1,6 @@
 """Correcting earlier lines: working out all that a change does, before anything is written."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from heapq import merge
 from itertools import groupby
@@ -16,21 +16,27 @@ from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.results import Player
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.header import read_header
-from thorganby_cli.record.reader import reader_for, typed_line
+from thorganby_cli.record.reader import as_json, reader_for, typed_line
 from thorganby_cli.record.source import data_line_numbers
 from thorganby_cli.record.syntax import check_values
 from thorganby_cli.record.trail import AddedNote, Mark, Trail, without_mark
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.diagnosis import diagnose
+from thorganby_cli.referee.format_1 import upgraded
 from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.rulesets.assignments import Assignment, assigned_changes, explained
+from thorganby_cli.rulesets.editions import edition
+from thorganby_cli.rulesets.merging import as_changes, merged
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
 from thorganby_cli.scorekeeping.correcting.marking import Edit, edited, with_history
 from thorganby_cli.scorekeeping.correcting.shifting import shifted
 from thorganby_cli.scorekeeping.entries import GOES_ON, EntryRefused, Request, as_bytes, enter, is_json
 from thorganby_cli.scorekeeping.logbook import InvalidRecord, can_be_mended, now
-from thorganby_cli.scorekeeping.plans import Unrevealed
 
 Action = Literal["with", "before", "void", "allow"]
+AS_PLAYED = "the rules that the table plays by"
+"""The reason for a correction that only states rules."""
 
 
 class LineEdit(Struct, frozen=True):
@@ -86,7 +92,7 @@ class Correction:
         mark = Mark((trail := Trail(data)).next_number, now(), reverts.number if reverts else 0, why)
         self.reverts = reverts
         data, changes = self._prepared(data, trail, changes)
-        self._document = Document(data)
+        self._document = Document(upgraded(data).data)
         self._old = canonical_record.by_number()
         self._referee: Referee | None = None
         self._aims: list[Callable[[Line], Line]] = []
@@ -103,7 +109,8 @@ class Correction:
         """The later lines that name the old place of a piece that has moved."""
         self.out_of_step: list[int] = []
         """The later turns that could go to another player."""
-        self.unrevealed = Unrevealed(canonical_record.replay.referee)
+        self.replay = canonical_record.replay
+        """Of the record before the change."""
         self.before = _players(canonical_record.replay.referee if canonical_record.replay.ok else None)
 
         self._walk(data, changes)
@@ -153,7 +160,9 @@ class Correction:
             lines = [self._enter_header(change)]
         else:
             old = self._old.get(change.number) if change.action == "with" else None
-            lines = enter(self._referee, Request(change.entry, time=old.time if old else None), change.number)
+            is_placed = change.number <= len(self._document)
+            request = Request(change.entry, time=old.time if old else None, is_placed=is_placed)
+            lines = enter(self._referee, request, change.number)
             if old and (aim := self._referee.game.shorthand().aim(old, lines[-1])):
                 self._aims.append(aim)
         if change.action == "before":
@@ -252,6 +261,23 @@ class Correction:
 
     def _noted(self, line: Line, what: AddedNote) -> Line:
         return replace(line, note="; ".join(filter(None, [line.note, f"{what}: {self._why}"])))
+
+
+def rules_stated(data: bytes, file: str, assignments: Sequence[Assignment]) -> list[LineEdit]:
+    """The change that gives the header these rules. It keeps a key that has the edition's own value."""
+    replay = Replay(data, file)
+    if not (referee := replay.referee):
+        raise InvalidRecord(replay)
+    game, header = referee.game, canonical(start := referee.fresh(), start.header)
+    try:
+        rules, keys = merged(
+            game, referee.first_rules, assigned_changes(game, referee.first_rules, assignments)
+        )
+    except Refusal as refusal:
+        raise explained(assignments, refusal) from None
+    earlier = merged(game, edition(game, referee.edition), header.rules or {})[1]
+    header = replace(header, rules=as_changes(rules, [*earlier, *keys]))
+    return [LineEdit(referee.header_number, "with", as_json(header))]
 
 
 def _remarks(document: Document, number: int) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from thorganby_cli.engine.lines import Line, Note
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.trail import EarlierResult, Mark, Total, digest, with_mark
+from thorganby_cli.referee.format_1 import as_stored
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 
@@ -42,7 +43,8 @@ def _edited(data: bytes, edits: list[Edit], mark: Mark) -> bytes:
         if edit.line is None:
             document.strike(edit.number, why, mark)
         else:
-            document.insert(edit.number, with_mark(edit.line, mark) if edit.is_marked else edit.line)
+            line = as_stored(data, edit.line)
+            document.insert(edit.number, with_mark(line, mark) if edit.is_marked else line)
         if edit.is_marked:
             mark = Mark(mark.number, mark.time, mark.reverts)
     return document.to_bytes()

@@ -25,7 +25,7 @@ def shifted(referee: Referee, line: Line) -> list[Line]:
         shorthand, first = referee.game.shorthand(), []
         if not isinstance(line, (*shorthand.turns, Unseen)):
             return []
-        for due in shorthand.implied(referee.state) if isinstance(line, shorthand.after_implied) else ():
+        for due in shorthand.due_before(referee.state, line):
             referee.play(0, due)
             first.append(replace(due, meta=GOES_ON))
         match referee.position.turn().players:

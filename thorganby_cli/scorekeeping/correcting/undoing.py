@@ -10,6 +10,7 @@ from thorganby_cli.record.document import Document
 from thorganby_cli.record.source import data_line_numbers, data_lines
 from thorganby_cli.record.syntax import void_reason
 from thorganby_cli.record.trail import Trail, without_mark
+from thorganby_cli.referee.format_1 import upgraded
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
@@ -37,7 +38,7 @@ def undone(data: bytes, file: str) -> tuple[bytes, ShownLines]:
     header_number = sound_header(canonical_record.replay).header_number
     document, read, renamed = Document(data), canonical_record.by_number(), Trail(data).renamed
     entry: list[int] = []
-    for number in _live_from_the_end(data, document, header_number):
+    for number in _live_from_the_end(data, header_number):
         if entry:
             both_pins = is_pin(read.get(number)) and is_pin(read.get(entry[0]))
             adjoins = renamed.issuperset(range(number + 1, entry[0]))
@@ -59,7 +60,7 @@ def redone(data: bytes, file: str) -> tuple[bytes, ShownLines]:
     if not (undos := _undos(data, document)):
         raise NothingToUndo("there is no undo to take back")
     latest = undos[max(undos)]
-    if any(_live_from_the_end(data, document, latest[0])):
+    if any(_live_from_the_end(data, latest[0])):
         raise NothingToUndo("the last undo cannot be taken back: something has been entered since")
     for number in latest:
         document.restore(number)
@@ -86,8 +87,8 @@ def sound_header(replay: Replay) -> Referee:
     return replay.referee
 
 
-def _live_from_the_end(data: bytes, document: Document, after: int) -> Iterator[int]:
-    numbers = reversed(array("I", data_line_numbers(data)))
+def _live_from_the_end(data: bytes, after: int) -> Iterator[int]:
+    numbers, document = reversed(array("I", data_line_numbers(data))), Document(upgraded(data).data)
     return (number for number in numbers if number > after and document.is_live(number))
 
 

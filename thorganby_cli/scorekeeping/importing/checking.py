@@ -8,6 +8,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from thorganby_cli.engine.diagnostics import BadText
+from thorganby_cli.scorekeeping.entries import OpenQuestion
 from thorganby_cli.scorekeeping.importing.drafts import END_ROUND, Draft, RowRefused
 from thorganby_cli.scorekeeping.importing.recovery import way_past, ways_on
 from thorganby_cli.scorekeeping.importing.sources import Row
@@ -39,6 +41,8 @@ class Checker:
             else:
                 self._since.append(row)
                 return
+        if isinstance(refusals[0].refusal, OpenQuestion):  # all that follows depends on the answer
+            raise BadText(row.line, refusals[0].refusal)
         self.refused += 1
         refusals.sort(key=lambda each: each.draft.guesses)
         if not refusals[0].is_explained:

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.abbreviations import read_player
 from thorganby_cli.engine.diagnostics import SHORTHAND, Refusal
-from thorganby_cli.engine.lines import PARKED, Expect, Line, Note, PositionLine
+from thorganby_cli.engine.lines import Expect, Line, Note, PositionLine
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import quoted, shortened
 from thorganby_cli.record.source import LONGEST_LINE
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.scorekeeping.entries import Attempt, Request
+from thorganby_cli.scorekeeping.entries import Attempt, OpenQuestion, Request, is_json
 from thorganby_cli.scorekeeping.importing.doubts import Doubts, is_of_timing
 from thorganby_cli.scorekeeping.importing.sources import Row, misplaced
 from thorganby_cli.scorekeeping.importing.tidying import spellings
@@ -96,6 +96,8 @@ class Draft(Struct, frozen=True):
     """How much was made up in order to go on. The draft with the least is believed."""
     for_the_record: bool = False
     """Whether it will be written, and so may hold no move that is made up."""
+    is_copy: bool = False
+    """Whether the source has a whole header of its own."""
     misnumbered: int = 0
     """How far the headings are ahead of the game."""
 
@@ -126,7 +128,12 @@ class Draft(Struct, frozen=True):
 
     def entered(self, row: Row, request: Request) -> "Draft":
         referee = self.judge()
-        attempt = Attempt(referee, request, row.line, step=0)
+        attempt = Attempt(
+            referee,
+            replace(request, is_copy=self.is_copy, is_placed=self.is_copy and is_json(request.text)),
+            row.line,
+            step=0,
+        )
         try:
             lines = attempt.run()
         except Refusal as refusal:
@@ -134,9 +141,9 @@ class Draft(Struct, frozen=True):
         step = Step(row, lines, self.last)
         return replace(self, position=referee.position, last=step, doubts=self.doubts.after(lines[-1]))
 
-    def tried(self, row: Row, entry: str) -> "Draft | RowRefused":
+    def tried(self, row: Row, entry: str, is_the_row: bool = False) -> "Draft | RowRefused":
         try:
-            return self.entered(row, Request(entry))
+            return self.entered(row, Request(entry, time=row.time, note=row.note if is_the_row else None))
         except RowRefused as refused:
             return refused
 
@@ -144,7 +151,8 @@ class Draft(Struct, frozen=True):
         return replace(self, last=Step(row, [], self.last))
 
     def parked(self, row: Row, code: str) -> "Draft":
-        note = Note(f"{PARKED}{shortened(str(row), _LONGEST_PARKED)} (line {row.line} of the source; {code})")
+        text = f"{shortened(str(row), _LONGEST_PARKED)} (line {row.line} of the source; {code})"
+        note = Note(text, parked=True, note=row.note, time=row.time)
         return replace(self, last=Step(row, [note], self.last, is_parked=True))
 
     def after(self, row: Row) -> "Draft":
@@ -159,7 +167,10 @@ class Draft(Struct, frozen=True):
         entries = spellings(self.position, row)
         if not entries:
             return self
-        usual, *rivals = (self.tried(row, entry) for entry in entries)
+        usual, *rivals = (self.tried(row, entry, is_the_row=True) for entry in entries)
+        for each in (usual, *rivals):
+            if isinstance(each, RowRefused) and isinstance(each.refusal, OpenQuestion):
+                raise each
         for rival in rivals:
             if isinstance(usual, RowRefused):
                 if not usual.makes_sense and (isinstance(rival, Draft) or rival.makes_sense):

@@ -9,12 +9,13 @@ from thorganby_cli.engine.diagnostics import BadText, Diagnosis, Refusal
 from thorganby_cli.engine.lines import Header
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.document import Document
-from thorganby_cli.record.generated import marked, says_generated
 from thorganby_cli.record.header import read_header
 from thorganby_cli.record.reader import encode
+from thorganby_cli.record.saved_files import as_text_or_csv
 from thorganby_cli.record.source import LARGEST_RECORD
 from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.diagnosis import diagnose
+from thorganby_cli.referee.format_1 import upgraded
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.rulesets.assignments import Assignment
 from thorganby_cli.scorekeeping.importing.checking import Checker
@@ -42,7 +43,10 @@ class Imported(Struct):
     """The lines that were taken for titles."""
     parked: list[int] = []
     """Those that are in the record only as text."""
-    remark: str = ""
+    remarks: list[str] = []
+    """What was taken by default."""
+    source: bytes = b""
+    """As text in UTF-8, for a diagnostic to quote."""
     is_read: bool = False
     """Whether it was read to its end."""
 
@@ -57,10 +61,11 @@ def import_game(
     """`options` are those of `new`. With `gaps`, a fault is only a warning, and its entry is kept as text."""
     imported = Imported()
     try:
-        rows = rows_of(data, name)
-        opening = read_opening(top := [*islice(rows, MOST_ROWS)], options, sets)
+        imported.source = as_text_or_csv(data, name, ["entry"])
+        rows = rows_of(imported.source, name)
+        opening = read_opening([*islice(rows, MOST_ROWS)], options, sets)
         start = _start(opening)
-        imported.game, imported.remark = start.position.game, opening.remark
+        imported.game, imported.remarks = start.position.game, opening.remarks
         above = [*takewhile(lambda row: is_title(start.position, row), opening.rows)]
         imported.titles = [row.line for row in above if not row.text.startswith(COMMENT_MARKS)]
         checker = Checker(start)
@@ -73,8 +78,7 @@ def import_game(
             return imported
         if checker.faults:
             _read(checker := Checker(start, for_the_record=True), read)
-        generated = any(says_generated(f"#{row.text}".encode()) for row in top if row.line <= read[0].line)
-        _write(imported, checker.draft, above, generated)
+        _write(imported, checker.draft, above)
     except BadText as bad:
         imported.diagnostics.append(diagnose(bad.refusal, bad.line, game=imported.game))
     return imported
@@ -87,7 +91,7 @@ def _start(opening: Opening) -> Draft:
         referee = Referee(*found, opening.line)
     except Refusal as refusal:
         raise BadText(opening.line_of(refusal), refusal) from None
-    return Draft(referee, referee.position)
+    return Draft(referee, referee.position, is_copy=opening.is_whole)
 
 
 def _read(checker: Checker, rows: Iterable[Row]) -> list[Row]:
@@ -115,12 +119,13 @@ def _too_large() -> Refusal:
     )
 
 
-def _write(imported: Imported, draft: Draft, above: list[Row], generated: bool) -> None:
+def _write(imported: Imported, draft: Draft, above: list[Row]) -> None:
     document, referee = Document(b""), draft.referee.fresh()
     header: Header = canonical(referee, referee.header)
     for row in above:
         document.append_comment(row.text.lstrip("#/ "))
-    document.append(marked(header) if generated else header)
+    document.append(header)
+    document = Document(upgraded(document.to_bytes()).data)  # the source may have an older header
     for number, line in draft.played():
         referee.play(number, line)
         document.append(line)

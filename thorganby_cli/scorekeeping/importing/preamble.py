@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from thorganby_cli.engine.abbreviations import meanings, pick
 from thorganby_cli.engine.diagnostics import BadText, CannotRun, Refusal
+from thorganby_cli.engine.lines import GENERATED
 from thorganby_cli.engine.names import Names, fold, plain
 from thorganby_cli.engine.shorthand import UNSEEN, Question
 from thorganby_cli.engine.words import quoted
@@ -17,7 +18,13 @@ from thorganby_cli.record.syntax import read_object
 from thorganby_cli.referee.position import Position
 from thorganby_cli.rulesets.assignments import Assignment
 from thorganby_cli.scorekeeping.entries import is_json
-from thorganby_cli.scorekeeping.headers import edition_note, header_fields, missing, split_names
+from thorganby_cli.scorekeeping.headers import (
+    defaults_taken,
+    edition_note,
+    header_fields,
+    missing,
+    split_names,
+)
 from thorganby_cli.scorekeeping.importing.sources import Row
 from thorganby_cli.scorekeeping.importing.tidying import straight_json, without_markers
 from thorganby_cli.scorekeeping.shorthand.parsing import SHARED_VERBS, keyword_of
@@ -28,6 +35,9 @@ COMMENT_MARKS = ("#", "//")
 _DETAILS = ("title", "date", "place")
 _PLACE = re.compile(r"(?<![^\W_])(?:[a-z]{1,2}[0-9]{1,3}|[0-9]+x-?[0-9]+)(?![^\W_])", re.IGNORECASE)
 _DATE = re.compile(r"[0-9]{1,4}[-/.][0-9]{1,2}[-/.][0-9]{1,4}")
+_GENERATED = re.compile(r"generated\s*[:=,]\s*(yes|no)", re.IGNORECASE)
+_ENDS_A_SENTENCE = re.compile(r"[^.]*(?:[^\W\d]{3}|\d|(?:,|\band|&)\s*\w\w)\.")
+"""The only full stop, after a whole word. One after an initial or `Jr` is part of the name."""
 _PUNCTUATION = " \t,;:.=-()*_"
 
 
@@ -40,7 +50,9 @@ class Opening(Struct):
     """Where the source gives it, or 0."""
     rows: list[Row]
     """The other rows."""
-    remark: str = ""
+    is_whole: bool = False
+    """Whether the source gives it as JSON."""
+    remarks: list[str] = []
     said_at: list[tuple[int, str]] = []
     """Each value that was given in plain words, after its line."""
 
@@ -56,10 +68,19 @@ def read_opening(rows: list[Row], options: dict[str, str], sets: Sequence[Assign
     for row in rows:
         if fields := _json_header(row):
             others = [each for each in rows if each is not row]
-            return Opening(_with_options(fields, options | ({"set": ""} if sets else {})), row.line, others)
+            return Opening(
+                _with_options(fields, options | ({"set": ""} if sets else {})),
+                row.line,
+                others,
+                is_whole=True,
+            )
     said: dict[str, str] = {}
     opening = Opening({}, 0, [])
+    is_generated = False
     for row in rows:
+        if mark := _GENERATED.fullmatch(row.text):
+            is_generated = fold(mark[1]) == "yes"
+            continue
         found = {} if row.player or row.fault else _labelled(row.text)
         # Names with no label may be the words of a title.
         if (names := found.pop("", "")) and _are_the_players(names, options.get("players"), rows):
@@ -81,7 +102,13 @@ def read_opening(rows: list[Row], options: dict[str, str], sets: Sequence[Assign
         chosen, fields = header_fields(given, edition, rules, _unanswered, sets)
     except Refusal as refusal:
         raise BadText(opening.line_of(refusal), refusal) from None
-    opening.fields, opening.remark = fields | details, "" if edition or rules else edition_note(chosen)
+    if is_generated:
+        fields["meta"] = {**(fields["meta"] or {}), GENERATED: True}
+    opening.fields = fields | details
+    opening.remarks = [
+        *([] if edition or rules else [edition_note(chosen)]),
+        *defaults_taken(chosen, fields, given),
+    ]
     return opening
 
 
@@ -158,15 +185,25 @@ def _labelled(text: str) -> dict[str, str]:
     for label, value in zip(parts[::2], parts[1::2], strict=True):
         if (option := options.get(fold(label), fold(label))) == "game":
             return {"game": _game(start[1]), "": "a title"} if start else {}
-        found[option] = value.strip(_PUNCTUATION + '"')
+        is_free_text = option in ("players", *_DETAILS)
+        found[option] = _as_typed(value) if is_free_text else value.strip(_PUNCTUATION + '"')
     if not start:
         first = next(iter(found.values()))
         return {} if _PLACE.fullmatch(first.partition(" ")[0]) and "players" not in found else found
-    found["game"], rest = _game(start[1]), rest.strip(_PUNCTUATION)
+    found["game"], rest = _game(start[1]), _as_typed(rest)
     for edition in game_named(found["game"]).editions:
         if named := re.match(rf"{re.escape(edition)}\b", rest, re.IGNORECASE):
-            found["edition"], rest = edition, rest[named.end() :].strip(_PUNCTUATION)
+            found["edition"], rest = edition, _as_typed(rest[named.end() :])
     return {option: value for option, value in (found | {"": rest}).items() if value}
+
+
+def _as_typed(text: str) -> str:
+    """Names or a title, without the colon, Markdown, brackets or full stop that only set them apart."""
+    text = re.sub(r"^(?:[\s,;:.=)*]|[-_]+(?![^\W_]))+|(?:[\s,;:(]|\s[-=]+|\*\*+)+$", "", text)
+    if text[:1] + text[-1:] in ("()", '""') and text[-1] not in text[1:-1]:
+        text = text[1:-1]
+    text = text.removesuffix(")") if "(" not in text else text.removeprefix("(") if ")" not in text else text
+    return text.removesuffix(".") if _ENDS_A_SENTENCE.fullmatch(text) else text
 
 
 def _game(typed: str) -> str:

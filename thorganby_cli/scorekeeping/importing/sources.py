@@ -3,22 +3,28 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import zip_longest
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import BadText, Refusal
+from thorganby_cli.engine.lines import Note
 from thorganby_cli.engine.names import plain
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.record.damage import with_cause
+from thorganby_cli.record.reader import as_json
+from thorganby_cli.record.saved_files import WORKBOOKS
 from thorganby_cli.record.source import numbered_lines
-from thorganby_cli.record.spreadsheet import Sheet, read_sheet, require_text, spoiled
+from thorganby_cli.record.spreadsheet import Sheet, SheetRow, read_sheet, spoiled
 from thorganby_cli.record.syntax import read_object
 from thorganby_cli.scorekeeping.entries import is_json
 
 COLUMNS = ("round", "player", "entry")
 """Those of a spreadsheet, and of the printed scoresheet."""
+_NOTES = ("note", "notes", "comment", "comments", "remark", "remarks")
+_TIME = "time"
 
 _ORNAMENT = r"[-\s#*_=~:.,\u2022\[\]()]*+"
 _ROUND = r"(?:(?:round|rd)[-\s.:#]*+([0-9]{1,6})(?:\s*+(?:of|/)\s*+[0-9]++)?+|set-?\s?up)"
@@ -43,6 +49,8 @@ class Row(Struct, frozen=True, kw_only=True):
     inherited: bool = False
     """Whether the player's cell is blank, and `player` comes from a row above."""
     fault: Refusal | None = None
+    note: str | None = None
+    time: str | None = None
 
     def __str__(self) -> str:
         return f"{self.player} {self.text}" if self.player and not self.inherited else self.text
@@ -53,9 +61,8 @@ def misplaced(message: str, *help: str, **data: Any) -> Refusal:
 
 
 def rows_of(data: bytes, name: str) -> Iterator[Row]:
-    """A source is a spreadsheet if its name says so, or if it has the headings of one."""
-    is_sheet = name.lower().endswith((".csv", ".tsv"))
-    require_text(data)
+    """A source is a spreadsheet if its name says so, or if it has the headings of one. `data` is UTF-8."""
+    is_sheet = name.lower().endswith((".csv", ".tsv", *WORKBOOKS))
     if sheet := read_sheet(data, COLUMNS, 2) or (is_sheet and read_sheet(data, ["entry"], 1)):
         yield from _sheet_rows(sheet)
     elif is_sheet:
@@ -98,17 +105,18 @@ def _sheet_rows(sheet: Sheet) -> Iterator[Row]:
     headings = sheet.headings.cells
     if "entry" not in headings:
         raise BadText(sheet.headings.line, _no_columns())
-    if twice := [name for name in COLUMNS if headings.count(name) > 1]:
+    if twice := [name for name in (*COLUMNS, _TIME) if headings.count(name) > 1]:
         message = f"two columns have the heading {quoted(twice[0])}"
-        raise BadText(sheet.headings.line, misplaced(message, "put all the entries in one column"))
+        raise BadText(sheet.headings.line, misplaced(message, "join them into one column"))
     for row in sheet.above:
         yield from _text_rows(row.line, ", ".join(filter(None, row.cells)))
     beside = headings.index("entry") + 1
-    round_, player, heading = None, "", None
+    round_, player, heading, time = None, "", None, None
     for row in sheet.rows:
+        _refuse_other_columns(sheet, row, beside)
         cells = dict.fromkeys(COLUMNS, "") | dict(zip(headings, row.cells, strict=False))
         when, who, entry = ("" if cells[name] in _DITTO else cells[name] for name in COLUMNS)
-        player = who or player
+        player, entry = who or player, entry.removeprefix("'")  # which keeps an entry from being a formula
         if when:
             found = _ROUND_CELL.fullmatch(plain(when))
             if (given := int(found[1]) if found else _heading(plain(when))) is None:
@@ -119,15 +127,47 @@ def _sheet_rows(sheet: Sheet) -> Iterator[Row]:
         if heading and entry:  # a round that is numbered in advance may never be played
             yield heading
             heading = None
-        each = Row(line=row.line, text=entry, player=player, inherited=not who)
+        note = "; ".join(
+            cell for name, cell in zip(headings, row.cells, strict=False) if cell and name in _NOTES
+        )
+        time = cells.get(_TIME) or time  # one beside no entry is that of the next
+        each = Row(line=row.line, text=entry, player=player, inherited=not who, time=time)
+        texts = [(line, text.strip()) for line, text in enumerate(entry.split("\n"), row.line) if plain(text)]
+        rows = [replace(each, line=line, text=text, round=_heading(plain(text))) for line, text in texts]
         if fault := _cell_fault(entry, stray):
-            yield replace(each, text=f"{entry} {stray}".strip(), fault=fault)
+            rows = [replace(each, text=f"{entry} {stray}".strip(), fault=fault)]
+        elif who and not (entry or note):  # it may be a move, in the wrong column
+            rows = [each]
+        if note and rows and rows[-1].round is None:
+            rows[-1] = replace(rows[-1], note=note)
+        elif note:
+            rows.append(Row(line=row.line, text=as_json(Note(note, who or None)), time=time))
+        time = None if any(each.round is None for each in rows) else time
+        yield from rows
+
+
+def _refuse_other_columns(sheet: Sheet, row: SheetRow, beside: int) -> None:
+    """Nothing that was typed may be dropped. A stray cell `beside` the entry is a fault of that entry."""
+    for index, (heading, cell) in enumerate(zip_longest(sheet.headings.cells, row.cells, fillvalue="")):
+        if (
+            not cell
+            or heading in (*COLUMNS, *_NOTES, _TIME)
+            or heading.startswith("#")
+            or (index, heading) == (beside, "")
+        ):
             continue
-        if who and not entry:  # it may be a move, in the wrong column
-            yield each
-        for line, text in enumerate(entry.split("\n"), row.line):
-            if bare := plain(text):
-                yield replace(each, line=line, text=text.strip(), round=_heading(bare))
+        column = (
+            f"the column {quoted(sheet.typed_headings[index])}"
+            if heading
+            else f"column {index + 1}, with no heading,"
+        )
+        refusal = misplaced(
+            f"{column} holds {quoted(cell)}; only {listed([*COLUMNS, 'notes', _TIME])} are read",
+            'move what it holds into the entry, or call it "notes"',
+            "to leave it out, start its heading with #",
+            column=sheet.typed_headings[index] if heading else None,
+        )
+        raise BadText(row.line, refusal)
 
 
 def _cell_fault(entry: str, stray: str) -> Refusal | None:

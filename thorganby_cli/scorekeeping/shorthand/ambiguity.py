@@ -208,8 +208,7 @@ def _tried(referee: Referee, phrase: Phrase, reading: Reading) -> _Trial:
         try:
             for line in reading.lines(referee.position, replace(phrase)):
                 trial.lines.append(line)
-                due = shorthand.implied(referee.state) if isinstance(line, shorthand.after_implied) else []
-                for each in [*due, line]:
+                for each in [*shorthand.due_before(referee.state, line), line]:
                     if refusal := referee.check(each):
                         return replace(trial, refused=refusal.code)
                     referee.play(0, each)

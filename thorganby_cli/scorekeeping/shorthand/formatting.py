@@ -69,12 +69,19 @@ def entry_for(referee: Referee, line: Line, named: bool = True) -> str:
     Without `named`, a turn leaves out its player where that changes nothing.
     """
     line = replace(line, time=None, meta=None)
+    shorthand = referee.game.shorthand()
+    if shorthand.due_before(referee.state, line) and not isinstance(line, shorthand.after_implied):
+        return _printable_json(line)  # in shorthand it would come after the implied lines
     phrase = _phrase(referee.position, line)
     phrase.allow = list(line.allow)
     phrase.note = phrase.note if isinstance(line, Note) else line.note
     player = getattr(line, "player", None)
     starts = [[word] for word in _player_words(referee.position, player)] if player else [[]]
-    if not named and isinstance(line, referee.game.shorthand().turns):
+    if (
+        not named
+        and isinstance(line, shorthand.turns)
+        and not shorthand.table_question(referee.state, line, False)
+    ):
         starts.insert(0, [])
     texts = (write_phrase(replace(phrase, words=[*start, *phrase.words])) for start in starts)
     fitting = (text for text in texts if text.isprintable() and _reads_as(referee, text, line))
@@ -123,7 +130,7 @@ def entries(referee: Referee, lines: list[Line]) -> Iterator[str]:
 
 def _phrase(position: Position, line: Line) -> Phrase:
     place = getattr(line, "at", None) if isinstance(line, Expect | Adjust) else None
-    at = [f"at:{position.game.shorthand().write_place(place)}"] if place else []
+    at = [f"at:{position.game.shorthand().write_place(position.state, place)}"] if place else []
     match line:
         case Note():
             return write_note(line)
@@ -137,10 +144,8 @@ def _phrase(position: Position, line: Line) -> Phrase:
             return Phrase(write_position(position, line), why=line.why)
         case ChangeRules():
             keys = merged(position.game, position.state.rules, line.set)[1]
-            return Phrase(
-                ["rules", *(word for key in keys for word in write_setting(key, value_at(line.set, key)))],
-                why=line.why,
-            )
+            words = [write_setting(position.game, key, value_at(line.set, key)) for key in keys]
+            return Phrase(["rules", *words], why=line.why)
         case Adjust():
             return Phrase(["adj", *write_amounts(line.change, adjustable(position), "+"), *at], why=line.why)
         case Expect() if line.player:

@@ -90,9 +90,7 @@ def read_lines(position: Position, player: str | None, phrase: Phrase) -> Iterab
         case "exclude":
             return [_shared(position, "exclude", why=_prose(rest, phrase) or _required_why(phrase))]
         case "rules":
-            return [
-                _shared(position, "rules", set=read_settings(position.game, rest), why=_required_why(phrase))
-            ]
+            return [_shared(position, "rules", set=read_settings(position, rest), why=_required_why(phrase))]
         case "position":
             from thorganby_cli.scorekeeping.shorthand.positions import read_position
 
@@ -113,9 +111,9 @@ def _of_a_player(position: Position, name: str, phrase: Phrase) -> Iterable[Line
     if not words:
         raise misread(f"the entry says nothing that {name} did", "write the move after the name, on one line")
     if fold(words[0]) in COUNTS:
-        return [_shared(position, "expect", player=name, **_counts(position, words))]
+        return [_shared(position, "expect", player=name, **_counts(position, name, words))]
     if fold(words[0]) in _ADJUSTS:
-        amounts, at = _at(position, words[1:])
+        amounts, at = _at(position, name, words[1:])
         if not (change := read_amounts(amounts, adjustable(position))):
             raise misread("say what is adjusted", "like  a adj +2vp : a miscount")
         return [_shared(position, "adjust", player=name, change=change, why=_required_why(phrase), **at)]
@@ -184,12 +182,13 @@ def _required_why(phrase: Phrase) -> str:
     return why
 
 
-def _at(position: Position, words: list[str]) -> tuple[list[str], dict[str, str]]:
+def _at(position: Position, name: str, words: list[str]) -> tuple[list[str], dict[str, str]]:
     """The words without `at:PLACE`, and the field that it stands for."""
     places = {word: place for word in words if (place := labelled(word, "at", "@")) is not None}
     if len(places) > 1:
         raise misread("the entry names two places")
-    at = {"at": position.game.shorthand().read_place(*places.values())} if places else {}
+    state, read_place = position.state, position.game.shorthand().read_place
+    at = {"at": read_place(state, state.player(name), *places.values())} if places else {}
     return [word for word in words if word not in places], at
 
 
@@ -198,9 +197,9 @@ def _at_slash(words: list[str]) -> tuple[list[str], str, list[str]]:
     return words[:at], "".join(words[at : at + 1]), words[at + 1 :]
 
 
-def _counts(position: Position, words: list[str]) -> dict[str, Any]:
+def _counts(position: Position, name: str, words: list[str]) -> dict[str, Any]:
     game, goods = position.game, position.game.goods(position.state.rules)
-    (figures, at), no_others = _at(position, words[1:]), fold(words[0]) in ("==", "only")
+    (figures, at), no_others = _at(position, name, words[1:]), fold(words[0]) in ("==", "only")
     counts, slash, items = _at_slash(figures)
     if not counts and not slash and not no_others:
         raise misread("say what the table counts", "give amounts, then the score if it is counted too")

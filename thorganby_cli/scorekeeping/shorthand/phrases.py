@@ -70,7 +70,7 @@ def read_phrase(text: str) -> Phrase:
             word, why_from, note_label_counts = word[:-1], start + len(word), False
         if (code := labelled(word, "" if in_prose else "allow", "!")) is not None:
             phrase.allow.append(code)
-        elif word := word if in_prose else word.removesuffix(","):
+        elif word := word if in_prose or phrase.words[:1] == ["rules"] else word.removesuffix(","):
             phrase.words.append(word)
     if why_from is not None:
         phrase.why = read_text(text[why_from:end].strip())

@@ -11,6 +11,7 @@ from thorganby_cli.record.document import Document
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines
 from thorganby_cli.referee.canonical import canonical
+from thorganby_cli.referee.format_1 import upgraded
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.scorekeeping.shorthand.formatting import entry_for
 from thorganby_cli.scorekeeping.suggesting.leads import MOST_SHOWN, Change, Lead, Leads
@@ -116,7 +117,7 @@ def _add_a_second(
 
 def _numbered(referee: Referee, data: bytes) -> Iterator[Numbered]:
     read = reader_for(referee.game).read
-    for number, raw in data_lines(data):
+    for number, raw in data_lines(upgraded(data).data):
         try:
             if number > referee.header_number and (line := read(raw)):
                 yield number, line

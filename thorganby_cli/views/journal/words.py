@@ -13,7 +13,7 @@ from thorganby_cli.games import game_named
 from thorganby_cli.rulesets.differences import KeyDifference
 from thorganby_cli.views.rules.export import toml_value
 
-PEOPLE_COUNT = "Of finished games, unless excluded or duplicates. A shared win is split."
+PEOPLE_COUNT = "Of finished games, unless excluded, incomplete or duplicates. A shared win is split."
 NO_FEEDBACK = "No record has a note yet. An entry for one is:  ann rating:4 tag:pace note: Too slow"
 _MOST_PARTS = 6
 
@@ -114,7 +114,7 @@ def _value(value: object) -> str:
 def origin(version: Version) -> str:
     """What to say of a version that has no changes to list."""
     if version.follows:
-        return ""
+        return "" if version.changes else "no value changes, only the name"
     keys = listed(version.identity.changes, most=6)
     return (
         f"the first played; it changes {keys} of edition {version.identity.edition}"

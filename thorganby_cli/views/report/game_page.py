@@ -21,9 +21,9 @@ from thorganby_cli.views.score import our_numbers, outcome, score_fields
 from thorganby_cli.views.verdict_text import rules_in_words
 
 
-def game_page(data: bytes, file: str, public: bool) -> tuple[Replay, str | None]:
+def game_page(data: bytes, file: str, secrets: bool | None) -> tuple[Replay, str | None]:
     """Return the record's replay and its page. There is no page if its header has an error."""
-    steps = Steps(data, file, public)
+    steps = Steps(data, file, secrets)
     referee = steps.replay.referee
     return steps.replay, _html(steps, referee) if referee else None
 

@@ -26,7 +26,7 @@ class SecondScreen:
         if replay.ok or len(moves) >= self._moves:
             self._moves = len(moves)
             # The step before the last is drawn too, to tell what is new.
-            self._shown = Steps(data, self._file, public=True, first=moves[-2] if moves[1:] else 0)
+            self._shown = Steps(data, self._file, secrets=False, first=moves[-2] if moves[1:] else 0)
         return next(iter(replay.errors), None)
 
     def html(self, trouble: str = "") -> str | None:

@@ -2,8 +2,8 @@
 
 from bisect import bisect_right
 
-from thorganby_cli.engine.lines import Expect, Line, is_move
-from thorganby_cli.record.generated import is_generated
+from thorganby_cli.engine.lines import Expect, Line, is_generated, is_move
+from thorganby_cli.referee.knowledge import keeps_a_secret
 from thorganby_cli.referee.referee import Referee, game_moves
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.timeline import Drawn, Fact, Piece, Timeline
@@ -18,20 +18,20 @@ class Score(Piece, frozen=True):
 class Steps:
     """Each line is a step, except a checkpoint with no effects."""
 
-    def __init__(self, data: bytes, file: str, public: bool, first: int = 0) -> None:
+    def __init__(self, data: bytes, file: str, secrets: bool | None, first: int = 0) -> None:
         """No line above `first` is a step."""
         self.timeline = Timeline()
         self.lines: list[int] = []
         self.scores: list[list[int]] = []
         self.round_ends: dict[int, int] = {}
         """The last step of each round before its pieces are cleared away."""
-        self.public = public
+        self.public = public = keeps_a_secret(Replay(data)) if secrets is None else not secrets
         self._first = first
         self._drawn = Drawn()
         self._ledger = Ledger()
         self.replay = Replay(data, file, watch=self._watch)
         referee, entries = self.replay.referee, self._ledger.entries(self.replay)
-        self.generated = bool(referee and is_generated(data, referee.header, referee.header_number))
+        self.generated = bool(referee and is_generated(referee.header))
         if public:
             self.replay = PublicReplay(self.replay)
             entries = self.replay.entries(entries)
@@ -43,7 +43,7 @@ class Steps:
             return
         game, state = referee.game, referee.state
         scores = [sum(game.score(state, player).values()) for player in state.players]
-        view, shown = game.report_view(), game.secrets().public_state(state) if self.public else state
+        view, shown = game.report_view(), game.secrets().known_state(state, None) if self.public else state
         # A line such as `position` or `rules` can change any piece.
         afresh = is_move(line) and type(line) not in game_moves(game)
         if afresh:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.ruleset import AUTHORSHIP
 from thorganby_cli.games.definition import AnyGame
+from thorganby_cli.record.component_sheets import WHOLE_SHEETS
 from thorganby_cli.render.text import padded, visible, wrapped
 from thorganby_cli.rulesets.declarations import Declaration, declaration_of, declarations_along
 from thorganby_cli.rulesets.differences import differing_keys
@@ -21,8 +22,7 @@ from thorganby_cli.rulesets.origins import origin, source_of
 _WIDTH = 100
 _MARK_COLUMN = 44
 _ABOUT_SHEETS = (
-    "In a spreadsheet too, a blank cell or a row that you take out keeps the edition's value. "
-    'To empty a cell, write "nothing"; to delete a row, write "yes" in its column "delete".'
+    "each spreadsheet is all there is: a blank cell is empty, and a row that you take out is deleted"
 )
 _ABOUT_EXAMPLES = (
     "A line with no space after its # is a made-up example. Take out each such # for a small game that "
@@ -62,11 +62,11 @@ def exported(
         f'A value marked "ours" is provisional: this program\'s, not {game.author}. '
         'One marked "changed" differs from the edition. Any other mark is its place in the rulebook.'
     )
-    if sheets:
-        yield from _comment(_ABOUT_SHEETS)
     if export.examples:
         yield from _comment(_ABOUT_EXAMPLES)
     yield from ("", f"game = {toml_value(game.id)}", f"edition = {toml_value(edition_name)}", "")
+    if sheets:
+        yield from (*_comment(_ABOUT_SHEETS), f"{WHOLE_SHEETS} = true", "")
     yield '# to show every value in this file as your own, write author = "Your name"'
     yield from export.body(declaration_of(game.rules_type), (), commented=True)
 
@@ -89,6 +89,7 @@ class _Export:
         for key in differing_keys(edition(game, edition_name), rules):
             if value_at(rules, key) is None:
                 self._deleted.append(key)
+                self._values[key] = False  # it may be a key that is unset, and not an entry
             elif not any(each.is_table for each in declarations_along(game.rules_type, key)[-1:]):
                 self._values[key] = as_data(value_at(rules, key))  # it may be an entry's key that was emptied
         self.examples = examples(game, edition_name, rules)

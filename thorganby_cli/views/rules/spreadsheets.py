@@ -11,13 +11,12 @@ from thorganby_cli.engine.coercion import Coercer
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import amount
-from thorganby_cli.record.component_sheets import DELETE, ID, TOTALS, columns_of, component_tables, names_in
+from thorganby_cli.record.component_sheets import ID, TOTALS, columns_of, component_tables, names_in
 from thorganby_cli.record.rules_files import RuleSet
 from thorganby_cli.record.spreadsheet import spoiled
 from thorganby_cli.render.csv_lines import Cell, csv_line
 from thorganby_cli.render.text import visible
 from thorganby_cli.rulesets.declarations import Declaration
-from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import as_data, refuse, value_at
 from thorganby_cli.rulesets.plain_values import NOTHING, NamesOf, read_value
 from thorganby_cli.views.rules.export import examples, exported, toml_value
@@ -31,7 +30,7 @@ def exported_set(rule_set: RuleSet) -> dict[str, bytes]:
     toml = exported(rule_set.game, rule_set.edition, rule_set.rules, tables)
     files = {"rules.toml": "".join(f"{line}\n" for line in toml).encode()}
     for table, entry in tables.items():
-        headings = csv_line([ID, *map(".".join, columns_of(entry)), DELETE])
+        headings = csv_line([ID, *map(".".join, columns_of(entry))])
         lines = [headings, *map(csv_line, _rows(rule_set, table, entry))]
         files[f"{table}.csv"] = "".join(f"{line}\r\n" for line in lines).encode("utf-8-sig")
     return files
@@ -39,27 +38,20 @@ def exported_set(rule_set: RuleSet) -> dict[str, bytes]:
 
 def _rows(rule_set: RuleSet, table: str, entry: Declaration) -> Iterator[list[Cell]]:
     game, rules, columns = rule_set.game, rule_set.rules, columns_of(entry)
-    entries, base = getattr(rules, table), getattr(edition(game, rule_set.edition), table)
     names_of = names_in(rules, {})
 
-    def cells(component: Any, in_edition: Any) -> Iterator[Cell]:
-        for key, declared in columns.items():
-            yield _cell(value_at(component, key), value_at(in_edition, key), declared, names_of)
+    def cells(component: Any) -> Iterator[Cell]:
+        return (_cell(value_at(component, key), declared, names_of) for key, declared in columns.items())
 
-    for id_, component in entries.items():
-        written = toml_value(id_) if fold(id_) in TOTALS else _written(id_, _TEXT, names_of)
-        yield [written, *cells(component, base.get(id_)), None]
-    for id_ in base:
-        if id_ not in entries:
-            yield [id_, *[None] * len(columns), "yes"]
+    for id_, component in getattr(rules, table).items():
+        yield [toml_value(id_) if fold(id_) in TOTALS else _written(id_, _TEXT, names_of), *cells(component)]
     for id_, example in examples(game, rule_set.edition, rules).get(table, {}).items():
-        yield [f"#{id_}", *cells(msgspec.convert(example, entry.annotation), None), None]
+        yield [f"#{id_}", *cells(msgspec.convert(example, entry.annotation))]
 
 
-def _cell(value: Any, in_edition: Any, declared: Declaration, names_of: NamesOf) -> Cell:
-    """An empty default is left blank, unless a blank would keep the edition's value, or be missing."""
-    is_needed = in_edition or declared.about.was_required
-    if value is None or (not value and value == declared.default and not is_needed):
+def _cell(value: Any, declared: Declaration, names_of: NamesOf) -> Cell:
+    """An empty default is left blank, unless a new component would have to give it."""
+    if value is None or (not value and value == declared.default and not declared.about.needed_unless_zero):
         return None
     return value if isinstance(value, int) else _written(as_data(value), declared, names_of)
 

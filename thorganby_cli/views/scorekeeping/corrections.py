@@ -6,6 +6,7 @@ from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.words import line_numbers, plural, quoted
 from thorganby_cli.record.trail import Mark
+from thorganby_cli.referee.knowledge import Knowledge, for_people, secret_lines
 from thorganby_cli.render.text import (
     Bad,
     Caution,
@@ -28,9 +29,16 @@ def lines_text(heading: str, lines: Mapping[int, Line | str], width: int) -> lis
     return [Heading(heading), *(row for each in rows for row in each)]
 
 
-def correction_text(correction: Correction, width: int) -> list[str]:
-    parts = (_changes, _scores, _later, _consequences)
-    return stacked([part(correction, width) for part in parts])
+def correction_text(correction: Correction, width: int, secrets: bool | None = None) -> list[str]:
+    known, hidden = for_people(correction.replay, secrets), secret_lines(correction.replay, secrets)
+    return stacked(
+        [
+            _changes(correction, known, width),
+            _scores(correction, width),
+            _later(correction, hidden, width),
+            _consequences(correction, width),
+        ]
+    )
 
 
 def still_stands(mark: Mark, width: int) -> list[str]:
@@ -46,7 +54,7 @@ def _consequences(correction: Correction, width: int) -> list[str]:
     return styled(Caution, paragraphs(texts, width))
 
 
-def _changes(correction: Correction, width: int) -> list[str]:
+def _changes(correction: Correction, known: Knowledge | None, width: int) -> list[str]:
     changes = [(number, "-", line) for number, line in correction.struck.items()]
     changes += [(number, "+", line) for number, line in correction.entered]
     said = [f"Taking back the correction {quoted(correction.reverts.why)}:"] if correction.reverts else []
@@ -55,7 +63,7 @@ def _changes(correction: Correction, width: int) -> list[str]:
         row
         for number, sign, line in sorted(changes, key=lambda change: change[0])
         for row in wrapped(
-            line_in_words(correction.unrevealed.told(number, line)), width, f"{number:>5} {sign} "
+            line_in_words(known.told(number, line) if known else line), width, f"{number:>5} {sign} "
         )
     ]
 
@@ -79,7 +87,7 @@ def _scores(correction: Correction, width: int) -> list[str]:
     return [*text_table(rows, width, right={1, 2}), *caveat] if correction.after else []
 
 
-def _later(correction: Correction, width: int) -> list[str]:
+def _later(correction: Correction, hidden: set[int], width: int) -> list[str]:
     lines: list[str] = []
     if correction.misaimed:
         lead = "Re-aimed at the new place" if correction.reaimed else "The old place is still named in"
@@ -91,16 +99,15 @@ def _later(correction: Correction, width: int) -> list[str]:
     if correction.waived:
         lines.append(Heading("Let stand, with a waiver:"))
         for found in correction.waived:
-            lines += styled(Caution, wrapped(_breach(correction, found), width, f"{found.line:>5}  "))
-    return lines + _broken(correction, width)
+            lines += styled(Caution, wrapped(_breach(found, hidden), width, f"{found.line:>5}  "))
+    return lines + _broken(correction, hidden, width)
 
 
-def _breach(correction: Correction, found: Diagnosis) -> str:
-    is_secret = found.line in correction.unrevealed.numbers
-    return f"[{found.code}] {'in a plan that is not yet revealed' if is_secret else found.message}"
+def _breach(found: Diagnosis, hidden: set[int]) -> str:
+    return f"[{found.code}] {'in a line that is not yet revealed' if found.line in hidden else found.message}"
 
 
-def _broken(correction: Correction, width: int) -> list[str]:
+def _broken(correction: Correction, hidden: set[int], width: int) -> list[str]:
     """List the illegal lines. Those that are only out of turn or phase after an earlier one share a row."""
     if not (broken := correction.broken):
         return []
@@ -113,7 +120,7 @@ def _broken(correction: Correction, width: int) -> list[str]:
         if after_a_skipped_line and found.code in OUT_OF_STEP:
             knock_on.append(f"{found.line} [{found.code}]")
         else:
-            lines += styled(Bad, wrapped(_breach(correction, found) + final, width, f"{found.line:>5}  "))
+            lines += styled(Bad, wrapped(_breach(found, hidden) + final, width, f"{found.line:>5}  "))
         after_a_skipped_line |= not each.can_be_waived
     if knock_on:
         lines += wrapped(f"and, out of step after that: {', '.join(knock_on)}", width, " " * 7)

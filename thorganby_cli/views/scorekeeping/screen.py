@@ -10,6 +10,7 @@ from thorganby_cli.render.text import (
     paragraphs,
     wrapped,
 )
+from thorganby_cli.scorekeeping.offers import as_announced
 from thorganby_cli.views.score import marks
 from thorganby_cli.views.scorekeeping.news import News
 
@@ -55,7 +56,8 @@ def _cut(lines: list[str], most: int) -> list[str]:
 def _players(referee: Referee, width: int, most: int) -> list[str]:
     """A row for each, with a mark before those who are awaited. Long rows wrap, up to `most` lines."""
     position = referee.position
-    standings, awaited = position.standings(), position.turn().players
+    table = as_announced(referee).position
+    standings, awaited = table.standings(), position.turn().players
     names = [
         ("> " if each.name in awaited else "  ")
         + clipped(each.name, _LONGEST_NAME, ".")
@@ -63,7 +65,7 @@ def _players(referee: Referee, width: int, most: int) -> list[str]:
         for each in standings
     ]
     scores = ["score", *(str(each.total) for each in standings)]
-    held = referee.game.screen_view().holdings(referee.state)
+    held = referee.game.screen_view().holdings(table.state)
     rows = [[name, score, *row] for name, score, row in zip(["", *names], scores, held, strict=True)]
     rows[0][-1] = (rows[0][-1] + marks(position)).strip()
     *widths, text = (max(map(display_width, column)) for column in zip(*rows, strict=True))

@@ -35,7 +35,7 @@ def _scoresheet(job: PrintJob) -> dict[str, Any]:
         "Players": ", ".join(job.state.names) if job.state else "",
         "Edition": job.edition,
         "Date": "",
-        **{question.option.capitalize(): "" for question in shorthand.questions(job.rules)},
+        **{question.option.capitalize(): "" for question in shorthand.questions(job.rules, [])},
     }
     shared = [hint for hint in GRAMMAR if hint.typed.startswith(("= AMOUNTS", "?", "note:"))]
     grammar = [*shorthand.grammar, *shared]

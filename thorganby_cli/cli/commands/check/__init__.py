@@ -9,12 +9,13 @@ from typer import Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.finder import FoundRecord, find_records
-from thorganby_cli.cli.options import AsJson, Jobs, Paths
+from thorganby_cli.cli.options import AsJson, Force, Jobs, Paths, ShowSecrets
 from thorganby_cli.cli.parallel import ordered_map
 from thorganby_cli.cli.progress_bar import ProgressBar
 from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.names import chosen
+from thorganby_cli.referee.knowledge import secret_lines, without_details
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.referee.requirements import REQUIREMENTS
 from thorganby_cli.views.diagnostics import diagnostics_text
@@ -41,7 +42,9 @@ def check(
         bool, Option("--keep-going", help="Go on past each breach that could be waived, and report them all.")
     ] = False,
     junit: Annotated[str | None, Option(metavar="FILE", help="Also write a JUnit XML report.")] = None,
+    force: Force = False,
     as_json: AsJson = False,
+    secrets: ShowSecrets = None,
     jobs: Jobs = None,
 ) -> int:
     """Give a verdict on each record, move by move.
@@ -56,12 +59,14 @@ def check(
     """
     named = {chosen(REQUIREMENTS, name) for names in require or () for name in names.split(",")}
     required = [name for name in REQUIREMENTS if name in named]
-    judge = partial(_judge, required=required, strict=strict, keep_going=keep_going, width=output.width())
+    judge = partial(
+        _judge, required=required, strict=strict, keep_going=keep_going, secrets=secrets, width=output.width()
+    )
     tally, report = VerdictCount(), None
     if junit is not None:
         from thorganby_cli.cli.commands.check.junit import JUnitReport
 
-        report = JUnitReport(junit)
+        report = JUnitReport(junit, force)
     bar = ProgressBar("records")
     with closing(bar), closing(ordered_map(judge, bar.counted(find_records(paths)), jobs)) as results:
         for checked in results:
@@ -78,15 +83,24 @@ def check(
     return CANNOT_RUN if tally.counts["unreadable"] else RECORD_ERROR if tally.counts["failed"] else 0
 
 
-def _judge(found: FoundRecord, required: list[str], strict: bool, keep_going: bool, width: int) -> Checked:
+def _judge(
+    found: FoundRecord, required: list[str], strict: bool, keep_going: bool, secrets: bool | None, width: int
+) -> Checked:
     try:
         replay = Replay(found.read(), found.path, keep_going=keep_going)
     except CannotRun as error:
-        verdict, data, line = unreadable(found.path, str(error)), b"", ""
-    else:
-        verdict, data = verdict_under(replay, required, strict), replay.data
-        line = verdict_line(replay, verdict)
-    return Checked(verdict, line, diagnostics_text(found.path, data, verdict.diagnostics, width))
+        verdict = unreadable(found.path, str(error))
+        return Checked(verdict, "", diagnostics_text(found.path, b"", verdict.diagnostics, width))
+    verdict = verdict_under(replay, required, strict)
+    hidden = secret_lines(replay, secrets) if verdict.diagnostics else set()
+    # A refused line is quoted all the same: it must be mended, and is no part of the game.
+    shown = [
+        without_details(each) if each.line in hidden and each.code != "required" else each
+        for each in verdict.diagnostics
+    ]
+    verdict.diagnostics = shown if secrets is False else verdict.diagnostics
+    texts = diagnostics_text(found.path, replay.data, shown, width, unquoted=hidden)
+    return Checked(verdict, verdict_line(replay, verdict), texts)
 
 
 def _show(checked: Checked, as_json: bool) -> None:

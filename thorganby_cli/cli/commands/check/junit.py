@@ -2,10 +2,12 @@
 
 import io
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, SubElement, indent, iterparse, tostring
 
 from thorganby_cli.cli.finder import SUFFIX
+from thorganby_cli.cli.replacing import require_replaceable
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.source import STANDARD_INPUT
 from thorganby_cli.record.writer import overwrite
@@ -13,26 +15,20 @@ from thorganby_cli.render.text import visible
 from thorganby_cli.views.verdict import Verdict
 from thorganby_cli.views.verdict_text import is_unreadable
 
-_PREFIX_BYTES = 64 << 10  # enough to find the root element
+_SUITE = "thorganby check"
 
 
 class JUnitReport:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, force: bool) -> None:
         """Check the path before the run, so that `--junit *.jsonl` cannot overwrite a record."""
-        self._path = Path(path)
-        self._suite = Element("testsuite", name="thorganby check")
+        self._path, self._force = Path(path), force
+        self._suite = Element("testsuite", name=_SUITE)
         if path == STANDARD_INPUT or path.lower().endswith(SUFFIX) or self._path.is_dir():
             raise CannotRun(f"will not write the report to {path}: give --junit a name such as report.xml")
         self._require_replaceable()
 
     def _require_replaceable(self) -> None:
-        if self._path.is_file():
-            with self._path.open("rb") as existing:
-                start = existing.read(_PREFIX_BYTES)
-            if start and _root_of(start) not in ("testsuites", "testsuite"):
-                raise CannotRun(
-                    f"will not overwrite {self._path}, which is not a JUnit report; give --junit another name"
-                )
+        require_replaceable(self._path, "a JUnit report", _is_ours, self._force)
 
     def add(self, verdict: Verdict, diagnostics: list[str]) -> None:
         file = _xml_safe(verdict.file)
@@ -62,10 +58,11 @@ class JUnitReport:
         overwrite(str(self._path), tostring(root, "utf-8", xml_declaration=True) + b"\n")
 
 
-def _root_of(xml: bytes) -> str | None:
+def _is_ours(xml: bytes) -> bool:
     with suppress(ParseError, ValueError, LookupError):  # the last two are for its encoding
-        return str(next(iterparse(io.BytesIO(xml), ["start"]))[1].tag)
-    return None
+        elements = (element for _, element in islice(iterparse(io.BytesIO(xml), ["start"]), 2))
+        return any(each.tag == "testsuite" and each.get("name") == _SUITE for each in elements)
+    return False
 
 
 def _xml_safe(text: str) -> str:

@@ -7,11 +7,11 @@ from typer import Argument, Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.one_record import print_diagnostics
-from thorganby_cli.cli.options import File, Jobs, UpToLine, expanded
+from thorganby_cli.cli.options import File, Force, Jobs, UpToLine, expanded
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import Header
-from thorganby_cli.record.generated import is_generated, marked
 from thorganby_cli.record.source import read_file
+from thorganby_cli.record.trail import with_amendments
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
 from thorganby_cli.scorekeeping.exported_position import exported_position
@@ -41,6 +41,7 @@ def export(
         str | None,
         Option("--output", "-o", metavar="FILE", help="Write the table to FILE; as CSV, it opens in Excel."),
     ] = None,
+    force: Force = False,
     jobs: Jobs = None,
 ) -> int:
     """Print a record's canonical lines, or many records as a table.
@@ -63,17 +64,18 @@ def export(
     from thorganby_cli.cli.commands.export.tables import export_table
 
     paths = [file, *(more or ())]
-    return export_table(table, expanded(paths) if sys.platform == "win32" else paths, as_json, target, jobs)
+    return export_table(
+        table, expanded(paths) if sys.platform == "win32" else paths, as_json, target, force, jobs
+    )
 
 
 def _export_record(file: str, shorthand: bool, position: bool, line: int | None) -> int:
     canonical = CanonicalRecord(read_file(file), file, line)
     replay, lines = canonical.replay, [each.line for each in canonical.lines]
     referee = replay.referee
-    if position and referee:
-        lines = exported_position(referee)
-    if referee and is_generated(replay.data, referee.header, referee.header_number):
-        lines[0] = marked(cast(Header, lines[0]))  # the export drops the comment that marked it
+    if referee:
+        lines = exported_position(referee) if position else lines
+        lines[0] = with_amendments(cast(Header, lines[0]), replay.amendments)
     if shorthand and referee:
         output.prepare_for_data()
         output.show_json(lines[0])

@@ -30,7 +30,9 @@ class _Exported(Struct):
     errors: list[str] = []
 
 
-def export_table(name: str, paths: list[str], as_json: bool, target: str | None, jobs: int | None) -> int:
+def export_table(
+    name: str, paths: list[str], as_json: bool, target: str | None, force: bool, jobs: int | None
+) -> int:
     table = TABLES[chosen(Names("table", TABLES), name)]
     columns = None if as_json else table.columns()
     work = partial(_export, table=table, columns=columns, width=output.width())
@@ -44,9 +46,9 @@ def export_table(name: str, paths: list[str], as_json: bool, target: str | None,
 
     with closing(ordered_map(work, find_records(paths), jobs, _BATCH)) as records:
         if columns:
-            write_csv_lines(columns, lines(records), target)
+            write_csv_lines(columns, lines(records), target, force)
         else:
-            write_json_lines("file", lines(records), target)
+            write_json_lines(table.keys(), lines(records), target, force)
     return max(statuses)
 
 

@@ -7,9 +7,9 @@ from typer import Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.commands.add import add_entry
-from thorganby_cli.cli.commands.log.pipe import BadHeader, NotStarted, Pipe, void_warning
+from thorganby_cli.cli.commands.log.pipe import BadHeader, NotStarted, Pipe
 from thorganby_cli.cli.commands.new import begin
-from thorganby_cli.cli.options import RecordToWrite
+from thorganby_cli.cli.options import RecordToWrite, ShowSecrets
 from thorganby_cli.cli.refusals import at_a_terminal, errors_text, print_invalid
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
@@ -18,7 +18,6 @@ from thorganby_cli.scorekeeping.logbook import (
     Logbook,
     is_unstarted,
 )
-from thorganby_cli.views.diagnostics import diagnostic_text
 from thorganby_cli.views.scorekeeping.entries import Echo
 
 _TALLEST_BOARD = 30
@@ -30,7 +29,7 @@ Replies = Annotated[
 ]
 
 
-def log(file: RecordToWrite, as_json: Replies = False) -> int:
+def log(file: RecordToWrite, as_json: Replies = False, secrets: ShowSecrets = None) -> int:
     """Keep score at a prompt, with completion, history and corrections.
 
     If the file does not exist, it asks what is being played. One screen shows the table after each entry,
@@ -52,22 +51,20 @@ def log(file: RecordToWrite, as_json: Replies = False) -> int:
 
     if is_unstarted(file):
         output.show([f"{file} is a new record."])
-        begin(file, {}, offers_editions=True)
+        begin(file, {}, asks_all=True)
     book = Logbook(file)
     try:
         book.referee()
     except InvalidRecord as invalid:
         if not invalid.can_be_mended:
             return print_invalid(invalid)
-    return Session(book).run()
+    return Session(book, secrets).run()
 
 
 def _from_a_pipe(pipe: Pipe) -> int:
     typing, board = bool(sys.stdin and sys.stdin.isatty()), True
     for number, text in pipe.lines():
         if pipe.is_passed_over(text):
-            if warning := void_warning(number, text):
-                output.warn(diagnostic_text("-", warning, text, output.width()))
             continue
         stopped = f"Stopped at line {number} of the input; the entries before it are saved."
         echo = Echo(output.width(), board)

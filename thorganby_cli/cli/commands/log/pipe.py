@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import cast
 
-from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis, Refusal
-from thorganby_cli.record.generated import marked, says_generated
+from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.record.source import LONGEST_LINE, arriving_lines
-from thorganby_cli.record.syntax import empty_void, is_data, read_object
-from thorganby_cli.referee.diagnosis import diagnose
+from thorganby_cli.record.syntax import is_data, read_object
 from thorganby_cli.scorekeeping.entries import Request, as_bytes, is_json
 from thorganby_cli.scorekeeping.logbook import (
     InvalidRecord,
@@ -37,13 +35,16 @@ class BadHeader(InvalidRecord):
 class Pipe:
     def __init__(self, path: str) -> None:
         self.book = Logbook(path, in_bulk=True)
-        self._generated = False
+        self._above = b""
+        """The comments that came before the header."""
+        self._is_copy = False
 
     def lines(self) -> Iterator[tuple[int, str]]:
         for number, text in enumerate(
             arriving_lines(cast(io.BufferedIOBase, sys.stdin.buffer)) if sys.stdin else (), 1
         ):
-            self._generated = self._generated or says_generated(as_bytes(text))
+            if not is_data(text) and len(self._above) < LONGEST_LINE:
+                self._above += as_bytes(text) + b"\n"
             yield number, text
 
     def is_passed_over(self, text: str) -> bool:
@@ -61,12 +62,14 @@ class Pipe:
         if not _is_header(text, if_broken=unstarted):
             if unstarted:
                 raise NotStarted(book.path)
-            return Request(text)
+            return Request(text, is_copy=self._is_copy, is_placed=self._is_copy and is_json(text))
         try:
             header = checked_header(book.path, as_bytes(text))
         except InvalidRecord as invalid:
             raise BadHeader(invalid.replay) from None
-        header = marked(header) if self._generated else header
+        with suppress(InvalidRecord):  # a comment may hold any bytes
+            header = checked_header(book.path, self._above + as_bytes(text))
+        self._is_copy = True
         if unstarted:
             start(book.path, header)
             return None
@@ -76,14 +79,6 @@ class Pipe:
             return Request(text)
         keep_mark(book.path, header)
         return None
-
-
-def void_warning(number: int, text: str) -> Diagnosis | None:
-    """For a line that is passed over, but whose `void` gives no reason."""
-    with suppress(Refusal):  # a comment may hold any bytes
-        if warning := empty_void(as_bytes(text)):
-            return diagnose(warning, number, "warning")
-    return None
 
 
 def _is_header(text: str, if_broken: bool) -> bool:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.commands.log.pipe import NotStarted, Pipe, void_warning
+from thorganby_cli.cli.commands.log.pipe import NotStarted, Pipe
 from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis, Refusal
 from thorganby_cli.engine.lines import Line
@@ -56,7 +56,6 @@ def answer_each_line(file: str) -> int:
 
 def _enter(pipe: Pipe, text: str, reply: Reply) -> Referee | None:
     if pipe.is_passed_over(text):
-        reply.diagnostics = [*filter(None, [void_warning(reply.input, text)])]
         return None
     if request := pipe.entry(text):
         referee, reply.written = pipe.book.add(request)

@@ -8,7 +8,7 @@ from typer import Option
 from thorganby_cli.cli import output
 from thorganby_cli.cli.html_files import write_page
 from thorganby_cli.cli.one_record import print_diagnostics
-from thorganby_cli.cli.options import Jobs, Paths, Pool, Public
+from thorganby_cli.cli.options import Force, Jobs, Paths, Pool, ShowSecrets
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.source import STANDARD_INPUT, read_file
 
@@ -18,15 +18,17 @@ Target = Annotated[
 Follow = Annotated[bool, Option("--follow", help="Keep a public page of the table up to date, until Ctrl-C.")]
 
 _NEXT_STEP = "It needs no other file: open it in a browser, or mail it."
+_WITH_SECRETS = "Open it in a browser. It shows any secrets, so keep it from the players until the game ends."
 
 
 def report(
     paths: Paths,
     target: Target,
     jobs: Jobs = None,
-    public: Public = False,
+    secrets: ShowSecrets = None,
     follow: Follow = False,
     pool: Pool = True,
+    force: Force = False,
 ) -> int:
     """Make a page to send: one game move by move, or a journal of many.
 
@@ -43,23 +45,26 @@ def report(
     if follow:
         if not is_one_game or STANDARD_INPUT in (paths[0], target):
             raise CannotRun("--follow needs one record's file, and a file for the page")
+        if secrets:
+            raise CannotRun("--follow is for the whole table, and shows no secrets: leave out --secrets")
         from thorganby_cli.cli.commands.report.following import Follower
 
-        Follower(paths[0], target).run()
+        Follower(paths[0], target, force).run()
+    next_step = _WITH_SECRETS if secrets else _NEXT_STEP
     if is_one_game:
-        return _report_game(paths[0], target, public)
+        return _report_game(paths[0], target, next_step, secrets, force)
     from thorganby_cli.cli.commands.report.folder import report_folder
 
-    return report_folder(paths, target, _NEXT_STEP, jobs, public=public, pool=pool)
+    return report_folder(paths, target, next_step, jobs, secrets=secrets, pool=pool, force=force)
 
 
-def _report_game(file: str, target: str, public: bool) -> int:
+def _report_game(file: str, target: str, next_step: str, secrets: bool | None, force: bool) -> int:
     # Imported here so that --help does not load jinja2.
     from thorganby_cli.views.report.game_page import game_page
 
-    replay, html = game_page(read_file(file), file, public)
+    replay, html = game_page(read_file(file), file, secrets)
     if html:
-        write_page(html, target, _NEXT_STEP)
+        write_page(html, target, next_step, force)
     status = print_diagnostics(replay)
     if not html:
         output.complain("no page was written: the error comes before there is a game to show")

@@ -21,7 +21,14 @@ _PUBLIC_REASONS = ("invalid", "unreadable", "duplicate", "date")
 
 
 def report_folder(
-    paths: list[str], target: str, next_step: str, jobs: int | None, *, public: bool, pool: bool
+    paths: list[str],
+    target: str,
+    next_step: str,
+    jobs: int | None,
+    *,
+    secrets: bool | None,
+    pool: bool,
+    force: bool,
 ) -> int:
     found = {record.path: record for record in find_records(paths)}
     statistics = gather(found.values(), jobs, pool)
@@ -30,13 +37,13 @@ def report_folder(
     if sum(record.reason == "unreadable" for record in statistics.set_apart) == statistics.records:
         output.complain("no page was written: no record could be read")
         return exit_status(statistics)
-    journal = read_journal(found.values(), jobs)
-    if public:
+    journal = read_journal(found.values(), jobs, secrets)
+    if secrets is False:
         _drop_secrets(journal, statistics)
     latest = [found[game.file] for game in journal.games[-MOST_GAMES:]]
-    with closing(ordered_map(partial(_replay, public=public), latest, jobs, batch=4)) as pages:
+    with closing(ordered_map(partial(_replay, secrets=secrets), latest, jobs, batch=4)) as pages:
         replays = {record.path: page for record, page in zip(latest, pages, strict=True) if page}
-    write_page(folder_html(journal, statistics, replays), target, next_step)
+    write_page(folder_html(journal, statistics, replays), target, next_step, force)
     return exit_status(statistics)
 
 
@@ -54,8 +61,8 @@ def _drop_secrets(journal: Journal, statistics: Statistics) -> None:
             section.figures = [figure for figure in section.figures if figure.measure not in secret]
 
 
-def _replay(record: FoundRecord, public: bool) -> str | None:
+def _replay(record: FoundRecord, secrets: bool | None) -> str | None:
     try:
-        return game_page(record.read(), record.path, public)[1]
+        return game_page(record.read(), record.path, secrets)[1]
     except CannotRun:  # the journal names it as unreadable
         return None

@@ -20,8 +20,8 @@ _STOPPED = "This page is no longer following the game."
 
 
 class Follower:
-    def __init__(self, file: str, target: str) -> None:
-        self._file, self._target = file, target
+    def __init__(self, file: str, target: str, force: bool) -> None:
+        self._file, self._target, self._force = file, target, force
         self._screen = SecondScreen(file)
         self._data: bytes | None = None
         self._trouble = ""
@@ -33,7 +33,7 @@ class Follower:
         self._take(read_file(self._file))
         if not (html := self._screen.html(self._trouble)):
             raise CannotRun(f"{self._file} has no game to follow yet: `thorganby check` says why")
-        write_page(html, self._target, _ADVICE)
+        write_page(html, self._target, _ADVICE, self._force)
         self._say(self._trouble)
         endings = [each for each in signal.Signals if each.name in ("SIGHUP", "SIGTERM")]
         endings = [each for each in endings if signal.getsignal(each) == signal.SIG_DFL]  # not under `nohup`

@@ -13,7 +13,7 @@ from thorganby_cli.cli import output
 from thorganby_cli.cli.commands.simulate.bot_names import bot_named, makers_for
 from thorganby_cli.cli.commands.simulate.rule_sets import series_rules
 from thorganby_cli.cli.html_files import require_page_name, save_page
-from thorganby_cli.cli.options import Jobs, Sets, assignments
+from thorganby_cli.cli.options import Force, Jobs, Sets, assignments
 from thorganby_cli.cli.parallel import interrupts_deferred, ordered_map
 from thorganby_cli.cli.progress_bar import ProgressBar
 from thorganby_cli.cli.statuses import INTERRUPTED, RECORD_ERROR
@@ -63,6 +63,7 @@ def simulate(
         str | None, Option("--output", "-o", metavar="FILE.html", help="Draw the figures of --vary.")
     ] = None,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object, with every figure.")] = False,
+    force: Force = False,
     jobs: Jobs = None,
 ) -> int:
     """Let bots play many games, to try out a rule set before people play it.
@@ -78,7 +79,7 @@ def simulate(
       thorganby simulate --game little-town --bots sensible,random --out bots/
     """
     if page is not None:
-        _require_page(page, bool(vary))
+        _require_page(page, bool(vary), force)
     all_series = series_rules(
         game, edition, rules or [], against, assignments(sets), assignments(vary, "--vary")
     )
@@ -118,7 +119,7 @@ def simulate(
     if page is not None:
         from thorganby_cli.views.report.variation_page import variation_html  # it loads jinja2
 
-        save_page(Path(page), variation_html(simulation))
+        save_page(Path(page), variation_html(simulation), force)
     with output.after_saving(saved) if out else nullcontext():
         if as_json:
             output.show_json(simulation)
@@ -129,13 +130,13 @@ def simulate(
     return INTERRUPTED if simulation.interrupted else RECORD_ERROR if results.has_bot_failed else 0
 
 
-def _require_page(page: str, is_varied: bool) -> None:
+def _require_page(page: str, is_varied: bool, force: bool) -> None:
     """Refuse before the games are played, and not after."""
     if not is_varied:
         raise CannotRun("-o draws the figures of --vary: add --vary KEY=V1,V2; or, to save games, --out DIR")
     if page in ("", "-") or Path(page).is_dir() or not Path(page).parent.is_dir():
         raise CannotRun(f"cannot write {quoted(page)}: give -o a file in a folder that exists")
-    require_page_name(Path(page))
+    require_page_name(Path(page), force)
 
 
 def _seats(typed: str, players: int | None, rule_sets: list[RuleSet]) -> list[str]:

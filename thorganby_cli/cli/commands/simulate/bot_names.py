@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from thorganby_cli.analysis.simulation.bot_games import OwnBotMaker
-from thorganby_cli.engine.bots import Dealer, OwnBot, names_own_bot
+from thorganby_cli.engine.bots import OwnBot, names_own_bot
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.names import Names, chosen
 from thorganby_cli.engine.words import quoted
@@ -38,12 +38,12 @@ def makers_for(bots: list[str]) -> dict[int, OwnBotMaker]:
     return {seat: partial(_seated, name) for seat, name in enumerate(bots) if names_own_bot(name)}
 
 
-def _seated(name: str, referee: Referee, dealer: Dealer[Any], seat: int) -> OwnBot:
+def _seated(name: str, referee: Referee, seat: int) -> OwnBot:
     from thorganby_cli.api_bots import Seated
 
     random.seed(repr(referee.header.meta))  # so that a bot that uses `random` repeats its games
     # What a bot prints must not end up in the JSON.
-    return _printing_to_stderr(Seated(_load(name), referee, dealer, seat))
+    return _printing_to_stderr(Seated(_load(name), referee, seat))
 
 
 def _printing_to_stderr(own_bot: OwnBot) -> OwnBot:

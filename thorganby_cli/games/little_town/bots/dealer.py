@@ -1,29 +1,25 @@
 """Running a table of bots: the setup, the turns, the meals and the deck of goals."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any
 
-from msgspec.structs import replace
-
 from thorganby_cli.engine.bots import Dealer, Decision, OwnBot, Seats, shuffled
 from thorganby_cli.engine.diagnostics import CannotRun
-from thorganby_cli.engine.lines import Header, Line, Stop
+from thorganby_cli.engine.lines import Line, Stop
 from thorganby_cli.engine.moves import legal_among
-from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.little_town.bots.bot import Bot
 from thorganby_cli.games.little_town.bots.random_bot import RandomBot
 from thorganby_cli.games.little_town.bots.sensible_bot import SensibleBot
 from thorganby_cli.games.little_town.goal_timing import goals_lapse
-from thorganby_cli.games.little_town.lines import Declare, Feed, PositionLine, SwapGoal, TownHeader
+from thorganby_cli.games.little_town.lines import Declare, Feed
 from thorganby_cli.games.little_town.moves.construction import BuildMove
 from thorganby_cli.games.little_town.moves.goals import DeclareMove, SwapMove
 from thorganby_cli.games.little_town.moves.hands import deck_size
 from thorganby_cli.games.little_town.moves.placing import PlaceMove
 from thorganby_cli.games.little_town.moves.residence import ActivateMove
 from thorganby_cli.games.little_town.ruleset import Rules
-from thorganby_cli.games.little_town.secrets import HAND_FIELDS
 from thorganby_cli.games.little_town.state import Player, State
 
 BOTS: dict[str, type[Bot]] = {"random": RandomBot, "sensible": SensibleBot}
@@ -61,7 +57,7 @@ class LittleTownDealer(Dealer[State]):
             "goals": {name: [self._deck.pop() for _ in range(hand)] for name in self._seats},
         }
 
-    def lines(self, state: State, own_bots: Mapping[int, OwnBot]) -> Iterator[Line]:
+    def lines(self, state: State, own_bots: Mapping[int, OwnBot], drawn: str | None = None) -> Iterator[Line]:
         bots = {p.seat: self._bot(state, p) for p in state.players if p.seat not in own_bots}
         while not state.finished:
             while (seat := state.next_seat) is not None:
@@ -98,27 +94,6 @@ class LittleTownDealer(Dealer[State]):
             return None
         bot = self._bot(state, player)
         return next(_residences(bot), None) or Feed(player.name, bot.meal())
-
-    def header_seen_from(self, seat: int, header: Header) -> Header:
-        assert isinstance(header, TownHeader)
-        own = fold(header.players[seat])
-        return replace(header, goals={n: hand for n, hand in (header.goals or {}).items() if fold(n) == own})
-
-    def lines_seen_from(self, seat: int, state: State, lines: Sequence[Line], /) -> Sequence[Line]:
-        own = set(map(fold, state.seat_holders(state.players[seat].name)))
-
-        def seen(line: Line) -> Line:
-            if isinstance(line, SwapGoal) and fold(line.player) not in own:
-                return SwapGoal(line.player)
-            if isinstance(line, PositionLine):
-                players = {
-                    name: part if fold(name) in own else replace(part, **dict.fromkeys(HAND_FIELDS))
-                    for name, part in line.players.items()
-                }
-                return replace(line, players=players, discarded=None)
-            return line
-
-        return list(map(seen, lines))
 
     def _bot(self, state: State, player: Player) -> Bot:
         return BOTS[self._seats[player.name]](state, player, Random(f"{self._seed}/{player.seat}"))

@@ -16,6 +16,7 @@ from thorganby_cli.games.little_town.goal_timing import goals_lapse, has_lapsed
 from thorganby_cli.games.little_town.lines import Declare, SwapGoal
 from thorganby_cli.games.little_town.moves import hands
 from thorganby_cli.games.little_town.scoring import score_early
+from thorganby_cli.games.little_town.secrets import GoalSecrets
 from thorganby_cli.games.little_town.state import Player, State
 
 _WHEN_DECLARED = "a goal must hold when it is declared; one about a turn or a meal lasts until the next turn"
@@ -52,9 +53,7 @@ class DeclareMove(GameMove[State, Player, Declare]):
         if (
             goal in CONDITIONS and goal not in player.last_met
         ):  # one with no known condition is taken on trust
-            drawn = goal in player.known and goal in state.named_at
-            since = f" since drawing it at line {state.named_at[goal]}" if drawn else ""
-            message = f"{player.name} has not met {goal}{since}: {CONDITIONS[goal]}"
+            message = f"{player.name} has not met {goal}: {CONDITIONS[goal]}"
             help = ["if it was met by a later line, move this one below it"]
             yield Refusal("goal-not-met", message, help=help, player=player.name, goal=goal)
         elif has_lapsed(state, player, goal):
@@ -66,12 +65,11 @@ class DeclareMove(GameMove[State, Player, Declare]):
         if refusal.code == "goal-not-met":
             if goals_lapse(state):
                 refusal.ruling, refusal.keys = _WHEN_DECLARED, [("goal_timing",)]
-            refusal.data["met"] = possible = [move.goal for move in self.legal(state, self.player)]
-            if possible:
-                name = self.player.name
-                refusal.remedies.append(
-                    f"if another goal was meant, {name} could declare {listed(possible, 'or')}"
-                )
+            refusal.data["met"] = [move.goal for move in self.legal(state, self.player)]
+            public = GoalSecrets().known_state(state, None)  # the help must not depend on any hand
+            player = public.players[self.player.seat]
+            if met := [move.goal for move in self.legal(public, player)]:
+                refusal.remedies.append(f"if another goal was meant, {player.name} has met {listed(met)}")
 
     def apply(self, state: State, ctx: Context) -> None:
         player, goal = self.player, self.goal
@@ -164,6 +162,7 @@ class SwapMove(GameMove[State, Player, SwapGoal]):
         else:
             player.known = ()
         if draw:
+            hands.take_from_hands(state, player, draw)
             player.known += (draw,)
             state.held_by = {**state.held_by, draw: player.seat}
             player.met.pop(draw, None)

@@ -1,7 +1,7 @@
 """Goal Tiles: which goals a player can hold, with only as much knowledge of a hand as the record gives."""
 
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.words import listed, plural
+from thorganby_cli.engine.words import plural
 from thorganby_cli.games.little_town.goal_timing import is_met
 from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.state import Player, State
@@ -17,7 +17,7 @@ def secret_goals(state: State, player: Player) -> int:
 
 
 def empty_hand_fault(state: State, player: Player) -> Refusal | None:
-    if undeclared(state, player):
+    if undeclared(state, player) > 0:
         return None
     return Refusal(
         "goal-unavailable",
@@ -29,20 +29,26 @@ def empty_hand_fault(state: State, player: Player) -> Refusal | None:
 
 
 def not_held_fault(state: State, player: Player, verb: str, goal: str) -> Refusal | None:
-    why = _elsewhere(state, player, goal)
-    if not why and player.whole_hand and goal not in player.known:
-        why = f"{player.name}'s hand is {listed(player.known)}"
-    return _unavailable(why, player, verb, goal) if why else None
+    if why := _declared(state, goal):
+        return _unavailable(player, verb, goal, "declared", why)
+    if cause := _elsewhere(state, player, goal):
+        return _unavailable(player, verb, goal, cause)
+    return (
+        _unavailable(player, verb, goal, "not-in-hand")
+        if player.whole_hand and goal not in player.known
+        else None
+    )
 
 
 def not_in_deck_fault(state: State, player: Player, goal: str, discard: str | None) -> Refusal | None:
     if goal == discard:
-        why = "it is the goal just discarded"
-    elif goal in player.known:
-        why = f"it is already in {player.name}'s hand, {_how_known(state, goal)}"
-    elif not (why := _elsewhere(state, player, goal)):
-        return _once_held(state, player, "draw", goal) if goal in state.held_by else None
-    return _unavailable(why, player, "draw", goal)
+        return _unavailable(player, "draw", goal, "discarded", "it is the goal just discarded")
+    if why := _declared(state, goal):
+        return _unavailable(player, "draw", goal, "declared", why)
+    cause = "in-hand" if goal in player.known else _elsewhere(state, player, goal)
+    if cause or goal in state.held_by:
+        return _unavailable(player, "draw", goal, cause or "once-held")
+    return None
 
 
 def deck_size(rules: Rules, players: int) -> int:
@@ -55,16 +61,15 @@ def empty_deck_fault(state: State, player: Player) -> Refusal | None:
     if state.draws < deck:
         return None
     message = f"{player.name} cannot draw: the deck held {plural(deck, 'goal')} after the deal, and is empty"
-    return Refusal("goal-unavailable", message, only_warns=True, player=player.name, deck=deck)
+    return Refusal("goal-unavailable", message, player=player.name, deck=deck, cause="empty-deck")
 
 
 def secret_tile_fault(state: State, player: Player, verb: str, goal: str) -> Refusal | None:
     """For a goal that no earlier line put in the player's hand: why none of their secret tiles can be it."""
     if goal in state.held_by:
-        return None if state.held_by[goal] == player.seat else _once_held(state, player, verb, goal)
+        return None if state.held_by[goal] == player.seat else _unavailable(player, verb, goal, "once-held")
     if not player.secret_since:
-        why = "every tile that they have held is known to be another goal"
-        return _unavailable(why, player, verb, goal, only_warns=True)
+        return _unavailable(player, verb, goal, "no-secret-tile")
     if verb != "declare" or tiles_held_when_met(player, goal):
         return None
     drawn, met = min(player.secret_since), player.last_met[goal]
@@ -73,7 +78,7 @@ def secret_tile_fault(state: State, player: Player, verb: str, goal: str) -> Ref
         "goal-not-met",
         message if met > 0 else f"{player.name} has not met {goal} since they can have drawn it",
         help=["if it was met again by a later line, move this one below it"],
-        only_warns=True,
+        cause="met-before-the-draw",
         player=player.name,
         goal=goal,
         met_at=met,
@@ -92,35 +97,36 @@ def was_met_in_hand(state: State, player: Player, goal: str) -> bool:
     return is_met(state, player, goal) and (goal in state.held_by or bool(tiles_held_when_met(player, goal)))
 
 
+def take_from_hands(state: State, player: Player, goal: str) -> None:
+    """Under a waiver, the record may have had the player's goal in another hand, which is then in doubt."""
+    for each in state.players:
+        if goal in each.known:
+            each.known = tuple([other for other in each.known if other != goal])
+            each.whole_hand &= each is player
+
+
 def give_up(state: State, player: Player, goal: str, possible_tiles: list[int]) -> None:
-    """The goal leaves the hand. If it was secret, assume the latest tile: that forbids least later."""
-    player.known = tuple([other for other in player.known if other != goal])
+    """The goal leaves the hand. A secret one is taken for the newest tile, which rules out the least."""
+    take_from_hands(state, player, goal)
     if goal not in state.held_by and (tiles := list(player.secret_since)):
         tiles.remove(max(possible_tiles or tiles))
         player.secret_since = tuple(tiles)
 
 
+def _declared(state: State, goal: str) -> str:
+    by = [player.name for player in state.players if goal in player.declared]
+    return f"{by[0]} already declared it, at line {state.named_at[goal]}" if by else ""
+
+
 def _elsewhere(state: State, player: Player, goal: str) -> str:
-    """Where the tile is, if it is known to be in neither the player's hand nor the deck."""
+    """Where the tile is, if it is known to be discarded or in another player's hand."""
     if goal in state.discarded:
-        return f"it was discarded at line {state.named_at[goal]}"
-    for other in state.players:
-        if goal in other.declared:
-            return f"{other.name} already declared it, at line {state.named_at[goal]}"
-        if goal in other.known and other is not player:
-            return f"it is in {other.name}'s hand, {_how_known(state, goal)}"
-    return ""
+        return "discarded"
+    return "other-hand" if any(goal in each.known for each in state.players if each is not player) else ""
 
 
-def _how_known(state: State, goal: str) -> str:
-    return f"drawn at line {state.named_at[goal]}" if goal in state.named_at else "by the header"
-
-
-def _once_held(state: State, player: Player, verb: str, goal: str) -> Refusal:
-    why = f"it was in {state.players[state.held_by[goal]].name}'s hand, and no tile goes back to the deck"
-    return _unavailable(why, player, verb, goal, only_warns=True)
-
-
-def _unavailable(why: str, player: Player, verb: str, goal: str, only_warns: bool = False) -> Refusal:
+def _unavailable(player: Player, verb: str, goal: str, cause: str, why: str = "") -> Refusal:
+    """A tile's whereabouts are secret, so only programs are told the `cause`."""
+    why = why or f"by the record, that tile is not {'in the deck' if verb == 'draw' else 'in their hand'}"
     message = f"{player.name} cannot {verb} {goal}: {why}"
-    return Refusal("goal-unavailable", message, only_warns=only_warns, player=player.name, goal=goal)
+    return Refusal("goal-unavailable", message, player=player.name, goal=goal, cause=cause)

@@ -4,7 +4,7 @@ from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Effect
 from thorganby_cli.engine.goods import POINTS
-from thorganby_cli.engine.remedies import Remedy, Worded
+from thorganby_cli.engine.remedies import Remedy, SetRule, Worded
 from thorganby_cli.engine.results import Turn
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.little_town.codes import TURNS
@@ -113,6 +113,8 @@ def _start_marker_help(state: State) -> Remedy:
     if state.round == 1:
         return "the header lists the players clockwise from the start player; start_player rules later rounds"
     other, edition = ("passes", "iello") if state.rules.start_player == "stays" else ("stays", "standard")
+    if state.round == 2:
+        return SetRule(f"if the start marker {other} at your table", "start_player", other)
     return Worded(
         f'if the start marker {other} at your table, give the header edition "{edition}" or '
         f'"rules":{{"start_player":"{other}"}}; a rules line counts only above the last feed of a round',

@@ -7,7 +7,7 @@ from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Effect
 from thorganby_cli.engine.goods import read_goods
-from thorganby_cli.engine.positions import KIND, given, impossible, restock, seat_after
+from thorganby_cli.engine.positions import KIND, contradicted, given, impossible, restock, seat_after
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.codes import CONSTRUCTION, PLACING, TURNS
@@ -23,6 +23,10 @@ from thorganby_cli.games.little_town.position.goals import set_goals
 from thorganby_cli.games.little_town.ruleset import GOODS
 from thorganby_cli.games.little_town.scoring import SCORED_BY_PLACE, printed_points, rescore_early
 from thorganby_cli.games.little_town.state import Player, Site, State
+
+
+def completed(state: State, line: lines.PositionLine) -> lines.PositionLine:
+    return line
 
 
 def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Refusal]:
@@ -41,6 +45,10 @@ def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Re
         state.final_workers = {}
     elif _workers_score(state):  # otherwise they are kept, as a change of rules may yet count them
         state.final_workers = dict(state.workers)
+    elif state.workers:
+        named = {player.seat for player, part in parts.items() if part.placed is not None}
+        kept = {at: seat for at, seat in state.final_workers.items() if seat not in named}
+        state.final_workers, state.workers = kept | state.workers, {}
     _set_turn(state, line, parts, is_new_round)
     for player, part in parts.items():
         if part.houses is not None and part.houses != houses_left(state, player):
@@ -149,7 +157,7 @@ def _unplaced_faults(state: State, ctx: Context) -> Iterator[Refusal]:
 def _set_workers(
     state: State, line: lines.PositionLine, parts: dict[Player, lines.PlayerPosition], staying: dict[int, int]
 ) -> Iterator[Refusal]:
-    total, cleared = state.setup.workers, state.finished and not _workers_score(state)
+    total = state.setup.workers
     placed = [(at, seat) for at, seat in staying.items() if parts[state.players[seat]].placed is None]
     for player, part in parts.items():
         placed += [(read_square(state, at, PLACING), player.seat) for at in part.placed or ()]
@@ -161,11 +169,14 @@ def _set_workers(
     for player, part in parts.items():
         left = player.workers + was_out[player.seat] - out[player.seat]
         player.workers = given(part.workers, 0 if line.phase == "round-end" else max(left, 0))
-        if player.seat in state.absent or _workers_score(state):
+        if player.seat in state.absent or state.finished:
+            if part.workers and part.placed is None:  # beside `placed`, it only says how many did not build
+                raise contradicted("workers", player.name, 0, f"{player.name} has no worker left to place")
             player.workers = 0
-        if (count := player.workers + out[player.seat]) > (0 if cleared else total):
-            has = "none once the game is over" if cleared else total
-            yield _not_now(f"the position gives {player.name} {plural(count, 'worker')}, and they have {has}")
+        if (count := player.workers + out[player.seat]) > total:
+            yield _not_now(
+                f"the position gives {player.name} {plural(count, 'worker')}, and they have {total}"
+            )
 
 
 def _set_turn(
@@ -195,6 +206,8 @@ def _set_turn(
         state.activated = tuple(read_square(state, at) for at in line.activated)
     state.activated = () if able else state.activated
     for player, part in parts.items():
+        if state.finished and part.fed is False:
+            raise contradicted("fed", player.name, None, "the game is not finished until everyone has fed")
         player.fed = state.finished or (not able and given(part.fed, player.fed))
     if not state.finished and all(player.fed for player in state.present):
         raise impossible("fed", "once everyone has fed, the round is over", "give the next round instead")

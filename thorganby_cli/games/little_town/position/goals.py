@@ -26,7 +26,7 @@ def set_goals(
     places: dict[str, str] = {}
     for goal, place in _whereabouts(state):
         if goal in places:
-            message = f"there is one tile of {goal}: it cannot be both {places[goal]} and {place}"
+            message = f"there is one tile of {goal}, and with this position it would be in two places"
             yield Refusal("goal-unavailable", message, help=["check each player's goals"], goal=goal)
         places[goal] = place
     state.named_at = {**state.named_at, **{g: ctx.line for g, place in places.items() if was.get(g) != place}}

@@ -9,6 +9,7 @@ from thorganby_cli.engine.shorthand import Consequences, Hint, Question, Shortha
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.shorthand import hints, meals, reading, reaiming, writing
+from thorganby_cli.games.little_town.shorthand.table_questions import ASKED_KEYS, table_question
 from thorganby_cli.games.little_town.state import Player, State
 
 if TYPE_CHECKING:
@@ -45,7 +46,8 @@ class TownShorthand(Shorthand[State, Player]):
     vocabulary = staticmethod(reading.vocabulary)
     rewordings = staticmethod(reading.rewordings)
     describe = staticmethod(writing.describe)
-    table_question = staticmethod(hints.table_question)
+    table_question = staticmethod(table_question)
+    asked_keys = ASKED_KEYS
     read = staticmethod(reading.read)
     write = staticmethod(writing.write)
     implied = staticmethod(meals.forced_meals)
@@ -61,7 +63,7 @@ class TownShorthand(Shorthand[State, Player]):
 
         return CLAUSES
 
-    def questions(self, rules: Rules) -> list[Question]:
+    def questions(self, rules: Rules, players: list[str]) -> list[Question]:
         market = f"Market: {', '.join(_MARKETS)}, or the {rules.market_size} tiles that were dealt"
         return [
             Question("board", "Board side", list(rules.boards)),

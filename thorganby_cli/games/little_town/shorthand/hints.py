@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from thorganby_cli.engine.abbreviations import meanings, spelled_amounts
-from thorganby_cli.engine.lines import Header, Line, Unseen
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.names import fold
-from thorganby_cli.engine.shorthand import Hint, TableQuestion
+from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import amount, amounts, listed
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.conditions import wording
@@ -21,7 +21,6 @@ from thorganby_cli.games.little_town.moves.residence import ActivateMove
 from thorganby_cli.games.little_town.moves.round_end import FeedMove
 from thorganby_cli.games.little_town.moves.squares import usable_neighbours
 from thorganby_cli.games.little_town.moves.substitution import BuyMove
-from thorganby_cli.games.little_town.moves.turns import turns_taken
 from thorganby_cli.games.little_town.moves.using import UsingMove
 from thorganby_cli.games.little_town.shorthand.meals import choices, forced_meals
 from thorganby_cli.games.little_town.shorthand.reading import (
@@ -163,18 +162,6 @@ def examples(state: State) -> Iterator[Hint]:
                 )
 
 
-def table_question(state: State, header: Header, line: Line) -> TableQuestion | None:
-    """The rulebook does not say that the start marker passes on, and the published rules do."""
-    chosen = any(fold(key) == "start-player" for key in header.rules or ())
-    if chosen or state.rules.start_player != "stays" or len(state.players) == 1 or state.absent:
-        return None
-    is_turn = isinstance(line, lines.Place | lines.Build | Unseen)
-    if not (is_turn and (state.round, turns_taken(state)) == (2, 0)):
-        return None
-    first, second, *_ = state.names
-    return TableQuestion("Who starts round 2", {first: {}, second: {"start_player": "passes"}})
-
-
 def remarks(state: State, line: Line) -> list[str]:
     if not isinstance(line, lines.Place | lines.Build):
         return []
@@ -193,9 +180,4 @@ def remarks(state: State, line: Line) -> list[str]:
             notes.append(f"{player.name} may activate the {state.describe(site)} before anyone feeds")
     if goals_lapse(state) and (state.round, state.phase) == (state.rules.rounds, "round-end"):
         notes.append("declare any goals before the last meal: none counts after it")
-    began_round_two = (state.round, turns_taken(state)) == (2, 1)
-    if began_round_two and state.rules.start_player == "stays" and not state.absent:
-        notes.append(
-            f"{state.players[0].name} has started again; if the marker passes on, see `explain out-of-turn`"
-        )
     return notes

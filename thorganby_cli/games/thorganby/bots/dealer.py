@@ -1,6 +1,6 @@
 """Running a table of bots through the phases of §6."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import chain, cycle, islice
 from random import Random
 from typing import Any
@@ -63,7 +63,7 @@ class ThorganbyDealer(Dealer[State]):
             return {}
         return {"boards": dict(zip(self._seats, cycle(shuffled(self._random, boards))))}
 
-    def lines(self, state: State, own_bots: Mapping[int, OwnBot]) -> Iterator[Line]:
+    def lines(self, state: State, own_bots: Mapping[int, OwnBot], drawn: str | None = None) -> Iterator[Line]:
         bots = self._bots(state)
 
         def turn(player: Player) -> Iterator[Line]:
@@ -74,6 +74,13 @@ class ThorganbyDealer(Dealer[State]):
                 else self._turn(bots[seat])
             )
 
+        if drawn:
+            seat = state.acting.seat
+            yield (
+                self._own_bots_place(state, own_bots[seat], drawn)
+                if seat in own_bots
+                else self._tile(bots[seat], drawn)
+            )
         first_round = state.round
         while not state.finished:
             if state.round > first_round + MOST_ROUNDS:
@@ -96,14 +103,6 @@ class ThorganbyDealer(Dealer[State]):
         if _may_redirect(state, player) and (move := bot.redirect()):
             return move.line()
         return None if state.finished or player not in awaited(state) else next(self._turn(bot, drawn), None)
-
-    def lines_seen_from(self, seat: int, state: State, played: Sequence[Line], /) -> Sequence[Line]:
-        """A record may stop between the plans of a round."""
-        start = len(played)
-        while state.phase == "plan" and start and not _follows_the_plans(played[start - 1]):
-            start -= 1
-        kept = (line for line in played[start:] if not isinstance(line, lines.Plan))
-        return [*played[:start], *map(_without_plans, kept)]
 
     def _bots(self, state: State) -> list[Bot]:
         """The others take a programmer's bot for a sensible one."""
@@ -167,7 +166,9 @@ class ThorganbyDealer(Dealer[State]):
         if state.rules.tile_choice == "pick":
             picked: Line = replace(wish, last=_is_last(state)).line()
             return picked
-        _, tile = self._draw(state, wish.pile)
+        return self._own_bots_place(state, own_bot, self._draw(state, wish.pile)[1])
+
+    def _own_bots_place(self, state: State, own_bot: OwnBot, tile: str) -> Line:
         move = own_bot(
             Decision(
                 f"a place for the {tile} tile",
@@ -180,19 +181,6 @@ class ThorganbyDealer(Dealer[State]):
     def _draw(self, state: State, pile: Pile) -> tuple[Pile, str]:
         tiles = bag(state, pile)
         return pile, self._random.choices(list(tiles), list(tiles.values()))[0]
-
-
-def _follows_the_plans(line: Line) -> bool:
-    """Whether every plan above this line has been revealed."""
-    if isinstance(line, lines.PositionLine):
-        return line.phase in ("produce", "actions")
-    return isinstance(line, lines.Redirect | lines.Produce | lines.EndRound)
-
-
-def _without_plans(line: Line) -> Line:
-    if not isinstance(line, lines.PositionLine):
-        return line
-    return replace(line, players={name: replace(part, plan=None) for name, part in line.players.items()})
 
 
 def _may_redirect(state: State, player: Player) -> bool:

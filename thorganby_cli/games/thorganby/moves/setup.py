@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain, cycle
 from typing import Any, Self
 
 from msgspec.structs import replace
@@ -55,12 +56,14 @@ def printed_sites(rules: Rules, board: str, kinds: Iterable[str]) -> int:
 
 def start(header: lines.Header, names: list[str], rules: Rules, ctx: Context) -> State:
     seated, boards = Names("player", names), Names("board", rules.boards)
-    chosen = {seated[name]: board for name, board in (header.boards or {}).items()}
+    chosen = {seated[name]: boards[board] for name, board in (header.boards or {}).items()}
+    # Where there are more players than boards, the boards go round again.
+    free = chain((board for board in rules.boards if board not in chosen.values()), cycle(rules.boards))
     players = []
     for seat, name in enumerate(names):
-        if name not in chosen and not boards.matches(USUAL_BOARD):
+        if not (board := chosen.get(name) or next(chain(boards.matches(USUAL_BOARD), free), None)):
             raise _no_board(name)
-        players.append(_seated(rules, name, seat, boards[chosen.get(name, USUAL_BOARD)]))
+        players.append(_seated(rules, name, seat, board))
     piles = full_piles(rules)
     return State(rules=rules, players=players, common=Area(COMMON), piles=piles, plans_due=len(players))
 
@@ -93,8 +96,8 @@ def canonical_header(state: State, header: lines.Header) -> dict[str, Any]:
 
 
 def _no_board(name: str) -> Refusal:
-    message = f'{name} is given no board, and the rules have none called "{USUAL_BOARD}"'
-    help = [f'give {name} one in the header\'s "boards", or define boards.{USUAL_BOARD} in its "rules"']
+    message = f"the rules have no player board for {name}"
+    help = [f'define boards.{USUAL_BOARD} in the header\'s "rules"']
     return Refusal("unknown-name", message, help=help, name=USUAL_BOARD, kind="board")
 
 
@@ -169,7 +172,8 @@ def _wrong_mix(player: Player, kinds: list[str], mix: list[str]) -> Refusal:
         f"and the board {player.board} starts with {listed(mix) or 'nothing'}"
     )
     keys = [("board_setup", player.board, "buildings")]
-    return Refusal("starting-buildings", message, keys=keys, buildings=kinds, needs=list(mix))
+    help = [f"check the buildings. If {player.name} has another board, correct the boards in the header"]
+    return Refusal("starting-buildings", message, help=help, keys=keys, buildings=kinds, needs=list(mix))
 
 
 def _not_basic(rules: Rules, kind: str) -> Refusal:

@@ -208,6 +208,9 @@ class CargoMove(PhaseMove[L], Generic[L]):
             else []
         )
 
+    def _which(self) -> str:
+        return f"cart {self.cart.number} " if self.player.carts[1:] else ""
+
     def _source_fault(self, deed: str) -> Refusal | None:
         if self.ground and self.source:
             return payment_fault(self.player, self.source, self.goods, deed)
@@ -236,7 +239,7 @@ class LoadMove(CargoMove[lines.Load]):
         return within(self.ground.goods, self.goods) if self.ground else {}
 
     def apply(self, state: State, ctx: Context) -> None:
-        text = f"loaded at {self.cart.where}" if ctx.wants_effects else ""
+        text = f"{self._which()}loaded at {self.cart.where}" if ctx.wants_effects else ""
         ctx.transfer("load", text, self._loaded(), self.ground, self.cart.load)
 
     def line(self) -> lines.Load:
@@ -256,9 +259,8 @@ class UnloadMove(CargoMove[lines.Unload]):
 
     def apply(self, state: State, ctx: Context) -> None:
         player, cart = self.player, self.cart
-        ctx.transfer(
-            "unload", f"unloaded at {cart.where}", within(cart.load.goods, self.goods), cart.load, self.ground
-        )
+        text = f"{self._which()}unloaded at {cart.where}"
+        ctx.transfer("unload", text, within(cart.load.goods, self.goods), cart.load, self.ground)
         if cart.at is not None and self.ground:
             player.on_hexes[cart.at], player.put_at[cart.at] = self.ground, ctx.line
 

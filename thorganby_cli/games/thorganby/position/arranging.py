@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Effect
 from thorganby_cli.engine.goods import POINTS, nonzero, read_goods
-from thorganby_cli.engine.positions import KIND, given, impossible, restock, seat_after
-from thorganby_cli.engine.words import plural
+from thorganby_cli.engine.positions import KIND, contradicted, given, impossible, restock, seat_after
+from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import Hex, label, read_hex
 from thorganby_cli.games.thorganby.moves.allocation import PlanMove, commit
@@ -19,14 +21,28 @@ from thorganby_cli.games.thorganby.moves.rounds import clear_round
 from thorganby_cli.games.thorganby.moves.storage import overflow, storage_full
 from thorganby_cli.games.thorganby.moves.transport import cart_of, read_destination
 from thorganby_cli.games.thorganby.position.areas import set_out
+from thorganby_cli.games.thorganby.position.describing import standing_buildings
 from thorganby_cli.games.thorganby.position.tiles_left import set_piles, unaccounted
 from thorganby_cli.games.thorganby.state import Player, Redirects, State
+
+
+def completed(state: State, line: lines.PositionLine) -> lines.PositionLine:
+    """A final table has the buildings that a board starts with, even if nobody recorded the settlement."""
+    villages, typed = dict(line.players), {state.names[name]: name for name in line.players}
+    for player in state.players if line.finished else ():
+        name = typed.get(player.name, player.name)
+        village, fixed = villages.get(name, lines.Village()), state.rules.setup_of(player.board).buildings
+        if fixed and not player.starting and village.buildings is None and village.starting is None:
+            buildings = [*map(lines.StandingBuilding, fixed), *standing_buildings(player.home)]
+            villages[name] = replace(village, buildings=buildings)
+    return replace(line, players=villages)
 
 
 def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Refusal]:
     before, villages = state.copy(), {state.player(name): part for name, part in line.players.items()}
     _set_round(state, line, villages)
     yield from set_out(state, line.common, villages)
+    yield from _starting_building_faults(state, villages)
     yield from set_piles(state, before, line, villages)
     _set_active(state, before, line)
     if state.last_round and state.phase == "tile":
@@ -39,6 +55,10 @@ def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Re
         yield from _set_transport(state, player, village, ctx)
     yield from _set_objectives(state, villages)
     yield from _set_plans(state, before, line, villages)
+    for player, village in villages.items():
+        if village.lost not in (None, player.lost):
+            message = f"by the plans, {player.name} lost {plural(player.lost, 'settler')}, not {village.lost}"
+            raise contradicted("lost", player.name, None, message)
     if state.finished:
         was = {p.seat: overflow(state.rules, p) if before.finished else 0 for p in before.players}
         if overflowing := [p for p in state.present if overflow(state.rules, p) > max(was[p.seat], 0)]:
@@ -51,6 +71,26 @@ def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Re
         ctx.emit(Effect(KIND, f"{text}: {advice}", amount=count))
 
 
+def _starting_building_faults(state: State, villages: dict[Player, lines.Village]) -> Iterator[Refusal]:
+    """A home has the buildings that its board starts with, unless `starting` names others."""
+    for player, village in villages.items():
+        fixed = state.rules.setup_of(player.board).buildings
+        if fixed and village.buildings is not None and village.starting is None:
+            needed, standing = Counter(player.starting or fixed), Counter(player.home.kinds())
+            if gone := needed - standing:
+                yield Refusal(
+                    "starting-buildings",
+                    f"{player.name}'s home lacks {listed(gone.elements())}: "
+                    f"the board {player.board} starts with {listed(needed.elements())}",
+                    help=["list every building at home, the starting ones too"],
+                    keys=[("board_setup", player.board, "buildings")],
+                    cause="starting-buildings-gone",
+                    player=player.name,
+                    field="starting",
+                    actual=list((needed & standing if state.round else standing).elements()),
+                )
+
+
 def _not_now(message: str) -> Refusal:
     return Refusal("wrong-phase", message, help=["check the round and the phase that the position gives"])
 
@@ -60,6 +100,8 @@ def _set_round(state: State, line: lines.PositionLine, villages: dict[Player, li
     if line.phase == "setup" and (line.round or line.finished):
         raise impossible("phase", "the setup comes before round 1")
     state.finished = given(line.finished, state.finished and not (line.round or line.phase))
+    if state.finished and line.phase not in (None, "actions"):
+        raise contradicted("phase", None, None, f"a finished game is not in the phase {line.phase}")
     for player in state.players:
         player.settled |= player in villages and villages[player].buildings is not None
     if line.round and (line.round != state.round or not line.phase):
@@ -67,7 +109,9 @@ def _set_round(state: State, line: lines.PositionLine, villages: dict[Player, li
         state.round, state.phase = line.round, "tile"
     state.phase = "actions" if state.finished else line.phase or state.phase
     if state.phase == "setup" and all(player.settled for player in state.present):
-        state.phase = "tile" if phase == "setup" else phase
+        if phase != "setup":
+            raise contradicted("phase", None, phase, "everyone has settled, so the setup is over")
+        state.phase = "tile"
     if state.phase != "setup":
         state.round = max(state.round, 1)
         for player in state.present:

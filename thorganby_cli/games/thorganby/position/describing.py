@@ -28,7 +28,9 @@ def describe(state: State) -> lines.PositionLine:
         finished=state.finished,
         phase=None if state.finished else state.phase,
         active=state.active.name,
-        common=lines.AreaPosition(terrain=_terrain(state, state.common), buildings=_buildings(state.common)),
+        common=lines.AreaPosition(
+            terrain=_terrain(state, state.common), buildings=standing_buildings(state.common)
+        ),
         players={player.name: _village(state, player) for player in state.players},
         eras=[lines.EraLeft(nonzero(terrain), nonzero(buildings)) for terrain, buildings in eras],
         discarded=[tile for _, tile in state.discarded],
@@ -42,7 +44,7 @@ def _terrain(state: State, area: Area) -> list[lines.LaidTile]:
     return [lines.LaidTile(terrain, labels(hexes)) for terrain, hexes in laid_tiles(state, area)]
 
 
-def _buildings(area: Area) -> list[lines.StandingBuilding]:
+def standing_buildings(area: Area) -> list[lines.StandingBuilding]:
     placed = [
         lines.StandingBuilding(b.kind, lines.as_site(labels(b.hexes)), b.name)
         for b in area.buildings.values()
@@ -55,7 +57,7 @@ def _village(state: State, player: Player) -> lines.Village:
     lying = {label(hex_): nonzero(stash.goods) for hex_, stash in player.on_hexes.items()}
     return lines.Village(
         terrain=_terrain(state, player.home),
-        buildings=_buildings(player.home) if player.settled else None,
+        buildings=standing_buildings(player.home) if player.settled else None,
         starting=list(player.starting),
         holds=nonzero(player.holds.goods),
         houses=player.houses,

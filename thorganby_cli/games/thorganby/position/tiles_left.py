@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.goods import nonzero, read_goods
-from thorganby_cli.engine.positions import given, impossible
+from thorganby_cli.engine.positions import contradicted, given, impossible
 from thorganby_cli.engine.words import plural, with_article
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.piles import (
@@ -162,6 +162,8 @@ def _set_last_round(state: State, before: State, line: lines.PositionLine) -> No
         if line.round is None:
             expected = before.last_round or (final + more if state.rules.eras else 1)
             state.round = line.last_round or max(state.round, expected)
+        elif line.last_round and line.last_round != line.round:
+            raise contradicted("last_round", None, None, f"the game finished in round {line.round}")
         state.last_round = state.round
     elif line.last_round is not None:
         state.last_round = line.last_round or None

@@ -1,11 +1,12 @@
 """Thorganby's shorthand."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import cycle, islice
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from thorganby_cli.engine.abbreviations import misread, pick, split_list
-from thorganby_cli.engine.lines import Line
-from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.lines import ChangeRules, Line, Stop
+from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.shorthand import Consequences, Hint, Question, Shorthand
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label
@@ -29,7 +30,7 @@ class ThorganbyShorthand(Shorthand[State, Player]):
         Hint("-", "an empty plan", "a"),
         Hint("redirect hd4", "under redirect_lost: where lost settlers go, written like a plan", "a"),
         Hint("produce a:e5 m13", "production, with these first; only needed for a chosen order"),
-        Hint("c n13 +3lo", "the cart steps to N13 and loads 3 logs; + alone loads all", "a"),
+        Hint("c n13 +3lo", "the one cart that can steps to N13 and loads 3 logs; + alone loads all", "a"),
         Hint("c:2 -3lo c h", "cart 2 unloads 3 logs and goes home", "a"),
         Hint("h", "a house", "a"),
         Hint("d 2gr", "discard 2 grain", "a"),
@@ -39,7 +40,8 @@ class ThorganbyShorthand(Shorthand[State, Player]):
     )
     example_setting = "scoring.house=3"
     after_implied = (lines.Load, lines.Cart, lines.Unload, lines.House, lines.Discard, lines.EndRound)
-    implied_entry = Hint("produce", "production is not entered yet: if it was counted, enter this first")
+    announces_implied = True
+    implied_entry = Hint("produce", "production is not entered yet: enter this first")
     keywords: ClassVar[Mapping[str, str]] = {"produce": ">"}
     turns = (lines.Terrain, lines.Build, lines.DiscardTile)
     secret_plan = lines.Plan
@@ -72,7 +74,6 @@ class ThorganbyShorthand(Shorthand[State, Player]):
 
     vocabulary = staticmethod(reading.vocabulary)
     rewordings = staticmethod(reading.rewordings)
-    write_place = staticmethod(writing.write_place)
     describe = staticmethod(writing.describe)
     read = staticmethod(reading.read)
     implied = staticmethod(actions.implied)
@@ -100,10 +101,25 @@ class ThorganbyShorthand(Shorthand[State, Player]):
 
         return CLAUSES
 
-    def questions(self, rules: Rules) -> list[Question]:
+    def questions(self, rules: Rules, players: list[str]) -> list[Question]:
         if USUAL_BOARD in rules.boards:
             return []
-        return [Question("board", "Each player's board, in their order", list(rules.boards))]
+        by_seat = ", ".join(islice(cycle(rules.boards), len(players)))
+        return [Question("board", "Each player's board, in their order", list(rules.boards), by_seat)]
+
+    def due_before(self, state: State, line: Line) -> list[Line]:
+        """Production has been read aloud, so whatever reads or changes goods comes after it."""
+        if isinstance(line, lines.PositionLine):
+            gives_plans = line.redirects or any(village.plan is not None for village in line.players.values())
+            is_earlier = line.phase not in (None, "actions") and line.round in (None, state.round)
+            follows = not (gives_plans or is_earlier)
+        elif isinstance(line, lines.Expect):
+            follows = line.refused is None
+        else:
+            follows = isinstance(
+                line, (*self.after_implied, lines.Adjust, lines.Objective, ChangeRules, Stop)
+            )
+        return self.implied(state) if follows else []
 
     def setup(self, rules: Rules, players: list[str], answers: dict[str, str]) -> dict[str, Any]:
         if "board" not in answers:
@@ -115,8 +131,17 @@ class ThorganbyShorthand(Shorthand[State, Player]):
         names = Names("board", rules.boards)
         return {"boards": {player: pick(board, names) for player, board in zip(players, boards, strict=True)}}
 
-    def read_place(self, word: str) -> str:
+    def read_place(self, state: State, player: Player, word: str) -> str:
+        if fold(word) == "cart" and actions.different_carts(player.carts)[1:]:
+            raise misread(
+                f"{player.name} has more than one cart", "say which, like  at:cart:1", player=player.name
+            )
+        if fold(word) == "cart:1":
+            return "cart"
         return word if (hex_ := as_hex(word)) is None else label(hex_)
+
+    def write_place(self, state: State, place: str) -> str:
+        return "cart:1" if place == "cart" and state.rules.carts.count > 1 else writing.write_place(place)
 
     def read_keyword(self, state: State, mark: str, words: list[str]) -> Line:
         return reading.read_order(state, words)

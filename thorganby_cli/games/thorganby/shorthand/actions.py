@@ -9,20 +9,30 @@ from thorganby_cli.engine.abbreviations import (
     read_amounts,
 )
 from thorganby_cli.engine.coercion import whole_number
+from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import SHORTHAND, Refusal
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.moves import AnyGameMove
 from thorganby_cli.engine.names import Names, fold
-from thorganby_cli.engine.words import amounts, quoted
+from thorganby_cli.engine.shorthand import Hint
+from thorganby_cli.engine.words import amounts, listed, quoted
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label
 from thorganby_cli.games.thorganby.moves import transport
+from thorganby_cli.games.thorganby.moves.production import ProduceMove
 from thorganby_cli.games.thorganby.moves.storage import whereabouts
 from thorganby_cli.games.thorganby.shorthand.words import as_hex, take_while
-from thorganby_cli.games.thorganby.state import HOME, Player, State
+from thorganby_cli.games.thorganby.state import HOME, Cart, Player, State
 
 ACTIONS = Names("action", ("cart", "house", "discard", "load", "unload"))
 _HOME = Names("hex, or home", (HOME,))
 _CART = Names("action", ("cart",))
+_CART_MOVES: dict[type[Line], type[AnyGameMove]] = {
+    lines.Cart: transport.CartMove,
+    lines.Load: transport.LoadMove,
+    lines.Unload: transport.UnloadMove,
+}
 
 
 def implied(state: State) -> list[Line]:
@@ -38,7 +48,96 @@ def _is_cargo(word: str) -> bool:
 
 
 def read_actions(state: State, player: Player, words: list[str]) -> Iterator[Line]:
-    cart, words, known = 1, list(words), state.rules.good_names
+    """Words up to the first numbered cart are about the only cart that can do what they say."""
+    numbered = next((at for at, word in enumerate(words) if _is_cart(word) and ":" in word), len(words))
+    unnumbered, rest = words[:numbered], words[numbered:]
+    while unnumbered:
+        cart, length = _the_cart(state, player, unnumbered, rest)
+        yield from _read(state, player, unnumbered[:length], cart)
+        unnumbered = unnumbered[length:]
+    yield from _read(state, player, rest, 1)
+
+
+def _is_cart(word: str) -> bool:
+    return [action for _, action in meanings(word.partition(":")[0], ACTIONS)] in (
+        ["cart"],
+        ["load"],
+        ["unload"],
+    )
+
+
+def different_carts(carts: list[Cart]) -> list[Cart]:
+    """Carts in one place with one load are alike, so only the first of them is kept."""
+    kinds: dict[object, Cart] = {}
+    for cart in carts:
+        kinds.setdefault((cart.at, frozenset(nonzero(cart.load.goods).items())), cart)
+    return list(kinds.values())
+
+
+def _the_cart(state: State, player: Player, words: list[str], rest: list[str]) -> tuple[int, int]:
+    """The cart that is meant, and how many of the words are about it. A later `c` may mean another."""
+    if len(player.carts) < 2 or state.phase not in ("produce", "actions") or state.finished:
+        return 1, len(words)
+    first = next((at for at, word in enumerate(words) if _is_cart(word) or _is_cargo(word)), None)
+    if first is None:
+        return 1, len(words)
+    ends = [at for at, word in enumerate(words) if at > first and meanings(word, _CART)]
+    for length in (len(words), *reversed(ends)):
+        faults = {cart: _first_fault(state, player, words[:length], cart.number) for cart in player.carts}
+        able = different_carts([cart for cart, fault in faults.items() if not fault])
+        if len(able) == 1:
+            return able[0].number, length
+        if able:
+            break
+    # If no cart can, the one that gets furthest is refused by the referee, in its own words.
+    furthest = max(fault[0] if fault else 0 for fault in faults.values())
+    meant = able or different_carts(
+        [cart for cart, fault in faults.items() if fault and fault[0] == furthest]
+    )
+    if len(meant) == 1 or furthest < 0:
+        return meant[0].number, length
+    before, after = words[:first], words[first + bool(meanings(words[first], _CART)) :]
+    choices = [
+        Hint(
+            " ".join([*before, f"c:{cart.number}", *after, *rest]),
+            f"cart {cart.number}, at {cart.where} with {amounts(cart.load.goods)}",
+            player.name,
+        )
+        for cart in meant
+    ]
+    message = f"{quoted(' '.join(words))} could mean {listed((each.meaning for each in choices), 'or')}"
+    if not able:
+        message = (
+            f"no cart can do that: {'; '.join(dict.fromkeys(each[1] for each in faults.values() if each))}"
+        )
+    help = [f"say which cart, like  {choices[0].typed}"]
+    raise Refusal("ambiguous-name", message, help=help, source=SHORTHAND, player=player.name, choices=choices)
+
+
+def _first_fault(state: State, player: Player, words: list[str], cart: int) -> tuple[int, str] | None:
+    """If that cart cannot do what the words say: how many of its moves would be legal, and why no more.
+
+    The count is -1 if the words are wrong for any cart.
+    """
+    trial, done = state.copy(), 0
+    player = trial.players[player.seat]
+    if trial.phase == "produce":
+        ProduceMove(trial.acting, []).apply(trial, Context())
+    try:
+        for line in _read(trial, player, words, cart):
+            if kind := _CART_MOVES.get(type(line)):
+                move = kind.resolve(trial, player, line)
+                for fault in move.faults(trial):
+                    return done, fault.message
+                move.apply(trial, Context())
+                done += 1
+    except Refusal as refusal:
+        return done if "player" in refusal.data else -1, refusal.message
+    return None
+
+
+def _read(state: State, player: Player, words: list[str], cart: int) -> Iterator[Line]:
+    words, known = list(words), state.rules.good_names
     while words:
         word = words.pop(0)
         if _is_cargo(word):

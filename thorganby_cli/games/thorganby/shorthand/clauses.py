@@ -27,6 +27,7 @@ from thorganby_cli.engine.clauses import (
     player_clause,
     player_word,
     round_clause,
+    set_field,
     split_count,
     value_in,
 )
@@ -69,6 +70,8 @@ def _pieces(state: State, words: list[str], houses: int | None = None) -> Fields
         is_likely = meanings(word, *likely) and (terrains in likely or not terrains.matches(word))
         names, id_ = choose(word, *(likely if is_likely else (terrains, kinds)))
         if names is _HOUSES:
+            if count is not None and "houses" in area:
+                raise misread("the houses are given twice", "give one count, of all the houses")
             houses = area["houses"] = given(count, (houses or 0) + 1)
         elif names is terrains:
             if not at or count or name:
@@ -97,7 +100,11 @@ def _piece_words(area: lines.AreaPosition | None) -> list[str] | None:
 
 
 def _read_home(state: State, fields: Fields, player: str, words: list[str]) -> None:
-    part_of(fields, player).update(_pieces(state, words, state.player(player).houses))
+    """An answer that only counts the houses leaves the tiles as they stand."""
+    home = _pieces(state, words, state.player(player).houses)
+    only_houses = "houses" in home and not (home["terrain"] or home["buildings"])
+    for field in ["houses"] if only_houses else home:
+        set_field(fields, player, field, home[field])
 
 
 def _write_home(state: State, line: lines.PositionLine, player: str) -> list[str] | None:

@@ -28,7 +28,7 @@ from thorganby_cli.games.thorganby.moves.setup import starting_places, starting_
 from thorganby_cli.games.thorganby.moves.storage import DiscardMove, overflow
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove, DiscardTileMove, TerrainMove, why_discarded
 from thorganby_cli.games.thorganby.moves.transport import CartMove, LoadMove, UnloadMove
-from thorganby_cli.games.thorganby.shorthand.actions import ACTIONS
+from thorganby_cli.games.thorganby.shorthand.actions import ACTIONS, different_carts
 from thorganby_cli.games.thorganby.shorthand.reading import DISCARD, read, verb_of
 from thorganby_cli.games.thorganby.shorthand.words import spot
 from thorganby_cli.games.thorganby.shorthand.writing import (
@@ -166,8 +166,8 @@ def _plan_words(state: State, player: Player, words: list[str]) -> Iterator[Hint
 
 
 def _play_actions(state: State, player: Player, words: list[str]) -> int | None:
-    """Apply the words to the state. Returns the cart that later words mean, or None at an illegal move."""
-    cart = 1
+    """Apply the words to the state. Returns the cart used, 0 for none, or None at an illegal move."""
+    cart = 0
     for line in read(state, player, words) if words else ():
         kind = _ACTION_MOVES.get(type(line))
         if not kind or not (move := kind.resolve(state, player, line)).is_legal(state):
@@ -183,13 +183,18 @@ def _action_words(state: State, player: Player, words: list[str]) -> Iterator[Hi
     is_open = verbs in (["cart"], ["discard"])
     state = state.copy()
     player = state.players[player.seat]
-    if state.phase != "actions" or not (
-        cart := _play_actions(state, player, words[:-1] if is_open else words)
-    ):
+    if state.phase != "actions":
+        return
+    if (cart := _play_actions(state, player, words[:-1] if is_open else words)) is None:
         return
     if verbs == ["cart"]:
-        for move in CartMove.legal(state, player):
-            if move.cart.number == (whole_number(number) or cart):
+        steps = [
+            move
+            for move in CartMove.legal(state, player)
+            if (whole_number(number) or cart) in (0, move.cart.number)
+        ]
+        for move in steps:
+            if different_carts([each.cart for each in steps if each.end == move.end]) == [move.cart]:
                 lying = "" if move.end is None else amounts(player.on_hex(move.end).goods, "")
                 yield Hint(place_word(move.end), lying)
     elif verbs == ["discard"]:
@@ -200,13 +205,18 @@ def _action_words(state: State, player: Player, words: list[str]) -> Iterator[Hi
 
 
 def _next_actions(state: State, player: Player, cart: int) -> Iterator[Hint]:
-    for each in dict.fromkeys(move.cart for move in CartMove.legal(state, player)):
-        yield Hint("cart" if each.number == cart else f"cart:{each.number}", f"at {each.where}")
+    able = different_carts([move.cart for move in CartMove.legal(state, player)])
+    for each in able:
+        is_meant = each.number == cart or not (cart or able[1:])
+        yield Hint("cart" if is_meant else f"cart:{each.number}", f"at {each.where}")
     if any(HouseMove.legal(state, player)):
         yield Hint("house", f"costs {amounts(house_cost(state.rules, player.houses))}")
     if any(DiscardMove.legal(state, player)):
         yield Hint("discard", f"{overflow(state.rules, player)} too many")
-    loads = [move for move in LoadMove.legal(state, player) if move.cart.number == cart]
+    loads = [move for move in LoadMove.legal(state, player) if cart in (0, move.cart.number)]
+    if different_carts([move.cart for move in loads])[1:]:
+        return
+    loads = [move for move in loads if move.cart is loads[0].cart]
     if loads and loads[0].source and replace(loads[0], goods=loads[0].source.goods).is_legal(state):
         yield Hint("+", "load all that is beside the cart")
     else:

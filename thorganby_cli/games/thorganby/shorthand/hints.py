@@ -91,7 +91,7 @@ def _plan_examples(state: State, player: Player) -> Iterator[Hint]:
 
 def _action_examples(state: State, player: Player) -> Iterator[Hint]:
     for move in islice(CartMove.legal(state, player), 1):
-        cart = "cart" if move.cart.number == 1 else f"cart:{move.cart.number}"
+        cart = f"cart:{move.cart.number}" if player.carts[1:] else "cart"
         yield Hint(
             f"{cart} {place_word(move.end)}", "steps the cart; add + to load all that is there", player.name
         )

@@ -12,7 +12,6 @@ from thorganby_cli.engine.abbreviations import (
     read_text,
 )
 from thorganby_cli.engine.coercion import whole_number
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.shorthand import UNSEEN
@@ -20,14 +19,11 @@ from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import TILE_HEXES, label
 from thorganby_cli.games.thorganby.moves.naming import ordered_building, planned_building
-from thorganby_cli.games.thorganby.moves.objectives import ObjectiveMove
-from thorganby_cli.games.thorganby.moves.production import ProduceMove
 from thorganby_cli.games.thorganby.moves.redirection import room_left
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.shorthand.actions import (
     ACTIONS,
     action_rewordings,
-    implied,
     read_actions,
     starts_an_action,
 )
@@ -201,18 +197,12 @@ def _redirect(state: State, player: Player, words: list[str]) -> list[Line]:
 
 
 def _objective(state: State, player: Player, words: list[str]) -> list[Line]:
-    """Production is written first only if it is what meets the objective."""
     if not words:
         raise misread("say which objective is claimed")
     typed = " ".join(words)
     line = lines.Objective(
         player.name, pick(typed, state.rules.objective_names) if state.rules.objectives else typed
     )
-    if state.phase == "produce" and not ObjectiveMove.resolve(state, player, line).is_legal(state):
-        after = state.copy()
-        ProduceMove(after.active, []).apply(after, Context())
-        if ObjectiveMove(after.players[player.seat], line.objective).is_legal(after):
-            return [*implied(state), line]
     return [line]
 
 

@@ -61,7 +61,7 @@ def write(state: State, line: Line) -> list[str]:
         case lines.Produce():
             return ["produce", *(_ordered(state, state.buildings[place]) for place in line.order)]
         case lines.Cart() | lines.Load() | lines.Unload():
-            return _action(state, line, "c" if line.cart == 1 else f"c:{line.cart}")
+            return _action(state, line, f"c:{line.cart}" if state.rules.carts.count > 1 else "c")
         case lines.House() | lines.Discard():
             return _action(state, line, "")
     return ["."]
@@ -88,7 +88,10 @@ def describe(state: State, line: Line) -> str:
         case lines.Objective():
             return f"claims {line.objective}"
         case lines.Cart():
-            return f"moves the cart to {line.to}"
+            return f"moves {f'cart {line.cart}' if state.rules.carts.count > 1 else 'the cart'} to {line.to}"
+        case lines.Load() | lines.Unload() if state.rules.carts.count > 1:
+            way = "onto" if isinstance(line, lines.Load) else "from"
+            return f"{type_of(line)}s {amounts(line.goods)} {way} cart {line.cart}"
         case lines.Load() | lines.Unload() | lines.Discard():
             return f"{type_of(line)}s {amounts(line.goods)}"
     return "builds a house"

@@ -1,0 +1,147 @@
+"""Reading a record of format 1. No other module knows that there was one.
+
+The record is rewritten in memory as the current format would say the same, with each line keeping its number.
+Its file stays as it is, and new lines are judged strictly before they are added to it.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
+from thorganby_cli.engine.lines import FORMAT, Header, Line, Note, PositionLine, as_generated
+from thorganby_cli.engine.names import fold
+from thorganby_cli.games.definition import AnyGame
+from thorganby_cli.record.encoding import as_utf8
+from thorganby_cli.record.header import read_header
+from thorganby_cli.record.reader import encode, reader_for
+from thorganby_cli.record.source import data_lines, decoded, oversize_line
+from thorganby_cli.record.syntax import is_data, locate_object, void_reason
+from thorganby_cli.referee.diagnosis import codes_of, diagnose
+from thorganby_cli.referee.referee import Referee
+
+# What releases wrote as marks, before those were fields.
+_GENERATED_COMMENT = (
+    rb"\s*# (?:fails: [a-z-]+ at line \d+\. )?A (?:generated|made-up) game(?: to read)?, "
+    rb"(?:not a real playtest|with every type of line that the games share)"
+)
+_PARKED_NOTE = r"(?s)parked: (.+ \((?:.+; )?([a-z-]+)\))"
+
+_ONLY_WARNED = ("empty-deck", "no-secret-tile", "once-held", "met-before-the-draw")
+"""The `cause` of each refusal that was a warning."""
+
+_MAY_DIFFER = rb"(?i)swap|position|parked|[\\\x80-\xff]"
+"""Every move that is now read differently is a position, or follows a swap or a position. Escapes and other
+scripts can spell those words too."""
+
+
+class Upgraded(NamedTuple):
+    data: bytes
+    warnings: list[Diagnosis]
+
+
+def upgraded(data: bytes) -> Upgraded:
+    """The record in the current format. Any other record is returned as it is."""
+    if not (found := _old_header(data)):
+        return Upgraded(data, [])
+    game, header, header_number = found
+    lines, warnings = as_utf8(data).split(b"\n"), []
+    for number, raw in data_lines(data):
+        if (reason := _void_reason(raw)) is not None:
+            lines[number - 1] = b""
+            warnings += [] if fold(reason) else [_empty_void(number)]
+        elif number < header_number and re.match(_GENERATED_COMMENT, raw):
+            header = as_generated(header)
+    header = replace(header, format=FORMAT)
+    lines[header_number - 1] = encode(header)
+    if re.search(_MAY_DIFFER, data):
+        for number, line in _changed_lines(game, header, header_number, b"\n".join(lines)):
+            lines[number - 1] = encode(line)
+    return Upgraded(b"\n".join(lines), warnings)
+
+
+def as_stored(data: bytes, line: Line) -> Line:
+    """The line to write into the record. A new header keeps the format that the other lines are in."""
+    return replace(line, format=1 if _old_header(data) else FORMAT) if isinstance(line, Header) else line
+
+
+def _old_header(data: bytes) -> tuple[AnyGame, Header, int] | None:
+    with suppress(Refusal):
+        for number, raw in () if oversize_line(data) else data_lines(data):
+            if _void_reason(raw) is None and (found := read_header(raw)):
+                return (*found, number) if found[1].format == 1 else None
+    return None
+
+
+def _void_reason(raw: bytes) -> str | None:
+    """Any text in `void` struck a line out, even "" and "false"."""
+    if b"void" in raw.lower():
+        with suppress(Refusal):
+            return void_reason(locate_object(text)[0]) if is_data(text := decoded(raw)) else None
+    return None
+
+
+def _empty_void(number: int) -> Diagnosis:
+    message = 'the line is struck out, because it has a "void", although that is empty'
+    return diagnose(Refusal("empty-void", message), number, "warning")
+
+
+def _changed_lines(
+    game: AnyGame, header: Header, header_number: int, data: bytes
+) -> Iterator[tuple[int, Line]]:
+    """Play the game, and yield each line that must be put differently. An error is left for the replay."""
+    try:
+        referee = Referee(game, header, header_number, keep_going=True)
+    except Refusal:
+        return
+    referee.ctx.wants_effects = False
+    for number, raw in data_lines(data):
+        with suppress(Refusal):
+            if number > header_number and (old := reader_for(game).read(raw)):
+                if (line := _current(referee, old)) is not old:
+                    yield number, line
+                referee.play(number, line)
+
+
+def _current(referee: Referee, line: Line) -> Line:
+    if isinstance(line, Note):
+        parked = re.fullmatch(_PARKED_NOTE, line.text)
+        is_ours = parked and parked[2] in codes_of(referee.game) and not line.parked
+        return replace(line, text=parked[1], parked=True) if parked and is_ours else line
+    if isinstance(line, PositionLine):
+        line = _with_nothing_filled_in(referee, line)
+    while refusal := referee.check(line):
+        cause = refusal.data.get("cause")
+        if cause in _ONLY_WARNED:
+            line = replace(line, allow=(*line.allow, refusal.code))
+        elif cause in ("contradicted", "starting-buildings-gone") and isinstance(line, PositionLine):
+            # These fields were passed over, or worked out from the rest of the table.
+            line = _with_field(
+                referee, line, refusal.data["player"], refusal.data["field"], refusal.data["actual"]
+            )
+        else:
+            break
+    return line
+
+
+def _with_nothing_filled_in(referee: Referee, line: PositionLine) -> PositionLine:
+    """A final table had only the starting buildings that it listed."""
+    with suppress(Refusal):
+        for name, part in referee.game.positions().completed(referee.state, line).players.items():
+            if part is not line.players.get(name):
+                line = _with_field(referee, line, name, "starting", [], type(part))
+    return line
+
+
+def _with_field(
+    referee: Referee, line: PositionLine, player: str | None, field: str, value: Any, part_type: Any = None
+) -> PositionLine:
+    if player is None:
+        return replace(line, **{field: value})
+    names = referee.state.names
+    typed = next((name for name in line.players if names[name] == names[player]), player)
+    part = replace(line.players.get(typed) or part_type(), **{field: value})
+    return replace(line, players={**line.players, typed: part})
