@@ -20,7 +20,7 @@ import pytest
 
 from tests.helpers import ROOT, needs
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/**/*.md"))]
 GUIDES = ("scorekeeper", "designer", "programmer")
 FENCED = re.compile(r"^( *)```(\w*).*\n((?:.*\n)*?)\1```$", re.MULTILINE)
 DIVIDER = "\x1e"

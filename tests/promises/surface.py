@@ -1,7 +1,7 @@
-"""Everything that programs and stored files can depend on.
+"""What programs and stored files depend on.
 
-`facts` is a set of statements, and `results` the JSON for the stored files. A release may add to either, and
-take away from neither. To record a release, with nothing broken:
+`facts` is a set of statements, and `results` the JSON that a release gave for the stored files. To record a
+release, once nothing is broken:
 
     python -m tests.promises.surface
 """
@@ -34,7 +34,7 @@ WORDING = {"message", "rule", "help", "text", "notes", "ties", "label", "meaning
 
 def _editions():
     for game in map(game_named, GAMES):
-        yield f"{game.id} defaults to edition {game.editions[0]}"
+        yield f"{game.id} defaults to edition {game.default_edition}"
         for name in game.editions:
             rules = edition(game, name)
             for key, value in flattened(rules).items():

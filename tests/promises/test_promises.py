@@ -1,11 +1,22 @@
-"""The two promises: programs keep working, and stored files keep opening.
+"""The two promises of docs/contributing.md.
 
-If one of these fails, mend the code. Only a corrected miscount may change `results.jsonl`.
+If one of these fails, mend the code. Change an expected value only for a corrected wrong result, for a break
+that has its step in CHANGELOG.md, or for something that the manual never showed.
 """
 
 import pytest
 
-from tests.promises.surface import breaks, broken_facts, facts, released_facts, released_results, result
+from tests.helpers import run
+from tests.promises.surface import (
+    STORED,
+    breaks,
+    broken_facts,
+    facts,
+    released_facts,
+    released_results,
+    result,
+)
+from thorganby_cli.engine.lines import FORMAT
 
 
 def test_editions_codes_lines_commands_json_and_the_api_are_as_released():
@@ -31,3 +42,17 @@ def test_only_additions_and_rewording_pass_for_unbroken():
         ".players[0].total was 3, and is 4",
         ".message is gone",
     ]
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("*.jsonl")), ids=lambda path: path.name)
+def test_a_stored_record_exports_to_the_current_format_with_the_same_result(path):
+    exported = run("export", path)
+    assert exported.objects[0]["format"] == FORMAT
+    old, new = (run("score", "-", "--json", stdin=data).json for data in (path.read_bytes(), exported.stdout))
+    same = ("irregular", "partial", "amended", "players") + (("status", "winners") if old["ok"] else ())
+    assert [old[key] for key in same] == [new[key] for key in same]
+
+
+def test_every_stored_file_has_its_released_results():
+    named = {word for each in released_results() for word in each["command"].split()}
+    assert {path.name for path in STORED.iterdir() if path.suffix in (".jsonl", ".toml")} <= named

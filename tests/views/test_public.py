@@ -57,7 +57,7 @@ PLAN_SECRETS = {
     "replaced": lambda n: [*TILE_LAID, plan("Ann", farm=n) | {"void": f"not {n}"}, *ROUND_ONE[4:]],
     "refused": lambda n: [*TILE_LAID, plan("Ann", farm=n + 5)],
     "with a waiver": lambda n: [*TILE_LAID, plan("Ann", farm=n) | {"allow": ["too-many-settlers"]}],
-    "parked": lambda n: [*TILE_LAID, note(f"parked: ann plan farm {n}"), *ROUND_ONE[4:]],
+    "parked": lambda n: [*TILE_LAID, note(f"ann plan farm {n}") | {"parked": True}, *ROUND_ONE[4:]],
     "stopped": lambda n: [*TILE_LAID, plan("Ann", farm=n), {"type": "stop"}],
     "in a position": lambda n: [
         *TILE_LAID,

@@ -43,12 +43,13 @@ def print_invalid(invalid: InvalidRecord) -> int:
 def print_refused(file: str, refused: EntryRefused, referee: Referee | None) -> int:
     """Say why, and the ways on for someone who is not at the prompt."""
     entry, found, width = refused.entry, refused.diagnostic, output.width()
-    rules = [each for each in found.remedies if isinstance(each, SetRule)]
-    refused.diagnostic = found.with_remedies(*(each for each in found.remedies if each not in rules))
     lines = refusal_text(file, refused, width)
-    for rule in rules:  # a command is never wrapped, since it is there to be copied
-        lines += wrapped(f"{rule.when}, run this first:", width, "   help: ")
-        lines += [f"         {command_on('fix', file, '--set', f'{rule.key}={rule.value}')}"]
+    rules = [f"{each.key}={each.value}" for each in found.remedies if isinstance(each, SetRule)]
+    # A command is never wrapped, since it is there to be copied.
+    lines += [
+        f"   {'or:' if n else 'run:':5} {command_on('fix', file, '--set', rule)}"
+        for n, rule in enumerate(rules)
+    ]
     if referee:
         ways = alternatives(referee, refused) + guidance(referee, found) + with_waivers(referee, entry)
         if can_be_balanced(found):

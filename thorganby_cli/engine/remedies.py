@@ -60,7 +60,7 @@ def for_json(remedy: Remedy) -> str:
         case AddFirst():
             return f"{remedy.when}, add {json.encode(remedy.line).decode()} first"
         case SetRule():
-            return f"{remedy.when}, give --set {remedy.key}={remedy.value} to `fix` or `import`"
+            return f"{remedy.when}, give `fix` or `import` the option --set {remedy.key}={remedy.value}"
         case Waive():
             waiver = f'"{remedy.code}" to "allow"' if remedy.has_waivers else f'"allow":["{remedy.code}"]'
             return f"if the table let it stand, add {waiver} ({remedy.effect})"

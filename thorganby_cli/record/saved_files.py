@@ -2,7 +2,6 @@
 
 import csv
 import io
-import warnings
 import zipfile
 from collections.abc import Collection
 from contextlib import suppress
@@ -70,16 +69,14 @@ def _tabs(data: bytes) -> dict[str, list[list[str]]]:
     try:
         if sum(each.file_size for each in zipfile.ZipFile(io.BytesIO(data)).infolist()) > _LARGEST_UNPACKED:
             raise _too_large(f"unpacks to more than {_LARGEST_UNPACKED >> 20} MiB", _LARGEST_UNPACKED)
-        with warnings.catch_warnings(
-            action="ignore", category=DeprecationWarning
-        ):  # it is about merged cells
-            book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         tabs, cells = {}, 0
-        for sheet in map(book.get_sheet_by_name, book.sheet_names):
+        for name in book.sheet_names:
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             if (cells := cells + (sheet.total_height + 1) * (sheet.total_width + 1)) > _MOST_CELLS:
                 raise _too_large(f"spans more than {_MOST_CELLS:,} cells", _MOST_CELLS)
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-            tabs[sheet.name] = [[*map(_cell_text, row)] for row in rows]
+            tabs[name] = [[*map(_cell_text, row)] for row in rows]
     except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         help = ["take off any password, and save it again as .xlsx, .ods or CSV"]
         raise BadText(

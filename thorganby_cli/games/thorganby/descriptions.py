@@ -4,11 +4,12 @@ from typing import Any
 
 from thorganby_cli.engine.effects import Stash
 from thorganby_cli.engine.goods import nonzero
+from thorganby_cli.engine.words import listed
 from thorganby_cli.games.thorganby.hexes import Hex, label, labels
 from thorganby_cli.games.thorganby.moves.housing import population
 from thorganby_cli.games.thorganby.moves.piles import tiles_left
 from thorganby_cli.games.thorganby.moves.storage import spaces
-from thorganby_cli.games.thorganby.state import COMMON, SECRET_PLAN, Area, Player, State
+from thorganby_cli.games.thorganby.state import COMMON, SECRET_PLAN, Area, Building, Player, State
 
 
 def player_details(state: State, player: Player) -> dict[str, Any]:
@@ -24,6 +25,11 @@ def player_details(state: State, player: Player) -> dict[str, Any]:
         **({"objectives": list(player.objectives)} if state.rules.objectives else {}),
         **({"plan": None, "secret_plan": True} if player.plan is SECRET_PLAN else {}),
     }
+
+
+def plan_in_words(plan: dict[Building, int]) -> str:
+    sent = listed(f"{count} to {building.place}" for building, count in plan.items())
+    return "made" if plan is SECRET_PLAN else sent or "nobody goes out"
 
 
 def board_details(state: State) -> dict[str, Any]:

@@ -9,11 +9,12 @@ from markupsafe import Markup
 from msgspec import Struct
 
 from thorganby_cli.engine.words import amounts, listed, plural
+from thorganby_cli.games.thorganby.descriptions import plan_in_words
 from thorganby_cli.games.thorganby.hexes import Hex, coordinates, label
 from thorganby_cli.games.thorganby.moves.housing import population
 from thorganby_cli.games.thorganby.moves.piles import tiles_left
 from thorganby_cli.games.thorganby.moves.storage import spaces, stored
-from thorganby_cli.games.thorganby.state import COMMON, SECRET_PLAN, Area, Player, State
+from thorganby_cli.games.thorganby.state import COMMON, Area, Player, State
 from thorganby_cli.games.thorganby.views.terrain import tints
 from thorganby_cli.render import svg
 from thorganby_cli.render.timeline import Count, Drawn, Fact, Piece, Timeline
@@ -211,5 +212,4 @@ def _village(state: State, player: Player) -> Iterator[Piece]:
         if any(stash.goods.values()):
             yield Fact(slot, order, f"On {stash.place}", _in_words(*stash.goods.items()))
     if state.phase == "plan" and (plan := player.plan) is not None:
-        sent = listed(f"{count} to {building.place}" for building, count in plan.items())
-        yield Fact(slot, -1, "Plan", "made" if plan is SECRET_PLAN else sent or "nobody goes out")
+        yield Fact(slot, -1, "Plan", plan_in_words(plan))

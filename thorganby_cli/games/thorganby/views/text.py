@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.words import amount, amounts, listed, plural
+from thorganby_cli.games.thorganby.descriptions import plan_in_words
 from thorganby_cli.games.thorganby.hexes import Hex, coordinates, label
 from thorganby_cli.games.thorganby.lines import Build, Settle, Terrain
 from thorganby_cli.games.thorganby.moves.housing import population
@@ -155,6 +156,8 @@ def _village(state: State, player: Player, width: int) -> list[str]:
     facts = [f"{storage}: {amounts(held, 'empty')}"]
     for cart in player.carts:
         facts.append(f"{cart_name(player, cart)} at {cart.where}: {amounts(cart.load.goods, 'empty')}")
+    if state.phase == "plan" and player.plan is not None:
+        facts.append(f"plan: {plan_in_words(player.plan)}")
     if player.objectives:
         facts.append(f"objectives: {listed(player.objectives)}")
     if player.home.unplaced:
