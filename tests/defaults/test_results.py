@@ -264,7 +264,7 @@ class TestExport:
 
     def test_a_final_table_keeps_the_workers(self, town):
         town.add(
-            "position round 4 feed / market watchtower / a buildings watchtower b2 / b workers c2 c3",
+            "position round 4 feed / market watchtower / a buildings watchtower b2 / b workers c2 c3 built built built",
             "a f -",
             "b f -",
         )
