@@ -2,6 +2,7 @@
 
 import json
 import platform
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -235,11 +236,20 @@ def release(game, folder):
         print(f"{game}: not measured against release {RELEASE}, which git cannot find here", file=sys.stderr)
         return
     material.write_records(game, folder / "records", RECORD_COUNT)
-    for name, runs, arguments in (
-        ("time for each move checked", 9, [folder / "records", "--jobs", "1"]),
-        ("`check` of one game", 60, [RECORDS / game / "legal" / "plain-03.jsonl"]),
+    shutil.copy(RECORDS / game / "legal" / "plain-03.jsonl", folder / "one.jsonl")
+    for path in list(folder.glob("**/*.jsonl")):
+        copy = released / path.relative_to(folder)
+        copy.parent.mkdir(exist_ok=True)
+        copy.write_bytes(path.read_bytes().replace(b'"format":2', b'"format":1', 1))
+    for name, runs, path in (
+        ("time for each move checked", 9, "records"),
+        ("`check` of one game", 60, "one.jsonl"),
     ):
-        now, then = best(runs, *(cpu_from(source, "check", *arguments) for source in (ROOT, released)))
+        now, then = best(
+            runs,
+            cpu_from(ROOT, "check", folder / path, "--jobs", "1"),
+            cpu_from(released, "check", released / path, "--jobs", "1"),
+        )
         yield f"{name} / release `{RELEASE}`", now / then, "at most", 1.1
 
 

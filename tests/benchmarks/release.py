@@ -7,7 +7,7 @@ import sys
 from tests.benchmarks.processes import cost
 from tests.helpers import ROOT
 
-RELEASE = "dd1a25f"
+RELEASE = "cc4755d"
 
 
 def unpack_release(folder):

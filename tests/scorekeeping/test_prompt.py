@@ -152,6 +152,17 @@ def test_completion_knows_the_position_and_history_knows_the_record(tmp_path, op
     terminal.sees("Ann places the mill Ann:E5")
 
 
+def test_neither_the_history_nor_the_state_tells_an_unrevealed_plan(tmp_path, open_prompt):
+    book = Book(tmp_path)
+    book.add(*THREE_ROUNDS[:3])
+    terminal = open_prompt("log", book.path)
+    terminal.enters("a hd4", ".state")
+    terminal.sees("plan: made", "are secret, and hidden")
+    terminal.wait(lambda: "r1 plan Bo>" in terminal.rows())
+    terminal.child.send("\x1b[A\x1b[A")
+    terminal.sees("r1 plan Bo> fo m13 n13 m14 n14")
+
+
 def test_the_ways_on_after_a_refusal(tmp_path, open_prompt):
     book = Book(tmp_path, "little-town")
     terminal = open_prompt("log", book.path)
