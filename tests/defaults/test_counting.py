@@ -65,6 +65,25 @@ def test_final_tables_that_are_alike_are_one_game_only_on_one_occasion(saved, ot
     assert run("stats", ".", "--json").json["regular"] == games
 
 
+def test_a_final_table_counts_once_however_it_is_renamed_amended_or_exported(saved):
+    table = {"type": "position", "finished": True, "players": {"Bo": {"holds": {"coins": 9}}}}
+    saved(TOWN, table, name="copy.jsonl")
+    saved(TOWN, table, name="game.jsonl")
+    assert run("fix", "game.jsonl", "--rename", "Bo=Bob", "--why", "misspelt").status == 0
+    assert set_apart() == {"copy": "duplicate"}
+    assert (
+        run("fix", "copy.jsonl", "--line", 2, "--with", "position finished", "--why", "recount").status == 0
+    )
+    Path("copy.jsonl").write_text(run("export", "copy.jsonl").stdout)
+    saved(TOWN, table, name="game.jsonl")
+    assert set_apart() == {"game": "duplicate"}
+
+
+def test_a_game_and_its_final_table_count_once(saved):
+    Path("a-table.jsonl").write_text(run("export", saved(*short_game()), "--position").stdout)
+    assert set_apart() == {"a-table": "duplicate"}
+
+
 def test_a_new_name_is_a_new_version(saved):
     for square, name, rating in (("B2", "Plain", 2), ("C2", "With trading", 5)):
         saved(*short_game(square, {"name": name}), RATING | {"rating": rating}, name=f"{square}.jsonl")
@@ -76,7 +95,12 @@ def test_a_new_name_is_a_new_version(saved):
 
 
 @pytest.mark.parametrize(
-    ("table", "apart"), [("", {"made": "incomplete"}), ("position a holds 3wo / b holds -", {})]
+    ("table", "apart"),
+    [
+        ("", {"made": "incomplete"}),
+        ("position a holds 3wo", {"made": "incomplete"}),
+        ("position a holds 3wo / b holds -", {}),
+    ],
 )
 def test_a_parked_move_sets_a_game_apart_until_the_table_is_counted(imported, table, apart):
     source = f"Little Town with Ann and Bo, board A, market first-game\na b5\nb zz9\n.\n{table}"
@@ -88,6 +112,7 @@ def test_a_parked_move_sets_a_game_apart_until_the_table_is_counted(imported, ta
     )
     assert set_apart() == apart
     assert journal()["people"][0]["games"] == (0 if apart else 1)
+    assert ("Incomplete" in run("score", "made.jsonl").stdout) is bool(apart)
 
 
 def test_a_record_is_found_under_any_name_but_a_backups(saved):

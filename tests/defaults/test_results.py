@@ -52,6 +52,18 @@ class TestTheTrack:
         town.add("position a holds 5vp", "position finished / b buildings well")
         assert totals(town.path) == [5, 4 + 1]
 
+    def test_buildings_given_after_the_count_need_it_again(self, town):
+        town.add("position round 3 / a holds 20vp")
+        assert "ambiguous-name" in town.refused("position finished / a buildings statue church")
+        assert "unstated-rule" in town.refused("position finished / a buildings statue church / a holds 20vp")
+
+    def test_no_count_of_the_track_is_balanced_until_the_rule_is_stated(self, town):
+        town.add("position finished / a buildings statue church / b holds -")
+        assert "unstated-rule" in town.refused("a = 20vp", "--balance", "a recount")
+        assert town.run("fix", "--set", "score_when=at-once").status == 0
+        assert town.run("add", "a = 20vp", "--balance", "a recount").status == 0
+        assert totals(town.path) == [20 + 1, 0]  # Ann's 3 coins are worth 1
+
     def test_a_mismatch_offers_the_other_way_and_is_not_balanced_on_a_guess(self, town):
         town.add("a b5", "b f5", "a gold g6 coins:st")  # the Gold Mine is worth 4
         said = town.refused("a = 4vp")
@@ -79,6 +91,12 @@ class TestTheStartMarker:
     def test_once_stated_it_gives_the_turn(self, imported, marker, starter):
         imported(OPENING + self.TURNS, *ONE_WORKER, "--set", f"start_player={marker}")
         assert run("export", "made.jsonl").objects[-1]["player"] == starter
+
+    @pytest.mark.parametrize("before", ["position round 4\n", "position round 3\na b2\nb h2\n"])
+    def test_so_must_a_game_that_is_joined_after_round_2(self, imported, before):
+        assert "unstated-rule" in imported(f"{OPENING}{before}c2", *ONE_WORKER).stderr
+        imported(f"{OPENING}{before}c2", *ONE_WORKER, "--set", "start_player=passes")
+        assert run("export", "made.jsonl").objects[-1]["player"] == "Bo"
 
     def test_naming_the_player_will_do(self, imported):
         assert imported(OPENING + "b2\nh2\nAnn: c2\nd2", *ONE_WORKER).status == 0
@@ -118,7 +136,20 @@ class TestTheDefaultEdition:
         assert [each["code"] for each in found.json["diagnostics"]] == ["no-edition"]
 
 
+@pytest.mark.parametrize("when", ["round 3", "stopped / round 5"])
+def test_a_game_joined_late_must_place_the_starting_buildings(empty_folder, when):
+    book = Book(empty_folder, "thorganby", "--edition", "0.1-c")
+    homes = "a home lo d4 lo e4 fa d5 / b home lo d4 fa c5 fa d5 2houses"
+    assert "starting-buildings" in book.refused(f"position {when} / b home 2houses")
+    book.add(f"position {when} / {homes}")
+    assert [each["items"]["buildings"] for each in book.run("score", "--json").json["players"]] == [3, 3]
+
+
 class TestAfterTheLastPlan:
+    def test_state_draws_the_table_as_produced(self, planned):
+        assert "6 logs" in planned.run("state").stdout
+        assert "6 logs" not in planned.run("state", "--line", 6).stdout
+
     def test_a_count_is_of_the_table_as_produced(self, planned):
         planned.refused("a = 4lo")
         assert [line["type"] for line in planned.written("a = 6lo")] == ["produce", "expect"]
@@ -264,7 +295,8 @@ class TestExport:
 
     def test_a_final_table_keeps_the_workers(self, town):
         town.add(
-            "position round 4 feed / market watchtower / a buildings watchtower b2 / b workers c2 c3 built built built",
+            "position round 4 feed / market watchtower / a buildings watchtower b2"
+            " / b workers c2 c3 built built built",
             "a f -",
             "b f -",
         )

@@ -56,6 +56,21 @@ def test_programs_get_everything_unless_they_ask_for_less():
     assert "all-fish" not in shown("state --json", with_hand(HAND), "--public").stdout
 
 
+@pytest.mark.parametrize("pair", PAIRS.values(), ids=PAIRS)
+@pytest.mark.parametrize("form", ["", "--shorthand", "--position", "--table moves", "--table changes"])
+def test_a_public_export_is_the_same_whatever_the_secret(pair, form):
+    one, other = (shown(f"export {form} --public", lines) for lines in pair)
+    assert (one.status, one) == (0, other)
+    assert "Ann" in one.stdout
+
+
+@pytest.mark.parametrize("view", ["journal", "stats", "score"])
+def test_the_reason_for_an_exclusion_tells_no_secret(view):
+    lines = [*with_hand(HAND), {"type": "exclude", "why": "Ann showed all-fish"}]
+    assert "all-fish" not in shown(view, lines).stdout
+    assert "all-fish" in shown(view, [*lines, {"type": "stop"}]).stdout
+
+
 def test_a_game_with_no_secret_is_shown_whole():
     assert shown("replay", TOWN_OPENING) == shown("replay", TOWN_OPENING, "--secrets")
 

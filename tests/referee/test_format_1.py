@@ -97,6 +97,16 @@ def test_a_final_table_that_is_entered_has_its_starting_buildings_though_a_store
     assert [each.total for each in replay("game.jsonl").players] == [3, 3]
 
 
+def test_a_stored_game_that_was_joined_with_empty_homes_keeps_them(saved):
+    header = {"type": "game", "format": 1, "game": "thorganby", "edition": "0.1-b", "players": ["Ann", "Bo"]}
+    result = replay(saved(header, {"type": "position", "round": 3}, {"type": "position", "finished": True}))
+    assert (result.status, result.irregular, [each.total for each in result.players]) == (
+        "finished",
+        False,
+        [0, 0],
+    )
+
+
 def test_no_other_module_knows_of_the_format():
     sources = (ROOT / "thorganby_cli").rglob("*.py")
     knowing = [

@@ -132,7 +132,7 @@ def test_statistics_count_the_final_score_and_no_move():
     gaps = [{"type": "unseen", "player": "Bo"}] * 2
     game = [*moves, gaps[0], ann_feeds, gaps[1]]
     assert [each.reason for each in playtests(game).statistics().set_apart] == ["incomplete"]
-    counted = {"type": "position", "players": {"Bo": {"holds": {"coins": 3}}}}
+    counted = {"type": "position", "players": {"Ann": {"holds": {"vp": -6}}, "Bo": {"holds": {"coins": 3}}}}
     (group,) = playtests([*game, counted]).statistics().groups
     found = {key: figure.value for key, figure in figures(group).items()}
     assert (found["wins", "seat 2"], found["score", "seat 2"]) == (1, 1)

@@ -2,17 +2,17 @@
 
 from array import array
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
 
-from thorganby_cli.engine.lines import GENERATED, Expect, Leave, Line, Note, is_move
+from thorganby_cli.engine.lines import GENERATED, Expect, Header, Leave, Line, Note, is_move
 from thorganby_cli.engine.names import fold
 from thorganby_cli.record.source import data_lines
-from thorganby_cli.record.trail import Trail
+from thorganby_cli.record.trail import Total, Trail, amendments_in
 from thorganby_cli.referee.irregularities import exclusion
 from thorganby_cli.referee.referee import Referee, game_moves
 from thorganby_cli.rulesets.identity import identify
@@ -36,7 +36,7 @@ class Fingerprint(Struct):
     """What a record has in common with its copies."""
 
     now: tuple[int, int]
-    """A digest of its moves, and one of its text."""
+    """A digest of its moves, or of its result if it is only a final table; and one of its text."""
     past: bytes
     """What those were after each line, as an array. An older copy has one of them as its `now`."""
     fullness: tuple[int, ...]
@@ -49,6 +49,7 @@ class Fingerprinter:
         self._seats: dict[str, str] = {}
         self._made = Counter[str]()
         self._total = self._occasion = self._moves = 0
+        self._is_telling, self._rules = False, ""
         self._past = array("Q")
 
     def __call__(self, referee: Referee, number: int, line: Line) -> None:
@@ -57,10 +58,9 @@ class Fingerprinter:
             self._seats = {player.name: str(player.seat) for player in state.players}
         if line is header:
             self._meter = game.meter()
-            rules = identify(game, referee.edition, referee.first_rules)
-            self._add([rules.id, len(self._seats), self._meter.setup(state)])
-            occasion = [[*map(fold, self._seats)], header.date, (header.meta or {}).get(GENERATED)]
-            self._occasion = _digest(_encode(occasion))
+            self._rules = identify(game, referee.edition, referee.first_rules).id
+            self._add([self._rules, len(self._seats), self._meter.setup(state)])
+            self._occasion = _occasion(header, self._seats)
         elif referee.last_move and is_move(line) and not (isinstance(line, Leave) and line.to):
             fields = bare_fields(
                 self._meter.without_labels(game.renamed(referee.last_move.line(), self._seats))
@@ -70,8 +70,8 @@ class Fingerprinter:
             self._add([self._made[seat], fields])
         else:
             return
-        is_telling = self._moves >= _TELLING_MOVES or (state.finished and not referee.position.partial)
-        self._past.append(self._total if is_telling else self._total ^ self._occasion)
+        self._is_telling = self._moves >= _TELLING_MOVES or (state.finished and not referee.position.partial)
+        self._past.append(self._total if self._is_telling else self._total ^ self._occasion)
 
     def _add(self, value: object) -> None:
         self._total = (self._total + _digest(_encode(value))) % (1 << 64)
@@ -89,7 +89,24 @@ class Fingerprinter:
         )
         # Unless a line was struck out or put in, an older text has the older moves too.
         past = self._past + (texts if struck or trail.marks else array("Q"))
-        return Fingerprint((self._past[-1], texts[-1] if texts else self._past[-1]), past.tobytes(), fullness)
+        results = self._results(referee, trail) if referee.position.over else []
+        is_only_a_table = referee.position.partial and not self._is_telling
+        now = results[0] if results and is_only_a_table else self._past[-1]
+        past.extend(results)
+        return Fingerprint((now, texts[-1] if texts else now), past.tobytes(), fullness)
+
+    def _results(self, referee: Referee, trail: Trail) -> list[int]:
+        """A digest of who scored what on that day: now, and before each amendment."""
+        now = [Total(each.name, each.total) for each in referee.position.standings()]
+        marks = [*trail.marks.values(), *amendments_in(referee.header)]
+        return [
+            _occasion(referee.header, [each.name for each in totals], self._rules, [t.total for t in totals])
+            for totals in (now, *(mark.before.players for mark in marks if mark.before))
+        ]
+
+
+def _occasion(header: Header, players: Iterable[str], *more: object) -> int:
+    return _digest(_encode([[*map(fold, players)], header.date, (header.meta or {}).get(GENERATED), *more]))
 
 
 def _as_first_written(data: bytes, trail: Trail) -> tuple["array[int]", int]:

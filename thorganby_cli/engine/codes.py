@@ -52,7 +52,7 @@ CODES = {
     ),
     "unstated-rule": Code(
         refuses="an entry whose meaning depends on a rule on which tables differ, until that rule is stated",
-        source="the command line",
+        source="the record's header",
         mend="state it, with `thorganby fix FILE --set KEY=VALUE`, or with --set for `new` and `import`",
     ),
     "unknown-name": Code(

@@ -163,7 +163,10 @@ class Shorthand(ABC, Generic[S, P]):
         return []
 
     def table_question(self, state: S, line: Line, names_its_player: bool) -> TableQuestion | None:
-        """The rule on which tables differ, if the meaning of this entry depends on one."""
+        """The rule on which tables differ, if the meaning of this entry depends on one.
+
+        A checkpoint is asked about only when it is to be balanced.
+        """
         return None
 
     @abstractmethod

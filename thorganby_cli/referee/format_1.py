@@ -132,16 +132,17 @@ def _with_nothing_filled_in(referee: Referee, line: PositionLine) -> PositionLin
     with suppress(Refusal):
         for name, part in referee.game.positions().completed(referee.state, line).players.items():
             if part is not line.players.get(name):
-                line = _with_field(referee, line, name, "starting", [], type(part))
+                line = _with_field(referee, line, name, "starting", [])
     return line
 
 
 def _with_field(
-    referee: Referee, line: PositionLine, player: str | None, field: str, value: Any, part_type: Any = None
+    referee: Referee, line: PositionLine, player: str | None, field: str, value: Any
 ) -> PositionLine:
     if player is None:
         return replace(line, **{field: value})
     names = referee.state.names
     typed = next((name for name in line.players if names[name] == names[player]), player)
-    part = replace(line.players.get(typed) or part_type(), **{field: value})
+    empty = type(referee.game.positions().describe(referee.state).players[names[player]])()
+    part = replace(line.players.get(typed, empty), **{field: value})
     return replace(line, players={**line.players, typed: part})

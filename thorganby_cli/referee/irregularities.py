@@ -11,7 +11,9 @@ from thorganby_cli.engine.lines import (
     is_parked,
     type_of,
 )
+from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import line_numbers
+from thorganby_cli.referee.knowledge import Knowledge
 from thorganby_cli.referee.referee import Referee
 
 IRREGULAR_MEANS = (
@@ -38,9 +40,10 @@ def interventions(referee: Referee) -> dict[str, list[int]]:
     return {deed: [number for number, kind in found if kind == tag] for tag, deed in _DEEDS.items()}
 
 
-def exclusion(referee: Referee) -> str:
-    """Why the game counts in no figure, or "" if it does count."""
-    return "; ".join([line.why for _, line in referee.played if isinstance(line, Exclude)])
+def exclusion(referee: Referee, known: Knowledge | None = None) -> str:
+    """Why the game counts in no figure, or "" if it does count. With `known`, it tells no secret."""
+    reasons = [(number, line.why) for number, line in referee.played if isinstance(line, Exclude)]
+    return "; ".join(known.text(number, why) if known else why for number, why in reasons)
 
 
 def gaps(referee: Referee) -> list[int]:
@@ -49,11 +52,14 @@ def gaps(referee: Referee) -> list[int]:
 
 
 def _unsettled(referee: Referee) -> list[int]:
-    """The parked entries and unseen moves since the last count of the table."""
-    found = []
+    """The parked entries and unseen moves since every player's goods were counted."""
+    found, names = [], referee.state.seat_holders
+    uncounted = [set(map(fold, names(player.name))) for player in referee.state.present]
     for number, line in reversed(referee.played):
-        if isinstance(line, PositionLine) and any(part.holds is not None for part in line.players.values()):
-            break
+        if isinstance(line, PositionLine):
+            counted = {fold(name) for name, part in line.players.items() if part.holds is not None}
+            if not (uncounted := [seat for seat in uncounted if not seat & counted]):
+                break
         if is_parked(line) or isinstance(line, Unseen):
             found.append(number)
     return found[::-1]

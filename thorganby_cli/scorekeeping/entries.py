@@ -187,14 +187,19 @@ class Attempt:
         if isinstance(line, shorthand.after_implied) or not self._request.is_placed:
             for due in shorthand.due_before(referee.state, line):
                 self._play(due)
-        self._require_stated(shorthand.table_question(referee.state, line, self._names_its_player))
-        if isinstance(line, Expect) and self._request.balance:
+        if not isinstance(line, Expect):
+            self._require_stated(line)
+        elif self._request.balance:
             for adjust in self._balancing(line, self._request.balance):
                 self._play(adjust)
         self._play(line)
 
-    def _require_stated(self, question: TableQuestion | None) -> None:
-        if question and not (self._request.is_copy or is_stated(self._referee.header, question.key)):
+    def _require_stated(self, line: Line) -> None:
+        if self._request.is_copy:
+            return
+        referee = self._referee
+        question = referee.game.shorthand().table_question(referee.state, line, self._names_its_player)
+        if question and not is_stated(referee.header, question.key):
             raise OpenQuestion(question)
 
     def _balancing(self, line: Expect, why: str) -> Iterator[Line]:
@@ -204,6 +209,7 @@ class Attempt:
             if not all(is_stated(self._referee.header, each.key) for each in others):
                 self.line = line
                 raise refusal  # an adjustment would count the same points twice
+            self._require_stated(line)
         for field in ("holds", "score"):
             wrong = [f for f in differences(self._referee.position, line) if f.subject.field == field]
             if wrong:

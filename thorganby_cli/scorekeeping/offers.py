@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
+from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis, Refusal
 from thorganby_cli.engine.remedies import AddFirst, Amend
 from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.record.reader import as_json, reader_for
@@ -134,7 +134,10 @@ def with_waivers(referee: Referee, entry: str) -> list[Hint]:
 
 def as_announced(referee: Referee) -> Referee:
     """The table as it stands once the players have done what was read aloud to them. Nothing is written."""
-    shorthand = referee.game.shorthand()
+    try:
+        shorthand = referee.game.shorthand()
+    except CannotRun:  # a game with no shorthand implies no lines
+        return referee
     if referee.position.over or not (shorthand.announces_implied and shorthand.implied(referee.state)):
         return referee
     after = referee.copy()

@@ -22,6 +22,7 @@ class PositionQuestions:
         self._table = referee.position
         """As the answers so far have it, up to any that makes it impossible."""
         self.faults: list[Refusal] = []
+        self._told: set[str] = set()
         self.topics = [topic for topic in topics(referee.position) if self.question(topic)]
         if final and not referee.state.finished:
             self._answers[Topic(ENDINGS[0])] = []
@@ -47,13 +48,17 @@ class PositionQuestions:
         phrase = read_phrase(text)
         if phrase != Phrase(phrase.words) or DIVIDER in phrase.words:
             raise misread("answer just this question, with no reason or note")
-        answers, known = {**self._answers, topic: phrase.words}, {fault.message for fault in self.faults}
+        answers = {**self._answers, topic: phrase.words}
         reader_for(self._referee.game).from_fields(
             {"type": "position", **read_parts(self._referee.position, answers)}
         )
         self._answers = answers
         self._judge()
-        return [fault for fault in self.faults if fault.message not in known]
+        # A fault in a player's part waits for the questions about that player.
+        later = {each.player for each in self.topics[self.topics.index(topic) :]} - {topic.player}
+        due = [fault for fault in self.faults if fault.data.get("player") not in later]
+        told, self._told = self._told, {fault.message for fault in due}
+        return [fault for fault in due if fault.message not in told]
 
     def _judge(self) -> None:
         referee, self.faults = self._referee, []

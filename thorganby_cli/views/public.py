@@ -9,7 +9,7 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.lines import Exclude, Line, Note
+from thorganby_cli.engine.lines import Exclude, Line, Note, as_generated, is_generated
 from thorganby_cli.record.reader import as_json, encode, reader_for
 from thorganby_cli.record.source import data_lines
 from thorganby_cli.record.trail import Mark
@@ -33,6 +33,21 @@ def as_shown(replay: Replay, secrets: bool | None) -> Replay:
     """The replay for people to read. `secrets` is True for `--secrets`, and False for `--public`."""
     is_public = keeps_a_secret(replay) if secrets is None else not secrets
     return PublicReplay(replay) if is_public else replay
+
+
+def public_record(replay: Replay) -> bytes:
+    """The lines that were played, each at its number, with only what the whole table knows."""
+    if not (referee := replay.referee):
+        return b""
+    known = known_to(referee, TABLE)
+    header = replace(known.header, meta=None)
+    lines: dict[int, Line] = {
+        referee.header_number: as_generated(header) if is_generated(referee.header) else header
+    }
+    for number, line in referee.played:
+        if public := known.line(number, line):
+            lines[number] = replace(public, meta=None)
+    return b"".join(encode(lines[n]) + b"\n" if n in lines else b"\n" for n in range(1, max(lines) + 1))
 
 
 class PublicReplay(Replay):

@@ -4,7 +4,7 @@ from collections import Counter
 
 from thorganby_cli.engine.lines import is_parked
 from thorganby_cli.engine.words import line_numbers, listed, plural
-from thorganby_cli.referee.irregularities import exclusion, gaps, interventions
+from thorganby_cli.referee.irregularities import exclusion, gaps, incompleteness, interventions
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Bad, Caution, Heading, styled, wrapped
@@ -77,6 +77,8 @@ def title(replay: Replay, referee: Referee, width: int) -> list[str]:
                 f"Partial: some play is not recorded, at {line_numbers(gaps(referee), _MOST_LINES)}.", width
             ),
         )
+    if why := incompleteness(referee):
+        lines += styled(Caution, wrapped(f"Incomplete, so the score may be wrong: {why}.", width))
     if why := exclusion(referee):
         lines += styled(Caution, wrapped(f"Excluded from the statistics: {why}", width))
     for text in amendments_in_words(replay):

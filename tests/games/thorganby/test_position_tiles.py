@@ -96,7 +96,8 @@ def test_a_tile_too_many_that_stood_may_stay():
 def test_the_starting_buildings_came_from_no_pile(rules, ann, left):
     village = Village(settled=False, eras=[{"buildings": {"logging-shed": 1, "farm": 1}}], **rules)
     home = {"buildings": standing(D4="logging-shed", D5="farm", E5="farm"), **ann}
-    assert village.play("position", round=2, players={"Ann": home}).board["eras"][0]["buildings"] == left
+    players = {"Ann": home, "Bo": {"starting": []}}
+    assert village.play("position", round=2, players=players).board["eras"][0]["buildings"] == left
 
 
 @pytest.mark.parametrize(

@@ -177,7 +177,7 @@ def _reasons(referee: Referee, known: Knowledge) -> dict[str, str]:
     found = {
         "stopped": stopped,
         "irregular": listed(dict.fromkeys(irregular), most=3),
-        "excluded": exclusion(referee),
+        "excluded": exclusion(referee, known),
         "incomplete": incompleteness(referee) if referee.position.over else "",
         "time": _doubt_about_times(referee),
     }

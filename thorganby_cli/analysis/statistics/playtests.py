@@ -13,6 +13,7 @@ from thorganby_cli.analysis.statistics.tally import Tally
 from thorganby_cli.engine.lines import Line, is_generated
 from thorganby_cli.engine.words import listed, round_name
 from thorganby_cli.referee.irregularities import exclusion, incompleteness
+from thorganby_cli.referee.knowledge import for_people
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 
@@ -76,8 +77,8 @@ def examine(data: bytes, file: str) -> Examined:
         Examined(file, None, fingerprinter.fingerprint(referee, data)),
         is_generated(referee.header),
     )
-    if why := exclusion(referee):
-        return replace(found, apart=SetApart(file, "excluded", why))
+    if exclusion(referee):
+        return replace(found, apart=SetApart(file, "excluded", exclusion(referee, for_people(replay))))
     if status != "unfinished" and (why := incompleteness(referee)):
         return replace(found, apart=SetApart(file, "incomplete", why))
     if status == "finished":

@@ -8,10 +8,12 @@ from thorganby_cli.views.state import state_fields, state_text
 def state(file: File, line: UpToLine = None, as_json: AsJson = False, secrets: ShowSecrets = None) -> int:
     """Draw the current position, to compare with the real board.
 
-    After an error, it is drawn as it stood before that line.
+    After an error, it is drawn as it stood before that line. After a round's last plan,
+    it is drawn as produced; --line and --json give exactly what is written.
 
     \b
     Example:
       thorganby state game.jsonl --line 40
     """
-    return present(shown(load(file, line, as_json), secrets, as_json), as_json, state_fields, state_text)
+    replay = shown(load(file, line, as_json), secrets, as_json)
+    return present(replay, as_json, state_fields, state_text, as_on_the_table=line is None)

@@ -45,6 +45,8 @@ class Player(BasePlayer, kw_only=True):
     scored_early: int = 0
     """The building and goal points that `vp` holds when they score at once."""
     lost_to_hunger: int = 0
+    track_just_counted: bool = False
+    """Whether a position has given their `vp` since their latest turn."""
 
     @property
     def owned(self) -> list[str]:
@@ -72,6 +74,8 @@ class State(BaseState[Rules, Player], kw_only=True):
     start_seat: int = 0
     next_seat: int | None = 0
     """Whose turn it is; None once the round's last worker has acted."""
+    skipped_rounds: bool = False
+    """Whether a position has changed the round, so that the start of round 2 may not be recorded."""
     activated: tuple[int, ...] = ()
     discarded: tuple[str, ...] = ()
     draws: int = 0

@@ -16,6 +16,7 @@ from thorganby_cli.referee.referee import Referee
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
 from thorganby_cli.scorekeeping.exported_position import exported_position
 from thorganby_cli.scorekeeping.shorthand.formatting import entries
+from thorganby_cli.views.public import as_shown, public_record
 
 
 def export(
@@ -41,6 +42,7 @@ def export(
         str | None,
         Option("--output", "-o", metavar="FILE", help="Write the table to FILE; as CSV, it opens in Excel."),
     ] = None,
+    public: Annotated[bool, Option("--public", help="Leave out hands and unrevealed plans.")] = False,
     force: Force = False,
     jobs: Jobs = None,
 ) -> int:
@@ -58,21 +60,23 @@ def export(
     if table is None:
         if more or as_json or target is not None or jobs:
             raise CannotRun("several records, --json, -o and --jobs need --table moves, changes or scores")
-        return _export_record(file, shorthand, position, line)
+        return _export_record(file, shorthand, position, line, public)
     if shorthand or position or line:
         raise CannotRun("--table cannot go with --shorthand, --position or --line")
     from thorganby_cli.cli.commands.export.tables import export_table
 
     paths = [file, *(more or ())]
     return export_table(
-        table, expanded(paths) if sys.platform == "win32" else paths, as_json, target, force, jobs
+        table, expanded(paths) if sys.platform == "win32" else paths, as_json, target, force, jobs, public
     )
 
 
-def _export_record(file: str, shorthand: bool, position: bool, line: int | None) -> int:
+def _export_record(file: str, shorthand: bool, position: bool, line: int | None, public: bool) -> int:
     canonical = CanonicalRecord(read_file(file), file, line)
-    replay, lines = canonical.replay, [each.line for each in canonical.lines]
-    referee = replay.referee
+    replay = as_shown(canonical.replay, secrets=not public)
+    if public:
+        canonical = CanonicalRecord(public_record(canonical.replay), file)
+    referee, lines = canonical.replay.referee, [each.line for each in canonical.lines]
     if referee:
         lines = exported_position(referee) if position else lines
         lines[0] = with_amendments(cast(Header, lines[0]), replay.amendments)

@@ -16,6 +16,7 @@ from thorganby_cli.engine.names import Names, chosen
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.csv_lines import csv_line
 from thorganby_cli.views.diagnostics import diagnostics_text
+from thorganby_cli.views.public import as_shown, public_record
 from thorganby_cli.views.tables import TABLES, Table
 from thorganby_cli.views.verdict import unreadable
 
@@ -31,11 +32,17 @@ class _Exported(Struct):
 
 
 def export_table(
-    name: str, paths: list[str], as_json: bool, target: str | None, force: bool, jobs: int | None
+    name: str,
+    paths: list[str],
+    as_json: bool,
+    target: str | None,
+    force: bool,
+    jobs: int | None,
+    public: bool,
 ) -> int:
     table = TABLES[chosen(Names("table", TABLES), name)]
     columns = None if as_json else table.columns()
-    work = partial(_export, table=table, columns=columns, width=output.width())
+    work = partial(_export, table=table, columns=columns, width=output.width(), public=public)
     statuses = {0}
 
     def lines(records: Iterator[_Exported]) -> Iterator[str]:
@@ -52,14 +59,20 @@ def export_table(
     return max(statuses)
 
 
-def _export(found: FoundRecord, table: type[Table], columns: list[str] | None, width: int) -> _Exported:
+def _export(
+    found: FoundRecord, table: type[Table], columns: list[str] | None, width: int, public: bool
+) -> _Exported:
     """Without `columns`, the lines are JSON."""
     watcher = table()
     try:
-        replay = Replay(found.read(), found.path, watch=watcher.watch)
+        replay = Replay(found.read(), found.path, watch=None if public else watcher.watch)
     except CannotRun as error:
         errors = unreadable(found.path, str(error)).diagnostics
         return _Exported(status=CANNOT_RUN, errors=diagnostics_text(found.path, b"", errors, width))
+    if public and replay.ok:
+        replay = Replay(public_record(replay), found.path, watch=watcher.watch)
+    elif public:
+        replay = as_shown(replay, secrets=False)
     if not (replay.referee and replay.ok):
         said = diagnostics_text(found.path, replay.data, replay.errors, width)
         return _Exported(status=RECORD_ERROR, errors=[*said, f"{found.path}: left out of the table"])

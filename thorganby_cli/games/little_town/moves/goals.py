@@ -68,7 +68,7 @@ class DeclareMove(GameMove[State, Player, Declare]):
             refusal.data["met"] = [move.goal for move in self.legal(state, self.player)]
             public = GoalSecrets().known_state(state, None)  # the help must not depend on any hand
             player = public.players[self.player.seat]
-            if met := [move.goal for move in self.legal(public, player)]:
+            if met := [move.goal for move in self.legal(public, player) if move.goal != self.goal]:
                 refusal.remedies.append(f"if another goal was meant, {player.name} has met {listed(met)}")
 
     def apply(self, state: State, ctx: Context) -> None:

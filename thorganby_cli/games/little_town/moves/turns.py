@@ -62,6 +62,7 @@ def too_early_fault(state: State, deed: str) -> Refusal | None:
 
 
 def end_turn(state: State, player: Player, ctx: Context) -> None:
+    player.track_just_counted = False
     player.workers -= 1
     players, seat = state.players, player.seat
     for _ in players:  # clockwise from their left

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.effects import Effect
-from thorganby_cli.engine.goods import read_goods
+from thorganby_cli.engine.goods import POINTS, read_goods
 from thorganby_cli.engine.positions import KIND, contradicted, given, impossible, restock, seat_after
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.little_town import lines
@@ -55,6 +55,7 @@ def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Re
             player.extra_houses = part.houses + len(player.owned) - state.setup.houses
         if part.holds is not None:
             restock(player.holds, read_goods(GOODS, part.holds), ctx)
+            player.track_just_counted = bool(player.holds.goods.get(POINTS))
         player.lost_to_hunger = given(part.lost_to_hunger, player.lost_to_hunger)
     yield from set_goals(state, line, parts, ctx)
     for player, part in parts.items():
@@ -86,6 +87,7 @@ def _set_round(state: State, line: lines.PositionLine) -> bool:
         state.start_seat = seat_after(state, state.start_seat, round - state.round)
     elif round != state.round and state.start_seat in state.absent:
         state.start_seat = state.left_of(state.start_seat)
+    state.skipped_rounds |= round != state.round
     state.round = round
     if is_new:
         state.workers, state.activated = {}, ()

@@ -42,7 +42,7 @@ def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Re
     before, villages = state.copy(), {state.player(name): part for name, part in line.players.items()}
     _set_round(state, line, villages)
     yield from set_out(state, line.common, villages)
-    yield from _starting_building_faults(state, villages)
+    yield from _starting_building_faults(state, before, villages)
     yield from set_piles(state, before, line, villages)
     _set_active(state, before, line)
     if state.last_round and state.phase == "tile":
@@ -71,18 +71,21 @@ def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Re
         ctx.emit(Effect(KIND, f"{text}: {advice}", amount=count))
 
 
-def _starting_building_faults(state: State, villages: dict[Player, lines.Village]) -> Iterator[Refusal]:
+def _starting_building_faults(
+    state: State, before: State, villages: dict[Player, lines.Village]
+) -> Iterator[Refusal]:
     """A home has the buildings that its board starts with, unless `starting` names others."""
-    for player, village in villages.items():
-        fixed = state.rules.setup_of(player.board).buildings
-        if fixed and village.buildings is not None and village.starting is None:
+    for player in state.players:
+        village, fixed = villages.get(player, lines.Village()), state.rules.setup_of(player.board).buildings
+        settles = player.settled and not before.players[player.seat].settled
+        if fixed and (settles or village.buildings is not None) and village.starting is None:
             needed, standing = Counter(player.starting or fixed), Counter(player.home.kinds())
             if gone := needed - standing:
                 yield Refusal(
                     "starting-buildings",
                     f"{player.name}'s home lacks {listed(gone.elements())}: "
                     f"the board {player.board} starts with {listed(needed.elements())}",
-                    help=["list every building at home, the starting ones too"],
+                    help=["list every building at home, the starting ones too; before the end, with hexes"],
                     keys=[("board_setup", player.board, "buildings")],
                     cause="starting-buildings-gone",
                     player=player.name,

@@ -100,17 +100,18 @@ def _the_cart(state: State, player: Player, words: list[str], rest: list[str]) -
     choices = [
         Hint(
             " ".join([*before, f"c:{cart.number}", *after, *rest]),
-            f"cart {cart.number}, at {cart.where} with {amounts(cart.load.goods)}",
+            f"cart {cart.number} (at {cart.where}, with {amounts(cart.load.goods)})",
             player.name,
         )
         for cart in meant
     ]
     message = f"{quoted(' '.join(words))} could mean {listed((each.meaning for each in choices), 'or')}"
+    help = [f"say which cart, like  {choices[0].typed}"]
     if not able:
+        help = [f"check the move; if the table let it stand, {help[0]}"]
         message = (
             f"no cart can do that: {'; '.join(dict.fromkeys(each[1] for each in faults.values() if each))}"
         )
-    help = [f"say which cart, like  {choices[0].typed}"]
     raise Refusal("ambiguous-name", message, help=help, source=SHORTHAND, player=player.name, choices=choices)
 
 
