@@ -5,11 +5,13 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
-from tests.helpers import posix, run
+from tests.helpers import posix, record, run
 from tests.scorekeeping.scorebook import SETTLED, THREE_ROUNDS, Book
 from tests.scorekeeping.test_prompt import open_prompt  # noqa: F401
 from thorganby_cli.cli.prompt import sync
+from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.logbook import Logbook
+from thorganby_cli.scorekeeping.position_questions import PositionQuestions
 
 CLEAR = "\x15"  # Ctrl-U
 LATE = (
@@ -61,6 +63,16 @@ def test_four_players_catch_up_on_a_round_in_under_twenty_answers(tmp_path, open
     assert [synced[key] for key in ("turn", "board", "players")] == [
         played[k] for k in ("turn", "board", "players")
     ]
+
+
+def test_a_home_without_its_starting_buildings_is_queried_at_that_home():
+    header = {"type": "game", "format": 2, "game": "thorganby", "edition": "0.1-c", "players": ["Ann", "Bo"]}
+    questions, queried = PositionQuestions(Replay(record(header)).referee, final=False), []
+    answers = {("", "round"): "3", ("Ann", "home"): "lo d4 lo e4 fa d5"}
+    for topic in questions.topics:
+        faults = questions.answer(topic, answers.get((topic.player, topic.clause.word), ""))
+        queried += [(topic.player, topic.clause.word, fault.data["player"]) for fault in faults]
+    assert queried == [("Bo", "home", "Bo")]
 
 
 @posix

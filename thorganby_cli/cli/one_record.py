@@ -12,7 +12,6 @@ from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.replay import Replay, Watcher
-from thorganby_cli.scorekeeping.offers import as_announced
 from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.public import as_shown
 from thorganby_cli.views.verdict import unreadable, verdict_of
@@ -39,21 +38,15 @@ def present(
     as_json: bool,
     fields: Callable[[Replay], dict[str, Any]],
     text: Callable[[Position, int], Iterable[str]],
-    *,
-    as_on_the_table: bool = False,
 ) -> int:
-    """Print a view of the record, with its diagnostics last, and return the exit status.
-
-    With `as_on_the_table`, the text includes what has been read aloud to the players but is not yet written.
-    """
+    """Print a view of the record, with its diagnostics last, and return the exit status."""
     if as_json:
         output.show_json(asdict(verdict_of(replay)) | fields(replay))
     else:
         width = output.width()
         if replay.referee:
-            table = as_announced(replay.referee) if as_on_the_table and replay.ok else replay.referee
             output.show([*title(replay, replay.referee, width), ""])
-            output.show(text(table.position, width))
+            output.show(text(replay.referee.position, width))
         return print_diagnostics(replay)
     return 0 if replay.ok else RECORD_ERROR
 

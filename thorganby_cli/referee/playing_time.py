@@ -90,7 +90,7 @@ def is_time(text: str) -> bool:
 def _moments(lines: list[tuple[int, Line]]) -> list[tuple[datetime, int]]:
     """Each time that can be read, with its round. If one has no time zone, all are taken as they read."""
     found: list[tuple[datetime, int]] = []
-    clocks = {line.time: _clock(line.time) for _, line in lines if line.time}
+    clocks = {line.time: _clock(line.time) for _, line in lines if line.time and not moment(line.time)}
     has_24_hours = any(clock and not 1 <= clock.hour <= 12 for clock in clocks.values())
     for round, line in lines:
         if at := moment(line.time):

@@ -43,9 +43,15 @@ class PositionQuestions:
 
     def answer(self, topic: Topic, text: str) -> list[Refusal]:
         """Return its faults, which a later answer may mend. Words that mean nothing are refused."""
-        if text in ("", self.value(topic)):
-            return []
-        phrase = read_phrase(text)
+        if text not in ("", self.value(topic)):
+            self._take(topic, read_phrase(text))
+        # A fault in a player's part waits for the questions about that player.
+        later = {each.player for each in self.topics[self.topics.index(topic) :]} - {topic.player}
+        due = [fault for fault in self.faults if fault.data.get("player") not in later]
+        told, self._told = self._told, {fault.message for fault in due}
+        return [fault for fault in due if fault.message not in told]
+
+    def _take(self, topic: Topic, phrase: Phrase) -> None:
         if phrase != Phrase(phrase.words) or DIVIDER in phrase.words:
             raise misread("answer just this question, with no reason or note")
         answers = {**self._answers, topic: phrase.words}
@@ -54,11 +60,6 @@ class PositionQuestions:
         )
         self._answers = answers
         self._judge()
-        # A fault in a player's part waits for the questions about that player.
-        later = {each.player for each in self.topics[self.topics.index(topic) :]} - {topic.player}
-        due = [fault for fault in self.faults if fault.data.get("player") not in later]
-        told, self._told = self._told, {fault.message for fault in due}
-        return [fault for fault in due if fault.message not in told]
 
     def _judge(self) -> None:
         referee, self.faults = self._referee, []
