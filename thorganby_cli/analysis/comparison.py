@@ -132,7 +132,9 @@ def _header_under(variant: Variant, referee: Referee) -> tuple[bytes, list[str]]
         named += keys
     rules = merged(game, from_file, _own_changes(game, referee, from_file, named))[0]
     header = replace(
-        referee.header, edition=name, rules=changes_between(base, assigned(game, rules, variant.assignments))
+        referee.header,
+        edition=name,
+        rules=changes_between(base, assigned(game, rules, variant.assignments)[0]),
     )
     own = referee.first_rules
     changed = changed_rules(edition(game, referee.edition), own)

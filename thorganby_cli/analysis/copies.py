@@ -18,13 +18,13 @@ from thorganby_cli.referee.referee import Referee, game_moves
 from thorganby_cli.rulesets.identity import identify
 
 _REMARKS = frozenset(("allow", "note", "time", "meta", "why"))
-_TELLING_MOVES = 20
-"""Two records with fewer moves and not a whole game, such as final tables, must share players and date."""
+_DISTINCTIVE_MOVES = 20
+"""With fewer moves and no whole game, two records are copies only if they also share players and date."""
 _encode = msgspec.json.Encoder(order="sorted", decimal_format="number").encode
 
 
 def bare_fields(move: Line) -> dict[str, Any]:
-    """Without what was only said about it."""
+    """The move's fields, without its waivers, notes and time."""
     return {name: value for name, value in msgspec.to_builtins(move).items() if name not in _REMARKS}
 
 
@@ -49,7 +49,7 @@ class Fingerprinter:
         self._seats: dict[str, str] = {}
         self._made = Counter[str]()
         self._total = self._occasion = self._moves = 0
-        self._is_telling, self._rules = False, ""
+        self._is_distinctive, self._rules = False, ""
         self._past = array("Q")
 
     def __call__(self, referee: Referee, number: int, line: Line) -> None:
@@ -70,8 +70,10 @@ class Fingerprinter:
             self._add([self._made[seat], fields])
         else:
             return
-        self._is_telling = self._moves >= _TELLING_MOVES or (state.finished and not referee.position.partial)
-        self._past.append(self._total if self._is_telling else self._total ^ self._occasion)
+        self._is_distinctive = self._moves >= _DISTINCTIVE_MOVES or (
+            state.finished and not referee.position.partial
+        )
+        self._past.append(self._total if self._is_distinctive else self._total ^ self._occasion)
 
     def _add(self, value: object) -> None:
         self._total = (self._total + _digest(_encode(value))) % (1 << 64)
@@ -90,7 +92,7 @@ class Fingerprinter:
         # Unless a line was struck out or put in, an older text has the older moves too.
         past = self._past + (texts if struck or trail.marks else array("Q"))
         results = self._results(referee, trail) if referee.position.over else []
-        is_only_a_table = referee.position.partial and not self._is_telling
+        is_only_a_table = referee.position.partial and not self._is_distinctive
         now = results[0] if results and is_only_a_table else self._past[-1]
         past.extend(results)
         return Fingerprint((now, texts[-1] if texts else now), past.tobytes(), fullness)

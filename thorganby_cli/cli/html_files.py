@@ -10,7 +10,7 @@ from thorganby_cli.record.writer import overwrite
 
 _OPENING = b'<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
 _MARKS = (b"<footer>Made by thorganby ", b": printable sheets</title>")
-"""Of a report, and of the sheets."""
+"""Text that every report has, and text that the sheets have."""
 
 
 def write_page(html: str, target: str | None, next_step: str, force: bool) -> None:

@@ -12,7 +12,7 @@ from thorganby_cli.cli.progress_bar import ProgressBar
 from thorganby_cli.cli.shell_words import command_on
 from thorganby_cli.cli.statuses import INTERRUPTED, RECORD_ERROR
 from thorganby_cli.engine.lines import Line
-from thorganby_cli.referee.knowledge import for_people, secret_lines
+from thorganby_cli.referee.knowledge import for_people
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import wrapped
@@ -30,9 +30,11 @@ def searched(referee: Referee, data: bytes, refused: Sequence[Line] = ()) -> Fin
 
 def hide_secrets(findings: Findings, replay: Replay, secrets: bool | None) -> set[int]:
     """Reword each suggestion that would tell a secret, and return the lines that those are about."""
-    known, hidden, lines = for_people(replay, secrets), secret_lines(replay, secrets), set()
-    for each in findings.suggestions + findings.furthest if known else ():
-        is_secret = each.entry and known and known.line(each.line, each.entry) is not each.entry
+    if not (known := for_people(replay, secrets)):
+        return set()
+    hidden, lines = known.secret_lines, set()
+    for each in findings.suggestions + findings.furthest:
+        is_secret = each.entry and known.hides_part_of(each.line, each.entry)
         if is_secret or (each.line in hidden and each.change != "before"):
             each.text = f"{each.why}, in a line that is not yet revealed"
             lines.add(each.line)

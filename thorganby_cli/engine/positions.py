@@ -22,7 +22,7 @@ Facts = dict[tuple[str, str], str | list[str]]
 
 class Positions(Protocol[S]):
     def completed(self, state: S, line: Any) -> PositionLine:
-        """The line with whatever the rules put on every such table. A part that needs nothing is kept."""
+        """The line with the pieces that the rules fix filled in. Other players' parts stay as they are."""
 
     def arrange(self, state: S, line: Any, ctx: Context) -> Iterator[Refusal]:
         """Change the state to what the line says, and yield each fault. What stood before is not judged."""

@@ -16,12 +16,12 @@ from thorganby_cli.record.reader import encode
 from thorganby_cli.record.rules_chain import BadLink, Chain, Link
 from thorganby_cli.record.rules_chain import BadRulesFile as BadRulesFile
 from thorganby_cli.record.source import LONGEST_LINE, read_file
-from thorganby_cli.rulesets.assignments import Assignment, assigned_changes, explained
+from thorganby_cli.rulesets.assignments import Assignment, assigned, explained
 from thorganby_cli.rulesets.authorship import credited
 from thorganby_cli.rulesets.differences import changes_between
 from thorganby_cli.rulesets.editions import edition, edition_names
 from thorganby_cli.rulesets.faults import MOST_FAULTS, FileCheck
-from thorganby_cli.rulesets.merging import Changes, merged, rules_for
+from thorganby_cli.rulesets.merging import Changes, rules_for
 from thorganby_cli.rulesets.places import KeyLines, RowPlace
 
 _REST_OF_A_HEADER = 4 << 10  # bytes kept free for the players, the title and so on
@@ -86,9 +86,8 @@ def with_assignments(before: RuleSet, assignments: Sequence[Assignment]) -> Rule
     if not assignments:
         return before
     try:
-        game = before.game
-        rules, keys = merged(game, before.rules, assigned_changes(game, before.rules, assignments))
-        changes = _header_changes(game, before.edition, rules)
+        rules, keys = assigned(before.game, before.rules, assignments)
+        changes = _header_changes(before.game, before.edition, rules)
         return replace(before, rules=rules, changes=changes, named=before.named + keys)
     except Refusal as refusal:
         raise explained(assignments, refusal) from None

@@ -51,7 +51,7 @@ def gaps(referee: Referee) -> list[int]:
     return [number for number, line in referee.played if isinstance(line, PositionLine | Unseen)]
 
 
-def _unsettled(referee: Referee) -> list[int]:
+def _missing_since_the_count(referee: Referee) -> list[int]:
     """The parked entries and unseen moves since every player's goods were counted."""
     found, names = [], referee.state.seat_holders
     uncounted = [set(map(fold, names(player.name))) for player in referee.state.present]
@@ -67,5 +67,5 @@ def _unsettled(referee: Referee) -> list[int]:
 
 def incompleteness(referee: Referee) -> str:
     """Why the result cannot be trusted, or "" if it can."""
-    lines = _unsettled(referee)
+    lines = _missing_since_the_count(referee)
     return f"parked or unseen at {line_numbers(lines, most=3)}, with no table counted since" if lines else ""

@@ -126,6 +126,15 @@ class Knowledge:
         except msgspec.ValidationError:
             return None
 
+    def hides_part_of(self, number: int, line: Line) -> bool:
+        return self.line(number, line) is not line
+
+    @property
+    def secret_lines(self) -> set[int]:
+        """The numbers of the lines, the header among them, of which the viewer may not know everything."""
+        lines = [(self._whole.header_number, self._whole.header), *self._whole.played]
+        return {number for number, line in lines if self.hides_part_of(number, line)}
+
     def told(self, number: int, line: Line | str) -> Line | str:
         """The line for people to read, or only its kind. One that was not played is given as text."""
         if isinstance(line, str):
@@ -152,7 +161,7 @@ class Knowledge:
 
     def diagnosis(self, found: Diagnosis, line: Line | None) -> Diagnosis:
         """The diagnostic of that line, which is None if it cannot be read and so may have been anything."""
-        is_open = line is not None and not self.may_tell(line) and self.line(found.line, line) is line
+        is_open = line is not None and not (self.may_tell(line) or self.hides_part_of(found.line, line))
         return found if is_open or not self.is_unrevealed(found.line) else without_details(found)
 
 
@@ -178,11 +187,8 @@ def told(
 
 
 def secret_lines(replay: Replay, secrets: bool | None = None) -> set[int]:
-    """The lines of the game, the header among them, of which people may not know everything."""
-    if not ((referee := replay.referee) and (known := for_people(replay, secrets))):
-        return set()
-    lines = [(referee.header_number, referee.header), *referee.played]
-    return {number for number, line in lines if known.line(number, line) is not line}
+    known = for_people(replay, secrets)
+    return known.secret_lines if known else set()
 
 
 def keeps_a_secret(replay: Replay) -> bool:
@@ -192,7 +198,7 @@ def keeps_a_secret(replay: Replay) -> bool:
     played = {referee.header_number, *(number for number, _ in referee.played)}
     if not known.is_unrevealed(max(played) + 1):
         return False
-    if secret_lines(replay):
+    if known.secret_lines:
         return True
     unplayed = (
         (number, raw) for number, raw in data_lines(replay.data, replay.until) if number not in played

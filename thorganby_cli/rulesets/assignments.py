@@ -47,10 +47,10 @@ def read_assignment(typed: str, option: str = "--set") -> Assignment:
     return Assignment(key, value, option)
 
 
-def assigned(game: AnyGameRules, rules: Any, assignments: Iterable[Assignment]) -> Any:
-    """The rules after the assignments, which are checked together. The first fault is a `Refusal`."""
+def assigned(game: AnyGameRules, rules: Any, assignments: Iterable[Assignment]) -> tuple[Any, list[Key]]:
+    """The rules after the assignments, and the keys that they gave. The first fault is a `Refusal`."""
     changes = assigned_changes(game, rules, assignments)
-    return merged(game, rules, changes)[0] if changes else rules
+    return merged(game, rules, changes) if changes else (rules, [])
 
 
 def assigned_changes(game: AnyGameRules, rules: Any, assignments: Iterable[Assignment]) -> Changes:
@@ -76,9 +76,8 @@ def resolved(game: AnyGameRules, values: dict[str, Any], assignment: Assignment)
             raise UnknownKey((*key, typed), [instead] if instead else suggest(typed, names), None)
         declared, key = part, (*key, name)
     value = read_value(assignment.value, declared, key, RuleValues(values).names)
-    return key, value if declared.is_table or (value is False and declared.default is None) else Coercer(
-        refuse
-    ).coerce(value, declared.type, key)
+    unsets = value is False and declared.default is None
+    return key, value if declared.is_table or unsets else Coercer(refuse).coerce(value, declared.type, key)
 
 
 def games_with_keys(games: Iterable[AnyGameRules], assignments: list[Assignment]) -> list[str]:

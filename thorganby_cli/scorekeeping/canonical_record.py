@@ -32,9 +32,8 @@ class CanonicalRecord:
         line = canonical(referee, line)
         if line.meta:
             meta = without_mark(line.meta)
-            if own_note(line) != (
-                line.note or ""
-            ):  # or what a correction added would pass for a player's remark
+            # Without this, what a correction added to the note would pass for a player's remark.
+            if own_note(line) != (line.note or ""):
                 meta = {**(meta or {}), **NOTE_ADDED}
             line = replace(line, meta=None if meta == GOES_ON else meta)
         self.lines.append(NumberedLine(number, self._rounds.of(referee, line), line))

@@ -183,14 +183,15 @@ class Attempt:
         ]
 
     def _play_with_implied(self, line: Line) -> None:
-        referee, shorthand = self._referee, self._referee.game.shorthand()
-        if isinstance(line, shorthand.after_implied) or not self._request.is_placed:
+        referee, request, shorthand = self._referee, self._request, self._referee.game.shorthand()
+        keeps_its_place = request.is_placed or (request.is_copy and is_json(request.text))
+        if isinstance(line, shorthand.after_implied) or not keeps_its_place:
             for due in shorthand.due_before(referee.state, line):
                 self._play(due)
         if not isinstance(line, Expect):
             self._require_stated(line)
-        elif self._request.balance:
-            for adjust in self._balancing(line, self._request.balance):
+        elif request.balance:
+            for adjust in self._balancing(line, request.balance):
                 self._play(adjust)
         self._play(line)
 

@@ -55,7 +55,7 @@ class Table(ABC):
 
     @classmethod
     def keys(cls) -> list[str]:
-        """Those of a row."""
+        """The keys of each row."""
         return ["file", "round", "player", "seat", *cls.fields, *_OF_THE_RECORD]
 
     @classmethod

@@ -73,10 +73,8 @@ def examine(data: bytes, file: str) -> Examined:
     if referee is None or status == "invalid":
         error = replay.errors[0]
         return Examined(file, SetApart(file, "invalid", f"{error.code} at line {error.line}"))
-    found, generated = (
-        Examined(file, None, fingerprinter.fingerprint(referee, data)),
-        is_generated(referee.header),
-    )
+    found = Examined(file, None, fingerprinter.fingerprint(referee, data))
+    generated = is_generated(referee.header)
     if exclusion(referee):
         return replace(found, apart=SetApart(file, "excluded", exclusion(referee, for_people(replay))))
     if status != "unfinished" and (why := incompleteness(referee)):

@@ -228,8 +228,8 @@ class Session:
         elif name != "quit":
             record.catch_up()
             shown = as_shown(Replay(record.data, record.path), record.secrets)
-            position = as_announced(sound(shown)).position if name != "moves" else sound(shown).position
-            output.show(_VIEWS[name](position, output.width()))
+            referee = sound(shown) if name == "moves" else as_announced(sound(shown))
+            output.show(_VIEWS[name](referee.position, output.width()))
             if isinstance(shown, PublicReplay):
                 output.show(styled(Caution, wrapped(f"{HIDDEN} `log --secrets` shows them.", output.width())))
         return name != "quit"
@@ -247,9 +247,7 @@ class Session:
             referee = self._record.referee()
             self._news = entry_news(referee, outcome.entries)
             known = known_to(referee, REFEREE if self._record.secrets or referee.position.over else TABLE)
-            if any(
-                known.line(*played) is not played[1] for played in referee.played[-len(outcome.entries) :]
-            ):
+            if any(known.hides_part_of(*played) for played in referee.played[-len(outcome.entries) :]):
                 self._history.forget(request.text)
 
 

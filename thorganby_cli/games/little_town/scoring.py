@@ -74,9 +74,8 @@ def printed_points(state: State, player: Player) -> int:
 def other_ways_to_count(state: State, player: Player, holds: Goods) -> Iterator[SetRule]:
     """The boxed game puts buildings and goals on the track at once; the rulebook adds them at the end."""
     at_once = state.rules.score_when == "at-once"
-    if POINTS in holds and holds[POINTS] == _track(player) + (
-        0 if at_once else printed_points(state, player)
-    ):
+    other_track = _track(player) + (0 if at_once else printed_points(state, player))
+    if holds.get(POINTS) == other_track:
         when = f"if buildings and goals {'are not' if at_once else 'are'} on the track at your table"
         yield SetRule(when, "score_when", "end" if at_once else "at-once")
 
@@ -104,8 +103,7 @@ def score_notes(state: State, player: Player) -> dict[str, list[str]]:
 
 def score_rulings(state: State, player: Player) -> dict[str, tuple[str, str]]:
     towers = [site for site in player.sites if state.building(site).special == "vp-per-empty-grass"]
-    workers = state.final_workers if state.finished else state.workers
-    if not any(near in workers for site in towers for near in state.board.around[site.square]):
+    if not any(near in state.latest_workers for site in towers for near in state.board.around[site.square]):
         return {}
     counts = "counts" if state.rules.watchtower_counts_workers else "does not count"
     return {"buildings": (f"a square with a worker on it {counts} as empty", "watchtower_counts_workers")}

@@ -88,6 +88,11 @@ class State(BaseState[Rules, Player], kw_only=True):
     def phase(self) -> Literal["workers", "round-end"]:
         return "round-end" if self.next_seat is None else "workers"
 
+    @property
+    def latest_workers(self) -> Mapping[int, int]:
+        """The workers on the board, or after the end those of the last round."""
+        return self.final_workers if self.finished else self.workers
+
     def building(self, site: Site) -> Building:
         return self.rules.buildings[site.building]
 

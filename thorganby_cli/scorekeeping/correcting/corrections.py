@@ -25,7 +25,7 @@ from thorganby_cli.referee.diagnosis import diagnose
 from thorganby_cli.referee.format_1 import upgraded
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.rulesets.assignments import Assignment, assigned_changes, explained
+from thorganby_cli.rulesets.assignments import Assignment, assigned, explained
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import as_changes, merged
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
@@ -110,7 +110,7 @@ class Correction:
         self.out_of_step: list[int] = []
         """The later turns that could go to another player."""
         self.replay = canonical_record.replay
-        """Of the record before the change."""
+        """The record as it was judged before the change."""
         self.before = _players(canonical_record.replay.referee if canonical_record.replay.ok else None)
 
         self._walk(data, changes)
@@ -270,9 +270,7 @@ def rules_stated(data: bytes, file: str, assignments: Sequence[Assignment]) -> l
         raise InvalidRecord(replay)
     game, header = referee.game, canonical(start := referee.fresh(), start.header)
     try:
-        rules, keys = merged(
-            game, referee.first_rules, assigned_changes(game, referee.first_rules, assignments)
-        )
+        rules, keys = assigned(game, referee.first_rules, assignments)
     except Refusal as refusal:
         raise explained(assignments, refusal) from None
     earlier = merged(game, edition(game, referee.edition), header.rules or {})[1]

@@ -14,7 +14,7 @@ from thorganby_cli.engine.words import quoted, shortened
 from thorganby_cli.record.source import LONGEST_LINE
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.scorekeeping.entries import Attempt, OpenQuestion, Request, is_json
+from thorganby_cli.scorekeeping.entries import Attempt, OpenQuestion, Request
 from thorganby_cli.scorekeeping.importing.doubts import Doubts, is_of_timing
 from thorganby_cli.scorekeeping.importing.sources import Row, misplaced
 from thorganby_cli.scorekeeping.importing.tidying import spellings
@@ -128,12 +128,7 @@ class Draft(Struct, frozen=True):
 
     def entered(self, row: Row, request: Request) -> "Draft":
         referee = self.judge()
-        attempt = Attempt(
-            referee,
-            replace(request, is_copy=self.is_copy, is_placed=self.is_copy and is_json(request.text)),
-            row.line,
-            step=0,
-        )
+        attempt = Attempt(referee, replace(request, is_copy=self.is_copy), row.line, step=0)
         try:
             lines = attempt.run()
         except Refusal as refusal:

@@ -6,7 +6,7 @@ from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.words import line_numbers, plural, quoted
 from thorganby_cli.record.trail import Mark
-from thorganby_cli.referee.knowledge import Knowledge, for_people, secret_lines
+from thorganby_cli.referee.knowledge import Knowledge, for_people
 from thorganby_cli.render.text import (
     Bad,
     Caution,
@@ -30,7 +30,8 @@ def lines_text(heading: str, lines: Mapping[int, Line | str], width: int) -> lis
 
 
 def correction_text(correction: Correction, width: int, secrets: bool | None = None) -> list[str]:
-    known, hidden = for_people(correction.replay, secrets), secret_lines(correction.replay, secrets)
+    known = for_people(correction.replay, secrets)
+    hidden = known.secret_lines if known else set()
     return stacked(
         [
             _changes(correction, known, width),

@@ -62,7 +62,7 @@ class Pipe:
         if not _is_header(text, if_broken=unstarted):
             if unstarted:
                 raise NotStarted(book.path)
-            return Request(text, is_copy=self._is_copy, is_placed=self._is_copy and is_json(text))
+            return Request(text, is_copy=self._is_copy)
         try:
             header = checked_header(book.path, as_bytes(text))
         except InvalidRecord as invalid:

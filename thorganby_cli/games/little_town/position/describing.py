@@ -44,8 +44,7 @@ def _buildings(state: State, player: Player) -> list[lines.StandingBuilding]:
 
 def _placed(state: State, player: Player) -> list[str]:
     """A final table keeps the last round's workers, since a change of rules may yet count them."""
-    workers = state.final_workers if state.finished else state.workers
-    return [state.board.labels[square] for square, seat in workers.items() if seat == player.seat]
+    return [state.board.labels[at] for at, seat in state.latest_workers.items() if seat == player.seat]
 
 
 def _player(state: State, player: Player) -> lines.PlayerPosition:

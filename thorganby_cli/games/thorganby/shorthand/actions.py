@@ -59,11 +59,8 @@ def read_actions(state: State, player: Player, words: list[str]) -> Iterator[Lin
 
 
 def _is_cart(word: str) -> bool:
-    return [action for _, action in meanings(word.partition(":")[0], ACTIONS)] in (
-        ["cart"],
-        ["load"],
-        ["unload"],
-    )
+    actions = [action for _, action in meanings(word.partition(":")[0], ACTIONS)]
+    return len(actions) == 1 and actions[0] in ("cart", "load", "unload")
 
 
 def different_carts(carts: list[Cart]) -> list[Cart]:
