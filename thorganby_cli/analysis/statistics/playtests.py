@@ -60,7 +60,7 @@ class Statistics(Struct, kw_only=True):
     groups: list[Group]
 
 
-def examine(data: bytes, file: str) -> Examined:
+def examine(data: bytes, file: str, secrets: bool | None = None) -> Examined:
     """Replay one record. This is the part that can be done in another process."""
     observer, fingerprinter = Observer(), Fingerprinter()
 
@@ -76,7 +76,8 @@ def examine(data: bytes, file: str) -> Examined:
     found = Examined(file, None, fingerprinter.fingerprint(referee, data))
     generated = is_generated(referee.header)
     if exclusion(referee):
-        return replace(found, apart=SetApart(file, "excluded", exclusion(referee, for_people(replay))))
+        why = exclusion(referee, for_people(replay, secrets))
+        return replace(found, apart=SetApart(file, "excluded", why))
     if status != "unfinished" and (why := incompleteness(referee)):
         return replace(found, apart=SetApart(file, "incomplete", why))
     if status == "finished":

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import closing
+from functools import partial
 from typing import Annotated
 
 from typer import Option
@@ -45,7 +46,7 @@ def stats(
       thorganby stats playtests/ --csv -o figures.csv
     """
     as_csv = wants_csv(as_csv, as_json, target)
-    statistics = gather(find_records(paths), jobs, pool)
+    statistics = gather(find_records(paths), jobs, pool, secrets=True if as_json else None)
     if as_json:
         output.show_json(statistics)
     elif as_csv:
@@ -56,17 +57,19 @@ def stats(
     return exit_status(statistics)
 
 
-def gather(found: Iterable[FoundRecord], jobs: int | None, pool: bool) -> Statistics:
+def gather(found: Iterable[FoundRecord], jobs: int | None, pool: bool, secrets: bool | None) -> Statistics:
     """Games are added up as they are read. If some turn out to be copies, that is done again without them."""
     records = list(found)
-    playtests = _added_up(records, jobs, Playtests(pool, {}))
+    playtests = _added_up(records, jobs, secrets, Playtests(pool, {}))
     if copies := copies_among(playtests.fingerprints):
-        playtests = _added_up(records, jobs, Playtests(pool, copies))
+        playtests = _added_up(records, jobs, secrets, Playtests(pool, copies))
     return playtests.statistics()
 
 
-def _added_up(records: list[FoundRecord], jobs: int | None, playtests: Playtests) -> Playtests:
-    with closing(ordered_map(_examine, records, jobs)) as examined:
+def _added_up(
+    records: list[FoundRecord], jobs: int | None, secrets: bool | None, playtests: Playtests
+) -> Playtests:
+    with closing(ordered_map(partial(_examine, secrets=secrets), records, jobs)) as examined:
         for record in examined:
             playtests.add(record)
     return playtests
@@ -76,8 +79,8 @@ def exit_status(statistics: Statistics) -> int:
     return status_of(record.reason for record in statistics.set_apart)
 
 
-def _examine(found: FoundRecord) -> Examined:
+def _examine(found: FoundRecord, secrets: bool | None) -> Examined:
     try:
-        return examine(found.read(), found.path)
+        return examine(found.read(), found.path, secrets)
     except CannotRun as error:
         return Examined(found.path, SetApart(found.path, "unreadable", str(error)))

@@ -31,7 +31,7 @@ def report_folder(
     force: bool,
 ) -> int:
     found = {record.path: record for record in find_records(paths)}
-    statistics = gather(found.values(), jobs, pool)
+    statistics = gather(found.values(), jobs, pool, secrets)
     if statistics.set_apart:
         output.warn(records_text(statistics, output.width()))
     if sum(record.reason == "unreadable" for record in statistics.set_apart) == statistics.records:
