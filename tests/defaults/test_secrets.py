@@ -121,3 +121,9 @@ def test_a_viewer_knows_only_their_own_hand(viewer, hands):
 @pytest.mark.parametrize(("viewer", "last"), [(0, "Plan"), (1, "Terrain")])
 def test_a_viewer_knows_only_their_own_plan(viewer, last):
     assert type(known_to(Replay(record(*with_plan("D4"))).referee, viewer).played[-1]).__name__ == last
+
+
+@pytest.mark.parametrize("view", ["journal", "stats"])
+def test_json_gives_the_whole_reason_for_an_exclusion(view):
+    lines = [*with_hand(HAND), {"type": "exclude", "why": "Ann showed all-fish"}]
+    assert "Ann showed all-fish" in shown(view, lines, "--json").stdout
