@@ -8,13 +8,12 @@ from typing import NamedTuple
 
 from tests.driver import referee_of
 from tests.edits import edited, parsed, slots
-from tests.helpers import RECORDS
+from tests.helpers import RECORDS, numbered
 from tests.random_games import random_game
 from thorganby_cli import Game
 from thorganby_cli.engine.lines import PositionLine
 from thorganby_cli.games import GAMES
 from thorganby_cli.record.reader import encode
-from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.diagnosis import waivable
 from thorganby_cli.referee.position_move import position_line
 from thorganby_cli.referee.replay import Replay
@@ -52,7 +51,7 @@ def tables(random_games=0):
 def _tables_of(whole):
     referee, record, others = whole.fresh(), encode(whole.header) + b"\n", []
     cuts = {len(whole.played) * part // _CUTS for part in range(_CUTS + 1)}
-    for count, played in enumerate([*whole.played, None]):
+    for count, played in enumerate([*numbered(whole.played), None]):
         if count in cuts:
             others.append(json.loads(encode(position_line(referee.position))))
             yield Table(record, others[-1], others)
@@ -103,11 +102,11 @@ def check_any_position(record, data):
         return False
     game.play(text)
     referee = referee_of(game)
-    for number, typed in referee.played[len(before.played) :][:1]:
+    for number, typed in numbered(referee.played[len(before.played) :][:1]):
         if not isinstance(typed, PositionLine):
             break
         written, spoken = before.copy(), before.copy()
-        written.play(number, line := canonical(referee, typed))
+        written.play(number, line := referee.canonical())
         _assert_same(written, referee)
         enter(spoken, Request(entry_for(before.copy(), line), is_copy=True, is_placed=True), number)
         _assert_same(spoken, referee)
@@ -118,7 +117,7 @@ def check_any_position(record, data):
 def _play_on(game, dice):
     referee = referee_of(game)
     state_text(referee.position, 80), score_text(referee.position, 80)
-    walk = PositionQuestions(referee, final=False)
+    walk = PositionQuestions(referee.position, final=False)
     [walk.value(topic) for topic in walk.topics]
     twin = Game(b"\n".join(map(encode, exported_position(referee))))
     _assert_same(referee_of(twin), referee)

@@ -102,12 +102,12 @@ class Driver:
     def score(self, name="Ann"):
         return self.player(name).items
 
-    def effects(self, *kinds):
+    def events(self, *kinds):
         """What followed from the latest line."""
-        return [effect for effect in self.referee.effects if not kinds or effect.kind in kinds]
+        return [event for event in self.referee.latest.events if not kinds or event.kind in kinds]
 
     def said(self, *kinds):
-        return [effect.text for effect in self.effects(*kinds)]
+        return [event.text for event in self.events(*kinds)]
 
     def options(self, type):
         return [option for option in self.game.options if option.type == type]

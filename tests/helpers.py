@@ -84,3 +84,8 @@ def run_process(*args, stdin=b"", env=None, **options):
     )
     out, err = ((data or b"").decode().replace(os.linesep, "\n") for data in (done.stdout, done.stderr))
     return Run(done.returncode, out, err)
+
+
+def numbered(played):
+    """The number and the line of each."""
+    return [(each.number, each.line) for each in played]

@@ -26,8 +26,8 @@ def typed_up(game, number, counted, named=True):
     lines = json.loads(text)
     canonical = CanonicalRecord(record(*lines), "-")
     referee, typed = canonical.replay.referee.fresh(), [json.dumps(lines[0])]
-    for entry in entries(referee.fresh(), [each.line for each in canonical.lines[1:]]):
-        has_player = the_reading(referee, read_phrase(entry)).player
+    for entry in entries(referee.fresh().position, [each.line for each in canonical.lines[1:]]):
+        has_player = the_reading(referee.position, read_phrase(entry)).player
         player = getattr(enter(referee, Request(entry), 0)[-1], "player", None)
         typed.append(f"{player} {entry}" if named and player and not has_player else entry)
     return typed

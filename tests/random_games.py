@@ -160,7 +160,7 @@ def random_matchup(game_id, seed, bots=("random", "random", "sensible")):
 
 
 def random_game(game_id, seed, watch=None):
-    """`watch(referee, number, line)` is called after the header and after each line."""
+    """`watch(referee, played)` is called after the header and after each line."""
     return play(random_matchup(game_id, seed), 1, watch)
 
 

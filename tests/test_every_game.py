@@ -10,13 +10,14 @@ import pytest
 
 from tests.edits import edited
 from tests.every_game import FOLDERS, every_game, records
-from tests.helpers import run
+from tests.helpers import numbered, run
 from tests.invariants import check_any_bytes
 from thorganby_cli import Game, replay
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Stash, Transfer
+from thorganby_cli.engine.events import Stash, Transfer
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.record.reader import reader_for
+from thorganby_cli.referee.judge import check
 from thorganby_cli.referee.replay import Replay
 
 pytestmark = pytest.mark.usefixtures("orchard")
@@ -77,12 +78,12 @@ def test_refused_lines_change_nothing_for_the_rest_of_the_game(path):
     dice, whole = random.Random(path.name), Replay(path.read_bytes()).referee
     referee, read, lines = whole.fresh(), reader_for(whole.game).read, lines_of(path)
     refusals = 0
-    for number, line in whole.played:
+    for number, line in numbered(whole.played):
         for _ in range(8 * (dice.random() < 10 / len(lines))):
             before, wrong = picture(referee), None
             with suppress(Refusal):
                 wrong = read(edited(lines[number - 1].strip(), dice).split(b"\n")[0])
-            if wrong and referee.check(wrong):
+            if wrong and check(referee.position, wrong):
                 refusals += 1
                 with pytest.raises(Refusal):
                     referee.play(number, wrong)
@@ -98,8 +99,9 @@ def test_refused_lines_change_nothing_for_the_rest_of_the_game(path):
 def test_the_effects_account_for_every_token_in_every_stash(path):
     books = Counter()
 
-    def audit(referee, number, line):
-        for effect in referee.effects:
+    def audit(referee, played):
+        number = played.number
+        for effect in referee.latest.events:
             if isinstance(effect, Transfer):
                 assert effect.source is not effect.target
                 assert all(n > 0 for good, n in effect.goods.items() if good != POINTS), (number, effect)

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from tests.helpers import numbered
 from tests.random_games import random_game, random_matchup
 from thorganby_cli.analysis.simulation.bot_games import record_of
 from thorganby_cli.engine.goods import covers
@@ -38,7 +39,7 @@ def test_every_game_checks_with_the_same_result(game):
         assert (seed, replay.diagnostics, replay.status) == (seed, [], referee.position.status)
         assert replay.referee.position.players() == referee.position.players()
     assert sum(played(game, seed).state.finished for seed in SEEDS) > 0.8 * len(SEEDS)
-    assert {type(line) for seed in SEEDS for _, line in played(game, seed).played} >= {
+    assert {type(line) for seed in SEEDS for _, line in numbered(played(game, seed).played)} >= {
         move.line_type for move in referee.game.moves
     }
 
@@ -94,7 +95,7 @@ COVERS = {
 def test_moves_offers_every_line_that_a_bot_plays(game):
     for seed in SEEDS[:15]:
         referee = played(game, seed).fresh()
-        for number, line in played(game, seed).played:
+        for number, line in numbered(played(game, seed).played):
             kind, options = type_of(line), referee.position.options()
             if kind != "stop":
                 covered = COVERS[game].get(kind, lambda data, line: True)
@@ -150,7 +151,7 @@ def test_the_referee_accepts_what_moves_offers(game):
     for seed in SEEDS:
         whole = played(game, seed)
         referee, read = whole.fresh(), reader_for(whole.game).read
-        for kept, (number, line) in enumerate(whole.played):
+        for kept, (number, line) in enumerate(numbered(whole.played)):
             options = referee.position.options() if kept < 100 else []
             for option in options:
                 if (option.type not in accepted or dice.random() < 0.01) and (

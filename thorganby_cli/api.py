@@ -18,6 +18,8 @@ from thorganby_cli.record.encoding import as_utf8
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import LARGEST_RECORD, line_count, read_stream
 from thorganby_cli.record.trail import may_have_marks
+from thorganby_cli.referee.diagnosis import diagnose_in
+from thorganby_cli.referee.judge import check, extensions
 from thorganby_cli.referee.mismatch_history import trace_mismatches
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.views.ledger import Ledger
@@ -82,7 +84,7 @@ class Game:
             self._replay.data, self._replay.until = self.record.encode(), None
         if not (warnings := referee.diagnostics[known:]):
             return []
-        trace_mismatches(referee, warnings)
+        trace_mismatches(referee.position, referee.played, warnings)
         self._replay.diagnostics = self._replay.diagnostics + warnings
         return deepcopy([each.diagnostic() for each in warnings])
 
@@ -92,7 +94,7 @@ class Game:
             read = reader_for(self._referee.game).read(_one_line(line))
         except Refusal as unreadable:
             return self._diagnostic(unreadable, None)
-        refusal = read and self._referee.check(read)
+        refusal = read and check(self._referee.position, read)
         return self._diagnostic(refusal, read) if refusal else None
 
     def legal_moves(self, line: Mapping[str, Any] | str | None = None) -> Iterator[dict[str, Any]]:
@@ -110,7 +112,7 @@ class Game:
         read = None
         try:
             read = reader_for(referee.game).read(_one_line(line))
-            moves = referee.extensions(read) if read else ()
+            moves = extensions(referee.position, read) if read else ()
         except Refusal as refusal:
             raise Refused(self._diagnostic(refusal, read)) from None
         kept = {name: getattr(read, name, None) for name in ("note", "time", "meta")}
@@ -150,8 +152,10 @@ class Game:
         return deepcopy(self._referee.position.options())
 
     def _diagnostic(self, refusal: Refusal, line: Line | None) -> Diagnostic:
-        error = self._referee.diagnose(refusal, self._lines + 1)
-        trace_mismatches(self._referee, [error], (error.line, line) if line else None)
+        error = diagnose_in(self._referee.position, refusal, self._lines + 1)
+        trace_mismatches(
+            self._referee.position, self._referee.played, [error], (error.line, line) if line else None
+        )
         return deepcopy(error.diagnostic())
 
 

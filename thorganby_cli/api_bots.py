@@ -13,7 +13,7 @@ from thorganby_cli.analysis.simulation.bot_games import remaining_lines
 from thorganby_cli.api import Game, Refused, _as_dict
 from thorganby_cli.engine.bots import BotFailed, Decision
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
-from thorganby_cli.engine.lines import Line, as_generated, is_generated, is_move, type_of
+from thorganby_cli.engine.lines import Line, PlayerLine, as_generated, is_generated, is_move, type_of
 from thorganby_cli.engine.moves import AnyGameMove, GameMove
 from thorganby_cli.engine.names import Names, chosen
 from thorganby_cli.engine.words import listed, plural, quoted
@@ -174,12 +174,12 @@ class Seated:
             raise self._failed(f"{gave}: {refused.diagnostic.code}: {refused.diagnostic.message}") from None
         except (TypeError, ValueError) as error:
             raise self._failed(f"{gave}: {error}") from None
-        move, played = referee.last_move, referee.played[before:]
-        if played and type(played[0][1]) is decision.passes:
+        move, read = (referee.latest.move, referee.latest.line) if referee.played[before:] else (None, None)
+        if type(read) is decision.passes:
             return None
-        if not (played and isinstance(move, GameMove)) or played[0][1].allow:
+        if not (read and isinstance(move, GameMove)) or read.allow:
             raise self._failed(f"{gave}: a bot can only make a move, and cannot waive a rule")
-        if hasattr(played[0][1], "player") and move.player.seat != self._seat:
+        if isinstance(read, PlayerLine) and move.player.seat != self._seat:
             raise self._failed(f"{gave}, which is another player's move")
         if not decision.allows(move):
             raise self._failed(f"{gave}, which is not among its legal moves")

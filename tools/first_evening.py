@@ -9,11 +9,11 @@ from typing import NamedTuple
 from thorganby_cli.analysis.simulation.bot_games import Matchup, play
 from thorganby_cli.analysis.statistics.observation import Observer
 from thorganby_cli.cli.parallel import ordered_map
-from thorganby_cli.engine.effects import Transfer
+from thorganby_cli.engine.events import Transfer
 from thorganby_cli.engine.goods import added
-from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.measures import MeasureKey
 from thorganby_cli.games import game_named
+from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.rulesets.merging import Changes, rules_for
 
@@ -40,16 +40,16 @@ class Target(NamedTuple):
 def measurements(matchup: Matchup, number: int) -> dict[MeasureKey, tuple[float, float]]:
     observer, paid = Observer(), defaultdict(set)
 
-    def watch(referee: Referee, at: int, line: Line) -> None:
-        observer(referee, at, line)
-        for effect in referee.effects:
+    def watch(referee: Referee, played: Played) -> None:
+        observer(referee, played)
+        for event in played.events:
             if (
-                isinstance(effect, Transfer)
-                and effect.kind == "produce"
-                and effect.target
-                and effect.target.place
+                isinstance(event, Transfer)
+                and event.kind == "produce"
+                and event.target
+                and event.target.place
             ):
-                paid[at, effect.target.place].add(effect.target.owner)
+                paid[played.number, event.target.place].add(event.target.owner)
 
     found = observer.observation(play(matchup, number, watch)).measurements
     return found | {PAID_SEVERAL: (sum(len(owners) > 1 for owners in paid.values()), len(paid))}

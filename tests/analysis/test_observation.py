@@ -2,7 +2,7 @@ import pickle
 
 import pytest
 
-from tests.helpers import RECORDS, record
+from tests.helpers import RECORDS, numbered, record
 from tests.short_games import VILLAGE, town
 from thorganby_cli.analysis.statistics.observation import Observer
 from thorganby_cli.analysis.statistics.outcomes import outcome_measurements
@@ -84,12 +84,11 @@ def test_a_referee_can_be_watched_by_hand_through_refusals():
     played = Replay(record(*VILLAGE)).referee
     referee, observer = played.fresh(), Observer()
     refused = referee.game.adjust_type(player="Ann", change={"tools": -1}, why="she has none")
-    observer(referee, 1, referee.header)
-    for number, line in played.played:
+    observer(referee, referee.opening)
+    for number, line in numbered(played.played):
         with pytest.raises(Refusal):
             referee.play(number, refused)
-        referee.play(number, line)
-        observer(referee, number, line)
+        observer(referee, referee.play(number, line))
     assert pickle.loads(pickle.dumps(observer.observation(referee))) == observed(VILLAGE)
 
 

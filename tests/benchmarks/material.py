@@ -7,7 +7,7 @@ from random import Random
 import chess.pgn
 from msgspec.structs import replace
 
-from tests.helpers import record
+from tests.helpers import numbered, record
 from thorganby_cli.analysis.simulation.bot_games import Matchup, play, record_of
 from thorganby_cli.engine.lines import Note
 from thorganby_cli.games import game_named
@@ -44,7 +44,7 @@ def write_evenings(game, folder, count):
         notes = [Note("A sample remark.", name, ("pace",), 3) for name in referee.state.names]
         lines = [
             replace(line, time=(start + timedelta(days=number, seconds=20 * n)).isoformat())
-            for n, line in enumerate([*(line for _, line in referee.played), *notes])
+            for n, line in enumerate([*(line for _, line in numbered(referee.played)), *notes])
         ]
         (folder / f"{number:05}.jsonl").write_bytes(record(*map(as_json, [referee.header, *lines])))
 

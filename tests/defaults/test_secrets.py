@@ -115,7 +115,9 @@ def test_undo_and_fix_name_a_secret_line_without_showing_it(saved):
 )
 def test_a_viewer_knows_only_their_own_hand(viewer, hands):
     known = known_to(Replay(record(TOWN | {"goals": {"Ann": HAND, "Bo": OTHER_HAND}})).referee, viewer)
-    assert list(known.header.goals or ()) == [p.name for p in known.referee.state.players if p.known] == hands
+    assert (
+        list(known.header.goals or ()) == [p.name for p in known.position.state.players if p.known] == hands
+    )
 
 
 @pytest.mark.parametrize(("viewer", "last"), [(0, "Plan"), (1, "Terrain")])

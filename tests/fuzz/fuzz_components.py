@@ -17,7 +17,8 @@ import atheris
 from tests.fuzz.running import fuzz
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.component_sheets import component_tables
-from thorganby_cli.record.rules_files import BadRulesFile, parse_rules, rule_set, warnings_on
+from thorganby_cli.record.rules_chain import BadRulesFile
+from thorganby_cli.record.rules_files import parse_rules, rule_set, warnings_on
 from thorganby_cli.record.source import line_count
 from thorganby_cli.rulesets.differences import differing_keys
 from thorganby_cli.rulesets.merging import rules_for

@@ -13,7 +13,8 @@ import atheris
 
 from tests.fuzz.running import fuzz
 from thorganby_cli.games import GAMES, game_named
-from thorganby_cli.record.rules_files import BadRulesFile, parse_rules, warnings_on
+from thorganby_cli.record.rules_chain import BadRulesFile
+from thorganby_cli.record.rules_files import parse_rules, warnings_on
 from thorganby_cli.record.source import numbered_lines
 from thorganby_cli.rulesets.differences import differing_keys
 from thorganby_cli.rulesets.merging import rules_for

@@ -37,7 +37,7 @@ def positions():
             referee = transcript.replay.referee.fresh()
             for number, earlier in enumerate(lines[:count]):
                 referee.play(number, earlier)
-            yield referee, entry_for(referee, line)
+            yield referee, entry_for(referee.position, line)
 
 
 def table_at(referee):
@@ -52,8 +52,8 @@ def try_entry(referee, text):
     try:
         lines = enter(referee.copy(), Request(text), kept, Echo(80).watch)
     except EntryRefused as refused:
-        alternatives(referee, refused)
-        guidance(referee, refused.diagnostic)
+        alternatives(referee.position, refused)
+        guidance(referee.position, refused.diagnostic)
         assert len(referee.played) == kept
     else:
         assert list(entries(referee.copy(), lines))

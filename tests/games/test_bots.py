@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.helpers import numbered
 from tests.random_games import random_matchup
 from thorganby_cli.analysis.simulation import bot_games
 from thorganby_cli.analysis.simulation.bot_games import Matchup, play, record_of
@@ -28,7 +29,8 @@ def test_the_random_bot_makes_every_type_of_move(game):
     missing = {move.line_type for move in game_named(game).moves}
     for number in range(1000):
         missing -= {
-            type(line) for _, line in play(matchup(game, "random", "random", changes=optional), number).played
+            type(line)
+            for _, line in numbered(play(matchup(game, "random", "random", changes=optional), number).played)
         }
         if not missing:
             break
@@ -47,7 +49,7 @@ def test_the_sensible_bot_builds_houses_carts_goods_and_makes_advanced_ones():
     players = [player for game in games for player in game.position.players()]
     assert all(player.items["houses"] for player in players)
     assert any(player.items["advanced"] for player in players)
-    assert all(any(getattr(line, "to", "") == "home" for _, line in game.played) for game in games)
+    assert all(any(getattr(line, "to", "") == "home" for _, line in numbered(game.played)) for game in games)
 
 
 def test_the_sensible_bot_carts_in_what_storage_cannot_hold_of_a_house():
@@ -127,7 +129,7 @@ def test_a_bot_plays_the_same_with_other_hands_and_discards_hidden(bot, monkeypa
 @every_bot
 def test_the_order_of_the_deck_changes_nothing_until_a_goal_is_drawn(bot, monkeypatch):
     def until_a_draw(number):
-        lines = [line for _, line in play(matchup("little-town", bot, bot), number).played]
+        lines = [line for _, line in numbered(play(matchup("little-town", bot, bot), number).played)]
         return lines[: next((at for at, line in enumerate(lines) if hasattr(line, "draw")), None)]
 
     before, lines = [until_a_draw(number) for number in range(5)], town_dealer.LittleTownDealer.lines
@@ -170,7 +172,7 @@ def test_strange_rules_give_a_legal_record_that_ends_honestly(bot, game, changes
     referee = play(matchup(game, bot, bot, changes=changes), 1)
     replay = Replay(record_of(referee))
     assert (replay.diagnostics, replay.status) == ([], "stopped" if why else "finished")
-    assert why is None or why in referee.played[-1][1].why
+    assert why is None or why in referee.latest.line.why
 
 
 @pytest.mark.parametrize(

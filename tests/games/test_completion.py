@@ -4,14 +4,13 @@ from random import Random
 
 import pytest
 
-from tests.driver import referee_of
 from tests.games.little_town.town import Town
 from tests.games.thorganby.village import with_common
 from tests.playouts import some_steps
 from thorganby_cli.cli.prompt.completion import next_words
 from thorganby_cli.games import GAMES
-from thorganby_cli.referee.knowledge import TABLE, known_to
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, lines_for
+from thorganby_cli.views.public import in_public
 
 _LONGEST_ENTRY = 12
 
@@ -22,7 +21,7 @@ def offered(referee, words):
 
 def refusal(referee, words):
     try:
-        lines_for(referee, Request(" ".join(words)), 0)
+        lines_for(referee.position, Request(" ".join(words)), 0)
     except EntryRefused as refused:
         return refused
     return None
@@ -47,7 +46,7 @@ def worth_trying(words, dice):
 def test_every_word_that_is_offered_leads_to_an_accepted_entry(game):
     dice, tried = Random(game), 0
     for step in some_steps(game, 0.04):
-        referee = known_to(referee_of(step.game), TABLE).referee  # what is offered must not depend on a hand
+        referee = in_public(step.game._replay).referee  # what is offered must not depend on a hand
         for player in offered(referee, []):
             words = [player]
             while len(words) < 6 and (more := offered(referee, words)):
@@ -88,7 +87,7 @@ def test_a_plus_alone_is_not_joined_to_the_word_after_it(entry):
         .next_round()
         .produce()
     )
-    load, cart = lines_for(game.referee, Request(entry), 0)
+    load, cart = lines_for(game.position, Request(entry), 0)
     assert (load.goods, cart.to) == ({"logs": 1}, "home")
 
 

@@ -21,8 +21,9 @@ def events(changes=None, bots=("sensible", "sensible"), games=1, edition="0.1-b"
     """The effects and transfers of a few games, counted by kind, with and without their subject or player."""
     counts = Counter()
 
-    def watch(referee, number, line):
-        for effect in referee.effects:
+    def watch(referee, played):
+        line = played.line
+        for effect in referee.latest.events:
             counts.update(
                 {effect.kind, (effect.kind, effect.subject), (effect.kind, getattr(line, "player", ""))}
             )
@@ -108,7 +109,7 @@ def test_a_bot_picks_the_tile_that_scores_most():
     matchup = Matchup(
         game="thorganby", edition="0.1-b", changes=rules | {"tile_choice": "pick"}, bots=STYLES, seed=1
     )
-    assert [play(matchup, number).played[3][1].building for number in range(4)] == ["mill"] * 4
+    assert [play(matchup, number).played[3].line.building for number in range(4)] == ["mill"] * 4
 
 
 def test_a_bot_keeps_goods_for_a_tile():

@@ -15,8 +15,8 @@ from mutmut.mutation.mutators import mutation_operators
 OPERATORS = [(type_, mutate) for type_, name, mutate in mutation_operators if not name.startswith("string")]
 STATEMENTS = (cst.BaseSmallStatement, cst.BaseCompoundStatement, cst.Lambda)
 
-# What only words a refusal or an effect.
-WORDING_CALLS = {"Refusal", "Effect", "emit", "Amend", "AddFirst", "Worded", "plural", "listed"}
+# What only words a refusal or an event.
+WORDING_CALLS = {"Refusal", "Reason", "Amend", "AddFirst", "Worded", "plural", "listed"}
 WORDING_VARIABLES = {"message", "help", "text", "keys"}
 WORDING_ARGUMENTS = {"source", "ruling", "keys", "help"}
 
@@ -113,9 +113,9 @@ def _is_wording(node, child):
         case cst.FormattedString():
             return True
         case cst.FunctionDef(name=cst.Name(name)):
-            return name == "advise" or name.endswith(("_in_words", "_note", "_notes", "_help"))
-        case cst.If(test=cst.Attribute(attr=cst.Name("wants_effects"))):
-            return child is node.body
+            return name in ("advise", "text", "words", "sentence") or name.endswith(
+                ("_in_words", "_note", "_notes", "_help")
+            )
         case cst.Assign(targets=[cst.AssignTarget(cst.Name(name))]) | cst.AugAssign(target=cst.Name(name)):
             return name in WORDING_VARIABLES
         case cst.Call(func=cst.Name(name) | cst.Attribute(attr=cst.Name(name))) if isinstance(child, cst.Arg):

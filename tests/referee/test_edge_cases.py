@@ -106,7 +106,10 @@ def test_a_pin_with_a_part_taken_out_is_missing(left_out):
 
 def test_a_breach_that_was_only_played_past_is_not_waived():
     referee = Replay(record(*SETUP, adjust("Ann", ore=-1)), keep_going=True).referee
-    assert (len(referee.diagnostics), referee.waived) == (1, [])
+    assert (len(referee.diagnostics), [each.kind for each in referee.position.irregularities]) == (
+        1,
+        ["adjust"],
+    )
 
 
 def test_a_correction_is_refused_for_its_own_breach_though_later_ones_may_stand(saved):

@@ -8,14 +8,13 @@ import pytest
 from tests.driver import referee_of, refused
 from tests.games.little_town.town import Town
 from tests.games.thorganby.village import Village, with_common
-from tests.helpers import record, run
+from tests.helpers import numbered, record, run
 from tests.playouts import random_header, random_line
 from tests.random_games import random_game
 from tests.scorekeeping.scorebook import THREE_ROUNDS, Book, without_stamps
 from tests.short_games import figures, playtests, town
 from thorganby_cli import Game, replay
 from thorganby_cli.analysis.statistics.playtests import examine
-from thorganby_cli.referee.canonical import canonical
 
 THREE = ("Ann", "Bo", "Cy")
 GAMES = ["thorganby", "little-town"]
@@ -182,12 +181,12 @@ def test_a_seat_handed_over_at_any_line_gives_the_same_game_and_statistics(game)
         played = random_game(game, seed)
         referee, name = played.fresh(), played.state.players[-1].name
         lines, at = [played.header], Random(seed).randrange(len(played.played))
-        for index, (number, line) in enumerate(played.played):
+        for index, (number, line) in enumerate(numbered(played.played)):
             referee.play(number, line)
             lines += [{"type": "leave", "player": name, "to": "Dee"}] if index == at else []
-            lines.append(referee.game.renamed(canonical(referee, line), {name: "Dee"} if index >= at else {}))
+            lines.append(referee.game.renamed(referee.canonical(), {name: "Dee"} if index >= at else {}))
         handed = record(*msgspec.to_builtins(lines))
-        kept = record(*msgspec.to_builtins([played.header, *(line for _, line in played.played)]))
+        kept = record(*msgspec.to_builtins([played.header, *(line for _, line in numbered(played.played))]))
         assert replay(handed).players[-1].name == "Dee"
         assert examine(handed, "-").observation == examine(kept, "-").observation
 
@@ -234,7 +233,7 @@ def test_the_commands_follow_a_seat_under_its_new_name(tmp_path):
     ledger = book.run("replay", "--player", "Mary Jo", "--json").json["ledger"]
     assert {entry["player"] for entry in ledger} == {"Bo", "Mary Jo", None}
     assert "Ann left the game, and ranks last" in book.run("score").stdout
-    assert "went on without a player at line" in book.run("state").stdout
+    assert "went on without Ann at line" in book.run("state").stdout
     copy, page = tmp_path / "copy.jsonl", tmp_path / "page.html"
     assert run("log", copy, stdin=book.run("export", "--shorthand").stdout).status == 0
     assert without_stamps(run("export", copy).stdout) == book.lines()

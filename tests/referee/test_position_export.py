@@ -7,14 +7,13 @@ import pytest
 
 from tests.any_position import check_any_position, edited_position, tables
 from tests.driver import referee_of
-from tests.helpers import RECORDS, run
+from tests.helpers import RECORDS, numbered, run
 from tests.playouts import random_header
 from tests.random_games import random_game
 from thorganby_cli import Game
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.games import GAMES
 from thorganby_cli.record.reader import encode, reader_for
-from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.position_move import position_line
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.exported_position import exported_position
@@ -48,14 +47,14 @@ def verdict(referee, number, line):
 
 def carries_on(whole, cut):
     referee = whole.fresh()
-    for number, line in whole.played[:cut]:
+    for number, line in numbered(whole.played[:cut]):
         referee.play(number, line)
     header, exported = exported_position(referee)
     twin = Replay(encode(header)).referee
     twin.play(whole.header_number + 1, reader_for(whole.game).read(encode(exported)))
-    assert canonical(twin, exported) == exported
+    assert twin.canonical() == exported
     assert (outcome(twin), legal_moves(twin)) == (outcome(referee), legal_moves(referee))
-    for number, line in whole.played[cut:]:
+    for number, line in numbered(whole.played[cut:]):
         assert verdict(twin, number + 1, line) == verdict(referee, number, line)
     assert (outcome(twin), legal_moves(twin)) == (outcome(referee), legal_moves(referee))
     assert position_line(twin.position) == position_line(referee.position)

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from tests.helpers import numbered
 from tests.random_games import random_game
 from tests.scorekeeping.scorebook import SETTLED, Book
 from thorganby_cli.games import GAMES
@@ -22,19 +23,21 @@ NEEDS_QUOTES = re.compile(r"""[$!#<>?@*"'`{}\[\](),;&|%^~\\]|(^| )=\S""")
 def test_what_is_offered_after_any_slip_is_accepted_and_needs_no_quotes(game, seed):
     played, dice = random_game(game, seed), Random(seed)
     referee, offered, earlier = played.fresh(), 0, []
-    for number, line in played.played[:40]:
-        words = entry_for(referee, line).split()
+    for number, line in numbered(played.played[:40]):
+        words = entry_for(referee.position, line).split()
         assert not NEEDS_QUOTES.search(" ".join(words))
         earlier.append(" ".join(words))
         words.insert(dice.randrange(len(words) + 1), dice.choice(words + MARKS))
-        hints = offers.examples(referee)
+        hints = offers.examples(referee.position)
         assert hints
         for slip in (" ".join(words), ".", dice.choice(earlier)):
             try:
                 enter(referee.copy(), Request(slip), number)
             except EntryRefused as refused:
-                hints += offers.alternatives(referee, refused) + offers.guidance(referee, refused.diagnostic)
-                hints += offers.with_waivers(referee, slip) if slip == "." else []
+                hints += offers.alternatives(referee.position, refused) + offers.guidance(
+                    referee.position, refused.diagnostic
+                )
+                hints += offers.with_waivers(referee.position, slip) if slip == "." else []
         for typed in {hint.typed for hint in hints}:
             assert enter(referee.copy(), Request(typed), number)
             assert not NEEDS_QUOTES.search(typed)

@@ -12,7 +12,7 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from tests.helpers import run
+from tests.helpers import numbered, run
 from tests.scorekeeping.scorebook import SETTLED, Book
 from thorganby_cli.analysis.simulation.bot_games import Matchup, play, record_of
 from thorganby_cli.games import GAMES
@@ -157,7 +157,7 @@ NAMES = [
 def spellings(referee, line, dice):
     """Ways in which a person could type the line: any start of the name, or none, and any start of a tile."""
     name, state = line.player, referee.state
-    _, *words = entry_for(referee, line).split()
+    _, *words = entry_for(referee.position, line).split()
     if tile := getattr(line, "building", None):
         title = state.rules.title(tile)
         words[0] = dice.choice([title, tile, tile[: dice.randint(1, len(tile))]])
@@ -185,7 +185,7 @@ def test_among_awkward_names_an_entry_is_what_was_meant_or_is_refused(game, seed
         data = data.replace(f"Random{seat}".encode(), name.encode())
     whole = Replay(data).referee
     referee, written = whole.fresh(), 0
-    for number, line in whole.played[:45]:
+    for number, line in numbered(whole.played[:45]):
         for words in spellings(referee, line, dice) if hasattr(line, "player") else ():
             try:
                 lines = enter(referee.copy(), Request(" ".join(words)), number)
@@ -193,7 +193,7 @@ def test_among_awkward_names_an_entry_is_what_was_meant_or_is_refused(game, seed
                 continue
             assert [replace(each, meta=None) for each in lines] == [line], words
             written += 1
-        assert enter(referee, Request(entry_for(referee, line)), number) == [line]
+        assert enter(referee, Request(entry_for(referee.position, line)), number) == [line]
     assert written > 20
 
 

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.forms import form
-from tests.helpers import RECORDS, record, run
+from tests.helpers import RECORDS, numbered, record, run
 from tests.random_games import random_record
 from tests.scorekeeping.scorebook import SETTLED, Book, without_stamps
 from thorganby_cli.games import GAMES
@@ -53,12 +53,12 @@ def test_every_form_of_line_in_the_records_and_in_random_games_comes_back_withou
         export = run("export", "-", stdin=data)
         whole = Replay(export.stdout.encode()).referee
         referee = whole.fresh()
-        for (number, line), fields in zip(whole.played, export.objects[1:], strict=True):
+        for (number, line), fields in zip(numbered(whole.played), export.objects[1:], strict=True):
             tried[kind := form(fields)] += 1
             if tried[kind] > EACH_FORM:
                 referee.play(number, line)
                 continue
-            entry = entry_for(referee, line)
+            entry = entry_for(referee.position, line)
             assert not entry.startswith("{")
             assert enter(referee, Request(entry), number) == [replace(line, time=None, meta=None)], entry
     assert len(tried) > 50

@@ -67,7 +67,7 @@ def test_four_players_catch_up_on_a_round_in_under_twenty_answers(tmp_path, open
 
 def test_a_home_without_its_starting_buildings_is_queried_at_that_home():
     header = {"type": "game", "format": 2, "game": "thorganby", "edition": "0.1-c", "players": ["Ann", "Bo"]}
-    questions, queried = PositionQuestions(Replay(record(header)).referee, final=False), []
+    questions, queried = PositionQuestions(Replay(record(header)).referee.position, final=False), []
     answers = {("", "round"): "3", ("Ann", "home"): "lo d4 lo e4 fa d5"}
     for topic in questions.topics:
         faults = questions.answer(topic, answers.get((topic.player, topic.clause.word), ""))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.helpers import RECORDS
+from tests.helpers import RECORDS, numbered
 from tests.scorekeeping.scorebook import THREE_ROUNDS, Book
 from thorganby_cli.games.thorganby.hexes import label
 from thorganby_cli.referee.replay import Replay
@@ -20,7 +20,7 @@ def positions(game, every):
     path = RECORDS / game / "legal" / "plain-03.jsonl"
     whole = Replay(path.read_bytes()).referee
     referee = whole.fresh()
-    for index, (number, line) in enumerate(whole.played):
+    for index, (number, line) in enumerate(numbered(whole.played)):
         referee.play(number, line)
         if index % every == 0:
             yield referee

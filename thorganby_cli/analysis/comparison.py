@@ -19,9 +19,10 @@ from thorganby_cli.referee.format_1 import upgraded
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.rulesets.assignments import Assignment, assigned
+from thorganby_cli.rulesets.declarations import value_at
 from thorganby_cli.rulesets.differences import changed_rules, changes_between
 from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import Changes, as_changes, merged, merged_unchecked, value_at
+from thorganby_cli.rulesets.merging import Changes, as_changes, merged, merged_unchecked
 
 Outcome = Literal["same", "scores-change", "winners-change", "illegal", "invalid", "skipped", "unreadable"]
 
@@ -88,7 +89,7 @@ def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
     if not (old.referee and old.ok):
         return replace(failed, irregular=old.irregular, diagnostics=old.errors)
     referee, lines = old.referee, dict(data_lines(upgraded(data).data))
-    lines |= {number: b"\n" for number, line in referee.played if isinstance(line, Expect)}
+    lines |= {each.number: b"\n" for each in referee.played if isinstance(each.line, Expect)}
     failed = replace(failed, irregular=old.irregular, outcome="illegal", before=_ending(referee))
     try:
         lines[referee.header_number], overruled = _header_under(variant, referee)

@@ -14,7 +14,8 @@ from thorganby_cli.engine.names import fold
 from thorganby_cli.record.source import data_lines
 from thorganby_cli.record.trail import Total, Trail, amendments_in
 from thorganby_cli.referee.irregularities import exclusion
-from thorganby_cli.referee.referee import Referee, game_moves
+from thorganby_cli.referee.judge import Played
+from thorganby_cli.referee.referee import Referee
 from thorganby_cli.rulesets.identity import identify
 
 _REMARKS = frozenset(("allow", "note", "time", "meta", "why"))
@@ -52,8 +53,8 @@ class Fingerprinter:
         self._is_distinctive, self._rules = False, ""
         self._past = array("Q")
 
-    def __call__(self, referee: Referee, number: int, line: Line) -> None:
-        game, state, header = referee.game, referee.state, referee.header
+    def __call__(self, referee: Referee, played: Played) -> None:
+        game, state, header, line = referee.game, referee.state, referee.header, played.line
         if line is header or (isinstance(line, Leave) and line.to is not None):
             self._seats = {player.name: str(player.seat) for player in state.players}
         if line is header:
@@ -61,12 +62,10 @@ class Fingerprinter:
             self._rules = identify(game, referee.edition, referee.first_rules).id
             self._add([self._rules, len(self._seats), self._meter.setup(state)])
             self._occasion = _occasion(header, self._seats)
-        elif referee.last_move and is_move(line) and not (isinstance(line, Leave) and line.to):
-            fields = bare_fields(
-                self._meter.without_labels(game.renamed(referee.last_move.line(), self._seats))
-            )
+        elif played.move and is_move(line) and not (isinstance(line, Leave) and line.to):
+            fields = bare_fields(self._meter.without_labels(game.renamed(played.move.line(), self._seats)))
             self._made[seat := fields.get("player", "")] += 1
-            self._moves += type(line) in game_moves(game)
+            self._moves += type(line) in game.move_types
             self._add([self._made[seat], fields])
         else:
             return
@@ -81,13 +80,14 @@ class Fingerprinter:
     def fingerprint(self, referee: Referee, data: bytes) -> Fingerprint:
         trail = Trail(data)
         texts, struck = _as_first_written(data, trail)
-        notes = [line for _, line in referee.played if isinstance(line, Note)]
+        lines = [each.line for each in referee.played]
+        notes = [line for line in lines if isinstance(line, Note)]
         fullness = (
             bool(exclusion(referee)),
             sum(note.rating is not None for note in notes),
             len(trail.marks) + struck,
-            len(notes) + sum(line.note is not None for _, line in referee.played),
-            sum(isinstance(line, Expect) for _, line in referee.played),
+            len(notes) + sum(line.note is not None for line in lines),
+            sum(isinstance(line, Expect) for line in lines),
         )
         # Unless a line was struck out or put in, an older text has the older moves too.
         past = self._past + (texts if struck or trail.marks else array("Q"))

@@ -11,7 +11,8 @@ from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.position import Position
-from thorganby_cli.referee.replay import Replay, Watcher
+from thorganby_cli.referee.referee import Watcher
+from thorganby_cli.referee.replay import Replay
 from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.public import as_shown
 from thorganby_cli.views.verdict import unreadable, verdict_of

@@ -51,7 +51,11 @@ def print_refused(file: str, refused: EntryRefused, referee: Referee | None) -> 
         for n, rule in enumerate(rules)
     ]
     if referee:
-        ways = alternatives(referee, refused) + guidance(referee, found) + with_waivers(referee, entry)
+        ways = (
+            alternatives(referee.position, refused)
+            + guidance(referee.position, found)
+            + with_waivers(referee.position, entry)
+        )
         if can_be_balanced(found):
             lines += wrapped("if the table's count is right, add --balance WHY", width, "   help: ")
         if found.code == "mismatch":

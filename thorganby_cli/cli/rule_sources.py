@@ -12,7 +12,8 @@ from thorganby_cli.cli.statuses import CANNOT_RUN
 from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games import GAMES, game_named
-from thorganby_cli.record.rules_files import BadRulesFile, RuleSet, chosen_edition, parse_rules
+from thorganby_cli.record.rules_chain import BadRulesFile
+from thorganby_cli.record.rules_files import RuleSet, chosen_edition, parse_rules
 from thorganby_cli.record.source import STANDARD_INPUT, data_lines, is_missing, read_file
 from thorganby_cli.record.syntax import is_data
 from thorganby_cli.referee.replay import Replay

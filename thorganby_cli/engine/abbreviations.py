@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from thorganby_cli.engine.coercion import whole_number
-from thorganby_cli.engine.diagnostics import SHORTHAND, Refusal
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.diagnostics import SHORTHAND, Refusal, UnknownName
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.names import Names, ambiguous, fold, nearest, plain, suggest
 from thorganby_cli.engine.words import listed, quoted
 
@@ -79,7 +79,7 @@ def choose(word: str, *vocabularies: Names) -> tuple[Names, str]:
         starts = {id_[: len(word)]: id_ for id_ in reversed(ids) if len(word) >= _SHORTEST_MENDED}
         near = nearest(word, ids) or starts.get(nearest(word, starts, 0.75) or "")
         help = suggest(near or word, ids)
-        raise Refusal("unknown-name", message, help=help, source=SHORTHAND, name=word)
+        raise UnknownName(message, help=help, source=SHORTHAND, name=word)
     return found[0]
 
 

@@ -2,8 +2,8 @@
 
 from typing import Any, Protocol, TypeVar
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.events import Context
 
 S = TypeVar("S", contravariant=True)
 P = TypeVar("P", contravariant=True)

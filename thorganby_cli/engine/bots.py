@@ -38,10 +38,8 @@ OwnBot = Callable[[Decision], AnyGameMove | None]
 class BotFailed(Exception):
     """A programmer's bot cannot go on. The message says why, and becomes that of a `stop` line."""
 
-    OPENING = "the bot of "
-
     def __init__(self, player: str, how: str) -> None:
-        super().__init__(f"{self.OPENING}{player} {how}".encode(errors="replace").decode())
+        super().__init__(f"the bot of {player} {how}".encode(errors="replace").decode())
 
 
 class Dealer(ABC, Generic[S]):

@@ -33,6 +33,16 @@ class Code(Struct, frozen=True, kw_only=True):
     """What happens when the table lets it stand; empty if it cannot be waived."""
 
 
+class Hint(Struct, frozen=True):
+    """Something to type, and what it means. `player` is whose initial goes before it, if anyone's."""
+
+    typed: str
+    meaning: str
+    player: str = ""
+    mends: str = ""
+    """The code of a refusal to which it is the answer."""
+
+
 class Refusal(Exception):
     """A broken rule. `source`, `ruling` and `keys` override those of its `Code`; `data` is for programs."""
 
@@ -46,6 +56,7 @@ class Refusal(Exception):
         source: str = "",
         ruling: str = "",
         keys: Iterable[str | Key] | None = None,
+        size: int = 0,
         **data: Any,
     ) -> None:
         super().__init__(code, message)
@@ -55,6 +66,11 @@ class Refusal(Exception):
         self.source = source
         self.ruling = ruling
         self.keys = None if keys is None else [as_key(key) for key in keys]
+        self.size = size
+        """By how many tokens the rule is broken. The search for a slip uses it to tell when it is nearer."""
+        self.player: str | None = data.get("player")
+        self.choices: list[Hint] = data.get("choices", [])
+        """For an entry with several meanings: an entry for each."""
         self.data = data
         self.waivers: tuple[str, ...] = ()
         """What the refused line allows already. The referee fills it in."""
@@ -65,6 +81,26 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return self.message
+
+
+class UnknownName(Refusal):
+    """A name that matches nothing of its `kind`."""
+
+    def __init__(self, message: str, /, *, name: str, kind: str = "word", **more: Any) -> None:
+        super().__init__("unknown-name", message, name=name, kind=kind, **more)
+        self.name, self.kind = name, kind
+
+
+class AmbiguousName(Refusal):
+    """A name that `matches` several things."""
+
+    def __init__(self, message: str, /, *, name: str, matches: list[str], **more: Any) -> None:
+        super().__init__("ambiguous-name", message, name=name, matches=matches, **more)
+        self.name, self.matches = name, matches
+
+
+class Deduction(Refusal):
+    """A breach that the referee deduces from the secret parts of earlier lines."""
 
 
 class Diagnostic(Struct, kw_only=True):
@@ -107,7 +143,7 @@ class Diagnosis:
         self, severity: Severity, line: int, refusal: Refusal, citation: Citation | None = None
     ) -> None:
         self.severity = severity
-        self.line = line
+        self.line, self.refusal = line, refusal
         self.code, self.message, self.data = refusal.code, refusal.message, refusal.data
         self.remedies = refusal.remedies
         self.citation = citation or Citation()

@@ -8,7 +8,7 @@ class Feature(Struct, frozen=True):
     deed: str
     """As in "bots never ...". `{}` stands for the subjects."""
     event: str
-    """The kind of effect or transfer that shows its use."""
+    """The kind of event or transfer that shows its use."""
     spoils: tuple[str, ...]
     """The ids of the measures that mislead if it is never used."""
 

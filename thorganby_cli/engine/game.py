@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import product
 from pathlib import Path
 from typing import Any, ClassVar, Generic
@@ -10,9 +11,8 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.codes import CANNOT_PAY
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Code, Refusal
-from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.events import Context, Goods, Stash
 from thorganby_cli.engine.lines import (
     Adjust,
     Expect,
@@ -68,6 +68,11 @@ class GameRules(ABC, Generic[R, S, P]):
     unseen_type: ClassVar[type[Unseen]] = Unseen
     position_type: ClassVar[type[PositionLine] | None] = None
     moves: ClassVar[tuple[type[AnyGameMove], ...]]
+
+    @cached_property
+    def move_types(self) -> Mapping[type, type[AnyGameMove]]:
+        """The `moves`, by the type of their line."""
+        return {kind.line_type: kind for kind in self.moves}
 
     def own_codes(self) -> Mapping[str, Code]:
         """Its `codes`, with a default for `cannot-pay`, which an `adjust` can break in any game."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from thorganby_cli.engine.diagnostics import Key, Refusal
-from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.events import Goods, Stash
 from thorganby_cli.engine.names import Names, refuse_repeats
 from thorganby_cli.engine.remedies import Remedy
 from thorganby_cli.engine.words import amount, amounts, listed
@@ -14,10 +14,7 @@ POINTS = "vp"
 
 def read_goods(names: Names, typed: Goods) -> Goods:
     """Typed amounts by id. An amount of 0 is as if not named."""
-    goods = {}
-    for good, count in typed.items():
-        if count:
-            goods[names[good]] = count
+    goods = {names[good]: count for good, count in typed.items() if count}
     if len(goods) != len(typed):
         refuse_repeats(names, typed)
     return goods
@@ -28,10 +25,7 @@ def nonzero(goods: Goods) -> Goods:
 
 
 def times(goods: Goods, factor: int) -> Goods:
-    product = {}
-    for good in goods if factor else ():
-        product[good] = goods[good] * factor
-    return product
+    return {good: count * factor for good, count in goods.items()} if factor else {}
 
 
 def added(goods: Goods, more: Goods, sign: int = 1) -> Goods:
@@ -42,10 +36,7 @@ def added(goods: Goods, more: Goods, sign: int = 1) -> Goods:
 
 
 def covers(held: Goods, cost: Goods) -> bool:
-    for good in cost:  # noqa: SIM110 - all() is three times slower, on every payment
-        if held.get(good, 0) < cost[good]:
-            return False
-    return True
+    return all(held.get(good, 0) >= count for good, count in cost.items())
 
 
 def missing(held: Goods, cost: Goods) -> Goods:
@@ -80,6 +71,7 @@ def cannot_pay(
         source=source,
         keys=keys,
         help=help,
+        size=sum(short.values()),
         player=stash.owner,
         cost=dict(cost),
         holds=held,

@@ -1,12 +1,12 @@
 """What a game counts for the statistics. Each game gives one measurement of each measure."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import ClassVar, Generic, Literal, TypeVar
 
 from msgspec import Struct
 
-from thorganby_cli.engine.effects import Effect, Transfer
+from thorganby_cli.engine.events import Events
 from thorganby_cli.engine.lines import Line
 
 S = TypeVar("S")
@@ -73,7 +73,7 @@ class Meter(Generic[S]):
         """A canonical move without what makes no difference to the game, such as a name for a piece."""
         return line
 
-    def watch(self, state: S, line: Line, effects: Sequence[Effect | Transfer]) -> None:
+    def watch(self, state: S, line: Line, events: Events) -> None:
         """Take note of the header, or of a line just accepted."""
 
     def partners(self) -> Counter[tuple[int, int]]:

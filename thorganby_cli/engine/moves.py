@@ -5,8 +5,8 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from msgspec import Struct
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.state import BaseState, P
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from functools import lru_cache
 
-from thorganby_cli.engine.diagnostics import CannotRun, Refusal
+from thorganby_cli.engine.diagnostics import AmbiguousName, CannotRun, Refusal, UnknownName
 from thorganby_cli.engine.words import listed, quoted
 
 CURLY_QUOTES = "\u201c\u201d\u201e\u2018\u2019\u00ab\u00bb"
@@ -84,7 +84,7 @@ class Names(dict[str, str]):
             raise ambiguous(typed, found)
         if not found:
             message = f"there is no {self.kind} {quoted(typed)}"
-            raise Refusal("unknown-name", message, help=suggest(typed, self), name=typed, kind=self.kind)
+            raise UnknownName(message, help=suggest(typed, self), name=typed, kind=self.kind)
         return found[0]
 
 
@@ -98,9 +98,7 @@ def chosen(names: Names, typed: str) -> str:
 
 def ambiguous(typed: str, found: list[str]) -> Refusal:
     message = f"{quoted(typed)} could mean {listed(found, 'or')}"
-    return Refusal(
-        "ambiguous-name", message, help=["write the one that was meant"], name=typed, matches=found
-    )
+    return AmbiguousName(message, help=["write the one that was meant"], name=typed, matches=found)
 
 
 def repeated_key(first: str, second: str) -> Refusal:

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, Protocol, TypeVar
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.events import Context, Goods, Reason, Stash
 from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.lines import PositionLine
 from thorganby_cli.engine.state import BaseState
@@ -13,11 +12,15 @@ from thorganby_cli.engine.state import BaseState
 S = TypeVar("S", contravariant=True)
 V = TypeVar("V")
 
-KIND = "position"
-"""The kind of each effect of a position."""
+_SOURCE = "the record format, positions"
+_COUNTED = Reason("position", "the table's count")
 
 Facts = dict[tuple[str, str], str | list[str]]
 """By player (empty for the whole table) and subject: a value in words, or a list of pieces."""
+
+
+class SecretSubject(str):
+    """Marks one of a position's facts as secret, so that a change to it is a secret event."""
 
 
 class Positions(Protocol[S]):
@@ -50,16 +53,24 @@ def seat_after(state: BaseState[Any, Any], seat: int, rounds: int) -> int:
 
 def restock(stash: Stash, goods: Goods, ctx: Context) -> None:
     """Make these all the goods in the stash."""
-    ctx.transfer(KIND, "the table's count", added(goods, stash.goods, -1), None, stash)
+    ctx.transfer(_COUNTED, added(goods, stash.goods, -1), None, stash)
 
 
 def impossible(field: str, message: str, *help: str) -> Refusal:
     """For fields that contradict each other, where no move has a code for it."""
-    return Refusal("bad-line", message, help=help, source="the record format, positions", field=field)
+    return Refusal("bad-line", message, help=help, source=_SOURCE, field=field)
+
+
+class Contradiction(Refusal):
+    """A field of a position that the rest of it decides otherwise. `actual` is what it would have to be."""
+
+    def __init__(self, code: str, message: str, /, *, field: str, actual: object, **more: Any) -> None:
+        super().__init__(code, message, field=field, actual=actual, **more)
+        self.field, self.actual = field, actual
 
 
 def contradicted(field: str, player: str | None, actual: object, message: str) -> Refusal:
-    """For a field that the rest of the position decides otherwise. `actual` is what it would have to be."""
-    refusal = impossible(field, message, f"leave {field} out, or check the rest of the position")
-    refusal.data.update(cause="contradicted", player=player, actual=actual)
-    return refusal
+    help = [f"leave {field} out, or check the rest of the position"]
+    return Contradiction(
+        "bad-line", message, help=help, source=_SOURCE, field=field, player=player, actual=actual
+    )

@@ -6,14 +6,14 @@ from typing import ClassVar, Generic
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import S
 
+NOT_SHOWN = "not shown in public"
+
 
 class Secrets(Generic[S]):
-    """As it stands, it describes a game that has none."""
+    """What a game keeps secret, and until when. This base class keeps nothing secret."""
 
     fields: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     """Each type of line that can give a secret away, and the fields that hold one."""
-    effects: ClassVar[tuple[str, ...]] = ()
-    """The kinds of effect that can give one away, besides each `SecretEffect`."""
 
     def known_state(self, state: S, seat: int | None) -> S:
         """The state as that player knows it, or with None an onlooker. Moves can be judged on it."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
+from thorganby_cli.engine.diagnostics import Hint
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.remedies import SetRule
@@ -18,16 +19,6 @@ S = TypeVar("S", bound=BaseState[Any, Any])
 
 UNSEEN = ("unseen", "?")
 """The words for a move that nobody saw."""
-
-
-class Hint(Struct, frozen=True):
-    """Something to type, and what it means. `player` is whose initial goes before it, if anyone's."""
-
-    typed: str
-    meaning: str
-    player: str = ""
-    mends: str = ""
-    """The code of a refusal to which it is the answer."""
 
 
 class Question(Struct, frozen=True):

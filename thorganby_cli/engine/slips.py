@@ -5,8 +5,7 @@ from typing import Any, ClassVar, Generic
 
 from msgspec import Struct
 
-from thorganby_cli.engine.diagnostics import Diagnosis
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import added, nonzero
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import AnyGameMove, S
@@ -57,10 +56,6 @@ class Slips(Generic[S]):
         The line is canonical, unless it is the refused one and names something that does not exist.
         """
         return iter(())
-
-    def size_of(self, breach: Diagnosis) -> int:
-        """By how many tokens a line breaks a rule, so that the search can tell when it is getting nearer."""
-        return sum(breach.data.get("missing", {}).values())
 
     def likeliest_first(self, moves: list[AnyGameMove], later: Iterable[Line]) -> Iterable[AnyGameMove]:
         """The candidates for a move that was left out, with those first that the `later` lines point to."""

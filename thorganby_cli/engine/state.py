@@ -7,7 +7,7 @@ from typing import Generic, Self, TypeVar
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from thorganby_cli.engine.effects import Stash
+from thorganby_cli.engine.events import Stash
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.ruleset import BaseRules
 

@@ -5,21 +5,50 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.context import Context
-from thorganby_cli.engine.diagnostics import SHORTHAND, Diagnosis, Refusal
-from thorganby_cli.engine.effects import Effect
-from thorganby_cli.engine.lines import Leave, Line, PositionLine, Unseen
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.events import Context, Event
+from thorganby_cli.engine.lines import Leave, Unseen
 from thorganby_cli.engine.moves import GameMove
-from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.remedies import Worded
-from thorganby_cli.engine.state import AnyState, BasePlayer
-from thorganby_cli.engine.words import listed
+from thorganby_cli.engine.state import BasePlayer
 from thorganby_cli.record.header import name_fault
-from thorganby_cli.referee.position import Position
+from thorganby_cli.referee.position import Irregularity, Position
 from thorganby_cli.referee.shared_moves import SharedMove
 
-_FAULTS_OF_FORM = ("bad-encoding", "bad-json", "bad-header", "bad-line", "bad-rules", "too-large", "required")
-_MOST_LINES = 6
+
+class NotSeen(Event):
+    player: str
+    subject: str
+
+    kind = "unseen"
+
+    @property
+    def text(self) -> str:
+        return f"nobody saw {self.player}'s {self.subject}"
+
+
+class TakenOver(Event):
+    player: str
+    former: str
+
+    kind = "take-over"
+
+    @property
+    def text(self) -> str:
+        return f"{self.player} takes over {self.former}'s seat"
+
+
+class Left(Event):
+    """`alone` is the one player who remains, if there is only one."""
+
+    player: str
+    alone: str
+
+    kind = "leave"
+
+    @property
+    def text(self) -> str:
+        rest = f"; {self.alone} plays on alone, unless the game is stopped" if self.alone else ""
+        return f"{self.player} leaves the game, and cannot win{rest}"
 
 
 class UnseenMove(SharedMove[Unseen]):
@@ -38,16 +67,17 @@ class UnseenMove(SharedMove[Unseen]):
     def apply(self, position: Position, ctx: Context) -> None:
         absences, name = position.game.absences(), self.player.name
         owed = absences.owed(position.state)
-        ctx.emit(Effect("unseen", f"nobody saw {name}'s {owed}", name, owed))
+        ctx.emit(NotSeen(name, owed))
         absences.skip(position.state, self.player, self.typed, ctx)
         position.partial = True
+        position.unseen += (ctx.line,)
 
     def line(self) -> Unseen:
         return replace(self.typed, player=self.player.name)
 
 
 class LeaveMove(SharedMove[Leave]):
-    """`resolve` gives its line both names as they are to be spelt."""
+    """A player goes home, or hands their seat over. `typed` has both names as they are to be spelt."""
 
     player: BasePlayer
 
@@ -74,45 +104,9 @@ class LeaveMove(SharedMove[Leave]):
         if successor := self.typed.to:
             state.former_names = {**state.former_names, name: player.seat}
             state.rename(player, successor)
-            ctx.emit(Effect("take-over", f"{successor} takes over {name}'s seat", successor))
+            ctx.emit(TakenOver(successor, name))
             return
         state.absent |= {player.seat}
-        alone = (
-            ""
-            if state.present[1:]
-            else f"; {state.present[0].name} plays on alone, unless the game is stopped"
-        )
-        ctx.emit(Effect("leave", f"{name} leaves the game, and cannot win{alone}", name))
+        ctx.emit(Left(name, alone="" if state.present[1:] else state.present[0].name))
         position.game.absences().pass_over(state, player, ctx)
-        position.irregular = True
-
-
-def name_successor(error: Diagnosis, state: AnyState) -> None:
-    """If the error is that nobody has a former player's name, say who has their seat."""
-    if error.code == "unknown-name":
-        for name in Names("player", state.former_names).matches(error.data.get("name", "")):
-            successor = state.players[state.former_names[name]].name
-            error.remedies = [f"{successor} has taken over {name}'s seat"]
-
-
-def open_gaps(played: list[tuple[int, Line]]) -> list[int]:
-    """The numbers of the `unseen` lines since the last `position`."""
-    gaps: list[int] = []
-    for number, line in reversed(played):
-        if isinstance(line, PositionLine):
-            break
-        if isinstance(line, Unseen):
-            gaps.append(number)
-    return gaps[::-1]
-
-
-def blame_gaps(error: Diagnosis, played: list[tuple[int, Line]]) -> None:
-    """If a move that nobody saw may explain the error, say so first."""
-    mistyped = error.citation.source == SHORTHAND or error.data.get("kind") == "player"
-    if mistyped or error.code in _FAULTS_OF_FORM or not (gaps := open_gaps(played)):
-        return
-    moves, them = ("moves at lines", "them") if gaps[1:] else ("move at line", "it")
-    cause = f"a likely cause is the unseen {moves} {listed(gaps, most=_MOST_LINES)}"
-    advice = f"{cause}: fill {them} in with fix --with, or say how the table stands with .sync at the prompt"
-    error.remedies = [Worded(f"{advice} (a position line)", advice), *error.remedies]
-    error.data = {**error.data, "unseen": gaps}
+        position.irregularities += (Irregularity(ctx.line, "leave", (name,)),)

@@ -7,8 +7,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.engine.codes import CODES
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.lines import Expect, is_pin
 from thorganby_cli.engine.names import Names, fold, refuse_repeats
 from thorganby_cli.engine.words import listed, plural
@@ -108,6 +108,12 @@ def in_words(value: object) -> str:
     return (listed(value) or "nobody") if isinstance(value, list) else str(value)
 
 
+class Mismatch(Refusal):
+    """A checkpoint's figures that are `wrong`."""
+
+    wrong: list[CheckedValue]
+
+
 class ExpectMove(SharedMove[Expect]):
     """A checkpoint. `line` looks its names up in the position, so ask for it before play goes on."""
 
@@ -167,4 +173,8 @@ def _mismatch(line: Expect, wrong: list[CheckedValue]) -> Refusal:
         }
         for f in wrong
     ]
-    return Refusal("mismatch", message, help=help, player=wrong[0].subject.player or None, differences=found)
+    refusal = Mismatch(
+        "mismatch", message, help=help, player=wrong[0].subject.player or None, differences=found
+    )
+    refusal.wrong = wrong
+    return refusal

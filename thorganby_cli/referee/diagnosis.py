@@ -5,12 +5,25 @@ from functools import cache
 from typing import Any
 
 from thorganby_cli.engine.codes import CODES
-from thorganby_cli.engine.diagnostics import Citation, Code, Diagnosis, Refusal, Severity, as_key
+from thorganby_cli.engine.diagnostics import (
+    SHORTHAND,
+    Citation,
+    Code,
+    Diagnosis,
+    Refusal,
+    Severity,
+    UnknownName,
+    as_key,
+)
 from thorganby_cli.engine.names import Names, suggest
-from thorganby_cli.engine.remedies import Waive
-from thorganby_cli.engine.words import quoted
+from thorganby_cli.engine.remedies import Waive, Worded
+from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.games.definition import AnyGame
+from thorganby_cli.referee.position import Position
 from thorganby_cli.rulesets.origins import cite
+
+_FAULTS_OF_FORM = ("bad-encoding", "bad-json", "bad-header", "bad-line", "bad-rules", "too-large", "required")
+_MOST_LINES = 6
 
 
 @cache
@@ -57,3 +70,29 @@ def diagnose(
     if keys:
         found.data = {**refusal.data, "keys": [".".join(key) for key in keys]}
     return found
+
+
+def diagnose_in(position: Position, refusal: Refusal, line: int, severity: Severity = "error") -> Diagnosis:
+    """Diagnose under the rules in force, and with what the position suggests as the cause."""
+    state = position.state
+    found = diagnose(refusal, line, severity, position.game, position.edition, state.rules)
+    if isinstance(refusal, UnknownName):
+        for name in Names("player", state.former_names).matches(refusal.name):
+            found.remedies = [f"{state.players[state.former_names[name]].name} has taken over {name}'s seat"]
+    if severity == "error" and may_follow_from_unseen(position, refusal):
+        moves, them = ("moves at lines", "them") if position.unseen[1:] else ("move at line", "it")
+        cause = f"a likely cause is the unseen {moves} {listed(position.unseen, most=_MOST_LINES)}"
+        advice = (
+            f"{cause}: fill {them} in with fix --with, or say how the table stands with .sync at the prompt"
+        )
+        found.remedies = [Worded(f"{advice} (a position line)", advice), *found.remedies]
+        found.data = {**found.data, "unseen": list(position.unseen)}
+    return found
+
+
+def may_follow_from_unseen(position: Position, refusal: Refusal) -> bool:
+    """Whether a move that nobody saw may explain the refusal. It cannot explain a slip in typing."""
+    is_mistyped = refusal.source == SHORTHAND or (
+        isinstance(refusal, UnknownName) and refusal.kind == "player"
+    )
+    return bool(position.unseen) and not is_mistyped and refusal.code not in _FAULTS_OF_FORM

@@ -25,7 +25,8 @@ def expected_code(game: AnyGame, typed: str) -> str:
 
 def outcome_fault(game: AnyGame, line: Expect, check: Callable[[Line], Refusal | None]) -> Refusal | None:
     """The mismatch, unless `check` refuses the line as expected. The `code` must be an id."""
-    assert line.refused is not None
+    if line.refused is None:
+        return None
     try:
         refusal = check(reader_for(game).from_fields(line.refused))
     except Refusal as unreadable:

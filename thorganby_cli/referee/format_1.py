@@ -11,9 +11,10 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
+from thorganby_cli.engine.diagnostics import Deduction, Diagnosis, Refusal
 from thorganby_cli.engine.lines import FORMAT, Header, Line, Note, PositionLine, as_generated
 from thorganby_cli.engine.names import fold
+from thorganby_cli.engine.positions import Contradiction
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.encoding import as_utf8
 from thorganby_cli.record.header import read_header
@@ -21,7 +22,8 @@ from thorganby_cli.record.reader import encode, reader_for
 from thorganby_cli.record.source import data_lines, decoded, oversize_line
 from thorganby_cli.record.syntax import is_data, locate_object, void_reason
 from thorganby_cli.referee.diagnosis import codes_of, diagnose
-from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.judge import check, play, start
+from thorganby_cli.referee.position import Position
 
 # What releases wrote as marks, before those were fields.
 _GENERATED_COMMENT = (
@@ -30,8 +32,6 @@ _GENERATED_COMMENT = (
 )
 _PARKED_NOTE = r"(?s)parked: (.+ \((?:.+; )?([a-z-]+)\))"
 
-_ONLY_WARNED = ("empty-deck", "no-secret-tile", "once-held", "met-before-the-draw")
-"""The `cause` of each refusal that was a warning."""
 
 _MAY_DIFFER = rb"(?i)swap|position|parked|[\\\x80-\xff]"
 """Every move that is now read differently is a position, or follows a swap or a position. Escapes and other
@@ -94,55 +94,51 @@ def _changed_lines(
 ) -> Iterator[tuple[int, Line]]:
     """Play the game, and yield each line that must be put differently. An error is left for the replay."""
     try:
-        referee = Referee(game, header, header_number, keep_going=True)
+        position = start(game, header, header_number)[0]
     except Refusal:
         return
-    referee.ctx.wants_effects = False
     for number, raw in data_lines(data):
         with suppress(Refusal):
             if number > header_number and (old := reader_for(game).read(raw)):
-                if (line := _current(referee, old)) is not old:
+                if (line := _current(position, old)) is not old:
                     yield number, line
-                referee.play(number, line)
+                play(position, line, number, keep_going=True)
 
 
-def _current(referee: Referee, line: Line) -> Line:
+def _current(position: Position, line: Line) -> Line:
     if isinstance(line, Note):
         parked = re.fullmatch(_PARKED_NOTE, line.text)
-        is_ours = parked and parked[2] in codes_of(referee.game) and not line.parked
+        is_ours = parked and parked[2] in codes_of(position.game) and not line.parked
         return replace(line, text=parked[1], parked=True) if parked and is_ours else line
     if isinstance(line, PositionLine):
-        line = _with_nothing_filled_in(referee, line)
-    while refusal := referee.check(line):
-        cause = refusal.data.get("cause")
-        if cause in _ONLY_WARNED:
+        line = _with_nothing_filled_in(position, line)
+    while refusal := check(position, line):
+        if isinstance(refusal, Deduction):  # these were only warnings
             line = replace(line, allow=(*line.allow, refusal.code))
-        elif cause in ("contradicted", "starting-buildings-gone") and isinstance(line, PositionLine):
+        elif isinstance(refusal, Contradiction) and isinstance(line, PositionLine):
             # These fields were passed over, or worked out from the rest of the table.
-            line = _with_field(
-                referee, line, refusal.data["player"], refusal.data["field"], refusal.data["actual"]
-            )
+            line = _with_field(position, line, refusal.player, refusal.field, refusal.actual)
         else:
             break
     return line
 
 
-def _with_nothing_filled_in(referee: Referee, line: PositionLine) -> PositionLine:
+def _with_nothing_filled_in(position: Position, line: PositionLine) -> PositionLine:
     """A final table had only the starting buildings that it listed."""
     with suppress(Refusal):
-        for name, part in referee.game.positions().completed(referee.state, line).players.items():
+        for name, part in position.game.positions().completed(position.state, line).players.items():
             if part is not line.players.get(name):
-                line = _with_field(referee, line, name, "starting", [])
+                line = _with_field(position, line, name, "starting", [])
     return line
 
 
 def _with_field(
-    referee: Referee, line: PositionLine, player: str | None, field: str, value: Any
+    position: Position, line: PositionLine, player: str | None, field: str, value: Any
 ) -> PositionLine:
     if player is None:
         return replace(line, **{field: value})
-    names = referee.state.names
+    names = position.state.names
     typed = next((name for name in line.players if names[name] == names[player]), player)
-    empty = type(referee.game.positions().describe(referee.state).players[names[player]])()
+    empty = type(position.game.positions().describe(position.state).players[names[player]])()
     part = replace(line.players.get(typed, empty), **{field: value})
     return replace(line, players={**line.players, typed: part})

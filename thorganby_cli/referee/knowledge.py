@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from copy import copy
 from functools import cached_property
 from typing import Any, Final, Literal
 
@@ -12,11 +11,12 @@ from msgspec.structs import replace
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.lines import Header, Line, PositionLine, type_of
 from thorganby_cli.engine.names import fold
-from thorganby_cli.engine.secrets import Secrets
+from thorganby_cli.engine.secrets import NOT_SHOWN, Secrets
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines, decoded
 from thorganby_cli.record.syntax import is_data, locate_object
 from thorganby_cli.referee.format_1 import upgraded
+from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 
@@ -25,7 +25,6 @@ REFEREE: Final = "referee"
 Viewer = int | Literal["table", "referee"]
 """The player in a seat, everyone at the table, or the referee, who knows all that the record holds."""
 
-NOT_SHOWN = "not shown in public"
 FREE_TEXT = ("note", "why", "text")
 _NO_DETAILS = "the details may tell a secret; --secrets shows them"
 
@@ -34,6 +33,22 @@ def known_to(referee: Referee, viewer: Viewer) -> "Knowledge":
     """What the viewer may know of the record that the referee has played."""
     secrets = Secrets[Any]() if viewer == REFEREE else referee.game.secrets()
     return Knowledge(referee, secrets, viewer if isinstance(viewer, int) else None)
+
+
+def public_position(position: Position) -> Position:
+    """The position as everyone at the table knows it. Moves can be judged on it."""
+    return replace(position, state=position.game.secrets().known_state(position.state, None))
+
+
+def may_tell(secrets: Secrets[Any], line: Line) -> bool:
+    """Whether a line of this kind, or the reason for refusing it, can give a secret away."""
+    return _may_tell(secrets, {"type": type_of(line), "refused": getattr(line, "refused", None)})
+
+
+def _may_tell(secrets: Secrets[Any], fields: dict[str, Any]) -> bool:
+    if isinstance(tested := fields.get("refused"), dict):
+        return _may_tell(secrets, tested)
+    return fold(str(fields.get("type"))) in secrets.fields
 
 
 class Knowledge:
@@ -46,16 +61,13 @@ class Knowledge:
         self._revealed_until: int | None = None
         if secrets.are_kept(state):
             self._revealed_until = next(
-                (n for n, line in reversed(referee.played) if secrets.reveals(line)), -1
+                (each.number for each in reversed(referee.played) if secrets.reveals(each.line)), -1
             )
 
     @cached_property
-    def referee(self) -> Referee:
-        """A referee whose state has only what the viewer knows. It is for drawing and judging."""
-        known = copy(self._whole)
-        known.position = copy(known.position)
-        known.position.state = self.secrets.known_state(known.state, self._seat)
-        return known
+    def position(self) -> Position:
+        """The position with only what the viewer knows."""
+        return replace(self._whole.position, state=self.secrets.known_state(self._whole.state, self._seat))
 
     @property
     def header(self) -> Header:
@@ -66,20 +78,11 @@ class Knowledge:
     @property
     def played(self) -> list[Line]:
         """The lines after the header, as a game that can be replayed."""
-        return [known for number, line in self._whole.played if (known := self.line(number, line))]
+        return [known for each in self._whole.played if (known := self.line(each.number, each.line))]
 
     def is_unrevealed(self, number: int) -> bool:
         """Whether a secret on that line would still be one."""
         return self._revealed_until is not None and number > self._revealed_until
-
-    def may_tell(self, line: Line) -> bool:
-        """Whether a line of this kind, or the reason for refusing it, can give a secret away."""
-        return self._may_tell({"type": type_of(line), "refused": getattr(line, "refused", None)})
-
-    def _may_tell(self, fields: dict[str, Any]) -> bool:
-        if isinstance(tested := fields.get("refused"), dict):
-            return self._may_tell(tested)
-        return fold(str(fields.get("type"))) in self.secrets.fields
 
     def text(self, number: int, text: str) -> str:
         """Something that a person wrote on that line."""
@@ -91,7 +94,7 @@ class Knowledge:
         if not self.is_unrevealed(number) or fold(fields.get("player") or "") in self._own:
             return fields
         hidden = self.secrets.fields.get(type_, ())
-        if "refused" in fields and self._may_tell(fields):
+        if "refused" in fields and _may_tell(self.secrets, fields):
             hidden = ("refused", "code")
         known = {name: value for name, value in fields.items() if name not in hidden}
         if type_ == type_of(Header):  # its secrets are by player
@@ -132,8 +135,7 @@ class Knowledge:
     @property
     def secret_lines(self) -> set[int]:
         """The numbers of the lines, the header among them, of which the viewer may not know everything."""
-        lines = [(self._whole.header_number, self._whole.header), *self._whole.played]
-        return {number for number, line in lines if self.hides_part_of(number, line)}
+        return {each.number for each in self._whole.history if self.hides_part_of(each.number, each.line)}
 
     def told(self, number: int, line: Line | str) -> Line | str:
         """The line for people to read, or only its kind. One that was not played is given as text."""
@@ -144,7 +146,7 @@ class Knowledge:
                 else line
             )
         known = self.line(number, line)
-        if known is None or (known is not line and self.may_tell(line) and hasattr(line, "player")):
+        if known is None or (known is not line and may_tell(self.secrets, line) and hasattr(line, "player")):
             whose = f"{name}'s " if (name := getattr(line, "player", None)) else ""
             return f"{whose}{type_of(line)}, not yet revealed"
         return known
@@ -157,11 +159,13 @@ class Knowledge:
             return any(f'"{type_}"'.encode() in raw for type_ in self.secrets.fields if type_ != "game")
         if fields.get("type") == "game":
             return any(name in fields for name in self.secrets.fields.get("game", ()))
-        return self._may_tell({fold(name): value for name, value in fields.items()})
+        return _may_tell(self.secrets, {fold(name): value for name, value in fields.items()})
 
     def diagnosis(self, found: Diagnosis, line: Line | None) -> Diagnosis:
         """The diagnostic of that line, which is None if it cannot be read and so may have been anything."""
-        is_open = line is not None and not (self.may_tell(line) or self.hides_part_of(found.line, line))
+        is_open = line is not None and not (
+            may_tell(self.secrets, line) or self.hides_part_of(found.line, line)
+        )
         return found if is_open or not self.is_unrevealed(found.line) else without_details(found)
 
 
@@ -195,7 +199,7 @@ def keeps_a_secret(replay: Replay) -> bool:
     """Whether the record holds anything that the table may not know yet."""
     if not ((referee := replay.referee) and (known := for_people(replay))):
         return False
-    played = {referee.header_number, *(number for number, _ in referee.played)}
+    played = {each.number for each in referee.history}
     if not known.is_unrevealed(max(played) + 1):
         return False
     if known.secret_lines:
@@ -211,7 +215,7 @@ def _is_revealed_later(replay: Replay, referee: Referee) -> bool:
     if replay.ok and replay.until is None:
         return False
     read, secrets = reader_for(referee.game).read, referee.game.secrets()
-    last = referee.played[-1][0] if referee.played else referee.header_number
+    last = referee.latest.number
     for number, raw in data_lines(upgraded(replay.data).data):
         with suppress(Refusal):
             if number > last and (line := read(raw)) and secrets.reveals(line):

@@ -7,40 +7,40 @@ from typing import Any
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Diagnosis
-from thorganby_cli.engine.effects import Transfer
+from thorganby_cli.engine.events import Transfer
 from thorganby_cli.engine.lines import Expect, Line, PositionLine
 from thorganby_cli.engine.words import line_numbers
 from thorganby_cli.referee.absences import LeaveMove
-from thorganby_cli.referee.checkpoints import BOARD, Subject, figures
-from thorganby_cli.referee.expected_refusals import REFUSED
-from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.checkpoints import BOARD, Mismatch, Subject, figures
+from thorganby_cli.referee.judge import Played, play, start
+from thorganby_cli.referee.position import Position
 
 _MOST_LINES = 40
 
 
 class _History:
-    def __init__(self, referee: Referee) -> None:
-        self.referee = referee
+    def __init__(self, position: Position) -> None:
+        self.position = position
         self.agreed: dict[Subject, int] = {}
         self.changes: dict[Subject, deque[tuple[int, int]]] = defaultdict(lambda: deque(maxlen=_MOST_LINES))
         self.scores = self._scores()
 
     def _scores(self) -> dict[Subject, int]:
         scores = {}
-        for standing in self.referee.position.standings():
+        for standing in self.position.standings():
             scores[Subject("score", standing.name)] = standing.total
             scores.update({Subject("items", standing.name, item): n for item, n in standing.items.items()})
         return scores
 
     def play(self, number: int, line: Line) -> None:
-        self.referee.play(number, line)
-        if isinstance(move := self.referee.last_move, LeaveMove) and move.typed.to:
+        played = play(self.position, line, number, keep_going=True)
+        if isinstance(move := played.move, LeaveMove) and move.typed.to:
             self._hand_over(move.typed.player, move.typed.to)
         before, self.scores = self.scores, self._scores()
         # A change of rules can bring a new item of the score.
         changed = {each: step for each, n in self.scores.items() if (step := n - before.get(each, 0))}
-        for effect in self.referee.effects:
-            for stash, good, change in effect.changes() if isinstance(effect, Transfer) else ():
+        for transfer in (event for event in played.events if isinstance(event, Transfer)):
+            for stash, good, change in transfer.changes():
                 subject = Subject("holds", stash.owner, good, stash.place)
                 changed[subject] = changed.get(subject, 0) + change
         for subject, change in changed.items():
@@ -50,9 +50,9 @@ class _History:
 
     def _take_as_counted(self, number: int, line: PositionLine) -> None:
         """No earlier line has a part in holdings that a position gives."""
-        state = self.referee.state
+        state = self.position.state
         for typed, part in line.players.items():
-            for good in self.referee.game.goods(state.rules) if part.holds is not None else ():
+            for good in self.position.game.goods(state.rules) if part.holds is not None else ():
                 self.agreed[subject := Subject("holds", state.names[typed], good)] = number
                 self.changes.pop(subject, None)
 
@@ -65,7 +65,7 @@ class _History:
     def compare(self, number: int, line: Expect) -> list[Subject]:
         """Note what agrees, and return what does not."""
         differing = []
-        for figure in figures(self.referee.position, line):
+        for figure in figures(self.position, line):
             if figure.table == figure.referee:
                 self.agreed[figure.subject] = number
                 self.changes.pop(figure.subject, None)
@@ -88,21 +88,20 @@ class _History:
 
 
 def trace_mismatches(
-    referee: Referee, diagnostics: Iterable[Diagnosis], refused: tuple[int, Line] | None = None
+    position: Position,
+    played: Iterable[Played],
+    diagnostics: Iterable[Diagnosis],
+    refused: tuple[int, Line] | None = None,
 ) -> None:
-    """Add its history to each mismatch. One more replay serves them all, so a clean one keeps no history."""
-    wanted = {
-        d.line: d
-        for d in diagnostics
-        if d.code == "mismatch" and d.data["differences"][0]["field"] != REFUSED
-    }
+    """Add to each mismatch the history of its figures. That takes one more replay of the `played` lines."""
+    wanted = {found.line: found for found in diagnostics if isinstance(found.refusal, Mismatch)}
     if not wanted:
         return
-    history = _History(referee.fresh())
-    for number, line in referee.played:
-        if not isinstance(line, Expect):
-            history.play(number, line)
-        elif (differing := history.compare(number, line)) and number in wanted:
-            history.annotate(wanted[number], differing)
+    history = _History(start(position.game, position.header)[0])
+    for each in played:
+        if not isinstance(each.line, Expect):
+            history.play(each.number, each.line)
+        elif (differing := history.compare(each.number, each.line)) and each.number in wanted:
+            history.annotate(wanted[each.number], differing)
     if refused and refused[0] in wanted and isinstance(refused[1], Expect):
         history.annotate(wanted[refused[0]], history.compare(refused[0], refused[1]))

@@ -16,7 +16,7 @@ def missing_pins(referee: Referee, with_boards: bool = False) -> list[Expect]:
     """
     position = referee.position
     pinned: set[Subject] = set()
-    for _, line in reversed(referee.played):
+    for line in (each.line for each in reversed(referee.played)):
         if is_move(line):
             break
         if is_pin(line):

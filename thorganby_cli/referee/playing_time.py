@@ -1,6 +1,5 @@
 """How long a game took, from the `time` of its lines."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from contextlib import suppress
 from datetime import datetime, time, timedelta
@@ -9,8 +8,8 @@ from itertools import pairwise
 from msgspec import Struct
 
 from thorganby_cli.engine.lines import Exclude, Line, Note
+from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.referee.replay import LineRounds
 
 LONGEST_PAUSE = timedelta(minutes=30)
 _ANY_DAY = datetime(2000, 1, 1)
@@ -28,24 +27,13 @@ class PlayingTime(Struct):
     round_minutes: list[RoundMinutes]
 
 
-class Rounds:
-    """A watcher that keeps the header and each line with its round."""
-
-    def __init__(self) -> None:
-        self.lines: list[tuple[int, Line]] = []
-        self._rounds = LineRounds()
-
-    def __call__(self, referee: Referee, number: int, line: Line) -> None:
-        self.lines.append((self._rounds.of(referee, line), line))
-
-
-def playing_time(referee: Referee, rounds: Rounds | None = None) -> PlayingTime:
-    """Without the `rounds` that watched the game, a game that has times is replayed to find them."""
-    if not any(line.time for _, line in referee.played):
-        return PlayingTime(None, [])
-    lines, end = (rounds or _replayed(referee)).lines, lines_until_the_end(referee)
+def playing_time(referee: Referee) -> PlayingTime:
     # The closing remarks are not play, but counting the score is.
-    play = lines[:end] + [each for each in lines[end:] if not isinstance(each[1], Note | Exclude)]
+    play = [
+        (each.round, each.line)
+        for each in referee.history
+        if each.line.time and not (is_after_the_end(referee, each) and isinstance(each.line, Note | Exclude))
+    ]
     spent: dict[int, timedelta] = defaultdict(timedelta)
     for (start, _), (stop, round) in pairwise(sorted(_moments(play))):
         if (gap := stop - start) <= LONGEST_PAUSE:
@@ -54,20 +42,8 @@ def playing_time(referee: Referee, rounds: Rounds | None = None) -> PlayingTime:
     return PlayingTime(_minutes(sum(spent.values(), timedelta())) if spent else None, by_round)
 
 
-def lines_until_the_end(referee: Referee) -> int:
-    """How many lines there are, with the header, but without those that came after the game had ended."""
-    played, ended_at = referee.played, referee.position.ended_at
-    return 1 + (bisect_right(played, ended_at, key=lambda each: each[0]) if ended_at else len(played))
-
-
-def _replayed(referee: Referee) -> Rounds:
-    again, rounds = referee.fresh(), Rounds()
-    again.ctx.wants_effects = False
-    rounds(again, again.header_number, again.header)
-    for number, line in referee.played:
-        again.play(number, line)
-        rounds(again, number, line)
-    return rounds
+def is_after_the_end(referee: Referee, played: Played) -> bool:
+    return 0 < referee.position.ended_at < played.number
 
 
 def _minutes(span: timedelta) -> float:

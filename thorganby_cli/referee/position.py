@@ -1,32 +1,67 @@
 """A game's state, with what the referee adds: whether it was stopped, and who has won."""
 
 from collections.abc import Iterator
-from copy import copy
+from typing import Literal
 
-from thorganby_cli.engine.lines import type_of
+from msgspec import Struct
+from msgspec.structs import replace
+
+from thorganby_cli.engine.lines import Header, type_of
 from thorganby_cli.engine.moves import AnyGameMove
 from thorganby_cli.engine.results import Option, Player, Standing, Status, Turn, ranks
 from thorganby_cli.engine.state import AnyState, BasePlayer
+from thorganby_cli.engine.words import listed
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.rulesets.origins import cite
 
+IRREGULAR_MEANS = (
+    "the players waived a rule, made an adjustment, changed the rules or went on without a player"
+)
+_DEEDS = {
+    "waiver": "waived {}",
+    "adjust": "made an adjustment",
+    "rules": "changed {}",
+    "leave": "went on without {}",
+    "position": "had stepped outside the rules before the position",
+}
 
-class Position:
-    def __init__(self, game: AnyGame, edition: str, state: AnyState) -> None:
-        self.game = game
-        self.edition = edition
-        self.state = state
-        self.stopped = False
-        self.irregular = False
-        self.partial = False
-        """Whether some of the game was played unrecorded."""
-        self.ended_at = 0
-        """The line that ended or stopped the game."""
+
+class Irregularity(Struct, frozen=True):
+    """One step outside the rules. `subjects` are the code waived, the keys changed or the player who left."""
+
+    line: int
+    kind: Literal["waiver", "adjust", "rules", "leave", "position"]
+    subjects: tuple[str, ...] = ()
+    why: str = ""
+
+    @property
+    def deed(self) -> str:
+        """As in "the players ..."."""
+        return _DEEDS[self.kind].format(listed(self.subjects, most=3) or "the rules")
+
+
+class Position(Struct, eq=False):
+    """All that decides the verdict on the next line, and the result."""
+
+    game: AnyGame
+    header: Header
+    edition: str
+    state: AnyState
+    stopped: bool = False
+    ended_at: int = 0
+    """The line that ended or stopped the game."""
+    irregularities: tuple[Irregularity, ...] = ()
+    partial: bool = False
+    """Whether some of the game was played unrecorded."""
+    unseen: tuple[int, ...] = ()
+    """The `unseen` lines since the last `position`."""
 
     def copy(self) -> "Position":
-        twin = copy(self)
-        twin.state = self.state.copy()
-        return twin
+        return replace(self, state=self.state.copy())
+
+    @property
+    def irregular(self) -> bool:
+        return bool(self.irregularities)
 
     @property
     def over(self) -> bool:

@@ -6,22 +6,70 @@ from typing import Any, Self, TypeVar
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect, SecretEffect, SecretSubject
+from thorganby_cli.engine.events import Context, Event
 from thorganby_cli.engine.lines import Line, Part, PositionLine
 from thorganby_cli.engine.names import refuse_repeats
+from thorganby_cli.engine.positions import Facts, SecretSubject
+from thorganby_cli.engine.results import Status
 from thorganby_cli.engine.words import listed
-from thorganby_cli.referee.position import Position
-from thorganby_cli.referee.shared_moves import SharedMove
+from thorganby_cli.referee.position import Irregularity, Position
+from thorganby_cli.referee.shared_moves import RuleChanged, SharedMove
 from thorganby_cli.rulesets.merging import as_changes, merged
-from thorganby_cli.rulesets.origins import setting
 
 T = TypeVar("T", bound=Part)
 
 
+class FactChanged(Event):
+    player: str
+    fact: str
+    was: str | list[str]
+    now: str | list[str]
+
+    kind = "position"
+
+    @property
+    def is_secret(self) -> bool:
+        return isinstance(self.fact, SecretSubject)
+
+    @property
+    def text(self) -> str:
+        change = f"{self.now} (was {self.was})"
+        if isinstance(self.now, list):
+            was, now = Counter(self.was), Counter(self.now)
+            parts = {"now with": now - was, "no longer with": was - now}
+            change = "; ".join(f"{how} {listed(some.elements())}" for how, some in parts.items() if some)
+        whose = f"{self.player}'s " if self.player else ""
+        return f"{whose}{self.fact}: {change}"
+
+
+class StatusChanged(Event):
+    status: Status
+
+    kind = "position"
+
+    @property
+    def text(self) -> str:
+        return f"the game is {self.status}"
+
+
+class Ended(StatusChanged):
+    kind = "end"
+
+
+class Unchanged(Event):
+    """Secret, since it also says that no secret fact has changed."""
+
+    kind = "position"
+    is_secret = True
+
+    @property
+    def text(self) -> str:
+        return "the table is as the referee had it"
+
+
 class PositionMove(SharedMove[PositionLine]):
-    """It is judged by setting out a copy of the table."""
+    """A position, which is judged by setting it out on a copy."""
 
     @classmethod
     def resolve(cls, position: Position, line: PositionLine) -> Self:
@@ -35,17 +83,20 @@ class PositionMove(SharedMove[PositionLine]):
         before, status, rules = _facts(position), position.status, state.rules
         for _ in self._arrange(position, ctx):
             pass  # the table let it stand
-        position.partial = True
-        position.irregular |= typed.is_irregular
+        position.partial, position.unseen = True, ()
+        if typed.is_irregular:
+            position.irregularities += (Irregularity(ctx.line, "position"),)
         if not position.over:
             position.ended_at = 0
         keys = merged(position.game, rules, typed.rules)[1] if typed.rules else []
-        effects = [Effect("rules", f"from here on, {setting(state.rules, k)}", "", ".".join(k)) for k in keys]
-        ctx.effects[:0] = [*effects, *_differences(before, _facts(position))]
+        ctx.events[:0] = [
+            *(RuleChanged(state.rules, key) for key in keys),
+            *_differences(before, _facts(position)),
+        ]
         if position.status != status:
-            ctx.emit(Effect("end" if position.over else "position", f"the game is {position.status}"))
-        if not ctx.effects:  # whether this is said depends on the secret facts too
-            ctx.emit(SecretEffect("position", "the table is as the referee had it"))
+            ctx.emit((Ended if position.over else StatusChanged)(position.status))
+        if not ctx.events:
+            ctx.emit(Unchanged())
         whole = replace(position_line(position), rules=as_changes(state.rules, keys), why=typed.why)
         named = {state.names[name]: part for name, part in typed.players.items()}
         self.typed = _only_named(whole, replace(typed, players=named))
@@ -86,7 +137,7 @@ def _only_named(whole: T, typed: T) -> T:
     return replace(typed, **fields)
 
 
-def _facts(position: Position) -> dict[tuple[str, str], Any]:
+def _facts(position: Position) -> Facts:
     state = position.state
     return {
         ("", "the game's players"): [each.name for each in state.present],
@@ -94,16 +145,8 @@ def _facts(position: Position) -> dict[tuple[str, str], Any]:
     }
 
 
-def _differences(before: dict[tuple[str, str], Any], after: dict[tuple[str, str], Any]) -> Iterator[Effect]:
-    for (player, subject), now in after.items():
-        was = before[player, subject]
-        if isinstance(now, list):
-            new, gone = Counter(now) - Counter(was), Counter(was) - Counter(now)
-            parts = {"now with": new, "no longer with": gone}
-            text = "; ".join(f"{how} {listed(some.elements())}" for how, some in parts.items() if some)
-        else:
-            text = "" if now == was else f"{now} (was {was})"
-        if text:
-            effect = SecretEffect if isinstance(subject, SecretSubject) else Effect
-            whose = f"{player}'s " if player else ""
-            yield effect("position", f"{whose}{subject}: {text}", player)
+def _differences(before: Facts, after: Facts) -> Iterator[FactChanged]:
+    for (player, fact), now in after.items():
+        was = before[player, fact]
+        if Counter(now) != Counter(was) if isinstance(now, list) else now != was:
+            yield FactChanged(player, fact, was, now)

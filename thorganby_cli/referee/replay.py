@@ -1,36 +1,22 @@
 """Replaying a record from its bytes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
-from thorganby_cli.engine.lines import Line, PositionLine
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.results import Status
+from thorganby_cli.engine.secrets import NOT_SHOWN
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.header import read_header
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines, oversize, oversize_line
 from thorganby_cli.record.trail import Mark, Trail, amendments_in
-from thorganby_cli.referee.diagnosis import diagnose
+from thorganby_cli.referee.diagnosis import diagnose, diagnose_in
 from thorganby_cli.referee.format_1 import upgraded
 from thorganby_cli.referee.mismatch_history import trace_mismatches
-from thorganby_cli.referee.referee import Referee
-
-Watcher = Callable[[Referee, int, Line], None]
-"""Called after the header and after each accepted line, with the line's number."""
-
-
-class LineRounds:
-    """Tells a watcher the round of each line. The header is in round 0, the setup."""
-
-    def __init__(self) -> None:
-        self.current = 0
-
-    def of(self, referee: Referee, line: Line) -> int:
-        """Ask once for each line. One that ends a round is in it, and a position in the round it gives."""
-        before, self.current = self.current, referee.state.round
-        return self.current if isinstance(line, PositionLine) else before
+from thorganby_cli.referee.referee import Referee, Watcher
 
 
 class Replay:
@@ -44,12 +30,12 @@ class Replay:
         until: int | None = None,
         keep_going: bool = False,
         watch: Watcher | None = None,
-        wants_effects: bool = True,
     ) -> None:
-        """Without `wants_effects`, it is quicker, and `watch` cannot rely on the referee's effects."""
         self.data = data
         self.file = file
         self.until = until
+        self.whole: Replay | None = None
+        """If this is the version for the table, with no secrets: the replay that it was made from."""
         self.game: AnyGame | None = None
         self.referee: Referee | None = None
         self.diagnostics: list[Diagnosis] = []
@@ -61,7 +47,6 @@ class Replay:
         lines = data_lines(self._current, until)
         self.referee = self._start(lines, keep_going)
         if self.referee:
-            self.referee.ctx.wants_effects = wants_effects and bool(watch)
             self._play(self.referee, lines, watch)
         if warnings:
             last = self.errors[-1].line if self.errors else until or warnings[-1].line
@@ -82,19 +67,20 @@ class Replay:
             return None
 
     def _play(self, referee: Referee, lines: Iterator[tuple[int, bytes]], watch: Watcher | None) -> None:
-        play, number, line, errors = referee.play, referee.header_number, None, []
+        number, line, errors = referee.header_number, None, []
         if watch:
-            watch(referee, number, referee.header)
+            watch(referee, referee.opening)
         try:
             for number, line in self._typed_lines(referee, lines):
-                play(number, line)
+                played = referee.play(number, line)
                 if watch:
-                    watch(referee, number, line)
+                    watch(referee, played)
         except Refusal as refusal:
-            errors.append(referee.diagnose(refusal, number))
-        referee.ctx.wants_effects = True
+            errors.append(diagnose_in(referee.position, refusal, number))
         self.diagnostics = sorted(self.diagnostics + referee.diagnostics + errors, key=lambda each: each.line)
-        trace_mismatches(referee, self.diagnostics, (number, line) if errors and line else None)
+        trace_mismatches(
+            referee.position, referee.played, self.diagnostics, (number, line) if errors and line else None
+        )
 
     def _typed_lines(
         self, referee: Referee, lines: Iterator[tuple[int, bytes]]
@@ -112,7 +98,7 @@ class Replay:
             try:
                 line = already_read.get(number) or read(raw)
             except Refusal as refusal:
-                self.diagnostics.append(referee.diagnose(refusal, number))
+                self.diagnostics.append(diagnose_in(referee.position, refusal, number))
                 return
             if line is not None:
                 yield number, line
@@ -140,6 +126,8 @@ class Replay:
     @property
     def amendments(self) -> list[Mark]:
         """The corrections that were made after the game had ended, and still stand."""
+        if self.whole:
+            return [replace(mark, why=NOT_SHOWN) for mark in self.whole.amendments]
         if not self.referee:
             return []
         made_here = [mark for mark in Trail(self.data, self.until).standing if mark.amends]

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.lines import is_parked
 from thorganby_cli.engine.names import Names
-from thorganby_cli.referee.irregularities import gaps, interventions
+from thorganby_cli.referee.diagnosis import diagnose_in
+from thorganby_cli.referee.irregularities import gaps
 from thorganby_cli.referee.pins import missing_pins
 from thorganby_cli.referee.referee import Referee
 
@@ -13,8 +14,11 @@ Shortfall = tuple[int, str, str]
 """The line, what is wrong there, and the remedy."""
 
 
-def _last_line(referee: Referee) -> int:
-    return referee.played[-1][0] if referee.played else referee.header_number
+class Unmet(Refusal):
+    def __init__(self, requirement: str, message: str, help: str) -> None:
+        source = f"check --require {requirement}"
+        super().__init__("required", message, help=[help], source=source, requirement=requirement)
+        self.requirement = requirement
 
 
 def _finished(referee: Referee) -> Shortfall | None:
@@ -22,27 +26,29 @@ def _finished(referee: Referee) -> Shortfall | None:
     if position.status == "finished":
         return None
     if position.stopped:
-        return _last_line(referee), "the game was stopped early", "keep it apart from the finished games"
-    return _last_line(referee), "the game is not finished", "`thorganby moves` says what comes next"
+        return referee.latest.number, "the game was stopped early", "keep it apart from the finished games"
+    return referee.latest.number, "the game is not finished", "`thorganby moves` says what comes next"
 
 
 def _pinned(referee: Referee) -> Shortfall | None:
     if not missing_pins(referee):
         return None
-    return _last_line(referee), "the result is not pinned", "run `thorganby pin` on the record"
+    return referee.latest.number, "the result is not pinned", "run `thorganby pin` on the record"
 
 
 def _regular(referee: Referee) -> Shortfall | None:
     if not referee.position.irregular:
         return None
-    causes = {found.line: f"waived {found.code}" for found in referee.waived}
-    causes |= {number: deed for deed, numbers in interventions(referee).items() for number in numbers}
-    first = min(causes)
-    return first, f"the game is irregular: the table {causes[first]}", "keep it apart from the regular games"
+    first = referee.position.irregularities[0]
+    return (
+        first.line,
+        f"the game is irregular: the players {first.deed}",
+        "keep it apart from the regular games",
+    )
 
 
 def _complete(referee: Referee) -> Shortfall | None:
-    parked = [n for n, line in referee.played if is_parked(line)]
+    parked = [each.number for each in referee.played if is_parked(each.line)]
     if not (found := sorted(gaps(referee) + parked)):
         return None
     if found[0] in parked:
@@ -69,8 +75,6 @@ def unmet(referee: Referee, required: Iterable[str]) -> list[Diagnosis]:
     for name in required:
         if shortfall := _TESTS[name](referee):
             line, message, help = shortfall
-            refusal = Refusal(
-                "required", message, help=[help], source=f"check --require {name}", requirement=name
-            )
-            errors.append(referee.diagnose(refusal, line))
+            refusal = Unmet(name, message, help)
+            errors.append(diagnose_in(referee.position, refusal, line))
     return errors

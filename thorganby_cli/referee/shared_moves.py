@@ -5,21 +5,46 @@ from typing import Any, Generic, Self
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Key, Refusal
-from thorganby_cli.engine.effects import Effect, Goods, Stash
+from thorganby_cli.engine.events import Context, Event, Goods, Reason, Stash
 from thorganby_cli.engine.goods import POINTS, cannot_pay, covers, read_goods, within
 from thorganby_cli.engine.lines import Adjust, ChangeRules, Exclude, Note, Stop
 from thorganby_cli.engine.moves import L, Move
 from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.ruleset import BaseRules
 from thorganby_cli.engine.state import BasePlayer
-from thorganby_cli.referee.position import Position
+from thorganby_cli.referee.position import Irregularity, Position
 from thorganby_cli.rulesets.merging import as_changes, merged
 from thorganby_cli.rulesets.origins import setting
 
+ADJUSTED = Reason("adjust", "adjustment: {}")
+
+
+class RuleChanged(Event):
+    rules: BaseRules
+    key: Key
+
+    kind = "rules"
+
+    @property
+    def subject(self) -> str:
+        return ".".join(self.key)
+
+    @property
+    def text(self) -> str:
+        return f"from here on, {setting(self.rules, self.key)}"
+
+
+class Stopped(Event):
+    kind = "end"
+
+    @property
+    def text(self) -> str:
+        return "the game is stopped, and scored as it stands"
+
 
 class SharedMove(Move[Position, L], Generic[L]):
-    """It is judged on the whole position, and not just on the game's state."""
+    """A line that is judged on the whole position, and not just on the game's state."""
 
     typed: L
 
@@ -80,14 +105,14 @@ class AdjustMove(SharedMove[Adjust]):
             yield cannot_pay(self.stash, lost, "give that up", source="the record format, adjustments")
 
     def apply(self, position: Position, ctx: Context) -> None:
-        stash, text = self.stash, f"adjustment: {self.typed.why}"
+        stash, why = self.stash, (self.typed.why,)
         position.game.keep_stash(position.state, self.player, stash)
-        ctx.transfer("adjust", text, within(stash.goods, self._goods(-1)), stash, None)
-        ctx.transfer("adjust", text, self._goods(1), None, stash)
+        ctx.transfer(ADJUSTED, within(stash.goods, self._goods(-1)), stash, None, details=why)
+        ctx.transfer(ADJUSTED, self._goods(1), None, stash, details=why)
         if points := self.change.get(POINTS):
-            ctx.transfer("adjust", text, {POINTS: points}, None, self.player.track)
+            ctx.transfer(ADJUSTED, {POINTS: points}, None, self.player.track, details=why)
         position.game.after_intervention(position.state, ctx)
-        position.irregular = True
+        position.irregularities += (Irregularity(ctx.line, "adjust", why=self.typed.why),)
 
     def line(self) -> Adjust:
         return with_place(replace(self.typed, player=self.player.name, change=self.change), self.stash)
@@ -106,9 +131,10 @@ class RulesMove(SharedMove[ChangeRules]):
     def apply(self, position: Position, ctx: Context) -> None:
         position.state.rules = self.rules
         for key in self.keys:
-            ctx.emit(Effect("rules", f"from here on, {setting(self.rules, key)}", subject=".".join(key)))
+            ctx.emit(RuleChanged(self.rules, key))
         position.game.after_intervention(position.state, ctx)
-        position.irregular = True
+        keys = tuple(sorted(".".join(key) for key in self.keys))
+        position.irregularities += (Irregularity(ctx.line, "rules", keys, self.typed.why),)
 
     def line(self) -> ChangeRules:
         return replace(self.typed, set=as_changes(self.rules, self.keys))
@@ -119,4 +145,4 @@ class StopMove(SharedMove[Stop]):
 
     def apply(self, position: Position, ctx: Context) -> None:
         position.stopped = True
-        ctx.emit(Effect("end", "the game is stopped, and scored as it stands"))
+        ctx.emit(Stopped())

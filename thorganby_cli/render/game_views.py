@@ -6,7 +6,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from msgspec import Struct
 
 from thorganby_cli.engine.bots import Seats
-from thorganby_cli.engine.effects import Effect, Transfer
+from thorganby_cli.engine.events import Events
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.render.print_job import PrintJob
 from thorganby_cli.render.timeline import Drawn, Piece, Timeline
@@ -48,7 +48,7 @@ class ReportView(Protocol[S_contra]):
     def contents(self, state: S_contra, timeline: Timeline) -> dict[str, Any]:
         """Return the template's `view` variable, given the final state.
 
-        Its `unspoken` are the kinds of effect that a second screen need not spell out.
+        Its `unspoken` are the kinds of event that a second screen need not spell out.
         """
 
 
@@ -56,7 +56,7 @@ class PlayedLine(Struct, Generic[T]):
     """A line that the referee accepted. `state` is the game's own, so the next line changes it."""
 
     line: Line
-    effects: list[Effect | Transfer]
+    events: Events
     state: T
 
 

@@ -9,8 +9,8 @@ from thorganby_cli.engine.diagnostics import Key, as_key
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.words import amount, listed, quoted
 from thorganby_cli.render.lettering import LEGIBLE, Paragraph, TextLine, set_in_box, unbroken
+from thorganby_cli.rulesets.declarations import value_at
 from thorganby_cli.rulesets.identity import identify
-from thorganby_cli.rulesets.merging import value_at
 from thorganby_cli.rulesets.origins import Origin, origin, origin_in_words
 
 T = TypeVar("T")

@@ -14,9 +14,9 @@ from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.names import Names, fold, suggest
 from thorganby_cli.engine.ruleset import RefersTo, RuleValues, entry_names
 from thorganby_cli.engine.words import plural, quoted, shortened
-from thorganby_cli.rulesets.declarations import Declaration, declaration_at, declaration_of
+from thorganby_cli.rulesets.declarations import Declaration, declaration_at, declaration_of, value_at
 from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import Changes, as_data, merged, refuse, value_at
+from thorganby_cli.rulesets.merging import Changes, as_data, merged, refuse
 from thorganby_cli.rulesets.plain_values import read_value, split, unquoted
 
 _LONGEST_LIST = 100

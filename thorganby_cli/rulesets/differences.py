@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.ruleset import AUTHORSHIP
-from thorganby_cli.rulesets.declarations import Declaration, declaration_of
-from thorganby_cli.rulesets.merging import Changes, as_changes, as_data, value_at
+from thorganby_cli.rulesets.declarations import Declaration, declaration_of, value_at
+from thorganby_cli.rulesets.merging import Changes, as_changes, as_data
 
 
 class KeyDifference(Struct):

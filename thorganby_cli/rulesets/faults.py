@@ -8,9 +8,9 @@ from thorganby_cli.engine.diagnostics import Key, Refusal
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.names import did_you_mean, fold
 from thorganby_cli.engine.words import quoted
-from thorganby_cli.rulesets.declarations import declaration_at, declaration_of, declarations_along
+from thorganby_cli.rulesets.declarations import declaration_at, declaration_of, declarations_along, value_at
 from thorganby_cli.rulesets.merger import Merger, respelt
-from thorganby_cli.rulesets.merging import Changes, as_data, value_at
+from thorganby_cli.rulesets.merging import Changes, as_data
 from thorganby_cli.rulesets.places import KeyLines, RowPlace
 from thorganby_cli.rulesets.toml_text import LineNumbers
 

@@ -9,9 +9,9 @@ from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.ruleset import About
 from thorganby_cli.engine.words import plural, shortened
 from thorganby_cli.rulesets.authorship import author_of
-from thorganby_cli.rulesets.declarations import declarations_along
+from thorganby_cli.rulesets.declarations import declarations_along, value_at
 from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import as_data, flattened, value_at
+from thorganby_cli.rulesets.merging import as_data, flattened
 
 Origin = Literal["rulebook", "ours", "changed", "author"]
 

@@ -1,6 +1,7 @@
 """Playing one entry: all of its lines, or none."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,13 +15,13 @@ from thorganby_cli.engine.remedies import SetRule
 from thorganby_cli.engine.shorthand import TableQuestion
 from thorganby_cli.record.reader import encode, reader_for
 from thorganby_cli.record.source import decoded
-from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.checkpoints import differences
-from thorganby_cli.referee.diagnosis import waivable
-from thorganby_cli.referee.knowledge import TABLE, known_to
+from thorganby_cli.referee.diagnosis import diagnose_in, waivable
+from thorganby_cli.referee.judge import Played, canonical, check, play
+from thorganby_cli.referee.knowledge import may_tell, public_position
 from thorganby_cli.referee.mismatch_history import trace_mismatches
-from thorganby_cli.referee.referee import Referee
-from thorganby_cli.referee.replay import Watcher
+from thorganby_cli.referee.position import Position
+from thorganby_cli.referee.referee import Referee, Watcher
 
 GOES_ON = {"entry": "goes on"}
 """The `meta` of each line of an entry but its last, by which `undo` finds them all."""
@@ -65,19 +66,12 @@ def is_stated(header: Header, key: str) -> bool:
 
 
 class EntryRefused(Exception):
-    def __init__(
-        self,
-        entry: str,
-        diagnostic: Diagnosis,
-        line: Line | None = None,
-        question: TableQuestion | None = None,
-    ) -> None:
+    def __init__(self, entry: str, diagnostic: Diagnosis, line: Line | None = None) -> None:
         super().__init__(diagnostic.message)
         self.entry = entry
         self.diagnostic = diagnostic
         self.line = line
         """The line that was refused, if the entry could be read."""
-        self.question = question
 
 
 def is_json(text: str) -> bool:
@@ -94,27 +88,30 @@ def as_bytes(text: str) -> bytes:
 
 def enter(referee: Referee, request: Request, number: int, watch: Watcher | None = None) -> list[Line]:
     """Play the entry, with its first line as line `number`, and return the lines to write."""
-    lines = lines_for(referee, request, number)
+    lines = lines_for(referee.position, request, number, referee.played)
     for at, line in enumerate(lines, number):
-        referee.play(at, line)
+        played = referee.play(at, replace(line, meta=None) if line.meta == GOES_ON else line)
         if watch:
-            watch(referee, at, replace(line, meta=None) if line.meta == GOES_ON else line)
+            watch(referee, played)
     return lines
 
 
-def lines_for(referee: Referee, request: Request, number: int) -> list[Line]:
-    """The canonical lines of an entry that would be accepted. The referee is left as it is."""
-    with referee.trial():
-        attempt = Attempt(referee, request, number)
-        try:
-            return attempt.run()
-        except Refusal as refusal:
-            at = number + len(attempt.lines)
-            diagnostic = referee.diagnose(refusal, at)
-            if attempt.line:
-                trace_mismatches(referee, [diagnostic], (at, attempt.line))
-            question = refusal.question if isinstance(refusal, OpenQuestion) else None
-            raise EntryRefused(request.text, diagnostic, attempt.line, question) from None
+def lines_for(
+    position: Position, request: Request, number: int = 0, past: Iterable[Played] | None = None
+) -> list[Line]:
+    """The canonical lines of an entry that would be accepted. The position is left as it is.
+
+    Given the `past`, the refusal of a checkpoint also says how its figures came about.
+    """
+    attempt = Attempt(position.copy(), request, number)
+    try:
+        return attempt.run()
+    except Refusal as refusal:
+        at = number + len(attempt.lines)
+        diagnostic = diagnose_in(attempt.position, refusal, at)
+        if attempt.line and past is not None:
+            trace_mismatches(position, chain(past, attempt.played), [diagnostic], (at, attempt.line))
+        raise EntryRefused(request.text, diagnostic, attempt.line) from None
 
 
 def _is_needless(code: str, typed: tuple[str, ...], lines: list[Line]) -> bool:
@@ -124,10 +121,11 @@ def _is_needless(code: str, typed: tuple[str, ...], lines: list[Line]) -> bool:
 class Attempt:
     """Plays an entry line by line, and gives each line the waivers that it needs."""
 
-    def __init__(self, referee: Referee, request: Request, number: int, step: int = 1) -> None:
+    def __init__(self, position: Position, request: Request, number: int, step: int = 1) -> None:
         """With a `step` of 0, all its lines get the same number: that of the entry, in a text of entries."""
-        self._referee, self._request, self._number, self._step = referee, request, number, step
-        self._reader = reader_for(referee.game)
+        self.position, self._request, self._number, self._step = position, request, number, step
+        self._reader = reader_for(position.game)
+        self.played: list[Played] = []
         self._names_its_player = True
         self._waive = request.waive
         self.lines: list[Line] = []
@@ -138,7 +136,7 @@ class Attempt:
         raw = as_bytes(self._request.text)
         text = decoded(raw)
         if self._request.ends_round:
-            for due in self._referee.game.shorthand().end_round(self._referee.state):
+            for due in self.position.game.shorthand().end_round(self.position.state):
                 self._play_with_implied(due)
         if is_json(text):
             line = self._reader.read(raw)
@@ -159,13 +157,13 @@ class Attempt:
         from thorganby_cli.scorekeeping.shorthand.phrases import read_phrase
 
         phrase = read_phrase(text)
-        typed = tuple(dict.fromkeys(pick(code, waivable(self._referee.game)) for code in phrase.allow))
+        typed = tuple(dict.fromkeys(pick(code, waivable(self.position.game)) for code in phrase.allow))
         self._waive = (*self._waive, *typed)
         if self._request.balance:
             refuse_a_count_after_its_good(phrase)
-        reading = the_reading(self._referee, phrase)
+        reading = the_reading(self.position, phrase)
         self._names_its_player = reading.player is not None
-        lines = reading.lines(self._referee.position, phrase)
+        lines = reading.lines(self.position, phrase)
         if phrase.why is not None:
             raise misread(
                 "only adj, exclude, leave, position, rules and stop take a reason after a colon",
@@ -183,10 +181,10 @@ class Attempt:
         ]
 
     def _play_with_implied(self, line: Line) -> None:
-        referee, request, shorthand = self._referee, self._request, self._referee.game.shorthand()
+        position, request, shorthand = self.position, self._request, self.position.game.shorthand()
         keeps_its_place = request.is_placed or (request.is_copy and is_json(request.text))
         if isinstance(line, shorthand.after_implied) or not keeps_its_place:
-            for due in shorthand.due_before(referee.state, line):
+            for due in shorthand.due_before(position.state, line):
                 self._play(due)
         if not isinstance(line, Expect):
             self._require_stated(line)
@@ -198,43 +196,44 @@ class Attempt:
     def _require_stated(self, line: Line) -> None:
         if self._request.is_copy:
             return
-        referee = self._referee
-        question = referee.game.shorthand().table_question(referee.state, line, self._names_its_player)
-        if question and not is_stated(referee.header, question.key):
+        position = self.position
+        question = position.game.shorthand().table_question(position.state, line, self._names_its_player)
+        if question and not is_stated(position.header, question.key):
             raise OpenQuestion(question)
 
     def _balancing(self, line: Expect, why: str) -> Iterator[Line]:
         """Adjust the goods, and then whatever difference in the score they leave."""
-        if refusal := self._referee.check(line):
+        if refusal := check(self.position, line):
             others = [each for each in refusal.remedies if isinstance(each, SetRule)]
-            if not all(is_stated(self._referee.header, each.key) for each in others):
+            if not all(is_stated(self.position.header, each.key) for each in others):
                 self.line = line
                 raise refusal  # an adjustment would count the same points twice
             self._require_stated(line)
         for field in ("holds", "score"):
-            wrong = [f for f in differences(self._referee.position, line) if f.subject.field == field]
+            wrong = [f for f in differences(self.position, line) if f.subject.field == field]
             if wrong:
                 change = {f.subject.name or POINTS: f.table - f.referee for f in wrong}
                 where = {"at": place} if (place := wrong[0].subject.place) else {}
                 fields = {"player": line.player, "change": change, "why": why, **where}
-                yield self._reader.from_fields({"type": type_of(self._referee.game.adjust_type), **fields})
+                yield self._reader.from_fields({"type": type_of(self.position.game.adjust_type), **fields})
 
     def _play(self, line: Line) -> None:
         line = self._as_read(replace(line, time=line.time or self._request.time))
-        while refusal := self._referee.check(line):
+        while refusal := check(self.position, line):
             if refusal.code not in self._waive or refusal.code in refusal.waivers:
                 self.line = replace(line, note=line.note or self._note)
                 raise self._for_the_table(line, refusal)
             line = replace(line, allow=(*line.allow, refusal.code))
-        self._referee.play(self._number + self._step * len(self.lines), line)
-        self.lines.append(self._as_read(canonical(self._referee, line)))
+        self.played.append(play(self.position, line, self._number + self._step * len(self.lines)))
+        self.lines.append(self._as_read(canonical(self.position, self.played[-1])))
 
     def _for_the_table(self, line: Line, refusal: Refusal) -> Refusal:
         """A fault that everyone can see comes first, so that trying a move tells nobody a secret."""
-        knowledge = known_to(self._referee, TABLE)
-        if not knowledge.may_tell(line) or refusal.code not in waivable(self._referee.game):
+        if not may_tell(self.position.game.secrets(), line) or refusal.code not in waivable(
+            self.position.game
+        ):
             return refusal
-        public = knowledge.referee.check(replace(line, allow=(*line.allow, *self._waive)))
+        public = check(public_position(self.position), replace(line, allow=(*line.allow, *self._waive)))
         return public if public and public.code != refusal.code else refusal
 
     def _as_read(self, line: Line) -> Line:

@@ -13,10 +13,9 @@ from thorganby_cli.record.document import Document
 from thorganby_cli.record.reader import as_json, encode
 from thorganby_cli.record.source import is_missing, oversize_line, read_file
 from thorganby_cli.record.writer import Stamp, create, locked_file, locked_record
-from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.format_1 import as_stored
-from thorganby_cli.referee.referee import Referee
-from thorganby_cli.referee.replay import Replay, Watcher
+from thorganby_cli.referee.referee import Referee, Watcher
+from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter
 
 _LONG_RECORD = 64 << 10  # in bytes; few games reach it
@@ -59,7 +58,7 @@ def sound(replay: Replay) -> Referee:
 
 def checked_header(path: str, raw: bytes) -> Header:
     referee = sound(Replay(raw, path))
-    return canonical(referee, referee.header)
+    return referee.canonical_header()
 
 
 def is_unstarted(path: str) -> bool:
@@ -81,7 +80,7 @@ def start(path: str, fields: Header | dict[str, Any]) -> None:
 def is_same_game(referee: Referee, header: Header) -> bool:
     """Whether the header sets up the referee's game, whatever it says of the occasion."""
     occasion = dict.fromkeys(("title", "date", "place", "time", "note", "meta"))
-    return replace(canonical(referee, referee.header), **occasion) == replace(header, **occasion)
+    return replace(referee.canonical_header(), **occasion) == replace(header, **occasion)
 
 
 def keep_mark(path: str, header: Header) -> None:
@@ -90,7 +89,7 @@ def keep_mark(path: str, header: Header) -> None:
         return
     with locked_record(path) as record:
         referee = sound(Replay(record.data, path))
-        if not is_generated(own := canonical(referee, referee.header)):
+        if not is_generated(own := referee.canonical_header()):
             document = Document(record.data)
             document.strike(referee.header_number, "the game is generated or made up")
             own = replace(own, meta=(own.meta or {}) | (header.meta or {}))

@@ -95,7 +95,7 @@ def _without(data: bytes, numbers: set[int]) -> bytes:
 def _changes(unpinned: Referee, pins: dict[int, Expect]) -> list[PinChange]:
     """Play the game again, and hold each pin against the table at its own line."""
     referee, changes = unpinned.fresh(), []
-    for number, line in sorted([*unpinned.played, *pins.items()]):
+    for number, line in sorted([*((each.number, each.line) for each in unpinned.played), *pins.items()]):
         if number in pins:
             changes += _changes_to(pins[number], number, referee.position)
         else:

@@ -1,6 +1,7 @@
 """The plans that players make in secret, in a game that has them."""
 
-from thorganby_cli.referee.referee import Referee, game_moves
+from thorganby_cli.engine.moves import GameMove
+from thorganby_cli.referee.referee import Referee
 
 
 def planners(referee: Referee) -> list[str]:
@@ -8,16 +9,15 @@ def planners(referee: Referee) -> list[str]:
     position, plan = referee.position, referee.game.shorthand().secret_plan
     if not plan:
         return []
-    move, state = game_moves(referee.game)[plan], referee.state
+    move, state = referee.game.move_types[plan], referee.state
     return [name for name in position.turn().players if not move.timing_fault(state, state.player(name))]
 
 
 def plan_lines(referee: Referee) -> dict[str, int]:
-    """The number of each player's plan in this round. It costs a replay."""
-    plan, replay = referee.game.shorthand().secret_plan, referee.fresh()
-    numbers = {}
-    for number, line in referee.played:
-        replay.play(number, line)
-        if type(line) is plan and replay.state.round == referee.state.round:
-            numbers[getattr(line, "player", "")] = number
-    return numbers
+    """The number of each player's plan in this round."""
+    plan = referee.game.shorthand().secret_plan
+    return {
+        each.move.player.name: each.number
+        for each in referee.played
+        if isinstance(each.move, GameMove) and type(each.line) is plan and each.round == referee.state.round
+    }

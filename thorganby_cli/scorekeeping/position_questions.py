@@ -7,8 +7,9 @@ from thorganby_cli.engine.clauses import ENDINGS
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.referee.diagnosis import waivable
+from thorganby_cli.referee.judge import after, check
+from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.position_move import position_line
-from thorganby_cli.referee.referee import Referee
 from thorganby_cli.scorekeeping.shorthand.phrases import Phrase, read_phrase, write_phrase
 from thorganby_cli.scorekeeping.shorthand.positions import DIVIDER, Topic, read_parts, topics, write_parts
 
@@ -16,15 +17,15 @@ from thorganby_cli.scorekeeping.shorthand.positions import DIVIDER, Topic, read_
 class PositionQuestions:
     """With `final` it is a score pad, which asks only for what scores."""
 
-    def __init__(self, referee: Referee, final: bool) -> None:
-        self._referee, self._final = referee, final
+    def __init__(self, position: Position, final: bool) -> None:
+        self._position, self._final = position, final
         self._answers: dict[Topic, list[str]] = {}
-        self._table = referee.position
+        self._table = position
         """As the answers so far have it, up to any that makes it impossible."""
         self.faults: list[Refusal] = []
         self._told: set[str] = set()
-        self.topics = [topic for topic in topics(referee.position) if self.question(topic)]
-        if final and not referee.state.finished:
+        self.topics = [topic for topic in topics(position) if self.question(topic)]
+        if final and not position.state.finished:
             self._answers[Topic(ENDINGS[0])] = []
             self._judge()
 
@@ -47,7 +48,7 @@ class PositionQuestions:
             self._take(topic, read_phrase(text))
         # A fault in a player's part waits for the questions about that player.
         later = {each.player for each in self.topics[self.topics.index(topic) :]} - {topic.player}
-        due = [fault for fault in self.faults if fault.data.get("player") not in later]
+        due = [fault for fault in self.faults if fault.player not in later]
         told, self._told = self._told, {fault.message for fault in due}
         return [fault for fault in due if fault.message not in told]
 
@@ -55,28 +56,24 @@ class PositionQuestions:
         if phrase != Phrase(phrase.words) or DIVIDER in phrase.words:
             raise misread("answer just this question, with no reason or note")
         answers = {**self._answers, topic: phrase.words}
-        reader_for(self._referee.game).from_fields(
-            {"type": "position", **read_parts(self._referee.position, answers)}
+        reader_for(self._position.game).from_fields(
+            {"type": "position", **read_parts(self._position, answers)}
         )
         self._answers = answers
         self._judge()
 
     def _judge(self) -> None:
-        referee, self.faults = self._referee, []
-        fields = read_parts(referee.position, self._answers)
-        line = reader_for(referee.game).from_fields({"type": "position", **fields})
-        while fault := referee.check(line):
+        position, self.faults = self._position, []
+        fields = read_parts(position, self._answers)
+        line = reader_for(position.game).from_fields({"type": "position", **fields})
+        while fault := check(position, line):
             self.faults.append(fault)
-            if fault.code not in waivable(referee.game):
+            if fault.code not in waivable(position.game):
                 return
             line = replace(line, allow=(*line.allow, fault.code))
-        with referee.trial():
-            referee.play(0, line)
-            self._table = referee.position
+        self._table = after(position, [line])
 
     @property
     def entry(self) -> str:
         """Empty if every value was kept."""
-        return (
-            write_phrase(Phrase(write_parts(self._referee.position, self._answers))) if self._answers else ""
-        )
+        return write_phrase(Phrase(write_parts(self._position, self._answers))) if self._answers else ""

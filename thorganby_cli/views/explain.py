@@ -11,8 +11,9 @@ from thorganby_cli.engine.remedies import for_json
 from thorganby_cli.games import game_named
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.render.text import Heading, stacked, text_table, wrapped
+from thorganby_cli.rulesets.declarations import value_at
 from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import as_data, value_at
+from thorganby_cli.rulesets.merging import as_data
 from thorganby_cli.rulesets.origins import Origin, cite, meaning_of, origin
 
 

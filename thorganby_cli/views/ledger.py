@@ -9,17 +9,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
-from thorganby_cli.engine.effects import Effect, SecretEffect, Stash, Transfer
-from thorganby_cli.engine.lines import Line, type_of
+from thorganby_cli.engine.events import Event, Events, Stash
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.words import amount
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines, decoded
 from thorganby_cli.record.syntax import check_values, is_data, locate_object, void_reason
 from thorganby_cli.record.trail import KEY, Trail, as_field, read_mark
-from thorganby_cli.referee.canonical import canonical
+from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.referee.replay import LineRounds, Replay
+from thorganby_cli.referee.replay import Replay
 
 VOID = "void"
 
@@ -34,8 +34,8 @@ class BalanceChange(Struct):
     balance: int
 
 
-class Event(Struct, kw_only=True):
-    """One thing that followed from a line."""
+class EntryEvent(Struct, kw_only=True):
+    """An event or a transfer, with its words."""
 
     kind: str
     text: str
@@ -46,8 +46,8 @@ class Event(Struct, kw_only=True):
     changes: list[BalanceChange] = []
 
 
-class SecretEvent(Event):
-    """The event of a `SecretEffect`."""
+class SecretEntryEvent(EntryEvent):
+    """An event that is secret until the secrets of its round are revealed."""
 
 
 class LedgerEntry(Struct, kw_only=True):
@@ -58,52 +58,42 @@ class LedgerEntry(Struct, kw_only=True):
     type: str
     player: str | None
     fields: dict[str, Any]
-    events: list[Event] = []
+    events: list[EntryEvent] = []
     diagnostics: list[Diagnosis] = []
 
 
-def ledger_entry(referee: Referee, number: int, line: Line, round: int) -> LedgerEntry:
-    """The entry for the line that the referee has just accepted. `round` is the round before it."""
-    fields = msgspec.to_builtins(canonical(referee, line))
-    del fields["type"]
+def ledger_entry(referee: Referee) -> LedgerEntry:
+    """The entry for the line that the referee has just accepted."""
+    played, fields = referee.latest, msgspec.to_builtins(referee.canonical())
     return LedgerEntry(
-        line=number,
-        round=round,
-        type=type_of(line),
+        line=played.number,
+        round=played.round,
+        type=fields.pop("type"),
         player=fields.pop("player", None),
         fields=fields,
-        events=_events(referee.effects),
-        diagnostics=referee.diagnostics_from(number),
+        events=_events(played.events),
+        diagnostics=referee.diagnostics_from(played.number),
     )
 
 
-def _events(effects: list[Effect | Transfer]) -> list[Event]:
+def _events(events: Events) -> list[EntryEvent]:
     # The stashes show the end of the line, so each balance is found by undoing the changes after it.
     later: Counter[tuple[Stash, str]] = Counter()
-    events = []
-    for effect in reversed(effects):
-        if isinstance(effect, Effect):
-            event = SecretEvent if isinstance(effect, SecretEffect) else Event
-            events.append(event(**msgspec.structs.asdict(effect)))
-            continue
-        changes = []
-        for stash, good, change in reversed(effect.changes()):
-            changes.append(
-                BalanceChange(stash.owner, stash.place, good, change, stash.goods[good] - later[stash, good])
-            )
-            later[stash, good] += change
-        end = effect.source or effect.target
-        player = end.owner if end else ""
-        events.append(
-            Event(
-                kind=effect.kind,
-                text=effect.text,
-                player=player,
-                subject=effect.subject,
-                changes=changes[::-1],
-            )
+    worded = []
+    for event in reversed(events):
+        is_secret = isinstance(event, Event) and event.is_secret
+        each = (SecretEntryEvent if is_secret else EntryEvent)(
+            kind=event.kind, text=event.text, player=event.player, subject=event.subject
         )
-    return events[::-1]
+        if isinstance(event, Event):
+            each.amount, each.place = event.amount, event.place
+        else:
+            for stash, good, change in reversed(event.changes()):
+                balance = stash.goods[good] - later[stash, good]
+                each.changes.insert(0, BalanceChange(stash.owner, stash.place, good, change, balance))
+                later[stash, good] += change
+        worded.append(each)
+    return worded[::-1]
 
 
 class Ledger:
@@ -111,14 +101,13 @@ class Ledger:
 
     def __init__(self) -> None:
         self._played: dict[int, LedgerEntry] = {}
-        self._rounds = LineRounds()
 
-    def watch(self, referee: Referee, number: int, line: Line) -> None:
-        self._played[number] = ledger_entry(referee, number, line, self._rounds.of(referee, line))
+    def watch(self, referee: Referee, played: Played) -> None:
+        self._played[played.number] = ledger_entry(referee)
 
     def entries(self, replay: Replay) -> Iterator[LedgerEntry]:
         """The lines that were played and those struck out among them, up to the first error."""
-        if not self._played:
+        if not (self._played and replay.referee):
             return
         errors = [error.line for error in replay.errors if error.line not in self._played]
         struck: list[LedgerEntry] = []
@@ -132,7 +121,7 @@ class Ledger:
                 fields = _struck_fields(text.strip())
                 struck.append(
                     LedgerEntry(
-                        line=number, round=self._rounds.current, type=VOID, player=None, fields=fields
+                        line=number, round=replay.referee.state.round, type=VOID, player=None, fields=fields
                     )
                 )
         yield from struck

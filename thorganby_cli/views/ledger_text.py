@@ -23,7 +23,7 @@ from thorganby_cli.render.text import (
     wrapped_json,
 )
 from thorganby_cli.views.amendments import to_the_minute
-from thorganby_cli.views.ledger import VOID, BalanceChange, Event, LedgerEntry
+from thorganby_cli.views.ledger import VOID, BalanceChange, EntryEvent, LedgerEntry
 
 _MARGIN = 5
 _OMITTED_FIELDS = ("format", "meta", "time", "allow")
@@ -147,7 +147,7 @@ def _spelled(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _event_text(event: Event, width: int, indent: str) -> list[str]:
+def _event_text(event: EntryEvent, width: int, indent: str) -> list[str]:
     """Put the event's text on the left, and each change with its new balance aligned right."""
     changes = [_change_text(change) for change in event.changes]
     room = width - max(map(display_width, changes), default=-2) - 2

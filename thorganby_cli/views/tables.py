@@ -4,13 +4,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from thorganby_cli.engine.lines import Line, is_generated, is_move
+from thorganby_cli.engine.lines import is_generated, is_move
 from thorganby_cli.engine.state import AnyState
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.referee.irregularities import exclusion
+from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.referee.replay import LineRounds, Replay
+from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.csv_lines import Cell
 from thorganby_cli.views.ledger import ledger_entry
 
@@ -28,16 +29,15 @@ class Table(ABC):
 
     def __init__(self) -> None:
         self._rows: list[Row] = []
-        self._rounds = LineRounds()
         self._round = 0
         """The round of the line being watched."""
 
-    def watch(self, referee: Referee, number: int, line: Line) -> None:
-        self._round = self._rounds.of(referee, line)
-        self._add(referee, number, line)
+    def watch(self, referee: Referee, played: Played) -> None:
+        self._round = played.round
+        self._add(referee, played)
 
     @abstractmethod
-    def _add(self, referee: Referee, number: int, line: Line) -> None: ...
+    def _add(self, referee: Referee, played: Played) -> None: ...
 
     def _finish(self, referee: Referee) -> list[Row]:
         return self._rows
@@ -71,14 +71,14 @@ class Table(ABC):
 class MovesTable(Table):
     fields = ("line", "type", "fields", "allow", *_REMARKS)
 
-    def _add(self, referee: Referee, number: int, line: Line) -> None:
-        if is_move(line):
-            entry = ledger_entry(referee, number, line, self._round)
+    def _add(self, referee: Referee, played: Played) -> None:
+        if is_move(played.line):
+            entry = ledger_entry(referee)
             own = entry.fields
             own.pop("meta", None)
             remarks = {"allow": own.pop("allow", []), **{name: own.pop(name, None) for name in _REMARKS}}
             who = self._who(referee.state, entry.player)
-            self._rows.append({**who, "line": number, "type": entry.type, "fields": own, **remarks})
+            self._rows.append({**who, "line": played.number, "type": entry.type, "fields": own, **remarks})
 
     @classmethod
     def cells(cls, row: Row, columns: list[str]) -> list[Cell]:
@@ -90,12 +90,12 @@ class MovesTable(Table):
 class ChangesTable(Table):
     fields = ("line", "type", "kind", "subject", "place", "good", "change", "balance")
 
-    def _add(self, referee: Referee, number: int, line: Line) -> None:
-        if not referee.effects:
+    def _add(self, referee: Referee, played: Played) -> None:
+        if not played.events:
             return
-        entry = ledger_entry(referee, number, line, self._round)
+        entry = ledger_entry(referee)
         for event in entry.events:
-            cause = number, entry.type, event.kind, event.subject or None
+            cause = played.number, entry.type, event.kind, event.subject or None
             for each in event.changes:
                 values = (*cause, each.place or None, each.good, each.change, each.balance)
                 own = dict(zip(self.fields, values, strict=True))
@@ -111,8 +111,8 @@ class ScoresTable(Table):
         super().__init__()
         self._last_played = 0
 
-    def _add(self, referee: Referee, number: int, line: Line) -> None:
-        if is_move(line):
+    def _add(self, referee: Referee, played: Played) -> None:
+        if is_move(played.line):
             self._last_played = self._round
         if 0 < self._round < referee.state.round:
             self._count(referee, last=False)

@@ -4,14 +4,16 @@ from collections import Counter
 
 from thorganby_cli.engine.lines import is_parked
 from thorganby_cli.engine.words import line_numbers, listed, plural
-from thorganby_cli.referee.irregularities import exclusion, gaps, incompleteness, interventions
+from thorganby_cli.referee.irregularities import exclusion, gaps, incompleteness
+from thorganby_cli.referee.knowledge import keeps_a_secret
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.referee.requirements import Unmet
 from thorganby_cli.render.text import Bad, Caution, Heading, styled, wrapped
 from thorganby_cli.rulesets.differences import differing_keys
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.views.amendments import amendments_in_words
-from thorganby_cli.views.public import HIDDEN, PublicReplay
+from thorganby_cli.views.public import HIDDEN
 from thorganby_cli.views.verdict import Verdict
 
 _OUTCOMES = ("finished", "stopped", "unfinished", "invalid", "unreadable")
@@ -27,7 +29,7 @@ def verdict_line(replay: Replay, verdict: Verdict) -> str:
     errors = [d for d in verdict.diagnostics if d.severity == "error"]
     if errors or not replay.referee:
         causes = listed(
-            f"not {e.data['requirement']}" if e.code == "required" else f"{e.code} at line {e.line}"
+            f"not {e.refusal.requirement}" if isinstance(e.refusal, Unmet) else f"{e.code} at line {e.line}"
             for e in errors
         )
         return Bad(f"{replay.file}: {'failed' if replay.ok else 'invalid'}, {causes}")
@@ -40,7 +42,7 @@ def verdict_line(replay: Replay, verdict: Verdict) -> str:
         parts.append("irregular")
     if replay.partial:
         parts.append("partial")
-    if parked := sum(is_parked(line) for _, line in replay.referee.played):
+    if parked := sum(is_parked(each.line) for each in replay.referee.played):
         parts.append(f"{plural(parked, 'entry', 'entries')} parked")
     if verdict.amended:
         parts.append("amended")
@@ -66,7 +68,7 @@ def title(replay: Replay, referee: Referee, width: int) -> list[str]:
     if not replay.ok:
         line = replay.errors[0].line
         lines += styled(Bad, wrapped(f"Line {line} has an error. This is the game before that line.", width))
-    if isinstance(replay, PublicReplay) and replay.hides_a_secret:
+    if replay.whole and keeps_a_secret(replay.whole):
         lines += styled(Caution, wrapped(f"{HIDDEN} --secrets shows them.", width))
     if replay.irregular:
         lines += styled(Caution, wrapped(f"Irregular: {_irregularities(referee)}.", width))
@@ -87,13 +89,11 @@ def title(replay: Replay, referee: Referee, width: int) -> list[str]:
 
 
 def _irregularities(referee: Referee) -> str:
-    found = {"waived a rule": [breach.line for breach in referee.waived], **interventions(referee)}
-    parts = [
-        f"{action} at {line_numbers(sorted(set(numbers)), _MOST_LINES)}"
-        for action, numbers in found.items()
-        if numbers
-    ]
-    return f"the players {'; '.join(parts)}"
+    lines: dict[str, list[int]] = {}
+    for each in referee.position.irregularities:
+        lines.setdefault(each.deed, []).append(each.line)
+    parts = (f"{deed} at {line_numbers(numbers, _MOST_LINES)}" for deed, numbers in lines.items())
+    return f"the players {listed(parts, most=_MOST_LINES)}"
 
 
 def is_unreadable(verdict: Verdict) -> bool:

@@ -10,7 +10,7 @@ from tests.games.little_town.town import GAME, Town
 
 def test_a_goal_that_a_rules_line_adds_counts_from_any_earlier_moment():
     town = Town(goals={"no-coins": False}).give("Ann", coins=-3)
-    assert "goal-met" not in [effect.kind for effect in town.referee.effects]
+    assert "goal-met" not in [effect.kind for effect in town.referee.latest.events]
     town.give("Ann", coins=3).change(goals={"no-coins": {"vp": 3}})
     assert (town.met("no-coins"), town.met("no-coins", "Bo")) == (True, False)
 

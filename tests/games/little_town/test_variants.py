@@ -4,7 +4,7 @@ import pytest
 
 from tests.driver import refused
 from tests.games.little_town.town import Town
-from tests.helpers import run
+from tests.helpers import numbered, run
 from thorganby_cli.analysis.simulation.bot_games import Matchup, play
 from thorganby_cli.engine.lines import type_of
 
@@ -147,5 +147,5 @@ def test_bots_declare_in_time_and_never_swap(bot):
     matchup = Matchup(game="little-town", edition="standard", changes=changes, bots=[bot] * 2, seed=1)
     for number in range(3):
         referee = play(matchup, number)
-        types = {type_of(line) for _, line in referee.played}
+        types = {type_of(line) for _, line in numbered(referee.played)}
         assert (referee.position.status, "goal" in types, "swap-goal" in types) == ("finished", True, False)

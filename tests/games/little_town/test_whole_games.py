@@ -6,7 +6,7 @@ import pytest
 from tests.games.little_town.town import GAME, Town
 from tests.helpers import RECORDS
 from thorganby_cli.games.little_town.lines import Build, Buy, Declare, Feed, Place
-from thorganby_cli.referee.canonical import canonical
+from thorganby_cli.referee.judge import check
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import display_width
 
@@ -22,29 +22,31 @@ def picture(state):
 
 @GAMES
 def test_the_options_are_what_the_rules_accept_and_trying_them_changes_nothing(path):
-    def watch(referee, number, line):
+    def watch(referee, played):
         state = referee.state
-        if number % 5 or state.finished:
+        if played.number % 5 or state.finished:
             return
         before, options = picture(state), list(GAME.options(state))
         for option in options:
             name, data = option.player, option.data
             if option.type == "place":
                 free = [square["at"] for square in data["squares"]]
-                assert free == [at for at in state.board.labels if not referee.check(Place(name, at))]
+                assert free == [
+                    at for at in state.board.labels if not check(referee.position, Place(name, at))
+                ]
                 builds = {o.data["building"]: o.data["substitute"] for o in options if o.type == "build"}
                 for id_ in state.rules.buildings:
-                    assert (not referee.check(Build(name, id_, free[0], builds.get(id_, {})))) == (
+                    assert (not check(referee.position, Build(name, id_, free[0], builds.get(id_, {})))) == (
                         id_ in builds
                     )
             elif option.type == "feed":
-                assert not referee.check(Feed(name, data["pay"]))
+                assert not check(referee.position, Feed(name, data["pay"]))
             elif option.type == "buy":
-                assert not referee.check(Buy(name, {"fish": data["most"]}))
-                assert referee.check(Buy(name, {"fish": data["most"] + 1}))
+                assert not check(referee.position, Buy(name, {"fish": data["most"]}))
+                assert check(referee.position, Buy(name, {"fish": data["most"] + 1}))
             elif option.type == "goal":
                 assert data["goals"] == [
-                    goal for goal in state.rules.goals if not referee.check(Declare(name, goal))
+                    goal for goal in state.rules.goals if not check(referee.position, Declare(name, goal))
                 ]
         assert picture(state) == before
 
@@ -60,7 +62,7 @@ def test_the_canonical_line_has_ids_and_plain_squares():
         use=[{"at": "a1", "give": {"fish": 0}}, {"at": "b1", "substitute": {"WHEAT": 1}}],
     )
     referee = town.referee
-    assert msgspec.json.encode(canonical(referee, referee.played[-1][1])) == (
+    assert msgspec.json.encode(referee.canonical()) == (
         b'{"type":"place","player":"Ann","at":"B2","use":["A1",{"at":"B1","substitute":{"wheat":1}}]}'
     )
 

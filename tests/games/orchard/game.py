@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Generic, Self
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Code, Refusal
-from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.events import Context, Goods, Reason, Stash
 from thorganby_cli.engine.goods import POINTS, added, cannot_pay, covers, read_goods, within
 from thorganby_cli.engine.lines import Amounts, Count, Header, PlayerLine, Positive
 from thorganby_cli.engine.moves import GameMove, L
@@ -22,6 +21,7 @@ from thorganby_cli.engine.words import amounts
 from thorganby_cli.games.definition import GameDefinition
 
 FRUIT = Names("fruit", ("apples", "pears"))
+PICKED, BAKED = Reason("pick", "picked"), Reason("bake", "baked in a pie")
 Fruit = dict[Annotated[str, RefersTo(FRUIT)], Positive]
 
 
@@ -89,7 +89,7 @@ class PickMove(TurnMove[Pick]):
             yield Refusal("not-on-the-tree", f"the tree has only {amounts(state.tree)}")
 
     def apply(self, state: State, ctx: Context) -> None:
-        ctx.transfer("pick", "picked", self.goods, None, self.player.holds)
+        ctx.transfer(PICKED, self.goods, None, self.player.holds)
         state.tree = added(state.tree, self.goods, -1)
         self.end_turn(state)
 
@@ -114,7 +114,7 @@ class BakeMove(TurnMove[Bake]):
 
     def apply(self, state: State, ctx: Context) -> None:
         holds = self.player.holds
-        ctx.transfer("bake", "baked in a pie", within(holds.goods, state.rules.pie), holds, None)
+        ctx.transfer(BAKED, within(holds.goods, state.rules.pie), holds, None)
         self.player.pies += 1
         self.end_turn(state)
 

@@ -41,7 +41,7 @@ def test_the_production_chains_at_home_in_the_round_of_building(kind, at, used, 
 def test_a_home_building_runs_as_many_batches_as_storage_pays_for(grain, after):
     game = with_mill(starting_goods={"grain": grain}).produce(Ann="mill 2")
     assert game.holds() == after
-    assert [effect.amount for effect in game.effects("unpaid")] == ([2 - grain] if grain < 2 else [])
+    assert [effect.amount for effect in game.events("unpaid")] == ([2 - grain] if grain < 2 else [])
 
 
 def test_the_scarcest_input_decides_and_only_whole_batches_are_paid():
@@ -110,7 +110,7 @@ def test_an_order_lists_activated_buildings_once():
 def test_common_output_lies_on_the_hex_and_belongs_to_the_contributor():
     game = with_common("logging-shed").produce(Bo="M13 2")
     assert (on_hex(game), game.holds("Bo")) == ({"Bo": {"logs": 2}}, {"logs": 2, "grain": 2})
-    assert game.effects("share") == []
+    assert game.events("share") == []
 
 
 @pytest.mark.parametrize(
@@ -130,7 +130,7 @@ def test_shared_output_is_divided_by_contribution(batches, sent, logs):
     in_order = ["Cy", "Ann", "Bo"]
     game.produce(**{name: f"M13 {n}" for name, n in zip(in_order, sent, strict=True)})
     assert on_hex(game) == {name: {"logs": n} for name, n in zip(in_order, logs, strict=True) if n}
-    assert [(e.player, e.amount) for e in game.effects("share")] == list(zip(in_order, logs, strict=True))
+    assert [(e.player, e.amount) for e in game.events("share")] == list(zip(in_order, logs, strict=True))
 
 
 def test_each_contributor_pays_for_their_own_batches_and_unpaid_ones_are_not_made():

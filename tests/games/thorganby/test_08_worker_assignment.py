@@ -65,7 +65,7 @@ def test_commitment_starts_with_the_active_player_whatever_the_order_of_the_line
 
 def test_commitment_goes_clockwise_and_a_full_building_loses_the_allocation():
     game = with_common("logging-shed", THREE).plans(Ann="M13 1", Bo="M13 1", Cy="M13 1")
-    assert [(e.kind, e.player, e.subject, e.amount, e.place) for e in game.effects()] == [
+    assert [(e.kind, e.player, e.subject, e.amount, e.place) for e in game.events()] == [
         (kind, name, "logging-shed", 1, "common:M13")
         for kind, name in [("commit", "Cy"), ("commit", "Ann"), ("lost", "Bo")]
     ]
@@ -85,7 +85,7 @@ def test_trim_places_as_many_as_fit():
     game = with_common("joinery", THREE, overfill="trim", settlers={"tent": 4})
     game.plans(Cy="M13 3", Ann="M13 3", Bo="M13 1")
     assert crew(game) == {"Cy": 3, "Ann": 1}
-    assert [(e.player, e.amount) for e in game.effects("lost")] == [("Ann", 2), ("Bo", 1)]
+    assert [(e.player, e.amount) for e in game.events("lost")] == [("Ann", 2), ("Bo", 1)]
     assert game.said("lost")[0].startswith("Ann loses 2 of 3 sent")
 
 
@@ -107,7 +107,7 @@ def test_one_per_lap_goes_on_for_the_longer_sheet():
 
 def test_a_building_with_too_few_settlers_stays_idle():
     game = with_common("joinery").plans(Ann="M13 2", Bo="M13 1")
-    (idle,) = game.effects("idle")
+    (idle,) = game.events("idle")
     assert idle.text == "the joinery common:M13 stays idle, with 3 of its 4 settlers"
     assert (idle.subject, idle.amount, idle.place) == ("joinery", 3, "common:M13")
-    assert game.produce().effects() == []
+    assert game.produce().events() == []

@@ -14,7 +14,7 @@ def test_after_the_final_tile_each_player_has_one_more_turn(seats, final_rounds,
     game = (
         Village(seats, eras=TWO_TILES, final_rounds=final_rounds).terrain().next_round().discard_tile("mine")
     )
-    assert (game.board["last_round"], game.effects("final-tile")[0].amount) == (last, last - 2)
+    assert (game.board["last_round"], game.events("final-tile")[0].amount) == (last, last - 2)
     assert game.next_round(last - 2).position.status == "unfinished"
     game.next_round()
     assert (game.position.status, game.state.round) == ("finished", last)

@@ -3,12 +3,10 @@
 import msgspec
 
 from tests.games.thorganby.village import Village, with_common
-from thorganby_cli.referee.canonical import canonical
 
 
 def spelt(game, field):
-    played = game.referee.played
-    line = canonical(game.referee, played[-1][1] if played else game.referee.header)
+    line = game.referee.canonical()
     return msgspec.to_builtins(getattr(line, field))
 
 
@@ -49,7 +47,7 @@ def test_carts_goods_and_places_are_spelt_plainly():
 
 def test_each_deed_tells_programs_who_did_what_and_where():
     def deed(game, kind):
-        (effect,) = game.effects(kind)
+        (effect,) = game.events(kind)
         return effect.player, effect.subject, effect.amount, effect.place
 
     game = Village(house={"cost": {}})

@@ -95,7 +95,9 @@ def test_the_statistics_count_redirects_and_claims(book):
     book.add(*OUTBID, "a redirect hd4", "a objective woodsman", ".")
     assert book.run("stats").status == 0
     meter = GAME.meter()
-    replay = Replay(book.path.read_bytes(), watch=lambda r, _, line: meter.watch(r.state, line, r.effects))
+    replay = Replay(
+        book.path.read_bytes(), watch=lambda r, each: meter.watch(r.state, each.line, each.events)
+    )
     found = list(meter.measurements(replay.referee.state, {"Ann": 1, "Bo": 0}))
     # Ann lost 1 settler and sent it on. That filled her shed, so neither staffed building was idle.
     for expected in (
@@ -126,7 +128,10 @@ def test_colours_are_no_part_of_the_rules_identity():
 
 def test_completion_offers_the_next_hex_of_a_building_a_redirect_and_a_claim(book):
     def offered(name, *words):
-        return {hint.typed for hint in completions(Replay(book.path.read_bytes()).referee, name, list(words))}
+        return {
+            hint.typed
+            for hint in completions(Replay(book.path.read_bytes()).referee.position, name, list(words))
+        }
 
     assert offered("Bo", "saw", "m13") == {"n13", "m14"}
     assert offered("Bo", "saw", "m13", "m14") == set()

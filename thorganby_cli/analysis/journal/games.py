@@ -9,10 +9,6 @@ from msgspec import Struct
 from thorganby_cli.analysis.copies import Fingerprint, Fingerprinter
 from thorganby_cli.analysis.journal.dates import readings
 from thorganby_cli.engine.lines import (
-    Adjust,
-    ChangeRules,
-    Leave,
-    Line,
     Note,
     Stop,
     is_generated,
@@ -20,9 +16,9 @@ from thorganby_cli.engine.lines import (
 from thorganby_cli.engine.results import Status, ranks
 from thorganby_cli.engine.words import line_numbers, listed, quoted
 from thorganby_cli.record.trail import own_note
-from thorganby_cli.referee.irregularities import exclusion, incompleteness, is_intervention
+from thorganby_cli.referee.irregularities import exclusion, incompleteness
 from thorganby_cli.referee.knowledge import Knowledge, for_people
-from thorganby_cli.referee.playing_time import Rounds, is_time, lines_until_the_end, moment, playing_time
+from thorganby_cli.referee.playing_time import is_after_the_end, is_time, moment, playing_time
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.rulesets.identity import RulesIdentity, identify
@@ -95,21 +91,16 @@ def unreadable(file: str, why: str) -> RecordSummary:
 
 
 def read_game(data: bytes, file: str, secrets: bool | None = None) -> RecordSummary:
-    rounds, fingerprinter = Rounds(), Fingerprinter()
-
-    def watch(referee: Referee, number: int, line: Line) -> None:
-        rounds(referee, number, line)
-        fingerprinter(referee, number, line)
-
-    replay = Replay(data, file, watch=watch, wants_effects=False)
+    fingerprinter = Fingerprinter()
+    replay = Replay(data, file, watch=fingerprinter)
     game = JournalGame(file=file, status=replay.status, game=replay.game.id if replay.game else None)
     for error in replay.errors[:1]:
         game.reasons["invalid"] = f"{error.code} at line {error.line}"
     if not ((referee := replay.referee) and (known := for_people(replay, secrets))):
         return RecordSummary(game)
-    header, feedback = referee.header, _feedback(file, referee, known, rounds)
+    header, feedback = referee.header, _feedback(file, referee, known)
     game.title, game.place, game.rounds = header.title, header.place, referee.state.round
-    game.minutes, game.winners = playing_time(referee, rounds).minutes, replay.winners
+    game.minutes, game.winners = playing_time(referee).minutes, replay.winners
     game.players = _seats(referee, feedback, replay.ok)
     game.reasons |= _reasons(referee, known)
     if amendments := replay.amendments:
@@ -126,16 +117,17 @@ def read_game(data: bytes, file: str, secrets: bool | None = None) -> RecordSumm
     rules = identify(referee.game, referee.edition, referee.first_rules)
     fingerprint = fingerprinter.fingerprint(referee, data) if replay.ok else None
     source = (referee.game.id, referee.edition, header.rules)
-    return RecordSummary(game, feedback, _dated(game, header.date, rounds), rules, source, fingerprint)
+    return RecordSummary(game, feedback, _dated(game, header.date, referee), rules, source, fingerprint)
 
 
-def _feedback(file: str, referee: Referee, known: Knowledge, rounds: Rounds) -> list[Feedback]:
+def _feedback(file: str, referee: Referee, known: Knowledge) -> list[Feedback]:
     """Note lines, and notes on other lines. The player of a move need not be who remarked on it."""
-    found, end = [], lines_until_the_end(referee)
-    numbers = [referee.header_number, *(number for number, _ in referee.played)]
-    for index, (round, whole) in enumerate(rounds.lines):
-        if (type(whole) is Note or whole.note) and (line := known.line(numbers[index], whole)):
-            said = partial(Feedback, file=file, round=round, after_the_end=index >= end)
+    found = []
+    for each in referee.history:
+        if (type(each.line) is Note or each.line.note) and (line := known.line(each.number, each.line)):
+            said = partial(
+                Feedback, file=file, round=each.round, after_the_end=is_after_the_end(referee, each)
+            )
             if type(line) is Note:
                 player = line.player and referee.state.all_names[line.player]
                 found.append(
@@ -166,16 +158,13 @@ def _seats(referee: Referee, feedback: list[Feedback], ok: bool) -> list[Seat]:
 
 
 def _reasons(referee: Referee, known: Knowledge) -> dict[str, str]:
-    irregular, stopped = [f"{breach.code} was waived" for breach in referee.waived], None
-    for line in known.played if referee.position.irregular or referee.position.stopped else ():
-        if isinstance(line, Adjust | ChangeRules):
-            irregular.append(line.why if isinstance(line, Adjust) else f"the rules were changed ({line.why})")
-        elif isinstance(line, Leave) and is_intervention(line):
-            irregular.append(f"{line.player} left")
-        elif isinstance(line, Stop):
-            stopped = line.why
+    irregular = [
+        f"{each.deed} ({known.text(each.line, each.why)})" if each.why else each.deed
+        for each in referee.position.irregularities
+    ]
+    stops = [line.why for line in known.played if isinstance(line, Stop)] if referee.position.stopped else []
     found = {
-        "stopped": stopped,
+        "stopped": stops[-1] if stops else None,
         "irregular": listed(dict.fromkeys(irregular), most=3),
         "excluded": exclusion(referee, known),
         "incomplete": incompleteness(referee) if referee.position.over else "",
@@ -185,7 +174,7 @@ def _reasons(referee: Referee, known: Knowledge) -> dict[str, str]:
 
 
 def _doubt_about_times(referee: Referee) -> str | None:
-    lines = [(referee.header_number, referee.header), *referee.played]
+    lines = [(each.number, each.line) for each in referee.history]
     if not (unread := {number: line.time for number, line in lines if line.time and not is_time(line.time)}):
         return None
     return (
@@ -194,9 +183,9 @@ def _doubt_about_times(referee: Referee) -> str | None:
     )
 
 
-def _dated(game: JournalGame, typed: str | None, rounds: Rounds) -> tuple[date, time]:
+def _dated(game: JournalGame, typed: str | None, referee: Referee) -> tuple[date, time]:
     """Give the game its date, and return when it began. With no day to go by, it comes last."""
-    times = [line.time for _, line in rounds.lines if line.time]
+    times = [each.line.time for each in referee.history if each.line.time]
     first = next(filter(None, map(moment, times)), None)
     typed, timed = (typed or "").strip(), [first.date()] if first else []
     if times and not (typed or timed) and readings(times[0]):  # a day with no time of day

@@ -11,14 +11,15 @@ from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.lines import FORMAT, GENERATED, Line, Stop
 from thorganby_cli.games import game_named
 from thorganby_cli.record.reader import encode
-from thorganby_cli.referee.referee import Referee
-from thorganby_cli.referee.replay import Watcher
+from thorganby_cli.referee.referee import Referee, Watcher
 from thorganby_cli.rulesets.merging import Changes, rules_for
 
 COMMENT = "# A generated game, not a real playtest."
 MOST_LINES = 10_000
 
 _HEADER_LINE = 2
+BOT_FAILED = {"bot": "failed"}
+"""The `meta` of a `stop` line that a programmer's bot has caused."""
 
 
 OwnBotMaker = Callable[[Referee, int], OwnBot]
@@ -43,13 +44,11 @@ def play(matchup: Matchup, number: int, watch: Watcher | None = None) -> Referee
     try:
         referee, dealer = _set_up(matchup, number)
         if watch:
-            watch(referee, _HEADER_LINE, referee.header)
-        referee.ctx.wants_effects = bool(watch)
-        apply = referee.play
+            watch(referee, referee.opening)
         for at, line in enumerate(remaining_lines(referee, dealer, matchup.bot_makers), _HEADER_LINE + 1):
-            apply(at, line)
+            played = referee.play(at, line)
             if watch:
-                watch(referee, at, line)
+                watch(referee, played)
     except Refusal as refusal:
         raise CannotRun(f"the bots cannot play game {number} under these rules: {refusal.message}") from None
     return referee
@@ -59,7 +58,6 @@ def remaining_lines(
     referee: Referee, dealer: Dealer[Any], bot_makers: Mapping[int, OwnBotMaker], drawn: str | None = None
 ) -> Iterator[Line]:
     """The lines that finish or stop the game. The caller plays each before asking for the next."""
-    why = f"bots play at most {MOST_LINES} lines"
     try:
         own_bots = {seat: make(referee, seat) for seat, make in bot_makers.items()}
         for line in islice(dealer.lines(referee.state, own_bots, drawn), MOST_LINES - _HEADER_LINE - 1):
@@ -67,9 +65,11 @@ def remaining_lines(
             if type(line) is Stop:
                 return
     except BotFailed as failure:
-        why = str(failure)
+        if not referee.position.over:
+            yield Stop(str(failure), meta=BOT_FAILED)
+        return
     if not referee.position.over:
-        yield Stop(why)
+        yield Stop(f"bots play at most {MOST_LINES} lines")
 
 
 def _set_up(matchup: Matchup, number: int) -> tuple[Referee, Dealer[Any]]:
@@ -91,5 +91,5 @@ def _set_up(matchup: Matchup, number: int) -> tuple[Referee, Dealer[Any]]:
 
 
 def record_of(referee: Referee) -> bytes:
-    lines = [COMMENT.encode(), encode(referee.header), *(encode(line) for _, line in referee.played)]
+    lines = [COMMENT.encode(), *(encode(each.line) for each in referee.history)]
     return b"\n".join(lines) + b"\n"

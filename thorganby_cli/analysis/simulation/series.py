@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from thorganby_cli.analysis.simulation.bot_games import Matchup, play, record_of
-from thorganby_cli.analysis.simulation.unused import Unused, UseWatcher, unused_among
+from thorganby_cli.analysis.simulation.bot_games import BOT_FAILED, Matchup, play, record_of
+from thorganby_cli.analysis.simulation.unused import Unused, features_used, unused_among
 from thorganby_cli.analysis.statistics.group_differences import (
     ComparedSection,
     Movement,
@@ -16,11 +16,9 @@ from thorganby_cli.analysis.statistics.group_differences import (
 from thorganby_cli.analysis.statistics.observation import Observation, Observer
 from thorganby_cli.analysis.statistics.summary import Group, group_summary
 from thorganby_cli.analysis.statistics.tally import GroupTally, Tally
-from thorganby_cli.engine.bots import BotFailed
 from thorganby_cli.engine.features import FeatureOf
-from thorganby_cli.engine.lines import Line, Stop
+from thorganby_cli.engine.lines import Stop
 from thorganby_cli.games import game_named
-from thorganby_cli.referee.referee import Referee
 from thorganby_cli.rulesets.identity import RulesIdentity, identify
 from thorganby_cli.rulesets.merging import rules_for
 
@@ -34,6 +32,7 @@ class PlayedGame(Struct):
     """The observation of a finished game, or else the reason why it was stopped."""
     record: bytes
     uses: dict[FeatureOf, bool]
+    has_bot_failed: bool
 
 
 class Series(Struct, kw_only=True):
@@ -67,17 +66,16 @@ class Simulation(Struct, kw_only=True):
 def play_one(matchups: list[Matchup], keep_record: bool, index: int) -> PlayedGame:
     """Play one game. The series alternate, so an interrupted comparison has about as many games of each."""
     number, series = divmod(index, len(matchups))
-    observer, watcher = Observer(), UseWatcher()
-
-    def watch(referee: Referee, at: int, line: Line) -> None:
-        observer(referee, at, line)
-        watcher(referee, at, line)
-
-    referee = play(matchups[series], number + 1, watch)
-    last = referee.played[-1][1]
+    referee = play(matchups[series], number + 1, observer := Observer())
+    last = referee.latest.line
     outcome = str(last.why) if isinstance(last, Stop) else observer.observation(referee, generated=True)
     return PlayedGame(
-        series, number + 1, outcome, record_of(referee) if keep_record else b"", watcher.uses(referee)
+        series,
+        number + 1,
+        outcome,
+        record_of(referee) if keep_record else b"",
+        features_used(referee),
+        last.meta == BOT_FAILED,
     )
 
 
@@ -93,7 +91,7 @@ class SimulationTally:
     def add(self, played: PlayedGame) -> None:
         self.played += 1
         if isinstance(played.outcome, str):
-            self.has_bot_failed |= played.outcome.startswith(BotFailed.OPENING)
+            self.has_bot_failed |= played.has_bot_failed
             stopped = self._stopped[played.series]
             is_listed = played.outcome in stopped or len(stopped) < _MOST_REASONS
             stopped[played.outcome if is_listed else "other reasons"] += 1

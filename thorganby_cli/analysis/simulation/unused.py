@@ -4,7 +4,6 @@ from msgspec import Struct
 
 from thorganby_cli.analysis.statistics.summary import measures_of
 from thorganby_cli.engine.features import Feature, FeatureOf
-from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.referee.referee import Referee
 
@@ -20,21 +19,11 @@ class Unused(Struct):
     text: str
 
 
-class UseWatcher:
-    """Call it after each line of a game."""
-
-    def __init__(self) -> None:
-        self._events: set[tuple[str, str]] = set()
-
-    def __call__(self, referee: Referee, number: int, line: Line) -> None:
-        self._events.update([(effect.kind, effect.subject) for effect in referee.effects])
-
-    def uses(self, referee: Referee) -> dict[FeatureOf, bool]:
-        """Each feature that the game offered, and whether it was used."""
-        events = self._events | {(kind, "") for kind, _ in self._events}
-        return {
-            (f, subject): (f.event, subject) in events for f, subject in referee.game.features(referee.state)
-        }
+def features_used(referee: Referee) -> dict[FeatureOf, bool]:
+    """Each feature that the game offered, and whether it was used."""
+    events = {(event.kind, event.subject) for each in referee.played for event in each.events}
+    events |= {(kind, "") for kind, _ in events}
+    return {(f, subject): (f.event, subject) in events for f, subject in referee.game.features(referee.state)}
 
 
 def unused_among(game: str, uses: dict[FeatureOf, bool]) -> list[Unused]:

@@ -7,19 +7,22 @@ from msgspec import Struct
 
 from thorganby_cli.analysis.statistics.outcomes import MEASURES, outcome_measurements, sole_leader, win_shares
 from thorganby_cli.engine.bots import names_own_bot
-from thorganby_cli.engine.lines import Header, Line, type_of
+from thorganby_cli.engine.lines import Header
 from thorganby_cli.engine.measures import MeasureKey, Meter
 from thorganby_cli.engine.moves import GameMove
-from thorganby_cli.referee.irregularities import is_intervention
+from thorganby_cli.referee.judge import Played
+from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.referee.shared_moves import RulesMove
 from thorganby_cli.rulesets.identity import RulesIdentity, identify
 
-_INTERVENTIONS = {
+_SUBJECTS = {
+    "waiver": "{}",
+    "rules": "changed {}",
     "adjust": "an adjustment",
     "leave": "a player left",
     "position": "something before a position",
 }
+"""By kind of irregularity, the subject under which the statistics count it."""
 
 
 class Observation(Struct, kw_only=True):
@@ -41,7 +44,7 @@ class Observation(Struct, kw_only=True):
 
 
 class Observer:
-    """Call it after the header and after each accepted line: directly, or as the `watch` of a `Replay`."""
+    """A watcher that collects the measurements."""
 
     _meter: Meter[Any]
 
@@ -50,26 +53,16 @@ class Observer:
         """The line that ended the latest round."""
         self._moves = 0
         self._leaders: list[str | None] = []
-        self._interventions: Counter[str] = Counter()
 
-    def __call__(self, referee: Referee, number: int, line: Line) -> None:
+    def __call__(self, referee: Referee, played: Played) -> None:
         state = referee.state
-        if line is referee.header:
+        if played is referee.opening:
             self._meter = referee.game.meter()
-        elif isinstance(referee.last_move, GameMove):
-            self._moves += 1
-        elif isinstance(referee.last_move, RulesMove):
-            self._interventions.update(f"changed {'.'.join(key)}" for key in referee.last_move.keys)
-        elif is_intervention(line):
-            self._interventions[_INTERVENTIONS[type_of(line)]] += 1
-        self._meter.watch(state, line, referee.effects)
+        self._moves += isinstance(played.move, GameMove)
+        self._meter.watch(state, played.line, played.events)
         if state.round > len(self._leaders) + 1:
-            self.whole_rounds_until = number
+            self.whole_rounds_until = played.number
             self._leaders.append(sole_leader(referee.position.standings()))
-
-    def breaches(self, referee: Referee) -> dict[str, int]:
-        """Count the lines that waived each code, made an adjustment or changed each key."""
-        return dict(Counter(breach.code for breach in referee.waived) + self._interventions)
 
     def observation(self, referee: Referee, *, generated: bool = False) -> Observation:
         """Return the game's measurements. If it is not finished, it must be at the end of a round."""
@@ -97,13 +90,21 @@ class Observer:
             irregular=referee.position.irregular,
             partial=partial,
             stopped=stopped,
-            same_game=self._interventions.keys() <= {_INTERVENTIONS["adjust"]},
+            same_game=all(each.kind in ("waiver", "adjust") for each in referee.position.irregularities),
             partners={}
             if bots or partial
             else {(names[a], names[b]): n for (a, b), n in self._meter.partners().items()},
             measurements=measurements,
-            breaches=self.breaches(referee),
+            breaches=breaches(referee.position),
         )
+
+
+def breaches(position: Position) -> dict[str, int]:
+    """Count the lines that waived each code, made an adjustment or changed each key."""
+    found = position.irregularities
+    return Counter(
+        _SUBJECTS[each.kind].format(subject) for each in found for subject in each.subjects or [""]
+    )
 
 
 def _bots_of(header: Header, built_in: tuple[str, ...]) -> tuple[str, ...]:

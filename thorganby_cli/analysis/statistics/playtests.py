@@ -7,12 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.analysis.copies import Copy, Fingerprint, Fingerprinter
-from thorganby_cli.analysis.statistics.observation import Observation, Observer
+from thorganby_cli.analysis.statistics.observation import Observation, Observer, breaches
 from thorganby_cli.analysis.statistics.summary import Group, summarise
 from thorganby_cli.analysis.statistics.tally import Tally
-from thorganby_cli.engine.lines import Line, is_generated
+from thorganby_cli.engine.lines import is_generated
 from thorganby_cli.engine.words import listed, round_name
 from thorganby_cli.referee.irregularities import exclusion, incompleteness
+from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.knowledge import for_people
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
@@ -64,9 +65,9 @@ def examine(data: bytes, file: str, secrets: bool | None = None) -> Examined:
     """Replay one record. This is the part that can be done in another process."""
     observer, fingerprinter = Observer(), Fingerprinter()
 
-    def watch(referee: Referee, number: int, line: Line) -> None:
-        observer(referee, number, line)
-        fingerprinter(referee, number, line)
+    def watch(referee: Referee, played: Played) -> None:
+        observer(referee, played)
+        fingerprinter(referee, played)
 
     replay = Replay(data, file, watch=watch)
     referee, status = replay.referee, replay.status
@@ -83,8 +84,8 @@ def examine(data: bytes, file: str, secrets: bool | None = None) -> Examined:
     if status == "finished":
         return replace(found, observation=observer.observation(referee, generated=generated))
     when = f"in {round_name(referee.state.round)}"
-    breaches = listed(observer.breaches(referee))
-    found.apart = SetApart(file, status, f"{when}; irregular: {breaches}" if breaches else when)
+    irregular = listed(breaches(referee.position))
+    found.apart = SetApart(file, status, f"{when}; irregular: {irregular}" if irregular else when)
     if status == "stopped" and observer.whole_rounds_until:
         # A round that was cut short would count its plans without what came of them.
         again = Observer()

@@ -132,7 +132,7 @@ def _written(imported: Imported, replay: Replay, file: str) -> list[str]:
     position, said, commands = referee.position, [*imported.remarks], []
     if imported.parked:
         said.append(f"Kept only as text: {line_numbers(imported.parked)} of the source.")
-    if unseen := [number for number, line in referee.played if isinstance(line, Unseen)]:
+    if unseen := [each.number for each in referee.played if isinstance(each.line, Unseen)]:
         said.append(f"Unseen: {line_numbers(unseen)} of {file}. To fill one in, use: thorganby fix --with")
     said.append(f"Wrote {file}: {referee.game.title}, with {listed(referee.state.names)}.")
     if position.over:

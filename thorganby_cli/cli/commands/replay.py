@@ -10,7 +10,7 @@ from thorganby_cli.engine.names import chosen
 from thorganby_cli.referee.shared_moves import adjustable
 from thorganby_cli.views.ledger import Ledger, narrowed
 from thorganby_cli.views.ledger_text import ledger_text
-from thorganby_cli.views.public import PublicReplay
+from thorganby_cli.views.public import shown_entries
 
 
 def replay(
@@ -38,10 +38,8 @@ def replay(
                 chosen(position.state.all_names, as_text("--player", player))
             )
         good = None if good is None else chosen(adjustable(position), as_text("--good", good))
-    whole = ledger.entries(judged)
-    if isinstance(judged := shown(judged, secrets, as_json), PublicReplay):
-        whole = judged.entries(whole)
-    entries = narrowed(whole, players, good, round)
+    judged = shown(judged, secrets, as_json)
+    entries = narrowed(shown_entries(judged, ledger), players, good, round)
     return present(
         judged, as_json, lambda _: {"ledger": entries}, lambda _, width: ledger_text(entries, width)
     )

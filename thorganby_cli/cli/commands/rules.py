@@ -14,7 +14,8 @@ from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games import GAMES
-from thorganby_cli.record.rules_files import BadRulesFile, parse_rules, warnings_on
+from thorganby_cli.record.rules_chain import BadRulesFile
+from thorganby_cli.record.rules_files import parse_rules, warnings_on
 from thorganby_cli.record.source import read_file
 from thorganby_cli.record.writer import create, make_folder
 from thorganby_cli.rulesets.differences import changed_rules, differences

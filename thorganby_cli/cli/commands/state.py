@@ -21,6 +21,6 @@ def state(file: File, line: UpToLine = None, as_json: AsJson = False, secrets: S
 
     def text(position: Position, width: int) -> list[str]:
         referee = replay.referee if replay.ok and line is None else None
-        return state_text(as_announced(referee).position if referee else position, width)
+        return state_text(as_announced(referee.position) if referee else position, width)
 
     return present(replay, as_json, state_fields, text)

@@ -23,7 +23,7 @@ def offer(referee: Referee) -> list[str]:
     """The offer waits for no answer, since a goal, a last count or an undo may have to come first."""
     ended_at = referee.position.ended_at
     if not ended_at or any(
-        n > ended_at and isinstance(line, Note) and line.rating for n, line in referee.played
+        each.number > ended_at and isinstance(each.line, Note) and each.line.rating for each in referee.played
     ):
         return []
     return [Heading("Ask each player for a rating and a remark? Type y, now or after the last counts.")]

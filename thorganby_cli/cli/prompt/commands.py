@@ -3,8 +3,8 @@
 import re
 
 from thorganby_cli.engine.abbreviations import meanings, pick
+from thorganby_cli.engine.diagnostics import Hint
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import text_table
 from thorganby_cli.scorekeeping.shorthand.parsing import GRAMMAR

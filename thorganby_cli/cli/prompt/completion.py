@@ -10,8 +10,7 @@ from prompt_toolkit.history import History
 
 from thorganby_cli.cli.prompt.commands import COMMANDS
 from thorganby_cli.engine.abbreviations import read_player
-from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.shorthand import Hint
+from thorganby_cli.engine.diagnostics import Hint, Refusal
 from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.knowledge import secret_lines
 from thorganby_cli.referee.referee import Referee
@@ -33,7 +32,7 @@ def next_words(referee: Referee | None, words: list[str], begun: str) -> list[Hi
     if not words:
         return [Hint(initial(referee.position, name), name) for name in referee.position.turn().players]
     with suppress(Refusal):  # if the entry is wrong so far, Enter will say why
-        return completions(referee, read_player(words[0], referee.state.names), words[1:])
+        return completions(referee.position, read_player(words[0], referee.state.names), words[1:])
     return []
 
 
@@ -50,7 +49,7 @@ def past_entries(path: str, secrets: bool | None = None) -> list[str]:
     for each in lines[:start]:
         earlier.play(each.number, each.line)
     for is_hidden, run in groupby(lines[start:], lambda each: each.number in hidden):
-        written = list(entries(earlier, [each.line for each in run]))
+        written = list(entries(earlier.position, [each.line for each in run]))
         texts += [] if is_hidden else written
     return texts
 

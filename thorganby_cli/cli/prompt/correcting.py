@@ -251,7 +251,7 @@ class CorrectionDialogue:
             referee = self._canonical_record.replay.referee.fresh()
             for each in self._canonical_record.lines[1:]:
                 if each.number == number:
-                    return entry_for(referee, each.line)
+                    return entry_for(referee.position, each.line)
                 referee.play(each.number, each.line)
         text = self._document.text(number).strip()
         return text if text.isprintable() else ""

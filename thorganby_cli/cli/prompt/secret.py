@@ -7,7 +7,7 @@ from thorganby_cli.cli.prompt.commands import read_command
 from thorganby_cli.cli.prompt.open_record import OpenRecord
 from thorganby_cli.cli.prompt.screen import read_secret
 from thorganby_cli.engine.abbreviations import meanings, seat_word
-from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.engine.diagnostics import AmbiguousName, CannotRun, UnknownName
 from thorganby_cli.engine.remedies import in_shorthand
 from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.referee import Referee
@@ -40,7 +40,7 @@ def take_plans(record: OpenRecord) -> News:
         return News(said)
     referee = record.referee()
     numbers = set(plan_lines(referee).values())
-    plans = {number: line for number, line in referee.played if number in numbers}
+    plans = {each.number: each.line for each in referee.played if each.number in numbers}
     output.show(lines_text("The plans:", plans, output.width()))
     return News(["The plans are revealed; scroll up for each in full."])
 
@@ -73,12 +73,17 @@ def _take_plan(record: OpenRecord, name: str, done: list[str]) -> list[str]:
 
 def _faults(referee: Referee, request: Request, name: str, typed: str) -> list[str]:
     try:
-        lines = lines_for(referee, request, 0)
+        lines = lines_for(referee.position, request, 0)
     except EntryRefused as refused:
         first = typed.split()[0]
         if first.startswith(".") or read_command(typed, referee):
             return [Bad("Not entered: for a command, press Ctrl-C first. The saved plans stay hidden.")]
-        if refused.diagnostic.data.get("name") == first and meanings(first, referee.state.names):
+        found = refused.diagnostic.refusal
+        if (
+            isinstance(found, UnknownName | AmbiguousName)
+            and found.name == first
+            and meanings(first, referee.state.names)
+        ):
             return [Bad(f"Not entered: it is {name}'s turn to type a plan, with no name before it")]
         advice = [f"   {text}" for text in in_shorthand(refused.diagnostic.remedies)]
         return [Bad(f"Not entered: {refused.diagnostic.message}"), *advice[:1]]

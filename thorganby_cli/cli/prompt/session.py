@@ -34,7 +34,7 @@ from thorganby_cli.scorekeeping.plans import planners
 from thorganby_cli.scorekeeping.suggesting.findings import Mend
 from thorganby_cli.views.diagnostics import source_lines
 from thorganby_cli.views.moves import moves_text, turn_text
-from thorganby_cli.views.public import HIDDEN, PublicReplay, as_shown
+from thorganby_cli.views.public import HIDDEN, as_shown
 from thorganby_cli.views.score import score_text
 from thorganby_cli.views.scorekeeping import entries as view
 from thorganby_cli.views.scorekeeping.news import News, entry_news
@@ -228,9 +228,9 @@ class Session:
         elif name != "quit":
             record.catch_up()
             shown = as_shown(Replay(record.data, record.path), record.secrets)
-            referee = sound(shown) if name == "moves" else as_announced(sound(shown))
-            output.show(_VIEWS[name](referee.position, output.width()))
-            if isinstance(shown, PublicReplay):
+            position = sound(shown).position
+            output.show(_VIEWS[name](position if name == "moves" else as_announced(position), output.width()))
+            if shown.whole:
                 output.show(styled(Caution, wrapped(f"{HIDDEN} `log --secrets` shows them.", output.width())))
         return name != "quit"
 
@@ -247,7 +247,10 @@ class Session:
             referee = self._record.referee()
             self._news = entry_news(referee, outcome.entries)
             known = known_to(referee, REFEREE if self._record.secrets or referee.position.over else TABLE)
-            if any(known.hides_part_of(*played) for played in referee.played[-len(outcome.entries) :]):
+            if any(
+                known.hides_part_of(each.number, each.line)
+                for each in referee.played[-len(outcome.entries) :]
+            ):
                 self._history.forget(request.text)
 
 
@@ -266,7 +269,7 @@ def _with_guidance(referee: Referee, news: News, is_first: bool) -> News:
 
 
 def _examples(referee: Referee) -> list[str]:
-    return [f"e.g. {hint.typed}  ({hint.meaning})" for hint in offers.examples(referee)]
+    return [f"e.g. {hint.typed}  ({hint.meaning})" for hint in offers.examples(referee.position)]
 
 
 def _error_text(invalid: InvalidRecord, width: int) -> list[str]:

@@ -33,7 +33,7 @@ def suggest(path: str, data: bytes, refused: Request | None) -> list[Mend]:
 
 def _up_to_the_refusal(referee: Referee, request: Request) -> list[Line]:
     """The entry's lines. There are none if it cannot be read, or if it would now be accepted."""
-    attempt = Attempt(referee.copy(), request, 0)
+    attempt = Attempt(referee.position.copy(), request, 0)
     try:
         attempt.run()
     except Refusal:

@@ -6,10 +6,9 @@ from prompt_toolkit.history import History
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import ask
 from thorganby_cli.engine.abbreviations import pick
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import Hint, Refusal
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.remedies import in_shorthand
-from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, Faint, styled, wrapped
 from thorganby_cli.scorekeeping.offers import as_announced
@@ -32,7 +31,7 @@ def ways_to_start(width: int) -> list[str]:
 def ask_for_position(referee: Referee, words: list[str], history: History) -> str:
     """The entry, or nothing if no answer differs. It goes into the history even after Ctrl-C."""
     final = bool(words and pick(" ".join(words), Names("word after .sync", ["final"])))
-    questions = PositionQuestions(as_announced(referee), final or referee.state.finished)
+    questions = PositionQuestions(as_announced(referee.position), final or referee.state.finished)
     vocabulary = [id_ for names in referee.game.shorthand().vocabulary(referee.state) for id_ in names]
     _hint(_KEYS, "")
     try:

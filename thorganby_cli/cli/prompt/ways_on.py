@@ -8,10 +8,10 @@ from msgspec.structs import replace
 
 from thorganby_cli.cli.prompt.open_record import OpenRecord
 from thorganby_cli.engine.abbreviations import read_player
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import Hint, Refusal
 from thorganby_cli.engine.remedies import SetRule, in_shorthand
-from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import listed
+from thorganby_cli.referee.diagnosis import may_follow_from_unseen
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, clipped, display_width, text_table, wrapped
 from thorganby_cli.scorekeeping import offers
@@ -115,13 +115,19 @@ def _guesses(referee: Referee, judged: Referee, request: Request, refused: Entry
             which = "" if planners(referee) else f" of round {referee.state.round}"
             yield Way(f"replace {player}'s plan{which}", meaning, LineEdit(number, "with", request.text))
     later = replace(request, ends_round=True)
-    next_round = found.code != "mismatch" and not request.ends_round and not offers.refusal_of(referee, later)
+    next_round = (
+        found.code != "mismatch"
+        and not request.ends_round
+        and not offers.entry_refusal(referee.position, later)
+    )
     if next_round:
         yield Way("end the round, then enter it", "end this round, and enter it in the next", later)
     needless = ["."] if next_round else []
     if found.code == "wrong-phase" and referee.game.shorthand().implied(referee.state):
         needless.append(referee.game.shorthand().implied_entry.typed)  # an entry that needs it writes it
-    for hint in offers.alternatives(judged, refused) + offers.guidance(judged, found, when_lost=False):
+    for hint in offers.alternatives(judged.position, refused) + offers.guidance(
+        judged.position, found, when_lost=False
+    ):
         if hint.typed not in needless:
             text = f"{hint.typed} ({hint.meaning})"
             yield Way(text, text, Request(hint.typed, ends_round=judged is not referee))
@@ -130,16 +136,18 @@ def _guesses(referee: Referee, judged: Referee, request: Request, refused: Entry
 def _decisions(referee: Referee, request: Request, refused: EntryRefused) -> Iterator[Way]:
     """What the table may decide about the entry as it is."""
     found = refused.diagnostic
-    if "unseen" in found.data:
+    if may_follow_from_unseen(referee.position, found.refusal):
         yield Way(
             ".sync the table", ".sync: say how the table stands, after the moves that nobody saw", ".sync"
         )
     if found.code == "mismatch":
         yield Way("search for the slip", ".suggest: search the record for the slip behind it", ".suggest")
-    if view.can_be_balanced(found) and not offers.refusal_of(referee, replace(request, balance="a trial")):
+    if view.can_be_balanced(found) and not offers.entry_refusal(
+        referee.position, replace(request, balance="a trial")
+    ):
         meaning = ".adjust: the table's count is right, so write the adjust that balances it"
         yield Way("adjust to this count", meaning, ".adjust")
-    if codes := offers.waivers_for(referee, request):
+    if codes := offers.waivers_for(referee.position, request):
         unsaid = f", and {listed(codes[1:])} too" if codes[1:] else ""
         yield Way(f"let it stand{unsaid}", f".ok: let it stand, with a waiver of {listed(codes)}", ".ok")
     yield Way("park it", ".park: keep it as a note for later", ".park")
@@ -154,7 +162,7 @@ def _examples(referee: Referee, request: Request, refused: EntryRefused) -> list
         player = getattr(refused.line, "player", "") or read_player(
             request.text.split()[0], referee.state.names
         )
-        start, words = initial(referee.position, player), offers.completions(referee, player, [])
+        start, words = initial(referee.position, player), offers.completions(referee.position, player, [])
         if words := list(dict.fromkeys(words))[:_MOST_WORDS]:
             return [Hint(f"{start} {word.typed}", word.meaning) for word in words]
-    return offers.examples(referee)
+    return offers.examples(referee.position)

@@ -5,8 +5,8 @@ from collections import Counter
 from functools import lru_cache
 from string import ascii_uppercase
 
-from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.diagnostics import Refusal, UnknownName
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.little_town.ruleset import RESOURCES
@@ -56,9 +56,7 @@ class Board:
         extent = f"A1 (top left) to {self.labels[-1]}"
         if not (match := _SQUARE.fullmatch(fold(typed))):
             help = [f"write a column and a row, from {extent}"]
-            raise Refusal(
-                "unknown-name", f"{quoted(typed)} is not a square", help=help, name=typed, kind="square"
-            )
+            raise UnknownName(f"{quoted(typed)} is not a square", help=help, name=typed, kind="square")
         label = match[1].upper() + (match[2].lstrip("0") or "0")
         if label not in self.by_label:
             raise Refusal(

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from thorganby_cli.engine.context import Context
-from thorganby_cli.engine.effects import Effect, Goods
+from thorganby_cli.engine.events import Context, Event, Goods
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.games.little_town.ruleset import RESOURCES, Building, Rules
 from thorganby_cli.games.little_town.state import Player, Site, State
@@ -32,6 +31,20 @@ OF_A_TURN = ("use-four", "two-input-building", "all-fish", "spend-fresh", "vp-fr
 """The goals about a turn or a meal. The others are about what a player holds or owns."""
 
 
+class GoalMet(Event):
+    """Secret, since a goal is met again when it is drawn."""
+
+    player: str
+    subject: str
+
+    kind = "goal-met"
+    is_secret = True
+
+    @property
+    def text(self) -> str:
+        return f"{self.player} meets the condition of {self.subject}"
+
+
 def wording(rules: Rules, goal: str) -> str:
     return rules.goals[goal].text or CONDITIONS[goal]
 
@@ -41,8 +54,8 @@ def meet(state: State, player: Player, goal: str, ctx: Context) -> None:
     if goal in player.met:
         return
     player.met[goal] = ctx.line  # even if the rules lack the goal: a rules line may yet add it
-    if ctx.wants_effects and goal in state.rules.goals:
-        ctx.emit(Effect("goal-met", f"{player.name} meets the condition of {goal}", player.name, goal))
+    if goal in state.rules.goals:
+        ctx.emit(GoalMet(player.name, goal))
 
 
 def _meet_in_turn(state: State, player: Player, goal: str, ctx: Context) -> None:
@@ -88,14 +101,8 @@ def note_site(state: State, player: Player, site: Site, ctx: Context) -> None:
 
 def _three_joined(state: State, sites: tuple[Site, ...]) -> bool:
     # Of any three joined squares, one touches both of the others.
-    for site in sites:
-        touching = 0
-        for near in state.board.edge_to_edge[site.square]:
-            if near in state.sites and state.sites[near].seat == site.seat:
-                touching += 1
-        if touching >= 2:
-            return True
-    return False
+    owned = {site.square for site in sites}
+    return any(len(owned.intersection(state.board.edge_to_edge[square])) >= 2 for square in owned)
 
 
 def _three_terrains(state: State, sites: tuple[Site, ...]) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 from msgspec.structs import replace
 
 from thorganby_cli.engine.bad_values import BadValue
-from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.results import Option

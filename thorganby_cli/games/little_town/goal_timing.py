@@ -1,6 +1,6 @@
 """Goal Tiles: whether a goal that was met can still be declared."""
 
-from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.events import Context
 from thorganby_cli.games.little_town.conditions import CONDITIONS, OF_A_TURN, note_standing
 from thorganby_cli.games.little_town.state import Player, State
 

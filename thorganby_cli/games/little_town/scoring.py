@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from thorganby_cli.engine.context import Context
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.events import Context, Goods, Reason
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.remedies import SetRule
@@ -16,6 +15,8 @@ from thorganby_cli.games.little_town.state import Player, Site, State
 
 SCORE_ITEMS = Names("score item", ("track", "buildings", "goals", "coins"))
 
+_POINTS_OF = Reason("points", "points of the {}")
+_CHANGED_POINTS_OF = Reason("points", "changed points of {}")
 SCORED_BY_PLACE = {"vp-per-own-building": "own building", "vp-per-empty-grass": "empty grass square"}
 
 
@@ -59,12 +60,13 @@ def score(state: State, player: Player) -> dict[str, int]:
 
 
 def score_early(
-    state: State, player: Player, points: int, text: str, ctx: Context, subject: str = ""
+    state: State, player: Player, points: int, what: str, ctx: Context, subject: str = ""
 ) -> None:
     """Put building or goal points on the track, if the rules score them at once."""
     if points and state.rules.score_when == "at-once":
         player.scored_early += points
-        ctx.transfer("points", text, {POINTS: points}, None, player.holds, subject)
+        reason = _POINTS_OF if subject else _CHANGED_POINTS_OF
+        ctx.transfer(reason, {POINTS: points}, None, player.holds, subject, (what,))
 
 
 def printed_points(state: State, player: Player) -> int:
@@ -83,7 +85,7 @@ def other_ways_to_count(state: State, player: Player, holds: Goods) -> Iterator[
 def rescore_early(state: State, player: Player, ctx: Context) -> None:
     """Follow a change in the points of what is already built or declared."""
     printed = printed_points(state, player)
-    score_early(state, player, printed - player.scored_early, "changed points of buildings and goals", ctx)
+    score_early(state, player, printed - player.scored_early, "buildings and goals", ctx)
 
 
 def score_notes(state: State, player: Player) -> dict[str, list[str]]:

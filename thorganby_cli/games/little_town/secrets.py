@@ -19,7 +19,6 @@ class GoalSecrets(Secrets[State]):
         "goal": (),  # one that is refused or struck out names a goal still held
         "position": (*HAND_FIELDS, "discarded"),
     }
-    effects = ("discard", "draw", "goal-met")  # a goal is met anew when it is drawn
 
     def known_state(self, state: State, seat: int | None) -> State:
         known = state.copy()

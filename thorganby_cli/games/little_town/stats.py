@@ -1,9 +1,9 @@
 """What the statistics count in Little Town."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
-from thorganby_cli.engine.effects import Effect, Transfer
+from thorganby_cli.engine.events import Event, Events
 from thorganby_cli.engine.lines import Header, Line
 from thorganby_cli.engine.measures import Measure, Measurement, MeasureTopic, Meter
 from thorganby_cli.games.little_town.conditions import CONDITIONS
@@ -54,7 +54,7 @@ class LittleTownMeter(Meter[State]):
     measures = MEASURES
 
     def __init__(self) -> None:
-        self.events: Counter[str] = Counter()
+        self.kinds: Counter[str] = Counter()
         self.paid: Counter[str] = Counter()
         """By kind of transfer, the goods that players gave up."""
         self.uses: Counter[str] = Counter()
@@ -66,31 +66,31 @@ class LittleTownMeter(Meter[State]):
     def setup(self, state: State) -> dict[str, object]:
         return {"board": state.side, "market": sorted(state.market)}
 
-    def watch(self, state: State, line: Line, effects: Sequence[Effect | Transfer]) -> None:
+    def watch(self, state: State, line: Line, events: Events) -> None:
         if isinstance(line, Header):
             self.dealt = {goal: player.seat for player in state.players for goal in player.known}
-        for effect in effects:
-            if isinstance(effect, Effect):
-                self._note(state, effect)
-            elif effect.source:
-                self.paid[effect.kind] += sum(effect.goods.values())
-                if effect.kind == "rent":
-                    self.rent[effect.subject] += effect.goods["coins"]
+        for event in events:
+            if isinstance(event, Event):
+                self._note(state, event)
+            elif event.source:
+                self.paid[event.kind] += sum(event.goods.values())
+                if event.kind == "rent":
+                    self.rent[event.subject] += event.goods["coins"]
 
-    def _note(self, state: State, effect: Effect) -> None:
-        self.events[effect.kind] += 1
-        if effect.kind in ("use", "activate"):
-            self.uses[effect.subject] += 1
-            owner = state.players[state.sites[state.board.square(effect.place)].seat]
-            self.visits += owner.name != effect.player
-        elif effect.kind == "feed":
-            self.fed += effect.amount
-        elif effect.kind == "hunger":
-            self.hungry[state.seats[effect.player]] += effect.amount
+    def _note(self, state: State, event: Event) -> None:
+        self.kinds[event.kind] += 1
+        if event.kind in ("use", "activate"):
+            self.uses[event.subject] += 1
+            owner = state.players[state.sites[state.board.square(event.place)].seat]
+            self.visits += owner.name != event.player
+        elif event.kind == "feed":
+            self.fed += event.amount
+        elif event.kind == "hunger":
+            self.hungry[state.seats[event.player]] += event.amount
 
     def measurements(self, state: State, wins: Mapping[str, float]) -> Iterator[Measurement]:
-        events, players, hungry = self.events, len(state.players), self.hungry.total()
-        yield BUILDING_TURNS.out_of(events["build"], events["build"] + events["place"])
+        kinds, players, hungry = self.kinds, len(state.players), self.hungry.total()
+        yield BUILDING_TURNS.out_of(kinds["build"], kinds["build"] + kinds["place"])
         yield RENT.of(self.paid["rent"])
         yield VISITS.out_of(self.visits, self.uses.total())
         yield HUNGRY.out_of(hungry, hungry + self.fed)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.lines import FORMAT
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.words import listed, plural

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from thorganby_cli.engine.effects import Stash
+from thorganby_cli.engine.events import Stash
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.thorganby.hexes import Hex, label, labels

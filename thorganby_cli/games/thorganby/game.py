@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Stash
+from thorganby_cli.engine.events import Stash
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.results import Option

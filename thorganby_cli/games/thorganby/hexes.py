@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from string import ascii_uppercase
 
 from thorganby_cli.engine.bad_values import too_large
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import UnknownName
 from thorganby_cli.engine.lines import LARGEST_NUMBER
 from thorganby_cli.engine.names import plain
 from thorganby_cli.engine.words import quoted
@@ -66,7 +66,7 @@ def read_hex(typed: str) -> Hex:
     hex_ = as_hex(typed)
     if hex_ is None:
         help = ['write a column letter and a row from 1, such as M13, or two numbers, such as "0,-2"']
-        raise Refusal("unknown-name", f"{quoted(typed)} is not a hex", help=help, name=typed, kind="hex")
+        raise UnknownName(f"{quoted(typed)} is not a hex", help=help, name=typed, kind="hex")
     return hex_
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.lines import LARGEST_NUMBER
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.words import listed, plural

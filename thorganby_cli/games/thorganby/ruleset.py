@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, field
 
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import times
 from thorganby_cli.engine.lines import Count, Positive, Signed
 from thorganby_cli.engine.names import Names

@@ -1,6 +1,6 @@
 """§12: the score and the tie-breaks."""
 
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.words import amounts, plural

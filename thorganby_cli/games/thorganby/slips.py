@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
+from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import Line, type_of
 from thorganby_cli.engine.moves import AnyGameMove
 from thorganby_cli.engine.slips import (
@@ -86,13 +86,6 @@ class ThorganbySlips(Slips[State]):
                     if goods:
                         text = f"{line.player} {type_of(line)}ed {amounts(goods)}, not {amounts(line.goods)}"
                         yield Slip(kind, replace(line, goods=goods), text)
-
-    def size_of(self, breach: Diagnosis) -> int:
-        if breach.code == "storage-full":
-            return sum(breach.data["excess"].values())
-        if breach.code == "needless-discard":
-            return int(breach.data["discards"] - breach.data["excess"])
-        return super().size_of(breach)
 
     def likeliest_first(self, moves: list[AnyGameMove], later: Iterable[Line]) -> Iterable[AnyGameMove]:
         """Terrain has thousands of places. It most likely lay under later buildings, and no later terrain."""

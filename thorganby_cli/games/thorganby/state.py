@@ -6,7 +6,7 @@ from typing import Final, Literal, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.events import Event, Goods, Stash
 from thorganby_cli.engine.state import BasePlayer, BaseState
 from thorganby_cli.games.thorganby.hexes import Hex, label
 from thorganby_cli.games.thorganby.ruleset import Rules
@@ -37,6 +37,9 @@ class Building(Struct, frozen=True, eq=False, gc=False):
     def hexes(self) -> tuple[Hex, ...]:
         return (self.hex, *self.more)
 
+    def __str__(self) -> str:
+        return self.title
+
 
 SECRET_PLAN: Final[dict[Building, int]] = {}
 """Stands for a plan that is made but not revealed, in a state that is shown in public."""
@@ -44,6 +47,27 @@ SECRET_PLAN: Final[dict[Building, int]] = {}
 
 Redirects = tuple[tuple[int, dict[Building, int]], ...]
 """A round's, in order, each with its seat."""
+
+
+class AtBuilding(Event):
+    """An event at a building. `words` takes what to call it, such as "the farm Ann:D4"."""
+
+    building: Building
+
+    @property
+    def subject(self) -> str:
+        return self.building.kind
+
+    @property
+    def place(self) -> str:
+        return self.building.place
+
+    @property
+    def text(self) -> str:
+        return self.words(f"the {self.building}")
+
+    def words(self, building: str) -> str:
+        raise NotImplementedError
 
 
 class Area(Struct, eq=False):

@@ -1,12 +1,12 @@
 """What the statistics count in Thorganby: the open items of §13."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import combinations
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.effects import Effect, Transfer
+from thorganby_cli.engine.events import Events, Transfer
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.measures import Measure, Measurement, MeasureTopic, Meter, pair_name
 from thorganby_cli.games.thorganby import lines
@@ -111,7 +111,7 @@ class ThorganbyMeter(Meter[State]):
 
     def __init__(self) -> None:
         self.totals: Counter[str] = Counter()
-        """By kind of effect, its amounts or its goods."""
+        """By kind of event, its amounts or its goods."""
         self.settlers = self.lost_allocations = self.made_home = 0
         self.started: dict[int, list[str]] = {}
         self.drawn: Counter[str] = Counter()
@@ -134,21 +134,21 @@ class ThorganbyMeter(Meter[State]):
             return replace(line, at=sorted(line.at))
         return replace(line, name=None, at=_in_order(line.at)) if isinstance(line, lines.Build) else line
 
-    def watch(self, state: State, line: Line, effects: Sequence[Effect | Transfer]) -> None:
-        for effect in effects:
-            if isinstance(effect, Transfer):
-                goods = sum(effect.goods.values())
-                self.totals[effect.kind] += goods
-                if effect.kind == "produce" and effect.target and not effect.target.place:
+    def watch(self, state: State, line: Line, events: Events) -> None:
+        for event in events:
+            if isinstance(event, Transfer):
+                goods = sum(event.goods.values())
+                self.totals[event.kind] += goods
+                if event.kind == "produce" and event.target and not event.target.place:
                     self.made_home += goods
                 continue
-            self.totals[effect.kind] += effect.amount
-            if effect.kind == "lost":
+            self.totals[event.kind] += event.amount
+            if event.kind == "lost":
                 self.lost_allocations += 1
-            elif effect.subject and isinstance(line, lines.TileLine):
-                self.drawn[effect.subject] += 1
-                self.to_common[effect.subject] += effect.place == COMMON
-                self.unplaced[effect.subject] += effect.kind == "discard-tile"
+            elif event.subject and isinstance(line, lines.TileLine):
+                self.drawn[event.subject] += 1
+                self.to_common[event.subject] += event.place == COMMON
+                self.unplaced[event.subject] += event.kind == "discard-tile"
         if isinstance(line, lines.Produce):
             self.stood.update([building.kind for building in state.buildings.values()])
             self.activated.update([building.kind for building in state.activated])

@@ -20,8 +20,7 @@ from thorganby_cli.record.reader import as_json, reader_for, typed_line
 from thorganby_cli.record.source import data_line_numbers
 from thorganby_cli.record.syntax import check_values
 from thorganby_cli.record.trail import AddedNote, Mark, Trail, without_mark
-from thorganby_cli.referee.canonical import canonical
-from thorganby_cli.referee.diagnosis import diagnose
+from thorganby_cli.referee.diagnosis import diagnose, diagnose_in, read_waivers
 from thorganby_cli.referee.format_1 import upgraded
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
@@ -181,7 +180,7 @@ class Correction:
                 raise Refusal("bad-header", "the header comes first, and is written as JSON")
         except Refusal as refusal:
             raise EntryRefused(change.entry, diagnose(refusal, change.number)) from None
-        return canonical(referee, referee.header)
+        return referee.canonical_header()
 
     def _start(self, raw: bytes, number: int) -> Referee | None:
         if found := read_header(raw):
@@ -202,7 +201,11 @@ class Correction:
         self._start(self._document.raw(number), number)
 
     def _cannot_read(self, refusal: Refusal, number: int) -> None:
-        found = self._referee.diagnose(refusal, number) if self._referee else diagnose(refusal, number)
+        found = (
+            diagnose_in(self._referee.position, refusal, number)
+            if self._referee
+            else diagnose(refusal, number)
+        )
         self.broken.append(Broken(found, can_be_waived=False))
 
     def _judge(self, referee: Referee, number: int, typed: Line, allow: bool) -> None:
@@ -232,14 +235,15 @@ class Correction:
         else:
             self.broken += [Broken(found, can_be_waived=True) for found in breaches]
         if line is not typed:
-            self._replace(number, canonical(referee, line))
+            waivers = read_waivers(referee.game, line.allow)
+            self._replace(number, replace(referee.canonical(), allow=waivers, note=line.note))
 
     def _reworked(self, referee: Referee, number: int, line: Line) -> list[Line]:
         """The line as it is to be played, after any that must now come first."""
         if (aimed := self._aimed(number)) is not None:
             self.misaimed.append(number)
             line = self._noted(aimed, "re-aimed") if self.reaimed else line
-        if self._edits and (instead := shifted(referee, line)):
+        if self._edits and (instead := shifted(referee.position, line)):
             self.out_of_step.append(number)
             if self.shifted:
                 return [*instead[:-1], self._noted(instead[-1], "turn shifted")]
@@ -268,7 +272,7 @@ def rules_stated(data: bytes, file: str, assignments: Sequence[Assignment]) -> l
     replay = Replay(data, file)
     if not (referee := replay.referee):
         raise InvalidRecord(replay)
-    game, header = referee.game, canonical(start := referee.fresh(), start.header)
+    game, header = referee.game, referee.canonical_header()
     try:
         rules, keys = assigned(game, referee.first_rules, assignments)
     except Refusal as refusal:

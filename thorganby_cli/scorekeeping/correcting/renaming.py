@@ -13,7 +13,7 @@ from thorganby_cli.engine.words import quoted
 from thorganby_cli.record.header import name_fault
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.trail import Mark, Trail
-from thorganby_cli.referee.canonical import canonical
+from thorganby_cli.referee.diagnosis import diagnose_in
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.correcting.corrections import Correction, LineEdit
@@ -43,7 +43,7 @@ class Renaming(Correction):
     def _keep_header(self, number: int) -> None:
         first = self._first
         if number == first.header_number:
-            old = canonical(first, first.header)
+            old = first.canonical_header()
             header = cast(Header, first.game.renamed(old, self.renames))
             self._referee = Referee(first.game, header, number, keep_going=True)
             if header != old:
@@ -82,4 +82,4 @@ def _refuse_clashes(referee: Referee, names: dict[str, str]) -> None:
         if fault := name_fault(referee.game, new, others, "bad-header"):
             if any(fold(new) == fold(other) for other in referee.state.all_names if other not in names):
                 fault.remedies.append(f"to swap the two, also rename {new}={old}")
-            raise EntryRefused(f"{old}={new}", referee.diagnose(fault, referee.header_number))
+            raise EntryRefused(f"{old}={new}", diagnose_in(referee.position, fault, referee.header_number))

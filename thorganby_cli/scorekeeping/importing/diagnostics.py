@@ -7,6 +7,7 @@ from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.remedies import in_shorthand
 from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.diagnosis import diagnose
+from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.mismatch_history import trace_mismatches
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, is_json
 from thorganby_cli.scorekeeping.importing.doubts import is_of_wording
@@ -43,22 +44,26 @@ def _is_of_wording(fault: RowRefused) -> bool:
 
 
 def _diagnosis(fault: RowRefused) -> Diagnosis:
-    referee, number = fault.draft.judge(), fault.row.line
-    referee.played = [*fault.draft.played()]
-    found = diagnose(fault.refusal, number, "error", referee.game, referee.edition, referee.state.rules)
+    position, number = fault.draft.position, fault.row.line
+    found = diagnose(fault.refusal, number, "error", position.game, position.edition, position.state.rules)
     if fault.line:
-        trace_mismatches(referee, [found], (number, fault.line))
+        trace_mismatches(
+            position,
+            (Played(at, 0, line, None, []) for at, line in fault.draft.played()),
+            [found],
+            (number, fault.line),
+        )
     if is_json(fault.entry):
         return found
     help = in_shorthand(found.remedies)
     if fault.entry and not _is_of_wording(fault):
-        hints = alternatives(referee, EntryRefused(fault.entry, found, fault.line))
+        hints = alternatives(position, EntryRefused(fault.entry, found, fault.line))
         help += [f"you could write  {hint.typed}  ({hint.meaning})" for hint in hints]
         help += [
             f"above it, you could write  {hint.typed}  ({hint.meaning})"
-            for hint in guidance(referee, found, when_lost=False)
+            for hint in guidance(position, found, when_lost=False)
         ]
-        if fault.row.round is None and (codes := waivers_for(referee, Request(fault.entry))):
+        if fault.row.round is None and (codes := waivers_for(position, Request(fault.entry))):
             help.append(f"if the table let it stand, add  {' '.join(f'allow:{code}' for code in codes)}")
     if not (fault.line or fault.row.fault) and fault.row.round is None:
         help += _about_the_layout(fault)

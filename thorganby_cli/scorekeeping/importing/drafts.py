@@ -119,22 +119,14 @@ class Draft(Struct, frozen=True):
         """Each line, with the number of its row in the source."""
         return ((step.row.line, line) for step in self.steps() for line in step.lines)
 
-    def judge(self) -> Referee:
-        """The referee, at this position and with no past. Whatever is played changes only a copy."""
-        referee = self.referee
-        referee.position = self.position.copy()
-        referee.played, referee.diagnostics, referee.waived = [], [], []
-        return referee
-
     def entered(self, row: Row, request: Request) -> "Draft":
-        referee = self.judge()
-        attempt = Attempt(referee, replace(request, is_copy=self.is_copy), row.line, step=0)
+        attempt = Attempt(self.position.copy(), replace(request, is_copy=self.is_copy), row.line, step=0)
         try:
             lines = attempt.run()
         except Refusal as refusal:
             raise RowRefused(self, row, request.text, refusal.with_traceback(None), attempt.line) from None
         step = Step(row, lines, self.last)
-        return replace(self, position=referee.position, last=step, doubts=self.doubts.after(lines[-1]))
+        return replace(self, position=attempt.position, last=step, doubts=self.doubts.after(lines[-1]))
 
     def tried(self, row: Row, entry: str, is_the_row: bool = False) -> "Draft | RowRefused":
         try:

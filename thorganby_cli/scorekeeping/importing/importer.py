@@ -13,7 +13,6 @@ from thorganby_cli.record.header import read_header
 from thorganby_cli.record.reader import encode
 from thorganby_cli.record.saved_files import as_text_or_csv
 from thorganby_cli.record.source import LARGEST_RECORD
-from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.diagnosis import diagnose
 from thorganby_cli.referee.format_1 import upgraded
 from thorganby_cli.referee.referee import Referee
@@ -121,7 +120,7 @@ def _too_large() -> Refusal:
 
 def _write(imported: Imported, draft: Draft, above: list[Row]) -> None:
     document, referee = Document(b""), draft.referee.fresh()
-    header: Header = canonical(referee, referee.header)
+    header: Header = referee.canonical_header()
     for row in above:
         document.append_comment(row.text.lstrip("#/ "))
     document.append(header)

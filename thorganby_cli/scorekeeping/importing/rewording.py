@@ -39,7 +39,7 @@ def with_a_similar_word(refused: RowRefused) -> Iterator[str]:
     for name in players:
         player = seat_word(name, position.state.names)
         for index, typed in enumerate(words):
-            for hint in completions(refused.draft.judge(), name, words[:index]):
+            for hint in completions(position, name, words[:index]):
                 if (likeness := _likeness(typed, hint.typed)) >= _ALIKE:
                     found[" ".join([player, *words[:index], hint.typed, *words[index + 1 :]])] = likeness
     yield from sorted(found, key=found.__getitem__, reverse=True)

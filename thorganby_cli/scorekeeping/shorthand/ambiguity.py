@@ -20,14 +20,13 @@ from thorganby_cli.engine.abbreviations import (
     read_text,
     seat_named,
 )
-from thorganby_cli.engine.diagnostics import SHORTHAND, Refusal
+from thorganby_cli.engine.diagnostics import SHORTHAND, AmbiguousName, Hint, Refusal
 from thorganby_cli.engine.lines import Adjust, Expect, Line, PlayerLine, type_of
 from thorganby_cli.engine.names import Names, fold
-from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import amounts, listed, quoted
 from thorganby_cli.games.definition import AnyGame
+from thorganby_cli.referee.judge import check, play
 from thorganby_cli.referee.position import Position
-from thorganby_cli.referee.referee import Referee, game_moves
 from thorganby_cli.scorekeeping.shorthand.parsing import keyword_of, read_lines
 from thorganby_cli.scorekeeping.shorthand.phrases import PROSE, Phrase, write_phrase
 
@@ -73,14 +72,14 @@ class _Trial(Struct):
         return self.reading.typed is Typed.WHOLE or self.refused in excusable
 
 
-def the_reading(referee: Referee, phrase: Phrase) -> Reading:
+def the_reading(position: Position, phrase: Phrase) -> Reading:
     """The one reading of an entry. An entry with several is refused with each."""
-    usual, *rivals = _readings(referee.position, phrase.words)
-    trials = [trial for rival in rivals if (trial := _tried(referee, phrase, rival)).lines]
+    usual, *rivals = _readings(position, phrase.words)
+    trials = [trial for rival in rivals if (trial := _tried(position, phrase, rival)).lines]
     if not trials:
         return usual
     found = [trial for trial in trials if trial.is_plausible]
-    if (first := _tried(referee, phrase, usual)).lines:
+    if (first := _tried(position, phrase, usual)).lines:
         found.insert(0, first)
     elif first.refused == "ambiguous-name" and all(each.reading.player == usual.player for each in trials):
         return usual  # a word that could mean several things has those readings too
@@ -89,7 +88,7 @@ def the_reading(referee: Referee, phrase: Phrase) -> Reading:
     found = [each for n, each in enumerate(found) if all(each.lines != old.lines for old in found[:n])]
     if len(found) == 1 and found[0].reading.stands_alone:
         return found[0].reading
-    raise _ambiguous(referee, phrase, found)
+    raise _ambiguous(position, phrase, found)
 
 
 def _readings(position: Position, words: list[str]) -> Iterator[Reading]:
@@ -202,36 +201,33 @@ def _wordings(position: Position, words: list[str]) -> Iterator[tuple[Wording, .
     return product(*choices)
 
 
-def _tried(referee: Referee, phrase: Phrase, reading: Reading) -> _Trial:
-    shorthand, trial = referee.game.shorthand(), _Trial(reading, [])
-    with referee.trial():
-        try:
-            for line in reading.lines(referee.position, replace(phrase)):
-                trial.lines.append(line)
-                for each in [*shorthand.due_before(referee.state, line), line]:
-                    if refusal := referee.check(each):
-                        return replace(trial, refused=refusal.code)
-                    referee.play(0, each)
-        except Refusal as refusal:
-            return _Trial(reading, [], refusal.code)
+def _tried(position: Position, phrase: Phrase, reading: Reading) -> _Trial:
+    shorthand, trial, position = position.game.shorthand(), _Trial(reading, []), position.copy()
+    try:
+        for line in reading.lines(position, replace(phrase)):
+            trial.lines.append(line)
+            for each in [*shorthand.due_before(position.state, line), line]:
+                if refusal := check(position, each):
+                    return replace(trial, refused=refusal.code)
+                play(position, each)
+    except Refusal as refusal:
+        return _Trial(reading, [], refusal.code)
     return trial
 
 
-def _ambiguous(referee: Referee, phrase: Phrase, trials: list[_Trial]) -> Refusal:
+def _ambiguous(position: Position, phrase: Phrase, trials: list[_Trial]) -> Refusal:
     text = " ".join(phrase.words)
-    said = [reading_in_words(referee.position, trial.lines) for trial in trials]
+    said = [reading_in_words(position, trial.lines) for trial in trials]
     if len(trials) == 1:
         message = f"{quoted(text)} starts like a player's name, and may also mean: {said[0]}"
     else:
         message = f"{quoted(text)} can be read in {len(trials)} ways: {'; or '.join(said)}"
     choices = [
-        _hint(referee.game, trial, phrase, meaning) for trial, meaning in zip(trials, said, strict=True)
+        _hint(position.game, trial, phrase, meaning) for trial, meaning in zip(trials, said, strict=True)
     ]
-    amount = example_amount(1, referee.game.goods(referee.state.rules))
+    amount = example_amount(1, position.game.goods(position.state.rules))
     help = [f"type more of each word; seat:1 names the first player, and {amount} an amount"]
-    return Refusal(
-        "ambiguous-name", message, help=help, source=SHORTHAND, name=text, matches=said, choices=choices
-    )
+    return AmbiguousName(message, help=help, source=SHORTHAND, name=text, matches=said, choices=choices)
 
 
 def _hint(game: AnyGame, trial: _Trial, phrase: Phrase, meaning: str) -> Hint:
@@ -245,7 +241,7 @@ def _hint(game: AnyGame, trial: _Trial, phrase: Phrase, meaning: str) -> Hint:
 
 def reading_in_words(position: Position, lines: list[Line]) -> str:
     last, shorthand = lines[-1], position.game.shorthand()
-    if type(last) not in game_moves(position.game) or not isinstance(last, PlayerLine):
+    if type(last) not in position.game.move_types or not isinstance(last, PlayerLine):
         if isinstance(last, Adjust | Expect) and last.player:
             deed, goods = (
                 ("counts", last.holds) if isinstance(last, Expect) else ("is adjusted by", last.change)

@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from thorganby_cli.engine.abbreviations import read_player, seat_word, shortest, write_amounts, write_text
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import Hint, Refusal
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.lines import (
     Adjust,
@@ -21,12 +21,12 @@ from thorganby_cli.engine.lines import (
     Stop,
 )
 from thorganby_cli.engine.names import Names, fold
-from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.record.reader import as_json
+from thorganby_cli.referee.judge import play
 from thorganby_cli.referee.position import Position
-from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.shared_moves import adjustable
-from thorganby_cli.rulesets.merging import merged, value_at
+from thorganby_cli.rulesets.declarations import value_at
+from thorganby_cli.rulesets.merging import merged
 from thorganby_cli.scorekeeping.shorthand.ambiguity import the_reading
 from thorganby_cli.scorekeeping.shorthand.notes import write_note
 from thorganby_cli.scorekeeping.shorthand.parsing import STATUSES, keyword_of
@@ -47,44 +47,44 @@ def _player_words(position: Position, name: str) -> list[str]:
     return [*(word for word in plain if not keyword_of(position.game, word)), seat_word(name, names)]
 
 
-def hint_entry(referee: Referee, hint: Hint) -> str:
+def hint_entry(position: Position, hint: Hint) -> str:
     """The whole entry, with the shortest word for its player that leaves it one reading."""
     if not hint.player:
         return hint.typed
-    *short, by_seat = (f"{word} {hint.typed}" for word in _player_words(referee.position, hint.player))
-    return next((text for text in short if _is_by(referee, text, hint.player)), by_seat)
+    *short, by_seat = (f"{word} {hint.typed}" for word in _player_words(position, hint.player))
+    return next((text for text in short if _is_by(position, text, hint.player)), by_seat)
 
 
-def _is_by(referee: Referee, text: str, player: str) -> bool:
+def _is_by(position: Position, text: str, player: str) -> bool:
     try:
-        word = the_reading(referee, read_phrase(text)).player
-        return word is not None and read_player(word, referee.state.names) == player
+        word = the_reading(position, read_phrase(text)).player
+        return word is not None and read_player(word, position.state.names) == player
     except Refusal:
         return False
 
 
-def entry_for(referee: Referee, line: Line, named: bool = True) -> str:
+def entry_for(position: Position, line: Line, named: bool = True) -> str:
     """The entry for a canonical line in the position before it. What shorthand cannot say stays JSON.
 
     Without `named`, a turn leaves out its player where that changes nothing.
     """
     line = replace(line, time=None, meta=None)
-    shorthand = referee.game.shorthand()
-    if shorthand.due_before(referee.state, line) and not isinstance(line, shorthand.after_implied):
+    shorthand = position.game.shorthand()
+    if shorthand.due_before(position.state, line) and not isinstance(line, shorthand.after_implied):
         return _printable_json(line)  # in shorthand it would come after the implied lines
-    phrase = _phrase(referee.position, line)
+    phrase = _phrase(position, line)
     phrase.allow = list(line.allow)
     phrase.note = phrase.note if isinstance(line, Note) else line.note
     player = getattr(line, "player", None)
-    starts = [[word] for word in _player_words(referee.position, player)] if player else [[]]
+    starts = [[word] for word in _player_words(position, player)] if player else [[]]
     if (
         not named
         and isinstance(line, shorthand.turns)
-        and not shorthand.table_question(referee.state, line, False)
+        and not shorthand.table_question(position.state, line, False)
     ):
         starts.insert(0, [])
     texts = (write_phrase(replace(phrase, words=[*start, *phrase.words])) for start in starts)
-    fitting = (text for text in texts if text.isprintable() and _reads_as(referee, text, line))
+    fitting = (text for text in texts if text.isprintable() and _reads_as(position, text, line))
     return next(fitting, None) or _printable_json(line)
 
 
@@ -94,36 +94,36 @@ def _printable_json(line: Line) -> str:
     return text if text.isprintable() else json.dumps(json.loads(text), separators=(",", ":"))
 
 
-def _reads_as(referee: Referee, text: str, line: Line) -> bool:
+def _reads_as(position: Position, text: str, line: Line) -> bool:
     phrase = read_phrase(text)
     try:
-        read = list(islice(the_reading(referee, phrase).lines(referee.position, phrase), 1))
+        read = list(islice(the_reading(position, phrase).lines(position, phrase), 1))
     except Refusal:
         return False
     return [replace(each, allow=tuple(phrase.allow), note=phrase.note) for each in read] == [line]
 
 
-def entries(referee: Referee, lines: list[Line]) -> Iterator[str]:
-    """The entries for canonical lines, from a referee who has seen only their header."""
-    shorthand = referee.game.shorthand()
+def entries(position: Position, lines: list[Line]) -> Iterator[str]:
+    """The entries for canonical lines, which are played on the position."""
+    shorthand = position.game.shorthand()
     lines = [replace(line, time=None, meta=None) for line in lines]
     text, before, said_from = "", None, -1
     for index, line in enumerate(lines):
-        due = shorthand.implied(referee.state) if index > said_from else []
+        due = shorthand.implied(position.state) if index > said_from else []
         if due and due == lines[index : index + len(due)]:
             after = lines[index + len(due) : index + len(due) + 1]
             said_from = index + len(due) if after and isinstance(after[0], shorthand.after_implied) else -1
         plain = not line.allow and line.note is None
         if index < said_from:
             before = None  # the entry layer will write this line
-        elif before and plain and (more := shorthand.continuation(referee.state, before, line)):
+        elif before and plain and (more := shorthand.continuation(position.state, before, line)):
             text, before = " ".join([text, *more]), line
         else:
             if text:
                 yield text
-            text = entry_for(referee, line, named=index == said_from)
+            text = entry_for(position, line, named=index == said_from)
             before = line if plain and not text.startswith("{") else None
-        referee.play(index, line)
+        play(position, line, index)
     if text:
         yield text
 

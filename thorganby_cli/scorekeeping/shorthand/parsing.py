@@ -14,10 +14,9 @@ from thorganby_cli.engine.abbreviations import (
     read_text,
 )
 from thorganby_cli.engine.coercion import whole_number
-from thorganby_cli.engine.diagnostics import SHORTHAND, Refusal
+from thorganby_cli.engine.diagnostics import SHORTHAND, AmbiguousName, Hint, Refusal, UnknownName
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names, fold, suggest
-from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import reader_for
@@ -134,7 +133,7 @@ def _successor(words: list[str]) -> str | None:
 def _no_such_player(position: Position, word: str) -> Refusal:
     message = f"an entry starts with its player, and {quoted(word)} begins no player"
     help = suggest(word, position.state.names)
-    return Refusal("unknown-name", message, help=help, source=SHORTHAND, name=word)
+    return UnknownName(message, help=help, source=SHORTHAND, name=word)
 
 
 def _is_turn(position: Position, words: list[str]) -> bool:
@@ -145,7 +144,9 @@ def _is_turn(position: Position, words: list[str]) -> bool:
         return isinstance(next(iter(shorthand.read(state, player, words)), None), shorthand.turns)
     except Refusal as refusal:
         # A first word that means nothing is more likely a slip in a player's name.
-        if len(awaited) == 1 and refusal.data.get("name") != words[0]:
+        if len(awaited) == 1 and not (
+            isinstance(refusal, UnknownName | AmbiguousName) and refusal.name == words[0]
+        ):
             raise
         return False
 

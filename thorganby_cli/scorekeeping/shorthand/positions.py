@@ -15,9 +15,9 @@ from thorganby_cli.engine.abbreviations import (
     seat_word,
 )
 from thorganby_cli.engine.clauses import Clause, Fields, player_word
+from thorganby_cli.engine.diagnostics import Hint
 from thorganby_cli.engine.lines import PositionLine
 from thorganby_cli.engine.names import Names, fold
-from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.referee.position import Position

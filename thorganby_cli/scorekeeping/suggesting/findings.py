@@ -10,8 +10,8 @@ from thorganby_cli.engine.lines import Line
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines
-from thorganby_cli.referee.canonical import canonical
 from thorganby_cli.referee.format_1 import upgraded
+from thorganby_cli.referee.judge import canonical, play
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.scorekeeping.shorthand.formatting import entry_for
 from thorganby_cli.scorekeeping.suggesting.leads import MOST_SHOWN, Change, Lead, Leads
@@ -77,7 +77,7 @@ def find_slip(
         return index < written or (change == "with" and len(refused) == 1)
 
     effort = Effort(_MOST_STEPS + _STEPS_PER_LINE * len(lines))
-    leads = Leads(Trials(referee.fresh(), lines, effort), may_make)
+    leads = Leads(Trials(referee.fresh().position, lines, effort), may_make)
     ending, moves = _searched(leads, progress), leads.fits(miscounts=False)
     shown = [_suggestion(leads, lead) for lead in moves[:MOST_SHOWN] + leads.fits(miscounts=True)]
     findings = Findings(suggestions=shown, more=len(moves) > MOST_SHOWN, ending=ending)
@@ -105,7 +105,7 @@ def _add_a_second(
     """Make the first change, and search again."""
     at, new = first.index, [(lines[first.index][0], first.slip.line)] if first.slip.line else []
     changed = [*lines[:at], *new, *lines[at + (first.change != "before") :]]
-    trials = Trials(referee.fresh(), changed, Effort(_MOST_STEPS // 4))
+    trials = Trials(referee.fresh().position, changed, Effort(_MOST_STEPS // 4))
     leads = Leads(trials, lambda index, change: not new or index != at or change == "before")
     if _searched(leads, progress) == "interrupted":
         findings.ending = "interrupted"
@@ -128,11 +128,10 @@ def _numbered(referee: Referee, data: bytes) -> Iterator[Numbered]:
 def _suggestion(leads: Leads, lead: Lead) -> Suggestion:
     trials, entry, shorthand = leads.trials, lead.slip.line, ""
     if entry:
-        referee = trials.before(lead.index)
-        with referee.trial():
-            referee.play(0, entry)
-            entry = canonical(referee, entry)
-        shorthand = entry_for(referee, entry)
+        position = trials.before(lead.index)
+        later = position.copy()
+        entry = canonical(later, play(later, entry))
+        shorthand = entry_for(position, entry)
     return Suggestion(
         line=trials.numbers[lead.index],
         round=trials.rounds[lead.index],

@@ -21,7 +21,8 @@ from thorganby_cli.engine.state import BasePlayer
 from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.checkpoints import ExpectMove, differences
 from thorganby_cli.referee.checkpoints import in_words as figure_text
-from thorganby_cli.referee.referee import Referee, game_moves
+from thorganby_cli.referee.judge import check
+from thorganby_cli.referee.position import Position
 from thorganby_cli.scorekeeping.suggesting.trials import Trials
 
 _REPEATED_WITHIN = 8
@@ -34,79 +35,79 @@ def bare(line: Line) -> Line:
     return replace(line, allow=(), note=None, time=None, meta=None)
 
 
-def seat_of(referee: Referee, line: Line | None) -> int | None:
+def seat_of(position: Position, line: Line | None) -> int | None:
     """Seats, unlike names, stay the same when someone takes over."""
-    named = referee.state.names.matches(getattr(line, "player", None) or "")
-    return referee.state.seats[named[0]] if named else None
+    named = position.state.names.matches(getattr(line, "player", None) or "")
+    return position.state.seats[named[0]] if named else None
 
 
-def as_move(referee: Referee, line: Line) -> AnyGameMove:
-    kind = game_moves(referee.game)[type(line)]
-    return kind.resolve(referee.state, kind.actor(referee.state, line), line)
+def as_move(position: Position, line: Line) -> AnyGameMove:
+    kind = position.game.move_types[type(line)]
+    return kind.resolve(position.state, kind.actor(position.state, line), line)
 
 
-def is_in_turn(referee: Referee, line: Line | None) -> bool:
+def is_in_turn(position: Position, line: Line | None) -> bool:
     """Whether the line is a move, and its player may make one of its type now."""
-    kind = game_moves(referee.game).get(type(line)) if line else None
+    kind = position.game.move_types.get(type(line)) if line else None
     with suppress(Refusal):
-        return bool(kind and not kind.timing_fault(referee.state, kind.actor(referee.state, line)))
+        return bool(kind and not kind.timing_fault(position.state, kind.actor(position.state, line)))
     return False
 
 
-def is_legal(referee: Referee, line: Line) -> bool:
-    """Quicker than `Referee.check`, which also works out remedies."""
-    if not (kind := game_moves(referee.game).get(type(line))):
-        return not referee.check(line)
+def is_legal(position: Position, line: Line) -> bool:
+    """Quicker than `Position.check`, which also works out remedies."""
+    if not (kind := position.game.move_types.get(type(line))):
+        return not check(position, line)
     with suppress(Refusal):
-        is_open = kind in referee.position.open_moves() and is_in_turn(referee, line)
-        return is_open and as_move(referee, line).is_legal(referee.state)
+        is_open = kind in position.open_moves() and is_in_turn(position, line)
+        return is_open and as_move(position, line).is_legal(position.state)
     return False
 
 
-def _with_ids(referee: Referee, line: Line) -> Line:
+def _with_ids(position: Position, line: Line) -> Line:
     """A move in canonical form, or as it is if one of its names means nothing."""
     with suppress(Refusal):
-        line = as_move(referee, line).line()
+        line = as_move(position, line).line()
     return bare(line)
 
 
-def repeats(trials: Trials, referee: Referee, index: int, type_: type[Line], seat: int) -> Iterator[Line]:
+def repeats(trials: Trials, position: Position, index: int, type_: type[Line], seat: int) -> Iterator[Line]:
     """The player's nearest line of this type before `index`, and that after it."""
     for side in (reversed(trials.lines[:index]), trials.lines[index:]):
-        own = (line for line in side if isinstance(line, type_) and seat_of(referee, line) == seat)
-        yield from (_with_ids(referee, line) for line in islice(own, 1))
+        own = (line for line in side if isinstance(line, type_) and seat_of(position, line) == seat)
+        yield from (_with_ids(position, line) for line in islice(own, 1))
 
 
-def in_words(referee: Referee, move: Line) -> str:
+def in_words(position: Position, move: Line) -> str:
     """For a move in canonical form."""
     if not isinstance(move, PlayerLine):
         return _by_type(move)
-    return f"{move.player} {referee.game.shorthand().describe(referee.state, move)}"
+    return f"{move.player} {position.game.shorthand().describe(position.state, move)}"
 
 
 def _by_type(line: Line) -> str:
     return f'the "{type_of(line)}" line'
 
 
-def _any_in_words(referee: Referee, line: Line) -> str:
+def _any_in_words(position: Position, line: Line) -> str:
     with suppress(Refusal):
-        if _is_move(referee, line):
-            return in_words(referee, as_move(referee, line).line())
+        if _is_move(position, line):
+            return in_words(position, as_move(position, line).line())
     return _by_type(line)
 
 
-def _is_move(referee: Referee, line: Line | None) -> bool:
-    return type(line) in game_moves(referee.game)
+def _is_move(position: Position, line: Line | None) -> bool:
+    return type(line) in position.game.move_types
 
 
-def struck_out(trials: Trials, referee: Referee, index: int) -> Iterator[Slip]:
-    """The referee, here and below, has played the lines before `index`."""
+def struck_out(trials: Trials, position: Position, index: int) -> Iterator[Slip]:
+    """The position, here and below, has played the lines before `index`."""
     line = trials.lines[index]
     if line is None:
         yield Slip(NEVER_PLAYED, None, "this line, which cannot be read, is not needed")
-    elif _is_move(referee, line) or isinstance(line, Adjust | Unseen):
-        is_move, line = _is_move(referee, line), bare(line)
-        what = _any_in_words(referee, line)
+    elif _is_move(position, line) or isinstance(line, Adjust | Unseen):
+        is_move, line = _is_move(position, line), bare(line)
+        what = _any_in_words(position, line)
         for earlier in range(index - 1, max(index - _REPEATED_WITHIN, 0) - 1, -1):
             other = trials.lines[earlier]
             same_round = trials.rounds[earlier] == trials.rounds[index] or earlier == index - 1
@@ -117,56 +118,56 @@ def struck_out(trials: Trials, referee: Referee, index: int) -> Iterator[Slip]:
             yield Slip(NEVER_PLAYED, None, f"this did not happen: {what}")
 
 
-def by_another_player(referee: Referee, line: Line | None, seats: Iterable[int]) -> Iterator[Slip]:
-    if not (isinstance(line, PlayerLine) and _is_move(referee, line)):
+def by_another_player(position: Position, line: Line | None, seats: Iterable[int]) -> Iterator[Slip]:
+    if not (isinstance(line, PlayerLine) and _is_move(position, line)):
         return
-    players, seat, written = referee.state.players, seat_of(referee, line), _with_ids(referee, line)
+    players, seat, written = position.state.players, seat_of(position, line), _with_ids(position, line)
     name = line.player if seat is None else players[seat].name
     for other in (players[each].name for each in seats):
         # What the line says of the player's own things may have followed from the wrong name, or not.
-        for meant in (replace(written, player=other), referee.game.renamed(written, {name: other})):
+        for meant in (replace(written, player=other), position.game.renamed(written, {name: other})):
             if other != name:
                 yield Slip(
-                    WRONG_PLAYER, meant, f"it was {other}, not {name}: {_any_in_words(referee, meant)}"
+                    WRONG_PLAYER, meant, f"it was {other}, not {name}: {_any_in_words(position, meant)}"
                 )
 
 
-def within_the_line(referee: Referee, line: Line | None) -> Iterator[Slip]:
-    if line and _is_move(referee, line):
-        line = _with_ids(referee, line)
+def within_the_line(position: Position, line: Line | None) -> Iterator[Slip]:
+    if line and _is_move(position, line):
+        line = _with_ids(position, line)
         with suppress(Refusal):  # a name that means nothing leaves only the guesses made so far
             yield from (
-                slip for slip in referee.game.slips().in_line(referee.state, line) if slip.line != line
+                slip for slip in position.game.slips().in_line(position.state, line) if slip.line != line
             )
 
 
-def other_moves(referee: Referee, line: Line | None) -> Iterator[Slip]:
+def other_moves(position: Position, line: Line | None) -> Iterator[Slip]:
     """The player's other moves of the same type."""
     if (
         isinstance(line, PlayerLine)
-        and _is_move(referee, line)
-        and (seat := seat_of(referee, line)) is not None
+        and _is_move(position, line)
+        and (seat := seat_of(position, line)) is not None
     ):
-        kind, state = game_moves(referee.game)[type(line)], referee.state
+        kind, state = position.game.move_types[type(line)], position.state
         for move in islice(kind.candidates(state, state.players[seat]), _MOST_OTHER_MOVES):
-            yield Slip(ANOTHER_MOVE, move.line(), f"it should be: {in_words(referee, move.line())}")
+            yield Slip(ANOTHER_MOVE, move.line(), f"it should be: {in_words(position, move.line())}")
 
 
-def open_moves(referee: Referee, seats: Collection[int]) -> Iterator[tuple[type[AnyGameMove], BasePlayer]]:
+def open_moves(position: Position, seats: Collection[int]) -> Iterator[tuple[type[AnyGameMove], BasePlayer]]:
     """Each type of move that one of the players may make now."""
-    for kind in referee.position.open_moves():
-        for player in referee.state.players:
-            if player.seat in seats and not kind.timing_fault(referee.state, player):
+    for kind in position.open_moves():
+        for player in position.state.players:
+            if player.seat in seats and not kind.timing_fault(position.state, player):
                 yield kind, player
 
 
-def miscounts(referee: Referee, line: Expect) -> Iterator[Slip]:
+def miscounts(position: Position, line: Expect) -> Iterator[Slip]:
     """For a checkpoint that disagrees."""
-    line = ExpectMove.resolve(referee.position, line).line()
-    for name in referee.state.names if line.player else ():
+    line = ExpectMove.resolve(position, line).line()
+    for name in position.state.names if line.player else ():
         text = f"the count itself was wrong: it was {name}'s, not {line.player}'s"
         yield Slip(MISCOUNTED, bare(replace(line, player=name)), text)
-    wrong = differences(referee.position, line)
+    wrong = differences(position, line)
     for each in wrong:
         field, name = each.subject.field, each.subject.name
         line = replace(line, **{field: getattr(line, field) | {name: each.referee} if name else each.referee})

@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct, to_builtins
 
 from thorganby_cli.engine.slips import MISCOUNTED, Slip
-from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.position import Position
 from thorganby_cli.scorekeeping.suggesting.guesses import is_legal
 from thorganby_cli.scorekeeping.suggesting.trials import Trials
 
@@ -58,18 +58,18 @@ class Leads:
         return sorted(leads, key=lambda lead: (lead.rarity, -lead.index))
 
     def try_(
-        self, referee: Referee, index: int, slip: Slip, rarity: float, inserted: bool = False
-    ) -> tuple[int, Referee] | None:
-        """Where the record fails after the change, and the referee there. None if it does not get to fail."""
+        self, position: Position, index: int, slip: Slip, rarity: float, inserted: bool = False
+    ) -> tuple[int, Position] | None:
+        """Where the record fails after the change, and the position there; or None."""
         trials = self.trials
         change: Change = "before" if inserted else "with" if slip.line else "void"
         if (
             rarity >= self.too_rare
             or not self._may_make(index, change)
-            or (slip.line and not is_legal(referee, slip.line))
+            or (slip.line and not is_legal(position, slip.line))
         ):
             return None
-        reaches, after = trials.run(referee, index, slip.line, inserted)
+        reaches, after = trials.run(position, index, slip.line, inserted)
         lead = Lead(rarity, index, change, slip, reaches)
         if reaches == len(trials.lines):
             self._keep(lead)

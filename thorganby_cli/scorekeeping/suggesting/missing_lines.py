@@ -13,7 +13,7 @@ from math import inf
 
 from thorganby_cli.engine.lines import Expect, Line, Unseen
 from thorganby_cli.engine.slips import FILLED_IN, LEFT_OUT, Slip
-from thorganby_cli.referee.referee import Referee, game_moves
+from thorganby_cli.referee.position import Position
 from thorganby_cli.scorekeeping.suggesting import guesses
 from thorganby_cli.scorekeeping.suggesting.leads import Leads, unordered
 from thorganby_cli.scorekeeping.suggesting.suspicion import Spot
@@ -37,7 +37,7 @@ class MissingLines:
         self._trials = trials = leads.trials
         failed = trials.before(trials.failure)
         self._slips, self._misfit = trials.slips, trials.misfit(failed, trials.failure)
-        kinds = game_moves(failed.game)
+        kinds = failed.game.move_types
         self._owed: tuple[type[Line], ...] = (
             Unseen,
             *(each for each in kinds if each not in self._slips.optional),
@@ -50,30 +50,30 @@ class MissingLines:
         if following is not None and guesses.is_in_turn(failed, trials.lines[following]):
             self._owed_from = len(trials.lines)
 
-    def before(self, referee: Referee, spot: Spot) -> None:
-        self._look(referee, spot, inserted=True)
+    def before(self, position: Position, spot: Spot) -> None:
+        self._look(position, spot, inserted=True)
 
-    def in_place_of(self, referee: Referee, spot: Spot) -> None:
+    def in_place_of(self, position: Position, spot: Spot) -> None:
         """For a line that says nothing of the move: an `unseen` line, or one that cannot be read."""
-        self._look(referee, spot, inserted=False)
+        self._look(position, spot, inserted=False)
 
-    def _look(self, referee: Referee, spot: Spot, inserted: bool) -> None:
+    def _look(self, position: Position, spot: Spot, inserted: bool) -> None:
         trials, index, starts = self._trials, spot.index, []
-        for kind, player in guesses.open_moves(referee, spot.seats):
+        for kind, player in guesses.open_moves(position, spot.seats):
             extra = self._slips.optional.get(kind.line_type)
             rarity = spot.rarity + (extra or 0) + (LEFT_OUT if inserted else FILLED_IN).rarity
             rarity += self._if_owed if inserted and extra is None else 0
-            is_possible = not inserted or self._may_be_before(referee, index, player.seat, extra is None)
+            is_possible = not inserted or self._may_be_before(position, index, player.seat, extra is None)
             if is_possible and rarity < self._leads.too_rare:
-                moves = list(trials.effort.on_each(kind.candidates(referee.state, player)))
-                repeats = guesses.repeats(trials, referee, index, kind.line_type, player.seat)
+                moves = list(trials.effort.on_each(kind.candidates(position.state, player)))
+                repeats = guesses.repeats(trials, position, index, kind.line_type, player.seat)
                 starts.append((moves, repeats if extra is None else iter(()), rarity, extra is None))
         for moves, repeats, rarity, is_owed in sorted(starts, key=lambda start: len(start[0])):
             later = filter(None, islice(trials.lines, index, None))
             lines = (move.line() for move in self._slips.likeliest_first(moves, later))
-            self._build_up(referee, index, inserted, chain(lines, repeats), rarity, is_owed)
+            self._build_up(position, index, inserted, chain(lines, repeats), rarity, is_owed)
 
-    def _may_be_before(self, referee: Referee, index: int, seat: int, is_owed: bool) -> bool:
+    def _may_be_before(self, position: Position, index: int, seat: int, is_owed: bool) -> bool:
         """Whether to try a move of this player's before this line. Of places that are alike, one will do."""
         trials, line = self._trials, self._trials.lines[index]
         if is_owed and index < self._owed_from:
@@ -82,11 +82,11 @@ class MissingLines:
             return True
         if isinstance(line, Expect):
             return not (index and isinstance(trials.lines[index - 1], Expect))
-        return is_owed or guesses.seat_of(referee, line) in (None, seat)
+        return is_owed or guesses.seat_of(position, line) in (None, seat)
 
     def _build_up(
         self,
-        referee: Referee,
+        position: Position,
         index: int,
         inserted: bool,
         lines: Iterable[Line],
@@ -106,11 +106,11 @@ class MissingLines:
                 is_enough = leads.too_rare < inf and tried > _MOST_ONCE_ONE_FITS
                 if is_enough or rarity + parts * _EACH_PART >= leads.too_rare:
                     return
-                slip = Slip(kind, line, f"{kind.why}: {guesses.in_words(referee, line)}")
-                if not (failed := leads.try_(referee, index, slip, rarity + parts * _EACH_PART, inserted)):
+                slip = Slip(kind, line, f"{kind.why}: {guesses.in_words(position, line)}")
+                if not (failed := leads.try_(position, index, slip, rarity + parts * _EACH_PART, inserted)):
                     continue
                 reaches, after = failed
-                if is_owed and self._is_out_of_step(referee, after, reaches):
+                if is_owed and self._is_out_of_step(position, after, reaches):
                     return
                 if reaches >= trials.failure or not inserted:
                     misfit = trials.misfit(after, reaches)
@@ -123,18 +123,18 @@ class MissingLines:
             misfit, parts, _, line = heappop(nearest)
             built_on[misfit] += parts > 0
             left = most_stalls if misfit < best else left - 1
-            best, parts, lines = min(best, misfit), parts + 1, self._one_step_from(referee, line, seen)
+            best, parts, lines = min(best, misfit), parts + 1, self._one_step_from(position, line, seen)
 
-    def _one_step_from(self, referee: Referee, line: Line, seen: set[str]) -> Iterator[Line]:
+    def _one_step_from(self, position: Position, line: Line, seen: set[str]) -> Iterator[Line]:
         """The legal lines, not yet seen, that are this one with a part added or altered."""
-        longer = (move.line() for move in guesses.as_move(referee, line).extensions(referee.state))
-        altered = (slip.line for slip in guesses.within_the_line(referee, line) if slip.line)
+        longer = (move.line() for move in guesses.as_move(position, line).extensions(position.state))
+        altered = (slip.line for slip in guesses.within_the_line(position, line) if slip.line)
         for each in self._trials.effort.on_each(chain(longer, altered)):
-            if guesses.is_legal(referee, each) and (key := unordered(each)) not in seen:
+            if guesses.is_legal(position, each) and (key := unordered(each)) not in seen:
                 seen.add(key)
                 yield each
 
-    def _is_out_of_step(self, before: Referee, after: Referee, index: int) -> bool:
+    def _is_out_of_step(self, before: Position, after: Position, index: int) -> bool:
         """Whether a later turn of the round now comes at the wrong time, as it would after any such move."""
         line = self._trials.lines[index]
         is_a_turn = isinstance(line, self._owed) and not isinstance(line, Unseen)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from thorganby_cli.engine.lines import Expect, Unseen, is_pin
 from thorganby_cli.engine.slips import ANOTHER_MOVE, Slip
-from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.position import Position
 from thorganby_cli.scorekeeping.suggesting import guesses
 from thorganby_cli.scorekeeping.suggesting.leads import Leads
 from thorganby_cli.scorekeeping.suggesting.missing_lines import MissingLines
@@ -25,9 +25,9 @@ def search(leads: Leads, progress: Progress) -> None:
         and not is_pin(failed)
         and failed.refused is None
     ):
-        referee = trials.before(trials.failure)
-        for slip in guesses.miscounts(referee, failed):
-            leads.try_(referee, trials.failure, slip, slip.kind.rarity)
+        position = trials.before(trials.failure)
+        for slip in guesses.miscounts(position, failed):
+            leads.try_(position, trials.failure, slip, slip.kind.rarity)
     # Each spot is visited twice: for the usual slips, and much later for the far-fetched ones.
     visits = sorted(
         (spot.rarity + ANOTHER_MOVE.rarity * far_fetched, far_fetched, spot)
@@ -38,22 +38,22 @@ def search(leads: Leads, progress: Progress) -> None:
         if rarity >= leads.too_rare:
             return
         progress(done, len(visits))
-        referee, line = trials.before(spot.index), trials.lines[spot.index]
-        for slip in trials.effort.on_each(_slips(trials, referee, spot, far_fetched)):
+        position, line = trials.before(spot.index), trials.lines[spot.index]
+        for slip in trials.effort.on_each(_slips(trials, position, spot, far_fetched)):
             if (slip.kind is ANOTHER_MOVE) == far_fetched:
-                leads.try_(referee, spot.index, slip, spot.rarity + slip.kind.rarity)
+                leads.try_(position, spot.index, slip, spot.rarity + slip.kind.rarity)
         if not far_fetched:
             if line is None or isinstance(line, Unseen):
-                missing.in_place_of(referee, spot)
-            missing.before(referee, spot)
+                missing.in_place_of(position, spot)
+            missing.before(position, spot)
 
 
-def _slips(trials: Trials, referee: Referee, spot: Spot, far_fetched: bool) -> Iterator[Slip]:
+def _slips(trials: Trials, position: Position, spot: Spot, far_fetched: bool) -> Iterator[Slip]:
     line = trials.lines[spot.index]
-    if guesses.seat_of(referee, line) in (None, *spot.seats):
-        yield from guesses.struck_out(trials, referee, spot.index)
-        yield from guesses.by_another_player(referee, line, range(len(referee.state.players)))
-        yield from guesses.within_the_line(referee, line)
-        yield from guesses.other_moves(referee, line) if far_fetched else ()
+    if guesses.seat_of(position, line) in (None, *spot.seats):
+        yield from guesses.struck_out(trials, position, spot.index)
+        yield from guesses.by_another_player(position, line, range(len(position.state.players)))
+        yield from guesses.within_the_line(position, line)
+        yield from guesses.other_moves(position, line) if far_fetched else ()
     elif len(spot.seats) == 1:
-        yield from guesses.by_another_player(referee, line, spot.seats)
+        yield from guesses.by_another_player(position, line, spot.seats)

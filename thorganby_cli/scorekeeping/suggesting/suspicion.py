@@ -28,8 +28,8 @@ class Spot(Struct, frozen=True, order=True):
 def spots(trials: Trials) -> Iterator[Spot]:
     """Each line up to the failure, once for the player who is at fault there and once for the others."""
     assert trials.refusal
-    referee, failed = trials.before(trials.failure), trials.lines[trials.failure]
-    everyone, seat = tuple(range(len(referee.state.players))), seat_of(referee, failed)
+    position, failed = trials.before(trials.failure), trials.lines[trials.failure]
+    everyone, seat = tuple(range(len(position.state.players))), seat_of(position, failed)
     suspects, counted = trials.slips.suspects.get(trials.refusal.code, ()), False
     for distance, index in enumerate(range(trials.failure, -1, -1)):
         line = trials.lines[index]
@@ -37,7 +37,7 @@ def spots(trials: Trials) -> Iterator[Spot]:
         if not distance:
             yield Spot(0 if isinstance(line, Expect) else _THE_REFUSED_LINE, 0, index, everyone)
             continue
-        if isinstance(line, Expect) and not is_pin(line) and seat in (None, seat_of(referee, line)):
+        if isinstance(line, Expect) and not is_pin(line) and seat in (None, seat_of(position, line)):
             counted = True
         if isinstance(line, (Unseen, *suspects)):
             yield Spot(rarity, distance, index, everyone)

@@ -1,13 +1,15 @@
 """A failing record, and how far it gets with one change."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from time import process_time
 from typing import NamedTuple, TypeVar
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import Expect, Line, is_pin
 from thorganby_cli.referee.checkpoints import differences
-from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.judge import play
+from thorganby_cli.referee.position import Position
 
 T = TypeVar("T")
 Numbered = tuple[int, Line | None]
@@ -17,6 +19,8 @@ _MOST_SECONDS = 20
 """Of CPU time, for rules under which a single step is slow."""
 _SNAPSHOTS = 100
 _FURTHEST_LOOK = 40
+_REFUSED = 2
+"""How many errors a line counts as, if it cannot be played at all."""
 
 
 class GaveUp(Exception):
@@ -53,68 +57,61 @@ class Misfit(NamedTuple):
 class Trials:
     """Lines are known by their index in `lines`. `failure` is that of the first one refused."""
 
-    def __init__(self, referee: Referee, lines: list[Numbered], effort: Effort) -> None:
-        """The referee has seen only the header."""
-        self.effort, self.slips = effort, referee.game.slips()
+    def __init__(self, position: Position, lines: list[Numbered], effort: Effort) -> None:
+        self.effort, self.slips = effort, position.game.slips()
         self.numbers, self.lines = [number for number, _ in lines], [line for _, line in lines]
         self.rounds: list[int] = []
         self.refusal: Refusal | None = None
-        self._stride, self._snapshots = len(lines) // _SNAPSHOTS + 4, list[Referee]()
-        referee = referee.copy()
-        referee.ctx.wants_effects = False
+        self._stride, self._snapshots = len(lines) // _SNAPSHOTS + 4, list[Position]()
+        position = position.copy()
         for index, line in enumerate(self.lines):
             if index % self._stride == 0:
-                referee.played, referee.diagnostics, referee.waived = [], [], []
-                self._snapshots.append(referee.copy())
-            self.rounds.append(referee.state.round)
-            if refusal := _refusal(referee, index, line):
+                self._snapshots.append(position.copy())
+            self.rounds.append(position.state.round)
+            if refusal := _refusal(position, index, line):
                 self.refusal = refusal
                 break
         self.failure = len(self.rounds) - 1
         # A pin that agreed only repeats the referee's count. If it no longer does, `fix` strikes it out.
         self._ignored = {index for index in range(self.failure) if is_pin(self.lines[index])}
 
-    def before(self, index: int) -> Referee:
-        """A referee who has played the lines before this one."""
-        referee = self._snapshots[index // self._stride].copy()
-        self._play_on(referee, index - index % self._stride, index)
-        return referee
+    def before(self, index: int) -> Position:
+        """The position before the line with this index."""
+        position = self._snapshots[index // self._stride].copy()
+        self._play_on(position, index - index % self._stride, index)
+        return position
 
-    def run(self, before: Referee, index: int, line: Line | None, inserted: bool) -> tuple[int, Referee]:
+    def run(self, before: Position, index: int, line: Line | None, inserted: bool) -> tuple[int, Position]:
         """Play the legal line, if any, in place of the one at `index` or before it, and then the rest.
 
-        Returns the index of the first line refused, or the number of lines, and the referee there.
+        Returns the index of the first line refused, or the number of lines, and the position there.
         """
-        referee = before.copy()
-        referee.ctx.wants_effects = False
+        position = before.copy()
         if line:
-            referee.play(_place(index) - 1, line)
-        reaches = self._play_on(referee, index + (not inserted), len(self.lines))
+            play(position, line, _place(index) - 1)
+        reaches = self._play_on(position, index + (not inserted), len(self.lines))
         self.effort.spend(reaches - index + 1)
-        return reaches, referee
+        return reaches, position
 
-    def misfit(self, referee: Referee, failure: int) -> Misfit:
+    def misfit(self, position: Position, failure: int) -> Misfit:
         """Go on from a failure, as if the table had let each breach stand, to the end of the next count."""
-        referee, errors, counted = referee.copy(keep_going=True), 0, False
-        referee.ctx.wants_effects = False
+        position, errors, counted = position.copy(), 0, False
         end = min(failure + _FURTHEST_LOOK, len(self.lines))
         for index in range(failure, end):
-            line, known = self.lines[index], len(referee.diagnostics)
+            line = self.lines[index]
             if isinstance(line, Expect):
-                errors, counted = errors + _miscount(referee, line), True
+                errors, counted = errors + _miscount(position, line), True
             elif counted:
                 end = index
                 break
-            elif _refusal(referee, index, line):
-                errors += 2
             else:
-                errors += sum(1 + self.slips.size_of(breach) for breach in referee.diagnostics[known:])
+                errors += _errors(position, index, line)
         self.effort.spend(end - failure)
         return Misfit(len(self.lines) - end, errors)
 
-    def _play_on(self, referee: Referee, start: int, end: int) -> int:
+    def _play_on(self, position: Position, start: int, end: int) -> int:
         lines, ignored, index = self.lines, self._ignored, start
-        while index < end and (index in ignored or not _refusal(referee, index, lines[index])):
+        while index < end and (index in ignored or not _refusal(position, index, lines[index])):
             index += 1
         return index
 
@@ -124,19 +121,29 @@ def _place(index: int) -> int:
     return 2 * index + 2
 
 
-def _refusal(referee: Referee, index: int, line: Line | None) -> Refusal | None:
+def _refusal(position: Position, index: int, line: Line | None) -> Refusal | None:
     if line is None:
         return Refusal("bad-line", "the line cannot be read")
     try:
-        referee.play(_place(index), line)
+        play(position, line, _place(index))
     except Refusal as refusal:
         return refusal.with_traceback(None)
     return None
 
 
-def _miscount(referee: Referee, line: Expect) -> int:
+def _errors(position: Position, index: int, line: Line | None) -> int:
+    """Play the line even if it breaks a rule, and return by how much it does."""
+    with suppress(Refusal):
+        if line:
+            return sum(
+                1 + each.size for each in play(position, line, _place(index), keep_going=True).breaches
+            )
+    return _REFUSED
+
+
+def _miscount(position: Position, line: Expect) -> int:
     try:
-        wrong = differences(referee.position, line)
+        wrong = differences(position, line)
     except Refusal:
         return 1
     return sum(abs(each.table - each.referee) if isinstance(each.table, int) else 1 for each in wrong)

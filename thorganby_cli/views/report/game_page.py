@@ -5,8 +5,7 @@ from pathlib import PurePath
 from typing import Any
 
 from thorganby_cli.engine.results import ranks, ties
-from thorganby_cli.referee.irregularities import IRREGULAR_MEANS
-from thorganby_cli.referee.position import Position
+from thorganby_cli.referee.position import IRREGULAR_MEANS, Position
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.tags import tags_for

@@ -21,7 +21,7 @@ class SecondScreen:
         replay = Replay(data)
         if not replay.referee:
             return replay.errors[0]
-        moves = [number for number, line in replay.referee.played if not isinstance(line, Expect)]
+        moves = [each.number for each in replay.referee.played if not isinstance(each.line, Expect)]
         # An error that a correction has made far up would otherwise take the table back by rounds.
         if replay.ok or len(moves) >= self._moves:
             self._moves = len(moves)

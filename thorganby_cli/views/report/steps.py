@@ -2,13 +2,14 @@
 
 from bisect import bisect_right
 
-from thorganby_cli.engine.lines import Expect, Line, is_generated, is_move
+from thorganby_cli.engine.lines import Expect, is_generated, is_move
+from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.knowledge import keeps_a_secret
-from thorganby_cli.referee.referee import Referee, game_moves
+from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.timeline import Drawn, Fact, Piece, Timeline
 from thorganby_cli.views.ledger import Ledger
-from thorganby_cli.views.public import PublicReplay
+from thorganby_cli.views.public import in_public, shown_entries
 
 
 class Score(Piece, frozen=True):
@@ -16,7 +17,7 @@ class Score(Piece, frozen=True):
 
 
 class Steps:
-    """Each line is a step, except a checkpoint with no effects."""
+    """Each line is a step, except a checkpoint."""
 
     def __init__(self, data: bytes, file: str, secrets: bool | None, first: int = 0) -> None:
         """No line above `first` is a step."""
@@ -30,22 +31,22 @@ class Steps:
         self._drawn = Drawn()
         self._ledger = Ledger()
         self.replay = Replay(data, file, watch=self._watch)
-        referee, entries = self.replay.referee, self._ledger.entries(self.replay)
+        referee = self.replay.referee
         self.generated = bool(referee and is_generated(referee.header))
         if public:
-            self.replay = PublicReplay(self.replay)
-            entries = self.replay.entries(entries)
-        self.entries = list(entries)
+            self.replay = in_public(self.replay)
+        self.entries = list(shown_entries(self.replay, self._ledger))
 
-    def _watch(self, referee: Referee, number: int, line: Line) -> None:
-        self._ledger.watch(referee, number, line)
-        if number < self._first or (isinstance(line, Expect) and not referee.effects):
+    def _watch(self, referee: Referee, played: Played) -> None:
+        self._ledger.watch(referee, played)
+        number, line = played.number, played.line
+        if number < self._first or isinstance(line, Expect):
             return
         game, state = referee.game, referee.state
         scores = [sum(game.score(state, player).values()) for player in state.players]
         view, shown = game.report_view(), game.secrets().known_state(state, None) if self.public else state
         # A line such as `position` or `rules` can change any piece.
-        afresh = is_move(line) and type(line) not in game_moves(game)
+        afresh = is_move(line) and type(line) not in game.move_types
         if afresh:
             self._drawn = Drawn()
         pieces = [

@@ -13,10 +13,10 @@ from thorganby_cli.engine.ruleset import AUTHORSHIP
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.component_sheets import WHOLE_SHEETS
 from thorganby_cli.render.text import padded, visible, wrapped
-from thorganby_cli.rulesets.declarations import Declaration, declaration_of, declarations_along
+from thorganby_cli.rulesets.declarations import Declaration, declaration_of, declarations_along, value_at
 from thorganby_cli.rulesets.differences import differing_keys
 from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import as_data, flattened, value_at
+from thorganby_cli.rulesets.merging import as_data, flattened
 from thorganby_cli.rulesets.origins import origin, source_of
 
 _WIDTH = 100

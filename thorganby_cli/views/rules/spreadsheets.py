@@ -16,8 +16,8 @@ from thorganby_cli.record.rules_files import RuleSet
 from thorganby_cli.record.spreadsheet import spoiled
 from thorganby_cli.render.csv_lines import Cell, csv_line
 from thorganby_cli.render.text import visible
-from thorganby_cli.rulesets.declarations import Declaration
-from thorganby_cli.rulesets.merging import as_data, refuse, value_at
+from thorganby_cli.rulesets.declarations import Declaration, value_at
+from thorganby_cli.rulesets.merging import as_data, refuse
 from thorganby_cli.rulesets.plain_values import NOTHING, NamesOf, read_value
 from thorganby_cli.views.rules.export import examples, exported, toml_value
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from thorganby_cli.engine.diagnostics import Diagnosis
-from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.diagnostics import Diagnosis, Hint
 from thorganby_cli.engine.remedies import in_shorthand
-from thorganby_cli.engine.shorthand import Hint
+from thorganby_cli.referee.checkpoints import BOARD, Mismatch
+from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, Caution, styled, text_table, wrapped
 from thorganby_cli.scorekeeping.entries import EntryRefused, is_json
@@ -25,9 +25,9 @@ class Echo:
         self._board: list[str] = []
         self.entries: list[LedgerEntry] = []
 
-    def watch(self, referee: Referee, number: int, line: Line) -> None:
-        shorthand, state = referee.game.shorthand(), referee.state
-        self.entries.append(entry := ledger_entry(referee, number, line, state.round))
+    def watch(self, referee: Referee, played: Played) -> None:
+        shorthand, state, line = referee.game.shorthand(), referee.state, played.line
+        self.entries.append(entry := ledger_entry(referee))
         block = entry_text(entry, self._width)
         for remark in shorthand.remarks(state, line):
             block += styled(Caution, wrapped(remark, self._width, f"{_INDENT}? "))
@@ -51,9 +51,12 @@ def hints_text(hints: Iterable[Hint], width: int) -> list[str]:
 
 def can_be_balanced(diagnostic: Diagnosis) -> bool:
     """Whether an `adjust` could make the checkpoint agree: it must be of a player's counts."""
-    if diagnostic.code != "mismatch" or not diagnostic.data.get("player"):
-        return False
-    return all(each["field"] != "board" for each in diagnostic.data["differences"])
+    found = diagnostic.refusal
+    return (
+        isinstance(found, Mismatch)
+        and bool(found.player)
+        and all(each.subject.field != BOARD for each in found.wrong)
+    )
 
 
 def _with_shorthand_help(found: Diagnosis) -> Diagnosis:

@@ -29,7 +29,7 @@ def screen_text(referee: Referee, news: News, width: int, height: int) -> list[s
     room = height - len(players)
     said = _cut(paragraphs(news.main, width, hang=_HANG), max(room, _USUAL_NEWS))
     examples = _fitting(news.examples, width, room - _LEAST_BOARD - len(said))
-    latest = referee.played[-1][1] if referee.played else None
+    latest = referee.latest.line if referee.played else None
     rows = room - max(len(said + examples), _USUAL_NEWS)
     board = referee.game.screen_view().board(referee.state, latest, width, rows) if rows > 1 else []
     said += _fitting(news.asides, width, room - len(board + said + examples)) + examples
@@ -56,7 +56,7 @@ def _cut(lines: list[str], most: int) -> list[str]:
 def _players(referee: Referee, width: int, most: int) -> list[str]:
     """A row for each, with a mark before those who are awaited. Long rows wrap, up to `most` lines."""
     position = referee.position
-    table = as_announced(referee).position
+    table = as_announced(referee.position)
     standings, awaited = table.standings(), position.turn().players
     names = [
         ("> " if each.name in awaited else "  ")

@@ -26,7 +26,6 @@ def sample_game(job: PrintJob, seats: Seats, seed: str) -> Iterator[PlayedLine[A
     try:
         referee = Referee(game, header)
         for number, line in enumerate(remaining_lines(referee, dealer, {}), 2):
-            referee.play(number, line)
-            yield PlayedLine(line, referee.effects[:], referee.state)
+            yield PlayedLine(line, referee.play(number, line).events, referee.state)
     except Refusal as refusal:
         raise CannotRun(refusal.message) from None

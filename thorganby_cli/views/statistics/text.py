@@ -8,7 +8,7 @@ from thorganby_cli.analysis.statistics.playtests import SetApart, Statistics
 from thorganby_cli.analysis.statistics.summary import ENOUGH_GAMES, Figure, Group, Section
 from thorganby_cli.engine.words import listed, plural, shortened
 from thorganby_cli.games import game_named
-from thorganby_cli.referee.irregularities import IRREGULAR_MEANS
+from thorganby_cli.referee.position import IRREGULAR_MEANS
 from thorganby_cli.render.text import (
     Bad,
     Caution,

@@ -83,7 +83,7 @@ def _export_record(file: str, shorthand: bool, position: bool, line: int | None,
     if shorthand and referee:
         output.prepare_for_data()
         output.show_json(lines[0])
-        output.show(entries(Referee(referee.game, cast(Header, lines[0])), lines[1:]))
+        output.show(entries(Referee(referee.game, cast(Header, lines[0])).position, lines[1:]))
     else:
         output.show(map(output.json_line, lines))
     return print_diagnostics(replay)

@@ -59,7 +59,7 @@ def _enter(pipe: Pipe, text: str, reply: Reply) -> Referee | None:
         return None
     if request := pipe.entry(text):
         referee, reply.written = pipe.book.add(request)
-        first = referee.played[-len(reply.written)][0]
+        first = referee.played[-len(reply.written)].number
         reply.diagnostics = referee.diagnostics_from(first)
         return referee
     referee = pipe.book.referee()

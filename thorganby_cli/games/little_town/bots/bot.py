@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from random import Random
 
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.games.little_town.moves.construction import BuildMove
 from thorganby_cli.games.little_town.moves.placing import PlaceMove
 from thorganby_cli.games.little_town.moves.residence import ActivateMove

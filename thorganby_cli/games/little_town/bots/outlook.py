@@ -1,6 +1,6 @@
 """What the sensible bot thinks a position is worth, in points. These are opinions, not rules."""
 
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.games.little_town.goal_timing import is_met
 from thorganby_cli.games.little_town.moves.construction import houses_left

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any, TypeVar
 
 from thorganby_cli.engine.bots import random_choice, shuffled
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.games.little_town.bots.bot import Bot
 from thorganby_cli.games.little_town.moves.construction import BuildMove

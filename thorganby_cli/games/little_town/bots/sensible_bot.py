@@ -7,8 +7,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from thorganby_cli.engine.bots import shuffled
-from thorganby_cli.engine.context import Context
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.events import Context, Goods
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.games.little_town.bots.bot import Bot
 from thorganby_cli.games.little_town.bots.outlook import Outlook

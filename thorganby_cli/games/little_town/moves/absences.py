@@ -1,7 +1,7 @@
 """Going on without a move that nobody saw, or without a player."""
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.lines import Unseen
 from thorganby_cli.games.little_town.moves.round_end import FeedMove, end_round_if_fed
 from thorganby_cli.games.little_town.moves.turns import end_turn, turn_fault, turns_taken

@@ -6,9 +6,8 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect, Goods, Stash
+from thorganby_cli.engine.events import Context, Event, Goods, Reason, Stash
 from thorganby_cli.engine.goods import added, cannot_pay, read_goods
 from thorganby_cli.engine.remedies import Worded
 from thorganby_cli.engine.words import amounts, listed, plural
@@ -25,6 +24,23 @@ from thorganby_cli.games.little_town.moves.substitution import (
 from thorganby_cli.games.little_town.moves.supply import available, receive, supply_left
 from thorganby_cli.games.little_town.ruleset import GOODS
 from thorganby_cli.games.little_town.state import Player, Site, State
+
+_RENT = Reason("rent", "rent for the {}")
+_PAID = Reason("use", "paid to the {}")
+_GAINED = Reason("use", "from the {}")
+
+
+class BuildingUsed(Event):
+    player: str
+    subject: str
+    place: str
+    building: str
+
+    kind = "use"
+
+    @property
+    def text(self) -> str:
+        return f"{self.player} uses the {self.building}"
 
 
 def square_named(entry: str | Use) -> str:
@@ -79,30 +95,21 @@ class Visit(Struct, gc=False):
     def apply(self, state: State, player: Player, ctx: Context) -> None:
         """Rent first, then what the building takes, then what it gives."""
         site, id_ = self.site, self.site.building
-        rent_text = payment_text = gain_text = ""
-        if ctx.wants_effects:
-            what, label = state.describe(site), state.board.labels[site.square]
-            rent_text, payment_text, gain_text = (
-                f"rent for the {what}",
-                f"paid to the {what}",
-                f"from the {what}",
-            )
-            ctx.emit(Effect("use", f"{player.name} uses the {what}", player.name, id_, 0, label))
+        what = state.describe(site)
+        ctx.emit(BuildingUsed(player.name, id_, state.board.labels[site.square], what))
         if self.rent is not None:
             owner, coins = state.players[site.seat], {"coins": self.rent} if self.rent else {}
-            ctx.transfer("rent", rent_text, coins, player.holds, owner.holds, id_)
+            ctx.transfer(_RENT, coins, player.holds, owner.holds, id_, (what,))
             note_payment(state, player, ctx)
             note_gain(state, owner, ctx)
         if self.payment:
-            self.payment.make(state, player, "use", payment_text, ctx, id_)
+            self.payment.make(state, player, _PAID, ctx, id_, what)
             note_use(state, player, state.building(site), ctx)
-        receive(state, player, self.gives, self.gained, "use", gain_text, ctx, id_)
+        receive(state, player, self.gives, self.gained, _GAINED, ctx, id_, what)
 
 
 class UseSequence:
     """A player's uses of buildings from one square, worked out on a copy of what they hold."""
-
-    __slots__ = ("_origin", "_player", "_state", "_supply", "_uses", "faults", "held", "visits")
 
     def __init__(
         self, state: State, player: Player, origin: int, gathered: Goods, uses: list[BuildingUse]
@@ -137,11 +144,10 @@ class UseSequence:
         if use.square not in state.board.around[self._origin]:
             message = f"the {state.describe(site)} is not next to {state.board.labels[self._origin]}"
             self.faults.append(self._out_of_reach("not-adjacent", message, use))
-        for visit in self.visits:
-            if visit.site is site:
-                message = f"the {state.describe(site)} is used twice"
-                self.faults.append(Refusal("used-twice", message, at=use.label))
-                break
+        if any(visit.site is site for visit in self.visits):
+            self.faults.append(
+                Refusal("used-twice", f"the {state.describe(site)} is used twice", at=use.label)
+            )
         building = state.rules.buildings[site.building]
         cost, gives = building.takes, building.makes
         if building.special == "trade" or use.give or use.take:
@@ -153,7 +159,7 @@ class UseSequence:
         rent = rent_for(state, self._player, site)
         rent_paid = self._pay_rent(site, use, rent) if rent else None
         payment = self._pay(site, use, cost) if cost else None
-        gained = gives if self._supply is None else available(self._supply, gives)
+        gained = available(self._supply, gives)
         self._exchange(gained, 1)
         self.visits.append(Visit(site, rent_paid, payment, gives, gained))
         return None

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, Self
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect, Goods
+from thorganby_cli.engine.events import Context, Event, Goods, Reason
 from thorganby_cli.engine.goods import covers, read_goods
 from thorganby_cli.engine.moves import GameMove
 from thorganby_cli.engine.words import listed, plural
@@ -25,6 +24,24 @@ from thorganby_cli.games.little_town.ruleset import GOODS
 from thorganby_cli.games.little_town.scoring import score_early
 from thorganby_cli.games.little_town.state import Player, Site, State
 
+_COST = Reason("build", "cost of the {}")
+
+
+class Constructed(Event):
+    """`amount` is the points printed on the building."""
+
+    player: str
+    subject: str
+    amount: int
+    place: str
+    title: str
+
+    kind = "build"
+
+    @property
+    def text(self) -> str:
+        return f"{self.player} builds the {self.title} on {self.place}"
+
 
 def copies_in_play(state: State, building: str) -> int:
     """Built or not: the whole of its pile, or the one tile if it was dealt."""
@@ -33,8 +50,7 @@ def copies_in_play(state: State, building: str) -> int:
 
 
 def copies_left(state: State, building: str) -> int:
-    left = copies_in_play(state, building) - state.built.get(building, 0)
-    return left if left > 0 else 0
+    return max(copies_in_play(state, building) - state.built.get(building, 0), 0)
 
 
 def on_offer(state: State) -> list[str]:
@@ -42,8 +58,7 @@ def on_offer(state: State) -> list[str]:
 
 
 def houses_left(state: State, player: Player) -> int:
-    left = state.setup.houses + player.extra_houses - len(player.sites) - len(player.unplaced)
-    return left if left > 0 else 0
+    return max(state.setup.houses + player.extra_houses - len(player.sites) - len(player.unplaced), 0)
 
 
 class BuildMove(GameMove[State, Player, Build]):
@@ -101,19 +116,15 @@ class BuildMove(GameMove[State, Player, Build]):
 
     def apply(self, state: State, ctx: Context) -> None:
         player, rules, id_ = self.player, state.rules, self.building
-        building, cost_text, points_text = rules.buildings[id_], "", ""
-        if ctx.wants_effects:
-            title = rules.title(id_)
-            cost_text, points_text = f"cost of the {title}", f"points of the {title}"
-            text = f"{player.name} builds the {title} on {self.label}"
-            ctx.emit(Effect("build", text, player.name, id_, building.vp, self.label))
+        building, title = rules.buildings[id_], rules.title(id_)
+        ctx.emit(Constructed(player.name, id_, building.vp, self.label, title))
         payment = Payment.of(rules, player.holds.goods, building.cost, self.substitute)
-        payment.make(state, player, "build", cost_text, ctx, id_)
+        payment.make(state, player, _COST, ctx, id_, title)
         site = state.sites[self.square] = Site(id_, self.square, player.seat, ctx.line)
         player.sites += (site,)
         player.just_met = ()
         state.built[id_] = state.built.get(id_, 0) + 1
-        score_early(state, player, building.vp, points_text, ctx, id_)
+        score_early(state, player, building.vp, title, ctx, id_)
         note_site(state, player, site, ctx)
         note_town(state, player, ctx)
         end_turn(state, player, ctx)

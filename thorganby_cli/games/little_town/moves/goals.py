@@ -5,9 +5,8 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.events import Context, Event
 from thorganby_cli.engine.moves import GameMove
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.little_town.codes import GOALS
@@ -20,6 +19,43 @@ from thorganby_cli.games.little_town.secrets import GoalSecrets
 from thorganby_cli.games.little_town.state import Player, State
 
 _WHEN_DECLARED = "a goal must hold when it is declared; one about a turn or a meal lasts until the next turn"
+
+
+class GoalDeclared(Event):
+    player: str
+    subject: str
+    amount: int
+
+    kind = "goal"
+
+    @property
+    def text(self) -> str:
+        unchecked = "" if self.subject in CONDITIONS else " (unchecked)"
+        return f"{self.player} declares {self.subject}, for {self.amount} vp{unchecked}"
+
+
+class GoalDiscarded(Event):
+    player: str
+    subject: str
+
+    kind = "discard"
+    is_secret = True
+
+    @property
+    def text(self) -> str:
+        return f"{self.player} discards {self.subject or 'a secret goal'}"
+
+
+class GoalDrawn(Event):
+    player: str
+    subject: str
+
+    kind = "draw"
+    is_secret = True
+
+    @property
+    def text(self) -> str:
+        return f"{self.player} draws {self.subject or 'a secret goal'}"
 
 
 class DeclareMove(GameMove[State, Player, Declare]):
@@ -77,11 +113,8 @@ class DeclareMove(GameMove[State, Player, Declare]):
         player.declared += (goal,)
         state.named_at = {**state.named_at, goal: ctx.line}
         points = state.rules.goals[goal].vp
-        if ctx.wants_effects:
-            unchecked = "" if goal in CONDITIONS else " (unchecked)"
-            text = f"{player.name} declares {goal}, for {points} vp{unchecked}"
-            ctx.emit(Effect("goal", text, player.name, goal, points))
-        score_early(state, player, points, f"points of the goal {goal}", ctx, goal)
+        ctx.emit(GoalDeclared(player.name, goal, points))
+        score_early(state, player, points, f"goal {goal}", ctx, goal)
 
     def line(self) -> Declare:
         return Declare(self.player.name, self.goal)
@@ -151,8 +184,8 @@ class SwapMove(GameMove[State, Player, SwapGoal]):
 
     def apply(self, state: State, ctx: Context) -> None:
         player, name, discard, draw = self.player, self.player.name, self.discard, self.draw
-        ctx.emit(Effect("discard", f"{name} discards {discard or 'a secret goal'}", name, discard or ""))
-        ctx.emit(Effect("draw", f"{name} draws {draw or 'a secret goal'}", name, draw or ""))
+        ctx.emit(GoalDiscarded(name, discard or ""))
+        ctx.emit(GoalDrawn(name, draw or ""))
         state.named_at = {**state.named_at, **{goal: ctx.line for goal in (discard, draw) if goal}}
         state.draws += 1
         player.whole_hand &= bool(discard and draw)

@@ -1,6 +1,6 @@
 """Goal Tiles: which goals a player can hold, with only as much knowledge of a hand as the record gives."""
 
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import Deduction, Refusal
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.little_town.goal_timing import is_met
 from thorganby_cli.games.little_town.ruleset import Rules
@@ -61,7 +61,7 @@ def empty_deck_fault(state: State, player: Player) -> Refusal | None:
     if state.draws < deck:
         return None
     message = f"{player.name} cannot draw: the deck held {plural(deck, 'goal')} after the deal, and is empty"
-    return Refusal("goal-unavailable", message, player=player.name, deck=deck, cause="empty-deck")
+    return Deduction("goal-unavailable", message, player=player.name, deck=deck, cause="empty-deck")
 
 
 def secret_tile_fault(state: State, player: Player, verb: str, goal: str) -> Refusal | None:
@@ -74,7 +74,7 @@ def secret_tile_fault(state: State, player: Player, verb: str, goal: str) -> Ref
         return None
     drawn, met = min(player.secret_since), player.last_met[goal]
     message = f"{player.name} last met {goal} at line {met}, and cannot have drawn it before line {drawn}"
-    return Refusal(
+    return Deduction(
         "goal-not-met",
         message if met > 0 else f"{player.name} has not met {goal} since they can have drawn it",
         help=["if it was met again by a later line, move this one below it"],
@@ -129,4 +129,5 @@ def _unavailable(player: Player, verb: str, goal: str, cause: str, why: str = ""
     """A tile's whereabouts are secret, so only programs are told the `cause`."""
     why = why or f"by the record, that tile is not {'in the deck' if verb == 'draw' else 'in their hand'}"
     message = f"{player.name} cannot {verb} {goal}: {why}"
-    return Refusal("goal-unavailable", message, player=player.name, goal=goal, cause=cause)
+    kind = Deduction if cause in ("no-secret-tile", "once-held") else Refusal
+    return kind("goal-unavailable", message, player=player.name, goal=goal, cause=cause)

@@ -2,9 +2,8 @@
 
 from typing import Self
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.events import Context, Event, Reason
 from thorganby_cli.games.little_town.codes import PLACING
 from thorganby_cli.games.little_town.conditions import note_worker
 from thorganby_cli.games.little_town.lines import Place
@@ -15,6 +14,19 @@ from thorganby_cli.games.little_town.moves.turns import end_turn, turn_fault
 from thorganby_cli.games.little_town.moves.using import UsingMove
 from thorganby_cli.games.little_town.state import Player, State
 
+_GATHERED = Reason("gather", "terrain around {}")
+
+
+class WorkerPlaced(Event):
+    player: str
+    place: str
+
+    kind = "place"
+
+    @property
+    def text(self) -> str:
+        return f"{self.player} places a worker on {self.place}"
+
 
 class PlaceMove(UsingMove[Place]):
     line_type = Place
@@ -24,9 +36,7 @@ class PlaceMove(UsingMove[Place]):
     def on(cls, state: State, player: Player, square: int) -> Self:
         """A worker that uses nothing."""
         board = state.board
-        gathered = board.yields[square]
-        if state.rules.supply == "limited":
-            gathered = available(supply_left(state), gathered)
+        gathered = available(supply_left(state), board.yields[square])
         return cls(player, square, board.labels[square], gathered)
 
     @classmethod
@@ -47,15 +57,13 @@ class PlaceMove(UsingMove[Place]):
         return self.sequence.faults if self.sequence else []
 
     def apply(self, state: State, ctx: Context) -> None:
-        player, label, gathered, text = self.player, self.label, self.gathered, ""
+        player, label, gathered = self.player, self.label, self.gathered
         state.workers[self.square] = player.seat
         player.just_met = ()
-        if ctx.wants_effects:
-            ctx.emit(Effect("place", f"{player.name} places a worker on {label}", player.name, "", 0, label))
-            text = f"terrain around {label}"
-        receive(state, player, state.board.yields[self.square], gathered, "gather", text, ctx)
+        ctx.emit(WorkerPlaced(player.name, label))
+        receive(state, player, state.board.yields[self.square], gathered, _GATHERED, ctx, detail=label)
         exchanges = []
-        for visit in self.sequence.visits if self.sequence else ():
+        for visit in self.visits:
             visit.apply(state, player, ctx)
             exchanges.append(
                 (visit.site.square, visit.payment.in_kind if visit.payment else {}, visit.gained)

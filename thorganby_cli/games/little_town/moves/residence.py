@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import Self
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.events import Context, Event
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.little_town.codes import ROUND_END
 from thorganby_cli.games.little_town.lines import Activate
@@ -14,6 +13,19 @@ from thorganby_cli.games.little_town.moves.squares import contents, read_square
 from thorganby_cli.games.little_town.moves.turns import too_early_fault
 from thorganby_cli.games.little_town.moves.using import UsingMove
 from thorganby_cli.games.little_town.state import Player, Site, State
+
+
+class Activated(Event):
+    player: str
+    subject: str
+    place: str
+    building: str
+
+    kind = "activate"
+
+    @property
+    def text(self) -> str:
+        return f"{self.player} activates the {self.building}"
 
 
 def _residences(state: State, player: Player) -> list[Site]:
@@ -62,12 +74,8 @@ class ActivateMove(UsingMove[Activate]):
     def apply(self, state: State, ctx: Context) -> None:
         site, name = state.sites[self.square], self.player.name
         state.activated += (self.square,)
-        ctx.emit(
-            Effect(
-                "activate", f"{name} activates the {state.describe(site)}", name, site.building, 0, self.label
-            )
-        )
-        for visit in self.sequence.visits if self.sequence else ():
+        ctx.emit(Activated(name, site.building, self.label, state.describe(site)))
+        for visit in self.visits:
             visit.apply(state, self.player, ctx)
 
     def line(self) -> Activate:

@@ -5,9 +5,8 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect, Goods
+from thorganby_cli.engine.events import Context, Event, Goods, Reason
 from thorganby_cli.engine.goods import POINTS, added, cannot_pay, covers, read_goods, within
 from thorganby_cli.engine.moves import GameMove
 from thorganby_cli.engine.remedies import Amend
@@ -15,12 +14,49 @@ from thorganby_cli.engine.words import amount, amounts, listed, plural
 from thorganby_cli.games.little_town.codes import ROUND_END
 from thorganby_cli.games.little_town.conditions import note_meal
 from thorganby_cli.games.little_town.lines import Feed
-from thorganby_cli.games.little_town.moves.substitution import Payment
+from thorganby_cli.games.little_town.moves.substitution import IN_PLACE_OF, Payment
 from thorganby_cli.games.little_town.moves.turns import start_round, too_early_fault, yet_to_feed
 from thorganby_cli.games.little_town.ruleset import FOOD, GOODS
 from thorganby_cli.games.little_town.state import Player, State
 
 _EDIBLE = frozenset((*FOOD, "coins"))
+
+
+_FOOD = Reason("feed", "food for the workers")
+_HUNGER = Reason("hunger", "{}, at {} vp")
+
+
+class Fed(Event):
+    player: str
+    amount: int
+    workers: int
+
+    kind = "feed"
+
+    @property
+    def text(self) -> str:
+        return f"{self.player} feeds {self.amount} of {plural(self.workers, 'worker')}"
+
+
+class Hungry(Event):
+    player: str
+    amount: int
+
+    kind = "hunger"
+
+    @property
+    def text(self) -> str:
+        return f"{self.player} has {plural(self.amount, 'hungry worker')}"
+
+
+class GameOver(Event):
+    round: int
+
+    kind = "end"
+
+    @property
+    def text(self) -> str:
+        return f"the game ends after round {self.round}"
 
 
 def hungry_after(state: State, meal: Goods) -> int:
@@ -99,24 +135,19 @@ class FeedMove(GameMove[State, Player, Feed]):
     def apply(self, state: State, ctx: Context) -> None:
         player, rules, food = self.player, state.rules, self.meal.copy()
         hungry, coins = hungry_after(state, food), food.pop("coins", 0)
-        if ctx.wants_effects:
-            fed = state.setup.workers - hungry
-            text = f"{player.name} feeds {fed} of {plural(state.setup.workers, 'worker')}"
-            ctx.emit(Effect("feed", text, player.name, amount=fed))
+        ctx.emit(Fed(player.name, state.setup.workers - hungry, state.setup.workers))
         payment = Payment.of(rules, player.holds.goods, food, {})
-        payment.make(state, player, "feed", "food for the workers", ctx)
+        payment.make(state, player, _FOOD, ctx)
         note_meal(state, player, payment.in_kind, ctx)
         if coins:
-            text = f"coins in place of {coins // rules.substitute_coins} food"
-            Payment.of(rules, player.holds.goods, {"coins": coins}, {}).make(
-                state, player, "substitute", text, ctx
-            )
+            payment = Payment.of(rules, player.holds.goods, {"coins": coins}, {})
+            payment.make(state, player, IN_PLACE_OF, ctx, detail=f"{coins // rules.substitute_coins} food")
         if hungry:
-            text = plural(hungry, "hungry worker")
-            ctx.emit(Effect("hunger", f"{player.name} has {text}", player.name, amount=hungry))
+            ctx.emit(Hungry(player.name, hungry))
             if lost := hungry * rules.hunger_vp:
                 player.lost_to_hunger += lost
-                ctx.transfer("hunger", f"{text}, at {rules.hunger_vp} vp", {POINTS: lost}, player.holds, None)
+                details = plural(hungry, "hungry worker"), rules.hunger_vp
+                ctx.transfer(_HUNGER, {POINTS: lost}, player.holds, None, details=details)
         player.fed = True
         end_round_if_fed(state, ctx)
 
@@ -159,7 +190,7 @@ def end_round_if_fed(state: State, ctx: Context) -> None:
     if state.round == state.rules.rounds:
         state.finished, state.final_workers = True, state.workers
         state.set_final_workers()
-        ctx.emit(Effect("end", f"the game ends after round {state.round}"))
+        ctx.emit(GameOver(state.round))
         return
     state.workers.clear()
     if state.rules.start_player == "passes" or state.start_seat in state.absent:

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Stash
+from thorganby_cli.engine.events import Context, Reason, Stash
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.names import Names, fold, refuse_repeats
 from thorganby_cli.engine.words import plural, quoted
@@ -16,6 +15,7 @@ from thorganby_cli.games.little_town.ruleset import GOODS, Rules
 from thorganby_cli.games.little_town.state import Player, State
 
 _SETUP = "Little Town, Setup"
+_COINS = Reason("setup", "starting coins")
 
 
 def start(header: TownHeader, names: list[str], rules: Rules, ctx: Context) -> State:
@@ -37,7 +37,7 @@ def start(header: TownHeader, names: list[str], rules: Rules, ctx: Context) -> S
     state.held_by = {goal: player.seat for player in state.players for goal in player.known}
     for player in state.players:
         player.secret_since = (0,) * (state.setup.goals - len(player.known))
-        ctx.transfer("setup", "starting coins", nonzero({"coins": state.setup.coins}), None, player.holds)
+        ctx.transfer(_COINS, nonzero({"coins": state.setup.coins}), None, player.holds)
         note_standing(state, player, ctx)
     start_round(state, ctx)
     return state

@@ -20,11 +20,6 @@ def usable_neighbours(state: State, square: int) -> list[Site]:
 
 
 def read_square(state: State, typed: str, source: str = "") -> int:
-    square = state.board.by_label.get(typed)
-    return _square_as_typed(state, typed, source) if square is None else square
-
-
-def _square_as_typed(state: State, typed: str, source: str) -> int:
     try:
         return state.board.square(typed)
     except Refusal as refusal:

@@ -6,9 +6,8 @@ from typing import Any, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Key, Refusal
-from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.events import Context, Goods, Reason, Stash
 from thorganby_cli.engine.goods import added, cannot_pay, covers, missing, read_goods, within
 from thorganby_cli.engine.moves import GameMove
 from thorganby_cli.engine.remedies import Amend, Worded
@@ -19,6 +18,10 @@ from thorganby_cli.games.little_town.lines import Buy
 from thorganby_cli.games.little_town.moves.supply import available, receive, supply_left
 from thorganby_cli.games.little_town.ruleset import GOODS, RESOURCES, Rules
 from thorganby_cli.games.little_town.state import Player, State
+
+IN_PLACE_OF = Reason("substitute", "coins in place of {}")
+_PRICE = Reason("buy", "price of {}")
+_BOUGHT = Reason("buy", "bought with coins")
 
 
 def price(rules: Rules, resources: Goods) -> int:
@@ -95,12 +98,12 @@ class Payment(Struct, gc=False):
         return cls(covers(held, due(rules, cost, substitute)), in_kind, substitute, coins)
 
     def make(
-        self, state: State, player: Player, kind: str, text: str, ctx: Context, subject: str = ""
+        self, state: State, player: Player, reason: Reason, ctx: Context, subject: str = "", detail: str = ""
     ) -> None:
-        ctx.transfer(kind, text, self.in_kind, player.holds, None, subject)
+        ctx.transfer(reason, self.in_kind, player.holds, None, subject, (detail,))
         if self.coins:
-            text = f"coins in place of {amounts(self.substitute)}"
-            ctx.transfer("substitute", text, {"coins": self.coins}, player.holds, None, subject)
+            replaced = amounts(self.substitute)
+            ctx.transfer(IN_PLACE_OF, {"coins": self.coins}, player.holds, None, subject, (replaced,))
         note_payment(state, player, ctx)
 
 
@@ -138,10 +141,8 @@ class BuyMove(GameMove[State, Player, Buy]):
         player, goods = self.player, self.goods
         if goods:
             payment = Payment.of(state.rules, player.holds.goods, {"coins": price(state.rules, goods)}, {})
-            payment.make(state, player, "buy", f"price of {amounts(goods)}", ctx)
-            receive(
-                state, player, goods, available(supply_left(state), goods), "buy", "bought with coins", ctx
-            )
+            payment.make(state, player, _PRICE, ctx, detail=amounts(goods))
+            receive(state, player, goods, available(supply_left(state), goods), _BOUGHT, ctx)
 
     def line(self) -> Buy:
         return Buy(self.player.name, self.goods)

@@ -1,12 +1,27 @@
 """Components: taking goods from the supply, which may be limited to what is in the box."""
 
-from thorganby_cli.engine.context import Context
-from thorganby_cli.engine.effects import Effect, Goods
+from thorganby_cli.engine.events import Context, Event, Goods, Reason
 from thorganby_cli.engine.goods import POINTS, missing, within
 from thorganby_cli.engine.words import amounts
 from thorganby_cli.games.little_town.conditions import note_gain
 from thorganby_cli.games.little_town.ruleset import TOKENS
 from thorganby_cli.games.little_town.state import Player, State
+
+
+class Shortage(Event):
+    player: str
+    subject: str
+    goods: Goods
+
+    kind = "shortage"
+
+    @property
+    def amount(self) -> int:
+        return sum(self.goods.values())
+
+    @property
+    def text(self) -> str:
+        return f"the supply runs out: {self.player} goes without {amounts(self.goods)}"
 
 
 def supply_left(state: State) -> Goods | None:
@@ -34,13 +49,13 @@ def receive(
     player: Player,
     due: Goods,
     got: Goods,
-    kind: str,
-    text: str,
+    reason: Reason,
     ctx: Context,
     subject: str = "",
+    detail: str = "",
 ) -> None:
-    if got is not due and (short := missing(got, due)):
-        words = f"the supply runs out: {player.name} goes without {amounts(short)}"
-        ctx.emit(Effect("shortage", words, player.name, subject, sum(short.values())))
-    ctx.transfer(kind, text, got, None, player.holds, subject)
+    """The player takes what they `got` from the supply, which may be less than was `due`."""
+    if got != due and (short := missing(got, due)):
+        ctx.emit(Shortage(player.name, subject, short))
+    ctx.transfer(reason, got, None, player.holds, subject, (detail,))
     note_gain(state, player, ctx)

@@ -1,14 +1,26 @@
 """Turn Structure: whose turn it is, and the step from the last worker to the end of the round."""
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.events import Context, Event, Reason
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.remedies import Remedy, SetRule, Worded
 from thorganby_cli.engine.results import Turn
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.little_town.codes import TURNS
 from thorganby_cli.games.little_town.state import Player, State
+
+_CATHEDRAL = Reason("round-end", "{}, with {} around it")
+
+
+class RoundBegun(Event):
+    player: str
+    amount: int
+
+    kind = "round"
+
+    @property
+    def text(self) -> str:
+        return f"round {self.amount} begins, with {self.player}"
 
 
 def start_round(state: State, ctx: Context) -> None:
@@ -17,9 +29,7 @@ def start_round(state: State, ctx: Context) -> None:
     state.activated = ()
     for player in state.players:
         player.workers, player.fed = 0 if player.seat in state.absent else state.setup.workers, False
-    if ctx.wants_effects:
-        first = state.players[state.start_seat].name
-        ctx.emit(Effect("round", f"round {state.round} begins, with {first}", first, amount=state.round))
+    ctx.emit(RoundBegun(state.players[state.start_seat].name, state.round))
 
 
 def yet_to_feed(state: State) -> list[str]:
@@ -81,9 +91,9 @@ def _score_cathedrals(state: State, ctx: Context) -> None:
         if building.special == "vp-per-worker":
             workers = len(state.workers.keys() & state.board.around[site.square])
             if points := workers * building.amount:
-                text = f"{state.describe(site)}, with {plural(workers, 'worker')} around it"
+                details = state.describe(site), plural(workers, "worker")
                 owner = state.players[site.seat]
-                ctx.transfer("round-end", text, {POINTS: points}, None, owner.holds, site.building)
+                ctx.transfer(_CATHEDRAL, {POINTS: points}, None, owner.holds, site.building, details)
 
 
 def _no_worker(state: State, player: Player) -> Refusal:

@@ -8,7 +8,7 @@ from typing import Generic, Self
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.moves import GameMove, L
 from thorganby_cli.engine.remedies import Amend
@@ -16,6 +16,7 @@ from thorganby_cli.engine.words import listed
 from thorganby_cli.games.little_town.moves.building_effects import (
     BuildingUse,
     UseSequence,
+    Visit,
     as_entries,
     rent_for,
 )
@@ -35,6 +36,10 @@ class UsingMove(GameMove[State, Player, L], Generic[L]):
     uses: Sequence[BuildingUse] = ()
     sequence: UseSequence | None = None
     """The payments, gains and faults of the uses, if there are any."""
+
+    @property
+    def visits(self) -> list[Visit]:
+        return self.sequence.visits if self.sequence else []
 
     def with_uses(self, state: State, uses: list[BuildingUse]) -> Self:
         return replace(

@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.events import Context, Event
 from thorganby_cli.engine.goods import POINTS, read_goods
-from thorganby_cli.engine.positions import KIND, contradicted, given, impossible, restock, seat_after
+from thorganby_cli.engine.positions import contradicted, given, impossible, restock, seat_after
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.codes import CONSTRUCTION, PLACING, TURNS
@@ -27,6 +26,16 @@ from thorganby_cli.games.little_town.state import Player, Site, State
 
 def completed(state: State, line: lines.PositionLine) -> lines.PositionLine:
     return line
+
+
+class NeighboursUnknown(Event):
+    building: str
+
+    kind = "position"
+
+    @property
+    def text(self) -> str:
+        return f"no building without a square counts as beside the {self.building}"
 
 
 def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Refusal]:
@@ -151,9 +160,7 @@ def _unplaced_faults(state: State, ctx: Context) -> Iterator[Refusal]:
             yield impossible("buildings", f"the {title} needs a square, since that decides its points", help)
     for site in state.sites.values() if unplaced else ():
         if state.building(site).special in SCORED_BY_PLACE:
-            ctx.emit(
-                Effect(KIND, f"no building without a square counts as beside the {state.describe(site)}")
-            )
+            ctx.emit(NeighboursUnknown(state.describe(site)))
 
 
 def _set_workers(

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.effects import SecretSubject
 from thorganby_cli.engine.goods import nonzero
-from thorganby_cli.engine.positions import Facts
+from thorganby_cli.engine.positions import Facts, SecretSubject
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.goal_timing import goals_lapse
 from thorganby_cli.games.little_town.moves.construction import houses_left, on_offer

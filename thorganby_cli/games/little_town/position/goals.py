@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.positions import given
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.conditions import CONDITIONS, OF_A_TURN, note_standing

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from thorganby_cli.engine.abbreviations import join_names, meanings, pick, split_list
+from thorganby_cli.engine.diagnostics import Hint
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.shorthand import Consequences, Hint, Question, Shorthand
+from thorganby_cli.engine.shorthand import Consequences, Question, Shorthand
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.shorthand import hints, meals, reading, reaiming, writing

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from thorganby_cli.engine.abbreviations import meanings, spelled_amounts
+from thorganby_cli.engine.diagnostics import Hint
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.names import fold
-from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import amount, amounts, listed
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.conditions import wording

@@ -3,11 +3,10 @@
 from itertools import islice
 
 from thorganby_cli.engine.abbreviations import misread, spelled_amounts
-from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.diagnostics import Hint, Refusal
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import legal_among
-from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import amounts, listed
 from thorganby_cli.games.little_town.lines import Feed
 from thorganby_cli.games.little_town.moves.round_end import FeedMove, hunger_in_words
@@ -44,9 +43,8 @@ def choices(state: State, player: Player) -> list[Hint]:
 
 
 def must_choose(state: State, players: list[Player]) -> Refusal:
-    refusal = misread(f"{listed(player.name for player in players)} can feed in more than one way")
-    refusal.data["choices"] = choices(state, players[0])
-    return refusal
+    names = listed(player.name for player in players)
+    return misread(f"{names} can feed in more than one way", choices=choices(state, players[0]))
 
 
 def _eaters(state: State) -> list[Player]:

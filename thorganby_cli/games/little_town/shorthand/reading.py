@@ -3,7 +3,7 @@
 import re
 
 from thorganby_cli.engine.abbreviations import choose, meanings, misread, pick, read_amounts
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.lines import Line, Unseen
 from thorganby_cli.engine.names import Names, fold, plain

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import SHORTHAND, Refusal
+from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.lines import Expect, Line
 from thorganby_cli.engine.names import fold
@@ -55,7 +55,7 @@ def _who_starts(state: State) -> TableQuestion | None:
 
 def _set_out(state: State, line: lines.PositionLine) -> State | None:
     """None if the line is impossible. The referee will say why."""
-    from thorganby_cli.games.little_town.position import arrange  # few entries need it
+    from thorganby_cli.games.little_town.position.arranging import arrange
 
     table = state.copy()
     try:

@@ -10,8 +10,8 @@ from thorganby_cli.games.little_town.conditions import wording
 from thorganby_cli.games.little_town.descriptions import effect_in_words
 from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.render.print_job import PrintJob
+from thorganby_cli.rulesets.declarations import value_at
 from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import value_at
 
 _MOST_BOARDS = 12
 _WIDTH, _HEIGHT = 171, 220  # millimetres, inside the frame

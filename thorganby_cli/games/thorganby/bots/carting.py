@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import added, covers, missing, times, within
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.games.thorganby import lines

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from random import Random
 from typing import NamedTuple
 
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import added, covers, missing, times, within
 from thorganby_cli.games.thorganby.bots.wants import Wants
 from thorganby_cli.games.thorganby.moves.housing import workforce

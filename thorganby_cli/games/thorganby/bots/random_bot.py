@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from thorganby_cli.engine.bots import shuffled
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.lines import LARGEST_NUMBER, Line
 from thorganby_cli.engine.moves import legal_among

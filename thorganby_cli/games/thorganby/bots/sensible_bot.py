@@ -5,7 +5,7 @@ from functools import reduce
 from typing import ClassVar
 
 from thorganby_cli.engine.bots import shuffled
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import added, nonzero
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import legal_among

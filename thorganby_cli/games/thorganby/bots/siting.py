@@ -1,6 +1,6 @@
 """What a bot thinks a tile is worth in each area, in points. These are opinions, not rules."""
 
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.games.thorganby.bots.wants import Style, open_objectives, rounds_left
 from thorganby_cli.games.thorganby.moves.housing import population
 from thorganby_cli.games.thorganby.state import Area, Player, State

@@ -3,7 +3,7 @@
 from copy import copy
 from typing import Literal
 
-from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.events import Goods, Stash
 from thorganby_cli.engine.goods import covers, missing
 from thorganby_cli.games.thorganby.moves.allocation import workplaces
 from thorganby_cli.games.thorganby.moves.housing import house_cost, house_limit_fault, population, workforce

@@ -1,8 +1,7 @@
 """Going on without a move that nobody saw, or without a player."""
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.events import Context, Event
 from thorganby_cli.engine.remedies import Amend
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.allocation import PlanMove, commit
@@ -12,6 +11,17 @@ from thorganby_cli.games.thorganby.moves.rounds import end_game
 from thorganby_cli.games.thorganby.moves.setup import SettleMove, end_setup_if_done
 from thorganby_cli.games.thorganby.moves.tiles import TileMove, end_tile_phase, last_fault
 from thorganby_cli.games.thorganby.state import Player, State
+
+
+class ActiveInstead(Event):
+    player: str
+    round: int
+
+    kind = "active"
+
+    @property
+    def text(self) -> str:
+        return f"{self.player} is active in round {self.round} instead"
 
 
 def unseen_fault(state: State, player: Player, line: lines.Unseen) -> Refusal | None:
@@ -55,8 +65,7 @@ def pass_over(state: State, player: Player, ctx: Context) -> None:
     if loses_this_round:
         state.active_seat = state.left_of(player.seat)
         if state.round:
-            name = state.active.name
-            ctx.emit(Effect("active", f"{name} is active in round {state.round} instead", name))
+            ctx.emit(ActiveInstead(state.active.name, state.round))
     if state.phase in ("setup", "tile", "plan") and player.plan is None:
         state.plans_due -= 1
     if state.phase == "setup":

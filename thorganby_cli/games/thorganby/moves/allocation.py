@@ -6,16 +6,48 @@ from typing import Any, Generic, Self
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.moves import L
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.housing import workforce
 from thorganby_cli.games.thorganby.moves.naming import planned_building
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove, repeated
-from thorganby_cli.games.thorganby.state import Building, Player, State
+from thorganby_cli.games.thorganby.state import AtBuilding, Building, Player, State
+
+
+class Committed(AtBuilding):
+    player: str
+    amount: int
+
+    kind = "commit"
+
+    def words(self, building: str) -> str:
+        return f"{self.player} commits {self.amount} to {building}"
+
+
+class Lost(AtBuilding):
+    player: str
+    amount: int
+    sent: int
+    room: int
+
+    kind = "lost"
+
+    def words(self, building: str) -> str:
+        why = f"had room for {self.room}" if self.room else "was already full"
+        return f"{self.player} loses {self.amount} of {self.sent} sent to {building}, which {why}"
+
+
+class Idle(AtBuilding):
+    amount: int
+    needs: int
+
+    kind = "idle"
+
+    def words(self, building: str) -> str:
+        return f"{building} stays idle, with {self.amount} of its {self.needs} settlers"
 
 
 def workplaces(state: State, player: Player) -> list[Building]:
@@ -36,10 +68,7 @@ class SendingMove(PhaseMove[L], Generic[L]):
 
     @classmethod
     def resolve(cls, state: State, player: Player, line: Any) -> Self:
-        send, by_place = [], state.buildings
-        for each in line.send:
-            send.append((by_place.get(each.to) or planned_building(state, player, each.to), each.settlers))
-        return cls(player, send)
+        return cls(player, [(planned_building(state, player, each.to), each.settlers) for each in line.send])
 
     settlers = staticmethod(workforce)
     """How many the player has to send."""
@@ -90,10 +119,9 @@ class PlanMove(SendingMove[lines.Plan]):
 
     @classmethod
     def timing_fault(cls, state: State, player: Player) -> Refusal | None:
-        if state.phase == "plan" and player.plan is None:
-            return None
-        fault = super().timing_fault(state, player)
-        return fault or repeated(state, f"{player.name} already has a plan for this round")
+        if state.phase == "plan" and player.plan is not None:
+            return repeated(state, f"{player.name} already has a plan for this round")
+        return super().timing_fault(state, player)
 
     @classmethod
     def candidates(cls, state: State, player: Player) -> list[Self]:
@@ -133,40 +161,23 @@ def _goes_in_order(state: State) -> list[tuple[Player, Iterable[tuple[Building, 
 
 
 def commit(state: State, ctx: Context) -> None:
-    kinds, wants_effects = state.rules.buildings, ctx.wants_effects
+    kinds = state.rules.buildings
     crews: dict[Building, dict[int, int]] = {}
     room: dict[Building, int] = {}
     for player, send in _goes_in_order(state):
         for building, sent in send:
-            if building in room:
-                left, crew = room[building], crews[building]
-            else:
-                left = kinds[building.kind].settlers
-                crew = crews[building] = {}
+            left, crew = room.get(building, kinds[building.kind].settlers), crews.setdefault(building, {})
             placed = sent if sent <= left else left if state.rules.overfill == "trim" else 0
             room[building] = left - placed
             if placed:
                 crew[player.seat] = placed
-                if wants_effects:
-                    text = f"{player.name} commits {placed} to the {building.title}"
-                    ctx.emit(Effect("commit", text, player.name, building.kind, placed, building.place))
+                ctx.emit(Committed(building, player.name, placed))
             if placed < sent:
                 player.lost += sent - placed
-                if wants_effects:
-                    ctx.emit(_lost(player, building, sent - placed, sent, left))
-    activated = []
+                ctx.emit(Lost(building, player.name, sent - placed, sent, left))
     for building, left in room.items():
-        if not left:
-            activated.append(building)
-        elif wants_effects:
+        if left:
             needs = kinds[building.kind].settlers
-            text = f"the {building.title} stays idle, with {needs - left} of its {needs} settlers"
-            ctx.emit(Effect("idle", text, "", building.kind, needs - left, building.place))
-    state.crews, state.activated = crews, tuple(activated)
+            ctx.emit(Idle(building, needs - left, needs))
+    state.crews, state.activated = crews, tuple(building for building, left in room.items() if not left)
     state.phase = "produce"
-
-
-def _lost(player: Player, building: Building, lost: int, sent: int, room: int) -> Effect:
-    why = f"had room for {room}" if room else "was already full"
-    text = f"{player.name} loses {lost} of {sent} sent to the {building.title}, which {why}"
-    return Effect("lost", text, player.name, building.kind, lost, building.place)

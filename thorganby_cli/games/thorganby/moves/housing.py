@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import Self
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect, Goods
+from thorganby_cli.engine.events import Context, Event, Goods, Reason
 from thorganby_cli.engine.goods import added, times, within
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.thorganby import lines
@@ -15,12 +14,25 @@ from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import Player, State
 
 _SOURCE = "Thorganby section 10, Building Houses"
+_PAID = Reason("house", "paid for a house")
+
+
+class HouseBuilt(Event):
+    player: str
+    houses: int
+    settlers: int
+
+    kind = "house"
+    amount = 1
+
+    @property
+    def text(self) -> str:
+        return f"{self.player} builds house {self.houses}: {plural(self.settlers, 'settler')} from next round"
 
 
 def population(rules: Rules, houses: int) -> int:
     settlers = rules.settlers
-    housed = settlers.tent + settlers.per_house * houses
-    return housed if housed < settlers.max else settlers.max
+    return min(settlers.tent + settlers.per_house * houses, settlers.max)
 
 
 def workforce(rules: Rules, player: Player) -> int:
@@ -76,13 +88,10 @@ class HouseMove(PhaseMove[lines.House]):
     def apply(self, state: State, ctx: Context) -> None:
         player, rules = self.player, state.rules
         paid = within(player.holds.goods, house_cost(rules, player.houses))
-        ctx.transfer("house", "paid for a house", paid, player.holds, None)
+        ctx.transfer(_PAID, paid, player.holds, None)
         player.houses += 1
         player.new_houses += 1
-        if ctx.wants_effects:
-            settlers = plural(population(rules, player.houses), "settler")
-            text = f"{player.name} builds house {player.houses}: {settlers} from next round"
-            ctx.emit(Effect("house", text, player.name, "", 1))
+        ctx.emit(HouseBuilt(player.name, player.houses, population(rules, player.houses)))
 
     def line(self) -> lines.House:
         return lines.House(self.player.name)

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import Refusal, UnknownName
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import ambiguous, fold, plain
 from thorganby_cli.engine.words import listed, quoted
@@ -39,7 +39,7 @@ def _matches(state: State, typed: str, areas: list[Area], own: Player | None) ->
             if own is None:
                 message = f"{quoted(typed)} does not say whose home"
                 help = [f"write the owner's name, as in {state.active.name}:{spot}"]
-                raise Refusal("unknown-name", message, help=help, name=typed, kind="building")
+                raise UnknownName(message, help=help, name=typed, kind="building")
             area = own.home
         else:
             area = state.common if fold(owner) == COMMON else state.player(owner).home
@@ -62,7 +62,7 @@ def _only(typed: str, found: list[Building], where: str, known: list[Area]) -> B
         titles = [building.title for area in known for building in area.buildings.values()]
         help = [f"the buildings there are: {listed(titles)}" if titles else "nothing is built there yet"]
         message = f"there is no building {quoted(typed)} {where}"
-        raise Refusal("unknown-name", message, help=help, name=typed, kind="building")
+        raise UnknownName(message, help=help, name=typed, kind="building")
     return found[0]
 
 

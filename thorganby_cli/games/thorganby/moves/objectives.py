@@ -5,9 +5,8 @@ from typing import Self
 
 from msgspec import convert
 
-from thorganby_cli.engine.context import Context
-from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect, Goods
+from thorganby_cli.engine.diagnostics import Refusal, UnknownName
+from thorganby_cli.engine.events import Context, Event, Goods
 from thorganby_cli.engine.goods import missing
 from thorganby_cli.engine.moves import GameMove
 from thorganby_cli.engine.words import amount, listed, plural, quoted
@@ -15,6 +14,20 @@ from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.phases import wrong_phase
 from thorganby_cli.games.thorganby.ruleset import Needs
 from thorganby_cli.games.thorganby.state import Player, State
+
+
+class Claimed(Event):
+    player: str
+    subject: str
+    amount: int
+    is_checked: bool
+
+    kind = "objective"
+
+    @property
+    def text(self) -> str:
+        unchecked = "" if self.is_checked else " (unchecked)"
+        return f"{self.player} claims {self.subject}, for {self.amount} vp{unchecked}"
 
 
 def shortfall(player: Player, needs: Needs) -> dict[str, int | Goods]:
@@ -48,7 +61,7 @@ class ObjectiveMove(GameMove[State, Player, lines.Objective]):
         if not state.rules.objectives:
             message = f"there is no objective {quoted(line.objective)}: these rules have none"
             help = ["define it under objectives in the rules, or give its points with an adjustment"]
-            raise Refusal("unknown-name", message, help=help, name=line.objective, kind="objective")
+            raise UnknownName(message, help=help, name=line.objective, kind="objective")
         return cls(player, state.rules.objective_names[line.objective])
 
     @classmethod
@@ -78,8 +91,7 @@ class ObjectiveMove(GameMove[State, Player, lines.Objective]):
     def apply(self, state: State, ctx: Context) -> None:
         id_, name, card = self.objective, self.player.name, state.rules.objectives[self.objective]
         self.player.objectives += (id_,)
-        text = f"{name} claims {id_}, for {card.vp} vp{'' if needs_in_words(card.needs) else ' (unchecked)'}"
-        ctx.emit(Effect("objective", text, name, id_, card.vp))
+        ctx.emit(Claimed(name, id_, card.vp, is_checked=bool(needs_in_words(card.needs))))
 
     def line(self) -> lines.Objective:
         return lines.Objective(self.player.name, self.objective)

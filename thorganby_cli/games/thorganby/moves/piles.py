@@ -3,7 +3,7 @@
 from itertools import accumulate, chain
 
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.thorganby.ruleset import Rules

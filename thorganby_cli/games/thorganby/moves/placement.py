@@ -6,9 +6,8 @@ from typing import Self, TypeVar
 
 from msgspec import Struct
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import listed, plural, with_article
 from thorganby_cli.games.thorganby import lines
@@ -27,9 +26,30 @@ from thorganby_cli.games.thorganby.hexes import (
 )
 from thorganby_cli.games.thorganby.moves.naming import name_fault
 from thorganby_cli.games.thorganby.ruleset import Rules
-from thorganby_cli.games.thorganby.state import Area, Building, Player, State
+from thorganby_cli.games.thorganby.state import COMMON, Area, AtBuilding, Building, Player, State
 
 T = TypeVar("T")
+OF_A_HEX = {"no-terrain", "occupied", "wrong-terrain", "tile-shape"}
+"""The codes for a building on the wrong hexes."""
+
+
+class Built(AtBuilding):
+    player: str
+
+    kind = "build"
+    amount = 1
+
+    @property
+    def place(self) -> str:
+        """The area."""
+        return COMMON if self.building.home is None else self.player
+
+    def words(self, building: str) -> str:
+        return f"{self.player} places {building}"
+
+
+class Settled(Built):
+    kind = "settle"
 
 
 def frontier(area: Area) -> list[Hex]:
@@ -185,7 +205,7 @@ class Placement(Struct, frozen=True, gc=False):
             yield fault
 
     def stand(self, state: State, area: Area) -> Building:
-        """Put the building on its hex, with no effect reported."""
+        """Put the building on its hex, with no event."""
         place, name = f"{area.name}:{label(self.hex)}", self.name and self.name.strip()
         more = self.more and tuple(dict.fromkeys(self.hexes))[1:]  # a waiver can let a hex be named twice
         building = Building(
@@ -199,10 +219,8 @@ class Placement(Struct, frozen=True, gc=False):
         return building
 
     def apply(self, state: State, player: Player, area: Area, ctx: Context) -> Building:
-        building, how = self.stand(state, area), "build" if state.round else "settle"
-        if ctx.wants_effects:
-            text = f"{player.name} places the {building.title}"
-            ctx.emit(Effect(how, text, player.name, self.kind, 1, area.name))
+        building = self.stand(state, area)
+        ctx.emit((Built if state.round else Settled)(building, player.name))
         return building
 
 
@@ -234,7 +252,7 @@ def building_places(state: State, area: Area, kind: str) -> Iterator[Placement]:
 
 def add_free_hexes(state: State, area: Area, kind: str, refusal: Refusal) -> None:
     """Say where the building fits, if it was refused for its hexes. A waived breach shows no remedy."""
-    if refusal.code in {"no-terrain", "occupied", "wrong-terrain", "tile-shape"} - set(refusal.waivers):
+    if refusal.code in OF_A_HEX - set(refusal.waivers):
         free = [" ".join(labels(site)) for site in building_sites(state, area, kind)]
         fits = f"fits on {listed(free, 'or', most=8)}" if free else "fits nowhere"
         refusal.remedies.append(f"in {area.title}, {with_article(kind)} {fits}")

@@ -3,16 +3,76 @@
 from collections.abc import Iterator
 from typing import Self
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect, Goods, Stash
+from thorganby_cli.engine.events import Context, Goods, Reason, Stash
 from thorganby_cli.engine.goods import added, covers, times, within
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.naming import ordered_building
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove
 from thorganby_cli.games.thorganby.ruleset import BuildingKind, Rules
-from thorganby_cli.games.thorganby.state import Building, Player, State
+from thorganby_cli.games.thorganby.state import AtBuilding, Building, Player, State
+
+_USED = Reason("input", "used by the {}")
+_MADE = Reason("produce", "made by the {}")
+
+
+class BatchesShared(AtBuilding):
+    player: str
+    amount: int
+    batches: int
+    sent: int
+    needs: int
+
+    kind = "share"
+
+    def words(self, building: str) -> str:
+        share = f"{self.amount} of {self.batches} batches"
+        return f"{self.player}'s share of {building}: {share}, for {self.sent} of {self.needs} settlers"
+
+
+class GoodsShared(AtBuilding):
+    player: str
+    made: Goods
+    cost: Goods
+    sent: int
+    needs: int
+
+    kind = "share"
+
+    @property
+    def amount(self) -> int:
+        return sum(self.made.values())
+
+    def words(self, building: str) -> str:
+        share = amounts(self.made) + (f" from {amounts(self.cost)}" if self.cost else "")
+        return f"{self.player}'s share of {building}: {share}, for {self.sent} of {self.needs} settlers"
+
+
+class Unpaid(AtBuilding):
+    """`amount` of the `due` batches were not made, since the player had only the `usable` goods."""
+
+    player: str
+    amount: int
+    due: int
+    cost: Goods
+    usable: Goods
+
+    kind = "unpaid"
+
+    def words(self, building: str) -> str:
+        paid = f"{self.due - self.amount} of {plural(self.due, 'batch', 'batches')}"
+        return f"{self.player} pays for {paid} at {building}: each takes {self._shortfall()}"
+
+    def _shortfall(self) -> str:
+        has = amounts({good: self.usable.get(good, 0) for good in self.cost}, "none")
+        return f"{amounts(self.cost)}, and {self.player} has {has} that it can use"
+
+
+class ShareUnpaid(Unpaid):
+    def words(self, building: str) -> str:
+        why = f"their share takes {self._shortfall()}"
+        return f"{self.player} pays nothing and gets nothing at {building}: {why}"
 
 
 def default_order(state: State) -> list[Building]:
@@ -43,10 +103,7 @@ def common_payment(on_hex: Goods, cost: Goods) -> tuple[Goods, Goods]:
 
 
 def affordable_batches(kind: BuildingKind, most: int, usable: Goods) -> int:
-    for good, count in kind.takes.items():
-        if (batches := usable.get(good, 0) // count) < most:
-            most = batches
-    return most
+    return min([most, *(usable.get(good, 0) // count for good, count in kind.takes.items())])
 
 
 def common_inputs(rules: Rules, stored: Goods, on_hex: Goods) -> Goods:
@@ -67,7 +124,7 @@ class ProduceMove(PhaseMove[lines.Produce]):
 
     @classmethod
     def resolve(cls, state: State, player: Player, line: lines.Produce) -> Self:
-        return cls(player, [ordered_building(state, typed) for typed in line.order] if line.order else [])
+        return cls(player, [ordered_building(state, typed) for typed in line.order])
 
     @classmethod
     def candidates(cls, state: State, player: Player) -> list[Self]:
@@ -89,21 +146,19 @@ class ProduceMove(PhaseMove[lines.Produce]):
             yield Refusal("not-activated", f"the {building.title} {fault}", help=help, activated=activated)
 
     def apply(self, state: State, ctx: Context) -> None:
-        order, kinds, full_output = default_order(state), state.rules.buildings, state.rules.full_output
+        rules = state.rules
         # Without `same_round_chains`: the goods made in this phase, which cannot pay for a later building.
         fresh: dict[Player, Goods] = {}
-        for building in dict.fromkeys([*self.first, *order]) if self.first else order:
-            kind, crew = kinds[building.kind], state.crews[building]
+        for building in dict.fromkeys([*self.first, *default_order(state)]):
+            kind, crew = rules.buildings[building.kind], state.crews[building]
             if len(crew) > 1:
-                share = _share_goods if state.rules.share == "goods" else _share_batches
+                share = _share_goods if rules.share == "goods" else _share_batches
                 share(state, building, crew, fresh, ctx)
                 continue
             for seat in crew:
-                player = state.players[seat]
+                player, made = state.players[seat], rules.full_output[building.kind]
                 if kind.takes:
                     made = _pay(state, building, player, kind.batches, fresh.get(player), ctx)
-                else:
-                    made = full_output[building.kind]
                 _deliver(state, building, player, made, fresh, ctx)
         state.phase = "actions"
 
@@ -111,20 +166,13 @@ class ProduceMove(PhaseMove[lines.Produce]):
         return lines.Produce([building.place for building in self.first])
 
 
-def _share(state: State, building: Building, player: Player, what: str, amount: int) -> Effect:
-    sent, needs = state.crews[building][player.seat], state.rules.buildings[building.kind].settlers
-    text = f"{player.name}'s share of the {building.title}: {what}, for {sent} of {needs} settlers"
-    return Effect("share", text, player.name, building.kind, amount, building.place)
-
-
 def _share_batches(
     state: State, building: Building, crew: dict[int, int], fresh: dict[Player, Goods], ctx: Context
 ) -> None:
-    most = state.rules.buildings[building.kind].batches
-    for seat, batches in shares(most, crew).items():
+    kind = state.rules.buildings[building.kind]
+    for seat, batches in shares(kind.batches, crew).items():
         player = state.players[seat]
-        if ctx.wants_effects:
-            ctx.emit(_share(state, building, player, f"{batches} of {most} batches", batches))
+        ctx.emit(BatchesShared(building, player.name, batches, kind.batches, crew[seat], kind.settlers))
         made = _pay(state, building, player, batches, fresh.get(player), ctx)
         _deliver(state, building, player, made, fresh, ctx)
 
@@ -133,24 +181,19 @@ def _share_goods(
     state: State, building: Building, crew: dict[int, int], fresh: dict[Player, Goods], ctx: Context
 ) -> None:
     """Each contributor pays all of their part of the input and gets their part of the output, or neither."""
-    kind, place = state.rules.buildings[building.kind], building.place
+    kind = state.rules.buildings[building.kind]
     costs = divided(times(kind.takes, kind.batches), crew)
     for seat, made in divided(state.rules.full_output[building.kind], crew).items():
         player, cost = state.players[seat], costs[seat]
-        share = amounts(made, "nothing") + (f" from {amounts(cost)}" if cost else "")
-        ctx.emit(_share(state, building, player, share, sum(made.values())))
+        ctx.emit(GoodsShared(building, player.name, made, cost, crew[seat], kind.settlers))
         site = player.on_hex(building.hex)
         usable = _usable(state, player, site, fresh.get(player))
         if covers(usable, cost):
             _spend(building, player, site, cost, ctx)
             _deliver(state, building, player, made, fresh, ctx)
         else:
-            text = (
-                f"{player.name} pays nothing and gets nothing at the {building.title}: "
-                f"their share takes {_cost_and_holdings(player, cost, usable)}"
-            )
             batches = max(shares(kind.batches, crew)[seat], 1)
-            ctx.emit(Effect("unpaid", text, player.name, building.kind, batches, place))
+            ctx.emit(ShareUnpaid(building, player.name, batches, batches, cost, dict(usable)))
 
 
 def _deliver(
@@ -165,8 +208,7 @@ def _deliver(
         site = player.holds
         if not state.rules.same_round_chains:
             fresh[player] = added(fresh.get(player, {}), made)
-    text = f"made by the {building.title}" if ctx.wants_effects else ""
-    ctx.transfer("produce", text, made, None, site, building.kind)
+    ctx.transfer(_MADE, made, None, site, building.kind, (building,))
 
 
 def _pay(
@@ -177,19 +219,10 @@ def _pay(
     site = player.on_hex(building.hex) if building.home is None else player.holds
     usable = _usable(state, player, site, fresh)
     batches = affordable_batches(kind, due, usable)
-    if batches < due and ctx.wants_effects:
-        text = (
-            f"{player.name} pays for {batches} of {plural(due, 'batch', 'batches')} at the {building.title}: "
-            f"each takes {_cost_and_holdings(player, kind.takes, usable)}"
-        )
-        ctx.emit(Effect("unpaid", text, player.name, building.kind, due - batches, building.place))
+    if batches < due:
+        ctx.emit(Unpaid(building, player.name, due - batches, due, kind.takes, dict(usable)))
     _spend(building, player, site, times(kind.takes, batches), ctx)
     return state.rules.full_output[building.kind] if batches == kind.batches else times(kind.makes, batches)
-
-
-def _cost_and_holdings(player: Player, cost: Goods, usable: Goods) -> str:
-    has = amounts({good: usable.get(good, 0) for good in cost}, "none")
-    return f"{amounts(cost)}, and {player.name} has {has} that it can use"
 
 
 def _usable(state: State, player: Player, site: Stash, fresh: Goods | None) -> Goods:
@@ -198,8 +231,7 @@ def _usable(state: State, player: Player, site: Stash, fresh: Goods | None) -> G
 
 
 def _spend(building: Building, player: Player, site: Stash, cost: Goods, ctx: Context) -> None:
-    text = f"used by the {building.title}" if ctx.wants_effects else ""
     if site is not player.holds:
         from_hex, cost = common_payment(site.goods, cost)
-        ctx.transfer("input", text, from_hex, site, None, building.kind)
-    ctx.transfer("input", text, cost, player.holds, None, building.kind)
+        ctx.transfer(_USED, from_hex, site, None, building.kind, (building,))
+    ctx.transfer(_USED, cost, player.holds, None, building.kind, (building,))

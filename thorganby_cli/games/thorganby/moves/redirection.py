@@ -3,17 +3,28 @@
 from collections.abc import Iterator
 from typing import Self
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.allocation import SendingMove, allocations
 from thorganby_cli.games.thorganby.moves.phases import repeated, wrong_phase
 from thorganby_cli.games.thorganby.ruleset import Rules
-from thorganby_cli.games.thorganby.state import Building, Player, State
+from thorganby_cli.games.thorganby.state import AtBuilding, Building, Player, State
 
 _KEYS = [("redirect_lost",)]
+
+
+class Redirected(AtBuilding):
+    player: str
+    amount: int
+    room: int
+
+    kind = "redirect"
+
+    def words(self, building: str) -> str:
+        result = f"still needs {self.room}" if self.room else "is now activated"
+        return f"{self.player} redirects {self.amount} to {building}, which {result}"
 
 
 def room_left(state: State, building: Building) -> int:
@@ -88,12 +99,9 @@ class RedirectMove(SendingMove[lines.Redirect]):
             crew = state.crews.get(building, {})
             state.crews = {**state.crews, building: {**crew, player.seat: crew.get(player.seat, 0) + placed}}
             player.lost = max(player.lost - placed, 0)
-            if room := room_left(state, building):
-                result = f"which still needs {room}"
-            else:
-                state.activated, result = (*state.activated, building), "which is now activated"
-            text = f"{player.name} redirects {placed} to the {building.title}, {result}"
-            ctx.emit(Effect("redirect", text, player.name, building.kind, placed, building.place))
+            if not (room := room_left(state, building)):
+                state.activated += (building,)
+            ctx.emit(Redirected(building, player.name, placed, room))
 
     def line(self) -> lines.Redirect:
         return lines.Redirect(self.player.name, allocations(self.send))

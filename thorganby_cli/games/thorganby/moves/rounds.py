@@ -2,27 +2,45 @@
 
 from typing import Self
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.events import Context, Event
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove
 from thorganby_cli.games.thorganby.moves.storage import overflow, storage_full
 from thorganby_cli.games.thorganby.state import Player, State
 
 
+class RoundBegun(Event):
+    player: str
+    amount: int
+    has_tile: bool
+
+    kind = "round"
+
+    @property
+    def text(self) -> str:
+        return (
+            f"round {self.amount} begins{'' if self.has_tile else ', with no tile'}: {self.player} is active"
+        )
+
+
+class GameOver(Event):
+    kind = "end"
+
+    @property
+    def text(self) -> str:
+        return "the game is over"
+
+
 def begin_round(state: State, ctx: Context) -> None:
     state.round += 1
     state.phase = "plan" if state.last_round else "tile"
-    if ctx.wants_effects:
-        final = ", with no tile" if state.last_round else ""
-        text = f"round {state.round} begins{final}: {state.active.name} is active"
-        ctx.emit(Effect("round", text, state.active.name, "", state.round))
+    ctx.emit(RoundBegun(state.active.name, state.round, has_tile=not state.last_round))
 
 
 def end_game(state: State, ctx: Context) -> None:
     state.finished = True
-    ctx.emit(Effect("end", "the game is over"))
+    ctx.emit(GameOver())
 
 
 def clear_round(state: State) -> None:

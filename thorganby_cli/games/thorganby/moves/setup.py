@@ -7,9 +7,8 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.context import Context
-from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Stash
+from thorganby_cli.engine.diagnostics import Refusal, UnknownName
+from thorganby_cli.engine.events import Context, Reason, Stash
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby import lines
@@ -23,6 +22,9 @@ from thorganby_cli.games.thorganby.ruleset import Rules, StartingBuildings
 from thorganby_cli.games.thorganby.state import COMMON, Area, Cart, Player, State
 
 USUAL_BOARD = "standard"
+_OF_THE_BOARD = Reason("start", "starting goods")
+_OF_A_BUILDING = Reason("start", "starting goods of the {}")
+_OF_THE_SEAT = Reason("start", "starting goods of seat {}")
 
 
 def is_basic(rules: Rules, kind: str) -> bool:
@@ -98,7 +100,7 @@ def canonical_header(state: State, header: lines.Header) -> dict[str, Any]:
 def _no_board(name: str) -> Refusal:
     message = f"the rules have no player board for {name}"
     help = [f'define boards.{USUAL_BOARD} in the header\'s "rules"']
-    return Refusal("unknown-name", message, help=help, name=USUAL_BOARD, kind="board")
+    return UnknownName(message, help=help, name=USUAL_BOARD, kind="board")
 
 
 class SettleMove(PhaseMove[lines.Settle]):
@@ -152,12 +154,12 @@ class SettleMove(PhaseMove[lines.Settle]):
         for placement in self.placements:
             building = placement.apply(state, player, player.home, ctx)
             if given == "produced" and is_basic(rules, building.kind):
-                goods, text = rules.full_output[building.kind], f"starting goods of the {building.title}"
-                ctx.transfer("start", text, goods, None, player.holds, building.kind)
+                goods = rules.full_output[building.kind]
+                ctx.transfer(_OF_A_BUILDING, goods, None, player.holds, building.kind, (building,))
         if not isinstance(given, str):
-            ctx.transfer("start", "starting goods", given, None, player.holds)
-        if extra := rules.seat(player.seat).goods:
-            ctx.transfer("start", f"starting goods of seat {player.seat + 1}", extra, None, player.holds)
+            ctx.transfer(_OF_THE_BOARD, given, None, player.holds)
+        seat = player.seat
+        ctx.transfer(_OF_THE_SEAT, rules.seat(seat).goods, None, player.holds, details=(seat + 1,))
         player.settled, player.starting = True, tuple([each.kind for each in self.placements])
         end_setup_if_done(state, ctx)
 

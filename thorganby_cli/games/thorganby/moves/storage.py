@@ -5,9 +5,8 @@ from typing import Self
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Key, Refusal
-from thorganby_cli.engine.effects import Goods, Stash
+from thorganby_cli.engine.events import Context, Goods, Reason, Stash
 from thorganby_cli.engine.goods import added, cannot_pay, covers, missing, nonzero, read_goods, within
 from thorganby_cli.engine.words import amount, plural
 from thorganby_cli.games.thorganby import lines
@@ -16,6 +15,7 @@ from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import Player, State
 
 _MOST_HINTS = 4
+_DISCARDED = Reason("discard", "discarded from storage")
 
 
 def spaces(rules: Rules, player: Player) -> int:
@@ -32,7 +32,7 @@ def stored(player: Player) -> int:
 
 def overflow(rules: Rules, player: Player) -> int:
     """The goods that do not fit; 0 when storage is just full, and less when there is room."""
-    return sum(player.holds.goods.values()) - spaces(rules, player)
+    return stored(player) - spaces(rules, player)
 
 
 def is_full(rules: Rules, player: Player) -> bool:
@@ -45,7 +45,7 @@ def storage_full(rules: Rules, players: list[Player]) -> Refusal:
     )
     excess = {player.name: overflow(rules, player) for player in players}
     help = [f"{name} must first discard {plural(count, 'good')}" for name, count in excess.items()]
-    return Refusal("storage-full", message, help=help, excess=excess)
+    return Refusal("storage-full", message, help=help, size=sum(excess.values()), excess=excess)
 
 
 def payment_fault(
@@ -101,11 +101,18 @@ class DiscardMove(PhaseMove[lines.Discard]):
                 f"{player.name} discards {count}, but with {plural(stored(player), 'good')} in "
                 f"{plural(spaces(rules, player), 'space')} has {excess or 'none'} too many"
             )
-            yield Refusal("needless-discard", message, player=player.name, discards=count, excess=excess)
+            yield Refusal(
+                "needless-discard",
+                message,
+                size=count - excess,
+                player=player.name,
+                discards=count,
+                excess=excess,
+            )
 
     def apply(self, state: State, ctx: Context) -> None:
         storage = self.player.holds
-        ctx.transfer("discard", "discarded from storage", within(storage.goods, self.goods), storage, None)
+        ctx.transfer(_DISCARDED, within(storage.goods, self.goods), storage, None)
 
     def line(self) -> lines.Discard:
         return lines.Discard(self.player.name, self.goods)

@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from typing import Generic, Self
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.events import Context, Event, Reason
 from thorganby_cli.engine.goods import covers, within
 from thorganby_cli.engine.moves import GameMove, L
 from thorganby_cli.engine.names import Names, ambiguous
@@ -22,6 +21,7 @@ from thorganby_cli.games.thorganby.moves.piles import (
     unavailable,
 )
 from thorganby_cli.games.thorganby.moves.placement import (
+    OF_A_HEX,
     Placement,
     add_free_hexes,
     building_places,
@@ -32,9 +32,48 @@ from thorganby_cli.games.thorganby.moves.placement import (
     terrain_limit_fault,
 )
 from thorganby_cli.games.thorganby.moves.storage import payment_fault
-from thorganby_cli.games.thorganby.state import Area, Pile, Player, State
+from thorganby_cli.games.thorganby.state import COMMON, Area, Pile, Player, State
 
 _SOURCE = "Thorganby section 7, Building Placement"
+_BONUS = Reason("bonus", "for laying {}")
+_COST = Reason("cost", "paid for the {}")
+
+
+class TerrainLaid(Event):
+    player: str
+    subject: str
+    place: str
+    hexes: list[Hex]
+
+    kind = "terrain"
+    amount = 1
+
+    @property
+    def text(self) -> str:
+        area = "the common area" if self.place == COMMON else f"{self.place}'s home"
+        return f"{self.player} lays {self.subject} on {' '.join(labels(self.hexes))} in {area}"
+
+
+class TileDiscarded(Event):
+    player: str
+    subject: str
+
+    kind = "discard-tile"
+    amount = 1
+
+    @property
+    def text(self) -> str:
+        return f"{self.player} discards the {self.subject} tile"
+
+
+class FinalTile(Event):
+    amount: int
+
+    kind = "final-tile"
+
+    @property
+    def text(self) -> str:
+        return f"that was the final tile: {plural(self.amount, 'round')} after this one"
 
 
 def last_fault(state: State, last: bool) -> Refusal | None:
@@ -85,8 +124,7 @@ def end_tile_phase(state: State, last: bool, ctx: Context) -> None:
     if last or (state.rules.eras and not any(state.piles["buildings"] + state.piles["terrain"])):
         more = rounds_after_the_final_tile(state.rules, len(state.present))
         state.last_round = state.round + more
-        text = f"that was the final tile: {plural(more, 'round')} after this one"
-        ctx.emit(Effect("final-tile", text, amount=more))
+        ctx.emit(FinalTile(more))
 
 
 def _draws(state: State, *piles: Pile) -> Iterator[tuple[Pile, str, bool]]:
@@ -133,9 +171,10 @@ class TerrainMove(TileMove[lines.Terrain]):
         yield from place_faults(rules, area, self.hexes)
         if fault := terrain_limit_fault(rules, self.player, area, self.tile):
             yield fault
-        for check in (never_fault, same_fault) if rules.adjacency.in_use else ():
-            if fault := check(rules, area, self.tile, self.hexes):
-                yield fault
+        if rules.adjacency.in_use:
+            for check in (never_fault, same_fault):
+                if fault := check(rules, area, self.tile, self.hexes):
+                    yield fault
 
     def advise(self, state: State, refusal: Refusal) -> None:
         if refusal.code == "terrain-adjacency":
@@ -148,12 +187,10 @@ class TerrainMove(TileMove[lines.Terrain]):
         name, area, hexes = self.player.name, self.area, list(dict.fromkeys(self.hexes))
         area.lay(self.tile, hexes)
         area.counted |= {self.tile}
-        if ctx.wants_effects:
-            text = f"{name} lays {self.tile} on {' '.join(labels(hexes))} in {area.title}"
-            ctx.emit(Effect("terrain", text, name, self.tile, 1, area.name))
+        ctx.emit(TerrainLaid(name, self.tile, area.name, hexes))
         bonuses = state.rules.placement_bonus
         if bonus := (bonuses.home if area.is_home else bonuses.common).get(self.tile):
-            ctx.transfer("bonus", f"for laying {self.tile}", bonus, None, self.player.holds, self.tile)
+            ctx.transfer(_BONUS, bonus, None, self.player.holds, self.tile, (self.tile,))
         self._end_phase(state, ctx)
 
     def line(self) -> lines.Terrain:
@@ -191,8 +228,9 @@ class BuildMove(TileMove[lines.Build]):
         cls, state: State, player: Player, kind: str, area: Area, last: bool = False
     ) -> Iterator[Self]:
         """The candidates for one tile in one area."""
-        for placement in building_places(state, area, kind) if can_afford(state, player, kind) else ():
-            yield cls(player, "buildings", kind, last, area, placement)
+        if can_afford(state, player, kind):
+            for placement in building_places(state, area, kind):
+                yield cls(player, "buildings", kind, last, area, placement)
 
     def faults(self, state: State) -> Iterator[Refusal]:
         yield from self._draw_faults(state)
@@ -207,14 +245,14 @@ class BuildMove(TileMove[lines.Build]):
         if refusal.code == "cannot-pay":
             refusal.remedies.append("a tile that cannot be paid for may be discarded")
         other = state.common if self.area.is_home else self.player.home
-        if "at" in refusal.data and not any(self.placement.faults(state, other)):
+        if refusal.code in OF_A_HEX and not any(self.placement.faults(state, other)):
             refusal.remedies.append(Amend(f"if it is the same hex in {other.title}", {"area": other.where}))
 
     def apply(self, state: State, ctx: Context) -> None:
         building, storage = self.placement.apply(state, self.player, self.area, ctx), self.player.holds
         if cost := state.rules.buildings[self.tile].cost:
             paid = within(storage.goods, cost)
-            ctx.transfer("cost", f"paid for the {building.title}", paid, storage, None, self.tile)
+            ctx.transfer(_COST, paid, storage, None, self.tile, (building,))
         self._end_phase(state, ctx)
 
     def line(self) -> lines.Build:
@@ -259,8 +297,7 @@ class DiscardTileMove(TileMove[lines.DiscardTile]):
                 return
 
     def apply(self, state: State, ctx: Context) -> None:
-        name = self.player.name
-        ctx.emit(Effect("discard-tile", f"{name} discards the {self.tile} tile", name, self.tile, 1))
+        ctx.emit(TileDiscarded(self.player.name, self.tile))
         state.discarded += ((self.pile, self.tile),)
         self._end_phase(state, ctx)
 

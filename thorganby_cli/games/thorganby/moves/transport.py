@@ -7,9 +7,8 @@ from typing import Any, Generic, Self
 from msgspec.structs import replace
 
 from thorganby_cli.engine.coercion import whole_number
-from thorganby_cli.engine.context import Context
-from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect, Goods, Stash
+from thorganby_cli.engine.diagnostics import Refusal, UnknownName
+from thorganby_cli.engine.events import Context, Event, Goods, Reason, Stash
 from thorganby_cli.engine.goods import nonzero, read_goods, within
 from thorganby_cli.engine.moves import L
 from thorganby_cli.engine.names import fold, plain
@@ -21,15 +20,32 @@ from thorganby_cli.games.thorganby.moves.storage import payment_fault, with_one_
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Cart, Player, State, where
 
 _SOURCE = "Thorganby section 9, Common area goods"
+_DELIVERED = Reason("deliver", "carted home")
+_LOADED = Reason("load", "{}loaded at {}")
+_UNLOADED = Reason("unload", "{}unloaded at {}")
+
+
+class CartMoved(Event):
+    player: str
+    cart: str
+    start: Hex | None
+    end: Hex | None
+
+    kind = "cart"
+    amount = 1
+
+    @property
+    def place(self) -> str:
+        return where(self.end)
+
+    @property
+    def text(self) -> str:
+        return f"{self.player}'s {self.cart} goes from {where(self.start)} to {self.place}"
 
 
 def on_the_edge(state: State, hex_: Hex) -> bool:
     """Whether a common hex is one step from home."""
-    terrain = state.common.terrain
-    for step in STEPS:  # noqa: SIM110 - any() is slower, on every step of a cart
-        if hex_ + step not in terrain:
-            return True
-    return False
+    return any(hex_ + step not in state.common.terrain for step in STEPS)
 
 
 def is_one_step(state: State, start: Hex | None, end: Hex | None) -> bool:
@@ -50,13 +66,11 @@ def may_move(state: State, player: Player) -> bool:
 
 
 def steps_left(state: State, player: Player, cart: Cart) -> int:
-    left = state.rules.carts.speed - cart.steps
-    return left if left > 0 and may_move(state, player) else 0
+    return max(state.rules.carts.speed - cart.steps, 0) if may_move(state, player) else 0
 
 
 def room_on(state: State, cart: Cart) -> int:
-    room = state.rules.carts.capacity - sum(cart.load.goods.values())
-    return room if room > 0 else 0
+    return max(state.rules.carts.capacity - sum(cart.load.goods.values()), 0)
 
 
 def beside(state: State, player: Player, cart: Cart) -> Stash | None:
@@ -82,7 +96,7 @@ def _common_hex(typed: str) -> Hex | None:
 def _no_such_place(typed: str, otherwise: str) -> Refusal:
     message = f"the common area has no hex {quoted(typed)}"
     help = [f"write one of its hexes, such as M13, or {otherwise}"]
-    return Refusal("unknown-name", message, help=help, name=typed, kind="place")
+    return UnknownName(message, help=help, name=typed, kind="place")
 
 
 def read_destination(typed: str) -> Hex | None:
@@ -103,8 +117,12 @@ def stash_at(state: State, player: Player, typed: str) -> Stash:
     return player.on_hex(hex_)
 
 
+def _which(player: Player, cart: Cart) -> str:
+    return f"cart {cart.number}" if player.carts[1:] else "cart"
+
+
 def _name(player: Player, cart: Cart) -> str:
-    return f"{player.name}'s cart" if len(player.carts) == 1 else f"{player.name}'s cart {cart.number}"
+    return f"{player.name}'s {_which(player, cart)}"
 
 
 def keep_stash(state: State, player: Player, stash: Stash) -> None:
@@ -139,13 +157,11 @@ class CartMove(PhaseMove[lines.Cart]):
 
     def apply(self, state: State, ctx: Context) -> None:
         player, cart, end = self.player, self.cart, self.end
-        if ctx.wants_effects:
-            text = f"{_name(player, cart)} goes from {cart.where} to {where(end)}"
-            ctx.emit(Effect("cart", text, player.name, "", 1, where(end)))
+        ctx.emit(CartMoved(player.name, _which(player, cart), cart.at, end))
         cart.at = end
         cart.steps += 1
         if end is None:
-            ctx.transfer("deliver", "carted home", nonzero(cart.load.goods), cart.load, player.holds)
+            ctx.transfer(_DELIVERED, nonzero(cart.load.goods), cart.load, player.holds)
 
     def line(self) -> lines.Cart:
         return lines.Cart(self.player.name, where(self.end), self.cart.number)
@@ -208,8 +224,9 @@ class CargoMove(PhaseMove[L], Generic[L]):
             else []
         )
 
-    def _which(self) -> str:
-        return f"cart {self.cart.number} " if self.player.carts[1:] else ""
+    @property
+    def _details(self) -> tuple[str, str]:
+        return f"cart {self.cart.number} " if self.player.carts[1:] else "", self.cart.where
 
     def _source_fault(self, deed: str) -> Refusal | None:
         if self.ground and self.source:
@@ -239,8 +256,7 @@ class LoadMove(CargoMove[lines.Load]):
         return within(self.ground.goods, self.goods) if self.ground else {}
 
     def apply(self, state: State, ctx: Context) -> None:
-        text = f"{self._which()}loaded at {self.cart.where}" if ctx.wants_effects else ""
-        ctx.transfer("load", text, self._loaded(), self.ground, self.cart.load)
+        ctx.transfer(_LOADED, self._loaded(), self.ground, self.cart.load, details=self._details)
 
     def line(self) -> lines.Load:
         return lines.Load(self.player.name, self.goods, self.cart.number)
@@ -259,8 +275,9 @@ class UnloadMove(CargoMove[lines.Unload]):
 
     def apply(self, state: State, ctx: Context) -> None:
         player, cart = self.player, self.cart
-        text = f"{self._which()}unloaded at {cart.where}"
-        ctx.transfer("unload", text, within(cart.load.goods, self.goods), cart.load, self.ground)
+        ctx.transfer(
+            _UNLOADED, within(cart.load.goods, self.goods), cart.load, self.ground, details=self._details
+        )
         if cart.at is not None and self.ground:
             player.on_hexes[cart.at], player.put_at[cart.at] = self.ground, ctx.line
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.context import Context
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.effects import Effect
+from thorganby_cli.engine.events import Context, Event
 from thorganby_cli.engine.goods import POINTS, nonzero, read_goods
-from thorganby_cli.engine.positions import KIND, contradicted, given, impossible, restock, seat_after
+from thorganby_cli.engine.positions import Contradiction, contradicted, given, impossible, restock, seat_after
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import Hex, label, read_hex
@@ -36,6 +35,17 @@ def completed(state: State, line: lines.PositionLine) -> lines.PositionLine:
             buildings = [*map(lines.StandingBuilding, fixed), *standing_buildings(player.home)]
             villages[name] = replace(village, buildings=buildings)
     return replace(line, players=villages)
+
+
+class TilesUnaccounted(Event):
+    amount: int
+
+    kind = "position"
+
+    @property
+    def text(self) -> str:
+        advice = "until the discarded tiles are given, the piles are too large and the game will end late"
+        return f"{plural(self.amount, 'tile')} of the rounds so far cannot be seen: {advice}"
 
 
 def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Refusal]:
@@ -66,9 +76,7 @@ def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Re
             fault.remedies = ["check the goods, and the houses, which add spaces"]
             yield fault
     if count := unaccounted(state):
-        text = f"{plural(count, 'tile')} of the rounds so far cannot be seen"
-        advice = "until the discarded tiles are given, the piles are too large and the game will end late"
-        ctx.emit(Effect(KIND, f"{text}: {advice}", amount=count))
+        ctx.emit(TilesUnaccounted(count))
 
 
 def _starting_building_faults(
@@ -81,13 +89,12 @@ def _starting_building_faults(
         if fixed and (settles or village.buildings is not None) and village.starting is None:
             needed, standing = Counter(player.starting or fixed), Counter(player.home.kinds())
             if gone := needed - standing:
-                yield Refusal(
+                yield Contradiction(
                     "starting-buildings",
                     f"{player.name}'s home lacks {listed(gone.elements())}: "
                     f"the board {player.board} starts with {listed(needed.elements())}",
                     help=["list every building at home, the starting ones too; before the end, with hexes"],
                     keys=[("board_setup", player.board, "buildings")],
-                    cause="starting-buildings-gone",
                     player=player.name,
                     field="starting",
                     actual=list((needed & standing if state.round else standing).elements()),

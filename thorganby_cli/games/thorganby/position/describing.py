@@ -4,9 +4,8 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.effects import SecretSubject
 from thorganby_cli.engine.goods import POINTS, nonzero
-from thorganby_cli.engine.positions import Facts
+from thorganby_cli.engine.positions import Facts, SecretSubject
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label, labels

@@ -5,9 +5,10 @@ from itertools import cycle, islice
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from thorganby_cli.engine.abbreviations import misread, pick, split_list
+from thorganby_cli.engine.diagnostics import Hint
 from thorganby_cli.engine.lines import ChangeRules, Line, Stop
 from thorganby_cli.engine.names import Names, fold
-from thorganby_cli.engine.shorthand import Consequences, Hint, Question, Shorthand
+from thorganby_cli.engine.shorthand import Consequences, Question, Shorthand
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD

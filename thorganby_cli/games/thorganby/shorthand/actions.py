@@ -9,13 +9,12 @@ from thorganby_cli.engine.abbreviations import (
     read_amounts,
 )
 from thorganby_cli.engine.coercion import whole_number
-from thorganby_cli.engine.context import Context
-from thorganby_cli.engine.diagnostics import SHORTHAND, Refusal
+from thorganby_cli.engine.diagnostics import SHORTHAND, Hint, Refusal
+from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import AnyGameMove
 from thorganby_cli.engine.names import Names, fold
-from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import amounts, listed, quoted
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import label
@@ -130,7 +129,7 @@ def _first_fault(state: State, player: Player, words: list[str], cart: int) -> t
                 move.apply(trial, Context())
                 done += 1
     except Refusal as refusal:
-        return done if "player" in refusal.data else -1, refusal.message
+        return done if refusal.player else -1, refusal.message
     return None
 
 

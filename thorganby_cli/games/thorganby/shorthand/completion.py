@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.abbreviations import meanings, spelled_amounts
 from thorganby_cli.engine.coercion import whole_number
-from thorganby_cli.engine.context import Context
+from thorganby_cli.engine.diagnostics import Hint
+from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import AnyGameMove, legal_among
 from thorganby_cli.engine.names import fold
-from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import Hex, label

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from thorganby_cli.engine.abbreviations import spelled_amounts
-from thorganby_cli.engine.effects import Goods
+from thorganby_cli.engine.diagnostics import Hint
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.names import fold
-from thorganby_cli.engine.shorthand import Hint
 from thorganby_cli.engine.words import amounts
 from thorganby_cli.games.thorganby.moves.allocation import PlanMove
 from thorganby_cli.games.thorganby.moves.housing import HouseMove

@@ -1,50 +1,47 @@
 """What to read aloud after the last plan. Production is tried on a copy, so no rule is restated here."""
 
-from thorganby_cli.engine.context import Context
-from thorganby_cli.engine.effects import Effect, Goods, Transfer
+from thorganby_cli.engine.events import Context, Event, Events, Goods, Transfer
 from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby.hexes import label
-from thorganby_cli.games.thorganby.moves.production import ProduceMove, default_order
+from thorganby_cli.games.thorganby.moves.production import ProduceMove, Unpaid, default_order
 from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
 from thorganby_cli.games.thorganby.state import Building, Player, State
-
-Effects = list[Effect | Transfer]
 
 
 def announcement(state: State) -> list[str]:
     if state.phase != "produce" or state.finished:
         return []
-    effects = _produced(state, [])
+    events = _produced(state, [])
     players = [p for p in state.clockwise(state.active) if p.plan or p.seat not in state.absent]
-    sentences = [_sentence(state, player, effects) for player in players]
+    sentences = [_sentence(state, player, events) for player in players]
     if may := [player.name for player in state.present if any(RedirectMove.legal(state, player))]:
         sentences.append(f"{listed(may)} may first redirect lost settlers.")
-    if concerned := _order_matters_to(state, effects):
+    if concerned := _order_matters_to(state, events):
         sentences.append(
             f"The order matters to {listed(concerned)}. {state.acting.name} may change it: produce HEX..."
         )
     return sentences
 
 
-def _produced(state: State, first: list[Building]) -> Effects:
-    state, ctx = state.copy(), Context(wants_effects=True)
+def _produced(state: State, first: list[Building]) -> Events:
+    state, ctx = state.copy(), Context()
     ProduceMove(state.acting, first).apply(state, ctx)
-    return ctx.effects
+    return ctx.events
 
 
-def _sentence(state: State, player: Player, effects: Effects) -> str:
+def _sentence(state: State, player: Player, events: Events) -> str:
     taken: dict[str, Goods] = {}
     paid: Goods = {}
     unpaid = []
-    for effect in effects:
-        if isinstance(effect, Effect):
-            if effect.kind == "unpaid" and effect.player == player.name:
-                unpaid.append(f"{plural(effect.amount, 'batch', 'batches')} at the {effect.subject}")
-        elif effect.target and effect.target.owner == player.name:
-            taken[effect.target.place] = added(taken.get(effect.target.place, {}), effect.goods)
-        elif effect.source and effect.source.owner == player.name:
-            paid = added(paid, effect.goods)
+    for event in events:
+        if isinstance(event, Event):
+            if isinstance(event, Unpaid) and event.player == player.name:
+                unpaid.append(f"{plural(event.amount, 'batch', 'batches')} at the {event.subject}")
+        elif event.target and event.target.owner == player.name:
+            taken[event.target.place] = added(taken.get(event.target.place, {}), event.goods)
+        elif event.source and event.source.owner == player.name:
+            paid = added(paid, event.goods)
     places = [f"{amounts(goods)} {f'on {place}' if place else 'at home'}" for place, goods in taken.items()]
     parts = [f"{player.name} takes {', '.join(places) or 'nothing'}"]
     parts += [f"pays {amounts(paid)}"] if any(paid.values()) else []
@@ -67,9 +64,9 @@ def _named(building: Building) -> str:
     return label(building.hex) if building.home is None else f"home {label(building.hex)}"
 
 
-def _order_matters_to(state: State, effects: Effects) -> list[str]:
+def _order_matters_to(state: State, events: Events) -> list[str]:
     """The players who would end with other goods if one building that takes goods came first, or last."""
-    order, usual = default_order(state), _changes(effects)
+    order, usual = default_order(state), _changes(events)
     concerned: set[str] = set()
     for building in order:
         if state.rules.buildings[building.kind].takes:
@@ -78,11 +75,11 @@ def _order_matters_to(state: State, effects: Effects) -> list[str]:
     return [name for name in state.names if name in concerned]
 
 
-def _changes(effects: Effects) -> set[tuple[tuple[str, str, str], int]]:
+def _changes(events: Events) -> set[tuple[tuple[str, str, str], int]]:
     """The net change for each player, place and good."""
     net: dict[tuple[str, str, str], int] = {}
-    for effect in effects:
-        for stash, good, change in effect.changes() if isinstance(effect, Transfer) else ():
+    for event in events:
+        for stash, good, change in event.changes() if isinstance(event, Transfer) else ():
             key = (stash.owner, stash.place, good)
             net[key] = net.get(key, 0) + change
     return {(key, change) for key, change in net.items() if change}

@@ -1,6 +1,5 @@
-"""The rulebook's example: a round that bots played. Every number in it is one of the referee's effects."""
+"""The rulebook's example: a round that bots played. Every number in it is one of the referee's events."""
 
-import re
 from collections.abc import Iterator
 from itertools import groupby, islice
 from typing import NamedTuple
@@ -8,20 +7,20 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from thorganby_cli.engine.diagnostics import CannotRun
-from thorganby_cli.engine.effects import Effect, Transfer
+from thorganby_cli.engine.events import Event, Events, Transfer
 from thorganby_cli.engine.words import amounts, listed
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import Hex, coordinates, label
 from thorganby_cli.games.thorganby.moves.housing import workforce
 from thorganby_cli.games.thorganby.ruleset import Rules
-from thorganby_cli.games.thorganby.state import Building, Player, State
+from thorganby_cli.games.thorganby.state import AtBuilding, Building, Player, State
 from thorganby_cli.render.game_views import PlayedLine, SampleGame
 
 _NAMES = ("Ann", "Bo", "Cy", "Dee")
 _GAMES = 3
 _MOST_LINES = 150
 _ROWS_DRAWN = 6
-# What a new player gains from seeing each kind of effect once, counted in effects that must be read.
+# What a new player gains from seeing each kind of event once, counted in events that must be read.
 _LESSONS = {
     "share": 40,
     "house": 12,
@@ -58,7 +57,7 @@ class Round(Struct):
 
     @property
     def kinds(self) -> list[str]:
-        return [_kind(effect) for each in self.played for effect in each.effects]
+        return [_kind(event) for each in self.played for event in each.events]
 
     def worth(self) -> int:
         return sum(_LESSONS.get(kind, 0) for kind in set(self.kinds)) - len(self.kinds)
@@ -74,8 +73,8 @@ class Round(Struct):
         ]
         return max(parts, key=lambda part: (len(busy & part.keys()), len(part)))
 
-    def effects_of(self, *types: type) -> list[Effect | Transfer]:
-        return [effect for each in self.played if type(each.line) in types for effect in each.effects]
+    def events_of(self, *types: type) -> Events:
+        return [event for each in self.played if type(each.line) in types for event in each.events]
 
 
 class WorkedRound(NamedTuple):
@@ -99,14 +98,14 @@ def worked_round(rules: Rules, play: SampleGame[State]) -> WorkedRound:
             raise CannotRun("the bots could not finish a round")
         if set((best := max(rounds, key=Round.worth)).kinds) >= _ENOUGH:
             break
-    sent = best.effects_of(lines.Plan, lines.Redirect)
+    sent = best.events_of(lines.Plan, lines.Redirect)
     return WorkedRound(
         best,
-        _told(best.placed, best.effects_of(lines.Terrain, lines.Build, lines.DiscardTile)),
+        _told(best.placed, best.events_of(lines.Terrain, lines.Build, lines.DiscardTile)),
         [_plan(best.placed, player) for player in best.placed.clockwise(best.placed.active)],
-        _told(best.placed, [effect for effect in sent if effect.kind != "commit"]),
-        _told(best.placed, best.effects_of(lines.Produce), by_building=True),
-        _told(best.placed, best.effects_of(*_ACTIONS)),
+        _told(best.placed, [event for event in sent if event.kind != "commit"]),
+        _told(best.placed, best.events_of(lines.Produce), by_building=True),
+        _told(best.placed, best.events_of(*_ACTIONS)),
     )
 
 
@@ -125,10 +124,10 @@ def _rounds(game: Iterator[PlayedLine[State]]) -> Iterator[Round]:
             start, played = end, []
 
 
-def _kind(effect: Effect | Transfer) -> str:
+def _kind(event: Event | Transfer) -> str:
     """Output that goes straight into storage is "store"."""
-    is_stored = isinstance(effect, Transfer) and effect.target and not effect.target.place
-    return "store" if effect.kind == "produce" and is_stored else effect.kind
+    is_stored = isinstance(event, Transfer) and event.target and not event.target.place
+    return "store" if event.kind == "produce" and is_stored else event.kind
 
 
 def _called(state: State, building: Building) -> str:
@@ -143,36 +142,34 @@ def _plan(state: State, player: Player) -> str:
     return f"{player.name} sends {sent}{f', and keeps {kept} back' if kept else ''}."
 
 
-def _told(state: State, effects: list[Effect | Transfer], *, by_building: bool = False) -> list[str]:
-    """A paragraph for each run of effects of one player, or at one building."""
-    names = {f"the {building.title}": _called(state, building) for building in state.buildings.values()}
-    titles = re.compile("|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "$^")
-
-    def topic(effect: Effect | Transfer) -> tuple[str, str]:
-        found = titles.search(effect.text)
-        return _owner(effect), names[found[0]] if found and by_building else ""
-
+def _told(state: State, events: Events, *, by_building: bool = False) -> list[str]:
+    """A paragraph for each run of events of one player, or at one building."""
     paragraphs = []
-    for (_, building), run in groupby(effects, topic):
-        text = " ".join(_sentence(titles.sub(lambda found: names[found[0]], _words(each))) for each in run)
-        paragraphs.append(text if building.lower() in text.lower() else f"At {building}, {text}")
+    for (_, building), group in groupby(events, lambda each: (each.player, by_building and _building(each))):
+        run = list(group)
+        text = " ".join(_sentence(_words(state, each)) for each in run)
+        if building and not any(isinstance(each, AtBuilding) for each in run):
+            text = f"At {_called(state, building)}, {text}"
+        paragraphs.append(text)
     return paragraphs
+
+
+def _building(event: Event | Transfer) -> Building | None:
+    if isinstance(event, Transfer):
+        return next((each for each in event.details if isinstance(each, Building)), None)
+    return event.building if isinstance(event, AtBuilding) else None
 
 
 def _sentence(text: str) -> str:
     return f"{text[0].upper()}{text[1:]}."
 
 
-def _owner(effect: Effect | Transfer) -> str:
-    if isinstance(effect, Effect):
-        return effect.player
-    return next(stash.owner for stash in (effect.source, effect.target) if stash)
-
-
-def _words(effect: Effect | Transfer) -> str:
-    if isinstance(effect, Effect):
-        return effect.text
-    source, target = ((end and end.place) or "storage" for end in (effect.source, effect.target))
-    return _TRANSFERS[_kind(effect)].format(
-        player=_owner(effect), goods=amounts(effect.goods), why=effect.text, source=source, target=target
+def _words(state: State, event: Event | Transfer) -> str:
+    if isinstance(event, AtBuilding):
+        return event.words(_called(state, event.building))
+    if isinstance(event, Event):
+        return event.text
+    source, target = ((end and end.place) or "storage" for end in (event.source, event.target))
+    return _TRANSFERS[_kind(event)].format(
+        player=event.player, goods=amounts(event.goods), why=event.text, source=source, target=target
     )
