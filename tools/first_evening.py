@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from thorganby_cli.analysis.simulation.bot_games import Matchup, play
 from thorganby_cli.analysis.statistics.observation import Observer
-from thorganby_cli.cli.parallel import ordered_map
+from thorganby_cli.cli.runner import ordered_map
 from thorganby_cli.engine.effects import Transfer
 from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.lines import Line

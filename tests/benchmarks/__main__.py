@@ -25,7 +25,7 @@ from tests.benchmarks.slips import slips
 from tests.helpers import RECORDS, ROOT
 from thorganby_cli import Game
 from thorganby_cli.analysis.simulation.bot_games import play
-from thorganby_cli.cli.parallel import cores
+from thorganby_cli.cli.runner import cores
 from thorganby_cli.games import GAMES
 from thorganby_cli.record.source import LARGEST_RECORD
 from thorganby_cli.referee.replay import Replay

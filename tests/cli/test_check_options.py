@@ -87,19 +87,28 @@ def test_junit_never_overwrites_a_record(saved, name):
 
 
 @posix
-@pytest.mark.parametrize(("delay", "redirect"), [(0, ""), (0, "> out"), (600, "")])
-def test_the_bar_shows_on_a_long_run_and_leaves_no_trace(saved, delay, redirect):
+@pytest.mark.parametrize(
+    ("delay", "words", "error"),
+    [
+        (0, "check games", "games/b.jsonl:4: error"),
+        (0, "check games > out", "games/b.jsonl:4: error"),
+        (600, "check games", "games/b.jsonl:4: error"),
+        (0, "export games --table moves", "games/b.jsonl:4: error"),
+        (0, "stats games", "    games/b.jsonl: mismatch at line 4"),
+    ],
+)
+def test_the_bar_shows_on_a_long_run_and_leaves_no_trace(saved, delay, words, error):
     for name in "abc":
         saved(*SETUP, *[MISCOUNT] * (name == "b"), name=f"games/{name}.jsonl")
     script = f"from thorganby_cli.cli import main, progress_bar as bar; bar.DELAY = {delay}; main()"
-    command = f'{sys.executable} -c "{script}" check games {redirect}'
+    command = f'{sys.executable} -c "{script}" {words}'
     env = {**os.environ, "TERM": "xterm", "COLUMNS": "200"}
     sent = pexpect.spawn("bash", ["-c", command], env=env, encoding="utf-8", timeout=120).read()
     assert ("1 of 3 records [########----------------]" in sent) == (delay == 0)
     screen = pyte.Screen(200, 30)
     pyte.Stream(screen).feed(sent)
     assert not any(" of 3 " in row or "--]" in row or "#]" in row for row in screen.display)
-    assert any(row.startswith("games/b.jsonl:4: error") for row in screen.display)
+    assert any(row.startswith(error) for row in screen.display)
 
 
 def test_there_is_no_bar_in_a_pipe(saved, monkeypatch):

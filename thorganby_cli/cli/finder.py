@@ -17,7 +17,7 @@ _SNIFFED = 16 << 10  # bytes, from the start of a file
 
 
 class FoundRecord(Struct):
-    """A record's path, or a path with a `problem`. It can be sent to another process and read there."""
+    """A record for a worker process to read, or a path that cannot be read because of `problem`."""
 
     path: str
     problem: str = ""
@@ -31,7 +31,7 @@ class FoundRecord(Struct):
 
 
 def find_records(paths: list[str]) -> Iterator[FoundRecord]:
-    """Yield each record once, in the order of the paths and by name within a folder. None is an error."""
+    """Yield each record once, in the order of the paths and by name within a folder, or fail if none."""
     nothing = True
     for found in _search(dict.fromkeys(paths)):
         nothing = False
@@ -52,7 +52,7 @@ def _search(paths: Iterable[str]) -> Iterator[FoundRecord]:
         else:
             try:
                 info = os.stat(path)
-                # Some network drives number every file 0.
+                # One int takes less memory than a pair. Some network drives number every file 0.
                 identity = info.st_dev << 128 | info.st_ino if info.st_ino else os.path.realpath(path)
                 if identity in seen:
                     continue
@@ -85,7 +85,7 @@ def _may_hold_records(entry: os.DirEntry[str]) -> bool:
 
 
 def _holds_a_record(path: str) -> bool:
-    """A record may have been given any name."""
+    """Whether the file starts like a record. A record need not be named *.jsonl."""
     from thorganby_cli.record.recognising import starts_as_a_record
 
     try:

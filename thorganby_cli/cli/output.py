@@ -12,6 +12,7 @@ from typing import TextIO
 
 import msgspec
 
+from thorganby_cli.cli.progress_bar import ProgressBar
 from thorganby_cli.cli.terminal import is_terminal
 from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis
 from thorganby_cli.render.text import Bad, Caution, Faint, Heading, visible
@@ -21,7 +22,7 @@ _NARROWEST = 40
 
 
 class CannotWrite(CannotRun):
-    """The output failed."""
+    """Writing to standard output or standard error failed."""
 
 
 def prepare() -> None:
@@ -90,7 +91,7 @@ def after_saving(done: str) -> Iterator[None]:
 
 
 def is_closed_pipe(error: OSError) -> bool:
-    """Whether the reader has gone. Windows reports that as an invalid argument."""
+    """Whether the program reading our output has closed the pipe. Windows calls that an invalid argument."""
     invalid = error.errno == errno.EINVAL and error.filename is None
     return isinstance(error, BrokenPipeError) or (sys.platform == "win32" and invalid)
 
@@ -106,8 +107,11 @@ def drop_unwritten() -> None:
 
 
 def _write(stream: TextIO, lines: Iterable[str]) -> None:
-    coloured = is_terminal(stream) and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    on_screen = is_terminal(stream)
+    coloured = on_screen and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     for line in lines:
+        if on_screen:
+            ProgressBar.erase()
         colour = coloured and _COLOURS.get(type(line))
         with _writing():
             stream.write(f"\x1b[{colour}m{visible(line)}\x1b[0m\n" if colour else visible(line) + "\n")

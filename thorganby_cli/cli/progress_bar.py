@@ -3,10 +3,9 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from thorganby_cli.cli.terminal import is_terminal
 
@@ -19,10 +18,12 @@ _ERASE_LINE = "\x1b[K"
 
 
 class ProgressBar:
+    _on_screen: ClassVar[Any] = None
+    """The tqdm bar that is on the terminal's last line now, if there is one."""
+
     def __init__(self, unit: str, total: int = 0) -> None:
         self._unit = unit
         self._enabled = is_terminal(sys.stderr) and os.environ.get("TERM") != "dumb"
-        self._shares_the_screen = is_terminal(sys.stdout)
         self._total, self._done = total, 0
         self._appears_at = monotonic() + DELAY
         self._bar: Any = None
@@ -34,27 +35,26 @@ class ProgressBar:
             self._total = len(items)
         return items
 
-    @contextmanager
-    def step(self, warning: bool) -> Iterator[None]:
-        """Hide the bar while one item's output is printed, and count the item as done."""
-        hide = self._bar is not None and (warning or self._shares_the_screen)
-        if hide:
-            self._bar.clear()
-        yield
-        self.advance()
-        if hide:
-            self._bar.refresh()
+    @classmethod
+    def erase(cls) -> None:
+        """Erase any bar, so that a line can be printed. The next `advance` draws the bar again."""
+        if cls._on_screen is not None:
+            cls._on_screen.clear()
+            cls._on_screen = None
 
     def advance(self) -> None:
         """Count one item as done."""
         self._done += 1
         if self._bar is not None:
             self._bar.update()
+            if ProgressBar._on_screen is None:
+                self._bar.refresh()
         elif self._enabled and monotonic() >= self._appears_at:
             self._show()
+        ProgressBar._on_screen = self._bar
 
     def reach(self, done: int, total: int) -> None:
-        """For work that knows its own total, and may start again with another."""
+        """Set both numbers, for work that counts its own steps and may start again with a new total."""
         self._done, self._total = done - 1, total
         if self._bar is not None:
             self._bar.n, self._bar.total = done - 1, total
@@ -64,6 +64,7 @@ class ProgressBar:
     def close(self) -> None:
         if self._bar is not None:
             self._bar.close()
+            ProgressBar._on_screen = None
             # tqdm leaves the ^C that a terminal echoes after the bar.
             print(end=_ERASE_LINE, file=sys.stderr, flush=True)
 

@@ -9,6 +9,8 @@ CLOSED_PIPE = 141
 
 
 def status_of(outcomes: Iterable[str]) -> int:
-    """The exit status after reading many records, of which some may be unreadable or invalid."""
+    """The exit status after many records, from the outcome of each."""
     found = set(outcomes)
-    return CANNOT_RUN if "unreadable" in found else RECORD_ERROR if "invalid" in found else 0
+    if "unreadable" in found:
+        return CANNOT_RUN
+    return RECORD_ERROR if found & {"invalid", "illegal"} else 0

@@ -1,21 +1,18 @@
 """`compare`: recorded games under other rules."""
 
 from collections import Counter
-from contextlib import closing
 from functools import partial
 from typing import Annotated
 
-from msgspec import Struct
 from msgspec.structs import asdict
 from typer import Option
 
 from thorganby_cli.analysis.comparison import Comparison, Outcome, Variant, compare_record
 from thorganby_cli.cli import output
-from thorganby_cli.cli.finder import FoundRecord, find_records
 from thorganby_cli.cli.options import AsJson, Jobs, Paths, Sets, assignments
-from thorganby_cli.cli.parallel import ordered_map
 from thorganby_cli.cli.rule_sources import faults_as_json
-from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
+from thorganby_cli.cli.runner import Printout, Runner
+from thorganby_cli.cli.statuses import status_of
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games import GAMES, game_named
@@ -24,14 +21,6 @@ from thorganby_cli.rulesets.assignments import Assignment, games_with_keys
 from thorganby_cli.views.comparison import comparison_text, summary_text
 from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.verdict import unreadable
-
-
-class Compared(Struct):
-    """An outcome with its text, formatted in the worker process that read the record."""
-
-    outcome: Outcome
-    shown: list[str]
-    warned: list[str]
 
 
 def compare(
@@ -55,20 +44,19 @@ def compare(
     with faults_as_json(as_json):
         variant = _variant(rules, assignments(sets))
     counts: Counter[Outcome] = Counter()
-    work = partial(_compare, variant=variant, as_json=as_json, width=output.width())
-    with closing(ordered_map(work, find_records(paths), jobs)) as results:
+    width = output.width()
+    job = partial(_compare, variant=variant, as_json=as_json, width=width)
+    with Runner(paths, jobs).run(job, partial(_unreadable, as_json=as_json, width=width)) as results:
         for compared in results:
             counts[compared.outcome] += 1
-            output.show(compared.shown)
-            output.warn(compared.warned)
+            output.show(compared.stdout)
+            output.warn(compared.stderr)
     if counts["skipped"] == counts.total():
         titles = listed(game_named(id_).title for id_ in variant.games)
         raise CannotRun(f"{rules or '--set'} is for {titles}, and no record is of that game")
     if counts.total() > 1 and not as_json:
-        output.show(["", *summary_text(counts, output.width())])
-    return (
-        CANNOT_RUN if counts["unreadable"] else RECORD_ERROR if counts["illegal"] + counts["invalid"] else 0
-    )
+        output.show(["", *summary_text(counts, width)])
+    return status_of(counts)
 
 
 def _variant(rules: str | None, sets: list[Assignment]) -> Variant:
@@ -81,16 +69,18 @@ def _variant(rules: str | None, sets: list[Assignment]) -> Variant:
     return Variant(games_with_keys(map(game_named, GAMES), sets), None, [], sets)
 
 
-def _compare(found: FoundRecord, variant: Variant, as_json: bool, width: int) -> Compared:
-    try:
-        data = found.read()
-    except CannotRun as error:
-        data, comparison = b"", Comparison(**asdict(unreadable(found.path, str(error))), outcome="unreadable")
-    else:
-        comparison = compare_record(data, found.path, variant)
+def _compare(data: bytes, file: str, variant: Variant, as_json: bool, width: int) -> Printout[Outcome]:
+    return _printout(compare_record(data, file, variant), data, as_json, width)
+
+
+def _unreadable(file: str, problem: str, as_json: bool, width: int) -> Printout[Outcome]:
+    comparison = Comparison(**asdict(unreadable(file, problem)), outcome="unreadable")
+    return _printout(comparison, b"", as_json, width)
+
+
+def _printout(comparison: Comparison, data: bytes, as_json: bool, width: int) -> Printout[Outcome]:
     if as_json:
-        return Compared(comparison.outcome, [output.json_line(comparison)], [])
-    shown = [] if comparison.outcome == "unreadable" else comparison_text(comparison, width)
-    return Compared(
-        comparison.outcome, shown, diagnostics_text(found.path, data, comparison.diagnostics, width)
-    )
+        return Printout(comparison.outcome, [output.json_line(comparison)])
+    text = [] if comparison.outcome == "unreadable" else comparison_text(comparison, width)
+    errors = diagnostics_text(comparison.file, data, comparison.diagnostics, width)
+    return Printout(comparison.outcome, text, errors)

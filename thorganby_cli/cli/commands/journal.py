@@ -1,21 +1,17 @@
 """`journal`: who played what and when, and what they said."""
 
-from collections.abc import Iterable
-from contextlib import closing
 from functools import partial
 from typing import Annotated
 
 from typer import Option
 
-from thorganby_cli.analysis.journal.games import RecordSummary, read_game, unreadable
+from thorganby_cli.analysis.journal.games import read_game, unreadable
 from thorganby_cli.analysis.journal.summary import Journal, journal_of
 from thorganby_cli.cli import output
-from thorganby_cli.cli.finder import FoundRecord, find_records
 from thorganby_cli.cli.options import Force, Jobs, Paths, ShowSecrets
-from thorganby_cli.cli.parallel import ordered_map
+from thorganby_cli.cli.runner import Runner
 from thorganby_cli.cli.statuses import status_of
 from thorganby_cli.cli.table_files import CsvFile, wants_csv, write_csv
-from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.views.journal.rows import COLUMNS, journal_rows
 from thorganby_cli.views.journal.text import journal_text, problems_text
 
@@ -44,7 +40,7 @@ def journal(
       thorganby journal playtests/ --csv -o results.csv
     """
     as_csv = wants_csv(as_csv, as_json, target)
-    found = read_journal(find_records(paths), jobs, True if as_json and secrets is None else secrets)
+    found = read_journal(Runner(paths, jobs), True if as_json and secrets is None else secrets)
     if as_json:
         output.show_json(found)
     elif as_csv:
@@ -55,13 +51,6 @@ def journal(
     return status_of(game.status for game in found.games)
 
 
-def read_journal(records: Iterable[FoundRecord], jobs: int | None, secrets: bool | None) -> Journal:
-    with closing(ordered_map(partial(_read, secrets=secrets), records, jobs)) as summaries:
+def read_journal(runner: Runner, secrets: bool | None) -> Journal:
+    with runner.run(partial(read_game, secrets=secrets), unreadable) as summaries:
         return journal_of(list(summaries))
-
-
-def _read(found: FoundRecord, secrets: bool | None) -> RecordSummary:
-    try:
-        return read_game(found.read(), found.path, secrets)
-    except CannotRun as error:
-        return unreadable(found.path, str(error))

@@ -1,35 +1,23 @@
 """`pin`: write each result into its record."""
 
 from collections import Counter
-from contextlib import closing
 from functools import partial
 from typing import Annotated
 
-from msgspec import Struct
 from msgspec.structs import asdict
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.finder import FoundRecord, find_records
 from thorganby_cli.cli.options import AsJson, Jobs, many_paths
-from thorganby_cli.cli.parallel import ordered_map
+from thorganby_cli.cli.runner import Printout, Runner
 from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
-from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.words import plural
 from thorganby_cli.render.text import Bad, Caution, Heading
-from thorganby_cli.scorekeeping.pinning import Pinning, pin_file
+from thorganby_cli.scorekeeping.pinning import PinChange, Pinning, pin_file
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.verdict import unreadable, verdict_of
+from thorganby_cli.views.verdict import Verdict, unreadable, verdict_of
 
 _STATUSES = {"pinned": 0, "updated": 0, "unchanged": 0, "refused": RECORD_ERROR, "failed": CANNOT_RUN}
-
-
-class Pinned(Struct):
-    """An outcome with its text, formatted in the worker process that read the record."""
-
-    outcome: str
-    shown: list[str]
-    warned: list[str]
 
 
 def pin(
@@ -52,15 +40,16 @@ def pin(
       thorganby pin playtests/ --update
     """
     counts: Counter[str] = Counter()
-    work = partial(_pin, update=update, as_json=as_json, width=output.width())
+    width = output.width()
+    job = partial(_pin, update=update, as_json=as_json, width=width)
     with (
         output.after_saving("the pins written so far are saved, and running it again adds none twice"),
-        closing(ordered_map(work, find_records(paths), jobs)) as results,
+        Runner(paths, jobs).run(job, partial(_failed, as_json=as_json, width=width)) as results,
     ):
         for pinned in results:
             counts[pinned.outcome] += 1
-            output.warn(pinned.warned)
-            output.show(pinned.shown)
+            output.warn(pinned.stderr)
+            output.show(pinned.stdout)
         status = max(_STATUSES[outcome] for outcome in counts)
         if counts.total() > 1 and not as_json:
             outcomes = ", ".join(f"{counts[outcome]} {outcome}" for outcome in _STATUSES if counts[outcome])
@@ -68,22 +57,26 @@ def pin(
     return status
 
 
-def _pin(found: FoundRecord, update: bool, as_json: bool, width: int) -> Pinned:
-    shown: list[str]
-    try:
-        pinning = pin_file(found.path, found.read(), update)
-    except CannotRun as error:
-        verdict, data, outcome = unreadable(found.path, str(error)), b"", "failed"
-        written, changes, shown = 0, [], []
-    else:
-        verdict, data = verdict_of(pinning.replay), pinning.replay.data
-        written, changes = pinning.written, pinning.changes
-        outcome, shown = _outcome(found.path, pinning)
+def _pin(data: bytes, file: str, update: bool, as_json: bool, width: int) -> Printout[str]:
+    pinning = pin_file(file, data, update)
+    replay = pinning.replay
+    outcome, text = _outcome(file, pinning)
     if as_json:
-        fields = {"outcome": outcome, "written": written, "changes": changes}
-        return Pinned(outcome, [output.json_line(asdict(verdict) | fields)], [])
-    errors = [diagnostic for diagnostic in verdict.diagnostics if diagnostic.severity == "error"]
-    return Pinned(outcome, shown, diagnostics_text(found.path, data, errors, width))
+        return _as_json(verdict_of(replay), outcome, pinning.written, pinning.changes)
+    return Printout(outcome, text, diagnostics_text(file, replay.data, replay.errors, width))
+
+
+def _failed(file: str, problem: str, as_json: bool, width: int) -> Printout[str]:
+    """The result for a record that could not be read or written."""
+    verdict = unreadable(file, problem)
+    if as_json:
+        return _as_json(verdict, "failed", 0, [])
+    return Printout("failed", stderr=diagnostics_text(file, b"", verdict.diagnostics, width))
+
+
+def _as_json(verdict: Verdict, outcome: str, written: int, changes: list[PinChange]) -> Printout[str]:
+    fields = {"outcome": outcome, "written": written, "changes": changes}
+    return Printout(outcome, [output.json_line(asdict(verdict) | fields)])
 
 
 def _outcome(path: str, pinning: Pinning) -> tuple[str, list[str]]:

@@ -1,7 +1,5 @@
 """`stats`: statistics of many records."""
 
-from collections.abc import Iterable
-from contextlib import closing
 from functools import partial
 from typing import Annotated
 
@@ -10,12 +8,10 @@ from typer import Option
 from thorganby_cli.analysis.copies import copies_among
 from thorganby_cli.analysis.statistics.playtests import Examined, Playtests, SetApart, Statistics, examine
 from thorganby_cli.cli import output
-from thorganby_cli.cli.finder import FoundRecord, find_records
 from thorganby_cli.cli.options import Force, Jobs, Paths, Pool
-from thorganby_cli.cli.parallel import ordered_map
+from thorganby_cli.cli.runner import Runner
 from thorganby_cli.cli.statuses import status_of
 from thorganby_cli.cli.table_files import CsvFile, wants_csv, write_csv
-from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.views.statistics.rows import COLUMNS, statistics_rows
 from thorganby_cli.views.statistics.text import records_text, statistics_text
 
@@ -46,7 +42,7 @@ def stats(
       thorganby stats playtests/ --csv -o figures.csv
     """
     as_csv = wants_csv(as_csv, as_json, target)
-    statistics = gather(find_records(paths), jobs, pool, secrets=True if as_json else None)
+    statistics = gather(Runner(paths, jobs, reusable=True), pool, secrets=True if as_json else None)
     if as_json:
         output.show_json(statistics)
     elif as_csv:
@@ -57,30 +53,24 @@ def stats(
     return exit_status(statistics)
 
 
-def gather(found: Iterable[FoundRecord], jobs: int | None, pool: bool, secrets: bool | None) -> Statistics:
-    """Games are added up as they are read. If some turn out to be copies, that is done again without them."""
-    records = list(found)
-    playtests = _added_up(records, jobs, secrets, Playtests(pool, {}))
+def gather(runner: Runner, pool: bool, secrets: bool | None) -> Statistics:
+    """Add up the games as they are read. If some turn out to be copies, do it again without those."""
+
+    def add_up(playtests: Playtests) -> Playtests:
+        with runner.run(partial(examine, secrets=secrets), _unreadable) as results:
+            for examined in results:
+                playtests.add(examined)
+        return playtests
+
+    playtests = add_up(Playtests(pool, {}))
     if copies := copies_among(playtests.fingerprints):
-        playtests = _added_up(records, jobs, secrets, Playtests(pool, copies))
+        playtests = add_up(Playtests(pool, copies))
     return playtests.statistics()
-
-
-def _added_up(
-    records: list[FoundRecord], jobs: int | None, secrets: bool | None, playtests: Playtests
-) -> Playtests:
-    with closing(ordered_map(partial(_examine, secrets=secrets), records, jobs)) as examined:
-        for record in examined:
-            playtests.add(record)
-    return playtests
 
 
 def exit_status(statistics: Statistics) -> int:
     return status_of(record.reason for record in statistics.set_apart)
 
 
-def _examine(found: FoundRecord, secrets: bool | None) -> Examined:
-    try:
-        return examine(found.read(), found.path, secrets)
-    except CannotRun as error:
-        return Examined(found.path, SetApart(found.path, "unreadable", str(error)))
+def _unreadable(file: str, problem: str) -> Examined:
+    return Examined(file, SetApart(file, "unreadable", problem))

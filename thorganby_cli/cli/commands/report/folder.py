@@ -1,6 +1,5 @@
 """Making the report of many records."""
 
-from contextlib import closing
 from functools import partial
 
 from thorganby_cli.analysis.journal.summary import Journal
@@ -9,10 +8,8 @@ from thorganby_cli.analysis.statistics.summary import measures_of
 from thorganby_cli.cli import output
 from thorganby_cli.cli.commands.journal import read_journal
 from thorganby_cli.cli.commands.stats import exit_status, gather
-from thorganby_cli.cli.finder import FoundRecord, find_records
 from thorganby_cli.cli.html_files import write_page
-from thorganby_cli.cli.parallel import ordered_map
-from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.cli.runner import SMALL_BATCH, Runner
 from thorganby_cli.views.report.folder_page import MOST_GAMES, folder_html
 from thorganby_cli.views.report.game_page import game_page
 from thorganby_cli.views.statistics.text import records_text
@@ -30,19 +27,20 @@ def report_folder(
     pool: bool,
     force: bool,
 ) -> int:
-    found = {record.path: record for record in find_records(paths)}
-    statistics = gather(found.values(), jobs, pool, secrets)
+    runner = Runner(paths, jobs, reusable=True)
+    statistics = gather(runner, pool, secrets)
     if statistics.set_apart:
         output.warn(records_text(statistics, output.width()))
     if sum(record.reason == "unreadable" for record in statistics.set_apart) == statistics.records:
         output.complain("no page was written: no record could be read")
         return exit_status(statistics)
-    journal = read_journal(found.values(), jobs, secrets)
+    journal = read_journal(runner, secrets)
     if secrets is False:
         _drop_secrets(journal, statistics)
-    latest = [found[game.file] for game in journal.games[-MOST_GAMES:]]
-    with closing(ordered_map(partial(_replay, secrets=secrets), latest, jobs, batch=4)) as pages:
-        replays = {record.path: page for record, page in zip(latest, pages, strict=True) if page}
+    latest = [game.file for game in journal.games[-MOST_GAMES:]]
+    with runner.run(partial(_page, secrets=secrets), _no_page, only=latest, batch=SMALL_BATCH) as results:
+        pages = dict(results)
+    replays = {file: page for file in latest if (page := pages[file])}
     write_page(folder_html(journal, statistics, replays), target, next_step, force)
     return exit_status(statistics)
 
@@ -61,8 +59,9 @@ def _drop_secrets(journal: Journal, statistics: Statistics) -> None:
             section.figures = [figure for figure in section.figures if figure.measure not in secret]
 
 
-def _replay(record: FoundRecord, secrets: bool | None) -> str | None:
-    try:
-        return game_page(record.read(), record.path, secrets)[1]
-    except CannotRun:  # the journal names it as unreadable
-        return None
+def _page(data: bytes, file: str, secrets: bool | None) -> tuple[str, str | None]:
+    return file, game_page(data, file, secrets)[1]
+
+
+def _no_page(file: str, problem: str) -> tuple[str, str | None]:
+    return file, None  # the journal already gives the problem

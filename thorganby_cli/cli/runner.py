@@ -1,21 +1,85 @@
-"""A parallel `map` over all cores, with the results in order."""
+"""Running a job on each of many records: in order, on all cores, and with a progress bar."""
 
 import os
 import signal
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Container, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from functools import partial
 from itertools import chain, islice
-from typing import TypeVar
+from typing import Generic, TypeVar
 
+from msgspec import Struct
+
+from thorganby_cli.cli.finder import FoundRecord, find_records
+from thorganby_cli.cli.progress_bar import ProgressBar
 from thorganby_cli.engine.diagnostics import CannotRun
 
 T = TypeVar("T")
 R = TypeVar("R")
 
+_BATCH = 16
+SMALL_BATCH = 4
+"""For a job that is slow, or whose result is large. Ctrl-C waits for the batches that have started."""
 _BATCHES_WORTH_A_POOL = 4
 _BATCHES_AHEAD = 3
 _MOST_JOBS = 61  # Windows allows no more
+
+
+class Printout(Struct, Generic[T]):
+    """A job's outcome for one record, with the lines to print. The worker process formats them."""
+
+    outcome: T
+    stdout: list[str] = []
+    stderr: list[str] = []
+
+
+class Runner:
+    """Runs jobs on the records found in `paths`, in at most `jobs` processes."""
+
+    def __init__(self, paths: list[str], jobs: int | None, *, reusable: bool = False) -> None:
+        """Only a `reusable` runner can run more than one job. It keeps a list of the records to do so."""
+        self._records = list(find_records(paths)) if reusable else find_records(paths)
+        self._jobs = jobs
+
+    def run(
+        self,
+        job: Callable[[bytes, str], R],
+        if_unreadable: Callable[[str, str], R],
+        *,
+        only: Container[str] | None = None,
+        batch: int = _BATCH,
+    ) -> AbstractContextManager[Iterator[R]]:
+        """Give `job(data, file)` for each record, or for `only` some files. Use it in a `with` statement.
+
+        If a file cannot be read, or its job raises `CannotRun`, the result is `if_unreadable(file, problem)`.
+        """
+        records = (record for record in self._records if only is None or record.path in only)
+        bar = ProgressBar("records")
+        work = partial(_run_job, job, if_unreadable)
+        return with_progress(ordered_map(work, bar.counted(records), self._jobs, batch), bar)
+
+
+def _run_job(
+    job: Callable[[bytes, str], R], if_unreadable: Callable[[str, str], R], record: FoundRecord
+) -> R:
+    try:
+        return job(record.read(), record.path)
+    except CannotRun as error:
+        return if_unreadable(record.path, str(error))
+
+
+@contextmanager
+def with_progress(results: Generator[R, None, None], bar: ProgressBar) -> Iterator[Iterator[R]]:
+    """Advance the bar after each result. Leaving the block, even by Ctrl-C, stops the workers and the bar."""
+
+    def advancing() -> Iterator[R]:
+        for result in results:
+            yield result
+            bar.advance()
+
+    with closing(bar), closing(results):
+        yield advancing()
 
 
 def cores() -> int:
@@ -23,7 +87,7 @@ def cores() -> int:
 
 
 def ordered_map(
-    work: Callable[[T], R], items: Iterable[T], jobs: int | None = None, batch: int = 16
+    work: Callable[[T], R], items: Iterable[T], jobs: int | None = None, batch: int = _BATCH
 ) -> Generator[R, None, None]:
     """Like `map`, but in other processes when there is enough to do. `work` and the items must pickle.
 

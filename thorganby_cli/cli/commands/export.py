@@ -1,29 +1,39 @@
 """`export`: a record's canonical lines, or its shorthand; or many records as a table."""
 
-import sys
+from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, cast
 
-from typer import Argument, Option
+from typer import Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.one_record import print_diagnostics
-from thorganby_cli.cli.options import File, Force, Jobs, UpToLine, expanded
+from thorganby_cli.cli.options import Force, Jobs, UpToLine, many_paths
+from thorganby_cli.cli.runner import SMALL_BATCH, Printout, Runner
+from thorganby_cli.cli.statuses import status_of
+from thorganby_cli.cli.table_files import write_csv_lines, write_json_lines
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import Header
+from thorganby_cli.engine.names import Names, chosen
 from thorganby_cli.record.source import read_file
 from thorganby_cli.record.trail import with_amendments
 from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.render.csv_lines import csv_line
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
 from thorganby_cli.scorekeeping.exported_position import exported_position
 from thorganby_cli.scorekeeping.shorthand.formatting import entries
+from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.public import as_shown, public_record
+from thorganby_cli.views.tables import TABLES, Table
+from thorganby_cli.views.verdict import unreadable
 
 
 def export(
-    file: File,
-    more: Annotated[
-        list[str] | None, Argument(metavar="[PATH...]", help="With --table, more. Each may be a folder.")
-    ] = None,
+    paths: Annotated[
+        list[str],
+        many_paths("PATH...", "A record, or - for standard input. With --table, records and folders."),
+    ],
     shorthand: Annotated[
         bool, Option("--shorthand", help="Print the header, then the shortest entries for `log`.")
     ] = False,
@@ -58,16 +68,13 @@ def export(
       thorganby export playtests/ --table scores -o scores.csv
     """
     if table is None:
-        if more or as_json or target is not None or jobs:
+        if len(paths) > 1 or as_json or target is not None or jobs:
             raise CannotRun("several records, --json, -o and --jobs need --table moves, changes or scores")
-        return _export_record(file, shorthand, position, line, public)
+        return _export_record(paths[0], shorthand, position, line, public)
     if shorthand or position or line:
         raise CannotRun("--table cannot go with --shorthand, --position or --line")
-    from thorganby_cli.cli.commands.export.tables import export_table
-
-    paths = [file, *(more or ())]
-    return export_table(
-        table, expanded(paths) if sys.platform == "win32" else paths, as_json, target, force, jobs, public
+    return _export_table(
+        TABLES[chosen(Names("table", TABLES), table)], Runner(paths, jobs), as_json, target, force, public
     )
 
 
@@ -87,3 +94,48 @@ def _export_record(file: str, shorthand: bool, position: bool, line: int | None,
     else:
         output.show(map(output.json_line, lines))
     return print_diagnostics(replay)
+
+
+def _export_table(
+    table: type[Table], runner: Runner, as_json: bool, target: str | None, force: bool, public: bool
+) -> int:
+    """Write each record's rows as soon as it has been read, so that memory does not grow."""
+    columns, width = None if as_json else table.columns(), output.width()
+    job = partial(_rows, table=table, columns=columns, width=width, public=public)
+    outcomes = set()
+
+    def lines(results: Iterator[Printout[str]]) -> Iterator[str]:
+        for exported in results:
+            outcomes.add(exported.outcome)
+            output.warn(exported.stderr)
+            yield from exported.stdout
+
+    with runner.run(job, partial(_unreadable, width=width), batch=SMALL_BATCH) as results:
+        if columns:
+            write_csv_lines(columns, lines(results), target, force)
+        else:
+            write_json_lines(table.keys(), lines(results), target, force)
+    return status_of(outcomes)
+
+
+def _rows(
+    data: bytes, file: str, table: type[Table], columns: list[str] | None, width: int, public: bool
+) -> Printout[str]:
+    """One record's rows, as CSV with these `columns`, or else as JSON."""
+    watcher = table()
+    replay = Replay(data, file, watch=None if public else watcher.watch)
+    if public and replay.ok:
+        replay = Replay(public_record(replay), file, watch=watcher.watch)
+    elif public:
+        replay = as_shown(replay, secrets=False)
+    if not (replay.referee and replay.ok):
+        errors = diagnostics_text(file, replay.data, replay.errors, width)
+        return Printout("invalid", stderr=[*errors, f"{file}: left out of the table"])
+    rows = watcher.rows(replay, replay.referee)
+    lines = [csv_line(table.cells(row, columns)) if columns else output.json_line(row) for row in rows]
+    return Printout("exported", lines)
+
+
+def _unreadable(file: str, problem: str, width: int) -> Printout[str]:
+    errors = diagnostics_text(file, b"", unreadable(file, problem).diagnostics, width)
+    return Printout("unreadable", stderr=errors)
