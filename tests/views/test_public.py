@@ -98,10 +98,10 @@ def test_a_hand_is_counted_and_a_declared_goal_is_shown():
 def test_plans_are_shown_from_the_last_one_on():
     def plans(line):
         state = run("state", "-", "--public", "--json", "--line", line, stdin=record(*ROUND_ONE)).json
-        return [(p["plan"], p.get("secret_plan")) for p in state["players"]], state["turn"]["players"]
+        return [(p["plan"], p["secret_plan"]) for p in state["players"]], state["turn"]["players"]
 
-    assert plans(5) == ([(None, True), (None, None)], ["Bo"])
-    assert plans(6) == ([({"Ann:D5": 2}, None), ({"Bo:D5": 1}, None)], ["Ann"])
+    assert plans(5) == ([(None, True), (None, False)], ["Bo"])
+    assert plans(6) == ([({"Ann:D5": 2}, False), ({"Bo:D5": 1}, False)], ["Ann"])
     assert shown(ROUND_ONE, "--public")[:4] == shown(ROUND_ONE)[:4]
 
 

@@ -33,6 +33,10 @@ def test_each_starts_with_a_tent_of_two_and_the_common_area_is_empty():
         "board": "standard",
         "carts": [{"at": "home", "holds": {}}],
         "plan": None,
+        "secret_plan": False,
+        "lost": 0,
+        "objectives": [],
+        "unplaced": [],
     }
     assert game.hexes() == {}
 

@@ -133,6 +133,7 @@ def test_a_building_goes_on_an_empty_hex_of_its_terrain():
         "terrain": "forest",
         "building": "sawmill",
         "name": "The Saw",
+        "covers": ["N14"],
         "settlers": {},
         "goods": {},
     }

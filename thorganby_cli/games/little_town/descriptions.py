@@ -1,4 +1,4 @@
-"""The table as plain data and in words, for `state` and the drawings."""
+"""The state of a game as plain data and in words, for `state` and the drawings."""
 
 from typing import Any
 
@@ -21,7 +21,7 @@ _SPECIALS = {
 
 
 def effect_in_words(building: Building) -> str:
-    """`1 wheat -> 4 coins`; empty for a building that does nothing."""
+    """What a building does, such as `1 wheat -> 4 coins`, or "" if it does nothing."""
     parts = []
     if building.makes or building.takes:
         takes = f"{amounts(building.takes)} -> " if building.takes else ""
@@ -85,7 +85,7 @@ def player_details(state: State, player: Player) -> dict[str, Any]:
         "houses": houses_left(state, player),
         "fed": player.fed,
         "buildings": [_site(state, site) for site in player.sites],
-        **({"unplaced": list(player.unplaced)} if player.unplaced else {}),
+        "unplaced": list(player.unplaced),
         "goals": [_goal(state, player, goal) for goal in (*player.declared, *player.known)],
         "secret_goals": secret_goals(state, player),
     }
@@ -96,5 +96,7 @@ def pieces(state: State, player: Player | None) -> dict[str, str] | None:
         return None
     found = {square: "worker" for square, seat in state.workers.items() if seat == player.seat}
     found |= {site.square: site.building for site in player.sites}
-    unplaced = {"unplaced": " + ".join(sorted(player.unplaced))} if player.unplaced else {}
-    return {state.board.labels[square]: found[square] for square in sorted(found)} | unplaced
+    by_place = {state.board.labels[square]: found[square] for square in sorted(found)}
+    if player.unplaced:
+        by_place["unplaced"] = " + ".join(sorted(player.unplaced))
+    return by_place

@@ -1,4 +1,4 @@
-"""The table as plain data, for `state`, pins and `diff`."""
+"""The state of a game as plain data, for `state`, pins and `diff`."""
 
 from typing import Any
 
@@ -13,17 +13,19 @@ from thorganby_cli.games.thorganby.state import COMMON, SECRET_PLAN, Area, Build
 
 
 def player_details(state: State, player: Player) -> dict[str, Any]:
+    is_secret = player.plan is SECRET_PLAN
+    plan = None if is_secret else player.plan
     return {
         "houses": player.houses,
         "settlers": population(state.rules, player.houses),
         "spaces": spaces(state.rules, player),
         "board": player.board,
-        **({"unplaced": list(player.home.unplaced)} if player.home.unplaced else {}),
+        "unplaced": list(player.home.unplaced),
         "carts": [{"at": cart.where, "holds": nonzero(cart.load.goods)} for cart in player.carts],
-        "plan": None if player.plan is None else {building.place: n for building, n in player.plan.items()},
-        **({"lost": player.lost} if state.rules.redirect_lost else {}),
-        **({"objectives": list(player.objectives)} if state.rules.objectives else {}),
-        **({"plan": None, "secret_plan": True} if player.plan is SECRET_PLAN else {}),
+        "plan": None if plan is None else {building.place: count for building, count in plan.items()},
+        "secret_plan": is_secret,
+        "lost": player.lost,
+        "objectives": list(player.objectives),
     }
 
 
@@ -60,7 +62,7 @@ def _hex(state: State, area: Area, hex_: Hex) -> dict[str, Any]:
         "terrain": area.terrain[hex_],
         "building": building and building.kind,
         "name": building and building.name,
-        **({"covers": labels(building.hexes)} if building and building.more else {}),
+        "covers": labels(building.hexes) if building else [],
         "settlers": {state.players[seat].name: count for seat, count in crew.items()},
         "goods": {name: goods for name, goods in lying.items() if goods},
     }
