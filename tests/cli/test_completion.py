@@ -15,6 +15,8 @@ COMPLETED = {
     "thorganby check --strict game.jsonl gam": "game.jsonl",
     "thorganby check --require pi": "pinned",
     "thorganby check --junit gam": "game.jsonl",
+    "thorganby diff gam": "game.jsonl",
+    "thorganby export --table sc": "scores",
     "thorganby rules di": "diff",
     "thorganby rules diff gam": "game.jsonl",
     "thorganby rules check --kee": "--kee",

@@ -11,6 +11,7 @@ from thorganby_cli.cli.app import PROGRAM, build
 class Parameter(Struct):
     """An option, or an argument if it has no `flags`. `value` is its placeholder, and empty for a switch."""
 
+    name: str
     flags: list[str]
     value: str
     help: str
@@ -60,6 +61,7 @@ def _parameter(parameter: Any, ctx: Any) -> Parameter:
     is_option = parameter.param_type_name == "option"
     is_switch = is_option and parameter.is_flag
     return Parameter(
+        name=parameter.name,
         flags=sorted([*parameter.opts, *parameter.secondary_opts], key=len) if is_option else [],
         value="" if is_switch else parameter.metavar or parameter.make_metavar(ctx),
         help=parameter.help or "",

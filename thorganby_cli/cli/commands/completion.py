@@ -8,13 +8,17 @@ from typing import Annotated
 from typer import Argument
 
 from thorganby_cli.cli import output
+from thorganby_cli.cli.commands.sheets import PAPERS
 from thorganby_cli.cli.outline import Command, Parameter, outline
 from thorganby_cli.engine.names import Names, chosen
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.referee.diagnosis import codes_of
 from thorganby_cli.referee.requirements import REQUIREMENTS
+from thorganby_cli.views.tables import TABLES
 
-_A_PATH = re.compile("FILE|PATH|RECORD|SOURCE|DIR|BEFORE|AFTER")
+_PATH_OPTIONS = {"--against", "--csv", "--junit", "--out", "--output", "--rules"}
+_WORD_ARGUMENTS = {"code", "entry", "shell"}
+"""Every other argument is a path."""
 
 
 def completion(shell: Annotated[str, Argument(metavar="bash|zsh|fish", help="Your shell.")]) -> None:
@@ -28,8 +32,7 @@ def completion(shell: Annotated[str, Argument(metavar="bash|zsh|fish", help="You
       thorganby completion zsh > ~/.thorganby.zsh
       thorganby completion fish > ~/.config/fish/completions/thorganby.fish
     """
-    scripts: dict[str, Callable[[Command], Iterator[str]]] = {"bash": _bash, "zsh": _zsh, "fish": _fish}
-    script = scripts[chosen(Names("shell", scripts), shell)]
+    script = _SCRIPTS[chosen(Names("shell", _SCRIPTS), shell)]
     output.show("\n".join(script(outline())).splitlines())
 
 
@@ -41,18 +44,20 @@ def _choices(*parameters: Parameter) -> str:
         "--edition": [name for game in games for name in game.editions],
         "--bots": list(dict.fromkeys(bot for game in games for bot in game.bots)),
         "--require": list(REQUIREMENTS),
-        "CODE": sorted({code for game in games for code in codes_of(game)}),
+        "--paper": list(PAPERS),
+        "--table": list(TABLES),
+        "code": sorted({code for game in games for code in codes_of(game)}),
+        "shell": list(_SCRIPTS),
     }
-    words: list[str] = []
-    for parameter in parameters:
-        value = parameter.value.strip("[].")
-        words += next((known[key] for key in (*parameter.flags, value) if key in known), [])
-        words += value.split("|") if "|" in value else []
-    return " ".join(words)
+    keys = [key for parameter in parameters for key in parameter.flags or [parameter.name]]
+    return " ".join(word for key in keys for word in known.get(key, []))
 
 
 def _takes_paths(*parameters: Parameter) -> bool:
-    return any(_A_PATH.search(parameter.value) for parameter in parameters)
+    return any(
+        _PATH_OPTIONS.intersection(each.flags) if each.flags else each.name not in _WORD_ARGUMENTS
+        for each in parameters
+    )
 
 
 def _subcommand_names(program: Command) -> list[str]:
@@ -154,3 +159,6 @@ end"""
             yield f"{complete} {flags} -d {quote(option.help)}" + (
                 f" -r {offer(option)}" if option.value else ""
             )
+
+
+_SCRIPTS: dict[str, Callable[[Command], Iterator[str]]] = {"bash": _bash, "zsh": _zsh, "fish": _fish}

@@ -17,7 +17,7 @@ from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.print_job import PrintJob
 from thorganby_cli.render.text import Caution
 
-_PAPERS = Names("paper", ["a4", "letter"])
+PAPERS = Names("paper", ["a4", "letter"])
 
 
 def sheets(
@@ -49,7 +49,7 @@ def sheets(
     """
     from thorganby_cli.views.sheets.pages import sheets_html  # here, so that --help does not load jinja2
 
-    paper = None if paper is None else chosen(_PAPERS, paper)
+    paper = None if paper is None else chosen(PAPERS, paper)
     if record is None:
         found = rule_set(
             DEFAULT_GAME if game is None and rules is None else game, edition, rules, assignments(sets)
