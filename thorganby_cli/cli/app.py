@@ -78,7 +78,7 @@ def run(argv: Sequence[str] | None) -> int:
         finally:
             output.flush()
     except CannotRun as error:
-        return _fail(str(error), explained=_faults_of(error))
+        return _fail(str(error), diagnostics=_diagnostics_of(error))
     except OSError as error:
         if output.is_closed_pipe(error):
             return CLOSED_PIPE
@@ -94,7 +94,7 @@ def run(argv: Sequence[str] | None) -> int:
 
 def _invoke(argv: Sequence[str] | None) -> int:
     words = sys.argv[1:] if argv is None else argv
-    if list(words[1:]) == ["-h"]:  # `add` has no -h, since it would take the -2wheat of an entry for one
+    if list(words[1:]) == ["-h"]:  # `add` has no -h option: it would match the h in an entry's -2wheat
         words = [words[0], "--help"]
     # pre-commit gives the names of staged files as they are, and one may start with a dash.
     words = [f"./{word}" if _is_a_dashed_record(word) else word for word in words]
@@ -113,7 +113,7 @@ def _is_a_dashed_record(word: str) -> bool:
     return word.startswith("-") and word.lower().endswith(".jsonl") and os.path.isfile(word)
 
 
-def _faults_of(error: CannotRun) -> list[str]:
+def _diagnostics_of(error: CannotRun) -> list[str]:
     from thorganby_cli.record.rules_files import BadRulesFile
     from thorganby_cli.views.diagnostics import diagnostics_in_files
 
@@ -122,8 +122,8 @@ def _faults_of(error: CannotRun) -> list[str]:
     return diagnostics_in_files(error.file, error.data, error.others, error.diagnostics, output.width())
 
 
-def _fail(message: str, *help: str, explained: Sequence[str] = ()) -> int:
+def _fail(message: str, *help: str, diagnostics: Sequence[str] = ()) -> int:
     with suppress(OSError, CannotRun):
-        output.warn(list(explained))
+        output.warn(list(diagnostics))
         output.complain(message, *help)
     return CANNOT_RUN

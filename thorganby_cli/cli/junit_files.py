@@ -54,12 +54,12 @@ class JUnitReport:
             self._path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise CannotRun(f"cannot write {self._path}: {error.strerror}") from None
-        self._require_replaceable()  # the run may have been long
+        self._require_replaceable()  # again, since the file may have appeared during the run
         overwrite(str(self._path), tostring(root, "utf-8", xml_declaration=True) + b"\n")
 
 
 def _is_ours(xml: bytes) -> bool:
-    with suppress(ParseError, ValueError, LookupError):  # the last two are for its encoding
+    with suppress(ParseError, ValueError, LookupError):  # the last two come from a bad encoding
         elements = (element for _, element in islice(iterparse(io.BytesIO(xml), ["start"]), 2))
         return any(each.tag == "testsuite" and each.get("name") == _SUITE for each in elements)
     return False

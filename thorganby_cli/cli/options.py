@@ -73,7 +73,7 @@ def assignments(typed: list[str] | None, option: str = "--set") -> "list[Assignm
 
 
 def as_text(option: str, typed: str) -> str:
-    """Check that an option is one line of UTF-8, and decode it, which Python does not in an ASCII locale."""
+    """Decode an option as UTF-8, even in an ASCII locale, and check that it is one line of text."""
     try:
         text = typed.encode("utf-8", "surrogateescape").decode()
     except UnicodeError:

@@ -26,7 +26,7 @@ CsvFile = Annotated[
 
 
 def wants_csv(as_csv: bool, as_json: bool, target: str | None) -> bool:
-    """`-o` alone means `--csv`."""
+    """Whether the options ask for CSV, as `-o` does even without `--csv`."""
     if as_json and (as_csv or target is not None):
         raise CannotRun(f"give --json or {'--csv' if as_csv else '-o, which writes CSV'}, not both")
     return as_csv or target is not None

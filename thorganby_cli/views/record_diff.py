@@ -46,7 +46,7 @@ def _move(side: str, move: NumberedLine | None, replay: Replay, width: int) -> l
 
 
 def _section(heading: str, differences: list[Difference], width: int) -> list[str]:
-    """Scores are always shown. Of a long list of other figures, only the first are."""
+    """Tabulate the differences. A long list is cut short, but keeps every score."""
     if not differences:
         return []
     shown = [each for index, each in enumerate(differences) if index < _MOST_ROWS or each.field == "score"]

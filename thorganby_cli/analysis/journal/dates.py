@@ -16,7 +16,7 @@ def readings(typed: str) -> list[date]:
     with suppress(ValueError):
         return [datetime.fromisoformat(typed.strip()).date()]
     words, days = " ".join(_NOISE.sub(" ", typed).split()), set()
-    for format in _FORMATS if len(words.split()) == 3 else ():
+    for format in _FORMATS:
         with suppress(ValueError):
             days.add(datetime.strptime(words, format).date())
     return sorted(days)

@@ -24,7 +24,7 @@ class PersonalResult(Struct):
 
 
 class Person(Struct):
-    """All of it counts only finished games that are not excluded, incomplete or duplicates."""
+    """A person's results, in the finished games that are not excluded, incomplete or duplicates."""
 
     name: str
     games: int = 0
@@ -36,12 +36,12 @@ class Version(Struct, kw_only=True):
     version: int
     game: str
     rules: str
-    """Its label, which no other version of this game has."""
+    """The label of the rules, unique among the versions of this game."""
     identity: RulesIdentity
     games: list[str]
-    """Their files."""
+    """The files of the games played under this version."""
     follows: int | None
-    """The version before it, of the same game."""
+    """The number of the previous version of the same game."""
     changes: list[KeyDifference]
     rating: float | None
     """The mean of `ratings`."""
@@ -68,11 +68,10 @@ def journal_of(records: list[RecordSummary]) -> Journal:
 
 
 def _mark_duplicates(records: list[RecordSummary]) -> None:
-    """A copy keeps only the remarks that the record which counts does not have."""
+    """Mark each copy of another record, and drop the remarks that the original also has."""
     by_file = {record.game.file: record for record in records}
-    for file, copy in copies_among(
-        {file: each.fingerprint for file, each in by_file.items() if each.fingerprint}
-    ).items():
+    fingerprints = {file: each.fingerprint for file, each in by_file.items() if each.fingerprint}
+    for file, copy in copies_among(fingerprints).items():
         record = by_file[file]
         record.game.marks.append("duplicate")
         record.game.reasons["duplicate"] = str(copy)
@@ -85,8 +84,9 @@ def _people(games: list[JournalGame]) -> list[Person]:
     for game in games:
         for seat in game.players:
             for name in (*seat.took_over_from, seat.name):
-                person = people.setdefault(fold(name), Person(name))
+                people.setdefault(fold(name), Person(name))
             if game.counts and game.status == "finished" and "incomplete" not in game.marks:
+                person = people[fold(seat.name)]
                 person.games += 1
                 person.wins += 1 / len(game.winners) if seat.name in game.winners else 0
                 person.results.append(PersonalResult(game.file, seat.seat, seat.total, seat.rank))
@@ -94,7 +94,10 @@ def _people(games: list[JournalGame]) -> list[Person]:
 
 
 def _versions(records: list[RecordSummary]) -> list[Version]:
-    """Also tell each game its version. A new name makes one too, since a new rule may be played by hand."""
+    """List the versions of the rules in the order played, and set each game's `version` and `rules`.
+
+    Rules that differ only in name are two versions, since the players may apply a new rule by hand.
+    """
     by_rules: dict[tuple[str, str], list[tuple[RecordSummary, RulesIdentity]]] = defaultdict(list)
     for record in records:
         if record.rules:
@@ -107,7 +110,8 @@ def _versions(records: list[RecordSummary]) -> list[Version]:
         rules = rules_for(game_named(game), edition, changes)
         label = identity.name or identity.edition_in_words
         labels[game, label] += 1
-        label += f" ({labels[game, label]})" if labels[game, label] > 1 else ""
+        if labels[game, label] > 1:
+            label += f" ({labels[game, label]})"
         follows, before = latest.get(game, (None, rules))
         latest[game] = number, rules
         for record, _ in played:
@@ -130,7 +134,7 @@ def _versions(records: list[RecordSummary]) -> list[Version]:
 
 
 def _ratings(record: RecordSummary) -> list[int]:
-    """Each player's latest, and every one that is nobody's."""
+    """Each player's latest rating, and every rating that names no player."""
     return list(
         {each.player or n: each.rating for n, each in enumerate(record.feedback) if each.rating}.values()
     )

@@ -36,13 +36,13 @@ class Movement(Struct):
     measure: str
     subject: str
     spread: float
-    """Its highest value minus its lowest."""
+    """The figure's highest value minus its lowest."""
     clear: bool
     """As for a `FigureDifference`, with the correction for every figure and every pair of groups."""
 
 
 def movements_among(groups: list[GroupTally]) -> list[Movement]:
-    """The figures whose values differ, ranked by their spread in widths of its interval."""
+    """The figures that differ among the groups: clear ones first, then by spread / width of its interval."""
     figures: dict[tuple[Measure, str], list[Sums]] = {}
     for group in groups:
         for measure, subject, sums in measure_sums(group):

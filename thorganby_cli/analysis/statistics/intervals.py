@@ -21,7 +21,7 @@ _ROUNDING = 1e-10
 _NEARLY_NORMAL = 300
 
 
-class Sums(Struct, gc=False):
+class Sums(Struct):
     """Running sums over measurements, each `x` out of `y`. They are enough to compute an interval."""
 
     n: int = 0
@@ -33,7 +33,7 @@ class Sums(Struct, gc=False):
     least: float = inf
     most: float = -inf
     values: list[float] = []
-    """Those of the first few games."""
+    """The values of the first `MOST_VALUES` games."""
 
     def add(self, x: float, y: float = 1) -> None:
         if y:
@@ -43,10 +43,9 @@ class Sums(Struct, gc=False):
             self.xx += x * x
             self.xy += x * y
             self.yy += y * y
-            if (value := x / y) < self.least:
-                self.least = value
-            if value > self.most:
-                self.most = value
+            value = x / y
+            self.least = min(self.least, value)
+            self.most = max(self.most, value)
             if self.n <= MOST_VALUES:
                 self.values.append(value)
 
@@ -90,6 +89,7 @@ def difference(kind: MeasureKind, first: Sums, second: Sums, alpha: float = ALPH
 
 
 def wilson(p: float, n: float, alpha: float = ALPHA) -> Interval:
+    """Return Wilson's interval for the proportion `p` of `n` trials."""
     pull = _normal(alpha) ** 2 / n
     centre, half = p + pull / 2, sqrt(pull * max(p * (1 - p), 0) + pull * pull / 4)
     return (centre - half) / (1 + pull) if p > 0 else 0.0, (centre + half) / (1 + pull) if p < 1 else 1.0
@@ -105,7 +105,7 @@ def _effective_size(sums: Sums, alpha: float) -> float:
     if not (variance := sums.variance):
         return least
     size = min(sums.value * (1 - sums.value) / variance, sums.y)
-    # A small sample often lacks the rare extreme game, so one game's spread is taken to be the worst.
+    # A small sample often lacks the rare extreme game, so assume the widest spread for one of its games.
     size = sums.n / ((sums.n - 1) / size + 1 / least)
     return max(least, size * (_normal(alpha) / student_t(sums.n - 1, alpha)) ** 2)
 

@@ -69,10 +69,10 @@ def sole_leader(standings: list[Standing]) -> str | None:
 def outcome_measurements(
     standings: list[Standing], leaders: list[str | None], moves: int
 ) -> Iterator[Measurement]:
-    """`leaders` has the seat of the sole leader after each round."""
+    """Measure one game. `leaders` has the seat of the sole leader after each round, or None for a tie."""
     wins, players = win_shares(standings), len(standings)
     totals = sorted((standing.total for standing in standings if not standing.left), reverse=True)
-    mean = sum([standing.total for standing in standings]) / players
+    mean = sum(standing.total for standing in standings) / players
     by_seat = {seat_name(seat): share for seat, share in enumerate(wins.values())}
     for seat, standing in enumerate(standings):
         yield WINS.of(wins[standing.name], seat_name(seat))
@@ -91,8 +91,8 @@ def outcome_measurements(
         yield HELD.of(by_seat[halfway] if halfway else 0, when=halfway)
     winners = [standing for standing in standings if wins[standing.name]]
     for item in standings[0].items:
-        usual = sum([standing.items[item] for standing in standings]) / players
-        won = sum([standing.items[item] for standing in winners]) / len(winners)
+        usual = sum(standing.items[item] for standing in standings) / players
+        won = sum(standing.items[item] for standing in winners) / len(winners)
         yield ITEM.of(usual, item)
         yield WINNER_ITEM.of(won, item)
         yield ITEM_EDGE.of(won - usual, item)

@@ -32,7 +32,7 @@ class Figure(Struct, kw_only=True):
     low: float | None
     high: float | None
     values: list[float] = []
-    """Each game's, lowest first, if there are too few for the interval to say much."""
+    """Each game's value, lowest first. Empty if there are enough games for the interval to be useful."""
 
     @property
     def is_few(self) -> bool:
@@ -77,11 +77,11 @@ class Group(Struct, kw_only=True):
     players: int
     generated: bool
     bots: list[str]
-    """By seat, in games that `simulate` played."""
+    """The bot in each seat, if `simulate` played the games."""
     irregular: bool
     games: int
     partial: int
-    """How many of the games count only for what their final tables show."""
+    """How many of the games have unrecorded play, and count only in figures about the final position."""
     pooled: int
     """How many of the games are irregular, and were pooled with the regular ones."""
     stopped: int
@@ -176,7 +176,7 @@ def rounded(value: float) -> float:
 def figure(measure: Measure, subject: str, sums: Sums) -> Figure:
     ends = interval(measure.kind, sums)
     if ends and measure.kind == "mean":
-        ends = _possible(measure, sums, ends)
+        ends = _narrowed(measure, sums, ends)
     return Figure(
         measure=measure.id,
         subject=subject,
@@ -190,8 +190,11 @@ def figure(measure: Measure, subject: str, sums: Sums) -> Figure:
     )
 
 
-def _possible(measure: Measure, sums: Sums, ends: Interval) -> Interval:
-    """Cut a mean's interval off at the range of many games, or at 0 if a few are all on one side of it."""
+def _narrowed(measure: Measure, sums: Sums, ends: Interval) -> Interval:
+    """Narrow a mean's interval to plausible values.
+
+    With enough games, it stays within their range. With fewer, it stops at 0 if no game is beyond 0.
+    """
     if sums.n >= ENOUGH_GAMES:
         return max(ends[0], sums.least), min(ends[1], sums.most)
     if measure in (outcomes.EDGE, outcomes.ITEM_EDGE):
@@ -200,7 +203,10 @@ def _possible(measure: Measure, sums: Sums, ends: Interval) -> Interval:
 
 
 def seat_finding(wins: Figure, players: int) -> str:
-    """A sentence if the seat's win rate is unusual, with Bonferroni's correction. Two seats are one test."""
+    """A sentence if the seat's win rate is unusual, or else "".
+
+    Bonferroni's correction allows for testing every seat. With two seats, the two tests are the same one.
+    """
     rate, fair = wins.value or 0, 1 / players
     low, high = wilson(rate, wins.n, ALPHA / (players if players > 2 else 1))
     if low <= fair <= high or (players == 2 and rate < fair):  # the other seat's finding says the same

@@ -16,7 +16,7 @@ class GroupKey(NamedTuple):
     game: str
     rules: str
     name: str
-    """A rule that is played by hand shows only in the name of the rules."""
+    """The name of the rules, which is the only sign of a rule that the players apply by hand."""
     players: int
     generated: bool
     bots: tuple[str, ...]
@@ -34,9 +34,8 @@ class GroupTally:
         self.breaches: dict[str, Sums] = defaultdict(Sums)
 
     def add(self, seen: Observation) -> None:
-        sums = self.sums
         for slot, (x, y) in seen.measurements.items():
-            sums[slot].add(x, y)
+            self.sums[slot].add(x, y)
         for pair, times in seen.partners.items():
             first, second = sorted(self._names.setdefault(fold(name), name) for name in pair)
             self.partners[first, second] += times

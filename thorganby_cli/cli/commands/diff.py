@@ -1,4 +1,4 @@
-"""`diff`: where two records of one game part."""
+"""`diff`: where two records of one game first differ."""
 
 from typing import Annotated, Any
 

@@ -12,21 +12,14 @@ COLUMNS = (
 
 
 def journal_rows(journal: Journal) -> Iterator[tuple[Cell, ...]]:
-    """A record that names no players still has one row."""
-    for g in journal.games:
+    """Yield the rows. A record that names no players still has one."""
+    for game in journal.games:
         about = (
-            g.file,
-            g.date,
-            g.title,
-            g.game,
-            g.rules,
-            g.version,
-            g.status,
-            g.rounds,
-            g.minutes,
-            " ".join(g.marks),
+            *(game.file, game.date, game.title, game.game, game.rules, game.version, game.status),
+            *(game.rounds, game.minutes, " ".join(game.marks)),
         )
-        for seat in g.players:
-            yield (*about, seat.name, seat.seat, seat.total, seat.rank, seat.name in g.winners, seat.rating)
-        if not g.players:
+        for seat in game.players:
+            won = seat.name in game.winners
+            yield (*about, seat.name, seat.seat, seat.total, seat.rank, won, seat.rating)
+        if not game.players:
             yield (*about, *[None] * (len(COLUMNS) - len(about)))

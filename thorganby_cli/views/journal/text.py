@@ -1,4 +1,4 @@
-"""The journal as text. What a designer asks first comes first, to fit one screen for a few games."""
+"""The journal as text. The games, changes and people come first, and fit one screen if there are few."""
 
 from itertools import groupby
 
@@ -54,7 +54,7 @@ def _problem(game: JournalGame) -> str:
 
 
 def _table(rows: list[list[str]], width: int, right: set[int], indent: str = "") -> list[str]:
-    """The first row has the headings. Any cell past them is a remark, on lines of its own under its row."""
+    """Lay out a table whose first row has the headings. A row's extra cells go below it, as remarks."""
     columns = len(rows[0])
     widths = [max(display_width(row[index]) for row in rows) for index in range(columns - 1)]
     lines = []
@@ -72,7 +72,7 @@ def _games(journal: Journal, width: int) -> list[str]:
         day = clipped(words.day(game), width // 5)
         version = clipped(f"{game.version} {game.rules}" if game.version else "-", width // 4)
         time = "-" if game.minutes is None else duration(game.minutes)
-        cautions = [each for each in words.cautions(game, say_generated) if not each.startswith(_BAD)]
+        cautions = [text for key, text in words.cautions(game, say_generated).items() if key not in _BAD]
         rows.append([day, version, time, _result(game), "; ".join(cautions)])
     return _table(rows, width, {2})
 

@@ -19,7 +19,7 @@ _MOST_PARTS = 6
 
 
 def games_played(journal: Journal) -> str:
-    """`Thorganby`, or `Thorganby and Little Town`."""
+    """The titles of the games played, such as `Thorganby and Little Town`."""
     return listed(dict.fromkeys(game_named(version.game).title for version in journal.versions))
 
 
@@ -39,7 +39,7 @@ def all_generated(journal: Journal) -> bool:
 
 
 def day(game: JournalGame) -> str:
-    """What to call a game: its date, or else its file."""
+    """A name for the game: its date, or else the name of its file."""
     return game.date or PurePath(game.file).stem
 
 
@@ -54,32 +54,35 @@ def who(seat: Seat) -> str:
 def won(game: JournalGame) -> str:
     """What to say after the winners' names, and before their score."""
     seats = ranked(game)
-    verb = "shared the win" if game.winners[1:] else "won"
-    level = any(seat.total == seats[0].total for seat in seats[len(game.winners) : len(game.winners) + 1])
-    return f"{verb}{' on a tie-break' if level else ''} with"
+    verb = "shared the win" if len(game.winners) > 1 else "won"
+    losers = seats[len(game.winners) :]
+    is_tied = bool(losers) and losers[0].total == seats[0].total
+    return f"{verb}{' on a tie-break' if is_tied else ''} with"
 
 
 def ending(game: JournalGame) -> str:
-    """How a game that was not played to its end stands, or else ""."""
+    """The status of a game in words, such as `stopped in round 3`, or "" for a finished game."""
     if game.status in ("stopped", "unfinished"):
         return f"{game.status} in {round_name(game.rounds or 0)}"
     return "" if game.status == "finished" else game.status
 
 
-def cautions(game: JournalGame, say_generated: bool) -> Iterator[str]:
-    """The game's marks, and the reasons for them and for its status."""
-    for key in dict.fromkeys([*game.reasons, *game.marks]):
-        if key != "generated" or say_generated:
-            yield f"{key}: {game.reasons[key]}" if key in game.reasons else key
+def cautions(game: JournalGame, say_generated: bool) -> dict[str, str]:
+    """A sentence for each of the game's marks and reasons, by its key."""
+    return {
+        key: f"{key}: {game.reasons[key]}" if key in game.reasons else key
+        for key in (*game.reasons, *game.marks)
+        if key != "generated" or say_generated
+    }
 
 
 def margin(game: JournalGame) -> int | None:
     totals = [seat.total or 0 for seat in ranked(game)]
-    return totals[0] - totals[1] if game.status == "finished" and totals[1:] else None
+    return totals[0] - totals[1] if game.status == "finished" and len(totals) > 1 else None
 
 
 def change_in_words(change: KeyDifference) -> str:
-    return " ".join([change.key, how_it_changed(change)])
+    return f"{change.key} {how_it_changed(change)}"
 
 
 def how_it_changed(change: KeyDifference) -> str:
@@ -95,10 +98,10 @@ def how_it_changed(change: KeyDifference) -> str:
 
 
 def _parts_changed(before: dict[Any, Any], after: dict[Any, Any], path: str = "") -> Iterator[str]:
-    """For a list of tables, such as the eras, which is too long to show twice."""
+    """Yield each changed value of a list of tables, such as the eras, which is too long to show whole."""
     for key in before | after:
         old, new = before.get(key), after.get(key)
-        is_new_table = old is None and new and not path  # whole, it would be too long for a line
+        is_new_table = old is None and new and not path  # listed key by key, to fit on a line
         if isinstance(new, dict) and (isinstance(old, dict) or is_new_table):
             yield from _parts_changed(old or {}, new, f"{path}{key}.")
         elif old != new:
@@ -112,7 +115,7 @@ def _value(value: object) -> str:
 
 
 def origin(version: Version) -> str:
-    """What to say of a version that has no changes to list."""
+    """Describe a version that has no changes to list, or return "" if it has some."""
     if version.follows:
         return "" if version.changes else "no value changes, only the name"
     keys = listed(version.identity.changes, most=6)
@@ -143,7 +146,7 @@ def by_tag(journal: Journal) -> list[tuple[str, list[Feedback]]]:
     notes: dict[str, list[Feedback]] = defaultdict(list)
     for note in sorted(journal.feedback, key=lambda note: note.version or 0):
         spelled = {fold(tag): tag for tag in note.tags if fold(tag)}
-        # A player's bare rating is shown with its game.
+        # A player's rating with no text is shown beside its game, not here.
         says_something = note.text or (note.rating and not note.player)
         for key in spelled or ([""] if says_something else []):
             tags.setdefault(key, spelled.get(key, "no tag"))
@@ -152,7 +155,7 @@ def by_tag(journal: Journal) -> list[tuple[str, list[Feedback]]]:
 
 
 def source(note: Feedback, game: JournalGame) -> str:
-    """Who said it and when."""
+    """Who made the remark, and when."""
     at = "at the end" if note.after_the_end else f"in {round_name(note.round)}"
     rating = f"rated {note.rating}" if note.rating else ""
     excluded = "excluded game" if "excluded" in game.marks else ""

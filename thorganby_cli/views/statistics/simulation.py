@@ -53,7 +53,7 @@ def cautions(simulation: Simulation) -> Iterator[str]:
 
 
 def _unused(simulation: Simulation) -> Iterator[str]:
-    """Each thing that the bots never did, once, with the rule sets under which that was so."""
+    """Name each thing that the bots never did, and under which rule sets if not under all."""
     names = (
         ["A", "B"] if simulation.movements is None else [values_in_words(s.varied) for s in simulation.series]
     )
@@ -86,8 +86,7 @@ def simulation_text(simulation: Simulation, width: int) -> list[str]:
 def _overview(simulation: Simulation, width: int) -> list[str]:
     lines = styled(Heading, wrapped(title(simulation), width))
     for letter, series in zip("AB", simulation.series, strict=False):
-        lead = f"{_INDENT}{letter}: " if len(simulation.series) > 1 else _INDENT
-        lines += _series(series, lead, width)
+        lines += _series(series, letter if len(simulation.series) > 1 else None, width)
     if simulation.interrupted:
         each = " each" if len(simulation.series) > 1 else ""
         lines += styled(
@@ -96,12 +95,14 @@ def _overview(simulation: Simulation, width: int) -> list[str]:
     return lines
 
 
-def _series(series: Series, lead: str, width: int) -> Iterator[str]:
+def _series(series: Series, letter: str | None, width: int) -> Iterator[str]:
+    """Describe a series. It has a `letter` if it is one of two."""
+    lead = f"{_INDENT}{letter}: " if letter else _INDENT
     text = f"{plural(series.played, 'game')} of {rules_title(series.rules)}, seed {series.seed}"
     yield from wrapped(text, width, lead)
     hang = " " * len(lead)
     # A single series has its changes above its figures.
-    if lead != _INDENT and (changes := changes_in_brief(series.rules)):
+    if letter and (changes := changes_in_brief(series.rules)):
         yield from wrapped(changes, width, hang)
     for why, count in series.stopped.items():
         yield from styled(Caution, wrapped(f"{count} stopped early, and not counted: {why}", width, hang))

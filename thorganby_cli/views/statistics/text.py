@@ -41,14 +41,16 @@ def statistics_text(statistics: Statistics, width: int) -> list[str]:
     blocks = [records_text(statistics, width)]
     if not groups:
         return stacked([*blocks, [Caution("There is no finished game, so there are no figures.")]])
-    leads = [f"Group {number}: " if groups[1:] else "" for number in range(1, len(groups) + 1)]
+    leads = [f"Group {number}: " if len(groups) > 1 else "" for number in range(1, len(groups) + 1)]
     common = common_cautions(groups)
     blocks.append(styled(Caution, paragraphs(common, width)))
     blocks += [_opening(group, lead, width, common) for group, lead in zip(groups, leads, strict=True)]
     blocks.append(styled(Faint, wrapped(HOW_TO_READ, width)))
     explained: set[tuple[str, str]] = set()
     for group, lead in zip(groups, leads, strict=True):
-        blocks += _title(group, lead, width) if lead else [], _untouched(group, width)
+        if len(groups) > 1:
+            blocks.append(_title(group, lead, width))
+        blocks.append(_untouched(group, width))
         for section in group.sections:
             explain = (group.game, section.id) not in explained
             blocks.append(section_text(section, width, explain, bool(group.partial or group.stopped)))
@@ -60,7 +62,7 @@ def records_text(statistics: Statistics, width: int) -> list[str]:
     """Say how many records were counted, and why the others were set apart."""
     lines: list[str] = [Heading(account(statistics))]
     for heading, records in set_apart(statistics):
-        if records[0].reason == "generated" and not records[0].pooled:  # their groups say all there is to say
+        if records[0].reason == "generated" and not records[0].pooled:  # their groups describe them
             lines.append(_INDENT + heading)
             continue
         style = Bad if records[0].reason in ("unreadable", "invalid") else str
@@ -111,7 +113,7 @@ def record_in_words(record: SetApart) -> str:
 
 
 def rules_title(rules: RulesIdentity) -> str:
-    """`edition 0.1-a`, or `Cheap houses (edition 0.1-a with 1 change)`."""
+    """Name the rules, as in `edition 0.1-a` or `Cheap houses (edition 0.1-a with 1 change)`."""
     return f"{rules.name} ({rules.edition_in_words})" if rules.name else rules.edition_in_words
 
 
@@ -157,7 +159,7 @@ def cautions(group: Group) -> Iterator[str]:
 
 
 def common_cautions(groups: list[Group]) -> list[str]:
-    """Those that hold for each of several groups, and so need saying only once."""
+    """The cautions that apply to all of several groups, and so are printed only once."""
     first, *others = (list(cautions(group)) for group in groups)
     return [caution for caution in first if others and all(caution in other for other in others)]
 
@@ -182,8 +184,9 @@ def _opening(group: Group, lead: str, width: int, said: Sequence[str] = ()) -> l
     lines = _title(group, lead, width)
     if changes := changes_in_brief(group.rules):
         lines += wrapped(changes, width, "Changes: ")
-    for caution in filter(None, [*cautions(group), pooled_in_words(group)]):
-        lines += [] if caution in said else styled(Caution, wrapped(caution, width))
+    for caution in [*cautions(group), pooled_in_words(group)]:
+        if caution and caution not in said:
+            lines += styled(Caution, wrapped(caution, width))
     return lines + paragraphs(highlights(group), width, "- ")
 
 

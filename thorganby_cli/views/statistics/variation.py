@@ -34,7 +34,7 @@ def _value(value: Any) -> str:
 
 
 def row_names(simulation: Simulation) -> list[str]:
-    """Each series by its values, and by its number too where those look alike."""
+    """Name each series by its values, and add its row number if another has the same name."""
     names = [", ".join(map(_value, series.varied.values())) for series in simulation.series]
     return [f"{name} (row {row})" if names.count(name) > 1 else name for row, name in enumerate(names, 1)]
 
@@ -83,8 +83,8 @@ def verdict(simulation: Simulation) -> str:
 
 
 def moving_most(simulation: Simulation, most: int) -> Section:
-    """A section with a measure for each of the figures, and a subject for each series."""
-    movements = _in_variety(simulation.movements or [])
+    """The figures that move most, as a section in which each series is a subject."""
+    movements = _across_sections(simulation.movements or [])
     clear = sum(movement.clear for movement in movements)
     keys = ", then ".join(simulation.series[0].varied)
     section = Section(id="varied", title=f"The figures that move most, by {keys}", legend={}, figures=[])
@@ -94,8 +94,8 @@ def moving_most(simulation: Simulation, most: int) -> Section:
     return section
 
 
-def _in_variety(ranked: list[Movement]) -> list[Movement]:
-    """The first for each measure, with the sections in turn: a section's figures tend to move together."""
+def _across_sections(ranked: list[Movement]) -> list[Movement]:
+    """Keep each measure's top movement, and alternate the sections, whose own figures often move together."""
     taken: Counter[str] = Counter()
     turns: dict[str, tuple[bool, int, Movement]] = {}
     for movement in ranked:
@@ -106,11 +106,14 @@ def _in_variety(ranked: list[Movement]) -> list[Movement]:
 
 
 def _add_figure(section: Section, movement: Movement, name: str, series: Series) -> None:
-    for topic in series.group.sections if series.group else ():
+    if not series.group:
+        return
+    for topic in series.group.sections:
         for figure in topic.figures:
             if (figure.measure, figure.subject) == (movement.measure, movement.subject) and figure.n:
                 label = ": ".join(filter(None, (figure.label, figure.subject)))
-                label += "" if movement.clear else " (may be chance)"
+                if not movement.clear:
+                    label += " (may be chance)"
                 legend = topic.legend[figure.measure]
                 section.legend[figure.measure] = Legend(f"{legend.meaning} ({topic.title})", legend.unit)
                 section.figures.append(replace(figure, subject=name, label=label))

@@ -20,62 +20,64 @@ _STOPPED = "This page is no longer following the game."
 
 
 class Follower:
+    """Rewrites the page `target` from the record `file`. A problem is shown beside the last good table."""
+
     def __init__(self, file: str, target: str, force: bool) -> None:
         self._file, self._target, self._force = file, target, force
         self._screen = SecondScreen(file)
         self._data: bytes | None = None
-        self._trouble = ""
-        self._said = ""
+        self._problem = ""
+        self._warned_of = ""
         self._is_saved = True
 
     def run(self) -> NoReturn:
-        """It ends with Ctrl-C, or when its terminal is closed or it is told to stop."""
-        self._take(read_file(self._file))
-        if not (html := self._screen.html(self._trouble)):
+        """Keep the page up to date until Ctrl-C, SIGHUP or SIGTERM."""
+        self._read(read_file(self._file))
+        if not (html := self._screen.html(self._problem)):
             raise CannotRun(f"{self._file} has no game to follow yet: `thorganby check` says why")
         write_page(html, self._target, _ADVICE, self._force)
-        self._say(self._trouble)
-        endings = [each for each in signal.Signals if each.name in ("SIGHUP", "SIGTERM")]
-        endings = [each for each in endings if signal.getsignal(each) == signal.SIG_DFL]  # not under `nohup`
-        for ending in endings:
-            signal.signal(ending, signal.default_int_handler)
+        self._warn(self._problem)
+        signals = [each for each in signal.Signals if each.name in ("SIGHUP", "SIGTERM")]
+        signals = [each for each in signals if signal.getsignal(each) == signal.SIG_DFL]  # not under `nohup`
+        for each in signals:
+            signal.signal(each, signal.default_int_handler)
         try:
             while True:
                 sleep(_SECONDS_BETWEEN_READS)
                 self._update()
         finally:
-            for ending in endings:
-                signal.signal(ending, signal.SIG_DFL)
+            for each in signals:
+                signal.signal(each, signal.SIG_DFL)
             with suppress(CannotRun):
-                self._save(f"{_STOPPED} {self._trouble}".strip())
+                self._save(f"{_STOPPED} {self._problem}".strip())
 
     def _update(self) -> None:
-        before = self._data, self._trouble
+        before = self._data, self._problem
         try:
-            self._take(read_file(self._file))  # its bytes, since two writes can have one time and size
+            self._read(read_file(self._file))  # two writes can share a time and size, so compare bytes
         except CannotRun:
-            self._data, self._trouble = None, f"The record cannot be read. {_LAST_GOOD}"
-        if self._is_saved and (self._data, self._trouble) == before:
+            self._data, self._problem = None, f"The record cannot be read. {_LAST_GOOD}"
+        if self._is_saved and (self._data, self._problem) == before:
             return
         try:
-            self._save(self._trouble)
+            self._save(self._problem)
         except CannotRun as error:  # Windows refuses while the browser is reading the page
             self._is_saved = False
-            self._say(f"{error}; still trying")
+            self._warn(f"{error}; still trying")
         else:
             self._is_saved = True
-            self._say(self._trouble)
+            self._warn(self._problem)
 
-    def _take(self, data: bytes) -> None:
+    def _read(self, data: bytes) -> None:
         if data != self._data:
             self._data, error = data, self._screen.read(data)
-            self._trouble = f"Line {error.line} has an error ({error.code}). {_LAST_GOOD}" if error else ""
+            self._problem = f"Line {error.line} has an error ({error.code}). {_LAST_GOOD}" if error else ""
 
-    def _save(self, trouble: str) -> None:
-        if html := self._screen.html(trouble):
+    def _save(self, problem: str) -> None:
+        if html := self._screen.html(problem):
             save_page(Path(self._target), html)
 
-    def _say(self, trouble: str) -> None:
-        if trouble != self._said:
-            output.warn([Caution(trouble) if trouble else "The page is up to date again."])
-        self._said = trouble
+    def _warn(self, problem: str) -> None:
+        if problem != self._warned_of:
+            output.warn([Caution(problem) if problem else "The page is up to date again."])
+        self._warned_of = problem
