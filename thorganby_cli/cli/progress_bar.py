@@ -14,7 +14,7 @@ T = TypeVar("T")
 DELAY = 0.5
 """Seconds before the bar appears."""
 _FORMAT = "{n:,} of {total:,} {unit} [{bar:24}] {remaining} to go"
-_ERASE_LINE = "\x1b[K"
+_ERASE_LINE = "\r\x1b[K"
 
 
 class ProgressBar:
@@ -49,7 +49,7 @@ class ProgressBar:
             self._bar.update()
             if ProgressBar._on_screen is None:
                 self._bar.refresh()
-        elif self._enabled and monotonic() >= self._appears_at:
+        elif self._is_due():
             self._show()
         ProgressBar._on_screen = self._bar
 
@@ -65,8 +65,11 @@ class ProgressBar:
         if self._bar is not None:
             self._bar.close()
             ProgressBar._on_screen = None
-            # tqdm leaves the ^C that a terminal echoes after the bar.
+        if self._is_due():  # tqdm leaves the terminal's ^C, and the whole bar if Ctrl-C came as it appeared
             print(end=_ERASE_LINE, file=sys.stderr, flush=True)
+
+    def _is_due(self) -> bool:
+        return self._enabled and monotonic() >= self._appears_at
 
     def _show(self) -> None:
         from tqdm import tqdm
