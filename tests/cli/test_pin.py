@@ -184,13 +184,14 @@ def test_a_change_on_the_board_alone_fails_until_it_is_updated(saved, game, old,
     assert run("check", file, "--require", "pinned").status == 0
 
 
-def test_pins_without_a_board_stay_valid_and_only_update_adds_one(saved):
+def test_pins_without_a_board_stay_valid_but_the_record_must_be_pinned_again(saved):
     file = saved(*ROUND_ONE)
     run("pin", file)
     saved(*({name: value for name, value in line.items() if name != "board"} for line in lines(file)))
+    assert run("check", file).status == 0
+    assert run("check", file, "--require", "pinned").status == 1
+    assert [run("pin", file, "--json").json["written"] for _ in "12"] == [3, 0]
     assert run("check", file, "--require", "pinned").status == 0
-    assert run("pin", file).stdout == "game.jsonl: already pinned\n"
-    assert [run("pin", file, "--update", "--json").json["written"] for _ in "12"] == [3, 0]
 
 
 def test_a_board_may_be_spelt_and_ordered_in_any_way(saved):

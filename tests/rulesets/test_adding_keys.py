@@ -44,7 +44,6 @@ class Card(Component, kw_only=True):
 
 
 class LaterKind(BuildingKind, kw_only=True):
-    batches: Annotated[Positive, About("its batches", was_required=True)] = 1
     floors: Annotated[Positive, About("its floors")] = 1000
     price: Annotated[GoodAmounts, About("its price")] = {}
 

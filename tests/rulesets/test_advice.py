@@ -17,19 +17,18 @@ def read(game, body):
 
 
 def warned(game, body):
-    file = read(game, body)
-    found = warnings_on(file) + warnings_on(file, cautions=True)
+    found = warnings_on(read(game, body))
     return {each.data["key"]: each.message for each in found if each.code == "cannot-work"}
 
 
-def test_a_house_that_costs_more_than_storage_holds_is_shown_but_passes_a_strict_check():
+def test_a_house_that_costs_more_than_storage_holds_fails_a_strict_check():
     text = 'game = "thorganby"\nhouse.cost = { logs = 13 }\nedition = "0.1-a"'
     done, verdict = (
         run("rules", "check", "-", "--strict", stdin=text),
         run("rules", "check", "-", "--json", stdin=text).json,
     )
-    assert (done.status, "storage holds only 12" in " ".join(done.stderr.split())) == (0, True)
-    assert (verdict["diagnostics"], [each["line"] for each in verdict["cautions"]]) == ([], [2])
+    assert (done.status, "storage holds only 12" in " ".join(done.stderr.split())) == (1, True)
+    assert [(each["code"], each["line"]) for each in verdict["diagnostics"]] == [("cannot-work", 2)]
 
 
 @pytest.mark.parametrize(

@@ -36,8 +36,6 @@ class About(Struct, frozen=True):
     """`false` deletes an entry of this table."""
     cosmetic: bool = False
     """A top-level key that has no part in play, and so none in the rules' id."""
-    was_required: bool = False
-    """A release had the key without its default. It is never left out, so ids and headers stay the same."""
     needed_unless_zero: str = ""
     """For a key of a component: a new one may leave it out only if this other key of it is 0."""
 
@@ -81,13 +79,11 @@ class BaseRules(RulesTable, kw_only=True, eq=False, dict=True):
 
 
 class Advice(Struct, frozen=True):
-    """Something in valid rules that cannot work in play, and the key to look at."""
+    """Something in valid rules that cannot work as meant in play, and the key to look at."""
 
     key: Key
     message: str
     help: str = ""
-    is_caution: bool = False
-    """It can work, but hardly as meant. Stored files that passed a strict check must go on passing."""
 
 
 def names_of(kind: str, components: Mapping[str, Component]) -> Names:

@@ -183,10 +183,10 @@ def _header_changes(game: AnyGame, edition_name: str, rules: Any) -> Changes:
     return changes
 
 
-def warnings_on(file: RulesFile, *, cautions: bool = False) -> list[Diagnosis]:
-    """What cannot work in play, or else the cautions. One about a key that no file sets is on line 0."""
+def warnings_on(file: RulesFile) -> list[Diagnosis]:
+    """The warnings of `rules check`. A warning about a key that no file sets is on line 0."""
     warnings = []
-    for advice in (each for each in file.game.advice(file.rules) if each.is_caution == cautions):
+    for advice in file.game.advice(file.rules):
         key, help = ".".join(advice.key), [advice.help] if advice.help else []
         refusal = Refusal("cannot-work", f"{advice.message} ({key})", help=help, key=key)
         line = 0
@@ -196,7 +196,7 @@ def warnings_on(file: RulesFile, *, cautions: bool = False) -> list[Diagnosis]:
             if layer.file != file.file:
                 refusal.data.setdefault("file", layer.file)
         warnings.append(Diagnosis("warning", line, refusal))
-    if not (cautions or file.names_edition):
+    if not file.names_edition:
         message = f"the file names no edition, so it builds on {file.edition}"
         refusal = Refusal(
             "no-edition", message, help=[f'name it: add the line edition = "{file.edition}"'], key="edition"

@@ -9,24 +9,22 @@ from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
 
 
-def missing_pins(referee: Referee, with_boards: bool = False) -> list[Expect]:
-    """What the record needs at its end for the whole result to be pinned.
-
-    The first release pinned no boards, so a pin that lacks only its board will do, unless `with_boards`.
-    """
+def missing_pins(referee: Referee) -> list[Expect]:
+    """The pins that the record needs at its end for the whole result to be pinned."""
     position = referee.position
     pinned: set[Subject] = set()
     for _, line in reversed(referee.played):
         if is_move(line):
             break
         if is_pin(line):
-            pinned.update(_subjects(position, line, with_boards))
-    return [pin for pin in _pins(position) if not pinned.issuperset(_subjects(position, pin, with_boards))]
+            pinned.update(_subjects(position, line))
+    return [pin for pin in _pins(position) if not pinned.issuperset(_subjects(position, pin))]
 
 
-def _subjects(position: Position, pin: Expect, with_boards: bool) -> Iterator[Subject]:
+def _subjects(position: Position, pin: Expect) -> Iterator[Subject]:
+    """What the pin states. Its board counts as one subject, so that even an empty board must be pinned."""
     yield from (figure.subject for figure in figures(position, pin) if figure.subject.field != BOARD)
-    if with_boards and pin.board is not None:
+    if pin.board is not None:
         yield Subject(BOARD, position.state.names[pin.player] if pin.player else "")
 
 

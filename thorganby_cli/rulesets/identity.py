@@ -11,6 +11,7 @@ from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.words import plural
 from thorganby_cli.rulesets.declarations import declaration_of
+from thorganby_cli.rulesets.differences import data_at
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import flattened
 
@@ -23,7 +24,7 @@ class RulesIdentity(Struct, frozen=True, kw_only=True):
     """What the record calls it, if that is not the edition's name."""
     edition: str
     changes: dict[str, Any]
-    """By dotted key, each value that differs from the edition's; None if deleted or at its default."""
+    """By dotted key, each value that differs from the edition's; None if deleted or unset."""
 
     @property
     def edition_in_words(self) -> str:
@@ -37,9 +38,10 @@ def identify(game: AnyGameRules, edition_name: str, rules: Any) -> RulesIdentity
     digest = blake2b(msgspec.json.encode([game.id, values], order="sorted"), digest_size=6)
     name = "" if rules.name == edition(game, edition_name).name else rules.name
     changes = _changes(game, edition_name, rules)
-    for other in game.editions if changes else ():
-        if not _changes(game, other, rules):
-            edition_name, changes = other, {}
+    if changes:
+        for other in game.editions:
+            if not _changes(game, other, rules):
+                edition_name, changes = other, {}
     return RulesIdentity(id=digest.hexdigest(), name=name, edition=edition_name, changes=changes)
 
 
@@ -52,4 +54,4 @@ def values_in_play(rules: Any) -> dict[Key, Any]:
 
 def _changes(game: AnyGameRules, edition_name: str, rules: Any) -> dict[str, Any]:
     values, base = values_in_play(rules), values_in_play(edition(game, edition_name))
-    return {".".join(key): values.get(key) for key in values | base if values.get(key) != base.get(key)}
+    return {".".join(key): data_at(rules, key) for key in values | base if values.get(key) != base.get(key)}

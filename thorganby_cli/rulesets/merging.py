@@ -68,14 +68,15 @@ def as_data(value: Any) -> Any:
     if isinstance(value, RulesTable):
         fields = declaration_of(type(value)).fields.items()
         parts = ((name, field, getattr(value, name)) for name, field in fields)
-        return {name: as_data(part) for name, field, part in parts if not _has_default(field, part)}
+        return {name: as_data(part) for name, field, part in parts if not _can_leave_out(field, part)}
     if isinstance(value, dict):
         return {name: as_data(part) for name, part in value.items()}
     return [*map(as_data, value)] if isinstance(value, list) else value
 
 
-def _has_default(field: Declaration, value: Any) -> bool:
-    return value == field.default and not field.about.was_required
+def _can_leave_out(field: Declaration, value: Any) -> bool:
+    """Whether the key has its default, and a new component would be accepted without it."""
+    return value == field.default and not field.about.needed_unless_zero
 
 
 def flattened(rules: Any, *, defaults: bool = True) -> dict[Key, Any]:
@@ -94,7 +95,7 @@ def flattened(rules: Any, *, defaults: bool = True) -> dict[Key, Any]:
         else:
             for name, field in declared.fields.items():
                 part = getattr(value, name)
-                if not _has_default(field, part) or (defaults and (part or not in_entry)):
+                if not _can_leave_out(field, part) or (defaults and (part or not in_entry)):
                     yield from leaves(part, field, (*key, name), in_entry)
 
     every = leaves(rules, declaration_of(type(rules)), (), False)

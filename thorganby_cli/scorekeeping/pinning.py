@@ -63,7 +63,7 @@ def _pinned(path: str, data: bytes, update: bool) -> Pinning:
         replay = Replay(_without(data, {change.line for change in changes}), path)
     if not (replay.referee and replay.ok):
         return Pinning(replay)
-    if missing := missing_pins(replay.referee, with_boards=update):
+    if missing := missing_pins(replay.referee):
         document = Document(replay.data)
         for pin in missing:
             document.append(pin)

@@ -134,16 +134,13 @@ def _check(file: str, strict: bool, as_json: bool) -> int:
             ok=True,
             changes=read.changes,
             diagnostics=warnings_on(read),
-            cautions=warnings_on(read, cautions=True),
         )
         data, others = read.data, read.others
         changed = len(changed_rules(edition(read.game, read.edition), read.rules))
     if as_json:
         output.show_json(verdict)
     else:
-        output.warn(
-            diagnostics_in_files(file, data, others, verdict.diagnostics + verdict.cautions, output.width())
-        )
+        output.warn(diagnostics_in_files(file, data, others, verdict.diagnostics, output.width()))
         output.show([rules_verdict_line(verdict, changed)] if status != CANNOT_RUN else [])
     return status or (RECORD_ERROR if strict and verdict.diagnostics else 0)
 

@@ -159,7 +159,7 @@ def _house_and_storage(rules: Rules, reach: Reach) -> Iterator[Advice]:
                 f"{which} costs {price} goods, and storage holds only {spaces}: "
                 "nobody can save up for it, so the rest must come in the round in which it is built"
             )
-            yield Advice(("house", key), message, "lower the cost, or raise storage.spaces", is_caution=True)
+            yield Advice(("house", key), message, "lower the cost, or raise storage.spaces")
             return
 
 

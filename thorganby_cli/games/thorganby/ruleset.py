@@ -131,12 +131,10 @@ class BuildingKind(Component, kw_only=True):
     ]
     settlers: Annotated[Count, About("the settlers that activate it; 0 if it is never staffed")]
     """One that is never staffed cannot be a starting building."""
-    batches: Annotated[Positive, About("the most batches in one activation", was_required=True)] = 1
+    batches: Annotated[Positive, About("the most batches in one activation")] = 1
     """A player pays for all their batches at once, so a building cannot feed itself."""
     takes: Annotated[GoodAmounts, About("the input of one batch")] = {}
-    makes: Annotated[
-        GoodAmounts, About("the output of one batch", was_required=True, needed_unless_zero="settlers")
-    ] = {}
+    makes: Annotated[GoodAmounts, About("the output of one batch", needed_unless_zero="settlers")] = {}
     vp: Annotated[Signed, About("its points at home", "section 12")]
     size: Annotated[Size, About("the connected hexes that it covers", "section 7")] = 1
     """Each needs a terrain that it allows, and the first holds its goods."""

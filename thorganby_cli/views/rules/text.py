@@ -27,8 +27,6 @@ class RulesVerdict(Struct, kw_only=True):
     ok: bool
     changes: dict[str, Any] | None = None
     diagnostics: list[Diagnosis]
-    cautions: list[Diagnosis] = []
-    """Warnings that do not fail a strict check."""
 
 
 class Setting(Struct, kw_only=True):
@@ -109,7 +107,7 @@ def _difference_text(difference: KeyDifference) -> str:
 
 
 def rules_verdict_line(verdict: RulesVerdict, changed: int) -> str:
-    count = len(verdict.diagnostics + verdict.cautions)
+    count = len(verdict.diagnostics)
     if not verdict.ok:
         return Bad(f"{verdict.file}: invalid, {plural(count, 'error')}")
     changes = plural(changed, "change") if changed else "no changes"
