@@ -307,8 +307,9 @@ def test_flags_that_contradict_the_file_or_name_nothing_cannot_run(saved, flags,
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.toml")), ids=lambda path: path.name)
-def test_the_examples_give_no_warning(path):
-    assert warnings_on(read_rules_file(str(path))) == []
+def test_the_examples_warn_only_of_the_dearer_house(path):
+    warned = [each.data["key"] for each in warnings_on(read_rules_file(str(path)))]
+    assert warned == (["house.cost"] if path.name == "dearer-houses.toml" else [])
 
 
 def test_the_harbour_game_is_recorded_under_the_harbour_example():

@@ -15,16 +15,15 @@ from thorganby_cli.engine.bad_values import (
     INVALID,
     BadValue,
     MissingKey,
-    NumberTooLarge,
     OnFault,
-    RepeatedKey,
     UnknownKey,
+    at_key,
     too_large,
 )
 from thorganby_cli.engine.diagnostics import Key, Refusal
 from thorganby_cli.engine.lines import LARGEST_NUMBER, Line
-from thorganby_cli.engine.names import Names, fold, nearest, plain, repeats, suggest
-from thorganby_cli.engine.words import listed, shortened
+from thorganby_cli.engine.names import Names, fold, nearest, plain, repeated_key, repeats, suggest
+from thorganby_cli.engine.words import listed, quoted, shortened
 
 _WHOLE = re.compile(r"([+-]?[0-9]++)(\.0+)?")
 
@@ -59,15 +58,6 @@ def shown(value: object) -> str:
     if isinstance(value, list | dict):
         return "a list" if isinstance(value, list) else "an object"
     return shortened(msgspec.json.encode(value).decode())
-
-
-def coerce_line(fields: dict[str, Any], kind: type[Line]) -> Any:
-    """Coerce the fields of a line, and raise the first fault: as a `Refusal` if it has a code of its own."""
-    return Coercer(_raise).coerce(fields, type_info(kind), ())
-
-
-def _raise(fault: BadValue) -> None:
-    raise fault.refusal() if isinstance(fault, RepeatedKey | NumberTooLarge) else fault
 
 
 class Coercer:
@@ -115,7 +105,7 @@ class Coercer:
         """The table with only the first spelling of each key."""
         repeated = set()
         for first, second in repeats(table, names):
-            self.report(RepeatedKey(key, first, second))
+            self.report(at_key(key, repeated_key(first, second), name=second))
             repeated.add(second)
         return {name: value for name, value in table.items() if name not in repeated} if repeated else table
 
@@ -167,7 +157,8 @@ class Coercer:
         try:
             number = whole_number(value)
         except Refusal:
-            return self.reject(NumberTooLarge(key))
+            dotted = ".".join(key)
+            return self.reject(at_key(key, too_large(quoted(dotted), key=dotted)))
         if number is None:
             return self._wrong_type(value, expected, key)
         assert expected.ge is not None

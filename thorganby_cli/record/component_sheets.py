@@ -111,7 +111,7 @@ class ComponentSheet:
         line = self.lines[key] = self.lines[key[:2]]
         value = False if declared.default is None else declared.default
         if declared.required:
-            refusal, value = MissingKey(key, help=["fill it in"]).refusal(), INVALID
+            refusal, value = MissingKey(key, help=["fill it in"]), INVALID
             self.faults.append((line, self.rows[key[:2]].mark(refusal, ".".join(key[2:]))))
         for name in key[2:-1]:
             entry = entry.setdefault(name, {})
@@ -187,7 +187,7 @@ class ComponentSheet:
                 return read_value(text, self._columns[key[2:]], key, self._names_of)
             refusal = Refusal("bad-rules", spoiled(text), help=[_AS_TEXT], key=".".join(key))
         except BadValue as fault:
-            refusal = fault.refusal()
+            refusal = fault
         self.faults.append((row.line, RowPlace(self._file, row.number).mark(refusal, ".".join(key[2:]))))
         return INVALID
 

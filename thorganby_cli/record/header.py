@@ -1,12 +1,7 @@
 """Reading the header, which says how to read the rest."""
 
-import re
 from collections.abc import Iterable
-from functools import partial
 from typing import Any
-
-import msgspec
-from msgspec.structs import asdict
 
 from thorganby_cli.engine.bad_values import BadValue, MissingKey
 from thorganby_cli.engine.coercion import shown, whole_number
@@ -16,32 +11,16 @@ from thorganby_cli.engine.names import Names, fold, suggest
 from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.games.definition import AnyGame
-from thorganby_cli.record.reader import field_refusal, read_clean, typed_line
+from thorganby_cli.record.reader import field_refusal, typed_line
 from thorganby_cli.record.source import decoded
 from thorganby_cli.record.syntax import read_object
-
-_GAME_FIELD = re.compile(rb'"game": ?"([a-z-]+)"')
 
 
 def read_header(raw: bytes) -> tuple[AnyGame, Header] | None:
     """Return the game and its header, or None if the line is blank, a comment or struck out."""
-    if (named := _GAME_FIELD.search(raw)) and (id_ := named[1].decode()) in GAMES:
-        game = game_named(id_)
-        header = read_clean(partial(msgspec.json.decode, type=game.header_type), raw)
-        # The keys of any other table must be matched against each other, which only the slow path does.
-        tables = [name for name, value in asdict(header).items() if isinstance(value, dict)] if header else ()
-        if (
-            header
-            and header.game == id_
-            and 0 < header.format <= FORMAT
-            and {"meta", *game.setup_fields} >= set(tables)
-        ):
-            return game, header
     fields = read_object(decoded(raw))
-    return None if fields is None else header_from_fields(fields)
-
-
-def header_from_fields(fields: dict[str, Any]) -> tuple[AnyGame, Header]:
+    if fields is None:
+        return None
     if fold(str(fields.get("type"))) != "game":
         raise Refusal("bad-header", 'the record does not start with a header, a line of type "game"')
     version = whole_number(fields.get("format"))
@@ -54,7 +33,7 @@ def header_from_fields(fields: dict[str, Any]) -> tuple[AnyGame, Header]:
     try:
         return game, typed_line(fields, game.header_type)
     except BadValue as fault:
-        bad_header = isinstance(fault, MissingKey) or fault.key[0] in game.setup_fields
+        bad_header = isinstance(fault, MissingKey) or any(name in game.setup_fields for name in fault.key[:1])
         raise field_refusal("bad-header" if bad_header else "bad-line", "the header", fault) from None
 
 

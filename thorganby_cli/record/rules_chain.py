@@ -17,10 +17,7 @@ from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.damage import with_cause
 from thorganby_cli.record.encoding import as_utf8
 from thorganby_cli.record.saved_files import as_text
-from thorganby_cli.record.source import (
-    numbered_lines,
-    read_file,
-)
+from thorganby_cli.record.source import numbered_lines, read_file
 from thorganby_cli.record.syntax import DEEPEST
 from thorganby_cli.rulesets.editions import edition_names
 from thorganby_cli.rulesets.merging import Changes
@@ -54,35 +51,11 @@ class BadRulesFile(CannotRun):
 
 
 class Link(Struct):
-    """One file of a chain."""
+    """One file of a chain, with its keys as they were typed."""
 
     file: str
     named: Changes = {}
     lines: LineNumbers = {}
-
-    def pop(self, key: str) -> tuple[Any, int]:
-        """Remove a key that is about the file and not a rule. Return its value or None, and its line."""
-        spellings = [typed for typed in self.named if fold(typed) == key]
-        if not spellings:
-            return None, 0
-        line = self.lines.get((spellings[-1],), 1)
-        if len(spellings) > 1:
-            raise self.fault(line, key, "is given twice", "keep the one that is right")
-        return self.named.pop(spellings[0]), line
-
-    def pop_text(self, key: str, what: str) -> tuple[str | None, int]:
-        value, line = self.pop(key)
-        if value is not None and not (isinstance(value, str) and value.strip()):
-            raise self.fault(line, key, f"must be {what} in double quotes, not {shown(value)}")
-        return value and value.strip(), line
-
-    def fault(self, line: int, key: str, problem: str, *help: str) -> "BadLink":
-        return BadLink(self, [(line, BadValue((key,), problem, help).refusal())])
-
-
-class BadLink(Exception):
-    def __init__(self, link: Link, faults: list[tuple[int, Refusal]]) -> None:
-        self.link, self.faults = link, faults
 
 
 class Chain:
@@ -98,15 +71,15 @@ class Chain:
 
     def read(self, game_name: str | None, edition_name: str | None) -> tuple[AnyGame, str | None]:
         """Read the files. Return the game and the edition that they or the flags name."""
-        self.data = _as_text(self.file, self.data)
-        link: Link | None = _parsed(self.file, self.data)
+        self.data = self._as_text(self.file, self.data)
+        link: Link | None = self._parsed(self.file, self.data)
         while link:
             self.links.append(link)
             link = self._extended(link)
         game_id = self._agreed("game", GAMES, game_name)
         if game_id is None:
             help = listed((f'start the file with game = "{id_}"' for id_ in GAMES), "or")
-            raise self.links[-1].fault(1, "game", "is missing", help)
+            raise self.bad_key(self.links[-1], 1, "game", "is missing", help)
         self.game = game_named(game_id)
         return self.game, self._agreed("edition", edition_names(self.game), edition_name)
 
@@ -121,11 +94,11 @@ class Chain:
                 help = f"did you mean {quoted(typed + ending)}?"
             elif not typed.isprintable():  # TOML has read the start of "old\new.toml" as a line break
                 help = "in a path, write / and not a backslash"
-            raise link.fault(line, key, f"is wrong: there is no file {quoted(path)}", help)
+            raise self.bad_key(link, line, key, f"is wrong: there is no file {quoted(path)}", help)
         try:
             self.others[path] = read_file(os.path.abspath(path) if path == "-" else path)
         except CannotRun as error:
-            raise link.fault(line, key, f"is wrong: {error}") from None
+            raise self.bad_key(link, line, key, f"is wrong: {error}") from None
         self._size += len(self.others[path])
         return path, self.others[path]
 
@@ -133,16 +106,39 @@ class Chain:
         """Limit the work. It grows with each file, and with the changes that each inherits and checks."""
         self._size += inherited
         if self._size > _LARGEST_CHAIN:
-            raise _too_long(link, line, f"adds up to more than {_LARGEST_CHAIN >> 20} MiB", _LARGEST_CHAIN)
+            raise self._too_long(
+                link, line, f"adds up to more than {_LARGEST_CHAIN >> 20} MiB", _LARGEST_CHAIN
+            )
 
-    def refused(self, link: Link, faults: list[tuple[int, Refusal]]) -> BadRulesFile:
-        for _, refusal in faults if link.file != self.file else ():
-            refusal.data.setdefault("file", link.file)
+    def pop(self, link: Link, key: str) -> tuple[Any, int]:
+        """Remove a key that is about the file and not a rule. Return its value or None, and its line."""
+        spellings = [typed for typed in link.named if fold(typed) == key]
+        if not spellings:
+            return None, 0
+        line = link.lines.get((spellings[-1],), 1)
+        if len(spellings) > 1:
+            raise self.bad_key(link, line, key, "is given twice", "keep the one that is right")
+        return link.named.pop(spellings[0]), line
+
+    def pop_text(self, link: Link, key: str, what: str) -> tuple[str | None, int]:
+        value, line = self.pop(link, key)
+        if value is not None and not (isinstance(value, str) and value.strip()):
+            raise self.bad_key(link, line, key, f"must be {what} in double quotes, not {shown(value)}")
+        return value and value.strip(), line
+
+    def bad_key(self, link: Link, line: int, key: str, problem: str, *help: str) -> BadRulesFile:
+        return self.bad_file(link.file, [(line, BadValue((key,), problem, help))])
+
+    def bad_file(self, file: str, faults: list[tuple[int, Refusal]]) -> BadRulesFile:
+        """The error to raise for these faults, each with its line, in one file of the chain."""
+        if file != self.file:
+            for _, refusal in faults:
+                refusal.data.setdefault("file", file)
         errors = [_error(*fault) for fault in faults]
         return BadRulesFile(self.file, self.data, self.game.id if self.game else None, errors, self.others)
 
     def _extended(self, link: Link) -> Link | None:
-        typed, line = link.pop_text("extends", "the name of one rules file")
+        typed, line = self.pop_text(link, "extends", "the name of one rules file")
         if typed is None:
             return None
         path, data = self.beside(link, "extends", typed, line)
@@ -153,54 +149,50 @@ class Chain:
                 if len(loop) > 6:
                     loop[3:-2] = ["..."]
                 problem = f"makes a loop: {' -> '.join([*loop, file])}"
-                raise link.fault(line, "extends", problem, "take `extends` out of the oldest file")
+                raise self.bad_key(link, line, "extends", problem, "take `extends` out of the oldest file")
         if len(files) == _MOST_FILES:
-            raise _too_long(link, line, f"has more than {_MOST_FILES} files", _MOST_FILES)
+            raise self._too_long(link, line, f"has more than {_MOST_FILES} files", _MOST_FILES)
         self.require_room(link, line)
-        self.others[path] = _as_text(path, data)
-        return _parsed(path, self.others[path])
+        self.others[path] = self._as_text(path, data)
+        return self._parsed(path, self.others[path])
 
     def _agreed(self, key: str, names: Names, flag: str | None) -> str | None:
         """Remove `game` or `edition` from each file's keys, and return the id that they or the flag name."""
         asked = None if flag is None else chosen(names, flag)
         found, where = None, ""
         for link in reversed(self.links):
-            value, line = link.pop(key)
+            value, line = self.pop(link, key)
             if value is None:
                 continue
             if not isinstance(value, str) or not names.matches(value):
                 problem = f"is wrong: there is no {names.kind} {shown(value)}"
-                raise link.fault(line, key, problem, *suggest(str(value), names))
+                raise self.bad_key(link, line, key, problem, *suggest(str(value), names))
             if found not in (None, names[value]):
                 problem = f"is {names[value]}, but the file builds on {where}, which is for {found}"
-                raise link.fault(line, key, problem, "take this line out")
+                raise self.bad_key(link, line, key, problem, "take this line out")
             found, where = names[value], link.file
         if asked and found and asked != found:
             raise CannotRun(f"--{key} says {asked}, but {self.file} is for {found}; leave out --{key}")
         return found or asked
 
+    def _too_long(self, link: Link, line: int, problem: str, limit: int) -> BadRulesFile:
+        help = ["start from one file: `thorganby rules export FILE` joins a file with those that it extends"]
+        refusal = Refusal("too-large", f"the chain of files {problem}", help=help, limit=limit)
+        return self.bad_file(link.file, [(line, refusal)])
 
-def _too_long(link: Link, line: int, problem: str, limit: int) -> BadLink:
-    help = ["start from one file: `thorganby rules export FILE` joins a file with those that it extends"]
-    return BadLink(
-        link, [(line, Refusal("too-large", f"the chain of files {problem}", help=help, limit=limit))]
-    )
+    def _as_text(self, file: str, data: bytes) -> bytes:
+        try:
+            return as_text(data)
+        except BadText as bad:
+            raise self.bad_file(file, [(bad.line, bad.refusal)]) from None
 
-
-def _as_text(file: str, data: bytes) -> bytes:
-    try:
-        return as_text(data)
-    except BadText as bad:
-        raise BadLink(Link(file), [(bad.line, bad.refusal)]) from None
-
-
-def _parsed(file: str, data: bytes) -> Link:
-    try:
-        return Link(file, *read_toml(_text(data), DEEPEST))
-    except BadText as bad:
-        lines = islice(numbered_lines(data), bad.line)
-        suspects = [raw for number, raw in lines if number in (1, bad.line)]
-        raise BadLink(Link(file), [(bad.line, with_cause(bad.refusal, *suspects))]) from None
+    def _parsed(self, file: str, data: bytes) -> Link:
+        try:
+            return Link(file, *read_toml(_text(data), DEEPEST))
+        except BadText as bad:
+            lines = islice(numbered_lines(data), bad.line)
+            suspects = [raw for number, raw in lines if number in (1, bad.line)]
+            raise self.bad_file(file, [(bad.line, with_cause(bad.refusal, *suspects))]) from None
 
 
 def _text(data: bytes) -> str:

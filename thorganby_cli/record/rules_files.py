@@ -13,8 +13,8 @@ from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.component_sheets import WHOLE_SHEETS, ComponentSheet, component_tables, names_in
 from thorganby_cli.record.reader import encode
-from thorganby_cli.record.rules_chain import BadLink, Chain, Link
 from thorganby_cli.record.rules_chain import BadRulesFile as BadRulesFile
+from thorganby_cli.record.rules_chain import Chain, Link
 from thorganby_cli.record.source import LONGEST_LINE, read_file
 from thorganby_cli.rulesets.assignments import Assignment, assigned, explained
 from thorganby_cli.rulesets.authorship import credited
@@ -108,20 +108,18 @@ def parse_rules(
     """`game_name` and `edition_name` apply if the file names none, and must agree with it otherwise."""
     chain = Chain(data, file)
     layers: list[Layer] = []
-    try:
-        game, named_edition = chain.read(game_name, edition_name)
-        name = named_edition or game.editions[0]
-        rules, changes = edition(game, name), Changes()
-        for link in reversed(chain.links):
-            if layers:
-                chain.require_room(link, 1, len(encode(changes)))
+    game, named_edition = chain.read(game_name, edition_name)
+    name = named_edition or game.editions[0]
+    rules, changes = edition(game, name), Changes()
+    for link in reversed(chain.links):
+        if layers:
+            chain.require_room(link, 1, len(encode(changes)))
+        try:
             rules, layer = _merged(chain, link, game, rules)
-            layers.append(layer)
             changes = _header_changes(game, name, rules)
-    except BadLink as bad:
-        raise chain.refused(bad.link, bad.faults) from None
-    except Refusal as refusal:
-        raise chain.refused(link, [(1, refusal)]) from None
+        except Refusal as refusal:
+            raise chain.bad_file(link.file, [(1, refusal)]) from None
+        layers.append(layer)
     return RulesFile(
         game=game,
         edition=name,
@@ -138,12 +136,12 @@ def parse_rules(
 
 def _merged(chain: Chain, link: Link, game: AnyGame, base: Any) -> tuple[Any, Layer]:
     """The base with one file's changes. Each file of a chain must give valid rules."""
-    author, _ = link.pop_text("author", "a name")
+    author, _ = chain.pop_text(link, "author", "a name")
     rows, faults = _read_sheets(chain, link, game, base)
     checked = FileCheck(game, base, link.named, link.lines, rows)
     if faults := faults + checked.faults:
         faults.sort(key=lambda fault: (fault[1].data.get("file", ""), fault[0]))
-        raise BadLink(link, faults[:MOST_FAULTS])
+        raise chain.bad_file(link.file, faults[:MOST_FAULTS])
     rules = credited(checked.rules(), author, checked.keys) if author else checked.rules()
     return rules, Layer(link.file, link.named, checked.keys, checked.key_lines)
 
@@ -154,9 +152,9 @@ def _read_sheets(
     """Replace the name of each spreadsheet in the file with its entries. Return their rows and faults."""
     rows: dict[Key, RowPlace] = {}
     faults: list[tuple[int, Refusal]] = []
-    are_whole, line = link.pop(fold(WHOLE_SHEETS))
+    are_whole, line = chain.pop(link, fold(WHOLE_SHEETS))
     if not isinstance(are_whole, bool | None):
-        raise link.fault(line, WHOLE_SHEETS, "must be true or false")
+        raise chain.bad_key(link, line, WHOLE_SHEETS, "must be true or false")
     for table, entry in component_tables(game).items():
         for typed, value in link.named.items():
             if fold(typed) == table and isinstance(value, str):
@@ -165,7 +163,7 @@ def _read_sheets(
                 is_read = sheet.read(data)
                 chain.others[path] = sheet.text
                 if not is_read:
-                    raise BadLink(link, sheet.faults)
+                    raise chain.bad_file(link.file, sheet.faults)
                 if are_whole:
                     sheet.replace_all_of(getattr(base, table))
                 link.named[typed] = sheet.entries

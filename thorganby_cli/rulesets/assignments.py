@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec import inspect as types
 
-from thorganby_cli.engine.bad_values import BadValue, UnknownKey
+from thorganby_cli.engine.bad_values import BadValue, UnknownKey, refuse
 from thorganby_cli.engine.coercion import Coercer
 from thorganby_cli.engine.diagnostics import CannotRun, Key, Refusal
 from thorganby_cli.engine.game import AnyGameRules
@@ -16,7 +16,7 @@ from thorganby_cli.engine.ruleset import RefersTo, RuleValues, entry_names
 from thorganby_cli.engine.words import plural, quoted, shortened
 from thorganby_cli.rulesets.declarations import Declaration, declaration_at, declaration_of
 from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import Changes, as_data, merged, refuse, value_at
+from thorganby_cli.rulesets.merging import Changes, as_data, merged, value_at
 from thorganby_cli.rulesets.plain_values import read_value, split, unquoted
 
 _LONGEST_LIST = 100
@@ -57,11 +57,8 @@ def assigned_changes(game: AnyGameRules, rules: Any, assignments: Iterable[Assig
     """The changes that the assignments stand for. Amounts and lists are whole, as a merge needs them."""
     values, changes = msgspec.to_builtins(rules), Changes()
     for assignment in assignments:
-        try:
-            for key, value in _leaves(game, *resolved(game, values, assignment)):
-                _assign(game, values, changes, key, value)
-        except BadValue as fault:
-            raise fault.refusal() from None
+        for key, value in _leaves(game, *resolved(game, values, assignment)):
+            _assign(game, values, changes, key, value)
     return changes
 
 
@@ -73,7 +70,7 @@ def resolved(game: AnyGameRules, values: dict[str, Any], assignment: Assignment)
         name = next(iter(names.matches(typed)), typed)
         if (part := declared.part(name)) is None:
             instead = None if key else _NOT_RULES.get(fold(typed))
-            raise UnknownKey((*key, typed), [instead] if instead else suggest(typed, names), None)
+            raise UnknownKey((*key, typed), [instead] if instead else suggest(typed, names))
         declared, key = part, (*key, name)
     value = read_value(assignment.value, declared, key, RuleValues(values).names)
     unsets = value is False and declared.default is None
@@ -93,13 +90,13 @@ def games_with_keys(games: Iterable[AnyGameRules], assignments: list[Assignment]
             faults.append(fault)
     if not found:
         nearest = max(faults, key=lambda fault: (len(fault.key), not isinstance(fault, UnknownKey)))
-        raise explained(assignments, nearest.refusal())
+        raise explained(assignments, nearest)
     return found
 
 
 def explained(assignments: Sequence[Assignment], refusal: Refusal) -> CannotRun:
     """A fault in the assignments, as the error of a command."""
-    key = [*map(fold, str(refusal.data.get("key", "")).split("."))]
+    key = [*map(fold, refusal.key)] if isinstance(refusal, BadValue) else []
 
     def is_at_fault(assignment: Assignment) -> bool:
         return all(fold(typed) == name for typed, name in zip(assignment.key.split("."), key, strict=False))

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Any
 
-from thorganby_cli.engine.bad_values import BadReference, BadValue, MissingKey, RepeatedKey, UnknownKey
+from thorganby_cli.engine.bad_values import BadValue, MissingKey, UnknownKey
 from thorganby_cli.engine.diagnostics import Key, Refusal
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.names import did_you_mean, fold
@@ -62,22 +62,19 @@ class FileCheck:
         if self._follows_from_another(fault):
             return
         key, name = fault.key, fault.name
-        if isinstance(fault, RepeatedKey):  # a record calls this `bad-json`
-            repeated, dotted = fault.refusal(), ".".join((*fault.key, fault.second))
-            refusal = Refusal("bad-rules", repeated.message, help=repeated.help, key=dotted)
+        if fault.code == "bad-json":  # a repeated key, under the code that it has in a record
+            fault.code, fault.data = "bad-rules", {"key": ".".join((*key, name or ""))}
         elif isinstance(fault, MissingKey) and self.key_lines.path_to(key)[:2] in self.key_lines.rows:
-            refusal = MissingKey(key, help=fault.help).refusal()  # a spreadsheet has no TOML kinds of value
-        else:
-            refusal = fault.refusal()
-            if not self._merged:
-                self._explain_toml(fault, refusal)
-            elif whole := self._inherited(fault):
-                refusal.remedies = [_INHERITED.format(quoted(".".join(whole)))]
-                if deletion := self._deletion(fault):
-                    key, name = deletion, None
+            fault = MissingKey(key, help=fault.help)  # its advice on TOML's types does not suit a spreadsheet
+        elif not self._merged:
+            self._explain_toml(fault)
+        elif whole := self._inherited(fault):
+            fault.remedies = [_INHERITED.format(quoted(".".join(whole)))]
+            if deletion := self._deletion(fault):
+                key, name = deletion, None
         if isinstance(fault, UnknownKey) and fault.meant:
             self._misspelt.add(fault.meant)
-        self.faults.append((self.key_lines.place(refusal, key, name), refusal))
+        self.faults.append((self.key_lines.place(fault, key, name), fault))
         if len(self.faults) == MOST_FAULTS:
             raise _TooManyFaults
 
@@ -85,18 +82,18 @@ class FileCheck:
         """A misspelt key may not be the one that it was taken for, so its value need not suit that one."""
         return fault.key in self._misplaced or (fault.key in self._misspelt and fault.name is None)
 
-    def _explain_toml(self, fault: BadValue, refusal: Refusal) -> None:
+    def _explain_toml(self, fault: BadValue) -> None:
         """Add help for two common misreadings of TOML."""
         outer, name = fault.key[:-1], fault.key[-1]
         table = declaration_at(self._rules_type, outer) if outer else None
         top_level = (*_ABOUT_THE_FILE, *declaration_of(self._rules_type).fields)
         if table and name not in table.fields and name in top_level:
-            refusal.remedies.append(_UNDER_A_HEADING)
+            fault.remedies.append(_UNDER_A_HEADING)
             self._misplaced.add(fault.key)
         elif isinstance(fault, UnknownKey) and "." in name:
-            refusal.remedies = ["write a dotted key without quotes round it"]
+            fault.remedies = ["write a dotted key without quotes round it"]
         elif isinstance(fault, UnknownKey) and not outer:
-            refusal.remedies = [*did_you_mean(name, top_level)] or refusal.remedies
+            fault.remedies = [*did_you_mean(name, top_level)] or fault.remedies
 
     def _inherited(self, fault: BadValue) -> Key | None:
         """If the value at fault is the edition's, the key to set in order to replace it."""
@@ -107,5 +104,5 @@ class FileCheck:
 
     def _deletion(self, fault: BadValue) -> Key | None:
         """The key that deletes what the faulty value refers to."""
-        name = fold(fault.name or "") if isinstance(fault, BadReference) else None
+        name = fault.name and fold(fault.name)
         return next((key for key in self._merger.deleted if fold(key[-1]) == name), None)

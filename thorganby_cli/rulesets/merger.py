@@ -152,7 +152,7 @@ class Merger:
         if isinstance(fault, MissingKey) and len(fault.key) == 3:
             table, id_ = getattr(self._base, fault.key[0]), fault.key[1]
             if isinstance(table, dict):
-                fault.help = [
+                fault.remedies = [
                     f"{quoted(id_)} is new, so it needs every required key",
                     *did_you_mean(id_, table),
                 ]

@@ -1,6 +1,6 @@
 """Changing a rule set, and reading its values by key.
 
-Tables merge key by key. Lists and amounts are replaced whole. The first fault is raised as a `Refusal`.
+Tables merge key by key. Lists and amounts are replaced whole. The first fault is raised as a `BadValue`.
 """
 
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from thorganby_cli.engine.bad_values import BadValue
+from thorganby_cli.engine.bad_values import refuse
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.ruleset import AUTHORSHIP, RulesTable
@@ -57,10 +57,6 @@ def _merger(game: AnyGameRules, base: Any) -> "Merger":
     from thorganby_cli.rulesets.merger import Merger  # most records change no rule
 
     return Merger(game, base, refuse)
-
-
-def refuse(fault: BadValue) -> None:
-    raise fault.refusal()
 
 
 def as_data(value: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from thorganby_cli.engine.bad_values import INVALID, BadReference, BadValue, OnFault
+from thorganby_cli.engine.bad_values import INVALID, BadValue, OnFault
 from thorganby_cli.engine.coercion import Coercer
 from thorganby_cli.engine.diagnostics import Key, Refusal
 from thorganby_cli.engine.names import Names, fold
@@ -20,7 +20,10 @@ def referred_id(names: Names, typed: str, key: Key, report: OnFault) -> Any:
     try:
         return names[typed]
     except Refusal as refusal:
-        fault = BadReference(key, typed, refusal, names)
+        known = list(names)
+        help = refusal.help or ([] if known else ["the rules define none yet: add it, or take this out"])
+        fault = BadValue(key, f"is wrong: {refusal.message}", help, name=typed)
+        fault.data.update(name=typed, known=known)
     report(fault)
     return INVALID
 

@@ -30,7 +30,6 @@ _TOKEN = re.compile(
 )
 _NULL = "nan"  # TOML has no null, and a real nan is refused
 _WORDS = {"true": "true", "false": "false", "null": _NULL}
-_WHERE = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
 _MOST_TOKENS = 200_000  # more than fit in the header of a record
 
 
@@ -40,9 +39,9 @@ def read_toml(text: str, deepest: int) -> tuple[dict[str, Any], LineNumbers]:
     try:
         return tomli.loads(tidy, parse_float=_float), scanner.lines
     except tomli.TOMLDecodeError as error:
-        line, cause = _line_and_cause(tidy, str(error))
+        line = error.lineno if error.pos < len(tidy) else tidy.rstrip().count("\n") + 1
         line = min(line, scanner.unclosed_line() or line)
-        problem, help = _explained(tidy.split("\n")[line - 1].strip(), cause)
+        problem, help = _explained(tidy.split("\n")[line - 1].strip(), error.msg)
         raise BadText(line, Refusal("bad-rules", problem, help=[help])) from None
 
 
@@ -144,13 +143,6 @@ def _unquoted(name: str) -> str:
         return str(tomli.loads(f"name = {name}")["name"])
     except tomli.TOMLDecodeError:
         return name
-
-
-def _line_and_cause(text: str, error: str) -> tuple[int, str]:
-    """The line and the cause of an error of tomli's."""
-    match = _WHERE.fullmatch(error)
-    cause, number = (match[1], match[2]) if match else (error, None)
-    return int(number) if number else text.rstrip().count("\n") + 1, cause
 
 
 def _explained(line: str, cause: str) -> tuple[str, str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from thorganby_cli.engine.bad_values import BadValue
+from thorganby_cli.engine.bad_values import BadValue, refuse
 from thorganby_cli.engine.coercion import Coercer
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.names import fold
@@ -17,7 +17,7 @@ from thorganby_cli.record.spreadsheet import spoiled
 from thorganby_cli.render.csv_lines import Cell, csv_line
 from thorganby_cli.render.text import visible
 from thorganby_cli.rulesets.declarations import Declaration
-from thorganby_cli.rulesets.merging import as_data, refuse, value_at
+from thorganby_cli.rulesets.merging import as_data, value_at
 from thorganby_cli.rulesets.plain_values import NOTHING, NamesOf, read_value
 from thorganby_cli.views.rules.export import examples, exported, toml_value
 
