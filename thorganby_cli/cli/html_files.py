@@ -8,9 +8,8 @@ from thorganby_cli.cli.replacing import require_replaceable
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.writer import overwrite
 
-_OPENING = b'<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
-_MARKS = (b"<footer>Made by thorganby ", b": printable sheets</title>")
-"""Text that every report has, and text that the sheets have."""
+_GENERATOR = b'<meta name="generator" content="thorganby">'
+"""The mark by which our own pages are recognised. Each page's template has it."""
 
 
 def write_page(html: str, target: str | None, next_step: str, force: bool) -> None:
@@ -37,5 +36,5 @@ def require_page_name(path: Path, force: bool) -> None:
 
 
 def _is_ours(page: bytes) -> bool:
-    page = page.replace(b"\r\n", b"\n")
-    return page.startswith(_OPENING) and any(mark in page for mark in _MARKS)
+    head, end_of_head, _ = page.partition(b"</head>")
+    return bool(end_of_head) and _GENERATOR in head

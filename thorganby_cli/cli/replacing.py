@@ -6,12 +6,12 @@ from pathlib import Path
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.recognising import starts_as_a_record
 
-_EACH_END = 1 << 20
+_BYTES_READ = 1 << 20
 
 
 def require_replaceable(path: Path, what: str, is_ours: Callable[[bytes], object], force: bool) -> None:
     """Only our own output of the same kind is replaced without `--force`, and a record never is."""
-    if not path.is_file() or not (data := _read(path)) or is_ours(data):
+    if not path.is_file() or not (data := _start_of(path)) or is_ours(data):
         return
     if starts_as_a_record(data):
         raise CannotRun(f"will not overwrite {path}, which is a game record; give another name")
@@ -20,9 +20,7 @@ def require_replaceable(path: Path, what: str, is_ours: Callable[[bytes], object
         raise CannotRun(f"will not overwrite {path}, {why}; give another name, or add --force")
 
 
-def _read(path: Path) -> bytes:
-    """The start and the end, where our marks are. The file may be of any size."""
+def _start_of(path: Path) -> bytes:
+    """Enough of the file to recognise it by. The whole of it may be of any size."""
     with path.open("rb") as file:
-        start = file.read(_EACH_END)
-        file.seek(max(file.tell(), path.stat().st_size - _EACH_END))
-        return start + file.read()
+        return file.read(_BYTES_READ)

@@ -110,6 +110,8 @@ class Diagnosis:
         self.line = line
         self.code, self.message, self.data = refusal.code, refusal.message, refusal.data
         self.remedies = refusal.remedies
+        self.has_own_remedies = bool(refusal.remedies)
+        """Whether the refusal gave any. If not, it is shown with its code's general remedy."""
         self.citation = citation or Citation()
 
     @property

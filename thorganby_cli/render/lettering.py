@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from unicodedata import normalize
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from msgspec import Struct
 
 from thorganby_cli.render.svg import printable
@@ -121,11 +121,19 @@ def unbroken(text: str) -> Markup:
     )
 
 
-def table_font_size(rows: Markup) -> float:
-    """Return the largest font size at which the widest word of every column fits across the page."""
-    cells = [re.findall(r"<t[dh]>(.*?)</t[dh]>", row, re.DOTALL) for row in rows.split("<tr>")[1:]]
-    widths = [
-        min(max(_widest_word(Markup(cell).striptags()) for cell in column), _COLUMN_EMS + 1)
-        for column in zip(*cells, strict=True)
-    ]
-    return (_PAGE_WIDTH - _CELL_PADDING * len(widths)) / sum(widths)
+class FittedTable:
+    """Writes the rows of an HTML table, and measures their cells so that the print can shrink to fit."""
+
+    def __init__(self) -> None:
+        self._widest_words: list[list[float]] = []
+
+    def row(self, *cells: object, tag: str = "td") -> Markup:
+        contents = [escape(printable(cell)) for cell in cells]
+        self._widest_words.append([_widest_word(content.striptags()) for content in contents])
+        tagged = (Markup("<{0}>{1}</{0}>").format(tag, content) for content in contents)
+        return Markup("<tr>{}</tr>").format(Markup().join(tagged))
+
+    def font_size(self) -> float:
+        """The largest font size at which the widest word of every column fits across the page."""
+        widths = [min(max(column), _COLUMN_EMS + 1) for column in zip(*self._widest_words, strict=True)]
+        return (_PAGE_WIDTH - _CELL_PADDING * len(widths)) / sum(widths)

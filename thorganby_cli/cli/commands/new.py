@@ -20,7 +20,6 @@ from thorganby_cli.cli.setup_options import (
 )
 from thorganby_cli.cli.shell_words import command_on
 from thorganby_cli.cli.statuses import CANNOT_RUN
-from thorganby_cli.engine.codes import CODES
 from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis, Refusal
 from thorganby_cli.engine.shorthand import Question
 from thorganby_cli.render.text import paragraphs, wrapped
@@ -108,5 +107,5 @@ def begin(
 
 def _complain(found: Diagnosis) -> None:
     """Report a bad header without quoting it or advising on its syntax, since the user did not type it."""
-    help = [text for text in found.help if text != CODES["bad-header"].mend]
-    output.complain(found.message, *help)
+    is_about_syntax = found.code == "bad-header" and not found.has_own_remedies
+    output.complain(found.message, *([] if is_about_syntax else found.help))

@@ -44,18 +44,21 @@ COUNTS = ("=", "==", "expect", "only")
 _ADJUSTS = ("adj", "adjust")
 SHARED_VERBS = (*COUNTS, *_ADJUSTS, "leave")
 
+CHECKPOINT_HINT = Hint("= AMOUNTS [SCORE]", "a checkpoint: what the table sees", "a")
+UNSEEN_HINT = Hint("?", "a move that nobody saw; in a shell, write unseen", "a")
+NOTE_HINT = Hint("note: TEXT", "a note; after an entry, a note on it")
 GRAMMAR = (
-    Hint("= AMOUNTS [SCORE]", "a checkpoint: what the table sees", "a"),
+    CHECKPOINT_HINT,
     Hint("only AMOUNTS [SCORE]", "the same, and no other goods", "a"),
     Hint("= / ITEMS", "the same for items of the score; // means no others", "a"),
     Hint("adj +AMOUNT -AMOUNT : WHY", "tokens or vp handed over outside the rules", "a"),
-    Hint("?", "a move that nobody saw; in a shell, write unseen", "a"),
+    UNSEEN_HINT,
     Hint("leave [to NAME]", "the player goes home, or someone takes over their seat", "a"),
     Hint("= STATUS / WINNERS", "a checkpoint for the whole game"),
     Hint("rules KEY=VALUE : WHY", "a house rule, from here on"),
     Hint("position PART / PART : WHY", "how the table stands; the reason is optional"),
     Hint("stop : WHY", "the game ends early"),
-    Hint("note: TEXT", "a note; after an entry, a note on it"),
+    NOTE_HINT,
     Hint("rating:4 tag:carts note: TEXT", "feedback; each part is optional, and so is the player", "a"),
     Hint("exclude : WHY", "the game counts in no figure of the statistics"),
     Hint("ENTRY", "without a player: the turn of whoever is next"),
