@@ -110,7 +110,7 @@ class Coercer:
         return {name: value for name, value in table.items() if name not in repeated} if repeated else table
 
     def by_field(self, table: dict[str, Any], struct: type, key: Key) -> Iterator[tuple[str, Any]]:
-        """Each value but null, under the name of its field. An unknown key gives `INVALID`.
+        """Each value that is not null, under the name of its field. An unknown key gives `INVALID`.
 
         A misspelt key is taken for the nearest field that is not given. Its value is then checked too, and
         that field is not reported as missing.

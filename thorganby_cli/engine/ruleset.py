@@ -19,7 +19,7 @@ from thorganby_cli.engine.names import Names
 ANY = "*"
 """In a pattern of keys: every entry of a table, or every item of a list."""
 AUTHORSHIP = "authorship"
-"""The one key that is about the other keys. It is no rule, so lists of rules leave it out."""
+"""The key that says who wrote the other keys. It is not a rule, so lists of rules leave it out."""
 
 
 class About(Struct, frozen=True):
@@ -31,11 +31,11 @@ class About(Struct, frozen=True):
     source_for: tuple[str, ...] = ()
     """For a key of a component: the ids to which `source` applies, if not to all."""
     fixed: bool = False
-    """A `rules` line cannot change it, or anything in it."""
+    """A `rules` line cannot change this key, or any key inside it."""
     deletable: bool = False
     """`false` deletes an entry of this table."""
     cosmetic: bool = False
-    """A top-level key that has no part in play, and so none in the rules' id."""
+    """This top-level key does not affect play, so the rules' id leaves it out."""
     needed_unless_zero: str = ""
     """For a key of a component: a new one may leave it out only if this other key of it is 0."""
 
@@ -47,7 +47,8 @@ class Defines:
 class RefersTo:
     """Marks text that names something. It is checked, and rewritten as that thing's id.
 
-    `ids` is the top-level key that defines the ids, with what one is called as `kind`; or else fixed names.
+    `ids` is either fixed names, or the top-level key that defines the ids. With a key, `kind` is the word
+    for one of its entries, such as "building".
     """
 
     def __init__(self, ids: str | Names, kind: str = "") -> None:
@@ -91,7 +92,7 @@ def names_of(kind: str, components: Mapping[str, Component]) -> Names:
 
 
 def entry_names(kind: str, table: dict[str, Any]) -> Names:
-    """As `names_of`, for a table that is still plain data."""
+    """Like `names_of`, for a table that is still plain data."""
     display = {id_: entry.get("name") for id_, entry in table.items() if isinstance(entry, dict)}
     return Names(kind, table, {id_: name for id_, name in display.items() if name and isinstance(name, str)})
 
@@ -99,7 +100,7 @@ def entry_names(kind: str, table: dict[str, Any]) -> Names:
 class RuleValues:
     """A rule set as plain data, while it is checked.
 
-    It gives only values without a fault, so that no check reports a fault that follows from another.
+    Only values without a fault are given, so that no check reports a fault that follows from another.
     """
 
     def __init__(self, values: dict[str, Any]) -> None:

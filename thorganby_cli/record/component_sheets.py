@@ -1,4 +1,4 @@
-"""A table of components from a spreadsheet. Its columns follow from the declaration of a component."""
+"""Reading components from a spreadsheet, which has a row for each component and a column for each key."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -25,9 +25,9 @@ from thorganby_cli.rulesets.toml_text import LineNumbers
 ID = "id"
 DELETE = "delete"
 WHOLE_SHEETS = "whole_sheets"
-"""In a rules file: its sheets are all there is, so a blank cell is empty and a missing row is deleted."""
+"""The key with which a rules file says that a blank cell is empty, and that a missing row is deleted."""
 TOTALS = ("total", "totals", "sum")
-LARGEST_SHEET = 1 << 20
+_LARGEST_FILE = 1 << 20
 _MOST_ROWS = 5000  # more than fit in the header of a record
 _MOST_COLUMNS = 256
 _REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks")
@@ -38,7 +38,7 @@ _STRAY = "give the column a heading; or, if a comma has split a cell, put the ce
 
 
 def component_tables(game: AnyGameRules) -> dict[str, Declaration]:
-    """The declaration of an entry, for each table that a spreadsheet can give."""
+    """For each table of the rules that can come from a spreadsheet, the declaration of its entries."""
     tables = declaration_of(game.rules_type).fields.items()
     return {name: t.each for name, t in tables if isinstance(t.ids, Defines) and t.each and t.each.fields}
 
@@ -52,7 +52,7 @@ def columns_of(entry: Declaration, within: Key = ()) -> dict[Key, Declaration]:
 
 
 def names_in(base: Any, changes: dict[str, Any]) -> NamesOf:
-    """What a cell can name: the entries of the base, and those that the changes add."""
+    """The names that a cell can use: the entries of the base rules, and those that the changes add."""
     values = msgspec.to_builtins(base)
     for typed, change in changes.items():
         if isinstance(table := values.get(fold(typed)), dict) and isinstance(change, dict):
@@ -60,8 +60,8 @@ def names_in(base: Any, changes: dict[str, Any]) -> NamesOf:
     return cache(RuleValues(values).names)
 
 
-class ComponentSheet:
-    """A spreadsheet as the changes to one table. A cell with a fault is `INVALID`."""
+class ComponentSpreadsheet:
+    """A spreadsheet, read as changes to one table of the rules. A cell with a fault gives `INVALID`."""
 
     def __init__(self, file: str, table: str, entry: Declaration, names_of: NamesOf) -> None:
         self.entries: dict[str, Any] = {}
@@ -77,9 +77,9 @@ class ComponentSheet:
         self._seen: dict[str, int] = {}
 
     def read(self, data: bytes) -> bool:
-        """Return whether the rows could be read. If not, other faults might only follow from that."""
+        """Read the entries. Return False if that stopped early, so that further checks would mislead."""
         try:
-            sheet = self._sheet(data)
+            sheet = self._parsed(data)
             columns = [*self._headings(sheet.headings)]
             if self.faults:
                 return False
@@ -96,15 +96,17 @@ class ComponentSheet:
         return True
 
     def replace_all_of(self, base: dict[str, Component]) -> None:
-        """Make the changes take out whatever the base has and the sheet does not show."""
+        """Add changes that take out each entry and value that the base has and the spreadsheet lacks."""
         names, kept = component_names("entry", base), set()
         for typed, entry in self.entries.items():
             for id_ in names.matches(typed)[:1]:
                 kept.add(id_)
-                for column, declared in self._columns.items() if entry is not False else ():
+                if entry is False:  # the row deletes it
+                    continue
+                for column, declared in self._columns.items():
                     if value_at(entry, column) is None and value_at(base[id_], column) != declared.default:
                         self._clear(entry, (self._table, typed, *column), declared)
-        if not self.faults:  # a row with a fault may be any of them
+        if not self.faults:  # a row with a fault may be meant for any of the missing entries
             self.entries |= {id_: False for id_ in base if id_ not in kept}
 
     def _clear(self, entry: dict[str, Any], key: Key, declared: Declaration) -> None:
@@ -117,9 +119,9 @@ class ComponentSheet:
             entry = entry.setdefault(name, {})
         entry[key[-1]] = value
 
-    def _sheet(self, data: bytes) -> Sheet:
-        if len(data) > LARGEST_SHEET:
-            raise _too_large(0, f"is larger than {LARGEST_SHEET >> 20} MiB", LARGEST_SHEET)
+    def _parsed(self, data: bytes) -> Sheet:
+        if len(data) > _LARGEST_FILE:
+            raise _too_large(0, f"is larger than {_LARGEST_FILE >> 20} MiB", _LARGEST_FILE)
         self.text = data = as_text_or_csv(data, self._file, [ID], fold(self._table))
         headings = [fold(".".join(key)) for key in self._by_heading.values()]
         sheet = read_sheet(data, headings, 2) or read_sheet(data, [ID], 1)
@@ -132,35 +134,37 @@ class ComponentSheet:
         return sheet
 
     def _headings(self, row: SheetRow) -> Iterator[Key | None]:
-        """The key of each column: empty for one of remarks, and None for one without a heading."""
+        """The key of each column: () for a column of remarks, and None for a column with no heading."""
         headings = [*map(_folded, row.cells)]
         for index, (typed, heading) in enumerate(zip(row.cells, headings, strict=True)):
             key = self._by_heading.get(heading)
             if key and heading in headings[:index]:
-                self._add(row, typed, "two columns have this heading", "keep the one that is right")
+                self._add_fault(row, typed, "two columns have this heading", "keep the one that is right")
             elif heading and not key and heading not in _REMARKS and not heading.startswith("#"):
                 help = suggest(typed, map(".".join, self._keys))
-                self._add(row, typed, f"{self._table} have no such key", *help, _OWN_COLUMN)
+                self._add_fault(row, typed, f"{self._table} have no such key", *help, _OWN_COLUMN)
             yield key or (() if heading else None)
 
     def _read_row(self, row: SheetRow, columns: list[Key | None]) -> None:
         cells = {key: text for key, text in zip(columns, row.cells, strict=False) if key and text}
         typed = cells.pop((ID,), "")
         if spoiled(typed):
-            return self._add(row, ID, spoiled(typed), _AS_TEXT)
+            return self._add_fault(row, ID, spoiled(typed), _AS_TEXT)
         if typed.startswith("#"):
             return None
         for key, text in zip_longest(columns, row.cells):
             if key is None and text:
-                return self._add(row, "", f"{quoted(text)} is in a column with no heading", _STRAY)
+                return self._add_fault(row, "", f"{quoted(text)} is in a column with no heading", _STRAY)
         if not typed:
-            return self._add(row, ID, "the id is missing", "fill it in") if cells else None
+            return self._add_fault(row, ID, "the id is missing", "fill it in") if cells else None
         if fold(typed) in TOTALS:
             help = "start the row with # to leave it out; if it is a component, write its id in double quotes"
-            return self._add(row, ID, "this looks like a row of totals", help)
+            return self._add_fault(row, ID, "this looks like a row of totals", help)
         id_ = unquoted(typed)
         if (first := self._seen.setdefault(fold(id_), row.number)) != row.number:
-            return self._add(row, ID, f"{quoted(id_)} is in row {first} too", "keep the one that is right")
+            return self._add_fault(
+                row, ID, f"{quoted(id_)} is in row {first} too", "keep the one that is right"
+            )
         self.rows[self._table, id_] = RowPlace(self._file, row.number, self._keys)
         self.lines[self._table, id_] = row.line
         self.entries[id_] = self._entry(row, id_, cells)
@@ -171,7 +175,7 @@ class ComponentSheet:
         if deleted is True:
             return False
         if deleted:
-            self._add(row, DELETE, f"it must be yes or no, not {quoted(typed)}")
+            self._add_fault(row, DELETE, f"it must be yes or no, not {quoted(typed)}")
         entry: dict[str, Any] = {}
         for column, text in cells.items():
             table = entry
@@ -191,7 +195,7 @@ class ComponentSheet:
         self.faults.append((row.line, RowPlace(self._file, row.number).mark(refusal, ".".join(key[2:]))))
         return INVALID
 
-    def _add(self, row: SheetRow, column: str, message: str, *help: str) -> None:
+    def _add_fault(self, row: SheetRow, column: str, message: str, *help: str) -> None:
         refusal = Refusal("bad-rules", message, help=help)
         self.faults.append((row.line, RowPlace(self._file, row.number).mark(refusal, column)))
 

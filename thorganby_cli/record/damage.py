@@ -7,7 +7,7 @@ from thorganby_cli.engine.diagnostics import Refusal
 _AS_TEXT = "save it again as plain text (in Notepad: File, Save as, Encoding: UTF-8)"
 _NO_CONTROLS = rb"[^\x00-\x08\x0e-\x1f]*+"
 
-# Patterns are compiled only when a line has been refused.
+# Each is a pattern for the start of a line, a message and a remedy.
 _KNOWN_DAMAGE = (
     (
         rb"(?:<{7,}|>{7,}|\|{7,})(?: |\s*\Z)|={7}\s*\Z",

@@ -14,14 +14,13 @@ from thorganby_cli.record.syntax import is_a_reason, is_data, locate_object, voi
 from thorganby_cli.record.trail import KEY, Mark, as_field, split_comment
 
 _BLOCK = 4096  # characters
-# Few commands need these two, so they are not compiled at start-up.
 _UNWRITABLE = "[\0\ud800-\udfff]"
 _VOID_COMMENT = r'# void "(?:[^"\\]|\\.)*+": '
 _LONGEST_COMMENT = LONGEST_LINE // 8  # in characters, of up to four bytes each
 
 
 class Document:
-    """Line numbers always refer to the file as it was read, even after insertions."""
+    """A record that is being edited. Line numbers refer to the file as it was read, even after insertions."""
 
     def __init__(self, data: bytes) -> None:
         text, self._encoding = decode(data)
@@ -70,7 +69,7 @@ class Document:
         return locate_object(text)[0] if is_data(text) else None
 
     def is_live(self, number: int) -> bool:
-        """Whether the referee reads the line: it is neither a comment nor struck out, but may be invalid."""
+        """Whether the referee reads the line, valid or not: it is neither a comment nor struck out."""
         try:
             fields = self.fields(number)
         except Refusal:

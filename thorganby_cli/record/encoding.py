@@ -18,14 +18,14 @@ class Encoding(Struct, frozen=True):
     name: str = _UTF8
     mark: bytes = b""
     errors: str = "surrogateescape"
-    """The error handler that keeps its bad bytes."""
+    """The error handler that keeps the file's bad bytes."""
     truncated: bool = False
-    """Whether it ends in half a UTF-16 code unit, as it may after a crash."""
+    """Whether the file ends in half a UTF-16 code unit, as it may after a crash."""
 
 
 def decode(data: bytes) -> tuple[str, Encoding]:
-    """Return the text, without its mark, and the encoding. Half a code unit is padded with a zero byte."""
-    if data.isascii():  # as most records are: this saves the import
+    """Return the text, without a byte-order mark, and its encoding. Half a code unit is padded with 0."""
+    if data.isascii():  # most records are, and need not wait for the import
         return data.decode(), Encoding()
     import webencodings
 
@@ -40,8 +40,8 @@ def decode(data: bytes) -> tuple[str, Encoding]:
 
 
 def as_utf8(data: bytes) -> bytes:
-    """Return the file as UTF-8 with no mark and LF line ends. Bad bytes stay bad, on the same line."""
-    if not data[:1].isascii():  # it may start with a mark
+    """Return the file as UTF-8 with LF line ends and no byte-order mark. Bad bytes stay on their line."""
+    if not data[:1].isascii():  # the file may start with a byte-order mark
         text, encoding = decode(data)
         if encoding.truncated:
             data = text[:-1].encode(_UTF8, encoding.errors) + b"\xff"
@@ -61,12 +61,13 @@ def decode_stream(chunks: Iterable[bytes]) -> Iterator[str]:
     for chunk in chunks:
         text = decoder.decode(chunk)
         if not decoder.encoding and chunk.endswith((b"\n", b"\r")):
-            text = decoder.decode(b"", final=True)  # it would wait for three bytes, but a line can be shorter
+            # The decoder waits for three bytes to find a byte-order mark, but a line can be shorter.
+            text = decoder.decode(b"", final=True)
         if text:
             yield text
     yield decoder.decode(b"", final=True)
 
 
 def _on_bad_bytes(error: Any) -> tuple[str | bytes, int]:
-    """Keep bad UTF-8, to be refused. In UTF-16, replace the bad character."""
+    """Keep bad UTF-8 so that its line is refused later. In UTF-16, replace the bad character."""
     return codecs.lookup_error("surrogateescape" if error.encoding == _UTF8 else "replace")(error)

@@ -39,8 +39,8 @@ def read_header(raw: bytes) -> tuple[AnyGame, Header] | None:
 
 def header_name(names: Names, typed: object) -> str:
     """Return the id of the game or edition that a header names."""
-    for name in names.matches(typed) if isinstance(typed, str) else ():
-        return name
+    if isinstance(typed, str) and (found := names.matches(typed)):
+        return found[0]
     message = (
         f"the header names no {names.kind}" if typed is None else f"there is no {names.kind} {shown(typed)}"
     )
@@ -62,7 +62,7 @@ def player_names(game: AnyGame, header: Header, rules: Any) -> list[str]:
 
 
 def name_fault(game: AnyGame, name: str, others: Iterable[str], code: str) -> Refusal | None:
-    """Why a player cannot have this name, at a table with those others."""
+    """Why a player cannot have this name, if the other players are called `others`."""
     folded = fold(name)
     if not folded or ":" in folded or folded in game.reserved_names:
         help = ['a name is not empty, and holds no ":"']

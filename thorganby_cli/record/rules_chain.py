@@ -1,4 +1,4 @@
-"""Reading a rules file, and the files that it extends, as far as their keys. Nothing is merged here."""
+"""Parsing a rules file and the files that it extends. Nothing is merged here."""
 
 import os
 from itertools import islice
@@ -83,10 +83,10 @@ class Chain:
         self.game = game_named(game_id)
         return self.game, self._agreed("edition", edition_names(self.game), edition_name)
 
-    def beside(self, link: Link, key: str, typed: str, line: int) -> tuple[str, bytes]:
-        """The path and the bytes of a file that `link` names."""
+    def read_named(self, link: Link, key: str, typed: str, line: int) -> tuple[str, bytes]:
+        """Read the file that `link` names under `key`. Return its path and its bytes."""
         path = os.path.join(os.path.dirname(link.file), typed.replace("\\", "/"))
-        if not os.path.isfile(path):  # nor a pipe or a device, which might never end
+        if not os.path.isfile(path):  # this also refuses a pipe or a device, which might never end
             help = f"a path starts from the folder of {link.file}"
             if key == "extends" and any(edition_names(game_named(id_)).matches(typed) for id_ in GAMES):
                 help = f"to build on an edition, write edition = {quoted(typed)}"
@@ -103,7 +103,7 @@ class Chain:
         return path, self.others[path]
 
     def require_room(self, link: Link, line: int, inherited: int = 0) -> None:
-        """Limit the work. It grows with each file, and with the changes that each inherits and checks."""
+        """Refuse a chain that would take too long to check. Each file counts, and the changes it inherits."""
         self._size += inherited
         if self._size > _LARGEST_CHAIN:
             raise self._too_long(
@@ -141,7 +141,7 @@ class Chain:
         typed, line = self.pop_text(link, "extends", "the name of one rules file")
         if typed is None:
             return None
-        path, data = self.beside(link, "extends", typed, line)
+        path, data = self.read_named(link, "extends", typed, line)
         files = [each.file for each in self.links]
         for index, file in enumerate(files):
             if os.path.isfile(file) and os.path.samefile(file, path):

@@ -11,7 +11,12 @@ from thorganby_cli.engine.names import chosen, fold
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.games.definition import AnyGame
-from thorganby_cli.record.component_sheets import WHOLE_SHEETS, ComponentSheet, component_tables, names_in
+from thorganby_cli.record.component_sheets import (
+    WHOLE_SHEETS,
+    ComponentSpreadsheet,
+    component_tables,
+    names_in,
+)
 from thorganby_cli.record.reader import encode
 from thorganby_cli.record.rules_chain import BadRulesFile as BadRulesFile
 from thorganby_cli.record.rules_chain import Chain, Link
@@ -35,30 +40,32 @@ class RuleSet(Struct, kw_only=True):
     rules: Any
     changes: Changes
     named: list[Key] = []
-    """The keys that a file or --set gave, even the edition's own value."""
+    """The keys that a file or --set gave, including those set to the edition's own value."""
 
 
 class Layer(Struct):
-    """What one file of a chain sets, even to the value that was there."""
+    """What one file of a chain sets, including keys that it sets to the value that they had."""
 
     file: str
     named: Changes
-    """As typed."""
+    """The changes as they were typed."""
     keys: list[Key]
     key_lines: KeyLines
 
     def touches(self, key: Key) -> bool:
-        """Whether it sets the key, a part of it, or another key of the same component."""
+        """Whether the file sets the key, a part of it, or another key of the same component."""
         return any(own[: len(key)][:2] == key[: len(own)][:2] for own in self.keys)
 
 
 class RulesFile(RuleSet, kw_only=True):
+    """A rule set that was read from a rules file."""
+
     file: str
     data: bytes
     others: dict[str, bytes]
     """The files that it extends, and the spreadsheets."""
     layers: list[Layer]
-    """The oldest first, and the file's own last."""
+    """One for each file of the chain, from the base to this file."""
     names_edition: bool
 
 
@@ -68,7 +75,7 @@ def rule_set(
     rules_path: str | None = None,
     assignments: Sequence[Assignment] = (),
 ) -> RuleSet:
-    """The rules that a command's flags ask for. Without an edition, it is the game's default."""
+    """The rules that a command's flags ask for. The edition is the game's default if none is named."""
     if rules_path is not None:
         found: RuleSet = parse_rules(read_file(rules_path), rules_path, game_name, edition_name)
     elif game_name is None:
@@ -105,7 +112,7 @@ def read_rules_file(path: str) -> RulesFile:
 def parse_rules(
     data: bytes, file: str, game_name: str | None = None, edition_name: str | None = None
 ) -> RulesFile:
-    """`game_name` and `edition_name` apply if the file names none, and must agree with it otherwise."""
+    """Read and check a rules file. `game_name` and `edition_name` must agree with any that it names."""
     chain = Chain(data, file)
     layers: list[Layer] = []
     game, named_edition = chain.read(game_name, edition_name)
@@ -137,7 +144,7 @@ def parse_rules(
 def _merged(chain: Chain, link: Link, game: AnyGame, base: Any) -> tuple[Any, Layer]:
     """The base with one file's changes. Each file of a chain must give valid rules."""
     author, _ = chain.pop_text(link, "author", "a name")
-    rows, faults = _read_sheets(chain, link, game, base)
+    rows, faults = _read_spreadsheets(chain, link, game, base)
     checked = FileCheck(game, base, link.named, link.lines, rows)
     if faults := faults + checked.faults:
         faults.sort(key=lambda fault: (fault[1].data.get("file", ""), fault[0]))
@@ -146,7 +153,7 @@ def _merged(chain: Chain, link: Link, game: AnyGame, base: Any) -> tuple[Any, La
     return rules, Layer(link.file, link.named, checked.keys, checked.key_lines)
 
 
-def _read_sheets(
+def _read_spreadsheets(
     chain: Chain, link: Link, game: AnyGame, base: Any
 ) -> tuple[dict[Key, RowPlace], list[tuple[int, Refusal]]]:
     """Replace the name of each spreadsheet in the file with its entries. Return their rows and faults."""
@@ -158,18 +165,18 @@ def _read_sheets(
     for table, entry in component_tables(game).items():
         for typed, value in link.named.items():
             if fold(typed) == table and isinstance(value, str):
-                path, data = chain.beside(link, table, value, link.lines.get((typed,), 1))
-                sheet = ComponentSheet(path, typed, entry, names_in(base, link.named))
-                is_read = sheet.read(data)
-                chain.others[path] = sheet.text
+                path, data = chain.read_named(link, table, value, link.lines.get((typed,), 1))
+                spreadsheet = ComponentSpreadsheet(path, typed, entry, names_in(base, link.named))
+                is_read = spreadsheet.read(data)
+                chain.others[path] = spreadsheet.text
                 if not is_read:
-                    raise chain.bad_file(link.file, sheet.faults)
+                    raise chain.bad_file(link.file, spreadsheet.faults)
                 if are_whole:
-                    sheet.replace_all_of(getattr(base, table))
-                link.named[typed] = sheet.entries
-                link.lines |= sheet.lines
-                rows |= sheet.rows
-                faults += sheet.faults
+                    spreadsheet.replace_all_of(getattr(base, table))
+                link.named[typed] = spreadsheet.entries
+                link.lines |= spreadsheet.lines
+                rows |= spreadsheet.rows
+                faults += spreadsheet.faults
     return rows, faults
 
 

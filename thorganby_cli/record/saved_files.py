@@ -16,16 +16,16 @@ from thorganby_cli.record.source import LARGEST_RECORD, decoded, numbered_lines,
 
 WORKBOOKS = (".xlsx", ".xlsm", ".ods")
 CELL_BREAK = "\u2028"
-"""Stands for a line break in a workbook's cell, so that each line of the text is the row of that number."""
+"""Stands for a line break in a workbook's cell, so that line numbers in the CSV equal row numbers."""
 _LARGEST_UNPACKED = 4 * LARGEST_RECORD
 _MOST_CELLS = 2_000_000
 
 
 def as_text(data: bytes) -> bytes:
-    """A text file, whether it was saved as UTF-8, UTF-16 or Windows' ANSI."""
+    """A text file as UTF-8, whether it was saved as UTF-8, UTF-16 or Windows' ANSI."""
     if past_limit := oversize_line(data):
         raise BadText(past_limit, oversize())
-    # The library takes a short text in UTF-8 with a rare sign, such as a true minus, for ANSI.
+    # UTF-8 comes first, since the library mistakes a short text with a rare sign, such as a minus, for ANSI.
     with suppress(UnicodeDecodeError):
         return _require_lines_of_text(data.decode("utf-8-sig").encode())
     from charset_normalizer import from_bytes
@@ -46,7 +46,7 @@ def _require_lines_of_text(data: bytes) -> bytes:
 
 
 def as_text_or_csv(data: bytes, name: str, headings: Collection[str], tab: str = "") -> bytes:
-    """As `as_text`, but a workbook gives CSV: of the `tab` of that name, or the one with these headings."""
+    """Like `as_text`, but a workbook gives one tab as CSV: the one called `tab`, or with these headings."""
     if not name.lower().endswith(WORKBOOKS):
         return as_text(data)
     tabs = _tabs(data)

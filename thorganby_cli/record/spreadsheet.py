@@ -37,26 +37,28 @@ class SheetRow(Struct, frozen=True):
     """The line of the file on which it starts."""
     cells: list[str]
     number: int
-    """As a spreadsheet shows it. A cell may have several lines."""
+    """The row number that a spreadsheet shows. It differs from `line` after a cell of several lines."""
 
 
 class Sheet(Struct):
+    """The rows of a spreadsheet, split at its row of headings."""
+
     above: list[SheetRow]
-    """Titles and the like."""
+    """The rows above the headings, such as a title."""
     headings: SheetRow
-    """Folded, as names are."""
+    """The row of headings, each passed through `fold`."""
     typed_headings: list[str]
     rows: Iterator[SheetRow]
-    """Each has a cell for every heading, and may have more. It raises `BadText` at a stray quote."""
+    """The rows below, each with at least a cell for every heading. A stray quote raises `BadText`."""
 
 
 def read_sheet(data: bytes, wanted: Collection[str], least: int) -> Sheet | None:
-    """In UTF-8 text, the table under the first row, if any, with `least` or more of the wanted headings."""
+    """Read CSV in UTF-8. The headings are the first row with `least` or more of the `wanted` names."""
     text = data.decode()
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
 
     def start(separator: str) -> tuple[int, int]:
-        """How many wanted headings that row has, and its line."""
+        """With this separator, how many wanted names the row of headings has, and its line."""
         for row in islice(_rows(text[:LONGEST_LINE], separator, strict=False), _MOST_ROWS_ABOVE):
             if (found := len({*map(fold, row.cells)}.intersection(wanted))) >= least:
                 return found, row.line
@@ -67,10 +69,11 @@ def read_sheet(data: bytes, wanted: Collection[str], least: int) -> Sheet | None
         return None
     above, rows = [], _rows(text, separator, strict=True)
     while (row := next(rows)).line < first:
-        above += [] if fold(row.cells[0]).startswith("sep=") else [row]  # Excel's line for the separator
+        if not fold(row.cells[0]).startswith("sep="):  # Excel's line that names the separator
+            above.append(row)
     headings = [*map(fold, row.cells)]
     body = (replace(each, cells=each.cells + [""] * (len(headings) - len(each.cells))) for each in rows)
-    # A sheet of several pages repeats its headings.
+    # A spreadsheet of several pages repeats its headings.
     return Sheet(
         above, replace(row, cells=headings), row.cells, (r for r in body if [*map(fold, r.cells)] != headings)
     )
@@ -93,14 +96,14 @@ def _rows(text: str, separator: str, strict: bool) -> Iterator[SheetRow]:
 
 
 def _content(cell: str) -> str:
-    """Without the marks that keep a spreadsheet from taking text for a formula."""
+    """The cell without the marks that keep a spreadsheet from taking text for a formula."""
     cell = cell.strip().replace(CELL_BREAK, "\n")
     marked = _AS_TEXT.fullmatch(cell)
     return (marked[1] or marked[2] or "").strip() if marked else cell
 
 
 def spoiled(cell: str) -> str:
-    """If a spreadsheet has made something else of what was typed in the cell, a message that says so."""
+    """A message if a spreadsheet has turned what was typed into a formula or a date, or else ""."""
     if _ERROR.fullmatch(cell) or cell.startswith(("=+", "=-")):
         return f"the spreadsheet took the cell for a formula, and saved {quoted(cell)}"
     if _DATE.fullmatch(cell):

@@ -18,13 +18,12 @@ DEEPEST = 32
 _NOT_REASONS = ("", "false", "no", "0", "null", "none")
 _NOT_DATA = re.compile(rf"[\s{INVISIBLE}]*+(#|//|```|~~~|\Z)")
 _STRING = r'"(?:[^"\\]|\\.)*+"?'
-# Few records need these two, so they are not compiled at start-up.
 _STRING_OR_SPACE = rf"({_STRING})|[\s{INVISIBLE}]"
 _STRING_OR_MARK = rf"{_STRING}|[\[\]{{}}#]|//"
 
 
 class _Repeating(dict[str, Any]):
-    """An object with a key given twice. That matters only if its line is not struck out."""
+    """An object with a key given twice. It is refused later, unless its line is struck out."""
 
     repeated = ""
 
@@ -102,7 +101,7 @@ def void_reason(typed: dict[str, Any]) -> str | None:
 
 
 def is_a_reason(text: str) -> bool:
-    """Whether a `void` with this text strikes its line out. A script may write others for "not void"."""
+    """Whether a `void` with this text strikes its line out. "false", "no" and the like do not."""
     return fold(text) not in _NOT_REASONS
 
 

@@ -16,15 +16,18 @@ from thorganby_cli.record.source import data_lines, decoded
 from thorganby_cli.record.syntax import is_data, locate_object, void_reason
 
 KEY = "correction"
-"""A field of a struck-out line, and a key in the `meta` of an added one."""
+"""Where a mark is stored: as a field of a struck-out line, and in the `meta` of an added line."""
 NOTE_ADDED = {"note_added": True}
-"""In the `meta` of a line that has lost its mark, but not what the correction added to its note."""
+"""In the `meta` of an exported line: a correction added to its note, though the export has no marks."""
 _AMENDMENTS = "amendments"
 _QUOTED_KEY = f'"{KEY}"'.encode()
 _ENDS_A_COMMENT = rf'(?s)(# void .*) # ("{KEY}":\{{"number".*\}})\s*'
 
 AddedNote = Literal["added later", "let stand", "re-aimed", "turn shifted"]
-"""What a correction adds to a line's `note`, before a colon and its reason."""
+"""The labels that a correction adds to a line's `note`, before a colon and its reason.
+
+Stored records hold them and `own_note` looks for them, so they are part of the format: do not reword them.
+"""
 
 
 class Total(Struct):
@@ -33,33 +36,36 @@ class Total(Struct):
 
 
 class EarlierResult(Struct):
+    """The result of a game before a correction changed it."""
+
     players: Annotated[list[Total], Meta(min_length=1)]
     winners: list[str]
 
     def with_names(self, names: list[str]) -> "EarlierResult":
-        """With each name that has been corrected since as it is now."""
-        seats = zip(self.players, names, strict=False) if len(names) == len(self.players) else ()
-        now = {old.name: new for old, new in seats if old.name not in names}
+        """The result with the players' current names, in case any was corrected later."""
+        if len(names) != len(self.players):
+            return self
+        now = {old.name: new for old, new in zip(self.players, names, strict=True) if old.name not in names}
         players = [Total(now.get(each.name, each.name), each.total) for each in self.players]
         return EarlierResult(players, [now.get(name, name) for name in self.winners])
 
 
 class Mark(Struct, omit_defaults=True):
-    """Each line of a correction has the first three fields, and its first line has the rest too."""
+    """What a correction stores on its lines. The fields from `why` on are only on its first line."""
 
     number: Positive
-    """Their order in the file is not the order in which corrections were made."""
+    """Corrections are numbered in the order in which they were made, which is not that of their lines."""
     time: str
     reverts: int = 0
     """The number of the correction that this one takes back."""
     why: str = ""
     digest: str = ""
-    """Of the record just after it, to tell whether anything has been entered since."""
+    """The record's digest just after the correction, to tell whether anything has been entered since."""
     renames: dict[str, str] = {}
     mends: bool = False
-    """Whether the record had an error before it."""
+    """Whether the record had an error before the correction."""
     amends: bool = False
-    """Whether it was made after the game had ended."""
+    """Whether the correction was made after the game had ended."""
     before: EarlierResult | None = None
 
 
@@ -71,7 +77,7 @@ def read_mark(value: object) -> Mark | None:
     try:
         return None if value is None else msgspec.convert(value, Mark, strict=False)
     except msgspec.ValidationError:
-        return None  # another tool's
+        return None  # another tool uses the same key
 
 
 def with_mark(line: Line, mark: Mark) -> Line:
@@ -85,7 +91,7 @@ def without_mark(meta: dict[str, Any] | None) -> dict[str, Any] | None:
 
 
 def with_amendments(header: Header, marks: list[Mark]) -> Header:
-    """The header of an export. It has no struck-out lines, so it must say itself how it was amended."""
+    """The header with these amendments in its `meta`, for an export, which has no marks on its lines."""
     kept = [
         Mark(n, each.time, why=each.why, amends=True, before=each.before) for n, each in enumerate(marks, 1)
     ]
@@ -106,7 +112,7 @@ def as_field(mark: object) -> str:
 
 
 def split_comment(text: str) -> tuple[str, str]:
-    """A line that was struck out as a comment, and the field of the mark that ends it, if any."""
+    """Split a line that was struck out as a comment into its text and the mark at its end, if any."""
     match = re.fullmatch(_ENDS_A_COMMENT, text)
     return (match[1], match[2]) if match else (text, "")
 
@@ -122,7 +128,7 @@ def _fields(raw: bytes) -> dict[str, Any]:
 
 
 def _marked_lines(data: bytes) -> Iterator[tuple[int, bytes]]:
-    """The numbered lines that hold the key. Most records have none, and then no line is looked at."""
+    """The numbered lines that contain `KEY`, found without splitting the record into lines."""
     text, number, start, end = as_utf8(data), 1, 0, 0
     while (found := text.find(_QUOTED_KEY, end)) >= 0:
         number += text.count(b"\n", start, found)
@@ -131,7 +137,7 @@ def _marked_lines(data: bytes) -> Iterator[tuple[int, bytes]]:
 
 
 def digest(data: bytes) -> str:
-    """Of the lines that count and have no mark."""
+    """A checksum of the lines that are not comments, not struck out, and have no mark."""
     total = 0
     for _, raw in data_lines(data):
         is_struck = b"void" in raw and void_reason(_fields(raw)) is not None
@@ -149,16 +155,17 @@ class Trail:
         self.struck: dict[int, int] = {}
         """For each line that a correction struck out, that correction's number."""
         self.added: dict[int, int] = {}
+        """The same for each line that a correction added."""
         for number, raw in _marked_lines(data):
             if until is not None and number > until:
                 break
             fields = _fields(raw)
             if void_reason(fields) is not None:
-                self._note(self.struck, number, fields.get(KEY))
+                self._add_mark(self.struck, number, fields.get(KEY))
             if isinstance(meta := fields.get("meta"), dict):
-                self._note(self.added, number, meta.get(KEY))
+                self._add_mark(self.added, number, meta.get(KEY))
 
-    def _note(self, lines: dict[int, int], number: int, value: object) -> None:
+    def _add_mark(self, lines: dict[int, int], number: int, value: object) -> None:
         if mark := read_mark(value):
             lines[number] = mark.number
             if mark.why or mark.number not in self.marks:
@@ -170,7 +177,7 @@ class Trail:
 
     @property
     def standing(self) -> list[Mark]:
-        """Those that have not been taken back, oldest first."""
+        """The corrections that have not been taken back, oldest first."""
         reverted = {mark.reverts for mark in self.marks.values()}
         return [self.marks[number] for number in sorted(self.marks) if number not in reverted]
 

@@ -55,7 +55,7 @@ class LockedFile:
             raise CannotRun(f"cannot write {self._path}: a record holds at most {LARGEST_RECORD >> 20} MiB")
 
     def _saved_by_another(self) -> CannotRun:
-        """Editors ignore the lock, so this can happen while it is held."""
+        """The error for a file that changed while it was locked, since editors ignore the lock."""
         return CannotRun(f"{self._path} was saved by another program just now; nothing was written")
 
 
@@ -151,7 +151,7 @@ def _writable(path: str, target: str) -> os.stat_result:
     status = os.stat(target)
     if not stat.S_ISREG(status.st_mode):
         raise CannotRun(f"cannot write {path}: it is not a file")
-    if not os.access(target, os.W_OK) or not status.st_mode & 0o222:  # root passes the first test
+    if not os.access(target, os.W_OK) or not status.st_mode & 0o222:  # os.access always allows root
         raise CannotRun(f"cannot write {path}: it is read-only")
     return status
 

@@ -29,7 +29,7 @@ def _subjects(position: Position, pin: Expect) -> Iterator[Subject]:
 
 
 def _pins(position: Position) -> list[Expect]:
-    """One for each player, and one for the game."""
+    """The pins of the position: one for each player, and one for the game."""
     game, state = position.game, position.state
     fields: list[dict[str, Any]] = [
         {"player": player.name, "holds": player.holds, "score": player.total, "items": player.items}

@@ -15,7 +15,7 @@ _FORMULA = re.compile(r'(^|;)(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])')
 
 
 def csv_line(row: Iterable[Cell]) -> str:
-    """Without a line end."""
+    """The row as a line of CSV, without a line end."""
     text = io.StringIO()
     csv.writer(text, lineterminator="").writerow(map(_escaped, row))
     return text.getvalue()

@@ -11,7 +11,7 @@ from thorganby_cli.render import svg
 
 
 class _Compiled(BytecodeCache):
-    """Compiling takes longer than rendering, so a process that makes many pages does it once."""
+    """Keeps compiled templates in memory, since compiling one takes longer than rendering it."""
 
     def __init__(self) -> None:
         self._code: dict[str, CodeType | None] = {}

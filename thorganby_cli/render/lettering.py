@@ -45,7 +45,7 @@ _BREAK = re.compile(rf"{_SPACE.pattern}|(?<=\w-)(?=[^\W\d])|(?<=\w)(?=[\u3041-\u
 
 
 class Paragraph(Struct, frozen=True):
-    """A phrase stays on one line if it can. `size` is the largest font size that is wanted."""
+    """Text to fit. Each phrase stays on one line if it can, and `size` is the largest font size wanted."""
 
     phrases: tuple[str, ...]
     size: float

@@ -12,7 +12,7 @@ def breadth(block: list[str]) -> int:
 
 
 def packed(blocks: Iterable[list[str]], width: int, height: int) -> tuple[list[str], int]:
-    """Lay the blocks out in columns, in as few lines as can be. Also returns how many did not fit."""
+    """Lay the blocks out in columns, in as few lines as possible. Also return how many did not fit."""
     sized = [(block, breadth(block)) for block in blocks if block]
     columns, left_out = _columns(sized, width, height)
     if not left_out:

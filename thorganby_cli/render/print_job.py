@@ -28,7 +28,7 @@ def in_bold(value: object) -> Markup:
 
 
 class PrintJob:
-    """If `state` is given, the sheets are for that record's players and boards."""
+    """One set of printable sheets. If `state` is given, they are for that record's players and boards."""
 
     def __init__(self, game: AnyGameRules, edition: str, rules: Any, state: Any = None) -> None:
         self.game = game

@@ -20,7 +20,7 @@ HEIGHT = 2 / sqrt(3)
 _CORNERS = ((0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1))
 _NEIGHBOURS = ((1, -1), (1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1))
 _THIN, _USUAL, _WIDE, _CAPITAL, _BOLD = 0.28, 0.56, 0.78, 0.12, 1.05
-_NARROWEST = 0.64  # of its natural width
+_NARROWEST = 0.64  # the fraction of its natural width to which text may be narrowed
 
 
 def centre(at: Axial, width: float) -> Point:
@@ -61,9 +61,9 @@ def points(path: Iterable[Point]) -> str:
 
 @lru_cache(maxsize=4096)
 def text(words: str, y: float, room: float, size: float, is_tag: bool = False) -> Markup:
-    """A line of text, narrowed or at last cut to fit `room`. It keeps its height, so that it can be read.
+    """A line of text that is narrowed to fit `room`, and cut if that is not enough. It keeps its height.
 
-    A tag is bold, and is never cut.
+    A player's tag is bold, and is never cut.
     """
     words = visible(words)
     most = room / (size * _NARROWEST)

@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 
 def tags_for(names: list[str]) -> list[str]:
-    """An initial. Where names share it, each adds a letter that sets it apart: Mark is Mk, and Maria Mi."""
+    """Each name's initial. Names that share one add a letter that differs: Mark is Mk, and Maria Mi."""
     spelled = ["".join(filter(str.isalnum, normalize("NFC", name).title())) or name for name in names]
     tags: list[str] = []
     for seat, name in enumerate(spelled):
@@ -16,7 +16,7 @@ def tags_for(names: list[str]) -> list[str]:
 
 def _with_second_letter(name: str, rivals: list[str], taken: list[str]) -> str:
     def shared(place: int) -> tuple[int, bool]:
-        """The best letter is one that no rival has there, and that starts a word."""
+        """The sort key of a letter: best is one that no rival has in that place, and that starts a word."""
         return sum(rival[place : place + 1] == name[place] for rival in rivals), name[place].islower()
 
     for place in sorted(range(1, len(name)), key=shared):

@@ -44,7 +44,7 @@ def display_width(text: str) -> int:
 
 
 def _is_one_column_each(text: str) -> bool:
-    """True of ASCII, and of such text as `José` and `§4`. It saves the slow import of wcwidth."""
+    """True of ASCII, and of such text as `José` and `§4`, which can do without the slow import of wcwidth."""
     return text.isascii() or max(text) < _FIRST_COMBINING_MARK
 
 
@@ -90,6 +90,7 @@ def wrapped_json(json: str, width: int, most: int) -> list[str]:
 
 def wrapped(text: str, width: int, lead: str = "", hang: str | None = None) -> list[str]:
     """Wrap a paragraph after `lead`. Later lines start with `hang`, or else line up with the first."""
+    # textwrap counts characters, not columns, and wcwidth.wrap takes quadratic time over a long word.
     hang = " " * display_width(lead) if hang is None else hang
     width = max(min(width, _WIDEST_PROSE), display_width(hang) + _LEAST_ROOM)
     if display_width(lead + text) <= width:

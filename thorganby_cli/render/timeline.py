@@ -14,7 +14,7 @@ class Piece(Struct, frozen=True, gc=False, cache_hash=True):
     """Something to draw. Its fields are plain values, so two pieces that look the same are equal."""
 
     slot: str
-    """Where on the page it goes."""
+    """Where on the page the piece goes."""
     order: int
     """Within a slot, pieces are drawn in this order."""
 
@@ -41,22 +41,22 @@ class Count(Piece, frozen=True):
 class Appearance(Struct):
     piece: Piece
     steps: str
-    """The steps at which it shows: `0-4 7 9-12`."""
+    """The steps at which the piece shows: `0-4 7 9-12`."""
     at_end: bool
     is_new: bool
-    """Whether the last step brought it."""
+    """Whether the piece appeared at the last step."""
 
 
 class Drawn:
-    """How much has been drawn of each dict that only grows, so that a step costs no more in a long game."""
+    """Tracks how many items of each growing dict have been drawn, so that a step draws only the new ones."""
 
     def __init__(self) -> None:
         self._lengths: dict[str, int] = {}
 
-    def added(self, name: str, table: dict[K, V]) -> list[tuple[K, V]]:
-        """The items that the table has gained since the last call with that name."""
-        count, self._lengths[name] = len(table) - self._lengths.get(name, 0), len(table)
-        return [*islice(reversed(table.items()), count)][::-1]
+    def added(self, name: str, items: dict[K, V]) -> list[tuple[K, V]]:
+        """The items that the dict has gained since the last call with that name."""
+        count, self._lengths[name] = len(items) - self._lengths.get(name, 0), len(items)
+        return [*islice(reversed(items.items()), count)][::-1]
 
 
 class Timeline:
@@ -68,7 +68,7 @@ class Timeline:
         """By slot, the steps at which each piece comes and goes, in turn."""
 
     def add_step(self, pieces: list[Piece], lasting: list[Piece], *, afresh: bool) -> None:
-        """Add a step that shows both lists, and unless it starts `afresh`, the earlier lasting pieces."""
+        """Add a step. `pieces` show only in this step, and `lasting` ones until a step starts `afresh`."""
         before, now = self._showing, [*lasting, *pieces]
         if afresh:
             before, self._lasting = before.union(self._lasting), []

@@ -1,4 +1,4 @@
-"""`KEY=VALUE`, as `--set` takes it. Unlike a rules file, it can change one amount or one item of a list."""
+"""Assignments: `KEY=VALUE`, as `--set` takes it. One can change a single amount or item of a list."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -26,7 +26,7 @@ _NOT_RULES = {
     "extends": "give the file with --rules",
     "author": "write it in a rules file",
 }
-"""What a rules file says about itself, and where to say it instead."""
+"""The keys of a rules file that are not rules, each with where to give it instead."""
 
 
 class Assignment(Struct, frozen=True):
@@ -78,7 +78,7 @@ def resolved(game: AnyGameRules, values: dict[str, Any], assignment: Assignment)
 
 
 def games_with_keys(games: Iterable[AnyGameRules], assignments: list[Assignment]) -> list[str]:
-    """The ids of the games that have these keys and take these values. It is an error if none does."""
+    """The ids of the games that accept these keys and values. Raise `CannotRun` if none does."""
     found, faults = [], []
     for game in games:
         values = msgspec.to_builtins(edition(game, game.default_edition))
@@ -95,7 +95,7 @@ def games_with_keys(games: Iterable[AnyGameRules], assignments: list[Assignment]
 
 
 def explained(assignments: Sequence[Assignment], refusal: Refusal) -> CannotRun:
-    """A fault in the assignments, as the error of a command."""
+    """The command's error for a refusal, naming the assignments that caused it."""
     key = [*map(fold, refusal.key)] if isinstance(refusal, BadValue) else []
 
     def is_at_fault(assignment: Assignment) -> bool:
@@ -114,7 +114,7 @@ def _names(declared: Declaration, here: Any, values: dict[str, Any]) -> Names:
 
 
 def _leaves(game: AnyGameRules, key: Key, value: Any) -> Iterator[tuple[Key, Any]]:
-    """A table's values one by one, so that it leaves the other assignments to that table standing."""
+    """Split a table into its values, so that assigning it keeps earlier assignments to its other keys."""
     declared = declaration_at(game.rules_type, key)
     if declared and declared.is_table and value and isinstance(value, dict):
         for name, part in value.items():

@@ -1,4 +1,4 @@
-"""Which keys are an author's own. The rules hold that, so it goes into a header with the other changes."""
+"""Which keys are an author's own. That is stored in the rules, so a header keeps it like any change."""
 
 from collections.abc import Iterable
 from typing import Any

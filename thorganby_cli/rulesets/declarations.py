@@ -17,15 +17,15 @@ class Declaration(Struct, kw_only=True):
     """The declaration of one key, or that of every entry of a table or every item of a list."""
 
     annotation: Any
-    """Its type, without `| None`."""
+    """The type, without `| None`."""
     about: About = About()
     default: Any = UNSET
     fields: "dict[str, Declaration]" = {}
-    """For a `RulesTable`."""
+    """The declarations of the keys, if this is a `RulesTable`."""
     each: "Declaration | None" = None
-    """For a dict or a list."""
+    """The declaration of every entry or item, if this is a dict or a list."""
     ids: Defines | RefersTo | None = None
-    """How this text is marked, or the keys of this dict."""
+    """Whether this text, or each key of this dict, defines an id or refers to one."""
     is_table: bool = False
     """A table merges key by key. Any other value, such as a list or amounts, is replaced whole."""
 
@@ -39,7 +39,7 @@ class Declaration(Struct, kw_only=True):
 
     @property
     def is_list_of_names(self) -> bool:
-        """One name may then be written without [ ]."""
+        """Whether this is a list of references, for which one name may be written without [ ]."""
         return isinstance(self.type, types.ListType) and bool(
             self.each and isinstance(self.each.ids, RefersTo)
         )

@@ -12,7 +12,7 @@ from thorganby_cli.rulesets.merging import Changes, as_changes, as_data, value_a
 
 
 class KeyDifference(Struct):
-    """A side is None if it has no such key."""
+    """A key with its two values. A value is None if that rule set has no such key."""
 
     key: str
     before: Any
@@ -36,7 +36,7 @@ def differing_keys(before: Any, after: Any) -> list[Key]:
 
 
 def changed_rules(before: Any, after: Any) -> list[Key]:
-    """The differing keys but `name`, which only labels the rule set."""
+    """The differing keys except `name`, which only labels the rule set."""
     return [key for key in differing_keys(before, after) if key != ("name",)]
 
 

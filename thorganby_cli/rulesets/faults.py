@@ -36,13 +36,13 @@ class FileCheck:
         rows: dict[Key, RowPlace] | None = None,
     ) -> None:
         self.faults: list[tuple[int, Refusal]] = []
-        """In order of line. The line is 0 for a value that the file does not touch."""
+        """The faults with their lines, in order. The line is 0 for a value that the file does not touch."""
         self._rules_type = game.rules_type
-        self._edition = as_data(base)
+        self._base = as_data(base)
         self._merger = Merger(game, base, self._add)
         self.key_lines = KeyLines(lines, self._merger.spellings, rows or {})
         self._misspelt: set[Key] = set()
-        """The keys that unknown ones were taken for."""
+        """The declared keys that unknown keys seem to be misspellings of."""
         self._misplaced: set[Key] = set()
         """Top-level keys that stand under a [heading]."""
         self._merged = False
@@ -52,10 +52,10 @@ class FileCheck:
             self._merger.check()
         self.faults.sort(key=lambda fault: fault[0])
         self.keys = self._merger.changed
-        """Those that the file sets or deletes, by id."""
+        """The keys that the file sets or deletes, by id."""
 
     def rules(self) -> Any:
-        """Only if there are no `faults`, and the changes held nothing `INVALID`."""
+        """The merged rules. Call this only if there are no `faults`, and no change was `INVALID`."""
         return self._merger.rules()
 
     def _add(self, fault: BadValue) -> None:
@@ -79,7 +79,7 @@ class FileCheck:
             raise _TooManyFaults
 
     def _follows_from_another(self, fault: BadValue) -> bool:
-        """A misspelt key may not be the one that it was taken for, so its value need not suit that one."""
+        """Whether the fault is in the value of a key that was already reported as misplaced or misspelt."""
         return fault.key in self._misplaced or (fault.key in self._misspelt and fault.name is None)
 
     def _explain_toml(self, fault: BadValue) -> None:
@@ -96,11 +96,11 @@ class FileCheck:
             fault.remedies = [*did_you_mean(name, top_level)] or fault.remedies
 
     def _inherited(self, fault: BadValue) -> Key | None:
-        """If the value at fault is the edition's, the key to set in order to replace it."""
+        """If the value at fault is inherited, the key that the file must set to replace it."""
         along = declarations_along(self._rules_type, fault.key)
         whole = next((fault.key[:n] for n, each in enumerate(along, 1) if not each.is_table), fault.key)
         in_file = respelt(whole, self.key_lines.spellings) in self.key_lines.lines
-        return None if in_file or value_at(self._edition, whole) is None else whole
+        return None if in_file or value_at(self._base, whole) is None else whole
 
     def _deletion(self, fault: BadValue) -> Key | None:
         """The key that deletes what the faulty value refers to."""

@@ -21,7 +21,7 @@ class RulesIdentity(Struct, frozen=True, kw_only=True):
 
     id: str
     name: str
-    """What the record calls it, if that is not the edition's name."""
+    """The name of the rule set, or "" if that is the edition's."""
     edition: str
     changes: dict[str, Any]
     """By dotted key, each value that differs from the edition's; None if deleted or unset."""

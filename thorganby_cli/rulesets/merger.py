@@ -18,7 +18,7 @@ from thorganby_cli.rulesets.references import References, referred_id
 
 
 class Merger:
-    """Call `merge`, then `check`. If neither reported a fault, `rules` gives the result."""
+    """Applies changes to rules. Call `merge`, then `check`, then `rules` if neither reported a fault."""
 
     def __init__(self, game: AnyGameRules, base: Any, report: OnFault) -> None:
         self.changed: list[Key] = []
@@ -112,16 +112,18 @@ class Merger:
             values[name] = {}
         before = len(self.changed)
         self._merge_table(values[name], change, table, key)
-        if is_new and len(self.changed) == before:
+        if not is_new:
+            return
+        if len(self.changed) == before:
             self.changed.append(key)
-        for field, declared in table.fields.items() if is_new else ():
+        for field, declared in table.fields.items():
             if (other := declared.about.needed_unless_zero) and field not in values[name]:
                 self._left_out.append(((*key, field), other))
 
     def _by_id(
         self, values: dict[str, Any], changes: dict[str, Any], entry: Declaration, key: Key
     ) -> list[tuple[str, Any]]:
-        """Each change but null, under the id of the entry that it changes or adds."""
+        """Each change that is not null, under the id of the entry that it changes or adds."""
         names = entry_names("entry", values) if entry.fields else Names("entry", values)
         found = []
         for typed, change in self._coercer.without_repeats(changes, key, names).items():
@@ -148,7 +150,7 @@ class Merger:
                 self._report(BadValue(key, "cannot be deleted during a game"))
 
     def _report_with_help(self, fault: BadValue) -> None:
-        """An incomplete new entry is most often an existing one with a misspelt id."""
+        """Report the fault. A new entry that lacks a key is most often an old one with a misspelt id."""
         if isinstance(fault, MissingKey) and len(fault.key) == 3:
             table, id_ = getattr(self._base, fault.key[0]), fault.key[1]
             if isinstance(table, dict):

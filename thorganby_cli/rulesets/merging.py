@@ -25,7 +25,7 @@ Changes = dict[str, Any]
 
 
 def rules_for(game: AnyGameRules, edition_name: str, changes: Changes | None = None) -> Any:
-    """An edition with a header's changes. A complete edition is checked by the tests, not at each start."""
+    """An edition with a header's changes. An unchanged edition is checked only if it is blank."""
     if not changes and edition_name not in game.blank_editions:
         return edition(game, edition_name)
     return _rules_for(game, edition_name, msgspec.json.encode(changes or {}))
@@ -47,7 +47,7 @@ def merged(
 
 
 def merged_unchecked(game: AnyGameRules, base: Any, changes: Changes) -> tuple[Any, list[Key]]:
-    """As `merged`, but the values are not checked against each other, since more changes may follow."""
+    """Like `merged`, but the values are not checked against each other, since more changes may follow."""
     merger = _merger(game, base)
     merger.merge(changes)
     return merger.rules(), merger.changed
@@ -79,7 +79,7 @@ def flattened(rules: Any, *, defaults: bool = True) -> dict[Key, Any]:
     """Each value that a change replaces whole, as plain data, in the order of declaration.
 
     Without `defaults`, a key that has its default is left out, so adding a key does not change the result.
-    With them, only an entry leaves keys out: those whose default is empty, like `takes = {}` of a building.
+    With `defaults`, only a component's keys that have an empty default are left out, such as `takes = {}`.
     """
 
     def leaves(value: Any, declared: Declaration, key: Key, in_entry: bool) -> Iterator[tuple[Key, Any]]:

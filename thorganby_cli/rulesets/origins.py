@@ -1,4 +1,4 @@
-"""What each key means, and whose value it holds. A designer must never take our number for their own."""
+"""What each key means, and whose value it holds: the rulebook's, ours, an author's, or a changed one."""
 
 from typing import Any, Literal
 
@@ -17,7 +17,7 @@ Origin = Literal["rulebook", "ours", "changed", "author"]
 
 
 def _about(game: AnyGameRules, key: Key) -> About:
-    """An entry with no description of its own, such as a board, takes that of its table."""
+    """The key's `About`. An entry with none of its own, such as a board, takes that of its table."""
     abouts = [declared.about for declared in declarations_along(game.rules_type, key)]
     return next((about for about in reversed(abouts) if about.meaning), About())
 
@@ -38,11 +38,14 @@ def origin(game: AnyGameRules, edition_name: str, rules: Any, key: Key) -> Origi
     value = value_at(rules, key)
     if value != value_at(edition(game, edition_name), key):
         return "changed"
-    return "rulebook" if source_of(game, key) and _is_as_first(game, key, value) else "ours"
+    return "rulebook" if source_of(game, key) and _is_first_editions(game, key, value) else "ours"
 
 
-def _is_as_first(game: AnyGameRules, key: Key, value: Any) -> bool:
-    """A source vouches only for the first edition's value: for a later component, that of all its like."""
+def _is_first_editions(game: AnyGameRules, key: Key, value: Any) -> bool:
+    """Whether the value is the first edition's, which is the only one that a key's source is cited for.
+
+    For a component that was added later, every component of that table in the first edition must have it.
+    """
     first = edition(game, game.editions[0])
     is_later = value_at(first, key[:-1]) is None
     keys = [(*key[:-2], id_, key[-1]) for id_ in value_at(first, key[:-2]) or ()] if is_later else [key]

@@ -9,13 +9,14 @@ from thorganby_cli.rulesets.toml_text import LineNumbers
 
 
 class RowPlace(Struct, frozen=True):
-    """A row of a spreadsheet, by the number that the spreadsheet shows. It can differ from the line's."""
+    """A row of a spreadsheet. `number` is the one that a spreadsheet shows, not that of a line."""
 
     file: str
     number: int
     columns: list[Key] = []
 
     def mark(self, refusal: Refusal, column: str = "") -> Refusal:
+        """Add this row, and the column if any, to the refusal's message and data."""
         where = f"row {self.number}, column {quoted(column)}" if column else f"row {self.number}"
         refusal.message = f"{where}: {refusal.message}"
         refusal.data.update(file=self.file, row=self.number, column=column or None)
@@ -32,10 +33,10 @@ class KeyLines(Struct):
     lines: LineNumbers
     spellings: dict[Key, str]
     rows: dict[Key, RowPlace] = {}
-    """For each entry that comes from a spreadsheet. Its `lines` are those of the spreadsheet."""
+    """The row of each entry that comes from a spreadsheet. For those, `lines` refers to the spreadsheet."""
 
     def path_to(self, key: Key, name: str | None = None) -> Key:
-        """The key as typed, with the entry `name` in it; else the nearest table round it in the file."""
+        """The key, or its entry `name`, as the file spells it. If the file lacks it, the nearest parent."""
         typed = respelt(key, self.spellings)
         if name is not None:
             typed += (name if (*typed, name) in self.lines else self.spellings.get((*key, name), name),)

@@ -25,7 +25,7 @@ NamesOf = Callable[[RefersTo], Names | None]
 _EMPTY = ("", NOTHING, "none", "-")
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 _TOKEN = re.compile(r'"(?:[^"\\]|\\.)*+"?|[^\W_]++|.', re.DOTALL)
-_JOINTS = (",", ";", "+", "&", "\n", "and", "or")
+_SEPARATORS = (",", ";", "+", "&", "\n", "and", "or")
 _COUNT_FIRST = re.compile(r"(-?[0-9][0-9.]*+)(?:\s*+(?:[*\u00d7]|x\s))?\s*+(.+)", re.IGNORECASE)
 _COUNT_LAST = re.compile(r"(.+)(?:[:=*\u00d7]|\sx?)\s?(-?[0-9][0-9.]*+)", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
@@ -34,16 +34,16 @@ _DECIMAL_COMMA = re.compile(r"[+-]?[0-9]++,0++")
 
 
 def read_value(text: str, declared: Declaration | None, key: Key, names_of: NamesOf) -> Any:
-    """The value as plain data. It raises a `BadValue` where the text is broken or can be read in two ways."""
+    """The value as plain data. Raise `BadValue` if the text is broken or can be read in two ways."""
     text = text.strip()
     if declared is None:
         return text
     options = declared.type.types if isinstance(declared.type, types.UnionType) else (declared.type,)
     kinds, word = {type(option) for option in options}, fold(text)
     if declared.default is None and word == "false":
-        return False  # it unsets the key
+        return False  # false unsets the key
     if declared.each and types.ListType in kinds and not text.startswith("{"):
-        items = split(text[1:-1]) if _is_within(text, "[]") else _parts(text, _JOINTS)
+        items = split(text[1:-1]) if _is_within(text, "[]") else _parts(text, _SEPARATORS)
         return [read_value(item, declared.each, key, names_of) for item in items]
     if (declared.each or declared.fields) and _is_within(text, "{}"):
         pairs = [_pair(part, key) for part in split(text[1:-1])]
@@ -60,13 +60,17 @@ def read_value(text: str, declared: Declaration | None, key: Key, names_of: Name
     return unquoted(text)
 
 
-def split(text: str, joints: tuple[str, ...] = (",",)) -> list[str]:
-    """The parts between the joints that are outside all brackets and double quotes."""
+def split(text: str, separators: tuple[str, ...] = (",",)) -> list[str]:
+    """The parts between the separators that are outside all brackets and double quotes."""
     parts, start, depth = [], 0, 0
     for token in _TOKEN.finditer(text):
         depth += (token[0] in ("[", "{")) - (token[0] in ("]", "}"))
         before, after = text[token.start() - 1 : token.start()], text[token.end() : token.end() + 1]
-        if not depth and token[0].lower() in joints and (not token[0].isalpha() or before == after == " "):
+        if (
+            not depth
+            and token[0].lower() in separators
+            and (not token[0].isalpha() or before == after == " ")
+        ):
             parts.append(text[start : token.start()])
             start = token.end()
     return [part.strip() for part in (*parts, text[start:]) if part.strip()]
@@ -84,8 +88,8 @@ def _is_within(text: str, ends: str) -> bool:
     return len(text) > 1 and text[0] + text[-1] == ends
 
 
-def _parts(text: str, joints: tuple[str, ...]) -> list[str]:
-    return [] if fold(text) in _EMPTY else split(text, joints)
+def _parts(text: str, separators: tuple[str, ...]) -> list[str]:
+    return [] if fold(text) in _EMPTY else split(text, separators)
 
 
 def _pair(text: str, key: Key) -> tuple[str, str]:
@@ -115,7 +119,7 @@ def _number(text: str, key: Key) -> str | float:
 
 def _amounts(text: str, key: Key, names: Names | None) -> dict[str, Any]:
     pairs = []
-    for part in _parts(text, _JOINTS[:-1]):  # "or" would offer a choice
+    for part in _parts(text, _SEPARATORS[:-1]):  # "or" would offer a choice
         part, count = " ".join(plain(part).split()), "1"
         if names and names.matches(part):
             name = part
@@ -129,11 +133,11 @@ def _amounts(text: str, key: Key, names: Names | None) -> dict[str, Any]:
             name, count = found[1].rstrip(" :=*\u00d7"), found[2]
         else:
             name = part
-        pairs.append((_in_either_number(unquoted(name), names), _number(count, key)))
+        pairs.append((_singular_or_plural(unquoted(name), names), _number(count, key)))
     return _table(pairs, key)
 
 
-def _in_either_number(name: str, names: Names | None) -> str:
-    """`1 log` names logs, and `2 bakeries` the bakery."""
+def _singular_or_plural(name: str, names: Names | None) -> str:
+    """The form of the name that the rules know: `1 log` names logs, and `2 bakeries` the bakery."""
     forms = (name, f"{name}s", re.sub("(?i)s$", "", name), re.sub("(?i)ies$", "y", name))
     return next((form for form in forms if names and names.matches(form)), name)

@@ -29,6 +29,8 @@ def referred_id(names: Names, typed: str, key: Key, report: OnFault) -> Any:
 
 
 class References:
+    """Checks the ids in a rule set that is still plain data, and resolves the references to them."""
+
     def __init__(self, values: dict[str, Any], coercer: Coercer) -> None:
         self.ids: dict[Key, str] = {}
         """The id of each entry of a table that is keyed by references."""
@@ -99,11 +101,11 @@ class References:
                 del self.ids[*key, typed]
                 resolved[typed] = INVALID
             else:
-                resolved[self._noted(id_, typed, key)] = entry
+                resolved[self._note_spelling(id_, typed, key)] = entry
         return resolved
 
     def _amounts(self, amounts: dict[str, Any], reference: RefersTo, key: Key) -> dict[str, Any]:
-        """An amount of 0 is as if it were not named."""
+        """The amounts by id, without those of 0."""
         resolved = {}
         for typed, count in self._coercer.without_repeats(amounts, key, self._names(reference)).items():
             if not count:
@@ -111,15 +113,15 @@ class References:
             if (id_ := self._id(reference, typed, key)) is INVALID:
                 resolved[typed] = INVALID
             else:
-                resolved[self._noted(id_, typed, key)] = count
+                resolved[self._note_spelling(id_, typed, key)] = count
         return resolved
 
     def _id(self, reference: RefersTo, typed: str, key: Key) -> Any:
         names = self._names(reference)
         return typed if names is None else referred_id(names, typed, key, self._report)
 
-    def _noted(self, id_: str, typed: str, key: Key) -> str:
-        """The id, after noting how it was typed."""
+    def _note_spelling(self, id_: str, typed: str, key: Key) -> str:
+        """Note how the id was typed, and return it."""
         if id_ != typed:
             spellings = self._coercer.spellings
             spellings[*key, id_] = spellings.get((*key, typed), typed)

@@ -15,7 +15,7 @@ from thorganby_cli.engine.names import CURLY_QUOTES, INVISIBLE
 from thorganby_cli.engine.words import quoted
 
 LineNumbers = dict[Key, int]
-"""By key as it was typed. The items of a list are numbered from 1."""
+"""The line of each key, as the key was typed. The items of a list are numbered from 1."""
 
 _SPACE = rf"(?:[^\S\n]|[{INVISIBLE}])"
 _TOKEN = re.compile(
@@ -35,13 +35,13 @@ _MOST_TOKENS = 200_000  # more than fit in the header of a record
 
 def read_toml(text: str, deepest: int) -> tuple[dict[str, Any], LineNumbers]:
     scanner = _Scanner(deepest)
-    tidy = "".join(scanner.tidied(token.lastgroup, token[0]) for token in _TOKEN.finditer(text))
+    tidied = "".join(scanner.tidy(token.lastgroup, token[0]) for token in _TOKEN.finditer(text))
     try:
-        return tomli.loads(tidy, parse_float=_float), scanner.lines
+        return tomli.loads(tidied, parse_float=_float), scanner.lines
     except tomli.TOMLDecodeError as error:
-        line = error.lineno if error.pos < len(tidy) else tidy.rstrip().count("\n") + 1
+        line = error.lineno if error.pos < len(tidied) else tidied.rstrip().count("\n") + 1
         line = min(line, scanner.unclosed_line() or line)
-        problem, help = _explained(tidy.split("\n")[line - 1].strip(), error.msg)
+        problem, help = _explained(tidied.split("\n")[line - 1].strip(), error.msg)
         raise BadText(line, Refusal("bad-rules", problem, help=[help])) from None
 
 
@@ -50,7 +50,7 @@ def _float(text: str) -> float | None:
 
 
 class _Scanner:
-    """Tidies each token, and tracks the current key. It need only be right for text that tomli accepts."""
+    """Tidies each token, and notes each key's line. The lines matter only if tomli accepts the text."""
 
     def __init__(self, deepest: int) -> None:
         self.lines: LineNumbers = {}
@@ -67,7 +67,7 @@ class _Scanner:
         self._open: list[tuple[Key, int]] = []
         """Each open list with the number of its present item, and each open table with 0."""
 
-    def tidied(self, kind: str | None, token: str) -> str:
+    def tidy(self, kind: str | None, token: str) -> str:
         if kind in ("comment", "space"):
             return " "
         if kind == "newline":

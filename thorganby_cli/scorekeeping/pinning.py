@@ -21,7 +21,7 @@ _WHY = "the pin no longer holds"
 
 
 class PinChange(Struct, kw_only=True):
-    """How the pin on a line differs from the referee. With no `field`, it names something that is gone."""
+    """How the pin on a line differs from the referee. `field` is None if the pin names something unknown."""
 
     line: int
     message: str
@@ -33,7 +33,7 @@ class PinChange(Struct, kw_only=True):
 
 
 class Pinning(Struct):
-    """`replay` is of the record with its new pins, or else says why it can have none."""
+    """The outcome of pinning. `replay` is of the record with its new pins, or has the errors that stop it."""
 
     replay: Replay
     written: int = 0
@@ -42,7 +42,7 @@ class Pinning(Struct):
 
 def pin_file(path: str, data: bytes, update: bool) -> Pinning:
     pinning = _pinned(path, data, update)
-    if pinning.written or pinning.changes:  # otherwise even a read-only record will do
+    if pinning.written or pinning.changes:  # lock only to write, so that a read-only record can pass
         with locked_record(path) as record:
             if record.data != data:
                 pinning = _pinned(path, record.data, update)
@@ -57,7 +57,7 @@ def _pinned(path: str, data: bytes, update: bool) -> Pinning:
         pins = _pins_in(data, replay.referee.game)
         unpinned = Replay(_without(data, set(pins)), path)
         if not (unpinned.referee and unpinned.ok):
-            unpinned.data = data  # its lines are numbered alike, and a diagnostic must quote the real one
+            unpinned.data = data  # the line numbers agree, and a diagnostic must quote the real line
             return Pinning(unpinned)
         changes = _changes(unpinned.referee, pins)
         replay = Replay(_without(data, {change.line for change in changes}), path)
@@ -93,7 +93,7 @@ def _without(data: bytes, numbers: set[int]) -> bytes:
 
 
 def _changes(unpinned: Referee, pins: dict[int, Expect]) -> list[PinChange]:
-    """Play the game again, and hold each pin against the table at its own line."""
+    """Play the game again, and compare each pin with the position at its own line."""
     referee, changes = unpinned.fresh(), []
     for number, line in sorted([*unpinned.played, *pins.items()]):
         if number in pins:

@@ -53,8 +53,9 @@ def new(
     options = {"game": game, "players": players, **setup}
     answers = {option: answer for option, answer in options.items() if answer is not None}
     status = begin(file, answers, edition, rules, sets, title=title, date=date, place=place)
-    with output.after_saving(f"{file} itself is started"):
-        output.show([] if status else [f"Started {file}. Now keep score with: {command_on('log', file)}"])
+    if status == 0:
+        with output.after_saving(f"{file} itself is started"):
+            output.show([f"Started {file}. Now keep score with: {command_on('log', file)}"])
     return status
 
 

@@ -141,7 +141,8 @@ def _check(file: str, strict: bool, as_json: bool) -> int:
         output.show_json(verdict)
     else:
         output.warn(diagnostics_in_files(file, data, others, verdict.diagnostics, output.width()))
-        output.show([rules_verdict_line(verdict, changed)] if status != CANNOT_RUN else [])
+        if status != CANNOT_RUN:
+            output.show([rules_verdict_line(verdict, changed)])
     return status or (RECORD_ERROR if strict and verdict.diagnostics else 0)
 
 

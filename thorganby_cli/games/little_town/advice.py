@@ -1,4 +1,4 @@
-"""What in a sound rule set cannot work in play."""
+"""Warnings about valid rules that cannot work in play."""
 
 from collections.abc import Iterator
 

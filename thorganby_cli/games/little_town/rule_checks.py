@@ -33,7 +33,7 @@ def check_rules(values: RuleValues) -> Iterator[BadValue]:
 
 
 def _check_board(rows: list[str], key: Key) -> Iterator[BadValue]:
-    """Also rewrite the rows in capitals."""
+    """Check a board's size and letters, and rewrite its rows in capitals."""
     if not 1 <= len(rows) <= MOST_ROWS or not 1 <= len(rows[0]) <= len(COLUMNS):
         yield BadValue(key, f"must have 1 to {MOST_ROWS} rows of 1 to {len(COLUMNS)} squares")
         return

@@ -1,4 +1,4 @@
-"""The keys of a Little Town rule set. A heading of the rulebook marks a value that it gives."""
+"""The keys of a Little Town rule set. A key whose value is the rulebook's cites the heading there."""
 
 from functools import cached_property
 from typing import Annotated, Literal
@@ -69,7 +69,7 @@ class Goal(Component, kw_only=True):
     text: Annotated[
         str, About("what it asks, in words; needed if the referee does not know the condition")
     ] = ""
-    """Such a goal is accepted when it is declared, and shown as unchecked."""
+    """A goal with an unknown condition is accepted when it is declared, and shown as unchecked."""
 
 
 class Rules(BaseRules, kw_only=True):
@@ -108,7 +108,7 @@ class Rules(BaseRules, kw_only=True):
     watchtower_counts_workers: Annotated[
         bool, About("whether a square with a worker on it at the end counts as empty, for the Watchtower")
     ] = True
-    """Public implementations differ. If not, the last round's workers stay on the board."""
+    """Public implementations differ. If false, the last round's workers stay on the board."""
     supply: Annotated[
         Literal["unlimited", "limited"],
         About('whether the supply is "unlimited", or "limited" to the stock', fixed=True),
@@ -134,7 +134,7 @@ class Rules(BaseRules, kw_only=True):
             "a board's rows from the top: . grass, F forest, M mountain, L lake", fixed=True, deletable=True
         ),
     ]
-    """It is a rectangle of up to 26 by 99 squares."""
+    """A board is a rectangle of up to 26 by 99 squares."""
     buildings: Annotated[dict[Id, Building], About(deletable=True)]
     goals: Annotated[dict[Id, Goal], About(deletable=True)]
 

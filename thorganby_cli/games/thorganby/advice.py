@@ -1,4 +1,4 @@
-"""What in a sound rule set cannot work in play. Every bound errs towards silence, so a warning is certain."""
+"""Warnings about valid rules that cannot work as meant. Estimates are generous, to avoid false alarms."""
 
 from collections.abc import Iterator
 
@@ -82,8 +82,8 @@ def _terrain(rules: Rules, reach: Reach) -> Iterator[Advice]:
             f"and two tiles share at most {_MOST_SIDES_BETWEEN_TWO_TILES}"
         )
         yield Advice(("touch_sides",), message)
-    for name in rules.terrains if rules.adjacency.same else ():
-        if name in rules.adjacency.kept_from(name):
+    for name in rules.terrains:
+        if rules.adjacency.same and name in rules.adjacency.kept_from(name):
             message = f"no area can have a second {name} tile: it must touch its own terrain, and may not"
             yield Advice(("adjacency", "never"), message)
     for name in rules.terrains:
@@ -122,8 +122,10 @@ def _building(rules: Rules, reach: Reach, id_: str) -> Iterator[Advice]:
 
 
 def _eras(rules: Rules, reach: Reach) -> Iterator[Advice]:
+    if rules.era_advance != "together":
+        return
     ground = set(reach.printed)
-    for number, era in enumerate(rules.eras if rules.era_advance == "together" else (), 1):
+    for number, era in enumerate(rules.eras, 1):
         ground.update(era.terrain)
         for id_ in era.buildings:
             kind = rules.buildings[id_]
@@ -151,8 +153,10 @@ def _goods(rules: Rules, reach: Reach) -> Iterator[Advice]:
 
 
 def _house_and_storage(rules: Rules, reach: Reach) -> Iterator[Advice]:
-    """Price and storage both grow evenly, so if any house is too dear, the first or the last is."""
-    for houses in (0, rules.house.max - 1) if rules.house.max else ():
+    if not rules.house.max:
+        return
+    # Price and storage both grow evenly, so if any house costs too much, the first or the last does.
+    for houses in (0, rules.house.max - 1):
         if (price := sum(house_cost(rules, houses).values())) > (spaces := reach.spaces(houses)):
             which, key = (f"house {houses + 1}", "cost_step") if houses else ("a house", "cost")
             message = (
@@ -164,7 +168,9 @@ def _house_and_storage(rules: Rules, reach: Reach) -> Iterator[Advice]:
 
 
 def _sharing(rules: Rules, reach: Reach) -> Iterator[Advice]:
-    kinds = rules.buildings.items() if rules.share == "batches" and rules.players.max > 1 else ()
+    if rules.share != "batches" or rules.players.max == 1:
+        return
+    kinds = rules.buildings.items()
     whole = [id_ for id_, kind in kinds if kind.batches == 1 and kind.settlers > 1 and kind.makes]
     if whole := [id_ for id_ in whole if reach.shared(id_)]:
         message = (

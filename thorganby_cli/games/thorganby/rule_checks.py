@@ -52,15 +52,14 @@ def _read_hexes(typed: list[str], key: Key) -> Generator[BadValue, None, list[He
 
 
 def _check_colours(colours: dict[str, str], key: Key) -> Iterator[BadValue]:
-    """Each is rewritten as #rrggbb."""
+    """Check each colour, and rewrite it as #rrggbb."""
     for terrain, typed in colours.items():
         text = typed.strip().lower()
         if re.fullmatch("#([0-9a-f]{3}){1,2}", text):
             colours[terrain] = text if len(text) == 7 else "#" + "".join(2 * digit for digit in text[1:])
             continue
-        from prompt_toolkit.styles.named_colors import (
-            NAMED_COLORS,  # slow to import, and a header has numbers
-        )
+        # Imported late because it is slow, and a record's header has only #rrggbb.
+        from prompt_toolkit.styles.named_colors import NAMED_COLORS
 
         named = {name.lower(): colour.lower() for name, colour in NAMED_COLORS.items()}
         if colour := named.get(fold(text).replace("-", "")):
@@ -78,7 +77,7 @@ def _check_shape(shape: list[str]) -> Iterator[BadValue]:
 
 
 def _check_boards(values: RuleValues) -> Iterator[BadValue]:
-    """No hex has two terrains. Two terrains that share several hexes are one fault."""
+    """Check that no hex has two terrains. Two terrains that share several hexes are one fault."""
     printed: dict[tuple[str, Hex], str] = {}
     for key, typed in values.each("boards", ANY, ANY):
         _, board, terrain = key

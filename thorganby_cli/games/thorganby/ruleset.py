@@ -1,4 +1,4 @@
-"""The keys of a Thorganby rule set. A section marks a value that the draft gives; all others are ours."""
+"""The keys of a Thorganby rule set. A key cites a section if the draft gives its value. The rest are ours."""
 
 from functools import cached_property
 from typing import Annotated, Literal, get_args
@@ -62,14 +62,14 @@ class Adjacency(RulesTable):
     same: Annotated[
         Sides, About("the sides that a new tile must share with its own terrain, if its area has any")
     ] = 0
-    """A `position` is not checked against it, since it depends on the order of laying."""
+    """A `position` is not checked against this, since that depends on the order of laying."""
 
     @property
     def in_use(self) -> bool:
         return bool(self.never or self.same)
 
     def kept_from(self, terrain: str) -> set[str]:
-        """The terrains with which that one may not share a side."""
+        """The terrains with which `terrain` may not share a side."""
         return {other if one == terrain else one for one, other in self.never if terrain in (one, other)}
 
 
@@ -89,7 +89,7 @@ class Settlers(RulesTable):
 class Carts(RulesTable):
     count: Annotated[Few, About("carts for each player", fixed=True)]
     capacity: Annotated[Count, About("the goods that a cart carries")]
-    """It is for all goods together."""
+    """The limit is for all goods together."""
     speed: Annotated[Count, About("a cart's steps in a round", "section 9")]
 
 
@@ -102,7 +102,7 @@ class HouseRules(RulesTable):
 class Storage(RulesTable):
     spaces: Annotated[Count, About("the spaces of village storage at the start")]
     per_house: Annotated[Count, About("the spaces that a house adds")]
-    """They count at once. A good takes one space."""
+    """The spaces count as soon as the house is built. A good takes one space."""
 
 
 class Scoring(RulesTable):
@@ -130,14 +130,14 @@ class BuildingKind(Component, kw_only=True):
         list[TerrainId], About("the terrain on which it may stand", "section 5", _RAW_PRODUCERS)
     ]
     settlers: Annotated[Count, About("the settlers that activate it; 0 if it is never staffed")]
-    """One that is never staffed cannot be a starting building."""
+    """A building that is never staffed cannot be a starting building."""
     batches: Annotated[Positive, About("the most batches in one activation")] = 1
     """A player pays for all their batches at once, so a building cannot feed itself."""
     takes: Annotated[GoodAmounts, About("the input of one batch")] = {}
     makes: Annotated[GoodAmounts, About("the output of one batch", needed_unless_zero="settlers")] = {}
     vp: Annotated[Signed, About("its points at home", "section 12")]
     size: Annotated[Size, About("the connected hexes that it covers", "section 7")] = 1
-    """Each needs a terrain that it allows, and the first holds its goods."""
+    """Each hex needs a terrain that the building allows, and the first hex holds its goods."""
     cost: Annotated[GoodAmounts, About("the goods paid to place it, unless it is a starting building")] = {}
     storage: Annotated[Count, About("the storage spaces that it adds at home")] = 0
 
@@ -216,7 +216,7 @@ class Rules(BaseRules, kw_only=True):
         Literal["all-at-once", "one-per-lap"],
         About('each player commits their allocations "all-at-once", or "one-per-lap"'),
     ]
-    """A lost allocation is still a go."""
+    """An allocation that is lost still uses up the player's go."""
     overfill: Annotated[
         Literal["lose", "trim"],
         About(
@@ -225,7 +225,7 @@ class Rules(BaseRules, kw_only=True):
             "section 8",
         ),
     ]
-    """After one that is lost, a later and smaller one may still fit."""
+    """After an allocation is lost, a later and smaller one may still fit."""
     redirect_lost: Annotated[
         bool, About("whether a player may send their lost settlers elsewhere, once, before production")
     ] = False
@@ -250,7 +250,7 @@ class Rules(BaseRules, kw_only=True):
     ]
     house: HouseRules
     lost_may_build: Annotated[bool, About("whether a settler whose allocation was lost may build a house")]
-    """One who has just moved in never may."""
+    """A settler who has just moved in may never build one."""
     storage: Storage
     variety_counts_raw: Annotated[bool, About("whether raw goods count for the variety bonus")]
     objective_claims: Annotated[
@@ -323,7 +323,7 @@ class Rules(BaseRules, kw_only=True):
         return names_of("objective", self.objectives)
 
     def seat(self, number: int) -> Seat:
-        """What a seat, from 0, gets."""
+        """The extras of a seat. Seats are numbered from 0."""
         return self.seats[number] if number < len(self.seats) else Seat()
 
     def setup_of(self, board: str) -> BoardSetup:

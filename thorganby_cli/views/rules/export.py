@@ -21,7 +21,7 @@ from thorganby_cli.rulesets.origins import origin, source_of
 
 _WIDTH = 100
 _MARK_COLUMN = 44
-_ABOUT_SHEETS = (
+_ABOUT_SPREADSHEETS = (
     "each spreadsheet is all there is: a blank cell is empty, and a row that you take out is deleted"
 )
 _ABOUT_EXAMPLES = (
@@ -31,7 +31,7 @@ _ABOUT_EXAMPLES = (
 
 
 def toml_value(value: Any) -> str:
-    """Plain data on one line."""
+    """Plain data as TOML, on one line."""
     if isinstance(value, dict):
         pairs = ", ".join(f"{_toml_key(name)} = {toml_value(item)}" for name, item in value.items())
         return f"{{ {pairs} }}" if pairs else "{}"
@@ -49,10 +49,13 @@ def _toml_key(name: str) -> str:
 
 
 def exported(
-    game: AnyGame, edition_name: str, rules: Any = None, sheets: Collection[str] = ()
+    game: AnyGame, edition_name: str, rules: Any = None, in_spreadsheets: Collection[str] = ()
 ) -> Iterator[str]:
-    """`rules` are the edition's own by default. The tables in `sheets` are only named, as files of CSV."""
-    export = _Export(game, edition_name, rules or edition(game, edition_name), sheets)
+    """The lines of a rules file for `rules`, or else for the edition.
+
+    For each table in `in_spreadsheets`, the file only names a CSV file.
+    """
+    export = _Export(game, edition_name, rules or edition(game, edition_name), in_spreadsheets)
     yield from _comment(
         f"Rules for {game.title}. Edit the values, then run `thorganby rules check` on this file. "
         "A key that you take out keeps the edition's value; to empty it, write {} or []. "
@@ -65,39 +68,42 @@ def exported(
     if export.examples:
         yield from _comment(_ABOUT_EXAMPLES)
     yield from ("", f"game = {toml_value(game.id)}", f"edition = {toml_value(edition_name)}", "")
-    if sheets:
-        yield from (*_comment(_ABOUT_SHEETS), f"{WHOLE_SHEETS} = true", "")
+    if in_spreadsheets:
+        yield from (*_comment(_ABOUT_SPREADSHEETS), f"{WHOLE_SHEETS} = true", "")
     yield '# to show every value in this file as your own, write author = "Your name"'
     yield from export.body(declaration_of(game.rules_type), (), commented=True)
 
 
 def examples(game: AnyGame, edition_name: str, rules: Any) -> dict[str, Any]:
-    """For a blank edition as it stands, a value for each of its empty keys. Together they can be played."""
+    """For an unchanged blank edition, an example value for each empty key. Together they make a game."""
     if edition_name not in game.blank_editions or differing_keys(edition(game, edition_name), rules):
         return {}
     return tomli.loads((game.folder / "blank_examples.toml").read_text(encoding="utf-8"))
 
 
 class _Export:
-    def __init__(self, game: AnyGame, edition_name: str, rules: Any, sheets: Collection[str]) -> None:
+    def __init__(
+        self, game: AnyGame, edition_name: str, rules: Any, in_spreadsheets: Collection[str]
+    ) -> None:
         self._game = game
         self._edition_name = edition_name
         self._rules = replace(rules, authorship={})
-        self._sheets = sheets
+        self._in_spreadsheets = in_spreadsheets
         self._values = flattened(rules)
         self._deleted: list[Key] = []
         for key in differing_keys(edition(game, edition_name), rules):
             if value_at(rules, key) is None:
                 self._deleted.append(key)
-                self._values[key] = False  # it may be a key that is unset, and not an entry
+                self._values[key] = False  # for a key that is unset, `_setting` writes this
             elif not any(each.is_table for each in declarations_along(game.rules_type, key)[-1:]):
-                self._values[key] = as_data(value_at(rules, key))  # it may be an entry's key that was emptied
+                self._values[key] = as_data(value_at(rules, key))  # `flattened` omits a key that was emptied
         self.examples = examples(game, edition_name, rules)
 
     def body(self, table: Declaration, key: Key, commented: bool) -> Iterator[str]:
         """The lines under a table's heading. The keys of entries have one legend in place of comments."""
         if table.each:
-            yield from _legend(table, table.each, key) if commented else ()
+            if commented:
+                yield from _legend(table, table.each, key)
             parts, commented = dict.fromkeys(value_at(self._rules, key) or (), table.each), False
             yield from (f"{_toml_key(gone[-1])} = false" for gone in self._deleted if gone[:-1] == key)
             entries = value_at(self.examples, key) or {}
@@ -107,18 +113,20 @@ class _Export:
         # TOML would take a plain key that follows a [heading] for part of that table.
         for name, part in sorted(parts.items(), key=lambda item: self._has_heading(key, *item)):
             here = (*key, name)
-            if not key and name in self._sheets and part.each:
+            if not key and name in self._in_spreadsheets and part.each:
                 yield from ("", *_comment(f"each row of {name}.csv has an id, and these columns:"))
                 yield from (*_fields_legend(part.each, ""), f'{name} = "{name}.csv"')
             elif part.is_table:
                 yield from self._table(part, here, commented)
             elif here in self._values:
-                yield from () if key else ("",)
-                yield from _comment(part.about.meaning) if commented else ()
+                if not key:
+                    yield ""
+                if commented:
+                    yield from _comment(part.about.meaning)
                 yield from self._setting(here)
 
     def _has_heading(self, key: Key, name: str, part: Declaration) -> bool:
-        return part.is_table and (bool(key) or name not in self._sheets)
+        return part.is_table and (bool(key) or name not in self._in_spreadsheets)
 
     def _table(self, table: Declaration, key: Key, commented: bool) -> Iterator[str]:
         heading = f"[{'.'.join(map(_toml_key, key))}]"

@@ -50,14 +50,14 @@ def _rows(rule_set: RuleSet, table: str, entry: Declaration) -> Iterator[list[Ce
 
 
 def _cell(value: Any, declared: Declaration, names_of: NamesOf) -> Cell:
-    """An empty default is left blank, unless a new component would have to give it."""
+    """The cell for a value. An empty default is left blank, unless a new component must give it."""
     if value is None or (not value and value == declared.default and not declared.about.needed_unless_zero):
         return None
     return value if isinstance(value, int) else _written(as_data(value), declared, names_of)
 
 
 def _written(value: Any, declared: Declaration, names_of: NamesOf) -> str:
-    """The value in words if they read back as it, and otherwise as TOML."""
+    """The value in plain words if they read back as the same value, and otherwise as TOML."""
     words = value
     if isinstance(value, list):
         words = ", ".join(map(str, value)) or NOTHING
@@ -68,4 +68,4 @@ def _written(value: Any, declared: Declaration, names_of: NamesOf) -> str:
             read = Coercer(refuse).coerce(read_value(words, declared, Key(), names_of), declared.type, Key())
             if read == value and visible(words) == words:
                 return words
-    return toml_value(value).replace(";", "\\u003b")  # or the writer might put an apostrophe after it
+    return toml_value(value).replace(";", "\\u003b")  # `csv_line` may put an apostrophe after a ;

@@ -30,7 +30,7 @@ class RulesVerdict(Struct, kw_only=True):
 
 
 class Setting(Struct, kw_only=True):
-    """One key. `value` is None if it was deleted or is not set, and `in_edition` if it is new."""
+    """One key. `value` is None if the key is deleted or not set, and `in_edition` is None if it is new."""
 
     key: str
     value: Any
