@@ -184,3 +184,12 @@ def test_against_says_when_the_second_file_drops_changes_of_the_first(first, war
     )
     assert bool(said) == warned
     assert not warned or 'not name: rent. To compare only its changes, put extends = "mine.toml"' in said
+
+
+def test_compare_names_the_assignment_whose_value_has_the_wrong_type():
+    done = run("compare", HARBOUR, "--set", "house.max=3", "--set", "scoring.house=x")
+    assert (done.status, "--set scoring.house=x:" in done.stderr, "house.max" in done.stderr) == (
+        2,
+        True,
+        False,
+    )

@@ -4,6 +4,7 @@ from tests.openings import HEADER, TOWN
 from tests.verdicts import refused, said
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.games import GAMES, game_named
+from thorganby_cli.rulesets.differences import changes_between
 from thorganby_cli.rulesets.editions import edition
 from thorganby_cli.rulesets.merging import as_changes, flattened, merged, rules_for
 from thorganby_cli.rulesets.origins import origin
@@ -172,3 +173,10 @@ def test_each_value_is_the_rulebooks_or_ours_or_changed():
     rules = thorganby(scoring={"house": 5})
     keys = [("carts", "speed"), ("carts", "capacity"), ("scoring", "house")]
     assert [origin(THORGANBY, "0.1-a", rules, key) for key in keys] == ["rulebook", "ours", "changed"]
+
+
+def test_a_header_keeps_an_empty_default_that_a_new_building_must_give():
+    base = edition(THORGANBY, "0.1-a")
+    hall = {"terrain": ["forest"], "settlers": 1, "makes": {}, "vp": 1}
+    rules = merged(THORGANBY, base, {"buildings": {"hall": hall | {"batches": 1}}})[0]
+    assert changes_between(base, rules) == {"buildings": {"hall": hall}}
