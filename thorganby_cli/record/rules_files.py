@@ -11,10 +11,15 @@ from thorganby_cli.engine.names import chosen, fold
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.games.definition import AnyGame
-from thorganby_cli.record.component_sheets import WHOLE_SHEETS, ComponentSheet, component_tables, names_in
+from thorganby_cli.record.component_sheets import (
+    WHOLE_SHEETS,
+    ComponentSpreadsheet,
+    component_tables,
+    names_in,
+)
 from thorganby_cli.record.reader import encode
-from thorganby_cli.record.rules_chain import BadLink, Chain, Link
 from thorganby_cli.record.rules_chain import BadRulesFile as BadRulesFile
+from thorganby_cli.record.rules_chain import Chain, Link
 from thorganby_cli.record.source import LONGEST_LINE, read_file
 from thorganby_cli.rulesets.assignments import Assignment, assigned, explained
 from thorganby_cli.rulesets.authorship import credited
@@ -35,30 +40,32 @@ class RuleSet(Struct, kw_only=True):
     rules: Any
     changes: Changes
     named: list[Key] = []
-    """The keys that a file or --set gave, even the edition's own value."""
+    """The keys that a file or --set gave, including those set to the edition's own value."""
 
 
 class Layer(Struct):
-    """What one file of a chain sets, even to the value that was there."""
+    """What one file of a chain sets, including keys that it sets to the value that they had."""
 
     file: str
     named: Changes
-    """As typed."""
+    """The changes as they were typed."""
     keys: list[Key]
     key_lines: KeyLines
 
     def touches(self, key: Key) -> bool:
-        """Whether it sets the key, a part of it, or another key of the same component."""
+        """Whether the file sets the key, a part of it, or another key of the same component."""
         return any(own[: len(key)][:2] == key[: len(own)][:2] for own in self.keys)
 
 
 class RulesFile(RuleSet, kw_only=True):
+    """A rule set that was read from a rules file."""
+
     file: str
     data: bytes
     others: dict[str, bytes]
     """The files that it extends, and the spreadsheets."""
     layers: list[Layer]
-    """The oldest first, and the file's own last."""
+    """One for each file of the chain, from the base to this file."""
     names_edition: bool
 
 
@@ -68,7 +75,7 @@ def rule_set(
     rules_path: str | None = None,
     assignments: Sequence[Assignment] = (),
 ) -> RuleSet:
-    """The rules that a command's flags ask for. Without an edition, it is the game's default."""
+    """The rules that a command's flags ask for. The edition is the game's default if none is named."""
     if rules_path is not None:
         found: RuleSet = parse_rules(read_file(rules_path), rules_path, game_name, edition_name)
     elif game_name is None:
@@ -105,23 +112,21 @@ def read_rules_file(path: str) -> RulesFile:
 def parse_rules(
     data: bytes, file: str, game_name: str | None = None, edition_name: str | None = None
 ) -> RulesFile:
-    """`game_name` and `edition_name` apply if the file names none, and must agree with it otherwise."""
+    """Read and check a rules file. `game_name` and `edition_name` must agree with any that it names."""
     chain = Chain(data, file)
     layers: list[Layer] = []
-    try:
-        game, named_edition = chain.read(game_name, edition_name)
-        name = named_edition or game.editions[0]
-        rules, changes = edition(game, name), Changes()
-        for link in reversed(chain.links):
-            if layers:
-                chain.require_room(link, 1, len(encode(changes)))
+    game, named_edition = chain.read(game_name, edition_name)
+    name = named_edition or game.editions[0]
+    rules, changes = edition(game, name), Changes()
+    for link in reversed(chain.links):
+        if layers:
+            chain.require_room(link, 1, len(encode(changes)))
+        try:
             rules, layer = _merged(chain, link, game, rules)
-            layers.append(layer)
             changes = _header_changes(game, name, rules)
-    except BadLink as bad:
-        raise chain.refused(bad.link, bad.faults) from None
-    except Refusal as refusal:
-        raise chain.refused(link, [(1, refusal)]) from None
+        except Refusal as refusal:
+            raise chain.bad_file(link.file, [(1, refusal)]) from None
+        layers.append(layer)
     return RulesFile(
         game=game,
         edition=name,
@@ -138,40 +143,40 @@ def parse_rules(
 
 def _merged(chain: Chain, link: Link, game: AnyGame, base: Any) -> tuple[Any, Layer]:
     """The base with one file's changes. Each file of a chain must give valid rules."""
-    author, _ = link.pop_text("author", "a name")
-    rows, faults = _read_sheets(chain, link, game, base)
+    author, _ = chain.pop_text(link, "author", "a name")
+    rows, faults = _read_spreadsheets(chain, link, game, base)
     checked = FileCheck(game, base, link.named, link.lines, rows)
     if faults := faults + checked.faults:
         faults.sort(key=lambda fault: (fault[1].data.get("file", ""), fault[0]))
-        raise BadLink(link, faults[:MOST_FAULTS])
+        raise chain.bad_file(link.file, faults[:MOST_FAULTS])
     rules = credited(checked.rules(), author, checked.keys) if author else checked.rules()
     return rules, Layer(link.file, link.named, checked.keys, checked.key_lines)
 
 
-def _read_sheets(
+def _read_spreadsheets(
     chain: Chain, link: Link, game: AnyGame, base: Any
 ) -> tuple[dict[Key, RowPlace], list[tuple[int, Refusal]]]:
     """Replace the name of each spreadsheet in the file with its entries. Return their rows and faults."""
     rows: dict[Key, RowPlace] = {}
     faults: list[tuple[int, Refusal]] = []
-    are_whole, line = link.pop(fold(WHOLE_SHEETS))
+    are_whole, line = chain.pop(link, fold(WHOLE_SHEETS))
     if not isinstance(are_whole, bool | None):
-        raise link.fault(line, WHOLE_SHEETS, "must be true or false")
+        raise chain.bad_key(link, line, WHOLE_SHEETS, "must be true or false")
     for table, entry in component_tables(game).items():
         for typed, value in link.named.items():
             if fold(typed) == table and isinstance(value, str):
-                path, data = chain.beside(link, table, value, link.lines.get((typed,), 1))
-                sheet = ComponentSheet(path, typed, entry, names_in(base, link.named))
-                is_read = sheet.read(data)
-                chain.others[path] = sheet.text
+                path, data = chain.read_named(link, table, value, link.lines.get((typed,), 1))
+                spreadsheet = ComponentSpreadsheet(path, typed, entry, names_in(base, link.named))
+                is_read = spreadsheet.read(data)
+                chain.others[path] = spreadsheet.text
                 if not is_read:
-                    raise BadLink(link, sheet.faults)
+                    raise chain.bad_file(link.file, spreadsheet.faults)
                 if are_whole:
-                    sheet.replace_all_of(getattr(base, table))
-                link.named[typed] = sheet.entries
-                link.lines |= sheet.lines
-                rows |= sheet.rows
-                faults += sheet.faults
+                    spreadsheet.replace_all_of(getattr(base, table))
+                link.named[typed] = spreadsheet.entries
+                link.lines |= spreadsheet.lines
+                rows |= spreadsheet.rows
+                faults += spreadsheet.faults
     return rows, faults
 
 
@@ -183,10 +188,10 @@ def _header_changes(game: AnyGame, edition_name: str, rules: Any) -> Changes:
     return changes
 
 
-def warnings_on(file: RulesFile, *, cautions: bool = False) -> list[Diagnosis]:
-    """What cannot work in play, or else the cautions. One about a key that no file sets is on line 0."""
+def warnings_on(file: RulesFile) -> list[Diagnosis]:
+    """The warnings of `rules check`. A warning about a key that no file sets is on line 0."""
     warnings = []
-    for advice in (each for each in file.game.advice(file.rules) if each.is_caution == cautions):
+    for advice in file.game.advice(file.rules):
         key, help = ".".join(advice.key), [advice.help] if advice.help else []
         refusal = Refusal("cannot-work", f"{advice.message} ({key})", help=help, key=key)
         line = 0
@@ -196,7 +201,7 @@ def warnings_on(file: RulesFile, *, cautions: bool = False) -> list[Diagnosis]:
             if layer.file != file.file:
                 refusal.data.setdefault("file", layer.file)
         warnings.append(Diagnosis("warning", line, refusal))
-    if not (cautions or file.names_edition):
+    if not file.names_edition:
         message = f"the file names no edition, so it builds on {file.edition}"
         refusal = Refusal(
             "no-edition", message, help=[f'name it: add the line edition = "{file.edition}"'], key="edition"

@@ -1,4 +1,4 @@
-"""`KEY=VALUE`, as `--set` takes it. Unlike a rules file, it can change one amount or one item of a list."""
+"""Assignments: `KEY=VALUE`, as `--set` takes it. One can change a single amount or item of a list."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec import inspect as types
 
-from thorganby_cli.engine.bad_values import BadValue, UnknownKey
+from thorganby_cli.engine.bad_values import BadValue, UnknownKey, refuse
 from thorganby_cli.engine.coercion import Coercer
 from thorganby_cli.engine.diagnostics import CannotRun, Key, Refusal
 from thorganby_cli.engine.game import AnyGameRules
@@ -16,7 +16,7 @@ from thorganby_cli.engine.ruleset import RefersTo, RuleValues, entry_names
 from thorganby_cli.engine.words import plural, quoted, shortened
 from thorganby_cli.rulesets.declarations import Declaration, declaration_at, declaration_of, value_at
 from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import Changes, as_data, merged, refuse
+from thorganby_cli.rulesets.merging import Changes, as_data, merged
 from thorganby_cli.rulesets.plain_values import read_value, split, unquoted
 
 _LONGEST_LIST = 100
@@ -26,7 +26,7 @@ _NOT_RULES = {
     "extends": "give the file with --rules",
     "author": "write it in a rules file",
 }
-"""What a rules file says about itself, and where to say it instead."""
+"""The keys of a rules file that are not rules, each with where to give it instead."""
 
 
 class Assignment(Struct, frozen=True):
@@ -57,11 +57,8 @@ def assigned_changes(game: AnyGameRules, rules: Any, assignments: Iterable[Assig
     """The changes that the assignments stand for. Amounts and lists are whole, as a merge needs them."""
     values, changes = msgspec.to_builtins(rules), Changes()
     for assignment in assignments:
-        try:
-            for key, value in _leaves(game, *resolved(game, values, assignment)):
-                _assign(game, values, changes, key, value)
-        except BadValue as fault:
-            raise fault.refusal() from None
+        for key, value in _leaves(game, *resolved(game, values, assignment)):
+            _assign(game, values, changes, key, value)
     return changes
 
 
@@ -73,7 +70,7 @@ def resolved(game: AnyGameRules, values: dict[str, Any], assignment: Assignment)
         name = next(iter(names.matches(typed)), typed)
         if (part := declared.part(name)) is None:
             instead = None if key else _NOT_RULES.get(fold(typed))
-            raise UnknownKey((*key, typed), [instead] if instead else suggest(typed, names), None)
+            raise UnknownKey((*key, typed), [instead] if instead else suggest(typed, names))
         declared, key = part, (*key, name)
     value = read_value(assignment.value, declared, key, RuleValues(values).names)
     unsets = value is False and declared.default is None
@@ -81,7 +78,7 @@ def resolved(game: AnyGameRules, values: dict[str, Any], assignment: Assignment)
 
 
 def games_with_keys(games: Iterable[AnyGameRules], assignments: list[Assignment]) -> list[str]:
-    """The ids of the games that have these keys and take these values. It is an error if none does."""
+    """The ids of the games that accept these keys and values. Raise `CannotRun` if none does."""
     found, faults = [], []
     for game in games:
         values = msgspec.to_builtins(edition(game, game.default_edition))
@@ -93,13 +90,13 @@ def games_with_keys(games: Iterable[AnyGameRules], assignments: list[Assignment]
             faults.append(fault)
     if not found:
         nearest = max(faults, key=lambda fault: (len(fault.key), not isinstance(fault, UnknownKey)))
-        raise explained(assignments, nearest.refusal())
+        raise explained(assignments, nearest)
     return found
 
 
 def explained(assignments: Sequence[Assignment], refusal: Refusal) -> CannotRun:
-    """A fault in the assignments, as the error of a command."""
-    key = [*map(fold, str(refusal.data.get("key", "")).split("."))]
+    """The command's error for a refusal, naming the assignments that caused it."""
+    key = [*map(fold, refusal.key)] if isinstance(refusal, BadValue) else []
 
     def is_at_fault(assignment: Assignment) -> bool:
         return all(fold(typed) == name for typed, name in zip(assignment.key.split("."), key, strict=False))
@@ -117,7 +114,7 @@ def _names(declared: Declaration, here: Any, values: dict[str, Any]) -> Names:
 
 
 def _leaves(game: AnyGameRules, key: Key, value: Any) -> Iterator[tuple[Key, Any]]:
-    """A table's values one by one, so that it leaves the other assignments to that table standing."""
+    """Split a table into its values, so that assigning it keeps earlier assignments to its other keys."""
     declared = declaration_at(game.rules_type, key)
     if declared and declared.is_table and value and isinstance(value, dict):
         for name, part in value.items():

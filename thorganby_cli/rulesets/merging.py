@@ -1,6 +1,6 @@
 """Changing a rule set, and reading its values by key.
 
-Tables merge key by key. Lists and amounts are replaced whole. The first fault is raised as a `Refusal`.
+Tables merge key by key. Lists and amounts are replaced whole. The first fault is raised as a `BadValue`.
 """
 
 from collections.abc import Iterable, Iterator
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
-from thorganby_cli.engine.bad_values import BadValue
+from thorganby_cli.engine.bad_values import refuse
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.ruleset import AUTHORSHIP, RulesTable
@@ -25,7 +25,7 @@ Changes = dict[str, Any]
 
 
 def rules_for(game: AnyGameRules, edition_name: str, changes: Changes | None = None) -> Any:
-    """An edition with a header's changes. A complete edition is checked by the tests, not at each start."""
+    """An edition with a header's changes. An unchanged edition is checked only if it is blank."""
     if not changes and edition_name not in game.blank_editions:
         return edition(game, edition_name)
     return _rules_for(game, edition_name, msgspec.json.encode(changes or {}))
@@ -47,7 +47,7 @@ def merged(
 
 
 def merged_unchecked(game: AnyGameRules, base: Any, changes: Changes) -> tuple[Any, list[Key]]:
-    """As `merged`, but the values are not checked against each other, since more changes may follow."""
+    """Like `merged`, but the values are not checked against each other, since more changes may follow."""
     merger = _merger(game, base)
     merger.merge(changes)
     return merger.rules(), merger.changed
@@ -59,30 +59,27 @@ def _merger(game: AnyGameRules, base: Any) -> "Merger":
     return Merger(game, base, refuse)
 
 
-def refuse(fault: BadValue) -> None:
-    raise fault.refusal()
-
-
 def as_data(value: Any) -> Any:
     """A value of the rules as plain data. A key that has its default is left out."""
     if isinstance(value, RulesTable):
         fields = declaration_of(type(value)).fields.items()
         parts = ((name, field, getattr(value, name)) for name, field in fields)
-        return {name: as_data(part) for name, field, part in parts if not _has_default(field, part)}
+        return {name: as_data(part) for name, field, part in parts if not _can_leave_out(field, part)}
     if isinstance(value, dict):
         return {name: as_data(part) for name, part in value.items()}
     return [*map(as_data, value)] if isinstance(value, list) else value
 
 
-def _has_default(field: Declaration, value: Any) -> bool:
-    return value == field.default and not field.about.was_required
+def _can_leave_out(field: Declaration, value: Any) -> bool:
+    """Whether the key has its default, and a new component would be accepted without it."""
+    return value == field.default and not field.about.needed_unless_zero
 
 
 def flattened(rules: Any, *, defaults: bool = True) -> dict[Key, Any]:
     """Each value that a change replaces whole, as plain data, in the order of declaration.
 
     Without `defaults`, a key that has its default is left out, so adding a key does not change the result.
-    With them, only an entry leaves keys out: those whose default is empty, like `takes = {}` of a building.
+    With `defaults`, only a component's keys that have an empty default are left out, such as `takes = {}`.
     """
 
     def leaves(value: Any, declared: Declaration, key: Key, in_entry: bool) -> Iterator[tuple[Key, Any]]:
@@ -94,7 +91,7 @@ def flattened(rules: Any, *, defaults: bool = True) -> dict[Key, Any]:
         else:
             for name, field in declared.fields.items():
                 part = getattr(value, name)
-                if not _has_default(field, part) or (defaults and (part or not in_entry)):
+                if not _can_leave_out(field, part) or (defaults and (part or not in_entry)):
                     yield from leaves(part, field, (*key, name), in_entry)
 
     every = leaves(rules, declaration_of(type(rules)), (), False)

@@ -27,12 +27,10 @@ class RulesVerdict(Struct, kw_only=True):
     ok: bool
     changes: dict[str, Any] | None = None
     diagnostics: list[Diagnosis]
-    cautions: list[Diagnosis] = []
-    """Warnings that do not fail a strict check."""
 
 
 class Setting(Struct, kw_only=True):
-    """One key. `value` is None if it was deleted or is not set, and `in_edition` if it is new."""
+    """One key. `value` is None if the key is deleted or not set, and `in_edition` is None if it is new."""
 
     key: str
     value: Any
@@ -109,7 +107,7 @@ def _difference_text(difference: KeyDifference) -> str:
 
 
 def rules_verdict_line(verdict: RulesVerdict, changed: int) -> str:
-    count = len(verdict.diagnostics + verdict.cautions)
+    count = len(verdict.diagnostics)
     if not verdict.ok:
         return Bad(f"{verdict.file}: invalid, {plural(count, 'error')}")
     changes = plural(changed, "change") if changed else "no changes"
