@@ -39,7 +39,7 @@ def bot(name: str = "sensible", seed: int = 1) -> Callable[[Game, str], dict[str
         referee, state = game._referee, game._referee.state
         try:
             seat = state.player(player).seat
-            seats = {each.name: "sensible" for each in state.players}
+            seats = {each.name: referee.game.bots[0] for each in state.players}
             seats[state.players[seat].name] = _built_in(referee, name)
             dealer = referee.game.dealer(state.rules, seats, f"{seed}/{len(referee.played)}")
             waits = referee.position.stopped or seat in state.absent

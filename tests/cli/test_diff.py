@@ -7,8 +7,8 @@ from tests.helpers import record, run
 from tests.openings import HEADER, ROUND_ONE, SETUP, SHARED_SHED, TOWN_OPENING, adjust, forest, plan
 from tests.random_games import random_record
 from tests.short_games import VILLAGE, town
-from thorganby_cli.games.thorganby.hexes import hex_at
-from thorganby_cli.games.thorganby.relabelling import _relabelled
+from thorganby_cli.engine.parts import mapped
+from thorganby_cli.games.thorganby.hexes import as_hex, hex_at, label
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
 
@@ -143,11 +143,16 @@ def test_a_random_game_is_its_export_and_not_its_beginning(diff, game, seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_every_kind_of_line_can_be_relabelled(diff, seed):
     """A hex that was missed would make the moved game illegal."""
+
+    def shifted(place):
+        hex_ = as_hex(place.label) if place.area == "common" else None
+        return place.area, place.label if hex_ is None else label(hex_ + hex_at(-20, 3))
+
     whole = random_record("thorganby", seed)
     position = run("export", "-", "--position", "--line", whole.count(b"\n") // 2, stdin=whole).stdout
     for data in (whole, position.encode()):
         lines = [each.line for each in CanonicalRecord(data, "-").lines]
-        moved = [_relabelled({"common": hex_at(-20, 3)}, line) for line in lines]
+        moved = [mapped(line, shifted) for line in lines]
         assert diff(map(as_json, lines), map(as_json, moved))[::2] == (0, "")
 
 

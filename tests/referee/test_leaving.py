@@ -15,6 +15,7 @@ from tests.scorekeeping.scorebook import THREE_ROUNDS, Book, without_stamps
 from tests.short_games import figures, playtests, town
 from thorganby_cli import Game, replay
 from thorganby_cli.analysis.statistics.playtests import examine
+from thorganby_cli.engine.parts import renamed
 
 THREE = ("Ann", "Bo", "Cy")
 GAMES = ["thorganby", "little-town"]
@@ -184,7 +185,7 @@ def test_a_seat_handed_over_at_any_line_gives_the_same_game_and_statistics(game)
         for index, (number, line) in enumerate(numbered(played.played)):
             referee.play(number, line)
             lines += [{"type": "leave", "player": name, "to": "Dee"}] if index == at else []
-            lines.append(referee.game.renamed(referee.canonical(), {name: "Dee"} if index >= at else {}))
+            lines.append(renamed(referee.canonical(), {name: "Dee"} if index >= at else {}))
         handed = record(*msgspec.to_builtins(lines))
         kept = record(*msgspec.to_builtins([played.header, *(line for _, line in numbered(played.played))]))
         assert replay(handed).players[-1].name == "Dee"

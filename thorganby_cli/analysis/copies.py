@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from thorganby_cli.engine.lines import GENERATED, Expect, Header, Leave, Line, Note, is_move
 from thorganby_cli.engine.names import fold
+from thorganby_cli.engine.parts import renamed
 from thorganby_cli.record.source import data_lines
 from thorganby_cli.record.trail import Total, Trail, amendments_in
 from thorganby_cli.referee.irregularities import exclusion
@@ -63,7 +64,7 @@ class Fingerprinter:
             self._add([self._rules, len(self._seats), self._meter.setup(state)])
             self._occasion = _occasion(header, self._seats)
         elif played.move and is_move(line) and not (isinstance(line, Leave) and line.to):
-            fields = bare_fields(self._meter.without_labels(game.renamed(played.move.line(), self._seats)))
+            fields = bare_fields(self._meter.without_labels(renamed(played.move.line(), self._seats)))
             self._made[seat := fields.get("player", "")] += 1
             self._moves += type(line) in game.move_types
             self._add([self._made[seat], fields])

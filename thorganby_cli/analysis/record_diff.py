@@ -1,7 +1,7 @@
 """Two records of one game: the first move at which they part, and how their tables then differ."""
 
 from collections import defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import groupby, zip_longest
 from typing import Any
 
@@ -9,8 +9,9 @@ import msgspec
 from msgspec import Struct
 
 from thorganby_cli.analysis.copies import bare_fields
-from thorganby_cli.engine.lines import Line, PositionLine
+from thorganby_cli.engine.lines import PositionLine
 from thorganby_cli.engine.names import fold
+from thorganby_cli.engine.parts import PlaceMap, mapped, renamed
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.position_move import position_line
 from thorganby_cli.referee.referee import Referee
@@ -61,19 +62,19 @@ class _Move(Struct):
 class _Side:
     """One record's moves, replayed under the labels that the two records are to share."""
 
-    def __init__(self, referee: Referee, moves: list[NumberedLine], relabel: Callable[[Line], Line]) -> None:
+    def __init__(self, referee: Referee, moves: list[NumberedLine], labels: PlaceMap) -> None:
         self._start = referee.fresh()
-        self._lines = [(each.number, relabel(each.line)) for each in moves]
+        self._lines = [(each.number, mapped(each.line, labels)) for each in moves]
         self._referee = self._start.copy()
         self.moves: list[_Move] = []
-        game, meter = referee.game, referee.game.meter()
+        meter = referee.game.meter()
         for index, (_, line) in enumerate(self._lines):
             position = self.after(index + 1)
             state = position.state
             seats = {name: str(seat) for name, seat in state.all_seats.items()}
             if is_position := isinstance(line, PositionLine):  # what counts is the table that it gives
                 line = msgspec.structs.replace(position_line(position), rules=line.rules)
-            fields = bare_fields(meter.without_labels(game.renamed(line, seats)))
+            fields = bare_fields(meter.without_labels(renamed(line, seats)))
             meaning = _unordered(fields) if is_position else fields
             self.moves.append(_Move(moves[index], index, fields.get("player", ""), meaning))
 
@@ -114,8 +115,8 @@ def diff_records(
     seats = {fold(name): seat for seat, name in enumerate(names)}
     if any(seats.get(fold(name), seat) != seat for seat, name in enumerate(others)):
         setup.insert(0, Difference(None, "seats", None, ", ".join(names), ", ".join(others)))
-    ours = _Side(a, a_moves, lambda line: line)
-    theirs = _Side(b, b_moves, b.game.relabeller(b.state, a.state))
+    ours = _Side(a, a_moves, a.game.relabelling(a.state, a.state))
+    theirs = _Side(b, b_moves, b.game.relabelling(b.state, a.state))
     parting = _parting(ours, theirs, same_setup=not setup)
     return RecordDiff(
         setup=setup, parting=parting, end=_tables(ours, theirs, max(len(a_moves), len(b_moves)))

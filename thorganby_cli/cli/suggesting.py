@@ -23,7 +23,6 @@ from thorganby_cli.views.verdict import verdict_of
 
 
 def searched(referee: Referee, data: bytes, refused: Sequence[Line] = ()) -> Findings:
-    referee.game.shorthand()  # a game without one is refused now, and not after the search
     with closing(ProgressBar("places")) as bar:
         return find_slip(referee, data, refused, bar.reach)
 

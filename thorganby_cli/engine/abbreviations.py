@@ -8,13 +8,17 @@ from typing import Any
 from thorganby_cli.engine.coercion import whole_number
 from thorganby_cli.engine.diagnostics import SHORTHAND, Refusal, UnknownName
 from thorganby_cli.engine.events import Goods
+from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.names import Names, ambiguous, fold, nearest, plain, suggest
+from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.words import listed, quoted
 
 _AMOUNT = re.compile(r"([+-]?)([0-9]*)[*:]?(.*)", re.DOTALL)
 _AS_COMMAS = dict.fromkeys(map(ord, ";\u060c\u061b\u3001\ufe50\ufe51\uff0c\uff1b\uff64"), ",")
 _BARE = re.compile(r'[^\s"\[\]{}#!:][^\s"\[\]{}]*(?<![:,])')
 _SHORTEST_MENDED = 4
+NOTHING = "-"
+"""The word for an empty plan, meal or list, or for a secret."""
 
 
 def misread(message: str, *help: str, **data: Any) -> Refusal:
@@ -170,3 +174,53 @@ def write_text(text: str) -> str:
 def in_quotes(text: str) -> str:
     """As JSON, with escapes if the output would otherwise change a character."""
     return json.dumps(text, ensure_ascii=not text.isprintable())
+
+
+def read_count(words: list[str]) -> int:
+    if len(words) != 1 or (count := whole_number(words[0])) is None or count < 0:
+        raise misread("give one whole number")
+    return count
+
+
+def player_word(name: str, names: Names) -> str:
+    return fold(name) if fold(name).replace("-", "").isalnum() else seat_word(name, names)
+
+
+def name_word(id_: str, *among: Names, meaning: str = "") -> Word:
+    return Word(fold(id_), meaning, name=id_, among=among)
+
+
+def amount_words(
+    goods: Goods, names: Names, sign: str = "", ones: bool = False, meaning: str = ""
+) -> list[Word]:
+    goods = nonzero(goods)
+    spellings = zip(spelled_amounts(goods), write_amounts(goods, names, sign, ones), strict=True)
+    return [Word(sign + full, meaning, short) for full, short in spellings]
+
+
+def shortest_words(words: Iterable[Word]) -> list[str]:
+    """The shortest spelling of each word that is needed."""
+
+    def spelling(word: Word) -> str:
+        if word.short is not None:
+            return word.short
+        return shortest(word.name, *word.among) if word.among else word.text
+
+    return [part for text in map(spelling, words) if text for part in text.split(" ")]
+
+
+def spells(typed: str, word: Word) -> bool:
+    """Whether the typed word may be this one. A place or a number must be typed whole."""
+    if typed in (word.text, word.short) or (word.text.startswith(typed) and not word.text[-1].isdigit()):
+        return True
+    return any(id_ == word.name for _, id_ in meanings(typed, *word.among))
+
+
+def following(words: list[Word], typed: list[str]) -> list[Word] | None:
+    """The one of these words that comes after those typed, if any. None if even the first is another."""
+    if typed and words and words[0].short == "" and not spells(typed[0], words[0]):
+        return following(words[1:], typed) or []
+    matched = [spells(text, word) for text, word in zip(typed, words, strict=False)]
+    if matched and not matched[0]:
+        return None
+    return words[len(typed) : len(typed) + 1] if all(matched) else []

@@ -6,10 +6,17 @@ from typing import Any
 
 from msgspec import Struct
 
-from thorganby_cli.engine.abbreviations import join_names, misread, pick, read_player, seat_word
+from thorganby_cli.engine.abbreviations import (
+    join_names,
+    misread,
+    pick,
+    player_word,
+    read_count,
+    read_player,
+)
 from thorganby_cli.engine.coercion import whole_number
 from thorganby_cli.engine.names import Names, fold
-from thorganby_cli.engine.state import AnyState, BaseState
+from thorganby_cli.engine.state import AnyState
 
 Fields = dict[str, Any]
 """A position as JSON gives it, or one player's part of it."""
@@ -66,12 +73,6 @@ def field_clause(
     return Clause(word=fold(field), read=read_field, write=write_field, **about)
 
 
-def read_count(words: list[str]) -> int:
-    if len(words) != 1 or (count := whole_number(words[0])) is None or count < 0:
-        raise misread("give one whole number")
-    return count
-
-
 def split_count(word: str) -> tuple[int | None, str]:
     """`2farm` is two of them."""
     match = re.fullmatch(r"([0-9]{1,3})(?![0-9])[*:]?(.*)", word, re.DOTALL)
@@ -84,17 +85,15 @@ def count_clause(field: str, **about: Any) -> Clause:
     return field_clause(field, lambda _, words: read_count(words), lambda _, count: [str(count)], **about)
 
 
-def player_word(state: BaseState[Any, Any], name: str) -> str:
-    return fold(name) if fold(name).replace("-", "").isalnum() else seat_word(name, state.names)
-
-
 def player_clause(field: str, **about: Any) -> Clause:
     def read(state: AnyState, words: list[str]) -> str:
         if not words:
             raise misread("name a player")
         return read_player(" ".join(words), state.names)
 
-    return field_clause(field, read, lambda state, name: [player_word(state, name)], example="b", **about)
+    return field_clause(
+        field, read, lambda state, name: [player_word(name, state.names)], example="b", **about
+    )
 
 
 def names_clause(field: str, names: Callable[[Any], Names], **about: Any) -> Clause:

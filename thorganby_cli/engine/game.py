@@ -3,11 +3,8 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from itertools import product
 from pathlib import Path
 from typing import Any, ClassVar, Generic
-
-from msgspec.structs import replace
 
 from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.codes import CANNOT_PAY
@@ -17,25 +14,22 @@ from thorganby_cli.engine.lines import (
     Adjust,
     Expect,
     Header,
-    Leave,
     Line,
-    Note,
     PlayerLine,
     PositionLine,
     Unseen,
-    type_of,
 )
-from thorganby_cli.engine.moves import AnyGameMove, S
+from thorganby_cli.engine.moves import AnyGameMove, S, refuse_incomplete
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.remedies import SetRule
-from thorganby_cli.engine.results import Option, Turn
+from thorganby_cli.engine.results import Turn
 from thorganby_cli.engine.ruleset import RuleValues
+from thorganby_cli.engine.secrets import Secrets
 from thorganby_cli.engine.state import P, R
-from thorganby_cli.engine.words import plural
 
 
 class GameRules(ABC, Generic[R, S, P]):
-    """One game's rules, as functions of its state. It holds no state itself."""
+    """One game's rules, as functions of its state. The object itself holds no state."""
 
     id: ClassVar[str]
     title: ClassVar[str]
@@ -74,9 +68,24 @@ class GameRules(ABC, Generic[R, S, P]):
         """The `moves`, by the type of their line."""
         return {kind.line_type: kind for kind in self.moves}
 
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for kind in getattr(cls, "moves", ()):
+            refuse_incomplete(kind)
+
     def own_codes(self) -> Mapping[str, Code]:
-        """Its `codes`, with a default for `cannot-pay`, which an `adjust` can break in any game."""
-        return self.codes if "cannot-pay" in self.codes else {**self.codes, "cannot-pay": CANNOT_PAY}
+        """Its `codes` and those of its moves. In any game, an `adjust` can break `cannot-pay`."""
+        codes = {**self.codes, **{name: code for kind in self.moves for name, code in kind.codes.items()}}
+        codes.setdefault("cannot-pay", CANNOT_PAY)
+        return codes
+
+    def sentence(self, state: S, move: Line) -> str:
+        """What a canonical move does, with its player."""
+        text = self.move_types[type(move)].sentence(state, move)
+        return f"{move.player} {text}" if isinstance(move, PlayerLine) else text
+
+    def secrets(self) -> Secrets[S]:
+        return Secrets()
 
     def check_rules(self, values: RuleValues) -> Iterator[BadValue]:
         """Every fault that the declarations of the keys cannot express."""
@@ -95,18 +104,6 @@ class GameRules(ABC, Generic[R, S, P]):
     def canonical_header(self, state: S, header: Any) -> dict[str, Any]:
         """The game's own fields of the header, by id."""
         return {}
-
-    def renamed(self, line: Line, names: Mapping[str, str]) -> Line:
-        """A line with other names for the players, wherever it names them."""
-        if isinstance(line, Header):
-            return replace(line, players=[names.get(name, name) for name in line.players])
-        if isinstance(line, Expect) and line.winners:
-            line = replace(line, winners=[names.get(name, name) for name in line.winners])
-        if isinstance(line, Leave) and line.to:
-            line = replace(line, to=names.get(line.to, line.to))
-        if isinstance(line, PlayerLine | Expect | Note) and line.player:
-            return replace(line, player=names.get(line.player, line.player))
-        return line
 
     def form_fault(self, state: S, line: Line) -> Refusal | None:
         """A field that does not suit these rules. That outranks the line's other faults."""
@@ -166,13 +163,6 @@ class GameRules(ABC, Generic[R, S, P]):
 
     @abstractmethod
     def turn(self, state: S) -> Turn: ...
-
-    def options(self, state: S) -> Iterator[Option]:
-        """The legal moves summed up by type, for people to read."""
-        for player, kind in product(state.present, self.moves):
-            if count := sum(1 for _ in kind.legal(state, player)):
-                text = f"{plural(count, 'line')} in `moves --list`"
-                yield Option(type_of(kind.line_type), player.name, text, {"count": count})
 
     def holdings(self, state: S, stash: Stash) -> Goods:
         return {good: stash.goods.get(good, 0) for good in self.goods(state.rules)}

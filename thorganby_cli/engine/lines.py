@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.names import fold
+from thorganby_cli.engine.parts import PLAYER, Each
 
 FORMAT = 2
 LARGEST_NUMBER = 1_000_000
@@ -26,11 +27,11 @@ def _tag(class_name: str) -> str:
     return re.sub(r"(?<=.)([A-Z])", r"-\1", class_name).lower()
 
 
-class Part(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
-    """An object inside a line. JSON has no cycles, so the collector need not track it."""
+class LineObject(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
+    """A line, or an object inside one. JSON has no cycles, so the collector need not track it."""
 
 
-class Line(Part, tag_field="type", tag=_tag, kw_only=True):
+class Line(LineObject, tag_field="type", tag=_tag, kw_only=True):
     """One line of a record. A struck-out line never becomes one."""
 
     allow: tuple[str, ...] = ()
@@ -54,7 +55,7 @@ class Header(Line, tag="game"):
     """2. A record of format 1 opens too."""
     game: str
     edition: str
-    players: list[str]
+    players: Annotated[list[str], Each(PLAYER)]
     """A name has no colon, and in Thorganby is not `home` or `common`."""
     title: str | None = None
     date: str | None = None
@@ -66,14 +67,14 @@ class Header(Line, tag="game"):
 class PlayerLine(Line):
     """A line in which one player acts."""
 
-    player: str
+    player: Annotated[str, PLAYER]
 
 
 class Note(Line):
     """A remark. It may say whose it is, what it is about, and how they rate the game, from 1 to 5."""
 
     text: str
-    player: str | None = None
+    player: Annotated[str | None, PLAYER] = None
     tags: tuple[str, ...] = ()
     rating: Annotated[int, Meta(ge=1, le=BEST_RATING)] | None = None
     parked: bool = False
@@ -83,14 +84,14 @@ class Note(Line):
 class Expect(Line):
     """A checkpoint: what the table saw, or a line that the referee must refuse."""
 
-    player: str | None = None
+    player: Annotated[str | None, PLAYER] = None
     holds: dict[str, Signed] = {}
     """Only the goods that are named are compared, and a 0 counts."""
     score: Signed | None = None
     items: dict[str, Signed] = {}
     """Items of the score, by the names that `score --json` gives them."""
     status: Literal["finished", "unfinished", "stopped"] | None = None
-    winners: list[str] | None = None
+    winners: Annotated[list[str] | None, Each(PLAYER)] = None
     """In any order."""
     board: dict[str, str] | None = None
     """What stands where, as `pin` writes it. A place that it leaves out must hold nothing."""
@@ -159,7 +160,7 @@ class Unseen(PlayerLine):
 class Leave(PlayerLine):
     """A player goes home. With `to`, someone of that name takes over their seat."""
 
-    to: str | None = None
+    to: Annotated[str | None, PLAYER] = None
     why: str | None = None
 
 
@@ -199,7 +200,7 @@ class PositionLine(Line, tag="position", kw_only=True):
     """A final table, which is scored in full. Its round is by default the one in which the game would end."""
     stopped: bool | None = None
     """False takes a stopped game up again."""
-    left: list[str] | None = None
+    left: Annotated[list[str] | None, Each(PLAYER)] = None
     """The players who have gone home."""
     irregular: bool = False
     """Whether the players had stepped outside the rules. `left` and `rules` imply it."""

@@ -1,18 +1,27 @@
 """A move is resolved once, judged without changing anything, and then applied."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.abbreviations import following, misread
+from thorganby_cli.engine.coercion import fields_of
+from thorganby_cli.engine.diagnostics import Code, Hint, Refusal
 from thorganby_cli.engine.events import Context
-from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.lines import Line, PlayerLine, type_of
+from thorganby_cli.engine.parts import Part, Word, parts_of
+from thorganby_cli.engine.results import Option
 from thorganby_cli.engine.state import BaseState, P
+from thorganby_cli.engine.words import listed
 
 T = TypeVar("T")
 S = TypeVar("S", bound=BaseState[Any, Any])
 L = TypeVar("L", bound=Line)
+REQUIRED = ("line_type", "resolve", "candidates", "apply", "line", "sentence")
+MOST_LISTED = 10
 
 
 class Move(Struct, Generic[T, L], eq=False, gc=False):
@@ -38,15 +47,31 @@ class Move(Struct, Generic[T, L], eq=False, gc=False):
         raise NotImplementedError
 
     def is_legal(self, state: T) -> bool:
-        for _ in self.faults(state):
-            return False
-        return True
+        return not any(self.faults(state))
 
 
 class GameMove(Move[S, L], Generic[S, P, L]):
-    """One type of move in one game's rulebook."""
+    """One type of move in one game's rulebook. All that the tools know of it is here, or on its line.
+
+    A move must have the members in `REQUIRED`. The others have defaults that suit an optional move, which is
+    typed as its verb and then its parts.
+    """
 
     player: P
+
+    codes: ClassVar[Mapping[str, Code]] = {}
+    """The codes of its refusals, beside those that the game lists."""
+    verb: ClassVar[str] = ""
+    """The first word of its entry, if that is not the type of its line."""
+    short_verb: ClassVar[str | None] = None
+    is_owed: ClassVar[bool] = False
+    """Whether play waits for a move of this kind. Any other is optional."""
+    rarity: ClassVar[float] = 0
+    """How seldom players make an optional move: each 1 more is half as often."""
+    mends: ClassVar[str] = ""
+    """The code of a refusal to which the move is the answer."""
+    may_cause: ClassVar[tuple[str, ...]] = ()
+    """The codes of the refusals that a slip in the move can cause, however long after."""
 
     @classmethod
     def actor(cls, state: S, line: Any) -> P:
@@ -89,6 +114,102 @@ class GameMove(Move[S, L], Generic[S, P, L]):
         if cls.timing_fault(state, player) is None:
             yield from legal_among(state, cls.candidates(state, player))
 
+    @classmethod
+    def groups(cls, state: S, player: P) -> Iterable[Iterable[Self]]:
+        """The candidates, in groups that start with the same word. Override it where there are hundreds."""
+        return ([move] for move in cls.candidates(state, player))
+
+    @classmethod
+    def usual(cls, state: S, player: P) -> Iterable[Iterable[Self]]:
+        """The moves to offer a player, grouped in the same way. They need not be in their shortest form."""
+        return cls.groups(state, player)
+
+    def usual_extensions(self, state: S) -> Iterable[Self]:
+        """The extensions to offer a player."""
+        return self.extensions(state)
+
+    def may_become_legal(self, state: S) -> bool:
+        """Whether the move is legal, or lacks only further parts."""
+        return self.is_legal(state)
+
+    @classmethod
+    def is_in_use(cls, state: S) -> bool:
+        """Whether the rules have this move. Only then can its verb be abbreviated."""
+        return True
+
+    @classmethod
+    def sentence(cls, state: S, line: L) -> str:
+        """What a canonical line does, in the words that follow its player's name."""
+        raise NotImplementedError
+
+    @classmethod
+    def verb_word(cls) -> Word:
+        return Word(cls.verb or type_of(cls.line_type), short=cls.short_verb)
+
+    @classmethod
+    def own_parts(cls) -> dict[str, Part]:
+        """The parts of its line, other than the player."""
+        return {name: part for name, part in parts_of(cls.line_type).items() if name != "player"}
+
+    @classmethod
+    def usage(cls) -> str:
+        return " ".join([cls.verb_word().text, *(name.upper() for name in cls.own_parts())])
+
+    @classmethod
+    def read(cls, state: S, player: P, words: list[str]) -> Line:
+        """The line for the words that follow the verb."""
+        words, values = list(words), dict[str, Any](player=player.name)
+        for name, part in cls.own_parts().items():
+            if words:
+                values[name] = part.read(state, words)
+        if words or any(
+            field.required and name not in values for name, field in fields_of(cls.line_type).items()
+        ):
+            raise misread(f"write it as  {cls.usage()}")
+        return cls.line_type(**values)
+
+    def words(self, state: S) -> list[Word]:
+        """Its entry in shorthand, after the player."""
+        line = self.line()
+        given = ((part, getattr(line, name)) for name, part in self.own_parts().items())
+        first, *rest = [
+            self.verb_word(),
+            *(word for part, value in given if value is not None for word in part.words(state, value)),
+        ]
+        return [
+            replace(
+                first,
+                meaning=f"such as: {self.sentence(state, line)}" if rest else self.sentence(state, line),
+            ),
+            *rest,
+        ]
+
+    def as_hint(self, state: S) -> Hint:
+        """Its whole entry, with every word in full."""
+        line, typed = self.line(), " ".join(word.text for word in self.words(state))
+        return Hint(
+            typed, self.sentence(state, line), line.player if isinstance(line, PlayerLine) else "", self.mends
+        )
+
+    def next_words(self, state: S, typed: list[str]) -> list[Word] | None:
+        """Those of its words that may follow the typed ones. None if no move of its group starts that way."""
+        return following(self.words(state), typed)
+
+    @classmethod
+    def options(cls, state: S, player: P) -> Iterator[Option]:
+        """The player's legal moves of this type, summed up for `moves`. The timing is already checked."""
+        moves = islice(cls.legal(state, player), MOST_LISTED + 1)
+        if sentences := [cls.sentence(state, move.line()) for move in moves]:
+            yield cls.option(
+                player,
+                listed([*sentences[:MOST_LISTED], "others"] if sentences[MOST_LISTED:] else sentences, "or"),
+            )
+
+    @classmethod
+    def option(cls, player: P, text: str, /, **data: Any) -> Option:
+        name = player.name if issubclass(cls.line_type, PlayerLine) else None
+        return Option(type_of(cls.line_type), name, text, data)
+
 
 M = TypeVar("M", bound=Move[Any, Any])
 AnyMove = Move[Any, Any]
@@ -97,3 +218,15 @@ AnyGameMove = GameMove[Any, Any, Any]
 
 def legal_among(state: object, moves: Iterable[M]) -> Iterator[M]:
     return (move for move in moves if move.is_legal(state))
+
+
+def refuse_incomplete(kind: type[AnyGameMove]) -> None:
+    """Raise `TypeError` if a type of move lacks a member, so that the game fails as it is imported."""
+    own = [vars(each) for each in kind.__mro__ if each not in GameMove.__mro__]
+    if lacking := [name for name in REQUIRED if not any(name in members for members in own)]:
+        raise TypeError(f"{kind.__name__} must have {listed(lacking)}")
+
+
+def first_legal(state: object, groups: Iterable[Iterable[M]]) -> Iterator[M]:
+    """The first legal move of each group."""
+    return (move for group in groups for move in islice(legal_among(state, group), 1))

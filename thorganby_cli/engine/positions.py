@@ -1,6 +1,6 @@
 """What a game must know to take its state from a `position` line, and to give it as one."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any, Protocol, TypeVar
 
 from thorganby_cli.engine.diagnostics import Refusal
@@ -35,9 +35,6 @@ class Positions(Protocol[S]):
 
     def facts(self, state: S) -> Facts:
         """All but the goods, so that the ledger can say what a position changed. See `SecretSubject`."""
-
-    def renamed(self, line: Any, names: Mapping[str, str]) -> PositionLine:
-        """A canonical line with other names for the players, other than in the keys of `players`."""
 
 
 def given(value: V | None, otherwise: V) -> V:

@@ -1,14 +1,16 @@
 """What a game adds to the shorthand, so that its moves can be typed at the table."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
+from thorganby_cli.engine.abbreviations import misread, pick, shortest_words
 from thorganby_cli.engine.diagnostics import Hint
 from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.moves import AnyGameMove
 from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.remedies import SetRule
 from thorganby_cli.engine.state import BaseState, P
 
@@ -40,55 +42,67 @@ class TableQuestion(Struct, frozen=True):
     """By what is typed at the prompt. Each says what the entry would then mean."""
 
 
-class Consequences(Struct, frozen=True):
-    """The codes of the refusals that an earlier wrong entry can cause, by what it has left in doubt."""
+class Shorthand(Generic[S, P]):
+    """Turns words into lines and back. Whether a line is legal is left to the referee.
 
-    of_goods: tuple[str, ...] = ("cannot-pay",)
-    """Of a player's holdings, which a checkpoint settles."""
-    of_pieces: tuple[str, ...] = ()
-    """Of whatever else is the player's own, which it does not."""
-    of_a_missing_tile: tuple[str, ...] = ()
-    of_a_misplaced_tile: tuple[str, ...] = ()
-    tile_phases: tuple[str, ...] = ()
-    """Those in which an entry may put a tile on the board."""
-    piece_names: tuple[str, ...] = ()
-    """Each `kind` of unknown name that may be right on another table, since it names a piece."""
-    own_places: tuple[str, ...] = ()
-    """How the name of a place starts that is another place for each player."""
+    As it stands, it reads each move as a verb and then its parts. A game adds its shorter forms.
+    """
 
-
-class Shorthand(ABC, Generic[S, P]):
-    """It turns words into lines and back. Whether a line is legal is left to the referee."""
-
-    grammar: ClassVar[tuple[Hint, ...]]
+    own_forms: ClassVar[tuple[type[Line], ...]] = ()
+    """The lines that the game reads in forms of its own, and not by their verb."""
+    own_grammar: ClassVar[tuple[Hint, ...]] = ()
+    """Examples of those forms, and of any verb that needs one."""
     example_setting: ClassVar[str] = "KEY=VALUE"
     """One change to the game's rules, to show how a `rules` entry is typed."""
-    after_implied: ClassVar[tuple[type[Line], ...]]
-    """The types of line before which the `implied` lines are written."""
     announces_implied: ClassVar[bool] = False
-    """Whether they are read aloud as soon as they are due, so that the table has carried them out."""
-    implied_entry: ClassVar[Hint]
+    """Whether the `implied` lines are read aloud as soon as they are due, so that the table has done them."""
+    implied_entry: ClassVar[Hint] = Hint(".", "end the round")
     """The entry that writes only the implied lines. It is offered when a checkpoint may need them first."""
     asked_keys: ClassVar[tuple[str, ...]] = ()
     """The key of each `table_question`. A header keeps one that is set, even to the edition's value."""
     keywords: ClassVar[Mapping[str, str]] = {}
     """The game's own words that start an entry for the whole table, each with a mark that means the same."""
-    turns: ClassVar[tuple[type[Line], ...]]
+    turns: ClassVar[tuple[type[Line], ...]] = ()
     """The lines that only the player whose turn it is may make. Their entries need not name the player."""
+    chained: ClassVar[tuple[type[Line], ...]] = ()
+    """The lines of which one entry can hold several."""
     secret_plan: ClassVar[type[Line] | None] = None
     """The line that each player makes in secret, once a round. The last one reveals them all."""
-    consequences: ClassVar[Consequences] = Consequences()
 
-    @abstractmethod
-    def questions(self, rules: Any, players: list[str]) -> list[Question]: ...
+    def __init__(self, moves: Mapping[type, type[AnyGameMove]]) -> None:
+        self.moves = moves
+        self.by_verb = {
+            kind.verb_word().text: kind for line, kind in moves.items() if line not in self.own_forms
+        }
+        self.verbs = Names("verb", self.by_verb)
 
-    @abstractmethod
+    @property
+    def after_implied(self) -> tuple[type[Line], ...]:
+        """The types of line before which the `implied` lines are written."""
+        return ()
+
+    @property
+    def grammar(self) -> list[Hint]:
+        """How to type each move. A verb that has no example is explained by its line's docstring."""
+        shown = {hint.typed.split()[0] for hint in self.own_grammar}
+        others = (kind for verb, kind in self.by_verb.items() if not shown & {verb, kind.short_verb})
+        return [
+            *self.own_grammar,
+            *(Hint(kind.usage(), kind.line_type.__doc__ or "", "a") for kind in others),
+        ]
+
+    def questions(self, rules: Any, players: list[str]) -> list[Question]:
+        return []
+
     def setup(self, rules: Any, players: list[str], answers: dict[str, str]) -> dict[str, Any]:
         """The game's own fields of a new header, from the options of `new`."""
+        return {}
 
-    @abstractmethod
     def vocabulary(self, state: S) -> list[Names]:
         """The names that a move can hold."""
+        in_use = {verb: kind for verb, kind in self.by_verb.items() if kind.is_in_use(state)}
+        parts = (part for kind in in_use.values() for part in kind.own_parts().values())
+        return [Names("verb", in_use), *(names for part in parts for names in part.vocabulary(state))]
 
     def clauses(self) -> "Sequence[Clause]":
         """The parts of a position, in the order in which `.sync` asks for them."""
@@ -98,25 +112,23 @@ class Shorthand(ABC, Generic[S, P]):
         """If that word can be read in several ways, unambiguous words for each. The usual one is first."""
         return []
 
-    @abstractmethod
     def read(self, state: S, player: P, words: list[str]) -> Iterable[Line]:
         """The lines of a player's entry. Each is played before the next is asked for."""
+        return [self.by_verb[pick(words[0], self.verbs)].read(state, player, words[1:])]
 
-    @abstractmethod
     def end_round(self, state: S) -> list[Line]:
         """What `.` stands for."""
+        raise misread("in this game, no entry ends a round")
 
     def read_keyword(self, state: S, mark: str, words: list[str]) -> Line:
         """The line for an entry that starts with one of `keywords`."""
         raise NotImplementedError
 
-    @abstractmethod
     def write(self, state: S, line: Line) -> list[str]:
-        """The words of a canonical move, after its player, in the position before it."""
-
-    @abstractmethod
-    def describe(self, state: S, line: Line) -> str:
-        """What a move does, in the words that follow its player's name."""
+        """The shortest words of a canonical move or `unseen`, after its player. `state` is before it."""
+        if not (kind := self.moves.get(type(line))):
+            return [UNSEEN[0]]
+        return shortest_words(kind.resolve(state, kind.actor(state, line), line).words(state))
 
     def read_place(self, state: S, player: P, word: str) -> str:
         """The `at` of a checkpoint or an adjustment, as a record spells it."""
@@ -125,29 +137,17 @@ class Shorthand(ABC, Generic[S, P]):
     def write_place(self, state: S, place: str) -> str:
         return place
 
-    def continuation(self, state: S, before: Line, line: Line) -> list[str]:
-        """The words that add a move to the entry of the one before it, if any do."""
+    def continuation(self, state: S, before: Line, move: AnyGameMove) -> list[Word]:
+        """The words that add a move to the entry of the line before it, if the two belong together."""
         return []
 
-    @abstractmethod
     def implied(self, state: S) -> list[Line]:
         """The lines that are due and involve no choice, so that nobody has to type them."""
+        return []
 
     def due_before(self, state: S, line: Line) -> list[Line]:
         """The `implied` lines, if an entry of this line writes them first."""
         return self.implied(state) if isinstance(line, self.after_implied) else []
-
-    @abstractmethod
-    def completions(self, state: S, player: P, words: list[str]) -> Iterator[Hint]:
-        """The words that may follow these, in this position."""
-
-    def completions_after_implied(self, state: S, player: P, words: list[str]) -> Iterator[Hint]:
-        """Only those for an entry that writes the `implied` lines first. The state is the one after them."""
-        return self.completions(state, player, words)
-
-    @abstractmethod
-    def examples(self, state: S) -> Iterator[Hint]:
-        """Entries that would be legal now."""
 
     def remarks(self, state: S, line: Line) -> list[str]:
         """What the scorekeeper may have overlooked in the line just played."""
@@ -159,7 +159,3 @@ class Shorthand(ABC, Generic[S, P]):
         A checkpoint is asked about only when it is to be balanced.
         """
         return None
-
-    @abstractmethod
-    def aim(self, old: Line, new: Line) -> Callable[[Line], Line] | None:
-        """If a correction moves a piece, return a function that rewrites later lines to use its new place."""

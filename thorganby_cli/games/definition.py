@@ -1,14 +1,12 @@
 """A game's rules, with the parts that a replay does not need."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar
-
-from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.game import GameRules
-from thorganby_cli.engine.lines import Line, PositionLine
 from thorganby_cli.engine.moves import S
+from thorganby_cli.engine.parts import PlaceMap
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.state import P, R
 
@@ -18,9 +16,7 @@ if TYPE_CHECKING:  # like the parts that they describe, these are not loaded for
     from thorganby_cli.engine.features import FeatureOf
     from thorganby_cli.engine.measures import Meter
     from thorganby_cli.engine.positions import Positions
-    from thorganby_cli.engine.secrets import Secrets
     from thorganby_cli.engine.shorthand import Shorthand
-    from thorganby_cli.engine.slips import Slips
     from thorganby_cli.render.game_views import ReportView, ScreenView, SheetsView, TextView
 
 
@@ -35,8 +31,8 @@ class GameDefinition(GameRules[R, S, P]):
     """What `new` says of the other editions when it has chosen this one."""
     offered_editions: ClassVar[tuple[str, ...]] = ()
     """If `log` is to ask for the edition of a new game: the choices."""
-    bots: ClassVar[tuple[str, ...]] = ("sensible", "random")
-    """The built-in bots that its dealer has."""
+    bots: ClassVar[tuple[str, ...]] = ("random",)
+    """The built-in bots that its dealer has. The first is the default."""
 
     def absences(self) -> "Absences[S, P]":
         raise Refusal("bad-line", f"{self.title} has no such line yet", field="type")
@@ -45,21 +41,9 @@ class GameDefinition(GameRules[R, S, P]):
         """A game with a `position_type` must have this."""
         raise self._lacks("positions")
 
-    def renamed(self, line: Line, names: Mapping[str, str]) -> Line:
-        if not isinstance(line, PositionLine):
-            return super().renamed(line, names)
-        players = {names.get(name, name): part for name, part in line.players.items()}
-        left = line.left and [names.get(name, name) for name in line.left]
-        return self.positions().renamed(replace(line, players=players, left=left), names)
-
-    def secrets(self) -> "Secrets[S]":
-        from thorganby_cli.engine.secrets import Secrets
-
-        return Secrets()
-
-    def relabeller(self, state: S, model: S) -> Callable[[Line], Line]:
-        """For `diff`: gives a canonical line of the game that led to `state` the place labels of `model`."""
-        return lambda line: line
+    def relabelling(self, state: S, model: S) -> PlaceMap:
+        """For `diff`: the map that gives the game that led to `state` the labels of `model`."""
+        return lambda place: (place.area, place.label)
 
     def text_view(self) -> "TextView[S]":
         from thorganby_cli.render.plain_view import PlainView
@@ -78,12 +62,9 @@ class GameDefinition(GameRules[R, S, P]):
         raise self._lacks("sheets")
 
     def shorthand(self) -> "Shorthand[S, P]":
-        raise self._lacks("shorthand")
+        from thorganby_cli.engine.shorthand import Shorthand
 
-    def slips(self) -> "Slips[S]":
-        from thorganby_cli.engine.slips import Slips
-
-        return Slips()
+        return Shorthand(self.move_types)
 
     def meter(self) -> "Meter[S]":
         """A new meter, to count one game's statistics."""
@@ -93,7 +74,9 @@ class GameDefinition(GameRules[R, S, P]):
 
     def dealer(self, rules: R, seats: "Seats", seed: str) -> "Dealer[S]":
         """A new dealer, to run one game between bots."""
-        raise self._lacks("bots")
+        from thorganby_cli.engine.bots import Dealer
+
+        return Dealer(self, rules, seats, seed)
 
     def features(self, state: S) -> "Iterable[FeatureOf]":
         """What a finished game offered its players, and bots may have left alone."""

@@ -15,8 +15,8 @@ from thorganby_cli.engine.lines import (
     Header,
     Leave,
     Line,
+    LineObject,
     Note,
-    Part,
     PositionLine,
     Stop,
 )
@@ -229,7 +229,7 @@ def _check_form(position: Position, line: Line) -> None:
         refuse_repeats(items if field == "items" else adjustable(position), amounts)
 
 
-def _amounts_in(part: Part) -> Iterator[tuple[str, dict[str, int]]]:
+def _amounts_in(part: LineObject) -> Iterator[tuple[str, dict[str, int]]]:
     """Each field that holds amounts, at any depth."""
     for field in part.__struct_fields__:
         value = getattr(part, field)
@@ -237,5 +237,5 @@ def _amounts_in(part: Part) -> Iterator[tuple[str, dict[str, int]]]:
             yield field, value
         elif isinstance(value, list | tuple):
             for inner in value:
-                if isinstance(inner, Part):
+                if isinstance(inner, LineObject):
                     yield from _amounts_in(inner)

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.engine.lines import Header, type_of
+from thorganby_cli.engine.lines import Header
 from thorganby_cli.engine.moves import AnyGameMove
 from thorganby_cli.engine.results import Option, Player, Standing, Status, Turn, ranks
 from thorganby_cli.engine.state import AnyState, BasePlayer
@@ -125,6 +125,21 @@ class Position(Struct, eq=False):
             for player in self.state.present:
                 yield from kind.legal(self.state, player)
 
+    def timely_moves(self, player: BasePlayer) -> list[type[AnyGameMove]]:
+        """The types of move that the player may make now."""
+        return [kind for kind in self.open_moves() if not kind.timing_fault(self.state, player)]
+
+    def in_turn_order(self) -> list[BasePlayer]:
+        """The players who are present: first those for whom the game is waiting."""
+        awaited = [self.state.player(name) for name in self.turn().players]
+        return awaited + [player for player in self.state.present if player not in awaited]
+
     def options(self) -> list[Option]:
-        types = {type_of(kind.line_type) for kind in self.open_moves()}
-        return [option for option in self.game.options(self.state) if option.type in types]
+        """The legal moves summed up by player and type. Those of the whole table come last."""
+        found = [
+            option
+            for player in self.in_turn_order()
+            for kind in self.timely_moves(player)
+            for option in kind.options(self.state, player)
+        ]
+        return sorted(found, key=lambda option: option.player is None)

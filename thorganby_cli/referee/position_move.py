@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event
-from thorganby_cli.engine.lines import Line, Part, PositionLine
+from thorganby_cli.engine.lines import Line, LineObject, PositionLine
 from thorganby_cli.engine.names import refuse_repeats
 from thorganby_cli.engine.positions import Facts, SecretSubject
 from thorganby_cli.engine.results import Status
@@ -17,7 +17,7 @@ from thorganby_cli.referee.position import Irregularity, Position
 from thorganby_cli.referee.shared_moves import RuleChanged, SharedMove
 from thorganby_cli.rulesets.merging import as_changes, merged
 
-T = TypeVar("T", bound=Part)
+T = TypeVar("T", bound=LineObject)
 
 
 class FactChanged(Event):
@@ -129,7 +129,7 @@ def _only_named(whole: T, typed: T) -> T:
         value, named = getattr(whole, name), getattr(typed, name)
         if name == "players":
             value = {player: _only_named(value[player], part) for player, part in named.items()}
-        elif isinstance(named, Part):
+        elif isinstance(named, LineObject):
             value = _only_named(value, named)
         elif named is None or isinstance(named, int):  # a count may have been used up in setting it out
             value = named

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import Exclude, Header, Line
+from thorganby_cli.engine.parts import renamed
 from thorganby_cli.referee.diagnosis import waivable
 from thorganby_cli.referee.irregularities import exclusion
 from thorganby_cli.referee.judge import check
@@ -16,7 +17,7 @@ def exported_position(referee: Referee) -> list[Line]:
     """The header names those who have the seats now. The line waives each breach that still shows."""
     game, state, start = referee.game, referee.state, referee.fresh()
     names = dict(zip(start.state.names, state.names, strict=True))
-    header = game.renamed(referee.canonical_header(), names)
+    header = renamed(referee.canonical_header(), names)
     assert isinstance(header, Header)
     changes = changes_between(referee.first_rules, state.rules)
     line, start = replace(position_line(referee.position), rules=changes or None), Referee(game, header)

@@ -5,13 +5,14 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import AmbiguousName, CannotRun, Diagnosis, Hint, Refusal
+from thorganby_cli.engine.diagnostics import AmbiguousName, Diagnosis, Hint
 from thorganby_cli.engine.remedies import AddFirst, Amend
 from thorganby_cli.record.reader import as_json, reader_for
 from thorganby_cli.referee.diagnosis import waivable
 from thorganby_cli.referee.judge import after
 from thorganby_cli.referee.knowledge import public_position
 from thorganby_cli.referee.position import Position
+from thorganby_cli.scorekeeping.completion import example_hints
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, is_json, lines_for
 from thorganby_cli.scorekeeping.shorthand.formatting import entry_for, hint_entry
 from thorganby_cli.scorekeeping.shorthand.phrases import read_phrase, write_phrase
@@ -37,27 +38,8 @@ def _accepted(position: Position, hints: Iterable[Hint]) -> list[Hint]:
 
 def examples(position: Position) -> list[Hint]:
     """Entries for now, and for after the lines that the next entry would write by itself."""
-    if position.over:
-        return []
-    shorthand = position.game.shorthand()
-    hints = list(shorthand.examples(position.state))
-    if due := shorthand.implied(position.state):
-        later = after(position, due)
-        hints += [] if later.over else shorthand.examples(later.state)
-    return _accepted(position, hints)
-
-
-def completions(position: Position, name: str, words: list[str]) -> list[Hint]:
-    """The words that may follow these in the player's entry. There are none if it is wrong so far."""
-    if position.state.seats[name] in position.state.absent:
-        return []
-    shorthand, position = position.game.shorthand(), public_position(position)
-    with suppress(Refusal):
-        hints = list(shorthand.completions(position.state, position.state.player(name), words))
-        if (due := shorthand.implied(position.state)) and not (later := after(position, due)).over:
-            hints += shorthand.completions_after_implied(later.state, later.state.player(name), words)
-        return hints
-    return []
+    public = public_position(position)
+    return [] if position.over else _accepted(public, example_hints(public))
 
 
 def alternatives(position: Position, refused: EntryRefused) -> list[Hint]:
@@ -130,10 +112,7 @@ def with_waivers(position: Position, entry: str) -> list[Hint]:
 
 def as_announced(position: Position) -> Position:
     """The table as it stands once the players have done what was read aloud to them. Nothing is written."""
-    try:
-        shorthand = position.game.shorthand()
-    except CannotRun:  # a game with no shorthand implies no lines
-        return position
+    shorthand = position.game.shorthand()
     if position.over or not shorthand.announces_implied:
         return position
     return after(position, shorthand.implied(position.state))

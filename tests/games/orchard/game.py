@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Generic, Self
 
+from thorganby_cli.engine.common_parts import GoodsPart
 from thorganby_cli.engine.diagnostics import Code, Refusal
 from thorganby_cli.engine.events import Context, Goods, Reason, Stash
 from thorganby_cli.engine.goods import POINTS, added, cannot_pay, covers, read_goods, within
@@ -36,7 +37,7 @@ class Rules(BaseRules, kw_only=True):
 class Pick(PlayerLine):
     """A player takes fruit from the tree."""
 
-    goods: Amounts
+    goods: Annotated[Amounts, GoodsPart(lambda state: FRUIT)]
 
 
 class Bake(PlayerLine):
@@ -54,6 +55,8 @@ class State(BaseState[Rules, Player], kw_only=True):
 
 
 class TurnMove(GameMove[State, Player, L], Generic[L]):
+    is_owed = True
+
     @classmethod
     def timing_fault(cls, state: State, player: Player) -> Refusal | None:
         if player.seat == state.next_seat:
@@ -96,6 +99,10 @@ class PickMove(TurnMove[Pick]):
     def line(self) -> Pick:
         return Pick(self.player.name, self.goods)
 
+    @classmethod
+    def sentence(cls, state: State, line: Pick) -> str:
+        return f"picks {amounts(line.goods)}"
+
 
 class BakeMove(TurnMove[Bake]):
     line_type = Bake
@@ -120,6 +127,10 @@ class BakeMove(TurnMove[Bake]):
 
     def line(self) -> Bake:
         return Bake(self.player.name)
+
+    @classmethod
+    def sentence(cls, state: State, line: Bake) -> str:
+        return "bakes a pie"
 
 
 class Orchard(GameDefinition[Rules, State, Player]):

@@ -13,7 +13,7 @@ from thorganby_cli.games.thorganby.game import GAME
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.rulesets.identity import identify
 from thorganby_cli.rulesets.merging import rules_for
-from thorganby_cli.scorekeeping.offers import completions
+from thorganby_cli.scorekeeping.completion import completions
 
 IDEAS = ROOT / "examples" / "ideas"
 RULES = """game = "thorganby"

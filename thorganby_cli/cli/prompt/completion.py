@@ -16,7 +16,7 @@ from thorganby_cli.referee.knowledge import secret_lines
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import visible
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
-from thorganby_cli.scorekeeping.offers import completions
+from thorganby_cli.scorekeeping.completion import completions
 from thorganby_cli.scorekeeping.shorthand.formatting import entries, initial
 from thorganby_cli.scorekeeping.shorthand.parsing import SHARED_VERBS
 

@@ -15,6 +15,7 @@ from thorganby_cli.referee.diagnosis import may_follow_from_unseen
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, clipped, display_width, text_table, wrapped
 from thorganby_cli.scorekeeping import offers
+from thorganby_cli.scorekeeping.completion import completions
 from thorganby_cli.scorekeeping.correcting.corrections import LineEdit
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter
 from thorganby_cli.scorekeeping.plans import plan_lines, planners
@@ -162,7 +163,7 @@ def _examples(referee: Referee, request: Request, refused: EntryRefused) -> list
         player = getattr(refused.line, "player", "") or read_player(
             request.text.split()[0], referee.state.names
         )
-        start, words = initial(referee.position, player), offers.completions(referee.position, player, [])
+        start, words = initial(referee.position, player), completions(referee.position, player, [])
         if words := list(dict.fromkeys(words))[:_MOST_WORDS]:
             return [Hint(f"{start} {word.typed}", word.meaning) for word in words]
     return offers.examples(referee.position)

@@ -1,17 +1,15 @@
 """Little Town, as the referee sees it."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
-from msgspec.structs import replace
-
 from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.events import Context
-from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.results import Option
 from thorganby_cli.engine.ruleset import Advice, RuleValues
+from thorganby_cli.engine.secrets import Secrets
 from thorganby_cli.games.definition import GameDefinition
 from thorganby_cli.games.little_town import descriptions, lines, scoring
 from thorganby_cli.games.little_town.codes import CODES
@@ -32,9 +30,7 @@ if TYPE_CHECKING:
     from thorganby_cli.engine.features import FeatureOf
     from thorganby_cli.engine.measures import Meter
     from thorganby_cli.engine.positions import Positions
-    from thorganby_cli.engine.secrets import Secrets
     from thorganby_cli.engine.shorthand import Shorthand
-    from thorganby_cli.engine.slips import Slips
     from thorganby_cli.render.game_views import ReportView, ScreenView, SheetsView, TextView
 
 
@@ -54,6 +50,7 @@ class LittleTown(GameDefinition[Rules, State, Player]):
         "standard": "the start marker stays with the first player, and buildings score at the end. "
         "If you play from the IELLO box, choose --edition iello"
     }
+    bots = ("sensible", "random")
     rules_type = Rules
     player_count_key = "setup"
     codes = CODES
@@ -81,11 +78,6 @@ class LittleTown(GameDefinition[Rules, State, Player]):
     def goods(self, rules: Rules) -> Names:
         return GOODS
 
-    def renamed(self, line: Line, names: Mapping[str, str]) -> Line:
-        if isinstance(line, lines.TownHeader) and line.goals:
-            line = replace(line, goals={names.get(name, name): hand for name, hand in line.goals.items()})
-        return super().renamed(line, names)
-
     def after_intervention(self, state: State, ctx: Context) -> None:
         if state.finished:
             state.set_final_workers()
@@ -98,11 +90,6 @@ class LittleTown(GameDefinition[Rules, State, Player]):
 
         return check_rules(values)
 
-    def options(self, state: State) -> Iterator[Option]:
-        from thorganby_cli.games.little_town.options import options
-
-        return options(state)
-
     def absences(self) -> "Absences[State, Player]":
         from thorganby_cli.games.little_town.moves import absences
 
@@ -113,7 +100,7 @@ class LittleTown(GameDefinition[Rules, State, Player]):
 
         return position
 
-    def secrets(self) -> "Secrets[State]":
+    def secrets(self) -> Secrets[State]:
         from thorganby_cli.games.little_town.secrets import GoalSecrets
 
         return GoalSecrets()
@@ -138,15 +125,11 @@ class LittleTown(GameDefinition[Rules, State, Player]):
 
         return sheets
 
+    @cache  # noqa: B019 - there is one object for each game
     def shorthand(self) -> "Shorthand[State, Player]":
-        from thorganby_cli.games.little_town.shorthand import SHORTHAND
+        from thorganby_cli.games.little_town.shorthand import TownShorthand
 
-        return SHORTHAND
-
-    def slips(self) -> "Slips[State]":
-        from thorganby_cli.games.little_town.slips import LittleTownSlips
-
-        return LittleTownSlips()
+        return TownShorthand(self.move_types)
 
     def meter(self) -> "Meter[State]":
         from thorganby_cli.games.little_town.stats import LittleTownMeter
@@ -156,7 +139,7 @@ class LittleTown(GameDefinition[Rules, State, Player]):
     def dealer(self, rules: Rules, seats: "Seats", seed: str) -> "Dealer[State]":
         from thorganby_cli.games.little_town.bots.dealer import LittleTownDealer
 
-        return LittleTownDealer(rules, seats, seed)
+        return LittleTownDealer(self, rules, seats, seed)
 
     def features(self, state: State) -> "Iterable[FeatureOf]":
         from thorganby_cli.games.little_town.bots.features import features

@@ -1,9 +1,23 @@
 """Little Town's lines."""
 
-from typing import Literal
+from collections.abc import Iterator
+from typing import Annotated, Any, Literal
 
 from thorganby_cli.engine import lines
-from thorganby_cli.engine.lines import Amounts, Count, Header, Part, PlayerLine, Signed, refuse_debts
+from thorganby_cli.engine.common_parts import GoodsPart
+from thorganby_cli.engine.lines import Amounts, Count, Header, LineObject, PlayerLine, Signed, refuse_debts
+from thorganby_cli.engine.parts import INNER, PLAYER, Each, Field, Inner, Keyed, PlaceMap, Variation
+from thorganby_cli.games.little_town.parts import (
+    BUILDING,
+    BUILDING_SQUARE,
+    GIVEN,
+    GOAL,
+    MEAL,
+    SUBSTITUTE,
+    TAKEN,
+    Square,
+)
+from thorganby_cli.games.little_town.ruleset import GOODS
 
 FIRST_GAME = "first-game"
 UNKNOWN_MARKET = "unknown"
@@ -17,63 +31,77 @@ class TownHeader(Header, tag="game", kw_only=True):
     """`A` or `B`."""
     market: str | list[str]
     """`first-game`, or the tiles dealt, without Wheat Fields. With `unknown`, every tile is on offer."""
-    goals: dict[str, list[str]] | None = None
+    goals: Annotated[dict[str, list[str]] | None, Keyed(PLAYER)] = None
     """Whole hands that are no secret, by player."""
 
 
-class Use(Part):
+class Use(LineObject):
     """A use of a building that needs more than its square."""
 
-    at: str
-    substitute: Amounts = {}
+    at: Annotated[str, BUILDING_SQUARE]
+    substitute: Annotated[Amounts, SUBSTITUTE] = {}
     """The resources that coins replace."""
-    give: Amounts = {}
+    give: Annotated[Amounts, GIVEN] = {}
     """With `take`, a trade at the Pawnshop."""
-    take: Amounts = {}
+    take: Annotated[Amounts, TAKEN] = {}
 
 
-Uses = tuple[str | Use, ...]
+class _UsePart(Inner):
+    """A use, which is only its square unless it needs more."""
+
+    def variations(self, state: Any, line: Any, value: Any) -> Iterator[Variation]:
+        return super().variations(state, line, Use(value) if isinstance(value, str) else value)
+
+    def in_words(self, value: Any) -> str:
+        return value if isinstance(value, str) else super().in_words(value)
+
+    def mapped(self, field: Field, place_map: PlaceMap) -> dict[str, Any]:
+        return (BUILDING_SQUARE if isinstance(field.value, str) else INNER).mapped(field, place_map)
+
+
+# An early use may pay for a later one, so their order matters.
+Uses = Annotated[tuple[str | Use, ...], Each(_UsePart(), is_ordered=lambda state: True)]
 
 
 class Place(PlayerLine):
     """A worker collects from the terrain around it, then uses buildings in the order given."""
 
-    at: str
+    at: Annotated[str, Square()]
     use: Uses = ()
 
 
 class Build(PlayerLine):
     """A worker constructs a building. `substitute` is the part of the cost that is paid in coins."""
 
-    building: str
-    at: str
-    substitute: Amounts = {}
+    building: Annotated[str, BUILDING]
+    at: Annotated[str, Square(puts=True)]
+    substitute: Annotated[Amounts, SUBSTITUTE] = {}
 
 
 class Buy(PlayerLine):
     """Coins are changed for resources. It is not a turn."""
 
-    goods: Amounts
+    goods: Annotated[Amounts, GoodsPart(lambda state: GOODS)]
 
 
 class Activate(PlayerLine):
     """At the end of a round, the owner of a Residence uses the buildings around it."""
 
-    at: str
+    at: Annotated[str, BUILDING_SQUARE]
     use: Uses = ()
 
 
 class Feed(PlayerLine):
     """A player feeds their workers."""
 
-    pay: Amounts = {}
+    pay: Annotated[Amounts, MEAL] = {}
     """Fish, wheat and coins."""
 
 
 class Declare(PlayerLine, tag="goal"):
     """A player reveals a goal that they have met."""
 
-    goal: str
+    goal: Annotated[str, GOAL]
 
 
 class SwapGoal(PlayerLine):
@@ -83,15 +111,15 @@ class SwapGoal(PlayerLine):
     draw: str | None = None
 
 
-class StandingBuilding(Part, kw_only=True):
+class StandingBuilding(LineObject, kw_only=True):
     """At a final table, a building needs a square only if that can change the score."""
 
     building: str
     at: str | None = None
-    owner: str
+    owner: Annotated[str, PLAYER]
 
 
-class PlayerPosition(Part, kw_only=True):
+class PlayerPosition(LineObject, kw_only=True):
     """A player's part of a position. `houses` and `workers` are those left; `goals` are those declared."""
 
     holds: dict[str, Signed] | None = None
@@ -126,13 +154,13 @@ class PlayerPosition(Part, kw_only=True):
 class PositionLine(lines.PositionLine, kw_only=True):
     """How the table stands. A field that is named replaces that part whole, and any other stays."""
 
-    players: dict[str, PlayerPosition] = {}
+    players: Annotated[dict[str, PlayerPosition], Keyed(PLAYER)] = {}
     phase: Literal["workers", "round-end"] | None = None
-    start: str | None = None
+    start: Annotated[str | None, PLAYER] = None
     """The start player. Where the marker passes on, by default whoever is `next` before any turn."""
-    next: str | None = None
+    next: Annotated[str | None, PLAYER] = None
     """Whose turn it is: by default the first with the most workers left."""
-    buildings: list[StandingBuilding] | None = None
+    buildings: Annotated[list[StandingBuilding] | None, Each()] = None
     market: list[str] | None = None
     """The tiles on offer: by default the header's, less those that stand."""
     activated: list[str] | None = None

@@ -1,6 +1,7 @@
 """Thorganby, as the referee sees it."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
@@ -9,15 +10,15 @@ from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Stash
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.parts import PlaceMap
 from thorganby_cli.engine.ruleset import Advice, RuleValues
+from thorganby_cli.engine.secrets import Secrets
 from thorganby_cli.games.definition import GameDefinition
 from thorganby_cli.games.thorganby import descriptions, lines, scoring
 from thorganby_cli.games.thorganby.codes import CODES
 from thorganby_cli.games.thorganby.moves import (
     allocation,
     housing,
-    naming,
     objectives,
     phases,
     production,
@@ -37,9 +38,7 @@ if TYPE_CHECKING:
     from thorganby_cli.engine.features import FeatureOf
     from thorganby_cli.engine.measures import Meter
     from thorganby_cli.engine.positions import Positions
-    from thorganby_cli.engine.secrets import Secrets
     from thorganby_cli.engine.shorthand import Shorthand
-    from thorganby_cli.engine.slips import Slips
     from thorganby_cli.render.game_views import ReportView, ScreenView, SheetsView, TextView
 
 
@@ -109,9 +108,6 @@ class Thorganby(GameDefinition[Rules, State, Player]):
     def form_fault(self, state: State, line: Line) -> Refusal | None:
         return tiles.last_fault(state, isinstance(line, lines.TileLine | lines.Unseen) and line.last)
 
-    def renamed(self, line: Line, names: Mapping[str, str]) -> Line:
-        return naming.with_homes_renamed(super().renamed(line, names), names)
-
     def stash(self, state: State, player: Player, line: lines.Expect | lines.Adjust) -> Stash:
         return player.holds if line.at is None else transport.stash_at(state, player, line.at)
 
@@ -119,11 +115,6 @@ class Thorganby(GameDefinition[Rules, State, Player]):
         from thorganby_cli.games.thorganby.rule_checks import check_rules
 
         return check_rules(values)
-
-    def options(self, state: State) -> Iterator[Option]:
-        from thorganby_cli.games.thorganby.options import options
-
-        return options(state)
 
     def absences(self) -> "Absences[State, Player]":
         from thorganby_cli.games.thorganby.moves import absences
@@ -135,15 +126,15 @@ class Thorganby(GameDefinition[Rules, State, Player]):
 
         return position
 
-    def secrets(self) -> "Secrets[State]":
+    def secrets(self) -> Secrets[State]:
         from thorganby_cli.games.thorganby.secrets import PlanSecrets
 
         return PlanSecrets()
 
-    def relabeller(self, state: State, model: State) -> Callable[[Line], Line]:
-        from thorganby_cli.games.thorganby.relabelling import relabeller
+    def relabelling(self, state: State, model: State) -> PlaceMap:
+        from thorganby_cli.games.thorganby.relabelling import relabelling
 
-        return relabeller(state, model)
+        return relabelling(state, model)
 
     def text_view(self) -> "TextView[State]":
         from thorganby_cli.games.thorganby.views import text
@@ -165,15 +156,11 @@ class Thorganby(GameDefinition[Rules, State, Player]):
 
         return sheets
 
+    @cache  # noqa: B019 - there is one object for each game
     def shorthand(self) -> "Shorthand[State, Player]":
-        from thorganby_cli.games.thorganby.shorthand import SHORTHAND
+        from thorganby_cli.games.thorganby.shorthand import ThorganbyShorthand
 
-        return SHORTHAND
-
-    def slips(self) -> "Slips[State]":
-        from thorganby_cli.games.thorganby.slips import ThorganbySlips
-
-        return ThorganbySlips()
+        return ThorganbyShorthand(self.move_types)
 
     def meter(self) -> "Meter[State]":
         from thorganby_cli.games.thorganby.stats import ThorganbyMeter
@@ -183,7 +170,7 @@ class Thorganby(GameDefinition[Rules, State, Player]):
     def dealer(self, rules: Rules, seats: "Seats", seed: str) -> "Dealer[State]":
         from thorganby_cli.games.thorganby.bots.dealer import ThorganbyDealer
 
-        return ThorganbyDealer(rules, seats, seed)
+        return ThorganbyDealer(self, rules, seats, seed)
 
     def features(self, state: State) -> "Iterable[FeatureOf]":
         from thorganby_cli.games.thorganby.bots.features import features

@@ -103,3 +103,19 @@ def every_shape(size: int = TILE_HEXES) -> tuple[Shape, ...]:
     for _ in range(size - 1):
         shapes = {shape_of([*s, h + step]) for s in shapes for h in s for step in STEPS if h + step not in s}
     return tuple(sorted(shapes))
+
+
+Site = str | list[str]
+"""A building's hex; or for a larger one its hexes, of which the first names it."""
+
+
+def each_hex(at: Site) -> list[str]:
+    return [at] if isinstance(at, str) else at
+
+
+def site_in_words(at: Site) -> str:
+    return " ".join(each_hex(at))
+
+
+def as_site(hexes: list[str]) -> Site:
+    return hexes[0] if len(hexes) == 1 else hexes

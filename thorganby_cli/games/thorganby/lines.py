@@ -1,37 +1,35 @@
 """The lines of a Thorganby record."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from thorganby_cli.engine import lines
-from thorganby_cli.engine.lines import Amounts, Count, Line, Part, PlayerLine, Signed
+from thorganby_cli.engine.common_parts import NumberPart
+from thorganby_cli.engine.lines import Amounts, Count, Line, LineObject, PlayerLine, Signed
+from thorganby_cli.engine.parts import INNER, PLAYER, Each, Keyed
+from thorganby_cli.games.thorganby.hexes import Site
+from thorganby_cli.games.thorganby.parts import (
+    AREA,
+    BUILDING_KIND,
+    BUILDING_PLACE,
+    BUILDING_SITE,
+    COMMON_HEX,
+    GOODS,
+    OBJECTIVE,
+    TERRAIN_KIND,
+    TERRAIN_SITE,
+)
 
 
 class Header(lines.Header, tag="game"):
     """The first line: the rules, who played, clockwise from the first player, and on which boards."""
 
-    boards: dict[str, str] | None = None
+    boards: Annotated[dict[str, str] | None, Keyed(PLAYER)] = None
     """Each player's board. Anyone who is left out has `standard`, or else the next one that is free."""
 
 
-Site = str | list[str]
-"""A building's hex; or for a larger one its hexes, of which the first names it."""
-
-
-def each_hex(at: Site) -> list[str]:
-    return [at] if isinstance(at, str) else at
-
-
-def site_in_words(at: Site) -> str:
-    return " ".join(each_hex(at))
-
-
-def as_site(hexes: list[str]) -> Site:
-    return hexes[0] if len(hexes) == 1 else hexes
-
-
-class StartingBuilding(Part):
-    building: str
-    at: Site
+class StartingBuilding(LineObject):
+    building: Annotated[str, BUILDING_KIND]
+    at: Annotated[Site, BUILDING_SITE]
     name: str | None = None
     """As in `build`."""
 
@@ -39,15 +37,15 @@ class StartingBuilding(Part):
 class Settle(PlayerLine):
     """Setup: a player places their starting buildings."""
 
-    buildings: list[StartingBuilding]
+    buildings: Annotated[list[StartingBuilding], Each()]
 
 
 class Terrain(PlayerLine):
     """Phase 1: a terrain tile."""
 
-    terrain: str
-    area: Literal["common", "home"]
-    at: list[str]
+    terrain: Annotated[str, TERRAIN_KIND]
+    area: Annotated[Literal["common", "home"], AREA]
+    at: Annotated[list[str], TERRAIN_SITE]
     last: bool = False
     """Under `eras = []` no tiles are counted, so the final tile, of any type, must say so."""
 
@@ -55,9 +53,9 @@ class Terrain(PlayerLine):
 class Build(PlayerLine):
     """Phase 1: a building tile."""
 
-    building: str
-    area: Literal["common", "home"]
-    at: Site
+    building: Annotated[str, BUILDING_KIND]
+    area: Annotated[Literal["common", "home"], AREA]
+    at: Annotated[Site, BUILDING_SITE]
     """A larger building lists its hexes. The first is its place, and later lines may use any."""
     name: str | None = None
     """The table's own name for it."""
@@ -74,29 +72,29 @@ class DiscardTile(PlayerLine):
 TileLine = Terrain | Build | DiscardTile
 
 
-class Allocation(Part):
-    to: str
+class Allocation(LineObject):
+    to: Annotated[str, BUILDING_PLACE]
     """A building's place (`common:M13`, `home:D4`, `Ann:D4`) or name; or its hex or kind, if only one
     matches."""
-    settlers: Count
+    settlers: Annotated[Count, NumberPart()]
 
 
 class Plan(PlayerLine):
     """Phases 2 and 3: a player's revealed sheet, in their order of commitment."""
 
-    send: list[Allocation]
+    send: Annotated[list[Allocation], Each(is_ordered=lambda state: state.rules.commit == "one-per-lap")]
 
 
 class Redirect(PlayerLine):
     """After the last plan, under `redirect_lost`: a player sends their lost settlers elsewhere."""
 
-    send: list[Allocation]
+    send: Annotated[list[Allocation], Each()]
 
 
 class Produce(Line):
     """Phase 6: the activated buildings produce, those in `order` first."""
 
-    order: list[str] = []
+    order: Annotated[list[str], Each(BUILDING_PLACE)] = []
     """Buildings, named as in a plan. The rest go by the highest tier that they make, raw first; then homes
     before the common area; then oldest first."""
 
@@ -104,7 +102,7 @@ class Produce(Line):
 class Load(PlayerLine):
     """Phase 7: goods go onto a cart."""
 
-    goods: Amounts
+    goods: Annotated[Amounts, GOODS]
     cart: Count = 1
     """Which of the player's carts, from 1."""
 
@@ -112,7 +110,7 @@ class Load(PlayerLine):
 class Cart(PlayerLine):
     """Phase 7: a cart takes one step."""
 
-    to: str
+    to: Annotated[str, COMMON_HEX]
     """A common hex, or `home`, which empties the cart into storage."""
     cart: Count = 1
 
@@ -120,7 +118,7 @@ class Cart(PlayerLine):
 class Unload(PlayerLine):
     """Phase 7: goods come off a cart."""
 
-    goods: Amounts
+    goods: Annotated[Amounts, GOODS]
     cart: Count = 1
 
 
@@ -131,7 +129,7 @@ class House(PlayerLine):
 class Discard(PlayerLine):
     """Phase 7: a player throws away goods that do not fit in storage."""
 
-    goods: Amounts
+    goods: Annotated[Amounts, GOODS]
 
 
 class EndRound(Line):
@@ -141,7 +139,7 @@ class EndRound(Line):
 class Objective(PlayerLine):
     """At any time after setup, even after the end: a player claims an objective card."""
 
-    objective: str
+    objective: Annotated[str, OBJECTIVE]
 
 
 class Unseen(lines.Unseen):
@@ -153,38 +151,38 @@ class Unseen(lines.Unseen):
 class Expect(lines.Expect):
     """A checkpoint: what the table saw. With `at`, `holds` counts the goods on a common hex or a cart."""
 
-    at: str | None = None
+    at: Annotated[str | None, COMMON_HEX] = None
     """A hex, `cart` or `cart:2`."""
 
 
 class Adjust(lines.Adjust):
     """Tokens or points handed over outside the rules; with `at`, on a common hex or a cart."""
 
-    at: str | None = None
+    at: Annotated[str | None, COMMON_HEX] = None
     """As in `expect`. It may fill a cart past its capacity."""
 
 
-class LaidTile(Part):
-    terrain: str
-    at: list[str]
+class LaidTile(LineObject):
+    terrain: Annotated[str, TERRAIN_KIND]
+    at: Annotated[list[str], TERRAIN_SITE]
 
 
-class StandingBuilding(Part):
+class StandingBuilding(LineObject):
     """At a final table, a building needs no hex."""
 
-    building: str
-    at: Site | None = None
+    building: Annotated[str, BUILDING_KIND]
+    at: Annotated[Site | None, BUILDING_SITE] = None
     name: str | None = None
 
 
-class AreaPosition(Part, kw_only=True):
-    terrain: list[LaidTile] | None = None
-    buildings: list[StandingBuilding] | None = None
+class AreaPosition(LineObject, kw_only=True):
+    terrain: Annotated[list[LaidTile] | None, Each()] = None
+    buildings: Annotated[list[StandingBuilding] | None, Each()] = None
     """Those that stood keep their order, and new ones follow as listed."""
 
 
-class CartPosition(Part):
-    at: str = "home"
+class CartPosition(LineObject):
+    at: Annotated[str, COMMON_HEX] = "home"
     holds: Amounts = {}
     steps: Count = 0
     """Taken this round."""
@@ -200,13 +198,13 @@ class Village(AreaPosition, kw_only=True):
     holds: Amounts | None = None
     """All of storage. At a final table it may not overflow."""
     houses: Count | None = None
-    carts: list[CartPosition] | None = None
+    carts: Annotated[list[CartPosition] | None, Each()] = None
     """A cart that is left out is at home and empty."""
-    on_hexes: dict[str, Amounts] | None = None
+    on_hexes: Annotated[dict[str, Amounts] | None, Keyed(COMMON_HEX)] = None
     """Their goods, by common hex."""
     points: Signed | None = None
     """From adjustments."""
-    plan: list[Allocation] | None = None
+    plan: Annotated[list[Allocation] | None, Each()] = None
     """From the phase `produce` on, a missing plan sent nobody."""
     lost: Count | None = None
     """This round's settlers who were lost and not redirected. Before production, the plans decide it."""
@@ -216,12 +214,12 @@ class Village(AreaPosition, kw_only=True):
     """Those claimed. What they needed is not checked."""
 
 
-class Redirected(Part):
-    player: str
-    send: list[Allocation]
+class Redirected(LineObject):
+    player: Annotated[str, PLAYER]
+    send: Annotated[list[Allocation], Each()]
 
 
-class EraLeft(Part):
+class EraLeft(LineObject):
     terrain: Amounts = {}
     buildings: Amounts = {}
 
@@ -229,11 +227,11 @@ class EraLeft(Part):
 class PositionLine(lines.PositionLine, kw_only=True):
     """How the table stands. A field that is named replaces that part whole, and any other stays."""
 
-    players: dict[str, Village] = {}
+    players: Annotated[dict[str, Village], Keyed(PLAYER, INNER)] = {}
     phase: Literal["setup", "tile", "plan", "produce", "actions"] | None = None
     """In the setup, a player with `buildings` has settled."""
-    active: str | None = None
-    common: AreaPosition | None = None
+    active: Annotated[str | None, PLAYER] = None
+    common: Annotated[AreaPosition | None, INNER] = None
     eras: list[EraLeft] | None = None
     """The tiles left: by default all, less those that stand, were discarded or went unseen. A `round` that
     they cannot last until is refused, unless this or `last_round` is given."""
@@ -243,5 +241,5 @@ class PositionLine(lines.PositionLine, kw_only=True):
     """How many more are gone that nobody saw."""
     last_round: Count | None = None
     """0 until the final tile is placed."""
-    redirects: list[Redirected] | None = None
+    redirects: Annotated[list[Redirected] | None, Each()] = None
     """This round's, in order."""

@@ -10,6 +10,7 @@ from thorganby_cli.engine.events import Events, Transfer
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.measures import Measure, Measurement, MeasureTopic, Meter, pair_name
 from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.hexes import Site, each_hex
 from thorganby_cli.games.thorganby.moves.housing import workforce
 from thorganby_cli.games.thorganby.moves.setup import printed_sites, starting_kinds
 from thorganby_cli.games.thorganby.moves.storage import is_full
@@ -129,7 +130,7 @@ class ThorganbyMeter(Meter[State]):
     def without_labels(self, line: Line) -> Line:
         if isinstance(line, lines.Settle):
             unnamed = [replace(each, name=None, at=_in_order(each.at)) for each in line.buildings]
-            return replace(line, buildings=sorted(unnamed, key=lambda each: lines.each_hex(each.at)))
+            return replace(line, buildings=sorted(unnamed, key=lambda each: each_hex(each.at)))
         if isinstance(line, lines.Terrain):
             return replace(line, at=sorted(line.at))
         return replace(line, name=None, at=_in_order(line.at)) if isinstance(line, lines.Build) else line
@@ -245,6 +246,6 @@ class ThorganbyMeter(Meter[State]):
             yield BOARD_WINS.out_of(sum(seated), len(seated), board)
 
 
-def _in_order(at: lines.Site) -> lines.Site:
+def _in_order(at: Site) -> Site:
     """Only which of a building's hexes comes first makes a difference."""
     return at if isinstance(at, str) else [*at[:1], *sorted(at[1:])]

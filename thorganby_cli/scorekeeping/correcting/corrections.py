@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from heapq import merge
 from itertools import groupby
 from typing import Any, Literal
@@ -13,6 +14,7 @@ from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis, Refusal
 from thorganby_cli.engine.lines import PINNED, Line, Note, is_pin
 from thorganby_cli.engine.names import fold
+from thorganby_cli.engine.parts import mapped, reaiming
 from thorganby_cli.engine.results import Player
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.header import read_header
@@ -162,8 +164,8 @@ class Correction:
             is_placed = change.number <= len(self._document)
             request = Request(change.entry, time=old.time if old else None, is_placed=is_placed)
             lines = enter(self._referee, request, change.number)
-            if old and (aim := self._referee.game.shorthand().aim(old, lines[-1])):
-                self._aims.append(aim)
+            if old and (aim := reaiming(old, lines[-1])):
+                self._aims.append(partial(mapped, place_map=aim))
         if change.action == "before":
             lines[-1] = self._noted(lines[-1], "added later")
         else:

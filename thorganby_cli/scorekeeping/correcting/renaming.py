@@ -1,14 +1,15 @@
 """Correcting players' names. Each line that has one is struck out and written again."""
 
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any
 
 from msgspec import to_builtins
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
-from thorganby_cli.engine.lines import Expect, Header, Line
+from thorganby_cli.engine.lines import Expect, Line
 from thorganby_cli.engine.names import Names, chosen, fold
+from thorganby_cli.engine.parts import renamed
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.record.header import name_fault
 from thorganby_cli.record.reader import reader_for
@@ -44,19 +45,19 @@ class Renaming(Correction):
         first = self._first
         if number == first.header_number:
             old = first.canonical_header()
-            header = cast(Header, first.game.renamed(old, self.renames))
+            header = renamed(old, self.renames)
             self._referee = Referee(first.game, header, number, keep_going=True)
             if header != old:
                 self._replace(number, header)
 
     def _reworked(self, referee: Referee, number: int, line: Line) -> list[Line]:
         old = replace(self._old.get(number, line), meta=line.meta)
-        new = referee.game.renamed(old, self.renames)
+        new = renamed(old, self.renames)
         if isinstance(new, Expect) and new.refused:
             with suppress(Refusal):  # a line that cannot be read is refused under any name
                 inner = reader_for(referee.game).from_fields(new.refused)
-                if (renamed := referee.game.renamed(inner, self.renames)) != inner:
-                    new = replace(new, refused=to_builtins(renamed))
+                if (other := renamed(inner, self.renames)) != inner:
+                    new = replace(new, refused=to_builtins(other))
         return [line if new == old else new]
 
 

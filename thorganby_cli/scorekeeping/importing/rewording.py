@@ -7,9 +7,9 @@ from difflib import SequenceMatcher
 from thorganby_cli.engine.abbreviations import read_player, seat_word
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.names import fold
+from thorganby_cli.scorekeeping.completion import completions
 from thorganby_cli.scorekeeping.entries import is_json
 from thorganby_cli.scorekeeping.importing.drafts import RowRefused
-from thorganby_cli.scorekeeping.offers import completions
 from thorganby_cli.scorekeeping.shorthand.phrases import read_phrase
 
 _MOST_WORDS = 12

@@ -249,4 +249,5 @@ def reading_in_words(position: Position, lines: list[Line]) -> str:
             return f"{last.player} {deed} {amounts(goods)}"
         return f"a line of type {type_of(last)}"
     own = [line for line in lines if line is last or isinstance(line, shorthand.after_implied)]
-    return f"{last.player} {listed((shorthand.describe(position.state, line) for line in own), 'and then')}"
+    sentences = (position.game.move_types[type(line)].sentence(position.state, line) for line in own)
+    return f"{last.player} {listed(sentences, 'and then')}"

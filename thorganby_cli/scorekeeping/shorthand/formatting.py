@@ -6,7 +6,14 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.abbreviations import read_player, seat_word, shortest, write_amounts, write_text
+from thorganby_cli.engine.abbreviations import (
+    read_player,
+    seat_word,
+    shortest,
+    shortest_words,
+    write_amounts,
+    write_text,
+)
 from thorganby_cli.engine.diagnostics import Hint, Refusal
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.lines import (
@@ -22,7 +29,7 @@ from thorganby_cli.engine.lines import (
 )
 from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.record.reader import as_json
-from thorganby_cli.referee.judge import play
+from thorganby_cli.referee.judge import play, resolved
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.shared_moves import adjustable
 from thorganby_cli.rulesets.declarations import value_at
@@ -116,7 +123,7 @@ def entries(position: Position, lines: list[Line]) -> Iterator[str]:
         plain = not line.allow and line.note is None
         if index < said_from:
             before = None  # the entry layer will write this line
-        elif before and plain and (more := shorthand.continuation(position.state, before, line)):
+        elif before and plain and (more := _continuation(position, before, line)):
             text, before = " ".join([text, *more]), line
         else:
             if text:
@@ -126,6 +133,13 @@ def entries(position: Position, lines: list[Line]) -> Iterator[str]:
         play(position, line, index)
     if text:
         yield text
+
+
+def _continuation(position: Position, before: Line, line: Line) -> list[str]:
+    shorthand = position.game.shorthand()
+    if not isinstance(line, shorthand.chained):
+        return []
+    return shortest_words(shorthand.continuation(position.state, before, resolved(position, line)))
 
 
 def _phrase(position: Position, line: Line) -> Phrase:

@@ -6,15 +6,17 @@ from itertools import groupby
 from msgspec import Struct
 
 from thorganby_cli.engine.abbreviations import (
+    NOTHING,
     meanings,
     misread,
     pick,
+    player_word,
     read_player,
     read_text,
     seat_named,
     seat_word,
 )
-from thorganby_cli.engine.clauses import Clause, Fields, player_word
+from thorganby_cli.engine.clauses import Clause, Fields
 from thorganby_cli.engine.diagnostics import Hint
 from thorganby_cli.engine.lines import PositionLine
 from thorganby_cli.engine.names import Names, fold
@@ -22,7 +24,7 @@ from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.referee.position import Position
 
-KEYWORD, DIVIDER, NOTHING = "position", "/", "-"
+KEYWORD, DIVIDER = "position", "/"
 
 
 class Topic(Struct, frozen=True):
@@ -86,7 +88,7 @@ def write_parts(position: Position, parts: dict[Topic, list[str]]) -> list[str]:
     reserved = [each.word for each in position.game.shorthand().clauses() if not each.of_a_player]
     words = []
     for topic, rest in parts.items():
-        who = [player_word(position.state, topic.player)] if topic.player else []
+        who = [player_word(topic.player, position.state.names)] if topic.player else []
         who = [seat_word(topic.player, position.state.names) if w in reserved else w for w in who]
         words += [DIVIDER, *who, topic.clause.word, *rest]
     return [KEYWORD, *words[1:]]

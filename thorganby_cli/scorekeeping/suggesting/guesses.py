@@ -1,33 +1,44 @@
-"""What may have happened at one line of a record: the slips that any game can have, and the game's own."""
+"""What may have happened at one line of a record: each is a `Slip`."""
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import Adjust, Expect, Line, PlayerLine, Unseen, type_of
 from thorganby_cli.engine.moves import AnyGameMove
-from thorganby_cli.engine.slips import (
-    ANOTHER_MOVE,
-    ENTERED_TWICE,
-    MISCOUNTED,
-    NEVER_PLAYED,
-    WRONG_PLAYER,
-    Slip,
-)
+from thorganby_cli.engine.parts import ANOTHER_MOVE, INNER, PART_LEFT_OUT, Each, SlipKind, parts_of, renamed
 from thorganby_cli.engine.state import BasePlayer
 from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.checkpoints import ExpectMove, differences
 from thorganby_cli.referee.checkpoints import in_words as figure_text
-from thorganby_cli.referee.judge import check
+from thorganby_cli.referee.judge import check, is_timely, resolved
 from thorganby_cli.referee.position import Position
 from thorganby_cli.scorekeeping.suggesting.trials import Trials
 
 _REPEATED_WITHIN = 8
 """A line that is like one of this many before it may be that one again."""
 _MOST_OTHER_MOVES = 300
+
+
+ENTERED_TWICE = SlipKind("entered twice", 0)
+FILLED_IN = SlipKind("filled in", 0)
+WRONG_PLAYER = SlipKind("the wrong player", 2)
+LEFT_OUT = SlipKind("left out", 2)
+NEVER_PLAYED = SlipKind("it did not happen", 5)
+MISCOUNTED = SlipKind("the count was wrong", 100)
+
+
+class Slip(Struct, gc=False):
+    """A guess at what happened: `line`, in place of what the record says. None means no line at all."""
+
+    kind: SlipKind
+    line: Line | None
+    text: str
+    """What was wrong. If the guess holds, the sentence of its move is added."""
 
 
 def bare(line: Line) -> Line:
@@ -41,33 +52,19 @@ def seat_of(position: Position, line: Line | None) -> int | None:
     return position.state.seats[named[0]] if named else None
 
 
-def as_move(position: Position, line: Line) -> AnyGameMove:
-    kind = position.game.move_types[type(line)]
-    return kind.resolve(position.state, kind.actor(position.state, line), line)
-
-
-def is_in_turn(position: Position, line: Line | None) -> bool:
-    """Whether the line is a move, and its player may make one of its type now."""
-    kind = position.game.move_types.get(type(line)) if line else None
-    with suppress(Refusal):
-        return bool(kind and not kind.timing_fault(position.state, kind.actor(position.state, line)))
-    return False
-
-
 def is_legal(position: Position, line: Line) -> bool:
-    """Quicker than `Position.check`, which also works out remedies."""
-    if not (kind := position.game.move_types.get(type(line))):
+    """Quicker than `check`, which also works out remedies."""
+    if not _is_move(position, line):
         return not check(position, line)
     with suppress(Refusal):
-        is_open = kind in position.open_moves() and is_in_turn(position, line)
-        return is_open and as_move(position, line).is_legal(position.state)
+        return is_timely(position, line) and resolved(position, line).is_legal(position.state)
     return False
 
 
 def _with_ids(position: Position, line: Line) -> Line:
     """A move in canonical form, or as it is if one of its names means nothing."""
     with suppress(Refusal):
-        line = as_move(position, line).line()
+        line = resolved(position, line).line()
     return bare(line)
 
 
@@ -78,22 +75,11 @@ def repeats(trials: Trials, position: Position, index: int, type_: type[Line], s
         yield from (_with_ids(position, line) for line in islice(own, 1))
 
 
-def in_words(position: Position, move: Line) -> str:
-    """For a move in canonical form."""
-    if not isinstance(move, PlayerLine):
-        return _by_type(move)
-    return f"{move.player} {position.game.shorthand().describe(position.state, move)}"
-
-
-def _by_type(line: Line) -> str:
-    return f'the "{type_of(line)}" line'
-
-
-def _any_in_words(position: Position, line: Line) -> str:
+def in_words(position: Position, line: Line) -> str:
     with suppress(Refusal):
         if _is_move(position, line):
-            return in_words(position, as_move(position, line).line())
-    return _by_type(line)
+            return position.game.sentence(position.state, resolved(position, line).line())
+    return f'the "{type_of(line)}" line'
 
 
 def _is_move(position: Position, line: Line | None) -> bool:
@@ -101,13 +87,13 @@ def _is_move(position: Position, line: Line | None) -> bool:
 
 
 def struck_out(trials: Trials, position: Position, index: int) -> Iterator[Slip]:
-    """The position, here and below, has played the lines before `index`."""
+    """Here and below, the position is the one before the line."""
     line = trials.lines[index]
     if line is None:
         yield Slip(NEVER_PLAYED, None, "this line, which cannot be read, is not needed")
     elif _is_move(position, line) or isinstance(line, Adjust | Unseen):
         is_move, line = _is_move(position, line), bare(line)
-        what = _any_in_words(position, line)
+        what = in_words(position, line)
         for earlier in range(index - 1, max(index - _REPEATED_WITHIN, 0) - 1, -1):
             other = trials.lines[earlier]
             same_round = trials.rounds[earlier] == trials.rounds[index] or earlier == index - 1
@@ -125,20 +111,33 @@ def by_another_player(position: Position, line: Line | None, seats: Iterable[int
     name = line.player if seat is None else players[seat].name
     for other in (players[each].name for each in seats):
         # What the line says of the player's own things may have followed from the wrong name, or not.
-        for meant in (replace(written, player=other), position.game.renamed(written, {name: other})):
+        for meant in (replace(written, player=other), renamed(written, {name: other})):
             if other != name:
-                yield Slip(
-                    WRONG_PLAYER, meant, f"it was {other}, not {name}: {_any_in_words(position, meant)}"
-                )
+                yield Slip(WRONG_PLAYER, meant, f"it was {other}, not {name}")
 
 
 def within_the_line(position: Position, line: Line | None) -> Iterator[Slip]:
+    """The move with one part changed, taken out or added."""
     if line and _is_move(position, line):
         line = _with_ids(position, line)
         with suppress(Refusal):  # a name that means nothing leaves only the guesses made so far
-            yield from (
-                slip for slip in position.game.slips().in_line(position.state, line) if slip.line != line
-            )
+            for each in INNER.variations(position.state, line, line):
+                yield Slip(each.kind, each.value, f"it was {each.difference}")
+            yield from _parts_left_out(position, line)
+
+
+def _parts_left_out(position: Position, line: Line) -> Iterator[Slip]:
+    """One more part in each list: at its end, or where the order matters, at each point in it."""
+    for name, part in parts_of(type(line)).items():
+        if isinstance(part, Each):
+            items = getattr(line, name)
+            for index in range(len(items), -1, -1) if part.is_ordered(position.state) else [len(items)]:
+                for move in resolved(position, replace(line, **{name: items[:index]})).extensions(
+                    position.state
+                ):
+                    longer = getattr(move.line(), name)
+                    text = f"{part.item.in_words(longer[-1])} was left out"
+                    yield Slip(PART_LEFT_OUT, replace(line, **{name: longer + items[index:]}), text)
 
 
 def other_moves(position: Position, line: Line | None) -> Iterator[Slip]:
@@ -150,7 +149,7 @@ def other_moves(position: Position, line: Line | None) -> Iterator[Slip]:
     ):
         kind, state = position.game.move_types[type(line)], position.state
         for move in islice(kind.candidates(state, state.players[seat]), _MOST_OTHER_MOVES):
-            yield Slip(ANOTHER_MOVE, move.line(), f"it should be: {in_words(position, move.line())}")
+            yield Slip(ANOTHER_MOVE, move.line(), "it should be")
 
 
 def open_moves(position: Position, seats: Collection[int]) -> Iterator[tuple[type[AnyGameMove], BasePlayer]]:

@@ -5,10 +5,10 @@ from math import inf
 from typing import Literal
 
 from msgspec import Struct, to_builtins
+from msgspec.structs import replace
 
-from thorganby_cli.engine.slips import MISCOUNTED, Slip
 from thorganby_cli.referee.position import Position
-from thorganby_cli.scorekeeping.suggesting.guesses import is_legal
+from thorganby_cli.scorekeeping.suggesting.guesses import MISCOUNTED, Slip, in_words, is_legal
 from thorganby_cli.scorekeeping.suggesting.trials import Trials
 
 Change = Literal["with", "before", "void"]
@@ -38,7 +38,7 @@ def unordered(value: object) -> str:
 
 
 class Leads:
-    """They are up to date at every moment, so the search can be interrupted."""
+    """The leads so far. They are up to date at every moment, so the search can be interrupted."""
 
     def __init__(self, trials: Trials, may_make: Callable[[int, Change], bool]) -> None:
         """`may_make` says whether a change can be made at an index."""
@@ -70,6 +70,8 @@ class Leads:
         ):
             return None
         reaches, after = trials.run(position, index, slip.line, inserted)
+        if reaches > trials.failure and slip.line and type(slip.line) in position.game.move_types:
+            slip = replace(slip, text=f"{slip.text}: {in_words(position, slip.line)}")
         lead = Lead(rarity, index, change, slip, reaches)
         if reaches == len(trials.lines):
             self._keep(lead)

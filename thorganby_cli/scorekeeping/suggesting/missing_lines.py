@@ -12,9 +12,11 @@ from itertools import chain, islice
 from math import inf
 
 from thorganby_cli.engine.lines import Expect, Line, Unseen
-from thorganby_cli.engine.slips import FILLED_IN, LEFT_OUT, Slip
+from thorganby_cli.engine.parts import parts_of, places_in
+from thorganby_cli.referee.judge import is_timely, resolved
 from thorganby_cli.referee.position import Position
 from thorganby_cli.scorekeeping.suggesting import guesses
+from thorganby_cli.scorekeeping.suggesting.guesses import FILLED_IN, LEFT_OUT, Slip
 from thorganby_cli.scorekeeping.suggesting.leads import Leads, unordered
 from thorganby_cli.scorekeeping.suggesting.suspicion import Spot
 from thorganby_cli.scorekeeping.suggesting.trials import Misfit
@@ -27,6 +29,8 @@ _MOST_ONCE_ONE_FITS = 500
 """Of the lines in one batch, which come likeliest first."""
 _MOST_STALLS_IF_OWED, _MOST_STALLS_IF_OPTIONAL = 25, 2
 """How many lines in a row to build on without getting nearer."""
+_TAKEN_LATER = 4
+"""How many later uses of its places it takes to outweigh one place that a later line takes."""
 _MOST_ALIKE = 3
 """Of built-up lines that are equally near, how many to build on. Parts with no effect give hundreds."""
 
@@ -36,18 +40,17 @@ class MissingLines:
         self._leads = leads
         self._trials = trials = leads.trials
         failed = trials.before(trials.failure)
-        self._slips, self._misfit = trials.slips, trials.misfit(failed, trials.failure)
-        kinds = failed.game.move_types
+        self._misfit = trials.misfit(failed, trials.failure)
         self._owed: tuple[type[Line], ...] = (
             Unseen,
-            *(each for each in kinds if each not in self._slips.optional),
+            *(kind.line_type for kind in failed.game.moves if kind.is_owed),
         )
         owed_at = [index for index, line in enumerate(trials.lines) if isinstance(line, self._owed)]
         self._owed_from = max((index + 1 for index in owed_at if index < trials.failure), default=0)
         """A move that is owed can be missing only from here on: else the next one would have been refused."""
         following = next((index for index in owed_at if index >= trials.failure), None)
         self._if_owed = _IF_NOT_MISSED if following is None else 0
-        if following is not None and guesses.is_in_turn(failed, trials.lines[following]):
+        if following is not None and is_timely(failed, trials.lines[following]):
             self._owed_from = len(trials.lines)
 
     def before(self, position: Position, spot: Spot) -> None:
@@ -60,17 +63,16 @@ class MissingLines:
     def _look(self, position: Position, spot: Spot, inserted: bool) -> None:
         trials, index, starts = self._trials, spot.index, []
         for kind, player in guesses.open_moves(position, spot.seats):
-            extra = self._slips.optional.get(kind.line_type)
-            rarity = spot.rarity + (extra or 0) + (LEFT_OUT if inserted else FILLED_IN).rarity
-            rarity += self._if_owed if inserted and extra is None else 0
-            is_possible = not inserted or self._may_be_before(position, index, player.seat, extra is None)
+            rarity = spot.rarity + kind.rarity + (LEFT_OUT if inserted else FILLED_IN).rarity
+            rarity += self._if_owed if inserted and kind.is_owed else 0
+            is_possible = not inserted or self._may_be_before(position, index, player.seat, kind.is_owed)
             if is_possible and rarity < self._leads.too_rare:
                 moves = list(trials.effort.on_each(kind.candidates(position.state, player)))
                 repeats = guesses.repeats(trials, position, index, kind.line_type, player.seat)
-                starts.append((moves, repeats if extra is None else iter(()), rarity, extra is None))
+                starts.append((moves, repeats if kind.is_owed else iter(()), rarity, kind.is_owed))
         for moves, repeats, rarity, is_owed in sorted(starts, key=lambda start: len(start[0])):
             later = filter(None, islice(trials.lines, index, None))
-            lines = (move.line() for move in self._slips.likeliest_first(moves, later))
+            lines = _likeliest_first([move.line() for move in moves], later)
             self._build_up(position, index, inserted, chain(lines, repeats), rarity, is_owed)
 
     def _may_be_before(self, position: Position, index: int, seat: int, is_owed: bool) -> bool:
@@ -106,7 +108,7 @@ class MissingLines:
                 is_enough = leads.too_rare < inf and tried > _MOST_ONCE_ONE_FITS
                 if is_enough or rarity + parts * _EACH_PART >= leads.too_rare:
                     return
-                slip = Slip(kind, line, f"{kind.why}: {guesses.in_words(position, line)}")
+                slip = Slip(kind, line, kind.why)
                 if not (failed := leads.try_(position, index, slip, rarity + parts * _EACH_PART, inserted)):
                     continue
                 reaches, after = failed
@@ -127,7 +129,7 @@ class MissingLines:
 
     def _one_step_from(self, position: Position, line: Line, seen: set[str]) -> Iterator[Line]:
         """The legal lines, not yet seen, that are this one with a part added or altered."""
-        longer = (move.line() for move in guesses.as_move(position, line).extensions(position.state))
+        longer = (move.line() for move in resolved(position, line).extensions(position.state))
         altered = (slip.line for slip in guesses.within_the_line(position, line) if slip.line)
         for each in self._trials.effort.on_each(chain(longer, altered)):
             if guesses.is_legal(position, each) and (key := unordered(each)) not in seen:
@@ -138,4 +140,14 @@ class MissingLines:
         """Whether a later turn of the round now comes at the wrong time, as it would after any such move."""
         line = self._trials.lines[index]
         is_a_turn = isinstance(line, self._owed) and not isinstance(line, Unseen)
-        return is_a_turn and after.state.round == before.state.round and not guesses.is_in_turn(after, line)
+        return is_a_turn and after.state.round == before.state.round and not is_timely(after, line)
+
+
+def _likeliest_first(moves: list[Line], later: Iterable[Line]) -> list[Line]:
+    """A piece that was left out most likely stood where later lines use one, and where none is put later."""
+    if not (moves and any(part.puts for part in parts_of(type(moves[0])).values())):
+        return moves
+    clues: dict[tuple[str, str], int] = {}
+    for place in (place for line in later for place in places_in(line)):
+        clues.setdefault((place.area, place.label), 1 if place.part.follows else -_TAKEN_LATER)
+    return sorted(moves, key=lambda line: -sum(clues.get(place[:2], 0) for place in places_in(line)))

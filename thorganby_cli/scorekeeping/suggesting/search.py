@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from thorganby_cli.engine.lines import Expect, Unseen, is_pin
-from thorganby_cli.engine.slips import ANOTHER_MOVE, Slip
+from thorganby_cli.engine.parts import ANOTHER_MOVE
 from thorganby_cli.referee.position import Position
 from thorganby_cli.scorekeeping.suggesting import guesses
+from thorganby_cli.scorekeeping.suggesting.guesses import Slip
 from thorganby_cli.scorekeeping.suggesting.leads import Leads
 from thorganby_cli.scorekeeping.suggesting.missing_lines import MissingLines
 from thorganby_cli.scorekeeping.suggesting.suspicion import Spot, spots

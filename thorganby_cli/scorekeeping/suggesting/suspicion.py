@@ -30,7 +30,8 @@ def spots(trials: Trials) -> Iterator[Spot]:
     assert trials.refusal
     position, failed = trials.before(trials.failure), trials.lines[trials.failure]
     everyone, seat = tuple(range(len(position.state.players))), seat_of(position, failed)
-    suspects, counted = trials.slips.suspects.get(trials.refusal.code, ()), False
+    suspects = [kind.line_type for kind in position.game.moves if trials.refusal.code in kind.may_cause]
+    counted = False
     for distance, index in enumerate(range(trials.failure, -1, -1)):
         line = trials.lines[index]
         rarity = _EACH_DOUBLING_OF_ROUNDS * log2(1 + abs(trials.rounds[-1] - trials.rounds[index]))

@@ -58,7 +58,7 @@ class Trials:
     """Lines are known by their index in `lines`. `failure` is that of the first one refused."""
 
     def __init__(self, position: Position, lines: list[Numbered], effort: Effort) -> None:
-        self.effort, self.slips = effort, position.game.slips()
+        self.effort = effort
         self.numbers, self.lines = [number for number, _ in lines], [line for _, line in lines]
         self.rounds: list[int] = []
         self.refusal: Refusal | None = None

@@ -42,7 +42,10 @@ def _in_words(referee: Referee, entries: Sequence[LedgerEntry], lines: list[Line
     for entry, line in zip(entries, lines, strict=True):
         if entry.player and type(line) in referee.game.move_types:
             text += ", " if entry.player == speaker else f"; {entry.player} "
-            text, speaker = text + referee.game.shorthand().describe(referee.state, line), entry.player
+            text, speaker = (
+                text + referee.game.move_types[type(line)].sentence(referee.state, line),
+                entry.player,
+            )
         else:
             text, speaker = f"{text}; {entry_in_words(entry)}", None
     return text.removeprefix("; ")

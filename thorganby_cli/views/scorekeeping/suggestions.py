@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from thorganby_cli.engine.slips import MISCOUNTED
 from thorganby_cli.render.text import paragraphs, wrapped
 from thorganby_cli.scorekeeping.suggesting.findings import Findings, Mend, Suggestion
+from thorganby_cli.scorekeeping.suggesting.guesses import MISCOUNTED
 
 _INDENT = " " * 5
 _CUT_SHORT = {

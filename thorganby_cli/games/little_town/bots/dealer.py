@@ -6,11 +6,10 @@ from typing import Any
 
 from thorganby_cli.engine.bots import Dealer, Decision, OwnBot, Seats, shuffled
 from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.lines import Line, Stop
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.words import plural
-from thorganby_cli.games.little_town.bots.bot import Bot
-from thorganby_cli.games.little_town.bots.random_bot import RandomBot
 from thorganby_cli.games.little_town.bots.sensible_bot import SensibleBot
 from thorganby_cli.games.little_town.goal_timing import goals_lapse
 from thorganby_cli.games.little_town.lines import Declare, Feed
@@ -22,8 +21,6 @@ from thorganby_cli.games.little_town.moves.residence import ActivateMove
 from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.state import Player, State
 
-BOTS: dict[str, type[Bot]] = {"random": RandomBot, "sensible": SensibleBot}
-
 _NO_SQUARE = "a worker has no free square to go to"
 _RESIDENCE = Decision(
     "the use of its Residence", lambda move: isinstance(move, ActivateMove | DeclareMove), Feed
@@ -34,12 +31,12 @@ _MEAL = Decision("its meal", lambda move: move.line_type in (Feed, Declare))
 class LittleTownDealer(Dealer[State]):
     """Only the dealer knows the deck."""
 
-    def __init__(self, rules: Rules, seats: Seats, seed: str) -> None:
-        self._rules, self._seats, self._seed, self._random = rules, seats, seed, Random(seed)
-        self._deck = shuffled(self._random, rules.goals)
+    def __init__(self, game: AnyGameRules, rules: Rules, seats: Seats, seed: str) -> None:
+        super().__init__(game, rules, seats, seed)
+        self._deck = shuffled(self.random, rules.goals)
 
     def setup(self) -> dict[str, Any]:
-        rules, players = self._rules, len(self._seats)
+        rules, players = self.rules, len(self.seats)
         hand = rules.setup[str(players)].goals
         if not rules.boards:
             raise CannotRun("these rules have no board: add one under [boards]")
@@ -52,12 +49,13 @@ class LittleTownDealer(Dealer[State]):
                 f"setup.{players}.goals deals {hand * players} in all, and these rules have {has}"
             )
         return {
-            "board": self._random.choice(list(rules.boards)),
-            "market": shuffled(self._random, rules.tiles)[: rules.market_size],
-            "goals": {name: [self._deck.pop() for _ in range(hand)] for name in self._seats},
+            "board": self.random.choice(list(rules.boards)),
+            "market": shuffled(self.random, rules.tiles)[: rules.market_size],
+            "goals": {name: [self._deck.pop() for _ in range(hand)] for name in self.seats},
         }
 
     def lines(self, state: State, own_bots: Mapping[int, OwnBot], drawn: str | None = None) -> Iterator[Line]:
+        own_bots = self.with_random_bots(state, own_bots)
         bots = {p.seat: self._bot(state, p) for p in state.players if p.seat not in own_bots}
         while not state.finished:
             while (seat := state.next_seat) is not None:
@@ -88,21 +86,24 @@ class LittleTownDealer(Dealer[State]):
         player = state.players[seat]
         if met := _declarations(state, player):
             return met[0]
-        if state.next_seat == seat and not state.finished:
-            return next(self._turn(self._bot(state, player)))
-        if state.finished or state.next_seat is not None or player.fed:
+        if state.finished or state.next_seat not in (seat, None) or player.fed:
             return None
+        if random_bot := self.with_random_bots(state, {}).get(seat):
+            if state.next_seat == seat:
+                return next(self._own_bots_turn(state, player, random_bot))
+            move = random_bot(_RESIDENCE) or random_bot(_MEAL)
+            return move.line() if move else None
         bot = self._bot(state, player)
+        if state.next_seat == seat:
+            return next(self._turn(bot))
         return next(_residences(bot), None) or Feed(player.name, bot.meal())
 
-    def _bot(self, state: State, player: Player) -> Bot:
-        return BOTS[self._seats[player.name]](state, player, Random(f"{self._seed}/{player.seat}"))
+    def _bot(self, state: State, player: Player) -> SensibleBot:
+        return SensibleBot(state, player, Random(f"{self.seed}/{player.seat}"))
 
-    def _turn(self, bot: Bot) -> Iterator[Line]:
+    def _turn(self, bot: SensibleBot) -> Iterator[Line]:
         if (goal := bot.goal_to_swap()) and (swap := self._swap(bot.state, bot.player, goal)):
             yield swap
-        if purchase := bot.purchase():
-            yield purchase.line()
         turn = bot.turn()
         yield turn.line() if turn else Stop(_NO_SQUARE)
 
@@ -136,7 +137,7 @@ def _own_bots_meal(own_bot: OwnBot) -> Iterator[Line]:
             return
 
 
-def _residences(bot: Bot) -> Iterator[Line]:
+def _residences(bot: SensibleBot) -> Iterator[Line]:
     for move in ActivateMove.legal(bot.state, bot.player):
         if (move := bot.residence(move)).uses:
             yield move.line()

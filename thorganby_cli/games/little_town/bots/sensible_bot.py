@@ -9,7 +9,6 @@ from msgspec.structs import replace
 from thorganby_cli.engine.bots import shuffled
 from thorganby_cli.engine.events import Context, Goods
 from thorganby_cli.engine.moves import legal_among
-from thorganby_cli.games.little_town.bots.bot import Bot
 from thorganby_cli.games.little_town.bots.outlook import Outlook
 from thorganby_cli.games.little_town.conditions import note_site, note_use
 from thorganby_cli.games.little_town.moves.construction import BuildMove, on_offer
@@ -30,9 +29,9 @@ _COMPANY = 0.1
 """What a site gains from each building or terrain square near it, which draws workers."""
 
 
-class SensibleBot(Bot):
+class SensibleBot:
     def __init__(self, state: State, player: Player, random: Random) -> None:
-        super().__init__(state, player, random)
+        self.state, self.player, self.random = state, player, random
         self._hopeless = self._goals_met_by(state.rules.buildings) - self._goals_met_by(on_offer(state))
 
     def _goals_met_by(self, buildings: Iterable[str]) -> set[str]:

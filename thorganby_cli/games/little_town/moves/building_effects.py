@@ -51,6 +51,10 @@ def rent_for(state: State, player: Player, site: Site) -> int:
     return 0 if site.seat == player.seat else state.rules.rent
 
 
+def with_rent(state: State, player: Player, site: Site) -> str:
+    return f"{state.describe(site)}{' (for rent)' if rent_for(state, player, site) else ''}"
+
+
 class BuildingUse(Struct, gc=False):
     """An entry of `use`, resolved."""
 

@@ -1,13 +1,17 @@
 """Construct a Building."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import Any, Self
 
+from thorganby_cli.engine.abbreviations import amount_words, name_word
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event, Goods, Reason
 from thorganby_cli.engine.goods import covers, read_goods
-from thorganby_cli.engine.moves import GameMove
-from thorganby_cli.engine.words import listed, plural
+from thorganby_cli.engine.moves import GameMove, legal_among
+from thorganby_cli.engine.parts import Word
+from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.words import amount, amounts, listed, plural
 from thorganby_cli.games.little_town.codes import CONSTRUCTION
 from thorganby_cli.games.little_town.conditions import note_site, note_town
 from thorganby_cli.games.little_town.lines import Build
@@ -16,10 +20,12 @@ from thorganby_cli.games.little_town.moves.substitution import (
     Payment,
     cannot_afford,
     due,
+    price,
     substitute_fault,
     substitution_for,
 )
 from thorganby_cli.games.little_town.moves.turns import end_turn, turn_fault
+from thorganby_cli.games.little_town.parts import ACTIVATE, COINS
 from thorganby_cli.games.little_town.ruleset import GOODS
 from thorganby_cli.games.little_town.scoring import score_early
 from thorganby_cli.games.little_town.state import Player, Site, State
@@ -67,7 +73,8 @@ class BuildMove(GameMove[State, Player, Build]):
     label: str
     substitute: Goods
 
-    line_type = Build
+    line_type, is_owed = Build, True
+    may_cause = ("occupied", "not-usable", "not-adjacent", "not-in-market", "goal-not-met")
     timing_fault = staticmethod(turn_fault)
 
     @classmethod
@@ -79,6 +86,12 @@ class BuildMove(GameMove[State, Player, Build]):
     @classmethod
     def candidates(cls, state: State, player: Player) -> Iterator[Self]:
         return cls.on(state, player, free_squares(state))
+
+    @classmethod
+    def groups(cls, state: State, player: Player) -> list[list[Self]]:
+        return [
+            list(moves) for _, moves in groupby(cls.candidates(state, player), lambda move: move.building)
+        ]
 
     @classmethod
     def on(cls, state: State, player: Player, squares: list[int]) -> Iterator[Self]:
@@ -131,6 +144,31 @@ class BuildMove(GameMove[State, Player, Build]):
 
     def line(self) -> Build:
         return Build(self.player.name, self.building, self.label, self.substitute)
+
+    @classmethod
+    def sentence(cls, state: State, line: Build) -> str:
+        coins = f", with coins for {amounts(line.substitute)}" if line.substitute else ""
+        return f"builds the {state.rules.title(line.building)} on {line.at}{coins}"
+
+    def words(self, state: State) -> list[Word]:
+        rules, cost = state.rules, state.rules.buildings[self.building].cost
+        name = name_word(self.building, rules.building_names, ACTIVATE, meaning=f"costs {amounts(cost)}")
+        coins = amount_words(self.substitute, GOODS, f"{COINS}:")
+        if self.substitute and self.substitute == substitution_for(rules, self.player.holds.goods, cost):
+            coins = [Word(COINS, f"in place of {amounts(self.substitute)}")]
+        return [name, Word(self.label.lower(), "free"), *coins]
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        rules = state.rules
+        for move in legal_among(state, cls.on(state, player, free_squares(state)[:1])):
+            id_, substitute, cost = move.building, move.substitute, rules.buildings[move.building].cost
+            text = f"build the {rules.title(id_)}, for {amounts(cost)}"
+            if substitute:
+                text += (
+                    f", with {amount(price(rules, substitute), 'coins')} in place of {amounts(substitute)}"
+                )
+            yield cls.option(player, text, building=id_, cost=dict(cost), substitute=substitute)
 
 
 def _with_coins(substitute: Goods) -> dict[str, Any]:

@@ -1,16 +1,20 @@
 """Goal Tiles: declaring and swapping them."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Self
 
 from msgspec.structs import replace
 
+from thorganby_cli.engine.abbreviations import NOTHING, misread, name_word, pick
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event
 from thorganby_cli.engine.moves import GameMove
+from thorganby_cli.engine.parts import Word
+from thorganby_cli.engine.results import Option
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.little_town.codes import GOALS
-from thorganby_cli.games.little_town.conditions import CONDITIONS, OF_A_TURN, note_standing
+from thorganby_cli.games.little_town.conditions import CONDITIONS, OF_A_TURN, note_standing, wording
 from thorganby_cli.games.little_town.goal_timing import goals_lapse, has_lapsed
 from thorganby_cli.games.little_town.lines import Declare, SwapGoal
 from thorganby_cli.games.little_town.moves import hands
@@ -58,10 +62,16 @@ class GoalDrawn(Event):
         return f"{self.player} draws {self.subject or 'a secret goal'}"
 
 
+def _goal_word(state: State, goal: str | None) -> Word:
+    if goal is None:
+        return Word(NOTHING, "a secret goal")
+    return name_word(goal, state.rules.goal_names, meaning=wording(state.rules, goal))
+
+
 class DeclareMove(GameMove[State, Player, Declare]):
     goal: str
 
-    line_type = Declare
+    line_type, short_verb = Declare, "g"
 
     @classmethod
     def may_follow_the_end(cls, state: State) -> bool:
@@ -119,6 +129,19 @@ class DeclareMove(GameMove[State, Player, Declare]):
     def line(self) -> Declare:
         return Declare(self.player.name, self.goal)
 
+    @classmethod
+    def sentence(cls, state: State, line: Declare) -> str:
+        return f"declares {line.goal}"
+
+    def words(self, state: State) -> list[Word]:
+        return [Word("goal", "declare a goal", self.short_verb), _goal_word(state, self.goal)]
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        if goals := [move.goal for move in cls.legal(state, player)]:
+            held = "" if set(goals) <= set(player.known) else ", if it is in their hand"
+            yield cls.option(player, f"declare {listed(goals, 'or')}{held}", goals=goals)
+
 
 def _lapsed(player: Player, goal: str) -> Refusal:
     name, of_a_turn = player.name, goal in OF_A_TURN
@@ -138,7 +161,7 @@ class SwapMove(GameMove[State, Player, SwapGoal]):
     discard: str | None = None
     draw: str | None = None
 
-    line_type = SwapGoal
+    line_type, verb, short_verb, rarity = SwapGoal, "swap", "s", 2
 
     @classmethod
     def timing_fault(cls, state: State, player: Player) -> Refusal | None:
@@ -208,3 +231,31 @@ class SwapMove(GameMove[State, Player, SwapGoal]):
 
     def line(self) -> SwapGoal:
         return SwapGoal(self.player.name, self.discard, self.draw)
+
+    @classmethod
+    def sentence(cls, state: State, line: SwapGoal) -> str:
+        return "swaps a goal"
+
+    @classmethod
+    def usual(cls, state: State, player: Player) -> list[Iterator[Self]]:
+        return [(cls(player, *halves) for halves in product([None, *state.rules.goals], repeat=2))]
+
+    @classmethod
+    def read(cls, state: State, player: Player, words: list[str]) -> SwapGoal:
+        goals = [None if word in (NOTHING, "?") else pick(word, state.rules.goal_names) for word in words]
+        if len(goals) not in (0, 2):
+            raise misread(
+                f"after swap, give the goal discarded and the one drawn, or {NOTHING} for a secret one"
+            )
+        return SwapGoal(player.name, *goals)
+
+    def words(self, state: State) -> list[Word]:
+        halves = [_goal_word(state, goal) for goal in (self.discard, self.draw)]
+        if not (self.discard or self.draw):
+            halves = [replace(word, short="") for word in halves]
+        return [Word("swap", "swap a goal", self.short_verb), *halves]
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        if cls(player).is_legal(state):
+            yield cls.option(player, "swap a goal that cannot be achieved")

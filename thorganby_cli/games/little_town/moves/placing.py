@@ -1,9 +1,13 @@
 """Place a Worker."""
 
+from collections.abc import Iterator
 from typing import Self
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event, Reason
+from thorganby_cli.engine.parts import Word
+from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.words import amounts, listed
 from thorganby_cli.games.little_town.codes import PLACING
 from thorganby_cli.games.little_town.conditions import note_worker
 from thorganby_cli.games.little_town.lines import Place
@@ -11,9 +15,10 @@ from thorganby_cli.games.little_town.moves.building_effects import UseSequence, 
 from thorganby_cli.games.little_town.moves.squares import free_squares, is_free, not_free, read_square
 from thorganby_cli.games.little_town.moves.supply import available, receive, supply_left
 from thorganby_cli.games.little_town.moves.turns import end_turn, turn_fault
-from thorganby_cli.games.little_town.moves.using import UsingMove
+from thorganby_cli.games.little_town.moves.using import UsingMove, uses_in_words
 from thorganby_cli.games.little_town.state import Player, State
 
+_MOST_SQUARES = 60
 _GATHERED = Reason("gather", "terrain around {}")
 
 
@@ -29,7 +34,7 @@ class WorkerPlaced(Event):
 
 
 class PlaceMove(UsingMove[Place]):
-    line_type = Place
+    line_type, is_owed = Place, True
     timing_fault = staticmethod(turn_fault)
 
     @classmethod
@@ -73,3 +78,32 @@ class PlaceMove(UsingMove[Place]):
 
     def line(self) -> Place:
         return Place(self.player.name, self.label, as_entries(self.uses))
+
+    @classmethod
+    def sentence(cls, state: State, line: Place) -> str:
+        return f"places a worker on {line.at}{uses_in_words(state, line.use)}"
+
+    def words(self, state: State) -> list[Word]:
+        return [Word(self.label.lower(), amounts(self.gathered, "")), *self.use_words(state)]
+
+    @classmethod
+    def usual(cls, state: State, player: Player) -> list[list[Self]]:
+        """The squares that give most come first."""
+        return [
+            [move]
+            for move in sorted(cls.candidates(state, player), key=lambda move: -sum(move.gathered.values()))
+        ]
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        if places := list(cls.legal(state, player)):
+            squares = [
+                {
+                    "at": move.label,
+                    "gathers": dict(state.board.yields[move.square]),
+                    "usable": [state.board.labels[site.square] for site in move.unused_neighbours(state)],
+                }
+                for move in places
+            ]
+            text = f"place a worker on {listed((move.label for move in places), 'or', _MOST_SQUARES)}"
+            yield cls.option(player, text, squares=squares)

@@ -3,15 +3,19 @@
 from collections.abc import Iterator
 from typing import Self
 
+from thorganby_cli.engine.abbreviations import name_word
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event
+from thorganby_cli.engine.parts import Word
+from thorganby_cli.engine.results import Option
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.little_town.codes import ROUND_END
 from thorganby_cli.games.little_town.lines import Activate
-from thorganby_cli.games.little_town.moves.building_effects import as_entries, read_uses
+from thorganby_cli.games.little_town.moves.building_effects import as_entries, read_uses, with_rent
 from thorganby_cli.games.little_town.moves.squares import contents, read_square
 from thorganby_cli.games.little_town.moves.turns import too_early_fault
-from thorganby_cli.games.little_town.moves.using import UsingMove
+from thorganby_cli.games.little_town.moves.using import UsingMove, uses_in_words
+from thorganby_cli.games.little_town.parts import ACTIVATE
 from thorganby_cli.games.little_town.state import Player, Site, State
 
 
@@ -80,3 +84,21 @@ class ActivateMove(UsingMove[Activate]):
 
     def line(self) -> Activate:
         return Activate(self.player.name, self.label, as_entries(self.uses))
+
+    @classmethod
+    def sentence(cls, state: State, line: Activate) -> str:
+        return f"activates the building on {line.at}{uses_in_words(state, line.use)}"
+
+    def words(self, state: State) -> list[Word]:
+        verb = name_word("activate", state.rules.building_names, ACTIVATE, meaning="use the Residence")
+        return [verb, Word(self.label.lower(), "the Residence"), *self.use_words(state)]
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        for move in cls.legal(state, player):
+            if sites := move.unused_neighbours(state):
+                uses = listed(f"the {with_rent(state, player, site)}" for site in sites)
+                residence = state.describe(state.sites[move.square])
+                text = f"before anyone feeds, activate the {residence} to use {uses}"
+                usable = [state.board.labels[site.square] for site in sites]
+                yield cls.option(player, text, at=move.label, usable=usable)

@@ -1,15 +1,19 @@
 """End of Round: feeding, and the next round."""
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import Self
 
 from msgspec.structs import replace
 
+from thorganby_cli.engine.abbreviations import NOTHING, amount_words, misread, read_amounts
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event, Goods, Reason
 from thorganby_cli.engine.goods import POINTS, added, cannot_pay, covers, read_goods, within
-from thorganby_cli.engine.moves import GameMove
+from thorganby_cli.engine.moves import GameMove, legal_among
+from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.remedies import Amend
+from thorganby_cli.engine.results import Option
 from thorganby_cli.engine.words import amount, amounts, listed, plural
 from thorganby_cli.games.little_town.codes import ROUND_END
 from thorganby_cli.games.little_town.conditions import note_meal
@@ -22,6 +26,7 @@ from thorganby_cli.games.little_town.state import Player, State
 _EDIBLE = frozenset((*FOOD, "coins"))
 
 
+_MOST_MEALS = 9
 _FOOD = Reason("feed", "food for the workers")
 _HUNGER = Reason("hunger", "{}, at {} vp")
 
@@ -82,7 +87,7 @@ def hunger_in_words(state: State, meal: Goods) -> str:
 class FeedMove(GameMove[State, Player, Feed]):
     meal: Goods
 
-    line_type = Feed
+    line_type, is_owed, short_verb = Feed, True, "f"
 
     @classmethod
     def timing_fault(cls, state: State, player: Player) -> Refusal | None:
@@ -153,6 +158,63 @@ class FeedMove(GameMove[State, Player, Feed]):
 
     def line(self) -> Feed:
         return Feed(self.player.name, self.meal)
+
+    @classmethod
+    def sentence(cls, state: State, line: Feed) -> str:
+        return f"feeds {amounts(line.pay)}{hunger_in_words(state, line.pay)}"
+
+    @classmethod
+    def sensible(cls, state: State, player: Player) -> list[Self]:
+        """Each way to eat all the food that is needed, and to pay coins only for food that is lacking."""
+        meals = []
+        for move in islice(cls.full_meals(state, player), _MOST_MEALS):
+            longer: Self | None = move
+            for _ in range(_MOST_MEALS):
+                if longer:
+                    meals.append(longer)
+                    longer = next(legal_among(state, longer.extensions(state)), None)
+        return meals
+
+    @classmethod
+    def usual(cls, state: State, player: Player) -> list[list[Self]]:
+        return [[move] for move in cls.sensible(state, player)]
+
+    @classmethod
+    def read(cls, state: State, player: Player, words: list[str]) -> Feed:
+        if words:
+            return Feed(player.name, {} if words == [NOTHING] else read_amounts(words, GOODS))
+        first, *others = cls.sensible(state, player)
+        if others and not cls.timing_fault(state, player):
+            raise must_choose(state, [player])
+        return first.line()
+
+    def words(self, state: State) -> list[Word]:
+        meaning = self.sentence(state, self.line())
+        words = amount_words(self.meal, GOODS, meaning=meaning) or [Word(NOTHING, meaning)]
+        if [move.meal for move in self.sensible(state, self.player)] == [self.meal]:
+            words = [replace(word, short="") for word in words]
+        return [Word("feed", "feed the workers", self.short_verb), *words]
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        rules, workers = state.rules, state.setup.workers
+        meal = filled_up(state, player, {})
+        hungry = hungry_after(state, meal)
+        text = f"feed {plural(workers, 'worker')}, for instance with {amounts(meal)}"
+        if hungry:
+            text = f"feed {plural(workers, 'worker')}: {amounts(meal, 'no food')} leaves {hungry} hungry"
+            text += f", at {rules.hunger_vp} vp each"
+            if coins := filled_up(state, player, meal, ("coins",)).get("coins"):
+                text += f"; {amount(coins, 'coins')} would feed {coins // rules.substitute_coins} of them"
+        yield cls.option(player, text, workers=workers, pay=meal, hungry=hungry)
+
+
+def must_choose(state: State, players: list[Player]) -> Refusal:
+    """The refusal for an entry that does not say which meal, with an entry for each of the first player's."""
+    choices = [move.as_hint(state) for move in FeedMove.sensible(state, players[0])]
+    return misread(
+        f"{listed(player.name for player in players)} can feed in more than one way", choices=choices
+    )
 
 
 def _served(state: State, player: Player, meal: Goods) -> Amend:

@@ -11,7 +11,8 @@ from thorganby_cli.engine.events import Context, Goods, Reason, Stash
 from thorganby_cli.engine.goods import added, cannot_pay, covers, missing, read_goods, within
 from thorganby_cli.engine.moves import GameMove
 from thorganby_cli.engine.remedies import Amend, Worded
-from thorganby_cli.engine.words import amount, amounts, listed
+from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.words import amount, amounts, listed, plural
 from thorganby_cli.games.little_town.codes import SUBSTITUTION
 from thorganby_cli.games.little_town.conditions import note_payment
 from thorganby_cli.games.little_town.lines import Buy
@@ -110,7 +111,7 @@ class Payment(Struct, gc=False):
 class BuyMove(GameMove[State, Player, Buy]):
     goods: Goods
 
-    line_type = Buy
+    line_type, short_verb, rarity = Buy, "b", 2
 
     @classmethod
     def resolve(cls, state: State, player: Player, line: Buy) -> Self:
@@ -146,3 +147,15 @@ class BuyMove(GameMove[State, Player, Buy]):
 
     def line(self) -> Buy:
         return Buy(self.player.name, self.goods)
+
+    @classmethod
+    def sentence(cls, state: State, line: Buy) -> str:
+        return f"buys {amounts(line.goods)}"
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        if any(cls.legal(state, player)):
+            each = state.rules.substitute_coins
+            most = player.holds.goods["coins"] // each
+            text = f"buy up to {plural(most, 'resource')}, at {amount(each, 'coins')} each"
+            yield cls.option(player, text, most=most, price=each)

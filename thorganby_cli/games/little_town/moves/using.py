@@ -7,12 +7,16 @@ from typing import Generic, Self
 
 from msgspec.structs import replace
 
+from thorganby_cli.engine.abbreviations import amount_words
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.moves import GameMove, L
+from thorganby_cli.engine.parts import Word, parts_of
 from thorganby_cli.engine.remedies import Amend
 from thorganby_cli.engine.words import listed
+from thorganby_cli.games.little_town.descriptions import effect_in_words
+from thorganby_cli.games.little_town.lines import Use, Uses
 from thorganby_cli.games.little_town.moves.building_effects import (
     BuildingUse,
     UseSequence,
@@ -22,10 +26,13 @@ from thorganby_cli.games.little_town.moves.building_effects import (
 )
 from thorganby_cli.games.little_town.moves.squares import usable_neighbours
 from thorganby_cli.games.little_town.moves.substitution import substitution_for
-from thorganby_cli.games.little_town.ruleset import RESOURCES
+from thorganby_cli.games.little_town.parts import COINS
+from thorganby_cli.games.little_town.ruleset import GOODS, RESOURCES
 from thorganby_cli.games.little_town.state import Player, Site, State
 
 _MOST_NEIGHBOURS = 8
+MARKS = {f"{COINS}:": "substitute", "-": "give", "+": "take"}
+"""In shorthand, what starts an amount of each field of a use."""
 
 
 class UsingMove(GameMove[State, Player, L], Generic[L]):
@@ -94,7 +101,32 @@ class UsingMove(GameMove[State, Player, L], Generic[L]):
                 return order
         return None
 
+    def use_words(self, state: State) -> Iterator[Word]:
+        for use in self.uses:
+            site = state.sites.get(use.square)
+            yield Word(
+                use.label.lower(), f"{site.building}: {effect_in_words(state.building(site))}" if site else ""
+            )
+            for mark, field in MARKS.items():
+                goods = getattr(use, field)
+                yield from amount_words(goods, GOODS, mark, meaning=parts_of(Use)[field].in_words(goods))
+
 
 def _lots(size: int) -> Iterator[Goods]:
     """Each choice of that many resources."""
     return (dict(Counter(lot)) for lot in combinations_with_replacement(RESOURCES, size))
+
+
+def uses_in_words(state: State, uses: Uses) -> str:
+    """`, using the Bakery on B1 (coins for 1 wheat)`, or nothing."""
+    said = []
+    for use in (Use(each) if isinstance(each, str) else each for each in uses):
+        site = state.sites.get(state.board.by_label.get(use.at, -1))
+        choices = [
+            parts_of(Use)[field].in_words(goods) for field in MARKS.values() if (goods := getattr(use, field))
+        ]
+        said.append(
+            (f"the {state.describe(site)}" if site else use.at)
+            + (f" ({', '.join(choices)})" if choices else "")
+        )
+    return f", using {listed(said)}" if said else ""

@@ -1,9 +1,5 @@
 """The table as a `position` line, and in words."""
 
-from collections.abc import Mapping
-
-from msgspec.structs import replace
-
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.positions import Facts, SecretSubject
 from thorganby_cli.games.little_town import lines
@@ -89,12 +85,3 @@ def facts(state: State) -> Facts:
         found[name, "declared goals"] = list(player.declared)
         found[name, SecretSubject("hand")] = list(player.known)
     return found
-
-
-def renamed(line: lines.PositionLine, names: Mapping[str, str]) -> lines.PositionLine:
-    return replace(
-        line,
-        start=line.start and names.get(line.start, line.start),
-        next=line.next and names.get(line.next, line.next),
-        buildings=line.buildings and [replace(b, owner=names.get(b.owner, b.owner)) for b in line.buildings],
-    )

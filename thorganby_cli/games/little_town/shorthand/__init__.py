@@ -1,15 +1,23 @@
 """Little Town's shorthand."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from thorganby_cli.engine.abbreviations import join_names, meanings, pick, split_list
+from thorganby_cli.engine.abbreviations import join_names, meanings, misread, pick, split_list
 from thorganby_cli.engine.diagnostics import Hint
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.shorthand import Consequences, Question, Shorthand
+from thorganby_cli.engine.shorthand import Question, Shorthand
+from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.games.little_town import lines
+from thorganby_cli.games.little_town.goal_timing import goals_lapse
+from thorganby_cli.games.little_town.moves.building_effects import square_named, with_rent
+from thorganby_cli.games.little_town.moves.residence import ActivateMove
+from thorganby_cli.games.little_town.moves.round_end import FeedMove, must_choose
+from thorganby_cli.games.little_town.moves.squares import usable_neighbours
+from thorganby_cli.games.little_town.parts import ACTIVATE
 from thorganby_cli.games.little_town.ruleset import Rules
-from thorganby_cli.games.little_town.shorthand import hints, meals, reading, reaiming, writing
+from thorganby_cli.games.little_town.shorthand import reading
 from thorganby_cli.games.little_town.shorthand.table_questions import ASKED_KEYS, table_question
 from thorganby_cli.games.little_town.state import Player, State
 
@@ -20,7 +28,7 @@ _MARKETS = Names("market", [lines.FIRST_GAME, lines.UNKNOWN_MARKET])
 
 
 class TownShorthand(Shorthand[State, Player]):
-    grammar = (
+    own_grammar = (
         Hint("d6 d5 e5", "a worker on D6, using D5 and then E5", "a"),
         Hint("d6 d5 coins:wh", "the same, with coins for 1 wheat at D5", "a"),
         Hint("d6 d5 -2fi +wo +st", "at the Pawnshop, give 2 fish and take 1 wood and 1 stone", "a"),
@@ -33,31 +41,58 @@ class TownShorthand(Shorthand[State, Player]):
         Hint("swap all-f -", "discard a goal and draw one; - is secret", "a"),
     )
     example_setting = "rent=2"
-    after_implied = turns = (lines.Place, lines.Build)
+    turns = (lines.Place, lines.Build)
+    own_forms = (*turns, lines.Activate)
     implied_entry = Hint(".", "the meals are not entered yet: if they were eaten, enter this first")
-    consequences = Consequences(
-        of_goods=("cannot-pay", "must-feed", "bad-line"),
-        of_pieces=("goal-not-met",),
-        of_a_missing_tile=("not-usable", "goal-not-met"),
-        of_a_misplaced_tile=("occupied",),
-        piece_names=("building",),
-        tile_phases=("workers", "round-end"),
-    )
-
-    vocabulary = staticmethod(reading.vocabulary)
-    rewordings = staticmethod(reading.rewordings)
-    describe = staticmethod(writing.describe)
-    table_question = staticmethod(table_question)
     asked_keys = ASKED_KEYS
-    read = staticmethod(reading.read)
-    write = staticmethod(writing.write)
-    implied = staticmethod(meals.forced_meals)
-    end_round = staticmethod(meals.last_meals)
-    completions = staticmethod(hints.completions)
-    completions_after_implied = staticmethod(hints.turn_completions)
-    examples = staticmethod(hints.examples)
-    remarks = staticmethod(hints.remarks)
-    aim = staticmethod(reaiming.aim)
+
+    rewordings = staticmethod(reading.rewordings)
+    table_question = staticmethod(table_question)
+
+    @property
+    def after_implied(self) -> tuple[type[Line], ...]:
+        return self.turns
+
+    def vocabulary(self, state: State) -> list[Names]:
+        return [state.rules.building_names, ACTIVATE, *super().vocabulary(state)]
+
+    def read(self, state: State, player: Player, words: list[str]) -> Iterable[Line]:
+        if own := reading.read_own_form(state, player, words):
+            return own
+        if not meanings(words[0], self.verbs) and meanings(words[0], state.rules.building_names, ACTIVATE):
+            raise misread(f"{quoted(words[0])} needs a square after it")
+        return super().read(state, player, words)
+
+    def implied(self, state: State) -> list[Line]:
+        """The rest of the round's meals, if none of them is a choice."""
+        if _choosing(state, eaters := _eaters(state)):
+            return []
+        return [FeedMove.sensible(state, player)[0].line() for player in eaters]
+
+    def end_round(self, state: State) -> list[Line]:
+        if choosing := _choosing(state, _eaters(state)):
+            raise must_choose(state, choosing)
+        # If no meal is due, give one all the same, so that the referee says why not.
+        return self.implied(state) or [lines.Feed(state.present[0].name)]
+
+    def remarks(self, state: State, line: Line) -> list[str]:
+        if not isinstance(line, lines.Place | lines.Build):
+            return []
+        notes = []
+        if isinstance(line, lines.Place):
+            player, used = state.player(line.player), [square_named(use) for use in line.use]
+            near = usable_neighbours(state, state.board.square(line.at))
+            unused = [
+                with_rent(state, player, site) for site in near if state.board.labels[site.square] not in used
+            ]
+            notes += [f"not used: {listed(unused)}"] if unused else []
+        for player in state.present:
+            for move in ActivateMove.legal(state, player):
+                site = state.sites[move.square]
+                notes.append(f"{player.name} may activate the {state.describe(site)} before anyone feeds")
+        if goals_lapse(state) and (state.round, state.phase) == (state.rules.rounds, "round-end"):
+            notes.append("declare any goals before the last meal: none counts after it")
+        return notes
 
     def clauses(self) -> "Sequence[Clause]":
         from thorganby_cli.games.little_town.shorthand.clauses import CLAUSES
@@ -80,4 +115,14 @@ class TownShorthand(Shorthand[State, Player]):
         return {"board": answers["board"], "market": market}
 
 
-SHORTHAND = TownShorthand()
+def _eaters(state: State) -> list[Player]:
+    """The players who may feed now."""
+    return [player for player in state.present if not FeedMove.timing_fault(state, player)]
+
+
+def _choosing(state: State, players: list[Player]) -> list[Player]:
+    def has_a_choice(player: Player) -> bool:
+        meals = FeedMove.sensible(state, player)
+        return len(meals) > 1 or bool(state.rules.may_starve and meals[0].meal)
+
+    return [player for player in players if has_a_choice(player)]

@@ -5,6 +5,7 @@ from thorganby_cli.engine.abbreviations import (
     meanings,
     misread,
     pick,
+    player_word,
     read_amounts,
     read_player,
     spelled_amounts,
@@ -18,7 +19,6 @@ from thorganby_cli.engine.clauses import (
     names_clause,
     part_of,
     player_clause,
-    player_word,
     round_clause,
     split_count,
 )
@@ -85,7 +85,7 @@ def _read_fed(state: State, fields: Fields, player: str, words: list[str]) -> No
 def _write_fed(state: State, line: lines.PositionLine, player: str) -> list[str] | None:
     if all(part.fed is None for part in line.players.values()):
         return None
-    return [player_word(state, name) for name, part in line.players.items() if part.fed]
+    return [player_word(name, state.names) for name, part in line.players.items() if part.fed]
 
 
 def _goals(state: State) -> Names:

@@ -1,34 +1,24 @@
-"""From a player's words to their line."""
+"""Reading the entries that have no verb."""
 
 import re
 
-from thorganby_cli.engine.abbreviations import choose, meanings, misread, pick, read_amounts
+from thorganby_cli.engine.abbreviations import choose, misread, read_amounts
 from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.lines import Line, Unseen
-from thorganby_cli.engine.names import Names, fold, plain
+from thorganby_cli.engine.names import fold, plain
 from thorganby_cli.engine.shorthand import UNSEEN
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.little_town import lines
-from thorganby_cli.games.little_town.moves.round_end import FeedMove
 from thorganby_cli.games.little_town.moves.substitution import substitution_for
+from thorganby_cli.games.little_town.moves.using import MARKS
+from thorganby_cli.games.little_town.parts import ACTIVATE, COINS
 from thorganby_cli.games.little_town.ruleset import GOODS
-from thorganby_cli.games.little_town.shorthand.meals import NO_MEAL, must_choose, sensible_meals
 from thorganby_cli.games.little_town.state import Player, State
-
-VERBS = Names("verb", ("feed", "buy", "goal", "swap"))
-ACTIVATE = Names("activate", ("activate",))
-SECRET = "-"
-COINS = "coins"
-MARKS = {f"{COINS}:": "substitute", "-": "give", "+": "take"}
 
 
 def is_square(word: str) -> bool:
     return bool(re.fullmatch(r"[A-Za-z][0-9]+", plain(word)))
-
-
-def vocabulary(state: State) -> list[Names]:
-    return [state.rules.building_names, state.rules.goal_names, GOODS, VERBS, ACTIVATE]
 
 
 def rewordings(state: State, words: list[str], index: int) -> list[str]:
@@ -41,7 +31,8 @@ def rewordings(state: State, words: list[str], index: int) -> list[str]:
     return [word, f"build {word}"] if fold(word) in ("place", "build") else []
 
 
-def read(state: State, player: Player, words: list[str]) -> list[Line]:
+def read_own_form(state: State, player: Player, words: list[str]) -> list[Line]:
+    """A turn, a Residence or an unseen move. It gives no line for any other entry."""
     if fold(words[0]) in UNSEEN and not words[1:]:
         return [Unseen(player.name)]
     verb = fold(words[0]) if fold(words[0]) in ("place", "build") and words[1:] else ""
@@ -56,9 +47,7 @@ def read(state: State, player: Player, words: list[str]) -> list[Line]:
         return [lines.Build(player.name, id_, rest[0].upper(), _substitute(state, player, id_, rest[1:]))]
     if verb:
         raise misread(f"after {verb}, give {'the building and then ' if verb == 'build' else ''}a square")
-    if not meanings(first, VERBS) and meanings(first, kinds, ACTIVATE):
-        raise misread(f"{quoted(first)} needs a square after it")
-    return [_verb(state, player, pick(first, VERBS), rest)]
+    return []
 
 
 def _with_coins_spelt_out(word: str) -> str:
@@ -67,33 +56,6 @@ def _with_coins_spelt_out(word: str) -> str:
         return f"{COINS}:{word[1:]}" if word[1:] else COINS
     label, colon, amount = word.partition(":")
     return f"{COINS}:{amount}" if colon and label and COINS.startswith(fold(label)) else word
-
-
-def _verb(state: State, player: Player, verb: str, words: list[str]) -> Line:
-    if verb == "feed":
-        return lines.Feed(player.name, _meal(state, player, words))
-    if verb == "buy" and words:
-        return lines.Buy(player.name, read_amounts(words, GOODS))
-    goals = [None if word in (SECRET, "?") else pick(word, state.rules.goal_names) for word in words]
-    if verb == "swap" and len(goals) in (0, 2):
-        return lines.SwapGoal(player.name, *goals)
-    if verb == "goal" and len(goals) == 1 and goals[0]:
-        return lines.Declare(player.name, goals[0])
-    usage = {
-        "buy": "what is bought",
-        "goal": "one goal",
-        "swap": f"the goal discarded and the one drawn, or {SECRET} for a secret one",
-    }
-    raise misread(f"after {verb}, give {usage[verb]}")
-
-
-def _meal(state: State, player: Player, words: list[str]) -> Goods:
-    if words:
-        return {} if words == [NO_MEAL] else read_amounts(words, GOODS)
-    meals = sensible_meals(state, player)
-    if len(meals) > 1 and not FeedMove.timing_fault(state, player):
-        raise must_choose(state, [player])
-    return meals[0]
 
 
 def _substitute(state: State, player: Player, building: str, words: list[str]) -> Goods:

@@ -7,35 +7,33 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.bots import Dealer, Decision, OwnBot, Seats, shuffled
+from thorganby_cli.engine.bots import RANDOM, Dealer, Decision, OwnBot, shuffled
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import LARGEST_NUMBER, Line, Stop
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.bots.bot import Bot, any_terrain_move, bag
 from thorganby_cli.games.thorganby.bots.crews import Crews
-from thorganby_cli.games.thorganby.bots.random_bot import RandomBot
-from thorganby_cli.games.thorganby.bots.sensible_bot import Cooperator, Homebody, SensibleBot
+from thorganby_cli.games.thorganby.bots.sensible_bot import Cooperator, Homebody, SensibleBot, bag
 from thorganby_cli.games.thorganby.bots.wants import TILES_WITHOUT_ERAS
 from thorganby_cli.games.thorganby.hexes import Hex, label
 from thorganby_cli.games.thorganby.moves.allocation import allocations
 from thorganby_cli.games.thorganby.moves.phases import awaited
 from thorganby_cli.games.thorganby.moves.piles import PILES, on_offer
-from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
+from thorganby_cli.games.thorganby.moves.placement import frontier
+from thorganby_cli.games.thorganby.moves.redirection import may_redirect
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD, SettleMove, starting_places
 from thorganby_cli.games.thorganby.moves.storage import overflow
-from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TileMove, read_tile
-from thorganby_cli.games.thorganby.ruleset import Rules
-from thorganby_cli.games.thorganby.state import COMMON, HOME, Pile, Player, State, Where
+from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TerrainMove, TileMove, read_tile
+from thorganby_cli.games.thorganby.state import COMMON, HOME, Area, Pile, Player, State, Where
 
-BOTS: dict[str, type[Bot]] = {
-    "random": RandomBot,
+BOTS: dict[str, type[SensibleBot]] = {
     "sensible": SensibleBot,
     "homebody": Homebody,
     "cooperator": Cooperator,
 }
 MOST_ROUNDS = 200
+_GUESSES = 30
 
 _NO_TILE = "there is no tile to draw"
 _NO_PLACE = "a terrain tile has no place that touches enough sides, and may not be discarded"
@@ -52,19 +50,16 @@ _DISCARD = Decision("its carts, houses and discards, with more goods than its st
 class ThorganbyDealer(Dealer[State]):
     """A tile is drawn only once its pile is chosen, and no plan is played until all are written."""
 
-    def __init__(self, rules: Rules, seats: Seats, seed: str) -> None:
-        self._rules, self._seats, self._seed, self._random = rules, seats, seed, Random(seed)
-
     def setup(self) -> dict[str, Any]:
-        boards = list(self._rules.boards)
+        boards = list(self.rules.boards)
         if not boards:
             raise CannotRun("these rules have no player board: add one under [boards]")
         if boards == [USUAL_BOARD]:
             return {}
-        return {"boards": dict(zip(self._seats, cycle(shuffled(self._random, boards))))}
+        return {"boards": dict(zip(self.seats, cycle(shuffled(self.random, boards))))}
 
     def lines(self, state: State, own_bots: Mapping[int, OwnBot], drawn: str | None = None) -> Iterator[Line]:
-        bots = self._bots(state)
+        bots, own_bots = self._bots(state), self.with_random_bots(state, own_bots)
 
         def turn(player: Player) -> Iterator[Line]:
             seat = player.seat
@@ -86,8 +81,8 @@ class ThorganbyDealer(Dealer[State]):
             if state.round > first_round + MOST_ROUNDS:
                 yield Stop(f"bots play at most {MOST_ROUNDS} rounds")
             phase = state.phase
-            for player in state.clockwise(state.active) if phase == "produce" else ():
-                if _may_redirect(state, player):
+            for player in may_redirect(state):
+                if player in may_redirect(state):  # an earlier redirect may have taken the last room
                     seat = player.seat
                     move = own_bots[seat](_REDIRECT) if seat in own_bots else bots[seat].redirect()
                     if move:
@@ -98,24 +93,37 @@ class ThorganbyDealer(Dealer[State]):
                 yield lines.EndRound()
 
     def next_line(self, state: State, seat: int, drawn: str | None) -> Line | None:
-        player = state.players[seat]
-        bot = self._bots(state)[seat]
-        if _may_redirect(state, player) and (move := bot.redirect()):
+        player, bot = state.players[seat], self._bots(state)[seat]
+        random_bot = self.with_random_bots(state, {}).get(seat)
+        if player in may_redirect(state) and (
+            move := random_bot(_REDIRECT) if random_bot else bot.redirect()
+        ):
             return move.line()
-        return None if state.finished or player not in awaited(state) else next(self._turn(bot, drawn), None)
+        if state.finished or player not in awaited(state):
+            return None
+        if random_bot and drawn:
+            return self._own_bots_place(state, random_bot, drawn)
+        return next(
+            self._own_bots_turn(state, player, random_bot) if random_bot else self._turn(bot, drawn), None
+        )
 
-    def _bots(self, state: State) -> list[Bot]:
+    def _bots(self, state: State) -> list[SensibleBot]:
         """The others take a programmer's bot for a sensible one."""
-        kinds = [BOTS.get(self._seats[player.name], SensibleBot) for player in state.players]
+        kinds = [BOTS.get(self.seats[player.name], SensibleBot) for player in state.players]
         crews = Crews(
-            state, {seat: kind.style for seat, kind in enumerate(kinds) if issubclass(kind, SensibleBot)}
+            state,
+            {
+                seat: kind.style
+                for seat, kind in enumerate(kinds)
+                if self.seats[state.players[seat].name] != RANDOM
+            },
         )
         return [
-            kind(state, player, Random(f"{self._seed}/{player.seat}"), crews)
+            kind(state, player, Random(f"{self.seed}/{player.seat}"), crews)
             for kind, player in zip(kinds, state.players, strict=True)
         ]
 
-    def _turn(self, bot: Bot, drawn: str | None = None) -> Iterator[Line]:
+    def _turn(self, bot: SensibleBot, drawn: str | None = None) -> Iterator[Line]:
         """The bot's lines in this phase."""
         state, player = bot.state, bot.player
         if state.phase == "setup":
@@ -125,7 +133,7 @@ class ThorganbyDealer(Dealer[State]):
         elif state.phase == "plan":
             yield _plan(bot)
         elif state.phase == "produce":
-            yield lines.Produce([building.place for building in bot.production_order()])
+            yield lines.Produce()
         else:
             yield from bot.actions()
             while (excess := overflow(state.rules, player)) > 0:
@@ -142,7 +150,7 @@ class ThorganbyDealer(Dealer[State]):
             move = own_bot(decision)
             yield move.line() if move else Stop(f"there is no legal move for {decision.what}")
 
-    def _tile(self, bot: Bot, drawn: str | None) -> Line:
+    def _tile(self, bot: SensibleBot, drawn: str | None) -> Line:
         state = bot.state
         piles = [pile for pile in PILES if on_offer(state, pile)]
         if not piles:
@@ -180,18 +188,14 @@ class ThorganbyDealer(Dealer[State]):
 
     def _draw(self, state: State, pile: Pile) -> tuple[Pile, str]:
         tiles = bag(state, pile)
-        return pile, self._random.choices(list(tiles), list(tiles.values()))[0]
-
-
-def _may_redirect(state: State, player: Player) -> bool:
-    return state.rules.redirect_lost and player in state.present and any(RedirectMove.legal(state, player))
+        return pile, self.random.choices(list(tiles), list(tiles.values()))[0]
 
 
 def _is_last(state: State) -> bool:
     return not state.rules.eras and state.round >= TILES_WITHOUT_ERAS
 
 
-def _settle(bot: Bot) -> lines.Settle:
+def _settle(bot: SensibleBot) -> lines.Settle:
     rules, player = bot.state.rules, bot.player
     places = starting_places(bot.state, player)
     if rules.setup_of(player.board).buildings is not None or any(each.more for each in places):
@@ -210,11 +214,11 @@ def _settle(bot: Bot) -> lines.Settle:
     return lines.Settle(player.name, [lines.StartingBuilding(kind, label(at)) for at, kind in chosen.items()])
 
 
-def _placed(bot: Bot, pile: Pile, tile: str) -> Line:
+def _placed(bot: SensibleBot, pile: Pile, tile: str) -> Line:
     return (_terrain if pile == "terrain" else _building)(bot, tile, _is_last(bot.state))
 
 
-def _terrain(bot: Bot, terrain: str, last: bool) -> Line:
+def _terrain(bot: SensibleBot, terrain: str, last: bool) -> Line:
     state, player = bot.state, bot.player
     areas: list[Where] = [HOME, COMMON]
     while areas:
@@ -225,10 +229,24 @@ def _terrain(bot: Bot, terrain: str, last: bool) -> Line:
     return lines.DiscardTile(player.name, terrain, last) if state.rules.adjacency.in_use else Stop(_NO_PLACE)
 
 
-def _building(bot: Bot, kind: str, last: bool) -> Line:
+def _building(bot: SensibleBot, kind: str, last: bool) -> Line:
     moves = list(legal_among(bot.state, BuildMove.of_kind(bot.state, bot.player, kind, last)))
     return bot.build(moves).line() if moves else lines.DiscardTile(bot.player.name, kind, last)
 
 
-def _plan(bot: Bot) -> lines.Plan:
+def _plan(bot: SensibleBot) -> lines.Plan:
     return lines.Plan(bot.player.name, allocations(bot.plan().items()))
+
+
+def any_terrain_move(
+    state: State, player: Player, terrain: str, area: Area, random: Random
+) -> TerrainMove | None:
+    """A legal place, by chance. A few guesses are far cheaper than listing the thousands there are."""
+    first = next(legal_among(state, TerrainMove.in_area(state, player, terrain, area)), None)
+    anchors = frontier(area)
+    for _ in range(_GUESSES if first else 0):
+        shape = random.choice(state.rules.shapes)
+        origin = random.choice(anchors) - random.choice(shape)
+        if first and (move := replace(first, hexes=[origin + step for step in shape])).is_legal(state):
+            return move
+    return first

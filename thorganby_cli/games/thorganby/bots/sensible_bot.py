@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
+from random import Random
 from typing import ClassVar
 
 from thorganby_cli.engine.bots import shuffled
@@ -10,20 +11,21 @@ from thorganby_cli.engine.goods import added, nonzero
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.bots.bot import Bot, bag
+from thorganby_cli.games.thorganby.bots.crews import Crews
 from thorganby_cli.games.thorganby.bots.planning import Planner
 from thorganby_cli.games.thorganby.bots.siting import building_merit, terrain_merit
 from thorganby_cli.games.thorganby.bots.wants import Style, Wants, holding
 from thorganby_cli.games.thorganby.hexes import Hex
 from thorganby_cli.games.thorganby.moves.housing import HouseMove
 from thorganby_cli.games.thorganby.moves.objectives import ObjectiveMove, needs_in_words
+from thorganby_cli.games.thorganby.moves.piles import on_offer, open_eras
 from thorganby_cli.games.thorganby.moves.placement import building_places
 from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
 from thorganby_cli.games.thorganby.moves.setup import SettleMove
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TerrainMove, can_afford
 from thorganby_cli.games.thorganby.moves.transport import on_the_edge
 from thorganby_cli.games.thorganby.scoring import score
-from thorganby_cli.games.thorganby.state import Building, Pile, Where
+from thorganby_cli.games.thorganby.state import Building, Pile, Player, State, Where
 
 _WASTED = -1.0
 """What it thinks of drawing a tile that has no place."""
@@ -33,8 +35,11 @@ _LAST_ROUNDS = 2
 """With so few rounds left, it keeps the goods that the final score would count."""
 
 
-class SensibleBot(Bot):
+class SensibleBot:
     style: ClassVar[Style] = "sensible"
+
+    def __init__(self, state: State, player: Player, random: Random, crews: Crews) -> None:
+        self.state, self.player, self.random, self.crews = state, player, random, crews
 
     def settle(self, kinds_by_hex: dict[Hex, list[str]]) -> dict[Hex, str]:
         """As many buildings as it may, making the goods for a house in their proportions."""
@@ -170,3 +175,10 @@ def _thinned(stock: Goods, count: int, value: Callable[[Goods], float]) -> Goods
         stock = added(stock, {good: -cuts[good]})
         count -= cuts[good]
     return stock
+
+
+def bag(state: State, pile: Pile) -> Goods:
+    """How many of each tile a draw from the pile can give. Everyone may count them."""
+    if not state.rules.eras:
+        return dict.fromkeys(on_offer(state, pile), 1)
+    return reduce(added, open_eras(state, pile))

@@ -2,19 +2,25 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
-from typing import Any, Generic, Self
+from typing import Any, ClassVar, Generic, Self
 
 from msgspec.structs import replace
 
+from thorganby_cli.engine.abbreviations import NOTHING, misread
+from thorganby_cli.engine.coercion import whole_number
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import L
-from thorganby_cli.engine.words import plural
+from thorganby_cli.engine.parts import Word
+from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.housing import workforce
-from thorganby_cli.games.thorganby.moves.naming import planned_building
+from thorganby_cli.games.thorganby.moves.naming import planned_building, read_workplace
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove, repeated
-from thorganby_cli.games.thorganby.state import AtBuilding, Building, Player, State
+from thorganby_cli.games.thorganby.parts import hex_word, spot
+from thorganby_cli.games.thorganby.state import COMMON, HOME, AtBuilding, Building, Player, State
 
 
 class Committed(AtBuilding):
@@ -73,9 +79,17 @@ class SendingMove(PhaseMove[L], Generic[L]):
     settlers = staticmethod(workforce)
     """How many the player has to send."""
 
-    def room(self, state: State, building: Building) -> int:
+    noun: ClassVar[str] = "settler"
+
+    @staticmethod
+    def room(state: State, building: Building) -> int:
         """How many may be sent to the building."""
         return state.rules.buildings[building.kind].settlers
+
+    @classmethod
+    def usual_crew(cls, state: State, building: Building) -> int:
+        """The settlers meant where an entry gives no number."""
+        return cls.room(state, building) or state.rules.buildings[building.kind].settlers
 
     def too_many(self, sent: int, has: int) -> Refusal:
         message = f"{self.player.name} sends {plural(sent, 'settler')}, and has {has}"
@@ -113,9 +127,53 @@ class SendingMove(PhaseMove[L], Generic[L]):
         if total > (has := self.settlers(state.rules, player)):
             yield self.too_many(total, has)
 
+    def usual_extensions(self, state: State) -> Iterable[Self]:
+        """For each building, the most settlers that can still be sent there."""
+        most = ((building, self.most_for(state, building)) for building in workplaces(state, self.player))
+        return (replace(self, send=[*self.send, (building, sent)]) for building, sent in most if sent > 0)
+
+    @classmethod
+    def sentence(cls, state: State, line: Any) -> str:
+        sent = (f"{each.settlers} to the {state.buildings.get(each.to, each.to)}" for each in line.send)
+        return f"{'sends' if cls.line_type is lines.Plan else 'redirects'} {listed(sent) or 'nobody'}"
+
+    @classmethod
+    def read(cls, state: State, player: Player, words: list[str]) -> Line:
+        send = []
+        for word in [] if words == [NOTHING] else words:
+            name, slash, count = word.rpartition("/")
+            settlers = whole_number(count) if slash else None
+            if settlers is None and (word.isdecimal() or spot(name)):
+                raise misread(
+                    f"{quoted(word)} is not a building and its settlers", "write hd4/1 to send just 1"
+                )
+            building = read_workplace(state, player, word if settlers is None else name)
+            send.append((building, cls.usual_crew(state, building) if settlers is None else settlers))
+        return cls(player, send).line()
+
+    def words(self, state: State) -> list[Word]:
+        words = []
+        for building, sent in self.send:
+            count = "" if sent == self.usual_crew(state, building) else f"/{sent}"
+            at = hex_word(COMMON if building.home is None else HOME, building.hex)
+            words.append(Word(at + count, f"{building.kind}, needs {self.room(state, building)}"))
+        return words or [Word(NOTHING, "sends nobody")]
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        settlers = cls.settlers(state.rules, player)
+        needs = {each: room for each in workplaces(state, player) if (room := cls.room(state, each))}
+        if cls.is_owed or (settlers and needs):
+            to = listed((f"{building} (needs {count})" for building, count in needs.items()), "or")
+            text = f"send up to {plural(settlers, cls.noun)} to {to or 'nowhere'}"
+            yield cls.option(
+                player, text, settlers=settlers, needs={each.place: n for each, n in needs.items()}
+            )
+
 
 class PlanMove(SendingMove[lines.Plan]):
     line_type, phase, what = lines.Plan, "plan", "a plan"
+    is_owed = True
 
     @classmethod
     def timing_fault(cls, state: State, player: Player) -> Refusal | None:
@@ -126,6 +184,11 @@ class PlanMove(SendingMove[lines.Plan]):
     @classmethod
     def candidates(cls, state: State, player: Player) -> list[Self]:
         return [cls(player, [])]
+
+    @classmethod
+    def usual(cls, state: State, player: Player) -> list[list[Self]]:
+        nobody = cls(player, [])
+        return [[move] for move in (*nobody.usual_extensions(state), nobody)]
 
     def apply(self, state: State, ctx: Context) -> None:
         self.player.plan = dict(self.send)

@@ -6,7 +6,9 @@ from typing import Self
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event, Goods, Reason
 from thorganby_cli.engine.goods import added, times, within
-from thorganby_cli.engine.words import plural
+from thorganby_cli.engine.parts import Word
+from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.words import amounts, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove
 from thorganby_cli.games.thorganby.moves.storage import payment_fault
@@ -95,6 +97,19 @@ class HouseMove(PhaseMove[lines.House]):
 
     def line(self) -> lines.House:
         return lines.House(self.player.name)
+
+    @classmethod
+    def sentence(cls, state: State, line: lines.House) -> str:
+        return "builds a house"
+
+    def words(self, state: State) -> list[Word]:
+        return [Word("house", f"costs {amounts(house_cost(state.rules, self.player.houses))}", "h")]
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        if cls(player).is_legal(state):
+            cost = dict(house_cost(state.rules, player.houses))
+            yield cls.option(player, f"build a house for {amounts(cost)}", cost=cost)
 
 
 def _no_builder(rules: Rules, player: Player) -> Refusal:

@@ -1,17 +1,14 @@
 """§8: each building has a name that tells it from all others."""
 
-from collections.abc import Mapping
-from functools import partial
-
-from msgspec.structs import replace
-
+from thorganby_cli.engine.abbreviations import choose, read_text
 from thorganby_cli.engine.diagnostics import Refusal, UnknownName
-from thorganby_cli.engine.lines import Line
-from thorganby_cli.engine.names import ambiguous, fold, plain
+from thorganby_cli.engine.names import Names, ambiguous, fold, plain
 from thorganby_cli.engine.words import listed, quoted
-from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.hexes import as_hex, read_hex
+from thorganby_cli.games.thorganby.hexes import as_hex, label, read_hex
+from thorganby_cli.games.thorganby.parts import spot, typed_hex, with_comma
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Area, Building, Player, State
+
+AREAS = Names("area", (COMMON,))
 
 
 def name_fault(state: State, name: str) -> Refusal | None:
@@ -85,16 +82,26 @@ def ordered_building(state: State, typed: str) -> Building:
     return _only(typed, [b for b in found if b in state.activated] or found[:1], "in play", areas)
 
 
-def home_renamed(place: str, names: Mapping[str, str]) -> str:
-    owner, colon, spot = place.partition(":")
-    return f"{names.get(owner, owner)}:{spot}" if colon else place
+def building_names(state: State) -> Names:
+    """The names that the table has given to buildings."""
+    return Names("building's name", (building.name or "" for building in state.named.values()))
 
 
-def with_homes_renamed(line: Line, names: Mapping[str, str]) -> Line:
-    """A line with other names for the owners of boards, and of places such as `Ann:D4`."""
-    renamed = partial(home_renamed, names=names)
-    if isinstance(line, lines.Header) and line.boards:
-        return replace(line, boards={names.get(name, name): board for name, board in line.boards.items()})
-    if isinstance(line, lines.Plan | lines.Redirect):
-        return replace(line, send=[replace(each, to=renamed(each.to)) for each in line.send])
-    return replace(line, order=[*map(renamed, line.order)]) if isinstance(line, lines.Produce) else line
+def spelled_out(state: State, word: str) -> str:
+    """A building as a record would name it, from the shorthand's `a:e5` or the start of a kind or a name."""
+    owner, colon, hex_ = word.partition(":")
+    if colon:
+        return f"{HOME if fold(owner) == HOME else choose(owner, state.names, AREAS)[1]}:{with_comma(hex_)}"
+    if typed_hex(word) is not None:
+        return with_comma(word)
+    return choose(read_text(word), state.rules.kind_names, building_names(state))[1]
+
+
+def read_workplace(state: State, player: Player, word: str) -> Building:
+    """The building that a word of a plan names."""
+    match spot(word):
+        case ("home", int(hex_)):
+            return planned_building(state, player, f"{HOME}:{label(hex_)}")
+        case (_, int(hex_)) if building := state.common.building_on(hex_):
+            return building
+    return planned_building(state, player, spelled_out(state, word))

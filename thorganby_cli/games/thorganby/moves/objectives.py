@@ -8,7 +8,9 @@ from msgspec import convert
 from thorganby_cli.engine.diagnostics import Refusal, UnknownName
 from thorganby_cli.engine.events import Context, Event, Goods
 from thorganby_cli.engine.goods import missing
-from thorganby_cli.engine.moves import GameMove
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.moves import MOST_LISTED, GameMove
+from thorganby_cli.engine.results import Option
 from thorganby_cli.engine.words import amount, listed, plural, quoted
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.phases import wrong_phase
@@ -95,3 +97,22 @@ class ObjectiveMove(GameMove[State, Player, lines.Objective]):
 
     def line(self) -> lines.Objective:
         return lines.Objective(self.player.name, self.objective)
+
+    @classmethod
+    def sentence(cls, state: State, line: lines.Objective) -> str:
+        return f"claims {line.objective}"
+
+    @classmethod
+    def is_in_use(cls, state: State) -> bool:
+        return bool(state.rules.objectives)
+
+    @classmethod
+    def read(cls, state: State, player: Player, words: list[str]) -> Line:
+        if words and not cls.is_in_use(state):  # `resolve` says that these rules have none
+            return lines.Objective(player.name, " ".join(words))
+        return super().read(state, player, words and [" ".join(words)])
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        if open_ := [move.objective for move in cls.legal(state, player)]:
+            yield cls.option(player, f"claim {listed(open_, 'or', MOST_LISTED)}", objectives=open_)

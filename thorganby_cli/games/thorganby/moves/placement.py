@@ -8,14 +8,16 @@ from msgspec import Struct
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context
+from thorganby_cli.engine.moves import MOST_LISTED
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import listed, plural, with_article
-from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import (
     MIDDLE,
     STEPS,
     TILE_HEXES,
     Hex,
+    Site,
+    as_site,
     every_shape,
     hex_at,
     is_tile,
@@ -31,6 +33,8 @@ from thorganby_cli.games.thorganby.state import COMMON, Area, AtBuilding, Buildi
 T = TypeVar("T")
 OF_A_HEX = {"no-terrain", "occupied", "wrong-terrain", "tile-shape"}
 """The codes for a building on the wrong hexes."""
+OF_A_PIECE = ("no-terrain", "wrong-terrain", "occupied", "unknown-name", "tile-fits")
+"""The codes that a piece which was written down in the wrong place can cause."""
 
 
 class Built(AtBuilding):
@@ -163,7 +167,7 @@ class Placement(Struct, frozen=True, gc=False):
     more: tuple[Hex, ...] = ()
 
     @classmethod
-    def read(cls, kind: str, at: lines.Site, name: str | None) -> Self:
+    def read(cls, kind: str, at: Site, name: str | None) -> Self:
         if isinstance(at, str):
             return cls(kind, read_hex(at), name)
         if not at:
@@ -176,8 +180,8 @@ class Placement(Struct, frozen=True, gc=False):
         return (self.hex, *self.more)
 
     @property
-    def at(self) -> lines.Site:
-        return lines.as_site(labels(self.hexes))
+    def at(self) -> Site:
+        return as_site(labels(self.hexes))
 
     @property
     def in_words(self) -> str:
@@ -248,6 +252,15 @@ def building_places(state: State, area: Area, kind: str) -> Iterator[Placement]:
     for site in building_sites(state, area, kind):
         for first, *more in with_each_first(site):
             yield Placement(kind, first, None, tuple(more))
+
+
+def sites_in_words(sites: list[list[Hex]]) -> str:
+    return listed((" ".join(labels(site)) for site in sites), "or", MOST_LISTED)
+
+
+def as_lines_give(sites: list[list[Hex]]) -> list[Site]:
+    """Each way in which a line can give the sites."""
+    return [as_site(labels(hexes)) for site in sites for hexes in with_each_first(site)]
 
 
 def add_free_hexes(state: State, area: Area, kind: str, refusal: Refusal) -> None:

@@ -3,15 +3,19 @@
 from collections.abc import Iterator
 from typing import Self
 
+from thorganby_cli.engine.abbreviations import shortest
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Goods, Reason, Stash
 from thorganby_cli.engine.goods import added, covers, times, within
+from thorganby_cli.engine.parts import Word
+from thorganby_cli.engine.results import Option
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.moves.naming import ordered_building
+from thorganby_cli.games.thorganby.moves.naming import AREAS, ordered_building
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove
+from thorganby_cli.games.thorganby.parts import hex_word
 from thorganby_cli.games.thorganby.ruleset import BuildingKind, Rules
-from thorganby_cli.games.thorganby.state import AtBuilding, Building, Player, State
+from thorganby_cli.games.thorganby.state import COMMON, AtBuilding, Building, Player, State
 
 _USED = Reason("input", "used by the {}")
 _MADE = Reason("produce", "made by the {}")
@@ -117,6 +121,7 @@ class ProduceMove(PhaseMove[lines.Produce]):
     first: list[Building]
 
     line_type, phase, what = lines.Produce, "produce", "production"
+    is_owed = True
 
     @classmethod
     def actor(cls, state: State, line: lines.Produce) -> Player:
@@ -164,6 +169,28 @@ class ProduceMove(PhaseMove[lines.Produce]):
 
     def line(self) -> lines.Produce:
         return lines.Produce([building.place for building in self.first])
+
+    @classmethod
+    def sentence(cls, state: State, line: lines.Produce) -> str:
+        return "the buildings produce" + (f", {listed(line.order)} first" if line.order else "")
+
+    def words(self, state: State) -> list[Word]:
+        return [Word("produce"), *(Word(_word_for(state, building)) for building in self.first)]
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        if player is state.acting:
+            order = default_order(state)
+            text = f"in any order; by default {listed(order)}" if order else "nothing is activated"
+            yield cls.option(player, text, order=[building.place for building in order])
+
+
+def _word_for(state: State, building: Building) -> str:
+    """The hex of a building, with its area if another activated one has that hex too."""
+    at = hex_word(COMMON, building.hex)
+    if sum(building.hex in other.hexes for other in state.activated) == 1:
+        return at
+    return f"{shortest(building.place.partition(':')[0], state.names, AREAS)}:{at}"
 
 
 def _share_batches(

@@ -3,8 +3,11 @@
 from collections.abc import Iterator
 from typing import Self
 
+from thorganby_cli.engine.abbreviations import misread
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.allocation import SendingMove, allocations
@@ -34,6 +37,7 @@ def room_left(state: State, building: Building) -> int:
 
 class RedirectMove(SendingMove[lines.Redirect]):
     line_type, phase, what = lines.Redirect, "produce", "a redirect"
+    noun = "lost settler"
 
     @classmethod
     def timing_fault(cls, state: State, player: Player) -> Refusal | None:
@@ -50,19 +54,18 @@ class RedirectMove(SendingMove[lines.Redirect]):
         return super().timing_fault(state, player)
 
     @classmethod
-    def legal(cls, state: State, player: Player) -> Iterator[Self]:
-        return super().legal(state, player) if player.lost else iter(())  # spares wording a refusal
-
-    @classmethod
     def candidates(cls, state: State, player: Player) -> Iterator[Self]:
         return cls(player, []).extensions(state)
+
+    @classmethod
+    def usual(cls, state: State, player: Player) -> Iterator[list[Self]]:
+        return ([move] for move in cls(player, []).usual_extensions(state))
 
     @staticmethod
     def settlers(rules: Rules, player: Player) -> int:
         return player.lost
 
-    def room(self, state: State, building: Building) -> int:
-        return room_left(state, building)
+    room = staticmethod(room_left)
 
     def too_many(self, sent: int, has: int) -> Refusal:
         name = self.player.name
@@ -105,3 +108,22 @@ class RedirectMove(SendingMove[lines.Redirect]):
 
     def line(self) -> lines.Redirect:
         return lines.Redirect(self.player.name, allocations(self.send))
+
+    @classmethod
+    def is_in_use(cls, state: State) -> bool:
+        return state.rules.redirect_lost
+
+    @classmethod
+    def read(cls, state: State, player: Player, words: list[str]) -> Line:
+        if not words:
+            raise misread("say where the lost settlers go", "like  redirect hd4  or  redirect m13/1")
+        return super().read(state, player, words)
+
+    def words(self, state: State) -> list[Word]:
+        return [Word("redirect", plural(self.player.lost, self.noun)), *super().words(state)]
+
+
+def may_redirect(state: State) -> list[Player]:
+    """The players who may redirect settlers now, clockwise from the active one."""
+    players = (each for each in state.clockwise(state.active) if each.lost and each.seat not in state.absent)
+    return [player for player in players if any(RedirectMove.legal(state, player))]

@@ -54,6 +54,7 @@ def clear_round(state: State) -> None:
 
 class EndRoundMove(PhaseMove[lines.EndRound]):
     line_type, phase, what = lines.EndRound, "actions", "the end of the round"
+    is_owed, verb = True, "."
 
     @classmethod
     def actor(cls, state: State, line: lines.EndRound) -> Player:
@@ -81,3 +82,7 @@ class EndRoundMove(PhaseMove[lines.EndRound]):
 
     def line(self) -> lines.EndRound:
         return lines.EndRound()
+
+    @classmethod
+    def sentence(cls, state: State, line: lines.EndRound) -> str:
+        return "end the round"

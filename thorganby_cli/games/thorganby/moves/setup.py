@@ -7,17 +7,29 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
+from thorganby_cli.engine.abbreviations import name_word
 from thorganby_cli.engine.diagnostics import Refusal, UnknownName
 from thorganby_cli.engine.events import Context, Reason, Stash
 from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.parts import Word
+from thorganby_cli.engine.results import Option
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.hexes import read_hex
+from thorganby_cli.games.thorganby.hexes import read_hex, site_in_words
 from thorganby_cli.games.thorganby.moves.packing import Kinds, ways_to_place
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove, repeated
 from thorganby_cli.games.thorganby.moves.piles import full_piles
-from thorganby_cli.games.thorganby.moves.placement import Placement, add_free_hexes, building_places
+from thorganby_cli.games.thorganby.moves.placement import (
+    OF_A_PIECE,
+    Placement,
+    add_free_hexes,
+    as_lines_give,
+    building_places,
+    building_sites,
+    sites_in_words,
+)
 from thorganby_cli.games.thorganby.moves.rounds import begin_round
+from thorganby_cli.games.thorganby.parts import name_words, site_words
 from thorganby_cli.games.thorganby.ruleset import Rules, StartingBuildings
 from thorganby_cli.games.thorganby.state import COMMON, Area, Cart, Player, State
 
@@ -107,6 +119,7 @@ class SettleMove(PhaseMove[lines.Settle]):
     placements: tuple[Placement, ...]
 
     line_type, phase, what = lines.Settle, "setup", "starting buildings"
+    is_owed, may_cause = True, OF_A_PIECE
 
     @classmethod
     def timing_fault(cls, state: State, player: Player) -> Refusal | None:
@@ -138,6 +151,10 @@ class SettleMove(PhaseMove[lines.Settle]):
         elif not wanted.min <= count <= wanted.max:
             message = f"{name} starts with {plural(count, 'building')}, not {wanted.min} to {wanted.max}"
             yield Refusal("starting-buildings", message, count=count, min=wanted.min, max=wanted.max)
+        yield from self._placement_faults(state)
+
+    def _placement_faults(self, state: State) -> Iterator[Refusal]:
+        rules, mix = state.rules, state.rules.setup_of(self.player.board).buildings
         trial, home = state.copy_for_placing(), self.player.home.copy()  # each must leave room for the next
         for placement in self.placements:
             if not is_basic(rules, kind := placement.kind) and mix is None:
@@ -166,6 +183,49 @@ class SettleMove(PhaseMove[lines.Settle]):
     def line(self) -> lines.Settle:
         buildings = [lines.StartingBuilding(each.kind, each.at, each.name) for each in self.placements]
         return lines.Settle(self.player.name, buildings)
+
+    @classmethod
+    def usual(cls, state: State, player: Player) -> Iterator[list[Self]]:
+        """A settlement is offered one building at a time."""
+        return ([move] for move in cls(player, ()).extensions(state))
+
+    def may_become_legal(self, state: State) -> bool:
+        rules, kinds = state.rules, Counter(each.kind for each in self.placements)
+        mix = rules.setup_of(self.player.board).buildings
+        is_within = kinds.total() <= rules.starting_buildings.max if mix is None else kinds <= Counter(mix)
+        return is_within and not any(self._placement_faults(state))
+
+    @classmethod
+    def sentence(cls, state: State, line: lines.Settle) -> str:
+        placed = (f"{each.building} on {site_in_words(each.at)}" for each in line.buildings)
+        return f"starts with {listed(placed) or 'nothing'}"
+
+    def words(self, state: State) -> list[Word]:
+        words = [Word("settle", "starting buildings", "" if self.placements else None)]
+        for each in self.placements:
+            ground = listed(state.rules.buildings[each.kind].terrain, "or")
+            words.append(name_word(each.kind, state.rules.kind_names, meaning=f"on {ground}"))
+            words += [
+                *site_words(self.player.home, each.hexes, says_where=False),
+                *map(Word, name_words(each.name)),
+            ]
+        return words
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        wanted, mix = starting_range(state.rules, player.board), state.rules.setup_of(player.board).buildings
+        kinds = starting_kinds(state.rules, player.board)
+        sites = {kind: some for kind in kinds if (some := list(building_sites(state, player.home, kind)))}
+        choices = "; ".join(f"{kind} on {sites_in_words(some)}" for kind, some in sites.items())
+        what = f"{wanted.min} to {wanted.max} buildings" if mix is None else listed(mix) or "no buildings"
+        yield cls.option(
+            player,
+            f"place {what}: {choices}" if choices else f"place {what}",
+            min=wanted.min,
+            max=wanted.max,
+            places={kind: as_lines_give(some) for kind, some in sites.items()},
+            buildings=None if mix is None else list(mix),
+        )
 
 
 def _wrong_mix(player: Player, kinds: list[str], mix: list[str]) -> Refusal:

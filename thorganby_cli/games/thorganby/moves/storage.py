@@ -5,10 +5,14 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from thorganby_cli.engine.abbreviations import amount_words
 from thorganby_cli.engine.diagnostics import Key, Refusal
 from thorganby_cli.engine.events import Context, Goods, Reason, Stash
 from thorganby_cli.engine.goods import added, cannot_pay, covers, missing, nonzero, read_goods, within
-from thorganby_cli.engine.words import amount, plural
+from thorganby_cli.engine.lines import LARGEST_NUMBER
+from thorganby_cli.engine.parts import Word
+from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.words import amount, amounts, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove
 from thorganby_cli.games.thorganby.ruleset import Rules
@@ -79,6 +83,7 @@ class DiscardMove(PhaseMove[lines.Discard]):
     goods: Goods
 
     line_type, phase, what = lines.Discard, "actions", "a discard"
+    mends = "storage-full"
 
     @classmethod
     def resolve(cls, state: State, player: Player, line: lines.Discard) -> Self:
@@ -116,3 +121,27 @@ class DiscardMove(PhaseMove[lines.Discard]):
 
     def line(self) -> lines.Discard:
         return lines.Discard(self.player.name, self.goods)
+
+    @classmethod
+    def usual(cls, state: State, player: Player) -> list[list[Self]]:
+        """Just the excess, from the largest amounts first; and then one of each good."""
+        goods: Goods = {}
+        for good, count in sorted(player.holds.goods.items(), key=lambda held: -held[1]):
+            goods[good] = max(
+                min(count, overflow(state.rules, player) - sum(goods.values()), LARGEST_NUMBER), 0
+            )
+        return [[cls(player, nonzero(goods)), *cls.candidates(state, player)]] if any(goods.values()) else []
+
+    @classmethod
+    def sentence(cls, state: State, line: lines.Discard) -> str:
+        return f"discards {amounts(line.goods)}"
+
+    def words(self, state: State) -> list[Word]:
+        goods = amount_words(self.goods, state.rules.good_names, ones=True, meaning="from storage")
+        return [Word("discard", f"{overflow(state.rules, self.player)} too many", "d"), *goods]
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        if (excess := overflow(state.rules, player)) > 0:
+            text = f"{plural(excess, 'good')} must leave storage before the round ends"
+            yield cls.option(player, text, excess=excess)

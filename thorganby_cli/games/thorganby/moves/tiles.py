@@ -1,17 +1,21 @@
 """§6, phase 1: the active player takes a tile from the piles and places it."""
 
-from collections.abc import Iterator
-from typing import Generic, Self
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import ClassVar, Generic, Self
 
+from thorganby_cli.engine.abbreviations import name_word, spells
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event, Reason
 from thorganby_cli.engine.goods import covers, within
-from thorganby_cli.engine.moves import GameMove, L
+from thorganby_cli.engine.moves import GameMove, L, first_legal, legal_among
 from thorganby_cli.engine.names import Names, ambiguous
+from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.remedies import Amend
-from thorganby_cli.engine.words import plural
+from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.words import amounts, plural
 from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.hexes import Hex, labels, read_hex
+from thorganby_cli.games.thorganby.hexes import Hex, labels, read_hex, site_in_words
 from thorganby_cli.games.thorganby.moves.phases import has_plans, repeated, wrong_phase
 from thorganby_cli.games.thorganby.moves.piles import (
     PILES,
@@ -22,16 +26,21 @@ from thorganby_cli.games.thorganby.moves.piles import (
 )
 from thorganby_cli.games.thorganby.moves.placement import (
     OF_A_HEX,
+    OF_A_PIECE,
     Placement,
     add_free_hexes,
+    as_lines_give,
     building_places,
+    building_sites,
     empty_places,
     never_fault,
     place_faults,
     same_fault,
+    sites_in_words,
     terrain_limit_fault,
 )
 from thorganby_cli.games.thorganby.moves.storage import payment_fault
+from thorganby_cli.games.thorganby.parts import likely_tiles, name_words, site_words, spot
 from thorganby_cli.games.thorganby.state import COMMON, Area, Pile, Player, State
 
 _SOURCE = "Thorganby section 7, Building Placement"
@@ -99,6 +108,8 @@ class TileMove(GameMove[State, Player, L], Generic[L]):
     tile: str
     last: bool
 
+    is_owed = True
+
     @classmethod
     def timing_fault(cls, state: State, player: Player) -> Refusal | None:
         if state.phase != "tile":
@@ -113,6 +124,9 @@ class TileMove(GameMove[State, Player, L], Generic[L]):
             yield fault
         if self.tile not in on_offer(state, self.pile):
             yield unavailable(state, self.pile, self.tile)
+
+    def _last_word(self) -> list[Word]:
+        return [Word("last")] if self.last else []
 
     def _end_phase(self, state: State, ctx: Context) -> None:
         take(state, self.pile, self.tile)
@@ -134,11 +148,67 @@ def _draws(state: State, *piles: Pile) -> Iterator[tuple[Pile, str, bool]]:
             yield from ((pile, tile, last) for pile in piles for tile in on_offer(state, pile))
 
 
-class TerrainMove(TileMove[lines.Terrain]):
+class PlacingMove(TileMove[L], Generic[L]):
+    """Placing the round's tile in an area."""
+
     area: Area
+
+    drawn_from: ClassVar[Pile]
+
+    @classmethod
+    def in_area(
+        cls, state: State, player: Player, tile: str, area: Area, last: bool = False
+    ) -> Iterator[Self]:
+        """The candidates for one tile in one area."""
+        raise NotImplementedError
+
+    @classmethod
+    def groups(cls, state: State, player: Player) -> Iterator[Iterator[Self]]:
+        for _, tile, last in _draws(state, cls.drawn_from):
+            for area in (player.home, state.common):
+                yield cls.in_area(state, player, tile, area, last)
+
+    @classmethod
+    def candidates(cls, state: State, player: Player) -> Iterator[Self]:
+        return chain.from_iterable(cls.groups(state, player))
+
+    @property
+    def site(self) -> Sequence[Hex]:
+        raise NotImplementedError
+
+    def _tile_word(self, state: State) -> Word:
+        is_terrain = self.pile == "terrain"
+        names = state.rules.terrain_names if is_terrain else state.rules.kind_names
+        rivals = [other for other in likely_tiles(state.rules, len(self.site)) if other is not names]
+        return name_word(
+            self.tile, names, *rivals, meaning=f"{'terrain' if is_terrain else 'building'} on offer"
+        )
+
+    def words(self, state: State) -> list[Word]:
+        name = map(Word, name_words(getattr(self.line(), "name", None)))
+        return [self._tile_word(state), *site_words(self.area, self.site), *name, *self._last_word()]
+
+    def next_words(self, state: State, typed: list[str]) -> list[Word] | None:
+        """The hexes of a tile may come in any order."""
+        if not typed:
+            return [self._tile_word(state)]
+        spots = [found for word in typed[1:] if (found := spot(word))]
+        if len(spots) < len(typed) - 1 or (spots and spots[0][0] != self.area.where):
+            return None
+        if not (laid := {hex_ for _, hex_ in spots}).issubset(self.site):
+            return []
+        if not spells(typed[0], self._tile_word(state)):
+            return None
+        return [
+            site_words(self.area, [hex_], says_where=not laid)[0] for hex_ in self.site if hex_ not in laid
+        ]
+
+
+class TerrainMove(PlacingMove[lines.Terrain]):
     hexes: list[Hex]
 
-    line_type = lines.Terrain
+    line_type, drawn_from = lines.Terrain, "terrain"
+    may_cause = (*OF_A_PIECE, "overlap", "must-touch", "terrain-limit", "terrain-adjacency", "cart-range")
 
     @classmethod
     def resolve(cls, state: State, player: Player, line: lines.Terrain) -> Self:
@@ -146,21 +216,16 @@ class TerrainMove(TileMove[lines.Terrain]):
         return cls(player, "terrain", terrain, line.last, state.area(player, line.area), hexes)
 
     @classmethod
-    def candidates(cls, state: State, player: Player) -> Iterator[Self]:
-        for _, terrain, last in _draws(state, "terrain"):
-            for area in (player.home, state.common):
-                yield from cls.in_area(state, player, terrain, area, last)
-
-    @classmethod
     def in_area(
-        cls, state: State, player: Player, terrain: str, area: Area, last: bool = False
+        cls, state: State, player: Player, tile: str, area: Area, last: bool = False
     ) -> Iterator[Self]:
-        """The candidates for one tile in one area."""
-        if not terrain_limit_fault(state.rules, player, area, terrain):
-            yield from (
-                cls(player, "terrain", terrain, last, area, at)
-                for at in empty_places(state.rules, area, terrain)
-            )
+        if not terrain_limit_fault(state.rules, player, area, tile):
+            for hexes in empty_places(state.rules, area, tile):
+                yield cls(player, "terrain", tile, last, area, hexes)
+
+    @property
+    def site(self) -> Sequence[Hex]:
+        return self.hexes
 
     def faults(self, state: State) -> Iterator[Refusal]:
         yield from self._draw_faults(state)
@@ -196,26 +261,34 @@ class TerrainMove(TileMove[lines.Terrain]):
     def line(self) -> lines.Terrain:
         return lines.Terrain(self.player.name, self.tile, self.area.where, labels(self.hexes), self.last)
 
+    @classmethod
+    def sentence(cls, state: State, line: lines.Terrain) -> str:
+        return f"lays {line.terrain} on {line.area} {' '.join(line.at)}"
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        for terrain in on_offer(state, "terrain"):
+            groups = (cls.in_area(state, player, terrain, area) for area in (player.home, state.common))
+            such_as = {move.area.where: labels(move.hexes) for move in first_legal(state, groups)}
+            text = "; ".join(f"{name}, such as {' '.join(hexes)}" for name, hexes in such_as.items())
+            if such_as or not state.rules.adjacency.in_use:
+                text = f"{terrain}: {text or 'no place touches enough sides'}"
+                yield cls.option(player, text, terrain=terrain, examples=such_as)
+
 
 def can_afford(state: State, player: Player, kind: str) -> bool:
     return covers(player.holds.goods, state.rules.buildings[kind].cost)
 
 
-class BuildMove(TileMove[lines.Build]):
-    area: Area
+class BuildMove(PlacingMove[lines.Build]):
     placement: Placement
 
-    line_type = lines.Build
+    line_type, drawn_from, may_cause = lines.Build, "buildings", OF_A_PIECE
 
     @classmethod
     def resolve(cls, state: State, player: Player, line: lines.Build) -> Self:
         placement = Placement.read(state.rules.kind_names[line.building], line.at, line.name)
         return cls(player, "buildings", placement.kind, line.last, state.area(player, line.area), placement)
-
-    @classmethod
-    def candidates(cls, state: State, player: Player) -> Iterator[Self]:
-        for _, kind, last in _draws(state, "buildings"):
-            yield from cls.of_kind(state, player, kind, last)
 
     @classmethod
     def of_kind(cls, state: State, player: Player, kind: str, last: bool = False) -> Iterator[Self]:
@@ -225,12 +298,15 @@ class BuildMove(TileMove[lines.Build]):
 
     @classmethod
     def in_area(
-        cls, state: State, player: Player, kind: str, area: Area, last: bool = False
+        cls, state: State, player: Player, tile: str, area: Area, last: bool = False
     ) -> Iterator[Self]:
-        """The candidates for one tile in one area."""
-        if can_afford(state, player, kind):
-            for placement in building_places(state, area, kind):
-                yield cls(player, "buildings", kind, last, area, placement)
+        if can_afford(state, player, tile):
+            for placement in building_places(state, area, tile):
+                yield cls(player, "buildings", tile, last, area, placement)
+
+    @property
+    def site(self) -> Sequence[Hex]:
+        return self.placement.hexes
 
     def faults(self, state: State) -> Iterator[Refusal]:
         yield from self._draw_faults(state)
@@ -258,6 +334,27 @@ class BuildMove(TileMove[lines.Build]):
     def line(self) -> lines.Build:
         at, name = self.placement.at, self.placement.name
         return lines.Build(self.player.name, self.tile, self.area.where, at, name, self.last)
+
+    @classmethod
+    def sentence(cls, state: State, line: lines.Build) -> str:
+        return f"places the {line.building} on {line.area} {site_in_words(line.at)}"
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        for kind in on_offer(state, "buildings"):
+            # Its sites differ in nothing that a rule looks at, so one move is judged for them all.
+            if any(legal_among(state, cls.of_kind(state, player, kind))):
+                sites = {
+                    area.where: list(building_sites(state, area, kind))
+                    for area in (player.home, state.common)
+                }
+                text = "; ".join(f"{name} {sites_in_words(some)}" for name, some in sites.items() if some)
+                cost, places = (
+                    dict(state.rules.buildings[kind].cost),
+                    {at: as_lines_give(sites[at]) for at in sites},
+                )
+                what = f"{kind}, for {amounts(cost)}" if cost else kind
+                yield cls.option(player, f"{what}: {text}", building=kind, places=places, cost=cost)
 
 
 class DiscardTileMove(TileMove[lines.DiscardTile]):
@@ -304,10 +401,25 @@ class DiscardTileMove(TileMove[lines.DiscardTile]):
     def line(self) -> lines.DiscardTile:
         return lines.DiscardTile(self.player.name, self.tile, self.last)
 
+    @classmethod
+    def sentence(cls, state: State, line: lines.DiscardTile) -> str:
+        return f"discards the {line.tile} tile"
 
-def why_discarded(state: State, move: DiscardTileMove) -> str:
-    is_too_dear = move.pile == "buildings" and not can_afford(state, move.player, move.tile)
-    return "cannot be paid for" if is_too_dear else "fits nowhere"
+    def _why(self, state: State) -> str:
+        is_too_dear = self.pile == "buildings" and not can_afford(state, self.player, self.tile)
+        return "cannot be paid for" if is_too_dear else "fits nowhere"
+
+    def words(self, state: State) -> list[Word]:
+        tile = name_word(
+            self.tile, state.rules.terrain_names, state.rules.kind_names, meaning=self._why(state)
+        )
+        return [Word("discard", "a tile that cannot be placed", "d"), tile, *self._last_word()]
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        for move in cls.legal(state, player):
+            if not move.last:
+                yield cls.option(player, f"{move.tile}: {move._why(state)}", tile=move.tile)
 
 
 def _a_place(state: State, player: Player, pile: Pile, tile: str) -> str | None:

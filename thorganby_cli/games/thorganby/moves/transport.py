@@ -2,24 +2,31 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, Generic, Self
+from itertools import groupby
+from typing import Any, ClassVar, Generic, Self
 
 from msgspec.structs import replace
 
+from thorganby_cli.engine.abbreviations import amount_words, shortest_words
 from thorganby_cli.engine.coercion import whole_number
 from thorganby_cli.engine.diagnostics import Refusal, UnknownName
 from thorganby_cli.engine.events import Context, Event, Goods, Reason, Stash
 from thorganby_cli.engine.goods import nonzero, read_goods, within
-from thorganby_cli.engine.moves import L
-from thorganby_cli.engine.names import fold, plain
-from thorganby_cli.engine.words import listed, plural, quoted
+from thorganby_cli.engine.lines import LARGEST_NUMBER, type_of
+from thorganby_cli.engine.moves import MOST_LISTED, L
+from thorganby_cli.engine.names import Names, fold, plain
+from thorganby_cli.engine.parts import Word
+from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.words import amounts, listed, plural, quoted
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import STEPS, Hex, as_hex, label
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove
 from thorganby_cli.games.thorganby.moves.storage import payment_fault, with_one_more
+from thorganby_cli.games.thorganby.parts import hex_word
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Cart, Player, State, where
 
 _SOURCE = "Thorganby section 9, Common area goods"
+CART = Names("action", ("cart",))
 _DELIVERED = Reason("deliver", "carted home")
 _LOADED = Reason("load", "{}loaded at {}")
 _UNLOADED = Reason("unload", "{}unloaded at {}")
@@ -125,6 +132,11 @@ def _name(player: Player, cart: Cart) -> str:
     return f"{player.name}'s {_which(player, cart)}"
 
 
+def _cart_word(player: Player, cart: Cart) -> Word:
+    number = f":{cart.number}" if player.carts[1:] else ""
+    return Word(f"cart{number}", f"at {cart.where}", f"c{number}", "cart", (CART,))
+
+
 def keep_stash(state: State, player: Player, stash: Stash) -> None:
     if (hex_ := as_hex(stash.place)) is not None:
         player.on_hexes[hex_] = stash
@@ -166,6 +178,23 @@ class CartMove(PhaseMove[lines.Cart]):
     def line(self) -> lines.Cart:
         return lines.Cart(self.player.name, where(self.end), self.cart.number)
 
+    @classmethod
+    def sentence(cls, state: State, line: lines.Cart) -> str:
+        return f"moves {f'cart {line.cart}' if state.rules.carts.count > 1 else 'the cart'} to {line.to}"
+
+    def words(self, state: State) -> list[Word]:
+        if self.end is None:
+            return [_cart_word(self.player, self.cart), Word(HOME, short="h")]
+        lying = amounts(self.player.on_hex(self.end).goods, "")
+        return [_cart_word(self.player, self.cart), Word(hex_word(COMMON, self.end), lying)]
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        for cart, moves in groupby(cls.legal(state, player), lambda move: move.cart):
+            reach = [where(move.end) for move in moves]
+            text = f"cart {cart.number} at {cart.where}: step to {listed(reach, 'or', MOST_LISTED)}"
+            yield cls.option(player, text, cart=cart.number, steps=steps_left(state, player, cart), to=reach)
+
 
 def _in_reach(state: State, cart: Cart) -> list[str]:
     reach = [where(end) for end in destinations(state, cart.at)]
@@ -202,6 +231,8 @@ class CargoMove(PhaseMove[L], Generic[L]):
     goods: Goods
 
     phase, what = "actions", "loading or unloading"
+    sign: ClassVar[str]
+    """What starts its amounts in shorthand."""
 
     @classmethod
     def resolve(cls, state: State, player: Player, line: Any) -> Self:
@@ -234,9 +265,47 @@ class CargoMove(PhaseMove[L], Generic[L]):
         message = f"{_name(self.player, self.cart)} is at home, where nothing is loaded or unloaded"
         return Refusal("cart-at-home", message)
 
+    @classmethod
+    def sentence(cls, state: State, line: Any) -> str:
+        which = f" {'onto' if cls.line_type is lines.Load else 'from'} cart {line.cart}"
+        return f"{type_of(line)}s {amounts(line.goods)}{which if state.rules.carts.count > 1 else ''}"
+
+    def words(self, state: State) -> list[Word]:
+        deed, cart = (
+            type_of(self.line_type),
+            [_cart_word(self.player, self.cart)] if self.player.carts[1:] else [],
+        )
+        words = amount_words(self.goods, state.rules.good_names, ones=True, meaning=f"{deed} it")
+        short = self.sign + " ".join(shortest_words(words))
+        if not words or (self.source and self.goods == nonzero(self.source.goods)):
+            return [
+                *cart,
+                Word(self.sign if self.sign == "+" else deed, f"{deed} all: {amounts(self.goods)}", short),
+            ]
+        first = words[0]
+        return [*cart, Word(self.sign + first.text, first.meaning, f"{self.sign}{first.short}"), *words[1:]]
+
+    @classmethod
+    def usual(cls, state: State, player: Player) -> Iterator[list[Self]]:
+        """All the goods, or one of each if they do not all fit."""
+        for cart in player.carts:
+            empty = cls(player, cart, beside(state, player, cart), {})
+            if empty.source and (goods := nonzero(empty.source.goods)):
+                whole = replace(empty, goods=goods)
+                fits = max(goods.values()) <= LARGEST_NUMBER and whole.is_legal(state)
+                yield from ([move] for move in ([whole] if fits else empty.extensions(state)))
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        for cart, (move, *_) in groupby(cls.legal(state, player), lambda move: move.cart):
+            goods, room = nonzero(move.source.goods if move.source else {}), room_on(state, cart)
+            text = f"cart {cart.number} at {cart.where}: {amounts(goods)}"
+            text += f" to hand; room for {room}" if cls.line_type is lines.Load else ""
+            yield cls.option(player, text, cart=cart.number, room=room, goods=goods)
+
 
 class LoadMove(CargoMove[lines.Load]):
-    line_type = lines.Load
+    line_type, sign = lines.Load, "+"
 
     @property
     def source(self) -> Stash | None:
@@ -263,7 +332,7 @@ class LoadMove(CargoMove[lines.Load]):
 
 
 class UnloadMove(CargoMove[lines.Unload]):
-    line_type = lines.Unload
+    line_type, sign, rarity = lines.Unload, "-", 2
 
     @property
     def source(self) -> Stash:

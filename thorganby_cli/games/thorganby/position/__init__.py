@@ -1,6 +1,6 @@
 """The `position` line. This package is the game's `Positions`."""
 
 from thorganby_cli.games.thorganby.position.arranging import arrange, completed
-from thorganby_cli.games.thorganby.position.describing import describe, facts, renamed
+from thorganby_cli.games.thorganby.position.describing import describe, facts
 
-__all__ = ["arrange", "completed", "describe", "facts", "renamed"]
+__all__ = ["arrange", "completed", "describe", "facts"]

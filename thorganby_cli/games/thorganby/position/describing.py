@@ -1,16 +1,11 @@
 """The table as a `position` line, and in words."""
 
-from collections.abc import Mapping
-
-from msgspec.structs import replace
-
 from thorganby_cli.engine.goods import POINTS, nonzero
 from thorganby_cli.engine.positions import Facts, SecretSubject
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.hexes import label, labels
+from thorganby_cli.games.thorganby.hexes import as_site, label, labels
 from thorganby_cli.games.thorganby.moves.allocation import allocations
-from thorganby_cli.games.thorganby.moves.naming import home_renamed
 from thorganby_cli.games.thorganby.moves.piles import tiles_left
 from thorganby_cli.games.thorganby.position.areas import laid_tiles
 from thorganby_cli.games.thorganby.state import Area, Player, State
@@ -45,8 +40,7 @@ def _terrain(state: State, area: Area) -> list[lines.LaidTile]:
 
 def standing_buildings(area: Area) -> list[lines.StandingBuilding]:
     placed = [
-        lines.StandingBuilding(b.kind, lines.as_site(labels(b.hexes)), b.name)
-        for b in area.buildings.values()
+        lines.StandingBuilding(b.kind, as_site(labels(b.hexes)), b.name) for b in area.buildings.values()
     ]
     return placed + [lines.StandingBuilding(kind) for kind in area.unplaced]
 
@@ -101,18 +95,3 @@ def _pieces(state: State, area: Area) -> list[str]:
         *(f"{b.kind} on {' '.join(labels(b.hexes))}{name}" for b, name in named.items()),
         *area.unplaced,
     ]
-
-
-def renamed(line: lines.PositionLine, names: Mapping[str, str]) -> lines.PositionLine:
-    def sent(send: list[lines.Allocation]) -> list[lines.Allocation]:
-        return [replace(each, to=home_renamed(each.to, names)) for each in send]
-
-    return replace(
-        line,
-        active=line.active and names.get(line.active, line.active),
-        players={name: replace(v, plan=v.plan and sent(v.plan)) for name, v in line.players.items()},
-        redirects=line.redirects
-        and [
-            lines.Redirected(names.get(each.player, each.player), sent(each.send)) for each in line.redirects
-        ],
-    )

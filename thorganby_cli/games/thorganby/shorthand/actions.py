@@ -1,6 +1,6 @@
 """Reading the entries of phase 7: carts, houses and discards."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from thorganby_cli.engine.abbreviations import (
     meanings,
@@ -21,16 +21,14 @@ from thorganby_cli.games.thorganby.hexes import label
 from thorganby_cli.games.thorganby.moves import transport
 from thorganby_cli.games.thorganby.moves.production import ProduceMove
 from thorganby_cli.games.thorganby.moves.storage import whereabouts
-from thorganby_cli.games.thorganby.shorthand.words import as_hex, take_while
+from thorganby_cli.games.thorganby.moves.transport import CART
+from thorganby_cli.games.thorganby.parts import typed_hex
 from thorganby_cli.games.thorganby.state import HOME, Cart, Player, State
 
 ACTIONS = Names("action", ("cart", "house", "discard", "load", "unload"))
 _HOME = Names("hex, or home", (HOME,))
-_CART = Names("action", ("cart",))
 _CART_MOVES: dict[type[Line], type[AnyGameMove]] = {
-    lines.Cart: transport.CartMove,
-    lines.Load: transport.LoadMove,
-    lines.Unload: transport.UnloadMove,
+    kind.line_type: kind for kind in (transport.CartMove, transport.LoadMove, transport.UnloadMove)
 }
 
 
@@ -43,7 +41,7 @@ def starts_an_action(word: str) -> bool:
 
 
 def _is_cargo(word: str) -> bool:
-    return word[0] == "+" or (word[0] == "-" and len(word) > 1 and as_hex(word) is None)
+    return word[0] == "+" or (word[0] == "-" and len(word) > 1 and typed_hex(word) is None)
 
 
 def read_actions(state: State, player: Player, words: list[str]) -> Iterator[Line]:
@@ -77,7 +75,7 @@ def _the_cart(state: State, player: Player, words: list[str], rest: list[str]) -
     first = next((at for at, word in enumerate(words) if _is_cart(word) or _is_cargo(word)), None)
     if first is None:
         return 1, len(words)
-    ends = [at for at, word in enumerate(words) if at > first and meanings(word, _CART)]
+    ends = [at for at, word in enumerate(words) if at > first and meanings(word, CART)]
     for length in (len(words), *reversed(ends)):
         faults = {cart: _first_fault(state, player, words[:length], cart.number) for cart in player.carts}
         able = different_carts([cart for cart, fault in faults.items() if not fault])
@@ -92,7 +90,7 @@ def _the_cart(state: State, player: Player, words: list[str], rest: list[str]) -
     )
     if len(meant) == 1 or furthest < 0:
         return meant[0].number, length
-    before, after = words[:first], words[first + bool(meanings(words[first], _CART)) :]
+    before, after = words[:first], words[first + bool(meanings(words[first], CART)) :]
     choices = [
         Hint(
             " ".join([*before, f"c:{cart.number}", *after, *rest]),
@@ -172,9 +170,9 @@ def _take_route(words: list[str]) -> list[str]:
         raise misread("say where the cart goes", "like  c m13  or  c home")
     if _is_cargo(words[0]):
         return []
-    first = [] if as_hex(words[0]) is not None else [pick(words.pop(0), _HOME)]
-    later = take_while(words, lambda each: as_hex(each) is not None or fold(each) == HOME)
-    return first + [HOME if (hex_ := as_hex(word)) is None else label(hex_) for word in later]
+    first = [] if typed_hex(words[0]) is not None else [pick(words.pop(0), _HOME)]
+    later = take_while(words, lambda each: typed_hex(each) is not None or fold(each) == HOME)
+    return first + [HOME if (hex_ := typed_hex(word)) is None else label(hex_) for word in later]
 
 
 def _handling(player: Player, action: str, goods: dict[str, int], cart: int) -> Line:
@@ -208,8 +206,15 @@ def action_rewordings(state: State, words: list[str], index: int) -> list[str]:
     others = []
     if [names for names, _ in meanings(word, ACTIONS, state.rules.good_names)] != [ACTIONS]:
         others = [f"1:{good}" for _, good in meanings(word, state.rules.good_names)]
-    if as_hex(words[index - 1]) is not None and meanings(word, _HOME):
+    if typed_hex(words[index - 1]) is not None and meanings(word, _HOME):
         others = [HOME]
     return (
-        [actions[0][1], *others] if others and not meanings(words[index - 1].partition(":")[0], _CART) else []
+        [actions[0][1], *others] if others and not meanings(words[index - 1].partition(":")[0], CART) else []
     )
+
+
+def take_while(words: list[str], fits: Callable[[str], bool]) -> list[str]:
+    taken = []
+    while words and fits(words[0]):
+        taken.append(words.pop(0))
+    return taken

@@ -11,6 +11,7 @@ from thorganby_cli.engine.abbreviations import (
     labelled,
     meanings,
     misread,
+    player_word,
     read_amounts,
     read_player,
     read_text,
@@ -25,7 +26,6 @@ from thorganby_cli.engine.clauses import (
     names_clause,
     part_of,
     player_clause,
-    player_word,
     round_clause,
     set_field,
     split_count,
@@ -36,11 +36,9 @@ from thorganby_cli.engine.positions import given
 from thorganby_cli.engine.shorthand import UNSEEN
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.hexes import TILE_HEXES, label
+from thorganby_cli.games.thorganby.hexes import TILE_HEXES, as_site, each_hex, label
+from thorganby_cli.games.thorganby.parts import likely_tiles, name_words, spot, typed_hex, write_place
 from thorganby_cli.games.thorganby.position.tiles_left import unaccounted
-from thorganby_cli.games.thorganby.shorthand.reading import likely_tiles
-from thorganby_cli.games.thorganby.shorthand.words import as_hex, spot
-from thorganby_cli.games.thorganby.shorthand.writing import name_words, write_place
 from thorganby_cli.games.thorganby.state import HOME, State
 
 _HOUSES = Names("house", ("houses",), {"houses": "house"})
@@ -61,7 +59,7 @@ def _pieces(state: State, words: list[str], houses: int | None = None) -> Fields
     for first, *rest in _groups(words, starts):
         if spot(first):
             raise misread(f"{quoted(first)} must follow a terrain or a building")
-        if houses is None and any(as_hex(word) is None and spot(word) for word in rest):
+        if houses is None and any(typed_hex(word) is None and spot(word) for word in rest):
             raise misread("h before a hex means home, and this is the common area")
         count, word = (None, first) if kinds.matches(first) else split_count(first)
         at = [label(found[1]) for each in rest if (found := spot(each))]
@@ -80,7 +78,7 @@ def _pieces(state: State, words: list[str], houses: int | None = None) -> Fields
         elif (at[1:] and state.rules.buildings[id_].size == 1) or (count and rest):
             raise misread(f"give each {id_} with its own hex")
         else:
-            area["buildings"] += [{"building": id_, "at": lines.as_site(at) or None, "name": name}] * given(
+            area["buildings"] += [{"building": id_, "at": as_site(at) or None, "name": name}] * given(
                 count, 1
             )
     return area
@@ -93,7 +91,7 @@ def _piece_words(area: lines.AreaPosition | None) -> list[str] | None:
     for each in area.buildings or ():
         words += [
             fold(each.building),
-            *map(write_place, lines.each_hex(each.at or [])),
+            *map(write_place, each_hex(each.at or [])),
             *name_words(each.name),
         ]
     return words
@@ -124,12 +122,13 @@ def _read_carts(state: State, words: list[str]) -> list[Fields]:
     """`n13 2lo`, for each cart."""
     carts, goods, home = [], state.rules.good_names, Names("place", [HOME])
     starts = [
-        as_hex(word) is not None or bool(meanings(word, home) and not meanings(word, goods)) for word in words
+        typed_hex(word) is not None or bool(meanings(word, home) and not meanings(word, goods))
+        for word in words
     ]
     for first, *load in _groups(words, starts):
         if not starts[0]:
             raise misread("say where the cart is, and then what it carries", "like  n13 2lo  or  home")
-        at = HOME if (hex_ := as_hex(first)) is None else label(hex_)
+        at = HOME if (hex_ := typed_hex(first)) is None else label(hex_)
         carts.append({"at": at, "holds": read_amounts(join_names(load, goods), goods)})
     return carts
 
@@ -141,9 +140,9 @@ def _write_carts(state: State, carts: list[lines.CartPosition]) -> list[str]:
 def _read_goods(state: State, fields: Fields, player: str, words: list[str]) -> None:
     """`n13 a 2lo b 1lo`, for each hex. An amount has its number, which tells it from a player."""
     lying: dict[str, dict[str, Any]] = {name: {} for name in state.names}
-    for first, *rest in _groups(words, [as_hex(word) is not None for word in words]):
+    for first, *rest in _groups(words, [typed_hex(word) is not None for word in words]):
         for owner, *load in _groups(rest, [not word[0].isdigit() for word in rest]) if rest else [[""]]:
-            if (hex_ := as_hex(first)) is None or not load or owner[0].isdigit():
+            if (hex_ := typed_hex(first)) is None or not load or owner[0].isdigit():
                 raise misread("give a hex, then a player and their goods there", "like  n13 a 2lo b 1lo")
             name = read_player(owner, state.names)
             if label(hex_) in lying[name]:
@@ -158,7 +157,7 @@ def _write_goods(state: State, line: lines.PositionLine, player: str) -> list[st
     for name, village in line.players.items():
         for at, goods in (village.on_hexes or {}).items():
             by_hex.setdefault(at, [write_place(at)]).extend(
-                [player_word(state, name), *spelled_amounts(goods)]
+                [player_word(name, state.names), *spelled_amounts(goods)]
             )
     named = any(village.on_hexes is not None for village in line.players.values())
     return [word for words in by_hex.values() for word in words] if named else None

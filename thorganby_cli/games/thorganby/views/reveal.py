@@ -5,7 +5,7 @@ from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby.hexes import label
 from thorganby_cli.games.thorganby.moves.production import ProduceMove, Unpaid, default_order
-from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
+from thorganby_cli.games.thorganby.moves.redirection import may_redirect
 from thorganby_cli.games.thorganby.state import Building, Player, State
 
 
@@ -15,7 +15,7 @@ def announcement(state: State) -> list[str]:
     events = _produced(state, [])
     players = [p for p in state.clockwise(state.active) if p.plan or p.seat not in state.absent]
     sentences = [_sentence(state, player, events) for player in players]
-    if may := [player.name for player in state.present if any(RedirectMove.legal(state, player))]:
+    if may := [player.name for player in may_redirect(state)]:
         sentences.append(f"{listed(may)} may first redirect lost settlers.")
     if concerned := _order_matters_to(state, events):
         sentences.append(

@@ -1,0 +1,119 @@
+"""The words that may come next in an entry, and examples of whole entries. Both come from the legal moves."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+from thorganby_cli.engine.abbreviations import following
+from thorganby_cli.engine.diagnostics import Hint, Refusal
+from thorganby_cli.engine.lines import PlayerLine
+from thorganby_cli.engine.moves import AnyGameMove, first_legal, legal_among
+from thorganby_cli.engine.parts import Word
+from thorganby_cli.engine.state import AnyState, BasePlayer
+from thorganby_cli.referee.judge import after, check, is_timely, play, resolved
+from thorganby_cli.referee.knowledge import public_position
+from thorganby_cli.referee.position import Position
+
+_MOST_WORDS_IN_A_PART = 6
+MoveTypes = list[type[AnyGameMove]]
+
+
+def completions(position: Position, name: str, typed: list[str]) -> list[Hint]:
+    """The words that may follow these in the player's entry. There are none if it is wrong so far."""
+    if position.state.seats[name] in position.state.absent:
+        return []
+    found: dict[str, Hint] = {}
+    for each, kinds in _starting_points(public_position(position)):
+        own = [kind for kind in kinds if issubclass(kind.line_type, PlayerLine)]
+        words = list(_in_the_first_move(each, name, typed, own))
+        for cut in range(len(typed), max(len(typed) - _MOST_WORDS_IN_A_PART, 0), -1):
+            with suppress(Refusal):  # the words before the cut may end in the middle of a part
+                words += _after_a_move(each.copy(), name, typed[:cut], typed[cut:], own)
+        for word in words:
+            found.setdefault(word.text, Hint(word.text, word.meaning))
+    return list(found.values())
+
+
+def example_hints(position: Position) -> Iterator[Hint]:
+    """A legal move or two of each type that is not rare."""
+    shorthand = position.game.shorthand()
+    if shorthand.implied(position.state) and not shorthand.announces_implied:
+        yield Hint(shorthand.implied_entry.typed, "end the round: nobody has a choice")
+    for each, kinds in _starting_points(position):
+        for kind in (kind for kind in kinds if not kind.rarity):
+            by_player = (_examples_of(each.state, player, kind) for player in each.in_turn_order())
+            # Each player may need the move that mends a refusal.
+            for moves in islice(filter(None, by_player), None if kind.mends else 1):
+                yield from (move.as_hint(each.state) for move in moves)
+
+
+def _examples_of(state: AnyState, player: BasePlayer, kind: type[AnyGameMove]) -> list[AnyGameMove]:
+    """The first of the usual moves; and of a move that is owed, also the last, which is the least like it."""
+    if kind.timing_fault(state, player):
+        return []
+    moves = list(first_legal(state, kind.usual(state, player))) or list(islice(kind.legal(state, player), 1))
+    return [moves[0], moves[-1]] if moves[1:] and kind.is_owed else moves[:1]
+
+
+def _starting_points(position: Position) -> Iterator[tuple[Position, MoveTypes]]:
+    """The position and its types of move; and those that follow any implied lines, with their position."""
+    shorthand = position.game.shorthand()
+    yield position, position.open_moves()
+    if not position.over and (due := shorthand.implied(position.state)):
+        later = after(position, due)
+        yield later, [kind for kind in later.open_moves() if kind.line_type in shorthand.after_implied]
+
+
+def _usual(position: Position, name: str, kinds: MoveTypes) -> Iterator[Iterable[AnyGameMove]]:
+    player = position.state.player(name)
+    for kind in kinds:
+        if not kind.timing_fault(position.state, player):
+            yield from kind.usual(position.state, player)
+
+
+def _in_the_first_move(position: Position, name: str, typed: list[str], kinds: MoveTypes) -> Iterator[Word]:
+    state, seen = position.state, set[str]()
+    for group in _usual(position, name, kinds):
+        for move in group:
+            words = move.next_words(state, typed)
+            if words is None:
+                break
+            is_new = not seen.issuperset(word.text for word in words)
+            if is_new and not move.may_become_legal(state):
+                continue
+            seen.update(word.text for word in words)
+            yield from words if is_new else ()
+            if not typed:  # the rest of the group starts with the same word
+                break
+
+
+def _after_a_move(
+    position: Position, name: str, whole: list[str], begun: list[str], kinds: MoveTypes
+) -> Iterator[Word]:
+    """The words that add a part to the last move of `whole`, or a move to its entry. `begun` starts that."""
+    shorthand, state = position.game.shorthand(), position.state
+    before, last, is_legal = position, None, True
+    for last in shorthand.read(state, state.player(name), whole):
+        if not (is_legal and is_timely(position, last)):
+            return
+        before = position.copy()
+        if is_legal := not check(position, last):
+            play(position, last)
+    if last is None or type(move := resolved(before, last)) not in kinds:
+        return
+    own = [word.text for word in move.words(before.state)]
+    for longer in move.usual_extensions(before.state):
+        words = longer.words(before.state)
+        is_added = [word.text for word in words[: len(own)]] == own
+        if (
+            is_added
+            and (next_ := following(words[len(own) :], begun))
+            and longer.may_become_legal(before.state)
+        ):
+            yield from next_
+    if is_legal and isinstance(last, shorthand.chained):
+        chained = [kind for kind in kinds if kind.line_type in shorthand.chained]
+        for further in legal_among(state, chain.from_iterable(_usual(position, name, chained))):
+            yield from (
+                following(shorthand.continuation(state, last, further) or further.words(state), begun) or ()
+            )
