@@ -21,7 +21,7 @@ _ODD = (
 
 @cache
 def sources():
-    """Texts and sheets of both games. A sheet is known by its headings."""
+    """Texts and spreadsheets of both games. A spreadsheet is known by its headings."""
     examples = [(ROOT / "examples" / name).read_bytes() for name in ("phone-notes.txt", "scoresheet.csv")]
     texts = [run("export", path, "--shorthand").stdout for path in sorted(RECORDS.glob("*/tutorial.jsonl"))]
     texts += ["".join(text.splitlines(True)[:count]) for text in texts for count in (6, 12)]
@@ -30,12 +30,14 @@ def sources():
         "Bo: ?\nAnn: hd4\n",
         "Little Town\nPlayers: Ann, Bo\nBoard: A\nMarket: unknown\nposition finished / a buildings well\n",
     ]
-    sheets = [text.replace("\n", "\n;;").replace(";;", "round;player;entry\n;;", 1) for text in texts[:-1]]
-    return examples + [each.encode() for each in texts + sheets]
+    spreadsheets = [
+        text.replace("\n", "\n;;").replace(";;", "round;player;entry\n;;", 1) for text in texts[:-1]
+    ]
+    return examples + [each.encode() for each in texts + spreadsheets]
 
 
 def edited_source(data, dice):
-    """With a word replaced, or a line left out, moved or repeated."""
+    """The source with a word replaced, or a line left out, moved or repeated."""
     if dice.random() < 0.7 and (words := list(_WORD.finditer(data))):
         old, known = dice.choice(words), _WORD.findall(dice.choice([data, *sources()]))
         new = dice.choice(known) if dice.random() < 0.6 else dice.choice(_ODD).encode()
@@ -48,7 +50,7 @@ def edited_source(data, dice):
 
 
 def check_any_source(data):
-    """It gives faults on its own lines, or a record that holds. With `gaps`, any that is read gives one."""
+    """A source gives faults on its own lines, or a record that holds. `gaps` gives one if it is read."""
     try:
         strict = import_game(data, "source", {})
     except CannotRun:

@@ -3,7 +3,6 @@
 import json
 import re
 import string
-from typing import NamedTuple
 
 from tests.helpers import record
 from tests.planted_slips import counted_game
@@ -86,21 +85,11 @@ def faults(true, mistakes):
     return [indexes[each.line - 1] for each in import_game(text.encode(), "game.txt", {}).errors]
 
 
-class Mistake(NamedTuple):
-    kind: str
-    index: int
-    entries: list
-    alone: list
-    """What `faults` gives with no other mistake in the text."""
-
-
-def three_mistakes(true, dice):
-    """One in each third of the game. Each is one that the referee notices, on a line of its own."""
-    players, found, third = json.loads(true[0])["players"], [], (len(true) - 1) // 3
-    while len(found) < 3:
-        kind, index = dice.choice([*KINDS]), 1 + third * len(found) + dice.randrange(third)
-        if (entries := KINDS[kind](true[index], players, dice)) is not None:
-            alone = faults(true, {index: entries})
-            if alone and all(alone[0] != other.alone[0] for other in found):
-                found.append(Mistake(kind, index, entries, alone))
-    return found
+def with_typos(true, count, dice):
+    """The text with a mistyped letter that the referee notices in each of `count` equal parts of the game."""
+    mistakes, part = {}, (len(true) - 1) // count
+    while len(mistakes) < count:
+        index = 1 + part * len(mistakes) + dice.randrange(part)
+        if (entries := _typo(true[index], [], dice)) and faults(true[: index + 1], {index: entries}):
+            mistakes[index] = entries
+    return written(true, mistakes)[0]

@@ -30,7 +30,7 @@ def three_rounds(tmp_path_factory):
     return book.lines()[1:]
 
 
-def sheet(rows, **dialect):
+def as_csv(rows, **dialect):
     text = io.StringIO()
     csv.writer(text, **dialect).writerows(rows)
     return text.getvalue()
@@ -98,8 +98,8 @@ def test_a_dash_that_is_part_of_a_hex_stays(importer, typed):
     assert importer.lines(source)[-1] == plan("Ann", "common:-1,6")
 
 
-def test_a_header_of_json_may_stand_above_a_sheet(importer):
-    assert importer.whole(sheet([[json.dumps(HEADER)], COLUMNS, *ROWS]), name="game.csv")[0] == HEADER
+def test_a_header_of_json_may_stand_above_a_spreadsheet(importer):
+    assert importer.whole(as_csv([[json.dumps(HEADER)], COLUMNS, *ROWS]), name="game.csv")[0] == HEADER
 
 
 def test_a_dash_with_two_legal_readings_is_refused(importer):
@@ -156,7 +156,7 @@ def test_a_heading_may_stand_above_the_position_that_joins_its_round(importer):
 
     late = "position round 9 / a holds 3lo"
     assert types(["Round 9", late, "Ann ?"]) == ["position", "unseen"]
-    assert types(sheet([COLUMNS, (9, "", late), ("", "Ann", "?")]), name="a.csv") == ["position", "unseen"]
+    assert types(as_csv([COLUMNS, (9, "", late), ("", "Ann", "?")]), name="a.csv") == ["position", "unseen"]
     assert types([*TO_PLAN, "Round 2", "position round 2"])[-2:] == ["terrain", "position"]
     assert types([*THREE_ROUNDS[:5], "Round 2", "position round 2"])[-2:] == ["end-round", "position"]
     assert importer.faults(["Round 8", late])[0] == (1, "bad-line")
@@ -247,37 +247,37 @@ def filled_once(rows):
     ]
 
 
-SHEETS = {
-    "plain": sheet([COLUMNS, *ROWS]),
-    "blank below the first": sheet([COLUMNS, *filled_once(ROWS)]),
-    "semicolons and a mark": "\ufeffsep=;\r\n" + sheet([COLUMNS, *ROWS], delimiter=";"),
-    "tabs in UTF-16": sheet([COLUMNS, *ROWS], delimiter="\t").encode("utf-16"),
-    "an old Mac's lines": sheet([COLUMNS, *ROWS], lineterminator="\r", quoting=csv.QUOTE_ALL),
-    "titles and empty rows": sheet(
+SPREADSHEETS = {
+    "plain": as_csv([COLUMNS, *ROWS]),
+    "blank below the first": as_csv([COLUMNS, *filled_once(ROWS)]),
+    "semicolons and a mark": "\ufeffsep=;\r\n" + as_csv([COLUMNS, *ROWS], delimiter=";"),
+    "tabs in UTF-16": as_csv([COLUMNS, *ROWS], delimiter="\t").encode("utf-16"),
+    "an old Mac's lines": as_csv([COLUMNS, *ROWS], lineterminator="\r", quoting=csv.QUOTE_ALL),
+    "titles and empty rows": as_csv(
         [("Club night", "", ""), (), COLUMNS, ("", "", ""), *ROWS, ("4", "Bo", "")]
     ),
-    "other columns": sheet(
+    "other columns": as_csv(
         [("", "Entry ", "Time", "ROUND", "Player"), *(("", e, "8", r, p) for r, p, e in ROWS)]
     ),
-    "decimals and guards": sheet([COLUMNS, *((r and f"{r}.0", p, f"'{e}") for r, p, e in ROWS)]),
-    "two pages": sheet([COLUMNS, *ROWS[:5], COLUMNS, *ROWS[5:]]),
-    "no player column": sheet([("entry",), *((entry,) for entry in THREE_ROUNDS)]),
+    "decimals and guards": as_csv([COLUMNS, *((r and f"{r}.0", p, f"'{e}") for r, p, e in ROWS)]),
+    "two pages": as_csv([COLUMNS, *ROWS[:5], COLUMNS, *ROWS[5:]]),
+    "no player column": as_csv([("entry",), *((entry,) for entry in THREE_ROUNDS)]),
 }
 
 
-@pytest.mark.parametrize("source", SHEETS.values(), ids=SHEETS)
+@pytest.mark.parametrize("source", SPREADSHEETS.values(), ids=SPREADSHEETS)
 def test_what_spreadsheets_save(importer, three_rounds, source):
     assert importer.lines(source, name="game.csv") == three_rounds
 
 
-def test_a_sheet_is_known_by_its_headings(three_rounds, importer):
-    done = run("import", "-", "-o", importer.record, *ANN_AND_BO, stdin=SHEETS["tabs in UTF-16"])
+def test_a_spreadsheet_is_known_by_its_headings(three_rounds, importer):
+    done = run("import", "-", "-o", importer.record, *ANN_AND_BO, stdin=SPREADSHEETS["tabs in UTF-16"])
     assert (done.status, without_stamps(run("export", importer.record).stdout)[1:]) == (0, three_rounds)
 
 
 @pytest.mark.parametrize("cell", ["#NAME?", "Err:509", "#WERT!", "=+3lo", "01/02/26", "02-Jan", "3"])
 def test_a_cell_that_a_spreadsheet_spoiled_is_a_fault(importer, cell):
-    done = importer.run(sheet([COLUMNS, *ROWS[:3], ("", "", cell), *ROWS[4:]]), *ANN_AND_BO, name="game.csv")
+    done = importer.run(as_csv([COLUMNS, *ROWS[:3], ("", "", cell), *ROWS[4:]]), *ANN_AND_BO, name="game.csv")
     assert done.status == 1
     assert done.stderr.count("error[") == done.stderr.count("game.csv:5: error[bad-line]") == 1
     assert "the spreadsheet" in done.stderr
@@ -294,18 +294,18 @@ def test_a_cell_that_a_spreadsheet_spoiled_is_a_fault(importer, cell):
     ],
 )
 def test_no_cell_that_may_hold_a_move_is_passed_over(importer, row, code):
-    assert importer.faults(sheet([COLUMNS, *ROWS[:3]]) + row, name="game.csv") == [(5, code)]
+    assert importer.faults(as_csv([COLUMNS, *ROWS[:3]]) + row, name="game.csv") == [(5, code)]
 
 
 def test_a_players_name_in_the_entry_is_not_dropped_if_it_may_be_a_building(importer):
     rows = [COLUMNS, ("1", "Ann", "Ann b5"), ("", "Bo", "b2"), ("", "Ann", "f5")]
-    assert [line["player"] for line in importer.lines(sheet(rows), TOWN)] == ["Ann", "Bo", "Ann"]
+    assert [line["player"] for line in importer.lines(as_csv(rows), TOWN)] == ["Ann", "Bo", "Ann"]
     # The Book Store is not in this market, and Bo's worker is not taken in its place.
-    assert importer.faults(sheet([*rows, ("", "Bo", "bo d4")]), TOWN) == [(5, "not-in-market")]
+    assert importer.faults(as_csv([*rows, ("", "Bo", "bo d4")]), TOWN) == [(5, "not-in-market")]
 
 
 def test_a_blank_player_is_the_one_above_or_whoever_is_next(importer):
-    source = sheet([COLUMNS, ("1", "Ann", "b5"), ("", "", "= 3wo"), ("", "", "f5"), ("", "", "Bo buy 1st")])
+    source = as_csv([COLUMNS, ("1", "Ann", "b5"), ("", "", "= 3wo"), ("", "", "f5"), ("", "", "Bo buy 1st")])
     lines = importer.lines(source, TOWN, name="game.csv")
     assert [line["player"] for line in lines] == ["Ann", "Ann", "Bo", "Bo"]
 

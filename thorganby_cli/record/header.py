@@ -16,6 +16,14 @@ from thorganby_cli.record.source import decoded
 from thorganby_cli.record.syntax import read_object
 
 
+class BadPlayerName(Refusal):
+    """A `name` that a player cannot have."""
+
+    def __init__(self, code: str, message: str, /, *, name: str, **more: Any) -> None:
+        super().__init__(code, message, name=name, **more)
+        self.name = name
+
+
 def read_header(raw: bytes) -> tuple[AnyGame, Header] | None:
     """Return the game and its header, or None if the line is blank, a comment or struck out."""
     fields = read_object(decoded(raw))
@@ -68,9 +76,9 @@ def name_fault(game: AnyGame, name: str, others: Iterable[str], code: str) -> Re
         help = ['a name is not empty, and holds no ":"']
         if game.reserved_names:
             help.append(f"in {game.title}, {listed(map(quoted, game.reserved_names))} name places")
-        return Refusal(code, f"a player cannot be called {quoted(name)}", help=help, name=name)
+        return BadPlayerName(code, f"a player cannot be called {quoted(name)}", help=help, name=name)
     for other in others:
         if fold(other) == folded:
             message = f"the players {quoted(other)} and {quoted(name)} have the same name"
-            return Refusal(code, message, help=["add an initial to one of them"], name=name)
+            return BadPlayerName(code, message, help=["add an initial to one of them"], name=name)
     return None

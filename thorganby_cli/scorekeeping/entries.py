@@ -41,9 +41,9 @@ class Request(Struct, frozen=True):
     note: str | None = None
     """A remark that was written beside the entry."""
     is_copy: bool = False
-    """Whether it came with its record's header. That settles the rules on which tables differ."""
+    """Whether the entry came with its record's header, which settles the rules on which tables differ."""
     is_placed: bool = False
-    """Whether its place among the lines was chosen, so that even a count may come before production."""
+    """Whether the entry's place in the record was chosen, so that even a count may come before production."""
     ends_round: bool = False
     """Whether the entry belongs to the next round, so that this one is ended first."""
 
@@ -66,12 +66,18 @@ def is_stated(header: Header, key: str) -> bool:
 
 
 class EntryRefused(Exception):
-    def __init__(self, entry: str, diagnostic: Diagnosis, line: Line | None = None) -> None:
+    """An entry that was not played, and why."""
+
+    def __init__(
+        self, entry: str, diagnostic: Diagnosis, line: Line | None = None, accepted: Iterable[Line] = ()
+    ) -> None:
         super().__init__(diagnostic.message)
         self.entry = entry
         self.diagnostic = diagnostic
         self.line = line
         """The line that was refused, if the entry could be read."""
+        self.accepted = tuple(accepted)
+        """The entry's lines before that one."""
 
 
 def is_json(text: str) -> bool:
@@ -103,7 +109,7 @@ def lines_for(
 
     Given the `past`, the refusal of a checkpoint also says how its figures came about.
     """
-    attempt = Attempt(position.copy(), request, number)
+    attempt = _Attempt(position.copy(), request, number)
     try:
         return attempt.run()
     except Refusal as refusal:
@@ -111,19 +117,18 @@ def lines_for(
         diagnostic = diagnose_in(attempt.position, refusal, at)
         if attempt.line and past is not None:
             trace_mismatches(position, chain(past, attempt.played), [diagnostic], (at, attempt.line))
-        raise EntryRefused(request.text, diagnostic, attempt.line) from None
+        raise EntryRefused(request.text, diagnostic, attempt.line, attempt.lines) from None
 
 
 def _is_needless(code: str, typed: tuple[str, ...], lines: list[Line]) -> bool:
     return code in typed and not any(code in line.allow for line in lines)
 
 
-class Attempt:
+class _Attempt:
     """Plays an entry line by line, and gives each line the waivers that it needs."""
 
-    def __init__(self, position: Position, request: Request, number: int, step: int = 1) -> None:
-        """With a `step` of 0, all its lines get the same number: that of the entry, in a text of entries."""
-        self.position, self._request, self._number, self._step = position, request, number, step
+    def __init__(self, position: Position, request: Request, number: int) -> None:
+        self.position, self._request, self._number = position, request, number
         self._reader = reader_for(position.game)
         self.played: list[Played] = []
         self._names_its_player = True
@@ -222,16 +227,15 @@ class Attempt:
         while refusal := check(self.position, line):
             if refusal.code not in self._waive or refusal.code in refusal.waivers:
                 self.line = replace(line, note=line.note or self._note)
-                raise self._for_the_table(line, refusal)
+                raise self._public_refusal(line, refusal)
             line = replace(line, allow=(*line.allow, refusal.code))
-        self.played.append(play(self.position, line, self._number + self._step * len(self.lines)))
+        self.played.append(play(self.position, line, self._number + len(self.lines)))
         self.lines.append(self._as_read(canonical(self.position, self.played[-1])))
 
-    def _for_the_table(self, line: Line, refusal: Refusal) -> Refusal:
+    def _public_refusal(self, line: Line, refusal: Refusal) -> Refusal:
         """A fault that everyone can see comes first, so that trying a move tells nobody a secret."""
-        if not may_tell(self.position.game.secrets(), line) or refusal.code not in waivable(
-            self.position.game
-        ):
+        game = self.position.game
+        if not may_tell(game.secrets(), line) or refusal.code not in waivable(game):
             return refusal
         public = check(public_position(self.position), replace(line, allow=(*line.allow, *self._waive)))
         return public if public and public.code != refusal.code else refusal

@@ -20,7 +20,6 @@ from thorganby_cli.cli.setup_options import (
 )
 from thorganby_cli.cli.shell_words import command_on
 from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
-from thorganby_cli.engine.codes import CODES
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import Unseen
 from thorganby_cli.engine.words import line_numbers, listed
@@ -29,7 +28,7 @@ from thorganby_cli.record.writer import create
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import paragraphs
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter
-from thorganby_cli.scorekeeping.importing.drafts import END_ROUND
+from thorganby_cli.scorekeeping.importing.entering import END_ROUND
 from thorganby_cli.scorekeeping.importing.importer import Imported, import_game
 from thorganby_cli.scorekeeping.logbook import sound
 from thorganby_cli.views.diagnostics import diagnostics_text
@@ -66,7 +65,7 @@ def import_(
 
     The source has one entry of shorthand on each line, or the columns round, player, entry, notes and time.
     The header comes from the options, or from a first line such as "Thorganby: Ann, Bo". If there are faults,
-    it lists them all and writes nothing. It never overwrites a file.
+    it lists them and writes nothing. It never overwrites a file.
 
     \b
     Example:
@@ -95,10 +94,8 @@ def import_(
     imported = import_game(
         data, source, options | ({} if rules is None else {"rules": rules}), gaps, assignments(sets)
     )
-    if of_an_option := next((each for each in imported.errors if not each.line), None):
-        output.complain(
-            of_an_option.message, *(t for t in of_an_option.help if t != CODES["bad-header"].mend)
-        )
+    if option_error := next((each for each in imported.errors if not each.line), None):
+        output.complain(option_error.message, *option_error.refusal.help)
         return CANNOT_RUN
     replay = Replay(imported.record, source)
     if imported.record:
@@ -111,25 +108,33 @@ def import_(
             output.show_json(asdict(verdict) | {"output": file if imported.record else None})
         else:
             output.warn(diagnostics_text(source, imported.source, imported.diagnostics, output.width()))
-            said = [f"Taken for a title: {line_numbers(imported.titles)}."] if imported.titles else []
             if imported.record:
-                output.show([*paragraphs(said, output.width()), *_written(imported, replay, file)])
+                output.show(_written_text(imported, replay, file))
             else:
-                output.warn(
-                    paragraphs([*said, *imported.remarks, _not_written(imported, gaps)], output.width())
-                )
+                output.warn(_not_written_text(imported, gaps))
     return 0 if imported.record else RECORD_ERROR
 
 
-def _not_written(imported: Imported, gaps: bool) -> str:
-    faults = f"{len(imported.errors)} faults" if imported.errors[1:] else "fault"
-    way_on = "" if gaps or not imported.is_read else ", or add --gaps to write the record with gaps in it"
-    return f"Nothing was written. Mend the {faults} in the source and import it again{way_on}."
+def _remarks(imported: Imported) -> list[str]:
+    titles = [f"Taken for a title: {line_numbers(imported.titles)}."] if imported.titles else []
+    return [*titles, *filter(None, imported.remarks)]
 
 
-def _written(imported: Imported, replay: Replay, file: str) -> list[str]:
+def _not_written_text(imported: Imported, gaps: bool) -> list[str]:
+    said = _remarks(imported)
+    if imported.unlisted:
+        said.append(
+            f"Also refused, perhaps only because of a fault above: {line_numbers(imported.unlisted)}."
+        )
+    faults = "faults" if len(imported.errors) > 1 else "fault"
+    or_gaps = "" if gaps or not imported.is_read else ", or add --gaps to write the record with gaps in it"
+    said.append(f"Nothing was written. Mend the {faults} in the source and import it again{or_gaps}.")
+    return paragraphs(said, output.width())
+
+
+def _written_text(imported: Imported, replay: Replay, file: str) -> list[str]:
     referee = sound(replay)
-    position, said, commands = referee.position, [*imported.remarks], []
+    position, said, commands = referee.position, _remarks(imported), []
     if imported.parked:
         said.append(f"Kept only as text: {line_numbers(imported.parked)} of the source.")
     if unseen := [each.number for each in referee.played if isinstance(each.line, Unseen)]:
@@ -145,4 +150,4 @@ def _written(imported: Imported, replay: Replay, file: str) -> list[str]:
                 commands.append(
                     f"If the game is over, end its last round with: {command_on('add', file, 'end')}"
                 )
-    return [*paragraphs([*filter(None, said)], output.width()), *commands]  # a command is never wrapped
+    return [*paragraphs(said, output.width()), *commands]  # a command is never wrapped

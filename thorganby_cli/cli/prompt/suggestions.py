@@ -3,13 +3,13 @@
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.correcting import CorrectionDialogue
 from thorganby_cli.cli.suggesting import hide_secrets, searched
-from thorganby_cli.engine.diagnostics import CannotRun, Refusal
+from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.record.document import Document
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.correcting.corrections import LineEdit
-from thorganby_cli.scorekeeping.entries import Attempt, Request
+from thorganby_cli.scorekeeping.entries import EntryRefused, Request, lines_for
 from thorganby_cli.scorekeeping.suggesting.findings import Mend
 from thorganby_cli.views.scorekeeping.suggestions import findings_text
 
@@ -33,11 +33,10 @@ def suggest(path: str, data: bytes, refused: Request | None) -> list[Mend]:
 
 def _up_to_the_refusal(referee: Referee, request: Request) -> list[Line]:
     """The entry's lines. There are none if it cannot be read, or if it would now be accepted."""
-    attempt = Attempt(referee.position.copy(), request, 0)
     try:
-        attempt.run()
-    except Refusal:
-        return [*attempt.lines, attempt.line] if attempt.line else []
+        lines_for(referee.position, request)
+    except EntryRefused as refused:
+        return [*refused.accepted, refused.line] if refused.line else []
     return []
 
 

@@ -8,12 +8,13 @@ from typing import Any
 from msgspec import Struct
 
 from thorganby_cli.engine.abbreviations import meanings, pick
-from thorganby_cli.engine.diagnostics import BadText, CannotRun, Refusal
+from thorganby_cli.engine.diagnostics import AmbiguousName, BadText, CannotRun, Refusal, UnknownName
 from thorganby_cli.engine.lines import GENERATED
 from thorganby_cli.engine.names import Names, fold, plain
 from thorganby_cli.engine.shorthand import UNSEEN, Question
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.games import GAMES, game_named
+from thorganby_cli.record.header import BadPlayerName
 from thorganby_cli.record.syntax import read_object
 from thorganby_cli.referee.position import Position
 from thorganby_cli.rulesets.assignments import Assignment
@@ -45,20 +46,22 @@ class Opening(Struct):
     """What the first rows and the command's options say of the header."""
 
     fields: dict[str, Any]
-    """Not yet checked."""
+    """The header's fields, not yet checked."""
     line: int
-    """Where the source gives it, or 0."""
+    """Where the source gives the header, or 0."""
     rows: list[Row]
-    """The other rows."""
+    """The rows that are no part of the header."""
     is_whole: bool = False
-    """Whether the source gives it as JSON."""
+    """Whether the source gives the header as JSON."""
     remarks: list[str] = []
     said_at: list[tuple[int, str]] = []
     """Each value that was given in plain words, after its line."""
 
     def line_of(self, refusal: Refusal) -> int:
-        """That of the name which is refused, in a header of several lines."""
-        name = fold(str(refusal.data.get("name", "")))
+        """The line of the name that is refused, in a header of several lines."""
+        if not isinstance(refusal, UnknownName | AmbiguousName | BadPlayerName):
+            return self.line
+        name = fold(refusal.name)
         found = (line for line, value in self.said_at if name in map(fold, [value, *split_names(value)]))
         return next(found, self.line)
 
@@ -81,7 +84,7 @@ def read_opening(rows: list[Row], options: dict[str, str], sets: Sequence[Assign
         if mark := _GENERATED.fullmatch(row.text):
             is_generated = fold(mark[1]) == "yes"
             continue
-        found = {} if row.player or row.fault else _labelled(row.text)
+        found = {} if row.player or row.fault else _options_in(row.text)
         # Names with no label may be the words of a title.
         if (names := found.pop("", "")) and _are_the_players(names, options.get("players"), rows):
             found["players"] = names
@@ -105,10 +108,9 @@ def read_opening(rows: list[Row], options: dict[str, str], sets: Sequence[Assign
     if is_generated:
         fields["meta"] = {**(fields["meta"] or {}), GENERATED: True}
     opening.fields = fields | details
-    opening.remarks = [
-        *([] if edition or rules else [edition_note(chosen)]),
-        *defaults_taken(chosen, fields, given),
-    ]
+    if not (edition or rules):
+        opening.remarks.append(edition_note(chosen))
+    opening.remarks += defaults_taken(chosen, fields, given)
     return opening
 
 
@@ -163,10 +165,10 @@ def _are_the_players(text: str, option: str | None, rows: list[Row]) -> bool:
         return False
     if option is not None:
         return bool({*map(fold, names)} & {*map(fold, split_names(option))})
-    return not any("players" in _labelled(row.text) for row in rows)
+    return not any("players" in _options_in(row.text) for row in rows)
 
 
-def _labelled(text: str) -> dict[str, str]:
+def _options_in(text: str) -> dict[str, str]:
     """The options that a line gives in plain words. What follows the game's name is under the key ""."""
     text = plain(without_markers(None, text)).lstrip("#*_ ")
     games = "|".join(id_.replace("-", r"[-\s]?") for id_ in GAMES)
@@ -184,20 +186,20 @@ def _labelled(text: str) -> dict[str, str]:
     found = {}
     for label, value in zip(parts[::2], parts[1::2], strict=True):
         if (option := options.get(fold(label), fold(label))) == "game":
-            return {"game": _game(start[1]), "": "a title"} if start else {}
+            return {"game": _game_id(start[1]), "": "a title"} if start else {}
         is_free_text = option in ("players", *_DETAILS)
-        found[option] = _as_typed(value) if is_free_text else value.strip(_PUNCTUATION + '"')
+        found[option] = _trimmed(value) if is_free_text else value.strip(_PUNCTUATION + '"')
     if not start:
         first = next(iter(found.values()))
         return {} if _PLACE.fullmatch(first.partition(" ")[0]) and "players" not in found else found
-    found["game"], rest = _game(start[1]), _as_typed(rest)
+    found["game"], rest = _game_id(start[1]), _trimmed(rest)
     for edition in game_named(found["game"]).editions:
         if named := re.match(rf"{re.escape(edition)}\b", rest, re.IGNORECASE):
-            found["edition"], rest = edition, _as_typed(rest[named.end() :])
+            found["edition"], rest = edition, _trimmed(rest[named.end() :])
     return {option: value for option, value in (found | {"": rest}).items() if value}
 
 
-def _as_typed(text: str) -> str:
+def _trimmed(text: str) -> str:
     """Names or a title, without the colon, Markdown, brackets or full stop that only set them apart."""
     text = re.sub(r"^(?:[\s,;:.=)*]|[-_]+(?![^\W_]))+|(?:[\s,;:(]|\s[-=]+|\*\*+)+$", "", text)
     if text[:1] + text[-1:] in ("()", '""') and text[-1] not in text[1:-1]:
@@ -206,7 +208,7 @@ def _as_typed(text: str) -> str:
     return text.removesuffix(".") if _ENDS_A_SENTENCE.fullmatch(text) else text
 
 
-def _game(typed: str) -> str:
+def _game_id(typed: str) -> str:
     return next(id_ for id_ in GAMES if id_.replace("-", "") == fold(typed).replace("-", ""))
 
 

@@ -22,10 +22,10 @@ _LONGEST_NAME = 100
 
 
 def spellings(position: Position, row: Row) -> list[str]:
-    """The row as an entry, and then a rival if it could be meant in another way. An empty item has none."""
+    """The entries that the row could mean, the usual one first. An empty item of a list means none."""
     text = row.text
     if row.player:
-        return _in_a_sheet(position, row)
+        return _spreadsheet_spellings(position, row)
     if not (text := without_markers(position, text)) or text.startswith("// "):
         return []
     if is_json(text):
@@ -33,25 +33,25 @@ def spellings(position: Position, row: Row) -> list[str]:
     names = position.state.names
     for found in _SEPARATOR.finditer(text, 0, _LONGEST_NAME):
         name, rest = text[: found.start()], text[found.end() :]
-        player = _spelled(name, names)
+        player = _player_word(name, names)
         # A hyphen may be part of a name, and a dash at the end is an empty plan.
-        is_hyphen = found[0] == "-" and _spelled(text.split()[0].rstrip(":."), names)
+        is_hyphen = found[0] == "-" and _player_word(text.split()[0].rstrip(":."), names)
         if player and rest.strip(".;") and not is_hyphen and not _is_keyword(position, name):
-            apart, signed = (_plainly(f"{player} {sign}{rest}", names) for sign in ("", "-"))
+            apart, signed = (_plain_entry(f"{player} {sign}{rest}", names) for sign in ("", "-"))
             if not found[1] or not (rest[0].isdigit() or _is_amount(position, rest.split()[0])):
                 return [apart]
             # With a space only before it, the dash is a minus.
             return [signed] if found[0][0].isspace() and not found[0][-1].isspace() else [apart, signed]
-    return [_plainly(text, names)]
+    return [_plain_entry(text, names)]
 
 
 def straight_json(text: str) -> str:
-    """A phone curls every quote. If some are straight, the curly ones are part of a text."""
+    """Undo a phone's curling of quotes. If some are straight, the curly ones are part of a text."""
     return text if '"' in text else text.translate(_STRAIGHT)
 
 
 def without_markers(position: Position | None, text: str) -> str:
-    """Without the bullets and numbers of a list."""
+    """The text without the bullets and numbers of a list."""
     for _ in range(3):  # as in `1. - [x] ENTRY`
         if found := _BULLET.match(text) or _NUMBER.match(text):
             if position and _is_name(position, found[0].strip(" \t.):(")):
@@ -83,8 +83,8 @@ def _is_keyword(position: Position, word: str) -> bool:
     return bool(keyword_of(position.game, word)) or fold(word) == "seat"
 
 
-def _spelled(typed: str, names: Names) -> str:
-    """The word as the shorthand will know it, if it names a player. A phone curls apostrophes."""
+def _player_word(typed: str, names: Names) -> str:
+    """The word as the shorthand knows it, or "" if it names no player. A phone curls apostrophes."""
     typed = typed.strip("*_")
     if seat_named(typed, names) or meanings(typed, names):
         return typed
@@ -92,37 +92,37 @@ def _spelled(typed: str, names: Names) -> str:
     return next((name for name in names if fold(name.translate(_APOSTROPHES)) == wanted), "")
 
 
-def _in_a_sheet(position: Position, row: Row) -> list[str]:
+def _spreadsheet_spellings(position: Position, row: Row) -> list[str]:
     names = position.state.names
     if is_json(row.text):
         return [straight_json(row.text)]
-    alone = _plainly(row.text, names)
+    alone = _plain_entry(row.text, names)
     first = alone.split()[0].rstrip(":") if alone else ""
     if first.startswith("#") or keyword_of(position.game, first) not in ("", "="):
         return [alone]
-    name = _spelled(row.player.rstrip(":"), names) or _spelled(row.player.rstrip("."), names)
+    name = _player_word(row.player.rstrip(":"), names) or _player_word(row.player.rstrip("."), names)
     if len(meanings(name, names)) != 1 and not seat_named(name, names):
         # Let the shorthand refuse the name, which must not be taken for the first word of a move.
         return [f"{in_quotes(row.player)} {alone}", *([alone] if first == "=" else [])]
     name = read_player(name, names)
     if not alone:
         return []
-    own = _plainly(f"{seat_word(name, names)} {alone}", names)
+    own = _plain_entry(f"{seat_word(name, names)} {alone}", names)
     if row.inherited:
         return [own, *spellings(position, Row(line=row.line, text=row.text))]
     # The entry may repeat its player, or be a checkpoint of the whole game.
     return [own, alone] if first == "=" or names.matches(first) == [name] else [own]
 
 
-def _plainly(text: str, names: Names) -> str:
-    """With plain dashes and quotes, and no full stops. A reason or a note stays as it is."""
+def _plain_entry(text: str, names: Names) -> str:
+    """The entry with plain dashes and quotes, and no full stops. A reason or a note stays as it is."""
     words: list[str] = []
     for start, word in split(text.translate(_STRAIGHT)):
         if word.startswith(("#", ":")) or word.endswith(":") or (words and fold(words[0]) in PROSE):
             return " ".join([*words, text[start:]])
         if '"' not in word and not names.matches(word):
             word = plain(word).replace("\u00d7", "x")
-            word = (not words and _spelled(word, names)) or word
+            word = (not words and _player_word(word, names)) or word
         if len(word) > 1 and word[-1] in ".;" and word[-2] != "." and not names.matches(word):
             word = word[:-1]
         if len(words) == 1 and re.match("=[^=]", word):  # as a spreadsheet writes `= 3lo`

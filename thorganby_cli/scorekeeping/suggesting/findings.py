@@ -12,6 +12,7 @@ from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines
 from thorganby_cli.referee.format_1 import upgraded
 from thorganby_cli.referee.judge import canonical, play
+from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.scorekeeping.shorthand.formatting import entry_for
 from thorganby_cli.scorekeeping.suggesting.leads import MOST_SHOWN, Change, Lead, Leads
@@ -25,6 +26,8 @@ _STEPS_PER_LINE = 10
 
 
 class Suggestion(Struct, kw_only=True):
+    """A change to one line. `entry` is the line to write, and None if the old one is only struck out."""
+
     line: int
     round: int
     change: Change
@@ -45,12 +48,14 @@ class Mend(Struct):
 
 
 class Findings(Struct, kw_only=True):
+    """What a search found, and how it ended."""
+
     suggestions: list[Suggestion] = []
     """Each mends the whole record. The likeliest is first, and a wrong count is last."""
     more: bool = False
     """Whether others fit too."""
     furthest: list[Suggestion] = []
-    """If none mends it: the change that gets furthest, with a second one if together they mend it."""
+    """If no change mends the record: the one that gets furthest, and a second if the two mend it."""
     fails_at: int | None = None
     """The line that is refused after those changes."""
     ending: SearchEnding = "finished"
@@ -66,7 +71,7 @@ def find_slip(
     referee: Referee, data: bytes, refused: Sequence[Line] = (), progress: Progress = lambda done, total: None
 ) -> Findings:
     """Search the referee's record, followed by the lines of a `refused` entry. Ctrl-C ends it early."""
-    lines = list(_numbered(referee, data))
+    lines = list(_numbered_lines(referee, data))
     written, end = len(lines), len(Document(data)) + 1
     lines += [(end, line) for line in refused]
 
@@ -76,19 +81,33 @@ def find_slip(
             return index <= written
         return index < written or (change == "with" and len(refused) == 1)
 
-    effort = Effort(_MOST_STEPS + _STEPS_PER_LINE * len(lines))
-    leads = Leads(Trials(referee.fresh().position, lines, effort), may_make)
-    ending, moves = _searched(leads, progress), leads.fits(miscounts=False)
-    shown = [_suggestion(leads, lead) for lead in moves[:MOST_SHOWN] + leads.fits(miscounts=True)]
-    findings = Findings(suggestions=shown, more=len(moves) > MOST_SHOWN, ending=ending)
-    if not shown and (first := leads.furthest):
-        findings.furthest, findings.fails_at = [_suggestion(leads, first)], lines[first.reaches][0]
-        if ending != "interrupted" and not refused:
-            _add_a_second(findings, referee, lines, first, progress)
+    start, effort = referee.fresh().position, Effort(_MOST_STEPS + _STEPS_PER_LINE * len(lines))
+    leads = Leads(Trials(start, lines, effort), may_make)
+    findings = _find(leads, progress)
+    if findings.furthest and leads.furthest and findings.ending != "interrupted" and not refused:
+        _add_second_change(findings, start, lines, leads.furthest, progress)
     return findings
 
 
-def _searched(leads: Leads, progress: Progress) -> SearchEnding:
+def find_slip_in_lines(start: Position, lines: Sequence[Numbered], most_steps: int) -> Findings:
+    """Search lines that are in no record for a single change. Ctrl-C is passed on to the caller."""
+    leads = Leads(Trials(start, list(lines), Effort(most_steps)), lambda index, change: True)
+    findings = _find(leads, lambda done, total: None)
+    if findings.ending == "interrupted":
+        raise KeyboardInterrupt
+    return findings
+
+
+def _find(leads: Leads, progress: Progress) -> Findings:
+    ending, moves = _run_search(leads, progress), leads.fits(miscounts=False)
+    shown = [_suggestion(leads, lead) for lead in moves[:MOST_SHOWN] + leads.fits(miscounts=True)]
+    findings = Findings(suggestions=shown, more=len(moves) > MOST_SHOWN, ending=ending)
+    if not shown and (lead := leads.furthest):
+        findings.furthest, findings.fails_at = [_suggestion(leads, lead)], leads.trials.numbers[lead.reaches]
+    return findings
+
+
+def _run_search(leads: Leads, progress: Progress) -> SearchEnding:
     try:
         if leads.trials.refusal:
             search(leads, progress)
@@ -99,15 +118,15 @@ def _searched(leads: Leads, progress: Progress) -> SearchEnding:
     return "finished"
 
 
-def _add_a_second(
-    findings: Findings, referee: Referee, lines: list[Numbered], first: Lead, progress: Progress
+def _add_second_change(
+    findings: Findings, start: Position, lines: list[Numbered], first: Lead, progress: Progress
 ) -> None:
     """Make the first change, and search again."""
     at, new = first.index, [(lines[first.index][0], first.slip.line)] if first.slip.line else []
     changed = [*lines[:at], *new, *lines[at + (first.change != "before") :]]
-    trials = Trials(referee.fresh().position, changed, Effort(_MOST_STEPS // 4))
+    trials = Trials(start, changed, Effort(_MOST_STEPS // 4))
     leads = Leads(trials, lambda index, change: not new or index != at or change == "before")
-    if _searched(leads, progress) == "interrupted":
+    if _run_search(leads, progress) == "interrupted":
         findings.ending = "interrupted"
     if fits := leads.fits(miscounts=False) or leads.fits(miscounts=True):
         is_later = fits[0].index >= at + len(new)
@@ -115,7 +134,7 @@ def _add_a_second(
         findings.fails_at = None
 
 
-def _numbered(referee: Referee, data: bytes) -> Iterator[Numbered]:
+def _numbered_lines(referee: Referee, data: bytes) -> Iterator[Numbered]:
     read = reader_for(referee.game).read
     for number, raw in data_lines(upgraded(data).data):
         try:
