@@ -71,7 +71,7 @@ class TestTheTrack:
         town.refused("a = 4vp", "--balance", "a recount")
         assert "score_when" not in town.refused("a = 3vp")
         outcome = make_entry(OpenRecord(Logbook(str(town.path)), None), Request("a = 4vp"))
-        assert outcome.ways[0].step.value == "at-once"
+        assert outcome.choices[0].step.value == "at-once"
 
 
 class TestTheStartMarker:

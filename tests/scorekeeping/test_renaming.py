@@ -105,6 +105,7 @@ def test_undo_still_takes_a_whole_entry_and_redo_cannot_bring_an_old_name_back(t
     book.run("undo")
     rename(book.path, "Ann=Bo", "Bo=Ann")
     book.refused("--redo", command="undo")
+    book.run("undo")  # the rename, which leaves struck-out copies among the entry's lines
     book.run("undo")  # the cart's step, with the production that it wrote
     assert book.lines()[-1]["type"] == "plan"
 

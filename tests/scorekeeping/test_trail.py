@@ -2,10 +2,11 @@
 
 import json
 from datetime import datetime, timedelta
+from random import Random
 
 import pytest
 
-from tests.helpers import record, run
+from tests.helpers import ROOT, record, run
 from tests.scorekeeping.scorebook import SETTLED, Book
 from tests.short_games import town
 from thorganby_cli import Game, replay
@@ -124,22 +125,89 @@ def test_marks_survive_an_editor_that_reformats_the_lines(book):
     assert book.lines() == export
 
 
-def test_undo_straight_after_a_correction_says_that_it_stands(book):
+@pytest.mark.parametrize("kind", CHANGES)
+def test_undo_takes_back_a_correction_and_redo_restores_it_exactly(book, kind):
+    export = book.lines()
+    fix(book, *CHANGES[kind])
+    corrected, added = book.path.read_bytes(), live(book)
+    assert book.run("undo").status == 0
+    assert book.lines() == export
+    assert all(text[:-1] in book.path.read_text() for text in added)
+    assert book.run("undo", "--redo").status == 0
+    assert book.path.read_bytes() == corrected
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_undos_go_back_through_entries_and_corrections_and_redos_return(book, seed):
+    dice, exports = Random(seed), []
+    steps = [
+        lambda: book.add("note: correction"),
+        lambda: book.add("a adj +lo : a gift"),
+        lambda: fix(book, *CHANGES["rename"]),
+        lambda: fix(book, "--line", book.number(type="plan"), "--before", "note: a pause"),
+        lambda: fix(book, "--line", book.number(type="note"), "--with", f"note: {len(exports)}"),
+        lambda: fix(book, "--set", f"scoring.house={len(exports) + 3}"),
+    ]
+    for step in [steps[0], *dice.sample(steps * 2, 9)]:
+        exports.append(book.lines())
+        step()
+    files = []
+    for export in reversed(exports):
+        files.append(book.path.read_bytes())
+        assert (book.run("undo").status, book.lines()) == (0, export)
+    for data in reversed(files):
+        assert (book.run("undo", "--redo").status, book.path.read_bytes()) == (0, data)
+    book.refused("--redo", command="undo")
+
+
+@pytest.mark.parametrize("since", ["entry", "correction", "comment"])
+def test_a_correction_is_not_redone_once_the_record_has_changed(book, since):
     fix(book, *CHANGES["with"])
-    done = book.run("undo")
-    assert (done.status, book.lines()[-1]["type"]) == (0, "cart")
-    assert "stands" in done.stdout
-    assert "fix --revert" in done.stdout
-    book.add(".")
-    book.add("b fa he5")
-    assert "--revert" not in book.run("undo").stdout
+    book.run("undo")
+    if since == "entry":
+        book.add("note: a pause")
+    elif since == "correction":
+        fix(book, *CHANGES["before"])
+    else:
+        book.path.write_bytes(b"# every line has moved\n" + book.path.read_bytes())
+    book.refused("--redo", command="undo")
+
+
+@pytest.mark.parametrize("line", [1, 7])
+def test_the_mending_of_a_broken_line_is_undone_and_redone(book, line):
+    texts = book.path.read_text().splitlines(keepends=True)
+    good, texts[line - 1] = texts[line - 1], texts[line - 1][:-3] + "\n"
+    book.path.write_text("".join(texts))
+    fix(book, "--line", line, "--with", good.strip())
+    mended = book.path.read_bytes()
+    assert (book.run("undo").status, book.verdict()["ok"]) == (0, False)
+    assert (book.run("undo", "--redo").status, book.path.read_bytes()) == (0, mended)
+
+
+def test_undo_takes_a_stray_line_before_the_correction_above_it(book):
+    fix(book, *CHANGES["with"])
+    export = book.lines()
+    book.path.write_text(book.path.read_text() + "oops\n")
+    assert (book.run("undo").status, book.lines()) == (0, export)
+
+
+def test_a_record_that_a_release_corrected_is_undone_and_redone(book):
+    stored = (ROOT / "tests/promises/stored/thorganby-corrected.jsonl").read_bytes()
+    book.path.write_bytes(stored)
+    for _ in range(3):
+        assert book.run("undo").status == 0
+    assert [player["name"] for player in book.run("state", "--json").json["players"]] == ["Ann", "Bo"]
+    for _ in range(3):
+        assert book.run("undo", "--redo").status == 0
+    assert book.path.read_bytes() == stored
 
 
 def test_an_undone_replacement_is_not_redone_after_its_revert(tmp_path):
     book = Book(tmp_path)
     book.add(*SETTLED, "a adj +lo : found")
     fix(book, "--line", 4, "--with", "a adj +2lo : found")
-    book.run("undo")
+    # An earlier release's `undo` struck out the replacement, and left the correction standing.
+    book.path.write_text(book.path.read_text().rstrip().removesuffix("}") + ',"void":"undo 1"}\n')
     fix(book, "--revert")
     book.refused("--redo", command="undo")
     assert book.holds("Ann")["logs"] == 3

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.scorekeeping.scorebook import THREE_ROUNDS, Book
-from thorganby_cli.cli.prompt import correcting, outside_changes, suggestions
+from thorganby_cli.cli.prompt import correcting, open_record, suggestions
 from thorganby_cli.cli.prompt.completion import past_entries
 from thorganby_cli.scorekeeping.entries import Request
 
@@ -36,7 +36,7 @@ def test_lines_show_only_the_plans_that_are_revealed(book, capsys):
 def test_a_plan_is_not_offered_for_editing_nor_shown_when_it_is_replaced(book, capsys, monkeypatch):
     offered, answers = [], iter(["a hd5", "", "y"])
     monkeypatch.setattr(correcting, "ask", lambda _, default="": offered.append(default) or next(answers))
-    at_the_prompt(book).correct("with", ["r2", "a"])
+    at_the_prompt(book).correct("fix", ["r2", "a"])
     assert book.lines()[-1]["send"] == [{"to": "Ann:D5", "settlers": 2}]
     shown = capsys.readouterr().out + book.run("fix", "--revert").stdout
     assert shown.count(HIDDEN) == 5  # the list, and the old and new line of each correction
@@ -54,7 +54,7 @@ def test_a_correction_that_breaks_a_plan_does_not_say_how(book, more):
 
 def test_a_plan_added_from_elsewhere_is_only_named(book, capsys):
     now = book.path.read_bytes()
-    outside_changes.reconciled(str(book.path), b"".join(now.splitlines(keepends=True)[:-1]), now)
+    open_record.reconcile(str(book.path), b"".join(now.splitlines(keepends=True)[:-1]), now)
     assert HIDDEN in capsys.readouterr().out
 
 

@@ -72,6 +72,8 @@ class Refusal(Exception):
         self.choices: list[Hint] = data.get("choices", [])
         """For an entry with several meanings: an entry for each."""
         self.data = data
+        self.file = ""
+        """The file that is at fault, if that is not the one being checked."""
         self.waivers: tuple[str, ...] = ()
         """What the refused line allows already. The referee fills it in."""
 
@@ -79,8 +81,20 @@ class Refusal(Exception):
     def help(self) -> list[str]:
         return [*map(for_json, self.remedies)]
 
+    def place_in(self, file: str) -> None:
+        """Say which file is at fault, unless that is known already."""
+        self.file = self.data["file"] = self.file or file
+
     def __str__(self) -> str:
         return self.message
+
+
+class WrongPhase(Refusal):
+    """A line that comes at the wrong time. The message is the `fault`, and then whose turn it is."""
+
+    def __init__(self, fault: str, turn: str, /, **more: Any) -> None:
+        super().__init__("wrong-phase", f"{fault}. {turn}", **more)
+        self.fault = fault
 
 
 class UnknownName(Refusal):

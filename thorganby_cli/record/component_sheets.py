@@ -90,7 +90,7 @@ class ComponentSpreadsheet:
                     return False
                 self._read_row(row, columns)
         except BadText as broken:
-            broken.refusal.data["file"] = self._file
+            broken.refusal.place_in(self._file)
             self.faults.append((broken.line, broken.refusal))
             return False
         return True

@@ -31,6 +31,7 @@ class Document:
         self._starts: dict[int, list[int]] = {}
         self._changed: dict[int, str] = {}
         self._inserted: dict[int, list[str]] = {}
+        self._removed: set[int] = set()
 
     def __len__(self) -> int:
         return self._length
@@ -60,11 +61,11 @@ class Document:
         return self._changed[number] if number in self._changed else self._as_read(number)
 
     def raw(self, number: int) -> bytes:
-        """Return the line as UTF-8, which is what the reader expects."""
+        """The line as UTF-8, which is what the reader expects."""
         return self.text(number).encode("utf-8", self._encoding.errors)
 
     def fields(self, number: int) -> dict[str, Any] | None:
-        """Return the line's object, even if struck out, or None for a comment. Refuse a broken line."""
+        """The line's object, even if struck out, or None for a comment. A broken line is refused."""
         text = decoded(self.raw(number))
         return locate_object(text)[0] if is_data(text) else None
 
@@ -87,6 +88,10 @@ class Document:
 
     def append_comment(self, text: str) -> None:
         self._inserted.setdefault(len(self) + 1, []).extend(_as_comments(text))
+
+    def remove(self, number: int) -> None:
+        """Delete a line. What a user entered is struck out instead."""
+        self._removed.add(number)
 
     def strike(self, number: int, why: str, mark: Mark | None = None) -> None:
         """Strike a line out. One that is not a JSON object cannot carry `void`, and becomes a comment."""
@@ -127,11 +132,15 @@ class Document:
 
     def to_bytes(self) -> bytes:
         parts, copied = [], 0
-        for number in sorted({*self._changed, *self._inserted}):
+        for number in sorted({*self._changed, *self._inserted, *self._removed}):
             start = self._start(number)
             inserted = (new + self._newline for new in self._inserted.get(number, ()))
-            parts += [self._text[copied:start], *inserted, self.text(number)]
-            copied = start + len(self._as_read(number))
+            parts += [self._text[copied:start], *inserted]
+            if number in self._removed:
+                copied = self._start(number + 1)
+            else:
+                parts.append(self.text(number))
+                copied = start + len(self._as_read(number))
         parts.append(self._text[copied:])
         return self._encoding.mark + "".join(parts).encode(self._encoding.name, self._encoding.errors)
 

@@ -31,7 +31,7 @@ _LARGEST_CHAIN = 2 << 20
 class BadRulesFile(CannotRun):
     """A rules file with faults. `game` is None if it does not name one.
 
-    A fault in another file names it as `file` in its data, and `others` has that file's bytes.
+    A fault in another file has that as its `file`, and `others` has that file's bytes.
     """
 
     def __init__(
@@ -133,7 +133,7 @@ class Chain:
         """The error to raise for these faults, each with its line, in one file of the chain."""
         if file != self.file:
             for _, refusal in faults:
-                refusal.data.setdefault("file", file)
+                refusal.place_in(file)
         errors = [_error(*fault) for fault in faults]
         return BadRulesFile(self.file, self.data, self.game.id if self.game else None, errors, self.others)
 

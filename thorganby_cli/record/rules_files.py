@@ -147,7 +147,7 @@ def _merged(chain: Chain, link: Link, game: AnyGame, base: Any) -> tuple[Any, La
     rows, faults = _read_spreadsheets(chain, link, game, base)
     checked = FileCheck(game, base, link.named, link.lines, rows)
     if faults := faults + checked.faults:
-        faults.sort(key=lambda fault: (fault[1].data.get("file", ""), fault[0]))
+        faults.sort(key=lambda fault: (fault[1].file, fault[0]))
         raise chain.bad_file(link.file, faults[:MOST_FAULTS])
     rules = credited(checked.rules(), author, checked.keys) if author else checked.rules()
     return rules, Layer(link.file, link.named, checked.keys, checked.key_lines)
@@ -199,7 +199,7 @@ def warnings_on(file: RulesFile) -> list[Diagnosis]:
             layer = max(layers, key=lambda each: len(each.key_lines.path_to(advice.key)))
             line = layer.key_lines.place(refusal, advice.key)
             if layer.file != file.file:
-                refusal.data.setdefault("file", layer.file)
+                refusal.place_in(layer.file)
         warnings.append(Diagnosis("warning", line, refusal))
     if not file.names_edition:
         message = f"the file names no edition, so it builds on {file.edition}"
@@ -207,4 +207,4 @@ def warnings_on(file: RulesFile) -> list[Diagnosis]:
             "no-edition", message, help=[f'name it: add the line edition = "{file.edition}"'], key="edition"
         )
         warnings.append(Diagnosis("warning", 1, refusal))
-    return sorted(warnings, key=lambda warning: (warning.data.get("file", ""), warning.line))
+    return sorted(warnings, key=lambda warning: (warning.refusal.file, warning.line))

@@ -99,8 +99,12 @@ def oversize_line(data: bytes) -> int | None:
     return as_utf8(data[:LARGEST_RECORD]).count(b"\n") + 1 if len(data) > LARGEST_RECORD else None
 
 
+class Oversize(Refusal):
+    """A whole file is too large. The line on which it passes the limit is not at fault."""
+
+
 def oversize() -> Refusal:
-    return Refusal("too-large", f"the file is larger than {LARGEST_RECORD >> 20} MiB", limit=LARGEST_RECORD)
+    return Oversize("too-large", f"the file is larger than {LARGEST_RECORD >> 20} MiB", limit=LARGEST_RECORD)
 
 
 def decoded(raw: bytes) -> str:

@@ -1,7 +1,7 @@
-"""The marks that corrections leave on the lines that they strike out and add."""
+"""The marks that corrections and undos leave on the lines that they strike out and add."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Literal, get_args
 from zlib import crc32
 
@@ -21,6 +21,7 @@ NOTE_ADDED = {"note_added": True}
 """In the `meta` of an exported line: a correction added to its note, though the export has no marks."""
 _AMENDMENTS = "amendments"
 _QUOTED_KEY = f'"{KEY}"'.encode()
+_UNDO_REASON = re.compile(r"undo ([0-9]{1,9})")
 _ENDS_A_COMMENT = rf'(?s)(# void .*) # ("{KEY}":\{{"number".*\}})\s*'
 
 AddedNote = Literal["added later", "let stand", "re-aimed", "turn shifted"]
@@ -50,6 +51,19 @@ class EarlierResult(Struct):
         return EarlierResult(players, [now.get(name, name) for name in self.winners])
 
 
+class Undo(Struct):
+    """What `undo` stores when it reverts a correction, so that a redo can restore that."""
+
+    number: Positive
+    """Entries and corrections share one count of undos."""
+    mark: "Mark"
+    """The mark of the correction."""
+    restored: list[Positive]
+    """The lines that the correction had struck out."""
+    layout: str = ""
+    """The record's `layout_digest` just after the undo."""
+
+
 class Mark(Struct, omit_defaults=True):
     """What a correction stores on its lines. The fields from `why` on are only on its first line."""
 
@@ -67,6 +81,11 @@ class Mark(Struct, omit_defaults=True):
     amends: bool = False
     """Whether the correction was made after the game had ended."""
     before: EarlierResult | None = None
+    undo: Undo | None = None
+
+    def in_brief(self) -> "Mark":
+        """The mark for each line but the first."""
+        return Mark(self.number, self.time, self.reverts)
 
 
 def may_have_marks(data: bytes) -> bool:
@@ -95,11 +114,9 @@ def with_amendments(header: Header, marks: list[Mark]) -> Header:
     kept = [
         Mark(n, each.time, why=each.why, amends=True, before=each.before) for n, each in enumerate(marks, 1)
     ]
-    return (
-        replace(header, meta={**(header.meta or {}), _AMENDMENTS: msgspec.to_builtins(kept)})
-        if kept
-        else header
-    )
+    if not kept:
+        return header
+    return replace(header, meta={**(header.meta or {}), _AMENDMENTS: msgspec.to_builtins(kept)})
 
 
 def amendments_in(header: Header) -> list[Mark]:
@@ -136,14 +153,50 @@ def _marked_lines(data: bytes) -> Iterator[tuple[int, bytes]]:
         yield number, text[start:end]
 
 
-def digest(data: bytes) -> str:
-    """A checksum of the lines that are not comments, not struck out, and have no mark."""
-    total = 0
-    for _, raw in data_lines(data):
+def _live_lines(data: bytes) -> Iterator[tuple[int, bytes]]:
+    """The numbered lines that are not blank, comments or struck out."""
+    for number, raw in data_lines(data):
         is_struck = b"void" in raw and void_reason(_fields(raw)) is not None
-        if raw.lstrip().startswith(b"{") and not (is_struck or _QUOTED_KEY in raw):
-            total = crc32(raw.strip(), total)
+        if raw.strip()[:1] not in (b"", b"#") and not is_struck:
+            yield number, raw.strip()
+
+
+def _is_added(raw: bytes) -> bool:
+    meta = _fields(raw).get("meta") if _QUOTED_KEY in raw else None
+    return isinstance(meta, dict) and KEY in meta
+
+
+def digest(data: bytes) -> str:
+    """A checksum of the lines that count, apart from those that corrections added."""
+    return _checksum(raw for _, raw in _live_lines(data) if not _is_added(raw))
+
+
+def layout_digest(data: bytes) -> str:
+    """A checksum of all the lines that count, with their numbers."""
+    return _checksum(b"%d %s" % line for line in _live_lines(data))
+
+
+def _checksum(parts: Iterable[bytes]) -> str:
+    total = 0
+    for part in parts:
+        total = crc32(part, total)
     return f"{total:08x}"
+
+
+def undo_reason(number: int) -> str:
+    """The `void` of an undone entry. Undos are numbered, since the file does not show their order."""
+    return f"undo {number}"
+
+
+def undone_entries(data: bytes) -> dict[int, list[int]]:
+    """The lines of each entry that was undone, by the number of its undo."""
+    entries: dict[int, list[int]] = {}
+    for number, raw in data_lines(data):
+        if b"undo" not in raw or KEY in (fields := _fields(raw)):  # a correction may give any reason
+            continue
+        if match := _UNDO_REASON.fullmatch(void_reason(fields) or ""):
+            entries.setdefault(int(match[1]), []).append(number)
+    return entries
 
 
 class Trail:
@@ -155,7 +208,7 @@ class Trail:
         self.struck: dict[int, int] = {}
         """For each line that a correction struck out, that correction's number."""
         self.added: dict[int, int] = {}
-        """The same for each line that a correction added."""
+        """For each line that a correction added, that correction's number."""
         for number, raw in _marked_lines(data):
             if until is not None and number > until:
                 break
@@ -170,6 +223,17 @@ class Trail:
             lines[number] = mark.number
             if mark.why or mark.number not in self.marks:
                 self.marks[mark.number] = mark
+
+    def struck_by(self, mark: Mark) -> list[int]:
+        return [line for line, number in self.struck.items() if number == mark.number]
+
+    def added_by(self, mark: Mark) -> list[int]:
+        return [line for line, number in self.added.items() if number == mark.number]
+
+    @property
+    def undos(self) -> dict[int, Mark]:
+        """The reverts that `undo` made, by the number of the undo."""
+        return {mark.undo.number: mark for mark in self.marks.values() if mark.undo}
 
     @property
     def next_number(self) -> int:

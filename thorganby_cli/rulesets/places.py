@@ -19,7 +19,8 @@ class RowPlace(Struct, frozen=True):
         """Add this row, and the column if any, to the refusal's message and data."""
         where = f"row {self.number}, column {quoted(column)}" if column else f"row {self.number}"
         refusal.message = f"{where}: {refusal.message}"
-        refusal.data.update(file=self.file, row=self.number, column=column or None)
+        refusal.place_in(self.file)
+        refusal.data.update(row=self.number, column=column or None)
         return refusal
 
     def column_of(self, key: Key) -> str:

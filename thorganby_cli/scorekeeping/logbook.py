@@ -28,22 +28,18 @@ class InvalidRecord(Exception):
         super().__init__(replay.file)
         self.replay = replay
 
-    @property
-    def can_be_mended(self) -> bool:
-        return can_be_mended(self.replay)
-
 
 def can_be_mended(replay: Replay) -> bool:
     """Whether the file is a record, however broken, and within the limit. Nothing else is written to."""
     if replay.referee:
         return True
-    from thorganby_cli.record.recognising import resembles_a_record  # it loads every game
+    from thorganby_cli.record.recognising import resembles_a_record  # imported late: it loads every game
 
     return not oversize_line(replay.data) and resembles_a_record(replay.data)
 
 
 class ChangedOutside(Exception):
-    """The record is not the one that was expected."""
+    """The file no longer holds the bytes that `Logbook.expected` has."""
 
 
 def now() -> str:
@@ -51,9 +47,25 @@ def now() -> str:
 
 
 def sound(replay: Replay) -> Referee:
+    """The referee of a record that has no error."""
     if not replay.ok or replay.referee is None:
         raise InvalidRecord(replay)
     return replay.referee
+
+
+def sound_header(replay: Replay) -> Referee:
+    """The referee of a record whose header is sound, whatever errors come later."""
+    if replay.referee is None:
+        raise InvalidRecord(replay)
+    return replay.referee
+
+
+def write_over(path: str, expected: bytes, data: bytes) -> None:
+    """Replace the record if it still holds the expected bytes, so that no lock is held during a question."""
+    with locked_record(path) as record:
+        if record.data != expected:
+            raise CannotRun("the record changed meanwhile, so nothing was written: try again")
+        record.write(data)
 
 
 def checked_header(path: str, raw: bytes) -> Header:
@@ -107,7 +119,7 @@ class _End(Struct):
 
 
 class Logbook:
-    """The file is read again each time, so an editor or another terminal can work beside it."""
+    """Adds entries to a record. The file is read each time, since an editor may have changed it."""
 
     def __init__(self, path: str, *, in_bulk: bool = False) -> None:
         """With `in_bulk`, a long record that nobody else has changed is neither read nor written whole."""

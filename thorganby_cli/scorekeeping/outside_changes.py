@@ -16,7 +16,7 @@ _WHY = "not in the copy that was restored"
 class _Written(Struct):
     number: int
     text: str
-    """The same for two lines that differ only in spacing or in being struck out."""
+    """A form of the line that ignores its spacing, and whether it is struck out."""
     is_live: bool
 
 
@@ -43,32 +43,34 @@ def _written(data: bytes) -> list[_Written]:
     return found
 
 
-def _beyond(lines: list[_Written], others: list[_Written]) -> list[_Written]:
+def _unpaired(lines: list[_Written], others: list[_Written]) -> list[_Written]:
     """The lines that are left when each of the others has been paired with one."""
-    unpaired, left = Counter(line.text for line in others), []
+    spare, left = Counter(line.text for line in others), []
     for line in lines:
-        unpaired[line.text] -= 1
-        if unpaired[line.text] < 0:
+        spare[line.text] -= 1
+        if spare[line.text] < 0:
             left.append(line)
     return left
 
 
 def outside_change(old: bytes, new: bytes) -> OutsideChange:
     before, after = _written(old), _written(new)
-    live_before, live_after = ([line for line in lines if line.is_live] for lines in (before, after))
-    gone = _beyond(live_before, live_after)
-    newly_struck = _beyond(*([line for line in lines if not line.is_live] for lines in (after, before)))
-    lost = _beyond(gone, newly_struck)
+    live_before = [line for line in before if line.is_live]
+    live_after = [line for line in after if line.is_live]
+    struck_before = [line for line in before if not line.is_live]
+    struck_after = [line for line in after if not line.is_live]
+    gone = _unpaired(live_before, live_after)
+    lost = _unpaired(gone, _unpaired(struck_after, struck_before))
     return OutsideChange(
-        added=[line.number for line in _beyond(live_after, live_before)],
+        added=[line.number for line in _unpaired(live_after, live_before)],
         struck=[line.number for line in gone if line not in lost],
         lost=[line.number for line in lost],
     )
 
 
-def restored(old: bytes, new: bytes) -> bytes:
+def restore_old_copy(old: bytes, new: bytes) -> bytes:
     """The old copy. What only the new one has follows as comments, so that nothing is lost from either."""
     document, other = Document(old), Document(new)
-    for line in _beyond(_written(new), _written(old)):
+    for line in _unpaired(_written(new), _written(old)):
         document.append_comment(f"{_WHY}: {other.text(line.number)}")
     return document.to_bytes()

@@ -9,7 +9,7 @@ from thorganby_cli.referee.replay import Replay
 
 
 def amendment_fields(replay: Replay) -> list[dict[str, Any]]:
-    """Oldest first. `before` is None if the record had an error, and so no result."""
+    """The amendments, oldest first. `before` is None if the record had an error, and so no result."""
     return [
         {"time": mark.time, "why": mark.why, "before": to_builtins(mark.before)} for mark in replay.amendments
     ]
@@ -22,14 +22,14 @@ def to_the_minute(time: str) -> str:
 
 def amendments_in_words(replay: Replay) -> list[str]:
     texts = []
-    for each in amendment_fields(replay):
+    for mark in replay.amendments:
         was = "the record had an error"
-        if before := each["before"]:
-            totals = listed(f"{player['name']} {player['total']}" for player in before["players"])
-            won = "shared the win" if before["winners"][1:] else "won"
-            was = f"{listed(before['winners'])} {won}: {totals}"
-        when = to_the_minute(each["time"])
+        if before := mark.before:
+            totals = listed(f"{player.name} {player.total}" for player in before.players)
+            won = "shared the win" if len(before.winners) > 1 else "won"
+            was = f"{listed(before.winners)} {won}: {totals}"
+        when = to_the_minute(mark.time)
         texts.append(
-            f"corrected after the game had ended, on {when} ({quoted(each['why'])}). Before that, {was}."
+            f"corrected after the game had ended, on {when} ({quoted(mark.why)}). Before that, {was}."
         )
     return texts

@@ -4,7 +4,7 @@ from collections.abc import Container
 from itertools import groupby
 
 from thorganby_cli.engine.diagnostics import Diagnosis
-from thorganby_cli.record.source import LARGEST_RECORD, data_lines
+from thorganby_cli.record.source import Oversize, data_lines
 from thorganby_cli.render.text import Bad, Caution, wrapped, wrapped_json
 
 _INDENT = "   "
@@ -19,7 +19,7 @@ def diagnostics_text(
     if not diagnostics:
         return []
     # Do not quote the line where a file exceeds its size limit: it is not at fault, and is slow to reach.
-    wanted = {d.line for d in diagnostics if d.data.get("limit") != LARGEST_RECORD and d.line not in unquoted}
+    wanted = {d.line for d in diagnostics if not isinstance(d.refusal, Oversize) and d.line not in unquoted}
     sources = source_lines(data, wanted)
     return [line for d in diagnostics for line in diagnostic_text(file, d, sources.get(d.line, ""), width)]
 
@@ -27,15 +27,15 @@ def diagnostics_text(
 def diagnostics_in_files(
     file: str, data: bytes, others: dict[str, bytes], diagnostics: list[Diagnosis], width: int
 ) -> list[str]:
-    """As `diagnostics_text`, where a diagnostic's data may name one of the `others` as its `file`."""
+    """Format diagnostics that are about `file`, or about one of the `others`."""
     lines = []
-    for name, some in groupby(diagnostics, lambda each: each.data.get("file", file)):
+    for name, some in groupby(diagnostics, lambda each: each.refusal.file or file):
         lines += diagnostics_text(name, others.get(name, data), list(some), width)
     return lines
 
 
 def source_lines(data: bytes, wanted: set[int]) -> dict[int, str]:
-    """Return the text of the wanted lines, by number."""
+    """The text of the wanted lines, by number."""
     return {
         number: raw[:_MOST_BYTES].decode("utf-8", "backslashreplace").strip()
         for number, raw in data_lines(data, max(wanted, default=0))

@@ -18,7 +18,7 @@ def shorthand_page(games: list[AnyGame]) -> str:
     for game in games:
         blocks += [f"## {game.title}", _table([*game.shorthand().grammar, *position_grammar(game)])]
     blocks += ["## Either game", _table([*GRAMMAR, *SPELLINGS])]
-    blocks += ["## Commands at the prompt", _table(COMMANDS)]
+    blocks += ["## Commands at the prompt", _table(command.hint for command in COMMANDS)]
     return page("Shorthand", "the hints that the prompt shows", _OPENING, *blocks)
 
 

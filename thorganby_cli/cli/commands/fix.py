@@ -1,10 +1,9 @@
 """`fix`: correct an earlier line."""
 
-import re
 from collections.abc import Callable
-from functools import partial
-from typing import Annotated, cast
+from typing import Annotated
 
+from msgspec.structs import replace
 from typer import Option
 
 from thorganby_cli.cli import output
@@ -15,23 +14,12 @@ from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.record.source import read_file
 from thorganby_cli.record.writer import locked_record
-from thorganby_cli.referee.replay import Replay
-from thorganby_cli.rulesets.assignments import Assignment
-from thorganby_cli.scorekeeping.correcting.corrections import (
-    AS_PLAYED,
-    Action,
-    Correction,
-    LineEdit,
-    rules_stated,
-)
-from thorganby_cli.scorekeeping.correcting.renaming import Renaming, read_renames
-from thorganby_cli.scorekeeping.correcting.reverting import reversion
-from thorganby_cli.scorekeeping.correcting.undoing import NothingToUndo, sound_header
+from thorganby_cli.scorekeeping.correcting import corrections
+from thorganby_cli.scorekeeping.correcting.corrections import AS_PLAYED, CannotUndo, Correction, rules_edit
+from thorganby_cli.scorekeeping.correcting.edits import LineEdit, Options, read_edit
 from thorganby_cli.scorekeeping.entries import EntryRefused
 from thorganby_cli.scorekeeping.logbook import InvalidRecord
 from thorganby_cli.views.scorekeeping.corrections import RENUMBERED, correction_text
-
-_ALSO = re.compile(r"([0-9]{1,9}) +(?:(with|before) +(.+)|(void|allow))", re.DOTALL)
 
 
 def fix(
@@ -105,53 +93,44 @@ def fix(
         )
     if not (why := as_text("--why", why)).strip() and not (revert or sets):
         raise CannotRun("--why must say what was wrong")
-    correct: Callable[[bytes], Correction]
-    if revert:
-        correct = partial(reversion, file=file, why=why.strip(), allow_later=allow_later)
-    elif sets:
-        correct = partial(_stating, file, assignments(sets), why.strip() or AS_PLAYED, allow_later)
-    elif rename:
-        correct = partial(_renaming, file, [as_text("--rename", pair) for pair in rename], why)
-    else:
-        changes = [*_changes(line or [], with_ or [], before or [], void, allow), *map(_also, also or ())]
-        correct = partial(
-            Correction,
-            file=file,
-            changes=changes,
-            why=why,
-            allow_later=allow_later,
-            reaim=reaim,
-            shift_turns=shift_turns,
-        )
-    return _carry_out(file, correct, dry_run, secrets)
+    options = Options(why.strip(), allow_later, reaim, shift_turns)
+    edits = _edits(line, with_ or [], before or [], void, allow) if line else []
+    edits += map(_also, also or ())
+    pairs, rules = [as_text("--rename", pair) for pair in rename or ()], assignments(sets)
+
+    def work_out(data: bytes) -> Correction:
+        if revert:
+            return corrections.revert(data, file, options)
+        if pairs:
+            return corrections.rename(data, file, pairs, options.why)
+        if rules:
+            stating = replace(options, why=options.why or AS_PLAYED)
+            return corrections.correct(data, file, [rules_edit(data, file, rules)], stating)
+        return corrections.correct(data, file, edits, options)
+
+    return _carry_out(file, work_out, dry_run, secrets)
 
 
-def _stating(file: str, sets: list[Assignment], why: str, allow_later: bool, data: bytes) -> Correction:
-    return Correction(data, file, rules_stated(data, file, sets), why, allow_later=allow_later)
-
-
-def _renaming(file: str, pairs: list[str], why: str, data: bytes) -> Correction:
-    return Renaming(data, file, read_renames(pairs, sound_header(Replay(data, file)).state.all_names), why)
-
-
-def _carry_out(file: str, correct: Callable[[bytes], Correction], dry_run: bool, secrets: bool | None) -> int:
+def _carry_out(
+    file: str, work_out: Callable[[bytes], Correction], dry_run: bool, secrets: bool | None
+) -> int:
     try:
         if dry_run:
-            correction = correct(read_file(file))
+            correction = work_out(read_file(file))
         else:
             with locked_record(file) as record:
-                correction = correct(record.data)
-                if not correction.broken:
+                correction = work_out(record.data)
+                if not correction.effects.broken:
                     record.write(correction.data)
-    except NothingToUndo as nothing:
-        output.complain(str(nothing))
+    except CannotUndo as obstacle:
+        output.complain(str(obstacle))
         return RECORD_ERROR
     except InvalidRecord as invalid:
         return print_invalid(invalid)
     except EntryRefused as refused:
         return print_refused(file, refused, None)
     effect = correction_text(correction, output.width(), secrets)
-    if correction.broken:
+    if correction.effects.broken:
         output.show(effect)
         output.warn(["Nothing was written.", *_remedies(correction)])
         return RECORD_ERROR
@@ -165,9 +144,7 @@ def _carry_out(file: str, correct: Callable[[bytes], Correction], dry_run: bool,
     return 0
 
 
-def _changes(
-    lines: list[int], with_: list[str], before: list[str], void: bool, allow: bool
-) -> list[LineEdit]:
+def _edits(lines: list[int], with_: list[str], before: list[str], void: bool, allow: bool) -> list[LineEdit]:
     if sum(map(bool, (with_, before, void, allow))) != 1:
         raise CannotRun("give one of --with, --before, --void and --allow; add other changes with --also")
     if void or allow:
@@ -183,25 +160,25 @@ def _changes(
 
 
 def _also(text: str) -> LineEdit:
-    match = _ALSO.fullmatch(text.strip())
-    if not match:
+    edit = read_edit(text)
+    if not edit or bool(edit.entry) != edit.takes_an_entry:
         raise CannotRun(
             f"--also {quoted(text)} is not 'N with ENTRY', 'N before ENTRY', 'N void' or 'N allow'"
         )
-    return LineEdit(int(match[1]), cast(Action, match[2] or match[4]), match[3] or "")
+    return edit
 
 
 def _remedies(correction: Correction) -> list[str]:
-    if correction.renames:
+    if correction.mark.renames:
         return ["   help: mend the record first, and then rename"]
     remedies = []
-    if correction.out_of_step and not correction.shifted and not correction.reverts:
+    if correction.needs_shifting:
         remedies.append("--shift-turns passes each later turn to the player whose turn it then is")
-    if correction.misaimed and not correction.reaimed:
+    if correction.needs_reaiming:
         remedies.append("--reaim points the later lines at the piece's new place")
-    if any(broken.can_be_waived for broken in correction.broken):
+    if correction.effects.waivable:
         remedies.append("--allow-later lets those that can be waived stand")
-    first = correction.broken[0].diagnostic.line
+    first = correction.effects.broken[0].line
     if correction.reverts:
         remedies.append(f"line {first} relies on the correction: undo it first, or make a new correction")
     else:

@@ -1,4 +1,4 @@
-"""`undo`: strike out the last entry."""
+"""`undo`: take back the last entry or correction."""
 
 from typing import Annotated
 
@@ -8,47 +8,37 @@ from thorganby_cli.cli import output
 from thorganby_cli.cli.options import RecordToWrite
 from thorganby_cli.cli.refusals import errors_text, print_invalid
 from thorganby_cli.cli.statuses import RECORD_ERROR
-from thorganby_cli.record.trail import Trail
 from thorganby_cli.record.writer import locked_record
-from thorganby_cli.referee.knowledge import told
-from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.correcting import undoing
+from thorganby_cli.scorekeeping.correcting.corrections import CannotUndo
 from thorganby_cli.scorekeeping.logbook import InvalidRecord
-from thorganby_cli.views.scorekeeping.corrections import lines_text, still_stands
+from thorganby_cli.views.scorekeeping.corrections import step_text
 
 
 def undo(
     file: RecordToWrite, redo: Annotated[bool, Option("--redo", help="Take the last undo back.")] = False
 ) -> int:
-    """Strike out the last entry, with every line that it wrote.
+    """Take back whatever was done last: an entry, or a correction.
 
-    The lines stay in the file, marked void. To take back a correction, use `fix --revert`.
+    Its lines stay in the file, marked void. To take back a correction but keep the entries that were made
+    since, use `fix --revert`.
 
     \b
     Example:
       thorganby undo game.jsonl
     """
-    remark: list[str] = []
+    operation = undoing.redo if redo else undoing.undo
     try:
         with locked_record(file) as record:
-            just_made = None if redo else Trail(record.data).just_made
-            remark = still_stands(just_made, output.width()) if just_made else []
-            data, lines = (undoing.redone if redo else undoing.undone)(record.data, file)
-            record.write(data)
-    except undoing.NothingToUndo as nothing:
-        output.complain(str(nothing))
-        output.warn(remark)
-        return RECORD_ERROR
-    except undoing.WouldBeInvalid as invalid:
-        output.warn([*errors_text(invalid), "The record would have this error, so nothing was written."])
+            step = operation(record.data, file)
+            record.write(step.data)
+    except CannotUndo as obstacle:
+        if obstacle.replay:
+            output.warn(errors_text(obstacle.replay))
+        output.complain(str(obstacle))
         return RECORD_ERROR
     except InvalidRecord as invalid:
         return print_invalid(invalid)
     with output.after_saving(f"the {'redo' if redo else 'undo'} itself is done and saved"):
-        output.show(
-            lines_text(
-                "Restored:" if redo else "Struck out:", told(Replay(data, file), lines), output.width()
-            )
-        )
-        output.show([*remark, "`undo --redo` restores the entry."] if remark else [])
+        output.show(step_text(step, file, output.width()))
     return 0

@@ -12,7 +12,7 @@ _MOST_SHOWN = 4
 
 
 def ask(question: str, choices: list[str] | None = None, default: str = "") -> str:
-    """Ctrl-D gives up, as Ctrl-C does."""
+    """Ask for one line of text. Ctrl-D gives up, as Ctrl-C does."""
     choices = [visible(choice) for choice in choices or ()]
     shown = f" ({listed(choices, 'or')})" if 0 < len(choices) <= _MOST_SHOWN else ""
     output.flush()
@@ -24,7 +24,7 @@ def ask(question: str, choices: list[str] | None = None, default: str = "") -> s
 
 
 def agrees(question: str, default: bool) -> bool:
-    """Only y, n or Enter will do, since the game's next entry may be typed here by mistake."""
+    """Ask until the answer is y, n or Enter, since the game's next entry may be typed here by mistake."""
     answers = {"": default, "y": True, "yes": True, "n": False, "no": False}
     while (typed := ask(f"{question}? {'Y/n' if default else 'y/N'}").lower()) not in answers:
         output.show(["Type y or n."])

@@ -4,9 +4,8 @@ import re
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import ask
-from thorganby_cli.cli.prompt.entering import make_entry
+from thorganby_cli.cli.prompt.entering import RefusalMenu, make_entry
 from thorganby_cli.cli.prompt.open_record import OpenRecord
-from thorganby_cli.cli.prompt.ways_on import NotEntered
 from thorganby_cli.engine.abbreviations import split_list
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import BEST_RATING, Note
@@ -20,7 +19,7 @@ _TAG = re.compile(r"(?:^|\s)tag:(\S+)", re.IGNORECASE)
 
 
 def offer(referee: Referee) -> list[str]:
-    """The offer waits for no answer, since a goal, a last count or an undo may have to come first."""
+    """The offer to ask for ratings. It is no question, since a last count or an undo may come first."""
     ended_at = referee.position.ended_at
     if not ended_at or any(
         each.number > ended_at and isinstance(each.line, Note) and each.line.rating for each in referee.played
@@ -50,6 +49,6 @@ def ask_everyone(record: OpenRecord) -> None:
 def _save(record: OpenRecord, name: str, rating: int | None, remark: str) -> None:
     tags = tuple(tag for typed in _TAG.findall(remark) for tag in split_list(typed.rstrip(".")))
     outcome = make_entry(record, Request(as_json(Note(_TAG.sub("", remark).strip(), name, tags, rating))))
-    if isinstance(outcome, NotEntered):
+    if isinstance(outcome, RefusalMenu):
         raise CannotRun(f"{name}'s answers were not saved: {outcome.found.message}")
     output.show(outcome.text())

@@ -2,7 +2,9 @@
 
 import re
 
-from thorganby_cli.engine.abbreviations import meanings, pick
+from msgspec import Struct
+
+from thorganby_cli.engine.abbreviations import meanings, misread, pick
 from thorganby_cli.engine.diagnostics import Hint
 from thorganby_cli.engine.names import Names
 from thorganby_cli.referee.referee import Referee
@@ -12,28 +14,40 @@ from thorganby_cli.scorekeeping.shorthand.phrases import split
 from thorganby_cli.scorekeeping.shorthand.positions import position_grammar
 from thorganby_cli.views.scorekeeping.entries import hints_text
 
+
+class Command(Struct, frozen=True):
+    name: str
+    meaning: str
+    example: str = ""
+    """Words that might follow the name."""
+
+    @property
+    def hint(self) -> Hint:
+        return Hint(f".{self.name} {self.example}".strip(), self.meaning)
+
+
 COMMANDS = (
-    Hint(".state", "the whole table, in full (also .board)"),
-    Hint(".score", "the score so far"),
-    Hint(".moves", "all that may be done now"),
-    Hint(".secret", "pass the laptop round: each player types their plan unseen"),
-    Hint(".sync", "say how the table stands; `.sync final` is a score pad"),
-    Hint(".undo", "take back the last entry or correction; .undo 5 takes five"),
-    Hint(".redo", "take an undo back; .redo 5 takes five"),
-    Hint(".lines r3 a", "the numbered lines of round 3, of player a, or of both"),
-    Hint(".fix r3 a", "replace one of those lines; or .fix 12, or .fix 12 ENTRY"),
-    Hint(".insert r3 a", "put a forgotten entry before one"),
-    Hint(".void r3 a", "strike one out"),
-    Hint(".allow r3 a", "let the breach in one stand"),
-    Hint(".suggest", "search for the slip behind a refusal or an error"),
-    Hint(".rename Bo=Bob", "correct a name; .rename Ann=Bo, Bo=Ann swaps two"),
-    Hint(".revert", "take back the latest correction, whatever was entered since"),
-    Hint(".ok", "let the refused entry stand, with a waiver"),
-    Hint(".adjust WHY", "after a mismatch, adjust the referee's count to the table's"),
-    Hint(".park", "keep the refused entry as a note, to sort out later"),
-    Hint(".rate", "ask each player for a rating of the game and a remark"),
-    Hint(".help", "this list; `.help all` for the shorthand, and ? for examples"),
-    Hint(".quit", "leave; everything is saved already (also Ctrl-D)"),
+    Command("state", "the whole table, in full (also .board)"),
+    Command("score", "the score so far"),
+    Command("moves", "all that may be done now"),
+    Command("secret", "pass the laptop round: each player types their plan unseen"),
+    Command("sync", "say how the table stands; `.sync final` is a score pad"),
+    Command("undo", "take back the last entry or correction; .undo 5 takes five"),
+    Command("redo", "take an undo back; .redo 5 takes five"),
+    Command("lines", "the numbered lines of round 3, of player a, or of both", "r3 a"),
+    Command("fix", "replace one of those lines; or .fix 12, or .fix 12 ENTRY", "r3 a"),
+    Command("insert", "put a forgotten entry before one", "r3 a"),
+    Command("void", "strike one out", "r3 a"),
+    Command("allow", "let the breach in one stand", "r3 a"),
+    Command("suggest", "search for the slip behind a refusal or an error"),
+    Command("rename", "correct a name; .rename Ann=Bo, Bo=Ann swaps two", "Bo=Bob"),
+    Command("revert", "take back the latest correction, whatever was entered since"),
+    Command("ok", "let the refused entry stand, with a waiver"),
+    Command("adjust", "after a mismatch, adjust the referee's count to the table's", "WHY"),
+    Command("park", "keep the refused entry as a note, to sort out later"),
+    Command("rate", "ask each player for a rating of the game and a remark"),
+    Command("help", "this list; `.help all` for the shorthand, and ? for examples"),
+    Command("quit", "leave; everything is saved already (also Ctrl-D)"),
 )
 SPELLINGS = (
     Hint("3lo, lo", "3 logs, 1 log; if an id starts with a digit, write 3:9x"),
@@ -44,7 +58,7 @@ SPELLINGS = (
     Hint("@2 @m13 !CODE #", "short for seat:2, at:m13, allow:CODE and note:, but a shell needs them quoted"),
     Hint("== =NAME $ > 3*9x", "likewise for only, name:NAME, coins, produce and 3:9x"),
 )
-_NAMES = Names("command", ["board", *(hint.typed.split()[0][1:] for hint in COMMANDS)])
+_NAMES = Names("command", ["board", *(command.name for command in COMMANDS)])
 _BARE = {name: name for name in _NAMES} | {"?": "help", "exit": "quit"}
 """One of these words by itself needs no dot."""
 _BARE_WITH_A_WORD = re.compile("(undo|redo) +[0-9]+|help +all")
@@ -60,9 +74,20 @@ def read_command(text: str, referee: Referee | None) -> tuple[str, list[str]] | 
     return (_BARE[name], words) if is_bare and not (referee and meanings(name, referee.state.names)) else None
 
 
+def read_steps(name: str, words: list[str]) -> int:
+    """The number after `.undo` or `.redo`."""
+    if not words:
+        return 1
+    if len(words) > 1 or not (words[0].isdecimal() and len(words[0]) <= 3 and int(words[0])):
+        raise misread(
+            f"after .{name}, say how many steps, like .{name} 5", "for an earlier line, use .void or .fix"
+        )
+    return int(words[0])
+
+
 def help_text(referee: Referee | None, all_: bool, width: int) -> list[str]:
     if not (referee and all_):
-        return hints_text(COMMANDS, width)
+        return hints_text((command.hint for command in COMMANDS), width)
     grammar = [*referee.game.shorthand().grammar, *GRAMMAR, *position_grammar(referee.game), *SPELLINGS]
     rows = [[f"{hint.player} {hint.typed}".strip(), hint.meaning] for hint in grammar]
     return ["Any unique prefix will do. Here, a stands for a player.", *text_table(rows, width, indent="   ")]

@@ -26,7 +26,7 @@ _LINES_OF_HISTORY = 40
 
 def next_words(referee: Referee | None, words: list[str], begun: str) -> list[Hint]:
     if not words and begun.startswith(".") and begun != ".":
-        return [Hint(hint.typed.split()[0], hint.meaning) for hint in COMMANDS]
+        return [Hint(f".{command.name}", command.meaning) for command in COMMANDS]
     if not referee or referee.position.over or any(word in SHARED_VERBS or "#" in word for word in words):
         return []
     if not words:

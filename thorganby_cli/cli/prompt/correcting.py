@@ -7,53 +7,54 @@ from msgspec.structs import replace
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import agrees, ask
+from thorganby_cli.cli.refusals import errors_text
 from thorganby_cli.engine.abbreviations import read_player, read_text, split_list
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.remedies import SetRule
 from thorganby_cli.engine.results import Player
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.record.document import Document
-from thorganby_cli.record.writer import locked_record
 from thorganby_cli.referee.format_1 import upgraded
 from thorganby_cli.referee.knowledge import secret_lines, told
 from thorganby_cli.render.text import Bad, clipped, text_table
 from thorganby_cli.rulesets.assignments import Assignment
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord, NumberedLine
-from thorganby_cli.scorekeeping.correcting.corrections import (
-    AS_PLAYED,
+from thorganby_cli.scorekeeping.correcting import corrections, undoing
+from thorganby_cli.scorekeeping.correcting.corrections import AS_PLAYED, CannotUndo, Correction, rules_edit
+from thorganby_cli.scorekeeping.correcting.edits import (
+    LINE_NUMBER,
+    VERBS,
     Action,
-    Correction,
     LineEdit,
-    check_line,
-    rules_stated,
+    Options,
+    check_edits,
+    read_edit,
 )
-from thorganby_cli.scorekeeping.correcting.renaming import Renaming, read_renames
-from thorganby_cli.scorekeeping.correcting.reverting import reversion
-from thorganby_cli.scorekeeping.correcting.undoing import NothingToUndo, sound_header
 from thorganby_cli.scorekeeping.entries import EntryRefused
+from thorganby_cli.scorekeeping.logbook import write_over
 from thorganby_cli.scorekeeping.shorthand.formatting import entry_for
 from thorganby_cli.views.ledger_text import line_in_words
-from thorganby_cli.views.scorekeeping.corrections import RENUMBERED, correction_text
+from thorganby_cli.views.scorekeeping.corrections import RENUMBERED, correction_text, step_text
 from thorganby_cli.views.scorekeeping.entries import at_the_prompt
 
-ACTIONS: dict[str, Action] = {"fix": "with", "insert": "before", "void": "void", "allow": "allow"}
-CORRECTIONS = (*ACTIONS, "rename", "revert")
+CORRECTIONS = (*VERBS, "rename", "revert")
 _LATEST = 12
-_NUMBER = re.compile("[0-9]{1,9}")
 _ROUND = re.compile("[rR]([0-9]{1,6})")
 
 
 class CorrectionDialogue:
-    """One correction, of the record as it was when the correction began."""
+    """One correction, of the record as it was when the correction began.
+
+    Each method that may write returns the record as it then is.
+    """
 
     def __init__(self, path: str, data: bytes, secrets: bool | None = None) -> None:
         self._path, self._secrets = path, secrets
         self._data = data
         self._document = Document(upgraded(data).data)
         self._canonical_record = CanonicalRecord(self._data, path)
-        self._changes: list[LineEdit] = []
-        self._why = ""
-        self._reaim = self._allow_later = self._shift_turns = False
+        self._edits: list[LineEdit] = []
+        self._options = Options()
 
     def show(self, words: list[str], whole_round: bool = False) -> list[NumberedLine]:
         """List the lines of a round (`r3`) and a player; without a round, the latest."""
@@ -78,54 +79,55 @@ class CorrectionDialogue:
         return rows
 
     def command(self, name: str, words: list[str]) -> bytes:
-        """Returns the record as it then is."""
-        if name in ACTIONS:
-            return self.correct(ACTIONS[name], words)
+        if name in VERBS:
+            return self.correct(name, words)
         try:
             correction = self._renaming(words) if name == "rename" else self._reversion()
         except EntryRefused as refused:
             found = refused.diagnostic
             raise Refusal(found.code, found.message, help=found.remedies) from None
-        except NothingToUndo as nothing:
-            raise CannotRun(str(nothing)) from None
+        except CannotUndo as obstacle:
+            raise CannotRun(str(obstacle)) from None
         output.show(correction_text(correction, output.width(), self._secrets))
-        return self._finish(
-            correction if not correction.broken and agrees("Write it", default=True) else None
-        )
+        is_agreed = not correction.effects.broken and agrees("Write it", default=True)
+        return self._finish(correction if is_agreed else None)
 
     def _renaming(self, words: list[str]) -> Correction:
         typed = " ".join(words) or ask("Which name, as OLD=NEW")
         # A comma parts two renames, and so does a space if no name has one.
         pairs = words if words and all("=" in word[1:-1] for word in words) else split_list(typed)
-        known = sound_header(self._canonical_record.replay).state.all_names
-        if not (names := read_renames([read_text(pair.rstrip(",")) for pair in pairs], known)):
+        if not pairs:
             raise typer.Abort
-        return Renaming(self._data, self._path, names, "a name was wrong")
+        pairs = [read_text(pair.rstrip(",")) for pair in pairs]
+        return corrections.rename(self._data, self._path, pairs, "a name was wrong")
 
     def _reversion(self) -> Correction:
-        correction = reversion(self._data, self._path)
-        if correction.broken and all(broken.can_be_waived for broken in correction.broken):
-            return reversion(self._data, self._path, allow_later=True)  # the waivers are shown, to agree to
+        correction = corrections.revert(self._data, self._path, Options())
+        if correction.effects.broken and not correction.effects.unplayable:
+            # The waivers are shown before the question is asked.
+            return corrections.revert(self._data, self._path, Options(allow_later=True))
         return correction
 
-    def correct(self, action: Action, words: list[str]) -> bytes:
-        """Returns the record as it then is."""
-        self._add_change(action, words)
-        if self._changes:
-            self._why = ask("Why (Enter for none)") or "corrected at the table"
-        return self._finish(self._agreed(asks_to_reaim=True) if self._changes else None)
+    def correct(self, verb: str, words: list[str]) -> bytes:
+        self._add_edit(verb, words)
+        if not self._edits:
+            return self._finish(None)
+        self._options = Options(ask("Why (Enter for none)") or "corrected at the table")
+        return self._finish(self._ask_to_agree(asks_to_reaim=True))
 
-    def offer(self, changes: list[LineEdit], why: str) -> bytes:
-        """For changes that are known to need no re-aiming. Returns the record as it then is."""
-        self._changes, self._why = changes, why
-        return self._finish(self._agreed(asks_to_reaim=False) if changes else None)
+    def offer(self, edits: list[LineEdit], why: str) -> bytes:
+        """Offer edits that are known to need no re-aiming."""
+        self._edits, self._options = edits, Options(why)
+        return self._finish(self._ask_to_agree() if edits else None)
 
-    def enter_again(self, change: LineEdit) -> bytes:
-        """Replace a line, and ask first only if that alters what followed it. Returns the record."""
-        self._changes, self._why = [change], "entered again"
-        correction = self._worked_out()
-        if correction and (correction.broken or _totals(correction.before) != _totals(correction.after)):
-            correction = self._agreed(asks_to_reaim=False)
+    def enter_again(self, edit: LineEdit) -> bytes:
+        """Replace a line, and ask first only if that alters what followed it."""
+        self._edits, self._options = [edit], Options("entered again")
+        correction = self._work_out()
+        if correction and (
+            correction.effects.broken or _totals(correction.before) != _totals(correction.after)
+        ):
+            correction = self._ask_to_agree()
         return self._finish(correction)
 
     def _finish(self, correction: Correction | None) -> bytes:
@@ -137,29 +139,30 @@ class CorrectionDialogue:
         return correction.data
 
     def state_rule(self, rule: SetRule) -> bytes:
-        """Put the rule in the header, asking first only if that breaks a line. Returns the record."""
-        self._changes = rules_stated(self._data, self._path, [Assignment(rule.key, rule.value)])
-        self._why = AS_PLAYED
-        correction = self._worked_out()
-        if correction and correction.broken:
-            correction = self._agreed(asks_to_reaim=False)
+        """Put the rule in the header, asking first only if that breaks a line."""
+        self._edits = [rules_edit(self._data, self._path, [Assignment(rule.key, rule.value)])]
+        self._options = Options(AS_PLAYED)
+        correction = self._work_out()
+        if correction and correction.effects.broken:
+            correction = self._ask_to_agree()
         if not correction:
             raise typer.Abort
         write_over(self._path, self._data, correction.data)
         output.show([f"The header's rules now say that {rule.key} is {rule.value}."])
         return correction.data
 
-    def _agreed(self, asks_to_reaim: bool) -> Correction | None:
+    def _ask_to_agree(self, asks_to_reaim: bool = False) -> Correction | None:
         """Show the effect until the scorekeeper takes it, or gives up."""
-        correction = self._worked_out()
-        if asks_to_reaim and correction and correction.misaimed:
-            count = plural(len(correction.misaimed), "later line names", "later lines name")
-            self._reaim = agrees(f"{count} the old place. Re-aim", default=True)
-            correction = self._worked_out()
-        if correction and correction.out_of_step:
+        correction = self._work_out()
+        if asks_to_reaim and correction and correction.effects.misaimed:
+            count = plural(len(correction.effects.misaimed), "later line names", "later lines name")
+            reaim = agrees(f"{count} the old place. Re-aim", default=True)
+            self._options = replace(self._options, reaim=reaim)
+            correction = self._work_out()
+        if correction and correction.effects.out_of_step:
             question = "Later turns are now out of step. Pass each to the next player"
-            self._shift_turns = agrees(question, default=True)
-            correction = self._worked_out()
+            self._options = replace(self._options, shift_turns=agrees(question, default=True))
+            correction = self._work_out()
         while correction:
             output.show(correction_text(correction, output.width(), self._secrets))
             match letter := _decide(correction):
@@ -168,67 +171,60 @@ class CorrectionDialogue:
                 case "n":
                     return None
                 case "r":
-                    self._reaim = True
+                    self._options = replace(self._options, reaim=True)
                 case "p":
-                    self._shift_turns = True
+                    self._options = replace(self._options, shift_turns=True)
                 case "l":
-                    self._allow_later = True
+                    self._options = replace(self._options, allow_later=True)
                 case "m":
                     self._add_another(correction)
-            correction = self._worked_out()
-            if letter == "l" and correction and not correction.broken:
+            correction = self._work_out()
+            if letter == "l" and correction and not correction.effects.broken:
                 return correction  # its effect is the one that was just shown
         return None
 
-    def _worked_out(self) -> Correction | None:
-        """An entry that is refused is asked for again. An empty answer gives up."""
+    def _work_out(self) -> Correction | None:
+        """Work out the correction, asking again for any entry that is refused. An empty answer gives up."""
         while True:
             try:
-                return Correction(
-                    self._data,
-                    self._path,
-                    self._changes,
-                    self._why,
-                    reaim=self._reaim,
-                    shift_turns=self._shift_turns,
-                    allow_later=self._allow_later,
-                )
+                return corrections.correct(self._data, self._path, self._edits, self._options)
             except EntryRefused as refused:
                 width = output.width()
                 output.show(at_the_prompt(self._path, refused.diagnostic, refused.entry, width))
                 if not (entry := ask("Mend the entry (Ctrl-C gives up)", default=refused.entry)):
                     return None
-                self._changes = [
-                    replace(change, entry=entry) if change.entry == refused.entry else change
-                    for change in self._changes
+                self._edits = [
+                    replace(edit, entry=entry) if edit.entry == refused.entry else edit
+                    for edit in self._edits
                 ]
 
     def _add_another(self, correction: Correction) -> None:
-        """A slip here must not cost the changes that have been typed already."""
-        first = f"fix {correction.broken[0].diagnostic.line}" if correction.broken else ""
+        """Ask for one more edit. A slip in it does not cost those that have been typed already."""
+        broken = correction.effects.broken
+        first = f"fix {broken[0].line}" if broken else ""
         words = ask("Which (fix, insert, void or allow, then the line)", default=first).lstrip(".").split()
         try:
-            if words and words[0] in ACTIONS:
-                self._add_change(ACTIONS[words[0]], words[1:])
+            if words and words[0] in VERBS:
+                self._add_edit(words[0], words[1:])
         except (CannotRun, Refusal) as error:
             output.show([Bad(str(error))])
 
-    def _add_change(self, action: Action, words: list[str]) -> None:
-        """The words are a round and a player to pick from, or a line's number and perhaps its entry."""
-        numbered = bool(words and _NUMBER.fullmatch(words[0]))
-        number = int(words[0]) if numbered else self._pick(action, words)
-        if number is None:
-            return
-        check_line(self._document, number, action)
-        entry = " ".join(words[1:]) if numbered else ""
-        if action in ("void", "allow"):
-            if entry:
-                raise CannotRun(f".{action} takes one line; add others with m, when it asks")
-        elif not (entry := entry or self._ask_entry(action, number)):
-            return
-        if action != "before":  # second thoughts about a line replace the first
-            self._changes = [old for old in self._changes if old.number != number or old.action == "before"]
-        self._changes.append(LineEdit(number, action, entry))
+    def _add_edit(self, verb: str, words: list[str]) -> None:
+        """Add an edit. The words are a round and a player to pick from, or a line's number and any entry."""
+        if not (edit := read_edit(" ".join([verb, *words]))):
+            if (number := self._pick(VERBS[verb], words)) is None:
+                return
+            edit = LineEdit(number, VERBS[verb])
+        check_edits(self._document, [edit])
+        if edit.entry and not edit.takes_an_entry:
+            raise CannotRun(f".{verb} takes one line; add others with m, when it asks")
+        if edit.takes_an_entry and not edit.entry:
+            edit = replace(edit, entry=self._ask_entry(edit.action, edit.number))
+            if not edit.entry:
+                return
+        if edit.action != "before":  # a second edit of a line replaces the first
+            self._edits = [old for old in self._edits if old.number != edit.number or old.action == "before"]
+        self._edits.append(edit)
 
     def _pick(self, action: Action, words: list[str]) -> int | None:
         # A forgotten line may belong before anyone's, or before the end of the round.
@@ -236,7 +232,7 @@ class CorrectionDialogue:
         if len(rows) < 2:
             return rows[0].number if rows else None
         typed = ask("Before which line" if action == "before" else "Which line")
-        return int(typed) if _NUMBER.fullmatch(typed) else None
+        return int(typed) if LINE_NUMBER.fullmatch(typed) else None
 
     def _ask_entry(self, action: Action, number: int) -> str:
         if action == "before":
@@ -261,28 +257,40 @@ def _totals(players: list[Player]) -> list[object]:
     return [(player.total, player.holds) for player in players]
 
 
-def write_over(path: str, shown: bytes, data: bytes) -> None:
-    """Replace the record, if it is still as it was shown. No lock is held while somebody thinks."""
-    with locked_record(path) as record:
-        if record.data != shown:
-            raise CannotRun("the record changed meanwhile, so nothing was written: make the correction again")
-        record.write(data)
+def undo_steps(path: str, data: bytes, steps: int, redo: bool) -> tuple[bytes, list[str]]:
+    """Undo or redo as many of the steps as possible, in one write. Returns the record, and what to say."""
+    operation = undoing.redo if redo else undoing.undo
+    new, said = data, []
+    try:
+        for _ in range(steps):
+            step = operation(new, path)
+            new = step.data
+            said += step_text(step, path, output.width())
+    except CannotUndo as obstacle:
+        if obstacle.replay:
+            said += errors_text(obstacle.replay)
+        said.append(Bad(str(obstacle)))
+    except CannotRun as error:
+        said.append(Bad(str(error)))
+    if new != data:
+        write_over(path, data, new)
+    return new, said
 
 
 def _decide(correction: Correction) -> str:
-    """The letter of what to do next."""
-    ways = {} if correction.broken else {"y": "write it (or just Enter)"}
-    if correction.misaimed and not correction.reaimed:
-        ways["r"] = "re-aim the later lines at the new place"
-    if correction.out_of_step and not correction.shifted:
-        ways["p"] = "pass each later turn to the next player"
-    if any(broken.can_be_waived for broken in correction.broken):
-        ways["l"] = "let the later lines stand, with waivers"
-    ways |= {"m": "mend another line as well", "n": "change nothing"}
-    output.show(text_table([[*way] for way in ways.items()], output.width(), indent="   "))
+    """Ask what to do next, and return its letter."""
+    choices = {} if correction.effects.broken else {"y": "write it (or just Enter)"}
+    if correction.needs_reaiming:
+        choices["r"] = "re-aim the later lines at the new place"
+    if correction.needs_shifting:
+        choices["p"] = "pass each later turn to the next player"
+    if correction.effects.waivable:
+        choices["l"] = "let the later lines stand, with waivers"
+    choices |= {"m": "mend another line as well", "n": "change nothing"}
+    output.show(text_table([[*choice] for choice in choices.items()], output.width(), indent="   "))
     while True:
-        typed = ask("/".join(ways)).lower()
+        typed = ask("/".join(choices)).lower()
         # Only the letter itself will do, since the game's next entry may be typed here by mistake.
-        if (letter := {"": "y", "yes": "y", "no": "n"}.get(typed, typed)) in ways:
+        if (letter := {"": "y", "yes": "y", "no": "n"}.get(typed, typed)) in choices:
             return letter
-        output.show([f"The correction is still open: type {listed(ways, 'or')}."])
+        output.show([f"The correction is still open: type {listed(choices, 'or')}."])

@@ -1,35 +1,108 @@
-"""Making one entry at the prompt."""
+"""Making one entry at the prompt, and the numbered choices that follow a refusal."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+
+from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import ask
 from thorganby_cli.cli.prompt.open_record import OpenRecord
-from thorganby_cli.cli.prompt.ways_on import NotEntered
-from thorganby_cli.engine.abbreviations import meanings, misread
-from thorganby_cli.engine.diagnostics import Hint, Refusal
+from thorganby_cli.engine.abbreviations import meanings, misread, read_player
+from thorganby_cli.engine.diagnostics import Hint, Refusal, WrongPhase
 from thorganby_cli.engine.lines import Note
 from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.remedies import SetRule, in_shorthand
 from thorganby_cli.engine.shorthand import TableQuestion
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.record.reader import as_json
+from thorganby_cli.referee.diagnosis import may_follow_from_unseen
 from thorganby_cli.referee.referee import Referee
+from thorganby_cli.render.text import Bad, clipped, display_width, text_table, wrapped
 from thorganby_cli.scorekeeping import offers
+from thorganby_cli.scorekeeping.correcting.edits import LineEdit
 from thorganby_cli.scorekeeping.entries import (
     EntryRefused,
     OpenQuestion,
     Request,
     as_bytes,
+    enter,
     is_json,
     lines_for,
 )
 from thorganby_cli.scorekeeping.logbook import ChangedOutside, now
+from thorganby_cli.scorekeeping.plans import plan_lines, planners
 from thorganby_cli.scorekeeping.shorthand.ambiguity import the_reading
+from thorganby_cli.scorekeeping.shorthand.formatting import initial
 from thorganby_cli.scorekeeping.shorthand.phrases import read_phrase
-from thorganby_cli.views.scorekeeping.entries import Echo, hints_text
+from thorganby_cli.views.scorekeeping.entries import Echo, at_the_prompt, can_be_balanced, hints_text
+
+_MOST_ROWS = 3
+_GAP = "   "
+_MORE = f"{_GAP}[?] more"
+_MOST_WORDS = 8
 
 
-def make_entry(record: OpenRecord, request: Request) -> Echo | NotEntered:
+class Choice(Struct, frozen=True):
+    brief: str
+    meaning: str
+    step: Request | LineEdit | SetRule | str
+    """An entry to make, a line to replace, a rule to state before entering it again, or a command's name."""
+
+
+class RefusalMenu:
+    """Why an entry was refused, and what the scorekeeper can do about it."""
+
+    def __init__(self, record: OpenRecord, request: Request, refused: EntryRefused) -> None:
+        self.request, self.found, self.data = request, refused.diagnostic, record.data
+        referee = record.referee()
+        refusal = self.found.refusal
+        # The screen already says whose turn it is.
+        self._fault = refusal.fault if isinstance(refusal, WrongPhase) else refusal.message
+        # Offers are for the position in which the entry itself was judged.
+        judged = (request.ends_round and _after_the_round(referee)) or referee
+        self._guesses = list(_guesses(referee, judged, request, refused))
+        self.choices = [*self._guesses, *_decisions(referee, request, refused)]
+        self._examples = _examples(judged, request, refused)
+
+    def brief(self, width: int) -> tuple[list[str], list[Choice]]:
+        """Two or three lines, and the choices that they have room for."""
+        first, *rest = wrapped(f"Not entered: {self._fault}", width, hang=_GAP)
+        lines: list[str] = [Bad(first)]
+        if rest:
+            lines.append(Bad(clipped(_GAP + " ".join(map(str.strip, rest)), width)))
+        elif not self._guesses:
+            lines += self._advice(width)
+        labels = [f"{_GAP}[{number}] {choice.brief}" for number, choice in enumerate(self.choices, 1)]
+        for count in range(len(labels), 0, -1):
+            rows = _flowed([*labels[:count], _MORE], width)
+            if len(lines + rows) <= _MOST_ROWS:
+                return lines + rows, self.choices[:count]
+        return [*lines, clipped(labels[0], width - len(_MORE)) + _MORE], self.choices[:1]
+
+    def _advice(self, width: int) -> list[str]:
+        """The first remedy that fits on a line, or else the examples."""
+        remedies = [_GAP + text for text in in_shorthand(self.found.remedies)]
+        examples = (
+            [f"{_GAP}e.g. {', '.join(hint.typed for hint in self._examples)}"] if self._examples else []
+        )
+        texts = [text for text in remedies if display_width(text) <= width] + examples + remedies
+        return [clipped(text, width) for text in texts[:1]]
+
+    def in_full(self, path: str, width: int) -> list[str]:
+        rows = [[f"[{number}]", choice.meaning] for number, choice in enumerate(self.choices, 1)]
+        examples = ["Next could be:", *hints_text(self._examples, width)] if self._examples else []
+        return [
+            *at_the_prompt(path, self.found, self.request.text, width),
+            *examples,
+            "Not entered. Up arrow to mend it, or type a number:",
+            *text_table(rows, width, indent=_GAP),
+            "If an earlier line is the wrong one: .undo, .fix or .insert. More: .help",
+        ]
+
+
+def make_entry(record: OpenRecord, request: Request) -> Echo | RefusalMenu:
     record.confirm(quoted(request.text))
     echo = Echo(output.width(), board=False)
     try:
@@ -42,25 +115,23 @@ def make_entry(record: OpenRecord, request: Request) -> Echo | NotEntered:
             return make_entry(record, request)
         if _opens_a_round(record.referee(), request, refused):
             return make_entry(record, replace(request, ends_round=True))
-        return NotEntered(record, request, refused)
+        return RefusalMenu(record, request, refused)
     return echo
 
 
 def _opens_a_round(referee: Referee, request: Request, refused: EntryRefused) -> bool:
     """Whether the entry can only be the next round's first turn.
 
-    If it is refused there too, what is still owed or what is wrong with it is the more useful refusal.
+    This holds even if the next round refuses it too, because that refusal is the more useful one to show.
     """
     turns, later = referee.game.shorthand().turns, replace(request, ends_round=True)
     if request.ends_round:
         return False
     if isinstance(refused.line, turns):
-        found = (
-            offers.entry_refusal(referee.position, later)
-            if refused.diagnostic.code == "wrong-phase"
-            else refused.diagnostic
-        )
-        return not found or found.code not in (refused.diagnostic.code, "game-over")
+        if refused.diagnostic.code != "wrong-phase":
+            return False
+        found = offers.entry_refusal(referee.position, later)
+        return not found or found.code not in ("wrong-phase", "game-over")
     if _has_a_meaning_now(referee, request.text):
         return False
     codes = offers.waivers_for(referee.position, later)
@@ -91,7 +162,7 @@ def _ask_the_table(record: OpenRecord, question: TableQuestion) -> None:
     record.data = record.correcting().state_rule(question.answers[found[0][1]])
 
 
-def with_decision(record: OpenRecord, refused: NotEntered | None, how: str, words: str) -> Request:
+def with_decision(record: OpenRecord, refused: RefusalMenu | None, how: str, words: str) -> Request:
     """The refused entry again, with the table's decision on it: `ok`, `adjust` or `park`."""
     if not refused:
         raise misread(f".{how} is for an entry that has just been refused")
@@ -104,3 +175,86 @@ def with_decision(record: OpenRecord, refused: NotEntered | None, how: str, word
     if how == "ok" and (codes := offers.waivers_for(record.referee().position, request)):
         return replace(request, waive=codes)
     raise misread(f".{how} cannot settle {found.code}", "mend the entry, correct an earlier one, or .park it")
+
+
+def _flowed(labels: list[str], width: int) -> list[str]:
+    rows = [""]
+    for label in labels:
+        if rows[-1] and display_width(rows[-1] + label) > width:
+            rows.append("")
+        rows[-1] += clipped(label, width)
+    return rows
+
+
+def _after_the_round(referee: Referee) -> Referee | None:
+    with suppress(EntryRefused):
+        enter(later := referee.copy(), Request("."), 0)
+        return later
+    return None
+
+
+def _guesses(referee: Referee, judged: Referee, request: Request, refused: EntryRefused) -> Iterator[Choice]:
+    """What may have been meant."""
+    found, line = refused.diagnostic, refused.line
+    for rule in (each for each in found.remedies if isinstance(each, SetRule)):
+        brief = rule.when
+        yield Choice(brief, f"{brief}: put {rule.key} = {rule.value} in the header, and enter it", rule)
+    if found.code == "wrong-phase" and line and type(line) is referee.game.shorthand().secret_plan:
+        player = getattr(line, "player", "")
+        if number := plan_lines(referee).get(player):
+            meaning = f"replace {player}'s plan for this round, on line {number}, with this one"
+            # After the reveal it may be next round's plan, typed by someone who missed the tile.
+            which = "" if planners(referee) else f" of round {referee.state.round}"
+            yield Choice(f"replace {player}'s plan{which}", meaning, LineEdit(number, "with", request.text))
+    later = replace(request, ends_round=True)
+    next_round = (
+        found.code != "mismatch"
+        and not request.ends_round
+        and not offers.entry_refusal(referee.position, later)
+    )
+    if next_round:
+        yield Choice("end the round, then enter it", "end this round, and enter it in the next", later)
+    needless = ["."] if next_round else []
+    if found.code == "wrong-phase" and referee.game.shorthand().implied(referee.state):
+        needless.append(referee.game.shorthand().implied_entry.typed)  # an entry that needs it writes it
+    for hint in offers.alternatives(judged.position, refused) + offers.guidance(
+        judged.position, found, when_lost=False
+    ):
+        if hint.typed not in needless:
+            text = f"{hint.typed} ({hint.meaning})"
+            yield Choice(text, text, Request(hint.typed, ends_round=judged is not referee))
+
+
+def _decisions(referee: Referee, request: Request, refused: EntryRefused) -> Iterator[Choice]:
+    """What the table may decide about the entry as it is."""
+    found = refused.diagnostic
+    if may_follow_from_unseen(referee.position, found.refusal):
+        yield Choice(
+            ".sync the table", ".sync: say how the table stands, after the moves that nobody saw", "sync"
+        )
+    if found.code == "mismatch":
+        yield Choice("search for the slip", ".suggest: search the record for the slip behind it", "suggest")
+    if can_be_balanced(found) and not offers.entry_refusal(
+        referee.position, replace(request, balance="a trial")
+    ):
+        meaning = ".adjust: the table's count is right, so write the adjust that balances it"
+        yield Choice("adjust to this count", meaning, "adjust")
+    if codes := offers.waivers_for(referee.position, request):
+        unsaid = f", and {listed(codes[1:])} too" if codes[1:] else ""
+        yield Choice(f"let it stand{unsaid}", f".ok: let it stand, with a waiver of {listed(codes)}", "ok")
+    yield Choice("park it", ".park: keep it as a note for later", "park")
+
+
+def _examples(referee: Referee, request: Request, refused: EntryRefused) -> list[Hint]:
+    """For someone who seems not to know what can be entered: how the player concerned could start."""
+    found = refused.diagnostic
+    if not offers.seems_lost(found) or referee.position.over:
+        return []
+    with suppress(Refusal):
+        player = getattr(refused.line, "player", "") or read_player(
+            request.text.split()[0], referee.state.names
+        )
+        start, words = initial(referee.position, player), offers.completions(referee.position, player, [])
+        if words := list(dict.fromkeys(words))[:_MOST_WORDS]:
+            return [Hint(f"{start} {word.typed}", word.meaning) for word in words]
+    return offers.examples(referee.position)

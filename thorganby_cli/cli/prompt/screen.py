@@ -42,7 +42,7 @@ class Screen:
                 container.floats = []  # a menu would cover the table, so the choices go under the prompt
 
     def read(self, prompt: str, referee: Referee | None, news: News | None, hint: str) -> str:
-        """Without news, no table is drawn, so that what was printed last stays in view."""
+        """Read a line. Without news, no table is drawn, so that what was printed last stays in view."""
         buffer = self._session.default_buffer
         while True:
             output.flush()

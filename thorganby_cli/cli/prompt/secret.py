@@ -21,7 +21,7 @@ from thorganby_cli.views.scorekeeping.news import News
 
 
 def take_plans(record: OpenRecord) -> News:
-    """Each plan is saved as it is typed, and none is shown until the last."""
+    """Ask each player for a plan. Each is saved as it is typed, and none is shown until the last."""
     record.catch_up()
     referee = record.referee()
     if not referee.game.shorthand().secret_plan:
@@ -46,7 +46,7 @@ def take_plans(record: OpenRecord) -> News:
 
 
 def _take_plan(record: OpenRecord, name: str, done: list[str]) -> list[str]:
-    """Returns the player, unless the record was changed meanwhile so that they need not plan."""
+    """Take one plan. Returns its player, or nobody if a change from outside has made it needless."""
     typed, trouble = "", list[str]()
     while name in planners(referee := record.referee()):
         output.show(turn_text(referee.position, output.width()))

@@ -7,16 +7,14 @@ import typer
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt import closing, suggestions
-from thorganby_cli.cli.prompt.commands import help_text, read_command
+from thorganby_cli.cli.prompt.commands import help_text, read_command, read_steps
 from thorganby_cli.cli.prompt.completion import EntryCompleter, EntryHistory, past_entries
-from thorganby_cli.cli.prompt.correcting import CORRECTIONS
-from thorganby_cli.cli.prompt.entering import make_entry, with_decision
+from thorganby_cli.cli.prompt.correcting import CORRECTIONS, undo_steps
+from thorganby_cli.cli.prompt.entering import Choice, RefusalMenu, make_entry, with_decision
 from thorganby_cli.cli.prompt.open_record import OpenRecord
 from thorganby_cli.cli.prompt.screen import Screen
 from thorganby_cli.cli.prompt.secret import take_plans
 from thorganby_cli.cli.prompt.sync import ask_for_position, ways_to_start
-from thorganby_cli.cli.prompt.undoing import Undoing, read_steps
-from thorganby_cli.cli.prompt.ways_on import NotEntered, Way
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.remedies import SetRule, in_shorthand
@@ -26,7 +24,7 @@ from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Bad, Caution, clipped, paragraphs, styled, visible, wrapped
 from thorganby_cli.scorekeeping import offers
-from thorganby_cli.scorekeeping.correcting.corrections import LineEdit
+from thorganby_cli.scorekeeping.correcting.edits import LineEdit
 from thorganby_cli.scorekeeping.entries import Request
 from thorganby_cli.scorekeeping.logbook import InvalidRecord, Logbook, sound
 from thorganby_cli.scorekeeping.offers import as_announced
@@ -50,17 +48,16 @@ class Session:
     def __init__(self, book: Logbook, secrets: bool | None) -> None:
         self._record = OpenRecord(book, secrets)
         self._referee: Referee | None = None
-        """None while the record has an error."""
+        """The referee, or None while the record has an error."""
         self._shown: bytes | None = None
         """The record when it was last described."""
         self._latest = News()
         """What the screen said when the record last changed."""
         self._news: News | None = self._latest
-        """What it says now. None after a command whose output must stay in view."""
-        self._refused: NotEntered | None = None
-        self._numbered: Sequence[Way | Mend] = []
+        """What the screen says now. None after a command whose output must stay in view."""
+        self._refused: RefusalMenu | None = None
+        self._numbered: Sequence[Choice | Mend] = []
         self._numbered_for = b""
-        self._undoing = Undoing(book.path)
         self._history = EntryHistory(past_entries(book.path, secrets))
 
     def run(self) -> int:
@@ -86,14 +83,17 @@ class Session:
             referee = self._referee = self._record.referee()
         except InvalidRecord as invalid:
             self._referee = None
-            output.show(_error_text(invalid, width) if is_new or self._news is self._latest else [])
+            if is_new or self._news is self._latest:
+                output.show(_error_text(invalid, width))
             return
         if is_new:
             self._latest = _with_guidance(referee, self._news or News(), is_first)
             self._news = None if referee.position.over or not self._news else self._latest
-            output.show(score_text(referee.position, width) if referee.position.over else [])
+            if referee.position.over:
+                output.show(score_text(referee.position, width))
             output.show(closing.offer(referee))
-        output.show(turn_text(referee.position, width) if self._news else [])
+        if self._news:
+            output.show(turn_text(referee.position, width))
 
     def _prompt_text(self) -> str:
         if self._referee is None:
@@ -117,8 +117,8 @@ class Session:
         output.show(lines)
         self._news = News(lines)
 
-    def _number(self, ways: Sequence[Way | Mend]) -> None:
-        self._numbered, self._numbered_for = ways, self._record.data
+    def _number(self, choices: Sequence[Choice | Mend]) -> None:
+        self._numbered, self._numbered_for = choices, self._record.data
 
     def _take(self, typed: str) -> bool:
         """Act on what was typed or pasted, up to the first refusal. Returns whether to go on."""
@@ -155,7 +155,7 @@ class Session:
             raise CannotRun(f"Nothing on the screen has the number {text}.")
         elif text == "?" and self._refused and self._refused.data == self._record.data:
             output.show(self._refused.in_full(self._record.path, output.width()))
-            self._number(self._refused.ways)
+            self._number(self._refused.choices)
         elif text == "?" and self._referee:
             self._say([*_examples(self._referee), _MORE_HELP])
         elif self._referee and closing.is_answer(text, self._referee):
@@ -166,38 +166,39 @@ class Session:
             self._enter(Request(text))
         return True
 
-    def _take_numbered(self, way: Way | Mend) -> None:
+    def _take_numbered(self, choice: Choice | Mend) -> None:
         record = self._record
         if record.catch_up():
             raise CannotRun("the record has changed since that was offered, so nothing was written")
-        if isinstance(way, Mend):
+        if isinstance(choice, Mend):
             refused = self._refused.request if self._refused and self._referee else None
-            record.data, request = suggestions.apply(record.path, record.data, way, refused)
+            record.data, request = suggestions.apply(record.path, record.data, choice, refused)
             if request:
                 self._enter(request)
-        elif isinstance(way.step, LineEdit):
-            self._corrected(
-                record.correcting().enter_again(way.step), f"Replaced with {quoted(way.step.entry)}"
-            )
+        elif isinstance(choice.step, LineEdit):
+            data = record.correcting().enter_again(choice.step)
+            self._note_correction(data, f"Replaced with {quoted(choice.step.entry)}. .undo takes that back.")
             self._refused = None
-        elif isinstance(way.step, SetRule) and self._refused:
-            record.data = record.correcting().state_rule(way.step)
+        elif isinstance(choice.step, SetRule) and self._refused:
+            record.data = record.correcting().state_rule(choice.step)
             self._enter(self._refused.request)
-        elif isinstance(way.step, Request):
-            self._enter(way.step)
-        elif isinstance(way.step, str):
-            self._act(way.step)
+        elif isinstance(choice.step, Request):
+            self._enter(choice.step)
+        elif isinstance(choice.step, str):
+            self._command(choice.step, [])
 
-    def _corrected(self, data: bytes, done: str = "Corrected") -> None:
-        written = data != self._record.data
-        self._news = News([f"{done}. .undo takes that back." if written else "Nothing was changed."])
+    def _note_correction(self, data: bytes, done: str) -> None:
+        self._news = News([done if data != self._record.data else "Nothing was changed."])
         self._record.data = data
 
     def _command(self, name: str, words: list[str]) -> bool:
         record, typed = self._record, quoted(" ".join([f".{name}", *words]))
         if name in CORRECTIONS:
             record.confirm(typed)
-            self._corrected(record.correcting().command(name, words))
+            done = (
+                "The correction is taken back." if name == "revert" else "Corrected. .undo takes that back."
+            )
+            self._note_correction(record.correcting().command(name, words), done)
         elif name == "suggest":
             record.catch_up()
             self._number(
@@ -211,7 +212,7 @@ class Session:
         elif name in ("undo", "redo"):
             steps = read_steps(name, words)
             record.confirm(typed)
-            record.data, said = self._undoing.go(record.data, steps, redo=name == "redo")
+            record.data, said = undo_steps(record.path, record.data, steps, redo=name == "redo")
             self._say(said)
         elif name in ("ok", "adjust", "park"):
             self._enter(with_decision(record, self._refused, name, " ".join(words)))
@@ -236,10 +237,10 @@ class Session:
 
     def _enter(self, request: Request) -> None:
         outcome = make_entry(self._record, request)
-        if isinstance(outcome, NotEntered):
+        if isinstance(outcome, RefusalMenu):
             self._refused = outcome
-            lines, ways = outcome.brief(output.width())
-            self._number(ways)
+            lines, choices = outcome.brief(output.width())
+            self._number(choices)
             self._say(lines)
         else:
             self._refused = None

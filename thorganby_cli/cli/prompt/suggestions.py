@@ -8,7 +8,7 @@ from thorganby_cli.engine.lines import Line
 from thorganby_cli.record.document import Document
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.scorekeeping.correcting.corrections import LineEdit
+from thorganby_cli.scorekeeping.correcting.edits import LineEdit
 from thorganby_cli.scorekeeping.entries import Attempt, Request
 from thorganby_cli.scorekeeping.suggesting.findings import Mend
 from thorganby_cli.views.scorekeeping.suggestions import findings_text

@@ -29,7 +29,7 @@ def ways_to_start(width: int) -> list[str]:
 
 
 def ask_for_position(referee: Referee, words: list[str], history: History) -> str:
-    """The entry, or nothing if no answer differs. It goes into the history even after Ctrl-C."""
+    """The entry, or nothing if no answer differs. Even after Ctrl-C, the history gets it."""
     final = bool(words and pick(" ".join(words), Names("word after .sync", ["final"])))
     questions = PositionQuestions(as_announced(referee.position), final or referee.state.finished)
     vocabulary = [id_ for names in referee.game.shorthand().vocabulary(referee.state) for id_ in names]
@@ -37,14 +37,14 @@ def ask_for_position(referee: Referee, words: list[str], history: History) -> st
     try:
         _ask_all(questions, sorted(set(vocabulary)))
     except (KeyboardInterrupt, typer.Abort):
-        output.show(
-            ["Nothing is written. Up arrow brings back the answers so far."] if questions.entry else []
-        )
+        if questions.entry:
+            output.show(["Nothing is written. Up arrow brings back the answers so far."])
         raise
     finally:
         if questions.entry:
             history.append_string(questions.entry)
-    output.show([] if questions.entry else ["The table is as the referee has it, so nothing is written."])
+    if not questions.entry:
+        output.show(["The table is as the referee has it, so nothing is written."])
     return questions.entry
 
 

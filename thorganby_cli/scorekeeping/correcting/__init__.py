@@ -1,1 +1,5 @@
-"""Changing lines that are already in a record. The old ones stay, struck out."""
+"""The operations that change what a record already holds. The old lines stay, struck out.
+
+Each takes a record's bytes and returns the new bytes with their effects. Asking, printing and saving are left
+to the front end.
+"""

@@ -1,42 +1,81 @@
-"""Striking out the last entry, and taking that back."""
+"""Undo and redo, of entries and corrections alike. The record alone says what each will do."""
 
-import re
 from array import array
 from collections.abc import Iterator, Mapping
+
+from msgspec import Struct
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import Line, is_pin
 from thorganby_cli.record.document import Document
-from thorganby_cli.record.source import data_line_numbers, data_lines
-from thorganby_cli.record.syntax import void_reason
-from thorganby_cli.record.trail import Trail, without_mark
+from thorganby_cli.record.source import data_line_numbers
+from thorganby_cli.record.trail import (
+    Mark,
+    Trail,
+    Undo,
+    layout_digest,
+    undo_reason,
+    undone_entries,
+    without_mark,
+)
 from thorganby_cli.referee.format_1 import upgraded
-from thorganby_cli.referee.referee import Referee
-from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
+from thorganby_cli.scorekeeping.correcting.corrections import CannotUndo, Correction, read_mendable, revert
+from thorganby_cli.scorekeeping.correcting.edits import Options
 from thorganby_cli.scorekeeping.entries import GOES_ON
-from thorganby_cli.scorekeeping.logbook import InvalidRecord
+from thorganby_cli.scorekeeping.logbook import sound_header
 
-# Undos are numbered, since their order in the file is not the order in which they were made.
-_UNDO = re.compile(r"undo ([0-9]{1,9})")
-
-
-class NothingToUndo(Exception):
-    pass
+_ENTERED_SINCE = "the last undo cannot be taken back: something has been entered since"
 
 
-class WouldBeInvalid(InvalidRecord):
-    """The record would have an error after the redo."""
+class EntryStep(Struct):
+    """The record after an entry was struck out or restored."""
+
+    data: bytes
+    lines: Mapping[int, Line | str]
+    """The entry's lines, by number. A line that comes after an error is given as text."""
+    is_restored: bool
 
 
-ShownLines = Mapping[int, Line | str]
-"""By number. A line that comes after an error is given as text."""
+class RestoredCorrection(Struct):
+    """The record after a correction was redone."""
+
+    data: bytes
+    mark: Mark
 
 
-def undone(data: bytes, file: str) -> tuple[bytes, ShownLines]:
-    canonical_record = CanonicalRecord(data, file)
-    header_number = sound_header(canonical_record.replay).header_number
-    document, read, renamed = Document(data), canonical_record.by_number(), Trail(data).renamed
+Step = EntryStep | Correction | RestoredCorrection
+
+
+def undo(data: bytes, file: str) -> Step:
+    """Take back the latest entry or correction."""
+    trail = Trail(data)
+    number = max([*undone_entries(data), *trail.undos], default=0) + 1
+    if not trail.just_made:
+        return _strike_entry(data, file, trail, number)
+    correction = revert(data, file, Options(), undo_number=number)
+    if correction.effects.broken:
+        raise CannotUndo("the correction cannot be taken back by itself: try a revert, which says why")
+    return correction
+
+
+def redo(data: bytes, file: str) -> Step:
+    """Take back the latest undo, which leaves the record as it was before that."""
+    replay = read_mendable(data, file).replay
+    trail, entries = Trail(data), undone_entries(data)
+    latest = max([*entries, *trail.undos], default=0)
+    if (mark := trail.undos.get(latest)) and mark.undo:
+        return _restore_correction(data, trail, mark, mark.undo)
+    sound_header(replay)
+    if latest not in entries:
+        raise CannotUndo("there is no undo to take back")
+    return _restore_entry(data, file, entries[latest])
+
+
+def _strike_entry(data: bytes, file: str, trail: Trail, undo_number: int) -> EntryStep:
+    record = CanonicalRecord(data, file)
+    header_number = sound_header(record.replay).header_number
+    document, read, renamed = Document(data), record.by_number(), trail.renamed
     entry: list[int] = []
     for number in _live_from_the_end(data, header_number):
         if entry:
@@ -46,45 +85,45 @@ def undone(data: bytes, file: str) -> tuple[bytes, ShownLines]:
                 break
         entry.insert(0, number)
     if not entry:
-        raise NothingToUndo("there is no entry to undo")
+        raise CannotUndo("there is no entry to undo")
     lines = {number: read.get(number) or document.text(number) for number in entry}
-    why = f"undo {max(_undos(data, document), default=0) + 1}"
     for number in entry:
-        document.strike(number, why)
-    return document.to_bytes(), lines
+        document.strike(number, undo_reason(undo_number))
+    return EntryStep(document.to_bytes(), lines, is_restored=False)
 
 
-def redone(data: bytes, file: str) -> tuple[bytes, ShownLines]:
-    sound_header(Replay(data, file))
+def _restore_entry(data: bytes, file: str, numbers: list[int]) -> EntryStep:
+    if any(_live_from_the_end(data, numbers[0])):
+        raise CannotUndo(_ENTERED_SINCE)
     document = Document(data)
-    if not (undos := _undos(data, document)):
-        raise NothingToUndo("there is no undo to take back")
-    latest = undos[max(undos)]
-    if any(_live_from_the_end(data, latest[0])):
-        raise NothingToUndo("the last undo cannot be taken back: something has been entered since")
-    for number in latest:
+    for number in numbers:
         document.restore(number)
-    canonical_record = CanonicalRecord(data := document.to_bytes(), file)
-    if not canonical_record.replay.ok:
-        raise WouldBeInvalid(canonical_record.replay)
-    return data, {each.number: each.line for each in canonical_record.lines if each.number in latest}
+    record = CanonicalRecord(data := document.to_bytes(), file)
+    if not record.replay.ok:
+        raise CannotUndo("the record would have this error, so the entry is not restored", record.replay)
+    lines = {each.number: each.line for each in record.lines if each.number in numbers}
+    return EntryStep(data, lines, is_restored=True)
 
 
-def without_redo(data: bytes) -> bytes:
-    """The record, with no undo that can be taken back."""
-    document = Document(data)
-    for numbers in _undos(data, document).values():
-        for number in numbers:
-            document.restore(number)
-            document.strike(number, "undone, before a correction")
-    return document.to_bytes()
-
-
-def sound_header(replay: Replay) -> Referee:
-    """A later error is no obstacle. But without a sound header, the file may be anything."""
-    if replay.referee is None:
-        raise InvalidRecord(replay)
-    return replay.referee
+def _restore_correction(data: bytes, trail: Trail, mark: Mark, undo: Undo) -> RestoredCorrection:
+    """Reverse the revert that has this mark. The only lines removed are its own note and copies."""
+    document, struck = Document(data), trail.struck_by(mark)
+    if layout_digest(data) != undo.layout or not struck:
+        raise CannotUndo(f"{_ENTERED_SINCE}, or the record has been edited")
+    if not all(number <= len(document) and document.is_live(number) for number in undo.restored):
+        raise CannotUndo("the last undo cannot be taken back: its mark has been edited")
+    *struck, note = struck
+    document.remove(note)
+    for number in struck:
+        document.restore(number)
+        if mark.renames and number < len(document):
+            document.remove(number + 1)
+    # The whole mark goes on the correction's first line, unless that is an added line, which still has it.
+    correction = undo.mark
+    first = correction.in_brief() if trail.marks.get(correction.number) == correction else correction
+    for index, number in enumerate(undo.restored):
+        document.strike(number, correction.why, correction.in_brief() if index else first)
+    return RestoredCorrection(document.to_bytes(), correction)
 
 
 def _live_from_the_end(data: bytes, after: int) -> Iterator[int]:
@@ -92,22 +131,9 @@ def _live_from_the_end(data: bytes, after: int) -> Iterator[int]:
     return (number for number in numbers if number > after and document.is_live(number))
 
 
-def _fields(document: Document, number: int) -> dict[str, object]:
-    try:
-        return document.fields(number) or {}
-    except Refusal:
-        return {}
-
-
 def _goes_on(document: Document, number: int) -> bool:
-    meta = _fields(document, number).get("meta")
+    try:
+        meta = (document.fields(number) or {}).get("meta")
+    except Refusal:
+        return False
     return isinstance(meta, dict) and without_mark(meta) == GOES_ON
-
-
-def _undos(data: bytes, document: Document) -> dict[int, list[int]]:
-    """The lines that each undo struck out."""
-    undos: dict[int, list[int]] = {}
-    for number, raw in data_lines(data):
-        if b"undo" in raw and (match := _UNDO.fullmatch(void_reason(_fields(document, number)) or "")):
-            undos.setdefault(int(match[1]), []).append(number)
-    return undos

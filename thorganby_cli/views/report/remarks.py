@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from thorganby_cli.engine.lines import ChangeRules
+from thorganby_cli.engine.lines import ChangeRules, Line, type_of
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.trail import KEY, Mark, read_mark
@@ -60,7 +60,7 @@ def _mark(entry: LedgerEntry) -> Mark | None:
 
 def _corrected(game: AnyGame, entries: list[LedgerEntry], index: int) -> list[str]:
     """What a struck-out line said, and what stands in its place."""
-    if not (text := entries[index].fields["text"]):  # it is secret
+    if not (text := entries[index].fields["text"]):  # the line is secret
         return []
     after = next((entries[n] for n in range(index, len(entries)) if entries[n].type != VOID), None)
     line = struck_line(game, entries[index])
@@ -70,13 +70,18 @@ def _corrected(game: AnyGame, entries: list[LedgerEntry], index: int) -> list[st
         was = f"rules: {listed(settings_in_words(line.set))}"
     else:
         was = line_in_words(line) if line else text[:_LONGEST_QUOTE]
-    if after and (_mark(after) or was.startswith(" ".join(filter(None, (after.player, after.type))))):
+    if after and (_mark(after) or (line and _is_same_kind(line, after))):
         return [f"Was: {was}", f"Now: {entry_in_words(after)}"]
     return [f"Was: {was}"]
 
 
+def _is_same_kind(line: Line, entry: LedgerEntry) -> bool:
+    """Whether both are the same type of line by the same player, so that one probably replaces the other."""
+    return type_of(type(line)) == entry.type and getattr(line, "player", None) == entry.player
+
+
 def _header_changes(struck: LedgerEntry, header: LedgerEntry) -> list[str]:
-    """Only the values that differ, since a header is long."""
+    """The values that differ between two headers, since a whole header is long."""
     old = struck_object(struck)
     if old.get("type") != header.type:
         return []

@@ -16,7 +16,7 @@ from thorganby_cli.views.scorekeeping.news import News
 
 _LONGEST_NAME = 12
 _LEAST_BOARD = 7
-"""Rows that examples never take."""
+"""The rows that are kept for the board, even if that leaves no room for examples."""
 _USUAL_NEWS = 3
 """Rows that are kept for the news, so that the board seldom changes its size from one entry to the next."""
 _LEAST_TEXT = 20
@@ -24,7 +24,7 @@ _HANG = "   "
 
 
 def screen_text(referee: Referee, news: News, width: int, height: int) -> list[str]:
-    """Exactly `height` lines. The news is at the bottom, nearest to the prompt."""
+    """The screen, in exactly `height` lines. The news is at the bottom, nearest to the prompt."""
     players = _players(referee, width, height // 2 - 1)
     room = height - len(players)
     said = _cut(paragraphs(news.main, width, hang=_HANG), max(room, _USUAL_NEWS))
@@ -54,10 +54,10 @@ def _cut(lines: list[str], most: int) -> list[str]:
 
 
 def _players(referee: Referee, width: int, most: int) -> list[str]:
-    """A row for each, with a mark before those who are awaited. Long rows wrap, up to `most` lines."""
+    """A row for each player, marked if it is their turn. Long rows wrap, up to `most` lines."""
     position = referee.position
-    table = as_announced(referee.position)
-    standings, awaited = table.standings(), position.turn().players
+    announced = as_announced(position)
+    standings, awaited = announced.standings(), position.turn().players
     names = [
         ("> " if each.name in awaited else "  ")
         + clipped(each.name, _LONGEST_NAME, ".")
@@ -65,7 +65,7 @@ def _players(referee: Referee, width: int, most: int) -> list[str]:
         for each in standings
     ]
     scores = ["score", *(str(each.total) for each in standings)]
-    held = referee.game.screen_view().holdings(table.state)
+    held = referee.game.screen_view().holdings(announced.state)
     rows = [[name, score, *row] for name, score, row in zip(["", *names], scores, held, strict=True)]
     rows[0][-1] = (rows[0][-1] + marks(position)).strip()
     *widths, text = (max(map(display_width, column)) for column in zip(*rows, strict=True))

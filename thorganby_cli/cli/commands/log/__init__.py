@@ -7,17 +7,20 @@ from typer import Option
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.commands.add import add_entry
-from thorganby_cli.cli.commands.log.pipe import BadHeader, NotStarted, Pipe
+from thorganby_cli.cli.commands.log.pipe import NotStarted, Pipe
 from thorganby_cli.cli.commands.new import begin
 from thorganby_cli.cli.options import RecordToWrite, ShowSecrets
-from thorganby_cli.cli.refusals import at_a_terminal, errors_text, print_invalid
+from thorganby_cli.cli.refusals import at_a_terminal, print_invalid
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.scorekeeping.entries import EntryRefused, as_bytes
 from thorganby_cli.scorekeeping.logbook import (
     InvalidRecord,
     Logbook,
+    can_be_mended,
     is_unstarted,
 )
+from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.scorekeeping.entries import Echo
 
 _TALLEST_BOARD = 30
@@ -56,7 +59,7 @@ def log(file: RecordToWrite, as_json: Replies = False, secrets: ShowSecrets = No
     try:
         book.referee()
     except InvalidRecord as invalid:
-        if not invalid.can_be_mended:
+        if not can_be_mended(invalid.replay):
             return print_invalid(invalid)
     return Session(book, secrets).run()
 
@@ -90,9 +93,9 @@ def _from_a_pipe(pipe: Pipe) -> int:
 
 def _enter(pipe: Pipe, text: str, echo: Echo) -> int:
     try:
-        request = pipe.entry(text)
-    except BadHeader as invalid:
-        output.warn(errors_text(invalid))
+        request = pipe.take(text)
+    except EntryRefused as refused:
+        output.warn(diagnostics_text(pipe.book.path, as_bytes(text), [refused.diagnostic], output.width()))
         return RECORD_ERROR
     except InvalidRecord as invalid:
         return print_invalid(invalid)

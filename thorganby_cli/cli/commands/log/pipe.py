@@ -9,7 +9,7 @@ from typing import cast
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.record.source import LONGEST_LINE, arriving_lines
 from thorganby_cli.record.syntax import is_data, read_object
-from thorganby_cli.scorekeeping.entries import Request, as_bytes, is_json
+from thorganby_cli.scorekeeping.entries import EntryRefused, Request, as_bytes, is_json
 from thorganby_cli.scorekeeping.logbook import (
     InvalidRecord,
     Logbook,
@@ -26,10 +26,6 @@ class NotStarted(CannotRun):
         super().__init__(
             f"there is no record in {path}: start one with `thorganby new`, or pipe in its header"
         )
-
-
-class BadHeader(InvalidRecord):
-    """The header that was piped in has an error."""
 
 
 class Pipe:
@@ -56,8 +52,8 @@ class Pipe:
                 return True
         return not is_data(text) and is_unstarted(self.book.path)
 
-    def entry(self, text: str) -> Request | None:
-        """The entry to add, or None if the line was the record's header, and has been dealt with."""
+    def take(self, text: str) -> Request | None:
+        """Start the record if the line is its header. For any other line, return the entry to add."""
         book, unstarted = self.book, is_unstarted(self.book.path)
         if not _is_header(text, if_broken=unstarted):
             if unstarted:
@@ -66,7 +62,7 @@ class Pipe:
         try:
             header = checked_header(book.path, as_bytes(text))
         except InvalidRecord as invalid:
-            raise BadHeader(invalid.replay) from None
+            raise EntryRefused(text, invalid.replay.errors[0]) from None
         with suppress(InvalidRecord):  # a comment may hold any bytes
             header = checked_header(book.path, self._above + as_bytes(text))
         self._is_copy = True

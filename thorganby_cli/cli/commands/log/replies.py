@@ -43,21 +43,21 @@ def answer_each_line(file: str) -> int:
             reply.diagnostics, status = [diagnose(Refusal("unreadable", str(error)), 0)], CANNOT_RUN
         reply.ok = all(found.severity != "error" for found in reply.diagnostics)
         status = max(status, 0 if reply.ok else RECORD_ERROR)
-        if referee := referee or _as_it_stands(pipe):
+        if referee := referee or _referee_if_sound(pipe):
             position = referee.position
             reply.status, reply.round = position.status, position.state.round
             reply.turn, reply.winners = position.turn(), position.winners()
         with output.after_saving(
             f"line {number} of the input is {'saved' if reply.written else 'not saved'}"
         ):
-            output.show_json(reply)  # and flush it: the other program is waiting
+            output.show_json(reply)  # this flushes, since the other program is waiting
     return status
 
 
 def _enter(pipe: Pipe, text: str, reply: Reply) -> Referee | None:
     if pipe.is_passed_over(text):
         return None
-    if request := pipe.entry(text):
+    if request := pipe.take(text):
         referee, reply.written = pipe.book.add(request)
         first = referee.played[-len(reply.written)].number
         reply.diagnostics = referee.diagnostics_from(first)
@@ -67,7 +67,7 @@ def _enter(pipe: Pipe, text: str, reply: Reply) -> Referee | None:
     return referee
 
 
-def _as_it_stands(pipe: Pipe) -> Referee | None:
+def _referee_if_sound(pipe: Pipe) -> Referee | None:
     try:
         return pipe.book.referee()
     except (CannotRun, InvalidRecord):

@@ -2,7 +2,7 @@
 
 from typing import ClassVar, Generic
 
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import Refusal, WrongPhase
 from thorganby_cli.engine.moves import GameMove, L
 from thorganby_cli.engine.remedies import AddFirst, Remedy, Worded
 from thorganby_cli.engine.results import Turn
@@ -67,8 +67,7 @@ def wrong_phase(state: State, fault: str, mend: Remedy = "", source: str = "") -
     if state.phase == "tile" and state.round > 1 and not state.rules.eras:
         final = "if the tile before was the final one"
         help.append(Worded(f'{final}, add "last":true to its line', f"{final}, its entry ends with: last"))
-    message = f"{fault}. {now.text}"
-    return Refusal("wrong-phase", message, help=help, source=source, phase=now.phase, waiting_for=now.players)
+    return WrongPhase(fault, now.text, help=help, source=source, phase=now.phase, waiting_for=now.players)
 
 
 def repeated(state: State, fault: str) -> Refusal:
