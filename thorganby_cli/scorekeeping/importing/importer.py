@@ -12,7 +12,7 @@ from thorganby_cli.record.document import Document
 from thorganby_cli.record.header import read_header
 from thorganby_cli.record.reader import encode
 from thorganby_cli.record.saved_files import as_text_or_csv
-from thorganby_cli.record.source import LARGEST_RECORD
+from thorganby_cli.record.source import LARGEST_RECORD, Oversize
 from thorganby_cli.referee.diagnosis import diagnose
 from thorganby_cli.referee.format_1 import upgraded
 from thorganby_cli.referee.referee import Referee
@@ -113,7 +113,7 @@ def _read(checker: Checker, rows: Iterable[Row]) -> list[Row]:
 
 
 def _too_large() -> Refusal:
-    return Refusal(
+    return Oversize(
         "too-large", f"the record would be larger than {LARGEST_RECORD >> 20} MiB", limit=LARGEST_RECORD
     )
 
