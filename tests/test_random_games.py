@@ -108,7 +108,7 @@ def lines_for(option, options):
     """The fields of lines that an option promises to be legal."""
     data = option.data
     match option.type:
-        case "settle" if "buildings" in data:
+        case "settle" if data["buildings"] is not None:
             free = {kind: iter(hexes) for kind, hexes in data["places"].items()}
             return [{"buildings": [{"building": kind, "at": next(free[kind])} for kind in data["buildings"]]}]
         case "settle":
@@ -122,7 +122,7 @@ def lines_for(option, options):
                 {"building": data["building"], "area": a, "at": at} for a, hexes in places for at in hexes
             ]
         case "build":
-            free = options[0].data["squares"]
+            free = next(each for each in options if each.type == "place").data["squares"]
             return [{"building": data["building"], "substitute": data["substitute"], "at": free[-1]["at"]}]
         case "objective":
             return [{"objective": id_} for id_ in data["objectives"]]

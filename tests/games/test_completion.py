@@ -64,9 +64,9 @@ def after(game, typed):
 def test_the_words_for_a_cart_follow_from_those_before_them():
     game = with_common("logging-shed", carts={"count": 2, "capacity": 2}).produce()
     game.give("Ann", "M13", logs=2).give("Ann", "N13", logs=3)
-    assert after(game, "a") == ["cart"]  # the two are alike
-    assert after(game, "a cart m13") == ["cart:2", "+"]
-    assert after(game, "a cart:2 n13") == ["cart:1", "+1logs"]
+    assert after(game, "a") == ["cart:1", "cart:2"]
+    assert after(game, "a cart m13") == ["+", "cart:2"]
+    assert after(game, "a cart:2 n13") == ["+1logs", "cart:1"]
     assert not refusal(game.referee, ["a", "cart", "m13", "+", "cart:2", "n13"])
 
 
@@ -106,4 +106,5 @@ def test_coins_and_trades_are_offered_where_a_move_needs_them():
     town = Town().own("Ann", "bakery", "A1").own("Ann", "pawnshop", "B1").to("Ann")
     assert after(town, "a wheat-field e5") == ["coins"]
     assert after(town, "a a2 a1") == ["coins:1wheat"]
-    assert "-2fish +2wood" in after(town.give("Ann", fish=2), "a a2 b1")
+    assert "-2fish" in after(town.give("Ann", fish=2), "a a2 b1")
+    assert "+2wood" in after(town, "a a2 b1 -2fish")

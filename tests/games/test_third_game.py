@@ -8,6 +8,12 @@ from tests.helpers import run
 from tests.openings import HEADER
 from tests.test_records import promised
 from thorganby_cli import replay
+from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.moves import GameMove
+from thorganby_cli.games.definition import GameDefinition
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.scorekeeping.completion import completions
+from thorganby_cli.scorekeeping.offers import examples
 
 pytestmark = pytest.mark.usefixtures("orchard")
 FOLDER = FOLDERS["orchard"]
@@ -43,7 +49,7 @@ def test_moves_sums_up_what_the_list_gives():
         {"type": "pick", "player": "Ann", "goods": {"apples": 1}},
         {"type": "bake", "player": "Ann"},
     ]
-    assert "Ann pick 2 lines in `moves --list`" in shown("moves", PLAIN, "--line", 1)
+    assert "Ann pick picks 1 apple or picks 1 pear" in shown("moves", PLAIN, "--line", 1)
 
 
 def test_the_api_plays_it():
@@ -71,12 +77,8 @@ def test_a_record_can_be_corrected_and_pinned(saved):
 @pytest.mark.parametrize(
     ("command", "part"),
     [
-        ("add game.jsonl a bake", "shorthand"),
-        ("export game.jsonl --shorthand", "shorthand"),
-        ("new other.jsonl --game orchard --players Ann,Bo", "shorthand"),
         ("report game.jsonl -o page.html", "report"),
         ("sheets game.jsonl -o page.html", "sheets"),
-        ("simulate --game orchard --jobs 1", "bots"),
         ("sample --game orchard", "sample"),
     ],
 )
@@ -85,3 +87,46 @@ def test_a_part_that_it_lacks_is_named_and_nothing_is_written(command, part, sav
     done = run(*command.split())
     assert (done.status, done.stderr) == (2, f"thorganby: error: Orchard has no {part} yet\n")
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"game.jsonl": PLAIN.read_text()}
+
+
+def test_a_game_is_started_and_kept_in_shorthand():
+    assert run("new", "new.jsonl", "--game", "orchard", "--players", "Ann,Bo").status == 0
+    assert run("add", "new.jsonl", "a", "pick", "2ap").status == 0
+    assert run("log", "new.jsonl", stdin=b"b p pear\na p 1ap 1pe\nb p 1pe\nann bake\n").status == 0
+    assert replay("new.jsonl").players[0].items["pies"] == 5
+    assert run("export", "new.jsonl", "--shorthand").stdout.splitlines()[1:3] == ["a pick 2a", "b pick p"]
+    refusal = run("add", "new.jsonl", "b", "pick")
+    assert (refusal.status, "write it as  pick GOODS" in refusal.stderr) == (1, True)
+
+
+def test_words_and_examples_come_from_the_legal_moves():
+    position = Replay(PLAIN.read_bytes(), until=5).referee.position
+    assert [hint.typed for hint in completions(position, "Ann", [])] == ["pick", "bake"]
+    assert [hint.typed for hint in completions(position, "Ann", ["p"])] == ["1apples"]
+    assert [hint.typed for hint in examples(position)] == ["a pick 1apples", "a bake"]
+
+
+def test_a_slip_in_a_part_is_found(saved):
+    pick = {"type": "pick", "player": "Ann", "goods": {"apples": 1}}
+    count = {"type": "expect", "player": "Ann", "holds": {"apples": 2}}
+    path = saved(HEADER | {"game": "orchard", "edition": "first"}, pick, count)
+    first = run("fix", path, "--suggest", "--json").json["suggestions"][0]
+    assert (first["line"], first["entry"]) == (2, pick | {"goods": {"apples": 2}})
+
+
+def test_random_bots_play_it_to_the_end(tmp_path):
+    done = run(
+        "simulate", "--game", "orchard", "--games", 5, "--jobs", 1, "--out", tmp_path / "bots", "--json"
+    )
+    assert (done.json["bots"], done.json["series"][0]["stopped"]) == (["random"] * 2, {})
+    assert [replay(path).status for path in (tmp_path / "bots").iterdir()] == ["finished"] * 5
+
+
+def test_a_game_whose_move_lacks_a_method_cannot_be_defined():
+    class Wordless(GameMove):
+        line_type = Line
+
+    with pytest.raises(TypeError, match="Wordless must have resolve, candidates, apply, line and sentence"):
+
+        class Broken(GameDefinition):
+            moves = (Wordless,)

@@ -207,8 +207,7 @@ class GameMove(Move[S, L], Generic[S, P, L]):
 
     @classmethod
     def option(cls, player: P, text: str, /, **data: Any) -> Option:
-        name = player.name if issubclass(cls.line_type, PlayerLine) else None
-        return Option(type_of(cls.line_type), name, text, data)
+        return Option(type_of(cls.line_type), player.name, text, data)
 
 
 M = TypeVar("M", bound=Move[Any, Any])

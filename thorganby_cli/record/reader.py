@@ -1,6 +1,5 @@
 """From a physical line to a typed line, and back."""
 
-from collections.abc import Iterable
 from functools import cache, reduce
 from operator import or_
 from typing import Any, TypeVar
@@ -13,7 +12,7 @@ from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import ChangeRules, Exclude, Leave, Line, Note, PositionLine, Stop, type_of
 from thorganby_cli.engine.names import fold, suggest
 from thorganby_cli.games.definition import AnyGame
-from thorganby_cli.record.source import LONGEST_LINE, data_lines, decoded
+from thorganby_cli.record.source import LONGEST_LINE, decoded
 from thorganby_cli.record.syntax import DEEPEST, read_object
 
 L = TypeVar("L", bound=Line)
@@ -79,13 +78,6 @@ class Reader:
             return line
         fields = read_object(decoded(raw))
         return None if fields is None else self.from_fields(fields)
-
-    def read_all(self, data: bytes, first: int) -> tuple[Iterable[tuple[int, Line]], bool]:
-        """The numbered lines from `first` on that the quick reader takes, and whether it took them all."""
-        if len(data) > LONGEST_LINE:  # a large record is not held in memory as typed lines ahead of play
-            return (), False
-        lines = {number: self._read_quickly(raw) for number, raw in data_lines(data) if number >= first}
-        return [(number, line) for number, line in lines.items() if line], all(lines.values())
 
     def _read_quickly(self, raw: bytes) -> Line | None:
         if len(raw) > LONGEST_LINE:  # parsing a huge line would use too much memory

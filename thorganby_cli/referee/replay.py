@@ -1,11 +1,10 @@
 """Replaying a record from its bytes."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
-from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.results import Status
 from thorganby_cli.engine.secrets import NOT_SHOWN
 from thorganby_cli.games.definition import AnyGame
@@ -43,8 +42,8 @@ class Replay:
         if past_limit and (until is None or until >= past_limit):
             self.diagnostics.append(diagnose(oversize(), past_limit))
             return
-        self._current, warnings = upgraded(data)
-        lines = data_lines(self._current, until)
+        current, warnings = upgraded(data)
+        lines = data_lines(current, until)
         self.referee = self._start(lines, keep_going)
         if self.referee:
             self._play(self.referee, lines, watch)
@@ -67,41 +66,21 @@ class Replay:
             return None
 
     def _play(self, referee: Referee, lines: Iterator[tuple[int, bytes]], watch: Watcher | None) -> None:
-        number, line, errors = referee.header_number, None, []
+        read, errors, refused = reader_for(referee.game).read, [], None
         if watch:
             watch(referee, referee.opening)
-        try:
-            for number, line in self._typed_lines(referee, lines):
-                played = referee.play(number, line)
-                if watch:
-                    watch(referee, played)
-        except Refusal as refusal:
-            errors.append(diagnose_in(referee.position, refusal, number))
-        self.diagnostics = sorted(self.diagnostics + referee.diagnostics + errors, key=lambda each: each.line)
-        trace_mismatches(
-            referee.position, referee.played, self.diagnostics, (number, line) if errors and line else None
-        )
-
-    def _typed_lines(
-        self, referee: Referee, lines: Iterator[tuple[int, bytes]]
-    ) -> Iterable[tuple[int, Line]]:
-        reader, first = reader_for(referee.game), referee.header_number + 1
-        exact, is_whole = reader.read_all(self._current, first) if self.until is None else ((), False)
-        return exact if is_whole else self._line_by_line(referee, lines, dict(exact))
-
-    def _line_by_line(
-        self, referee: Referee, lines: Iterator[tuple[int, bytes]], already_read: dict[int, Line]
-    ) -> Iterator[tuple[int, Line]]:
-        """It ends at a line that cannot be read, with that error."""
-        read = reader_for(referee.game).read
         for number, raw in lines:
+            line = None
             try:
-                line = already_read.get(number) or read(raw)
+                played = (line := read(raw)) and referee.play(number, line)
             except Refusal as refusal:
-                self.diagnostics.append(diagnose_in(referee.position, refusal, number))
-                return
-            if line is not None:
-                yield number, line
+                errors.append(diagnose_in(referee.position, refusal, number))
+                refused = (number, line) if line else None
+                break
+            if watch and played:
+                watch(referee, played)
+        self.diagnostics = referee.diagnostics + errors
+        trace_mismatches(referee.position, referee.played, self.diagnostics, refused)
 
     @property
     def errors(self) -> list[Diagnosis]:

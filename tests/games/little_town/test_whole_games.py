@@ -26,7 +26,7 @@ def test_the_options_are_what_the_rules_accept_and_trying_them_changes_nothing(p
         state = referee.state
         if played.number % 5 or state.finished:
             return
-        before, options = picture(state), list(GAME.options(state))
+        before, options = picture(state), referee.position.options()
         for option in options:
             name, data = option.player, option.data
             if option.type == "place":

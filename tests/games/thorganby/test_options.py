@@ -12,7 +12,12 @@ def test_those_who_have_not_settled_are_offered_the_basic_buildings_that_fit():
         (
             "Bo",
             "place 2 to 3 buildings: logging-shed on D4 or E4; farm on D5 or E5",
-            {"min": 2, "max": 3, "places": {"logging-shed": ["D4", "E4"], "farm": ["D5", "E5"]}},
+            {
+                "min": 2,
+                "max": 3,
+                "places": {"logging-shed": ["D4", "E4"], "farm": ["D5", "E5"]},
+                "buildings": None,
+            },
         )
     ]
 
@@ -21,7 +26,7 @@ def test_the_tiles_of_the_open_era_are_offered_with_their_places():
     game = Village(eras=[{"buildings": {"mill": 1, "mine": 1}}, {"terrain": {"field": 1}}])
     assert offered(game) == [("build", "Ann"), ("discard-tile", "Ann")]
     assert game.offers("build") == [
-        ("Ann", "mill: home E5", {"building": "mill", "places": {"home": ["E5"], "common": []}})
+        ("Ann", "mill: home E5", {"building": "mill", "places": {"home": ["E5"], "common": []}, "cost": {}})
     ]
     assert game.offers("discard-tile") == [("Ann", "mine: fits nowhere", {"tile": "mine"})]
 
@@ -90,7 +95,9 @@ def test_loading_is_offered_while_there_are_goods_and_room():
     assert game.offers("load") == [
         ("Ann", "cart 1 at M13: 5 ore to hand; room for 1", {"cart": 1, "room": 1, "goods": {"ore": 5}})
     ]
-    assert game.offers("unload") == [("Ann", "cart 1 at M13: 3 logs", {"cart": 1, "goods": {"logs": 3}})]
+    assert game.offers("unload") == [
+        ("Ann", "cart 1 at M13: 3 logs", {"cart": 1, "room": 1, "goods": {"logs": 3}})
+    ]
     assert game.give("Ann", "cart", logs=1).offers("load") == []
 
 

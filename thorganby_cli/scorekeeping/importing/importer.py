@@ -11,7 +11,7 @@ from thorganby_cli.record.document import Document
 from thorganby_cli.record.header import read_header
 from thorganby_cli.record.reader import encode
 from thorganby_cli.record.saved_files import as_text_or_csv
-from thorganby_cli.record.source import LARGEST_RECORD
+from thorganby_cli.record.source import LARGEST_RECORD, Oversize
 from thorganby_cli.referee.diagnosis import diagnose
 from thorganby_cli.referee.format_1 import upgraded
 from thorganby_cli.referee.position import Position
@@ -133,7 +133,7 @@ def _steps(position: Position, rows: Iterable[Row], is_copy: bool) -> Iterator[t
 
 
 def _too_large() -> Refusal:
-    return Refusal(
+    return Oversize(
         "too-large", f"the record would be larger than {LARGEST_RECORD >> 20} MiB", limit=LARGEST_RECORD
     )
 

@@ -96,9 +96,8 @@ class ActivateMove(UsingMove[Activate]):
     @classmethod
     def options(cls, state: State, player: Player) -> Iterator[Option]:
         for move in cls.legal(state, player):
-            if sites := move.unused_neighbours(state):
-                uses = listed(f"the {with_rent(state, player, site)}" for site in sites)
-                residence = state.describe(state.sites[move.square])
-                text = f"before anyone feeds, activate the {residence} to use {uses}"
-                usable = [state.board.labels[site.square] for site in sites]
-                yield cls.option(player, text, at=move.label, usable=usable)
+            sites, residence = move.unused_neighbours(state), state.describe(state.sites[move.square])
+            uses = listed(f"the {with_rent(state, player, site)}" for site in sites) or "no building"
+            usable = [state.board.labels[site.square] for site in sites]
+            text = f"before anyone feeds, activate the {residence} to use {uses}"
+            yield cls.option(player, text, at=move.label, usable=usable)

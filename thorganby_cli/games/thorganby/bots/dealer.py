@@ -147,7 +147,8 @@ class ThorganbyDealer(Dealer[State]):
                 yield move.line()
         else:
             decision = _DECISIONS[state.phase]
-            move = own_bot(decision)
+            if not (move := own_bot(decision)) and state.phase == "setup":
+                raise _no_room(state, player)
             yield move.line() if move else Stop(f"there is no legal move for {decision.what}")
 
     def _tile(self, bot: SensibleBot, drawn: str | None) -> Line:
@@ -195,21 +196,27 @@ def _is_last(state: State) -> bool:
     return not state.rules.eras and state.round >= TILES_WITHOUT_ERAS
 
 
+def _no_room(state: State, player: Player) -> CannotRun:
+    places, rules = starting_places(state, player), state.rules
+    if rules.setup_of(player.board).buildings is not None or any(each.more for each in places):
+        return CannotRun(f"the board {player.board} has no room for its starting buildings")
+    room = plural(len({each.hex for each in places}), "basic building")
+    fewest = rules.starting_buildings.min
+    return CannotRun(f"the board {player.board} has room for {room}, and starting_buildings.min is {fewest}")
+
+
 def _settle(bot: SensibleBot) -> lines.Settle:
     rules, player = bot.state.rules, bot.player
     places = starting_places(bot.state, player)
     if rules.setup_of(player.board).buildings is not None or any(each.more for each in places):
         if ways := list(islice(SettleMove.legal(bot.state, player), 50)):
             return bot.settle_among(ways).line()
-        raise CannotRun(f"the board {player.board} has no room for its starting buildings")
+        raise _no_room(bot.state, player)
     kinds_by_hex: dict[Hex, list[str]] = {}
     for placement in places:
         kinds_by_hex.setdefault(placement.hex, []).append(placement.kind)
     if len(kinds_by_hex) < rules.starting_buildings.min:
-        raise CannotRun(
-            f"the board {player.board} has room for {plural(len(kinds_by_hex), 'basic building')}, "
-            f"and starting_buildings.min is {rules.starting_buildings.min}"
-        )
+        raise _no_room(bot.state, player)
     chosen = bot.settle(kinds_by_hex)
     return lines.Settle(player.name, [lines.StartingBuilding(kind, label(at)) for at, kind in chosen.items()])
 

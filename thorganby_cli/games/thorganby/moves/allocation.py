@@ -96,9 +96,13 @@ class SendingMove(PhaseMove[L], Generic[L]):
         return Refusal("too-many-settlers", message, player=self.player.name, sent=sent, settlers=has)
 
     def extensions(self, state: State) -> Iterator[Self]:
-        for building in workplaces(state, self.player):
+        for building in self._unnamed(state):
             for sent in range(1, self.most_for(state, building) + 1):
                 yield replace(self, send=[*self.send, (building, sent)])
+
+    def _unnamed(self, state: State) -> list[Building]:
+        named = dict(self.send)
+        return [building for building in workplaces(state, self.player) if building not in named]
 
     def unassigned(self, state: State) -> int:
         """The settlers whom the plan leaves at home. It is negative if it sends too many."""
@@ -129,7 +133,7 @@ class SendingMove(PhaseMove[L], Generic[L]):
 
     def usual_extensions(self, state: State) -> Iterable[Self]:
         """For each building, the most settlers that can still be sent there."""
-        most = ((building, self.most_for(state, building)) for building in workplaces(state, self.player))
+        most = ((building, self.most_for(state, building)) for building in self._unnamed(state))
         return (replace(self, send=[*self.send, (building, sent)]) for building, sent in most if sent > 0)
 
     @classmethod

@@ -1,9 +1,13 @@
 """§6, phases 8 and 9, and §11: the end of a round and of the game."""
 
+from collections.abc import Iterator
 from typing import Self
+
+from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event
+from thorganby_cli.engine.results import Option
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove
 from thorganby_cli.games.thorganby.moves.storage import overflow, storage_full
@@ -86,3 +90,7 @@ class EndRoundMove(PhaseMove[lines.EndRound]):
     @classmethod
     def sentence(cls, state: State, line: lines.EndRound) -> str:
         return "end the round"
+
+    @classmethod
+    def options(cls, state: State, player: Player) -> Iterator[Option]:
+        return (replace(option, player=None) for option in super().options(state, player))

@@ -76,7 +76,7 @@ def whereabouts(player: Player, asked: Stash, short: Iterable[str]) -> list[str]
 
 def with_one_more(goods: Goods, stash: Stash) -> list[Goods]:
     """The goods with one more of each kind that the stash has."""
-    return [added(goods, {good: 1}) for good in nonzero(stash.goods)]
+    return [added(goods, {good: 1}) for good in nonzero(stash.goods) if goods.get(good, 0) < LARGEST_NUMBER]
 
 
 class DiscardMove(PhaseMove[lines.Discard]):

@@ -277,11 +277,10 @@ class CargoMove(PhaseMove[L], Generic[L]):
         )
         words = amount_words(self.goods, state.rules.good_names, ones=True, meaning=f"{deed} it")
         short = self.sign + " ".join(shortest_words(words))
-        if not words or (self.source and self.goods == nonzero(self.source.goods)):
-            return [
-                *cart,
-                Word(self.sign if self.sign == "+" else deed, f"{deed} all: {amounts(self.goods)}", short),
-            ]
+        if not words or (
+            self.ground and self.source is self.ground and self.goods == nonzero(self.ground.goods)
+        ):
+            return [*cart, Word(self.sign, f"{deed} all: {amounts(self.goods)}", short)]
         first = words[0]
         return [*cart, Word(self.sign + first.text, first.meaning, f"{self.sign}{first.short}"), *words[1:]]
 
