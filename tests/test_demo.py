@@ -16,7 +16,7 @@ def test_the_demo_finds_the_slip_and_fits_two_screens():
     assert max(map(len, lines)) <= 80
     for shown in (
         "invalid, mismatch",
-        "1  line 92, round 9: Ann loaded 6 ore",
+        "1  line 92, round 9: Ann loads 6 ore",
         "Bo wins with",
         "town.jsonl: ok",
     ):

@@ -119,7 +119,7 @@ def test_the_figures_that_move_most_are_those_that_the_key_drives():
     flags = (*TOWN, "--vary", "hunger_vp=0,500,1000", "--games", 20)
     result = run(*flags, "--json", "-o", "page.html").json
     first = result["movements"][0]
-    assert (first["measure"], first["clear"]) in {("points", True), ("score", True)}
+    assert (first["measure"], first["clear"]) in {("points", True), ("hunger-points", True), ("score", True)}
     assert not any(each["clear"] for each in result["movements"] if each["measure"] in ("moves", "rounds"))
     page = Path("page.html").read_text()
     assert page.count("<span>500</span>") == page.count("<figure>") >= 6

@@ -89,7 +89,8 @@ def test_a_part_that_it_lacks_is_named_and_nothing_is_written(command, part, sav
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"game.jsonl": PLAIN.read_text()}
 
 
-def test_a_game_is_started_and_kept_in_shorthand():
+def test_a_game_is_started_and_kept_in_shorthand(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     assert run("new", "new.jsonl", "--game", "orchard", "--players", "Ann,Bo").status == 0
     assert run("add", "new.jsonl", "a", "pick", "2ap").status == 0
     assert run("log", "new.jsonl", stdin=b"b p pear\na p 1ap 1pe\nb p 1pe\nann bake\n").status == 0
@@ -116,7 +117,18 @@ def test_a_slip_in_a_part_is_found(saved):
 
 def test_random_bots_play_it_to_the_end(tmp_path):
     done = run(
-        "simulate", "--game", "orchard", "--games", 5, "--jobs", 1, "--out", tmp_path / "bots", "--json"
+        "simulate",
+        "--game",
+        "orchard",
+        "--bots",
+        "random",
+        "--games",
+        5,
+        "--jobs",
+        1,
+        "--out",
+        tmp_path / "bots",
+        "--json",
     )
     assert (done.json["bots"], done.json["series"][0]["stopped"]) == (["random"] * 2, {})
     assert [replay(path).status for path in (tmp_path / "bots").iterdir()] == ["finished"] * 5

@@ -19,5 +19,5 @@ def test_the_examples_after_a_refusal_do_not_judge_every_place(tmp_path, monkeyp
     book.add(*SETTLED, "a fo m13 n13 m14 n14", "a -", "b -", ".")
     judged, faults = [], BuildMove.faults
     monkeypatch.setattr(BuildMove, "faults", lambda move, state: judged.append(move) or faults(move, state))
-    assert "builds in the common area" in book.run("add", "b xyz").stderr
+    assert " on common " in book.run("add", "b xyz").stderr
     assert {move.placement.in_words for move in judged if move.tile == "sawmill"} == {"M13 N13"}

@@ -50,7 +50,7 @@ def test_full_storage_is_answered_with_a_discard_of_just_the_excess(tmp_path):
     book = Book(tmp_path)
     # Bo has 4 logs and 2 grain; 5 more and his Farm's 2 make 13, in 12 spaces. Production is still to come.
     book.add(*SETTLED, "b adj +5gr : a test", "a fo m13 n13 m14 n14", "a -", "b hd5")
-    assert "b discard 1grain throws away 1 grain" in book.refused(".")
+    assert "b discard 1grain discards 1 grain" in book.refused(".")
     book.add("b discard 1g", ".")
 
 

@@ -202,7 +202,7 @@ def test_help_for_shorthand_is_in_shorthand(tmp_path):
     for entry, said in (
         ("a e4 e3", "-2fi +2wo"),
         ("a e4 e3 $", "like coins:wh"),
-        ("a goal", "give one goal"),
+        ("a goal", "write it as goal GOAL"),
     ):
         refusal = book.refused(entry)
         assert said in refusal

@@ -68,7 +68,7 @@ def test_a_forgotten_use_comes_first_and_a_wrong_count_last(path):
         "line": 6,
         "change": "with",
         "entry": WORKER | {"use": ["E4"]},
-        "text": "Ann's worker on D5 also used the Wheat Field on E4",
+        "text": "Ann places a worker on D5, using the Wheat Field on E4 (E4 was left out)",
         "command": "",
     }
     assert found[-1]["entry"]["holds"] == {"wood": 2, "fish": 1, "wheat": 0, "coins": 3}
@@ -166,7 +166,7 @@ def test_ctrl_c_gives_what_was_found(path, monkeypatch):
     path.write_bytes(record(*FORGOTTEN_USE))
     done = run("fix", path, "--suggest")
     assert done.status == 130
-    assert "also used the Wheat Field" in done.stdout
+    assert "using the Wheat Field" in " ".join(done.stdout.split())
     assert "interrupted" in done.stdout
 
 
@@ -246,7 +246,7 @@ def test_a_slip_made_two_rounds_before_the_count_is_found_at_the_prompt(tmp_path
     terminal.enters("a = 4lo 4gr")
     terminal.sees("the table has 4, the referee 2", "search for the slip")
     terminal.enters(".suggest")
-    terminal.sees("1 line 5, round 1: Ann also sent 2 settlers to the logging-shed Ann:D4")
+    terminal.sees("1 line 5, round 1: Ann sends 2 to the")
     terminal.enters("1")
     terminal.answers("y/m/n:", "")
     terminal.enters("b = 30lo", ".suggest")

@@ -145,8 +145,9 @@ class Inner(Part):
                 yield each._replace(value=replace(value, **{name: each.value}))
 
     def in_words(self, value: Any) -> str:
-        values = ((part, getattr(value, name)) for name, part in parts_of(type(value)).items())
-        return " ".join(part.in_words(each) for part, each in values if each)
+        """An object goes by its first part."""
+        name, part = next(iter(parts_of(type(value)).items()))
+        return part.in_words(getattr(value, name))
 
     def mapped(self, field: Field, place_map: PlaceMap) -> dict[str, Any]:
         return {field.name: mapped(field.value, place_map, field.owner)}

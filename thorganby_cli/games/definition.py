@@ -32,7 +32,7 @@ class GameDefinition(GameRules[R, S, P]):
     offered_editions: ClassVar[tuple[str, ...]] = ()
     """If `log` is to ask for the edition of a new game: the choices."""
     bots: ClassVar[tuple[str, ...]] = ("random",)
-    """The built-in bots that its dealer has. The first is the default."""
+    """The built-in bots that its dealer has."""
 
     def absences(self) -> "Absences[S, P]":
         raise Refusal("bad-line", f"{self.title} has no such line yet", field="type")

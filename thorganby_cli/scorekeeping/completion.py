@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
+from msgspec.structs import replace
+
 from thorganby_cli.engine.abbreviations import following
 from thorganby_cli.engine.diagnostics import Hint, Refusal
-from thorganby_cli.engine.lines import PlayerLine
+from thorganby_cli.engine.lines import PlayerLine, type_of
 from thorganby_cli.engine.moves import AnyGameMove, first_legal, legal_among
 from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.state import AnyState, BasePlayer
@@ -35,12 +37,16 @@ def completions(position: Position, name: str, typed: list[str]) -> list[Hint]:
 
 
 def example_hints(position: Position) -> Iterator[Hint]:
-    """A legal move or two of each type that is not rare."""
+    """A legal move or two of each type, but for optional moves that are rare or depend on a secret."""
     shorthand = position.game.shorthand()
     if shorthand.implied(position.state) and not shorthand.announces_implied:
         yield Hint(shorthand.implied_entry.typed, "end the round: nobody has a choice")
     for each, kinds in _starting_points(position):
-        for kind in (kind for kind in kinds if not kind.rarity):
+        for kind in kinds:
+            if not kind.is_owed and (
+                kind.rarity or type_of(kind.line_type) in position.game.secrets().fields
+            ):
+                continue
             by_player = (_examples_of(each.state, player, kind) for player in each.in_turn_order())
             # Each player may need the move that mends a refusal.
             for moves in islice(filter(None, by_player), None if kind.mends else 1):
@@ -114,6 +120,10 @@ def _after_a_move(
     if is_legal and isinstance(last, shorthand.chained):
         chained = [kind for kind in kinds if kind.line_type in shorthand.chained]
         for further in legal_among(state, chain.from_iterable(_usual(position, name, chained))):
-            yield from (
-                following(shorthand.continuation(state, last, further) or further.words(state), begun) or ()
-            )
+            # Within an entry, a bare `cart` is the one named last, so another must be spelt out.
+            words = shorthand.continuation(state, last, further) or _spelt_out(further.words(state))
+            yield from following(words, begun) or ()
+
+
+def _spelt_out(words: list[Word]) -> list[Word]:
+    return [replace(words[0], among=()), *words[1:]]

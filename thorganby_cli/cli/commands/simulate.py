@@ -70,12 +70,12 @@ def simulate(
         int | None, Option(min=1, metavar="N", help="How many play: 2, or as many as --bots names.")
     ] = None,
     bots: Annotated[
-        str | None,
+        str,
         Option(
             metavar="B,B...",
-            help="A built-in bot or module:function, for all seats or for each. By default, sensible.",
+            help="A built-in bot or module:function, for all seats or for each.",
         ),
-    ] = None,
+    ] = "sensible",
     games: Annotated[int, Option(min=1, max=LARGEST_NUMBER, metavar="N", help="For each rule set.")] = 200,
     seed: Annotated[
         int, Option(min=0, max=LARGEST_NUMBER - 1, metavar="S", help="The same seed gives the same games.")
@@ -108,7 +108,7 @@ def simulate(
     rule_sets = [series.rule_set for series in all_series]
     if seed + len(all_series) - 1 > LARGEST_NUMBER:
         raise CannotRun(f"each rule set takes the next seed, up to {LARGEST_NUMBER:,}: give a lower --seed")
-    seats = _seats(rule_sets[0].game.bots[0] if bots is None else bots, players, rule_sets)
+    seats = _seats(bots, players, rule_sets)
     # Each series has a seed of its own, as the intervals of a difference assume.
     matchups = [
         Matchup(

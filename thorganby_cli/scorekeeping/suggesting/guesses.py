@@ -38,7 +38,7 @@ class Slip(Struct, gc=False):
     kind: SlipKind
     line: Line | None
     text: str
-    """What was wrong. If the guess holds, the sentence of its move is added."""
+    """What was wrong. If the guess holds, the sentence of its move is put first."""
 
 
 def bare(line: Line) -> Line:
@@ -113,7 +113,7 @@ def by_another_player(position: Position, line: Line | None, seats: Iterable[int
         # What the line says of the player's own things may have followed from the wrong name, or not.
         for meant in (replace(written, player=other), renamed(written, {name: other})):
             if other != name:
-                yield Slip(WRONG_PLAYER, meant, f"it was {other}, not {name}")
+                yield Slip(WRONG_PLAYER, meant, f"{other}, not {name}")
 
 
 def within_the_line(position: Position, line: Line | None) -> Iterator[Slip]:
@@ -122,7 +122,7 @@ def within_the_line(position: Position, line: Line | None) -> Iterator[Slip]:
         line = _with_ids(position, line)
         with suppress(Refusal):  # a name that means nothing leaves only the guesses made so far
             for each in INNER.variations(position.state, line, line):
-                yield Slip(each.kind, each.value, f"it was {each.difference}")
+                yield Slip(each.kind, each.value, each.difference)
             yield from _parts_left_out(position, line)
 
 
@@ -149,7 +149,7 @@ def other_moves(position: Position, line: Line | None) -> Iterator[Slip]:
     ):
         kind, state = position.game.move_types[type(line)], position.state
         for move in islice(kind.candidates(state, state.players[seat]), _MOST_OTHER_MOVES):
-            yield Slip(ANOTHER_MOVE, move.line(), "it should be")
+            yield Slip(ANOTHER_MOVE, move.line(), "in place of the move that is written")
 
 
 def open_moves(position: Position, seats: Collection[int]) -> Iterator[tuple[type[AnyGameMove], BasePlayer]]:

@@ -71,7 +71,7 @@ class Leads:
             return None
         reaches, after = trials.run(position, index, slip.line, inserted)
         if reaches > trials.failure and slip.line and type(slip.line) in position.game.move_types:
-            slip = replace(slip, text=f"{slip.text}: {in_words(position, slip.line)}")
+            slip = replace(slip, text=f"{in_words(position, slip.line)} ({slip.text})")
         lead = Lead(rarity, index, change, slip, reaches)
         if reaches == len(trials.lines):
             self._keep(lead)

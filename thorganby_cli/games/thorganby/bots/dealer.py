@@ -171,7 +171,7 @@ class ThorganbyDealer(Dealer[State]):
         """The tile that the bot names first only chooses the pile."""
         wish = own_bot(Decision("a tile", lambda move: isinstance(move, TileMove)))
         if not isinstance(wish, TileMove):
-            return Stop(_NO_TILE)
+            return Stop(_NO_PLACE if any(on_offer(state, pile) for pile in PILES) else _NO_TILE)
         if state.rules.tile_choice == "pick":
             picked: Line = replace(wish, last=_is_last(state)).line()
             return picked

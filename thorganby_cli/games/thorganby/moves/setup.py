@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, cycle
+from itertools import chain, cycle, islice
 from typing import Any, Self
 
 from msgspec.structs import replace
@@ -34,6 +34,7 @@ from thorganby_cli.games.thorganby.ruleset import Rules, StartingBuildings
 from thorganby_cli.games.thorganby.state import COMMON, Area, Cart, Player, State
 
 USUAL_BOARD = "standard"
+_MOST_COMPARED = 20
 _OF_THE_BOARD = Reason("start", "starting goods")
 _OF_A_BUILDING = Reason("start", "starting goods of the {}")
 _OF_THE_SEAT = Reason("start", "starting goods of seat {}")
@@ -186,8 +187,10 @@ class SettleMove(PhaseMove[lines.Settle]):
 
     @classmethod
     def usual(cls, state: State, player: Player) -> Iterator[list[Self]]:
-        """A settlement is offered one building at a time."""
-        return ([move] for move in cls(player, ()).extensions(state))
+        """A varied settlement, as an example; and then each first building."""
+        some = islice(cls.legal(state, player), _MOST_COMPARED)
+        yield sorted(some, key=lambda move: -len({each.kind for each in move.placements}))[:1]
+        yield from ([move] for move in cls(player, ()).extensions(state))
 
     def may_become_legal(self, state: State) -> bool:
         rules, kinds = state.rules, Counter(each.kind for each in self.placements)
