@@ -18,9 +18,9 @@ from thorganby_cli.referee.diagnosis import waivable
 from thorganby_cli.referee.position_move import position_line
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.entries import Request, enter
-from thorganby_cli.scorekeeping.exported_position import exported_position
-from thorganby_cli.scorekeeping.position_questions import PositionQuestions
-from thorganby_cli.scorekeeping.shorthand.formatting import entry_for
+from thorganby_cli.scorekeeping.exporting import exported_position
+from thorganby_cli.shorthand.formatting import entry_for
+from thorganby_cli.shorthand.positions import PositionQuestions
 from thorganby_cli.views.score import score_text
 from thorganby_cli.views.state import state_text
 

@@ -5,9 +5,9 @@ from functools import cache
 
 from tests.helpers import RECORDS, ROOT, run
 from thorganby_cli.engine.diagnostics import CannotRun
-from thorganby_cli.record.encoding import as_utf8
+from thorganby_cli.importing.importer import import_game
+from thorganby_cli.record.source import as_utf8
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.scorekeeping.importing.importer import import_game
 from thorganby_cli.views.diagnostics import diagnostics_text
 
 _WORD = re.compile(rb"[\w/+-]+|[^\w\s]")

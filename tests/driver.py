@@ -7,7 +7,7 @@ import pytest
 
 from thorganby_cli import Game, Refused
 from thorganby_cli.record.reader import encode
-from thorganby_cli.scorekeeping.exported_position import exported_position
+from thorganby_cli.scorekeeping.exporting import exported_position
 
 
 @contextmanager

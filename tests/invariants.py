@@ -2,9 +2,9 @@
 
 import msgspec
 
-from thorganby_cli.record.encoding import as_utf8
+from thorganby_cli.record.source import as_utf8
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.views.result import result_of
+from thorganby_cli.views.verdict import result_of
 
 
 def check_any_bytes(data):

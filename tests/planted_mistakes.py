@@ -6,12 +6,12 @@ import string
 
 from tests.helpers import record
 from tests.planted_slips import counted_game
-from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
+from thorganby_cli.importing.importer import import_game
 from thorganby_cli.scorekeeping.entries import Request, enter
-from thorganby_cli.scorekeeping.importing.importer import import_game
-from thorganby_cli.scorekeeping.shorthand.ambiguity import the_reading
-from thorganby_cli.scorekeeping.shorthand.formatting import entries
-from thorganby_cli.scorekeeping.shorthand.phrases import read_phrase
+from thorganby_cli.scorekeeping.exporting import CanonicalRecord
+from thorganby_cli.shorthand.ambiguity import the_reading
+from thorganby_cli.shorthand.formatting import entries
+from thorganby_cli.shorthand.phrases import read_phrase
 
 NAMES = ["Ann", "Bo", "Cy", "Dee"]
 _PLACE = re.compile(r"(h?)([a-z])([0-9]+)(/[0-9]+|)")

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from tests.helpers import record
 from thorganby_cli import Game
-from thorganby_cli.analysis.simulation.bot_games import Matchup, play, record_of
 from thorganby_cli.games import game_named
+from thorganby_cli.simulation.bot_games import Matchup, play, record_of
 
 _AROUND = {
     "thorganby": [(0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1)],

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from tests.random_games import random_matchup
 from thorganby_cli import Game
 from thorganby_cli.games import game_named
-from thorganby_cli.rulesets.merging import rules_for
+from thorganby_cli.rulesets.values import rules_for
 
 SEEDS = range(12)
 _MOST_STEPS = 2000

@@ -6,9 +6,9 @@ lines), `.fresh()` to play it again. `random_record(game, seed)` gives the same 
 
 from random import Random
 
-from thorganby_cli.analysis.simulation.bot_games import Matchup, play, record_of
 from thorganby_cli.games import game_named
-from thorganby_cli.rulesets.merging import as_data, rules_for
+from thorganby_cli.rulesets.values import as_data, rules_for
+from thorganby_cli.simulation.bot_games import Matchup, play, record_of
 
 
 def _thorganby(dice, rules):

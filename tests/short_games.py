@@ -2,8 +2,8 @@
 
 from tests.helpers import record
 from tests.openings import HEADER, SHARED_SHED, TOWN_OPENING, plan
-from thorganby_cli.analysis.copies import copies_among
-from thorganby_cli.analysis.statistics.playtests import Playtests, examine
+from thorganby_cli.stats.copies import copies_among
+from thorganby_cli.stats.playtests import Playtests, examine
 
 END = [{"type": "produce"}, {"type": "end-round"}]
 ERA = {"terrain": {"forest": 1}, "buildings": {"logging-shed": 1, "smithy": 1}}

@@ -9,8 +9,20 @@ from tests.helpers import ROOT
 
 PACKAGE = "thorganby_cli"
 LAYERS = [
-    *["version", "engine", "rulesets", "render", "games", "record", "referee", "scorekeeping", "analysis"],
-    *["views", "api", "api_bots", "cli"],
+    *[
+        "version",
+        "engine",
+        "rulesets",
+        "render",
+        "contracts",
+        "games",
+        "record",
+        "rules_files",
+        "referee",
+        "views",
+    ],
+    *["shorthand", "scorekeeping", "corrections", "slips", "importing", "stats", "journal", "simulation"],
+    *["comparing", "report", "sheets", "api", "api_bots", "cli"],
 ]
 GAME_PACKAGES = [path.parent.name for path in (ROOT / PACKAGE).glob("games/*/game.py")]
 
@@ -34,18 +46,23 @@ IMPORTS = {module: set(imported(ast.walk(tree))) for module, tree in TREES.items
 LAYERED = [module for module in MODULES if module not in ((), ("__main__",))]
 
 
+def layer_of(module):
+    """A tool's contract is what a game implements, so it comes before the games."""
+    return "contracts" if module[1:] == ("contract",) else module[0]
+
+
 def game_of(module):
     return module[1] if module[:1] == ("games",) and module[1:2] and module[1] in GAME_PACKAGES else None
 
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_a_layer_imports_only_those_below_it(layer):
-    edges = [(module, other) for module in LAYERED if module[0] == layer for other in IMPORTS[module]]
-    assert [edge for edge in edges if LAYERS.index(edge[1][0]) > LAYERS.index(layer)] == []
+    edges = [(module, other) for module in LAYERED if layer_of(module) == layer for other in IMPORTS[module]]
+    assert [edge for edge in edges if LAYERS.index(layer_of(edge[1])) > LAYERS.index(layer)] == []
 
 
 def test_every_module_is_in_a_layer():
-    assert {module[0] for module in LAYERED} == set(LAYERS)
+    assert set(map(layer_of, LAYERED)) == set(LAYERS)
 
 
 def test_there_is_no_cycle_even_through_imports_inside_functions():

@@ -7,13 +7,13 @@ import pytest
 
 from tests.helpers import numbered
 from tests.random_games import random_game, random_matchup
-from thorganby_cli.analysis.simulation.bot_games import record_of
 from thorganby_cli.engine.goods import covers
 from thorganby_cli.engine.lines import type_of
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.reader import encode, reader_for
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.rulesets.merging import flattened, rules_for
+from thorganby_cli.rulesets.values import flattened, rules_for
+from thorganby_cli.simulation.bot_games import record_of
 
 SEEDS = range(30)
 every_game = pytest.mark.parametrize("game", GAMES)

@@ -7,7 +7,7 @@ import pytest
 from tests.helpers import RECORDS, record
 from tests.openings import TOWN
 from thorganby_cli import replay
-from thorganby_cli.record.encoding import as_utf8
+from thorganby_cli.record.source import as_utf8
 
 PATHS = sorted(path for path in RECORDS.rglob("*") if path.suffix.lower() == ".jsonl")
 

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from thorganby_cli.api import Game, Refused, replay
     from thorganby_cli.api_bots import bot, play_out
     from thorganby_cli.engine.diagnostics import Diagnostic
-    from thorganby_cli.engine.results import Option, Player
-    from thorganby_cli.views.result import Result
+    from thorganby_cli.engine.state import Option, Player
+    from thorganby_cli.views.verdict import Result
 else:
 
     def __getattr__(name: str) -> object:

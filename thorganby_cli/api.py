@@ -13,17 +13,16 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Diagnosis, Diagnostic, Refusal
 from thorganby_cli.engine.lines import Line
-from thorganby_cli.engine.results import Option, Player
-from thorganby_cli.record.encoding import as_utf8
+from thorganby_cli.engine.state import Option, Player
 from thorganby_cli.record.reader import reader_for
-from thorganby_cli.record.source import LARGEST_RECORD, line_count, read_stream
+from thorganby_cli.record.source import LARGEST_RECORD, as_utf8, line_count, read_stream
 from thorganby_cli.record.trail import may_have_marks
 from thorganby_cli.referee.diagnosis import diagnose_in
 from thorganby_cli.referee.judge import check, extensions
 from thorganby_cli.referee.mismatch_history import trace_mismatches
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.views.ledger import Ledger
-from thorganby_cli.views.result import Result, result_of
+from thorganby_cli.views.verdict import Result, result_of
 
 __all__ = ["Diagnostic", "Game", "Option", "Player", "Refused", "Result", "replay"]
 

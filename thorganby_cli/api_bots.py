@@ -9,9 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from thorganby_cli.analysis.simulation.bot_games import remaining_lines
 from thorganby_cli.api import Game, Refused, _as_dict
-from thorganby_cli.engine.bots import BotFailed, Decision
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.lines import Line, PlayerLine, as_generated, is_generated, is_move, type_of
 from thorganby_cli.engine.moves import AnyGameMove, GameMove
@@ -22,6 +20,8 @@ from thorganby_cli.record.reader import encode
 from thorganby_cli.referee.format_1 import as_stored
 from thorganby_cli.referee.knowledge import known_to
 from thorganby_cli.referee.referee import Referee
+from thorganby_cli.simulation.bot_games import remaining_lines
+from thorganby_cli.simulation.contract import BotFailed, Decision
 
 Bot = Callable[[Game, str], Mapping[str, Any] | str | None]
 

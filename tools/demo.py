@@ -12,8 +12,8 @@ from pathlib import Path
 from thorganby_cli.cli import output
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Heading
-from thorganby_cli.views.scorekeeping.news import News
-from thorganby_cli.views.scorekeeping.screen import screen_text
+from thorganby_cli.scorekeeping.echo import News
+from thorganby_cli.scorekeeping.screen import screen_text
 
 ROOT = Path(__file__).resolve().parent.parent
 RECORDS = {"game.jsonl": "examples/slip.jsonl", "town.jsonl": "records/little-town/legal/plain-01.jsonl"}

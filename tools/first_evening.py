@@ -6,16 +6,16 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from thorganby_cli.analysis.simulation.bot_games import Matchup, play
-from thorganby_cli.analysis.statistics.observation import Observer
 from thorganby_cli.cli.runner import ordered_map
 from thorganby_cli.engine.events import Transfer
 from thorganby_cli.engine.goods import added
-from thorganby_cli.engine.measures import MeasureKey
 from thorganby_cli.games import game_named
 from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.rulesets.merging import Changes, rules_for
+from thorganby_cli.rulesets.values import Changes, rules_for
+from thorganby_cli.simulation.bot_games import Matchup, play
+from thorganby_cli.stats.contract import MeasureKey
+from thorganby_cli.stats.observation import Observer
 
 EDITION = "0.1-b"
 PLAYERS = (2, 3, 4)

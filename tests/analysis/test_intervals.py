@@ -3,7 +3,7 @@ import random
 import pytest
 from scipy import stats
 
-from thorganby_cli.analysis.statistics.intervals import Sums, difference, interval, student_t
+from thorganby_cli.stats.intervals import Sums, difference, interval, student_t
 
 
 def sums(measurements):

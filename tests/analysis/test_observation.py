@@ -4,14 +4,13 @@ import pytest
 
 from tests.helpers import RECORDS, numbered, record
 from tests.short_games import VILLAGE, town
-from thorganby_cli.analysis.statistics.observation import Observer
-from thorganby_cli.analysis.statistics.outcomes import outcome_measurements
-from thorganby_cli.analysis.statistics.playtests import examine
-from thorganby_cli.analysis.statistics.summary import measures_of
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.results import Standing
+from thorganby_cli.engine.state import Standing
 from thorganby_cli.games import GAMES
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.stats.groups import measures_of
+from thorganby_cli.stats.observation import Observer, outcome_measurements
+from thorganby_cli.stats.playtests import examine
 
 
 def assert_measurements(measurements, expected):

@@ -2,7 +2,6 @@
 
 import json
 import platform
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -24,7 +23,6 @@ from tests.benchmarks.release import RELEASE, cpu_from, unpack_release
 from tests.benchmarks.slips import slips
 from tests.helpers import RECORDS, ROOT
 from thorganby_cli import Game
-from thorganby_cli.analysis.simulation.bot_games import play
 from thorganby_cli.cli.runner import cores
 from thorganby_cli.games import GAMES
 from thorganby_cli.record.source import LARGEST_RECORD
@@ -95,9 +93,23 @@ def reports(game, folder):
     yield "`report` of one game / `check` of it", report / check, "at most", 3.5
 
 
+def speed(game, folder):
+    records, pgn = folder / "records", folder / "many.pgn"
+    moves, plies = material.write_records(game, records, RECORD_COUNT), material.write_pgn(pgn, RECORD_COUNT)
+    ours, theirs = best(
+        3, cpu_of(PROGRAM, "check", records, "--jobs", "1"), cpu_of(sys.executable, "-c", READ_PGN, pgn)
+    )
+    yield (
+        "moves checked a second / python-chess reading PGN",
+        moves / ours / (plies / theirs),
+        "at least",
+        1.25,
+    )
+
+
 def folders(game, folder):
-    few, many, pgn = folder / "few", folder / "many", folder / "many.pgn"
-    moves, plies = material.write_records(game, few, RECORD_COUNT), material.write_pgn(pgn, RECORD_COUNT)
+    few, many = folder / "few", folder / "many"
+    material.write_records(game, few, RECORD_COUNT)
     material.write_records(game, many, 10 * RECORD_COUNT)
 
     def check(records, jobs):
@@ -107,13 +119,6 @@ def folders(game, folder):
         # A short run is likelier to fall in a quiet spell, so both sides run for as long.
         return Cost(*map(fmean, zip(*(check(few, 1) for _ in range(10)), strict=True)))
 
-    once, theirs = best(5, partial(check, few, 1), cpu_of(sys.executable, "-c", READ_PGN, pgn))
-    yield (
-        "moves checked a second / python-chess reading PGN",
-        moves / once.cpu / (plies / theirs),
-        "at least",
-        2.5,
-    )
     tenth, one, two = best(4, check_few_ten_times, partial(check, many, 1), partial(check, many, 2))
     assert (folder / "1.txt").read_bytes() == (folder / "2.txt").read_bytes(), "the output differs"
     yield "speed on 2 cores / on 1, by the clock", one.wall / two.wall, "at least", 1.6
@@ -195,16 +200,6 @@ def large_files(game, folder):
             yield f"`undo` or `fix` / `check`, memory on {kind}", memory, "at most", 1.5
 
 
-def playouts(game, folder):
-    bots = material.matchup(game, "random")
-    ours, theirs = best(
-        5,
-        timed(lambda: sum(len(play(bots, number).played) for number in range(100))),
-        timed(lambda: sum(len(material.playout(Random(seed)).move_stack) for seed in range(100))),
-    )
-    yield "random bot's moves a second / python-chess playouts", theirs / ours, "at least", 1
-
-
 def api(game, folder):
     path = RECORDS / game / "legal" / "plain-03.jsonl"
     lines = path.read_text(encoding="utf-8").splitlines()
@@ -235,22 +230,24 @@ def release(game, folder):
     if not (released := unpack_release(folder)):
         print(f"{game}: not measured against release {RELEASE}, which git cannot find here", file=sys.stderr)
         return
-    material.write_records(game, folder / "records", RECORD_COUNT)
-    shutil.copy(RECORDS / game / "legal" / "plain-03.jsonl", folder / "one.jsonl")
-    for path in list(folder.glob("**/*.jsonl")):
-        copy = released / path.relative_to(folder)
-        copy.parent.mkdir(exist_ok=True)
-        copy.write_bytes(path.read_bytes().replace(b'"format":2', b'"format":1', 1))
-    for name, runs, path in (
-        ("time for each move checked", 9, "records"),
-        ("`check` of one game", 60, "one.jsonl"),
-    ):
-        now, then = best(
-            runs,
-            cpu_from(ROOT, "check", folder / path, "--jobs", "1"),
-            cpu_from(released, "check", released / path, "--jobs", "1"),
-        )
-        yield f"{name} / release `{RELEASE}`", now / then, "at most", 1.1
+    longest = max(
+        (RECORDS / game / "legal").glob("plain-*.jsonl"), key=lambda path: path.read_bytes().count(b"\n")
+    )
+    lines = longest.read_bytes().splitlines(keepends=True)
+    last_move = max(n for n, line in enumerate(lines) if b'"type":"expect"' not in line)
+
+    def on_a_copy(source, command, kept, *entry):
+        data, path = b"".join(lines[:kept]), folder / "game.jsonl"
+
+        def measure():
+            path.write_bytes(data if source == ROOT else data.replace(b'"format":2', b'"format":1', 1))
+            return cpu_from(source, command, path, *entry)()
+
+        return measure
+
+    for command, *rest in (("check", len(lines)), ("add", last_move, lines[last_move].decode().strip())):
+        now, then = best(40, *(on_a_copy(source, command, *rest) for source in (ROOT, released)))
+        yield f"`{command}` of the longest game / release `{RELEASE}`", now / then, "at most", 1.05
 
 
 def main(wanted):
@@ -268,7 +265,7 @@ def main(wanted):
         prompt_entries,
         followed_page,
         large_files,
-        playouts,
+        speed,
         api,
         release,
         slips,

@@ -8,10 +8,10 @@ import chess.pgn
 from msgspec.structs import replace
 
 from tests.helpers import numbered, record
-from thorganby_cli.analysis.simulation.bot_games import Matchup, play, record_of
 from thorganby_cli.engine.lines import Note
 from thorganby_cli.games import game_named
 from thorganby_cli.record.reader import as_json
+from thorganby_cli.simulation.bot_games import Matchup, play, record_of
 
 DIFFERENT_GAMES = 50
 PLIES = 80  # about the length of a game between people

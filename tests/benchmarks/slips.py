@@ -10,7 +10,7 @@ from tests.benchmarks.processes import PROGRAM, cost
 from tests.helpers import record
 from tests.planted_slips import KINDS, applied, is_the_true_slip, planted_slips
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.scorekeeping.suggesting.findings import find_slip
+from thorganby_cli.slips.findings import find_slip
 
 FIRST_GAME = 1000  # the search was developed on games with low numbers
 
@@ -37,7 +37,7 @@ def slips(game, folder):
 
 
 def _rows(outcomes):
-    yield "% mended by one of the first three", 100 * fmean(o.mended for o in outcomes), "at least", 85
+    yield "% mended by one of the first three", 100 * fmean(o.mended for o in outcomes), "at least", 95
     yield "median search / `check`", median(o.as_a_process for o in outcomes), "at most", 20
     yield "longest search / `check`", max(o.as_a_process for o in outcomes), "at most", 80
     yield "median search / replay, in one process", median(o.in_process for o in outcomes), "at most", None

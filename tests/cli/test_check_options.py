@@ -112,5 +112,5 @@ def test_the_bar_shows_on_a_long_run_and_leaves_no_trace(saved, delay, words, er
 
 
 def test_there_is_no_bar_in_a_pipe(saved, monkeypatch):
-    monkeypatch.setattr("thorganby_cli.cli.progress_bar.DELAY", 0)
+    monkeypatch.setattr("thorganby_cli.cli.output.DELAY", 0)
     assert run("check", saved(*SETUP)).stderr == ""

@@ -10,7 +10,7 @@ from tests.short_games import VILLAGE, town
 from thorganby_cli.engine.parts import mapped
 from thorganby_cli.games.thorganby.hexes import as_hex, hex_at, label
 from thorganby_cli.record.reader import as_json
-from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
+from thorganby_cli.scorekeeping.exporting import CanonicalRecord
 
 BO_LEAVES = {"type": "leave", "player": "Bo"}
 

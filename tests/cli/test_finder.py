@@ -3,7 +3,7 @@ import os
 import pytest
 
 from tests.helpers import posix, slashed
-from thorganby_cli.cli.finder import find_records
+from thorganby_cli.cli.runner import find_records
 from thorganby_cli.engine.diagnostics import CannotRun
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.helpers import RECORDS, run
 from tests.scorekeeping.scorebook import ANN_AND_BO
-from thorganby_cli.record.rules_files import rule_set
+from thorganby_cli.rules_files.loading import rule_set
 from thorganby_cli.rulesets.assignments import read_assignment
 
 TOWN = ("simulate", "--game", "little-town", "--bots", "random", "--jobs", 1, "--set", "rounds=1")

@@ -11,11 +11,11 @@ from tests.scorekeeping.scorebook import Book
 from thorganby_cli import Game, bot, play_out, replay
 from thorganby_cli.cli.prompt.entering import make_entry
 from thorganby_cli.cli.prompt.open_record import OpenRecord
+from thorganby_cli.scorekeeping.echo import News
 from thorganby_cli.scorekeeping.entries import Request
 from thorganby_cli.scorekeeping.headers import header_fields
 from thorganby_cli.scorekeeping.logbook import Logbook
-from thorganby_cli.views.scorekeeping.news import News
-from thorganby_cli.views.scorekeeping.screen import screen_text
+from thorganby_cli.scorekeeping.screen import screen_text
 
 FINAL = "position finished / a buildings statue church / a holds 20vp / b buildings well / b holds 25vp"
 OPENING = "Little Town\nPlayers: Ann, Bo\nBoard: A\nMarket: first-game\n"

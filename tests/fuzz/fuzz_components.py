@@ -16,14 +16,12 @@ import atheris
 
 from tests.fuzz.running import fuzz
 from thorganby_cli.games import GAMES, game_named
-from thorganby_cli.record.component_sheets import component_tables
-from thorganby_cli.record.rules_chain import BadRulesFile
-from thorganby_cli.record.rules_files import parse_rules, rule_set, warnings_on
 from thorganby_cli.record.source import line_count
-from thorganby_cli.rulesets.differences import differing_keys
-from thorganby_cli.rulesets.merging import rules_for
+from thorganby_cli.rules_files.export import exported_set
+from thorganby_cli.rules_files.loading import BadRulesFile, parse_rules, rule_set, warnings_on
+from thorganby_cli.rules_files.spreadsheets import component_tables
+from thorganby_cli.rulesets.values import differing_keys, rules_for
 from thorganby_cli.views.diagnostics import diagnostics_in_files
-from thorganby_cli.views.rules.spreadsheets import exported_set
 
 _TABLES = [(id_, table) for id_ in GAMES for table in component_tables(game_named(id_))]
 

@@ -13,14 +13,12 @@ import atheris
 
 from tests.fuzz.running import fuzz
 from thorganby_cli.games import GAMES, game_named
-from thorganby_cli.record.rules_chain import BadRulesFile
-from thorganby_cli.record.rules_files import parse_rules, warnings_on
 from thorganby_cli.record.source import numbered_lines
-from thorganby_cli.rulesets.differences import differing_keys
-from thorganby_cli.rulesets.merging import rules_for
+from thorganby_cli.rules_files.export import exported
+from thorganby_cli.rules_files.loading import BadRulesFile, parse_rules, warnings_on
+from thorganby_cli.rules_files.text import settings, settings_text
+from thorganby_cli.rulesets.values import differing_keys, rules_for
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.rules.export import exported
-from thorganby_cli.views.rules.text import settings, settings_text
 
 _GAMES = [game_named(id_) for id_ in GAMES]
 

@@ -10,12 +10,12 @@ lines that the referee accepts and that shorthand can say again.
 from tests.fuzz.running import RECORDS, fuzz
 from thorganby_cli.cli.prompt.completion import next_words
 from thorganby_cli.referee.position_move import position_line
-from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
+from thorganby_cli.scorekeeping.echo import Echo
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter
+from thorganby_cli.scorekeeping.exporting import CanonicalRecord
 from thorganby_cli.scorekeeping.offers import alternatives, guidance
-from thorganby_cli.scorekeeping.shorthand.formatting import entries, entry_for
-from thorganby_cli.scorekeeping.shorthand.positions import write_position
-from thorganby_cli.views.scorekeeping.entries import Echo
+from thorganby_cli.shorthand.formatting import entries, entry_for
+from thorganby_cli.shorthand.positions import write_position
 
 _MOST_LINES = 45
 _SEEDS = (

@@ -4,13 +4,13 @@ import pytest
 
 from tests.helpers import numbered
 from tests.random_games import random_matchup
-from thorganby_cli.analysis.simulation import bot_games
-from thorganby_cli.analysis.simulation.bot_games import Matchup, play, record_of
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.games.little_town.bots import dealer as town_dealer
 from thorganby_cli.games.thorganby.bots import dealer as thorganby_dealer
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.simulation import bot_games
+from thorganby_cli.simulation.bot_games import Matchup, play, record_of
 
 every_game = pytest.mark.parametrize("game", GAMES)
 every_bot = pytest.mark.parametrize("bot", ["random", "sensible"])

@@ -11,7 +11,7 @@ from tests.helpers import RECORDS, run
 from tests.random_games import random_record
 from thorganby_cli import Game, bot, play_out, replay
 from thorganby_cli.games import GAMES, game_named
-from thorganby_cli.rulesets.merging import rules_for
+from thorganby_cli.rulesets.values import rules_for
 
 every_game = pytest.mark.parametrize("game", GAMES)
 GOALS = list(rules_for(game_named("little-town"), "standard").goals)

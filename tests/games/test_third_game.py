@@ -12,8 +12,8 @@ from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import GameMove
 from thorganby_cli.games.definition import GameDefinition
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.scorekeeping.completion import completions
 from thorganby_cli.scorekeeping.offers import examples
+from thorganby_cli.shorthand.completion import completions
 
 pytestmark = pytest.mark.usefixtures("orchard")
 FOLDER = FOLDERS["orchard"]

@@ -34,6 +34,7 @@ RULE_CODE = [
         *(f"games/*/{name}.py" for name in ("conditions", "scoring", "board", "hexes", "state")),
         "referee/*.py",
         "games/*/position/*.py",
+        "games/*/position.py",
     )
     for path in sorted(Path("thorganby_cli").glob(pattern))
 ]

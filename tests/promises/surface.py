@@ -21,8 +21,7 @@ from thorganby_cli.cli.outline import outline
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.reader import line_types
 from thorganby_cli.referee.diagnosis import codes_of
-from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import flattened
+from thorganby_cli.rulesets.values import edition, flattened
 
 HERE = Path(__file__).parent
 STORED = HERE / "stored"

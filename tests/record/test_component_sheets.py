@@ -4,8 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import RECORDS, ROOT, run
-from thorganby_cli.record.rules_chain import BadRulesFile
-from thorganby_cli.record.rules_files import parse_rules, read_rules_file
+from thorganby_cli.rules_files.loading import BadRulesFile, parse_rules, read_rules_file
 
 CLEAN = 'id,name,terrain,settlers,takes,vp\nmill,,"field, forest",3,"2 grain, 1 log",\nfarm,Caf\u00e9,,,,-1\n'
 CHANGES = {

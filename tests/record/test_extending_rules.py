@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.helpers import RECORDS, run, slashed
-from thorganby_cli.record.rules_files import read_rules_file
+from thorganby_cli.rules_files.loading import read_rules_file
 
 GAME = 'game = "thorganby"'
 EDITION = 'edition = "0.1-a"'

@@ -5,9 +5,14 @@ import pytest
 from tests.helpers import RECORDS, ROOT
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.games import GAMES, game_named
-from thorganby_cli.record.rules_chain import BadRulesFile
-from thorganby_cli.record.rules_files import parse_rules, read_rules_file, rule_set, warnings_on
-from thorganby_cli.rulesets.merging import flattened
+from thorganby_cli.rules_files.loading import (
+    BadRulesFile,
+    parse_rules,
+    read_rules_file,
+    rule_set,
+    warnings_on,
+)
+from thorganby_cli.rulesets.values import flattened
 
 CLEAN = """\
 game = "thorganby"

@@ -7,8 +7,8 @@ from tests.helpers import record, run
 from tests.openings import ROUND_ONE, SETUP, TOWN, adjust
 from tests.verdicts import accepted, error_in, judged, refused
 from thorganby_cli.record.source import LARGEST_RECORD
-from thorganby_cli.referee.pins import missing_pins
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.referee.requirements import missing_pins
 
 STOP = {"type": "stop"}
 FULL_LINE = b"#" * (LARGEST_RECORD // 128 - 1) + b"\n"

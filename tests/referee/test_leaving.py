@@ -14,8 +14,8 @@ from tests.random_games import random_game
 from tests.scorekeeping.scorebook import THREE_ROUNDS, Book, without_stamps
 from tests.short_games import figures, playtests, town
 from thorganby_cli import Game, replay
-from thorganby_cli.analysis.statistics.playtests import examine
 from thorganby_cli.engine.parts import renamed
+from thorganby_cli.stats.playtests import examine
 
 THREE = ("Ann", "Bo", "Cy")
 GAMES = ["thorganby", "little-town"]

@@ -16,7 +16,7 @@ from thorganby_cli.games import GAMES
 from thorganby_cli.record.reader import encode, reader_for
 from thorganby_cli.referee.position_move import position_line
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.scorekeeping.exported_position import exported_position
+from thorganby_cli.scorekeeping.exporting import exported_position
 
 SEEDS, CUTS = range(12), 3
 every_game = pytest.mark.parametrize("game", GAMES)

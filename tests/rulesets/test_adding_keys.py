@@ -12,16 +12,20 @@ from thorganby_cli.engine.lines import Count, Positive, Signed
 from thorganby_cli.engine.ruleset import About, Component, Id, RulesTable
 from thorganby_cli.games import game_named
 from thorganby_cli.games.thorganby.ruleset import BuildingKind, GoodAmounts, KindId, Rules, TerrainId
-from thorganby_cli.record.rules_files import RuleSet, read_rules_file
-from thorganby_cli.rulesets.differences import changes_between
-from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.faults import FileCheck
-from thorganby_cli.rulesets.identity import identify
-from thorganby_cli.rulesets.merging import as_changes, flattened, merged, rules_for
+from thorganby_cli.rules_files.export import exported
+from thorganby_cli.rules_files.loading import RuleSet, read_rules_file
+from thorganby_cli.rules_files.locating import FileCheck, read_toml
+from thorganby_cli.rules_files.text import settings, settings_text
 from thorganby_cli.rulesets.origins import cite
-from thorganby_cli.rulesets.toml_text import read_toml
-from thorganby_cli.views.rules.export import exported
-from thorganby_cli.views.rules.text import settings, settings_text
+from thorganby_cli.rulesets.values import (
+    as_changes,
+    changes_between,
+    edition,
+    flattened,
+    identify,
+    merged,
+    rules_for,
+)
 
 
 class Border(RulesTable):

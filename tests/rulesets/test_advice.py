@@ -4,7 +4,7 @@ from tests.helpers import run
 from thorganby_cli.games.thorganby.hexes import every_shape
 from thorganby_cli.games.thorganby.moves.placement import empty_places, place_faults
 from thorganby_cli.games.thorganby.state import Area
-from thorganby_cli.record.rules_files import parse_rules, warnings_on
+from thorganby_cli.rules_files.loading import parse_rules, warnings_on
 
 SALT = 'goods.salt = { tier = "raw" }\n'
 MARSH = 'terrains = ["forest", "field", "mountain", "marsh"]\n'

@@ -4,10 +4,8 @@ from tests.openings import HEADER, TOWN
 from tests.verdicts import refused, said
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.games import GAMES, game_named
-from thorganby_cli.rulesets.differences import changes_between
-from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import as_changes, flattened, merged, rules_for
 from thorganby_cli.rulesets.origins import origin
+from thorganby_cli.rulesets.values import as_changes, changes_between, edition, flattened, merged, rules_for
 
 THORGANBY, LITTLE_TOWN = game_named("thorganby"), game_named("little-town")
 

@@ -10,7 +10,7 @@ from fasteners import InterProcessLock
 
 from tests.helpers import record, run
 from tests.openings import TOWN
-from thorganby_cli.record import locks
+from thorganby_cli.record import writer
 
 PLACE = {"type": "place", "player": "Ann", "at": "B5"}
 WRITERS = [["add", "f5"], ["undo"], ["pin"], ["fix", "--line", 2, "--with", "c5", "--why", "x"]]
@@ -18,7 +18,7 @@ WRITERS = [["add", "f5"], ["undo"], ["pin"], ["fix", "--line", 2, "--with", "c5"
 
 @pytest.fixture
 def file(saved, monkeypatch):
-    monkeypatch.setattr(locks, "RETRY_SECONDS", 0.05)
+    monkeypatch.setattr(writer, "RETRY_SECONDS", 0.05)
     return saved(TOWN, PLACE)
 
 

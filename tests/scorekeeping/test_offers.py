@@ -12,7 +12,7 @@ from tests.scorekeeping.scorebook import SETTLED, Book
 from thorganby_cli.games import GAMES
 from thorganby_cli.scorekeeping import offers
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter
-from thorganby_cli.scorekeeping.shorthand.formatting import entry_for
+from thorganby_cli.shorthand.formatting import entry_for
 
 MARKS = [*'+-$?/=@:!"', "==", "c:"]
 NEEDS_QUOTES = re.compile(r"""[$!#<>?@*"'`{}\[\](),;&|%^~\\]|(^| )=\S""")

@@ -14,11 +14,11 @@ from msgspec.structs import replace
 
 from tests.helpers import numbered, run
 from tests.scorekeeping.scorebook import SETTLED, Book
-from thorganby_cli.analysis.simulation.bot_games import Matchup, play, record_of
 from thorganby_cli.games import GAMES
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter
-from thorganby_cli.scorekeeping.shorthand.formatting import entry_for
+from thorganby_cli.shorthand.formatting import entry_for
+from thorganby_cli.simulation.bot_games import Matchup, play, record_of
 
 FOUR_TURNS = ["b5", "f5", "c5", "h6"]  # the first player then has 4 wood
 

@@ -13,7 +13,7 @@ from tests.scorekeeping.scorebook import SETTLED, Book, without_stamps
 from thorganby_cli.games import GAMES
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.entries import Request, enter
-from thorganby_cli.scorekeeping.shorthand.formatting import entry_for
+from thorganby_cli.shorthand.formatting import entry_for
 
 EACH_FORM = 4
 """How many lines of each form are tried."""

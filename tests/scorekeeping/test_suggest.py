@@ -14,9 +14,9 @@ from tests.helpers import RECORDS, needs, posix, record, run
 from tests.planted_slips import KINDS, applied, counted_game, is_the_true_slip, plant
 from tests.scorekeeping.scorebook import THREE_ROUNDS, Book
 from tests.scorekeeping.test_prompt import open_prompt  # noqa: F401
-from thorganby_cli.cli.progress_bar import ProgressBar
+from thorganby_cli.cli.output import ProgressBar
 from thorganby_cli.cli.shell_words import command_line
-from thorganby_cli.scorekeeping.suggesting import findings
+from thorganby_cli.slips import findings
 
 TOWN = {"type": "game", "format": 2, "game": "little-town", "edition": "standard", "players": ["Ann", "Bo"]}
 # On board A, B5 is beside 3 forests, F5 beside 2 lakes and a forest, and D5 beside a forest and a lake.

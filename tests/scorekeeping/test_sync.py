@@ -11,7 +11,7 @@ from tests.scorekeeping.test_prompt import open_prompt  # noqa: F401
 from thorganby_cli.cli.prompt import sync
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.logbook import Logbook
-from thorganby_cli.scorekeeping.position_questions import PositionQuestions
+from thorganby_cli.shorthand.positions import PositionQuestions
 
 CLEAR = "\x15"  # Ctrl-U
 LATE = (

@@ -1,4 +1,4 @@
-from thorganby_cli.games.thorganby.views.ascii_hexes import panels
+from thorganby_cli.games.thorganby.views.text_hexes import panels
 
 
 def test_neighbours_share_borders_and_each_row_is_half_a_hex_further_right():

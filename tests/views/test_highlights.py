@@ -6,11 +6,9 @@ import pytest
 
 from tests.helpers import ROOT, record, run
 from tests.short_games import VILLAGE, figures
-from thorganby_cli.analysis.statistics.playtests import examine
-from thorganby_cli.analysis.statistics.summary import group_summary
-from thorganby_cli.analysis.statistics.tally import Tally
-from thorganby_cli.views.statistics.figures import spread_text
-from thorganby_cli.views.statistics.highlights import highlights
+from thorganby_cli.stats.groups import Tally, group_summary
+from thorganby_cli.stats.playtests import examine
+from thorganby_cli.stats.words import highlights, spread_text
 
 
 def group_with_wins(*wins):

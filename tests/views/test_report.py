@@ -11,11 +11,10 @@ from tests.openings import HEADER, ROUND_ONE, SETUP, TOWN, TOWN_OPENING, WHOLE_G
 from thorganby_cli.games import game_named
 from thorganby_cli.referee.diagnosis import codes_of, waivable
 from thorganby_cli.render import svg
-from thorganby_cli.render.tags import tags_for
+from thorganby_cli.render.text import tags_for
 from thorganby_cli.render.timeline import Fact, Timeline
-from thorganby_cli.views.report.scale import scale_for
-from thorganby_cli.views.report.score_chart import score_chart
-from thorganby_cli.views.report.steps import Steps
+from thorganby_cli.report.score_chart import scale_for, score_chart
+from thorganby_cli.report.steps import Steps
 
 TUTORIAL = RECORDS / "little-town" / "tutorial.jsonl"
 UNUSUAL = [*RECORDS.glob("*/legal/waived-*.jsonl"), *RECORDS.glob("*/legal/variant-0[19].jsonl")]

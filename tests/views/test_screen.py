@@ -7,8 +7,8 @@ from tests.scorekeeping.scorebook import THREE_ROUNDS, Book
 from thorganby_cli.games.thorganby.hexes import label
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import display_width
-from thorganby_cli.views.scorekeeping.news import News
-from thorganby_cli.views.scorekeeping.screen import screen_text
+from thorganby_cli.scorekeeping.echo import News
+from thorganby_cli.scorekeeping.screen import screen_text
 
 
 def book_with(folder, rules):

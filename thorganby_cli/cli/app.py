@@ -114,7 +114,7 @@ def _is_a_dashed_record(word: str) -> bool:
 
 
 def _diagnostics_of(error: CannotRun) -> list[str]:
-    from thorganby_cli.record.rules_chain import BadRulesFile
+    from thorganby_cli.rules_files.loading import BadRulesFile
     from thorganby_cli.views.diagnostics import diagnostics_in_files
 
     if not isinstance(error, BadRulesFile):

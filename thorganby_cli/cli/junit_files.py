@@ -6,8 +6,8 @@ from itertools import islice
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, SubElement, indent, iterparse, tostring
 
-from thorganby_cli.cli.finder import SUFFIX
-from thorganby_cli.cli.replacing import require_replaceable
+from thorganby_cli.cli.output_files import require_replaceable
+from thorganby_cli.cli.runner import SUFFIX
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.source import STANDARD_INPUT
 from thorganby_cli.record.writer import overwrite

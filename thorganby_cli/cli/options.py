@@ -67,7 +67,7 @@ Jobs = Annotated[
 
 
 def assignments(typed: list[str] | None, option: str = "--set") -> "list[Assignment]":
-    from thorganby_cli.rulesets.assignments import read_assignment  # most commands take no rules
+    from thorganby_cli.rulesets.assignments import read_assignment
 
     return [read_assignment(as_text(option, each), option) for each in typed or ()]
 

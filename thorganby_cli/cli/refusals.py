@@ -3,19 +3,19 @@
 import sys
 
 from thorganby_cli.cli import output
+from thorganby_cli.cli.output import is_terminal
 from thorganby_cli.cli.shell_words import command_on
 from thorganby_cli.cli.statuses import RECORD_ERROR
-from thorganby_cli.cli.terminal import is_terminal
-from thorganby_cli.engine.remedies import SetRule
+from thorganby_cli.engine.diagnostics import SetRule
 from thorganby_cli.record.source import oversize_line
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import wrapped
+from thorganby_cli.scorekeeping.echo import can_be_balanced, hints_text, refusal_text
 from thorganby_cli.scorekeeping.entries import EntryRefused
 from thorganby_cli.scorekeeping.logbook import InvalidRecord, can_be_mended
 from thorganby_cli.scorekeeping.offers import alternatives, guidance, with_waivers
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.scorekeeping.entries import can_be_balanced, hints_text, refusal_text
 
 
 def at_a_terminal() -> bool:

@@ -7,20 +7,18 @@ import typer
 from msgspec import Struct
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.finder import SUFFIX
+from thorganby_cli.cli.runner import SUFFIX
 from thorganby_cli.cli.statuses import CANNOT_RUN
 from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games import GAMES, game_named
-from thorganby_cli.record.rules_chain import BadRulesFile
-from thorganby_cli.record.rules_files import RuleSet, chosen_edition, parse_rules
 from thorganby_cli.record.source import STANDARD_INPUT, data_lines, is_missing, read_file
 from thorganby_cli.record.syntax import is_data
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.rulesets.differences import changes_between
-from thorganby_cli.rulesets.editions import edition, edition_names
+from thorganby_cli.rules_files.loading import BadRulesFile, RuleSet, chosen_edition, parse_rules
+from thorganby_cli.rules_files.text import RulesVerdict
+from thorganby_cli.rulesets.values import changes_between, edition, edition_names
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.rules.text import RulesVerdict
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.one_record import load
-from thorganby_cli.cli.progress_bar import ProgressBar
+from thorganby_cli.cli.output import ProgressBar
 from thorganby_cli.cli.shell_words import command_on
 from thorganby_cli.cli.statuses import INTERRUPTED, RECORD_ERROR
 from thorganby_cli.engine.lines import Line
@@ -16,9 +16,8 @@ from thorganby_cli.referee.knowledge import for_people
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import wrapped
-from thorganby_cli.scorekeeping.suggesting.findings import Findings, Mend, Suggestion, find_slip
+from thorganby_cli.slips.findings import Findings, Mend, Suggestion, find_slip, findings_text
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.scorekeeping.suggestions import findings_text
 from thorganby_cli.views.verdict import verdict_of
 
 

@@ -1,7 +1,6 @@
 """The error codes that do not depend on the game."""
 
-from thorganby_cli.engine.diagnostics import Code
-from thorganby_cli.engine.remedies import Worded
+from thorganby_cli.engine.diagnostics import Code, Worded
 
 _FORMAT = "the record format"
 

@@ -6,9 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Generic
 
-from thorganby_cli.engine.bad_values import BadValue
 from thorganby_cli.engine.codes import CANNOT_PAY
-from thorganby_cli.engine.diagnostics import Code, Refusal
+from thorganby_cli.engine.coercion import BadValue
+from thorganby_cli.engine.diagnostics import Code, Refusal, SetRule
 from thorganby_cli.engine.events import Context, Goods, Stash
 from thorganby_cli.engine.lines import (
     Adjust,
@@ -21,11 +21,9 @@ from thorganby_cli.engine.lines import (
 )
 from thorganby_cli.engine.moves import AnyGameMove, S, refuse_incomplete
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.remedies import SetRule
-from thorganby_cli.engine.results import Turn
 from thorganby_cli.engine.ruleset import RuleValues
 from thorganby_cli.engine.secrets import Secrets
-from thorganby_cli.engine.state import P, R
+from thorganby_cli.engine.state import P, R, Turn
 
 
 class GameRules(ABC, Generic[R, S, P]):

@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
-from thorganby_cli.engine.diagnostics import Key, Refusal
+from thorganby_cli.engine.diagnostics import Key, Refusal, Remedy
 from thorganby_cli.engine.events import Goods, Stash
 from thorganby_cli.engine.names import Names, refuse_repeats
-from thorganby_cli.engine.remedies import Remedy
 from thorganby_cli.engine.words import amount, amounts, listed
 
 POINTS = "vp"

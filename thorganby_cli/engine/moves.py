@@ -13,8 +13,7 @@ from thorganby_cli.engine.diagnostics import Code, Hint, Refusal
 from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.lines import Line, PlayerLine, type_of
 from thorganby_cli.engine.parts import Part, Word, parts_of
-from thorganby_cli.engine.results import Option
-from thorganby_cli.engine.state import BaseState, P
+from thorganby_cli.engine.state import BaseState, Option, P
 from thorganby_cli.engine.words import listed
 
 T = TypeVar("T")

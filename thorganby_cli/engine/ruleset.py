@@ -12,7 +12,7 @@ from typing import Annotated, Any
 
 from msgspec import Struct
 
-from thorganby_cli.engine.bad_values import INVALID
+from thorganby_cli.engine.coercion import INVALID
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.names import Names
 

@@ -9,15 +9,13 @@ from thorganby_cli.engine.moves import S
 from thorganby_cli.engine.parts import PlaceMap
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.state import P, R
+from thorganby_cli.shorthand.contract import Shorthand
 
 if TYPE_CHECKING:  # like the parts that they describe, these are not loaded for a replay
-    from thorganby_cli.engine.absences import Absences
-    from thorganby_cli.engine.bots import Dealer, Seats
-    from thorganby_cli.engine.features import FeatureOf
-    from thorganby_cli.engine.measures import Meter
-    from thorganby_cli.engine.positions import Positions
-    from thorganby_cli.engine.shorthand import Shorthand
+    from thorganby_cli.engine.gaps import Absences, Positions
     from thorganby_cli.render.game_views import ReportView, ScreenView, SheetsView, TextView
+    from thorganby_cli.simulation.contract import Dealer, FeatureOf, Seats
+    from thorganby_cli.stats.contract import Meter
 
 
 class GameDefinition(GameRules[R, S, P]):
@@ -46,12 +44,12 @@ class GameDefinition(GameRules[R, S, P]):
         return lambda place: (place.area, place.label)
 
     def text_view(self) -> "TextView[S]":
-        from thorganby_cli.render.plain_view import PlainView
+        from thorganby_cli.render.game_views import PlainView
 
         return PlainView(self)
 
     def screen_view(self) -> "ScreenView[S]":
-        from thorganby_cli.render.plain_view import PlainView
+        from thorganby_cli.render.game_views import PlainView
 
         return PlainView(self)
 
@@ -62,19 +60,18 @@ class GameDefinition(GameRules[R, S, P]):
         raise self._lacks("sheets")
 
     def shorthand(self) -> "Shorthand[S, P]":
-        from thorganby_cli.engine.shorthand import Shorthand
 
         return Shorthand(self.move_types)
 
     def meter(self) -> "Meter[S]":
         """A new meter, to count one game's statistics."""
-        from thorganby_cli.engine.measures import Meter
+        from thorganby_cli.stats.contract import Meter
 
         return Meter()
 
     def dealer(self, rules: R, seats: "Seats", seed: str) -> "Dealer[S]":
         """A new dealer, to run one game between bots."""
-        from thorganby_cli.engine.bots import Dealer
+        from thorganby_cli.simulation.contract import Dealer
 
         return Dealer(self, rules, seats, seed)
 

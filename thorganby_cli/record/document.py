@@ -7,9 +7,8 @@ from typing import Any
 
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.lines import Line
-from thorganby_cli.record.encoding import decode
 from thorganby_cli.record.reader import as_json, encode
-from thorganby_cli.record.source import LINE_END, LONGEST_LINE, decoded
+from thorganby_cli.record.source import LINE_END, LONGEST_LINE, decode, decoded
 from thorganby_cli.record.syntax import is_a_reason, is_data, locate_object, void_reason
 from thorganby_cli.record.trail import KEY, Mark, as_field, split_comment
 

@@ -1,17 +1,67 @@
-"""Reading a file or a pipe, and splitting it into physical lines."""
+"""Reading a file or a pipe, and splitting it into physical lines.
 
+Input is UTF-8, or UTF-16 with a byte-order mark. Bad bytes are kept as lone surrogates, so that they are
+reported on their line and written back unchanged.
+"""
+
+import codecs
 import io
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import IO
+from typing import IO, Any
+
+from msgspec import Struct
 
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
-from thorganby_cli.record.damage import with_cause
-from thorganby_cli.record.encoding import as_utf8, decode_stream
 
+_UTF8 = "utf-8"
+_AS_TEXT = "save it again as plain text (in Notepad: File, Save as, Encoding: UTF-8)"
+_NO_CONTROLS = rb"[^\x00-\x08\x0e-\x1f]*+"
+
+# Each is a pattern for the start of a line, a message and a remedy.
+_KNOWN_DAMAGE = (
+    (
+        rb"(?:<{7,}|>{7,}|\|{7,})(?: |\s*\Z)|={7}\s*\Z",
+        "the line marks a merge conflict: two versions of the file were joined",
+        "keep the lines of one version, and delete the other's and every <<<<<<<, ======= and >>>>>>> line",
+    ),
+    (
+        rb'"\{""|"[^"=]*+=[^"]*+""|"(?:#|//).*"[,;\s]*\Z|[,;]{2,}\s*\Z|sep=.\s*\Z',
+        "the file was saved by a spreadsheet, which adds quotes and separators of its own",
+        "go back to the original, or copy the cells into a text editor and save it there",
+    ),
+    (
+        rb"\{\\rtf",
+        "the file was saved as rich text (RTF), not as plain text",
+        "in TextEdit choose Format, Make Plain Text; in WordPad or Word, save it as plain text (UTF-8)",
+    ),
+    (
+        rb"PK\x03\x04",
+        "the file is not text: it is a zip archive, such as a Word document (.docx) or a spreadsheet (.xlsx)",
+        f"unpack it, or open it in the program that made it and {_AS_TEXT}",
+    ),
+    (
+        rb"\xd0\xcf\x11\xe0",
+        "the file is not text: it is a Word document (.doc) or a spreadsheet (.xls)",
+        f"open it in the program that made it and {_AS_TEXT}",
+    ),
+    (rb"%PDF-", "the file is a PDF, not plain text", "use the text file from which it was printed"),
+    (rb"\x1f\x8b", "the file is not text: it is compressed with gzip", "unpack it first"),
+    (
+        rb"(?i)\s*<(?:!doctype |html\b|\?xml )",
+        "the file is a web page or XML, not plain text",
+        "if it was downloaded, fetch the raw file; if a word processor saved it, save it as plain text",
+    ),
+    (
+        # UTF-16 and UTF-32 have no more than three zero bytes in a row.
+        rb"%s(?:\x00{4}\x00*+%s|\x00++)\Z" % (_NO_CONTROLS, _NO_CONTROLS),
+        "the line has zero bytes in place of text, as a crash or a power cut leaves in a file being saved",
+        "take them out (in a record, with `thorganby fix --void`), and enter again whatever is missing",
+    ),
+)
 LARGEST_RECORD = 16 << 20
 LONGEST_LINE = 256 << 10
 STANDARD_INPUT = "-"
@@ -22,6 +72,76 @@ _BRACE = ord("{")
 _UNCLOSED = rb"\s*\{(?!.*\}\s*+(#|//))"  # an object with no comment after it
 # Blank lines and short ASCII comments, which cannot have an error. The bound keeps re's stack small.
 _FILLER = re.compile(rb"(?:\n++|[ \t]{0,999}+(?:(?:#|//)[\t -~]{0,999}+)?\n){0,999}")
+
+
+class Encoding(Struct, frozen=True):
+    """How a file was saved."""
+
+    name: str = _UTF8
+    mark: bytes = b""
+    errors: str = "surrogateescape"
+    """The error handler that keeps the file's bad bytes."""
+    truncated: bool = False
+    """Whether the file ends in half a UTF-16 code unit, as it may after a crash."""
+
+
+def decode(data: bytes) -> tuple[str, Encoding]:
+    """Return the text, without a byte-order mark, and its encoding. Half a code unit is padded with 0."""
+    if data.isascii():  # most records are, and need not wait for the import
+        return data.decode(), Encoding()
+    import webencodings
+
+    name = webencodings.decode(data[:3], _UTF8)[1].name
+    mark = "\ufeff".encode(name)
+    if name == _UTF8:
+        encoding = Encoding(name, mark if data.startswith(mark) else b"")
+    else:
+        encoding = Encoding(name, mark, "surrogatepass", truncated=len(data) % 2 == 1)
+    text, _ = webencodings.decode(data + b"\0" if encoding.truncated else data, _UTF8, encoding.errors)
+    return text, encoding
+
+
+def as_utf8(data: bytes) -> bytes:
+    """Return the file as UTF-8 with LF line ends and no byte-order mark. Bad bytes stay on their line."""
+    if not data[:1].isascii():  # the file may start with a byte-order mark
+        text, encoding = decode(data)
+        if encoding.truncated:
+            data = text[:-1].encode(_UTF8, encoding.errors) + b"\xff"
+        else:
+            data = text.encode(_UTF8, encoding.errors)
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data
+
+
+def decode_stream(chunks: Iterable[bytes]) -> Iterator[str]:
+    """Yield the text of each chunk as soon as it arrives."""
+    import webencodings
+
+    codecs.register_error(__name__, _on_bad_bytes)
+    decoder = webencodings.IncrementalDecoder(_UTF8, errors=__name__)
+    for chunk in chunks:
+        text = decoder.decode(chunk)
+        if not decoder.encoding and chunk.endswith((b"\n", b"\r")):
+            # The decoder waits for three bytes to find a byte-order mark, but a line can be shorter.
+            text = decoder.decode(b"", final=True)
+        if text:
+            yield text
+    yield decoder.decode(b"", final=True)
+
+
+def _on_bad_bytes(error: Any) -> tuple[str | bytes, int]:
+    """Keep bad UTF-8 so that its line is refused later. In UTF-16, replace the bad character."""
+    return codecs.lookup_error("surrogateescape" if error.encoding == _UTF8 else "replace")(error)
+
+
+def with_cause(refusal: Refusal, *lines: bytes) -> Refusal:
+    """Return the refusal, reworded to name the cause if one of the lines shows known damage."""
+    for raw in lines:
+        for pattern, message, help in _KNOWN_DAMAGE:
+            if re.match(pattern, raw):
+                return Refusal(refusal.code, message, help=[help], **refusal.data)
+    return refusal
 
 
 def read_stream(stream: IO[bytes]) -> bytes:

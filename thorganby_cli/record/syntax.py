@@ -6,13 +6,12 @@ import re
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from thorganby_cli.engine.bad_values import too_large
+from thorganby_cli.engine.coercion import too_large
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import LARGEST_NUMBER, MOST_DIGITS
 from thorganby_cli.engine.names import CURLY_QUOTES, INVISIBLE, fold, refuse_repeats, repeated_key
 from thorganby_cli.engine.words import quoted
-from thorganby_cli.record.damage import with_cause
-from thorganby_cli.record.source import cut_off
+from thorganby_cli.record.source import cut_off, with_cause
 
 DEEPEST = 32
 _NOT_REASONS = ("", "false", "no", "0", "null", "none")

@@ -11,8 +11,7 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import Header, Line, Positive, Signed
-from thorganby_cli.record.encoding import as_utf8
-from thorganby_cli.record.source import data_lines, decoded
+from thorganby_cli.record.source import as_utf8, data_lines, decoded
 from thorganby_cli.record.syntax import is_data, locate_object, void_reason
 
 KEY = "correction"

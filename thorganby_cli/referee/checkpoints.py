@@ -1,6 +1,6 @@
-"""`expect` lines: the table's count against the referee's."""
+"""`expect` lines: the table's count against the referee's, or a line that must be refused."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Self
 
 from msgspec import Struct
@@ -9,16 +9,52 @@ from msgspec.structs import replace
 from thorganby_cli.engine.codes import CODES
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context
-from thorganby_cli.engine.lines import Expect, is_pin
-from thorganby_cli.engine.names import Names, fold, refuse_repeats
-from thorganby_cli.engine.words import listed, plural
-from thorganby_cli.referee.expected_refusals import expected_code
+from thorganby_cli.engine.lines import Expect, Line, is_pin
+from thorganby_cli.engine.names import Names, fold, refuse_repeats, suggest
+from thorganby_cli.engine.words import listed, plural, quoted
+from thorganby_cli.games.definition import AnyGame
+from thorganby_cli.record.reader import reader_for
+from thorganby_cli.referee.diagnosis import codes_of
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.shared_moves import SharedMove, with_place
 
+REFUSED = "refused"
+_OF_SPELLING = ("bad-line", "bad-header", "unknown-name", "ambiguous-name")
+"""A test must name these to pass on them, or a slip in typing it would make it pass for ever."""
 BOARD = "board"
 NOTHING = "nothing"
 _MOST_PLACES = 8
+
+
+def expected_code(game: AnyGame, typed: str) -> str:
+    codes = Names("code", codes_of(game))
+    if not codes.matches(typed):
+        message = f"{quoted(typed)} is not an error code of {game.title}"
+        raise Refusal("bad-line", message, help=suggest(typed, codes), field="code")
+    return codes[typed]
+
+
+def outcome_fault(game: AnyGame, line: Expect, check: Callable[[Line], Refusal | None]) -> Refusal | None:
+    """The mismatch, unless `check` refuses the line as expected. The `code` must be an id."""
+    if line.refused is None:
+        return None
+    try:
+        refusal = check(reader_for(game).from_fields(line.refused))
+    except Refusal as unreadable:
+        refusal = unreadable
+    code = refusal.code if refusal else None
+    if code and (code == line.code if line.code else code not in _OF_SPELLING):
+        return None
+    wanted = f"with {line.code}" if line.code else "for breaking a rule"
+    outcome = f"refuses it with {code}: {refusal.message}" if refusal else "accepts it"
+    change = f'give "code":"{code}"' if refusal else "strike out this checkpoint"
+    return Refusal(
+        "mismatch",
+        f"the line should be refused {wanted}, and the referee {outcome}",
+        help=[f'check the line in "refused" and the moves before it; if the referee is right, {change}'],
+        player=None,
+        differences=[{"field": REFUSED, "name": None, "at": None, "expected": line.code, "actual": code}],
+    )
 
 
 class Subject(Struct, frozen=True):

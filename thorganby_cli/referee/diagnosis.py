@@ -13,10 +13,11 @@ from thorganby_cli.engine.diagnostics import (
     Refusal,
     Severity,
     UnknownName,
+    Waive,
+    Worded,
     as_key,
 )
 from thorganby_cli.engine.names import Names, suggest
-from thorganby_cli.engine.remedies import Waive, Worded
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.referee.position import Position

@@ -12,14 +12,12 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Deduction, Diagnosis, Refusal
+from thorganby_cli.engine.gaps import Contradiction
 from thorganby_cli.engine.lines import FORMAT, Header, Line, Note, PositionLine, as_generated
 from thorganby_cli.engine.names import fold
-from thorganby_cli.engine.positions import Contradiction
 from thorganby_cli.games.definition import AnyGame
-from thorganby_cli.record.encoding import as_utf8
-from thorganby_cli.record.header import read_header
-from thorganby_cli.record.reader import encode, reader_for
-from thorganby_cli.record.source import data_lines, decoded, oversize_line
+from thorganby_cli.record.reader import encode, read_header, reader_for
+from thorganby_cli.record.source import as_utf8, data_lines, decoded, oversize_line
 from thorganby_cli.record.syntax import is_data, locate_object, void_reason
 from thorganby_cli.referee.diagnosis import codes_of, diagnose
 from thorganby_cli.referee.judge import check, play, start

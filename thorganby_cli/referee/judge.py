@@ -23,24 +23,23 @@ from thorganby_cli.engine.lines import (
 from thorganby_cli.engine.moves import AnyGameMove, AnyMove, GameMove, legal_among
 from thorganby_cli.engine.names import refuse_repeats
 from thorganby_cli.games.definition import AnyGame
-from thorganby_cli.record.header import header_name, player_names
-from thorganby_cli.referee.absences import LeaveMove, UnseenMove
-from thorganby_cli.referee.checkpoints import ExpectMove
+from thorganby_cli.record.reader import header_name, player_names
+from thorganby_cli.referee.checkpoints import ExpectMove, outcome_fault
 from thorganby_cli.referee.diagnosis import read_waivers, waivable
-from thorganby_cli.referee.expected_refusals import outcome_fault
 from thorganby_cli.referee.position import Irregularity, Position
 from thorganby_cli.referee.position_move import PositionMove
 from thorganby_cli.referee.shared_moves import (
     AdjustMove,
     ExcludeMove,
+    LeaveMove,
     NoteMove,
     RulesMove,
     SharedMove,
     StopMove,
+    UnseenMove,
     adjustable,
 )
-from thorganby_cli.rulesets.editions import edition, edition_names
-from thorganby_cli.rulesets.merging import as_changes, merged, rules_for
+from thorganby_cli.rulesets.values import as_changes, edition, edition_names, merged, rules_for
 
 
 class Played(Struct, gc=False):

@@ -10,10 +10,10 @@ from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.events import Transfer
 from thorganby_cli.engine.lines import Expect, Line, PositionLine
 from thorganby_cli.engine.words import line_numbers
-from thorganby_cli.referee.absences import LeaveMove
 from thorganby_cli.referee.checkpoints import BOARD, Mismatch, Subject, figures
 from thorganby_cli.referee.judge import Played, play, start
 from thorganby_cli.referee.position import Position
+from thorganby_cli.referee.shared_moves import LeaveMove
 
 _MOST_LINES = 40
 

@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.lines import Header
 from thorganby_cli.engine.moves import AnyGameMove
-from thorganby_cli.engine.results import Option, Player, Standing, Status, Turn, ranks
-from thorganby_cli.engine.state import AnyState, BasePlayer
+from thorganby_cli.engine.state import AnyState, BasePlayer, Option, Player, Standing, Status, Turn, ranks
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.rulesets.origins import cite

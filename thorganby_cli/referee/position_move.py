@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event
+from thorganby_cli.engine.gaps import Facts, SecretSubject
 from thorganby_cli.engine.lines import Line, LineObject, PositionLine
 from thorganby_cli.engine.names import refuse_repeats
-from thorganby_cli.engine.positions import Facts, SecretSubject
-from thorganby_cli.engine.results import Status
+from thorganby_cli.engine.state import Status
 from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.position import Irregularity, Position
 from thorganby_cli.referee.shared_moves import RuleChanged, SharedMove
-from thorganby_cli.rulesets.merging import as_changes, merged
+from thorganby_cli.rulesets.values import as_changes, merged
 
 T = TypeVar("T", bound=LineObject)
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
-from thorganby_cli.engine.results import Status
 from thorganby_cli.engine.secrets import NOT_SHOWN
+from thorganby_cli.engine.state import Status
 from thorganby_cli.games.definition import AnyGame
-from thorganby_cli.record.header import read_header
-from thorganby_cli.record.reader import reader_for
+from thorganby_cli.record.reader import read_header, reader_for
 from thorganby_cli.record.source import data_lines, oversize, oversize_line
 from thorganby_cli.record.trail import Mark, Trail, amendments_in
 from thorganby_cli.referee.diagnosis import diagnose, diagnose_in

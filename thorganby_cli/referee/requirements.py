@@ -1,17 +1,52 @@
-"""What a suite of records may ask of each, beyond having no error."""
+"""What a suite of records may ask of each: that it is finished, pinned, regular or complete."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
-from thorganby_cli.engine.lines import is_parked
+from thorganby_cli.engine.lines import PINNED, Expect, is_move, is_parked, is_pin
 from thorganby_cli.engine.names import Names
+from thorganby_cli.referee.checkpoints import BOARD, Subject, figures
+from thorganby_cli.referee.completeness import gaps
 from thorganby_cli.referee.diagnosis import diagnose_in
-from thorganby_cli.referee.irregularities import gaps
-from thorganby_cli.referee.pins import missing_pins
+from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
 
 Shortfall = tuple[int, str, str]
 """The line, what is wrong there, and the remedy."""
+
+
+def missing_pins(referee: Referee) -> list[Expect]:
+    """The pins that the record needs at its end for the whole result to be pinned."""
+    position = referee.position
+    pinned: set[Subject] = set()
+    for line in (each.line for each in reversed(referee.played)):
+        if is_move(line):
+            break
+        if is_pin(line):
+            pinned.update(_subjects(position, line))
+    return [pin for pin in _pins(position) if not pinned.issuperset(_subjects(position, pin))]
+
+
+def _subjects(position: Position, pin: Expect) -> Iterator[Subject]:
+    """What the pin states. Its board counts as one subject, so that even an empty board must be pinned."""
+    yield from (figure.subject for figure in figures(position, pin) if figure.subject.field != BOARD)
+    if pin.board is not None:
+        yield Subject(BOARD, position.state.names[pin.player] if pin.player else "")
+
+
+def _pins(position: Position) -> list[Expect]:
+    """The pins of the position: one for each player, and one for the game."""
+    game, state = position.game, position.state
+    fields: list[dict[str, Any]] = [
+        {"player": player.name, "holds": player.holds, "score": player.total, "items": player.items}
+        for player in position.players()
+    ]
+    fields.append({"status": position.status, "winners": position.winners() if position.over else None})
+    return [
+        game.expect_type(**each, board=game.pieces(state, owner), meta={PINNED: True})
+        for each, owner in zip(fields, [*state.players, None], strict=True)
+    ]
 
 
 class Unmet(Refusal):

@@ -3,13 +3,17 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Generic, Protocol, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, json
 
-from thorganby_cli.engine.bots import Seats
 from thorganby_cli.engine.events import Events
+from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.lines import Line
-from thorganby_cli.render.print_job import PrintJob
+from thorganby_cli.engine.state import AnyState
+from thorganby_cli.engine.words import amounts
+from thorganby_cli.render.printing import PrintJob
+from thorganby_cli.render.text import Heading, stacked, text_table
 from thorganby_cli.render.timeline import Drawn, Piece, Timeline
+from thorganby_cli.simulation.contract import Seats
 
 T = TypeVar("T")
 S_contra = TypeVar("S_contra", contravariant=True)
@@ -68,3 +72,37 @@ class SheetsView(Protocol):
     """Its template is the game's `views/templates/sheets/sheets.html`, which extends `base.html`."""
 
     def contents(self, job: PrintJob, play: SampleGame[Any], /) -> dict[str, Any]: ...
+
+
+class PlainView:
+    """It lists what `state --json` holds."""
+
+    def __init__(self, game: AnyGameRules) -> None:
+        self._game = game
+
+    def draw(self, state: AnyState, width: int) -> list[str]:
+        game = self._game
+        blocks = [text_table(_rows(game.board(state)), width)]
+        for player in state.players:
+            rows = [
+                ("holds", amounts(game.holdings(state, player.holds))),
+                *_rows(game.details(state, player)),
+            ]
+            blocks.append([Heading(player.name), *text_table(rows, width, indent="  ")])
+        return stacked(blocks)
+
+    def sketch(self, state: AnyState, line: Line, width: int) -> list[str]:
+        return []
+
+    def board(self, state: AnyState, latest: Line | None, width: int, height: int) -> list[str]:
+        return text_table(_rows(self._game.board(state)), width)[:height]
+
+    def holdings(self, state: AnyState) -> list[list[str]]:
+        return [["holds"], *([amounts(self._game.holdings(state, each.holds))] for each in state.players)]
+
+    def announcement(self, state: AnyState) -> list[str]:
+        return []
+
+
+def _rows(fields: dict[str, object]) -> list[tuple[str, str]]:
+    return [(name, json.encode(value).decode()) for name, value in fields.items()]

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import count, zip_longest
+from unicodedata import normalize
 
 # Controls, line separators, marks that reorder text, and bytes of a file name that were not text.
 _UNSAFE = "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
@@ -10,6 +11,7 @@ _FIRST_COMBINING_MARK = "\u0300"
 _WIDEST_PROSE = 100
 _LEAST_ROOM = 20
 _GAP = "  "
+_COLUMN_GAP = 2
 
 
 class Heading(str):
@@ -148,3 +150,61 @@ def side_by_side(blocks: Iterable[list[str]], width: int, gap: int = 3) -> list[
 
 def styled(style: type[str], lines: Iterable[str]) -> list[str]:
     return [style(line) for line in lines]
+
+
+def tags_for(names: list[str]) -> list[str]:
+    """Each name's initial. Names that share one add a letter that differs: Mark is Mk, and Maria Mi."""
+    spelled = ["".join(filter(str.isalnum, normalize("NFC", name).title())) or name for name in names]
+    tags: list[str] = []
+    for seat, name in enumerate(spelled):
+        rivals = [other for other in spelled[:seat] + spelled[seat + 1 :] if other[0] == name[0]]
+        tags.append(_with_second_letter(name, rivals, tags) if rivals else name[0])
+    return tags
+
+
+def _with_second_letter(name: str, rivals: list[str], taken: list[str]) -> str:
+    def shared(place: int) -> tuple[int, bool]:
+        """The sort key of a letter: best is one that no rival has in that place, and that starts a word."""
+        return sum(rival[place : place + 1] == name[place] for rival in rivals), name[place].islower()
+
+    for place in sorted(range(1, len(name)), key=shared):
+        if (tag := name[0] + name[place]) not in taken:
+            return tag
+    return next(tag for number in count(1) if (tag := f"{name[0]}{number}") not in taken)
+
+
+def breadth(block: list[str]) -> int:
+    return max(map(display_width, block), default=0)
+
+
+def packed(blocks: Iterable[list[str]], width: int, height: int) -> tuple[list[str], int]:
+    """Lay the blocks out in columns, in as few lines as possible. Also return how many did not fit."""
+    sized = [(block, breadth(block)) for block in blocks if block]
+    columns, left_out = _columns(sized, width, height)
+    if not left_out:
+        lowest = max((len(block) for block, _ in sized), default=0)
+        tries = (_columns(sized, width, lower) for lower in range(lowest, height + 1))
+        columns = next((each for each, missing in tries if not missing), columns)
+    return side_by_side([[*map(str, column)] for column in columns], width, _COLUMN_GAP), left_out
+
+
+def _columns(sized: list[tuple[list[str], int]], width: int, height: int) -> tuple[list[list[str]], int]:
+    """Put each block under the first column that has room for it, or else in a new column."""
+    columns: list[list[str]] = [[] for _ in sized]
+    widths, left_out = [0] * len(sized), 0
+    for block, wide in sized:
+        for n, column in enumerate(columns):
+            others = sum(each + _COLUMN_GAP for at, each in enumerate(widths) if each and at != n)
+            if len(column) + len(block) <= height and others + max(widths[n], wide) <= width:
+                column += block
+                widths[n] = max(widths[n], wide)
+                break
+        else:
+            left_out += 1
+    return columns, left_out
+
+
+def window(lines: list[str], middle: int, height: int) -> list[str]:
+    """At most `height` of the lines, around the one at `middle`."""
+    start = max(0, min(middle - height // 2, len(lines) - height))
+    return lines[start : start + max(height, 0)]

@@ -10,8 +10,7 @@ from thorganby_cli.engine.ruleset import About
 from thorganby_cli.engine.words import plural, shortened
 from thorganby_cli.rulesets.authorship import author_of
 from thorganby_cli.rulesets.declarations import declarations_along, value_at
-from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import as_data, flattened
+from thorganby_cli.rulesets.values import as_data, edition, flattened
 
 Origin = Literal["rulebook", "ours", "changed", "author"]
 

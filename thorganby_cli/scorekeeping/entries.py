@@ -7,12 +7,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.engine.abbreviations import misread, pick
-from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
+from thorganby_cli.engine.diagnostics import Diagnosis, Refusal, SetRule
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.lines import Expect, Header, Line, type_of
 from thorganby_cli.engine.names import fold, plain
-from thorganby_cli.engine.remedies import SetRule
-from thorganby_cli.engine.shorthand import TableQuestion
 from thorganby_cli.record.reader import encode, reader_for
 from thorganby_cli.record.source import decoded
 from thorganby_cli.referee.checkpoints import differences
@@ -22,6 +20,7 @@ from thorganby_cli.referee.knowledge import may_tell, public_position
 from thorganby_cli.referee.mismatch_history import trace_mismatches
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee, Watcher
+from thorganby_cli.shorthand.contract import TableQuestion
 
 GOES_ON = {"entry": "goes on"}
 """The `meta` of each line of an entry but its last, by which `undo` finds them all."""
@@ -157,9 +156,9 @@ class _Attempt:
 
     def _play_shorthand(self, text: str) -> None:
         # Imported here, since a script that adds lines of JSON never needs them.
-        from thorganby_cli.scorekeeping.shorthand.ambiguity import the_reading
-        from thorganby_cli.scorekeeping.shorthand.parsing import refuse_a_count_after_its_good
-        from thorganby_cli.scorekeeping.shorthand.phrases import read_phrase
+        from thorganby_cli.shorthand.ambiguity import the_reading
+        from thorganby_cli.shorthand.parsing import refuse_a_count_after_its_good
+        from thorganby_cli.shorthand.phrases import read_phrase
 
         phrase = read_phrase(text)
         typed = tuple(dict.fromkeys(pick(code, waivable(self.position.game)) for code in phrase.allow))

@@ -7,14 +7,13 @@ from typing import Any
 from thorganby_cli.engine.abbreviations import misread, pick, split_list
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import FORMAT
-from thorganby_cli.engine.shorthand import Question
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.games import GAMES
-from thorganby_cli.record.rules_files import RuleSet, rule_set
+from thorganby_cli.rules_files.loading import RuleSet, rule_set
 from thorganby_cli.rulesets.assignments import Assignment
-from thorganby_cli.rulesets.editions import edition_names
-from thorganby_cli.rulesets.merging import as_changes
+from thorganby_cli.rulesets.values import as_changes, edition_names
 from thorganby_cli.scorekeeping.entries import EDITION_CHOSEN
+from thorganby_cli.shorthand.contract import Question
 
 _GAME = Question("game", "Game", list(GAMES))
 _PLAYERS = Question("players", "Players, clockwise from the first, with commas between", [])

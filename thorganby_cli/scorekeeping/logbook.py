@@ -33,7 +33,7 @@ def can_be_mended(replay: Replay) -> bool:
     """Whether the file is a record, however broken, and within the limit. Nothing else is written to."""
     if replay.referee:
         return True
-    from thorganby_cli.record.recognising import resembles_a_record  # imported late: it loads every game
+    from thorganby_cli.record.reader import resembles_a_record
 
     return not oversize_line(replay.data) and resembles_a_record(replay.data)
 

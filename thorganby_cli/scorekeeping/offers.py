@@ -5,17 +5,16 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import AmbiguousName, Diagnosis, Hint
-from thorganby_cli.engine.remedies import AddFirst, Amend
+from thorganby_cli.engine.diagnostics import AddFirst, AmbiguousName, Amend, Diagnosis, Hint
 from thorganby_cli.record.reader import as_json, reader_for
 from thorganby_cli.referee.diagnosis import waivable
 from thorganby_cli.referee.judge import after
 from thorganby_cli.referee.knowledge import public_position
 from thorganby_cli.referee.position import Position
-from thorganby_cli.scorekeeping.completion import example_hints
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, is_json, lines_for
-from thorganby_cli.scorekeeping.shorthand.formatting import entry_for, hint_entry
-from thorganby_cli.scorekeeping.shorthand.phrases import read_phrase, write_phrase
+from thorganby_cli.shorthand.completion import example_hints
+from thorganby_cli.shorthand.formatting import entry_for, hint_entry
+from thorganby_cli.shorthand.phrases import read_phrase, write_phrase
 
 
 def entry_refusal(position: Position, request: Request) -> Diagnosis | None:

@@ -12,10 +12,10 @@ from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines
 from thorganby_cli.record.writer import locked_record
 from thorganby_cli.referee.checkpoints import differences, in_words
-from thorganby_cli.referee.pins import missing_pins
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.referee.requirements import missing_pins
 
 _WHY = "the pin no longer holds"
 

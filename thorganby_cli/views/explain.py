@@ -6,15 +6,13 @@ from typing import Any
 from msgspec import Struct
 
 from thorganby_cli.engine.codes import CODES
-from thorganby_cli.engine.diagnostics import Code, as_key
-from thorganby_cli.engine.remedies import for_json
+from thorganby_cli.engine.diagnostics import Code, as_key, for_json
 from thorganby_cli.games import game_named
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.render.text import Heading, stacked, text_table, wrapped
 from thorganby_cli.rulesets.declarations import value_at
-from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import as_data
 from thorganby_cli.rulesets.origins import Origin, cite, meaning_of, origin
+from thorganby_cli.rulesets.values import as_data, edition
 
 
 class ExplainedKey(Struct):

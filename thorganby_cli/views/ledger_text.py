@@ -22,8 +22,8 @@ from thorganby_cli.render.text import (
     wrapped,
     wrapped_json,
 )
-from thorganby_cli.views.amendments import to_the_minute
 from thorganby_cli.views.ledger import VOID, BalanceChange, EntryEvent, LedgerEntry
+from thorganby_cli.views.verdict import to_the_minute
 
 _MARGIN = 5
 _OMITTED_FIELDS = ("format", "meta", "time", "allow")

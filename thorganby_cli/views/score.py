@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from thorganby_cli.engine.results import Player, ties
+from thorganby_cli.engine.state import Player, ties
 from thorganby_cli.engine.words import duration, listed, plural
 from thorganby_cli.referee.playing_time import PlayingTime, playing_time
 from thorganby_cli.referee.position import Position
@@ -22,7 +22,7 @@ from thorganby_cli.render.text import (
     wrapped,
 )
 from thorganby_cli.rulesets.origins import rests_on_our_numbers
-from thorganby_cli.views.amendments import amendment_fields
+from thorganby_cli.views.verdict import amendment_fields
 from thorganby_cli.views.verdict_text import who_won
 
 _SHORTEST_NAME = 6

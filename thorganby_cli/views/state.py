@@ -1,12 +1,37 @@
-"""The current state of a game, as JSON fields and as text."""
+"""The state of a game, and who may do what next, as JSON fields and as text."""
 
 from typing import Any
 
+from thorganby_cli.engine.state import Option
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.render.text import stacked
-from thorganby_cli.views.moves import turn_text
-from thorganby_cli.views.result import result_of
+from thorganby_cli.render.text import Heading, padded, stacked, styled, wrapped
+from thorganby_cli.views.verdict import result_of
+
+
+def turn_text(position: Position, width: int) -> list[str]:
+    return styled(Heading, wrapped(position.turn().text, width))
+
+
+def moves_fields(replay: Replay) -> dict[str, Any]:
+    if not replay.referee:
+        return {"round": 0, "turn": None, "options": []}
+    position = replay.referee.position
+    return {"round": position.state.round, "turn": position.turn(), "options": position.options()}
+
+
+def moves_text(position: Position, width: int) -> list[str]:
+    options = position.options()
+    by_player: dict[str | None, list[Option]] = {}
+    for option in options:
+        by_player.setdefault(option.player, []).append(option)
+    longest = max((len(option.type) for option in options), default=0)
+    blocks = [turn_text(position, width)]
+    for player, theirs in by_player.items():
+        blocks.append([player or "The table"])
+        for option in theirs:
+            blocks[-1] += wrapped(option.text, width, f"  {padded(option.type, longest)}  ")
+    return stacked(blocks)
 
 
 def state_fields(replay: Replay) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from thorganby_cli.engine.lines import is_generated, is_move
 from thorganby_cli.engine.state import AnyState
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.reader import as_json
-from thorganby_cli.referee.irregularities import exclusion
+from thorganby_cli.referee.completeness import exclusion
 from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay

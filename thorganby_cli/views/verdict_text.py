@@ -4,17 +4,15 @@ from collections import Counter
 
 from thorganby_cli.engine.lines import is_parked
 from thorganby_cli.engine.words import line_numbers, listed, plural
-from thorganby_cli.referee.irregularities import exclusion, gaps, incompleteness
+from thorganby_cli.referee.completeness import exclusion, gaps, incompleteness
 from thorganby_cli.referee.knowledge import keeps_a_secret
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.referee.requirements import Unmet
 from thorganby_cli.render.text import Bad, Caution, Heading, styled, wrapped
-from thorganby_cli.rulesets.differences import differing_keys
-from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.views.amendments import amendments_in_words
+from thorganby_cli.rulesets.values import differing_keys, edition
 from thorganby_cli.views.public import HIDDEN
-from thorganby_cli.views.verdict import Verdict
+from thorganby_cli.views.verdict import Verdict, amendments_in_words
 
 _OUTCOMES = ("finished", "stopped", "unfinished", "invalid", "unreadable")
 _MOST_LINES = 6

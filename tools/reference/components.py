@@ -2,7 +2,7 @@ from thorganby_cli.engine.words import amounts
 from thorganby_cli.games.little_town.conditions import OF_A_TURN, wording
 from thorganby_cli.games.little_town.descriptions import effect_in_words
 from thorganby_cli.games.little_town.game import GAME
-from thorganby_cli.rulesets.editions import edition
+from thorganby_cli.rulesets.values import edition
 from tools.reference.markdown import page, table
 
 _OPENING = """\

@@ -9,10 +9,9 @@ from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.ruleset import RefersTo
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.definition import AnyGame
+from thorganby_cli.rules_files.export import toml_value
 from thorganby_cli.rulesets.declarations import Declaration, declaration_of, declarations_along, value_at
-from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import as_data
-from thorganby_cli.views.rules.export import toml_value
+from thorganby_cli.rulesets.values import as_data, edition
 from tools.docstrings import field_note
 from tools.reference.markdown import page, table
 

@@ -1,8 +1,8 @@
 from collections.abc import Iterable, Iterator
 
-from thorganby_cli.analysis.statistics import outcomes
-from thorganby_cli.engine.measures import Measure
 from thorganby_cli.games.definition import AnyGame
+from thorganby_cli.stats import observation
+from thorganby_cli.stats.contract import Measure
 from tools.reference.markdown import page, table
 
 _OPENING = """\
@@ -13,11 +13,11 @@ component has a figure for each, and one of a rule that is not in use has none."
 
 
 def measures_page(games: list[AnyGame]) -> str:
-    shared = (*outcomes.MEASURES, outcomes.BROKEN, outcomes.TIMES_BROKEN)
+    shared = (*observation.MEASURES, observation.BROKEN, observation.TIMES_BROKEN)
     blocks = ["## In every game", *_topics(shared)]
     for game in games:
         blocks += [f"## In {game.title}", *_topics(game.meter().measures)]
-    return page("Measures", "outcomes.py and the stats.py files", _OPENING, *blocks)
+    return page("Measures", "observation.py and the stats.py files", _OPENING, *blocks)
 
 
 def _topics(measures: Iterable[Measure]) -> Iterator[str]:

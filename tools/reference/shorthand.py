@@ -3,8 +3,8 @@ from collections.abc import Iterable
 from thorganby_cli.cli.prompt.commands import COMMANDS, SPELLINGS
 from thorganby_cli.engine.diagnostics import Hint
 from thorganby_cli.games.definition import AnyGame
-from thorganby_cli.scorekeeping.shorthand.parsing import GRAMMAR
-from thorganby_cli.scorekeeping.shorthand.positions import position_grammar
+from thorganby_cli.shorthand.parsing import GRAMMAR
+from thorganby_cli.shorthand.positions import position_grammar
 from tools.reference.markdown import page, table
 
 _OPENING = """\

@@ -7,9 +7,8 @@ from tests.games.little_town.town import GAME, STANDARD, Town, header_fault
 from tests.helpers import ROOT, record
 from tests.openings import TOWN
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.rulesets.merging import flattened
 from thorganby_cli.rulesets.origins import meaning_of
+from thorganby_cli.rulesets.values import edition, flattened
 
 MARKET = STANDARD.first_game
 HAND = ["no-coins", "six-coins", "all-fish", "use-four", "wood-three"]

@@ -5,8 +5,8 @@ import pytest
 from tests.driver import refused
 from tests.games.little_town.town import Town
 from tests.helpers import numbered, run
-from thorganby_cli.analysis.simulation.bot_games import Matchup, play
 from thorganby_cli.engine.lines import type_of
+from thorganby_cli.simulation.bot_games import Matchup, play
 
 either_timing = pytest.mark.parametrize(("timing", "lasts"), [("ever", True), ("when-declared", False)])
 FOREST = ["FFF", "F.F"]  # a worker on B2 collects five

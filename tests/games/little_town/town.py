@@ -4,7 +4,7 @@ from tests.driver import Driver
 from tests.openings import TOWN
 from tests.verdicts import judged
 from thorganby_cli.games import game_named
-from thorganby_cli.rulesets.editions import edition
+from thorganby_cli.rulesets.values import edition
 
 GAME = game_named("little-town")
 STANDARD = edition(GAME, "standard")

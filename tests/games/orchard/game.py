@@ -15,9 +15,8 @@ from thorganby_cli.engine.goods import POINTS, added, cannot_pay, covers, read_g
 from thorganby_cli.engine.lines import Amounts, Count, Header, PlayerLine, Positive
 from thorganby_cli.engine.moves import GameMove, L
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.results import Turn
 from thorganby_cli.engine.ruleset import About, BaseRules, RefersTo
-from thorganby_cli.engine.state import BasePlayer, BaseState
+from thorganby_cli.engine.state import BasePlayer, BaseState, Turn
 from thorganby_cli.engine.words import amounts
 from thorganby_cli.games.definition import GameDefinition
 

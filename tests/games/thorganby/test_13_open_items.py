@@ -5,8 +5,8 @@ import pytest
 from tests.driver import refused
 from tests.games.thorganby.village import Village
 from thorganby_cli.games.thorganby.game import GAME
-from thorganby_cli.rulesets.merging import flattened, rules_for
 from thorganby_cli.rulesets.origins import meaning_of, origin
+from thorganby_cli.rulesets.values import flattened, rules_for
 
 BLANK = {"edition": "0.1-blank"}
 OWN = {

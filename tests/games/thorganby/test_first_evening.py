@@ -2,8 +2,8 @@
 
 from thorganby_cli.games import game_named
 from thorganby_cli.games.thorganby.moves.piles import full_piles
-from thorganby_cli.rulesets.merging import flattened, rules_for
 from thorganby_cli.rulesets.origins import origin
+from thorganby_cli.rulesets.values import flattened, rules_for
 from tools import first_evening
 
 GAME = game_named("thorganby")

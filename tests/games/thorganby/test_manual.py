@@ -8,8 +8,8 @@ from tests.driver import refused
 from tests.games.thorganby.village import Village
 from tests.helpers import ROOT
 from thorganby_cli.games.thorganby.game import GAME
-from thorganby_cli.rulesets.merging import flattened, rules_for
 from thorganby_cli.rulesets.origins import origin
+from thorganby_cli.rulesets.values import flattened, rules_for
 
 QUESTIONS = (ROOT / "docs" / "open-questions.md").read_text("utf-8")
 NEVER_WAIVED = {

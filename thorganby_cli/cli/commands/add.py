@@ -12,10 +12,10 @@ from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.scorekeeping.echo import Echo
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request
 from thorganby_cli.scorekeeping.logbook import InvalidRecord, Logbook, now
-from thorganby_cli.views.moves import turn_text
-from thorganby_cli.views.scorekeeping.entries import Echo
+from thorganby_cli.views.state import turn_text
 
 _SAVED = "the entry itself is saved"
 
@@ -64,7 +64,7 @@ def add_entry(book: Logbook, request: Request, echo: Echo) -> int:
 
 
 def _as_json(book: Logbook, request: Request) -> int:
-    from thorganby_cli.views.verdict import verdict_of  # imported here to keep a plain `add` quick
+    from thorganby_cli.views.verdict import verdict_of
 
     lines: list[Line] = []
     refusal = []

@@ -7,18 +7,24 @@ from typing import Annotated
 from msgspec.structs import asdict
 from typer import Option
 
-from thorganby_cli.analysis.comparison import Comparison, Outcome, Variant, compare_record
 from thorganby_cli.cli import output
 from thorganby_cli.cli.options import AsJson, Jobs, Paths, Sets, assignments
 from thorganby_cli.cli.rule_sources import faults_as_json
 from thorganby_cli.cli.runner import Printout, Runner
 from thorganby_cli.cli.statuses import status_of
+from thorganby_cli.comparing.rules import (
+    Comparison,
+    Outcome,
+    Variant,
+    compare_record,
+    comparison_text,
+    summary_text,
+)
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games import GAMES, game_named
-from thorganby_cli.record.rules_files import read_rules_file
+from thorganby_cli.rules_files.loading import read_rules_file
 from thorganby_cli.rulesets.assignments import Assignment, games_with_keys
-from thorganby_cli.views.comparison import comparison_text, summary_text
 from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.verdict import unreadable
 

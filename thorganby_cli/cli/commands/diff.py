@@ -4,17 +4,16 @@ from typing import Annotated, Any
 
 from typer import Argument
 
-from thorganby_cli.analysis.record_diff import Parting, RecordDiff, diff_records
 from thorganby_cli.cli import output
 from thorganby_cli.cli.options import AsJson
 from thorganby_cli.cli.statuses import RECORD_ERROR
+from thorganby_cli.comparing.records import Parting, RecordDiff, diff_records, diff_text
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import is_move
 from thorganby_cli.engine.words import plural
 from thorganby_cli.record.source import STANDARD_INPUT, read_file
-from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
+from thorganby_cli.scorekeeping.exporting import CanonicalRecord
 from thorganby_cli.views.diagnostics import diagnostics_text
-from thorganby_cli.views.record_diff import diff_text
 from thorganby_cli.views.verdict import verdict_of
 
 

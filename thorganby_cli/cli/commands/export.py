@@ -9,9 +9,9 @@ from typer import Option
 from thorganby_cli.cli import output
 from thorganby_cli.cli.one_record import print_diagnostics
 from thorganby_cli.cli.options import Force, Jobs, UpToLine, many_paths
+from thorganby_cli.cli.output_files import write_csv_lines, write_json_lines
 from thorganby_cli.cli.runner import SMALL_BATCH, Printout, Runner
 from thorganby_cli.cli.statuses import status_of
-from thorganby_cli.cli.table_files import write_csv_lines, write_json_lines
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import Header
 from thorganby_cli.engine.names import Names, chosen
@@ -20,9 +20,8 @@ from thorganby_cli.record.trail import with_amendments
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.csv_lines import csv_line
-from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
-from thorganby_cli.scorekeeping.exported_position import exported_position
-from thorganby_cli.scorekeeping.shorthand.formatting import entries
+from thorganby_cli.scorekeeping.exporting import CanonicalRecord, exported_position
+from thorganby_cli.shorthand.formatting import entries
 from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.public import as_shown, public_record
 from thorganby_cli.views.tables import TABLES, Table

@@ -10,16 +10,16 @@ from thorganby_cli.cli import output
 from thorganby_cli.cli.options import RecordToWrite, ShowSecrets, as_text, assignments
 from thorganby_cli.cli.refusals import print_invalid, print_refused
 from thorganby_cli.cli.statuses import RECORD_ERROR
+from thorganby_cli.corrections import operations
+from thorganby_cli.corrections.edits import LineEdit, Options, read_edit
+from thorganby_cli.corrections.operations import AS_PLAYED, CannotUndo, Correction, rules_edit
+from thorganby_cli.corrections.text import RENUMBERED, correction_text
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.record.source import read_file
 from thorganby_cli.record.writer import locked_record
-from thorganby_cli.scorekeeping.correcting import corrections
-from thorganby_cli.scorekeeping.correcting.corrections import AS_PLAYED, CannotUndo, Correction, rules_edit
-from thorganby_cli.scorekeeping.correcting.edits import LineEdit, Options, read_edit
 from thorganby_cli.scorekeeping.entries import EntryRefused
 from thorganby_cli.scorekeeping.logbook import InvalidRecord
-from thorganby_cli.views.scorekeeping.corrections import RENUMBERED, correction_text
 
 
 def fix(
@@ -100,13 +100,13 @@ def fix(
 
     def work_out(data: bytes) -> Correction:
         if revert:
-            return corrections.revert(data, file, options)
+            return operations.revert(data, file, options)
         if pairs:
-            return corrections.rename(data, file, pairs, options.why)
+            return operations.rename(data, file, pairs, options.why)
         if rules:
             stating = replace(options, why=options.why or AS_PLAYED)
-            return corrections.correct(data, file, [rules_edit(data, file, rules)], stating)
-        return corrections.correct(data, file, edits, options)
+            return operations.correct(data, file, [rules_edit(data, file, rules)], stating)
+        return operations.correct(data, file, edits, options)
 
     return _carry_out(file, work_out, dry_run, secrets)
 

@@ -23,13 +23,13 @@ from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import Unseen
 from thorganby_cli.engine.words import line_numbers, listed
+from thorganby_cli.importing.entering import END_ROUND
+from thorganby_cli.importing.importer import Imported, import_game
 from thorganby_cli.record.source import read_file
 from thorganby_cli.record.writer import create
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import paragraphs
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, enter
-from thorganby_cli.scorekeeping.importing.entering import END_ROUND
-from thorganby_cli.scorekeeping.importing.importer import Imported, import_game
 from thorganby_cli.scorekeeping.logbook import sound
 from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.verdict import unreadable, verdict_of

@@ -5,15 +5,14 @@ from typing import Annotated
 
 from typer import Option
 
-from thorganby_cli.analysis.journal.games import read_game, unreadable
-from thorganby_cli.analysis.journal.summary import Journal, journal_of
 from thorganby_cli.cli import output
 from thorganby_cli.cli.options import Force, Jobs, Paths, ShowSecrets
+from thorganby_cli.cli.output_files import CsvFile, wants_csv, write_csv
 from thorganby_cli.cli.runner import Runner
 from thorganby_cli.cli.statuses import status_of
-from thorganby_cli.cli.table_files import CsvFile, wants_csv, write_csv
-from thorganby_cli.views.journal.rows import COLUMNS, journal_rows
-from thorganby_cli.views.journal.text import journal_text, problems_text
+from thorganby_cli.journal.games import read_game, unreadable
+from thorganby_cli.journal.summary import Journal, journal_of
+from thorganby_cli.journal.text import COLUMNS, journal_rows, journal_text, problems_text
 
 JournalAsJson = Annotated[bool, Option("--json", help="Print one JSON object.")]
 AsCsv = Annotated[bool, Option("--csv", help="Print a table with a row for each player in each game.")]

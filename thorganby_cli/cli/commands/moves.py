@@ -7,7 +7,7 @@ from typer import Option
 from thorganby_cli.cli import output
 from thorganby_cli.cli.one_record import load, present, print_diagnostics, shown
 from thorganby_cli.cli.options import AsJson, File, ShowSecrets, UpToLine
-from thorganby_cli.views.moves import moves_fields, moves_text
+from thorganby_cli.views.state import moves_fields, moves_text
 
 
 def moves(

@@ -21,10 +21,10 @@ from thorganby_cli.cli.setup_options import (
 from thorganby_cli.cli.shell_words import command_on
 from thorganby_cli.cli.statuses import CANNOT_RUN
 from thorganby_cli.engine.diagnostics import CannotRun, Diagnosis, Refusal
-from thorganby_cli.engine.shorthand import Question
 from thorganby_cli.render.text import paragraphs, wrapped
 from thorganby_cli.scorekeeping.headers import defaults_taken, edition_note, header_fields, missing
 from thorganby_cli.scorekeeping.logbook import InvalidRecord, start
+from thorganby_cli.shorthand.contract import Question
 
 
 @with_setup_options

@@ -14,22 +14,19 @@ from thorganby_cli.cli.statuses import CANNOT_RUN, RECORD_ERROR
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games import GAMES
-from thorganby_cli.record.rules_chain import BadRulesFile
-from thorganby_cli.record.rules_files import parse_rules, warnings_on
 from thorganby_cli.record.source import read_file
 from thorganby_cli.record.writer import create, make_folder
-from thorganby_cli.rulesets.differences import changed_rules, differences
-from thorganby_cli.rulesets.editions import edition
-from thorganby_cli.views.diagnostics import diagnostics_in_files
-from thorganby_cli.views.rules.export import exported
-from thorganby_cli.views.rules.spreadsheets import exported_set
-from thorganby_cli.views.rules.text import (
+from thorganby_cli.rules_files.export import exported, exported_set
+from thorganby_cli.rules_files.loading import BadRulesFile, parse_rules, warnings_on
+from thorganby_cli.rules_files.text import (
     RulesVerdict,
     differences_text,
     rules_verdict_line,
     settings,
     settings_text,
 )
+from thorganby_cli.rulesets.values import changed_rules, differences, edition
+from thorganby_cli.views.diagnostics import diagnostics_in_files
 from thorganby_cli.views.verdict import unreadable
 
 _GAME = Option("--game", metavar="NAME", help=f"The game: {' or '.join(GAMES)}.")

@@ -5,17 +5,17 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.html_files import write_page
 from thorganby_cli.cli.one_record import print_diagnostics
 from thorganby_cli.cli.options import Force, Sets, assignments
+from thorganby_cli.cli.output_files import write_page
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.names import Names, chosen
 from thorganby_cli.games import DEFAULT_GAME, GAMES
-from thorganby_cli.record.rules_files import rule_set
 from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.render.print_job import PrintJob
+from thorganby_cli.render.printing import PrintJob
 from thorganby_cli.render.text import Caution
+from thorganby_cli.rules_files.loading import rule_set
 
 PAPERS = Names("paper", ["a4", "letter"])
 
@@ -47,7 +47,7 @@ def sheets(
     Example:
       thorganby sheets --rules mine.toml -o prototype.html
     """
-    from thorganby_cli.views.sheets.pages import sheets_html  # here, so that --help does not load jinja2
+    from thorganby_cli.sheets.pages import sheets_html
 
     paper = None if paper is None else chosen(PAPERS, paper)
     if record is None:

@@ -18,32 +18,30 @@ from msgspec import Struct
 from msgspec.structs import replace
 from typer import Option
 
-from thorganby_cli.analysis.simulation.bot_games import Matchup, OwnBotMaker
-from thorganby_cli.analysis.simulation.series import PlayedGame, SimulationTally, play_one
 from thorganby_cli.cli import output
-from thorganby_cli.cli.html_files import require_page_name, save_page
 from thorganby_cli.cli.options import Force, Jobs, Sets, assignments
-from thorganby_cli.cli.progress_bar import ProgressBar
+from thorganby_cli.cli.output import ProgressBar
+from thorganby_cli.cli.output_files import require_page_name, save_page
 from thorganby_cli.cli.runner import SMALL_BATCH, interrupts_deferred, ordered_map, with_progress
 from thorganby_cli.cli.statuses import INTERRUPTED, RECORD_ERROR
-from thorganby_cli.engine.bots import OwnBot, names_own_bot
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import LARGEST_NUMBER
 from thorganby_cli.engine.names import Names, chosen
 from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games import GAMES
 from thorganby_cli.games.definition import AnyGame
-from thorganby_cli.record.rules_files import RuleSet, RulesFile, rule_set, warnings_on, with_assignments
 from thorganby_cli.record.source import oversize_line, read_file
 from thorganby_cli.record.writer import make_folder
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Caution, styled, wrapped
-from thorganby_cli.rulesets.assignments import Assignment, resolved
-from thorganby_cli.rulesets.differences import changed_rules
-from thorganby_cli.rulesets.plain_values import split
+from thorganby_cli.rules_files.loading import RuleSet, RulesFile, rule_set, warnings_on, with_assignments
+from thorganby_cli.rulesets.assignments import Assignment, resolved, split
+from thorganby_cli.rulesets.values import changed_rules
+from thorganby_cli.simulation.bot_games import Matchup, OwnBotMaker
+from thorganby_cli.simulation.contract import OwnBot, names_own_bot
+from thorganby_cli.simulation.series import PlayedGame, SimulationTally, play_one
+from thorganby_cli.simulation.text import simulation_text, values_in_words
 from thorganby_cli.views.diagnostics import diagnostics_in_files
-from thorganby_cli.views.statistics.simulation import simulation_text
-from thorganby_cli.views.statistics.variation import values_in_words
 
 if TYPE_CHECKING:
     from thorganby_cli.api_bots import Bot
@@ -134,7 +132,7 @@ def simulate(
     simulation = results.simulation([series.values for series in all_series])
     saved = f"{plural(results.played, 'record')} saved in {out}"
     if page is not None:
-        from thorganby_cli.views.report.variation_page import variation_html  # it loads jinja2
+        from thorganby_cli.report.stats_pages import variation_html
 
         save_page(Path(page), variation_html(simulation), force)
     with output.after_saving(saved) if out else nullcontext():

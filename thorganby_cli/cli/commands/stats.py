@@ -5,15 +5,14 @@ from typing import Annotated
 
 from typer import Option
 
-from thorganby_cli.analysis.copies import copies_among
-from thorganby_cli.analysis.statistics.playtests import Examined, Playtests, SetApart, Statistics, examine
 from thorganby_cli.cli import output
 from thorganby_cli.cli.options import Force, Jobs, Paths, Pool
+from thorganby_cli.cli.output_files import CsvFile, wants_csv, write_csv
 from thorganby_cli.cli.runner import Runner
 from thorganby_cli.cli.statuses import status_of
-from thorganby_cli.cli.table_files import CsvFile, wants_csv, write_csv
-from thorganby_cli.views.statistics.rows import COLUMNS, statistics_rows
-from thorganby_cli.views.statistics.text import records_text, statistics_text
+from thorganby_cli.stats.copies import copies_among
+from thorganby_cli.stats.playtests import Examined, Playtests, SetApart, Statistics, examine
+from thorganby_cli.stats.text import COLUMNS, records_text, statistics_rows, statistics_text
 
 StatsAsJson = Annotated[
     bool, Option("--json", help="Print one JSON object, which names every record set apart.")

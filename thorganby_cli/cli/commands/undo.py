@@ -8,11 +8,11 @@ from thorganby_cli.cli import output
 from thorganby_cli.cli.options import RecordToWrite
 from thorganby_cli.cli.refusals import errors_text, print_invalid
 from thorganby_cli.cli.statuses import RECORD_ERROR
+from thorganby_cli.corrections import undoing
+from thorganby_cli.corrections.operations import CannotUndo
+from thorganby_cli.corrections.text import step_text
 from thorganby_cli.record.writer import locked_record
-from thorganby_cli.scorekeeping.correcting import undoing
-from thorganby_cli.scorekeeping.correcting.corrections import CannotUndo
 from thorganby_cli.scorekeeping.logbook import InvalidRecord
-from thorganby_cli.views.scorekeeping.corrections import step_text
 
 
 def undo(

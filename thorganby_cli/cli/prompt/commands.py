@@ -9,10 +9,10 @@ from thorganby_cli.engine.diagnostics import Hint
 from thorganby_cli.engine.names import Names
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import text_table
-from thorganby_cli.scorekeeping.shorthand.parsing import GRAMMAR
-from thorganby_cli.scorekeeping.shorthand.phrases import split
-from thorganby_cli.scorekeeping.shorthand.positions import position_grammar
-from thorganby_cli.views.scorekeeping.entries import hints_text
+from thorganby_cli.scorekeeping.echo import hints_text
+from thorganby_cli.shorthand.parsing import GRAMMAR
+from thorganby_cli.shorthand.phrases import split
+from thorganby_cli.shorthand.positions import position_grammar
 
 
 class Command(Struct, frozen=True):

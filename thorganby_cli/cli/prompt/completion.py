@@ -15,10 +15,10 @@ from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.knowledge import secret_lines
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import visible
-from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
-from thorganby_cli.scorekeeping.completion import completions
-from thorganby_cli.scorekeeping.shorthand.formatting import entries, initial
-from thorganby_cli.scorekeeping.shorthand.parsing import SHARED_VERBS
+from thorganby_cli.scorekeeping.exporting import CanonicalRecord
+from thorganby_cli.shorthand.completion import completions
+from thorganby_cli.shorthand.formatting import entries, initial
+from thorganby_cli.shorthand.parsing import SHARED_VERBS
 
 _LINES_OF_HISTORY = 40
 """Writing a line as shorthand costs many times more than playing it, so the history is of the latest only."""

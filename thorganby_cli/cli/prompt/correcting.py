@@ -8,20 +8,8 @@ from msgspec.structs import replace
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import agrees, ask
 from thorganby_cli.cli.refusals import errors_text
-from thorganby_cli.engine.abbreviations import read_player, read_text, split_list
-from thorganby_cli.engine.diagnostics import CannotRun, Refusal
-from thorganby_cli.engine.remedies import SetRule
-from thorganby_cli.engine.results import Player
-from thorganby_cli.engine.words import listed, plural
-from thorganby_cli.record.document import Document
-from thorganby_cli.referee.format_1 import upgraded
-from thorganby_cli.referee.knowledge import secret_lines, told
-from thorganby_cli.render.text import Bad, clipped, text_table
-from thorganby_cli.rulesets.assignments import Assignment
-from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord, NumberedLine
-from thorganby_cli.scorekeeping.correcting import corrections, undoing
-from thorganby_cli.scorekeeping.correcting.corrections import AS_PLAYED, CannotUndo, Correction, rules_edit
-from thorganby_cli.scorekeeping.correcting.edits import (
+from thorganby_cli.corrections import operations, undoing
+from thorganby_cli.corrections.edits import (
     LINE_NUMBER,
     VERBS,
     Action,
@@ -30,12 +18,23 @@ from thorganby_cli.scorekeeping.correcting.edits import (
     check_edits,
     read_edit,
 )
+from thorganby_cli.corrections.operations import AS_PLAYED, CannotUndo, Correction, rules_edit
+from thorganby_cli.corrections.text import RENUMBERED, correction_text, step_text
+from thorganby_cli.engine.abbreviations import read_player, read_text, split_list
+from thorganby_cli.engine.diagnostics import CannotRun, Refusal, SetRule
+from thorganby_cli.engine.state import Player
+from thorganby_cli.engine.words import listed, plural
+from thorganby_cli.record.document import Document
+from thorganby_cli.referee.format_1 import upgraded
+from thorganby_cli.referee.knowledge import secret_lines, told
+from thorganby_cli.render.text import Bad, clipped, text_table
+from thorganby_cli.rulesets.assignments import Assignment
+from thorganby_cli.scorekeeping.echo import at_the_prompt
 from thorganby_cli.scorekeeping.entries import EntryRefused
+from thorganby_cli.scorekeeping.exporting import CanonicalRecord, NumberedLine
 from thorganby_cli.scorekeeping.logbook import write_over
-from thorganby_cli.scorekeeping.shorthand.formatting import entry_for
+from thorganby_cli.shorthand.formatting import entry_for
 from thorganby_cli.views.ledger_text import line_in_words
-from thorganby_cli.views.scorekeeping.corrections import RENUMBERED, correction_text, step_text
-from thorganby_cli.views.scorekeeping.entries import at_the_prompt
 
 CORRECTIONS = (*VERBS, "rename", "revert")
 _LATEST = 12
@@ -99,13 +98,13 @@ class CorrectionDialogue:
         if not pairs:
             raise typer.Abort
         pairs = [read_text(pair.rstrip(",")) for pair in pairs]
-        return corrections.rename(self._data, self._path, pairs, "a name was wrong")
+        return operations.rename(self._data, self._path, pairs, "a name was wrong")
 
     def _reversion(self) -> Correction:
-        correction = corrections.revert(self._data, self._path, Options())
+        correction = operations.revert(self._data, self._path, Options())
         if correction.effects.broken and not correction.effects.unplayable:
             # The waivers are shown before the question is asked.
-            return corrections.revert(self._data, self._path, Options(allow_later=True))
+            return operations.revert(self._data, self._path, Options(allow_later=True))
         return correction
 
     def correct(self, verb: str, words: list[str]) -> bytes:
@@ -187,7 +186,7 @@ class CorrectionDialogue:
         """Work out the correction, asking again for any entry that is refused. An empty answer gives up."""
         while True:
             try:
-                return corrections.correct(self._data, self._path, self._edits, self._options)
+                return operations.correct(self._data, self._path, self._edits, self._options)
             except EntryRefused as refused:
                 width = output.width()
                 output.show(at_the_prompt(self._path, refused.diagnostic, refused.entry, width))

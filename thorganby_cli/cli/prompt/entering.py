@@ -9,20 +9,18 @@ from msgspec.structs import replace
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import ask
 from thorganby_cli.cli.prompt.open_record import OpenRecord
+from thorganby_cli.corrections.edits import LineEdit
 from thorganby_cli.engine.abbreviations import meanings, misread, read_player
-from thorganby_cli.engine.diagnostics import Hint, Refusal, WrongPhase
+from thorganby_cli.engine.diagnostics import Hint, Refusal, SetRule, WrongPhase, in_shorthand
 from thorganby_cli.engine.lines import Note
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.remedies import SetRule, in_shorthand
-from thorganby_cli.engine.shorthand import TableQuestion
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.referee.diagnosis import may_follow_from_unseen
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, clipped, display_width, text_table, wrapped
 from thorganby_cli.scorekeeping import offers
-from thorganby_cli.scorekeeping.completion import completions
-from thorganby_cli.scorekeeping.correcting.edits import LineEdit
+from thorganby_cli.scorekeeping.echo import Echo, at_the_prompt, can_be_balanced, hints_text
 from thorganby_cli.scorekeeping.entries import (
     EntryRefused,
     OpenQuestion,
@@ -34,10 +32,11 @@ from thorganby_cli.scorekeeping.entries import (
 )
 from thorganby_cli.scorekeeping.logbook import ChangedOutside, now
 from thorganby_cli.scorekeeping.plans import plan_lines, planners
-from thorganby_cli.scorekeeping.shorthand.ambiguity import the_reading
-from thorganby_cli.scorekeeping.shorthand.formatting import initial
-from thorganby_cli.scorekeeping.shorthand.phrases import read_phrase
-from thorganby_cli.views.scorekeeping.entries import Echo, at_the_prompt, can_be_balanced, hints_text
+from thorganby_cli.shorthand.ambiguity import the_reading
+from thorganby_cli.shorthand.completion import completions
+from thorganby_cli.shorthand.contract import TableQuestion
+from thorganby_cli.shorthand.formatting import initial
+from thorganby_cli.shorthand.phrases import read_phrase
 
 _MOST_ROWS = 3
 _GAP = "   "

@@ -7,6 +7,7 @@ import typer
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import agrees
 from thorganby_cli.cli.prompt.correcting import CorrectionDialogue
+from thorganby_cli.corrections.text import lines_text
 from thorganby_cli.engine.words import plural
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.source import is_missing, read_file
@@ -14,11 +15,10 @@ from thorganby_cli.record.writer import create
 from thorganby_cli.referee.knowledge import told
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Caution
-from thorganby_cli.scorekeeping.canonical_record import CanonicalRecord
+from thorganby_cli.scorekeeping.exporting import CanonicalRecord
 from thorganby_cli.scorekeeping.logbook import InvalidRecord, Logbook, write_over
 from thorganby_cli.scorekeeping.outside_changes import outside_change, restore_old_copy
-from thorganby_cli.views.moves import turn_text
-from thorganby_cli.views.scorekeeping.corrections import lines_text
+from thorganby_cli.views.state import turn_text
 
 _MOST_LINES = 12
 

@@ -22,8 +22,8 @@ from prompt_toolkit.utils import is_dumb_terminal
 from thorganby_cli.cli import output
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, Caution, Faint, Heading, clipped, display_width, visible
-from thorganby_cli.views.scorekeeping.news import News
-from thorganby_cli.views.scorekeeping.screen import screen_text
+from thorganby_cli.scorekeeping.echo import News
+from thorganby_cli.scorekeeping.screen import screen_text
 
 _STYLES: dict[type[str], str] = {Heading: "bold", Faint: "dim", Bad: "ansired", Caution: "ansiyellow"}
 _STYLE = Style.from_dict({"bottom-toolbar": "noreverse"})

@@ -6,18 +6,17 @@ from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.commands import read_command
 from thorganby_cli.cli.prompt.open_record import OpenRecord
 from thorganby_cli.cli.prompt.screen import read_secret
+from thorganby_cli.corrections.text import lines_text
 from thorganby_cli.engine.abbreviations import meanings, seat_word
-from thorganby_cli.engine.diagnostics import AmbiguousName, CannotRun, UnknownName
-from thorganby_cli.engine.remedies import in_shorthand
+from thorganby_cli.engine.diagnostics import AmbiguousName, CannotRun, UnknownName, in_shorthand
 from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, Heading, visible
+from thorganby_cli.scorekeeping.echo import News
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, lines_for
 from thorganby_cli.scorekeeping.logbook import ChangedOutside, now
 from thorganby_cli.scorekeeping.plans import plan_lines, planners
-from thorganby_cli.views.moves import turn_text
-from thorganby_cli.views.scorekeeping.corrections import lines_text
-from thorganby_cli.views.scorekeeping.news import News
+from thorganby_cli.views.state import turn_text
 
 
 def take_plans(record: OpenRecord) -> News:

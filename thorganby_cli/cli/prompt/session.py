@@ -16,27 +16,25 @@ from thorganby_cli.cli.prompt.screen import Screen
 from thorganby_cli.cli.prompt.secret import take_plans
 from thorganby_cli.cli.prompt.sync import ask_for_position, ways_to_start
 from thorganby_cli.cli.statuses import RECORD_ERROR
-from thorganby_cli.engine.diagnostics import CannotRun, Refusal
-from thorganby_cli.engine.remedies import SetRule, in_shorthand
+from thorganby_cli.corrections.edits import LineEdit
+from thorganby_cli.engine.diagnostics import CannotRun, Refusal, SetRule, in_shorthand
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.referee.knowledge import REFEREE, TABLE, known_to
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Bad, Caution, clipped, paragraphs, styled, visible, wrapped
+from thorganby_cli.scorekeeping import echo as view
 from thorganby_cli.scorekeeping import offers
-from thorganby_cli.scorekeeping.correcting.edits import LineEdit
+from thorganby_cli.scorekeeping.echo import News, entry_news
 from thorganby_cli.scorekeeping.entries import Request
 from thorganby_cli.scorekeeping.logbook import InvalidRecord, Logbook, sound
 from thorganby_cli.scorekeeping.offers import as_announced
 from thorganby_cli.scorekeeping.plans import planners
-from thorganby_cli.scorekeeping.suggesting.findings import Mend
+from thorganby_cli.slips.findings import Mend
 from thorganby_cli.views.diagnostics import source_lines
-from thorganby_cli.views.moves import moves_text, turn_text
 from thorganby_cli.views.public import HIDDEN, as_shown
 from thorganby_cli.views.score import score_text
-from thorganby_cli.views.scorekeeping import entries as view
-from thorganby_cli.views.scorekeeping.news import News, entry_news
-from thorganby_cli.views.state import state_text
+from thorganby_cli.views.state import moves_text, state_text, turn_text
 
 _GUIDED_ROUNDS = 1
 """Through setup and this many rounds, the screen has examples."""

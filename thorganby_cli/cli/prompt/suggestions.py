@@ -3,15 +3,14 @@
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.correcting import CorrectionDialogue
 from thorganby_cli.cli.suggesting import hide_secrets, searched
+from thorganby_cli.corrections.edits import LineEdit
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.record.document import Document
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.scorekeeping.correcting.edits import LineEdit
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, lines_for
-from thorganby_cli.scorekeeping.suggesting.findings import Mend
-from thorganby_cli.views.scorekeeping.suggestions import findings_text
+from thorganby_cli.slips.findings import Mend, findings_text
 
 
 def suggest(path: str, data: bytes, refused: Request | None) -> list[Mend]:

@@ -6,15 +6,13 @@ from prompt_toolkit.history import History
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import ask
 from thorganby_cli.engine.abbreviations import NOTHING, pick
-from thorganby_cli.engine.diagnostics import Hint, Refusal
+from thorganby_cli.engine.diagnostics import Hint, Refusal, in_shorthand
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.remedies import in_shorthand
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, Faint, styled, wrapped
+from thorganby_cli.scorekeeping.echo import hints_text
 from thorganby_cli.scorekeeping.offers import as_announced
-from thorganby_cli.scorekeeping.position_questions import PositionQuestions
-from thorganby_cli.scorekeeping.shorthand.positions import Topic
-from thorganby_cli.views.scorekeeping.entries import hints_text
+from thorganby_cli.shorthand.positions import PositionQuestions, Topic
 
 _BACK = (".back", "back", "<")
 _KEYS = f"Enter keeps a value, {NOTHING} is nothing, .back goes back, and Ctrl-C gives up."

@@ -184,3 +184,23 @@ def note_worker(
 def note_meal(state: State, player: Player, eaten: Goods, ctx: Context) -> None:
     if eaten.get("fish", 0) >= state.setup.workers:
         _meet_in_turn(state, player, "all-fish", ctx)
+
+
+def goals_lapse(state: State) -> bool:
+    return state.rules.goal_timing == "when-declared"
+
+
+def has_lapsed(state: State, player: Player, goal: str) -> bool:
+    """For a goal that was met: whether its condition no longer holds, or its player has had another turn."""
+    if not goals_lapse(state) or goal not in CONDITIONS:
+        return False
+    if goal in OF_A_TURN:
+        return goal not in player.just_met
+    twin = player.copy()
+    twin.met.clear()
+    note_standing(state, twin, Context())
+    return goal not in twin.met
+
+
+def is_met(state: State, player: Player, goal: str) -> bool:
+    return goal in player.met and not has_lapsed(state, player, goal)

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
-from thorganby_cli.engine.bad_values import BadValue
+from thorganby_cli.engine.coercion import BadValue
 from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.ruleset import Advice, RuleValues
@@ -23,15 +23,13 @@ from thorganby_cli.games.little_town.moves.round_end import FeedMove
 from thorganby_cli.games.little_town.moves.substitution import BuyMove
 from thorganby_cli.games.little_town.ruleset import GOODS, Rules
 from thorganby_cli.games.little_town.state import Player, State
+from thorganby_cli.shorthand.contract import Shorthand
 
 if TYPE_CHECKING:
-    from thorganby_cli.engine.absences import Absences
-    from thorganby_cli.engine.bots import Dealer, Seats
-    from thorganby_cli.engine.features import FeatureOf
-    from thorganby_cli.engine.measures import Meter
-    from thorganby_cli.engine.positions import Positions
-    from thorganby_cli.engine.shorthand import Shorthand
+    from thorganby_cli.engine.gaps import Absences, Positions
     from thorganby_cli.render.game_views import ReportView, ScreenView, SheetsView, TextView
+    from thorganby_cli.simulation.contract import Dealer, FeatureOf, Seats
+    from thorganby_cli.stats.contract import Meter
 
 
 class LittleTown(GameDefinition[Rules, State, Player]):
@@ -142,7 +140,7 @@ class LittleTown(GameDefinition[Rules, State, Player]):
         return LittleTownDealer(self, rules, seats, seed)
 
     def features(self, state: State) -> "Iterable[FeatureOf]":
-        from thorganby_cli.games.little_town.bots.features import features
+        from thorganby_cli.games.little_town.bots.dealer import features
 
         return features(state)
 

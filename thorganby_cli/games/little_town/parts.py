@@ -1,12 +1,13 @@
 """The parts of Little Town's lines: squares, names and payments."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from thorganby_cli.engine.common_parts import GoodsPart, NamePart
 from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import added
-from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.names import Names, plain
 from thorganby_cli.engine.parts import (
     NEIGHBOUR,
     PART_LEFT_OUT,
@@ -73,3 +74,7 @@ BUILDING = NamePart(lambda state: state.rules.building_names)
 GOAL = NamePart(lambda state: state.rules.goal_names)
 SUBSTITUTE, GIVEN, TAKEN = Choice("coins for", may_be_left_out=True), Choice("giving"), Choice("taking")
 MEAL = Meal(lambda state: Names("food", (*FOOD, COINS)), may_be_empty=True)
+
+
+def is_square(word: str) -> bool:
+    return bool(re.fullmatch(r"[A-Za-z][0-9]+", plain(word)))

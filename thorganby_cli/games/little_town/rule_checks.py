@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from thorganby_cli.engine.bad_values import BadValue
+from thorganby_cli.engine.coercion import BadValue
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.ruleset import ANY, RuleValues
 from thorganby_cli.engine.words import quoted

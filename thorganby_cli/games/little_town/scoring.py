@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
+from thorganby_cli.engine.diagnostics import SetRule
 from thorganby_cli.engine.events import Context, Goods, Reason
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.names import Names
-from thorganby_cli.engine.remedies import SetRule
 from thorganby_cli.engine.words import amount, plural
 from thorganby_cli.games.little_town.board import GRASS
-from thorganby_cli.games.little_town.conditions import CONDITIONS
-from thorganby_cli.games.little_town.goal_timing import is_met
+from thorganby_cli.games.little_town.conditions import CONDITIONS, is_met
 from thorganby_cli.games.little_town.moves.squares import is_free
 from thorganby_cli.games.little_town.state import Player, Site, State
 

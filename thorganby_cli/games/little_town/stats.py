@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 
 from thorganby_cli.engine.events import Event, Events
 from thorganby_cli.engine.lines import Header, Line
-from thorganby_cli.engine.measures import Measure, Measurement, MeasureTopic, Meter
 from thorganby_cli.games.little_town.conditions import CONDITIONS
 from thorganby_cli.games.little_town.moves.construction import copies_in_play
 from thorganby_cli.games.little_town.state import State
+from thorganby_cli.stats.contract import Measure, Measurement, MeasureTopic, Meter
 
 TOWN = MeasureTopic("town", "Turns, rent and hunger")
 BUILDINGS = MeasureTopic("buildings", "Buildings")

@@ -1,7 +1,6 @@
 """Thorganby's error codes."""
 
-from thorganby_cli.engine.diagnostics import Code
-from thorganby_cli.engine.remedies import Worded
+from thorganby_cli.engine.diagnostics import Code, Worded
 
 CODES = {
     "wrong-phase": Code(

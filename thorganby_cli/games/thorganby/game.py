@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
-from thorganby_cli.engine.bad_values import BadValue
+from thorganby_cli.engine.coercion import BadValue
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Stash
 from thorganby_cli.engine.lines import Line
@@ -31,15 +31,13 @@ from thorganby_cli.games.thorganby.moves import (
 )
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Player, State
+from thorganby_cli.shorthand.contract import Shorthand
 
 if TYPE_CHECKING:
-    from thorganby_cli.engine.absences import Absences
-    from thorganby_cli.engine.bots import Dealer, Seats
-    from thorganby_cli.engine.features import FeatureOf
-    from thorganby_cli.engine.measures import Meter
-    from thorganby_cli.engine.positions import Positions
-    from thorganby_cli.engine.shorthand import Shorthand
+    from thorganby_cli.engine.gaps import Absences, Positions
     from thorganby_cli.render.game_views import ReportView, ScreenView, SheetsView, TextView
+    from thorganby_cli.simulation.contract import Dealer, FeatureOf, Seats
+    from thorganby_cli.stats.contract import Meter
 
 
 class Thorganby(GameDefinition[Rules, State, Player]):
@@ -173,7 +171,7 @@ class Thorganby(GameDefinition[Rules, State, Player]):
         return ThorganbyDealer(self, rules, seats, seed)
 
     def features(self, state: State) -> "Iterable[FeatureOf]":
-        from thorganby_cli.games.thorganby.bots.features import features
+        from thorganby_cli.games.thorganby.bots.dealer import features
 
         return features(state)
 

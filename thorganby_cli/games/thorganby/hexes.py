@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from functools import cache, lru_cache
 from string import ascii_uppercase
 
-from thorganby_cli.engine.bad_values import too_large
+from thorganby_cli.engine.coercion import too_large
 from thorganby_cli.engine.diagnostics import UnknownName
 from thorganby_cli.engine.lines import LARGEST_NUMBER
 from thorganby_cli.engine.names import plain

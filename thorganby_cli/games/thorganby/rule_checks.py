@@ -3,7 +3,7 @@
 import re
 from collections.abc import Generator, Iterator
 
-from thorganby_cli.engine.bad_values import BadValue
+from thorganby_cli.engine.coercion import BadValue
 from thorganby_cli.engine.diagnostics import Key, Refusal
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.names import did_you_mean, fold

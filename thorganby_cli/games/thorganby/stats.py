@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.events import Events, Transfer
 from thorganby_cli.engine.lines import Line
-from thorganby_cli.engine.measures import Measure, Measurement, MeasureTopic, Meter, pair_name
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import Site, each_hex
 from thorganby_cli.games.thorganby.moves.housing import workforce
@@ -16,6 +15,7 @@ from thorganby_cli.games.thorganby.moves.setup import printed_sites, starting_ki
 from thorganby_cli.games.thorganby.moves.storage import is_full
 from thorganby_cli.games.thorganby.scoring import has_variety
 from thorganby_cli.games.thorganby.state import COMMON, State
+from thorganby_cli.stats.contract import Measure, Measurement, MeasureTopic, Meter, pair_name
 
 SETTLERS = MeasureTopic("settlers", "Settlers")
 GOODS = MeasureTopic("goods", "Production and transport, in a whole game")

@@ -6,9 +6,9 @@ from typing import Annotated
 from typer import Option
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.html_files import write_page
 from thorganby_cli.cli.one_record import print_diagnostics
 from thorganby_cli.cli.options import Force, Jobs, Paths, Pool, ShowSecrets
+from thorganby_cli.cli.output_files import write_page
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.source import STANDARD_INPUT, read_file
 
@@ -60,7 +60,7 @@ def report(
 
 def _report_game(file: str, target: str, next_step: str, secrets: bool | None, force: bool) -> int:
     # Imported here so that --help does not load jinja2.
-    from thorganby_cli.views.report.game_page import game_page
+    from thorganby_cli.report.game_page import game_page
 
     replay, html = game_page(read_file(file), file, secrets)
     if html:

@@ -2,17 +2,17 @@
 
 from functools import partial
 
-from thorganby_cli.analysis.journal.summary import Journal
-from thorganby_cli.analysis.statistics.playtests import Statistics
-from thorganby_cli.analysis.statistics.summary import measures_of
 from thorganby_cli.cli import output
 from thorganby_cli.cli.commands.journal import read_journal
 from thorganby_cli.cli.commands.stats import exit_status, gather
-from thorganby_cli.cli.html_files import write_page
+from thorganby_cli.cli.output_files import write_page
 from thorganby_cli.cli.runner import SMALL_BATCH, Runner
-from thorganby_cli.views.report.folder_page import MOST_GAMES, folder_html
-from thorganby_cli.views.report.game_page import game_page
-from thorganby_cli.views.statistics.text import records_text
+from thorganby_cli.journal.summary import Journal
+from thorganby_cli.report.game_page import game_page
+from thorganby_cli.report.stats_pages import MOST_GAMES, folder_html
+from thorganby_cli.stats.groups import measures_of
+from thorganby_cli.stats.playtests import Statistics
+from thorganby_cli.stats.text import records_text
 
 _PUBLIC_REASONS = ("invalid", "unreadable", "duplicate", "date")
 

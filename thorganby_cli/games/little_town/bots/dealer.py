@@ -4,14 +4,13 @@ from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any
 
-from thorganby_cli.engine.bots import Dealer, Decision, OwnBot, Seats, shuffled
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.lines import Line, Stop
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.little_town.bots.sensible_bot import SensibleBot
-from thorganby_cli.games.little_town.goal_timing import goals_lapse
+from thorganby_cli.games.little_town.conditions import CONDITIONS, goals_lapse
 from thorganby_cli.games.little_town.lines import Declare, Feed
 from thorganby_cli.games.little_town.moves.construction import BuildMove
 from thorganby_cli.games.little_town.moves.goals import DeclareMove, SwapMove
@@ -20,12 +19,19 @@ from thorganby_cli.games.little_town.moves.placing import PlaceMove
 from thorganby_cli.games.little_town.moves.residence import ActivateMove
 from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.state import Player, State
+from thorganby_cli.simulation.contract import Dealer, Decision, Feature, FeatureOf, OwnBot, Seats, shuffled
 
 _NO_SQUARE = "a worker has no free square to go to"
 _RESIDENCE = Decision(
     "the use of its Residence", lambda move: isinstance(move, ActivateMove | DeclareMove), Feed
 )
 _MEAL = Decision("its meal", lambda move: move.line_type in (Feed, Declare))
+_BUYING = Feature("buying-ahead", "bought resources ahead", "buy", ("substituted",))
+_SWAPPING = Feature("swapping", "swapped a goal", "draw", ("declared", "fulfilled"))
+_BUILDING = Feature("building", "built {}", "build", ("built", "uses", "owner-wins"))
+_USING = Feature("using", "used {}", "use", ("uses", "rent-earned", "owner-wins"))
+_ACTIVATING = Feature("activating", "activated {}", "activate", ("uses", "owner-wins"))
+_TRUSTED = Feature("unchecked-goals", "declared {}", "goal", ("declared", "fulfilled", "score"))
 
 
 class LittleTownDealer(Dealer[State]):
@@ -154,3 +160,19 @@ def _declarations(state: State, player: Player) -> list[Declare]:
         return []
     met = [DeclareMove(player, goal) for goal in player.known if goal in player.met]
     return [move.line() for move in legal_among(state, met)]
+
+
+def features(state: State) -> Iterator[FeatureOf]:
+    rules = state.rules
+    if rules.buy_ahead:
+        yield (_BUYING, "")
+    if rules.goal_swaps and state.setup.goals:
+        yield (_SWAPPING, "")
+    yield from ((_BUILDING, id_) for id_ in (*rules.piles, *state.market))
+    for site in state.sites.values():
+        building = state.building(site)
+        if building.usable:
+            yield (_USING, site.building)
+        if building.special == "use-neighbours":
+            yield (_ACTIVATING, site.building)
+    yield from ((_TRUSTED, goal) for goal in rules.goals if goal not in CONDITIONS)

@@ -6,10 +6,9 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import Refusal, Worded
 from thorganby_cli.engine.events import Context, Event, Goods, Reason, Stash
 from thorganby_cli.engine.goods import added, cannot_pay, read_goods
-from thorganby_cli.engine.remedies import Worded
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.little_town.codes import EFFECTS, PLACING
 from thorganby_cli.games.little_town.conditions import note_gain, note_payment, note_use

@@ -10,7 +10,7 @@ from thorganby_cli.engine.events import Context, Event, Goods, Reason
 from thorganby_cli.engine.goods import covers, read_goods
 from thorganby_cli.engine.moves import GameMove, legal_among
 from thorganby_cli.engine.parts import Word
-from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import amount, amounts, listed, plural
 from thorganby_cli.games.little_town.codes import CONSTRUCTION
 from thorganby_cli.games.little_town.conditions import note_site, note_town

@@ -11,11 +11,17 @@ from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event
 from thorganby_cli.engine.moves import GameMove
 from thorganby_cli.engine.parts import Word
-from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.little_town.codes import GOALS
-from thorganby_cli.games.little_town.conditions import CONDITIONS, OF_A_TURN, note_standing, wording
-from thorganby_cli.games.little_town.goal_timing import goals_lapse, has_lapsed
+from thorganby_cli.games.little_town.conditions import (
+    CONDITIONS,
+    OF_A_TURN,
+    goals_lapse,
+    has_lapsed,
+    note_standing,
+    wording,
+)
 from thorganby_cli.games.little_town.lines import Declare, SwapGoal
 from thorganby_cli.games.little_town.moves import hands
 from thorganby_cli.games.little_town.scoring import score_early

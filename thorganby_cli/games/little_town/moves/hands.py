@@ -2,7 +2,7 @@
 
 from thorganby_cli.engine.diagnostics import Deduction, Refusal
 from thorganby_cli.engine.words import plural
-from thorganby_cli.games.little_town.goal_timing import is_met
+from thorganby_cli.games.little_town.conditions import is_met
 from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.state import Player, State
 

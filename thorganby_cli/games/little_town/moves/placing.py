@@ -6,7 +6,7 @@ from typing import Self
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event, Reason
 from thorganby_cli.engine.parts import Word
-from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import amounts, listed
 from thorganby_cli.games.little_town.codes import PLACING
 from thorganby_cli.games.little_town.conditions import note_worker

@@ -7,7 +7,7 @@ from thorganby_cli.engine.abbreviations import name_word
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event
 from thorganby_cli.engine.parts import Word
-from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.little_town.codes import ROUND_END
 from thorganby_cli.games.little_town.lines import Activate

@@ -7,13 +7,12 @@ from typing import Self
 from msgspec.structs import replace
 
 from thorganby_cli.engine.abbreviations import NOTHING, amount_words, misread, read_amounts
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import Amend, Refusal
 from thorganby_cli.engine.events import Context, Event, Goods, Reason
 from thorganby_cli.engine.goods import POINTS, added, cannot_pay, covers, read_goods, within
 from thorganby_cli.engine.moves import GameMove, legal_among
 from thorganby_cli.engine.parts import Word
-from thorganby_cli.engine.remedies import Amend
-from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import amount, amounts, listed, plural
 from thorganby_cli.games.little_town.codes import ROUND_END
 from thorganby_cli.games.little_town.conditions import note_meal

@@ -6,12 +6,11 @@ from typing import Any, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Key, Refusal
+from thorganby_cli.engine.diagnostics import Amend, Key, Refusal, Worded
 from thorganby_cli.engine.events import Context, Goods, Reason, Stash
 from thorganby_cli.engine.goods import added, cannot_pay, covers, missing, read_goods, within
 from thorganby_cli.engine.moves import GameMove
-from thorganby_cli.engine.remedies import Amend, Worded
-from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import amount, amounts, listed, plural
 from thorganby_cli.games.little_town.codes import SUBSTITUTION
 from thorganby_cli.games.little_town.conditions import note_payment

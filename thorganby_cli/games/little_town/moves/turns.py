@@ -1,10 +1,9 @@
 """Turn Structure: whose turn it is, and the step from the last worker to the end of the round."""
 
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import Refusal, Remedy, SetRule, Worded
 from thorganby_cli.engine.events import Context, Event, Reason
 from thorganby_cli.engine.goods import POINTS
-from thorganby_cli.engine.remedies import Remedy, SetRule, Worded
-from thorganby_cli.engine.results import Turn
+from thorganby_cli.engine.state import Turn
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.little_town.codes import TURNS
 from thorganby_cli.games.little_town.state import Player, State

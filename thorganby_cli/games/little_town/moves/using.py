@@ -8,12 +8,11 @@ from typing import Generic, Self
 from msgspec.structs import replace
 
 from thorganby_cli.engine.abbreviations import amount_words
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import Amend, Refusal
 from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.moves import GameMove, L
 from thorganby_cli.engine.parts import Word, parts_of
-from thorganby_cli.engine.remedies import Amend
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.little_town.descriptions import effect_in_words
 from thorganby_cli.games.little_town.lines import Use, Uses

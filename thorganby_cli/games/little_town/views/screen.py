@@ -13,9 +13,16 @@ from thorganby_cli.games.little_town.views.text import (
     market_text,
     offer_title,
 )
-from thorganby_cli.render.packing import packed
-from thorganby_cli.render.tags import tags_for
-from thorganby_cli.render.text import Faint, Heading, clipped, display_width, styled, wrapped
+from thorganby_cli.render.text import (
+    Faint,
+    Heading,
+    clipped,
+    display_width,
+    packed,
+    styled,
+    tags_for,
+    wrapped,
+)
 
 _MARGIN = 4
 _NARROWEST_SQUARE, _WIDEST_SQUARE = 3, 14

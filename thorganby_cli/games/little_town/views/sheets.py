@@ -9,9 +9,9 @@ from thorganby_cli.games.little_town.board import COLUMNS, TERRAINS, YIELDS, boa
 from thorganby_cli.games.little_town.conditions import wording
 from thorganby_cli.games.little_town.descriptions import effect_in_words
 from thorganby_cli.games.little_town.ruleset import Rules
-from thorganby_cli.render.print_job import PrintJob
+from thorganby_cli.render.printing import PrintJob
 from thorganby_cli.rulesets.declarations import value_at
-from thorganby_cli.rulesets.editions import edition
+from thorganby_cli.rulesets.values import edition
 
 _MOST_BOARDS = 12
 _WIDTH, _HEIGHT = 171, 220  # millimetres, inside the frame

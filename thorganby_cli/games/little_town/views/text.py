@@ -3,9 +3,8 @@
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.little_town.board import COLUMNS, TERRAINS
-from thorganby_cli.games.little_town.conditions import CONDITIONS, wording
+from thorganby_cli.games.little_town.conditions import CONDITIONS, is_met, wording
 from thorganby_cli.games.little_town.descriptions import effect_in_words
-from thorganby_cli.games.little_town.goal_timing import is_met
 from thorganby_cli.games.little_town.lines import Build, Place
 from thorganby_cli.games.little_town.moves.construction import copies_left, houses_left, on_offer
 from thorganby_cli.games.little_town.moves.hands import secret_goals

@@ -7,7 +7,6 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.bots import RANDOM, Dealer, Decision, OwnBot, shuffled
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import LARGEST_NUMBER, Line, Stop
 from thorganby_cli.engine.moves import legal_among
@@ -26,6 +25,7 @@ from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD, SettleMove, s
 from thorganby_cli.games.thorganby.moves.storage import overflow
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TerrainMove, TileMove, read_tile
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Area, Pile, Player, State, Where
+from thorganby_cli.simulation.contract import RANDOM, Dealer, Decision, Feature, FeatureOf, OwnBot, shuffled
 
 BOTS: dict[str, type[SensibleBot]] = {
     "sensible": SensibleBot,
@@ -45,6 +45,20 @@ _DECISIONS = {
 _REDIRECT = Decision("a redirect", lambda move: move.line_type is lines.Redirect, lines.Produce)
 _ACTION = Decision("its carts and houses", lambda move: move.line_type is not lines.EndRound, lines.EndRound)
 _DISCARD = Decision("its carts, houses and discards, with more goods than its storage holds")
+# fmt: off
+_CARTING = Feature("carting", "carted goods home", "deliver",
+    ("common-share", "delivered", "uncarted", "score"))
+_SHARING = Feature("sharing", "worked a common building together", "share",
+    ("together", "common-share", "lost", "idle"))
+_SUPPLYING = Feature("supplying", "carted inputs out to a common building", "unload",
+    ("made-common", "common-share", "score"))
+_REDIRECTING = Feature("redirecting", "redirected lost settlers", "redirect", ("lost", "idle"))
+_HOUSING = Feature("housing", "built a house", "house", ("houses", "sent", "score"))
+_BONUS = Feature("placement-bonus", "took a placement bonus for {}", "bonus", ("to-common", "score"))
+_WORKING = Feature("working", "made anything with {}", "produce", ("busy", "owner-wins", "score"))
+_BUILDING = Feature("building", "placed {}", "build", ("unplaced", "no-fit", "score"))
+_CLAIMING = Feature("objectives", "claimed {}", "objective", ("score",))
+
 
 
 class ThorganbyDealer(Dealer[State]):
@@ -257,3 +271,25 @@ def any_terrain_move(
         if first and (move := replace(first, hexes=[origin + step for step in shape])).is_legal(state):
             return move
     return first
+
+
+# fmt: on
+
+
+def features(state: State) -> Iterator[FeatureOf]:
+    rules, common = state.rules, [state.rules.buildings[id_] for id_ in state.common.kinds()]
+    offered = {
+        _CARTING: True,
+        _SHARING: len(state.players) > 1,
+        _SUPPLYING: rules.common_inputs == "hex-only" and any(kind.takes for kind in common),
+        _REDIRECTING: rules.redirect_lost,
+        _HOUSING: rules.house.max > 0,
+    }
+    yield from ((feature, "") for feature, is_offered in offered.items() if is_offered)
+    yield from ((_BONUS, terrain) for terrain in (*rules.placement_bonus.common, *rules.placement_bonus.home))
+    for building in state.buildings.values():
+        kind = rules.buildings[building.kind]
+        if kind.settlers and kind.makes:
+            yield (_WORKING, building.kind)
+    yield from ((_BUILDING, id_) for era in rules.eras for id_, count in era.buildings.items() if count)
+    yield from ((_CLAIMING, id_) for id_ in rules.objectives)

@@ -5,7 +5,6 @@ from functools import reduce
 from random import Random
 from typing import ClassVar
 
-from thorganby_cli.engine.bots import shuffled
 from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import added, nonzero
 from thorganby_cli.engine.lines import Line
@@ -26,6 +25,7 @@ from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TerrainMove, ca
 from thorganby_cli.games.thorganby.moves.transport import on_the_edge
 from thorganby_cli.games.thorganby.scoring import score
 from thorganby_cli.games.thorganby.state import Building, Pile, Player, State, Where
+from thorganby_cli.simulation.contract import shuffled
 
 _WASTED = -1.0
 """What it thinks of drawing a tile that has no place."""

@@ -1,8 +1,7 @@
 """Going on without a move that nobody saw, or without a player."""
 
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import Amend, Refusal
 from thorganby_cli.engine.events import Context, Event
-from thorganby_cli.engine.remedies import Amend
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.allocation import PlanMove, commit
 from thorganby_cli.games.thorganby.moves.phases import has_plans, wrong_phase

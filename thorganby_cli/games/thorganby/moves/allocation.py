@@ -13,7 +13,7 @@ from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import L
 from thorganby_cli.engine.parts import Word
-from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.housing import workforce

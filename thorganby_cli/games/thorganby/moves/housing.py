@@ -7,7 +7,7 @@ from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event, Goods, Reason
 from thorganby_cli.engine.goods import added, times, within
 from thorganby_cli.engine.parts import Word
-from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import amounts, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove

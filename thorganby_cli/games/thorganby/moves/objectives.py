@@ -10,7 +10,7 @@ from thorganby_cli.engine.events import Context, Event, Goods
 from thorganby_cli.engine.goods import missing
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import MOST_LISTED, GameMove
-from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import amount, listed, plural, quoted
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.phases import wrong_phase

@@ -2,10 +2,9 @@
 
 from typing import ClassVar, Generic
 
-from thorganby_cli.engine.diagnostics import Refusal, WrongPhase
+from thorganby_cli.engine.diagnostics import AddFirst, Refusal, Remedy, Worded, WrongPhase
 from thorganby_cli.engine.moves import GameMove, L
-from thorganby_cli.engine.remedies import AddFirst, Remedy, Worded
-from thorganby_cli.engine.results import Turn
+from thorganby_cli.engine.state import Turn
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.thorganby.state import Phase, Player, State
 

@@ -8,7 +8,7 @@ from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Goods, Reason, Stash
 from thorganby_cli.engine.goods import added, covers, times, within
 from thorganby_cli.engine.parts import Word
-from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.naming import AREAS, ordered_building

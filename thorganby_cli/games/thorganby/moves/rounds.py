@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event
-from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.state import Option
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove
 from thorganby_cli.games.thorganby.moves.storage import overflow, storage_full

@@ -12,7 +12,7 @@ from thorganby_cli.engine.diagnostics import Refusal, UnknownName
 from thorganby_cli.engine.events import Context, Reason, Stash
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.parts import Word
-from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import read_hex, site_in_words

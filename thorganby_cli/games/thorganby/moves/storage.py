@@ -11,7 +11,7 @@ from thorganby_cli.engine.events import Context, Goods, Reason, Stash
 from thorganby_cli.engine.goods import added, cannot_pay, covers, missing, nonzero, read_goods, within
 from thorganby_cli.engine.lines import LARGEST_NUMBER
 from thorganby_cli.engine.parts import Word
-from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import amount, amounts, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove

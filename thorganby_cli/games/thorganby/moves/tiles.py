@@ -5,14 +5,13 @@ from itertools import chain
 from typing import ClassVar, Generic, Self
 
 from thorganby_cli.engine.abbreviations import name_word, spells
-from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.diagnostics import Amend, Refusal
 from thorganby_cli.engine.events import Context, Event, Reason
 from thorganby_cli.engine.goods import covers, within
 from thorganby_cli.engine.moves import GameMove, L, first_legal, legal_among
 from thorganby_cli.engine.names import Names, ambiguous
 from thorganby_cli.engine.parts import Word
-from thorganby_cli.engine.remedies import Amend
-from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import amounts, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import Hex, labels, read_hex, site_in_words

@@ -16,7 +16,7 @@ from thorganby_cli.engine.lines import LARGEST_NUMBER, type_of
 from thorganby_cli.engine.moves import MOST_LISTED, L
 from thorganby_cli.engine.names import Names, fold, plain
 from thorganby_cli.engine.parts import Word
-from thorganby_cli.engine.results import Option
+from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import amounts, listed, plural, quoted
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import STEPS, Hex, as_hex, label

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.positions import impossible
+from thorganby_cli.engine.gaps import impossible
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import Hex, read_hex
 from thorganby_cli.games.thorganby.moves.placement import (

@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event
+from thorganby_cli.engine.gaps import Contradiction, contradicted, given, impossible, restock, seat_after
 from thorganby_cli.engine.goods import POINTS, nonzero, read_goods
-from thorganby_cli.engine.positions import Contradiction, contradicted, given, impossible, restock, seat_after
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import Hex, label, read_hex

@@ -1,7 +1,7 @@
 """The table as a `position` line, and in words."""
 
+from thorganby_cli.engine.gaps import Facts, SecretSubject
 from thorganby_cli.engine.goods import POINTS, nonzero
-from thorganby_cli.engine.positions import Facts, SecretSubject
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import as_site, label, labels

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.gaps import contradicted, given, impossible
 from thorganby_cli.engine.goods import nonzero, read_goods
-from thorganby_cli.engine.positions import contradicted, given, impossible
 from thorganby_cli.engine.words import plural, with_article
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.piles import (

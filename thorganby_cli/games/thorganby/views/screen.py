@@ -9,11 +9,10 @@ from thorganby_cli.games.thorganby.moves.housing import population
 from thorganby_cli.games.thorganby.moves.phases import awaited
 from thorganby_cli.games.thorganby.moves.storage import overflow, spaces, stored
 from thorganby_cli.games.thorganby.state import Area, Player, State
-from thorganby_cli.games.thorganby.views import compact_hexes
+from thorganby_cli.games.thorganby.views import text_hexes
 from thorganby_cli.games.thorganby.views.reveal import announcement
 from thorganby_cli.games.thorganby.views.text import area_text, cart_name, tiles_text
-from thorganby_cli.render.packing import breadth, packed
-from thorganby_cli.render.text import wrapped
+from thorganby_cli.render.text import breadth, packed, wrapped
 
 __all__ = ["announcement", "board", "holdings"]
 
@@ -54,7 +53,7 @@ def _layouts(state: State, latest: Line | None, width: int, height: int) -> Iter
         yield [(compact if area.is_home else full)[area] for area in steady]
     if height > tallest * 2:
         outlined = {
-            area: [title, *(compact_hexes.outlined(state, area, width) or rows)]
+            area: [title, *(text_hexes.outlined(state, area, width) or rows)]
             for area, (title, *rows) in compact.items()
         }
         yield [outlined[area] for area in steady]
@@ -74,13 +73,13 @@ def _compact(state: State, area: Area, latest: Line | None, width: int, height: 
     newest = next(
         reversed(area.terrain if isinstance(latest, Terrain) or not area.buildings else area.buildings)
     )
-    lines, is_whole = compact_hexes.drawing(state, area, newest, width, height - 1)
+    lines, is_whole = text_hexes.drawing(state, area, newest, width, height - 1)
     title = area.title if area.is_home else area.title.capitalize()
     return [title if is_whole else f"{title}, in part: see .state", *lines]
 
 
 def _listed(state: State, area: Area, width: int) -> list[str]:
-    return wrapped(" ".join(compact_hexes.buildings(state, area)) or "-", width, f"{area.name}: ", "  ")
+    return wrapped(" ".join(text_hexes.buildings(state, area)) or "-", width, f"{area.name}: ", "  ")
 
 
 def holdings(state: State) -> list[list[str]]:
@@ -88,7 +87,7 @@ def holdings(state: State) -> list[list[str]]:
     rules = state.rules
     goods = [good for good in rules.goods if any(player.holds.goods.get(good) for player in state.players)]
     letters = next((letters for most, letters in _LETTERS.items() if len(goods) <= most), 2)
-    short = {good: compact_hexes.abbreviated(good, rules.goods, letters) for good in rules.goods}
+    short = {good: text_hexes.abbreviated(good, rules.goods, letters) for good in rules.goods}
     rows = [
         [
             str(population(rules, player.houses)),

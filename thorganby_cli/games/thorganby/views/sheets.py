@@ -18,12 +18,12 @@ from thorganby_cli.games.thorganby.ruleset import TIERS, Rules
 from thorganby_cli.games.thorganby.rulings import rulings
 from thorganby_cli.games.thorganby.scoring import score
 from thorganby_cli.games.thorganby.state import State
-from thorganby_cli.games.thorganby.views import cut_outs, mats
+from thorganby_cli.games.thorganby.views import components
 from thorganby_cli.games.thorganby.views.terrain import tints
 from thorganby_cli.games.thorganby.views.worked_round import worked_round
 from thorganby_cli.render.game_views import SampleGame
-from thorganby_cli.render.print_job import PrintJob
-from thorganby_cli.rulesets.merging import flattened
+from thorganby_cli.render.printing import PrintJob
+from thorganby_cli.rulesets.values import flattened
 
 _MOST_SEATS = 8
 _MOST_BOARDS = 16
@@ -38,25 +38,25 @@ _MOST_TOKEN_ROWS = 9
 class PrintedBoard(Struct):
     name: str
     player: str
-    pages: list[mats.Mat]
+    pages: list[components.Mat]
 
 
 def contents(job: PrintJob, play: SampleGame[State]) -> dict[str, Any]:
     rules: Rules = job.rules
     seats = _seats(job)
     boards = _boards(job, seats)
-    terrain, buildings = cut_outs.supply(job)
+    terrain, buildings = components.supply(job)
     tall = not rules.eras or len(terrain) > _TILES_ON_TWO_PAGES
     houses = job.capped(rules.house.max, 14, "houses of each player")
     rounds = job.capped(_rounds(rules, len(seats)), 2 * _USUAL_ROUNDS, "rounds of a planning sheet")
-    buildings += cut_outs.starting_buildings(job, [board.name for board in boards if board.name])
+    buildings += components.starting_buildings(job, [board.name for board in boards if board.name])
     storage = len(seats) * (rules.storage.spaces + rules.storage.per_house * houses)
     # Raw goods are what fills a large storage.
     rows = _TOKEN_ROWS | {"raw": min(max(storage // 27, _TOKEN_ROWS["raw"]), _MOST_TOKEN_ROWS)}
     return {
-        "hex": mats.HEX,
+        "hex": components.HEX,
         "tints": tints(rules.terrains, rules.terrain_colours),
-        "common": mats.mats(coordinates(MIDDLE), 2, 2 if tall else 1, mats.PAGE_ROWS, {}),
+        "common": components.mats(coordinates(MIDDLE), 2, 2 if tall else 1, components.PAGE_ROWS, {}),
         "middle": label(MIDDLE),
         "players": [player for player, _ in seats],
         "boards": boards,
@@ -117,11 +117,11 @@ def _boards(job: PrintJob, seats: list[tuple[str, str]]) -> list[PrintedBoard]:
     return [PrintedBoard(board, player, _home(job, board)) for player, board in chosen]
 
 
-def _home(job: PrintJob, board: str) -> list[mats.Mat]:
+def _home(job: PrintJob, board: str) -> list[components.Mat]:
     printed = job.rules.boards.get(board, {})
     layout = {coordinates(read_hex(at)): terrain for terrain, hexes in printed.items() for at in hexes}
-    pages = mats.home_mats(layout)
-    job.capped(len(layout), mats.shown(pages), f"terrain hexes of the board {quoted(board)}")
+    pages = components.home_mats(layout)
+    job.capped(len(layout), components.shown(pages), f"terrain hexes of the board {quoted(board)}")
     return pages
 
 

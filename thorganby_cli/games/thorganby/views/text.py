@@ -13,7 +13,7 @@ from thorganby_cli.games.thorganby.moves.housing import population
 from thorganby_cli.games.thorganby.moves.piles import tiles_left
 from thorganby_cli.games.thorganby.moves.storage import overflow, spaces, stored
 from thorganby_cli.games.thorganby.state import Area, Cart, Player, State
-from thorganby_cli.games.thorganby.views.ascii_hexes import panels, pitch_for
+from thorganby_cli.games.thorganby.views.text_hexes import panels, pitch_for
 from thorganby_cli.render.text import (
     Heading,
     clipped,

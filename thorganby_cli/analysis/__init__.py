@@ -1,1 +1,0 @@
-"""Statistics of many games, comparison of rule sets, and simulation."""

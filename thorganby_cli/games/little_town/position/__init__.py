@@ -1,6 +1,0 @@
-"""The `position` line. This package is the game's `Positions`."""
-
-from thorganby_cli.games.little_town.position.arranging import arrange, completed
-from thorganby_cli.games.little_town.position.describing import describe, facts
-
-__all__ = ["arrange", "completed", "describe", "facts"]

@@ -1,0 +1,1 @@
+"""Rules files: reading, checking, exporting and showing them."""

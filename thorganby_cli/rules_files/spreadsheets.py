@@ -1,0 +1,206 @@
+"""Reading components from a spreadsheet, which has a row for each component and a column for each key."""
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import zip_longest
+from typing import Any
+
+import msgspec
+
+from thorganby_cli.engine.coercion import INVALID, BadValue, MissingKey
+from thorganby_cli.engine.diagnostics import BadText, Key, Refusal
+from thorganby_cli.engine.game import AnyGameRules
+from thorganby_cli.engine.names import fold, suggest
+from thorganby_cli.engine.ruleset import Component, Defines, RuleValues
+from thorganby_cli.engine.ruleset import names_of as component_names
+from thorganby_cli.engine.words import listed, quoted
+from thorganby_cli.record.saved_files import Sheet, SheetRow, as_text_or_csv, read_sheet, spoiled
+from thorganby_cli.rules_files.locating import MOST_FAULTS, LineNumbers, RowPlace
+from thorganby_cli.rulesets.assignments import NamesOf, read_value, unquoted
+from thorganby_cli.rulesets.declarations import Declaration, declaration_of, value_at
+
+ID = "id"
+DELETE = "delete"
+WHOLE_SHEETS = "whole_sheets"
+"""The key with which a rules file says that a blank cell is empty, and that a missing row is deleted."""
+TOTALS = ("total", "totals", "sum")
+_LARGEST_FILE = 1 << 20
+_MOST_ROWS = 5000  # more than fit in the header of a record
+_MOST_COLUMNS = 256
+_REMARKS = ("note", "notes", "comment", "comments", "remark", "remarks")
+_YES_OR_NO = Declaration(annotation=bool)
+_OWN_COLUMN = 'for a column of your own, start its heading with #, or call it "notes"'
+_AS_TEXT = "type it again after an apostrophe, or first format the column as text"
+_STRAY = "give the column a heading; or, if a comma has split a cell, put the cell in double quotes"
+
+
+def component_tables(game: AnyGameRules) -> dict[str, Declaration]:
+    """For each table of the rules that can come from a spreadsheet, the declaration of its entries."""
+    tables = declaration_of(game.rules_type).fields.items()
+    return {name: t.each for name, t in tables if isinstance(t.ids, Defines) and t.each and t.each.fields}
+
+
+def columns_of(entry: Declaration, within: Key = ()) -> dict[Key, Declaration]:
+    """A column for each key. A table inside the entry has one for each of its keys, such as `needs.goods`."""
+    columns: dict[Key, Declaration] = {}
+    for name, field in entry.fields.items():
+        columns |= columns_of(field, (*within, name)) if field.fields else {(*within, name): field}
+    return columns
+
+
+def names_in(base: Any, changes: dict[str, Any]) -> NamesOf:
+    """The names that a cell can use: the entries of the base rules, and those that the changes add."""
+    values = msgspec.to_builtins(base)
+    for typed, change in changes.items():
+        if isinstance(table := values.get(fold(typed)), dict) and isinstance(change, dict):
+            values[fold(typed)] = change | table
+    return cache(RuleValues(values).names)
+
+
+class ComponentSpreadsheet:
+    """A spreadsheet, read as changes to one table of the rules. A cell with a fault gives `INVALID`."""
+
+    def __init__(self, file: str, table: str, entry: Declaration, names_of: NamesOf) -> None:
+        self.entries: dict[str, Any] = {}
+        self.text = b""
+        """The file as CSV in UTF-8, for a diagnostic to quote."""
+        self.lines: LineNumbers = {}
+        self.rows: dict[Key, RowPlace] = {}
+        self.faults: list[tuple[int, Refusal]] = []
+        self._file, self._table, self._names_of = file, table, names_of
+        self._columns = columns_of(entry)
+        self._keys = [*self._columns]
+        self._by_heading = {_folded(".".join(key)): key for key in [(ID,), *self._keys, (DELETE,)]}
+        self._seen: dict[str, int] = {}
+
+    def read(self, data: bytes) -> bool:
+        """Read the entries. Return False if that stopped early, so that further checks would mislead."""
+        try:
+            sheet = self._parsed(data)
+            columns = [*self._headings(sheet.headings)]
+            if self.faults:
+                return False
+            for count, row in enumerate(sheet.rows, 1):
+                if count > _MOST_ROWS:
+                    raise _too_large(row.line, f"has more than {_MOST_ROWS:,} rows", _MOST_ROWS)
+                if len(self.faults) >= MOST_FAULTS:
+                    return False
+                self._read_row(row, columns)
+        except BadText as broken:
+            broken.refusal.place_in(self._file)
+            self.faults.append((broken.line, broken.refusal))
+            return False
+        return True
+
+    def replace_all_of(self, base: dict[str, Component]) -> None:
+        """Add changes that take out each entry and value that the base has and the spreadsheet lacks."""
+        names, kept = component_names("entry", base), set()
+        for typed, entry in self.entries.items():
+            for id_ in names.matches(typed)[:1]:
+                kept.add(id_)
+                if entry is False:  # the row deletes it
+                    continue
+                for column, declared in self._columns.items():
+                    if value_at(entry, column) is None and value_at(base[id_], column) != declared.default:
+                        self._clear(entry, (self._table, typed, *column), declared)
+        if not self.faults:  # a row with a fault may be meant for any of the missing entries
+            self.entries |= {id_: False for id_ in base if id_ not in kept}
+
+    def _clear(self, entry: dict[str, Any], key: Key, declared: Declaration) -> None:
+        line = self.lines[key] = self.lines[key[:2]]
+        value = False if declared.default is None else declared.default
+        if declared.required:
+            refusal, value = MissingKey(key, help=["fill it in"]), INVALID
+            self.faults.append((line, self.rows[key[:2]].mark(refusal, ".".join(key[2:]))))
+        for name in key[2:-1]:
+            entry = entry.setdefault(name, {})
+        entry[key[-1]] = value
+
+    def _parsed(self, data: bytes) -> Sheet:
+        if len(data) > _LARGEST_FILE:
+            raise _too_large(0, f"is larger than {_LARGEST_FILE >> 20} MiB", _LARGEST_FILE)
+        self.text = data = as_text_or_csv(data, self._file, [ID], fold(self._table))
+        headings = [fold(".".join(key)) for key in self._by_heading.values()]
+        sheet = read_sheet(data, headings, 2) or read_sheet(data, [ID], 1)
+        if not sheet or ID not in sheet.headings.cells:
+            help = [f"above the first component, put a row of headings: {ID}, {listed(headings[1:-1], 'or')}"]
+            refusal = Refusal("bad-rules", f"the spreadsheet has no column {quoted(ID)}", help=help)
+            raise BadText(sheet.headings.line if sheet else 1, refusal)
+        if len(sheet.headings.cells) > _MOST_COLUMNS:
+            raise _too_large(sheet.headings.line, f"has more than {_MOST_COLUMNS} columns", _MOST_COLUMNS)
+        return sheet
+
+    def _headings(self, row: SheetRow) -> Iterator[Key | None]:
+        """The key of each column: () for a column of remarks, and None for a column with no heading."""
+        headings = [*map(_folded, row.cells)]
+        for index, (typed, heading) in enumerate(zip(row.cells, headings, strict=True)):
+            key = self._by_heading.get(heading)
+            if key and heading in headings[:index]:
+                self._add_fault(row, typed, "two columns have this heading", "keep the one that is right")
+            elif heading and not key and heading not in _REMARKS and not heading.startswith("#"):
+                help = suggest(typed, map(".".join, self._keys))
+                self._add_fault(row, typed, f"{self._table} have no such key", *help, _OWN_COLUMN)
+            yield key or (() if heading else None)
+
+    def _read_row(self, row: SheetRow, columns: list[Key | None]) -> None:
+        cells = {key: text for key, text in zip(columns, row.cells, strict=False) if key and text}
+        typed = cells.pop((ID,), "")
+        if spoiled(typed):
+            return self._add_fault(row, ID, spoiled(typed), _AS_TEXT)
+        if typed.startswith("#"):
+            return None
+        for key, text in zip_longest(columns, row.cells):
+            if key is None and text:
+                return self._add_fault(row, "", f"{quoted(text)} is in a column with no heading", _STRAY)
+        if not typed:
+            return self._add_fault(row, ID, "the id is missing", "fill it in") if cells else None
+        if fold(typed) in TOTALS:
+            help = "start the row with # to leave it out; if it is a component, write its id in double quotes"
+            return self._add_fault(row, ID, "this looks like a row of totals", help)
+        id_ = unquoted(typed)
+        if (first := self._seen.setdefault(fold(id_), row.number)) != row.number:
+            return self._add_fault(
+                row, ID, f"{quoted(id_)} is in row {first} too", "keep the one that is right"
+            )
+        self.rows[self._table, id_] = RowPlace(self._file, row.number, self._keys)
+        self.lines[self._table, id_] = row.line
+        self.entries[id_] = self._entry(row, id_, cells)
+        return None
+
+    def _entry(self, row: SheetRow, id_: str, cells: dict[Key, str]) -> Any:
+        deleted = read_value(typed := cells.pop((DELETE,), "no"), _YES_OR_NO, (), self._names_of)
+        if deleted is True:
+            return False
+        if deleted:
+            self._add_fault(row, DELETE, f"it must be yes or no, not {quoted(typed)}")
+        entry: dict[str, Any] = {}
+        for column, text in cells.items():
+            table = entry
+            for name in column[:-1]:
+                table = table.setdefault(name, {})
+            table[column[-1]] = self._value(row, (self._table, id_, *column), text)
+            self.lines[self._table, id_, *column] = row.line
+        return entry
+
+    def _value(self, row: SheetRow, key: Key, text: str) -> Any:
+        try:
+            if not spoiled(text):
+                return read_value(text, self._columns[key[2:]], key, self._names_of)
+            refusal = Refusal("bad-rules", spoiled(text), help=[_AS_TEXT], key=".".join(key))
+        except BadValue as fault:
+            refusal = fault
+        self.faults.append((row.line, RowPlace(self._file, row.number).mark(refusal, ".".join(key[2:]))))
+        return INVALID
+
+    def _add_fault(self, row: SheetRow, column: str, message: str, *help: str) -> None:
+        refusal = Refusal("bad-rules", message, help=help)
+        self.faults.append((row.line, RowPlace(self._file, row.number).mark(refusal, column)))
+
+
+def _folded(heading: str) -> str:
+    return fold(heading.replace(".", " "))
+
+
+def _too_large(line: int, problem: str, limit: int) -> BadText:
+    help = ["keep only the components in it, and delete the empty rows and columns"]
+    return BadText(line, Refusal("too-large", f"the spreadsheet {problem}", help=help, limit=limit))

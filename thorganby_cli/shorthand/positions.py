@@ -1,0 +1,171 @@
+"""A position in shorthand, such as `position round 4 / a holds 3lo`, and the questions of `.sync`."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from thorganby_cli.engine.abbreviations import (
+    NOTHING,
+    meanings,
+    misread,
+    pick,
+    player_word,
+    read_player,
+    read_text,
+    seat_named,
+    seat_word,
+)
+from thorganby_cli.engine.diagnostics import Hint, Refusal
+from thorganby_cli.engine.lines import PositionLine
+from thorganby_cli.engine.names import Names, fold
+from thorganby_cli.engine.words import listed, quoted
+from thorganby_cli.games.definition import AnyGame
+from thorganby_cli.record.reader import reader_for
+from thorganby_cli.referee.diagnosis import waivable
+from thorganby_cli.referee.judge import after, check
+from thorganby_cli.referee.position import Position
+from thorganby_cli.referee.position_move import position_line
+from thorganby_cli.shorthand.contract import ENDINGS, Clause, Fields
+from thorganby_cli.shorthand.phrases import Phrase, read_phrase, write_phrase
+
+KEYWORD, DIVIDER = "position", "/"
+
+
+class Topic(Struct, frozen=True):
+    """A clause, and the player whom it is about, if any."""
+
+    clause: Clause
+    player: str = ""
+
+
+def topics(position: Position) -> Iterator[Topic]:
+    """A run of clauses that are about a player is gone through for one player after another."""
+    for of_a_player, run in groupby(position.game.shorthand().clauses(), lambda each: each.of_a_player):
+        clauses = list(run)
+        for player in position.state.names if of_a_player else [""]:
+            yield from (Topic(clause, player) for clause in clauses)
+
+
+def position_grammar(game: AnyGame) -> list[Hint]:
+    return [
+        Hint(f"{KEYWORD} {'a ' if each.of_a_player else ''}{each.word} {each.example}".strip(), each.meaning)
+        for each in game.shorthand().clauses()
+    ]
+
+
+def read_position(position: Position, words: list[str]) -> Fields:
+    parts: dict[Topic, list[str]] = {}
+    for is_divider, part in groupby(words, DIVIDER.__eq__):
+        if not is_divider:
+            topic, rest = _topic(position, list(part))
+            if topic in parts:
+                raise misread(f"{f'{topic.player} {topic.clause.word}'.strip()} is given twice")
+            parts[topic] = rest
+    if not parts:
+        raise misread("say how the table stands", f"like  {KEYWORD} round 3; at the prompt, .sync asks")
+    return read_parts(position, parts)
+
+
+def read_parts(position: Position, parts: dict[Topic, list[str]]) -> Fields:
+    fields: Fields = {}
+    for topic, words in parts.items():
+        topic.clause.read(position.state, fields, topic.player, [] if words == [NOTHING] else words)
+    return fields
+
+
+def _topic(position: Position, words: list[str]) -> tuple[Topic, list[str]]:
+    """The word for a part of the whole table is spelt out, so that it is never a player's prefix."""
+    clauses = position.game.shorthand().clauses()
+    table = {each.word: each for each in clauses if not each.of_a_player}
+    own = {each.word: each for each in clauses if each.of_a_player}
+    if clause := table.get(fold(words[0])):
+        return Topic(clause), words[1:]
+    names = position.state.names
+    if not (words[1:] and (seat_named(words[0], names) or meanings(read_text(words[0]), names))):
+        help = f"start it with {listed(table, 'or')}; or with a player, and then {listed(own, 'or')}"
+        raise misread(f"{quoted(' '.join(words))} is not a part of a position", help)
+    player = read_player(words[0], names)
+    return Topic(own[pick(words[1], Names("part of a position", own))], player), words[2:]
+
+
+def write_parts(position: Position, parts: dict[Topic, list[str]]) -> list[str]:
+    reserved = [each.word for each in position.game.shorthand().clauses() if not each.of_a_player]
+    words = []
+    for topic, rest in parts.items():
+        who = [player_word(topic.player, position.state.names)] if topic.player else []
+        who = [seat_word(topic.player, position.state.names) if w in reserved else w for w in who]
+        words += [DIVIDER, *who, topic.clause.word, *rest]
+    return [KEYWORD, *words[1:]]
+
+
+def write_position(position: Position, line: PositionLine) -> list[str]:
+    """The words leave out any field that no clause has."""
+    written = {topic: topic.clause.write(position.state, line, topic.player) for topic in topics(position)}
+    return write_parts(position, {topic: words for topic, words in written.items() if words is not None})
+
+
+class PositionQuestions:
+    """With `final` it is a score pad, which asks only for what scores."""
+
+    def __init__(self, position: Position, final: bool) -> None:
+        self._position, self._final = position, final
+        self._answers: dict[Topic, list[str]] = {}
+        self._table = position
+        """As the answers so far have it, up to any that makes it impossible."""
+        self.faults: list[Refusal] = []
+        self._told: set[str] = set()
+        self.topics = [topic for topic in topics(position) if self.question(topic)]
+        if final and not position.state.finished:
+            self._answers[Topic(ENDINGS[0])] = []
+            self._judge()
+
+    def question(self, topic: Topic) -> str:
+        return (topic.clause.final_question if self._final else topic.clause.question).format(topic.player)
+
+    def applies(self, topic: Topic) -> bool:
+        return topic in self._answers or bool(topic.clause.applies(self._table.state))
+
+    def value(self, topic: Topic) -> str:
+        """The answer that Enter gives."""
+        words = self._answers.get(topic)
+        if words is None:
+            words = topic.clause.write(self._table.state, position_line(self._table), topic.player)
+        return " ".join(words or ())
+
+    def answer(self, topic: Topic, text: str) -> list[Refusal]:
+        """Return its faults, which a later answer may mend. Words that mean nothing are refused."""
+        if text not in ("", self.value(topic)):
+            self._take(topic, read_phrase(text))
+        # A fault in a player's part waits for the questions about that player.
+        later = {each.player for each in self.topics[self.topics.index(topic) :]} - {topic.player}
+        due = [fault for fault in self.faults if fault.player not in later]
+        told, self._told = self._told, {fault.message for fault in due}
+        return [fault for fault in due if fault.message not in told]
+
+    def _take(self, topic: Topic, phrase: Phrase) -> None:
+        if phrase != Phrase(phrase.words) or DIVIDER in phrase.words:
+            raise misread("answer just this question, with no reason or note")
+        answers = {**self._answers, topic: phrase.words}
+        reader_for(self._position.game).from_fields(
+            {"type": "position", **read_parts(self._position, answers)}
+        )
+        self._answers = answers
+        self._judge()
+
+    def _judge(self) -> None:
+        position, self.faults = self._position, []
+        fields = read_parts(position, self._answers)
+        line = reader_for(position.game).from_fields({"type": "position", **fields})
+        while fault := check(position, line):
+            self.faults.append(fault)
+            if fault.code not in waivable(position.game):
+                return
+            line = replace(line, allow=(*line.allow, fault.code))
+        self._table = after(position, [line])
+
+    @property
+    def entry(self) -> str:
+        """Empty if every value was kept."""
+        return write_phrase(Phrase(write_parts(self._position, self._answers))) if self._answers else ""

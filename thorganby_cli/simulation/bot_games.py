@@ -1,0 +1,95 @@
+"""One game between bots. Every line goes through the referee, like a line that a scorekeeper typed."""
+
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+from msgspec import Struct
+
+from thorganby_cli.engine.diagnostics import CannotRun, Refusal
+from thorganby_cli.engine.lines import FORMAT, GENERATED, Line, Stop
+from thorganby_cli.games import game_named
+from thorganby_cli.record.reader import encode
+from thorganby_cli.referee.referee import Referee, Watcher
+from thorganby_cli.rulesets.values import Changes, rules_for
+from thorganby_cli.simulation.contract import BotFailed, Dealer, OwnBot
+
+COMMENT = "# A generated game, not a real playtest."
+MOST_LINES = 10_000
+
+_HEADER_LINE = 2
+BOT_FAILED = {"bot": "failed"}
+"""The `meta` of a `stop` line that a programmer's bot has caused."""
+
+
+OwnBotMaker = Callable[[Referee, int], OwnBot]
+"""Gives a programmer's bot its game and its seat."""
+
+
+class Matchup(Struct, kw_only=True):
+    """Everything that determines a series of games. It can be pickled, to send to another process."""
+
+    game: str
+    edition: str
+    changes: Changes = {}
+    bots: list[str]
+    """By seat."""
+    seed: int
+    bot_makers: dict[int, OwnBotMaker] = {}
+    """By seat, the bots that are not built in."""
+
+
+def play(matchup: Matchup, number: int, watch: Watcher | None = None) -> Referee:
+    """Play the game with this number in the series, until it is finished or stopped."""
+    try:
+        referee, dealer = _set_up(matchup, number)
+        if watch:
+            watch(referee, referee.opening)
+        for at, line in enumerate(remaining_lines(referee, dealer, matchup.bot_makers), _HEADER_LINE + 1):
+            played = referee.play(at, line)
+            if watch:
+                watch(referee, played)
+    except Refusal as refusal:
+        raise CannotRun(f"the bots cannot play game {number} under these rules: {refusal.message}") from None
+    return referee
+
+
+def remaining_lines(
+    referee: Referee, dealer: Dealer[Any], bot_makers: Mapping[int, OwnBotMaker], drawn: str | None = None
+) -> Iterator[Line]:
+    """The lines that finish or stop the game. The caller plays each before asking for the next."""
+    try:
+        own_bots = {seat: make(referee, seat) for seat, make in bot_makers.items()}
+        for line in islice(dealer.lines(referee.state, own_bots, drawn), MOST_LINES - _HEADER_LINE - 1):
+            yield line
+            if type(line) is Stop:
+                return
+    except BotFailed as failure:
+        if not referee.position.over:
+            yield Stop(str(failure), meta=BOT_FAILED)
+        return
+    if not referee.position.over:
+        yield Stop(f"bots play at most {MOST_LINES} lines")
+
+
+def _set_up(matchup: Matchup, number: int) -> tuple[Referee, Dealer[Any]]:
+    game = game_named(matchup.game)
+    seats = {f"{bot.rpartition(':')[2].capitalize()}{seat}": bot for seat, bot in enumerate(matchup.bots, 1)}
+    rules = rules_for(game, matchup.edition, matchup.changes)
+    dealer = game.dealer(rules, seats, f"{matchup.seed}/{number}")
+    generated: dict[str, Any] = {"seed": matchup.seed, "number": number, "bots": matchup.bots}
+    header = game.header_type(
+        format=FORMAT,
+        game=game.id,
+        edition=matchup.edition,
+        players=list(seats),
+        rules=matchup.changes or None,
+        meta={GENERATED: generated},
+        **dealer.setup(),
+    )
+    return Referee(game, header, _HEADER_LINE), dealer
+
+
+def record_of(referee: Referee) -> bytes:
+    lines = [COMMENT.encode(), *(encode(each.line) for each in referee.history)]
+    return b"\n".join(lines) + b"\n"

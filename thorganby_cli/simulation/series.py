@@ -1,0 +1,171 @@
+"""Many games between bots, added up in memory that does not grow with their number."""
+
+from collections import Counter
+from typing import Any
+
+from msgspec import Struct
+
+from thorganby_cli.engine.lines import Stop
+from thorganby_cli.engine.words import listed, quoted
+from thorganby_cli.games import game_named
+from thorganby_cli.referee.referee import Referee
+from thorganby_cli.rulesets.values import RulesIdentity, identify, rules_for
+from thorganby_cli.simulation.bot_games import BOT_FAILED, Matchup, play, record_of
+from thorganby_cli.simulation.contract import Feature, FeatureOf
+from thorganby_cli.stats.groups import (
+    ComparedSection,
+    Group,
+    GroupTally,
+    Movement,
+    Tally,
+    differences_between,
+    group_summary,
+    measures_of,
+    movements_among,
+)
+from thorganby_cli.stats.observation import Observation, Observer
+
+_MOST_SUBJECTS = 6
+_MOST_REASONS = 5  # a programmer's bot can fail differently in every game
+
+
+class Unused(Struct):
+    feature: str
+    subjects: list[str]
+    """The buildings or cards, if it is about any."""
+    spoils: list[str]
+    """The ids of the measures."""
+    text: str
+
+
+def features_used(referee: Referee) -> dict[FeatureOf, bool]:
+    """Each feature that the game offered, and whether it was used."""
+    events = {(event.kind, event.subject) for each in referee.played for event in each.events}
+    events |= {(kind, "") for kind, _ in events}
+    return {(f, subject): (f.event, subject) in events for f, subject in referee.game.features(referee.state)}
+
+
+def unused_among(game: str, uses: dict[FeatureOf, bool]) -> list[Unused]:
+    subjects: dict[Feature, list[str]] = {}
+    for (feature, subject), used in uses.items():
+        if not used:
+            subjects.setdefault(feature, []).extend([subject] if subject else [])
+    labels = {measure.id: quoted(measure.label) for measure in measures_of(game)}
+    return [
+        Unused(
+            feature.id,
+            names,
+            list(feature.spoils),
+            f"Bots never {feature.deed.format(listed(names, 'or', most=_MOST_SUBJECTS))}, so do not trust "
+            f"{listed((labels[id_] for id_ in feature.spoils), 'or')}.",
+        )
+        for feature, names in subjects.items()
+    ]
+
+
+class PlayedGame(Struct):
+    series: int
+    number: int
+    outcome: Observation | str
+    """The observation of a finished game, or else the reason why it was stopped."""
+    record: bytes
+    uses: dict[FeatureOf, bool]
+    has_bot_failed: bool
+
+
+class Series(Struct, kw_only=True):
+    """The games under one rule set. `group` has the figures of those that finished."""
+
+    rules: RulesIdentity
+    varied: dict[str, Any]
+    """By dotted key, the values that --vary gave this series."""
+    seed: int
+    played: int
+    stopped: dict[str, int]
+    """The number of stopped games, by reason."""
+    unused: list[Unused]
+    """What the bots did in none of the finished games."""
+    group: Group | None
+
+
+class Simulation(Struct, kw_only=True):
+    game: str
+    bots: list[str]
+    games: int
+    """How many were asked for, in each series."""
+    interrupted: bool
+    series: list[Series]
+    differences: list[ComparedSection] | None
+    """The second series minus the first, if there are two and each has a finished game."""
+    movements: list[Movement] | None
+    """With --vary, the figures that differ among the series, the clearest first."""
+
+
+def play_one(matchups: list[Matchup], keep_record: bool, index: int) -> PlayedGame:
+    """Play one game. The series alternate, so an interrupted comparison has about as many games of each."""
+    number, series = divmod(index, len(matchups))
+    referee = play(matchups[series], number + 1, observer := Observer())
+    last = referee.latest.line
+    outcome = str(last.why) if isinstance(last, Stop) else observer.observation(referee, generated=True)
+    return PlayedGame(
+        series,
+        number + 1,
+        outcome,
+        record_of(referee) if keep_record else b"",
+        features_used(referee),
+        last.meta == BOT_FAILED,
+    )
+
+
+class SimulationTally:
+    def __init__(self, matchups: list[Matchup], games: int) -> None:
+        self._matchups, self._games = matchups, games
+        self._tallies = [Tally() for _ in matchups]
+        self._stopped: list[Counter[str]] = [Counter() for _ in matchups]
+        self._uses: list[dict[FeatureOf, bool]] = [{} for _ in matchups]
+        self.played = 0
+        self.has_bot_failed = False
+
+    def add(self, played: PlayedGame) -> None:
+        self.played += 1
+        if isinstance(played.outcome, str):
+            self.has_bot_failed |= played.has_bot_failed
+            stopped = self._stopped[played.series]
+            is_listed = played.outcome in stopped or len(stopped) < _MOST_REASONS
+            stopped[played.outcome if is_listed else "other reasons"] += 1
+        else:
+            self._tallies[played.series].add(played.outcome)
+            uses = self._uses[played.series]
+            uses |= {feature: used or uses.get(feature, False) for feature, used in played.uses.items()}
+
+    def simulation(self, varied: list[dict[str, Any]]) -> Simulation:
+        groups = [next(iter(tally.groups.values()), None) for tally in self._tallies]
+        finished = [group for group in groups if group]
+        return Simulation(
+            game=self._matchups[0].game,
+            bots=self._matchups[0].bots,
+            games=self._games,
+            interrupted=self.played < self._games * len(groups),
+            series=list(map(_series, self._matchups, groups, self._stopped, self._uses, varied)),
+            differences=differences_between(*finished) if len(finished) == len(groups) == 2 else None,
+            movements=movements_among(finished) if any(varied) else None,
+        )
+
+
+def _series(
+    matchup: Matchup,
+    group: GroupTally | None,
+    stopped: Counter[str],
+    uses: dict[FeatureOf, bool],
+    varied: dict[str, Any],
+) -> Series:
+    game = game_named(matchup.game)
+    return Series(
+        rules=identify(game, matchup.edition, rules_for(game, matchup.edition, matchup.changes)),
+        varied=varied,
+        seed=matchup.seed,
+        played=stopped.total() + (group.games if group else 0),
+        stopped=dict(stopped),
+        unused=unused_among(matchup.game, uses),
+        group=group_summary(group) if group else None,
+    )

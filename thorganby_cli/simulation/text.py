@@ -1,0 +1,279 @@
+"""The results of `simulate` as text."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from msgspec.structs import replace
+
+from thorganby_cli.engine.words import plural, shortened
+from thorganby_cli.games import game_named
+from thorganby_cli.render.text import (
+    Caution,
+    Faint,
+    Heading,
+    paragraphs,
+    stacked,
+    styled,
+    text_table,
+    wrapped,
+)
+from thorganby_cli.rules_files.export import toml_value
+from thorganby_cli.simulation.series import Series, Simulation
+from thorganby_cli.stats.contract import MeasureKind
+from thorganby_cli.stats.groups import (
+    ENOUGH_GAMES,
+    ComparedSection,
+    Figure,
+    FigureDifference,
+    Legend,
+    Movement,
+    Section,
+)
+from thorganby_cli.stats.observation import ITEM, SEATS
+from thorganby_cli.stats.text import (
+    HOW_TO_READ,
+    bots_in_words,
+    changes_in_brief,
+    group_heading,
+    rules_title,
+    section_text,
+)
+from thorganby_cli.stats.words import number, value_text
+
+HOW_TO_READ_MOVEMENTS = (
+    "n is the number of games behind a figure. From 20 games it has its 95% interval, in square brackets, "
+    "and with fewer the games' own values or their range. Unless it says "
+    '"may be chance", its highest and lowest values differ by more than chance explains, even among so many. '
+    "Each measure is shown for the seat or component that moves most; --json has every figure."
+)
+_IN_TEXT = 6
+_LONGEST_VALUE = 30
+_INDENT = "  "
+_NOT_PEOPLE = (
+    "Bots are not people. They do not bluff, bargain or learn, and they follow a few rules of thumb: "
+    "take what follows as a question for the next playtest, not as its answer."
+)
+_MIXED = "The seats have different bots, so the figures by seat compare bots, not seats."
+_SAME_RULES = "A and B have the same values, so any change is chance."
+_SAME_ROWS = "Some rows have the same rules, so any difference between those is chance."
+_HOW_TO_COMPARE = (
+    "The change is B minus A, with its 95% interval from 20 games; a percentage changes in percentage "
+    "points. A * marks a change that chance does not explain, even among so many figures. Figures for single "
+    "components are listed only if marked; --json has them all."
+)
+
+
+def values_in_words(values: dict[str, Any]) -> str:
+    return ", ".join(f"{key} = {_value(value)}" for key, value in values.items())
+
+
+def _value(value: Any) -> str:
+    return shortened(value if isinstance(value, str) else toml_value(value), _LONGEST_VALUE)
+
+
+def row_names(simulation: Simulation) -> list[str]:
+    """Name each series by its values, and add its row number if another has the same name."""
+    names = [", ".join(map(_value, series.varied.values())) for series in simulation.series]
+    return [f"{name} (row {row})" if names.count(name) > 1 else name for row, name in enumerate(names, 1)]
+
+
+def title(simulation: Simulation) -> str:
+    return f"{game_named(simulation.game).title}, {bots_in_words(simulation.bots)}"
+
+
+def overview(simulation: Simulation) -> Iterator[str]:
+    first, last = simulation.series[0], simulation.series[-1]
+    shared = {
+        key: value
+        for key, value in first.rules.changes.items()
+        if all(series.rules.changes.get(key, ...) == value for series in simulation.series)
+    }
+    rules = replace(first.rules, changes=shared)
+    games, rows = plural(simulation.games, "game"), plural(len(simulation.series), "row")
+    yield f"{games} for each of {rows}, from {rules_title(rules)}, seeds {first.seed} to {last.seed}"
+    if shared:
+        yield f"In every row: {changes_in_brief(rules)}"
+
+
+def shortfalls(simulation: Simulation) -> Iterator[str]:
+    if simulation.interrupted:
+        played = sum(series.played for series in simulation.series)
+        yield f"Interrupted after {plural(played, 'game')} in all."
+    for series in simulation.series:
+        for why, count in series.stopped.items():
+            yield f"With {values_in_words(series.varied)}, {count} stopped early, and not counted: {why}"
+
+
+def too_few(games: int) -> str:
+    return f"Too few games to conclude anything: {games}, and at least {ENOUGH_GAMES} are needed."
+
+
+def verdict(simulation: Simulation) -> str:
+    games = [series.group.games for series in simulation.series if series.group]
+    clear = sum(movement.clear for movement in simulation.movements or ())
+    if len(games) < 2:
+        return "Without a finished game in two rows, there is nothing to compare."
+    if clear:
+        return f"{plural(clear, 'figure')} clearly moved."
+    if min(games) < ENOUGH_GAMES:
+        return too_few(min(games))
+    return "No figure clearly moved, so what follows may be chance; a smaller change is still possible."
+
+
+def moving_most(simulation: Simulation, most: int) -> Section:
+    """The figures that move most, as a section in which each series is a subject."""
+    movements = _across_sections(simulation.movements or [])
+    clear = sum(movement.clear for movement in movements)
+    keys = ", then ".join(simulation.series[0].varied)
+    section = Section(id="varied", title=f"The figures that move most, by {keys}", legend={}, figures=[])
+    for movement in movements[: min(most, max(clear, _IN_TEXT))]:
+        for name, series in zip(row_names(simulation), simulation.series, strict=True):
+            _add_figure(section, movement, name, series)
+    return section
+
+
+def _across_sections(ranked: list[Movement]) -> list[Movement]:
+    """Keep each measure's top movement, and alternate the sections, whose own figures often move together."""
+    taken: Counter[str] = Counter()
+    turns: dict[str, tuple[bool, int, Movement]] = {}
+    for movement in ranked:
+        if movement.measure not in turns:
+            taken[movement.section] += 1
+            turns[movement.measure] = (not movement.clear, taken[movement.section], movement)
+    return [turn[-1] for turn in sorted(turns.values(), key=lambda turn: turn[:2])]
+
+
+def _add_figure(section: Section, movement: Movement, name: str, series: Series) -> None:
+    if not series.group:
+        return
+    for topic in series.group.sections:
+        for figure in topic.figures:
+            if (figure.measure, figure.subject) == (movement.measure, movement.subject) and figure.n:
+                label = ": ".join(filter(None, (figure.label, figure.subject)))
+                if not movement.clear:
+                    label += " (may be chance)"
+                legend = topic.legend[figure.measure]
+                section.legend[figure.measure] = Legend(f"{legend.meaning} ({topic.title})", legend.unit)
+                section.figures.append(replace(figure, subject=name, label=label))
+
+
+def variation_text(simulation: Simulation, cautions: list[str], width: int) -> Iterator[list[str]]:
+    heading = styled(Heading, wrapped(title(simulation), width))
+    heading += paragraphs(overview(simulation), width, "  ")
+    yield heading + styled(Caution, paragraphs(shortfalls(simulation), width, "  "))
+    yield cautions
+    yield wrapped(verdict(simulation), width)
+    if (section := moving_most(simulation, _IN_TEXT)).figures:
+        name, *rows = section_text(section, width)
+        yield [*styled(Heading, wrapped(name, width)), *rows]
+        yield styled(Faint, wrapped(HOW_TO_READ_MOVEMENTS, width))
+
+
+def cautions(simulation: Simulation) -> Iterator[str]:
+    yield _NOT_PEOPLE
+    if len(set(simulation.bots)) > 1:
+        yield _MIXED
+    if len(simulation.series) > len({series.rules.id for series in simulation.series}):
+        yield _SAME_RULES if simulation.movements is None else _SAME_ROWS
+    yield from _unused(simulation)
+
+
+def _unused(simulation: Simulation) -> Iterator[str]:
+    """Name each thing that the bots never did, and under which rule sets if not under all."""
+    names = (
+        ["A", "B"] if simulation.movements is None else [values_in_words(s.varied) for s in simulation.series]
+    )
+    under: dict[str, list[str]] = {}
+    for name, series in zip(names, simulation.series, strict=False):
+        for unused in series.unused:
+            under.setdefault(unused.text, []).append(name)
+    for text, where in under.items():
+        yield text if len(where) == len(simulation.series) else f"Under {'; '.join(where)}: {text}"
+
+
+def simulation_text(simulation: Simulation, width: int) -> list[str]:
+    warned = styled(Caution, paragraphs(cautions(simulation), width))
+    if simulation.movements is not None:
+        return stacked(variation_text(simulation, warned, width))
+    blocks = [_overview(simulation, width), warned]
+    groups = [series.group for series in simulation.series if series.group]
+    if simulation.differences is not None:
+        blocks += _comparison(simulation.differences, min(group.games for group in groups), width)
+    elif len(simulation.series) > 1:
+        blocks.append([Caution("Without a finished game on each side, there is nothing to compare.")])
+    elif not groups:
+        blocks.append([Caution("No game was finished, so there are no figures.")])
+    else:
+        blocks += styled(Faint, wrapped(HOW_TO_READ, width)), group_heading(groups[0], "", width)
+        blocks += [section_text(section, width) for section in groups[0].sections]
+    return stacked(blocks)
+
+
+def _overview(simulation: Simulation, width: int) -> list[str]:
+    lines = styled(Heading, wrapped(title(simulation), width))
+    for letter, series in zip("AB", simulation.series, strict=False):
+        lines += _series(series, letter if len(simulation.series) > 1 else None, width)
+    if simulation.interrupted:
+        each = " each" if len(simulation.series) > 1 else ""
+        lines += styled(
+            Caution, wrapped(f"Interrupted: {simulation.games} games{each} were asked for.", width)
+        )
+    return lines
+
+
+def _series(series: Series, letter: str | None, width: int) -> Iterator[str]:
+    """Describe a series. It has a `letter` if it is one of two."""
+    lead = f"{_INDENT}{letter}: " if letter else _INDENT
+    text = f"{plural(series.played, 'game')} of {rules_title(series.rules)}, seed {series.seed}"
+    yield from wrapped(text, width, lead)
+    hang = " " * len(lead)
+    # A single series has its changes above its figures.
+    if letter and (changes := changes_in_brief(series.rules)):
+        yield from wrapped(changes, width, hang)
+    for why, count in series.stopped.items():
+        yield from styled(Caution, wrapped(f"{count} stopped early, and not counted: {why}", width, hang))
+
+
+def _comparison(sections: list[ComparedSection], games: int, width: int) -> Iterator[list[str]]:
+    every = [difference for section in sections for difference in section.differences]
+    clear = sum(difference.clear for difference in every)
+    if games < ENOUGH_GAMES:
+        verdict = too_few(games)
+    elif clear:
+        verdict = f"Of {len(every)} figures, {clear} clearly changed."
+    else:
+        verdict = (
+            f"None of {len(every)} figures clearly changed; a change within its interval is still possible."
+        )
+    yield [*wrapped(verdict, width), *styled(Faint, wrapped(_HOW_TO_COMPARE, width))]
+    for section in sections:
+        shown = [each for each in section.differences if each.clear or _always_shown(section, each.first)]
+        if shown:
+            rows = [("", "A", "B", "change", "", "n", ""), *map(_row, shown)]
+            yield [Heading(section.title), *text_table(rows, width, {1, 2, 3, 5, 6}, _INDENT)]
+
+
+def _always_shown(section: ComparedSection, figure: Figure) -> bool:
+    return not figure.subject or section.id == SEATS.id or figure.measure == ITEM.id
+
+
+def _row(difference: FigureDifference) -> tuple[str, ...]:
+    first, second, kind = difference.first, difference.second, difference.first.kind
+    low, high = difference.low, difference.high
+    return (
+        f"{first.label}: {first.subject}" if first.subject else first.label,
+        value_text(first),
+        value_text(second),
+        "-" if difference.value is None else _signed(difference.value, kind),
+        ""
+        if low is None or high is None or first.is_few or second.is_few
+        else f"[{_signed(low, kind)}, {_signed(high, kind)}]",
+        str(first.n) if first.n == second.n else f"{first.n}/{second.n}",
+        "*" if difference.clear else "",
+    )
+
+
+def _signed(value: float, kind: MeasureKind) -> str:
+    text = number(value, kind)
+    return f"+{text}" if float(text) > 0 else text

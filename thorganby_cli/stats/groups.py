@@ -1,0 +1,365 @@
+"""Groups of games: adding them up, their figures, and the differences between them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from math import comb, inf
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from thorganby_cli.engine.names import fold
+from thorganby_cli.games import game_named
+from thorganby_cli.rulesets.values import RulesIdentity
+from thorganby_cli.stats import observation
+from thorganby_cli.stats.contract import Measure, MeasureKey, MeasureKind
+from thorganby_cli.stats.intervals import ALPHA, MOST_VALUES, Interval, Sums, difference, interval, wilson
+from thorganby_cli.stats.observation import Observation
+
+ENOUGH_GAMES = MOST_VALUES + 1
+"""With fewer games, figures are given but nothing is concluded from them."""
+
+_DIGITS = 6
+
+
+class GroupKey(NamedTuple):
+    """Games are added together only if all of this is the same."""
+
+    game: str
+    rules: str
+    name: str
+    """The name of the rules, which is the only sign of a rule that the players apply by hand."""
+    players: int
+    generated: bool
+    bots: tuple[str, ...]
+    irregular: bool
+
+
+class GroupTally:
+    def __init__(self, key: GroupKey, rules: RulesIdentity) -> None:
+        self.key = key
+        self.rules = rules
+        self.games = self.partial = self.pooled = self.stopped = 0
+        self.partners: Counter[tuple[str, str]] = Counter()
+        self._names: dict[str, str] = {}
+        self.sums: dict[MeasureKey, Sums] = defaultdict(Sums)
+        self.breaches: dict[str, Sums] = defaultdict(Sums)
+
+    def add(self, seen: Observation) -> None:
+        for slot, (x, y) in seen.measurements.items():
+            self.sums[slot].add(x, y)
+        for pair, times in seen.partners.items():
+            first, second = sorted(self._names.setdefault(fold(name), name) for name in pair)
+            self.partners[first, second] += times
+        if seen.stopped:
+            self.stopped += 1
+            return
+        self.games += 1
+        self.partial += seen.partial
+        self.pooled += seen.irregular and not self.key.irregular
+        for breach, lines in seen.breaches.items():
+            self.breaches[breach].add(lines)
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.groups: dict[GroupKey, GroupTally] = {}
+        self._rules: dict[tuple[str, str], RulesIdentity] = {}
+
+    def add(self, seen: Observation, *, as_regular: bool = False) -> GroupTally:
+        """Add a game to its group, and return the group."""
+        key = GroupKey(
+            seen.game,
+            seen.rules.id,
+            seen.rules.name,
+            seen.players,
+            seen.generated,
+            seen.bots,
+            seen.irregular and not as_regular,
+        )
+        if key not in self.groups:
+            self.groups[key] = GroupTally(key, self._rules.setdefault((key.rules, key.name), seen.rules))
+        self.groups[key].add(seen)
+        return self.groups[key]
+
+
+class Figure(Struct, kw_only=True):
+    """A value with its 95% interval. Proportions and shares run from 0 to 1; None means too few games."""
+
+    measure: str
+    subject: str
+    """The seat or component that it is about; empty for a figure of the whole game."""
+    label: str
+    kind: MeasureKind
+    value: float | None
+    n: int
+    """The number of games that it is based on."""
+    low: float | None
+    high: float | None
+    values: list[float] = []
+    """Each game's value, lowest first. Empty if there are enough games for the interval to be useful."""
+
+    @property
+    def is_few(self) -> bool:
+        return self.n < ENOUGH_GAMES
+
+
+class Legend(Struct):
+    """What a measure means, and what its n counts."""
+
+    meaning: str
+    unit: str
+
+
+class Section(Struct, kw_only=True):
+    id: str
+    title: str
+    legend: dict[str, Legend]
+    figures: list[Figure]
+
+
+class Untouched(Struct):
+    """Something that never happened in the `n` games in which it could have."""
+
+    subject: str
+    measure: str
+    text: str
+    n: int
+
+
+class Partners(Struct):
+    """Two people, and how often they worked together."""
+
+    players: tuple[str, str]
+    times: int
+
+
+class Group(Struct, kw_only=True):
+    """The finished games of one rule set and number of players."""
+
+    game: str
+    rules: RulesIdentity
+    players: int
+    generated: bool
+    bots: list[str]
+    """The bot in each seat, if `simulate` played the games."""
+    irregular: bool
+    games: int
+    partial: int
+    """How many of the games have unrecorded play, and count only in figures about the final position."""
+    pooled: int
+    """How many of the games are irregular, and were pooled with the regular ones."""
+    stopped: int
+    """How many more games were stopped, and count only in the figures that go by the round."""
+    too_few: bool
+    findings: list[str]
+    partners: list[Partners]
+    untouched: list[Untouched]
+    sections: list[Section]
+
+
+MeasureSums = tuple[Measure, str, Sums]
+
+
+def summarise(tally: Tally) -> list[Group]:
+    """Summarise each group. Sort real before generated, regular before irregular, and large before small."""
+    groups = []
+    for key, group in tally.groups.items():
+        regular = tally.groups.get(key._replace(irregular=False)) if key.irregular else None
+        groups.append(group_summary(group, regular.games if regular else 0))
+    return sorted(groups, key=_order)
+
+
+def _order(group: Group) -> tuple[object, ...]:
+    rules = (len(group.rules.changes), group.rules.edition, group.rules.id)
+    return (group.generated, group.irregular, -group.games, group.game, *rules, group.players, group.bots)
+
+
+def group_summary(group: GroupTally, regular_games: int = 0) -> Group:
+    """Summarise a group. The rate of a breach also counts the `regular_games`, which had none."""
+    key, breaches = group.key, list(_breaches(group, group.games + regular_games))
+    found = [*breaches, *measure_sums(group)] if key.irregular else [*measure_sums(group), *breaches]
+    if not group.games:  # only stopped games, which count in few figures
+        found = [each for each in found if each[2].n]
+    too_few = group.games < ENOUGH_GAMES
+    wins = [figure(*each) for each in found if each[0] == observation.WINS and not (too_few or key.irregular)]
+    return Group(
+        game=key.game,
+        rules=group.rules,
+        players=key.players,
+        generated=key.generated,
+        bots=list(key.bots),
+        irregular=key.irregular,
+        games=group.games,
+        partial=group.partial,
+        pooled=group.pooled,
+        stopped=group.stopped,
+        too_few=too_few,
+        findings=[text for seat in wins if (text := seat_finding(seat, key.players))],
+        partners=[
+            Partners(*each) for each in sorted(group.partners.items(), key=lambda each: (-each[1], each[0]))
+        ],
+        untouched=[
+            Untouched(subject, measure.id, measure.untouched, sums.n)
+            for measure, subject, sums in found
+            if measure.untouched and sums.n and not sums.x
+        ],
+        sections=[_section(list(some)) for _, some in groupby(found, lambda each: each[0].topic)],
+    )
+
+
+def measures_of(game: str) -> tuple[Measure, ...]:
+    return (*observation.MEASURES, *game_named(game).meter().measures)
+
+
+def measure_sums(group: GroupTally) -> list[MeasureSums]:
+    """List the group's sums in the order of the measures, and then of the rules' components."""
+    measures = {measure.id: (place, measure) for place, measure in enumerate(measures_of(group.key.game))}
+    slots = sorted(group.sums, key=lambda slot: measures[slot[0]][0])
+    return [(measures[id_][1], subject, group.sums[id_, subject]) for id_, subject in slots]
+
+
+def _breaches(group: GroupTally, games: int) -> Iterator[MeasureSums]:
+    ranked = sorted(group.breaches.items(), key=lambda item: (-item[1].n, -item[1].x, item[0]))
+    for breach, lines in ranked:
+        yield observation.BROKEN, breach, Sums(games, lines.n, games, lines.n, lines.n, games)
+    for breach, lines in ranked:
+        yield observation.TIMES_BROKEN, breach, lines
+
+
+def _section(some: list[MeasureSums]) -> Section:
+    topic = some[0][0].topic
+    legend = {measure.id: Legend(measure.meaning, measure.unit) for measure, _, _ in some}
+    return Section(id=topic.id, title=topic.title, legend=legend, figures=[figure(*each) for each in some])
+
+
+def rounded(value: float) -> float:
+    """Round away the last digits, which depend on the order of the games, and turn -0.0 into 0.0."""
+    return round(value, _DIGITS) + 0.0
+
+
+def figure(measure: Measure, subject: str, sums: Sums) -> Figure:
+    ends = interval(measure.kind, sums)
+    if ends and measure.kind == "mean":
+        ends = _narrowed(measure, sums, ends)
+    return Figure(
+        measure=measure.id,
+        subject=subject,
+        label=measure.label,
+        kind=measure.kind,
+        value=rounded(sums.value) if sums.n else None,
+        n=sums.n,
+        low=rounded(ends[0]) if ends else None,
+        high=rounded(ends[1]) if ends else None,
+        values=sorted(map(rounded, sums.values)) if sums.n < ENOUGH_GAMES else [],
+    )
+
+
+def _narrowed(measure: Measure, sums: Sums, ends: Interval) -> Interval:
+    """Narrow a mean's interval to plausible values.
+
+    With enough games, it stays within their range. With fewer, it stops at 0 if no game is beyond 0.
+    """
+    if sums.n >= ENOUGH_GAMES:
+        return max(ends[0], sums.least), min(ends[1], sums.most)
+    if measure in (observation.EDGE, observation.ITEM_EDGE):
+        return ends
+    return max(ends[0], 0) if sums.least >= 0 else ends[0], min(ends[1], 0) if sums.most <= 0 else ends[1]
+
+
+def seat_finding(wins: Figure, players: int) -> str:
+    """A sentence if the seat's win rate is unusual, or else "".
+
+    Bonferroni's correction allows for testing every seat. With two seats, the two tests are the same one.
+    """
+    rate, fair = wins.value or 0, 1 / players
+    low, high = wilson(rate, wins.n, ALPHA / (players if players > 2 else 1))
+    if low <= fair <= high or (players == 2 and rate < fair):  # the other seat's finding says the same
+        return ""
+    return (
+        f"{wins.subject.capitalize()} wins {'more' if rate > fair else 'less'} often than chance explains: "
+        f"{rate:.0%} of {wins.n} games, where {fair:.0%} is even."
+    )
+
+
+class FigureDifference(Struct, kw_only=True):
+    """The second figure minus the first, with a 95% interval."""
+
+    first: Figure
+    second: Figure
+    value: float | None
+    low: float | None
+    high: float | None
+    clear: bool
+    """Whether both groups have enough games, and this is significant after Bonferroni's correction."""
+
+
+class ComparedSection(Struct):
+    id: str
+    title: str
+    differences: list[FigureDifference]
+
+
+class Movement(Struct):
+    """A figure that differs among several groups."""
+
+    section: str
+    measure: str
+    subject: str
+    spread: float
+    """The figure's highest value minus its lowest."""
+    clear: bool
+    """As for a `FigureDifference`, with the correction for every figure and every pair of groups."""
+
+
+def movements_among(groups: list[GroupTally]) -> list[Movement]:
+    """The figures that differ among the groups: clear ones first, then by spread / width of its interval."""
+    figures: dict[tuple[Measure, str], list[Sums]] = {}
+    for group in groups:
+        for measure, subject, sums in measure_sums(group):
+            if sums.n:
+                figures.setdefault((measure, subject), []).append(sums)
+    pairs = sum(comb(len(every), 2) for every in figures.values())
+    ranked = []
+    for (measure, subject), every in figures.items():
+        every.sort(key=lambda sums: sums.value)
+        lowest, highest = every[0], every[-1]
+        if spread := rounded(highest.value - lowest.value):
+            found = _difference(measure, subject, lowest, highest, ALPHA / pairs)
+            width = inf if found.high is None or found.low is None else found.high - found.low
+            movement = Movement(measure.topic.id, measure.id, subject, spread, found.clear)
+            ranked.append(((found.clear, spread / width if width else inf), movement))
+    return [movement for _, movement in sorted(ranked, key=lambda each: each[0], reverse=True)]
+
+
+def differences_between(first: GroupTally, second: GroupTally) -> list[ComparedSection]:
+    """Compare each figure that both groups have. The groups' games must be independent."""
+    pairs = [
+        (measure, subject, sums, second.sums[measure.id, subject])
+        for measure, subject, sums in measure_sums(first)
+        if (measure.id, subject) in second.sums
+    ]
+    corrected_alpha = ALPHA / len(pairs)
+    return [
+        ComparedSection(topic.id, topic.title, [_difference(*pair, corrected_alpha) for pair in some])
+        for topic, some in groupby(pairs, lambda pair: pair[0].topic)
+    ]
+
+
+def _difference(
+    measure: Measure, subject: str, first: Sums, second: Sums, corrected_alpha: float
+) -> FigureDifference:
+    ends = difference(measure.kind, first, second)
+    corrected = (
+        difference(measure.kind, first, second, corrected_alpha)
+        if min(first.n, second.n) >= ENOUGH_GAMES
+        else None
+    )
+    return FigureDifference(
+        first=figure(measure, subject, first),
+        second=figure(measure, subject, second),
+        value=rounded(second.value - first.value) if first.n and second.n else None,
+        low=rounded(ends[0]) if ends else None,
+        high=rounded(ends[1]) if ends else None,
+        clear=corrected is not None and not rounded(corrected[0]) <= 0 <= rounded(corrected[1]),
+    )

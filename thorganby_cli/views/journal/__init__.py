@@ -1,1 +1,0 @@
-"""The journal as text and as rows of a table."""

@@ -1,1 +1,0 @@
-"""Rule sets as text, as rules files and as spreadsheets."""

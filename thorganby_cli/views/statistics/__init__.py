@@ -1,1 +1,0 @@
-"""Statistics and simulations as text and as rows of a table."""
