@@ -16,16 +16,9 @@ from thorganby_cli.rules_files.export import exported
 from thorganby_cli.rules_files.loading import RuleSet, read_rules_file
 from thorganby_cli.rules_files.locating import FileCheck, read_toml
 from thorganby_cli.rules_files.text import settings, settings_text
+from thorganby_cli.rulesets.identity import identify
 from thorganby_cli.rulesets.origins import cite
-from thorganby_cli.rulesets.values import (
-    as_changes,
-    changes_between,
-    edition,
-    flattened,
-    identify,
-    merged,
-    rules_for,
-)
+from thorganby_cli.rulesets.values import as_changes, changes_between, edition, flattened, merged, rules_for
 
 
 class Border(RulesTable):

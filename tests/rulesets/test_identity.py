@@ -4,7 +4,8 @@ import pytest
 
 from tests.helpers import ROOT, run
 from thorganby_cli.games import game_named
-from thorganby_cli.rulesets.values import identify, rules_for
+from thorganby_cli.rulesets.identity import identify
+from thorganby_cli.rulesets.values import rules_for
 
 RELEASED_IDS = {
     "thorganby-tutorial": "8b28fface7f2",

@@ -20,7 +20,7 @@ from thorganby_cli.referee.position_move import position_line
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Heading, clipped, stacked, text_table, wrapped
-from thorganby_cli.rulesets.values import values_in_play
+from thorganby_cli.rulesets.identity import values_in_play
 from thorganby_cli.scorekeeping.exporting import NumberedLine
 from thorganby_cli.stats.copies import bare_fields
 from thorganby_cli.views.ledger_text import line_in_words

@@ -9,11 +9,11 @@ from thorganby_cli.engine.moves import S
 from thorganby_cli.engine.parts import PlaceMap
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.state import P, R
-from thorganby_cli.shorthand.contract import Shorthand
 
 if TYPE_CHECKING:  # like the parts that they describe, these are not loaded for a replay
     from thorganby_cli.engine.gaps import Absences, Positions
     from thorganby_cli.render.game_views import ReportView, ScreenView, SheetsView, TextView
+    from thorganby_cli.shorthand.contract import Shorthand
     from thorganby_cli.simulation.contract import Dealer, FeatureOf, Seats
     from thorganby_cli.stats.contract import Meter
 
@@ -60,6 +60,8 @@ class GameDefinition(GameRules[R, S, P]):
         raise self._lacks("sheets")
 
     def shorthand(self) -> "Shorthand[S, P]":
+
+        from thorganby_cli.shorthand.contract import Shorthand
 
         return Shorthand(self.move_types)
 

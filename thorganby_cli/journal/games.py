@@ -21,7 +21,7 @@ from thorganby_cli.referee.knowledge import Knowledge, for_people
 from thorganby_cli.referee.playing_time import is_after_the_end, is_time, moment, playing_time
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.rulesets.values import RulesIdentity, identify
+from thorganby_cli.rulesets.identity import RulesIdentity, identify
 from thorganby_cli.stats.copies import Fingerprint, Fingerprinter
 
 _FORMATS = (

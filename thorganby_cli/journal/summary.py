@@ -10,7 +10,8 @@ from msgspec.structs import replace
 from thorganby_cli.engine.names import fold
 from thorganby_cli.games import game_named
 from thorganby_cli.journal.games import Feedback, JournalGame, RecordSummary
-from thorganby_cli.rulesets.values import KeyDifference, RulesIdentity, differences, rules_for
+from thorganby_cli.rulesets.identity import RulesIdentity
+from thorganby_cli.rulesets.values import KeyDifference, differences, rules_for
 from thorganby_cli.stats.copies import copies_among
 
 

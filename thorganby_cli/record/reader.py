@@ -1,13 +1,14 @@
 """From a physical line to a typed line, and back."""
 
 import re
-from collections.abc import Iterable
-from functools import cache, reduce
+from collections.abc import Callable, Iterable
+from functools import cache, partial, reduce
 from itertools import islice
 from operator import or_
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec.structs import asdict
 
 from thorganby_cli.engine.coercion import (
     BadValue,
@@ -40,6 +41,7 @@ from thorganby_cli.record.syntax import DEEPEST, is_data, read_object
 
 L = TypeVar("L", bound=Line)
 
+_GAME_FIELD = re.compile(rb'"game": ?"([a-z-]+)"')
 encode = msgspec.json.Encoder(decimal_format="number").encode
 _BACKSLASH = ord("\\")
 _HEADER_START = '{"type":"game"'
@@ -83,6 +85,24 @@ def field_refusal(code: str, what: str, fault: BadValue) -> Refusal:
     return Refusal(code, f"in {what}, {fault}", help=fault.help, field=".".join(fault.key))
 
 
+def _read_quickly(decode: Callable[[bytes], L], raw: bytes) -> L | None:
+    if len(raw) > LONGEST_LINE:  # parsing a huge line would use too much memory
+        return None
+    try:
+        line = decode(raw)
+    except (ValueError, RecursionError, msgspec.DecodeError):
+        return None
+    has_free_form = line.meta is not None or b'"refused"' in raw
+    if has_free_form and raw.count(b"{") + raw.count(b"[") > DEEPEST:
+        return None
+    # msgspec accepts a repeated key silently. Encoding the line again then gives one colon fewer,
+    # unless an escape hides a colon.
+    again = encode(line)
+    if raw.startswith(again) or (_BACKSLASH not in raw and again.count(b":") == raw.count(b":")):
+        return line
+    return None
+
+
 class Reader:
     """Reads the lines that follow one game's header.
 
@@ -98,27 +118,10 @@ class Reader:
 
     def read(self, raw: bytes) -> Line | None:
         """Return the typed line, or None if it is blank, a comment or struck out."""
-        if line := self._read_quickly(raw):
+        if line := _read_quickly(self._decoder.decode, raw):
             return line
         fields = read_object(decoded(raw))
         return None if fields is None else self.from_fields(fields)
-
-    def _read_quickly(self, raw: bytes) -> Line | None:
-        if len(raw) > LONGEST_LINE:  # parsing a huge line would use too much memory
-            return None
-        try:
-            line = self._decoder.decode(raw)
-        except (ValueError, RecursionError, msgspec.DecodeError):
-            return None
-        has_free_form = line.meta is not None or b'"refused"' in raw
-        if has_free_form and raw.count(b"{") + raw.count(b"[") > DEEPEST:
-            return None
-        # msgspec accepts a repeated key silently. Encoding the line again then gives one colon fewer,
-        # unless an escape hides a colon.
-        again = encode(line)
-        if raw.startswith(again) or (_BACKSLASH not in raw and again.count(b":") == raw.count(b":")):
-            return line
-        return None
 
     def from_fields(self, fields: dict[str, Any]) -> Line:
         tag = fields.get("type")
@@ -151,6 +154,20 @@ class BadPlayerName(Refusal):
 
 def read_header(raw: bytes) -> tuple[AnyGame, Header] | None:
     """Return the game and its header, or None if the line is blank, a comment or struck out."""
+    if (named := _GAME_FIELD.search(raw)) and (id_ := named[1].decode()) in GAMES:
+        game = game_named(id_)
+        header = _read_quickly(partial(msgspec.json.decode, type=game.header_type), raw)
+        # Only the careful reader matches the keys of a table against each other.
+        tables = (
+            {name for name, value in asdict(header).items() if isinstance(value, dict)} if header else set()
+        )
+        if (
+            header
+            and header.game == id_
+            and 0 < header.format <= FORMAT
+            and tables <= {"meta", *game.setup_fields}
+        ):
+            return game, header
     fields = read_object(decoded(raw))
     if fields is None:
         return None

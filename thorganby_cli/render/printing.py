@@ -19,8 +19,8 @@ from thorganby_cli.engine.words import amount, listed, quoted
 from thorganby_cli.render.svg import printable
 from thorganby_cli.render.text import display_width
 from thorganby_cli.rulesets.declarations import value_at
+from thorganby_cli.rulesets.identity import identify
 from thorganby_cli.rulesets.origins import Origin, origin, origin_in_words
-from thorganby_cli.rulesets.values import identify
 
 LEGIBLE = 1.8
 """The smallest font size that is easy to read: about 5 points."""

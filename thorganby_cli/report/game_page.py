@@ -168,7 +168,7 @@ def table_html(layout: str, steps: Steps, referee: Referee, **contents: Any) -> 
 
 def _changes(referee: Referee) -> list[str]:
     # Imported here because the statistics are slow to load.
-    from thorganby_cli.rulesets.values import identify
+    from thorganby_cli.rulesets.identity import identify
     from thorganby_cli.stats.text import changes_in_words
 
     return changes_in_words(identify(referee.game, referee.edition, referee.first_rules))

@@ -9,7 +9,8 @@ from thorganby_cli.engine.lines import Stop
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.games import game_named
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.rulesets.values import RulesIdentity, identify, rules_for
+from thorganby_cli.rulesets.identity import RulesIdentity, identify
+from thorganby_cli.rulesets.values import rules_for
 from thorganby_cli.simulation.bot_games import BOT_FAILED, Matchup, play, record_of
 from thorganby_cli.simulation.contract import Feature, FeatureOf
 from thorganby_cli.stats.groups import (

@@ -17,7 +17,7 @@ from thorganby_cli.record.trail import Total, Trail, amendments_in
 from thorganby_cli.referee.completeness import exclusion
 from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.rulesets.values import identify
+from thorganby_cli.rulesets.identity import identify
 
 _REMARKS = frozenset(("allow", "note", "time", "meta", "why"))
 _DISTINCTIVE_MOVES = 20

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from thorganby_cli.engine.names import fold
 from thorganby_cli.games import game_named
-from thorganby_cli.rulesets.values import RulesIdentity
+from thorganby_cli.rulesets.identity import RulesIdentity
 from thorganby_cli.stats import observation
 from thorganby_cli.stats.contract import Measure, MeasureKey, MeasureKind
 from thorganby_cli.stats.intervals import ALPHA, MOST_VALUES, Interval, Sums, difference, interval, wilson

@@ -13,7 +13,7 @@ from thorganby_cli.engine.state import Standing, ranks
 from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
-from thorganby_cli.rulesets.values import RulesIdentity, identify
+from thorganby_cli.rulesets.identity import RulesIdentity, identify
 from thorganby_cli.simulation.contract import names_own_bot
 from thorganby_cli.stats.contract import Measure, MeasureKey, Measurement, MeasureTopic, Meter
 

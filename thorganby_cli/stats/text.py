@@ -20,7 +20,7 @@ from thorganby_cli.render.text import (
     text_table,
     wrapped,
 )
-from thorganby_cli.rulesets.values import RulesIdentity
+from thorganby_cli.rulesets.identity import RulesIdentity
 from thorganby_cli.stats.groups import ENOUGH_GAMES, Figure, Group, Section
 from thorganby_cli.stats.playtests import SetApart, Statistics
 from thorganby_cli.stats.words import highlights, spread_text, unlisted_values, value_text

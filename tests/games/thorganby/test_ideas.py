@@ -11,7 +11,8 @@ from tests.scorekeeping.scorebook import Book
 from thorganby_cli.games.thorganby import stats
 from thorganby_cli.games.thorganby.game import GAME
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.rulesets.values import identify, rules_for
+from thorganby_cli.rulesets.identity import identify
+from thorganby_cli.rulesets.values import rules_for
 from thorganby_cli.shorthand.completion import completions
 
 IDEAS = ROOT / "examples" / "ideas"

@@ -23,11 +23,11 @@ from thorganby_cli.games.little_town.moves.round_end import FeedMove
 from thorganby_cli.games.little_town.moves.substitution import BuyMove
 from thorganby_cli.games.little_town.ruleset import GOODS, Rules
 from thorganby_cli.games.little_town.state import Player, State
-from thorganby_cli.shorthand.contract import Shorthand
 
 if TYPE_CHECKING:
     from thorganby_cli.engine.gaps import Absences, Positions
     from thorganby_cli.render.game_views import ReportView, ScreenView, SheetsView, TextView
+    from thorganby_cli.shorthand.contract import Shorthand
     from thorganby_cli.simulation.contract import Dealer, FeatureOf, Seats
     from thorganby_cli.stats.contract import Meter
 

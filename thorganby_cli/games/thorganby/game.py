@@ -31,11 +31,11 @@ from thorganby_cli.games.thorganby.moves import (
 )
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Player, State
-from thorganby_cli.shorthand.contract import Shorthand
 
 if TYPE_CHECKING:
     from thorganby_cli.engine.gaps import Absences, Positions
     from thorganby_cli.render.game_views import ReportView, ScreenView, SheetsView, TextView
+    from thorganby_cli.shorthand.contract import Shorthand
     from thorganby_cli.simulation.contract import Dealer, FeatureOf, Seats
     from thorganby_cli.stats.contract import Meter
 
