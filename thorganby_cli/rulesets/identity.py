@@ -1,0 +1,55 @@
+"""An id for a rule set that depends on its values, not on its name or on how it was written."""
+
+from functools import lru_cache
+from hashlib import blake2b
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from thorganby_cli.engine.diagnostics import Key
+from thorganby_cli.engine.game import AnyGameRules
+from thorganby_cli.engine.words import plural
+from thorganby_cli.rulesets.declarations import declaration_of
+from thorganby_cli.rulesets.values import data_at, edition, flattened
+
+
+class RulesIdentity(Struct, frozen=True, kw_only=True):
+    """Equal values give an equal `id`. The other fields describe the rule set as an edition with changes."""
+
+    id: str
+    name: str
+    """The name of the rule set, or "" if that is the edition's."""
+    edition: str
+    changes: dict[str, Any]
+    """By dotted key, each value that differs from the edition's; None if deleted or unset."""
+
+    @property
+    def edition_in_words(self) -> str:
+        changes = f" with {plural(len(self.changes), 'change')}" if self.changes else ""
+        return f"edition {self.edition}{changes}"
+
+
+@lru_cache(maxsize=32)
+def identify(game: AnyGameRules, edition_name: str, rules: Any) -> RulesIdentity:
+    values = sorted(values_in_play(rules).items())
+    digest = blake2b(msgspec.json.encode([game.id, values], order="sorted"), digest_size=6)
+    name = "" if rules.name == edition(game, edition_name).name else rules.name
+    changes = _changes(game, edition_name, rules)
+    if changes:
+        for other in game.editions:
+            if not _changes(game, other, rules):
+                edition_name, changes = other, {}
+    return RulesIdentity(id=digest.hexdigest(), name=name, edition=edition_name, changes=changes)
+
+
+def values_in_play(rules: Any) -> dict[Key, Any]:
+    """The values that affect play. Defaults are left out, so that adding a key changes no id."""
+    fields = declaration_of(type(rules)).fields
+    values = {k: v for k, v in flattened(rules, defaults=False).items() if not fields[k[0]].about.cosmetic}
+    return {key: value for key, value in values.items() if not (key[-1] == "name" and isinstance(value, str))}
+
+
+def _changes(game: AnyGameRules, edition_name: str, rules: Any) -> dict[str, Any]:
+    values, base = values_in_play(rules), values_in_play(edition(game, edition_name))
+    return {".".join(key): data_at(rules, key) for key in values | base if values.get(key) != base.get(key)}
