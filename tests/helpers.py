@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from typing import NamedTuple
 import pytest
 
 from thorganby_cli.cli import main
+from thorganby_cli.record.source import as_utf8
 
 ROOT = Path(__file__).parent.parent
 RECORDS = ROOT / "records"
@@ -89,3 +91,13 @@ def run_process(*args, stdin=b"", env=None, **options):
 def numbered(played):
     """The number and the line of each."""
     return [(each.number, each.line) for each in played]
+
+
+def promised(data):
+    """The errors that the record's first comment promises: none, or one code and line."""
+    comment = re.search(r"^\s*(?:#|//)\s*(.*)", as_utf8(data).decode(errors="replace"), re.MULTILINE)
+    if not comment or not re.match(r"fails\s*:", comment[1], re.IGNORECASE):
+        return []
+    promise = re.match(r"fails\s*:\s*([a-z-]+) at line (\d+)", comment[1], re.IGNORECASE)
+    assert promise, "write the comment as `# fails: CODE at line N`"
+    return [(promise[1], int(promise[2]))]

@@ -1,25 +1,12 @@
 """Every record under records/ is a regression test. records/README.md says how to add one."""
 
-import re
-
 import pytest
 
-from tests.helpers import RECORDS, record
+from tests.helpers import RECORDS, promised, record
 from tests.openings import TOWN
 from thorganby_cli import replay
-from thorganby_cli.record.source import as_utf8
 
 PATHS = sorted(path for path in RECORDS.rglob("*") if path.suffix.lower() == ".jsonl")
-
-
-def promised(data):
-    """The errors that the record's first comment promises: none, or one code and line."""
-    comment = re.search(r"^\s*(?:#|//)\s*(.*)", as_utf8(data).decode(errors="replace"), re.MULTILINE)
-    if not comment or not re.match(r"fails\s*:", comment[1], re.IGNORECASE):
-        return []
-    promise = re.match(r"fails\s*:\s*([a-z-]+) at line (\d+)", comment[1], re.IGNORECASE)
-    assert promise, "write the comment as `# fails: CODE at line N`"
-    return [(promise[1], int(promise[2]))]
 
 
 @pytest.mark.parametrize("path", PATHS, ids=lambda path: path.relative_to(RECORDS).as_posix())

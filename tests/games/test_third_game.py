@@ -4,9 +4,8 @@ import pytest
 
 from tests.driver import Driver, refused
 from tests.every_game import FOLDERS
-from tests.helpers import run
+from tests.helpers import promised, run
 from tests.openings import HEADER
-from tests.test_records import promised
 from thorganby_cli import replay
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import GameMove

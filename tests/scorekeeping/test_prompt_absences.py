@@ -2,12 +2,11 @@
 
 from tests.helpers import posix
 from tests.scorekeeping.scorebook import SETTLED, Book
-from tests.scorekeeping.test_prompt import open_prompt  # noqa: F401 - a fixture
 
 pytestmark = posix
 
 
-def test_lose_a_player_replace_another_and_correct_a_name(tmp_path, open_prompt):  # noqa: F811
+def test_lose_a_player_replace_another_and_correct_a_name(tmp_path, open_prompt):
     book = Book(tmp_path, players="Ann,Boo,Cy")
     book.add(*SETTLED, "c lo d4 fa d5")
     terminal = open_prompt("log", book.path)
@@ -42,7 +41,7 @@ def test_lose_a_player_replace_another_and_correct_a_name(tmp_path, open_prompt)
     assert (book.holds("Dee"), book.holds("Bo")) == ({"logs": 4, "grain": 2}, {"logs": 4, "grain": 4})
 
 
-def test_missed_turns_in_little_town_noticed_late_and_at_once(tmp_path, open_prompt):  # noqa: F811
+def test_missed_turns_in_little_town_noticed_late_and_at_once(tmp_path, open_prompt):
     book = Book(tmp_path, "little-town", players="Ann,Bo,Cy")
     book.add("b2", "c2", "d2")
     terminal = open_prompt("log", book.path)

@@ -2,12 +2,11 @@
 
 from tests.helpers import posix
 from tests.scorekeeping.scorebook import SETTLED, THREE_ROUNDS, Book
-from tests.scorekeeping.test_prompt import open_prompt  # noqa: F401 - a fixture
 
 pytestmark = posix
 
 
-def test_a_plan_is_replaced_and_the_next_tile_ends_the_round(tmp_path, open_prompt):  # noqa: F811
+def test_a_plan_is_replaced_and_the_next_tile_ends_the_round(tmp_path, open_prompt):
     book = Book(tmp_path)
     book.add(*THREE_ROUNDS[:7])
     terminal = open_prompt("log", book.path)
@@ -26,7 +25,7 @@ def test_a_plan_is_replaced_and_the_next_tile_ends_the_round(tmp_path, open_prom
     terminal.sees("Tiles left", "r2 produce Bo>", "Enter shows the table", scrolled=0)
 
 
-def test_a_tile_does_not_end_a_round_in_which_a_discard_is_owed(tmp_path, open_prompt):  # noqa: F811
+def test_a_tile_does_not_end_a_round_in_which_a_discard_is_owed(tmp_path, open_prompt):
     book = Book(tmp_path)
     book.add(*THREE_ROUNDS[:5], "produce", "a adj +7lo : a test")  # Ann has 13 goods in 12 spaces
     before, terminal = book.path.read_bytes(), open_prompt("log", book.path)
@@ -35,7 +34,7 @@ def test_a_tile_does_not_end_a_round_in_which_a_discard_is_owed(tmp_path, open_p
     assert book.path.read_bytes() == before
 
 
-def test_secret_plans_are_saved_at_once_and_shown_only_at_the_end(tmp_path, open_prompt):  # noqa: F811
+def test_secret_plans_are_saved_at_once_and_shown_only_at_the_end(tmp_path, open_prompt):
     book = Book(tmp_path)
     book.add(*SETTLED, "a fo m13 n13 m14 n14")
     terminal = open_prompt("log", book.path)
@@ -63,7 +62,7 @@ def test_secret_plans_are_saved_at_once_and_shown_only_at_the_end(tmp_path, open
     again.sees("Ann plan: to Ann:D5", "Ann takes nothing; has 1 idle at home D5.", "Bo takes 2 logs at home.")
 
 
-def test_slips_at_the_table_get_ways_on_that_help(tmp_path, open_prompt):  # noqa: F811
+def test_slips_at_the_table_get_ways_on_that_help(tmp_path, open_prompt):
     terminal = open_prompt("log", tmp_path / "game.jsonl")
     terminal.answers("little-town):", "th")
     terminal.answers("0.1-a):", "x")

@@ -13,7 +13,6 @@ from tests.edits import edited
 from tests.helpers import RECORDS, needs, posix, record, run
 from tests.planted_slips import KINDS, applied, counted_game, is_the_true_slip, plant
 from tests.scorekeeping.scorebook import THREE_ROUNDS, Book
-from tests.scorekeeping.test_prompt import open_prompt  # noqa: F401
 from thorganby_cli.cli.output import ProgressBar
 from thorganby_cli.cli.shell_words import command_line
 from thorganby_cli.slips import findings
@@ -238,7 +237,7 @@ def test_a_printed_command_keeps_its_words_in_any_shell(shell):
 
 
 @posix
-def test_a_slip_made_two_rounds_before_the_count_is_found_at_the_prompt(tmp_path, open_prompt):  # noqa: F811
+def test_a_slip_made_two_rounds_before_the_count_is_found_at_the_prompt(tmp_path, open_prompt):
     book = Book(tmp_path)
     book.add(*("a -" if entry == "a hd4" else entry for entry in THREE_ROUNDS[:-1]))
     terminal = open_prompt("log", book.path)
@@ -258,7 +257,7 @@ def test_a_slip_made_two_rounds_before_the_count_is_found_at_the_prompt(tmp_path
 
 
 @posix
-def test_the_prompt_searches_a_record_that_has_an_error(path, open_prompt):  # noqa: F811
+def test_the_prompt_searches_a_record_that_has_an_error(path, open_prompt):
     path.write_bytes(record(*OPENING, OPENING[-1], WORKER))
     terminal = open_prompt("log", path)
     terminal.sees("type .suggest")

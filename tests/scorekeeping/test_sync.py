@@ -7,7 +7,6 @@ from jsonschema import Draft202012Validator
 
 from tests.helpers import posix, record, run
 from tests.scorekeeping.scorebook import SETTLED, THREE_ROUNDS, Book
-from tests.scorekeeping.test_prompt import open_prompt  # noqa: F401
 from thorganby_cli.cli.prompt import sync
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.logbook import Logbook
@@ -36,7 +35,7 @@ def totals(book):
 
 
 @posix
-def test_four_players_catch_up_on_a_round_in_under_twenty_answers(tmp_path, open_prompt):  # noqa: F811
+def test_four_players_catch_up_on_a_round_in_under_twenty_answers(tmp_path, open_prompt):
     book, whole = Book(tmp_path, players="Ann,Bo,Cy,Di"), tmp_path / "whole.jsonl"
     book.add(*(f"{p} lo d4 fa d5" for p in "abcd"), "fo m13 n13 m14 n14", *(f"{p} hd4" for p in "abcd"), ".")
     whole.write_bytes(book.path.read_bytes())
@@ -76,7 +75,7 @@ def test_a_home_without_its_starting_buildings_is_queried_at_that_home():
 
 
 @posix
-def test_a_little_town_game_is_joined_in_round_three(tmp_path, open_prompt):  # noqa: F811
+def test_a_little_town_game_is_joined_in_round_three(tmp_path, open_prompt):
     book = Book(tmp_path, "little-town")
     terminal = open_prompt("log", book.path)
     terminal.sees("from a game in progress", "from a final table")
@@ -93,7 +92,7 @@ def test_a_little_town_game_is_joined_in_round_three(tmp_path, open_prompt):  # 
 
 
 @posix
-def test_a_final_table_is_scored_from_nothing(tmp_path, open_prompt):  # noqa: F811
+def test_a_final_table_is_scored_from_nothing(tmp_path, open_prompt):
     terminal = open_prompt("log", tmp_path / "town.jsonl")
     answer(
         terminal,

@@ -1,18 +1,14 @@
 import re
 from collections import Counter
 from html import unescape
-from html.parser import HTMLParser
 from math import dist
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
 
 from tests.helpers import RECORDS, run, slashed
+from tests.views.printed_sheets import HEADER, Parsed, drawings, pages, tiles
 from thorganby_cli.render import svg
-
-HEADER = {"type": "game", "format": 2, "game": "thorganby", "edition": "0.1-a", "players": ["Ann", "Bo"]}
-
 
 pytestmark = pytest.mark.usefixtures("empty_folder")
 
@@ -36,36 +32,8 @@ def with_rules(text, game="thorganby"):
     return done
 
 
-def pages(html, title):
-    return [page for page in html.split("<section")[1:] if f"<h1>{title}" in page]
-
-
-def drawings(page):
-    return [ElementTree.fromstring(text) for text in re.findall(r"<svg.*?</svg>", page, re.DOTALL)]
-
-
 def labels(drawing):
     return {text.text: (float(text.get("x")), float(text.get("y"))) for text in drawing.iter("text")}
-
-
-def tiles(html, title):
-    (page,) = pages(html, title)
-    return [[text.text for text in drawing.iter("text")] for drawing in drawings(page)]
-
-
-class Parsed(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.tags, self.attributes, self.pieces = set(), set(), []
-        self.feed(html)
-        self.text = " ".join("".join(self.pieces).split())
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        self.attributes.update(name for name, _ in attributes)
-
-    def handle_data(self, data):
-        self.pieces.append(data)
 
 
 def test_the_joined_mats_put_the_six_neighbours_around_m13():

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from tests.helpers import record, run
-from tests.views.test_sheets_rulebook import EVERY_IDEA
+from tests.views.printed_sheets import EVERY_IDEA
 
 PIXELS_IN_A_MM = 96 / 25.4
 HEADER = {"type": "game", "format": 2, "game": "thorganby", "edition": "0.1-a", "players": ["Ann", "Bo"]}

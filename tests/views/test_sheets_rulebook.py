@@ -7,26 +7,7 @@ from functools import cache
 import pytest
 
 from tests.helpers import record, run
-from tests.views.test_sheets import HEADER, Parsed, drawings, pages, tiles
-
-EVERY_IDEA = {
-    "adjacency": {"never": [["forest", "mountain"]], "same": 1},
-    "placement_bonus": {"common": {"forest": {"logs": 2}}},
-    "redirect_lost": True,
-    "share": "goods",
-    "tile_choice": "pick",
-    "seats": [{"vp": 2}, {"goods": {"ore": 1}}],
-    "house": {"cost": {"logs": 1, "grain": 1}, "cost_step": {"logs": 2}},
-    "goods": {"tools": {"vp": 5}},
-    "board_setup": {"standard": {"buildings": ["logging-shed", "farm", "mill"], "goods": {"flour": 3}}},
-    "buildings": {
-        "smithy": {"size": 3, "cost": {"ore": 2}},
-        "mill": {"batches": 1, "takes": {"grain": 2}, "makes": {"flour": 6}},
-        "smelter": {"settlers": 0, "storage": 4},
-    },
-    "objective_claims": "each",
-    "objectives": {"baker": {"vp": 4, "needs": {"houses": 2}}, "bard": {"vp": 1, "text": "Sing"}},
-}
+from tests.views.printed_sheets import EVERY_IDEA, HEADER, Parsed, drawings, pages, tiles
 
 
 def sheets_for(rules):

@@ -60,7 +60,7 @@ class Names(dict[str, str]):
     def __init__(self, kind: str, ids: Iterable[str], display: Mapping[str, str] | None = None) -> None:
         self.kind = kind
         self.spellings: dict[str, list[str]] = {}
-        for name, shown in display.items() if display else ():
+        for name, shown in (display or {}).items():
             self.spellings.setdefault(fold(shown), []).append(name)
         for name in ids:
             self.add(name)

@@ -14,7 +14,7 @@ from thorganby_cli.engine.lines import Note
 from thorganby_cli.engine.names import plain
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.record.reader import as_json
-from thorganby_cli.record.saved_files import WORKBOOKS, Sheet, SheetRow, read_sheet, spoiled
+from thorganby_cli.record.saved_files import WORKBOOKS, Spreadsheet, SpreadsheetRow, read_spreadsheet, spoiled
 from thorganby_cli.record.source import numbered_lines, with_cause
 from thorganby_cli.record.syntax import read_object
 from thorganby_cli.scorekeeping.entries import is_json
@@ -63,8 +63,8 @@ def layout_refusal(message: str, *help: str, **data: Any) -> Refusal:
 def read_rows(data: bytes, name: str) -> Iterator[Row]:
     """A source is a spreadsheet if its name says so, or if it has the headings of one. `data` is UTF-8."""
     is_named_as_spreadsheet = name.lower().endswith((".csv", ".tsv", *WORKBOOKS))
-    if spreadsheet := read_sheet(data, COLUMNS, 2) or (
-        is_named_as_spreadsheet and read_sheet(data, ["entry"], 1)
+    if spreadsheet := read_spreadsheet(data, COLUMNS, 2) or (
+        is_named_as_spreadsheet and read_spreadsheet(data, ["entry"], 1)
     ):
         yield from _spreadsheet_rows(spreadsheet)
     elif is_named_as_spreadsheet:
@@ -104,7 +104,7 @@ def _heading_round(text: str) -> int | None:
     return int(found[1] or 0) if found else None
 
 
-def _spreadsheet_rows(spreadsheet: Sheet) -> Iterator[Row]:
+def _spreadsheet_rows(spreadsheet: Spreadsheet) -> Iterator[Row]:
     headings = spreadsheet.headings.cells
     if "entry" not in headings:
         raise BadText(spreadsheet.headings.line, _no_columns())
@@ -151,7 +151,7 @@ def _spreadsheet_rows(spreadsheet: Sheet) -> Iterator[Row]:
         yield from rows
 
 
-def _refuse_other_columns(spreadsheet: Sheet, row: SheetRow, beside: int) -> None:
+def _refuse_other_columns(spreadsheet: Spreadsheet, row: SpreadsheetRow, beside: int) -> None:
     """Nothing that was typed may be dropped. A stray cell `beside` the entry is a fault of that entry."""
     for index, (heading, cell) in enumerate(zip_longest(spreadsheet.headings.cells, row.cells, fillvalue="")):
         if (

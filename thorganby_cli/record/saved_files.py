@@ -124,7 +124,7 @@ def _cell_text(cell: Any) -> str:
     return CELL_BREAK.join(text.splitlines())
 
 
-class SheetRow(Struct, frozen=True):
+class SpreadsheetRow(Struct, frozen=True):
     """A row that is not empty."""
 
     line: int
@@ -134,19 +134,19 @@ class SheetRow(Struct, frozen=True):
     """The row number that a spreadsheet shows. It differs from `line` after a cell of several lines."""
 
 
-class Sheet(Struct):
+class Spreadsheet(Struct):
     """The rows of a spreadsheet, split at its row of headings."""
 
-    above: list[SheetRow]
+    above: list[SpreadsheetRow]
     """The rows above the headings, such as a title."""
-    headings: SheetRow
+    headings: SpreadsheetRow
     """The row of headings, each passed through `fold`."""
     typed_headings: list[str]
-    rows: Iterator[SheetRow]
+    rows: Iterator[SpreadsheetRow]
     """The rows below, each with at least a cell for every heading. A stray quote raises `BadText`."""
 
 
-def read_sheet(data: bytes, wanted: Collection[str], least: int) -> Sheet | None:
+def read_spreadsheet(data: bytes, wanted: Collection[str], least: int) -> Spreadsheet | None:
     """Read CSV in UTF-8. The headings are the first row with `least` or more of the `wanted` names."""
     text = data.decode()
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
@@ -168,12 +168,12 @@ def read_sheet(data: bytes, wanted: Collection[str], least: int) -> Sheet | None
     headings = [*map(fold, row.cells)]
     body = (replace(each, cells=each.cells + [""] * (len(headings) - len(each.cells))) for each in rows)
     # A spreadsheet of several pages repeats its headings.
-    return Sheet(
+    return Spreadsheet(
         above, replace(row, cells=headings), row.cells, (r for r in body if [*map(fold, r.cells)] != headings)
     )
 
 
-def _rows(text: str, separator: str, strict: bool) -> Iterator[SheetRow]:
+def _rows(text: str, separator: str, strict: bool) -> Iterator[SpreadsheetRow]:
     reader = csv.reader(
         io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True, strict=strict
     )
@@ -181,7 +181,7 @@ def _rows(text: str, separator: str, strict: bool) -> Iterator[SheetRow]:
     try:
         for number, cells in enumerate(reader, 1):
             if any(cells := [*map(_content, cells)]):
-                yield SheetRow(line, cells, number)
+                yield SpreadsheetRow(line, cells, number)
             line = reader.line_num + 1
     except csv.Error:
         message = "a cell starts with a double quote, and does not end with one"

@@ -67,8 +67,10 @@ def as_stored(data: bytes, line: Line) -> Line:
 
 
 def _old_header(data: bytes) -> tuple[AnyGame, Header, int] | None:
+    if oversize_line(data):
+        return None
     with suppress(Refusal):
-        for number, raw in () if oversize_line(data) else data_lines(data):
+        for number, raw in data_lines(data):
             if _void_reason(raw) is None and (found := read_header(raw)):
                 return (*found, number) if found[1].format == 1 else None
     return None

@@ -52,9 +52,10 @@ class _History:
         """No earlier line has a part in holdings that a position gives."""
         state = self.position.state
         for typed, part in line.players.items():
-            for good in self.position.game.goods(state.rules) if part.holds is not None else ():
-                self.agreed[subject := Subject("holds", state.names[typed], good)] = number
-                self.changes.pop(subject, None)
+            if part.holds is not None:
+                for good in self.position.game.goods(state.rules):
+                    self.agreed[subject := Subject("holds", state.names[typed], good)] = number
+                    self.changes.pop(subject, None)
 
     def _hand_over(self, name: str, successor: str) -> None:
         by_subject: list[dict[Subject, Any]] = [self.agreed, self.changes, self.scores]

@@ -14,7 +14,13 @@ from thorganby_cli.engine.names import fold, suggest
 from thorganby_cli.engine.ruleset import Component, Defines, RuleValues
 from thorganby_cli.engine.ruleset import names_of as component_names
 from thorganby_cli.engine.words import listed, quoted
-from thorganby_cli.record.saved_files import Sheet, SheetRow, as_text_or_csv, read_sheet, spoiled
+from thorganby_cli.record.saved_files import (
+    Spreadsheet,
+    SpreadsheetRow,
+    as_text_or_csv,
+    read_spreadsheet,
+    spoiled,
+)
 from thorganby_cli.rules_files.locating import MOST_FAULTS, LineNumbers, RowPlace
 from thorganby_cli.rulesets.assignments import NamesOf, read_value, unquoted
 from thorganby_cli.rulesets.declarations import Declaration, declaration_of, value_at
@@ -76,11 +82,11 @@ class ComponentSpreadsheet:
     def read(self, data: bytes) -> bool:
         """Read the entries. Return False if that stopped early, so that further checks would mislead."""
         try:
-            sheet = self._parsed(data)
-            columns = [*self._headings(sheet.headings)]
+            spreadsheet = self._parsed(data)
+            columns = [*self._headings(spreadsheet.headings)]
             if self.faults:
                 return False
-            for count, row in enumerate(sheet.rows, 1):
+            for count, row in enumerate(spreadsheet.rows, 1):
                 if count > _MOST_ROWS:
                     raise _too_large(row.line, f"has more than {_MOST_ROWS:,} rows", _MOST_ROWS)
                 if len(self.faults) >= MOST_FAULTS:
@@ -116,21 +122,23 @@ class ComponentSpreadsheet:
             entry = entry.setdefault(name, {})
         entry[key[-1]] = value
 
-    def _parsed(self, data: bytes) -> Sheet:
+    def _parsed(self, data: bytes) -> Spreadsheet:
         if len(data) > _LARGEST_FILE:
             raise _too_large(0, f"is larger than {_LARGEST_FILE >> 20} MiB", _LARGEST_FILE)
         self.text = data = as_text_or_csv(data, self._file, [ID], fold(self._table))
         headings = [fold(".".join(key)) for key in self._by_heading.values()]
-        sheet = read_sheet(data, headings, 2) or read_sheet(data, [ID], 1)
-        if not sheet or ID not in sheet.headings.cells:
+        spreadsheet = read_spreadsheet(data, headings, 2) or read_spreadsheet(data, [ID], 1)
+        if not spreadsheet or ID not in spreadsheet.headings.cells:
             help = [f"above the first component, put a row of headings: {ID}, {listed(headings[1:-1], 'or')}"]
             refusal = Refusal("bad-rules", f"the spreadsheet has no column {quoted(ID)}", help=help)
-            raise BadText(sheet.headings.line if sheet else 1, refusal)
-        if len(sheet.headings.cells) > _MOST_COLUMNS:
-            raise _too_large(sheet.headings.line, f"has more than {_MOST_COLUMNS} columns", _MOST_COLUMNS)
-        return sheet
+            raise BadText(spreadsheet.headings.line if spreadsheet else 1, refusal)
+        if len(spreadsheet.headings.cells) > _MOST_COLUMNS:
+            raise _too_large(
+                spreadsheet.headings.line, f"has more than {_MOST_COLUMNS} columns", _MOST_COLUMNS
+            )
+        return spreadsheet
 
-    def _headings(self, row: SheetRow) -> Iterator[Key | None]:
+    def _headings(self, row: SpreadsheetRow) -> Iterator[Key | None]:
         """The key of each column: () for a column of remarks, and None for a column with no heading."""
         headings = [*map(_folded, row.cells)]
         for index, (typed, heading) in enumerate(zip(row.cells, headings, strict=True)):
@@ -142,7 +150,7 @@ class ComponentSpreadsheet:
                 self._add_fault(row, typed, f"{self._table} have no such key", *help, _OWN_COLUMN)
             yield key or (() if heading else None)
 
-    def _read_row(self, row: SheetRow, columns: list[Key | None]) -> None:
+    def _read_row(self, row: SpreadsheetRow, columns: list[Key | None]) -> None:
         cells = {key: text for key, text in zip(columns, row.cells, strict=False) if key and text}
         typed = cells.pop((ID,), "")
         if spoiled(typed):
@@ -167,7 +175,7 @@ class ComponentSpreadsheet:
         self.entries[id_] = self._entry(row, id_, cells)
         return None
 
-    def _entry(self, row: SheetRow, id_: str, cells: dict[Key, str]) -> Any:
+    def _entry(self, row: SpreadsheetRow, id_: str, cells: dict[Key, str]) -> Any:
         deleted = read_value(typed := cells.pop((DELETE,), "no"), _YES_OR_NO, (), self._names_of)
         if deleted is True:
             return False
@@ -182,7 +190,7 @@ class ComponentSpreadsheet:
             self.lines[self._table, id_, *column] = row.line
         return entry
 
-    def _value(self, row: SheetRow, key: Key, text: str) -> Any:
+    def _value(self, row: SpreadsheetRow, key: Key, text: str) -> Any:
         try:
             if not spoiled(text):
                 return read_value(text, self._columns[key[2:]], key, self._names_of)
@@ -192,7 +200,7 @@ class ComponentSpreadsheet:
         self.faults.append((row.line, RowPlace(self._file, row.number).mark(refusal, ".".join(key[2:]))))
         return INVALID
 
-    def _add_fault(self, row: SheetRow, column: str, message: str, *help: str) -> None:
+    def _add_fault(self, row: SpreadsheetRow, column: str, message: str, *help: str) -> None:
         refusal = Refusal("bad-rules", message, help=help)
         self.faults.append((row.line, RowPlace(self._file, row.number).mark(refusal, column)))
 

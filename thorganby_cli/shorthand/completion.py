@@ -88,7 +88,8 @@ def _in_the_first_move(position: Position, name: str, typed: list[str], kinds: M
             if is_new and not move.may_become_legal(state):
                 continue
             seen.update(word.text for word in words)
-            yield from words if is_new else ()
+            if is_new:
+                yield from words
             if not typed:  # the rest of the group starts with the same word
                 break
 

@@ -137,10 +137,10 @@ def _parts_left_out(position: Position, line: Line) -> Iterator[Slip]:
     for name, part in parts_of(type(line)).items():
         if isinstance(part, Each):
             items = getattr(line, name)
-            for index in range(len(items), -1, -1) if part.is_ordered(position.state) else [len(items)]:
-                for move in resolved(position, replace(line, **{name: items[:index]})).extensions(
-                    position.state
-                ):
+            indexes = range(len(items), -1, -1) if part.is_ordered(position.state) else [len(items)]
+            for index in indexes:
+                shorter = resolved(position, replace(line, **{name: items[:index]}))
+                for move in shorter.extensions(position.state):
                     longer = getattr(move.line(), name)
                     text = f"{part.item.in_words(longer[-1])} was left out"
                     yield Slip(PART_LEFT_OUT, replace(line, **{name: longer + items[index:]}), text)
@@ -169,9 +169,10 @@ def open_moves(position: Position, seats: Collection[int]) -> Iterator[tuple[typ
 def miscounts(position: Position, line: Expect) -> Iterator[Slip]:
     """For a checkpoint that disagrees."""
     line = ExpectMove.resolve(position, line).line()
-    for name in position.state.names if line.player else ():
-        text = f"the count itself was wrong: it was {name}'s, not {line.player}'s"
-        yield Slip(MISCOUNTED, bare(replace(line, player=name)), text)
+    if line.player:
+        for name in position.state.names:
+            text = f"the count itself was wrong: it was {name}'s, not {line.player}'s"
+            yield Slip(MISCOUNTED, bare(replace(line, player=name)), text)
     wrong = differences(position, line)
     for each in wrong:
         field, name = each.subject.field, each.subject.name

@@ -195,6 +195,7 @@ def _slips(trials: Trials, position: Position, spot: Spot, far_fetched: bool) ->
         yield from guesses.struck_out(trials, position, spot.index)
         yield from guesses.by_another_player(position, line, range(len(position.state.players)))
         yield from guesses.within_the_line(position, line)
-        yield from guesses.other_moves(position, line) if far_fetched else ()
+        if far_fetched:
+            yield from guesses.other_moves(position, line)
     elif len(spot.seats) == 1:
         yield from guesses.by_another_player(position, line, spot.seats)

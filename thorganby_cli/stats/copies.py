@@ -143,7 +143,9 @@ def copies_among(records: Mapping[str, Fingerprint]) -> dict[str, Copy]:
         else:
             ending_with |= dict.fromkeys(records[file].now, file)
     for file in fullest_first:
-        for digest in () if file in copies else array("Q", records[file].past):
+        if file in copies:
+            continue
+        for digest in array("Q", records[file].past):
             if (older := ending_with.get(digest, file)) == file or older in copies:
                 continue
             # The shorter game is the newer record if its last moves were undone.

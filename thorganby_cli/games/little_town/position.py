@@ -253,9 +253,10 @@ def _unplaced_faults(state: State, ctx: Context) -> Iterator[Refusal]:
         if state.rules.buildings[id_].special in SCORED_BY_PLACE:
             help = "give its square, and those of the buildings around it"
             yield impossible("buildings", f"the {title} needs a square, since that decides its points", help)
-    for site in state.sites.values() if unplaced else ():
-        if state.building(site).special in SCORED_BY_PLACE:
-            ctx.emit(NeighboursUnknown(state.describe(site)))
+    if unplaced:
+        for site in state.sites.values():
+            if state.building(site).special in SCORED_BY_PLACE:
+                ctx.emit(NeighboursUnknown(state.describe(site)))
 
 
 def _set_workers(

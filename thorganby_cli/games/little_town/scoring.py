@@ -23,10 +23,10 @@ def _counted(state: State, site: Site) -> int:
     """The squares around a Castle or a Watchtower that earn it points."""
     sites, around = state.sites, state.board.around[site.square]
     if state.building(site).special == "vp-per-own-building":
-        return sum([near in sites and sites[near].seat == site.seat for near in around])
+        return sum(near in sites and sites[near].seat == site.seat for near in around)
     if not state.rules.watchtower_counts_workers:
-        return sum([is_free(state, near) for near in around])
-    return sum([state.board.terrain[near] == GRASS and near not in sites for near in around])
+        return sum(is_free(state, near) for near in around)
+    return sum(state.board.terrain[near] == GRASS and near not in sites for near in around)
 
 
 def site_points(state: State, site: Site) -> int:
@@ -39,7 +39,7 @@ def site_points(state: State, site: Site) -> int:
 
 
 def _goal_points(state: State, player: Player) -> int:
-    return sum([state.rules.goals[goal].vp for goal in player.declared])
+    return sum(state.rules.goals[goal].vp for goal in player.declared)
 
 
 def _track(player: Player) -> int:
@@ -47,7 +47,7 @@ def _track(player: Player) -> int:
 
 
 def score(state: State, player: Player) -> dict[str, int]:
-    built = sum([site_points(state, site) for site in player.sites])
+    built = sum(site_points(state, site) for site in player.sites)
     for id_ in player.unplaced:
         built += state.rules.buildings[id_].vp
     return {

@@ -127,5 +127,5 @@ class LittleTownMeter(Meter[State]):
             yield DECLARED.of(goal in declared, goal)
             yield FULFILLED.of(declared.get(goal) == self.dealt.get(goal), goal, when=goal in self.dealt)
             if goal in CONDITIONS:
-                met = sum([goal in player.met for player in state.players])
+                met = sum(goal in player.met for player in state.players)
                 yield MET.out_of(met, len(state.players), goal)

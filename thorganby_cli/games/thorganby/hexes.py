@@ -86,7 +86,7 @@ def is_tile(hexes: Collection[Hex], size: int = TILE_HEXES) -> bool:
 
 def shape_of(hexes: Collection[Hex]) -> Shape:
     first = min(hexes)
-    return tuple(sorted([hex_ - first for hex_ in hexes]))
+    return tuple(sorted(hex_ - first for hex_ in hexes))
 
 
 def rotations(hexes: Collection[Hex]) -> set[Shape]:

@@ -33,7 +33,7 @@ def score(state: State, player: Player) -> dict[str, int]:
     tiers = dict.fromkeys(TIERS, 0)
     for good, count in player.holds.goods.items():
         tiers[rules.goods[good].tier] += count * rules.good_points[good]
-    built = sum([rules.buildings[each.kind].vp for each in player.home.buildings.values()])
+    built = sum(rules.buildings[each.kind].vp for each in player.home.buildings.values())
     for kind in player.home.unplaced:
         built += rules.buildings[kind].vp
     items = {

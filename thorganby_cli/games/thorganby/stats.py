@@ -158,7 +158,7 @@ class ThorganbyMeter(Meter[State]):
         elif isinstance(line, lines.Plan):
             # A waiver can let a player send more settlers than they have.
             has = workforce(state.rules, state.player(line.player))
-            self.settlers += max(has, sum([allocation.settlers for allocation in line.send]))
+            self.settlers += max(has, sum(allocation.settlers for allocation in line.send))
         elif isinstance(line, lines.Settle):
             player = state.player(line.player)
             self.started[player.seat] = list(player.home.kinds())
@@ -241,9 +241,10 @@ class ThorganbyMeter(Meter[State]):
             )
             yield STARTED.out_of(len(starters), max(able, len(starters)), kind)
             yield STARTER_WINS.out_of(sum(starters), len(starters), kind)
-        for board in rules.boards if len(rules.boards) > 1 else ():
-            seated = [wins[player.name] for player in players if player.board == board]
-            yield BOARD_WINS.out_of(sum(seated), len(seated), board)
+        if len(rules.boards) > 1:
+            for board in rules.boards:
+                seated = [wins[player.name] for player in players if player.board == board]
+                yield BOARD_WINS.out_of(sum(seated), len(seated), board)
 
 
 def _in_order(at: Site) -> Site:

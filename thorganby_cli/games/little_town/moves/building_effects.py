@@ -81,7 +81,7 @@ def read_uses(state: State, entries: Uses) -> list[BuildingUse]:
 
 
 def as_entries(uses: Sequence[BuildingUse]) -> Uses:
-    return tuple([use.entry() for use in uses])
+    return tuple(use.entry() for use in uses)
 
 
 class Visit(Struct, gc=False):

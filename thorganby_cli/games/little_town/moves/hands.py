@@ -101,7 +101,7 @@ def take_from_hands(state: State, player: Player, goal: str) -> None:
     """Under a waiver, the record may have had the player's goal in another hand, which is then in doubt."""
     for each in state.players:
         if goal in each.known:
-            each.known = tuple([other for other in each.known if other != goal])
+            each.known = tuple(other for other in each.known if other != goal)
             each.whole_hand &= each is player
 
 

@@ -73,7 +73,8 @@ class ActivateMove(UsingMove[Activate]):
         elif self.square in state.activated:
             message = f"the {state.describe(site)} was already used in round {state.round}"
             yield Refusal("wrong-phase", message, help=["name all of its buildings at once"])
-        yield from self.sequence.faults if self.sequence else ()
+        if self.sequence:
+            yield from self.sequence.faults
 
     def apply(self, state: State, ctx: Context) -> None:
         site, name = state.sites[self.square], self.player.name

@@ -31,7 +31,7 @@ def supply_left(state: State) -> Goods | None:
 
 def _stock_left(state: State) -> Goods:
     stock, players = state.rules.stock, state.players
-    return {good: stock.get(good, 0) - sum([p.holds.goods[good] for p in players]) for good in TOKENS}
+    return {good: stock.get(good, 0) - sum(p.holds.goods[good] for p in players) for good in TOKENS}
 
 
 def in_supply(state: State) -> Goods | None:

@@ -106,7 +106,7 @@ class SendingMove(PhaseMove[L], Generic[L]):
 
     def unassigned(self, state: State) -> int:
         """The settlers whom the plan leaves at home. It is negative if it sends too many."""
-        return self.settlers(state.rules, self.player) - sum([sent for _, sent in self.send])
+        return self.settlers(state.rules, self.player) - sum(sent for _, sent in self.send)
 
     def most_for(self, state: State, building: Building) -> int:
         """The most settlers that one more allocation could send to the building."""
@@ -143,8 +143,10 @@ class SendingMove(PhaseMove[L], Generic[L]):
 
     @classmethod
     def read(cls, state: State, player: Player, words: list[str]) -> Line:
+        if words == [NOTHING]:
+            return cls(player, []).line()
         send = []
-        for word in [] if words == [NOTHING] else words:
+        for word in words:
             name, slash, count = word.rpartition("/")
             settlers = whole_number(count) if slash else None
             if settlers is None and (word.isdecimal() or spot(name)):
@@ -234,7 +236,7 @@ def commit(state: State, ctx: Context) -> None:
     for player, send in _goes_in_order(state):
         for building, sent in send:
             left, crew = room.get(building, kinds[building.kind].settlers), crews.setdefault(building, {})
-            placed = sent if sent <= left else left if state.rules.overfill == "trim" else 0
+            placed = min(sent, left) if sent <= left or state.rules.overfill == "trim" else 0
             room[building] = left - placed
             if placed:
                 crew[player.seat] = placed

@@ -130,7 +130,7 @@ class SettleMove(PhaseMove[lines.Settle]):
     @classmethod
     def resolve(cls, state: State, player: Player, line: lines.Settle) -> Self:
         kinds = state.rules.kind_names
-        return cls(player, tuple([Placement.read(kinds[b.building], b.at, b.name) for b in line.buildings]))
+        return cls(player, tuple(Placement.read(kinds[b.building], b.at, b.name) for b in line.buildings))
 
     @classmethod
     def candidates(cls, state: State, player: Player) -> Iterator[Self]:
@@ -178,7 +178,7 @@ class SettleMove(PhaseMove[lines.Settle]):
             ctx.transfer(_OF_THE_BOARD, given, None, player.holds)
         seat = player.seat
         ctx.transfer(_OF_THE_SEAT, rules.seat(seat).goods, None, player.holds, details=(seat + 1,))
-        player.settled, player.starting = True, tuple([each.kind for each in self.placements])
+        player.settled, player.starting = True, tuple(each.kind for each in self.placements)
         end_setup_if_done(state, ctx)
 
     def line(self) -> lines.Settle:

@@ -291,8 +291,10 @@ class CargoMove(PhaseMove[L], Generic[L]):
             empty = cls(player, cart, beside(state, player, cart), {})
             if empty.source and (goods := nonzero(empty.source.goods)):
                 whole = replace(empty, goods=goods)
-                fits = max(goods.values()) <= LARGEST_NUMBER and whole.is_legal(state)
-                yield from ([move] for move in ([whole] if fits else empty.extensions(state)))
+                if max(goods.values()) <= LARGEST_NUMBER and whole.is_legal(state):
+                    yield [whole]
+                else:
+                    yield from ([move] for move in empty.extensions(state))
 
     @classmethod
     def options(cls, state: State, player: Player) -> Iterator[Option]:

@@ -28,7 +28,9 @@ from thorganby_cli.games.thorganby.state import Player, Redirects, State
 def completed(state: State, line: lines.PositionLine) -> lines.PositionLine:
     """A final table has the buildings that a board starts with, even if nobody recorded the settlement."""
     villages, typed = dict(line.players), {state.names[name]: name for name in line.players}
-    for player in state.players if line.finished else ():
+    if not line.finished:
+        return line
+    for player in state.players:
         name = typed.get(player.name, player.name)
         village, fixed = villages.get(name, lines.Village()), state.rules.setup_of(player.board).buildings
         if fixed and not player.starting and village.buildings is None and village.starting is None:
@@ -218,9 +220,10 @@ def _set_redirects(state: State, line: lines.PositionLine, kept: Redirects) -> I
         # The rules may change after production, and with them who lost settlers and what has room.
         yield from (f for f in move.faults(state) if state.phase != "actions" or f.code == "not-your-home")
         move.apply(state, Context())
-    for seat, send in kept if line.redirects is None else ():
-        standing = [(state.buildings[b.place], n) for b, n in send.items() if b.place in state.buildings]
-        RedirectMove(state.players[seat], standing).apply(state, Context())
+    if line.redirects is None:
+        for seat, send in kept:
+            standing = [(state.buildings[b.place], n) for b, n in send.items() if b.place in state.buildings]
+            RedirectMove(state.players[seat], standing).apply(state, Context())
 
 
 def _set_plans(
@@ -255,10 +258,11 @@ def _set_plans(
         commit(state, Context())
         state.phase = phase
     yield from _set_redirects(state, line, () if sent else state.redirects)
-    for player in state.players if state.phase == "actions" else ():
-        player.lost = given(villages.get(player, lines.Village()).lost, lost.get(player, player.lost))
-        if player.lost > _settlers_sent(player):
-            raise impossible("lost", f"{player.name} cannot have lost more settlers than the plan sends")
+    if state.phase == "actions":
+        for player in state.players:
+            player.lost = given(villages.get(player, lines.Village()).lost, lost.get(player, player.lost))
+            if player.lost > _settlers_sent(player):
+                raise impossible("lost", f"{player.name} cannot have lost more settlers than the plan sends")
 
 
 def _settlers_sent(player: Player) -> int:

@@ -71,8 +71,9 @@ def set_piles(
         if line.discarded is None and not state.finished:  # a later position must find the same tiles gone
             state.discarded += tuple((box - drawn - _in(state.piles)).elements())
     elif drawn != known or before.finished or line.unseen_tiles is not None:
-        for pile, tile in (drawn - box) - (known - box) if box else ():
-            yield _too_many(pile, tile, drawn[pile, tile], box[pile, tile])
+        if box:
+            for pile, tile in (drawn - box) - (known - box):
+                yield _too_many(pile, tile, drawn[pile, tile], box[pile, tile])
         # Each tile that has come to light is taken for one that went unseen.
         unseen = 0 if before.finished else (box - known).total() - tiles_left(before)
         _deal(state, drawn, given(line.unseen_tiles, unseen - max(drawn.total() - known.total(), 0)))

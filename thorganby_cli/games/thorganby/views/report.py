@@ -167,9 +167,10 @@ def _tokens_by_hex(state: State, area: Area, slot: str) -> Iterator[Piece]:
 
 def _tokens(state: State, area: Area) -> Iterator[tuple[Hex, Token]]:
     for building, crew in state.crews.items():
-        for seat, count in crew.items() if building.home == area.seat else ():
-            player = state.players[seat]
-            yield building.hex, Token("settlers", player.seat, count, plural(count, "settler"))
+        if building.home == area.seat:
+            for seat, count in crew.items():
+                player = state.players[seat]
+                yield building.hex, Token("settlers", player.seat, count, plural(count, "settler"))
     if area.is_home:
         return
     for player in state.players:

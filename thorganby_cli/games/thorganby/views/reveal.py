@@ -79,7 +79,8 @@ def _changes(events: Events) -> set[tuple[tuple[str, str, str], int]]:
     """The net change for each player, place and good."""
     net: dict[tuple[str, str, str], int] = {}
     for event in events:
-        for stash, good, change in event.changes() if isinstance(event, Transfer) else ():
-            key = (stash.owner, stash.place, good)
-            net[key] = net.get(key, 0) + change
+        if isinstance(event, Transfer):
+            for stash, good, change in event.changes():
+                key = (stash.owner, stash.place, good)
+                net[key] = net.get(key, 0) + change
     return {(key, change) for key, change in net.items() if change}

@@ -82,14 +82,15 @@ def _notes(state: State, area: Area) -> dict[Hex, list[_Note]]:
             crew = _SETTLER * count if count <= _MOST_DRAWN_SETTLERS else f"{count}{_SETTLER}"
             brief = crew if area.is_home else f"{player.name} {crew}"
             notes[hex_].append(_Note(brief, f"{plural(count, 'settler')} of {player.name}'s"))
-    for player in () if area.is_home else state.players:
-        for hex_, stash in player.on_hexes.items():
-            for goods in (amount(count, good) for good, count in stash.goods.items() if count):
-                notes[hex_].append(_Note(f"{player.name} {goods}", f"{player.name}'s {goods}"))
-        for cart in player.carts:
-            if cart.at is not None:
-                name = cart_name(player, cart)
-                notes[cart.at].append(_Note(f"{player.name} {name}", f"{player.name}'s {name}"))
+    if not area.is_home:
+        for player in state.players:
+            for hex_, stash in player.on_hexes.items():
+                for goods in (amount(count, good) for good, count in stash.goods.items() if count):
+                    notes[hex_].append(_Note(f"{player.name} {goods}", f"{player.name}'s {goods}"))
+            for cart in player.carts:
+                if cart.at is not None:
+                    name = cart_name(player, cart)
+                    notes[cart.at].append(_Note(f"{player.name} {name}", f"{player.name}'s {name}"))
     for hex_, building in area.buildings.items():  # last, since tokens matter more where room is short
         if building.name:
             notes[hex_].append(_Note(f'"{building.name}"', f'called "{building.name}"'))
