@@ -159,7 +159,7 @@ class Game:
 
 
 def _as_dict(value: object) -> dict[str, Any]:
-    """As JSON would give it: with lists, and sharing nothing with the game."""
+    """The value as JSON would give it: with lists, and sharing nothing with the game."""
     return msgspec.json.decode(_encode(value), type=dict[str, Any])
 
 

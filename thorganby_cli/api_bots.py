@@ -103,7 +103,7 @@ def _marked_as_generated(game: Game) -> Game:
 
 
 class _View(Game):
-    """The game as one player knows it. Until a line is played, its legal moves are their possible answers."""
+    """The game as one player knows it. Until a line is played, `legal_moves` gives only allowed answers."""
 
     _asked: tuple[int, Decision] | None = None
 
@@ -125,7 +125,7 @@ def _answers(referee: Referee, seat: int, decision: Decision) -> Iterator[AnyGam
 
 
 class Seated:
-    """A programmer's bot in one game. It is shown a game of its own, which never held a secret."""
+    """A programmer's bot in one game. The bot is shown a separate game that has never held a secret."""
 
     def __init__(self, function: Bot, referee: Referee, seat: int) -> None:
         self._function, self._referee, self._seat = function, referee, seat
@@ -190,7 +190,7 @@ class Seated:
 
 
 def _without_remarks(line: Line) -> Line:
-    """Free text may quote a secret, and the seed in a header's `meta` would give away the deck."""
+    """The line without free text, which may quote a secret, or a header's seed, which gives away the deck."""
     why = {"why": "not shown to bots"} if getattr(line, "why", None) else {}
     return replace(line, note=None, meta=None, **why)
 

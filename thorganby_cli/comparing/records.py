@@ -1,4 +1,4 @@
-"""Two records of one game: the first move at which they part, and how their tables then differ."""
+"""`diff`: the first move at which two records of one game differ, and their tables, as data and text."""
 
 from collections import defaultdict, deque
 from collections.abc import Iterator
@@ -26,7 +26,7 @@ from thorganby_cli.stats.copies import bare_fields
 from thorganby_cli.views.ledger_text import line_in_words
 
 Figures = dict[tuple[int | None, str, str], Any]
-"""By seat (None for the whole game), field and name."""
+"""Figures by seat (None for the whole game), field and name."""
 _MOST_ROWS = 20
 _WIDEST_VALUE = 26
 
@@ -42,7 +42,7 @@ class Difference(Struct):
 
 
 class Parting(Struct):
-    """`a` and `b` are each record's move, or None if it has ended. `table` is as it stands after them."""
+    """The first differing move of each record, or None if it has ended, and the `table` after them."""
 
     round: int
     a: NumberedLine | None
@@ -64,7 +64,7 @@ class _Move(Struct):
     written: NumberedLine
     index: int
     actor: str
-    """Their seat, or the empty string for a line of the whole table."""
+    """The mover's seat, or the empty string for a line of the whole table."""
     meaning: dict[str, Any]
 
 
@@ -114,7 +114,7 @@ def _unordered(value: Any) -> Any:
 def diff_records(
     a: Referee, a_moves: list[NumberedLine], b: Referee, b_moves: list[NumberedLine]
 ) -> RecordDiff:
-    """Players are matched by seat, and named as in `a`. Places have the labels of `a`."""
+    """Compare two records. Players are matched by seat. Names and the labels of places are those of `a`."""
     if a.game is not b.game:
         return RecordDiff(setup=[Difference(None, "game", None, a.game.id, b.game.id)])
     setup = _differences(_setup(a), _setup(b), a.position)
@@ -133,7 +133,10 @@ def diff_records(
 
 
 def _parting(a: _Side, b: _Side, same_setup: bool) -> Parting | None:
-    """Within a round, different players' lines may come in any order, if that leaves the same table."""
+    """Where the records first differ.
+
+    Players' lines in a round may be reordered if the table ends the same.
+    """
     empty: list[_Move] = []
     for ours, theirs in zip_longest(a.rounds(), b.rounds(), fillvalue=empty):
         one, other = _first_unmatched(ours, theirs), _first_unmatched(theirs, ours)
@@ -146,7 +149,7 @@ def _parting(a: _Side, b: _Side, same_setup: bool) -> Parting | None:
 
 
 def _first_unmatched(moves: list[_Move], others: list[_Move]) -> tuple[_Move, _Move | None] | None:
-    """The first move that is not its player's next among the others, and that next one if of its type."""
+    """The first move that differs from its player's next in `others`, and that next if of its type."""
     waiting: dict[str, deque[_Move]] = defaultdict(deque)
     for other in others:
         waiting[other.actor].append(other)
@@ -160,7 +163,7 @@ def _first_unmatched(moves: list[_Move], others: list[_Move]) -> tuple[_Move, _M
 def _at_unmatched(
     a: _Side, b: _Side, one: tuple[_Move, _Move | None] | None, other: tuple[_Move, _Move | None] | None
 ) -> Parting:
-    """The earlier of the two, beside its counterpart or else the move that stands in its place."""
+    """The parting at the earlier unmatched move, with its counterpart or the move at the same index."""
     ours: _Move | None
     theirs: _Move | None
     if one and not (other and other[0].index < one[0].index):

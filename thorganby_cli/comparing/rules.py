@@ -1,4 +1,4 @@
-"""A record replayed under other rules."""
+"""`compare`: a record replayed under other rules, and the result as text."""
 
 from collections import Counter
 from itertools import pairwise

@@ -1,1 +1,1 @@
-"""What every game is built from. It imports nothing else from the package."""
+"""What every game is built from. The engine imports nothing else from the package."""

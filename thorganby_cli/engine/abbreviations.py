@@ -79,7 +79,7 @@ def choose(word: str, *vocabularies: Names) -> tuple[Names, str]:
     if not found:
         message = f"{quoted(word)} begins no {listed((names.kind for names in vocabularies), 'or')}"
         ids = [id_ for names in vocabularies for id_ in names]
-        # A slip in a word that is cut short is near only to a name that is cut as short.
+        # Compare a misspelt abbreviation with the names cut to the same length.
         starts = {id_[: len(word)]: id_ for id_ in reversed(ids) if len(word) >= _SHORTEST_MENDED}
         near = nearest(word, ids) or starts.get(nearest(word, starts, 0.75) or "")
         help = suggest(near or word, ids)
@@ -100,12 +100,12 @@ def seat_named(word: str, names: Names) -> str | None:
 
 
 def seat_word(name: str, names: Names) -> str:
-    """The word for a player that nothing else can be taken for."""
+    """A word for the player that cannot be read as anything else."""
     return f"seat:{list(names).index(name) + 1}"
 
 
 def read_player(word: str, names: Names) -> str:
-    """By any unique prefix, or by seat."""
+    """The player whom the word names, by a unique prefix or by seat."""
     return seat_named(word, names) or pick(read_text(word), names)
 
 
@@ -124,7 +124,7 @@ def example_amount(count: int, names: Names) -> str:
 
 
 def read_amounts(words: Iterable[str], names: Names) -> Goods:
-    """`3lo gr` is 3 logs and 1 grain."""
+    """Read amounts of goods: `3lo gr` is 3 logs and 1 grain."""
     goods: Goods = {}
     for word in words:
         match = _AMOUNT.fullmatch(plain(word))
@@ -141,7 +141,7 @@ def read_amounts(words: Iterable[str], names: Names) -> Goods:
 
 
 def write_amounts(goods: Goods, names: Names, sign: str = "", ones: bool = False) -> list[str]:
-    """The 1 of `1lo` is left out, unless `ones` asks for it."""
+    """The amounts as words. The 1 of `1lo` is left out, unless `ones` is set."""
     words = []
     for good, count in goods.items():
         word = shortest(good, names)
@@ -151,7 +151,7 @@ def write_amounts(goods: Goods, names: Names, sign: str = "", ones: bool = False
 
 
 def spelled_amounts(goods: Goods) -> list[str]:
-    """`2fish 1wheat`: amounts to type that can also be read."""
+    """The amounts with their goods spelt in full, as in `2fish 1wheat`."""
     return [
         f"{count}{':' if good[0].isdigit() else ''}{fold(good)}" for good, count in goods.items() if count
     ]
@@ -172,7 +172,7 @@ def write_text(text: str) -> str:
 
 
 def in_quotes(text: str) -> str:
-    """As JSON, with escapes if the output would otherwise change a character."""
+    """The text as a JSON string, with escapes if printing would otherwise change a character."""
     return json.dumps(text, ensure_ascii=not text.isprintable())
 
 
@@ -217,7 +217,10 @@ def spells(typed: str, word: Word) -> bool:
 
 
 def following(words: list[Word], typed: list[str]) -> list[Word] | None:
-    """The one of these words that comes after those typed, if any. None if even the first is another."""
+    """The word that follows the typed ones, in a list that is empty if none does.
+
+    Returns None if even the first word differs from what was typed.
+    """
     if typed and words and words[0].short == "" and not spells(typed[0], words[0]):
         return following(words[1:], typed) or []
     matched = [spells(text, word) for text, word in zip(typed, words, strict=False)]

@@ -10,7 +10,7 @@ CANNOT_PAY = Code(
     mend="check the amounts against `thorganby replay`",
     waived="they pay what they hold",
 )
-"""For a game that does not word this code itself."""
+"""The default description of `cannot-pay`, for a game that does not have its own."""
 
 CODES = {
     "bad-encoding": Code(

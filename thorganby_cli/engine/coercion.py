@@ -107,7 +107,7 @@ class Coercer:
     def __init__(self, report: OnFault) -> None:
         self.report = report
         self.spellings: dict[Key, str] = {}
-        """How the last name of a key was typed, where that differs."""
+        """How the last name of a key was typed, if that is not how it is declared."""
 
     def coerce(self, value: Any, expected: types.Type, key: Key) -> Any:
         """The value as plain data. If nothing was reported, `msgspec.convert` accepts it."""

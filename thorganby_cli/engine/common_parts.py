@@ -25,7 +25,7 @@ from thorganby_cli.engine.parts import (
 from thorganby_cli.engine.words import amounts
 
 NamesIn = Callable[[Any], Names]
-"""Gives the names that are in use in a state."""
+"""A function that gives the names in use in a state."""
 
 
 class NamePart(Part):

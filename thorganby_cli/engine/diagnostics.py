@@ -1,4 +1,4 @@
-"""Refusals and their remedies. Both stay data until printed, so each can be shown as JSON or as shorthand."""
+"""Refusals, remedies and diagnostics. All stay data until printed, as JSON or as shorthand."""
 
 from collections.abc import Iterable
 from copy import copy
@@ -17,11 +17,15 @@ SHORTHAND = "the shorthand"
 """The source that a refusal cites if the entry's words could not be read."""
 
 
+def as_key(key: str | Key) -> Key:
+    return tuple(key.split(".")) if isinstance(key, str) else key
+
+
 class Amend(Struct, frozen=True):
     """Give the refused line these fields. An empty value takes a field out."""
 
     when: str
-    """When that is right, such as "if Ann paid 3 coins for the missing stone"."""
+    """The condition under which this remedy applies, such as "if Ann paid 3 coins for the missing stone"."""
     fields: dict[str, Any]
 
 
@@ -41,7 +45,7 @@ class SetRule(Struct, frozen=True):
 
 
 class Waive(Struct, frozen=True):
-    """Let the breach stand."""
+    """Add a waiver, so that the broken rule is accepted."""
 
     code: str
     effect: str
@@ -50,7 +54,7 @@ class Waive(Struct, frozen=True):
 
 
 class Worded(Struct, frozen=True):
-    """Advice that is put one way for a line of JSON, and another way, or not at all, for shorthand."""
+    """Advice with one wording for a line of JSON, and another, or none, for shorthand."""
 
     for_json: str
     for_shorthand: str = ""
@@ -96,7 +100,7 @@ class Code(Struct, frozen=True, kw_only=True):
     ruling: str = ""
     """What we decided where the rulebook is silent."""
     keys: tuple[str, ...] = ()
-    """The keys of the rules that bear on it."""
+    """The keys of the rules that affect this code."""
     waived: str = ""
     """What happens when the table lets it stand; empty if it cannot be waived."""
 
@@ -108,7 +112,7 @@ class Hint(Struct, frozen=True):
     meaning: str
     player: str = ""
     mends: str = ""
-    """The code of a refusal to which it is the answer."""
+    """The code of the refusal that typing this hint resolves."""
 
 
 class Refusal(Exception):
@@ -135,7 +139,7 @@ class Refusal(Exception):
         self.ruling = ruling
         self.keys = None if keys is None else [as_key(key) for key in keys]
         self.size = size
-        """By how many tokens the rule is broken. The search for a slip uses it to tell when it is nearer."""
+        """The number of tokens by which the rule is broken. The search for a slip compares guesses by it."""
         self.player: str | None = data.get("player")
         self.choices: list[Hint] = data.get("choices", [])
         """For an entry with several meanings: an entry for each."""
@@ -246,7 +250,7 @@ class Diagnosis:
         return other
 
     def diagnostic(self) -> Diagnostic:
-        """As `--json` and the Python API give it."""
+        """The diagnosis in the form that `--json` and the Python API give."""
         return Diagnostic(**{field: getattr(self, field) for field in Diagnostic.__struct_fields__})
 
 
@@ -260,7 +264,3 @@ class BadText(Exception):
 
 class CannotRun(Exception):
     """The command could not do its job at all: a missing file, a failed write, a wrong argument."""
-
-
-def as_key(key: str | Key) -> Key:
-    return tuple(key.split(".")) if isinstance(key, str) else key

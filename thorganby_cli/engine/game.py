@@ -1,4 +1,4 @@
-"""All that the referee knows of a game."""
+"""`GameRules`: all that the referee knows of a game."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
@@ -37,11 +37,11 @@ class GameRules(ABC, Generic[R, S, P]):
     """Whether the rulebook leaves numbers open, so that ours are made up."""
     folder: ClassVar[Path]
     editions: ClassVar[tuple[str, ...]]
-    """Each is a file in `folder`/editions. A rules file that names none builds on the first."""
+    """The editions, each a file in `folder`/editions. A rules file that names none builds on the first."""
     default_edition: ClassVar[str]
-    """The one that a command takes if none is named."""
+    """The edition that a command uses if none is named."""
     blank_editions: ClassVar[tuple[str, ...]] = ()
-    """Those that are not valid until a rules file completes them."""
+    """The editions that are not valid until a rules file completes them."""
     reserved_names: ClassVar[tuple[str, ...]] = ()
     """What a player cannot be called."""
     rules_type: type[R]
@@ -50,7 +50,7 @@ class GameRules(ABC, Generic[R, S, P]):
     codes: ClassVar[Mapping[str, Code]]
     score_items: ClassVar[Names]
     optional_score_items: ClassVar[tuple[str, ...]] = ()
-    """All that `score_items_under` can add."""
+    """Every item that `score_items_under` can add."""
 
     header_type: ClassVar[type[Header]] = Header
     setup_fields: ClassVar[tuple[str, ...]] = ()
@@ -72,7 +72,7 @@ class GameRules(ABC, Generic[R, S, P]):
             refuse_incomplete(kind)
 
     def own_codes(self) -> Mapping[str, Code]:
-        """Its `codes` and those of its moves. In any game, an `adjust` can break `cannot-pay`."""
+        """The game's `codes` and those of its moves. In any game, an `adjust` can break `cannot-pay`."""
         codes = {**self.codes, **{name: code for kind in self.moves for name, code in kind.codes.items()}}
         codes.setdefault("cannot-pay", CANNOT_PAY)
         return codes
@@ -94,7 +94,7 @@ class GameRules(ABC, Generic[R, S, P]):
 
     @abstractmethod
     def goods(self, rules: R) -> Names:
-        """All that a player's holdings can name."""
+        """The goods that a player can hold."""
 
     @abstractmethod
     def start(self, header: Any, names: list[str], rules: R, ctx: Context) -> S: ...
@@ -104,7 +104,7 @@ class GameRules(ABC, Generic[R, S, P]):
         return {}
 
     def form_fault(self, state: S, line: Line) -> Refusal | None:
-        """A field that does not suit these rules. That outranks the line's other faults."""
+        """The refusal for a field that does not suit these rules. It outranks the line's other faults."""
         return None
 
     def stash(self, state: S, player: P, line: Any) -> Stash:
@@ -149,13 +149,13 @@ class GameRules(ABC, Generic[R, S, P]):
         return {}
 
     def board(self, state: S) -> dict[str, Any]:
-        """What `state --json` says of all that belongs to no player."""
+        """What `state --json` says of everything that belongs to no player."""
         return {}
 
     def pieces(self, state: S, player: P | None) -> dict[str, str] | None:
-        """What stands or lies at each place: the player's, or else what is nobody's. None if nothing can.
+        """The player's pieces by place, or without a player the unowned ones. None if there can be none.
 
-        Pins store it, so its spelling can never change. It names no player.
+        Pins store the result, so its spelling can never change. The result names no player.
         """
         return None
 

@@ -35,7 +35,7 @@ class Positions(Protocol[S]):
         """The line that gives this state, with ids throughout and every field that applies."""
 
     def facts(self, state: S) -> Facts:
-        """All but the goods, so that the ledger can say what a position changed. See `SecretSubject`."""
+        """The state's facts other than goods, so that the ledger can say what a position changed."""
 
 
 def given(value: V | None, otherwise: V) -> V:
@@ -43,7 +43,7 @@ def given(value: V | None, otherwise: V) -> V:
 
 
 def seat_after(state: BaseState[Any, Any], seat: int, rounds: int) -> int:
-    """Where a marker that passes on each round lies after that many, or that many before."""
+    """The seat that has a marker after it has passed on for that many rounds, or back if negative."""
     for _ in range(rounds and (rounds - 1) % len(state.present) + 1):
         seat = state.left_of(seat)
     return seat
@@ -55,12 +55,12 @@ def restock(stash: Stash, goods: Goods, ctx: Context) -> None:
 
 
 def impossible(field: str, message: str, *help: str) -> Refusal:
-    """For fields that contradict each other, where no move has a code for it."""
+    """The refusal for fields that contradict each other, where no move has a code for that."""
     return Refusal("bad-line", message, help=help, source=_SOURCE, field=field)
 
 
 class Contradiction(Refusal):
-    """A field of a position that the rest of it decides otherwise. `actual` is what it would have to be."""
+    """A field that disagrees with the rest of its position. `actual` is the value that the rest implies."""
 
     def __init__(self, code: str, message: str, /, *, field: str, actual: object, **more: Any) -> None:
         super().__init__(code, message, field=field, actual=actual, **more)

@@ -12,7 +12,7 @@ POINTS = "vp"
 
 
 def read_goods(names: Names, typed: Goods) -> Goods:
-    """Typed amounts by id. An amount of 0 is as if not named."""
+    """The typed amounts by id, without those that are 0."""
     goods = {names[good]: count for good, count in typed.items() if count}
     if len(goods) != len(typed):
         refuse_repeats(names, typed)
@@ -43,7 +43,7 @@ def missing(held: Goods, cost: Goods) -> Goods:
 
 
 def within(held: Goods, cost: Goods) -> Goods:
-    """As much of the cost as is held."""
+    """The part of the cost that the held goods cover."""
     if covers(held, cost):
         return cost
     return {good: min(count, held[good]) for good, count in cost.items() if held.get(good, 0) > 0}

@@ -12,7 +12,7 @@ from thorganby_cli.engine.parts import PLAYER, Each
 
 FORMAT = 2
 LARGEST_NUMBER = 1_000_000
-MOST_DIGITS = 100  # Python will not make an int of thousands of them
+MOST_DIGITS = 100  # Python refuses to make an int of thousands of digits
 BEST_RATING = 5
 PINNED = "pinned"
 GENERATED = "generated"
@@ -28,7 +28,7 @@ def _tag(class_name: str) -> str:
 
 
 class LineObject(Struct, omit_defaults=True, forbid_unknown_fields=True, gc=False):
-    """A line, or an object inside one. JSON has no cycles, so the collector need not track it."""
+    """A line, or an object inside one. JSON has no cycles, so the garbage collector need not track it."""
 
 
 class Line(LineObject, tag_field="type", tag=_tag, kw_only=True):
@@ -120,7 +120,7 @@ def refuse_debts(holds: dict[str, int]) -> None:
 
 
 def is_pin(line: Line | None) -> TypeGuard[Expect]:
-    """Whether `pin` wrote this checkpoint. One with a waiver is a person's, whoever wrote it first."""
+    """Whether `pin` wrote this checkpoint. One that has a waiver counts as written by a person."""
     return isinstance(line, Expect) and (line.meta or {}).get(PINNED) is True and not line.allow
 
 
@@ -168,7 +168,7 @@ class ChangeRules(Line, tag="rules"):
     """Other values of the rules, from here on."""
 
     set: dict[str, Any]
-    """It also applies to what is already built. It cannot delete, or set a key that is fixed at setup."""
+    """The changes, which also apply to what is built. They cannot delete, or set a key fixed at setup."""
     why: str
 
     def __post_init__(self) -> None:

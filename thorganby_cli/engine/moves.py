@@ -28,17 +28,17 @@ class Move(Struct, Generic[T, L], eq=False, gc=False):
 
     line_type: ClassVar[type[Line]]
     after_the_end: ClassVar[bool] = False
-    """Whether it is still legal once the game is over."""
+    """Whether the move is still legal once the game is over."""
 
     def faults(self, state: T, /) -> Iterable[Refusal]:
-        """Each rule that the move breaks. The next is asked for only if the table let this one stand."""
+        """Yield each rule that the move breaks. The caller stops at the first one that is not waived."""
         return ()
 
     def advise(self, state: T, refusal: Refusal) -> None:
         """Add to a fault the remedies that are slow to find. Listing the legal moves skips this."""
 
     def apply(self, state: T, ctx: Context, /) -> None:
-        """Change the state. It cannot refuse: a player who lacks goods pays what they have."""
+        """Change the state. This never refuses: a player who lacks goods pays what they have."""
         raise NotImplementedError
 
     def line(self) -> L:
@@ -50,7 +50,7 @@ class Move(Struct, Generic[T, L], eq=False, gc=False):
 
 
 class GameMove(Move[S, L], Generic[S, P, L]):
-    """One type of move in one game's rulebook. All that the tools know of it is here, or on its line.
+    """One type of move in one game's rulebook. This class and its line are all that the tools know of it.
 
     A move must have the members in `REQUIRED`. The others have defaults that suit an optional move, which is
     typed as its verb and then its parts.
@@ -59,16 +59,16 @@ class GameMove(Move[S, L], Generic[S, P, L]):
     player: P
 
     codes: ClassVar[Mapping[str, Code]] = {}
-    """The codes of its refusals, beside those that the game lists."""
+    """The codes of this move's refusals, in addition to those that the game lists."""
     verb: ClassVar[str] = ""
-    """The first word of its entry, if that is not the type of its line."""
+    """The first word of the move's entry, if that is not the type of its line."""
     short_verb: ClassVar[str | None] = None
     is_owed: ClassVar[bool] = False
     """Whether play waits for a move of this kind. Any other is optional."""
     rarity: ClassVar[float] = 0
-    """How seldom players make an optional move: each 1 more is half as often."""
+    """How rarely players make an optional move. Adding 1 halves how often."""
     mends: ClassVar[str] = ""
-    """The code of a refusal to which the move is the answer."""
+    """The code of the refusal that making this move resolves."""
     may_cause: ClassVar[tuple[str, ...]] = ()
     """The codes of the refusals that a slip in the move can cause, however long after."""
 
@@ -96,12 +96,12 @@ class GameMove(Move[S, L], Generic[S, P, L]):
 
     @classmethod
     def resolve(cls, state: S, player: P, line: L) -> Self:
-        """Raises a `Refusal` for a name that means nothing here."""
+        """The move that the line describes. Raises a `Refusal` for an unknown name."""
         raise NotImplementedError
 
     @classmethod
     def candidates(cls, state: S, player: P) -> Iterable[Self]:
-        """Moves in their shortest form, among which is every legal one."""
+        """Moves in their shortest form. They include every legal move, and may include illegal ones."""
         raise NotImplementedError
 
     def extensions(self, state: S) -> Iterable[Self]:
@@ -120,7 +120,7 @@ class GameMove(Move[S, L], Generic[S, P, L]):
 
     @classmethod
     def usual(cls, state: S, player: P) -> Iterable[Iterable[Self]]:
-        """The moves to offer a player, grouped in the same way. They need not be in their shortest form."""
+        """The moves to offer a player, grouped as in `groups`. They need not be in their shortest form."""
         return cls.groups(state, player)
 
     def usual_extensions(self, state: S) -> Iterable[Self]:
@@ -147,7 +147,7 @@ class GameMove(Move[S, L], Generic[S, P, L]):
 
     @classmethod
     def own_parts(cls) -> dict[str, Part]:
-        """The parts of its line, other than the player."""
+        """The parts of the move's line, other than the player."""
         return {name: part for name, part in parts_of(cls.line_type).items() if name != "player"}
 
     @classmethod
@@ -168,7 +168,7 @@ class GameMove(Move[S, L], Generic[S, P, L]):
         return cls.line_type(**values)
 
     def words(self, state: S) -> list[Word]:
-        """Its entry in shorthand, after the player."""
+        """The move's entry in shorthand, without the player."""
         line = self.line()
         given = ((part, getattr(line, name)) for name, part in self.own_parts().items())
         first, *rest = [
@@ -184,14 +184,14 @@ class GameMove(Move[S, L], Generic[S, P, L]):
         ]
 
     def as_hint(self, state: S) -> Hint:
-        """Its whole entry, with every word in full."""
+        """The move's whole entry, with every word in full."""
         line, typed = self.line(), " ".join(word.text for word in self.words(state))
         return Hint(
             typed, self.sentence(state, line), line.player if isinstance(line, PlayerLine) else "", self.mends
         )
 
     def next_words(self, state: S, typed: list[str]) -> list[Word] | None:
-        """Those of its words that may follow the typed ones. None if no move of its group starts that way."""
+        """The move's words that may follow the typed ones. None if no move of its group starts that way."""
         return following(self.words(state), typed)
 
     @classmethod

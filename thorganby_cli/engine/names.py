@@ -15,11 +15,11 @@ _UNSEEN = dict.fromkeys(map(ord, INVISIBLE))
 _JOINTS = re.compile(r"[\s_-]+")
 _MINUS = "\u2212"
 _LONGEST_SUGGESTED = 80  # difflib is quadratic in the length of a word
-_LONGEST_NORMALISED = 1000  # and unicodedata in that of a run of accents
+_LONGEST_NORMALISED = 1000  # unicodedata is quadratic in the length of a run of accents
 
 
 def plain(text: str) -> str:
-    """The text in one Unicode form, with ASCII dashes and nothing unseen in or around it."""
+    """The text in one Unicode form, with ASCII dashes, no invisible characters and no outer spaces."""
     if not text.isascii() and len(text) <= _LONGEST_NORMALISED:
         text = unicodedata.normalize("NFKC", text.translate(_UNSEEN))
         text = "".join("-" if c == _MINUS or unicodedata.category(c) == "Pd" else c for c in text)
@@ -52,9 +52,9 @@ def suggest(typed: str, known: Iterable[str]) -> list[str]:
 
 
 class Names(dict[str, str]):
-    """The ids of one kind of thing. Indexing by any spelling gives the id, or refuses.
+    """The ids of one kind of thing. Indexing by any spelling gives the id, or raises a `Refusal`.
 
-    It is a dict so that the usual case, an id as it stands, costs one look-up.
+    This is a dict so that the usual case, an exact id, costs one look-up.
     """
 
     def __init__(self, kind: str, ids: Iterable[str], display: Mapping[str, str] | None = None) -> None:

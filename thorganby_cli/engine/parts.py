@@ -22,9 +22,9 @@ class SlipKind(Struct, frozen=True):
     """A way in which a scorekeeper gets a line wrong."""
 
     why: str
-    """The reason that its correction leaves in the record."""
+    """The reason that a correction of this slip leaves in the record."""
     rarity: float
-    """Our estimate of how seldom it happens. It only ranks the suggestions: each 1 more is half as likely."""
+    """An estimate of how rare the slip is, used only for ranking. Adding 1 makes it half as likely."""
 
 
 OFF_BY_ONE = SlipKind("off by one", 1)
@@ -53,11 +53,11 @@ class Location(NamedTuple):
 
 
 PlaceMap = Callable[[Location], tuple[str, str]]
-"""Gives the new area and label of each place."""
+"""A function that gives the new area and label of each place."""
 
 
 class Field(NamedTuple):
-    """One field of a line, or of an object in it. `owner` is the player whom that is about, if any."""
+    """One field of a line, or of an object in it. `owner` is the player whom the field concerns, if any."""
 
     holder: Any
     name: str
@@ -71,9 +71,9 @@ class Word(Struct, frozen=True):
     text: str
     meaning: str = ""
     short: str | None = None
-    """Its shortest spelling, unless `among` decides that. It is empty for a word that may be left out."""
+    """The shortest spelling, unless `among` decides that. Empty for a word that may be left out."""
     name: str = ""
-    """The id that it stands for, if it is one `among` these names."""
+    """The id that the word stands for, if it is one of the names in `among`."""
     among: tuple[Names, ...] = ()
 
 
@@ -145,7 +145,7 @@ class Inner(Part):
                 yield each._replace(value=replace(value, **{name: each.value}))
 
     def in_words(self, value: Any) -> str:
-        """An object goes by its first part."""
+        """Describe the object by its first part."""
         name, part = next(iter(parts_of(type(value)).items()))
         return part.in_words(getattr(value, name))
 
@@ -220,7 +220,7 @@ def renamed(line: T, names: Mapping[str, str]) -> T:
 
 
 def reaiming(old: Struct, new: Struct) -> PlaceMap | None:
-    """If a correction moves a piece: the map that points later lines at its new place."""
+    """The map that points later lines at a piece's new place, if a correction moves a piece."""
     was, now = ([place for place in places_in(line) if place.part.puts] for line in (old, new))
     if type(old) is not type(new) or len(was) != len(now) or was == now:
         return None

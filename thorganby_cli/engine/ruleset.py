@@ -19,7 +19,7 @@ from thorganby_cli.engine.names import Names
 ANY = "*"
 """In a pattern of keys: every entry of a table, or every item of a list."""
 AUTHORSHIP = "authorship"
-"""The key that says who wrote the other keys. It is not a rule, so lists of rules leave it out."""
+"""The key that says who wrote the other keys. Lists of rules leave it out, since it is not a rule."""
 
 
 class About(Struct, frozen=True):
@@ -45,10 +45,10 @@ class Defines:
 
 
 class RefersTo:
-    """Marks text that names something. It is checked, and rewritten as that thing's id.
+    """Marks text that names something. The text is checked, and rewritten as that thing's id.
 
-    `ids` is either fixed names, or the top-level key that defines the ids. With a key, `kind` is the word
-    for one of its entries, such as "building".
+    `ids` is either fixed names, or the top-level key that defines the ids. With a key, `kind` is the word for
+    one of its entries, such as "building".
     """
 
     def __init__(self, ids: str | Names, kind: str = "") -> None:

@@ -16,7 +16,7 @@ class Secrets(Generic[S]):
     """Each type of line that can give a secret away, and the fields that hold one."""
 
     def known_state(self, state: S, seat: int | None) -> S:
-        """The state as that player knows it, or with None an onlooker. Moves can be judged on it."""
+        """The state as that player knows it, or an onlooker if `seat` is None. Moves can be judged on it."""
         return state
 
     def are_kept(self, state: S) -> bool:

@@ -1,4 +1,4 @@
-"""What the state of every game has, and what a game says of it: the players, the score and the turn."""
+"""The state that every game has, and the structs in which a game reports players, scores and turns."""
 
 from collections.abc import Mapping
 from copy import copy
@@ -27,7 +27,7 @@ class BasePlayer(Struct, kw_only=True, eq=False):
         return self.holds
 
     def copy(self) -> Self:
-        """A subclass adds a copy of each field that a move changes in place."""
+        """Copy the player. A subclass also copies each field that a move changes in place."""
         twin = replace(self)
         twin.holds = self.holds.copy()
         return twin
@@ -38,7 +38,7 @@ P = TypeVar("P", bound=BasePlayer)
 
 
 class BaseState(Struct, Generic[R, P], kw_only=True, eq=False):
-    """Only `players` refers to a player, and everything else to a seat, so that a copy is cheap."""
+    """The state that every game has. Fields other than `players` refer to seats, so a copy is cheap."""
 
     rules: R
     players: list[P]
@@ -60,7 +60,7 @@ class BaseState(Struct, Generic[R, P], kw_only=True, eq=False):
 
     @property
     def all_seats(self) -> dict[str, int]:
-        """With those of the players who handed their seats over."""
+        """The seat of each name, including the players who handed their seats over."""
         return {**self.former_names, **self.seats}
 
     @property
@@ -68,12 +68,12 @@ class BaseState(Struct, Generic[R, P], kw_only=True, eq=False):
         return Names("player", self.all_seats)
 
     def seat_holders(self, name: str) -> list[str]:
-        """All who have sat where that player does or did."""
+        """The names of everyone who has held that player's seat."""
         seats = self.all_seats
         return [each for each in seats if seats[each] == seats[name]]
 
     def clockwise(self, first: P) -> list[P]:
-        """From that player on, with those who have gone home."""
+        """The players clockwise from `first`, including those who have gone home."""
         return self.players[first.seat :] + self.players[: first.seat]
 
     @property
@@ -83,17 +83,17 @@ class BaseState(Struct, Generic[R, P], kw_only=True, eq=False):
         )
 
     def left_of(self, seat: int) -> int:
-        """The next seat that still has its player."""
+        """The next seat clockwise whose player has not gone home."""
         seat = (seat + 1) % len(self.players)
         return self.left_of(seat) if seat in self.absent else seat
 
     def rename(self, player: P, name: str) -> None:
-        """A subclass also renames whatever else holds the player's name."""
+        """Rename the player. A subclass also updates whatever else holds the name."""
         player.name = player.holds.owner = player.track.owner = name
         self.__post_init__()
 
     def copy(self) -> Self:
-        """A subclass adds a copy of each field that a move changes in place."""
+        """Copy the state. A subclass also copies each field that a move changes in place."""
         twin = copy(self)  # `replace` would work out the names again
         twin.players = [player.copy() for player in self.players]
         return twin
@@ -149,7 +149,7 @@ class Standing(Struct):
 
 
 def ranks(standings: list[Standing]) -> list[int]:
-    """1, 1, 3 for a shared win."""
+    """The rank of each standing. Tied players share a rank, as in 1, 1, 3."""
     merits = [standing.merit for standing in standings]
     return [1 + sum(other > merit for other in merits) for merit in merits]
 

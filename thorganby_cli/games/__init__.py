@@ -11,7 +11,7 @@ _PACKAGES: dict[str, str] = {}
 
 
 def register(id_: str, package: str) -> None:
-    """The package is imported only when the game is asked for, so that a command pays for one game."""
+    """Register a game. Its package is imported only when asked for, so a command loads just one game."""
     GAMES.add(id_)
     _PACKAGES[id_] = package
 
@@ -19,7 +19,7 @@ def register(id_: str, package: str) -> None:
 register("thorganby", "thorganby_cli.games.thorganby")
 register("little-town", "thorganby_cli.games.little_town")
 DEFAULT_GAME = "thorganby"
-"""For the commands that need no --game."""
+"""The game of a command that is given no --game."""
 
 
 @cache

@@ -10,7 +10,7 @@ from thorganby_cli.engine.parts import PlaceMap
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.state import P, R
 
-if TYPE_CHECKING:  # like the parts that they describe, these are not loaded for a replay
+if TYPE_CHECKING:  # a replay does not load these
     from thorganby_cli.engine.gaps import Absences, Positions
     from thorganby_cli.render.game_views import ReportView, ScreenView, SheetsView, TextView
     from thorganby_cli.shorthand.contract import Shorthand
@@ -19,10 +19,10 @@ if TYPE_CHECKING:  # like the parts that they describe, these are not loaded for
 
 
 class GameDefinition(GameRules[R, S, P]):
-    """Each method imports its part when it is called. A game need have none of them."""
+    """A game with its optional parts. Each method imports its part when it is called."""
 
     setup_options: ClassVar[Mapping[str, str]] = {}
-    """The options of `new` that its setup takes, each with its help."""
+    """The options of `new` that the game's setup takes, each with its help."""
     setup_synonyms: ClassVar[Mapping[str, str]] = {}
     """Other words for those options, as the top of a transcript may have them."""
     edition_notes: ClassVar[Mapping[str, str]] = {}
@@ -30,13 +30,13 @@ class GameDefinition(GameRules[R, S, P]):
     offered_editions: ClassVar[tuple[str, ...]] = ()
     """If `log` is to ask for the edition of a new game: the choices."""
     bots: ClassVar[tuple[str, ...]] = ("random",)
-    """The built-in bots that its dealer has."""
+    """The built-in bots that the game's dealer has."""
 
     def absences(self) -> "Absences[S, P]":
         raise Refusal("bad-line", f"{self.title} has no such line yet", field="type")
 
     def positions(self) -> "Positions[S]":
-        """A game with a `position_type` must have this."""
+        """How the game arranges and describes a position. Required of a game with a `position_type`."""
         raise self._lacks("positions")
 
     def relabelling(self, state: S, model: S) -> PlaceMap:
@@ -82,7 +82,7 @@ class GameDefinition(GameRules[R, S, P]):
         return ()
 
     def advice(self, rules: R) -> Iterable[Advice]:
-        """What in these rules cannot work in play."""
+        """Warnings about what in these rules cannot work in play."""
         return ()
 
     def rulings(self) -> dict[str, list[str]]:

@@ -20,41 +20,10 @@ from thorganby_cli.referee.shared_moves import SharedMove, with_place
 
 REFUSED = "refused"
 _OF_SPELLING = ("bad-line", "bad-header", "unknown-name", "ambiguous-name")
-"""A test must name these to pass on them, or a slip in typing it would make it pass for ever."""
+"""Codes that a typo can cause. `refused` passes on one only if `code` names it, so no typo passes a test."""
 BOARD = "board"
 NOTHING = "nothing"
 _MOST_PLACES = 8
-
-
-def expected_code(game: AnyGame, typed: str) -> str:
-    codes = Names("code", codes_of(game))
-    if not codes.matches(typed):
-        message = f"{quoted(typed)} is not an error code of {game.title}"
-        raise Refusal("bad-line", message, help=suggest(typed, codes), field="code")
-    return codes[typed]
-
-
-def outcome_fault(game: AnyGame, line: Expect, check: Callable[[Line], Refusal | None]) -> Refusal | None:
-    """The mismatch, unless `check` refuses the line as expected. The `code` must be an id."""
-    if line.refused is None:
-        return None
-    try:
-        refusal = check(reader_for(game).from_fields(line.refused))
-    except Refusal as unreadable:
-        refusal = unreadable
-    code = refusal.code if refusal else None
-    if code and (code == line.code if line.code else code not in _OF_SPELLING):
-        return None
-    wanted = f"with {line.code}" if line.code else "for breaking a rule"
-    outcome = f"refuses it with {code}: {refusal.message}" if refusal else "accepts it"
-    change = f'give "code":"{code}"' if refusal else "strike out this checkpoint"
-    return Refusal(
-        "mismatch",
-        f"the line should be refused {wanted}, and the referee {outcome}",
-        help=[f'check the line in "refused" and the moves before it; if the referee is right, {change}'],
-        player=None,
-        differences=[{"field": REFUSED, "name": None, "at": None, "expected": line.code, "actual": code}],
-    )
 
 
 class Subject(Struct, frozen=True):
@@ -121,7 +90,7 @@ def figures(position: Position, line: Expect, agreeing: bool = True) -> Iterator
 
 
 def _places(position: Position, typed: str | None, board: dict[str, str]) -> Iterator[CheckedValue]:
-    """A board is compared whole: a place that it leaves out must hold nothing."""
+    """The figures of a board. It is compared whole: a place that it leaves out must hold nothing."""
     player = None if typed is None else position.state.player(typed)
     actual = position.game.pieces(position.state, player) or {}
     places = {fold(place): place for place in (*board, *actual)}
@@ -150,6 +119,37 @@ class Mismatch(Refusal):
     wrong: list[CheckedValue]
 
 
+def expected_code(game: AnyGame, typed: str) -> str:
+    codes = Names("code", codes_of(game))
+    if not codes.matches(typed):
+        message = f"{quoted(typed)} is not an error code of {game.title}"
+        raise Refusal("bad-line", message, help=suggest(typed, codes), field="code")
+    return codes[typed]
+
+
+def outcome_fault(game: AnyGame, line: Expect, check: Callable[[Line], Refusal | None]) -> Refusal | None:
+    """The mismatch if `check` does not refuse the line in `refused` as expected. `code` must be an id."""
+    if line.refused is None:
+        return None
+    try:
+        refusal = check(reader_for(game).from_fields(line.refused))
+    except Refusal as unreadable:
+        refusal = unreadable
+    code = refusal.code if refusal else None
+    if code and (code == line.code if line.code else code not in _OF_SPELLING):
+        return None
+    wanted = f"with {line.code}" if line.code else "for breaking a rule"
+    outcome = f"refuses it with {code}: {refusal.message}" if refusal else "accepts it"
+    change = f'give "code":"{code}"' if refusal else "strike out this checkpoint"
+    return Refusal(
+        "mismatch",
+        f"the line should be refused {wanted}, and the referee {outcome}",
+        help=[f'check the line in "refused" and the moves before it; if the referee is right, {change}'],
+        player=None,
+        differences=[{"field": REFUSED, "name": None, "at": None, "expected": line.code, "actual": code}],
+    )
+
+
 class ExpectMove(SharedMove[Expect]):
     """A checkpoint. `line` looks its names up in the position, so ask for it before play goes on."""
 
@@ -158,7 +158,7 @@ class ExpectMove(SharedMove[Expect]):
 
     @classmethod
     def resolve(cls, position: Position, line: Expect) -> Self:
-        wrong = differences(position, line)  # it refuses a name that means nothing
+        wrong = differences(position, line)  # raises a refusal for an unknown name
         if line.code is not None:
             line = replace(line, code=expected_code(position.game, line.code))
         return cls(line, position, wrong)

@@ -13,7 +13,7 @@ from thorganby_cli.referee.referee import Referee
 
 
 def exclusion(referee: Referee, known: Knowledge | None = None) -> str:
-    """Why the game counts in no figure, or "" if it does count. With `known`, it tells no secret."""
+    """Why the game is left out of the statistics, or "" if it is not. With `known`, secrets are hidden."""
     reasons = [(each.number, each.line.why) for each in referee.played if isinstance(each.line, Exclude)]
     return "; ".join(known.text(number, why) if known else why for number, why in reasons)
 
@@ -24,7 +24,7 @@ def gaps(referee: Referee) -> list[int]:
 
 
 def _missing_since_the_count(referee: Referee) -> list[int]:
-    """The parked entries and unseen moves since every player's goods were counted."""
+    """The numbers of the parked entries and unseen moves since every player's goods were last counted."""
     found, names = [], referee.state.seat_holders
     uncounted = [set(map(fold, names(player.name))) for player in referee.state.present]
     for played in reversed(referee.played):

@@ -1,7 +1,7 @@
-"""Reading a record of format 1. No other module knows that there was one.
+"""Reading a record of format 1. No other module knows about that format.
 
-The record is rewritten in memory as the current format would say the same, with each line keeping its number.
-Its file stays as it is, and new lines are judged strictly before they are added to it.
+The record is rewritten in memory in the current format, and each line keeps its number. The file stays as it
+is, and new lines are judged strictly before they are added to it.
 """
 
 import re
@@ -77,7 +77,7 @@ def _old_header(data: bytes) -> tuple[AnyGame, Header, int] | None:
 
 
 def _void_reason(raw: bytes) -> str | None:
-    """Any text in `void` struck a line out, even "" and "false"."""
+    """Why the line was struck out, if it was. In format 1 any text in `void` counts, even "" and "false"."""
     if b"void" in raw.lower():
         with suppress(Refusal):
             return void_reason(locate_object(text)[0]) if is_data(text := decoded(raw)) else None
@@ -92,7 +92,7 @@ def _empty_void(number: int) -> Diagnosis:
 def _changed_lines(
     game: AnyGame, header: Header, header_number: int, data: bytes
 ) -> Iterator[tuple[int, Line]]:
-    """Play the game, and yield each line that must be put differently. An error is left for the replay."""
+    """Play the game, and yield each line that must be rewritten. An error is left for the replay."""
     try:
         position = start(game, header, header_number)[0]
     except Refusal:
@@ -113,10 +113,10 @@ def _current(position: Position, line: Line) -> Line:
     if isinstance(line, PositionLine):
         line = _with_nothing_filled_in(position, line)
     while refusal := check(position, line):
-        if isinstance(refusal, Deduction):  # these were only warnings
+        if isinstance(refusal, Deduction):  # format 1 only warned of these
             line = replace(line, allow=(*line.allow, refusal.code))
         elif isinstance(refusal, Contradiction) and isinstance(line, PositionLine):
-            # These fields were passed over, or worked out from the rest of the table.
+            # Format 1 ignored these fields, or worked them out from the rest of the table.
             line = _with_field(position, line, refusal.player, refusal.field, refusal.actual)
         else:
             break
@@ -124,7 +124,7 @@ def _current(position: Position, line: Line) -> Line:
 
 
 def _with_nothing_filled_in(position: Position, line: PositionLine) -> PositionLine:
-    """A final table had only the starting buildings that it listed."""
+    """The line with no starting buildings added: in format 1 a final table has only those it lists."""
     with suppress(Refusal):
         for name, part in position.game.positions().completed(position.state, line).players.items():
             if part is not line.players.get(name):

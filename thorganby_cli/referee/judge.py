@@ -1,4 +1,4 @@
-"""Judging one line in one position. Nothing here knows or keeps what was played before."""
+"""Judging one line in one position, without any history of earlier lines."""
 
 from collections.abc import Container, Iterable, Iterator
 from functools import cache, partial
@@ -47,7 +47,10 @@ class Played(Struct, gc=False):
 
     number: int
     round: int
-    """The setup is round 0. A line that ends a round is in that round, and a position in the one it gives."""
+    """The round, where the setup is 0.
+
+    A line that ends a round is in it; a position is in the one it sets.
+    """
     line: Line
     move: AnyMove | None
     """None for the header."""
@@ -126,7 +129,7 @@ def is_timely(position: Position, line: Line | None) -> bool:
 def extensions(position: Position, line: Line) -> Iterator[AnyGameMove]:
     """The legal moves that are this line with one more part. The line itself need not be legal."""
     if kind := position.game.move_types.get(type(line)):
-        kind.actor(position.state, line)  # an unknown player is refused
+        kind.actor(position.state, line)  # raises a refusal for an unknown player
     if not is_timely(position, line):
         return iter(())
     return legal_among(position.state, resolved(position, line).extensions(position.state))
@@ -169,7 +172,7 @@ def _shared_moves(game: AnyGame) -> dict[type[Line], type[SharedMove[Any]]]:
 def _judge(
     position: Position, line: Line, keep_going: bool
 ) -> tuple[AnyMove, tuple[Refusal, ...], tuple[str, ...]]:
-    """The move, its breaches and the line's waivers. A fault that may not stand is raised."""
+    """The move, its breaches and the line's waivers. Raises the first fault that is not let stand."""
     game, state = position.game, position.state
     waivers = read_waivers(game, line.allow) if line.allow else ()
     may_stand = waivable(game) if keep_going else waivers
@@ -220,7 +223,7 @@ def _game_over(position: Position) -> Refusal:
 
 
 def _check_form(position: Position, line: Line) -> None:
-    """Raise any fault in how a refused line is written, such as a good named twice. That comes first."""
+    """Raise any fault in how a refused line is written, such as a good named twice, ahead of the refusal."""
     if fault := position.game.form_fault(position.state, line):
         raise fault
     for field, amounts in _amounts_in(line):

@@ -85,19 +85,19 @@ class Knowledge:
         return self._revealed_until is not None and number > self._revealed_until
 
     def text(self, number: int, text: str) -> str:
-        """Something that a person wrote on that line."""
+        """The text that a person wrote on that line, or a placeholder if it may give a secret away."""
         may_tell = text and self.is_unrevealed(number) and self.secrets.may_be_in(self._whole.state, text)
         return NOT_SHOWN if may_tell else text
 
     def fields(self, number: int, type_: str, fields: dict[str, Any]) -> dict[str, Any]:
-        """Those fields of a line that the viewer may know."""
+        """The fields of a line that the viewer may know."""
         if not self.is_unrevealed(number) or fold(fields.get("player") or "") in self._own:
             return fields
         hidden = self.secrets.fields.get(type_, ())
         if "refused" in fields and _may_tell(self.secrets, fields):
             hidden = ("refused", "code")
         known = {name: value for name, value in fields.items() if name not in hidden}
-        if type_ == type_of(Header):  # its secrets are by player
+        if type_ == type_of(Header):  # a header's secret fields are keyed by player
             for name in fields.keys() - known.keys():
                 known |= {name: own} if (own := self._own_parts(fields[name])) else {}
         if type_ == type_of(PositionLine) and "players" in known:
@@ -138,7 +138,7 @@ class Knowledge:
         return {each.number for each in self._whole.history if self.hides_part_of(each.number, each.line)}
 
     def told(self, number: int, line: Line | str) -> Line | str:
-        """The line for people to read, or only its kind. One that was not played is given as text."""
+        """The line as the viewer may read it, or only its kind. A line that was not played is a `str`."""
         if isinstance(line, str):
             return (
                 NOT_SHOWN
@@ -162,7 +162,7 @@ class Knowledge:
         return _may_tell(self.secrets, {fold(name): value for name, value in fields.items()})
 
     def diagnosis(self, found: Diagnosis, line: Line | None) -> Diagnosis:
-        """The diagnostic of that line, which is None if it cannot be read and so may have been anything."""
+        """The diagnosis, without details that may give a secret away. `line` is None if unreadable."""
         is_open = line is not None and not (
             may_tell(self.secrets, line) or self.hides_part_of(found.line, line)
         )
@@ -174,7 +174,10 @@ def without_details(found: Diagnosis) -> Diagnosis:
 
 
 def for_people(replay: Replay, secrets: bool | None = None) -> Knowledge | None:
-    """What the table knows, until the game ends or `--secrets` is given. None if the header has an error."""
+    """What people may be shown: the table's knowledge, until the game ends or `--secrets` is given.
+
+    Returns None if the header has an error.
+    """
     if not (referee := replay.referee):
         return None
     if secrets is None:

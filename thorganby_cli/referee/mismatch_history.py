@@ -49,7 +49,7 @@ class _History:
             self._take_as_counted(number, line)
 
     def _take_as_counted(self, number: int, line: PositionLine) -> None:
-        """No earlier line has a part in holdings that a position gives."""
+        """Start the history of the holdings that a position gives afresh, since it replaces them."""
         state = self.position.state
         for typed, part in line.players.items():
             if part.holds is not None:
@@ -64,7 +64,7 @@ class _History:
                 known[replace(subject, player=successor)] = known.pop(subject)
 
     def compare(self, number: int, line: Expect) -> list[Subject]:
-        """Note what agrees, and return what does not."""
+        """Record the figures of a checkpoint that agree, and return those that do not."""
         differing = []
         for figure in figures(self.position, line):
             if figure.table == figure.referee:

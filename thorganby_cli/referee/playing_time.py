@@ -59,7 +59,7 @@ def moment(text: str | None) -> datetime | None:
 
 
 def is_time(text: str) -> bool:
-    """Whether it can count in the playing time."""
+    """Whether the text is a time that the playing time can use."""
     return bool(moment(text) or _clock(text))
 
 
@@ -90,7 +90,7 @@ def _clock(text: str) -> time | None:
 
 
 def _nearest(clock: time, previous: datetime | None, has_24_hours: bool) -> datetime:
-    """When a clock shows this, nearest to the moment before: `1:00` is ten minutes after `12:50`."""
+    """The moment nearest to `previous` at which a clock shows this: `1:00` is ten minutes after `12:50`."""
     at = datetime.combine(previous or _ANY_DAY, clock, tzinfo=None)
     turn = timedelta(hours=24 if has_24_hours else 12)
     return at + round((previous.replace(tzinfo=None) - at) / turn) * turn if previous else at

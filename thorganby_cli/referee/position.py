@@ -35,12 +35,12 @@ class Irregularity(Struct, frozen=True):
 
     @property
     def deed(self) -> str:
-        """As in "the players ..."."""
+        """The irregularity in words that complete "the players ..."."""
         return _DEEDS[self.kind].format(listed(self.subjects, most=3) or "the rules")
 
 
 class Position(Struct, eq=False):
-    """All that decides the verdict on the next line, and the result."""
+    """Everything that decides the verdict on the next line, and the result of the game."""
 
     game: AnyGame
     header: Header
@@ -119,7 +119,7 @@ class Position(Struct, eq=False):
         return [kind for kind in self.game.moves if not self.over or kind.may_follow_the_end(self.state)]
 
     def legal_moves(self) -> Iterator[AnyGameMove]:
-        """Each in its shortest form."""
+        """Every legal move, in its shortest form."""
         for kind in self.open_moves():
             for player in self.state.present:
                 yield from kind.legal(self.state, player)
@@ -134,7 +134,7 @@ class Position(Struct, eq=False):
         return awaited + [player for player in self.state.present if player not in awaited]
 
     def options(self) -> list[Option]:
-        """The legal moves summed up by player and type. Those of the whole table come last."""
+        """The legal moves, summed up by player and type. Moves of the whole table come last."""
         found = [
             option
             for player in self.in_turn_order()

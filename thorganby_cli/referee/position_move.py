@@ -1,4 +1,4 @@
-"""`position`: this is how the table stands."""
+"""The `position` line, which states how the table stands."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -58,7 +58,7 @@ class Ended(StatusChanged):
 
 
 class Unchanged(Event):
-    """Secret, since it also says that no secret fact has changed."""
+    """A position changed nothing. The event is secret, since it also says that no secret fact changed."""
 
     kind = "position"
     is_secret = True
@@ -82,7 +82,7 @@ class PositionMove(SharedMove[PositionLine]):
         state, typed = position.state, self.typed
         before, status, rules = _facts(position), position.status, state.rules
         for _ in self._arrange(position, ctx):
-            pass  # the table let it stand
+            pass  # the fault was waived
         position.partial, position.unseen = True, ()
         if typed.is_irregular:
             position.irregularities += (Irregularity(ctx.line, "position"),)
@@ -131,7 +131,7 @@ def _only_named(whole: T, typed: T) -> T:
             value = {player: _only_named(value[player], part) for player, part in named.items()}
         elif isinstance(named, LineObject):
             value = _only_named(value, named)
-        elif named is None or isinstance(named, int):  # a count may have been used up in setting it out
+        elif named is None or isinstance(named, int):  # arranging the position may have reduced a count
             value = named
         fields[name] = value
     return replace(typed, **fields)

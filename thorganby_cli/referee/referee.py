@@ -17,7 +17,7 @@ class Referee:
     """Plays lines one at a time and keeps them. A search needs no history, and uses `judge` on a position."""
 
     def __init__(self, game: AnyGame, header: Header, number: int = 1, *, keep_going: bool = False) -> None:
-        """With `keep_going`, a breach that could be waived is applied as if it were, but is an error."""
+        """With `keep_going`, a breach that could be waived is applied, but still reported as an error."""
         self.game, self.header, self.header_number, self._keep_going = game, header, number, keep_going
         self.position, self.opening = judge.start(game, header, number)
         self.edition, self.first_rules = self.position.edition, self.state.rules

@@ -33,7 +33,7 @@ class Replay:
         self.file = file
         self.until = until
         self.whole: Replay | None = None
-        """If this is the version for the table, with no secrets: the replay that it was made from."""
+        """In a public replay, which has no secrets: the full replay that it was made from."""
         self.game: AnyGame | None = None
         self.referee: Referee | None = None
         self.diagnostics: list[Diagnosis] = []

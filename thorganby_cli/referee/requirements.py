@@ -1,4 +1,4 @@
-"""What a suite of records may ask of each: that it is finished, pinned, regular or complete."""
+"""The checks of `--require` (finished, pinned, regular, complete), and the pins that a record needs."""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
@@ -29,7 +29,7 @@ def missing_pins(referee: Referee) -> list[Expect]:
 
 
 def _subjects(position: Position, pin: Expect) -> Iterator[Subject]:
-    """What the pin states. Its board counts as one subject, so that even an empty board must be pinned."""
+    """The subjects that the pin states. Its board is one subject, so even an empty board must be pinned."""
     yield from (figure.subject for figure in figures(position, pin) if figure.subject.field != BOARD)
     if pin.board is not None:
         yield Subject(BOARD, position.state.names[pin.player] if pin.player else "")

@@ -72,7 +72,7 @@ def with_place(line: L, stash: Stash | None) -> L:
 class NoteMove(SharedMove[Note]):
     @classmethod
     def resolve(cls, position: Position, line: Note) -> Self:
-        """Someone who has handed their seat over may still say what they thought."""
+        """Resolve the player's name, which may be that of someone who has handed their seat over."""
         return cls(
             line if line.player is None else replace(line, player=position.state.all_names[line.player])
         )
@@ -83,7 +83,7 @@ class NoteMove(SharedMove[Note]):
 
 class ExcludeMove(SharedMove[Exclude]):
     def apply(self, position: Position, ctx: Context) -> None:
-        """Play and scores stay as they are. Only the statistics and the journal read it."""
+        """An exclusion changes no play or score. Only the statistics and the journal read it."""
 
 
 class AdjustMove(SharedMove[Adjust]):
@@ -98,7 +98,7 @@ class AdjustMove(SharedMove[Adjust]):
         return cls(line, player, stash, read_goods(adjustable(position), line.change))
 
     def _goods(self, sign: int) -> Goods:
-        """Those gained, or with a `sign` of -1 those lost."""
+        """The goods gained, or those lost if `sign` is -1."""
         return {good: sign * n for good, n in self.change.items() if sign * n > 0 and good != POINTS}
 
     def faults(self, position: Position) -> Iterator[Refusal]:
@@ -172,7 +172,7 @@ class TakenOver(Event):
 
 
 class Left(Event):
-    """`alone` is the one player who remains, if there is only one."""
+    """A player has gone home. `alone` is the player who remains, if only one does."""
 
     player: str
     alone: str
@@ -228,7 +228,7 @@ class LeaveMove(SharedMove[Leave]):
             if fault := name_fault(game, self.typed.to, state.names, "bad-line"):
                 yield fault
             return
-        game.absences()  # it refuses in a game that cannot pass over a seat
+        game.absences()  # raises a refusal if the game cannot skip a seat
         if len(state.present) == 1:
             help = ["to end the game here, enter stop"]
             yield Refusal("has-left", f"{name} is the only player in the game", help=help, player=name)

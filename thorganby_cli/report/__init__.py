@@ -1,1 +1,1 @@
-"""The report: one page of HTML, of one game or of many. Its script computes nothing of the game."""
+"""The report: one page of HTML, of one game or of many. The page's script applies no rules."""

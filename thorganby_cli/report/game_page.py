@@ -185,7 +185,7 @@ def _headline(position: Position, ok: bool) -> str:
 
 
 class SecondScreen:
-    """Keeps the last good table, to show while the record has an error."""
+    """The page for a second screen. It keeps showing the last good table while the record has an error."""
 
     def __init__(self, file: str) -> None:
         self._file = file
@@ -198,7 +198,7 @@ class SecondScreen:
         if not replay.referee:
             return replay.errors[0]
         moves = [each.number for each in replay.referee.played if not isinstance(each.line, Expect)]
-        # An error that a correction has made far up would otherwise take the table back by rounds.
+        # Keep the last table if an error in an early line would take it back by rounds.
         if replay.ok or len(moves) >= self._moves:
             self._moves = len(moves)
             # The step before the last is drawn too, to tell what is new.
@@ -206,7 +206,7 @@ class SecondScreen:
         return next(iter(replay.errors), None)
 
     def html(self, trouble: str = "") -> str | None:
-        """There is no page until the record has had a sound header."""
+        """The page, or None until the record has had a sound header."""
         steps = self._shown
         if not steps or not (referee := steps.replay.referee):
             return None

@@ -1,4 +1,7 @@
-"""The score over time. x is in percent and y in pixels, so that text keeps its size on a phone."""
+"""The chart of the score over time, and the scales that all charts use.
+
+x is in percent and y in pixels, so that text keeps its size on a phone.
+"""
 
 from collections.abc import Sequence
 from itertools import groupby

@@ -80,7 +80,7 @@ def absent(section: Section) -> list[str]:
 
 
 def folder_html(journal: Journal, statistics: Statistics, replays: dict[str, str]) -> str:
-    """`replays` has the page of a game by its file."""
+    """The page of a folder. `replays` has the page of each game, by its file."""
     version_of = {version.identity.id: version for version in journal.versions}
     totals = [seat.total for game in journal.games for seat in game.players if seat.total is not None]
     return page_html(
@@ -108,7 +108,7 @@ def folder_html(journal: Journal, statistics: Statistics, replays: dict[str, str
 
 
 def _packed(html: str) -> str:
-    """A replay shrinks to about a tenth, which keeps the page small enough to mail."""
+    """The page, compressed to about a tenth so that the folder's page is small enough to mail."""
     return b64encode(gzip.compress(html.encode(), mtime=0)).decode()
 
 

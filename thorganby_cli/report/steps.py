@@ -17,10 +17,10 @@ class Score(Piece, frozen=True):
 
 
 class Steps:
-    """Each line is a step, except a checkpoint."""
+    """The steps of a replay on a page: one for each line that is not a checkpoint."""
 
     def __init__(self, data: bytes, file: str, secrets: bool | None, first: int = 0) -> None:
-        """No line above `first` is a step."""
+        """Lines before the one numbered `first` get no step."""
         self.timeline = Timeline()
         self.lines: list[int] = []
         self.scores: list[list[int]] = []

@@ -1,4 +1,4 @@
-"""What a scorekeeper is told after an entry: what followed from it, or why it was refused."""
+"""What a scorekeeper is told after an entry: what followed, why it was refused, and the screen's news."""
 
 from collections.abc import Iterable, Sequence
 
@@ -19,7 +19,7 @@ _INDENT = " " * 9
 
 
 class Echo:
-    """Give `watch` to whatever plays an entry, then ask for the `text`."""
+    """Collects what follows from an entry. Give `watch` to whatever plays it, then ask for the `text`."""
 
     def __init__(self, width: int, board: bool = True) -> None:
         self._width, self._draws = width, board
@@ -42,7 +42,7 @@ class Echo:
         return len(self._board)
 
     def text(self) -> list[str]:
-        """The board comes first, so that what followed is nearest to the next prompt."""
+        """The text to show. The board comes first, so that the events are nearest to the next prompt."""
         return [*self._board, *self._lines]
 
 
@@ -74,7 +74,7 @@ def refusal_text(file: str, refused: EntryRefused, width: int) -> list[str]:
 
 
 def at_the_prompt(file: str, found: Diagnosis, source: str, width: int) -> list[str]:
-    """No editor reads the prompt, so the first line may wrap at a word."""
+    """A diagnostic for the prompt. No editor parses it there, so its first line may wrap."""
     first, *rest = diagnostic_text(file, _with_shorthand_help(found), source, width)
     return [*styled(Bad, wrapped(first, width, hang="   ")), *rest]
 
@@ -84,13 +84,13 @@ class News(Struct):
 
     main: list[str] = []
     asides: list[str] = []
-    """Shown only in the room that is left over."""
+    """Paragraphs that are shown only if there is room left over."""
     examples: list[str] = []
-    """For a newcomer. The board makes room for these, as far as it can."""
+    """Example entries for a newcomer. The board makes room for them, as far as it can."""
 
 
 def entry_news(referee: Referee, entries: Sequence[LedgerEntry]) -> News:
-    """For the entry just made: its lines, each player's net gains and losses, and whatever else followed."""
+    """The news of the entry just made: its lines, each player's net gains and losses, and other events."""
     lines = [each.line for each in referee.played[-len(entries) :]]
     remarks = [remark for line in lines for remark in referee.game.shorthand().remarks(referee.state, line)]
     cautions = [*(found.message for entry in entries for found in entry.diagnostics), *dict.fromkeys(remarks)]

@@ -23,7 +23,7 @@ from thorganby_cli.referee.referee import Referee, Watcher
 from thorganby_cli.shorthand.contract import TableQuestion
 
 GOES_ON = {"entry": "goes on"}
-"""The `meta` of each line of an entry but its last, by which `undo` finds them all."""
+"""The `meta` of every line of an entry except the last, so that `undo` finds them all."""
 EDITION_CHOSEN = {"edition": "chosen"}
 """In a header's `meta`: the edition was asked for by name, and is not just the default."""
 
@@ -33,7 +33,7 @@ class Request(Struct, frozen=True):
 
     text: str
     waive: tuple[str, ...] = ()
-    """Codes to waive, on whichever of its lines breaks them."""
+    """Codes to waive, on whichever of the entry's lines breaks them."""
     balance: str | None = None
     """The reason for an `adjust` that makes a checkpoint agree."""
     time: str | None = None
@@ -42,13 +42,13 @@ class Request(Struct, frozen=True):
     is_copy: bool = False
     """Whether the entry came with its record's header, which settles the rules on which tables differ."""
     is_placed: bool = False
-    """Whether the entry's place in the record was chosen, so that even a count may come before production."""
+    """Whether the user chose the entry's place in the record, so even a count may come before production."""
     ends_round: bool = False
     """Whether the entry belongs to the next round, so that this one is ended first."""
 
 
 class OpenQuestion(Refusal):
-    """The entry means one thing or another, by a rule that the header does not state."""
+    """The entry's meaning depends on a rule that the header does not state."""
 
     def __init__(self, question: TableQuestion) -> None:
         message = f"{question.text}? Tables differ, and this record does not say"
@@ -84,7 +84,7 @@ def is_json(text: str) -> bool:
 
 
 def as_bytes(text: str) -> bytes:
-    """What was typed, broken bytes and all, for the reader to judge."""
+    """The typed text as bytes, with any invalid ones kept for the reader to judge."""
     try:
         return text.encode("utf-8", "surrogateescape")
     except UnicodeEncodeError:
@@ -232,7 +232,10 @@ class _Attempt:
         self.lines.append(self._as_read(canonical(self.position, self.played[-1])))
 
     def _public_refusal(self, line: Line, refusal: Refusal) -> Refusal:
-        """A fault that everyone can see comes first, so that trying a move tells nobody a secret."""
+        """The refusal to show.
+
+        A fault that everyone can see comes first, so that trying a move tells no secret.
+        """
         game = self.position.game
         if not may_tell(game.secrets(), line) or refusal.code not in waivable(game):
             return refusal

@@ -45,7 +45,7 @@ class CanonicalRecord:
 
 
 def exported_position(referee: Referee) -> list[Line]:
-    """The header names those who have the seats now. The line waives each breach that still shows."""
+    """A header with the present players, and a position line that waives each breach that still shows."""
     game, state, start = referee.game, referee.state, referee.fresh()
     names = dict(zip(start.state.names, state.names, strict=True))
     header = renamed(referee.canonical_header(), names)

@@ -110,7 +110,7 @@ def keep_mark(path: str, header: Header) -> None:
 
 
 class _End(Struct):
-    """A long record as this process left it."""
+    """The end of a long record, as this process last wrote it."""
 
     stamp: Stamp
     referee: Referee
@@ -141,11 +141,11 @@ class Logbook:
             if self.expected not in (None, record.data):
                 raise ChangedOutside
             referee, document = self._judge(record.data), Document(record.data)
-            self._judged = None  # from here until the write succeeds, the referee is ahead of the file
+            self._judged = None  # until the write succeeds, the referee holds lines that the file lacks
             try:
                 lines = enter(referee, request, len(document) + 1, watch)
             except EntryRefused:
-                self._judged = record.data, referee  # a refusal takes the referee back
+                self._judged = record.data, referee  # a refused entry leaves the referee as it was
                 raise
             for line in lines:
                 document.append(line)

@@ -86,9 +86,9 @@ def guidance(position: Position, diagnostic: Diagnosis, when_lost: bool = True) 
 
 
 def waivers_for(position: Position, request: Request) -> tuple[str, ...]:
-    """The codes that must be waived for the entry to be accepted; none if that is not enough.
+    """The codes that must be waived for the entry to be accepted; none if waivers are not enough.
 
-    After the first, only those count that everyone can see, or an offer would tell a secret.
+    After the first code, only faults that everyone can see count, so that an offer tells no secret.
     """
     judge = position
     while found := entry_refusal(judge, request):

@@ -21,7 +21,7 @@ class _Written(Struct):
 
 
 class OutsideChange(Struct):
-    """Each field has the numbers of lines: `added` in the new copy, and the others in the old one."""
+    """What changed, as line numbers: `added` in the new copy, and the other fields in the old one."""
 
     added: list[int]
     struck: list[int]
@@ -69,7 +69,7 @@ def outside_change(old: bytes, new: bytes) -> OutsideChange:
 
 
 def restore_old_copy(old: bytes, new: bytes) -> bytes:
-    """The old copy. What only the new one has follows as comments, so that nothing is lost from either."""
+    """The old copy, followed by the lines that only the new one has, as comments, so that nothing is lost."""
     document, other = Document(old), Document(new)
     for line in _unpaired(_written(new), _written(old)):
         document.append_comment(f"{_WHY}: {other.text(line.number)}")

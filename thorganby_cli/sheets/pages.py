@@ -22,7 +22,7 @@ from thorganby_cli.simulation.contract import Seats
 
 
 def sample_game(job: PrintJob, seats: Seats, seed: str) -> Iterator[PlayedLine[Any]]:
-    """Raises `CannotRun` if the bots cannot play under these rules."""
+    """A game between bots. Raises `CannotRun` if they cannot play under these rules."""
     game = game_named(job.game.id)
     dealer = game.dealer(job.rules, seats, seed)
     changes = changes_between(edition(game, job.edition), job.rules)

@@ -35,7 +35,7 @@ _MOST_WORDINGS = 16
 _AFFIXES = re.compile(r"((?:[a-z]+:|[-+$])?[0-9]*\*?)?(.*?)([/:].*)?", re.DOTALL | re.IGNORECASE)
 _FREE_TEXT = (*PROSE, "rules", "position")
 _KEYWORD_ALONE = {"note": "note:", "stop": "stop :", "exclude": "exclude :"}
-"""Spellings that no player's name can be."""
+"""Spellings of keywords that cannot be mistaken for a player's name."""
 
 
 class Typed(IntEnum):
@@ -52,7 +52,10 @@ class Reading(Struct, frozen=True):
     words: tuple[str, ...]
     typed: Typed = Typed.WHOLE
     stands_alone: bool = True
-    """Whether it is taken when the usual reading makes no sense. If not, that is more likely a slip."""
+    """Whether the reading is taken if the usual one makes no sense.
+
+    If not, the entry is more likely a typo.
+    """
 
     def lines(self, position: Position, phrase: Phrase) -> Iterable[Line]:
         phrase.words = list(self.words)
@@ -62,9 +65,9 @@ class Reading(Struct, frozen=True):
 class _Trial(Struct):
     reading: Reading
     lines: list[Line]
-    """The lines that it stands for, as far as the first that is refused. Empty if it makes no sense."""
+    """The reading's lines, up to the first that is refused. Empty if the reading makes no sense."""
     refused: str = ""
-    """The code of the refusal, by the referee or of its words."""
+    """The code with which the referee, or the shorthand, refused the reading."""
 
     @property
     def is_plausible(self) -> bool:
@@ -73,7 +76,7 @@ class _Trial(Struct):
 
 
 def the_reading(position: Position, phrase: Phrase) -> Reading:
-    """The one reading of an entry. An entry with several is refused with each."""
+    """The only reading of an entry. An entry with several is refused, and the refusal lists them."""
     usual, *rivals = _readings(position, phrase.words)
     trials = [trial for rival in rivals if (trial := _tried(position, phrase, rival)).lines]
     if not trials:
@@ -82,7 +85,7 @@ def the_reading(position: Position, phrase: Phrase) -> Reading:
     if (first := _tried(position, phrase, usual)).lines:
         found.insert(0, first)
     elif first.refused == "ambiguous-name" and all(each.reading.player == usual.player for each in trials):
-        return usual  # a word that could mean several things has those readings too
+        return usual  # its own refusal lists the meanings of the ambiguous word
     elif not found:
         found = [trial for trial in trials if trial.reading.stands_alone] or [first]
     found = [each for n, each in enumerate(found) if all(each.lines != old.lines for old in found[:n])]
@@ -92,7 +95,7 @@ def the_reading(position: Position, phrase: Phrase) -> Reading:
 
 
 def _readings(position: Position, words: list[str]) -> Iterator[Reading]:
-    """The usual one first."""
+    """Every reading of the words, the usual one first."""
     for start in _starts(position, words):
         if start.player is None and (not words or fold(words[0]) in _FREE_TEXT):
             yield start
@@ -147,13 +150,13 @@ def _how_much(word: str, vocabulary: list[Names]) -> Typed:
 
 
 def _name_in(word: str) -> str:
-    """`iron ore`, from `+2iron ore` or `iron ore/1`."""
+    """The name within a word: `iron ore`, from `+2iron ore` or `iron ore/1`."""
     match = _AFFIXES.fullmatch(word)
     return match[2] if match else word
 
 
 def _words_in_name(words: list[str], vocabulary: list[Names]) -> int:
-    """How many words the longest name has that they start by spelling out."""
+    """The length, in words, of the longest name that the words start with."""
     if words[0] in ("+", "-"):  # alone, a sign is a word of its own, as in `+ cart home`
         return 0
     lengths = range(1, min(len(words), _MOST_WORDS_IN_A_NAME) + 1)

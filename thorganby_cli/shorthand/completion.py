@@ -54,7 +54,7 @@ def example_hints(position: Position) -> Iterator[Hint]:
 
 
 def _examples_of(state: AnyState, player: BasePlayer, kind: type[AnyGameMove]) -> list[AnyGameMove]:
-    """The first of the usual moves; and of a move that is owed, also the last, which is the least like it."""
+    """The first of the usual moves and, for a move that is owed, also the last, which differs most."""
     if kind.timing_fault(state, player):
         return []
     moves = list(first_legal(state, kind.usual(state, player))) or list(islice(kind.legal(state, player), 1))
@@ -62,7 +62,7 @@ def _examples_of(state: AnyState, player: BasePlayer, kind: type[AnyGameMove]) -
 
 
 def _starting_points(position: Position) -> Iterator[tuple[Position, MoveTypes]]:
-    """The position and its types of move; and those that follow any implied lines, with their position."""
+    """The position with its open moves; and the same after any implied lines."""
     shorthand = position.game.shorthand()
     yield position, position.open_moves()
     if not position.over and (due := shorthand.implied(position.state)):
@@ -97,7 +97,10 @@ def _in_the_first_move(position: Position, name: str, typed: list[str], kinds: M
 def _after_a_move(
     position: Position, name: str, whole: list[str], begun: list[str], kinds: MoveTypes
 ) -> Iterator[Word]:
-    """The words that add a part to the last move of `whole`, or a move to its entry. `begun` starts that."""
+    """The words that add a part to the last move of `whole`, or a move to its entry.
+
+    `begun` is what has been typed of the addition.
+    """
     shorthand, state = position.game.shorthand(), position.state
     before, last, is_legal = position, None, True
     for last in shorthand.read(state, state.player(name), whole):

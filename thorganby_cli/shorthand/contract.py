@@ -38,7 +38,7 @@ class Question(Struct, frozen=True):
     text: str
     choices: list[str]
     default: str = ""
-    """What a header means that leaves the answer out. Only `log` asks a question that has one."""
+    """The answer that a header implies by leaving it out. Only `log` asks a question that has a default."""
 
 
 class TableQuestion(Struct, frozen=True):
@@ -47,25 +47,25 @@ class TableQuestion(Struct, frozen=True):
     text: str
     key: str
     answers: dict[str, SetRule]
-    """By what is typed at the prompt. Each says what the entry would then mean."""
+    """The answers, by what is typed at the prompt. Each says what the entry would then mean."""
 
 
 class Shorthand(Generic[S, P]):
     """Turns words into lines and back. Whether a line is legal is left to the referee.
 
-    As it stands, it reads each move as a verb and then its parts. A game adds its shorter forms.
+    This base class reads each move as a verb and then its parts. A game adds its shorter forms.
     """
 
     own_forms: ClassVar[tuple[type[Line], ...]] = ()
     """The lines that the game reads in forms of its own, and not by their verb."""
     own_grammar: ClassVar[tuple[Hint, ...]] = ()
-    """Examples of those forms, and of any verb that needs one."""
+    """Examples of the `own_forms`, and of any verb that needs one."""
     example_setting: ClassVar[str] = "KEY=VALUE"
     """One change to the game's rules, to show how a `rules` entry is typed."""
     announces_implied: ClassVar[bool] = False
     """Whether the `implied` lines are read aloud as soon as they are due, so that the table has done them."""
     implied_entry: ClassVar[Hint] = Hint(".", "end the round")
-    """The entry that writes only the implied lines. It is offered when a checkpoint may need them first."""
+    """The entry that writes only the implied lines, offered when a checkpoint may need them first."""
     asked_keys: ClassVar[tuple[str, ...]] = ()
     """The key of each `table_question`. A header keeps one that is set, even to the edition's value."""
     keywords: ClassVar[Mapping[str, str]] = {}
@@ -125,7 +125,7 @@ class Shorthand(Generic[S, P]):
         return [self.by_verb[pick(words[0], self.verbs)].read(state, player, words[1:])]
 
     def end_round(self, state: S) -> list[Line]:
-        """What `.` stands for."""
+        """The lines that the entry `.` stands for."""
         raise misread("in this game, no entry ends a round")
 
     def read_keyword(self, state: S, mark: str, words: list[str]) -> Line:
@@ -176,16 +176,16 @@ class Clause(Struct, frozen=True, kw_only=True):
     meaning: str
     of_a_player: bool = False
     read: Callable[[Any, Fields, str, list[str]], None]
-    """Given the state, the whole line so far, the player if any and the words, it adds to the line."""
+    """Adds the words to the line, given the state, the line so far, the player if any, and the words."""
     write: Callable[[Any, Any, str], list[str] | None]
     """Given the state, a canonical line and the player: the words, or None if the line leaves this out."""
     question: str = ""
     final_question: str = ""
-    """The question of the score pad. In both, `{}` is the player."""
+    """The question on the score pad. Here and in `question`, `{}` is the player."""
     applies: Callable[[Any], object] = lambda state: True
     """Whether the question is worth asking of the table as it has been answered so far."""
     lists_pieces: bool = False
-    """Pieces stay on the table, so an answer adds to the referee's list, where a count replaces its count."""
+    """Whether the clause lists pieces. An answer adds to such a list, whereas it replaces a count."""
 
 
 def part_of(fields: Fields, player: str) -> Fields:
@@ -221,7 +221,7 @@ def field_clause(
 
 
 def split_count(word: str) -> tuple[int | None, str]:
-    """`2farm` is two of them."""
+    """The count, if any, and the name in a word such as `2farm`."""
     match = re.fullmatch(r"([0-9]{1,3})(?![0-9])[*:]?(.*)", word, re.DOTALL)
     if match and not match[2]:
         raise misread(f"{word} counts nothing", "write the number and the name as one word")
@@ -251,7 +251,7 @@ def names_clause(field: str, names: Callable[[Any], Names], **about: Any) -> Cla
 
 
 def round_clause(phases: dict[str, str], **about: Any) -> Clause:
-    """`phases` has each word that may follow the number, with the phase that it stands for."""
+    """The `round` clause. `phases` maps each word that may follow the number to its phase."""
     names = Names("phase", phases)
 
     def read(state: AnyState, fields: Fields, player: str, words: list[str]) -> None:

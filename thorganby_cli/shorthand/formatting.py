@@ -94,7 +94,7 @@ def entry_for(position: Position, line: Line, named: bool = True) -> str:
 
 
 def _printable_json(line: Line) -> str:
-    """The output would turn any other character into an escape that JSON does not have."""
+    """The line as JSON that prints intact. Printing would otherwise add escapes that JSON does not have."""
     text = as_json(line)
     return text if text.isprintable() else json.dumps(json.loads(text), separators=(",", ":"))
 
@@ -120,7 +120,7 @@ def entries(position: Position, lines: list[Line]) -> Iterator[str]:
             said_from = index + len(due) if after and isinstance(after[0], shorthand.after_implied) else -1
         plain = not line.allow and line.note is None
         if index < said_from:
-            before = None  # the entry layer will write this line
+            before = None  # playing the next entry writes this line by itself
         elif before and plain and (more := _continuation(position, before, line)):
             text, before = " ".join([text, *more]), line
         else:
@@ -179,7 +179,7 @@ def _counts(position: Position, line: Expect) -> list[str]:
 
 
 def _figures(some: str, all_: str, figures: dict[str, int], names: Names) -> list[str]:
-    """After the word `all_`, a figure that is not given is 0."""
+    """The figures as words: after `all_` if they are complete, with zeros left out, or else after `some`."""
     if len(figures) == len(names):
         return [all_, *write_amounts(nonzero(figures), names)]
     return [some, *write_amounts(figures, names)]

@@ -1,4 +1,4 @@
-"""Reading shorthand. The entries that every game has are read here, and the moves by their game."""
+"""Reading the entries that every game has, and writing notes and settings. Each game reads its own moves."""
 
 import json
 import re
@@ -80,67 +80,8 @@ GRAMMAR = (
 )
 
 
-def read_note(phrase: Phrase) -> dict[str, Any] | None:
-    """The note's fields, or None if the words are not a note's. Its text is taken out of `phrase`."""
-    parts = [word.partition(":") for word in phrase.words]
-    if not (fold(parts[0][0]) in _LABELS and parts[0][1] if parts else phrase.note is not None):
-        return None
-    fields: dict[str, Any] = {"tags": []}
-    for label, _, value in parts:
-        if fold(label) not in _LABELS or not value:
-            raise misread("the text of a note comes last, after note:", _EXAMPLE)
-        if fold(label) != "rating":
-            fields["tags"] += [read_text(value)] if value.startswith('"') else split_list(value)
-        elif fields.setdefault("rating", value) != value:
-            raise misread("the entry gives two ratings")
-    text = " ".join(filter(None, [phrase.why, phrase.note]))
-    phrase.why = phrase.note = None
-    return {"text": text, **fields}
-
-
-def write_note(note: Note) -> Phrase:
-    words = [f"rating:{note.rating}"] if note.rating else []
-    words += [f"tag:{write_text(tag)}" for tag in note.tags]
-    return Phrase(words, note=note.text if note.text or not words else None)
-
-
-def read_settings(position: Position, words: list[str]) -> dict[str, Any]:
-    """A word with no = goes on with the value before it, as in `house.cost=2 logs, 1 grain`."""
-    like = f"write it like  {position.game.shorthand().example_setting}"
-    if not words:
-        raise misread("say which rule changes", like)
-    settings: list[str] = []
-    for word in words:
-        check_depth("{" * word.partition("=")[0].count(".") + word)
-        if settings and (word[0] in "={[" or "=" not in word or settings[-1].endswith("=")):
-            word = f"{settings.pop()} {word}"
-        settings.append(word)
-    assignments: dict[str, Assignment] = {}
-    for typed in settings:
-        try:
-            assignment = read_assignment(typed.removesuffix(","))
-        except CannotRun:
-            raise misread(f"{quoted(typed)} is not KEY=VALUE", like) from None
-        if assignments.setdefault(assignment.key, assignment) is not assignment:
-            raise misread(f"{quoted(assignment.key)} is given twice", "keep the one that is right")
-    return assigned_changes(position.game, position.state.rules, assignments.values())
-
-
-def write_setting(game: AnyGame, key: Key, value: Any) -> str:
-    """The word for one value, with no character that a shell would take for its own, where that can be."""
-    declared = declaration_at(game.rules_type, key)
-    names = value if isinstance(value, list | dict) else [value]
-    text = json.dumps(value, separators=(",", ":"))
-    if names and all(isinstance(name, str) and _BARE.fullmatch(name) for name in names):
-        if not isinstance(value, dict):
-            text = "+".join(names)
-        elif declared and not declared.is_table:
-            text = "+".join(f"{count}{name}" for name, count in value.items())
-    return f"{'.'.join(key)}={text}"
-
-
 def keyword_of(game: AnyGame, word: str) -> str:
-    """If an entry that starts with this word is for the whole table, the word's one spelling."""
+    """The canonical spelling of the word, if it starts an entry for the whole table."""
     keywords = {**_KEYWORDS, **game.shorthand().keywords}
     return word if word in keywords.values() else keywords.get(fold(word), "")
 
@@ -231,8 +172,8 @@ def _is_turn(position: Position, words: list[str]) -> bool:
 def _next_turn(position: Position, words: list[str]) -> Iterator[Line]:
     state, shorthand = position.state, position.game.shorthand()
     if all(issubclass(turn, shorthand.after_implied) for turn in shorthand.turns):
-        yield from shorthand.implied(state)  # whose turn it is, is known only after these
-    # Out of its time, the turn is left for the referee to refuse.
+        yield from shorthand.implied(state)  # these lines decide whose turn it is
+    # If it is nobody's turn, use any player, and let the referee refuse the line.
     name, *_ = position.turn().players or [state.present[0].name]
     yield from shorthand.read(state, state.player(name), words)
 
@@ -303,8 +244,67 @@ def _outcome(position: Position, words: list[str]) -> dict[str, Any]:
 
 
 def refuse_a_count_after_its_good(phrase: Phrase) -> None:
-    """`a = logs 3` reads as 1 log and a score of 3. That is harmless until the referee is to adjust to it."""
+    """Refuse `a = logs 3`. It reads as 1 log and a score of 3, which does harm if it is then balanced."""
     for good, number in pairwise(phrase.words[1:]):
         if good[0].isalpha() and ":" not in good and good not in SHARED_VERBS and number.isdecimal():
             message = f'"{good} {number}" could mean {number} of them, or 1 and a score of {number}'
             raise Refusal("ambiguous-name", message, help=[f"write {number}{good}, or 1{good} {number}"])
+
+
+def read_note(phrase: Phrase) -> dict[str, Any] | None:
+    """The note's fields, or None if the words are not a note's. Its text is taken out of `phrase`."""
+    parts = [word.partition(":") for word in phrase.words]
+    if not (fold(parts[0][0]) in _LABELS and parts[0][1] if parts else phrase.note is not None):
+        return None
+    fields: dict[str, Any] = {"tags": []}
+    for label, _, value in parts:
+        if fold(label) not in _LABELS or not value:
+            raise misread("the text of a note comes last, after note:", _EXAMPLE)
+        if fold(label) != "rating":
+            fields["tags"] += [read_text(value)] if value.startswith('"') else split_list(value)
+        elif fields.setdefault("rating", value) != value:
+            raise misread("the entry gives two ratings")
+    text = " ".join(filter(None, [phrase.why, phrase.note]))
+    phrase.why = phrase.note = None
+    return {"text": text, **fields}
+
+
+def write_note(note: Note) -> Phrase:
+    words = [f"rating:{note.rating}"] if note.rating else []
+    words += [f"tag:{write_text(tag)}" for tag in note.tags]
+    return Phrase(words, note=note.text if note.text or not words else None)
+
+
+def read_settings(position: Position, words: list[str]) -> dict[str, Any]:
+    """Read `KEY=VALUE` words. One with no = continues the value before it: `house.cost=2 logs, 1 grain`."""
+    like = f"write it like  {position.game.shorthand().example_setting}"
+    if not words:
+        raise misread("say which rule changes", like)
+    settings: list[str] = []
+    for word in words:
+        check_depth("{" * word.partition("=")[0].count(".") + word)
+        if settings and (word[0] in "={[" or "=" not in word or settings[-1].endswith("=")):
+            word = f"{settings.pop()} {word}"
+        settings.append(word)
+    assignments: dict[str, Assignment] = {}
+    for typed in settings:
+        try:
+            assignment = read_assignment(typed.removesuffix(","))
+        except CannotRun:
+            raise misread(f"{quoted(typed)} is not KEY=VALUE", like) from None
+        if assignments.setdefault(assignment.key, assignment) is not assignment:
+            raise misread(f"{quoted(assignment.key)} is given twice", "keep the one that is right")
+    return assigned_changes(position.game, position.state.rules, assignments.values())
+
+
+def write_setting(game: AnyGame, key: Key, value: Any) -> str:
+    """The word for one value, where possible without characters that are special to a shell."""
+    declared = declaration_at(game.rules_type, key)
+    names = value if isinstance(value, list | dict) else [value]
+    text = json.dumps(value, separators=(",", ":"))
+    if names and all(isinstance(name, str) and _BARE.fullmatch(name) for name in names):
+        if not isinstance(value, dict):
+            text = "+".join(names)
+        elif declared and not declared.is_table:
+            text = "+".join(f"{count}{name}" for name, count in value.items())
+    return f"{'.'.join(key)}={text}"

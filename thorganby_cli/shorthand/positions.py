@@ -41,7 +41,7 @@ class Topic(Struct, frozen=True):
 
 
 def topics(position: Position) -> Iterator[Topic]:
-    """A run of clauses that are about a player is gone through for one player after another."""
+    """The topics in the order of asking. Adjacent clauses about a player are asked player by player."""
     for of_a_player, run in groupby(position.game.shorthand().clauses(), lambda each: each.of_a_player):
         clauses = list(run)
         for player in position.state.names if of_a_player else [""]:
@@ -76,7 +76,7 @@ def read_parts(position: Position, parts: dict[Topic, list[str]]) -> Fields:
 
 
 def _topic(position: Position, words: list[str]) -> tuple[Topic, list[str]]:
-    """The word for a part of the whole table is spelt out, so that it is never a player's prefix."""
+    """The topic that the words start with. A clause of the whole table must be spelt in full."""
     clauses = position.game.shorthand().clauses()
     table = {each.word: each for each in clauses if not each.of_a_player}
     own = {each.word: each for each in clauses if each.of_a_player}
@@ -101,19 +101,19 @@ def write_parts(position: Position, parts: dict[Topic, list[str]]) -> list[str]:
 
 
 def write_position(position: Position, line: PositionLine) -> list[str]:
-    """The words leave out any field that no clause has."""
+    """The position as words, without any field that no clause covers."""
     written = {topic: topic.clause.write(position.state, line, topic.player) for topic in topics(position)}
     return write_parts(position, {topic: words for topic, words in written.items() if words is not None})
 
 
 class PositionQuestions:
-    """With `final` it is a score pad, which asks only for what scores."""
+    """The questions of `.sync`. With `final` they are a score pad, which asks only for what scores."""
 
     def __init__(self, position: Position, final: bool) -> None:
         self._position, self._final = position, final
         self._answers: dict[Topic, list[str]] = {}
         self._table = position
-        """As the answers so far have it, up to any that makes it impossible."""
+        """The position that the answers so far give, up to any answer that makes it impossible."""
         self.faults: list[Refusal] = []
         self._told: set[str] = set()
         self.topics = [topic for topic in topics(position) if self.question(topic)]
@@ -135,7 +135,7 @@ class PositionQuestions:
         return " ".join(words or ())
 
     def answer(self, topic: Topic, text: str) -> list[Refusal]:
-        """Return its faults, which a later answer may mend. Words that mean nothing are refused."""
+        """Take an answer and return its faults, which a later one may mend. Unreadable words are refused."""
         if text not in ("", self.value(topic)):
             self._take(topic, read_phrase(text))
         # A fault in a player's part waits for the questions about that player.
@@ -167,5 +167,5 @@ class PositionQuestions:
 
     @property
     def entry(self) -> str:
-        """Empty if every value was kept."""
+        """The entry that the answers add up to, or "" if every value was kept."""
         return write_phrase(Phrase(write_parts(self._position, self._answers))) if self._answers else ""

@@ -27,13 +27,13 @@ OwnBotMaker = Callable[[Referee, int], OwnBot]
 
 
 class Matchup(Struct, kw_only=True):
-    """Everything that determines a series of games. It can be pickled, to send to another process."""
+    """Everything that determines a series of games. A matchup can be pickled, to send to another process."""
 
     game: str
     edition: str
     changes: Changes = {}
     bots: list[str]
-    """By seat."""
+    """The name of the bot in each seat."""
     seed: int
     bot_makers: dict[int, OwnBotMaker] = {}
     """By seat, the bots that are not built in."""

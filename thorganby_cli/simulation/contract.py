@@ -26,16 +26,16 @@ Seats = Mapping[str, str]
 
 
 class Decision(Struct, frozen=True):
-    """What a programmer's bot, or the random one, is asked for."""
+    """What a programmer's bot, or the random one, is asked to decide."""
 
     what: str
-    """As in "it was asked for ..."."""
+    """The decision in words that complete "it was asked for ..."."""
     allows: Callable[[Any], bool] = lambda move: True
-    """Which of its own legal moves answer it."""
+    """Whether one of the bot's legal moves answers the decision."""
     passes: type[Line] | None = None
     """If the bot may pass: the type of the line that comes next, which counts as a pass too."""
     drawn: str | None = None
-    """The tile that it has drawn."""
+    """The tile that the bot has drawn."""
 
 
 OwnBot = Callable[[Decision], AnyGameMove | None]
@@ -50,7 +50,7 @@ class BotFailed(Exception):
 
 
 class Dealer(Generic[S]):
-    """Runs one game between bots. This one asks whoever is next for a move, and has only the random bot.
+    """Runs one game between bots. This base class asks whoever is next to move, and has only the random bot.
 
     A game's own dealer also shuffles, keeps the secrets, and has bots that know the game.
     """
@@ -91,7 +91,7 @@ class Dealer(Generic[S]):
 def random_move(
     game: AnyGameRules, state: AnyState, seat: int, random: Random, decision: Decision
 ) -> AnyGameMove | None:
-    """The random bot. It picks a type of move or a pass, then a move, and then perhaps further parts."""
+    """The random bot's move: a type of move or a pass, then a move, and then perhaps further parts."""
     state = game.secrets().known_state(state, seat)
     player = state.players[seat]
 
@@ -121,7 +121,7 @@ def random_move(
 
 
 def names_own_bot(name: object) -> bool:
-    """Whether it names a programmer's bot, as `module:function`."""
+    """Whether the name is that of a programmer's bot, as `module:function`."""
     return isinstance(name, str) and bool(re.fullmatch(r"[\w.-]+:[\w.]+", name))
 
 
@@ -134,11 +134,11 @@ def shuffled(random: Random, things: Iterable[T]) -> list[T]:
 class Feature(Struct, frozen=True):
     id: str
     deed: str
-    """As in "bots never ...". `{}` stands for the subjects."""
+    """The feature in words that complete "bots never ...". `{}` stands for the subjects."""
     event: str
-    """The kind of event or transfer that shows its use."""
+    """The kind of event or transfer that shows that the feature was used."""
     spoils: tuple[str, ...]
-    """The ids of the measures that mislead if it is never used."""
+    """The ids of the measures that mislead if the feature is never used."""
 
 
 FeatureOf = tuple[Feature, str]

@@ -1,4 +1,4 @@
-"""Many games between bots, added up in memory that does not grow with their number."""
+"""Many games between bots, and the features that they left unused, added up in constant memory."""
 
 from collections import Counter
 from typing import Any
@@ -33,9 +33,9 @@ _MOST_REASONS = 5  # a programmer's bot can fail differently in every game
 class Unused(Struct):
     feature: str
     subjects: list[str]
-    """The buildings or cards, if it is about any."""
+    """The buildings or cards that were not used, if the feature is about any."""
     spoils: list[str]
-    """The ids of the measures."""
+    """The ids of the measures that mislead as a result."""
     text: str
 
 

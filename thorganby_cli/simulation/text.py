@@ -134,7 +134,7 @@ def moving_most(simulation: Simulation, most: int) -> Section:
 
 
 def _across_sections(ranked: list[Movement]) -> list[Movement]:
-    """Keep each measure's top movement, and alternate the sections, whose own figures often move together."""
+    """Keep each measure's top movement, and alternate sections, as a section's figures move together."""
     taken: Counter[str] = Counter()
     turns: dict[str, tuple[bool, int, Movement]] = {}
     for movement in ranked:

@@ -45,7 +45,7 @@ class Suggestion(Struct, kw_only=True):
 
 
 class Mend(Struct):
-    """One change, or two, after which the whole record holds."""
+    """One change, or two, that make the whole record valid."""
 
     changes: list[Suggestion]
 
@@ -58,7 +58,7 @@ class Findings(Struct, kw_only=True):
     """What a search found, and how it ended."""
 
     suggestions: list[Suggestion] = []
-    """Each mends the whole record. The likeliest is first, and a wrong count is last."""
+    """The suggestions that mend the whole record. The likeliest is first, and a wrong count is last."""
     more: bool = False
     """Whether others fit too."""
     furthest: list[Suggestion] = []
@@ -83,7 +83,10 @@ def find_slip(
     lines += [(end, line) for line in refused]
 
     def may_make(index: int, change: Change) -> bool:
-        """The refused entry is not in the record yet. It can be entered later, or another in its place."""
+        """Whether the change is possible.
+
+        A refused entry is not yet in the record, so cannot be struck out.
+        """
         if change == "before":
             return index <= written
         return index < written or (change == "with" and len(refused) == 1)
@@ -172,7 +175,7 @@ def _suggestion(leads: Leads, lead: Lead) -> Suggestion:
 def findings_text(
     findings: Findings, command: Callable[[Mend], str] | None, width: int, unwritten: int | None = None
 ) -> list[str]:
-    """A command is never wrapped, since it is there to be copied.
+    """The findings as text. A command is never wrapped, since it is there to be copied.
 
     `unwritten` is the number that the search gave to a refused entry, which is not in the record.
     """

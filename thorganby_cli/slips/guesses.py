@@ -21,7 +21,7 @@ from thorganby_cli.referee.position import Position
 from thorganby_cli.slips.trials import Trials
 
 _REPEATED_WITHIN = 8
-"""A line that is like one of this many before it may be that one again."""
+"""A line that matches one of this many lines before it may have been entered twice."""
 _MOST_OTHER_MOVES = 300
 
 
@@ -48,18 +48,18 @@ class Slip(Struct, gc=False):
 
 
 def bare(line: Line) -> Line:
-    """Without its waivers, which are never proposed, and its remarks, which a correction carries over."""
+    """The line without its waivers, which are never proposed, or its remarks, which a correction keeps."""
     return replace(line, allow=(), note=None, time=None, meta=None)
 
 
 def seat_of(position: Position, line: Line | None) -> int | None:
-    """Seats, unlike names, stay the same when someone takes over."""
+    """The seat of the line's player. Seats, unlike names, stay the same when someone takes over."""
     named = position.state.names.matches(getattr(line, "player", None) or "")
     return position.state.seats[named[0]] if named else None
 
 
 def is_legal(position: Position, line: Line) -> bool:
-    """Quicker than `check`, which also works out remedies."""
+    """Whether the line is legal. This is quicker than `check`, which also works out remedies."""
     if not _is_move(position, line):
         return not check(position, line)
     with suppress(Refusal):
@@ -68,14 +68,14 @@ def is_legal(position: Position, line: Line) -> bool:
 
 
 def _with_ids(position: Position, line: Line) -> Line:
-    """A move in canonical form, or as it is if one of its names means nothing."""
+    """The move in canonical form, or unchanged if it has an unknown name."""
     with suppress(Refusal):
         line = resolved(position, line).line()
     return bare(line)
 
 
 def repeats(trials: Trials, position: Position, index: int, type_: type[Line], seat: int) -> Iterator[Line]:
-    """The player's nearest line of this type before `index`, and that after it."""
+    """The player's last line of this type before `index`, and their first from `index` on."""
     for side in (reversed(trials.lines[:index]), trials.lines[index:]):
         own = (line for line in side if isinstance(line, type_) and seat_of(position, line) == seat)
         yield from (_with_ids(position, line) for line in islice(own, 1))
@@ -93,7 +93,7 @@ def _is_move(position: Position, line: Line | None) -> bool:
 
 
 def struck_out(trials: Trials, position: Position, index: int) -> Iterator[Slip]:
-    """Here and below, the position is the one before the line."""
+    """Guesses that the line should not be there. In every guess, `position` is the one before the line."""
     line = trials.lines[index]
     if line is None:
         yield Slip(NEVER_PLAYED, None, "this line, which cannot be read, is not needed")
@@ -116,7 +116,7 @@ def by_another_player(position: Position, line: Line | None, seats: Iterable[int
     players, seat, written = position.state.players, seat_of(position, line), _with_ids(position, line)
     name = line.player if seat is None else players[seat].name
     for other in (players[each].name for each in seats):
-        # What the line says of the player's own things may have followed from the wrong name, or not.
+        # The line's other mentions of the player, such as their home, may or may not be wrong too.
         for meant in (replace(written, player=other), renamed(written, {name: other})):
             if other != name:
                 yield Slip(WRONG_PLAYER, meant, f"{other}, not {name}")
@@ -126,7 +126,7 @@ def within_the_line(position: Position, line: Line | None) -> Iterator[Slip]:
     """The move with one part changed, taken out or added."""
     if line and _is_move(position, line):
         line = _with_ids(position, line)
-        with suppress(Refusal):  # a name that means nothing leaves only the guesses made so far
+        with suppress(Refusal):  # an unknown name ends the guesses
             for each in INNER.variations(position.state, line, line):
                 yield Slip(each.kind, each.value, each.difference)
             yield from _parts_left_out(position, line)
@@ -167,7 +167,7 @@ def open_moves(position: Position, seats: Collection[int]) -> Iterator[tuple[typ
 
 
 def miscounts(position: Position, line: Expect) -> Iterator[Slip]:
-    """For a checkpoint that disagrees."""
+    """Guesses that a checkpoint which disagrees was itself wrong."""
     line = ExpectMove.resolve(position, line).line()
     if line.player:
         for name in position.state.names:

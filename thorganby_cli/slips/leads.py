@@ -1,4 +1,4 @@
-"""The changes that have been tried, and which of them are worth telling."""
+"""The changes that have been tried, and which of them are worth reporting."""
 
 from collections.abc import Callable
 from math import inf
@@ -15,11 +15,11 @@ Change = Literal["with", "before", "void"]
 
 MOST_SHOWN = 5
 _MARGIN = 2
-"""A slip that is rarer by this much than one that fits is not looked for."""
+"""The search skips a slip whose rarity exceeds that of one that fits by this much."""
 
 
 class Lead(Struct):
-    """A change at the line with this `index`, after which the record holds up to the one at `reaches`."""
+    """A change at the line with this `index`, which makes the record valid up to the line at `reaches`."""
 
     rarity: float
     index: int
@@ -38,16 +38,16 @@ def unordered(value: object) -> str:
 
 
 class Leads:
-    """The leads so far. They are up to date at every moment, so the search can be interrupted."""
+    """The leads so far, kept up to date at every moment so that the search can be interrupted."""
 
     def __init__(self, trials: Trials, may_make: Callable[[int, Change], bool]) -> None:
         """`may_make` says whether a change can be made at an index."""
         self.trials, self._may_make = trials, may_make
         self._fits: dict[object, Lead] = {}
         self.furthest: Lead | None = None
-        """Of the changes that get past the failure, but do not mend the whole record."""
+        """The change that gets furthest past the failure without mending the whole record."""
         self.too_rare = inf
-        """From this rarity on, a slip would not be told even if it fitted."""
+        """A slip of this rarity or more would not be reported even if it fitted."""
 
     def __len__(self) -> int:
         return len(self._fits)
@@ -60,7 +60,7 @@ class Leads:
     def try_(
         self, position: Position, index: int, slip: Slip, rarity: float, inserted: bool = False
     ) -> tuple[int, Position] | None:
-        """Where the record fails after the change, and the position there; or None."""
+        """Try the change. Return where the record then fails and the position there, or None."""
         trials = self.trials
         change: Change = "before" if inserted else "with" if slip.line else "void"
         if (

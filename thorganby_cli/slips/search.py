@@ -1,4 +1,4 @@
-"""The search: try the likeliest slips first, until the rest are too unlikely to be told."""
+"""The search for a slip: try the likeliest first, until the rest are too unlikely to report."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -18,25 +18,25 @@ from thorganby_cli.slips.trials import Misfit, Trials
 _EACH_PART = 0.1
 """What each step from a shortest move adds to the rarity."""
 _IF_NOT_MISSED = 2
-"""What it adds that no later line is out of step. The next move can then explain almost any count."""
+"""The rarity added when no later line is out of turn, since the next move can explain almost any count."""
 _MOST_ONCE_ONE_FITS = 500
-"""Of the lines in one batch, which come likeliest first."""
+"""The most lines of a batch to try once a change fits. The likeliest come first."""
 _MOST_STALLS_IF_OWED, _MOST_STALLS_IF_OPTIONAL = 25, 2
 """How many lines in a row to build on without getting nearer."""
 _TAKEN_LATER = 4
-"""How many later uses of its places it takes to outweigh one place that a later line takes."""
+"""The number of later uses of a piece's places that outweigh one of them being taken by a later line."""
 _MOST_ALIKE = 3
-"""Of built-up lines that are equally near, how many to build on. Parts with no effect give hundreds."""
+"""The most equally near lines to build on. Parts that change nothing can give hundreds."""
 Progress = Callable[[int, int], None]
-"""Told how many places have been searched, and how many there are."""
+"""A callback that receives the number of places searched so far, and the total."""
 
 
 class MissingLines:
-    """Looks for a whole line that is missing.
+    """Searches for a whole line that is missing.
 
     There are far too many to try them all: one plan can have millions. So the search starts from the shortest
-    moves, and from what the player did the time before and the time after. It keeps adding to, or altering,
-    the line with which the record is nearest to holding.
+    moves, and from the player's previous and next moves. It keeps extending or altering the line that brings
+    the record nearest to being valid.
     """
 
     def __init__(self, leads: Leads) -> None:
@@ -50,7 +50,7 @@ class MissingLines:
         )
         owed_at = [index for index, line in enumerate(trials.lines) if isinstance(line, self._owed)]
         self._owed_from = max((index + 1 for index in owed_at if index < trials.failure), default=0)
-        """A move that is owed can be missing only from here on: else the next one would have been refused."""
+        """The first index at which an owed move can be missing: a gap before it would have failed earlier."""
         following = next((index for index in owed_at if index >= trials.failure), None)
         self._if_owed = _IF_NOT_MISSED if following is None else 0
         if following is not None and is_timely(failed, trials.lines[following]):
@@ -60,7 +60,7 @@ class MissingLines:
         self._look(position, spot, inserted=True)
 
     def in_place_of(self, position: Position, spot: Spot) -> None:
-        """For a line that says nothing of the move: an `unseen` line, or one that cannot be read."""
+        """Try moves in place of a line that gives none: an `unseen` line, or one that cannot be read."""
         self._look(position, spot, inserted=False)
 
     def _look(self, position: Position, spot: Spot, inserted: bool) -> None:
@@ -79,7 +79,7 @@ class MissingLines:
             self._build_up(position, index, inserted, chain(lines, repeats), rarity, is_owed)
 
     def _may_be_before(self, position: Position, index: int, seat: int, is_owed: bool) -> bool:
-        """Whether to try a move of this player's before this line. Of places that are alike, one will do."""
+        """Whether to try a move of this player's before this line. Only one of equivalent places is tried."""
         trials, line = self._trials, self._trials.lines[index]
         if is_owed and index < self._owed_from:
             return False
@@ -140,14 +140,14 @@ class MissingLines:
                 yield each
 
     def _is_out_of_step(self, before: Position, after: Position, index: int) -> bool:
-        """Whether a later turn of the round now comes at the wrong time, as it would after any such move."""
+        """Whether the inserted move makes the turn at `index` untimely, as any move of its type would."""
         line = self._trials.lines[index]
         is_a_turn = isinstance(line, self._owed) and not isinstance(line, Unseen)
         return is_a_turn and after.state.round == before.state.round and not is_timely(after, line)
 
 
 def _likeliest_first(moves: list[Line], later: Iterable[Line]) -> list[Line]:
-    """A piece that was left out most likely stood where later lines use one, and where none is put later."""
+    """Sort the moves: a missing piece most likely stood where later lines use one, and put none."""
     if not (moves and any(part.puts for part in parts_of(type(moves[0])).values())):
         return moves
     clues: dict[tuple[str, str], int] = {}

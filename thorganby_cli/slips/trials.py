@@ -13,10 +13,10 @@ from thorganby_cli.referee.position import Position
 
 T = TypeVar("T")
 Numbered = tuple[int, Line | None]
-"""A line with its number. It is None if it cannot be read."""
+"""A line with its number. The line is None if it cannot be read."""
 
 _MOST_SECONDS = 20
-"""Of CPU time, for rules under which a single step is slow."""
+"""The limit on CPU time, for rules under which a single step is slow."""
 _SNAPSHOTS = 100
 _FURTHEST_LOOK = 40
 _REFUSED = 2
@@ -24,11 +24,11 @@ _REFUSED = 2
 
 
 class GaveUp(Exception):
-    """The search has spent all that it may."""
+    """The search has used up its steps or its time."""
 
 
 class Effort:
-    """A step is one line played or one guess made. Counting them gives the same result on any machine."""
+    """The search's budget, in steps: lines played or guesses made. Steps are the same on any machine."""
 
     def __init__(self, most_steps: int) -> None:
         self.steps, self._most_steps = 0, most_steps
@@ -46,16 +46,19 @@ class Effort:
 
 
 class Misfit(NamedTuple):
-    """How badly a record fails. The smaller of two is nearer to holding."""
+    """How badly a record fails. Misfits compare field by field, and the smaller is nearer to valid."""
 
     lines_left: int
     """The lines after the first checkpoints that follow the failure."""
     errors: int
-    """Up to there: the tokens and points by which the record is out, and the lines refused."""
+    """Up to those checkpoints: the tokens and points by which the record is out, plus the lines refused."""
 
 
 class Trials:
-    """Lines are known by their index in `lines`. `failure` is that of the first one refused."""
+    """Replays a failing record with one change.
+
+    `failure` is the index in `lines` of the first one refused.
+    """
 
     def __init__(self, position: Position, lines: list[Numbered], effort: Effort) -> None:
         self.effort = effort
@@ -72,7 +75,7 @@ class Trials:
                 self.refusal = refusal
                 break
         self.failure = len(self.rounds) - 1
-        # A pin that agreed only repeats the referee's count. If it no longer does, `fix` strikes it out.
+        # Skip the pins that agreed: they only repeat the referee's count, and `fix` strikes out stale ones.
         self._ignored = {index for index in range(self.failure) if is_pin(self.lines[index])}
 
     def before(self, index: int) -> Position:
@@ -88,7 +91,7 @@ class Trials:
         """
         position = before.copy()
         if line:
-            play(position, line, _place(index) - 1)
+            play(position, line, _line_number(index) - 1)
         reaches = self._play_on(position, index + (not inserted), len(self.lines))
         self.effort.spend(reaches - index + 1)
         return reaches, position
@@ -116,8 +119,8 @@ class Trials:
         return index
 
 
-def _place(index: int) -> int:
-    """The number under which a line is played. Rules compare these, so each leaves room for an insertion."""
+def _line_number(index: int) -> int:
+    """The number under which a line is played. Rules compare numbers, so gaps leave room for an insertion."""
     return 2 * index + 2
 
 
@@ -125,18 +128,18 @@ def _refusal(position: Position, index: int, line: Line | None) -> Refusal | Non
     if line is None:
         return Refusal("bad-line", "the line cannot be read")
     try:
-        play(position, line, _place(index))
+        play(position, line, _line_number(index))
     except Refusal as refusal:
         return refusal.with_traceback(None)
     return None
 
 
 def _errors(position: Position, index: int, line: Line | None) -> int:
-    """Play the line even if it breaks a rule, and return by how much it does."""
+    """Play the line even if it breaks a rule, and return the size of the breach."""
     with suppress(Refusal):
         if line:
             return sum(
-                1 + each.size for each in play(position, line, _place(index), keep_going=True).breaches
+                1 + each.size for each in play(position, line, _line_number(index), keep_going=True).breaches
             )
     return _REFUSED
 

@@ -43,11 +43,11 @@ class Measure(Struct, frozen=True):
     untouched: str = ""
     """What to say of a subject whose every measurement is 0."""
     at_the_end: bool = False
-    """Whether the final table shows it. A partial game counts for only these."""
+    """Whether the final table shows the measure. A partial game counts for only such measures."""
     by_round: bool = False
-    """Whether it does not depend on the game's length. A stopped game counts for only these."""
+    """Whether the measure is independent of the game's length. A stopped game counts for only these."""
     secret: bool = False
-    """Whether it tells of what the players kept hidden. A public page leaves it out."""
+    """Whether the measure tells what the players kept hidden. A public page leaves it out."""
     highlight: str = ""
     """A sentence for the opening of the statistics, with `{}` for the figure and no full stop."""
 
@@ -81,5 +81,5 @@ class Meter(Generic[S]):
         return Counter()
 
     def measurements(self, state: S, wins: Mapping[str, float]) -> Iterator[Measurement]:
-        """At the end. `wins` has each player's part of the win."""
+        """The measurements at the end of the game. `wins` has each player's part of the win."""
         return iter(())

@@ -38,14 +38,17 @@ class Fingerprint(Struct):
     """What a record has in common with its copies."""
 
     now: tuple[int, int]
-    """A digest of its moves, or of its result if it is only a final table; and one of its text."""
+    """Two digests: of the moves, or of the result if the record is only a final table; and of the text."""
     past: bytes
-    """What those were after each line, as an array. An older copy has one of them as its `now`."""
+    """The digests after each line, as an array. An older copy has one of them as its `now`."""
     fullness: tuple[int, ...]
 
 
 class Fingerprinter:
-    """A watcher. Each seat's moves are counted apart, since plans and meals may be recorded in any order."""
+    """A watcher that makes a fingerprint.
+
+    Seats are hashed apart, as plans and meals may come in any order.
+    """
 
     def __init__(self) -> None:
         self._seats: dict[str, str] = {}

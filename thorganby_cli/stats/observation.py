@@ -119,7 +119,7 @@ def outcome_measurements(
 
 
 class Observation(Struct, kw_only=True):
-    """One game. It holds only plain data, so it can be sent between processes."""
+    """One game's measurements, as plain data that can be sent between processes."""
 
     game: str
     rules: RulesIdentity
@@ -130,7 +130,7 @@ class Observation(Struct, kw_only=True):
     partial: bool = False
     stopped: bool = False
     same_game: bool = True
-    """Whether its rules and its number of players stayed as they began, so that it can be pooled."""
+    """Whether the rules and the number of players stayed as they began, so that the game can be pooled."""
     partners: dict[tuple[str, str], int] = {}
     measurements: dict[MeasureKey, tuple[float, float]]
     breaches: dict[str, int]

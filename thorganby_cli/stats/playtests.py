@@ -17,7 +17,7 @@ from thorganby_cli.stats.copies import Copy, Fingerprint, Fingerprinter
 from thorganby_cli.stats.groups import Group, Tally, summarise
 from thorganby_cli.stats.observation import Observation, Observer, breaches
 
-Reason = Literal[
+WhySetApart = Literal[
     "unreadable",
     "invalid",
     "duplicate",
@@ -29,15 +29,15 @@ Reason = Literal[
     "irregular",
 ]
 """A record is set apart for the first of these that applies. Unless pooled, only the last two count."""
-REASONS: tuple[Reason, ...] = get_args(Reason)
+REASONS: tuple[WhySetApart, ...] = get_args(WhySetApart)
 
 
 class SetApart(Struct):
     file: str
-    reason: Reason
+    reason: WhySetApart
     detail: str = ""
     pooled: bool = False
-    """Whether it was counted with the regular games of its group even so."""
+    """Whether the record was counted with the regular games of its group even so."""
 
 
 class Examined(Struct):
@@ -46,11 +46,11 @@ class Examined(Struct):
     """None for a game that was played to its end."""
     fingerprint: Fingerprint | None = None
     observation: Observation | None = None
-    """For a stopped game, it is of the whole rounds."""
+    """The game's measurements. For a stopped game, they cover only its whole rounds."""
 
 
 class Statistics(Struct, kw_only=True):
-    """`records` is `regular` plus the length of `set_apart`."""
+    """The statistics of some records. `records` is `regular` plus the length of `set_apart`."""
 
     records: int
     regular: int
@@ -94,7 +94,7 @@ def examine(data: bytes, file: str, secrets: bool | None = None) -> Examined:
 
 
 class Playtests:
-    """Adds up examined records. It keeps each one's fingerprint, so that copies can be found afterwards."""
+    """Adds up examined records, and keeps their fingerprints so that copies can be found afterwards."""
 
     def __init__(self, pool: bool, copies: Mapping[str, Copy]) -> None:
         """With `pool`, irregular and stopped games join the regular ones of their rules and players."""

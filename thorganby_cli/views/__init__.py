@@ -1,1 +1,1 @@
-"""What the commands show. A view reads the state and the effects, and decides no rule."""
+"""What the commands show. A view reads the state and the events, and decides no rule."""

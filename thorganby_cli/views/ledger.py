@@ -97,7 +97,7 @@ def _events(events: Events) -> list[EntryEvent]:
 
 
 class Ledger:
-    """Give `watch` to a `Replay`, then ask for the entries."""
+    """Collects the ledger. Give `watch` to a `Replay`, then ask for the entries."""
 
     def __init__(self) -> None:
         self._played: dict[int, LedgerEntry] = {}
@@ -111,7 +111,8 @@ class Ledger:
             return
         errors = [error.line for error in replay.errors if error.line not in self._played]
         struck: list[LedgerEntry] = []
-        renamed = Trail(replay.data).renamed - {min(self._played) - 1}  # the old header stands for them all
+        # Of the lines that a renaming struck out, show only the old header.
+        renamed = Trail(replay.data).renamed - {min(self._played) - 1}
         for number, raw in data_lines(replay.data, errors[0] - 1 if errors else replay.until):
             if entry := self._played.get(number):
                 yield from (replace(each, round=entry.round) for each in struck)
@@ -135,7 +136,7 @@ def _struck_fields(text: str) -> dict[str, Any]:
 
 
 def struck_object(entry: LedgerEntry) -> dict[str, Any]:
-    """A struck-out line's own fields. The referee never read them, so there are none if one is unsound."""
+    """A struck-out line's own fields, or none if any is unsound: the referee never checked them."""
     try:
         fields = locate_object(entry.fields["text"])[0]
         check_values(fields, free="meta")

@@ -51,7 +51,7 @@ def public_record(replay: Replay) -> bytes:
 
 
 def in_public(whole: Replay) -> Replay:
-    """The replay for the whole table. Of the record's text it has only what a diagnostic may quote."""
+    """The replay that the whole table may see. It keeps only the text that a diagnostic may quote."""
     public = copy(whole)
     public.whole, public.data = whole, b""
     if not whole.referee:
@@ -60,7 +60,7 @@ def in_public(whole: Replay) -> Replay:
     known = known_to(whole.referee, TABLE)
     public.referee = copy(whole.referee)
     public.referee.position = known.position
-    public.referee.played = [  # a title quotes the reason for an exclusion
+    public.referee.played = [  # a title would quote the reason for an exclusion
         replace(each, line=replace(each.line, why=NOT_SHOWN)) if isinstance(each.line, Exclude) else each
         for each in whole.referee.played
     ]
@@ -75,7 +75,7 @@ def in_public(whole: Replay) -> Replay:
 
 
 def shown_entries(shown: Replay, ledger: Ledger) -> Iterator[LedgerEntry]:
-    """The ledger of a replay. If that is the table's version, it is without the secrets too."""
+    """The ledger's entries, without the secrets if `shown` is a public replay."""
     if not (shown.whole and shown.whole.referee):
         yield from ledger.entries(shown)
         return
@@ -87,7 +87,7 @@ def shown_entries(shown: Replay, ledger: Ledger) -> Iterator[LedgerEntry]:
 
 
 def _lines_at(referee: Referee, data: bytes, wanted: set[int]) -> dict[int, Line]:
-    """Those of the wanted lines that can be read."""
+    """The wanted lines that can be read."""
     found = {}
     for number, raw in data_lines(data, max(wanted, default=0)):
         with suppress(Refusal):
@@ -97,7 +97,7 @@ def _lines_at(referee: Referee, data: bytes, wanted: set[int]) -> dict[int, Line
 
 
 def _struck(known: Knowledge, entry: LedgerEntry) -> LedgerEntry:
-    """A correction's reason is never shown: one reason may stand on several lines."""
+    """A struck-out line in public. Its reason is hidden, since one reason may be written on several lines."""
     line, text = struck_line(known.position.game, entry), ""
     if line and not (isinstance(line, Note) or may_tell(known.secrets, line)):
         text = as_json(_without(to_builtins(line), (*FREE_TEXT, "meta")))
@@ -106,7 +106,7 @@ def _struck(known: Knowledge, entry: LedgerEntry) -> LedgerEntry:
 
 def _played(known: Knowledge, entry: LedgerEntry) -> LedgerEntry:
     whole = _without(entry.fields, ("meta",))
-    if whole.get("parked"):  # it may never have been revealed
+    if whole.get("parked"):  # a parked entry may hold a secret that was never revealed
         whole["text"] = NOT_SHOWN
     if not known.is_unrevealed(entry.line):
         return replace(entry, fields=whole)

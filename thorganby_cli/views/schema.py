@@ -32,7 +32,10 @@ def schema_of(games: list[AnyGame]) -> Schema:
 
 
 def _parts(game: AnyGame) -> dict[str, Schema]:
-    """The game's definitions. Their names start with its id, since two games may each have a `Build`."""
+    """The game's definitions.
+
+    Each name starts with the game's id, since two games may both have a `Build`.
+    """
     kinds = {"game": game.header_type, **line_types(game)}
     refs, parts = msgspec.json.schema_components(kinds.values(), ref_template=f"#/$defs/{game.id}.{{name}}")
     lines = {tag: parts[kind.__name__] for tag, kind in kinds.items()}

@@ -21,11 +21,11 @@ _OF_THE_RECORD = ("game", "status", "irregular", "partial", "generated", "exclud
 _REMARKS = ("time", "note")
 
 
-class Table(ABC):
+class RecordRows(ABC):
     """The rows of one record. Give `watch` to a `Replay`, then ask for the rows."""
 
     fields: ClassVar[tuple[str, ...]]
-    """The table's own, between those that every table has."""
+    """The fields of this kind of row, which go between those that every kind has."""
 
     def __init__(self) -> None:
         self._rows: list[Row] = []
@@ -60,7 +60,7 @@ class Table(ABC):
 
     @classmethod
     def columns(cls) -> list[str]:
-        """The CSV's, which are the same whatever the records."""
+        """The columns of the CSV, which do not depend on the records."""
         return cls.keys()
 
     @classmethod
@@ -68,7 +68,7 @@ class Table(ABC):
         return [row.get(column) for column in columns]
 
 
-class MovesTable(Table):
+class MoveRows(RecordRows):
     fields = ("line", "type", "fields", "allow", *_REMARKS)
 
     def _add(self, referee: Referee, played: Played) -> None:
@@ -87,7 +87,7 @@ class MovesTable(Table):
         )
 
 
-class ChangesTable(Table):
+class ChangeRows(RecordRows):
     fields = ("line", "type", "kind", "subject", "place", "good", "change", "balance")
 
     def _add(self, referee: Referee, played: Played) -> None:
@@ -102,8 +102,8 @@ class ChangesTable(Table):
                 self._rows.append(self._who(referee.state, each.player) | own)
 
 
-class ScoresTable(Table):
-    """A round has rows if its end was recorded, and so has the last round in which anything was played."""
+class ScoreRows(RecordRows):
+    """The scores after each round whose end was recorded, and after the last in which anything was played."""
 
     fields = ("total", "rank", "left", "last", "items")
 
@@ -144,4 +144,4 @@ def _item_column(item: str) -> str:
     return f"item_{item.replace('-', '_')}"
 
 
-TABLES: dict[str, type[Table]] = {"moves": MovesTable, "changes": ChangesTable, "scores": ScoresTable}
+TABLES: dict[str, type[RecordRows]] = {"moves": MoveRows, "changes": ChangeRows, "scores": ScoreRows}

@@ -1,4 +1,4 @@
-"""A judged record as data: what `--json` and the Python API both give."""
+"""A judged record as `--json` and the Python API give it: its verdict, amendments and result."""
 
 from typing import Any
 
@@ -61,6 +61,48 @@ def unreadable(file: str, problem: str) -> Verdict:
     )
 
 
+class Result(Struct, kw_only=True):
+    """A verdict, with the board and the players. After an error they are as they stood before that line."""
+
+    file: str
+    game: str | None
+    ok: bool
+    status: Status
+    irregular: bool
+    partial: bool = False
+    amended: bool = False
+    diagnostics: list[Diagnostic]
+    round: int
+    board: dict[str, Any]
+    players: list[Player]
+    winners: list[str]
+    amendments: list[dict[str, Any]] = []
+
+    def __bool__(self) -> bool:
+        """True only if the result is `ok`, so that `assert replay(path)` is a test."""
+        return self.ok
+
+    def __repr__(self) -> str:
+        """Start with the first error, since a test runner cuts the rest short."""
+        for each in self.diagnostics:
+            if each.severity == "error":
+                return f"<{each.code} at line {each.line}: {each.message} (Result for {self.file})>"
+        return f"<Result for {self.file}: ok, {self.status}, round {self.round}, winners {self.winners}>"
+
+
+def result_of(replay: Replay) -> Result:
+    referee, verdict = replay.referee, asdict(verdict_of(replay))
+    verdict["diagnostics"] = [each.diagnostic() for each in replay.diagnostics]
+    return Result(
+        **verdict,
+        round=referee.state.round if referee else 0,
+        board=referee.game.board(referee.state) if referee else {},
+        players=referee.position.players() if referee else [],
+        winners=replay.winners,
+        amendments=amendment_fields(replay),
+    )
+
+
 def amendment_fields(replay: Replay) -> list[dict[str, Any]]:
     """The amendments, oldest first. `before` is None if the record had an error, and so no result."""
     return [
@@ -86,45 +128,3 @@ def amendments_in_words(replay: Replay) -> list[str]:
             f"corrected after the game had ended, on {when} ({quoted(mark.why)}). Before that, {was}."
         )
     return texts
-
-
-class Result(Struct, kw_only=True):
-    """A verdict, with the board and the players. After an error they are as they stood before that line."""
-
-    file: str
-    game: str | None
-    ok: bool
-    status: Status
-    irregular: bool
-    partial: bool = False
-    amended: bool = False
-    diagnostics: list[Diagnostic]
-    round: int
-    board: dict[str, Any]
-    players: list[Player]
-    winners: list[str]
-    amendments: list[dict[str, Any]] = []
-
-    def __bool__(self) -> bool:
-        """True only if it is `ok`, so that `assert replay(path)` is a test."""
-        return self.ok
-
-    def __repr__(self) -> str:
-        """The first error comes first, since a test runner cuts the rest short."""
-        for each in self.diagnostics:
-            if each.severity == "error":
-                return f"<{each.code} at line {each.line}: {each.message} (Result for {self.file})>"
-        return f"<Result for {self.file}: ok, {self.status}, round {self.round}, winners {self.winners}>"
-
-
-def result_of(replay: Replay) -> Result:
-    referee, verdict = replay.referee, asdict(verdict_of(replay))
-    verdict["diagnostics"] = [each.diagnostic() for each in replay.diagnostics]
-    return Result(
-        **verdict,
-        round=referee.state.round if referee else 0,
-        board=referee.game.board(referee.state) if referee else {},
-        players=referee.position.players() if referee else [],
-        winners=replay.winners,
-        amendments=amendment_fields(replay),
-    )

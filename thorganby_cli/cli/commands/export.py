@@ -24,7 +24,7 @@ from thorganby_cli.scorekeeping.exporting import CanonicalRecord, exported_posit
 from thorganby_cli.shorthand.formatting import entries
 from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.public import as_shown, public_record
-from thorganby_cli.views.tables import TABLES, Table
+from thorganby_cli.views.tables import TABLES, RecordRows
 from thorganby_cli.views.verdict import unreadable
 
 
@@ -96,7 +96,7 @@ def _export_record(file: str, shorthand: bool, position: bool, line: int | None,
 
 
 def _export_table(
-    table: type[Table], runner: Runner, as_json: bool, target: str | None, force: bool, public: bool
+    table: type[RecordRows], runner: Runner, as_json: bool, target: str | None, force: bool, public: bool
 ) -> int:
     """Write each record's rows as soon as it has been read, so that memory does not grow."""
     columns, width = None if as_json else table.columns(), output.width()
@@ -118,7 +118,7 @@ def _export_table(
 
 
 def _rows(
-    data: bytes, file: str, table: type[Table], columns: list[str] | None, width: int, public: bool
+    data: bytes, file: str, table: type[RecordRows], columns: list[str] | None, width: int, public: bool
 ) -> Printout[str]:
     """One record's rows, as CSV with these `columns`, or else as JSON."""
     watcher = table()

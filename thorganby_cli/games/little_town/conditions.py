@@ -1,4 +1,4 @@
-"""Goal Tiles: what each goal asks. A goal is noted as met at the moment when its condition holds."""
+"""Goal Tiles: what each goal asks, noting the moment when it is met, and when it lapses."""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -32,7 +32,7 @@ OF_A_TURN = ("use-four", "two-input-building", "all-fish", "spend-fresh", "vp-fr
 
 
 class GoalMet(Event):
-    """Secret, since a goal is met again when it is drawn."""
+    """A player has met a goal. The event is secret, since a goal is met again when it is drawn."""
 
     player: str
     subject: str
@@ -64,13 +64,13 @@ def _meet_in_turn(state: State, player: Player, goal: str, ctx: Context) -> None
 
 
 def note_payment(state: State, player: Player, ctx: Context) -> None:
-    """Call after each single payment."""
+    """Note the goals that a payment meets. Call this after each single payment."""
     if not player.holds.goods["coins"]:
         meet(state, player, "no-coins", ctx)
 
 
 def note_gain(state: State, player: Player, ctx: Context) -> None:
-    """Call after each single gain."""
+    """Note the goals that a gain meets. Call this after each single gain."""
     held = player.holds.goods
     if held["coins"] >= 6:
         meet(state, player, "six-coins", ctx)
@@ -106,7 +106,7 @@ def _three_joined(state: State, sites: tuple[Site, ...]) -> bool:
 
 
 def _three_terrains(state: State, sites: tuple[Site, ...]) -> bool:
-    # There is one building for each terrain if any two terrains have two between them, and all have three.
+    # Each terrain can have its own building if any two have two between them, and all have three.
     owned = {site.square for site in sites}
     forest, mountain, lake = map(owned.intersection, state.board.beside)
     if not (forest and mountain and lake):
@@ -129,17 +129,17 @@ _OF_THE_TOWN: list[tuple[str, int, Callable[[State, tuple[Site, ...]], bool]]] =
 
 
 def note_town(state: State, player: Player, ctx: Context) -> None:
-    """The goals that a player's buildings meet together."""
+    """Note the goals that a player's buildings meet together."""
     sites = player.sites
     for goal, fewest, holds in _OF_THE_TOWN:
         if len(sites) < fewest or (goal in player.met and player.last_met[goal] >= player.last_secret_draw):
-            continue  # it cannot hold, or nothing would be learnt from it
+            continue  # the goal cannot be met, or is known to be
         if holds(state, sites):
             meet(state, player, goal, ctx)
 
 
 def note_standing(state: State, player: Player, ctx: Context) -> None:
-    """Every goal that the table shows to be met as it stands."""
+    """Note every goal that the table, as it stands, shows to be met."""
     note_payment(state, player, ctx)
     note_gain(state, player, ctx)
     for site in player.sites:
@@ -148,7 +148,7 @@ def note_standing(state: State, player: Player, ctx: Context) -> None:
 
 
 def note_use(state: State, player: Player, building: Building, ctx: Context) -> None:
-    """A use of a building, by a worker or through a Residence."""
+    """Note the goals met by using a building, with a worker or through a Residence."""
     if len(building.takes) - ("coins" in building.takes) >= 2:
         _meet_in_turn(state, player, "two-input-building", ctx)
 
@@ -160,7 +160,7 @@ Exchange = tuple[int, Goods, Goods]
 def note_worker(
     state: State, player: Player, gathered: Goods, exchanges: list[Exchange], ctx: Context
 ) -> None:
-    """The goals that one worker's turn meets."""
+    """Note the goals that one worker's turn meets."""
     collected = sum(gathered.values())
     if exchanges:
         fresh, scored_at = set(gathered), set()

@@ -34,7 +34,7 @@ class Square(Part):
         self.puts, self.follows = puts, follows
 
     def alternatives(self, state: State, line: Any, value: Any) -> list[tuple[SlipKind, str]]:
-        """The squares around it. It may be just off the board, so its label is all there is to go by."""
+        """The neighbouring squares, found by label since the value may be just off the board."""
         label = value.strip().upper()
         if not (label[1:].isdecimal() and len(label) <= len("A99")):
             return []
@@ -47,7 +47,7 @@ class Square(Part):
 
 
 class Choice(GoodsPart):
-    """Resources that coins replace or that are traded. A line need have none."""
+    """Resources that coins replace or that are traded. A line may have none."""
 
     def __init__(self, deed: str, may_be_left_out: bool = False) -> None:
         super().__init__(lambda state: _RESOURCES, may_be_empty=True)

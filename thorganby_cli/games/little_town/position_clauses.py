@@ -35,7 +35,7 @@ _BUILT = Names("word", ["built"], {"built": "build"})
 
 
 def _read_buildings(state: State, fields: Fields, player: str, words: list[str]) -> None:
-    """A line has one list for all players, so the others' buildings go into it as they stand."""
+    """Read one player's buildings. The line has one list, so the others' buildings are added unchanged."""
     names, own = state.rules.building_names, list[Fields]()
     for word in join_names(words, names):
         if not is_square(word) or names.matches(word):

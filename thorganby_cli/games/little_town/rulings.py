@@ -1,4 +1,4 @@
-"""Our rulings where the rules summary is silent. Those that a key or a refusal states are not here."""
+"""Our rulings where the rules summary is silent, other than those that a key or a refusal states."""
 
 from thorganby_cli.games.little_town.codes import CODES, EFFECTS, GOALS, ROUND_END, SUBSTITUTION
 
@@ -28,7 +28,7 @@ _BY_SOURCE = {
 
 
 def rulings() -> dict[str, list[str]]:
-    """By section of the summary, with those that the refusals state."""
+    """The rulings by section of the summary, including those that the refusals state."""
     found = {source: list(own) for source, own in _BY_SOURCE.items()}
     for code in CODES.values():
         if code.ruling:

@@ -73,7 +73,7 @@ def printed_points(state: State, player: Player) -> int:
 
 
 def other_ways_to_count(state: State, player: Player, holds: Goods) -> Iterator[SetRule]:
-    """The boxed game puts buildings and goals on the track at once; the rulebook adds them at the end."""
+    """The other `score_when`: the box scores buildings and goals at once, the rulebook at the end."""
     at_once = state.rules.score_when == "at-once"
     other_track = _track(player) + (0 if at_once else printed_points(state, player))
     if holds.get(POINTS) == other_track:
@@ -82,7 +82,7 @@ def other_ways_to_count(state: State, player: Player, holds: Goods) -> Iterator[
 
 
 def rescore_early(state: State, player: Player, ctx: Context) -> None:
-    """Follow a change in the points of what is already built or declared."""
+    """Update the track after a change in the points of what is already built or declared."""
     printed = printed_points(state, player)
     score_early(state, player, printed - player.scored_early, "buildings and goals", ctx)
 

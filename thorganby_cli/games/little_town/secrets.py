@@ -1,4 +1,4 @@
-"""Goal Tiles are secret until they are declared. So are those that were swapped."""
+"""Little Town's secrets: Goal Tiles that are not yet declared, and those that were swapped."""
 
 from collections.abc import Mapping
 from typing import ClassVar
@@ -16,7 +16,7 @@ class GoalSecrets(Secrets[State]):
     fields: ClassVar[Mapping[str, tuple[str, ...]]] = {
         "game": ("goals",),
         "swap-goal": ("discard", "draw"),
-        "goal": (),  # one that is refused or struck out names a goal still held
+        "goal": (),  # a refused or struck-out declaration names a goal that is still held
         "position": (*HAND_FIELDS, "discarded"),
     }
 

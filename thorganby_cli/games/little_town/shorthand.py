@@ -1,4 +1,4 @@
-"""Little Town's shorthand."""
+"""Little Town's shorthand, and the questions that it asks about rules on which tables differ."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -39,7 +39,7 @@ _MARKETS = Names("market", [lines.FIRST_GAME, lines.UNKNOWN_MARKET])
 
 
 def rewordings(state: State, words: list[str], index: int) -> list[str]:
-    """A designer's building may be called like a square, or like the word `place`."""
+    """The senses of a word, since a custom building may be named like a square, or like the word `place`."""
     word = words[index]
     if index or not words[1:] or not state.rules.building_names.matches(word):
         return []
@@ -49,7 +49,7 @@ def rewordings(state: State, words: list[str], index: int) -> list[str]:
 
 
 def read_own_form(state: State, player: Player, words: list[str]) -> list[Line]:
-    """A turn, a Residence or an unseen move. It gives no line for any other entry."""
+    """Read a turn, a Residence or an unseen move. Any other entry gives no line."""
     if fold(words[0]) in UNSEEN and not words[1:]:
         return [Unseen(player.name)]
     verb = fold(words[0]) if fold(words[0]) in ("place", "build") and words[1:] else ""
@@ -139,7 +139,7 @@ def _who_starts(state: State) -> TableQuestion | None:
 
 
 def _set_out(state: State, line: lines.PositionLine) -> State | None:
-    """None if the line is impossible. The referee will say why."""
+    """The state that a position line gives, or None if it is impossible. The referee will say why."""
     from thorganby_cli.games.little_town.position import arrange
 
     table = state.copy()
@@ -228,7 +228,7 @@ class TownShorthand(Shorthand[State, Player]):
     def end_round(self, state: State) -> list[Line]:
         if choosing := _choosing(state, _eaters(state)):
             raise must_choose(state, choosing)
-        # If no meal is due, give one all the same, so that the referee says why not.
+        # If no meal is due, return one anyway, so that the referee explains why it is refused.
         return self.implied(state) or [lines.Feed(state.present[0].name)]
 
     def remarks(self, state: State, line: Line) -> list[str]:

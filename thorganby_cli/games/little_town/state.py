@@ -24,14 +24,14 @@ class Player(BasePlayer, kw_only=True):
     """The workers left this round."""
     sites: tuple[Site, ...] = ()
     unplaced: tuple[str, ...] = ()
-    """Those buildings of a final table whose squares were not recorded."""
+    """The buildings of a final table whose squares were not recorded."""
     extra_houses: int = 0
-    """How many more houses a position gave them than the setup does."""
+    """How many more houses a position gave the player than the setup does."""
     fed: bool = False
     met: dict[str, int] = {}
     """Each goal whose condition has held, in their hand or not, and the line at which it first did."""
     last_met: dict[str, int] = {}
-    """Those goals and any that may have been met unseen, and the latest line at which that was so."""
+    """The goals in `met` and any that may have been met unseen, with the latest line at which each was."""
     just_met: tuple[str, ...] = ()
     """The goals about a turn or a meal that they have met since their latest turn began."""
     secret_since: tuple[int, ...] = ()
@@ -65,7 +65,7 @@ class State(BaseState[Rules, Player], kw_only=True):
     market: list[str]
     """The tiles that were dealt, built or not."""
     sites: dict[int, Site] = {}
-    """A move only adds to it, so the report draws each entry once."""
+    """The buildings, by square. A move only adds to them, so the report draws each entry once."""
     built: dict[str, int] = {}
     workers: dict[int, int] = {}
     """The seat of the worker on each square."""
@@ -97,7 +97,7 @@ class State(BaseState[Rules, Player], kw_only=True):
         return self.rules.buildings[site.building]
 
     def describe(self, site: Site) -> str:
-        """`Bakery on B1`."""
+        """A building in words, such as `Bakery on B1`."""
         return f"{self.rules.title(site.building)} on {self.board.labels[site.square]}"
 
     def set_final_workers(self) -> None:

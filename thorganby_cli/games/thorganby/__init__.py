@@ -1,1 +1,1 @@
-"""Thorganby, the v0.1 draft: one module for each part of the rulebook."""
+"""Thorganby, the v0.1 draft."""

@@ -45,7 +45,7 @@ def _is_cargo(word: str) -> bool:
 
 
 def read_actions(state: State, player: Player, words: list[str]) -> Iterator[Line]:
-    """Words up to the first numbered cart are about the only cart that can do what they say."""
+    """The lines of the actions. Words before a numbered cart apply to the only cart that can do them."""
     numbered = next((at for at, word in enumerate(words) if _is_cart(word) and ":" in word), len(words))
     unnumbered, rest = words[:numbered], words[numbered:]
     while unnumbered:
@@ -61,7 +61,7 @@ def _is_cart(word: str) -> bool:
 
 
 def different_carts(carts: list[Cart]) -> list[Cart]:
-    """Carts in one place with one load are alike, so only the first of them is kept."""
+    """The carts, keeping only the first of any that have the same place and load."""
     kinds: dict[object, Cart] = {}
     for cart in carts:
         kinds.setdefault((cart.at, frozenset(nonzero(cart.load.goods).items())), cart)
@@ -83,7 +83,7 @@ def _the_cart(state: State, player: Player, words: list[str], rest: list[str]) -
             return able[0].number, length
         if able:
             break
-    # If no cart can, the one that gets furthest is refused by the referee, in its own words.
+    # If no cart can, choose the one that gets furthest, and let the referee refuse it.
     furthest = max(fault[0] if fault else 0 for fault in faults.values())
     meant = able or different_carts(
         [cart for cart, fault in faults.items() if fault and fault[0] == furthest]
@@ -110,7 +110,7 @@ def _the_cart(state: State, player: Player, words: list[str], rest: list[str]) -
 
 
 def _first_fault(state: State, player: Player, words: list[str], cart: int) -> tuple[int, str] | None:
-    """If that cart cannot do what the words say: how many of its moves would be legal, and why no more.
+    """If the cart cannot do what the words say: how many of its moves are legal, and why the next is not.
 
     The count is -1 if the words are wrong for any cart.
     """
@@ -160,7 +160,7 @@ def _read(state: State, player: Player, words: list[str], cart: int) -> Iterator
 
 
 def _is_amount(word: str, goods: Names) -> bool:
-    """A word that begins both a good and an action is the action; `rewordings` offers the good."""
+    """Whether the word is an amount. One that also begins an action is not; `rewordings` offers the good."""
     found = [names for names, _ in meanings(word, goods, ACTIONS)]
     return word[0].isdigit() or (bool(found) and ACTIONS not in found)
 

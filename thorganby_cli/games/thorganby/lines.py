@@ -178,7 +178,7 @@ class StandingBuilding(LineObject):
 class AreaPosition(LineObject, kw_only=True):
     terrain: Annotated[list[LaidTile] | None, Each()] = None
     buildings: Annotated[list[StandingBuilding] | None, Each()] = None
-    """Those that stood keep their order, and new ones follow as listed."""
+    """Buildings that already stood keep their order, and new ones follow as listed."""
 
 
 class CartPosition(LineObject):
@@ -201,7 +201,7 @@ class Village(AreaPosition, kw_only=True):
     carts: Annotated[list[CartPosition] | None, Each()] = None
     """A cart that is left out is at home and empty."""
     on_hexes: Annotated[dict[str, Amounts] | None, Keyed(COMMON_HEX)] = None
-    """Their goods, by common hex."""
+    """The player's goods, by common hex."""
     points: Signed | None = None
     """From adjustments."""
     plan: Annotated[list[Allocation] | None, Each()] = None
@@ -211,7 +211,7 @@ class Village(AreaPosition, kw_only=True):
     new_houses: Count | None = None
     """Built this round."""
     objectives: list[str] | None = None
-    """Those claimed. What they needed is not checked."""
+    """The objectives claimed. What they needed is not checked."""
 
 
 class Redirected(LineObject):

@@ -51,7 +51,10 @@ def _groups(words: list[str], starts: list[bool]) -> Iterator[list[str]]:
 
 
 def _pieces(state: State, words: list[str], houses: int | None = None) -> Fields:
-    """`forest m13 n13 m14 n14 saw n13`. At home, `houses` is the referee's count, and `2houses` sets it."""
+    """Read `forest m13 n13 m14 n14 saw n13`.
+
+    At home, `houses` is the referee's count, and `2houses` sets it.
+    """
     terrains, kinds = state.rules.terrain_names, state.rules.kind_names
     area: Fields = {"terrain": [], "buildings": []}
     words = join_names(words, kinds)
@@ -113,7 +116,7 @@ def _write_home(state: State, line: lines.PositionLine, player: str) -> list[str
 
 
 def _write_houses(state: State, line: lines.PositionLine, player: str) -> list[str] | None:
-    """Only where `home` does not give them."""
+    """The count of houses, only if the `home` clause does not give it."""
     houses = value_in(line, player, "houses")
     return None if houses is None or (houses and _write_home(state, line, player)) else [str(houses)]
 

@@ -12,7 +12,7 @@ from thorganby_cli.games.thorganby.ruleset import BuildingKind, Rules
 
 
 class Reach:
-    """All that the luckiest game could come to."""
+    """Upper bounds on what even the luckiest game can reach."""
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
@@ -85,7 +85,7 @@ class Reach:
         return None
 
     def _most_held(self) -> int:
-        """Before a first house. Storage may overflow within a round, and starting goods need not fit it."""
+        """The most goods a player can hold before a first house. Storage may overflow within a round."""
         rules, at_work = self._rules, population(self._rules, 0) - 1  # one settler is the builder
         output = {id_: sum(goods.values()) for id_, goods in rules.full_output.items()}
         start = _most(self._given)
@@ -96,7 +96,7 @@ class Reach:
         crews = {id_: kind.settlers for id_, kind in rules.buildings.items() if 0 < kind.settlers <= at_work}
         made = max((at_work * output[id_] // crew for id_, crew in crews.items()), default=0)
         carted = rules.carts.count * rules.carts.capacity * (1 + rules.carts.speed // 2)
-        # Starting goods past the spaces are gone after round 1, before which the common area makes nothing.
+        # Excess starting goods are discarded in round 1, before the common area makes anything.
         return max(start, self.spaces(0) + carted) + made + _most(self._bonuses)
 
 

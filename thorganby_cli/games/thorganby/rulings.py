@@ -1,4 +1,4 @@
-"""Our rulings on what the draft leaves open. Those that a key or a refusal states are not here."""
+"""Our rulings on what the draft leaves open, other than those that a key or a refusal states."""
 
 import re
 
@@ -59,11 +59,11 @@ OUTSIDE_THE_RULES = {
         "if cannot-pay is waived, a load or a discard is judged by the goods that were really there",
     ],
 }
-"""These belong in the manual, but not on the printed sheets."""
+"""Rulings that belong in the manual, but not on the printed sheets."""
 
 
 def rulings() -> dict[str, list[str]]:
-    """By section of the draft, with those that the refusals state."""
+    """The rulings by section of the draft, including those that the refusals state."""
     found = {section: list(own) for section, own in _BY_SECTION.items()}
     for code in CODES.values():
         if code.ruling and (section := re.search(r"\d+", code.source)):

@@ -12,7 +12,7 @@ SCORE_ITEMS = Names("score item", ("buildings", "houses", *TIERS, "variety", "fu
 
 
 def score_items(rules: Rules) -> Names:
-    """An item that the draft does not have is there only under rules that use it."""
+    """The items of the score. One that the draft lacks is included only under rules that use it."""
     used = {"seat": _scores_seats(rules), "objectives": rules.objectives}
     more = [item for item in used if used[item]]
     return Names("score item", (*SCORE_ITEMS, *more)) if more else SCORE_ITEMS

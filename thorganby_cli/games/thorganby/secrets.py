@@ -23,7 +23,7 @@ class PlanSecrets(Secrets[State]):
         return known
 
     def are_kept(self, state: State) -> bool:
-        return state.phase in ("tile", "plan")  # in the first, a plan may have been struck out
+        return state.phase in ("tile", "plan")  # a plan struck out in the tile phase is secret too
 
     def reveals(self, line: Line) -> bool:
         if isinstance(line, lines.PositionLine):

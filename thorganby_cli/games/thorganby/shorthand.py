@@ -61,7 +61,7 @@ def rewordings(state: State, words: list[str], index: int) -> list[str]:
 
 
 def read_own_form(state: State, player: Player, words: list[str]) -> Iterable[Line]:
-    """Words that belong to another phase are read as that phase's, so that the referee can say so."""
+    """Read an entry with no verb. One from another phase is read too, so that the referee can refuse it."""
     due: Phase = "actions" if state.phase == "produce" else state.phase
     fitting = list(_phases_for(state, words))
     readers = {"setup": _settle, "tile": _tile, "plan": _plan, "actions": read_actions}
@@ -196,7 +196,10 @@ class ThorganbyShorthand(Shorthand[State, Player]):
         return read_own_form(state, player, words)
 
     def _verb(self, state: State, word: str) -> type[AnyGameMove] | None:
-        """A verb that the rules use may be cut short, if no piece or action starts that way too."""
+        """The verb that the word names.
+
+        One in use may be cut short, if no piece or action starts that way.
+        """
         is_another_word = meanings(word, *_pieces(state), action_shorthand.ACTIONS)
         for verb in self.verbs.matches(word):
             if self.by_verb[verb].is_in_use(state) or not is_another_word:
@@ -255,7 +258,7 @@ class ThorganbyShorthand(Shorthand[State, Player]):
         return [Question("board", "Each player's board, in their order", list(rules.boards), by_seat)]
 
     def due_before(self, state: State, line: Line) -> list[Line]:
-        """Production has been read aloud, so whatever reads or changes goods comes after it."""
+        """The implied lines. Production has been read aloud, so it precedes any line about goods."""
         if isinstance(line, lines.PositionLine):
             gives_plans = line.redirects or any(village.plan is not None for village in line.players.values())
             is_earlier = line.phase not in (None, "actions") and line.round in (None, state.round)

@@ -22,11 +22,11 @@ Pile = Literal["terrain", "buildings"]
 class Building(Struct, frozen=True, eq=False, gc=False):
     kind: str
     home: int | None
-    """The seat in whose home it stands; None in the common area."""
+    """The seat in whose home the building stands; None in the common area."""
     hex: Hex
     name: str | None
     number: int
-    """Its place in the order in which all buildings were placed."""
+    """The building's place in the order in which all buildings were placed."""
     place: str
     """`Ann:D4` or `common:M13`."""
     title: str
@@ -46,7 +46,7 @@ SECRET_PLAN: Final[dict[Building, int]] = {}
 
 
 Redirects = tuple[tuple[int, dict[Building, int]], ...]
-"""A round's, in order, each with its seat."""
+"""A round's redirects in order, each with its seat."""
 
 
 class AtBuilding(Event):
@@ -79,15 +79,15 @@ class Area(Struct, eq=False):
     name: str
     seat: int | None = None
     terrain: dict[Hex, str] = {}
-    """In the order laid."""
+    """The terrain of each hex, in the order laid."""
     tile_at: dict[Hex, Hex] = {}
     """For each hex, the first hex of its tile."""
     counted: frozenset[str] = frozenset()
     """The terrain types that count towards the limit of one tile each."""
     buildings: dict[Hex, Building] = {}
-    """By first hex."""
+    """The buildings, by first hex."""
     covered: dict[Hex, Hex] = {}
-    """For each other hex of a larger building, its first. It is replaced, never changed."""
+    """For each other hex of a larger building, its first. Replace this dict; never change it."""
     unplaced: tuple[str, ...] = ()
     """The kinds of those buildings of a final table whose hexes were not recorded."""
 
@@ -135,7 +135,7 @@ class Cart(Struct, eq=False):
     number: int
     load: Stash
     at: Hex | None = None
-    """None is home."""
+    """The cart's hex, or None at home."""
     steps: int = 0
 
     @property
@@ -144,7 +144,7 @@ class Cart(Struct, eq=False):
 
 
 class Player(BasePlayer, kw_only=True):
-    """`holds` is village storage."""
+    """A player and their village. `holds` is village storage."""
 
     board: str
     home: Area
@@ -153,12 +153,12 @@ class Player(BasePlayer, kw_only=True):
     """The points from adjustments."""
     settled: bool = False
     starting: tuple[str, ...] = ()
-    """The kinds of their starting buildings, which came from no pile."""
+    """The kinds of the player's starting buildings, which came from no pile."""
     houses: int = 0
     on_hexes: dict[Hex, Stash] = {}
-    """Their goods on common hexes."""
+    """The player's goods on common hexes."""
     put_at: dict[Hex, int] = {}
-    """The line on which their goods on each hex last grew in play."""
+    """For each hex, the last line on which a move added to the player's goods there."""
     plan: dict[Building, int] | None = None
     lost: int = 0
     """Settlers whose allocation was lost this round, and who were not redirected."""
@@ -171,11 +171,11 @@ class Player(BasePlayer, kw_only=True):
 
     @property
     def away(self) -> list[Stash]:
-        """Their goods that are not in storage: on common hexes, and on carts."""
+        """The player's goods that are not in storage: on common hexes, and on carts."""
         return [*self.on_hexes.values(), *(cart.load for cart in self.carts)]
 
     def on_hex(self, hex_: Hex) -> Stash:
-        """Their goods on a common hex. Before goods are put there, the stash must be set in `on_hexes`."""
+        """The player's goods on a common hex. Set the stash in `on_hexes` before putting goods in it."""
         return self.on_hexes.get(hex_) or Stash(self.name, label(hex_))
 
     def copy(self) -> Self:
@@ -189,22 +189,22 @@ class Player(BasePlayer, kw_only=True):
 class State(BaseState[Rules, Player], kw_only=True):
     common: Area
     piles: dict[Pile, list[Goods]]
-    """The tiles left in each era; a kind that has run out is removed. It is replaced, never changed."""
+    """The tiles left in each era, without kinds that have run out. Replace this dict; never change it."""
     plans_due: int
     phase: Phase = "setup"
     active_seat: int = 0
     buildings: dict[str, Building] = {}
-    """By place."""
+    """The buildings, by place."""
     named: dict[str, Building] = {}
-    """By the folded name that the table gave it."""
+    """The buildings, by the folded name that the table gave them."""
     discarded: tuple[tuple[Pile, str], ...] = ()
     """The tiles that were drawn and not placed."""
     unseen_tiles: int = 0
     """How many of the tiles in `piles` are gone, without anyone knowing which."""
     last_round: int | None = None
-    """Known once the final tile is placed."""
+    """The game's last round, which is known once the final tile is placed."""
     crews: dict[Building, dict[int, int]] = {}
-    """This round's committed settlers by seat, in order of commitment. It is replaced, never changed."""
+    """This round's committed settlers by seat, in order of commitment. Replace this dict; never change it."""
     activated: tuple[Building, ...] = ()
     redirects: Redirects = ()
 
@@ -222,7 +222,7 @@ class State(BaseState[Rules, Player], kw_only=True):
         return player.home if which == HOME else self.common
 
     def rename(self, player: Player, name: str) -> None:
-        """The buildings in their home are named after them, so each is replaced."""
+        """Rename the player, and replace the buildings in their home, whose places hold the name."""
         super().rename(player, name)
         player.home.name = name
         for stash in player.away:
@@ -243,7 +243,7 @@ class State(BaseState[Rules, Player], kw_only=True):
             each.plan = each.plan and {new[building]: sent for building, sent in each.plan.items()}
 
     def copy_for_placing(self) -> Self:
-        """A quick copy, for standing buildings in a copy of an area. It shares everything else."""
+        """A quick copy for trying placements in a copy of an area. It shares all else with this state."""
         twin = copy(self)
         twin.buildings, twin.named = self.buildings.copy(), self.named.copy()
         return twin

@@ -248,5 +248,5 @@ class ThorganbyMeter(Meter[State]):
 
 
 def _in_order(at: Site) -> Site:
-    """Only which of a building's hexes comes first makes a difference."""
+    """The site with all but its first hex sorted, since their order makes no difference."""
     return at if isinstance(at, str) else [*at[:1], *sorted(at[1:])]

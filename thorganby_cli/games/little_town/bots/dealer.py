@@ -1,4 +1,4 @@
-"""Running a table of bots: the setup, the turns, the meals and the deck of goals."""
+"""Running a table of bots from the setup to the last meal, and the features that bots may leave unused."""
 
 from collections.abc import Iterator, Mapping
 from random import Random
@@ -35,7 +35,7 @@ _TRUSTED = Feature("unchecked-goals", "declared {}", "goal", ("declared", "fulfi
 
 
 class LittleTownDealer(Dealer[State]):
-    """Only the dealer knows the deck."""
+    """Runs a game of Little Town between bots. Only the dealer knows the deck."""
 
     def __init__(self, game: AnyGameRules, rules: Rules, seats: Seats, seed: str) -> None:
         super().__init__(game, rules, seats, seed)
@@ -150,12 +150,15 @@ def _residences(bot: SensibleBot) -> Iterator[Line]:
 
 
 def _before_they_lapse(state: State, player: Player) -> list[Declare]:
-    """A goal may have been met by rent or a Residence, since the player last declared."""
+    """The declarations to make before goals lapse.
+
+    Rent or a Residence may have met one since the last turn.
+    """
     return _declarations(state, player) if goals_lapse(state) else []
 
 
 def _declarations(state: State, player: Player) -> list[Declare]:
-    """Every bot declares what it has met. None claims a goal that the referee can only take on trust."""
+    """The goals that the player has met, without any that the referee can only take on trust."""
     if state.finished and not DeclareMove.may_follow_the_end(state):
         return []
     met = [DeclareMove(player, goal) for goal in player.known if goal in player.met]

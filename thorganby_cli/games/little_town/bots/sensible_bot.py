@@ -25,12 +25,12 @@ _ENOUGH_MATERIAL = 6
 _COIN = 0.8
 _ENOUGH_COINS = 6
 _FOOD_FOR_LATER = 0.45
-"""Of the points that hunger costs."""
+"""The value of food for a later round, as a share of the points that hunger costs."""
 _FOOD_A_TURN = 0.1
-"""How much less a missing meal worries it for each worker that can still fetch it."""
+"""How much less a missing meal counts for each worker that can still fetch it."""
 _SURPLUS = 0.3
 _USE_A_ROUND = 0.5
-"""What it expects of owning a building that workers use."""
+"""The expected value, each round, of owning a building that workers use."""
 _LAST_TURNS = 3
 U = TypeVar("U", bound=UsingMove[Any])
 
@@ -42,7 +42,7 @@ _COMPANY = 0.1
 
 
 class Outlook:
-    """The worth of things once the player's present turn is over."""
+    """A bot's values for goods and positions, once the player's present turn is over."""
 
     def __init__(self, state: State, player: Player) -> None:
         rules, workers = state.rules, state.setup.workers
@@ -120,7 +120,7 @@ class SensibleBot:
         twin = trial.players[self.player.seat]
         replace(move, player=twin).apply(trial, Context())
         if trial.round < trial.rules.rounds:
-            trial.workers.clear()  # only the last round's can stand in a Watchtower's way
+            trial.workers.clear()  # only the last round's workers affect a Watchtower
         return outlook.of_position(trial, twin)
 
     def _with_uses(self, move: U, outlook: Outlook) -> U:
@@ -140,7 +140,7 @@ class SensibleBot:
         return move
 
     def _builds(self, free: list[int]) -> Iterator[BuildMove]:
-        """Each building that it can afford, on the square where it would do most."""
+        """Each building that the bot can afford, on its best square."""
         state, player = self.state, self.player
         builds = shuffled(self.random, legal_among(state, BuildMove.on(state, player, free[:1])))[
             :_BUILDINGS_TRIED
@@ -168,7 +168,7 @@ class SensibleBot:
 
 
 def _trade(held: Goods, size: int, outlook: Outlook) -> tuple[Goods, Goods]:
-    """What it has most of, for what it would most like."""
+    """A trade of the resource that the bot has most of, for the one that it wants most."""
     if not size:
         return {}, {}
     wanted = max(RESOURCES, key=lambda good: outlook.of_goods({**held, good: held[good] + size}))

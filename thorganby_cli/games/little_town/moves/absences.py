@@ -26,7 +26,7 @@ def skip(state: State, player: Player, line: Unseen, ctx: Context) -> None:
 
 
 def pass_over(state: State, player: Player, ctx: Context) -> None:
-    """The workers that the player has placed stay until the round ends, and are not fed."""
+    """Stop waiting for the player. Their placed workers stay until the round ends, and are not fed."""
     player.workers = int(state.next_seat == player.seat)  # just one, for the turn that they give up
     if state.start_seat == player.seat == state.next_seat and not turns_taken(state):
         state.start_seat = state.left_of(player.seat)  # who starts this round instead

@@ -93,7 +93,7 @@ class Visit(Struct, gc=False):
     payment: Payment | None
     gives: Goods
     gained: Goods
-    """What it gives, less any that the supply lacks."""
+    """What the building gives, less any that the supply lacks."""
 
     def apply(self, state: State, player: Player, ctx: Context) -> None:
         """Rent first, then what the building takes, then what it gives."""
@@ -120,7 +120,7 @@ class UseSequence:
         self._state, self._player, self._origin, self._uses = state, player, origin, uses
         self._supply = supply_left(state)
         self.held = player.holds.goods.copy()
-        """What they hold at the end."""
+        """What the player holds after the last use."""
         self.visits: list[Visit] = []
         self.faults: list[Refusal] = []
         self._exchange(gathered, 1)

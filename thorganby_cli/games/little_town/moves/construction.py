@@ -34,7 +34,7 @@ _COST = Reason("build", "cost of the {}")
 
 
 class Constructed(Event):
-    """`amount` is the points printed on the building."""
+    """A building was constructed. `amount` is the points printed on it."""
 
     player: str
     subject: str
@@ -50,7 +50,7 @@ class Constructed(Event):
 
 
 def copies_in_play(state: State, building: str) -> int:
-    """Built or not: the whole of its pile, or the one tile if it was dealt."""
+    """The building's tiles in the game, built or not: its whole pile, or one if it was dealt."""
     copies = state.rules.buildings[building].copies
     return (building in state.market) if copies is None else copies
 

@@ -104,7 +104,7 @@ class DeclareMove(GameMove[State, Player, Declare]):
             yield fault
         if (
             goal in CONDITIONS and goal not in player.last_met
-        ):  # one with no known condition is taken on trust
+        ):  # a goal with no known condition is taken on trust
             message = f"{player.name} has not met {goal}: {CONDITIONS[goal]}"
             help = ["if it was met by a later line, move this one below it"]
             yield Refusal("goal-not-met", message, help=help, player=player.name, goal=goal)
@@ -162,7 +162,7 @@ def _lapsed(player: Player, goal: str) -> Refusal:
 
 
 class SwapMove(GameMove[State, Player, SwapGoal]):
-    """A half that stayed secret is None."""
+    """Swapping a goal. The discard or the draw is None if it stayed secret."""
 
     discard: str | None = None
     draw: str | None = None
@@ -189,7 +189,7 @@ class SwapMove(GameMove[State, Player, SwapGoal]):
         return [cls(player)]
 
     def extensions(self, state: State) -> Iterator[Self]:
-        """The swap with one more of its halves named."""
+        """The swap with its secret discard or draw named."""
         for half in ("discard", "draw"):
             if getattr(self, half) is None:
                 yield from (replace(self, **{half: goal}) for goal in state.rules.goals)

@@ -52,7 +52,7 @@ def not_in_deck_fault(state: State, player: Player, goal: str, discard: str | No
 
 
 def deck_size(rules: Rules, players: int) -> int:
-    """The goals left after the deal. It is negative if there are too few to deal."""
+    """The number of goals left after the deal. Negative if there are too few to deal."""
     return len(rules.goals) - players * rules.setup[str(players)].goals
 
 
@@ -98,7 +98,7 @@ def was_met_in_hand(state: State, player: Player, goal: str) -> bool:
 
 
 def take_from_hands(state: State, player: Player, goal: str) -> None:
-    """Under a waiver, the record may have had the player's goal in another hand, which is then in doubt."""
+    """Remove the goal from every hand. If another player held it, their hand is no longer fully known."""
     for each in state.players:
         if goal in each.known:
             each.known = tuple(other for other in each.known if other != goal)
@@ -106,7 +106,7 @@ def take_from_hands(state: State, player: Player, goal: str) -> None:
 
 
 def give_up(state: State, player: Player, goal: str, possible_tiles: list[int]) -> None:
-    """The goal leaves the hand. A secret one is taken for the newest tile, which rules out the least."""
+    """Remove the goal from the hand. If secret, assume the newest tile, which rules out the fewest claims."""
     take_from_hands(state, player, goal)
     if goal not in state.held_by and (tiles := list(player.secret_since)):
         tiles.remove(max(possible_tiles or tiles))
@@ -126,7 +126,7 @@ def _elsewhere(state: State, player: Player, goal: str) -> str:
 
 
 def _unavailable(player: Player, verb: str, goal: str, cause: str, why: str = "") -> Refusal:
-    """A tile's whereabouts are secret, so only programs are told the `cause`."""
+    """The refusal of a goal. Where a tile is stays secret, so `cause` goes only into the data."""
     why = why or f"by the record, that tile is not {'in the deck' if verb == 'draw' else 'in their hand'}"
     message = f"{player.name} cannot {verb} {goal}: {why}"
     kind = Deduction if cause in ("no-secret-tile", "once-held") else Refusal

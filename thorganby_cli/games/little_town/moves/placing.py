@@ -88,7 +88,7 @@ class PlaceMove(UsingMove[Place]):
 
     @classmethod
     def usual(cls, state: State, player: Player) -> list[list[Self]]:
-        """The squares that give most come first."""
+        """The moves to offer, with the squares that give most first."""
         return [
             [move]
             for move in sorted(cls.candidates(state, player), key=lambda move: -sum(move.gathered.values()))

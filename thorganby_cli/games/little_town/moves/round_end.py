@@ -64,7 +64,7 @@ class GameOver(Event):
 
 
 def hungry_after(state: State, meal: Goods) -> int:
-    """How many workers the meal leaves unfed. It is negative for a meal that is too large."""
+    """How many workers the meal leaves unfed. Negative for a meal that is too large."""
     bought = meal.get("coins", 0) // state.rules.substitute_coins
     return state.setup.workers - meal.get("fish", 0) - meal.get("wheat", 0) - bought
 
@@ -113,7 +113,7 @@ class FeedMove(GameMove[State, Player, Feed]):
             yield cls(player, added(meal, {"fish": -swapped, "wheat": swapped}))
 
     def extensions(self, state: State) -> list[Self]:
-        """One more worker is fed: with coins only once the food is gone."""
+        """The meals that feed one more worker, with coins only once the food is gone."""
         menu = [{food: 1} for food in self._kept()] or [{"coins": state.rules.substitute_coins}]
         return [replace(self, meal=added(self.meal, more)) for more in menu]
 

@@ -34,7 +34,7 @@ def read_square(state: State, typed: str, source: str = "") -> int:
 
 
 def contents(state: State, square: int) -> str:
-    """`holds Ann's Bakery, built at line 7`, `is a lake`."""
+    """What is on the square, in words such as `holds Ann's Bakery, built at line 7` or `is a lake`."""
     if site := state.sites.get(square):
         owner = state.players[site.seat].name
         return f"holds {owner}'s {state.rules.title(site.building)}, built at line {site.line}"

@@ -81,13 +81,13 @@ def cannot_afford(
 
 
 class Payment(Struct, gc=False):
-    """What a player really hands over for a cost: all of it, unless the table let less stand."""
+    """What a player really pays for a cost: all of it, unless a waiver let them pay less."""
 
     is_whole: bool
     in_kind: Goods
     substitute: Goods
     coins: int = 0
-    """Those that stand in for `substitute`."""
+    """The coins that stand in for `substitute`."""
 
     @classmethod
     def of(cls, rules: Rules, held: Goods, cost: Goods, substitute: Goods) -> Self:

@@ -36,7 +36,7 @@ def yet_to_feed(state: State) -> list[str]:
 
 
 def turns_taken(state: State) -> int:
-    """In this round, by all players."""
+    """The turns that all players have taken in this round."""
     return sum(state.setup.workers - player.workers for player in state.present)
 
 

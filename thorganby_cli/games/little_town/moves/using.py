@@ -71,7 +71,7 @@ class UsingMove(GameMove[State, Player, L], Generic[L]):
             yield from self.ways_to_use(state, site)
 
     def ways_to_use(self, state: State, site: Site) -> Iterator[Self]:
-        """One, or for a building that trades, one for each trade."""
+        """The ways to use the building: one, or one for each trade if it trades."""
         size = state.building(site).trade_size
         for give in _lots(size):
             yield from (self.then_using(state, site, give, take) for take in _lots(size))

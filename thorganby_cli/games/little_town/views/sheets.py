@@ -43,7 +43,7 @@ def contents(job: PrintJob, _play: object) -> dict[str, Any]:
 
 
 def _effect_keys(job: PrintJob, building: str) -> list[Key]:
-    """The parts that its effect has, or had in the edition."""
+    """The keys that describe the building's effect, in these rules or in the edition."""
     keys = [("buildings", building, part) for part in ("takes", "makes", "special", "amount")]
     before = edition(job.game, job.edition)
     return [key for key in keys if value_at(job.rules, key) or value_at(before, key)]

@@ -94,7 +94,7 @@ def _square(state: State, square: int, tags: list[str]) -> tuple[str, str]:
 
 
 def offer_title(state: State, building: str) -> str:
-    """Its name, with how many are left if it has a pile."""
+    """The building's name, with how many are left if it has a pile."""
     pile = "" if state.rules.buildings[building].copies is None else f" x{copies_left(state, building)}"
     return state.rules.title(building) + pile
 

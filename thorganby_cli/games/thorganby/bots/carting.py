@@ -75,7 +75,7 @@ class Carter:
         return cargo
 
     def _goal(self, player: Player, cart: Cart, wants: Wants) -> CartPlace:
-        """Home, or the hex by way of which the cart brings home most for each step."""
+        """The cart's destination: home, or the hex through which it brings home most for each step."""
         state = self._state
         if cart.at is None and (supply := best_supply(state, player, wants, cart.load.goods)):
             return supply[0]

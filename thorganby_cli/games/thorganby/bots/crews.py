@@ -1,7 +1,7 @@
-"""How bots come to share a common building without a word, and without seeing a plan.
+"""How bots agree to share a common building without talking or seeing each other's plans.
 
-Each can work out from the open table who would gain by a part of a crew. They follow one custom: the most
-advanced building first, as few partners as will do, in equal parts, clockwise from the active player.
+Each bot can work out from the open table who would gain by joining a crew. All follow one convention: the
+most advanced building first, as few partners as possible, in equal parts, clockwise from the active player.
 """
 
 from collections.abc import Mapping
@@ -14,10 +14,10 @@ from thorganby_cli.games.thorganby.state import Building, Player, State
 
 
 class Crews:
-    """The custom's outcome is the same whoever works it out, so the bots of one game share this object."""
+    """The shared crews. Every bot would work out the same ones, so the bots of a game share this object."""
 
     def __init__(self, state: State, styles: Mapping[int, Style]) -> None:
-        """`styles` are by seat, and leave out the players on whom nobody counts."""
+        """`styles` are by seat, and leave out the players whom the others cannot rely on."""
         self._state, self._styles = state, styles
         self.carter = Carter(state)
         self._round: int | None = None

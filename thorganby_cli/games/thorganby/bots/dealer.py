@@ -1,4 +1,4 @@
-"""Running a table of bots through the phases of §6."""
+"""Running a table of bots through the phases of §6, and the features that bots may leave unused."""
 
 from collections.abc import Iterator, Mapping
 from itertools import chain, cycle, islice
@@ -122,7 +122,7 @@ class ThorganbyDealer(Dealer[State]):
         )
 
     def _bots(self, state: State) -> list[SensibleBot]:
-        """The others take a programmer's bot for a sensible one."""
+        """A bot for each seat. The others assume that a programmer's bot plays like a sensible one."""
         kinds = [BOTS.get(self.seats[player.name], SensibleBot) for player in state.players]
         crews = Crews(
             state,
@@ -182,7 +182,7 @@ class ThorganbyDealer(Dealer[State]):
                 return line
 
     def _own_bots_tile(self, state: State, own_bot: OwnBot) -> Line:
-        """The tile that the bot names first only chooses the pile."""
+        """The tile move of a programmer's bot. The tile that it names first only chooses the pile."""
         wish = own_bot(Decision("a tile", lambda move: isinstance(move, TileMove)))
         if not isinstance(wish, TileMove):
             return Stop(_NO_PLACE if any(on_offer(state, pile) for pile in PILES) else _NO_TILE)
@@ -262,7 +262,7 @@ def _plan(bot: SensibleBot) -> lines.Plan:
 def any_terrain_move(
     state: State, player: Player, terrain: str, area: Area, random: Random
 ) -> TerrainMove | None:
-    """A legal place, by chance. A few guesses are far cheaper than listing the thousands there are."""
+    """A random legal place. A few guesses are far cheaper than listing the thousands of places."""
     first = next(legal_among(state, TerrainMove.in_area(state, player, terrain, area)), None)
     anchors = frontier(area)
     for _ in range(_GUESSES if first else 0):

@@ -84,7 +84,7 @@ class Planner:
         self._take_stock()
 
     def plan(self, closed: Iterable[Building], random: Random) -> dict[Building, int]:
-        """Add to the sheet the buildings that it works alone. The `closed` ones have a crew already."""
+        """Add to the plan the buildings that the bot works alone. The `closed` ones have a crew already."""
         closed = set(closed)
         # Without random weights, bots with similar villages would all choose the same building.
         weights = {b: 1 + _JITTER * random.random() for b in self._wants.workplaces if b not in closed}
@@ -98,7 +98,7 @@ class Planner:
         return self._sheet
 
     def redirect(self) -> dict[Building, int]:
-        """Once the plans are committed: the buildings that its lost settlers can activate."""
+        """The buildings that the bot's lost settlers can activate, once the plans are committed."""
         state, seat = self._state, self.player.seat
         for building in default_order(state):
             part = parts(state.rules, building.kind, state.crews[building]).get(seat)
@@ -134,7 +134,7 @@ class Planner:
         return job if job.gain + self._at_home(self.settlers - job.settlers) >= best else None
 
     def job(self, building: Building, part: CrewPart) -> Job | None:
-        """None unless it has the settlers and the goods, can fetch what is made, and gains."""
+        """The job, or None unless the bot has the settlers and goods, can fetch the output, and gains."""
         stored, coming = self._stored, self._coming
         if part.settlers > self.settlers or not covers(self._usable(building), part.takes):
             return None
@@ -149,7 +149,7 @@ class Planner:
         return Job(gain, part.settlers, stored, coming) if gain > 0 else None
 
     def _take_stock(self) -> None:
-        """Leave one settler out of the plan once the goods for a house are in sight, and start afresh."""
+        """Reserve a settler once a house's goods are expected, and clear the cached jobs."""
         cost = self._wants.house_cost
         if self._wants_a_builder and self.settlers and covers(added(self._stored, self._arriving), cost):
             self._wants_a_builder = False

@@ -28,11 +28,11 @@ from thorganby_cli.games.thorganby.state import Building, Pile, Player, State, W
 from thorganby_cli.simulation.contract import shuffled
 
 _WASTED = -1.0
-"""What it thinks of drawing a tile that has no place."""
+"""The value that a bot gives to drawing a tile that has no place."""
 _ON_THE_EDGE = 0.1
 _DISCARDED_SINGLY = 10
 _LAST_ROUNDS = 2
-"""With so few rounds left, it keeps the goods that the final score would count."""
+"""With this few rounds left, a bot keeps the goods that the final score would count."""
 
 
 class SensibleBot:
@@ -42,7 +42,7 @@ class SensibleBot:
         self.state, self.player, self.random, self.crews = state, player, random, crews
 
     def settle(self, kinds_by_hex: dict[Hex, list[str]]) -> dict[Hex, str]:
-        """As many buildings as it may, making the goods for a house in their proportions."""
+        """Settle as many buildings as allowed, chosen to make a house's goods in the right proportions."""
         choices = shuffled(self.random, ((at, kind) for at, kinds in kinds_by_hex.items() for kind in kinds))
         chosen: dict[Hex, str] = {}
         while choices and len(chosen) < self.state.rules.starting_buildings.max:
@@ -126,7 +126,7 @@ class SensibleBot:
             yield from self._claims()
 
     def _claims(self) -> Iterator[Line]:
-        """Never a card that the referee can only take on trust."""
+        """The bot's claims of objectives. It never claims one that the referee can only take on trust."""
         for claim in ObjectiveMove.legal(self.state, self.player):
             card = self.state.rules.objectives[claim.objective]
             if card.vp > 0 and needs_in_words(card.needs):
@@ -166,7 +166,7 @@ class Cooperator(SensibleBot):
 
 
 def _thinned(stock: Goods, count: int, value: Callable[[Goods], float]) -> Goods:
-    """The stock without the `count` pieces that it misses least."""
+    """The stock without its `count` least valuable pieces."""
     while count:
         step, now = max(count - _DISCARDED_SINGLY, 1), value(stock)
         cuts = {good: min(step, held) for good, held in stock.items()}

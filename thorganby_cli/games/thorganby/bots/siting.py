@@ -19,7 +19,10 @@ _GO_HOME = 0.5
 
 
 def building_merit(state: State, player: Player, style: Style, id_: str, area: Area) -> float:
-    """At home it scores. One that the bot could not staff alone is of more use in the common area."""
+    """The value of a building in an area.
+
+    It scores at home, but may need a shared crew in the common area.
+    """
     rules, kind = state.rules, state.rules.buildings[id_]
     merit = _habit(style, area) - _goods(state, kind.cost)
     works = bool(kind.settlers and kind.makes) and rounds_left(state) > 1
@@ -34,7 +37,7 @@ def building_merit(state: State, player: Player, style: Style, id_: str, area: A
 
 
 def terrain_merit(state: State, style: Style, terrain: str, area: Area) -> float:
-    """At home it makes room for buildings that score. In the common area it saves tiles from being wasted."""
+    """The value of terrain: room for scoring buildings at home, or fewer wasted tiles in the common area."""
     bonuses = state.rules.placement_bonus
     bonus = (bonuses.home if area.is_home else bonuses.common).get(terrain, {})
     merit = _habit(style, area) + _goods(state, bonus)
@@ -44,7 +47,7 @@ def terrain_merit(state: State, style: Style, terrain: str, area: Area) -> float
 
 
 def _is_short_of(state: State, terrain: str) -> bool:
-    """Whether the common area has too little of it for the buildings that come before more of it does."""
+    """Whether the common area lacks this terrain for the buildings that are drawn before more of it is."""
     rules, common = state.rules, state.common
     eras = [number for number, era in enumerate(state.piles["terrain"]) if terrain in era]
     end = eras[1] if eras[1:] and rules.era_advance == "together" else None

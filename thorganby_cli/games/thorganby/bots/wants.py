@@ -59,7 +59,7 @@ def open_objectives(state: State, player: Player) -> list[Objective]:
 
 
 class Wants:
-    """Houses first, while their settlers have time to work; then the goods that score most."""
+    """A bot's values for goods: houses first, while new settlers have time to work; then what scores."""
 
     def __init__(self, state: State, player: Player, style: Style) -> None:
         rules = state.rules
@@ -136,7 +136,7 @@ class Wants:
         rules, cost = self._state.rules, self.house_cost
         if self.house > 0 and self._can_get(cost):
             for good, count in cost.items():
-                # What a cart can bring is the first to give way, if storage cannot hold the whole cost.
+                # If storage cannot hold the whole cost, prefer to drop the goods that a cart can bring.
                 fetched = any(b.home is None and good in rules.full_output[b.kind] for b in self.workplaces)
                 each = self._each[good] + self.house / sum(cost.values())
                 self._need(good, each - fetched * _TIE_BREAK, count)
@@ -166,7 +166,7 @@ class Wants:
             self._needed[good] = max(each, known[0]), max(count, known[1])
 
     def lots(self, stock: Goods) -> list[Lot]:
-        """Best first."""
+        """The stock in lots, the most valuable first."""
         lots = []
         for good, count in stock.items():
             if count > 0 and good in self._needed:

@@ -50,13 +50,13 @@ def skip(state: State, player: Player, line: lines.Unseen, ctx: Context) -> None
 
 
 def pass_over(state: State, player: Player, ctx: Context) -> None:
-    """A plan that the player has made stands for this round."""
+    """Stop waiting for the player. A plan that they have made stands for this round."""
     loses_this_round = player.seat == state.active_seat and not _has_begun(state)
     if state.last_round and state.rules.final_rounds == "each-player":
         order = [*state.clockwise(state.active)[1:], state.active]
         to_come = [each for each in order if each is player or each.seat not in state.absent]
         if loses_this_round or player in to_come[: state.last_round - state.round]:
-            state.last_round -= 1  # their final turn
+            state.last_round -= 1  # drop their final turn
             if state.round > state.last_round:
                 state.round = state.last_round
                 end_game(state, ctx)

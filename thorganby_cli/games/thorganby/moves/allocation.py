@@ -77,13 +77,13 @@ class SendingMove(PhaseMove[L], Generic[L]):
         return cls(player, [(planned_building(state, player, each.to), each.settlers) for each in line.send])
 
     settlers = staticmethod(workforce)
-    """How many the player has to send."""
+    """How many settlers the player has to send."""
 
     noun: ClassVar[str] = "settler"
 
     @staticmethod
     def room(state: State, building: Building) -> int:
-        """How many may be sent to the building."""
+        """How many settlers may be sent to the building."""
         return state.rules.buildings[building.kind].settlers
 
     @classmethod
@@ -105,7 +105,7 @@ class SendingMove(PhaseMove[L], Generic[L]):
         return [building for building in workplaces(state, self.player) if building not in named]
 
     def unassigned(self, state: State) -> int:
-        """The settlers whom the plan leaves at home. It is negative if it sends too many."""
+        """The number of settlers that the plan leaves at home. Negative if it sends too many."""
         return self.settlers(state.rules, self.player) - sum(sent for _, sent in self.send)
 
     def most_for(self, state: State, building: Building) -> int:
@@ -221,12 +221,12 @@ def _wrong_number(state: State, player: Player, building: Building, sent: int) -
 
 
 def _goes_in_order(state: State) -> list[tuple[Player, Iterable[tuple[Building, int]]]]:
-    """Whose go it is, in order, with the allocations that they commit in it."""
+    """The turns of commitment in order: each player, with the allocations that they commit in that turn."""
     players = state.clockwise(state.active)
     if state.rules.commit == "all-at-once":
         return [(player, player.plan.items()) for player in players if player.plan]
-    sheets = [[(p, [allocation]) for allocation in p.plan.items()] for p in players if p.plan]
-    return [go for lap in zip_longest(*sheets) for go in lap if go]
+    plans = [[(p, [allocation]) for allocation in p.plan.items()] for p in players if p.plan]
+    return [go for lap in zip_longest(*plans) for go in lap if go]
 
 
 def commit(state: State, ctx: Context) -> None:

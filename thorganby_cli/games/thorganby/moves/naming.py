@@ -1,4 +1,4 @@
-"""§8: each building has a name that tells it from all others."""
+"""§8: finding the building that a line names, and checking that each name is unique."""
 
 from thorganby_cli.engine.abbreviations import choose, read_text
 from thorganby_cli.engine.diagnostics import Refusal, UnknownName

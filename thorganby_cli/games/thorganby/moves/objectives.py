@@ -43,7 +43,7 @@ def shortfall(player: Player, needs: Needs) -> dict[str, int | Goods]:
 
 
 def needs_in_words(needs: Needs) -> str:
-    """Empty for an objective that is taken on trust."""
+    """An objective's needs in words. Empty for one that is taken on trust."""
     parts = [plural(needs.houses, "house")] if needs.houses else []
     parts += [f"{amount(count, good)} in storage" for good, count in needs.goods.items()]
     return listed([*parts, *(f"{count} {kind} at home" for kind, count in needs.buildings.items())])

@@ -7,7 +7,7 @@ from thorganby_cli.games.thorganby.hexes import Hex
 from thorganby_cli.games.thorganby.moves.placement import Placement
 
 Kinds = Sequence[str | None]
-"""Sorted. None stands for any kind, and is not mixed with named kinds."""
+"""Kinds of building, sorted. None stands for any kind, and is not mixed with named kinds."""
 
 MOST_STEPS = 1_000_000
 """The search gives up after this many steps without finding a further way."""
@@ -86,7 +86,7 @@ class _Search:
 
 
 def _first_places_will_do(kinds: Kinds, places: list[Placement]) -> bool:
-    """On a board with room to spare, no search is needed."""
+    """Whether giving each kind its first free place works. On a roomy board that saves the search."""
     due, taken = Counter(kinds), set[Hex]()
     for each in places:
         kind = None if None in due else each.kind

@@ -22,7 +22,7 @@ class PhaseMove(GameMove[State, Player, L], Generic[L]):
 
     phase: ClassVar[Phase]
     what: ClassVar[str]
-    """As in "this is not the time for ..."."""
+    """The move in words that complete "this is not the time for ..."."""
 
     @classmethod
     def timing_fault(cls, state: State, player: Player) -> Refusal | None:
@@ -61,7 +61,7 @@ def turn(state: State) -> Turn:
 
 
 def wrong_phase(state: State, fault: str, mend: Remedy = "", source: str = "") -> Refusal:
-    """Without a `mend`, the help names the line that the round is waiting for."""
+    """The refusal of an untimely move. Without `mend`, the help names the line that is awaited."""
     now, help = turn(state), [mend or _NEXT[state.phase]]
     if state.phase == "tile" and state.round > 1 and not state.rules.eras:
         final = "if the tile before was the final one"

@@ -26,7 +26,7 @@ def open_eras(state: State, pile: Pile) -> list[Goods]:
         return eras
     others = state.piles["terrain" if pile == "buildings" else "buildings"]
     together = state.rules.era_advance == "together"
-    if state.unseen_tiles and not together:  # they may have used up the first eras of either pile
+    if state.unseen_tiles and not together:  # unseen tiles may have used up a pile's first eras
         ahead = accumulate((sum(era.values()) for era in eras), initial=0)
         return [era for era, count in zip(eras, ahead, strict=False) if count <= state.unseen_tiles]
     for era, other in zip(eras, others, strict=True):
@@ -41,7 +41,7 @@ def take(state: State, pile: Pile, tile: str) -> None:
     for number, era in enumerate(eras):
         if tile in era:
             if state.unseen_tiles and state.rules.era_advance == "per-pile" and era in open_eras(state, pile):
-                state.unseen_tiles -= _count(eras[:number])  # so those were the tiles that nobody saw
+                state.unseen_tiles -= _count(eras[:number])  # the earlier eras must have gone unseen
                 eras[:number] = [{}] * number
             eras[number] = added(era, {tile: -1})
             break
@@ -57,7 +57,7 @@ def take_unseen(state: State) -> None:
 
 
 def _drop_unseen(state: State) -> None:
-    """Once no more tiles are on offer than went unseen, those are the ones."""
+    """Empty the open eras if the unseen tiles account for all that is left in them."""
     offered = {pile: open_eras(state, pile) for pile in PILES}
     if (count := sum(map(_count, offered.values()))) <= state.unseen_tiles:
         state.piles = {

@@ -75,10 +75,10 @@ def empty_places(rules: Rules, area: Area, terrain: str) -> Iterator[list[Hex]]:
     seen, anchors = set(), frontier(area)
     barred = set(_beside(area, rules.adjacency.kept_from(terrain)))
     if rules.adjacency.same and (own := _beside(area, {terrain})):
-        # Some hex of the tile has at least a quarter of the sides that it needs.
+        # At least one of the tile's four hexes must have a quarter of the shared sides that are needed.
         anchors = [hex_ for hex_ in anchors if own[hex_] * TILE_HEXES >= rules.adjacency.same]
     elif barred and not rules.touch_sides:
-        anchors.append(max(area.terrain) + hex_at(0, 2))  # it may lie apart from all the rest
+        anchors.append(max(area.terrain) + hex_at(0, 2))  # the tile need not touch other terrain
     barred.update(area.terrain)
     for anchor in (hex_ for hex_ in anchors if hex_ not in barred):
         for shape in rules.shapes:
@@ -244,7 +244,7 @@ def building_sites(state: State, area: Area, kind: str) -> Iterator[list[Hex]]:
 
 
 def with_each_first(site: list[T]) -> list[list[T]]:
-    """Any hex of a larger building may be its first."""
+    """The site with each of its hexes first, since any hex of a larger building may name it."""
     return [[first, *site[:index], *site[index + 1 :]] for index, first in enumerate(site)]
 
 

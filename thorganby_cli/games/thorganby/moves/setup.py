@@ -156,7 +156,7 @@ class SettleMove(PhaseMove[lines.Settle]):
 
     def _placement_faults(self, state: State) -> Iterator[Refusal]:
         rules, mix = state.rules, state.rules.setup_of(self.player.board).buildings
-        trial, home = state.copy_for_placing(), self.player.home.copy()  # each must leave room for the next
+        trial, home = state.copy_for_placing(), self.player.home.copy()  # place on a copy, one by one
         for placement in self.placements:
             if not is_basic(rules, kind := placement.kind) and mix is None:
                 yield _not_basic(rules, kind)

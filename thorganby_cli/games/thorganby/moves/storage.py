@@ -62,7 +62,7 @@ def payment_fault(
 
 
 def whereabouts(player: Player, asked: Stash, short: Iterable[str]) -> list[str]:
-    """Where else the player has those goods."""
+    """Where the player has those goods outside storage, in words."""
     since = {hex_: f", put there at line {line}" for hex_, line in player.put_at.items()}
     places = [(stash, f"on {stash.place}{since.get(hex_, '')}") for hex_, stash in player.on_hexes.items()]
     places += [(cart.load, f"on cart {cart.number}, at {cart.where}") for cart in player.carts]
@@ -124,7 +124,7 @@ class DiscardMove(PhaseMove[lines.Discard]):
 
     @classmethod
     def usual(cls, state: State, player: Player) -> list[list[Self]]:
-        """Just the excess, from the largest amounts first; and then one of each good."""
+        """A discard of just the excess, from the largest amounts first; and then of one of each good."""
         goods: Goods = {}
         for good, count in sorted(player.holds.goods.items(), key=lambda held: -held[1]):
             goods[good] = max(

@@ -188,7 +188,7 @@ class PlacingMove(TileMove[L], Generic[L]):
         return [self._tile_word(state), *site_words(self.area, self.site), *name, *self._last_word()]
 
     def next_words(self, state: State, typed: list[str]) -> list[Word] | None:
-        """The hexes of a tile may come in any order."""
+        """The words that may follow the typed ones. The hexes of a tile may come in any order."""
         if not typed:
             return [self._tile_word(state)]
         spots = [found for word in typed[1:] if (found := spot(word))]
@@ -341,7 +341,7 @@ class BuildMove(PlacingMove[lines.Build]):
     @classmethod
     def options(cls, state: State, player: Player) -> Iterator[Option]:
         for kind in on_offer(state, "buildings"):
-            # Its sites differ in nothing that a rule looks at, so one move is judged for them all.
+            # No rule tells a kind's sites apart, so one legal move makes them all legal.
             if any(legal_among(state, cls.of_kind(state, player, kind))):
                 sites = {
                     area.where: list(building_sites(state, area, kind))

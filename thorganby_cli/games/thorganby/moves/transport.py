@@ -232,7 +232,7 @@ class CargoMove(PhaseMove[L], Generic[L]):
 
     phase, what = "actions", "loading or unloading"
     sign: ClassVar[str]
-    """What starts its amounts in shorthand."""
+    """The sign that starts the move's amounts in shorthand."""
 
     @classmethod
     def resolve(cls, state: State, player: Player, line: Any) -> Self:

@@ -41,7 +41,7 @@ def laid_tiles(state: State, area: Area) -> list[Tile]:
 def set_out(
     state: State, common: lines.AreaPosition | None, homes: dict[Player, lines.Village]
 ) -> Iterator[Refusal]:
-    """Every area is built anew, since a building's number depends on all that stand."""
+    """Rebuild every area, since a building's number depends on all the others."""
     state.buildings, state.named = {}, {}
     for player in state.players:
         old, player.home = player.home, _bare(state, player.home)
@@ -61,7 +61,7 @@ def _fill(state: State, player: Player, area: Area, old: Area, part: lines.AreaP
     if area.unplaced and not state.finished:
         message = f"the {area.unplaced[0]} in {area.title} needs a hex, unless the game is finished"
         raise impossible("buildings", message, "say where each building in that area stands")
-    # Those that stood keep their order, which is the default order of production.
+    # Existing buildings keep their order, which is the default order of production.
     order = {(each.kind, each.hex): number for number, each in enumerate(standing)}
     for placement in sorted(placements, key=lambda each: order.get((each.kind, each.hex), len(order))):
         number = order.get((placement.kind, placement.hex))

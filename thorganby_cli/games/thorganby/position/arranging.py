@@ -26,7 +26,7 @@ from thorganby_cli.games.thorganby.state import Player, Redirects, State
 
 
 def completed(state: State, line: lines.PositionLine) -> lines.PositionLine:
-    """A final table has the buildings that a board starts with, even if nobody recorded the settlement."""
+    """Add each board's fixed starting buildings to a final table, if nobody recorded the settlement."""
     villages, typed = dict(line.players), {state.names[name]: name for name in line.players}
     if not line.finished:
         return line
@@ -197,7 +197,7 @@ def _off_the_terrain(state: State, hex_: Hex | None, what: str) -> Iterator[Refu
 
 
 def _set_objectives(state: State, villages: dict[Player, lines.Village]) -> Iterator[Refusal]:
-    """What a claim needed may be gone by now, so only whether it was free to claim is judged."""
+    """Set the claimed objectives. Their needs may be gone by now, so only check that each was available."""
     new: list[ObjectiveMove] = []
     for player, village in villages.items():
         if village.objectives is not None:
@@ -211,7 +211,7 @@ def _set_objectives(state: State, villages: dict[Player, lines.Village]) -> Iter
 
 
 def _set_redirects(state: State, line: lines.PositionLine, kept: Redirects) -> Iterator[Refusal]:
-    """After the plans are committed. Those of `kept` stay, unless the line has its own."""
+    """Apply the line's redirects, or those in `kept` if it gives none. The plans must be committed."""
     state.redirects = ()
     for each in line.redirects or ():
         move = RedirectMove.resolve(state, player := state.player(each.player), each)
@@ -248,7 +248,7 @@ def _set_plans(
             old = (player.plan or {}).items()
             player.plan = {state.buildings[b.place]: n for b, n in old if b.place in state.buildings}
     state.plans_due = sum(player.plan is None for player in state.present)
-    # Those who were lost stay lost under other rules, but not under other plans, or once a building is gone.
+    # Lost settlers stay lost if the rules change, but not if the plans change or a building is gone.
     kept = state.players if before.phase == "actions" and not sent else ()
     lost = {p: p.lost for p in kept if _settlers_sent(p) == _settlers_sent(before.players[p.seat])}
     for player in state.players:

@@ -1,4 +1,4 @@
-"""The piles and the last round, as they follow from what stands."""
+"""Working out the piles and the last round from the tiles on the table."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -74,14 +74,17 @@ def set_piles(
         if box:
             for pile, tile in (drawn - box) - (known - box):
                 yield _too_many(pile, tile, drawn[pile, tile], box[pile, tile])
-        # Each tile that has come to light is taken for one that went unseen.
+        # A tile that the position newly shows is assumed to be one of those that went unseen.
         unseen = 0 if before.finished else (box - known).total() - tiles_left(before)
         _deal(state, drawn, given(line.unseen_tiles, unseen - max(drawn.total() - known.total(), 0)))
     _set_last_round(state, before, line)
 
 
 def _find_starting_buildings(state: State, villages: dict[Player, lines.Village]) -> None:
-    """They came from no pile. Where the table does not show which they were, count the rounds played."""
+    """Decide which buildings were starting ones, and so from no pile.
+
+    If in doubt, count the rounds played.
+    """
     doubtful: dict[Player, tuple[list[str], int, int]] = {}
     wanted = state.rules.starting_buildings
     for player, village in villages.items():

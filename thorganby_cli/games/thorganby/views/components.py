@@ -74,7 +74,7 @@ def _cells(left: float, top: float, rows: int, layout: Mapping[Axial, str]) -> l
 
 
 def home_mats(layout: Mapping[Axial, str]) -> list[Mat]:
-    """The least paper that shows the layout with room to add tiles; at most four pages."""
+    """The fewest pages that show the layout with room to add tiles; at most four."""
     if not layout:
         return mats((4, 4), 1, 1, BOARD_ROWS, layout)
     left, top, width, height = bounds(layout, HEX)
@@ -124,7 +124,7 @@ def supply(job: PrintJob) -> tuple[list[TerrainTile], list[BuildingTile]]:
 
 
 def starting_buildings(job: PrintJob, boards: list[str]) -> list[BuildingTile]:
-    """Enough for every choice that the players of these boards could make."""
+    """Enough starting buildings for every choice that the players of these boards could make."""
     rules: Rules = job.rules
     counts: Counter[str] = Counter()
     for board in boards:
@@ -159,7 +159,7 @@ def _flattest(shape: list[str]) -> list[Axial]:
 
 
 def _building(job: PrintJob, id_: str, pile: str) -> BuildingTile:
-    """The first hex has the building's rules, and any other its name."""
+    """A building's tile. The first hex shows its rules, and any other its name."""
     rules: Rules = job.rules
     size, title = rules.buildings[id_].size, rules.title(id_)
     name = Paragraph((title,), 3.4, bold=True)

@@ -56,13 +56,16 @@ class Tokens(Placed, frozen=True):
     terrain: str
 
     def spread(self) -> list[tuple[str, tuple[Token, ...]]]:
-        """Each place on the hex, with its token. In a crowd, the last place stands for all the rest."""
+        """Each token with its place on the hex. If there are too many, the last place stands for the rest."""
         *places, last = _TOKEN_PLACES[min(len(self.tokens), len(_TOKEN_PLACES)) - 1]
         return [*zip(places, zip(self.tokens), strict=False), (last, self.tokens[len(places) :])]
 
 
 class Frame:
-    """Room for every hex that an area will ever have. A waiver can put them far apart, so gaps shrink."""
+    """The layout of every hex that an area will ever have.
+
+    Gaps shrink, as a waiver can put hexes far apart.
+    """
 
     def __init__(self, hexes: Iterable[Hex]) -> None:
         hexes = set(hexes) or {0}

@@ -32,7 +32,7 @@ def board(state: State, latest: Line | None, width: int, height: int) -> list[st
 
 
 def _areas(state: State, latest: Line | None) -> list[Area]:
-    """Those with terrain. First comes the one that has just changed, then those that the next entry needs."""
+    """The areas with terrain: first the one that just changed, then those that the next entry needs."""
     players = [*awaited(state), *state.present]
     areas = [state.common, *(player.home for player in players)]
     if isinstance(latest, Terrain | Build | Settle):
@@ -42,7 +42,7 @@ def _areas(state: State, latest: Line | None) -> list[Area]:
 
 
 def _layouts(state: State, latest: Line | None, width: int, height: int) -> Iterator[list[list[str]]]:
-    """From the most detailed to the least. The common area keeps its place, on the left."""
+    """The layouts, from the most detailed to the least. The common area is always on the left."""
     areas = _areas(state, latest)
     compact = {area: _compact(state, area, latest, width, height) for area in areas}
     steady = sorted(areas, key=lambda area: -1 if area.seat is None else area.seat)
@@ -83,7 +83,7 @@ def _listed(state: State, area: Area, width: int) -> list[str]:
 
 
 def holdings(state: State) -> list[list[str]]:
-    """A good has a column once somebody stores it."""
+    """The players' holdings. A good has a column once somebody stores it."""
     rules = state.rules
     goods = [good for good in rules.goods if any(player.holds.goods.get(good) for player in state.players)]
     letters = next((letters for most, letters in _LETTERS.items() if len(goods) <= most), 2)

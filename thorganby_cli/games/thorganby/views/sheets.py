@@ -51,7 +51,7 @@ def contents(job: PrintJob, play: SampleGame[State]) -> dict[str, Any]:
     rounds = job.capped(_rounds(rules, len(seats)), 2 * _USUAL_ROUNDS, "rounds of a planning sheet")
     buildings += components.starting_buildings(job, [board.name for board in boards if board.name])
     storage = len(seats) * (rules.storage.spaces + rules.storage.per_house * houses)
-    # Raw goods are what fills a large storage.
+    # A large storage fills up with raw goods, so they get more rows of tokens.
     rows = _TOKEN_ROWS | {"raw": min(max(storage // 27, _TOKEN_ROWS["raw"]), _MOST_TOKEN_ROWS)}
     return {
         "hex": components.HEX,
@@ -87,7 +87,7 @@ def contents(job: PrintJob, play: SampleGame[State]) -> dict[str, Any]:
         "rulings": rulings(),
         "axial": lambda hexes: [*map(coordinates, hexes)],
         **_example(rules, play),
-        # So that the templates restate no rule.
+        # The templates call these, so that they restate no rule.
         **{each.__name__: each for each in (label, needs_in_words, population, score, shares)},
     }
 
@@ -136,7 +136,7 @@ def _rounds(rules: Rules, players: int) -> int:
 
 
 def _most_allocations(job: PrintJob, rounds: int) -> int:
-    """Each allocation of a plan needs a settler and a building of its own, and a round adds one tile."""
+    """The most allocations in a plan: each needs a settler and its own building, and a round adds a tile."""
     rules: Rules = job.rules
     players = job.state.players if job.state else []
     # A waiver or a change of rules may have left a player with more than these rules allow.

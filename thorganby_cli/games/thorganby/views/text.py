@@ -32,7 +32,7 @@ _INDENT = "  "
 
 
 class _Note(Struct):
-    """Something that lies on a hex: in brief for the hex, and in full for the legend."""
+    """Something that lies on a hex, worded briefly for the hex and in full for the legend."""
 
     brief: str
     full: str

@@ -20,7 +20,7 @@ _NAMES = ("Ann", "Bo", "Cy", "Dee")
 _GAMES = 3
 _MOST_LINES = 150
 _ROWS_DRAWN = 6
-# What a new player gains from seeing each kind of event once, counted in events that must be read.
+# The teaching value of showing each kind of event once, measured in events that must be read.
 _LESSONS = {
     "share": 40,
     "house": 12,
@@ -125,7 +125,7 @@ def _rounds(game: Iterator[PlayedLine[State]]) -> Iterator[Round]:
 
 
 def _kind(event: Event | Transfer) -> str:
-    """Output that goes straight into storage is "store"."""
+    """The kind of an event. Output that goes straight into storage is "store"."""
     is_stored = isinstance(event, Transfer) and event.target and not event.target.place
     return "store" if event.kind == "produce" and is_stored else event.kind
 
