@@ -38,14 +38,17 @@ class Fingerprint(Struct):
     """What a record has in common with its copies."""
 
     now: tuple[int, int]
-    """A digest of its moves, or of its result if it is only a final table; and one of its text."""
+    """Two digests: of the moves, or of the result if the record is only a final table; and of the text."""
     past: bytes
-    """What those were after each line, as an array. An older copy has one of them as its `now`."""
+    """The digests after each line, as an array. An older copy has one of them as its `now`."""
     fullness: tuple[int, ...]
 
 
 class Fingerprinter:
-    """A watcher. Each seat's moves are counted apart, since plans and meals may be recorded in any order."""
+    """A watcher that makes a fingerprint.
+
+    Seats are hashed apart, as plans and meals may come in any order.
+    """
 
     def __init__(self) -> None:
         self._seats: dict[str, str] = {}
@@ -143,7 +146,9 @@ def copies_among(records: Mapping[str, Fingerprint]) -> dict[str, Copy]:
         else:
             ending_with |= dict.fromkeys(records[file].now, file)
     for file in fullest_first:
-        for digest in () if file in copies else array("Q", records[file].past):
+        if file in copies:
+            continue
+        for digest in array("Q", records[file].past):
             if (older := ending_with.get(digest, file)) == file or older in copies:
                 continue
             # The shorter game is the newer record if its last moves were undone.

@@ -12,7 +12,7 @@ SCORE_ITEMS = Names("score item", ("buildings", "houses", *TIERS, "variety", "fu
 
 
 def score_items(rules: Rules) -> Names:
-    """An item that the draft does not have is there only under rules that use it."""
+    """The items of the score. One that the draft lacks is included only under rules that use it."""
     used = {"seat": _scores_seats(rules), "objectives": rules.objectives}
     more = [item for item in used if used[item]]
     return Names("score item", (*SCORE_ITEMS, *more)) if more else SCORE_ITEMS
@@ -33,7 +33,7 @@ def score(state: State, player: Player) -> dict[str, int]:
     tiers = dict.fromkeys(TIERS, 0)
     for good, count in player.holds.goods.items():
         tiers[rules.goods[good].tier] += count * rules.good_points[good]
-    built = sum([rules.buildings[each.kind].vp for each in player.home.buildings.values()])
+    built = sum(rules.buildings[each.kind].vp for each in player.home.buildings.values())
     for kind in player.home.unplaced:
         built += rules.buildings[kind].vp
     items = {

@@ -130,7 +130,7 @@ class SettleMove(PhaseMove[lines.Settle]):
     @classmethod
     def resolve(cls, state: State, player: Player, line: lines.Settle) -> Self:
         kinds = state.rules.kind_names
-        return cls(player, tuple([Placement.read(kinds[b.building], b.at, b.name) for b in line.buildings]))
+        return cls(player, tuple(Placement.read(kinds[b.building], b.at, b.name) for b in line.buildings))
 
     @classmethod
     def candidates(cls, state: State, player: Player) -> Iterator[Self]:
@@ -156,7 +156,7 @@ class SettleMove(PhaseMove[lines.Settle]):
 
     def _placement_faults(self, state: State) -> Iterator[Refusal]:
         rules, mix = state.rules, state.rules.setup_of(self.player.board).buildings
-        trial, home = state.copy_for_placing(), self.player.home.copy()  # each must leave room for the next
+        trial, home = state.copy_for_placing(), self.player.home.copy()  # place on a copy, one by one
         for placement in self.placements:
             if not is_basic(rules, kind := placement.kind) and mix is None:
                 yield _not_basic(rules, kind)
@@ -178,7 +178,7 @@ class SettleMove(PhaseMove[lines.Settle]):
             ctx.transfer(_OF_THE_BOARD, given, None, player.holds)
         seat = player.seat
         ctx.transfer(_OF_THE_SEAT, rules.seat(seat).goods, None, player.holds, details=(seat + 1,))
-        player.settled, player.starting = True, tuple([each.kind for each in self.placements])
+        player.settled, player.starting = True, tuple(each.kind for each in self.placements)
         end_setup_if_done(state, ctx)
 
     def line(self) -> lines.Settle:
