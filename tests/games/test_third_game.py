@@ -48,7 +48,7 @@ def test_moves_sums_up_what_the_list_gives():
         {"type": "pick", "player": "Ann", "goods": {"apples": 1}},
         {"type": "bake", "player": "Ann"},
     ]
-    assert "Ann pick picks 1 apple or picks 1 pear" in shown("moves", PLAIN, "--line", 1)
+    assert "Ann pick for instance: picks 1 apple" in shown("moves", PLAIN, "--line", 1)
 
 
 def test_the_api_plays_it():

@@ -7,8 +7,10 @@ from thorganby_cli.engine.abbreviations import (
     amount_words,
     name_word,
     pick,
+    player_word,
     read_amounts,
     read_count,
+    read_player,
 )
 from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import added, nonzero
@@ -19,6 +21,7 @@ from thorganby_cli.engine.parts import (
     OFF_BY_TWO,
     PART_TOO_MANY,
     Part,
+    PlayerName,
     SlipKind,
     Word,
 )
@@ -43,6 +46,19 @@ class NamePart(Part):
 
     def words(self, state: Any, value: Any) -> list[Word]:
         return [name_word(value, self.names(state))]
+
+
+class PlayerPart(PlayerName):
+    """Another player whom a move concerns."""
+
+    def alternatives(self, state: Any, line: Any, value: Any) -> Iterator[tuple[SlipKind, str]]:
+        return ((MIXED_UP, name) for name in state.names)
+
+    def read(self, state: Any, words: list[str]) -> str:
+        return read_player(words.pop(0), state.names)
+
+    def words(self, state: Any, value: Any) -> list[Word]:
+        return [Word(player_word(value, state.names), value)]
 
 
 class NumberPart(Part):

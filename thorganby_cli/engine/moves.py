@@ -197,12 +197,9 @@ class GameMove(Move[S, L], Generic[S, P, L]):
     @classmethod
     def options(cls, state: S, player: P) -> Iterator[Option]:
         """The player's legal moves of this type, summed up for `moves`. The timing is already checked."""
-        moves = islice(cls.legal(state, player), MOST_LISTED + 1)
-        if sentences := [cls.sentence(state, move.line()) for move in moves]:
-            yield cls.option(
-                player,
-                listed([*sentences[:MOST_LISTED], "others"] if sentences[MOST_LISTED:] else sentences, "or"),
-            )
+        for move in islice(cls.legal(state, player), 1):
+            sentence = cls.sentence(state, move.line())
+            yield cls.option(player, f"for instance: {sentence}" if cls.own_parts() else sentence)
 
     @classmethod
     def option(cls, player: P, text: str, /, **data: Any) -> Option:
@@ -221,7 +218,17 @@ def legal_among(state: object, moves: Iterable[M]) -> Iterator[M]:
 def refuse_incomplete(kind: type[AnyGameMove]) -> None:
     """Raise `TypeError` if a type of move lacks a member, so that the game fails as it is imported."""
     own = [vars(each) for each in kind.__mro__ if each not in GameMove.__mro__]
-    if lacking := [name for name in REQUIRED if not any(name in members for members in own)]:
+    lacking = [name for name in REQUIRED if not any(name in members for members in own)]
+    declared = {name for members in own for name in members.get("__annotations__", ())}
+    lacking += sorted(name for name in declared if not hasattr(kind, name))
+    if not lacking and not any("words" in members for members in own):
+        fields = fields_of(kind.line_type).items()
+        lacking += [
+            f"a part for {name}"
+            for name, field in fields
+            if field.required and name not in parts_of(kind.line_type)
+        ]
+    if lacking:
         raise TypeError(f"{kind.__name__} must have {listed(lacking)}")
 
 

@@ -104,6 +104,9 @@ class ThorganbyDealer(Dealer[State]):
             turns = chain.from_iterable(map(turn, awaited(state)))
             yield from list(turns) if phase == "plan" else turns
             if phase == "actions":
+                # A later player's move may have overfilled the storage of an earlier one.
+                while full := [each for each in state.present if overflow(state.rules, each) > 0]:
+                    yield from turn(full[0])
                 yield lines.EndRound()
 
     def next_line(self, state: State, seat: int, drawn: str | None) -> Line | None:
