@@ -100,7 +100,7 @@ def test_junit_never_overwrites_a_record(saved, name):
 def test_the_bar_shows_on_a_long_run_and_leaves_no_trace(saved, delay, words, error):
     for name in "abc":
         saved(*SETUP, *[MISCOUNT] * (name == "b"), name=f"games/{name}.jsonl")
-    script = f"from thorganby_cli.cli import main, progress_bar as bar; bar.DELAY = {delay}; main()"
+    script = f"from thorganby_cli.cli import main, output as bar; bar.DELAY = {delay}; main()"
     command = f'{sys.executable} -c "{script}" {words}'
     env = {**os.environ, "TERM": "xterm", "COLUMNS": "200"}
     sent = pexpect.spawn("bash", ["-c", command], env=env, encoding="utf-8", timeout=120).read()
