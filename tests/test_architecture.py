@@ -13,6 +13,7 @@ LAYERS = [
         "version",
         "engine",
         "rulesets",
+        "custom",
         "contracts",
         "render",
         "games",

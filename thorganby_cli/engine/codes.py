@@ -90,6 +90,12 @@ CODES = {
         ),
         waived="the referee's count stands",
     ),
+    "custom-rule": Code(
+        refuses="a move that a custom rule forbids; or the use of one whose condition or limit is not met",
+        source="the custom rules",
+        mend="check the move against the rule's text",
+        waived="the line is played as written",
+    ),
     "unused-allow": Code(
         refuses="nothing: it warns of a waiver that the line did not need",
         source=f"{_FORMAT}, waivers",

@@ -11,12 +11,14 @@ import msgspec
 from msgspec import inspect as types
 
 from thorganby_cli.engine.diagnostics import Key, Refusal
-from thorganby_cli.engine.lines import LARGEST_NUMBER, Line
+from thorganby_cli.engine.lines import LARGEST_NUMBER, Line, LineObject
 from thorganby_cli.engine.names import Names, fold, nearest, plain, repeated_key, repeats, suggest
 from thorganby_cli.engine.words import listed, quoted, shortened
 
 INVALID: Any = object()
 """Replaces a value whose fault has been reported, so that later checks skip it."""
+_ALIKE, _VERY_ALIKE = 0.6, 0.75
+POINTER_TO_CUSTOM = "if it is a new rule, declare it as [custom.{}], with its text: see docs/custom-rules.md"
 _WHOLE = re.compile(r"([+-]?[0-9]++)(\.0+)?")
 
 type_info: Callable[[Any], types.Type] = cache(types.type_info)
@@ -40,6 +42,11 @@ class MissingKey(BadValue):
 
     def __init__(self, key: Key, wanted: str = "", help: Iterable[str] = ()) -> None:
         super().__init__(key, f"is missing: give {wanted}" if wanted else "is missing", help)
+
+
+class FixedKey(BadValue):
+    def __init__(self, key: Key) -> None:
+        super().__init__(key, "is fixed at setup", ['set it in the header\'s "rules"'])
 
 
 class UnknownKey(BadValue):
@@ -75,12 +82,12 @@ def too_large(what: str, **data: Any) -> Refusal:
 def fields_of(struct: type) -> dict[str, types.Field]:
     info = type_info(struct)
     assert isinstance(info, types.StructType)
-    return {field.name: field for field in info.fields}
+    return {field.encode_name: field for field in info.fields}
 
 
 @cache
 def _field_names(struct: Any) -> Names:
-    return Names("field", struct.__struct_fields__)
+    return Names("field", struct.__struct_encode_fields__)
 
 
 def whole_number(value: object) -> int | None:
@@ -163,10 +170,18 @@ class Coercer:
             if name is None:
                 if unused is None:
                     unused = set(names).difference(*map(names.matches, table))
-                name = nearest(typed, unused)
+                name = nearest(typed, unused, _VERY_ALIKE if "custom" in names else _ALIKE)
                 unused.discard(name or "")
                 known = [*names, "void"] if issubclass(struct, Line) else names
-                self.report(UnknownKey((*key, typed), suggest(typed, known), (*key, name) if name else None))
+                self.report(
+                    UnknownKey(
+                        (*key, typed),
+                        unknown_key_help(
+                            typed, known, is_a_rule="custom" in names and not issubclass(struct, LineObject)
+                        ),
+                        (*key, name) if name else None,
+                    )
+                )
             if name is None:
                 yield typed, INVALID
             elif value is not None:
@@ -189,6 +204,9 @@ class Coercer:
         if value is None and expected.includes_none:
             return None
         options = _options(expected)
+        if {*map(type, options)} == {types.IntType, types.StrType}:  # a number, or a formula
+            is_text = isinstance(value, str) and not _WHOLE.fullmatch(plain(value))
+            options = [option for option in options if isinstance(option, types.StrType) == is_text]
         for option in options:
             if len(options) == 1 or isinstance(value, _python_type(option)):
                 return self.coerce(value, option, key)
@@ -238,3 +256,11 @@ def _kind(expected: types.Type) -> str:
         case types.UnionType():
             return listed(map(_kind, _options(expected)), "or")
     return "an object in { }"
+
+
+def unknown_key_help(typed: str, known: Iterable[str], is_a_rule: bool) -> list[str]:
+    """A key of the rules that is no slip of the pen is most likely a new rule."""
+    if not is_a_rule:
+        return suggest(typed, known)
+    near = nearest(typed, known, _VERY_ALIKE)
+    return [f"did you mean {quoted(near)}?" if near else POINTER_TO_CUSTOM.format(shortened(fold(typed)))]

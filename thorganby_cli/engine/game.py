@@ -1,7 +1,7 @@
 """`GameRules`: all that the referee knows of a game."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Generic
@@ -84,6 +84,14 @@ class GameRules(ABC, Generic[R, S, P]):
 
     def secrets(self) -> Secrets[S]:
         return Secrets()
+
+    @property
+    def custom_vocabulary(self) -> Any:
+        """What its custom rules can say: a `Vocabulary`."""
+        raise NotImplementedError
+
+    def check_custom_rules(self, rules: R) -> Iterable[BadValue]:
+        raise NotImplementedError
 
     def check_rules(self, values: RuleValues) -> Iterator[BadValue]:
         """Every fault that the declarations of the keys cannot express."""

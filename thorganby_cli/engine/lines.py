@@ -3,12 +3,12 @@
 import re
 from typing import Annotated, Any, Literal, TypeGuard
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.names import fold
-from thorganby_cli.engine.parts import PLAYER, Each
+from thorganby_cli.engine.parts import INNER, PLAYER, Each, Keyed
 
 FORMAT = 2
 LARGEST_NUMBER = 1_000_000
@@ -36,6 +36,8 @@ class Line(LineObject, tag_field="type", tag=_tag, kw_only=True):
 
     allow: tuple[str, ...] = ()
     """The codes of the breaches that the table let stand. They become warnings."""
+    rule: str | None = None
+    """A custom rule that the table applies by hand, and under which this line or its waiver is regular."""
     note: str | None = None
     """A remark."""
     time: str | None = None
@@ -139,7 +141,7 @@ def as_generated(header: Header) -> Header:
 
 def _require_reason(why: str) -> None:
     if not why.strip():
-        raise ValueError('"why" is empty: say what happened')
+        raise ValueError('"why" is missing or empty: say what happened')
 
 
 class Adjust(PlayerLine):
@@ -147,10 +149,13 @@ class Adjust(PlayerLine):
 
     change: dict[str, Signed]
     """Signed amounts of goods, and of `vp`. Goods cannot fall below 0."""
-    why: str
+    why: str = ""
+    """It is needed unless the line cites a `rule`."""
+    with_: Annotated[str | None, PLAYER] = field(default=None, name="with")
+    """Another player, who gets the opposite change."""
 
     def __post_init__(self) -> None:
-        _require_reason(self.why)
+        _require_reason(self.why or self.rule or "")
 
 
 class Unseen(PlayerLine):
@@ -169,10 +174,11 @@ class ChangeRules(Line, tag="rules"):
 
     set: dict[str, Any]
     """The changes, which also apply to what is built. They cannot delete, or set a key fixed at setup."""
-    why: str
+    why: str = ""
+    """It is needed unless the line cites a `rule`."""
 
     def __post_init__(self) -> None:
-        _require_reason(self.why)
+        _require_reason(self.why or self.rule or "")
 
 
 class Stop(Line):
@@ -188,6 +194,29 @@ class Exclude(Line):
 
     def __post_init__(self) -> None:
         _require_reason(self.why)
+
+
+class RuleUses(LineObject, kw_only=True):
+    """What the custom rules have done for one player, by rule."""
+
+    uses: Amounts = {}
+    round_uses: Amounts = {}
+    """The uses in this round."""
+    points: dict[str, Signed] = {}
+    first: bool = False
+    """Whether the player has a claim to start the next round."""
+
+
+class CustomPosition(LineObject, kw_only=True):
+    """What the custom rules have done so far."""
+
+    players: Annotated[dict[str, RuleUses], Keyed(PLAYER)] = {}
+    table: RuleUses | None = None
+    """The uses by lines that name no player."""
+    set: list[str] = []
+    """The rules whose `set` holds in this round."""
+    next_set: list[str] = []
+    """The actions whose `set` will hold in the next."""
 
 
 class PositionLine(Line, tag="position", kw_only=True):
@@ -206,6 +235,8 @@ class PositionLine(Line, tag="position", kw_only=True):
     """Whether the players had stepped outside the rules. `left` and `rules` imply it."""
     rules: dict[str, Any] | None = None
     """As the `set` of a `rules` line."""
+    custom: Annotated[CustomPosition | None, INNER] = None
+    """Without it the uses and points stay, and what lasts for a round ends if the round changes."""
     players: dict[str, Any] = {}
 
     @property

@@ -8,12 +8,14 @@ Released edition files are frozen, so a key that is added later has a default.
 """
 
 from collections.abc import Iterator, Mapping
-from typing import Annotated, Any
+from functools import cached_property
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from thorganby_cli.engine.coercion import INVALID
 from thorganby_cli.engine.diagnostics import Key
+from thorganby_cli.engine.lines import Positive, Signed
 from thorganby_cli.engine.names import Names
 
 ANY = "*"
@@ -34,6 +36,8 @@ class About(Struct, frozen=True):
     """A `rules` line cannot change this key, or any key inside it."""
     deletable: bool = False
     """`false` deletes an entry of this table."""
+    deletable_in_play: bool = False
+    """A `rules` line may delete an entry too."""
     cosmetic: bool = False
     """This top-level key does not affect play, so the rules' id leaves it out."""
     needed_unless_zero: str = ""
@@ -69,6 +73,47 @@ class Component(RulesTable, kw_only=True):
     name: Annotated[str, About("its display name")] = ""
 
 
+MOST_CUSTOM_RULES = 200
+Formula = Signed | str
+"""A whole number, or the text of a formula."""
+
+
+class CustomRule(Component, kw_only=True):
+    """A rule that the designer declares."""
+
+    text: Annotated[str, About("the rule in the designer's words")]
+    when: Annotated[
+        str | None, About("the moment at which it applies; without one, the table applies it by hand")
+    ] = None
+    if_: Annotated[str | None, About("a formula: the rule applies to a player only while it is true")] = (
+        field(default=None, name="if")
+    )
+    for_most: Annotated[
+        str | None, About("a formula: the rule applies only to the players for whom it is highest")
+    ] = None
+    each: Annotated[
+        Literal["building"] | None,
+        About('"building": it applies once for each building that the player owns'),
+    ] = None
+    pay: Annotated[dict[str, Formula], About("the goods and vp that the player pays")] = {}
+    to: Annotated[
+        Literal["owner"] | None, About('"owner": the payment goes to whoever placed the building')
+    ] = None
+    unpaid: Annotated[dict[str, Formula], About("gained for each good that the player could not pay")] = {}
+    gain: Annotated[dict[str, Formula], About("the goods and vp that the player gains")] = {}
+    limit: Annotated[Positive | None, About("the most uses by one player in one round; for an action, 1")] = (
+        None
+    )
+    forbid: Annotated[bool, About("whether the move is refused")] = False
+    set: Annotated[dict[str, Any], About("other values of keys, as --set means them")] = {}
+    first: Annotated[bool, About("whether the player starts the next round")] = False
+    ends: Annotated[bool, About("whether the game ends with this round")] = False
+
+
+# Shared code reads each key as an attribute, and Python does not allow this one in a class body.
+setattr(CustomRule, "if", property(lambda rule: rule.if_))
+
+
 class BaseRules(RulesTable, kw_only=True, eq=False, dict=True):
     """A whole rule set. It has a `__dict__` so that a game can cache what it derives from the values."""
 
@@ -77,6 +122,15 @@ class BaseRules(RulesTable, kw_only=True, eq=False, dict=True):
         dict[str, list[str]],
         About("the keys that are an author's own; `author` in a rules file fills it in", fixed=True),
     ] = {}
+
+    custom: Annotated[
+        dict[Id, CustomRule],
+        About("rules that the designer declares", deletable=True, deletable_in_play=True),
+    ] = {}
+
+    @cached_property
+    def custom_names(self) -> Names:
+        return names_of("custom rule", self.custom)
 
 
 class Advice(Struct, frozen=True):

@@ -37,10 +37,31 @@ R = TypeVar("R", bound=BaseRules)
 P = TypeVar("P", bound=BasePlayer)
 
 
+class CustomState(Struct, frozen=True, kw_only=True):
+    """What the custom rules have done. Counts are by rule and seat, which is None for the whole table."""
+
+    uses: Mapping[tuple[str, int | None], int] = {}
+    round_uses: Mapping[tuple[str, int | None], int] = {}
+    points: Mapping[tuple[str, int | None], int] = {}
+    first: frozenset[int] = frozenset()
+    """The seats that have a claim to start the next round."""
+    sets: tuple[str, ...] = ()
+    """The rules whose `set` holds in this round."""
+    next_sets: tuple[str, ...] = ()
+    standing_rules: Any = None
+    """While a `set` holds: the rules without it."""
+    is_paused: bool = False
+    """True while a position is set out, which sets off no rule."""
+
+
 class BaseState(Struct, Generic[R, P], kw_only=True, eq=False):
     """The state that every game has. Fields other than `players` refer to seats, so a copy is cheap."""
 
+    game: Any
+    """Its `GameRules`."""
     rules: R
+    """The values in force."""
+    custom: CustomState = CustomState()
     players: list[P]
     names: Names = field(default_factory=lambda: Names("player", ()))
     seats: dict[str, int] = {}
@@ -98,8 +119,14 @@ class BaseState(Struct, Generic[R, P], kw_only=True, eq=False):
         twin.players = [player.copy() for player in self.players]
         return twin
 
+    @property
+    def standing_rules(self) -> R:
+        """The rules without what custom rules have set for this round only."""
+        rules: R = self.custom.standing_rules or self.rules
+        return rules
 
-AnyState = BaseState[BaseRules, BasePlayer]
+
+AnyState = BaseState[Any, Any]
 
 
 class Player(Struct, kw_only=True):

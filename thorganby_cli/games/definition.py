@@ -1,8 +1,11 @@
 """A game's rules, with the parts that a replay does not need."""
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
+from thorganby_cli.custom.vocabulary import Vocabulary
+from thorganby_cli.engine.coercion import BadValue
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.game import GameRules
 from thorganby_cli.engine.moves import S
@@ -31,6 +34,25 @@ class GameDefinition(GameRules[R, S, P]):
     """If `log` is to ask for the edition of a new game: the choices."""
     bots: ClassVar[tuple[str, ...]] = ("random",)
     """The built-in bots that the game's dealer has."""
+
+    vocabulary_type: ClassVar[type[Vocabulary]] = Vocabulary
+
+    @cached_property
+    def custom_vocabulary(self) -> Vocabulary:
+        return self.vocabulary_type(self)
+
+    def check_custom_rules(self, rules: R) -> Iterable[BadValue]:
+        from thorganby_cli.custom.compiling import faults_of
+
+        return faults_of(self, rules)
+
+    def set_up(self, rules: R, players: int) -> R:
+        """The rules with which that many players start, once custom rules have set their values."""
+        if not rules.custom:
+            return rules
+        from thorganby_cli.custom.compiling import set_up
+
+        return cast(R, set_up(self, rules, players))
 
     def absences(self) -> "Absences[S, P]":
         raise Refusal("bad-line", f"{self.title} has no such line yet", field="type")

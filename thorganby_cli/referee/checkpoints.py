@@ -6,6 +6,7 @@ from typing import Any, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from thorganby_cli.custom.applying import score_items, score_of
 from thorganby_cli.engine.codes import CODES
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context
@@ -72,8 +73,8 @@ def figures(position: Position, line: Expect, agreeing: bool = True) -> Iterator
                     Subject("holds", player.name, good, stash.place), count, stash.goods.get(good, 0)
                 )
         if line.items or line.score is not None:
-            items = game.score(state, player)
-            for item, count in by_id(game.score_items_under(state.rules), line.items).items():
+            items = score_of(state, player)
+            for item, count in by_id(score_items(state), line.items).items():
                 if agreeing or count != items[item]:
                     yield CheckedValue(Subject("items", player.name, item), count, items[item])
             if line.score is not None:
@@ -182,7 +183,7 @@ class ExpectMove(SharedMove[Expect]):
             player = state.player(line.player)
             line = with_place(line, game.stash(state, player, line))
             holds = by_id(game.goods(state.rules), line.holds)
-            items = by_id(game.score_items_under(state.rules), line.items)
+            items = by_id(score_items(state), line.items)
             line = replace(line, player=player.name, holds=holds, items=items)
         if line.winners is not None:
             line = replace(line, winners=[state.names[name] for name in line.winners])

@@ -18,11 +18,6 @@ def exclusion(referee: Referee, known: Knowledge | None = None) -> str:
     return "; ".join(known.text(number, why) if known else why for number, why in reasons)
 
 
-def gaps(referee: Referee) -> list[int]:
-    """The lines that make the record partial."""
-    return [each.number for each in referee.played if isinstance(each.line, PositionLine | Unseen)]
-
-
 def _missing_since_the_count(referee: Referee) -> list[int]:
     """The numbers of the parked entries and unseen moves since every player's goods were last counted."""
     found, names = [], referee.state.seat_holders

@@ -2,14 +2,18 @@
 
 from collections.abc import Container, Iterable, Iterator
 from functools import cache, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from thorganby_cli.custom.actions import Custom
+from thorganby_cli.custom.applying import RuleUsed, condition_faults, count_use, rulebook_of, score_items
+from thorganby_cli.custom.vocabulary import ACTION
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Events
 from thorganby_cli.engine.lines import (
+    Adjust,
     ChangeRules,
     Exclude,
     Header,
@@ -17,11 +21,15 @@ from thorganby_cli.engine.lines import (
     Line,
     LineObject,
     Note,
+    PlayerLine,
     PositionLine,
     Stop,
+    type_of,
 )
 from thorganby_cli.engine.moves import AnyGameMove, AnyMove, GameMove, legal_among
 from thorganby_cli.engine.names import refuse_repeats
+from thorganby_cli.engine.state import BasePlayer
+from thorganby_cli.engine.words import with_article
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import header_name, player_names
 from thorganby_cli.referee.checkpoints import ExpectMove, outcome_fault
@@ -41,6 +49,9 @@ from thorganby_cli.referee.shared_moves import (
 )
 from thorganby_cli.rulesets.values import as_changes, edition, edition_names, merged, rules_for
 
+if TYPE_CHECKING:
+    from thorganby_cli.custom.compiling import Rule
+
 
 class Played(Struct, gc=False):
     """The header or a line that was accepted, and what followed from it."""
@@ -59,6 +70,8 @@ class Played(Struct, gc=False):
     """The first fault of each code that was waived, or passed over with `keep_going`."""
     waivers: tuple[str, ...] = ()
     """The codes in the line's `allow`."""
+    cited: str | None = None
+    """The custom rule, applied by hand, under which the line is regular."""
 
 
 def start(game: AnyGame, header: Header, number: int = 1) -> tuple[Position, Played]:
@@ -66,7 +79,12 @@ def start(game: AnyGame, header: Header, number: int = 1) -> tuple[Position, Pla
     edition_name = header_name(edition_names(game), header.edition)
     rules, ctx = rules_for(game, edition_name, header.rules), Context(number)
     waivers = read_waivers(game, header.allow)
-    state = game.start(header, player_names(game, header, rules), rules, ctx)
+    if header.rule is not None:
+        raise Refusal(
+            "bad-line", "the header cannot cite a rule", help=['for its rules, write "rules"'], field="rule"
+        )
+    names = player_names(game, header, rules)
+    state = game.start(header, names, game.set_up(rules, len(names)), ctx)
     return Position(game, header, edition_name, state), Played(
         number, 0, header, None, ctx.events, (), waivers
     )
@@ -87,7 +105,8 @@ def play(position: Position, line: Line, number: int = 0, *, keep_going: bool = 
     With `keep_going`, a breach that could be waived is applied as if it were.
     """
     move, breaches, waivers = _judge(position, line, keep_going)
-    ctx, round = Context(number), position.state.round
+    ctx, round, irregularities = Context(number), position.state.round, position.irregularities
+    cited = _cite(position, line, breaches, ctx) if line.rule is not None else None
     if isinstance(move, GameMove):
         move.apply(position.state, ctx)
     else:
@@ -96,9 +115,11 @@ def play(position: Position, line: Line, number: int = 0, *, keep_going: bool = 
     for breach in breaches:
         if breach.code in waivers:
             position.irregularities += (Irregularity(number, "waiver", (breach.code,)),)
+    if cited and not (isinstance(line, PositionLine) and (line.irregular or line.left)):
+        position.irregularities = irregularities
     if not position.ended_at and position.over:
         position.ended_at = number
-    return Played(number, round, line, move, ctx.events, breaches, waivers)
+    return Played(number, round, line, move, ctx.events, breaches, waivers, cited)
 
 
 def after(position: Position, lines: Iterable[Line]) -> Position:
@@ -140,7 +161,10 @@ def canonical(position: Position, played: Played) -> Line:
     game, line = position.game, played.line
     if played.move:
         move_line: Line = played.move.line()
-        return replace(move_line, allow=played.waivers, note=line.note, time=line.time, meta=line.meta)
+        rule = played.cited or move_line.rule or line.rule
+        return replace(
+            move_line, rule=rule, allow=played.waivers, note=line.note, time=line.time, meta=line.meta
+        )
     header = position.header
     rules = header.rules and as_changes(*merged(game, edition(game, position.edition), header.rules))
     return replace(
@@ -197,6 +221,9 @@ def _judge(
                 fault := outcome_fault(game, move.typed, partial(check, position))
             ):
                 breaches = _with_breach(breaches, fault, may_stand, waivers)
+        if line.rule is not None:
+            for fault in _citation_faults(position, line):
+                breaches = _with_breach(breaches, fault, may_stand, waivers)
         for fault in move.faults(subject):
             fault.waivers = waivers
             move.advise(subject, fault)
@@ -206,6 +233,49 @@ def _judge(
         _check_form(position, line)
         raise
     return move, breaches, waivers
+
+
+class _CitationFault(Refusal):
+    """The rule that a line cites does not apply, so the line is not regular even if that is waived."""
+
+
+def _cited(position: Position, line: Line) -> "tuple[Rule, BasePlayer | None]":
+    state = position.state
+    id_ = state.rules.custom_names[line.rule or ""]
+    return rulebook_of(state).rules[id_], state.player(line.player) if isinstance(line, PlayerLine) else None
+
+
+def _citation_faults(position: Position, line: Line) -> Iterator[Refusal]:
+    if isinstance(line, Custom):
+        return
+    if not (isinstance(line, Adjust | ChangeRules | PositionLine) or type(line) in position.game.move_types):
+        raise Refusal(
+            "bad-line",
+            f"{with_article(type_of(line))} line cannot cite a rule",
+            help=['take "rule" out'],
+            field="rule",
+        )
+    rule, player = _cited(position, line)
+    if rule.when:
+        how = (
+            f"is an action: enter it as  {rule.id}"
+            if rule.when == ACTION
+            else f"applies by itself, at {rule.when}"
+        )
+        message = f"only a rule that is applied by hand can be cited, and {rule.title} {how}"
+        raise Refusal("bad-line", message, help=["check which rule was meant"], field="rule")
+    for fault in condition_faults(position.state, rule, player):
+        yield _CitationFault(fault.code, fault.message, source=fault.source, **fault.data)
+
+
+def _cite(position: Position, line: Line, breaches: tuple[Refusal, ...], ctx: Context) -> str | None:
+    """Count the use of the rule that the line cites. Returns its id, unless it did not apply."""
+    if isinstance(line, Custom):
+        return None
+    rule, player = _cited(position, line)
+    count_use(position.state, rule.id, player.seat if player else None)
+    ctx.emit(RuleUsed(player.name if player else "", rule.id, rule.declared))
+    return None if any(isinstance(each, _CitationFault) for each in breaches) else rule.id
 
 
 def _with_breach(
@@ -227,7 +297,7 @@ def _check_form(position: Position, line: Line) -> None:
     if fault := position.game.form_fault(position.state, line):
         raise fault
     for field, amounts in _amounts_in(line):
-        items = position.game.score_items_under(position.state.rules)
+        items = score_items(position.state)
         refuse_repeats(items if field == "items" else adjustable(position), amounts)
 
 

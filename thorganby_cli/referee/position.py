@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from thorganby_cli.custom.applying import score_of, scoring_rules
 from thorganby_cli.engine.lines import Header
 from thorganby_cli.engine.moves import AnyGameMove
 from thorganby_cli.engine.state import AnyState, BasePlayer, Option, Player, Standing, Status, Turn, ranks
@@ -50,13 +51,17 @@ class Position(Struct, eq=False):
     ended_at: int = 0
     """The line that ended or stopped the game."""
     irregularities: tuple[Irregularity, ...] = ()
-    partial: bool = False
-    """Whether some of the game was played unrecorded."""
+    gaps: tuple[int, ...] = ()
+    """The lines that stand for play which was not recorded."""
     unseen: tuple[int, ...] = ()
     """The `unseen` lines since the last `position`."""
 
     def copy(self) -> "Position":
         return replace(self, state=self.state.copy())
+
+    @property
+    def partial(self) -> bool:
+        return bool(self.gaps)
 
     @property
     def irregular(self) -> bool:
@@ -73,7 +78,7 @@ class Position(Struct, eq=False):
     def standings(self) -> list[Standing]:
         game, state = self.game, self.state
         return [
-            Standing(p.name, game.score(state, p), game.tie_breaks(state, p), p.seat in state.absent)
+            Standing(p.name, score_of(state, p), game.tie_breaks(state, p), p.seat in state.absent)
             for p in state.players
         ]
 
@@ -106,7 +111,7 @@ class Position(Struct, eq=False):
         for item, (ruling, key) in self.game.score_rulings(self.state, player).items():
             cited = cite(self.game, self.edition, self.state.rules, (key,))
             notes[item] = [*notes.get(item, ()), f"{ruling}: {cited.setting} ({cited.whose})"]
-        return notes
+        return notes | {rule.id: [rule.declared.text] for rule in scoring_rules(self.state)}
 
     def turn(self) -> Turn:
         if self.over:

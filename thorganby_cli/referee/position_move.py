@@ -6,12 +6,14 @@ from typing import Any, Self, TypeVar
 
 from msgspec.structs import replace
 
+from thorganby_cli.custom.applying import change_rules, hold_sets, rule_points
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event
-from thorganby_cli.engine.gaps import Facts, SecretSubject
-from thorganby_cli.engine.lines import Line, LineObject, PositionLine
+from thorganby_cli.engine.gaps import Facts, SecretSubject, restock
+from thorganby_cli.engine.goods import POINTS, added, read_goods
+from thorganby_cli.engine.lines import CustomPosition, Line, LineObject, PositionLine, RuleUses
 from thorganby_cli.engine.names import refuse_repeats
-from thorganby_cli.engine.state import Status
+from thorganby_cli.engine.state import AnyState, Status
 from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.position import Irregularity, Position
 from thorganby_cli.referee.shared_moves import RuleChanged, SharedMove
@@ -80,24 +82,27 @@ class PositionMove(SharedMove[PositionLine]):
 
     def apply(self, position: Position, ctx: Context) -> None:
         state, typed = position.state, self.typed
-        before, status, rules = _facts(position), position.status, state.rules
+        before, status, rules = _facts(position), position.status, state.standing_rules
+        turn, cited = (state.round, position.turn()), len(ctx.events)
         for _ in self._arrange(position, ctx):
             pass  # the fault was waived
-        position.partial, position.unseen = True, ()
+        position.unseen = ()
+        if not typed.rule or turn != (state.round, position.turn()):  # a rule may only have moved the pieces
+            position.gaps += (ctx.line,)
         if typed.is_irregular:
             position.irregularities += (Irregularity(ctx.line, "position"),)
         if not position.over:
             position.ended_at = 0
         keys = merged(position.game, rules, typed.rules)[1] if typed.rules else []
-        ctx.events[:0] = [
-            *(RuleChanged(state.rules, key) for key in keys),
+        ctx.events[cited:cited] = [
+            *(RuleChanged(state.standing_rules, key) for key in keys),
             *_differences(before, _facts(position)),
         ]
         if position.status != status:
             ctx.emit((Ended if position.over else StatusChanged)(position.status))
-        if not ctx.events:
+        if len(ctx.events) == cited:
             ctx.emit(Unchanged())
-        whole = replace(position_line(position), rules=as_changes(state.rules, keys), why=typed.why)
+        whole = replace(position_line(position), rules=as_changes(state.standing_rules, keys), why=typed.why)
         named = {state.names[name]: part for name, part in typed.players.items()}
         self.typed = _only_named(whole, replace(typed, players=named))
 
@@ -105,21 +110,82 @@ class PositionMove(SharedMove[PositionLine]):
         line, state = self.typed, position.state
         refuse_repeats(state.names, line.players)
         if line.rules:
-            state.rules = merged(position.game, state.rules, line.rules, in_play=True)[0]
+            change_rules(
+                state, merged(position.game, state.standing_rules, line.rules, in_play=True)[0], Context()
+            )
         if line.left is not None:
             state.absent = frozenset(state.player(name).seat for name in line.left)
             if not state.present:
                 raise Refusal("has-left", "every player has left", help=['to end the game, give "stopped"'])
         if line.stopped is not None or line.finished:
             position.stopped = bool(line.stopped)
-        return position.game.positions().arrange(state, line, ctx)
+        if line.custom is not None:
+            _set_custom(state, line.custom, ctx)
+        elif line.finished or (
+            line.round and (line.round != state.round or not getattr(line, "phase", None))
+        ):
+            state.custom = replace(state.custom, round_uses={}, first=frozenset(), next_sets=())
+            hold_sets(state, state.standing_rules, (), Context())
+        state.custom = replace(state.custom, is_paused=True)
+        yield from position.game.positions().arrange(state, line, ctx)
+        state.custom = replace(state.custom, is_paused=False)
+        if position.over:
+            hold_sets(state, state.standing_rules, (), ctx)
+
+
+def _set_custom(state: AnyState, custom: CustomPosition, ctx: Context) -> None:
+    names = state.rules.custom_names
+    refuse_repeats(state.names, custom.players)
+    parts: dict[int | None, RuleUses] = {
+        state.player(name).seat: part for name, part in custom.players.items()
+    }
+    parts[None] = replace(custom.table or RuleUses(), points={}, first=False)
+    counts = {
+        field: {
+            (rule, seat): n
+            for seat, part in parts.items()
+            for rule, n in read_goods(names, getattr(part, field)).items()
+        }
+        for field in ("uses", "round_uses", "points")
+    }
+    sets, next_sets = (
+        tuple(dict.fromkeys(names[id_] for id_ in ids)) for ids in (custom.set, custom.next_set)
+    )
+    first = frozenset(seat for seat, part in parts.items() if part.first and seat is not None)
+    before = [rule_points(state, player) for player in state.players]
+    state.custom = replace(state.custom, first=first, next_sets=next_sets, **counts)
+    for player, points in zip(state.players, before, strict=True):
+        restock(player.track, added(player.track.goods, {POINTS: rule_points(state, player) - points}), ctx)
+    hold_sets(state, state.standing_rules, sets, Context())
+
+
+def _custom_position(state: AnyState) -> CustomPosition:
+    custom = state.custom
+
+    def part(seat: int | None) -> RuleUses:
+        uses, round_uses, points = (
+            {
+                rule: n
+                for (rule, whose), n in sorted(counts.items(), key=lambda item: item[0][0])
+                if whose == seat and n
+            }
+            for counts in (custom.uses, custom.round_uses, custom.points)
+        )
+        return RuleUses(uses=uses, round_uses=round_uses, points=points, first=seat in custom.first)
+
+    players = {player.name: uses for player in state.players if (uses := part(player.seat)) != RuleUses()}
+    table = None if part(None) == RuleUses() else part(None)
+    return CustomPosition(
+        players=players, table=table, set=list(custom.sets), next_set=list(custom.next_sets)
+    )
 
 
 def position_line(position: Position) -> PositionLine:
     """The line that gives this position, apart from any rules that were changed in play."""
     line = position.game.positions().describe(position.state)
     left = [player.name for player in position.state.players if player.seat in position.state.absent]
-    return replace(line, left=left, stopped=position.stopped, irregular=position.irregular)
+    custom = _custom_position(position.state) if position.state.rules.custom else None
+    return replace(line, left=left, stopped=position.stopped, irregular=position.irregular, custom=custom)
 
 
 def _only_named(whole: T, typed: T) -> T:
@@ -129,6 +195,8 @@ def _only_named(whole: T, typed: T) -> T:
         value, named = getattr(whole, name), getattr(typed, name)
         if name == "players":
             value = {player: _only_named(value[player], part) for player, part in named.items()}
+        elif name == "custom":
+            value = named and (value or CustomPosition())
         elif isinstance(named, LineObject):
             value = _only_named(value, named)
         elif named is None or isinstance(named, int):  # arranging the position may have reduced a count

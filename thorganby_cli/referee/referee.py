@@ -11,6 +11,7 @@ from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.referee import judge
 from thorganby_cli.referee.diagnosis import diagnose_in
 from thorganby_cli.referee.judge import Played
+from thorganby_cli.rulesets.values import rules_for
 
 
 class Referee:
@@ -20,7 +21,9 @@ class Referee:
         """With `keep_going`, a breach that could be waived is applied, but still reported as an error."""
         self.game, self.header, self.header_number, self._keep_going = game, header, number, keep_going
         self.position, self.opening = judge.start(game, header, number)
-        self.edition, self.first_rules = self.position.edition, self.state.rules
+        self.edition = self.position.edition
+        self.first_rules = rules_for(game, self.edition, header.rules)
+        """As the header gives them."""
         self.played: list[Played] = []
         """The lines after the header."""
         self.diagnostics: list[Diagnosis] = []
@@ -76,6 +79,8 @@ class Referee:
     def _report(self, played: Played) -> None:
         """Add a diagnostic for each code that was broken, and for each that was waived needlessly."""
         for breach in played.breaches:
+            if played.cited and breach.code in played.waivers:
+                continue  # it is regular play under that rule
             severity: Severity = "warning" if breach.code in played.waivers else "error"
             self.diagnostics.append(diagnose_in(self.position, breach, played.number, severity))
         broken = [breach.code for breach in played.breaches]

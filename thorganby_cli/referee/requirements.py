@@ -7,7 +7,6 @@ from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.lines import PINNED, Expect, is_move, is_parked, is_pin
 from thorganby_cli.engine.names import Names
 from thorganby_cli.referee.checkpoints import BOARD, Subject, figures
-from thorganby_cli.referee.completeness import gaps
 from thorganby_cli.referee.diagnosis import diagnose_in
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
@@ -84,7 +83,7 @@ def _regular(referee: Referee) -> Shortfall | None:
 
 def _complete(referee: Referee) -> Shortfall | None:
     parked = [each.number for each in referee.played if is_parked(each.line)]
-    if not (found := sorted(gaps(referee) + parked)):
+    if not (found := sorted([*referee.position.gaps, *parked])):
         return None
     if found[0] in parked:
         return found[0], "an entry is parked", "enter it with fix --with, or strike it out with fix --void"

@@ -5,6 +5,7 @@ from typing import Any, Generic, Self
 
 from msgspec.structs import replace
 
+from thorganby_cli.custom.applying import change_rules, give_points, hold_sets
 from thorganby_cli.engine.diagnostics import Key, Refusal
 from thorganby_cli.engine.events import Context, Event, Goods, Reason, Stash
 from thorganby_cli.engine.goods import POINTS, cannot_pay, covers, read_goods, within
@@ -18,6 +19,7 @@ from thorganby_cli.referee.position import Irregularity, Position
 from thorganby_cli.rulesets.origins import setting
 from thorganby_cli.rulesets.values import as_changes, merged
 
+BY_HAND = Reason("custom", "{}")
 ADJUSTED = Reason("adjust", "adjustment: {}")
 
 
@@ -90,33 +92,59 @@ class AdjustMove(SharedMove[Adjust]):
     player: BasePlayer
     stash: Stash
     change: Goods
+    partner: BasePlayer | None
 
     @classmethod
     def resolve(cls, position: Position, line: Adjust) -> Self:
-        player = position.state.player(line.player)
-        stash = position.game.stash(position.state, player, line)
-        return cls(line, player, stash, read_goods(adjustable(position), line.change))
+        state = position.state
+        player: BasePlayer = state.player(line.player)
+        partner = None if line.with_ is None else state.player(line.with_)
+        if partner is player:
+            raise Refusal(
+                "bad-line",
+                f"{player.name} cannot exchange with themselves",
+                help=["name the other player"],
+                field="with",
+            )
+        stash = position.game.stash(state, player, line)
+        return cls(line, player, stash, read_goods(adjustable(position), line.change), partner)
 
     def _goods(self, sign: int) -> Goods:
-        """The goods gained, or those lost if `sign` is -1."""
+        """The goods gained, or with a `sign` of -1 those lost."""
         return {good: sign * n for good, n in self.change.items() if sign * n > 0 and good != POINTS}
 
     def faults(self, position: Position) -> Iterator[Refusal]:
-        if not covers(self.stash.goods, lost := self._goods(-1)):
-            yield cannot_pay(self.stash, lost, "give that up", source="the record format, adjustments")
+        givers = [
+            (self.stash, self._goods(-1)),
+            *([(self.partner.holds, self._goods(1))] if self.partner else []),
+        ]
+        for stash, lost in givers:
+            if not covers(stash.goods, lost):
+                yield cannot_pay(stash, lost, "give that up", source="the record format, adjustments")
 
     def apply(self, position: Position, ctx: Context) -> None:
-        stash, why = self.stash, (self.typed.why,)
-        position.game.keep_stash(position.state, self.player, stash)
-        ctx.transfer(ADJUSTED, within(stash.goods, self._goods(-1)), stash, None, details=why)
-        ctx.transfer(ADJUSTED, self._goods(1), None, stash, details=why)
-        if points := self.change.get(POINTS):
-            ctx.transfer(ADJUSTED, {POINTS: points}, None, self.player.track, details=why)
-        position.game.after_intervention(position.state, ctx)
+        state, stash, other = position.state, self.stash, self.partner.holds if self.partner else None
+        rule = self.typed.rule and state.rules.custom_names[self.typed.rule]
+        reason, why = (BY_HAND, state.rules.custom[rule].name or rule) if rule else (ADJUSTED, self.typed.why)
+        position.game.keep_stash(state, self.player, stash)
+        gained = within(other.goods, self._goods(1)) if other else self._goods(1)
+        ctx.transfer(reason, within(stash.goods, self._goods(-1)), stash, other, rule or "", (why,))
+        ctx.transfer(reason, gained, other, stash, rule or "", (why,))
+        points = self.change.get(POINTS, 0)
+        if rule:
+            give_points(state, rule, points, self.partner, self.player, reason, ctx)
+        elif points:
+            for player, count in ((self.partner, -points), (self.player, points)):
+                if player:
+                    ctx.transfer(reason, {POINTS: count}, None, player.track, details=(why,))
+        position.game.after_intervention(state, ctx)
         position.irregularities += (Irregularity(ctx.line, "adjust", why=self.typed.why),)
 
     def line(self) -> Adjust:
-        return with_place(replace(self.typed, player=self.player.name, change=self.change), self.stash)
+        partner = self.partner.name if self.partner else None
+        return with_place(
+            replace(self.typed, player=self.player.name, change=self.change, with_=partner), self.stash
+        )
 
 
 class RulesMove(SharedMove[ChangeRules]):
@@ -127,13 +155,12 @@ class RulesMove(SharedMove[ChangeRules]):
     def resolve(cls, position: Position, line: ChangeRules) -> Self:
         if not position.over and (fault := position.game.rules_timing_fault(position.state)):
             raise fault
-        return cls(line, *merged(position.game, position.state.rules, line.set, in_play=True))
+        return cls(line, *merged(position.game, position.state.standing_rules, line.set, in_play=True))
 
     def apply(self, position: Position, ctx: Context) -> None:
-        position.state.rules = self.rules
         for key in self.keys:
             ctx.emit(RuleChanged(self.rules, key))
-        position.game.after_intervention(position.state, ctx)
+        change_rules(position.state, self.rules, ctx)
         keys = tuple(sorted(".".join(key) for key in self.keys))
         position.irregularities += (Irregularity(ctx.line, "rules", keys, self.typed.why),)
 
@@ -146,6 +173,7 @@ class StopMove(SharedMove[Stop]):
 
     def apply(self, position: Position, ctx: Context) -> None:
         position.stopped = True
+        hold_sets(position.state, position.state.standing_rules, (), ctx)
         ctx.emit(Stopped())
 
 
@@ -203,7 +231,7 @@ class UnseenMove(SharedMove[Unseen]):
         owed = absences.owed(position.state)
         ctx.emit(NotSeen(name, owed))
         absences.skip(position.state, self.player, self.typed, ctx)
-        position.partial = True
+        position.gaps += (ctx.line,)
         position.unseen += (ctx.line,)
 
     def line(self) -> Unseen:

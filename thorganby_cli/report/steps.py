@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 
+from thorganby_cli.custom.applying import score_of
 from thorganby_cli.engine.lines import Expect, is_generated, is_move
 from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.knowledge import keeps_a_secret
@@ -43,7 +44,7 @@ class Steps:
         if number < self._first or isinstance(line, Expect):
             return
         game, state = referee.game, referee.state
-        scores = [sum(game.score(state, player).values()) for player in state.players]
+        scores = [sum(score_of(state, player).values()) for player in state.players]
         view, shown = game.report_view(), game.secrets().known_state(state, None) if self.public else state
         # A line such as `position` or `rules` can change any piece.
         afresh = is_move(line) and type(line) not in game.move_types

@@ -15,11 +15,11 @@ import tomli
 from msgspec import Struct
 from msgspec import inspect as types
 
-from thorganby_cli.engine.coercion import BadValue, Coercer, UnknownKey, refuse
+from thorganby_cli.engine.coercion import BadValue, Coercer, UnknownKey, refuse, unknown_key_help
 from thorganby_cli.engine.diagnostics import CannotRun, Key, Refusal
 from thorganby_cli.engine.game import AnyGameRules
-from thorganby_cli.engine.names import Names, fold, plain, suggest
-from thorganby_cli.engine.ruleset import RefersTo, RuleValues, entry_names
+from thorganby_cli.engine.names import Names, fold, plain
+from thorganby_cli.engine.ruleset import Formula, RefersTo, RuleValues, entry_names
 from thorganby_cli.engine.words import plural, quoted, shortened
 from thorganby_cli.rulesets.declarations import Declaration, declaration_at, declaration_of, value_at
 from thorganby_cli.rulesets.values import Changes, as_data, edition, merged
@@ -51,6 +51,10 @@ def read_value(text: str, declared: Declaration | None, key: Key, names_of: Name
     text = text.strip()
     if declared is None:
         return text
+    if declared.annotation is Any:  # a value within the `set` of a custom rule
+        with suppress(tomli.TOMLDecodeError):
+            return tomli.loads(f"value = {text}")["value"]
+        return text
     options = declared.type.types if isinstance(declared.type, types.UnionType) else (declared.type,)
     kinds, word = {type(option) for option in options}, fold(text)
     if declared.default is None and word == "false":
@@ -66,10 +70,12 @@ def read_value(text: str, declared: Declaration | None, key: Key, names_of: Name
         return unquoted(text)
     if declared.each and not declared.is_table and isinstance(declared.ids, RefersTo):
         return _amounts(text, key, names_of(declared.ids))
+    if declared.each and declared.each.annotation == Formula:
+        return _amounts(text, key, None)
     if types.BoolType in kinds or declared.is_table:  # `false` deletes an entry
         return _TRUTH.get(word, text)
     if types.IntType in kinds:
-        return _number(plain(text), key)
+        return _number(plain(unquoted(text) if types.StrType in kinds else text), key)
     return unquoted(text)
 
 
@@ -197,7 +203,9 @@ def resolved(game: AnyGameRules, values: dict[str, Any], assignment: Assignment)
         name = next(iter(names.matches(typed)), typed)
         if (part := declared.part(name)) is None:
             instead = None if key else _NOT_RULES.get(fold(typed))
-            raise UnknownKey((*key, typed), [instead] if instead else suggest(typed, names))
+            raise UnknownKey(
+                (*key, typed), [instead] if instead else unknown_key_help(typed, names, is_a_rule=not key)
+            )
         declared, key = part, (*key, name)
     value = read_value(assignment.value, declared, key, RuleValues(values).names)
     unsets = value is False and declared.default is None

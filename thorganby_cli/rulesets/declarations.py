@@ -45,14 +45,14 @@ class Declaration(Struct, kw_only=True):
         )
 
     def part(self, name: str) -> "Declaration | None":
-        return self.each or self.fields.get(name)
+        return self if self.annotation is Any else self.each or self.fields.get(name)
 
 
 def _declared_table(table: type[RulesTable]) -> Declaration:
     fields = {}
     for field in structs.fields(table):
         default = field.default if field.default_factory is NODEFAULT else field.default_factory()
-        fields[field.name] = structs.replace(
+        fields[field.encode_name] = structs.replace(
             _declared(field.type), default=UNSET if field.required else default
         )
     return Declaration(annotation=table, fields=fields, is_table=True)

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import inspect as types
 
-from thorganby_cli.engine.coercion import INVALID, BadValue, Coercer, MissingKey, OnFault, shown
+from thorganby_cli.engine.coercion import INVALID, BadValue, Coercer, FixedKey, MissingKey, OnFault, shown
 from thorganby_cli.engine.diagnostics import Key, Refusal
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.names import Names, did_you_mean, fold, suggest
@@ -143,7 +143,7 @@ class Merger:
         self._base = base
         self._root = declaration_of(game.rules_type)
         self._values: dict[str, Any] = msgspec.to_builtins(base)
-        self._report = report
+        self._on_fault, self._has_fault = report, False
         self._coercer = Coercer(self._report_with_help)
         self.spellings = self._coercer.spellings
 
@@ -169,6 +169,15 @@ class Merger:
                 self._report(BadValue(key, "is missing", help))
         for fault in self._game.check_rules(values):
             self._report(fault)
+        if (
+            self._values["custom"] and not self._has_fault
+        ):  # formulas name the other values, which must be sound
+            for fault in self._game.check_custom_rules(msgspec.convert(self._values, self._game.rules_type)):
+                self._report(fault)
+
+    def _report(self, fault: BadValue) -> None:
+        self._has_fault = True
+        self._on_fault(fault)
 
     def rules(self) -> Any:
         rules = msgspec.convert(self._values, self._game.rules_type)
@@ -258,8 +267,8 @@ class Merger:
     def _check_in_play(self) -> None:
         for key in self.changed:
             if any(declared.about.fixed for declared in declarations_along(self._game.rules_type, key)):
-                self._report(BadValue(key, "is fixed at setup", ['set it in the header\'s "rules"']))
-            elif key in self.deleted:
+                self._report(FixedKey(key))
+            elif key in self.deleted and not self._root.fields[key[0]].about.deletable_in_play:
                 self._report(BadValue(key, "cannot be deleted during a game"))
 
     def _report_with_help(self, fault: BadValue) -> None:

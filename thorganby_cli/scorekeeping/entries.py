@@ -135,6 +135,7 @@ class _Attempt:
         self.lines: list[Line] = []
         self.line: Line | None = None
         self._note: str | None = None
+        self._rule: str | None = None
 
     def run(self) -> list[Line]:
         raw = as_bytes(self._request.text)
@@ -174,8 +175,15 @@ class _Attempt:
                 "start a note with note:",
             )
         self._note = phrase.note
+        rule = phrase.rule and pick(phrase.rule, self.position.state.rules.custom_names)
+        # The rule goes on each line that needs a waiver; or without one, on the entry's first line.
+        self._rule, on_the_first = (rule, None) if self._waive else (None, rule)
         for line in lines:
+            if on_the_first and line not in self.position.game.shorthand().implied(self.position.state):
+                line, on_the_first = replace(line, rule=on_the_first), None
             self._play_with_implied(line)
+        if rule and not any(line.rule == rule for line in self.lines):
+            raise misread(f"the entry breaks no rule, so it has no need of rule:{rule} or of a waiver")
         # The note goes on the last line, and so does a waiver that no line needed.
         *leading, last = self.lines
         allow = [code for code in self._waive if code in last.allow or _is_needless(code, typed, self.lines)]
@@ -227,7 +235,7 @@ class _Attempt:
             if refusal.code not in self._waive or refusal.code in refusal.waivers:
                 self.line = replace(line, note=line.note or self._note)
                 raise self._public_refusal(line, refusal)
-            line = replace(line, allow=(*line.allow, refusal.code))
+            line = replace(line, allow=(*line.allow, refusal.code), rule=line.rule or self._rule)
         self.played.append(play(self.position, line, self._number + len(self.lines)))
         self.lines.append(self._as_read(canonical(self.position, self.played[-1])))
 

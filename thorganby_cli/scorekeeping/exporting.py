@@ -50,7 +50,7 @@ def exported_position(referee: Referee) -> list[Line]:
     names = dict(zip(start.state.names, state.names, strict=True))
     header = renamed(referee.canonical_header(), names)
     assert isinstance(header, Header)
-    changes = changes_between(referee.first_rules, state.rules)
+    changes = changes_between(start.state.standing_rules, state.standing_rules)
     line, start = replace(position_line(referee.position), rules=changes or None), Referee(game, header)
     while refusal := check(start.position, line):
         if refusal.code not in waivable(game):

@@ -47,7 +47,8 @@ def header_fields(
     players = split_names(typed := answer(_PLAYERS))
     if len(players) == 1 and " " in players[0] and players[0] == typed.strip():
         raise misread(f"{quoted(players[0])} is one name", "put commas between the players")
-    questions = shorthand.questions(chosen.rules, players)
+    starting = chosen.game.set_up(chosen.rules, len(players))
+    questions = shorthand.questions(starting, players)
     answers = given | {each.option: said for each in questions if (said := answer(each)) != each.default}
     stated = as_changes(chosen.rules, [key for key in chosen.named if key[0] in shorthand.asked_keys])
     return chosen, {
@@ -58,7 +59,7 @@ def header_fields(
         "players": players,
         "rules": stated | chosen.changes or None,
         "meta": EDITION_CHOSEN if edition and shorthand.asked_keys else None,
-        **shorthand.setup(chosen.rules, players, answers),
+        **shorthand.setup(starting, players, answers),
     }
 
 

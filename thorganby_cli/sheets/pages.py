@@ -24,7 +24,7 @@ from thorganby_cli.simulation.contract import Seats
 def sample_game(job: PrintJob, seats: Seats, seed: str) -> Iterator[PlayedLine[Any]]:
     """A game between bots. Raises `CannotRun` if they cannot play under these rules."""
     game = game_named(job.game.id)
-    dealer = game.dealer(job.rules, seats, seed)
+    dealer = game.dealer(game.set_up(job.rules, len(seats)), seats, seed)
     changes = changes_between(edition(game, job.edition), job.rules)
     header = game.header_type(
         format=FORMAT, game=game.id, edition=job.edition, players=[*seats], rules=changes, **dealer.setup()

@@ -13,6 +13,7 @@ from itertools import chain, islice, product
 from msgspec import Struct
 from msgspec.structs import replace
 
+from thorganby_cli.custom.applying import score_items
 from thorganby_cli.engine.abbreviations import (
     example_amount,
     is_abbreviation,
@@ -177,7 +178,7 @@ Wording = tuple[list[str], Typed]
 def _wordings(position: Position, words: list[str]) -> Iterator[tuple[Wording, ...]]:
     """The words with each name of several words joined into one, and each doubtful word in every sense."""
     state, shorthand = position.state, position.game.shorthand()
-    vocabulary = [*shorthand.vocabulary(state), position.game.score_items_under(state.rules)]
+    vocabulary = [*shorthand.vocabulary(state), score_items(state)]
     if words and keyword_of(position.game, words[0]):
         vocabulary.append(state.names)
     choices: list[list[Wording]] = []

@@ -6,10 +6,12 @@ from itertools import chain, islice
 
 from msgspec.structs import replace
 
+from thorganby_cli.custom.applying import condition_faults, rules_at
 from thorganby_cli.engine.abbreviations import following
 from thorganby_cli.engine.diagnostics import Hint, Refusal
 from thorganby_cli.engine.lines import PlayerLine, type_of
 from thorganby_cli.engine.moves import AnyGameMove, first_legal, legal_among
+from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.state import AnyState, BasePlayer
 from thorganby_cli.referee.judge import after, check, is_timely, play, resolved
@@ -33,6 +35,9 @@ def completions(position: Position, name: str, typed: list[str]) -> list[Hint]:
                 words += _after_a_move(each.copy(), name, typed[:cut], typed[cut:], own)
         for word in words:
             found.setdefault(word.text, Hint(word.text, word.meaning))
+    for rule in [] if typed else rules_at(position.state, None):
+        if not any(condition_faults(position.state, rule, position.state.player(name))):
+            found.setdefault(fold(rule.id), Hint(fold(rule.id), rule.declared.text))
     return list(found.values())
 
 
@@ -103,7 +108,7 @@ def _after_a_move(
     """
     shorthand, state = position.game.shorthand(), position.state
     before, last, is_legal = position, None, True
-    for last in shorthand.read(state, state.player(name), whole):
+    for last in shorthand.read_move(state, state.player(name), whole):
         if not (is_legal and is_timely(position, last)):
             return
         before = position.copy()

@@ -6,11 +6,13 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
+from thorganby_cli.custom.actions import Custom
 from thorganby_cli.engine.abbreviations import (
     join_names,
     misread,
     pick,
     player_word,
+    read_amounts,
     read_count,
     read_player,
     shortest_words,
@@ -50,6 +52,11 @@ class TableQuestion(Struct, frozen=True):
     """The answers, by what is typed at the prompt. Each says what the entry would then mean."""
 
 
+def custom_verb(state: AnyState, word: str) -> str | None:
+    """The custom rule whose id this is. A display name is no verb, since it may be any word."""
+    return next((id_ for id_ in state.rules.custom_names.matches(word) if fold(id_) == fold(word)), None)
+
+
 class Shorthand(Generic[S, P]):
     """Turns words into lines and back. Whether a line is legal is left to the referee.
 
@@ -80,7 +87,9 @@ class Shorthand(Generic[S, P]):
     def __init__(self, moves: Mapping[type, type[AnyGameMove]]) -> None:
         self.moves = moves
         self.by_verb = {
-            kind.verb_word().text: kind for line, kind in moves.items() if line not in self.own_forms
+            kind.verb_word().text: kind
+            for line, kind in moves.items()
+            if line not in (*self.own_forms, Custom)
         }
         self.verbs = Names("verb", self.by_verb)
 
@@ -110,7 +119,11 @@ class Shorthand(Generic[S, P]):
         """The names that a move can hold."""
         in_use = {verb: kind for verb, kind in self.by_verb.items() if kind.is_in_use(state)}
         parts = (part for kind in in_use.values() for part in kind.own_parts().values())
-        return [Names("verb", in_use), *(names for part in parts for names in part.vocabulary(state))]
+        return [
+            Names("verb", in_use),
+            state.rules.custom_names,
+            *(names for part in parts for names in part.vocabulary(state)),
+        ]
 
     def clauses(self) -> "Sequence[Clause]":
         """The parts of a position, in the order in which `.sync` asks for them."""
@@ -123,6 +136,19 @@ class Shorthand(Generic[S, P]):
     def read(self, state: S, player: P, words: list[str]) -> Iterable[Line]:
         """The lines of a player's entry. Each is played before the next is asked for."""
         return [self.by_verb[pick(words[0], self.verbs)].read(state, player, words[1:])]
+
+    def read_move(self, state: S, player: P, words: list[str]) -> Iterable[Line]:
+        """As `read`, but the whole id of a custom action is a verb too, and beats any prefix."""
+        if not (id_ := custom_verb(state, words[0])):
+            return self.read(state, player, words)
+        signed = {sign: [word[1:] for word in words[1:] if word[0] == sign] for sign in "-+"}
+        if sum(map(len, signed.values())) < len(words) - 1:
+            raise misread(
+                f"after {id_}, give only the goods that were chosen",
+                "write - before each that is paid, and + before each that is gained",
+            )
+        pay, gain = (read_amounts(signed[sign], state.game.goods(state.rules)) for sign in "-+")
+        return [Custom(player=player.name, rule=id_, pay=pay, gain=gain)]
 
     def end_round(self, state: S) -> list[Line]:
         """The lines that the entry `.` stands for."""

@@ -6,7 +6,10 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from thorganby_cli.custom.actions import Custom
+from thorganby_cli.custom.applying import score_items
 from thorganby_cli.engine.abbreviations import (
+    player_word,
     read_player,
     seat_word,
     shortest,
@@ -79,6 +82,7 @@ def entry_for(position: Position, line: Line, named: bool = True) -> str:
         return _printable_json(line)  # in shorthand it would come after the implied lines
     phrase = _phrase(position, line)
     phrase.allow = list(line.allow)
+    phrase.rule = None if isinstance(line, Custom | Adjust) else line.rule
     phrase.note = phrase.note if isinstance(line, Note) else line.note
     player = getattr(line, "player", None)
     starts = [[word] for word in _player_words(position, player)] if player else [[]]
@@ -105,7 +109,12 @@ def _reads_as(position: Position, text: str, line: Line) -> bool:
         read = list(islice(the_reading(position, phrase).lines(position, phrase), 1))
     except Refusal:
         return False
-    return [replace(each, allow=tuple(phrase.allow), note=phrase.note) for each in read] == [line]
+    return [
+        replace(
+            each, allow=tuple(phrase.allow), rule=line.rule if phrase.rule else each.rule, note=phrase.note
+        )
+        for each in read
+    ] == [line]
 
 
 def entries(position: Position, lines: list[Line]) -> Iterator[str]:
@@ -118,7 +127,7 @@ def entries(position: Position, lines: list[Line]) -> Iterator[str]:
         if due and due == lines[index : index + len(due)]:
             after = lines[index + len(due) : index + len(due) + 1]
             said_from = index + len(due) if after and isinstance(after[0], shorthand.after_implied) else -1
-        plain = not line.allow and line.note is None
+        plain = not (line.allow or line.rule) and line.note is None
         if index < said_from:
             before = None  # playing the next entry writes this line by itself
         elif before and plain and (more := _continuation(position, before, line)):
@@ -155,11 +164,17 @@ def _phrase(position: Position, line: Line) -> Phrase:
         case PositionLine():
             return Phrase(write_position(position, line), why=line.why)
         case ChangeRules():
-            keys = merged(position.game, position.state.rules, line.set)[1]
+            keys = merged(position.game, position.state.standing_rules, line.set)[1]
             words = [write_setting(position.game, key, value_at(line.set, key)) for key in keys]
-            return Phrase(["rules", *words], why=line.why)
+            return Phrase(["rules", *words], why=line.why or None)
         case Adjust():
-            return Phrase(["adj", *write_amounts(line.change, adjustable(position), "+"), *at], why=line.why)
+            partner = [player_word(line.with_, position.state.names)] if line.with_ else []
+            start = (
+                [fold(line.rule), *partner] if line.rule else ["adj", *(f"with:{each}" for each in partner)]
+            )
+            return Phrase(
+                [*start, *write_amounts(line.change, adjustable(position), "+"), *at], why=line.why or None
+            )
         case Expect() if line.player:
             return Phrase([*_counts(position, line), *at])
         case Expect():
@@ -174,7 +189,7 @@ def _phrase(position: Position, line: Line) -> Phrase:
 def _counts(position: Position, line: Expect) -> list[str]:
     words = _figures("=", "only", line.holds, position.game.goods(position.state.rules))
     words += [] if line.score is None else [str(line.score)]
-    items = position.game.score_items_under(position.state.rules)
+    items = score_items(position.state)
     return words + (_figures("/", "//", line.items, items) if line.items else [])
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
+from thorganby_cli.custom.applying import score_items
 from thorganby_cli.engine.abbreviations import (
     labelled,
     meanings,
@@ -28,7 +29,7 @@ from thorganby_cli.engine.diagnostics import (
     UnknownName,
 )
 from thorganby_cli.engine.lines import Line, Note
-from thorganby_cli.engine.names import Names, fold, suggest
+from thorganby_cli.engine.names import Names, fold, plain, suggest
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import reader_for
@@ -37,6 +38,7 @@ from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.shared_moves import adjustable
 from thorganby_cli.rulesets.assignments import Assignment, assigned_changes, read_assignment
 from thorganby_cli.rulesets.declarations import declaration_at
+from thorganby_cli.shorthand.contract import custom_verb
 from thorganby_cli.shorthand.phrases import Phrase
 
 _LABELS = ("rating", "tag", "tags")
@@ -65,7 +67,9 @@ GRAMMAR = (
     CHECKPOINT_HINT,
     Hint("only AMOUNTS [SCORE]", "the same, and no other goods", "a"),
     Hint("= / ITEMS", "the same for items of the score; // means no others", "a"),
-    Hint("adj +AMOUNT -AMOUNT : WHY", "tokens or vp handed over outside the rules", "a"),
+    Hint(
+        "adj +AMOUNT -AMOUNT : WHY", "tokens or vp handed over outside the rules; with:b for an exchange", "a"
+    ),
     UNSEEN_HINT,
     Hint("leave [to NAME]", "the player goes home, or someone takes over their seat", "a"),
     Hint("= STATUS / WINNERS", "a checkpoint for the whole game"),
@@ -76,6 +80,11 @@ GRAMMAR = (
     Hint("rating:4 tag:carts note: TEXT", "feedback; each part is optional, and so is the player", "a"),
     Hint("exclude : WHY", "the game counts in no figure of the statistics"),
     Hint("ENTRY", "without a player: the turn of whoever is next"),
+    Hint("RULE -AMOUNT +AMOUNT", "a custom action, with any goods that the player chooses", "a"),
+    Hint(
+        "RULE b -AMOUNT +AMOUNT", "a custom rule that is applied by hand; b, if named, gets the opposite", "a"
+    ),
+    Hint("ENTRY rule:RULE", "a waiver, rules or position entry under such a rule"),
     Hint("ENTRY allow:CODE", "the table let that breach stand"),
 )
 
@@ -107,11 +116,21 @@ def read_lines(position: Position, player: str | None, phrase: Phrase) -> Iterab
         case "exclude":
             return [_shared(position, "exclude", why=_prose(rest, phrase) or _required_why(phrase))]
         case "rules":
-            return [_shared(position, "rules", set=read_settings(position, rest), why=_required_why(phrase))]
+            return [
+                _shared(position, "rules", set=read_settings(position, rest), **_grounds(position, phrase))
+            ]
         case "position":
             from thorganby_cli.shorthand.positions import read_position
 
-            return [_shared(position, "position", **read_position(position, rest), why=_why(phrase))]
+            return [
+                _shared(
+                    position,
+                    "position",
+                    **read_position(position, rest),
+                    rule=_cited(position, phrase),
+                    why=_why(phrase),
+                )
+            ]
         case "=":
             return [_shared(position, "expect", **_outcome(position, rest))]
         case "." if not rest:
@@ -129,14 +148,59 @@ def _of_a_player(position: Position, name: str, phrase: Phrase) -> Iterable[Line
         raise misread(f"the entry says nothing that {name} did", "write the move after the name, on one line")
     if fold(words[0]) in COUNTS:
         return [_shared(position, "expect", player=name, **_counts(position, name, words))]
+    id_ = custom_verb(position.state, words[0])
+    if id_ and position.state.rules.custom[id_].when is None:
+        phrase.rule = id_
+        partner = (
+            [f"with:{words[1]}"] if words[1:] and not re.match(r"[-+@0-9]|at:|with:", plain(words[1])) else []
+        )
+        return [_adjustment(position, name, [*partner, *words[1 + len(partner) :]], phrase, is_signed=True)]
     if fold(words[0]) in _ADJUSTS:
-        amounts, at = _at(position, name, words[1:])
-        if not (change := read_amounts(amounts, adjustable(position))):
-            raise misread("say what is adjusted", "like  a adj +2vp : a miscount")
-        return [_shared(position, "adjust", player=name, change=change, why=_required_why(phrase), **at)]
+        return [_adjustment(position, name, words[1:], phrase)]
     if fold(words[0]) == "leave":
         return [_shared(position, "leave", player=name, to=_successor(words[1:]), why=_why(phrase))]
-    return position.game.shorthand().read(position.state, position.state.player(name), words)
+    return position.game.shorthand().read_move(position.state, position.state.player(name), words)
+
+
+def _adjustment(
+    position: Position, name: str, words: list[str], phrase: Phrase, is_signed: bool = False
+) -> Line:
+    """With `is_signed`, each amount must say whether it is given or received."""
+    partners = [word for word in words if fold(word).startswith("with:")]
+    amounts, at = _at(position, name, [word for word in words if word not in partners[:1]])
+    if is_signed and (bare := [word for word in amounts if plain(word)[:1] not in ("+", "-")]):
+        raise misread(
+            f"{quoted(bare[0])} does not say whether {name} gives it or gets it",
+            f"write -{bare[0]} or +{bare[0]}",
+        )
+    if not (change := read_amounts(amounts, adjustable(position))) and (partners or not is_signed):
+        raise misread(
+            "say what is adjusted" if not is_signed else "say what is exchanged",
+            "like  a adj +2vp : a miscount"
+            if not is_signed
+            else "write - before what they give, and + before what they get",
+        )
+    partner = read_player(partners[0].partition(":")[2], position.state.names) if partners else None
+    return _shared(
+        position,
+        "adjust",
+        player=name,
+        change=change,
+        **{"with": partner},
+        **at,
+        **_grounds(position, phrase),
+    )
+
+
+def _cited(position: Position, phrase: Phrase) -> str | None:
+    rule, phrase.rule = phrase.rule, None
+    return None if rule is None else pick(rule, position.state.rules.custom_names)
+
+
+def _grounds(position: Position, phrase: Phrase) -> dict[str, Any]:
+    """The rule that an intervention cites, and its reason. It needs one or the other."""
+    rule = _cited(position, phrase)
+    return {"rule": rule, "why": _why(phrase) if rule else _required_why(phrase)}
 
 
 def _successor(words: list[str]) -> str | None:
@@ -217,7 +281,7 @@ def _at_slash(words: list[str]) -> tuple[list[str], str, list[str]]:
 
 
 def _counts(position: Position, name: str, words: list[str]) -> dict[str, Any]:
-    game, goods = position.game, position.game.goods(position.state.rules)
+    goods = position.game.goods(position.state.rules)
     (figures, at), no_others = _at(position, name, words[1:]), fold(words[0]) in ("==", "only")
     counts, slash, items = _at_slash(figures)
     if not counts and not slash and not no_others:
@@ -226,7 +290,7 @@ def _counts(position: Position, name: str, words: list[str]) -> dict[str, Any]:
     if counts and whole_number(counts[-1]) is not None:
         fields["score"] = counts.pop()
     fields["holds"] = dict.fromkeys(goods if no_others else (), 0) | read_amounts(counts, goods)
-    scored = game.score_items_under(position.state.rules)
+    scored = score_items(position.state)
     fields["items"] = dict.fromkeys(scored if slash == "//" else (), 0) | read_amounts(items, scored)
     return fields
 
@@ -294,7 +358,7 @@ def read_settings(position: Position, words: list[str]) -> dict[str, Any]:
             raise misread(f"{quoted(typed)} is not KEY=VALUE", like) from None
         if assignments.setdefault(assignment.key, assignment) is not assignment:
             raise misread(f"{quoted(assignment.key)} is given twice", "keep the one that is right")
-    return assigned_changes(position.game, position.state.rules, assignments.values())
+    return assigned_changes(position.game, position.state.standing_rules, assignments.values())
 
 
 def write_setting(game: AnyGame, key: Key, value: Any) -> str:

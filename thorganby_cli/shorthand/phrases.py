@@ -1,4 +1,4 @@
-"""Taking an entry apart: `WORDS [allow:CODE...] [: WHY] [note: NOTE]`."""
+"""Taking an entry apart: `WORDS [allow:CODE...] [rule:ID] [: WHY] [note: NOTE]`."""
 
 import re
 from collections.abc import Iterator
@@ -18,6 +18,7 @@ PROSE = ("note", "stop", "exclude")
 class Phrase(Struct):
     words: list[str] = []
     allow: list[str] = []
+    rule: str | None = None
     why: str | None = None
     note: str | None = None
 
@@ -70,6 +71,8 @@ def read_phrase(text: str) -> Phrase:
             word, why_from, note_label_counts = word[:-1], start + len(word), False
         if (code := labelled(word, "" if in_prose else "allow", "!")) is not None:
             phrase.allow.append(code)
+        elif not in_prose and fold(word).startswith("rule:"):
+            phrase.rule = word.partition(":")[2]
         elif word := word if in_prose or phrase.words[:1] == ["rules"] else word.removesuffix(","):
             phrase.words.append(word)
     if why_from is not None:
@@ -78,7 +81,11 @@ def read_phrase(text: str) -> Phrase:
 
 
 def write_phrase(phrase: Phrase) -> str:
-    words = [*phrase.words, *(f"allow:{code}" for code in phrase.allow)]
+    words = [
+        *phrase.words,
+        *(f"allow:{code}" for code in phrase.allow),
+        *([f"rule:{fold(phrase.rule)}"] if phrase.rule else []),
+    ]
     labels = (":" if phrase.note is None else "why:", "note:")
     for label, text in zip(labels, (phrase.why, phrase.note), strict=True):
         if text is not None:

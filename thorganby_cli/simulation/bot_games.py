@@ -76,7 +76,7 @@ def _set_up(matchup: Matchup, number: int) -> tuple[Referee, Dealer[Any]]:
     game = game_named(matchup.game)
     seats = {f"{bot.rpartition(':')[2].capitalize()}{seat}": bot for seat, bot in enumerate(matchup.bots, 1)}
     rules = rules_for(game, matchup.edition, matchup.changes)
-    dealer = game.dealer(rules, seats, f"{matchup.seed}/{number}")
+    dealer = game.dealer(game.set_up(rules, len(seats)), seats, f"{matchup.seed}/{number}")
     generated: dict[str, Any] = {"seed": matchup.seed, "number": number, "bots": matchup.bots}
     header = game.header_type(
         format=FORMAT,

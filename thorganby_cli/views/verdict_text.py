@@ -4,7 +4,7 @@ from collections import Counter
 
 from thorganby_cli.engine.lines import is_parked
 from thorganby_cli.engine.words import line_numbers, listed, plural
-from thorganby_cli.referee.completeness import exclusion, gaps, incompleteness
+from thorganby_cli.referee.completeness import exclusion, incompleteness
 from thorganby_cli.referee.knowledge import keeps_a_secret
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
@@ -74,7 +74,8 @@ def title(replay: Replay, referee: Referee, width: int) -> list[str]:
         lines += styled(
             Caution,
             wrapped(
-                f"Partial: some play is not recorded, at {line_numbers(gaps(referee), _MOST_LINES)}.", width
+                f"Partial: some play is not recorded, at {line_numbers(referee.position.gaps, _MOST_LINES)}.",
+                width,
             ),
         )
     if why := incompleteness(referee):

@@ -163,7 +163,7 @@ class Orchard(GameDefinition[Rules, State, Player]):
 
     def start(self, header: Header, names: list[str], rules: Rules, ctx: Context) -> State:
         players = [Player(name=name, seat=seat, holds=Stash(name)) for seat, name in enumerate(names)]
-        return State(rules=rules, players=players, round=1, tree=rules.tree)
+        return State(game=self, rules=rules, players=players, round=1, tree=rules.tree)
 
     def turn(self, state: State) -> Turn:
         name = state.players[state.next_seat].name

@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 
+from thorganby_cli.custom.actions import CustomMove
 from thorganby_cli.engine.coercion import BadValue
 from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.names import Names
@@ -14,6 +15,7 @@ from thorganby_cli.games.definition import GameDefinition
 from thorganby_cli.games.little_town import descriptions, lines, scoring
 from thorganby_cli.games.little_town.codes import CODES
 from thorganby_cli.games.little_town.conditions import note_standing
+from thorganby_cli.games.little_town.custom_rules import TownVocabulary
 from thorganby_cli.games.little_town.moves import setup, turns
 from thorganby_cli.games.little_town.moves.construction import BuildMove
 from thorganby_cli.games.little_town.moves.goals import DeclareMove, SwapMove
@@ -57,9 +59,10 @@ class LittleTown(GameDefinition[Rules, State, Player]):
     header_type = lines.TownHeader
     setup_fields = ("board", "market", "goals")
     position_type = lines.PositionLine
-    moves = (PlaceMove, BuildMove, BuyMove, ActivateMove, FeedMove, DeclareMove, SwapMove)
+    moves = (PlaceMove, BuildMove, BuyMove, ActivateMove, FeedMove, DeclareMove, SwapMove, CustomMove)
 
-    start = staticmethod(setup.start)
+    vocabulary_type = TownVocabulary
+
     canonical_header = staticmethod(setup.canonical_header)
     score = staticmethod(scoring.score)
     score_notes = staticmethod(scoring.score_notes)
@@ -69,6 +72,9 @@ class LittleTown(GameDefinition[Rules, State, Player]):
     board = staticmethod(descriptions.board_details)
     pieces = staticmethod(descriptions.pieces)
     turn = staticmethod(turns.turn)
+
+    def start(self, header: lines.TownHeader, names: list[str], rules: Rules, ctx: Context) -> State:
+        return setup.start(self, header, names, rules, ctx)
 
     def player_counts(self, rules: Rules) -> list[int]:
         return sorted(map(int, rules.setup))

@@ -53,7 +53,11 @@ class NeighboursUnknown(Event):
 def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Refusal]:
     parts = dict.fromkeys(state.players, lines.PlayerPosition())
     parts |= {state.player(name): part for name, part in line.players.items()}
-    last_rounds = dict(state.final_workers or state.workers) if state.round == state.rules.rounds else {}
+    last_rounds = (
+        dict(state.final_workers or state.workers)
+        if state.finished or state.round == state.rules.rounds
+        else {}
+    )
     is_new_round = _set_round(state, line)
     staying, state.workers = last_rounds if _workers_score(state) else state.workers, {}
     if line.market is not None:
@@ -98,11 +102,12 @@ def _not_now(message: str) -> Refusal:
 def _set_round(state: State, line: lines.PositionLine) -> bool:
     """Set the round, and return whether play is now at the start of one."""
     last, was_finished = state.rules.rounds, state.finished
-    if line.round and (line.round > last or (line.finished and line.round < last)):
+    may_end_early = any(rule.ends for rule in state.rules.custom.values())
+    if line.round and (line.round > last or (line.finished and line.round < last and not may_end_early)):
         help = ['for a game that ended early, give "stopped"'] if line.round < last else []
         raise impossible("round", f"the game ends after round {last}, not {line.round}", *help)
     state.finished = given(line.finished, was_finished and not (line.round or line.phase))
-    round = last if state.finished else line.round or state.round
+    round = line.round or (last if state.finished and not was_finished else state.round)
     is_new = round != state.round or bool(line.round and not line.phase) or was_finished or state.finished
     if state.rules.start_player == "passes":
         state.start_seat = seat_after(state, state.start_seat, round - state.round)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from thorganby_cli.custom.applying import rule_points
 from thorganby_cli.engine.diagnostics import SetRule
 from thorganby_cli.engine.events import Context, Goods, Reason
 from thorganby_cli.engine.goods import POINTS
@@ -90,7 +91,7 @@ def rescore_early(state: State, player: Player, ctx: Context) -> None:
 def score_notes(state: State, player: Player) -> dict[str, list[str]]:
     rules = state.rules
     return {
-        "track": _track_notes(player),
+        "track": _track_notes(state, player),
         "buildings": [_site_note(state, site) for site in player.sites]
         + [f"{rules.title(id_)}: {rules.buildings[id_].vp}" for id_ in player.unplaced],
         "goals": [
@@ -110,9 +111,12 @@ def score_rulings(state: State, player: Player) -> dict[str, tuple[str, str]]:
     return {"buildings": (f"a square with a worker on it {counts} as empty", "watchtower_counts_workers")}
 
 
-def _track_notes(player: Player) -> list[str]:
+def _track_notes(state: State, player: Player) -> list[str]:
     hunger = player.lost_to_hunger
-    parts = {"building effects and any adjustments": _track(player) + hunger, "hungry workers": -hunger}
+    parts = {
+        "building effects and any adjustments": _track(player) - rule_points(state, player) + hunger,
+        "hungry workers": -hunger,
+    }
     return [f"{cause}: {points}" for cause, points in parts.items() if points]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from thorganby_cli.custom.applying import score_of
 from thorganby_cli.engine.abbreviations import (
     choose,
     join_names,
@@ -29,7 +30,7 @@ from thorganby_cli.games.little_town.moves.turns import turns_taken
 from thorganby_cli.games.little_town.moves.using import MARKS
 from thorganby_cli.games.little_town.parts import ACTIVATE, COINS, is_square
 from thorganby_cli.games.little_town.ruleset import GOODS, Rules
-from thorganby_cli.games.little_town.scoring import printed_points, score
+from thorganby_cli.games.little_town.scoring import printed_points
 from thorganby_cli.games.little_town.state import Player, State
 from thorganby_cli.shorthand.contract import UNSEEN, Clause, Question, Shorthand, TableQuestion
 
@@ -122,7 +123,7 @@ def _who_starts(state: State) -> TableQuestion | None:
     if state.rules.start_player != "stays" or state.round < 2 or turns_taken(state) or not state.present[1:]:
         return None
     stays, passes = "if the start marker stays", "if it passes on, as in the boxed game"
-    if state.absent or state.skipped_rounds:
+    if state.absent or state.skipped_rounds or any(rule.first for rule in state.rules.custom.values()):
         answers = {
             "no": SetRule(stays, START_PLAYER, "stays"),
             "yes": SetRule(passes, START_PLAYER, "passes"),
@@ -172,7 +173,8 @@ def _what_the_track_holds(table: State, counted: list[Player], *, with_totals: b
     def totals(on_the_track: list[Player]) -> str:
         twice = {each: printed_points(table, each) for each in on_the_track}
         scores = (
-            f"{each.name} {sum(score(table, each).values()) - twice.get(each, 0)}" for each in table.players
+            f"{each.name} {sum(score_of(table, each).values()) - twice.get(each, 0)}"
+            for each in table.players
         )
         return f" ({listed(scores)})" if with_totals else ""
 

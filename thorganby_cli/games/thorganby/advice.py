@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from thorganby_cli.engine.events import Context
+from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.lines import FORMAT
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.words import listed, plural
@@ -23,9 +23,9 @@ from thorganby_cli.games.thorganby.scoring import varieties
 _MOST_SIDES_BETWEEN_TWO_TILES = 7
 
 
-def advice(rules: Rules) -> Iterator[Advice]:
+def advice(game: AnyGameRules, rules: Rules) -> Iterator[Advice]:
     reach = Reach(rules)
-    yield from _setup(rules)
+    yield from _setup(game, rules)
     yield from _terrain(rules, reach)
     for id_ in rules.buildings:
         yield from _building(rules, reach, id_)
@@ -41,7 +41,7 @@ def advice(rules: Rules) -> Iterator[Advice]:
         yield from _objective(rules, reach, id_)
 
 
-def _setup(rules: Rules) -> Iterator[Advice]:
+def _setup(game: AnyGameRules, rules: Rules) -> Iterator[Advice]:
     if not rules.boards:
         yield Advice(("boards",), "there is no player board, so no game can start", "add [boards.standard]")
     if rules.settlers.max < rules.settlers.tent:
@@ -51,7 +51,7 @@ def _setup(rules: Rules) -> Iterator[Advice]:
         kinds, mix = starting_kinds(rules, id_), rules.setup_of(id_).buildings
         room = printed_sites(rules, id_, kinds)
         if mix is not None:
-            if not _can_settle(rules, id_):
+            if not _can_settle(game, rules, id_):
                 message = f"the board {id_} has no room for its starting buildings: {listed(mix)}"
                 yield Advice(("board_setup", id_, "buildings"), message, "add hexes of their terrain")
         elif room < rules.starting_buildings.min:
@@ -60,7 +60,7 @@ def _setup(rules: Rules) -> Iterator[Advice]:
                 f"and a player starts with at least {rules.starting_buildings.min}"
             )
             yield Advice(("boards", id_), message, "add hexes, or lower starting_buildings.min")
-        elif any(rules.buildings[kind].size > 1 for kind in kinds) and not _can_settle(rules, id_):
+        elif any(rules.buildings[kind].size > 1 for kind in kinds) and not _can_settle(game, rules, id_):
             message = f"the board {id_} has too few connected hexes for the starting buildings"
             yield Advice(("boards", id_), message, "add hexes, or lower starting_buildings.min")
     if len(rules.seats) > rules.players.max:
@@ -68,9 +68,9 @@ def _setup(rules: Rules) -> Iterator[Advice]:
         yield Advice(("seats",), message)
 
 
-def _can_settle(rules: Rules, board: str) -> bool:
+def _can_settle(game: AnyGameRules, rules: Rules, board: str) -> bool:
     header = lines.Header(game="", format=FORMAT, edition="", players=["A"], boards={"A": board})
-    state = start(header, header.players, rules, Context())
+    state = start(game, header, header.players, rules)
     return can_place(fewest_kinds(rules, board), starting_places(state, state.active))
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from thorganby_cli.engine.coercion import BadValue
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.events import Stash
+from thorganby_cli.engine.events import Context, Stash
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.parts import PlaceMap
@@ -16,6 +16,7 @@ from thorganby_cli.engine.secrets import Secrets
 from thorganby_cli.games.definition import GameDefinition
 from thorganby_cli.games.thorganby import descriptions, lines, scoring
 from thorganby_cli.games.thorganby.codes import CODES
+from thorganby_cli.games.thorganby.custom_rules import ActionMove, ThorganbyVocabulary
 from thorganby_cli.games.thorganby.moves import (
     allocation,
     housing,
@@ -81,9 +82,11 @@ class Thorganby(GameDefinition[Rules, State, Player]):
         storage.DiscardMove,
         rounds.EndRoundMove,
         objectives.ObjectiveMove,
+        ActionMove,
     )
 
-    start = staticmethod(setup.start)
+    vocabulary_type = ThorganbyVocabulary
+
     rules_timing_fault = staticmethod(phases.rules_timing_fault)
     keep_stash = staticmethod(transport.keep_stash)
     canonical_header = staticmethod(setup.canonical_header)
@@ -96,6 +99,9 @@ class Thorganby(GameDefinition[Rules, State, Player]):
     board = staticmethod(descriptions.board_details)
     pieces = staticmethod(descriptions.pieces)
     turn = staticmethod(phases.turn)
+
+    def start(self, header: lines.Header, names: list[str], rules: Rules, ctx: Context) -> State:
+        return setup.start(self, header, names, rules)
 
     def player_counts(self, rules: Rules) -> list[int]:
         return list(range(rules.players.min, rules.players.max + 1))
@@ -178,7 +184,7 @@ class Thorganby(GameDefinition[Rules, State, Player]):
     def advice(self, rules: Rules) -> Iterable[Advice]:
         from thorganby_cli.games.thorganby.advice import advice
 
-        return advice(rules)
+        return advice(self, rules)
 
     def rulings(self) -> dict[str, list[str]]:
         from thorganby_cli.games.thorganby.rulings import OUTSIDE_THE_RULES, rulings

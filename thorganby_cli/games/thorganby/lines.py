@@ -173,6 +173,8 @@ class StandingBuilding(LineObject):
     building: Annotated[str, BUILDING_KIND]
     at: Annotated[Site | None, BUILDING_SITE] = None
     name: str | None = None
+    by: Annotated[str | None, PLAYER] = None
+    """In the common area: who placed it. Only custom rules ask."""
 
 
 class AreaPosition(LineObject, kw_only=True):

@@ -32,6 +32,8 @@ class Building(Struct, frozen=True, eq=False, gc=False):
     title: str
     more: tuple[Hex, ...] = ()
     """The other hexes of a larger building."""
+    placed_by: int | None = None
+    """The seat of whoever placed it, if that is known."""
 
     @property
     def hexes(self) -> tuple[Hex, ...]:

@@ -1,17 +1,21 @@
 """Building Effects: using buildings one after another, with their rent."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from thorganby_cli.custom import applying
+from thorganby_cli.custom.vocabulary import Occasion
 from thorganby_cli.engine.diagnostics import Refusal, Worded
 from thorganby_cli.engine.events import Context, Event, Goods, Reason, Stash
 from thorganby_cli.engine.goods import added, cannot_pay, read_goods
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.little_town.codes import EFFECTS, PLACING
 from thorganby_cli.games.little_town.conditions import note_gain, note_payment, note_use
+from thorganby_cli.games.little_town.custom_rules import square_occasion
 from thorganby_cli.games.little_town.lines import Use, Uses
 from thorganby_cli.games.little_town.moves.squares import contents, read_square, usable_neighbours
 from thorganby_cli.games.little_town.moves.substitution import (
@@ -84,6 +88,10 @@ def as_entries(uses: Sequence[BuildingUse]) -> Uses:
     return tuple(use.entry() for use in uses)
 
 
+def _occasion(state: State, site: Site) -> Occasion:
+    return square_occasion(state, site.square, site.seat, site.building)
+
+
 class Visit(Struct, gc=False):
     """The payments and gains of one use of a building."""
 
@@ -109,6 +117,8 @@ class Visit(Struct, gc=False):
             self.payment.make(state, player, _PAID, ctx, id_, what)
             note_use(state, player, state.building(site), ctx)
         receive(state, player, self.gives, self.gained, _GAINED, ctx, id_, what)
+        if state.rules.custom:
+            applying.happen(state, "use", ctx, [player], partial(_occasion, state, site))
 
 
 class UseSequence:
@@ -124,10 +134,25 @@ class UseSequence:
         self.visits: list[Visit] = []
         self.faults: list[Refusal] = []
         self._exchange(gathered, 1)
+        self._trial = self._after_gathering() if uses and applying.rules_at(state, "use") else None
         for use in uses:
             if fault := self._visit(use):
                 self.faults.append(fault)
                 break
+
+    def _after_gathering(self) -> State:
+        """A copy of the game. Custom rules act on it between the uses, and may change what is held."""
+        trial = self._state.copy()
+        trial.players[self._player.seat].holds.goods = self.held.copy()
+        if self._origin not in trial.sites:
+            trial.workers[self._origin] = self._player.seat
+        return trial
+
+    def _follow_custom_rules(self, trial: State, visit: Visit) -> None:
+        player = trial.players[self._player.seat]
+        self.faults += applying.forbidding(trial, "use", player, partial(_occasion, trial, visit.site))
+        visit.apply(trial, player, Context())
+        self.held, self._supply = player.holds.goods.copy(), supply_left(trial)
 
     def _exchange(self, goods: Goods, sign: int) -> None:
         """Take goods from the supply, or with a `sign` of -1 give them back."""
@@ -165,6 +190,8 @@ class UseSequence:
         gained = available(self._supply, gives)
         self._exchange(gained, 1)
         self.visits.append(Visit(site, rent_paid, payment, gives, gained))
+        if self._trial:
+            self._follow_custom_rules(self._trial, self.visits[-1])
         return None
 
     def _out_of_reach(self, code: str, message: str, use: BuildingUse) -> Refusal:

@@ -1,19 +1,23 @@
 """Construct a Building."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import groupby
 from typing import Any, Self
 
+from thorganby_cli.custom import applying
+from thorganby_cli.custom.vocabulary import Occasion
 from thorganby_cli.engine.abbreviations import amount_words, name_word
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event, Goods, Reason
 from thorganby_cli.engine.goods import covers, read_goods
-from thorganby_cli.engine.moves import GameMove, legal_among
+from thorganby_cli.engine.moves import GameMove, first_legal
 from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import amount, amounts, listed, plural
 from thorganby_cli.games.little_town.codes import CONSTRUCTION
 from thorganby_cli.games.little_town.conditions import note_site, note_town
+from thorganby_cli.games.little_town.custom_rules import square_occasion
 from thorganby_cli.games.little_town.lines import Build
 from thorganby_cli.games.little_town.moves.squares import free_squares, is_free, not_free, read_square
 from thorganby_cli.games.little_town.moves.substitution import (
@@ -126,6 +130,10 @@ class BuildMove(GameMove[State, Player, Build]):
                 ("buildings", id_, "cost"),
                 _with_coins,
             )
+        yield from applying.forbidding(state, "build", player, partial(self._occasion, state))
+
+    def _occasion(self, state: State) -> Occasion:
+        return square_occasion(state, self.square, self.player.seat, self.building)
 
     def apply(self, state: State, ctx: Context) -> None:
         player, rules, id_ = self.player, state.rules, self.building
@@ -140,6 +148,7 @@ class BuildMove(GameMove[State, Player, Build]):
         score_early(state, player, building.vp, title, ctx, id_)
         note_site(state, player, site, ctx)
         note_town(state, player, ctx)
+        applying.happen(state, "build", ctx, [player], partial(self._occasion, state))
         end_turn(state, player, ctx)
 
     def line(self) -> Build:
@@ -161,7 +170,7 @@ class BuildMove(GameMove[State, Player, Build]):
     @classmethod
     def options(cls, state: State, player: Player) -> Iterator[Option]:
         rules = state.rules
-        for move in legal_among(state, cls.on(state, player, free_squares(state)[:1])):
+        for move in first_legal(state, cls.groups(state, player)):
             id_, substitute, cost = move.building, move.substitute, rules.buildings[move.building].cost
             text = f"build the {rules.title(id_)}, for {amounts(cost)}"
             if substitute:

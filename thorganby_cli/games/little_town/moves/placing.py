@@ -1,8 +1,11 @@
 """Place a Worker."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Self
 
+from thorganby_cli.custom import applying
+from thorganby_cli.custom.vocabulary import Occasion
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event, Reason
 from thorganby_cli.engine.parts import Word
@@ -10,6 +13,7 @@ from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import amounts, listed
 from thorganby_cli.games.little_town.codes import PLACING
 from thorganby_cli.games.little_town.conditions import note_worker
+from thorganby_cli.games.little_town.custom_rules import square_occasion
 from thorganby_cli.games.little_town.lines import Place
 from thorganby_cli.games.little_town.moves.building_effects import UseSequence, as_entries, read_uses
 from thorganby_cli.games.little_town.moves.squares import free_squares, is_free, not_free, read_square
@@ -59,7 +63,16 @@ class PlaceMove(UsingMove[Place]):
     def faults(self, state: State) -> list[Refusal]:
         if not is_free(state, self.square):
             return [not_free(state, self.square, PLACING)]
-        return self.sequence.faults if self.sequence else []
+        faults = self.sequence.faults if self.sequence else []
+        if state.rules.custom:
+            return [
+                *applying.forbidding(state, "place", self.player, partial(self._occasion, state)),
+                *faults,
+            ]
+        return faults
+
+    def _occasion(self, state: State) -> Occasion:
+        return square_occasion(state, self.square, self.player.seat, used=len(self.uses))
 
     def apply(self, state: State, ctx: Context) -> None:
         player, label, gathered = self.player, self.label, self.gathered
@@ -74,6 +87,8 @@ class PlaceMove(UsingMove[Place]):
                 (visit.site.square, visit.payment.in_kind if visit.payment else {}, visit.gained)
             )
         note_worker(state, player, gathered, exchanges, ctx)
+        if state.rules.custom:
+            applying.happen(state, "place", ctx, [player], partial(self._occasion, state))
         end_turn(state, player, ctx)
 
     def line(self) -> Place:

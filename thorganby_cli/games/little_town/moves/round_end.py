@@ -6,6 +6,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from thorganby_cli.custom import applying
 from thorganby_cli.engine.abbreviations import NOTHING, amount_words, misread, read_amounts
 from thorganby_cli.engine.diagnostics import Amend, Refusal
 from thorganby_cli.engine.events import Context, Event, Goods, Reason
@@ -248,7 +249,7 @@ def _meal_fault(state: State, meal: Goods, hungry: int) -> Refusal | None:
 def end_round_if_fed(state: State, ctx: Context) -> None:
     if yet_to_feed(state):
         return
-    if state.round == state.rules.rounds:
+    if applying.end_round(state, ctx) or state.round == state.rules.rounds:
         state.finished, state.final_workers = True, state.workers
         state.set_final_workers()
         ctx.emit(GameOver(state.round))
@@ -256,4 +257,5 @@ def end_round_if_fed(state: State, ctx: Context) -> None:
     state.workers.clear()
     if state.rules.start_player == "passes" or state.start_seat in state.absent:
         state.start_seat = state.left_of(state.start_seat)
+    state.start_seat = applying.next_starter(state, state.start_seat)
     start_round(state, ctx)

@@ -2,8 +2,11 @@
 
 from typing import Any
 
+from thorganby_cli.custom import applying
+from thorganby_cli.custom.vocabulary import SETUP
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Reason, Stash
+from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.names import Names, fold, refuse_repeats
 from thorganby_cli.engine.words import plural, quoted
@@ -18,9 +21,10 @@ _SETUP = "Little Town, Setup"
 _COINS = Reason("setup", "starting coins")
 
 
-def start(header: TownHeader, names: list[str], rules: Rules, ctx: Context) -> State:
+def start(game: AnyGameRules, header: TownHeader, names: list[str], rules: Rules, ctx: Context) -> State:
     side = _named(rules.board_names, header.board, "board")
     state = State(
+        game=game,
         rules=rules,
         players=[
             Player(name=n, seat=seat, holds=Stash(n, "", dict.fromkeys(GOODS, 0)))
@@ -39,6 +43,7 @@ def start(header: TownHeader, names: list[str], rules: Rules, ctx: Context) -> S
         player.secret_since = (0,) * (state.setup.goals - len(player.known))
         ctx.transfer(_COINS, nonzero({"coins": state.setup.coins}), None, player.holds)
         note_standing(state, player, ctx)
+    applying.happen(state, SETUP, ctx)
     start_round(state, ctx)
     return state
 

@@ -1,5 +1,6 @@
 """Turn Structure: whose turn it is, and the step from the last worker to the end of the round."""
 
+from thorganby_cli.custom import applying
 from thorganby_cli.engine.diagnostics import Refusal, Remedy, SetRule, Worded
 from thorganby_cli.engine.events import Context, Event, Reason
 from thorganby_cli.engine.goods import POINTS
@@ -29,6 +30,7 @@ def start_round(state: State, ctx: Context) -> None:
     for player in state.players:
         player.workers, player.fed = 0 if player.seat in state.absent else state.setup.workers, False
     ctx.emit(RoundBegun(state.players[state.start_seat].name, state.round))
+    applying.start_round(state, ctx)
 
 
 def yet_to_feed(state: State) -> list[str]:

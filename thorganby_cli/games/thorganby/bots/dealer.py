@@ -23,7 +23,13 @@ from thorganby_cli.games.thorganby.moves.placement import frontier
 from thorganby_cli.games.thorganby.moves.redirection import may_redirect
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD, SettleMove, starting_places
 from thorganby_cli.games.thorganby.moves.storage import overflow
-from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TerrainMove, TileMove, read_tile
+from thorganby_cli.games.thorganby.moves.tiles import (
+    BuildMove,
+    TerrainMove,
+    TileMove,
+    read_tile,
+    terrain_may_not_fit,
+)
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Area, Pile, Player, State, Where
 from thorganby_cli.simulation.contract import RANDOM, Dealer, Decision, Feature, FeatureOf, OwnBot, shuffled
 
@@ -250,7 +256,7 @@ def _terrain(bot: SensibleBot, terrain: str, last: bool) -> Line:
         if move := any_terrain_move(state, player, terrain, state.area(player, which), bot.random):
             return replace(move, last=last).line()
         areas.remove(which)
-    return lines.DiscardTile(player.name, terrain, last) if state.rules.adjacency.in_use else Stop(_NO_PLACE)
+    return lines.DiscardTile(player.name, terrain, last) if terrain_may_not_fit(state) else Stop(_NO_PLACE)
 
 
 def _building(bot: SensibleBot, kind: str, last: bool) -> Line:

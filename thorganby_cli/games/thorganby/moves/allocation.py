@@ -1,11 +1,14 @@
 """§8: secret plans, clockwise commitment and exact activation."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import zip_longest
 from typing import Any, ClassVar, Generic, Self
 
 from msgspec.structs import replace
 
+from thorganby_cli.custom import applying
 from thorganby_cli.engine.abbreviations import NOTHING, misread
 from thorganby_cli.engine.coercion import whole_number
 from thorganby_cli.engine.diagnostics import Refusal
@@ -16,6 +19,7 @@ from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.custom_rules import crew_occasion
 from thorganby_cli.games.thorganby.moves.housing import workforce
 from thorganby_cli.games.thorganby.moves.naming import planned_building, read_workplace
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove, repeated
@@ -130,6 +134,17 @@ class SendingMove(PhaseMove[L], Generic[L]):
             total += sent
         if total > (has := self.settlers(state.rules, player)):
             yield self.too_many(total, has)
+        if applying.forbids_at(state, "plan"):
+            # A redirect adds to the settlers who have been placed.
+            placed = Counter({building: crew.get(player.seat, 0) for building, crew in state.crews.items()})
+            crews = {
+                building: {player.seat: sent}
+                for building, sent in (placed + Counter(dict(self.send))).items()
+            }
+            for building, _ in self.send:
+                yield from applying.forbidding(
+                    state, "plan", player, partial(crew_occasion, state, building, crews)
+                )
 
     def usual_extensions(self, state: State) -> Iterable[Self]:
         """For each building, the most settlers that can still be sent there."""

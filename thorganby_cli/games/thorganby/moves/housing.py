@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Self
 
+from thorganby_cli.custom import applying
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event, Goods, Reason
 from thorganby_cli.engine.goods import added, times, within
@@ -86,6 +87,7 @@ class HouseMove(PhaseMove[lines.House]):
         keys = [("house", "cost"), ("house", "cost_step")] if rules.house.cost_step else [("house", "cost")]
         if fault := payment_fault(player, player.holds, cost, "pay for a house", _SOURCE, keys):
             yield fault
+        yield from applying.forbidding(state, "house", player)
 
     def apply(self, state: State, ctx: Context) -> None:
         player, rules = self.player, state.rules
@@ -94,6 +96,7 @@ class HouseMove(PhaseMove[lines.House]):
         player.houses += 1
         player.new_houses += 1
         ctx.emit(HouseBuilt(player.name, player.houses, population(rules, player.houses)))
+        applying.happen(state, "house", ctx, [player])
 
     def line(self) -> lines.House:
         return lines.House(self.player.name)

@@ -208,12 +208,20 @@ class Placement(Struct, frozen=True, gc=False):
         if self.name is not None and (fault := name_fault(state, self.name)):
             yield fault
 
-    def stand(self, state: State, area: Area) -> Building:
+    def stand(self, state: State, area: Area, placed_by: int | None = None) -> Building:
         """Put the building on its hex, with no event."""
         place, name = f"{area.name}:{label(self.hex)}", self.name and self.name.strip()
         more = self.more and tuple(dict.fromkeys(self.hexes))[1:]  # a waiver can let a hex be named twice
         building = Building(
-            self.kind, area.seat, self.hex, name, len(state.buildings), place, f"{self.kind} {place}", more
+            self.kind,
+            area.seat,
+            self.hex,
+            name,
+            len(state.buildings),
+            place,
+            f"{self.kind} {place}",
+            more,
+            placed_by,
         )
         if more:
             area.covered = area.covered | dict.fromkeys(more, self.hex)
@@ -223,7 +231,7 @@ class Placement(Struct, frozen=True, gc=False):
         return building
 
     def apply(self, state: State, player: Player, area: Area, ctx: Context) -> Building:
-        building = self.stand(state, area)
+        building = self.stand(state, area, None if area.is_home else player.seat)
         ctx.emit((Built if state.round else Settled)(building, player.name))
         return building
 

@@ -1,8 +1,13 @@
 """§8, phase 6: activated buildings produce, at home and shared."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Self
 
+from msgspec.structs import replace
+
+from thorganby_cli.custom import applying
+from thorganby_cli.custom.vocabulary import Occasion
 from thorganby_cli.engine.abbreviations import shortest
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Goods, Reason, Stash
@@ -11,6 +16,7 @@ from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.custom_rules import crew_occasion
 from thorganby_cli.games.thorganby.moves.naming import AREAS, ordered_building
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove
 from thorganby_cli.games.thorganby.parts import hex_word
@@ -107,7 +113,7 @@ def common_payment(on_hex: Goods, cost: Goods) -> tuple[Goods, Goods]:
 
 
 def affordable_batches(kind: BuildingKind, most: int, usable: Goods) -> int:
-    return min([most, *(usable.get(good, 0) // count for good, count in kind.takes.items())])
+    return min([most, *(max(usable.get(good, 0), 0) // count for good, count in kind.takes.items())])
 
 
 def common_inputs(rules: Rules, stored: Goods, on_hex: Goods) -> Goods:
@@ -156,15 +162,19 @@ class ProduceMove(PhaseMove[lines.Produce]):
         fresh: dict[Player, Goods] = {}
         for building in dict.fromkeys([*self.first, *default_order(state)]):
             kind, crew = rules.buildings[building.kind], state.crews[building]
+            events = len(ctx.events)
             if len(crew) > 1:
                 share = _share_goods if rules.share == "goods" else _share_batches
                 share(state, building, crew, fresh, ctx)
-                continue
-            for seat in crew:
-                player, made = state.players[seat], rules.full_output[building.kind]
+            else:
+                player, made = state.players[next(iter(crew))], rules.full_output[building.kind]
                 if kind.takes:
                     made = _pay(state, building, player, kind.batches, fresh.get(player), ctx)
                 _deliver(state, building, player, made, fresh, ctx)
+            if rules.custom and (
+                not kind.takes or any(each.kind == _USED.kind for each in ctx.events[events:])
+            ):
+                _apply_custom_rules(state, building, fresh, ctx)
         state.phase = "actions"
 
     def line(self) -> lines.Produce:
@@ -228,14 +238,34 @@ def _deliver(
 ) -> None:
     if not made:
         return
-    if building.home is None:
-        site = player.on_hexes[building.hex] = player.on_hex(building.hex)
-        player.put_at[building.hex] = ctx.line
-    else:
-        site = player.holds
-        if not state.rules.same_round_chains:
-            fresh[player] = added(fresh.get(player, {}), made)
-    ctx.transfer(_MADE, made, None, site, building.kind, (building,))
+    ctx.transfer(_MADE, made, None, _output_stash(building, ctx, player), building.kind, (building,))
+    if building.home is not None and not state.rules.same_round_chains:
+        fresh[player] = added(fresh.get(player, {}), made)
+
+
+def _output_stash(building: Building, ctx: Context, player: Player) -> Stash:
+    if building.home is not None:
+        return player.holds
+    site = player.on_hexes[building.hex] = player.on_hex(building.hex)
+    player.put_at[building.hex] = ctx.line
+    return site
+
+
+def _apply_custom_rules(state: State, building: Building, fresh: dict[Player, Goods], ctx: Context) -> None:
+    """What a rule gives lands where the output does, and like it may be too fresh to use in this phase."""
+
+    def occasion() -> Occasion:
+        return replace(
+            crew_occasion(state, building, state.crews), stash_for=partial(_output_stash, building, ctx)
+        )
+
+    events = len(ctx.events)
+    applying.happen(state, "produce", ctx, [state.players[seat] for seat in state.crews[building]], occasion)
+    if building.home is not None and not state.rules.same_round_chains:
+        player = state.players[building.home]
+        for event in ctx.events[events:]:
+            if isinstance(event, applying.RuleUsed):
+                fresh[player] = added(fresh.get(player, {}), applying.without_points(event.gained))
 
 
 def _pay(

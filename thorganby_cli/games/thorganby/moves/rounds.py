@@ -5,6 +5,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from thorganby_cli.custom import applying
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event
 from thorganby_cli.engine.state import Option
@@ -40,10 +41,12 @@ def begin_round(state: State, ctx: Context) -> None:
     state.round += 1
     state.phase = "plan" if state.last_round else "tile"
     ctx.emit(RoundBegun(state.active.name, state.round, has_tile=not state.last_round))
+    applying.start_round(state, ctx)
 
 
 def end_game(state: State, ctx: Context) -> None:
     state.finished = True
+    applying.hold_sets(state, state.standing_rules, (), ctx)
     ctx.emit(GameOver())
 
 
@@ -77,11 +80,13 @@ class EndRoundMove(PhaseMove[lines.EndRound]):
         return [storage_full(state.rules, players)] if players else []
 
     def apply(self, state: State, ctx: Context) -> None:
+        if applying.end_round(state, ctx):
+            state.last_round = state.round
         clear_round(state)
         if state.round == state.last_round:
             end_game(state, ctx)
         else:
-            state.active_seat = state.left_of(state.active_seat)
+            state.active_seat = applying.next_starter(state, state.left_of(state.active_seat))
             begin_round(state, ctx)
 
     def line(self) -> lines.EndRound:

@@ -7,9 +7,12 @@ from typing import Any, Self
 
 from msgspec.structs import replace
 
+from thorganby_cli.custom import applying
+from thorganby_cli.custom.vocabulary import SETUP
 from thorganby_cli.engine.abbreviations import name_word
 from thorganby_cli.engine.diagnostics import Refusal, UnknownName
 from thorganby_cli.engine.events import Context, Reason, Stash
+from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.state import Option
@@ -69,7 +72,7 @@ def printed_sites(rules: Rules, board: str, kinds: Iterable[str]) -> int:
     return sum(len(hexes) for terrain, hexes in rules.boards[board].items() if terrain in ground)
 
 
-def start(header: lines.Header, names: list[str], rules: Rules, ctx: Context) -> State:
+def start(game: AnyGameRules, header: lines.Header, names: list[str], rules: Rules) -> State:
     seated, boards = Names("player", names), Names("board", rules.boards)
     chosen = {seated[name]: boards[board] for name, board in (header.boards or {}).items()}
     # Where there are more players than boards, the boards go round again.
@@ -80,7 +83,9 @@ def start(header: lines.Header, names: list[str], rules: Rules, ctx: Context) ->
             raise _no_board(name)
         players.append(_seated(rules, name, seat, board))
     piles = full_piles(rules)
-    return State(rules=rules, players=players, common=Area(COMMON), piles=piles, plans_due=len(players))
+    return State(
+        game=game, rules=rules, players=players, common=Area(COMMON), piles=piles, plans_due=len(players)
+    )
 
 
 def printed_home(rules: Rules, name: str, seat: int, board: str) -> Area:
@@ -252,6 +257,7 @@ def _not_basic(rules: Rules, kind: str) -> Refusal:
 
 def end_setup_if_done(state: State, ctx: Context) -> None:
     if all(player.settled for player in state.present):
+        applying.happen(state, SETUP, ctx)
         begin_round(state, ctx)
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import ClassVar, Generic, Self
 
+from thorganby_cli.custom import applying
+from thorganby_cli.custom.vocabulary import Occasion
 from thorganby_cli.engine.abbreviations import name_word, spells
 from thorganby_cli.engine.diagnostics import Amend, Refusal
 from thorganby_cli.engine.events import Context, Event, Reason
@@ -14,6 +16,7 @@ from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import amounts, plural
 from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.custom_rules import tile_occasion
 from thorganby_cli.games.thorganby.hexes import Hex, labels, read_hex, site_in_words
 from thorganby_cli.games.thorganby.moves.phases import has_plans, repeated, wrong_phase
 from thorganby_cli.games.thorganby.moves.piles import (
@@ -239,9 +242,13 @@ class TerrainMove(PlacingMove[lines.Terrain]):
             for check in (never_fault, same_fault):
                 if fault := check(rules, area, self.tile, self.hexes):
                     yield fault
+        yield from applying.forbidding(state, "terrain", self.player, self._occasion)
+
+    def _occasion(self) -> Occasion:
+        return tile_occasion(self.area, self.hexes, self.player.seat, terrain=self.tile)
 
     def advise(self, state: State, refusal: Refusal) -> None:
-        if refusal.code == "terrain-adjacency":
+        if refusal.code in ("terrain-adjacency", "custom-rule"):
             place = _a_place(state, self.player, "terrain", self.tile)
             refusal.remedies.append(
                 f"one place for it is {place}" if place else "it fits nowhere: discard it"
@@ -255,6 +262,7 @@ class TerrainMove(PlacingMove[lines.Terrain]):
         bonuses = state.rules.placement_bonus
         if bonus := (bonuses.home if area.is_home else bonuses.common).get(self.tile):
             ctx.transfer(_BONUS, bonus, None, self.player.holds, self.tile, (self.tile,))
+        applying.happen(state, "terrain", ctx, [self.player], self._occasion)
         self._end_phase(state, ctx)
 
     def line(self) -> lines.Terrain:
@@ -270,7 +278,7 @@ class TerrainMove(PlacingMove[lines.Terrain]):
             groups = (cls.in_area(state, player, terrain, area) for area in (player.home, state.common))
             such_as = {move.area.where: labels(move.hexes) for move in first_legal(state, groups)}
             text = "; ".join(f"{name}, such as {' '.join(hexes)}" for name, hexes in such_as.items())
-            if such_as or not state.rules.adjacency.in_use:
+            if such_as or not terrain_may_not_fit(state):
                 text = f"{terrain}: {text or 'no place touches enough sides'}"
                 yield cls.option(player, text, terrain=terrain, examples=such_as)
 
@@ -314,6 +322,26 @@ class BuildMove(PlacingMove[lines.Build]):
             player, keys = self.player, [("buildings", self.tile, "cost")]
             if fault := payment_fault(player, player.holds, cost, f"pay for the {self.tile}", _SOURCE, keys):
                 yield fault
+        yield from self.forbidden(state)
+
+    def forbidden(self, state: State) -> Iterator[Refusal]:
+        return applying.forbidding(state, "build", self.player, self._occasion)
+
+    def _occasion(self) -> Occasion:
+        return tile_occasion(self.area, self.site, self.player.seat, building=self.tile)
+
+    @classmethod
+    def sites(cls, state: State, player: Player, kind: str, area: Area) -> list[list[Hex]]:
+        """The sites on which that kind fits, and which no custom rule forbids."""
+        sites = building_sites(state, area, kind)
+        moves = (
+            (
+                site,
+                cls(player, "buildings", kind, False, area, Placement(kind, site[0], None, tuple(site[1:]))),
+            )
+            for site in sites
+        )
+        return [site for site, move in moves if not any(move.forbidden(state))]
 
     def advise(self, state: State, refusal: Refusal) -> None:
         add_free_hexes(state, self.area, self.tile, refusal)
@@ -328,6 +356,7 @@ class BuildMove(PlacingMove[lines.Build]):
         if cost := state.rules.buildings[self.tile].cost:
             paid = within(storage.goods, cost)
             ctx.transfer(_COST, paid, storage, None, self.tile, (building,))
+        applying.happen(state, "build", ctx, [self.player], self._occasion)
         self._end_phase(state, ctx)
 
     def line(self) -> lines.Build:
@@ -344,8 +373,7 @@ class BuildMove(PlacingMove[lines.Build]):
             # No rule tells a kind's sites apart, so one legal move makes them all legal.
             if any(legal_among(state, cls.of_kind(state, player, kind))):
                 sites = {
-                    area.where: list(building_sites(state, area, kind))
-                    for area in (player.home, state.common)
+                    area.where: cls.sites(state, player, kind, area) for area in (player.home, state.common)
                 }
                 text = "; ".join(f"{name} {sites_in_words(some)}" for name, some in sites.items() if some)
                 cost, places = (
@@ -421,12 +449,19 @@ class DiscardTileMove(TileMove[lines.DiscardTile]):
                 yield cls.option(player, f"{move.tile}: {move._why(state)}", tile=move.tile)
 
 
+def terrain_may_not_fit(state: State) -> bool:
+    """Whether the rules can leave a terrain tile with no place. Otherwise it always fits the common area."""
+    return state.rules.adjacency.in_use or applying.forbids_at(state, "terrain")
+
+
 def _a_place(state: State, player: Player, pile: Pile, tile: str) -> str | None:
-    """One legal place for the tile, in words. Without `adjacency`, terrain always fits the common area."""
+    """One legal place for the tile, in words."""
     if pile == "buildings":
-        build = next(BuildMove.of_kind(state, player, tile), None)
+        build = next(
+            (move for move in BuildMove.of_kind(state, player, tile) if not any(move.forbidden(state))), None
+        )
         return f"{build.placement.in_words} in {build.area.title}" if build else None
-    is_restricted = state.rules.adjacency.in_use
+    is_restricted = terrain_may_not_fit(state)
     for area in (state.common, player.home) if is_restricted else (state.common,):
         for move in TerrainMove.in_area(state, player, tile, area):
             if not any(move.place_faults(state)):

@@ -54,10 +54,14 @@ def _fill(state: State, player: Player, area: Area, old: Area, part: lines.AreaP
     yield from _lay(state, player, area, laid_tiles(state, old), part.terrain)
     standing = [Placement(each.kind, each.hex, each.name, each.more) for each in old.buildings.values()]
     placements, area.unplaced = standing, old.unplaced
+    placed_by = {(each.kind, each.hex): each.placed_by for each in old.buildings.values()}
     if part.buildings is not None:
         kinds = [(state.rules.kind_names[each.building], each) for each in part.buildings]
         area.unplaced = tuple(kind for kind, each in kinds if each.at is None)
         placements = [Placement.read(kind, b.at, b.name) for kind, b in kinds if b.at is not None]
+        for placement, each in zip(placements, (b for _, b in kinds if b.at is not None), strict=True):
+            if each.by is not None and not area.is_home:
+                placed_by[placement.kind, placement.hex] = state.player(each.by).seat
     if area.unplaced and not state.finished:
         message = f"the {area.unplaced[0]} in {area.title} needs a hex, unless the game is finished"
         raise impossible("buildings", message, "say where each building in that area stands")
@@ -71,7 +75,7 @@ def _fill(state: State, player: Player, area: Area, old: Area, part: lines.AreaP
             if not (stood and fault.code in ("wrong-terrain", "tile-shape")):
                 add_free_hexes(state, area, placement.kind, fault)
                 yield fault
-        placement.stand(state, area)
+        placement.stand(state, area, placed_by.get((placement.kind, placement.hex)))
 
 
 def _lay(

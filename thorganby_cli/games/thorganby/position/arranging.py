@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
+from thorganby_cli.custom.applying import rule_points
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event
 from thorganby_cli.engine.gaps import Contradiction, contradicted, given, impossible, restock, seat_after
@@ -148,7 +149,7 @@ def _set_village(state: State, player: Player, village: lines.Village, ctx: Cont
     if village.holds is not None:
         restock(player.holds, read_goods(rules.good_names, village.holds), ctx)
     if village.points is not None:
-        restock(player.points, {POINTS: village.points}, ctx)
+        restock(player.points, {POINTS: village.points + rule_points(state, player)}, ctx)
     player.houses = given(village.houses, houses)
     if player.houses > max(rules.house.max, houses):
         yield too_many_houses(rules, player)

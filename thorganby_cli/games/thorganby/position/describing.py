@@ -1,5 +1,6 @@
 """The table as a `position` line, and in words."""
 
+from thorganby_cli.custom.applying import rule_points
 from thorganby_cli.engine.gaps import Facts, SecretSubject
 from thorganby_cli.engine.goods import POINTS, nonzero
 from thorganby_cli.engine.words import listed
@@ -22,9 +23,7 @@ def describe(state: State) -> lines.PositionLine:
         finished=state.finished,
         phase=None if state.finished else state.phase,
         active=state.active.name,
-        common=lines.AreaPosition(
-            terrain=_terrain(state, state.common), buildings=standing_buildings(state.common)
-        ),
+        common=lines.AreaPosition(terrain=_terrain(state, state.common), buildings=_common_buildings(state)),
         players={player.name: _village(state, player) for player in state.players},
         eras=[lines.EraLeft(nonzero(terrain), nonzero(buildings)) for terrain, buildings in eras],
         discarded=[tile for _, tile in state.discarded],
@@ -45,6 +44,14 @@ def standing_buildings(area: Area) -> list[lines.StandingBuilding]:
     return placed + [lines.StandingBuilding(kind) for kind in area.unplaced]
 
 
+def _common_buildings(state: State) -> list[lines.StandingBuilding]:
+    buildings = standing_buildings(state.common)
+    for each, building in zip(buildings, state.common.buildings.values(), strict=False):
+        if state.rules.custom and building.placed_by is not None:
+            each.by = state.players[building.placed_by].name
+    return buildings
+
+
 def _village(state: State, player: Player) -> lines.Village:
     acting, plan = state.phase == "actions" and not state.finished, player.plan
     lying = {label(hex_): nonzero(stash.goods) for hex_, stash in player.on_hexes.items()}
@@ -56,7 +63,7 @@ def _village(state: State, player: Player) -> lines.Village:
         houses=player.houses,
         carts=[lines.CartPosition(cart.where, nonzero(cart.load.goods), cart.steps) for cart in player.carts],
         on_hexes={at: goods for at, goods in lying.items() if goods},
-        points=player.points.goods.get(POINTS, 0),
+        points=player.points.goods.get(POINTS, 0) - rule_points(state, player),
         plan=None if plan is None else allocations(plan.items()),
         lost=player.lost if acting else None,
         new_houses=player.new_houses if acting else None,

@@ -1,0 +1,220 @@
+"""The move by which a player chooses to use a custom rule."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Annotated, Any, Self
+
+from thorganby_cli.custom.applying import (
+    broken,
+    condition_faults,
+    rulebook_of,
+    rules_at,
+    scenes_of,
+    use,
+    without_points,
+    worked_out,
+)
+from thorganby_cli.custom.vocabulary import ACTION, ANY_GOOD, Scene, vocabulary_of
+from thorganby_cli.engine.abbreviations import amount_words
+from thorganby_cli.engine.common_parts import GoodsPart, NamePart
+from thorganby_cli.engine.diagnostics import Refusal, Worded
+from thorganby_cli.engine.events import Context, Goods
+from thorganby_cli.engine.goods import POINTS, added, cannot_pay, covers, read_goods
+from thorganby_cli.engine.lines import LARGEST_NUMBER, Amounts, PlayerLine
+from thorganby_cli.engine.moves import GameMove, first_legal
+from thorganby_cli.engine.names import Names, fold
+from thorganby_cli.engine.parts import SlipKind, Word
+from thorganby_cli.engine.state import AnyState, BasePlayer, Option
+from thorganby_cli.engine.words import amounts, listed, plural
+
+if TYPE_CHECKING:
+    from thorganby_cli.custom.compiling import Rule
+
+_MOST_OFFERED = 300
+_MOST_TRIED = 20_000
+"""Of the ways to choose goods. A rule that lets a player choose dozens has more than anyone could list."""
+
+
+class _ChosenGoods(GoodsPart):
+    def alternatives(self, state: Any, line: Any, value: Any) -> Iterator[tuple[SlipKind, Goods]]:
+        return super().alternatives(state, line, value) if value else iter(())
+
+
+_CHOSEN = _ChosenGoods(lambda state: state.game.goods(state.rules))
+
+
+class Custom(PlayerLine):
+    """A player uses a custom rule whose moment is `action`."""
+
+    rule: Annotated[
+        str, NamePart(lambda state: Names("action", (rule.id for rule in rules_at(state, ACTION))))
+    ]
+    pay: Annotated[Amounts, _CHOSEN] = {}
+    """Only the goods that the player chose, for `any` or a tier in the rule."""
+    gain: Annotated[Amounts, _CHOSEN] = {}
+    """Likewise."""
+
+
+class CustomMove(GameMove[Any, Any, Custom]):
+    """A game lists this move, or a subclass with a `timing_fault`. `pay` and `gain` are the chosen goods."""
+
+    rule: "Rule"
+    pay: Goods = {}
+    gain: Goods = {}
+
+    line_type = Custom
+
+    @classmethod
+    def resolve(cls, state: AnyState, player: BasePlayer, line: Custom) -> Self:
+        id_ = state.rules.custom_names[line.rule]
+        rule, goods = rulebook_of(state).rules[id_], state.game.goods(state.rules)
+        if rule.when != ACTION:
+            how = f"applies by itself, at {rule.when}" if rule.when else "is applied by hand"
+            help = (
+                [] if rule.when else [f'cite it with "rule":"{id_}" on an adjust, a rules line or a waiver']
+            )
+            raise Refusal(
+                "bad-line", f"the rule {rule.title} is not an action: it {how}", help=help, field="rule"
+            )
+        return cls(player, rule, read_goods(goods, line.pay), read_goods(goods, line.gain))
+
+    @classmethod
+    def groups(cls, state: AnyState, player: BasePlayer) -> Iterator[Iterator[Self]]:
+        return (cls._uses_of(state, player, rule) for rule in rules_at(state, ACTION))
+
+    @classmethod
+    def candidates(cls, state: AnyState, player: BasePlayer) -> Iterator[Self]:
+        return chain.from_iterable(cls.groups(state, player))
+
+    @classmethod
+    def usual(cls, state: AnyState, player: BasePlayer) -> Iterator[Iterator[Self]]:
+        return (islice(group, _MOST_OFFERED) for group in cls.groups(state, player))
+
+    @classmethod
+    def _uses_of(cls, state: AnyState, player: BasePlayer, rule: "Rule") -> Iterator[Self]:
+        """Each choice of goods with which the player can use the rule."""
+        plain = cls(player, rule)
+        (cost, to_pay), (_, to_gain) = plain._terms(state)
+        if any(condition_faults(state, rule, player)) or not covers(player.holds.goods, without_points(cost)):
+            return
+        for pay in _choices(state, to_pay, added(player.holds.goods, cost, -1)):
+            yield from (cls(player, rule, pay, gain) for gain in _choices(state, to_gain, None))
+
+    def _scene(self, state: AnyState) -> Scene:
+        return next(iter(scenes_of(state, self.rule, [self.player])), None) or Scene(
+            state, self.player, self.rule.id
+        )
+
+    def _terms(self, state: AnyState) -> list[tuple[Goods, Goods]]:
+        """For the payment and the gain: the fixed goods, and how many to choose from each group."""
+        scene, goods = self._scene(state), state.game.goods(state.rules)
+        amounts = (worked_out(each, scene) for each in (self.rule.pay, self.rule.gain))
+        return [
+            (
+                {g: n for g, n in each.items() if g in goods or g == POINTS},
+                {g: n for g, n in each.items() if g not in goods and g != POINTS},
+            )
+            for each in amounts
+        ]
+
+    def exchange(self, state: AnyState) -> tuple[Goods, Goods]:
+        """All that the player pays, and all that they gain."""
+        (cost, _), (gain, _) = self._terms(state)
+        return added(cost, self.pay), added(gain, self.gain)
+
+    def faults(self, state: AnyState) -> Iterator[Refusal]:
+        rule, name = self.rule, self.player.name
+        yield from condition_faults(state, rule, self.player)
+        for deed, chosen, (_, wanted) in zip(
+            ("pay", "gain"), (self.pay, self.gain), self._terms(state), strict=True
+        ):
+            if not _is_a_choice(state, chosen, wanted):
+                refusal = broken(
+                    rule,
+                    f"{name} must choose {_in_words(wanted)} to {deed}, and chose {amounts(chosen)}",
+                    name,
+                )
+                refusal.remedies = [
+                    Worded(
+                        f'give just the chosen goods in "{deed}"',
+                        "write - before each good that is chosen to pay, and + before each to gain",
+                    )
+                ]
+                yield refusal
+        if not covers(self.player.holds.goods, cost := without_points(self.exchange(state)[0])):
+            source = f'the custom rule {rule.id}: "{rule.declared.text}"'
+            yield cannot_pay(self.player.holds, cost, f"use {rule.title}", source=source, rule=rule.id)
+
+    def apply(self, state: AnyState, ctx: Context) -> None:
+        use(self._scene(state), self.rule, *self.exchange(state), {}, ctx)
+
+    def line(self) -> Custom:
+        return Custom(player=self.player.name, rule=self.rule.id, pay=self.pay, gain=self.gain)
+
+    @classmethod
+    def sentence(cls, state: AnyState, line: Custom) -> str:
+        chosen = [
+            f"{deed} {amounts(goods)}"
+            for deed, goods in (("paying", line.pay), ("gaining", line.gain))
+            if goods
+        ]
+        return f"uses {line.rule}" + (f", {listed(chosen)}" if chosen else "")
+
+    def words(self, state: AnyState) -> list[Word]:
+        goods = state.game.goods(state.rules)
+        paid, gained = (
+            amount_words(each, goods, sign, meaning=deed)
+            for each, sign, deed in ((self.pay, "-", "pay it"), (self.gain, "+", "gain it"))
+        )
+        return [Word(fold(self.rule.id), self.rule.declared.text), *paid, *gained]
+
+    @classmethod
+    def options(cls, state: AnyState, player: BasePlayer) -> Iterator[Option]:
+        for move in first_legal(state, cls.groups(state, player)):
+            rule, (pay, gain) = move.rule, (added(*each) for each in move._terms(state))
+            yield cls.option(player, f"{rule.id}: {rule.declared.text}", rule=rule.id, pay=pay, gain=gain)
+
+
+def _in_words(wanted: Goods) -> str:
+    return (
+        listed(
+            plural(count, "good" if group == ANY_GOOD else f"{group} good") for group, count in wanted.items()
+        )
+        or "no goods"
+    )
+
+
+def _is_a_choice(state: AnyState, chosen: Goods, wanted: Goods) -> bool:
+    """Whether the goods can be shared out among the groups. Two groups are apart, or one holds the other."""
+    groups = vocabulary_of(state).groups(state.rules)
+    if sum(chosen.values()) != sum(wanted.values()) or POINTS in chosen:
+        return False
+    for group in wanted:
+        within_it = sum(count for other, count in wanted.items() if set(groups[other]) <= set(groups[group]))
+        if sum(chosen.get(good, 0) for good in groups[group]) < within_it:
+            return False
+    return True
+
+
+def _choices(state: AnyState, wanted: Goods, held: Goods | None) -> Iterator[Goods]:
+    """Each way to choose the goods, from those `held`, or from the supply."""
+    groups, total = vocabulary_of(state).groups(state.rules), sum(wanted.values())
+    most: Goods = {}
+    for group, count in wanted.items():
+        most = added(most, dict.fromkeys(groups[group], count))
+    limits = [
+        (good, min(count, LARGEST_NUMBER, count if held is None else held.get(good, 0)))
+        for good, count in most.items()
+    ]
+    lots = islice(_lots([each for each in limits if each[1] > 0], total), _MOST_TRIED)
+    return (lot for lot in lots if _is_a_choice(state, lot, wanted))
+
+
+def _lots(limits: list[tuple[str, int]], total: int) -> Iterator[Goods]:
+    """Each way to take that many goods, with no more of each than its limit."""
+    if not total:
+        yield {}
+    for index, (good, most) in enumerate(limits if total else []):
+        others = limits[index + 1 :]
+        for count in range(min(most, total), max(total - sum(limit for _, limit in others), 1) - 1, -1):
+            yield from ({good: count, **rest} for rest in _lots(others, total - count))

@@ -1,0 +1,354 @@
+"""Applying custom rules. A game calls these functions at its moments. Without such rules they do nothing."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import reduce
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from thorganby_cli.custom.vocabulary import (
+    ACTION,
+    END,
+    NO_OCCASION,
+    ROUND_END,
+    ROUND_START,
+    Occasion,
+    Scene,
+    Value,
+    vocabulary_of,
+)
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.events import Context, Event, Goods, Reason
+from thorganby_cli.engine.goods import POINTS, added, missing, times
+from thorganby_cli.engine.lines import LARGEST_NUMBER
+from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.ruleset import CustomRule
+from thorganby_cli.engine.state import AnyState, BasePlayer
+from thorganby_cli.engine.words import amounts, listed
+
+if TYPE_CHECKING:
+    from thorganby_cli.custom.compiling import Rule, Rulebook
+
+KIND = "custom"
+_PAID = Reason(KIND, "paid for {}")
+_GAINED = Reason(KIND, "from {}")
+
+
+class RuleUsed(Event):
+    """One use of a rule. `short` is what the player could not pay, and `to` whom they paid."""
+
+    player: str
+    subject: str
+    rule: CustomRule
+    paid: Goods = {}
+    short: Goods = {}
+    to: str = ""
+    gained: Goods = {}
+
+    kind = KIND
+    amount = 1
+
+    @property
+    def text(self) -> str:
+        rule, gained = self.rule, self.gained
+        deeds = {
+            f"pays {amounts(self.paid)}{self.to and ' to '}{self.to}": self.paid,
+            f"cannot pay {amounts(self.short)}": self.short,
+            f"gains {amounts({good: n for good, n in gained.items() if n > 0})}": any(
+                n > 0 for n in gained.values()
+            ),
+            f"loses {-gained.get(POINTS, 0)} {POINTS}": gained.get(POINTS, 0) < 0,
+            "claims the start of the next round": rule.first,
+        }
+        title, done = rule.name or self.subject, [deed for deed, applies in deeds.items() if applies]
+        if done:
+            return f"{title}: {self.player} {listed(done)}"
+        return (
+            f"{title} applies to {self.player}"
+            if rule.when
+            else f"{self.player or 'the table'} applies {title}"
+        )
+
+
+class RuleHolds(Event):
+    """A rule has changed the game for everyone: it has set values, or ended the game."""
+
+    subject: str
+    rule: CustomRule
+
+    kind = "custom-holds"
+
+    @property
+    def text(self) -> str:
+        return f"{self.rule.name or self.subject}: {self.rule.text}"
+
+
+def rulebook_of(state: AnyState) -> "Rulebook":
+    from thorganby_cli.custom.compiling import rulebook  # a game with no custom rule never loads it
+
+    return rulebook(state.game, state.standing_rules)
+
+
+def rules_at(state: AnyState, moment: str | None) -> Sequence["Rule"]:
+    if not state.rules.custom or state.custom.is_paused:
+        return ()
+    return rulebook_of(state).by_moment.get(moment, ())
+
+
+def forbids_at(state: AnyState, moment: str) -> bool:
+    return any(rule.declared.forbid for rule in rules_at(state, moment))
+
+
+def in_turn_order(state: AnyState) -> list[BasePlayer]:
+    first = state.players[vocabulary_of(state).starter(state)]
+    return [player for player in state.clockwise(first) if player.seat not in state.absent]
+
+
+def scenes_of(
+    state: AnyState, rule: "Rule", players: Sequence[BasePlayer], occasion: Occasion = NO_OCCASION
+) -> list[Scene]:
+    """A scene for each of the players, or of their buildings, that passes the rule's `if` and `for_most`."""
+    scores: dict[int, int] = {}
+    scenes = [
+        Scene(state, player, rule.id, each, 1, scores)
+        for player in (in_turn_order(state) if rule.for_most else players)
+        for each in (vocabulary_of(state).owned(state, player) if rule.declared.each else [occasion])
+    ]
+    if rule.condition:
+        scenes = [scene for scene in scenes if rule.condition(scene)]
+    if rule.for_most and scenes:
+        values = [rule.for_most(scene) for scene in scenes]
+        highest = max(values)
+        scenes = [scene for scene, value in zip(scenes, values, strict=True) if value == highest]
+        tied = len({scene.player.seat for scene in scenes})
+        scenes = [replace(scene, tied=tied) for scene in scenes if scene.player in players]
+    return scenes
+
+
+def worked_out(amounts: Mapping[str, Value], scene: Scene) -> Goods:
+    """The amounts as numbers. Only points can be below 0, and none is past a million."""
+    goods = {}
+    for good, formula in amounts.items():
+        if count := min(max(int(formula(scene)), -LARGEST_NUMBER if good == POINTS else 0), LARGEST_NUMBER):
+            goods[good] = count
+    return goods
+
+
+def uses_left(state: AnyState, rule: "Rule", seat: int | None) -> bool:
+    return rule.limit is None or state.custom.round_uses.get((rule.id, seat), 0) < rule.limit
+
+
+def broken(rule: "Rule", fault: str, player: str | None) -> Refusal:
+    """A refusal that quotes the rule."""
+    message = f'{fault}: "{rule.declared.text}"'
+    return Refusal("custom-rule", message, source=f"the custom rule {rule.id}", rule=rule.id, player=player)
+
+
+def forbidding(
+    state: AnyState, moment: str, player: BasePlayer, occasion: Callable[[], Occasion] = Occasion
+) -> Iterator[Refusal]:
+    """The refusal of each rule that forbids the player's move."""
+    for rule in rules_at(state, moment):
+        if rule.declared.forbid and scenes_of(state, rule, [player], occasion()):
+            yield broken(rule, f"the rule {rule.title} forbids that", player.name)
+
+
+def condition_faults(state: AnyState, rule: "Rule", player: BasePlayer | None) -> Iterator[Refusal]:
+    """Why the player cannot choose to use the rule now. For a line of the whole table, any player will do."""
+    name = player.name if player else None
+    if not scenes_of(state, rule, [player] if player else state.present):
+        yield broken(rule, f"the rule {rule.title} does not apply to {name or 'anyone'} now", name)
+    if not uses_left(state, rule, player.seat if player else None):
+        limit = "once" if rule.limit == 1 else f"{rule.limit} times"
+        yield broken(rule, f"{name or 'the table'} has already used {rule.title} {limit} in this round", name)
+
+
+def happen(
+    state: AnyState,
+    moment: str,
+    ctx: Context,
+    players: Sequence[BasePlayer] | None = None,
+    occasion: Callable[[], Occasion] = Occasion,
+) -> list["Rule"]:
+    """Apply the rules of a moment to these players, or to all. Returns the rules that applied."""
+    applied = []
+    for rule in rules_at(state, moment):
+        if rule.declared.forbid:
+            continue
+        concerned = [each for each in in_turn_order(state) if players is None or each in players]
+        scenes = scenes_of(state, rule, concerned, occasion())
+        due = [
+            (scene, [worked_out(each, scene) for each in (rule.pay, rule.gain, rule.unpaid)])
+            for scene in scenes
+        ]
+        used = False
+        for scene, (pay, gain, unpaid) in due:
+            if uses_left(state, rule, scene.player.seat):
+                use(scene, rule, pay, gain, unpaid, ctx)
+                used = True
+        if used:
+            applied.append(rule)
+            if rule.declared.set or rule.declared.ends:
+                ctx.emit(RuleHolds(rule.id, rule.declared))
+            if rule.declared.set and moment == ROUND_START:
+                hold_sets(state, state.standing_rules, (*state.custom.sets, rule.id), ctx)
+    return applied
+
+
+def use(scene: Scene, rule: "Rule", pay: Goods, gain: Goods, unpaid: Goods, ctx: Context) -> None:
+    """The player pays what they can, and then gains."""
+    state, player, occasion, vocabulary = (
+        scene.state,
+        scene.player,
+        scene.occasion,
+        vocabulary_of(scene.state),
+    )
+    goods = without_points(pay)
+    short = missing(player.holds.goods, goods)
+    paid = added(pay, short, -1)
+    payee = state.players[occasion.owner] if rule.declared.to and occasion.owner is not None else None
+    if payee is player:
+        paid, short = {}, {}
+    count_use(state, rule.id, player.seat)
+    event = RuleUsed(player.name, rule.id, rule.declared, paid, short, payee.name if payee else "")
+    ctx.emit(event)
+    if paid:
+        ctx.transfer(_PAID, without_points(paid), player.holds, payee and payee.holds, rule.id, (rule.title,))
+        give_points(state, rule.id, paid.get(POINTS, 0), player, payee, _PAID, ctx)
+        for each in filter(None, (player, payee)):
+            vocabulary.after_transfer(state, each, ctx)
+    gain = added(gain, times(unpaid, sum(short.values())))
+    if gain:
+        event.gained = vocabulary.available(
+            state, {good: max(min(n, LARGEST_NUMBER), -LARGEST_NUMBER) for good, n in gain.items()}
+        )
+        if goods := without_points(event.gained):
+            stash = occasion.stash_for(player) if occasion.stash_for else player.holds
+            ctx.transfer(_GAINED, goods, None, stash, rule.id, (rule.title,))
+        give_points(state, rule.id, event.gained.get(POINTS, 0), None, player, _GAINED, ctx)
+        vocabulary.after_transfer(state, player, ctx)
+    if rule.declared.first:
+        state.custom = replace(state.custom, first=state.custom.first | {player.seat})
+    if rule.declared.set and rule.when == ACTION and rule.id not in state.custom.next_sets:
+        state.custom = replace(state.custom, next_sets=(*state.custom.next_sets, rule.id))
+
+
+def without_points(goods: Goods) -> Goods:
+    return {good: count for good, count in goods.items() if good != POINTS}
+
+
+def count_use(state: AnyState, rule: str, seat: int | None) -> None:
+    custom, key = state.custom, (rule, seat)
+    uses, round_uses = ({**each, key: each.get(key, 0) + 1} for each in (custom.uses, custom.round_uses))
+    state.custom = replace(custom, uses=uses, round_uses=round_uses)
+
+
+def give_points(
+    state: AnyState,
+    rule: str,
+    count: int,
+    giver: BasePlayer | None,
+    taker: BasePlayer | None,
+    reason: Reason,
+    ctx: Context,
+) -> None:
+    """Move points between tracks, or to or from nobody, and keep them as the rule's item of the score."""
+    if not count:
+        return
+    points = dict(state.custom.points)
+    for player, change in ((giver, -count), (taker, count)):
+        if player:
+            player.track.goods.setdefault(POINTS, 0)
+            points[rule, player.seat] = points.get((rule, player.seat), 0) + change
+    state.custom, title = replace(state.custom, points=points), state.rules.custom[rule].name or rule
+    ctx.transfer(
+        reason,
+        {POINTS: count},
+        giver.track if giver else None,
+        taker.track if taker else None,
+        rule,
+        (title,),
+    )
+
+
+def hold_sets(state: AnyState, standing: Any, sets: tuple[str, ...], ctx: Context) -> None:
+    """Make these the rules in force: the standing ones, with the `set` of each of those custom rules."""
+    rules = standing
+    if sets:
+        from thorganby_cli.custom.compiling import with_sets
+
+        rules = with_sets(state.game, standing, sets)
+    state.custom = replace(state.custom, sets=sets, standing_rules=standing if sets else None)
+    if rules is not state.rules:
+        state.rules = rules
+        state.game.after_intervention(state, ctx)
+
+
+def change_rules(state: AnyState, standing: Any, ctx: Context) -> None:
+    """Play on under other standing rules. The points of a rule that is deleted stay on the track."""
+    custom, kept = state.custom, standing.custom
+    counts = {
+        name: {key: n for key, n in getattr(custom, name).items() if key[0] in kept}
+        for name in ("uses", "round_uses", "points")
+    }
+    sets, next_sets = (tuple(id_ for id_ in ids if id_ in kept) for ids in (custom.sets, custom.next_sets))
+    state.custom = replace(custom, next_sets=next_sets, **counts)
+    hold_sets(state, standing, sets, ctx)
+
+
+def start_round(state: AnyState, ctx: Context) -> None:
+    """Call once the round has its number and its first player."""
+    if not state.rules.custom or state.custom.is_paused:
+        return
+    sets = tuple(sorted(state.custom.next_sets))
+    state.custom = replace(state.custom, round_uses={}, first=frozenset(), next_sets=())
+    for id_ in sets:
+        ctx.emit(RuleHolds(id_, state.rules.custom[id_]))
+    hold_sets(state, state.standing_rules, sets, ctx)
+    happen(state, ROUND_START, ctx)
+
+
+def end_round(state: AnyState, ctx: Context) -> bool:
+    """Apply the rules of the round's end, and drop what was set for the round. True ends the game."""
+    if not state.rules.custom:
+        return False
+    ends = any(rule.declared.ends for rule in happen(state, ROUND_END, ctx))
+    hold_sets(state, state.standing_rules, (), ctx)
+    return ends
+
+
+def next_starter(state: AnyState, seat: int) -> int:
+    """Who starts the next round, if without custom rules it would be this seat."""
+    claims = state.custom.first - state.absent
+    return min(claims, key=lambda each: (each - seat) % len(state.players), default=seat)
+
+
+def scoring_rules(state: AnyState) -> list["Rule"]:
+    """The rules that have an item in the score. One applied by hand has it once it has given points."""
+    if not state.rules.custom:
+        return []
+    given = {rule for (rule, _), points in state.custom.points.items() if points}
+    return [rule for rule in rulebook_of(state).rules.values() if rule.scores or rule.id in given]
+
+
+def rule_points(state: AnyState, player: BasePlayer) -> int:
+    """How many of the points on the player's track came from custom rules."""
+    return sum(points for (_, seat), points in state.custom.points.items() if seat == player.seat)
+
+
+def score_of(state: AnyState, player: BasePlayer) -> dict[str, int]:
+    """The game's own items of the score, and one for each custom rule that gives or takes points."""
+    items: dict[str, int] = state.game.score(state, player)
+    for rule in scoring_rules(state):
+        items[rule.id] = state.custom.points.get((rule.id, player.seat), 0)
+        items[vocabulary_of(state).track_item] -= items[rule.id]
+        if rule.when == END and player.seat not in state.absent:
+            items[rule.id] += sum(
+                worked_out(rule.gain, scene).get(POINTS, 0) for scene in scenes_of(state, rule, [player])
+            )
+    return items
+
+
+def score_items(state: AnyState) -> Names:
+    names: Names = state.game.score_items_under(state.rules)
+    return reduce(Names.including, (rule.id for rule in scoring_rules(state)), names)

@@ -1,0 +1,218 @@
+"""What a game offers its custom rules: the moments at which they apply, and the names in their formulas."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import reduce
+from typing import Any, ClassVar
+
+from msgspec import Struct
+
+from thorganby_cli.engine.events import Context, Goods, Stash
+from thorganby_cli.engine.game import AnyGameRules
+from thorganby_cli.engine.goods import POINTS
+from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.state import BasePlayer
+
+SETUP, ROUND_START, ROUND_END, END, ACTION = "setup", "round-start", "round-end", "end", "action"
+AMOUNTS = ("pay", "gain", "unpaid")
+ANY_GOOD = "any"
+Value = Callable[[Any], Any]
+"""A formula as a function of a `Scene`. True and false are 1 and 0."""
+
+
+class Occasion(Struct, kw_only=True, frozen=True):
+    """The building, tile or square that a moment is about."""
+
+    building: str = ""
+    terrain: str = ""
+    area: str = ""
+    owner: int | None = None
+    """The seat of whoever placed it, if that is known."""
+    beside: Callable[[], Iterable[Iterable[str]]] = tuple
+    """Gives, for each neighbouring hex or square, the ids of what is there."""
+    counts: Mapping[str, Mapping[int, int]] = {}
+    """What else the moment knows, by name and then by seat."""
+    stash_for: Callable[[Any], Stash] | None = None
+    """Gives the place where a player's gains land, if that is not their holdings."""
+
+
+NO_OCCASION = Occasion()
+
+
+class Scene(Struct):
+    """All that a formula can see, as it is worked out for one player."""
+
+    state: Any
+    player: Any
+    rule: str
+    occasion: Occasion = NO_OCCASION
+    tied: int = 1
+    scores: dict[int, int] = {}
+    """By seat, the scores that have been worked out already."""
+
+    def score(self, player: BasePlayer) -> int:
+        """The player's score as if the game ended now, without the rules of the moment `end`."""
+        if player.seat not in self.scores:
+            self.scores[player.seat] = sum(self.state.game.score(self.state, player).values())
+        return self.scores[player.seat]
+
+
+class Term(Struct, frozen=True):
+    """A name in a formula. `value` takes the scene, and for a function also an id or None."""
+
+    meaning: str
+    value: Callable[..., Any]
+    takes: str = ""
+    """For a function: the kind of id in its brackets."""
+    is_optional: bool = False
+    """Whether those brackets may be empty."""
+    gives: str = ""
+    """The kind of id that it stands for, unless it is a number."""
+
+
+class Moment(Struct, frozen=True):
+    """A point in play at which a rule can apply."""
+
+    meaning: str
+    fields: tuple[str, ...]
+    """The fields that such a rule may have, beside its text and conditions."""
+    terms: tuple[str, ...] = ()
+    """The names that are known only at some moments, and are at this one."""
+    each_terms: tuple[str, ...] = ()
+    """The further names with `each`. Without any, the moment has no `each`."""
+
+
+def _held(scene: Scene, name: str | None) -> int:
+    goods = scene.player.holds.goods
+    group = vocabulary_of(scene.state).groups(scene.state.rules).get(name or ANY_GOOD, [name])
+    return sum(goods.get(good, 0) for good in group)
+
+
+def _uses(scene: Scene, rule: str | None, seats: Iterable[int | None]) -> int:
+    return sum(scene.state.custom.uses.get((rule or scene.rule, seat), 0) for seat in seats)
+
+
+def _beside(scene: Scene, id_: str) -> int:
+    return sum(id_ in things for things in scene.occasion.beside())
+
+
+TERMS = {
+    "round": Term("the round, from 1", lambda scene: scene.state.round),
+    "players": Term("the number of players at the start", lambda scene: len(scene.state.players)),
+    "seat": Term("the player's seat, from 1", lambda scene: scene.player.seat + 1),
+    "active": Term(
+        "whether the player starts this round",
+        lambda scene: vocabulary_of(scene.state).starter(scene.state) == scene.player.seat,
+    ),
+    "score": Term(
+        "their score as if the game ended now, without `end` rules", lambda scene: scene.score(scene.player)
+    ),
+    "rank": Term(
+        "1, and 1 more for each player whose `score` is higher",
+        lambda scene: 1 + sum(scene.score(each) > scene.score(scene.player) for each in scene.state.present),
+    ),
+    "held": Term(
+        "how many they hold of a good or a group of goods; or of all", _held, "good", is_optional=True
+    ),
+    "kinds": Term(
+        "how many different goods they hold",
+        lambda scene: sum(count > 0 for good, count in scene.player.holds.goods.items() if good != POINTS),
+    ),
+    "owns": Term(
+        "how many of that building they own; or of all",
+        lambda scene, id_: sum(
+            id_ in (None, each.building)
+            for each in vocabulary_of(scene.state).owned(scene.state, scene.player)
+        ),
+        "building",
+        is_optional=True,
+    ),
+    "different": Term(
+        "how many different buildings they own",
+        lambda scene: len(
+            {each.building for each in vocabulary_of(scene.state).owned(scene.state, scene.player)}
+        ),
+    ),
+    "uses": Term(
+        "their uses so far of this rule, or of the one named",
+        lambda scene, rule: _uses(scene, rule, [scene.player.seat]),
+        "custom rule",
+        is_optional=True,
+    ),
+    "round_uses": Term(
+        "the same, in this round",
+        lambda scene, rule: scene.state.custom.round_uses.get((rule or scene.rule, scene.player.seat), 0),
+        "custom rule",
+        is_optional=True,
+    ),
+    "all_uses": Term(
+        "everyone's uses so far",
+        lambda scene, rule: _uses(scene, rule, [None, *range(len(scene.state.players))]),
+        "custom rule",
+        is_optional=True,
+    ),
+    "tied": Term("in an amount: how many players share `for_most`", lambda scene: scene.tied),
+}
+OCCASION_TERMS = {
+    "building": Term("the building concerned", lambda scene: scene.occasion.building, gives="building"),
+    "own": Term("whether this player placed it", lambda scene: scene.occasion.owner == scene.player.seat),
+    "beside": Term(
+        "the neighbouring hexes or squares that have that terrain or building", _beside, "neighbour"
+    ),
+}
+
+
+def counted(name: str, meaning: str) -> Term:
+    """A term for one of an occasion's `counts`."""
+    return Term(meaning, lambda scene: scene.occasion.counts.get(name, {}).get(scene.player.seat, 0))
+
+
+class Vocabulary:
+    """This base suits any game: it has rules that are applied by hand, and those of the final score."""
+
+    moments: ClassVar[Mapping[str, Moment]] = {END: Moment("whenever a score is worked out", ("gain",))}
+    terms: ClassVar[Mapping[str, Term]] = TERMS
+    occasion_terms: ClassVar[Mapping[str, Term]] = {}
+    """The terms that only some moments have."""
+    track_item: ClassVar[str] = "adjustments"
+    """The item of the game's own score that counts the `vp` in `player.track`."""
+
+    def __init__(self, game: AnyGameRules) -> None:
+        self.game = game
+
+    def groups(self, rules: Any) -> Mapping[str, list[str]]:
+        """The goods that `any` and each other group stand for."""
+        return {ANY_GOOD: [good for good in self.game.goods(rules) if good != POINTS]}
+
+    def ids(self, rules: Any, kind: str) -> Names:
+        """The names of a kind that a term takes or gives."""
+        if kind == "good":
+            return reduce(
+                Names.including,
+                [each for each in self.groups(rules) if each not in self.game.goods(rules)],
+                self.game.goods(rules),
+            )
+        return rules.custom_names if kind == "custom rule" else Names(kind, ())
+
+    def taken_words(self, rules: Any) -> list[Names]:
+        """The words that a rule's id must not be, since it is a verb of the shorthand."""
+        return [self.game.goods(rules)]
+
+    def starter(self, state: Any) -> int:
+        """The seat of the player who starts this round."""
+        return 0
+
+    def owned(self, state: Any, player: Any) -> list[Occasion]:
+        """Each building that the player owns."""
+        return []
+
+    def available(self, state: Any, goods: Goods) -> Goods:
+        """As much of the goods as the supply can give."""
+        return goods
+
+    def after_transfer(self, state: Any, player: Any, ctx: Context) -> None:
+        """Update whatever depends on the player's goods."""
+
+
+def vocabulary_of(state: Any) -> Vocabulary:
+    vocabulary: Vocabulary = state.game.custom_vocabulary
+    return vocabulary

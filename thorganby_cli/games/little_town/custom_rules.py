@@ -1,0 +1,146 @@
+"""What Little Town offers its custom rules."""
+
+from collections.abc import Iterator, Mapping
+from typing import ClassVar
+
+from thorganby_cli.custom.applying import without_points
+from thorganby_cli.custom.vocabulary import (
+    ACTION,
+    AMOUNTS,
+    ANY_GOOD,
+    END,
+    OCCASION_TERMS,
+    ROUND_START,
+    SETUP,
+    TERMS,
+    Moment,
+    Occasion,
+    Scene,
+    Term,
+    Vocabulary,
+    counted,
+    vocabulary_of,
+)
+from thorganby_cli.engine.events import Context, Goods
+from thorganby_cli.engine.goods import POINTS
+from thorganby_cli.engine.names import Names
+from thorganby_cli.games.little_town.board import TERRAINS
+from thorganby_cli.games.little_town.codes import ROUND_END
+from thorganby_cli.games.little_town.conditions import note_gain, note_payment
+from thorganby_cli.games.little_town.moves.squares import is_free
+from thorganby_cli.games.little_town.moves.supply import available, supply_left
+from thorganby_cli.games.little_town.ruleset import FOOD, GOODS, RESOURCES, TOKENS, Rules
+from thorganby_cli.games.little_town.state import Player, State
+
+_OF_A_SQUARE = ("own", "beside", "column", "row")
+_OF_A_BUILDING = ("building", *_OF_A_SQUARE, "cost", "printed")
+_VERBS = Names("verb", ("place", "build", "buy", "activate", "feed", "goal", "swap"))
+_NEIGHBOURS = ("grass", "empty", "building", "own-building", "worker", "own-worker")
+
+
+def square_occasion(
+    state: State, square: int | None, owner: int, building: str = "", used: int = 0
+) -> Occasion:
+    """A worker or a building of `owner` on a square. At a final table the square may be unknown."""
+
+    def beside() -> Iterator[list[str]]:
+        for near in [] if square is None else state.board.around[square]:
+            things = [
+                TERRAINS.get(state.board.terrain[near], "grass"),
+                *(["empty"] if is_free(state, near) else []),
+            ]
+            if site := state.sites.get(near):
+                things += [site.building, "building", *(["own-building"] if site.seat == owner else [])]
+            if near in state.workers:
+                things += ["worker", *(["own-worker"] if state.workers[near] == owner else [])]
+            yield things
+
+    row, column = (-1, -1) if square is None else divmod(square, state.board.width)
+    counts = {"column": column + 1, "row": row + 1, "used": used}
+    seats = range(len(state.players))
+    by_seat = {name: dict.fromkeys(seats, count) for name, count in counts.items()}
+    return Occasion(building=building, owner=owner, beside=beside, counts=by_seat)
+
+
+def _cost(scene: Scene, good: str | None) -> int:
+    cost = scene.state.rules.buildings[scene.occasion.building].cost
+    return sum(
+        cost.get(each, 0)
+        for each in vocabulary_of(scene.state).groups(scene.state.rules).get(good or ANY_GOOD, [good])
+    )
+
+
+class TownVocabulary(Vocabulary):
+    track_item = "track"
+    moments: ClassVar[Mapping[str, Moment]] = {
+        SETUP: Moment("once, before the first turn", (*AMOUNTS, "set")),
+        ROUND_START: Moment("as a round begins", (*AMOUNTS, "set")),
+        "place": Moment(
+            "to a player who places a worker", (*AMOUNTS, "forbid", "first"), (*_OF_A_SQUARE, "used")
+        ),
+        "build": Moment("to a player who builds", (*AMOUNTS, "forbid", "first"), _OF_A_BUILDING),
+        "use": Moment(
+            "to a player who uses a building, straight after it",
+            (*AMOUNTS, "forbid", "first"),
+            _OF_A_BUILDING,
+        ),
+        ACTION: Moment("when a player chooses, between any two moves", ("pay", "gain", "first", "set")),
+        ROUND_END: Moment("as a round ends, after feeding", (*AMOUNTS, "first", "ends"), (), _OF_A_BUILDING),
+        END: Moment("whenever a score is worked out", ("gain",), (), _OF_A_BUILDING),
+    }
+    terms: ClassVar[Mapping[str, Term]] = {
+        **TERMS,
+        "workers": Term("the workers that each player has", lambda scene: scene.state.setup.workers),
+        "workers_left": Term(
+            "the player's workers who have yet to act in this round", lambda scene: scene.player.workers
+        ),
+        "goals": Term("their declared goals", lambda scene: len(scene.player.declared)),
+        "built": Term(
+            "how many of that building stand on the board; or of all",
+            lambda scene, id_: sum(
+                id_ in (None, each) for player in scene.state.players for each in player.owned
+            ),
+            "building",
+            is_optional=True,
+        ),
+    }
+    occasion_terms: ClassVar[Mapping[str, Term]] = {
+        **OCCASION_TERMS,
+        "column": counted("column", "the square's column, where A is 1"),
+        "row": counted("row", "its row"),
+        "used": counted("used", "how many buildings the worker uses"),
+        "cost": Term("how much of that good the building costs; or of all", _cost, "good", is_optional=True),
+        "printed": Term(
+            "the points printed on it", lambda scene: scene.state.rules.buildings[scene.occasion.building].vp
+        ),
+    }
+
+    def groups(self, rules: Rules) -> Mapping[str, list[str]]:
+        return {ANY_GOOD: list(TOKENS), "resource": list(RESOURCES), "food": list(FOOD)}
+
+    def ids(self, rules: Rules, kind: str) -> Names:
+        if kind == "neighbour":
+            shown = {id_: each.name for id_, each in rules.buildings.items() if each.name}
+            return Names("terrain or building", [*TERRAINS.values(), *_NEIGHBOURS, *rules.buildings], shown)
+        return rules.building_names if kind == "building" else super().ids(rules, kind)
+
+    def taken_words(self, rules: Rules) -> list[Names]:
+        return [_VERBS, GOODS, rules.building_names, rules.goal_names]
+
+    def starter(self, state: State) -> int:
+        return state.start_seat
+
+    def owned(self, state: State, player: Player) -> list[Occasion]:
+        placed = [(site.square, site.building) for site in player.sites]
+        return [
+            square_occasion(state, at, player.seat, id_)
+            for at, id_ in (*placed, *((None, id_) for id_ in player.unplaced))
+        ]
+
+    def available(self, state: State, goods: Goods) -> Goods:
+        points = {POINTS: goods[POINTS]} if POINTS in goods else {}
+        return available(supply_left(state), without_points(goods)) | points
+
+    def after_transfer(self, state: State, player: Player, ctx: Context) -> None:
+        note_payment(state, player, ctx)
+        note_gain(state, player, ctx)

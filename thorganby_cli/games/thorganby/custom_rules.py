@@ -1,0 +1,223 @@
+"""What Thorganby offers its custom rules."""
+
+from collections import Counter
+from collections.abc import Container, Iterator, Mapping, Sequence
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from thorganby_cli.custom.actions import CustomMove
+from thorganby_cli.custom.vocabulary import (
+    ACTION,
+    AMOUNTS,
+    ANY_GOOD,
+    END,
+    OCCASION_TERMS,
+    ROUND_END,
+    ROUND_START,
+    SETUP,
+    TERMS,
+    Moment,
+    Occasion,
+    Scene,
+    Term,
+    Vocabulary,
+    counted,
+)
+from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.names import Names
+from thorganby_cli.games.thorganby.hexes import STEPS, Hex
+from thorganby_cli.games.thorganby.moves.housing import population
+from thorganby_cli.games.thorganby.moves.phases import wrong_phase
+from thorganby_cli.games.thorganby.moves.storage import spaces
+from thorganby_cli.games.thorganby.ruleset import TIERS, Rules
+from thorganby_cli.games.thorganby.state import COMMON, HOME, Area, Building, Phase, Player, State
+
+_OF_A_TILE = ("terrain", "area", "own", "beside")
+_OF_A_BUILDING = ("building", *_OF_A_TILE)
+_OF_A_CREW = (*_OF_A_BUILDING, "sent", "sent_common")
+_VERBS = Names(
+    "verb",
+    (
+        "settle",
+        "plan",
+        "produce",
+        "redirect",
+        "cart",
+        "load",
+        "unload",
+        "house",
+        "discard",
+        "objective",
+        "last",
+        HOME,
+        COMMON,
+    ),
+)
+
+
+def tile_occasion(
+    area: Area, hexes: Sequence[Hex], owner: int | None, terrain: str = "", building: str = ""
+) -> Occasion:
+    """A terrain tile or a building on those hexes. The terrain of a building is that of its first hex."""
+
+    def beside() -> Iterator[list[str]]:
+        for near in {hex_ + step for hex_ in hexes for step in STEPS}.difference(hexes):
+            standing = area.building_on(near)
+            yield [area.terrain.get(near, ""), *([standing.kind, "building"] if standing else [])]
+
+    ground = terrain or (area.terrain.get(hexes[0], "") if hexes else "")
+    return Occasion(building=building, terrain=ground, area=area.where, owner=owner, beside=beside)
+
+
+def building_occasion(state: State, building: Building) -> Occasion:
+    area = state.common if building.home is None else state.players[building.home].home
+    owner = building.placed_by if building.home is None else building.home
+    return tile_occasion(area, building.hexes, owner, building=building.kind)
+
+
+def crew_occasion(state: State, building: Building, crews: Mapping[Building, Mapping[int, int]]) -> Occasion:
+    """A building with its settlers. `crews` has those of every building, by seat."""
+    in_common: Counter[int] = Counter()
+    for each, crew in crews.items():
+        if each.home is None:
+            in_common.update(crew)
+    crew = crews.get(building, {})
+    counts = {"sent": crew, "sent_common": in_common, "partners": dict.fromkeys(crew, len(crew) - 1)}
+    return replace(building_occasion(state, building), counts=counts)
+
+
+def _era(scene: Scene) -> int:
+    piles = scene.state.piles
+    left = (number for number, era in enumerate(zip(*piles.values(), strict=True), 1) if any(era))
+    return next(left, max(len(scene.state.rules.eras), 1))
+
+
+def _hexes(area: Area, terrain: str | None) -> int:
+    return sum(terrain in (None, each) for each in area.terrain.values())
+
+
+def _in_common(scene: Scene, kind: str | None, seats: Container[int | None] | None = None) -> int:
+    standing = scene.state.common.buildings.values()
+    return sum(kind in (None, each.kind) and (seats is None or each.placed_by in seats) for each in standing)
+
+
+class ThorganbyVocabulary(Vocabulary):
+    moments: ClassVar[Mapping[str, Moment]] = {
+        SETUP: Moment("once, when everyone has settled", (*AMOUNTS, "set")),
+        ROUND_START: Moment("as a round begins", (*AMOUNTS, "set")),
+        "terrain": Moment("to a player who lays a terrain tile", (*AMOUNTS, "forbid", "first"), _OF_A_TILE),
+        "build": Moment(
+            "to a player who places a building tile", (*AMOUNTS, "forbid", "first"), _OF_A_BUILDING
+        ),
+        "plan": Moment("to each allocation of a plan or a redirect", ("forbid",), _OF_A_CREW),
+        "produce": Moment(
+            "after a building has worked, to each player who worked it",
+            (*AMOUNTS, "first"),
+            (*_OF_A_CREW, "partners"),
+        ),
+        "house": Moment("to a player who builds a house", (*AMOUNTS, "forbid", "first")),
+        ACTION: Moment("when a player chooses, in phase 7", ("pay", "gain", "first", "set")),
+        ROUND_END: Moment(
+            "as a round ends, after the storage check", (*AMOUNTS, "first", "ends"), (), _OF_A_BUILDING
+        ),
+        END: Moment("whenever a score is worked out", ("gain",), (), _OF_A_BUILDING),
+    }
+    terms: ClassVar[Mapping[str, Term]] = {
+        **TERMS,
+        "era": Term("the earliest era with tiles left, from 1; then the last", _era),
+        "final": Term("whether the final tile has been placed", lambda scene: bool(scene.state.last_round)),
+        "settlers": Term(
+            "the player's settlers", lambda scene: population(scene.state.rules, scene.player.houses)
+        ),
+        "houses": Term("their houses", lambda scene: scene.player.houses),
+        "planned": Term(
+            "the settlers in their plan for this round, once the plans are revealed",
+            lambda scene: 0 if scene.state.phase == "plan" else sum((scene.player.plan or {}).values()),
+        ),
+        "lost": Term("their settlers who were lost in this round", lambda scene: scene.player.lost),
+        "spaces": Term("their storage spaces", lambda scene: spaces(scene.state.rules, scene.player)),
+        "away": Term(
+            "their goods on common hexes and on carts",
+            lambda scene: sum(sum(each.goods.values()) for each in scene.player.away),
+        ),
+        "hexes": Term(
+            "the hexes of that terrain in their home; or of all",
+            lambda scene, id_: _hexes(scene.player.home, id_),
+            "terrain",
+            is_optional=True,
+        ),
+        "common_hexes": Term(
+            "the same, in the common area",
+            lambda scene, id_: _hexes(scene.state.common, id_),
+            "terrain",
+            is_optional=True,
+        ),
+        "common": Term(
+            "how many of that building stand in the common area; or of all",
+            _in_common,
+            "building",
+            is_optional=True,
+        ),
+        "placed": Term(
+            "how many of those the player placed",
+            lambda scene, id_: _in_common(scene, id_, [scene.player.seat]),
+            "building",
+            is_optional=True,
+        ),
+    }
+    occasion_terms: ClassVar[Mapping[str, Term]] = {
+        **OCCASION_TERMS,
+        "terrain": Term(
+            "the tile's terrain, or that under the building",
+            lambda scene: scene.occasion.terrain,
+            gives="terrain",
+        ),
+        "area": Term("`'home'` or `'common'`", lambda scene: scene.occasion.area, gives="area"),
+        "sent": counted("sent", "the player's settlers at the building"),
+        "sent_common": counted("sent_common", "their settlers in the whole common area"),
+        "partners": counted("partners", "the other players who worked the building"),
+    }
+
+    def groups(self, rules: Rules) -> Mapping[str, list[str]]:
+        tiers = {str(tier): [id_ for id_, good in rules.goods.items() if good.tier == tier] for tier in TIERS}
+        return {
+            name: goods
+            for name, goods in (tiers | {ANY_GOOD: list(rules.goods)}).items()
+            if name == ANY_GOOD or name not in rules.goods
+        }
+
+    def ids(self, rules: Rules, kind: str) -> Names:
+        if kind == "neighbour":
+            shown = {id_: each.name for id_, each in rules.buildings.items() if each.name}
+            return Names("terrain or building", [*rules.terrains, *rules.buildings, "building"], shown)
+        own = {
+            "building": rules.kind_names,
+            "terrain": rules.terrain_names,
+            "area": Names("area", (HOME, COMMON)),
+        }
+        return own[kind] if kind in own else super().ids(rules, kind)
+
+    def taken_words(self, rules: Rules) -> list[Names]:
+        return [_VERBS, rules.good_names, rules.kind_names, rules.terrain_names, rules.objective_names]
+
+    def starter(self, state: State) -> int:
+        return state.active_seat
+
+    def owned(self, state: State, player: Player) -> list[Occasion]:
+        unplaced = (
+            tile_occasion(player.home, (), player.seat, building=kind) for kind in player.home.unplaced
+        )
+        return [*(building_occasion(state, each) for each in player.home.buildings.values()), *unplaced]
+
+
+class ActionMove(CustomMove):
+    phase: ClassVar[Phase] = "actions"
+
+    @classmethod
+    def timing_fault(cls, state: State, player: Player) -> Refusal | None:
+        return (
+            None
+            if state.phase == cls.phase
+            else wrong_phase(state, "this is not the time for a custom action")
+        )
