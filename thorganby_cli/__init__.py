@@ -4,14 +4,14 @@ from typing import TYPE_CHECKING
 
 from thorganby_cli.version import VERSION as __version__
 
-__all__ = ["Diagnostic", "Game", "Option", "Player", "Refused", "Result", "__version__", "replay"]
-__all__ += ["bot", "play_out"]
+__all__ = ["BadRules", "Diagnostic", "Game", "Option", "Player", "Refused", "Result", "Turn"]
+__all__ += ["__version__", "bot", "play_out", "replay"]
 
 if TYPE_CHECKING:
-    from thorganby_cli.api import Game, Refused, replay
+    from thorganby_cli.api import BadRules, Game, Refused, replay
     from thorganby_cli.api_bots import bot, play_out
     from thorganby_cli.engine.diagnostics import Diagnostic
-    from thorganby_cli.engine.state import Option, Player
+    from thorganby_cli.engine.state import Option, Player, Turn
     from thorganby_cli.views.verdict import Result
 else:
 

@@ -11,34 +11,58 @@ from typing import IO, Any
 import msgspec
 from msgspec.structs import replace
 
+from thorganby_cli.comparing.variants import Variant, replay_under, variant_of
 from thorganby_cli.engine.diagnostics import Diagnosis, Diagnostic, Refusal
-from thorganby_cli.engine.lines import Line
-from thorganby_cli.engine.state import Option, Player
-from thorganby_cli.record.reader import reader_for
+from thorganby_cli.engine.lines import Header, Line
+from thorganby_cli.engine.state import Option, Player, Turn
+from thorganby_cli.games import GAMES
+from thorganby_cli.record.reader import encode, reader_for
 from thorganby_cli.record.source import LARGEST_RECORD, as_utf8, line_count, read_stream
 from thorganby_cli.record.trail import may_have_marks
 from thorganby_cli.referee.diagnosis import diagnose_in
+from thorganby_cli.referee.format_1 import as_stored
 from thorganby_cli.referee.judge import check, extensions
 from thorganby_cli.referee.mismatch_history import trace_mismatches
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.rules_files.loading import BadRulesFile, parse_rules
 from thorganby_cli.views.ledger import Ledger
 from thorganby_cli.views.verdict import Result, result_of
 
-__all__ = ["Diagnostic", "Game", "Option", "Player", "Refused", "Result", "replay"]
+__all__ = ["BadRules", "Diagnostic", "Game", "Option", "Player", "Refused", "Result", "Turn", "replay"]
 
 Source = str | bytes | os.PathLike[str] | IO[str] | IO[bytes]
+Rules = str | os.PathLike[str] | Mapping[str, Any]
 _NAMELESS = "-"
 _encode = msgspec.json.Encoder(enc_hook=Diagnosis.diagnostic, decimal_format="number").encode
 
 
-def replay(source: Source, line: int | None = None) -> Result:
+def replay(source: Source, line: int | None = None, rules: Rules | None = None) -> Result:
     """Judge a record, up to and including `line` if that is given.
 
     `source` is a path, the record's text or bytes, or an open file. A `str` is text if it holds a line
     break or starts with `{`, and otherwise a path. A bad record is a result whose `ok` is false; a file
     that cannot be read raises `OSError`.
+
+    `rules` is the path of a rules file, or changes in the form of a header's `rules`. The record is then
+    judged under those, as by `check --rules`. A file with faults raises `BadRules`, and a file for another
+    game raises `ValueError`. Changes that do not suit the record are a `bad-rules` error on its header.
     """
-    return deepcopy(result_of(_judged(source, line)))  # the editions' values are shared between games
+    judged = _judged(source, line, rules)
+    return deepcopy(result_of(judged))  # the editions' values are shared between games
+
+
+class BadRules(ValueError):
+    """A rules file with faults. `file` is its path, and `diagnostics` are those of `rules check`."""
+
+    def __init__(self, file: str, diagnostics: list[Diagnostic]) -> None:
+        super().__init__(file, diagnostics)
+        self.file, self.diagnostics = file, diagnostics
+
+    def __str__(self) -> str:
+        return "\n".join(
+            f"{each.data.get('file', self.file)}:{each.line}: {each.code}: {each.message}"
+            for each in self.diagnostics
+        )
 
 
 class Refused(ValueError):
@@ -58,9 +82,19 @@ class Game:
     drawn: str | None = None
     """In the game that a bot is given: the tile that it has drawn, and must now place."""
 
-    def __init__(self, source: Source | Mapping[str, Any], line: int | None = None) -> None:
-        """Start from a header, or from a record as `replay` takes it. An error in it raises `Refused`."""
-        self._replay = _judged(_one_line(source) if isinstance(source, Mapping) else source, line)
+    def __init__(
+        self, source: Source | Mapping[str, Any], line: int | None = None, rules: Rules | None = None
+    ) -> None:
+        """Start from a header, or from a record as `replay` takes it. An error in it raises `Refused`.
+
+        `rules` is as for `replay`. The header of `record` then holds the merged rules, so that text replays
+        to the same result with no rules file.
+        """
+        judged = _judged(_one_line(source) if isinstance(source, Mapping) else source, line, rules)
+        if rules is not None and judged.referee and judged.ok:
+            data = _with_header(judged.data, judged.referee.header_number, judged.referee.header)
+            judged = Replay(data, judged.file, until=line)
+        self._replay = judged
         if not (self._replay.referee and self._replay.ok):
             raise Refused(self._replay.diagnostics[-1].diagnostic())
         self._referee = self._replay.referee
@@ -150,6 +184,21 @@ class Game:
         """The kinds of move that may come next."""
         return deepcopy(self._referee.position.options())
 
+    @property
+    def round(self) -> int:
+        """The round being played, or the last one once the game is over. The setup is round 0."""
+        return self._referee.state.round
+
+    @property
+    def turn(self) -> Turn:
+        """The phase, and the players for whom the game is waiting."""
+        return deepcopy(self._referee.position.turn())
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        """Every [key](keys.md) of the rules now in force, as plain data. Changing it changes no game."""
+        return _as_dict(self._referee.state.rules)
+
     def _diagnostic(self, refusal: Refusal, line: Line | None) -> Diagnostic:
         error = diagnose_in(self._referee.position, refusal, self._lines + 1)
         trace_mismatches(
@@ -163,10 +212,32 @@ def _as_dict(value: object) -> dict[str, Any]:
     return msgspec.json.decode(_encode(value), type=dict[str, Any])
 
 
-def _judged(source: Source, line: int | None) -> Replay:
+def _judged(source: Source, line: int | None, rules: Rules | None) -> Replay:
     if line is not None and line < 1:
         raise ValueError(f"lines count from 1, so there is no line {line}")
-    return Replay(*_read(source), until=line)
+    if rules is None:
+        return Replay(*_read(source), until=line)
+    return replay_under(_variant(rules), *_read(source), until=line)
+
+
+def _variant(rules: Rules) -> Variant:
+    if isinstance(rules, Mapping):
+        return Variant(games=list(GAMES), layers=[json.loads(_one_line(rules))])
+    if not isinstance(rules, str | os.PathLike):
+        raise TypeError(f"`rules` is a path or a mapping of changes, not {type(rules).__name__}")
+    with open(rules, "rb") as stream:
+        data = read_stream(stream)
+    try:
+        return variant_of(parse_rules(data, os.fspath(rules)), [])
+    except BadRulesFile as bad:
+        raise BadRules(bad.file, [each.diagnostic() for each in bad.diagnostics]) from None
+
+
+def _with_header(data: bytes, number: int, header: Header) -> bytes:
+    """The record with this header on line `number`, in the format that its other lines are in."""
+    lines = BytesIO(as_utf8(data)).readlines()
+    lines[number - 1] = encode(as_stored(data, header)) + b"\n"
+    return b"".join(lines)
 
 
 def _read(source: Source) -> tuple[bytes, str]:

@@ -3,13 +3,12 @@
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
 
-from thorganby_cli.api import Game, Refused, _as_dict
+from thorganby_cli.api import Game, Refused, _as_dict, _with_header
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.lines import Line, PlayerLine, as_generated, is_generated, is_move, type_of
 from thorganby_cli.engine.moves import AnyGameMove, GameMove
@@ -17,7 +16,6 @@ from thorganby_cli.engine.names import Names, chosen
 from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.reader import encode
-from thorganby_cli.referee.format_1 import as_stored
 from thorganby_cli.referee.knowledge import known_to
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.simulation.bot_games import remaining_lines
@@ -97,9 +95,7 @@ def _marked_as_generated(game: Game) -> Game:
     referee = game._referee
     if is_generated(referee.header):
         return game.copy()
-    lines = BytesIO(record := game.record.encode()).readlines()
-    lines[referee.header_number - 1] = encode(as_stored(record, as_generated(referee.header))) + b"\n"
-    return Game(b"".join(lines))
+    return Game(_with_header(game.record.encode(), referee.header_number, as_generated(referee.header)))
 
 
 class _View(Game):

@@ -121,3 +121,14 @@ def test_a_file_keeps_names_as_text_and_as_they_are_in_json(saved):
 @pytest.mark.parametrize("flags", ["--json", "more.jsonl", "--table goods", "--table moves --shorthand"])
 def test_options_that_do_not_fit_are_refused(saved, flags):
     assert run("export", saved(*SETUP), *flags.split())[:2] == (2, "")
+
+
+@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("named", [{}, {"name": "v2"}])
+def test_the_last_columns_give_the_version_as_the_journal_does(saved, table, named):
+    file = saved(*town(rules={"rounds": 1} | named))
+    (version,) = run("journal", file, "--json").json["versions"]
+    expected = [("rules_id", version["identity"]["id"]), ("rules_name", version["rules"])]
+    from_csv = next(csv.DictReader(run("export", file, "--table", table).stdout.splitlines()))
+    from_json = run("export", file, "--table", table, "--json").objects[0]
+    assert list(from_csv.items())[-2:] == list(from_json.items())[-2:] == expected

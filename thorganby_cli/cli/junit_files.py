@@ -30,9 +30,15 @@ class JUnitReport:
     def _require_replaceable(self) -> None:
         require_replaceable(self._path, "a JUnit report", _is_ours, self._force)
 
+    def _add_case(self, file: str, game: str | None) -> Element:
+        name = _xml_safe(file)
+        return SubElement(self._suite, "testcase", classname=game or "unknown", name=name, file=name)
+
+    def add_skipped(self, file: str, game: str | None) -> None:
+        SubElement(self._add_case(file, game), "skipped", message="the rules file is for another game")
+
     def add(self, verdict: Verdict, diagnostics: list[str]) -> None:
-        file = _xml_safe(verdict.file)
-        case = SubElement(self._suite, "testcase", classname=verdict.game or "unknown", name=file, file=file)
+        case = self._add_case(verdict.file, verdict.game)
         text = "\n".join(map(_xml_safe, diagnostics))
         if not verdict.ok:
             first = next(each for each in verdict.diagnostics if each.severity == "error")
@@ -44,7 +50,12 @@ class JUnitReport:
             SubElement(case, "system-err").text = text
 
     def save(self) -> None:
-        counts = {"tests": "testcase", "failures": "testcase/failure", "errors": "testcase/error"}
+        counts = {
+            "tests": "testcase",
+            "failures": "testcase/failure",
+            "errors": "testcase/error",
+            "skipped": "testcase/skipped",
+        }
         totals = {name: str(len(self._suite.findall(path))) for name, path in counts.items()}
         self._suite.attrib.update(totals)
         root = Element("testsuites", totals)

@@ -2,51 +2,28 @@
 
 from collections import Counter
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.engine.diagnostics import Diagnosis, Key, Refusal
+from thorganby_cli.comparing.variants import Variant, header_under, replay_under
+from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.lines import Expect
-from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.state import Status
 from thorganby_cli.engine.words import listed, plural
-from thorganby_cli.games.definition import AnyGame
-from thorganby_cli.record.reader import encode
 from thorganby_cli.record.source import data_lines
 from thorganby_cli.referee.diagnosis import diagnose
 from thorganby_cli.referee.format_1 import upgraded
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Bad, Caution, Faint, Heading, styled, text_table, wrapped
-from thorganby_cli.rulesets.assignments import Assignment, assigned
-from thorganby_cli.rulesets.declarations import value_at
-from thorganby_cli.rulesets.values import (
-    Changes,
-    as_changes,
-    changed_rules,
-    changes_between,
-    edition,
-    merged,
-    merged_unchecked,
-)
 from thorganby_cli.views.verdict_text import who_won
 
 Outcome = Literal["same", "scores-change", "winners-change", "illegal", "invalid", "skipped", "unreadable"]
 _UNJUDGED = "play that was not recorded is not judged again, and a position stands as it was given"
 _INDENT = "   "
-
-
-class Variant(Struct):
-    """What to try, in a form that can go to another process. Without an edition, a record keeps its own."""
-
-    games: list[str]
-    edition: str | None
-    layers: list[Changes]
-    """What each file of a chain names, the oldest first."""
-    assignments: list[Assignment]
 
 
 class FinalScore(Struct):
@@ -89,11 +66,16 @@ class Comparison(Struct, kw_only=True):
     after: Ending | None = None
 
 
+def skipped(file: str, game: str | None) -> Comparison:
+    """The result for a record of a game that the rules are not for."""
+    return Comparison(file=file, game=game, ok=True, status=None, outcome="skipped")
+
+
 def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
     old = Replay(data, file)
     game = old.game.id if old.game else None
     if game not in (None, *variant.games):
-        return Comparison(file=file, game=game, ok=True, status=None, outcome="skipped")
+        return skipped(file, game)
     failed = Comparison(
         file=file, game=game, ok=False, status="invalid", partial=old.partial, outcome="invalid"
     )
@@ -104,16 +86,12 @@ def compare_record(data: bytes, file: str, variant: Variant) -> Comparison:
     lines |= {each.number: b"\n" for each in referee.played if isinstance(each.line, Expect)}
     failed = replace(failed, irregular=old.irregular, outcome="illegal", before=_ending(referee))
     try:
-        lines[referee.header_number], overruled = _header_under(variant, referee)
+        overruled = header_under(variant, referee)[1]
     except Refusal as refusal:
-        refusal.remedies = [
-            *(refusal.remedies if variant.assignments else ()),
-            _why_unsuited(variant, referee),
-        ]
         return replace(failed, diagnostics=[diagnose(refusal, referee.header_number, game=referee.game)])
-    new = Replay(_joined(lines), file)
+    new = replay_under(variant, _joined(lines), file)
     if not (new.referee and new.ok):
-        return replace(failed, overruled=overruled, diagnostics=list(map(_without_remedies, new.errors)))
+        return replace(failed, overruled=overruled, diagnostics=new.errors)
     before, after = _ending(referee), _ending(new.referee)
     return Comparison(
         file=file,
@@ -135,52 +113,6 @@ def _joined(lines: dict[int, bytes]) -> bytes:
     return b"".join(b"\n" * (number - last - 1) + lines[number] for last, number in pairwise([0, *lines]))
 
 
-def _header_under(variant: Variant, referee: Referee) -> tuple[bytes, list[str]]:
-    """Return the header with the file's rules, and the keys of its own changes that the file overrules."""
-    game, name = referee.game, variant.edition or referee.edition
-    base = edition(game, name)
-    from_file, named = base, []
-    for layer in variant.layers:
-        from_file, keys = merged_unchecked(game, from_file, layer)
-        named += keys
-    rules = merged(game, from_file, _own_changes(game, referee, from_file, named))[0]
-    header = replace(
-        referee.header,
-        edition=name,
-        rules=changes_between(base, assigned(game, rules, variant.assignments)[0]),
-    )
-    own = referee.first_rules
-    changed = changed_rules(edition(game, referee.edition), own)
-    overruled = [key for key in changed if value_at(own, key) != value_at(rules, key)]
-    return encode(header) + b"\n", [".".join(key) for key in overruled]
-
-
-def _why_unsuited(variant: Variant, referee: Referee) -> str:
-    if variant.assignments:
-        return "the record's rules do not suit the changes: `thorganby rules show` lists its keys"
-    if variant.edition in (None, referee.edition):
-        return "the record's own changes do not suit the rules file: set that key in the file"
-    return (
-        f"the record builds on edition {referee.edition}, and the rules file on {variant.edition}: "
-        "take `edition` out of the file to leave each record its own"
-    )
-
-
-def _own_changes(game: AnyGame, referee: Referee, from_file: Any, named: list[Key]) -> Changes:
-    """The header's changes to keys that the file does not name."""
-    own, keys = merged_unchecked(game, edition(game, referee.edition), referee.header.rules or {})
-    overruled = {tuple(map(fold, key)) for key in named}
-    within = {key[:length] for key in overruled for length in range(1, len(key))}
-
-    def stays(key: Key) -> bool:
-        folded = tuple(map(fold, key))
-        if folded in within or any(folded[: length + 1] in overruled for length in range(len(key))):
-            return False
-        return value_at(own, key) is not None or value_at(from_file, key) is not None
-
-    return as_changes(own, filter(stays, keys))
-
-
 def _ending(referee: Referee) -> Ending:
     position = referee.position
     players = [
@@ -193,11 +125,6 @@ def _outcome(before: Ending, after: Ending) -> Outcome:
     if before.winners != after.winners:
         return "winners-change"
     return "same" if before.is_like(after) else "scores-change"
-
-
-def _without_remedies(error: Diagnosis) -> Diagnosis:
-    """Drop the advice to mend or waive the line, since it was legal under the rules that were played."""
-    return error.with_remedies("the move was legal as played; under these rules the game would go otherwise")
 
 
 _OUTCOMES: dict[Outcome, str] = {

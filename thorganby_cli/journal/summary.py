@@ -107,7 +107,7 @@ def _versions(records: list[RecordSummary]) -> list[Version]:
         named, identity = played[0]
         game, edition, changes = named.source
         rules = rules_for(game_named(game), edition, changes)
-        label = identity.name or identity.edition_in_words
+        label = identity.label
         labels[game, label] += 1
         if labels[game, label] > 1:
             label += f" ({labels[game, label]})"

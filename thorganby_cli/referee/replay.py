@@ -1,10 +1,11 @@
 """Replaying a record from its bytes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
+from thorganby_cli.engine.lines import Header
 from thorganby_cli.engine.secrets import NOT_SHOWN
 from thorganby_cli.engine.state import Status
 from thorganby_cli.games.definition import AnyGame
@@ -15,6 +16,9 @@ from thorganby_cli.referee.diagnosis import diagnose, diagnose_in
 from thorganby_cli.referee.format_1 import upgraded
 from thorganby_cli.referee.mismatch_history import trace_mismatches
 from thorganby_cli.referee.referee import Referee, Watcher
+
+HeaderReviser = Callable[[AnyGame, Header], Header]
+"""Gives the header to play under in place of the record's own, or raises a `Refusal`."""
 
 
 class Replay:
@@ -28,6 +32,7 @@ class Replay:
         until: int | None = None,
         keep_going: bool = False,
         watch: Watcher | None = None,
+        revise_header: HeaderReviser | None = None,
     ) -> None:
         self.data = data
         self.file = file
@@ -43,7 +48,7 @@ class Replay:
             return
         current, warnings = upgraded(data)
         lines = data_lines(current, until)
-        self.referee = self._start(lines, keep_going)
+        self.referee = self._start(lines, keep_going, revise_header)
         if self.referee:
             self._play(self.referee, lines, watch)
         if warnings:
@@ -51,13 +56,17 @@ class Replay:
             found = self.diagnostics + [each for each in warnings if each.line <= last]
             self.diagnostics = sorted(found, key=lambda each: each.line)
 
-    def _start(self, lines: Iterator[tuple[int, bytes]], keep_going: bool) -> Referee | None:
+    def _start(
+        self, lines: Iterator[tuple[int, bytes]], keep_going: bool, revise_header: HeaderReviser | None
+    ) -> Referee | None:
         number = 1
         try:
             for number, raw in lines:
                 if found := read_header(raw):
-                    self.game = found[0]
-                    return Referee(*found, number, keep_going=keep_going)
+                    self.game, header = found
+                    if revise_header:
+                        header = revise_header(self.game, header)
+                    return Referee(self.game, header, number, keep_going=keep_going)
             number = 1
             raise Refusal("bad-header", "there is no header: the lines read are all blank, comments or void")
         except Refusal as refusal:

@@ -29,6 +29,10 @@ class RulesIdentity(Struct, frozen=True, kw_only=True):
         changes = f" with {plural(len(self.changes), 'change')}" if self.changes else ""
         return f"edition {self.edition}{changes}"
 
+    @property
+    def label(self) -> str:
+        return self.name or self.edition_in_words
+
 
 @lru_cache(maxsize=32)
 def identify(game: AnyGameRules, edition_name: str, rules: Any) -> RulesIdentity:

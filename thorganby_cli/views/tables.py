@@ -13,11 +13,13 @@ from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.csv_lines import Cell
+from thorganby_cli.rulesets.identity import identify
 from thorganby_cli.views.ledger import ledger_entry
 
 Row = dict[str, Any]
 
 _OF_THE_RECORD = ("game", "status", "irregular", "partial", "generated", "excluded")
+_OF_THE_RULES = ("rules_id", "rules_name")
 _REMARKS = ("time", "note")
 
 
@@ -51,12 +53,14 @@ class RecordRows(ABC):
         generated = is_generated(referee.header)
         values = referee.game.id, replay.status, replay.irregular, replay.partial, generated
         about = dict(zip(_OF_THE_RECORD, (*values, bool(exclusion(referee))), strict=True))
+        rules = identify(referee.game, referee.edition, referee.first_rules)
+        about |= zip(_OF_THE_RULES, (rules.id, rules.label), strict=True)
         return ({"file": file, **row, **about} for row in self._finish(referee))
 
     @classmethod
     def keys(cls) -> list[str]:
         """The keys of each row."""
-        return ["file", "round", "player", "seat", *cls.fields, *_OF_THE_RECORD]
+        return ["file", "round", "player", "seat", *cls.fields, *_OF_THE_RECORD, *_OF_THE_RULES]
 
     @classmethod
     def columns(cls) -> list[str]:
@@ -133,7 +137,8 @@ class ScoreRows(RecordRows):
     def columns(cls) -> list[str]:
         games = map(game_named, GAMES)
         items = [item for game in games for item in (*game.score_items, *game.optional_score_items)]
-        return [*(c for c in super().columns() if c != "items"), *dict.fromkeys(map(_item_column, items))]
+        first = [column for column in super().columns() if column not in ("items", *_OF_THE_RULES)]
+        return [*first, *dict.fromkeys(map(_item_column, items)), *_OF_THE_RULES]
 
     @classmethod
     def cells(cls, row: Row, columns: list[str]) -> list[Cell]:

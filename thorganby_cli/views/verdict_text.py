@@ -103,6 +103,8 @@ class VerdictCount:
 
     def __init__(self) -> None:
         self.records = 0
+        self.skipped = 0
+        """The records that were not judged, which `records` leaves out."""
         self.counts: Counter[str] = Counter()
 
     def add(self, verdict: Verdict) -> None:
@@ -120,4 +122,6 @@ class VerdictCount:
         lines: list[str] = [Bad(total) if failed else Heading(total)]
         if counts["irregular"] or counts["warning"]:
             lines.append(Caution(f"{counts['irregular']} irregular, {plural(counts['warning'], 'warning')}"))
+        if self.skipped:
+            lines.append(Caution(f"{plural(self.skipped, 'record')} of another game skipped, and not tested"))
         return lines

@@ -5,7 +5,19 @@ from typing import Any
 from msgspec import Struct
 
 import thorganby_cli
-from thorganby_cli import Diagnostic, Game, Option, Player, Refused, Result, bot, play_out, replay
+from thorganby_cli import (
+    BadRules,
+    Diagnostic,
+    Game,
+    Option,
+    Player,
+    Refused,
+    Result,
+    Turn,
+    bot,
+    play_out,
+    replay,
+)
 from tools.docstrings import field_note
 from tools.reference.markdown import page
 
@@ -13,7 +25,19 @@ _OPENING = """\
 Import these, and `__version__`, from `thorganby_cli`; its submodules are private. All are typed. The results
 are msgspec structs, with the fields of [the JSON](../json.md), so `msgspec.to_builtins` makes plain data of
 them. [For the programmer](../programmer.md) has examples."""
-_IN_ORDER: tuple[Any, ...] = (replay, Game, Refused, play_out, bot, Result, Player, Option, Diagnostic)
+_IN_ORDER: tuple[Any, ...] = (
+    replay,
+    Game,
+    Refused,
+    BadRules,
+    play_out,
+    bot,
+    Result,
+    Player,
+    Turn,
+    Option,
+    Diagnostic,
+)
 
 
 def python_page() -> str:

@@ -15,16 +15,14 @@ from thorganby_cli.cli.statuses import status_of
 from thorganby_cli.comparing.rules import (
     Comparison,
     Outcome,
-    Variant,
     compare_record,
     comparison_text,
     summary_text,
 )
+from thorganby_cli.comparing.variants import Variant, variant_of
 from thorganby_cli.engine.diagnostics import CannotRun
-from thorganby_cli.engine.words import listed
-from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.rules_files.loading import read_rules_file
-from thorganby_cli.rulesets.assignments import Assignment, games_with_keys
+from thorganby_cli.rulesets.assignments import Assignment
 from thorganby_cli.views.diagnostics import diagnostics_text
 from thorganby_cli.views.verdict import unreadable
 
@@ -58,21 +56,16 @@ def compare(
             output.show(compared.stdout)
             output.warn(compared.stderr)
     if counts["skipped"] == counts.total():
-        titles = listed(game_named(id_).title for id_ in variant.games)
-        raise CannotRun(f"{rules or '--set'} is for {titles}, and no record is of that game")
+        raise CannotRun(f"{variant.scope}, and no record is of that game")
     if counts.total() > 1 and not as_json:
         output.show(["", *summary_text(counts, width)])
     return status_of(counts)
 
 
 def _variant(rules: str | None, sets: list[Assignment]) -> Variant:
-    if rules is not None:
-        read = read_rules_file(rules)
-        games, layers = games_with_keys([read.game], sets), [layer.named for layer in read.layers]
-        return Variant(games, read.edition if read.names_edition else None, layers, sets)
-    if not sets:
+    if rules is None and not sets:
         raise CannotRun("say what to try, with --rules FILE or --set KEY=VALUE")
-    return Variant(games_with_keys(map(game_named, GAMES), sets), None, [], sets)
+    return variant_of(None if rules is None else read_rules_file(rules), sets)
 
 
 def _compare(data: bytes, file: str, variant: Variant, as_json: bool, width: int) -> Printout[Outcome]:
