@@ -22,6 +22,7 @@ def _thorganby(dice, rules):
 
     def extras():
         options = {"size": number(2, 4), "cost": some(raw, 1), "storage": number(1, 4), "settlers": 0}
+        options["text"] = "Whoever works here says so aloud."
         return {key: value for key, value in options.items() if dice.random() < 0.2}
 
     return {
@@ -37,6 +38,7 @@ def _thorganby(dice, rules):
         ),
         "touch_sides": number(0, 4),
         "touch_one_tile": True,
+        "home_terrain_limit": number(0, 3),
         "layout_counts": False,
         "final_rounds": "one",
         "settlers": {"tent": number(1, 7), "per_house": number(0, 3), "max": number(4, 15)},
@@ -46,7 +48,12 @@ def _thorganby(dice, rules):
         "common_inputs": "hex-only",
         "carts": {"count": number(0, 3), "capacity": number(0, 6), "speed": number(0, 3)},
         "carts_move": "own-turn",
-        "house": {"cost": some(raw, 2), "cost_step": pick([{}, some(raw, 1)]), "max": number(0, 7)},
+        "house": {
+            "cost": some(raw, 2),
+            "cost_step": pick([{}, some(raw, 1)]),
+            "max": number(0, 7),
+            "settlers": number(0, 3),
+        },
         "lost_may_build": True,
         "storage": {"spaces": number(0, 12), "per_house": number(0, 3)},
         "variety_counts_raw": not rules.variety_counts_raw,
@@ -72,7 +79,9 @@ def _thorganby(dice, rules):
         "tile_choice": "pick",
         "redirect_lost": True,
         "share": "goods" if rules.share == "batches" else "batches",
-        "goods": {pick(raw): {"vp": number(-1, 3)}},
+        "goods": {good: {"space": number(0, 3)} for good in dice.sample([*raw, "planks", "flour"], 3)}
+        | {pick(raw): {"vp": number(-1, 3)}},
+        "tie_break": dice.sample(["advanced", "intermediate", "raw", "houses", "buildings"], number(0, 3)),
         "objectives": {
             "hoarder": {"vp": 2, "needs": {"goods": some(raw, 3)}},
             "miller": {"vp": 3, "needs": {"houses": number(0, 1), "buildings": {pick(kinds[:5]): 1}}},

@@ -48,6 +48,11 @@ def squares(uses):
     return {getattr(use, "at", use) for use in uses}
 
 
+def sizes(data, line):
+    """The spaces that each piece of the line's goods takes."""
+    return [data["rules"].goods[good].space for good, count in line.goods.items() for _ in range(count)]
+
+
 # For each game and type of line: whether an option's data covers the line.
 COVERS = {
     "thorganby": {
@@ -71,10 +76,10 @@ COVERS = {
         "load": lambda data, line: (
             data["cart"] == line.cart
             and covers(data["goods"], line.goods)
-            and sum(line.goods.values()) <= data["room"]
+            and sum(sizes(data, line)) <= data["room"]
         ),
         "unload": lambda data, line: data["cart"] == line.cart and covers(data["goods"], line.goods),
-        "discard": lambda data, line: sum(line.goods.values()) <= data["excess"],
+        "discard": lambda data, line: sum(sizes(data, line)) - max(sizes(data, line)) < data["excess"],
     },
     "little-town": {
         "place": lambda data, line: any(
@@ -100,11 +105,12 @@ def test_moves_offers_every_line_that_a_bot_plays(game):
             if kind != "stop":
                 covered = COVERS[game].get(kind, lambda data, line: True)
                 own = [o for o in options if o.type == kind and o.player == getattr(line, "player", o.player)]
-                assert any(covered(option.data, line) for option in own), (seed, line)
+                rules = {"rules": referee.state.rules}
+                assert any(covered(option.data | rules, line) for option in own), (seed, line)
             referee.play(number, line)
 
 
-def lines_for(option, options):
+def lines_for(option, options, rules):
     """The fields of lines that an option promises to be legal."""
     data = option.data
     match option.type:
@@ -132,8 +138,12 @@ def lines_for(option, options):
         case "cart":
             return [{"cart": data["cart"], "to": to} for to in data["to"]]
         case "load":
-            goods = data["goods"].items()
-            return [{"cart": data["cart"], "goods": {good: min(n, data["room"])}} for good, n in goods]
+            spaces = {good: rules.goods[good].space for good in data["goods"]}
+            most = {
+                good: min(n, data["room"] // spaces[good]) if spaces[good] else n
+                for good, n in data["goods"].items()
+            }
+            return [{"cart": data["cart"], "goods": {good: n}} for good, n in most.items() if n]
         case "place":
             return [{"at": square["at"]} for square in data["squares"]]
         case "buy":
@@ -155,7 +165,7 @@ def test_the_referee_accepts_what_moves_offers(game):
             options = referee.position.options() if kept < 100 else []
             for option in options:
                 if (option.type not in accepted or dice.random() < 0.01) and (
-                    some := lines_for(option, options)
+                    some := lines_for(option, options, referee.state.rules)
                 ):
                     player = {} if option.type in ("produce", "end-round") else {"player": option.player}
                     referee.copy().play(

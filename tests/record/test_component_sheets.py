@@ -88,7 +88,7 @@ lines",swamp,two,,
 farm,,,1.000,"1 ore, 2 ore",#REF!
 kiln,,field,0,,
 MILL,,,,,
-,Well,,,,
+,,field,,,
 mine,,,,1 ore, 1 log,1
 smithy,,,,2,
 bakery,,,,1 flour or 1 grain,
@@ -104,7 +104,7 @@ bakery,,,,1 flour or 1 grain,
     [
         ("id,setlers\nmill,3", 'row 1, column "setlers": buildings have no such key'),
         ("id,vp,VP\nmill,3,4", "two columns"),
-        ("name,vp\nMill,3", 'no column "id"'),
+        ("settlers,vp\n2,3", 'no column "id"'),
         ("", 'no column "id"'),
         ("id,vp\nmill,#REF!", "for a formula"),
         ('id,vp\nmill,"1,200"', "decimals or thousands"),

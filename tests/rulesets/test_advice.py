@@ -41,6 +41,10 @@ def test_a_house_that_costs_more_than_storage_holds_fails_a_strict_check():
         # 12 spaces and a cart of 4. One settler builds, and the other can activate nothing alone.
         ("house.cost = { logs = 17 }", "house.cost", "more than 16"),
         ("house.cost = { logs = 19 }\nsettlers.tent = 3", "house.cost", "more than 18"),
+        ("house.settlers = 3", "house.settlers", "starts with 2"),
+        ("goods.logs.space = 2", "house.cost", "18 spaces' worth"),
+        ("goods.ore.space = 5", "goods.ore.space", "a cart carries 4"),
+        ("goods.ore.space = 27", "goods.ore.space", "at most 26"),
         # Home, out and home again.
         ("house.cost = { logs = 21 }\ncarts.speed = 3", "house.cost", "more than 20"),
         ("storage.spaces = 7", "house.cost", "more than 11"),

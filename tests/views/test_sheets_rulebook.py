@@ -109,3 +109,26 @@ def test_large_storage_has_a_page_of_its_own():
     assert not pages(sheets(False), "Storage of")
     (page, _) = pages(sheets_for({"storage": {"spaces": 30, "per_house": 6}}), "Storage of")
     assert page.count('<span class="token"></span>') == 30 + 7 * 6 + 4
+
+
+def test_the_adjustable_numbers_and_a_buildings_text_are_printed():
+    html = sheets_for(
+        {
+            "home_terrain_limit": 3,
+            "house": {"settlers": 2},
+            "goods": {"ore": {"space": 2}, "tools": {"space": 0}},
+            "tie_break": ["buildings", "raw"],
+            "buildings": {"smithy": {"text": "Clang <3"}},
+        }
+    )
+    book, aid = (" ".join(text_of(html, title).split()) for title in ("How to play", "Player aid"))
+    for said in (
+        "up to 3 tiles of each terrain",
+        "Each needs 2 settlers",
+        "1 ore takes 2 spaces and 1 tool takes no space",
+        "more buildings at home wins, and after that more raw goods in storage",
+    ):
+        assert said in book
+    for said in ("Keep 2 back", "ore (takes 2 spaces)", "buildings, then most raw goods", "Smithy: Clang <3"):
+        assert said in aid
+    assert "Clang <3" in text_of(html, "Building tiles")

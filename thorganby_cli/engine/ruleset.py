@@ -38,6 +38,9 @@ class About(Struct, frozen=True):
     """This top-level key does not affect play, so the rules' id leaves it out."""
     needed_unless_zero: str = ""
     """For a key of a component: a new one may leave it out only if this other key of it is 0."""
+    dealt_in: str = ""
+    """For a table of components: the top-level list of eras, each of which counts its tiles under the
+    table's name. The table's spreadsheet may then have the columns `era` and `copies`."""
 
 
 class Defines:

@@ -35,7 +35,8 @@ from thorganby_cli.rules_files.spreadsheets import (
 )
 from thorganby_cli.rulesets.assignments import Assignment, assigned, explained
 from thorganby_cli.rulesets.authorship import credited
-from thorganby_cli.rulesets.values import Changes, changes_between, edition, edition_names, rules_for
+from thorganby_cli.rulesets.declarations import declaration_of
+from thorganby_cli.rulesets.values import Changes, as_data, changes_between, edition, edition_names, rules_for
 
 _MOST_LINES = 100_000  # tomli spends time on each, even if it is blank
 _MOST_FILES = 100
@@ -71,6 +72,18 @@ class Link(Struct):
     file: str
     named: Changes = {}
     lines: LineNumbers = {}
+
+    def value_of(self, key: str, default: Any = None) -> Any:
+        """The value of a top-level key, however the file spells it."""
+        return self.named.get(self._spelling(key), default)
+
+    def set_key(self, key: str, value: Any, line: int) -> None:
+        """Set a top-level key. If the file lacks it, it counts as written on `line`."""
+        self.named[self._spelling(key)] = value
+        self.lines.setdefault((self._spelling(key),), line)
+
+    def _spelling(self, key: str) -> str:
+        return next((typed for typed in self.named if fold(typed) == fold(key)), key)
 
 
 class Chain:
@@ -355,17 +368,30 @@ def _read_spreadsheets(
     are_whole, line = chain.pop(link, fold(WHOLE_SHEETS))
     if not isinstance(are_whole, bool | None):
         raise chain.bad_key(link, line, WHOLE_SHEETS, "must be true or false")
-    for table, entry in component_tables(game).items():
-        for typed, value in link.named.items():
+    root = declaration_of(game.rules_type)
+    for table in component_tables(game):
+        for typed, value in [*link.named.items()]:
             if fold(typed) == table and isinstance(value, str):
-                path, data = chain.read_named(link, table, value, link.lines.get((typed,), 1))
-                spreadsheet = ComponentSpreadsheet(path, typed, entry, names_in(base, link.named))
+                line, declared = link.lines.get((typed,), 1), root.fields[table]
+                path, data = chain.read_named(link, table, value, line)
+                names_of = names_in(base, link.named)
+                spreadsheet = ComponentSpreadsheet(path, typed, declared, getattr(base, table), names_of)
                 is_read = spreadsheet.read(data)
                 chain.others[path] = spreadsheet.text
                 if not is_read:
                     raise chain.bad_file(link.file, spreadsheet.faults)
+                has_columns, lists = spreadsheet.require_columns(), spreadsheet.complete_names(root)
+                if lists is None or not has_columns:
+                    raise chain.bad_file(link.file, sorted(spreadsheet.faults, key=lambda fault: fault[0]))
+                for key, names in lists.items():
+                    if not link.value_of(key):
+                        link.set_key(key, names, line)
                 if are_whole:
-                    spreadsheet.replace_all_of(getattr(base, table))
+                    spreadsheet.replace_all_of_base()
+                if key := declared.about.dealt_in:
+                    eras = link.value_of(key, as_data(getattr(base, key)))
+                    if dealt := spreadsheet.dealt_into(eras, is_whole=bool(are_whole)):
+                        link.set_key(key, dealt, line)
                 link.named[typed] = spreadsheet.entries
                 link.lines |= spreadsheet.lines
                 rows |= spreadsheet.rows

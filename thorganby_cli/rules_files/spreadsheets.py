@@ -1,17 +1,18 @@
 """Reading components from a spreadsheet, which has a row for each component and a column for each key."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import zip_longest
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
 
-from thorganby_cli.engine.coercion import INVALID, BadValue, MissingKey
+from thorganby_cli.engine.coercion import INVALID, BadValue, Coercer, MissingKey, refuse
 from thorganby_cli.engine.diagnostics import BadText, Key, Refusal
 from thorganby_cli.engine.game import AnyGameRules
-from thorganby_cli.engine.names import fold, suggest
-from thorganby_cli.engine.ruleset import Component, Defines, RuleValues
+from thorganby_cli.engine.names import Names, fold, suggest
+from thorganby_cli.engine.ruleset import Component, Defines, RefersTo, RuleValues
 from thorganby_cli.engine.ruleset import names_of as component_names
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.record.saved_files import (
@@ -21,15 +22,18 @@ from thorganby_cli.record.saved_files import (
     read_spreadsheet,
     spoiled,
 )
+from thorganby_cli.rules_files.decks import ERA, Deck, Tiles
 from thorganby_cli.rules_files.locating import MOST_FAULTS, LineNumbers, RowPlace
 from thorganby_cli.rulesets.assignments import NamesOf, read_value, unquoted
 from thorganby_cli.rulesets.declarations import Declaration, declaration_of, value_at
 
 ID = "id"
+NAME = "name"
 DELETE = "delete"
 WHOLE_SHEETS = "whole_sheets"
 """The key with which a rules file says that a blank cell is empty, and that a missing row is deleted."""
 TOTALS = ("total", "totals", "sum")
+_EVERY_NAME = "any"
 _LARGEST_FILE = 1 << 20
 _MOST_ROWS = 5000  # more than fit in the header of a record
 _MOST_COLUMNS = 256
@@ -55,18 +59,24 @@ def columns_of(entry: Declaration, within: Key = ()) -> dict[Key, Declaration]:
 
 
 def names_in(base: Any, changes: dict[str, Any]) -> NamesOf:
-    """The names that a cell can use: the entries of the base rules, and those that the changes add."""
+    """The names that a cell can use: those of the base rules, with the changes' entries and lists."""
     values = msgspec.to_builtins(base)
     for typed, change in changes.items():
         if isinstance(table := values.get(fold(typed)), dict) and isinstance(change, dict):
             values[fold(typed)] = change | table
+        elif isinstance(table, list) and isinstance(change, list):
+            values[fold(typed)] = [name for name in change if isinstance(name, str)]
     return cache(RuleValues(values).names)
 
 
 class ComponentSpreadsheet:
     """A spreadsheet, read as changes to one table of the rules. A cell with a fault gives `INVALID`."""
 
-    def __init__(self, file: str, table: str, entry: Declaration, names_of: NamesOf) -> None:
+    def __init__(
+        self, file: str, table: str, declared: Declaration, base: dict[str, Component], names_of: NamesOf
+    ) -> None:
+        """`declared` is the declaration of the whole table, and `base` has its entries so far."""
+        assert declared.each
         self.entries: dict[str, Any] = {}
         self.text = b""
         """The file as CSV in UTF-8, for a diagnostic to quote."""
@@ -74,8 +84,13 @@ class ComponentSpreadsheet:
         self.rows: dict[Key, RowPlace] = {}
         self.faults: list[tuple[int, Refusal]] = []
         self._file, self._table, self._names_of = file, table, names_of
-        self._columns = columns_of(entry)
-        self._keys = [*self._columns]
+        self._base, self._base_names = base, component_names("entry", base)
+        self._columns = columns_of(declared.each)
+        self._deck_columns = columns_of(declaration_of(Tiles)) if declared.about.dealt_in else {}
+        self._keys = [*self._columns, *self._deck_columns]
+        self._headings_found: list[Key | None] = []
+        self._headings_line = 1
+        self._tiles: dict[str, Tiles] = {}
         self._by_heading = {_folded(".".join(key)): key for key in [(ID,), *self._keys, (DELETE,)]}
         self._seen: dict[str, int] = {}
 
@@ -83,7 +98,8 @@ class ComponentSpreadsheet:
         """Read the entries. Return False if that stopped early, so that further checks would mislead."""
         try:
             spreadsheet = self._parsed(data)
-            columns = [*self._headings(spreadsheet.headings)]
+            columns = self._headings_found = [*self._headings(spreadsheet.headings)]
+            self._headings_line = spreadsheet.headings.line
             if self.faults:
                 return False
             for count, row in enumerate(spreadsheet.rows, 1):
@@ -98,9 +114,98 @@ class ComponentSpreadsheet:
             return False
         return True
 
-    def replace_all_of(self, base: dict[str, Component]) -> None:
+    def complete_names(self, root: Declaration) -> dict[str, list[str]] | None:
+        """Replace `any` with every name, and return each empty list of the rules that a column fills.
+
+        Return None, after adding one fault for each, if the rules lack a whole table that the cells refer to.
+        """
+        lists: dict[str, list[str]] = {}
+        undefined: dict[str, dict[str, Key]] = {}
+        for column, declared in self._columns.items():
+            reference = declared.each.ids if declared.each and declared.is_list_of_names else declared.ids
+            if not (isinstance(reference, RefersTo) and isinstance(reference.ids, str)):
+                continue
+            cells = {id_: value_at(entry, column) for id_, entry in self.entries.items()}
+            cells = {id_: cell for id_, cell in cells.items() if isinstance(cell, list | dict)}
+            names = self._names_of(reference)
+            if not names and not root.fields[reference.ids].is_table:
+                found = dict.fromkeys(fold(name) for cell in cells.values() for name in cell)
+                if new := [name for name in found if name != _EVERY_NAME]:
+                    names, lists[reference.ids] = Names(reference.kind, new), new
+            for id_, cell in cells.items():
+                if not names:
+                    for name in cell:
+                        undefined.setdefault(reference.ids, {}).setdefault(fold(name), (id_, *column))
+                elif isinstance(cell, list) and _EVERY_NAME in map(fold, cell):
+                    cell[:] = _with_every_name(cell, names)
+        for table, places in undefined.items():
+            self._add_undefined(table, root.fields[table], places)
+        return None if undefined else lists
+
+    def _add_undefined(self, table: str, declared: Declaration, places: dict[str, Key]) -> None:
+        """Add one fault, at the first cell, for all the names of a table that the rules leave empty."""
+        names = [name for name in places if f"{name}s" not in places]  # "1 log" names logs
+        fields = declared.each.fields if declared.each else {}
+        required = {name: field for name, field in fields.items() if field.required}
+        help = [f"list them in the rules file: {table} = [ ], with each name in double quotes"]
+        if required:
+            keys = ", ".join(f"{name} = {_example(field)}" for name, field in required.items())
+            help = [
+                f"add a line to the rules file for each, like  {table}.{quoted(names[0])} = {{ {keys} }}",
+                f'or write {table} = "{table}.csv", for a sheet with the columns {listed([NAME, *required])}',
+            ]
+        message = f"the rules define no {table} yet, and the spreadsheet names {listed(names)}"
+        id_, *column = min(places.values(), key=lambda place: self.lines[self._table, *place])
+        refusal = Refusal("bad-rules", message, help=help, key=table, names=names)
+        line = self.lines[self._table, id_]
+        self.faults.append((line, self.rows[self._table, id_].mark(refusal, ".".join(column))))
+
+    def require_columns(self) -> bool:
+        """If every row is a new entry, add one fault for the required columns that are absent, not one a row.
+
+        Return whether there was none.
+        """
+        absent = [
+            ".".join(column)
+            for column, declared in self._columns.items()
+            if declared.required and column not in self._headings_found
+        ]
+        if self._base or not self.entries or not absent:
+            return True
+        message = f"the spreadsheet has no column {listed(map(quoted, absent), 'or')}"
+        refusal = Refusal("bad-rules", message, help=[f"new {self._table} need {listed(absent)}"])
+        refusal.place_in(self._file)
+        self.faults.append((self._headings_line, refusal))
+        return False
+
+    def dealt_into(self, eras: Any, *, is_whole: bool) -> Any:
+        """The eras with the tiles of the columns `era` and `copies`; None if the spreadsheet has neither."""
+        if not any(column in self._headings_found for column in self._deck_columns):
+            return None
+        names = component_names("entry", self._base)
+        for id_ in self.entries:
+            if not names.matches(id_):
+                names.add(id_)
+        if not (deck := Deck.of(eras, fold(self._table), names)):
+            return None
+        has_eras = (ERA,) in self._headings_found
+        has_one_pile = not has_eras and len(deck.eras) <= 1
+        for id_, entry in self.entries.items():
+            tiles, key = self._tiles.get(id_, Tiles()), (self._table, id_)
+            try:
+                if entry is False:
+                    deck.take_out(id_)
+                elif has_one_pile and tiles.copies:
+                    deck.deal(id_, Tiles(era=[1], copies=tiles.copies), key, keeps_blanks=False)
+                else:
+                    deck.deal(id_, tiles, key, keeps_blanks=not (is_whole and has_eras))
+            except BadValue as fault:
+                self.faults.append((self.lines[key], self.rows[key].mark(fault, fault.key[-1])))
+        return deck.eras
+
+    def replace_all_of_base(self) -> None:
         """Add changes that take out each entry and value that the base has and the spreadsheet lacks."""
-        names, kept = component_names("entry", base), set()
+        base, names, kept = self._base, self._base_names, set()
         for typed, entry in self.entries.items():
             for id_ in names.matches(typed)[:1]:
                 kept.add(id_)
@@ -127,10 +232,11 @@ class ComponentSpreadsheet:
             raise _too_large(0, f"is larger than {_LARGEST_FILE >> 20} MiB", _LARGEST_FILE)
         self.text = data = as_text_or_csv(data, self._file, [ID], fold(self._table))
         headings = [fold(".".join(key)) for key in self._by_heading.values()]
-        spreadsheet = read_spreadsheet(data, headings, 2) or read_spreadsheet(data, [ID], 1)
-        if not spreadsheet or ID not in spreadsheet.headings.cells:
+        spreadsheet = read_spreadsheet(data, headings, 2) or read_spreadsheet(data, [ID, NAME], 1)
+        if not spreadsheet or {ID, NAME}.isdisjoint(spreadsheet.headings.cells):
             help = [f"above the first component, put a row of headings: {ID}, {listed(headings[1:-1], 'or')}"]
-            refusal = Refusal("bad-rules", f"the spreadsheet has no column {quoted(ID)}", help=help)
+            message = f"the spreadsheet has no column {quoted(ID)} or {quoted(NAME)}"
+            refusal = Refusal("bad-rules", message, help=help)
             raise BadText(spreadsheet.headings.line if spreadsheet else 1, refusal)
         if len(spreadsheet.headings.cells) > _MOST_COLUMNS:
             raise _too_large(
@@ -152,28 +258,46 @@ class ComponentSpreadsheet:
 
     def _read_row(self, row: SpreadsheetRow, columns: list[Key | None]) -> None:
         cells = {key: text for key, text in zip(columns, row.cells, strict=False) if key and text}
-        typed = cells.pop((ID,), "")
+        column = NAME if (ID,) not in cells and (NAME,) in cells else ID
+        typed = cells.pop((ID,), "") or cells.get((NAME,), "")
         if spoiled(typed):
-            return self._add_fault(row, ID, spoiled(typed), _AS_TEXT)
+            return self._add_fault(row, column, spoiled(typed), _AS_TEXT)
         if typed.startswith("#"):
             return None
         for key, text in zip_longest(columns, row.cells):
             if key is None and text:
                 return self._add_fault(row, "", f"{quoted(text)} is in a column with no heading", _STRAY)
-        if not typed:
-            return self._add_fault(row, ID, "the id is missing", "fill it in") if cells else None
+        id_ = unquoted(typed) if column == ID else self._id_for(unquoted(typed))
+        if not typed or (column == NAME and not id_):
+            return self._add_fault(row, ID, "the id is missing", "fill it in, or the name") if cells else None
         if fold(typed) in TOTALS:
             help = "start the row with # to leave it out; if it is a component, write its id in double quotes"
-            return self._add_fault(row, ID, "this looks like a row of totals", help)
-        id_ = unquoted(typed)
+            return self._add_fault(row, column, "this looks like a row of totals", help)
         if (first := self._seen.setdefault(fold(id_), row.number)) != row.number:
             return self._add_fault(
-                row, ID, f"{quoted(id_)} is in row {first} too", "keep the one that is right"
+                row, column, f"{quoted(id_)} is in row {first} too", "keep the one that is right"
             )
         self.rows[self._table, id_] = RowPlace(self._file, row.number, self._keys)
         self.lines[self._table, id_] = row.line
         self.entries[id_] = self._entry(row, id_, cells)
         return None
+
+    def _id_for(self, name: str) -> str:
+        """The id of the entry that has this name already, or else the name in lower case with hyphens."""
+        known = self._base_names.matches(name)
+        if len(known) == 1:
+            return known[0]
+        return fold(re.sub(r"[!-,./:-@\[-^`{-~]", " ", re.sub("['\u2019]", "", name))).strip("-")
+
+    def _read_tiles(self, row: SpreadsheetRow, id_: str, cells: dict[Key, str]) -> None:
+        """Take the cells `era` and `copies` out of `cells`."""
+        values = {
+            column[0]: self._value(row, (self._table, id_, *column), cells.pop(column))
+            for column in self._deck_columns
+            if column in cells
+        }
+        if INVALID not in values.values():
+            self._tiles[id_] = Tiles(**values)
 
     def _entry(self, row: SpreadsheetRow, id_: str, cells: dict[Key, str]) -> Any:
         deleted = read_value(typed := cells.pop((DELETE,), "no"), _YES_OR_NO, (), self._names_of)
@@ -181,6 +305,7 @@ class ComponentSpreadsheet:
             return False
         if deleted:
             self._add_fault(row, DELETE, f"it must be yes or no, not {quoted(typed)}")
+        self._read_tiles(row, id_, cells)
         entry: dict[str, Any] = {}
         for column, text in cells.items():
             table = entry
@@ -192,6 +317,9 @@ class ComponentSpreadsheet:
 
     def _value(self, row: SpreadsheetRow, key: Key, text: str) -> Any:
         try:
+            if not spoiled(text) and (declared := self._deck_columns.get(key[2:])):
+                value = read_value(text, declared, key, self._names_of)
+                return Coercer(refuse).coerce(value, declared.type, key)
             if not spoiled(text):
                 return read_value(text, self._columns[key[2:]], key, self._names_of)
             refusal = Refusal("bad-rules", spoiled(text), help=[_AS_TEXT], key=".".join(key))
@@ -203,6 +331,19 @@ class ComponentSpreadsheet:
     def _add_fault(self, row: SpreadsheetRow, column: str, message: str, *help: str) -> None:
         refusal = Refusal("bad-rules", message, help=help)
         self.faults.append((row.line, RowPlace(self._file, row.number).mark(refusal, column)))
+
+
+def _with_every_name(cell: list[str], names: Names) -> list[str]:
+    """A list that holds `any`, with every name in place of that word, unless it is one of the names."""
+    if names.matches(_EVERY_NAME):
+        return cell
+    unknown = [name for name in cell if fold(name) != _EVERY_NAME and not names.matches(name)]
+    return [*names, *unknown]
+
+
+def _example(field: Declaration) -> str:
+    choices = [choice for choice in get_args(field.annotation) if isinstance(choice, str)]
+    return quoted(choices[0]) if choices else "..."
 
 
 def _folded(heading: str) -> str:

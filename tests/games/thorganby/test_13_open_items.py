@@ -141,6 +141,7 @@ def test_only_what_the_draft_gives_is_shown_as_the_rulebooks():
         *(("starting_buildings", end) for end in ("min", "max")),
         *(("settlers", key) for key in ("tent", "per_house", "max")),
         ("carts", "speed"),
+        *(("home_terrain_limit",), ("house", "settlers"), ("tie_break",)),
         *(("scoring", key) for key in points),
         *(("goods", good, key) for good in goods for key in ("name", "tier")),
         *(("buildings", kind, "name") for kind in raw + refiners),

@@ -189,7 +189,7 @@ def _all_of(state: State, player: Player, action: str, number: int) -> dict[str,
         lying = {good: None for each in player.on_hexes.values() for good in nonzero(each.goods)}
         help = whereabouts(player, stash, lying) if action == "load" else []
         raise misread(f"{player.name} has nothing to {action} at {cart.where}", *help, player=player.name)
-    if action == "load" and sum(goods.values()) > (room := transport.room_on(state, cart)):
+    if action == "load" and state.rules.space_for(goods) > (room := transport.room_on(state, cart)):
         raise misread(
             f"the cart has room for {room}, and there is {amounts(goods)}",
             "say what is loaded, like +3lo",

@@ -16,6 +16,7 @@ from thorganby_cli.games.thorganby.moves.setup import (
     starting_kinds,
     starting_places,
 )
+from thorganby_cli.games.thorganby.moves.storage import bulk
 from thorganby_cli.games.thorganby.reach import Reach
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.scoring import varieties
@@ -26,6 +27,11 @@ _MOST_SIDES_BETWEEN_TWO_TILES = 7
 def advice(rules: Rules) -> Iterator[Advice]:
     reach = Reach(rules)
     yield from _setup(rules)
+    if rules.eras and rules.terrains and not (reach.printed or reach.drawn):
+        # Nothing can be built or made, so a warning for each building and good would only repeat this.
+        help = f"give an era its terrain tiles, as in eras = [{{ terrain = {{ {rules.terrains[0]} = 2 }} }}]"
+        yield Advice(("eras",), "no terrain is on a board or in an era, so nothing can be built", help)
+        return
     yield from _terrain(rules, reach)
     for id_ in rules.buildings:
         yield from _building(rules, reach, id_)
@@ -36,6 +42,7 @@ def advice(rules: Rules) -> Iterator[Advice]:
     else:
         yield from _house_and_storage(rules, reach)
     yield from _carts(rules, reach)
+    yield from _large_goods(rules, reach)
     yield from _sharing(rules, reach)
     for id_ in rules.objectives:
         yield from _objective(rules, reach, id_)
@@ -157,14 +164,26 @@ def _house_and_storage(rules: Rules, reach: Reach) -> Iterator[Advice]:
         return
     # Price and storage both grow evenly, so if any house costs too much, the first or the last does.
     for houses in (0, rules.house.max - 1):
-        if (price := sum(house_cost(rules, houses).values())) > (spaces := reach.spaces(houses)):
+        if (price := rules.space_for(house_cost(rules, houses))) > (spaces := reach.spaces(houses)):
             which, key = (f"house {houses + 1}", "cost_step") if houses else ("a house", "cost")
             message = (
-                f"{which} costs {price} goods, and storage holds only {spaces}: "
+                f"{which} costs {bulk(rules, price)}, and storage holds only {spaces}: "
                 "nobody can save up for it, so the rest must come in the round in which it is built"
             )
             yield Advice(("house", key), message, "lower the cost, or raise storage.spaces")
             return
+
+
+def _large_goods(rules: Rules, reach: Reach) -> Iterator[Advice]:
+    spaces, capacity = reach.spaces(rules.house.max), rules.carts.capacity
+    shared = [kind for id_, kind in rules.buildings.items() if reach.shared(id_)]
+    for good, space in rules.odd_sizes.items():
+        key, takes = ("goods", good, "space"), f"one takes {plural(space, 'space')}"
+        if space > spaces:
+            yield Advice(key, f"nobody can keep {good}: {takes}, and storage holds at most {spaces}")
+        elif space > capacity and any(good in kind.makes for kind in shared):
+            message = f"no cart can bring {good} home: {takes}, and a cart carries {capacity}"
+            yield Advice(key, message, "lower its space, or raise carts.capacity")
 
 
 def _sharing(rules: Rules, reach: Reach) -> Iterator[Advice]:
@@ -197,6 +216,8 @@ def _objective(rules: Rules, reach: Reach, id_: str) -> Iterator[Advice]:
 def _carts(rules: Rules, reach: Reach) -> Iterator[Advice]:
     if any(map(reach.shared, rules.buildings)):
         for name in ("count", "capacity", "speed"):
+            if name == "capacity" and 0 in rules.odd_sizes.values():
+                continue  # a good that takes no space still fits
             if not getattr(rules.carts, name):
                 yield Advice(
                     ("carts", name), f"with carts.{name} = 0, nothing comes home from the common area"

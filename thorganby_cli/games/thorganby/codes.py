@@ -66,10 +66,10 @@ CODES = {
         waived="it is placed",
     ),
     "terrain-limit": Code(
-        refuses="a second tile of one terrain type in a home",
+        refuses="more tiles of one terrain type than a home may have",
         source="Thorganby section 7, Home Area Terrain Limit",
         mend="if the tile went to the common area, say so",
-        keys=("layout_counts",),
+        keys=("home_terrain_limit", "layout_counts"),
         waived="it is placed",
     ),
     "wrong-terrain": Code(
@@ -151,7 +151,7 @@ CODES = {
         waived="what is there is taken",
     ),
     "no-free-settler": Code(
-        refuses="a house with no settler to build it",
+        refuses="a house with too few settlers to build it",
         source="Thorganby section 10, Building Houses",
         mend="a builder must be kept out of the round's plan",
         ruling="the builder is not in this round's plan, and builds once in a round",
@@ -175,7 +175,7 @@ CODES = {
         waived="the goods stay",
     ),
     "needless-discard": Code(
-        refuses="a discard that leaves storage less than full",
+        refuses="a discard of more than it takes for the rest to fit",
         source="Thorganby section 9, Home settlement goods",
         mend="discard only what does not fit",
         ruling="only goods that do not fit are discarded",

@@ -8,6 +8,7 @@ from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.thorganby.moves.housing import population
 from thorganby_cli.games.thorganby.moves.setup import is_basic, starting_kinds, starting_range
+from thorganby_cli.games.thorganby.moves.storage import bulk
 from thorganby_cli.games.thorganby.ruleset import BuildingKind, Rules
 
 
@@ -72,33 +73,40 @@ class Reach:
 
     def house_obstacle(self) -> Advice | None:
         rules, cost = self._rules, ("house", "cost")
-        if not rules.settlers.tent:
+        if not rules.settlers.tent and rules.house.settlers:
             return Advice(("settlers", "tent"), "nobody has a settler, to work or to build a first house")
+        if rules.house.settlers > (people := population(rules, 0)):
+            message = (
+                f"nobody can build a first house: it takes {rules.house.settlers} settlers, "
+                f"and a player starts with {people}"
+            )
+            return Advice(("house", "settlers"), message, "lower house.settlers, or raise settlers.tent")
         if lacking := [good for good in rules.house.cost if good not in self.goods]:
             return Advice(cost, f"a house cannot be afforded: nobody can get {listed(lacking, 'or')}")
-        if (price := sum(rules.house.cost.values())) > (most := self._most_held()):
+        if (price := rules.space_for(rules.house.cost)) > (most := self._most_held()):
             message = (
-                f"a house cannot be afforded: it costs {price} goods, and with "
+                f"a house cannot be afforded: it costs {bulk(rules, price)}, and with "
                 f"{plural(self.spaces(0), 'space')} and one round's gains nobody holds more than {most}"
             )
             return Advice(cost, message, "lower the cost, or raise storage.spaces")
         return None
 
     def _most_held(self) -> int:
-        """The most goods a player can hold before a first house. Storage may overflow within a round."""
-        rules, at_work = self._rules, population(self._rules, 0) - 1  # one settler is the builder
-        output = {id_: sum(goods.values()) for id_, goods in rules.full_output.items()}
-        start = _most(self._given)
+        """The most spaces that a player's goods take before a first house, overflow included."""
+        rules = self._rules
+        at_work = population(rules, 0) - rules.house.settlers
+        output = {id_: rules.space_for(goods) for id_, goods in rules.full_output.items()}
+        start = _most(rules, self._given)
         if rules.starting_goods == "produced":
             count = max((starting_range(rules, board).max for board in rules.boards), default=0)
             start = max(start, count * max((output[id_] for id_ in self.starters), default=0))
-        start += _most(seat.goods for seat in rules.seats)
+        start += _most(rules, (seat.goods for seat in rules.seats))
         crews = {id_: kind.settlers for id_, kind in rules.buildings.items() if 0 < kind.settlers <= at_work}
         made = max((at_work * output[id_] // crew for id_, crew in crews.items()), default=0)
         carted = rules.carts.count * rules.carts.capacity * (1 + rules.carts.speed // 2)
         # Excess starting goods are discarded in round 1, before the common area makes anything.
-        return max(start, self.spaces(0) + carted) + made + _most(self._bonuses)
+        return max(start, self.spaces(0) + carted) + made + _most(rules, self._bonuses)
 
 
-def _most(lots: Iterable[Goods]) -> int:
-    return max((sum(goods.values()) for goods in lots), default=0)
+def _most(rules: Rules, lots: Iterable[Goods]) -> int:
+    return max(map(rules.space_for, lots), default=0)

@@ -14,6 +14,7 @@ from thorganby_cli.games.thorganby.hexes import Shape, every_shape, read_hex, ro
 
 Tier = Literal["raw", "intermediate", "advanced"]
 TIERS: tuple[Tier, ...] = get_args(Tier)
+TieBreak = Literal["advanced", "intermediate", "raw", "houses", "buildings"]
 
 Seats = Annotated[int, Meta(ge=1, le=26)]
 Few = Annotated[int, Meta(ge=0, le=100)]
@@ -89,7 +90,7 @@ class Settlers(RulesTable):
 class Carts(RulesTable):
     count: Annotated[Few, About("carts for each player", fixed=True)]
     capacity: Annotated[Count, About("the goods that a cart carries")]
-    """The limit is for all goods together."""
+    """The limit is for all goods together, each counted by its `space`."""
     speed: Annotated[Count, About("a cart's steps in a round", "section 9")]
 
 
@@ -97,12 +98,13 @@ class HouseRules(RulesTable):
     cost: Annotated[GoodAmounts, About("the goods that a house costs")]
     max: Annotated[Count, About("the most houses for one player")]
     cost_step: Annotated[GoodAmounts, About("added to the cost for each house that the player has")] = {}
+    settlers: Annotated[Few, About("the settlers that it takes to build a house", "section 10")] = 1
 
 
 class Storage(RulesTable):
     spaces: Annotated[Count, About("the spaces of village storage at the start")]
     per_house: Annotated[Count, About("the spaces that a house adds")]
-    """The spaces count as soon as the house is built. A good takes one space."""
+    """The spaces count as soon as the house is built."""
 
 
 class Scoring(RulesTable):
@@ -120,6 +122,9 @@ class Good(Component, kw_only=True):
     name: Annotated[str, About("its display name", "section 5", _GOODS_IN_THE_DRAFT)] = ""
     tier: Annotated[Tier, About('"raw", "intermediate" or "advanced"', "section 5", _GOODS_IN_THE_DRAFT)]
     vp: Annotated[Signed | None, About("points for each one in storage, in place of its tier's")] = None
+    space: Annotated[Few, About("the spaces that one takes in storage or on a cart")] = 1
+    """With 0, as for coins, it is never discarded and does not count for variety. Goods are discarded one
+    at a time until the rest fit, so discarding a large one can leave storage less than full."""
 
 
 class BuildingKind(Component, kw_only=True):
@@ -140,6 +145,8 @@ class BuildingKind(Component, kw_only=True):
     """Each hex needs a terrain that the building allows, and the first hex holds its goods."""
     cost: Annotated[GoodAmounts, About("the goods paid to place it, unless it is a starting building")] = {}
     storage: Annotated[Count, About("the storage spaces that it adds at home")] = 0
+    text: Annotated[str, About("a sentence for its tile")] = ""
+    """The sentence is only printed. The referee does not apply it."""
 
 
 class Needs(RulesTable):
@@ -200,8 +207,9 @@ class Rules(BaseRules, kw_only=True):
     """Each terrain printed on a board is one tile."""
     adjacency: Adjacency = field(default_factory=Adjacency)
     placement_bonus: PlacementBonus = field(default_factory=PlacementBonus)
+    home_terrain_limit: Annotated[Few, About("the most tiles of one terrain in a home", "section 7")] = 1
     layout_counts: Annotated[
-        bool, About("whether the printed layout counts towards one tile of each type at home", fixed=True)
+        bool, About("whether each terrain printed on a board counts as a tile for that limit", fixed=True)
     ]
     final_rounds: Annotated[
         Literal["each-player", "one"],
@@ -258,8 +266,16 @@ class Rules(BaseRules, kw_only=True):
         About('an objective goes to the "first" who claims it, or once to "each" player'),
     ] = "first"
     scoring: Scoring
+    tie_break: Annotated[
+        list[TieBreak],
+        About(
+            'what separates equal totals, in order: most "advanced", "intermediate" or "raw" goods in '
+            'storage, most "houses", or most "buildings" at home',
+            "section 12",
+        ),
+    ] = field(default_factory=lambda: ["advanced", "houses"])
     goods: Annotated[dict[Id, Good], About(deletable=True)]
-    buildings: Annotated[dict[Id, BuildingKind], About(deletable=True)]
+    buildings: Annotated[dict[Id, BuildingKind], About(deletable=True, dealt_in="eras")]
     boards: Annotated[
         dict[Id, dict[TerrainId, list[str]]],
         About("the hexes of one terrain that a player board shows", fixed=True, deletable=True),
@@ -314,6 +330,11 @@ class Rules(BaseRules, kw_only=True):
         }
 
     @cached_property
+    def odd_sizes(self) -> dict[str, int]:
+        """The goods that do not take one space each, with their spaces."""
+        return {id_: good.space for id_, good in self.goods.items() if good.space != 1}
+
+    @cached_property
     def stores(self) -> dict[str, int]:
         """The kinds of building that add storage, with their spaces."""
         return {id_: kind.storage for id_, kind in self.buildings.items() if kind.storage}
@@ -321,6 +342,15 @@ class Rules(BaseRules, kw_only=True):
     @cached_property
     def objective_names(self) -> Names:
         return names_of("objective", self.objectives)
+
+    def space_for(self, goods: Goods) -> int:
+        """The spaces that these goods take, in storage or on a cart."""
+        return sum(count * self.goods[good].space for good, count in goods.items())
+
+    def most_that_fit(self, good: str, count: int, room: int) -> int:
+        """How many of `count` pieces of a good fit in `room` spaces."""
+        space = self.goods[good].space
+        return min(count, room // space) if space else count
 
     def seat(self, number: int) -> Seat:
         """The extras of a seat. Seats are numbered from 0."""

@@ -1,11 +1,11 @@
 """§12: the score and the tie-breaks."""
 
 from thorganby_cli.engine.events import Goods
-from thorganby_cli.engine.goods import POINTS
+from thorganby_cli.engine.goods import POINTS, nonzero
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.words import amounts, plural
-from thorganby_cli.games.thorganby.moves.storage import is_full, spaces, stored
-from thorganby_cli.games.thorganby.ruleset import TIERS, Rules, Tier
+from thorganby_cli.games.thorganby.moves.storage import is_full, storage_in_words
+from thorganby_cli.games.thorganby.ruleset import TIERS, Rules, TieBreak, Tier
 from thorganby_cli.games.thorganby.state import Player, State
 
 SCORE_ITEMS = Names("score item", ("buildings", "houses", *TIERS, "variety", "full-storage", "adjustments"))
@@ -56,7 +56,9 @@ def score(state: State, player: Player) -> dict[str, int]:
 def varieties(rules: Rules, held: Goods) -> list[str]:
     """The kinds among these goods that count for the variety bonus."""
     return [
-        good for good in held if held[good] and (rules.variety_counts_raw or rules.goods[good].tier != "raw")
+        good
+        for good in nonzero(held)
+        if rules.goods[good].space and (rules.variety_counts_raw or rules.goods[good].tier != "raw")
     ]
 
 
@@ -65,7 +67,19 @@ def has_variety(rules: Rules, player: Player) -> bool:
 
 
 def tie_breaks(state: State, player: Player) -> dict[str, int]:
-    return {"advanced goods": sum(of_tier(state.rules, player, "advanced").values()), "houses": player.houses}
+    return {tie_break_name(each): _tie_count(state.rules, player, each) for each in state.rules.tie_break}
+
+
+def tie_break_name(tie_break: TieBreak) -> str:
+    return f"{tie_break} goods" if tie_break in TIERS else tie_break
+
+
+def _tie_count(rules: Rules, player: Player, tie_break: TieBreak) -> int:
+    if tie_break == "houses":
+        return player.houses
+    if tie_break == "buildings":
+        return sum(player.home.kinds().values())
+    return sum(of_tier(rules, player, tie_break).values())
 
 
 def score_notes(state: State, player: Player) -> dict[str, list[str]]:
@@ -77,7 +91,7 @@ def score_notes(state: State, player: Player) -> dict[str, list[str]]:
         ],
         "houses": [f"{player.houses} at {points.house}"] if player.houses else [],
         "variety": [f"{plural(kinds, 'kind')} of goods; {points.variety_kinds} needed"],
-        "full-storage": [f"{plural(stored(player), 'good')} in {plural(spaces(rules, player), 'space')}"],
+        "full-storage": [storage_in_words(rules, player)],
     }
     for tier in TIERS:
         by_points: dict[int, Goods] = {}

@@ -40,7 +40,7 @@ from thorganby_cli.games.thorganby.moves.naming import (
 )
 from thorganby_cli.games.thorganby.moves.redirection import may_redirect
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD
-from thorganby_cli.games.thorganby.moves.storage import overflow
+from thorganby_cli.games.thorganby.moves.storage import bulk, overflow
 from thorganby_cli.games.thorganby.parts import likely_tiles, read_spot, spot, typed_hex, write_place
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import HOME, Phase, Player, State
@@ -240,7 +240,7 @@ class ThorganbyShorthand(Shorthand[State, Player]):
         if not isinstance(line, lines.Produce | lines.Cart):
             return []
         return [
-            f"{player.name} has {plural(excess, 'good')} too many for storage"
+            f"{player.name} has {bulk(state.rules, excess)} too many for storage"
             for player in state.present
             if (excess := overflow(state.rules, player)) > 0
             and getattr(line, "player", player.name) == player.name

@@ -82,8 +82,8 @@ class Area(Struct, eq=False):
     """The terrain of each hex, in the order laid."""
     tile_at: dict[Hex, Hex] = {}
     """For each hex, the first hex of its tile."""
-    counted: frozenset[str] = frozenset()
-    """The terrain types that count towards the limit of one tile each."""
+    counted: tuple[str, ...] = ()
+    """The terrain of each tile that counts towards `home_terrain_limit`."""
     buildings: dict[Hex, Building] = {}
     """The buildings, by first hex."""
     covered: dict[Hex, Hex] = {}

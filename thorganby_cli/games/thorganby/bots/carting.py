@@ -5,7 +5,7 @@ from functools import partial
 
 from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import added, covers, missing, times, within
-from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.lines import LARGEST_NUMBER, Line
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.bots.planning import equal_parts
 from thorganby_cli.games.thorganby.bots.wants import Wants
@@ -65,13 +65,14 @@ class Carter:
     def _cargo(self, player: Player, cart: Cart, hex_: Hex, wants: Wants) -> Goods:
         """The best of the stash that the cart has room for."""
         stash, room = player.on_hexes.get(hex_), room_on(self._state, cart)
-        if not (stash and room and any(stash.goods.values())):
+        if not (stash and any(stash.goods.values())):
             return {}
         cargo: Goods = {}
-        for each, count, good in wants.lots(added(stash.goods, inputs_at(self._state, hex_, wants), -1)):
-            if room and each > 0:
-                cargo = added(cargo, {good: min(count, room)})
-                room -= min(count, room)
+        for each, count, good in wants.packed(
+            added(stash.goods, inputs_at(self._state, hex_, wants), -1), room
+        ):
+            if each > 0:
+                cargo = added(cargo, {good: min(count, LARGEST_NUMBER - cargo.get(good, 0))})
         return cargo
 
     def _goal(self, player: Player, cart: Cart, wants: Wants) -> CartPlace:
@@ -101,7 +102,7 @@ class Carter:
             bool(short)
             and covers(cart.load.goods, short)
             and wants.house > 0
-            and free_settlers(self._state.rules, player) > 0
+            and free_settlers(self._state.rules, player) >= self._state.rules.house.settlers
         )
 
     def _distances_to(self, goal: CartPlace) -> dict[CartPlace, int]:
@@ -146,10 +147,8 @@ def best_supply(state: State, player: Player, wants: Wants, goods: Goods) -> tup
         for crew in range(1, min(len(state.present), kind.settlers) + 1):
             part = equal_parts(rules, building.kind, crew)[0]
             load = missing(player.on_hex(building.hex).goods, part.takes)
-            fits = 0 < sum(load.values()) <= rules.carts.capacity and part.settlers <= workforce(
-                rules, player
-            )
-            if fits and covers(goods, load):
+            fits = rules.space_for(load) <= rules.carts.capacity
+            if load and fits and part.settlers <= workforce(rules, player) and covers(goods, load):
                 after = added(added(held, load, -1), part.makes)
                 if (gain := wants.worth(after, wants.reach) - wants.worth(held, wants.reach)) > most:
                     most, best = gain, (building.hex, load)

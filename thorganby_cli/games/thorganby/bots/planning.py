@@ -142,18 +142,24 @@ class Planner:
             stored = added(added(stored, part.takes, -1) if part.takes else stored, part.makes)
         else:
             from_hex, from_storage = common_payment(self._on_hex(building), part.takes)
-            if sum(coming.values()) - sum(from_hex.values()) >= self._can_fetch:
+            space_for = self._state.rules.space_for
+            needs_room = space_for(part.makes) or not self.player.carts
+            if needs_room and space_for(coming) - space_for(from_hex) >= self._can_fetch:
                 return None
             stored, coming = added(stored, from_storage, -1), added(added(coming, from_hex, -1), part.makes)
         gain = self._worth(stored, coming, self.settlers - part.settlers) - self._now
         return Job(gain, part.settlers, stored, coming) if gain > 0 else None
 
     def _take_stock(self) -> None:
-        """Reserve a settler once a house's goods are expected, and clear the cached jobs."""
-        cost = self._wants.house_cost
-        if self._wants_a_builder and self.settlers and covers(added(self._stored, self._arriving), cost):
+        """Reserve the builders once a house's goods are expected, and clear the cached jobs."""
+        cost, builders = self._wants.house_cost, self._state.rules.house.settlers
+        if (
+            self._wants_a_builder
+            and self.settlers >= builders
+            and covers(added(self._stored, self._arriving), cost)
+        ):
             self._wants_a_builder = False
-            self.settlers -= 1
+            self.settlers -= builders
             self._coming = added(self._coming, missing(self._stored, cost), -1)
             self._stored = added(self._stored, within(self._stored, cost), -1)
         self._now = self._worth(self._stored, self._coming) if self.settlers else 0

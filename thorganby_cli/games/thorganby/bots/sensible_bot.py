@@ -23,6 +23,7 @@ from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
 from thorganby_cli.games.thorganby.moves.setup import SettleMove
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TerrainMove, can_afford
 from thorganby_cli.games.thorganby.moves.transport import on_the_edge
+from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.scoring import score
 from thorganby_cli.games.thorganby.state import Building, Pile, Player, State, Where
 from thorganby_cli.simulation.contract import shuffled
@@ -141,14 +142,15 @@ class SensibleBot:
             return wants.house > 0
         return self._score(added(held, wants.house_cost, -1), 1) > self._score(held)
 
-    def discard(self, count: int) -> Goods:
+    def discard(self, excess: int) -> Goods:
+        """The goods to give up to free `excess` spaces."""
         wants, held = self._wants(), nonzero(self.player.holds.goods)
 
         def value(stock: Goods) -> float:
             hoped = sum(each * count for each, count, _ in wants.lots(stock))
             return hoped if wants.rounds >= _LAST_ROUNDS else self._score(stock) + hoped / 100
 
-        return added(held, _thinned(held, count, value), -1)
+        return added(held, _thinned(self.state.rules, held, excess, value), -1)
 
     def _score(self, stock: Goods, more_houses: int = 0) -> int:
         """The score, if the game ended with that in storage."""
@@ -165,15 +167,23 @@ class Cooperator(SensibleBot):
     style = "cooperator"
 
 
-def _thinned(stock: Goods, count: int, value: Callable[[Goods], float]) -> Goods:
-    """The stock without its `count` least valuable pieces."""
-    while count:
-        step, now = max(count - _DISCARDED_SINGLY, 1), value(stock)
-        cuts = {good: min(step, held) for good, held in stock.items()}
-        losses = {good: (now - value(added(stock, {good: -cut}))) / cut for good, cut in cuts.items()}
+def _thinned(rules: Rules, stock: Goods, excess: int, value: Callable[[Goods], float]) -> Goods:
+    """The stock without the least valuable pieces that free `excess` spaces."""
+    while excess > 0:
+        step, now = max(excess - _DISCARDED_SINGLY, 1), value(stock)
+        cuts = {
+            good: max(rules.most_that_fit(good, held, step), 1)
+            for good, held in stock.items()
+            if rules.goods[good].space
+        }
+        freed = {good: rules.space_for({good: cut}) for good, cut in cuts.items()}
+        losses = {
+            good: (now - value(added(stock, {good: -cut}))) / min(freed[good], excess)
+            for good, cut in cuts.items()
+        }
         good = min(losses, key=losses.__getitem__)
         stock = added(stock, {good: -cuts[good]})
-        count -= cuts[good]
+        excess -= freed[good]
     return stock
 
 

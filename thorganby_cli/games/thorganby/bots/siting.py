@@ -42,7 +42,7 @@ def terrain_merit(state: State, style: Style, terrain: str, area: Area) -> float
     bonus = (bonuses.home if area.is_home else bonuses.common).get(terrain, {})
     merit = _habit(style, area) + _goods(state, bonus)
     if area.is_home:
-        return merit + _HOME_TERRAIN
+        return merit + _HOME_TERRAIN / (1 + area.counted.count(terrain))
     return merit + (_NEEDED_TERRAIN if _is_short_of(state, terrain) else _COMMON_TERRAIN)
 
 

@@ -1,5 +1,6 @@
 """What a bot thinks goods are worth, in points. These are opinions, not rules."""
 
+from collections.abc import Iterator
 from copy import copy
 from typing import Literal
 
@@ -73,8 +74,11 @@ class Wants:
         self.house = self._house()
 
         urgency = 1 if self.rounds * _GOODS_A_ROUND <= self.spaces or self.house <= 0 else _TOO_EARLY
-        any_good = _ANY_GOOD + self._filling(0)
-        self._each = {good: any_good + urgency * points for good, points in rules.good_points.items()}
+        filling = self._filling(0)
+        self._each = {
+            good: _ANY_GOOD + filling * rules.goods[good].space + urgency * points
+            for good, points in rules.good_points.items()
+        }
         self._needed: dict[str, tuple[float, int]] = {}
         """The goods of which the first few are worth more: how much each, and how many."""
         self._variety = 0.0
@@ -89,7 +93,7 @@ class Wants:
 
     def _house(self) -> float:
         rules, player, cost = self._state.rules, self._player, self.house_cost
-        if house_limit_fault(rules, player):
+        if house_limit_fault(rules, player) or rules.house.settlers > population(rules, player.houses):
             return 0
         newcomers = population(rules, player.houses + 1) - population(rules, player.houses)
         room = min(rules.storage.per_house, _SPACES_WANTED) * _SPACE if self.rounds > 1 else 0
@@ -98,26 +102,26 @@ class Wants:
         for card in self._cards:
             if card.needs.houses > player.houses:
                 worth += card.vp / (card.needs.houses - player.houses)
-        if self._filling(0) and not self._filling(rules.storage.per_house + sum(cost.values())):
+        if self._filling(0) and not self._filling(rules.storage.per_house + rules.space_for(cost)):
             worth -= rules.scoring.full_storage
         return worth
 
     def _filling(self, more_spaces: int) -> float:
-        """In the last rounds: each good's part of the bonus for full storage, if it can still be filled."""
+        """In the last rounds: each space's part of the bonus for full storage, if it can still be filled."""
         rules, player = self._state.rules, self._player
         if self.rounds > _FILLING_ROUNDS or rules.scoring.full_storage <= 0:
             return 0
         gap = (
             self.spaces
             + more_spaces
-            - sum(sum(stash.goods.values()) for stash in (player.holds, *player.away))
+            - sum(rules.space_for(stash.goods) for stash in (player.holds, *player.away))
         )
         settlers, a_round = workforce(rules, player), 0
         for building in player.home.buildings.values():
             kind = rules.buildings[building.kind]
             if not kind.takes and 0 < kind.settlers <= settlers:
                 settlers -= kind.settlers
-                a_round += sum(rules.full_output[building.kind].values())
+                a_round += rules.space_for(rules.full_output[building.kind])
         productions = self.rounds + (self._state.phase != "actions")
         return rules.scoring.full_storage / max(gap, self.rounds + 1) if gap <= productions * a_round else 0
 
@@ -140,7 +144,7 @@ class Wants:
                 fetched = any(b.home is None and good in rules.full_output[b.kind] for b in self.workplaces)
                 each = self._each[good] + self.house / sum(cost.values())
                 self._need(good, each - fetched * _TIE_BREAK, count)
-            self.reach = max(self.spaces, sum(cost.values()))
+            self.reach = max(self.spaces, rules.space_for(cost))
 
     def _need_for_tiles_and_cards(self) -> None:
         state, player = self._state, self._player
@@ -190,11 +194,18 @@ class Wants:
         return sorted([*firsts.values(), *rest], reverse=True)
 
     def worth(self, stock: Goods, room: int) -> float:
-        """What the best `room` pieces of the stock are worth."""
+        """What the best of the stock that fits in `room` spaces is worth."""
         total = 0.0
-        for each, count, _ in self.lots(stock):
-            if count >= room:
-                return total + each * room
+        for each, count, _ in self.packed(stock, room):
             total += each * count
-            room -= count
         return total
+
+    def packed(self, stock: Goods, room: int) -> Iterator[Lot]:
+        """The lots that fit in `room` spaces, taking first those that are worth most for each space."""
+        rules, lots = self._state.rules, self.lots(stock)
+        if rules.odd_sizes:
+            lots.sort(key=lambda lot: -lot[0] / max(rules.goods[lot[2]].space, 1))
+        for each, count, good in lots:
+            if taken := rules.most_that_fit(good, count, room):
+                room -= taken * rules.goods[good].space
+                yield each, taken, good

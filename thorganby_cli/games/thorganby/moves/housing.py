@@ -46,8 +46,13 @@ def _planned(rules: Rules, player: Player) -> int:
     return sum((player.plan or {}).values()) - (player.lost if rules.lost_may_build else 0)
 
 
+def _builders(rules: Rules, player: Player) -> int:
+    """The settlers who have built a house this round."""
+    return player.new_houses * rules.house.settlers
+
+
 def free_settlers(rules: Rules, player: Player) -> int:
-    return workforce(rules, player) - _planned(rules, player) - player.new_houses
+    return max(workforce(rules, player) - _planned(rules, player) - _builders(rules, player), 0)
 
 
 def house_cost(rules: Rules, houses: int) -> Goods:
@@ -80,7 +85,7 @@ class HouseMove(PhaseMove[lines.House]):
         player, rules = self.player, state.rules
         if fault := house_limit_fault(rules, player):
             yield fault
-        if free_settlers(rules, player) < 1:
+        if free_settlers(rules, player) < rules.house.settlers:
             yield _no_builder(rules, player)
         cost = house_cost(rules, player.houses)
         keys = [("house", "cost"), ("house", "cost_step")] if rules.house.cost_step else [("house", "cost")]
@@ -114,9 +119,14 @@ class HouseMove(PhaseMove[lines.House]):
 
 def _no_builder(rules: Rules, player: Player) -> Refusal:
     able, planned = workforce(rules, player), _planned(rules, player)
-    message = f"{player.name} has no settler free to build: {planned} of {able} are in this round's plan"
+    message, keys = f"{player.name} has no settler free to build", ["lost_may_build"]
+    if rules.house.settlers > 1:
+        free = plural(free_settlers(rules, player), "settler")
+        message = f"{player.name} has {free} free to build, and a house takes {rules.house.settlers}"
+        keys.append("house.settlers")
+    message += f": {planned} of {able} are in this round's plan"
     if player.lost and not rules.lost_may_build:
         message += f", counting {player.lost} whose allocation was lost"
     if player.new_houses:
-        message += f", {player.new_houses} built already, and newcomers cannot work until next round"
-    return Refusal("no-free-settler", message, player=player.name, settlers=able, planned=planned)
+        message += f", {_builders(rules, player)} built already, and newcomers cannot work until next round"
+    return Refusal("no-free-settler", message, keys=keys, player=player.name, settlers=able, planned=planned)

@@ -147,15 +147,18 @@ def same_fault(rules: Rules, area: Area, terrain: str, hexes: list[Hex]) -> Refu
 
 
 def terrain_limit_fault(rules: Rules, player: Player, area: Area, terrain: str) -> Refusal | None:
-    if not (area.is_home and terrain in area.counted):
+    count, limit = area.counted.count(terrain), rules.home_terrain_limit
+    if not area.is_home or count < limit:
         return None
-    message = f"{area.title} already has {with_article(terrain)} tile"
+    message, keys = f"{area.title} already has {with_article(terrain)} tile", []
+    if (count, limit) != (1, 1):
+        message = f"{area.title} has {plural(count, f'{terrain} tile')}, and the most is {limit}"
+        keys.append("home_terrain_limit")
     printed = rules.boards[player.board].get(terrain) if rules.layout_counts else None
     if printed:
         message += f": the {terrain} printed on {listed(printed)} counts as one"
-    return Refusal(
-        "terrain-limit", message, keys=None if printed else (), player=player.name, terrain=terrain
-    )
+        keys.append("layout_counts")
+    return Refusal("terrain-limit", message, keys=keys, player=player.name, terrain=terrain)
 
 
 class Placement(Struct, frozen=True, gc=False):

@@ -88,7 +88,7 @@ def printed_home(rules: Rules, name: str, seat: int, board: str) -> Area:
     for terrain, hexes in rules.boards[board].items():
         home.lay(terrain, [read_hex(typed) for typed in hexes])
         if hexes and rules.layout_counts:
-            home.counted |= {terrain}
+            home.counted += (terrain,)
     return home
 
 

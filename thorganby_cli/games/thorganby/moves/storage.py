@@ -1,6 +1,7 @@
 """§9: village storage."""
 
 from collections.abc import Iterable, Iterator
+from math import ceil
 from typing import Self
 
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from thorganby_cli.engine.goods import added, cannot_pay, covers, missing, nonze
 from thorganby_cli.engine.lines import LARGEST_NUMBER
 from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.state import Option
-from thorganby_cli.engine.words import amount, amounts, plural
+from thorganby_cli.engine.words import amount, amounts, listed, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove
 from thorganby_cli.games.thorganby.ruleset import Rules
@@ -30,13 +31,30 @@ def spaces(rules: Rules, player: Player) -> int:
     return count
 
 
-def stored(player: Player) -> int:
-    return sum(player.holds.goods.values())
+def stored(rules: Rules, player: Player) -> int:
+    """The spaces that the goods in storage take."""
+    return rules.space_for(player.holds.goods)
+
+
+def bulk(rules: Rules, count: int) -> str:
+    """Words for the goods that take `count` spaces. They are just "3 goods" if every good takes one."""
+    if not rules.odd_sizes:
+        return plural(count, "good")
+    return plural(count, "space's worth of goods", "spaces' worth of goods")
+
+
+def space_keys(rules: Rules, goods: Iterable[str]) -> list[Key]:
+    """The keys for a refusal to cite, for those of the goods that do not take one space each."""
+    return [("goods", good, "space") for good in goods if good in rules.odd_sizes]
+
+
+def storage_in_words(rules: Rules, player: Player) -> str:
+    return f"{bulk(rules, stored(rules, player))} in {plural(spaces(rules, player), 'space')}"
 
 
 def overflow(rules: Rules, player: Player) -> int:
-    """The goods that do not fit; 0 when storage is just full, and less when there is room."""
-    return stored(player) - spaces(rules, player)
+    """The spaces that storage lacks; 0 when storage is just full, and less when there is room."""
+    return stored(rules, player) - spaces(rules, player)
 
 
 def is_full(rules: Rules, player: Player) -> bool:
@@ -44,11 +62,9 @@ def is_full(rules: Rules, player: Player) -> bool:
 
 
 def storage_full(rules: Rules, players: list[Player]) -> Refusal:
-    message = "; ".join(
-        f"{p.name} has {stored(p)} goods in {plural(spaces(rules, p), 'space')}" for p in players
-    )
+    message = "; ".join(f"{player.name} has {storage_in_words(rules, player)}" for player in players)
     excess = {player.name: overflow(rules, player) for player in players}
-    help = [f"{name} must first discard {plural(count, 'good')}" for name, count in excess.items()]
+    help = [f"{name} must first discard {bulk(rules, count)}" for name, count in excess.items()]
     return Refusal("storage-full", message, help=help, size=sum(excess.values()), excess=excess)
 
 
@@ -100,11 +116,20 @@ class DiscardMove(PhaseMove[lines.Discard]):
         player, rules = self.player, state.rules
         if fault := payment_fault(player, player.holds, self.goods, "discard that"):
             yield fault
-        count, excess = sum(within(player.holds.goods, self.goods).values()), max(overflow(rules, player), 0)
-        if count > excess:
+        goods, excess = within(player.holds.goods, self.goods), max(overflow(rules, player), 0)
+        count, sizes = rules.space_for(goods), {good: rules.goods[good].space for good in goods}
+        if spaceless := [good for good in goods if not sizes[good]]:
+            message = f"{player.name} discards {listed(spaceless)}, but a good that takes no space is kept"
+            keys = space_keys(rules, spaceless)
+            yield Refusal(
+                "needless-discard", message, keys=keys, player=player.name, discards=count, excess=excess
+            )
+        # Goods go one at a time while storage overflows, so the last may free more space than was needed.
+        elif goods and count - max(sizes.values()) >= excess:
+            discards = bulk(rules, count) if rules.odd_sizes else count
             message = (
-                f"{player.name} discards {count}, but with {plural(stored(player), 'good')} in "
-                f"{plural(spaces(rules, player), 'space')} has {excess or 'none'} too many"
+                f"{player.name} discards {discards}, but with {storage_in_words(rules, player)} "
+                f"has {excess or 'none'} too many"
             )
             yield Refusal(
                 "needless-discard",
@@ -127,9 +152,9 @@ class DiscardMove(PhaseMove[lines.Discard]):
         """A discard of just the excess, from the largest amounts first; and then of one of each good."""
         goods: Goods = {}
         for good, count in sorted(player.holds.goods.items(), key=lambda held: -held[1]):
-            goods[good] = max(
-                min(count, overflow(state.rules, player) - sum(goods.values()), LARGEST_NUMBER), 0
-            )
+            excess = overflow(state.rules, player) - state.rules.space_for(goods)
+            if excess > 0 and (space := state.rules.goods[good].space):
+                goods[good] = min(count, ceil(excess / space), LARGEST_NUMBER)
         return [[cls(player, nonzero(goods)), *cls.candidates(state, player)]] if any(goods.values()) else []
 
     @classmethod
@@ -143,5 +168,5 @@ class DiscardMove(PhaseMove[lines.Discard]):
     @classmethod
     def options(cls, state: State, player: Player) -> Iterator[Option]:
         if (excess := overflow(state.rules, player)) > 0:
-            text = f"{plural(excess, 'good')} must leave storage before the round ends"
+            text = f"{bulk(state.rules, excess)} must leave storage before the round ends"
             yield cls.option(player, text, excess=excess)

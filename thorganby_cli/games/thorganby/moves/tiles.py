@@ -250,7 +250,7 @@ class TerrainMove(PlacingMove[lines.Terrain]):
     def apply(self, state: State, ctx: Context) -> None:
         name, area, hexes = self.player.name, self.area, list(dict.fromkeys(self.hexes))
         area.lay(self.tile, hexes)
-        area.counted |= {self.tile}
+        area.counted += (self.tile,)
         ctx.emit(TerrainLaid(name, self.tile, area.name, hexes))
         bonuses = state.rules.placement_bonus
         if bonus := (bonuses.home if area.is_home else bonuses.common).get(self.tile):

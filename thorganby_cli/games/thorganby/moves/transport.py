@@ -21,7 +21,7 @@ from thorganby_cli.engine.words import amounts, listed, plural, quoted
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import STEPS, Hex, as_hex, label
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove
-from thorganby_cli.games.thorganby.moves.storage import payment_fault, with_one_more
+from thorganby_cli.games.thorganby.moves.storage import bulk, payment_fault, space_keys, with_one_more
 from thorganby_cli.games.thorganby.parts import hex_word
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Cart, Player, State, where
 
@@ -77,7 +77,7 @@ def steps_left(state: State, player: Player, cart: Cart) -> int:
 
 
 def room_on(state: State, cart: Cart) -> int:
-    return max(state.rules.carts.capacity - sum(cart.load.goods.values()), 0)
+    return max(state.rules.carts.capacity - state.rules.space_for(cart.load.goods), 0)
 
 
 def beside(state: State, player: Player, cart: Cart) -> Stash | None:
@@ -301,7 +301,8 @@ class CargoMove(PhaseMove[L], Generic[L]):
         for cart, (move, *_) in groupby(cls.legal(state, player), lambda move: move.cart):
             goods, room = nonzero(move.source.goods if move.source else {}), room_on(state, cart)
             text = f"cart {cart.number} at {cart.where}: {amounts(goods)}"
-            text += f" to hand; room for {room}" if cls.line_type is lines.Load else ""
+            if cls.line_type is lines.Load:
+                text += f" to hand; room for {bulk(state.rules, room) if state.rules.odd_sizes else room}"
             yield cls.option(player, text, cart=cart.number, room=room, goods=goods)
 
 
@@ -315,12 +316,15 @@ class LoadMove(CargoMove[lines.Load]):
     def faults(self, state: State) -> Iterator[Refusal]:
         if fault := self._source_fault("load that"):
             yield fault
-        count, room = sum(self._loaded().values()), room_on(state, self.cart)
+        count, room = state.rules.space_for(self._loaded()), room_on(state, self.cart)
         if count > room:
             name, capacity = self.player.name, state.rules.carts.capacity
             which = _name(self.player, self.cart)
             message = f"{which} carries up to {capacity} and has room for {room}, not {count}"
-            yield Refusal("cart-full", message, player=name, loads=count, room=room, capacity=capacity)
+            keys = [("carts", "capacity"), *space_keys(state.rules, self.goods)]
+            yield Refusal(
+                "cart-full", message, keys=keys, player=name, loads=count, room=room, capacity=capacity
+            )
 
     def _loaded(self) -> Goods:
         return within(self.ground.goods, self.goods) if self.ground else {}

@@ -95,4 +95,4 @@ def _lay(
         if is_new and (clash := never_fault(rules, area, terrain, hexes)):
             yield clash
         area.lay(terrain, hexes)
-        area.counted |= {terrain}
+        area.counted += (terrain,)

@@ -167,10 +167,10 @@ def _set_transport(state: State, player: Player, village: lines.Village, ctx: Co
             cart_of(player, len(village.carts))
         parts = village.carts + [lines.CartPosition()] * (len(player.carts) - len(village.carts))
         for cart, part in zip(player.carts, parts, strict=True):
-            carried = sum(cart.load.goods.values())
+            carried = rules.space_for(cart.load.goods)
             cart.at, cart.steps = read_destination(part.at), part.steps
             restock(cart.load, read_goods(rules.good_names, part.holds), ctx)
-            if (count := sum(cart.load.goods.values())) > max(rules.carts.capacity, carried):
+            if (count := rules.space_for(cart.load.goods)) > max(rules.carts.capacity, carried):
                 message = f"{player.name}'s cart carries up to {rules.carts.capacity}, not {count}"
                 yield Refusal("cart-full", message, help=["check its load"], player=player.name, loads=count)
             if cart.steps and state.phase != "actions":

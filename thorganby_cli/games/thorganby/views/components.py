@@ -159,12 +159,14 @@ def _flattest(shape: list[str]) -> list[Axial]:
 
 
 def _building(job: PrintJob, id_: str, pile: str) -> BuildingTile:
-    """A building's tile. The first hex shows its rules, and any other its name."""
+    """A building's tile. The first hex shows its rules, and any other its name. The last has its text."""
     rules: Rules = job.rules
     size, title = rules.buildings[id_].size, rules.title(id_)
     name = Paragraph((title,), 3.4, bold=True)
     faces = [_rules_of(rules.buildings[id_])]
     faces += ([Paragraph((f"hex {number} of {size}",), 2.6)] for number in range(2, size + 1))
+    if text := rules.buildings[id_].text:
+        faces[-1].append(Paragraph((text,), 2.2))
     lettered = [job.lettered(title, [name, *face], *_FACE) for face in faces]
     return BuildingTile(id_, pile, _DIAMOND[:size], lettered)
 

@@ -196,7 +196,7 @@ def _village(state: State, player: Player) -> Iterator[Piece]:
         if count := held.get(good):
             yield Count(f"goods {player.seat}", order, good, count)
     slot = f"facts {player.seat}"
-    yield Fact(slot, 0, "Storage", f"{stored(player)}/{spaces(rules, player)}")
+    yield Fact(slot, 0, "Storage", f"{stored(rules, player)}/{spaces(rules, player)}")
     yield Fact(slot, 1, "Settlers", str(population(rules, player.houses)))
     yield Fact(slot, 2, "Houses", str(player.houses))
     for cart in player.carts:

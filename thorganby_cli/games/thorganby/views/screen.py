@@ -91,7 +91,7 @@ def holdings(state: State) -> list[list[str]]:
     rows = [
         [
             str(population(rules, player.houses)),
-            f"{'!' if overflow(rules, player) > 0 else ''}{stored(player)}/{spaces(rules, player)}",
+            f"{'!' if overflow(rules, player) > 0 else ''}{stored(rules, player)}/{spaces(rules, player)}",
             *(str(player.holds.goods.get(good) or ".") for good in goods),
             _away(player, short),
         ]

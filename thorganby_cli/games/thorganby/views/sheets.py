@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from thorganby_cli.engine.diagnostics import CannotRun
-from thorganby_cli.engine.words import quoted
+from thorganby_cli.engine.words import amount, quoted
 from thorganby_cli.games.thorganby.hexes import MIDDLE, coordinates, label, read_hex
 from thorganby_cli.games.thorganby.moves.allocation import workplaces
 from thorganby_cli.games.thorganby.moves.housing import house_cost, population
@@ -14,9 +14,10 @@ from thorganby_cli.games.thorganby.moves.objectives import needs_in_words
 from thorganby_cli.games.thorganby.moves.piles import rounds_after_the_final_tile
 from thorganby_cli.games.thorganby.moves.production import shares
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD, starting_range
+from thorganby_cli.games.thorganby.moves.storage import bulk
 from thorganby_cli.games.thorganby.ruleset import TIERS, Rules
 from thorganby_cli.games.thorganby.rulings import rulings
-from thorganby_cli.games.thorganby.scoring import score
+from thorganby_cli.games.thorganby.scoring import score, tie_break_name
 from thorganby_cli.games.thorganby.state import State
 from thorganby_cli.games.thorganby.views import components
 from thorganby_cli.games.thorganby.views.terrain import tints
@@ -82,13 +83,14 @@ def contents(job: PrintJob, play: SampleGame[State]) -> dict[str, Any]:
         "rounds": rounds,
         "allocations": _most_allocations(job, rounds),
         "tiers": TIERS,
+        "tie_breaks": [*map(tie_break_name, dict.fromkeys(rules.tie_break))],
         "tiles": _tiles(rules),
         "settings": {key: value for key, value in flattened(rules).items() if key[0] not in _NOT_SETTINGS},
         "rulings": rulings(),
         "axial": lambda hexes: [*map(coordinates, hexes)],
         **_example(rules, play),
         # The templates call these, so that they restate no rule.
-        **{each.__name__: each for each in (label, needs_in_words, population, score, shares)},
+        **{each.__name__: each for each in (amount, bulk, label, needs_in_words, population, score, shares)},
     }
 
 

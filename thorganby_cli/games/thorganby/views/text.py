@@ -150,7 +150,7 @@ def cart_name(player: Player, cart: Cart) -> str:
 def _village(state: State, player: Player, width: int) -> list[str]:
     rules = state.rules
     people = f"{plural(population(rules, player.houses), 'settler')}, {plural(player.houses, 'house')}"
-    storage = f"storage {stored(player)} of {spaces(rules, player)}"
+    storage = f"storage {stored(rules, player)} of {spaces(rules, player)}"
     if (excess := overflow(rules, player)) > 0:
         storage += f", {excess} too many"
     held = {good: player.holds.goods.get(good, 0) for good in rules.goods}
