@@ -6,6 +6,7 @@ lines), `.fresh()` to play it again. `random_record(game, seed)` gives the same 
 
 from random import Random
 
+from tests.random_custom_rules import random_custom_rules
 from thorganby_cli.games import game_named
 from thorganby_cli.rulesets.values import as_data, rules_for
 from thorganby_cli.simulation.bot_games import Matchup, play, record_of
@@ -146,7 +147,10 @@ _COMPONENTS = ("terrains", "goods", "buildings", "boards", "board_setup")
 
 
 def random_matchup(game_id, seed, bots=("random", "random", "sensible")):
-    """The seeds take the editions in turn. Each key of the rules is changed or left, at even odds."""
+    """The seeds take the editions in turn. Each key of the rules is changed or left, at even odds.
+
+    An odd seed also has custom rules.
+    """
     dice, game = Random(f"{game_id} {seed}"), game_named(game_id)
     edition = game.editions[seed % len(game.editions)]
     is_blank = edition in game.blank_editions
@@ -162,7 +166,10 @@ def random_matchup(game_id, seed, bots=("random", "random", "sensible")):
     if is_blank:  # it borrows the components of a whole edition
         lender = rules_for(game, whole, changes)
         changes |= {key: as_data(getattr(lender, key)) for key in _COMPONENTS} | {"eras": possible["eras"]}
-    players = dice.choice(game.player_counts(rules_for(game, edition, changes)))
+    rules = rules_for(game, edition, changes)
+    players = dice.choice(game.player_counts(rules))
+    if seed % 2:
+        changes["custom"] = random_custom_rules(game, rules, Random(f"custom {game_id} {seed}"))
     return Matchup(
         game=game_id, edition=edition, changes=changes, bots=dice.choices(bots, k=players), seed=seed
     )

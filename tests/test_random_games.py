@@ -110,9 +110,9 @@ def test_moves_offers_every_line_that_a_bot_plays(game):
             referee.play(number, line)
 
 
-def lines_for(option, options, rules):
+def lines_for(option, options, state):
     """The fields of lines that an option promises to be legal."""
-    data = option.data
+    data, rules = option.data, state.rules
     match option.type:
         case "settle" if data["buildings"] is not None:
             free = {kind: iter(hexes) for kind, hexes in data["places"].items()}
@@ -150,6 +150,10 @@ def lines_for(option, options, rules):
             return [{"goods": {"wood": data["most"]}}]
         case "goal":
             return [{"goal": goal} for goal in data["goals"]]
+        case "custom" if data["rule"] == "gift":
+            return [{"rule": "gift", "gain": {good: 1}} for good in state.game.goods(rules)][:1]
+        case "custom":
+            return [] if "any" in data["pay"] | data["gain"] else [{"rule": data["rule"]}]
         case "discard":
             return []  # it does not say what is held; the bots' own discards cover it
     return [{key: data[key] for key in ("tile", "order", "cart", "goods", "at", "pay") if key in data}]
@@ -165,7 +169,7 @@ def test_the_referee_accepts_what_moves_offers(game):
             options = referee.position.options() if kept < 100 else []
             for option in options:
                 if (option.type not in accepted or dice.random() < 0.01) and (
-                    some := lines_for(option, options, referee.state.rules)
+                    some := lines_for(option, options, referee.state)
                 ):
                     player = {} if option.type in ("produce", "end-round") else {"player": option.player}
                     referee.copy().play(

@@ -33,7 +33,7 @@ def _rows(kind: type, known: Container[str] = (), depth: int = 0) -> Iterator[Ro
             continue
         term = f"`{name if field.required else f'[{name}]'}` ({_shape(field.type)})".removesuffix(" (text)")
         parts = list(_objects(field.type))
-        notes = list(filter(None, [*(part.__doc__ for part in parts), field_note(kind, name)]))
+        notes = list(filter(None, [*(part.__doc__ for part in parts), field_note(kind, field.name)]))
         if notes or parts:
             explained.append((depth, " ".join([f"{term}:", *notes])))
             explained += (row for part in parts for row in _rows(part, depth=depth + 1))

@@ -4,7 +4,7 @@ Each function yields a type with a list of fields. Where there are too many to t
 """
 
 from collections import Counter
-from itertools import combinations_with_replacement, permutations
+from itertools import chain, combinations_with_replacement, permutations
 
 from tests.driver import referee_of
 from thorganby_cli.games.thorganby.hexes import MIDDLE, STEPS, label
@@ -124,6 +124,18 @@ def _orchard(state, player, dice):
     yield "bake", [{}]
 
 
+def _custom(state, dice):
+    choices = [{}, *lots(state.game.goods(state.rules), 2)]
+    for rule in state.rules.custom:
+        some_lots = (
+            {side: dice.choice([{}, dice.choice(choices)]) for side in ("pay", "gain")} for _ in range(SAMPLE)
+        )
+        yield (
+            "custom",
+            [{"rule": rule} | {side: lot for side, lot in each.items() if lot} for each in some_lots],
+        )
+
+
 _LINES = {"thorganby": _thorganby, "little-town": _little_town, "orchard": _orchard}
 
 
@@ -132,6 +144,8 @@ def lines_to_try(game, dice, name=None):
     referee = referee_of(game)
     awaited = referee.position.turn().players
     name = name or dice.choice(awaited if awaited and dice.random() < 0.9 else list(referee.state.names))
-    for kind, forms in _LINES[referee.game.id](referee.state, referee.state.player(name), dice):
+    state = referee.state
+    own = _LINES[referee.game.id](state, state.player(name), dice)
+    for kind, forms in chain(own, _custom(state, dice)):
         player = {} if kind in ("produce", "end-round") else {"player": name}
         yield from ({"type": kind, **player, **fields} for fields in forms)

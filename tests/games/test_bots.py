@@ -25,7 +25,11 @@ def matchup(game, *bots, changes=None):
 
 @every_game
 def test_the_random_bot_makes_every_type_of_move(game):
-    optional = {"thorganby": {"redirect_lost": True, "objectives": {"any": {"vp": 1}}}}.get(game)
+    action = {"custom": {"tip": {"text": "Gain a point.", "when": "action", "gain": {"vp": 1}}}}
+    optional = {
+        "thorganby": action | {"redirect_lost": True, "objectives": {"any": {"vp": 1}}},
+        "little-town": action,
+    }.get(game)
     missing = {move.line_type for move in game_named(game).moves}
     for number in range(1000):
         missing -= {

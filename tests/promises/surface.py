@@ -50,7 +50,7 @@ def _record_format():
             yield from [f"{game.id} can waive {name}"] if code.waived else []
         for name, kind in {"game": game.header_type, **line_types(game)}.items():
             fields = msgspec.structs.fields(kind)
-            yield from (f"{game.id} line {name} has {field.name}" for field in fields)
+            yield from (f"{game.id} line {name} has {field.encode_name}" for field in fields)
             yield f"{game.id} line {name} requires [{' '.join(sorted(f.name for f in fields if f.required))}]"
 
 
@@ -185,11 +185,11 @@ def released_facts():
 
 
 def broken_facts(released, now):
-    """The released facts that no longer hold. A command may come to require fewer options than it did."""
+    """The released facts that no longer hold. A command or a line may come to require less than it did."""
 
     def required(fact):
-        command, found, options = fact.partition(" arguments and ")
-        return (command, set(re.findall(r"--[\w-]+", options))) if found else (None, set())
+        found = re.fullmatch(r"(.* arguments and|\S+ line \S+ requires) (.*)", fact)
+        return (found[1], set(re.findall(r"[\w-]+", found[2]))) if found else (None, set())
 
     needs = dict(map(required, now))
 

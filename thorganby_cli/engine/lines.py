@@ -141,7 +141,7 @@ def as_generated(header: Header) -> Header:
 
 def _require_reason(why: str) -> None:
     if not why.strip():
-        raise ValueError('"why" is missing or empty: say what happened')
+        raise ValueError('"why" is empty, or is not given: say what happened')
 
 
 class Adjust(PlayerLine):

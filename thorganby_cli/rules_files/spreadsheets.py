@@ -46,7 +46,8 @@ _STRAY = "give the column a heading; or, if a comma has split a cell, put the ce
 
 def component_tables(game: AnyGameRules) -> dict[str, Declaration]:
     """For each table of the rules that can come from a spreadsheet, the declaration of its entries."""
-    tables = declaration_of(game.rules_type).fields.items()
+    # A custom rule is a sentence with formulas, and stays in the rules file.
+    tables = (each for each in declaration_of(game.rules_type).fields.items() if each[0] != "custom")
     return {name: t.each for name, t in tables if isinstance(t.ids, Defines) and t.each and t.each.fields}
 
 

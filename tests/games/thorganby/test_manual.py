@@ -35,7 +35,7 @@ def test_only_a_breach_that_leaves_a_playable_table_can_be_waived(code):
 def test_every_value_of_ours_is_put_to_the_designer():
     rules = rules_for(GAME, "0.1-a")
     ours = {key[0] for key in flattened(rules) if origin(GAME, "0.1-a", rules, key) == "ours"}
-    assert {key for key in ours if f"`{key}" not in QUESTIONS} == {"name", "terrain_colours"}
+    assert {key for key in ours if f"`{key}" not in QUESTIONS} == {"name", "terrain_colours", "custom"}
 
 
 def test_the_open_questions_name_only_real_keys_and_every_example_of_a_rule():

@@ -10,6 +10,7 @@ from thorganby_cli.custom.vocabulary import (
     ANY_GOOD,
     END,
     OCCASION_TERMS,
+    ROUND_END,
     ROUND_START,
     SETUP,
     TERMS,
@@ -25,7 +26,6 @@ from thorganby_cli.engine.events import Context, Goods
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.names import Names
 from thorganby_cli.games.little_town.board import TERRAINS
-from thorganby_cli.games.little_town.codes import ROUND_END
 from thorganby_cli.games.little_town.conditions import note_gain, note_payment
 from thorganby_cli.games.little_town.moves.squares import is_free
 from thorganby_cli.games.little_town.moves.supply import available, supply_left
