@@ -6,6 +6,7 @@ from thorganby_cli.games import GAMES, game_named
 from tools.man_pages import man_pages
 from tools.reference.components import components_page
 from tools.reference.errors import errors_page
+from tools.reference.formulas import formulas_page
 from tools.reference.keys import keys_page
 from tools.reference.lines import lines_page
 from tools.reference.measures import measures_page
@@ -20,6 +21,7 @@ def pages() -> dict[Path, str]:
     games = [game_named(id_) for id_ in GAMES]
     reference = {
         "errors": errors_page(games),
+        "formulas": formulas_page(games),
         "keys": keys_page(games),
         "lines": lines_page(games),
         "little-town": components_page(),

@@ -18,10 +18,10 @@ from thorganby_cli.custom.vocabulary import (
     vocabulary_of,
 )
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.events import Context, Event, Goods, Reason
+from thorganby_cli.engine.events import Context, Event, Events, Goods, Reason
 from thorganby_cli.engine.goods import POINTS, added, missing, times
 from thorganby_cli.engine.lines import LARGEST_NUMBER
-from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.ruleset import CustomRule
 from thorganby_cli.engine.state import AnyState, BasePlayer
 from thorganby_cli.engine.words import amounts, listed
@@ -50,24 +50,28 @@ class RuleUsed(Event):
 
     @property
     def text(self) -> str:
-        rule, gained = self.rule, self.gained
+        if self.deeds:
+            return f"{self.title}: {self.player} {self.deeds}"
+        if self.rule.when:
+            return f"{self.title} applies to {self.player}"
+        return f"{self.player or 'the table'} applies {self.title}"
+
+    @property
+    def title(self) -> str:
+        return self.rule.name or self.subject
+
+    @property
+    def deeds(self) -> str:
+        """What the rule made the player do, in words. Empty if it was nothing."""
+        gained, points = {good: n for good, n in self.gained.items() if n > 0}, self.gained.get(POINTS, 0)
         deeds = {
             f"pays {amounts(self.paid)}{self.to and ' to '}{self.to}": self.paid,
             f"cannot pay {amounts(self.short)}": self.short,
-            f"gains {amounts({good: n for good, n in gained.items() if n > 0})}": any(
-                n > 0 for n in gained.values()
-            ),
-            f"loses {-gained.get(POINTS, 0)} {POINTS}": gained.get(POINTS, 0) < 0,
-            "claims the start of the next round": rule.first,
+            f"gains {amounts(gained)}": gained,
+            f"loses {-points} {POINTS}": points < 0,
+            "claims the start of the next round": self.rule.first,
         }
-        title, done = rule.name or self.subject, [deed for deed, applies in deeds.items() if applies]
-        if done:
-            return f"{title}: {self.player} {listed(done)}"
-        return (
-            f"{title} applies to {self.player}"
-            if rule.when
-            else f"{self.player or 'the table'} applies {title}"
-        )
+        return listed(deed for deed, applies in deeds.items() if applies)
 
 
 class RuleHolds(Event):
@@ -81,6 +85,16 @@ class RuleHolds(Event):
     @property
     def text(self) -> str:
         return f"{self.rule.name or self.subject}: {self.rule.text}"
+
+
+def read_out(events: Events) -> list[str]:
+    """A sentence for each automatic rule that did something, to be read to the table."""
+    uses: dict[str, list[str]] = {}
+    for event in events:
+        if isinstance(event, RuleUsed) and event.deeds and fold(event.rule.when or ACTION) != ACTION:
+            uses.setdefault(event.title, []).append(f"{event.player} {event.deeds}")
+    held = [event.text for event in events if isinstance(event, RuleHolds)]
+    return [*(f"{title}: {'; '.join(deeds)}." for title, deeds in uses.items()), *held]
 
 
 def rulebook_of(state: AnyState) -> "Rulebook":

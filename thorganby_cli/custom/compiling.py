@@ -225,7 +225,7 @@ class _Reader:
         if declared.when is not None and not moment:
             return
         for name in self._unsuited_fields():
-            others = [when for when, each in self._vocabulary.moments.items() if name in _fields_at(each)]
+            others = [when for when, each in self._vocabulary.moments.items() if name in fields_at(each)]
             what = (
                 f"when = {quoted(self._when)}" if self._when else "no `when`, which the table applies by hand"
             )
@@ -250,8 +250,6 @@ class _Reader:
         for name in ("to", "unpaid"):
             if getattr(declared, name) and not declared.pay:
                 self._fault(name, "needs `pay`")
-        if declared.to and "own" not in self._terms_here():
-            self._fault("to", "needs a moment with a building")
         if self._when == ACTION and (declared.limit or 0) > _MOST_USES:
             self._fault("limit", f"is at most {_MOST_USES} for an action")
         if self._when == END and rule.gain.keys() - {POINTS}:
@@ -265,7 +263,7 @@ class _Reader:
                 self._report(fault)
 
     def _unsuited_fields(self) -> list[str]:
-        suited = (*_ALWAYS, *(_fields_at(self._moment) if self._moment else ["limit"]))
+        suited = (*_ALWAYS, *(fields_at(self._moment) if self._moment else ["limit"]))
         given = (name for name in CustomRule.__struct_encode_fields__ if getattr(self._declared, name))
         return [name for name in given if name not in suited]
 
@@ -282,13 +280,7 @@ class _Reader:
 
         terms, lacking = self._terms_here(), {}
         for name in self._vocabulary.occasion_terms.keys() - terms:
-            moments = self._vocabulary.moments.items()
-            where = [
-                when if name in each.terms else f"{when} with each"
-                for when, each in moments
-                if name in (*each.terms, *each.each_terms)
-            ]
-            lacking[name] = f"at {listed(where, 'or')}"
+            lacking[name] = f"at {listed(self._vocabulary.moments_with(name), 'or')}"
         if field in ("if", "for_most") or not self._declared.for_most:
             lacking["tied"] = "in the amounts of a rule that has for_most"
         if self._when == SETUP and self._declared.set and field in ("if", "for_most"):
@@ -328,6 +320,8 @@ class _Reader:
         return found
 
 
-def _fields_at(moment: Moment) -> tuple[str, ...]:
-    fields = (*moment.fields, *(["each"] if moment.each_terms else []))
-    return (*fields, "to", "limit") if "pay" in fields else fields
+def fields_at(moment: Moment) -> list[str]:
+    """All the fields that a rule of that moment may have, beside its text and conditions."""
+    pays = "pay" in moment.fields
+    further = {"each": moment.each_terms, "to": pays and "own" in moment.terms, "limit": pays}
+    return [*moment.fields, *(name for name, suits in further.items() if suits)]

@@ -173,11 +173,21 @@ class Vocabulary:
     terms: ClassVar[Mapping[str, Term]] = TERMS
     occasion_terms: ClassVar[Mapping[str, Term]] = {}
     """The terms that only some moments have."""
+    note: ClassVar[str] = ""
+    """For the manual: the groups of goods, and any other ids that its formulas take."""
     track_item: ClassVar[str] = "adjustments"
     """The item of the game's own score that counts the `vp` in `player.track`."""
 
     def __init__(self, game: AnyGameRules) -> None:
         self.game = game
+
+    def moments_with(self, name: str) -> list[str]:
+        """The moments at which one of the `occasion_terms` is known."""
+        return [
+            when if name in moment.terms else f"{when} with each"
+            for when, moment in self.moments.items()
+            if name in (*moment.terms, *moment.each_terms)
+        ]
 
     def groups(self, rules: Any) -> Mapping[str, list[str]]:
         """The goods that `any` and each other group stand for."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from thorganby_cli.custom.applying import RuleHolds, RuleUsed, read_out
 from thorganby_cli.engine.diagnostics import Diagnosis, Hint, in_shorthand
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.referee.checkpoints import BOARD, Mismatch
@@ -99,9 +100,12 @@ def entry_news(referee: Referee, entries: Sequence[LedgerEntry]) -> News:
         Faint(f"   {event.text}")
         for entry, line in reversed([*zip(entries, lines, strict=True)])
         for event in entry.events
-        if not event.changes and not (event.player == entry.player and type(line) in referee.game.move_types)
+        if not event.changes
+        and event.kind not in (RuleUsed.kind, RuleHolds.kind)
+        and not (event.player == entry.player and type(line) in referee.game.move_types)
     ]
-    main = [_in_words(referee, entries, lines), *([f"   {nets}"] if nets else [])]
+    by_rules = [f"   {text}" for each in referee.played[-len(entries) :] for text in read_out(each.events)]
+    main = [_in_words(referee, entries, lines), *by_rules, *([f"   {nets}"] if nets else [])]
     return News([*main, *(Caution(f"   {text}") for text in cautions)], asides)
 
 

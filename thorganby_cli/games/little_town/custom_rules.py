@@ -25,6 +25,7 @@ from thorganby_cli.custom.vocabulary import (
 from thorganby_cli.engine.events import Context, Goods
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.words import listed
 from thorganby_cli.games.little_town.board import TERRAINS
 from thorganby_cli.games.little_town.conditions import note_gain, note_payment
 from thorganby_cli.games.little_town.moves.squares import is_free
@@ -71,6 +72,11 @@ def _cost(scene: Scene, good: str | None) -> int:
 
 
 class TownVocabulary(Vocabulary):
+    note = (
+        "The groups of goods are `any` (with coins), `resource` and `food`. A neighbour is "
+        "a kind of building, or "
+        f"one of {listed(f'`{each}`' for each in (*TERRAINS.values(), *_NEIGHBOURS))}."
+    )
     track_item = "track"
     moments: ClassVar[Mapping[str, Moment]] = {
         SETUP: Moment("once, before the first turn", (*AMOUNTS, "set")),
@@ -92,7 +98,8 @@ class TownVocabulary(Vocabulary):
         **TERMS,
         "workers": Term("the workers that each player has", lambda scene: scene.state.setup.workers),
         "workers_left": Term(
-            "the player's workers who have yet to act in this round", lambda scene: scene.player.workers
+            "their unused workers in this round, with the one that is acting",
+            lambda scene: scene.player.workers,
         ),
         "goals": Term("their declared goals", lambda scene: len(scene.player.declared)),
         "built": Term(

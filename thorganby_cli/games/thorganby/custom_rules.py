@@ -103,6 +103,11 @@ def _in_common(scene: Scene, kind: str | None, seats: Container[int | None] | No
 
 
 class ThorganbyVocabulary(Vocabulary):
+    note = (
+        "The groups of goods are `any`, `raw`, `intermediate` and `advanced`. A neighbour is a terrain, "
+        "a kind of building, or `building` for any. `held` counts what is in storage, and `owns` and "
+        "`different` what is in the player's home."
+    )
     moments: ClassVar[Mapping[str, Moment]] = {
         SETUP: Moment("once, when everyone has settled", (*AMOUNTS, "set")),
         ROUND_START: Moment("as a round begins", (*AMOUNTS, "set")),

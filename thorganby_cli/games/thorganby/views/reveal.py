@@ -1,5 +1,6 @@
 """What to read aloud after the last plan. Production is tried on a copy, so no rule is restated here."""
 
+from thorganby_cli.custom import applying
 from thorganby_cli.engine.events import Context, Event, Events, Goods, Transfer
 from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.words import amounts, listed, plural
@@ -15,6 +16,7 @@ def announcement(state: State) -> list[str]:
     events = _produced(state, [])
     players = [p for p in state.clockwise(state.active) if p.plan or p.seat not in state.absent]
     sentences = [_sentence(state, player, events) for player in players]
+    sentences += applying.read_out(events)
     if may := [player.name for player in may_redirect(state)]:
         sentences.append(f"{listed(may)} may first redirect lost settlers.")
     if concerned := _order_matters_to(state, events):
@@ -38,6 +40,8 @@ def _sentence(state: State, player: Player, events: Events) -> str:
         if isinstance(event, Event):
             if isinstance(event, Unpaid) and event.player == player.name:
                 unpaid.append(f"{plural(event.amount, 'batch', 'batches')} at the {event.subject}")
+        elif event.kind == applying.KIND:
+            continue  # what custom rules do is read out afterwards
         elif event.target and event.target.owner == player.name:
             taken[event.target.place] = added(taken.get(event.target.place, {}), event.goods)
         elif event.source and event.source.owner == player.name:

@@ -1,0 +1,98 @@
+"""Faults in a declared rule are found when the rules are read."""
+
+import pytest
+
+from tests.custom.test_thorganby_rules import rule, village
+from tests.openings import HEADER
+from tests.verdicts import judged
+
+
+def fault(**rules):
+    (found,) = judged(HEADER | {"rules": rules}).diagnostics
+    assert found.code == "bad-rules"
+    return " | ".join([found.message, *found.help])
+
+
+@pytest.mark.parametrize(
+    ("formula", "value"),
+    [
+        ("1 + 2 * 3 - -1", 8),
+        ("7 // 2 + 7 % 4", 6),
+        ("1 < 2 < 3", 1),
+        ("3 < 2 < 4 or not 1", 0),
+        ("2 and 3", 1),
+        ("5 if players == 2 else 6", 5),
+        ("max(1, min(9, 4), 2)", 4),
+        ("round in (1, 2)", 1),
+        ("held() + held('Logs') + held('raw')", 10),
+        ("held(\u2018logs\u2019) \u00d7 2", 4),
+        ("owns() + owns('farm') + hexes() + hexes('forest')", 9),
+        ("seat + active + settlers + houses + lost + era", 5),
+    ],
+)
+def test_a_formula_is_worked_out(formula, value):
+    assert village(bonus=rule("end", gain={"vp": formula})).score()["bonus"] == value
+
+
+@pytest.mark.parametrize(
+    ("formula", "said"),
+    [
+        ("setlers > 1", '"settlers"'),
+        ("held('lgos')", '"logs"'),
+        ("logs > 1", "held('logs')"),
+        ("round = 2", "=="),
+        ("round / 2", "//"),
+        ("sent > 1", "plan or produce"),
+        ("tied > 1", "for_most"),
+        ("'logs' + 1", "a number is needed"),
+        ("1.5", "whole numbers"),
+        ("2 ** 9999999", "cannot do that"),
+        ("__import__('os')", "no name"),
+        ("round.__class__", "cannot do that"),
+        ("[x for x in (1,)]", "cannot do that"),
+        ("1 # and 0", "remark"),
+        ("-" * 400 + "1", "steps"),
+        ("(" * 240 + "1" + ")" * 240, "cannot be read"),
+        ("1+" * 250 + "1", "500"),
+    ],
+)
+def test_a_faulty_formula_is_named_with_its_place(formula, said):
+    found = fault(custom={"tax": rule("round-end", if_=formula, gain={"vp": 1})})
+    assert "custom.tax.if" in found
+    assert said in found
+
+
+@pytest.mark.parametrize(
+    ("declared", "said"),
+    [
+        ({"when": "end", "gain": {"vp": 1}}, "text"),
+        (rule("round-ned", gain={"vp": 1}), '"round-end"'),
+        (rule("end", gain={"logs": 1}), "only be of vp"),
+        (rule("end", gain={"vp": 1}, forbid=True), "does not suit"),
+        (rule(gain={"logs": 1}), "by hand"),
+        (rule("round-end"), "does nothing"),
+        (rule("round-end", pay={"any": 1}), "only in an action"),
+        (rule("round-end", gain={"logs": -1}), "use pay"),
+        (rule("action", gain={"logs": 1}, limit=101), "at most 100"),
+        (rule("round-start", set={"eras": []}), "setup"),
+        (rule("round-start", set={"custom.tax.text": "x"}), "cannot change a custom rule"),
+        (rule("round-start", set={"carts.sped": 2}), "speed"),
+        (rule("setup", if_="round == 1", set={"carts.speed": 2}), "too late"),
+    ],
+)
+def test_a_faulty_rule_says_why(declared, said):
+    assert said in fault(custom={"tax": declared})
+
+
+@pytest.mark.parametrize("id_", ["house", "farm", "logs", "variety", "note", "d4", "a"])
+def test_an_id_that_already_means_something_is_refused(id_):
+    assert "another id" in fault(custom={id_: rule()})
+
+
+def test_there_are_at_most_200_rules():
+    assert "200" in fault(custom={f"rule-{number}": rule() for number in range(201)})
+
+
+def test_an_unknown_key_points_to_custom_rules_unless_it_is_a_slip():
+    assert "[custom.trade]" in fault(trade=True)
+    assert '"carts"' in fault(catrs={"speed": 2})

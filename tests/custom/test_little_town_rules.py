@@ -1,0 +1,75 @@
+"""Custom rules in Little Town. With two players, each starts with 3 coins and has 5 workers."""
+
+from tests.custom.test_thorganby_rules import rule
+from tests.games.little_town.town import Town
+
+
+def test_points_are_on_the_track_at_once_and_count_once():
+    game = Town(custom={"early": rule("place", if_="workers_left == 5", gain={"vp": 2})}).place("Ann", "E5")
+    assert (game.holds()["vp"], game.score()["early"], game.score()["track"]) == (2, 2, 0)
+    assert game.player().total == 3  # and 1 for 3 coins
+
+
+def test_an_end_rule_is_not_on_the_track():
+    game = Town(custom={"gift": rule("end", gain={"vp": 4})})
+    assert (game.holds().get("vp"), game.player().total) == (None, 5)
+
+
+def test_amounts_follow_the_gathering():
+    game = Town("FF", custom={"toll": rule("place", if_="beside('forest') > 1", pay={"wood": 1})})
+    assert game.place("Ann", "A2").holds() == {"coins": 3, "wood": 1}
+
+
+def test_a_forbidden_square_is_not_among_the_legal_moves():
+    game = Town(custom={"fence": rule("place", if_="column > 1 or row > 2", forbid=True)})
+    assert [move["at"] for move in game.game.legal_moves() if move["type"] == "place"] == ["A1", "A2"]
+    assert game.code("place", "Ann", at="B1") == "custom-rule"
+
+
+def test_a_gain_from_one_use_can_pay_for_the_next():
+    custom = {"tip": rule("use", if_="building == 'wheat-field'", gain={"coins": 1})}
+    game = Town(custom=custom).own("Bo", "wheat-field", "A1", "B1").to("Ann").give("Ann", coins=-2)
+    assert game.place("Ann", "A2", "A1", "B1").holds() == {"coins": 1, "wheat": 2}
+
+
+def test_a_payment_for_one_use_can_leave_the_next_unpaid():
+    game = Town(custom={"fee": rule("use", pay={"coins": 2}, to="owner")}).own(
+        "Bo", "wheat-field", "A1", "B1"
+    )
+    assert game.to("Ann").code("place", "Ann", at="A2", use=["A1", "B1"]) == "cannot-pay"
+    assert (game.place("Ann", "A2", "A1").holds(), game.holds("Bo")) == ({"wheat": 1}, {"coins": 6})
+
+
+def test_build_knows_the_building_and_its_neighbours():
+    custom = {
+        "shore": rule("build", if_="building == 'pier' and not beside('lake')", forbid=True),
+        "rebate": rule("build", gain={"coins": "cost()"}),
+    }
+    game = Town("L", custom=custom).give("Ann", wood=3)
+    assert game.code("build", "Ann", building="pier", at="E5") == "custom-rule"
+    assert game.play("build", "Ann", building="pier", at="B2").holds() == {"coins": 6}
+
+
+def test_an_action_may_come_on_another_players_turn():
+    game = Town(custom={"loan": rule("action", pay={"vp": 2}, gain={"coins": 3})}).play(
+        "custom", "Bo", rule="loan"
+    )
+    assert (game.next, game.holds("Bo"), game.score("Bo")["loan"]) == (["Ann"], {"coins": 6, "vp": -2}, -2)
+
+
+def test_the_round_ends_after_feeding_and_may_end_the_game():
+    custom = {"spoil": rule("round-end", gain={"vp": "held('wheat')"}), "dusk": rule("round-end", ends=True)}
+    game = Town(custom=custom).give("Ann", wheat=2).end_round()
+    assert (game.score()["spoil"], game.game.result.status) == (2, "finished")
+    resumed = Town(custom=custom)
+    resumed.game.play(game.exported)
+    assert resumed.position.players() == game.position.players()
+
+
+def test_first_decides_who_starts():
+    assert Town(custom={"keep": rule("round-end", if_="active", first=True)}).end_round().next == ["Ann"]
+
+
+def test_setup_may_change_the_workers():
+    game = Town(custom={"few": rule("setup", if_="players == 2", set={"setup.2.workers": 2})})
+    assert game.state.setup.workers == 2

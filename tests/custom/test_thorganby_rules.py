@@ -1,0 +1,281 @@
+"""Custom rules in Thorganby. In a `Village`, everyone starts with 2 logs, 2 grain and 2 buildings."""
+
+import pytest
+
+from tests.driver import refused
+from tests.games.thorganby.village import Village, with_common
+from thorganby_cli.games.thorganby.hexes import read_hex
+
+
+def rule(when=None, text="The rule's text.", if_=None, **fields):
+    return {"text": text, **({"when": when} if when else {}), **({"if": if_} if if_ else {}), **fields}
+
+
+def village(names="Ann Bo", rules=(), **custom):
+    return Village(names, custom=custom, **dict(rules))
+
+
+def test_setup_gives_by_seat():
+    game = village("Ann Bo Cy", late=rule("setup", gain={"ore": "seat - 1"}))
+    assert [game.holds(name).get("ore", 0) for name in ("Ann", "Bo", "Cy")] == [0, 1, 2]
+    assert not game.position.irregular
+
+
+@pytest.mark.parametrize(("names", "tiles"), [("Ann Bo", 1), ("Ann Bo Cy", 3)])
+def test_setup_sets_a_fixed_key_by_the_number_of_players(names, tiles):
+    short = rule("setup", if_="players == 2", set={"eras": [{"terrain": {"forest": 1}}]})
+    game = village(names, {"eras": [{"terrain": {"forest": 3}}]}, short=short)
+    assert game.state.rules.eras[0].terrain == {"forest": tiles}
+
+
+def test_a_set_holds_for_one_round_and_keeps_the_other_amounts():
+    drought = rule(
+        "round-start", if_="round == 2", set={"buildings.farm.makes.grain": 3, "house.cost.logs": 1}
+    )
+    game, seen = village(rules={"storage": {"spaces": 20}}, drought=drought), []
+    for _ in range(3):
+        seen.append((game.produce(Ann="farm 2").holds()["grain"], game.state.rules.house.cost))
+        game.next_round()
+    assert seen == [
+        (4, {"logs": 6, "grain": 6}),
+        (10, {"logs": 1, "grain": 6}),
+        (12, {"logs": 6, "grain": 6}),
+    ]
+
+
+def test_a_rules_line_outlasts_a_rounds_set_but_yields_to_it():
+    game = village(dear=rule("round-start", if_="round == 1", set={"scoring.house": 9}))
+    game.change(scoring={"house": 5})
+    assert game.state.rules.scoring.house == 9
+    assert game.next_round().state.rules.scoring.house == 5
+
+
+def test_a_set_is_gone_before_the_final_score():
+    game = village(boom=rule("round-start", set={"buildings.farm.vp": 10}))
+    assert game.score()["buildings"] == 11
+    assert game.play("stop").score()["buildings"] == 2
+
+
+def test_upkeep_takes_what_there_is_and_charges_for_the_rest():
+    game = village(upkeep=rule("round-end", pay={"grain": "settlers + 1"}, unpaid={"vp": -2})).next_round()
+    assert (game.holds(), game.score()["upkeep"], game.score().get("adjustments", 0)) == ({"logs": 2}, -2, 0)
+    assert game.said("custom")[0] == "upkeep: Ann pays 2 grain, cannot pay 1 grain and loses 2 vp"
+
+
+def test_a_gain_at_the_end_of_a_round_overflows_only_in_the_next():
+    game = village(glut=rule("round-end", gain={"ore": 20})).next_round().produce()
+    assert game.holds()["ore"] == 20
+    assert game.code("end-round") == "storage-full"
+
+
+def test_rules_go_by_id_and_none_sets_off_another():
+    game = village(
+        second=rule("round-end", if_="held('ore') == 1", gain={"planks": 1}),
+        first=rule("round-end", gain={"ore": 1}),
+        zero=rule("round-end", pay={"planks": 1}, gain={"flour": "held('planks')"}),
+    ).next_round()
+    assert game.holds() == {"logs": 2, "grain": 2, "ore": 1, "flour": 1}
+
+
+def test_who_a_rule_applies_to_is_settled_before_anyone_pays():
+    tax = rule("round-end", for_most="held('logs')", pay={"logs": 2})
+    game = village("Ann Bo Cy", tax=tax).give("Ann", logs=1).next_round()
+    assert [game.holds(name)["logs"] for name in ("Ann", "Bo", "Cy")] == [1, 2, 2]
+
+
+def test_rent_goes_to_whoever_placed_the_building():
+    rent = rule("produce", if_="area == 'common' and not own", pay={"grain": 1}, to="owner")
+    game = with_common("logging-shed", custom={"rent": rent}).produce(Ann="M13 1", Bo="M13 1")
+    assert (game.holds("Ann")["grain"], game.holds("Bo")["grain"]) == (3, 1)
+
+
+def test_a_gain_at_produce_lands_with_the_output():
+    game = with_common("logging-shed", custom={"luck": rule("produce", gain={"ore": "sent"})})
+    game.produce(Ann="M13 2", Bo="farm 2")
+    assert (game.holds("Ann").get("ore"), game.holds("Bo")["ore"]) == (None, 2)
+    assert game.state.player("Ann").on_hex(read_hex("M13")).goods == {"logs": 2, "ore": 2}
+
+
+@pytest.mark.parametrize(("logs", "points"), [(0, 1), (-2, 0)])
+def test_a_building_whose_input_nobody_paid_did_not_work(logs, points):
+    game = village(pride=rule("produce", gain={"vp": 1})).build("sawmill", "E4", "home")
+    (game.give("Ann", logs=logs) if logs else game).produce(Ann="sawmill 2")
+    assert game.score()["pride"] == points
+
+
+@pytest.mark.parametrize(("sent", "points"), [(2, 1), (1, 0)])
+def test_a_building_that_makes_nothing_works_when_it_is_staffed(sent, points):
+    chapel = {"chapel": {"terrain": ["forest"], "settlers": 2, "makes": {}, "vp": 0}}
+    game = village(rules={"buildings": chapel}, worship=rule("produce", gain={"vp": 1}))
+    assert game.build("chapel", "E4", "home").produce(Ann=f"chapel {sent}").score()["worship"] == points
+
+
+def test_beside_counts_neighbouring_hexes():
+    # D4 touches E4, a forest, and D5, a field with the farm.
+    gain = {"ore": "beside('forest')", "planks": "beside('farm')", "flour": "beside('mountain')"}
+    game = village(view=rule("produce", gain=gain)).produce(Ann="logging-shed 2")
+    assert game.holds() == {"logs": 4, "grain": 2, "ore": 1, "planks": 1}
+
+
+def test_a_forbidden_place_is_refused_with_the_text_and_can_be_waived():
+    game = village(
+        town=rule("build", "No sawmill at home.", "building == 'sawmill' and area == 'home'", forbid=True)
+    )
+    with refused("custom-rule", "No sawmill at home."):
+        game.build("sawmill", "E4", "home")
+    assert game.build("sawmill", "E4", "home", allow="custom-rule").position.irregular
+
+
+def test_a_tile_with_only_forbidden_places_may_be_discarded():
+    assert Village().code("discard-tile", "Ann", tile="sawmill") == "tile-fits"
+    game = village(town=rule("build", if_="area == 'home'", forbid=True))
+    assert game.code("discard-tile", "Ann", tile="sawmill") is None
+
+
+def test_starting_buildings_are_not_a_build():
+    game = village(ban=rule("build", forbid=True), fee=rule("build", pay={"logs": 1}))
+    assert (game.phase, game.holds()["logs"]) == ("tile", 2)
+
+
+def test_a_plan_is_judged_for_each_allocation():
+    game = with_common("logging-shed", custom={"cap": rule("plan", if_="sent_common > 1", forbid=True)})
+    codes = [
+        game.code("plan", "Ann", send=[{"to": to, "settlers": n}])
+        for to, n in (("M13", 2), ("M13", 1), ("farm", 2))
+    ]
+    assert codes == ["custom-rule", None, None]
+
+
+def test_amounts_follow_a_house_and_a_terrain_tile():
+    game = village(
+        feast=rule("house", gain={"vp": "houses"}),
+        survey=rule("terrain", if_="terrain == 'forest'", gain={"ore": "common_hexes('forest')"}),
+    )
+    game.terrain().give("Ann", logs=4, grain=4).produce().house()
+    assert (game.holds(), game.score()["feast"]) == ({"ore": 4}, 1)
+
+
+def test_last_place_goes_first_and_a_tie_goes_clockwise():
+    last = rule("round-end", for_most="-score", first=True)
+    assert village("Ann Bo Cy", trail=last).give("Bo", vp=1).next_round().active == "Cy"
+    assert village("Ann Bo Cy", trail=last).give("Ann", vp=-1).next_round().active == "Ann"
+    assert village("Ann Bo Cy", trail=last).next_round().active == "Bo"
+
+
+def test_ends_ends_the_game_with_no_final_turns_and_no_new_round():
+    game = village(
+        winter=rule("round-end", if_="round == 2", ends=True), sun=rule("round-start", gain={"ore": 1})
+    )
+    assert (game.next_round(2).game.result.status, game.holds()["ore"]) == ("finished", 2)
+
+
+def test_an_end_rule_is_provisional_shares_ties_and_is_never_a_use():
+    most = rule("end", if_="held('ore') > 0", for_most="held('ore')", gain={"vp": "6 // tied + uses()"})
+    game, points = village("Ann Bo Cy", miner=most), []
+    for name in ("Ann", "Bo", "Bo"):
+        game.give(name, ore=1)
+        points.append([game.score(each)["miner"] for each in ("Ann", "Bo")])
+    assert points == [[6, 0], [3, 3], [0, 6]]
+
+
+def test_score_leaves_out_end_rules():
+    game = village(double=rule("end", gain={"vp": "score"}), triple=rule("end", gain={"vp": "score"}))
+    assert game.player().total == 6
+
+
+def test_each_applies_once_for_each_building():
+    game = village(
+        tax=rule("round-end", each="building", pay={"logs": 1}),
+        barns=rule("end", each="building", if_="building == 'farm'", gain={"vp": 5}),
+    ).next_round()
+    assert (game.holds(), game.score()["barns"]) == ({"grain": 2}, 5)
+
+
+def test_a_player_who_has_left_is_passed_over_but_is_paid():
+    custom = {
+        "rent": rule("produce", pay={"grain": 1}, to="owner"),
+        "sun": rule("round-end", gain={"ore": 1}),
+    }
+    game = with_common("logging-shed", "Ann Bo Cy", custom=custom)
+    before = game.holds("Cy")
+    game.play("leave", "Cy").produce(Ann="M13 2").next_round()
+    assert game.holds("Cy") == before | {"grain": 3}
+
+
+def test_an_amount_of_goods_is_never_below_0_and_never_past_a_million():
+    gain = {"logs": "0 - 5", "ore": "7 // 0 + 7 % 0", "vp": "1000000 * 1000000"}
+    game = village(odd=rule("setup", gain=gain))
+    assert (game.holds(), game.score()["odd"]) == ({"logs": 2, "grain": 2}, 1_000_000)
+
+
+def test_an_automatic_rule_stops_at_its_limit():
+    game = village(rules={"settlers": {"tent": 4}}, tip=rule("produce", gain={"vp": 1}, limit=1))
+    assert game.produce(Ann="farm 2, logging-shed 2").score()["tip"] == 1
+
+
+MARKET = rule("action", "Turn 2 logs into 1 plank.", pay={"logs": 2}, gain={"planks": 1})
+
+
+def test_an_action_is_for_phase_7_and_once_a_round():
+    game = village(market=MARKET).give("Ann", logs=4)
+    assert game.code("custom", "Ann", rule="market") == "wrong-phase"
+    assert game.produce().play("custom", "Ann", rule="market").holds() == {"logs": 4, "grain": 2, "planks": 1}
+    with refused("custom-rule", "Turn 2 logs into 1 plank."):
+        game.play("custom", "Ann", rule="market")
+    assert game.next_round().produce().code("custom", "Ann", rule="market") is None
+
+
+def test_an_action_that_cannot_be_paid_is_refused():
+    assert (
+        village(market=MARKET).give("Ann", logs=-1).produce().code("custom", "Ann", rule="market")
+        == "cannot-pay"
+    )
+
+
+@pytest.mark.parametrize(
+    ("pay", "gain", "code"),
+    [
+        ({"logs": 1, "grain": 1}, {"flour": 1}, None),
+        ({"logs": 1}, {"flour": 1}, "custom-rule"),
+        ({"logs": 2}, {"ore": 1}, "custom-rule"),
+        ({"logs": 2}, {}, "custom-rule"),
+        ({"ore": 2}, {"flour": 1}, "cannot-pay"),
+    ],
+)
+def test_chosen_goods_must_fit_their_groups(pay, gain, code):
+    game = village(barter=rule("action", pay={"any": 2}, gain={"intermediate": 1})).produce()
+    assert game.code("custom", "Ann", rule="barter", pay=pay, gain=gain) == code
+
+
+def test_legal_moves_lists_each_choice():
+    game = village(barter=rule("action", pay={"any": 2}, gain={"ore": 1})).produce()
+    paid = [
+        move["pay"]
+        for move in game.game.legal_moves()
+        if move["type"] == "custom" and move["player"] == "Ann"
+    ]
+    assert paid == [{"logs": 2}, {"logs": 1, "grain": 1}, {"grain": 2}]
+
+
+def test_an_actions_set_and_first_are_for_the_next_round():
+    game = village("Ann Bo Cy", bribe=rule("action", first=True, set={"carts.speed": 3})).produce()
+    assert game.play("custom", "Cy", rule="bribe").state.rules.carts.speed == 1
+    assert (game.next_round().active, game.state.rules.carts.speed) == ("Cy", 3)
+    assert (game.next_round().active, game.state.rules.carts.speed) == ("Ann", 1)
+
+
+def test_a_position_carries_all_that_the_rules_did_and_sets_none_off():
+    custom = {
+        "market": MARKET | {"gain": {"vp": 2}, "first": True},
+        "rent": rule("produce", pay={"grain": 1}, to="owner"),
+        "sun": rule("round-start", gain={"ore": 1}, set={"carts.speed": 2}),
+    }
+    played = with_common("logging-shed", custom=custom).produce().play("custom", "Ann", rule="market")
+    resumed = Village(settled=False, custom=custom)
+    resumed.game.play(played.exported)
+    assert resumed.position.players() == played.position.players()
+    assert resumed.state.rules.carts.speed == 2
+    assert resumed.code("custom", "Ann", rule="market") == "custom-rule"
+    for game in (played, resumed):
+        game.next_round().produce(Bo="M13 2")
+    assert (resumed.active, resumed.position.players()) == ("Ann", played.position.players())
