@@ -199,23 +199,23 @@ class Exclude(Line):
 class RuleUses(LineObject, kw_only=True):
     """What the custom rules have done for one player, by rule."""
 
-    uses: Amounts = {}
-    round_uses: Amounts = {}
+    uses: Amounts | None = None
+    round_uses: Amounts | None = None
     """The uses in this round."""
-    points: dict[str, Signed] = {}
-    first: bool = False
+    points: dict[str, Signed] | None = None
+    first: bool | None = None
     """Whether the player has a claim to start the next round."""
 
 
 class CustomPosition(LineObject, kw_only=True):
-    """What the custom rules have done so far."""
+    """What the custom rules have done. What is left out stays, unless it was for a round that has ended."""
 
     players: Annotated[dict[str, RuleUses], Keyed(PLAYER)] = {}
     table: RuleUses | None = None
     """The uses by lines that name no player."""
-    set: list[str] = []
+    set: list[str] | None = None
     """The rules whose `set` holds in this round."""
-    next_set: list[str] = []
+    next_set: list[str] | None = None
     """The actions whose `set` will hold in the next."""
 
 
@@ -236,7 +236,6 @@ class PositionLine(Line, tag="position", kw_only=True):
     rules: dict[str, Any] | None = None
     """As the `set` of a `rules` line."""
     custom: Annotated[CustomPosition | None, INNER] = None
-    """Without it the uses and points stay, and what lasts for a round ends if the round changes."""
     players: dict[str, Any] = {}
 
     @property

@@ -6,12 +6,12 @@ from typing import Any, Self, TypeVar
 
 from msgspec.structs import replace
 
-from thorganby_cli.custom.applying import change_rules, hold_sets, rule_points
+from thorganby_cli.custom import positions
+from thorganby_cli.custom.applying import change_rules, hold_sets
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event
-from thorganby_cli.engine.gaps import Facts, SecretSubject, restock
-from thorganby_cli.engine.goods import POINTS, added, read_goods
-from thorganby_cli.engine.lines import CustomPosition, Line, LineObject, PositionLine, RuleUses
+from thorganby_cli.engine.gaps import Facts, SecretSubject
+from thorganby_cli.engine.lines import Line, LineObject, PositionLine
 from thorganby_cli.engine.names import refuse_repeats
 from thorganby_cli.engine.state import AnyState, Status
 from thorganby_cli.engine.words import listed
@@ -103,8 +103,8 @@ class PositionMove(SharedMove[PositionLine]):
         if len(ctx.events) == cited:
             ctx.emit(Unchanged())
         whole = replace(position_line(position), rules=as_changes(state.standing_rules, keys), why=typed.why)
-        named = {state.names[name]: part for name, part in typed.players.items()}
-        self.typed = _only_named(whole, replace(typed, players=named))
+        custom = typed.custom and _with_full_names(state, typed.custom)
+        self.typed = _only_named(whole, replace(_with_full_names(state, typed), custom=custom))
 
     def _arrange(self, position: Position, ctx: Context) -> Iterator[Refusal]:
         line, state = self.typed, position.state
@@ -119,13 +119,11 @@ class PositionMove(SharedMove[PositionLine]):
                 raise Refusal("has-left", "every player has left", help=['to end the game, give "stopped"'])
         if line.stopped is not None or line.finished:
             position.stopped = bool(line.stopped)
-        if line.custom is not None:
-            _set_custom(state, line.custom, ctx)
-        elif line.finished or (
-            line.round and (line.round != state.round or not getattr(line, "phase", None))
-        ):
+        if line.finished or (line.round and (line.round != state.round or not getattr(line, "phase", None))):
             state.custom = replace(state.custom, round_uses={}, first=frozenset(), next_sets=())
             hold_sets(state, state.standing_rules, (), Context())
+        if line.custom is not None:
+            positions.arrange(state, line.custom, ctx)
         state.custom = replace(state.custom, is_paused=True)
         yield from position.game.positions().arrange(state, line, ctx)
         state.custom = replace(state.custom, is_paused=False)
@@ -133,59 +131,16 @@ class PositionMove(SharedMove[PositionLine]):
             hold_sets(state, state.standing_rules, (), ctx)
 
 
-def _set_custom(state: AnyState, custom: CustomPosition, ctx: Context) -> None:
-    names = state.rules.custom_names
-    refuse_repeats(state.names, custom.players)
-    parts: dict[int | None, RuleUses] = {
-        state.player(name).seat: part for name, part in custom.players.items()
-    }
-    parts[None] = replace(custom.table or RuleUses(), points={}, first=False)
-    counts = {
-        field: {
-            (rule, seat): n
-            for seat, part in parts.items()
-            for rule, n in read_goods(names, getattr(part, field)).items()
-        }
-        for field in ("uses", "round_uses", "points")
-    }
-    sets, next_sets = (
-        tuple(dict.fromkeys(names[id_] for id_ in ids)) for ids in (custom.set, custom.next_set)
-    )
-    first = frozenset(seat for seat, part in parts.items() if part.first and seat is not None)
-    before = [rule_points(state, player) for player in state.players]
-    state.custom = replace(state.custom, first=first, next_sets=next_sets, **counts)
-    for player, points in zip(state.players, before, strict=True):
-        restock(player.track, added(player.track.goods, {POINTS: rule_points(state, player) - points}), ctx)
-    hold_sets(state, state.standing_rules, sets, Context())
-
-
-def _custom_position(state: AnyState) -> CustomPosition:
-    custom = state.custom
-
-    def part(seat: int | None) -> RuleUses:
-        uses, round_uses, points = (
-            {
-                rule: n
-                for (rule, whose), n in sorted(counts.items(), key=lambda item: item[0][0])
-                if whose == seat and n
-            }
-            for counts in (custom.uses, custom.round_uses, custom.points)
-        )
-        return RuleUses(uses=uses, round_uses=round_uses, points=points, first=seat in custom.first)
-
-    players = {player.name: uses for player in state.players if (uses := part(player.seat)) != RuleUses()}
-    table = None if part(None) == RuleUses() else part(None)
-    return CustomPosition(
-        players=players, table=table, set=list(custom.sets), next_set=list(custom.next_sets)
-    )
-
-
 def position_line(position: Position) -> PositionLine:
     """The line that gives this position, apart from any rules that were changed in play."""
     line = position.game.positions().describe(position.state)
     left = [player.name for player in position.state.players if player.seat in position.state.absent]
-    custom = _custom_position(position.state) if position.state.rules.custom else None
+    custom = positions.describe(position.state) if position.state.rules.custom else None
     return replace(line, left=left, stopped=position.stopped, irregular=position.irregular, custom=custom)
+
+
+def _with_full_names(state: AnyState, part: Any) -> Any:
+    return replace(part, players={state.names[name]: each for name, each in part.players.items()})
 
 
 def _only_named(whole: T, typed: T) -> T:
@@ -195,8 +150,8 @@ def _only_named(whole: T, typed: T) -> T:
         value, named = getattr(whole, name), getattr(typed, name)
         if name == "players":
             value = {player: _only_named(value[player], part) for player, part in named.items()}
-        elif name == "custom":
-            value = named and (value or CustomPosition())
+        elif value is None and name == "custom":  # the game has no custom rules
+            pass
         elif isinstance(named, LineObject):
             value = _only_named(value, named)
         elif named is None or isinstance(named, int):  # arranging the position may have reduced a count

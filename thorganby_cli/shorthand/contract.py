@@ -210,6 +210,8 @@ class Clause(Struct, frozen=True, kw_only=True):
     """The question on the score pad. Here and in `question`, `{}` is the player."""
     applies: Callable[[Any], object] = lambda state: True
     """Whether the question is worth asking of the table as it has been answered so far."""
+    likely: Callable[[Any], list[str]] | None = None
+    """Gives the answer that `.sync` offers, where the referee's own value is unlikely to be right."""
     lists_pieces: bool = False
     """Whether the clause lists pieces. An answer adds to such a list, whereas it replaces a count."""
 

@@ -70,7 +70,8 @@ def read_position(position: Position, words: list[str]) -> Fields:
 
 def read_parts(position: Position, parts: dict[Topic, list[str]]) -> Fields:
     fields: Fields = {}
-    for topic, words in parts.items():
+    order = [clause.word for clause in position.game.shorthand().clauses()]  # one may add to an earlier one
+    for topic, words in sorted(parts.items(), key=lambda part: order.index(part[0].clause.word)):
         topic.clause.read(position.state, fields, topic.player, [] if words == [NOTHING] else words)
     return fields
 
@@ -130,13 +131,17 @@ class PositionQuestions:
     def value(self, topic: Topic) -> str:
         """The answer that Enter gives."""
         words = self._answers.get(topic)
-        if words is None:
-            words = topic.clause.write(self._table.state, position_line(self._table), topic.player)
-        return " ".join(words or ())
+        if words is None and topic.clause.likely:
+            words = topic.clause.likely(self._table.state)
+        return self._referees(topic) if words is None else " ".join(words)
+
+    def _referees(self, topic: Topic) -> str:
+        return " ".join(topic.clause.write(self._table.state, position_line(self._table), topic.player) or ())
 
     def answer(self, topic: Topic, text: str) -> list[Refusal]:
         """Take an answer and return its faults, which a later one may mend. Unreadable words are refused."""
-        if text not in ("", self.value(topic)):
+        text = text or self.value(topic)
+        if text != (self.value(topic) if topic in self._answers else self._referees(topic)):
             self._take(topic, read_phrase(text))
         # A fault in a player's part waits for the questions about that player.
         later = {each.player for each in self.topics[self.topics.index(topic) :]} - {topic.player}

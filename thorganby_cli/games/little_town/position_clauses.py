@@ -30,6 +30,7 @@ from thorganby_cli.shorthand.contract import (
     round_clause,
     split_count,
 )
+from thorganby_cli.shorthand.custom_clauses import CUSTOM_CLAUSES
 
 _BUILT = Names("word", ["built"], {"built": "build"})
 
@@ -169,4 +170,5 @@ CLAUSES = (
         question="Who has fed",
         applies=lambda state: not _is_placing(state),
     ),
+    *CUSTOM_CLAUSES,
 )

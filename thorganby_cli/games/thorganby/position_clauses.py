@@ -1,8 +1,10 @@
 """The parts of a position in shorthand, in the order in which `.sync` asks for them."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import Any
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from thorganby_cli.engine.abbreviations import (
@@ -23,6 +25,7 @@ from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import TILE_HEXES, as_site, each_hex, label
 from thorganby_cli.games.thorganby.parts import likely_tiles, name_words, spot, typed_hex, write_place
+from thorganby_cli.games.thorganby.position.describing import standing_buildings
 from thorganby_cli.games.thorganby.position.tiles_left import unaccounted
 from thorganby_cli.games.thorganby.state import HOME, State
 from thorganby_cli.shorthand.contract import (
@@ -40,6 +43,7 @@ from thorganby_cli.shorthand.contract import (
     split_count,
     value_in,
 )
+from thorganby_cli.shorthand.custom_clauses import CUSTOM_CLAUSES
 
 _HOUSES = Names("house", ("houses",), {"houses": "house"})
 
@@ -182,6 +186,33 @@ def _write_discarded(state: State, line: lines.PositionLine, player: str) -> lis
     )
 
 
+def _read_placed(state: State, fields: Fields, player: str, words: list[str]) -> None:
+    """`n13 a m14 b`: for each common building, its hex and who placed it."""
+    standing = [to_builtins(each) for each in standing_buildings(state.common)]
+    buildings = fields.setdefault("common", {}).setdefault("buildings", standing)
+    for at, name in zip_longest(words[::2], words[1::2], fillvalue=""):
+        if (hex_ := typed_hex(at)) is None or not name:
+            raise misread("give a common building's hex, and then who placed it", "like  n13 a m14 b")
+        if not (building := next((b for b in buildings if label(hex_) in each_hex(b["at"] or [])), None)):
+            raise misread(f"no common building stands on {label(hex_)}")
+        building["by"] = read_player(name, state.names)
+
+
+def _write_placed(state: State, line: lines.PositionLine, player: str) -> list[str] | None:
+    return [
+        word
+        for each in (line.common and line.common.buildings) or ()
+        if each.by and each.at
+        for word in (write_place(each_hex(each.at)[0]), player_word(each.by, state.names))
+    ] or None
+
+
+def _lacks_a_placer(state: State) -> bool:
+    return bool(state.rules.custom) and any(
+        each.placed_by is None for each in state.common.buildings.values()
+    )
+
+
 CLAUSES = (
     round_clause(
         {phase: phase for phase in ("setup", "tile", "plan", "produce", "actions")},
@@ -198,6 +229,16 @@ CLAUSES = (
         example="forest m13 n13 m14 n14 saw n13",
         meaning="all terrain and buildings in the common area",
         question="Common area",
+        lists_pieces=True,
+    ),
+    Clause(
+        word="placed",
+        read=_read_placed,
+        write=_write_placed,
+        example="n13 a m14 b",
+        meaning="who placed each common building, which only custom rules ask",
+        question="Who placed the common buildings",
+        applies=_lacks_a_placer,
         lists_pieces=True,
     ),
     Clause(
@@ -270,4 +311,5 @@ CLAUSES = (
         question="Last round",
         applies=lambda state: not state.rules.eras,
     ),
+    *CUSTOM_CLAUSES,
 )
