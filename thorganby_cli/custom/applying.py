@@ -109,6 +109,10 @@ def rules_at(state: AnyState, moment: str | None) -> Sequence["Rule"]:
     return rulebook_of(state).by_moment.get(moment, ())
 
 
+def may_end_early(state: AnyState) -> bool:
+    return any(rule.ends for rule in state.rules.custom.values())
+
+
 def forbids_at(state: AnyState, moment: str) -> bool:
     return any(rule.declared.forbid for rule in rules_at(state, moment))
 

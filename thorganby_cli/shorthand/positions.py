@@ -145,7 +145,7 @@ class PositionQuestions:
             self._take(topic, read_phrase(text))
         # A fault in a player's part waits for the questions about that player.
         later = {each.player for each in self.topics[self.topics.index(topic) :]} - {topic.player}
-        due = [fault for fault in self.faults if fault.player not in later]
+        due = [fault for fault in self.faults if fault.player not in later or fault.message in self._told]
         told, self._told = self._told, {fault.message for fault in due}
         return [fault for fault in due if fault.message not in told]
 

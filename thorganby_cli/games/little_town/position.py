@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from thorganby_cli.custom.applying import may_end_early
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event
 from thorganby_cli.engine.gaps import (
@@ -102,8 +103,9 @@ def _not_now(message: str) -> Refusal:
 def _set_round(state: State, line: lines.PositionLine) -> bool:
     """Set the round, and return whether play is now at the start of one."""
     last, was_finished = state.rules.rounds, state.finished
-    may_end_early = any(rule.ends for rule in state.rules.custom.values())
-    if line.round and (line.round > last or (line.finished and line.round < last and not may_end_early)):
+    if line.round and (
+        line.round > last or (line.finished and line.round < last and not may_end_early(state))
+    ):
         help = ['for a game that ended early, give "stopped"'] if line.round < last else []
         raise impossible("round", f"the game ends after round {last}, not {line.round}", *help)
     state.finished = given(line.finished, was_finished and not (line.round or line.phase))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from thorganby_cli.custom.applying import may_end_early
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.gaps import contradicted, given, impossible
 from thorganby_cli.engine.goods import nonzero, read_goods
@@ -175,6 +176,8 @@ def _set_last_round(state: State, before: State, line: lines.PositionLine) -> No
             raise impossible("last_round", "there is no last round while tiles are left")
     elif tiles_left(state):
         state.last_round = None
+    if state.finished and may_end_early(state):
+        return  # tiles may be left
     if state.last_round:
         state.piles, state.unseen_tiles = {pile: [{} for _ in state.rules.eras] for pile in PILES}, 0
     elif state.rules.eras and not tiles_left(state):
