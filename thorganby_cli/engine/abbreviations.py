@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from thorganby_cli.engine.coercion import whole_number
@@ -16,7 +16,13 @@ from thorganby_cli.engine.words import listed, quoted
 _AMOUNT = re.compile(r"([+-]?)([0-9]*)[*:]?(.*)", re.DOTALL)
 _AS_COMMAS = dict.fromkeys(map(ord, ";\u060c\u061b\u3001\ufe50\ufe51\uff0c\uff1b\uff64"), ",")
 _BARE = re.compile(r'[^\s"\[\]{}#!:][^\s"\[\]{}]*(?<![:,])')
-_SHORTEST_MENDED = 4
+_NUMBER = re.compile(r"(?:[-+]|[a-z]+:)?[0-9]{1,7}")
+_COUNTED = re.compile(r"[0-9]*[^\W\d][^:/]*")
+_SHORTEST_MENDED, _SHORTEST_INNER = 4, 3
+SIGNS = {
+    **dict.fromkeys(("pays", "paying", "gives", "giving", "loses"), "-"),
+    **dict.fromkeys(("gains", "gaining", "takes", "taking", "gets", "getting"), "+"),
+}
 NOTHING = "-"
 """The word for an empty plan, meal or list, or for a secret."""
 
@@ -40,6 +46,54 @@ def meanings(word: str, *vocabularies: Names) -> list[tuple[Names, str]]:
             for id_ in ids
         )
     ]
+
+
+def by_any_word(word: str, *vocabularies: Names) -> list[str]:
+    """For a word that begins no name: the name of which it is the plural, or begins a later word."""
+    if meanings(word, *vocabularies) or len(word) < _SHORTEST_INNER:
+        return []
+    spellings = {fold(word), fold(word).removesuffix("s"), fold(word).removesuffix("es")}
+    if whole := [id_ for each in spellings for names in vocabularies for id_ in names.matches(each)]:
+        return list(dict.fromkeys(whole))
+    found = (
+        id_
+        for names in vocabularies
+        for spelling, ids in names.spellings.items()
+        if f"-{fold(word)}" in spelling or any(spelling.endswith(f"-{each}") for each in spellings)
+        for id_ in ids
+    )
+    return list(dict.fromkeys(found))
+
+
+def with_counts(words: list[str]) -> list[list[str]]:
+    """The words with each number joined to its name: to the next one, or else to the one before it.
+
+    Where both are possible, as in `logs 2 grain`, both are given.
+    """
+    before, after = _joined_counts(words), _joined_counts(words[::-1])[::-1]
+    is_whole = [not any(map(_NUMBER.fullmatch, each)) for each in (before, after)]
+    return [before] if before == after or not is_whole[1] else [before, after] if is_whole[0] else [after]
+
+
+def _joined_counts(words: list[str]) -> list[str]:
+    joined: list[str] = []
+    for word in words:
+        if joined and _NUMBER.fullmatch(joined[-1]) and _COUNTED.fullmatch(word):
+            word = f"{joined.pop()}{':' if word[0].isdigit() else ''}{word}"
+        joined.append(word)
+    return joined
+
+
+def signed(words: list[str], marks: Mapping[str, str] = SIGNS) -> list[str]:
+    """`paying 2 logs and ore` is `-2 logs -ore`: each amount gets the mark of the verb before it."""
+    marked, mark = [], ""
+    for before, word in zip(["", *words], words, strict=False):
+        if fold(word) in marks:
+            mark = marks[fold(word)]
+        else:
+            is_amount = (word[0].isdigit() or word[0].isalpha()) and not _NUMBER.fullmatch(before)
+            marked.append(mark + word if is_amount else word)
+    return marked
 
 
 def is_abbreviation(word: str, *vocabularies: Names) -> bool:

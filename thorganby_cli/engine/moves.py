@@ -63,6 +63,8 @@ class GameMove(Move[S, L], Generic[S, P, L]):
     verb: ClassVar[str] = ""
     """The first word of the move's entry, if that is not the type of its line."""
     short_verb: ClassVar[str | None] = None
+    synonyms: ClassVar[tuple[str, ...]] = ()
+    """Other words for the verb. Give the one in `sentence`, unless that is the verb with an s."""
     is_owed: ClassVar[bool] = False
     """Whether play waits for a move of this kind. Any other is optional."""
     rarity: ClassVar[float] = 0

@@ -1,7 +1,9 @@
 """Playing one entry: all of its lines, or none."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,7 +17,7 @@ from thorganby_cli.record.reader import encode, reader_for
 from thorganby_cli.record.source import decoded
 from thorganby_cli.referee.checkpoints import differences
 from thorganby_cli.referee.diagnosis import diagnose_in, waivable
-from thorganby_cli.referee.judge import Played, canonical, check, play
+from thorganby_cli.referee.judge import Played, after, canonical, check, play
 from thorganby_cli.referee.knowledge import may_tell, public_position
 from thorganby_cli.referee.mismatch_history import trace_mismatches
 from thorganby_cli.referee.position import Position
@@ -26,6 +28,11 @@ GOES_ON = {"entry": "goes on"}
 """The `meta` of every line of an entry except the last, so that `undo` finds them all."""
 EDITION_CHOSEN = {"edition": "chosen"}
 """In a header's `meta`: the edition was asked for by name, and is not just the default."""
+
+
+if TYPE_CHECKING:
+    from thorganby_cli.shorthand.ambiguity import Reading
+    from thorganby_cli.shorthand.phrases import Phrase
 
 
 class Request(Struct, frozen=True):
@@ -110,6 +117,12 @@ def lines_for(
     """
     attempt = _Attempt(position.copy(), request, number)
     try:
+        try:
+            return attempt.run()
+        except Refusal:
+            if not (reading := attempt.plain_reading(position)):
+                raise
+        attempt = _Attempt(position.copy(), request, number, reading)
         return attempt.run()
     except Refusal as refusal:
         at = number + len(attempt.lines)
@@ -126,8 +139,14 @@ def _is_needless(code: str, typed: tuple[str, ...], lines: list[Line]) -> bool:
 class _Attempt:
     """Plays an entry line by line, and gives each line the waivers that it needs."""
 
-    def __init__(self, position: Position, request: Request, number: int) -> None:
-        self.position, self._request, self._number = position, request, number
+    def __init__(
+        self, position: Position, request: Request, number: int, reading: "Reading | None" = None
+    ) -> None:
+        self.position, self._request, self._number, self._reading = position, request, number, reading
+        self._unread: Phrase | None = None
+        """The entry's words, until the shorthand has read all of them."""
+        self._before_the_words = 0
+        """How many of the lines ended the round before the words were read."""
         self._reader = reader_for(position.game)
         self.played: list[Played] = []
         self._names_its_player = True
@@ -155,6 +174,20 @@ class _Attempt:
             last = self._as_read(replace(last, note="; ".join(filter(None, [last.note, self._request.note]))))
         return [*(replace(line, meta=GOES_ON) for line in leading), last]
 
+    def plain_reading(self, start: Position) -> "Reading | None":
+        """After a refusal: how the entry reads as plain words, if it could not be read as shorthand."""
+        from thorganby_cli.shorthand.plain_words import plain_reading
+
+        if not self._unread:
+            return None
+        earlier = self.lines[: self._before_the_words]
+        position = after(start, earlier)
+        try:
+            return plain_reading(position, self._unread)
+        except Refusal:
+            self.position, self.lines, self.line = position, earlier, None
+            raise
+
     def _play_shorthand(self, text: str) -> None:
         # Imported here, since a script that adds lines of JSON never needs them.
         from thorganby_cli.shorthand.ambiguity import the_reading
@@ -162,13 +195,22 @@ class _Attempt:
         from thorganby_cli.shorthand.phrases import read_phrase
 
         phrase = read_phrase(text)
+        if phrase.why is not None:
+            from thorganby_cli.shorthand.plain_words import without_a_colon_after_the_player
+
+            phrase = read_phrase(without_a_colon_after_the_player(self.position, text))
+        if "" in phrase.allow:
+            raise misread(
+                "! needs the code of the rule that was broken", "take it out, and enter the move again"
+            )
         typed = tuple(dict.fromkeys(pick(code, waivable(self.position.game)) for code in phrase.allow))
         self._waive = (*self._waive, *typed)
         if self._request.balance:
             refuse_a_count_after_its_good(phrase)
-        reading = the_reading(self.position, phrase)
+        self._unread, self._before_the_words = replace(phrase), len(self.lines)
+        reading = self._reading or the_reading(self.position, phrase)
         self._names_its_player = reading.player is not None
-        lines = reading.lines(self.position, phrase)
+        lines = iter(reading.lines(self.position, phrase))
         if phrase.why is not None:
             raise misread(
                 "only adj, exclude, leave, position, rules and stop take a reason after a colon",
@@ -181,7 +223,14 @@ class _Attempt:
         for line in lines:
             if on_the_first and line not in self.position.game.shorthand().implied(self.position.state):
                 line, on_the_first = replace(line, rule=on_the_first), None
-            self._play_with_implied(line)
+            try:
+                self._play_with_implied(line)
+            except Refusal:
+                with suppress(Refusal):
+                    list(lines)
+                    self._unread = None
+                raise
+        self._unread = None
         if rule and not any(line.rule == rule for line in self.lines):
             raise misread(f"the entry breaks no rule, so it has no need of rule:{rule} or of a waiver")
         # The note goes on the last line, and so does a waiver that no line needed.

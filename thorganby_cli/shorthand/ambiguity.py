@@ -29,12 +29,11 @@ from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.referee.judge import check, play
 from thorganby_cli.referee.position import Position
 from thorganby_cli.shorthand.parsing import keyword_of, read_lines
-from thorganby_cli.shorthand.phrases import PROSE, Phrase, write_phrase
+from thorganby_cli.shorthand.phrases import FREE_TEXT, Phrase, write_phrase
 
 _MOST_WORDS_IN_A_NAME = 8
 _MOST_WORDINGS = 16
 _AFFIXES = re.compile(r"((?:[a-z]+:|[-+$])?[0-9]*\*?)?(.*?)([/:].*)?", re.DOTALL | re.IGNORECASE)
-_FREE_TEXT = (*PROSE, "rules", "position")
 _KEYWORD_ALONE = {"note": "note:", "stop": "stop :", "exclude": "exclude :"}
 """Spellings of keywords that cannot be mistaken for a player's name."""
 
@@ -63,12 +62,16 @@ class Reading(Struct, frozen=True):
         return read_lines(position, self.player, phrase)
 
 
-class _Trial(Struct):
+class Trial(Struct):
     reading: Reading
     lines: list[Line]
     """The reading's lines, up to the first that is refused. Empty if the reading makes no sense."""
-    refused: str = ""
-    """The code with which the referee, or the shorthand, refused the reading."""
+    refusal: Refusal | None = None
+    """Why the referee, or the shorthand, refused the reading."""
+
+    @property
+    def refused(self) -> str:
+        return self.refusal.code if self.refusal else ""
 
     @property
     def is_plausible(self) -> bool:
@@ -79,11 +82,11 @@ class _Trial(Struct):
 def the_reading(position: Position, phrase: Phrase) -> Reading:
     """The only reading of an entry. An entry with several is refused, and the refusal lists them."""
     usual, *rivals = _readings(position, phrase.words)
-    trials = [trial for rival in rivals if (trial := _tried(position, phrase, rival)).lines]
+    trials = [trial for rival in rivals if (trial := tried(position, phrase, rival)).lines]
     if not trials:
         return usual
     found = [trial for trial in trials if trial.is_plausible]
-    if (first := _tried(position, phrase, usual)).lines:
+    if (first := tried(position, phrase, usual)).lines:
         found.insert(0, first)
     elif first.refused == "ambiguous-name" and all(each.reading.player == usual.player for each in trials):
         return usual  # its own refusal lists the meanings of the ambiguous word
@@ -92,13 +95,13 @@ def the_reading(position: Position, phrase: Phrase) -> Reading:
     found = [each for n, each in enumerate(found) if all(each.lines != old.lines for old in found[:n])]
     if len(found) == 1 and found[0].reading.stands_alone:
         return found[0].reading
-    raise _ambiguous(position, phrase, found)
+    raise ambiguous_entry(position, phrase, found)
 
 
 def _readings(position: Position, words: list[str]) -> Iterator[Reading]:
     """Every reading of the words, the usual one first."""
-    for start in _starts(position, words):
-        if start.player is None and (not words or fold(words[0]) in _FREE_TEXT):
+    for start in starts(position, words):
+        if start.player is None and (not words or fold(words[0]) in FREE_TEXT):
             yield start
             continue
         for wording in islice(_wordings(position, list(start.words)), _MOST_WORDINGS):
@@ -106,7 +109,7 @@ def _readings(position: Position, words: list[str]) -> Iterator[Reading]:
             yield replace(start, words=reworded, typed=min([start.typed, *(typed for _, typed in wording)]))
 
 
-def _starts(position: Position, words: list[str]) -> list[Reading]:
+def starts(position: Position, words: list[str]) -> list[Reading]:
     """Each way to divide the words into a player and a move."""
     names, vocabulary = position.state.names, position.game.shorthand().vocabulary(position.state)
     if words and seat_named(words[0], names):
@@ -117,30 +120,30 @@ def _starts(position: Position, words: list[str]) -> list[Reading]:
     spans = {n: " ".join(map(read_text, words[:n])) for n in lengths}
     whole = [n for n, name in spans.items() if names.matches(name)]
     usual = max(whole, default=1)
-    starts = [Reading(spans.pop(usual), tuple(words[usual:]))]
+    found = [Reading(spans.pop(usual), tuple(words[usual:]))]
     for n, name in spans.items():
         if n > usual:
             longer = [name] if names.matches(name) else _word_by_word(name, names)
-            starts += [Reading(each, tuple(words[n:]), Typed.LETTER) for each in longer]
+            found += [Reading(each, tuple(words[n:]), Typed.LETTER) for each in longer]
         elif (typed := _how_much(words[n], vocabulary)) is Typed.WHOLE or n in whole:
-            starts.append(Reading(name, tuple(words[n:]), typed, stands_alone=False))
+            found.append(Reading(name, tuple(words[n:]), typed, stands_alone=False))
     spelled, keyword = _words_in_name(words, vocabulary), keyword_of(position.game, words[0])
     typed = Typed.WHOLE if spelled or keyword else _how_much(words[0], vocabulary)
     if typed is Typed.WHOLE or not whole:  # a name typed as it is displayed is that name
         outranks = spelled > usual or bool(keyword and not words[1:])
         alone = outranks or (typed is Typed.WHOLE and not whole and len(players) == 1)
         is_name = spelled or keyword or typed is not Typed.WHOLE
-        starts.append(Reading(None, tuple(words), typed if is_name else Typed.LETTER, alone))
-    return starts
+        found.append(Reading(None, tuple(words), typed if is_name else Typed.LETTER, alone))
+    return found
 
 
 def _word_by_word(typed: str, names: Names) -> list[str]:
     """The names whose words begin with the typed words, as `Chris G` does for Christopher Green."""
-    starts = fold(typed).split("-")
+    begun = fold(typed).split("-")
     return [
         name
         for name in names
-        if len(parts := fold(name).split("-")) >= len(starts) and all(map(str.startswith, parts, starts))
+        if len(parts := fold(name).split("-")) >= len(begun) and all(map(str.startswith, parts, begun))
     ]
 
 
@@ -186,8 +189,8 @@ def _wordings(position: Position, words: list[str]) -> Iterator[tuple[Wording, .
     index = 0
     while index < len(words):
         ahead = words[index : index + _MOST_WORDS_IN_A_NAME]
-        starts = (fold(ahead[0]), fold(_name_in(ahead[0])))
-        if all(start.partition("-")[0] not in first_words for start in starts):
+        spellings = (fold(ahead[0]), fold(_name_in(ahead[0])))
+        if all(each.partition("-")[0] not in first_words for each in spellings):
             ahead = ahead[:1]  # the usual case: no name of several words starts here
         part = ahead[: _words_in_name(ahead, vocabulary)] if ahead[1:] else ahead
         if len(part) > 1:
@@ -205,21 +208,21 @@ def _wordings(position: Position, words: list[str]) -> Iterator[tuple[Wording, .
     return product(*choices)
 
 
-def _tried(position: Position, phrase: Phrase, reading: Reading) -> _Trial:
-    shorthand, trial, position = position.game.shorthand(), _Trial(reading, []), position.copy()
+def tried(position: Position, phrase: Phrase, reading: Reading) -> Trial:
+    shorthand, trial, position = position.game.shorthand(), Trial(reading, []), position.copy()
     try:
         for line in reading.lines(position, replace(phrase)):
             trial.lines.append(line)
             for each in [*shorthand.due_before(position.state, line), line]:
                 if refusal := check(position, each):
-                    return replace(trial, refused=refusal.code)
+                    return replace(trial, refusal=refusal)
                 play(position, each)
     except Refusal as refusal:
-        return _Trial(reading, [], refusal.code)
+        return Trial(reading, [], refusal)
     return trial
 
 
-def _ambiguous(position: Position, phrase: Phrase, trials: list[_Trial]) -> Refusal:
+def ambiguous_entry(position: Position, phrase: Phrase, trials: list[Trial]) -> Refusal:
     text = " ".join(phrase.words)
     said = [reading_in_words(position, trial.lines) for trial in trials]
     if len(trials) == 1:
@@ -234,7 +237,7 @@ def _ambiguous(position: Position, phrase: Phrase, trials: list[_Trial]) -> Refu
     return AmbiguousName(message, help=help, source=SHORTHAND, name=text, matches=said, choices=choices)
 
 
-def _hint(game: AnyGame, trial: _Trial, phrase: Phrase, meaning: str) -> Hint:
+def _hint(game: AnyGame, trial: Trial, phrase: Phrase, meaning: str) -> Hint:
     first, *rest = trial.reading.words
     if trial.reading.player is None and (mark := keyword_of(game, first)):
         return Hint(write_phrase(replace(phrase, words=[_KEYWORD_ALONE.get(mark, mark), *rest])), meaning)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
@@ -29,6 +30,8 @@ S = TypeVar("S", bound=BaseState[Any, Any])
 
 UNSEEN = ("unseen", "?")
 """The words for a move that nobody saw."""
+AND = "&"
+"""In plain words, what stands between two parts of a move."""
 Fields = dict[str, Any]
 """A position as JSON gives it, or one player's part of it."""
 
@@ -77,6 +80,8 @@ class Shorthand(Generic[S, P]):
     """The key of each `table_question`. A header keeps one that is set, even to the edition's value."""
     keywords: ClassVar[Mapping[str, str]] = {}
     """The game's own words that start an entry for the whole table, each with a mark that means the same."""
+    own_synonyms: ClassVar[Mapping[str, str]] = {}
+    """Plain words, each with the shorthand for it, or with "" if it is passed over."""
     turns: ClassVar[tuple[type[Line], ...]] = ()
     """The lines that only the player whose turn it is may make. Their entries need not name the player."""
     chained: ClassVar[tuple[type[Line], ...]] = ()
@@ -92,6 +97,12 @@ class Shorthand(Generic[S, P]):
             if line not in (*self.own_forms, Custom)
         }
         self.verbs = Names("verb", self.by_verb)
+
+    @cached_property
+    def synonyms(self) -> Mapping[str, str]:
+        """The game's own, and the word with which each move's sentence starts."""
+        said = {word: verb for verb, kind in self.by_verb.items() for word in kind.synonyms}
+        return {**({"uses": ""} if Custom in self.moves else {}), **said, **self.own_synonyms}
 
     @property
     def after_implied(self) -> tuple[type[Line], ...]:
@@ -150,12 +161,23 @@ class Shorthand(Generic[S, P]):
         pay, gain = (read_amounts(signed[sign], state.game.goods(state.rules)) for sign in "-+")
         return [Custom(player=player.name, rule=id_, pay=pay, gain=gain)]
 
+    def plain_forms(self, state: S, player: P | None, words: list[str]) -> Iterable[list[str]]:
+        """Each way to put a move into shorthand, from plain words whose synonyms have been replaced.
+
+        A number may be left apart from its good.
+        """
+        return [words]
+
+    def plain_place(self, words: list[str]) -> list[str]:
+        """The plain words of a checkpoint or an adjustment, with any place written as `at:PLACE`."""
+        return words
+
     def end_round(self, state: S) -> list[Line]:
         """The lines that the entry `.` stands for."""
         raise misread("in this game, no entry ends a round")
 
-    def read_keyword(self, state: S, mark: str, words: list[str]) -> Line:
-        """The line for an entry that starts with one of `keywords`."""
+    def read_keyword(self, state: S, mark: str, words: list[str]) -> list[Line]:
+        """The lines for an entry that starts with one of `keywords`."""
         raise NotImplementedError
 
     def write(self, state: S, line: Line) -> list[str]:
@@ -212,6 +234,8 @@ class Clause(Struct, frozen=True, kw_only=True):
     """Whether the question is worth asking of the table as it has been answered so far."""
     likely: Callable[[Any], list[str]] | None = None
     """Gives the answer that `.sync` offers, where the referee's own value is unlikely to be right."""
+    has_amounts: bool = True
+    """Whether a number belongs to the word after it."""
     lists_pieces: bool = False
     """Whether the clause lists pieces. An answer adds to such a list, whereas it replaces a count."""
 
@@ -295,7 +319,7 @@ def round_clause(phases: dict[str, str], **about: Any) -> Clause:
         phase = [word for word in phases if phases[word] == line.phase]
         return [*([str(line.round)] if line.round else []), *phase[:1]] or None
 
-    return Clause(word="round", read=read, write=write, **about)
+    return Clause(word="round", has_amounts=False, read=read, write=write, **about)
 
 
 def _mark_clause(field: str, meaning: str) -> Clause:

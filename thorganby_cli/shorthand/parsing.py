@@ -136,7 +136,7 @@ def read_lines(position: Position, player: str | None, phrase: Phrase) -> Iterab
         case "." if not rest:
             return shorthand.end_round(position.state)
         case mark if mark not in ("", "."):
-            return [shorthand.read_keyword(position.state, mark, rest)]
+            return shorthand.read_keyword(position.state, mark, rest)
     if not _is_turn(position, phrase.words):
         raise _no_such_player(position, first)
     return _next_turn(position, phrase.words)

@@ -13,6 +13,8 @@ _PIECE = re.compile(rf'"(?:[^"\\]|\\.)*+"|{_UNQUOTED_PIECE.pattern}', re.DOTALL)
 _NEEDS_QUOTES = re.compile(r'^$|["#\[{]|note:', re.IGNORECASE)
 PROSE = ("note", "stop", "exclude")
 """The entries whose words are free text, and so keep their punctuation."""
+FREE_TEXT = (*PROSE, "rules", "position")
+"""The entries in which no word has several readings."""
 
 
 class Phrase(Struct):

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from string import digits
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.engine.abbreviations import (
     NOTHING,
+    by_any_word,
     meanings,
     misread,
     pick,
@@ -16,10 +18,11 @@ from thorganby_cli.engine.abbreviations import (
     read_text,
     seat_named,
     seat_word,
+    with_counts,
 )
 from thorganby_cli.engine.diagnostics import Hint, Refusal
 from thorganby_cli.engine.lines import PositionLine
-from thorganby_cli.engine.names import Names, fold
+from thorganby_cli.engine.names import Names, ambiguous, fold
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import reader_for
@@ -72,8 +75,32 @@ def read_parts(position: Position, parts: dict[Topic, list[str]]) -> Fields:
     fields: Fields = {}
     order = [clause.word for clause in position.game.shorthand().clauses()]  # one may add to an earlier one
     for topic, words in sorted(parts.items(), key=lambda part: order.index(part[0].clause.word)):
-        topic.clause.read(position.state, fields, topic.player, [] if words == [NOTHING] else words)
+        topic.clause.read(position.state, fields, topic.player, _tidied(position, topic, words))
     return fields
+
+
+def _tidied(position: Position, topic: Topic, words: list[str]) -> list[str]:
+    """The words with each count joined to its name, and any word of a name replaced by its id."""
+    if not topic.clause.has_amounts:
+        return words
+    state = position.state
+    vocabulary = [*position.game.shorthand().vocabulary(state), position.game.goods(state.rules), state.names]
+    tidied: list[str] = []
+    for word in words:
+        if len(found := by_any_word(word, *vocabulary)) > 1:
+            raise ambiguous(word, found)
+        if word != NOTHING and fold(word) not in ("and", "nothing", "none"):
+            tidied.append(
+                found[0] if found and word.isalpha() and not _ends_a_name(tidied, word, vocabulary) else word
+            )
+    counted, *others = with_counts(tidied)
+    if others:
+        raise misread("a number stands between two names", "put each number before its name")
+    return counted
+
+
+def _ends_a_name(before: list[str], word: str, vocabulary: list[Names]) -> bool:
+    return bool(before) and any(names.matches(f"{before[-1].lstrip(digits)} {word}") for names in vocabulary)
 
 
 def _topic(position: Position, words: list[str]) -> tuple[Topic, list[str]]:

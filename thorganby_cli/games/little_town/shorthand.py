@@ -29,6 +29,7 @@ from thorganby_cli.games.little_town.moves.substitution import substitution_for
 from thorganby_cli.games.little_town.moves.turns import turns_taken
 from thorganby_cli.games.little_town.moves.using import MARKS
 from thorganby_cli.games.little_town.parts import ACTIVATE, COINS, is_square
+from thorganby_cli.games.little_town.plain_words import SYNONYMS, plain_forms
 from thorganby_cli.games.little_town.ruleset import GOODS, Rules
 from thorganby_cli.games.little_town.scoring import printed_points
 from thorganby_cli.games.little_town.state import Player, State
@@ -93,6 +94,8 @@ def _uses(words: list[str]) -> lines.Uses:
         word = f"{COINS}:" if fold(word) == COINS else word
         mark = next((mark for mark in MARKS if word.startswith(mark)), None)
         if mark is None:
+            if not is_square(word):
+                raise misread(f"{quoted(word)} is not a square")
             uses.append(lines.Use(word.upper()))
         elif word == mark:
             raise misread(f"{quoted(word)} needs an amount here", f"write it as one word, like {word}wh")
@@ -204,7 +207,9 @@ class TownShorthand(Shorthand[State, Player]):
     implied_entry = Hint(".", "the meals are not entered yet: if they were eaten, enter this first")
     asked_keys = ASKED_KEYS
 
+    own_synonyms = SYNONYMS
     rewordings = staticmethod(rewordings)
+    plain_forms = staticmethod(plain_forms)
     table_question = staticmethod(table_question)
 
     @property

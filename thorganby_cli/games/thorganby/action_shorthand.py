@@ -22,8 +22,8 @@ from thorganby_cli.games.thorganby.moves import transport
 from thorganby_cli.games.thorganby.moves.production import ProduceMove
 from thorganby_cli.games.thorganby.moves.storage import whereabouts
 from thorganby_cli.games.thorganby.moves.transport import CART
-from thorganby_cli.games.thorganby.parts import typed_hex
-from thorganby_cli.games.thorganby.state import HOME, Cart, Player, State
+from thorganby_cli.games.thorganby.parts import typed_hex, write_place
+from thorganby_cli.games.thorganby.state import HOME, Cart, Player, State, where
 
 ACTIONS = Names("action", ("cart", "house", "discard", "load", "unload"))
 _HOME = Names("hex, or home", (HOME,))
@@ -34,6 +34,36 @@ _CART_MOVES: dict[type[Line], type[AnyGameMove]] = {
 
 def implied(state: State) -> list[Line]:
     return [lines.Produce()] if state.phase == "produce" else []
+
+
+def homeward(state: State, players: list[Player]) -> list[Line]:
+    """A step toward home for each loaded cart that can take one. A cart with two ways to go is refused."""
+    steps: list[Line] = []
+    for player in players:
+        for cart in player.carts:
+            if cart.at is not None and nonzero(cart.load.goods) and transport.steps_left(state, player, cart):
+                way, *others = map(where, transport.steps_toward_home(state, cart.at))
+                if others:
+                    choices = [
+                        Hint(f"c:{cart.number} {write_place(at)}", f"by {at}", player.name)
+                        for at in (way, *others)
+                    ]
+                    message = (
+                        f"{player.name}'s cart at {cart.where} could go by {listed([way, *others], 'or')}"
+                    )
+                    help = ["enter that cart's step first"]
+                    raise Refusal(
+                        "ambiguous-name",
+                        message,
+                        help=help,
+                        source=SHORTHAND,
+                        player=player.name,
+                        choices=choices,
+                    )
+                steps.append(lines.Cart(player.name, way, cart.number))
+    if not steps:
+        raise misread("no loaded cart is away from home with a step left")
+    return steps
 
 
 def starts_an_action(word: str) -> bool:

@@ -32,7 +32,7 @@ from thorganby_cli.games.thorganby.action_shorthand import (
     take_while,
 )
 from thorganby_cli.games.thorganby.hexes import TILE_HEXES, as_site, label
-from thorganby_cli.games.thorganby.moves.allocation import PlanMove
+from thorganby_cli.games.thorganby.moves.allocation import SAME, PlanMove
 from thorganby_cli.games.thorganby.moves.naming import (
     building_names,
     ordered_building,
@@ -42,12 +42,14 @@ from thorganby_cli.games.thorganby.moves.redirection import may_redirect
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD
 from thorganby_cli.games.thorganby.moves.storage import bulk, overflow
 from thorganby_cli.games.thorganby.parts import likely_tiles, read_spot, spot, typed_hex, write_place
+from thorganby_cli.games.thorganby.plain_words import PLACE, SYNONYMS, plain_forms, plain_place
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import HOME, Phase, Player, State
 from thorganby_cli.shorthand.contract import UNSEEN, Clause, Question, Shorthand
 
 DISCARD = Names("discard", ("discard",))
 _SETTLE = Names("settle", ("settle",))
+HOMEWARD = ("homeward", "<")
 _HEXES = {1: "one hex", 2: "its two hexes", 3: "its three hexes", 4: "its four hexes"}
 
 
@@ -62,6 +64,10 @@ def rewordings(state: State, words: list[str], index: int) -> list[str]:
 
 def read_own_form(state: State, player: Player, words: list[str]) -> Iterable[Line]:
     """Read an entry with no verb. One from another phase is read too, so that the referee can refuse it."""
+    if fold(words[0]) == PLACE and words[1:] and not meanings(words[0], *_pieces(state)):
+        return (_settle if state.phase == "setup" else _tile)(state, player, words[1:])
+    if fold(words[0]) in HOMEWARD and not words[1:] and not meanings(words[0], *_pieces(state)):
+        return action_shorthand.homeward(state, [player])
     due: Phase = "actions" if state.phase == "produce" else state.phase
     fitting = list(_phases_for(state, words))
     readers = {"setup": _settle, "tile": _tile, "plan": _plan, "actions": read_actions}
@@ -75,7 +81,7 @@ def _phases_for(state: State, words: list[str]) -> Iterator[Phase]:
     if (words[1:] or state.phase == "tile") and meanings(first, terrains, kinds, DISCARD):
         yield "tile"
     if (
-        first.lower() in ("-", "plan")
+        first.lower() in ("-", "plan", SAME)
         or spot(target)
         or meanings(read_text(target), kinds, building_names(state))
     ):
@@ -158,11 +164,13 @@ class ThorganbyShorthand(Shorthand[State, Player]):
         Hint("mill he5", "a building; name:NAME after it names it", "a"),
         Hint("discard mine", "a tile that fits nowhere; with no eras, end the final tile with: last", "a"),
         Hint("hd4 l13/1", "a plan: all that home D4 needs, then 1 settler to common L13", "a"),
-        Hint("-", "an empty plan", "a"),
+        Hint("-", "an empty plan; or pass", "a"),
+        Hint("same", "last round's plan; more buildings may follow", "a"),
         Hint("redirect hd4", "under redirect_lost: where lost settlers go, written like a plan", "a"),
         Hint("produce a:e5 m13", "production, with these first; only needed for a chosen order"),
         Hint("c n13 +3lo", "the one cart that can steps to N13 and loads 3 logs; + alone loads all", "a"),
         Hint("c:2 -3lo c h", "cart 2 unloads 3 logs and goes home", "a"),
+        Hint("homeward", "every loaded cart takes a step toward home; a homeward for one player's; or <"),
         Hint("h", "a house", "a"),
         Hint("d 2gr", "discard 2 grain", "a"),
         Hint("objective baker", "claim an objective, under rules that have any", "a"),
@@ -172,13 +180,16 @@ class ThorganbyShorthand(Shorthand[State, Player]):
     example_setting = "scoring.house=3"
     announces_implied = True
     implied_entry = Hint("produce", "production is not entered yet: enter this first")
-    keywords: ClassVar[Mapping[str, str]] = {"produce": ">"}
+    keywords: ClassVar[Mapping[str, str]] = {"produce": ">", HOMEWARD[0]: HOMEWARD[1]}
     turns = (lines.Terrain, lines.Build, lines.DiscardTile)
     secret_plan = lines.Plan
     chained = (lines.Cart, lines.Load, lines.Unload, lines.House, lines.Discard)
     own_forms = (lines.Settle, *turns, lines.Plan, lines.Produce, *chained, lines.EndRound)
 
+    own_synonyms = SYNONYMS
     rewordings = staticmethod(rewordings)
+    plain_forms = staticmethod(plain_forms)
+    plain_place = staticmethod(plain_place)
     implied = staticmethod(action_shorthand.implied)
 
     @cached_property
@@ -295,8 +306,14 @@ class ThorganbyShorthand(Shorthand[State, Player]):
     def write_place(self, state: State, place: str) -> str:
         return "cart:1" if place == "cart" and state.rules.carts.count > 1 else write_place(place)
 
-    def read_keyword(self, state: State, mark: str, words: list[str]) -> Line:
-        return read_order(state, words)
+    def read_keyword(self, state: State, mark: str, words: list[str]) -> list[Line]:
+        if mark not in HOMEWARD:
+            return [read_order(state, words)]
+        if words:
+            raise misread("nothing follows homeward", "for one player's carts, write  a homeward")
+        return action_shorthand.homeward(
+            state, [each for each in state.clockwise(state.active) if each in state.present]
+        )
 
     def end_round(self, state: State) -> list[Line]:
         return [lines.EndRound()]

@@ -162,6 +162,8 @@ class Player(BasePlayer, kw_only=True):
     put_at: dict[Hex, int] = {}
     """For each hex, the last line on which a move added to the player's goods there."""
     plan: dict[Building, int] | None = None
+    last_plan: dict[Building, int] | None = None
+    """That of the round before, for the shorthand's `same`."""
     lost: int = 0
     """Settlers whose allocation was lost this round, and who were not redirected."""
     new_houses: int = 0

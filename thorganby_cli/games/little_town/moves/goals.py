@@ -78,6 +78,7 @@ class DeclareMove(GameMove[State, Player, Declare]):
     goal: str
 
     line_type, short_verb = Declare, "g"
+    synonyms = ("declare", "declares", "claims")
 
     @classmethod
     def may_follow_the_end(cls, state: State) -> bool:

@@ -88,6 +88,7 @@ class FeedMove(GameMove[State, Player, Feed]):
     meal: Goods
 
     line_type, is_owed, short_verb = Feed, True, "f"
+    synonyms = ("eats",)
 
     @classmethod
     def timing_fault(cls, state: State, player: Player) -> Refusal | None:

@@ -9,22 +9,25 @@ from typing import Any, ClassVar, Generic, Self
 from msgspec.structs import replace
 
 from thorganby_cli.custom import applying
-from thorganby_cli.engine.abbreviations import NOTHING, misread
+from thorganby_cli.engine.abbreviations import NOTHING, meanings, misread
 from thorganby_cli.engine.coercion import whole_number
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import L
+from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.custom_rules import crew_occasion
 from thorganby_cli.games.thorganby.moves.housing import workforce
-from thorganby_cli.games.thorganby.moves.naming import planned_building, read_workplace
+from thorganby_cli.games.thorganby.moves.naming import building_names, planned_building, read_workplace
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove, repeated
 from thorganby_cli.games.thorganby.parts import hex_word, spot
 from thorganby_cli.games.thorganby.state import COMMON, HOME, AtBuilding, Building, Player, State
+
+SAME = "same"
 
 
 class Committed(AtBuilding):
@@ -161,6 +164,18 @@ class SendingMove(PhaseMove[L], Generic[L]):
         if words == [NOTHING]:
             return cls(player, []).line()
         send = []
+        if (
+            words
+            and fold(words[0]) == SAME
+            and not meanings(SAME, state.rules.kind_names, building_names(state))
+        ):
+            if not player.last_plan:
+                raise misread(
+                    f"{player.name} sent nobody in the last round, or the record does not have that plan",
+                    player=player.name,
+                )
+            send = [(planned_building(state, player, each.place), n) for each, n in player.last_plan.items()]
+            words = words[1:]
         for word in words:
             name, slash, count = word.rpartition("/")
             settlers = whole_number(count) if slash else None

@@ -53,6 +53,7 @@ class ObjectiveMove(GameMove[State, Player, lines.Objective]):
     objective: str
 
     line_type, after_the_end = lines.Objective, True
+    synonyms = ("claim", "claims")
 
     @classmethod
     def timing_fault(cls, state: State, player: Player) -> Refusal | None:

@@ -50,8 +50,9 @@ def end_game(state: State, ctx: Context) -> None:
     ctx.emit(GameOver())
 
 
-def clear_round(state: State) -> None:
+def clear_round(state: State, is_played_out: bool = False) -> None:
     for player in state.players:
+        player.last_plan = player.plan if is_played_out else None
         player.plan, player.lost, player.new_houses = None, 0, 0
         for cart in player.carts:
             cart.steps = 0
@@ -82,7 +83,7 @@ class EndRoundMove(PhaseMove[lines.EndRound]):
     def apply(self, state: State, ctx: Context) -> None:
         if applying.end_round(state, ctx):
             state.last_round = state.round
-        clear_round(state)
+        clear_round(state, is_played_out=True)
         if state.round == state.last_round:
             end_game(state, ctx)
         else:

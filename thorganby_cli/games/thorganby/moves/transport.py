@@ -68,6 +68,14 @@ def destinations(state: State, start: Hex | None) -> list[Hex | None]:
     return [end for end in (*near, None) if is_one_step(state, start, end)]
 
 
+def steps_toward_home(state: State, start: Hex) -> list[Hex | None]:
+    """The first step of each shortest way home."""
+    reached: set[Hex | None] = {None}
+    while not (steps := [end for end in destinations(state, start) if end in reached]):
+        reached |= {end for each in reached for end in destinations(state, each)}
+    return steps
+
+
 def may_move(state: State, player: Player) -> bool:
     return state.rules.carts_move == "every-round" or player.seat == state.active_seat
 
