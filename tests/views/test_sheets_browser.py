@@ -192,3 +192,20 @@ def test_every_round_has_room_to_write_the_longest_plan(laid_out, rules, most):
     assert len(boxes) >= 24  # a group of lines for each round
     assert min(map(len, boxes)) >= 2 * most
     assert min(min(box["width"], box["height"]) for box in boxes[0]) > 7 * PIXELS_IN_A_MM
+
+
+@pytest.mark.parametrize(
+    ("header", "building"),
+    [
+        ({}, "farm"),
+        ({"game": "little-town", "edition": "standard", "market": "first-game", "board": "A"}, "bar"),
+    ],
+)
+def test_the_most_custom_rules_and_long_ones_are_whole(laid_out, header, building):
+    rule = {"text": "Score a point.", "when": "end", "gain": {"vp": f"owns('{building}')"}}
+    custom = {f"rule{number}": rule for number in range(199)}
+    long = f"{NAME} and {WORD * 3}. " * 60 + "The end."
+    page, _ = laid_out(**header, rules={"custom": custom | {"long": rule | {"name": WORD * 3, "text": long}}})
+    aid = words(section(page, "Player aid"))
+    assert aid.count("Score a point.") == 199
+    assert long in aid

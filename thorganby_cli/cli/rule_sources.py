@@ -59,7 +59,7 @@ def named_source(name: str, line: int | None = None) -> RulesSource:
     errors = replay.errors
     if not (referee := replay.referee):
         raise BadRulesFile(name, data, replay.game.id if replay.game else None, errors)
-    game, in_force = referee.game, referee.state.rules
+    game, in_force = referee.game, referee.declared_rules()
     changes = changes_between(edition(game, referee.edition), in_force)
     return RulesSource(
         name, RuleSet(game=game, edition=referee.edition, rules=in_force, changes=changes), data, errors

@@ -67,6 +67,8 @@ class Rule(Struct, frozen=True):
     gain: dict[str, Value]
     unpaid: dict[str, Value]
     limit: int | None
+    named: frozenset[tuple[str, str]] = frozenset()
+    """The kind and the id of each thing that its formulas name, and of each building that it sets."""
 
     @property
     def title(self) -> str:
@@ -183,6 +185,7 @@ class _Reader:
         self._declared: CustomRule = rules.custom[id_]
         self._when = self._declared.when and fold(self._declared.when)
         self._moment = self._vocabulary.moments.get(self._when or "")
+        self._named: set[tuple[str, str]] = set()
 
     def rule(self) -> Rule:
         declared = self._declared
@@ -199,7 +202,13 @@ class _Reader:
         )
         pay, gain, unpaid = map(self._amounts, AMOUNTS)
         limit = declared.limit or (1 if self._when == ACTION else None)
-        return Rule(self._id, declared, self._when, condition, for_most, pay, gain, unpaid, limit)
+        named = frozenset((*self._named, *(("building", id_) for id_ in self._buildings_set())))
+        return Rule(self._id, declared, self._when, condition, for_most, pay, gain, unpaid, limit, named)
+
+    def _buildings_set(self) -> Iterator[str]:
+        for key, _ in settings(self._declared.set):
+            if fold(key[0]) == "buildings" and key[1:]:
+                yield from self._vocabulary.ids(self._rules, "building").matches(key[1])
 
     def check(self, rule: Rule) -> None:
         """Report the faults that do not stop the rule from being read."""
@@ -296,7 +305,7 @@ class _Reader:
                 terms.keys() - {"players"}, "once the game is set up, which is too late for `set`"
             )
         try:
-            return compiled(text, terms, partial(self._vocabulary.ids, self._rules), lacking)
+            return compiled(text, terms, partial(self._vocabulary.ids, self._rules), lacking, self._named)
         except BadFormula as bad:
             self._fault(
                 field, f"is wrong at character {bad.column} of {quoted(text)}: {bad.problem}", *bad.help

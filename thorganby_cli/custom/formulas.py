@@ -47,11 +47,16 @@ class BadFormula(Exception):
 
 
 def compiled(
-    text: str, terms: Mapping[str, Term], ids: Callable[[str], Names], lacking: Mapping[str, str]
+    text: str,
+    terms: Mapping[str, Term],
+    ids: Callable[[str], Names],
+    lacking: Mapping[str, str],
+    named: set[tuple[str, str]] | None = None,
 ) -> Value:
     """The function that works a formula out. Raises `BadFormula`.
 
     `ids` gives the names of each kind. `lacking` says where each name that is not known here is known.
+    The kind and the id of each thing that the formula names are added to `named`.
     """
     if len(text) > LONGEST:
         raise BadFormula(f"it is longer than {LONGEST} characters", LONGEST + 1)
@@ -66,7 +71,11 @@ def compiled(
         raise BadFormula("it cannot be read", 1) from None
     if source.encode()[tree.body.end_col_offset :].strip(b" )"):  # the parser passes over all after a #
         raise BadFormula("it cannot hold a remark", source.rindex("#") + 1 if "#" in source else len(source))
-    return _Compiler(terms, ids, lacking).number(tree.body, 0)
+    compiler = _Compiler(terms, ids, lacking)
+    value = compiler.number(tree.body, 0)
+    if named is not None:
+        named |= compiler.named
+    return value
 
 
 def _fault(node: ast.expr, problem: str, *help: str) -> BadFormula:
@@ -78,6 +87,7 @@ class _Compiler:
         self, terms: Mapping[str, Term], ids: Callable[[str], Names], lacking: Mapping[str, str]
     ) -> None:
         self._terms, self._ids, self._lacking = terms, ids, lacking
+        self.named: set[tuple[str, str]] = set()
 
     def number(self, node: ast.expr, depth: int) -> Value:
         if depth > _DEEPEST:
@@ -157,9 +167,11 @@ class _Compiler:
                 node, f"here the {kind} must be an id in quotes, like '{next(iter(self._ids(kind)), 'id')}'"
             )
         try:
-            return self._ids(kind)[node.value]
+            id_ = self._ids(kind)[node.value]
         except Refusal as refusal:
             raise _fault(node, refusal.message, *refusal.help) from None
+        self.named.add((kind, id_))
+        return id_
 
     def _comparison(
         self, left: ast.expr, sign: ast.cmpop, right: ast.expr, number: Callable[[ast.expr], Value]

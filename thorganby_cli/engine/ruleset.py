@@ -22,6 +22,8 @@ ANY = "*"
 """In a pattern of keys: every entry of a table, or every item of a list."""
 AUTHORSHIP = "authorship"
 """The key that says who wrote the other keys. Lists of rules leave it out, since it is not a rule."""
+CUSTOM = "custom"
+"""The key of the table of custom rules."""
 
 
 class About(Struct, frozen=True):

@@ -100,12 +100,15 @@ def _changes(journal: Journal, width: int) -> list[str]:
     lines: list[str] = [Heading("What changed")]
     several = len({version.game for version in journal.versions}) > 1
     for each in journal.versions:
-        changes = list(map(words.change_in_words, each.changes))
+        custom = [change for change in each.changes if words.is_of_a_custom_rule(change)]
+        changes = [words.change_in_words(change) for change in each.changes if change not in custom]
         if len(changes) > _MOST_CHANGES:
             changes[_MOST_CHANGES:] = [f"and {len(changes) - _MOST_CHANGES} more"]
         game = f"{game_named(each.game).title}, " if several else ""
         text = f"{game}{each.rules}: {words.origin(each) or '; '.join(changes)}"
         lines += wrapped(text, width, f"{_INDENT}{each.version} ")
+        for change in custom:
+            lines += wrapped(words.change_in_words(change), width, _INDENT * 3, _INDENT * 4)
     return lines
 
 

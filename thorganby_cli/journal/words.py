@@ -6,11 +6,13 @@ from pathlib import PurePath
 from typing import Any
 
 from thorganby_cli.engine.names import fold
+from thorganby_cli.engine.ruleset import CUSTOM
 from thorganby_cli.engine.words import listed, plural, round_name, shortened
 from thorganby_cli.games import game_named
 from thorganby_cli.journal.games import Feedback, JournalGame, Seat
 from thorganby_cli.journal.summary import Journal, Person, Version
 from thorganby_cli.rules_files.export import toml_value
+from thorganby_cli.rules_files.text import is_custom_rule
 from thorganby_cli.rulesets.values import KeyDifference
 
 PEOPLE_COUNT = "Of finished games, unless excluded, incomplete or duplicates. A shared win is split."
@@ -87,6 +89,8 @@ def change_in_words(change: KeyDifference) -> str:
 
 def how_it_changed(change: KeyDifference) -> str:
     before, after = change.before, change.after
+    if is_of_a_custom_rule(change):
+        return _how_the_rule_changed(change)
     if after is None:
         return "removed"
     if before is None:
@@ -95,6 +99,20 @@ def how_it_changed(change: KeyDifference) -> str:
         parts = [*_parts_changed(dict(enumerate(before, 1)), dict(enumerate(after, 1)))]
         return listed(parts, most=_MOST_PARTS)
     return f"{_value(before)} -> {_value(after)}"
+
+
+def is_of_a_custom_rule(change: KeyDifference) -> bool:
+    return change.key.startswith(f"{CUSTOM}.")
+
+
+def _how_the_rule_changed(change: KeyDifference) -> str:
+    """Nothing is shortened, since two texts or formulas often differ only near the end."""
+    before, after = (_value(value, whole=True) for value in (change.before, change.after))
+    if is_custom_rule(change.key):
+        before, after = (rule and toml_value(rule["text"]) for rule in (change.before, change.after))
+    if change.before is None:
+        return f"added: {after}"
+    return f"removed: {before}" if change.after is None else f"{before} -> {after}"
 
 
 def _parts_changed(before: dict[Any, Any], after: dict[Any, Any], path: str = "") -> Iterator[str]:
@@ -108,22 +126,22 @@ def _parts_changed(before: dict[Any, Any], after: dict[Any, Any], path: str = ""
             yield change_in_words(KeyDifference(f"{path}{key}", old, new))
 
 
-def _value(value: object) -> str:
+def _value(value: object, whole: bool = False) -> str:
     if isinstance(value, dict) and all(type(count) is int for count in value.values()):
         return ", ".join(f"{count} {name}" for name, count in value.items()) or "nothing"
-    return shortened(toml_value(value))
+    return toml_value(value) if whole else shortened(toml_value(value))
 
 
 def origin(version: Version) -> str:
     """Describe a version that has no changes to list, or return "" if it has some."""
     if version.follows:
         return "" if version.changes else "no value changes, only the name"
-    keys = listed(version.identity.changes, most=6)
-    return (
-        f"the first played; it changes {keys} of edition {version.identity.edition}"
-        if keys
-        else "the first played"
-    )
+    rules, parts = version.identity, ["the first played"]
+    if rules.other_changes:
+        parts.append(f"it changes {listed(rules.other_changes, most=6)} of edition {rules.edition}")
+    if ids := rules.custom_rules:
+        parts.append(f"it has the custom {'rules' if ids[1:] else 'rule'} {listed(ids)}")
+    return "; ".join(parts)
 
 
 def rated(version: Version) -> str:

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from copy import copy
+from typing import Any
 
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal, Severity
 from thorganby_cli.engine.lines import Header, Line
@@ -11,7 +12,7 @@ from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.referee import judge
 from thorganby_cli.referee.diagnosis import diagnose_in
 from thorganby_cli.referee.judge import Played
-from thorganby_cli.rulesets.values import rules_for
+from thorganby_cli.rulesets.values import changes_between, merged, rules_for
 
 
 class Referee:
@@ -41,6 +42,17 @@ class Referee:
     def history(self) -> list[Played]:
         """The header, and the lines after it."""
         return [self.opening, *self.played]
+
+    def declared_rules(self) -> Any:
+        """The rules as the header and any `rules` lines give them, without what a custom rule has `set`."""
+        standing = self.state.standing_rules
+        at_the_start = self.game.set_up(self.first_rules, len(self.state.players))
+        if at_the_start is self.first_rules:
+            return standing
+        try:
+            return merged(self.game, self.first_rules, changes_between(at_the_start, standing))[0]
+        except Refusal:  # a change makes sense only with what was set
+            return standing
 
     def play(self, number: int, line: Line) -> Played:
         """Apply the line, or raise its `Refusal`."""

@@ -13,11 +13,15 @@ from unicodedata import normalize
 from markupsafe import Markup, escape
 from msgspec import Struct
 
+from thorganby_cli.custom import survey
+from thorganby_cli.custom.compiling import Rule
 from thorganby_cli.engine.diagnostics import Key, as_key
 from thorganby_cli.engine.game import AnyGameRules
+from thorganby_cli.engine.ruleset import CUSTOM
 from thorganby_cli.engine.words import amount, listed, quoted
 from thorganby_cli.render.svg import printable
 from thorganby_cli.render.text import display_width
+from thorganby_cli.rulesets.authorship import author_of
 from thorganby_cli.rulesets.declarations import value_at
 from thorganby_cli.rulesets.identity import identify
 from thorganby_cli.rulesets.origins import Origin, origin, origin_in_words
@@ -104,7 +108,10 @@ def set_in_box(paragraphs: tuple[Paragraph, ...], width: float, height: float) -
 def _largest_size(paragraph: Paragraph, width: float) -> float:
     text = " ".join(paragraph.phrases)
     on_one_line = width / max(ems(text), 1)
-    if len(paragraph.phrases) == 1 and on_one_line >= _BEFORE_WRAPPING * paragraph.size:
+    is_worth_wrapping = (
+        on_one_line < _BEFORE_WRAPPING * paragraph.size or on_one_line < LEGIBLE <= paragraph.size
+    )
+    if len(paragraph.phrases) == 1 and not is_worth_wrapping:
         return on_one_line
     return width / max(_widest_word(text), 1)
 
@@ -169,6 +176,17 @@ class PrintJob:
         self.state = state
         self.version = f"{edition} · {identify(game, edition, rules).id[:_VERSION_DIGITS]}"
         self.omissions: list[str] = []
+        self.custom_rules = survey.custom_rules(game, rules)
+        counts = [len(state.players)] if state else game.player_counts(rules)
+        self.variants = survey.starting_rules(game, rules, counts) or {rules: []}
+        """The rules once each `setup` rule has set its values, with the numbers of players who start so."""
+
+    def rules_about(self, building: str) -> list[Rule]:
+        return survey.rules_naming(self.game, self.rules, "building", building)
+
+    def whose(self, rule: Rule) -> str:
+        author = author_of(self.rules, (CUSTOM, rule.id, "text"))
+        return f"{author}'s" if author else "The designer's"
 
     def omit(self, what: str) -> None:
         if what not in self.omissions:

@@ -1,5 +1,6 @@
 """The report of one game, and the page for a second screen."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import PurePath
@@ -7,8 +8,11 @@ from typing import Any
 
 from msgspec import Struct
 
+from thorganby_cli.custom.actions import Custom
+from thorganby_cli.custom.applying import KIND, RuleUsed
 from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.lines import ChangeRules, Expect, Line, type_of
+from thorganby_cli.engine.ruleset import CustomRule
 from thorganby_cli.engine.state import ranks, ties
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.definition import AnyGame
@@ -16,10 +20,12 @@ from thorganby_cli.record.trail import KEY, Mark, read_mark
 from thorganby_cli.referee.position import IRREGULAR_MEANS, Position
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.referee.shared_moves import RulesMove
 from thorganby_cli.render.text import tags_for
 from thorganby_cli.report.page import TEMPLATES, page_html
 from thorganby_cli.report.score_chart import score_chart
 from thorganby_cli.report.steps import Steps
+from thorganby_cli.views.custom import item_titles
 from thorganby_cli.views.diagnostics import source_lines
 from thorganby_cli.views.ledger import VOID, LedgerEntry, net_changes, struck_line, struck_object
 from thorganby_cli.views.ledger_text import entry_in_words, line_in_words, settings_in_words
@@ -46,6 +52,13 @@ class Remark(Struct):
     details: list[str] = []
 
 
+class ListedRule(Struct):
+    id: str
+    rule: CustomRule
+    uses: int
+    changed_in_play: bool
+
+
 def remarks_on(game: AnyGame, entries: list[LedgerEntry]) -> Iterator[Remark]:
     for index, entry in enumerate(entries):
         for found in entry.diagnostics:
@@ -55,8 +68,11 @@ def remarks_on(game: AnyGame, entries: list[LedgerEntry]) -> Iterator[Remark]:
             yield Remark(entry, "Correction", entry_in_words(entry), _corrected(game, entries, index))
         elif (mark := _mark(entry)) and mark.why and not (index and entries[index - 1].type == VOID):
             yield Remark(entry, "Correction", f"added later: {mark.why}", [entry_in_words(entry)])
-        if entry.type in _INTERVENTIONS:
-            changes = [event.text for event in entry.events if event.kind in ("rules", "position")]
+        changes = [event.text for event in entry.events if event.kind in ("rules", "position")]
+        if "rule" in entry.fields and entry.type != type_of(Custom):
+            cited = next(event.text for event in entry.events if event.kind == KIND)
+            yield Remark(entry, "Custom rule", cited, [entry_in_words(entry), *changes])
+        elif entry.type in _INTERVENTIONS:
             yield Remark(entry, _INTERVENTIONS[entry.type], entry_in_words(entry), changes)
         if entry.type == "note":
             yield Remark(entry, "Note", entry.fields["text"], _feedback(entry))
@@ -139,6 +155,8 @@ def _html(steps: Steps, referee: Referee) -> str:
         remarks=list(remarks_on(referee.game, entries)),
         chart=score_chart(steps.scores, [round_at[line] for line in steps.lines]),
         score=score_fields(replay),
+        item_titles=item_titles(state),
+        custom_rules=_custom_rules(referee),
         our_numbers=our_numbers(referee),
     )
 
@@ -164,6 +182,19 @@ def table_html(layout: str, steps: Steps, referee: Referee, **contents: Any) -> 
         outcome=_headline(referee.position, steps.replay.ok),
         **contents,
     )
+
+
+def _custom_rules(referee: Referee) -> list[ListedRule]:
+    """Each custom rule that the game has had, as it last stood."""
+    changed = (each.move.rules for each in referee.played if isinstance(each.move, RulesMove))
+    rules = {id_: rule for each in (referee.first_rules, *changed) for id_, rule in each.custom.items()}
+    events = (event for each in referee.history for event in each.events)
+    uses = Counter(event.subject for event in events if isinstance(event, RuleUsed))
+    first, last = referee.first_rules.custom, referee.state.rules.custom
+    return [
+        ListedRule(id_, rule, uses[id_], changed_in_play=first.get(id_) != last.get(id_) or id_ not in last)
+        for id_, rule in rules.items()
+    ]
 
 
 def _changes(referee: Referee) -> list[str]:

@@ -9,6 +9,7 @@ from thorganby_cli.referee.knowledge import keeps_a_secret
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.timeline import Drawn, Fact, Piece, Timeline
+from thorganby_cli.views.custom import sets_in_words
 from thorganby_cli.views.ledger import Ledger
 from thorganby_cli.views.public import in_public, shown_entries
 
@@ -30,6 +31,7 @@ class Steps:
         self.public = public = keeps_a_secret(Replay(data)) if secrets is None else not secrets
         self._first = first
         self._drawn = Drawn()
+        self._sets: tuple[str, ...] = ()
         self._ledger = Ledger()
         self.replay = Replay(data, file, watch=self._watch)
         referee = self.replay.referee
@@ -46,12 +48,14 @@ class Steps:
         game, state = referee.game, referee.state
         scores = [sum(score_of(state, player).values()) for player in state.players]
         view, shown = game.report_view(), game.secrets().known_state(state, None) if self.public else state
-        # A line such as `position` or `rules` can change any piece.
-        afresh = is_move(line) and type(line) not in game.move_types
+        # A line such as `position` or `rules` can change any piece, and so can a custom rule's `set`.
+        afresh = (is_move(line) and type(line) not in game.move_types) or state.custom.sets != self._sets
+        self._sets = state.custom.sets
         if afresh:
             self._drawn = Drawn()
         pieces = [
             Fact("turn", 0, "", referee.position.turn().text),
+            *(Fact("turn", 1, label, text) for label, text in sets_in_words(state)),
             *(Score(f"score {seat}", 0, points) for seat, points in enumerate(scores)),
             *(Fact(f"facts {seat}", -1, "", "Has left the game") for seat in state.absent),
             *view.pieces(shown),

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from thorganby_cli.engine.coercion import BadValue, Coercer, refuse
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.names import fold
-from thorganby_cli.engine.ruleset import AUTHORSHIP
+from thorganby_cli.engine.ruleset import AUTHORSHIP, CUSTOM
 from thorganby_cli.engine.words import amount
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.saved_files import spoiled
@@ -145,7 +145,7 @@ class _Export:
 
     def _table(self, table: Declaration, key: Key, commented: bool) -> Iterator[str]:
         heading = f"[{'.'.join(map(_toml_key, key))}]"
-        if key in self._values:  # an optional table that is empty
+        if key in self._values and key != (CUSTOM,):  # an optional table that is empty
             heading = self._marked(heading, key)
         body = list(self.body(table, key, commented))
         if body or commented:

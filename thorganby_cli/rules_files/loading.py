@@ -12,6 +12,7 @@ from thorganby_cli.engine.codes import CODES
 from thorganby_cli.engine.coercion import BadValue, shown
 from thorganby_cli.engine.diagnostics import BadText, CannotRun, Diagnosis, Key, Refusal
 from thorganby_cli.engine.names import Names, chosen, fold, suggest
+from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.games.definition import AnyGame
@@ -407,10 +408,23 @@ def _header_changes(game: AnyGame, edition_name: str, rules: Any) -> Changes:
     return changes
 
 
+def _advice_on(game: AnyGame, rules: Any) -> list[Advice]:
+    """The game's advice, except any that stops being true when a custom rule sets other values."""
+    from thorganby_cli.custom.survey import rules_under_sets
+
+    found = list(game.advice(rules))
+    for other in rules_under_sets(game, rules):
+        if not found:
+            break
+        still_true = set(game.advice(other))
+        found = [advice for advice in found if advice in still_true]
+    return found
+
+
 def warnings_on(file: RulesFile) -> list[Diagnosis]:
     """The warnings of `rules check`. A warning about a key that no file sets is on line 0."""
     warnings = []
-    for advice in file.game.advice(file.rules):
+    for advice in _advice_on(file.game, file.rules):
         key, help = ".".join(advice.key), [advice.help] if advice.help else []
         refusal = Refusal("cannot-work", f"{advice.message} ({key})", help=help, key=key)
         line = 0

@@ -11,11 +11,11 @@ from typing import Any
 import tomli
 from msgspec import Struct
 
-from thorganby_cli.engine.coercion import BadValue, MissingKey, UnknownKey
+from thorganby_cli.engine.coercion import BadValue, MissingKey, UnknownKey, unknown_key_help
 from thorganby_cli.engine.diagnostics import BadText, Key, Refusal
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.lines import MOST_DIGITS
-from thorganby_cli.engine.names import CURLY_QUOTES, INVISIBLE, did_you_mean, fold
+from thorganby_cli.engine.names import CURLY_QUOTES, INVISIBLE, fold
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.rulesets.declarations import declaration_at, declaration_of, declarations_along, value_at
 from thorganby_cli.rulesets.merger import Merger, respelt
@@ -297,7 +297,7 @@ class FileCheck:
         elif isinstance(fault, UnknownKey) and "." in name:
             fault.remedies = ["write a dotted key without quotes round it"]
         elif isinstance(fault, UnknownKey) and not outer:
-            fault.remedies = [*did_you_mean(name, top_level)] or fault.remedies
+            fault.remedies = [*unknown_key_help(name, top_level, is_a_rule=True)]
 
     def _inherited(self, fault: BadValue) -> Key | None:
         """If the value at fault is inherited, the key that the file must set to replace it."""

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.game import AnyGameRules
+from thorganby_cli.engine.ruleset import CUSTOM
 from thorganby_cli.engine.words import plural
 from thorganby_cli.rulesets.declarations import declaration_of
 from thorganby_cli.rulesets.values import data_at, edition, flattened
@@ -25,8 +26,19 @@ class RulesIdentity(Struct, frozen=True, kw_only=True):
     """By dotted key, each value that differs from the edition's; None if deleted or unset."""
 
     @property
+    def custom_rules(self) -> list[str]:
+        """The ids of the custom rules, each of which has several keys among the changes."""
+        keys = (key.split(".") for key in self.changes)
+        return list(dict.fromkeys(key[1] for key in keys if key[0] == CUSTOM))
+
+    @property
+    def other_changes(self) -> dict[str, Any]:
+        return {key: value for key, value in self.changes.items() if key.split(".")[0] != CUSTOM}
+
+    @property
     def edition_in_words(self) -> str:
-        changes = f" with {plural(len(self.changes), 'change')}" if self.changes else ""
+        count = len(self.other_changes) + len(self.custom_rules)
+        changes = f" with {plural(count, 'change')}" if count else ""
         return f"edition {self.edition}{changes}"
 
     @property

@@ -21,6 +21,10 @@ Measurement = tuple[MeasureKey, tuple[float, float]]
 """A numerator and a denominator. A denominator of 0 means that the measure did not apply in this game."""
 
 
+def seat_name(seat: int) -> str:
+    return f"seat {seat + 1}"
+
+
 def pair_name(first: int, second: int) -> str:
     return f"seats {first + 1} and {second + 1}"
 
@@ -50,6 +54,12 @@ class Measure(Struct, frozen=True):
     """Whether the measure tells what the players kept hidden. A public page leaves it out."""
     highlight: str = ""
     """A sentence for the opening of the statistics, with `{}` for the figure and no full stop."""
+    omits_zeros: bool = False
+    """Whether a game may leave out a subject for which it has 0, since it cannot know every subject."""
+
+    def covers(self, *, partial: bool, stopped: bool) -> bool:
+        """Whether such a game counts for the measure."""
+        return (self.at_the_end or not partial) and (self.by_round or not stopped)
 
     def of(self, amount: float, subject: str = "", *, when: object = True) -> Measurement:
         """The measurement of a proportion or a mean. The game counts only `when` it had the chance."""

@@ -11,7 +11,7 @@ from msgspec import Struct
 from thorganby_cli.engine.names import fold
 from thorganby_cli.games import game_named
 from thorganby_cli.rulesets.identity import RulesIdentity
-from thorganby_cli.stats import observation
+from thorganby_cli.stats import custom_uses, observation
 from thorganby_cli.stats.contract import Measure, MeasureKey, MeasureKind
 from thorganby_cli.stats.intervals import ALPHA, MOST_VALUES, Interval, Sums, difference, interval, wilson
 from thorganby_cli.stats.observation import Observation
@@ -44,10 +44,13 @@ class GroupTally:
         self._names: dict[str, str] = {}
         self.sums: dict[MeasureKey, Sums] = defaultdict(Sums)
         self.breaches: dict[str, Sums] = defaultdict(Sums)
+        self._covered: Counter[str] = Counter()
+        """For each measure that omits zeros, the games so far that count for it."""
 
     def add(self, seen: Observation) -> None:
         for slot, (x, y) in seen.measurements.items():
             self.sums[slot].add(x, y)
+        self._add_omitted_zeros(seen)
         for pair, times in seen.partners.items():
             first, second = sorted(self._names.setdefault(fold(name), name) for name in pair)
             self.partners[first, second] += times
@@ -59,6 +62,17 @@ class GroupTally:
         self.pooled += seen.irregular and not self.key.irregular
         for breach, lines in seen.breaches.items():
             self.breaches[breach].add(lines)
+
+    def _add_omitted_zeros(self, seen: Observation) -> None:
+        """A subject that is missing from this game, or was from earlier ones, had 0 in them."""
+        self._covered.update(
+            measure.id
+            for measure in observation.MEASURES
+            if measure.omits_zeros and measure.covers(partial=seen.partial, stopped=seen.stopped)
+        )
+        for (measure, _), sums in self.sums.items():
+            while sums.n < self._covered.get(measure, 0):
+                sums.add(0)
 
 
 class Tally:
@@ -215,7 +229,13 @@ def measures_of(game: str) -> tuple[Measure, ...]:
 def measure_sums(group: GroupTally) -> list[MeasureSums]:
     """List the group's sums in the order of the measures, and then of the rules' components."""
     measures = {measure.id: (place, measure) for place, measure in enumerate(measures_of(group.key.game))}
-    slots = sorted(group.sums, key=lambda slot: measures[slot[0]][0])
+
+    def order(slot: MeasureKey) -> tuple[int, str]:
+        place, measure = measures[slot[0]]
+        # The subjects of custom rules come in the order in which the games happened to show them.
+        return place, slot[1] if measure in custom_uses.MEASURES else ""
+
+    slots = sorted(group.sums, key=order)
     return [(measures[id_][1], subject, group.sums[id_, subject]) for id_, subject in slots]
 
 

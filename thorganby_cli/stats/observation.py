@@ -15,7 +15,8 @@ from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.rulesets.identity import RulesIdentity, identify
 from thorganby_cli.simulation.contract import names_own_bot
-from thorganby_cli.stats.contract import Measure, MeasureKey, Measurement, MeasureTopic, Meter
+from thorganby_cli.stats import custom_uses
+from thorganby_cli.stats.contract import Measure, MeasureKey, Measurement, MeasureTopic, Meter, seat_name
 
 SEATS = MeasureTopic("seats", "Wins and scores by seat")
 COURSE = MeasureTopic("course", "Length, margin and lead")
@@ -47,11 +48,13 @@ MEASURES = (
         "games won by the sole leader after half the rounds", "games with such a leader",
         highlight="The leader at halfway won {} of the games that had one"),
     ITEM := Measure(POINTS, "points", "mean", "Each player", "points from this item",
-        at_the_end=True),
+        at_the_end=True, omits_zeros=True),
     WINNER_ITEM := Measure(POINTS, "winner-points", "mean", "The winner",
-        "the winner's points from this item; joint winners are averaged", at_the_end=True),
+        "the winner's points from this item; joint winners are averaged", at_the_end=True, omits_zeros=True),
     ITEM_EDGE := Measure(POINTS, "winner-edge", "mean", "Winner's gain",
-        "the winner's points minus the mean of all players in that game", at_the_end=True),
+        "the winner's points minus the mean of all players in that game", at_the_end=True,
+        omits_zeros=True),
+    *custom_uses.MEASURES,
 )
 BROKEN = Measure(BREACHES, "broken", "proportion", "Games", "games in which this happened",
     "games with these rules and players, regular ones included")
@@ -67,10 +70,6 @@ _SUBJECTS = {
 """By kind of irregularity, the subject under which the statistics count it."""
 
 # fmt: on
-
-
-def seat_name(seat: int) -> str:
-    return f"seat {seat + 1}"
 
 
 def win_shares(standings: list[Standing]) -> dict[str, float]:
@@ -145,6 +144,7 @@ class Observer:
         self.whole_rounds_until = 0
         """The line that ended the latest round."""
         self._moves = 0
+        self._custom = custom_uses.UseCounter()
         self._leaders: list[str | None] = []
 
     def __call__(self, referee: Referee, played: Played) -> None:
@@ -153,6 +153,8 @@ class Observer:
             self._meter = referee.game.meter()
         self._moves += isinstance(played.move, GameMove)
         self._meter.watch(state, played.line, played.events)
+        if state.rules.custom:
+            self._custom.watch(state, played.events)
         if state.round > len(self._leaders) + 1:
             self.whole_rounds_until = played.number
             self._leaders.append(sole_leader(referee.position.standings()))
@@ -163,7 +165,8 @@ class Observer:
         measurements = dict(
             outcome_measurements(standings, [*self._leaders, sole_leader(standings)], self._moves)
         )
-        measurements.update(self._meter.measurements(referee.state, win_shares(standings)))
+        for counter in (self._custom, self._meter):
+            measurements.update(counter.measurements(referee.state, win_shares(standings)))
         partial, stopped = referee.position.partial, not referee.state.finished
         names = list(referee.state.names)
         bots = _bots_of(referee.header, referee.game.bots)
@@ -171,7 +174,7 @@ class Observer:
             shown = {
                 each.id
                 for each in (*MEASURES, *self._meter.measures)
-                if (each.at_the_end or not partial) and (each.by_round or not stopped)
+                if each.covers(partial=partial, stopped=stopped)
             }
             measurements = {key: value if key[0] in shown else (0, 0) for key, value in measurements.items()}
         return Observation(

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import Any
 
 from thorganby_cli.engine.words import listed, plural, shortened
 from thorganby_cli.games import game_named
@@ -123,14 +124,23 @@ def rules_title(rules: RulesIdentity) -> str:
 
 
 def changes_in_words(rules: RulesIdentity) -> list[str]:
+    """Each changed value, but only the id of each custom rule."""
+    return [*_settings(rules.other_changes), *(f"custom rule {id_}" for id_ in rules.custom_rules)]
+
+
+def _settings(changes: dict[str, Any]) -> list[str]:
     return [
         f"no {key}" if value is None else f"{key} = {json.dumps(value, ensure_ascii=False)}"
-        for key, value in rules.changes.items()
+        for key, value in changes.items()
     ]
 
 
 def changes_in_brief(rules: RulesIdentity) -> str:
-    return listed(map(shortened, changes_in_words(rules)), most=_MOST_CHANGES)
+    """The changes in a sentence. If there are many, it only names the custom rules."""
+    if len(rules.changes) <= _MOST_CHANGES or not rules.custom_rules:
+        return listed(map(shortened, _settings(rules.changes)), most=_MOST_CHANGES)
+    values = listed(map(shortened, _settings(rules.other_changes)), most=_MOST_CHANGES)
+    return "; ".join(filter(None, [values, f"custom rules: {listed(rules.custom_rules)}"]))
 
 
 def bots_in_words(bots: Sequence[str]) -> str:
@@ -266,7 +276,7 @@ def statistics_rows(groups: Iterable[Group]) -> Iterator[tuple[Cell, ...]]:
     for group in groups:
         rules = group.rules
         about = (
-            *(group.game, rules.id, rules.name, rules.edition, ", ".join(changes_in_words(rules))),
+            *(group.game, rules.id, rules.name, rules.edition, ", ".join(_settings(rules.changes))),
             *(group.players, group.generated, group.irregular, group.games, group.too_few),
         )
         for section in group.sections:

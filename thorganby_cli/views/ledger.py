@@ -2,15 +2,19 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from itertools import filterfalse
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from thorganby_cli.custom.applying import RuleUsed
+from thorganby_cli.custom.vocabulary import ACTION
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
-from thorganby_cli.engine.events import Event, Events, Stash
+from thorganby_cli.engine.events import Event, Events, Stash, Transfer
 from thorganby_cli.engine.lines import Line
+from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import amount
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import reader_for
@@ -80,7 +84,7 @@ def _events(events: Events) -> list[EntryEvent]:
     # The stashes show the end of the line, so each balance is found by undoing the changes after it.
     later: Counter[tuple[Stash, str]] = Counter()
     worded = []
-    for event in reversed(events):
+    for event in filterfalse(_repeats_what_holds, reversed(events)):
         is_secret = isinstance(event, Event) and event.is_secret
         each = (SecretEntryEvent if is_secret else EntryEvent)(
             kind=event.kind, text=event.text, player=event.player, subject=event.subject
@@ -94,6 +98,14 @@ def _events(events: Events) -> list[EntryEvent]:
                 later[stash, good] += change
         worded.append(each)
     return worded[::-1]
+
+
+def _repeats_what_holds(event: Event | Transfer) -> bool:
+    """Whether this is a use of a rule that only sets values or ends the game. `RuleHolds` says that once."""
+    if not isinstance(event, RuleUsed) or fold(event.rule.when or "") == ACTION:
+        return False
+    rule = event.rule
+    return bool(rule.set or rule.ends) and not (rule.pay or rule.gain or rule.first)
 
 
 class Ledger:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.lines import ChangeRules, Expect, Header, Line
+from thorganby_cli.engine.ruleset import CUSTOM
 from thorganby_cli.engine.words import amount, listed, plural, shortened
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.render.text import (
@@ -115,14 +116,19 @@ def _phrase(fields: dict[str, Any], bare: bool = True) -> str:
     """List a line's fields briefly. With `bare`, omit the first one's name, unless `at`, `to` or `note`."""
     parts: list[str] = []
     for name, value in fields.items():
-        spelled = (
-            f"({listed(settings_in_words(value), most=_MOST_SETTINGS)})"
-            if name == "rules"
-            else _spelled(value)
-        )
+        spelled = f"({_rules_in_brief(value)})" if name == "rules" else _spelled(value)
         named = f'{name} "{spelled}"' if name in _FREE_TEXT else f"{name} {spelled}"
         parts.append(spelled if bare and not parts and name not in ("at", "to", "note") else named)
     return ", ".join(parts)
+
+
+def _rules_in_brief(changes: dict[str, Any]) -> str:
+    """The changed values, and only the ids of the custom rules."""
+    values = {name: value for name, value in changes.items() if name != CUSTOM}
+    parts = [listed(settings_in_words(values), most=_MOST_SETTINGS)]
+    if ids := changes.get(CUSTOM):
+        parts.append(f"custom rules: {listed(ids) if isinstance(ids, dict) else as_json(ids)}")
+    return "; ".join(filter(None, parts))
 
 
 def settings_in_words(changes: dict[str, Any], prefix: str = "") -> Iterator[str]:

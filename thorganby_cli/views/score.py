@@ -22,6 +22,7 @@ from thorganby_cli.render.text import (
     wrapped,
 )
 from thorganby_cli.rulesets.origins import rests_on_our_numbers
+from thorganby_cli.views.custom import item_titles
 from thorganby_cli.views.verdict import amendment_fields
 from thorganby_cli.views.verdict_text import who_won
 
@@ -76,29 +77,30 @@ def _time_text(time: PlayingTime, width: int) -> list[str]:
 def score_text(position: Position, width: int, ok: bool = True) -> list[str]:
     """Format each player's breakdown, the score table and the outcome. Unless `ok`, nobody has won."""
     players = position.players()
+    titles = {item: clipped(title, width // 3) for item, title in item_titles(position.state).items()}
     breakdowns = [
-        _breakdown(player, position.score_notes(seat), width)
+        _breakdown(player, position.score_notes(seat), titles, width)
         for player, seat in zip(players, position.state.players, strict=True)
     ]
-    return stacked([*breakdowns, _score_table(players, width), _closing(position, width, ok)])
+    return stacked([*breakdowns, _score_table(players, titles, width), _closing(position, width, ok)])
 
 
-def _breakdown(player: Player, notes: dict[str, list[str]], width: int) -> list[str]:
+def _breakdown(player: Player, notes: dict[str, list[str]], titles: dict[str, str], width: int) -> list[str]:
     rows = []
     for item, points in player.items.items():
         if points or notes.get(item):
             first, *rest = notes.get(item) or [""]
-            rows += [(item, str(points), first), *(("", "", note) for note in rest)]
+            rows += [(titles.get(item, item), str(points), first), *(("", "", note) for note in rest)]
     heading = Heading(f"{player.name}: {plural(player.total, 'point')}")
     return [heading, *text_table(rows, width, right=[1], indent="  ")]
 
 
-def _score_table(players: list[Player], width: int) -> list[str]:
-    items = list(players[0].items)
-    room = max((width - max(map(len, items))) // len(players) - 2, _SHORTEST_NAME)
+def _score_table(players: list[Player], titles: dict[str, str], width: int) -> list[str]:
+    items = {item: titles.get(item, item) for item in players[0].items}
+    room = max((width - max(map(len, items.values()))) // len(players) - 2, _SHORTEST_NAME)
     rows = [
         ["", *(clipped(player.name, room) for player in players)],
-        *([item, *(str(player.items[item]) for player in players)] for item in items),
+        *([title, *(str(player.items[item]) for player in players)] for item, title in items.items()),
         ["total", *(str(player.total) for player in players)],
         ["rank", *(str(player.rank) for player in players)],
     ]

@@ -6,6 +6,7 @@ from thorganby_cli.engine.state import Option
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Heading, padded, stacked, styled, wrapped
+from thorganby_cli.views.custom import custom_fields, custom_in_words
 from thorganby_cli.views.verdict import result_of
 
 
@@ -35,14 +36,18 @@ def moves_text(position: Position, width: int) -> list[str]:
 
 
 def state_fields(replay: Replay) -> dict[str, Any]:
-    result = result_of(replay)
+    result, referee = result_of(replay), replay.referee
+    custom = {"custom": custom_fields(referee.state)} if referee and referee.state.rules.custom else {}
     return {
         "round": result.round,
-        "turn": replay.referee.position.turn() if replay.referee else None,
+        "turn": referee.position.turn() if referee else None,
         "board": result.board,
         "players": [{"name": p.name, "holds": p.holds, "left": p.left, **p.details} for p in result.players],
+        **custom,
     }
 
 
 def state_text(position: Position, width: int) -> list[str]:
-    return stacked([position.game.text_view().draw(position.state, width), turn_text(position, width)])
+    drawing = position.game.text_view().draw(position.state, width)
+    custom = [line for text in custom_in_words(position.state) for line in wrapped(text, width, hang="  ")]
+    return stacked([drawing, custom, turn_text(position, width)])

@@ -1,10 +1,12 @@
 """A record as rows of a table: its moves, its changes of goods, or its scores after each round."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
 from thorganby_cli.engine.lines import is_generated, is_move
+from thorganby_cli.engine.ruleset import CUSTOM
 from thorganby_cli.engine.state import AnyState
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.reader import as_json
@@ -135,14 +137,22 @@ class ScoreRows(RecordRows):
 
     @classmethod
     def columns(cls) -> list[str]:
-        games = map(game_named, GAMES)
-        items = [item for game in games for item in (*game.score_items, *game.optional_score_items)]
+        items = [item for game in GAMES for item in _own_items(game)]
         first = [column for column in super().columns() if column not in ("items", *_OF_THE_RULES)]
-        return [*first, *dict.fromkeys(map(_item_column, items)), *_OF_THE_RULES]
+        return [*first, *dict.fromkeys(map(_item_column, [*items, CUSTOM])), *_OF_THE_RULES]
 
     @classmethod
     def cells(cls, row: Row, columns: list[str]) -> list[Cell]:
-        return super().cells(row | {_item_column(item): n for item, n in row["items"].items()}, columns)
+        """The items of custom rules share one column, since the columns do not depend on the records."""
+        own, points = _own_items(row["game"]), Counter[str]()
+        for item, count in row["items"].items():
+            points[_item_column(item if item in own else CUSTOM)] += count
+        return super().cells({**row, **points}, columns)
+
+
+def _own_items(game_id: str) -> tuple[str, ...]:
+    game = game_named(game_id)
+    return (*game.score_items, *game.optional_score_items)
 
 
 def _item_column(item: str) -> str:

@@ -69,6 +69,6 @@ def _job_of(record: str) -> PrintJob:
         raise CannotRun(f"{record} is not a record: give a rules file as --rules {record}")
     replay = Replay(read_file(record), record)
     if replay.referee and replay.ok:
-        state = replay.referee.state
-        return PrintJob(replay.referee.game, replay.referee.edition, state.rules, state)
+        referee = replay.referee
+        return PrintJob(referee.game, referee.edition, referee.declared_rules(), referee.state)
     raise Exit(print_diagnostics(replay))

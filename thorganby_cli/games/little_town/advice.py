@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from thorganby_cli.custom.survey import goods_given, has_rule_by_hand
+from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.little_town.board import YIELDS, board_of
@@ -9,10 +11,10 @@ from thorganby_cli.games.little_town.moves.hands import deck_size
 from thorganby_cli.games.little_town.ruleset import RESOURCES, Building, Rules
 
 
-def advice(rules: Rules) -> Iterator[Advice]:
+def advice(game: AnyGameRules, rules: Rules) -> Iterator[Advice]:
     yield from _market(rules)
     yield from _setup(rules)
-    yield from _resources(rules)
+    yield from _resources(game, rules)
     for id_, building in rules.buildings.items():
         yield from _building(rules, id_, building)
 
@@ -50,10 +52,11 @@ def _setup(rules: Rules) -> Iterator[Advice]:
                 yield Advice(("boards", name), message)
 
 
-def _resources(rules: Rules) -> Iterator[Advice]:
+def _resources(game: AnyGameRules, rules: Rules) -> Iterator[Advice]:
     buildings = rules.buildings.values()
     letters = {letter for rows in rules.boards.values() for row in rows for letter in row}
     sources = {YIELDS.get(letter) for letter in letters} | {good for each in buildings for good in each.makes}
+    sources |= set(RESOURCES) if has_rule_by_hand(rules) else goods_given(game, rules)
     for resource in RESOURCES:
         if not any(resource in each.cost or resource in each.takes for each in buildings):
             continue

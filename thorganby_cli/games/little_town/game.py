@@ -153,7 +153,7 @@ class LittleTown(GameDefinition[Rules, State, Player]):
     def advice(self, rules: Rules) -> Iterable[Advice]:
         from thorganby_cli.games.little_town.advice import advice
 
-        return advice(rules)
+        return advice(self, rules)
 
     def rulings(self) -> dict[str, list[str]]:
         from thorganby_cli.games.little_town.rulings import rulings

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from thorganby_cli.custom.survey import has_rule_by_hand, rules_naming
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.lines import FORMAT
 from thorganby_cli.engine.ruleset import Advice
@@ -25,16 +26,16 @@ _MOST_SIDES_BETWEEN_TWO_TILES = 7
 
 
 def advice(game: AnyGameRules, rules: Rules) -> Iterator[Advice]:
-    reach = Reach(rules)
+    reach = Reach(game, rules)
     yield from _setup(game, rules)
     if rules.eras and rules.terrains and not (reach.printed or reach.drawn):
         # Nothing can be built or made, so a warning for each building and good would only repeat this.
         help = f"give an era its terrain tiles, as in eras = [{{ terrain = {{ {rules.terrains[0]} = 2 }} }}]"
         yield Advice(("eras",), "no terrain is on a board or in an era, so nothing can be built", help)
         return
-    yield from _terrain(rules, reach)
+    yield from _terrain(game, rules, reach)
     for id_ in rules.buildings:
-        yield from _building(rules, reach, id_)
+        yield from _building(game, rules, reach, id_)
     yield from _eras(rules, reach)
     yield from _goods(rules, reach)
     if rules.house.max and (obstacle := reach.house_obstacle()):
@@ -81,7 +82,7 @@ def _can_settle(game: AnyGameRules, rules: Rules, board: str) -> bool:
     return can_place(fewest_kinds(rules, board), starting_places(state, state.active))
 
 
-def _terrain(rules: Rules, reach: Reach) -> Iterator[Advice]:
+def _terrain(game: AnyGameRules, rules: Rules, reach: Reach) -> Iterator[Advice]:
     tiles = sum(sum(era.terrain.values()) for era in rules.eras)
     if rules.touch_sides > _MOST_SIDES_BETWEEN_TWO_TILES and (tiles > 1 or not rules.eras):
         message = (
@@ -96,11 +97,14 @@ def _terrain(rules: Rules, reach: Reach) -> Iterator[Advice]:
     for name in rules.terrains:
         if name not in reach.printed | reach.drawn:
             yield Advice(("terrains",), f"the terrain {name} is on no board and in no era")
-        elif not any(name in kind.terrain for kind in rules.buildings.values()):
+        elif not (
+            any(name in kind.terrain for kind in rules.buildings.values())
+            or _may_have_a_rule(game, rules, "terrain", name)
+        ):
             yield Advice(("terrains",), f"no building can stand on {name}")
 
 
-def _building(rules: Rules, reach: Reach, id_: str) -> Iterator[Advice]:
+def _building(game: AnyGameRules, rules: Rules, reach: Reach, id_: str) -> Iterator[Advice]:
     kind, key = rules.buildings[id_], ("buildings", id_)
     if not reach.has_ground(kind):
         message = f"the {id_} can never be placed: {listed(kind.terrain, 'or')} never appears"
@@ -117,7 +121,7 @@ def _building(rules: Rules, reach: Reach, id_: str) -> Iterator[Advice]:
             yield Advice(
                 (*key, "settlers"), f"the {id_} never produces: with settlers = 0 it is never staffed"
             )
-    elif not kind.makes:
+    elif not (kind.makes or kind.text or _may_have_a_rule(game, rules, "building", id_)):
         help = "give it makes, or settlers = 0 if it is never staffed"
         yield Advice((*key, "makes"), f"the {id_} takes settlers and makes nothing", help)
     elif kind.settlers > reach.crew(id_):
@@ -126,6 +130,11 @@ def _building(rules: Rules, reach: Reach, id_: str) -> Iterator[Advice]:
         yield Advice((*key, "settlers"), f"{message} {reach.crew(id_)}")
     elif lacking := [good for good in kind.takes if good not in reach.goods]:
         yield Advice((*key, "takes"), f"the {id_} can never produce: nobody can get {listed(lacking, 'or')}")
+
+
+def _may_have_a_rule(game: AnyGameRules, rules: Rules, kind: str, id_: str) -> bool:
+    """Whether a custom rule may give the building or terrain a purpose. One applied by hand always may."""
+    return has_rule_by_hand(rules) or bool(rules_naming(game, rules, kind, id_))
 
 
 def _eras(rules: Rules, reach: Reach) -> Iterator[Advice]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 
+from thorganby_cli.custom.survey import goods_given, has_rule_by_hand
 from thorganby_cli.engine.events import Goods
+from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.lines import LARGEST_NUMBER
 from thorganby_cli.engine.ruleset import Advice
 from thorganby_cli.engine.words import listed, plural
@@ -15,8 +17,12 @@ from thorganby_cli.games.thorganby.ruleset import BuildingKind, Rules
 class Reach:
     """Upper bounds on what even the luckiest game can reach."""
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, game: AnyGameRules, rules: Rules) -> None:
         self._rules = rules
+        self._from_custom_rules = goods_given(game, rules)
+        if has_rule_by_hand(rules):  # only its text says what it gives, so it may be any good that none makes
+            made = {good for kind in rules.buildings.values() for good in kind.makes}
+            self._from_custom_rules |= rules.goods.keys() - made
         eras = rules.eras
         self.printed = {name for board in rules.boards.values() for name, hexes in board.items() if hexes}
         self.drawn = {name for era in eras for name in era.terrain} if eras else set(rules.terrains)
@@ -30,7 +36,7 @@ class Reach:
         if isinstance(rules.starting_goods, dict):
             self._given.append(rules.starting_goods)
         gifts = (*self._given, *self._bonuses, *(seat.goods for seat in rules.seats))
-        self.goods = {good for goods in gifts for good in goods}
+        self.goods = {good for goods in gifts for good in goods} | self._from_custom_rules
         if rules.starting_goods == "produced":
             producers = (id_ for id_ in self.starters if is_basic(rules, id_))
             self.goods.update(good for id_ in producers for good in rules.buildings[id_].makes)
@@ -83,6 +89,8 @@ class Reach:
             return Advice(("house", "settlers"), message, "lower house.settlers, or raise settlers.tent")
         if lacking := [good for good in rules.house.cost if good not in self.goods]:
             return Advice(cost, f"a house cannot be afforded: nobody can get {listed(lacking, 'or')}")
+        if not self._from_custom_rules.isdisjoint(rules.house.cost):
+            return None  # a formula can give any amount
         if (price := rules.space_for(rules.house.cost)) > (most := self._most_held()):
             message = (
                 f"a house cannot be afforded: it costs {bulk(rules, price)}, and with "

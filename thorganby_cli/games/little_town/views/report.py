@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from thorganby_cli.custom.survey import texts_about
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.little_town.board import COLUMNS, TERRAINS
@@ -44,9 +45,15 @@ def contents(state: State, timeline: Timeline) -> dict[str, Any]:
     }
 
 
+def _effect(state: State, building: str) -> str:
+    """What the building does, and the custom rules that name it."""
+    custom = texts_about(state.game, state.standing_rules, building)
+    return " · ".join(filter(None, [effect_in_words(state.rules.buildings[building]), *custom]))
+
+
 def lasting_pieces(state: State, drawn: Drawn) -> Iterator[Piece]:
     for square, site in drawn.added("sites", state.sites):
-        effect = effect_in_words(state.building(site))
+        effect = _effect(state, site.building)
         yield Building("board", 0, square, site.seat, state.rules.title(site.building), effect)
 
 
@@ -59,7 +66,7 @@ def pieces(state: State) -> Iterator[Piece]:
         if id_ in offered:
             left = None if building.copies is None else copies_left(state, id_)
             cost = amounts(building.cost, "free")
-            yield Offer("market", order, rules.title(id_), left, cost, building.vp, effect_in_words(building))
+            yield Offer("market", order, rules.title(id_), left, cost, building.vp, _effect(state, id_))
     yield Fact("supply", 0, "Start player", state.players[state.start_seat].name)
     if state.discarded:
         yield Fact("supply", 1, "Discarded goals", listed(state.discarded))

@@ -7,11 +7,13 @@ from math import floor
 
 from msgspec import Struct
 
-from thorganby_cli.engine.words import amount, plural
+from thorganby_cli.custom.compiling import Rule
+from thorganby_cli.engine.words import amount, listed, plural
 from thorganby_cli.games.thorganby.hexes import coordinates, hex_at, label, read_hex, rotations
 from thorganby_cli.games.thorganby.moves.setup import printed_sites, starting_kinds
 from thorganby_cli.games.thorganby.ruleset import BuildingKind, Rules
-from thorganby_cli.render.printing import Paragraph, PrintJob, TextLine
+from thorganby_cli.games.thorganby.views.print_run import enough_tiles
+from thorganby_cli.render.printing import LEGIBLE, Paragraph, PrintJob, TextLine, set_in_box
 from thorganby_cli.render.svg import ROW_STEP, Axial, bounds, centre
 
 HEX = 28.0
@@ -107,25 +109,28 @@ class BuildingTile(Struct):
     """The words on each hex."""
 
 
-def supply(job: PrintJob) -> tuple[list[TerrainTile], list[BuildingTile]]:
+def supply(job: PrintJob, rules: Rules) -> tuple[list[TerrainTile], list[BuildingTile]]:
     """The tiles of every era; or a few of each kind, if the piles are not tracked."""
-    rules: Rules = job.rules
-    eras = enumerate(job.first(rules.eras, "eras", _MOST_ERAS), 1)
-    piles = {f"era {number}": (era.terrain, era.buildings) for number, era in eras} or {
-        "supply": (dict.fromkeys(rules.terrains, _SAMPLES), dict.fromkeys(rules.buildings, _SAMPLES))
-    }
+    eras = job.first(enough_tiles(job, _SAMPLES).items(), "eras", _MOST_ERAS)
+    piles = {f"era {number}" if number else "supply": tiles for number, tiles in eras}
     shapes = cycle([_flattest(shape) for shape in rules.terrain_shapes] or [_DIAMOND])
     terrain, buildings = [], []
     for pile, (terrains, kinds) in piles.items():
         for name in _dealt(job, terrains, _MOST_TERRAIN, f"terrain tiles ({pile})"):
             terrain.append(TerrainTile(name, pile, next(shapes)))
-        buildings += _buildings(job, kinds, pile)
+        buildings += _buildings(job, rules, kinds, pile)
     return terrain, buildings
 
 
-def starting_buildings(job: PrintJob, boards: list[str]) -> list[BuildingTile]:
+def starting_buildings(job: PrintJob, rules: Rules, boards: list[str]) -> list[BuildingTile]:
     """Enough starting buildings for every choice that the players of these boards could make."""
-    rules: Rules = job.rules
+    counts: Counter[str] = Counter()
+    for variant in job.variants:
+        counts |= _starting_choices(variant, [board for board in boards if board in variant.boards])
+    return _buildings(job, rules, counts, "start")
+
+
+def _starting_choices(rules: Rules, boards: list[str]) -> Counter[str]:
     counts: Counter[str] = Counter()
     for board in boards:
         if (mix := rules.setup_of(board).buildings) is not None:
@@ -134,12 +139,12 @@ def starting_buildings(job: PrintJob, boards: list[str]) -> list[BuildingTile]:
         for kind in starting_kinds(rules, board):
             room = printed_sites(rules, board, [kind]) // rules.buildings[kind].size
             counts[kind] += min(rules.starting_buildings.max, room)
-    return _buildings(job, counts, "start")
+    return counts
 
 
-def _buildings(job: PrintJob, counts: Mapping[str, int], pile: str) -> list[BuildingTile]:
+def _buildings(job: PrintJob, rules: Rules, counts: Mapping[str, int], pile: str) -> list[BuildingTile]:
     kinds = _dealt(job, counts, _MOST_BUILDINGS, f"building tiles ({pile})")
-    return [_building(job, kind, pile) for kind in kinds]
+    return [_building(job, rules, kind, pile) for kind in kinds]
 
 
 def _dealt(job: PrintJob, counts: Mapping[str, int], most: int, what: str) -> Iterator[str]:
@@ -158,17 +163,32 @@ def _flattest(shape: list[str]) -> list[Axial]:
     return min(turns, key=lambda hexes: round(bounds(hexes, HEX)[3]))
 
 
-def _building(job: PrintJob, id_: str, pile: str) -> BuildingTile:
+def _building(job: PrintJob, rules: Rules, id_: str, pile: str) -> BuildingTile:
     """A building's tile. The first hex shows its rules, and any other its name. The last has its text."""
-    rules: Rules = job.rules
     size, title = rules.buildings[id_].size, rules.title(id_)
     name = Paragraph((title,), 3.4, bold=True)
     faces = [_rules_of(rules.buildings[id_])]
     faces += ([Paragraph((f"hex {number} of {size}",), 2.6)] for number in range(2, size + 1))
     if text := rules.buildings[id_].text:
         faces[-1].append(Paragraph((text,), 2.2))
+    faces[-1] += _custom_text(job.rules_about(id_), [name, *faces[-1]])
     lettered = [job.lettered(title, [name, *face], *_FACE) for face in faces]
     return BuildingTile(id_, pile, _DIAMOND[:size], lettered)
+
+
+def _custom_text(naming: list[Rule], face: list[Paragraph]) -> list[Paragraph]:
+    """The most that can be said legibly of the custom rules that name a building. The aid has them all."""
+    if not naming:
+        return []
+    for texts in (
+        [rule.declared.text for rule in naming],
+        [f"See {listed(rule.title for rule in naming)}"],
+        ["See the player aid"],
+    ):
+        paragraphs = [Paragraph((text,), 2.2) for text in texts]
+        if all(line.size >= LEGIBLE for line in set_in_box((*face, *paragraphs), *_FACE)):
+            return paragraphs
+    return []
 
 
 def _rules_of(kind: BuildingKind) -> list[Paragraph]:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from markupsafe import Markup
 from msgspec import Struct
 
+from thorganby_cli.custom.survey import texts_about
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby.descriptions import plan_in_words
 from thorganby_cli.games.thorganby.hexes import Hex, coordinates, label
@@ -42,6 +43,7 @@ class Tile(Placed, frozen=True):
 class Building(Placed, frozen=True):
     title: str
     name: str | None
+    texts: tuple[str, ...]
 
 
 class Token(Struct, frozen=True):
@@ -127,7 +129,16 @@ def lasting_pieces(state: State, drawn: Drawn) -> Iterator[Piece]:
         for (_, terrain), hexes in tiles.items():
             yield Tile(slot, _TILES, tuple(hexes), terrain)
         for _, built in drawn.added(f"{slot} buildings", area.buildings):
-            yield Building(slot, _BUILDINGS, built.hexes, state.rules.title(built.kind), built.name)
+            title, texts = state.rules.title(built.kind), _texts(state, built.kind)
+            yield Building(slot, _BUILDINGS, built.hexes, title, built.name, texts)
+            if text := state.rules.buildings[built.kind].text:
+                yield Fact("texts", 0, title, text)
+
+
+def _texts(state: State, kind: str) -> tuple[str, ...]:
+    """The sentence on the building's tile, and the custom rules that name it."""
+    custom = texts_about(state.game, state.standing_rules, kind)
+    return tuple(filter(None, [state.rules.buildings[kind].text, *custom]))
 
 
 def pieces(state: State) -> Iterator[Piece]:

@@ -5,7 +5,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from thorganby_cli.custom.applying import score_of
 from thorganby_cli.engine.diagnostics import CannotRun
+from thorganby_cli.engine.ruleset import CUSTOM
 from thorganby_cli.engine.words import amount, quoted
 from thorganby_cli.games.thorganby.hexes import MIDDLE, coordinates, label, read_hex
 from thorganby_cli.games.thorganby.moves.allocation import workplaces
@@ -15,11 +17,12 @@ from thorganby_cli.games.thorganby.moves.piles import rounds_after_the_final_til
 from thorganby_cli.games.thorganby.moves.production import shares
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD, starting_range
 from thorganby_cli.games.thorganby.moves.storage import bulk
-from thorganby_cli.games.thorganby.ruleset import TIERS, Rules
+from thorganby_cli.games.thorganby.ruleset import TIERS, BoardSetup, Rules
 from thorganby_cli.games.thorganby.rulings import rulings
-from thorganby_cli.games.thorganby.scoring import score, tie_break_name
+from thorganby_cli.games.thorganby.scoring import tie_break_name
 from thorganby_cli.games.thorganby.state import State
 from thorganby_cli.games.thorganby.views import components
+from thorganby_cli.games.thorganby.views.print_run import piles_by_players, tiles_in, with_every_component
 from thorganby_cli.games.thorganby.views.terrain import tints
 from thorganby_cli.games.thorganby.views.worked_round import worked_round
 from thorganby_cli.render.game_views import SampleGame
@@ -29,7 +32,8 @@ from thorganby_cli.rulesets.values import flattened
 _MOST_SEATS = 8
 _MOST_BOARDS = 16
 _MOST_OBJECTIVES = 48
-_NOT_SETTINGS = ("name", "terrain_colours", "buildings", "goods", "objectives")  # the last three have tables
+# Of these, the last four have tables of their own.
+_NOT_SETTINGS = ("name", "terrain_colours", "buildings", "goods", "objectives", CUSTOM)
 _TILES_ON_TWO_PAGES = 10
 _USUAL_ROUNDS = 28
 _TOKEN_ROWS = {"raw": 3, "intermediate": 2, "advanced": 1}
@@ -40,21 +44,29 @@ class PrintedBoard(Struct):
     name: str
     player: str
     pages: list[components.Mat]
+    setup: BoardSetup
+    only_with: list[int]
+    """The numbers of players for which it is, or none if it is for all."""
 
 
 def contents(job: PrintJob, play: SampleGame[State]) -> dict[str, Any]:
-    rules: Rules = job.rules
+    rules = with_every_component(job)
+    variants: list[Rules] = list(job.variants)
     seats = _seats(job)
-    boards = _boards(job, seats)
-    terrain, buildings = components.supply(job)
-    tall = not rules.eras or len(terrain) > _TILES_ON_TWO_PAGES
-    houses = job.capped(rules.house.max, 14, "houses of each player")
-    rounds = job.capped(_rounds(rules, len(seats)), 2 * _USUAL_ROUNDS, "rounds of a planning sheet")
-    buildings += components.starting_buildings(job, [board.name for board in boards if board.name])
+    chosen = _chosen_boards(job, rules, seats)
+    boards = [copy for player, board in chosen for copy in _printed(job, board, player)]
+    terrain, buildings = components.supply(job, rules)
+    tall = not all(each.eras for each in variants) or len(terrain) > _TILES_ON_TWO_PAGES
+    houses = job.capped(max(each.house.max for each in variants), 14, "houses of each player")
+    longest = max(_rounds(each, len(seats)) for each in variants)
+    rounds = job.capped(longest, 2 * _USUAL_ROUNDS, "rounds of a planning sheet")
+    buildings += components.starting_buildings(job, rules, [board for _, board in chosen])
     storage = len(seats) * (rules.storage.spaces + rules.storage.per_house * houses)
     # A large storage fills up with raw goods, so they get more rows of tokens.
     rows = _TOKEN_ROWS | {"raw": min(max(storage // 27, _TOKEN_ROWS["raw"]), _MOST_TOKEN_ROWS)}
+    settlers = max(population(each, each.house.max) for each in variants)
     return {
+        "printed_rules": rules,
         "hex": components.HEX,
         "tints": tints(rules.terrains, rules.terrain_colours),
         "common": components.mats(coordinates(MIDDLE), 2, 2 if tall else 1, components.PAGE_ROWS, {}),
@@ -74,23 +86,28 @@ def contents(job: PrintJob, play: SampleGame[State]) -> dict[str, Any]:
         "houses": houses,
         "populations": [population(rules, count) for count in range(houses + 1)],
         "house_costs": [house_cost(rules, count) for count in range(houses)],
-        "settlers": job.capped(population(rules, rules.house.max), 39, "settlers of each player"),
-        "carts": job.capped(rules.carts.count, 6, "carts of each player"),
+        "settlers": job.capped(settlers, 39, "settlers of each player"),
+        "carts": job.capped(max(each.carts.count for each in variants), 6, "carts of each player"),
         "cart_spaces": job.capped(rules.carts.capacity, 11, "spaces of each cart"),
         "tokens": {
             id_: 13 * rows[rules.goods[id_].tier] for id_ in job.first(rules.goods, "kinds of token", 24)
         },
         "rounds": rounds,
-        "allocations": _most_allocations(job, rounds),
+        "allocations": max(_most_allocations(job, each, rounds) for each in variants),
         "tiers": TIERS,
         "tie_breaks": [*map(tie_break_name, dict.fromkeys(rules.tie_break))],
-        "tiles": _tiles(rules),
-        "settings": {key: value for key, value in flattened(rules).items() if key[0] not in _NOT_SETTINGS},
+        "piles": piles_by_players(job),
+        "settings": {
+            key: value for key, value in flattened(job.rules).items() if key[0] not in _NOT_SETTINGS
+        },
         "rulings": rulings(),
         "axial": lambda hexes: [*map(coordinates, hexes)],
         **_example(rules, play),
         # The templates call these, so that they restate no rule.
-        **{each.__name__: each for each in (amount, bulk, label, needs_in_words, population, score, shares)},
+        **{
+            each.__name__: each
+            for each in (amount, bulk, label, needs_in_words, population, score_of, shares)
+        },
     }
 
 
@@ -112,34 +129,44 @@ def _seats(job: PrintJob) -> list[tuple[str, str]]:
     return job.first(seats, "players' sets", _MOST_SEATS)
 
 
-def _boards(job: PrintJob, seats: list[tuple[str, str]]) -> list[PrintedBoard]:
+def _chosen_boards(job: PrintJob, rules: Rules, seats: list[tuple[str, str]]) -> list[tuple[str, str]]:
     used = {board for _, board in seats}
-    spare = [] if job.state else [("", board) for board in job.rules.boards if board not in used]
-    chosen = job.first(seats + spare, "player boards", _MOST_BOARDS)
-    return [PrintedBoard(board, player, _home(job, board)) for player, board in chosen]
+    spare = [] if job.state else [("", board) for board in rules.boards if board not in used]
+    return job.first(seats + spare, "player boards", _MOST_BOARDS)
 
 
-def _home(job: PrintJob, board: str) -> list[components.Mat]:
-    printed = job.rules.boards.get(board, {})
+def _printed(job: PrintJob, board: str, player: str) -> list[PrintedBoard]:
+    """The board once; or once for each form that `setup` rules give it."""
+    copies: list[PrintedBoard] = []
+    for rules, counts in job.variants.items():
+        if board and board not in rules.boards:
+            continue
+        pages, setup = _home(job, rules, board), rules.setup_of(board)
+        if same := next((each for each in copies if (each.pages, each.setup) == (pages, setup)), None):
+            same.only_with = sorted(same.only_with + counts)
+        else:
+            copies.append(PrintedBoard(board, player, pages, setup, counts))
+    if copies and len(copies[0].only_with) == sum(map(len, job.variants.values())):
+        copies[0].only_with = []
+    return copies
+
+
+def _home(job: PrintJob, rules: Rules, board: str) -> list[components.Mat]:
+    printed = rules.boards.get(board, {})
     layout = {coordinates(read_hex(at)): terrain for terrain, hexes in printed.items() for at in hexes}
     pages = components.home_mats(layout)
     job.capped(len(layout), components.shown(pages), f"terrain hexes of the board {quoted(board)}")
     return pages
 
 
-def _tiles(rules: Rules) -> int:
-    return sum(sum(era.terrain.values()) + sum(era.buildings.values()) for era in rules.eras)
-
-
 def _rounds(rules: Rules, players: int) -> int:
     if not rules.eras:
         return _USUAL_ROUNDS
-    return _tiles(rules) + rounds_after_the_final_tile(rules, players)
+    return tiles_in(rules.eras) + rounds_after_the_final_tile(rules, players)
 
 
-def _most_allocations(job: PrintJob, rounds: int) -> int:
+def _most_allocations(job: PrintJob, rules: Rules, rounds: int) -> int:
     """The most allocations in a plan: each needs a settler and its own building, and a round adds a tile."""
-    rules: Rules = job.rules
     players = job.state.players if job.state else []
     # A waiver or a change of rules may have left a player with more than these rules allow.
     houses = max([rules.house.max, *(player.houses for player in players)])

@@ -6,12 +6,19 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from thorganby_cli.custom import applying
+from thorganby_cli.custom.actions import Custom
+from thorganby_cli.custom.vocabulary import ACTION, SETUP
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.events import Event, Events, Transfer
+from thorganby_cli.engine.goods import POINTS
+from thorganby_cli.engine.names import fold
+from thorganby_cli.engine.ruleset import CustomRule
 from thorganby_cli.engine.words import amounts, listed
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import Hex, coordinates, label
 from thorganby_cli.games.thorganby.moves.housing import workforce
+from thorganby_cli.games.thorganby.moves.rounds import RoundBegun
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import AtBuilding, Building, Player, State
 from thorganby_cli.render.game_views import PlayedLine, SampleGame
@@ -30,9 +37,10 @@ _LESSONS = {
     "store": 14,
     "lost": 8,
     "build": 6,
+    applying.KIND: 12,
 }
 _ENOUGH = {"share", "house", "load", "deliver", "store"}
-_ACTIONS = (lines.Cart, lines.Load, lines.Unload, lines.House, lines.Discard, lines.Objective)
+_ACTIONS = (lines.Cart, lines.Load, lines.Unload, lines.House, lines.Discard, lines.Objective, Custom)
 _TRANSFERS = {
     "bonus": "{player} stores {goods} {why}",
     "cost": "{player} pays {goods} for it",
@@ -43,6 +51,7 @@ _TRANSFERS = {
     "unload": "{player} unloads {goods}",
     "deliver": "{player} stores {goods} from the cart",
     "house": "{player} pays {goods} for a house",
+    applying.KIND: "that gain is left on {target}",
     "discard": "{player} has too little storage, and discards {goods}",
 }
 
@@ -57,7 +66,7 @@ class Round(Struct):
 
     @property
     def kinds(self) -> list[str]:
-        return [_kind(event) for each in self.played for event in each.events]
+        return [_kind(event) for each in self.played for event in each.events if _is_told(event)]
 
     def worth(self) -> int:
         return sum(_LESSONS.get(kind, 0) for kind in set(self.kinds)) - len(self.kinds)
@@ -84,6 +93,11 @@ class WorkedRound(NamedTuple):
     commitment: list[str]
     production: list[str]
     actions: list[str]
+    in_force: list[CustomRule]
+    """The custom rules that have set other values for this round."""
+    round_end: list[str]
+    next_round: list[str]
+    """What custom rules do as the next round begins, which the table at the end already shows."""
 
 
 def worked_round(rules: Rules, play: SampleGame[State]) -> WorkedRound:
@@ -99,6 +113,8 @@ def worked_round(rules: Rules, play: SampleGame[State]) -> WorkedRound:
         if set((best := max(rounds, key=Round.worth)).kinds) >= _ENOUGH:
             break
     sent = best.events_of(lines.Plan, lines.Redirect)
+    ending = best.events_of(lines.EndRound)
+    begins = next((index for index, event in enumerate(ending) if isinstance(event, RoundBegun)), len(ending))
     return WorkedRound(
         best,
         _told(best.placed, best.events_of(lines.Terrain, lines.Build, lines.DiscardTile)),
@@ -106,7 +122,31 @@ def worked_round(rules: Rules, play: SampleGame[State]) -> WorkedRound:
         _told(best.placed, [event for event in sent if event.kind != "commit"]),
         _told(best.placed, best.events_of(lines.Produce), by_building=True),
         _told(best.placed, best.events_of(*_ACTIONS)),
+        _in_force(best.start),
+        _told(best.end, _custom(ending[:begins])),
+        _told(best.end, _custom(ending[begins:])),
     )
+
+
+def _in_force(state: State) -> list[CustomRule]:
+    setting = (rule.id for rule in applying.rules_at(state, SETUP) if rule.declared.set)
+    used = {rule for rule, _ in state.custom.uses}
+    ids = [*(id_ for id_ in setting if id_ in used), *state.custom.sets]
+    return [state.rules.custom[id_] for id_ in ids]
+
+
+def _custom(events: Events) -> Events:
+    return [event for event in events if isinstance(event, applying.RuleUsed | applying.RuleHolds)]
+
+
+def _is_told(event: Event | Transfer) -> bool:
+    """Whether the event adds to the story. The use of a custom rule says what was paid and gained."""
+    if isinstance(event, applying.RuleUsed):
+        is_chosen = fold(event.rule.when or "") == ACTION
+        return bool(event.paid or event.short or event.gained or event.rule.first or is_chosen)
+    if isinstance(event, Transfer) and event.kind == applying.KIND:
+        return bool(event.target and event.target.place and event.goods.keys() != {POINTS})
+    return True
 
 
 def _rounds(game: Iterator[PlayedLine[State]]) -> Iterator[Round]:
@@ -144,8 +184,8 @@ def _plan(state: State, player: Player) -> str:
 
 def _told(state: State, events: Events, *, by_building: bool = False) -> list[str]:
     """A paragraph for each run of events of one player, or at one building."""
-    paragraphs = []
-    for (_, building), group in groupby(events, lambda each: (each.player, by_building and _building(each))):
+    paragraphs, told = [], filter(_is_told, events)
+    for (_, building), group in groupby(told, lambda each: (each.player, by_building and _building(each))):
         run = list(group)
         text = " ".join(_sentence(_words(state, each)) for each in run)
         if building and not any(isinstance(each, AtBuilding) for each in run):
@@ -161,7 +201,7 @@ def _building(event: Event | Transfer) -> Building | None:
 
 
 def _sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
+    return f"{text[0].upper()}{text[1:].removesuffix('.')}."
 
 
 def _words(state: State, event: Event | Transfer) -> str:
