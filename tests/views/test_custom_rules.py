@@ -39,7 +39,8 @@ def sheets(folder, rules, game="thorganby"):
 
 
 def report_of(game):
-    assert run("report", game, "-o", page := game.with_suffix(".html")).status == 0
+    page = game.with_suffix(".html")
+    assert run("report", game, "-o", page).status == 0
     return page.read_text("utf-8")
 
 
