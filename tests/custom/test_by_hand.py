@@ -62,3 +62,9 @@ def test_adding_or_deleting_a_rule_in_play_is_irregular():
     game = Village().change(custom={"sun": rule("round-end", gain={"vp": 1})}).next_round()
     assert (game.score()["sun"], game.position.irregular) == (1, True)
     assert game.change(custom={"sun": False}).next_round().player().total == 3
+
+
+def test_citing_a_rule_does_not_make_it_regular_to_add_one():
+    assert (
+        village(event=rule()).play("rules", set={"custom": {"sun": rule()}}, rule="event").position.irregular
+    )

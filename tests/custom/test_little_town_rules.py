@@ -73,3 +73,10 @@ def test_first_decides_who_starts():
 def test_setup_may_change_the_workers():
     game = Town(custom={"few": rule("setup", if_="players == 2", set={"setup.2.workers": 2})})
     assert game.state.setup.workers == 2
+
+
+def test_a_building_that_makes_nothing_can_be_used_if_a_rule_names_it():
+    game = Town(custom={"admire": rule("use", if_="building == 'statue'", gain={"vp": 1})})
+    game.own("Ann", "statue", "A1").own("Ann", "castle", "B1")
+    assert game.to("Ann").code("place", "Ann", at="A2", use=["B1"]) == "not-usable"
+    assert game.place("Ann", "A2", "A1").score()["admire"] == 1

@@ -68,7 +68,10 @@ class Rule(Struct, frozen=True):
     unpaid: dict[str, Value]
     limit: int | None
     named: frozenset[tuple[str, str]] = frozenset()
-    """The kind and the id of each thing that its formulas name, and of each building that it sets."""
+    """The kind and the id of each thing that its formulas name, and of each building that it sets.
+
+    Empty brackets, as in `uses()`, have the id "".
+    """
 
     @property
     def title(self) -> str:

@@ -159,6 +159,7 @@ class _Compiler:
         if len(arguments) > 1 or not (arguments or term.is_optional):
             raise _fault(function, f"{function.id} takes one {term.takes}, in quotes")
         id_ = self._id(arguments[0], term.takes) if arguments else None
+        self.named.add((term.takes, id_ or ""))
         return lambda scene: term.value(scene, id_)
 
     def _id(self, node: ast.expr, kind: str) -> str:

@@ -107,6 +107,7 @@ def play(position: Position, line: Line, number: int = 0, *, keep_going: bool = 
     move, breaches, waivers = _judge(position, line, keep_going)
     ctx, round, irregularities = Context(number), position.state.round, position.irregularities
     cited = _cite(position, line, breaches, ctx) if line.rule is not None else None
+    custom_rules = position.state.rules.custom
     if isinstance(move, GameMove):
         move.apply(position.state, ctx)
     else:
@@ -115,11 +116,16 @@ def play(position: Position, line: Line, number: int = 0, *, keep_going: bool = 
     for breach in breaches:
         if breach.code in waivers:
             position.irregularities += (Irregularity(number, "waiver", (breach.code,)),)
-    if cited and not (isinstance(line, PositionLine) and (line.irregular or line.left)):
+    if cited and not _stays_irregular(line, custom_rules.keys() != position.state.rules.custom.keys()):
         position.irregularities = irregularities
     if not position.ended_at and position.over:
         position.ended_at = number
     return Played(number, round, line, move, ctx.events, breaches, waivers, cited)
+
+
+def _stays_irregular(line: Line, adds_or_deletes_a_rule: bool) -> bool:
+    """Whether the line does more than a rule that is applied by hand can cover."""
+    return adds_or_deletes_a_rule or (isinstance(line, PositionLine) and bool(line.irregular or line.left))
 
 
 def after(position: Position, lines: Iterable[Line]) -> Position:

@@ -165,13 +165,12 @@ class Merger:
         values = RuleValues(self._values)
         for key, other in self._left_out:
             if any(value for _, value in values.each(*key[:-1], other)):
-                help = [f"it can be left out only with {other} = 0"]
+                help = [f"it can be left out only with {other} = 0; for none, write {key[-1]} = {{}}"]
                 self._report(BadValue(key, "is missing", help))
         for fault in self._game.check_rules(values):
             self._report(fault)
-        if (
-            self._values["custom"] and not self._has_fault
-        ):  # formulas name the other values, which must be sound
+        # Formulas name the other values, which must be sound.
+        if self._values["custom"] and not self._has_fault:
             for fault in self._game.check_custom_rules(msgspec.convert(self._values, self._game.rules_type)):
                 self._report(fault)
 

@@ -48,7 +48,7 @@ def _sets_values_in_play(state: AnyState) -> bool:
 
 def _asks_for_uses(state: AnyState) -> bool:
     rules = rulebook_of(state).rules.values() if state.rules.custom else ()
-    return any(kind == "custom rule" for rule in rules for kind, _ in getattr(rule, "named", ()))
+    return any(kind == "custom rule" for rule in rules for kind, _ in rule.named)
 
 
 CUSTOM_CLAUSES = (

@@ -17,7 +17,7 @@ from thorganby_cli.games.little_town.codes import EFFECTS, PLACING
 from thorganby_cli.games.little_town.conditions import note_gain, note_payment, note_use
 from thorganby_cli.games.little_town.custom_rules import square_occasion
 from thorganby_cli.games.little_town.lines import Use, Uses
-from thorganby_cli.games.little_town.moves.squares import contents, read_square, usable_neighbours
+from thorganby_cli.games.little_town.moves.squares import contents, is_usable, read_square, usable_neighbours
 from thorganby_cli.games.little_town.moves.substitution import (
     Payment,
     cannot_afford,
@@ -166,7 +166,7 @@ class UseSequence:
     def _visit(self, use: BuildingUse) -> Refusal | None:
         """Work out one use. A fault that can be waived goes into `faults`; any other is returned."""
         state, site = self._state, self._state.sites.get(use.square)
-        if site is None or site.building not in state.rules.usable_buildings:
+        if site is None or not is_usable(state, site):
             why = "it has no effect for a worker" if site else "there is no building to use"
             return self._out_of_reach("not-usable", f"{use.label} {contents(state, use.square)}: {why}", use)
         if use.square not in state.board.around[self._origin]:

@@ -1,5 +1,6 @@
 """What stands on the board: where a worker or a building may go, and what can be used from there."""
 
+from thorganby_cli.custom.applying import rules_at
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.little_town.board import GRASS, TERRAINS, board_of
@@ -14,9 +15,17 @@ def free_squares(state: State) -> list[int]:
     return [square for square in state.board.grass if is_free(state, square)]
 
 
+def is_usable(state: State, site: Site) -> bool:
+    """Whether a worker can use the building: it has an effect, or a custom rule gives it one by name."""
+    return site.building in state.rules.usable_buildings or any(
+        ("building", site.building) in rule.named and not rule.declared.forbid
+        for rule in rules_at(state, "use")
+    )
+
+
 def usable_neighbours(state: State, square: int) -> list[Site]:
     sites = [state.sites[near] for near in state.board.around[square] if near in state.sites]
-    return [site for site in sites if state.building(site).usable]
+    return [site for site in sites if is_usable(state, site)]
 
 
 def read_square(state: State, typed: str, source: str = "") -> int:
