@@ -6,10 +6,14 @@ import pytest
 from msgspec.structs import replace
 
 from tests.every_game import every_game
+from tests.games.little_town.town import Town
+from tests.games.thorganby.village import Village, with_common
 from tests.helpers import numbered
-from tests.random_games import random_game
+from tests.random_games import random_matchup
+from thorganby_cli.record.reader import encode
 from thorganby_cli.referee.judge import canonical, play
-from thorganby_cli.scorekeeping.entries import Request, lines_for
+from thorganby_cli.scorekeeping.entries import EntryRefused, Request, lines_for
+from thorganby_cli.simulation import bot_games
 
 pytestmark = pytest.mark.usefixtures("orchard")
 
@@ -18,7 +22,7 @@ pytestmark = pytest.mark.usefixtures("orchard")
 def test_every_sentence_reads_back_as_its_move(game):
     dice, seen = Random(game), set()
     for seed in range(8):
-        whole = random_game(game, seed)
+        whole = bot_games.play(random_matchup(game, seed, ["random"]), 1)
         position = whole.fresh().position
         for _, line in numbered(whole.played):
             before, kind = position.copy(), position.game.move_types.get(type(line))
@@ -34,3 +38,132 @@ def test_every_sentence_reads_back_as_its_move(game):
 def without_what_is_not_said(line):
     """A sentence keeps a swap's goals secret."""
     return replace(line, discard=None, draw=None) if hasattr(line, "draw") else line
+
+
+def read(game, text):
+    """The lines of an entry, as JSON."""
+    return [encode(replace(line, meta=None)) for line in lines_for(game.position, Request(text))]
+
+
+def refusal(game, text):
+    with pytest.raises(EntryRefused) as caught:
+        lines_for(game.position, Request(text))
+    return caught.value.diagnostic
+
+
+def planning():
+    """Ann has 4 settlers, a shed on D4 and a farm on D5; and a sawmill stands on common M13."""
+    return with_common("sawmill", settlers={"tent": 4})
+
+
+def acting():
+    """Phase 7. Ann has 8 logs, 8 grain and 2 tools in 12 spaces, 2 planks on M13, and two carts at home."""
+    game = with_common("sawmill", carts={"count": 2}, storage={"spaces": 12}).produce()
+    return game.give("Ann", logs=6, grain=6, tools=2).give("Ann", at="M13", planks=2)
+
+
+def town():
+    """Ann is to play, with 3 coins, 4 wood and 2 fish. Bo has a Well on A1 and a Pawnshop on C1."""
+    game = Town().own("Bo", "well", "A1").own("Bo", "pawnshop", "C1").to("Ann")
+    return game.give("Ann", wood=4, fish=2)
+
+
+@pytest.mark.parametrize(
+    ("table", "plain", "shorthand"),
+    [
+        (lambda: Village(settled=False), "Ann: shed D4, shed E4, farm D5", "a lo d4 lo e4 fa d5"),
+        (Village, "Ann lays a forest on M13, N13, M14 and N14", "a forest m13 n13 m14 n14"),
+        (Village, "a builds a mill at home on E5", "a mill he5"),
+        (Village, "mill e5 home", "a mill he5"),
+        (Village, "a mi he5", "a mill he5"),
+        (planning, "Ann: 2 farm", "a hd5"),
+        (planning, "a 2 to shed", "a hd4"),
+        (planning, "a two on the farm, one on the sawmill", "a hd5 m13/1"),
+        (planning, "a farm 1 shed 2", "a hd5/1 hd4"),
+        (planning, "a 1 farm 2 shed", "a hd5/1 hd4"),
+        (planning, "a sends 2 settlers to the common sawmill", "a m13"),
+        (planning, "a home d4 and m13", "a hd4 m13"),
+        (planning, "a pass", "a -"),
+        (planning, "Ann: nothing", "a -"),
+        (acting, "Ann builds a house", "a h"),
+        (acting, "a d 2 logs", "a d 2lo"),
+        (acting, "a discards 2 to", "a d 2tools"),
+        (acting, "a discards a log and two grain", "a d 1lo 2gr"),
+        (acting, "a moves cart 2 to M13 and loads 2 planks", "a c:2 m13 +2pl"),
+        (acting, "a cart 2 to m13, load all", "a c:2 m13 +"),
+        (acting, "a = 8 logs", "a = 8lo"),
+        (acting, "a = logs 8 grain 8", "a = 8lo 8gr"),
+        (acting, "Ann has 8 logs, 8 grain and no ore", "a = 8lo 8gr 0ore"),
+        (acting, "Ann has 2 planks on M13", "a = 2pl at:m13"),
+        (acting, "Bo has 2 logs and 2 points", "b = 2lo 2"),
+        (acting, "a adj +1 log -2 grain : a miscount", "a adj +1lo -2gr : a miscount"),
+        (acting, "position a home shed d4 farm d5 5 houses", "position a home lo d4 fa d5 5houses"),
+        (town, "a f5 bakery", "a bakery f5"),
+        (town, "Ann builds a field on F5", "a wheat-field f5"),
+        (town, "a b2 well", "a b2 a1"),
+        (town, "Ann puts a worker on B2 and uses the well", "a b2 a1"),
+        (town, "a b2 pawnshop gives 2 fish takes 1 wood and 1 stone", "a b2 c1 -2fi +wo +st"),
+        (town, "a builds the gold mine on f5 with coins for 1 stone", "a gold f5 coins:st"),
+        (town, "a buys a stone", "a buy 1st"),
+        (town, "Ann has 4 wood and 0 points", "a = 4wo 0vp"),
+    ],
+)
+def test_plain_words_read_as_the_shorthand(table, plain, shorthand):
+    assert read(table(), plain) == read(table(), shorthand)
+
+
+def test_two_readings_are_refused_with_both():
+    game = (
+        Village(settled=False)
+        .settle("Ann", "logging-shed D4", "logging-shed E4")
+        .settle("Bo", "farm D5", "farm E5")
+    )
+    found = refusal(game.discard_tile(), "a 2 to shed")
+    assert (found.code, len(found.data["matches"])) == ("ambiguous-name", 2)
+    assert read(game, "a 1 shed 1 shed") == read(game, "a hd4/1 he4/1")
+    assert refusal(acting(), "a discards 2 logs to").code == "ambiguous-name"
+
+
+@pytest.mark.parametrize(
+    ("table", "text", "code"),
+    [
+        (planning, "a builds a farm on d5", "wrong-phase"),
+        (planning, "a sends 2 to the farm m13", "bad-line"),
+        (planning, "a 2 farm 2 shed 2 sawmill", "too-many-settlers"),
+        (acting, "Ann takes 2 planks", "unknown-name"),
+        (acting, "a pass", "bad-line"),
+        (acting, "a = 2f", "ambiguous-name"),
+        (acting, "Ann has 7 logs", "mismatch"),
+        (town, "Bo builds a bakery on f5", "out-of-turn"),
+        (town, "a b2 using the well on c1", "bad-line"),
+        (town, "f5 !", "bad-line"),
+    ],
+)
+def test_plain_words_never_become_another_move(table, text, code):
+    assert refusal(table(), text).code == code
+
+
+def test_same_is_last_rounds_plan():
+    game = planning().produce(Ann="farm 1, M13 2").next_round().discard_tile()
+    assert read(game, "a same") == read(game, "a hd5/1 m13")
+    assert read(game, "a same as before and 1 to the shed") == read(game, "a hd5/1 m13 hd4/1")
+    assert refusal(game, "b same").code == "bad-line"
+
+
+def test_homeward_moves_each_loaded_cart_and_no_other():
+    game = (
+        acting().give("Bo", at="N13", ore=1).cart("Ann", "M13").cart("Ann", "M14", cart=2).cart("Bo", "N13")
+    )
+    game.play("load", "Ann", goods={"planks": 2}).play("load", "Bo", goods={"ore": 1})
+    assert refusal(game, "homeward").code == "bad-line"  # each has taken its step
+    game.give("Ann", logs=-8).next_round().produce()
+    assert read(game, "homeward") == [*read(game, "b c:1 home"), *read(game, "a c:1 home")]
+    assert read(game, "a homeward") == read(game, "a c:1 home")
+
+
+def test_homeward_does_not_choose_between_two_ways():
+    game = Village()
+    for at in ("M13 N13 M14 N14", "L13 L14 L15 M15", "L12 M12 N12 O12"):
+        game.terrain(at=at).next_round()
+    game.produce().play("position", players={"Ann": {"carts": [{"at": "M13", "holds": {"ore": 1}}]}})
+    assert refusal(game, "homeward").code == "ambiguous-name"

@@ -16,8 +16,9 @@ from thorganby_cli.engine.words import listed, quoted
 _AMOUNT = re.compile(r"([+-]?)([0-9]*)[*:]?(.*)", re.DOTALL)
 _AS_COMMAS = dict.fromkeys(map(ord, ";\u060c\u061b\u3001\ufe50\ufe51\uff0c\uff1b\uff64"), ",")
 _BARE = re.compile(r'[^\s"\[\]{}#!:][^\s"\[\]{}]*(?<![:,])')
-_NUMBER = re.compile(r"(?:[-+]|[a-z]+:)?[0-9]{1,7}")
-_COUNTED = re.compile(r"[0-9]*[^\W\d][^:/]*")
+_NUMBER = re.compile(r"[-+]?[0-9]{1,7}")
+_COUNTED = re.compile(r"(?![A-Za-z]{1,2}[0-9]+$)[0-9]*[^\W\d][^:/]*")
+"""A word that is not a number, a place or a label."""
 _SHORTEST_MENDED, _SHORTEST_INNER = 4, 3
 SIGNS = {
     **dict.fromkeys(("pays", "paying", "gives", "giving", "loses"), "-"),
@@ -85,14 +86,13 @@ def _joined_counts(words: list[str]) -> list[str]:
 
 
 def signed(words: list[str], marks: Mapping[str, str] = SIGNS) -> list[str]:
-    """`paying 2 logs and ore` is `-2 logs -ore`: each amount gets the mark of the verb before it."""
+    """`paying 2 logs and ore` is `-2logs -ore`: each amount gets the mark of the verb before it."""
     marked, mark = [], ""
-    for before, word in zip(["", *words], words, strict=False):
+    for word in _joined_counts(words):
         if fold(word) in marks:
             mark = marks[fold(word)]
         else:
-            is_amount = (word[0].isdigit() or word[0].isalpha()) and not _NUMBER.fullmatch(before)
-            marked.append(mark + word if is_amount else word)
+            marked.append(mark + word if word[0].isalnum() else word)
     return marked
 
 

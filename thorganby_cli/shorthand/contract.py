@@ -10,6 +10,7 @@ from msgspec import Struct
 from thorganby_cli.custom.actions import Custom
 from thorganby_cli.engine.abbreviations import (
     join_names,
+    meanings,
     misread,
     pick,
     player_word,
@@ -102,7 +103,7 @@ class Shorthand(Generic[S, P]):
     def synonyms(self) -> Mapping[str, str]:
         """The game's own, and the word with which each move's sentence starts."""
         said = {word: verb for verb, kind in self.by_verb.items() for word in kind.synonyms}
-        return {**({"uses": ""} if Custom in self.moves else {}), **said, **self.own_synonyms}
+        return {**said, **self.own_synonyms}
 
     @property
     def after_implied(self) -> tuple[type[Line], ...]:
@@ -166,6 +167,9 @@ class Shorthand(Generic[S, P]):
 
         A number may be left apart from its good.
         """
+        kind = self.by_verb.get(fold(words[0]))
+        if kind and not kind.own_parts():  # its sentence may go on, as in `bakes a pie`
+            return [[word for word in words if not word.isalpha() or meanings(word, *self.vocabulary(state))]]
         return [words]
 
     def plain_place(self, words: list[str]) -> list[str]:

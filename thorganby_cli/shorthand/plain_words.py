@@ -140,8 +140,14 @@ def _wordings(position: Position, start: Reading) -> Iterator[list[str] | Refusa
     state, shorthand, vocabulary = position.state, position.game.shorthand(), _vocabulary(position)
     synonyms = _SYNONYMS | dict(shorthand.synonyms)
     words = _whole_names(list(start.words), [*vocabulary, state.names])
+    goods = position.game.goods(state.rules)
+    for index, word in enumerate(words[1:]):
+        if fold(words[index]) in ("a", "an") and (goods.matches(word) or goods.matches(f"{word}s")):
+            words[index] = "1"
     for wording in _senses(words, synonyms, vocabulary, state.names):
         try:
+            if wording[1:] and fold(wording[0]) in ("use", "uses") and custom_verb(state, wording[1]):
+                del wording[0]
             if not wording:
                 continue
             if fold(wording[0]) in SHARED_VERBS or custom_verb(state, wording[0]):
@@ -150,7 +156,7 @@ def _wordings(position: Position, start: Reading) -> Iterator[list[str] | Refusa
                 player = state.player(read_player(start.player, state.names)) if start.player else None
                 forms = shorthand.plain_forms(state, player, wording)
             for form in forms:
-                yield from with_counts([word for word in form if word != AND])
+                yield from ([word for word in each if word != AND] for each in with_counts(form))
         except Refusal as refusal:
             yield refusal
 
@@ -169,6 +175,8 @@ def _whole_names(words: list[str], vocabulary: list[Names]) -> list[str]:
             text = "-".join(words[:count])
             if name := next(filter(is_a_name, (text, text.strip(_PUNCTUATION))), None):
                 length, word = count, name
+            if ":" in text:
+                break
         joined += [word] if word else []
         words = words[length:]
     return joined
@@ -210,7 +218,7 @@ def _shared_form(position: Position, words: list[str]) -> list[str]:
         return [verb, *signed(position.game.shorthand().plain_place(rest))]
     if rest[:1] == ["only"] or rest == [NOTHING]:
         verb, rest = "only", rest[1:]
-    rest = position.game.shorthand().plain_place([word for word in rest if word != AND])
+    rest = position.game.shorthand().plain_place(rest)
     if POINTS in position.game.goods(position.state.rules):  # the game has a track
         return [verb, *(POINTS if fold(word) in _SCORE[:-1] else word for word in rest)]
     return [verb, *(rest[:-1] if rest and fold(rest[-1]) in _SCORE else rest)]

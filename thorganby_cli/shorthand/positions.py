@@ -30,7 +30,7 @@ from thorganby_cli.referee.diagnosis import waivable
 from thorganby_cli.referee.judge import after, check
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.position_move import position_line
-from thorganby_cli.shorthand.contract import ENDINGS, Clause, Fields
+from thorganby_cli.shorthand.contract import AND, ENDINGS, Clause, Fields
 from thorganby_cli.shorthand.phrases import Phrase, read_phrase, write_phrase
 
 KEYWORD, DIVIDER = "position", "/"
@@ -89,14 +89,16 @@ def _tidied(position: Position, topic: Topic, words: list[str]) -> list[str]:
     for word in words:
         if len(found := by_any_word(word, *vocabulary)) > 1:
             raise ambiguous(word, found)
-        if word != NOTHING and fold(word) not in ("and", "nothing", "none"):
+        if fold(word) == "and":
+            tidied.append(AND)
+        elif fold(word) not in (NOTHING, "nothing", "none"):
             tidied.append(
                 found[0] if found and word.isalpha() and not _ends_a_name(tidied, word, vocabulary) else word
             )
     counted, *others = with_counts(tidied)
     if others:
         raise misread("a number stands between two names", "put each number before its name")
-    return counted
+    return [word for word in counted if word != AND]
 
 
 def _ends_a_name(before: list[str], word: str, vocabulary: list[Names]) -> bool:

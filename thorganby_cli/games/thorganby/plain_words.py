@@ -30,6 +30,9 @@ _VERBS = (PLACE, "settle", "plan", "redirect")
 
 def plain_forms(state: State, player: Player | None, words: list[str]) -> Iterator[list[str]]:
     verb, rest = (fold(words[0]), words[1:]) if fold(words[0]) in _VERBS else ("", words)
+    if verb == PLACE and rest and state.game.shorthand().verbs.matches(rest[0]):
+        yield rest
+        return
     first = next((word for word in rest if not word.isdecimal()), "")
     is_a_piece = bool(meanings(first, state.rules.kind_names, state.rules.terrain_names))
     is_an_action = not is_a_piece and first not in ("", NOTHING) and starts_an_action(first)
@@ -168,14 +171,13 @@ def _numbered_carts(words: list[str], goods: tuple[Names, ...]) -> list[str]:
 
 def _actions(state: State, words: list[str]) -> list[str]:
     """In `load 2 logs onto cart 2`, the cart belongs to the verb before it."""
-    words = _numbered_carts(
-        [word for word in words if word != AND and fold(word) != COMMON], (state.rules.good_names,)
-    )
+    words = _numbered_carts([word for word in words if fold(word) != COMMON], (state.rules.good_names,))
     if words[0].isdecimal() and len(words[0]) == 1 and fold(words[1]) == "house":
         words = ["house"] * int(words[0]) + words[2:]
     actions: list[str] = []
     while words:
-        word, following = words.pop(0), fold(words[0]) if words else ""
+        word = words.pop(0)
+        following = fold(words[0]) if words else ""
         verb, colon, number = fold(word).partition(":")
         has_a_route = (
             following in (HOME, "h") or typed_hex(following) is not None or following[:1] in ("+", "-")
