@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
+from thorganby_cli.custom.actions import Custom
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.lines import Line, Stop
 from thorganby_cli.engine.moves import AnyGameMove, legal_among
@@ -97,12 +98,10 @@ def random_move(
 
     def any_legal(moves: Iterable[AnyGameMove]) -> AnyGameMove | None:
         allowed = takewhile(decision.allows, moves)  # a decision allows all of a group, or none
-        while batch := list(islice(allowed, _BATCH)):
-            if move := next(legal_among(state, shuffled(random, batch)), None):
-                return move
-        return None
+        return next(legal_among(state, _in_shuffled_batches(random, allowed)), None)
 
-    choices = [*game.moves, None] if decision.passes else [*game.moves]
+    kinds = [kind for kind in game.moves if kind.line_type is not Custom or state.rules.custom]
+    choices = [*kinds, None] if decision.passes else [*kinds]
     # Sorting by these draws picks each in proportion to its weight.
     for kind in sorted(choices, key=lambda kind: random.expovariate(2 ** -(kind.rarity if kind else 0))):
         if kind is None:
@@ -110,14 +109,22 @@ def random_move(
         if kind.timing_fault(state, player):
             continue
         sources = shuffled(random, [kind.usual, kind.groups])
+        most = None if kind.is_owed else _BATCH  # custom rules may forbid all but the last of an owed move
         groups = (
-            group for each in sources for group in shuffled(random, islice(each(state, player), _BATCH))
+            group
+            for each in sources
+            for group in _in_shuffled_batches(random, islice(each(state, player), most))
         )
         if move := next(filter(None, map(any_legal, groups)), None):
             while random.random() < _ADDS_A_PART and (longer := any_legal(move.extensions(state))):
                 move = longer
             return move
     return None
+
+
+def _in_shuffled_batches(random: Random, things: Iterator[T]) -> Iterator[T]:
+    while batch := shuffled(random, islice(things, _BATCH)):
+        yield from batch
 
 
 def names_own_bot(name: object) -> bool:

@@ -5,6 +5,8 @@ from typing import Any
 
 from msgspec import Struct
 
+from thorganby_cli.custom.applying import KIND, rules_at
+from thorganby_cli.custom.vocabulary import ACTION
 from thorganby_cli.engine.lines import Stop
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.games import game_named
@@ -28,6 +30,7 @@ from thorganby_cli.stats.observation import Observation, Observer
 
 _MOST_SUBJECTS = 6
 _MOST_REASONS = 5  # a programmer's bot can fail differently in every game
+_ACTING = Feature("custom-actions", "used the action {}", KIND, ("score",))
 
 
 class Unused(Struct):
@@ -43,7 +46,9 @@ def features_used(referee: Referee) -> dict[FeatureOf, bool]:
     """Each feature that the game offered, and whether it was used."""
     events = {(event.kind, event.subject) for each in referee.played for event in each.events}
     events |= {(kind, "") for kind, _ in events}
-    return {(f, subject): (f.event, subject) in events for f, subject in referee.game.features(referee.state)}
+    actions = ((_ACTING, rule.id) for rule in rules_at(referee.state, ACTION))
+    offered = (*referee.game.features(referee.state), *actions)
+    return {(feature, subject): (feature.event, subject) in events for feature, subject in offered}
 
 
 def unused_among(game: str, uses: dict[FeatureOf, bool]) -> list[Unused]:
@@ -86,6 +91,8 @@ class Series(Struct, kw_only=True):
     """The number of stopped games, by reason."""
     unused: list[Unused]
     """What the bots did in none of the finished games."""
+    by_hand: list[str]
+    """The ids of the custom rules that have no `when`, which bots cannot play."""
     group: Group | None
 
 
@@ -161,12 +168,14 @@ def _series(
     varied: dict[str, Any],
 ) -> Series:
     game = game_named(matchup.game)
+    rules = rules_for(game, matchup.edition, matchup.changes)
     return Series(
-        rules=identify(game, matchup.edition, rules_for(game, matchup.edition, matchup.changes)),
+        rules=identify(game, matchup.edition, rules),
         varied=varied,
         seed=matchup.seed,
         played=stopped.total() + (group.games if group else 0),
         stopped=dict(stopped),
         unused=unused_among(matchup.game, uses),
+        by_hand=sorted(id_ for id_, rule in rules.custom.items() if rule.when is None),
         group=group_summary(group) if group else None,
     )

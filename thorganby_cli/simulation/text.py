@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from thorganby_cli.engine.words import plural, shortened
+from thorganby_cli.engine.words import listed, plural, shortened
 from thorganby_cli.games import game_named
 from thorganby_cli.render.text import (
     Caution,
@@ -180,16 +180,23 @@ def cautions(simulation: Simulation) -> Iterator[str]:
 
 
 def _unused(simulation: Simulation) -> Iterator[str]:
-    """Name each thing that the bots never did, and under which rule sets if not under all."""
+    """Name each thing that the bots never did or cannot do, and under which rule sets if not under all."""
     names = (
         ["A", "B"] if simulation.movements is None else [values_in_words(s.varied) for s in simulation.series]
     )
     under: dict[str, list[str]] = {}
     for name, series in zip(names, simulation.series, strict=False):
-        for unused in series.unused:
-            under.setdefault(unused.text, []).append(name)
+        for text in _gaps_in_play(series):
+            under.setdefault(text, []).append(name)
     for text, where in under.items():
         yield text if len(where) == len(simulation.series) else f"Under {'; '.join(where)}: {text}"
+
+
+def _gaps_in_play(series: Series) -> Iterator[str]:
+    if series.by_hand:
+        rules = listed(series.by_hand)
+        yield f"Bots cannot play a rule that is applied by hand, so these games leave out {rules}."
+    yield from (unused.text for unused in series.unused)
 
 
 def simulation_text(simulation: Simulation, width: int) -> list[str]:

@@ -4,28 +4,32 @@ from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any
 
+from thorganby_cli.custom.actions import Custom
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.lines import Line, Stop
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.engine.words import plural
-from thorganby_cli.games.little_town.bots.sensible_bot import SensibleBot
+from thorganby_cli.games.little_town.bots.sensible_bot import SensibleBot, legal_places
 from thorganby_cli.games.little_town.conditions import CONDITIONS, goals_lapse
-from thorganby_cli.games.little_town.lines import Declare, Feed
+from thorganby_cli.games.little_town.lines import Activate, Declare, Feed
 from thorganby_cli.games.little_town.moves.construction import BuildMove
 from thorganby_cli.games.little_town.moves.goals import DeclareMove, SwapMove
 from thorganby_cli.games.little_town.moves.hands import deck_size
 from thorganby_cli.games.little_town.moves.placing import PlaceMove
 from thorganby_cli.games.little_town.moves.residence import ActivateMove
+from thorganby_cli.games.little_town.moves.squares import free_squares
 from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.state import Player, State
+from thorganby_cli.simulation.actions import open_actions
 from thorganby_cli.simulation.contract import Dealer, Decision, Feature, FeatureOf, OwnBot, Seats, shuffled
 
 _NO_SQUARE = "a worker has no free square to go to"
+_ALL_FORBIDDEN = "custom rules forbid every move that a worker could make"
 _RESIDENCE = Decision(
-    "the use of its Residence", lambda move: isinstance(move, ActivateMove | DeclareMove), Feed
+    "the use of its Residence", lambda move: move.line_type in (Activate, Declare, Custom), Feed
 )
-_MEAL = Decision("its meal", lambda move: move.line_type in (Feed, Declare))
+_MEAL = Decision("its meal", lambda move: move.line_type in (Feed, Declare, Custom))
 _BUYING = Feature("buying-ahead", "bought resources ahead", "buy", ("substituted",))
 _SWAPPING = Feature("swapping", "swapped a goal", "draw", ("declared", "fulfilled"))
 _BUILDING = Feature("building", "built {}", "build", ("built", "uses", "owner-wins"))
@@ -83,7 +87,7 @@ class LittleTownDealer(Dealer[State]):
             for player in hungry:
                 yield from _before_they_lapse(state, player)
                 if player.seat in bots:
-                    yield Feed(player.name, bots[player.seat].meal())
+                    yield from _meal(bots[player.seat])
                 else:
                     yield from _own_bots_meal(own_bots[player.seat])
                 yield from _declarations(state, player)
@@ -102,16 +106,19 @@ class LittleTownDealer(Dealer[State]):
         bot = self._bot(state, player)
         if state.next_seat == seat:
             return next(self._turn(bot))
-        return next(_residences(bot), None) or Feed(player.name, bot.meal())
+        return next(_residences(bot), None) or next(_meal(bot))
 
     def _bot(self, state: State, player: Player) -> SensibleBot:
         return SensibleBot(state, player, Random(f"{self.seed}/{player.seat}"))
 
     def _turn(self, bot: SensibleBot) -> Iterator[Line]:
+        yield from _actions(bot)
         if (goal := bot.goal_to_swap()) and (swap := self._swap(bot.state, bot.player, goal)):
             yield swap
-        turn = bot.turn()
-        yield turn.line() if turn else Stop(_NO_SQUARE)
+        # If every move is forbidden, an action may lift the ban.
+        while not (turn := bot.turn()) and (action := bot.action(even_at_a_loss=True)):
+            yield action.line()
+        yield turn.line() if turn else _stuck(bot.state)
 
     def _own_bots_turn(self, state: State, player: Player, own_bot: OwnBot) -> Iterator[Line]:
         def swap(move: SwapMove) -> Line | None:
@@ -122,9 +129,16 @@ class LittleTownDealer(Dealer[State]):
         decision = Decision("its turn", lambda move: not isinstance(move, SwapMove) or bool(swap(move)))
         move = None
         while not isinstance(move, PlaceMove | BuildMove):
-            move = own_bot(decision) if any(PlaceMove.legal(state, player)) else None
+            if (
+                any(PlaceMove.legal(state, player))
+                or any(BuildMove.legal(state, player))
+                or open_actions(state, player)
+            ):
+                move = own_bot(decision)
+            else:  # a place that is legal only with uses is not among the moves that a bot is offered
+                move = next(legal_places(state, PlaceMove.candidates(state, player)), None)
             line = swap(move) if isinstance(move, SwapMove) else move and move.line()
-            yield line or Stop(_NO_SQUARE)
+            yield line or _stuck(state)
 
     def _swap(self, state: State, player: Player, goal: str) -> Line | None:
         """The swap of that goal for the top one of the deck, if it is legal."""
@@ -134,6 +148,21 @@ class LittleTownDealer(Dealer[State]):
         )
         move = SwapMove(player, goal, top)
         return move.line() if top and not move.timing_fault(state, player) and move.is_legal(state) else None
+
+
+def _stuck(state: State) -> Stop:
+    return Stop(_ALL_FORBIDDEN if free_squares(state) else _NO_SQUARE)
+
+
+def _actions(bot: SensibleBot) -> Iterator[Line]:
+    while action := bot.action():
+        yield action.line()
+        yield from _before_they_lapse(bot.state, bot.player)
+
+
+def _meal(bot: SensibleBot) -> Iterator[Line]:
+    yield from _actions(bot)
+    yield Feed(bot.player.name, bot.meal())
 
 
 def _own_bots_meal(own_bot: OwnBot) -> Iterator[Line]:

@@ -1,23 +1,26 @@
 """A bot that tries its most promising moves on a copy of the table, and plays the best."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from random import Random
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from thorganby_cli.custom.actions import CustomMove
 from thorganby_cli.engine.events import Context, Goods
 from thorganby_cli.engine.goods import POINTS
-from thorganby_cli.engine.moves import legal_among
+from thorganby_cli.engine.moves import first_legal, legal_among
 from thorganby_cli.games.little_town.conditions import is_met, note_site, note_use
 from thorganby_cli.games.little_town.moves.construction import BuildMove, houses_left, on_offer
 from thorganby_cli.games.little_town.moves.placing import PlaceMove
 from thorganby_cli.games.little_town.moves.residence import ActivateMove
 from thorganby_cli.games.little_town.moves.round_end import filled_up
 from thorganby_cli.games.little_town.moves.using import UsingMove
-from thorganby_cli.games.little_town.ruleset import FOOD, RESOURCES
+from thorganby_cli.games.little_town.ruleset import FOOD, GOODS, RESOURCES
 from thorganby_cli.games.little_town.scoring import score, site_points
 from thorganby_cli.games.little_town.state import Player, Site, State
+from thorganby_cli.simulation.actions import Worth, best_action
 from thorganby_cli.simulation.contract import shuffled
 
 _MATERIAL = 1.3
@@ -37,17 +40,18 @@ U = TypeVar("U", bound=UsingMove[Any])
 _SQUARES_SEEN = 60
 _SQUARES_TRIED = 5
 _BUILDINGS_TRIED = 15
+_USES_TRIED = 100
 _COMPANY = 0.1
 """What a site gains from each building or terrain square near it, which draws workers."""
 
 
 class Outlook:
-    """A bot's values for goods and positions, once the player's present turn is over."""
+    """A bot's values for goods and positions, once the player has taken that many more turns."""
 
-    def __init__(self, state: State, player: Player) -> None:
+    def __init__(self, state: State, player: Player, turns: int = 1) -> None:
         rules, workers = state.rules, state.setup.workers
         self._rounds = rules.rounds - state.round
-        later = max(player.workers - 1, 0)
+        later = max(player.workers - turns, 0)
         time = min(later + self._rounds * workers, _LAST_TURNS) / _LAST_TURNS
         self._material = time * _MATERIAL * (1 if houses_left(state, player) else _SURPLUS)
         self._spare_coin = 1 / rules.coins_per_vp
@@ -103,17 +107,23 @@ class SensibleBot:
 
     def turn(self) -> PlaceMove | BuildMove | None:
         state, player = self.state, self.player
-        places = shuffled(self.random, PlaceMove.legal(state, player))[:_SQUARES_SEEN]
-        if not places:
-            return None
+        squares = shuffled(self.random, PlaceMove.candidates(state, player))
+        places = islice(legal_places(state, squares), _SQUARES_SEEN)
         outlook = Outlook(state, player)
         workers = [self._with_uses(move, outlook) for move in places]
         workers.sort(key=lambda move: -outlook.of_goods(move.held_after(state)))
         moves: list[PlaceMove | BuildMove] = [
             *workers[:_SQUARES_TRIED],
-            *self._builds([m.square for m in places]),
+            *islice(self._builds([move.square for move in squares]), _BUILDINGS_TRIED),
         ]
-        return max(moves, key=lambda move: self._outcome(move, outlook))
+        return max(moves, key=lambda move: self._outcome(move, outlook), default=None)
+
+    def action(self, even_at_a_loss: bool = False) -> CustomMove | None:
+        return best_action(self.state, self.player, self._appraisal, even_at_a_loss)
+
+    def _appraisal(self) -> Worth:
+        outlook = Outlook(self.state, self.player, turns=0)
+        return lambda stock: outlook.of_goods(dict.fromkeys(GOODS, 0) | stock)
 
     def _outcome(self, move: PlaceMove | BuildMove, outlook: Outlook) -> float:
         trial = self.state.copy()
@@ -140,18 +150,20 @@ class SensibleBot:
         return move
 
     def _builds(self, free: list[int]) -> Iterator[BuildMove]:
-        """Each building that the bot can afford, on its best square."""
+        """Each building that the bot can afford, on the best square where it may stand."""
         state, player = self.state, self.player
-        builds = shuffled(self.random, legal_among(state, BuildMove.on(state, player, free[:1])))[
-            :_BUILDINGS_TRIED
-        ]
-        company = {square: _COMPANY * self._company(square) for square in free} if builds else {}
+        if not houses_left(state, player):
+            return
+        builds = shuffled(self.random, BuildMove.on(state, player, free[:1]))
+        seen, others = free[:_SQUARES_SEEN], free[_SQUARES_SEEN:]
+        company = {square: _COMPANY * self._company(square) for square in seen} if builds else {}
         for move in builds:
             merits = {
-                at: site_points(state, Site(move.building, at, player.seat, 0)) + company[at] for at in free
+                at: site_points(state, Site(move.building, at, player.seat, 0)) + company[at] for at in seen
             }
-            square = max(free, key=merits.__getitem__)
-            yield replace(move, square=square, label=state.board.labels[square])
+            ranked = sorted(seen, key=merits.__getitem__, reverse=True) + others
+            sited = (replace(move, square=at, label=state.board.labels[at]) for at in ranked)
+            yield from islice(legal_among(state, sited), 1)
 
     def _company(self, square: int) -> int:
         board, sites = self.state.board, self.state.sites
@@ -165,6 +177,18 @@ class SensibleBot:
         rules = self.state.rules
         worth_coins = rules.hunger_vp * rules.coins_per_vp > rules.substitute_coins
         return filled_up(self.state, self.player, {}, (*FOOD, "coins") if worth_coins else FOOD)
+
+
+def legal_places(state: State, moves: Iterable[PlaceMove]) -> Iterator[PlaceMove]:
+    """Each of the moves that is legal, or else becomes so with some uses, which a custom rule may demand."""
+    return first_legal(state, (islice(_with_further_uses(state, move), _USES_TRIED) for move in moves))
+
+
+def _with_further_uses(state: State, move: PlaceMove) -> Iterator[PlaceMove]:
+    yield move
+    for longer in move.extensions(state):
+        if longer.sequence and not longer.sequence.faults:
+            yield from _with_further_uses(state, longer)
 
 
 def _trade(held: Goods, size: int, outlook: Outlook) -> tuple[Goods, Goods]:

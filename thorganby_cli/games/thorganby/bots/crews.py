@@ -40,7 +40,7 @@ class Crews:
             if p.seat in styles and p.seat not in state.absent
         }
         willing = [planner for seat, planner in self._planners.items() if styles[seat] != "homebody"]
-        self._shared = []
+        self._shared, self._parts = [], {}  # a custom rule may have set other values for this round
         for building in sorted(state.common.buildings.values(), key=lambda b: -state.rules.tier_made[b.kind]):
             if crew := self._crew(building, [planner for planner in willing if planner.settlers]):
                 self._shared.append(building)

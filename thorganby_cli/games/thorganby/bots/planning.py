@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from thorganby_cli.custom.applying import forbids_at
 from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import added, covers, missing, times, within
 from thorganby_cli.games.thorganby.bots.wants import Wants
+from thorganby_cli.games.thorganby.moves.allocation import PlanMove, SendingMove
 from thorganby_cli.games.thorganby.moves.housing import workforce
 from thorganby_cli.games.thorganby.moves.production import (
     affordable_batches,
@@ -16,7 +18,7 @@ from thorganby_cli.games.thorganby.moves.production import (
     divided,
     shares,
 )
-from thorganby_cli.games.thorganby.moves.redirection import room_left
+from thorganby_cli.games.thorganby.moves.redirection import RedirectMove, room_left
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import Building, Player, State
 
@@ -102,7 +104,7 @@ class Planner:
         state, seat = self._state, self.player.seat
         for building in default_order(state):
             part = parts(state.rules, building.kind, state.crews[building]).get(seat)
-            if part and (job := self.job(building, part)):
+            if part and (job := self._estimate(building, part)):
                 self.send(building, job)
         self._sheet, self.settlers, self._wants_a_builder = {}, self.player.lost, False
         self._take_stock()
@@ -111,7 +113,7 @@ class Planner:
             crew = state.crews.get(building, {})
             if (room := room_left(state, building)) and seat not in crew:
                 open_[building] = parts(state.rules, building.kind, {**crew, seat: room})[seat]
-        while jobs := {b: job for b, part in open_.items() if (job := self.job(b, part))}:
+        while jobs := {b: job for b, part in open_.items() if (job := self.job(b, part, RedirectMove))}:
             best = max(jobs, key=lambda b: jobs[b].gain / jobs[b].settlers)
             self.send(best, jobs[best])
             del open_[best]
@@ -133,7 +135,15 @@ class Planner:
             best = max(best, self._expected(building, alone) + self._at_home(self.settlers - alone.settlers))
         return job if job.gain + self._at_home(self.settlers - job.settlers) >= best else None
 
-    def job(self, building: Building, part: CrewPart) -> Job | None:
+    def job(self, building: Building, part: CrewPart, move: type[SendingMove[Any]] = PlanMove) -> Job | None:
+        """The job, if it pays and the move is still legal with it. Adding it can forbid an earlier one."""
+        state, job = self._state, self._estimate(building, part)
+        if job and forbids_at(state, "plan"):
+            longer = move(self.player, [*self._sheet.items(), (building, part.settlers)])
+            return job if longer.is_legal(state) else None
+        return job
+
+    def _estimate(self, building: Building, part: CrewPart) -> Job | None:
         """The job, or None unless the bot has the settlers and goods, can fetch the output, and gains."""
         stored, coming = self._stored, self._coming
         if part.settlers > self.settlers or not covers(self._usable(building), part.takes):

@@ -6,7 +6,7 @@ from random import Random
 from typing import ClassVar
 
 from thorganby_cli.engine.events import Goods
-from thorganby_cli.engine.goods import added, nonzero
+from thorganby_cli.engine.goods import added, covers, nonzero
 from thorganby_cli.engine.lines import Line
 from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.games.thorganby import lines
@@ -18,14 +18,14 @@ from thorganby_cli.games.thorganby.hexes import Hex
 from thorganby_cli.games.thorganby.moves.housing import HouseMove
 from thorganby_cli.games.thorganby.moves.objectives import ObjectiveMove, needs_in_words
 from thorganby_cli.games.thorganby.moves.piles import on_offer, open_eras
-from thorganby_cli.games.thorganby.moves.placement import building_places
 from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
 from thorganby_cli.games.thorganby.moves.setup import SettleMove
-from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TerrainMove, can_afford
+from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TerrainMove
 from thorganby_cli.games.thorganby.moves.transport import on_the_edge
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.scoring import score
 from thorganby_cli.games.thorganby.state import Building, Pile, Player, State, Where
+from thorganby_cli.simulation.actions import Worth, best_action
 from thorganby_cli.simulation.contract import shuffled
 
 _WASTED = -1.0
@@ -85,8 +85,8 @@ class SensibleBot:
             open_ = [area for area in areas if any(TerrainMove.in_area(state, player, tile, area))]
             merits = [terrain_merit(state, self.style, tile, area) for area in open_]
         else:
-            affords = can_afford(state, player, tile)
-            open_ = [area for area in areas if affords and any(building_places(state, area, tile))]
+            builds = {area: BuildMove.in_area(state, player, tile, area) for area in areas}
+            open_ = [area for area in areas if not all(any(move.forbidden(state)) for move in builds[area])]
             merits = [building_merit(state, player, self.style, tile, area) for area in open_]
         return max([*merits, _WASTED])
 
@@ -121,9 +121,26 @@ class SensibleBot:
             wants = self._wants()
             for cart in player.carts:
                 yield from self.crews.carter.drive(player, cart, wants)
+        yield from self._houses_and_claims()
+        while action := best_action(state, player, self._appraisal):
+            yield action.line()
+            yield from self._houses_and_claims()
+
+    def _appraisal(self) -> Worth:
+        """What goods in storage are worth, counting only those that can be kept or spent on a house."""
+        rules, wants = self.state.rules, self._wants()
+
+        def worth(stock: Goods) -> float:
+            if wants.rounds:
+                return wants.worth(stock, wants.reach if covers(stock, wants.house_cost) else wants.spaces)
+            return self._score(_thinned(rules, stock, rules.space_for(stock) - wants.spaces, self._score))
+
+        return worth
+
+    def _houses_and_claims(self) -> Iterator[Line]:
         yield from self._claims()
-        while HouseMove(player).is_legal(state) and self._gains_by_a_house():
-            yield lines.House(player.name)
+        while HouseMove(self.player).is_legal(self.state) and self._gains_by_a_house():
+            yield lines.House(self.player.name)
             yield from self._claims()
 
     def _claims(self) -> Iterator[Line]:
