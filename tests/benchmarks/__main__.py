@@ -14,6 +14,7 @@ from statistics import fmean
 import chess
 
 from tests.benchmarks import material
+from tests.benchmarks.custom_rules import custom_rules
 from tests.benchmarks.following import followed_page
 from tests.benchmarks.growth import growth
 from tests.benchmarks.imports import imports
@@ -266,6 +267,7 @@ def main(wanted):
         followed_page,
         large_files,
         speed,
+        custom_rules,
         api,
         release,
         slips,

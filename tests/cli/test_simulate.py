@@ -221,3 +221,38 @@ def test_a_terminal_shows_progress():
         child.expect("Interrupted: 99999 games were asked for")
         child.expect(pexpect.EOF)
     assert child.exitstatus == 130
+
+
+MARKET = """
+game = "thorganby"
+eras = [{ buildings = { farm = 2 } }]
+starting_goods = { ore = 2 }
+custom.trade.text = "Two players may swap goods."
+custom.market = { text = "Sell ore.", when = "action", pay = { ore = 3 }, gain = { vp = 9 } }
+"""
+
+
+def with_a_market(folder, *args):
+    (folder / "market.toml").write_text(MARKET)
+    return run("simulate", "--rules", "market.toml", "--games", 2, "--jobs", 1, *args)
+
+
+def unused_actions(series):
+    return [
+        id_ for each in series["unused"] if each["feature"] == "custom-actions" for id_ in each["subjects"]
+    ]
+
+
+def test_rules_that_are_applied_by_hand_are_named(folder):
+    assert with_a_market(folder, "--json").json["series"][0]["by_hand"] == ["trade"]
+    assert "applied by hand, so these games leave out trade." in flat(with_a_market(folder).stdout)
+    assert run(*TOWN, "--games", 1, "--json").json["series"][0]["by_hand"] == []
+
+
+def test_set_and_vary_reach_the_numbers_of_a_custom_rule(folder):
+    def unused(*args):
+        return [unused_actions(series) for series in with_a_market(folder, "--json", *args).json["series"]]
+
+    assert unused() == [["market"]]
+    assert unused("--set", "custom.market.pay.ore=2") == [[]]
+    assert unused("--vary", "custom.market.pay.ore=2,3") == [[], ["market"]]

@@ -3,7 +3,7 @@
     python -m tests.fuzz.fuzz_formula FINDINGS_FOLDER CORPUS_FOLDER -max_total_time=600
 
 The first byte of an input picks a game and a moment, the second a field, and the rest is a formula. It must
-give `bad-rules`, or a rule that can be applied in the middle of a game. Either must be quick.
+quickly give `bad-rules`, `too-large` for a bare number, or a rule that can be applied late in a game.
 """
 
 import random
@@ -106,7 +106,7 @@ def check(data):
     try:
         state.rules = rules_for(state.game, state.game.default_edition, {"custom": {"fuzzed": rule}})
     except Refusal as refusal:
-        if refusal.code != "bad-rules":
+        if refusal.code not in ("bad-rules", "too-large"):
             raise
     else:
         apply_at(state, when)

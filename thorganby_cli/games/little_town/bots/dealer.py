@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from thorganby_cli.custom.actions import Custom
+from thorganby_cli.custom.choosing import open_actions
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.lines import Line, Stop
@@ -21,7 +22,6 @@ from thorganby_cli.games.little_town.moves.residence import ActivateMove
 from thorganby_cli.games.little_town.moves.squares import free_squares
 from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.state import Player, State
-from thorganby_cli.simulation.actions import open_actions
 from thorganby_cli.simulation.contract import Dealer, Decision, Feature, FeatureOf, OwnBot, Seats, shuffled
 
 _NO_SQUARE = "a worker has no free square to go to"

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from thorganby_cli.custom.actions import CustomMove
+from thorganby_cli.custom.choosing import Worth, best_action
 from thorganby_cli.engine.events import Context, Goods
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.moves import first_legal, legal_among
@@ -20,7 +21,6 @@ from thorganby_cli.games.little_town.moves.using import UsingMove
 from thorganby_cli.games.little_town.ruleset import FOOD, GOODS, RESOURCES
 from thorganby_cli.games.little_town.scoring import score, site_points
 from thorganby_cli.games.little_town.state import Player, Site, State
-from thorganby_cli.simulation.actions import Worth, best_action
 from thorganby_cli.simulation.contract import shuffled
 
 _MATERIAL = 1.3

@@ -24,7 +24,7 @@ _ROUNDS_TO_SUPPLY = 2
 class Carter:
     def __init__(self, state: State) -> None:
         self._state = state
-        self._hexes = 0
+        self._hexes: int | None = None
         self._roads: dict[CartPlace, list[CartPlace]] = {}
         self._distances: dict[CartPlace, dict[CartPlace, int]] = {}
 

@@ -5,6 +5,7 @@ from functools import reduce
 from random import Random
 from typing import ClassVar
 
+from thorganby_cli.custom.choosing import Worth, best_action
 from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import added, covers, nonzero
 from thorganby_cli.engine.lines import Line
@@ -25,7 +26,6 @@ from thorganby_cli.games.thorganby.moves.transport import on_the_edge
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.scoring import score
 from thorganby_cli.games.thorganby.state import Building, Pile, Player, State, Where
-from thorganby_cli.simulation.actions import Worth, best_action
 from thorganby_cli.simulation.contract import shuffled
 
 _WASTED = -1.0
