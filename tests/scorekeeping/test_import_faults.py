@@ -93,7 +93,7 @@ def test_a_misspelling_is_listed_among_all_that_follows_from_a_missing_tile(impo
         ({"at4": "a xx", "at13": "a xx"}, [(4, "unknown-name"), (13, "unknown-name")]),
         ({"at4": "a hd7", "at14": "b hd7"}, [(4, "unknown-name"), (14, "unknown-name")]),
         (
-            {"at7": "b lo n12 name:Shed", "at9": "b shed/1"},
+            {"at7": "b lo n12 name:Hut", "at9": "b hut/1"},
             [(7, "no-terrain"), (8, "unknown-name"), (9, "unknown-name"), (10, "bad-line")],
         ),
     ],

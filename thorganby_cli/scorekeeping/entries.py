@@ -207,8 +207,8 @@ class _Attempt:
         self._waive = (*self._waive, *typed)
         if self._request.balance:
             refuse_a_count_after_its_good(phrase)
-        self._unread, self._before_the_words = replace(phrase), len(self.lines)
         reading = self._reading or the_reading(self.position, phrase)
+        self._unread, self._before_the_words = replace(phrase), len(self.lines)
         self._names_its_player = reading.player is not None
         lines = iter(reading.lines(self.position, phrase))
         if phrase.why is not None:

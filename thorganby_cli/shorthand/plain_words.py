@@ -118,12 +118,12 @@ def _trials(position: Position, phrase: Phrase, start: Reading) -> list[Trial]:
 
 
 def _with_each_meaning(position: Position, words: list[str], refusal: AmbiguousName) -> Iterator[list[str]]:
-    """The words with each meaning of the first ambiguous one. A player is never chosen by what is legal."""
+    """The words with each meaning of the first ambiguous one. A player or a good is never chosen so."""
     for index, word in enumerate(words):
         before, name, after = _parts(word)
         if name == refusal.name:
             for meaning in refusal.data["matches"]:
-                if meaning not in position.state.names:
+                if meaning not in (*position.state.names, *position.game.goods(position.state.rules)):
                     yield [*words[:index], before + meaning + after, *words[index + 1 :]]
             return
 
@@ -144,7 +144,7 @@ def _wordings(position: Position, start: Reading) -> Iterator[list[str] | Refusa
     for index, word in enumerate(words[1:]):
         if fold(words[index]) in ("a", "an") and (goods.matches(word) or goods.matches(f"{word}s")):
             words[index] = "1"
-    for wording in _senses(words, synonyms, vocabulary, state.names):
+    for wording in _senses(words, synonyms, vocabulary, state.names) if words else ():
         try:
             if wording[1:] and fold(wording[0]) in ("use", "uses") and custom_verb(state, wording[1]):
                 del wording[0]
@@ -187,7 +187,7 @@ def _senses(
 ) -> Iterator[list[str]]:
     """The words with each synonym replaced. One that also begins a name is tried as that name too."""
     folded = [*map(fold, words)]
-    before_an_article = [each in _ARTICLES for each in (*folded[1:], "")]
+    before_an_article = [each in _ARTICLES for each in folded[1:]] + [False]
     may_stay = [
         word in synonyms and word != "the" and not is_before and bool(meanings(word, *vocabulary, players))
         for word, is_before in zip(folded, before_an_article, strict=True)

@@ -31,6 +31,7 @@ from thorganby_cli.referee.judge import after, check
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.position_move import position_line
 from thorganby_cli.shorthand.contract import AND, ENDINGS, Clause, Fields
+from thorganby_cli.shorthand.custom_clauses import CUSTOM_CLAUSES
 from thorganby_cli.shorthand.phrases import Phrase, read_phrase, write_phrase
 
 KEYWORD, DIVIDER = "position", "/"
@@ -43,9 +44,14 @@ class Topic(Struct, frozen=True):
     player: str = ""
 
 
+def clauses_of(game: AnyGame) -> list[Clause]:
+    own = game.shorthand().clauses()
+    return [*own, *CUSTOM_CLAUSES] if own else []
+
+
 def topics(position: Position) -> Iterator[Topic]:
     """The topics in the order of asking. Adjacent clauses about a player are asked player by player."""
-    for of_a_player, run in groupby(position.game.shorthand().clauses(), lambda each: each.of_a_player):
+    for of_a_player, run in groupby(clauses_of(position.game), lambda each: each.of_a_player):
         clauses = list(run)
         for player in position.state.names if of_a_player else [""]:
             yield from (Topic(clause, player) for clause in clauses)
@@ -54,7 +60,7 @@ def topics(position: Position) -> Iterator[Topic]:
 def position_grammar(game: AnyGame) -> list[Hint]:
     return [
         Hint(f"{KEYWORD} {'a ' if each.of_a_player else ''}{each.word} {each.example}".strip(), each.meaning)
-        for each in game.shorthand().clauses()
+        for each in clauses_of(game)
     ]
 
 
@@ -73,7 +79,7 @@ def read_position(position: Position, words: list[str]) -> Fields:
 
 def read_parts(position: Position, parts: dict[Topic, list[str]]) -> Fields:
     fields: Fields = {}
-    order = [clause.word for clause in position.game.shorthand().clauses()]  # one may add to an earlier one
+    order = [clause.word for clause in clauses_of(position.game)]  # one may add to an earlier one
     for topic, words in sorted(parts.items(), key=lambda part: order.index(part[0].clause.word)):
         topic.clause.read(position.state, fields, topic.player, _tidied(position, topic, words))
     return fields
@@ -107,7 +113,7 @@ def _ends_a_name(before: list[str], word: str, vocabulary: list[Names]) -> bool:
 
 def _topic(position: Position, words: list[str]) -> tuple[Topic, list[str]]:
     """The topic that the words start with. A clause of the whole table must be spelt in full."""
-    clauses = position.game.shorthand().clauses()
+    clauses = clauses_of(position.game)
     table = {each.word: each for each in clauses if not each.of_a_player}
     own = {each.word: each for each in clauses if each.of_a_player}
     if clause := table.get(fold(words[0])):
@@ -121,7 +127,7 @@ def _topic(position: Position, words: list[str]) -> tuple[Topic, list[str]]:
 
 
 def write_parts(position: Position, parts: dict[Topic, list[str]]) -> list[str]:
-    reserved = [each.word for each in position.game.shorthand().clauses() if not each.of_a_player]
+    reserved = [each.word for each in clauses_of(position.game) if not each.of_a_player]
     words = []
     for topic, rest in parts.items():
         who = [player_word(topic.player, position.state.names)] if topic.player else []

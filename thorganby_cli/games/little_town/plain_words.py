@@ -5,7 +5,6 @@ from itertools import product
 
 from thorganby_cli.engine.abbreviations import NOTHING, SIGNS, meanings, misread, signed
 from thorganby_cli.engine.names import fold
-from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.little_town.parts import ACTIVATE, COINS, is_square
 from thorganby_cli.games.little_town.state import Player, State
 from thorganby_cli.shorthand.contract import AND
@@ -72,7 +71,7 @@ def _uses(state: State, origin: str, words: list[str]) -> Iterator[list[str]]:
             groups.append([word])
         elif word != _USE:
             if not groups:
-                raise misread(f"{quoted(word)} is not a square or a building")
+                return iter([words])  # the shorthand says what is wrong
             groups[-1].append(word)
     choices = [
         [[square, *signed(rest, _MARKS)] for square in _squares_of(state, origin, first)]

@@ -30,7 +30,6 @@ from thorganby_cli.shorthand.contract import (
     round_clause,
     split_count,
 )
-from thorganby_cli.shorthand.custom_clauses import CUSTOM_CLAUSES
 
 _BUILT = Names("word", ["built"], {"built": "build"})
 
@@ -170,5 +169,4 @@ CLAUSES = (
         question="Who has fed",
         applies=lambda state: not _is_placing(state),
     ),
-    *CUSTOM_CLAUSES,
 )

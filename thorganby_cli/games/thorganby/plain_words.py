@@ -157,7 +157,7 @@ def _plan_words(state: State, player: Player, allocations: list[_Allocation]) ->
 def _numbered_carts(words: list[str], goods: tuple[Names, ...]) -> list[str]:
     """`cart 2` is `cart:2`, unless the 2 counts the goods after it."""
     joined: list[str] = []
-    for word, following in zip(words, [*words[1:], ""], strict=True):
+    for word, following in zip(words, [*words[1:], ""], strict=False):
         is_cart = bool(joined) and [action for _, action in meanings(joined[-1], ACTIONS)] == ["cart"]
         if (
             is_cart

@@ -43,7 +43,6 @@ from thorganby_cli.shorthand.contract import (
     split_count,
     value_in,
 )
-from thorganby_cli.shorthand.custom_clauses import CUSTOM_CLAUSES
 
 _HOUSES = Names("house", ("houses",), {"houses": "house"})
 
@@ -311,5 +310,4 @@ CLAUSES = (
         question="Last round",
         applies=lambda state: not state.rules.eras,
     ),
-    *CUSTOM_CLAUSES,
 )
