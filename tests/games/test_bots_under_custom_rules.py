@@ -67,12 +67,12 @@ def test_bots_share_a_building_that_none_may_staff_alone():
 
 
 def test_shared_crews_follow_the_values_of_the_round():
-    rule = {"when": "round-start", "if": "round < 7", "set": {"buildings.timber-camp.settlers": 2}}
+    rule = {"when": "round-start", "if": "round % 2 == 0", "set": {"buildings.timber-camp.settlers": 2}}
     changes = {"settlers": {"tent": 9}, "storage": {"spaces": 500}}
     referee = played("thorganby", {"thaw": rule}, ["cooperator"] * 2, **changes)
     events = Counter((event.kind, event.subject) for each in referee.played for event in each.events)
     assert events["share", "timber-camp"] > 1
-    assert events["idle", "timber-camp"] == 0
+    assert events["lost", "timber-camp"] == events["idle", "timber-camp"] == 0
 
 
 def test_a_cart_may_be_loaded_before_the_common_area_has_a_hex():
