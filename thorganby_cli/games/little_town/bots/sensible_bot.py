@@ -40,7 +40,8 @@ U = TypeVar("U", bound=UsingMove[Any])
 _SQUARES_SEEN = 60
 _SQUARES_TRIED = 5
 _BUILDINGS_TRIED = 15
-_USES_TRIED = 100
+_USES_TRIED = 20
+"""The lists of uses that are tried on a square where a worker may not stand without any."""
 _COMPANY = 0.1
 """What a site gains from each building or terrain square near it, which draws workers."""
 
