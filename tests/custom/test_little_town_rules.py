@@ -80,3 +80,9 @@ def test_a_building_that_makes_nothing_can_be_used_if_a_rule_names_it():
     game.own("Ann", "statue", "A1").own("Ann", "castle", "B1")
     assert game.to("Ann").code("place", "Ann", at="A2", use=["B1"]) == "not-usable"
     assert game.place("Ann", "A2", "A1").score()["admire"] == 1
+
+
+def test_a_square_that_needs_a_use_is_among_the_legal_moves():
+    game = Town(custom={"busy": rule("place", if_="used == 0", forbid=True)}).own("Ann", "well", "A1")
+    moves = [(move["at"], move["use"]) for move in game.game.legal_moves() if move["type"] == "place"]
+    assert moves == [(at, ["A1"]) for at in ("B1", "A2", "B2")]

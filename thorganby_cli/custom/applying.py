@@ -1,7 +1,7 @@
 """Applying custom rules. A game calls these functions at its moments. Without such rules they do nothing."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
@@ -19,6 +19,7 @@ from thorganby_cli.custom.vocabulary import (
 )
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event, Events, Goods, Reason
+from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.goods import POINTS, added, missing, times
 from thorganby_cli.engine.lines import LARGEST_NUMBER
 from thorganby_cli.engine.names import Names, fold
@@ -98,9 +99,14 @@ def read_out(events: Events) -> list[str]:
 
 
 def rulebook_of(state: AnyState) -> "Rulebook":
+    return _rulebook(state.game, state.standing_rules)
+
+
+@lru_cache(maxsize=64)
+def _rulebook(game: AnyGameRules, rules: Any) -> "Rulebook":
     from thorganby_cli.custom.compiling import rulebook  # a game with no custom rule never loads it
 
-    return rulebook(state.game, state.standing_rules)
+    return rulebook(game, rules)
 
 
 def rules_at(state: AnyState, moment: str | None) -> Sequence["Rule"]:
@@ -117,9 +123,11 @@ def forbids_at(state: AnyState, moment: str) -> bool:
     return any(rule.declared.forbid for rule in rules_at(state, moment))
 
 
-def in_turn_order(state: AnyState) -> list[BasePlayer]:
-    first = state.players[vocabulary_of(state).starter(state)]
-    return [player for player in state.clockwise(first) if player.seat not in state.absent]
+def in_turn_order(state: AnyState, players: Sequence[BasePlayer] | None = None) -> list[BasePlayer]:
+    """These players, or all, without any who has left."""
+    first, count = vocabulary_of(state).starter(state), len(state.players)
+    present = [player for player in players or state.players if player.seat not in state.absent]
+    return sorted(present, key=lambda player: (player.seat - first) % count)
 
 
 def scenes_of(
@@ -189,12 +197,12 @@ def happen(
     occasion: Callable[[], Occasion] = Occasion,
 ) -> list["Rule"]:
     """Apply the rules of a moment to these players, or to all. Returns the rules that applied."""
-    applied = []
-    for rule in rules_at(state, moment):
-        if rule.declared.forbid:
-            continue
-        concerned = [each for each in in_turn_order(state) if players is None or each in players]
-        scenes = scenes_of(state, rule, concerned, occasion())
+    applied: list[Rule] = []
+    if not (rules := [rule for rule in rules_at(state, moment) if not rule.declared.forbid]):
+        return applied
+    concerned, place = in_turn_order(state, players), occasion()
+    for rule in rules:
+        scenes = scenes_of(state, rule, concerned, place)
         due = [
             (scene, [worked_out(each, scene) for each in (rule.pay, rule.gain, rule.unpaid)])
             for scene in scenes
@@ -221,9 +229,8 @@ def use(scene: Scene, rule: "Rule", pay: Goods, gain: Goods, unpaid: Goods, ctx:
         scene.occasion,
         vocabulary_of(scene.state),
     )
-    goods = without_points(pay)
-    short = missing(player.holds.goods, goods)
-    paid = added(pay, short, -1)
+    short = missing(player.holds.goods, without_points(pay))
+    paid = added(pay, short, -1) if short else pay
     payee = state.players[occasion.owner] if rule.declared.to and occasion.owner is not None else None
     if payee is player:
         paid, short = {}, {}
@@ -235,7 +242,8 @@ def use(scene: Scene, rule: "Rule", pay: Goods, gain: Goods, unpaid: Goods, ctx:
         give_points(state, rule.id, paid.get(POINTS, 0), player, payee, _PAID, ctx)
         for each in filter(None, (player, payee)):
             vocabulary.after_transfer(state, each, ctx)
-    gain = added(gain, times(unpaid, sum(short.values())))
+    if short:
+        gain = added(gain, times(unpaid, sum(short.values())))
     if gain:
         event.gained = vocabulary.available(
             state, {good: max(min(n, LARGEST_NUMBER), -LARGEST_NUMBER) for good, n in gain.items()}
@@ -257,8 +265,11 @@ def without_points(goods: Goods) -> Goods:
 
 def count_use(state: AnyState, rule: str, seat: int | None) -> None:
     custom, key = state.custom, (rule, seat)
-    uses, round_uses = ({**each, key: each.get(key, 0) + 1} for each in (custom.uses, custom.round_uses))
-    state.custom = replace(custom, uses=uses, round_uses=round_uses)
+    state.custom = replace(
+        custom,
+        uses={**custom.uses, key: custom.uses.get(key, 0) + 1},
+        round_uses={**custom.round_uses, key: custom.round_uses.get(key, 0) + 1},
+    )
 
 
 def give_points(

@@ -29,8 +29,8 @@ class Occasion(Struct, kw_only=True, frozen=True):
     """The seat of whoever placed it, if that is known."""
     beside: Callable[[], Iterable[Iterable[str]]] = tuple
     """Gives, for each neighbouring hex or square, the ids of what is there."""
-    counts: Mapping[str, Mapping[int, int]] = {}
-    """What else the moment knows, by name and then by seat."""
+    details: Any = None
+    """What else the game's own terms need to know of the moment."""
     stash_for: Callable[[Any], Stash] | None = None
     """Gives the place where a player's gains land, if that is not their holdings."""
 
@@ -159,11 +159,6 @@ OCCASION_TERMS = {
         "the neighbouring hexes or squares that have that terrain or building", _beside, "neighbour"
     ),
 }
-
-
-def counted(name: str, meaning: str) -> Term:
-    """A term for one of an occasion's `counts`."""
-    return Term(meaning, lambda scene: scene.occasion.counts.get(name, {}).get(scene.player.seat, 0))
 
 
 class Vocabulary:

@@ -1,7 +1,7 @@
 """What Little Town offers its custom rules."""
 
 from collections.abc import Iterator, Mapping
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from thorganby_cli.custom.applying import without_points
 from thorganby_cli.custom.vocabulary import (
@@ -19,7 +19,6 @@ from thorganby_cli.custom.vocabulary import (
     Scene,
     Term,
     Vocabulary,
-    counted,
     vocabulary_of,
 )
 from thorganby_cli.engine.events import Context, Goods
@@ -37,6 +36,12 @@ _OF_A_SQUARE = ("own", "beside", "column", "row")
 _OF_A_BUILDING = ("building", *_OF_A_SQUARE, "cost", "printed")
 _VERBS = Names("verb", ("place", "build", "buy", "activate", "feed", "goal", "swap"))
 _NEIGHBOURS = ("grass", "empty", "building", "own-building", "worker", "own-worker")
+
+
+class _Square(NamedTuple):
+    column: int
+    row: int
+    used: int
 
 
 def square_occasion(
@@ -57,10 +62,7 @@ def square_occasion(
             yield things
 
     row, column = (-1, -1) if square is None else divmod(square, state.board.width)
-    counts = {"column": column + 1, "row": row + 1, "used": used}
-    seats = range(len(state.players))
-    by_seat = {name: dict.fromkeys(seats, count) for name, count in counts.items()}
-    return Occasion(building=building, owner=owner, beside=beside, counts=by_seat)
+    return Occasion(building=building, owner=owner, beside=beside, details=_Square(column + 1, row + 1, used))
 
 
 def _cost(scene: Scene, good: str | None) -> int:
@@ -113,9 +115,9 @@ class TownVocabulary(Vocabulary):
     }
     occasion_terms: ClassVar[Mapping[str, Term]] = {
         **OCCASION_TERMS,
-        "column": counted("column", "the square's column, where A is 1"),
-        "row": counted("row", "its row"),
-        "used": counted("used", "how many buildings the worker uses"),
+        "column": Term("the square's column, where A is 1", lambda scene: scene.occasion.details.column),
+        "row": Term("its row", lambda scene: scene.occasion.details.row),
+        "used": Term("how many buildings the worker uses", lambda scene: scene.occasion.details.used),
         "cost": Term("how much of that good the building costs; or of all", _cost, "good", is_optional=True),
         "printed": Term(
             "the points printed on it", lambda scene: scene.state.rules.buildings[scene.occasion.building].vp

@@ -1,6 +1,5 @@
 """What Thorganby offers its custom rules."""
 
-from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import ClassVar
 
@@ -22,7 +21,6 @@ from thorganby_cli.custom.vocabulary import (
     Scene,
     Term,
     Vocabulary,
-    counted,
 )
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.names import Names
@@ -78,13 +76,12 @@ def building_occasion(state: State, building: Building) -> Occasion:
 
 def crew_occasion(state: State, building: Building, crews: Mapping[Building, Mapping[int, int]]) -> Occasion:
     """A building with its settlers. `crews` has those of every building, by seat."""
-    in_common: Counter[int] = Counter()
-    for each, crew in crews.items():
-        if each.home is None:
-            in_common.update(crew)
-    crew = crews.get(building, {})
-    counts = {"sent": crew, "sent_common": in_common, "partners": dict.fromkeys(crew, len(crew) - 1)}
-    return replace(building_occasion(state, building), counts=counts)
+    return replace(building_occasion(state, building), details=(crews.get(building, {}), crews))
+
+
+def _sent_common(scene: Scene) -> int:
+    crews = scene.occasion.details[1].items()
+    return sum(crew.get(scene.player.seat, 0) for building, crew in crews if building.home is None)
 
 
 def _era(scene: Scene) -> int:
@@ -179,9 +176,15 @@ class ThorganbyVocabulary(Vocabulary):
             gives="terrain",
         ),
         "area": Term("`'home'` or `'common'`", lambda scene: scene.occasion.area, gives="area"),
-        "sent": counted("sent", "the player's settlers at the building"),
-        "sent_common": counted("sent_common", "their settlers in the whole common area"),
-        "partners": counted("partners", "the other players who worked the building"),
+        "sent": Term(
+            "the player's settlers at the building",
+            lambda scene: scene.occasion.details[0].get(scene.player.seat, 0),
+        ),
+        "sent_common": Term("their settlers in the whole common area", _sent_common),
+        "partners": Term(
+            "the other players who worked the building",
+            lambda scene: len(scene.occasion.details[0].keys() - {scene.player.seat}),
+        ),
     }
 
     def groups(self, rules: Rules) -> Mapping[str, list[str]]:

@@ -58,7 +58,16 @@ class PlaceMove(UsingMove[Place]):
 
     @classmethod
     def candidates(cls, state: State, player: Player) -> list[Self]:
-        return [cls.on(state, player, square) for square in free_squares(state)]
+        moves = [cls.on(state, player, square) for square in free_squares(state)]
+        if applying.forbids_at(
+            state, "place"
+        ):  # a rule may allow a square only to a worker who uses a building
+            return [
+                each
+                for move in moves
+                for each in ([move] if move.is_legal(state) else move.extensions(state))
+            ]
+        return moves
 
     def faults(self, state: State) -> list[Refusal]:
         if not is_free(state, self.square):
@@ -111,7 +120,7 @@ class PlaceMove(UsingMove[Place]):
 
     @classmethod
     def options(cls, state: State, player: Player) -> Iterator[Option]:
-        if places := list(cls.legal(state, player)):
+        if places := list({move.square: move for move in cls.legal(state, player)}.values()):
             squares = [
                 {
                     "at": move.label,
