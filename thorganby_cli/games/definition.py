@@ -16,6 +16,7 @@ from thorganby_cli.engine.state import P, R
 if TYPE_CHECKING:  # a replay does not load these
     from thorganby_cli.engine.gaps import Absences, Positions
     from thorganby_cli.render.game_views import ReportView, ScreenView, SheetsView, TextView
+    from thorganby_cli.render.subjects import Reference
     from thorganby_cli.shorthand.contract import Shorthand
     from thorganby_cli.simulation.contract import Dealer, FeatureOf, Seats
     from thorganby_cli.stats.contract import Meter
@@ -80,6 +81,11 @@ class GameDefinition(GameRules[R, S, P]):
 
     def sheets_view(self) -> "SheetsView":
         raise self._lacks("sheets")
+
+    def reference(self) -> "Reference[S]":
+        from thorganby_cli.render.subjects import Reference
+
+        return Reference()
 
     def shorthand(self) -> "Shorthand[S, P]":
 

@@ -16,8 +16,8 @@ from thorganby_cli.referee.diagnosis import codes_of
 from thorganby_cli.referee.requirements import REQUIREMENTS
 from thorganby_cli.views.tables import TABLES
 
-_PATH_OPTIONS = {"--against", "--csv", "--junit", "--out", "--output", "--rules"}
-_WORD_ARGUMENTS = {"code", "entry", "shell"}
+_PATH_OPTIONS = {"--against", "--csv", "--junit", "--out", "--output", "--record", "--rules"}
+_WORD_ARGUMENTS = {"name_words", "entry", "shell"}
 """Every other argument is a path."""
 
 
@@ -46,7 +46,7 @@ def _choices(*parameters: Parameter) -> str:
         "--require": list(REQUIREMENTS),
         "--paper": list(PAPERS),
         "--table": list(TABLES),
-        "code": sorted({code for game in games for code in codes_of(game)}),
+        "name_words": sorted({code for game in games for code in codes_of(game)}),
         "shell": list(_SCRIPTS),
     }
     keys = [key for parameter in parameters for key in parameter.flags or [parameter.name]]

@@ -46,7 +46,7 @@ COMMANDS = (
     Command("adjust", "after a mismatch, adjust the referee's count to the table's", "WHY"),
     Command("park", "keep the refused entry as a note, to sort out later"),
     Command("rate", "ask each player for a rating of the game and a remark"),
-    Command("help", "this list; `.help all` for the shorthand, and ? for examples"),
+    Command("help", "this list; `.help all` for the shorthand, `? NAME` for a rule"),
     Command("quit", "leave; everything is saved already (also Ctrl-D)"),
 )
 SPELLINGS = (
@@ -61,7 +61,7 @@ SPELLINGS = (
 _NAMES = Names("command", ["board", *(command.name for command in COMMANDS)])
 _BARE = {name: name for name in _NAMES} | {"?": "help", "exit": "quit"}
 """One of these words by itself needs no dot."""
-_BARE_WITH_A_WORD = re.compile("(undo|redo) +[0-9]+|help +all")
+_BARE_WITH_A_WORD = re.compile("(undo|redo) +[0-9]+|help +.+")
 
 
 def read_command(text: str, referee: Referee | None) -> tuple[str, list[str]] | None:
@@ -69,6 +69,8 @@ def read_command(text: str, referee: Referee | None) -> tuple[str, list[str]] | 
     if text.startswith(".") and text[1:2].isalpha():
         name, *words = (word for _, word in split(text[1:]))
         return pick(name, _NAMES), words
+    if text.startswith("?"):
+        return "help", text[1:].split()
     name, *words = text.lower().split()
     is_bare = _BARE_WITH_A_WORD.fullmatch(text.lower()) if words else name in _BARE
     return (_BARE[name], words) if is_bare and not (referee and meanings(name, referee.state.names)) else None

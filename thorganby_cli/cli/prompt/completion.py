@@ -19,6 +19,7 @@ from thorganby_cli.scorekeeping.exporting import CanonicalRecord
 from thorganby_cli.shorthand.completion import completions
 from thorganby_cli.shorthand.formatting import entries, initial
 from thorganby_cli.shorthand.parsing import SHARED_VERBS
+from thorganby_cli.views.lookup import known_names
 
 _LINES_OF_HISTORY = 40
 """Writing a line as shorthand costs many times more than playing it, so the history is of the latest only."""
@@ -27,6 +28,9 @@ _LINES_OF_HISTORY = 40
 def next_words(referee: Referee | None, words: list[str], begun: str) -> list[Hint]:
     if not words and begun.startswith(".") and begun != ".":
         return [Hint(f".{command.name}", command.meaning) for command in COMMANDS]
+    if referee and words in (["?"], ["help"], [".help"]):
+        names = known_names(referee.position).items()
+        return [Hint(name, kind) for name, kind in names if kind not in ("key", "code") or "." in begun]
     if not referee or referee.position.over or any(word in SHARED_VERBS or "#" in word for word in words):
         return []
     if not words:

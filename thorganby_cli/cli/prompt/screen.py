@@ -24,6 +24,7 @@ from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import Bad, Caution, Faint, Heading, clipped, display_width, visible
 from thorganby_cli.scorekeeping.echo import News
 from thorganby_cli.scorekeeping.screen import screen_text
+from thorganby_cli.views.lookup import reminder
 
 _STYLES: dict[type[str], str] = {Heading: "bold", Faint: "dim", Bad: "ansired", Caution: "ansiyellow"}
 _STYLE = Style.from_dict({"bottom-toolbar": "noreverse"})
@@ -44,12 +45,22 @@ class Screen:
     def read(self, prompt: str, referee: Referee | None, news: News | None, hint: str) -> str:
         """Read a line. Without news, no table is drawn, so that what was printed last stays in view."""
         buffer = self._session.default_buffer
+
+        @lru_cache(maxsize=1)
+        def reminder_for(entry: str) -> str:
+            return reminder(referee.position, entry) if referee else ""
+
+        def toolbar() -> StyleAndTextTuples:
+            """A reminder takes the row of the line that says who is next, which scrolls out of sight."""
+            text = clipped(visible(reminder_for(buffer.text)), get_app().output.get_size().columns - 1)
+            return [("", text and f"{text}\n"), *_hints(buffer.complete_state, hint)]
+
         while True:
             output.flush()
             try:
                 typed = self._session.prompt(
-                    _message(prompt, referee, news),
-                    bottom_toolbar=lambda: _hints(buffer.complete_state, hint),
+                    _message(prompt, referee, news, lambda: bool(reminder_for(buffer.text))),
+                    bottom_toolbar=toolbar,
                 )
             except KeyboardInterrupt:
                 if not buffer.text:
@@ -80,17 +91,21 @@ def read_secret(prompt: str, referee: Referee, news: News, typed: str) -> str:
     return session.prompt(default=typed).strip()
 
 
-def _message(prompt: str, referee: Referee | None, news: News | None) -> Callable[[], StyleAndTextTuples]:
+def _message(
+    prompt: str, referee: Referee | None, news: News | None, has_reminder: Callable[[], bool] = lambda: False
+) -> Callable[[], StyleAndTextTuples]:
     sizes = set()
 
     @lru_cache(maxsize=1)
+    def table(rows: int, columns: int) -> list[str]:
+        return screen_text(referee, news, columns, rows - _OTHER_ROWS) if referee and news else []
+
     def fitted(rows: int, columns: int) -> StyleAndTextTuples:
         sizes.add((rows, columns))
-        lines: list[str] = []
-        if referee and news:
-            # After a resize, the line that was printed above the screen may be out of sight.
-            lines += [Heading(clipped(referee.position.turn().text, columns))] if len(sizes) > 1 else []
-            lines += screen_text(referee, news, columns, rows - _OTHER_ROWS)
+        lines = table(rows, columns)
+        # After a resize, the line that was printed above the screen may be out of sight.
+        if referee and news and len(sizes) > 1 and not has_reminder():
+            lines = [Heading(clipped(referee.position.turn().text, columns)), *lines]
         return [*((_STYLES.get(type(line), ""), f"{visible(line)}\n") for line in lines), ("", prompt)]
 
     if is_dumb_terminal():  # there, the library does not ask for the size

@@ -11,6 +11,7 @@ from thorganby_cli.cli.prompt.commands import help_text, read_command, read_step
 from thorganby_cli.cli.prompt.completion import EntryCompleter, EntryHistory, past_entries
 from thorganby_cli.cli.prompt.correcting import CORRECTIONS, undo_steps
 from thorganby_cli.cli.prompt.entering import Choice, RefusalMenu, make_entry, with_decision
+from thorganby_cli.cli.prompt.looking_up import rule_text
 from thorganby_cli.cli.prompt.open_record import OpenRecord
 from thorganby_cli.cli.prompt.screen import Screen
 from thorganby_cli.cli.prompt.secret import take_plans
@@ -38,7 +39,7 @@ from thorganby_cli.views.state import moves_text, state_text, turn_text
 
 _GUIDED_ROUNDS = 1
 """Through setup and this many rounds, the screen has examples."""
-_MORE_HELP = "`help` lists the commands, such as undo; `help all` lists the shorthand."
+_MORE_HELP = "`? NAME` gives a rule; `help` lists the commands, `help all` the shorthand."
 _VIEWS = {"board": state_text, "state": state_text, "score": score_text, "moves": moves_text}
 
 
@@ -222,6 +223,8 @@ class Session:
             self._news = take_plans(record)
         elif name == "rate":
             closing.ask_everyone(record)
+        elif name == "help" and words not in ([], ["all"]):
+            self._say(rule_text(record, self._referee, " ".join(words)))
         elif name == "help":
             output.show(help_text(self._referee, bool(words), output.width()))
         elif name != "quit":

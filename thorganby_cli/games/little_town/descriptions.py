@@ -3,6 +3,7 @@
 from typing import Any
 
 from thorganby_cli.engine.words import amounts, plural
+from thorganby_cli.games.little_town.board import TERRAINS, YIELDS
 from thorganby_cli.games.little_town.conditions import CONDITIONS, wording
 from thorganby_cli.games.little_town.moves.construction import copies_left, houses_left, on_offer
 from thorganby_cli.games.little_town.moves.hands import secret_goals
@@ -30,6 +31,10 @@ def effect_in_words(building: Building) -> str:
         resources = plural(building.amount, "resource")
         parts.append(_SPECIALS[building.special].format(amount=building.amount, resources=resources))
     return "; ".join(parts)
+
+
+def yields_in_words() -> list[str]:
+    return [f"{YIELDS[letter]} from a {terrain}" for letter, terrain in TERRAINS.items()]
 
 
 def _site(state: State, site: Site) -> dict[str, Any]:

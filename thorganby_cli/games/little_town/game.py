@@ -29,6 +29,7 @@ from thorganby_cli.games.little_town.state import Player, State
 if TYPE_CHECKING:
     from thorganby_cli.engine.gaps import Absences, Positions
     from thorganby_cli.render.game_views import ReportView, ScreenView, SheetsView, TextView
+    from thorganby_cli.render.subjects import Reference
     from thorganby_cli.shorthand.contract import Shorthand
     from thorganby_cli.simulation.contract import Dealer, FeatureOf, Seats
     from thorganby_cli.stats.contract import Meter
@@ -128,6 +129,11 @@ class LittleTown(GameDefinition[Rules, State, Player]):
         from thorganby_cli.games.little_town.views import sheets
 
         return sheets
+
+    def reference(self) -> "Reference[State]":
+        from thorganby_cli.games.little_town.views.reference import TownReference
+
+        return TownReference()
 
     @cache  # noqa: B019 - there is one object for each game
     def shorthand(self) -> "Shorthand[State, Player]":

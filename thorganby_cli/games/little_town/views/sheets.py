@@ -5,9 +5,9 @@ from typing import Any
 from msgspec import Struct
 
 from thorganby_cli.engine.diagnostics import Key
-from thorganby_cli.games.little_town.board import COLUMNS, TERRAINS, YIELDS, board_of
+from thorganby_cli.games.little_town.board import COLUMNS, TERRAINS, board_of
 from thorganby_cli.games.little_town.conditions import wording
-from thorganby_cli.games.little_town.descriptions import effect_in_words
+from thorganby_cli.games.little_town.descriptions import effect_in_words, yields_in_words
 from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.render.printing import PrintJob
 from thorganby_cli.rulesets.declarations import value_at
@@ -35,7 +35,7 @@ def contents(job: PrintJob, _play: object) -> dict[str, Any]:
         "board_pages": [page for name in names for page in _board_pages(name, rules.boards[name])],
         "letters": COLUMNS[: max((len(rows[0]) for rows in boards), default=0)],
         "numbers": range(1, max(map(len, boards), default=0) + 1),
-        "yields": [f"{YIELDS[letter]} from a {terrain}" for letter, terrain in TERRAINS.items()],
+        "yields": yields_in_words(),
         "effects": {id_: effect_in_words(rules.buildings[id_]) for id_ in rules.buildings},
         "effect_keys": {id_: _effect_keys(job, id_) for id_ in rules.buildings},
         "goals": {id_: wording(rules, id_) for id_ in rules.goals},
