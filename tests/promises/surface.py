@@ -60,7 +60,9 @@ def _command_line():
         arguments = sum(each.required for each in command.arguments)
         yield f"{command.name} requires {arguments} arguments and {required}"
         for number, argument in enumerate(command.arguments, 1):
-            yield f"{command.name} takes argument {number}{', repeated' * argument.repeats}"
+            yield f"{command.name} takes argument {number}"
+            if argument.repeats:
+                yield f"{command.name} takes argument {number}, repeated"
         for option in command.options:
             for flag in option.flags:
                 yield f"{command.name} {flag} {'takes a value' if option.value else 'is a switch'}"

@@ -35,6 +35,7 @@ from thorganby_cli.rulesets.values import edition, flattened
 _RANKS = {"section": 1, "key": 2, "code": 2}
 """These kinds answer only to a name that nothing of a lower rank has. Every other kind has the rank 0."""
 _LONGEST_NAME = 80  # difflib is quadratic in the length of a word
+_LEAST_LIKENESS = 0.7
 _MOST_LISTED = 12
 _HANG = "   "
 
@@ -110,7 +111,8 @@ def unknown_name(name: str, sources: list[Position | RuleSet]) -> CannotRun:
             by_word[known] = known
             for word in known.split("-"):
                 by_word.setdefault(word, known)
-    near = dict.fromkeys(by_word[word] for word in get_close_matches(fold(name)[:_LONGEST_NAME], by_word))
+    words = get_close_matches(fold(name)[:_LONGEST_NAME], by_word, cutoff=_LEAST_LIKENESS)
+    near = dict.fromkeys(by_word[word] for word in words)
     help = (
         f"did you mean {listed(map(quoted, near), 'or')}?"
         if near
