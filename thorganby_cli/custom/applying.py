@@ -346,6 +346,7 @@ def scoring_rules(state: AnyState) -> list["Rule"]:
     if not state.rules.custom:
         return []
     given = {rule for (rule, _), points in state.custom.points.items() if points}
+    given.update(item for each in state.tallies.values() for item in each.tally.points)
     return [rule for rule in rulebook_of(state).rules.values() if rule.scores or rule.id in given]
 
 
@@ -356,6 +357,8 @@ def rule_points(state: AnyState, player: BasePlayer) -> int:
 
 def score_of(state: AnyState, player: BasePlayer) -> dict[str, int]:
     """The game's own items of the score, and one for each custom rule that gives or takes points."""
+    if tallied := state.tallies.get(player.seat):
+        return {item: tallied.score.items.get(item, 0) for item in score_items(state)}
     items: dict[str, int] = state.game.score(state, player)
     for rule in scoring_rules(state):
         items[rule.id] = state.custom.points.get((rule.id, player.seat), 0)

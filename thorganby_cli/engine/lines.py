@@ -219,6 +219,28 @@ class CustomPosition(LineObject, kw_only=True):
     """The actions whose `set` will hold in the next."""
 
 
+class Tally(LineObject, kw_only=True):
+    """One player's goods and pieces at the end of a round, without their places."""
+
+    round: Positive | None = None
+    """The round that has ended. It is needed unless the tally is `final`."""
+    final: bool = False
+    """The game is finished once every player's tally is final. One of the last round always is."""
+    holds: dict[str, Signed] = {}
+    """Goods that are not named are 0."""
+    pieces: Amounts = {}
+    """Counts, by sort or by kind. A sort, such as `buildings`, includes the kinds that are named."""
+    points: dict[str, Signed] = {}
+    """Items of the score, which are taken as given."""
+    total: Signed | None = None
+    """The score that the rest must come to."""
+
+    def __post_init__(self) -> None:
+        if not (self.round or self.final):
+            raise ValueError('a tally needs its "round", or "final"')
+        refuse_debts(self.holds)
+
+
 class PositionLine(Line, tag="position", kw_only=True):
     """How the table stands. A field that is named replaces that part whole, and any other stays."""
 
@@ -237,6 +259,13 @@ class PositionLine(Line, tag="position", kw_only=True):
     """As the `set` of a `rules` line."""
     custom: Annotated[CustomPosition | None, INNER] = None
     players: dict[str, Any] = {}
+    tally: Annotated[dict[str, Tally], Keyed(PLAYER)] = {}
+    """The score of these players, by counts alone. No move can follow until a position sets the table out."""
+
+    @property
+    def is_only_tallies(self) -> bool:
+        shared = {name: getattr(self, name) for name in (*Line.__struct_fields__, "why", "tally")}
+        return bool(self.tally) and self == type(self)(**shared)
 
     @property
     def is_irregular(self) -> bool:

@@ -9,6 +9,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from thorganby_cli.engine.events import Stash
+from thorganby_cli.engine.lines import Tally
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.ruleset import BaseRules
 from thorganby_cli.engine.words import listed
@@ -54,6 +55,21 @@ class CustomState(Struct, frozen=True, kw_only=True):
     """True while a position is set out, which sets off no rule."""
 
 
+class TallyScore(Struct):
+    items: dict[str, int]
+    notes: dict[str, list[str]]
+    tie_breaks: dict[str, int | None] = {}
+    """None for a count that the tally does not give."""
+
+
+class Tallied(Struct, frozen=True):
+    """A player's latest tally, with its score under the rules that then held."""
+
+    tally: Tally
+    score: TallyScore
+    rules: Any
+
+
 class BaseState(Struct, Generic[R, P], kw_only=True, eq=False):
     """The state that every game has. Fields other than `players` refer to seats, so a copy is cheap."""
 
@@ -71,6 +87,10 @@ class BaseState(Struct, Generic[R, P], kw_only=True, eq=False):
     """The seats of the players who have gone home."""
     former_names: Mapping[str, int] = {}
     """The seat of each player who handed it over to another."""
+    tallies: Mapping[int, Tallied] = {}
+    """By seat. While there are any, they give the score, and the pieces on the table are out of date."""
+    table_round: int = 0
+    """While there are tallies: the round in which the table was last recorded."""
 
     def __post_init__(self) -> None:
         self.seats = {player.name: player.seat for player in self.players}
@@ -102,6 +122,13 @@ class BaseState(Struct, Generic[R, P], kw_only=True, eq=False):
         return (
             [each for each in self.players if each.seat not in self.absent] if self.absent else self.players
         )
+
+    @property
+    def awaited_tallies(self) -> list[P]:
+        """The players who lack a tally like the latest: of this round, and final if any is."""
+        stages = {seat: (each.tally.round, each.tally.final) for seat, each in self.tallies.items()}
+        latest = (self.round, (self.round, True) in stages.values())
+        return [player for player in self.present if stages.get(player.seat) != latest]
 
     def left_of(self, seat: int) -> int:
         """The next seat clockwise whose player has not gone home."""

@@ -15,6 +15,7 @@ from thorganby_cli.engine.state import P, R
 
 if TYPE_CHECKING:  # a replay does not load these
     from thorganby_cli.engine.gaps import Absences, Positions
+    from thorganby_cli.engine.tallies import Tallies
     from thorganby_cli.render.game_views import ReportView, ScreenView, SheetsView, TextView
     from thorganby_cli.shorthand.contract import Shorthand
     from thorganby_cli.simulation.contract import Dealer, FeatureOf, Seats
@@ -60,6 +61,10 @@ class GameDefinition(GameRules[R, S, P]):
     def positions(self) -> "Positions[S]":
         """How the game arranges and describes a position. Required of a game with a `position_type`."""
         raise self._lacks("positions")
+
+    def tallies(self) -> "Tallies[S, P]":
+        """How the game scores a player's counts. Required of a game with a `position_type`."""
+        raise self._lacks("tallies")
 
     def relabelling(self, state: S, model: S) -> PlaceMap:
         """For `diff`: the map that gives the game that led to `state` the labels of `model`."""

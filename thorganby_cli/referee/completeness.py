@@ -26,6 +26,7 @@ def _missing_since_the_count(referee: Referee) -> list[int]:
         line = played.line
         if isinstance(line, PositionLine):
             counted = {fold(name) for name, part in line.players.items() if part.holds is not None}
+            counted.update(map(fold, line.tally))
             if not (uncounted := [seat for seat in uncounted if not seat & counted]):
                 break
         if is_parked(line) or isinstance(line, Unseen):

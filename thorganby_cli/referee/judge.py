@@ -24,11 +24,13 @@ from thorganby_cli.engine.lines import (
     PlayerLine,
     PositionLine,
     Stop,
+    Unseen,
     type_of,
 )
 from thorganby_cli.engine.moves import AnyGameMove, AnyMove, GameMove, legal_among
 from thorganby_cli.engine.names import refuse_repeats
 from thorganby_cli.engine.state import BasePlayer
+from thorganby_cli.engine.tallies import not_set_out
 from thorganby_cli.engine.words import with_article
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import header_name, player_names
@@ -204,6 +206,8 @@ def _judge(
     move: AnyMove
     subject: Any = state
     try:
+        if state.tallies and (type(line) in game.move_types or isinstance(line, Adjust | Unseen)):
+            raise _game_over(position) if position.ended_at else not_set_out(state)
         if kind := game.move_types.get(type(line)):
             if position.ended_at and not kind.may_follow_the_end(state):
                 kind.advise_after_the_end(too_late := _game_over(position))
@@ -305,7 +309,7 @@ def _amounts_in(part: LineObject) -> Iterator[tuple[str, dict[str, int]]]:
     """Each field that holds amounts, at any depth."""
     for field in part.__struct_fields__:
         value = getattr(part, field)
-        if isinstance(value, dict) and field not in ("meta", "set", "rules", "players", "board", "refused"):
+        if isinstance(value, dict) and field not in ("meta", "set", "rules", "players", "board", "refused", "tally"):
             yield field, value
         elif isinstance(value, list | tuple):
             for inner in value:

@@ -51,7 +51,7 @@ class _History:
     def _take_as_counted(self, number: int, line: PositionLine) -> None:
         """Start the history of the holdings that a position gives afresh, since it replaces them."""
         state = self.position.state
-        for typed, part in line.players.items():
+        for typed, part in (line.players | line.tally).items():
             if part.holds is not None:
                 for good in self.position.game.goods(state.rules):
                     self.agreed[subject := Subject("holds", state.names[typed], good)] = number

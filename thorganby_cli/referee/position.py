@@ -76,11 +76,17 @@ class Position(Struct, eq=False):
         return "stopped" if self.stopped else "finished" if self.state.finished else "unfinished"
 
     def standings(self) -> list[Standing]:
-        game, state = self.game, self.state
+        state = self.state
         return [
-            Standing(p.name, score_of(state, p), game.tie_breaks(state, p), p.seat in state.absent)
+            Standing(p.name, score_of(state, p), self._tie_breaks(p), p.seat in state.absent)
             for p in state.players
         ]
+
+    def _tie_breaks(self, player: BasePlayer) -> dict[str, int]:
+        counts = self.game.tie_breaks(self.state, player)
+        if tallied := self.state.tallies.get(player.seat):
+            return {what: tallied.score.tie_breaks.get(what) or 0 for what in counts}
+        return counts
 
     def winners(self) -> list[str]:
         if not self.over:
@@ -107,6 +113,8 @@ class Position(Struct, eq=False):
 
     def score_notes(self, player: BasePlayer) -> dict[str, list[str]]:
         """How each item of the score came about, and whose ruling it rests on."""
+        if tallied := self.state.tallies.get(player.seat):
+            return tallied.score.notes
         notes = self.game.score_notes(self.state, player)
         for item, (ruling, key) in self.game.score_rulings(self.state, player).items():
             cited = cite(self.game, self.edition, self.state.rules, (key,))
@@ -117,10 +125,17 @@ class Position(Struct, eq=False):
         if self.over:
             how = "was stopped in" if self.stopped else "ended after"
             return Turn("over", [], f"The game {how} round {self.state.round}")
+        if self.state.tallies:
+            awaited, round = [player.name for player in self.state.awaited_tallies], self.state.round
+            if awaited:
+                return Turn("tally", awaited, f"After round {round}: no tally yet for {listed(awaited)}")
+            return Turn("tally", [], f"After round {round}: every player is tallied")
         return self.game.turn(self.state)
 
     def open_moves(self) -> list[type[AnyGameMove]]:
-        """The types of move that the end of the game has not ruled out."""
+        """The types of move that neither a tally nor the end of the game has ruled out."""
+        if self.state.tallies:
+            return []
         return [kind for kind in self.game.moves if not self.over or kind.may_follow_the_end(self.state)]
 
     def legal_moves(self) -> Iterator[AnyGameMove]:

@@ -17,6 +17,7 @@ from thorganby_cli.engine.state import AnyState, Status
 from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.position import Irregularity, Position
 from thorganby_cli.referee.shared_moves import RuleChanged, SharedMove
+from thorganby_cli.referee.tallies import end_tallies, require_a_result, take_tallies, without_tallies
 from thorganby_cli.rulesets.values import as_changes, merged
 
 T = TypeVar("T", bound=LineObject)
@@ -96,17 +97,28 @@ class PositionMove(SharedMove[PositionLine]):
         keys = merged(position.game, rules, typed.rules)[1] if typed.rules else []
         ctx.events[cited:cited] = [
             *(RuleChanged(state.standing_rules, key) for key in keys),
-            *_differences(before, _facts(position)),
+            *_differences(before, before if typed.is_only_tallies else _facts(position)),
         ]
         if position.status != status:
             ctx.emit((Ended if position.over else StatusChanged)(position.status))
         if len(ctx.events) == cited:
             ctx.emit(Unchanged())
         whole = replace(position_line(position), rules=as_changes(state.standing_rules, keys), why=typed.why)
+        whole = replace(whole, tally={name: whole.tally[name] for name in map(state.names.__getitem__, typed.tally)})
         custom = typed.custom and _with_full_names(state, typed.custom)
         self.typed = _only_named(whole, replace(_with_full_names(state, typed), custom=custom))
 
     def _arrange(self, position: Position, ctx: Context) -> Iterator[Refusal]:
+        if not self.typed.is_only_tallies:
+            end_tallies(position, self.typed)
+            yield from self._set_out(position, ctx)
+        if self.typed.tally:
+            yield from take_tallies(position, self.typed.tally, ctx)
+            if self.typed.stopped:
+                position.stopped = True
+                require_a_result(position)
+
+    def _set_out(self, position: Position, ctx: Context) -> Iterator[Refusal]:
         line, state = self.typed, position.state
         refuse_repeats(state.names, line.players)
         if line.rules:
@@ -118,7 +130,7 @@ class PositionMove(SharedMove[PositionLine]):
             if not state.present:
                 raise Refusal("has-left", "every player has left", help=['to end the game, give "stopped"'])
         if line.stopped is not None or line.finished:
-            position.stopped = bool(line.stopped)
+            position.stopped = bool(line.stopped and not line.tally)
         if line.finished or (line.round and (line.round != state.round or not getattr(line, "phase", None))):
             state.custom = replace(state.custom, round_uses={}, first=frozenset(), next_sets=())
             hold_sets(state, state.standing_rules, (), Context())
@@ -133,10 +145,13 @@ class PositionMove(SharedMove[PositionLine]):
 
 def position_line(position: Position) -> PositionLine:
     """The line that gives this position, apart from any rules that were changed in play."""
+    tallies = position.state.tallies
+    tally = {position.state.players[seat].name: tallies[seat].tally for seat in sorted(tallies)}
+    position = without_tallies(position) if tally else position
     line = position.game.positions().describe(position.state)
     left = [player.name for player in position.state.players if player.seat in position.state.absent]
     custom = positions.describe(position.state) if position.state.rules.custom else None
-    return replace(line, left=left, stopped=position.stopped, irregular=position.irregular, custom=custom)
+    return replace(line, left=left, stopped=position.stopped, irregular=position.irregular, custom=custom, tally=tally)
 
 
 def _with_full_names(state: AnyState, part: Any) -> Any:

@@ -16,6 +16,7 @@ from thorganby_cli.engine.ruleset import BaseRules
 from thorganby_cli.engine.state import BasePlayer
 from thorganby_cli.record.reader import name_fault
 from thorganby_cli.referee.position import Irregularity, Position
+from thorganby_cli.referee.tallies import require_a_result
 from thorganby_cli.rulesets.origins import setting
 from thorganby_cli.rulesets.values import as_changes, merged
 
@@ -153,6 +154,10 @@ class RulesMove(SharedMove[ChangeRules]):
 
     @classmethod
     def resolve(cls, position: Position, line: ChangeRules) -> Self:
+        if position.over and position.state.tallies:
+            message = "the final tallies are scored, and a change of rules would not score them again"
+            help = ["put the change before them"]
+            raise Refusal("game-over", message, help=help, ended_at=position.ended_at)
         if not position.over and (fault := position.game.rules_timing_fault(position.state)):
             raise fault
         return cls(line, *merged(position.game, position.state.standing_rules, line.set, in_play=True))
@@ -170,6 +175,12 @@ class RulesMove(SharedMove[ChangeRules]):
 
 class StopMove(SharedMove[Stop]):
     after_the_end = False
+
+    @classmethod
+    def resolve(cls, position: Position, line: Stop) -> Self:
+        if position.state.tallies:
+            require_a_result(position)
+        return cls(line)
 
     def apply(self, position: Position, ctx: Context) -> None:
         position.stopped = True
@@ -270,5 +281,6 @@ class LeaveMove(SharedMove[Leave]):
             return
         state.absent |= {player.seat}
         ctx.emit(Left(name, alone="" if state.present[1:] else state.present[0].name))
-        position.game.absences().pass_over(state, player, ctx)
+        if not state.tallies:
+            position.game.absences().pass_over(state, player, ctx)
         position.irregularities += (Irregularity(ctx.line, "leave", (name,)),)

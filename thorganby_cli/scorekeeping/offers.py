@@ -38,7 +38,7 @@ def _accepted(position: Position, hints: Iterable[Hint]) -> list[Hint]:
 def examples(position: Position) -> list[Hint]:
     """Entries for now, and for after the lines that the next entry would write by itself."""
     public = public_position(position)
-    return [] if position.over else _accepted(public, example_hints(public))
+    return [] if position.over or position.state.tallies else _accepted(public, example_hints(public))
 
 
 def alternatives(position: Position, refused: EntryRefused) -> list[Hint]:
@@ -112,6 +112,6 @@ def with_waivers(position: Position, entry: str) -> list[Hint]:
 def as_announced(position: Position) -> Position:
     """The table as it stands once the players have done what was read aloud to them. Nothing is written."""
     shorthand = position.game.shorthand()
-    if position.over or not shorthand.announces_implied:
+    if position.over or position.state.tallies or not shorthand.announces_implied:
         return position
     return after(position, shorthand.implied(position.state))

@@ -34,7 +34,7 @@ from thorganby_cli.shorthand.phrases import PROSE, Phrase, write_phrase
 _MOST_WORDS_IN_A_NAME = 8
 _MOST_WORDINGS = 16
 _AFFIXES = re.compile(r"((?:[a-z]+:|[-+$])?[0-9]*\*?)?(.*?)([/:].*)?", re.DOTALL | re.IGNORECASE)
-_FREE_TEXT = (*PROSE, "rules", "position")
+_FREE_TEXT = (*PROSE, "rules", "position", "round", "final")
 _KEYWORD_ALONE = {"note": "note:", "stop": "stop :", "exclude": "exclude :"}
 """Spellings of keywords that cannot be mistaken for a player's name."""
 

@@ -24,6 +24,7 @@ from thorganby_cli.engine.moves import AnyGameMove
 from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.state import AnyState, BaseState, P
+from thorganby_cli.engine.tallies import not_set_out
 
 S = TypeVar("S", bound=BaseState[Any, Any])
 
@@ -139,6 +140,8 @@ class Shorthand(Generic[S, P]):
 
     def read_move(self, state: S, player: P, words: list[str]) -> Iterable[Line]:
         """As `read`, but the whole id of a custom action is a verb too, and beats any prefix."""
+        if state.tallies and not state.finished:
+            raise not_set_out(state)
         if not (id_ := custom_verb(state, words[0])):
             return self.read(state, player, words)
         signed = {sign: [word[1:] for word in words[1:] if word[0] == sign] for sign in "-+"}

@@ -30,6 +30,7 @@ from thorganby_cli.engine.diagnostics import (
 )
 from thorganby_cli.engine.lines import Line, Note
 from thorganby_cli.engine.names import Names, fold, plain, suggest
+from thorganby_cli.engine.tallies import not_set_out
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import reader_for
@@ -54,6 +55,8 @@ _KEYWORDS = {
     "exclude": "exclude",
     "rules": "rules",
     "position": "position",
+    "round": "round",
+    "final": "final",
 }
 
 COUNTS = ("=", "==", "expect", "only")
@@ -75,6 +78,8 @@ GRAMMAR = (
     Hint("= STATUS / WINNERS", "a checkpoint for the whole game"),
     Hint("rules KEY=VALUE : WHY", "a house rule, from here on"),
     Hint("position PART / PART : WHY", "how the table stands; the reason is optional"),
+    Hint("round N a AMOUNTS PIECES", "a tally: all that a player has after that round, with no moves logged"),
+    Hint("final a AMOUNTS PIECES", "the same at the end; an item may be given as  6 points for ITEM"),
     Hint("stop : WHY", "the game ends early"),
     NOTE_HINT,
     Hint("rating:4 tag:carts note: TEXT", "feedback; each part is optional, and so is the player", "a"),
@@ -131,12 +136,19 @@ def read_lines(position: Position, player: str | None, phrase: Phrase) -> Iterab
                     why=_why(phrase),
                 )
             ]
+        case "round" | "final" as keyword:
+            from thorganby_cli.shorthand.tallies import read_tallies
+
+            rest += (_why(phrase) or "").split()  # as in `round 6 Ann: 3 logs`
+            return [_shared(position, "position", tally=read_tallies(position.state, keyword, rest))]
         case "=":
             return [_shared(position, "expect", **_outcome(position, rest))]
-        case "." if not rest:
+        case "." if not rest and not position.state.tallies:
             return shorthand.end_round(position.state)
         case mark if mark not in ("", "."):
             return [shorthand.read_keyword(position.state, mark, rest)]
+    if position.state.tallies and not position.over:
+        raise not_set_out(position.state)
     if not _is_turn(position, phrase.words):
         raise _no_such_player(position, first)
     return _next_turn(position, phrase.words)

@@ -29,6 +29,7 @@ from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.position_move import position_line
 from thorganby_cli.shorthand.contract import ENDINGS, Clause, Fields
 from thorganby_cli.shorthand.phrases import Phrase, read_phrase, write_phrase
+from thorganby_cli.shorthand.tallies import write_tallies
 
 KEYWORD, DIVIDER = "position", "/"
 
@@ -103,6 +104,8 @@ def write_parts(position: Position, parts: dict[Topic, list[str]]) -> list[str]:
 
 def write_position(position: Position, line: PositionLine) -> list[str]:
     """The position as words, without any field that no clause covers."""
+    if line.is_only_tallies:
+        return write_tallies(position.state.names, line.tally)
     written = {topic: topic.clause.write(position.state, line, topic.player) for topic in topics(position)}
     return write_parts(position, {topic: words for topic, words in written.items() if words is not None})
 

@@ -28,6 +28,7 @@ from thorganby_cli.games.little_town.state import Player, State
 
 if TYPE_CHECKING:
     from thorganby_cli.engine.gaps import Absences, Positions
+    from thorganby_cli.engine.tallies import Tallies
     from thorganby_cli.render.game_views import ReportView, ScreenView, SheetsView, TextView
     from thorganby_cli.shorthand.contract import Shorthand
     from thorganby_cli.simulation.contract import Dealer, FeatureOf, Seats
@@ -103,6 +104,11 @@ class LittleTown(GameDefinition[Rules, State, Player]):
         from thorganby_cli.games.little_town import position
 
         return position
+
+    def tallies(self) -> "Tallies[State, Player]":
+        from thorganby_cli.games.little_town import tallies
+
+        return tallies
 
     def secrets(self) -> Secrets[State]:
         from thorganby_cli.games.little_town.secrets import GoalSecrets

@@ -32,6 +32,7 @@ from thorganby_cli.games.little_town.parts import ACTIVATE, COINS, is_square
 from thorganby_cli.games.little_town.ruleset import GOODS, Rules
 from thorganby_cli.games.little_town.scoring import printed_points
 from thorganby_cli.games.little_town.state import Player, State
+from thorganby_cli.games.little_town.tallies import may_count_twice
 from thorganby_cli.shorthand.contract import UNSEEN, Clause, Question, Shorthand, TableQuestion
 
 START_PLAYER, SCORE_WHEN = ASKED_KEYS = ("start_player", "score_when")
@@ -109,6 +110,9 @@ def table_question(state: State, line: Line, names_its_player: bool) -> TableQue
         return None if names_its_player else _who_starts(state)
     if isinstance(line, Expect) and line.player and _counts_the_track(line.holds):
         return _what_the_track_holds(state, [state.player(line.player)], with_totals=False)
+    if isinstance(line, lines.PositionLine) and line.is_only_tallies:
+        is_doubtful = state.rules.score_when == "end" and any(map(may_count_twice, line.tally.values()))
+        return _track_question() if is_doubtful else None
     if isinstance(line, lines.PositionLine) and (table := _set_out(state, line)):
         counted = [table.player(name) for name, part in line.players.items() if _counts_the_track(part.holds)]
         for was, player in zip(state.players, table.players, strict=True):
@@ -144,6 +148,7 @@ def _set_out(state: State, line: lines.PositionLine) -> State | None:
     from thorganby_cli.games.little_town.position import arrange
 
     table = state.copy()
+    table.tallies = {}
     try:
         list(arrange(table, line, Context()))
     except Refusal:
@@ -178,9 +183,13 @@ def _what_the_track_holds(table: State, counted: list[Player], *, with_totals: b
         )
         return f" ({listed(scores)})" if with_totals else ""
 
+    return _track_question(totals(counted), totals([]))
+
+
+def _track_question(totals_if_so: str = "", totals_if_not: str = "") -> TableQuestion:
     answers = {
-        "yes": SetRule(f"if they are, as in the boxed game{totals(counted)}", SCORE_WHEN, "at-once"),
-        "no": SetRule(f"if they are added at the end{totals([])}", SCORE_WHEN, "end"),
+        "yes": SetRule(f"if they are, as in the boxed game{totals_if_so}", SCORE_WHEN, "at-once"),
+        "no": SetRule(f"if they are added at the end{totals_if_not}", SCORE_WHEN, "end"),
     }
     return TableQuestion("Are the points of buildings and goals already on the track", SCORE_WHEN, answers)
 

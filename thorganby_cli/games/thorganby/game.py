@@ -35,6 +35,7 @@ from thorganby_cli.games.thorganby.state import COMMON, HOME, Player, State
 
 if TYPE_CHECKING:
     from thorganby_cli.engine.gaps import Absences, Positions
+    from thorganby_cli.engine.tallies import Tallies
     from thorganby_cli.render.game_views import ReportView, ScreenView, SheetsView, TextView
     from thorganby_cli.shorthand.contract import Shorthand
     from thorganby_cli.simulation.contract import Dealer, FeatureOf, Seats
@@ -129,6 +130,11 @@ class Thorganby(GameDefinition[Rules, State, Player]):
         from thorganby_cli.games.thorganby import position
 
         return position
+
+    def tallies(self) -> "Tallies[State, Player]":
+        from thorganby_cli.games.thorganby import tallies
+
+        return tallies
 
     def secrets(self) -> Secrets[State]:
         from thorganby_cli.games.thorganby.secrets import PlanSecrets

@@ -74,7 +74,7 @@ def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Re
         if village.lost not in (None, player.lost):
             message = f"by the plans, {player.name} lost {plural(player.lost, 'settler')}, not {village.lost}"
             raise contradicted("lost", player.name, None, message)
-    if state.finished and not _may_overflow_at_the_end(state):
+    if state.finished and not may_overflow_at_the_end(state):
         was = {p.seat: overflow(state.rules, p) if before.finished else 0 for p in before.players}
         if overflowing := [p for p in state.present if overflow(state.rules, p) > max(was[p.seat], 0)]:
             fault = storage_full(state.rules, overflowing)
@@ -84,7 +84,7 @@ def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Re
         ctx.emit(TilesUnaccounted(count))
 
 
-def _may_overflow_at_the_end(state: State) -> bool:
+def may_overflow_at_the_end(state: State) -> bool:
     """Whether a custom rule can give goods after the last storage check, or more spaces for it."""
     rules = state.rules.custom.values()
     return any(rule.set or (rule.gain and fold(rule.when or "") == ROUND_END) for rule in rules)
