@@ -214,7 +214,7 @@ def _game_id(typed: str) -> str:
 
 def is_title(position: Position, row: Row) -> bool:
     """Whether the row is a comment, or is too unlike a move to be a mistyped one."""
-    if row.round is not None or row.fault or row.player:
+    if row.round is not None or row.fault or row.player or row.heading:
         return False
     if row.text.startswith(COMMENT_MARKS):
         return True

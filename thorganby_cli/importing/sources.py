@@ -28,7 +28,11 @@ _TIME = "time"
 
 _ORNAMENT = r"[-\s#*_=~:.,\u2022\[\]()]*+"
 _ROUND = r"(?:(?:round|rd)[-\s.:#]*+([0-9]{1,6})(?:\s*+(?:of|/)\s*+[0-9]++)?+|set-?\s?up)"
-_HEADING = re.compile(rf"{_ORNAMENT}{_ROUND}{_ORNAMENT}", re.IGNORECASE)
+_HEADING = re.compile(rf"{_ORNAMENT}(?:(?:end of|after)\s++)?+{_ROUND}{_ORNAMENT}", re.IGNORECASE)
+_FINAL_HEADING = re.compile(
+    rf"{_ORNAMENT}(?:final(?:\s++(?:scores?|tally|tallies|table))?+|end of (?:the )?game){_ORNAMENT}",
+    re.IGNORECASE,
+)
 _HEADING_BEFORE_ENTRY = re.compile(r"\s*+(round\s*+[0-9]++)\s*+:\s++(.+)", re.IGNORECASE)
 _ROUND_CELL = re.compile(r"r?([0-9]{1,6})(?:[.,]0*)?", re.IGNORECASE)
 _NUMBER = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?")
@@ -51,6 +55,8 @@ class Row(Struct, frozen=True, kw_only=True):
     fault: Refusal | None = None
     note: str | None = None
     time: str | None = None
+    heading: str = ""
+    """The heading above the row, as a tally starts: `round 6` or `final`."""
 
     def __str__(self) -> str:
         return f"{self.player} {self.text}" if self.player and not self.inherited else self.text
@@ -61,6 +67,19 @@ def layout_refusal(message: str, *help: str, **data: Any) -> Refusal:
 
 
 def read_rows(data: bytes, name: str) -> Iterator[Row]:
+    """The rows, each with its `heading`. The heading of the final score is no row of its own."""
+    heading = ""
+    for row in _rows(data, name):
+        if _FINAL_HEADING.fullmatch(plain(row.text)) and not (row.player or row.fault):
+            heading = "final"
+        elif row.round is not None:
+            heading = f"round {row.round}" if row.round else ""
+            yield row
+        else:
+            yield replace(row, heading=heading)
+
+
+def _rows(data: bytes, name: str) -> Iterator[Row]:
     """A source is a spreadsheet if its name says so, or if it has the headings of one. `data` is UTF-8."""
     is_named_as_spreadsheet = name.lower().endswith((".csv", ".tsv", *WORKBOOKS))
     if spreadsheet := read_spreadsheet(data, COLUMNS, 2) or (
@@ -120,7 +139,9 @@ def _spreadsheet_rows(spreadsheet: Spreadsheet) -> Iterator[Row]:
         cells = dict.fromkeys(COLUMNS, "") | dict(zip(headings, row.cells, strict=False))
         when, who, entry = ("" if cells[name] in _DITTO else cells[name] for name in COLUMNS)
         player, entry = who or player, entry.removeprefix("'")  # typed to keep an entry from being a formula
-        if when:
+        if _FINAL_HEADING.fullmatch(plain(when)):
+            round_, heading = None, Row(line=row.line, text=when)
+        elif when:
             found = _ROUND_CELL.fullmatch(plain(when))
             if (given := int(found[1]) if found else _heading_round(plain(when))) is None:
                 yield Row(line=row.line, text=when, fault=layout_refusal(f"{quoted(when)} is not a round"))

@@ -109,6 +109,7 @@ def play(position: Position, line: Line, number: int = 0, *, keep_going: bool = 
     move, breaches, waivers = _judge(position, line, keep_going)
     ctx, round, irregularities = Context(number), position.state.round, position.irregularities
     cited = _cite(position, line, breaches, ctx) if line.rule is not None else None
+    custom_rules = position.state.rules.custom
     if isinstance(move, GameMove):
         move.apply(position.state, ctx)
     else:
@@ -117,11 +118,16 @@ def play(position: Position, line: Line, number: int = 0, *, keep_going: bool = 
     for breach in breaches:
         if breach.code in waivers:
             position.irregularities += (Irregularity(number, "waiver", (breach.code,)),)
-    if cited and not (isinstance(line, PositionLine) and (line.irregular or line.left)):
+    if cited and not _stays_irregular(line, custom_rules.keys() != position.state.rules.custom.keys()):
         position.irregularities = irregularities
     if not position.ended_at and position.over:
         position.ended_at = number
     return Played(number, round, line, move, ctx.events, breaches, waivers, cited)
+
+
+def _stays_irregular(line: Line, adds_or_deletes_a_rule: bool) -> bool:
+    """Whether the line does more than a rule that is applied by hand can cover."""
+    return adds_or_deletes_a_rule or (isinstance(line, PositionLine) and bool(line.irregular or line.left))
 
 
 def after(position: Position, lines: Iterable[Line]) -> Position:
@@ -309,7 +315,15 @@ def _amounts_in(part: LineObject) -> Iterator[tuple[str, dict[str, int]]]:
     """Each field that holds amounts, at any depth."""
     for field in part.__struct_fields__:
         value = getattr(part, field)
-        if isinstance(value, dict) and field not in ("meta", "set", "rules", "players", "board", "refused", "tally"):
+        if isinstance(value, dict) and field not in (
+            "meta",
+            "set",
+            "rules",
+            "players",
+            "board",
+            "refused",
+            "tally",
+        ):
             yield field, value
         elif isinstance(value, list | tuple):
             for inner in value:

@@ -1,9 +1,9 @@
 """A game's state, with what the referee adds: whether it was stopped, and who has won."""
 
 from collections.abc import Iterator
-from typing import Literal
+from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
 from thorganby_cli.custom.applying import score_of, scoring_rules
@@ -105,11 +105,17 @@ class Position(Struct, eq=False):
                 total=standing.total,
                 rank=rank,
                 items=standing.items,
-                details=self.game.details(self.state, player),
+                details=self._details(player),
                 left=standing.left,
             )
             for player, standing, rank in zip(self.state.players, standings, ranks(standings), strict=True)
         ]
+
+    def _details(self, player: BasePlayer) -> dict[str, Any]:
+        tallied = self.state.tallies.get(player.seat)
+        return self.game.details(self.state, player) | (
+            {"tally": to_builtins(tallied.tally)} if tallied else {}
+        )
 
     def score_notes(self, player: BasePlayer) -> dict[str, list[str]]:
         """How each item of the score came about, and whose ruling it rests on."""

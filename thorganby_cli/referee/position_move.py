@@ -104,7 +104,9 @@ class PositionMove(SharedMove[PositionLine]):
         if len(ctx.events) == cited:
             ctx.emit(Unchanged())
         whole = replace(position_line(position), rules=as_changes(state.standing_rules, keys), why=typed.why)
-        whole = replace(whole, tally={name: whole.tally[name] for name in map(state.names.__getitem__, typed.tally)})
+        whole = replace(
+            whole, tally={name: whole.tally[name] for name in map(state.names.__getitem__, typed.tally)}
+        )
         custom = typed.custom and _with_full_names(state, typed.custom)
         self.typed = _only_named(whole, replace(_with_full_names(state, typed), custom=custom))
 
@@ -151,7 +153,9 @@ def position_line(position: Position) -> PositionLine:
     line = position.game.positions().describe(position.state)
     left = [player.name for player in position.state.players if player.seat in position.state.absent]
     custom = positions.describe(position.state) if position.state.rules.custom else None
-    return replace(line, left=left, stopped=position.stopped, irregular=position.irregular, custom=custom, tally=tally)
+    return replace(
+        line, left=left, stopped=position.stopped, irregular=position.irregular, custom=custom, tally=tally
+    )
 
 
 def _with_full_names(state: AnyState, part: Any) -> Any:

@@ -43,6 +43,14 @@ def tally_in_words(tally: Tally) -> str:
     return ", ".join([*counts, *points]) or "nothing"
 
 
+def latest_tally(state: AnyState, player: BasePlayer) -> str:
+    """The player's latest tally in words, with its round if that is not the latest."""
+    if not (tallied := state.tallies.get(player.seat)):
+        return "no tally yet"
+    when = "" if tallied.tally.round == state.round else f"after round {tallied.tally.round}: "
+    return when + tally_in_words(tallied.tally)
+
+
 def piece_names(state: AnyState) -> Names:
     tallies = state.game.tallies()
     names = Names("piece", ())

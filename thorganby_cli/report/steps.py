@@ -4,17 +4,27 @@ from bisect import bisect_right
 
 from thorganby_cli.custom.applying import score_of
 from thorganby_cli.engine.lines import Expect, is_generated, is_move
+from thorganby_cli.engine.state import AnyState
 from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.knowledge import keeps_a_secret
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.referee.tallies import latest_tally
 from thorganby_cli.render.timeline import Drawn, Fact, Piece, Timeline
+from thorganby_cli.views.custom import sets_in_words
 from thorganby_cli.views.ledger import Ledger
 from thorganby_cli.views.public import in_public, shown_entries
 
 
 class Score(Piece, frozen=True):
     points: int
+
+
+def _tally_facts(state: AnyState) -> list[Piece]:
+    return [
+        Fact("turn", 2, "", "The score is kept by tallies. Only the pieces that were logged are drawn."),
+        *(Fact(f"facts {each.seat}", 0, "Tally", latest_tally(state, each)) for each in state.players),
+    ]
 
 
 class Steps:
@@ -25,11 +35,14 @@ class Steps:
         self.timeline = Timeline()
         self.lines: list[int] = []
         self.scores: list[list[int]] = []
+        self.tallied: dict[int, list[int | None]] = {}
+        """For each step at which tallies keep the score: the scores that were counted in that round."""
         self.round_ends: dict[int, int] = {}
         """The last step of each round before its pieces are cleared away."""
         self.public = public = keeps_a_secret(Replay(data)) if secrets is None else not secrets
         self._first = first
         self._drawn = Drawn()
+        self._sets: tuple[str, ...] = ()
         self._ledger = Ledger()
         self.replay = Replay(data, file, watch=self._watch)
         referee = self.replay.referee
@@ -46,16 +59,21 @@ class Steps:
         game, state = referee.game, referee.state
         scores = [sum(score_of(state, player).values()) for player in state.players]
         view, shown = game.report_view(), game.secrets().known_state(state, None) if self.public else state
-        # A line such as `position` or `rules` can change any piece.
-        afresh = is_move(line) and type(line) not in game.move_types
+        # A line such as `position` or `rules` can change any piece, and so can a custom rule's `set`.
+        afresh = (is_move(line) and type(line) not in game.move_types) or state.custom.sets != self._sets
+        self._sets = state.custom.sets
         if afresh:
             self._drawn = Drawn()
         pieces = [
             Fact("turn", 0, "", referee.position.turn().text),
+            *(Fact("turn", 1, label, text) for label, text in sets_in_words(state)),
             *(Score(f"score {seat}", 0, points) for seat, points in enumerate(scores)),
             *(Fact(f"facts {seat}", -1, "", "Has left the game") for seat in state.absent),
-            *view.pieces(shown),
+            *(_tally_facts(state) if state.tallies else view.pieces(shown)),
         ]
+        if state.tallies:
+            counted = {seat for seat, each in state.tallies.items() if each.tally.round == state.round}
+            self.tallied[len(self.lines)] = [n if seat in counted else None for seat, n in enumerate(scores)]
         self.timeline.add_step(pieces, list(view.lasting_pieces(shown, self._drawn)), afresh=afresh)
         if state.round and not state.finished:
             self.round_ends[state.round] = len(self.lines)

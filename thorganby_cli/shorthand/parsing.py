@@ -146,7 +146,7 @@ def read_lines(position: Position, player: str | None, phrase: Phrase) -> Iterab
         case "." if not rest and not position.state.tallies:
             return shorthand.end_round(position.state)
         case mark if mark not in ("", "."):
-            return [shorthand.read_keyword(position.state, mark, rest)]
+            return shorthand.read_keyword(position.state, mark, rest)
     if position.state.tallies and not position.over:
         raise not_set_out(position.state)
     if not _is_turn(position, phrase.words):

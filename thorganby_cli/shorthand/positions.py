@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import groupby
+from string import digits
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.engine.abbreviations import (
     NOTHING,
+    by_any_word,
     meanings,
     misread,
     pick,
@@ -16,10 +18,11 @@ from thorganby_cli.engine.abbreviations import (
     read_text,
     seat_named,
     seat_word,
+    with_counts,
 )
 from thorganby_cli.engine.diagnostics import Hint, Refusal
 from thorganby_cli.engine.lines import PositionLine
-from thorganby_cli.engine.names import Names, fold
+from thorganby_cli.engine.names import Names, ambiguous, fold
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import reader_for
@@ -27,9 +30,10 @@ from thorganby_cli.referee.diagnosis import waivable
 from thorganby_cli.referee.judge import after, check
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.position_move import position_line
+from thorganby_cli.referee.tallies import without_tallies
 from thorganby_cli.shorthand.contract import ENDINGS, Clause, Fields
 from thorganby_cli.shorthand.phrases import Phrase, read_phrase, write_phrase
-from thorganby_cli.shorthand.tallies import write_tallies
+from thorganby_cli.shorthand.tallies import ROUND, write_tallies
 
 KEYWORD, DIVIDER = "position", "/"
 
@@ -73,8 +77,32 @@ def read_parts(position: Position, parts: dict[Topic, list[str]]) -> Fields:
     fields: Fields = {}
     order = [clause.word for clause in position.game.shorthand().clauses()]  # one may add to an earlier one
     for topic, words in sorted(parts.items(), key=lambda part: order.index(part[0].clause.word)):
-        topic.clause.read(position.state, fields, topic.player, [] if words == [NOTHING] else words)
+        topic.clause.read(position.state, fields, topic.player, _tidied(position, topic, words))
     return fields
+
+
+def _tidied(position: Position, topic: Topic, words: list[str]) -> list[str]:
+    """The words with each count joined to its name, and any word of a name replaced by its id."""
+    if not topic.clause.has_amounts:
+        return words
+    state = position.state
+    vocabulary = [*position.game.shorthand().vocabulary(state), position.game.goods(state.rules), state.names]
+    tidied: list[str] = []
+    for word in words:
+        if len(found := by_any_word(word, *vocabulary)) > 1:
+            raise ambiguous(word, found)
+        if word != NOTHING and fold(word) not in ("and", "nothing", "none"):
+            tidied.append(
+                found[0] if found and word.isalpha() and not _ends_a_name(tidied, word, vocabulary) else word
+            )
+    counted, *others = with_counts(tidied)
+    if others:
+        raise misread("a number stands between two names", "put each number before its name")
+    return counted
+
+
+def _ends_a_name(before: list[str], word: str, vocabulary: list[Names]) -> bool:
+    return bool(before) and any(names.matches(f"{before[-1].lstrip(digits)} {word}") for names in vocabulary)
 
 
 def _topic(position: Position, words: list[str]) -> tuple[Topic, list[str]]:
@@ -111,10 +139,14 @@ def write_position(position: Position, line: PositionLine) -> list[str]:
 
 
 class PositionQuestions:
-    """The questions of `.sync`. With `final` they are a score pad, which asks only for what scores."""
+    """The questions of `.sync`. With `final` they ask only for the parts of a final table that score."""
 
     def __init__(self, position: Position, final: bool) -> None:
-        self._position, self._final = position, final
+        self._after_tallies = bool(position.state.tallies)
+        """Whether the recorded table is out of date, so that an answer is written even if it is kept."""
+        self._next_round = position.state.round + 1
+        self._position = position = without_tallies(position)
+        self._final = final
         self._answers: dict[Topic, list[str]] = {}
         self._table = position
         """The position that the answers so far give, up to any answer that makes it impossible."""
@@ -134,6 +166,8 @@ class PositionQuestions:
     def value(self, topic: Topic) -> str:
         """The answer that Enter gives."""
         words = self._answers.get(topic)
+        if words is None and self._after_tallies and topic.clause.word == ROUND:
+            words = [str(self._next_round)]
         if words is None and topic.clause.likely:
             words = topic.clause.likely(self._table.state)
         return self._referees(topic) if words is None else " ".join(words)
@@ -144,7 +178,8 @@ class PositionQuestions:
     def answer(self, topic: Topic, text: str) -> list[Refusal]:
         """Take an answer and return its faults, which a later one may mend. Unreadable words are refused."""
         text = text or self.value(topic)
-        if text != (self.value(topic) if topic in self._answers else self._referees(topic)):
+        is_kept = text == (self.value(topic) if topic in self._answers else self._referees(topic))
+        if not is_kept or (self._after_tallies and topic.player):
             self._take(topic, read_phrase(text))
         # A fault in a player's part waits for the questions about that player.
         later = {each.player for each in self.topics[self.topics.index(topic) :]} - {topic.player}

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from thorganby_cli.engine.abbreviations import (
     NOTHING,
+    by_any_word,
     choose,
     meanings,
     misread,
@@ -15,8 +16,9 @@ from thorganby_cli.engine.abbreviations import (
 )
 from thorganby_cli.engine.coercion import whole_number
 from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.lines import Tally
-from thorganby_cli.engine.names import Names, fold, plain
+from thorganby_cli.engine.names import Names, ambiguous, fold, plain
 from thorganby_cli.engine.state import AnyState
 from thorganby_cli.engine.tallies import tally_entry
 from thorganby_cli.engine.words import quoted
@@ -25,6 +27,7 @@ from thorganby_cli.shorthand.contract import Fields
 
 ROUND, FINAL, _DIVIDER, _TOTAL = "round", "final", "/", "total"
 _POINTS = ("points", "point", "pts", "pt")
+_NONE = "no"
 _FOR = ("for", "from")
 _SMALL_WORDS = ("and", "a", "an", "the", "has")
 _COUNT_AND_NAME = re.compile(r"([+-]?[0-9]+)[*:]?(.*)", re.DOTALL)
@@ -40,24 +43,40 @@ def read_tallies(state: AnyState, keyword: str, words: list[str]) -> dict[str, F
         when[ROUND], *words = words
     parts = [list(part) for is_divider, part in groupby(words, _DIVIDER.__eq__) if not is_divider]
     if not parts or (keyword == ROUND and ROUND not in when):
-        start, asked = (FINAL, FINAL) if keyword == FINAL else (f"{ROUND} {(n := when.get(ROUND, 6))}", n)
-        help = f"like  {tally_entry(state, start)};  at the prompt, .sync {asked} asks for each player's"
-        raise misread(f"after {start if parts == [] else ROUND}, {_missing(keyword, when)}", help)
+        asked = FINAL if keyword == FINAL else when.get(ROUND, state.round + 1)
+        example = tally_entry(state, FINAL if keyword == FINAL else f"{ROUND} {asked}")
+        help = f"like  {example};  at the prompt, .sync {asked} asks for each player's"
+        raise misread("a tally gives its round or final, then a player and what they have", help)
     tallies: dict[str, Fields] = {}
     for part in parts:
-        name, rest = split_player(state, part)
+        name, rest = _split_player(state, part)
         if name in tallies:
             raise misread(f"{name}'s tally is given twice")
         tallies[name] = when | read_tally(state, rest)
     return tallies
 
 
-def _missing(keyword: str, when: Fields) -> str:
-    number = "the round's number, " if keyword == ROUND and ROUND not in when else ""
-    return f"give {number}a player and what they have"
+def is_tally(state: AnyState, words: list[str]) -> bool:
+    """Whether a player's entry, which is no move, was meant as a tally.
+
+    Goods alone may be a move that lacks its verb, so they count only where tallies are being kept.
+    """
+    try:
+        _, rest = _split_player(state, words)
+        tokens = list(_tokens(state, rest))
+    except Refusal:
+        return False
+    if not tokens or fold(rest[0]) == "has" or not any(isinstance(token, int) for token in tokens):
+        return False
+    first, pieces, items = tokens[0], piece_names(state), item_names(state)
+    if isinstance(first, str) and not (pieces.matches(first) or items.matches(first)):
+        return bool(state.tallies and meanings(first, state.game.goods(state.rules)))
+    has_goods = any(state.game.goods(state.rules).matches(str(token)) for token in tokens)
+    marks = {*_POINTS, POINTS, *state.game.tallies().COUNTED.spellings, *(pieces if has_goods else ())}
+    return bool(state.tallies) or not marks.isdisjoint(tokens)
 
 
-def split_player(state: AnyState, words: list[str]) -> tuple[str, list[str]]:
+def _split_player(state: AnyState, words: list[str]) -> tuple[str, list[str]]:
     """The player whom the words start with, whose name may be several words, and the rest."""
     whole = (n for n in range(len(words), 1, -1) if state.names.matches(" ".join(words[:n])))
     length = next(whole, 1)
@@ -72,8 +91,8 @@ def read_tally(state: AnyState, words: list[str]) -> Fields:
     tokens = [] if words in ([NOTHING], ["nothing"]) else list(_tokens(state, words))
     while tokens:
         match tokens:
-            case [str(word), int(total), *tokens] if word == _TOTAL:
-                fields[_TOTAL], tokens = total, tokens[tokens[:1] in [[each] for each in _POINTS] :]
+            case [str(word), int(total), *rest] if word == _TOTAL and _TOTAL not in fields:
+                fields[_TOTAL], tokens = total, list(dropwhile(_POINTS.__contains__, rest))
                 continue
             case [int(count), str(unit), str(joint), str(name), *rest] if unit in _POINTS and joint in _FOR:
                 field, id_ = "points", pick(name, item_names(state))
@@ -104,8 +123,15 @@ def _tokens(state: AnyState, words: list[str]) -> Iterator[Token]:
         spelt = ((n, each) for n in spans for each in _singulars("-".join(map(str, split[:n]))))
         length, name = next(((n, each) for n, each in spelt if any(k.matches(each) for k in known)), (1, ""))
         token, split = name or split[0], split[length:]
-        if name or token not in _SMALL_WORDS:
-            yield 0 if token == "no" and not name else token
+        if name or isinstance(token, int) or token in (*_POINTS, *_FOR, _TOTAL):
+            yield token
+        elif token == _NONE:
+            yield 0
+        elif token not in _SMALL_WORDS:
+            id_, *others = by_any_word(token, *known) or [token]
+            if others:
+                raise ambiguous(token, [id_, *others])
+            yield id_
 
 
 def _parts(word: str) -> list[str]:

@@ -3,6 +3,7 @@
 import typer
 from prompt_toolkit import prompt
 from prompt_toolkit.completion import WordCompleter
+from prompt_toolkit.history import InMemoryHistory
 
 from thorganby_cli.cli import output
 from thorganby_cli.engine.words import listed
@@ -11,14 +12,17 @@ from thorganby_cli.render.text import visible
 _MOST_SHOWN = 4
 
 
-def ask(question: str, choices: list[str] | None = None, default: str = "") -> str:
-    """Ask for one line of text. Ctrl-D gives up, as Ctrl-C does."""
+def ask(question: str, choices: list[str] | None = None, default: str = "", recalled: str = "") -> str:
+    """Ask for one line of text. The up arrow brings `recalled`. Ctrl-D gives up, as Ctrl-C does."""
     choices = [visible(choice) for choice in choices or ()]
     shown = f" ({listed(choices, 'or')})" if 0 < len(choices) <= _MOST_SHOWN else ""
     output.flush()
     try:
         completer = WordCompleter(choices, ignore_case=True, WORD=True) if choices else None
-        return prompt(visible(f"{question}{shown}: "), completer=completer, default=default).strip()
+        history = InMemoryHistory([recalled] if recalled else [])
+        return prompt(
+            visible(f"{question}{shown}: "), completer=completer, default=default, history=history
+        ).strip()
     except EOFError:
         raise typer.Abort from None
 

@@ -14,7 +14,7 @@ from thorganby_cli.cli.prompt.entering import Choice, RefusalMenu, make_entry, w
 from thorganby_cli.cli.prompt.open_record import OpenRecord
 from thorganby_cli.cli.prompt.screen import Screen
 from thorganby_cli.cli.prompt.secret import take_plans
-from thorganby_cli.cli.prompt.sync import ask_for_position, ways_to_start
+from thorganby_cli.cli.prompt.sync import ask_for_position, ask_for_tallies, tally_start, ways_to_start
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.corrections.edits import LineEdit
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal, SetRule, in_shorthand
@@ -216,7 +216,9 @@ class Session:
             self._enter(with_decision(record, self._refused, name, " ".join(words)))
         elif name == "sync":
             record.catch_up()
-            if entry := ask_for_position(record.referee(), words, self._history):
+            if start := tally_start(record.referee(), words):
+                self._news = ask_for_tallies(record, start)
+            elif entry := ask_for_position(record.referee(), words, self._history):
                 self._enter(Request(entry))
         elif name == "secret":
             self._news = take_plans(record)
