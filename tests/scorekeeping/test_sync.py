@@ -41,15 +41,21 @@ def test_four_players_catch_up_on_a_round_in_under_twenty_answers(tmp_path, open
     whole.write_bytes(book.path.read_bytes())
     missed = ["b lo n13", "a n13/1", "b n13/1", "c hd5", "d hd4", "a c n13 +", "."]
     assert run("log", whole, stdin="\n".join(missed)).status == 0
-    terminal, home, cart, store = open_prompt("log", book.path), ("farm d5", ""), "[home]:", "2grain]:"
+    terminal, home, cart, store = open_prompt("log", book.path), ("farm d5]:", ""), "[home]:", "2grain]:"
     count = answer(
         terminal,
-        *[(">", ".sync"), ("[2 tile]:", "3"), ("[cy]:", ""), ("m14 n14", "lo n13"), ("[-]:", "n13 b 1lo")],
+        *[
+            (">", ".sync"),
+            ("[2 tile]:", "3"),
+            ("[cy]:", ""),
+            ("m14 n14]:", "+ lo n13"),
+            ("[-]:", "n13 b 1lo"),
+        ],
         *[home, (store, ""), (cart, "n13 1lo"), home, (store, ""), (cart, "")],
         *[
             home,
-            (store, "4 lo"),
-            ("4 lo", f"{CLEAR}4lo 4gr"),
+            (store, "4 lx"),
+            ("4 lx", f"{CLEAR}4lo 4gr"),
             (cart, ""),
             home,
             (store, "6lo 2gr"),
@@ -78,12 +84,17 @@ def test_a_home_without_its_starting_buildings_is_queried_at_that_home():
 def test_a_little_town_game_is_joined_in_round_three(tmp_path, open_prompt):
     book = Book(tmp_path, "little-town")
     terminal = open_prompt("log", book.path)
-    terminal.sees("from a game in progress", "from a final table")
+    terminal.sees("from a game in progress", ".sync final")
     answer(
         terminal,
         *[(">", ".sync"), ("playing]:", "3"), ("[ann]:", "")],
-        *[("buildings:", "well c2"), ("[3coins]:", "2wo 4c 7vp"), ("out:", "b2"), ("goals:", "no-c")],
-        *[("buildings:", ""), ("[3coins]:", ""), ("out:", ""), ("goals:", ""), ("[bo]:", "")],
+        *[
+            ("buildings [-]:", "well c2"),
+            ("[3coins]:", "2wo 4c 7vp"),
+            ("out [-]:", "b2"),
+            ("goals [-]:", "no-c"),
+        ],
+        *[("buildings [-]:", ""), ("[3coins]:", ""), ("out [-]:", ""), ("goals [-]:", ""), ("[bo]:", "")],
         ("(yes or no):", "no"),
         ("r3 workers Bo>", "c3 c2"),
     )
@@ -101,10 +112,10 @@ def test_a_final_table_is_scored_from_nothing(tmp_path, open_prompt):
             ("between:", "Ann,Bo"),
             ("B):", "A"),
             ("dealt:", "unknown"),
-            (">", ".sync final"),
+            (">", ".sync table"),
         ],
-        *[("buildings:", "2wheat statue"), ("[3coins]:", "7c 5vp"), ("goals:", "six")],
-        *[("buildings:", "castle d3 bar e3"), ("[3coins]:", "9vp"), ("goals:", "")],
+        *[("buildings [-]:", "2wheat statue"), ("[3coins]:", "7c 5vp"), ("goals [-]:", "six")],
+        *[("buildings [-]:", "castle d3 bar e3"), ("[3coins]:", "9vp"), ("goals [-]:", "")],
         ("(yes or no):", "n"),
     )
     terminal.sees("Ann wins with 25 points (partial)", "Bo: 20 points")  # 6 + 10 + 2 + 5 + 2, and 4 + 7 + 9
@@ -118,7 +129,7 @@ class Answers(list):
     def give(self, monkeypatch, book, *answers, words=()):
         due, self.asked = iter(answers), []
 
-        def ask(question, choices, default):
+        def ask(question, choices, default, recalled):
             self.asked.append(question)
             if (typed := next(due)) is None:
                 raise KeyboardInterrupt
@@ -130,7 +141,7 @@ class Answers(list):
 
 def test_thorganbys_score_pad_asks_two_questions_of_each_player(tmp_path, monkeypatch):
     book, answers = Book(tmp_path), ("2lo fa saw 2houses", "4pl 2br 10lo", "lo fa house house", "3fl 2fu")
-    book.add(Answers().give(monkeypatch, book, *answers, words=["final"]))
+    book.add(Answers().give(monkeypatch, book, *answers, words=["table"]))
     assert totals(book) == [4 + 4 + 4 + 4 + 3 + 3, 2 + 4 + 3 + 4]
     assert book.verdict()["status"] == "finished"
 
@@ -246,7 +257,7 @@ def test_a_mismatch_is_traced_back_only_to_the_position(tmp_path):
 @pytest.mark.parametrize("typed", ["?", ".help", ".board"])
 def test_a_call_for_help_explains_the_question_and_asks_it_again(tmp_path, monkeypatch, capsys, typed):
     answers = ("lo fa", "", f"lo fa {typed}", "lo fa mill", "")
-    entry = Answers().give(monkeypatch, Book(tmp_path), *answers, words=["final"])
+    entry = Answers().give(monkeypatch, Book(tmp_path), *answers, words=["table"])
     assert entry == "position finished / ann home lo fa / bo home lo fa mill"
     said = capsys.readouterr().out
     assert (said.count("all tiles at home"), "begins no" in said) == (2, False)

@@ -84,10 +84,10 @@ def test_a_scale_holds_zero_and_every_value(values, ticks):
 
 
 def test_the_score_chart_follows_the_scores_and_keeps_level_players_apart():
-    chart = score_chart([[0, 0], [6, 3], [6, 3], [6, 3], [6, 6]], rounds=[0, 1, 1, 2, 2])
+    chart = score_chart([[0, 0], [6, 3], [6, 3], [6, 3], [6, 6]], rounds=[0, 1, 1, 2, 2], tallied={})
     first, second = chart.series
-    assert first.points == [(0, chart.height), (25, 0), (100, 0)]
-    assert second.points[1:] == [(25, chart.height / 2), (75, chart.height / 2), (100, 0)]
+    assert first.lines[0] == [(0, chart.height), (25, 0), (100, 0)]
+    assert second.lines[0][1:] == [(25, chart.height / 2), (75, chart.height / 2), (100, 0)]
     assert second.tag_at - first.tag_at >= 20
     assert chart.by_round == {0: [0, 0], 1: [6, 3], 2: [6, 6]}
 

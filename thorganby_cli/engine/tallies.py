@@ -38,6 +38,9 @@ class Tallies(Protocol[S, P]):
     def faults(self, state: S, player: P, tally: Tally) -> Iterator[Refusal]:
         """The rules that the tally breaks."""
 
+    def standing(self, player: P) -> dict[str, int]:
+        """How many of each sort of piece that never leaves the table the player has there."""
+
     def sets_out(self, line: Any, player: str) -> bool:
         """Whether a position gives all the goods and buildings of the player, as it spells them."""
 
@@ -61,10 +64,9 @@ def tally_entry(state: AnyState, start: str) -> str:
 def not_set_out(state: AnyState) -> Refusal:
     return Refusal(
         "wrong-phase",
-        "the score is being kept by tallies, so the table has to be set out before a move is logged",
+        "after a tally, the table has to be set out with .sync before a move is logged",
         help=[
-            "to log moves again, type .sync at the prompt, or give a position with the round, "
-            "and each player's goods and buildings",
+            "away from the prompt, give a position with the round, and each player's goods and buildings",
             f"for another tally, write  {tally_entry(state, f'round {state.round + 1}')},  "
             "or start it with  final",
         ],

@@ -17,7 +17,13 @@ from thorganby_cli.engine.state import AnyState, Status
 from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.position import Irregularity, Position
 from thorganby_cli.referee.shared_moves import RuleChanged, SharedMove
-from thorganby_cli.referee.tallies import end_tallies, require_a_result, take_tallies, without_tallies
+from thorganby_cli.referee.tallies import (
+    end_tallies,
+    missing_pieces,
+    require_a_result,
+    take_tallies,
+    without_tallies,
+)
 from thorganby_cli.rulesets.values import as_changes, merged
 
 T = TypeVar("T", bound=LineObject)
@@ -112,8 +118,10 @@ class PositionMove(SharedMove[PositionLine]):
 
     def _arrange(self, position: Position, ctx: Context) -> Iterator[Refusal]:
         if not self.typed.is_only_tallies:
+            tallies = position.state.tallies
             end_tallies(position, self.typed)
             yield from self._set_out(position, ctx)
+            yield from missing_pieces(position.state, tallies)
         if self.typed.tally:
             yield from take_tallies(position, self.typed.tally, ctx)
             if self.typed.stopped:

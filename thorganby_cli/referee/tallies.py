@@ -92,6 +92,18 @@ def end_tallies(position: Position, line: PositionLine) -> None:
     _drop_tallies(state)
 
 
+def missing_pieces(state: AnyState, tallies: Mapping[int, Tallied]) -> Iterator[Refusal]:
+    """A refusal for each player who has fewer pieces on the table than their tally counted."""
+    for seat, tallied in tallies.items():
+        player, counted = state.players[seat], tallied.tally.pieces
+        for sort, count in state.game.tallies().standing(player).items():
+            if count < counted.get(sort, 0) and seat not in state.absent:
+                message = (
+                    f"{player.name}'s tally had {amount(counted[sort], sort)}, and this table has {count}"
+                )
+                yield unsettled(player.name, message, "give them all, or correct the tally")
+
+
 def take_tallies(position: Position, tallies: Mapping[str, Tally], ctx: Context) -> Iterator[Refusal]:
     state = position.state
     refuse_repeats(state.names, tallies)

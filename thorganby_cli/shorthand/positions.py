@@ -30,7 +30,7 @@ from thorganby_cli.referee.diagnosis import waivable
 from thorganby_cli.referee.judge import after, check
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.position_move import position_line
-from thorganby_cli.referee.tallies import without_tallies
+from thorganby_cli.referee.tallies import missing_pieces, without_tallies
 from thorganby_cli.shorthand.contract import ENDINGS, Clause, Fields
 from thorganby_cli.shorthand.phrases import Phrase, read_phrase, write_phrase
 from thorganby_cli.shorthand.tallies import ROUND, write_tallies
@@ -142,8 +142,8 @@ class PositionQuestions:
     """The questions of `.sync`. With `final` they ask only for the parts of a final table that score."""
 
     def __init__(self, position: Position, final: bool) -> None:
-        self._after_tallies = bool(position.state.tallies)
-        """Whether the recorded table is out of date, so that an answer is written even if it is kept."""
+        self._tallies = position.state.tallies
+        """After any, the recorded table is out of date, so an answer is written even if it is kept."""
         self._next_round = position.state.round + 1
         self._position = position = without_tallies(position)
         self._final = final
@@ -153,6 +153,9 @@ class PositionQuestions:
         self.faults: list[Refusal] = []
         self._told: set[str] = set()
         self.topics = [topic for topic in topics(position) if self.question(topic)]
+        for topic in self.topics:
+            if self._tallies and topic.clause.word == "holds":  # no piece that is set out may add to these
+                self._answers[topic] = self._referees(topic).split()
         if final and not position.state.finished:
             self._answers[Topic(ENDINGS[0])] = []
             self._judge()
@@ -166,7 +169,7 @@ class PositionQuestions:
     def value(self, topic: Topic) -> str:
         """The answer that Enter gives."""
         words = self._answers.get(topic)
-        if words is None and self._after_tallies and topic.clause.word == ROUND:
+        if words is None and self._tallies and topic.clause.word == ROUND:
             words = [str(self._next_round)]
         if words is None and topic.clause.likely:
             words = topic.clause.likely(self._table.state)
@@ -179,7 +182,7 @@ class PositionQuestions:
         """Take an answer and return its faults, which a later one may mend. Unreadable words are refused."""
         text = text or self.value(topic)
         is_kept = text == (self.value(topic) if topic in self._answers else self._referees(topic))
-        if not is_kept or (self._after_tallies and topic.player):
+        if not is_kept or (self._tallies and topic.player):
             self._take(topic, read_phrase(text))
         # A fault in a player's part waits for the questions about that player.
         later = {each.player for each in self.topics[self.topics.index(topic) :]} - {topic.player}
@@ -207,6 +210,7 @@ class PositionQuestions:
                 return
             line = replace(line, allow=(*line.allow, fault.code))
         self._table = after(position, [line])
+        self.faults += missing_pieces(self._table.state, self._tallies)
 
     @property
     def entry(self) -> str:

@@ -1,4 +1,4 @@
-"""Tallies in shorthand, such as `round 6 a 3 logs, 2 houses, 5 buildings` and `final b 6 points for houses`."""
+"""Tallies in shorthand, such as `round 6 a 3 logs, 2 houses, 5 buildings`."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -29,7 +29,7 @@ ROUND, FINAL, _DIVIDER, _TOTAL = "round", "final", "/", "total"
 _POINTS = ("points", "point", "pts", "pt")
 _NONE = "no"
 _FOR = ("for", "from")
-_SMALL_WORDS = ("and", "a", "an", "the", "has")
+_SMALL_WORDS = ("and", "a", "an", "the", "has", "with", "including")
 _COUNT_AND_NAME = re.compile(r"([+-]?[0-9]+)[*:]?(.*)", re.DOTALL)
 _MOST_WORDS_IN_A_NAME = 4
 
@@ -163,14 +163,16 @@ def _kind(state: AnyState, word: str) -> str:
     """The piece that a word with no number names. Goods need one, or `logs 3 grain 2` would be misread."""
     goods, tallies = state.game.goods(state.rules), state.game.tallies()
     kinds, items = tallies.kinds(state), item_names(state)
-    if not any(names.matches(word) for names in kinds):
-        if found := meanings(word, goods, tallies.COUNTED, items):
-            id_ = found[0][1]
-            forms = [f"N {id_}"] * (id_ in goods or id_ in tallies.COUNTED)
-            forms += [f"N points for {id_}"] * (id_ in items)
-            if found[0][0].matches(word) or not meanings(word, *kinds):
-                raise misread(f"{quoted(word)} needs its number first", f"write  {',  or  '.join(forms)}")
-    return choose(word, *kinds)[1]
+    spelt = [
+        found for found in meanings(word, *kinds, goods, tallies.COUNTED, items) if found[0].matches(word)
+    ]
+    for _, id_ in spelt or meanings(word, *kinds) or meanings(word, goods, tallies.COUNTED, items):
+        if any(id_ in names for names in kinds):
+            break
+        forms = {f"N {id_}": id_ in goods or id_ in tallies.COUNTED, f"N points for {id_}": id_ in items}
+        help = ",  or  ".join(form for form, applies in forms.items() if applies)
+        raise misread(f"{quoted(word)} needs its number first", f"write  {help}")
+    return choose(word, *kinds, goods)[1]
 
 
 def _counts_nothing(state: AnyState, number: Token) -> Refusal:

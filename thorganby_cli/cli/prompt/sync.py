@@ -23,8 +23,8 @@ from thorganby_cli.shorthand.tallies import FINAL, ROUND
 _BACK = (".back", "back", "<")
 _MORE = "+"
 _KEYS = (
-    f"Enter keeps the value in brackets, and an answer replaces it. Start with {_MORE} to add to it, or edit it "
-    f"with the up arrow. {NOTHING} is nothing, .back goes back, and Ctrl-C gives up."
+    f"Enter keeps the value in brackets, and an answer replaces it. Start with {_MORE} to add to it, or "
+    f"edit it with the up arrow. {NOTHING} is nothing, .back goes back, and Ctrl-C gives up."
 )
 _TABLE = "table"
 _WORDS = Names("word after .sync", [FINAL, _TABLE])

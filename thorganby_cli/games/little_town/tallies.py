@@ -36,6 +36,10 @@ def last_round(state: State) -> int:
     return state.rules.rounds
 
 
+def standing(player: Player) -> dict[str, int]:
+    return {"buildings": len(player.owned)}
+
+
 def sets_out(line: lines.PositionLine, player: str) -> bool:
     return line.players[player].holds is not None and line.buildings is not None
 
@@ -56,11 +60,11 @@ def score(state: State, player: Player, tally: Tally) -> TallyScore:
         {"track": track or 0, "buildings": 0, "goals": 0, "coins": coins // rules.coins_per_vp},
         {"coins": [f"{amount(coins, 'coins')}, at {rules.coins_per_vp} to the point"]},
     )
-    if rules.score_when == "at-once" and (tally.pieces or tally.points.keys() & COUNTED):
-        if track is None or tally.points.keys() & COUNTED:
-            message = "under these rules, the printed points of buildings and goals are on the track"
-            help = f"give {name}'s track as it stands, like  32 vp,  and no points for buildings or goals"
-            raise unsettled(name, message, help)
+    lacks_the_track = track is None and any(tally.pieces.values())
+    if rules.score_when == "at-once" and (lacks_the_track or any(map(tally.points.get, COUNTED))):
+        message = "under these rules, the printed points of buildings and goals are on the track"
+        help = f"give {name}'s track as it stands, like  32 vp,  and no points for buildings or goals"
+        raise unsettled(name, message, help)
     in_play = {id_: each.vp for id_, each in rules.buildings.items() if copies_in_play(state, id_)}
     in_play |= {id_: each.vp for id_, each in rules.buildings.items() if id_ in tally.pieces | tally.points}
     _add_pieces(state, player, tally, "buildings", in_play, result)

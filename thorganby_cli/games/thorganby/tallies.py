@@ -43,6 +43,10 @@ def last_round(state: State) -> int | None:
     return tiles + rounds_after_the_final_tile(rules, len(state.present))
 
 
+def standing(player: Player) -> dict[str, int]:
+    return {"houses": player.houses, "buildings": sum(player.home.kinds().values())}
+
+
 def sets_out(line: lines.PositionLine, player: str) -> bool:
     return line.players[player].holds is not None and line.players[player].buildings is not None
 
@@ -102,10 +106,10 @@ def _require_pieces(state: State, player: Player, tally: Tally) -> None:
     before = score_of(state, player)
     if before["houses"] and "houses" not in mentioned:
         raise left_out(player.name, "houses")
-    if before.get("objectives") and not player.objectives:
-        if mentioned.isdisjoint(["objectives", *state.rules.objectives]):
-            message = f"the tally does not give {player.name}'s objectives"
-            raise unsettled(player.name, message, "name each, or add  N points for objectives")
+    had_objectives = before.get("objectives") and not player.objectives
+    if had_objectives and mentioned.isdisjoint(["objectives", *state.rules.objectives]):
+        message = f"the tally does not give {player.name}'s objectives"
+        raise unsettled(player.name, message, "name each, or add  N points for objectives")
 
 
 def _uncounted(state: State, tally: Tally, unnamed: int) -> set[str]:
