@@ -167,7 +167,7 @@ def test_a_heading_may_stand_above_the_position_that_joins_its_round(importer):
     ("typed", "advice"),
     [
         ("Round two", "a heading alone on its line"),
-        ("End of round 1", "a heading alone on its line"),
+        ("End of round one", "a heading alone on its line"),
         ("Round 5", "position round 5"),
         ("Ann hd4, Bo hd5", "each entry on a line of its own"),
         ("Ann ???", "the player and one ?"),

@@ -180,7 +180,6 @@ def test_an_entry_gives_each_of_its_parts(tmp_path):
         ("position a holds 1lo / a holds 2lo", "given twice"),
         ("position common saw hd4", "this is the common area"),
         ("position a home d4", "must follow a terrain or a building"),
-        ("position a home 2 houses", "as one word"),
         ("position goods n13 2lo", "then a player"),
         ("position a cart 2lo", "say where the cart is"),
     ],

@@ -77,6 +77,9 @@ def score_chart(
     def y(points: float) -> float:
         return height * (1 - scale.place(points) / 100)
 
+    def middle(round: int) -> float:
+        return (x(max(rounds.index(round) - 1, 0)) + x(ends[round])) / 2
+
     tags = _spread_out([y(points) for points in scores[-1]], height)
     every = ceil(len(ends) / _MOST_LABELS)
     return ScoreChart(
@@ -89,7 +92,7 @@ def score_chart(
             ScoreSeries(
                 [_corners([(x(step), y(scores[step][seat])) for step in run]) for run in runs],
                 [
-                    (x(step), y(points))
+                    (middle(rounds[step]), y(points))
                     for step, each in counted.items()
                     if (points := each[seat]) is not None
                 ],
