@@ -24,6 +24,8 @@ from thorganby_cli.referee.position import Position
 from thorganby_cli.scorekeeping.entries import EntryRefused, OpenQuestion, Request, lines_for
 from thorganby_cli.shorthand.ambiguity import reading_in_words
 from thorganby_cli.shorthand.parsing import COUNTS, keyword_of
+from thorganby_cli.shorthand.phrases import read_phrase
+from thorganby_cli.shorthand.tallies import FINAL, ROUND, is_tally
 
 END_ROUND = "."
 _TIMING_CODES = ("out-of-turn", "wrong-phase", "game-over")
@@ -70,6 +72,8 @@ class Step(Struct, frozen=True):
         if not entries:
             return self
         usual, *rivals = results = [self.with_entry(entry, self.row.note) for entry in entries]
+        if not any(map(_makes_sense, results)) and self._is_tally(entries[0]):
+            return self.with_entry(f"{self.row.heading} {entries[0]}", self.row.note)
         for each in results:
             if isinstance(each, Fault) and isinstance(each.refusal, OpenQuestion):
                 return each
@@ -79,6 +83,10 @@ class Step(Struct, frozen=True):
             elif isinstance(usual, Step) and isinstance(rival, Step) and rival.lines != usual.lines:
                 return Fault(self, self._two_readings(usual, rival), entries[0])
         return usual
+
+    def _is_tally(self, entry: str) -> bool:
+        has_tallies = self.row.heading and self.position.game.position_type
+        return bool(has_tallies) and is_tally(self.position.state, read_phrase(entry).words)
 
     def with_entry(self, entry: str, note: str | None = None) -> "Step | Fault":
         request = Request(entry, time=self.row.time, note=note, is_copy=self.is_copy)
@@ -99,17 +107,20 @@ class Step(Struct, frozen=True):
         return replace(self, lines=(*self.lines, note), is_parked=True)
 
     def is_heading_of_position(self, below: Row) -> bool:
-        """Whether the row is a heading whose round is reached only by a `position` in the row below."""
+        """Whether the row is a heading whose round is reached only by a `position` or a tally below it."""
         if self.row.round is None or isinstance(self.with_row(), Step):
             return False
-        result = self.on_to(below).with_row()
+        step = self.on_to(below)
+        if any(map(step._is_tally, spellings(self.position, below))):
+            return True
+        result = step.with_row()
         lines = result.lines if isinstance(result, Step) else [result.line]
         return any(isinstance(line, PositionLine) and line.round == self.row.round for line in lines)
 
     def _with_heading(self, wanted: int) -> "Step | Fault":
         """A heading ends the round before it. The setup counts as part of round 1."""
         now = self.position.state.round
-        if wanted == now or {wanted, now} == {0, 1}:
+        if wanted == now or {wanted, now} == {0, 1} or (wanted > now and self.position.state.tallies):
             return self
         if wanted != now + 1 or self.position.over:
             return Fault(self, WrongHeading(self.row, self.position))
@@ -164,7 +175,7 @@ def pass_over(fault: Fault, above: Step | None, below: Row | None) -> Step:
     """The likeliest step for a refused row that leaves the row below it in its turn."""
     row = fault.step.row
     is_repeat = above and not above.is_parked and fold(str(above.row)) == fold(str(row))
-    if is_repeat or _is_checkpoint(fault):
+    if is_repeat or _is_checkpoint(fault) or _is_among_tallies(fault):
         return fault.step.with_row_parked(fault.refusal.code)
     steps = []
     for step in _possible_steps(fault):
@@ -263,6 +274,15 @@ def _player_of(fault: Fault) -> str | None:
 def _is_checkpoint(fault: Fault) -> bool:
     """Whether the entry is a checkpoint, even one that cannot be read."""
     return isinstance(fault.line, Expect) or any(word in COUNTS for word in fault.entry.lower().split()[:2])
+
+
+def _is_among_tallies(fault: Fault) -> bool:
+    """Whether the entry is a tally or follows one, so that it stands for no move."""
+    position = fault.step.position
+    return bool(position.state.tallies) or keyword_of(position.game, fault.entry.partition(" ")[0]) in (
+        ROUND,
+        FINAL,
+    )
 
 
 def _ends_the_round(fault: Fault) -> bool:

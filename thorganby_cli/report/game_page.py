@@ -153,7 +153,7 @@ def _html(steps: Steps, referee: Referee) -> str:
         seats=state.all_seats,
         goods=sorted(changed),
         remarks=list(remarks_on(referee.game, entries)),
-        chart=score_chart(steps.scores, [round_at[line] for line in steps.lines]),
+        chart=score_chart(steps.scores, [round_at[line] for line in steps.lines], steps.tallied),
         score=score_fields(replay),
         item_titles=item_titles(state),
         custom_rules=_custom_rules(referee),

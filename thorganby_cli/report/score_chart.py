@@ -3,7 +3,7 @@
 x is in percent and y in pixels, so that text keeps its size on a phone.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from math import ceil, floor, log10
 
@@ -37,7 +37,10 @@ def scale_for(values: Sequence[float], parts: int, finest: float = 0.01) -> Scal
 
 
 class ScoreSeries(Struct):
-    points: list[Point]
+    lines: list[list[Point]]
+    """One for each stretch of play that was logged."""
+    dots: list[Point]
+    """One for each round that was tallied."""
     tag_at: float
     """The height of the player's tag, which is moved aside where lines end close together."""
 
@@ -49,15 +52,23 @@ class ScoreChart(Struct):
     rounds: list[tuple[int, float, float]]
     """Each labelled round, and where it begins and ends."""
     series: list[ScoreSeries]
-    by_round: dict[int, list[int]]
-    """The scores at the end of each round."""
+    by_round: dict[int, Sequence[int | None]]
+    """The scores at the end of each round. None is a score that was not counted."""
 
 
-def score_chart(scores: list[list[int]], rounds: list[int]) -> ScoreChart:
-    """Lay out the chart from each step's scores and round. A long game gets a point per round, not step."""
+def score_chart(
+    scores: list[list[int]], rounds: list[int], tallied: Mapping[int, list[int | None]]
+) -> ScoreChart:
+    """Lay out the chart from each step's scores and round. A long game gets a point per round, not step.
+
+    `tallied` has the steps at which tallies kept the score. No line is drawn to or from them.
+    """
     ends = {round: step for step, round in enumerate(rounds)}
-    steps = sorted({0, *ends.values()}) if len(ends) > _MOST_ROUNDS_BY_STEP else range(len(scores))
+    steps = sorted({0, *ends.values(), *tallied}) if len(ends) > _MOST_ROUNDS_BY_STEP else range(len(scores))
     scale = scale_for([points for step in steps for points in scores[step]], parts=6, finest=1)
+    runs = [list(run) for is_tallied, run in groupby(steps, tallied.__contains__) if not is_tallied]
+    last_tallies = {rounds[step]: step for step in tallied}
+    counted = {step: tallied[step] for step in last_tallies.values()}
     height = max(_HEIGHT, _TAG_HEIGHT * len(scores[0]))
 
     def x(step: int) -> float:
@@ -65,6 +76,9 @@ def score_chart(scores: list[list[int]], rounds: list[int]) -> ScoreChart:
 
     def y(points: float) -> float:
         return height * (1 - scale.place(points) / 100)
+
+    def middle(round: int) -> float:
+        return (x(max(rounds.index(round) - 1, 0)) + x(ends[round])) / 2
 
     tags = _spread_out([y(points) for points in scores[-1]], height)
     every = ceil(len(ends) / _MOST_LABELS)
@@ -75,10 +89,18 @@ def score_chart(scores: list[list[int]], rounds: list[int]) -> ScoreChart:
             (n, x(max(rounds.index(n) - 1, 0)), x(end)) for n, end in ends.items() if n and n % every == 0
         ],
         series=[
-            ScoreSeries(_corners([(x(step), y(scores[step][seat])) for step in steps]), tag)
+            ScoreSeries(
+                [_corners([(x(step), y(scores[step][seat])) for step in run]) for run in runs],
+                [
+                    (middle(rounds[step]), y(points))
+                    for step, each in counted.items()
+                    if (points := each[seat]) is not None
+                ],
+                tag,
+            )
             for seat, tag in enumerate(tags)
         ],
-        by_round={round: scores[step] for round, step in ends.items()},
+        by_round={round: tallied.get(step, scores[step]) for round, step in ends.items()},
     )
 
 

@@ -4,10 +4,12 @@ from bisect import bisect_right
 
 from thorganby_cli.custom.applying import score_of
 from thorganby_cli.engine.lines import Expect, is_generated, is_move
+from thorganby_cli.engine.state import AnyState
 from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.knowledge import keeps_a_secret
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.referee.tallies import latest_tally
 from thorganby_cli.render.timeline import Drawn, Fact, Piece, Timeline
 from thorganby_cli.views.custom import sets_in_words
 from thorganby_cli.views.ledger import Ledger
@@ -18,6 +20,13 @@ class Score(Piece, frozen=True):
     points: int
 
 
+def _tally_facts(state: AnyState) -> list[Piece]:
+    return [
+        Fact("turn", 2, "", "The score is kept by tallies. Only the pieces that were logged are drawn."),
+        *(Fact(f"facts {each.seat}", 0, "Tally", latest_tally(state, each)) for each in state.players),
+    ]
+
+
 class Steps:
     """The steps of a replay on a page: one for each line that is not a checkpoint."""
 
@@ -26,6 +35,8 @@ class Steps:
         self.timeline = Timeline()
         self.lines: list[int] = []
         self.scores: list[list[int]] = []
+        self.tallied: dict[int, list[int | None]] = {}
+        """For each step at which tallies keep the score: the scores that were counted in that round."""
         self.round_ends: dict[int, int] = {}
         """The last step of each round before its pieces are cleared away."""
         self.public = public = keeps_a_secret(Replay(data)) if secrets is None else not secrets
@@ -58,8 +69,11 @@ class Steps:
             *(Fact("turn", 1, label, text) for label, text in sets_in_words(state)),
             *(Score(f"score {seat}", 0, points) for seat, points in enumerate(scores)),
             *(Fact(f"facts {seat}", -1, "", "Has left the game") for seat in state.absent),
-            *view.pieces(shown),
+            *(_tally_facts(state) if state.tallies else view.pieces(shown)),
         ]
+        if state.tallies:
+            counted = {seat for seat, each in state.tallies.items() if each.tally.round == state.round}
+            self.tallied[len(self.lines)] = [n if seat in counted else None for seat, n in enumerate(scores)]
         self.timeline.add_step(pieces, list(view.lasting_pieces(shown, self._drawn)), afresh=afresh)
         if state.round and not state.finished:
             self.round_ends[state.round] = len(self.lines)

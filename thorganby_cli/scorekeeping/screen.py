@@ -1,6 +1,7 @@
 """The prompt's screen: the board, the players, and what the last entry did, fitted to a terminal."""
 
 from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.tallies import latest_tally
 from thorganby_cli.render.text import Faint, Heading, clipped, display_width, padded, paragraphs, wrapped
 from thorganby_cli.scorekeeping.echo import News
 from thorganby_cli.scorekeeping.offers import as_announced
@@ -23,7 +24,8 @@ def screen_text(referee: Referee, news: News, width: int, height: int) -> list[s
     examples = _fitting(news.examples, width, room - _LEAST_BOARD - len(said))
     latest = referee.latest.line if referee.played else None
     rows = room - max(len(said + examples), _USUAL_NEWS)
-    board = referee.game.screen_view().board(referee.state, latest, width, rows) if rows > 1 else []
+    is_drawn = rows > 1 and not referee.state.tallies
+    board = referee.game.screen_view().board(referee.state, latest, width, rows) if is_drawn else []
     said += _fitting(news.asides, width, room - len(board + said + examples)) + examples
     spare = room - len(board) - len(said)
     gap = [""] if spare > 1 else []
@@ -58,6 +60,8 @@ def _players(referee: Referee, width: int, most: int) -> list[str]:
     ]
     scores = ["score", *(str(each.total) for each in standings)]
     held = referee.game.screen_view().holdings(announced.state)
+    if position.state.tallies:
+        held = [["tally"], *([latest_tally(position.state, player)] for player in position.state.players)]
     rows = [[name, score, *row] for name, score, row in zip(["", *names], scores, held, strict=True)]
     rows[0][-1] = (rows[0][-1] + marks(position)).strip()
     *widths, text = (max(map(display_width, column)) for column in zip(*rows, strict=True))

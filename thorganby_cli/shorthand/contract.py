@@ -26,6 +26,7 @@ from thorganby_cli.engine.moves import AnyGameMove
 from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.state import AnyState, BaseState, P
+from thorganby_cli.engine.tallies import not_set_out
 
 S = TypeVar("S", bound=BaseState[Any, Any])
 
@@ -151,6 +152,8 @@ class Shorthand(Generic[S, P]):
 
     def read_move(self, state: S, player: P, words: list[str]) -> Iterable[Line]:
         """As `read`, but the whole id of a custom action is a verb too, and beats any prefix."""
+        if state.tallies and not state.finished:
+            raise not_set_out(state)
         if not (id_ := custom_verb(state, words[0])):
             return self.read(state, player, words)
         signed = {sign: [word[1:] for word in words[1:] if word[0] == sign] for sign in "-+"}
@@ -240,8 +243,6 @@ class Clause(Struct, frozen=True, kw_only=True):
     """Gives the answer that `.sync` offers, where the referee's own value is unlikely to be right."""
     has_amounts: bool = True
     """Whether a number belongs to the word after it."""
-    lists_pieces: bool = False
-    """Whether the clause lists pieces. An answer adds to such a list, whereas it replaces a count."""
 
 
 def part_of(fields: Fields, player: str) -> Fields:
@@ -303,7 +304,7 @@ def names_clause(field: str, names: Callable[[Any], Names], **about: Any) -> Cla
     def read(state: AnyState, words: list[str]) -> list[str]:
         return [pick(word, names(state)) for word in join_names(words, names(state))]
 
-    return field_clause(field, read, lambda _, ids: [*map(fold, ids)], lists_pieces=True, **about)
+    return field_clause(field, read, lambda _, ids: [*map(fold, ids)], **about)
 
 
 def round_clause(phases: dict[str, str], **about: Any) -> Clause:

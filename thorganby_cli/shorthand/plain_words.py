@@ -187,7 +187,7 @@ def _senses(
 ) -> Iterator[list[str]]:
     """The words with each synonym replaced. One that also begins a name is tried as that name too."""
     folded = [*map(fold, words)]
-    before_an_article = [each in _ARTICLES for each in folded[1:]] + [False]
+    before_an_article = [each in _ARTICLES for each in (*folded, "")[1:]]
     may_stay = [
         word in synonyms and word != "the" and not is_before and bool(meanings(word, *vocabulary, players))
         for word, is_before in zip(folded, before_an_article, strict=True)

@@ -30,9 +30,11 @@ from thorganby_cli.referee.diagnosis import waivable
 from thorganby_cli.referee.judge import after, check
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.position_move import position_line
+from thorganby_cli.referee.tallies import missing_pieces, without_tallies
 from thorganby_cli.shorthand.contract import AND, ENDINGS, Clause, Fields
 from thorganby_cli.shorthand.custom_clauses import CUSTOM_CLAUSES
 from thorganby_cli.shorthand.phrases import Phrase, read_phrase, write_phrase
+from thorganby_cli.shorthand.tallies import ROUND, write_tallies
 
 KEYWORD, DIVIDER = "position", "/"
 
@@ -138,21 +140,30 @@ def write_parts(position: Position, parts: dict[Topic, list[str]]) -> list[str]:
 
 def write_position(position: Position, line: PositionLine) -> list[str]:
     """The position as words, without any field that no clause covers."""
+    if line.is_only_tallies:
+        return write_tallies(position.state.names, line.tally)
     written = {topic: topic.clause.write(position.state, line, topic.player) for topic in topics(position)}
     return write_parts(position, {topic: words for topic, words in written.items() if words is not None})
 
 
 class PositionQuestions:
-    """The questions of `.sync`. With `final` they are a score pad, which asks only for what scores."""
+    """The questions of `.sync`. With `final` they ask only for the parts of a final table that score."""
 
     def __init__(self, position: Position, final: bool) -> None:
-        self._position, self._final = position, final
+        self._tallies = position.state.tallies
+        """After any, the recorded table is out of date, so an answer is written even if it is kept."""
+        self._next_round = position.state.round + 1
+        self._position = position = without_tallies(position)
+        self._final = final
         self._answers: dict[Topic, list[str]] = {}
         self._table = position
         """The position that the answers so far give, up to any answer that makes it impossible."""
         self.faults: list[Refusal] = []
         self._told: set[str] = set()
         self.topics = [topic for topic in topics(position) if self.question(topic)]
+        for topic in self.topics:
+            if self._tallies and topic.clause.word == "holds":  # no piece that is set out may add to these
+                self._answers[topic] = self._referees(topic).split()
         if final and not position.state.finished:
             self._answers[Topic(ENDINGS[0])] = []
             self._judge()
@@ -166,6 +177,8 @@ class PositionQuestions:
     def value(self, topic: Topic) -> str:
         """The answer that Enter gives."""
         words = self._answers.get(topic)
+        if words is None and self._tallies and topic.clause.word == ROUND:
+            words = [str(self._next_round)]
         if words is None and topic.clause.likely:
             words = topic.clause.likely(self._table.state)
         return self._referees(topic) if words is None else " ".join(words)
@@ -176,7 +189,8 @@ class PositionQuestions:
     def answer(self, topic: Topic, text: str) -> list[Refusal]:
         """Take an answer and return its faults, which a later one may mend. Unreadable words are refused."""
         text = text or self.value(topic)
-        if text != (self.value(topic) if topic in self._answers else self._referees(topic)):
+        is_kept = text == (self.value(topic) if topic in self._answers else self._referees(topic))
+        if not is_kept or (self._tallies and topic.player):
             self._take(topic, read_phrase(text))
         # A fault in a player's part waits for the questions about that player.
         later = {each.player for each in self.topics[self.topics.index(topic) :]} - {topic.player}
@@ -204,6 +218,7 @@ class PositionQuestions:
                 return
             line = replace(line, allow=(*line.allow, fault.code))
         self._table = after(position, [line])
+        self.faults += missing_pieces(self._table.state, self._tallies)
 
     @property
     def entry(self) -> str:

@@ -171,9 +171,10 @@ class Observer:
         names = list(referee.state.names)
         bots = _bots_of(referee.header, referee.game.bots)
         if partial or stopped:
+            of_the_table = () if referee.state.tallies else self._meter.measures
             shown = {
                 each.id
-                for each in (*MEASURES, *self._meter.measures)
+                for each in (*MEASURES, *of_the_table)
                 if each.covers(partial=partial, stopped=stopped)
             }
             measurements = {key: value if key[0] in shown else (0, 0) for key, value in measurements.items()}

@@ -31,7 +31,7 @@ COMMANDS = (
     Command("score", "the score so far"),
     Command("moves", "all that may be done now"),
     Command("secret", "pass the laptop round: each player types their plan unseen"),
-    Command("sync", "say how the table stands; `.sync final` is a score pad"),
+    Command("sync", "say how the table stands; `.sync 6` or `.sync final` only counts"),
     Command("undo", "take back the last entry or correction; .undo 5 takes five"),
     Command("redo", "take an undo back; .redo 5 takes five"),
     Command("lines", "the numbered lines of round 3, of player a, or of both", "r3 a"),

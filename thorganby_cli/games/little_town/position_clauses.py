@@ -122,7 +122,6 @@ CLAUSES = (
         meaning="every building; a final table needs squares only at and around a Castle or Watchtower",
         question="{}'s buildings",
         final_question="{}'s buildings",
-        lists_pieces=True,
     ),
     field_clause(
         "holds",
@@ -144,7 +143,6 @@ CLAUSES = (
         question="{}'s workers out",
         final_question="{}'s workers on the board",
         applies=lambda state: _is_placing(state) or _workers_may_score(state),
-        lists_pieces=True,
     ),
     names_clause(
         "goals",

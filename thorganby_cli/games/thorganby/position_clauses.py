@@ -228,7 +228,6 @@ CLAUSES = (
         example="forest m13 n13 m14 n14 saw n13",
         meaning="all terrain and buildings in the common area",
         question="Common area",
-        lists_pieces=True,
     ),
     Clause(
         word="placed",
@@ -238,7 +237,6 @@ CLAUSES = (
         meaning="who placed each common building, which only custom rules ask",
         question="Who placed the common buildings",
         applies=_lacks_a_placer,
-        lists_pieces=True,
     ),
     Clause(
         word="goods",
@@ -258,7 +256,6 @@ CLAUSES = (
         meaning="all tiles at home, and the houses; a final table needs no hexes, so 2lo fa will do",
         question="{}'s home and houses",
         final_question="{}'s home and houses",
-        lists_pieces=True,
     ),
     replace(
         count_clause("houses", of_a_player=True, example="2", meaning="the houses alone"), write=_write_houses
@@ -301,7 +298,6 @@ CLAUSES = (
         meaning="each tile that was drawn and is not on the table; unseen if nobody knows which",
         question="Fewer tiles stand than rounds were played. Discarded",
         applies=unaccounted,
-        lists_pieces=True,
     ),
     count_clause(
         "last_round",
