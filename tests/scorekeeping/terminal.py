@@ -53,7 +53,7 @@ class Terminal:
         cells = self._screen.buffer[row]
         return "".join([cells[column].data for column in range(end)]) if cells else ""
 
-    def _is_after(self, prompt):
+    def is_after(self, prompt):
         cursor = self._screen.cursor
         return self._text(cursor.y, cursor.x).rstrip().endswith(prompt)
 
@@ -74,7 +74,7 @@ class Terminal:
 
     def answers(self, prompt, keys):
         """Type a line once the cursor stands after the prompt."""
-        self.wait(lambda: self._is_after(prompt))
+        self.wait(lambda: self.is_after(prompt))
         start = len(self._output)
         self.child.send(keys + "\r")
         # Until the prompt closes it may be drawn again, and would be answered twice.
@@ -84,9 +84,24 @@ class Terminal:
         for entry in entries:
             self.answers(">", entry)
 
+    def fixes(self, words, action):
+        """Pick the first entry that the words leave in the list of `.fix`, and then the action."""
+        self.enters(".fix")
+        self.answers("Which entry:", words)
+        self.answers("Action:", action)
+
+    def agrees(self):
+        """Give a correction no reason, and write it."""
+        self.answers("none):", "")
+        self.answers("y/m/n:", "")
+
+    @property
+    def bells(self):
+        return self._output.count(b"\a")
+
     def status(self, keys=""):
         if keys:
-            self.wait(lambda: self._is_after(">"))
+            self.wait(lambda: self.is_after(">"))
             self.child.send(keys)
         self.wait(lambda: not self.child.isalive())
         return self.child.exitstatus

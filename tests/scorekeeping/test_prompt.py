@@ -66,7 +66,9 @@ def test_the_ways_on_after_a_refusal(tmp_path, open_prompt):
     terminal = open_prompt("log", book.path)
     terminal.enters("a b5", "b f5", "a gold g6")
     terminal.sees("Not entered: Ann cannot", "[1] a g g6 coins")
-    terminal.enters("score", "1", "a b2", "ok", "b = 3fi", ".adjust a recount", "b what", ".park", ".board")
+    terminal.enters(
+        "score", "1", "a b2", "allow", "b = 3fi", ".adjust a recount", "b what", ".park", ".board"
+    )
     terminal.sees("Market")
     terminal.enters(".score", ".moves", "?", ".help all", ".quit")
     assert terminal.status() == 0
@@ -76,13 +78,14 @@ def test_the_ways_on_after_a_refusal(tmp_path, open_prompt):
     assert (note["parked"], note["text"][:6]) == (True, "b what")
 
 
-def test_a_line_is_picked_by_round_and_player_and_later_lines_follow_it(tmp_path, open_prompt):
+def test_an_entry_is_picked_by_round_and_player_and_later_lines_follow_it(tmp_path, open_prompt):
     book = Book(tmp_path)
     book.add(*THREE_ROUNDS)
     terminal = open_prompt("log", book.path)
     terminal.enters(".fix r2 b")
-    terminal.sees("9 r2 Bo build: logging-shed, area common, at N13")
-    terminal.answers("Which line:", "9")
+    terminal.sees("9 r2 Bo places the logging-shed on common N13")
+    terminal.answers("Which entry: r2 b", "\x1b[B\x1b[B")
+    terminal.answers("Action:", "")
     terminal.answers("b l n13", "\x7f4")
     terminal.answers("none):", "wrong hex")
     terminal.answers("Y/n:", "")
@@ -91,6 +94,9 @@ def test_a_line_is_picked_by_round_and_player_and_later_lines_follow_it(tmp_path
     assert terminal.status() == 0
     assert book.number(type="build", at="N14") < book.number(type="cart", to="N14")
     assert book.verdict()["ok"]
+    terminal = open_prompt("log", book.path)
+    terminal.enters(".fix")
+    terminal.sees("Bo moves the cart to N14, loads")  # still one entry, though it was written again
 
 
 def test_slips_in_a_correction_cost_nothing(tmp_path, open_prompt):
@@ -98,17 +104,24 @@ def test_slips_in_a_correction_cost_nothing(tmp_path, open_prompt):
     book.add(*THREE_ROUNDS, "a = 4lo")
     terminal = open_prompt("log", book.path)
     terminal.enters(".fix 99")
-    terminal.sees("there is no line 99")
+    terminal.sees("Nothing matches")
+    terminal.child.send("\r\x03")
+    terminal.sees("Given up")
     terminal.enters(".undo r3")
     terminal.sees("say how many steps")
-    terminal.enters(".fix 5 a hd5")
+    terminal.fixes("5", "change")
+    terminal.answers("a hd4", "\x15a hd5")
     terminal.answers("none):", "")
-    terminal.answers("l/m/n:", "lo n14")  # the next move, typed too soon
+    terminal.answers("a/m/n:", "lo n14")  # the next move, typed too soon
     terminal.sees("still open")
-    for another in ("fix 99", "fix 5 a -"):
-        terminal.answers("l/m/n:", "m")
-        terminal.answers(f"fix {len(book.stored())}", f"\x15{another}")
-    terminal.answers("l/m/n:", "l")
+    terminal.answers("a/m/n:", "m")
+    terminal.sees(f"> {len(book.stored())} r4 error:")
+    terminal.answers("Which entry:", "\x03")
+    terminal.answers("a/m/n:", "m")
+    terminal.answers("Which entry:", "5")
+    terminal.answers("Action:", "change")
+    terminal.answers("a hd4", "\x15a -")
+    terminal.answers("a/m/n:", "a")
     terminal.sees("Written.")
     assert book.holds("Ann") == {"logs": 2, "grain": 4}  # the start, and the Farm in round 3
     assert book.lines()[-1]["allow"] == ["mismatch"]
@@ -139,12 +152,11 @@ def test_an_editor_can_work_beside_it(tmp_path, open_prompt):
         file.write('{"type":"cut off')
     terminal.enters(SETTLED[1])
     terminal.answers("y/N:", "n")
-    terminal.sees("error[bad-json]", ".void 3")
-    terminal.enters(".fix 3")
+    terminal.sees("error[bad-json]", ".fix opens on")
+    terminal.fixes("", "change")
     terminal.answers('{"type":"cut off', "\x15")
-    terminal.enters(".void 3")
-    terminal.answers("none):", "")
-    terminal.answers("y/m/n:", "")
+    terminal.fixes("", "strike")
+    terminal.agrees()
     terminal.enters(SETTLED[1])
     terminal.sees("r1 tile Ann>")
 
@@ -154,7 +166,11 @@ def test_a_whole_game_at_the_prompt(tmp_path, open_prompt):
     header, *entries = run("export", original, "--shorthand").stdout.splitlines()
     run("log", copy, stdin=header)
     terminal = open_prompt("log", copy)
-    terminal.enters(*entries, ".quit")
+    for entry in [*entries, ".quit"]:
+        terminal.wait(lambda: terminal.is_after(">") or terminal.is_after("):"))
+        if not terminal.is_after(">"):  # the record has its own last goals
+            terminal.answers(":", "\x03")
+        terminal.enters(entry)
     assert terminal.status() == 0
     assert without_stamps(run("export", copy).stdout) == without_stamps(run("export", original).stdout)
 

@@ -59,7 +59,11 @@ def test_secret_plans_are_saved_at_once_and_shown_only_at_the_end(tmp_path, open
         assert "hd5" not in shown
         assert "Ann:D5" not in shown
     again.answers("Bo's plan>", "he4")
-    again.sees("Ann plan: to Ann:D5", "Ann takes nothing; has 1 idle at home D5.", "Bo takes 2 logs at home.")
+    again.sees(
+        "Ann sends 1 to the farm Ann:D5",
+        "Ann takes nothing; has 1 idle at home D5.",
+        "Bo takes 2 logs at home.",
+    )
 
 
 def test_slips_at_the_table_get_ways_on_that_help(tmp_path, open_prompt):

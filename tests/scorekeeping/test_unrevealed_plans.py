@@ -5,6 +5,8 @@ import pytest
 from tests.scorekeeping.scorebook import THREE_ROUNDS, Book
 from thorganby_cli.cli.prompt import correcting, open_record, suggestions
 from thorganby_cli.cli.prompt.completion import past_entries
+from thorganby_cli.corrections.listing import made_entries
+from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping.entries import Request
 
 HIDDEN = "Ann's plan, not yet revealed"
@@ -22,24 +24,33 @@ def at_the_prompt(book):
     return correcting.CorrectionDialogue(str(book.path), book.path.read_bytes())
 
 
-def test_lines_show_only_the_plans_that_are_revealed(book, capsys):
-    at_the_prompt(book).show(["a"])
-    shown = capsys.readouterr().out
-    assert HIDDEN in shown
-    assert "Ann plan: to Ann:D4" in shown  # round 1
-    assert "N13, settlers" not in shown
+def listed(book):
+    return [each.sentence for each in made_entries(Replay(book.path.read_bytes()))]
+
+
+def test_the_entries_show_only_the_plans_that_are_revealed(book):
+    assert listed(book)[-1] == HIDDEN
+    assert "Ann sends 2 to the logging-shed Ann:D4" in listed(book)  # round 1
     book.add("b -")
-    at_the_prompt(book).show(["a"])
-    assert "N13, settlers 1" in capsys.readouterr().out
+    assert listed(book)[-2] == "Ann sends 1 to the logging-shed common:N13"
+
+
+def test_a_plan_after_an_error_is_not_listed(book):
+    number = book.number(type="build")
+    lines = book.path.read_text().splitlines(keepends=True)
+    book.path.write_text("".join([*lines[:number], "{oops\n", *lines[number:]]))
+    latest = made_entries(Replay(book.path.read_bytes()))[-1]
+    assert "N13" not in (latest.sentence + latest.as_typed()).upper()
 
 
 def test_a_plan_is_not_offered_for_editing_nor_shown_when_it_is_replaced(book, capsys, monkeypatch):
     offered, answers = [], iter(["a hd5", "", "y"])
     monkeypatch.setattr(correcting, "ask", lambda _, default="": offered.append(default) or next(answers))
-    at_the_prompt(book).correct("fix", ["r2", "a"])
+    monkeypatch.setattr(correcting, "pick_row", lambda *_: 0)
+    at_the_prompt(book).fix([])
     assert book.lines()[-1]["send"] == [{"to": "Ann:D5", "settlers": 2}]
     shown = capsys.readouterr().out + book.run("fix", "--revert").stdout
-    assert shown.count(HIDDEN) == 5  # the list, and the old and new line of each correction
+    assert shown.count(HIDDEN) == 5  # the entry picked, and the old and new line of each correction
     assert "N13" not in shown + "".join(offered).upper()
 
 

@@ -11,9 +11,9 @@ from thorganby_cli.engine.words import quoted
 from thorganby_cli.record.document import Document
 
 Action = Literal["with", "before", "void", "allow"]
-VERBS: dict[str, Action] = {"fix": "with", "insert": "before", "void": "void", "allow": "allow"}
+_VERBS: dict[str, Action] = {"fix": "with", "insert": "before", "void": "void", "allow": "allow"}
 """The word for each action where it comes before the line's number."""
-LINE_NUMBER = re.compile("[0-9]{1,9}")
+_LINE_NUMBER = re.compile("[0-9]{1,9}")
 
 
 class LineEdit(Struct, frozen=True):
@@ -43,10 +43,10 @@ class Options(Struct, frozen=True):
 def read_edit(text: str) -> LineEdit | None:
     """Read `12 with ENTRY` or `fix 12 ENTRY`, and likewise the other actions. The entry may be missing."""
     match text.strip().split(maxsplit=2):
-        case [number, action, *entry] if LINE_NUMBER.fullmatch(number) and action in get_args(Action):
+        case [number, action, *entry] if _LINE_NUMBER.fullmatch(number) and action in get_args(Action):
             return LineEdit(int(number), cast(Action, action), *entry)
-        case [verb, number, *entry] if LINE_NUMBER.fullmatch(number) and verb in VERBS:
-            return LineEdit(int(number), VERBS[verb], *entry)
+        case [verb, number, *entry] if _LINE_NUMBER.fullmatch(number) and verb in _VERBS:
+            return LineEdit(int(number), _VERBS[verb], *entry)
     return None
 
 

@@ -208,7 +208,7 @@ class _Rejudging:
         if aimed := self._aimed(number):
             self.effects.misaimed.append(number)
             if self._options.reaim:
-                line = self._with_note(aimed, "re-aimed")
+                line = self._with_note(replace(aimed, meta=line.meta), "re-aimed")
         if self.effects.writes and (instead := _turn_of_the_next_player(referee.position, line)):
             self.effects.out_of_step.append(number)
             if self._options.shift_turns:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from msgspec import Struct
 
 from thorganby_cli.corrections.edits import Options
+from thorganby_cli.corrections.listing import adjoin, goes_on
 from thorganby_cli.corrections.operations import CannotUndo, Correction, read_mendable, revert
-from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import Line, is_pin
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.source import data_line_numbers
@@ -18,10 +18,8 @@ from thorganby_cli.record.trail import (
     layout_digest,
     undo_reason,
     undone_entries,
-    without_mark,
 )
 from thorganby_cli.referee.format_1 import upgraded
-from thorganby_cli.scorekeeping.entries import GOES_ON
 from thorganby_cli.scorekeeping.exporting import CanonicalRecord
 from thorganby_cli.scorekeeping.logbook import sound_header
 
@@ -55,7 +53,7 @@ def undo(data: bytes, file: str) -> Step:
         return _strike_entry(data, file, trail, number)
     correction = revert(data, file, Options(), undo_number=number)
     if correction.effects.broken:
-        raise CannotUndo("the correction cannot be taken back by itself: try a revert, which says why")
+        raise CannotUndo("the correction cannot be taken back by itself: `thorganby fix --revert` says why")
     return correction
 
 
@@ -75,13 +73,12 @@ def redo(data: bytes, file: str) -> Step:
 def _strike_entry(data: bytes, file: str, trail: Trail, undo_number: int) -> EntryStep:
     record = CanonicalRecord(data, file)
     header_number = sound_header(record.replay).header_number
-    document, read, renamed = Document(data), record.by_number(), trail.renamed
+    document, read = Document(data), record.by_number()
     entry: list[int] = []
     for number in _live_from_the_end(data, header_number):
         if entry:
             both_pins = is_pin(read.get(number)) and is_pin(read.get(entry[0]))
-            adjoins = renamed.issuperset(range(number + 1, entry[0]))
-            if not (adjoins and (both_pins or _goes_on(document, number))):
+            if not (adjoin(trail, number, entry[0]) and (both_pins or goes_on(document, number))):
                 break
         entry.insert(0, number)
     if not entry:
@@ -129,11 +126,3 @@ def _restore_correction(data: bytes, trail: Trail, mark: Mark, undo: Undo) -> Re
 def _live_from_the_end(data: bytes, after: int) -> Iterator[int]:
     numbers, document = reversed(array("I", data_line_numbers(data))), Document(upgraded(data).data)
     return (number for number in numbers if number > after and document.is_live(number))
-
-
-def _goes_on(document: Document, number: int) -> bool:
-    try:
-        meta = (document.fields(number) or {}).get("meta")
-    except Refusal:
-        return False
-    return isinstance(meta, dict) and without_mark(meta) == GOES_ON

@@ -52,6 +52,17 @@ class TableQuestion(Struct, frozen=True):
     """The answers, by what is typed at the prompt. Each says what the entry would then mean."""
 
 
+class LastQuestion(Struct, frozen=True):
+    """What the prompt asks a player as the game ends. Each word of the answer is entered after the `verb`."""
+
+    player: str
+    verb: str
+    lead: str
+    """What is said before the question."""
+    text: str
+    choices: list[str]
+
+
 def custom_verb(state: AnyState, word: str) -> str | None:
     """The custom rule whose id this is. A display name is no verb, since it may be any word."""
     return next((id_ for id_ in state.rules.custom_names.matches(word) if fold(id_) == fold(word)), None)
@@ -79,6 +90,8 @@ class Shorthand(Generic[S, P]):
     """The game's own words that start an entry for the whole table, each with a mark that means the same."""
     turns: ClassVar[tuple[type[Line], ...]] = ()
     """The lines that only the player whose turn it is may make. Their entries need not name the player."""
+    turns_follow_turns: ClassVar[bool] = False
+    """Whether one of the `turns` comes straight after another, so that a missed one shifts all the rest."""
     chained: ClassVar[tuple[type[Line], ...]] = ()
     """The lines of which one entry can hold several."""
     secret_plan: ClassVar[type[Line] | None] = None
@@ -185,6 +198,10 @@ class Shorthand(Generic[S, P]):
 
     def remarks(self, state: S, line: Line) -> list[str]:
         """What the scorekeeper may have overlooked in the line just played."""
+        return []
+
+    def last_questions(self, state: S, is_over: bool) -> list[LastQuestion]:
+        """Questions for the players, if this is their last chance to declare something that scores."""
         return []
 
     def table_question(self, state: S, line: Line, names_its_player: bool) -> TableQuestion | None:

@@ -2,6 +2,7 @@
 
 import typer
 from prompt_toolkit import prompt
+from prompt_toolkit.application import get_app_session
 from prompt_toolkit.completion import WordCompleter
 
 from thorganby_cli.cli import output
@@ -9,6 +10,12 @@ from thorganby_cli.engine.words import listed
 from thorganby_cli.render.text import visible
 
 _MOST_SHOWN = 4
+
+
+def ring_bell() -> None:
+    """Signal a refusal to a scorekeeper who is watching the table."""
+    output.flush()
+    get_app_session().output.bell()
 
 
 def ask(question: str, choices: list[str] | None = None, default: str = "") -> str:

@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 
 from thorganby_cli.engine.abbreviations import meanings, misread, pick
-from thorganby_cli.engine.diagnostics import Hint
+from thorganby_cli.engine.diagnostics import CannotRun, Hint
 from thorganby_cli.engine.names import Names
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.text import text_table
@@ -20,6 +20,8 @@ class Command(Struct, frozen=True):
     meaning: str
     example: str = ""
     """Words that might follow the name."""
+    is_common: bool = False
+    """Whether the short help lists it."""
 
     @property
     def hint(self) -> Hint:
@@ -27,28 +29,31 @@ class Command(Struct, frozen=True):
 
 
 COMMANDS = (
-    Command("state", "the whole table, in full (also .board)"),
-    Command("score", "the score so far"),
-    Command("moves", "all that may be done now"),
-    Command("secret", "pass the laptop round: each player types their plan unseen"),
-    Command("sync", "say how the table stands; `.sync final` is a score pad"),
-    Command("undo", "take back the last entry or correction; .undo 5 takes five"),
+    Command("undo", "take back whatever was done last; .undo 5 takes five", is_common=True),
+    Command("fix", "pick an earlier entry, to change it, strike it out or add one", is_common=True),
+    Command("state", "the whole table, in full (also .board)", is_common=True),
+    Command("score", "the score so far", is_common=True),
+    Command("moves", "all that may be done now", is_common=True),
+    Command("secret", "each player types their plan unseen; .secret a retypes one", is_common=True),
+    Command("sync", "say how the table stands; `.sync final` is a score pad", is_common=True),
     Command("redo", "take an undo back; .redo 5 takes five"),
-    Command("lines", "the numbered lines of round 3, of player a, or of both", "r3 a"),
-    Command("fix", "replace one of those lines; or .fix 12, or .fix 12 ENTRY", "r3 a"),
-    Command("insert", "put a forgotten entry before one", "r3 a"),
-    Command("void", "strike one out", "r3 a"),
-    Command("allow", "let the breach in one stand", "r3 a"),
-    Command("suggest", "search for the slip behind a refusal or an error"),
-    Command("rename", "correct a name; .rename Ann=Bo, Bo=Ann swaps two", "Bo=Bob"),
-    Command("revert", "take back the latest correction, whatever was entered since"),
-    Command("ok", "let the refused entry stand, with a waiver"),
+    Command("allow", "enter the refused entry, though it breaks a rule"),
     Command("adjust", "after a mismatch, adjust the referee's count to the table's", "WHY"),
     Command("park", "keep the refused entry as a note, to sort out later"),
+    Command("suggest", "search for the slip behind a refusal or an error"),
+    Command("rename", "correct a name; .rename Ann=Bo, Bo=Ann swaps two", "Bo=Bob"),
     Command("rate", "ask each player for a rating of the game and a remark"),
-    Command("help", "this list; `.help all` for the shorthand, and ? for examples"),
-    Command("quit", "leave; everything is saved already (also Ctrl-D)"),
+    Command("help", "the common commands; `help all` for the rest, and the shorthand"),
+    Command("quit", "leave; everything is saved already (also Ctrl-D)", is_common=True),
 )
+_REPLACED = {
+    "insert": "type .fix, pick the entry that comes after it, and put one before it",
+    "void": "type .fix, pick the entry, and strike it out",
+    "lines": "type .fix, which lists the entries",
+    "revert": "type .undo; or if there are entries since, .fix the entry again",
+    "ok": "type .allow",
+}
+"""What to type in place of each command that an earlier release had."""
 SPELLINGS = (
     Hint("3lo, lo", "3 logs, 1 log; if an id starts with a digit, write 3:9x"),
     Hint("expect, end", "the same as = and ."),
@@ -68,6 +73,8 @@ def read_command(text: str, referee: Referee | None) -> tuple[str, list[str]] | 
     """The command's name and its words. Without a dot, a word that begins a player's name is no command."""
     if text.startswith(".") and text[1:2].isalpha():
         name, *words = (word for _, word in split(text[1:]))
+        if advice := _REPLACED.get(name.lower()):
+            raise CannotRun(f".{name} is gone: {advice}")
         return pick(name, _NAMES), words
     name, *words = text.lower().split()
     is_bare = _BARE_WITH_A_WORD.fullmatch(text.lower()) if words else name in _BARE
@@ -79,15 +86,21 @@ def read_steps(name: str, words: list[str]) -> int:
     if not words:
         return 1
     if len(words) > 1 or not (words[0].isdecimal() and len(words[0]) <= 3 and int(words[0])):
-        raise misread(
-            f"after .{name}, say how many steps, like .{name} 5", "for an earlier line, use .void or .fix"
-        )
+        raise misread(f"after .{name}, say how many steps, like .{name} 5", "for an earlier entry, use .fix")
     return int(words[0])
 
 
 def help_text(referee: Referee | None, all_: bool, width: int) -> list[str]:
-    if not (referee and all_):
-        return hints_text((command.hint for command in COMMANDS), width)
+    commands = hints_text((command.hint for command in COMMANDS if all_ or command.is_common), width)
+    if not all_:
+        return [*commands, "? gives examples. `help all` lists the other commands, and the shorthand."]
+    if not referee:
+        return commands
     grammar = [*referee.game.shorthand().grammar, *GRAMMAR, *position_grammar(referee.game), *SPELLINGS]
     rows = [[f"{hint.player} {hint.typed}".strip(), hint.meaning] for hint in grammar]
-    return ["Any unique prefix will do. Here, a stands for a player.", *text_table(rows, width, indent="   ")]
+    return [
+        "Any unique prefix will do. Here, a stands for a player.",
+        *text_table(rows, width, indent="   "),
+        "Commands:",
+        *commands,
+    ]

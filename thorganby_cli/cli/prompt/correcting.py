@@ -1,44 +1,33 @@
-"""Corrections at the prompt: pick a line, say what it should be, see the effect, and agree to it."""
+"""Corrections at the prompt: pick an entry, say what becomes of it, see the effect, and agree to it."""
 
-import re
+from contextlib import suppress
+from math import inf
 
 import typer
 from msgspec.structs import replace
 
 from thorganby_cli.cli import output
-from thorganby_cli.cli.prompt.asking import agrees, ask
+from thorganby_cli.cli.prompt.asking import agrees, ask, ring_bell
+from thorganby_cli.cli.prompt.picker import Row, pick_row
 from thorganby_cli.cli.refusals import errors_text
 from thorganby_cli.corrections import operations, undoing
-from thorganby_cli.corrections.edits import (
-    LINE_NUMBER,
-    VERBS,
-    Action,
-    LineEdit,
-    Options,
-    check_edits,
-    read_edit,
-)
+from thorganby_cli.corrections.edits import LineEdit, Options
+from thorganby_cli.corrections.listing import MadeEntry, made_entries
 from thorganby_cli.corrections.operations import AS_PLAYED, CannotUndo, Correction, rules_edit
+from thorganby_cli.corrections.rejudging import Effects
 from thorganby_cli.corrections.text import RENUMBERED, correction_text, step_text
-from thorganby_cli.engine.abbreviations import read_player, read_text, split_list
+from thorganby_cli.engine.abbreviations import read_text, split_list
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal, SetRule
 from thorganby_cli.engine.state import Player
 from thorganby_cli.engine.words import listed, plural
-from thorganby_cli.record.document import Document
-from thorganby_cli.referee.format_1 import upgraded
-from thorganby_cli.referee.knowledge import secret_lines, told
-from thorganby_cli.render.text import Bad, clipped, text_table
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.render.text import Bad, Heading, styled, text_table, wrapped
 from thorganby_cli.rulesets.assignments import Assignment
 from thorganby_cli.scorekeeping.echo import at_the_prompt
 from thorganby_cli.scorekeeping.entries import EntryRefused
-from thorganby_cli.scorekeeping.exporting import CanonicalRecord, NumberedLine
 from thorganby_cli.scorekeeping.logbook import write_over
-from thorganby_cli.shorthand.formatting import entry_for
-from thorganby_cli.views.ledger_text import line_in_words
 
-CORRECTIONS = (*VERBS, "rename", "revert")
-_LATEST = 12
-_ROUND = re.compile("[rR]([0-9]{1,6})")
+_CHANGE, _STRIKE, _INSERT, _ALLOW = "change it", "strike it out", "put one before it", "allow it"
 
 
 class CorrectionDialogue:
@@ -50,43 +39,15 @@ class CorrectionDialogue:
     def __init__(self, path: str, data: bytes, secrets: bool | None = None) -> None:
         self._path, self._secrets = path, secrets
         self._data = data
-        self._document = Document(upgraded(data).data)
-        self._canonical_record = CanonicalRecord(self._data, path)
         self._edits: list[LineEdit] = []
         self._options = Options()
 
-    def show(self, words: list[str], whole_round: bool = False) -> list[NumberedLine]:
-        """List the lines of a round (`r3`) and a player; without a round, the latest."""
-        rows = self._canonical_record.lines[1:]
-        referee = self._canonical_record.replay.referee
-        width = output.width()
-        for word in words:
-            if match := _ROUND.fullmatch(word):
-                rows = [row for row in rows if row.round == int(match[1])]
-            elif referee:
-                players = referee.state.seat_holders(read_player(word, referee.state.names))
-                rows = [row for row in rows if whole_round or getattr(row.line, "player", None) in players]
-        if not any(map(_ROUND.fullmatch, words)):
-            rows = rows[-_LATEST:]
-        known = told(self._canonical_record.replay, {row.number: row.line for row in rows}, self._secrets)
-        texts = [line_in_words(known[row.number]) for row in rows]
-        cells = [
-            [str(row.number), f"r{row.round}", clipped(text, width)]
-            for row, text in zip(rows, texts, strict=True)
-        ]
-        output.show(text_table(cells, width, right={0}, indent="   ") if rows else ["No line matches."])
-        return rows
-
-    def command(self, name: str, words: list[str]) -> bytes:
-        if name in VERBS:
-            return self.correct(name, words)
+    def rename(self, words: list[str]) -> bytes:
         try:
-            correction = self._renaming(words) if name == "rename" else self._reversion()
+            correction = self._renaming(words)
         except EntryRefused as refused:
             found = refused.diagnostic
             raise Refusal(found.code, found.message, help=found.remedies) from None
-        except CannotUndo as obstacle:
-            raise CannotRun(str(obstacle)) from None
         output.show(correction_text(correction, output.width(), self._secrets))
         is_agreed = not correction.effects.broken and agrees("Write it", default=True)
         return self._finish(correction if is_agreed else None)
@@ -100,15 +61,9 @@ class CorrectionDialogue:
         pairs = [read_text(pair.rstrip(",")) for pair in pairs]
         return operations.rename(self._data, self._path, pairs, "a name was wrong")
 
-    def _reversion(self) -> Correction:
-        correction = operations.revert(self._data, self._path, Options())
-        if correction.effects.broken and not correction.effects.unplayable:
-            # The waivers are shown before the question is asked.
-            return operations.revert(self._data, self._path, Options(allow_later=True))
-        return correction
-
-    def correct(self, verb: str, words: list[str]) -> bytes:
-        self._add_edit(verb, words)
+    def fix(self, words: list[str]) -> bytes:
+        """Correct the entry that is picked from the list. The words narrow that list."""
+        self._add_edits(" ".join(words))
         if not self._edits:
             return self._finish(None)
         self._options = Options(ask("Why (Enter for none)") or "corrected at the table")
@@ -173,12 +128,13 @@ class CorrectionDialogue:
                     self._options = replace(self._options, reaim=True)
                 case "p":
                     self._options = replace(self._options, shift_turns=True)
-                case "l":
+                case "a":
                     self._options = replace(self._options, allow_later=True)
                 case "m":
-                    self._add_another(correction)
+                    with suppress(KeyboardInterrupt, typer.Abort):  # the edits so far are kept
+                        self._add_edits("", correction.effects)
             correction = self._work_out()
-            if letter == "l" and correction and not correction.effects.broken:
+            if letter == "a" and correction and not correction.effects.broken:
                 return correction  # its effect is the one that was just shown
         return None
 
@@ -188,6 +144,7 @@ class CorrectionDialogue:
             try:
                 return operations.correct(self._data, self._path, self._edits, self._options)
             except EntryRefused as refused:
+                ring_bell()
                 width = output.width()
                 output.show(at_the_prompt(self._path, refused.diagnostic, refused.entry, width))
                 if not (entry := ask("Mend the entry (Ctrl-C gives up)", default=refused.entry)):
@@ -197,59 +154,58 @@ class CorrectionDialogue:
                     for edit in self._edits
                 ]
 
-    def _add_another(self, correction: Correction) -> None:
-        """Ask for one more edit. A slip in it does not cost those that have been typed already."""
-        broken = correction.effects.broken
-        first = f"fix {broken[0].line}" if broken else ""
-        words = ask("Which (fix, insert, void or allow, then the line)", default=first).lstrip(".").split()
+    def _add_edits(self, typed: str, so_far: Effects | None = None) -> None:
+        """Ask which entry, and what becomes of it. The list opens on the first that has an error."""
+        replay = Replay(self._data, self._path)
+        made = made_entries(replay, self._secrets)[::-1]
+        if not made:
+            raise CannotRun("the record has no entry to correct")
+        failing = [found.line for found in (so_far.broken if so_far else replay.errors)]
+        start = next((at for at, each in enumerate(made) if failing and failing[0] in each.all_numbers), 0)
+        rows = [entry_row(each, failing) for each in made]
+        heading = "The entries, newest first. Typing narrows them: r2, an initial, or any word."
+        entry = made[pick_row(heading, "Which entry: ", rows, start, typed)]
+        breaches = entry.breaches
+        if so_far:
+            breaches = sorted({found.line for found in so_far.waivable} & set(entry.all_numbers))
+        edits = self._ask_what_becomes_of(entry, breaches, is_latest=entry is made[0])
+        if any(edit.action != "before" for edit in edits):  # a second edit of an entry replaces the first
+            self._edits = [
+                old for old in self._edits if old.number not in entry.all_numbers or old.action == "before"
+            ]
+        self._edits += edits
+
+    def _ask_what_becomes_of(self, entry: MadeEntry, breaches: list[int], is_latest: bool) -> list[LineEdit]:
+        output.show(styled(Heading, wrapped(entry_row(entry, []).text.strip(), output.width(), hang="   ")))
+        actions = [_CHANGE] if entry.is_header else [_CHANGE, _STRIKE, _INSERT]
+        actions += [_ALLOW] if breaches else []
+        action = actions[pick_row("What becomes of it?", "Action: ", [Row(each) for each in actions])]
+        if action == _STRIKE:
+            return entry.struck_out(is_latest)
+        if action == _ALLOW:
+            return [LineEdit(number, "allow") for number in breaches]
+        if action == _CHANGE:
+            text = ask("It should be", default=entry.as_typed())
+            return entry.replaced_by(text) if text else []
+        if not (text := ask("The entry before it")):
+            return []
+        # A forgotten entry may belong before the production or the round's end that this entry wrote.
+        places = [entry.numbers[0], *reversed(entry.leading)]
+        return [min((LineEdit(number, "before", text) for number in places), key=self._lines_broken_by)]
+
+    def _lines_broken_by(self, edit: LineEdit) -> float:
         try:
-            if words and words[0] in VERBS:
-                self._add_edit(words[0], words[1:])
-        except (CannotRun, Refusal) as error:
-            output.show([Bad(str(error))])
+            correction = operations.correct(self._data, self._path, [*self._edits, edit], self._options)
+        except EntryRefused:
+            return inf
+        return len(correction.effects.broken)
 
-    def _add_edit(self, verb: str, words: list[str]) -> None:
-        """Add an edit. The words are a round and a player to pick from, or a line's number and any entry."""
-        if not (edit := read_edit(" ".join([verb, *words]))):
-            if (number := self._pick(VERBS[verb], words)) is None:
-                return
-            edit = LineEdit(number, VERBS[verb])
-        check_edits(self._document, [edit])
-        if edit.entry and not edit.takes_an_entry:
-            raise CannotRun(f".{verb} takes one line; add others with m, when it asks")
-        if edit.takes_an_entry and not edit.entry:
-            edit = replace(edit, entry=self._ask_entry(edit.action, edit.number))
-            if not edit.entry:
-                return
-        if edit.action != "before":  # a second edit of a line replaces the first
-            self._edits = [old for old in self._edits if old.number != edit.number or old.action == "before"]
-        self._edits.append(edit)
 
-    def _pick(self, action: Action, words: list[str]) -> int | None:
-        # A forgotten line may belong before anyone's, or before the end of the round.
-        rows = self.show(words, whole_round=action == "before")
-        if len(rows) < 2:
-            return rows[0].number if rows else None
-        typed = ask("Before which line" if action == "before" else "Which line")
-        return int(typed) if LINE_NUMBER.fullmatch(typed) else None
-
-    def _ask_entry(self, action: Action, number: int) -> str:
-        if action == "before":
-            return ask(f"Before line {number}")
-        return ask(f"Line {number} should be", default=self._as_typed(number))
-
-    def _as_typed(self, number: int) -> str:
-        """The line in shorthand. The header, and a line from an error on, are given as they stand."""
-        if number in secret_lines(self._canonical_record.replay, self._secrets):
-            return ""
-        if self._canonical_record.replay.referee:
-            referee = self._canonical_record.replay.referee.fresh()
-            for each in self._canonical_record.lines[1:]:
-                if each.number == number:
-                    return entry_for(referee.position, each.line)
-                referee.play(each.number, each.line)
-        text = self._document.text(number).strip()
-        return text if text.isprintable() else ""
+def entry_row(entry: MadeEntry, failing: list[int]) -> Row:
+    round = f"r{entry.round}" if entry.round else ""
+    mark = "error: " if set(failing) & set(entry.all_numbers) else ""
+    labels = {round, entry.player[:1].casefold(), entry.player.casefold(), *map(str, entry.all_numbers)}
+    return Row(f"{entry.numbers[0]:>3} {round:<3} {mark}{entry.sentence}", frozenset(labels))
 
 
 def _totals(players: list[Player]) -> list[object]:
@@ -284,8 +240,8 @@ def _decide(correction: Correction) -> str:
     if correction.needs_shifting:
         choices["p"] = "pass each later turn to the next player"
     if correction.effects.waivable:
-        choices["l"] = "let the later lines stand, with waivers"
-    choices |= {"m": "mend another line as well", "n": "change nothing"}
+        choices["a"] = "allow the later lines"
+    choices |= {"m": "mend another entry as well", "n": "change nothing"}
     output.show(text_table([[*choice] for choice in choices.items()], output.width(), indent="   "))
     while True:
         typed = ask("/".join(choices)).lower()

@@ -11,7 +11,7 @@ from thorganby_cli.cli.prompt.asking import ask
 from thorganby_cli.cli.prompt.open_record import OpenRecord
 from thorganby_cli.corrections.edits import LineEdit
 from thorganby_cli.engine.abbreviations import meanings, misread, read_player
-from thorganby_cli.engine.diagnostics import Hint, Refusal, SetRule, WrongPhase, in_shorthand
+from thorganby_cli.engine.diagnostics import Diagnosis, Hint, Refusal, SetRule, WrongPhase, in_shorthand
 from thorganby_cli.engine.lines import Note
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.words import listed, quoted
@@ -42,6 +42,9 @@ _MOST_ROWS = 3
 _GAP = "   "
 _MORE = f"{_GAP}[?] more"
 _MOST_WORDS = 8
+WAYS_ON = "Name the player, pick a choice, or press Enter to dismiss the refusal."
+EDIT = "edit"
+"""The step that puts the refused entry back at the prompt."""
 
 
 class Choice(Struct, frozen=True):
@@ -63,7 +66,11 @@ class RefusalMenu:
         # Offers are for the position in which the entry itself was judged.
         judged = (request.ends_round and _after_the_round(referee)) or referee
         self._guesses = list(_guesses(referee, judged, request, refused))
-        self.choices = [*self._guesses, *_decisions(referee, request, refused)]
+        # Allowing is never first, so that a habit of typing 1 does not break the rules.
+        mends = [*self._guesses, *_remedies(referee, request, self.found)]
+        mends = mends or [Choice("edit it", "edit it, as the up arrow does", EDIT)]
+        self.choices = [*mends, *_decisions(referee, request)]
+        self.may_be_a_turn = refused.line is None or isinstance(refused.line, referee.game.shorthand().turns)
         self._examples = _examples(judged, request, refused)
 
     def brief(self, width: int) -> tuple[list[str], list[Choice]]:
@@ -74,6 +81,14 @@ class RefusalMenu:
             lines.append(Bad(clipped(_GAP + " ".join(map(str.strip, rest)), width)))
         elif not self._guesses:
             lines += self._advice(width)
+        return self._with_choices(lines, width)
+
+    def holding_back(self, text: str, width: int) -> tuple[list[str], list[Choice]]:
+        """As `brief`, for a turn that names no player and so has to wait for this refusal."""
+        said = f"Not entered: {quoted(text)} names no player, and {quoted(self.request.text)} was refused"
+        return self._with_choices([Bad(clipped(said, width)), clipped(_GAP + WAYS_ON, width)], width)
+
+    def _with_choices(self, lines: list[str], width: int) -> tuple[list[str], list[Choice]]:
         labels = [f"{_GAP}[{number}] {choice.brief}" for number, choice in enumerate(self.choices, 1)]
         for count in range(len(labels), 0, -1):
             rows = _flowed([*labels[:count], _MORE], width)
@@ -98,7 +113,7 @@ class RefusalMenu:
             *examples,
             "Not entered. Up arrow to mend it, or type a number:",
             *text_table(rows, width, indent=_GAP),
-            "If an earlier line is the wrong one: .undo, .fix or .insert. More: .help",
+            "If an earlier entry is the wrong one: .undo or .fix. More: .help",
         ]
 
 
@@ -152,6 +167,18 @@ def _has_a_meaning_now(referee: Referee, text: str) -> bool:
         return refusal.code == "ambiguous-name"
 
 
+def is_unnamed_turn(referee: Referee, text: str) -> bool:
+    """Whether the entry is a turn that would go to whoever is next."""
+    position, phrase = referee.position, read_phrase(text)
+    try:
+        reading = the_reading(position, phrase)
+        return reading.player is None and any(
+            isinstance(line, referee.game.shorthand().turns) for line in reading.lines(position, phrase)
+        )
+    except Refusal:
+        return False
+
+
 def _ask_the_table(record: OpenRecord, question: TableQuestion) -> None:
     answers = Names("answer", question.answers)
     output.show(
@@ -163,16 +190,16 @@ def _ask_the_table(record: OpenRecord, question: TableQuestion) -> None:
 
 
 def with_decision(record: OpenRecord, refused: RefusalMenu | None, how: str, words: str) -> Request:
-    """The refused entry again, with the table's decision on it: `ok`, `adjust` or `park`."""
-    if not refused:
-        raise misread(f".{how} is for an entry that has just been refused")
+    """The refused entry again, with the table's decision on it: `allow`, `adjust` or `park`."""
+    if not refused or (how == "allow" and words):
+        raise misread(f".{how} is for an entry that has just been refused; for an earlier one, type .fix")
     request, found = refused.request, refused.found
     if how == "park":
         text = f"{request.text} ({'; '.join(filter(None, [words, found.code]))})"
         return Request(as_json(Note(as_bytes(text).decode(errors="replace"), parked=True)))
     if how == "adjust" and found.code == "mismatch":
         return replace(request, balance=words or "to agree with the table's count")
-    if how == "ok" and (codes := offers.waivers_for(record.referee().position, request)):
+    if how == "allow" and (codes := offers.waivers_for(record.referee().position, request)):
         return replace(request, waive=codes)
     raise misread(f".{how} cannot settle {found.code}", "mend the entry, correct an earlier one, or .park it")
 
@@ -225,9 +252,8 @@ def _guesses(referee: Referee, judged: Referee, request: Request, refused: Entry
             yield Choice(text, text, Request(hint.typed, ends_round=judged is not referee))
 
 
-def _decisions(referee: Referee, request: Request, refused: EntryRefused) -> Iterator[Choice]:
-    """What the table may decide about the entry as it is."""
-    found = refused.diagnostic
+def _remedies(referee: Referee, request: Request, found: Diagnosis) -> Iterator[Choice]:
+    """The commands that may bring the record into line with the table."""
     if may_follow_from_unseen(referee.position, found.refusal):
         yield Choice(
             ".sync the table", ".sync: say how the table stands, after the moves that nobody saw", "sync"
@@ -237,11 +263,15 @@ def _decisions(referee: Referee, request: Request, refused: EntryRefused) -> Ite
     if can_be_balanced(found) and not offers.entry_refusal(
         referee.position, replace(request, balance="a trial")
     ):
-        meaning = ".adjust: the table's count is right, so write the adjust that balances it"
+        meaning = ".adjust: the table's count is right, so adjust the referee's to it"
         yield Choice("adjust to this count", meaning, "adjust")
+
+
+def _decisions(referee: Referee, request: Request) -> Iterator[Choice]:
+    """What the table may decide about the entry as it is."""
     if codes := offers.waivers_for(referee.position, request):
         unsaid = f", and {listed(codes[1:])} too" if codes[1:] else ""
-        yield Choice(f"let it stand{unsaid}", f".ok: let it stand, with a waiver of {listed(codes)}", "ok")
+        yield Choice(f"allow it{unsaid}", f".allow: enter it as it is, and allow {listed(codes)}", "allow")
     yield Choice("park it", ".park: keep it as a note for later", "park")
 
 

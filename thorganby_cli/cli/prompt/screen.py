@@ -16,6 +16,12 @@ from prompt_toolkit.formatted_text import StyleAndTextTuples
 from prompt_toolkit.history import History
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import FloatContainer
+from prompt_toolkit.layout.processors import (
+    ConditionalProcessor,
+    Processor,
+    Transformation,
+    TransformationInput,
+)
 from prompt_toolkit.styles import Style
 from prompt_toolkit.utils import is_dumb_terminal
 
@@ -30,6 +36,7 @@ _STYLE = Style.from_dict({"bottom-toolbar": "noreverse"})
 _OTHER_ROWS = 3
 """The prompt, the hints under it, and the last line that was printed, which says who is next."""
 _GAP = "  "
+_STARS = "******"
 
 
 class Screen:
@@ -40,23 +47,39 @@ class Screen:
         for container in self._session.layout.walk():
             if isinstance(container, FloatContainer):
                 container.floats = []  # a menu would cover the table, so the choices go under the prompt
+        self.drafts: set[str] = set()
+        """Each text that the latest line held while it was typed or recalled."""
+        self._session.default_buffer.on_text_changed += lambda buffer: self.drafts.add(buffer.text.strip())
 
-    def read(self, prompt: str, referee: Referee | None, news: News | None, hint: str) -> str:
+    def read(
+        self, prompt: str, referee: Referee | None, news: News | None, hint: str, draft: str = ""
+    ) -> str:
         """Read a line. Without news, no table is drawn, so that what was printed last stays in view."""
         buffer = self._session.default_buffer
         while True:
             output.flush()
+            self.drafts = {draft}
             try:
                 typed = self._session.prompt(
                     _message(prompt, referee, news),
                     bottom_toolbar=lambda: _hints(buffer.complete_state, hint),
+                    default=draft,
                 )
             except KeyboardInterrupt:
                 if not buffer.text:
                     raise
+                draft = ""
             else:
                 output.show(prompt + line for line in typed.splitlines())
                 return typed
+
+
+class _Mask(Processor):
+    """Shows the same stars for any text, since a plan's length tells how many places it names."""
+
+    def apply_transformation(self, transformation_input: TransformationInput) -> Transformation:
+        stars = _STARS if transformation_input.document.text else ""
+        return Transformation([("", stars)], source_to_display=lambda _: len(stars))
 
 
 def read_secret(prompt: str, referee: Referee, news: News, typed: str) -> str:
@@ -70,7 +93,7 @@ def read_secret(prompt: str, referee: Referee, news: News, typed: str) -> str:
 
     session: PromptSession[str] = PromptSession(
         _message(prompt, referee, news),
-        is_password=Condition(lambda: masked),
+        input_processors=[ConditionalProcessor(_Mask(), Condition(lambda: masked))],
         key_bindings=keys,
         bottom_toolbar=lambda: _hints(None, "Tab shows or hides what you type. Ctrl-C stops."),
         style=_STYLE,

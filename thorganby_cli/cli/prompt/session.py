@@ -7,10 +7,19 @@ import typer
 
 from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt import closing, suggestions
+from thorganby_cli.cli.prompt.asking import ring_bell
 from thorganby_cli.cli.prompt.commands import help_text, read_command, read_steps
 from thorganby_cli.cli.prompt.completion import EntryCompleter, EntryHistory, past_entries
-from thorganby_cli.cli.prompt.correcting import CORRECTIONS, undo_steps
-from thorganby_cli.cli.prompt.entering import Choice, RefusalMenu, make_entry, with_decision
+from thorganby_cli.cli.prompt.correcting import undo_steps
+from thorganby_cli.cli.prompt.entering import (
+    EDIT,
+    WAYS_ON,
+    Choice,
+    RefusalMenu,
+    is_unnamed_turn,
+    make_entry,
+    with_decision,
+)
 from thorganby_cli.cli.prompt.open_record import OpenRecord
 from thorganby_cli.cli.prompt.screen import Screen
 from thorganby_cli.cli.prompt.secret import take_plans
@@ -18,6 +27,7 @@ from thorganby_cli.cli.prompt.sync import ask_for_position, ways_to_start
 from thorganby_cli.cli.statuses import RECORD_ERROR
 from thorganby_cli.corrections.edits import LineEdit
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal, SetRule, in_shorthand
+from thorganby_cli.engine.lines import Unseen
 from thorganby_cli.engine.words import quoted
 from thorganby_cli.referee.knowledge import REFEREE, TABLE, known_to
 from thorganby_cli.referee.referee import Referee
@@ -38,7 +48,8 @@ from thorganby_cli.views.state import moves_text, state_text, turn_text
 
 _GUIDED_ROUNDS = 1
 """Through setup and this many rounds, the screen has examples."""
-_MORE_HELP = "`help` lists the commands, such as undo; `help all` lists the shorthand."
+_MORE_HELP = "`help` lists the common commands; `help all` the rest, and the shorthand."
+_ANSWER_A_REFUSAL = ("allow", "adjust", "park", "fix", "undo", "sync")
 _VIEWS = {"board": state_text, "state": state_text, "score": score_text, "moves": moves_text}
 
 
@@ -54,6 +65,10 @@ class Session:
         self._news: News | None = self._latest
         """What the screen says now. None after a command whose output must stay in view."""
         self._refused: RefusalMenu | None = None
+        self._holds_turns = False
+        """Whether a turn must name its player, because the refusal may have gone unnoticed."""
+        self._draft = ""
+        """The text with which the next prompt opens."""
         self._numbered: Sequence[Choice | Mend] = []
         self._numbered_for = b""
         self._history = EntryHistory(past_entries(book.path, secrets))
@@ -62,10 +77,13 @@ class Session:
         screen = Screen(self._history, EntryCompleter(lambda: self._referee))
         while True:
             self._refresh()
+            draft, self._draft = self._draft, ""
             try:
-                typed = screen.read(self._prompt_text(), self._referee, self._news, self._hint())
+                typed = screen.read(self._prompt_text(), self._referee, self._news, self._hint(), draft)
             except EOFError:
                 break
+            if not typed.strip() or (self._refused and self._refused.request.text in screen.drafts - {typed}):
+                self._holds_turns = False  # the refusal was dismissed, or its entry was edited
             if not self._take(typed):
                 break
         return 0 if self._referee else RECORD_ERROR
@@ -103,7 +121,9 @@ class Session:
 
     def _hint(self) -> str:
         if not self._referee:
-            return "The record has an error."
+            return "The record has an error. .fix opens on the entry that has it."
+        if self._holds_turns and self._refused and self._refused.data == self._record.data:
+            return WAYS_ON
         if not self._news:
             return "Enter shows the table again."
         if planners(self._referee):
@@ -130,9 +150,11 @@ class Session:
                 if self._refused in (None, earlier):
                     continue
             except Refusal as refusal:
+                ring_bell()
                 remedies = in_shorthand(refusal.remedies)
                 self._say([Bad(refusal.message), *(f"   help: {remedy}" for remedy in remedies)])
             except CannotRun as error:
+                ring_bell()
                 self._say([Bad(str(error))])
             except InvalidRecord:
                 self._news = self._latest
@@ -160,6 +182,8 @@ class Session:
             return self._command("rate", []) if text.lower().startswith("y") else True
         elif command := read_command(text, self._referee):
             return self._command(*command)
+        elif self._holds_turns and self._refused and is_unnamed_turn(self._record.referee(), text):
+            self._offer(*self._refused.holding_back(text, output.width()))
         else:
             self._enter(Request(text))
         return True
@@ -168,6 +192,7 @@ class Session:
         record = self._record
         if record.catch_up():
             raise CannotRun("the record has changed since that was offered, so nothing was written")
+        self._holds_turns = False
         if isinstance(choice, Mend):
             refused = self._refused.request if self._refused and self._referee else None
             record.data, request = suggestions.apply(record.path, record.data, choice, refused)
@@ -182,6 +207,8 @@ class Session:
             self._enter(self._refused.request)
         elif isinstance(choice.step, Request):
             self._enter(choice.step)
+        elif choice.step == EDIT and self._refused:
+            self._draft = self._refused.request.text
         elif isinstance(choice.step, str):
             self._command(choice.step, [])
 
@@ -191,12 +218,13 @@ class Session:
 
     def _command(self, name: str, words: list[str]) -> bool:
         record, typed = self._record, quoted(" ".join([f".{name}", *words]))
-        if name in CORRECTIONS:
+        if name in _ANSWER_A_REFUSAL:
+            self._holds_turns = False
+        if name in ("fix", "rename"):
             record.confirm(typed)
-            done = (
-                "The correction is taken back." if name == "revert" else "Corrected. .undo takes that back."
-            )
-            self._note_correction(record.correcting().command(name, words), done)
+            dialogue = record.correcting()
+            data = dialogue.fix(words) if name == "fix" else dialogue.rename(words)
+            self._note_correction(data, "Corrected. .undo takes that back.")
         elif name == "suggest":
             record.catch_up()
             self._number(
@@ -204,22 +232,19 @@ class Session:
                     record.path, record.data, self._refused.request if self._refused else None
                 )
             )
-        elif name == "lines":
-            record.catch_up()
-            record.correcting().show(words)
         elif name in ("undo", "redo"):
             steps = read_steps(name, words)
             record.confirm(typed)
             record.data, said = undo_steps(record.path, record.data, steps, redo=name == "redo")
             self._say(said)
-        elif name in ("ok", "adjust", "park"):
+        elif name in ("allow", "adjust", "park"):
             self._enter(with_decision(record, self._refused, name, " ".join(words)))
         elif name == "sync":
             record.catch_up()
             if entry := ask_for_position(record.referee(), words, self._history):
                 self._enter(Request(entry))
         elif name == "secret":
-            self._news = take_plans(record)
+            self._news = take_plans(record, words)
         elif name == "rate":
             closing.ask_everyone(record)
         elif name == "help":
@@ -233,24 +258,34 @@ class Session:
                 output.show(styled(Caution, wrapped(f"{HIDDEN} `log --secrets` shows them.", output.width())))
         return name != "quit"
 
+    def _offer(self, lines: list[str], choices: list[Choice]) -> None:
+        """Say why an entry was not entered, with its numbered choices."""
+        ring_bell()
+        self._number(choices)
+        self._say(lines)
+
     def _enter(self, request: Request) -> None:
+        were_due = bool(self._referee and closing.last_questions(self._referee))
         outcome = make_entry(self._record, request)
+        referee = self._record.referee()
+        shorthand = referee.game.shorthand()
         if isinstance(outcome, RefusalMenu):
             self._refused = outcome
-            lines, choices = outcome.brief(output.width())
-            self._number(choices)
-            self._say(lines)
-        else:
-            self._refused = None
-            output.show(outcome.text())
-            referee = self._record.referee()
-            self._news = entry_news(referee, outcome.entries)
-            known = known_to(referee, REFEREE if self._record.secrets or referee.position.over else TABLE)
-            if any(
-                known.hides_part_of(each.number, each.line)
-                for each in referee.played[-len(outcome.entries) :]
-            ):
-                self._history.forget(request.text)
+            self._holds_turns = shorthand.turns_follow_turns and not referee.position.over
+            self._offer(*outcome.brief(output.width()))
+            return
+        played = referee.played[-len(outcome.entries) :]
+        lines = [each.line for each in played]
+        # A count or a goal leaves a refused turn as it was: still to be made.
+        is_turn = isinstance(lines[-1], (*shorthand.turns, Unseen))
+        if is_turn or not (self._holds_turns and self._refused and self._refused.may_be_a_turn):
+            self._refused, self._holds_turns = None, False
+        output.show(outcome.text())
+        self._news = entry_news(referee, outcome.entries)
+        known = known_to(referee, REFEREE if self._record.secrets or referee.position.over else TABLE)
+        if any(known.hides_part_of(each.number, each.line) for each in played):
+            self._history.forget(request.text)
+        closing.ask_after_entry(self._record, lines, were_due)
 
 
 def _with_guidance(referee: Referee, news: News, is_first: bool) -> News:
@@ -273,9 +308,9 @@ def _examples(referee: Referee) -> list[str]:
 
 def _error_text(invalid: InvalidRecord, width: int) -> list[str]:
     replay, error = invalid.replay, invalid.replay.diagnostics[-1]
-    source = source_lines(replay.data, {line := error.line}).get(line, "")
+    source = source_lines(replay.data, {error.line}).get(error.line, "")
     return [
         *view.at_the_prompt(replay.file, error, source, width),
-        f"Mend it first, with .fix {line}, .insert {line}, .void {line} or .allow {line}",
+        "Mend it first: .fix opens on that entry.",
         *(["Or type .suggest to search for the slip."] if replay.referee else []),
     ]

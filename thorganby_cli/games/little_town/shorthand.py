@@ -21,6 +21,7 @@ from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.games.little_town import lines
 from thorganby_cli.games.little_town.conditions import goals_lapse
+from thorganby_cli.games.little_town.last_questions import last_questions
 from thorganby_cli.games.little_town.moves.building_effects import square_named, with_rent
 from thorganby_cli.games.little_town.moves.residence import ActivateMove
 from thorganby_cli.games.little_town.moves.round_end import FeedMove, must_choose
@@ -200,12 +201,14 @@ class TownShorthand(Shorthand[State, Player]):
     )
     example_setting = "rent=2"
     turns = (lines.Place, lines.Build)
+    turns_follow_turns = True
     own_forms = (*turns, lines.Activate)
     implied_entry = Hint(".", "the meals are not entered yet: if they were eaten, enter this first")
     asked_keys = ASKED_KEYS
 
     rewordings = staticmethod(rewordings)
     table_question = staticmethod(table_question)
+    last_questions = staticmethod(last_questions)
 
     @property
     def after_implied(self) -> tuple[type[Line], ...]:
