@@ -174,7 +174,7 @@ class Seated:
         if type(read) is decision.passes:
             return None
         if not (read and isinstance(move, GameMove)) or read.allow:
-            raise self._failed(f"{gave}: a bot can only make a move, and cannot waive a rule")
+            raise self._failed(f"{gave}: a bot can only make a move, and cannot allow a breach of the rules")
         if isinstance(read, PlayerLine) and move.player.seat != self._seat:
             raise self._failed(f"{gave}, which is another player's move")
         if not decision.allows(move):

@@ -54,5 +54,5 @@ def _codes(games: list[AnyGame]) -> Iterator[str]:
     for game, group in groupby(explanations(games), lambda each: each.game):
         yield f".SS In {scope(game)}"
         for each in group:
-            waived = f"If it is waived, {each.waived}." if each.waived else ""
+            waived = f"If it is allowed, {each.waived}." if each.waived else ""
             yield from roff.item(roff.bold(each.code), roff.prose(f"Refuses {each.refuses}. {waived}"))

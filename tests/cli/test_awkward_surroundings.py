@@ -49,7 +49,7 @@ def test_arguments_keep_their_accents_in_an_ascii_locale(saved):
     ("why", "words"), [("caf\udce9", "is not UTF-8"), ("a\x1bb", "'\\x1b'"), ("two\nlines", "'\\n'")]
 )
 def test_a_reason_that_is_not_a_line_of_text_is_refused(saved, why, words):
-    done = run("add", saved(TOWN), "a = 2wo", "--balance", why)
+    done = run("add", saved(TOWN), "a = 2wo", "--adjust", why)
     assert (done.status, lines("game.jsonl")) == (2, [TOWN])
     assert words in done.stderr
 

@@ -59,16 +59,16 @@ class TestTheTrack:
 
     def test_no_count_of_the_track_is_balanced_until_the_rule_is_stated(self, town):
         town.add("position finished / a buildings statue church / b holds -")
-        assert "unstated-rule" in town.refused("a = 20vp", "--balance", "a recount")
+        assert "unstated-rule" in town.refused("a = 20vp", "--adjust", "a recount")
         assert town.run("fix", "--set", "score_when=at-once").status == 0
-        assert town.run("add", "a = 20vp", "--balance", "a recount").status == 0
+        assert town.run("add", "a = 20vp", "--adjust", "a recount").status == 0
         assert totals(town.path) == [20 + 1, 0]  # Ann's 3 coins are worth 1
 
     def test_a_mismatch_offers_the_other_way_and_is_not_balanced_on_a_guess(self, town):
         town.add("a b5", "b f5", "a gold g6 coins:st")  # the Gold Mine is worth 4
         said = town.refused("a = 4vp")
-        assert said.index("score_when=at-once") < said.index("--balance")
-        town.refused("a = 4vp", "--balance", "a recount")
+        assert said.index("score_when=at-once") < said.index("--adjust")
+        town.refused("a = 4vp", "--adjust", "a recount")
         assert "score_when" not in town.refused("a = 3vp")
         outcome = make_entry(OpenRecord(Logbook(str(town.path)), None), Request("a = 4vp"))
         assert outcome.choices[0].step.value == "at-once"

@@ -192,7 +192,7 @@ def broken(view, player):
         ({"type": "place", "player": "Ann", "at": "Z9"}, "off-board"),
         ({"type": "place", "player": "Ann", "at": {1}}, "not JSON serializable"),
         ({"type": "swap-goal", "player": "Bo"}, "another player's move"),
-        ({"type": "place", "player": "Ann", "at": "B5", "allow": ["cannot-pay"]}, "cannot waive a rule"),
+        ({"type": "place", "player": "Ann", "at": "B5", "allow": ["cannot-pay"]}, "cannot allow a breach"),
         ({"type": "note", "text": "hello"}, "can only make a move"),
         ("# nothing", "can only make a move"),
     ],

@@ -17,6 +17,7 @@ import msgspec
 
 import thorganby_cli
 from tests.helpers import run
+from thorganby_cli.cli.app import build
 from thorganby_cli.cli.outline import outline
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.reader import line_types
@@ -55,6 +56,10 @@ def _record_format():
 
 
 def _command_line():
+    for name, command in build().commands.items():  # an option's earlier name works, but no help shows it
+        yield from (
+            f"thorganby {name} {each.opts[0]} takes a value" for each in command.params if each.hidden
+        )
     for command in outline().walk():
         required = sorted(option.flags[-1] for option in command.options if option.required)
         arguments = sum(each.required for each in command.arguments)

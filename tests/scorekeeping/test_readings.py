@@ -115,7 +115,7 @@ class TestAmounts:
         assert [line["goods"] for line in book.written(entry)] == [{"grain": 1, "logs": 1}]
 
     def test_a_count_after_its_good_is_never_adjusted_to(self, book):
-        assert "could mean 3 of them" in book.refused("b = logs 3", "--balance", "a recount")
+        assert "could mean 3 of them" in book.refused("b = logs 3", "--adjust", "a recount")
 
     def test_h_after_a_hex_may_be_home_or_a_house(self, book):
         book.add("b d 2gr", "rules carts.speed=3 : a test")
@@ -212,7 +212,7 @@ UNQUOTED = {
         ("a hd4/1", "a hd4/1"),
         ("b -", "b -"),
         ("produce", ">"),
-        ("a adj +2:lo -1gr at:cart:1 allow:cannot-pay why: a bet note: lost", "a adj +2*lo -1gr @cart:1 !cannot-pay : a bet # lost"),
+        ("a adjust +2:lo -1gr at:cart:1 allow:cannot-pay why: a bet note: lost", "a adj +2*lo -1gr @cart:1 !cannot-pay : a bet # lost"),
         ("a = 0lo at:-1x2", "a = 0lo @-1,2"),
         ("a only 2lo 2gr // 2bu", "a == 2lo 2gr // 2bu"),
         ("rules house.cost.logs=4 buildings.mill.terrain=forest+field : try it", 'rules house.cost={logs=4,grain=6} buildings.mill.terrain=["forest","field"] : try it'),

@@ -40,7 +40,7 @@ def test_a_view_says_which_lines_made_the_game_irregular(saved):
     change = {"type": "rules", "set": {"touch_sides": 1}, "why": "a test"}
     waived, needless = (adjust("Ann", logs=n) | {"allow": ["cannot-pay"]} for n in (-9, 1))
     text = " ".join(run("score", saved(*SETUP, waived, change, needless)).stdout.split())
-    assert "made an adjustment at lines 4 and 6, waived cannot-pay at line 4 and changed" in text
+    assert "made an adjustment at lines 4 and 6, allowed cannot-pay at line 4 and changed" in text
 
 
 def test_a_line_above_the_header_is_not_taken_for_an_empty_record(saved):

@@ -124,7 +124,7 @@ def test_every_waiver_correction_and_note_is_listed():
     assert re.findall(r"(\w+) line (\d)", remarks) == [
         ("Note", "1"),
         ("Correction", "4"),
-        ("Waiver", "5"),
+        ("Allowed", "5"),
         ("Note", "5"),
         ("Note", "6"),
         ("Adjustment", "7"),

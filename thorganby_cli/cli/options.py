@@ -58,7 +58,7 @@ Pool = Annotated[
     bool,
     Option(
         "--pool/--no-pool",
-        help="Count games with a waiver or an adjustment, and stopped ones, with the rest.",
+        help="Count games with an allowed breach or an adjustment, and stopped ones, with the rest.",
     ),
 ]
 Jobs = Annotated[

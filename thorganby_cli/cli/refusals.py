@@ -59,7 +59,7 @@ def print_refused(file: str, refused: EntryRefused, referee: Referee | None) -> 
             + with_waivers(referee.position, entry)
         )
         if can_be_balanced(found):
-            lines += wrapped("if the table's count is right, add --balance WHY", width, "   help: ")
+            lines += wrapped("if the table's count is right, add --adjust WHY", width, "   help: ")
         if found.code == "mismatch":
             search = "to search for an earlier slip, enter it at the prompt of `log`, and type .suggest"
             lines += wrapped(search, width, "   help: ")

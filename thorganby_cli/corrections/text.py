@@ -95,7 +95,7 @@ def _later(correction: Correction, hidden: set[int], width: int) -> list[str]:
             f"Passed to the player whose turn it was: {line_numbers(effects.out_of_step)}", width
         )
     if effects.waived:
-        lines.append(Heading("Let stand, with a waiver:"))
+        lines.append(Heading("Allowed:"))
         for found in effects.waived:
             lines += styled(Caution, wrapped(_breach(found, hidden), width, f"{found.line:>5}  "))
     return lines + _broken(effects, hidden, width)
@@ -114,7 +114,7 @@ def _broken(effects: Effects, hidden: set[int], width: int) -> list[str]:
     knock_on, after_a_skipped_line = [], False
     for found in effects.broken:
         is_skipped = found.line in effects.unplayable
-        final = " (cannot be waived)" if is_skipped else ""
+        final = " (cannot be allowed)" if is_skipped else ""
         if after_a_skipped_line and found.code in OUT_OF_STEP:
             knock_on.append(f"{found.line} [{found.code}]")
         else:

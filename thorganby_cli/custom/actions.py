@@ -71,7 +71,9 @@ class CustomMove(GameMove[Any, Any, Custom]):
         if rule.when != ACTION:
             how = f"applies by itself, at {rule.when}" if rule.when else "is applied by hand"
             help = (
-                [] if rule.when else [f'cite it with "rule":"{id_}" on an adjust, a rules line or a waiver']
+                []
+                if rule.when
+                else [f'cite it with "rule":"{id_}" on an adjust, a rules line or a line with "allow"']
             )
             raise Refusal(
                 "bad-line", f"the rule {rule.title} is not an action: it {how}", help=help, field="rule"

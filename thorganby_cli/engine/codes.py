@@ -84,9 +84,9 @@ CODES = {
         refuses="a checkpoint that differs from the referee's count",
         source=f"{_FORMAT}, checkpoints",
         mend=Worded(
-            "mend the line that is wrong, or balance the count with an adjust line before the checkpoint; "
+            "mend the line that is wrong, or put an adjust line before the checkpoint; "
             "`thorganby fix FILE --suggest` searches a failing record for the slip",
-            "mend the line that is wrong, or balance the count with an adjust line before the checkpoint",
+            "mend the line that is wrong, or put an adjust line before the checkpoint",
         ),
         waived="the referee's count stands",
     ),
@@ -97,8 +97,8 @@ CODES = {
         waived="the line is played as written",
     ),
     "unused-allow": Code(
-        refuses="nothing: it warns of a waiver that the line did not need",
-        source=f"{_FORMAT}, waivers",
+        refuses="nothing: it warns of an allowed code that the line does not break",
+        source=f"{_FORMAT}, allowed breaches",
         mend='take the code out of "allow"',
     ),
     "empty-void": Code(

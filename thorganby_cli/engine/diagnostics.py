@@ -78,7 +78,7 @@ def for_json(remedy: Remedy) -> str:
             return f"{remedy.when}, give `fix` or `import` the option --set {remedy.key}={remedy.value}"
         case Waive():
             waiver = f'"{remedy.code}" to "allow"' if remedy.has_waivers else f'"allow":["{remedy.code}"]'
-            return f"if the table let it stand, add {waiver} ({remedy.effect})"
+            return f"if the table allowed it, add {waiver} ({remedy.effect})"
         case Worded():
             return remedy.for_json
     return remedy

@@ -35,9 +35,9 @@ class Line(LineObject, tag_field="type", tag=_tag, kw_only=True):
     """One line of a record. A struck-out line never becomes one."""
 
     allow: tuple[str, ...] = ()
-    """The codes of the breaches that the table let stand. They become warnings."""
+    """The codes of the breaches that the table allowed. They become warnings."""
     rule: str | None = None
-    """A custom rule that the table applies by hand, and under which this line or its waiver is regular."""
+    """A custom rule that the table applies by hand, under which this line or its breach is regular."""
     note: str | None = None
     """A remark."""
     time: str | None = None

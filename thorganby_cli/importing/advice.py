@@ -100,7 +100,7 @@ def _offers(fault: Fault, found: Diagnosis) -> Iterator[str]:
     for hint in guidance(position, found, when_lost=False):
         yield f"above it, you could write  {hint.typed}  ({hint.meaning})"
     if fault.step.row.round is None and (codes := waivers_for(position, Request(fault.entry))):
-        yield f"if the table let it stand, add  {' '.join(f'allow:{code}' for code in codes)}"
+        yield f"if the table allowed it, add  {' '.join(f'allow:{code}' for code in codes)}"
 
 
 def _layout_advice(fault: Fault, is_first_entry: bool) -> Iterator[str]:

@@ -41,7 +41,7 @@ def read_waivers(game: AnyGame, allow: tuple[str, ...]) -> tuple[str, ...]:
     names = waivable(game)
     for typed in allow:
         if not names.matches(typed):
-            message = f"{quoted(typed)} is not a code that can be waived in {game.title}"
+            message = f"{quoted(typed)} is not a code that can be allowed in {game.title}"
             raise Refusal("bad-line", message, help=suggest(typed, names), field="allow")
     return tuple(dict.fromkeys(names[typed] for typed in allow))
 
@@ -65,7 +65,7 @@ def diagnose(
     found = Diagnosis(severity, line, refusal, citation)
     found.remedies = refusal.remedies or [code.mend]
     if code.waived and refusal.code in refusal.waivers and severity == "warning":
-        found.remedies = [f"the table let it stand: {code.waived}"]
+        found.remedies = [f"the table allowed it: {code.waived}"]
     elif code.waived and severity == "error" and refusal.code not in refusal.waivers:
         found.remedies = [*found.remedies, Waive(refusal.code, code.waived, bool(refusal.waivers))]
     if keys:

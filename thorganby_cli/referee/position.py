@@ -15,10 +15,10 @@ from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.rulesets.origins import cite
 
 IRREGULAR_MEANS = (
-    "the players waived a rule, made an adjustment, changed the rules or went on without a player"
+    "the players allowed a breach, made an adjustment, changed the rules or went on without a player"
 )
 _DEEDS = {
-    "waiver": "waived {}",
+    "waiver": "allowed {}",
     "adjust": "made an adjustment",
     "rules": "changed {}",
     "leave": "went on without {}",

@@ -49,7 +49,7 @@ class Remark(Struct):
 def remarks_on(game: AnyGame, entries: list[LedgerEntry]) -> Iterator[Remark]:
     for index, entry in enumerate(entries):
         for found in entry.diagnostics:
-            kind = "Unused waiver" if found.code == "unused-allow" else "Waiver"
+            kind = "Allowed needlessly" if found.code == "unused-allow" else "Allowed"
             yield Remark(entry, kind, f"{found.code}: {found.message}")
         if entry.type == VOID:
             yield Remark(entry, "Correction", entry_in_words(entry), _corrected(game, entries, index))

@@ -171,7 +171,7 @@ class _Attempt:
         lines = reading.lines(self.position, phrase)
         if phrase.why is not None:
             raise misread(
-                "only adj, exclude, leave, position, rules and stop take a reason after a colon",
+                "only adjust, exclude, leave, position, rules and stop take a reason after a colon",
                 "start a note with note:",
             )
         self._note = phrase.note
@@ -183,7 +183,7 @@ class _Attempt:
                 line, on_the_first = replace(line, rule=on_the_first), None
             self._play_with_implied(line)
         if rule and not any(line.rule == rule for line in self.lines):
-            raise misread(f"the entry breaks no rule, so it has no need of rule:{rule} or of a waiver")
+            raise misread(f"the entry breaks no rule, so it has no need of rule:{rule} or of allow:")
         # The note goes on the last line, and so does a waiver that no line needed.
         *leading, last = self.lines
         allow = [code for code in self._waive if code in last.allow or _is_needless(code, typed, self.lines)]

@@ -105,7 +105,7 @@ def with_waivers(position: Position, entry: str) -> list[Hint]:
     phrase = read_phrase(entry)
     phrase.allow += codes
     return _accepted(
-        public_position(position), [Hint(write_phrase(phrase), "the same, if the table let it stand")]
+        public_position(position), [Hint(write_phrase(phrase), "the same, if the table allowed it")]
     )
 
 

@@ -170,7 +170,9 @@ def _phrase(position: Position, line: Line) -> Phrase:
         case Adjust():
             partner = [player_word(line.with_, position.state.names)] if line.with_ else []
             start = (
-                [fold(line.rule), *partner] if line.rule else ["adj", *(f"with:{each}" for each in partner)]
+                [fold(line.rule), *partner]
+                if line.rule
+                else ["adjust", *(f"with:{each}" for each in partner)]
             )
             return Phrase(
                 [*start, *write_amounts(line.change, adjustable(position), "+"), *at], why=line.why or None

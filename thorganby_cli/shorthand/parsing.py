@@ -68,7 +68,9 @@ GRAMMAR = (
     Hint("only AMOUNTS [SCORE]", "the same, and no other goods", "a"),
     Hint("= / ITEMS", "the same for items of the score; // means no others", "a"),
     Hint(
-        "adj +AMOUNT -AMOUNT : WHY", "tokens or vp handed over outside the rules; with:b for an exchange", "a"
+        "adjust +AMOUNT -AMOUNT : WHY",
+        "tokens or vp handed over outside the rules; with:b for an exchange",
+        "a",
     ),
     UNSEEN_HINT,
     Hint("leave [to NAME]", "the player goes home, or someone takes over their seat", "a"),
@@ -84,8 +86,8 @@ GRAMMAR = (
     Hint(
         "RULE b -AMOUNT +AMOUNT", "a custom rule that is applied by hand; b, if named, gets the opposite", "a"
     ),
-    Hint("ENTRY rule:RULE", "a waiver, rules or position entry under such a rule"),
-    Hint("ENTRY allow:CODE", "the table let that breach stand"),
+    Hint("ENTRY rule:RULE", "an allow:, rules or position entry under such a rule"),
+    Hint("ENTRY allow:CODE", "the table allowed that breach"),
 )
 
 
@@ -176,7 +178,7 @@ def _adjustment(
     if not (change := read_amounts(amounts, adjustable(position))) and (partners or not is_signed):
         raise misread(
             "say what is adjusted" if not is_signed else "say what is exchanged",
-            "like  a adj +2vp : a miscount"
+            "like  a adjust +2vp : a miscount"
             if not is_signed
             else "write - before what they give, and + before what they get",
         )

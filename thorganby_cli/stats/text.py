@@ -170,7 +170,7 @@ def common_cautions(groups: list[Group]) -> list[str]:
 
 
 def pooled_in_words(group: Group) -> str:
-    parts = [f"{group.pooled} of the games had a waiver or an adjustment"] if group.pooled else []
+    parts = [f"{group.pooled} of the games had an allowed breach or an adjustment"] if group.pooled else []
     if group.stopped:
         parts.append("a stopped game counts only in the figures that go by the round")
     return f"Pooled: {'; '.join(parts)}." if parts else ""

@@ -86,9 +86,11 @@ def explanation_rows(found: Explanation) -> list[tuple[str, str]]:
             meaning = setting.meaning and f": {setting.meaning}"
             rows.append(("key:", f"in edition {name}, {cited.setting} ({cited.whose}){meaning}"))
     waive = (
-        f'add "allow":["{found.code}"] to the line; {found.waived}' if found.waived else "it cannot be waived"
+        f'add "allow":["{found.code}"] to the line; {found.waived}'
+        if found.waived
+        else "it cannot be allowed"
     )
-    return [*rows, ("mend:", found.mend), ("waive:", waive)]
+    return [*rows, ("mend:", found.mend), ("allow:", waive)]
 
 
 def index_text(found: list[Explanation], width: int) -> list[str]:
@@ -97,7 +99,7 @@ def index_text(found: list[Explanation], width: int) -> list[str]:
         rows = [(f"{each.code}*" if each.waived else each.code, each.refuses) for each in group]
         blocks.append([Heading(f"Refused in {scope(game)}"), *text_table(rows, width, indent="  ")])
     return stacked(
-        [*blocks, wrapped("* can be waived. `thorganby explain CODE` explains a code in full.", width)]
+        [*blocks, wrapped("* can be allowed. `thorganby explain CODE` explains a code in full.", width)]
     )
 
 

@@ -165,5 +165,5 @@ def test_only_what_the_draft_gives_is_shown_as_the_rulebooks():
     ],
 )
 def test_some_codes_cannot_be_waived(code):
-    with refused("bad-line", "can be waived"):
+    with refused("bad-line", "can be allowed"):
         Village().terrain(allow=code)

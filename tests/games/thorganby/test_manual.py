@@ -26,7 +26,7 @@ def test_every_score_item_is_in_the_manual():
 @pytest.mark.parametrize("code", GAME.codes)
 def test_only_a_breach_that_leaves_a_playable_table_can_be_waived(code):
     if code in NEVER_WAIVED:
-        with refused("bad-line", "can be waived"):
+        with refused("bad-line", "can be allowed"):
             Village().terrain(allow=code)
     else:
         assert GAME.codes[code].waived

@@ -23,10 +23,11 @@ _SAVED = "the entry itself is saved"
 def add(
     file: RecordToWrite,
     entry: Annotated[list[str], Argument(metavar="ENTRY...", help="Shorthand, or a line of JSON.")],
-    balance: Annotated[
+    adjust: Annotated[
         str | None,
         Option(metavar="WHY", help="If the entry is a checkpoint that differs, first adjust to it."),
     ] = None,
+    balance: Annotated[str | None, Option(hidden=True)] = None,  # the earlier name of --adjust
     as_json: AsJson = False,
 ) -> int:
     """Check one entry, and append it to the record.
@@ -40,8 +41,9 @@ def add(
     """
     if option := next((word for word in entry if word.startswith("--") and word[2:3].isalpha()), None):
         raise CannotRun(f"no such option: {option}; if it is part of the entry, quote the whole entry")
-    balance = balance and as_text("--balance", balance)
-    book, request = Logbook(file), Request(" ".join(entry), balance=balance, time=now())
+    why = adjust or balance
+    why = why and as_text("--adjust", why)
+    book, request = Logbook(file), Request(" ".join(entry), balance=why, time=now())
     return _as_json(book, request) if as_json else add_entry(book, request, Echo(output.width()))
 
 

@@ -36,7 +36,8 @@ def check(
     ] = None,
     strict: Annotated[bool, Option("--strict", help="Make every warning an error.")] = False,
     keep_going: Annotated[
-        bool, Option("--keep-going", help="Go on past each breach that could be waived, and report them all.")
+        bool,
+        Option("--keep-going", help="Go on past each breach that could be allowed, and report them all."),
     ] = False,
     junit: Annotated[str | None, Option(metavar="FILE", help="Also write a JUnit XML report.")] = None,
     force: Force = False,

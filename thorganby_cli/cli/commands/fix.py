@@ -33,7 +33,7 @@ def fix(
         list[str] | None, Option(metavar="ENTRY", help="Insert a forgotten entry before it.")
     ] = None,
     void: Annotated[bool, Option("--void", help="Strike it out, even if it is not JSON.")] = False,
-    allow: Annotated[bool, Option("--allow", help="Let its breach stand, with a waiver.")] = False,
+    allow: Annotated[bool, Option("--allow", help="Allow its breach of the rules.")] = False,
     also: Annotated[
         list[str] | None,
         Option(
@@ -41,7 +41,7 @@ def fix(
         ),
     ] = None,
     allow_later: Annotated[
-        bool, Option("--allow-later", help="Waive later lines that become illegal.")
+        bool, Option("--allow-later", help="Allow later lines that become illegal.")
     ] = False,
     reaim: Annotated[bool, Option("--reaim", help="Point later lines at a moved piece's new place.")] = False,
     shift_turns: Annotated[
@@ -177,7 +177,7 @@ def _remedies(correction: Correction) -> list[str]:
     if correction.needs_reaiming:
         remedies.append("--reaim points the later lines at the piece's new place")
     if correction.effects.waivable:
-        remedies.append("--allow-later lets those that can be waived stand")
+        remedies.append("--allow-later allows their breaches, where that is possible")
     first = correction.effects.broken[0].line
     if correction.reverts:
         remedies.append(f"line {first} relies on the correction: undo it first, or make a new correction")

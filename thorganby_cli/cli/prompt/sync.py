@@ -85,7 +85,7 @@ def _ask_one(questions: PositionQuestions, topic: Topic, vocabulary: list[str]) 
         if not faults:
             return True
         _complain(faults[0])
-        _hint("Mend it; or Enter goes on, if a later answer will settle it or the table let it stand.")
+        _hint("Mend it; or Enter goes on, if a later answer will settle it or the table allowed it.")
 
 
 def _explain(topic: Topic) -> None:

@@ -15,7 +15,7 @@ _BY_SOURCE = {
         "collect-five, spend-fresh and use-four",
         "a Residence is no worker: of the goals about using buildings, it can meet only two-input-building",
         "only tokens that were really paid count for spend-fresh and all-fish, not coins in their place",
-        "a building used twice under a waiver counts once, and two Wheat Fields count as two",
+        "a building that is allowed to be used twice counts once, and two Wheat Fields count as two",
         "only a hand from the header rules out other goals, and only until half of a swap is secret",
         "a secret discard makes the rest of the hand unknown",
         "no tile returns to the deck",

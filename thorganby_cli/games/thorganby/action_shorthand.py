@@ -102,7 +102,7 @@ def _the_cart(state: State, player: Player, words: list[str], rest: list[str]) -
     message = f"{quoted(' '.join(words))} could mean {listed((each.meaning for each in choices), 'or')}"
     help = [f"say which cart, like  {choices[0].typed}"]
     if not able:
-        help = [f"check the move; if the table let it stand, {help[0]}"]
+        help = [f"check the move; if the table allowed it, {help[0]}"]
         message = (
             f"no cart can do that: {'; '.join(dict.fromkeys(each[1] for each in faults.values() if each))}"
         )

@@ -54,9 +54,9 @@ OUTSIDE_THE_RULES = {
         "a plan that they have made stands for its round, and their storage may overflow",
         "a final turn that they have not begun is dropped, so the game is a round shorter",
     ],
-    "waivers": [
+    "allowed breaches": [
         "a home tile that is laid out of turn goes to the home of the player on the line",
-        "if cannot-pay is waived, a load or a discard is judged by the goods that were really there",
+        "if cannot-pay is allowed, a load or a discard is judged by the goods that were really there",
     ],
 }
 """Rulings that belong in the manual, but not on the printed sheets."""

@@ -167,7 +167,7 @@ class ThorganbyShorthand(Shorthand[State, Player]):
         Hint("d 2gr", "discard 2 grain", "a"),
         Hint("objective baker", "claim an objective, under rules that have any", "a"),
         Hint(".", "end the round"),
-        Hint("= 2pl at:m13", "a checkpoint or adj for goods on a hex, or at:cart", "a"),
+        Hint("= 2pl at:m13", "a checkpoint or adjust for goods on a hex, or at:cart", "a"),
     )
     example_setting = "scoring.house=3"
     announces_implied = True
