@@ -1,6 +1,6 @@
 """Random custom rules, made from all that a game's vocabulary offers."""
 
-from thorganby_cli.custom.vocabulary import ACTION, END, ROUND_END, SETUP
+from thorganby_cli.custom.vocabulary import ACROSS_PLAYERS, ACTION, END, ROUND_END, SETUP
 
 _SETS = {
     "thorganby": [{"storage.spaces": 3}, {"house": {"cost": {"logs": 1}}}, {"carts.speed": 3}],
@@ -35,6 +35,8 @@ def _fields(game, rules, when, dice):
                 ["{} + {}", "{} - {}", "{} // {}", "{} % {}", "min({}, {})", "{} < {}", "{} or {}"]
             )
             return f"({form.format(formula(depth - 1), formula(depth - 1))})"
+        if not depth and dice.random() < 0.1:
+            return f"{dice.choice(list(ACROSS_PLAYERS))}({dice.choice(['score', 'held()', 'uses()'])})"
         term = (vocabulary.terms | vocabulary.occasion_terms)[name := dice.choice(names)]
         if term.takes == "custom rule":
             return f"{name}()"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.games.thorganby.village import Village, with_common
+from tests.games.thorganby.village import with_common
 from tests.helpers import ROOT, run
 from tests.scorekeeping.scorebook import Book
 from thorganby_cli.shorthand.positions import PositionQuestions
@@ -77,12 +77,6 @@ def synced(game, **answers):
             asked.append(topic.clause.word)
             questions.answer(topic, answers.get(topic.clause.word, ""))
     return questions.entry, asked
-
-
-def test_sync_offers_the_set_that_holds_in_the_new_round():
-    drought = {"text": "Dry.", "when": "round-start", "if": "round == 3", "set": {"carts.speed": 0}}
-    assert synced(Village(custom={"drought": drought}), round="3")[0].endswith("/ set drought")
-    assert "set" not in synced(Village(custom={"drought": drought}), round="4")[0]
 
 
 def test_sync_asks_who_placed_a_new_common_building_and_for_the_rules_points():

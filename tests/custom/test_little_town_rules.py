@@ -86,3 +86,21 @@ def test_a_square_that_needs_a_use_is_among_the_legal_moves():
     game = Town(custom={"busy": rule("place", if_="used == 0", forbid=True)}).own("Ann", "well", "A1")
     moves = [(move["at"], move["use"]) for move in game.game.legal_moves() if move["type"] == "place"]
     assert moves == [(at, ["A1"]) for at in ("B1", "A2", "B2")]
+
+
+def test_a_rule_knows_what_was_gathered_and_the_largest_group():
+    custom = {
+        "axe": rule("place", gain={"coins": "gathered('wood')"}),
+        "street": rule("end", gain={"vp": "joined"}),
+    }
+    game = Town("FF", custom=custom).own("Ann", "wheat-field", "D4", "E4", "F5").place("Ann", "A2")
+    assert (game.holds(), game.score()["street"]) == ({"coins": 5, "wood": 2}, 2)
+
+
+def test_changing_who_starts_by_hand_skips_no_play():
+    game = (
+        Town(custom={"bid": rule(if_="phase == 'workers'")})
+        .end_round()
+        .play("position", start="Ann", rule="bid")
+    )
+    assert (game.next, game.position.partial) == (["Ann"], False)

@@ -279,3 +279,76 @@ def test_a_position_carries_all_that_the_rules_did_and_sets_none_off():
     for game in (played, resumed):
         game.next_round().produce(Bo="M13 2")
     assert (resumed.active, resumed.position.players()) == ("Ann", played.position.players())
+
+
+@pytest.mark.parametrize(
+    ("formula", "values"),
+    [
+        ("rank(held('ore'))", [1, 3, 1]),
+        ("level(held('ore'))", [2, 1, 2]),
+        ("highest(seat) * 10 + lowest(seat)", [31, 31, 31]),
+        ("total(held('ore'))", [4, 4, 4]),
+        ("left(seat) * 10 + right(seat)", [23, 31, 12]),
+    ],
+)
+def test_a_formula_can_compare_the_players(formula, values):
+    game = village("Ann Bo Cy", bonus=rule("end", gain={"vp": formula})).give("Ann", ore=2).give("Cy", ore=2)
+    assert [game.score(name)["bonus"] for name in ("Ann", "Bo", "Cy")] == values
+
+
+def test_a_building_can_wear_out_and_a_position_remembers_it():
+    custom = {
+        "dig": rule("produce", if_="building == 'farm'"),
+        "dry": rule("plan", if_="uses_here('dig') >= 2", forbid=True),
+    }
+    played = Village(custom=custom).produce(Ann="farm 2", Bo="farm 2").next_round().produce(Ann="farm 2")
+    resumed = Village(settled=False, custom=custom)
+    resumed.game.play(played.next_round().discard_tile().exported)
+    for game in (played, resumed):
+        codes = [game.code("plan", name, send=[{"to": "farm", "settlers": 2}]) for name in ("Ann", "Bo")]
+        assert codes == ["custom-rule", None]
+
+
+def test_with_nothing_to_pay_the_gain_goes_to_the_owner():
+    royalty = rule("produce", if_="lead and owner_sent == 0", gain={"vp": 1}, to="owner")
+    game = with_common("logging-shed", "Ann Bo Cy", custom={"royalty": royalty}).produce(
+        Ann="M13 1", Bo="M13 1"
+    )
+    assert [game.score(name)["royalty"] for name in ("Ann", "Bo", "Cy")] == [0, 0, 1]
+
+
+def test_a_lost_allocation_is_counted_once():
+    pity = rule("round-end", gain={"ore": "lost_allocations", "planks": "lost"})
+    game = with_common("logging-shed", custom={"pity": pity}).produce(Ann="M13 2", Bo="M13 2").next_round()
+    assert game.holds("Bo") == {"logs": 2, "grain": 2, "ore": 1, "planks": 2}
+
+
+def test_a_rule_follows_a_carts_step():
+    custom = {
+        "toll": rule("cart", if_="terrain == 'forest'", pay={"grain": 1}),
+        "delivery": rule("cart", if_="area == 'home'", gain={"vp": "carried('logs')"}),
+    }
+    game = with_common("logging-shed", custom=custom).produce(Ann="M13 2").cart("Ann", "M13")
+    game.play("load", "Ann", goods={"logs": 2}).next_round().produce().cart("Ann", "home")
+    assert (game.holds(), game.score()["delivery"]) == ({"logs": 4, "grain": 1}, 2)
+
+
+def test_joined_is_the_largest_area():
+    game = village(wood=rule("end", gain={"vp": "joined('forest') * 10 + joined()"}))
+    assert game.score()["wood"] == 24
+
+
+def test_an_event_applies_to_everyone_and_its_set_holds_for_this_round():
+    game = village(rats=rule("event", pay={"grain": 1}, set={"carts.speed": 0}))
+    game.play("adjust", "Bo", change={}, rule="rats")
+    assert (game.holds("Ann")["grain"], game.holds("Bo")["grain"], game.state.rules.carts.speed) == (1, 1, 0)
+    assert (game.next_round().state.rules.carts.speed, game.position.irregular) == (1, False)
+    assert game.discard_tile().plan("Ann").code("adjust", "Bo", change={}, rule="rats") == "wrong-phase"
+
+
+def test_a_position_in_a_new_round_has_that_rounds_values_but_none_of_its_amounts():
+    frost = rule("round-start", if_="round == 4", set={"carts.speed": 0}, gain={"ore": 1})
+    game = village(frost=frost).play("position", round=4)
+    assert (game.state.rules.carts.speed, game.holds().get("ore")) == (0, None)
+    assert game.play("position", round=5).state.rules.carts.speed == 1
+    assert game.play("position", round=4, custom={"set": []}).state.rules.carts.speed == 1

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 from thorganby_cli.custom.applying import (
     broken,
     condition_faults,
+    is_entered_by_the_table,
     rulebook_of,
     rules_at,
     scenes_of,
@@ -69,12 +70,9 @@ class CustomMove(GameMove[Any, Any, Custom]):
         id_ = state.rules.custom_names[line.rule]
         rule, goods = rulebook_of(state).rules[id_], state.game.goods(state.rules)
         if rule.when != ACTION:
-            how = f"applies by itself, at {rule.when}" if rule.when else "is applied by hand"
-            help = (
-                []
-                if rule.when
-                else [f'cite it with "rule":"{id_}" on an adjust, a rules line or a line with "allow"']
-            )
+            by_table = is_entered_by_the_table(rule.declared)
+            how = "is entered as an adjust" if by_table else f"applies by itself, at {rule.when}"
+            help = [f'write "type":"adjust", with "rule":"{id_}" and any "change"'] if by_table else []
             raise Refusal(
                 "bad-line", f"the rule {rule.title} is not an action: it {how}", help=help, field="rule"
             )
@@ -131,15 +129,15 @@ class CustomMove(GameMove[Any, Any, Custom]):
             ("pay", "gain"), (self.pay, self.gain), self._terms(state), strict=True
         ):
             if not _is_a_choice(state, chosen, wanted):
+                fault = f"{name} must choose {_in_words(wanted)} to {deed}, and chose {amounts(chosen)}"
                 refusal = broken(
-                    rule,
-                    f"{name} must choose {_in_words(wanted)} to {deed}, and chose {amounts(chosen)}",
-                    name,
+                    rule, fault if wanted else f"the rule leaves {name} no choice of what to {deed}", name
                 )
+                how = "write - before each good that is chosen to pay, and + before each to gain"
                 refusal.remedies = [
                     Worded(
                         f'give just the chosen goods in "{deed}"',
-                        "write - before each good that is chosen to pay, and + before each to gain",
+                        how if wanted else "leave those amounts out",
                     )
                 ]
                 yield refusal

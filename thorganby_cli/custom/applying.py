@@ -9,9 +9,11 @@ from msgspec.structs import replace
 from thorganby_cli.custom.vocabulary import (
     ACTION,
     END,
+    EVENT,
     NO_OCCASION,
     ROUND_END,
     ROUND_START,
+    TERM,
     Occasion,
     Scene,
     Value,
@@ -109,6 +111,11 @@ def _rulebook(game: AnyGameRules, rules: Any) -> "Rulebook":
     return rulebook(game, rules)
 
 
+def is_entered_by_the_table(rule: CustomRule) -> bool:
+    """Whether the rule is applied by hand, or is an event. Bots can play neither."""
+    return fold(rule.when or EVENT) == EVENT
+
+
 def rules_at(state: AnyState, moment: str | None) -> Sequence["Rule"]:
     if not state.rules.custom or state.custom.is_paused:
         return ()
@@ -195,10 +202,15 @@ def happen(
     ctx: Context,
     players: Sequence[BasePlayer] | None = None,
     occasion: Callable[[], Occasion] = Occasion,
+    only: str | None = None,
 ) -> list["Rule"]:
-    """Apply the rules of a moment to these players, or to all. Returns the rules that applied."""
+    """Apply the rules of a moment, or `only` one, to these players or to all. Returns those that applied."""
     applied: list[Rule] = []
-    if not (rules := [rule for rule in rules_at(state, moment) if not rule.declared.forbid]):
+    if not (
+        rules := [
+            rule for rule in rules_at(state, moment) if not rule.declared.forbid and only in (None, rule.id)
+        ]
+    ):
         return applied
     concerned, place = in_turn_order(state, players), occasion()
     for rule in rules:
@@ -216,7 +228,7 @@ def happen(
             applied.append(rule)
             if rule.declared.set or rule.declared.ends:
                 ctx.emit(RuleHolds(rule.id, rule.declared))
-            if rule.declared.set and moment == ROUND_START:
+            if rule.declared.set and moment in (ROUND_START, EVENT) and rule.id not in state.custom.sets:
                 hold_sets(state, state.standing_rules, (*state.custom.sets, rule.id), ctx)
     return applied
 
@@ -232,9 +244,16 @@ def use(scene: Scene, rule: "Rule", pay: Goods, gain: Goods, unpaid: Goods, ctx:
     short = missing(player.holds.goods, without_points(pay))
     paid = added(pay, short, -1) if short else pay
     payee = state.players[occasion.owner] if rule.declared.to and occasion.owner is not None else None
+    count_use(state, rule.id, player.seat)
+    if occasion.place and (TERM, "uses_here") in rulebook_of(state).named:
+        key, counts = (rule.id, occasion.place), state.custom.place_uses
+        state.custom = replace(state.custom, place_uses={**counts, key: counts.get(key, 0) + 1})
+    if rule.declared.to and not rule.pay:  # with nothing to pay, it is the gain that goes to the owner
+        if payee is None:
+            return
+        player, payee = payee, None
     if payee is player:
         paid, short = {}, {}
-    count_use(state, rule.id, player.seat)
     event = RuleUsed(player.name, rule.id, rule.declared, paid, short, payee.name if payee else "")
     ctx.emit(event)
     if paid:
@@ -318,7 +337,7 @@ def change_rules(state: AnyState, standing: Any, ctx: Context) -> None:
     custom, kept = state.custom, standing.custom
     counts = {
         name: {key: n for key, n in getattr(custom, name).items() if key[0] in kept}
-        for name in ("uses", "round_uses", "points")
+        for name in ("uses", "round_uses", "points", "place_uses")
     }
     sets, next_sets = (tuple(id_ for id_ in ids if id_ in kept) for ids in (custom.sets, custom.next_sets))
     state.custom = replace(custom, next_sets=next_sets, **counts)

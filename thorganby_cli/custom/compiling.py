@@ -87,6 +87,7 @@ class Rulebook(Struct, frozen=True):
 
     rules: dict[str, Rule]
     by_moment: dict[str | None, list[Rule]]
+    named: frozenset[tuple[str, str]]
 
 
 @lru_cache(maxsize=64)
@@ -96,16 +97,18 @@ def rulebook(game: AnyGameRules, rules: Any) -> Rulebook:
     by_moment: dict[str | None, list[Rule]] = {}
     for rule in ready.values():
         by_moment.setdefault(rule.when, []).append(rule)
-    return Rulebook(ready, by_moment)
+    return Rulebook(ready, by_moment, frozenset().union(*(rule.named for rule in ready.values())))
 
 
 def faults_of(game: AnyGameRules, rules: Any) -> list[BadValue]:
     if len(rules.custom) > MOST_CUSTOM_RULES:
         return [BadValue(("custom",), f"has {len(rules.custom)} rules, and the most is {MOST_CUSTOM_RULES}")]
     faults: list[BadValue] = []
-    for id_ in rules.custom:
-        reader = _Reader(game, rules, id_, faults.append)
-        reader.check(reader.rule())
+    readers = [_Reader(game, rules, id_, faults.append) for id_ in rules.custom]
+    read = [reader.rule() for reader in readers]
+    counted = {id_ for rule in read for kind, id_ in rule.named if kind == "custom rule"}
+    for reader, rule in zip(readers, read, strict=True):
+        reader.check(rule, rule.id in counted)
     if not faults and any(rule.set for rule in rules.custom.values()):
         try:
             for count in game.player_counts(rules):
@@ -213,8 +216,8 @@ class _Reader:
             if fold(key[0]) == "buildings" and key[1:]:
                 yield from self._vocabulary.ids(self._rules, "building").matches(key[1])
 
-    def check(self, rule: Rule) -> None:
-        """Report the faults that do not stop the rule from being read."""
+    def check(self, rule: Rule, is_counted: bool) -> None:
+        """Report the faults that do not stop the rule from being read. Another may ask for its uses."""
         declared, moment, game = self._declared, self._moment, self._game
         taken = [
             _SHARED_WORDS,
@@ -231,7 +234,9 @@ class _Reader:
         elif not re.fullmatch(r"[^\W\d_][\w -]*", self._id) or re.fullmatch(
             r"h?[a-z][0-9]+|.", fold(self._id)
         ):
-            self._fault("", "needs another id: one is a word, and is not like a place or an initial")
+            self._fault(
+                "", "needs another id: give a word of two or more letters, which does not look like a place"
+            )
         if not declared.text.strip():
             self._fault("text", "is empty", "give the rule in your own words")
         if declared.when is not None and not moment:
@@ -251,6 +256,7 @@ class _Reader:
         if (
             not any(getattr(declared, name) for name in (*AMOUNTS, "forbid", "set", "first", "ends"))
             and self._when != ACTION
+            and not is_counted
         ):
             self._fault(
                 "",
@@ -259,9 +265,8 @@ class _Reader:
             )
         if declared.forbid and any(getattr(declared, name) for name in (*AMOUNTS, "first", "limit")):
             self._fault("forbid", "cannot go with amounts, `first` or `limit`", "make them two rules")
-        for name in ("to", "unpaid"):
-            if getattr(declared, name) and not declared.pay:
-                self._fault(name, "needs `pay`")
+        if declared.unpaid and not declared.pay:
+            self._fault("unpaid", "needs `pay`")
         if self._when == ACTION and (declared.limit or 0) > _MOST_USES:
             self._fault("limit", f"is at most {_MOST_USES} for an action")
         if self._when == END and rule.gain.keys() - {POINTS}:
@@ -325,7 +330,9 @@ class _Reader:
                 )
             elif isinstance(amount, int) and amount < 0 and good != POINTS:
                 self._fault(
-                    f"{field}.{typed}", "is below 0, which only points can be", "to take goods, use pay"
+                    f"{field}.{typed}",
+                    "is below 0, which only points can be",
+                    "to give goods, use gain" if field == "pay" else "to take goods, use pay",
                 )
             elif value := self._formula(str(amount), f"{field}.{typed}"):
                 found[good] = value

@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from thorganby_cli.custom.vocabulary import Term, Value
+from msgspec.structs import replace
+
+from thorganby_cli.custom.vocabulary import ACROSS_PLAYERS, TERM, Scene, Term, Value
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.names import Names, plain, suggest
 from thorganby_cli.engine.words import quoted
@@ -87,6 +89,7 @@ class _Compiler:
         self, terms: Mapping[str, Term], ids: Callable[[str], Names], lacking: Mapping[str, str]
     ) -> None:
         self._terms, self._ids, self._lacking = terms, ids, lacking
+        self._is_across = False
         self.named: set[tuple[str, str]] = set()
 
     def number(self, node: ast.expr, depth: int) -> Value:
@@ -129,6 +132,10 @@ class _Compiler:
                 return lambda scene: extreme(part(scene) for part in parts)
             case ast.Call(ast.Name(name)) if name in _EXTREMES:
                 raise _fault(node, f"{name} needs two or more numbers")
+            case ast.Call(ast.Name(name), [argument], []) if name in ACROSS_PLAYERS:
+                return self._across(node, name, partial(inner, argument))
+            case ast.Call(ast.Name(name)) if name in ACROSS_PLAYERS:
+                raise _fault(node, f"{name} takes one formula, like {name}(held())")
             case ast.Call(ast.Name() as function, arguments, []):
                 return self._call(function, arguments)
             case ast.Constant(str(text)):
@@ -139,6 +146,25 @@ class _Compiler:
             "it has whole numbers, + - * // %, comparisons, and, or, not, if, min and max",
         )
 
+    def _across(self, node: ast.expr, name: str, compile_inner: Callable[[], Value]) -> Value:
+        if "seat" in self._lacking:
+            raise _fault(node, f"{name} is known only {self._lacking['seat']}")
+        if self._is_across:  # each level would multiply the work by the number of players
+            raise _fault(node, f"{name} cannot stand inside another formula for every player")
+        self._is_across = True
+        value, self._is_across = compile_inner(), False
+        combine = ACROSS_PLAYERS[name].value
+
+        def across(scene: Scene) -> Any:
+            others = [
+                each
+                for each in scene.state.clockwise(scene.player)[1:]
+                if each.seat not in scene.state.absent
+            ]
+            return combine([value(scene), *(value(replace(scene, player=each)) for each in others)])
+
+        return across
+
     def _term(self, node: ast.Name) -> Term:
         if node.id in self._lacking:
             raise _fault(node, f"{node.id} is known only {self._lacking[node.id]}")
@@ -148,8 +174,13 @@ class _Compiler:
                 for name, term in self._terms.items()
                 if term.takes and self._ids(term.takes).matches(node.id)
             ]
-            help = [f"did you mean {holders[0]}('{node.id}')?"] if holders else suggest(node.id, self._terms)
+            help = (
+                [f"did you mean {holders[0]}('{node.id}')?"]
+                if holders
+                else suggest(node.id, [*self._terms, *ACROSS_PLAYERS])
+            )
             raise _fault(node, f"there is no name {quoted(node.id)}", *help)
+        self.named.add((TERM, node.id))
         return self._terms[node.id]
 
     def _call(self, function: ast.Name, arguments: list[ast.expr]) -> Value:

@@ -4,7 +4,15 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from thorganby_cli.custom.applying import hold_sets, rule_points
+from thorganby_cli.custom.applying import (
+    RuleHolds,
+    hold_sets,
+    in_turn_order,
+    rule_points,
+    rules_at,
+    scenes_of,
+)
+from thorganby_cli.custom.vocabulary import ROUND_START
 from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.gaps import given, restock
 from thorganby_cli.engine.goods import POINTS, added, read_goods
@@ -25,6 +33,13 @@ def arrange(state: AnyState, position: CustomPosition, ctx: Context) -> None:
             state.custom = replace(state.custom, first=others | {player.seat} if part.first else others)
     if position.table:
         _set_counts(state, None, position.table, ("uses", "round_uses"))
+    if position.places is not None:
+        place_uses = {
+            (rule, place.strip().upper()): count
+            for place, uses in position.places.items()
+            for rule, count in read_goods(state.rules.custom_names, uses).items()
+        }
+        state.custom = replace(state.custom, place_uses=place_uses)
     sets, next_sets = (
         tuple(dict.fromkeys(state.rules.custom_names[id_] for id_ in ids))
         for ids in (
@@ -34,6 +49,18 @@ def arrange(state: AnyState, position: CustomPosition, ctx: Context) -> None:
     )
     state.custom = replace(state.custom, next_sets=next_sets)
     hold_sets(state, state.standing_rules, sets, Context())
+
+
+def hold_the_rounds_sets(state: AnyState, ctx: Context) -> None:
+    """For a position in a new round that does not say which hold: those whose condition it meets."""
+    due = [
+        rule
+        for rule in rules_at(state, ROUND_START)
+        if rule.declared.set and scenes_of(state, rule, in_turn_order(state))
+    ]
+    for rule in due:
+        ctx.emit(RuleHolds(rule.id, rule.declared))
+    hold_sets(state, state.standing_rules, tuple(rule.id for rule in due), ctx)
 
 
 def _set_counts(state: AnyState, seat: int | None, part: RuleUses, fields: tuple[str, ...]) -> None:
@@ -59,7 +86,12 @@ def describe(state: AnyState) -> CustomPosition:
         )
         for player in state.players
     }
-    return CustomPosition(players=players, table=uses(None), set=[*custom.sets], next_set=[*custom.next_sets])
+    places: dict[str, dict[str, int]] = {}
+    for (rule, place), count in sorted(custom.place_uses.items()):
+        places.setdefault(place, {})[rule] = count
+    return CustomPosition(
+        places=places, players=players, table=uses(None), set=[*custom.sets], next_set=[*custom.next_sets]
+    )
 
 
 def _counts_of(seat: int | None, counts: Mapping[tuple[str, int | None], int]) -> dict[str, int]:

@@ -13,6 +13,9 @@ from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.state import BasePlayer
 
 SETUP, ROUND_START, ROUND_END, END, ACTION = "setup", "round-start", "round-end", "end", "action"
+EVENT = "event"
+TERM = "term"
+"""The kind under which a rule's `named` has the names that its formulas use."""
 AMOUNTS = ("pay", "gain", "unpaid")
 ANY_GOOD = "any"
 Value = Callable[[Any], Any]
@@ -25,6 +28,8 @@ class Occasion(Struct, kw_only=True, frozen=True):
     building: str = ""
     terrain: str = ""
     area: str = ""
+    place: str = ""
+    """Tells the place from every other, for `uses_here`."""
     owner: int | None = None
     """The seat of whoever placed it, if that is known."""
     beside: Callable[[], Iterable[Iterable[str]]] = tuple
@@ -81,10 +86,13 @@ class Moment(Struct, frozen=True):
     """The further names with `each`. Without any, the moment has no `each`."""
 
 
+def goods_in(scene: Scene, name: str | None) -> list[str]:
+    """The goods that a good or a group stands for, or all of them."""
+    return vocabulary_of(scene.state).groups(scene.state.rules).get(name or ANY_GOOD, [name or ""])
+
+
 def _held(scene: Scene, name: str | None) -> int:
-    goods = scene.player.holds.goods
-    group = vocabulary_of(scene.state).groups(scene.state.rules).get(name or ANY_GOOD, [name])
-    return sum(goods.get(good, 0) for good in group)
+    return sum(scene.player.holds.goods.get(good, 0) for good in goods_in(scene, name))
 
 
 def _uses(scene: Scene, rule: str | None, seats: Iterable[int | None]) -> int:
@@ -105,10 +113,6 @@ TERMS = {
     ),
     "score": Term(
         "their score as if the game ended now, without `end` rules", lambda scene: scene.score(scene.player)
-    ),
-    "rank": Term(
-        "1, and 1 more for each player whose `score` is higher",
-        lambda scene: 1 + sum(scene.score(each) > scene.score(scene.player) for each in scene.state.present),
     ),
     "held": Term(
         "how many they hold of a good or a group of goods; or of all", _held, "good", is_optional=True
@@ -150,9 +154,35 @@ TERMS = {
         "custom rule",
         is_optional=True,
     ),
+    "phase": Term(
+        "the phase, as the prompt shows it",
+        lambda scene: scene.state.game.turn(scene.state).phase,
+        gives="phase",
+    ),
     "tied": Term("in an amount: how many players share `for_most`", lambda scene: scene.tied),
 }
+ACROSS_PLAYERS = {
+    "rank": Term(
+        "1, and 1 more for each player for whom it is higher",
+        lambda values: 1 + sum(each > values[0] for each in values),
+    ),
+    "level": Term(
+        "how many players, with this one, have the same value", lambda values: values.count(values[0])
+    ),
+    "highest": Term("its highest value for any player", max),
+    "lowest": Term("its lowest value for any player", min),
+    "total": Term("its sum over all the players", sum),
+    "left": Term("its value for the next player clockwise", lambda values: values[1 % len(values)]),
+    "right": Term("its value for the player before", lambda values: values[-1]),
+}
+"""Functions of a formula. `value` takes its value for this player, and then for each other, clockwise."""
 OCCASION_TERMS = {
+    "uses_here": Term(
+        "everyone's uses so far, at this building or place, of this rule or of the one named",
+        lambda scene, rule: scene.state.custom.place_uses.get((rule or scene.rule, scene.occasion.place), 0),
+        "custom rule",
+        is_optional=True,
+    ),
     "building": Term("the building concerned", lambda scene: scene.occasion.building, gives="building"),
     "own": Term("whether this player placed it", lambda scene: scene.occasion.owner == scene.player.seat),
     "beside": Term(
@@ -161,10 +191,29 @@ OCCASION_TERMS = {
 }
 
 
+EVENT_MOMENT = Moment(
+    "to every player, when the table enters it, as for a card that is drawn", (*AMOUNTS, "first", "set")
+)
+
+
+def largest_group(places: set[int], neighbours: Callable[[int], Iterable[int]]) -> int:
+    """The size of the largest set of these places that are joined to each other."""
+    left, largest = set(places), 0
+    while left:
+        group = [left.pop()]
+        for place in group:
+            joined = left.intersection(neighbours(place))
+            left -= joined
+            group += joined
+        largest = max(largest, len(group))
+    return largest
+
+
 class Vocabulary:
     """This base suits any game: it has rules that are applied by hand, and those of the final score."""
 
     moments: ClassVar[Mapping[str, Moment]] = {END: Moment("whenever a score is worked out", ("gain",))}
+    phases: ClassVar[tuple[str, ...]] = ()
     terms: ClassVar[Mapping[str, Term]] = TERMS
     occasion_terms: ClassVar[Mapping[str, Term]] = {}
     """The terms that only some moments have."""
@@ -196,7 +245,11 @@ class Vocabulary:
                 [each for each in self.groups(rules) if each not in self.game.goods(rules)],
                 self.game.goods(rules),
             )
-        return rules.custom_names if kind == "custom rule" else Names(kind, ())
+        return (
+            rules.custom_names
+            if kind == "custom rule"
+            else Names(kind, self.phases if kind == "phase" else ())
+        )
 
     def taken_words(self, rules: Any) -> list[Names]:
         """The words that a rule's id must not be, since it is a verb of the shorthand."""

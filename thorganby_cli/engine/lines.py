@@ -213,6 +213,8 @@ class CustomPosition(LineObject, kw_only=True):
     players: Annotated[dict[str, RuleUses], Keyed(PLAYER)] = {}
     table: RuleUses | None = None
     """The uses by lines that name no player."""
+    places: dict[str, Amounts] | None = None
+    """For `uses_here`: the uses at each place. A hex at home is written with its seat, as `2:D4`."""
     set: list[str] | None = None
     """The rules whose `set` holds in this round."""
     next_set: list[str] | None = None

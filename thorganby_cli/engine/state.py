@@ -44,6 +44,8 @@ class CustomState(Struct, frozen=True, kw_only=True):
     uses: Mapping[tuple[str, int | None], int] = {}
     round_uses: Mapping[tuple[str, int | None], int] = {}
     points: Mapping[tuple[str, int | None], int] = {}
+    place_uses: Mapping[tuple[str, str], int] = {}
+    """By rule and place. They are counted only if a formula asks for them."""
     first: frozenset[int] = frozenset()
     """The seats that have a claim to start the next round."""
     sets: tuple[str, ...] = ()

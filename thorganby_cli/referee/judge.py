@@ -2,14 +2,12 @@
 
 from collections.abc import Container, Iterable, Iterator
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.custom.actions import Custom
-from thorganby_cli.custom.applying import RuleUsed, condition_faults, count_use, rulebook_of, score_items
-from thorganby_cli.custom.vocabulary import ACTION
+from thorganby_cli.custom.applying import score_items
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Events
 from thorganby_cli.engine.lines import (
@@ -21,20 +19,17 @@ from thorganby_cli.engine.lines import (
     Line,
     LineObject,
     Note,
-    PlayerLine,
     PositionLine,
     Stop,
     Unseen,
-    type_of,
 )
 from thorganby_cli.engine.moves import AnyGameMove, AnyMove, GameMove, legal_among
 from thorganby_cli.engine.names import refuse_repeats
-from thorganby_cli.engine.state import BasePlayer
 from thorganby_cli.engine.tallies import not_set_out
-from thorganby_cli.engine.words import with_article
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import header_name, player_names
 from thorganby_cli.referee.checkpoints import ExpectMove, outcome_fault
+from thorganby_cli.referee.citations import citation_faults, cite, stays_irregular
 from thorganby_cli.referee.diagnosis import read_waivers, waivable
 from thorganby_cli.referee.position import Irregularity, Position
 from thorganby_cli.referee.position_move import PositionMove
@@ -50,9 +45,6 @@ from thorganby_cli.referee.shared_moves import (
     adjustable,
 )
 from thorganby_cli.rulesets.values import as_changes, edition, edition_names, merged, rules_for
-
-if TYPE_CHECKING:
-    from thorganby_cli.custom.compiling import Rule
 
 
 class Played(Struct, gc=False):
@@ -108,7 +100,7 @@ def play(position: Position, line: Line, number: int = 0, *, keep_going: bool = 
     """
     move, breaches, waivers = _judge(position, line, keep_going)
     ctx, round, irregularities = Context(number), position.state.round, position.irregularities
-    cited = _cite(position, line, breaches, ctx) if line.rule is not None else None
+    cited = cite(position, line, breaches, ctx) if line.rule is not None else None
     custom_rules = position.state.rules.custom
     if isinstance(move, GameMove):
         move.apply(position.state, ctx)
@@ -118,16 +110,11 @@ def play(position: Position, line: Line, number: int = 0, *, keep_going: bool = 
     for breach in breaches:
         if breach.code in waivers:
             position.irregularities += (Irregularity(number, "waiver", (breach.code,)),)
-    if cited and not _stays_irregular(line, custom_rules.keys() != position.state.rules.custom.keys()):
+    if cited and not stays_irregular(line, custom_rules.keys() != position.state.rules.custom.keys()):
         position.irregularities = irregularities
     if not position.ended_at and position.over:
         position.ended_at = number
     return Played(number, round, line, move, ctx.events, breaches, waivers, cited)
-
-
-def _stays_irregular(line: Line, adds_or_deletes_a_rule: bool) -> bool:
-    """Whether the line does more than a rule that is applied by hand can cover."""
-    return adds_or_deletes_a_rule or (isinstance(line, PositionLine) and bool(line.irregular or line.left))
 
 
 def after(position: Position, lines: Iterable[Line]) -> Position:
@@ -232,7 +219,7 @@ def _judge(
             ):
                 breaches = _with_breach(breaches, fault, may_stand, waivers)
         if line.rule is not None:
-            for fault in _citation_faults(position, line):
+            for fault in citation_faults(position, line):
                 breaches = _with_breach(breaches, fault, may_stand, waivers)
         for fault in move.faults(subject):
             fault.waivers = waivers
@@ -243,49 +230,6 @@ def _judge(
         _check_form(position, line)
         raise
     return move, breaches, waivers
-
-
-class _CitationFault(Refusal):
-    """The rule that a line cites does not apply, so the line is not regular even if that is waived."""
-
-
-def _cited(position: Position, line: Line) -> "tuple[Rule, BasePlayer | None]":
-    state = position.state
-    id_ = state.rules.custom_names[line.rule or ""]
-    return rulebook_of(state).rules[id_], state.player(line.player) if isinstance(line, PlayerLine) else None
-
-
-def _citation_faults(position: Position, line: Line) -> Iterator[Refusal]:
-    if isinstance(line, Custom):
-        return
-    if not (isinstance(line, Adjust | ChangeRules | PositionLine) or type(line) in position.game.move_types):
-        raise Refusal(
-            "bad-line",
-            f"{with_article(type_of(line))} line cannot cite a rule",
-            help=['take "rule" out'],
-            field="rule",
-        )
-    rule, player = _cited(position, line)
-    if rule.when:
-        how = (
-            f"is an action: enter it as  {rule.id}"
-            if rule.when == ACTION
-            else f"applies by itself, at {rule.when}"
-        )
-        message = f"only a rule that is applied by hand can be cited, and {rule.title} {how}"
-        raise Refusal("bad-line", message, help=["check which rule was meant"], field="rule")
-    for fault in condition_faults(position.state, rule, player):
-        yield _CitationFault(fault.code, fault.message, source=fault.source, **fault.data)
-
-
-def _cite(position: Position, line: Line, breaches: tuple[Refusal, ...], ctx: Context) -> str | None:
-    """Count the use of the rule that the line cites. Returns its id, unless it did not apply."""
-    if isinstance(line, Custom):
-        return None
-    rule, player = _cited(position, line)
-    count_use(position.state, rule.id, player.seat if player else None)
-    ctx.emit(RuleUsed(player.name if player else "", rule.id, rule.declared))
-    return None if any(isinstance(each, _CitationFault) for each in breaches) else rule.id
 
 
 def _with_breach(

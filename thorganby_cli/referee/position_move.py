@@ -90,11 +90,14 @@ class PositionMove(SharedMove[PositionLine]):
     def apply(self, position: Position, ctx: Context) -> None:
         state, typed = position.state, self.typed
         before, status, rules = _facts(position), position.status, state.standing_rules
-        turn, cited = (state.round, position.turn()), len(ctx.events)
+        turn, cited = (state.round, position.turn().phase), len(ctx.events)
         for _ in self._arrange(position, ctx):
             pass  # the fault was waived
         position.unseen = ()
-        if not typed.rule or turn != (state.round, position.turn()):  # a rule may only have moved the pieces
+        if not typed.rule or turn != (
+            state.round,
+            position.turn().phase,
+        ):  # a rule may only have moved the pieces
             position.gaps += (ctx.line,)
         if typed.is_irregular:
             position.irregularities += (Irregularity(ctx.line, "position"),)
@@ -141,7 +144,8 @@ class PositionMove(SharedMove[PositionLine]):
                 raise Refusal("has-left", "every player has left", help=['to end the game, give "stopped"'])
         if line.stopped is not None or line.finished:
             position.stopped = bool(line.stopped and not line.tally)
-        if line.finished or (line.round and (line.round != state.round or not getattr(line, "phase", None))):
+        is_new_round = line.round and (line.round != state.round or not getattr(line, "phase", None))
+        if line.finished or is_new_round:
             state.custom = replace(state.custom, round_uses={}, first=frozenset(), next_sets=())
             hold_sets(state, state.standing_rules, (), Context())
         if line.custom is not None:
@@ -151,6 +155,8 @@ class PositionMove(SharedMove[PositionLine]):
         state.custom = replace(state.custom, is_paused=False)
         if position.over:
             hold_sets(state, state.standing_rules, (), ctx)
+        elif is_new_round and (line.custom is None or line.custom.set is None):
+            positions.hold_the_rounds_sets(state, ctx)
 
 
 def position_line(position: Position) -> PositionLine:

@@ -16,7 +16,7 @@ from thorganby_cli.engine.names import fold, plain
 from thorganby_cli.record.reader import encode, reader_for
 from thorganby_cli.record.source import decoded
 from thorganby_cli.referee.checkpoints import differences
-from thorganby_cli.referee.diagnosis import diagnose_in, waivable
+from thorganby_cli.referee.diagnosis import codes_of, diagnose_in, read_waivers, waivable
 from thorganby_cli.referee.judge import Played, after, canonical, check, play
 from thorganby_cli.referee.knowledge import may_tell, public_position
 from thorganby_cli.referee.mismatch_history import trace_mismatches
@@ -203,6 +203,8 @@ class _Attempt:
             raise misread(
                 "! needs the code of the rule that was broken", "take it out, and enter the move again"
             )
+        game = self.position.game
+        read_waivers(game, tuple(code for code in phrase.allow if code in codes_of(game)))
         typed = tuple(dict.fromkeys(pick(code, waivable(self.position.game)) for code in phrase.allow))
         self._waive = (*self._waive, *typed)
         if self._request.balance:

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from msgspec.structs import replace
 
 from thorganby_cli.custom.applying import condition_faults, rules_at
+from thorganby_cli.custom.vocabulary import EVENT
 from thorganby_cli.engine.abbreviations import following
 from thorganby_cli.engine.diagnostics import Hint, Refusal
 from thorganby_cli.engine.lines import PlayerLine, type_of
@@ -35,8 +36,8 @@ def completions(position: Position, name: str, typed: list[str]) -> list[Hint]:
                 words += _after_a_move(each.copy(), name, typed[:cut], typed[cut:], own)
         for word in words:
             found.setdefault(word.text, Hint(word.text, word.meaning))
-    for rule in [] if typed else rules_at(position.state, None):
-        if not any(condition_faults(position.state, rule, position.state.player(name))):
+    for rule in [] if typed else (*rules_at(position.state, None), *rules_at(position.state, EVENT)):
+        if rule.when or not any(condition_faults(position.state, rule, position.state.player(name))):
             found.setdefault(fold(rule.id), Hint(fold(rule.id), rule.declared.text))
     return list(found.values())
 

@@ -256,8 +256,6 @@ class Clause(Struct, frozen=True, kw_only=True):
     """The question on the score pad. Here and in `question`, `{}` is the player."""
     applies: Callable[[Any], object] = lambda state: True
     """Whether the question is worth asking of the table as it has been answered so far."""
-    likely: Callable[[Any], list[str]] | None = None
-    """Gives the answer that `.sync` offers, where the referee's own value is unlikely to be right."""
     has_amounts: bool = True
     """Whether a number belongs to the word after it."""
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from thorganby_cli.custom.applying import in_turn_order, rulebook_of, rules_at, scenes_of, scoring_rules
+from thorganby_cli.custom.applying import rulebook_of, rules_at, scoring_rules
 from thorganby_cli.custom.vocabulary import ACTION, END, ROUND_START
 from thorganby_cli.engine.abbreviations import pick, read_amounts
 from thorganby_cli.engine.names import fold
@@ -29,16 +29,6 @@ def _read_sets(state: AnyState, fields: Fields, player: str, words: list[str]) -
 
 def _write_sets(state: AnyState, line: Any, player: str) -> list[str] | None:
     return None if not line.custom or line.custom.set is None else [*map(fold, line.custom.set)]
-
-
-def _likely_sets(state: AnyState) -> list[str]:
-    """A position sets off no rule, but the table will have applied those of the round's start."""
-    due = [
-        rule.id
-        for rule in rules_at(state, ROUND_START)
-        if rule.declared.set and scenes_of(state, rule, in_turn_order(state))
-    ]
-    return [*map(fold, state.custom.sets or due)]
 
 
 def _sets_values_in_play(state: AnyState) -> bool:
@@ -72,7 +62,6 @@ CUSTOM_CLAUSES = (
         word="set",
         read=_read_sets,
         write=_write_sets,
-        likely=_likely_sets,
         example="drought",
         meaning="the custom rules that change values for this round",
         question="Rules that hold in this round",

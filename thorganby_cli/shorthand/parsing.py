@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
-from thorganby_cli.custom.applying import score_items
+from thorganby_cli.custom.applying import is_entered_by_the_table, score_items
 from thorganby_cli.engine.abbreviations import (
     labelled,
     meanings,
@@ -163,7 +163,7 @@ def _of_a_player(position: Position, name: str, phrase: Phrase) -> Iterable[Line
     if fold(words[0]) in COUNTS:
         return [_shared(position, "expect", player=name, **_counts(position, name, words))]
     id_ = custom_verb(position.state, words[0])
-    if id_ and position.state.rules.custom[id_].when is None:
+    if id_ and is_entered_by_the_table(position.state.rules.custom[id_]):
         phrase.rule = id_
         partner = (
             [f"with:{words[1]}"] if words[1:] and not re.match(r"[-+@0-9]|at:|with:", plain(words[1])) else []

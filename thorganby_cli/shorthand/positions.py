@@ -179,8 +179,6 @@ class PositionQuestions:
         words = self._answers.get(topic)
         if words is None and self._tallies and topic.clause.word == ROUND:
             words = [str(self._next_round)]
-        if words is None and topic.clause.likely:
-            words = topic.clause.likely(self._table.state)
         return self._referees(topic) if words is None else " ".join(words)
 
     def _referees(self, topic: Topic) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from thorganby_cli.custom.applying import KIND, rules_at
+from thorganby_cli.custom.applying import KIND, is_entered_by_the_table, rules_at
 from thorganby_cli.custom.vocabulary import ACTION
 from thorganby_cli.engine.lines import Stop
 from thorganby_cli.engine.words import listed, quoted
@@ -176,6 +176,6 @@ def _series(
         played=stopped.total() + (group.games if group else 0),
         stopped=dict(stopped),
         unused=unused_among(matchup.game, uses),
-        by_hand=sorted(id_ for id_, rule in rules.custom.items() if rule.when is None),
+        by_hand=sorted(id_ for id_, rule in rules.custom.items() if is_entered_by_the_table(rule)),
         group=group_summary(group) if group else None,
     )

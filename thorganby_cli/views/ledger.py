@@ -84,7 +84,7 @@ def _events(events: Events) -> list[EntryEvent]:
     # The stashes show the end of the line, so each balance is found by undoing the changes after it.
     later: Counter[tuple[Stash, str]] = Counter()
     worded = []
-    for event in filterfalse(_repeats_what_holds, reversed(events)):
+    for event in filterfalse(_says_nothing, reversed(events)):
         is_secret = isinstance(event, Event) and event.is_secret
         each = (SecretEntryEvent if is_secret else EntryEvent)(
             kind=event.kind, text=event.text, player=event.player, subject=event.subject
@@ -100,12 +100,9 @@ def _events(events: Events) -> list[EntryEvent]:
     return worded[::-1]
 
 
-def _repeats_what_holds(event: Event | Transfer) -> bool:
-    """Whether this is a use of a rule that only sets values or ends the game. `RuleHolds` says that once."""
-    if not isinstance(event, RuleUsed) or fold(event.rule.when or "") == ACTION:
-        return False
-    rule = event.rule
-    return bool(rule.set or rule.ends) and not (rule.pay or rule.gain or rule.first)
+def _says_nothing(event: Event | Transfer) -> bool:
+    """Whether this is a use of an automatic rule that made the player do nothing."""
+    return isinstance(event, RuleUsed) and fold(event.rule.when or ACTION) != ACTION and not event.deeds
 
 
 class Ledger:

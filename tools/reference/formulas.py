@@ -1,5 +1,5 @@
 from thorganby_cli.custom.compiling import fields_at
-from thorganby_cli.custom.vocabulary import Term, Vocabulary
+from thorganby_cli.custom.vocabulary import ACROSS_PLAYERS, Term, Vocabulary
 from thorganby_cli.engine.words import listed
 from thorganby_cli.games.definition import AnyGame
 from tools.reference.markdown import page, table
@@ -7,6 +7,9 @@ from tools.reference.markdown import page, table
 _OPENING = """\
 The moments at which a [custom rule](../custom-rules.md) can apply, and the names in its formulas. Any rule
 may have `name`, `text`, `if` and `for_most`. An id in square brackets may be left out."""
+_ACROSS = """\
+In either game, these work a formula out for every player who has not left. One cannot stand inside another.
+`rank(houses) == 2` is true for whoever has the second most houses."""
 
 
 def formulas_page(games: list[AnyGame]) -> str:
@@ -27,6 +30,8 @@ def formulas_page(games: list[AnyGame]) -> str:
             table(["Name", "Meaning", "Only at"], names),
             vocabulary.note,
         ]
+    across = ([f"`{name}(FORMULA)`", term.meaning] for name, term in ACROSS_PLAYERS.items())
+    blocks += ["## Comparing the players", _ACROSS, table(["Function", "Gives"], across)]
     return page("Moments and formulas", "the custom_rules.py files", _OPENING, *blocks)
 
 

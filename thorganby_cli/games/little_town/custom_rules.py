@@ -9,6 +9,8 @@ from thorganby_cli.custom.vocabulary import (
     AMOUNTS,
     ANY_GOOD,
     END,
+    EVENT,
+    EVENT_MOMENT,
     OCCASION_TERMS,
     ROUND_END,
     ROUND_START,
@@ -19,7 +21,8 @@ from thorganby_cli.custom.vocabulary import (
     Scene,
     Term,
     Vocabulary,
-    vocabulary_of,
+    goods_in,
+    largest_group,
 )
 from thorganby_cli.engine.events import Context, Goods
 from thorganby_cli.engine.goods import POINTS
@@ -32,7 +35,7 @@ from thorganby_cli.games.little_town.moves.supply import available, supply_left
 from thorganby_cli.games.little_town.ruleset import FOOD, GOODS, RESOURCES, TOKENS, Rules
 from thorganby_cli.games.little_town.state import Player, State
 
-_OF_A_SQUARE = ("own", "beside", "column", "row")
+_OF_A_SQUARE = ("own", "beside", "column", "row", "uses_here")
 _OF_A_BUILDING = ("building", *_OF_A_SQUARE, "cost", "printed")
 _VERBS = Names("verb", ("place", "build", "buy", "activate", "feed", "goal", "swap"))
 _NEIGHBOURS = ("grass", "empty", "building", "own-building", "worker", "own-worker")
@@ -42,6 +45,7 @@ class _Square(NamedTuple):
     column: int
     row: int
     used: int
+    square: int | None
 
 
 def square_occasion(
@@ -62,15 +66,18 @@ def square_occasion(
             yield things
 
     row, column = (-1, -1) if square is None else divmod(square, state.board.width)
-    return Occasion(building=building, owner=owner, beside=beside, details=_Square(column + 1, row + 1, used))
+    return Occasion(
+        place="" if square is None else state.board.labels[square],
+        building=building,
+        owner=owner,
+        beside=beside,
+        details=_Square(column + 1, row + 1, used, square),
+    )
 
 
 def _cost(scene: Scene, good: str | None) -> int:
     cost = scene.state.rules.buildings[scene.occasion.building].cost
-    return sum(
-        cost.get(each, 0)
-        for each in vocabulary_of(scene.state).groups(scene.state.rules).get(good or ANY_GOOD, [good])
-    )
+    return sum(cost.get(each, 0) for each in goods_in(scene, good))
 
 
 class TownVocabulary(Vocabulary):
@@ -80,11 +87,14 @@ class TownVocabulary(Vocabulary):
         f"one of {listed(f'`{each}`' for each in (*TERRAINS.values(), *_NEIGHBOURS))}."
     )
     track_item = "track"
+    phases = ("workers", "round-end")
     moments: ClassVar[Mapping[str, Moment]] = {
         SETUP: Moment("once, before the first turn", (*AMOUNTS, "set")),
         ROUND_START: Moment("as a round begins", (*AMOUNTS, "set")),
         "place": Moment(
-            "to a player who places a worker", (*AMOUNTS, "forbid", "first"), (*_OF_A_SQUARE, "used")
+            "to a player who places a worker",
+            (*AMOUNTS, "forbid", "first"),
+            (*_OF_A_SQUARE, "used", "gathered"),
         ),
         "build": Moment("to a player who builds", (*AMOUNTS, "forbid", "first"), _OF_A_BUILDING),
         "use": Moment(
@@ -92,6 +102,8 @@ class TownVocabulary(Vocabulary):
             (*AMOUNTS, "forbid", "first"),
             _OF_A_BUILDING,
         ),
+        "goal": Moment("to a player who declares a goal", (*AMOUNTS, "first")),
+        EVENT: EVENT_MOMENT,
         ACTION: Moment("when a player chooses, between any two moves", ("pay", "gain", "first", "set")),
         ROUND_END: Moment("as a round ends, after feeding", (*AMOUNTS, "first", "ends"), (), _OF_A_BUILDING),
         END: Moment("whenever a score is worked out", ("gain",), (), _OF_A_BUILDING),
@@ -104,6 +116,12 @@ class TownVocabulary(Vocabulary):
             lambda scene: scene.player.workers,
         ),
         "goals": Term("their declared goals", lambda scene: len(scene.player.declared)),
+        "joined": Term(
+            "the buildings in their largest group that is joined edge to edge",
+            lambda scene: largest_group(
+                {site.square for site in scene.player.sites}, scene.state.board.edge_to_edge.__getitem__
+            ),
+        ),
         "built": Term(
             "how many of that building stand on the board; or of all",
             lambda scene, id_: sum(
@@ -118,6 +136,15 @@ class TownVocabulary(Vocabulary):
         "column": Term("the square's column, where A is 1", lambda scene: scene.occasion.details.column),
         "row": Term("its row", lambda scene: scene.occasion.details.row),
         "used": Term("how many buildings the worker uses", lambda scene: scene.occasion.details.used),
+        "gathered": Term(
+            "how much of that good the square's terrain gives; or of all",
+            lambda scene, good: sum(
+                scene.state.board.yields[scene.occasion.details.square].get(each, 0)
+                for each in goods_in(scene, good)
+            ),
+            "good",
+            is_optional=True,
+        ),
         "cost": Term("how much of that good the building costs; or of all", _cost, "good", is_optional=True),
         "printed": Term(
             "the points printed on it", lambda scene: scene.state.rules.buildings[scene.occasion.building].vp

@@ -1,7 +1,7 @@
 """What Thorganby offers its custom rules."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
-from typing import ClassVar
+from typing import ClassVar, get_args
 
 from msgspec.structs import replace
 
@@ -11,6 +11,8 @@ from thorganby_cli.custom.vocabulary import (
     AMOUNTS,
     ANY_GOOD,
     END,
+    EVENT,
+    EVENT_MOMENT,
     OCCASION_TERMS,
     ROUND_END,
     ROUND_START,
@@ -21,23 +23,28 @@ from thorganby_cli.custom.vocabulary import (
     Scene,
     Term,
     Vocabulary,
+    goods_in,
+    largest_group,
 )
 from thorganby_cli.engine.diagnostics import Refusal
+from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.names import Names
-from thorganby_cli.games.thorganby.hexes import STEPS, Hex
+from thorganby_cli.games.thorganby.hexes import STEPS, Hex, label
 from thorganby_cli.games.thorganby.moves.housing import population
 from thorganby_cli.games.thorganby.moves.phases import wrong_phase
 from thorganby_cli.games.thorganby.moves.storage import spaces
 from thorganby_cli.games.thorganby.ruleset import TIERS, Rules
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Area, Building, Phase, Player, State
 
-_OF_A_TILE = ("terrain", "area", "own", "beside")
+_OF_A_TILE = ("terrain", "area", "own", "beside", "uses_here")
 _OF_A_BUILDING = ("building", *_OF_A_TILE)
 _OF_A_CREW = (*_OF_A_BUILDING, "sent", "sent_common")
 _VERBS = Names(
     "verb",
     (
         "settle",
+        "same",
+        "homeward",
         "plan",
         "produce",
         "redirect",
@@ -65,7 +72,10 @@ def tile_occasion(
             yield [area.terrain.get(near, ""), *([standing.kind, "building"] if standing else [])]
 
     ground = terrain or (area.terrain.get(hexes[0], "") if hexes else "")
-    return Occasion(building=building, terrain=ground, area=area.where, owner=owner, beside=beside)
+    place = (f"{area.seat + 1}:" if area.seat is not None else "") + label(min(hexes)) if hexes else ""
+    return Occasion(
+        place=place, building=building, terrain=ground, area=area.where, owner=owner, beside=beside
+    )
 
 
 def building_occasion(state: State, building: Building) -> Occasion:
@@ -82,6 +92,28 @@ def crew_occasion(state: State, building: Building, crews: Mapping[Building, Map
 def _sent_common(scene: Scene) -> int:
     crews = scene.occasion.details[1].items()
     return sum(crew.get(scene.player.seat, 0) for building, crew in crews if building.home is None)
+
+
+def cart_occasion(state: State, player: Player, at: Hex | None, load: Goods) -> Occasion:
+    if at is None:
+        return Occasion(area=HOME, owner=player.seat, details=load)
+    building = state.common.building_on(at)
+    here = building_occasion(state, building) if building else tile_occasion(state.common, [at], None)
+    return replace(here, terrain=state.common.terrain.get(at, ""), details=load)
+
+
+def _lost_allocations(scene: Scene) -> int:
+    player, crews = scene.player, scene.state.crews
+    plan = player.plan if player.plan and player.lost else {}
+    return sum(crews.get(building, {}).get(player.seat, 0) < sent for building, sent in plan.items())
+
+
+def _joined(scene: Scene, terrain: str | None) -> int:
+    ground = scene.player.home.terrain
+    return largest_group(
+        set(ground) if terrain is None else {at for at in ground if ground[at] == terrain},
+        lambda at: (at + step for step in STEPS),
+    )
 
 
 def _era(scene: Scene) -> int:
@@ -105,6 +137,7 @@ class ThorganbyVocabulary(Vocabulary):
         "a kind of building, or `building` for any. `held` counts what is in storage, and `owns` and "
         "`different` what is in the player's home."
     )
+    phases = get_args(Phase)
     moments: ClassVar[Mapping[str, Moment]] = {
         SETUP: Moment("once, when everyone has settled", (*AMOUNTS, "set")),
         ROUND_START: Moment("as a round begins", (*AMOUNTS, "set")),
@@ -116,9 +149,15 @@ class ThorganbyVocabulary(Vocabulary):
         "produce": Moment(
             "after a building has worked, to each player who worked it",
             (*AMOUNTS, "first"),
-            (*_OF_A_CREW, "partners"),
+            (*_OF_A_CREW, "partners", "lead", "owner_sent"),
         ),
         "house": Moment("to a player who builds a house", (*AMOUNTS, "forbid", "first")),
+        "cart": Moment(
+            "to a player whose cart has taken a step, at where it now is",
+            (*AMOUNTS, "first"),
+            (*_OF_A_BUILDING, "carried"),
+        ),
+        EVENT: EVENT_MOMENT,
         ACTION: Moment("when a player chooses, in phase 7", ("pay", "gain", "first", "set")),
         ROUND_END: Moment(
             "as a round ends, after the storage check", (*AMOUNTS, "first", "ends"), (), _OF_A_BUILDING
@@ -138,6 +177,18 @@ class ThorganbyVocabulary(Vocabulary):
             lambda scene: 0 if scene.state.phase == "plan" else sum((scene.player.plan or {}).values()),
         ),
         "lost": Term("their settlers who were lost in this round", lambda scene: scene.player.lost),
+        "lost_allocations": Term(
+            "the allocations of theirs that lost settlers in this round", _lost_allocations
+        ),
+        "objectives": Term(
+            "the objectives that they have claimed", lambda scene: len(scene.player.objectives)
+        ),
+        "joined": Term(
+            "the hexes in the largest joined area of that terrain in their home; or of all",
+            _joined,
+            "terrain",
+            is_optional=True,
+        ),
         "spaces": Term("their storage spaces", lambda scene: spaces(scene.state.rules, scene.player)),
         "away": Term(
             "their goods on common hexes and on carts",
@@ -181,6 +232,20 @@ class ThorganbyVocabulary(Vocabulary):
             lambda scene: scene.occasion.details[0].get(scene.player.seat, 0),
         ),
         "sent_common": Term("their settlers in the whole common area", _sent_common),
+        "lead": Term(
+            "whether the player was the first to commit settlers to it",
+            lambda scene: next(iter(scene.occasion.details[0]), None) == scene.player.seat,
+        ),
+        "owner_sent": Term(
+            "the settlers there of whoever placed it",
+            lambda scene: scene.occasion.details[0].get(scene.occasion.owner, 0),
+        ),
+        "carried": Term(
+            "how much of that good the cart carried on the step; or of all",
+            lambda scene, good: sum(scene.occasion.details.get(each, 0) for each in goods_in(scene, good)),
+            "good",
+            is_optional=True,
+        ),
         "partners": Term(
             "the other players who worked the building",
             lambda scene: len(scene.occasion.details[0].keys() - {scene.player.seat}),

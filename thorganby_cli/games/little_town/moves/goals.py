@@ -6,6 +6,7 @@ from typing import Self
 
 from msgspec.structs import replace
 
+from thorganby_cli.custom import applying
 from thorganby_cli.engine.abbreviations import NOTHING, misread, name_word, pick
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event
@@ -132,6 +133,7 @@ class DeclareMove(GameMove[State, Player, Declare]):
         points = state.rules.goals[goal].vp
         ctx.emit(GoalDeclared(player.name, goal, points))
         score_early(state, player, points, f"goal {goal}", ctx, goal)
+        applying.happen(state, "goal", ctx, [player])
 
     def line(self) -> Declare:
         return Declare(self.player.name, self.goal)

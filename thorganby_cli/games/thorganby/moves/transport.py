@@ -1,12 +1,13 @@
 """§9: carts, and goods in the common area."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby
 from typing import Any, ClassVar, Generic, Self
 
 from msgspec.structs import replace
 
+from thorganby_cli.custom import applying
 from thorganby_cli.engine.abbreviations import amount_words, shortest_words
 from thorganby_cli.engine.coercion import whole_number
 from thorganby_cli.engine.diagnostics import Refusal, UnknownName
@@ -19,6 +20,7 @@ from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import amounts, listed, plural, quoted
 from thorganby_cli.games.thorganby import lines
+from thorganby_cli.games.thorganby.custom_rules import cart_occasion
 from thorganby_cli.games.thorganby.hexes import STEPS, Hex, as_hex, label
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove
 from thorganby_cli.games.thorganby.moves.storage import bulk, payment_fault, space_keys, with_one_more
@@ -180,8 +182,11 @@ class CartMove(PhaseMove[lines.Cart]):
         ctx.emit(CartMoved(player.name, _which(player, cart), cart.at, end))
         cart.at = end
         cart.steps += 1
+        load = nonzero(cart.load.goods)
         if end is None:
-            ctx.transfer(_DELIVERED, nonzero(cart.load.goods), cart.load, player.holds)
+            ctx.transfer(_DELIVERED, load, cart.load, player.holds)
+        if state.rules.custom:
+            applying.happen(state, "cart", ctx, [player], partial(cart_occasion, state, player, end, load))
 
     def line(self) -> lines.Cart:
         return lines.Cart(self.player.name, where(self.end), self.cart.number)
