@@ -109,7 +109,7 @@ def test_little_town_entry(tmp_path, before, entry, line):
         (SETTLED, "a", "says nothing that Ann did"),
         (SETTLED, "a adj +lo", "needs a reason"),
         (SETTLED, "a mill he5 : because", "take a reason"),
-        (SETTLED, "a mill he5 !overlap", "begins no code"),
+        (SETTLED, "a mill he5 !overlap", "not a code that can be allowed"),
         (SETTLED, "a = 2000000lo", "error[too-large]"),
         (SETTLED, "rules rent", "is not KEY=VALUE"),
         (SETTLED, '{"type":"note"', "error[bad-json]"),

@@ -225,6 +225,10 @@ class Shorthand(Generic[S, P]):
         """The `implied` lines, if an entry of this line writes them first."""
         return self.implied(state) if isinstance(line, self.after_implied) else []
 
+    def tip(self, state: S) -> str:
+        """A few words on a short entry that would save typing now."""
+        return ""
+
     def remarks(self, state: S, line: Line) -> list[str]:
         """What the scorekeeper may have overlooked in the line just played."""
         return []

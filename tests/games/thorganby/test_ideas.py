@@ -47,7 +47,7 @@ def book(tmp_path):
 
 def test_the_shorthand_takes_every_hex_of_a_building_and_does_not_guess_between_tiles(book):
     assert book.lines()[1]["buildings"][1] == {"building": "farm", "at": ["E5", "D5"]}
-    assert "could mean mountain, mine or mill" in book.refused("b m l15 m15 l16 m16").replace(
+    assert "could mean mountain, mine or mill" in book.refused("b m a1 b1 a2 b2").replace(
         "mill or mine", "mine or mill"
     )
     assert "error[tile-shape]" in book.refused("b saw n13")

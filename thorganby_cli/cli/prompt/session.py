@@ -127,6 +127,8 @@ class Session:
             return WAYS_ON
         if not self._news:
             return "Enter shows the table again."
+        if tip := self._referee.game.shorthand().tip(self._referee.state):
+            return f"Tab completes, ? NAME gives a rule, {tip}."
         if planners(self._referee):
             return "Tab completes, ? helps, .secret lets each player type their own plan."
         return "Each entry is saved at once. Tab completes, ? helps, Ctrl-D leaves."

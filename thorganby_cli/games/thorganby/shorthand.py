@@ -41,6 +41,7 @@ from thorganby_cli.games.thorganby.moves.naming import (
 from thorganby_cli.games.thorganby.moves.redirection import may_redirect
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD
 from thorganby_cli.games.thorganby.moves.storage import bulk, overflow
+from thorganby_cli.games.thorganby.moves.transport import steps_left
 from thorganby_cli.games.thorganby.parts import likely_tiles, read_spot, spot, typed_hex, write_place
 from thorganby_cli.games.thorganby.plain_words import PLACE, SYNONYMS, plain_forms, plain_place
 from thorganby_cli.games.thorganby.ruleset import Rules
@@ -241,6 +242,15 @@ class ThorganbyShorthand(Shorthand[State, Player]):
         previous = write_place(before.to) if isinstance(before, lines.Cart) else "+"
         senses = rewordings(state, ["c", previous, *shortest_words([first])], 2)
         return [replace(first, short=senses[0]) if senses else first, *rest]
+
+    def tip(self, state: State) -> str:
+        if state.phase == "plan":
+            return "NAME same repeats a plan" if any(player.last_plan for player in state.present) else ""
+        carts = ((player, cart) for player in state.present for cart in player.carts if cart.at is not None)
+        is_due = any(
+            any(cart.load.goods.values()) and steps_left(state, player, cart) for player, cart in carts
+        )
+        return "< moves each loaded cart homeward" if is_due and state.phase != "tile" else ""
 
     def remarks(self, state: State, line: Line) -> list[str]:
         if isinstance(line, lines.Plan | lines.Unseen):

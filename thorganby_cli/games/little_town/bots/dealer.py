@@ -136,7 +136,7 @@ class LittleTownDealer(Dealer[State]):
             ):
                 move = own_bot(decision)
             else:  # a place that is legal only with uses is not among the moves that a bot is offered
-                move = next(legal_places(state, PlaceMove.candidates(state, player)), None)
+                move = next(legal_places(state, PlaceMove.on_each_square(state, player)), None)
             line = swap(move) if isinstance(move, SwapMove) else move and move.line()
             yield line or _stuck(state)
 

@@ -108,7 +108,7 @@ class SensibleBot:
 
     def turn(self) -> PlaceMove | BuildMove | None:
         state, player = self.state, self.player
-        squares = shuffled(self.random, PlaceMove.candidates(state, player))
+        squares = shuffled(self.random, PlaceMove.on_each_square(state, player))
         places = islice(legal_places(state, squares), _SQUARES_SEEN)
         outlook = Outlook(state, player)
         workers = [self._with_uses(move, outlook) for move in places]

@@ -57,8 +57,12 @@ class PlaceMove(UsingMove[Place]):
         return move
 
     @classmethod
+    def on_each_square(cls, state: State, player: Player) -> list[Self]:
+        return [cls.on(state, player, square) for square in free_squares(state)]
+
+    @classmethod
     def candidates(cls, state: State, player: Player) -> list[Self]:
-        moves = [cls.on(state, player, square) for square in free_squares(state)]
+        moves = cls.on_each_square(state, player)
         if applying.forbids_at(
             state, "place"
         ):  # a rule may allow a square only to a worker who uses a building
