@@ -1,5 +1,5 @@
 PYTHON ?= python3
-TASKS := demo test lint bench mutants docs
+TASKS := demo test lint bench bots slips mutants docs
 
 .PHONY: $(TASKS)
 

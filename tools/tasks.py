@@ -21,9 +21,11 @@ TASKS = {
     "demo": ("", ["tools.demo"]),
     "test": ("test", ["pytest -n auto"]),
     "lint": ("lint", ["ruff check .", "ruff format --check .", "mypy"]),
-    "bench": ("bench", ["tests.benchmarks"]),
+    "bench": ("test,bench", ["tools.benchmarks"]),
+    "bots": ("test", ["tools.benchmarks.bots"]),
+    "slips": ("test", ["tools.benchmarks.slips"]),
     "docs": ("", ["tools.make_docs"]),
-    "mutants": ("test,mutants", ["tests.mutation"]),
+    "mutants": ("test,mutants", ["tools.mutation"]),
 }
 
 

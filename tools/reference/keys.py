@@ -20,7 +20,7 @@ Every key that a [rules file](../rules.md), a header or a `rules` line can set. 
 and `N` the number of an item in a list. Amounts are written like `{ logs = 2, grain = 1 }`. No number may
 pass 1,000,000. † marks a key that is fixed at setup, so that a `rules` line cannot change it.
 
-*Value* is that of the game's first edition or, inside an entry, the default. *Source* is the part of the
+*Value* is that of the game's default edition or, inside an entry, the default. *Source* is the part of the
 rulebook that gives the edition's value; any other value is ours."""
 _LONGEST_VALUE = 70
 
@@ -50,7 +50,9 @@ def _keys(declared: Declaration, key: Key) -> Iterator[tuple[Key, Declaration]]:
 
 def _row(game: AnyGame, key: Key, declared: Declaration) -> list[str]:
     about, along = declared.about, declarations_along(game.rules_type, key)
-    if any(outer.each for outer in along[:-1]):
+    if about.needed_unless_zero:
+        value = f"required, unless `{about.needed_unless_zero}` is 0"
+    elif any(outer.each for outer in along[:-1]):
         value = "required" if declared.required else _value(declared.default)
     else:
         value = _value(value_at(edition(game, game.default_edition), key))

@@ -17,6 +17,7 @@ from thorganby_cli import (
     bot,
     play_out,
     replay,
+    sample,
 )
 from tools.docstrings import field_note
 from tools.reference.markdown import page
@@ -32,6 +33,7 @@ _IN_ORDER: tuple[Any, ...] = (
     BadRules,
     play_out,
     bot,
+    sample,
     Result,
     Player,
     Turn,

@@ -1,4 +1,4 @@
-"""How often, and how quickly, `fix --suggest` finds a planted slip."""
+"""`make slips`: how often, and how quickly, `fix --suggest` finds a planted slip."""
 
 import json
 import sys
@@ -6,11 +6,12 @@ import time
 from statistics import fmean, median
 from typing import NamedTuple
 
-from tests.benchmarks.processes import PROGRAM, cost
 from tests.helpers import record
 from tests.planted_slips import KINDS, applied, is_the_true_slip, planted_slips
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.slips.findings import find_slip
+from tools.benchmarks.processes import PROGRAM, cost
+from tools.benchmarks.table import print_table
 
 FIRST_GAME = 1000  # the search was developed on games with low numbers
 
@@ -68,3 +69,7 @@ def _cpu(work, data):
     start = time.process_time()
     work(data)
     return time.process_time() - start
+
+
+if __name__ == "__main__":
+    print_table([slips])

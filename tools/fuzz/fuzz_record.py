@@ -1,7 +1,7 @@
 """Fuzz the record reader and the referee. pytest does not collect this file.
 
 pip install atheris
-python -m tests.fuzz.fuzz_record FINDINGS_FOLDER CORPUS_FOLDER -max_total_time=600
+python -m tools.fuzz.fuzz_record FINDINGS_FOLDER CORPUS_FOLDER -max_total_time=600
 """
 
 import random
@@ -9,8 +9,8 @@ import random
 import atheris
 
 from tests.edits import edited
-from tests.fuzz.running import RECORDS, fuzz
 from tests.invariants import check_any_bytes
+from tools.fuzz.running import RECORDS, fuzz
 
 _SEED_LINES = 40
 

@@ -1,6 +1,6 @@
 """Fuzz the reading of rules files. It needs `pip install atheris`, and pytest does not collect it.
 
-    python -m tests.fuzz.fuzz_rules FINDINGS_FOLDER CORPUS_FOLDER -max_total_time=600
+    python -m tools.fuzz.fuzz_rules FINDINGS_FOLDER CORPUS_FOLDER -max_total_time=600
 
 Any bytes must give either faults on lines of the file, or rules that a header reproduces.
 """
@@ -11,7 +11,6 @@ from pathlib import Path
 
 import atheris
 
-from tests.fuzz.running import fuzz
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.source import numbered_lines
 from thorganby_cli.rules_files.export import exported
@@ -19,6 +18,7 @@ from thorganby_cli.rules_files.loading import BadRulesFile, parse_rules, warning
 from thorganby_cli.rules_files.text import settings, settings_text
 from thorganby_cli.rulesets.values import differing_keys, rules_for
 from thorganby_cli.views.diagnostics import diagnostics_text
+from tools.fuzz.running import fuzz
 
 _GAMES = [game_named(id_) for id_ in GAMES]
 

@@ -1,4 +1,4 @@
-"""The fuzzers. They need `pip install atheris`, and pytest does not collect them."""
+"""The fuzzers. They need `pip install atheris`."""
 
 import atheris
 

@@ -1,13 +1,12 @@
 """Fuzz the shorthand. pytest does not collect this file.
 
     pip install atheris
-    python -m tests.fuzz.fuzz_shorthand FINDINGS_FOLDER CORPUS_FOLDER -max_total_time=600
+    python -m tools.fuzz.fuzz_shorthand FINDINGS_FOLDER CORPUS_FOLDER -max_total_time=600
 
 The first byte of an input picks a position, and the rest is an entry. It must be refused cleanly, or write
 lines that the referee accepts and that shorthand can say again.
 """
 
-from tests.fuzz.running import RECORDS, fuzz
 from thorganby_cli.cli.prompt.completion import next_words
 from thorganby_cli.referee.position_move import position_line
 from thorganby_cli.scorekeeping.echo import Echo
@@ -16,6 +15,7 @@ from thorganby_cli.scorekeeping.exporting import CanonicalRecord
 from thorganby_cli.scorekeeping.offers import alternatives, guidance
 from thorganby_cli.shorthand.formatting import entries, entry_for
 from thorganby_cli.shorthand.positions import write_position
+from tools.fuzz.running import RECORDS, fuzz
 
 _MOST_LINES = 45
 _SEEDS = (

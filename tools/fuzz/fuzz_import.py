@@ -1,7 +1,7 @@
 """Fuzz `import` with texts and spreadsheets. pytest does not collect this file.
 
 pip install atheris
-python -m tests.fuzz.fuzz_import FINDINGS_FOLDER CORPUS_FOLDER -max_total_time=600
+python -m tools.fuzz.fuzz_import FINDINGS_FOLDER CORPUS_FOLDER -max_total_time=600
 """
 
 import random
@@ -9,7 +9,7 @@ import random
 import atheris
 
 from tests.any_source import check_any_source, edited_source, sources
-from tests.fuzz.running import fuzz
+from tools.fuzz.running import fuzz
 
 _SEEDS = sources()
 

@@ -1,6 +1,6 @@
 """Fuzz the reading of component spreadsheets. It needs `pip install atheris`, and pytest does not collect it.
 
-    python -m tests.fuzz.fuzz_components FINDINGS_FOLDER CORPUS_FOLDER -max_total_time=600
+    python -m tools.fuzz.fuzz_components FINDINGS_FOLDER CORPUS_FOLDER -max_total_time=600
 
 The first byte chooses the table. The rest must give either faults on lines of the spreadsheet, or rules that
 a header reproduces and whose export reads back unchanged.
@@ -14,7 +14,6 @@ from pathlib import Path
 
 import atheris
 
-from tests.fuzz.running import fuzz
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.source import line_count
 from thorganby_cli.rules_files.export import exported_set
@@ -22,6 +21,7 @@ from thorganby_cli.rules_files.loading import BadRulesFile, parse_rules, rule_se
 from thorganby_cli.rules_files.spreadsheets import component_tables
 from thorganby_cli.rulesets.values import differing_keys, rules_for
 from thorganby_cli.views.diagnostics import diagnostics_in_files
+from tools.fuzz.running import fuzz
 
 _TABLES = [(id_, table) for id_ in GAMES for table in component_tables(game_named(id_))]
 

@@ -24,7 +24,7 @@ import coverage
 import pytest
 from _pytest.runner import runtestprotocol
 
-from tests.mutation.mutants import live_functions, mutants_of
+from tools.mutation.mutants import live_functions, mutants_of
 
 RULE_CODE = [
     path

@@ -4,8 +4,8 @@ import shutil
 import subprocess
 import sys
 
-from tests.benchmarks.processes import cost
 from tests.helpers import ROOT
+from tools.benchmarks.processes import cost
 
 RELEASE = "cc4755d"
 

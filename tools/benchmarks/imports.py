@@ -2,8 +2,8 @@
 
 from random import Random
 
-from tests.benchmarks.processes import PROGRAM, best, cost
 from tests.planted_mistakes import typed_up, with_typos
+from tools.benchmarks.processes import PROGRAM, best, cost
 
 GAMES = range(100, 103)  # with 3, 4 and 2 players
 

@@ -1,7 +1,7 @@
 """Fuzz the `position` line. pytest does not collect this file.
 
     pip install atheris
-    python -m tests.fuzz.fuzz_position FINDINGS_FOLDER CORPUS_FOLDER -max_total_time=600
+    python -m tools.fuzz.fuzz_position FINDINGS_FOLDER CORPUS_FOLDER -max_total_time=600
 
 The first byte of an input picks a game in progress, and the rest is a position to play in it.
 """
@@ -10,7 +10,7 @@ import json
 import random
 
 from tests.any_position import check_any_position, edited_position, tables
-from tests.fuzz.running import fuzz
+from tools.fuzz.running import fuzz
 
 _TABLES = tables(random_games=10)
 

@@ -5,10 +5,10 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from tests.benchmarks import material
-from tests.benchmarks.processes import PROGRAM, best, cost
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.simulation.bot_games import play, record_of
+from tools.benchmarks import material
+from tools.benchmarks.processes import PROGRAM, best, cost
 
 GAME_COUNT = 20
 _LAST_PLACE = {"when": "round-end", "for_most": "-score", "first": True}

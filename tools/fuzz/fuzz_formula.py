@@ -1,6 +1,6 @@
 """Fuzz the formulas of custom rules. It needs `pip install atheris`, and pytest does not collect it.
 
-    python -m tests.fuzz.fuzz_formula FINDINGS_FOLDER CORPUS_FOLDER -max_total_time=600
+    python -m tools.fuzz.fuzz_formula FINDINGS_FOLDER CORPUS_FOLDER -max_total_time=600
 
 The first byte of an input picks a game and a moment, the second a field, and the rest is a formula. It must
 quickly give `bad-rules`, `too-large` for a bare number, or a rule that can be applied late in a game.
@@ -14,14 +14,14 @@ from functools import partial
 
 import atheris
 
-from tests.fuzz.running import fuzz
-from thorganby_cli.custom import applying
+from thorganby_cli.custom import applying, scoring
 from thorganby_cli.custom.vocabulary import END
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.rulesets.values import rules_for
 from thorganby_cli.simulation.bot_games import Matchup, play
+from tools.fuzz.running import fuzz
 
 _MOST_SECONDS = 1
 _FIELDS = ("if", "for_most", "vp", "good")
@@ -96,7 +96,7 @@ def apply_at(state, when):
             list(applying.forbidding(state, when, player, occasion))
             applying.happen(state, when, ctx, [player], occasion)
             assert all(event.text for event in ctx.events if isinstance(event, applying.RuleUsed))
-        assert all(isinstance(points, int) for points in applying.score_of(state, player).values())
+        assert all(isinstance(points, int) for points in scoring.score_of(state, player).values())
 
 
 def check(data):
