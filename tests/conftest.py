@@ -1,6 +1,7 @@
 import compileall
 import gc
 import os
+import shutil
 import signal
 import sys
 from functools import cache
@@ -11,6 +12,10 @@ from tests.every_game import orchard_registered
 from tests.helpers import ROOT, record
 from thorganby_cli.cli import app
 from thorganby_cli.games import GAMES
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# Without these, Chromium calls its makers when it starts.
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
 def pytest_sessionstart():
@@ -64,3 +69,16 @@ def orchard():
     """The program has a third game, for this test only."""
     with orchard_registered():
         yield
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if path is None:
+        required = os.environ.get("THORGANBY_REQUIRE_BROWSER")
+        give_up = pytest.fail if required else pytest.skip
+        give_up(f"the pages were not tested in a browser: none of {', '.join(BROWSERS)} is on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)

@@ -23,7 +23,7 @@ LAYERS = [
         "views",
     ],
     *["shorthand", "scorekeeping", "corrections", "slips", "importing", "stats", "journal", "simulation"],
-    *["comparing", "report", "sheets", "api", "api_bots", "cli"],
+    *["comparing", "report", "sheets", "serving", "api", "api_bots", "cli"],
 ]
 GAME_PACKAGES = [path.parent.name for path in (ROOT / PACKAGE).glob("games/*/game.py")]
 

@@ -11,15 +11,17 @@ from msgspec.structs import replace
 from thorganby_cli.api import Game, Refused, _as_dict, _with_header
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.lines import Line, PlayerLine, as_generated, is_generated, is_move, type_of
-from thorganby_cli.engine.moves import AnyGameMove, GameMove
+from thorganby_cli.engine.moves import AnyGameMove, GameMove, L
 from thorganby_cli.engine.names import Names, chosen
 from thorganby_cli.engine.words import listed, plural, quoted
 from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.record.reader import encode
 from thorganby_cli.referee.knowledge import known_to
 from thorganby_cli.referee.referee import Referee
+from thorganby_cli.scorekeeping.exporting import exported_position
 from thorganby_cli.simulation.bot_games import remaining_lines
 from thorganby_cli.simulation.contract import BotFailed, Decision
+from thorganby_cli.simulation.search import DEFAULT_EFFORT, search_bots
 
 Bot = Callable[[Game, str], Mapping[str, Any] | str | None]
 
@@ -27,8 +29,14 @@ _TAKEN_OVER = "# Bots played the rest, so this is a generated game."
 _LONGEST_QUOTE = 200
 
 
-def bot(name: str = "sensible", seed: int = 1) -> Callable[[Game, str], dict[str, Any] | None]:
-    """A built-in bot: a function of a game and a player's name, which gives their next line or None."""
+def bot(
+    name: str = "sensible", seed: int = 1, effort: int = DEFAULT_EFFORT
+) -> Callable[[Game, str], dict[str, Any] | None]:
+    """A built-in bot: a function of a game and a player's name, which gives their next line or None.
+
+    `effort` is the number of play-outs that `search` spends on a decision.
+    """
+    _require_effort(effort)
     known = dict.fromkeys(each for id_ in GAMES for each in game_named(id_).bots)
     if name not in known:
         raise ValueError(f"there is no built-in bot {quoted(name)}: there are {listed(known)}")
@@ -41,7 +49,8 @@ def bot(name: str = "sensible", seed: int = 1) -> Callable[[Game, str], dict[str
             seats[state.players[seat].name] = _built_in(referee, name)
             dealer = referee.game.dealer(state.rules, seats, f"{seed}/{len(referee.played)}")
             waits = referee.position.stopped or seat in state.absent
-            line = None if waits else dealer.next_line(state, seat, game.drawn)
+            searching = search_bots(dealer, state, effort)
+            line = None if waits else dealer.next_line(state, seat, searching, game.drawn)
         except (CannotRun, Refusal) as error:
             raise ValueError(error.message if isinstance(error, Refusal) else str(error)) from None
         return _as_dict(line) if line else None
@@ -49,7 +58,12 @@ def bot(name: str = "sensible", seed: int = 1) -> Callable[[Game, str], dict[str
     return next_line
 
 
-def play_out(game: Game, bots: str | Bot | Sequence[str | Bot] = "sensible", seed: int = 1) -> Game:
+def play_out(
+    game: Game,
+    bots: str | Bot | Sequence[str | Bot] = "sensible",
+    seed: int = 1,
+    effort: int = DEFAULT_EFFORT,
+) -> Game:
     """A new game, in which bots have played on from the last line of this one. It is marked as generated.
 
     Give one bot for all seats, or one for each: a built-in bot's name, or a function. In Little Town, a
@@ -62,6 +76,7 @@ def play_out(game: Game, bots: str | Bot | Sequence[str | Bot] = "sensible", see
     the tile to place. The dealer ends each round, declares goals that are met, and fills in the draw of a
     swap. An illegal line or an exception ends the game with a `stop` line that says why.
     """
+    _require_effort(effort)
     players = game._referee.state.players
     by_seat = [bots] * len(players) if isinstance(bots, str) or callable(bots) else list(bots)
     if len(by_seat) != len(players):
@@ -80,11 +95,45 @@ def play_out(game: Game, bots: str | Bot | Sequence[str | Bot] = "sensible", see
             for player, each in zip(players, by_seat, strict=True)
         }
         dealer = referee.game.dealer(referee.state.rules, seats, str(seed))
-        for line in remaining_lines(referee, dealer, bot_makers, drawn):
+        for line in remaining_lines(referee, dealer, bot_makers, effort, drawn):
             game.play(encode(line).decode())
     except CannotRun as error:
         raise ValueError(str(error)) from None
     return game
+
+
+def sample(game: Game, player: str, seed: int = 1) -> Game:
+    """A new game at the same point, with a guess in place of all that is hidden from that player.
+
+    The others hold goals that the player has not seen, and in the plan phase have written the plans of a
+    `sensible` bot. The guess depends only on the seed and on what the player may know. `play_out` then
+    draws the tiles and goals to come by its own seed. The game is marked as generated, and where something
+    is hidden its record is a header and a `position`.
+    """
+    referee = game._referee
+    try:
+        seat = referee.state.player(player).seat
+    except Refusal as refusal:
+        raise ValueError(refusal.message) from None
+    if referee.position.over or not referee.game.secrets().are_kept(referee.state):
+        guess = _marked_as_generated(game)
+    else:
+        known = known_to(referee, seat)
+        seats = dict.fromkeys(referee.state.names, referee.game.bots[0])
+        state = referee.game.dealer(referee.state.rules, seats, str(seed)).sample(known.position.state, seat)
+        guessed = Referee(referee.game, as_generated(_without_remarks(known.header)))
+        guessed.position = replace(known.position, header=guessed.header, state=state)
+        try:
+            guess = Game(b"\n".join([*map(encode, exported_position(guessed)), b""]))
+        except CannotRun as error:
+            raise ValueError(str(error)) from None
+    guess.drawn = game.drawn
+    return guess
+
+
+def _require_effort(effort: int) -> None:
+    if not isinstance(effort, int) or effort < 1:
+        raise ValueError(f"effort is a number of play-outs, 1 or more, not {effort!r}")
 
 
 def _built_in(referee: Referee, name: str) -> str:
@@ -185,7 +234,7 @@ class Seated:
         return BotFailed(self._name, how)
 
 
-def _without_remarks(line: Line) -> Line:
+def _without_remarks(line: L) -> L:
     """The line without free text, which may quote a secret, or a header's seed, which gives away the deck."""
     why = {"why": "not shown to bots"} if getattr(line, "why", None) else {}
     return replace(line, note=None, meta=None, **why)

@@ -29,8 +29,11 @@ def test_thorganby_by_hand():
         "sent": (3 + 2 + 4 + 2, 16), "lost": (2, 11), "lost-allocations": (1, 1), "idle": (1, 5),
         "made-home": (4, 1), "made-common": (4, 1), "common-share": (4, 8),
         "delivered": (1, 1), "uncarted": (3, 1),
-        "no-fit": (1, 1), "unplaced/smithy": (1, 1), "drawn/logging-shed": (1, 1), "drawn/farm": (0, 1),
+        "no-fit": (1, 1), "unplaced/smithy": (1, 1), "drawn/logging-shed": (1, 1), "drawn/farm": (0, 0),
         "to-common/forest": (1, 1), "to-common/logging-shed": (1, 1),
+        # Both piles have a tile in round 1 only. The shed fits at home too, and the smithy nowhere.
+        "one-pile": (2, 3), "one-way": (1, 2), "chose-common": (1, 1), "forced-common": (0, 1),
+        "tile-either-way/logging-shed": (1, 1), "placed/smithy": (0, 1), "main-owner-wins/farm": (0, 0),
         "busy/logging-shed": (3, 2 + 3 + 3 + 3), "busy/farm": (1, 8), "kind-idle/farm": (1, 2),
         "worked/farm": (1, 1), "worked/smithy": (0, 0), "owner-wins/farm": (1, 2),
         "started/farm": (2, 2), "started/mine": (0, 0),  # the board has no mountain
@@ -50,6 +53,7 @@ def test_little_town_by_hand():
         "hungry": (2, 4), "went-hungry": (1, 2), "hunger-points": (3, 1),
         "built/gold-mine": (1, 1), "built/bakery": (0, 1), "built/wheat-field": (0, 1), "built/bar": (0, 0),
         "uses/gold-mine": (1, 1), "uses/bakery": (0, 0), "rent-earned/gold-mine": (1, 1),
+        "main-owner-wins/gold-mine": (0.5, 1), "no-building": (0, 4),  # 3 coins pay for a Wheat Field
         "declared/no-coins": (1, 1), "declared/use-four": (0, 1), "met/no-coins": (1, 2),
         "fulfilled/no-coins": (1, 1), "fulfilled/use-four": (0, 1), "fulfilled/wood-three": (0, 0),
     }  # fmt: skip

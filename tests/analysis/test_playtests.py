@@ -122,10 +122,11 @@ def test_numbers_of_players_are_never_pooled():
 
 def test_nothing_is_concluded_from_too_few_games():
     (few,), (enough,) = statistics(*towns(19)).groups, statistics(*towns(20)).groups
-    assert (few.too_few, few.findings) == (True, [])
+    assert (few.too_few, few.answers, few.findings) == (True, [], [])
     assert not enough.too_few
-    (only,) = enough.findings
-    assert only == "Seat 2 wins more often than chance explains: 100% of 20 games, where 50% is even."
+    first = enough.answers[0]
+    assert (first.question, first.subject, first.value, first.clear) == ("seat", "seat 2", 1, True)
+    assert enough.findings[0] == first.text
 
 
 def test_an_even_game_gives_no_finding():
@@ -133,7 +134,7 @@ def test_an_even_game_gives_no_finding():
     games = towns(20)
     goal = {"type": "goal", "player": "Ann", "goal": "no-coins"}
     (group,) = statistics(*games[:8], *([*game, goal] for game in games[8:])).groups
-    assert (figures(group)["wins", "seat 2"].value, group.too_few, group.findings) == (0.7, False, [])
+    assert [(each.value, each.clear) for each in group.answers if each.question == "seat"] == [(0.7, False)]
 
 
 def test_what_nobody_touched_is_counted_over_the_games_that_offered_it():

@@ -85,8 +85,8 @@ def test_a_slip_is_found_behind_other_labels_and_another_order(diff):
     other = [*SHARED_SHED[:9], plan("Bo", M13=2), plan("Ann", M13=1), {"type": "produce"}]
     status, out, _ = diff(SHARED_SHED[:12], [slid(texts(other))])
     assert status == 1
-    assert "round 2\n  A, line 11: Bo plan" in out
-    assert "B, line 10: Bo plan" in out
+    assert "round 2\n  A, line 11: Bo sends" in out
+    assert "B, line 10: Bo sends" in out
     assert re.search(r"Bo: common:M13 +1 logs +nothing|Ann: common:M13 +1 logs +nothing", out)
 
 

@@ -87,7 +87,7 @@ def test_set_goes_over_the_file_in_new_import_and_sheets():
         assert json.loads(Path(name).read_text().split("\n")[0])["rules"] == {
             "house": {"cost": {"logs": 17, "ore": 2}}
         }
-    assert "17 logs" in run("sheets", *flags).stdout.replace("&#160;", " ")
+    assert "17 Logs" in run("sheets", *flags).stdout.replace("&#160;", " ")
     assert run("sheets", "new.jsonl", "--set", "house.max=1").status == 2
 
 
@@ -126,7 +126,7 @@ def test_the_figures_that_move_most_are_those_that_the_key_drives():
 
 
 def test_the_text_has_a_row_for_each_value_and_claims_nothing_from_few_games():
-    done = run(*TOWN, "--vary", "hunger_vp=0,500", "--games", 2, columns=400)
+    done = run(*TOWN, "--vary", "hunger_vp=0,500", "--games", 2, "--all", columns=400)
     assert [line.split()[0] for line in done.stdout.splitlines() if line.startswith(("  0 ", "  500 "))] == [
         "0",
         "500",

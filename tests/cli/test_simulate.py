@@ -59,9 +59,16 @@ def test_a_record_says_how_it_was_made(folder):
     comment, header, *_ = (folder / "o" / "little-town-2p-seed7-00002.jsonl").read_text().splitlines()
     header = json.loads(header)
     assert comment == "# A generated game, not a real playtest."
-    assert header["meta"] == {"generated": {"seed": 7, "number": 2, "bots": ["sensible", "random"]}}
+    assert header["meta"] == {
+        "generated": {
+            "seed": 7,
+            "number": 2,
+            "bots": ["random", "sensible"],
+            "lineup": ["sensible", "random"],
+        }
+    }
     assert (header["players"], header["rules"]) == (
-        ["Sensible1", "Random2"],
+        ["Random1", "Sensible2"],
         {"name": "Hungry", "hunger_vp": 9},
     )
 
@@ -89,14 +96,12 @@ def test_out_repeats_itself_but_overwrites_nothing(folder):
 
 
 def test_the_text_warns_of_bots_and_of_too_few_games():
-    text = flat(run("simulate", "--game", "thorganby", "--bots", "sensible,random", "--games", 2).stdout)
-    for words in (
-        "Bots are not people",
-        "Too few games",
-        "compare bots, not seats",
-        "Wins and scores by seat",
-    ):
-        assert words in text
+    flags = ("simulate", "--game", "thorganby", "--bots", "sensible,random", "--games", 2)
+    brief, full = flat(run(*flags).stdout), flat(run(*flags, "--all").stdout)
+    for words in ("Bots are not people", "Too few games"):
+        assert words in brief
+        assert words in full
+    assert "Wins and scores by bot" in full
 
 
 def test_stopped_games_are_counted_and_kept_out_of_the_figures():
@@ -120,7 +125,7 @@ def test_a_comparison_finds_the_real_change_and_no_other():
     # Random bots play alike whatever hunger costs, so only points can change.
     assert clear["points", "track"]["high"] < 0
     assert ("points", "buildings") not in clear
-    text = run(*QUICK, "--games", 40, "--against", "hungry.toml").stdout
+    text = run(*QUICK, "--games", 40, "--against", "hungry.toml", "--all").stdout
     assert "B: 40 games of Hungry (edition standard with 1 change), seed 2" in text
     assert any("Each player: track" in line and line.endswith("*") for line in text.splitlines())
 

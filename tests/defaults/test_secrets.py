@@ -76,7 +76,7 @@ def test_a_game_with_no_secret_is_shown_whole():
 
 
 def test_an_earlier_line_hides_nothing_that_has_since_been_revealed():
-    assert "Ann:D5" in shown("replay", ROUND_ONE, "--line", 5).stdout.partition("Ann plan")[2]
+    assert "Ann:D5" in shown("replay", ROUND_ONE, "--line", 5).stdout.partition("Ann sends")[2]
 
 
 @pytest.mark.parametrize("entry", ["b goal all-fish", "b goal six-coins"])

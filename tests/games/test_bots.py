@@ -73,13 +73,13 @@ def test_the_sensible_bot_builds_no_house_that_only_costs_points():
 
 def test_every_plan_is_written_before_any_is_revealed(monkeypatch):
     bot = "sensible"
-    plan, revealed = thorganby_dealer.BOTS[bot].plan, []
+    plan, revealed = thorganby_dealer.SensibleBot.plan, []
 
     def watched(self):
         revealed.append([player.plan for player in self.state.players if player.plan is not None])
         return plan(self)
 
-    monkeypatch.setattr(thorganby_dealer.BOTS[bot], "plan", watched)
+    monkeypatch.setattr(thorganby_dealer.SensibleBot, "plan", watched)
     rounds = play(matchup("thorganby", bot, bot, bot), 1).state.round
     assert revealed == [[]] * 3 * rounds
 
@@ -119,9 +119,9 @@ def test_the_sensible_bot_plays_the_same_with_other_hands_and_discards_hidden(mo
         return choice
 
     class Blind(town_dealer.SensibleBot):
-        def __init__(self, state, player, random):
+        def __init__(self, state, player, *args):
             self.state = state
-            blindfolded(super().__init__.__func__)(self, state, player, random)
+            blindfolded(super().__init__.__func__)(self, state, player, *args)
 
     for name in ("goal_to_swap", "turn", "residence", "meal"):
         setattr(Blind, name, blindfolded(getattr(Blind, name)))

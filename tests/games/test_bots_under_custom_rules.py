@@ -48,7 +48,7 @@ def ban(when, condition="true"):
 
 @pytest.mark.parametrize("when", ["terrain", "build", "plan", "house"])
 def test_thorganbys_bots_finish_without_a_move_that_is_always_forbidden(when):
-    referee = played("thorganby", ban(when), game_named("thorganby").bots)
+    referee = played("thorganby", ban(when), ["sensible", "random", "homebody", "cooperator"])
     assert not [line for line in lines_of(referee, when) if when != "plan" or line.send]
 
 

@@ -58,7 +58,7 @@ def test_the_built_in_bots_play_as_functions_from_the_middle_of_a_game_under_any
     record = random_record(game, seed)
     late = Game(record, record.count(b"\n") * 3 // 4)
     for name in game_named(game).bots:
-        assert "the bot of" not in play_out(late, bot(name)).record
+        assert "the bot of" not in play_out(late, bot(name, effort=2)).record
 
 
 @every_game

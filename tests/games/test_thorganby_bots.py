@@ -133,9 +133,9 @@ def test_every_style_plays_legally_under_random_rules(seed):
     assert Replay(record_of(referee)).diagnostics == []
 
 
-@pytest.mark.parametrize("bot", dealer.BOTS)
+@pytest.mark.parametrize("bot", dealer.STYLES)
 def test_a_bot_reads_no_plan_while_it_writes_its_own(bot, monkeypatch):
-    plan, slot, writing = dealer.BOTS[bot].plan, Player.plan, []
+    plan, slot, writing = dealer.SensibleBot.plan, Player.plan, []
 
     def watched(self):
         writing.append(self.player)
@@ -147,7 +147,7 @@ def test_a_bot_reads_no_plan_while_it_writes_its_own(bot, monkeypatch):
         assert not writing or player in writing, "a bot looked at another's plan"
         return slot.__get__(player)
 
-    monkeypatch.setattr(dealer.BOTS[bot], "plan", watched)
+    monkeypatch.setattr(dealer.SensibleBot, "plan", watched)
     monkeypatch.setattr(Player, "plan", property(read, slot.__set__))
     assert events(bots=[bot] * 3)["commit"] > 0
 

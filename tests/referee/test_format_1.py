@@ -55,7 +55,7 @@ def test_a_correction_leaves_the_old_lines_their_meaning(saved, change):
 def test_any_text_in_void_strikes_a_line_out_and_undo_passes_over_it(saved):
     file = saved(OLD, TOWN_OPENING[1], TOWN_OPENING[2] | {"void": ""}, TOWN_OPENING[2] | {"void": "false"})
     assert (replay(file).irregular, codes(replay(file))) == (False, [("warning", "empty-void")])
-    assert "Ann place" in run("undo", file).stdout
+    assert "Ann places" in run("undo", file).stdout
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,7 @@ def fix(book, number, *args):
 
 def test_a_wrong_hex_noticed_at_once(book):
     book.add("b saw m13")
-    assert "Bo build: sawmill, area common, at M13" in book.run("undo").stdout
+    assert "Bo places the sawmill on common M13" in book.run("undo").stdout
     book.add("b saw m14")
     assert [(line["at"], "void" in line) for line in book.stored()[-2:]] == [("M13", True), ("M14", False)]
 
@@ -27,7 +27,7 @@ def test_a_wrong_hex_noticed_at_once(book):
 def test_a_forgotten_line_noticed_three_rounds_later(book):
     book.add("b saw m13", "a -", "b -", ".")
     shown = fix(book, book.number(type="end-round"), "--before", "a c n13")
-    assert "+ Ann cart: to N13" in shown
+    assert "+ Ann moves the cart to N13" in shown
     assert "Ann 3 3" in shown
     assert "Later lines have new numbers" in shown
     assert {"type": "cart", "player": "Ann", "to": "N13", "note": "added later: a slip"} in book.lines()

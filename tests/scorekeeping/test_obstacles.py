@@ -59,7 +59,7 @@ def test_what_stops_the_lock_is_named(file, cause, command):
 def test_a_dry_run_needs_no_lock(file, cause):
     Path(file).chmod(0o444)
     done = run("fix", file, "--line", 2, "--with", "c5", "--why", "x", "--dry-run")
-    assert (done.status, "at C5" in done.stdout) == (0, True)
+    assert (done.status, "on C5" in done.stdout) == (0, True)
 
 
 def test_a_save_is_tried_again_while_another_program_has_the_record_open(file, monkeypatch):

@@ -47,7 +47,7 @@ def test_completion_knows_the_position_and_history_knows_the_record(tmp_path, op
     terminal.sees("he5 (field in Ann's home)")
     terminal.child.send("\t")
     terminal.answers("a mill he5", "")
-    terminal.sees("Ann places the mill Ann:E5")
+    terminal.sees("Ann places the mill on home E5")
 
 
 def test_neither_the_history_nor_the_state_tells_an_unrevealed_plan(tmp_path, open_prompt):
@@ -181,7 +181,7 @@ def test_a_move_from_another_terminal_is_shown_before_an_unnamed_turn_is_written
     terminal.sees("workers Ann>")
     book.add("b5")
     terminal.enters("d4")
-    terminal.sees("changed by something other", "Added: 2 Ann place: at B5", "Bo to play")
+    terminal.sees("changed by something other", "Added: 2 Ann places a worker on B5", "Bo to play")
     terminal.answers("y/N:", "")
     terminal.sees("workers Bo>")
     assert [line["at"] for line in book.lines()[1:]] == ["B5"]
@@ -199,7 +199,7 @@ def test_entries_that_an_older_copy_lost_can_be_restored(tmp_path, open_prompt, 
     else:
         book.path.unlink()
     terminal.enters("f5")
-    terminal.sees("Lost:", "Ann place: at B5")
+    terminal.sees("Lost:", "Ann places a worker on B5")
     terminal.answers("y/N:" if older == "copy" else "Y/n:", "y")
     terminal.sees("Go on with")
     terminal.answers(":", "y")

@@ -92,7 +92,7 @@ def test_undeclared_goals_are_asked_for_while_they_can_score(tmp_path, open_prom
     terminal = open_prompt("log", book.path)
     terminal.enters(*last)
     terminal.sees("Ann holds 5 undeclared goals")
-    terminal.answers("):", "nonsense no-coins")
+    terminal.answers("):", "nonsense, no coins")
     terminal.sees("Not entered", "Ann declares no-coins")
     while not terminal.is_after(">"):
         terminal.wait(lambda: terminal.is_after("):") or terminal.is_after(">"))

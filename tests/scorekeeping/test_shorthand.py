@@ -95,7 +95,7 @@ def test_little_town_entry(tmp_path, before, entry, line):
     [
         (SETTLED, "a f m13 n13 m14 n14", "could mean forest or field"),
         (SETTLED, "a mi he4", "could mean mine or mill"),
-        (SETTLED, "zed mill he5", "begins no player"),
+        (SETTLED, "zed mill he5", "is not a player"),
         (SETTLED, "mill", "the mill needs one hex"),
         (SETTLED, "a mill e5", "a mil he5 if it is the same hex in Ann's home"),
         (SETTLED, "a adj : why", "say what is adjusted"),

@@ -259,7 +259,7 @@ def test_a_call_for_help_explains_the_question_and_asks_it_again(tmp_path, monke
     entry = Answers().give(monkeypatch, Book(tmp_path), *answers, words=["table"])
     assert entry == "position finished / ann home lo fa / bo home lo fa mill"
     said = capsys.readouterr().out
-    assert (said.count("all tiles at home"), "begins no" in said) == (2, False)
+    assert (said.count("all tiles at home"), "not a known" in said) == (2, False)
 
 
 def test_unseen_tiles_that_use_up_an_era_are_written_as_they_were_given(tmp_path):

@@ -60,7 +60,7 @@ def test_a_game_is_finished_only_once_every_player_has_a_final_tally(tmp_path):
         ("round 6", "bad-line"),
         ("round a 5 buildings", "bad-line"),
         ("round 0 a 5 buildings", "bad-line"),
-        ("round 19 a 5 buildings", "bad-line"),
+        ("round 21 a 5 buildings", "bad-line"),
         ("round 6 a 3 logs", "bad-line"),
         ("round 6 a 2 buildings", "bad-line"),
         ("round 6 a buildings 5, houses 2", "bad-line"),
@@ -177,7 +177,7 @@ OPTIONS = ("--game", "thorganby", "--players", "Ann,Bo")
 def test_an_import_takes_each_tallys_round_from_its_heading(tmp_path):
     lines = Importer(tmp_path).lines(PAPER, OPTIONS)
     rounds = [(name, each["round"]) for line in lines for name, each in line.get("tally", {}).items()]
-    assert rounds == [("Ann", 6), ("Bo", 6), ("Ann", 12), ("Ann", 18), ("Bo", 18)]
+    assert rounds == [("Ann", 6), ("Bo", 6), ("Ann", 12), ("Ann", 20), ("Bo", 20)]
     assert (lines[2]["type"], lines[2]["holds"]) == ("expect", {"logs": 3})
 
 

@@ -111,7 +111,7 @@ def test_the_worked_round_tells_what_rules_did(tmp_path):
         "dusk": {"text": "-", "when": "round-end", "gain": {"vp": 2}},
     }
     story = text_of(sheets(tmp_path, {"custom": custom}), "A worked round")
-    told = ["Farms fail.", "4. Produce", "gains 1 ore", "6. Clear up", "Ann gains 2 vp", "Ann gains 1 log"]
+    told = ["Farms fail.", "4. Produce", "gains 1 Ore", "6. Clear up", "Ann gains 2 vp", "Ann gains 1 Log"]
     assert [*map(story.index, told)] == sorted(map(story.index, told))
 
 

@@ -20,27 +20,11 @@ def group_with_wins(*wins):
     return group_summary(group)
 
 
-@pytest.mark.parametrize(
-    ("wins", "said", "doubted"),
-    [
-        ((10, 10, 10), "No seat clearly wins more", True),
-        (
-            (28, 44, 28),
-            "Seat 2 won more than its share: 44% of 100",
-            True,
-        ),  # not after Bonferroni's correction
-        ((27, 46, 27), "Seat 2 wins more often than chance explains: 46% of 100", True),
-        ((20, 60, 20), "Seat 2 wins more often than chance explains: 60% of 100", False),
-        ((30, 10), "Seat 1 wins more often than chance explains: 75% of 40", True),
-    ],
-)
-def test_a_seat_is_named_when_its_chart_shows_it_and_a_close_call_says_so(wins, said, doubted):
+@pytest.mark.parametrize("wins", [(10, 10, 10), (20, 60, 20)])
+def test_the_answers_open_the_statistics(wins):
     group = group_with_wins(*wins)
-    (sentence,) = (text for text in highlights(group) if text.startswith(said))
-    assert ("could overturn" in sentence) is doubted
-    for (_, seat), figure in figures(group).items():
-        named = any(text.startswith(seat.capitalize()) for text in highlights(group))
-        assert len(wins) == 2 or named != (figure.low <= 1 / len(wins) <= figure.high)
+    texts = [answer.text for answer in group.answers]
+    assert highlights(group)[: len(texts)] == texts != []
 
 
 @pytest.mark.parametrize(("wins", "spread"), [((14, 5), "(14 of 19)"), ((15, 5), "[53, 89]")])

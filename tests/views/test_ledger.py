@@ -74,4 +74,22 @@ def test_changed_rules_are_given_by_key(saved):
     change = {"type": "rules", "set": {"touch_sides": 1}, "why": "too tight"}
     text = " ".join(run("replay", saved(header, *SETUP[1:], change)).stdout.split())
     assert "rules (storage.spaces = 9)" in text
-    assert 'rules: why "too tight" - from here on, touch_sides = 1' in text
+    assert "the rules change: too tight - from here on, touch_sides = 1" in text
+
+
+def test_lines_that_are_not_moves_have_sentences(saved, snapshot):
+    lines = [
+        adjust("Bo", logs=-1, grain=1),
+        adjust("Bo", logs=-1, grain=2) | {"with": "Ann", "note": "a trade"},
+        {"type": "expect", "player": "Ann", "holds": {"logs": 3, "grain": 0}},
+        {"type": "note", "player": "Bo", "text": "Slow.", "rating": 3, "tags": ["pace"]},
+        {"type": "position", "round": 2},
+        {"type": "stop", "why": "late"},
+    ]
+    assert [entry["text"] for entry in ledger(saved(*SETUP, *lines))] == snapshot
+
+
+def test_the_sentence_of_an_unrevealed_plan_keeps_its_secret(saved):
+    file = saved(*ROUND_ONE[:4], ROUND_ONE[4] | {"note": "all on the farm"})
+    assert "farm" in ledger(file, "--secrets")[-1]["text"]
+    assert "farm" not in ledger(file, "--public")[-1]["text"]

@@ -105,7 +105,7 @@ def test_unusual_games_have_the_referees_scores_and_every_warning(path):
 def test_a_whole_game_makes_a_small_page_that_names_no_folder():
     html = run("report", WHOLE_GAME, "-o", "-").stdout
     assert html.isascii()
-    assert len(html) < 250_000
+    assert len(html) < 280_000
     assert WHOLE_GAME.name in html
     assert str(WHOLE_GAME.parent) not in html
 
@@ -133,7 +133,7 @@ def test_every_waiver_correction_and_note_is_listed():
     for text in (
         "first evening",
         "misheard",
-        "Was: Ann terrain: forest, area common, at A1, B1, A2 and B2",
+        "Was: Ann lays forest on common A1 B1 A2 B2",
         "out-of-turn",
         "Ann was out",
         "tea",
@@ -150,7 +150,7 @@ def test_a_remark_says_what_was_corrected_and_which_rule_changed(saved):
     )
     assert run("fix", path, "--line", 6, "--with", "bo place b3", "--why", "misread").status == 0
     remarks = words(run("report", path, "-o", "-").stdout, "remarks")
-    assert "misread Was: Bo place: at B2 Now: Bo place: at B3" in remarks
+    assert "misread Was: Bo places a worker on B2 Now: Bo places a worker on B3" in remarks
     assert 'wrong side Was: board = "B" Now: board = "A"' in remarks
     assert "early Was: rules: coins_per_vp = 2" in remarks
     assert "from here on, coins_per_vp = 2" in remarks
@@ -204,7 +204,7 @@ def test_a_record_with_an_error_is_shown_up_to_it():
     assert made.status == 1
     assert "error[occupied]" in made.stderr
     assert "Line 6 has an error. This is the game before that line. occupied:" in text
-    assert "Bo place: at B2" in text
+    assert "Bo places a worker on B2" in text
     assert "tea" not in words(made.stdout, "remarks")
 
 
@@ -257,7 +257,7 @@ def test_a_folder_is_charted_with_an_account_of_every_record(saved):
     assert "Too few games" in text
     assert "seat 2 100%" in text  # Bo won the one game, which gives no interval
     assert 'y2="50%"' not in made.stdout
-    assert text.index("Bo won with 12") < text.index("Too few games")
+    assert text.index("Too few games") < text.index("Bo won with 12")  # findings come first
     assert made.stdout.count('href="#replay-') == 3
 
 

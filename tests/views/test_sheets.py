@@ -36,10 +36,16 @@ def labels(drawing):
     return {text.text: (float(text.get("x")), float(text.get("y"))) for text in drawing.iter("text")}
 
 
-def test_the_joined_mats_put_the_six_neighbours_around_m13():
-    left, right = (labels(*drawings(page)) for page in pages(printed(), "Common area"))
-    assert not left.keys() & right.keys()
-    joined = left | {label: (x + 182, y) for label, (x, y) in right.items()}
+@pytest.mark.parametrize(("terrain_tiles", "across"), [(1, 2), (3, 2), (4, 3)])
+def test_the_joined_mats_put_the_six_neighbours_around_m13(terrain_tiles, across):
+    html = with_rules(f"eras = [{{ terrain = {{ forest = {terrain_tiles} }} }}]").stdout
+    joined = {}
+    for index, page in enumerate(pages(html, "Common area")):
+        (mat,) = drawings(page)
+        *_, width, height = map(float, mat.get("viewBox").split())
+        left, top = index % across * width, index // across * height
+        assert not joined.keys() & labels(mat).keys()
+        joined |= {label: (left + x, top + y) for label, (x, y) in labels(mat).items()}
     near = {label for label, at in joined.items() if dist(at, joined["M13"]) == pytest.approx(28, abs=0.02)}
     assert near == {"M12", "N12", "L13", "N13", "L14", "M14"}
     assert joined["M14"][0] - joined["M13"][0] == pytest.approx(14)
@@ -103,11 +109,11 @@ def test_untracked_piles_get_a_sample_of_every_kind():
     html = with_rules("eras = []").stdout
     assert len(tiles(html, "Terrain")) == 3 * 3
     assert sum(tile[-1] == "supply" for tile in tiles(html, "Building tiles")) == 9 * 3
-    assert len(pages(html, "Common area")) == 4
+    assert len(pages(html, "Common area")) == 6
 
 
 def version_on_every_hex(html):
-    (version,) = set(re.findall(r"edition (.*?)</span></header>", unescape(html)))
+    (version,) = set(re.findall(r"edition (.*?)</span></div></header>", unescape(html)))
     assert {tile.count(version) for tile in tiles(html, "Terrain")} == {4}
     assert {tile.count(version) for tile in tiles(html, "Building tiles")} == {1}
     return version
@@ -143,7 +149,7 @@ def test_a_record_gives_its_players_and_its_latest_rules(saved):
     html = printed(saved(HEADER, {"type": "rules", "why": "test", "set": {"carts": {"capacity": 5}}}))
     assert re.findall("<h1>Home of (.*?)<", html) == ["Ann", "Bo"]
     assert "A cart holds 5," in Parsed(html).text
-    assert pages(html, "Plans of Bo")[0].count("<tr><td>") == 24 + 2
+    assert "".join(pages(html, "Plans of Bo")).count("<tr><td>") == 24 + 2
 
 
 @pytest.mark.parametrize("path", sorted(RECORDS.glob("*/legal/variant-*")), ids=lambda path: path.stem)

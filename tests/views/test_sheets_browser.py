@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 import pytest
 
@@ -98,13 +99,13 @@ def smithy(**values):
 
 def test_a_building_on_three_terrains_shows_them_and_its_points(laid_out):
     page, warnings = laid_out(rules=smithy(terrain=["mountain", "forest", "field"]))
-    assert "1 ingot + 1 log → 1 tool mountain / forest / field · 1 VP" in words(last_of_era_3(page))
+    assert "1 Metal Ingot + 1 Log → 1 Tool mountain / forest / field · 1 VP" in words(last_of_era_3(page))
     assert not warnings
 
 
 def test_every_idea_fits_its_piece(laid_out):
     page, warnings = laid_out(rules=EVERY_IDEA)
-    assert "costs 2 ore" in words(last_of_era_3(page))
+    assert "costs 2 Ore" in words(last_of_era_3(page))
     assert not warnings
 
 
@@ -112,7 +113,7 @@ def test_a_long_name_and_recipe_are_whole_and_legible(laid_out):
     takes = {"ingots": 2, "logs": 3, "planks": 2, "flour": 2}
     page, warnings = laid_out(rules=smithy(name=NAME, takes=takes, makes={"tools": 2, "furniture": 1}))
     tile = last_of_era_3(page)
-    for phrase in (NAME, "2 ingots", "3 logs", "2 planks", "2 flour", "2 tools", "1 furniture", "1 VP"):
+    for phrase in (NAME, "2 Metal Ingots", "3 Logs", "2 Planks", "2 Flour", "2 Tools", "1 Furniture", "1 VP"):
         assert phrase in words(tile)
     assert min(float(text.get_attribute("font-size")) for text in tile.locator("text").all()) >= 1.8
     assert NAME in words(section(page, "Player aid"))
@@ -134,7 +135,12 @@ def test_long_words_are_whole_everywhere(laid_out, name):
     }
     page, warnings = laid_out(rules=rules, boards={"Ann": name})
     # The aid has it 4 times in the Smithy's row, once among the goods, and in the cost of 7 houses.
-    for title, times in [("Building tiles", 4), ("Terrain tiles", 4), ("Player aid", 5 + 7), ("Goods", 13)]:
+    for title, times in [
+        ("Building tiles", 4),
+        ("Terrain tiles", 4),
+        ("Player aid", 5 + 7),
+        ("Goods", 13 + 78),
+    ]:
         shown = words(section(page, title)).replace(" ", "")
         assert shown.count(name.replace(" ", "")) == times + 1  # and once in the heading
     assert "smaller than 5 points" in warnings
@@ -185,7 +191,7 @@ def test_little_towns_text_is_whole(laid_out):
 )
 def test_every_round_has_room_to_write_the_longest_plan(laid_out, rules, most):
     page, _ = laid_out(rules=rules)
-    rounds = section(page, "Plans of Ann").locator("tbody")
+    rounds = page.locator("section", has_text="Plans of Ann").locator("tbody")
     boxes = rounds.evaluate_all(
         "all => all.map(one => [...one.querySelectorAll('td:empty')].map(td => td.getBoundingClientRect()))"
     )
@@ -209,3 +215,39 @@ def test_the_most_custom_rules_and_long_ones_are_whole(laid_out, header, buildin
     aid = words(section(page, "Player aid"))
     assert aid.count("Score a point.") == 199
     assert long in aid
+
+
+@pytest.fixture(scope="module")
+def with_long_names(browser):
+    page = browser.new_page(offline=True)
+    page.emulate_media(media="print")
+    page.set_content(run("sheets", "--rules", Path(__file__).with_name("long-names.toml")).stdout)
+    yield page
+    page.close()
+
+
+def test_long_names_are_whole_and_no_smaller_than_5_points(with_long_names):
+    assert with_long_names.evaluate(FAULTS) == []
+    sizes = with_long_names.locator("svg text").evaluate_all(
+        "all => all.map(t => +t.getAttribute('font-size'))"
+    )
+    assert min(sizes) * 72 / 25.4 >= 5
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_every_printed_page_has_a_heading(with_long_names, paper):
+    # A link can be found in a PDF without decoding it, so each heading is made into one.
+    # A page that has any link has one list of annotations.
+    with_long_names.locator("h1").evaluate_all(
+        "all => all.forEach(h => h.innerHTML = '<a href=\"mailto:heading\">Heading</a>')"
+    )
+    pdf = with_long_names.pdf(format=paper)
+    page_count = len(re.findall(rb"/Type /Page\b", pdf))
+    assert page_count > with_long_names.locator("section").count()
+    assert pdf.count(b"/Annots") == page_count
+
+
+def test_single_pages_leave_room_on_letter_for_another_browsers_layout(with_long_names):
+    singles = with_long_names.locator("section:has(.plan, .halves, > svg)")
+    heights = singles.evaluate_all("all => all.map(one => one.getBoundingClientRect().height)")
+    assert max(heights) / PIXELS_IN_A_MM < 279.4 - 20 - 5

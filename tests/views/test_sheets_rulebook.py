@@ -30,20 +30,20 @@ def text_of(html, title):
     [
         ("How to play", "No forest may share a side with mountain"),
         ("How to play", "at least 1 side with that terrain"),
-        ("How to play", "in the common area, store at once: 2 logs for forest"),
+        ("How to play", "in the common area, store at once: 2 Logs for forest"),
         ("How to play", "may once redirect"),
         ("How to play", "divide each good"),
         ("How to play", "no tile on offer can be placed and paid for"),
-        ("How to play", "Seat 1 scores 2 VP at the end. Seat 2 also stores 1 ore."),
-        ("How to play", "each later one 2 logs more"),
+        ("How to play", "Seat 1 scores 2 VP at the end. Seat 2 also stores 1 Ore."),
+        ("How to play", "each later one 2 Logs more"),
         ("How to play", "A larger one needs"),
         ("How to play", "is never worked"),
         ("How to play", "adds those spaces"),
         ("How to play", "Every player may claim each card once"),
-        ("Player aid", "house 3|5 logs and 1 grain|"),
-        ("Player aid", "tools (5 VP each)"),
-        ("Home of", "Starting buildings: Logging Shed, Farm, Mill. Starting goods: 3 flour."),
-        ("Goods", "tools ●●● 5 VP"),
+        ("Player aid", "house 3|5 Logs and 1 Grain|"),
+        ("Player aid", "Tools (5 VP each)"),
+        ("Home of", "Starting buildings: Logging Shed, Farm, Mill. Starting goods: 3 Flour."),
+        ("Goods", "Tools ●●● 5 VP"),
         ("Plans of", "To redirect"),
     ],
 )
@@ -54,9 +54,9 @@ def test_an_idea_is_printed_only_under_rules_that_use_it(title, said):
 
 def test_building_tiles_show_their_size_cost_storage_and_whole_recipe():
     faces = {tile[0]: " ".join(tile) for tile in tiles(sheets(True), "Building tiles")}
-    assert re.search("costs 2 ore.*hex 2 of 3.*hex 3 of 3", faces["Smithy"])
+    assert re.search("costs 2 Ore.*hex 2 of 3.*hex 3 of 3", faces["Smithy"])
     assert "no settlers +4 storage mountain" in faces["Smelter"]
-    assert "2 settlers 2 grain → 6 flour" in faces["Mill"]
+    assert "2 settlers 2 Grain → 6 Flour" in faces["Mill"]
     hexes = Counter(len(tile.findall("polygon")) for tile in drawings(*pages(sheets(True), "Building tiles")))
     assert hexes == {3: 1, 1: 15 + 2 * 3}
 
@@ -85,7 +85,7 @@ def test_the_worked_round_adds_up(with_ideas):
     story = Parsed(page.partition(before)[2].partition(after)[0]).text
 
     def goods(text):
-        found = re.findall(r"\b(\d+) (log|grain|ore|plank|flour|ingot|furniture|bread|tool)", text)
+        found = re.findall(r"\b(\d+) (Log|Grain|Ore|Plank|Flour|Metal Ingot|Furniture|Bread|Tool)", text)
         return Counter(good for count, good in found for _ in range(int(count)))
 
     made = goods(" ".join(re.findall(r"(?:stores|gets) [^.]*(?<!from the cart)\.", story)))
@@ -125,10 +125,38 @@ def test_the_adjustable_numbers_and_a_buildings_text_are_printed():
     for said in (
         "up to 3 tiles of each terrain",
         "Each needs 2 settlers",
-        "1 ore takes 2 spaces and 1 tool takes no space",
+        "1 Ore takes 2 spaces and 1 Tool takes no space",
         "more buildings at home wins, and after that more raw goods in storage",
     ):
         assert said in book
-    for said in ("Keep 2 back", "ore (takes 2 spaces)", "buildings, then most raw goods", "Smithy: Clang <3"):
+    for said in ("Keep 2 back", "Ore (takes 2 spaces)", "buildings, then most raw goods", "Smithy: Clang <3"):
         assert said in aid
     assert "Clang <3" in text_of(html, "Building tiles")
+
+
+@pytest.mark.parametrize(
+    ("overfill", "said"), [("lose", "all of its settlers are lost"), ("trim", "the rest are lost")]
+)
+def test_the_aid_says_which_settlers_are_lost(overfill, said):
+    assert said in text_of(sheets_for({"overfill": overfill}), "Player aid")
+
+
+def test_the_setup_gives_each_seat_the_board_that_a_record_gives_it():
+    book = text_of(run("sheets", "--edition", "0.1-b").stdout, "How to play")
+    assert "woodland for seat 1, meadow for seat 2, upland for seat 3, valley for seat 4." in book
+    header = HEADER | {"edition": "0.1-b", "boards": {"Ann": "valley"}}
+    book = text_of(run("sheets", "-", stdin=record(header)).stdout, "How to play")
+    assert "from seat 1: Ann, Bo." in book
+    assert "valley for seat 1, woodland for seat 2." in book
+
+
+def test_the_setup_names_a_board_for_all_and_any_spare_one():
+    book = text_of(
+        run("sheets", "--edition", "0.1-a", "--set", 'boards.hills.mountain=["D4"]').stdout, "How to"
+    )
+    assert "Everyone plays on the board standard. If all agree, a player may take hills instead." in book
+
+
+def test_the_setup_says_where_the_tent_is():
+    assert 'marked "Tent"' in text_of(sheets(False), "How to play")
+    assert "<b>Tent</b>" in pages(sheets(False), "Home of")[0]

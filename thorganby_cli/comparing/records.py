@@ -23,7 +23,7 @@ from thorganby_cli.render.text import Heading, clipped, stacked, text_table, wra
 from thorganby_cli.rulesets.identity import values_in_play
 from thorganby_cli.scorekeeping.exporting import NumberedLine
 from thorganby_cli.stats.copies import bare_fields
-from thorganby_cli.views.ledger_text import line_in_words
+from thorganby_cli.views.sentences import line_in_words
 
 Figures = dict[tuple[int | None, str, str], Any]
 """Figures by seat (None for the whole game), field and name."""
@@ -247,7 +247,7 @@ def _move(side: str, move: NumberedLine | None, replay: Replay, width: int) -> l
     if move is None:
         return [f"  {side} has no more moves"]
     return wrapped(
-        line_in_words(told(replay, {move.number: move.line})[move.number]),
+        line_in_words(replay, told(replay, {move.number: move.line})[move.number]),
         width,
         f"  {side}, line {move.number}: ",
     )

@@ -18,9 +18,9 @@ from thorganby_cli.referee.knowledge import for_people
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.scorekeeping.echo import sentence_of
 from thorganby_cli.scorekeeping.entries import GOES_ON
 from thorganby_cli.shorthand.formatting import entries, entry_for
+from thorganby_cli.views.sentences import sentence_of
 
 
 class MadeEntry(Struct, kw_only=True):

@@ -11,13 +11,13 @@ from thorganby_cli.engine.words import line_numbers, plural, quoted
 from thorganby_cli.referee.knowledge import Knowledge, for_people, told
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Bad, Caution, Heading, paragraphs, stacked, styled, text_table, wrapped
-from thorganby_cli.views.ledger_text import line_in_words
+from thorganby_cli.views.sentences import distinct_words, line_in_words
 
 RENUMBERED = "Later lines have new numbers now."
 
 
-def lines_text(heading: str, lines: Mapping[int, Line | str], width: int) -> list[str]:
-    rows = (wrapped(line_in_words(line), width, f"{number:>5}  ") for number, line in lines.items())
+def lines_text(heading: str, replay: Replay, lines: Mapping[int, Line | str], width: int) -> list[str]:
+    rows = (wrapped(line_in_words(replay, line), width, f"{number:>5}  ") for number, line in lines.items())
     return [Heading(heading), *(row for each in rows for row in each)]
 
 
@@ -41,7 +41,8 @@ def step_text(step: Step, file: str, width: int) -> list[str]:
     if isinstance(step, RestoredCorrection):
         return styled(Heading, wrapped(f"The correction {quoted(step.mark.why)} stands again.", width))
     heading = "Restored:" if step.is_restored else "Struck out:"
-    return lines_text(heading, told(Replay(step.data, file), step.lines), width)
+    replay = Replay(step.data, file)
+    return lines_text(heading, replay, told(replay, step.lines), width)
 
 
 def _consequences(correction: Correction, width: int) -> list[str]:
@@ -56,12 +57,12 @@ def _changes(correction: Correction, known: Knowledge | None, width: int) -> lis
     changes += [(number, "+", line) for number, line in correction.effects.entered]
     said = [f"Taking back the correction {quoted(correction.reverts.why)}:"] if correction.reverts else []
     said += [f"{old} becomes {new}." for old, new in correction.mark.renames.items()]
+    changes.sort(key=lambda change: change[0])
+    lines = [known.told(number, line) if known else line for number, _, line in changes]
     return paragraphs(said, width) + [
         row
-        for number, sign, line in sorted(changes, key=lambda change: change[0])
-        for row in wrapped(
-            line_in_words(known.told(number, line) if known else line), width, f"{number:>5} {sign} "
-        )
+        for (number, sign, _), text in zip(changes, distinct_words(correction.replay, lines), strict=True)
+        for row in wrapped(text, width, f"{number:>5} {sign} ")
     ]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
 
 from thorganby_cli.custom.applying import (
     broken,
@@ -31,9 +31,17 @@ from thorganby_cli.engine.words import amounts, listed, plural
 if TYPE_CHECKING:
     from thorganby_cli.custom.compiling import Rule
 
+# Limits on the ways to choose goods. A rule that lets a player choose dozens has too many to list.
 _MOST_OFFERED = 300
 _MOST_TRIED = 20_000
-"""Of the ways to choose goods. A rule that lets a player choose dozens has more than anyone could list."""
+
+
+class _Side(NamedTuple):
+    """What an action makes a player pay, or what it gives them."""
+
+    fixed: Goods
+    to_choose: Goods
+    """How many goods the player chooses from each group."""
 
 
 class _ChosenGoods(GoodsPart):
@@ -53,7 +61,7 @@ class Custom(PlayerLine):
     pay: Annotated[Amounts, _CHOSEN] = {}
     """Only the goods that the player chose, for `any` or a tier in the rule."""
     gain: Annotated[Amounts, _CHOSEN] = {}
-    """Likewise."""
+    """The goods that the player chose to gain."""
 
 
 class CustomMove(GameMove[Any, Any, Custom]):
@@ -93,57 +101,55 @@ class CustomMove(GameMove[Any, Any, Custom]):
     @classmethod
     def _uses_of(cls, state: AnyState, player: BasePlayer, rule: "Rule") -> Iterator[Self]:
         """Each choice of goods with which the player can use the rule."""
-        plain = cls(player, rule)
-        (cost, to_pay), (_, to_gain) = plain._terms(state)
-        if any(condition_faults(state, rule, player)) or not covers(player.holds.goods, without_points(cost)):
+        cost, reward = cls(player, rule)._sides(state)
+        held = player.holds.goods
+        if any(condition_faults(state, rule, player)) or not covers(held, without_points(cost.fixed)):
             return
-        for pay in _choices(state, to_pay, added(player.holds.goods, cost, -1)):
-            yield from (cls(player, rule, pay, gain) for gain in _choices(state, to_gain, None))
+        for pay in _choices(state, cost.to_choose, added(held, cost.fixed, -1)):
+            yield from (cls(player, rule, pay, gain) for gain in _choices(state, reward.to_choose, None))
 
     def _scene(self, state: AnyState) -> Scene:
-        return next(iter(scenes_of(state, self.rule, [self.player])), None) or Scene(
-            state, self.player, self.rule.id
-        )
+        """The player's scene, even if the rule does not apply to them: the table may have allowed that."""
+        scenes = scenes_of(state, self.rule, [self.player])
+        return scenes[0] if scenes else Scene(state, self.player, self.rule.id)
 
-    def _terms(self, state: AnyState) -> list[tuple[Goods, Goods]]:
-        """For the payment and the gain: the fixed goods, and how many to choose from each group."""
+    def _sides(self, state: AnyState) -> tuple[_Side, _Side]:
+        """The cost and the reward."""
         scene, goods = self._scene(state), state.game.goods(state.rules)
-        amounts = (worked_out(each, scene) for each in (self.rule.pay, self.rule.gain))
-        return [
-            (
-                {g: n for g, n in each.items() if g in goods or g == POINTS},
-                {g: n for g, n in each.items() if g not in goods and g != POINTS},
-            )
-            for each in amounts
-        ]
+
+        def side(counts: Goods) -> _Side:
+            fixed = {name: count for name, count in counts.items() if name in goods or name == POINTS}
+            return _Side(fixed, {name: count for name, count in counts.items() if name not in fixed})
+
+        return side(worked_out(self.rule.pay, scene)), side(worked_out(self.rule.gain, scene))
 
     def exchange(self, state: AnyState) -> tuple[Goods, Goods]:
         """All that the player pays, and all that they gain."""
-        (cost, _), (gain, _) = self._terms(state)
-        return added(cost, self.pay), added(gain, self.gain)
+        cost, reward = self._sides(state)
+        return added(cost.fixed, self.pay), added(reward.fixed, self.gain)
 
     def faults(self, state: AnyState) -> Iterator[Refusal]:
-        rule, name = self.rule, self.player.name
+        rule = self.rule
         yield from condition_faults(state, rule, self.player)
-        for deed, chosen, (_, wanted) in zip(
-            ("pay", "gain"), (self.pay, self.gain), self._terms(state), strict=True
-        ):
-            if not _is_a_choice(state, chosen, wanted):
-                fault = f"{name} must choose {_in_words(wanted)} to {deed}, and chose {amounts(chosen)}"
-                refusal = broken(
-                    rule, fault if wanted else f"the rule leaves {name} no choice of what to {deed}", name
-                )
-                how = "write - before each good that is chosen to pay, and + before each to gain"
-                refusal.remedies = [
-                    Worded(
-                        f'give just the chosen goods in "{deed}"',
-                        how if wanted else "leave those amounts out",
-                    )
-                ]
-                yield refusal
+        chosen = {"pay": self.pay, "gain": self.gain}
+        for (deed, goods), side in zip(chosen.items(), self._sides(state), strict=True):
+            if not _is_a_choice(state, goods, side.to_choose):
+                yield self._wrong_choice(deed, goods, side.to_choose)
         if not covers(self.player.holds.goods, cost := without_points(self.exchange(state)[0])):
             source = f'the custom rule {rule.id}: "{rule.declared.text}"'
             yield cannot_pay(self.player.holds, cost, f"use {rule.title}", source=source, rule=rule.id)
+
+    def _wrong_choice(self, deed: str, chosen: Goods, wanted: Goods) -> Refusal:
+        name = self.player.name
+        if wanted:
+            fault = f"{name} must choose {_in_words(wanted)} to {deed}, and chose {amounts(chosen)}"
+            how = "write - before each good that is chosen to pay, and + before each to gain"
+        else:
+            fault = f"the rule leaves {name} no choice of what to {deed}"
+            how = "leave those amounts out"
+        refusal = broken(self.rule, fault, name)
+        refusal.remedies = [Worded(f'give just the chosen goods in "{deed}"', how)]
+        return refusal
 
     def apply(self, state: AnyState, ctx: Context) -> None:
         use(self._scene(state), self.rule, *self.exchange(state), {}, ctx)
@@ -171,16 +177,14 @@ class CustomMove(GameMove[Any, Any, Custom]):
     @classmethod
     def options(cls, state: AnyState, player: BasePlayer) -> Iterator[Option]:
         for move in first_legal(state, cls.groups(state, player)):
-            rule, (pay, gain) = move.rule, (added(*each) for each in move._terms(state))
+            rule = move.rule
+            pay, gain = (added(side.fixed, side.to_choose) for side in move._sides(state))
             yield cls.option(player, f"{rule.id}: {rule.declared.text}", rule=rule.id, pay=pay, gain=gain)
 
 
 def _in_words(wanted: Goods) -> str:
-    return (
-        listed(
-            plural(count, "good" if group == ANY_GOOD else f"{group} good") for group, count in wanted.items()
-        )
-        or "no goods"
+    return listed(
+        plural(count, "good" if group == ANY_GOOD else f"{group} good") for group, count in wanted.items()
     )
 
 
@@ -214,7 +218,9 @@ def _lots(limits: list[tuple[str, int]], total: int) -> Iterator[Goods]:
     """Each way to take that many goods, with no more of each than its limit."""
     if not total:
         yield {}
-    for index, (good, most) in enumerate(limits if total else []):
+        return
+    for index, (good, most) in enumerate(limits):
         others = limits[index + 1 :]
-        for count in range(min(most, total), max(total - sum(limit for _, limit in others), 1) - 1, -1):
+        least = max(total - sum(limit for _, limit in others), 1)
+        for count in range(min(most, total), least - 1, -1):
             yield from ({good: count, **rest} for rest in _lots(others, total - count))

@@ -1,14 +1,13 @@
 """Applying custom rules. A game calls these functions at its moments. Without such rules they do nothing."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import lru_cache, reduce
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from thorganby_cli.custom.vocabulary import (
     ACTION,
-    END,
     EVENT,
     NO_OCCASION,
     ROUND_END,
@@ -24,7 +23,6 @@ from thorganby_cli.engine.events import Context, Event, Events, Goods, Reason
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.goods import POINTS, added, missing, times
 from thorganby_cli.engine.lines import LARGEST_NUMBER
-from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.ruleset import CustomRule
 from thorganby_cli.engine.state import AnyState, BasePlayer
 from thorganby_cli.engine.words import amounts, listed
@@ -55,13 +53,18 @@ class RuleUsed(Event):
     def text(self) -> str:
         if self.deeds:
             return f"{self.title}: {self.player} {self.deeds}"
-        if self.rule.when:
+        if self.rule.moment:
             return f"{self.title} applies to {self.player}"
         return f"{self.player or 'the table'} applies {self.title}"
 
     @property
     def title(self) -> str:
-        return self.rule.name or self.subject
+        return self.rule.title(self.subject)
+
+    @property
+    def is_automatic(self) -> bool:
+        """Whether the referee applied the rule, and no player chose or cited it."""
+        return self.rule.moment not in (None, ACTION)
 
     @property
     def deeds(self) -> str:
@@ -87,14 +90,14 @@ class RuleHolds(Event):
 
     @property
     def text(self) -> str:
-        return f"{self.rule.name or self.subject}: {self.rule.text}"
+        return f"{self.rule.title(self.subject)}: {self.rule.text}"
 
 
 def read_out(events: Events) -> list[str]:
     """A sentence for each automatic rule that did something, to be read to the table."""
     uses: dict[str, list[str]] = {}
     for event in events:
-        if isinstance(event, RuleUsed) and event.deeds and fold(event.rule.when or ACTION) != ACTION:
+        if isinstance(event, RuleUsed) and event.is_automatic and event.deeds:
             uses.setdefault(event.title, []).append(f"{event.player} {event.deeds}")
     held = [event.text for event in events if isinstance(event, RuleHolds)]
     return [*(f"{title}: {'; '.join(deeds)}." for title, deeds in uses.items()), *held]
@@ -113,7 +116,7 @@ def _rulebook(game: AnyGameRules, rules: Any) -> "Rulebook":
 
 def is_entered_by_the_table(rule: CustomRule) -> bool:
     """Whether the rule is applied by hand, or is an event. Bots can play neither."""
-    return fold(rule.when or EVENT) == EVENT
+    return rule.moment in (None, EVENT)
 
 
 def rules_at(state: AnyState, moment: str | None) -> Sequence["Rule"]:
@@ -131,7 +134,7 @@ def forbids_at(state: AnyState, moment: str) -> bool:
 
 
 def in_turn_order(state: AnyState, players: Sequence[BasePlayer] | None = None) -> list[BasePlayer]:
-    """These players, or all, without any who has left."""
+    """The given players, or else all, from the one who starts the round. Any who has left is omitted."""
     first, count = vocabulary_of(state).starter(state), len(state.players)
     present = [player for player in players or state.players if player.seat not in state.absent]
     return sorted(present, key=lambda player: (player.seat - first) % count)
@@ -160,14 +163,15 @@ def scenes_of(
 
 def worked_out(amounts: Mapping[str, Value], scene: Scene) -> Goods:
     """The amounts as numbers. Only points can be below 0, and none is past a million."""
-    goods = {}
-    for good, formula in amounts.items():
-        if count := min(max(int(formula(scene)), -LARGEST_NUMBER if good == POINTS else 0), LARGEST_NUMBER):
-            goods[good] = count
-    return goods
+    counts = {good: _capped(int(formula(scene))) for good, formula in amounts.items()}
+    return {good: count for good, count in counts.items() if count > 0 or (count and good == POINTS)}
 
 
-def uses_left(state: AnyState, rule: "Rule", seat: int | None) -> bool:
+def _capped(count: int) -> int:
+    return min(max(count, -LARGEST_NUMBER), LARGEST_NUMBER)
+
+
+def has_uses_left(state: AnyState, rule: "Rule", seat: int | None) -> bool:
     return rule.limit is None or state.custom.round_uses.get((rule.id, seat), 0) < rule.limit
 
 
@@ -191,7 +195,7 @@ def condition_faults(state: AnyState, rule: "Rule", player: BasePlayer | None) -
     name = player.name if player else None
     if not scenes_of(state, rule, [player] if player else state.present):
         yield broken(rule, f"the rule {rule.title} does not apply to {name or 'anyone'} now", name)
-    if not uses_left(state, rule, player.seat if player else None):
+    if not has_uses_left(state, rule, player.seat if player else None):
         limit = "once" if rule.limit == 1 else f"{rule.limit} times"
         yield broken(rule, f"{name or 'the table'} has already used {rule.title} {limit} in this round", name)
 
@@ -205,49 +209,42 @@ def happen(
     only: str | None = None,
 ) -> list["Rule"]:
     """Apply the rules of a moment, or `only` one, to these players or to all. Returns those that applied."""
-    applied: list[Rule] = []
-    if not (
-        rules := [
-            rule for rule in rules_at(state, moment) if not rule.declared.forbid and only in (None, rule.id)
-        ]
-    ):
-        return applied
+    rules = [rule for rule in rules_at(state, moment) if not rule.declared.forbid and only in (None, rule.id)]
+    if not rules:
+        return []
     concerned, place = in_turn_order(state, players), occasion()
+    applied = []
     for rule in rules:
-        scenes = scenes_of(state, rule, concerned, place)
-        due = [
-            (scene, [worked_out(each, scene) for each in (rule.pay, rule.gain, rule.unpaid)])
-            for scene in scenes
-        ]
-        used = False
-        for scene, (pay, gain, unpaid) in due:
-            if uses_left(state, rule, scene.player.seat):
-                use(scene, rule, pay, gain, unpaid, ctx)
-                used = True
-        if used:
-            applied.append(rule)
-            if rule.declared.set or rule.declared.ends:
-                ctx.emit(RuleHolds(rule.id, rule.declared))
-            if rule.declared.set and moment in (ROUND_START, EVENT) and rule.id not in state.custom.sets:
-                hold_sets(state, state.standing_rules, (*state.custom.sets, rule.id), ctx)
+        if not _use_in_each(state, rule, scenes_of(state, rule, concerned, place), ctx):
+            continue
+        applied.append(rule)
+        if rule.declared.set or rule.declared.ends:
+            ctx.emit(RuleHolds(rule.id, rule.declared))
+        if rule.declared.set and moment in (ROUND_START, EVENT) and rule.id not in state.custom.sets:
+            hold_sets(state, state.standing_rules, (*state.custom.sets, rule.id), ctx)
     return applied
 
 
+def _use_in_each(state: AnyState, rule: "Rule", scenes: list[Scene], ctx: Context) -> bool:
+    """Use the rule in each scene, up to its limit. Returns whether it was used at all."""
+    # All amounts are worked out first, so that one player's gain cannot change another's.
+    due = [[worked_out(each, scene) for each in (rule.pay, rule.gain, rule.unpaid)] for scene in scenes]
+    is_used = False
+    for scene, (pay, gain, unpaid) in zip(scenes, due, strict=True):
+        if has_uses_left(state, rule, scene.player.seat):
+            use(scene, rule, pay, gain, unpaid, ctx)
+            is_used = True
+    return is_used
+
+
 def use(scene: Scene, rule: "Rule", pay: Goods, gain: Goods, unpaid: Goods, ctx: Context) -> None:
-    """The player pays what they can, and then gains."""
-    state, player, occasion, vocabulary = (
-        scene.state,
-        scene.player,
-        scene.occasion,
-        vocabulary_of(scene.state),
-    )
+    """Use the rule once: the player pays what they can, and then gains."""
+    state, player, occasion = scene.state, scene.player, scene.occasion
+    count_use(state, rule.id, player.seat)
+    _count_use_here(state, rule.id, occasion.place)
     short = missing(player.holds.goods, without_points(pay))
     paid = added(pay, short, -1) if short else pay
     payee = state.players[occasion.owner] if rule.declared.to and occasion.owner is not None else None
-    count_use(state, rule.id, player.seat)
-    if occasion.place and (TERM, "uses_here") in rulebook_of(state).named:
-        key, counts = (rule.id, occasion.place), state.custom.place_uses
-        state.custom = replace(state.custom, place_uses={**counts, key: counts.get(key, 0) + 1})
     if rule.declared.to and not rule.pay:  # with nothing to pay, it is the gain that goes to the owner
         if payee is None:
             return
@@ -257,25 +254,39 @@ def use(scene: Scene, rule: "Rule", pay: Goods, gain: Goods, unpaid: Goods, ctx:
     event = RuleUsed(player.name, rule.id, rule.declared, paid, short, payee.name if payee else "")
     ctx.emit(event)
     if paid:
-        ctx.transfer(_PAID, without_points(paid), player.holds, payee and payee.holds, rule.id, (rule.title,))
-        give_points(state, rule.id, paid.get(POINTS, 0), player, payee, _PAID, ctx)
-        for each in filter(None, (player, payee)):
-            vocabulary.after_transfer(state, each, ctx)
+        _pay(state, rule, paid, player, payee, ctx)
     if short:
         gain = added(gain, times(unpaid, sum(short.values())))
     if gain:
-        event.gained = vocabulary.available(
-            state, {good: max(min(n, LARGEST_NUMBER), -LARGEST_NUMBER) for good, n in gain.items()}
-        )
-        if goods := without_points(event.gained):
-            stash = occasion.stash_for(player) if occasion.stash_for else player.holds
-            ctx.transfer(_GAINED, goods, None, stash, rule.id, (rule.title,))
-        give_points(state, rule.id, event.gained.get(POINTS, 0), None, player, _GAINED, ctx)
-        vocabulary.after_transfer(state, player, ctx)
+        event.gained = _gain(state, rule, gain, player, occasion, ctx)
     if rule.declared.first:
         state.custom = replace(state.custom, first=state.custom.first | {player.seat})
     if rule.declared.set and rule.when == ACTION and rule.id not in state.custom.next_sets:
         state.custom = replace(state.custom, next_sets=(*state.custom.next_sets, rule.id))
+
+
+def _pay(
+    state: AnyState, rule: "Rule", goods: Goods, payer: BasePlayer, payee: BasePlayer | None, ctx: Context
+) -> None:
+    target = payee.holds if payee else None
+    ctx.transfer(_PAID, without_points(goods), payer.holds, target, rule.id, (rule.title,))
+    give_points(state, rule.id, goods.get(POINTS, 0), payer, payee, _PAID, ctx)
+    for player in filter(None, (payer, payee)):
+        vocabulary_of(state).after_transfer(state, player, ctx)
+
+
+def _gain(
+    state: AnyState, rule: "Rule", due: Goods, player: BasePlayer, occasion: Occasion, ctx: Context
+) -> Goods:
+    """Give the player as much of what is due as the supply has, and return that."""
+    vocabulary = vocabulary_of(state)
+    gained = vocabulary.available(state, {good: _capped(count) for good, count in due.items()})
+    if goods := without_points(gained):
+        stash = occasion.stash_for(player) if occasion.stash_for else player.holds
+        ctx.transfer(_GAINED, goods, None, stash, rule.id, (rule.title,))
+    give_points(state, rule.id, gained.get(POINTS, 0), None, player, _GAINED, ctx)
+    vocabulary.after_transfer(state, player, ctx)
+    return gained
 
 
 def without_points(goods: Goods) -> Goods:
@@ -289,6 +300,12 @@ def count_use(state: AnyState, rule: str, seat: int | None) -> None:
         uses={**custom.uses, key: custom.uses.get(key, 0) + 1},
         round_uses={**custom.round_uses, key: custom.round_uses.get(key, 0) + 1},
     )
+
+
+def _count_use_here(state: AnyState, rule: str, place: str) -> None:
+    if place and (TERM, "uses_here") in rulebook_of(state).named:
+        key, counts = (rule, place), state.custom.place_uses
+        state.custom = replace(state.custom, place_uses={**counts, key: counts.get(key, 0) + 1})
 
 
 def give_points(
@@ -308,15 +325,9 @@ def give_points(
         if player:
             player.track.goods.setdefault(POINTS, 0)
             points[rule, player.seat] = points.get((rule, player.seat), 0) + change
-    state.custom, title = replace(state.custom, points=points), state.rules.custom[rule].name or rule
-    ctx.transfer(
-        reason,
-        {POINTS: count},
-        giver.track if giver else None,
-        taker.track if taker else None,
-        rule,
-        (title,),
-    )
+    state.custom = replace(state.custom, points=points)
+    source, target = (player.track if player else None for player in (giver, taker))
+    ctx.transfer(reason, {POINTS: count}, source, target, rule, (state.rules.custom[rule].title(rule),))
 
 
 def hold_sets(state: AnyState, standing: Any, sets: tuple[str, ...], ctx: Context) -> None:
@@ -345,7 +356,7 @@ def change_rules(state: AnyState, standing: Any, ctx: Context) -> None:
 
 
 def start_round(state: AnyState, ctx: Context) -> None:
-    """Call once the round has its number and its first player."""
+    """Apply the rules of the round's start. The round must have its number and its first player."""
     if not state.rules.custom or state.custom.is_paused:
         return
     sets = tuple(sorted(state.custom.next_sets))
@@ -369,37 +380,3 @@ def next_starter(state: AnyState, seat: int) -> int:
     """Who starts the next round, if without custom rules it would be this seat."""
     claims = state.custom.first - state.absent
     return min(claims, key=lambda each: (each - seat) % len(state.players), default=seat)
-
-
-def scoring_rules(state: AnyState) -> list["Rule"]:
-    """The rules that have an item in the score. One applied by hand has it once it has given points."""
-    if not state.rules.custom:
-        return []
-    given = {rule for (rule, _), points in state.custom.points.items() if points}
-    given.update(item for each in state.tallies.values() for item in each.tally.points)
-    return [rule for rule in rulebook_of(state).rules.values() if rule.scores or rule.id in given]
-
-
-def rule_points(state: AnyState, player: BasePlayer) -> int:
-    """How many of the points on the player's track came from custom rules."""
-    return sum(points for (_, seat), points in state.custom.points.items() if seat == player.seat)
-
-
-def score_of(state: AnyState, player: BasePlayer) -> dict[str, int]:
-    """The game's own items of the score, and one for each custom rule that gives or takes points."""
-    if tallied := state.tallies.get(player.seat):
-        return {item: tallied.score.items.get(item, 0) for item in score_items(state)}
-    items: dict[str, int] = state.game.score(state, player)
-    for rule in scoring_rules(state):
-        items[rule.id] = state.custom.points.get((rule.id, player.seat), 0)
-        items[vocabulary_of(state).track_item] -= items[rule.id]
-        if rule.when == END and player.seat not in state.absent:
-            items[rule.id] += sum(
-                worked_out(rule.gain, scene).get(POINTS, 0) for scene in scenes_of(state, rule, [player])
-            )
-    return items
-
-
-def score_items(state: AnyState) -> Names:
-    names: Names = state.game.score_items_under(state.rules)
-    return reduce(Names.including, (rule.id for rule in scoring_rules(state)), names)

@@ -1,6 +1,6 @@
 """How a bot chooses among the actions of custom rules, in any game."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from itertools import chain
 
 from thorganby_cli.custom.actions import Custom, CustomMove
@@ -28,10 +28,16 @@ def open_actions(state: AnyState, player: BasePlayer) -> list[CustomMove]:
 
 
 def best_action(
-    state: AnyState, player: BasePlayer, appraise: Callable[[], Worth], even_at_a_loss: bool = False
+    state: AnyState,
+    player: BasePlayer,
+    appraise: Callable[[], Worth],
+    avoided: Container[str],
+    even_at_a_loss: bool = False,
 ) -> CustomMove | None:
     """The action that gains most in goods and points, if any gains. `first` and `set` count for nothing."""
-    if not (moves := open_actions(state, player)):
+    legal = open_actions(state, player)
+    moves = [move for move in legal if move.rule.id not in avoided] or (legal if even_at_a_loss else [])
+    if not moves:
         return None
     worth, held = appraise(), without_points(player.holds.goods)
     now = worth(held)

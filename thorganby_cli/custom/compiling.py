@@ -1,4 +1,4 @@
-"""From the declared rules to ones that can be applied, with every fault that is found on the way."""
+"""Checking the declared custom rules, and compiling them into rules that can be applied."""
 
 import json
 import re
@@ -27,13 +27,15 @@ from thorganby_cli.engine.diagnostics import Key, Refusal
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.names import Names, fold, suggest
-from thorganby_cli.engine.ruleset import MOST_CUSTOM_RULES, CustomRule
+from thorganby_cli.engine.ruleset import CUSTOM, CUSTOM_RULE, MOST_CUSTOM_RULES, CustomRule
 from thorganby_cli.engine.words import listed, quoted, with_article
 from thorganby_cli.rulesets.assignments import Assignment, assigned_changes
 from thorganby_cli.rulesets.values import merged
 
 _MOST_USES = 100
 _ALWAYS = ("name", "text", "when", "if", "for_most")
+_WELL_FORMED_ID = re.compile(r"[^\W\d_][\w -]*")
+_PLACE_OR_LETTER = re.compile(r"h?[a-z][0-9]+|.")
 _SHARED_WORDS = Names(
     "word",
     (
@@ -75,7 +77,7 @@ class Rule(Struct, frozen=True):
 
     @property
     def title(self) -> str:
-        return self.declared.name or self.id
+        return self.declared.title(self.id)
 
     @property
     def scores(self) -> bool:
@@ -92,7 +94,7 @@ class Rulebook(Struct, frozen=True):
 
 @lru_cache(maxsize=64)
 def rulebook(game: AnyGameRules, rules: Any) -> Rulebook:
-    """The rules must have been checked."""
+    """Compile the custom rules of a rule set, which must have passed `faults_of`."""
     ready = {id_: _Reader(game, rules, id_, refuse).rule() for id_ in sorted(rules.custom)}
     by_moment: dict[str | None, list[Rule]] = {}
     for rule in ready.values():
@@ -102,11 +104,11 @@ def rulebook(game: AnyGameRules, rules: Any) -> Rulebook:
 
 def faults_of(game: AnyGameRules, rules: Any) -> list[BadValue]:
     if len(rules.custom) > MOST_CUSTOM_RULES:
-        return [BadValue(("custom",), f"has {len(rules.custom)} rules, and the most is {MOST_CUSTOM_RULES}")]
+        return [BadValue((CUSTOM,), f"has {len(rules.custom)} rules, and the most is {MOST_CUSTOM_RULES}")]
     faults: list[BadValue] = []
     readers = [_Reader(game, rules, id_, faults.append) for id_ in rules.custom]
     read = [reader.rule() for reader in readers]
-    counted = {id_ for rule in read for kind, id_ in rule.named if kind == "custom rule"}
+    counted = {id_ for rule in read for kind, id_ in rule.named if kind == CUSTOM_RULE}
     for reader, rule in zip(readers, read, strict=True):
         reader.check(rule, rule.id in counted)
     if not faults and any(rule.set for rule in rules.custom.values()):
@@ -144,7 +146,7 @@ def _set_up(game: AnyGameRules, rules: Any, ids: tuple[str, ...]) -> Any:
 
 @lru_cache(maxsize=256)
 def with_sets(game: AnyGameRules, rules: Any, ids: tuple[str, ...]) -> Any:
-    """The rules in force under the `set` of these. One that contradicts an earlier one is passed over."""
+    """The rules with the `set` of each of those ids. A `set` that clashes with an earlier one is ignored."""
     if not ids:
         return rules
     values = with_sets(game, rules, ids[:-1])
@@ -165,8 +167,8 @@ def settings(changes: dict[str, Any], key: Key = ()) -> Iterator[tuple[Key, Any]
 
 
 def _with_set(game: AnyGameRules, values: Any, id_: str, rule: CustomRule, in_play: bool = True) -> Any:
-    here, each = ("custom", id_, "set"), list(settings(rule.set))
-    if any(fold(key[0]) == "custom" for key, _ in each):
+    here, each = (CUSTOM, id_, "set"), list(settings(rule.set))
+    if any(fold(key[0]) == CUSTOM for key, _ in each):
         raise BadValue(here, "cannot change a custom rule")
     try:
         typed = [Assignment(".".join(map(_as_text, key)), _as_text(value)) for key, value in each]
@@ -189,7 +191,7 @@ class _Reader:
         self._game, self._rules, self._id, self._report = game, rules, id_, report
         self._vocabulary: Vocabulary = game.custom_vocabulary
         self._declared: CustomRule = rules.custom[id_]
-        self._when = self._declared.when and fold(self._declared.when)
+        self._when = self._declared.moment
         self._moment = self._vocabulary.moments.get(self._when or "")
         self._named: set[tuple[str, str]] = set()
 
@@ -217,12 +219,24 @@ class _Reader:
                 yield from self._vocabulary.ids(self._rules, "building").matches(key[1])
 
     def check(self, rule: Rule, is_counted: bool) -> None:
-        """Report the faults that do not stop the rule from being read. Another may ask for its uses."""
-        declared, moment, game = self._declared, self._moment, self._game
+        """Report the faults that do not stop the rule from being read.
+
+        A rule `is_counted` if some formula asks how often it was used.
+        """
+        self._check_id()
+        if not self._declared.text.strip():
+            self._fault("text", "is empty", "give the rule in your own words")
+        if self._moment:
+            self._check_fields_suit(fields_at(self._moment))
+            self._check_effects(rule, self._moment, is_counted)
+        elif self._when is None:
+            self._check_fields_suit(["limit"])
+
+    def _check_id(self) -> None:
         taken = [
             _SHARED_WORDS,
-            game.score_items,
-            Names("item", game.optional_score_items),
+            self._game.score_items,
+            Names("item", self._game.optional_score_items),
             *self._vocabulary.taken_words(self._rules),
         ]
         if clash := next((names for names in taken if names.matches(self._id)), None):
@@ -231,39 +245,26 @@ class _Reader:
                 f"needs another id: {quoted(self._id)} is already {with_article(clash.kind)}",
                 f"call it something like {fold(self._id)}-rule",
             )
-        elif not re.fullmatch(r"[^\W\d_][\w -]*", self._id) or re.fullmatch(
-            r"h?[a-z][0-9]+|.", fold(self._id)
-        ):
+        elif not _WELL_FORMED_ID.fullmatch(self._id) or _PLACE_OR_LETTER.fullmatch(fold(self._id)):
             self._fault(
                 "", "needs another id: give a word of two or more letters, which does not look like a place"
             )
-        if not declared.text.strip():
-            self._fault("text", "is empty", "give the rule in your own words")
-        if declared.when is not None and not moment:
-            return
-        for name in self._unsuited_fields():
-            others = [when for when, each in self._vocabulary.moments.items() if name in fields_at(each)]
-            what = (
-                f"when = {quoted(self._when)}" if self._when else "no `when`, which the table applies by hand"
-            )
-            self._fault(
-                name,
-                f"does not suit a rule with {what}",
-                *([f"it suits when = {listed(others, 'or')}"] if others else []),
-            )
-        if not moment:
-            return
-        if (
-            not any(getattr(declared, name) for name in (*AMOUNTS, "forbid", "set", "first", "ends"))
-            and self._when != ACTION
-            and not is_counted
-        ):
-            self._fault(
-                "",
-                "does nothing",
-                f"give it {listed(moment.fields, 'or')}; or take out `when`, to apply it by hand",
-            )
-        if declared.forbid and any(getattr(declared, name) for name in (*AMOUNTS, "first", "limit")):
+
+    def _check_fields_suit(self, suited: list[str]) -> None:
+        what = f"when = {quoted(self._when)}" if self._when else "no `when`, which the table applies by hand"
+        for name in CustomRule.__struct_encode_fields__:
+            if getattr(self._declared, name) and name not in (*_ALWAYS, *suited):
+                others = [when for when, each in self._vocabulary.moments.items() if name in fields_at(each)]
+                help = [f"it suits when = {listed(others, 'or')}"] if others else []
+                self._fault(name, f"does not suit a rule with {what}", *help)
+
+    def _check_effects(self, rule: Rule, moment: Moment, is_counted: bool) -> None:
+        declared = self._declared
+        has_an_effect = self._gives_any(*AMOUNTS, "forbid", "set", "first", "ends")
+        if not (has_an_effect or self._when == ACTION or is_counted):
+            help = f"give it {listed(moment.fields, 'or')}; or take out `when`, to apply it by hand"
+            self._fault("", "does nothing", help)
+        if declared.forbid and self._gives_any(*AMOUNTS, "first", "limit"):
             self._fault("forbid", "cannot go with amounts, `first` or `limit`", "make them two rules")
         if declared.unpaid and not declared.pay:
             self._fault("unpaid", "needs `pay`")
@@ -272,25 +273,24 @@ class _Reader:
         if self._when == END and rule.gain.keys() - {POINTS}:
             self._fault("gain", f"can only be of {POINTS} at the end")
         if declared.set and "set" in moment.fields:
+            values = replace(self._rules, custom={})
             try:
-                _with_set(
-                    game, replace(self._rules, custom={}), self._id, declared, in_play=self._when != SETUP
-                )
+                _with_set(self._game, values, self._id, declared, in_play=self._when != SETUP)
             except BadValue as fault:
                 self._report(fault)
 
-    def _unsuited_fields(self) -> list[str]:
-        suited = (*_ALWAYS, *(fields_at(self._moment) if self._moment else ["limit"]))
-        given = (name for name in CustomRule.__struct_encode_fields__ if getattr(self._declared, name))
-        return [name for name in given if name not in suited]
+    def _gives_any(self, *fields: str) -> bool:
+        return any(getattr(self._declared, field) for field in fields)
 
     def _fault(self, field: str, problem: str, *help: str) -> None:
-        self._report(BadValue(("custom", self._id, *filter(None, field.split(".", 1))), problem, help))
+        self._report(BadValue((CUSTOM, self._id, *filter(None, field.split(".", 1))), problem, help))
 
     def _terms_here(self) -> dict[str, Term]:
-        moment, own = self._moment, self._vocabulary.occasion_terms
-        names = (*moment.terms, *(moment.each_terms if self._declared.each else ())) if moment else ()
-        return {**self._vocabulary.terms, **{name: own[name] for name in names}}
+        """The names that a formula can use at the rule's moment."""
+        names: tuple[str, ...] = ()
+        if self._moment:
+            names = self._moment.terms + (self._moment.each_terms if self._declared.each else ())
+        return {**self._vocabulary.terms, **{name: self._vocabulary.occasion_terms[name] for name in names}}
 
     def _formula(self, text: str, field: str) -> Value | None:
         from thorganby_cli.custom.formulas import BadFormula, compiled
@@ -316,8 +316,9 @@ class _Reader:
         vocabulary, found = self._vocabulary, {}
         names = vocabulary.ids(self._rules, "good").including(POINTS)
         for typed, amount in getattr(self._declared, field).items():
+            is_singular = not names.matches(typed) and names.matches(f"{typed}s")
             try:
-                good = names[next((each for each in (typed, f"{typed}s") if names.matches(each)), typed)]
+                good = names[f"{typed}s" if is_singular else typed]
             except Refusal as refusal:
                 self._fault(field, f"is wrong: {refusal.message}", *refusal.help)
                 continue

@@ -4,14 +4,8 @@ from collections.abc import Mapping
 
 from msgspec.structs import replace
 
-from thorganby_cli.custom.applying import (
-    RuleHolds,
-    hold_sets,
-    in_turn_order,
-    rule_points,
-    rules_at,
-    scenes_of,
-)
+from thorganby_cli.custom.applying import RuleHolds, hold_sets, in_turn_order, rules_at, scenes_of
+from thorganby_cli.custom.scoring import rule_points
 from thorganby_cli.custom.vocabulary import ROUND_START
 from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.gaps import given, restock

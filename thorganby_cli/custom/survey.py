@@ -21,7 +21,7 @@ def rules_naming(game: AnyGameRules, rules: Any, kind: str, id_: str) -> list[Ru
 
 
 def has_rule_by_hand(rules: Any) -> bool:
-    return any(rule.when is None for rule in rules.custom.values())
+    return any(rule.moment is None for rule in rules.custom.values())
 
 
 def goods_given(game: AnyGameRules, rules: Any) -> set[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from msgspec import Struct
 
@@ -10,12 +10,13 @@ from thorganby_cli.engine.events import Context, Goods, Stash
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.ruleset import CUSTOM_RULE
 from thorganby_cli.engine.state import BasePlayer
 
 SETUP, ROUND_START, ROUND_END, END, ACTION = "setup", "round-start", "round-end", "end", "action"
 EVENT = "event"
 TERM = "term"
-"""The kind under which a rule's `named` has the names that its formulas use."""
+"""In a rule's `named`, the kind of a name from the vocabulary, such as `round` or `held`."""
 AMOUNTS = ("pay", "gain", "unpaid")
 ANY_GOOD = "any"
 Value = Callable[[Any], Any]
@@ -29,7 +30,7 @@ class Occasion(Struct, kw_only=True, frozen=True):
     terrain: str = ""
     area: str = ""
     place: str = ""
-    """Tells the place from every other, for `uses_here`."""
+    """An id that no other place has, for `uses_here`."""
     owner: int | None = None
     """The seat of whoever placed it, if that is known."""
     beside: Callable[[], Iterable[Iterable[str]]] = tuple
@@ -139,19 +140,19 @@ TERMS = {
     "uses": Term(
         "their uses so far of this rule, or of the one named",
         lambda scene, rule: _uses(scene, rule, [scene.player.seat]),
-        "custom rule",
+        CUSTOM_RULE,
         is_optional=True,
     ),
     "round_uses": Term(
         "the same, in this round",
         lambda scene, rule: scene.state.custom.round_uses.get((rule or scene.rule, scene.player.seat), 0),
-        "custom rule",
+        CUSTOM_RULE,
         is_optional=True,
     ),
     "all_uses": Term(
         "everyone's uses so far",
         lambda scene, rule: _uses(scene, rule, [None, *range(len(scene.state.players))]),
-        "custom rule",
+        CUSTOM_RULE,
         is_optional=True,
     ),
     "phase": Term(
@@ -180,7 +181,7 @@ OCCASION_TERMS = {
     "uses_here": Term(
         "everyone's uses so far, at this building or place, of this rule or of the one named",
         lambda scene, rule: scene.state.custom.place_uses.get((rule or scene.rule, scene.occasion.place), 0),
-        "custom rule",
+        CUSTOM_RULE,
         is_optional=True,
     ),
     "building": Term("the building concerned", lambda scene: scene.occasion.building, gives="building"),
@@ -240,16 +241,13 @@ class Vocabulary:
     def ids(self, rules: Any, kind: str) -> Names:
         """The names of a kind that a term takes or gives."""
         if kind == "good":
+            goods = self.game.goods(rules)
             return reduce(
-                Names.including,
-                [each for each in self.groups(rules) if each not in self.game.goods(rules)],
-                self.game.goods(rules),
+                Names.including, [group for group in self.groups(rules) if group not in goods], goods
             )
-        return (
-            rules.custom_names
-            if kind == "custom rule"
-            else Names(kind, self.phases if kind == "phase" else ())
-        )
+        if kind == CUSTOM_RULE:
+            return cast(Names, rules.custom_names)
+        return Names(kind, self.phases if kind == "phase" else ())
 
     def taken_words(self, rules: Any) -> list[Names]:
         """The words that a rule's id must not be, since it is a verb of the shorthand."""

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from thorganby_cli.engine.coercion import whole_number
@@ -19,7 +19,9 @@ _BARE = re.compile(r'[^\s"\[\]{}#!:][^\s"\[\]{}]*(?<![:,])')
 _NUMBER = re.compile(r"[-+]?[0-9]{1,7}")
 _COUNTED = re.compile(r"(?![A-Za-z]{1,2}[0-9]+$)[0-9]*[^\W\d][^:/]*")
 """A word that is not a number, a place or a label."""
-_SHORTEST_MENDED, _SHORTEST_INNER = 4, 3
+_SHORTEST_MENDED = 4
+_SHORTEST_INNER = 3
+MOST_WORDS_IN_A_NAME = 8
 SIGNS = {
     **dict.fromkeys(("pays", "paying", "gives", "giving", "loses"), "-"),
     **dict.fromkeys(("gains", "gaining", "takes", "taking", "gets", "getting"), "+"),
@@ -49,8 +51,13 @@ def meanings(word: str, *vocabularies: Names) -> list[tuple[Names, str]]:
     ]
 
 
+def is_name_or_singular(word: str, *vocabularies: Names) -> bool:
+    """Whether the word spells out a name, or its singular: `logs` or `log`."""
+    return any(names.matches(word) or names.matches(f"{word}s") for names in vocabularies)
+
+
 def by_any_word(word: str, *vocabularies: Names) -> list[str]:
-    """For a word that begins no name: the name of which it is the plural, or begins a later word."""
+    """What a word that begins no name may still mean: `farms` is a farm, and `shed` a logging shed."""
     if meanings(word, *vocabularies) or len(word) < _SHORTEST_INNER:
         return []
     spellings = {fold(word), fold(word).removesuffix("s"), fold(word).removesuffix("es")}
@@ -66,14 +73,25 @@ def by_any_word(word: str, *vocabularies: Names) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def with_counts(words: list[str]) -> list[list[str]]:
-    """The words with each number joined to its name: to the next one, or else to the one before it.
+def with_counts(words: list[str], counted: Sequence[Names] = ()) -> list[list[str]]:
+    """The words with each number joined to the name after it; or to the one before it, if that is `counted`.
 
     Where both are possible, as in `logs 2 grain`, both are given.
     """
-    before, after = _joined_counts(words), _joined_counts(words[::-1])[::-1]
-    is_whole = [not any(map(_NUMBER.fullmatch, each)) for each in (before, after)]
-    return [before] if before == after or not is_whole[1] else [before, after] if is_whole[0] else [after]
+    number_first = _joined_counts(words)
+    name_first = _joined_counts(words[::-1])[::-1]
+    names = (word.lstrip("+-0123456789:") for word in name_first if word not in words)
+    if (
+        name_first == number_first
+        or _has_a_lone_number(name_first)
+        or not all(meanings(name, *counted) for name in names)
+    ):
+        return [number_first]
+    return [name_first] if _has_a_lone_number(number_first) else [number_first, name_first]
+
+
+def _has_a_lone_number(words: list[str]) -> bool:
+    return any(map(_NUMBER.fullmatch, words))
 
 
 def _joined_counts(words: list[str]) -> list[str]:
@@ -131,7 +149,7 @@ def choose(word: str, *vocabularies: Names) -> tuple[Names, str]:
         refusal.remedies, refusal.source = ["type more of the word"], SHORTHAND
         raise refusal
     if not found:
-        message = f"{quoted(word)} begins no {listed((names.kind for names in vocabularies), 'or')}"
+        message = f"{quoted(word)} is not a known {listed((names.kind for names in vocabularies), 'or')}"
         ids = [id_ for names in vocabularies for id_ in names]
         # Compare a misspelt abbreviation with the names cut to the same length.
         starts = {id_[: len(word)]: id_ for id_ in reversed(ids) if len(word) >= _SHORTEST_MENDED}

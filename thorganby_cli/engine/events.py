@@ -1,5 +1,6 @@
 """What follows from a line. Events are data, and are worded only when they are printed."""
 
+from collections import Counter
 from typing import ClassVar
 
 from msgspec import Struct
@@ -50,6 +51,11 @@ class Event(Struct, gc=False):
         return False
 
     @property
+    def restates_move(self) -> bool:
+        """Whether the sentence of its move says as much, so that a ledger need not show both."""
+        return False
+
+    @property
     def text(self) -> str:
         raise NotImplementedError
 
@@ -90,6 +96,15 @@ class Transfer(Struct, gc=False):
 
 
 Events = list[Event | Transfer]
+
+
+def net_goods(events: Events) -> dict[tuple[str, str, str], int]:
+    """By owner, place and good: what the events changed, all told."""
+    net = Counter[tuple[str, str, str]]()
+    for event in events:
+        for stash, good, change in event.changes() if isinstance(event, Transfer) else ():
+            net[stash.owner, stash.place, good] += change
+    return {key: change for key, change in net.items() if change}
 
 
 class Context(Struct, gc=False):

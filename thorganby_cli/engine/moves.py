@@ -166,7 +166,12 @@ class GameMove(Move[S, L], Generic[S, P, L]):
         if words or any(
             field.required and name not in values for name, field in fields_of(cls.line_type).items()
         ):
-            raise misread(f"write it as  {cls.usage()}")
+            names = [
+                name for part in cls.own_parts().values() for each in part.vocabulary(state) for name in each
+            ]
+            raise misread(
+                f"write it as  {cls.usage()}", *([f"with one of: {listed(names, 'or')}"] if names else [])
+            )
         return cls.line_type(**values)
 
     def words(self, state: S) -> list[Word]:

@@ -59,8 +59,9 @@ class Names(dict[str, str]):
 
     def __init__(self, kind: str, ids: Iterable[str], display: Mapping[str, str] | None = None) -> None:
         self.kind = kind
+        self.display = display or {}
         self.spellings: dict[str, list[str]] = {}
-        for name, shown in (display or {}).items():
+        for name, shown in self.display.items():
             self.spellings.setdefault(fold(shown), []).append(name)
         for name in ids:
             self.add(name)

@@ -16,7 +16,7 @@ from msgspec import Struct, field
 from thorganby_cli.engine.coercion import INVALID
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.lines import Positive, Signed
-from thorganby_cli.engine.names import Names
+from thorganby_cli.engine.names import Names, fold
 
 ANY = "*"
 """In a pattern of keys: every entry of a table, or every item of a list."""
@@ -24,6 +24,8 @@ AUTHORSHIP = "authorship"
 """The key that says who wrote the other keys. Lists of rules leave it out, since it is not a rule."""
 CUSTOM = "custom"
 """The key of the table of custom rules."""
+CUSTOM_RULE = "custom rule"
+"""The kind of name that a custom rule has."""
 
 
 class About(Struct, frozen=True):
@@ -114,6 +116,15 @@ class CustomRule(Component, kw_only=True):
     first: Annotated[bool, About("whether the player starts the next round")] = False
     ends: Annotated[bool, About("whether the game ends with this round")] = False
 
+    @property
+    def moment(self) -> str | None:
+        """The id of the moment that `when` names, however the designer spelt it. Compare only this."""
+        return self.when and fold(self.when)
+
+    def title(self, id_: str) -> str:
+        """What to call the rule that has this id."""
+        return self.name or id_
+
 
 # Shared code reads each key as an attribute, and Python does not allow this one in a class body.
 setattr(CustomRule, "if", property(lambda rule: rule.if_))
@@ -135,7 +146,7 @@ class BaseRules(RulesTable, kw_only=True, eq=False, dict=True):
 
     @cached_property
     def custom_names(self) -> Names:
-        return names_of("custom rule", self.custom)
+        return names_of(CUSTOM_RULE, self.custom)
 
 
 class Advice(Struct, frozen=True):

@@ -76,7 +76,7 @@ class BaseState(Struct, Generic[R, P], kw_only=True, eq=False):
     """The state that every game has. Fields other than `players` refer to seats, so a copy is cheap."""
 
     game: Any
-    """Its `GameRules`."""
+    """The game's `GameRules`."""
     rules: R
     """The values in force."""
     custom: CustomState = CustomState()

@@ -30,12 +30,21 @@ def round_name(round: int) -> str:
 
 def amount(count: int, good: str) -> str:
     """`1 coin`, `2 coins`, `1 glass`."""
-    one = count == 1 and good.endswith("s") and not good.endswith("ss")
-    return f"{count} {good[:-1] if one else good}"
+    return f"{count} {noun_for(count, good)}"
+
+
+def noun_for(count: int, good: str) -> str:
+    """The good's name as it is said after that number."""
+    return good[:-1] if abs(count) == 1 and good.endswith("s") and not good.endswith("ss") else good
 
 
 def amounts(goods: Mapping[str, int], nothing: str = "nothing") -> str:
     return listed(amount(count, good) for good, count in goods.items() if count) or nothing
+
+
+def change_in_words(count: int, good: str, place: str = "") -> str:
+    """`+2 logs on M13`."""
+    return f"{'+' if count > 0 else '-'}{amount(abs(count), good)}{place and ' on '}{place}"
 
 
 def duration(minutes: float) -> str:

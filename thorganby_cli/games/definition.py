@@ -34,8 +34,8 @@ class GameDefinition(GameRules[R, S, P]):
     """What `new` says of the other editions when it has chosen this one."""
     offered_editions: ClassVar[tuple[str, ...]] = ()
     """If `log` is to ask for the edition of a new game: the choices."""
-    bots: ClassVar[tuple[str, ...]] = ("random",)
-    """The built-in bots that the game's dealer has."""
+    bots: ClassVar[tuple[str, ...]] = ("random", "search")
+    """The built-in bots that can play the game."""
 
     vocabulary_type: ClassVar[type[Vocabulary]] = Vocabulary
 
@@ -80,6 +80,10 @@ class GameDefinition(GameRules[R, S, P]):
         from thorganby_cli.render.game_views import PlainView
 
         return PlainView(self)
+
+    @property
+    def has_drawings(self) -> bool:
+        return type(self).report_view is not GameDefinition.report_view
 
     def report_view(self) -> "ReportView[S]":
         raise self._lacks("report")

@@ -83,6 +83,7 @@ class Feedback(Struct, kw_only=True):
     file: str
     version: int | None = None
     rules: str | None = None
+    line: int
     round: int
     after_the_end: bool
     player: str | None = None
@@ -144,7 +145,11 @@ def _feedback(file: str, referee: Referee, known: Knowledge) -> list[Feedback]:
     for each in referee.history:
         if (type(each.line) is Note or each.line.note) and (line := known.line(each.number, each.line)):
             said = partial(
-                Feedback, file=file, round=each.round, after_the_end=is_after_the_end(referee, each)
+                Feedback,
+                file=file,
+                line=each.number,
+                round=each.round,
+                after_the_end=is_after_the_end(referee, each),
             )
             if type(line) is Note:
                 player = line.player and referee.state.all_names[line.player]

@@ -74,8 +74,8 @@ def _mark_duplicates(records: list[RecordSummary]) -> None:
         record = by_file[file]
         record.game.marks.append("duplicate")
         record.game.reasons["duplicate"] = str(copy)
-        said = [replace(each, file=file) for each in by_file[copy.of].feedback]
-        record.feedback = [each for each in record.feedback if each not in said]
+        said = [replace(each, file=file, line=0) for each in by_file[copy.of].feedback]
+        record.feedback = [each for each in record.feedback if replace(each, line=0) not in said]
 
 
 def _people(games: list[JournalGame]) -> list[Person]:

@@ -6,7 +6,7 @@ from typing import Any, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.custom.applying import score_items, score_of
+from thorganby_cli.custom.scoring import score_items, score_of
 from thorganby_cli.engine.codes import CODES
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context

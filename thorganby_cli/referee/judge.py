@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.custom.applying import score_items
+from thorganby_cli.custom.scoring import score_items
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Events
 from thorganby_cli.engine.lines import (

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec import Struct, to_builtins
 from msgspec.structs import replace
 
-from thorganby_cli.custom.applying import score_of, scoring_rules
+from thorganby_cli.custom.scoring import score_of, scoring_rules
 from thorganby_cli.engine.lines import Header
 from thorganby_cli.engine.moves import AnyGameMove
 from thorganby_cli.engine.state import AnyState, BasePlayer, Option, Player, Standing, Status, Turn, ranks

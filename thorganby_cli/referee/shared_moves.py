@@ -126,7 +126,7 @@ class AdjustMove(SharedMove[Adjust]):
     def apply(self, position: Position, ctx: Context) -> None:
         state, stash, other = position.state, self.stash, self.partner.holds if self.partner else None
         rule = self.typed.rule and state.rules.custom_names[self.typed.rule]
-        reason, why = (BY_HAND, state.rules.custom[rule].name or rule) if rule else (ADJUSTED, self.typed.why)
+        reason, why = (BY_HAND, state.rules.custom[rule].title(rule)) if rule else (ADJUSTED, self.typed.why)
         position.game.keep_stash(state, self.player, stash)
         gained = within(other.goods, self._goods(1)) if other else self._goods(1)
         ctx.transfer(reason, within(stash.goods, self._goods(-1)), stash, other, rule or "", (why,))

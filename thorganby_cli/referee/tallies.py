@@ -10,7 +10,8 @@ from itertools import combinations
 
 from msgspec.structs import replace
 
-from thorganby_cli.custom.applying import hold_sets, may_end_early, score_items, scoring_rules
+from thorganby_cli.custom.applying import hold_sets, may_end_early
+from thorganby_cli.custom.scoring import score_items, scoring_rules
 from thorganby_cli.custom.vocabulary import END, vocabulary_of
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event
@@ -62,7 +63,7 @@ def piece_names(state: AnyState) -> Names:
 
 def item_names(state: AnyState) -> Names:
     """All that a tally can give as points."""
-    by_hand = (id_ for id_, rule in state.rules.custom.items() if rule.when is None)
+    by_hand = (id_ for id_, rule in state.rules.custom.items() if rule.moment is None)
     more = [*by_hand, *state.game.tallies().scored_by_place(state)]
     return reduce(Names.including, more, score_items(state))
 
@@ -169,7 +170,8 @@ def _rules_not_given(state: AnyState, tally: Tally) -> list[str]:
 
 def _score(state: AnyState, player: BasePlayer, tally: Tally) -> TallyScore:
     score: TallyScore = state.game.tallies().score(state, player, tally)
-    track, at_the_end = vocabulary_of(state).track_item, {r.id for r in scoring_rules(state) if r.when == END}
+    track = vocabulary_of(state).track_item
+    at_the_end = {rule.id for rule in scoring_rules(state) if rule.when == END}
     is_on_track = _rule_points_are_on_the_track(state)
     for item, points in tally.points.items():
         if item in state.rules.custom and item not in at_the_end and is_on_track:

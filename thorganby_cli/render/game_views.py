@@ -12,7 +12,7 @@ from thorganby_cli.engine.state import AnyState
 from thorganby_cli.engine.words import amounts
 from thorganby_cli.render.printing import PrintJob
 from thorganby_cli.render.text import Heading, stacked, text_table
-from thorganby_cli.render.timeline import Drawn, Piece, Timeline
+from thorganby_cli.render.timeline import Drawn, PaperFact, Piece, Timeline
 from thorganby_cli.simulation.contract import Seats
 
 T = TypeVar("T")
@@ -49,6 +49,18 @@ class ReportView(Protocol[S_contra]):
     def pieces(self, state: S_contra) -> Iterable[Piece]:
         """Yield everything else that is to be drawn in this state."""
 
+    def paper_facts(self, state: S_contra) -> Iterable[PaperFact]:
+        """Yield what a `position` holds and the pieces do not show, and each `SecretFact` again."""
+
+    def is_a_place(self, label: str) -> bool:
+        """Whether the label of a place in a line is that of a hex or a square."""
+
+    def spots(self, state: S_contra, more: list[tuple[str, str]]) -> Iterable[Piece]:
+        """Yield something to tap for each place on the table, and for `more`, each an area and a label.
+
+        Its macro draws a `use` in an element of the class `spot`, with `data-place="AREA/LABEL"`.
+        """
+
     def contents(self, state: S_contra, timeline: Timeline) -> dict[str, Any]:
         """Return the template's `view` variable, given the final state.
 
@@ -69,13 +81,13 @@ SampleGame = Callable[[Seats, str], Iterator[PlayedLine[T]]]
 
 
 class SheetsView(Protocol):
-    """Its template is the game's `views/templates/sheets/sheets.html`, which extends `base.html`."""
+    """What fills the game's `views/templates/sheets/sheets.html`, which extends `base.html`."""
 
     def contents(self, job: PrintJob, play: SampleGame[Any], /) -> dict[str, Any]: ...
 
 
 class PlainView:
-    """It lists what `state --json` holds."""
+    """The view of a game that has no drawing: a list of what `state --json` holds."""
 
     def __init__(self, game: AnyGameRules) -> None:
         self._game = game

@@ -5,7 +5,7 @@ multiples of the font size.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any, TypeVar
 from unicodedata import normalize
@@ -105,6 +105,10 @@ def set_in_box(paragraphs: tuple[Paragraph, ...], width: float, height: float) -
         scale *= _SHRINK
 
 
+def is_legible(lines: Iterable[TextLine]) -> bool:
+    return all(line.size >= LEGIBLE for line in lines)
+
+
 def _largest_size(paragraph: Paragraph, width: float) -> float:
     text = " ".join(paragraph.phrases)
     on_one_line = width / max(ems(text), 1)
@@ -158,14 +162,6 @@ class FittedTable:
         return (_PAGE_WIDTH - _CELL_PADDING * len(widths)) / sum(widths)
 
 
-def in_bold(value: object) -> Markup:
-    """Format a number, a name or amounts of goods."""
-    if isinstance(value, dict):
-        goods = [amount(count, good) for good, count in value.items() if count]
-        value = listed(goods, most=len(goods)) or "nothing"
-    return Markup("<b>{}</b>").format(unbroken(str(value)))
-
-
 class PrintJob:
     """One set of printable sheets. If `state` is given, they are for that record's players and boards."""
 
@@ -180,6 +176,31 @@ class PrintJob:
         counts = [len(state.players)] if state else game.player_counts(rules)
         self.variants = survey.starting_rules(game, rules, counts) or {rules: []}
         """The rules once each `setup` rule has set its values, with the numbers of players who start so."""
+        self._good_titles = {
+            id_: name
+            for goods in map(game.goods, (*self.variants, rules))
+            for id_, name in goods.display.items()
+            if goods.matches(name) == [id_]
+        }
+
+    def good_title(self, good: str) -> str:
+        """The good's name; or its id, if it has no name that tells it from the other goods."""
+        return self._good_titles.get(good, good)
+
+    def by_title(self, goods: Mapping[str, int]) -> dict[str, int]:
+        return {self.good_title(good): count for good, count in goods.items()}
+
+    def amount(self, count: int, good: str) -> str:
+        return amount(count, self.good_title(good))
+
+    def amounts(self, goods: Mapping[str, int]) -> str:
+        terms = [self.amount(count, good) for good, count in goods.items() if count]
+        return listed(terms, most=len(terms)) or "nothing"
+
+    def in_bold(self, value: object) -> Markup:
+        """Format a number, a name or amounts of goods."""
+        text = self.amounts(value) if isinstance(value, dict) else str(value)
+        return Markup("<b>{}</b>").format(unbroken(text))
 
     def rules_about(self, building: str) -> list[Rule]:
         return survey.rules_naming(self.game, self.rules, "building", building)
@@ -206,7 +227,7 @@ class PrintJob:
     ) -> list[TextLine]:
         """Fit a piece's text into a box, and warn, by the piece's `name`, if the print is very small."""
         lines = set_in_box(tuple(paragraphs), width, height)
-        if any(line.size < LEGIBLE for line in lines):
+        if not is_legible(lines):
             self.omit(f"{quoted(name)} has so much text that some is smaller than 5 points on its pieces")
         return lines
 
@@ -218,7 +239,7 @@ class PrintJob:
 
     def value(self, key: str | Key) -> Markup:
         """Format a rules value, a number or amounts of goods, with its footnote sign."""
-        return in_bold(value_at(self.rules, as_key(key))) + self.mark(key)
+        return self.in_bold(value_at(self.rules, as_key(key))) + self.mark(key)
 
     def legend(self) -> dict[str, str]:
         words = {whose: origin_in_words(self.game, whose) for whose in SIGNS}

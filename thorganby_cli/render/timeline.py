@@ -6,6 +6,8 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from thorganby_cli.engine.words import noun_for
+
 K = TypeVar("K")
 V = TypeVar("V")
 
@@ -31,11 +33,28 @@ class Fact(Piece, frozen=True):
     text: str
 
 
+class SecretFact(Fact, frozen=True):
+    """A fact that is not printed in the open. The game's `paper_facts` give it for a player's strip."""
+
+
+class PaperFact(Struct):
+    """A fact that only the printed table needs. Without a `seat`, it is about the whole table."""
+
+    label: str
+    text: str
+    seat: int | None = None
+    is_secret: bool = False
+
+
 class Count(Piece, frozen=True):
     """How many of a good a player holds."""
 
     good: str
     count: int
+
+    @property
+    def noun(self) -> str:
+        return noun_for(self.count, self.good)
 
 
 class Appearance(Struct):

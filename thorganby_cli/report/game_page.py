@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any
 
 from msgspec import Struct
@@ -23,13 +23,16 @@ from thorganby_cli.referee.replay import Replay
 from thorganby_cli.referee.shared_moves import RulesMove
 from thorganby_cli.render.text import tags_for
 from thorganby_cli.report.page import TEMPLATES, page_html
+from thorganby_cli.report.paper import changes_to_edition
+from thorganby_cli.report.revisions import Difference, Revision, difference, revision
 from thorganby_cli.report.score_chart import score_chart
 from thorganby_cli.report.steps import Steps
 from thorganby_cli.views.custom import item_titles
 from thorganby_cli.views.diagnostics import source_lines
 from thorganby_cli.views.ledger import VOID, LedgerEntry, net_changes, struck_line, struck_object
-from thorganby_cli.views.ledger_text import entry_in_words, line_in_words, settings_in_words
+from thorganby_cli.views.ledger_text import entry_in_words
 from thorganby_cli.views.score import our_numbers, outcome, score_fields
+from thorganby_cli.views.sentences import line_in_words, settings_in_words
 from thorganby_cli.views.verdict import amendments_in_words
 from thorganby_cli.views.verdict_text import rules_in_words
 
@@ -59,13 +62,13 @@ class ListedRule(Struct):
     changed_in_play: bool
 
 
-def remarks_on(game: AnyGame, entries: list[LedgerEntry]) -> Iterator[Remark]:
+def remarks_on(replay: Replay, game: AnyGame, entries: list[LedgerEntry]) -> Iterator[Remark]:
     for index, entry in enumerate(entries):
         for found in entry.diagnostics:
             kind = "Allowed needlessly" if found.code == "unused-allow" else "Allowed"
             yield Remark(entry, kind, f"{found.code}: {found.message}")
         if entry.type == VOID:
-            yield Remark(entry, "Correction", entry_in_words(entry), _corrected(game, entries, index))
+            yield Remark(entry, "Correction", entry_in_words(entry), _corrected(replay, game, entries, index))
         elif (mark := _mark(entry)) and mark.why and not (index and entries[index - 1].type == VOID):
             yield Remark(entry, "Correction", f"added later: {mark.why}", [entry_in_words(entry)])
         changes = [event.text for event in entry.events if event.kind in ("rules", "position")]
@@ -90,7 +93,7 @@ def _mark(entry: LedgerEntry) -> Mark | None:
     return read_mark(entry.fields.get("meta", {}).get(KEY))
 
 
-def _corrected(game: AnyGame, entries: list[LedgerEntry], index: int) -> list[str]:
+def _corrected(replay: Replay, game: AnyGame, entries: list[LedgerEntry], index: int) -> list[str]:
     """What a struck-out line said, and what stands in its place."""
     if not (text := entries[index].fields["text"]):  # the line is secret
         return []
@@ -101,7 +104,7 @@ def _corrected(game: AnyGame, entries: list[LedgerEntry], index: int) -> list[st
     if isinstance(line, ChangeRules):
         was = f"rules: {listed(settings_in_words(line.set))}"
     else:
-        was = line_in_words(line) if line else text[:_LONGEST_QUOTE]
+        was = line_in_words(replay, line) if line else text[:_LONGEST_QUOTE]
     if after and (_mark(after) or (line and _is_same_kind(line, after))):
         return [f"Was: {was}", f"Now: {entry_in_words(after)}"]
     return [f"Was: {was}"]
@@ -130,7 +133,7 @@ def _header_changes(struck: LedgerEntry, header: LedgerEntry) -> list[str]:
 
 def game_page(data: bytes, file: str, secrets: bool | None) -> tuple[Replay, str | None]:
     """Return the record's replay and its page. There is no page if its header has an error."""
-    steps = Steps(data, file, secrets)
+    steps = Steps(data, file, secrets, printable=True)
     referee = steps.replay.referee
     return steps.replay, _html(steps, referee) if referee else None
 
@@ -144,7 +147,7 @@ def _html(steps: Steps, referee: Referee) -> str:
         steps,
         referee,
         rules=rules_in_words(referee),
-        changes=_changes(referee) if referee.header.rules else [],
+        changes=changes_to_edition(referee, referee.first_rules) if referee.header.rules else [],
         irregular_means=IRREGULAR_MEANS,
         amendments=amendments_in_words(replay),
         errors=replay.errors,
@@ -152,7 +155,7 @@ def _html(steps: Steps, referee: Referee) -> str:
         rounds=[(round, list(some)) for round, some in groupby(entries, lambda entry: entry.round)],
         seats=state.all_seats,
         goods=sorted(changed),
-        remarks=list(remarks_on(referee.game, entries)),
+        remarks=list(remarks_on(replay, referee.game, entries)),
         chart=score_chart(steps.scores, [round_at[line] for line in steps.lines], steps.tallied),
         score=score_fields(replay),
         item_titles=item_titles(state),
@@ -161,9 +164,13 @@ def _html(steps: Steps, referee: Referee) -> str:
     )
 
 
+def game_templates(game: AnyGame) -> Path:
+    return game.folder / "views/templates"
+
+
 def table_html(layout: str, steps: Steps, referee: Referee, **contents: Any) -> str:
     """Render the game's own drawing inside a layout, which names a template, a style and a script."""
-    names, own = list(referee.state.names), referee.game.folder / "views/templates"
+    names, own = list(referee.state.names), game_templates(referee.game)
     return page_html(
         own / "report.html",
         [TEMPLATES / "table.css", TEMPLATES / f"{layout}.css", own / "report.css"],
@@ -197,14 +204,6 @@ def _custom_rules(referee: Referee) -> list[ListedRule]:
     ]
 
 
-def _changes(referee: Referee) -> list[str]:
-    # Imported here because the statistics are slow to load.
-    from thorganby_cli.rulesets.identity import identify
-    from thorganby_cli.stats.text import changes_in_words
-
-    return changes_in_words(identify(referee.game, referee.edition, referee.first_rules))
-
-
 def _headline(position: Position, ok: bool) -> str:
     """Who won or leads, and the tie-break if there was one."""
     standings = [standing for standing in position.standings() if not standing.left]
@@ -221,7 +220,9 @@ class SecondScreen:
     def __init__(self, file: str) -> None:
         self._file = file
         self._shown: Steps | None = None
+        self._referee: Referee | None = None
         self._moves = 0
+        self._revision: Revision | None = None
 
     def read(self, data: bytes) -> Diagnosis | None:
         """Take the record as it is now, and return its error."""
@@ -232,9 +233,20 @@ class SecondScreen:
         # Keep the last table if an error in an early line would take it back by rounds.
         if replay.ok or len(moves) >= self._moves:
             self._moves = len(moves)
-            # The step before the last is drawn too, to tell what is new.
-            self._shown = Steps(data, self._file, secrets=False, first=moves[-2] if moves[1:] else 0)
+            self._show(data, replay.referee, moves)
         return next(iter(replay.errors), None)
+
+    def _show(self, data: bytes, referee: Referee, moves: list[int]) -> None:
+        before = self._shown
+        changed = difference(self._referee, referee) if self._referee else Difference([], [], True)
+        is_revised = changed.is_revision or (self._revision is not None and not changed.added)
+        # The step before the last is drawn too, to tell what is new. After a revision, nothing is.
+        first = [0, 0, *moves][-1 if is_revised else -2]
+        self._shown, self._referee = Steps(data, self._file, secrets=False, first=first), referee
+        if before and changed.is_revision:
+            self._revision = revision(before, self._shown, changed, referee)
+        elif changed.added:
+            self._revision = None
 
     def html(self, trouble: str = "") -> str | None:
         """The page, or None until the record has had a sound header."""
@@ -243,6 +255,7 @@ class SecondScreen:
             return None
         last = next(entry for entry in steps.entries if entry.line == steps.lines[-1])
         news = {
+            "revision": self._revision,
             "last": last,
             "gains": net_changes([last]),
             "announcement": referee.game.screen_view().announcement(referee.state),

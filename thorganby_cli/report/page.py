@@ -43,7 +43,7 @@ def page_html(
 
 def _widened(policy: list[str], framed: Iterable[str]) -> list[str]:
     sources: dict[str, dict[str, None]] = {}
-    inner = [each for page in framed for each in ["frame-src blob:", *_POLICY.findall(page)[0].split("; ")]]
+    inner = [each for page in framed for each in _POLICY.findall(page)[0].split("; ")]
     for name, *allowed in map(str.split, [*policy, *inner]):
         sources.setdefault(name, {}).update(dict.fromkeys(allowed))
     return [" ".join([name, *allowed]) for name, allowed in sources.items()]

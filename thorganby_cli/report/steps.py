@@ -2,15 +2,17 @@
 
 from bisect import bisect_right
 
-from thorganby_cli.custom.applying import score_of
+from thorganby_cli.custom.scoring import score_of
 from thorganby_cli.engine.lines import Expect, is_generated, is_move
 from thorganby_cli.engine.state import AnyState
 from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.knowledge import keeps_a_secret
+from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.referee.tallies import latest_tally
 from thorganby_cli.render.timeline import Drawn, Fact, Piece, Timeline
+from thorganby_cli.report.paper import Paper
 from thorganby_cli.views.custom import sets_in_words
 from thorganby_cli.views.ledger import Ledger
 from thorganby_cli.views.public import in_public, shown_entries
@@ -27,11 +29,25 @@ def _tally_facts(state: AnyState) -> list[Piece]:
     ]
 
 
+def passing_pieces(position: Position, shown: AnyState, scores: list[int]) -> list[Piece]:
+    """All that is drawn for one step alone. `shown` is the position's state, as the reader may know it."""
+    state = position.state
+    return [
+        Fact("turn", 0, "", position.turn().text),
+        *(Fact("turn", 1, label, text) for label, text in sets_in_words(state)),
+        *(Score(f"score {seat}", 0, points) for seat, points in enumerate(scores)),
+        *(Fact(f"facts {seat}", -1, "", "Has left the game") for seat in state.absent),
+        *(_tally_facts(state) if state.tallies else position.game.report_view().pieces(shown)),
+    ]
+
+
 class Steps:
     """The steps of a replay on a page: one for each line that is not a checkpoint."""
 
-    def __init__(self, data: bytes, file: str, secrets: bool | None, first: int = 0) -> None:
-        """Lines before the one numbered `first` get no step."""
+    def __init__(
+        self, data: bytes, file: str, secrets: bool | None, first: int = 0, printable: bool = False
+    ) -> None:
+        """Lines before the one numbered `first` get no step. Only `printable` steps have facts for paper."""
         self.timeline = Timeline()
         self.lines: list[int] = []
         self.scores: list[list[int]] = []
@@ -41,6 +57,7 @@ class Steps:
         """The last step of each round before its pieces are cleared away."""
         self.public = public = keeps_a_secret(Replay(data)) if secrets is None else not secrets
         self._first = first
+        self._paper = Paper(public) if printable else None
         self._drawn = Drawn()
         self._sets: tuple[str, ...] = ()
         self._ledger = Ledger()
@@ -64,13 +81,8 @@ class Steps:
         self._sets = state.custom.sets
         if afresh:
             self._drawn = Drawn()
-        pieces = [
-            Fact("turn", 0, "", referee.position.turn().text),
-            *(Fact("turn", 1, label, text) for label, text in sets_in_words(state)),
-            *(Score(f"score {seat}", 0, points) for seat, points in enumerate(scores)),
-            *(Fact(f"facts {seat}", -1, "", "Has left the game") for seat in state.absent),
-            *(_tally_facts(state) if state.tallies else view.pieces(shown)),
-        ]
+        pieces = passing_pieces(referee.position, shown, scores)
+        pieces += self._paper.pieces(referee, shown) if self._paper else ()
         if state.tallies:
             counted = {seat for seat, each in state.tallies.items() if each.tally.round == state.round}
             self.tallied[len(self.lines)] = [n if seat in counted else None for seat, n in enumerate(scores)]

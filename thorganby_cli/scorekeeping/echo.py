@@ -6,8 +6,6 @@ from msgspec import Struct
 
 from thorganby_cli.custom.applying import RuleHolds, RuleUsed, read_out
 from thorganby_cli.engine.diagnostics import Diagnosis, Hint, in_shorthand
-from thorganby_cli.engine.lines import Line
-from thorganby_cli.engine.state import AnyState
 from thorganby_cli.referee.checkpoints import BOARD, Mismatch
 from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.referee import Referee
@@ -15,7 +13,8 @@ from thorganby_cli.render.text import Bad, Caution, Faint, styled, text_table, w
 from thorganby_cli.scorekeeping.entries import EntryRefused, is_json
 from thorganby_cli.views.diagnostics import diagnostic_text
 from thorganby_cli.views.ledger import LedgerEntry, ledger_entry, net_changes
-from thorganby_cli.views.ledger_text import entry_in_words, entry_text, line_in_words
+from thorganby_cli.views.ledger_text import entry_text
+from thorganby_cli.views.sentences import sentence_of
 
 _INDENT = " " * 9
 
@@ -107,24 +106,8 @@ def entry_news(referee: Referee, entries: Sequence[LedgerEntry]) -> News:
     ]
     by_rules = [f"   {text}" for each in referee.played[-len(entries) :] for text in read_out(each.events)]
     parts = [
-        line if entry.player and type(line) in referee.game.move_types else entry_in_words(entry)
+        line if entry.player and type(line) in referee.game.move_types else entry.text
         for entry, line in zip(entries, lines, strict=True)
     ]
     main = [sentence_of(referee.state, parts), *by_rules, *([f"   {nets}"] if nets else [])]
     return News([*main, *(Caution(f"   {text}") for text in cautions)], asides)
-
-
-def sentence_of(state: AnyState, lines: Iterable[Line | str]) -> str:
-    """What an entry's lines do, each move in its own sentence. A player is named once for a run of moves."""
-    text, speaker = "", None
-    for line in lines:
-        if isinstance(line, str) or type(line) not in state.game.move_types:
-            text, speaker = f"{text}; {line_in_words(line)}", None
-            continue
-        player, deed = getattr(line, "player", None), state.game.move_types[type(line)].sentence(state, line)
-        if not player:
-            text += f"; {deed}"
-        else:
-            text += f", {deed}" if player == speaker else f"; {player} {deed}"
-        speaker = player
-    return text.removeprefix("; ")

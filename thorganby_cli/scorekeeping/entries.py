@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -24,15 +24,14 @@ from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee, Watcher
 from thorganby_cli.shorthand.contract import TableQuestion
 
+if TYPE_CHECKING:
+    from thorganby_cli.shorthand.ambiguity import Reading
+    from thorganby_cli.shorthand.phrases import Phrase
+
 GOES_ON = {"entry": "goes on"}
 """The `meta` of every line of an entry except the last, so that `undo` finds them all."""
 EDITION_CHOSEN = {"edition": "chosen"}
 """In a header's `meta`: the edition was asked for by name, and is not just the default."""
-
-
-if TYPE_CHECKING:
-    from thorganby_cli.shorthand.ambiguity import Reading
-    from thorganby_cli.shorthand.phrases import Phrase
 
 
 class Request(Struct, frozen=True):
@@ -46,6 +45,8 @@ class Request(Struct, frozen=True):
     time: str | None = None
     note: str | None = None
     """A remark that was written beside the entry."""
+    meta: dict[str, Any] | None = None
+    """For the entry's last line, beside any that the line has."""
     is_copy: bool = False
     """Whether the entry came with its record's header, which settles the rules on which tables differ."""
     is_placed: bool = False
@@ -172,6 +173,8 @@ class _Attempt:
         *leading, last = self.lines
         if self._request.note:
             last = self._as_read(replace(last, note="; ".join(filter(None, [last.note, self._request.note]))))
+        if self._request.meta:
+            last = replace(last, meta=(last.meta or {}) | self._request.meta)
         return [*(replace(line, meta=GOES_ON) for line in leading), last]
 
     def plain_reading(self, start: Position) -> "Reading | None":
@@ -192,20 +195,9 @@ class _Attempt:
         # Imported here, since a script that adds lines of JSON never needs them.
         from thorganby_cli.shorthand.ambiguity import the_reading
         from thorganby_cli.shorthand.parsing import refuse_a_count_after_its_good
-        from thorganby_cli.shorthand.phrases import read_phrase
 
-        phrase = read_phrase(text)
-        if phrase.why is not None:
-            from thorganby_cli.shorthand.plain_words import without_a_colon_after_the_player
-
-            phrase = read_phrase(without_a_colon_after_the_player(self.position, text))
-        if "" in phrase.allow:
-            raise misread(
-                "! needs the code of the rule that was broken", "take it out, and enter the move again"
-            )
-        game = self.position.game
-        read_waivers(game, tuple(code for code in phrase.allow if code in codes_of(game)))
-        typed = tuple(dict.fromkeys(pick(code, waivable(self.position.game)) for code in phrase.allow))
+        phrase = self._phrase(text)
+        typed = self._typed_waivers(phrase)
         self._waive = (*self._waive, *typed)
         if self._request.balance:
             refuse_a_count_after_its_good(phrase)
@@ -228,6 +220,7 @@ class _Attempt:
             try:
                 self._play_with_implied(line)
             except Refusal:
+                # If the remaining words can be read too, the entry is shorthand, and its refusal stands.
                 with suppress(Refusal):
                     list(lines)
                     self._unread = None
@@ -242,6 +235,26 @@ class _Attempt:
             *leading,
             self._as_read(replace(last, allow=tuple(dict.fromkeys(allow)), note=phrase.note)),
         ]
+
+    def _phrase(self, text: str) -> "Phrase":
+        from thorganby_cli.shorthand.phrases import read_phrase
+
+        phrase = read_phrase(text)
+        if phrase.why is None:
+            return phrase
+        from thorganby_cli.shorthand.plain_words import without_a_colon_after_the_player
+
+        return read_phrase(without_a_colon_after_the_player(self.position, text))
+
+    def _typed_waivers(self, phrase: "Phrase") -> tuple[str, ...]:
+        """The codes that the entry itself allows, spelt in full."""
+        if "" in phrase.allow:
+            raise misread(
+                "! needs the code of the rule that was broken", "take it out, and enter the move again"
+            )
+        game = self.position.game
+        read_waivers(game, tuple(code for code in phrase.allow if code in codes_of(game)))
+        return tuple(dict.fromkeys(pick(code, waivable(game)) for code in phrase.allow))
 
     def _play_with_implied(self, line: Line) -> None:
         position, request, shorthand = self.position, self._request, self.position.game.shorthand()

@@ -13,7 +13,15 @@ from thorganby_cli.importing.sources import COLUMNS
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.game_views import PlayedLine
 from thorganby_cli.render.html import in_ascii, templates_in
-from thorganby_cli.render.printing import FittedTable, Paragraph, PrintJob, ems, in_bold, set_in_box, unbroken
+from thorganby_cli.render.printing import (
+    FittedTable,
+    Paragraph,
+    PrintJob,
+    ems,
+    is_legible,
+    set_in_box,
+    unbroken,
+)
 from thorganby_cli.rules_files.export import toml_value
 from thorganby_cli.rules_files.text import fields_in_words
 from thorganby_cli.rulesets.values import changes_between, edition
@@ -41,9 +49,9 @@ def sample_game(job: PrintJob, seats: Seats, seed: str) -> Iterator[PlayedLine[A
 def sheets_html(job: PrintJob, paper: str | None) -> str:
     """Render the sheets as one self-contained HTML file, in ASCII."""
     templates = templates_in(Path(__file__).parent / "templates", job.game.folder / "views/templates/sheets")
-    templates.filters.update(
-        bold=in_bold, ems=ems, fold=fold, toml=toml_value, fields=fields_in_words, unbroken=unbroken
-    )
+    templates.filters.update(ems=ems, fold=fold, toml=toml_value, fields=fields_in_words, unbroken=unbroken)
+    templates.filters.update(amounts=job.amounts, bold=job.in_bold)
+    templates.tests.update(legible=is_legible)
     templates.globals.update(job=job, rules=job.rules, mark=job.mark, value=job.value, paper=paper)
     templates.globals.update(FittedTable=FittedTable, Paragraph=Paragraph, set_in_box=set_in_box)
     contents = game_named(job.game.id).sheets_view().contents(job, partial(sample_game, job))

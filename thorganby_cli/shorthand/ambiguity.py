@@ -13,8 +13,9 @@ from itertools import chain, islice, product
 from msgspec import Struct
 from msgspec.structs import replace
 
-from thorganby_cli.custom.applying import score_items
+from thorganby_cli.custom.scoring import score_items
 from thorganby_cli.engine.abbreviations import (
+    MOST_WORDS_IN_A_NAME,
     example_amount,
     is_abbreviation,
     meanings,
@@ -31,7 +32,6 @@ from thorganby_cli.referee.position import Position
 from thorganby_cli.shorthand.parsing import keyword_of, read_lines
 from thorganby_cli.shorthand.phrases import FREE_TEXT, Phrase, write_phrase
 
-_MOST_WORDS_IN_A_NAME = 8
 _MOST_WORDINGS = 16
 _AFFIXES = re.compile(r"((?:[a-z]+:|[-+$])?[0-9]*\*?)?(.*?)([/:].*)?", re.DOTALL | re.IGNORECASE)
 _KEYWORD_ALONE = {"note": "note:", "stop": "stop :", "exclude": "exclude :"}
@@ -116,7 +116,7 @@ def starts(position: Position, words: list[str]) -> list[Reading]:
         return [Reading(words[0], tuple(words[1:]))]
     if not words or not (players := meanings(read_text(words[0]), names)):
         return [Reading(None, tuple(words))]
-    lengths = range(1, min(len(words), _MOST_WORDS_IN_A_NAME) + 1)
+    lengths = range(1, min(len(words), MOST_WORDS_IN_A_NAME) + 1)
     spans = {n: " ".join(map(read_text, words[:n])) for n in lengths}
     whole = [n for n, name in spans.items() if names.matches(name)]
     usual = max(whole, default=1)
@@ -163,7 +163,7 @@ def _words_in_name(words: list[str], vocabulary: list[Names]) -> int:
     """The length, in words, of the longest name that the words start with."""
     if words[0] in ("+", "-"):  # alone, a sign is a word of its own, as in `+ cart home`
         return 0
-    lengths = range(1, min(len(words), _MOST_WORDS_IN_A_NAME) + 1)
+    lengths = range(1, min(len(words), MOST_WORDS_IN_A_NAME) + 1)
     texts = {n: " ".join(words[:n]) for n in lengths}
     return max(
         (
@@ -188,7 +188,7 @@ def _wordings(position: Position, words: list[str]) -> Iterator[tuple[Wording, .
     first_words = {spelling.partition("-")[0] for names in vocabulary for spelling in names.spellings}
     index = 0
     while index < len(words):
-        ahead = words[index : index + _MOST_WORDS_IN_A_NAME]
+        ahead = words[index : index + MOST_WORDS_IN_A_NAME]
         spellings = (fold(ahead[0]), fold(_name_in(ahead[0])))
         if all(each.partition("-")[0] not in first_words for each in spellings):
             ahead = ahead[:1]  # the usual case: no name of several words starts here

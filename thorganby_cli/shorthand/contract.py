@@ -34,6 +34,8 @@ UNSEEN = ("unseen", "?")
 """The words for a move that nobody saw."""
 AND = "&"
 """In plain words, what stands between two parts of a move."""
+OWNERS = re.compile("['\u2019]s$")
+"""The ending of `Ann's`."""
 Fields = dict[str, Any]
 """A position as JSON gives it, or one player's part of it."""
 

@@ -2,10 +2,12 @@
 
 from typing import Any
 
-from thorganby_cli.custom.applying import rulebook_of, rules_at, scoring_rules
+from thorganby_cli.custom.applying import rulebook_of, rules_at
+from thorganby_cli.custom.scoring import scoring_rules
 from thorganby_cli.custom.vocabulary import ACTION, END, ROUND_START
 from thorganby_cli.engine.abbreviations import pick, read_amounts
 from thorganby_cli.engine.names import fold
+from thorganby_cli.engine.ruleset import CUSTOM_RULE
 from thorganby_cli.engine.state import AnyState
 from thorganby_cli.shorthand.contract import Clause, Fields, part_of, value_in
 
@@ -37,8 +39,7 @@ def _sets_values_in_play(state: AnyState) -> bool:
 
 
 def _asks_for_uses(state: AnyState) -> bool:
-    rules = rulebook_of(state).rules.values() if state.rules.custom else ()
-    return any(kind == "custom rule" for rule in rules for kind, _ in rule.named)
+    return bool(state.rules.custom) and any(kind == CUSTOM_RULE for kind, _ in rulebook_of(state).named)
 
 
 CUSTOM_CLAUSES = (

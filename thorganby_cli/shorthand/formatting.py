@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from thorganby_cli.custom.actions import Custom
-from thorganby_cli.custom.applying import score_items
+from thorganby_cli.custom.scoring import score_items
 from thorganby_cli.engine.abbreviations import (
     player_word,
     read_player,

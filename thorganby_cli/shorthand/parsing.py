@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
-from thorganby_cli.custom.applying import is_entered_by_the_table, score_items
+from thorganby_cli.custom.applying import is_entered_by_the_table
+from thorganby_cli.custom.scoring import score_items
 from thorganby_cli.engine.abbreviations import (
     labelled,
     meanings,
@@ -227,7 +228,7 @@ def _successor(words: list[str]) -> str | None:
 
 
 def _no_such_player(position: Position, word: str) -> Refusal:
-    message = f"an entry starts with its player, and {quoted(word)} begins no player"
+    message = f"an entry starts with its player, and {quoted(word)} is not a player"
     help = suggest(word, position.state.names)
     return UnknownName(message, help=help, source=SHORTHAND, name=word)
 

@@ -103,7 +103,7 @@ def _tidied(position: Position, topic: Topic, words: list[str]) -> list[str]:
             tidied.append(
                 found[0] if found and word.isalpha() and not _ends_a_name(tidied, word, vocabulary) else word
             )
-    counted, *others = with_counts(tidied)
+    counted, *others = with_counts(tidied, vocabulary)
     if others:
         raise misread("a number stands between two names", "put each number before its name")
     return [word for word in counted if word != AND]

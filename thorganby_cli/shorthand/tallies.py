@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import dropwhile, groupby
+from itertools import chain, dropwhile, groupby
 
 from thorganby_cli.engine.abbreviations import (
     NOTHING,
@@ -114,15 +114,10 @@ def read_tally(state: AnyState, words: list[str]) -> Fields:
 def _tokens(state: AnyState, words: list[str]) -> Iterator[Token]:
     """The numbers and the names. A name of several words is one token, and may be in the plural."""
     known = [state.game.goods(state.rules), piece_names(state), item_names(state)]
-    split: list[Token] = []
-    for word in (fold(part) if part[0] != "-" else part for each in words for part in _parts(each)):
-        found = None if any(names.matches(word) for names in known) else _COUNT_AND_NAME.fullmatch(word)
-        split += [whole_number(found[1]) or 0, *filter(None, [found[2]])] if found else [word]
-    while split:
-        spans = range(min(len(split), _MOST_WORDS_IN_A_NAME), 0, -1)
-        spelt = ((n, each) for n in spans for each in _singulars("-".join(map(str, split[:n]))))
-        length, name = next(((n, each) for n, each in spelt if any(k.matches(each) for k in known)), (1, ""))
-        token, split = name or split[0], split[length:]
+    tokens = list(_numbers_and_words(words, known))
+    while tokens:
+        name, length = _leading_name(tokens, known)
+        token, tokens = name or tokens[0], tokens[length:]
         if name or isinstance(token, int) or token in (*_POINTS, *_FOR, _TOTAL):
             yield token
         elif token == _NONE:
@@ -132,6 +127,28 @@ def _tokens(state: AnyState, words: list[str]) -> Iterator[Token]:
             if others:
                 raise ambiguous(token, [id_, *others])
             yield id_
+
+
+def _numbers_and_words(words: list[str], known: list[Names]) -> Iterator[Token]:
+    """`3logs,2ore` is 3, `logs`, 2 and `ore`. A known name that starts with a digit stays whole."""
+    for part in chain.from_iterable(map(_parts, words)):
+        word = part if part.startswith("-") else fold(part)
+        found = _COUNT_AND_NAME.fullmatch(word)
+        if not found or any(names.matches(word) for names in known):
+            yield word
+            continue
+        yield whole_number(found[1]) or 0
+        if found[2]:
+            yield found[2]
+
+
+def _leading_name(tokens: list[Token], known: list[Names]) -> tuple[str, int]:
+    """The longest name that the tokens start with, and how many it takes; or else "" and 1."""
+    for length in range(min(len(tokens), _MOST_WORDS_IN_A_NAME), 0, -1):
+        for name in _singulars("-".join(map(str, tokens[:length]))):
+            if any(names.matches(name) for names in known):
+                return name, length
+    return "", 1
 
 
 def _parts(word: str) -> list[str]:

@@ -13,6 +13,7 @@ from thorganby_cli.record.reader import encode
 from thorganby_cli.referee.referee import Referee, Watcher
 from thorganby_cli.rulesets.values import Changes, rules_for
 from thorganby_cli.simulation.contract import BotFailed, Dealer, OwnBot
+from thorganby_cli.simulation.search import DEFAULT_EFFORT, search_bots
 
 COMMENT = "# A generated game, not a real playtest."
 MOST_LINES = 10_000
@@ -34,9 +35,15 @@ class Matchup(Struct, kw_only=True):
     changes: Changes = {}
     bots: list[str]
     """The name of the bot in each seat."""
+    lineup: list[str] = []
+    """The bots as they sit in the first game of the series, if they take each seat in turn."""
     seed: int
     bot_makers: dict[int, OwnBotMaker] = {}
     """By seat, the bots that are not built in."""
+    effort: int = DEFAULT_EFFORT
+    """The play-outs that `search` spends on a decision."""
+    without: tuple[int, str] | None = None
+    """A seat, and one of the `restrictions`, which its built-in bot avoids while it has another move."""
 
 
 def play(matchup: Matchup, number: int, watch: Watcher | None = None) -> Referee:
@@ -45,7 +52,8 @@ def play(matchup: Matchup, number: int, watch: Watcher | None = None) -> Referee
         referee, dealer = _set_up(matchup, number)
         if watch:
             watch(referee, referee.opening)
-        for at, line in enumerate(remaining_lines(referee, dealer, matchup.bot_makers), _HEADER_LINE + 1):
+        lines = remaining_lines(referee, dealer, matchup.bot_makers, matchup.effort)
+        for at, line in enumerate(lines, _HEADER_LINE + 1):
             played = referee.play(at, line)
             if watch:
                 watch(referee, played)
@@ -55,11 +63,16 @@ def play(matchup: Matchup, number: int, watch: Watcher | None = None) -> Referee
 
 
 def remaining_lines(
-    referee: Referee, dealer: Dealer[Any], bot_makers: Mapping[int, OwnBotMaker], drawn: str | None = None
+    referee: Referee,
+    dealer: Dealer[Any],
+    bot_makers: Mapping[int, OwnBotMaker],
+    effort: int = DEFAULT_EFFORT,
+    drawn: str | None = None,
 ) -> Iterator[Line]:
     """The lines that finish or stop the game. The caller plays each before asking for the next."""
     try:
         own_bots = {seat: make(referee, seat) for seat, make in bot_makers.items()}
+        own_bots |= search_bots(dealer, referee.state, effort)
         for line in islice(dealer.lines(referee.state, own_bots, drawn), MOST_LINES - _HEADER_LINE - 1):
             yield line
             if type(line) is Stop:
@@ -77,7 +90,12 @@ def _set_up(matchup: Matchup, number: int) -> tuple[Referee, Dealer[Any]]:
     seats = {f"{bot.rpartition(':')[2].capitalize()}{seat}": bot for seat, bot in enumerate(matchup.bots, 1)}
     rules = rules_for(game, matchup.edition, matchup.changes)
     dealer = game.dealer(game.set_up(rules, len(seats)), seats, f"{matchup.seed}/{number}")
+    dealer.without = dict([matchup.without] if matchup.without else [])
     generated: dict[str, Any] = {"seed": matchup.seed, "number": number, "bots": matchup.bots}
+    if matchup.lineup:
+        generated["lineup"] = matchup.lineup
+    if matchup.without:
+        generated["without"] = list(matchup.without)
     header = game.header_type(
         format=FORMAT,
         game=game.id,

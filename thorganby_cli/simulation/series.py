@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from thorganby_cli.custom.applying import KIND, is_entered_by_the_table, rules_at
 from thorganby_cli.custom.vocabulary import ACTION
@@ -15,6 +16,7 @@ from thorganby_cli.rulesets.identity import RulesIdentity, identify
 from thorganby_cli.rulesets.values import rules_for
 from thorganby_cli.simulation.bot_games import BOT_FAILED, Matchup, play, record_of
 from thorganby_cli.simulation.contract import Feature, FeatureOf
+from thorganby_cli.stats.answers import Answer
 from thorganby_cli.stats.groups import (
     ComparedSection,
     Group,
@@ -95,13 +97,22 @@ class Series(Struct, kw_only=True):
     """The ids of the custom rules that have no `when`, which bots cannot play."""
     group: Group | None
 
+    @property
+    def answers(self) -> list[Answer]:
+        return self.group.answers if self.group else []
+
 
 class Simulation(Struct, kw_only=True):
     game: str
     bots: list[str]
+    """As they sit in the first game. Each then moves one seat on after every game."""
+    without: str | None
+    """What one player in each game is forbidden to choose."""
     games: int
     """How many were asked for, in each series."""
     interrupted: bool
+    answers: list[Answer]
+    """Those of the series, if there is only one. Otherwise each series has its own, in its `group`."""
     series: list[Series]
     differences: list[ComparedSection] | None
     """The second series minus the first, if there are two and each has a finished game."""
@@ -109,10 +120,28 @@ class Simulation(Struct, kw_only=True):
     """With --vary, the figures that differ among the series, the clearest first."""
 
 
+def seated(matchup: Matchup, number: int) -> Matchup:
+    """The matchup of the game with this number, in which the bots and the restriction have moved on."""
+    seats, earlier = len(matchup.bots), number - 1
+    shift = earlier
+    if matchup.without:
+        seat, name = matchup.without
+        matchup = replace(matchup, without=((seat + earlier) % seats, name))
+        shift = earlier // seats  # the bots move more slowly, so that each is restricted in each seat
+    if len(set(matchup.bots)) == 1:
+        return matchup
+    return replace(
+        matchup,
+        bots=[matchup.bots[(seat - shift) % seats] for seat in range(seats)],
+        lineup=matchup.bots,
+        bot_makers={(seat + shift) % seats: maker for seat, maker in matchup.bot_makers.items()},
+    )
+
+
 def play_one(matchups: list[Matchup], keep_record: bool, index: int) -> PlayedGame:
     """Play one game. The series alternate, so an interrupted comparison has about as many games of each."""
     number, series = divmod(index, len(matchups))
-    referee = play(matchups[series], number + 1, observer := Observer())
+    referee = play(seated(matchups[series], number + 1), number + 1, observer := Observer())
     last = referee.latest.line
     outcome = str(last.why) if isinstance(last, Stop) else observer.observation(referee, generated=True)
     return PlayedGame(
@@ -149,12 +178,16 @@ class SimulationTally:
     def simulation(self, varied: list[dict[str, Any]]) -> Simulation:
         groups = [next(iter(tally.groups.values()), None) for tally in self._tallies]
         finished = [group for group in groups if group]
+        series = list(map(_series, self._matchups, groups, self._stopped, self._uses, varied))
+        matchup = self._matchups[0]
         return Simulation(
-            game=self._matchups[0].game,
-            bots=self._matchups[0].bots,
+            game=matchup.game,
+            bots=matchup.bots,
+            without=matchup.without[1] if matchup.without else None,
             games=self._games,
             interrupted=self.played < self._games * len(groups),
-            series=list(map(_series, self._matchups, groups, self._stopped, self._uses, varied)),
+            answers=series[0].answers if len(series) == 1 else [],
+            series=series,
             differences=differences_between(*finished) if len(finished) == len(groups) == 2 else None,
             movements=movements_among(finished) if any(varied) else None,
         )

@@ -1,7 +1,7 @@
 """The results of `simulate` as text."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -20,9 +20,9 @@ from thorganby_cli.render.text import (
 )
 from thorganby_cli.rules_files.export import toml_value
 from thorganby_cli.simulation.series import Series, Simulation
+from thorganby_cli.stats.answers import answers_in_words
 from thorganby_cli.stats.contract import MeasureKind
 from thorganby_cli.stats.groups import (
-    ENOUGH_GAMES,
     ComparedSection,
     Figure,
     FigureDifference,
@@ -30,7 +30,10 @@ from thorganby_cli.stats.groups import (
     Movement,
     Section,
 )
+from thorganby_cli.stats.intervals import ENOUGH_GAMES
+from thorganby_cli.stats.numbers import number
 from thorganby_cli.stats.observation import ITEM, SEATS
+from thorganby_cli.stats.seating import BOTS
 from thorganby_cli.stats.text import (
     HOW_TO_READ,
     bots_in_words,
@@ -39,7 +42,7 @@ from thorganby_cli.stats.text import (
     rules_title,
     section_text,
 )
-from thorganby_cli.stats.words import number, value_text
+from thorganby_cli.stats.words import value_text
 
 HOW_TO_READ_MOVEMENTS = (
     "n is the number of games behind a figure. From 20 games it has its 95% interval, in square brackets, "
@@ -54,7 +57,6 @@ _NOT_PEOPLE = (
     "Bots are not people. They do not bluff, bargain or learn, and they follow a few rules of thumb: "
     "take what follows as a question for the next playtest, not as its answer."
 )
-_MIXED = "The seats have different bots, so the figures by seat compare bots, not seats."
 _SAME_RULES = "A and B have the same values, so any change is chance."
 _SAME_ROWS = "Some rows have the same rules, so any difference between those is chance."
 _HOW_TO_COMPARE = (
@@ -79,7 +81,8 @@ def row_names(simulation: Simulation) -> list[str]:
 
 
 def title(simulation: Simulation) -> str:
-    return f"{game_named(simulation.game).title}, {bots_in_words(simulation.bots)}"
+    bots = bots_in_words(simulation.bots, rotated=True, without=simulation.without)
+    return f"{game_named(simulation.game).title}, {bots}"
 
 
 def overview(simulation: Simulation) -> Iterator[str]:
@@ -123,7 +126,7 @@ def verdict(simulation: Simulation) -> str:
 
 def moving_most(simulation: Simulation, most: int) -> Section:
     """The figures that move most, as a section in which each series is a subject."""
-    movements = _across_sections(simulation.movements or [])
+    movements = across_sections(simulation.movements or [])
     clear = sum(movement.clear for movement in movements)
     keys = ", then ".join(simulation.series[0].varied)
     section = Section(id="varied", title=f"The figures that move most, by {keys}", legend={}, figures=[])
@@ -133,7 +136,7 @@ def moving_most(simulation: Simulation, most: int) -> Section:
     return section
 
 
-def _across_sections(ranked: list[Movement]) -> list[Movement]:
+def across_sections(ranked: list[Movement]) -> list[Movement]:
     """Keep each measure's top movement, and alternate sections, as a section's figures move together."""
     taken: Counter[str] = Counter()
     turns: dict[str, tuple[bool, int, Movement]] = {}
@@ -158,10 +161,14 @@ def _add_figure(section: Section, movement: Movement, name: str, series: Series)
                 section.figures.append(replace(figure, subject=name, label=label))
 
 
-def variation_text(simulation: Simulation, cautions: list[str], width: int) -> Iterator[list[str]]:
+def variation_heading(simulation: Simulation, width: int) -> list[str]:
     heading = styled(Heading, wrapped(title(simulation), width))
     heading += paragraphs(overview(simulation), width, "  ")
-    yield heading + styled(Caution, paragraphs(shortfalls(simulation), width, "  "))
+    return heading + styled(Caution, paragraphs(shortfalls(simulation), width, "  "))
+
+
+def variation_text(simulation: Simulation, cautions: list[str], width: int) -> Iterator[list[str]]:
+    yield variation_heading(simulation, width)
     yield cautions
     yield wrapped(verdict(simulation), width)
     if (section := moving_most(simulation, _IN_TEXT)).figures:
@@ -172,52 +179,66 @@ def variation_text(simulation: Simulation, cautions: list[str], width: int) -> I
 
 def cautions(simulation: Simulation) -> Iterator[str]:
     yield _NOT_PEOPLE
-    if len(set(simulation.bots)) > 1:
-        yield _MIXED
+    yield from cautions_on_the_rules(simulation)
+    yield from under_each(simulation, lambda series: (unused.text for unused in series.unused))
+
+
+def cautions_on_the_rules(simulation: Simulation) -> Iterator[str]:
     if len(simulation.series) > len({series.rules.id for series in simulation.series}):
         yield _SAME_RULES if simulation.movements is None else _SAME_ROWS
-    yield from _unused(simulation)
+    yield from under_each(simulation, _left_out)
 
 
-def _unused(simulation: Simulation) -> Iterator[str]:
-    """Name each thing that the bots never did or cannot do, and under which rule sets if not under all."""
+def under_each(simulation: Simulation, texts_of: Callable[[Series], Iterable[str]]) -> Iterator[str]:
+    """Each text once, after the rule sets to which it applies unless it applies to all."""
     names = (
         ["A", "B"] if simulation.movements is None else [values_in_words(s.varied) for s in simulation.series]
     )
     under: dict[str, list[str]] = {}
     for name, series in zip(names, simulation.series, strict=False):
-        for text in _gaps_in_play(series):
+        for text in texts_of(series):
             under.setdefault(text, []).append(name)
     for text, where in under.items():
         yield text if len(where) == len(simulation.series) else f"Under {'; '.join(where)}: {text}"
 
 
-def _gaps_in_play(series: Series) -> Iterator[str]:
+def _left_out(series: Series) -> Iterator[str]:
     if series.by_hand:
         rules = listed(series.by_hand)
         yield f"Bots cannot play a rule that is applied by hand, so these games leave out {rules}."
-    yield from (unused.text for unused in series.unused)
 
 
 def simulation_text(simulation: Simulation, width: int) -> list[str]:
+    """The full output, for --all."""
     warned = styled(Caution, paragraphs(cautions(simulation), width))
-    if simulation.movements is not None:
-        return stacked(variation_text(simulation, warned, width))
-    blocks = [_overview(simulation, width), warned]
     groups = [series.group for series in simulation.series if series.group]
-    if simulation.differences is not None:
-        blocks += _comparison(simulation.differences, min(group.games for group in groups), width)
-    elif len(simulation.series) > 1:
-        blocks.append([Caution("Without a finished game on each side, there is nothing to compare.")])
-    elif not groups:
-        blocks.append([Caution("No game was finished, so there are no figures.")])
+    if simulation.movements is not None:
+        blocks = list(variation_text(simulation, warned, width))
     else:
-        blocks += styled(Faint, wrapped(HOW_TO_READ, width)), group_heading(groups[0], "", width)
-        blocks += [section_text(section, width) for section in groups[0].sections]
+        blocks = [series_heading(simulation, width), warned]
+        if simulation.differences is not None:
+            blocks += _comparison(simulation.differences, min(group.games for group in groups), width)
+        elif lack := lack_of_games(simulation):
+            blocks.append([Caution(lack)])
+        else:
+            blocks += styled(Faint, wrapped(HOW_TO_READ, width)), group_heading(groups[0], "", width)
+            blocks += [section_text(section, width) for section in groups[0].sections]
+    if len(simulation.series) > 1:
+        answers = under_each(simulation, lambda series: answers_in_words(series.answers))
+        blocks.append(paragraphs(answers, width, "- "))
     return stacked(blocks)
 
 
-def _overview(simulation: Simulation, width: int) -> list[str]:
+def lack_of_games(simulation: Simulation) -> str:
+    """A sentence if one or two series lack a finished game, or else ""."""
+    if all(series.group for series in simulation.series):
+        return ""
+    if len(simulation.series) > 1:
+        return "Without a finished game on each side, there is nothing to compare."
+    return "No game was finished, so there are no figures."
+
+
+def series_heading(simulation: Simulation, width: int) -> list[str]:
     lines = styled(Heading, wrapped(title(simulation), width))
     for letter, series in zip("AB", simulation.series, strict=False):
         lines += _series(series, letter if len(simulation.series) > 1 else None, width)
@@ -242,17 +263,17 @@ def _series(series: Series, letter: str | None, width: int) -> Iterator[str]:
         yield from styled(Caution, wrapped(f"{count} stopped early, and not counted: {why}", width, hang))
 
 
-def _comparison(sections: list[ComparedSection], games: int, width: int) -> Iterator[list[str]]:
+def comparison_verdict(sections: list[ComparedSection], games: int) -> str:
     every = [difference for section in sections for difference in section.differences]
-    clear = sum(difference.clear for difference in every)
     if games < ENOUGH_GAMES:
-        verdict = too_few(games)
-    elif clear:
-        verdict = f"Of {len(every)} figures, {clear} clearly changed."
-    else:
-        verdict = (
-            f"None of {len(every)} figures clearly changed; a change within its interval is still possible."
-        )
+        return too_few(games)
+    if clear := sum(difference.clear for difference in every):
+        return f"Of {len(every)} figures, {clear} clearly changed."
+    return f"None of {len(every)} figures clearly changed; a change within its interval is still possible."
+
+
+def _comparison(sections: list[ComparedSection], games: int, width: int) -> Iterator[list[str]]:
+    verdict = comparison_verdict(sections, games)
     yield [*wrapped(verdict, width), *styled(Faint, wrapped(_HOW_TO_COMPARE, width))]
     for section in sections:
         shown = [each for each in section.differences if each.clear or _always_shown(section, each.first)]
@@ -262,7 +283,7 @@ def _comparison(sections: list[ComparedSection], games: int, width: int) -> Iter
 
 
 def _always_shown(section: ComparedSection, figure: Figure) -> bool:
-    return not figure.subject or section.id == SEATS.id or figure.measure == ITEM.id
+    return not figure.subject or section.id in (SEATS.id, BOTS.id) or figure.measure == ITEM.id
 
 
 def _row(difference: FigureDifference) -> tuple[str, ...]:

@@ -14,6 +14,9 @@ S = TypeVar("S")
 MeasureKind = Literal["proportion", "share", "mean"]
 """A proportion is of games, a share is of things within games, and a mean is over games."""
 
+Question = Literal["worth", "bot", "seat", "too-strong", "board", "unused", "runaway", "forced"]
+"""What the answers are about, the most important first."""
+
 MeasureKey = tuple[str, str]
 """A measure's id, and the seat, building or goal that it is about, if any."""
 
@@ -45,7 +48,13 @@ class Measure(Struct, frozen=True):
     unit: str = "games"
     """What n counts."""
     untouched: str = ""
-    """What to say of a subject whose every measurement is 0."""
+    """What to say of a subject that is 0 in every game or nearly so, with `{}` for "never" or "seldom"."""
+    question: Question | None = None
+    """The question that the measure answers. Every measure with `untouched` answers `unused`."""
+    answer: str = ""
+    """For the question `forced`: a clause in lower case, with `{}` for the figure."""
+    open_choice: tuple[float, float] = (0, 0.5)
+    """For the question `forced`: the range of values in which the players have a real choice."""
     at_the_end: bool = False
     """Whether the final table shows the measure. A partial game counts for only such measures."""
     by_round: bool = False
@@ -70,6 +79,27 @@ class Measure(Struct, frozen=True):
         return (self.id, subject), (part, whole)
 
 
+def main_owner_wins(topic: MeasureTopic) -> Measure:
+    """The measure of whether a building is too strong, for a game to list among its own."""
+    return Measure(
+        topic,
+        "main-owner-wins",
+        "share",
+        "Main owner won",
+        "win rate of the players who owned more of it than the table's average",
+        "games with such a player",
+        question="too-strong",
+        at_the_end=True,
+    )
+
+
+def wins_of_main_owners(owned: Mapping[str, int], wins: Mapping[str, float]) -> tuple[float, int]:
+    """The wins and the number of the players who own more than the average. `owned` has every player."""
+    average = sum(owned.values()) / len(owned)
+    shares = [wins[player] for player, count in owned.items() if count > average]
+    return sum(shares), len(shares)
+
+
 class Meter(Generic[S]):
     """Counts through one game. This base counts nothing, which leaves the measures that every game has."""
 
@@ -89,6 +119,10 @@ class Meter(Generic[S]):
     def partners(self) -> Counter[tuple[int, int]]:
         """How often each pair of seats worked together, in a game where they can."""
         return Counter()
+
+    def constants(self, state: S) -> Iterator[MeasureKey]:
+        """The shares and proportions that these rules leave no room to vary, which get no interval."""
+        return iter(())
 
     def measurements(self, state: S, wins: Mapping[str, float]) -> Iterator[Measurement]:
         """The measurements at the end of the game. `wins` has each player's part of the win."""

@@ -17,7 +17,7 @@ AMOUNTS = MeasureTopic("custom-amounts", "Custom rules: goods and points")
 MEASURES = (
     ALL := Measure(USES, "rule-uses", "mean", "In a game",
         "times that the rule applied or was cited, paid or not; a rule that forbids, or scores at the end, "
-        "has no uses", untouched="never used", omits_zeros=True),
+        "has no uses", untouched="{} used", omits_zeros=True),
     EACH := Measure(USES, "rule-player-uses", "mean", "Each player", "one player's uses", omits_zeros=True),
     WINNER := Measure(USES, "rule-winner-uses", "mean", "The winner",
         "the winner's uses; joint winners are averaged", omits_zeros=True),

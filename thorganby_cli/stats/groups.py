@@ -12,14 +12,11 @@ from thorganby_cli.engine.names import fold
 from thorganby_cli.games import game_named
 from thorganby_cli.rulesets.identity import RulesIdentity
 from thorganby_cli.stats import custom_uses, observation
+from thorganby_cli.stats.answers import Answer, MeasureSums, answers_from
 from thorganby_cli.stats.contract import Measure, MeasureKey, MeasureKind
-from thorganby_cli.stats.intervals import ALPHA, MOST_VALUES, Interval, Sums, difference, interval, wilson
+from thorganby_cli.stats.intervals import ALPHA, ENOUGH_GAMES, Interval, Sums, difference, interval
+from thorganby_cli.stats.numbers import rounded
 from thorganby_cli.stats.observation import Observation
-
-ENOUGH_GAMES = MOST_VALUES + 1
-"""With fewer games, figures are given but nothing is concluded from them."""
-
-_DIGITS = 6
 
 
 class GroupKey(NamedTuple):
@@ -32,6 +29,8 @@ class GroupKey(NamedTuple):
     players: int
     generated: bool
     bots: tuple[str, ...]
+    rotated: bool
+    without: str | None
     irregular: bool
 
 
@@ -49,7 +48,10 @@ class GroupTally:
 
     def add(self, seen: Observation) -> None:
         for slot, (x, y) in seen.measurements.items():
-            self.sums[slot].add(x, y)
+            sums = self.sums[slot]
+            if y:
+                sums.is_constant = slot in seen.constants and (sums.is_constant or not sums.n)
+            sums.add(x, y)
         self._add_omitted_zeros(seen)
         for pair, times in seen.partners.items():
             first, second = sorted(self._names.setdefault(fold(name), name) for name in pair)
@@ -89,6 +91,8 @@ class Tally:
             seen.players,
             seen.generated,
             seen.bots,
+            seen.rotated,
+            seen.without,
             seen.irregular and not as_regular,
         )
         if key not in self.groups:
@@ -156,7 +160,11 @@ class Group(Struct, kw_only=True):
     players: int
     generated: bool
     bots: list[str]
-    """The bot in each seat, if `simulate` played the games."""
+    """The bots, if `simulate` played the games: by seat, or if `rotated` as they sat in the first game."""
+    rotated: bool
+    """Whether the bots differ and took each seat in turn."""
+    without: str | None
+    """What one player in each game was forbidden to choose."""
     irregular: bool
     games: int
     partial: int
@@ -166,13 +174,12 @@ class Group(Struct, kw_only=True):
     stopped: int
     """How many more games were stopped, and count only in the figures that go by the round."""
     too_few: bool
+    answers: list[Answer]
     findings: list[str]
+    """The texts of the clear answers."""
     partners: list[Partners]
     untouched: list[Untouched]
     sections: list[Section]
-
-
-MeasureSums = tuple[Measure, str, Sums]
 
 
 def summarise(tally: Tally) -> list[Group]:
@@ -194,31 +201,37 @@ def group_summary(group: GroupTally, regular_games: int = 0) -> Group:
     key, breaches = group.key, list(_breaches(group, group.games + regular_games))
     found = [*breaches, *measure_sums(group)] if key.irregular else [*measure_sums(group), *breaches]
     if not group.games:  # only stopped games, which count in few figures
-        found = [each for each in found if each[2].n]
+        found = [each for each in found if each.sums.n]
     too_few = group.games < ENOUGH_GAMES
-    wins = [figure(*each) for each in found if each[0] == observation.WINS and not (too_few or key.irregular)]
+    answers = []
+    if not (too_few or key.irregular):
+        mixed = len(set(key.bots)) > 1
+        answers = answers_from(found, key.players, mixed=mixed, rotated=key.rotated, without=key.without)
     return Group(
         game=key.game,
         rules=group.rules,
         players=key.players,
         generated=key.generated,
         bots=list(key.bots),
+        rotated=key.rotated,
+        without=key.without,
         irregular=key.irregular,
         games=group.games,
         partial=group.partial,
         pooled=group.pooled,
         stopped=group.stopped,
         too_few=too_few,
-        findings=[text for seat in wins if (text := seat_finding(seat, key.players))],
+        answers=answers,
+        findings=[answer.text for answer in answers if answer.clear],
         partners=[
             Partners(*each) for each in sorted(group.partners.items(), key=lambda each: (-each[1], each[0]))
         ],
         untouched=[
-            Untouched(subject, measure.id, measure.untouched, sums.n)
+            Untouched(subject, measure.id, measure.untouched.format("never"), sums.n)
             for measure, subject, sums in found
             if measure.untouched and sums.n and not sums.x
         ],
-        sections=[_section(list(some)) for _, some in groupby(found, lambda each: each[0].topic)],
+        sections=[_section(list(some)) for _, some in groupby(found, lambda each: each.measure.topic)],
     )
 
 
@@ -236,26 +249,21 @@ def measure_sums(group: GroupTally) -> list[MeasureSums]:
         return place, slot[1] if measure in custom_uses.MEASURES else ""
 
     slots = sorted(group.sums, key=order)
-    return [(measures[id_][1], subject, group.sums[id_, subject]) for id_, subject in slots]
+    return [MeasureSums(measures[id_][1], subject, group.sums[id_, subject]) for id_, subject in slots]
 
 
 def _breaches(group: GroupTally, games: int) -> Iterator[MeasureSums]:
     ranked = sorted(group.breaches.items(), key=lambda item: (-item[1].n, -item[1].x, item[0]))
     for breach, lines in ranked:
-        yield observation.BROKEN, breach, Sums(games, lines.n, games, lines.n, lines.n, games)
+        yield MeasureSums(observation.BROKEN, breach, Sums.of_games(lines.n, games))
     for breach, lines in ranked:
-        yield observation.TIMES_BROKEN, breach, lines
+        yield MeasureSums(observation.TIMES_BROKEN, breach, lines)
 
 
 def _section(some: list[MeasureSums]) -> Section:
-    topic = some[0][0].topic
+    topic = some[0].measure.topic
     legend = {measure.id: Legend(measure.meaning, measure.unit) for measure, _, _ in some}
     return Section(id=topic.id, title=topic.title, legend=legend, figures=[figure(*each) for each in some])
-
-
-def rounded(value: float) -> float:
-    """Round away the last digits, which depend on the order of the games, and turn -0.0 into 0.0."""
-    return round(value, _DIGITS) + 0.0
 
 
 def figure(measure: Measure, subject: str, sums: Sums) -> Figure:
@@ -285,21 +293,6 @@ def _narrowed(measure: Measure, sums: Sums, ends: Interval) -> Interval:
     if measure in (observation.EDGE, observation.ITEM_EDGE):
         return ends
     return max(ends[0], 0) if sums.least >= 0 else ends[0], min(ends[1], 0) if sums.most <= 0 else ends[1]
-
-
-def seat_finding(wins: Figure, players: int) -> str:
-    """A sentence if the seat's win rate is unusual, or else "".
-
-    Bonferroni's correction allows for testing every seat. With two seats, the two tests are the same one.
-    """
-    rate, fair = wins.value or 0, 1 / players
-    low, high = wilson(rate, wins.n, ALPHA / (players if players > 2 else 1))
-    if low <= fair <= high or (players == 2 and rate < fair):  # the other seat's finding says the same
-        return ""
-    return (
-        f"{wins.subject.capitalize()} wins {'more' if rate > fair else 'less'} often than chance explains: "
-        f"{rate:.0%} of {wins.n} games, where {fair:.0%} is even."
-    )
 
 
 class FigureDifference(Struct, kw_only=True):

@@ -14,6 +14,8 @@ from thorganby_cli.stats.contract import MeasureKind
 ALPHA = 0.05
 MOST_VALUES = 19
 """Up to this many games, their values say more than an interval does."""
+ENOUGH_GAMES = MOST_VALUES + 1
+"""With fewer games, figures are given but nothing is concluded from them."""
 
 Interval = tuple[float, float]
 
@@ -34,10 +36,20 @@ class Sums(Struct):
     most: float = -inf
     values: list[float] = []
     """The values of the first `MOST_VALUES` games."""
+    nonzero: int = 0
+    """The number of games whose value is not 0."""
+    is_constant: bool = False
+    """Whether the rules leave the value no room to vary."""
+
+    @classmethod
+    def of_games(cls, some: int, games: int) -> "Sums":
+        """The sums of a proportion that is 1 in `some` of the games, and 0 in the rest."""
+        return cls(games, some, games, some, some, games, nonzero=some)
 
     def add(self, x: float, y: float = 1) -> None:
         if y:
             self.n += 1
+            self.nonzero += x != 0
             self.x += x
             self.y += y
             self.xx += x * x
@@ -67,6 +79,8 @@ def interval(kind: MeasureKind, sums: Sums, alpha: float = ALPHA) -> Interval | 
     """Return the confidence interval, or None if there are too few games."""
     if sums.n < (2 if kind == "mean" else 1):
         return None
+    if sums.is_constant and sums.least == sums.most:  # a waiver can make even a constant vary
+        return sums.value, sums.value
     if kind == "mean":
         return _t_interval(sums.value, sums.variance, sums.n - 1, alpha)
     return wilson(sums.value, sums.n if kind == "proportion" else _effective_size(sums, alpha), alpha)

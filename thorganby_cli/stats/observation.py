@@ -7,15 +7,13 @@ from typing import Any
 
 from msgspec import Struct
 
-from thorganby_cli.engine.lines import Header
 from thorganby_cli.engine.moves import GameMove
 from thorganby_cli.engine.state import Standing, ranks
 from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.rulesets.identity import RulesIdentity, identify
-from thorganby_cli.simulation.contract import names_own_bot
-from thorganby_cli.stats import custom_uses
+from thorganby_cli.stats import custom_uses, seating
 from thorganby_cli.stats.contract import Measure, MeasureKey, Measurement, MeasureTopic, Meter, seat_name
 
 SEATS = MeasureTopic("seats", "Wins and scores by seat")
@@ -25,8 +23,9 @@ BREACHES = MeasureTopic("breaches", "Rules broken, most often first")
 
 # fmt: off
 MEASURES = (
+    *seating.MEASURES,
     WINS := Measure(SEATS, "wins", "proportion", "Wins", "games won; a shared win is split",
-        at_the_end=True),
+        question="seat", at_the_end=True),
     SCORE := Measure(SEATS, "score", "mean", "Score", "the final score", at_the_end=True),
     EDGE := Measure(SEATS, "edge", "mean", "Against the average",
         "final score minus the mean of all players in that game", at_the_end=True),
@@ -46,7 +45,7 @@ MEASURES = (
         "times that a round ended with a new sole leader"),
     HELD := Measure(COURSE, "lead-held", "proportion", "Halfway leader won",
         "games won by the sole leader after half the rounds", "games with such a leader",
-        highlight="The leader at halfway won {} of the games that had one"),
+        question="runaway", highlight="The leader at halfway won {} of the games that had one"),
     ITEM := Measure(POINTS, "points", "mean", "Each player", "points from this item",
         at_the_end=True, omits_zeros=True),
     WINNER_ITEM := Measure(POINTS, "winner-points", "mean", "The winner",
@@ -125,6 +124,8 @@ class Observation(Struct, kw_only=True):
     players: int
     generated: bool
     bots: tuple[str, ...]
+    rotated: bool = False
+    without: str | None = None
     irregular: bool
     partial: bool = False
     stopped: bool = False
@@ -132,6 +133,7 @@ class Observation(Struct, kw_only=True):
     """Whether the rules and the number of players stayed as they began, so that the game can be pooled."""
     partners: dict[tuple[str, str], int] = {}
     measurements: dict[MeasureKey, tuple[float, float]]
+    constants: frozenset[MeasureKey] = frozenset()
     breaches: dict[str, int]
 
 
@@ -167,9 +169,10 @@ class Observer:
         )
         for counter in (self._custom, self._meter):
             measurements.update(counter.measurements(referee.state, win_shares(standings)))
+        seated = seating.seating_of(referee.header, referee.game.bots)
+        measurements.update(seating.seating_measurements(seated, standings, win_shares(standings)))
         partial, stopped = referee.position.partial, not referee.state.finished
         names = list(referee.state.names)
-        bots = _bots_of(referee.header, referee.game.bots)
         if partial or stopped:
             of_the_table = () if referee.state.tallies else self._meter.measures
             shown = {
@@ -183,15 +186,18 @@ class Observer:
             rules=identify(referee.game, referee.edition, referee.first_rules),
             players=len(standings),
             generated=generated,
-            bots=bots,
+            bots=seated.lineup or seated.bots,
+            rotated=bool(seated.lineup),
+            without=seated.without[1] if seated.without else None,
             irregular=referee.position.irregular,
             partial=partial,
             stopped=stopped,
             same_game=all(each.kind in ("waiver", "adjust") for each in referee.position.irregularities),
             partners={}
-            if bots or partial
+            if seated.bots or partial
             else {(names[a], names[b]): n for (a, b), n in self._meter.partners().items()},
             measurements=measurements,
+            constants=frozenset(self._meter.constants(referee.state)),
             breaches=breaches(referee.position),
         )
 
@@ -202,13 +208,3 @@ def breaches(position: Position) -> dict[str, int]:
     return Counter(
         _SUBJECTS[each.kind].format(subject) for each in found for subject in each.subjects or [""]
     )
-
-
-def _bots_of(header: Header, built_in: tuple[str, ...]) -> tuple[str, ...]:
-    """Return each seat's kind of bot, if `simulate` wrote the header."""
-    match header.meta:
-        case {"generated": {"bots": list(bots)}} if all(
-            bot in built_in or names_own_bot(bot) for bot in bots
-        ):
-            return tuple(bots) if len(bots) == len(header.players) else ()
-    return ()

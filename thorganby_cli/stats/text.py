@@ -22,7 +22,8 @@ from thorganby_cli.render.text import (
     wrapped,
 )
 from thorganby_cli.rulesets.identity import RulesIdentity
-from thorganby_cli.stats.groups import ENOUGH_GAMES, Figure, Group, Section
+from thorganby_cli.stats.groups import Figure, Group, Section
+from thorganby_cli.stats.intervals import ENOUGH_GAMES
 from thorganby_cli.stats.playtests import SetApart, Statistics
 from thorganby_cli.stats.words import highlights, spread_text, unlisted_values, value_text
 
@@ -37,7 +38,7 @@ HOW_TO_READ = (
 COLUMNS = (
     *("game", "rules", "rules_name", "edition", "changes", "players", "generated", "irregular", "games"),
     *("too_few", "section", "measure", "subject", "label", "kind", "value", "n", "low", "high", "bots"),
-    "values",
+    *("values", "without"),
 )
 
 
@@ -143,8 +144,12 @@ def changes_in_brief(rules: RulesIdentity) -> str:
     return "; ".join(filter(None, [values, f"custom rules: {listed(rules.custom_rules)}"]))
 
 
-def bots_in_words(bots: Sequence[str]) -> str:
-    return plural(len(bots), f"{bots[0]} bot") if len(set(bots)) == 1 else f"bots by seat: {', '.join(bots)}"
+def bots_in_words(bots: Sequence[str], rotated: bool, without: str | None) -> str:
+    if len(set(bots)) == 1:
+        text = plural(len(bots), f"{bots[0]} bot")
+    else:
+        text = f"bots {'in rotating seats' if rotated else 'by seat'}: {', '.join(bots)}"
+    return f"{text}, one player without {without}" if without else text
 
 
 def group_title(group: Group) -> str:
@@ -154,7 +159,7 @@ def group_title(group: Group) -> str:
 def group_size(group: Group) -> str:
     sort = ("generated " if group.generated else "") + ("irregular " if group.irregular else "")
     games, players = plural(group.games, f"{sort}game"), plural(group.players, "player")
-    players = bots_in_words(group.bots) if group.bots else players
+    players = bots_in_words(group.bots, group.rotated, group.without) if group.bots else players
     return f"{players}, {games}" + (f" and {group.stopped} stopped" if group.stopped else "")
 
 
@@ -162,6 +167,8 @@ def cautions(group: Group) -> Iterator[str]:
     """Yield the reasons to treat this group's figures with care."""
     if group.generated:
         yield "Generated or made-up games, not playtests: people will play otherwise."
+    if len(set(group.bots)) > 1 and not group.rotated:
+        yield "Each bot kept its seat, so the figures by seat cannot tell a good seat from a good bot."
     if group.irregular:
         yield f"Irregular games: {IRREGULAR_MEANS}."
     if group.partial:
@@ -282,4 +289,4 @@ def statistics_rows(groups: Iterable[Group]) -> Iterator[tuple[Cell, ...]]:
         for section in group.sections:
             for f in section.figures:
                 figure = (f.measure, f.subject, f.label, f.kind, f.value, f.n, f.low, f.high)
-                yield (*about, section.id, *figure, " ".join(group.bots), str(f.values))
+                yield (*about, section.id, *figure, " ".join(group.bots), str(f.values), group.without)

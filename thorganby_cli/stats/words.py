@@ -3,35 +3,22 @@
 from collections.abc import Iterator
 
 from thorganby_cli.engine.words import listed, plural
-from thorganby_cli.stats.contract import MeasureKind
-from thorganby_cli.stats.groups import Figure, Group, measures_of, seat_finding
-from thorganby_cli.stats.intervals import wilson
+from thorganby_cli.stats.answers import answers_in_words
+from thorganby_cli.stats.groups import Figure, Group, measures_of
+from thorganby_cli.stats.numbers import number, with_unit
 from thorganby_cli.stats.observation import ITEM_EDGE, WINS
 
 _MOST_VALUES_IN_A_CELL = 6
 _FEWEST_FOR_A_RATE = 3
-_BEYOND_DOUBT = 0.001
 _MOST_PAIRS = 6
 
 
-def number(value: float, kind: MeasureKind) -> str:
-    """Format a mean as it is, and anything else in percent, with a decimal if it is near 0 or 100."""
-    if kind == "mean":
-        return f"{value:z.{2 if abs(value) < 1 else 1}f}" if value else "0"
-    percent = value * 100
-    return f"{percent:z.{1 if 0 < abs(percent) < 1 or 99 < abs(percent) < 100 else 0}f}"
-
-
-def _with_unit(value: float, kind: MeasureKind) -> str:
-    return number(value, kind) + ("" if kind == "mean" else "%")
-
-
 def value_text(figure: Figure) -> str:
-    return "-" if figure.value is None else _with_unit(figure.value, figure.kind)
+    return "-" if figure.value is None else with_unit(figure.value, figure.kind)
 
 
 def each_value(figure: Figure) -> list[str]:
-    return [_with_unit(value, figure.kind).removesuffix(".0") for value in figure.values]
+    return [with_unit(value, figure.kind).removesuffix(".0") for value in figure.values]
 
 
 def spread_text(figure: Figure, before_values: str = "", if_same: str = "[same]") -> str:
@@ -57,13 +44,15 @@ def unlisted_values(figure: Figure) -> str:
 
 
 def highlights(group: Group) -> list[str]:
+    """The answers, and then a few other figures in sentences."""
     figures = [figure for section in group.sections for figure in section.figures if figure.n]
     by_measure = {
         measure.id: [f for f in figures if f.measure == measure.id] for measure in measures_of(group.game)
     }
-    found = list(_seats(group, by_measure[WINS.id]))
+    found = [*answers_in_words(group.answers), *_seat_that_always_won(group, by_measure[WINS.id])]
+    answered = {answer.measure for answer in group.answers}
     for measure in measures_of(group.game):
-        if measure.highlight:
+        if measure.highlight and measure.id not in answered:
             found += _measured(group, measure.highlight, by_measure[measure.id])
     return [*found, *_partners(group), *_winners_gain(group, by_measure[ITEM_EDGE.id])]
 
@@ -86,28 +75,11 @@ def _doubt(group: Group) -> str:
     return f"{'Another seed or more' if group.bots else 'More'} games could overturn this."
 
 
-def _seats(group: Group, wins: list[Figure]) -> Iterator[str]:
-    """Name each seat whose interval of wins leaves out an even share, as its chart shows."""
-    if len(wins) < 2:
-        return
-    even = 1 / group.players
-    if group.too_few:
+def _seat_that_always_won(group: Group, wins: list[Figure]) -> Iterator[str]:
+    if group.too_few and len(wins) > 1:
         for seat in wins:
             if seat.value == 1 and seat.n >= _FEWEST_FOR_A_RATE:
                 yield f"{seat.subject.capitalize()} won all {seat.n} games, which may be luck."
-        return
-    odd = [seat for seat in wins if not (seat.low or 0) <= even <= (seat.high or 0)]
-    for seat in odd:
-        name, more = seat.subject.capitalize(), (seat.value or 0) > even
-        low, high = wilson(seat.value or 0, seat.n, _BEYOND_DOUBT)
-        doubt = f" {_doubt(group)}" if low <= even <= high else ""
-        if not group.irregular and (finding := seat_finding(seat, group.players)):
-            yield finding + doubt
-        elif more or group.players > 2:  # with two seats, the other's sentence says the same
-            rate = f"{value_text(seat)} of {seat.n} games, where {even:.0%} is even"
-            yield f"{name} won {'more' if more else 'less'} than its share: {rate}.{doubt}"
-    if not odd:
-        yield f"No seat clearly wins more than its share: each interval includes {even:.0%}. {_doubt(group)}"
 
 
 def _partners(group: Group) -> Iterator[str]:

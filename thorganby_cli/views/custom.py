@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from thorganby_cli.custom.applying import scoring_rules
+from thorganby_cli.custom.scoring import scoring_rules
 from thorganby_cli.engine.state import AnyState
 from thorganby_cli.engine.words import listed
 
@@ -35,7 +35,7 @@ def sets_in_words(state: AnyState) -> Iterator[tuple[str, str]]:
     for when, ids in (("This round", state.custom.sets), ("Next round", state.custom.next_sets)):
         for id_ in ids:
             rule = state.rules.custom[id_]
-            yield f"{when}, {rule.name or id_}", rule.text
+            yield f"{when}, {rule.title(id_)}", rule.text
 
 
 def custom_in_words(state: AnyState) -> Iterator[str]:

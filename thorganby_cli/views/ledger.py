@@ -10,12 +10,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from thorganby_cli.custom.applying import RuleUsed
-from thorganby_cli.custom.vocabulary import ACTION
 from thorganby_cli.engine.diagnostics import Diagnosis, Refusal
 from thorganby_cli.engine.events import Event, Events, Stash, Transfer
 from thorganby_cli.engine.lines import Line
-from thorganby_cli.engine.names import fold
-from thorganby_cli.engine.words import amount
+from thorganby_cli.engine.words import change_in_words
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import reader_for
 from thorganby_cli.record.source import data_lines, decoded
@@ -24,6 +22,7 @@ from thorganby_cli.record.trail import KEY, Trail, as_field, read_mark
 from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
+from thorganby_cli.views.sentences import count_in_words, sentence
 
 VOID = "void"
 
@@ -54,6 +53,10 @@ class SecretEntryEvent(EntryEvent):
     """An event that is secret until the secrets of its round are revealed."""
 
 
+class RestatingEntryEvent(EntryEvent):
+    """An event that says no more than its entry's `text`."""
+
+
 class LedgerEntry(Struct, kw_only=True):
     """One line. `fields` are its own, by id. A struck-out line has the type `void`, a `why` and a `text`."""
 
@@ -61,32 +64,40 @@ class LedgerEntry(Struct, kw_only=True):
     round: int
     type: str
     player: str | None
+    text: str = ""
+    """The line's sentence. A struck-out line has none."""
     fields: dict[str, Any]
     events: list[EntryEvent] = []
     diagnostics: list[Diagnosis] = []
 
+    @property
+    def consequences(self) -> list[EntryEvent]:
+        """The events that add something to `text`."""
+        return [event for event in self.events if not isinstance(event, RestatingEntryEvent)]
+
 
 def ledger_entry(referee: Referee) -> LedgerEntry:
     """The entry for the line that the referee has just accepted."""
-    played, fields = referee.latest, msgspec.to_builtins(referee.canonical())
+    played, line = referee.latest, referee.canonical()
+    fields = msgspec.to_builtins(line)
     return LedgerEntry(
         line=played.number,
         round=played.round,
         type=fields.pop("type"),
         player=fields.pop("player", None),
+        text=sentence(referee.state, line),
         fields=fields,
-        events=_events(played.events),
+        events=_events(played.events, of_a_move=type(line) in referee.game.move_types),
         diagnostics=referee.diagnostics_from(played.number),
     )
 
 
-def _events(events: Events) -> list[EntryEvent]:
+def _events(events: Events, of_a_move: bool) -> list[EntryEvent]:
     # The stashes show the end of the line, so each balance is found by undoing the changes after it.
     later: Counter[tuple[Stash, str]] = Counter()
     worded = []
     for event in filterfalse(_says_nothing, reversed(events)):
-        is_secret = isinstance(event, Event) and event.is_secret
-        each = (SecretEntryEvent if is_secret else EntryEvent)(
+        each = _entry_type(event, of_a_move)(
             kind=event.kind, text=event.text, player=event.player, subject=event.subject
         )
         if isinstance(event, Event):
@@ -100,9 +111,17 @@ def _events(events: Events) -> list[EntryEvent]:
     return worded[::-1]
 
 
+def _entry_type(event: Event | Transfer, of_a_move: bool) -> type[EntryEvent]:
+    if isinstance(event, Transfer):
+        return EntryEvent
+    if event.is_secret:
+        return SecretEntryEvent
+    return RestatingEntryEvent if of_a_move and event.restates_move else EntryEvent
+
+
 def _says_nothing(event: Event | Transfer) -> bool:
     """Whether this is a use of an automatic rule that made the player do nothing."""
-    return isinstance(event, RuleUsed) and fold(event.rule.when or ACTION) != ACTION and not event.deeds
+    return isinstance(event, RuleUsed) and event.is_automatic and not event.deeds
 
 
 class Ledger:
@@ -168,11 +187,7 @@ def net_changes(entries: Iterable[LedgerEntry]) -> dict[str, list[str]]:
     for change in (change for entry in entries for event in entry.events for change in event.changes):
         nets.setdefault(change.player, Counter())[change.good, change.place] += change.change
     return {
-        player: [
-            f"{'+' if count > 0 else '-'}{amount(abs(count), good)}{place and ' on '}{place}"
-            for (good, place), count in net.items()
-            if count
-        ]
+        player: [change_in_words(count, good, place) for (good, place), count in net.items() if count]
         for player, net in nets.items()
         if any(net.values())
     }
@@ -204,7 +219,9 @@ def narrowed(
                 events.append(replace(event, changes=changes))
         if events or (own and good is None):
             kept.append(replace(entry, events=events))
-        elif own and good in (holds := entry.fields.get("holds", {})):  # a checkpoint that counted the good
+        elif own and good and good in (holds := entry.fields.get("holds", {})):  # a checkpoint
             where = {name: value for name, value in entry.fields.items() if name == "at"}
-            kept.append(replace(entry, fields={"holds": {good: holds[good]}, **where}))
+            count = {good: holds[good]}
+            text = f"checkpoint: {count_in_words(entry.player, count, where.get('at'))}"
+            kept.append(replace(entry, text=text, fields={"holds": count, **where}))
     return kept

@@ -9,8 +9,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from thorganby_cli.custom.applying import rules_at, score_of
+from thorganby_cli.custom.applying import rules_at
 from thorganby_cli.custom.compiling import Rule
+from thorganby_cli.custom.scoring import score_of
 from thorganby_cli.custom.survey import custom_rules, rules_naming
 from thorganby_cli.custom.vocabulary import ACTION
 from thorganby_cli.engine.abbreviations import meanings
@@ -18,7 +19,7 @@ from thorganby_cli.engine.codes import CODES
 from thorganby_cli.engine.diagnostics import CannotRun, Key, Refusal, as_key
 from thorganby_cli.engine.lines import type_of
 from thorganby_cli.engine.names import fold
-from thorganby_cli.engine.ruleset import CUSTOM
+from thorganby_cli.engine.ruleset import CUSTOM, CUSTOM_RULE
 from thorganby_cli.engine.state import AnyState
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.games.definition import AnyGame
@@ -33,7 +34,7 @@ from thorganby_cli.rulesets.origins import Origin, meaning_of, origin, origin_in
 from thorganby_cli.rulesets.values import edition, flattened
 
 _RANKS = {"section": 1, "key": 2, "code": 2}
-"""These kinds answer only to a name that nothing of a lower rank has. Every other kind has the rank 0."""
+"""When a name fits several subjects, only those of the lowest rank answer. Other kinds have the rank 0."""
 _LONGEST_NAME = 80  # difflib is quadratic in the length of a word
 _LEAST_LIKENESS = 0.7
 _MOST_LISTED = 12
@@ -41,7 +42,7 @@ _HANG = "   "
 
 
 class Credit(Struct):
-    """Whose some values are. With no `keys`, it is the rule itself that is theirs."""
+    """Who wrote the values of `keys`; or, if there are none, the rule itself."""
 
     origin: Origin
     words: str
@@ -190,7 +191,7 @@ def _names_good(key: Key, value: Any, good: str) -> bool:
 def _custom_rules(now: _InForce) -> Iterator[Subject]:
     for id_, rule in now.rules.custom.items():
         lines = (rule.text, f"As declared: {fields_in_words(rule)}")
-        yield Subject("custom rule", id_, rule.name, lines=lines, keys=((CUSTOM, id_, "text"),))
+        yield Subject(CUSTOM_RULE, id_, rule.name, lines=lines, keys=((CUSTOM, id_, "text"),))
 
 
 def _keys(now: _InForce) -> Iterator[Subject]:
@@ -277,7 +278,10 @@ def _credits(now: _InForce, subject: Subject) -> list[Credit]:
 
 
 def _keys_of(now: _InForce, subject: Subject) -> Iterator[Key]:
-    """The subject's keys, with each table's that are in use or were emptied. A display name is no rule."""
+    """The keys on which the subject rests.
+
+    A table stands for each key in it that the edition or these rules give, apart from a display name.
+    """
     before = flattened(edition(now.game, now.edition), defaults=False)
     in_use = {**before, **flattened(now.rules, defaults=False)}
     every = flattened(now.rules)
@@ -300,12 +304,12 @@ def answers_text(answers: list[Answer], width: int, most: int | None = None) -> 
 def _answer_text(answer: Answer, width: int) -> list[str]:
     texts = [Heading(f"{answer.title} ({answer.kind})"), *answer.lines]
     if answer.whose:
-        credits = (_credit_in_words(answer, each) for each in answer.whose)
+        credits = (credit_in_words(answer, each) for each in answer.whose)
         texts.append(Faint(f"Whose: {'; '.join(credits)}"))
     return paragraphs(texts, width, hang=_HANG)
 
 
-def _credit_in_words(answer: Answer, credit: Credit) -> str:
+def credit_in_words(answer: Answer, credit: Credit) -> str:
     sources = f" ({', '.join(credit.sources)})" if credit.sources else ""
     keys = [key.rpartition(f".{answer.id}.")[2] for key in credit.keys]
     named = f": {listed(keys, most=4)}" if keys and len(answer.whose) > 1 else ""

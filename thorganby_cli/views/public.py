@@ -5,7 +5,7 @@ from contextlib import suppress
 from copy import copy
 from typing import Any
 
-from msgspec import to_builtins
+from msgspec import convert, to_builtins
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Refusal
@@ -24,7 +24,15 @@ from thorganby_cli.referee.knowledge import (
 )
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
-from thorganby_cli.views.ledger import VOID, EntryEvent, Ledger, LedgerEntry, SecretEntryEvent, struck_line
+from thorganby_cli.views.ledger import (
+    VOID,
+    Ledger,
+    LedgerEntry,
+    RestatingEntryEvent,
+    SecretEntryEvent,
+    struck_line,
+)
+from thorganby_cli.views.sentences import sentence
 
 HIDDEN = "Hands and unrevealed plans are secret, and hidden."
 
@@ -80,8 +88,9 @@ def shown_entries(shown: Replay, ledger: Ledger) -> Iterator[LedgerEntry]:
         yield from ledger.entries(shown)
         return
     known = known_to(shown.whole.referee, TABLE)
+    types = {each.number: type(each.line) for each in shown.whole.referee.history}
     for entry in ledger.entries(shown.whole):
-        public = _struck(known, entry) if entry.type == VOID else _played(known, entry)
+        public = _struck(known, entry) if entry.type == VOID else _played(known, entry, types[entry.line])
         found = entry.diagnostics and [each for each in shown.diagnostics if each.line == entry.line]
         yield replace(public, diagnostics=found)
 
@@ -104,18 +113,20 @@ def _struck(known: Knowledge, entry: LedgerEntry) -> LedgerEntry:
     return replace(entry, fields=entry.fields | {"why": NOT_SHOWN, "text": text})
 
 
-def _played(known: Knowledge, entry: LedgerEntry) -> LedgerEntry:
+def _played(known: Knowledge, entry: LedgerEntry, line_type: type[Line]) -> LedgerEntry:
     whole = _without(entry.fields, ("meta",))
     if whole.get("parked"):  # a parked entry may hold a secret that was never revealed
         whole["text"] = NOT_SHOWN
-    if not known.is_unrevealed(entry.line):
-        return replace(entry, fields=whole)
-    fields = known.fields(entry.line, entry.type, whole)
-    events = [event for event in entry.events if not isinstance(event, SecretEntryEvent)]
-    if fields.get("why") != whole.get("why"):
-        events = [replace(each, text="adjustment") if each.kind == "adjust" else each for each in events]
-    if entry.player and known.secrets.fields.get(entry.type):
-        events.insert(0, EntryEvent(kind="secret", text="it is secret", player=entry.player))
+    fields, events = known.fields(entry.line, entry.type, whole), entry.events
+    if known.is_unrevealed(entry.line):
+        events = [event for event in events if not isinstance(event, SecretEntryEvent)]
+        if fields.get("why") != whole.get("why"):
+            events = [replace(each, text="adjustment") if each.kind == "adjust" else each for each in events]
+        if entry.player and known.secrets.fields.get(entry.type):
+            events.insert(0, RestatingEntryEvent(kind="secret", text="it is secret", player=entry.player))
+    if fields != _without(entry.fields, ("meta",)):
+        line = convert(whole | ({"player": entry.player} if entry.player else {}), line_type)
+        entry = replace(entry, text=sentence(known.position.state, known.told(entry.line, line)))
     return replace(entry, fields=fields, events=events)
 
 

@@ -19,6 +19,7 @@ PANELS = {
 # or a `typer.Typer` of that name. Its docstring is the help, and ends with an example.
 COMMANDS = (
     ("new", SCOREKEEPER),
+    ("serve", SCOREKEEPER),
     ("log", SCOREKEEPER),
     ("add", SCOREKEEPER),
     ("import", SCOREKEEPER),

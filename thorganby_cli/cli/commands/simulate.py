@@ -38,7 +38,10 @@ from thorganby_cli.rules_files.loading import RuleSet, RulesFile, rule_set, warn
 from thorganby_cli.rulesets.assignments import Assignment, resolved, split
 from thorganby_cli.rulesets.values import changed_rules
 from thorganby_cli.simulation.bot_games import Matchup, OwnBotMaker
+from thorganby_cli.simulation.brief import MOST_LINES, brief_text
 from thorganby_cli.simulation.contract import OwnBot, names_own_bot
+from thorganby_cli.simulation.restrictions import restrictions
+from thorganby_cli.simulation.search import DEFAULT_EFFORT
 from thorganby_cli.simulation.series import PlayedGame, SimulationTally, play_one
 from thorganby_cli.simulation.text import simulation_text, values_in_words
 from thorganby_cli.views.diagnostics import diagnostics_in_files
@@ -71,9 +74,16 @@ def simulate(
         str,
         Option(
             metavar="B,B...",
-            help="A built-in bot or module:function, for all seats or for each.",
+            help="A built-in bot or module:function, for all or for each player. They change seats.",
         ),
     ] = "sensible",
+    without: Annotated[
+        str | None,
+        Option(metavar="X", help="Forbid one player to choose X: common, a building or a custom action."),
+    ] = None,
+    effort: Annotated[
+        int, Option(min=1, max=LARGEST_NUMBER, metavar="N", help="The play-outs for each decision of search.")
+    ] = DEFAULT_EFFORT,
     games: Annotated[int, Option(min=1, max=LARGEST_NUMBER, metavar="N", help="For each rule set.")] = 200,
     seed: Annotated[
         int, Option(min=0, max=LARGEST_NUMBER - 1, metavar="S", help="The same seed gives the same games.")
@@ -82,18 +92,21 @@ def simulate(
     page: Annotated[
         str | None, Option("--output", "-o", metavar="FILE.html", help="Draw the figures of --vary.")
     ] = None,
+    in_full: Annotated[bool, Option("--all", help="Print every table, and not only the answers.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print one JSON object, with every figure.")] = False,
     force: Force = False,
     jobs: Jobs = None,
 ) -> int:
     """Let bots play many games, to try out a rule set before people play it.
 
-    It prints the figures of `stats`, or for two rule sets their differences. Bots are not people, and their
-    records are marked as generated. Ctrl-C reports the games played so far.
+    It prints one screen of answers, or for several rule sets what differs; --all prints the figures of
+    `stats`. With --without, it says what X is worth: how many wins and points it costs to do without it.
+    Bots are not people, and their records are marked as generated. Ctrl-C reports the games played so far.
 
     \b
     Example:
       thorganby simulate --game thorganby --players 3 --games 500
+      thorganby simulate --game thorganby --without common
       thorganby simulate --against mine.toml --players 4
       thorganby simulate --game thorganby --vary house.cost.logs=4,6,8
       thorganby simulate --game little-town --bots sensible,random --out bots/
@@ -114,6 +127,8 @@ def simulate(
             edition=each.edition,
             changes=each.changes,
             bots=seats,
+            effort=effort,
+            without=None if without is None else (0, _restriction(without, each, seats)),
             seed=seed + index,
             bot_makers=_makers_for(seats),
         )
@@ -139,11 +154,13 @@ def simulate(
         if as_json:
             output.show_json(simulation)
         else:
-            output.show(simulation_text(simulation, output.width()))
-            if out:
-                output.show(["", saved])
+            ending = ["", saved] if out else []
             if page:
-                output.show(["", f"Wrote {page}. Open it in a browser."])
+                ending += "", f"Wrote {page}. Open it in a browser."
+            if in_full:
+                output.show([*simulation_text(simulation, output.width()), *ending])
+            else:
+                output.show([*brief_text(simulation, output.width(), MOST_LINES - len(ending)), *ending])
     return INTERRUPTED if simulation.interrupted else RECORD_ERROR if results.has_bot_failed else 0
 
 
@@ -170,6 +187,14 @@ def _seats(typed: str, players: int | None, rule_sets: list[RuleSet]) -> list[st
         if players not in counts:
             raise CannotRun(f"these rules are for {listed(counts, 'or') or 'no'} players, not {players}")
     return bots if len(bots) > 1 else bots * players
+
+
+def _restriction(typed: str, rules: RuleSet, bots: list[str]) -> str:
+    if len(bots) < 2:
+        raise CannotRun("--without compares one player with the others: give at least 2 --players")
+    if own := next(filter(names_own_bot, bots), None):
+        raise CannotRun(f"--without cannot restrict {own}: give --bots only built-in ones")
+    return chosen(restrictions(rules.game, rules.rules), typed)
 
 
 def _save_game(folder: Path, matchup: Matchup, played: PlayedGame) -> None:

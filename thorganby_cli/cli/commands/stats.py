@@ -31,7 +31,7 @@ def stats(
 ) -> int:
     """Sum up many games: who wins, how, and with what.
 
-    Games are grouped by rule set and number of players, and the findings come first. Below 20 games a figure
+    Games are grouped by rule set and number of players, and the answers come first. Below 20 games a figure
     has its values, and from there on a 95% interval. Invalid, excluded, incomplete and unfinished records
     are named and left out, and so are copies. Irregular and generated games get groups of their own.
 

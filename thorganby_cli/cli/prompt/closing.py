@@ -1,6 +1,7 @@
 """The closing questions: what a player has yet to declare, their rating of the game, and a remark."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 
 import typer
@@ -9,9 +10,10 @@ from thorganby_cli.cli import output
 from thorganby_cli.cli.prompt.asking import ask, ring_bell
 from thorganby_cli.cli.prompt.entering import RefusalMenu, make_entry
 from thorganby_cli.cli.prompt.open_record import OpenRecord
-from thorganby_cli.engine.abbreviations import seat_word, split_list
+from thorganby_cli.engine.abbreviations import meanings, seat_word, split_list
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.lines import BEST_RATING, Leave, Line, Note, PositionLine
+from thorganby_cli.engine.names import Names
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.referee.knowledge import public_position
 from thorganby_cli.referee.referee import Referee
@@ -24,7 +26,7 @@ _TAG = re.compile(r"(?:^|\s)tag:(\S+)", re.IGNORECASE)
 
 
 def offer(referee: Referee) -> list[str]:
-    """The offer to ask for ratings. It is no question, since a last count or an undo may come first."""
+    """The offer to ask for ratings. It waits for no answer, since a count or an undo may come first."""
     if not (ended_at := referee.position.ended_at):
         return []
     raters = {None, *(player.name for player in referee.state.present)}  # a leaver was asked on leaving
@@ -45,7 +47,10 @@ def last_questions(referee: Referee) -> list[LastQuestion]:
 
 
 def ask_after_entry(record: OpenRecord, lines: list[Line], were_due: bool) -> None:
-    """Ask what cannot wait, after an entry of these lines. `were_due` is of `last_questions`, before it."""
+    """Ask what cannot wait, after an entry of these lines.
+
+    `were_due` says that the `last_questions` were due before the entry, and so have been asked.
+    """
     with suppress(KeyboardInterrupt, typer.Abort):
         if leavers := [line.player for line in lines if isinstance(line, Leave)]:
             _ask_for_ratings(record, leavers)
@@ -58,7 +63,7 @@ def _ask_to_declare(record: OpenRecord, question: LastQuestion) -> None:
     player = seat_word(question.player, record.referee().state.names)
     output.show(wrapped(question.lead, output.width(), hang="   "))
     while typed := ask(f"{question.text} (Enter for none)", question.choices):
-        for word in typed.replace(",", " ").split():
+        for word in _names_in(typed, Names("name", question.choices)):
             outcome = make_entry(record, Request(f"{player} {question.verb} {word}"))
             if isinstance(outcome, RefusalMenu):
                 ring_bell()
@@ -67,6 +72,19 @@ def _ask_to_declare(record: OpenRecord, question: LastQuestion) -> None:
                 output.show(outcome.text())
         if all(each.player != question.player for each in last_questions(record.referee())):
             return
+
+
+def _names_in(typed: str, names: Names) -> Iterator[str]:
+    """Each name, as one word. Words that together begin a name are that name, and not several."""
+    for part in split_list(typed):
+        words = part.split()
+        while words:
+            count = max(
+                (n for n in range(1, len(words) + 1) if meanings(" ".join(words[:n]), names)),
+                default=len(words),
+            )
+            yield "-".join(words[:count])
+            del words[:count]
 
 
 def ask_everyone(record: OpenRecord) -> None:

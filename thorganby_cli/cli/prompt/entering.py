@@ -52,6 +52,8 @@ class Choice(Struct, frozen=True):
     meaning: str
     step: Request | LineEdit | SetRule | str
     """An entry to make, a line to replace, a rule to state before entering it again, or a command's name."""
+    briefest: str = ""
+    """For when the guesses would not all fit."""
 
 
 class RefusalMenu:
@@ -89,11 +91,14 @@ class RefusalMenu:
         return self._with_choices([Bad(clipped(said, width)), clipped(_GAP + WAYS_ON, width)], width)
 
     def _with_choices(self, lines: list[str], width: int) -> tuple[list[str], list[Choice]]:
-        labels = [f"{_GAP}[{number}] {choice.brief}" for number, choice in enumerate(self.choices, 1)]
-        for count in range(len(labels), 0, -1):
-            rows = _flowed([*labels[:count], _MORE], width)
-            if len(lines + rows) <= _MOST_ROWS:
-                return lines + rows, self.choices[:count]
+        briefs = [choice.brief for choice in self.choices]
+        for texts in (briefs, [choice.briefest or choice.brief for choice in self.choices]):
+            labels = [f"{_GAP}[{number}] {text}" for number, text in enumerate(texts, 1)]
+            fewest = min(len(self._guesses), 2) if texts is briefs else 1
+            for count in range(len(labels), max(fewest, 1) - 1, -1):
+                rows = _flowed([*labels[:count], _MORE], width)
+                if len(lines + rows) <= _MOST_ROWS:
+                    return lines + rows, self.choices[:count]
         return [*lines, clipped(labels[0], width - len(_MORE)) + _MORE], self.choices[:1]
 
     def _advice(self, width: int) -> list[str]:
@@ -249,7 +254,7 @@ def _guesses(referee: Referee, judged: Referee, request: Request, refused: Entry
     ):
         if hint.typed not in needless:
             text = f"{hint.typed} ({hint.meaning})"
-            yield Choice(text, text, Request(hint.typed, ends_round=judged is not referee))
+            yield Choice(text, text, Request(hint.typed, ends_round=judged is not referee), hint.typed)
 
 
 def _remedies(referee: Referee, request: Request, found: Diagnosis) -> Iterator[Choice]:

@@ -93,4 +93,4 @@ def _show_lines(heading: str, path: str, data: bytes, numbers: list[int]) -> Non
         read = record.by_number()
         lines = told(record.replay, {n: read.get(n) or document.text(n) for n in numbers[-_MOST_LINES:]})
         more = [f"   and {len(numbers) - len(lines)} before those"] if len(numbers) > len(lines) else []
-        output.show([*lines_text(heading, lines, output.width()), *more])
+        output.show([*lines_text(heading, record.replay, lines, output.width()), *more])

@@ -18,10 +18,11 @@ from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Bad, Heading, paragraphs, visible
-from thorganby_cli.scorekeeping.echo import News, sentence_of
+from thorganby_cli.scorekeeping.echo import News
 from thorganby_cli.scorekeeping.entries import EntryRefused, Request, lines_for
 from thorganby_cli.scorekeeping.logbook import ChangedOutside, now, sound, write_over
 from thorganby_cli.scorekeeping.plans import plan_lines, planners
+from thorganby_cli.views.sentences import sentence_of
 from thorganby_cli.views.state import turn_text
 
 

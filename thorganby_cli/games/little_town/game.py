@@ -52,7 +52,7 @@ class LittleTown(GameDefinition[Rules, State, Player]):
         "standard": "the start marker stays with the first player, and buildings score at the end. "
         "If you play from the IELLO box, choose --edition iello"
     }
-    bots = ("sensible", "random")
+    bots = ("sensible", "random", "search")
     rules_type = Rules
     player_count_key = "setup"
     codes = CODES

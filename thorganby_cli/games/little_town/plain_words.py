@@ -1,37 +1,50 @@
 """Putting a Little Town move that is written in plain words into shorthand."""
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import pairwise, product, takewhile
 
 from thorganby_cli.engine.abbreviations import NOTHING, SIGNS, meanings, misread, signed
 from thorganby_cli.engine.names import fold
 from thorganby_cli.games.little_town.parts import ACTIVATE, COINS, is_square
 from thorganby_cli.games.little_town.state import Player, State
-from thorganby_cli.shorthand.contract import AND
+from thorganby_cli.shorthand.contract import AND, OWNERS
 
 _USE = "use"
 SYNONYMS = {
     **dict.fromkeys(("places", "put", "puts", "goes", "sends", "gathers"), "place"),
     **dict.fromkeys(("builds", "constructs"), "build"),
-    **dict.fromkeys(("uses", "using"), _USE),
+    **dict.fromkeys(("uses", "using", "rents", "renting"), _USE),
     **dict.fromkeys(("worker", "workers", "building", "square", "round"), ""),
 }
 _MARKS = {**SIGNS, COINS: f"{COINS}:"}
 
 
 def plain_forms(state: State, player: Player | None, words: list[str]) -> Iterator[list[str]]:
-    verb, *rest = words = [word for word in words if word != AND] or words
+    words = _without_asides(state, words) or words
+    verb, *rest = words
     if fold(verb) == "feed":
-        ends = [index for index, word in enumerate(words) if fold(word) == "leaving"]
-        yield words[: min(ends, default=None)]
+        yield list(takewhile(lambda word: fold(word) != "leaving", words))
     elif fold(verb) == "swap" and rest[:1] == ["goal"]:
         yield [verb, *rest[1:]]
     elif words == [NOTHING]:
         raise misread("a player cannot pass: each worker is placed, or builds")
-    elif squares := [word for word in words if is_square(word)]:
-        yield from _turns(state, words, squares[0])
+    elif square := next(filter(is_square, words), None):
+        yield from _turns(state, words, square)
     else:
         yield rest if verb == _USE else words
+
+
+def _without_asides(state: State, words: list[str]) -> list[str]:
+    """The words without `and`, and without the owner in `Bo's shop` or `pays Bo`: rent needs no word."""
+    asides = {index for index, word in enumerate(words) if word in (AND, "+")}
+    for index, (before, word) in enumerate(pairwise(words), 1):
+        if not state.names.matches(OWNERS.sub("", word)):
+            continue
+        if fold(before) == "pays":
+            asides |= {index - 1, index}
+        elif OWNERS.search(word):
+            asides.add(index)
+    return [word for index, word in enumerate(words) if index not in asides]
 
 
 def _turns(state: State, words: list[str], square: str) -> Iterator[list[str]]:
@@ -40,7 +53,7 @@ def _turns(state: State, words: list[str], square: str) -> Iterator[list[str]]:
     before, after = words[:index], words[index + 1 :]
     verbs = {fold(word) for word in before} & {"build", "place"}
     named = [word for word in before if fold(word) not in verbs]
-    if len(named) in (1, 2) and meanings(named[0], ACTIVATE) and (named[1:] or not meanings(named[0], kinds)):
+    if _says_activate(state, named):
         yield from (["activate", square, *uses] for uses in _uses(state, square, after))
     elif named:
         yield ["build", *named, square, *_coins(after)]
@@ -51,39 +64,68 @@ def _turns(state: State, words: list[str], square: str) -> Iterator[list[str]]:
             yield from (["place", square, *uses] for uses in _uses(state, square, after))
 
 
+def _says_activate(state: State, words: list[str]) -> bool:
+    """Whether the words before a square are `activate` and perhaps a building. One word may be a building."""
+    match words:
+        case [verb]:
+            return bool(meanings(verb, ACTIVATE)) and not meanings(verb, state.rules.building_names)
+        case [verb, _]:
+            return bool(meanings(verb, ACTIVATE))
+    return False
+
+
 def _coins(words: list[str]) -> list[str]:
+    """`coins 1 stone` is `coins:1stone`."""
     return words if len(words) < 2 else signed(words, {COINS: _MARKS[COINS]})
 
 
 def _uses(state: State, origin: str, words: list[str]) -> Iterator[list[str]]:
-    """A building may be given by its square, by its name, or by both."""
+    """Each way to read the buildings that a worker uses, each as its square and then its goods."""
+    groups = _by_building(state, words)
+    if groups is None:
+        yield words  # the shorthand says what is wrong
+        return
+    choices = [
+        [[square, *signed(goods, _MARKS)] for square in _squares_of(state, origin, building)]
+        for building, *goods in groups
+    ]
+    for uses in product(*choices):
+        yield [word for use in uses for word in use]
+
+
+def _by_building(state: State, words: list[str]) -> list[list[str]] | None:
+    """The words in groups that each start with a building, or None if they start with something else.
+
+    A building may be given by its square, by its name, or by both.
+    """
     groups: list[list[str]] = []
     kinds = state.rules.building_names
-    for before, word in zip(["", *words], words, strict=False):
+    for before, word in pairwise(["", *words]):
+        current = groups[-1] if groups else []
+        # `wheat` begins a Wheat Field, but among goods it is the good.
         is_a_good = (
-            fold(before) in _MARKS
-            or before.isdecimal()
-            or bool(groups and groups[-1][1:] and not kinds.matches(word))
+            fold(before) in _MARKS or before.isdecimal() or (len(current) > 1 and not kinds.matches(word))
         )
-        if is_square(word) and groups and len(groups[-1]) == 1 and not is_square(groups[-1][0]):
-            groups[-1] = [_confirmed(state, groups[-1][0], word)]
+        if is_square(word) and len(current) == 1 and not is_square(current[0]):
+            groups[-1] = [_confirmed(state, current[0], word)]
         elif is_square(word) or (meanings(word, kinds) and fold(word) not in _MARKS and not is_a_good):
             groups.append([word])
         elif word != _USE:
             if not groups:
-                return iter([words])  # the shorthand says what is wrong
-            groups[-1].append(word)
-    choices = [
-        [[square, *signed(rest, _MARKS)] for square in _squares_of(state, origin, first)]
-        for first, *rest in groups
-    ]
-    return ([word for use in each for word in use] for each in product(*choices))
+                return None
+            current.append(word)
+    return groups
+
+
+def _kinds(state: State, word: str) -> list[str]:
+    return [kind for _, kind in meanings(word, state.rules.building_names)]
 
 
 def _confirmed(state: State, name: str, square: str) -> str:
-    site, kinds = state.sites.get(state.board.square(square)), meanings(name, state.rules.building_names)
-    if not site or site.building not in (kind for _, kind in kinds):
-        raise misread(f"no {state.rules.title(kinds[0][1])} stands on {square.upper()}")
+    """The square, provided that a building of that name stands on it."""
+    site, kinds = state.sites.get(state.board.square(square)), _kinds(state, name)
+    if not site or site.building not in kinds:
+        raise misread(f"no {state.rules.title(kinds[0])} stands on {square.upper()}")
     return square
 
 
@@ -91,11 +133,9 @@ def _squares_of(state: State, origin: str, word: str) -> list[str]:
     """The squares of the buildings of that name: those beside the origin, if any is."""
     if is_square(word):
         return [word]
-    kinds, around = (
-        [kind for _, kind in meanings(word, state.rules.building_names)],
-        state.board.around[state.board.square(origin)],
-    )
+    kinds, around = _kinds(state, word), state.board.around[state.board.square(origin)]
     squares = [square for square, site in state.sites.items() if site.building in kinds]
     if not squares:
         raise misread(f"no {state.rules.title(kinds[0])} has been built")
-    return [state.board.labels[square] for square in [each for each in squares if each in around] or squares]
+    near = [square for square in squares if square in around]
+    return [state.board.labels[square] for square in near or squares]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from thorganby_cli.custom.applying import rule_points
+from thorganby_cli.custom.scoring import rule_points
 from thorganby_cli.engine.diagnostics import SetRule
 from thorganby_cli.engine.events import Context, Goods, Reason
 from thorganby_cli.engine.goods import POINTS

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from thorganby_cli.custom.applying import score_of
+from thorganby_cli.custom.scoring import score_of
 from thorganby_cli.engine.abbreviations import (
     choose,
     join_names,
@@ -260,7 +260,7 @@ class TownShorthand(Shorthand[State, Player]):
             unused = [
                 with_rent(state, player, site) for site in near if state.board.labels[site.square] not in used
             ]
-            notes += [f"not used: {listed(unused)}"] if unused else []
+            notes += [f"not used: {listed(unused)}. To use one, name it after the square"] if unused else []
         for player in state.present:
             for move in ActivateMove.legal(state, player):
                 site = state.sites[move.square]

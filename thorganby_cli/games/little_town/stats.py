@@ -6,9 +6,17 @@ from collections.abc import Iterator, Mapping
 from thorganby_cli.engine.events import Event, Events
 from thorganby_cli.engine.lines import Header, Line
 from thorganby_cli.games.little_town.conditions import CONDITIONS
-from thorganby_cli.games.little_town.moves.construction import copies_in_play
-from thorganby_cli.games.little_town.state import State
-from thorganby_cli.stats.contract import Measure, Measurement, MeasureTopic, Meter
+from thorganby_cli.games.little_town.moves.construction import copies_in_play, copies_left, houses_left
+from thorganby_cli.games.little_town.moves.substitution import substitution_for
+from thorganby_cli.games.little_town.state import Player, State
+from thorganby_cli.stats.contract import (
+    Measure,
+    Measurement,
+    MeasureTopic,
+    Meter,
+    main_owner_wins,
+    wins_of_main_owners,
+)
 
 TOWN = MeasureTopic("town", "Turns, rent and hunger")
 BUILDINGS = MeasureTopic("buildings", "Buildings")
@@ -18,6 +26,9 @@ GOALS = MeasureTopic("goals", "Goals")
 MEASURES = (
     BUILDING_TURNS := Measure(TOWN, "building-turns", "share", "Turns spent building",
         "share of turns that built a building", by_round=True),
+    NO_BUILDING := Measure(TOWN, "no-building", "share", "Turns with nothing to build",
+        "share of turns in which the player had no house left, or could afford no building on offer",
+        by_round=True, question="forced", answer="in {} of turns the player had nothing to build"),
     RENT := Measure(TOWN, "rent", "mean", "Rent per game", "coins paid as rent in a game, by all players"),
     VISITS := Measure(TOWN, "visits", "share", "Uses of others' buildings",
         "share of building uses by a player other than the owner", "games with a building used",
@@ -32,15 +43,16 @@ MEASURES = (
     SUBSTITUTED := Measure(TOWN, "substituted", "mean", "Coins substituted, per game",
         "coins spent in place of resources or food, or to buy them, by all players"),
     BUILT := Measure(BUILDINGS, "built", "proportion", "Built", "games in which it was built",
-        "games with it on offer", untouched="never built", at_the_end=True),
+        "games with it on offer", untouched="{} built", at_the_end=True),
     USES := Measure(BUILDINGS, "uses", "mean", "Uses", "uses in a game, all copies together",
-        "games in which it was built", untouched="built, but never used"),
+        "games in which it was built", untouched="built, but {} used"),
     EARNED := Measure(BUILDINGS, "rent-earned", "mean", "Rent", "coins of rent that it earned in a game",
         "games in which it was built"),
     OWNER_WINS := Measure(BUILDINGS, "owner-wins", "share", "Owner won",
         "win rate of the players who built it", "games in which it was built", at_the_end=True),
+    MAIN_OWNER_WINS := main_owner_wins(BUILDINGS),
     DECLARED := Measure(GOALS, "declared", "proportion", "Declared", "games in which it was declared",
-        untouched="never declared", at_the_end=True),
+        untouched="{} declared", at_the_end=True),
     FULFILLED := Measure(GOALS, "fulfilled", "proportion", "Declared when dealt",
         "games in which the player who was dealt it declared it", "games whose header shows it in a hand",
         secret=True),
@@ -60,7 +72,9 @@ class LittleTownMeter(Meter[State]):
         self.uses: Counter[str] = Counter()
         self.rent: Counter[str] = Counter()
         self.hungry: Counter[int] = Counter()
-        self.fed = self.visits = 0
+        self.fed = self.visits = self.no_building = 0
+        self.can_build = False
+        """Whether the player whose turn is next has a building to choose."""
         self.dealt: dict[str, int] = {}
 
     def setup(self, state: State) -> dict[str, object]:
@@ -76,6 +90,8 @@ class LittleTownMeter(Meter[State]):
                 self.paid[event.kind] += sum(event.goods.values())
                 if event.kind == "rent":
                     self.rent[event.subject] += event.goods["coins"]
+        if state.next_seat is not None:
+            self.can_build = _can_build(state, state.players[state.next_seat])
 
     def _note(self, state: State, event: Event) -> None:
         self.kinds[event.kind] += 1
@@ -83,6 +99,8 @@ class LittleTownMeter(Meter[State]):
             self.uses[event.subject] += 1
             owner = state.players[state.sites[state.board.square(event.place)].seat]
             self.visits += owner.name != event.player
+        elif event.kind == "place":
+            self.no_building += not self.can_build
         elif event.kind == "feed":
             self.fed += event.amount
         elif event.kind == "hunger":
@@ -91,6 +109,7 @@ class LittleTownMeter(Meter[State]):
     def measurements(self, state: State, wins: Mapping[str, float]) -> Iterator[Measurement]:
         kinds, players, hungry = self.kinds, len(state.players), self.hungry.total()
         yield BUILDING_TURNS.out_of(kinds["build"], kinds["build"] + kinds["place"])
+        yield NO_BUILDING.out_of(self.no_building, kinds["build"] + kinds["place"])
         yield RENT.of(self.paid["rent"])
         yield VISITS.out_of(self.visits, self.uses.total())
         yield HUNGRY.out_of(hungry, hungry + self.fed)
@@ -120,6 +139,8 @@ class LittleTownMeter(Meter[State]):
             if building.usable:
                 yield EARNED.of(self.rent[id_], id_, when=built)
             yield OWNER_WINS.out_of(sum(built.values()), len(built), id_)
+            owned = {player.name: player.owned.count(id_) for player in state.players}
+            yield MAIN_OWNER_WINS.out_of(*wins_of_main_owners(owned, wins), id_)
 
     def _goals(self, state: State) -> Iterator[Measurement]:
         declared = {goal: player.seat for player in state.players for goal in player.declared}
@@ -129,3 +150,12 @@ class LittleTownMeter(Meter[State]):
             if goal in CONDITIONS:
                 met = sum(goal in player.met for player in state.players)
                 yield MET.out_of(met, len(state.players), goal)
+
+
+def _can_build(state: State, player: Player) -> bool:
+    """Whether the player has a house, and can pay for a building. Judging whole moves would slow `stats`."""
+    rules, goods = state.rules, player.holds.goods
+    return houses_left(state, player) > 0 and any(
+        copies_left(state, id_) and substitution_for(rules, goods, building.cost) is not None
+        for id_, building in rules.buildings.items()
+    )

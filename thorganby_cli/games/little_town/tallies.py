@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from thorganby_cli.custom.applying import score_of
+from thorganby_cli.custom.scoring import score_of
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.goods import POINTS, nonzero
 from thorganby_cli.engine.lines import Tally

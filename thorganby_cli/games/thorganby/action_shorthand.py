@@ -178,6 +178,9 @@ def _read(state: State, player: Player, words: list[str], cart: int) -> Iterator
         elif action == "cart":
             yield from (lines.Cart(player.name, to, cart) for to in _take_route(words))
         else:
+            if action != "discard" and not _is_cargo(word) and words:
+                yield from implied(state)
+                words[0] = _in_full(state, player, action, cart, words)
             first = [words.pop(0)] if action == "discard" and words and meanings(words[0], known) else []
             goods = read_amounts([*first, *take_while(words, lambda each: _is_amount(each, known))], known)
             if goods:
@@ -187,6 +190,24 @@ def _read(state: State, player: Player, words: list[str], cart: int) -> Iterator
             else:
                 yield from implied(state)  # what is there to load is known only after production
                 yield _handling(player, action, _all_of(state, player, action, cart), cart)
+
+
+def _in_full(state: State, player: Player, action: str, number: int, words: list[str]) -> str:
+    """The word after `load` or `unload`. A number alone counts the only good there."""
+    word, goods = words[0], state.rules.good_names
+    cart = transport.cart_of(player, number)
+    stash = transport.beside(state, player, cart) if action == "load" else cart.load
+    there = nonzero(stash.goods) if stash else {}
+    if word.isdecimal() and len(there) == 1 and not (words[1:] and meanings(words[1], goods)):
+        return f"{word}:{next(iter(there))}"
+    for good in goods.matches(word):
+        if (count := there.get(good, 0)) > 1:
+            raise misread(
+                f"{quoted(word)} could mean 1, or all {count}",
+                f"give the number; {action} alone takes all",
+                player=player.name,
+            )
+    return word
 
 
 def _is_amount(word: str, goods: Names) -> bool:

@@ -1,7 +1,7 @@
 """What Thorganby offers its custom rules."""
 
 from collections.abc import Container, Iterator, Mapping, Sequence
-from typing import ClassVar, get_args
+from typing import ClassVar, NamedTuple, get_args
 
 from msgspec.structs import replace
 
@@ -84,13 +84,20 @@ def building_occasion(state: State, building: Building) -> Occasion:
     return tile_occasion(area, building.hexes, owner, building=building.kind)
 
 
+class _Crews(NamedTuple):
+    """The `details` of an occasion that is about a building's settlers. A crew is its settlers by seat."""
+
+    here: Mapping[int, int]
+    everywhere: Mapping[Building, Mapping[int, int]]
+
+
 def crew_occasion(state: State, building: Building, crews: Mapping[Building, Mapping[int, int]]) -> Occasion:
     """A building with its settlers. `crews` has those of every building, by seat."""
-    return replace(building_occasion(state, building), details=(crews.get(building, {}), crews))
+    return replace(building_occasion(state, building), details=_Crews(crews.get(building, {}), crews))
 
 
 def _sent_common(scene: Scene) -> int:
-    crews = scene.occasion.details[1].items()
+    crews = scene.occasion.details.everywhere.items()
     return sum(crew.get(scene.player.seat, 0) for building, crew in crews if building.home is None)
 
 
@@ -229,16 +236,16 @@ class ThorganbyVocabulary(Vocabulary):
         "area": Term("`'home'` or `'common'`", lambda scene: scene.occasion.area, gives="area"),
         "sent": Term(
             "the player's settlers at the building",
-            lambda scene: scene.occasion.details[0].get(scene.player.seat, 0),
+            lambda scene: scene.occasion.details.here.get(scene.player.seat, 0),
         ),
         "sent_common": Term("their settlers in the whole common area", _sent_common),
         "lead": Term(
             "whether the player was the first to commit settlers to it",
-            lambda scene: next(iter(scene.occasion.details[0]), None) == scene.player.seat,
+            lambda scene: next(iter(scene.occasion.details.here), None) == scene.player.seat,
         ),
         "owner_sent": Term(
             "the settlers there of whoever placed it",
-            lambda scene: scene.occasion.details[0].get(scene.occasion.owner, 0),
+            lambda scene: scene.occasion.details.here.get(scene.occasion.owner, 0),
         ),
         "carried": Term(
             "how much of that good the cart carried on the step; or of all",
@@ -248,7 +255,7 @@ class ThorganbyVocabulary(Vocabulary):
         ),
         "partners": Term(
             "the other players who worked the building",
-            lambda scene: len(scene.occasion.details[0].keys() - {scene.player.seat}),
+            lambda scene: len(scene.occasion.details.here.keys() - {scene.player.seat}),
         ),
     }
 

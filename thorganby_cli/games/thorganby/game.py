@@ -57,7 +57,7 @@ class Thorganby(GameDefinition[Rules, State, Player]):
         "board": "each player's board, with commas; by default in the rules' order"
     }
     setup_synonyms: ClassVar[Mapping[str, str]] = {"boards": "board"}
-    bots = ("sensible", "random", "homebody", "cooperator")
+    bots = ("sensible", "random", "homebody", "cooperator", "search")
     reserved_names = (HOME, COMMON)
     rules_type = Rules
     player_count_key = "players"

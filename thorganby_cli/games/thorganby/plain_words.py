@@ -1,11 +1,11 @@
 """Putting a Thorganby move that is written in plain words into shorthand."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from msgspec import Struct
 
-from thorganby_cli.engine.abbreviations import NOTHING, meanings, misread
+from thorganby_cli.engine.abbreviations import NOTHING, is_name_or_singular, meanings, misread
 from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.words import with_article
 from thorganby_cli.games.thorganby.action_shorthand import ACTIONS, starts_an_action
@@ -21,37 +21,89 @@ SYNONYMS = {
     **dict.fromkeys(("send", "sends", "plans", "works", "staffs"), "plan"),
     **dict.fromkeys(("starts", "start", "settles"), "settle"),
     **dict.fromkeys(("move", "moves", "goes", "back", "tile", "area", "storage", "settler", "settlers"), ""),
-    **dict.fromkeys(("round", "buildings", "first", "as", "before"), ""),
+    **dict.fromkeys(("round", "buildings", "as", "before"), ""),
+    **dict.fromkeys(("picks", "collects"), "load"),
+    "drops": "unload",
 }
 _AREAS = (HOME, COMMON)
+_AT_HOME = {HOME, "h"}
+_IN_COMMON = {COMMON, "c"}
+_ORDINALS = ("first", "second", "third")
 _CARGO = ("load", "unload")
 _VERBS = (PLACE, "settle", "plan", "redirect")
 
 
 def plain_forms(state: State, player: Player | None, words: list[str]) -> Iterator[list[str]]:
-    verb, rest = (fold(words[0]), words[1:]) if fold(words[0]) in _VERBS else ("", words)
-    if verb == PLACE and rest and state.game.shorthand().verbs.matches(rest[0]):
-        yield rest
+    if player is None and [*map(fold, words)] == ["cart", HOME]:  # all carts home
+        yield ["homeward"]
         return
-    first = next((word for word in rest if not word.isdecimal()), "")
-    is_a_piece = bool(meanings(first, state.rules.kind_names, state.rules.terrain_names))
-    is_an_action = not is_a_piece and first not in ("", NOTHING) and starts_an_action(first)
+    words = _without_asides(state, words)
+    if not words:
+        return
     if words == [NOTHING] and state.phase in ("produce", "actions"):
         raise misread(
             "a player who does nothing after production needs no entry", "to end the round, enter ."
         )
-    if verb in ("", PLACE, "plan") and is_an_action and (fold(first) != "discard" or state.phase != "tile"):
+    verb, rest = (fold(words[0]), words[1:]) if fold(words[0]) in _VERBS else ("", words)
+    if verb == PLACE and rest and state.game.shorthand().verbs.matches(rest[0]):  # as in `builds a house`
+        yield rest
+    elif verb in ("", PLACE, "plan") and _are_actions(state, rest):
         yield _actions(state, rest)
     elif player and (verb in ("plan", "redirect") or (not verb and _is_a_plan(state, rest))):
         yield from ([verb or "plan", *each] for each in _plans(state, player, rest))
     else:
         yield [*filter(None, [verb]), *_with_area_on_hex(rest)]
+        if verb == PLACE and _may_be_at_home(state, rest):
+            yield [verb, *_with_area_on_hex([*rest, HOME])]
 
 
 def plain_place(words: list[str]) -> list[str]:
-    words = _numbered_carts([word for word in words if fold(word) not in _AREAS], ())
-    is_a_place = [typed_hex(word) is not None or fold(word).partition(":")[0] == "cart" for word in words]
-    return [f"at:{word}" if is_place else word for word, is_place in zip(words, is_a_place, strict=True)]
+    def is_a_place(word: str) -> bool:
+        return typed_hex(word) is not None or fold(word).partition(":")[0] == "cart"
+
+    words = _numbered_carts([word for word in words if fold(word) not in _AREAS])
+    return [f"at:{word}" if is_a_place(word) else word for word in words]
+
+
+def _without_asides(state: State, words: list[str]) -> list[str]:
+    """The words with `second cart` as `cart:2`, and without `brings` before a cart or `keeps 1 at home`."""
+    kept: list[str] = []
+    for index, word in enumerate(words):
+        previous = fold(words[index - 1]) if index else ""
+        rest = words[index + 1 :]
+        if fold(word) in ("stays", "keeps") and state.phase == "plan" and not _name_a_workplace(state, rest):
+            return kept or [NOTHING]
+        leads_to_a_cart = fold(word) in (*_ORDINALS, "takes", "brings") and rest and fold(rest[0]) == "cart"
+        if fold(word) == "cart" and previous in _ORDINALS:
+            kept.append(f"cart:{_ORDINALS.index(previous) + 1}")
+        elif fold(word) != "first" and not leads_to_a_cart:
+            kept.append(word)
+    return kept
+
+
+def _name_a_workplace(state: State, words: list[str]) -> bool:
+    names = (word for word in words if not word.isdecimal())
+    return any(spot(name) or meanings(name, state.rules.kind_names) for name in names)
+
+
+def _first_name(words: list[str]) -> str:
+    """The first word that is not a number."""
+    return next((word for word in words if not word.isdecimal()), "")
+
+
+def _are_actions(state: State, words: list[str]) -> bool:
+    first = _first_name(words)
+    if first in ("", NOTHING) or meanings(first, state.rules.kind_names, state.rules.terrain_names):
+        return False
+    discards_the_tile = fold(first) == "discard" and state.phase == "tile"
+    return starts_an_action(first) and not discards_the_tile
+
+
+def _may_be_at_home(state: State, words: list[str]) -> bool:
+    """Whether the words place a building tile without saying in which area."""
+    says_where = any(fold(word) in _AT_HOME | _IN_COMMON for word in words[1:])
+    is_a_building = bool(meanings(_first_name(words), state.rules.kind_names))
+    return state.phase == "tile" and is_a_building and not says_where
 
 
 def _is_a_plan(state: State, words: list[str]) -> bool:
@@ -62,20 +114,19 @@ def _is_a_plan(state: State, words: list[str]) -> bool:
 
 def _with_area_on_hex(words: list[str]) -> list[str]:
     """A tile's words, with `h` before its first hex if it is said to be at home."""
-    areas = (
-        {fold(word) for word in words if fold(word) in (*_AREAS, "h", "c")}
-        if any(map(spot, words))
-        else set()
-    )
-    if areas & {HOME, "h"} and areas & {COMMON, "c"}:
+    areas: set[str] = set()
+    if any(map(spot, words)):
+        areas = {fold(word) for word in words} & (_AT_HOME | _IN_COMMON)
+    if areas & _AT_HOME and areas & _IN_COMMON:
         raise misread("a tile lies in one area")
+    # A first word of one letter may be short for a tile, so it stays.
     words = [
         word
         for index, word in enumerate(words)
         if word != NOTHING and (fold(word) not in areas or (not index and len(word) == 1))
     ]
     first = next((index for index, word in enumerate(words) if typed_hex(word) is not None), None)
-    if first is not None and areas & {HOME, "h"}:
+    if first is not None and areas & _AT_HOME:
         words[first] = f"h{words[first]}"
     return words
 
@@ -90,42 +141,43 @@ class _Allocation(Struct):
 
 
 def _plans(state: State, player: Player, words: list[str]) -> Iterator[list[str]]:
-    """A number goes with the building after it; or, if none starts the plan, with the one before it."""
-    for sign in (1, -1) if any(word.isdecimal() for word in words) else (1,):
-        parts = [list(part) for is_and, part in groupby(words, AND.__eq__) if not is_and]
-        groups = [_allocations(part, sign) for part in parts]
-        if all(each.name or each.at for group in groups for each in group):
-            yield _plan_words(state, player, [each for group in groups for each in group])
+    """Read the plan as `2 farm 1 shed`, and as `farm 2 shed 1`. Neither may leave a number over."""
+    parts = [list(part) for is_and, part in groupby(words, AND.__eq__) if not is_and]
+    has_numbers = any(word.isdecimal() for word in words)
+    orders = [True, False] if has_numbers else [True]
+    for number_first in orders:
+        allocations = [each for part in parts for each in _allocations(part, number_first)]
+        if all(each.name or each.at for each in allocations):
+            yield _plan_words(state, player, allocations)
 
 
-def _allocations(words: list[str], sign: int) -> list[_Allocation]:
-    """With a `sign` of 1 a number starts an allocation, and with -1 it ends one."""
+def _allocations(words: list[str], number_first: bool) -> list[_Allocation]:
+    """Share the words out among allocations. A number starts one if `number_first`, or else ends one."""
     found = [_Allocation()]
-    for index, word in enumerate(words):
-        last, is_place = found[-1], bool(spot(word.partition("/")[0])) or ":" in word
-        field = (
-            "settlers"
-            if word.isdecimal()
-            else "area"
-            if fold(word) in _AREAS
-            else "at"
-            if is_place
-            else "name"
-        )
+    for word, following in pairwise([*words, ""]):
+        last, field = found[-1], _field_of(word)
         is_named = bool(last.name or last.at)
-        is_before_more = words[index + 1 :] and not words[index + 1].isdecimal()
+        # In `farm common sawmill` the area is the sawmill's; in `farm common m13`, the farm's.
+        is_of_the_next = following and not following.isdecimal() and (last.at or not spot(following))
         starts_another = {
-            "settlers": bool(last.settlers) or (sign > 0 and is_named),
-            "area": bool(
-                last.area or (is_named and is_before_more and (last.at or not spot(words[index + 1])))
-            ),
-            "at": bool(last.at),
+            "settlers": last.settlers or (number_first and is_named),
+            "area": last.area or (is_named and is_of_the_next),
+            "at": last.at,
             "name": is_named,
         }
-        if starts_another[field] or (sign < 0 and last.settlers):
+        if starts_another[field] or (last.settlers and not number_first):
             found.append(_Allocation())
         setattr(found[-1], field, word)
     return found
+
+
+def _field_of(word: str) -> str:
+    """The field of an `_Allocation` that the word fills."""
+    if word.isdecimal():
+        return "settlers"
+    if fold(word) in _AREAS:
+        return "area"
+    return "at" if spot(word.partition("/")[0]) or ":" in word else "name"
 
 
 def _plan_words(state: State, player: Player, allocations: list[_Allocation]) -> list[str]:
@@ -137,58 +189,65 @@ def _plan_words(state: State, player: Player, allocations: list[_Allocation]) ->
             building = read_workplace(state, player, word.partition("/")[0])
             if building.kind not in kinds:
                 raise misread(f"{building.place} has {with_article(building.kind)}, and no {kinds[0]}")
-        elif each.at and each.name:
+        elif each.at and each.name:  # the name is no building's, so it is a word of its own, such as `same`
             words.append(each.name)
         elif kinds:
-            fitting = [
-                building.place
-                for building in workplaces(state, player)
-                if building.kind in kinds and area in ("", COMMON if building.home is None else HOME)
-            ]
+            places = _places_of(state, player, kinds, area)
             alike = [index for index, other in enumerate(allocations) if other == each]
-            if len(fitting) == len(alike):  # all of them are meant, so the order is the only choice
-                word = fitting[alike.index(number)]
-            elif area and not fitting:
-                raise misread(f"there is no {kinds[0]} {'at home' if area == HOME else 'in the common area'}")
+            if len(places) == len(alike):  # all of them are meant, so the order is the only choice
+                word = places[alike.index(number)]
         words.append(f"{word}/{each.settlers}" if each.settlers else word)
     return words or [NOTHING]
 
 
-def _numbered_carts(words: list[str], goods: tuple[Names, ...]) -> list[str]:
-    """`cart 2` is `cart:2`, unless the 2 counts the goods after it."""
+def _places_of(state: State, player: Player, kinds: list[str], area: str) -> list[str]:
+    """Where the player can work a building of those kinds. If an area is named, it must have one."""
+    places = [
+        building.place
+        for building in workplaces(state, player)
+        if building.kind in kinds and area in ("", COMMON if building.home is None else HOME)
+    ]
+    if area and not places:
+        raise misread(f"there is no {kinds[0]} {'at home' if area == HOME else 'in the common area'}")
+    return places
+
+
+def _numbered_carts(words: list[str], *goods: Names) -> list[str]:
+    """`cart 2` is `cart:2`, unless the 2 counts one of the `goods` after it."""
     joined: list[str] = []
-    for word, following in zip(words, [*words[1:], ""], strict=False):
-        is_cart = bool(joined) and [action for _, action in meanings(joined[-1], ACTIONS)] == ["cart"]
-        if (
-            is_cart
-            and word.isdecimal()
-            and not any(names.matches(following) or names.matches(f"{following}s") for names in goods)
-        ):
+    for word, following in pairwise([*words, ""]):
+        follows_cart = joined and [action for _, action in meanings(joined[-1], ACTIONS)] == ["cart"]
+        if follows_cart and word.isdecimal() and not is_name_or_singular(following, *goods):
             word = f"{joined.pop()}:{word}"
         joined.append(word)
     return joined
 
 
 def _actions(state: State, words: list[str]) -> list[str]:
-    """In `load 2 logs onto cart 2`, the cart belongs to the verb before it."""
-    words = _numbered_carts([word for word in words if fold(word) != COMMON], (state.rules.good_names,))
-    if words[0].isdecimal() and len(words[0]) == 1 and fold(words[1]) == "house":
+    """The actions after production. A cart with no route belongs to the `load` or `unload` beside it."""
+    words = [word for word in words if fold(word) not in (COMMON, PLACE)]
+    words = _numbered_carts(words, state.rules.good_names)
+    if words[0].isdecimal() and len(words[0]) == 1 and fold(words[1]) == "house":  # `2 houses`
         words = ["house"] * int(words[0]) + words[2:]
     actions: list[str] = []
     while words:
         word = words.pop(0)
         following = fold(words[0]) if words else ""
-        verb, colon, number = fold(word).partition(":")
-        has_a_route = (
-            following in (HOME, "h") or typed_hex(following) is not None or following[:1] in ("+", "-")
-        )
+        verb, colon, cart = fold(word).partition(":")
+        said = [fold(each) for each in actions if each != AND]
+        if verb == "unload" and said[-1:] == [HOME] and not following[:1].isdigit():
+            continue  # a cart that comes home is unloaded by itself
         verbs = [index for index, each in enumerate(actions) if ACTIONS.matches(each.partition(":")[0])]
-        if verb != "cart" or has_a_route:
+        if verb != "cart" or _starts_a_route(following):
             actions.append(word)
-        elif verbs and fold(actions[verbs[-1]]) in _CARGO:
-            actions[verbs[-1]] += colon + number
-        elif following in _CARGO:
-            words[0] += colon + number
+        elif verbs and fold(actions[verbs[-1]]) in _CARGO:  # `load 2 logs onto cart 2`
+            actions[verbs[-1]] += colon + cart
+        elif following in _CARGO:  # `cart 2 loads 2 logs`
+            words[0] += colon + cart
         else:
             actions.append(word)
     return actions
+
+
+def _starts_a_route(word: str) -> bool:
+    return word in _AT_HOME or typed_hex(word) is not None or word[:1] in ("+", "-")

@@ -250,7 +250,16 @@ class ThorganbyShorthand(Shorthand[State, Player]):
         is_due = any(
             any(cart.load.goods.values()) and steps_left(state, player, cart) for player, cart in carts
         )
-        return "< moves each loaded cart homeward" if is_due and state.phase != "tile" else ""
+        if state.phase in ("setup", "tile"):
+            return ""
+        is_lying = any(building.home is None for building in state.activated)
+        return (
+            "< moves each loaded cart homeward"
+            if is_due
+            else "NAME c HEX + loads a cart there"
+            if is_lying
+            else ""
+        )
 
     def remarks(self, state: State, line: Line) -> list[str]:
         if isinstance(line, lines.Plan | lines.Unseen):

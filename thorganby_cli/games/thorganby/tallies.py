@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from thorganby_cli.custom.applying import rule_points, score_of
+from thorganby_cli.custom.scoring import rule_points, score_of
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.lines import Tally

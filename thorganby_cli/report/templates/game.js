@@ -55,7 +55,8 @@ function show(entry) {
   entry.setAttribute("aria-current", "step");
   const [line, text, events] = entry.children;
   const where = `${entry.parentNode.firstElementChild.textContent}, line ${line.textContent}`;
-  one("#now").textContent = `${where} \u00b7 ${text.textContent}`;
+  one("#now").firstChild.textContent = where;
+  one("#now").lastChild.textContent = ` \u00b7 ${text.textContent}`;
   one("#move ul").replaceChildren(...(events?.cloneNode(true).children ?? []));
   if (entry.hidden) for (const part of all("#move [hidden]")) part.hidden = false;
   one("#move").scrollTop = 0;
@@ -81,7 +82,8 @@ function narrow() {
       const isTheirs = !good && concerns("seat" in event.dataset ? event : entry);
       event.hidden = !isTheirs && changes.every((each) => each.hidden);
     }
-    entry.hidden = (good || !concerns(entry)) && events.every((event) => event.hidden);
+    const isCounted = !good || JSON.parse(entry.dataset.counted ?? "[]").includes(good);
+    entry.hidden = !(concerns(entry) && isCounted) && events.every((event) => event.hidden);
   }
   for (const round of all("section", ledger)) round.hidden = !one("div:not([hidden])", round);
   one("#no-match").hidden = entries.some((entry) => !entry.hidden);
@@ -90,26 +92,38 @@ function narrow() {
   one("#following").textContent = `Following ${chosen.join("'s ")} \u00d7`;
 }
 
-// The address is `#line-42`, then any filters: `&seat=0&good=logs`.
-function go(entry, replaces = false) {
+function go(entry) {
   show(entry);
-  const chosen = filters.filter((filter) => filter.value).map(({ name, value }) => [name, value]);
-  const hash = `#${entry.id}${chosen.length ? "&" : ""}${new URLSearchParams(chosen)}`;
-  if (hash !== location.hash) history[replaces ? "replaceState" : "pushState"](null, "", hash);
+  writeAddress();
+}
+
+// The address is `#line-42`, then any filters and section: `&seat=0&good=logs&at=score`.
+// It is always replaced, so that Back leaves the replay. Within a folder's page, it is the end of that page's.
+const prefix = frameElement?.dataset.prefix ?? "";
+const addressed = prefix ? parent : window;
+
+function writeAddress(section) {
+  const chosen = [...filters.map(({ name, value }) => [name, value]), ["at", section]].filter(([, value]) => value);
+  const hash = `#${prefix}${current.id}${chosen.length ? "&" : ""}${new URLSearchParams(chosen)}`;
+  if (hash !== addressed.location.hash) addressed.history.replaceState(null, "", hash);
 }
 
 function readAddress() {
-  const [id] = location.hash.slice(1).split("&");
+  const address = addressed.location.hash.slice(1 + prefix.length);
+  const [id] = address.split("&");
   const entry = id ? entries.find((each) => each.id === id) : stepEntries[last];
-  if (!entry) return; // it names a section
-  const chosen = new URLSearchParams(location.hash);
+  if (!entry) return; // it names only a section
+  const chosen = new URLSearchParams(address);
   for (const filter of filters) {
     filter.value = chosen.get(filter.name) ?? "";
     filter.selectedIndex = Math.max(filter.selectedIndex, 0);
   }
   narrow();
   show(entry);
-  requestAnimationFrame(showBoard); // the browser scrolls to the ledger's line first
+  if (!id) return; // the page opens at its heading, which has the result and any error
+  const section = document.getElementById(chosen.get("at"));
+  // The browser scrolls to the ledger's line first.
+  requestAnimationFrame(() => (section ? section.scrollIntoView() : showBoard()));
 }
 
 const isBoardCutOff = () => one(".areas").getBoundingClientRect().bottom > innerHeight;
@@ -131,8 +145,8 @@ const moves = {
 const keys = { Home: "first", ArrowLeft: "back", ArrowRight: "next", End: "last" };
 const shiftedKeys = { ArrowLeft: "earlier", ArrowRight: "later" };
 
-function move(name, replaces) {
-  go(stepEntries[moves[name](stepOf(current))], replaces);
+function move(name) {
+  go(stepEntries[moves[name](stepOf(current))]);
   if (isBoardCutOff()) showBoard();
 }
 
@@ -141,15 +155,15 @@ document.addEventListener("keydown", (event) => {
   if (!name || event.altKey || event.ctrlKey || event.metaKey) return;
   if (game.getBoundingClientRect().bottom < 0) return; // further down, Home and End scroll as usual
   event.preventDefault();
-  move(name, event.repeat);
+  move(name);
 });
 for (const button of all("[data-go]")) button.addEventListener("click", () => move(button.dataset.go));
 slider.addEventListener("input", () => show(stepEntries[slider.value]));
 slider.addEventListener("change", () => go(current));
 ledger.addEventListener("click", (event) => {
   const entry = event.target.closest("[data-step]");
-  if (!entry || !getSelection().isCollapsed) return;
   event.preventDefault();
+  if (!entry || !getSelection().isCollapsed) return;
   const top = ledger.scrollTop;
   go(entry);
   ledger.scrollTop = top;
@@ -160,6 +174,13 @@ for (const link of all("#remarks a")) {
     event.preventDefault();
     go(one(link.hash));
     showBoard();
+  });
+}
+for (const link of all("header a")) {
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    writeAddress(link.hash.slice(1));
+    one(link.hash).scrollIntoView();
   });
 }
 
@@ -180,7 +201,7 @@ addEventListener("afterprint", () => document.body.classList.remove("table-only"
 addEventListener("resize", () => layOut(false));
 for (const type of ["load", "popstate"]) addEventListener(type, readAddress);
 
-history.scrollRestoration = "manual";
+if (!prefix) history.scrollRestoration = "manual";
 document.body.classList.add("live");
 if (views.length > 1) one(".tabs").append(...tabs);
 for (const part of all(".scripted")) part.hidden = false;

@@ -10,9 +10,8 @@ function layOut() {
   const [shared, ...homes] = all(".view");
   const changed = homes.filter(hasChanged);
   for (const view of [shared, ...(changed.length === 1 ? changed : [])]) view.classList.add("shown");
-  for (const view of all(".view")) fit(view, 2);
-  for (const view of all(".view.shown")) fit(view, 2); // an empty area has now given up its room
-  for (const view of all(".view.shown")) bringIntoView(view, true);
+  for (const view of all(".view")) fit(view, 2, false);
+  for (const view of all(".view.shown")) fit(view, 2, false); // an empty area has now given up its room
   for (const part of all(".beside, #move")) {
     for (let size = 1; size >= SMALLEST_CARDS; size -= 0.05) {
       part.style.fontSize = `max(${size}em, 11px)`;

@@ -5,8 +5,8 @@ const all = (selector, within = document) => [...within.querySelectorAll(selecto
 const SMALLEST_TEXT = 11.05; // pixels, at the usual size of 16 for the page's text
 const MARGIN = 3;
 
-// Draws an area as large as its pane allows, but never so small that its text cannot be read.
-function fit(view, largest = 1) {
+// Draws an area as large as its pane allows. If it `mayCrop`, it is never so small that its text cannot be read.
+function fit(view, largest = 1, mayCrop = true) {
   const area = one(".area", view);
   const pane = area.parentNode;
   const box = area.getBBox();
@@ -14,7 +14,7 @@ function fit(view, largest = 1) {
   const [width, height] = [box.width, box.height].map((length) => Math.round(length) + 2 * MARGIN);
   const text = SMALLEST_TEXT * Math.max(parseFloat(getComputedStyle(document.documentElement).fontSize) / 16, 1);
   const room = Math.min((pane.offsetWidth - 1) / width, (pane.offsetHeight - 1) / height);
-  const scale = Math.max(Math.min(room, largest), text / area.dataset.text);
+  const scale = Math.max(Math.min(room, largest), mayCrop ? text / area.dataset.text : 0);
   view.classList.toggle("empty", !box.width);
   view.classList.toggle("cropped", scale > room);
   area.classList.toggle("roomy", scale * area.dataset.fineText >= text);

@@ -1,6 +1,6 @@
 """Running a table of bots from the setup to the last meal, and the features that bots may leave unused."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from random import Random
 from typing import Any
 
@@ -9,21 +9,34 @@ from thorganby_cli.custom.choosing import open_actions
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.lines import Line, Stop
-from thorganby_cli.engine.moves import legal_among
+from thorganby_cli.engine.moves import AnyGameMove, legal_among
 from thorganby_cli.engine.words import plural
-from thorganby_cli.games.little_town.bots.sensible_bot import SensibleBot, legal_places
+from thorganby_cli.games.little_town.bots.sensible_bot import Outlook, SensibleBot, buildings_in, legal_places
 from thorganby_cli.games.little_town.conditions import CONDITIONS, goals_lapse
 from thorganby_cli.games.little_town.lines import Activate, Declare, Feed
 from thorganby_cli.games.little_town.moves.construction import BuildMove
 from thorganby_cli.games.little_town.moves.goals import DeclareMove, SwapMove
-from thorganby_cli.games.little_town.moves.hands import deck_size
+from thorganby_cli.games.little_town.moves.hands import deck_size, undeclared
 from thorganby_cli.games.little_town.moves.placing import PlaceMove
 from thorganby_cli.games.little_town.moves.residence import ActivateMove
 from thorganby_cli.games.little_town.moves.squares import free_squares
 from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.state import Player, State
-from thorganby_cli.simulation.contract import Dealer, Decision, Feature, FeatureOf, OwnBot, Seats, shuffled
+from thorganby_cli.simulation.contract import (
+    Answer,
+    Dealer,
+    Decision,
+    Feature,
+    FeatureOf,
+    OwnBot,
+    Seats,
+    as_move,
+    shuffled,
+)
 
+_SQUARES_SEARCHED = 6
+_TURNS_ALWAYS_SEARCHED = 6
+_ACTIONS_SEARCHED = 4
 _NO_SQUARE = "a worker has no free square to go to"
 _ALL_FORBIDDEN = "custom rules forbid every move that a worker could make"
 _RESIDENCE = Decision(
@@ -40,6 +53,8 @@ _TRUSTED = Feature("unchecked-goals", "declared {}", "goal", ("declared", "fulfi
 
 class LittleTownDealer(Dealer[State]):
     """Runs a game of Little Town between bots. Only the dealer knows the deck."""
+
+    policy = "sensible"
 
     def __init__(self, game: AnyGameRules, rules: Rules, seats: Seats, seed: str) -> None:
         super().__init__(game, rules, seats, seed)
@@ -92,24 +107,84 @@ class LittleTownDealer(Dealer[State]):
                     yield from _own_bots_meal(own_bots[player.seat])
                 yield from _declarations(state, player)
 
-    def next_line(self, state: State, seat: int, drawn: str | None) -> Line | None:
+    def next_line(
+        self, state: State, seat: int, own_bots: Mapping[int, OwnBot], drawn: str | None
+    ) -> Line | None:
         player = state.players[seat]
         if met := _declarations(state, player):
             return met[0]
         if state.finished or state.next_seat not in (seat, None) or player.fed:
             return None
-        if random_bot := self.with_random_bots(state, {}).get(seat):
+        if own_bot := self.with_random_bots(state, own_bots).get(seat):
             if state.next_seat == seat:
-                return next(self._own_bots_turn(state, player, random_bot))
-            move = random_bot(_RESIDENCE) or random_bot(_MEAL)
+                return next(self._own_bots_turn(state, player, own_bot))
+            move = own_bot(_RESIDENCE) or own_bot(_MEAL)
             return move.line() if move else None
         bot = self._bot(state, player)
         if state.next_seat == seat:
             return next(self._turn(bot))
         return next(_residences(bot), None) or next(_meal(bot))
 
+    def restrictions(self) -> dict[str, str]:
+        return {id_: self.rules.title(id_) for id_ in self.rules.buildings}
+
+    def involved(self, state: State, decision: Decision, move: AnyGameMove) -> Collection[str]:
+        return [*buildings_in(move), *super().involved(state, decision, move)]
+
+    def sample(self, known: State, seat: int) -> State:
+        """The others get goals that the player has not seen. Any that they have met, they would declare."""
+        state = known.copy()
+        declared = {goal: player.seat for player in state.players for goal in player.declared}
+        held_by = {**state.held_by, **declared}
+        state.named_at = {goal: line for goal, line in state.named_at.items() if goal in held_by}
+        for player in state.players:
+            if player.seat != seat:
+                unseen = sorted(
+                    (goal for goal in self._deck if goal not in held_by), key=player.met.__contains__
+                )
+                player.known = tuple(unseen[: max(undeclared(state, player), 0)])
+                player.whole_hand, player.secret_since, player.last_secret_draw = True, (), 0
+                held_by |= dict.fromkeys(player.known, player.seat)
+        state.held_by = held_by
+        return state
+
+    def candidates(self, state: State, seat: int, decision: Decision) -> Iterator[Answer]:
+        player = state.players[seat]
+        bot = self._bot(state, player)
+        if decision is _RESIDENCE:
+            line = next(_residences(bot), None)
+            yield as_move(state, line) if line else None
+            return
+        actions = shuffled(self.random, open_actions(state, player))[:_ACTIONS_SEARCHED]
+        if action := bot.action():
+            yield action
+        if decision is _MEAL:
+            yield as_move(state, Feed(player.name, bot.meal()))
+            yield from actions
+        elif (goal := bot.goal_to_swap()) and (swap := self._swap(state, player, goal)):
+            yield as_move(state, swap)
+        else:
+            turns = bot.turns(_SQUARES_SEARCHED)
+            # The rest are shuffled, so that a building which `sensible` ranks last is tried too.
+            rest = shuffled(self.random, turns[_TURNS_ALWAYS_SEARCHED:])
+            yield from [*turns[:1], *actions, *turns[1:_TURNS_ALWAYS_SEARCHED], *rest]
+
+    def lines_from(self, state: State, seat: int, decision: Decision, move: Answer) -> Iterator[Line]:
+        if move:
+            yield move.line()
+        yield from _declarations(state, state.players[seat])
+        yield from self.lines(state, {})
+
+    def last_round_to_play(self, state: State, decision: Decision, stage: int) -> int | None:
+        return state.round + stage // 2
+
+    def estimate(self, state: State, player: Any) -> float:
+        if state.finished:
+            return super().estimate(state, player)
+        return Outlook(state, player, turns=0).of_position(state, player)
+
     def _bot(self, state: State, player: Player) -> SensibleBot:
-        return SensibleBot(state, player, Random(f"{self.seed}/{player.seat}"))
+        return SensibleBot(state, player, Random(f"{self.seed}/{player.seat}"), self.avoided_by(player.seat))
 
     def _turn(self, bot: SensibleBot) -> Iterator[Line]:
         yield from _actions(bot)

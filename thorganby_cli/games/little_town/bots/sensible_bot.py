@@ -1,25 +1,29 @@
 """A bot that tries its most promising moves on a copy of the table, and plays the best."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from functools import cached_property
+from itertools import chain, islice
 from random import Random
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from thorganby_cli.custom.actions import CustomMove
+from thorganby_cli.custom.applying import rules_at
 from thorganby_cli.custom.choosing import Worth, best_action
 from thorganby_cli.engine.events import Context, Goods
-from thorganby_cli.engine.goods import POINTS
-from thorganby_cli.engine.moves import first_legal, legal_among
+from thorganby_cli.engine.goods import POINTS, added, covers, missing
+from thorganby_cli.engine.moves import AnyGameMove, first_legal, legal_among
 from thorganby_cli.games.little_town.conditions import is_met, note_site, note_use
+from thorganby_cli.games.little_town.moves.building_effects import rent_for
 from thorganby_cli.games.little_town.moves.construction import BuildMove, houses_left, on_offer
 from thorganby_cli.games.little_town.moves.placing import PlaceMove
 from thorganby_cli.games.little_town.moves.residence import ActivateMove
 from thorganby_cli.games.little_town.moves.round_end import filled_up
+from thorganby_cli.games.little_town.moves.squares import free_squares, is_usable
 from thorganby_cli.games.little_town.moves.using import UsingMove
 from thorganby_cli.games.little_town.ruleset import FOOD, GOODS, RESOURCES
-from thorganby_cli.games.little_town.scoring import score, site_points
+from thorganby_cli.games.little_town.scoring import SCORED_BY_PLACE, score, site_points
 from thorganby_cli.games.little_town.state import Player, Site, State
 from thorganby_cli.simulation.contract import shuffled
 
@@ -38,10 +42,16 @@ _LAST_TURNS = 3
 U = TypeVar("U", bound=UsingMove[Any])
 
 _SQUARES_SEEN = 60
-_SQUARES_TRIED = 5
+_SQUARES_TRIED = 2
+_SQUARES_SPARE = 3
+"""How many more squares have their uses worked out than are then tried on a copy of the table."""
 _BUILDINGS_TRIED = 15
 _USES_TRIED = 20
 """The lists of uses that are tried on a square where a worker may not stand without any."""
+_UNKNOWN_USE = 0.5
+"""What a use promises if only trying it can tell: a trade, or one that a custom rule changes."""
+_SHORT = 0.3
+"""The chance that coins, or another building, make up for what the bot lacks to pay for a use."""
 _COMPANY = 0.1
 """What a site gains from each building or terrain square near it, which draws workers."""
 
@@ -62,7 +72,7 @@ class Outlook:
         self._mouths = workers
 
     def of_goods(self, goods: Goods) -> float:
-        food = sum([goods[good] for good in FOOD])
+        food, coins = goods["fish"] + goods["wheat"], goods["coins"]
         eaten = min(food, self._mouths)
         return (
             goods[POINTS]
@@ -70,8 +80,8 @@ class Outlook:
             + _tapering(food - eaten, self._mouths) * self._later_food
             + (_tapering(goods["wood"], _ENOUGH_MATERIAL) + _tapering(goods["stone"], _ENOUGH_MATERIAL))
             * self._material
-            + goods["coins"] * self._spare_coin
-            + min(goods["coins"], _ENOUGH_COINS) * (self._coin - self._spare_coin)
+            + coins * self._spare_coin
+            + min(coins, _ENOUGH_COINS) * (self._coin - self._spare_coin)
         )
 
     def of_position(self, state: State, player: Player) -> float:
@@ -86,14 +96,25 @@ class Outlook:
         )
 
 
+def _changed(held: Goods, change: Goods, sign: int = 1) -> Goods:
+    """Like `added`, but keeps the goods of which there are none."""
+    held = held.copy()
+    for good, count in change.items():
+        held[good] += sign * count
+    return held
+
+
 def _tapering(count: int, enough: int) -> float:
-    return min(count, enough) + max(count - enough, 0) * _SURPLUS
+    return count if count <= enough else enough + (count - enough) * _SURPLUS
 
 
 class SensibleBot:
-    def __init__(self, state: State, player: Player, random: Random) -> None:
-        self.state, self.player, self.random = state, player, random
-        self._hopeless = self._goals_met_by(state.rules.buildings) - self._goals_met_by(on_offer(state))
+    def __init__(self, state: State, player: Player, random: Random, avoided: frozenset[str]) -> None:
+        self.state, self.player, self.random, self.avoided = state, player, random, avoided
+
+    @cached_property
+    def _hopeless(self) -> set[str]:
+        return self._goals_met_by(self.state.rules.buildings) - self._goals_met_by(on_offer(self.state))
 
     def _goals_met_by(self, buildings: Iterable[str]) -> set[str]:
         """The goals that owning or using any one of the buildings would meet."""
@@ -107,20 +128,52 @@ class SensibleBot:
         return next((goal for goal in self.player.known if goal in self._hopeless), None)
 
     def turn(self) -> PlaceMove | BuildMove | None:
+        return next(iter(self.turns(_SQUARES_TRIED)), None)
+
+    def turns(self, squares_tried: int) -> list[PlaceMove | BuildMove]:
+        """The most promising workers, and each building that the bot can afford, the best first."""
         state, player = self.state, self.player
-        squares = shuffled(self.random, PlaceMove.on_each_square(state, player))
-        places = islice(legal_places(state, squares), _SQUARES_SEEN)
-        outlook = Outlook(state, player)
-        workers = [self._with_uses(move, outlook) for move in places]
+        outlook, free = Outlook(state, player), shuffled(self.random, free_squares(state))
+        places = (PlaceMove.on(state, player, square) for square in self._by_promise(free, outlook))
+        promising = islice(legal_places(state, places), squares_tried + _SQUARES_SPARE)
+        workers = [self._with_uses(move, outlook) for move in promising]
         workers.sort(key=lambda move: -outlook.of_goods(move.held_after(state)))
         moves: list[PlaceMove | BuildMove] = [
-            *workers[:_SQUARES_TRIED],
-            *islice(self._builds([move.square for move in squares]), _BUILDINGS_TRIED),
+            *workers[:squares_tried],
+            *islice(self._builds(free), _BUILDINGS_TRIED),
         ]
-        return max(moves, key=lambda move: self._outcome(move, outlook), default=None)
+        wanted = [move for move in moves if self.avoided.isdisjoint(buildings_in(move))]
+        return sorted(wanted or moves, key=lambda move: -self._outcome(move, outlook))
+
+    def _by_promise(self, free: list[int], outlook: Outlook) -> list[int]:
+        """The squares, the best first, by a quick sum of what each gathers and of the uses around it."""
+        state, held = self.state, self.player.holds.goods
+        yields, now = state.board.yields, outlook.of_goods(held)
+        worths: dict[tuple[tuple[str, int], ...], float] = {}
+        promise = {}
+        for square in free:
+            if (gathered := tuple(yields[square].items())) not in worths:
+                worths[gathered] = outlook.of_goods(_changed(held, yields[square]))
+            promise[square] = worths[gathered]
+        for site in state.sites.values():
+            building = state.building(site)
+            if site.building in self.avoided or not is_usable(state, site):
+                continue
+            cost = added(building.takes, {"coins": rent_for(state, self.player, site)})
+            gain = outlook.of_goods(_changed(_changed(held, building.makes), cost, -1)) - now
+            if building.trade_size or rules_at(state, "use"):
+                gain = max(gain, _UNKNOWN_USE)
+            if gain > 0:
+                short = missing(held, cost)
+                for square in state.board.around[site.square]:
+                    if square in promise:
+                        promise[square] += (
+                            gain if not short or covers(yields[square], short) else gain * _SHORT
+                        )
+        return sorted(free, key=promise.__getitem__, reverse=True)
 
     def action(self, even_at_a_loss: bool = False) -> CustomMove | None:
-        return best_action(self.state, self.player, self._appraisal, even_at_a_loss)
+        return best_action(self.state, self.player, self._appraisal, self.avoided, even_at_a_loss)
 
     def _appraisal(self) -> Worth:
         outlook = Outlook(self.state, self.player, turns=0)
@@ -137,7 +190,7 @@ class SensibleBot:
     def _with_uses(self, move: U, outlook: Outlook) -> U:
         """Add the building that gains most, then the next, until none gains."""
         state = self.state
-        while sites := move.unused_neighbours(state):
+        while sites := [site for site in move.unused_neighbours(state) if site.building not in self.avoided]:
             held = move.held_after(state)
             longer = (
                 move.then_using(state, s, *_trade(held, state.building(s).trade_size, outlook)) for s in sites
@@ -156,20 +209,29 @@ class SensibleBot:
         if not houses_left(state, player):
             return
         builds = shuffled(self.random, BuildMove.on(state, player, free[:1]))
-        seen, others = free[:_SQUARES_SEEN], free[_SQUARES_SEEN:]
-        company = {square: _COMPANY * self._company(square) for square in seen} if builds else {}
+        if not builds:
+            return
+        seen, others, company = free[:_SQUARES_SEEN], free[_SQUARES_SEEN:], self._company(free)
+        by_company = sorted(seen, key=company.__getitem__, reverse=True)
         for move in builds:
-            merits = {
-                at: site_points(state, Site(move.building, at, player.seat, 0)) + company[at] for at in seen
-            }
-            ranked = sorted(seen, key=merits.__getitem__, reverse=True) + others
-            sited = (replace(move, square=at, label=state.board.labels[at]) for at in ranked)
+            ranked = by_company
+            if state.rules.buildings[move.building].special in SCORED_BY_PLACE:
+                merits = {
+                    at: site_points(state, Site(move.building, at, player.seat, 0)) + _COMPANY * company[at]
+                    for at in seen
+                }
+                ranked = sorted(seen, key=merits.__getitem__, reverse=True)
+            sited = (replace(move, square=at, label=state.board.labels[at]) for at in chain(ranked, others))
             yield from islice(legal_among(state, sited), 1)
 
-    def _company(self, square: int) -> int:
-        board, sites = self.state.board, self.state.sites
-        own = sum([near in sites and sites[near].seat == self.player.seat for near in board.around[square]])
-        return 2 * own + sum(board.yields[square].values())
+    def _company(self, free: list[int]) -> dict[int, int]:
+        """For each square, the terrain around it, and twice the bot's own buildings there."""
+        board = self.state.board
+        company = {square: sum(board.yields[square].values()) for square in free}
+        for site in self.player.sites:
+            for square in company.keys() & board.around[site.square]:
+                company[square] += 2
+        return company
 
     def residence(self, move: ActivateMove) -> ActivateMove:
         return self._with_uses(move, Outlook(self.state, self.player))
@@ -178,6 +240,13 @@ class SensibleBot:
         rules = self.state.rules
         worth_coins = rules.hunger_vp * rules.coins_per_vp > rules.substitute_coins
         return filled_up(self.state, self.player, {}, (*FOOD, "coins") if worth_coins else FOOD)
+
+
+def buildings_in(move: AnyGameMove) -> list[str]:
+    """The buildings that the move builds or uses."""
+    if isinstance(move, UsingMove):
+        return [visit.site.building for visit in move.visits]
+    return [move.building] if isinstance(move, BuildMove) else []
 
 
 def legal_places(state: State, moves: Iterable[PlaceMove]) -> Iterator[PlaceMove]:

@@ -47,6 +47,7 @@ class Constructed(Event):
     title: str
 
     kind = "build"
+    restates_move = True
 
     @property
     def text(self) -> str:

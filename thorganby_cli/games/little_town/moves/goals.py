@@ -224,6 +224,7 @@ class SwapMove(GameMove[State, Player, SwapGoal]):
         if discard:
             hands.give_up(state, player, discard, [])
             state.discarded += (discard,)
+            state.held_by = {**state.held_by, discard: player.seat}
         else:
             player.known = ()
         if draw:

@@ -31,6 +31,7 @@ class WorkerPlaced(Event):
     place: str
 
     kind = "place"
+    restates_move = True
 
     @property
     def text(self) -> str:

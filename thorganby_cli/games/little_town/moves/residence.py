@@ -26,6 +26,7 @@ class Activated(Event):
     building: str
 
     kind = "activate"
+    restates_move = True
 
     @property
     def text(self) -> str:

@@ -12,7 +12,8 @@ from thorganby_cli.games.little_town.descriptions import effect_in_words
 from thorganby_cli.games.little_town.moves.construction import copies_left, houses_left, on_offer
 from thorganby_cli.games.little_town.moves.hands import secret_goals
 from thorganby_cli.games.little_town.state import Player, State
-from thorganby_cli.render.timeline import Count, Drawn, Fact, Piece, Timeline
+from thorganby_cli.games.little_town.views.paper import paper_facts as paper_facts
+from thorganby_cli.render.timeline import Count, Drawn, Fact, Piece, SecretFact, Timeline
 
 
 class Building(Piece, frozen=True):
@@ -27,7 +28,12 @@ class Worker(Piece, frozen=True):
     seat: int
 
 
+class Spot(Piece, frozen=True):
+    square: int
+
+
 class Offer(Piece, frozen=True):
+    building: str
     title: str
     left: int | None
     cost: str
@@ -41,8 +47,16 @@ def contents(state: State, timeline: Timeline) -> dict[str, Any]:
         "board": state.board,
         "letters": COLUMNS,
         "terrains": TERRAINS,
-        "unspoken": ("place", "build", "use", "goal-met"),
+        "unspoken": ("use", "goal-met"),
     }
+
+
+def is_a_place(label: str) -> bool:
+    return True
+
+
+def spots(state: State, more: list[tuple[str, str]]) -> Iterator[Piece]:
+    return (Spot("board", 2, square) for square in range(len(state.board.labels)))
 
 
 def _effect(state: State, building: str) -> str:
@@ -66,10 +80,10 @@ def pieces(state: State) -> Iterator[Piece]:
         if id_ in offered:
             left = None if building.copies is None else copies_left(state, id_)
             cost = amounts(building.cost, "free")
-            yield Offer("market", order, rules.title(id_), left, cost, building.vp, _effect(state, id_))
+            yield Offer("market", order, id_, rules.title(id_), left, cost, building.vp, _effect(state, id_))
     yield Fact("supply", 0, "Start player", state.players[state.start_seat].name)
     if state.discarded:
-        yield Fact("supply", 1, "Discarded goals", listed(state.discarded))
+        yield SecretFact("supply", 1, "Discarded goals", listed(state.discarded))
     for player in state.players:
         yield from _player(state, player)
 
@@ -84,8 +98,11 @@ def _player(state: State, player: Player) -> Iterator[Piece]:
         yield Fact(slot, 0, "", "Has fed")
     if player.unplaced:
         yield Fact(slot, 4, "Built, square not recorded", listed(map(state.rules.title, player.unplaced)))
-    for order, label, goals in ((1, "Declared", player.declared), (2, "In hand", player.known)):
+    for kind, order, label, goals in (
+        (Fact, 1, "Declared", player.declared),
+        (SecretFact, 2, "In hand", player.known),
+    ):
         for goal in goals:
-            yield Fact(slot, order, label, f"{wording(state.rules, goal)} ({state.rules.goals[goal].vp} vp)")
+            yield kind(slot, order, label, f"{wording(state.rules, goal)} ({state.rules.goals[goal].vp} vp)")
     if secret := secret_goals(state, player):
         yield Fact(slot, 3, "In hand", plural(secret, "secret goal"))

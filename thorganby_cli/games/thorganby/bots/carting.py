@@ -37,6 +37,17 @@ class Carter:
                 goods = added(goods, cart.load.goods)
         return goods
 
+    def has_work(self, player: Player) -> bool:
+        """Whether the player has a cart to bring home, or anything to carry."""
+        state = self._state
+        if not (player.carts and state.common.buildings):
+            return False
+        return (
+            state.rules.common_inputs == "hex-only"
+            or any(cart.at is not None for cart in player.carts)
+            or any(any(stash.goods.values()) for stash in player.away)
+        )
+
     def drive(self, player: Player, cart: Cart, wants: Wants) -> Iterator[Line]:
         state = self._state
         yield from self._handle_goods(player, cart, wants)
@@ -56,23 +67,23 @@ class Carter:
             if is_ready and (supply := best_supply(state, player, wants, player.holds.goods)):
                 yield lines.Load(player.name, supply[1], cart.number)
             return
-        short = missing(player.on_hex(cart.at).goods, inputs_at(state, cart.at, wants))
-        if inputs := within(cart.load.goods, short):
+        wanted = inputs_at(state, cart.at, wants)
+        if wanted and (inputs := within(cart.load.goods, missing(player.on_hex(cart.at).goods, wanted))):
             yield lines.Unload(player.name, inputs, cart.number)
         if goods := self._cargo(player, cart, cart.at, wants):
             yield lines.Load(player.name, goods, cart.number)
 
     def _cargo(self, player: Player, cart: Cart, hex_: Hex, wants: Wants) -> Goods:
         """The best of the stash that the cart has room for."""
-        stash, room = player.on_hexes.get(hex_), room_on(self._state, cart)
+        stash = player.on_hexes.get(hex_)
         if not (stash and any(stash.goods.values())):
             return {}
         cargo: Goods = {}
-        for each, count, good in wants.packed(
-            added(stash.goods, inputs_at(self._state, hex_, wants), -1), room
-        ):
+        inputs = inputs_at(self._state, hex_, wants)
+        spare = added(stash.goods, inputs, -1) if inputs else stash.goods
+        for each, count, good in wants.packed(spare, room_on(self._state, cart)):
             if each > 0:
-                cargo = added(cargo, {good: min(count, LARGEST_NUMBER - cargo.get(good, 0))})
+                cargo[good] = min(cargo.get(good, 0) + count, LARGEST_NUMBER)
         return cargo
 
     def _goal(self, player: Player, cart: Cart, wants: Wants) -> CartPlace:
@@ -81,7 +92,9 @@ class Carter:
         if cart.at is None and (supply := best_supply(state, player, wants, cart.load.goods)):
             return supply[0]
         cargoes = {
-            hex_: self._cargo(player, cart, hex_, wants) for hex_ in player.on_hexes if hex_ != cart.at
+            hex_: self._cargo(player, cart, hex_, wants)
+            for hex_, stash in player.on_hexes.items()
+            if hex_ != cart.at and any(stash.goods.values())
         }
         if not any(cargoes.values()) or self._completes_a_house(player, cart, wants):
             return None

@@ -23,7 +23,18 @@ class Crews:
         self._round: int | None = None
         self._planners: dict[int, Planner] = {}
         self._shared: list[Building] = []
+        self._wants: dict[int, tuple[object, Wants]] = {}
+        self._rules = state.rules
         self._parts: dict[tuple[str, int], list[CrewPart]] = {}
+
+    def wants(self, player: Player, style: Style) -> Wants:
+        """The player's wants. They stand from the round's plans until the player builds a house or claims."""
+        state = self._state
+        moment = state.round, player.houses, len(player.objectives)
+        known = self._wants.get(player.seat)
+        if not known or known[0] != moment:
+            known = self._wants[player.seat] = moment, Wants(state, player, style)
+        return known[1]
 
     def plan(self, player: Player, random: Random) -> dict[Building, int]:
         """The player's parts of shared crews, and then the rest of their plan, which is theirs alone."""
@@ -35,28 +46,31 @@ class Crews:
     def _form(self) -> None:
         state, styles = self._state, self._styles
         self._planners = {
-            p.seat: Planner(state, p, Wants(state, p, styles[p.seat]), self.carter.arriving(p))
+            p.seat: Planner(state, p, self.wants(p, styles[p.seat]), self.carter.arriving(p))
             for p in state.clockwise(state.active)
             if p.seat in styles and p.seat not in state.absent
         }
-        willing = [planner for seat, planner in self._planners.items() if styles[seat] != "homebody"]
-        self._shared, self._parts = [], {}  # a custom rule may have set other values for this round
+        self._shared = []
+        if state.rules is not self._rules:  # a custom rule has set other values for this round
+            self._rules, self._parts = state.rules, {}
         for building in sorted(state.common.buildings.values(), key=lambda b: -state.rules.tier_made[b.kind]):
-            if crew := self._crew(building, [planner for planner in willing if planner.settlers]):
+            if crew := self._crew(building):
                 self._shared.append(building)
                 for planner, job in crew.items():
                     planner.send(building, job)
 
-    def _crew(self, building: Building, willing: list[Planner]) -> dict[Planner, Job]:
+    def _crew(self, building: Building) -> dict[Planner, Job]:
         rules, kind = self._state.rules, building.kind
-        for size in range(2, min(len(willing), rules.buildings[kind].settlers) + 1):
+        for size in range(2, min(len(self._planners), rules.buildings[kind].settlers) + 1):
             if (kind, size) not in self._parts:
                 self._parts[kind, size] = equal_parts(rules, kind, size)
+            parts = self._parts[kind, size]
+            willing = [each for each in self._planners.values() if each.would_join(building, parts[-1])]
             crew: dict[Planner, Job] = {}
             for passed, planner in enumerate(willing):
                 if len(crew) + len(willing) - passed < size:
                     break
-                if job := planner.share(building, self._parts[kind, size][len(crew)]):
+                if (job := planner.job(building, parts[len(crew)])) and planner.would_share(building, job):
                     crew[planner] = job
                     if len(crew) == size:
                         return crew

@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import reduce
+from itertools import chain
+from math import inf
 from random import Random
-from typing import ClassVar
 
 from thorganby_cli.custom.choosing import Worth, best_action
 from thorganby_cli.engine.events import Goods
@@ -13,10 +14,11 @@ from thorganby_cli.engine.moves import legal_among
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.bots.crews import Crews
 from thorganby_cli.games.thorganby.bots.planning import Planner
+from thorganby_cli.games.thorganby.bots.restrictions import in_drawing
 from thorganby_cli.games.thorganby.bots.siting import building_merit, terrain_merit
 from thorganby_cli.games.thorganby.bots.wants import Style, Wants, holding
 from thorganby_cli.games.thorganby.hexes import Hex
-from thorganby_cli.games.thorganby.moves.housing import HouseMove
+from thorganby_cli.games.thorganby.moves.housing import HouseMove, free_settlers, house_cost
 from thorganby_cli.games.thorganby.moves.objectives import ObjectiveMove, needs_in_words
 from thorganby_cli.games.thorganby.moves.piles import on_offer, open_eras
 from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
@@ -25,22 +27,19 @@ from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TerrainMove
 from thorganby_cli.games.thorganby.moves.transport import on_the_edge
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.scoring import score
-from thorganby_cli.games.thorganby.state import Building, Pile, Player, State, Where
+from thorganby_cli.games.thorganby.state import COMMON, Area, Building, Pile, Player, State, Where
 from thorganby_cli.simulation.contract import shuffled
 
 _WASTED = -1.0
 """The value that a bot gives to drawing a tile that has no place."""
-_ON_THE_EDGE = 0.1
 _DISCARDED_SINGLY = 10
 _LAST_ROUNDS = 2
 """With this few rounds left, a bot keeps the goods that the final score would count."""
 
 
 class SensibleBot:
-    style: ClassVar[Style] = "sensible"
-
-    def __init__(self, state: State, player: Player, random: Random, crews: Crews) -> None:
-        self.state, self.player, self.random, self.crews = state, player, random, crews
+    def __init__(self, state: State, player: Player, style: Style, random: Random, crews: Crews) -> None:
+        self.state, self.player, self.style, self.random, self.crews = state, player, style, random, crews
 
     def settle(self, kinds_by_hex: dict[Hex, list[str]]) -> dict[Hex, str]:
         """Settle as many buildings as allowed, chosen to make a house's goods in the right proportions."""
@@ -48,6 +47,8 @@ class SensibleBot:
         chosen: dict[Hex, str] = {}
         while choices and len(chosen) < self.state.rules.starting_buildings.max:
             hex_, kind = max(choices, key=lambda choice: self._use_of(choice[1], chosen.values()))
+            if self.style.avoids([kind]) and len(chosen) >= self.state.rules.starting_buildings.min:
+                break
             chosen[hex_] = kind
             choices = [choice for choice in choices if choice[0] != hex_]
         return chosen
@@ -58,12 +59,18 @@ class SensibleBot:
             return sum(self._use_of(kind, kinds[:before]) for before, kind in enumerate(kinds))
 
         best = max(shuffled(self.random, ways), key=use)
+        if self.state.rules.setup_of(self.player.board).buildings is not None:
+            return best
         while longer := list(legal_among(self.state, best.extensions(self.state))):
-            best = max(longer, key=use)
+            if use(longest := max(longer, key=use)) < use(best):
+                break
+            best = longest
         return best
 
     def _use_of(self, kind: str, others: Iterable[str]) -> float:
         rules = self.state.rules
+        if self.style.avoids([kind]):
+            return -1
         made: Goods = reduce(added, (rules.buildings[other].makes for other in others), {})
         return sum(rules.house.cost.get(g, 0.5) / (1 + made.get(g, 0)) for g in rules.buildings[kind].makes)
 
@@ -80,6 +87,8 @@ class SensibleBot:
 
     def _hope(self, pile: Pile, tile: str) -> float:
         state, player = self.state, self.player
+        if self.style.avoids(in_drawing(state, tile)):
+            return -inf
         areas = (player.home, state.common)
         if pile == "terrain":
             open_ = [area for area in areas if any(TerrainMove.in_area(state, player, tile, area))]
@@ -96,39 +105,38 @@ class SensibleBot:
             areas, key=lambda at: terrain_merit(state, self.style, terrain, state.area(self.player, at))
         )
 
-    def build(self, moves: list[BuildMove]) -> BuildMove:
+    def build(self, kind: str, areas: list[Area], last: bool) -> BuildMove | None:
+        """A legal place in the best area that has one: in the common area, on the edge if it can be."""
         state, player = self.state, self.player
-        areas = (player.home, state.common)
-        merits = {area: building_merit(state, player, self.style, moves[0].tile, area) for area in areas}
-
-        def merit(move: BuildMove) -> float:
-            is_near = not move.area.is_home and on_the_edge(state, move.placement.hex)
-            return merits[move.area] + _ON_THE_EDGE * is_near
-
-        return max(shuffled(self.random, moves), key=merit)
+        for area in sorted(areas, key=lambda area: -building_merit(state, player, self.style, kind, area)):
+            moves = shuffled(self.random, BuildMove.in_area(state, player, kind, area, last))
+            near = (move for move in moves if area.is_home or on_the_edge(state, move.placement.hex))
+            if move := next(legal_among(state, chain(near, moves)), None):
+                return move
+        return None
 
     def plan(self) -> dict[Building, int]:
         return self.crews.plan(self.player, self.random)
 
     def redirect(self) -> RedirectMove | None:
         state, player = self.state, self.player
-        sheet = Planner(state, player, self._wants(), self.crews.carter.arriving(player)).redirect()
+        sheet = Planner(state, player, self.wants(), self.crews.carter.arriving(player)).redirect()
         return RedirectMove(player, list(sheet.items())) if sheet else None
 
     def actions(self) -> Iterator[Line]:
         state, player = self.state, self.player
-        if player.carts and state.common.buildings and self.style != "homebody":
-            wants = self._wants()
+        if self.crews.carter.has_work(player) and not self.style.avoids([COMMON]):
+            wants = self.wants()
             for cart in player.carts:
                 yield from self.crews.carter.drive(player, cart, wants)
         yield from self._houses_and_claims()
-        while action := best_action(state, player, self._appraisal):
+        while action := best_action(state, player, self._appraisal, self.style.avoided):
             yield action.line()
             yield from self._houses_and_claims()
 
     def _appraisal(self) -> Worth:
         """What goods in storage are worth, counting only those that can be kept or spent on a house."""
-        rules, wants = self.state.rules, self._wants()
+        rules, wants = self.state.rules, self.wants()
 
         def worth(stock: Goods) -> float:
             if wants.rounds:
@@ -139,32 +147,44 @@ class SensibleBot:
 
     def _houses_and_claims(self) -> Iterator[Line]:
         yield from self._claims()
-        while HouseMove(self.player).is_legal(self.state) and self._gains_by_a_house():
+        while self._may_build_a_house() and self._gains_by_a_house():
             yield lines.House(self.player.name)
             yield from self._claims()
 
     def _claims(self) -> Iterator[Line]:
         """The bot's claims of objectives. It never claims one that the referee can only take on trust."""
+        if not self.state.rules.objectives:
+            return
         for claim in ObjectiveMove.legal(self.state, self.player):
             card = self.state.rules.objectives[claim.objective]
             if card.vp > 0 and needs_in_words(card.needs):
                 yield claim.line()
 
-    def _wants(self) -> Wants:
-        return Wants(self.state, self.player, self.style)
+    def wants(self) -> Wants:
+        return self.crews.wants(self.player, self.style)
+
+    def _may_build_a_house(self) -> bool:
+        """The usual obstacles are checked first, since that saves wording a refusal."""
+        rules, player = self.state.rules, self.player
+        return (
+            covers(player.holds.goods, house_cost(rules, player.houses))
+            and free_settlers(rules, player) >= rules.house.settlers
+            and HouseMove(player).is_legal(self.state)
+        )
 
     def _gains_by_a_house(self) -> bool:
-        wants, held = self._wants(), self.player.holds.goods
+        wants, held = self.wants(), self.player.holds.goods
         if wants.rounds:
             return wants.house > 0
         return self._score(added(held, wants.house_cost, -1), 1) > self._score(held)
 
     def discard(self, excess: int) -> Goods:
         """The goods to give up to free `excess` spaces."""
-        wants, held = self._wants(), nonzero(self.player.holds.goods)
+        wants, held = self.wants(), nonzero(self.player.holds.goods)
+        space = self.state.rules.space_for(held)
 
         def value(stock: Goods) -> float:
-            hoped = sum(each * count for each, count, _ in wants.lots(stock))
+            hoped = wants.worth(stock, space)
             return hoped if wants.rounds >= _LAST_ROUNDS else self._score(stock) + hoped / 100
 
         return added(held, _thinned(self.state.rules, held, excess, value), -1)
@@ -174,14 +194,6 @@ class SensibleBot:
         twin = holding(self.player, stock)
         twin.houses += more_houses
         return sum(score(self.state, twin).values())
-
-
-class Homebody(SensibleBot):
-    style = "homebody"
-
-
-class Cooperator(SensibleBot):
-    style = "cooperator"
 
 
 def _thinned(rules: Rules, stock: Goods, excess: int, value: Callable[[Goods], float]) -> Goods:

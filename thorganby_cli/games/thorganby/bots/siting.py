@@ -1,12 +1,13 @@
 """What a bot thinks a tile is worth in each area, in points. These are opinions, not rules."""
 
 from thorganby_cli.engine.events import Goods
+from thorganby_cli.games.thorganby.bots.restrictions import in_placing
 from thorganby_cli.games.thorganby.bots.wants import Style, open_objectives, rounds_left
 from thorganby_cli.games.thorganby.moves.housing import population
 from thorganby_cli.games.thorganby.state import Area, Player, State
 
 _HOME_WORKPLACE = 2.0
-_COMMON_WORKPLACE = 1.5
+_COMMON_WORKPLACE = 1.6
 _HOME_TERRAIN = 2.0
 _COMMON_TERRAIN = 0.8
 _NEEDED_TERRAIN = 2.5
@@ -24,7 +25,7 @@ def building_merit(state: State, player: Player, style: Style, id_: str, area: A
     It scores at home, but may need a shared crew in the common area.
     """
     rules, kind = state.rules, state.rules.buildings[id_]
-    merit = _habit(style, area) - _goods(state, kind.cost)
+    merit = _habit(style, id_, area) - _goods(state, kind.cost)
     works = bool(kind.settlers and kind.makes) and rounds_left(state) > 1
     if not area.is_home:
         return merit + _COMMON_WORKPLACE * (works and rules.carts.count > 0)
@@ -40,7 +41,7 @@ def terrain_merit(state: State, style: Style, terrain: str, area: Area) -> float
     """The value of terrain: room for scoring buildings at home, or fewer wasted tiles in the common area."""
     bonuses = state.rules.placement_bonus
     bonus = (bonuses.home if area.is_home else bonuses.common).get(terrain, {})
-    merit = _habit(style, area) + _goods(state, bonus)
+    merit = _habit(style, terrain, area) + _goods(state, bonus)
     if area.is_home:
         return merit + _HOME_TERRAIN / (1 + area.counted.count(terrain))
     return merit + (_NEEDED_TERRAIN if _is_short_of(state, terrain) else _COMMON_TERRAIN)
@@ -58,8 +59,10 @@ def _is_short_of(state: State, terrain: str) -> bool:
     return free < wanted * (1 - _GO_HOME)
 
 
-def _habit(style: Style, area: Area) -> float:
-    return -_HABIT if style == ("cooperator" if area.is_home else "homebody") else 0
+def _habit(style: Style, tile: str, area: Area) -> float:
+    if style.avoids(in_placing(tile, area)):
+        return -2 * _HABIT
+    return -_HABIT if style.cooperates and area.is_home else 0
 
 
 def _goods(state: State, goods: Goods) -> float:

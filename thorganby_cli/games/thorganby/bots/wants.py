@@ -1,17 +1,19 @@
 """What a bot thinks goods are worth, in points. These are opinions, not rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from copy import copy
-from typing import Literal
+from functools import lru_cache
+from typing import NamedTuple
 
 from thorganby_cli.engine.events import Goods, Stash
-from thorganby_cli.engine.goods import covers, missing
+from thorganby_cli.engine.goods import added, covers, missing
+from thorganby_cli.games.thorganby.bots.restrictions import in_working
 from thorganby_cli.games.thorganby.moves.allocation import workplaces
-from thorganby_cli.games.thorganby.moves.housing import house_cost, house_limit_fault, population, workforce
+from thorganby_cli.games.thorganby.moves.housing import house_cost, population, workforce
 from thorganby_cli.games.thorganby.moves.objectives import ObjectiveMove
 from thorganby_cli.games.thorganby.moves.piles import on_offer, rounds_after_the_final_tile, tiles_left
 from thorganby_cli.games.thorganby.moves.storage import spaces
-from thorganby_cli.games.thorganby.ruleset import Objective
+from thorganby_cli.games.thorganby.ruleset import Objective, Rules
 from thorganby_cli.games.thorganby.scoring import varieties
 from thorganby_cli.games.thorganby.state import Player, State
 
@@ -31,8 +33,21 @@ _INPUT_SHARE = 0.6
 _VARIETY_ROUNDS = 5
 _FILLING_ROUNDS = 3
 
-Style = Literal["sensible", "homebody", "cooperator"]
-"""A bot uses the common area when that pays, never, or whenever it gains anything there."""
+
+class Style(NamedTuple):
+    """How a bot's habits differ from those of `sensible`."""
+
+    cooperates: bool = False
+    """Whether it uses the common area whenever it gains anything there."""
+    avoided: frozenset[str] = frozenset()
+    """What it does without."""
+
+    def avoids(self, involved: Iterable[str]) -> bool:
+        return not self.avoided.isdisjoint(involved)
+
+
+Needs = dict[str, tuple[float, int]]
+"""The goods of which the first few are worth more: how much each, and how many."""
 
 Lot = tuple[float, int, str]
 """What each piece is worth, how many there are, and of which good."""
@@ -59,6 +74,44 @@ def open_objectives(state: State, player: Player) -> list[Objective]:
     return [state.rules.objectives[claim.objective] for claim in claims if not claim.taken_fault(state)]
 
 
+@lru_cache(maxsize=16)
+def _charges_for_tiles(rules: Rules) -> bool:
+    return any(kind.cost for kind in rules.buildings.values())
+
+
+@lru_cache(maxsize=16)
+def _kinds_for_variety(rules: Rules) -> frozenset[str]:
+    return frozenset(varieties(rules, dict.fromkeys(rules.goods, 1)))
+
+
+@lru_cache(maxsize=256)
+def _usual_values(rules: Rules, urgency: float, filling: float) -> dict[str, float]:
+    """What a piece of each good is worth, if nothing needs it."""
+    return {
+        good: _ANY_GOOD + filling * rules.goods[good].space + urgency * points
+        for good, points in rules.good_points.items()
+    }
+
+
+@lru_cache(maxsize=1024)
+def _input_needs(rules: Rules, urgency: float, filling: float, kinds: frozenset[str]) -> Needs:
+    """The inputs of those kinds of building, each of which is worth a share of the profit that it brings."""
+    usual, needs = _usual_values(rules, urgency, filling), Needs()
+    for kind in (rules.buildings[id_] for id_ in sorted(kinds)):
+        made = sum(usual[good] * count for good, count in kind.makes.items())
+        profit = made - sum(usual[good] * count for good, count in kind.takes.items())
+        for good, count in kind.takes.items():
+            if profit > 0:
+                each = usual[good] + _INPUT_SHARE * profit / sum(kind.takes.values())
+                _add_need(needs, good, each, count * kind.batches)
+    return needs
+
+
+def _add_need(needs: Needs, good: str, each: float, count: int) -> None:
+    known = needs.get(good, (each, count))
+    needs[good] = max(each, known[0]), max(count, known[1])
+
+
 class Wants:
     """A bot's values for goods: houses first, while new settlers have time to work; then what scores."""
 
@@ -68,32 +121,28 @@ class Wants:
         self.rounds = rounds_left(state)
         self.spaces = self.reach = spaces(rules, player)
         """`reach` adds the goods that a house would use up in the round in which they arrive."""
-        self.workplaces = [b for b in workplaces(state, player) if b.home is not None or style != "homebody"]
+        self.workplaces = workplaces(state, player)
+        if style.avoided:
+            self.workplaces = [b for b in self.workplaces if not style.avoids(in_working(b))]
         self._cards = open_objectives(state, player) if rules.objectives else []
         self.house_cost = house_cost(rules, player.houses)
-        self.house = self._house()
+        filling = self._filling(0)
+        self.house = self._house(filling)
 
         urgency = 1 if self.rounds * _GOODS_A_ROUND <= self.spaces or self.house <= 0 else _TOO_EARLY
-        filling = self._filling(0)
-        self._each = {
-            good: _ANY_GOOD + filling * rules.goods[good].space + urgency * points
-            for good, points in rules.good_points.items()
-        }
-        self._needed: dict[str, tuple[float, int]] = {}
-        """The goods of which the first few are worth more: how much each, and how many."""
+        self._each = _usual_values(rules, urgency, filling)
+        self._needed = dict(_input_needs(rules, urgency, filling, self._kinds_to_supply()))
         self._variety = 0.0
         """What the first piece of a kind adds, for as many kinds as the bonus needs."""
-        self._kinds_wanted, self._kinds_counted = rules.scoring.variety_kinds, []
+        self._kinds_wanted, self._kinds_counted = rules.scoring.variety_kinds, _kinds_for_variety(rules)
         if self.rounds <= _VARIETY_ROUNDS and rules.scoring.variety > 0:
             self._variety = rules.scoring.variety / max(self._kinds_wanted - 1, 1)
-            self._kinds_counted = varieties(rules, dict.fromkeys(rules.goods, 1))
-        self._need_inputs()
         self._need_a_house()
         self._need_for_tiles_and_cards()
 
-    def _house(self) -> float:
+    def _house(self, filling: float) -> float:
         rules, player, cost = self._state.rules, self._player, self.house_cost
-        if house_limit_fault(rules, player) or rules.house.settlers > population(rules, player.houses):
+        if player.houses >= rules.house.max or rules.house.settlers > population(rules, player.houses):
             return 0
         newcomers = population(rules, player.houses + 1) - population(rules, player.houses)
         room = min(rules.storage.per_house, _SPACES_WANTED) * _SPACE if self.rounds > 1 else 0
@@ -102,7 +151,7 @@ class Wants:
         for card in self._cards:
             if card.needs.houses > player.houses:
                 worth += card.vp / (card.needs.houses - player.houses)
-        if self._filling(0) and not self._filling(rules.storage.per_house + rules.space_for(cost)):
+        if filling and not self._filling(rules.storage.per_house + rules.space_for(cost)):
             worth -= rules.scoring.full_storage
         return worth
 
@@ -125,49 +174,49 @@ class Wants:
         productions = self.rounds + (self._state.phase != "actions")
         return rules.scoring.full_storage / max(gap, self.rounds + 1) if gap <= productions * a_round else 0
 
-    def _need_inputs(self) -> None:
-        rules, settlers = self._state.rules, workforce(self._state.rules, self._player)
-        for building in self.workplaces if self.rounds else ():
-            kind = rules.buildings[building.kind]
-            if kind.takes and (kind.settlers <= settlers or building.home is None):
-                made = sum(self._each[good] * count for good, count in kind.makes.items())
-                profit = made - sum(self._each[good] * count for good, count in kind.takes.items())
-                for good, count in kind.takes.items():
-                    each = self._each[good] + _INPUT_SHARE * profit / sum(kind.takes.values())
-                    self._need(good, each, count * kind.batches)
+    def _kinds_to_supply(self) -> frozenset[str]:
+        """The kinds of building for which the bot keeps inputs."""
+        kinds, settlers = self._state.rules.buildings, workforce(self._state.rules, self._player)
+        if not self.rounds:
+            return frozenset()
+        return frozenset(
+            [b.kind for b in self.workplaces if b.home is None or kinds[b.kind].settlers <= settlers]
+        )
 
     def _need_a_house(self) -> None:
         rules, cost = self._state.rules, self.house_cost
         if self.house > 0 and self._can_get(cost):
+            fetched = {g for b in self.workplaces if b.home is None for g in rules.full_output[b.kind]}
+            share = self.house / sum(cost.values()) if cost else 0
             for good, count in cost.items():
                 # If storage cannot hold the whole cost, prefer to drop the goods that a cart can bring.
-                fetched = any(b.home is None and good in rules.full_output[b.kind] for b in self.workplaces)
-                each = self._each[good] + self.house / sum(cost.values())
-                self._need(good, each - fetched * _TIE_BREAK, count)
+                self._need(good, self._each[good] + share - (good in fetched) * _TIE_BREAK, count)
             self.reach = max(self.spaces, rules.space_for(cost))
 
     def _need_for_tiles_and_cards(self) -> None:
         state, player = self._state, self._player
-        for id_ in () if state.last_round else on_offer(state, "buildings"):
-            for good, count in state.rules.buildings[id_].cost.items():
-                self._need(good, self._each[good] + _FOR_A_TILE, count)
+        if _charges_for_tiles(state.rules) and not state.last_round:
+            for id_ in on_offer(state, "buildings"):
+                for good, count in state.rules.buildings[id_].cost.items():
+                    self._need(good, self._each[good] + _FOR_A_TILE, count)
         for card in self._cards:
             needs = card.needs
             is_next = needs.houses <= player.houses + 1 and covers(player.home.kinds(), needs.buildings)
-            for good, count in needs.goods.items() if is_next and self._can_get(needs.goods) else ():
-                self._need(good, self._each[good] + card.vp / sum(needs.goods.values()), count)
+            if is_next and self._can_get(needs.goods):
+                for good, count in needs.goods.items():
+                    self._need(good, self._each[good] + card.vp / sum(needs.goods.values()), count)
 
     def _can_get(self, goods: Goods) -> bool:
-        outputs = [self._state.rules.full_output[building.kind] for building in self.workplaces]
-        return all(
-            count <= (self.rounds + 1) * sum(output.get(good, 0) for output in outputs)
-            for good, count in missing(self._player.holds.goods, goods).items()
-        )
+        short, outputs = missing(self._player.holds.goods, goods), self._state.rules.full_output
+        for building in self.workplaces:
+            for good, count in outputs[building.kind].items():
+                if good in short:
+                    short[good] -= (self.rounds + 1) * count
+        return max(short.values(), default=0) <= 0
 
     def _need(self, good: str, each: float, count: int) -> None:
         if each > self._each[good]:
-            known = self._needed.get(good, (each, count))
-            self._needed[good] = max(each, known[0]), max(count, known[1])
+            _add_need(self._needed, good, each, count)
 
     def lots(self, stock: Goods) -> list[Lot]:
         """The stock in lots, the most valuable first."""
@@ -195,9 +244,41 @@ class Wants:
 
     def worth(self, stock: Goods, room: int) -> float:
         """What the best of the stock that fits in `room` spaces is worth."""
+        if self._state.rules.odd_sizes:
+            return sum(each * count for each, count, _ in self.packed(stock, room))
+        # Bots spend most of their time here, so the usual cases make no lots, or do not pack them.
+        total, needed, usual = 0.0, self._needed, self._each
+        if sum(stock.values()) > room:
+            for each, count, _ in self.lots(stock):
+                if count >= room:
+                    return total + each * room
+                total += each * count
+                room -= count
+            return total
+        kinds = 0
+        for good, count in stock.items():
+            if count > 0:
+                total += usual[good] * count
+                if good in needed:
+                    each, most = needed[good]
+                    total += (each - usual[good]) * (count if count < most else most)
+                kinds += good in self._kinds_counted
+        return total + self._variety * min(kinds, self._kinds_wanted)
+
+    def gain(self, stock: Goods, change: Goods) -> float:
+        """What a change adds to the worth of a stock, if there is room for it all."""
         total = 0.0
-        for each, count, _ in self.packed(stock, room):
-            total += each * count
+        for good, count in change.items():
+            before = stock.get(good, 0)
+            after = before + count
+            if self._variety and not (before and after) and good in self._kinds_counted:
+                changed = added(stock, change)
+                return self.worth(changed, sum(changed.values())) - self.worth(stock, sum(stock.values()))
+            total += count * self._each[good]
+            if good in self._needed:
+                each, most = self._needed[good]
+                needed = (after if after < most else most) - (before if before < most else most)
+                total += (each - self._each[good]) * needed
         return total
 
     def packed(self, stock: Goods, room: int) -> Iterator[Lot]:

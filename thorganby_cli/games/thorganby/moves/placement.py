@@ -48,8 +48,13 @@ class Built(AtBuilding):
         """The area."""
         return COMMON if self.building.home is None else self.player
 
+    @property
+    def restates_move(self) -> bool:
+        return not self.building.name
+
     def words(self, building: str) -> str:
-        return f"{self.player} places {building}"
+        called = f', called "{self.building.name}"' if self.building.name else ""
+        return f"{self.player} places {building}{called}"
 
 
 class Settled(Built):

@@ -10,7 +10,7 @@ from thorganby_cli.custom import applying
 from thorganby_cli.custom.vocabulary import Occasion
 from thorganby_cli.engine.abbreviations import shortest
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.events import Context, Goods, Reason, Stash
+from thorganby_cli.engine.events import Context, Events, Goods, Reason, Stash, net_goods
 from thorganby_cli.engine.goods import added, covers, times, within
 from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.state import Option
@@ -140,6 +140,15 @@ class ProduceMove(PhaseMove[lines.Produce]):
     @classmethod
     def candidates(cls, state: State, player: Player) -> list[Self]:
         return [cls(player, [])] if player is state.acting else []
+
+    def usual_extensions(self, state: State) -> list[Self]:
+        """Each building that could go next, but only if the order changes anyone's goods."""
+        others = (
+            [each for each in default_order(state) if each not in self.first]
+            if order_matters_to(state)
+            else []
+        )
+        return [replace(self, first=[*self.first, each]) for each in others]
 
     def faults(self, state: State) -> Iterator[Refusal]:
         for index, building in enumerate(self.first):
@@ -292,3 +301,24 @@ def _spend(building: Building, player: Player, site: Stash, cost: Goods, ctx: Co
         from_hex, cost = common_payment(site.goods, cost)
         ctx.transfer(_USED, from_hex, site, None, building.kind, (building,))
     ctx.transfer(_USED, cost, player.holds, None, building.kind, (building,))
+
+
+def trial_production(state: State, first: list[Building]) -> Events:
+    state, ctx = state.copy(), Context()
+    ProduceMove(state.acting, first).apply(state, ctx)
+    return ctx.events
+
+
+def order_matters_to(state: State) -> list[str]:
+    """The players who would end with other goods if one building that takes goods came first, or last."""
+    order, usual = default_order(state), _changes(trial_production(state, []))
+    concerned: set[str] = set()
+    for building in order:
+        if state.rules.buildings[building.kind].takes:
+            for first in ([building], [each for each in order if each is not building]):
+                concerned |= {name for (name, _, _), _ in usual ^ _changes(trial_production(state, first))}
+    return [name for name in state.names if name in concerned]
+
+
+def _changes(events: Events) -> set[tuple[tuple[str, str, str], int]]:
+    return set(net_goods(events).items())

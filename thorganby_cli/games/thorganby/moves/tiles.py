@@ -57,6 +57,7 @@ class TerrainLaid(Event):
     hexes: list[Hex]
 
     kind = "terrain"
+    restates_move = True
     amount = 1
 
     @property
@@ -70,6 +71,7 @@ class TileDiscarded(Event):
     subject: str
 
     kind = "discard-tile"
+    restates_move = True
     amount = 1
 
     @property

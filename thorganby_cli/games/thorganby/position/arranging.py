@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from thorganby_cli.custom.applying import rule_points
+from thorganby_cli.custom.scoring import rule_points
 from thorganby_cli.custom.vocabulary import ROUND_END
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context, Event
 from thorganby_cli.engine.gaps import Contradiction, contradicted, given, impossible, restock, seat_after
 from thorganby_cli.engine.goods import POINTS, nonzero, read_goods
-from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.words import listed, plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import Hex, label, read_hex
@@ -87,7 +86,7 @@ def arrange(state: State, line: lines.PositionLine, ctx: Context) -> Iterator[Re
 def may_overflow_at_the_end(state: State) -> bool:
     """Whether a custom rule can give goods after the last storage check, or more spaces for it."""
     rules = state.rules.custom.values()
-    return any(rule.set or (rule.gain and fold(rule.when or "") == ROUND_END) for rule in rules)
+    return any(rule.set or (rule.gain and rule.moment == ROUND_END) for rule in rules)
 
 
 def _starting_building_faults(

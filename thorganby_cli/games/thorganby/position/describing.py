@@ -1,6 +1,6 @@
 """The table as a `position` line, and in words."""
 
-from thorganby_cli.custom.applying import rule_points
+from thorganby_cli.custom.scoring import rule_points
 from thorganby_cli.engine.gaps import Facts, SecretSubject
 from thorganby_cli.engine.goods import POINTS, nonzero
 from thorganby_cli.engine.words import listed

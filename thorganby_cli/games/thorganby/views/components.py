@@ -9,11 +9,11 @@ from msgspec import Struct
 
 from thorganby_cli.custom.compiling import Rule
 from thorganby_cli.engine.words import amount, listed, plural
-from thorganby_cli.games.thorganby.hexes import coordinates, hex_at, label, read_hex, rotations
+from thorganby_cli.games.thorganby.hexes import MIDDLE, coordinates, hex_at, label, read_hex, rotations
 from thorganby_cli.games.thorganby.moves.setup import printed_sites, starting_kinds
 from thorganby_cli.games.thorganby.ruleset import BuildingKind, Rules
 from thorganby_cli.games.thorganby.views.print_run import enough_tiles
-from thorganby_cli.render.printing import LEGIBLE, Paragraph, PrintJob, TextLine, set_in_box
+from thorganby_cli.render.printing import Paragraph, PrintJob, TextLine, is_legible, set_in_box
 from thorganby_cli.render.svg import ROW_STEP, Axial, bounds, centre
 
 HEX = 28.0
@@ -22,11 +22,12 @@ WIDTH = 6.5 * HEX
 PAGE_ROWS = 9
 BOARD_ROWS = 6
 
-_QUARTERS = {
+_PARTS = {
     (1, 1): [""],
     (2, 1): ["left", "right"],
     (1, 2): ["top", "bottom"],
     (2, 2): ["top left", "top right", "bottom left", "bottom right"],
+    (3, 2): ["top left", "top middle", "top right", "bottom left", "bottom middle", "bottom right"],
 }
 _DIAMOND = [(0, 0), (1, 0), (0, 1), (1, 1)]
 _MOST_ERAS = 12
@@ -59,7 +60,7 @@ def mats(middle: Axial, across: int, down: int, rows: int, layout: Mapping[Axial
     origins = [(left + i * WIDTH, top + j * rows * ROW) for j in range(down) for i in range(across)]
     return [
         Mat(part, WIDTH, rows * ROW, _cells(*origin, rows, layout))
-        for part, origin in zip(_QUARTERS[across, down], origins, strict=True)
+        for part, origin in zip(_PARTS[across, down], origins, strict=True)
     ]
 
 
@@ -73,6 +74,17 @@ def _cells(left: float, top: float, rows: int, layout: Mapping[Axial, str]) -> l
             text = label(hex_at(column, row)) if 0 < x < WIDTH and 0 < y < rows * ROW else ""
             cells.append(Cell(x, y, text, layout.get((column, row))))
     return cells
+
+
+def common_mats(terrain_tiles: int) -> list[Mat]:
+    """The common area, with room for that many tiles to spread from the middle in any direction."""
+    if terrain_tiles <= 1:
+        across, down = 2, 1
+    elif terrain_tiles <= 3:
+        across, down = 2, 2
+    else:
+        across, down = 3, 2
+    return mats(coordinates(MIDDLE), across, down, PAGE_ROWS, {})
 
 
 def home_mats(layout: Mapping[Axial, str]) -> list[Mat]:
@@ -167,7 +179,7 @@ def _building(job: PrintJob, rules: Rules, id_: str, pile: str) -> BuildingTile:
     """A building's tile. The first hex shows its rules, and any other its name. The last has its text."""
     size, title = rules.buildings[id_].size, rules.title(id_)
     name = Paragraph((title,), 3.4, bold=True)
-    faces = [_rules_of(rules.buildings[id_])]
+    faces = [_rules_of(job, rules.buildings[id_], name)]
     faces += ([Paragraph((f"hex {number} of {size}",), 2.6)] for number in range(2, size + 1))
     if text := rules.buildings[id_].text:
         faces[-1].append(Paragraph((text,), 2.2))
@@ -186,26 +198,39 @@ def _custom_text(naming: list[Rule], face: list[Paragraph]) -> list[Paragraph]:
         ["See the player aid"],
     ):
         paragraphs = [Paragraph((text,), 2.2) for text in texts]
-        if all(line.size >= LEGIBLE for line in set_in_box((*face, *paragraphs), *_FACE)):
+        if is_legible(set_in_box((*face, *paragraphs), *_FACE)):
             return paragraphs
     return []
 
 
-def _rules_of(kind: BuildingKind) -> list[Paragraph]:
+def _rules_of(job: PrintJob, kind: BuildingKind, name: Paragraph) -> list[Paragraph]:
+    """All of a building's rules. Its cost and terrain are left to the aid if that makes the rest legible."""
+    work = _work_of(job, kind)
+    whole = [*work, *_placing_of(job, kind)]
+    brief = [*work, Paragraph((f"{kind.vp} VP ·", "to place: see aid"), 2.2)]
+    return next((face for face in (whole, brief) if is_legible(set_in_box((name, *face), *_FACE))), whole)
+
+
+def _work_of(job: PrintJob, kind: BuildingKind) -> list[Paragraph]:
     paragraphs = []
     if kind.settlers:
-        first, *rest = _sum_of(kind.makes) or ["nothing"]
+        first, *rest = _sum_of(job.by_title(kind.makes)) or ["nothing"]
         batches = [f"· \u00d7{kind.batches}"] if kind.batches > 1 else []
         paragraphs += [
             Paragraph((plural(kind.settlers, "settler"), *batches), 2.7, bold=True),
-            Paragraph((*_sum_of(kind.takes), f"→ {first}", *rest), 2.6),
+            Paragraph((*_sum_of(job.by_title(kind.takes)), f"→ {first}", *rest), 2.6),
         ]
     else:
         paragraphs.append(Paragraph(("no settlers",), 2.7, bold=True))
     if kind.storage:
         paragraphs.append(Paragraph((f"+{kind.storage} storage",), 2.6))
+    return paragraphs
+
+
+def _placing_of(job: PrintJob, kind: BuildingKind) -> list[Paragraph]:
+    paragraphs = []
     if kind.cost:
-        first, *rest = _sum_of(kind.cost)
+        first, *rest = _sum_of(job.by_title(kind.cost))
         paragraphs.append(Paragraph((f"costs {first}", *rest), 2.4))
     *terrains, last = kind.terrain
     return [*paragraphs, Paragraph((*(f"{each} /" for each in terrains), last, f"· {kind.vp} VP"), 2.2)]

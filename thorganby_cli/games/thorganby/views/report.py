@@ -11,17 +11,18 @@ from msgspec import Struct
 from thorganby_cli.custom.survey import texts_about
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby.descriptions import plan_in_words
-from thorganby_cli.games.thorganby.hexes import Hex, coordinates, label
+from thorganby_cli.games.thorganby.hexes import Hex, as_hex, coordinates, label, read_hex
 from thorganby_cli.games.thorganby.moves.housing import population
 from thorganby_cli.games.thorganby.moves.piles import tiles_left
 from thorganby_cli.games.thorganby.moves.storage import spaces, stored
-from thorganby_cli.games.thorganby.state import COMMON, Area, Player, State
+from thorganby_cli.games.thorganby.state import COMMON, SECRET_PLAN, Area, Player, State
+from thorganby_cli.games.thorganby.views.paper import paper_facts as paper_facts
 from thorganby_cli.games.thorganby.views.terrain import tints
 from thorganby_cli.render import svg
-from thorganby_cli.render.timeline import Count, Drawn, Fact, Piece, Timeline
+from thorganby_cli.render.timeline import Count, Drawn, Fact, Piece, SecretFact, Timeline
 
 HEX = 100
-_TILES, _BUILDINGS, _TOKENS = range(3)
+_TILES, _BUILDINGS, _TOKENS, _SPOTS = range(4)
 _TEXT = 22
 _TOKEN_PLACES = (
     ["0 14"],
@@ -44,6 +45,11 @@ class Building(Placed, frozen=True):
     title: str
     name: str | None
     texts: tuple[str, ...]
+
+
+class Spot(Placed, frozen=True):
+    area: str
+    is_laid: bool
 
 
 class Token(Struct, frozen=True):
@@ -110,7 +116,7 @@ def contents(state: State, timeline: Timeline) -> dict[str, Any]:
     return {
         "hex": HEX,
         "text": _TEXT,
-        "unspoken": ("commit", "idle", "share", "unpaid", "terrain", "cart"),
+        "unspoken": ("commit", "idle", "share", "unpaid", "cart"),
         "label": label,
         "counted": _counted,
         "frames": {
@@ -133,6 +139,16 @@ def lasting_pieces(state: State, drawn: Drawn) -> Iterator[Piece]:
             yield Building(slot, _BUILDINGS, built.hexes, title, built.name, texts)
             if text := state.rules.buildings[built.kind].text:
                 yield Fact("texts", 0, title, text)
+
+
+def is_a_place(typed: str) -> bool:
+    return as_hex(typed) is not None
+
+
+def spots(state: State, more: list[tuple[str, str]]) -> Iterator[Piece]:
+    for slot, area in _areas(state).items():
+        for hex_ in {*area.terrain, *(read_hex(at) for name, at in more if name == area.name)}:
+            yield Spot(slot, _SPOTS, (hex_,), area.name, hex_ in area.terrain)
 
 
 def _texts(state: State, kind: str) -> tuple[str, ...]:
@@ -214,7 +230,7 @@ def _village(state: State, player: Player) -> Iterator[Piece]:
         yield Fact(
             slot,
             2 + cart.number,
-            f"Cart at {cart.where}",
+            f"Cart {cart.number} at {cart.where}" if player.carts[1:] else f"Cart at {cart.where}",
             _in_words(*cart.load.goods.items(), nothing="empty"),
         )
     later = 3 + len(player.carts)
@@ -227,4 +243,4 @@ def _village(state: State, player: Player) -> Iterator[Piece]:
         if any(stash.goods.values()):
             yield Fact(slot, order, f"On {stash.place}", _in_words(*stash.goods.items()))
     if state.phase == "plan" and (plan := player.plan) is not None:
-        yield Fact(slot, -1, "Plan", plan_in_words(plan))
+        yield (Fact if plan is SECRET_PLAN else SecretFact)(slot, -1, "Plan", plan_in_words(plan))

@@ -1,11 +1,11 @@
 """What to read aloud after the last plan. Production is tried on a copy, so no rule is restated here."""
 
 from thorganby_cli.custom import applying
-from thorganby_cli.engine.events import Context, Event, Events, Goods, Transfer
+from thorganby_cli.engine.events import Event, Events, Goods
 from thorganby_cli.engine.goods import added
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.thorganby.hexes import label
-from thorganby_cli.games.thorganby.moves.production import ProduceMove, Unpaid, default_order
+from thorganby_cli.games.thorganby.moves.production import Unpaid, order_matters_to, trial_production
 from thorganby_cli.games.thorganby.moves.redirection import may_redirect
 from thorganby_cli.games.thorganby.state import Building, Player, State
 
@@ -13,23 +13,17 @@ from thorganby_cli.games.thorganby.state import Building, Player, State
 def announcement(state: State) -> list[str]:
     if state.phase != "produce" or state.finished:
         return []
-    events = _produced(state, [])
+    events = trial_production(state, [])
     players = [p for p in state.clockwise(state.active) if p.plan or p.seat not in state.absent]
     sentences = [_sentence(state, player, events) for player in players]
     sentences += applying.read_out(events)
     if may := [player.name for player in may_redirect(state)]:
         sentences.append(f"{listed(may)} may first redirect lost settlers.")
-    if concerned := _order_matters_to(state, events):
+    if concerned := order_matters_to(state):
         sentences.append(
             f"The order matters to {listed(concerned)}. {state.acting.name} may change it: produce HEX..."
         )
     return sentences
-
-
-def _produced(state: State, first: list[Building]) -> Events:
-    state, ctx = state.copy(), Context()
-    ProduceMove(state.acting, first).apply(state, ctx)
-    return ctx.events
 
 
 def _sentence(state: State, player: Player, events: Events) -> str:
@@ -66,25 +60,3 @@ def _wasted(state: State, player: Player) -> list[str]:
 
 def _named(building: Building) -> str:
     return label(building.hex) if building.home is None else f"home {label(building.hex)}"
-
-
-def _order_matters_to(state: State, events: Events) -> list[str]:
-    """The players who would end with other goods if one building that takes goods came first, or last."""
-    order, usual = default_order(state), _changes(events)
-    concerned: set[str] = set()
-    for building in order:
-        if state.rules.buildings[building.kind].takes:
-            for first in ([building], [each for each in order if each is not building]):
-                concerned |= {name for (name, _, _), _ in usual ^ _changes(_produced(state, first))}
-    return [name for name in state.names if name in concerned]
-
-
-def _changes(events: Events) -> set[tuple[tuple[str, str, str], int]]:
-    """The net change for each player, place and good."""
-    net: dict[tuple[str, str, str], int] = {}
-    for event in events:
-        if isinstance(event, Transfer):
-            for stash, good, change in event.changes():
-                key = (stash.owner, stash.place, good)
-                net[key] = net.get(key, 0) + change
-    return {(key, change) for key, change in net.items() if change}

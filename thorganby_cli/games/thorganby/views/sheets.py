@@ -1,14 +1,16 @@
 """A playable prototype of Thorganby: what goes on its pages."""
 
+from collections import Counter
+from functools import partial
 from itertools import cycle
 from typing import Any
 
 from msgspec import Struct
 
-from thorganby_cli.custom.applying import score_of
+from thorganby_cli.custom.scoring import score_of
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.ruleset import CUSTOM
-from thorganby_cli.engine.words import amount, quoted
+from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.thorganby.hexes import MIDDLE, coordinates, label, read_hex
 from thorganby_cli.games.thorganby.moves.allocation import workplaces
 from thorganby_cli.games.thorganby.moves.housing import house_cost, population
@@ -17,12 +19,18 @@ from thorganby_cli.games.thorganby.moves.piles import rounds_after_the_final_til
 from thorganby_cli.games.thorganby.moves.production import shares
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD, starting_range
 from thorganby_cli.games.thorganby.moves.storage import bulk
-from thorganby_cli.games.thorganby.ruleset import TIERS, BoardSetup, Rules
+from thorganby_cli.games.thorganby.ruleset import TIERS, BoardSetup, Needs, Rules
 from thorganby_cli.games.thorganby.rulings import rulings
 from thorganby_cli.games.thorganby.scoring import tie_break_name
 from thorganby_cli.games.thorganby.state import State
 from thorganby_cli.games.thorganby.views import components
-from thorganby_cli.games.thorganby.views.print_run import piles_by_players, tiles_in, with_every_component
+from thorganby_cli.games.thorganby.views.print_run import (
+    LARGE_TOKEN,
+    enough_tokens,
+    piles_by_players,
+    tiles_in,
+    with_every_component,
+)
 from thorganby_cli.games.thorganby.views.terrain import tints
 from thorganby_cli.games.thorganby.views.worked_round import worked_round
 from thorganby_cli.render.game_views import SampleGame
@@ -34,10 +42,9 @@ _MOST_BOARDS = 16
 _MOST_OBJECTIVES = 48
 # Of these, the last four have tables of their own.
 _NOT_SETTINGS = ("name", "terrain_colours", "buildings", "goods", "objectives", CUSTOM)
-_TILES_ON_TWO_PAGES = 10
 _USUAL_ROUNDS = 28
-_TOKEN_ROWS = {"raw": 3, "intermediate": 2, "advanced": 1}
-_MOST_TOKEN_ROWS = 9
+_MOST_GOODS = 24
+_FEWEST_MARKERS, _MOST_MARKERS = 6, 26
 
 
 class PrintedBoard(Struct):
@@ -56,22 +63,24 @@ def contents(job: PrintJob, play: SampleGame[State]) -> dict[str, Any]:
     chosen = _chosen_boards(job, rules, seats)
     boards = [copy for player, board in chosen for copy in _printed(job, board, player)]
     terrain, buildings = components.supply(job, rules)
-    tall = not all(each.eras for each in variants) or len(terrain) > _TILES_ON_TWO_PAGES
+    workshops = sum(bool(rules.buildings[tile.kind].makes) for tile in buildings)
     houses = job.capped(max(each.house.max for each in variants), 14, "houses of each player")
     longest = max(_rounds(each, len(seats)) for each in variants)
     rounds = job.capped(longest, 2 * _USUAL_ROUNDS, "rounds of a planning sheet")
     buildings += components.starting_buildings(job, rules, [board for _, board in chosen])
-    storage = len(seats) * (rules.storage.spaces + rules.storage.per_house * houses)
-    # A large storage fills up with raw goods, so they get more rows of tokens.
-    rows = _TOKEN_ROWS | {"raw": min(max(storage // 27, _TOKEN_ROWS["raw"]), _MOST_TOKEN_ROWS)}
+    kinds = [tile.kind for tile in buildings]
+    goods = job.first(rules.goods, "kinds of token", _MOST_GOODS)
+    room = max(_room(each, len(seats), kinds) for each in variants)
     settlers = max(population(each, each.house.max) for each in variants)
     return {
         "printed_rules": rules,
         "hex": components.HEX,
         "tints": tints(rules.terrains, rules.terrain_colours),
-        "common": components.mats(coordinates(MIDDLE), 2, 2 if tall else 1, components.PAGE_ROWS, {}),
+        "common": components.common_mats(len(terrain)),
         "middle": label(MIDDLE),
         "players": [player for player, _ in seats],
+        "seat_boards": [board for _, board in seats],
+        "spare_boards": [board for _, board in chosen[len(seats) :]],
         "boards": boards,
         "terrain_tiles": terrain,
         "building_tiles": buildings,
@@ -89,9 +98,10 @@ def contents(job: PrintJob, play: SampleGame[State]) -> dict[str, Any]:
         "settlers": job.capped(settlers, 39, "settlers of each player"),
         "carts": job.capped(max(each.carts.count for each in variants), 6, "carts of each player"),
         "cart_spaces": job.capped(rules.carts.capacity, 11, "spaces of each cart"),
-        "tokens": {
-            id_: 13 * rows[rules.goods[id_].tier] for id_ in job.first(rules.goods, "kinds of token", 24)
-        },
+        "tokens": enough_tokens(job, rules, goods, kinds, len(seats), rounds, room),
+        "large_token": LARGE_TOKEN,
+        # A player may leave goods on every common building that makes any.
+        "markers": min(max(workshops, _FEWEST_MARKERS), _MOST_MARKERS),
         "rounds": rounds,
         "allocations": max(_most_allocations(job, each, rounds) for each in variants),
         "tiers": TIERS,
@@ -102,18 +112,31 @@ def contents(job: PrintJob, play: SampleGame[State]) -> dict[str, Any]:
         },
         "rulings": rulings(),
         "axial": lambda hexes: [*map(coordinates, hexes)],
-        **_example(rules, play),
+        **_example(job, rules, play),
         # The templates call these, so that they restate no rule.
-        **{
-            each.__name__: each
-            for each in (amount, bulk, label, needs_in_words, population, score_of, shares)
-        },
+        "amount": job.amount,
+        "needs_in_words": partial(_needs_by_title, job, rules),
+        **{each.__name__: each for each in (bulk, label, population, score_of, shares)},
     }
 
 
-def _example(rules: Rules, play: SampleGame[State]) -> dict[str, Any]:
+def _needs_by_title(job: PrintJob, rules: Rules, needs: Needs) -> str:
+    buildings: Counter[str] = Counter()
+    for kind, count in needs.buildings.items():
+        buildings[rules.title(kind)] += count
+    return needs_in_words(Needs(houses=needs.houses, goods=job.by_title(needs.goods), buildings=buildings))
+
+
+def _room(rules: Rules, players: int, buildings: list[str]) -> int:
+    """The spaces of all storage and carts, once every house and each of these buildings stands."""
+    storage = rules.storage.spaces + rules.storage.per_house * rules.house.max
+    stores = sum(rules.stores.get(kind, 0) for kind in buildings)
+    return players * (storage + rules.carts.count * rules.carts.capacity) + stores
+
+
+def _example(job: PrintJob, rules: Rules, play: SampleGame[State]) -> dict[str, Any]:
     try:
-        return {"example": worked_round(rules, play)}
+        return {"example": worked_round(job, rules, play)}
     except CannotRun as reason:
         return {"example": None, "why_no_example": str(reason)}
 

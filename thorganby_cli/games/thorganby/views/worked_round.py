@@ -5,6 +5,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from thorganby_cli.custom import applying
 from thorganby_cli.custom.actions import Custom
@@ -12,16 +13,18 @@ from thorganby_cli.custom.vocabulary import ACTION, SETUP
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.events import Event, Events, Transfer
 from thorganby_cli.engine.goods import POINTS
-from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.ruleset import CustomRule
-from thorganby_cli.engine.words import amounts, listed
+from thorganby_cli.engine.words import listed
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import Hex, coordinates, label
 from thorganby_cli.games.thorganby.moves.housing import workforce
+from thorganby_cli.games.thorganby.moves.objectives import Claimed
 from thorganby_cli.games.thorganby.moves.rounds import RoundBegun
+from thorganby_cli.games.thorganby.moves.tiles import TileDiscarded
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import AtBuilding, Building, Player, State
 from thorganby_cli.render.game_views import PlayedLine, SampleGame
+from thorganby_cli.render.printing import PrintJob
 
 _NAMES = ("Ann", "Bo", "Cy", "Dee")
 _GAMES = 3
@@ -100,7 +103,7 @@ class WorkedRound(NamedTuple):
     """What custom rules do as the next round begins, which the table at the end already shows."""
 
 
-def worked_round(rules: Rules, play: SampleGame[State]) -> WorkedRound:
+def worked_round(job: PrintJob, rules: Rules, play: SampleGame[State]) -> WorkedRound:
     """The round that teaches most for its length. Raises `CannotRun` if the bots can play none."""
     count = min(max(rules.players.min, 2), rules.players.max)
     if count > len(_NAMES):
@@ -117,14 +120,14 @@ def worked_round(rules: Rules, play: SampleGame[State]) -> WorkedRound:
     begins = next((index for index, event in enumerate(ending) if isinstance(event, RoundBegun)), len(ending))
     return WorkedRound(
         best,
-        _told(best.placed, best.events_of(lines.Terrain, lines.Build, lines.DiscardTile)),
+        _told(job, best.placed, best.events_of(lines.Terrain, lines.Build, lines.DiscardTile)),
         [_plan(best.placed, player) for player in best.placed.clockwise(best.placed.active)],
-        _told(best.placed, [event for event in sent if event.kind != "commit"]),
-        _told(best.placed, best.events_of(lines.Produce), by_building=True),
-        _told(best.placed, best.events_of(*_ACTIONS)),
+        _told(job, best.placed, [event for event in sent if event.kind != "commit"]),
+        _told(job, best.placed, best.events_of(lines.Produce), by_building=True),
+        _told(job, best.placed, best.events_of(*_ACTIONS)),
         _in_force(best.start),
-        _told(best.end, _custom(ending[:begins])),
-        _told(best.end, _custom(ending[begins:])),
+        _told(job, best.end, _custom(ending[:begins])),
+        _told(job, best.end, _custom(ending[begins:])),
     )
 
 
@@ -142,7 +145,7 @@ def _custom(events: Events) -> Events:
 def _is_told(event: Event | Transfer) -> bool:
     """Whether the event adds to the story. The use of a custom rule says what was paid and gained."""
     if isinstance(event, applying.RuleUsed):
-        is_chosen = fold(event.rule.when or "") == ACTION
+        is_chosen = event.rule.moment == ACTION
         return bool(event.paid or event.short or event.gained or event.rule.first or is_chosen)
     if isinstance(event, Transfer) and event.kind == applying.KIND:
         return bool(event.target and event.target.place and event.goods.keys() != {POINTS})
@@ -182,12 +185,12 @@ def _plan(state: State, player: Player) -> str:
     return f"{player.name} sends {sent}{f', and keeps {kept} back' if kept else ''}."
 
 
-def _told(state: State, events: Events, *, by_building: bool = False) -> list[str]:
+def _told(job: PrintJob, state: State, events: Events, *, by_building: bool = False) -> list[str]:
     """A paragraph for each run of events of one player, or at one building."""
     paragraphs, told = [], filter(_is_told, events)
     for (_, building), group in groupby(told, lambda each: (each.player, by_building and _building(each))):
         run = list(group)
-        text = " ".join(_sentence(_words(state, each)) for each in run)
+        text = " ".join(_sentence(_words(job, state, each)) for each in run)
         if building and not any(isinstance(each, AtBuilding) for each in run):
             text = f"At {_called(state, building)}, {text}"
         paragraphs.append(text)
@@ -204,12 +207,21 @@ def _sentence(text: str) -> str:
     return f"{text[0].upper()}{text[1:].removesuffix('.')}."
 
 
-def _words(state: State, event: Event | Transfer) -> str:
-    if isinstance(event, AtBuilding):
-        return event.words(_called(state, event.building))
+def _by_title(job: PrintJob, rules: Rules, event: Event) -> Event:
+    """The event with the names that are on the pieces in place of ids."""
+    if isinstance(event, Claimed):
+        return replace(event, subject=rules.objectives[event.subject].name or event.subject)
+    if isinstance(event, TileDiscarded) and event.subject in rules.buildings:
+        return replace(event, subject=rules.title(event.subject))
+    goods = {field: job.by_title(value) for field, value in asdict(event).items() if isinstance(value, dict)}
+    return replace(event, **goods)
+
+
+def _words(job: PrintJob, state: State, event: Event | Transfer) -> str:
     if isinstance(event, Event):
-        return event.text
+        event = _by_title(job, state.rules, event)
+        return event.words(_called(state, event.building)) if isinstance(event, AtBuilding) else event.text
     source, target = ((end and end.place) or "storage" for end in (event.source, event.target))
     return _TRANSFERS[_kind(event)].format(
-        player=event.player, goods=amounts(event.goods), why=event.text, source=source, target=target
+        player=event.player, goods=job.amounts(event.goods), why=event.text, source=source, target=target
     )

@@ -1,0 +1,43 @@
+"""Running `serve` on loopback, and opening its pages."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+
+PHONE, SCREEN = {"width": 390, "height": 720}, {"width": 1366, "height": 657}
+
+
+@contextmanager
+def serving(path, *options):
+    """Yield the links. The key is kept in the folder `state`, beside the record's folder."""
+    state = str(path.parent.parent / "state")
+    command = [sys.executable, "-m", "thorganby_cli", "serve", path, "--json", "--port", "0", *options]
+    environment = os.environ | {"XDG_STATE_HOME": state, "HOME": state}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=environment) as server:
+        try:
+            first = server.stdout.readline()
+            assert first, server.stderr.read()
+            yield json.loads(first)
+        finally:
+            server.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
+            _, errors = server.communicate(timeout=20)
+            assert b"Traceback" not in errors, errors.decode()
+
+
+def opened(browser, link, size=PHONE):
+    page = browser.new_context(viewport=size, has_touch=size is PHONE).new_page()
+    page.errors = []
+    page.on("pageerror", page.errors.append)
+    page.goto(link)
+    page.wait_for_selector("#top h1, #trouble p")
+    return page
+
+
+def tap(page, selector, text=None):
+    """Tap, and wait until the page has its answer."""
+    with page.expect_response(lambda response: response.url.endswith("/view")):
+        page.locator(selector, has_text=text).first.click()
+    page.evaluate("queue")
