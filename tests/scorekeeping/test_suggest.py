@@ -11,6 +11,7 @@ import pytest
 
 from tests.edits import edited
 from tests.helpers import RECORDS, needs, posix, record, run
+from tests.openings import HEADER, forest, plan
 from tests.planted_slips import KINDS, applied, counted_game, is_the_true_slip, plant
 from tests.scorekeeping.scorebook import THREE_ROUNDS, Book
 from thorganby_cli.cli.output import ProgressBar
@@ -202,14 +203,24 @@ def test_no_edit_to_a_record_breaks_the_search(path, game, monkeypatch):
 
 
 def test_a_missing_plan_is_found_though_it_makes_logs_and_uses_them_up(path):
-    lines = counted_game("thorganby", 0)
-    # Either of these allocations alone takes the count further from the table's.
-    needed = {"Sensible1:D4", "common:N13"}
-    plans = (line for line in lines if needed <= {each["to"] for each in line.get("send", ())})
-    lines.remove(next(plans))
-    path.write_bytes(record(*lines))
-    first = run("fix", path, "--suggest", "--json").json["suggestions"][0]
-    assert "common:N13" in {each["to"] for each in first["entry"]["send"]}
+    rules = {
+        "settlers": {"tent": 4},
+        "starting_goods": {"logs": 4},
+        "board_setup": {"standard": {"buildings": ["logging-shed", "sawmill"]}},
+        "buildings": {"logging-shed": {"makes": {"logs": 2}}, "sawmill": {"takes": {"logs": 2}}},
+    }
+    start = [{"building": "logging-shed", "at": "D4"}, {"building": "sawmill", "at": "E4"}]
+    lines = [
+        HEADER | {"rules": rules},
+        *({"type": "settle", "player": name, "buildings": start} for name in HEADER["players"]),
+        forest("Ann", "M13", "N13", "M14", "N14"),
+        plan("Bo"),
+        {"type": "produce"},
+        # The shed makes 4 logs, and the sawmill turns 4 into 2 planks. Either alone gives a worse count.
+        {"type": "expect", "player": "Ann", "holds": {"logs": 4, "planks": 2}},
+    ]
+    first = search(path, lines)["suggestions"][0]
+    assert {each["to"]: each["settlers"] for each in first["entry"]["send"]} == {"Ann:D4": 2, "Ann:E4": 2}
     assert_each_mends(path, [first])
 
 

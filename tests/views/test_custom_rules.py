@@ -92,7 +92,7 @@ def test_a_tile_has_the_rules_that_name_its_building_in_a_formula_or_a_set(tmp_p
 
 def test_the_print_run_serves_every_number_of_players(tmp_path):
     hut = {"name": "Hut", "terrain": ["forest"], "settlers": 0, "vp": 1}
-    piles = [{"terrain": {"forest": 3}}, {"buildings": {"sawmill": 3, "hut": 1}}, {"buildings": {"mill": 1}}]
+    piles = [{"terrain": {"forest": 3}}, {"buildings": {"sawmill": 4, "hut": 1}}, {"buildings": {"mill": 1}}]
     changes = {"eras": piles, "buildings": {"hut": hut}, "boards.woodland.forest": ["D4", "E4", "F4", "G4"]}
     duel = {"text": "Other piles.", "when": "setup", "if": "players == 2", "set": changes}
     plain, html = sheets(tmp_path, {}), sheets(tmp_path, {"custom": {"duel": duel}})

@@ -84,7 +84,7 @@ def test_a_plan_that_is_undone_or_corrected_stays_secret(followed):
 
 def test_a_plan_is_not_on_the_page_until_it_is_revealed(followed):
     _, (secret, revealed, _) = followed(ROUND_ONE[:5], ROUND_ONE[:6])
-    assert "<i>Plan:</i> made" in secret
+    assert ">Plan:</i> made" in secret
     assert "Ann:D5" not in secret
     assert "2 settlers</title>" not in secret
     assert "2 settlers</title>" in revealed

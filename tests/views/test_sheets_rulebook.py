@@ -80,7 +80,7 @@ def test_each_player_gets_a_card_that_each_may_claim():
 @pytest.mark.parametrize("with_ideas", [False, True])
 def test_the_worked_round_adds_up(with_ideas):
     """What its sentences say was made and spent is the difference between its two tables."""
-    (page,) = pages(sheets(with_ideas), "A worked round")
+    (page,) = pages(sheets(True) if with_ideas else run("sheets").stdout, "A worked round")
     before, after = re.findall(r"<table.*?</table>", page, re.DOTALL)
     story = Parsed(page.partition(before)[2].partition(after)[0]).text
 

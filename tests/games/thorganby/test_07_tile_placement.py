@@ -127,7 +127,7 @@ def test_that_the_printed_layout_counts_is_ours():
 
 def test_a_building_goes_on_an_empty_hex_of_its_terrain():
     game = second_round().build("Sawmill", "n14", name=" The Saw ")
-    assert game.said() == ["Bo places the sawmill common:N14"]
+    assert game.said() == ['Bo places the sawmill common:N14, called "The Saw"']
     assert game.hexes()["N14"] == {
         "at": "N14",
         "terrain": "forest",
