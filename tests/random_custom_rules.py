@@ -65,6 +65,7 @@ def _fields(game, rules, when, dice):
         fields["pay"] = amounts(goods)
         options = {"unpaid": {"vp": -1}} if when != ACTION else {}
         options |= {"to": "owner"} if "own" in moment.terms else {}
+        options |= {"from": "common"} if "from" in moment.fields else {}
         fields |= {name: value for name, value in options.items() if dice.random() < 0.5}
     options = {"limit": 2, **({"first": True} if "first" in moment.fields else {})}
     fields |= {name: value for name, value in options.items() if dice.random() < 0.2}

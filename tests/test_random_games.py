@@ -128,8 +128,9 @@ def lines_for(option, options, state):
                 {"building": data["building"], "area": a, "at": at} for a, hexes in places for at in hexes
             ]
         case "build":
-            free = next(each for each in options if each.type == "place").data["squares"]
-            return [{"building": data["building"], "substitute": data["substitute"], "at": free[-1]["at"]}]
+            free = [square for each in options if each.type == "place" for square in each.data["squares"]]
+            tile = {"building": data["building"], "substitute": data["substitute"]}
+            return [tile | {"at": square["at"]} for square in free[-1:]]
         case "objective":
             return [{"objective": id_} for id_ in data["objectives"]]
         case "plan" | "redirect":

@@ -40,6 +40,19 @@ def test_a_payment_for_one_use_can_leave_the_next_unpaid():
     assert (game.place("Ann", "A2", "A1").holds(), game.holds("Bo")) == ({"wheat": 1}, {"coins": 6})
 
 
+def test_a_rule_before_a_use_can_pay_its_rent_or_raise_it():
+    def town(**fields):
+        game = Town(custom={"ticket": rule("before-use", if_="not own", **fields)})
+        return game.own("Bo", "wheat-field", "A1").to("Ann")
+
+    free = town(gain={"coins": 1}).give("Ann", coins=-3).place("Ann", "A2", "A1")
+    assert (free.holds(), free.holds("Bo")) == ({"wheat": 1}, {"coins": 4})
+    dear = town(pay={"coins": 1}, to="owner").place("Ann", "A2", "A1")
+    assert (dear.holds(), dear.holds("Bo")) == ({"coins": 1, "wheat": 1}, {"coins": 5})
+    poor = town(pay={"coins": 1}, to="owner").give("Ann", coins=-2)
+    assert poor.code("place", "Ann", at="A2", use=["A1"]) == "cannot-pay"
+
+
 def test_build_knows_the_building_and_its_neighbours():
     custom = {
         "shore": rule("build", if_="building == 'pier' and not beside('lake')", forbid=True),

@@ -333,6 +333,41 @@ def test_a_rule_follows_a_carts_step():
     assert (game.holds(), game.score()["delivery"]) == ({"logs": 4, "grain": 1}, 2)
 
 
+def test_a_carts_step_can_be_forbidden():
+    game = with_common(
+        "logging-shed", custom={"mire": rule("cart", if_="not built_on", forbid=True)}
+    ).produce()
+    assert game.code("cart", "Ann", to="N13") == "custom-rule"
+    assert [move["to"] for move in game.game.legal_moves() if move["type"] == "cart"] == ["M13", "M13"]
+
+
+def test_planned_counts_the_plan_that_is_judged_and_no_secret_one():
+    game = village(rest=rule("plan", if_="total(planned) > 1", forbid=True)).discard_tile()
+    assert game.code("plan", "Ann", send=[{"to": "farm", "settlers": 2}]) == "custom-rule"
+    assert game.plan("Ann", "farm 1").code("plan", "Bo", send=[{"to": "farm", "settlers": 1}]) is None
+
+
+def test_free_settlers_are_those_that_the_plan_kept_back():
+    game = village(odd=rule("action", gain={"ore": "free"})).produce(Ann="farm 1")
+    assert game.play("custom", "Ann", rule="odd").holds()["ore"] == 1
+
+
+def test_goods_on_common_hexes_can_spoil():
+    rot = rule("round-end", pay={"logs": "lying('logs') + 1"}, unpaid={"vp": -1}, **{"from": "common"})
+    game = with_common("logging-shed", custom={"rot": rot})
+    before = game.score()["rot"]
+    game.produce(Ann="M13 2").next_round()
+    assert game.state.players[0].on_hexes[read_hex("M13")].goods == {"logs": 0}
+    assert (game.holds()["logs"], game.score()["rot"] - before) == (2, -1)
+
+
+def test_a_rule_that_removes_a_building_does_not_free_its_settlers():
+    game = village(collapse=rule()).produce(Ann="farm 2")
+    left = {"Ann": {"buildings": [{"building": "logging-shed", "at": "D4"}]}}
+    assert game.code("position", players=left, rule="collapse") == "wrong-phase"
+    assert game.next_round().code("position", players=left, rule="collapse") is None
+
+
 def test_joined_is_the_largest_area():
     game = village(wood=rule("end", gain={"vp": "joined('forest') * 10 + joined()"}))
     assert game.score()["wood"] == 24

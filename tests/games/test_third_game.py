@@ -40,7 +40,9 @@ def test_state_lists_the_board_and_holdings_of_a_game_that_draws_nothing():
 def test_score_and_replay():
     assert "pies 5 0 fruit 1 4" in shown("score", PLAIN)
     assert "Ann wins with 6 points" in shown("score", PLAIN)
-    assert "6 Ann bakes a pie - baked in a pie Ann's apples -2 = 1 Ann's pears -1 = 0" in shown("replay", PLAIN)
+    assert "6 Ann bakes a pie - baked in a pie Ann's apples -2 = 1 Ann's pears -1 = 0" in shown(
+        "replay", PLAIN
+    )
 
 
 def test_moves_sums_up_what_the_list_gives():

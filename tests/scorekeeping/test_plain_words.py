@@ -56,6 +56,11 @@ def planning():
     return with_common("sawmill", settlers={"tent": 4})
 
 
+def two_farms():
+    game = Village(settled=False, settlers={"tent": 4}).settle("Ann", "logging-shed D4", "logging-shed E4")
+    return game.settle("Bo", "farm D5", "farm E5").discard_tile()
+
+
 def acting():
     """Phase 7. Ann has 8 logs, 8 grain and 2 tools in 12 spaces, 2 planks on M13, and two carts at home."""
     game = with_common("sawmill", carts={"count": 2}, storage={"spaces": 12}).produce()
@@ -114,6 +119,12 @@ def town():
         (town, "Ann puts a worker on B2 and uses the well", "a b2 a1"),
         (town, "a b2 pawnshop gives 2 fish takes 1 wood and 1 stone", "a b2 c1 -2fi +wo +st"),
         (town, "a builds the gold mine on f5 with coins for 1 stone", "a gold f5 coins:st"),
+        (town, "a b2 pawnshop 2 wood for 2 fish, well", "a b2 c1 -2wo +2fi a1"),
+        (town, "a builds the gold mine on f5 using coins", "a gold f5 coins"),
+        (lambda: Town().own("Bo", "wheat-field", "A1", "B1").to("Ann"), "a b2 all", "a b2 a1 b1"),
+        (planning, "a 1 sawmill and d5", "a m13/1 hd5"),
+        (two_farms, "b both farms", "b hd5 he5"),
+        (lambda: acting().give("Ann", at="M13", planks=7), "a c:1 m13 +", "a c:1 m13 +4pl"),
         (town, "a buys a stone", "a buy 1st"),
         (town, "Ann has 4 wood and 0 points", "a = 4wo 0vp"),
     ],
@@ -142,6 +153,9 @@ def test_two_readings_are_refused_with_both():
         (planning, "a 2 farm 2 shed 2 sawmill", "too-many-settlers"),
         (acting, "Ann takes 2 planks", "unknown-name"),
         (acting, "a pass", "bad-line"),
+        (acting, "Ann discards all her logs", "bad-line"),
+        (town, "a b2 all but the well", "bad-line"),
+        (acting, "Ann and Bo build houses", "cannot-pay"),
         (acting, "a cart:2 m13 load planks", "bad-line"),
         (planning, "a 1 farm keeps 1 home 2 shed", "bad-line"),
         (acting, "a = 2f", "ambiguous-name"),
@@ -153,6 +167,14 @@ def test_two_readings_are_refused_with_both():
 )
 def test_plain_words_never_become_another_move(table, text, code):
     assert refusal(table(), text).code == code
+
+
+def test_several_players_can_make_the_same_move_in_one_entry():
+    game = acting().give("Bo", logs=4, grain=4)
+    assert read(game, "Bo and Ann both build a house") == [*read(game, "b h"), *read(game, "a h")]
+    # Each might send 2, or 1. And an exchange is one move by two players.
+    assert refusal(planning(), "Ann and Bo send 2 to the sawmill").code == "unknown-name"
+    assert refusal(Village(custom={"trade": {"text": "Trade."}}), "Ann and Bo trade").code == "unknown-name"
 
 
 def test_same_is_last_rounds_plan():

@@ -19,9 +19,9 @@ from thorganby_cli.custom.vocabulary import (
     vocabulary_of,
 )
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.events import Context, Event, Events, Goods, Reason
+from thorganby_cli.engine.events import Context, Event, Events, Goods, Reason, Stash
 from thorganby_cli.engine.game import AnyGameRules
-from thorganby_cli.engine.goods import POINTS, added, missing, times
+from thorganby_cli.engine.goods import POINTS, added, missing, times, within
 from thorganby_cli.engine.lines import LARGEST_NUMBER
 from thorganby_cli.engine.ruleset import CustomRule
 from thorganby_cli.engine.state import AnyState, BasePlayer
@@ -242,7 +242,10 @@ def use(scene: Scene, rule: "Rule", pay: Goods, gain: Goods, unpaid: Goods, ctx:
     state, player, occasion = scene.state, scene.player, scene.occasion
     count_use(state, rule.id, player.seat)
     _count_use_here(state, rule.id, occasion.place)
-    short = missing(player.holds.goods, without_points(pay))
+    sources = vocabulary_of(state).in_common(player) if rule.declared.from_ else [player.holds]
+    short = without_points(pay)
+    for source in sources:
+        short = missing(source.goods, short)
     paid = added(pay, short, -1) if short else pay
     payee = state.players[occasion.owner] if rule.declared.to and occasion.owner is not None else None
     if rule.declared.to and not rule.pay:  # with nothing to pay, it is the gain that goes to the owner
@@ -254,7 +257,7 @@ def use(scene: Scene, rule: "Rule", pay: Goods, gain: Goods, unpaid: Goods, ctx:
     event = RuleUsed(player.name, rule.id, rule.declared, paid, short, payee.name if payee else "")
     ctx.emit(event)
     if paid:
-        _pay(state, rule, paid, player, payee, ctx)
+        _pay(state, rule, paid, sources, player, payee, ctx)
     if short:
         gain = added(gain, times(unpaid, sum(short.values())))
     if gain:
@@ -266,10 +269,18 @@ def use(scene: Scene, rule: "Rule", pay: Goods, gain: Goods, unpaid: Goods, ctx:
 
 
 def _pay(
-    state: AnyState, rule: "Rule", goods: Goods, payer: BasePlayer, payee: BasePlayer | None, ctx: Context
+    state: AnyState,
+    rule: "Rule",
+    goods: Goods,
+    sources: list[Stash],
+    payer: BasePlayer,
+    payee: BasePlayer | None,
+    ctx: Context,
 ) -> None:
-    target = payee.holds if payee else None
-    ctx.transfer(_PAID, without_points(goods), payer.holds, target, rule.id, (rule.title,))
+    target, due = payee.holds if payee else None, without_points(goods)
+    for source in sources:
+        taken, due = within(source.goods, due), missing(source.goods, due)
+        ctx.transfer(_PAID, taken, source, target, rule.id, (rule.title,))
     give_points(state, rule.id, goods.get(POINTS, 0), payer, payee, _PAID, ctx)
     for player in filter(None, (payer, payee)):
         vocabulary_of(state).after_transfer(state, player, ctx)

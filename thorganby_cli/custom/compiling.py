@@ -266,8 +266,9 @@ class _Reader:
             self._fault("", "does nothing", help)
         if declared.forbid and self._gives_any(*AMOUNTS, "first", "limit"):
             self._fault("forbid", "cannot go with amounts, `first` or `limit`", "make them two rules")
-        if declared.unpaid and not declared.pay:
-            self._fault("unpaid", "needs `pay`")
+        for field in ("unpaid", "from"):
+            if self._gives_any(field) and not declared.pay:
+                self._fault(field, "needs `pay`")
         if self._when == ACTION and (declared.limit or 0) > _MOST_USES:
             self._fault("limit", f"is at most {_MOST_USES} for an action")
         if self._when == END and rule.gain.keys() - {POINTS}:

@@ -179,7 +179,7 @@ ACROSS_PLAYERS = {
 """Functions of a formula. `value` takes its value for this player, and then for each other, clockwise."""
 OCCASION_TERMS = {
     "uses_here": Term(
-        "everyone's uses so far, at this building or place, of this rule or of the one named",
+        "everyone's uses so far, on this hex or square, of this rule or of the one named",
         lambda scene, rule: scene.state.custom.place_uses.get((rule or scene.rule, scene.occasion.place), 0),
         CUSTOM_RULE,
         is_optional=True,
@@ -259,6 +259,10 @@ class Vocabulary:
 
     def owned(self, state: Any, player: Any) -> list[Occasion]:
         """Each building that the player owns."""
+        return []
+
+    def in_common(self, player: Any) -> list[Stash]:
+        """The player's goods that a rule with `from` takes, in the order in which it takes them."""
         return []
 
     def available(self, state: Any, goods: Goods) -> Goods:

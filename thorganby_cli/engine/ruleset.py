@@ -106,6 +106,9 @@ class CustomRule(Component, kw_only=True):
     to: Annotated[
         Literal["owner"] | None, About('"owner": the payment goes to whoever placed the building')
     ] = None
+    from_: Annotated[
+        Literal["common"] | None, About('"common": the payment comes from their goods on common hexes')
+    ] = field(default=None, name="from")
     unpaid: Annotated[dict[str, Formula], About("gained for each good that the player could not pay")] = {}
     gain: Annotated[dict[str, Formula], About("the goods and vp that the player gains")] = {}
     limit: Annotated[Positive | None, About("the most uses by one player in one round; for an action, 1")] = (
@@ -126,8 +129,9 @@ class CustomRule(Component, kw_only=True):
         return self.name or id_
 
 
-# Shared code reads each key as an attribute, and Python does not allow this one in a class body.
+# Shared code reads each key as an attribute, and Python does not allow these in a class body.
 setattr(CustomRule, "if", property(lambda rule: rule.if_))
+setattr(CustomRule, "from", property(lambda rule: rule.from_))
 
 
 class BaseRules(RulesTable, kw_only=True, eq=False, dict=True):

@@ -221,6 +221,8 @@ def _writing(path: str) -> Iterator[str]:
 @contextmanager
 def _locked_if_writable(path: str) -> Iterator[str]:
     with _writing(path) as target:
+        if not os.path.lexists(target):
+            raise CannotRun(f"there is no record {path}: check the name, or start one with `new` or `log`")
         _writable(path, target)  # report a problem with the file before one with its folder
         with _locked(path, target):
             yield target

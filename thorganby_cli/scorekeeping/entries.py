@@ -121,6 +121,8 @@ def lines_for(
         try:
             return attempt.run()
         except Refusal:
+            if several := _moves_of_several(position, request, number):
+                return several
             if not (reading := attempt.plain_reading(position)):
                 raise
         attempt = _Attempt(position.copy(), request, number, reading)
@@ -131,6 +133,23 @@ def lines_for(
         if attempt.line and past is not None:
             trace_mismatches(position, chain(past, attempt.played), [diagnostic], (at, attempt.line))
         raise EntryRefused(request.text, diagnostic, attempt.line, attempt.lines) from None
+
+
+def _moves_of_several(position: Position, request: Request, number: int) -> list[Line]:
+    """The lines of an entry in which several players make the same move. Any other entry gives none."""
+    from thorganby_cli.shorthand.plain_words import for_each_player
+
+    lines: list[Line] = []
+    for text in for_each_player(position, request.text):
+        each = replace(request, text=text, ends_round=request.ends_round and not lines)
+        try:
+            more = lines_for(after(position, lines), each, number + len(lines))
+        except EntryRefused as refused:
+            raise EntryRefused(
+                request.text, refused.diagnostic, refused.line, [*lines, *refused.accepted]
+            ) from None
+        lines = [*(replace(line, meta=GOES_ON) for line in lines), *more]
+    return lines if all(type(line) in position.game.move_types for line in lines) else []
 
 
 def _is_needless(code: str, typed: tuple[str, ...], lines: list[Line]) -> bool:

@@ -20,6 +20,7 @@ from thorganby_cli.engine.abbreviations import (
     by_any_word,
     is_name_or_singular,
     meanings,
+    misread,
     read_player,
     signed,
     with_counts,
@@ -50,6 +51,8 @@ _SYNONYMS = {
 _POINT_WORDS = ("point", "points", "pts")
 _PUNCTUATION = "().,;"
 _AFFIXED = re.compile(r"([-+]?[0-9]*)(.*?)(/[0-9]+)?", re.DOTALL)
+_BETWEEN_NAMES = re.compile(r",? (?:and|&) |, ?")
+_SEVERAL = re.compile(rf"(\w+(?:(?:{_BETWEEN_NAMES.pattern})\w+)+):? (?:both |all |each )?(.+)")
 _MOST_WORDS = 200
 _MOST_DOUBTFUL = 7
 """Each word that may be either a synonym or a name doubles the number of senses."""
@@ -64,6 +67,16 @@ def without_a_colon_after_the_player(position: Position, text: str) -> str:
             is_a_player = meanings(name, position.state.names) and not keyword_of(position.game, name)
             return name + rest if is_a_player else text
     return text
+
+
+def for_each_player(position: Position, text: str) -> list[str]:
+    """`Ann, Bo and Cy build houses` as an entry for each. A number might be shared, so it gives none."""
+    found = _SEVERAL.fullmatch(text.strip())
+    names = _BETWEEN_NAMES.split(found[1]) if found else []
+    if not found or not all(map(position.state.names.matches, names)):
+        return []
+    is_counted = any(_SYNONYMS.get(fold(word), word).isdecimal() or "/" in word for word in found[2].split())
+    return [] if is_counted else [f"{name} {found[2]}" for name in names]
 
 
 def plain_reading(position: Position, phrase: Phrase) -> Reading | None:
@@ -172,6 +185,9 @@ def _wordings(position: Position, start: Reading) -> Iterator[list[str] | Refusa
     goods = position.game.goods(state.rules)
     synonyms = _SYNONYMS | dict(position.game.shorthand().synonyms)
     words = _with_articles_as_counts(_whole_names(list(start.words), [*vocabulary, state.names]), goods)
+    if good := _all_of_a_good(words, goods):
+        yield misread(f"say how many: all {good} is not read as an amount")
+        return
     for sense in _senses(words, synonyms, vocabulary, state.names):
         try:
             for form in _forms(position, start.player, sense):
@@ -211,6 +227,13 @@ def _with_articles_as_counts(words: list[str], goods: Names) -> list[str]:
         for word, following in pairwise(words)
     ]
     return [*counted, *words[-1:]]
+
+
+def _all_of_a_good(words: list[str], goods: Names) -> str | None:
+    """The good in `all her logs`. Without the `all`, it would be read as one log."""
+    telling = [word for word in words if fold(word) == "all" or _SYNONYMS.get(fold(word)) != ""]
+    named = (word for before, word in pairwise(telling) if fold(before) == "all")
+    return next((word for word in named if is_name_or_singular(word, goods)), None)
 
 
 def _senses(

@@ -97,6 +97,9 @@ class TownVocabulary(Vocabulary):
             (*_OF_A_SQUARE, "used", "gathered"),
         ),
         "build": Moment("to a player who builds", (*AMOUNTS, "forbid", "first"), _OF_A_BUILDING),
+        "before-use": Moment(
+            "to a player who uses a building, just before any rent", (*AMOUNTS, "first"), _OF_A_BUILDING
+        ),
         "use": Moment(
             "to a player who uses a building, straight after it",
             (*AMOUNTS, "forbid", "first"),

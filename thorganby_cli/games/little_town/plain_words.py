@@ -5,14 +5,17 @@ from itertools import pairwise, product, takewhile
 
 from thorganby_cli.engine.abbreviations import NOTHING, SIGNS, meanings, misread, signed
 from thorganby_cli.engine.names import fold
+from thorganby_cli.games.little_town.moves.squares import usable_neighbours
 from thorganby_cli.games.little_town.parts import ACTIVATE, COINS, is_square
 from thorganby_cli.games.little_town.state import Player, State
 from thorganby_cli.shorthand.contract import AND, OWNERS
 
-_USE = "use"
+_USE, _EVERY, _FOR = "use", "everything", "for"
 SYNONYMS = {
     **dict.fromkeys(("places", "put", "puts", "goes", "sends", "gathers"), "place"),
-    **dict.fromkeys(("builds", "constructs"), "build"),
+    **dict.fromkeys(("builds", "built", "constructs"), "build"),
+    **dict.fromkeys(("all", _EVERY), _EVERY),
+    _FOR: _FOR,
     **dict.fromkeys(("uses", "using", "rents", "renting"), _USE),
     **dict.fromkeys(("worker", "workers", "building", "square", "round"), ""),
 }
@@ -21,6 +24,9 @@ _MARKS = {**SIGNS, COINS: f"{COINS}:"}
 
 def plain_forms(state: State, player: Player | None, words: list[str]) -> Iterator[list[str]]:
     words = _without_asides(state, words) or words
+    # Only after a square do these say something: which buildings are used, and what is traded.
+    first = next((index for index, word in enumerate(words) if is_square(word)), len(words))
+    words = [word for word in words[:first] if word not in (_EVERY, _FOR)] + words[first:] or words
     verb, *rest = words
     if fold(verb) == "feed":
         yield list(takewhile(lambda word: fold(word) != "leaving", words))
@@ -76,17 +82,30 @@ def _says_activate(state: State, words: list[str]) -> bool:
 
 def _coins(words: list[str]) -> list[str]:
     """`coins 1 stone` is `coins:1stone`."""
+    words = [word for word in words if word not in (_USE, _FOR)]
     return words if len(words) < 2 else signed(words, {COINS: _MARKS[COINS]})
+
+
+def _trade(words: list[str]) -> list[str]:
+    """`2 wood for 2 fish` is `gives 2 wood takes 2 fish`."""
+    if words.count(_FOR) == 1 and not any(fold(word) in _MARKS for word in words):
+        return ["gives", *("takes" if word == _FOR else word for word in words)]
+    return [word for word in words if word != _FOR]
 
 
 def _uses(state: State, origin: str, words: list[str]) -> Iterator[list[str]]:
     """Each way to read the buildings that a worker uses, each as its square and then its goods."""
+    if [word for word in words if word != _USE] == [_EVERY]:
+        yield [
+            state.board.labels[site.square] for site in usable_neighbours(state, state.board.square(origin))
+        ]
+        return
     groups = _by_building(state, words)
     if groups is None:
         yield words  # the shorthand says what is wrong
         return
     choices = [
-        [[square, *signed(goods, _MARKS)] for square in _squares_of(state, origin, building)]
+        [[square, *signed(_trade(goods), _MARKS)] for square in _squares_of(state, origin, building)]
         for building, *goods in groups
     ]
     for uses in product(*choices):

@@ -241,8 +241,11 @@ def _all_of(state: State, player: Player, action: str, number: int) -> dict[str,
         help = whereabouts(player, stash, lying) if action == "load" else []
         raise misread(f"{player.name} has nothing to {action} at {cart.where}", *help, player=player.name)
     if action == "load" and state.rules.space_for(goods) > (room := transport.room_on(state, cart)):
+        (good, _), *others = goods.items()
+        if not others and (fitting := room // state.rules.goods[good].space):
+            return {good: fitting}
         raise misread(
-            f"the cart has room for {room}, and there is {amounts(goods)}",
+            f"the cart has room for {room}, and not for {amounts(goods)}",
             "say what is loaded, like +3lo",
             player=player.name,
         )

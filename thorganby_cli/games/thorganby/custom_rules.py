@@ -27,10 +27,10 @@ from thorganby_cli.custom.vocabulary import (
     largest_group,
 )
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.events import Goods
+from thorganby_cli.engine.events import Goods, Stash
 from thorganby_cli.engine.names import Names
 from thorganby_cli.games.thorganby.hexes import STEPS, Hex, label
-from thorganby_cli.games.thorganby.moves.housing import population
+from thorganby_cli.games.thorganby.moves.housing import free_settlers, population
 from thorganby_cli.games.thorganby.moves.phases import wrong_phase
 from thorganby_cli.games.thorganby.moves.storage import spaces
 from thorganby_cli.games.thorganby.ruleset import TIERS, Rules
@@ -109,6 +109,19 @@ def cart_occasion(state: State, player: Player, at: Hex | None, load: Goods) -> 
     return replace(here, terrain=state.common.terrain.get(at, ""), details=load)
 
 
+def _planned(scene: Scene) -> int:
+    """While the plans are secret, only the one that is being judged is known."""
+    if scene.state.phase != "plan":
+        return sum((scene.player.plan or {}).values())
+    crews = scene.occasion.details.everywhere.values() if isinstance(scene.occasion.details, _Crews) else ()
+    return sum(crew.get(scene.player.seat, 0) for crew in crews)
+
+
+def _lying(scene: Scene, good: str | None) -> int:
+    stashes = scene.player.on_hexes.values()
+    return sum(stash.goods.get(each, 0) for stash in stashes for each in goods_in(scene, good))
+
+
 def _lost_allocations(scene: Scene) -> int:
     player, crews = scene.player, scene.state.crews
     plan = player.plan if player.plan and player.lost else {}
@@ -147,7 +160,7 @@ class ThorganbyVocabulary(Vocabulary):
     phases = get_args(Phase)
     moments: ClassVar[Mapping[str, Moment]] = {
         SETUP: Moment("once, when everyone has settled", (*AMOUNTS, "set")),
-        ROUND_START: Moment("as a round begins", (*AMOUNTS, "set")),
+        ROUND_START: Moment("as a round begins", (*AMOUNTS, "from", "set")),
         "terrain": Moment("to a player who lays a terrain tile", (*AMOUNTS, "forbid", "first"), _OF_A_TILE),
         "build": Moment(
             "to a player who places a building tile", (*AMOUNTS, "forbid", "first"), _OF_A_BUILDING
@@ -160,14 +173,17 @@ class ThorganbyVocabulary(Vocabulary):
         ),
         "house": Moment("to a player who builds a house", (*AMOUNTS, "forbid", "first")),
         "cart": Moment(
-            "to a player whose cart has taken a step, at where it now is",
-            (*AMOUNTS, "first"),
-            (*_OF_A_BUILDING, "carried"),
+            "to a player whose cart takes a step, at the place that it reaches",
+            (*AMOUNTS, "forbid", "first"),
+            (*_OF_A_BUILDING, "built_on", "carried"),
         ),
-        EVENT: EVENT_MOMENT,
+        EVENT: replace(EVENT_MOMENT, fields=(*EVENT_MOMENT.fields, "from")),
         ACTION: Moment("when a player chooses, in phase 7", ("pay", "gain", "first", "set")),
         ROUND_END: Moment(
-            "as a round ends, after the storage check", (*AMOUNTS, "first", "ends"), (), _OF_A_BUILDING
+            "as a round ends, after the storage check",
+            (*AMOUNTS, "from", "first", "ends"),
+            (),
+            _OF_A_BUILDING,
         ),
         END: Moment("whenever a score is worked out", ("gain",), (), _OF_A_BUILDING),
     }
@@ -180,8 +196,13 @@ class ThorganbyVocabulary(Vocabulary):
         ),
         "houses": Term("their houses", lambda scene: scene.player.houses),
         "planned": Term(
-            "the settlers in their plan for this round, once the plans are revealed",
-            lambda scene: 0 if scene.state.phase == "plan" else sum((scene.player.plan or {}).values()),
+            "the settlers in their plan for this round; another's is 0 while it is secret", _planned
+        ),
+        "free": Term(
+            "their settlers who could still build a house in this round",
+            lambda scene: (
+                free_settlers(scene.state.rules, scene.player) if scene.state.phase == "actions" else 0
+            ),
         ),
         "lost": Term("their settlers who were lost in this round", lambda scene: scene.player.lost),
         "lost_allocations": Term(
@@ -200,6 +221,9 @@ class ThorganbyVocabulary(Vocabulary):
         "away": Term(
             "their goods on common hexes and on carts",
             lambda scene: sum(sum(each.goods.values()) for each in scene.player.away),
+        ),
+        "lying": Term(
+            "how much of that good they have on common hexes; or of all", _lying, "good", is_optional=True
         ),
         "hexes": Term(
             "the hexes of that terrain in their home; or of all",
@@ -247,6 +271,7 @@ class ThorganbyVocabulary(Vocabulary):
             "the settlers there of whoever placed it",
             lambda scene: scene.occasion.details.here.get(scene.occasion.owner, 0),
         ),
+        "built_on": Term("whether a building stands there", lambda scene: bool(scene.occasion.building)),
         "carried": Term(
             "how much of that good the cart carried on the step; or of all",
             lambda scene, good: sum(scene.occasion.details.get(each, 0) for each in goods_in(scene, good)),
@@ -283,6 +308,9 @@ class ThorganbyVocabulary(Vocabulary):
 
     def starter(self, state: State) -> int:
         return state.active_seat
+
+    def in_common(self, player: Player) -> list[Stash]:
+        return [player.on_hexes[at] for at in sorted(player.on_hexes)]
 
     def owned(self, state: State, player: Player) -> list[Occasion]:
         unplaced = (

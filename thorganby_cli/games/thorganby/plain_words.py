@@ -17,12 +17,15 @@ from thorganby_cli.shorthand.contract import AND
 
 PLACE = "place"
 SYNONYMS = {
-    **dict.fromkeys(("lay", "lays", "places", "put", "puts", "build", "builds", "plays", "draws"), PLACE),
+    **dict.fromkeys(
+        ("lay", "lays", "places", "put", "puts", "build", "builds", "built", "plays", "draws"), PLACE
+    ),
     **dict.fromkeys(("send", "sends", "plans", "works", "staffs"), "plan"),
     **dict.fromkeys(("starts", "start", "settles"), "settle"),
     **dict.fromkeys(("move", "moves", "goes", "back", "tile", "area", "storage", "settler", "settlers"), ""),
     **dict.fromkeys(("round", "buildings", "as", "before"), ""),
     **dict.fromkeys(("picks", "collects"), "load"),
+    "houses": "house",
     "drops": "unload",
 }
 _AREAS = (HOME, COMMON)
@@ -66,7 +69,10 @@ def plain_place(words: list[str]) -> list[str]:
 
 
 def _without_asides(state: State, words: list[str]) -> list[str]:
-    """The words with `second cart` as `cart:2`, and without `brings` before a cart or `keeps 1 at home`."""
+    """The words without `brings` before a cart or `keeps 1 at home`.
+
+    `second cart` becomes `cart:2`, and `both farms` two farms.
+    """
     kept: list[str] = []
     for index, word in enumerate(words):
         previous = fold(words[index - 1]) if index else ""
@@ -74,7 +80,9 @@ def _without_asides(state: State, words: list[str]) -> list[str]:
         if fold(word) in ("stays", "keeps") and state.phase == "plan" and not _name_a_workplace(state, rest):
             return kept or [NOTHING]
         leads_to_a_cart = fold(word) in (*_ORDINALS, "takes", "brings") and rest and fold(rest[0]) == "cart"
-        if fold(word) == "cart" and previous in _ORDINALS:
+        if fold(word) == "both" and rest and meanings(rest[0], state.rules.kind_names):
+            kept += [rest[0], AND]
+        elif fold(word) == "cart" and previous in _ORDINALS:
             kept.append(f"cart:{_ORDINALS.index(previous) + 1}")
         elif fold(word) != "first" and not leads_to_a_cart:
             kept.append(word)
@@ -188,7 +196,10 @@ def _plan_words(state: State, player: Player, allocations: list[_Allocation]) ->
         if each.at and kinds:
             building = read_workplace(state, player, word.partition("/")[0])
             if building.kind not in kinds:
-                raise misread(f"{building.place} has {with_article(building.kind)}, and no {kinds[0]}")
+                raise misread(
+                    f"{building.place} has {with_article(building.kind)}, and no {kinds[0]}",
+                    'if they are two buildings, put "and" between them',
+                )
         elif each.at and each.name:  # the name is no building's, so it is a word of its own, such as `same`
             words.append(each.name)
         elif kinds:

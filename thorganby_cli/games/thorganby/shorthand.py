@@ -169,7 +169,11 @@ class ThorganbyShorthand(Shorthand[State, Player]):
         Hint("same", "last round's plan; more buildings may follow", "a"),
         Hint("redirect hd4", "under redirect_lost: where lost settlers go, written like a plan", "a"),
         Hint("produce a:e5 m13", "production, with these first; only needed for a chosen order"),
-        Hint("c n13 +3lo", "the one cart that can steps to N13 and loads 3 logs; + alone loads all", "a"),
+        Hint(
+            "c n13 +3lo",
+            "the one cart that can steps to N13 and loads 3 logs; + alone loads all that fits",
+            "a",
+        ),
         Hint("c:2 -3lo c h", "cart 2 unloads 3 logs and goes home", "a"),
         Hint("homeward", "every loaded cart takes a step toward home; a homeward for one player's; or <"),
         Hint("h", "a house", "a"),

@@ -104,6 +104,11 @@ class Visit(Struct, gc=False):
     """What the building gives, less any that the supply lacks."""
 
     def apply(self, state: State, player: Player, ctx: Context) -> None:
+        if state.rules.custom:
+            applying.happen(state, "before-use", ctx, [player], partial(_occasion, state, self.site))
+        self.exchange(state, player, ctx)
+
+    def exchange(self, state: State, player: Player, ctx: Context) -> None:
         """Rent first, then what the building takes, then what it gives."""
         site, id_ = self.site, self.site.building
         what = state.describe(site)
@@ -134,7 +139,8 @@ class UseSequence:
         self.visits: list[Visit] = []
         self.faults: list[Refusal] = []
         self._exchange(gathered, 1)
-        self._trial = self._after_gathering() if uses and applying.rules_at(state, "use") else None
+        has_rules = uses and (applying.rules_at(state, "use") or applying.rules_at(state, "before-use"))
+        self._trial = self._after_gathering() if has_rules else None
         for use in uses:
             if fault := self._visit(use):
                 self.faults.append(fault)
@@ -148,11 +154,16 @@ class UseSequence:
             trial.workers[self._origin] = self._player.seat
         return trial
 
-    def _follow_custom_rules(self, trial: State, visit: Visit) -> None:
-        player = trial.players[self._player.seat]
-        self.faults += applying.forbidding(trial, "use", player, partial(_occasion, trial, visit.site))
-        visit.apply(trial, player, Context())
-        self.held, self._supply = player.holds.goods.copy(), supply_left(trial)
+    def _approach(self, trial: State, site: Site) -> list[Refusal]:
+        """Apply the custom rules that come before a use. Returns the refusals of any that forbid it."""
+        player, occasion = trial.players[self._player.seat], partial(_occasion, trial, site)
+        refusals = list(applying.forbidding(trial, "use", player, occasion))
+        applying.happen(trial, "before-use", Context(), [player], occasion)
+        self._take_stock(trial)
+        return refusals
+
+    def _take_stock(self, trial: State) -> None:
+        self.held, self._supply = trial.players[self._player.seat].holds.goods.copy(), supply_left(trial)
 
     def _exchange(self, goods: Goods, sign: int) -> None:
         """Take goods from the supply, or with a `sign` of -1 give them back."""
@@ -184,6 +195,7 @@ class UseSequence:
             cost, gives = added(cost, use.give), added(gives, use.take)
         if use.substitute and (fault := substitute_fault(use.substitute, cost)):
             return fault
+        forbidden = self._approach(self._trial, site) if self._trial else []
         rent = rent_for(state, self._player, site)
         rent_paid = self._pay_rent(site, use, rent) if rent else None
         payment = self._pay(site, use, cost) if cost else None
@@ -191,7 +203,9 @@ class UseSequence:
         self._exchange(gained, 1)
         self.visits.append(Visit(site, rent_paid, payment, gives, gained))
         if self._trial:
-            self._follow_custom_rules(self._trial, self.visits[-1])
+            self.faults += forbidden
+            self.visits[-1].exchange(self._trial, self._trial.players[self._player.seat], Context())
+            self._take_stock(self._trial)
         return None
 
     def _out_of_reach(self, code: str, message: str, use: BuildingUse) -> Refusal:

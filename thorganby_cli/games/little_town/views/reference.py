@@ -30,8 +30,9 @@ _OTHER_VERBS = Names("verb", ("buy", "feed", "goal", "swap"))
 # fmt: off
 _TOPICS = (
     Subject("topic", "place", aliases=("worker", "use", "collect"), passages=("place",), keys=("rent",),
-        source=_PLACE, moments=("place", "use")),
-    Subject("topic", "rent", passages=("place",), keys=("rent",), source=_PLACE, moments=("use",)),
+        source=_PLACE, moments=("place", "before-use", "use")),
+    Subject("topic", "rent", passages=("place",), keys=("rent",), source=_PLACE,
+        moments=("before-use", "use")),
     Subject("topic", "buy", aliases=("substitute",), passages=("substitution",), keys=_COIN_KEYS,
         source=_COINS),
     Subject("topic", "feed", aliases=("food", "hunger", "meal"), passages=("round_end", "substitution"),
@@ -40,7 +41,6 @@ _TOPICS = (
         source="End of Game", moments=("end",)),
     Subject("terrain", "grass", passages=("place", "build"), source="Turn Structure"),
     Subject("score item", "buildings", passages=("score",), keys=("score_when",), source="End of Game"),
-    Subject("score item", "goals", passages=("score",), keys=("score_when",), source="End of Game"),
 )
 
 # Each heading's passages and keys.
@@ -95,13 +95,12 @@ def _setup(rules: Rules, state: State | None) -> Subject:
 
 def _construction(rules: Rules, state: State | None) -> Subject:
     left = ", ".join(f"{each.name} {houses_left(state, each)}" for each in state.present) if state else ""
-    offered = listed(map(rules.title, on_offer(state))) if state else ""
     return Subject(
         "topic",
         "build",
-        aliases=("house", "houses", "market"),
+        aliases=("house", "houses"),
         passages=("build", "substitution"),
-        lines=(left and f"Houses left: {left}.", offered and f"On offer: {offered}."),
+        lines=(left and f"Houses left: {left}.",),
         keys=_COIN_KEYS,
         source=_BUILD,
         moments=("build",),
@@ -124,9 +123,14 @@ class TownReference(Reference[State]):
             yield Subject("goal", id_, goal.name, lines=lines, keys=(("goals", id_),))
         yield from _TOPICS
         yield _construction(rules, state)
+        offered = on_offer(state) if state else rules.buildings
+        market = tuple(f"{rules.title(id_)}: {_facts(rules.buildings[id_])}" for id_ in offered)
+        yield Subject("topic", "market", lines=market, keys=tuple(("buildings", id_) for id_ in offered))
         yield _setup(rules, state)
         goals = (f"The goals: {', '.join(rules.goals)}.",)
-        yield Subject("topic", "goal", aliases=("swap",), lines=goals, settings=_GOAL_KEYS, source=_GOALS)
+        yield Subject(
+            "topic", "goal", aliases=("goals", "swap"), lines=goals, settings=_GOAL_KEYS, source=_GOALS
+        )
         yield Subject("section", _GOALS, _GOALS, settings=_GOAL_KEYS, source=_GOALS)
         for heading, (passages, keys) in _SECTIONS.items():
             yield Subject("section", heading, heading, passages=passages, keys=keys, source=heading)

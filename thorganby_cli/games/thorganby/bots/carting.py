@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from thorganby_cli.custom.applying import forbids_at
 from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import added, covers, missing, times, within
 from thorganby_cli.engine.lines import LARGEST_NUMBER, Line
@@ -11,7 +12,13 @@ from thorganby_cli.games.thorganby.bots.planning import equal_parts
 from thorganby_cli.games.thorganby.bots.wants import Wants
 from thorganby_cli.games.thorganby.hexes import Hex
 from thorganby_cli.games.thorganby.moves.housing import free_settlers, workforce
-from thorganby_cli.games.thorganby.moves.transport import destinations, on_the_edge, room_on, steps_left
+from thorganby_cli.games.thorganby.moves.transport import (
+    CartMove,
+    destinations,
+    on_the_edge,
+    room_on,
+    steps_left,
+)
 from thorganby_cli.games.thorganby.state import Cart, Player, State, where
 
 CartPlace = Hex | None
@@ -56,8 +63,12 @@ class Carter:
             if goal == cart.at:
                 return
             away = self._distances_to(goal)
-            step = min(self._roads[cart.at], key=away.__getitem__)
-            yield lines.Cart(player.name, where(step), cart.number)
+            steps = self._roads[cart.at]
+            if forbids_at(state, "cart"):
+                steps = [end for end in steps if CartMove(player, cart, end).is_legal(state)]
+            if not steps:
+                return
+            yield lines.Cart(player.name, where(min(steps, key=away.__getitem__)), cart.number)
             yield from self._handle_goods(player, cart, wants)
 
     def _handle_goods(self, player: Player, cart: Cart, wants: Wants) -> Iterator[Line]:

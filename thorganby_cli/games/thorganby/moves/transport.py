@@ -176,6 +176,9 @@ class CartMove(PhaseMove[lines.Cart]):
             yield _no_step_left(state, player, cart)
         if not is_one_step(state, cart.at, end):
             yield _out_of_range(state, player, cart, end)
+        if state.rules.custom:
+            occasion = partial(cart_occasion, state, player, end, cart.load.goods)
+            yield from applying.forbidding(state, "cart", player, occasion)
 
     def apply(self, state: State, ctx: Context) -> None:
         player, cart, end = self.player, self.cart, self.end

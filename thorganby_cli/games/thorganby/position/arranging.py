@@ -24,7 +24,7 @@ from thorganby_cli.games.thorganby.moves.transport import cart_of, read_destinat
 from thorganby_cli.games.thorganby.position.areas import set_out
 from thorganby_cli.games.thorganby.position.describing import standing_buildings
 from thorganby_cli.games.thorganby.position.tiles_left import set_piles, unaccounted
-from thorganby_cli.games.thorganby.state import Player, Redirects, State
+from thorganby_cli.games.thorganby.state import Building, Player, Redirects, State
 
 
 def completed(state: State, line: lines.PositionLine) -> lines.PositionLine:
@@ -254,6 +254,9 @@ def _set_plans(
             player.plan = dict(move.send)
         elif player.plan is not None or (state.phase != "plan" and player.seat not in state.absent):
             old = (player.plan or {}).items()
+            gone = [b for b, _ in old if b.place not in state.buildings]
+            if gone and line.rule and state.phase != "plan":
+                raise _still_at_work(player, gone[0])
             player.plan = {state.buildings[b.place]: n for b, n in old if b.place in state.buildings}
     state.plans_due = sum(player.plan is None for player in state.present)
     # Lost settlers stay lost if the rules change, but not if the plans change or a building is gone.
@@ -271,6 +274,13 @@ def _set_plans(
             player.lost = given(villages.get(player, lines.Village()).lost, lost.get(player, player.lost))
             if player.lost > _settlers_sent(player):
                 raise impossible("lost", f"{player.name} cannot have lost more settlers than the plan sends")
+
+
+def _still_at_work(player: Player, building: Building) -> Refusal:
+    """A rule that removes a building does not say whether its settlers are free again."""
+    message = f"{player.name} has settlers at the {building} until the round ends"
+    help = ["end the round first, or give the plan that is left if the rule frees them"]
+    return Refusal("wrong-phase", message, help=help, player=player.name)
 
 
 def _settlers_sent(player: Player) -> int:
