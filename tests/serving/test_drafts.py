@@ -9,7 +9,8 @@ from tests.every_game import every_game
 from tests.helpers import numbered, run
 from tests.random_games import random_matchup
 from thorganby_cli.engine.lines import PlayerLine
-from thorganby_cli.referee.judge import play, resolved
+from thorganby_cli.engine.moves import as_move
+from thorganby_cli.referee.judge import play
 from thorganby_cli.serving import acts, links, pages
 from thorganby_cli.serving.drafts import Drafting, as_fields
 from thorganby_cli.serving.table import Served
@@ -46,7 +47,7 @@ def test_each_move_that_bots_make_can_be_tapped(game):
             kind = position.game.move_types.get(type(line))
             if kind and isinstance(line, PlayerLine) and (seen[kind] < 3 or dice.random() < 0.02):
                 seen[kind] += 1
-                move = resolved(position, line)
+                move = as_move(position.state, line)
                 drafting = Drafting(position, move.player, position.timely_moves(move.player))
                 assert can_be_tapped(drafting, drafting.taps_of(move.line())), line
             play(position, line)

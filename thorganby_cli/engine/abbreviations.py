@@ -11,7 +11,7 @@ from thorganby_cli.engine.events import Goods
 from thorganby_cli.engine.goods import nonzero
 from thorganby_cli.engine.names import Names, ambiguous, fold, nearest, plain, suggest
 from thorganby_cli.engine.parts import Word
-from thorganby_cli.engine.words import listed, quoted
+from thorganby_cli.engine.words import listed, quoted, singulars
 
 _AMOUNT = re.compile(r"([+-]?)([0-9]*)[*:]?(.*)", re.DOTALL)
 _AS_COMMAS = dict.fromkeys(map(ord, ";\u060c\u061b\u3001\ufe50\ufe51\uff0c\uff1b\uff64"), ",")
@@ -60,7 +60,7 @@ def by_any_word(word: str, *vocabularies: Names) -> list[str]:
     """What a word that begins no name may still mean: `farms` is a farm, and `shed` a logging shed."""
     if meanings(word, *vocabularies) or len(word) < _SHORTEST_INNER:
         return []
-    spellings = {fold(word), fold(word).removesuffix("s"), fold(word).removesuffix("es")}
+    spellings = singulars(fold(word))
     if whole := [id_ for each in spellings for names in vocabularies for id_ in names.matches(each)]:
         return list(dict.fromkeys(whole))
     found = (

@@ -13,7 +13,7 @@ from thorganby_cli.engine.diagnostics import Code, Hint, Refusal
 from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.lines import Line, PlayerLine, type_of
 from thorganby_cli.engine.parts import Part, Word, parts_of
-from thorganby_cli.engine.state import BaseState, Option, P
+from thorganby_cli.engine.state import AnyState, BaseState, Option, P
 from thorganby_cli.engine.words import listed
 
 T = TypeVar("T")
@@ -216,6 +216,12 @@ class GameMove(Move[S, L], Generic[S, P, L]):
 M = TypeVar("M", bound=Move[Any, Any])
 AnyMove = Move[Any, Any]
 AnyGameMove = GameMove[Any, Any, Any]
+
+
+def as_move(state: AnyState, line: Line) -> AnyGameMove:
+    """One of the game's own lines as a move, whether or not it is legal. An unknown name is refused."""
+    kind: type[AnyGameMove] = state.game.move_types[type(line)]
+    return kind.resolve(state, kind.actor(state, line), line)
 
 
 def legal_among(state: object, moves: Iterable[M]) -> Iterator[M]:

@@ -1,8 +1,10 @@
 """Small pieces of English for messages."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 
 _LONGEST_QUOTE = 60
+_PLURAL_ENDINGS = {"s": "", "es": "", "ies": "y"}
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:
@@ -38,6 +40,11 @@ def noun_for(count: int, good: str) -> str:
     return good[:-1] if abs(count) == 1 and good.endswith("s") and not good.endswith("ss") else good
 
 
+def singulars(word: str) -> list[str]:
+    """The word, and each singular of which it may be the plural: `logs`, `foxes`, `bakeries`."""
+    return [word, *(re.sub(f"(?i){ending}$", stem, word) for ending, stem in _PLURAL_ENDINGS.items())]
+
+
 def amounts(goods: Mapping[str, int], nothing: str = "nothing") -> str:
     return listed(amount(count, good) for good, count in goods.items() if count) or nothing
 
@@ -53,6 +60,11 @@ def duration(minutes: float) -> str:
 
 def shortened(text: str, most: int = _LONGEST_QUOTE) -> str:
     return text if len(text) <= most else text[: most - 3] + "..."
+
+
+def capitalised(text: str) -> str:
+    """The text with a capital first letter. Unlike `str.capitalize`, this leaves the rest alone."""
+    return text[:1].upper() + text[1:]
 
 
 def quoted(text: str) -> str:

@@ -23,7 +23,7 @@ from thorganby_cli.engine.lines import (
     Stop,
     Unseen,
 )
-from thorganby_cli.engine.moves import AnyGameMove, AnyMove, GameMove, legal_among
+from thorganby_cli.engine.moves import AnyGameMove, AnyMove, GameMove, as_move, legal_among
 from thorganby_cli.engine.names import refuse_repeats
 from thorganby_cli.engine.tallies import not_set_out
 from thorganby_cli.games.definition import AnyGame
@@ -125,12 +125,6 @@ def after(position: Position, lines: Iterable[Line]) -> Position:
     return position
 
 
-def resolved(position: Position, line: Line) -> AnyGameMove:
-    """One of the game's own lines as a move, whether or not it is legal. An unknown name is refused."""
-    kind = position.game.move_types[type(line)]
-    return kind.resolve(position.state, kind.actor(position.state, line), line)
-
-
 def is_timely(position: Position, line: Line | None) -> bool:
     """Whether the line is a move of the game, and its player may make one of that type now."""
     kind = position.game.move_types.get(type(line))
@@ -148,7 +142,7 @@ def extensions(position: Position, line: Line) -> Iterator[AnyGameMove]:
         kind.actor(position.state, line)  # raises a refusal for an unknown player
     if not is_timely(position, line):
         return iter(())
-    return legal_among(position.state, resolved(position, line).extensions(position.state))
+    return legal_among(position.state, as_move(position.state, line).extensions(position.state))
 
 
 def canonical(position: Position, played: Played) -> Line:

@@ -8,7 +8,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from thorganby_cli.engine.diagnostics import as_key
-from thorganby_cli.engine.words import amounts, listed, plural
+from thorganby_cli.engine.words import amounts, capitalised, listed, plural
 from thorganby_cli.rulesets.declarations import value_at
 
 
@@ -39,4 +39,4 @@ def passages_in_words(
     }
     macros = _text_templates(game_folder).get_template("passages.html").make_module(shared | context)
     paragraphs = (" ".join(getattr(macros, name)().split()) for name in names)
-    return [text[:1].upper() + text[1:] for text in paragraphs]
+    return list(map(capitalised, paragraphs))

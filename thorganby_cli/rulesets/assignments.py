@@ -20,7 +20,7 @@ from thorganby_cli.engine.diagnostics import CannotRun, Key, Refusal
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.names import Names, fold, plain
 from thorganby_cli.engine.ruleset import Formula, RefersTo, RuleValues, entry_names
-from thorganby_cli.engine.words import plural, quoted, shortened
+from thorganby_cli.engine.words import plural, quoted, shortened, singulars
 from thorganby_cli.rulesets.declarations import Declaration, declaration_at, declaration_of, value_at
 from thorganby_cli.rulesets.values import Changes, as_data, edition, merged
 
@@ -158,7 +158,7 @@ def _amounts(text: str, key: Key, names: Names | None) -> dict[str, Any]:
 
 def _singular_or_plural(name: str, names: Names | None) -> str:
     """The form of the name that the rules know: `1 log` names logs, and `2 bakeries` the bakery."""
-    forms = (name, f"{name}s", re.sub("(?i)s$", "", name), re.sub("(?i)ies$", "y", name))
+    forms = (name, f"{name}s", *singulars(name))
     return next((form for form in forms if names and names.matches(form)), name)
 
 

@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from thorganby_cli.corrections.undoing import undo
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal, in_shorthand
 from thorganby_cli.engine.lines import BEST_RATING, Line, Note, Signed
-from thorganby_cli.engine.words import listed
+from thorganby_cli.engine.moves import as_move
+from thorganby_cli.engine.words import capitalised, listed
 from thorganby_cli.record.document import Document
 from thorganby_cli.record.reader import as_json, reader_for
 from thorganby_cli.record.source import read_file
-from thorganby_cli.referee.judge import check, resolved
+from thorganby_cli.referee.judge import check
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.scorekeeping import offers
 from thorganby_cli.scorekeeping.echo import can_be_balanced
@@ -165,7 +166,7 @@ class _Acting:
         if refusal := check(position, line):
             raise NotDone(f"Not entered: {refusal.message}")
         if move.is_owed and (others := table.not_done([each for each in table.asked if each != seat])):
-            public = waiting.awaited_before(table.shown, resolved(table.shown, line))
+            public = waiting.awaited_before(table.shown, as_move(table.shown.state, line))
             if names := [each.name for each in public if each.name in others]:
                 raise NotDone(f"Not yet: {listed(names)} must first say that they are done.")
         self._write(line)
@@ -224,5 +225,5 @@ class _Acting:
                 others.append(("Adjust to this count", replace(act, adjusts=True)))
             if codes := offers.waivers_for(position, request):
                 others.append((f"Allow it ({listed(codes)})", replace(act, allow=codes)))
-            help = "".join(f". {text[0].upper()}{text[1:]}" for text in in_shorthand(found.remedies)[:1])
+            help = "".join(f". {capitalised(text)}" for text in in_shorthand(found.remedies)[:1])
             raise NotDone(f"Not entered: {found.message}{help}", others) from None

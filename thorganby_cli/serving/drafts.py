@@ -14,11 +14,10 @@ from msgspec import Struct, json, to_builtins
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import Line, type_of
-from thorganby_cli.engine.moves import AnyGameMove, GameMove
+from thorganby_cli.engine.moves import AnyGameMove, GameMove, as_move
 from thorganby_cli.engine.parts import places_in
 from thorganby_cli.engine.state import BasePlayer
 from thorganby_cli.record.reader import encode, reader_for
-from thorganby_cli.referee.judge import resolved
 from thorganby_cli.referee.position import Position
 
 TYPE, PLACE = "type", "place"
@@ -132,7 +131,7 @@ class Drafting:
         try:
             line = reader_for(self._position.game).from_fields(fields)
             is_of_a_kind = self._position.game.move_types.get(type(line)) in self._kinds
-            move = resolved(self._position, line) if is_of_a_kind else None
+            move = as_move(self._position.state, line) if is_of_a_kind else None
         except Refusal:
             return None
         is_own = isinstance(move, GameMove) and (move.player is self._player or not hasattr(line, "player"))

@@ -12,6 +12,7 @@ from msgspec import Struct
 from thorganby_cli.custom.applying import read_out
 from thorganby_cli.engine.lines import BEST_RATING, Expect, Note, type_of
 from thorganby_cli.engine.moves import AnyGameMove, GameMove
+from thorganby_cli.engine.words import noun_for
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.knowledge import TABLE as EVERYONE
@@ -289,7 +290,7 @@ class _Page:
         """The rule of what was tapped. While a move is put together, that of bare ground is in the way."""
         area, _, label = self._asked.place.rpartition("/")
         name = self._asked.name or (f"{area}:{label}" if area else label)
-        answers = [*look_up(name.removesuffix("s"), self._position), *look_up(name, self._position)]
+        answers = [*look_up(noun_for(1, name), self._position), *look_up(name, self._position)]
         kept = {(each.kind, each.id): each for each in answers if not (is_a_step and each.kind == "terrain")}
         return [*kept.values()][:2]
 

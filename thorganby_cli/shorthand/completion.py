@@ -11,11 +11,11 @@ from thorganby_cli.custom.vocabulary import EVENT
 from thorganby_cli.engine.abbreviations import following
 from thorganby_cli.engine.diagnostics import Hint, Refusal
 from thorganby_cli.engine.lines import PlayerLine, type_of
-from thorganby_cli.engine.moves import AnyGameMove, first_legal, legal_among
+from thorganby_cli.engine.moves import AnyGameMove, as_move, first_legal, legal_among
 from thorganby_cli.engine.names import fold
 from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.state import AnyState, BasePlayer
-from thorganby_cli.referee.judge import after, check, is_timely, play, resolved
+from thorganby_cli.referee.judge import after, check, is_timely, play
 from thorganby_cli.referee.knowledge import public_position
 from thorganby_cli.referee.position import Position
 
@@ -115,7 +115,7 @@ def _after_a_move(
         before = position.copy()
         if is_legal := not check(position, last):
             play(position, last)
-    if last is None or type(move := resolved(before, last)) not in kinds:
+    if last is None or type(move := as_move(before.state, last)) not in kinds:
         return
     own = [word.text for word in move.words(before.state)]
     for longer in move.usual_extensions(before.state):

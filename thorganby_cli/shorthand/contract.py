@@ -22,7 +22,7 @@ from thorganby_cli.engine.abbreviations import (
 from thorganby_cli.engine.coercion import whole_number
 from thorganby_cli.engine.diagnostics import Hint, SetRule
 from thorganby_cli.engine.lines import Line
-from thorganby_cli.engine.moves import AnyGameMove
+from thorganby_cli.engine.moves import AnyGameMove, as_move
 from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.state import AnyState, BaseState, P
@@ -204,9 +204,9 @@ class Shorthand(Generic[S, P]):
 
     def write(self, state: S, line: Line) -> list[str]:
         """The shortest words of a canonical move or `unseen`, after its player. `state` is before it."""
-        if not (kind := self.moves.get(type(line))):
+        if type(line) not in self.moves:
             return [UNSEEN[0]]
-        return shortest_words(kind.resolve(state, kind.actor(state, line), line).words(state))
+        return shortest_words(as_move(state, line).words(state))
 
     def read_place(self, state: S, player: P, word: str) -> str:
         """The `at` of a checkpoint or an adjustment, as a record spells it."""

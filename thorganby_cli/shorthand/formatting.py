@@ -30,9 +30,10 @@ from thorganby_cli.engine.lines import (
     PositionLine,
     Stop,
 )
+from thorganby_cli.engine.moves import as_move
 from thorganby_cli.engine.names import Names, fold
 from thorganby_cli.record.reader import as_json
-from thorganby_cli.referee.judge import play, resolved
+from thorganby_cli.referee.judge import play
 from thorganby_cli.referee.position import Position
 from thorganby_cli.referee.shared_moves import adjustable
 from thorganby_cli.rulesets.declarations import value_at
@@ -146,7 +147,7 @@ def _continuation(position: Position, before: Line, line: Line) -> list[str]:
     shorthand = position.game.shorthand()
     if not isinstance(line, shorthand.chained):
         return []
-    return shortest_words(shorthand.continuation(position.state, before, resolved(position, line)))
+    return shortest_words(shorthand.continuation(position.state, before, as_move(position.state, line)))
 
 
 def _phrase(position: Position, line: Line) -> Phrase:

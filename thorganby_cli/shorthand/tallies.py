@@ -21,7 +21,7 @@ from thorganby_cli.engine.lines import Tally
 from thorganby_cli.engine.names import Names, ambiguous, fold, plain
 from thorganby_cli.engine.state import AnyState
 from thorganby_cli.engine.tallies import tally_entry
-from thorganby_cli.engine.words import quoted
+from thorganby_cli.engine.words import quoted, singulars
 from thorganby_cli.referee.tallies import item_names, piece_names, tally_in_words
 from thorganby_cli.shorthand.contract import Fields
 
@@ -145,7 +145,7 @@ def _numbers_and_words(words: list[str], known: list[Names]) -> Iterator[Token]:
 def _leading_name(tokens: list[Token], known: list[Names]) -> tuple[str, int]:
     """The longest name that the tokens start with, and how many it takes; or else "" and 1."""
     for length in range(min(len(tokens), _MOST_WORDS_IN_A_NAME), 0, -1):
-        for name in _singulars("-".join(map(str, tokens[:length]))):
+        for name in singulars("-".join(map(str, tokens[:length]))):
             if any(names.matches(name) for names in known):
                 return name, length
     return "", 1
@@ -153,10 +153,6 @@ def _leading_name(tokens: list[Token], known: list[Names]) -> tuple[str, int]:
 
 def _parts(word: str) -> list[str]:
     return [part for part in re.split("[,;=]", plain(word).removesuffix(":")) if part]
-
-
-def _singulars(word: str) -> list[str]:
-    return [word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)]
 
 
 def _is_item(state: AnyState, word: str) -> bool:

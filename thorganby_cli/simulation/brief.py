@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import accumulate, islice
 
-from thorganby_cli.engine.words import plural
+from thorganby_cli.engine.words import capitalised, plural
 from thorganby_cli.render.text import Caution, Faint, stacked, styled, wrapped
 from thorganby_cli.simulation import text
 from thorganby_cli.simulation.series import Series, Simulation
@@ -126,4 +126,4 @@ def _movement_in_words(simulation: Simulation, movement: Movement) -> str:
     values = (f"{value_text(figure)} {'at' if keys else 'under'} {name}" for name, _, figure in found)
     shown = "; ".join(islice(values, _MOST_ROWS)) + ("; ..." if len(found) > _MOST_ROWS else "")
     doubt = "" if movement.clear else " (may be chance)"
-    return f"{about[0].upper()}{about[1:]}{doubt}: {shown}."
+    return f"{capitalised(about)}{doubt}: {shown}."

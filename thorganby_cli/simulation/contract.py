@@ -161,12 +161,6 @@ class Dealer(Generic[S]):
         return sum(score_of(state, player).values())
 
 
-def as_move(state: AnyState, line: Line) -> AnyGameMove:
-    """One of the game's own lines as a move in that state."""
-    kind: type[AnyGameMove] = state.game.move_types[type(line)]
-    return kind.resolve(state, kind.actor(state, line), line)
-
-
 def random_move(
     game: AnyGameRules,
     state: AnyState,

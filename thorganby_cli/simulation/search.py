@@ -8,8 +8,9 @@ from typing import Any
 
 from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.lines import Line, Stop
+from thorganby_cli.engine.moves import as_move
 from thorganby_cli.engine.state import AnyState
-from thorganby_cli.simulation.contract import SEARCH, Answer, Dealer, Decision, OwnBot, as_move
+from thorganby_cli.simulation.contract import SEARCH, Answer, Dealer, Decision, OwnBot
 
 DEFAULT_EFFORT = 24
 _MOST_LINES = 1000

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import Adjust, Expect, Line, PlayerLine, Unseen, is_pin, type_of
-from thorganby_cli.engine.moves import AnyGameMove
+from thorganby_cli.engine.moves import AnyGameMove, as_move
 from thorganby_cli.engine.parts import ANOTHER_MOVE, INNER, PART_LEFT_OUT, Each, SlipKind, parts_of, renamed
 from thorganby_cli.engine.state import BasePlayer
 from thorganby_cli.engine.words import listed
 from thorganby_cli.referee.checkpoints import ExpectMove, differences
 from thorganby_cli.referee.checkpoints import in_words as figure_text
-from thorganby_cli.referee.judge import check, is_timely, resolved
+from thorganby_cli.referee.judge import check, is_timely
 from thorganby_cli.referee.position import Position
 from thorganby_cli.slips.trials import Trials
 
@@ -63,14 +63,14 @@ def is_legal(position: Position, line: Line) -> bool:
     if not _is_move(position, line):
         return not check(position, line)
     with suppress(Refusal):
-        return is_timely(position, line) and resolved(position, line).is_legal(position.state)
+        return is_timely(position, line) and as_move(position.state, line).is_legal(position.state)
     return False
 
 
 def _with_ids(position: Position, line: Line) -> Line:
     """The move in canonical form, or unchanged if it has an unknown name."""
     with suppress(Refusal):
-        line = resolved(position, line).line()
+        line = as_move(position.state, line).line()
     return bare(line)
 
 
@@ -84,7 +84,7 @@ def repeats(trials: Trials, position: Position, index: int, type_: type[Line], s
 def in_words(position: Position, line: Line) -> str:
     with suppress(Refusal):
         if _is_move(position, line):
-            return position.game.sentence(position.state, resolved(position, line).line())
+            return position.game.sentence(position.state, as_move(position.state, line).line())
     return f'the "{type_of(line)}" line'
 
 
@@ -139,7 +139,7 @@ def _parts_left_out(position: Position, line: Line) -> Iterator[Slip]:
             items = getattr(line, name)
             indexes = range(len(items), -1, -1) if part.is_ordered(position.state) else [len(items)]
             for index in indexes:
-                shorter = resolved(position, replace(line, **{name: items[:index]}))
+                shorter = as_move(position.state, replace(line, **{name: items[:index]}))
                 for move in shorter.extensions(position.state):
                     longer = getattr(move.line(), name)
                     text = f"{part.item.in_words(longer[-1])} was left out"

@@ -7,8 +7,9 @@ from itertools import chain, islice
 from math import inf
 
 from thorganby_cli.engine.lines import Expect, Line, Unseen, is_pin
+from thorganby_cli.engine.moves import as_move
 from thorganby_cli.engine.parts import ANOTHER_MOVE, parts_of, places_in
-from thorganby_cli.referee.judge import is_timely, resolved
+from thorganby_cli.referee.judge import is_timely
 from thorganby_cli.referee.position import Position
 from thorganby_cli.slips import guesses
 from thorganby_cli.slips.guesses import FILLED_IN, LEFT_OUT, Slip, Spot, spots
@@ -132,7 +133,7 @@ class MissingLines:
 
     def _one_step_from(self, position: Position, line: Line, seen: set[str]) -> Iterator[Line]:
         """The legal lines, not yet seen, that are this one with a part added or altered."""
-        longer = (move.line() for move in resolved(position, line).extensions(position.state))
+        longer = (move.line() for move in as_move(position.state, line).extensions(position.state))
         altered = (slip.line for slip in guesses.within_the_line(position, line) if slip.line)
         for each in self._trials.effort.on_each(chain(longer, altered)):
             if guesses.is_legal(position, each) and (key := unordered(each)) not in seen:

@@ -10,7 +10,7 @@ from typing import NamedTuple, get_args
 
 from msgspec import Struct
 
-from thorganby_cli.engine.words import listed
+from thorganby_cli.engine.words import capitalised, listed
 from thorganby_cli.stats.contract import Measure, MeasureKind, Question
 from thorganby_cli.stats.intervals import ALPHA, ENOUGH_GAMES, Interval, Sums, interval
 from thorganby_cli.stats.numbers import number, rounded, with_unit
@@ -153,7 +153,7 @@ def _favoured(question: Question, found: list[MeasureSums], players: int) -> Ite
         wins = f"{rate.in_words} of its games, where {even:.0%} is even"
         if uneven:
             more = "more" if rate.value > even else "less"
-            text = f"{name[0].upper()}{name[1:]} wins {more} than its share: {wins}."
+            text = f"{capitalised(name)} wins {more} than its share: {wins}."
         else:
             text = f"No {question} is clearly ahead: {name} does best, with {wins}."
         yield rate.answer(question, bool(uneven), text)
@@ -194,7 +194,7 @@ def _forced(found: list[MeasureSums]) -> Iterator[Answer]:
         share = _estimate(each, len(found))._replace(subject=each.measure.id)
         clear = share.is_outside(*each.measure.open_choice)
         text = each.measure.answer.format(share.in_words)
-        yield share.answer("forced", clear, f"Little choice: {text}." if clear else f"{text.capitalize()}.")
+        yield share.answer("forced", clear, f"Little choice: {text}." if clear else f"{capitalised(text)}.")
 
 
 def _runaway(found: list[MeasureSums], players: int) -> Iterator[Answer]:

@@ -25,11 +25,11 @@ from thorganby_cli.engine.lines import (
     Stop,
     Unseen,
 )
+from thorganby_cli.engine.moves import as_move
 from thorganby_cli.engine.ruleset import CUSTOM
 from thorganby_cli.engine.state import AnyState
 from thorganby_cli.engine.words import amount, amounts, listed, plural, shortened
 from thorganby_cli.record.reader import as_json
-from thorganby_cli.referee.judge import resolved
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import clipped
 
@@ -80,7 +80,7 @@ def line_in_words(replay: Replay, line: Line | str) -> str:
         with suppress(Refusal):
             shown = line
             if type(line) in referee.game.move_types:
-                shown = replace(resolved(referee.position, line).line(), rule=line.rule, note=line.note)
+                shown = replace(as_move(referee.position.state, line).line(), rule=line.rule, note=line.note)
             return " ".join([sentence(referee.state, shown), *(f"!{code}" for code in line.allow)])
     return as_json(replace(line, time=None))
 

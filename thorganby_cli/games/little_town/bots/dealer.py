@@ -9,7 +9,7 @@ from thorganby_cli.custom.choosing import open_actions
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.lines import Line, Stop
-from thorganby_cli.engine.moves import AnyGameMove, legal_among
+from thorganby_cli.engine.moves import AnyGameMove, as_move, legal_among
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.little_town.bots.sensible_bot import Outlook, SensibleBot, buildings_in, legal_places
 from thorganby_cli.games.little_town.conditions import CONDITIONS, goals_lapse
@@ -30,7 +30,6 @@ from thorganby_cli.simulation.contract import (
     FeatureOf,
     OwnBot,
     Seats,
-    as_move,
     shuffled,
 )
 

@@ -12,7 +12,7 @@ from thorganby_cli.custom.choosing import open_actions
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.lines import LARGEST_NUMBER, Line, Stop
-from thorganby_cli.engine.moves import AnyGameMove, legal_among
+from thorganby_cli.engine.moves import AnyGameMove, as_move, legal_among
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.bots.crews import Crews
@@ -45,7 +45,6 @@ from thorganby_cli.simulation.contract import (
     Feature,
     FeatureOf,
     OwnBot,
-    as_move,
     shuffled,
 )
 
