@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from thorganby_cli.comparing.variants import Variant, replay_under, variant_of
 from thorganby_cli.engine.diagnostics import Diagnosis, Diagnostic, Refusal
-from thorganby_cli.engine.lines import Header, Line
+from thorganby_cli.engine.lines import Header
 from thorganby_cli.engine.state import Option, Player, Turn
 from thorganby_cli.games import GAMES
 from thorganby_cli.record.reader import encode, reader_for
@@ -105,12 +105,12 @@ class Game:
     def play(self, line: Mapping[str, Any] | str) -> list[Diagnostic]:
         """Apply a line and return its warnings. A refused line raises `Refused`, and changes nothing."""
         referee, raw, number = self._referee, _one_line(line), self._lines + 1
-        known, read = len(referee.diagnostics), None
+        known = len(referee.diagnostics)
         try:
             if (read := reader_for(referee.game).read(raw)) is not None:
                 referee.play(number, read)
         except Refusal as refusal:
-            raise Refused(self._diagnostic(refusal, read)) from None
+            raise Refused(self._diagnostic(refusal)) from None
         self._lines = number
         self._texts.append(raw)
         if may_have_marks(raw):  # a result reads them from the record's text
@@ -126,9 +126,9 @@ class Game:
         try:
             read = reader_for(self._referee.game).read(_one_line(line))
         except Refusal as unreadable:
-            return self._diagnostic(unreadable, None)
+            return self._diagnostic(unreadable)
         refusal = read and check(self._referee.position, read)
-        return self._diagnostic(refusal, read) if refusal else None
+        return self._diagnostic(refusal) if refusal else None
 
     def legal_moves(self, line: Mapping[str, Any] | str | None = None) -> Iterator[dict[str, Any]]:
         """Every legal move in its shortest form, as a line for `play`.
@@ -142,12 +142,11 @@ class Game:
         referee = self._referee.copy()
         if line is None:
             return (_as_dict(move.line()) for move in referee.position.legal_moves())
-        read = None
         try:
             read = reader_for(referee.game).read(_one_line(line))
             moves = extensions(referee.position, read) if read else ()
         except Refusal as refusal:
-            raise Refused(self._diagnostic(refusal, read)) from None
+            raise Refused(self._diagnostic(refusal)) from None
         kept = {name: getattr(read, name, None) for name in ("note", "time", "meta")}
         return (_as_dict(replace(move.line(), **kept)) for move in moves)
 
@@ -199,11 +198,9 @@ class Game:
         """Every [key](keys.md) of the rules now in force, as plain data. Changing it changes no game."""
         return _as_dict(self._referee.state.rules)
 
-    def _diagnostic(self, refusal: Refusal, line: Line | None) -> Diagnostic:
+    def _diagnostic(self, refusal: Refusal) -> Diagnostic:
         error = diagnose_in(self._referee.position, refusal, self._lines + 1)
-        trace_mismatches(
-            self._referee.position, self._referee.played, [error], (error.line, line) if line else None
-        )
+        trace_mismatches(self._referee.position, self._referee.played, [error])
         return deepcopy(error.diagnostic())
 
 

@@ -92,6 +92,11 @@ def test_an_id_that_already_means_something_is_refused(id_):
     assert "another id" in fault(custom={id_: rule()})
 
 
+@pytest.mark.parametrize("id_", ["round", "final", "end-round", "only", "unseen", "discard-tile", "homeward"])
+def test_an_id_that_is_a_word_of_the_shorthand_is_refused(id_):
+    assert "another id" in fault(custom={id_: rule()})
+
+
 def test_there_are_at_most_200_rules():
     assert "200" in fault(custom={f"rule-{number}": rule() for number in range(201)})
 

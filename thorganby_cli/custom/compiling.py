@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
+from itertools import chain
 from types import SimpleNamespace
 from typing import Any
 
@@ -22,6 +23,7 @@ from thorganby_cli.custom.vocabulary import (
     Value,
     Vocabulary,
 )
+from thorganby_cli.engine.abbreviations import KEYWORDS, PLAYER_VERBS, UNSEEN
 from thorganby_cli.engine.coercion import BadValue, FixedKey, OnFault, refuse
 from thorganby_cli.engine.diagnostics import Key, Refusal
 from thorganby_cli.engine.game import AnyGameRules
@@ -36,25 +38,7 @@ _MOST_USES = 100
 _ALWAYS = ("name", "text", "when", "if", "for_most")
 _WELL_FORMED_ID = re.compile(r"[^\W\d_][\w -]*")
 _PLACE_OR_LETTER = re.compile(r"h?[a-z][0-9]+|.")
-_SHARED_WORDS = Names(
-    "word",
-    (
-        "adj",
-        "adjust",
-        "custom",
-        "end",
-        "exclude",
-        "expect",
-        "leave",
-        "note",
-        "only",
-        "position",
-        "rules",
-        "stop",
-        "unseen",
-        POINTS,
-    ),
-)
+_SHARED_WORDS = Names("word", chain(KEYWORDS, *PLAYER_VERBS.values(), UNSEEN, (CUSTOM, POINTS)))
 
 
 class Rule(Struct, frozen=True):
@@ -235,6 +219,7 @@ class _Reader:
     def _check_id(self) -> None:
         taken = [
             _SHARED_WORDS,
+            Names("verb", (kind.verb_word().text for kind in self._game.moves)),
             self._game.score_items,
             Names("item", self._game.optional_score_items),
             *self._vocabulary.taken_words(self._rules),

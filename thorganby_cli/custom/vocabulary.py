@@ -250,7 +250,7 @@ class Vocabulary:
         return Names(kind, self.phases if kind == "phase" else ())
 
     def taken_words(self, rules: Any) -> list[Names]:
-        """The words that a rule's id must not be, since it is a verb of the shorthand."""
+        """The words of the game's shorthand, other than its moves' verbs, that a rule's id must not be."""
         return [self.game.goods(rules)]
 
     def starter(self, state: Any) -> int:

@@ -28,6 +28,23 @@ SIGNS = {
 }
 NOTHING = "-"
 """The word for an empty plan, meal or list, or for a secret."""
+KEYWORDS = {
+    "end": ".",
+    "end-round": ".",
+    "expect": "=",
+    "note": "note",
+    "stop": "stop",
+    "exclude": "exclude",
+    "rules": "rules",
+    "position": "position",
+    "round": "round",
+    "final": "final",
+}
+"""The words that start an entry for the whole table in every game, each with its canonical spelling."""
+PLAYER_VERBS = {"expect": ("=", "==", "expect", "only"), "adjust": ("adj", "adjust"), "leave": ("leave",)}
+"""By type of line, the verbs that may follow a player's name in every game."""
+UNSEEN = ("unseen", "?")
+"""The words for a move that nobody saw."""
 
 
 def misread(message: str, *help: str, **data: Any) -> Refusal:

@@ -75,7 +75,7 @@ def _diagnose(steps: list[Step], fault: Fault, repeats: list[Fault]) -> Diagnosi
     if fault.line:
         played = (Played(step.row.line, 0, line, None, []) for step in above for line in step.lines)
         accepted = (Played(row.line, 0, line, None, []) for line in fault.accepted)
-        trace_mismatches(position, chain(played, accepted), [found], (row.line, fault.line))
+        trace_mismatches(position, chain(played, accepted), [found])
     help = list(found.remedies)
     if not is_json(fault.entry):
         help = [*in_shorthand(help)]

@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from thorganby_cli.engine.abbreviations import meanings, pick
+from thorganby_cli.engine.abbreviations import UNSEEN, meanings, pick
 from thorganby_cli.engine.diagnostics import AmbiguousName, BadText, CannotRun, Refusal, UnknownName
 from thorganby_cli.engine.lines import GENERATED
 from thorganby_cli.engine.names import Names, fold, plain
@@ -27,7 +27,7 @@ from thorganby_cli.scorekeeping.headers import (
     missing,
     split_names,
 )
-from thorganby_cli.shorthand.contract import UNSEEN, Question
+from thorganby_cli.shorthand.contract import Question
 from thorganby_cli.shorthand.parsing import SHARED_VERBS, keyword_of
 
 MOST_ROWS = 100

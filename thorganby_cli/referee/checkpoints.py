@@ -50,6 +50,16 @@ class CheckedValue(Struct):
     table: Any
     referee: Any
 
+    def as_data(self) -> dict[str, Any]:
+        """One of the `differences` in a mismatch's `data`."""
+        return {
+            "field": self.subject.field,
+            "name": self.subject.name or None,
+            "at": self.subject.place or None,
+            "expected": self.table,
+            "actual": self.referee,
+        }
+
 
 def by_id(names: Names, typed: dict[str, int]) -> dict[str, int]:
     """Figures by id. Unlike an amount in a move, a 0 counts."""
@@ -200,16 +210,7 @@ def _mismatch(line: Expect, wrong: list[CheckedValue]) -> Refusal:
         for f in wrong[: len(wrong) - untold]
     )
     message += f"; and {plural(untold, 'more place')}" if untold else ""
-    found = [
-        {
-            "field": f.subject.field,
-            "name": f.subject.name or None,
-            "at": f.subject.place or None,
-            "expected": f.table,
-            "actual": f.referee,
-        }
-        for f in wrong
-    ]
+    found = [each.as_data() for each in wrong]
     refusal = Mismatch(
         "mismatch", message, help=help, player=wrong[0].subject.player or None, differences=found
     )

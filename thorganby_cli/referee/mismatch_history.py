@@ -63,19 +63,16 @@ class _History:
             for subject in [each for each in known if each.player == name]:
                 known[replace(subject, player=successor)] = known.pop(subject)
 
-    def compare(self, number: int, line: Expect) -> list[Subject]:
-        """Record the figures of a checkpoint that agree, and return those that do not."""
-        differing = []
+    def compare(self, number: int, line: Expect) -> None:
+        """Start afresh the history of each figure of the checkpoint that agrees."""
         for figure in figures(self.position, line):
             if figure.table == figure.referee:
                 self.agreed[figure.subject] = number
                 self.changes.pop(figure.subject, None)
-            else:
-                differing.append(figure.subject)
-        return differing
 
-    def annotate(self, diagnostic: Diagnosis, subjects: list[Subject]) -> None:
-        for subject, data in zip(subjects, diagnostic.data["differences"], strict=True):
+    def annotate(self, diagnostic: Diagnosis, mismatch: Mismatch) -> None:
+        differences = {figure.subject: figure.as_data() for figure in mismatch.wrong}
+        for subject, data in differences.items():
             if not subject.player or subject.field == BOARD:
                 continue
             agreed, changes = self.agreed.get(subject), self.changes[subject]
@@ -86,23 +83,21 @@ class _History:
             moved = f"changed {latest}at {lines}"
             still = "unchanged since" if agreed else "unchanged since setup"
             diagnostic.message += f". {subject}: {since}; {moved if changes else still}"
+        diagnostic.data["differences"] = list(differences.values())
 
 
-def trace_mismatches(
-    position: Position,
-    played: Iterable[Played],
-    diagnostics: Iterable[Diagnosis],
-    refused: tuple[int, Line] | None = None,
-) -> None:
+def trace_mismatches(position: Position, played: Iterable[Played], diagnostics: Iterable[Diagnosis]) -> None:
     """Add to each mismatch the history of its figures. That takes one more replay of the `played` lines."""
-    wanted = {found.line: found for found in diagnostics if isinstance(found.refusal, Mismatch)}
+    wanted = {each.line: (each, each.refusal) for each in diagnostics if isinstance(each.refusal, Mismatch)}
     if not wanted:
         return
     history = _History(start(position.game, position.header)[0])
     for each in played:
-        if not isinstance(each.line, Expect):
+        if each.breaches and each.number in wanted:
+            history.annotate(*wanted.pop(each.number))
+        if isinstance(each.line, Expect):
+            history.compare(each.number, each.line)
+        else:
             history.play(each.number, each.line)
-        elif (differing := history.compare(each.number, each.line)) and each.number in wanted:
-            history.annotate(wanted[each.number], differing)
-    if refused and refused[0] in wanted and isinstance(refused[1], Expect):
-        history.annotate(wanted[refused[0]], history.compare(refused[0], refused[1]))
+    for refused in wanted.values():  # a refused checkpoint comes after all that was played
+        history.annotate(*refused)

@@ -74,21 +74,19 @@ class Replay:
             return None
 
     def _play(self, referee: Referee, lines: Iterator[tuple[int, bytes]], watch: Watcher | None) -> None:
-        read, errors, refused = reader_for(referee.game).read, [], None
+        read, errors = reader_for(referee.game).read, []
         if watch:
             watch(referee, referee.opening)
         for number, raw in lines:
-            line = None
             try:
                 played = (line := read(raw)) and referee.play(number, line)
             except Refusal as refusal:
                 errors.append(diagnose_in(referee.position, refusal, number))
-                refused = (number, line) if line else None
                 break
             if watch and played:
                 watch(referee, played)
         self.diagnostics = referee.diagnostics + errors
-        trace_mismatches(referee.position, referee.played, self.diagnostics, refused)
+        trace_mismatches(referee.position, referee.played, self.diagnostics)
 
     @property
     def errors(self) -> list[Diagnosis]:

@@ -128,10 +128,9 @@ def lines_for(
         attempt = _Attempt(position.copy(), request, number, reading)
         return attempt.run()
     except Refusal as refusal:
-        at = number + len(attempt.lines)
-        diagnostic = diagnose_in(attempt.position, refusal, at)
-        if attempt.line and past is not None:
-            trace_mismatches(position, chain(past, attempt.played), [diagnostic], (at, attempt.line))
+        diagnostic = diagnose_in(attempt.position, refusal, number + len(attempt.lines))
+        if past is not None:
+            trace_mismatches(position, chain(past, attempt.played), [diagnostic])
         raise EntryRefused(request.text, diagnostic, attempt.line, attempt.lines) from None
 
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from thorganby_cli.custom.actions import Custom
 from thorganby_cli.engine.abbreviations import (
+    UNSEEN,
     join_names,
     meanings,
     misread,
@@ -30,8 +31,6 @@ from thorganby_cli.engine.tallies import not_set_out
 
 S = TypeVar("S", bound=BaseState[Any, Any])
 
-UNSEEN = ("unseen", "?")
-"""The words for a move that nobody saw."""
 AND = "&"
 """In plain words, what stands between two parts of a move."""
 OWNERS = re.compile("['\u2019]s$")

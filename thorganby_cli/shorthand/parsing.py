@@ -3,12 +3,14 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from thorganby_cli.custom.applying import is_entered_by_the_table
 from thorganby_cli.custom.scoring import score_items
 from thorganby_cli.engine.abbreviations import (
+    KEYWORDS,
+    PLAYER_VERBS,
     labelled,
     meanings,
     misread,
@@ -47,22 +49,9 @@ _LABELS = ("rating", "tag", "tags")
 _EXAMPLE = "like  a rating:4 tag:carts note: Carts felt slow"
 _BARE = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
 STATUSES = Names("status", ("finished", "unfinished", "stopped"))
-_KEYWORDS = {
-    "end": ".",
-    "end-round": ".",
-    "expect": "=",
-    "note": "note",
-    "stop": "stop",
-    "exclude": "exclude",
-    "rules": "rules",
-    "position": "position",
-    "round": "round",
-    "final": "final",
-}
 
-COUNTS = ("=", "==", "expect", "only")
-_ADJUSTS = ("adj", "adjust")
-SHARED_VERBS = (*COUNTS, *_ADJUSTS, "leave")
+COUNTS = PLAYER_VERBS["expect"]
+SHARED_VERBS = tuple(chain.from_iterable(PLAYER_VERBS.values()))
 
 CHECKPOINT_HINT = Hint("= AMOUNTS [SCORE]", "a checkpoint: what the table sees", "a")
 UNSEEN_HINT = Hint("?", "a move that nobody saw; in a shell, write unseen", "a")
@@ -99,7 +88,7 @@ GRAMMAR = (
 
 def keyword_of(game: AnyGame, word: str) -> str:
     """The canonical spelling of the word, if it starts an entry for the whole table."""
-    keywords = {**_KEYWORDS, **game.shorthand().keywords}
+    keywords = {**KEYWORDS, **game.shorthand().keywords}
     return word if word in keywords.values() else keywords.get(fold(word), "")
 
 
@@ -170,9 +159,9 @@ def _of_a_player(position: Position, name: str, phrase: Phrase) -> Iterable[Line
             [f"with:{words[1]}"] if words[1:] and not re.match(r"[-+@0-9]|at:|with:", plain(words[1])) else []
         )
         return [_adjustment(position, name, [*partner, *words[1 + len(partner) :]], phrase, is_signed=True)]
-    if fold(words[0]) in _ADJUSTS:
+    if fold(words[0]) in PLAYER_VERBS["adjust"]:
         return [_adjustment(position, name, words[1:], phrase)]
-    if fold(words[0]) == "leave":
+    if fold(words[0]) in PLAYER_VERBS["leave"]:
         return [_shared(position, "leave", player=name, to=_successor(words[1:]), why=_why(phrase))]
     return position.game.shorthand().read_move(position.state, position.state.player(name), words)
 

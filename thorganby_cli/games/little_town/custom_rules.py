@@ -37,7 +37,6 @@ from thorganby_cli.games.little_town.state import Player, State
 
 _OF_A_SQUARE = ("own", "beside", "column", "row", "uses_here")
 _OF_A_BUILDING = ("building", *_OF_A_SQUARE, "cost", "printed")
-_VERBS = Names("verb", ("place", "build", "buy", "activate", "feed", "goal", "swap"))
 _NEIGHBOURS = ("grass", "empty", "building", "own-building", "worker", "own-worker")
 
 
@@ -164,7 +163,7 @@ class TownVocabulary(Vocabulary):
         return rules.building_names if kind == "building" else super().ids(rules, kind)
 
     def taken_words(self, rules: Rules) -> list[Names]:
-        return [_VERBS, GOODS, rules.building_names, rules.goal_names]
+        return [GOODS, rules.building_names, rules.goal_names]
 
     def starter(self, state: State) -> int:
         return state.start_seat

@@ -5,6 +5,7 @@ from typing import Any
 
 from thorganby_cli.custom.scoring import score_of
 from thorganby_cli.engine.abbreviations import (
+    UNSEEN,
     choose,
     join_names,
     meanings,
@@ -35,7 +36,7 @@ from thorganby_cli.games.little_town.ruleset import GOODS, Rules
 from thorganby_cli.games.little_town.scoring import printed_points
 from thorganby_cli.games.little_town.state import Player, State
 from thorganby_cli.games.little_town.tallies import may_count_twice
-from thorganby_cli.shorthand.contract import UNSEEN, Clause, Question, Shorthand, TableQuestion
+from thorganby_cli.shorthand.contract import Clause, Question, Shorthand, TableQuestion
 
 START_PLAYER, SCORE_WHEN = ASKED_KEYS = ("start_player", "score_when")
 

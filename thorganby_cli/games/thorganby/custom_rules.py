@@ -39,26 +39,7 @@ from thorganby_cli.games.thorganby.state import COMMON, HOME, Area, Building, Ph
 _OF_A_TILE = ("terrain", "area", "own", "beside", "uses_here")
 _OF_A_BUILDING = ("building", *_OF_A_TILE)
 _OF_A_CREW = (*_OF_A_BUILDING, "sent", "sent_common")
-_VERBS = Names(
-    "verb",
-    (
-        "settle",
-        "same",
-        "homeward",
-        "plan",
-        "produce",
-        "redirect",
-        "cart",
-        "load",
-        "unload",
-        "house",
-        "discard",
-        "objective",
-        "last",
-        HOME,
-        COMMON,
-    ),
-)
+_OWN_WORDS = Names("word", ("same", "homeward", "last", HOME, COMMON))
 
 
 def tile_occasion(
@@ -304,7 +285,7 @@ class ThorganbyVocabulary(Vocabulary):
         return own[kind] if kind in own else super().ids(rules, kind)
 
     def taken_words(self, rules: Rules) -> list[Names]:
-        return [_VERBS, rules.good_names, rules.kind_names, rules.terrain_names, rules.objective_names]
+        return [_OWN_WORDS, rules.good_names, rules.kind_names, rules.terrain_names, rules.objective_names]
 
     def starter(self, state: State) -> int:
         return state.active_seat

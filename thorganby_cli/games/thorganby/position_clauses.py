@@ -8,6 +8,7 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from thorganby_cli.engine.abbreviations import (
+    UNSEEN,
     choose,
     join_names,
     labelled,
@@ -30,7 +31,6 @@ from thorganby_cli.games.thorganby.position.tiles_left import unaccounted
 from thorganby_cli.games.thorganby.state import HOME, State
 from thorganby_cli.shorthand.contract import (
     ENDINGS,
-    UNSEEN,
     Clause,
     Fields,
     count_clause,

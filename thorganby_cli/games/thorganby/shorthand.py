@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 from msgspec.structs import replace
 
 from thorganby_cli.engine.abbreviations import (
+    UNSEEN,
     choose,
     is_abbreviation,
     labelled,
@@ -46,7 +47,7 @@ from thorganby_cli.games.thorganby.parts import likely_tiles, read_spot, spot, t
 from thorganby_cli.games.thorganby.plain_words import PLACE, SYNONYMS, plain_forms, plain_place
 from thorganby_cli.games.thorganby.ruleset import Rules
 from thorganby_cli.games.thorganby.state import HOME, Phase, Player, State
-from thorganby_cli.shorthand.contract import UNSEEN, Clause, Question, Shorthand
+from thorganby_cli.shorthand.contract import Clause, Question, Shorthand
 
 DISCARD = Names("discard", ("discard",))
 _SETTLE = Names("settle", ("settle",))
