@@ -123,6 +123,15 @@ def test_a_hand_is_shown_only_to_its_owner(folder):
         assert [each.part("state").count("secret goal") for each in pages] == [1, 2, 2, 2]
 
 
+def test_a_checkpoint_that_tests_a_secret_is_not_in_the_news(folder):
+    book = book_after(folder, *TILE)
+    plan = {"type": "plan", "player": "Ann", "send": [{"to": "Ann:D4", "settlers": 9}]}
+    check = {"type": "expect", "player": "Ann", "refused": plan, "code": "occupied", "allow": ["mismatch"]}
+    book.add(json.dumps(check))
+    with serving(book.path) as links:
+        assert "9" not in Visitor(links["players"]["Bo"]).part("news")
+
+
 def test_the_same_tap_writes_once_even_after_a_restart_or_an_undo(folder):
     book = book_after(folder, *TILE, "a -", "b -", "a adj +20lo +20gr : a test")
     with serving(book.path) as links:

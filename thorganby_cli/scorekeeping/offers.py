@@ -6,6 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from thorganby_cli.engine.diagnostics import AddFirst, AmbiguousName, Amend, Diagnosis, Hint
+from thorganby_cli.engine.lines import Line
 from thorganby_cli.record.reader import as_json, reader_for
 from thorganby_cli.referee.diagnosis import waivable
 from thorganby_cli.referee.judge import after
@@ -109,9 +110,14 @@ def with_waivers(position: Position, entry: str) -> list[Hint]:
     )
 
 
-def as_announced(position: Position) -> Position:
-    """The table as it stands once the players have done what was read aloud to them. Nothing is written."""
+def announced(position: Position) -> list[Line]:
+    """The lines that are due and have been read aloud, but are not yet written."""
     shorthand = position.game.shorthand()
     if position.over or position.state.tallies or not shorthand.announces_implied:
-        return position
-    return after(position, shorthand.implied(position.state))
+        return []
+    return shorthand.implied(position.state)
+
+
+def as_announced(position: Position) -> Position:
+    """The table as it stands once the players have done what was read aloud to them. Nothing is written."""
+    return after(position, due) if (due := announced(position)) else position

@@ -30,7 +30,7 @@ Text = Annotated[str, Meta(max_length=_LONGEST_TEXT)]
 
 class _Act(Struct, tag_field="act", tag=str.lower, kw_only=True, forbid_unknown_fields=True):
     seen: str = ""
-    """The version of the record that the page showed. With it, the same tap always gives the same act."""
+    """The version of the record that the page showed, which tells a tap that is sent twice from two taps."""
     round: int = 0
 
 
@@ -75,7 +75,7 @@ SeatAct = Move | Done | TakeBack | Count | Rate
 Act = SeatAct | Type | Undo
 
 
-class NotDone(Exception):
+class NotWritten(Exception):
     """An act that wrote nothing. `offers` are other acts for the scorekeeper, each with its label."""
 
     def __init__(self, message: str, offers: list[tuple[str, Act]] | None = None) -> None:
@@ -95,12 +95,12 @@ def perform(served: Served, act: Act, seat: int | None, viewer: int | None) -> N
         except ChangedOutside:
             continue
         except Refusal as refusal:
-            raise NotDone(refusal.message) from None
+            raise NotWritten(refusal.message) from None
         except CannotRun as error:  # its message names the file, which is no player's business
-            raise NotDone(
+            raise NotWritten(
                 str(error) if isinstance(act, Type | Undo) else "The record cannot be written."
             ) from None
-    raise NotDone("The record keeps changing, so nothing was written. Try again.")
+    raise NotWritten("The record keeps changing, so nothing was written. Try again.")
 
 
 class _Acting:
@@ -109,7 +109,7 @@ class _Acting:
         self._data = read_file(served.path)
         _, table = served.now()
         if isinstance(table, str):
-            raise NotDone(f"{table} Nothing is written until it is mended.")
+            raise NotWritten(f"{table} Nothing is written until it is mended.")
         self._table: Table = table
 
     def perform(self, seat: int | None) -> None:
@@ -122,13 +122,13 @@ class _Acting:
         elif isinstance(act, Type):
             self._type(act)
         elif seat is None:
-            raise NotDone("Choose a player first.")
+            raise NotWritten("Choose a player first.")
         elif isinstance(act, Rate):
             self._write(Note(act.remark.strip(), self._name(seat), rating=act.rating))
         elif isinstance(act, TakeBack):
             self._take_back(act, seat)
         elif act.round != self._table.state.round:
-            raise NotDone(_STALE)
+            raise NotWritten(_STALE)
         elif isinstance(act, Move):
             self._move(act, seat)
         elif isinstance(act, Done):
@@ -142,13 +142,13 @@ class _Acting:
     def _write(self, line: Line) -> None:
         table = self._table
         if table.game.shorthand().due_before(table.state, line) not in ([], table.announced):
-            raise NotDone(f"Not yet: the table is waiting for {listed(table.not_done(table.asked))}.")
+            raise NotWritten(f"Not yet: the table is waiting for {listed(table.not_done())}.")
         try:
             self._enter(Request(as_json(line)))
         except EntryRefused:
             # The whole record may refuse a move for a reason that is another player's secret.
             known = check(self._table.position(self._viewer), line)
-            raise NotDone(
+            raise NotWritten(
                 known.message if known else "By the record, that cannot be. Ask the scorekeeper."
             ) from None
 
@@ -161,26 +161,26 @@ class _Acting:
     def _move(self, act: Move, seat: int) -> None:
         table, position = self._table, self._table.position(self._viewer)
         if not (move := table.drafting(seat, self._viewer).own_move(act.line)):
-            raise NotDone(_STALE)
+            raise NotWritten(_STALE)
         line = move.line()  # this drops all that is not the move, such as `allow`
         if refusal := check(position, line):
-            raise NotDone(f"Not entered: {refusal.message}")
-        if move.is_owed and (others := table.not_done([each for each in table.asked if each != seat])):
-            public = waiting.awaited_before(table.shown, as_move(table.shown.state, line))
+            raise NotWritten(f"Not entered: {refusal.message}")
+        if move.is_owed and (others := table.not_done(but=seat)):
+            public = waiting.awaited_before(table.public, as_move(table.public.state, line))
             if names := [each.name for each in public if each.name in others]:
-                raise NotDone(f"Not yet: {listed(names)} must first say that they are done.")
+                raise NotWritten(f"Not yet: {listed(names)} must first say that they are done.")
         self._write(line)
         if waiting.is_the_tables(type(move)):
             self._served.links.keep(done={})
 
     def _done(self, act: Done, seat: int) -> None:
         table, links = self._table, self._served.links
-        if act.moment != table.moment(seat) or seat not in table.asked:
-            raise NotDone(_STALE)
+        if act.moment != table.moment(seat) or seat not in table.awaited:
+            raise NotWritten(_STALE)
         if act.is_done and (obstacle := table.obstacle(seat)):
-            raise NotDone(obstacle.message)
+            raise NotWritten(obstacle.message)
         others = {each: moment for each, moment in links.done.items() if each != seat}
-        is_last = not table.not_done([each for each in table.asked if each != seat])
+        is_last = not table.not_done(but=seat)
         if act.is_done and is_last and table.table_move:
             self._write(table.table_move.line())
             links.keep(done={})
@@ -191,24 +191,24 @@ class _Acting:
         line = reader_for(self._table.game).from_fields(
             {"type": "expect", "player": self._name(seat), "holds": act.holds}
         )
-        refusal = check(self._table.shown, line)
+        refusal = check(self._table.public, line)
         if refusal and not (act.is_disputed and refusal.code == "mismatch"):
-            raise NotDone("Your goods have changed since. Count them again.")
+            raise NotWritten("Your goods have changed since. Count them again.")
         self._write(replace(line, allow=("mismatch",), note="disputed by the player") if refusal else line)
 
     def _take_back(self, act: TakeBack, seat: int) -> None:
         last = self._table.last_to_take_back(seat)
         if not last or (last.number, line_mark(self._served, last.line)) != (act.number, act.mark):
-            raise NotDone("That can no longer be taken back. The scorekeeper can correct it.")
+            raise NotWritten("That can no longer be taken back. The scorekeeper can correct it.")
         document = Document(self._data)
         document.strike(last.number, f"taken back by {self._name(seat)}")
         if not Replay(data := document.to_bytes()).ok:
-            raise NotDone("A later entry rests on that one. The scorekeeper can correct it.")
+            raise NotWritten("A later entry rests on that one. The scorekeeper can correct it.")
         write_over(self._served.path, self._data, data)
 
     def _undo(self, act: Undo) -> None:
         if act.seen != self._table.version:
-            raise NotDone("Something was entered meanwhile, so nothing was undone.")
+            raise NotWritten("Something was entered meanwhile, so nothing was undone.")
         write_over(self._served.path, self._data, undo(self._data, self._served.path).data)
 
     def _type(self, act: Type) -> None:
@@ -226,4 +226,4 @@ class _Acting:
             if codes := offers.waivers_for(position, request):
                 others.append((f"Allow it ({listed(codes)})", replace(act, allow=codes)))
             help = "".join(f". {capitalised(text)}" for text in in_shorthand(found.remedies)[:1])
-            raise NotDone(f"Not entered: {found.message}{help}", others) from None
+            raise NotWritten(f"Not entered: {found.message}{help}", others) from None

@@ -11,7 +11,7 @@ from starlette.routing import Route
 
 from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.serving import acts, pages
-from thorganby_cli.serving.links import SCOREKEEPER, TABLE, Role
+from thorganby_cli.serving.links import SCOREKEEPER, SCREEN, Role, viewer_of
 from thorganby_cli.serving.table import Served
 
 T = TypeVar("T")
@@ -92,7 +92,7 @@ class _Application:
             return seat
         if seat not in (None, role):
             raise _Barred(403, "This link is not for that seat.")
-        return role if isinstance(role, int) else None
+        return viewer_of(role)
 
     async def page(self, request: Request, role: Role) -> Response:
         return HTMLResponse(pages.shell(self._game, role, self._served.links.token(role)))
@@ -113,13 +113,13 @@ class _Application:
 
     async def act(self, request: Request, role: Role) -> Response:
         posted = await _body(request, _Posted)
-        if role == TABLE or (role != SCOREKEEPER and not isinstance(posted.act, acts.SeatAct)):
+        if role == SCREEN or (role != SCOREKEEPER and not isinstance(posted.act, acts.SeatAct)):
             raise _Barred(403, "This link cannot do that.")
         seat = self._seat_for(role, posted.seat)
         try:
-            acts.perform(self._served, posted.act, seat, role if isinstance(role, int) else None)
-        except acts.NotDone as not_done:
-            return _json({"message": pages.message(self._game, not_done)})
+            acts.perform(self._served, posted.act, seat, viewer_of(role))
+        except acts.NotWritten as refused:
+            return _json({"message": pages.message(self._game, refused.message, refused.offers)})
         return _json({"message": ""})
 
     async def nothing(self, request: Request, role: Role) -> Response:

@@ -14,15 +14,16 @@ from msgspec import Struct, json, to_builtins
 
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.lines import Line, type_of
-from thorganby_cli.engine.moves import AnyGameMove, GameMove, as_move
+from thorganby_cli.engine.moves import AnyGameMove, as_move
 from thorganby_cli.engine.parts import places_in
 from thorganby_cli.engine.state import BasePlayer
 from thorganby_cli.record.reader import encode, reader_for
 from thorganby_cli.referee.position import Position
+from thorganby_cli.serving.waiting import is_the_tables
 
 TYPE, PLACE = "type", "place"
 _MOST_SENTENCES, _MOST_RARE_SENTENCES = 6, 3
-"""More moves of one type than this are not offered whole. The second is for optional moves."""
+"""The most moves of one type that get a button each: if the move is due, and if it is optional."""
 _MOST_OFFERED = 40
 _MOST_UNITS = 100
 
@@ -59,6 +60,8 @@ class Choice(Struct):
 
 
 class Drafted(Struct, kw_only=True):
+    """Where a draft stands, and what can be tapped next."""
+
     draft: Draft
     move: AnyGameMove | None = None
     """The move that the taps have reached. It may lack further parts."""
@@ -68,6 +71,7 @@ class Drafted(Struct, kw_only=True):
     example: AnyGameMove | None = None
     """A move that those places can lead to."""
     chosen: list[str] = []
+    """The places that have been tapped."""
 
 
 class _Option:
@@ -81,7 +85,7 @@ class _Option:
         return self.move.may_become_legal(self._state)
 
     def left(self, taps: Iterable[Tap]) -> list[Tap]:
-        """Its taps that are still to be made. The type goes without saying."""
+        """The taps that the move needs after these. Its type needs none."""
         return [tap for tap in self.taps - Counter(taps) if tap.field != TYPE]
 
 
@@ -89,7 +93,7 @@ class Drafting:
     """The moves of some types that one player can make, in a position that holds only what they know."""
 
     def __init__(self, position: Position, player: BasePlayer, kinds: list[type[AnyGameMove]]) -> None:
-        self._position, self._state, self._player, self._kinds = position, position.state, player, kinds
+        self._game, self._state, self._player, self._kinds = position.game, position.state, player, kinds
         self._view = position.game.report_view() if position.game.has_drawings else None
 
     def taps_of(self, line: Line) -> Counter[Tap]:
@@ -129,13 +133,13 @@ class Drafting:
     def own_move(self, fields: dict[str, Any]) -> AnyGameMove | None:
         """The move of these fields, if it is this player's and of one of the types."""
         try:
-            line = reader_for(self._position.game).from_fields(fields)
-            is_of_a_kind = self._position.game.move_types.get(type(line)) in self._kinds
-            move = as_move(self._position.state, line) if is_of_a_kind else None
+            line = reader_for(self._game).from_fields(fields)
+            if self._game.move_types.get(type(line)) not in self._kinds:
+                return None
+            move = as_move(self._state, line)
         except Refusal:
             return None
-        is_own = isinstance(move, GameMove) and (move.player is self._player or not hasattr(line, "player"))
-        return move if is_own and isinstance(move, GameMove) else None
+        return move if move.player is self._player or is_the_tables(type(move)) else None
 
     @cached_property
     def start(self) -> Drafted:
@@ -165,6 +169,21 @@ class Drafting:
         found.chosen = [tap.value for tap in (*known, *draft.taps) if tap.field == PLACE]
         found.move = None if draft.taps and not reached else found.move
         return found
+
+    def after_tap(self, now: Drafted, place: str, name: str) -> Drafted:
+        """The draft after a tap on a place or a named piece. A tap that fits no move changes nothing."""
+        tap, line, taps = Tap(PLACE, place), now.draft.line, now.draft.taps
+        if place in now.offered:
+            drafts = [now.offered[place]]
+        elif tap in taps:  # a second tap takes the first back
+            drafts = [Draft(line, tuple(each for each in taps if each != tap and not each.is_number))]
+        elif place in self.start.offered and not line:  # start again there, with the same names if they fit
+            names = (each for each in taps if each.field != PLACE and not each.is_number)
+            drafts = [Draft(None, (*names, tap)), self.start.offered[place]]
+        else:
+            choices = (*now.choices, *self.start.choices)
+            drafts = [each.draft for each in choices if each.tap and each.tap.value == name][:1]
+        return next(filter(None, map(self.drafted, drafts)), now)
 
     def _offer(self, found: Drafted, draft: Draft, options: list[_Option]) -> None:
         """Add the places and the choices that narrow these options down."""
@@ -217,7 +236,7 @@ def _with(options: list[_Option], taps: tuple[Tap, ...]) -> list[_Option]:
 
 
 def _reached(fitting: list[_Option], taps: tuple[Tap, ...]) -> _Option | None:
-    """The option that the taps stand for: the only one, or the usual one of those that need no more."""
+    """The option that the taps stand for: the only one left, or the usual one that lacks only numbers."""
     if not taps:
         return None
     first, *others = islice((each for each in fitting if each.is_open), 2)

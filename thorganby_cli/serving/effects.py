@@ -1,14 +1,12 @@
-"""What a move will cost and give, and what a round did, in words."""
+"""What a move will cost and give, in words."""
 
-from collections import Counter
-from collections.abc import Container
 from contextlib import suppress
 
 from msgspec import Struct
 
 from thorganby_cli.custom.applying import read_out
 from thorganby_cli.engine.diagnostics import Refusal
-from thorganby_cli.engine.events import Events, Goods, net_goods
+from thorganby_cli.engine.events import Events, net_goods
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.moves import AnyGameMove
 from thorganby_cli.engine.words import change_in_words
@@ -25,7 +23,7 @@ class Effects(Struct):
 
 
 def effects_of(position: Position, move: AnyGameMove) -> Effects:
-    """For a secret plan, the effects are those of production with nobody else's settlers."""
+    """Try the move on a copy. For a secret plan, try production too, as if nobody else had sent anyone."""
     trial, shorthand, events = position.copy(), position.game.shorthand(), Events()
     is_plan = type(move.line()) is shorthand.secret_plan
     with suppress(Refusal):  # a move that lacks parts has no effects yet
@@ -44,11 +42,3 @@ def changes_in(events: Events) -> dict[str, list[str]]:
     for (name, place, good), count in net_goods(events).items():
         changes.setdefault(name, []).append(change_in_words(count, good, "" if good == POINTS else place))
     return changes
-
-
-def from_the_supply(events: Events, names: Container[str]) -> tuple[Goods, Goods]:
-    """All told, the goods that the holders of one seat take, wherever those lie, and that they give back."""
-    net = Counter[str]()
-    for (name, _, good), count in net_goods(events).items():
-        net[good] += count if name in names else 0
-    return dict(+net), dict(-net)

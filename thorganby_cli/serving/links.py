@@ -12,10 +12,15 @@ from platformdirs import user_state_path
 
 from thorganby_cli.engine.diagnostics import CannotRun
 
-TABLE, SCOREKEEPER = "table", "scorekeeper"
+SCREEN, SCOREKEEPER = "table", "scorekeeper"
 Role = int | str
-"""A player's seat, `TABLE` or `SCOREKEEPER`."""
+"""Whose link it is: a player's seat, the shared `SCREEN` or the `SCOREKEEPER`."""
 _TOKEN_BYTES = 18
+
+
+def viewer_of(role: Role) -> int | None:
+    """The seat whose secrets a link may be told. The scorekeeper may be playing, and so is told none."""
+    return role if isinstance(role, int) else None
 
 
 class _Kept(msgspec.Struct):
@@ -61,7 +66,7 @@ class Links:
         self._kept = kept
 
     def signed(self, *parts: object) -> str:
-        """A digest that cannot be made without the key, and so tells nothing of what it is a digest of."""
+        """A digest of the parts. Since it takes the key to make one, it gives nothing in them away."""
         digest = hmac.digest(self._kept.key, msgspec.msgpack.encode(parts), sha256)
         return urlsafe_b64encode(digest[:_TOKEN_BYTES]).decode()
 
@@ -69,7 +74,7 @@ class Links:
         return self.signed("link", role)
 
     def role_of(self, token: str, seats: int) -> Role | None:
-        roles: list[Role] = [TABLE, SCOREKEEPER, *range(seats)]
+        roles: list[Role] = [SCREEN, SCOREKEEPER, *range(seats)]
         return next(
             (each for each in roles if hmac.compare_digest(self.token(each).encode(), token.encode())), None
         )

@@ -3,15 +3,23 @@
 from itertools import chain
 
 from thorganby_cli.engine.lines import PlayerLine
-from thorganby_cli.engine.moves import AnyGameMove, first_legal
+from thorganby_cli.engine.moves import AnyGameMove, GameMove, first_legal
 from thorganby_cli.engine.state import BasePlayer
-from thorganby_cli.referee.judge import after
+from thorganby_cli.referee.judge import Played, after
 from thorganby_cli.referee.position import Position
 
 
 def is_the_tables(kind: type[AnyGameMove]) -> bool:
     """Whether moves of this type, such as the end of a round, name no player."""
     return not issubclass(kind.line_type, PlayerLine)
+
+
+def made_by_the_table(played: Played) -> bool:
+    return isinstance(played.move, GameMove) and is_the_tables(type(played.move))
+
+
+def made_by_a_player(played: Played) -> bool:
+    return isinstance(played.move, GameMove) and not is_the_tables(type(played.move))
 
 
 def table_move(position: Position) -> AnyGameMove | None:
@@ -30,8 +38,8 @@ def table_move(position: Position) -> AnyGameMove | None:
 def awaited_before(position: Position, move: AnyGameMove) -> list[BasePlayer]:
     """The players who must say that they are done before this move is made.
 
-    A table's move that is no mere consequence of the others waits for everyone. Any other move waits for
-    whoever has a choice in it, and for whoever could make a move now that they cannot make after it.
+    A move of the whole table waits for everyone, unless it is `implied`. Any other move waits for whoever
+    has a choice in it, and for whoever could make a move now that they cannot make after it.
     """
     state, line = position.state, move.line()
     of_the_table = is_the_tables(type(move))

@@ -64,7 +64,7 @@ def serve(
     import uvicorn
 
     from thorganby_cli.serving.app import application
-    from thorganby_cli.serving.links import SCOREKEEPER, TABLE, Links
+    from thorganby_cli.serving.links import SCOREKEEPER, SCREEN, Links
     from thorganby_cli.serving.table import Served
 
     if is_new := is_unstarted(file):
@@ -83,7 +83,7 @@ def serve(
         hosts = [f"{name}:{links.port}" for name in (address, _LOOPBACK, "localhost")]
         table, scorekeeper, *seats = (
             f"http://{hosts[0]}/{links.token(role)}"
-            for role in (TABLE, SCOREKEEPER, *range(len(referee.state.names)))
+            for role in (SCREEN, SCOREKEEPER, *range(len(referee.state.names)))
         )
         by_name = dict(zip(referee.state.names, seats, strict=True))
         if as_json:
