@@ -6,7 +6,8 @@ import pytest
 from tests.helpers import record
 from tests.openings import adjust
 from tests.short_games import VILLAGE, figures, playtests, town, towns
-from thorganby_cli.stats.groups import Tally, Untouched, differences_between
+from thorganby_cli.stats.differences import differences_between
+from thorganby_cli.stats.groups import Tally, Untouched
 from thorganby_cli.stats.playtests import examine
 
 

@@ -7,8 +7,7 @@ from thorganby_cli.games import GAMES, game_named
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.rulesets.values import rules_for
 from thorganby_cli.simulation import bot_games
-from thorganby_cli.simulation.bot_games import Matchup, play, record_of
-from thorganby_cli.simulation.restrictions import restrictions
+from thorganby_cli.simulation.bot_games import Matchup, play, record_of, restrictions
 
 EDITIONS = {"thorganby": "0.1-b", "little-town": "standard"}
 TIP = {"tip": {"text": "Gain a point.", "when": "action", "if": "uses() == 0", "gain": {"vp": 1}}}

@@ -6,8 +6,8 @@ import pytest
 
 from tests.helpers import run
 from tests.random_games import random_matchup
-from thorganby_cli.games.little_town.bots import dealer as town_features
-from thorganby_cli.games.thorganby.bots import dealer
+from thorganby_cli.games.little_town.bots import features as town_features
+from thorganby_cli.games.thorganby.bots import dealer, features
 from thorganby_cli.games.thorganby.state import Player
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.simulation.bot_games import Matchup, play, record_of
@@ -173,7 +173,7 @@ def test_a_comparison_says_under_which_rules_something_went_unused():
     )
 
 
-@pytest.mark.parametrize(("game", "module"), [("thorganby", dealer), ("little-town", town_features)])
+@pytest.mark.parametrize(("game", "module"), [("thorganby", features), ("little-town", town_features)])
 def test_a_feature_spoils_only_figures_that_exist(game, module):
     spoiled = {id_ for each in vars(module).values() if isinstance(each, Feature) for id_ in each.spoils}
     assert set() < spoiled <= {measure.id for measure in measures_of(game)}

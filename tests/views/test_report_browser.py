@@ -11,7 +11,7 @@ import pytest
 
 from tests.helpers import RECORDS, posix, record, run
 from tests.openings import SHARED_SHED, TOWN_OPENING, WHOLE_GAME, plan
-from thorganby_cli.report.game_page import SecondScreen
+from thorganby_cli.report.second_screen import SecondScreen
 
 TUTORIAL = RECORDS / "little-town" / "tutorial.jsonl"
 VILLAGE = RECORDS / "thorganby" / "tutorial.jsonl"

@@ -6,6 +6,7 @@ from thorganby_cli.engine.ruleset import BaseRules
 from thorganby_cli.engine.state import AnyState
 from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.timeline import Fact, PaperFact
+from thorganby_cli.rulesets.identity import identify
 
 
 class Paper:
@@ -29,19 +30,14 @@ class Paper:
         rules = referee.state.standing_rules
         if rules is not self._rules:
             is_changed = referee.header.rules or rules is not referee.first_rules
-            self._rules, self._changes = rules, changes_to_edition(referee, rules) if is_changed else []
+            self._rules = rules
+            self._changes = (
+                identify(referee.game, referee.edition, rules).changes_in_words if is_changed else []
+            )
         if self._changes:
             yield PaperFact("Changes to the edition", "; ".join(self._changes))
         for id_, rule in rules.custom.items():
             yield PaperFact(f"Rule {id_}", rule.text)
-
-
-def changes_to_edition(referee: Referee, rules: BaseRules) -> list[str]:
-    # Imported here because the statistics are slow to load.
-    from thorganby_cli.rulesets.identity import identify
-    from thorganby_cli.stats.text import changes_in_words
-
-    return changes_in_words(identify(referee.game, referee.edition, rules))
 
 
 def _custom_uses(state: AnyState) -> Iterator[PaperFact]:

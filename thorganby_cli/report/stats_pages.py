@@ -10,17 +10,16 @@ from msgspec import Struct
 from thorganby_cli.games import game_named
 from thorganby_cli.journal import words as journal_words
 from thorganby_cli.journal.summary import Journal
-from thorganby_cli.report.page import TEMPLATES, page_html
+from thorganby_cli.report.game_page import inlined_in
+from thorganby_cli.report.page import TEMPLATES, Inlined, page_html
 from thorganby_cli.report.score_chart import Scale, scale_for
 from thorganby_cli.simulation import text as variation
 from thorganby_cli.simulation.series import Simulation
-from thorganby_cli.simulation.text import cautions
-from thorganby_cli.stats import text as words
-from thorganby_cli.stats import words as figure_words
+from thorganby_cli.stats import text as stats_text
+from thorganby_cli.stats import words as stats_words
 from thorganby_cli.stats.groups import Figure, Group, Legend, Section
 from thorganby_cli.stats.observation import WINS
 from thorganby_cli.stats.playtests import Statistics
-from thorganby_cli.stats.words import highlights
 
 MOST_GAMES = 30
 """The latest games that the page shows unfolded, each with its replay."""
@@ -83,11 +82,14 @@ def folder_html(journal: Journal, statistics: Statistics, replays: dict[str, str
     """The page of a folder. `replays` has the page of each game, by its file."""
     version_of = {version.identity.id: version for version in journal.versions}
     totals = [seat.total for game in journal.games for seat in game.players if seat.total is not None]
+    replayed = dict.fromkeys(game.game for game in journal.games if game.game and game.file in replays)
     return page_html(
         TEMPLATES / "folder.html",
-        [TEMPLATES / "journal.css", TEMPLATES / "statistics.css"],
-        [TEMPLATES / "replays.js"] if replays else [],
-        framed=replays.values(),
+        Inlined.of(
+            [TEMPLATES / "journal.css", TEMPLATES / "statistics.css"],
+            [TEMPLATES / "replays.js"] if replays else [],
+        ),
+        framed=[inlined_in("game", game_named(id_)) for id_ in replayed],
         journal=journal,
         games=journal_words.games_by_file(journal),
         most_games=MOST_GAMES,
@@ -99,9 +101,8 @@ def folder_html(journal: Journal, statistics: Statistics, replays: dict[str, str
         name_of=lambda file: PurePath(file).name,
         title_of=lambda game: game_named(game).title,
         journal_words=journal_words,
-        figure_words=figure_words,
-        words=words,
-        highlights=highlights,
+        stats_words=stats_words,
+        stats_text=stats_text,
         charts=charts,
         absent=absent,
     )
@@ -114,15 +115,13 @@ def _packed(html: str) -> str:
 
 def variation_html(simulation: Simulation) -> str:
     section = variation.moving_most(simulation, _MOST_CHARTS)
-    group = next((series.group for series in simulation.series if series.group), None)
     return page_html(
         TEMPLATES / "variation.html",
-        [TEMPLATES / "statistics.css"],
-        [],
+        Inlined.of([TEMPLATES / "statistics.css"], []),
         simulation=simulation,
-        cautions=[*variation.shortfalls(simulation), *cautions(simulation)],
+        cautions=[*variation.shortfalls(simulation), *variation.cautions(simulation)],
         heading=section.title,
-        charts=charts(group, section) if group else [],
+        charts=charts(simulation.groups[0], section) if simulation.groups else [],
         variation=variation,
-        figure_words=figure_words,
+        stats_words=stats_words,
     )

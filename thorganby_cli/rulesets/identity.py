@@ -1,5 +1,6 @@
 """An id for a rule set that depends on its values, not on its name or on how it was written."""
 
+import json
 from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
@@ -10,9 +11,11 @@ from msgspec import Struct
 from thorganby_cli.engine.diagnostics import Key
 from thorganby_cli.engine.game import AnyGameRules
 from thorganby_cli.engine.ruleset import CUSTOM
-from thorganby_cli.engine.words import plural
+from thorganby_cli.engine.words import listed, plural, shortened
 from thorganby_cli.rulesets.declarations import declaration_of
 from thorganby_cli.rulesets.values import data_at, edition, flattened
+
+_MOST_CHANGES = 12
 
 
 class RulesIdentity(Struct, frozen=True, kw_only=True):
@@ -44,6 +47,36 @@ class RulesIdentity(Struct, frozen=True, kw_only=True):
     @property
     def label(self) -> str:
         return self.name or self.edition_in_words
+
+    @property
+    def title(self) -> str:
+        """As in `edition 0.1-a` or `Cheap houses (edition 0.1-a with 1 change)`."""
+        return f"{self.name} ({self.edition_in_words})" if self.name else self.edition_in_words
+
+    @property
+    def settings(self) -> list[str]:
+        """Each change, as `key = value`."""
+        return _settings(self.changes)
+
+    @property
+    def changes_in_words(self) -> list[str]:
+        """Each changed value, but only the id of each custom rule."""
+        return [*_settings(self.other_changes), *(f"custom rule {id_}" for id_ in self.custom_rules)]
+
+    @property
+    def changes_in_brief(self) -> str:
+        """The changes in a sentence. If there are many, it only names the custom rules."""
+        if len(self.changes) <= _MOST_CHANGES or not self.custom_rules:
+            return listed(map(shortened, self.settings), most=_MOST_CHANGES)
+        values = listed(map(shortened, _settings(self.other_changes)), most=_MOST_CHANGES)
+        return "; ".join(filter(None, [values, f"custom rules: {listed(self.custom_rules)}"]))
+
+
+def _settings(changes: dict[str, Any]) -> list[str]:
+    return [
+        f"no {key}" if value is None else f"{key} = {json.dumps(value, ensure_ascii=False)}"
+        for key, value in changes.items()
+    ]
 
 
 @lru_cache(maxsize=32)

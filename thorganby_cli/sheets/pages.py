@@ -6,11 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
-from thorganby_cli.engine.lines import FORMAT
 from thorganby_cli.engine.names import fold
 from thorganby_cli.games import game_named
 from thorganby_cli.importing.sources import COLUMNS
-from thorganby_cli.referee.referee import Referee
 from thorganby_cli.render.game_views import PlayedLine
 from thorganby_cli.render.html import in_ascii, templates_in
 from thorganby_cli.render.printing import (
@@ -26,21 +24,17 @@ from thorganby_cli.rules_files.export import toml_value
 from thorganby_cli.rules_files.text import fields_in_words
 from thorganby_cli.rulesets.values import changes_between, edition
 from thorganby_cli.shorthand.parsing import CHECKPOINT_HINT, NOTE_HINT, UNSEEN_HINT
-from thorganby_cli.simulation.bot_games import remaining_lines
+from thorganby_cli.simulation.bot_games import dealt, remaining_lines
 from thorganby_cli.simulation.contract import Seats
 
 
 def sample_game(job: PrintJob, seats: Seats, seed: str) -> Iterator[PlayedLine[Any]]:
     """A game between bots. Raises `CannotRun` if they cannot play under these rules."""
     game = game_named(job.game.id)
-    dealer = game.dealer(game.set_up(job.rules, len(seats)), seats, seed)
     changes = changes_between(edition(game, job.edition), job.rules)
-    header = game.header_type(
-        format=FORMAT, game=game.id, edition=job.edition, players=[*seats], rules=changes, **dealer.setup()
-    )
     try:
-        referee = Referee(game, header)
-        for number, line in enumerate(remaining_lines(referee, dealer, {}), 2):
+        referee, dealer = dealt(game, job.edition, changes, seats, seed)
+        for number, line in enumerate(remaining_lines(referee, dealer, {}), referee.header_number + 1):
             yield PlayedLine(line, referee.play(number, line).events, referee.state)
     except Refusal as refusal:
         raise CannotRun(refusal.message) from None

@@ -6,13 +6,16 @@ from typing import Any
 
 from msgspec import Struct
 
+from thorganby_cli.custom.vocabulary import ACTION
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.lines import FORMAT, GENERATED, Line, Stop
+from thorganby_cli.engine.names import Names
 from thorganby_cli.games import game_named
+from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.reader import encode
 from thorganby_cli.referee.referee import Referee, Watcher
 from thorganby_cli.rulesets.values import Changes, rules_for
-from thorganby_cli.simulation.contract import BotFailed, Dealer, OwnBot
+from thorganby_cli.simulation.contract import BotFailed, Dealer, OwnBot, Seats
 from thorganby_cli.simulation.search import DEFAULT_EFFORT, search_bots
 
 COMMENT = "# A generated game, not a real playtest."
@@ -44,6 +47,13 @@ class Matchup(Struct, kw_only=True):
     """The play-outs that `search` spends on a decision."""
     without: tuple[int, str] | None = None
     """A seat, and one of the `restrictions`, which its built-in bot avoids while it has another move."""
+
+
+def restrictions(game: AnyGame, rules: Any) -> Names:
+    """What `Matchup.without` can name under these rules: the game's own restrictions, and custom actions."""
+    own = game.dealer(rules, {}, "").restrictions()
+    actions = {id_: rule.title(id_) for id_, rule in rules.custom.items() if rule.moment == ACTION}
+    return Names("thing to do without", own | actions, own | actions)
 
 
 def play(matchup: Matchup, number: int, watch: Watcher | None = None) -> Referee:
@@ -85,27 +95,34 @@ def remaining_lines(
         yield Stop(f"bots play at most {MOST_LINES} lines")
 
 
+def dealt(
+    game: AnyGame, edition: str, changes: Changes, seats: Seats, seed: str, meta: dict[str, Any] | None = None
+) -> tuple[Referee, Dealer[Any]]:
+    """A game between bots, once its dealer has set it up."""
+    dealer = game.dealer(game.set_up(rules_for(game, edition, changes), len(seats)), seats, seed)
+    header = game.header_type(
+        format=FORMAT,
+        game=game.id,
+        edition=edition,
+        players=list(seats),
+        rules=changes or None,
+        meta=meta,
+        **dealer.setup(),
+    )
+    return Referee(game, header, _HEADER_LINE), dealer
+
+
 def _set_up(matchup: Matchup, number: int) -> tuple[Referee, Dealer[Any]]:
-    game = game_named(matchup.game)
     seats = {f"{bot.rpartition(':')[2].capitalize()}{seat}": bot for seat, bot in enumerate(matchup.bots, 1)}
-    rules = rules_for(game, matchup.edition, matchup.changes)
-    dealer = game.dealer(game.set_up(rules, len(seats)), seats, f"{matchup.seed}/{number}")
-    dealer.without = dict([matchup.without] if matchup.without else [])
     generated: dict[str, Any] = {"seed": matchup.seed, "number": number, "bots": matchup.bots}
     if matchup.lineup:
         generated["lineup"] = matchup.lineup
     if matchup.without:
         generated["without"] = list(matchup.without)
-    header = game.header_type(
-        format=FORMAT,
-        game=game.id,
-        edition=matchup.edition,
-        players=list(seats),
-        rules=matchup.changes or None,
-        meta={GENERATED: generated},
-        **dealer.setup(),
-    )
-    return Referee(game, header, _HEADER_LINE), dealer
+    game, seed = game_named(matchup.game), f"{matchup.seed}/{number}"
+    referee, dealer = dealt(game, matchup.edition, matchup.changes, seats, seed, {GENERATED: generated})
+    dealer.without = dict([matchup.without] if matchup.without else [])
+    return referee, dealer
 
 
 def record_of(referee: Referee) -> bytes:

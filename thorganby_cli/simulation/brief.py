@@ -8,11 +8,10 @@ from thorganby_cli.render.text import Caution, Faint, stacked, styled, wrapped
 from thorganby_cli.simulation import text
 from thorganby_cli.simulation.series import Series, Simulation
 from thorganby_cli.stats.answers import answers_in_words
-from thorganby_cli.stats.groups import Movement
-from thorganby_cli.stats.text import changes_in_brief
+from thorganby_cli.stats.differences import Movement
 from thorganby_cli.stats.words import highlights, value_text
 
-MOST_LINES = 30
+SCREEN_LINES = 30
 
 _MOST_HEADING_LINES = 10
 _MOST_MOVEMENTS = 6
@@ -41,10 +40,10 @@ def _closing(left_out: int, width: int) -> list[str]:
 
 
 def _heading(simulation: Simulation, width: int) -> list[str]:
-    if simulation.movements is not None:
+    if simulation.is_varied:
         return text.variation_heading(simulation, width)
     heading = text.series_heading(simulation, width)
-    if len(simulation.series) == 1 and (changes := changes_in_brief(simulation.series[0].rules)):
+    if len(simulation.series) == 1 and (changes := simulation.series[0].rules.changes_in_brief):
         heading += wrapped(changes, width, "  Changes: ")
     return heading
 
@@ -58,7 +57,7 @@ def _points(simulation: Simulation) -> Iterator[str]:
             yield Caution(text.too_few(group.games))
         yield from highlights(group) if group.too_few else answers_in_words(group.answers)
     else:
-        yield Caution(text.lack_of_games(simulation))
+        yield Caution(text.NO_GAME)
     if not simulation.without:
         yield from map(Caution, text.under_each(simulation, _never_done))
 
@@ -71,8 +70,9 @@ def _never_done(series: Series) -> Iterator[str]:
 
 def _of_several(simulation: Simulation) -> Iterator[str]:
     """What was asked for under each rule set, the figures that differ, and the faults that only some have."""
-    groups = [series.group for series in simulation.series if series.group]
-    faults = [{(each.measure, each.subject) for each in group.answers if each.clear} for group in groups]
+    faults = [
+        {(each.measure, each.subject) for each in group.answers if each.clear} for group in simulation.groups
+    ]
 
     def own_faults(series: Series) -> Iterator[str]:
         clear = (each for each in series.answers if each.clear and not each.is_asked_for)
@@ -81,12 +81,7 @@ def _of_several(simulation: Simulation) -> Iterator[str]:
         )
 
     yield from text.under_each(simulation, _asked_for)
-    if simulation.movements is not None:
-        yield text.verdict(simulation)
-    elif simulation.differences is not None:
-        yield text.comparison_verdict(simulation.differences, min(group.games for group in groups))
-    else:
-        yield Caution(text.lack_of_games(simulation))
+    yield text.verdict(simulation)
     movements = text.across_sections(_movements(simulation))[:_MOST_MOVEMENTS]
     yield from (_movement_in_words(simulation, movement) for movement in movements)
     yield from text.under_each(simulation, own_faults)
@@ -110,14 +105,7 @@ def _movements(simulation: Simulation) -> list[Movement]:
 
 def _movement_in_words(simulation: Simulation, movement: Movement) -> str:
     """The figure's value under each rule set that has it."""
-    names = ["A", "B"] if simulation.movements is None else text.row_names(simulation)
-    found = [
-        (name, section, figure)
-        for name, series in zip(names, simulation.series, strict=True)
-        for section in (series.group.sections if series.group else [])
-        for figure in section.figures
-        if (figure.measure, figure.subject) == (movement.measure, movement.subject) and figure.n
-    ]
+    found = text.figures_of(simulation, movement)
     _, section, first = found[0]
     about = f"{first.subject}, {section.legend[first.measure].meaning}" if first.subject else first.label
     keys = ", ".join(simulation.series[0].varied)
@@ -125,5 +113,4 @@ def _movement_in_words(simulation: Simulation, movement: Movement) -> str:
         about += f", by {keys}"
     values = (f"{value_text(figure)} {'at' if keys else 'under'} {name}" for name, _, figure in found)
     shown = "; ".join(islice(values, _MOST_ROWS)) + ("; ..." if len(found) > _MOST_ROWS else "")
-    doubt = "" if movement.clear else " (may be chance)"
-    return f"{capitalised(about)}{doubt}: {shown}."
+    return f"{capitalised(about)}{text.doubt(movement)}: {shown}."

@@ -42,10 +42,10 @@ class Decision(Struct, frozen=True):
     """The tile that the bot has drawn."""
 
 
-Answer = AnyGameMove | None
-"""A move, which belongs to a copy of the game, or None for a pass."""
+MoveOrPass = AnyGameMove | None
+"""A bot's answer to a `Decision`: a move, which may belong to a copy of the game, or None for a pass."""
 
-OwnBot = Callable[[Decision], Answer]
+OwnBot = Callable[[Decision], MoveOrPass]
 """A bot that is asked for each `Decision`: a programmer's, the random one, or the one that searches."""
 
 
@@ -100,7 +100,7 @@ class Dealer(Generic[S]):
             seat: partial(self._random_answer, state, seat, Random(f"{self.seed}/{seat}")) for seat in seats
         } | dict(own_bots)
 
-    def _random_answer(self, state: S, seat: int, random: Random, decision: Decision) -> Answer:
+    def _random_answer(self, state: S, seat: int, random: Random, decision: Decision) -> MoveOrPass:
         ask = partial(random_move, self.game, state, seat, random, decision)
         if seat not in self.without:
             return ask()
@@ -123,7 +123,7 @@ class Dealer(Generic[S]):
         return frozenset([self.without[seat]] if seat in self.without else [])
 
     def for_play_out(self, seed: str) -> "Dealer[S]":
-        """A dealer with luck of its own, at whose table no bot searches or is a programmer's."""
+        """A dealer with another seed, where the `policy` bot stands in for each that this one lacks."""
         seats = {name: bot if self.has_bot(bot) else self.policy for name, bot in self.seats.items()}
         dealer = type(self)(self.game, self.rules, seats, seed)
         dealer.without = self.without
@@ -137,7 +137,7 @@ class Dealer(Generic[S]):
         """A copy of the state as that player knows it, with a guess in place of each secret."""
         return known.copy()
 
-    def candidates(self, state: S, seat: int, decision: Decision) -> Iterator[Answer]:
+    def candidates(self, state: S, seat: int, decision: Decision) -> Iterator[MoveOrPass]:
         """Answers for the search to try in a sampled state, starting with the one to play if none is better.
 
         The search drops repeats and illegal moves, and takes only as many as its effort allows.
@@ -146,14 +146,14 @@ class Dealer(Generic[S]):
             if (move := self._random_answer(state, seat, self.random, decision)) or decision.passes:
                 yield move
 
-    def lines_from(self, state: S, seat: int, decision: Decision, move: Answer) -> Iterator[Line]:
+    def lines_from(self, state: S, seat: int, decision: Decision, move: MoveOrPass) -> Iterator[Line]:
         """A play-out: the rest of the game, starting with that answer to the decision."""
         if move:
             yield move.line()
         yield from self.lines(state, {})
 
     def last_round_to_play(self, state: S, decision: Decision, stage: int) -> int | None:
-        """The round after which a play-out is cut short, if any. Each stage from 0 has fewer candidates."""
+        """The round after which a play-out is cut short, if any. The search counts its stages from 0."""
         return None
 
     def estimate(self, state: S, player: BasePlayer) -> float:
@@ -168,7 +168,7 @@ def random_move(
     random: Random,
     decision: Decision,
     is_avoided: Callable[[AnyGameMove], bool] = lambda move: False,
-) -> Answer:
+) -> MoveOrPass:
     """The random bot's move: a type of move or a pass, then a move, and then perhaps further parts."""
     state = game.secrets().known_state(state, seat)
     player = state.players[seat]

@@ -10,7 +10,7 @@ from thorganby_cli.engine.events import Context
 from thorganby_cli.engine.lines import Line, Stop
 from thorganby_cli.engine.moves import as_move
 from thorganby_cli.engine.state import AnyState
-from thorganby_cli.simulation.contract import SEARCH, Answer, Dealer, Decision, OwnBot
+from thorganby_cli.simulation.contract import SEARCH, Dealer, Decision, MoveOrPass, OwnBot
 
 DEFAULT_EFFORT = 24
 _MOST_LINES = 1000
@@ -37,7 +37,7 @@ class SearchBot:
         self._random = Random(f"{dealer.seed}/{seat}/search")
         self._unsearched_round: int | None = None
 
-    def __call__(self, decision: Decision) -> Answer:
+    def __call__(self, decision: Decision) -> MoveOrPass:
         known = self._dealer.game.secrets().known_state(self._state, self._seat)
         candidates = self._candidates(known, decision)
         if len(candidates) > 1 and known.round != self._unsearched_round:
@@ -52,13 +52,13 @@ class SearchBot:
         seed = str(self._random.getrandbits(64))
         return self._dealer.for_play_out(seed).sample(known, self._seat), seed
 
-    def _candidates(self, known: AnyState, decision: Decision) -> list[Answer]:
+    def _candidates(self, known: AnyState, decision: Decision) -> list[MoveOrPass]:
         """The different legal answers to try, the most promising first."""
         state, seed = self._sample(known)
         dealer = self._dealer.for_play_out(seed)
         most = max(self._effort // 2, _FEWEST_CANDIDATES)
-        wanted: dict[str, Answer] = {}
-        avoided: list[Answer] = []
+        wanted: dict[str, MoveOrPass] = {}
+        avoided: list[MoveOrPass] = []
         for move in islice(dealer.candidates(state, self._seat, decision), max(_MOST_PROPOSALS, most)):
             if move and not (decision.allows(move) and move.is_legal(state)):
                 continue
@@ -70,7 +70,7 @@ class SearchBot:
                 break
         return list(wanted.values()) or avoided[:most]
 
-    def _best(self, known: AnyState, decision: Decision, candidates: list[Answer]) -> Answer:
+    def _best(self, known: AnyState, decision: Decision, candidates: list[MoveOrPass]) -> MoveOrPass:
         totals = dict.fromkeys(range(len(candidates)), 0.0)
         left = self._effort
         for stage, stages_left in enumerate(range(ceil(log2(len(candidates))), 0, -1)):
@@ -87,7 +87,7 @@ class SearchBot:
         return candidates[next(iter(totals))]
 
     def _lead(
-        self, state: AnyState, seed: str, decision: Decision, move: Answer, last_round: int | None
+        self, state: AnyState, seed: str, decision: Decision, move: MoveOrPass, last_round: int | None
     ) -> float:
         """Play on from the move, and give the bot's lead in points over its best rival."""
         dealer = self._dealer.for_play_out(seed)

@@ -1,4 +1,4 @@
-"""Many games between bots, and the features that they left unused, added up in constant memory."""
+"""Many games between bots, added up in constant memory, and what the bots did in none of them."""
 
 from collections import Counter
 from typing import Any
@@ -17,17 +17,8 @@ from thorganby_cli.rulesets.values import rules_for
 from thorganby_cli.simulation.bot_games import BOT_FAILED, Matchup, play, record_of
 from thorganby_cli.simulation.contract import Feature, FeatureOf
 from thorganby_cli.stats.answers import Answer
-from thorganby_cli.stats.groups import (
-    ComparedSection,
-    Group,
-    GroupTally,
-    Movement,
-    Tally,
-    differences_between,
-    group_summary,
-    measures_of,
-    movements_among,
-)
+from thorganby_cli.stats.differences import ComparedSection, Movement, differences_between, movements_among
+from thorganby_cli.stats.groups import Group, GroupTally, Tally, group_summary, measures_of
 from thorganby_cli.stats.observation import Observation, Observer
 
 _MOST_SUBJECTS = 6
@@ -118,6 +109,16 @@ class Simulation(Struct, kw_only=True):
     """The second series minus the first, if there are two and each has a finished game."""
     movements: list[Movement] | None
     """With --vary, the figures that differ among the series, the clearest first."""
+
+    @property
+    def is_varied(self) -> bool:
+        """Whether the series are the rows of --vary. Otherwise there is one, or there are A and B."""
+        return self.movements is not None
+
+    @property
+    def groups(self) -> list[Group]:
+        """The figures of each series in which a game was finished."""
+        return [series.group for series in self.series if series.group]
 
 
 def seated(matchup: Matchup, number: int) -> Matchup:

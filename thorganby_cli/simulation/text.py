@@ -1,4 +1,4 @@
-"""The results of `simulate` as text."""
+"""The results of `simulate` in full, and the wording that its one screen and its page share."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -22,14 +22,8 @@ from thorganby_cli.rules_files.export import toml_value
 from thorganby_cli.simulation.series import Series, Simulation
 from thorganby_cli.stats.answers import answers_in_words
 from thorganby_cli.stats.contract import MeasureKind
-from thorganby_cli.stats.groups import (
-    ComparedSection,
-    Figure,
-    FigureDifference,
-    Legend,
-    Movement,
-    Section,
-)
+from thorganby_cli.stats.differences import ComparedSection, FigureDifference, Movement
+from thorganby_cli.stats.groups import Figure, Legend, Section
 from thorganby_cli.stats.intervals import ENOUGH_GAMES
 from thorganby_cli.stats.numbers import number
 from thorganby_cli.stats.observation import ITEM, SEATS
@@ -37,16 +31,14 @@ from thorganby_cli.stats.seating import BOTS
 from thorganby_cli.stats.text import (
     HOW_TO_READ,
     bots_in_words,
-    changes_in_brief,
     group_heading,
-    rules_title,
     section_text,
 )
 from thorganby_cli.stats.words import value_text
 
 HOW_TO_READ_MOVEMENTS = (
-    "n is the number of games behind a figure. From 20 games it has its 95% interval, in square brackets, "
-    "and with fewer the games' own values or their range. Unless it says "
+    f"n is the number of games behind a figure. From {ENOUGH_GAMES} games it has its 95% interval, in square "
+    "brackets, and with fewer the games' own values or their range. Unless it says "
     '"may be chance", its highest and lowest values differ by more than chance explains, even among so many. '
     "Each measure is shown for the seat or component that moves most; --json has every figure."
 )
@@ -57,12 +49,13 @@ _NOT_PEOPLE = (
     "Bots are not people. They do not bluff, bargain or learn, and they follow a few rules of thumb: "
     "take what follows as a question for the next playtest, not as its answer."
 )
+NO_GAME = "No game was finished, so there are no figures."
 _SAME_RULES = "A and B have the same values, so any change is chance."
 _SAME_ROWS = "Some rows have the same rules, so any difference between those is chance."
 _HOW_TO_COMPARE = (
-    "The change is B minus A, with its 95% interval from 20 games; a percentage changes in percentage "
-    "points. A * marks a change that chance does not explain, even among so many figures. Figures for single "
-    "components are listed only if marked; --json has them all."
+    f"The change is B minus A, with its 95% interval from {ENOUGH_GAMES} games; a percentage changes in "
+    "percentage points. A * marks a change that chance does not explain, even among so many figures. "
+    "Figures for single components are listed only if marked; --json has them all."
 )
 
 
@@ -75,7 +68,9 @@ def _value(value: Any) -> str:
 
 
 def row_names(simulation: Simulation) -> list[str]:
-    """Name each series by its values, and add its row number if another has the same name."""
+    """A and B; or each row's values, with its number if another row has the same."""
+    if not simulation.is_varied:
+        return ["A", "B"]
     names = [", ".join(map(_value, series.varied.values())) for series in simulation.series]
     return [f"{name} (row {row})" if names.count(name) > 1 else name for row, name in enumerate(names, 1)]
 
@@ -94,9 +89,9 @@ def overview(simulation: Simulation) -> Iterator[str]:
     }
     rules = replace(first.rules, changes=shared)
     games, rows = plural(simulation.games, "game"), plural(len(simulation.series), "row")
-    yield f"{games} for each of {rows}, from {rules_title(rules)}, seeds {first.seed} to {last.seed}"
+    yield f"{games} for each of {rows}, from {rules.title}, seeds {first.seed} to {last.seed}"
     if shared:
-        yield f"In every row: {changes_in_brief(rules)}"
+        yield f"In every row: {rules.changes_in_brief}"
 
 
 def shortfalls(simulation: Simulation) -> Iterator[str]:
@@ -113,15 +108,32 @@ def too_few(games: int) -> str:
 
 
 def verdict(simulation: Simulation) -> str:
-    games = [series.group.games for series in simulation.series if series.group]
-    clear = sum(movement.clear for movement in simulation.movements or ())
+    """Whether several series clearly differ."""
+    games = [group.games for group in simulation.groups]
+    if simulation.movements is not None:
+        return _variation_verdict(simulation.movements, games)
+    if simulation.differences is not None:
+        return _comparison_verdict(simulation.differences, min(games))
+    return Caution("Without a finished game on each side, there is nothing to compare.")
+
+
+def _variation_verdict(movements: list[Movement], games: list[int]) -> str:
     if len(games) < 2:
         return "Without a finished game in two rows, there is nothing to compare."
-    if clear:
+    if clear := sum(movement.clear for movement in movements):
         return f"{plural(clear, 'figure')} clearly moved."
     if min(games) < ENOUGH_GAMES:
         return too_few(min(games))
     return "No figure clearly moved, so what follows may be chance; a smaller change is still possible."
+
+
+def _comparison_verdict(sections: list[ComparedSection], games: int) -> str:
+    every = [difference for section in sections for difference in section.differences]
+    if games < ENOUGH_GAMES:
+        return too_few(games)
+    if clear := sum(difference.clear for difference in every):
+        return f"Of {len(every)} figures, {clear} clearly changed."
+    return f"None of {len(every)} figures clearly changed; a change within its interval is still possible."
 
 
 def moving_most(simulation: Simulation, most: int) -> Section:
@@ -131,13 +143,16 @@ def moving_most(simulation: Simulation, most: int) -> Section:
     keys = ", then ".join(simulation.series[0].varied)
     section = Section(id="varied", title=f"The figures that move most, by {keys}", legend={}, figures=[])
     for movement in movements[: min(most, max(clear, _IN_TEXT))]:
-        for name, series in zip(row_names(simulation), simulation.series, strict=True):
-            _add_figure(section, movement, name, series)
+        for name, topic, figure in figures_of(simulation, movement):
+            label = ": ".join(filter(None, (figure.label, figure.subject))) + doubt(movement)
+            legend = topic.legend[figure.measure]
+            section.legend[figure.measure] = Legend(f"{legend.meaning} ({topic.title})", legend.unit)
+            section.figures.append(replace(figure, subject=name, label=label))
     return section
 
 
 def across_sections(ranked: list[Movement]) -> list[Movement]:
-    """Keep each measure's top movement, and alternate sections, as a section's figures move together."""
+    """Each measure's top movement. The sections take turns, since the figures of one move together."""
     taken: Counter[str] = Counter()
     turns: dict[str, tuple[bool, int, Movement]] = {}
     for movement in ranked:
@@ -147,18 +162,19 @@ def across_sections(ranked: list[Movement]) -> list[Movement]:
     return [turn[-1] for turn in sorted(turns.values(), key=lambda turn: turn[:2])]
 
 
-def _add_figure(section: Section, movement: Movement, name: str, series: Series) -> None:
-    if not series.group:
-        return
-    for topic in series.group.sections:
-        for figure in topic.figures:
-            if (figure.measure, figure.subject) == (movement.measure, movement.subject) and figure.n:
-                label = ": ".join(filter(None, (figure.label, figure.subject)))
-                if not movement.clear:
-                    label += " (may be chance)"
-                legend = topic.legend[figure.measure]
-                section.legend[figure.measure] = Legend(f"{legend.meaning} ({topic.title})", legend.unit)
-                section.figures.append(replace(figure, subject=name, label=label))
+def figures_of(simulation: Simulation, movement: Movement) -> list[tuple[str, Section, Figure]]:
+    """For each series that has the figure which moved: its name, and the figure with its section."""
+    return [
+        (name, section, figure)
+        for name, series in zip(row_names(simulation), simulation.series, strict=True)
+        for section in (series.group.sections if series.group else [])
+        for figure in section.figures
+        if (figure.measure, figure.subject) == (movement.measure, movement.subject) and figure.n
+    ]
+
+
+def doubt(movement: Movement) -> str:
+    return "" if movement.clear else " (may be chance)"
 
 
 def variation_heading(simulation: Simulation, width: int) -> list[str]:
@@ -167,7 +183,7 @@ def variation_heading(simulation: Simulation, width: int) -> list[str]:
     return heading + styled(Caution, paragraphs(shortfalls(simulation), width, "  "))
 
 
-def variation_text(simulation: Simulation, cautions: list[str], width: int) -> Iterator[list[str]]:
+def _variation_text(simulation: Simulation, cautions: list[str], width: int) -> Iterator[list[str]]:
     yield variation_heading(simulation, width)
     yield cautions
     yield wrapped(verdict(simulation), width)
@@ -185,15 +201,13 @@ def cautions(simulation: Simulation) -> Iterator[str]:
 
 def cautions_on_the_rules(simulation: Simulation) -> Iterator[str]:
     if len(simulation.series) > len({series.rules.id for series in simulation.series}):
-        yield _SAME_RULES if simulation.movements is None else _SAME_ROWS
+        yield _SAME_ROWS if simulation.is_varied else _SAME_RULES
     yield from under_each(simulation, _left_out)
 
 
 def under_each(simulation: Simulation, texts_of: Callable[[Series], Iterable[str]]) -> Iterator[str]:
     """Each text once, after the rule sets to which it applies unless it applies to all."""
-    names = (
-        ["A", "B"] if simulation.movements is None else [values_in_words(s.varied) for s in simulation.series]
-    )
+    names = [values_in_words(each.varied) for each in simulation.series] if simulation.is_varied else "AB"
     under: dict[str, list[str]] = {}
     for name, series in zip(names, simulation.series, strict=False):
         for text in texts_of(series):
@@ -211,15 +225,17 @@ def _left_out(series: Series) -> Iterator[str]:
 def simulation_text(simulation: Simulation, width: int) -> list[str]:
     """The full output, for --all."""
     warned = styled(Caution, paragraphs(cautions(simulation), width))
-    groups = [series.group for series in simulation.series if series.group]
-    if simulation.movements is not None:
-        blocks = list(variation_text(simulation, warned, width))
+    groups = simulation.groups
+    if simulation.is_varied:
+        blocks = list(_variation_text(simulation, warned, width))
     else:
         blocks = [series_heading(simulation, width), warned]
         if simulation.differences is not None:
-            blocks += _comparison(simulation.differences, min(group.games for group in groups), width)
-        elif lack := lack_of_games(simulation):
-            blocks.append([Caution(lack)])
+            blocks += _comparison(simulation.differences, verdict(simulation), width)
+        elif len(simulation.series) > 1:
+            blocks.append([verdict(simulation)])
+        elif not groups:
+            blocks.append([Caution(NO_GAME)])
         else:
             blocks += styled(Faint, wrapped(HOW_TO_READ, width)), group_heading(groups[0], "", width)
             blocks += [section_text(section, width) for section in groups[0].sections]
@@ -227,15 +243,6 @@ def simulation_text(simulation: Simulation, width: int) -> list[str]:
         answers = under_each(simulation, lambda series: answers_in_words(series.answers))
         blocks.append(paragraphs(answers, width, "- "))
     return stacked(blocks)
-
-
-def lack_of_games(simulation: Simulation) -> str:
-    """A sentence if one or two series lack a finished game, or else ""."""
-    if all(series.group for series in simulation.series):
-        return ""
-    if len(simulation.series) > 1:
-        return "Without a finished game on each side, there is nothing to compare."
-    return "No game was finished, so there are no figures."
 
 
 def series_heading(simulation: Simulation, width: int) -> list[str]:
@@ -253,27 +260,17 @@ def series_heading(simulation: Simulation, width: int) -> list[str]:
 def _series(series: Series, letter: str | None, width: int) -> Iterator[str]:
     """Describe a series. It has a `letter` if it is one of two."""
     lead = f"{_INDENT}{letter}: " if letter else _INDENT
-    text = f"{plural(series.played, 'game')} of {rules_title(series.rules)}, seed {series.seed}"
+    text = f"{plural(series.played, 'game')} of {series.rules.title}, seed {series.seed}"
     yield from wrapped(text, width, lead)
     hang = " " * len(lead)
     # A single series has its changes above its figures.
-    if letter and (changes := changes_in_brief(series.rules)):
+    if letter and (changes := series.rules.changes_in_brief):
         yield from wrapped(changes, width, hang)
     for why, count in series.stopped.items():
         yield from styled(Caution, wrapped(f"{count} stopped early, and not counted: {why}", width, hang))
 
 
-def comparison_verdict(sections: list[ComparedSection], games: int) -> str:
-    every = [difference for section in sections for difference in section.differences]
-    if games < ENOUGH_GAMES:
-        return too_few(games)
-    if clear := sum(difference.clear for difference in every):
-        return f"Of {len(every)} figures, {clear} clearly changed."
-    return f"None of {len(every)} figures clearly changed; a change within its interval is still possible."
-
-
-def _comparison(sections: list[ComparedSection], games: int, width: int) -> Iterator[list[str]]:
-    verdict = comparison_verdict(sections, games)
+def _comparison(sections: list[ComparedSection], verdict: str, width: int) -> Iterator[list[str]]:
     yield [*wrapped(verdict, width), *styled(Faint, wrapped(_HOW_TO_COMPARE, width))]
     for section in sections:
         shown = [each for each in section.differences if each.clear or _always_shown(section, each.first)]

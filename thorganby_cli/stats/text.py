@@ -1,11 +1,9 @@
 """The statistics as text, and as rows of a table."""
 
-import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import Any
 
-from thorganby_cli.engine.words import listed, plural, shortened
+from thorganby_cli.engine.words import plural
 from thorganby_cli.games import game_named
 from thorganby_cli.referee.position import IRREGULAR_MEANS
 from thorganby_cli.render.csv_lines import Cell
@@ -21,7 +19,6 @@ from thorganby_cli.render.text import (
     text_table,
     wrapped,
 )
-from thorganby_cli.rulesets.identity import RulesIdentity
 from thorganby_cli.stats.groups import Figure, Group, Section
 from thorganby_cli.stats.intervals import ENOUGH_GAMES
 from thorganby_cli.stats.playtests import SetApart, Statistics
@@ -29,7 +26,6 @@ from thorganby_cli.stats.words import highlights, spread_text, unlisted_values, 
 
 _INDENT = "  "
 _MOST_NAMED = 5
-_MOST_CHANGES = 12
 HOW_TO_READ = (
     f"n is the number of games behind a figure. From {ENOUGH_GAMES} games, its 95% interval follows in "
     "square brackets; about one interval in 20 misses the true value. With fewer, the games' own values "
@@ -119,31 +115,6 @@ def record_in_words(record: SetApart) -> str:
     return ": ".join(filter(None, (record.file, record.detail)))
 
 
-def rules_title(rules: RulesIdentity) -> str:
-    """Name the rules, as in `edition 0.1-a` or `Cheap houses (edition 0.1-a with 1 change)`."""
-    return f"{rules.name} ({rules.edition_in_words})" if rules.name else rules.edition_in_words
-
-
-def changes_in_words(rules: RulesIdentity) -> list[str]:
-    """Each changed value, but only the id of each custom rule."""
-    return [*_settings(rules.other_changes), *(f"custom rule {id_}" for id_ in rules.custom_rules)]
-
-
-def _settings(changes: dict[str, Any]) -> list[str]:
-    return [
-        f"no {key}" if value is None else f"{key} = {json.dumps(value, ensure_ascii=False)}"
-        for key, value in changes.items()
-    ]
-
-
-def changes_in_brief(rules: RulesIdentity) -> str:
-    """The changes in a sentence. If there are many, it only names the custom rules."""
-    if len(rules.changes) <= _MOST_CHANGES or not rules.custom_rules:
-        return listed(map(shortened, _settings(rules.changes)), most=_MOST_CHANGES)
-    values = listed(map(shortened, _settings(rules.other_changes)), most=_MOST_CHANGES)
-    return "; ".join(filter(None, [values, f"custom rules: {listed(rules.custom_rules)}"]))
-
-
 def bots_in_words(bots: Sequence[str], rotated: bool, without: str | None) -> str:
     if len(set(bots)) == 1:
         text = plural(len(bots), f"{bots[0]} bot")
@@ -153,7 +124,7 @@ def bots_in_words(bots: Sequence[str], rotated: bool, without: str | None) -> st
 
 
 def group_title(group: Group) -> str:
-    return f"{game_named(group.game).title}, {rules_title(group.rules)}, {group_size(group)}"
+    return f"{game_named(group.game).title}, {group.rules.title}, {group_size(group)}"
 
 
 def group_size(group: Group) -> str:
@@ -204,7 +175,7 @@ def _title(group: Group, lead: str, width: int) -> list[str]:
 
 def _opening(group: Group, lead: str, width: int, said: Sequence[str] = ()) -> list[str]:
     lines = _title(group, lead, width)
-    if changes := changes_in_brief(group.rules):
+    if changes := group.rules.changes_in_brief:
         lines += wrapped(changes, width, "Changes: ")
     for caution in [*cautions(group), pooled_in_words(group)]:
         if caution and caution not in said:
@@ -283,7 +254,7 @@ def statistics_rows(groups: Iterable[Group]) -> Iterator[tuple[Cell, ...]]:
     for group in groups:
         rules = group.rules
         about = (
-            *(group.game, rules.id, rules.name, rules.edition, ", ".join(_settings(rules.changes))),
+            *(group.game, rules.id, rules.name, rules.edition, ", ".join(rules.settings)),
             *(group.players, group.generated, group.irregular, group.games, group.too_few),
         )
         for section in group.sections:

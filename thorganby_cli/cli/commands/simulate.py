@@ -37,10 +37,9 @@ from thorganby_cli.render.text import Caution, styled, wrapped
 from thorganby_cli.rules_files.loading import RuleSet, RulesFile, rule_set, warnings_on, with_assignments
 from thorganby_cli.rulesets.assignments import Assignment, resolved, split
 from thorganby_cli.rulesets.values import changed_rules
-from thorganby_cli.simulation.bot_games import Matchup, OwnBotMaker
-from thorganby_cli.simulation.brief import MOST_LINES, brief_text
+from thorganby_cli.simulation.bot_games import Matchup, OwnBotMaker, restrictions
+from thorganby_cli.simulation.brief import SCREEN_LINES, brief_text
 from thorganby_cli.simulation.contract import OwnBot, names_own_bot
-from thorganby_cli.simulation.restrictions import restrictions
 from thorganby_cli.simulation.search import DEFAULT_EFFORT
 from thorganby_cli.simulation.series import PlayedGame, SimulationTally, play_one
 from thorganby_cli.simulation.text import simulation_text, values_in_words
@@ -160,7 +159,7 @@ def simulate(
             if in_full:
                 output.show([*simulation_text(simulation, output.width()), *ending])
             else:
-                output.show([*brief_text(simulation, output.width(), MOST_LINES - len(ending)), *ending])
+                output.show([*brief_text(simulation, output.width(), SCREEN_LINES - len(ending)), *ending])
     return INTERRUPTED if simulation.interrupted else RECORD_ERROR if results.has_bot_failed else 0
 
 

@@ -158,7 +158,7 @@ class LittleTown(GameDefinition[Rules, State, Player]):
         return LittleTownDealer(self, rules, seats, seed)
 
     def features(self, state: State) -> "Iterable[FeatureOf]":
-        from thorganby_cli.games.little_town.bots.dealer import features
+        from thorganby_cli.games.little_town.bots.features import features
 
         return features(state)
 

@@ -24,6 +24,8 @@ class GoalSecrets(Secrets[State]):
         known = state.copy()
         known.held_by = {goal: holder for goal, holder in state.held_by.items() if holder == seat}
         known.discarded = tuple(goal for goal in state.discarded if goal in known.held_by)
+        seen = {*known.held_by, *(goal for player in state.players for goal in player.declared)}
+        known.named_at = {goal: line for goal, line in state.named_at.items() if goal in seen}
         for player in known.players:
             if player.seat != seat:
                 player.known, player.whole_hand = (), False

@@ -189,7 +189,7 @@ class Thorganby(GameDefinition[Rules, State, Player]):
         return ThorganbyDealer(self, rules, seats, seed)
 
     def features(self, state: State) -> "Iterable[FeatureOf]":
-        from thorganby_cli.games.thorganby.bots.dealer import features
+        from thorganby_cli.games.thorganby.bots.features import features
 
         return features(state)
 

@@ -343,6 +343,10 @@ class Rules(BaseRules, kw_only=True):
     def objective_names(self) -> Names:
         return names_of("objective", self.objectives)
 
+    def points_for(self, goods: Goods) -> int:
+        """The points that these goods score in storage."""
+        return sum(count * self.good_points[good] for good, count in goods.items())
+
     def space_for(self, goods: Goods) -> int:
         """The spaces that these goods take, in storage or on a cart."""
         return sum(count * self.goods[good].space for good, count in goods.items())

@@ -11,7 +11,7 @@ from thorganby_cli.cli.output_files import save_page, write_page
 from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.record.source import read_file
 from thorganby_cli.render.text import Caution
-from thorganby_cli.report.game_page import SecondScreen
+from thorganby_cli.report.second_screen import SecondScreen
 
 _SECONDS_BETWEEN_READS = 0.2
 _ADVICE = "Open it in a browser: it follows the record until you press Ctrl-C."

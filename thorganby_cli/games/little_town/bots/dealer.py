@@ -1,4 +1,4 @@
-"""Running a table of bots from the setup to the last meal, and the features that bots may leave unused."""
+"""Running a table of bots from the setup to the last meal."""
 
 from collections.abc import Collection, Iterator, Mapping
 from random import Random
@@ -12,7 +12,7 @@ from thorganby_cli.engine.lines import Line, Stop
 from thorganby_cli.engine.moves import AnyGameMove, as_move, legal_among
 from thorganby_cli.engine.words import plural
 from thorganby_cli.games.little_town.bots.sensible_bot import Outlook, SensibleBot, buildings_in, legal_places
-from thorganby_cli.games.little_town.conditions import CONDITIONS, goals_lapse
+from thorganby_cli.games.little_town.conditions import goals_lapse
 from thorganby_cli.games.little_town.lines import Activate, Declare, Feed
 from thorganby_cli.games.little_town.moves.construction import BuildMove
 from thorganby_cli.games.little_town.moves.goals import DeclareMove, SwapMove
@@ -23,11 +23,9 @@ from thorganby_cli.games.little_town.moves.squares import free_squares
 from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.state import Player, State
 from thorganby_cli.simulation.contract import (
-    Answer,
     Dealer,
     Decision,
-    Feature,
-    FeatureOf,
+    MoveOrPass,
     OwnBot,
     Seats,
     shuffled,
@@ -42,12 +40,6 @@ _RESIDENCE = Decision(
     "the use of its Residence", lambda move: move.line_type in (Activate, Declare, Custom), Feed
 )
 _MEAL = Decision("its meal", lambda move: move.line_type in (Feed, Declare, Custom))
-_BUYING = Feature("buying-ahead", "bought resources ahead", "buy", ("substituted",))
-_SWAPPING = Feature("swapping", "swapped a goal", "draw", ("declared", "fulfilled"))
-_BUILDING = Feature("building", "built {}", "build", ("built", "uses", "owner-wins"))
-_USING = Feature("using", "used {}", "use", ("uses", "rent-earned", "owner-wins"))
-_ACTIVATING = Feature("activating", "activated {}", "activate", ("uses", "owner-wins"))
-_TRUSTED = Feature("unchecked-goals", "declared {}", "goal", ("declared", "fulfilled", "score"))
 
 
 class LittleTownDealer(Dealer[State]):
@@ -135,7 +127,6 @@ class LittleTownDealer(Dealer[State]):
         state = known.copy()
         declared = {goal: player.seat for player in state.players for goal in player.declared}
         held_by = {**state.held_by, **declared}
-        state.named_at = {goal: line for goal, line in state.named_at.items() if goal in held_by}
         for player in state.players:
             if player.seat != seat:
                 unseen = sorted(
@@ -147,7 +138,7 @@ class LittleTownDealer(Dealer[State]):
         state.held_by = held_by
         return state
 
-    def candidates(self, state: State, seat: int, decision: Decision) -> Iterator[Answer]:
+    def candidates(self, state: State, seat: int, decision: Decision) -> Iterator[MoveOrPass]:
         player = state.players[seat]
         bot = self._bot(state, player)
         if decision is _RESIDENCE:
@@ -168,7 +159,7 @@ class LittleTownDealer(Dealer[State]):
             rest = shuffled(self.random, turns[_TURNS_ALWAYS_SEARCHED:])
             yield from [*turns[:1], *actions, *turns[1:_TURNS_ALWAYS_SEARCHED], *rest]
 
-    def lines_from(self, state: State, seat: int, decision: Decision, move: Answer) -> Iterator[Line]:
+    def lines_from(self, state: State, seat: int, decision: Decision, move: MoveOrPass) -> Iterator[Line]:
         if move:
             yield move.line()
         yield from _declarations(state, state.players[seat])
@@ -266,19 +257,3 @@ def _declarations(state: State, player: Player) -> list[Declare]:
         return []
     met = [DeclareMove(player, goal) for goal in player.known if goal in player.met]
     return [move.line() for move in legal_among(state, met)]
-
-
-def features(state: State) -> Iterator[FeatureOf]:
-    rules = state.rules
-    if rules.buy_ahead:
-        yield (_BUYING, "")
-    if rules.goal_swaps and state.setup.goals:
-        yield (_SWAPPING, "")
-    yield from ((_BUILDING, id_) for id_ in (*rules.piles, *state.market))
-    for site in state.sites.values():
-        building = state.building(site)
-        if building.usable:
-            yield (_USING, site.building)
-        if building.special == "use-neighbours":
-            yield (_ACTIVATING, site.building)
-    yield from ((_TRUSTED, goal) for goal in rules.goals if goal not in CONDITIONS)

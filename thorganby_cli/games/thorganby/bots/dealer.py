@@ -1,4 +1,4 @@
-"""Running a table of bots through the phases of §6, and the features that bots may leave unused."""
+"""Running a table of bots through the phases of §6."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import chain, islice
@@ -18,13 +18,13 @@ from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.bots.crews import Crews
 from thorganby_cli.games.thorganby.bots.prospects import expected_score, plans
 from thorganby_cli.games.thorganby.bots.restrictions import in_drawing, in_move
-from thorganby_cli.games.thorganby.bots.sensible_bot import SensibleBot, bag
+from thorganby_cli.games.thorganby.bots.sensible_bot import SensibleBot
 from thorganby_cli.games.thorganby.bots.wants import TILES_WITHOUT_ERAS, Style
 from thorganby_cli.games.thorganby.hexes import Hex, label
 from thorganby_cli.games.thorganby.moves.allocation import PlanMove, allocations, commit
 from thorganby_cli.games.thorganby.moves.housing import HouseMove
 from thorganby_cli.games.thorganby.moves.phases import awaited
-from thorganby_cli.games.thorganby.moves.piles import PILES, on_offer
+from thorganby_cli.games.thorganby.moves.piles import PILES, bag, on_offer
 from thorganby_cli.games.thorganby.moves.placement import frontier
 from thorganby_cli.games.thorganby.moves.redirection import may_redirect
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD, SettleMove, starting_places
@@ -39,11 +39,9 @@ from thorganby_cli.games.thorganby.moves.tiles import (
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Area, Pile, Player, State, Where
 from thorganby_cli.simulation.contract import (
     RANDOM,
-    Answer,
     Dealer,
     Decision,
-    Feature,
-    FeatureOf,
+    MoveOrPass,
     OwnBot,
     shuffled,
 )
@@ -70,20 +68,6 @@ _TILE = Decision("a tile", lambda move: isinstance(move, TileMove))
 _REDIRECT = Decision("a redirect", lambda move: move.line_type is lines.Redirect, lines.Produce)
 _ACTION = Decision("its carts and houses", lambda move: move.line_type is not lines.EndRound, lines.EndRound)
 _DISCARD = Decision("its carts, houses and discards, with more goods than its storage holds")
-# fmt: off
-_CARTING = Feature("carting", "carted goods home", "deliver",
-    ("common-share", "delivered", "uncarted", "score"))
-_SHARING = Feature("sharing", "worked a common building together", "share",
-    ("together", "common-share", "lost", "idle"))
-_SUPPLYING = Feature("supplying", "carted inputs out to a common building", "unload",
-    ("made-common", "common-share", "score"))
-_REDIRECTING = Feature("redirecting", "redirected lost settlers", "redirect", ("lost", "idle"))
-_HOUSING = Feature("housing", "built a house", "house", ("houses", "sent", "score"))
-_BONUS = Feature("placement-bonus", "took a placement bonus for {}", "bonus", ("to-common", "score"))
-_WORKING = Feature("working", "made anything with {}", "produce", ("busy", "owner-wins", "score"))
-_BUILDING = Feature("building", "placed {}", "build", ("unplaced", "no-fit", "score"))
-_CLAIMING = Feature("objectives", "claimed {}", "objective", ("score",))
-# fmt: on
 
 
 class ThorganbyDealer(Dealer[State]):
@@ -179,7 +163,7 @@ class ThorganbyDealer(Dealer[State]):
                 commit(state, Context())
         return state
 
-    def candidates(self, state: State, seat: int, decision: Decision) -> Iterator[Answer]:
+    def candidates(self, state: State, seat: int, decision: Decision) -> Iterator[MoveOrPass]:
         bot = self._bots(state)[seat]
         if state.phase == "plan":
             yield from plans(bot)
@@ -198,7 +182,7 @@ class ThorganbyDealer(Dealer[State]):
                 yield HouseMove(bot.player)
                 yield from shuffled(self.random, open_actions(state, bot.player))
 
-    def lines_from(self, state: State, seat: int, decision: Decision, move: Answer) -> Iterator[Line]:
+    def lines_from(self, state: State, seat: int, decision: Decision, move: MoveOrPass) -> Iterator[Line]:
         if decision is _TILE and isinstance(move, TileMove) and state.rules.tile_choice == "blind":
             yield _placed(self._bots(state)[seat], *self._draw(state, move.pile))
         elif move:
@@ -270,12 +254,10 @@ class ThorganbyDealer(Dealer[State]):
             return _placed(bot, *read_tile(state, drawn))
         if state.rules.tile_choice == "blind":
             return _placed(bot, *self._draw(state, bot.pile(piles)))
-        tiles = [(pile, tile) for pile in piles for tile in on_offer(state, pile)]
-        while True:
-            tiles.remove(tile := bot.pick(tiles))
-            line = _placed(bot, *tile)
-            if not (tiles and isinstance(line, lines.DiscardTile | Stop)):
-                return line
+        for tile in bot.picks():
+            if not isinstance(line := _placed(bot, *tile), lines.DiscardTile | Stop):
+                break
+        return line
 
     def _own_bots_tile(self, state: State, own_bot: OwnBot) -> Line:
         """The tile move of a programmer's bot. The tile that it names first only chooses the pile."""
@@ -319,9 +301,7 @@ def _tile_moves(bot: SensibleBot, drawn: str | None) -> Iterator[AnyGameMove]:
         for pile in dict.fromkeys([bot.pile(list(offered)), *offered]):
             yield from islice(_placements(bot, pile, offered[pile][0]), 1)
     else:
-        tiles = [(pile, tile) for pile in offered for tile in offered[pile]]
-        while tiles:
-            tiles.remove(tile := bot.pick(tiles))
+        for tile in bot.picks():
             yield from _placements(bot, *tile)
 
 
@@ -406,22 +386,3 @@ def any_terrain_move(
         if first and (move := replace(first, hexes=[origin + step for step in shape])).is_legal(state):
             return move
     return first
-
-
-def features(state: State) -> Iterator[FeatureOf]:
-    rules, common = state.rules, [state.rules.buildings[id_] for id_ in state.common.kinds()]
-    offered = {
-        _CARTING: True,
-        _SHARING: len(state.players) > 1,
-        _SUPPLYING: rules.common_inputs == "hex-only" and any(kind.takes for kind in common),
-        _REDIRECTING: rules.redirect_lost,
-        _HOUSING: rules.house.max > 0,
-    }
-    yield from ((feature, "") for feature, is_offered in offered.items() if is_offered)
-    yield from ((_BONUS, terrain) for terrain in (*rules.placement_bonus.common, *rules.placement_bonus.home))
-    for building in state.buildings.values():
-        kind = rules.buildings[building.kind]
-        if kind.settlers and kind.makes:
-            yield (_WORKING, building.kind)
-    yield from ((_BUILDING, id_) for era in rules.eras for id_, count in era.buildings.items() if count)
-    yield from ((_CLAIMING, id_) for id_ in rules.objectives)

@@ -1,4 +1,4 @@
-"""What the bot that searches is told of Thorganby: plans that are worth trying, and a village's worth."""
+"""What guides the search in Thorganby: the plans that are worth trying, and a guess at the final score."""
 
 from collections.abc import Iterator
 from functools import reduce
@@ -41,6 +41,7 @@ def plans(bot: SensibleBot) -> Iterator[PlanMove]:
     away = {building: sent for building, sent in usual.items() if building.home is None}
     common = [building for building in wants.workplaces if building.home is None]
     for change in _changes(state, player, wants.workplaces, usual, bot.random):
+        # The change comes first, so that it has its settlers before the usual crews in the common area.
         planner = Planner(state, player, wants, arriving, change | away | change)
         yield PlanMove(player, list(planner.plan([*common, *change], bot.random).items()))
     yield PlanMove(player, [])
@@ -73,7 +74,7 @@ def expected_score(state: State, player: Player) -> float:
     variety = min(len(varieties(rules, goods)), wanted) / wanted if wanted else 1
     return (
         sum(points for item, points in items.items() if item not in ("variety", "full-storage"))
-        + _FETCHED * _points(rules, away)
+        + _FETCHED * rules.points_for(away)
         + _ANY_GOOD * sum(goods.values())
         + rules.scoring.variety * variety
         + rounds * _SETTLER * population(rules, player.houses)
@@ -82,16 +83,12 @@ def expected_score(state: State, player: Player) -> float:
     )
 
 
-def _points(rules: Rules, goods: Goods) -> int:
-    return sum(rules.good_points[good] * count for good, count in goods.items())
-
-
 def _home_profit(rules: Rules, player: Player) -> int:
     """The points that one activation adds, of each kind at home whose inputs the home gathers itself."""
     kinds = [rules.buildings[id_] for id_ in player.home.kinds()]
     gathered = {good for kind in kinds if not kind.takes for good in kind.makes}
     return sum(
-        max(_points(rules, kind.makes) - _points(rules, kind.takes), 0) * kind.batches
+        max(rules.points_for(kind.makes) - rules.points_for(kind.takes), 0) * kind.batches
         for kind in kinds
         if kind.settlers and gathered.issuperset(kind.takes)
     )
@@ -102,5 +99,5 @@ def _next_house(rules: Rules, player: Player, goods: Goods, rounds: int) -> floa
     cost = house_cost(rules, player.houses)
     if player.houses >= rules.house.max or not any(cost.values()):
         return 0
-    worth = rules.scoring.house + rounds * _SETTLER * rules.settlers.per_house - _points(rules, cost)
+    worth = rules.scoring.house + rounds * _SETTLER * rules.settlers.per_house - rules.points_for(cost)
     return _HALF_BUILT * max(worth, 0) * sum(within(goods, cost).values()) / sum(cost.values())

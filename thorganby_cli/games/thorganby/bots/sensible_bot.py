@@ -20,7 +20,7 @@ from thorganby_cli.games.thorganby.bots.wants import Style, Wants, holding
 from thorganby_cli.games.thorganby.hexes import Hex
 from thorganby_cli.games.thorganby.moves.housing import HouseMove, free_settlers, house_cost
 from thorganby_cli.games.thorganby.moves.objectives import ObjectiveMove, needs_in_words
-from thorganby_cli.games.thorganby.moves.piles import on_offer, open_eras
+from thorganby_cli.games.thorganby.moves.piles import PILES, bag, on_offer
 from thorganby_cli.games.thorganby.moves.redirection import RedirectMove
 from thorganby_cli.games.thorganby.moves.setup import SettleMove
 from thorganby_cli.games.thorganby.moves.tiles import BuildMove, TerrainMove
@@ -82,8 +82,13 @@ class SensibleBot:
 
         return max(piles, key=hope) if len(piles) > 1 else piles[0]
 
-    def pick(self, tiles: list[tuple[Pile, str]]) -> tuple[Pile, str]:
-        return max(shuffled(self.random, tiles), key=lambda tile: self._hope(*tile))
+    def picks(self) -> Iterator[tuple[Pile, str]]:
+        """The tiles that are on offer, starting with the one that the bot wants most."""
+        tiles = [(pile, tile) for pile in PILES for tile in on_offer(self.state, pile)]
+        while tiles:
+            best = max(shuffled(self.random, tiles), key=lambda tile: self._hope(*tile))
+            tiles.remove(best)
+            yield best
 
     def _hope(self, pile: Pile, tile: str) -> float:
         state, player = self.state, self.player
@@ -214,10 +219,3 @@ def _thinned(rules: Rules, stock: Goods, excess: int, value: Callable[[Goods], f
         stock = added(stock, {good: -cuts[good]})
         excess -= freed[good]
     return stock
-
-
-def bag(state: State, pile: Pile) -> Goods:
-    """How many of each tile a draw from the pile can give. Everyone may count them."""
-    if not state.rules.eras:
-        return dict.fromkeys(on_offer(state, pile), 1)
-    return reduce(added, open_eras(state, pile))

@@ -147,7 +147,7 @@ class Wants:
         newcomers = population(rules, player.houses + 1) - population(rules, player.houses)
         room = min(rules.storage.per_house, _SPACES_WANTED) * _SPACE if self.rounds > 1 else 0
         worth = rules.scoring.house + room + newcomers * self.rounds * _SETTLER_ROUND
-        worth -= sum(rules.good_points[good] * count for good, count in cost.items())
+        worth -= rules.points_for(cost)
         for card in self._cards:
             if card.needs.houses > player.houses:
                 worth += card.vp / (card.needs.houses - player.houses)

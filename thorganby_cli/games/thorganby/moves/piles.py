@@ -1,5 +1,6 @@
 """§4 and §11: the piles of tiles, their eras, and the final tile."""
 
+from functools import reduce
 from itertools import accumulate, chain
 
 from thorganby_cli.engine.diagnostics import Refusal
@@ -69,6 +70,13 @@ def _drop_unseen(state: State) -> None:
 
 def _count(eras: list[Goods]) -> int:
     return sum(sum(era.values()) for era in eras)
+
+
+def bag(state: State, pile: Pile) -> Goods:
+    """How many of each tile a draw from the pile can give. Everyone may count them."""
+    if not state.rules.eras:
+        return dict.fromkeys(on_offer(state, pile), 1)
+    return reduce(added, open_eras(state, pile))
 
 
 def on_offer(state: State, pile: Pile) -> list[str]:

@@ -1,4 +1,4 @@
-"""What a second screen announces when lines that it has shown are taken back or changed."""
+"""The page for a second screen, and what it announces when lines are taken back or changed."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -6,12 +6,16 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from thorganby_cli.engine.diagnostics import Diagnosis
 from thorganby_cli.engine.lines import Expect, Line
 from thorganby_cli.engine.words import amount, listed
 from thorganby_cli.referee.judge import Played
 from thorganby_cli.referee.knowledge import TABLE, Knowledge, known_to, may_tell
 from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.report.game_page import table_html
 from thorganby_cli.report.steps import Steps
+from thorganby_cli.views.ledger import net_changes
 
 _MOST_LINES = 3
 
@@ -112,3 +116,52 @@ def _transfers(owed: Counter[tuple[int, str, str]], seat: int) -> Iterator[str]:
         ]
         if goods:
             yield f"{verb} {listed(goods)}"
+
+
+class SecondScreen:
+    """Follows one record. While the record has an error, the page keeps showing the last good table."""
+
+    def __init__(self, file: str) -> None:
+        self._file = file
+        self._shown: Steps | None = None
+        self._referee: Referee | None = None
+        self._moves = 0
+        self._revision: Revision | None = None
+
+    def read(self, data: bytes) -> Diagnosis | None:
+        """Take the record as it is now, and return its error."""
+        replay = Replay(data)
+        if not replay.referee:
+            return replay.errors[0]
+        moves = [each.number for each in replay.referee.played if not isinstance(each.line, Expect)]
+        # Keep the last table if an error in an early line would take it back by rounds.
+        if replay.ok or len(moves) >= self._moves:
+            self._moves = len(moves)
+            self._show(data, replay.referee, moves)
+        return next(iter(replay.errors), None)
+
+    def _show(self, data: bytes, referee: Referee, moves: list[int]) -> None:
+        before = self._shown
+        changed = difference(self._referee, referee) if self._referee else Difference([], [], True)
+        is_revised = changed.is_revision or (self._revision is not None and not changed.added)
+        # The step before the last is drawn too, to tell what is new. After a revision, nothing is.
+        first = [0, 0, *moves][-1 if is_revised else -2]
+        self._shown, self._referee = Steps(data, self._file, secrets=False, first=first), referee
+        if before and changed.is_revision:
+            self._revision = revision(before, self._shown, changed, referee)
+        elif changed.added:
+            self._revision = None
+
+    def html(self, trouble: str = "") -> str | None:
+        """The page, or None until the record has had a sound header."""
+        steps = self._shown
+        if not steps or not (referee := steps.replay.referee):
+            return None
+        last = next(entry for entry in steps.entries if entry.line == steps.lines[-1])
+        news = {
+            "revision": self._revision,
+            "last": last,
+            "gains": net_changes([last]),
+            "announcement": referee.game.screen_view().announcement(referee.state),
+        }
+        return table_html("screen", steps, referee, reloads=True, trouble=trouble, **news)
