@@ -120,6 +120,23 @@ def test_a_viewer_knows_only_their_own_hand(viewer, hands):
     )
 
 
+@pytest.mark.parametrize("timing", ["ever", "when-declared"])
+def test_the_others_cannot_tell_which_goal_was_drawn(timing):
+    def known_to_bo(draw):
+        header = TOWN | {"rules": {"goal_timing": timing}}
+        met = {
+            "type": "position",
+            "players": {"Ann": {"met": ["collect-five"], "just_met": ["collect-five"]}},
+        }
+        swap = {"type": "swap-goal", "player": "Ann", "discard": "all-fish", "draw": draw}
+        replay = Replay(record(header, met, swap))
+        assert replay.ok
+        position = known_to(replay.referee, 1).position
+        return [move.line() for move in position.legal_moves()], position.state.named_at
+
+    assert known_to_bo("collect-five") == known_to_bo("six-coins")
+
+
 @pytest.mark.parametrize(("viewer", "last"), [(0, "Plan"), (1, "Terrain")])
 def test_a_viewer_knows_only_their_own_plan(viewer, last):
     assert type(known_to(Replay(record(*with_plan("D4"))).referee, viewer).played[-1]).__name__ == last

@@ -309,6 +309,7 @@ def _set_met(state: State, player: Player, part: lines.PlayerPosition, number: i
         names = names.including(goal)
     if part.met is not None:
         player.met = {goal: player.met.get(goal, number) for goal in map(names.__getitem__, part.met)}
+        player.met_before_draw = player.last_met_before_draw = {}
     maybe = given(part.maybe_met, list(CONDITIONS) if part.met is None else [])
     just_met = [names[goal] for goal in part.just_met or ()]
     player.last_met = dict.fromkeys([*player.met, *map(names.__getitem__, maybe), *just_met], number)
@@ -370,7 +371,7 @@ def _player(state: State, player: Player) -> lines.PlayerPosition:
         hand=list(player.known),
         met=sorted(player.met),
         maybe_met=sorted(player.last_met.keys() - player.met.keys()),
-        just_met=sorted(set(player.just_met)) if goals_lapse(state) else None,
+        just_met=sorted(player.last_met.keys() & player.just_met) if goals_lapse(state) else None,
         whole_hand=player.whole_hand,
         once_held=sorted(once_held(state, player)),
         secret=[

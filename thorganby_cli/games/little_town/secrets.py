@@ -30,6 +30,9 @@ class GoalSecrets(Secrets[State]):
             if player.seat != seat:
                 player.known, player.whole_hand = (), False
                 player.secret_since = (0,) * undeclared(state, player)
+                player.met.update(player.met_before_draw)
+                player.last_met = {**player.last_met_before_draw, **player.last_met}
+                player.met_before_draw = player.last_met_before_draw = {}
         return known
 
     def are_kept(self, state: State) -> bool:

@@ -32,6 +32,9 @@ class Player(BasePlayer, kw_only=True):
     """Each goal whose condition has held, in their hand or not, and the line at which it first did."""
     last_met: dict[str, int] = {}
     """The goals in `met` and any that may have been met unseen, with the latest line at which each was."""
+    met_before_draw: Mapping[str, int] = {}
+    last_met_before_draw: Mapping[str, int] = {}
+    """What drawing a goal took out of `met` and `last_met`. The others, who saw no draw, still count it."""
     just_met: tuple[str, ...] = ()
     """The goals about a turn or a meal that they have met since their latest turn began."""
     secret_since: tuple[int, ...] = ()

@@ -231,9 +231,10 @@ class SwapMove(GameMove[State, Player, SwapGoal]):
             hands.take_from_hands(state, player, draw)
             player.known += (draw,)
             state.held_by = {**state.held_by, draw: player.seat}
-            player.met.pop(draw, None)
-            player.last_met.pop(draw, None)
-            player.just_met = tuple(goal for goal in player.just_met if goal != draw)
+            if draw in player.met:
+                player.met_before_draw = {draw: player.met.pop(draw), **player.met_before_draw}
+            if draw in player.last_met:
+                player.last_met_before_draw = {**player.last_met_before_draw, draw: player.last_met.pop(draw)}
         else:
             player.secret_since += (ctx.line,)
             player.last_secret_draw = ctx.line

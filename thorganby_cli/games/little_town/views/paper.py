@@ -31,7 +31,7 @@ def _hand(state: State, player: Player) -> Iterator[PaperFact]:
     lists = {
         "Conditions met": set(player.met),
         "Perhaps met": player.last_met.keys() - player.met.keys(),
-        "Just met": set(player.just_met) if goals_lapse(state) else set(),
+        "Just met": player.last_met.keys() & player.just_met if goals_lapse(state) else set(),
         "Perhaps swapped away": set(once_held(state, player)),
     }
     for number, since in enumerate(player.secret_since, 1):
