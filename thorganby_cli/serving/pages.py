@@ -132,27 +132,19 @@ class _Page:
         )
 
     def _render(self, name: str, **contents: Any) -> str:
-        table, state = self._table, self._position.state
-        names = list(state.names)
-        return (
-            _templates(table.game)
-            .get_template(name)
-            .render(
-                role=self._role,
-                seat=self._seat,
-                names=names,
-                tags=tags_for(names),
-                turn=self._position.turn(),
-                is_over=self._position.over,
-                standings=sorted(self._position.players(), key=lambda player: player.rank)
-                if self._position.over
-                else [],
-                not_done=table.not_done(),
-                stamp=self._stamp,
-                **contents,
-            )
-            .strip()
-        )
+        position, names = self._position, list(self._position.state.names)
+        template = _templates(position.game).get_template(name)
+        return template.render(
+            role=self._role,
+            seat=self._seat,
+            names=names,
+            tags=tags_for(names),
+            turn=position.turn(),
+            is_over=position.over,
+            standings=sorted(position.players(), key=lambda player: player.rank) if position.over else [],
+            not_done=self._table.not_done(),
+            **contents,
+        ).strip()
 
     def _drawing(self, offered: list[str]) -> str:
         position, game = self._position, self._table.game
@@ -164,10 +156,8 @@ class _Page:
         pieces = [*passing_pieces(position, position.state, scores), *view.spots(position.state, places)]
         timeline.add_step(pieces, list(view.lasting_pieces(position.state, Drawn())), afresh=True)
         # The game's templates import macros, which see only globals.
-        templates, names = (
-            templates_in(TEMPLATES, REPORT_TEMPLATES, game_templates(game)),
-            list(position.state.names),
-        )
+        templates = templates_in(TEMPLATES, REPORT_TEMPLATES, game_templates(game))
+        names = list(position.state.names)
         contents = {"timeline": timeline, "view": view.contents(position.state, timeline), "reloads": True}
         templates.globals.update(contents, names=names, tags=tags_for(names), layout="live.html")
         return templates.get_template("report.html").render()

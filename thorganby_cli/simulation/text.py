@@ -28,12 +28,7 @@ from thorganby_cli.stats.intervals import ENOUGH_GAMES
 from thorganby_cli.stats.numbers import number
 from thorganby_cli.stats.observation import ITEM, SEATS
 from thorganby_cli.stats.seating import BOTS
-from thorganby_cli.stats.text import (
-    HOW_TO_READ,
-    bots_in_words,
-    group_heading,
-    section_text,
-)
+from thorganby_cli.stats.text import HOW_TO_READ, bots_in_words, group_heading, section_text
 from thorganby_cli.stats.words import value_text
 
 HOW_TO_READ_MOVEMENTS = (

@@ -34,11 +34,7 @@ from thorganby_cli.games.thorganby.action_shorthand import (
 )
 from thorganby_cli.games.thorganby.hexes import TILE_HEXES, as_site, label
 from thorganby_cli.games.thorganby.moves.allocation import SAME, PlanMove
-from thorganby_cli.games.thorganby.moves.naming import (
-    building_names,
-    ordered_building,
-    spelled_out,
-)
+from thorganby_cli.games.thorganby.moves.naming import building_names, ordered_building, spelled_out
 from thorganby_cli.games.thorganby.moves.redirection import may_redirect
 from thorganby_cli.games.thorganby.moves.setup import USUAL_BOARD
 from thorganby_cli.games.thorganby.moves.storage import bulk, overflow

@@ -22,14 +22,7 @@ from thorganby_cli.games.little_town.moves.residence import ActivateMove
 from thorganby_cli.games.little_town.moves.squares import free_squares
 from thorganby_cli.games.little_town.ruleset import Rules
 from thorganby_cli.games.little_town.state import Player, State
-from thorganby_cli.simulation.contract import (
-    Dealer,
-    Decision,
-    MoveOrPass,
-    OwnBot,
-    Seats,
-    shuffled,
-)
+from thorganby_cli.simulation.contract import Dealer, Decision, MoveOrPass, OwnBot, Seats, shuffled
 
 _SQUARES_SEARCHED = 6
 _TURNS_ALWAYS_SEARCHED = 6

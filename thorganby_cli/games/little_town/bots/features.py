@@ -4,10 +4,7 @@ from collections.abc import Iterator
 
 from thorganby_cli.games.little_town.conditions import CONDITIONS
 from thorganby_cli.games.little_town.state import State
-from thorganby_cli.simulation.contract import (
-    Feature,
-    FeatureOf,
-)
+from thorganby_cli.simulation.contract import Feature, FeatureOf
 
 _BUYING = Feature("buying-ahead", "bought resources ahead", "buy", ("substituted",))
 _SWAPPING = Feature("swapping", "swapped a goal", "draw", ("declared", "fulfilled"))

@@ -37,14 +37,7 @@ from thorganby_cli.games.thorganby.moves.tiles import (
     terrain_may_not_fit,
 )
 from thorganby_cli.games.thorganby.state import COMMON, HOME, Area, Pile, Player, State, Where
-from thorganby_cli.simulation.contract import (
-    RANDOM,
-    Dealer,
-    Decision,
-    MoveOrPass,
-    OwnBot,
-    shuffled,
-)
+from thorganby_cli.simulation.contract import RANDOM, Dealer, Decision, MoveOrPass, OwnBot, shuffled
 
 STYLES = {
     "sensible": Style(),

@@ -3,10 +3,7 @@
 from collections.abc import Iterator
 
 from thorganby_cli.games.thorganby.state import State
-from thorganby_cli.simulation.contract import (
-    Feature,
-    FeatureOf,
-)
+from thorganby_cli.simulation.contract import Feature, FeatureOf
 
 # fmt: off
 _CARTING = Feature("carting", "carted goods home", "deliver",
