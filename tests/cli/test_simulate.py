@@ -111,6 +111,13 @@ def test_stopped_games_are_counted_and_kept_out_of_the_figures():
     assert "nothing to compare" in run(*QUICK, "--against", "stuck.toml", "--games", 3).stdout
 
 
+def test_a_long_heading_keeps_the_count_of_stopped_games():
+    raised = [f"--set=goods.{good}.vp=3" for good in ("logs", "grain", "ore", "planks", "flour", "ingots")]
+    done = run(*QUICK, *raised, "--against", "stuck.toml", "--games", 3, columns=40)
+    assert "  ...\n" in done.stdout
+    assert "3 stopped early" in done.stdout
+
+
 def test_a_comparison_finds_the_real_change_and_no_other():
     flags = (*QUICK, "--games", 40, "--json")
     result = run(*flags, "--against", "hungry.toml").json

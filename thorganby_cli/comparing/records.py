@@ -230,7 +230,7 @@ def diff_text(found: RecordDiff, replays: list[Replay], width: int) -> list[str]
     if parting := found.parting:
         moves = [*_move("A", parting.a, replays[0], width), *_move("B", parting.b, replays[1], width)]
         blocks += [
-            [Heading(f"They part in {round_name(parting.round)}"), *moves],
+            [Heading(f"They first differ in {round_name(parting.round)}"), *moves],
             _section("The tables then", parting.table, width)
             or ["The tables and scores are then still alike."],
         ]

@@ -117,6 +117,8 @@ def _set_up(matchup: Matchup, number: int) -> tuple[Referee, Dealer[Any]]:
     generated: dict[str, Any] = {"seed": matchup.seed, "number": number, "bots": matchup.bots}
     if matchup.lineup:
         generated["lineup"] = matchup.lineup
+    if matchup.effort != DEFAULT_EFFORT:
+        generated["effort"] = matchup.effort
     if matchup.without:
         generated["without"] = list(matchup.without)
     game, seed = game_named(matchup.game), f"{matchup.seed}/{number}"

@@ -24,14 +24,20 @@ _CLOSING = (
 
 def brief_text(simulation: Simulation, width: int, most: int) -> list[str]:
     """At most `most` lines. The sentences that do not fit are counted at the end."""
-    heading = _heading(simulation, width)
-    if len(heading) > _MOST_HEADING_LINES:
-        heading[_MOST_HEADING_LINES - 1 :] = [Faint("  ...")]
+    heading = _shortened(_heading(simulation, width))
     points = [styled(type(point), wrapped(point, width, "- ")) for point in _points(simulation)]
     room = most - len(heading) - len(_closing(len(points), width)) - 2  # two blank lines
     fitting = sum(lines <= room for lines in accumulate(map(len, points)))
     shown = [line for point in points[:fitting] for line in point]
     return stacked([heading, shown, _closing(len(points) - fitting, width)])
+
+
+def _shortened(heading: list[str]) -> list[str]:
+    """At most ten lines of the heading. Its cautions are the last to be left out."""
+    if len(heading) <= _MOST_HEADING_LINES:
+        return heading
+    by_weight = sorted(range(len(heading)), key=lambda at: at > 0 and not isinstance(heading[at], Caution))
+    return [*(heading[at] for at in sorted(by_weight[: _MOST_HEADING_LINES - 1])), Faint("  ...")]
 
 
 def _closing(left_out: int, width: int) -> list[str]:

@@ -1,6 +1,6 @@
 """`make bots`: how well and how fast the bots play, over two-player games with the seats rotated.
 
-This takes most of an hour. The environment variable BOT_GAMES sets the number of games.
+This takes about half an hour. The environment variable BOT_GAMES sets the number of games.
 """
 
 import os
@@ -20,7 +20,7 @@ from tools.benchmarks.table import print_table
 GAME_COUNT = int(os.environ.get("BOT_GAMES", "200"))
 EDITIONS = {"thorganby": "0.1-b", "little-town": "standard"}
 WINS_WANTED = {"thorganby": 0.8, "little-town": 0.7}
-OTHER_EFFORTS = (6, 12, 48)
+OTHER_EFFORTS = (6, 12)
 TIMED_GAMES = 40
 
 

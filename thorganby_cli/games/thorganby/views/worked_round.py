@@ -14,7 +14,7 @@ from thorganby_cli.engine.diagnostics import CannotRun
 from thorganby_cli.engine.events import Event, Events, Transfer
 from thorganby_cli.engine.goods import POINTS
 from thorganby_cli.engine.ruleset import CustomRule
-from thorganby_cli.engine.words import listed
+from thorganby_cli.engine.words import capitalised, listed
 from thorganby_cli.games.thorganby import lines
 from thorganby_cli.games.thorganby.hexes import Hex, coordinates, label
 from thorganby_cli.games.thorganby.moves.housing import workforce
@@ -204,7 +204,7 @@ def _building(event: Event | Transfer) -> Building | None:
 
 
 def _sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:].removesuffix('.')}."
+    return f"{capitalised(text).removesuffix('.')}."
 
 
 def _by_title(job: PrintJob, rules: Rules, event: Event) -> Event:
