@@ -3,9 +3,19 @@
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 from contextlib import contextmanager
+from threading import Thread
+from unittest.mock import patch
+
+import uvicorn
+
+from thorganby_cli.referee.replay import Replay
+from thorganby_cli.serving.app import application
+from thorganby_cli.serving.links import SCOREKEEPER, TABLE, Links
+from thorganby_cli.serving.table import Served
 
 PHONE, SCREEN = {"width": 390, "height": 720}, {"width": 1366, "height": 657}
 
@@ -25,6 +35,27 @@ def serving(path, *options):
             server.send_signal(signal.SIGTERM if os.name == "nt" else signal.SIGINT)
             _, errors = server.communicate(timeout=20)
             assert b"Traceback" not in errors, errors.decode()
+
+
+@contextmanager
+def serving_in_process(path):
+    """As `serving`, from a thread. It starts sooner, and `make mutants` can reach it."""
+    with patch("thorganby_cli.serving.links.user_state_path", return_value=path.parent / "state"):
+        links = Links(str(path))
+    referee = Replay(path.read_bytes()).referee
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        host, names = f"127.0.0.1:{listener.getsockname()[1]}", list(referee.state.names)
+        app = application(Served(str(path), links), referee.game, len(names), [host])
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off", ws="none"))
+        (thread := Thread(target=server.run, args=([listener],))).start()
+        table, keeper, *seats = (
+            f"http://{host}/{links.token(role)}" for role in (TABLE, SCOREKEEPER, *range(len(names)))
+        )
+        try:
+            yield {"table": table, "scorekeeper": keeper, "players": dict(zip(names, seats, strict=True))}
+        finally:
+            server.should_exit = True
+            thread.join()
 
 
 def opened(browser, link, size=PHONE):

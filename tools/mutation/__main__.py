@@ -35,6 +35,11 @@ RULE_CODE = [
         "referee/*.py",
         "games/*/position/*.py",
         "games/*/position.py",
+        "games/*/custom_rules.py",
+        "custom/*.py",
+        "games/*/secrets.py",
+        "views/public.py",
+        *(f"serving/{name}.py" for name in ("app", "pages", "table")),
     )
     for path in sorted(Path("thorganby_cli").glob(pattern))
 ]
@@ -43,6 +48,7 @@ TESTS = [
     "tests/games/thorganby",
     "tests/referee",
     "--ignore=tests/referee/test_limits.py",
+    "tests/custom",
     "tests/promises",
     "tests/test_api.py",
     "tests/test_records.py",
@@ -51,14 +57,18 @@ TESTS = [
     "tests/cli/test_check_options.py",
     "tests/cli/test_export.py",
     "tests/cli/test_pin.py",
+    "tests/defaults/test_secrets.py",
     "tests/games/test_legal_moves.py",
     "tests/record/test_damage.py",
     "tests/scorekeeping/test_renaming.py",
     "tests/scorekeeping/test_sync.py",
     "tests/scorekeeping/test_trail.py",
+    "tests/scorekeeping/test_unrevealed_plans.py",
+    "tests/serving/test_seat_secrets.py",
     "tests/views/test_diagnostics.py",
     "tests/views/test_ledger.py",
     "tests/views/test_position.py",
+    "tests/views/test_public.py",
 ]
 SETTLED = ("killed", "wording")
 FOLDER = Path("mutants", sha256(b"".join(path.read_bytes() for path in RULE_CODE)).hexdigest()[:12])
@@ -94,8 +104,9 @@ def traced(items):
 
 def forget_rule_results(*other_packages):
     """A cached result would hide the code that made it."""
+    packages = ("thorganby_cli.games.", "thorganby_cli.referee.", "thorganby_cli.custom.", *other_packages)
     for name, module in list(sys.modules.items()):
-        if name.startswith(("thorganby_cli.games.", "thorganby_cli.referee.", *other_packages)):
+        if name.startswith(packages):
             for value in vars(module).values():
                 if isinstance(value, _lru_cache_wrapper) and value.__module__ == name:
                     value.cache_clear()
@@ -115,6 +126,8 @@ class Runner:
         for path in self.options.paths:
             for number, mutant in enumerate(mutants_of(path)):
                 key = f"{path} {number}"
+                if not re.fullmatch(self.options.functions, mutant.function):
+                    continue
                 if key not in self.results or self.is_wanted_again(key):
                     result = {"key": key, "line": mutant.span.start.line, "change": change(mutant)}
                     result |= self.judge(mutant)
@@ -216,6 +229,7 @@ def main():
     parser.add_argument("parts", nargs="*", default=[""], help="only files with one of these in their path")
     parser.add_argument("--seconds", type=float, default=0.6, help="of tests for each mutant (default 0.6)")
     parser.add_argument("--again", metavar="REGEX", help="try these survivors again: 'housing.py 10$'")
+    parser.add_argument("--functions", metavar="REGEX", default=".*", help="only the functions of this name")
     parser.add_argument("--tests", nargs="+", default=TESTS, metavar="PATH", help="use just these tests")
     options = parser.parse_args()
     options.paths = [path for path in RULE_CODE if any(part in str(path) for part in options.parts)]
