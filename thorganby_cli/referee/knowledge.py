@@ -47,8 +47,12 @@ def may_tell(secrets: Secrets[Any], line: Line) -> bool:
 
 def _may_tell(secrets: Secrets[Any], fields: dict[str, Any]) -> bool:
     if isinstance(tested := fields.get("refused"), dict):
-        return _may_tell(secrets, tested)
+        return _may_tell(secrets, _folded(tested))
     return fold(str(fields.get("type"))) in secrets.fields
+
+
+def _folded(fields: dict[str, Any]) -> dict[str, Any]:
+    return {fold(name): value for name, value in fields.items()}
 
 
 class Knowledge:
@@ -154,12 +158,14 @@ class Knowledge:
     def may_be_told_by(self, raw: bytes) -> bool:
         """Whether a line that was struck out or refused may hold a secret."""
         try:
-            fields = locate_object(text)[0] if is_data(text := decoded(raw)) else {}
+            fields = _folded(locate_object(text)[0]) if is_data(text := decoded(raw)) else {}
         except Refusal:
-            return any(f'"{type_}"'.encode() in raw for type_ in self.secrets.fields if type_ != "game")
-        if fields.get("type") == "game":
+            return any(
+                f'"{type_}"'.encode() in raw.lower() for type_ in self.secrets.fields if type_ != "game"
+            )
+        if fold(str(fields.get("type"))) == "game":
             return any(name in fields for name in self.secrets.fields.get("game", ()))
-        return _may_tell(self.secrets, {fold(name): value for name, value in fields.items()})
+        return _may_tell(self.secrets, fields)
 
     def diagnosis(self, found: Diagnosis, line: Line | None) -> Diagnosis:
         """The diagnosis, without details that may give a secret away. `line` is None if unreadable."""
