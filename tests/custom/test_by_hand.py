@@ -68,3 +68,15 @@ def test_citing_a_rule_does_not_make_it_regular_to_add_one():
     assert (
         village(event=rule()).play("rules", set={"custom": {"sun": rule()}}, rule="event").position.irregular
     )
+
+
+def test_the_condition_is_of_the_player_who_is_named_or_else_of_anyone():
+    game = village(trade=rule(if_="seat == 2"), flood=rule(if_="seat == 3"))
+    assert [game.code("adjust", name, change={"ore": 1}, rule="trade") for name in ("Ann", "Bo")] == [
+        "custom-rule",
+        None,
+    ]
+    assert [game.code("rules", set={"carts": {"speed": 2}}, rule=id_) for id_ in ("trade", "flood")] == [
+        None,
+        "custom-rule",
+    ]

@@ -24,6 +24,18 @@ def fault(**rules):
         ("5 if players == 2 else 6", 5),
         ("max(1, min(9, 4), 2)", 4),
         ("round in (1, 2)", 1),
+        ("7 // 2 * 2", 6),
+        ("-7 // 2", -4),
+        ("true + true + false", 2),
+        ("round if players == 3 else players", 2),
+        ("round if players == 2 else players", 1),
+        ("0 < players < round", 0),
+        ("(round < 1) + (round <= 1) * 10 + (round > 1) * 100 + (round >= 1) * 1000 + (round != 1)", 1010),
+        ("min(players, round) + max(players, round) * 10", 21),
+        ("(2 in (round, players)) + (2 not in [round, 3]) * 10 + (1 not in (round, 3)) * 100", 11),
+        ("('tile' == phase) + (phase != 'plan') * 10 + (phase != 'tile') * 100", 11),
+        ("(phase in ('plan', 'tile')) + (phase not in ['plan', 'actions']) * 10", 11),
+        pytest.param("1".ljust(500), 1, id="500 characters"),
         ("held() + held('Logs') + held('raw')", 10),
         ("held(\u2018logs\u2019) \u00d7 2", 4),
         ("owns() + owns('farm') + hexes() + hexes('forest')", 9),
@@ -47,6 +59,18 @@ def test_a_formula_is_worked_out(formula, value):
         ("'logs' + 1", "a number is needed"),
         ("rank(total(houses))", "inside another"),
         ("rank()", "one formula"),
+        ("min(1)", "two or more"),
+        ("held > 1", "held('...')"),
+        ("phase + 1", "phase == '...'"),
+        ("phase < 'plan'", "is an id"),
+        ("phase in 'plan'", "is an id"),
+        ("phase == ('plan', 'tile')", "an id in quotes"),
+        ("round == (1, 2)", "cannot do that"),
+        ("round in 1", "cannot do that"),
+        ("round()", "no brackets"),
+        ("held('logs', 'ore')", "takes one good"),
+        ("held(1)", "an id in quotes"),
+        ("building == 'farm'", "round-end with each"),
         ("1.5", "whole numbers"),
         ("2 ** 9999999", "cannot do that"),
         ("__import__('os')", "no name"),
@@ -64,9 +88,27 @@ def test_a_faulty_formula_is_named_with_its_place(formula, said):
     assert said in found
 
 
+@pytest.mark.parametrize(("formula", "column"), [("1 + setlers", 5), ("1 + + * 2", 7), ("1 # and 0", 3)])
+def test_a_fault_is_placed_at_its_character(formula, column):
+    assert f"at character {column} of" in fault(custom={"tax": rule("end", gain={"vp": formula})})
+
+
 @pytest.mark.parametrize(
     ("declared", "said"),
     [
+        (rule(text=" "), 'tax.text" is empty'),
+        (rule("build", forbid=True, pay={"logs": 1}), 'tax.forbid" cannot go with'),
+        (rule("build", forbid=True, first=True), 'tax.forbid" cannot go with'),
+        (rule("build", forbid=True, limit=1), 'tax.forbid" cannot go with'),
+        (rule("round-end", unpaid={"vp": -1}), 'tax.unpaid" needs `pay`'),
+        (rule("round-end", pay={"lgos": 1}), '"logs"'),
+        (rule("round-end", pay={"log": 1, "logs": 1}), 'tax.pay" holds logs twice'),
+        (rule("round-end", pay={"logs": 1}, to="owner"), "does not suit"),
+        (rule("plan", forbid=True, to="owner"), "does not suit"),
+        (rule("round-end", gain={"vp": "tied"}), "has for_most"),
+        (rule("round-end", for_most="tied", gain={"vp": 1}), "has for_most"),
+        (rule("build", gain={"vp": "beside()"}), "takes one neighbour"),
+        (rule("setup", if_="total(1) == 2", set={"carts.speed": 2}), "too late"),
         ({"when": "end", "gain": {"vp": 1}}, "text"),
         (rule("round-ned", gain={"vp": 1}), '"round-end"'),
         (rule("end", gain={"logs": 1}), "only be of vp"),
@@ -92,7 +134,27 @@ def test_an_id_that_already_means_something_is_refused(id_):
     assert "another id" in fault(custom={id_: rule()})
 
 
+def test_a_setup_rule_cannot_delete_what_a_formula_names():
+    custom = {
+        "plain": rule("setup", if_="players == 4", set={"buildings.smithy": False, "eras": []}),
+        "smiths": rule("end", gain={"vp": "owns('smithy')"}),
+    }
+    assert "custom.smiths.gain.vp" in fault(custom=custom)
+
+
+def test_a_good_may_be_singular_an_amount_0_and_an_actions_limit_100():
+    game = village(gift=rule("action", gain={"plank": 1, "ore": 0}, limit=100)).produce()
+    assert game.play("custom", "Ann", rule="gift").holds() == {"logs": 2, "grain": 2, "planks": 1}
+
+
+def test_a_formula_may_use_a_display_name():
+    custom = {"yard": rule("build", gain={"vp": "beside('Timber Yard')"})}
+    game = village(rules={"buildings": {"logging-shed": {"name": "Timber Yard"}}}, **custom)
+    assert game.build("sawmill", "E4", "home").score()["yard"] == 1
+
+
 def test_there_are_at_most_200_rules():
+    assert judged(HEADER | {"rules": {"custom": {f"rule-{number}": rule() for number in range(200)}}}).ok
     assert "200" in fault(custom={f"rule-{number}": rule() for number in range(201)})
 
 

@@ -104,3 +104,26 @@ def test_changing_who_starts_by_hand_skips_no_play():
         .play("position", start="Ann", rule="bid")
     )
     assert (game.next, game.position.partial) == (["Ann"], False)
+
+
+def test_a_limited_supply_is_shared_out_in_turn_order():
+    game = Town(
+        players=("Ann", "Bo", "Cy"),
+        custom={"gift": rule("round-start", if_="round == 2", gain={"wood": 2})},
+        start_player="passes",
+        supply="limited",
+        stock={"wood": 3},
+    ).end_round()
+    assert [game.holds(name).get("wood", 0) for name in ("Ann", "Bo", "Cy")] == [0, 2, 1]
+
+
+def test_a_rounds_set_changes_the_rent_for_that_round():
+    game = Town(custom={"dear": rule("round-start", if_="round == 2", set={"rent": 2})})
+    game.own("Bo", "wheat-field", "A1")
+    coins = [game.end_round().place("Ann", "A2", "A1").holds("Bo")["coins"] for _ in range(2)]
+    assert coins == [5, 6]
+
+
+def test_a_rule_follows_a_goal_that_is_declared():
+    game = Town(custom={"cheer": rule("goal", gain={"vp": "goals"})}).give("Bo", coins=-3)
+    assert game.play("goal", "Bo", goal="no-coins").score("Bo")["cheer"] == 1

@@ -4,6 +4,7 @@ import pytest
 
 from tests.driver import refused
 from tests.games.thorganby.village import Village, with_common
+from thorganby_cli.custom.applying import read_out
 from thorganby_cli.games.thorganby.hexes import read_hex
 
 
@@ -237,6 +238,7 @@ def test_an_action_that_cannot_be_paid_is_refused():
     [
         ({"logs": 1, "grain": 1}, {"flour": 1}, None),
         ({"logs": 1}, {"flour": 1}, "custom-rule"),
+        ({"logs": 2, "grain": 1}, {"flour": 1}, "custom-rule"),
         ({"logs": 2}, {"ore": 1}, "custom-rule"),
         ({"logs": 2}, {}, "custom-rule"),
         ({"ore": 2}, {"flour": 1}, "cannot-pay"),
@@ -352,3 +354,140 @@ def test_a_position_in_a_new_round_has_that_rounds_values_but_none_of_its_amount
     assert (game.state.rules.carts.speed, game.holds().get("ore")) == (0, None)
     assert game.play("position", round=5).state.rules.carts.speed == 1
     assert game.play("position", round=4, custom={"set": []}).state.rules.carts.speed == 1
+
+
+def test_for_most_compares_everyone_though_one_player_moves():
+    game = village(boom=rule("produce", for_most="held('ore')", gain={"vp": 1})).give("Bo", ore=1)
+    game.produce(Ann="farm 2", Bo="farm 2")
+    assert [game.score(name)["boom"] for name in ("Ann", "Bo")] == [0, 1]
+
+
+def test_rent_in_points_moves_between_the_scores_and_an_owner_pays_none():
+    rent = rule("produce", pay={"vp": 2, "ore": 1}, unpaid={"vp": -1}, to="owner")
+    game = with_common("logging-shed", custom={"rent": rent}).produce(Ann="M13 1", Bo="M13 1")
+    assert [game.score(name)["rent"] for name in ("Ann", "Bo")] == [2, -3]
+    assert game.said("custom")[1] == "rent: Bo pays 2 vp to Ann, cannot pay 1 ore and loses 1 vp"
+
+
+def test_with_no_known_owner_the_supply_is_paid_and_nobody_gains():
+    custom = {
+        "toll": rule("cart", pay={"grain": 1}, to="owner"),
+        "royalty": rule("cart", gain={"ore": 1}, to="owner"),
+    }
+    game = Village(custom=custom).terrain().produce().cart("Bo", "M13")
+    assert (game.holds("Ann"), game.holds("Bo")) == ({"logs": 2, "grain": 2}, {"logs": 2, "grain": 1})
+
+
+def test_an_event_sets_off_no_other():
+    game = village(rats=rule("event", pay={"grain": 1}), fire=rule("event", pay={"logs": 1}))
+    assert game.play("adjust", "Bo", change={}, rule="rats").holds() == {"logs": 2, "grain": 1}
+
+
+def test_a_rule_that_forbids_is_not_used_by_a_move_that_was_allowed():
+    game = village(ban=rule("build", forbid=True), count=rule("end", gain={"vp": "uses('ban')"}))
+    assert game.build("sawmill", "E4", "home", allow="custom-rule").score()["count"] == 0
+
+
+def test_the_sets_of_one_round_add_up():
+    game = village(
+        roads=rule("round-start", set={"carts.speed": 2}), wagons=rule("event", set={"carts.capacity": 9})
+    ).play("adjust", "Bo", change={}, rule="wagons")
+    assert (game.state.rules.carts.speed, game.state.rules.carts.capacity) == (2, 9)
+
+
+def test_what_the_referee_applied_is_read_out():
+    game = village(
+        idle=rule("round-end", gain={"ore": 0}),
+        pay=rule("round-end", gain={"ore": "seat"}),
+        roads=rule("round-start", "Carts are quick.", set={"carts.speed": 2}),
+        bribe=rule("action", "Carts hold more.", gain={"ore": 1}, set={"carts.capacity": 9}),
+    )
+    assert read_out(game.produce().play("custom", "Ann", rule="bribe").events()) == []
+    assert read_out(game.next_round().events()) == [
+        "pay: Ann gains 1 ore; Bo gains 2 ore.",
+        "bribe: Carts hold more.",
+        "roads: Carts are quick.",
+    ]
+
+
+def test_an_action_for_the_most_is_shared_by_a_tie_and_can_be_allowed_to_another():
+    prize = rule(
+        "action", for_most="held('logs')", pay={"grain": "seat - 1"}, gain={"vp": "6 // tied + uses()"}
+    )
+    game = village("Ann Bo Cy", prize=prize).give("Cy", logs=-1).produce().play("custom", "Bo", rule="prize")
+    for _ in range(2):
+        game.give("Cy", grain=1).play("custom", "Cy", rule="prize", allow="custom-rule")
+    assert [(game.score(name)["prize"], game.holds(name)) for name in ("Bo", "Cy")] == [
+        (3, {"logs": 2, "grain": 1}),
+        (13, {"logs": 1}),
+    ]
+
+
+@pytest.mark.parametrize("declared", [rule(), rule("round-end", gain={"ore": 1})])
+def test_only_an_action_can_be_chosen(declared):
+    assert village(gift=declared).produce().code("custom", "Ann", rule="gift") == "bad-line"
+
+
+def test_an_action_is_offered_with_what_is_left_to_choose_from_and_only_while_it_is_open():
+    barter = rule("action", if_="seat == 1", pay={"logs": 1, "any": 2}, gain={"intermediate": 1, "vp": 1})
+    game = village(barter=barter).produce()
+    moves = [move for move in game.game.legal_moves() if move["type"] == "custom"]
+    assert moves == [
+        {"type": "custom", "player": "Ann", "rule": "barter", "pay": pay, "gain": {good: 1}}
+        for pay in ({"logs": 1, "grain": 1}, {"grain": 2})
+        for good in ("planks", "flour", "ingots")
+    ]
+    assert [(player, data) for player, _, data in game.offers("custom")] == [
+        ("Ann", {"rule": "barter", "pay": barter["pay"], "gain": barter["gain"]})
+    ]
+    game.game.play(moves[-1])
+    assert (game.holds(), game.offers("custom")) == ({"logs": 1, "ingots": 1}, [])
+
+
+BUSY = {
+    "bribe": rule("action", gain={"vp": 2}, set={"carts.speed": 3}, limit=2),
+    "fair": rule("action", gain={"vp": 1}),
+    "flood": rule(),
+    "rats": rule("event", set={"carts.capacity": 1}),
+}
+
+
+def busy():
+    """Phase 7 of round 2, in which each rule has been used. Ann used `fair` in round 1 too."""
+    game = Village(custom=BUSY).produce().play("custom", "Ann", rule="fair").next_round().produce()
+    for name, id_ in (("Ann", "fair"), ("Bo", "bribe"), ("Bo", "bribe")):
+        game.play("custom", name, rule=id_)
+    game.play("rules", set={"scoring": {"house": 3}}, rule="flood")
+    return game.play("adjust", "Ann", change={}, rule="rats").play("adjust", "Ann", change={}, rule="rats")
+
+
+def test_a_position_lists_what_the_rules_did_and_what_it_leaves_out_stays():
+    game = busy()
+    custom = game.exported["custom"]
+    assert (custom["set"], custom["next_set"], custom["table"]["uses"]) == (["rats"], ["bribe"], {"flood": 1})
+    assert custom["players"]["Ann"] == {
+        "uses": {"fair": 2, "rats": 2},
+        "round_uses": {"fair": 1, "rats": 2},
+        "points": {"fair": 2},
+        "first": False,
+    }
+    assert game.play("position", custom={"players": {"Ann": {}}}).exported["custom"] == custom
+
+
+def test_a_position_replaces_a_rules_points_and_the_next_rounds_set():
+    game = busy().play("position", custom={"players": {"Ann": {"points": {"fair": 5}}}, "next_set": []})
+    assert [game.player(name).total for name in ("Ann", "Bo")] == [2 + 5, 2 + 4]
+    assert game.next_round().state.rules.carts.speed == 1
+
+
+@pytest.mark.parametrize("players", [{"Ann": {}, "ann": {}}, {"Ann": {"uses": {"fair": 1, "Fair": 2}}}])
+def test_a_position_cannot_count_anything_twice(players):
+    assert Village(custom=BUSY).code("position", custom={"players": players}) == "bad-json"
+
+
+def test_deleting_a_rule_forgets_its_uses_and_its_set_but_no_others():
+    game = busy().change(custom={"bribe": False})
+    assert (game.score("Ann")["fair"], game.code("custom", "Ann", rule="fair")) == (2, "custom-rule")
+    assert game.state.rules.carts.capacity == 1
+    assert game.change(custom={"bribe": BUSY["bribe"]}).code("custom", "Bo", rule="bribe") is None
+    assert (game.next_round().state.rules.carts.speed, game.player("Bo").total) == (1, 2 + 4)

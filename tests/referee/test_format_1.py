@@ -1,11 +1,12 @@
 """A record of format 1 keeps its result, and what is entered into it is judged as in format 2."""
 
+import json
 from pathlib import Path
 
 import pytest
 
 from tests.helpers import ROOT, record, run
-from tests.openings import TOWN, TOWN_OPENING
+from tests.openings import ROUND_ONE, SETUP, TOWN, TOWN_OPENING, adjust
 from thorganby_cli import replay
 
 OLD = TOWN | {"format": 1}
@@ -105,6 +106,77 @@ def test_a_stored_game_that_was_joined_with_empty_homes_keeps_them(saved):
         False,
         [0, 0],
     )
+
+
+SIX_COINS = [adjust("Ann", coins=3), adjust("Ann", coins=-3)]
+CLAIM = {"type": "goal", "player": "Ann", "goal": "six-coins"}
+
+
+def test_a_goal_that_was_met_before_it_can_have_been_drawn_only_warned():
+    swap = {"type": "swap-goal", "player": "Ann", "discard": "use-four"}
+    assert codes(replay(record(SWAPS[0], *SIX_COINS, swap, CLAIM))) == [("warning", "goal-not-met")]
+    assert codes(replay(record(SWAPS[0], swap, *SIX_COINS, CLAIM))) == []
+
+
+def test_past_an_error_the_lines_are_read_as_if_it_had_been_allowed():
+    lines = [SWAPS[0], *SIX_COINS, {"type": "swap-goal", "player": "Ann", "discard": "three-joined"}, CLAIM]
+    found = run("check", "-", "--json", "--keep-going", stdin=record(*lines)).json["diagnostics"]
+    assert [(each["line"], each["severity"]) for each in found] == [(4, "error"), (5, "warning")]
+
+
+@pytest.mark.parametrize(
+    ("line", "code"),
+    [
+        ('{"type":"swap-goal","void":"', "bad-json"),
+        ({"type": "position", "rond": 2}, "bad-line"),
+        ({"type": "position", "finished": True, "players": {"Zed": {}}}, "unknown-name"),
+    ],
+)
+def test_a_faulty_line_is_an_error_at_its_number(line, code):
+    result = replay(record(*(SETUP[0] | {"format": 1}, *SETUP[1:]), '# {"void":""}', line))
+    assert [(each.line, each.code) for each in result.diagnostics] == [(5, code)]
+
+
+def test_an_empty_void_warns_at_its_line_even_above_the_header():
+    result = replay(record(OLD | {"format": 2, "void": ""}, OLD))
+    assert [(each.line, each.code) for each in result.diagnostics] == [(1, "empty-void")]
+
+
+@pytest.mark.parametrize(
+    ("lines", "ignored", "rest"),
+    [
+        (SETUP, {"phase": "plan"}, {"finished": True}),
+        (SETUP, {"last_round": 9}, {"finished": True, "round": 5}),
+        (ROUND_ONE[:6], {"players": {"ann": {"lost": 2, "houses": 1}}}, {"players": {"Ann": {"houses": 1}}}),
+        (
+            TOWN_OPENING,
+            {"players": {"Bo": {"holds": {}}, "ann": {"workers": 2, "fed": False, "holds": {"vp": 7}}}},
+            {"finished": True, "players": {"Bo": {"holds": {}}, "Ann": {"holds": {"vp": 7}}}},
+        ),
+    ],
+    ids=["phase", "last_round", "lost", "workers and fed"],
+)
+def test_a_field_that_contradicts_its_position_is_ignored(lines, ignored, rest):
+    def result(format, fields):
+        header = lines[0] | {"format": format} | ({"rules": {"eras": []}} if "board" not in lines[0] else {})
+        return replay(record(header, *lines[1:], {"type": "position", **fields}))
+
+    old, without = result(1, rest | ignored), result(2, rest)
+    assert (codes(old), old.status, old.players) == ([], without.status, without.players)
+    assert codes(result(2, rest | ignored)) == [("error", "bad-line")]
+
+
+def test_a_parked_entry_is_exported_without_its_mark():
+    note = {"type": "note", "text": "parked: a goal six (goal-not-met)"}
+    exported = run("export", "-", stdin=record(OLD, note)).objects[1]
+    assert exported == note | {"text": "a goal six (goal-not-met)", "parked": True}
+
+
+@pytest.mark.parametrize("format", [1, 2])
+def test_a_corrected_header_keeps_its_format(saved, format):
+    file = saved(TOWN | {"format": format})
+    assert run("fix", file, "--set", "rent=2", "--why", "a slip").status == 0
+    assert [json.loads(line)["format"] for line in Path(file).read_text().splitlines()] == [format, format]
 
 
 def test_no_other_module_knows_of_the_format():

@@ -1,5 +1,7 @@
 """`--public`: two records that differ only in their secrets look the same."""
 
+import re
+
 import pytest
 
 from tests.helpers import record, run
@@ -122,3 +124,81 @@ def test_the_page_of_a_folder_does_not_depend_on_hands_or_reasons(saved):
 
     assert page("use-four") != page("wood-three")
     assert page("use-four", "--public") == page("wood-three", "--public")
+
+
+def test_a_public_export_has_the_played_lines_without_meta():
+    meta = {"meta": {"hand": HANDS[0]}}
+    lines = [dealt(HANDS[0])[0] | meta, "# no-coins", TOWN_OPENING[1] | meta, swap(discard="no-coins")]
+    assert run("export", "-", "--public", stdin=record(*lines)).objects == [*TOWN_OPENING[:2], swap()]
+
+
+def test_a_public_export_of_a_generated_game_is_still_marked():
+    header = TOWN | {"meta": {"generated": True}}
+    assert run("export", "-", "--public", stdin=record(header)).objects == [header]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [declare("use-four"), adjust("Ann", wood=-9) | {"why": "for use-four"}],
+    ids=["a goal", "a reason"],
+)
+def test_an_error_on_a_line_that_may_tell_keeps_only_its_place_and_code(line):
+    made = run("state", "-", "--public", stdin=record(*dealt(HANDS[0]), line))
+    assert re.search(
+        r"^-:6: error\[(goal-not-met|cannot-pay)\]: the details may tell", made.stderr, re.MULTILINE
+    )
+    assert "use-four" not in made.stderr
+
+
+def test_an_error_that_holds_no_secret_quotes_its_line_without_meta():
+    line = {"type": "place", "player": "Ann", "at": "B5", "meta": {"hand": HANDS[0]}}
+    errors = run("state", "-", "--public", stdin=record(*dealt(HANDS[0]), line)).stderr
+    assert ('"at":"B5"' in errors, "no-coins" in errors) == (True, False)
+
+
+def ledger(lines, flag="--public"):
+    return {
+        each["line"]: each for each in run("replay", "-", flag, "--json", stdin=record(*lines)).json["ledger"]
+    }
+
+
+def test_a_warning_stands_with_its_own_entry_and_tells_no_secret():
+    def lines(goal):
+        return [
+            *dealt(HANDS[0]),
+            swap(discard=goal, allow=["goal-unavailable"]),
+            adjust("Ann", wood=-9) | {"allow": ["cannot-pay"]},
+        ]
+
+    entries = ledger(lines("all-fish"))
+    assert entries == ledger(lines("wood-three"))
+    assert {
+        number: [found["code"] for found in each["diagnostics"]]
+        for number, each in entries.items()
+        if each.get("diagnostics")
+    } == {6: ["goal-unavailable"], 7: ["cannot-pay"]}
+
+
+def test_the_ledger_says_which_entries_are_secret_and_keeps_the_others_whole():
+    lines = [TOWN, TOWN_OPENING[1], adjust("Bo", wood=1), swap(discard="no-coins")]
+    entries, whole = ledger(lines), ledger(lines, "--secrets")
+    assert [entries[2], entries[3]] == [whole[2], whole[3]]
+    assert [(each["kind"], each["player"]) for each in entries[4]["events"]] == [("secret", "Ann")]
+
+
+@pytest.mark.parametrize(
+    ("line", "text"),
+    [
+        (TOWN_OPENING[1] | {"note": "for no-coins"}, '{"type":"place","player":"Ann","at":"B5"}'),
+        (swap(discard="no-coins"), ""),
+        (note("a slow start"), ""),
+    ],
+)
+def test_a_struck_line_is_shown_without_its_reason_unless_it_may_tell(line, text):
+    fields = ledger([TOWN, line | {"void": "she has no-coins"}])[2]["fields"]
+    assert (fields["text"], fields["why"]) == (text, "not shown in public")
+
+
+def test_a_parked_entry_stays_hidden_after_its_round():
+    lines = [*TILE_LAID, note("a hd4 hd5") | {"parked": True}, *ROUND_ONE[4:]]
+    assert "hd4" not in run("replay", "-", "--public", stdin=record(*lines)).stdout
