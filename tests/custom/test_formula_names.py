@@ -115,7 +115,8 @@ def test_a_player_who_has_left_is_not_compared():
 
 AT_A_SHARED_JOINERY = {
     "sent": [1, 0, 3],
-    "sent_common": [3, 0, 3],
+    "sent_common": [2, 0, 3],
+    "total(sent)": [4, 0, 4],
     "lead": [1, 0, 0],
     "own": [0, 0, 1],
     "owner_sent": [3, 0, 3],
@@ -132,7 +133,25 @@ def test_the_names_at_produce(formula, values):
     game = Village("Ann Bo Cy", settlers={"tent": 4}).terrain().next_round().build("logging-shed", "M13")
     game.next_round().build("joinery", "N13").next_round().give("Ann", planks=1).give("Cy", planks=3, logs=1)
     probed(game, "produce", formula, if_="building == 'joinery'")
-    assert points(game.produce(Ann="N13 1, M13 2, farm 1", Cy="N13 3")) == values
+    assert points(game.produce(Ann="N13 1, M13 1, farm 1", Cy="N13 3")) == values
+
+
+def test_a_starting_building_is_the_players_own():
+    assert points(probed(Village(), "produce", "own").produce(Ann="farm 2", Bo="farm 2")) == [1, 1]
+
+
+def test_an_allocation_of_one_can_be_lost():
+    game = probed(with_common("logging-shed"), "end", "lost * 10 + lost_allocations")
+    assert points(game.produce(Ann="M13 2", Bo="M13 1")) == [0, 11]
+
+
+def test_a_cart_on_a_large_building_has_the_terrain_of_its_own_hex():
+    barn = {"barn": {"terrain": ["forest", "field"], "size": 2, "settlers": 2, "makes": {}, "vp": 0}}
+    game = (
+        Village(buildings=barn, carts={"speed": 2}).terrain().next_round().terrain("field", "O13 P13 O14 P14")
+    )
+    probed(game.next_round().build("barn", "N13 O13").produce(), "cart", "terrain == 'field'")
+    assert points(game.cart("Ann", "N13").cart("Ann", "O13")) == [1, 0]
 
 
 def test_at_a_building_whose_owner_sent_nobody():
@@ -236,6 +255,17 @@ def test_the_names_at_place(formula, value):
     )
     probed(game.place("Bo", "C3"), "place", formula)
     assert points(game.place("Ann", "C2", "B2", "D2")) == [value, 0]
+
+
+def test_a_worker_beside_another_of_its_player():
+    game = Town().place("Ann", "A1").place("Bo", "I1")
+    assert points(probed(game, "place", "beside('own-worker')").place("Ann", "B1")) == [1, 0]
+
+
+def test_a_town_formula_may_name_a_rule_and_a_display_name():
+    game = Town(buildings={"well": {"name": "Old Pump"}}).own("Ann", "well", "A1")
+    probed(game.to("Ann"), "place", "beside('Old Pump') + uses('probe')")
+    assert points(game.place("Ann", "B1")) == [1, 0]
 
 
 AT_A_BAR = {

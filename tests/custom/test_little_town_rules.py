@@ -127,3 +127,13 @@ def test_a_rounds_set_changes_the_rent_for_that_round():
 def test_a_rule_follows_a_goal_that_is_declared():
     game = Town(custom={"cheer": rule("goal", gain={"vp": "goals"})}).give("Bo", coins=-3)
     assert game.play("goal", "Bo", goal="no-coins").score("Bo")["cheer"] == 1
+
+
+def test_points_that_are_scored_at_once_follow_a_rounds_set():
+    fashion = rule("round-start", if_="round == 2", set={"buildings.well.vp": 10})
+    game = Town(custom={"fashion": fashion}, score_when="at-once").own("Ann", "well", "A1")
+    assert [game.end_round().holds()["vp"] for _ in range(2)] == [10, 4]
+    assert [game.play("position", round=2, custom=custom).holds()["vp"] for custom in ({}, {"set": []})] == [
+        10,
+        4,
+    ]

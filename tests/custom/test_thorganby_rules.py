@@ -446,7 +446,7 @@ def test_an_action_is_offered_with_what_is_left_to_choose_from_and_only_while_it
 
 BUSY = {
     "bribe": rule("action", gain={"vp": 2}, set={"carts.speed": 3}, limit=2),
-    "fair": rule("action", gain={"vp": 1}),
+    "fair": rule("action", gain={"vp": 1}, name="May Day"),
     "flood": rule(),
     "rats": rule("event", set={"carts.capacity": 1}),
 }
@@ -480,7 +480,7 @@ def test_a_position_replaces_a_rules_points_and_the_next_rounds_set():
     assert game.next_round().state.rules.carts.speed == 1
 
 
-@pytest.mark.parametrize("players", [{"Ann": {}, "ann": {}}, {"Ann": {"uses": {"fair": 1, "Fair": 2}}}])
+@pytest.mark.parametrize("players", [{"Ann": {}, "ann": {}}, {"Ann": {"uses": {"fair": 1, "May Day": 2}}}])
 def test_a_position_cannot_count_anything_twice(players):
     assert Village(custom=BUSY).code("position", custom={"players": players}) == "bad-json"
 
@@ -491,3 +491,23 @@ def test_deleting_a_rule_forgets_its_uses_and_its_set_but_no_others():
     assert game.state.rules.carts.capacity == 1
     assert game.change(custom={"bribe": BUSY["bribe"]}).code("custom", "Bo", rule="bribe") is None
     assert (game.next_round().state.rules.carts.speed, game.player("Bo").total) == (1, 2 + 4)
+
+
+def test_only_a_rule_with_points_has_an_item_in_the_score():
+    game = village(sun=rule("round-end", gain={"ore": 1}), fame=rule("round-end", gain={"vp": 1}))
+    assert game.score().keys() & {"sun", "fame"} == {"fame"}
+
+
+def test_points_already_given_stay_when_a_rule_moves_to_the_end():
+    game = village(fame=rule("round-end", gain={"vp": 3})).next_round()
+    assert game.change(custom={"fame": {"when": "end"}}).score()["fame"] == 3 + 3
+
+
+@pytest.mark.parametrize("changes", [{"house": {"cost": {"logs": 1}}}, {"house.cost": {"logs": 1}}])
+def test_a_set_that_is_nested_keeps_the_other_amounts_too(changes):
+    assert village(cheap=rule("round-start", set=changes)).state.rules.house.cost == {"logs": 1, "grain": 6}
+
+
+def test_a_position_that_ends_the_setup_sets_off_no_rule():
+    custom = {id_: rule(when, gain={"ore": 1}) for id_, when in (("dowry", "setup"), ("sun", "round-start"))}
+    assert Village(settled=False, custom=custom).play("position", round=1).holds().get("ore") is None

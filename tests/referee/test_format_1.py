@@ -137,6 +137,10 @@ def test_a_faulty_line_is_an_error_at_its_number(line, code):
     assert [(each.line, each.code) for each in result.diagnostics] == [(5, code)]
 
 
+def test_a_faulty_header_is_an_error():
+    assert codes(replay(record(OLD | {"playres": []}))) == [("error", "bad-line")]
+
+
 def test_an_empty_void_warns_at_its_line_even_above_the_header():
     result = replay(record(OLD | {"format": 2, "void": ""}, OLD))
     assert [(each.line, each.code) for each in result.diagnostics] == [(1, "empty-void")]

@@ -157,6 +157,12 @@ def test_a_struck_plan_is_told_once_its_round_has_been_revealed():
     assert told(replayed(*ROUND_ONE), {5: text, 9: text}) == {5: text, 9: NOT_SHOWN}
 
 
+def test_a_test_of_a_refusal_is_told_only_by_its_kind():
+    claim = {"type": "goal", "player": "Bo", "goal": "six-coins"}
+    replay = replayed(DEALT, {"type": "expect", "refused": claim, "code": "goal-not-met"})
+    assert told(replay, {2: replay.referee.played[0].line}) == {2: "expect, not yet revealed"}
+
+
 STRUCK = {"void": "a slip"}
 
 
@@ -164,6 +170,7 @@ STRUCK = {"void": "a slip"}
     ("lines", "until", "is_kept"),
     [
         ([TOWN, SWAP | STRUCK], None, True),
+        ([SETUP[0] | STRUCK, *SETUP], None, False),
         ([TOWN, TOWN_OPENING[1] | STRUCK], None, False),
         ([TOWN, TOWN_OPENING[1], SWAP], 2, False),
         ([TOWN, adjust("Ann", coins=-3), {"type": "goal", "player": "Ann", "goal": "no-coins"}], None, False),

@@ -133,8 +133,16 @@ def test_a_public_export_has_the_played_lines_without_meta():
 
 
 def test_a_public_export_of_a_generated_game_is_still_marked():
-    header = TOWN | {"meta": {"generated": True}}
-    assert run("export", "-", "--public", stdin=record(header)).objects == [header]
+    header = TOWN | {"meta": {"generated": True, "hand": HANDS[0]}}
+    assert run("export", "-", "--public", stdin=record(header)).objects == [
+        TOWN | {"meta": {"generated": True}}
+    ]
+
+
+def test_a_public_table_keeps_the_numbers_of_the_lines():
+    data = record("# Friday", *TOWN_OPENING)
+    public, whole = (run("export", "-", "--table", "moves", *flag, stdin=data) for flag in (["--public"], []))
+    assert (public.status, public) == (0, whole)
 
 
 @pytest.mark.parametrize(
@@ -191,6 +199,7 @@ def test_the_ledger_says_which_entries_are_secret_and_keeps_the_others_whole():
     [
         (TOWN_OPENING[1] | {"note": "for no-coins"}, '{"type":"place","player":"Ann","at":"B5"}'),
         (swap(discard="no-coins"), ""),
+        ({"type": "expect", "refused": declare("no-coins"), "code": "goal-not-met"}, ""),
         (note("a slow start"), ""),
     ],
 )

@@ -24,6 +24,7 @@ import coverage
 import pytest
 from _pytest.runner import runtestprotocol
 
+from thorganby_cli.rulesets.values import _rules_for
 from tools.mutation.mutants import live_functions, mutants_of
 
 RULE_CODE = [
@@ -104,6 +105,7 @@ def traced(items):
 
 def forget_rule_results(*other_packages):
     """A cached result would hide the code that made it."""
+    _rules_for.cache_clear()
     packages = ("thorganby_cli.games.", "thorganby_cli.referee.", "thorganby_cli.custom.", *other_packages)
     for name, module in list(sys.modules.items()):
         if name.startswith(packages):
