@@ -137,3 +137,9 @@ def test_points_that_are_scored_at_once_follow_a_rounds_set():
         10,
         4,
     ]
+
+
+def test_points_that_are_scored_at_once_follow_an_actions_set():
+    game = Town(custom={"fashion": rule("action", set={"buildings.well.vp": 10})}, score_when="at-once")
+    game.own("Ann", "well", "A1").play("custom", "Bo", rule="fashion")
+    assert [game.holds()["vp"], game.end_round().holds()["vp"]] == [4, 10]

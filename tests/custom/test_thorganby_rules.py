@@ -511,3 +511,9 @@ def test_a_set_that_is_nested_keeps_the_other_amounts_too(changes):
 def test_a_position_that_ends_the_setup_sets_off_no_rule():
     custom = {id_: rule(when, gain={"ore": 1}) for id_, when in (("dowry", "setup"), ("sun", "round-start"))}
     assert Village(settled=False, custom=custom).play("position", round=1).holds().get("ore") is None
+
+
+def test_a_position_may_hold_a_plan_that_a_rule_forbids():
+    game, send = village(ban=rule("plan", forbid=True)).discard_tile(), [{"to": "D5", "settlers": 2}]
+    assert game.code("plan", "Ann", send=send) == "custom-rule"
+    assert game.code("position", players={"Ann": {"plan": send}}) is None

@@ -101,6 +101,7 @@ def test_a_final_tally_gives_the_points_of_each_custom_rule(tmp_path):
     rule = '[custom.mills]\ntext = "2 for a mill."\nwhen = "end"\ngain = { vp = "2 * owns(\'mill\')" }\n'
     book = with_rules(tmp_path, rule)
     book.add("round 3 a 4 buildings")
+    assert book.run("score", "--json").json["players"][0]["items"]["mills"] == 0
     assert code(book, "final a 5 buildings") == "bad-line"
     book.add("final a 5 buildings, 4 points for mills", "final b 6 buildings, mills 0 points")
     assert totals(book) == [9, 6]

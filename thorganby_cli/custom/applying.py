@@ -357,7 +357,7 @@ def change_rules(state: AnyState, standing: Any, ctx: Context) -> None:
 
 def start_round(state: AnyState, ctx: Context) -> None:
     """Apply the rules of the round's start. The round must have its number and its first player."""
-    if not state.rules.custom or state.custom.is_paused:
+    if not state.rules.custom:
         return
     sets = tuple(sorted(state.custom.next_sets))
     state.custom = replace(state.custom, round_uses={}, first=frozenset(), next_sets=())

@@ -60,7 +60,6 @@ def hold_the_rounds_sets(state: AnyState, ctx: Context) -> None:
 def _set_counts(state: AnyState, seat: int | None, part: RuleUses, fields: tuple[str, ...]) -> None:
     for field in fields:
         if (typed := getattr(part, field)) is not None:
-            refuse_repeats(state.rules.custom_names, typed)
             counts = {key: n for key, n in getattr(state.custom, field).items() if key[1] != seat}
             counts |= {(rule, seat): n for rule, n in read_goods(state.rules.custom_names, typed).items()}
             state.custom = replace(state.custom, **{field: counts})
