@@ -98,6 +98,14 @@ def test_a_final_table_that_is_entered_has_its_starting_buildings_though_a_store
     assert [each.total for each in replay("game.jsonl").players] == [3, 3]
 
 
+@pytest.mark.parametrize(("format", "totals"), [(1, [2, 0]), (2, [2 + 3, 3])])
+def test_only_format_2_adds_starting_buildings_however_a_player_is_spelt(format, totals):
+    header = SETUP[0] | {"format": format, "edition": "0.1-b"}
+    table = {"type": "position", "finished": True, "players": {"ann": {"houses": 1}}}
+    result = replay(record(header, table))
+    assert (codes(result), [each.total for each in result.players]) == ([], totals)
+
+
 def test_a_stored_game_that_was_joined_with_empty_homes_keeps_them(saved):
     header = {"type": "game", "format": 1, "game": "thorganby", "edition": "0.1-b", "players": ["Ann", "Bo"]}
     result = replay(saved(header, {"type": "position", "round": 3}, {"type": "position", "finished": True}))

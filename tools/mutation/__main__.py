@@ -40,7 +40,8 @@ RULE_CODE = [
         "custom/*.py",
         "games/*/secrets.py",
         "views/public.py",
-        *(f"serving/{name}.py" for name in ("app", "pages", "table")),
+        *(f"serving/{name}.py" for name in ("acts", "app", "pages", "table")),
+        "record/syntax.py",
     )
     for path in sorted(Path("thorganby_cli").glob(pattern))
 ]
@@ -62,6 +63,8 @@ TESTS = [
     "tests/games/test_bots_under_custom_rules.py",
     "tests/games/test_legal_moves.py",
     "tests/record/test_damage.py",
+    "tests/record/test_reading.py",
+    "tests/record/test_reading_refusals.py",
     "tests/scorekeeping/test_renaming.py",
     "tests/scorekeeping/test_sync.py",
     "tests/scorekeeping/test_tallies.py",
