@@ -53,6 +53,12 @@ def test_a_rule_before_a_use_can_pay_its_rent_or_raise_it():
     assert poor.code("place", "Ann", at="A2", use=["A1"]) == "cannot-pay"
 
 
+def test_own_neighbours_of_anothers_building_are_the_users():
+    near = rule("use", gain={"vp": "10 * beside('own-worker') + beside('own-building')"})
+    game = Town(custom={"near": near}).own("Bo", "wheat-field", "A1", "B1").to("Ann")
+    assert game.place("Ann", "A2", "A1").score()["near"] == 10
+
+
 def test_build_knows_the_building_and_its_neighbours():
     custom = {
         "shore": rule("build", if_="building == 'pier' and not beside('lake')", forbid=True),

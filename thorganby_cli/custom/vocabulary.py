@@ -33,8 +33,8 @@ class Occasion(Struct, kw_only=True, frozen=True):
     """An id that no other place has, for `uses_here`."""
     owner: int | None = None
     """The seat of whoever placed it, if that is known."""
-    beside: Callable[[], Iterable[Iterable[str]]] = tuple
-    """Gives, for each neighbouring hex or square, the ids of what is there."""
+    beside: Callable[[int], Iterable[Iterable[str]]] = lambda seat: ()
+    """Gives, for each neighbouring hex or square, the ids of what is there, as that seat would name it."""
     details: Any = None
     """What else the game's own terms need to know of the moment."""
     stash_for: Callable[[Any], Stash] | None = None
@@ -101,7 +101,7 @@ def _uses(scene: Scene, rule: str | None, seats: Iterable[int | None]) -> int:
 
 
 def _beside(scene: Scene, id_: str) -> int:
-    return sum(id_ in things for things in scene.occasion.beside())
+    return sum(id_ in things for things in scene.occasion.beside(scene.player.seat))
 
 
 TERMS = {

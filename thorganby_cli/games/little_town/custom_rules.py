@@ -52,16 +52,16 @@ def square_occasion(
 ) -> Occasion:
     """A worker or a building of `owner` on a square. At a final table the square may be unknown."""
 
-    def beside() -> Iterator[list[str]]:
+    def beside(seat: int) -> Iterator[list[str]]:
         for near in [] if square is None else state.board.around[square]:
             things = [
                 TERRAINS.get(state.board.terrain[near], "grass"),
                 *(["empty"] if is_free(state, near) else []),
             ]
             if site := state.sites.get(near):
-                things += [site.building, "building", *(["own-building"] if site.seat == owner else [])]
+                things += [site.building, "building", *(["own-building"] if site.seat == seat else [])]
             if near in state.workers:
-                things += ["worker", *(["own-worker"] if state.workers[near] == owner else [])]
+                things += ["worker", *(["own-worker"] if state.workers[near] == seat else [])]
             yield things
 
     row, column = (-1, -1) if square is None else divmod(square, state.board.width)

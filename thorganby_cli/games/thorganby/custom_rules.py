@@ -47,7 +47,7 @@ def tile_occasion(
 ) -> Occasion:
     """A terrain tile or a building on those hexes. The terrain of a building is that of its first hex."""
 
-    def beside() -> Iterator[list[str]]:
+    def beside(seat: int) -> Iterator[list[str]]:
         for near in {hex_ + step for hex_ in hexes for step in STEPS}.difference(hexes):
             standing = area.building_on(near)
             yield [area.terrain.get(near, ""), *([standing.kind, "building"] if standing else [])]
