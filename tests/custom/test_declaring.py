@@ -20,6 +20,8 @@ def fault(**rules):
         ("7 // 2 + 7 % 4", 6),
         ("1 < 2 < 3", 1),
         ("3 < 2 < 4 or not 1", 0),
+        ("1 < 3 > 2 != 2", 0),
+        ("(0<" * 45 + "1" + "<9)" * 45, 1),  # this never ends if a middle number is worked out twice
         ("2 and 3", 1),
         ("5 if players == 2 else 6", 5),
         ("max(1, min(9, 4), 2)", 4),
@@ -52,6 +54,7 @@ def test_a_formula_is_worked_out(formula, value):
         ("__import__('os')", "no name"),
         ("round.__class__", "cannot do that"),
         ("[x for x in (1,)]", "cannot do that"),
+        ("0 < round in (1, 2)", "join the comparisons"),
         ("1 # and 0", "remark"),
         ("-" * 400 + "1", "steps"),
         ("(" * 240 + "1" + ")" * 240, "cannot be read"),

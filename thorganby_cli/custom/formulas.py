@@ -84,6 +84,20 @@ def _fault(node: ast.expr, problem: str, *help: str) -> BadFormula:
     return BadFormula(problem, node.col_offset + 1, help)
 
 
+def _chain(node: ast.Compare, number: Callable[[ast.expr], Value]) -> Value:
+    """Like `1 < round < 5`. Each number is worked out once, or each chain in a chain would double the work."""
+    if not all(type(sign) in _COMPARISONS for sign in node.ops):
+        raise _fault(node, "a formula cannot do that", "join the comparisons with and")
+    tests = [_COMPARISONS[type(sign)] for sign in node.ops]
+    parts = [*map(number, [node.left, *node.comparators])]
+
+    def holds(scene: Scene) -> bool:
+        values = [part(scene) for part in parts]
+        return all(map(operator.call, tests, values, values[1:]))
+
+    return holds
+
+
 class _Compiler:
     def __init__(
         self, terms: Mapping[str, Term], ids: Callable[[str], Names], lacking: Mapping[str, str]
@@ -121,12 +135,10 @@ class _Compiler:
             case ast.IfExp(condition, then, otherwise):
                 holds, a, b = inner(condition), inner(then), inner(otherwise)
                 return lambda scene: a(scene) if holds(scene) else b(scene)
-            case ast.Compare(first, signs, others):
-                tests = [
-                    self._comparison(*each, inner)
-                    for each in zip([first, *others], signs, others, strict=False)
-                ]
-                return tests[0] if len(tests) == 1 else lambda scene: all(each(scene) for each in tests)
+            case ast.Compare(left, [comparison], [right]):
+                return self._comparison(left, comparison, right, inner)
+            case ast.Compare():
+                return _chain(node, inner)
             case ast.Call(ast.Name(name), [_, _, *_] as arguments, []) if name in _EXTREMES:
                 extreme, parts = _EXTREMES[name], [*map(inner, arguments)]
                 return lambda scene: extreme(part(scene) for part in parts)
