@@ -132,6 +132,22 @@ class TestAsSaved:
             "corner": {"vp": 2, "text": "own a\ncorner"}
         }
 
+    def test_a_workbook_gives_components_from_the_sheet_with_ids_or_else_with_names(self):
+        by_name, by_id = [["name", "vp"], ["Well", 5]], [["id", "vp"], ["well", 6]]
+        for tabs, points in [({"deck": by_name}, 5), ({"testers": [["name"], ["Ann"]], "deck": by_id}, 6)]:
+            Path("parts.xlsx").write_bytes(workbook(["just a title"], **tabs))
+            Path("mine.toml").write_text('game = "little-town"\nbuildings = "parts.xlsx"\n')
+            changes = run("rules", "check", "mine.toml", "--json").json["changes"]
+            assert changes["buildings"]["well"]["vp"] == points
+
+    @pytest.mark.parametrize("stray", ["C700000", "XFD1048576"])
+    def test_a_workbook_with_a_cell_far_from_its_table_is_too_large(self, stray):
+        book = openpyxl.Workbook()
+        book.active["A1"], book.active[stray] = "id", 1
+        book.save(data := io.BytesIO())
+        (found,) = rules_with(data.getvalue(), "parts.xlsx")["diagnostics"]
+        assert (found["code"], found["data"]["limit"]) == ("too-large", 2_000_000)
+
     def test_cells_are_read_as_typed(self):
         found = rules_with('id,vp,text\nOBJ-01,2,\'Tis a corner\n#TODO?,,\ntwo,1,"one line\nand another"\n')
         texts = {id_: goal["text"] for id_, goal in found["changes"]["goals"].items()}

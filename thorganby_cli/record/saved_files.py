@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import zipfile
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, time
 from itertools import islice
@@ -70,15 +70,19 @@ def _require_lines_of_text(data: bytes) -> bytes:
     return data
 
 
-def as_text_or_csv(data: bytes, name: str, headings: Collection[str], tab: str = "") -> bytes:
-    """Like `as_text`, but a workbook gives one tab as CSV: the one called `tab`, or with these headings."""
+def as_text_or_csv(data: bytes, name: str, headings: Sequence[str], tab: str = "") -> bytes:
+    """Like `as_text`, but a workbook gives one tab as CSV.
+
+    That is the one called `tab`, or else the one with the first of the `headings` that any has.
+    """
     if not name.lower().endswith(WORKBOOKS):
         return as_text(data)
     tabs = _tabs(data)
-    having = [
-        each for each, rows in tabs.items() if any(fold(cell) in headings for row in rows for cell in row)
-    ]
-    meant = [each for each in tabs if fold(each) == tab] or having or list(tabs)[:1]
+    having = (
+        [each for each, rows in tabs.items() if any(fold(cell) == heading for row in rows for cell in row)]
+        for heading in headings
+    )
+    meant = [each for each in tabs if fold(each) == tab] or next(filter(None, having), list(tabs)[:1])
     if len(meant) > 1:
         mend = f"call the right one {quoted(tab)}" if tab else "save the right one as a file of its own"
         message = f"the workbook has several sheets that could be meant: {listed(map(quoted, meant))}"
@@ -99,10 +103,12 @@ def _tabs(data: bytes) -> dict[str, list[list[str]]]:
         for name in book.sheet_names:
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             if (cells := cells + (sheet.total_height + 1) * (sheet.total_width + 1)) > _MOST_CELLS:
-                raise _too_large(f"spans more than {_MOST_CELLS:,} cells", _MOST_CELLS)
+                raise _too_many_cells()
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             tabs[name] = [[*map(_cell_text, row)] for row in rows]
     except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        if "Cell limit exceeded" in str(error):  # the library's own limit, which is far above ours
+            raise _too_many_cells() from None
         help = ["take off any password, and save it again as .xlsx, .ods or CSV"]
         raise BadText(
             1, Refusal("bad-encoding", f"the workbook cannot be read: {error}", help=help)
@@ -113,6 +119,10 @@ def _tabs(data: bytes) -> dict[str, list[list[str]]]:
 def _too_large(problem: str, limit: int) -> BadText:
     help = ["copy the table into a new workbook, or save it as CSV"]
     return BadText(1, Refusal("too-large", f"the workbook {problem}", help=help, limit=limit))
+
+
+def _too_many_cells() -> BadText:
+    return _too_large(f"spans more than {_MOST_CELLS:,} cells", _MOST_CELLS)
 
 
 def _cell_text(cell: Any) -> str:

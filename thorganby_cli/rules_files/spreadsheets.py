@@ -231,7 +231,7 @@ class ComponentSpreadsheet:
     def _parsed(self, data: bytes) -> Spreadsheet:
         if len(data) > _LARGEST_FILE:
             raise _too_large(0, f"is larger than {_LARGEST_FILE >> 20} MiB", _LARGEST_FILE)
-        self.text = data = as_text_or_csv(data, self._file, [ID], fold(self._table))
+        self.text = data = as_text_or_csv(data, self._file, [ID, NAME], fold(self._table))
         headings = [fold(".".join(key)) for key in self._by_heading.values()]
         spreadsheet = read_spreadsheet(data, headings, 2) or read_spreadsheet(data, [ID, NAME], 1)
         if not spreadsheet or {ID, NAME}.isdisjoint(spreadsheet.headings.cells):
