@@ -95,6 +95,13 @@ def test_an_id_that_already_means_something_is_refused(id_):
     assert "another id" in fault(custom={id_: rule()})
 
 
+@pytest.mark.parametrize("two", [2, 2.0, "2"])
+def test_a_number_in_a_set_is_read_like_any_other(two):
+    changes = {"carts": {"speed": two}, "house.cost.logs": two, "eras": [{"terrain": {"forest": two}}]}
+    rules = village(roads=rule("setup", set=changes)).state.rules
+    assert (rules.carts.speed, rules.house.cost["logs"], rules.eras[0].terrain) == (2, 2, {"forest": 2})
+
+
 def test_there_are_at_most_200_rules():
     assert "200" in fault(custom={f"rule-{number}": rule() for number in range(201)})
 

@@ -75,7 +75,7 @@ def read_value(text: str, declared: Declaration | None, key: Key, names_of: Name
     if types.BoolType in kinds or declared.is_table:  # `false` deletes an entry
         return _TRUTH.get(word, text)
     if types.IntType in kinds:
-        return _number(plain(unquoted(text) if types.StrType in kinds else text), key)
+        return _number(plain(unquoted(text)), key)
     return unquoted(text)
 
 
