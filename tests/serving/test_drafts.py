@@ -9,6 +9,7 @@ from tests.every_game import every_game
 from tests.helpers import numbered, run
 from tests.random_games import random_matchup
 from thorganby_cli.engine.lines import PlayerLine
+from thorganby_cli.games import game_named
 from thorganby_cli.referee.judge import play, resolved
 from thorganby_cli.serving import acts, links, pages
 from thorganby_cli.serving.drafts import Drafting, as_fields
@@ -57,7 +58,7 @@ def test_a_game_with_no_drawings_is_served_as_text(tmp_path, monkeypatch):
     monkeypatch.setattr(links, "user_state_path", lambda *names, **options: tmp_path)
     path = str(tmp_path / "game.jsonl")
     assert run("new", path, "--game", "orchard", "--players", "Ann,Bo").status == 0
-    served = Served(path, links.Links(path))
+    served = Served(path, links.Links(path), game_named("orchard"), 2)
     table = served.now()[1]
     assert "<pre" in pages.shown(served, table.game, 0, pages.Asked()).parts["state"]
     drafting = table.drafting(0, 0)

@@ -244,6 +244,29 @@ def test_a_record_with_an_error_is_shown_as_such_and_left_alone(folder):
         assert ann.send(confirm) == ""
 
 
+@pytest.mark.parametrize("other", ["thorganby", "little-town"])
+def test_a_record_that_is_replaced_by_another_game_is_left_alone(folder, other):
+    path = folder / "game.jsonl"
+    with serving(path, "--game", "thorganby", "--players", "Ann,Bo,Cy") as links:
+        (elsewhere := folder / "elsewhere").mkdir()
+        path.write_bytes(replaced := Book(elsewhere, other).path.read_bytes())
+        for visitor in visitors(links):
+            assert "serve` again" in visitor.part("trouble")
+            assert "serve` again" in visitor.send({"act": "rate", "rating": 3})
+    assert path.read_bytes() == replaced
+
+
+def test_a_number_of_any_size_in_a_tap_is_refused(folder):
+    book = book_after(folder, *ACTIONS)
+    before = book.path.read_bytes()
+    with serving(book.path) as links:
+        ann, huge = visitors(links)[0], 10**400
+        assert "moved on" in ann.send({"act": "done", "moment": "", "round": huge})
+        assert "moved on" in ann.send({"act": "move", "line": {"type": "cart", "cart": huge}})
+        assert "no longer" in ann.send({"act": "takeback", "number": -huge, "mark": ""})
+    assert book.path.read_bytes() == before
+
+
 def test_a_tap_on_a_piece_gives_its_rule(folder):
     with serving(book_after(folder, *ACTIONS).path) as links:
         assert "Logging Shed" in Visitor(links["table"]).look(place="Bo/D4").part("rule")

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, json
 from msgspec.structs import replace
 
 from thorganby_cli.corrections.undoing import undo
@@ -113,7 +113,7 @@ class _Acting:
 
     def perform(self, seat: int | None) -> None:
         act = self._act
-        self._id = self._served.links.signed("tap", seat, act)
+        self._id = self._served.links.signed("tap", seat, json.encode(act))  # JSON holds any number
         if self._id.encode() in self._data:  # also if the line has been struck out since
             return
         if isinstance(act, Undo):

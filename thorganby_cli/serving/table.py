@@ -6,6 +6,7 @@ from itertools import chain
 from thorganby_cli.engine.diagnostics import CannotRun, Refusal
 from thorganby_cli.engine.lines import Expect, Line, Note
 from thorganby_cli.engine.moves import AnyGameMove, GameMove
+from thorganby_cli.games.definition import AnyGame
 from thorganby_cli.record.source import read_file
 from thorganby_cli.referee.judge import Played, after, check, is_timely
 from thorganby_cli.referee.knowledge import TABLE, known_to, public_position
@@ -16,6 +17,8 @@ from thorganby_cli.serving import waiting
 from thorganby_cli.serving.drafts import Drafting
 from thorganby_cli.serving.links import Links
 from thorganby_cli.views.public import in_public
+
+_REPLACED = "The record now has another game or number of players: run `thorganby serve` again."
 
 
 class Table:
@@ -145,8 +148,10 @@ class Table:
 class Served:
     """Reads the record afresh for each request, since anything may have written to it."""
 
-    def __init__(self, path: str, links: Links) -> None:
+    def __init__(self, path: str, links: Links, game: AnyGame, seats: int) -> None:
+        """The links and the pages were made for this game and this many seats."""
         self.path, self.links, self.book = path, links, Logbook(path)
+        self._made_for = game, seats
         self._latest: tuple[str, Table | str] | None = None
 
     def now(self) -> tuple[str, Table | str]:
@@ -158,7 +163,9 @@ class Served:
         version = self.links.signed("version", data, self.links.done)
         if not self._latest or self._latest[0] != version:
             try:
-                self._latest = version, Table(self.book.referee(data), self.links, version)
+                table = Table(self.book.referee(data), self.links, version)
+                is_the_same = (table.game, len(table.state.players)) == self._made_for
+                self._latest = version, table if is_the_same else _REPLACED
             except InvalidRecord as invalid:
                 error = in_public(invalid.replay).errors[0]
                 self._latest = version, f"Line {error.line} of the record has an error: {error.message}."

@@ -99,7 +99,8 @@ def serve(
         output.warn(
             [_LINKS_ARE_KEYS if lan else "Only this computer can open these links. For phones, add --lan."]
         )
-        app = application(Served(file, links), referee.game, len(seats), hosts)
+        served = Served(file, links, referee.game, len(seats))
+        app = application(served, referee.game, len(seats), hosts)
         config = uvicorn.Config(
             app,
             log_level="error",
