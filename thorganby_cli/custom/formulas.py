@@ -85,7 +85,7 @@ def _fault(node: ast.expr, problem: str, *help: str) -> BadFormula:
 
 
 def _chain(node: ast.Compare, number: Callable[[ast.expr], Value]) -> Value:
-    """Like `1 < round < 5`. Each number is worked out once, or each chain in a chain would double the work."""
+    """Like `1 < round < 5`. Each number is worked out once, or chains in chains would double the work."""
     if not all(type(sign) in _COMPARISONS for sign in node.ops):
         raise _fault(node, "a formula cannot do that", "join the comparisons with and")
     tests = [_COMPARISONS[type(sign)] for sign in node.ops]
