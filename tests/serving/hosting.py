@@ -8,6 +8,7 @@ import sys
 from contextlib import contextmanager
 
 PHONE, SCREEN = {"width": 390, "height": 720}, {"width": 1366, "height": 657}
+STATE_FOLDER_VARIABLES = ("XDG_STATE_HOME", "HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")  # Linux, macOS, Windows
 
 
 @contextmanager
@@ -15,7 +16,7 @@ def serving(path, *options):
     """Yield the links. The key is kept in the folder `state`, beside the record's folder."""
     state = str(path.parent.parent / "state")
     command = [sys.executable, "-m", "thorganby_cli", "serve", path, "--json", "--port", "0", *options]
-    environment = os.environ | {"XDG_STATE_HOME": state, "HOME": state}
+    environment = os.environ | dict.fromkeys(STATE_FOLDER_VARIABLES, state)
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=environment) as server:
         try:
             first = server.stdout.readline()
