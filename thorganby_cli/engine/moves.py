@@ -1,6 +1,7 @@
 """A move is resolved once, judged without changing anything, and then applied."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from inspect import get_annotations
 from itertools import islice
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -224,9 +225,10 @@ def legal_among(state: object, moves: Iterable[M]) -> Iterator[M]:
 
 def refuse_incomplete(kind: type[AnyGameMove]) -> None:
     """Raise `TypeError` if a type of move lacks a member, so that the game fails as it is imported."""
-    own = [vars(each) for each in kind.__mro__ if each not in GameMove.__mro__]
+    classes = [each for each in kind.__mro__ if each not in GameMove.__mro__]
+    own = [vars(each) for each in classes]
     lacking = [name for name in REQUIRED if not any(name in members for members in own)]
-    declared = {name for members in own for name in members.get("__annotations__", ())}
+    declared = {name for each in classes for name in get_annotations(each)}
     lacking += sorted(name for name in declared if not hasattr(kind, name))
     if not lacking and not any("words" in members for members in own):
         fields = fields_of(kind.line_type).items()
