@@ -140,7 +140,7 @@ class TestAsSaved:
             changes = run("rules", "check", "mine.toml", "--json").json["changes"]
             assert changes["buildings"]["well"]["vp"] == points
 
-    @pytest.mark.parametrize("stray", ["C700000", "XFD1048576"])
+    @pytest.mark.parametrize("stray", ["C700000", "CQ1048576", "XFD1048576"])
     def test_a_workbook_with_a_cell_far_from_its_table_is_too_large(self, stray):
         book = openpyxl.Workbook()
         book.active["A1"], book.active[stray] = "id", 1

@@ -147,6 +147,8 @@ def _json_shapes():
             ("rules diff", "0.1-a", "dearer-houses.toml"),
             ("simulate", "--against", "dearer-houses.toml", "--games", 2, "--bots", "random"),
             ("simulate", *variation),
+            ("simulate", "--game", "thorganby", "--games", 20, "--bots", "random", "--without", "common"),
+            ("explain", "sawmill", "--record", "thorganby-0.1-c.jsonl"),
         ):
             objects = run(*name.split(), *args, "--json", stdin="note: a note\nnonsense\n").objects
             assert objects, name
@@ -187,6 +189,14 @@ def breaks(released, now, path=""):
         yield f"{path} was {released!r}, and is {now!r}"
 
 
+def broken_result(released):
+    now = result(released["command"])
+    for each in (released, now):  # the manual gives options no order
+        if isinstance(each.get("json"), dict) and "options" in each["json"]:
+            each["json"]["options"].sort(key=lambda option: (option["type"], option["player"]))
+    return list(breaks(released, now, released["command"]))
+
+
 def released_facts():
     return set(FACTS.read_text(encoding="utf-8").splitlines())
 
@@ -214,9 +224,7 @@ def released_results():
 def main():
     now = facts()
     broken = broken_facts(released_facts(), now)
-    broken += [
-        fault for old in released_results() for fault in breaks(old, result(old["command"]), old["command"])
-    ]
+    broken += [fault for old in released_results() for fault in broken_result(old)]
     if broken:
         raise SystemExit("\n".join(["These promises are broken:", *broken]))
     FACTS.write_text("".join(f"{fact}\n" for fact in sorted(now | released_facts())), encoding="utf-8")

@@ -11,10 +11,10 @@ from tests.promises.surface import (
     STORED,
     breaks,
     broken_facts,
+    broken_result,
     facts,
     released_facts,
     released_results,
-    result,
 )
 from thorganby_cli.engine.lines import FORMAT
 
@@ -31,11 +31,7 @@ def test_a_command_may_require_fewer_options_but_no_more():
 
 @pytest.mark.parametrize("released", released_results(), ids=lambda released: released["command"])
 def test_a_stored_file_gives_its_released_result(released):
-    now = result(released["command"])
-    for each in (released, now):  # the manual gives options no order
-        if isinstance(each.get("json"), dict) and "options" in each["json"]:
-            each["json"]["options"].sort(key=lambda option: (option["type"], option["player"]))
-    assert list(breaks(released, now)) == []
+    assert broken_result(released) == []
 
 
 def test_only_additions_and_rewording_pass_for_unbroken():

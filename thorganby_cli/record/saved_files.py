@@ -4,6 +4,7 @@ import csv
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, time
@@ -31,6 +32,7 @@ CELL_BREAK = "\u2028"
 """Stands for a line break in a workbook's cell, so that line numbers in the CSV equal row numbers."""
 _LARGEST_UNPACKED = 4 * LARGEST_RECORD
 _MOST_CELLS = 2_000_000
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,3})([0-9]{1,7})"[^<>/]*><(?!/)')
 _SEPARATORS = ",;\t|"
 _MOST_ROWS_ABOVE = 100
 _AS_TEXT = re.compile(r"""'([\s"]*[-=+@\uff0d\uff1d\uff0b\uff20].*|[\d\s.,:/-]+)|="([^"]*)\"""", re.DOTALL)
@@ -96,8 +98,11 @@ def _tabs(data: bytes) -> dict[str, list[list[str]]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        if sum(each.file_size for each in zipfile.ZipFile(io.BytesIO(data)).infolist()) > _LARGEST_UNPACKED:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if sum(each.file_size for each in archive.infolist()) > _LARGEST_UNPACKED:
             raise _too_large(f"unpacks to more than {_LARGEST_UNPACKED >> 20} MiB", _LARGEST_UNPACKED)
+        if any(_span(archive.read(each)) > _MOST_CELLS for each in archive.infolist()):
+            raise _too_many_cells()
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         tabs, cells = {}, 0
         for name in book.sheet_names:
@@ -106,7 +111,7 @@ def _tabs(data: bytes) -> dict[str, list[list[str]]]:
                 raise _too_many_cells()
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             tabs[name] = [[*map(_cell_text, row)] for row in rows]
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         if "Cell limit exceeded" in str(error):  # the library's own limit, which is far above ours
             raise _too_many_cells() from None
         help = ["take off any password, and save it again as .xlsx, .ods or CSV"]
@@ -114,6 +119,19 @@ def _tabs(data: bytes) -> dict[str, list[list[str]]]:
             1, Refusal("bad-encoding", f"the workbook cannot be read: {error}", help=help)
         ) from None
     return tabs
+
+
+def _span(xml: bytes) -> int:
+    """The cells from A1 to the furthest filled one, in a sheet of an .xlsx file.
+
+    The library gives each of them memory before it can be asked, which for one stray cell can be gigabytes.
+    """
+    columns, rows = {b""}, 0
+    for cell in _FILLED_CELL.finditer(xml):
+        columns.add(cell[1])
+        rows = max(rows, int(cell[2]))
+    last = max(columns, key=lambda letters: (len(letters), letters))
+    return rows * sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(last)))
 
 
 def _too_large(problem: str, limit: int) -> BadText:
