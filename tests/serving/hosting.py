@@ -14,10 +14,10 @@ import uvicorn
 
 from thorganby_cli.referee.replay import Replay
 from thorganby_cli.serving.app import application
-from thorganby_cli.serving.links import SCOREKEEPER, TABLE, Links
+from thorganby_cli.serving.links import SCOREKEEPER, SCREEN, Links
 from thorganby_cli.serving.table import Served
 
-PHONE, SCREEN = {"width": 390, "height": 720}, {"width": 1366, "height": 657}
+PHONE, LAPTOP = {"width": 390, "height": 720}, {"width": 1366, "height": 657}
 STATE_FOLDER_VARIABLES = ("XDG_STATE_HOME", "HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA")  # Linux, macOS, Windows
 
 
@@ -46,11 +46,13 @@ def serving_in_process(path):
     referee = Replay(path.read_bytes()).referee
     with socket.create_server(("127.0.0.1", 0)) as listener:
         host, names = f"127.0.0.1:{listener.getsockname()[1]}", list(referee.state.names)
-        app = application(Served(str(path), links), referee.game, len(names), [host])
+        app = application(
+            Served(str(path), links, referee.game, len(names)), referee.game, len(names), [host]
+        )
         server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off", ws="none"))
         (thread := Thread(target=server.run, args=([listener],))).start()
         table, keeper, *seats = (
-            f"http://{host}/{links.token(role)}" for role in (TABLE, SCOREKEEPER, *range(len(names)))
+            f"http://{host}/{links.token(role)}" for role in (SCREEN, SCOREKEEPER, *range(len(names)))
         )
         try:
             yield {"table": table, "scorekeeper": keeper, "players": dict(zip(names, seats, strict=True))}

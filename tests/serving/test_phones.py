@@ -3,7 +3,7 @@
 import pytest
 
 from tests.scorekeeping.scorebook import SETTLED, Book
-from tests.serving.hosting import SCREEN, opened, serving, tap
+from tests.serving.hosting import LAPTOP, opened, serving, tap
 
 SMALLEST_TARGET = """Math.min(...[...document.querySelectorAll("button, summary, .offered use")]
     .map(each => each.getBoundingClientRect()).filter(box => box.width)
@@ -29,7 +29,7 @@ def test_a_round_is_played_by_tapping_and_a_double_tap_writes_once(browser, fold
     with serving(book.path) as links:
         (ann, bo), screen = (
             (opened(browser, each) for each in links["players"].values()),
-            opened(browser, links["table"], SCREEN),
+            opened(browser, links["table"], LAPTOP),
         )
         tap(ann, "button", "forest")
         for at in ("M13", "N13", "M14", "N14"):

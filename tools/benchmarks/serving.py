@@ -10,7 +10,7 @@ from playwright.sync_api import sync_playwright
 
 from tests.conftest import BROWSERS, QUIET
 from tests.helpers import run
-from tests.serving.hosting import SCREEN, opened, serving
+from tests.serving.hosting import LAPTOP, opened, serving
 from tests.serving.visitor import Visitor
 
 _MOVES = 8
@@ -44,7 +44,7 @@ def _timed(browser, folder, lines, numbers):
     own, others = [], []
     with serving(path) as links:
         pages = {name: opened(browser, link) for name, link in links["players"].items()}
-        pages["the table"] = opened(browser, links["table"], SCREEN)
+        pages["the table"] = opened(browser, links["table"], LAPTOP)
         for number in numbers:
             path.write_bytes(b"".join(lines[:number]))
             line = json.loads(lines[number])
