@@ -133,3 +133,8 @@ def test_a_restriction_that_cannot_work_is_a_clear_error(flags, named, monkeypat
     done = simulate("alike", *flags)
     assert (done.status, done.stdout) == (2, "")
     assert named in done.stderr.splitlines()[-1]
+
+
+def test_too_few_games_say_how_many_would_give_the_worth():
+    done = run("simulate", "--game", "thorganby", "--without", "common", "--games", 2)
+    assert "To learn what common is worth, play at least 20 games." in done.stdout

@@ -40,7 +40,7 @@ ShowSecrets = Annotated[
     bool | None,
     Option(
         "--secrets/--public",
-        help="Show or hide hands and unrevealed plans. Until the game ends, only JSON shows them.",
+        help="Show or hide hands and unrevealed plans. Until the game ends, text and pages hide them.",
         show_default=False,
     ),
 ]

@@ -9,6 +9,7 @@ from thorganby_cli.simulation import text
 from thorganby_cli.simulation.series import Series, Simulation
 from thorganby_cli.stats.answers import answers_in_words
 from thorganby_cli.stats.differences import Movement
+from thorganby_cli.stats.intervals import ENOUGH_GAMES
 from thorganby_cli.stats.words import highlights, value_text
 
 SCREEN_LINES = 30
@@ -61,6 +62,8 @@ def _points(simulation: Simulation) -> Iterator[str]:
     elif group := simulation.series[0].group:
         if group.too_few:
             yield Caution(text.too_few(group.games))
+            if simulation.without:
+                yield f"To learn what {simulation.without} is worth, play at least {ENOUGH_GAMES} games."
         yield from highlights(group) if group.too_few else answers_in_words(group.answers)
     else:
         yield Caution(text.NO_GAME)

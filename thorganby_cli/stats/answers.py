@@ -207,7 +207,7 @@ def _runaway(found: list[MeasureSums], players: int) -> Iterator[Answer]:
             verdict = "The leader runs away"
         else:
             verdict = "The leader may run away" if rate.value > limit else "There is no sign of a runaway"
-        text = f"{verdict}: the halfway leader wins {rate.in_words}, where up to {limit:.0%} is usual."
+        text = f"{verdict}: the halfway leader wins {rate.in_words}, where a runaway is over {limit:.0%}."
         yield rate.answer("runaway", clear, text)
 
 

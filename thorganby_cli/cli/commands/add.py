@@ -36,8 +36,8 @@ def add(
 
     \b
     Example:
-      thorganby add game.jsonl ann settle logging-shed d4 farm d5
-      thorganby add game.jsonl b lo d4 fa d5
+      thorganby add game.jsonl ann settle logging-shed d4 logging-shed e4 farm d5
+      thorganby add game.jsonl b lo d4 fa d5 fa e5
     """
     if option := next((word for word in entry if word.startswith("--") and word[2:3].isalpha()), None):
         raise CannotRun(f"no such option: {option}; if it is part of the entry, quote the whole entry")

@@ -66,8 +66,8 @@ def fix(
     """Correct an earlier line or a name. The old line stays, struck out.
 
     It shows the scores before and after. If any later line becomes illegal, it lists them all, writes
-    nothing and exits with 1. Line numbers are those of the record before the change. Each change needs --line
-    and --why, but --rename needs no line and --set and --revert neither.
+    nothing and exits with 1. Line numbers are those of the record before the change. Most changes need --line
+    and --why. --rename needs only --why. --set and --revert need neither.
 
     \b
     Example:

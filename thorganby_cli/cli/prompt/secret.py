@@ -49,12 +49,12 @@ def take_plans(record: OpenRecord, words: list[str]) -> News | None:
             while waiting := planners(record.referee()):
                 done += _take_plan(record, waiting[0], done)
     if planners(referee := record.referee()):
-        saved = [f"Saved, and still hidden: the plans of {listed(done)}."] if done else []
+        saved = [f"Saved, and still hidden: what {listed(done)} planned."] if done else []
         output.show(said := [*saved, "Type .secret to go on."])
         return News(said)
     numbers = plan_lines(referee).values()
     plans = [sentence_of(referee.state, [each.line]) for each in referee.played if each.number in numbers]
-    output.show([Heading("The plans:"), *paragraphs(plans, output.width(), hang="   "), ""])
+    output.show([Heading("All the plans are in:"), *paragraphs(plans, output.width(), hang="   "), ""])
     return None
 
 

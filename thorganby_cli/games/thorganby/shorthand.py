@@ -157,7 +157,7 @@ def read_order(state: State, words: list[str]) -> Line:
 
 class ThorganbyShorthand(Shorthand[State, Player]):
     own_grammar = (
-        Hint("settle lo d4 fa d5", "starting buildings; the word settle can be left out", "a"),
+        Hint("settle lo d4 lo e4 fa d5", "starting buildings; the word settle can be left out", "a"),
         Hint("forest m13 n13 m14 n14", "a terrain tile; h before the first hex means at home", "a"),
         Hint("mill he5", "a building; name:NAME after it names it", "a"),
         Hint("discard mine", "a tile that fits nowhere; with no eras, end the final tile with: last", "a"),
