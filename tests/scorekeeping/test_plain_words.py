@@ -77,6 +77,7 @@ def town():
     ("table", "plain", "shorthand"),
     [
         (lambda: Village(settled=False), "Ann: shed D4, shed E4, farm D5", "a lo d4 lo e4 fa d5"),
+        (lambda: Village(settled=False), "a settles farm on d5, sheds on d4 and e4", "a fa d5 lo d4 lo e4"),
         (Village, "Ann lays a forest on M13, N13, M14 and N14", "a forest m13 n13 m14 n14"),
         (Village, "a builds a mill at home on E5", "a mill he5"),
         (Village, "mill e5 home", "a mill he5"),

@@ -55,6 +55,8 @@ def plain_forms(state: State, player: Player | None, words: list[str]) -> Iterat
     elif player and (verb in ("plan", "redirect") or (not verb and _is_a_plan(state, rest))):
         yield from ([verb or "plan", *each] for each in _plans(state, player, rest))
     else:
+        if state.phase == "setup":
+            rest = _with_a_name_for_each_hex(state, rest)
         yield [*filter(None, [verb]), *_with_area_on_hex(rest)]
         if verb == PLACE and _may_be_at_home(state, rest):
             yield [verb, *_with_area_on_hex([*rest, HOME])]
@@ -118,6 +120,18 @@ def _is_a_plan(state: State, words: list[str]) -> bool:
     if meanings(words[0], state.rules.terrain_names):
         return False
     return state.phase == "plan" or words[0].isdecimal() or fold(words[0]) in (NOTHING, SAME)
+
+
+def _with_a_name_for_each_hex(state: State, words: list[str]) -> list[str]:
+    """`sheds d4 and e4` is `shed d4 shed e4`, unless a shed covers several hexes."""
+    named: list[str] = []
+    for word in (each for each in words if each != AND):
+        if spot(word) and named[1:] and spot(named[-1]):
+            kinds = meanings(named[-2], state.rules.kind_names)
+            if kinds and all(state.rules.buildings[kind].size == 1 for _, kind in kinds):
+                named.append(named[-2])
+        named.append(word)
+    return named
 
 
 def _with_area_on_hex(words: list[str]) -> list[str]:
