@@ -2,6 +2,7 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 from random import Random
@@ -277,3 +278,27 @@ def test_no_other_command_imports_the_server():
     command = [sys.executable, "-X", "importtime", "-m", "thorganby_cli", "--help"]
     imported = subprocess.run(command, capture_output=True, text=True).stderr.split()
     assert [name in imported for name in ("typer", "starlette", "uvicorn", "segno")] == [True] + [False] * 3
+
+
+@pytest.mark.parametrize(
+    ("options", "listens_on", "in_links"), [((), "127.0.0.1", "127.0.0.1"), (("--lan",), "", "192.0.2.7")]
+)
+def test_only_lan_listens_beyond_this_computer_and_says_so(
+    folder, monkeypatch, options, listens_on, in_links
+):
+    """Whatever address is asked for, the socket is opened on loopback, and nothing is served."""
+    asked, create_server = [], socket.create_server
+
+    def on_loopback(address):
+        asked.append(address[0])
+        return create_server(("127.0.0.1", 0))
+
+    monkeypatch.setattr(socket, "create_server", on_loopback)
+    monkeypatch.setattr("thorganby_cli.cli.commands.serve._lan_address", lambda: "192.0.2.7")
+    monkeypatch.setattr(
+        "thorganby_cli.serving.links.user_state_path", lambda *_, **__: folder.parent / "state"
+    )
+    monkeypatch.setattr("uvicorn.Server.run", lambda *_: None)
+    done = run("serve", Book(folder).path, "--json", *options)
+    assert (asked, urlsplit(done.json["players"]["Ann"]).hostname) == ([listens_on], in_links)
+    assert ("keys, and travel unencrypted" in done.stderr) == bool(options)
