@@ -180,6 +180,7 @@ def test_the_names_at_build(formula, value):
 
 
 AT_A_CARTS_STEPS = {
+    "steps": [1, 2, 3, 4],
     "carried() * 10 + carried('logs')": [0, 32, 32, 32],
     "(building == 'logging-shed') * 10 + own": [11, 0, 11, 1],
     "(terrain == 'forest') * 10 + (area == 'home')": [10, 10, 10, 1],

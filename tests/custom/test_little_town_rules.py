@@ -1,6 +1,7 @@
 """Custom rules in Little Town. With two players, each starts with 3 coins and has 5 workers."""
 
 from tests.custom.test_thorganby_rules import rule
+from tests.driver import refused
 from tests.games.little_town.town import Town
 
 
@@ -50,7 +51,19 @@ def test_a_rule_before_a_use_can_pay_its_rent_or_raise_it():
     dear = town(pay={"coins": 1}, to="owner").place("Ann", "A2", "A1")
     assert (dear.holds(), dear.holds("Bo")) == ({"coins": 1, "wheat": 1}, {"coins": 5})
     poor = town(pay={"coins": 1}, to="owner").give("Ann", coins=-2)
-    assert poor.code("place", "Ann", at="A2", use=["A1"]) == "cannot-pay"
+    with refused("cannot-pay", "by the rule ticket: Ann pays 1 coin to Bo"):
+        poor.place("Ann", "A2", "A1")
+
+
+def test_touching_leaves_out_the_diagonals():
+    game = Town(custom={"apart": rule("place", if_="touching('own-worker')", forbid=True)})
+    game.place("Ann", "B2").place("Bo", "E5")
+    assert [game.code("place", "Ann", at=at) for at in ("B3", "C3")] == ["custom-rule", None]
+
+
+def test_an_action_can_be_kept_to_the_players_turn():
+    game = Town(custom={"loan": rule("action", if_="on_turn", gain={"coins": 3})})
+    assert [game.code("custom", name, rule="loan") for name in ("Bo", "Ann")] == ["custom-rule", None]
 
 
 def test_own_neighbours_of_anothers_building_are_the_users():

@@ -343,6 +343,15 @@ def test_a_carts_step_can_be_forbidden():
     assert [move["to"] for move in game.game.legal_moves() if move["type"] == "cart"] == ["M13", "M13"]
 
 
+def test_a_loaded_cart_can_be_slower():
+    slow = rule("cart", if_="carried() and steps > 1", forbid=True)
+    game = with_common("logging-shed", carts={"speed": 3}, custom={"slow": slow}).produce(Ann="M13 2")
+    assert game.cart("Ann", "M13").code("cart", "Ann", to="N13") is None
+    game = with_common("logging-shed", carts={"speed": 3}, custom={"slow": slow}).produce(Ann="M13 2")
+    game.cart("Ann", "M13").play("load", "Ann", goods={"logs": 2})
+    assert game.code("cart", "Ann", to="N13") == "custom-rule"
+
+
 def test_planned_counts_the_plan_that_is_judged_and_no_secret_one():
     game = village(rest=rule("plan", if_="total(planned) > 1", forbid=True)).discard_tile()
     assert game.code("plan", "Ann", send=[{"to": "farm", "settlers": 2}]) == "custom-rule"

@@ -187,7 +187,7 @@ OCCASION_TERMS = {
     "building": Term("the building concerned", lambda scene: scene.occasion.building, gives="building"),
     "own": Term("whether this player placed it", lambda scene: scene.occasion.owner == scene.player.seat),
     "beside": Term(
-        "the neighbouring hexes or squares that have that terrain or building", _beside, "neighbour"
+        "the 6 hexes or 8 squares around it that have that terrain or building", _beside, "neighbour"
     ),
 }
 

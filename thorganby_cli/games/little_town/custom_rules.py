@@ -35,7 +35,7 @@ from thorganby_cli.games.little_town.moves.supply import available, supply_left
 from thorganby_cli.games.little_town.ruleset import FOOD, GOODS, RESOURCES, TOKENS, Rules
 from thorganby_cli.games.little_town.state import Player, State
 
-_OF_A_SQUARE = ("own", "beside", "column", "row", "uses_here")
+_OF_A_SQUARE = ("own", "beside", "touching", "column", "row", "uses_here")
 _OF_A_BUILDING = ("building", *_OF_A_SQUARE, "cost", "printed")
 _NEIGHBOURS = ("grass", "empty", "building", "own-building", "worker", "own-worker")
 
@@ -52,26 +52,32 @@ def square_occasion(
 ) -> Occasion:
     """A worker or a building of `owner` on a square. At a final table the square may be unknown."""
 
-    def beside(seat: int) -> Iterator[list[str]]:
-        for near in [] if square is None else state.board.around[square]:
-            things = [
-                TERRAINS.get(state.board.terrain[near], "grass"),
-                *(["empty"] if is_free(state, near) else []),
-            ]
-            if site := state.sites.get(near):
-                things += [site.building, "building", *(["own-building"] if site.seat == seat else [])]
-            if near in state.workers:
-                things += ["worker", *(["own-worker"] if state.workers[near] == seat else [])]
-            yield things
-
+    around = () if square is None else state.board.around[square]
     row, column = (-1, -1) if square is None else divmod(square, state.board.width)
     return Occasion(
         place="" if square is None else state.board.labels[square],
         building=building,
         owner=owner,
-        beside=beside,
+        beside=lambda seat: (_things_on(state, near, seat) for near in around),
         details=_Square(column + 1, row + 1, used, square),
     )
+
+
+def _things_on(state: State, square: int, seat: int) -> Iterator[str]:
+    """The ids of what is on the square, where `own` means that seat's."""
+    yield TERRAINS.get(state.board.terrain[square], "grass")
+    if is_free(state, square):
+        yield "empty"
+    if site := state.sites.get(square):
+        yield from (site.building, "building", *(["own-building"] if site.seat == seat else []))
+    if square in state.workers:
+        yield from ("worker", *(["own-worker"] if state.workers[square] == seat else []))
+
+
+def _touching(scene: Scene, id_: str) -> int:
+    state, square = scene.state, scene.occasion.details.square
+    edges = () if square is None else state.board.edge_to_edge[square]
+    return sum(id_ in _things_on(state, near, scene.player.seat) for near in edges)
 
 
 def _cost(scene: Scene, good: str | None) -> int:
@@ -117,6 +123,10 @@ class TownVocabulary(Vocabulary):
             "their unused workers in this round, with the one that is acting",
             lambda scene: scene.player.workers,
         ),
+        "on_turn": Term(
+            "whether it is their turn to send out a worker",
+            lambda scene: scene.state.next_seat == scene.player.seat,
+        ),
         "goals": Term("their declared goals", lambda scene: len(scene.player.declared)),
         "joined": Term(
             "the buildings in their largest group that is joined edge to edge",
@@ -135,6 +145,7 @@ class TownVocabulary(Vocabulary):
     }
     occasion_terms: ClassVar[Mapping[str, Term]] = {
         **OCCASION_TERMS,
+        "touching": Term("like `beside`, without the diagonal squares", _touching, "neighbour"),
         "column": Term("the square's column, where A is 1", lambda scene: scene.occasion.details.column),
         "row": Term("its row", lambda scene: scene.occasion.details.row),
         "used": Term("how many buildings the worker uses", lambda scene: scene.occasion.details.used),

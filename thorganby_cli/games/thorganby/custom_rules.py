@@ -82,12 +82,19 @@ def _sent_common(scene: Scene) -> int:
     return sum(crew.get(scene.player.seat, 0) for building, crew in crews if building.home is None)
 
 
-def cart_occasion(state: State, player: Player, at: Hex | None, load: Goods) -> Occasion:
+class CartStep(NamedTuple):
+    """The `details` of an occasion that is about a cart. `number` counts its steps in the round, from 1."""
+
+    load: Goods
+    number: int
+
+
+def cart_occasion(state: State, player: Player, at: Hex | None, step: CartStep) -> Occasion:
     if at is None:
-        return Occasion(area=HOME, owner=player.seat, details=load)
+        return Occasion(area=HOME, owner=player.seat, details=step)
     building = state.common.building_on(at)
     here = building_occasion(state, building) if building else tile_occasion(state.common, [at], None)
-    return replace(here, terrain=state.common.terrain.get(at, ""), details=load)
+    return replace(here, terrain=state.common.terrain.get(at, ""), details=step)
 
 
 def _planned(scene: Scene) -> int:
@@ -156,7 +163,7 @@ class ThorganbyVocabulary(Vocabulary):
         "cart": Moment(
             "to a player whose cart takes a step, at the place that it reaches",
             (*AMOUNTS, "forbid", "first"),
-            (*_OF_A_BUILDING, "built_on", "carried"),
+            (*_OF_A_BUILDING, "built_on", "carried", "steps"),
         ),
         EVENT: replace(EVENT_MOMENT, fields=(*EVENT_MOMENT.fields, "from")),
         ACTION: Moment("when a player chooses, in phase 7", ("pay", "gain", "first", "set")),
@@ -253,9 +260,14 @@ class ThorganbyVocabulary(Vocabulary):
             lambda scene: scene.occasion.details.here.get(scene.occasion.owner, 0),
         ),
         "built_on": Term("whether a building stands there", lambda scene: bool(scene.occasion.building)),
+        "steps": Term(
+            "the cart's steps in this round, with this one", lambda scene: scene.occasion.details.number
+        ),
         "carried": Term(
             "how much of that good the cart carried on the step; or of all",
-            lambda scene, good: sum(scene.occasion.details.get(each, 0) for each in goods_in(scene, good)),
+            lambda scene, good: sum(
+                scene.occasion.details.load.get(each, 0) for each in goods_in(scene, good)
+            ),
             "good",
             is_optional=True,
         ),

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from thorganby_cli.custom import applying
 from thorganby_cli.custom.vocabulary import Occasion
 from thorganby_cli.engine.diagnostics import Refusal, Worded
-from thorganby_cli.engine.events import Context, Event, Goods, Reason, Stash
+from thorganby_cli.engine.events import Context, Event, Events, Goods, Reason, Stash
 from thorganby_cli.engine.goods import added, cannot_pay, read_goods
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.little_town.codes import EFFECTS, PLACING
@@ -141,6 +141,7 @@ class UseSequence:
         self._exchange(gathered, 1)
         has_rules = uses and (applying.rules_at(state, "use") or applying.rules_at(state, "before-use"))
         self._trial = self._after_gathering() if has_rules else None
+        self._custom_events: Events = []
         for use in uses:
             if fault := self._visit(use):
                 self.faults.append(fault)
@@ -158,7 +159,8 @@ class UseSequence:
         """Apply the custom rules that come before a use. Returns the refusals of any that forbid it."""
         player, occasion = trial.players[self._player.seat], partial(_occasion, trial, site)
         refusals = list(applying.forbidding(trial, "use", player, occasion))
-        applying.happen(trial, "before-use", Context(), [player], occasion)
+        applying.happen(trial, "before-use", ctx := Context(), [player], occasion)
+        self._custom_events += ctx.events
         self._take_stock(trial)
         return refusals
 
@@ -196,15 +198,20 @@ class UseSequence:
         if use.substitute and (fault := substitute_fault(use.substitute, cost)):
             return fault
         forbidden = self._approach(self._trial, site) if self._trial else []
-        rent = rent_for(state, self._player, site)
+        rent, earlier = rent_for(state, self._player, site), len(self.faults)
         rent_paid = self._pay_rent(site, use, rent) if rent else None
         payment = self._pay(site, use, cost) if cost else None
+        for unpaid in self.faults[earlier:] if self._trial else ():
+            unpaid.remedies[:0] = (
+                f"just before, by the rule {each}" for each in applying.read_out(self._custom_events)
+            )
         gained = available(self._supply, gives)
         self._exchange(gained, 1)
         self.visits.append(Visit(site, rent_paid, payment, gives, gained))
         if self._trial:
             self.faults += forbidden
-            self.visits[-1].exchange(self._trial, self._trial.players[self._player.seat], Context())
+            self.visits[-1].exchange(self._trial, self._trial.players[self._player.seat], ctx := Context())
+            self._custom_events += ctx.events
             self._take_stock(self._trial)
         return None
 

@@ -20,7 +20,7 @@ from thorganby_cli.engine.parts import Word
 from thorganby_cli.engine.state import Option
 from thorganby_cli.engine.words import amounts, listed, plural, quoted
 from thorganby_cli.games.thorganby import lines
-from thorganby_cli.games.thorganby.custom_rules import cart_occasion
+from thorganby_cli.games.thorganby.custom_rules import CartStep, cart_occasion
 from thorganby_cli.games.thorganby.hexes import STEPS, Hex, as_hex, label
 from thorganby_cli.games.thorganby.moves.phases import PhaseMove
 from thorganby_cli.games.thorganby.moves.storage import bulk, payment_fault, space_keys, with_one_more
@@ -177,7 +177,7 @@ class CartMove(PhaseMove[lines.Cart]):
         if not is_one_step(state, cart.at, end):
             yield _out_of_range(state, player, cart, end)
         if state.rules.custom:
-            occasion = partial(cart_occasion, state, player, end, cart.load.goods)
+            occasion = partial(cart_occasion, state, player, end, CartStep(cart.load.goods, cart.steps + 1))
             yield from applying.forbidding(state, "cart", player, occasion)
 
     def apply(self, state: State, ctx: Context) -> None:
@@ -189,7 +189,8 @@ class CartMove(PhaseMove[lines.Cart]):
         if end is None:
             ctx.transfer(_DELIVERED, load, cart.load, player.holds)
         if state.rules.custom:
-            applying.happen(state, "cart", ctx, [player], partial(cart_occasion, state, player, end, load))
+            occasion = partial(cart_occasion, state, player, end, CartStep(load, cart.steps))
+            applying.happen(state, "cart", ctx, [player], occasion)
 
     def line(self) -> lines.Cart:
         return lines.Cart(self.player.name, where(self.end), self.cart.number)
