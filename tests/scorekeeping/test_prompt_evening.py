@@ -28,12 +28,23 @@ def test_a_refusal_rings_and_holds_back_unnamed_turns(tmp_path, open_prompt, key
     terminal = open_prompt("log", book.path)
     terminal.sees("workers Ann>")
     assert terminal.bells == 0
-    terminal.enters("gold g6", "d4", "b = 3c", "e4")
+    terminal.enters("gold g6", "places a worker on d4", "b = 3c", "e4")
     terminal.sees('"e4" names no player', "Name the player", "[1]", scrolled=0)
     assert (terminal.bells, len(turns(book))) == (3, 2)
     terminal.enters(*keys, "b2", ".quit")
     assert terminal.status() == 0
     assert turns(book)[2:] == [turn, ("Bo", "B2")]
+
+
+def test_a_move_that_comes_after_its_round_can_be_added_to_it(tmp_path, open_prompt):
+    book = Book(tmp_path)
+    book.add(*SETTLED, "a fo m13 n13 m14 n14", "a hd4", "b hd5", ".")
+    terminal = open_prompt("log", book.path)
+    terminal.enters("b c m13")
+    terminal.sees("[1] add it to round 1")
+    terminal.enters("1", ".quit")
+    assert terminal.status() == 0
+    assert [line["type"] for line in book.lines()[-3:]] == ["produce", "cart", "end-round"]
 
 
 def test_allowing_is_never_the_first_choice(tmp_path, open_prompt):

@@ -79,6 +79,8 @@ def read_command(text: str, referee: Referee | None) -> tuple[str, list[str]] | 
     if text.startswith("?"):
         return "help", text[1:].split()
     name, *words = text.lower().split()
+    if name == "oops" and not (referee and meanings(name, referee.state.names)):
+        raise CannotRun("to take back the last entry, type .undo; for an earlier one, .fix")
     is_bare = _BARE_WITH_A_WORD.fullmatch(text.lower()) if words else name in _BARE
     return (_BARE[name], words) if is_bare and not (referee and meanings(name, referee.state.names)) else None
 

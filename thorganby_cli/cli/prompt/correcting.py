@@ -75,8 +75,11 @@ class CorrectionDialogue:
         return self._finish(self._ask_to_agree() if edits else None)
 
     def enter_again(self, edit: LineEdit) -> bytes:
-        """Replace a line, and ask first only if that alters what followed it."""
-        self._edits, self._options = [edit], Options("entered again")
+        """Make one change, and ask first only if that alters what followed it."""
+        self._edits, self._options = (
+            [edit],
+            Options("entered again" if edit.action == "with" else "entered late"),
+        )
         correction = self._work_out()
         if correction and (
             correction.effects.broken or _totals(correction.before) != _totals(correction.after)

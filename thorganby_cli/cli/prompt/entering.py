@@ -12,12 +12,13 @@ from thorganby_cli.cli.prompt.open_record import OpenRecord
 from thorganby_cli.corrections.edits import LineEdit
 from thorganby_cli.engine.abbreviations import meanings, misread, read_player
 from thorganby_cli.engine.diagnostics import Diagnosis, Hint, Refusal, SetRule, WrongPhase, in_shorthand
-from thorganby_cli.engine.lines import Note
+from thorganby_cli.engine.lines import Line, Note
 from thorganby_cli.engine.names import Names
 from thorganby_cli.engine.words import listed, quoted
 from thorganby_cli.record.reader import as_json
 from thorganby_cli.referee.diagnosis import may_follow_from_unseen
 from thorganby_cli.referee.referee import Referee
+from thorganby_cli.referee.replay import Replay
 from thorganby_cli.render.text import Bad, clipped, display_width, text_table, wrapped
 from thorganby_cli.scorekeeping import offers
 from thorganby_cli.scorekeeping.echo import Echo, at_the_prompt, can_be_balanced, hints_text
@@ -32,11 +33,12 @@ from thorganby_cli.scorekeeping.entries import (
 )
 from thorganby_cli.scorekeeping.logbook import ChangedOutside, now
 from thorganby_cli.scorekeeping.plans import plan_lines, planners
-from thorganby_cli.shorthand.ambiguity import the_reading
+from thorganby_cli.shorthand.ambiguity import Reading, the_reading
 from thorganby_cli.shorthand.completion import completions
 from thorganby_cli.shorthand.contract import TableQuestion
 from thorganby_cli.shorthand.formatting import initial
 from thorganby_cli.shorthand.phrases import read_phrase
+from thorganby_cli.shorthand.plain_words import plain_reading
 
 _MOST_ROWS = 3
 _GAP = "   "
@@ -67,7 +69,10 @@ class RefusalMenu:
         self._fault = refusal.fault if isinstance(refusal, WrongPhase) else refusal.message
         # Offers are for the position in which the entry itself was judged.
         judged = (request.ends_round and _after_the_round(referee)) or referee
-        self._guesses = list(_guesses(referee, judged, request, refused))
+        self._guesses = [
+            *_guesses(referee, judged, request, refused),
+            *_in_the_last_round(record, request, refused),
+        ]
         # Allowing is never first, so that a habit of typing 1 does not break the rules.
         mends = [*self._guesses, *_remedies(referee, request, self.found)]
         mends = mends or [Choice("edit it", "edit it, as the up arrow does", EDIT)]
@@ -166,22 +171,30 @@ def _opens_a_round(referee: Referee, request: Request, refused: EntryRefused) ->
 def _has_a_meaning_now(referee: Referee, text: str) -> bool:
     """Whether all of the entry can be read in this round, legal or not."""
     try:
-        phrase = read_phrase(text)
-        return is_json(text) or bool([*the_reading(referee.position, phrase).lines(referee.position, phrase)])
+        return is_json(text) or bool(_read(referee, text)[1])
     except Refusal as refusal:
         return refusal.code == "ambiguous-name"
 
 
 def is_unnamed_turn(referee: Referee, text: str) -> bool:
     """Whether the entry is a turn that would go to whoever is next."""
+    try:
+        reading, lines = _read(referee, text)
+    except Refusal:
+        return False
+    return reading.player is None and any(isinstance(line, referee.game.shorthand().turns) for line in lines)
+
+
+def _read(referee: Referee, text: str) -> tuple[Reading, list[Line]]:
+    """How the entry reads, as shorthand or else as plain words, whether or not it is legal."""
     position, phrase = referee.position, read_phrase(text)
     try:
         reading = the_reading(position, phrase)
-        return reading.player is None and any(
-            isinstance(line, referee.game.shorthand().turns) for line in reading.lines(position, phrase)
-        )
+        return reading, list(reading.lines(position, phrase))
     except Refusal:
-        return False
+        if not (plain := plain_reading(position, phrase := read_phrase(text))):
+            raise
+        return plain, list(plain.lines(position, phrase))
 
 
 def _ask_the_table(record: OpenRecord, question: TableQuestion) -> None:
@@ -255,6 +268,18 @@ def _guesses(referee: Referee, judged: Referee, request: Request, refused: Entry
         if hint.typed not in needless:
             text = f"{hint.typed} ({hint.meaning})"
             yield Choice(text, text, Request(hint.typed, ends_round=judged is not referee), hint.typed)
+
+
+def _in_the_last_round(record: OpenRecord, request: Request, refused: EntryRefused) -> Iterator[Choice]:
+    """A move may have been forgotten until its round was ended."""
+    referee = record.referee()
+    ended = next((each for each in reversed(referee.played) if each.round < referee.state.round), None)
+    if refused.diagnostic.code != "wrong-phase" or not ended or not ended.round:
+        return
+    then = Replay(record.data, record.path, until=ended.number - 1).referee
+    if then and not offers.entry_refusal(then.position, request):
+        brief = f"add it to round {ended.round}"
+        yield Choice(brief, f"{brief}, just before its end", LineEdit(ended.number, "before", request.text))
 
 
 def _remedies(referee: Referee, request: Request, found: Diagnosis) -> Iterator[Choice]:

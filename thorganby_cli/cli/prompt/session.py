@@ -203,7 +203,8 @@ class Session:
                 self._enter(request)
         elif isinstance(choice.step, LineEdit):
             data = record.correcting().enter_again(choice.step)
-            self._note_correction(data, f"Replaced with {quoted(choice.step.entry)}. .undo takes that back.")
+            done = "Replaced with" if choice.step.action == "with" else "Added"
+            self._note_correction(data, f"{done} {quoted(choice.step.entry)}. .undo takes that back.")
             self._refused = None
         elif isinstance(choice.step, SetRule) and self._refused:
             record.data = record.correcting().state_rule(choice.step)

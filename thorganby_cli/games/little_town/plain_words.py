@@ -5,6 +5,7 @@ from itertools import pairwise, product, takewhile
 
 from thorganby_cli.engine.abbreviations import NOTHING, SIGNS, meanings, misread, signed
 from thorganby_cli.engine.names import fold
+from thorganby_cli.engine.words import quoted
 from thorganby_cli.games.little_town.moves.squares import usable_neighbours
 from thorganby_cli.games.little_town.parts import ACTIVATE, COINS, is_square
 from thorganby_cli.games.little_town.state import Player, State
@@ -28,7 +29,11 @@ def plain_forms(state: State, player: Player | None, words: list[str]) -> Iterat
     first = next((index for index, word in enumerate(words) if is_square(word)), len(words))
     words = [word for word in words[:first] if word not in (_EVERY, _FOR)] + words[first:] or words
     verb, *rest = words
-    if fold(verb) == "feed":
+    if player is None and [*map(fold, words)] == ["feed"] and state.next_seat is None:
+        yield ["end"]
+    elif [*map(fold, words[:2])] == ["goal", "goal"]:  # as in `declares the goal six coins`
+        yield rest
+    elif fold(verb) == "feed":
         yield list(takewhile(lambda word: fold(word) != "leaving", words))
     elif fold(verb) == "swap" and rest[:1] == ["goal"]:
         yield [verb, *rest[1:]]
@@ -95,10 +100,9 @@ def _trade(words: list[str]) -> list[str]:
 
 def _uses(state: State, origin: str, words: list[str]) -> Iterator[list[str]]:
     """Each way to read the buildings that a worker uses, each as its square and then its goods."""
-    if [word for word in words if word != _USE] == [_EVERY]:
-        yield [
-            state.board.labels[site.square] for site in usable_neighbours(state, state.board.square(origin))
-        ]
+    first, *rest = [word for word in words if word != _USE] or [""]
+    if first == _EVERY:
+        yield _all_beside(state, origin, rest)
         return
     groups = _by_building(state, words)
     if groups is None:
@@ -110,6 +114,23 @@ def _uses(state: State, origin: str, words: list[str]) -> Iterator[list[str]]:
     ]
     for uses in product(*choices):
         yield [word for use in uses for word in use]
+
+
+def _all_beside(state: State, origin: str, words: list[str]) -> list[str]:
+    """The squares of the buildings that can be used from the origin. The words may be like `but barn`."""
+    if words and (fold(words[0]) not in ("but", "except") or not words[1:]):
+        raise misread("all can only be followed by but, and the buildings to leave out")
+    near = [state.board.labels[site.square] for site in usable_neighbours(state, state.board.square(origin))]
+    for word in words[1:]:
+        left_out = (
+            [each.upper() for each in _squares_of(state, origin, word)]
+            if is_square(word) or _kinds(state, word)
+            else []
+        )
+        if not set(left_out) & set(near):
+            raise misread(f"{quoted(word)} is not a building that can be used from {origin.upper()}")
+        near = [square for square in near if square not in left_out]
+    return near
 
 
 def _by_building(state: State, words: list[str]) -> list[list[str]] | None:

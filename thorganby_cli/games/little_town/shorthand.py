@@ -261,7 +261,7 @@ class TownShorthand(Shorthand[State, Player]):
             unused = [
                 with_rent(state, player, site) for site in near if state.board.labels[site.square] not in used
             ]
-            notes += [f"not used: {listed(unused)}. To use one, name it after the square"] if unused else []
+            notes += [f"not used: {listed(unused)}. Name them after the square, or say all"] if unused else []
         for player in state.present:
             for move in ActivateMove.legal(state, player):
                 site = state.sites[move.square]

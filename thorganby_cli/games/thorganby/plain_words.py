@@ -125,8 +125,10 @@ def _is_a_plan(state: State, words: list[str]) -> bool:
 def _with_a_name_for_each_hex(state: State, words: list[str]) -> list[str]:
     """`sheds d4 and e4` is `shed d4 shed e4`, unless a shed covers several hexes."""
     named: list[str] = []
-    for word in (each for each in words if each != AND):
-        if spot(word) and named[1:] and spot(named[-1]):
+    for before, word in pairwise(["", *words]):
+        if word == AND:
+            continue
+        if before == AND and spot(word) and named[1:] and spot(named[-1]):
             kinds = meanings(named[-2], state.rules.kind_names)
             if kinds and all(state.rules.buildings[kind].size == 1 for _, kind in kinds):
                 named.append(named[-2])
