@@ -88,7 +88,7 @@ def large_folder(game, folder):
         return cost(PROGRAM, "check", records, "--jobs", str(jobs), output=folder / f"{jobs}.txt")
 
     tenth = check(few, 1)
-    one, two = best(2, partial(check, many, 1), partial(check, many, 2))
+    one, two = check(many, 1), check(many, 2)
     assert (folder / "1.txt").read_bytes() == (folder / "2.txt").read_bytes(), "the output differs"
     yield "speed on 2 cores / on 1, by the clock", one.wall / two.wall, "at least", 1.6
     yield "memory for 10 times the records", one.megabytes / tenth.megabytes, "at most", 1.1
