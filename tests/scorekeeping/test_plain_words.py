@@ -21,7 +21,7 @@ pytestmark = pytest.mark.usefixtures("orchard")
 @every_game
 def test_every_sentence_reads_back_as_its_move(game):
     dice, seen = Random(game), set()
-    for seed in range(8):
+    for seed in range(60):
         whole = bot_games.play(random_matchup(game, seed, ["random"]), 1)
         position = whole.fresh().position
         for _, line in numbered(whole.played):
@@ -32,7 +32,17 @@ def test_every_sentence_reads_back_as_its_move(game):
                 text = f"{getattr(line, 'player', '')} {kind.sentence(before.state, line)}"
                 read = lines_for(before, Request(text.strip(), is_copy=True, waive=line.allow))[-1]
                 assert read == without_what_is_not_said(line), text
+        if seed >= 7 and {kind for _, kind in seen} == set(position.game.moves):
+            break
     assert {kind for _, kind in seen} == set(position.game.moves)
+
+
+@pytest.mark.parametrize("entry", ["a forest m13 n13 m14 n14", "a mill he5", "a discard mine"])
+def test_the_sentence_of_the_last_tile_says_so(entry):
+    position = Village(eras=[]).position
+    (line,) = lines_for(position, Request(f"{entry} last"))
+    said = position.game.move_types[type(line)].sentence(position.state, line)
+    assert lines_for(position, Request(f"Ann {said}")) == [line]
 
 
 def without_what_is_not_said(line):

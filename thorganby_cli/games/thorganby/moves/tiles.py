@@ -137,6 +137,10 @@ class TileMove(GameMove[State, Player, L], Generic[L]):
         end_tile_phase(state, self.last, ctx)
 
 
+def _if_last(line: lines.Terrain | lines.Build | lines.DiscardTile) -> str:
+    return ", as the last tile" if line.last else ""
+
+
 def end_tile_phase(state: State, last: bool, ctx: Context) -> None:
     state.phase = "plan"
     if last or (state.rules.eras and not any(state.piles["buildings"] + state.piles["terrain"])):
@@ -272,7 +276,7 @@ class TerrainMove(PlacingMove[lines.Terrain]):
 
     @classmethod
     def sentence(cls, state: State, line: lines.Terrain) -> str:
-        return f"lays {line.terrain} on {line.area} {' '.join(line.at)}"
+        return f"lays {line.terrain} on {line.area} {' '.join(line.at)}{_if_last(line)}"
 
     @classmethod
     def options(cls, state: State, player: Player) -> Iterator[Option]:
@@ -367,7 +371,7 @@ class BuildMove(PlacingMove[lines.Build]):
 
     @classmethod
     def sentence(cls, state: State, line: lines.Build) -> str:
-        return f"places the {line.building} on {line.area} {site_in_words(line.at)}"
+        return f"places the {line.building} on {line.area} {site_in_words(line.at)}{_if_last(line)}"
 
     @classmethod
     def options(cls, state: State, player: Player) -> Iterator[Option]:
@@ -432,7 +436,7 @@ class DiscardTileMove(TileMove[lines.DiscardTile]):
 
     @classmethod
     def sentence(cls, state: State, line: lines.DiscardTile) -> str:
-        return f"discards the {line.tile} tile"
+        return f"discards the {line.tile} tile{_if_last(line)}"
 
     def _why(self, state: State) -> str:
         is_too_dear = self.pile == "buildings" and not can_afford(state, self.player, self.tile)
