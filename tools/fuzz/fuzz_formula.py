@@ -19,6 +19,7 @@ from thorganby_cli.custom.vocabulary import END
 from thorganby_cli.engine.diagnostics import Refusal
 from thorganby_cli.engine.events import Context
 from thorganby_cli.games import GAMES, game_named
+from thorganby_cli.games.thorganby.custom_rules import CartStep, cart_occasion, crew_occasion
 from thorganby_cli.rulesets.values import rules_for
 from thorganby_cli.simulation.bot_games import Matchup, play
 from tools.fuzz.running import fuzz
@@ -89,10 +90,21 @@ def declared(state, when, field, formula):
     return rule | {"for_most": "1", "gain": {"vp": formula}}
 
 
+def occasions(state, when, player):
+    """A few of what the moment could be about."""
+    if when == "cart":
+        hexes = [None, next(iter(state.common.terrain))]
+        return [cart_occasion(state, player, at, CartStep({"logs": 2}, 1)) for at in hexes]
+    if when in ("plan", "produce"):
+        buildings = list(player.home.buildings.values())[:2]
+        return [crew_occasion(state, each, {each: {player.seat: 2}}) for each in buildings]
+    return state.game.custom_vocabulary.owned(state, player)[:2]
+
+
 def apply_at(state, when):
     for player in state.players:
-        for building in state.game.custom_vocabulary.owned(state, player)[:2]:
-            occasion, ctx = partial(copy, building), Context()
+        for each in occasions(state, when, player):
+            occasion, ctx = partial(copy, each), Context()
             list(applying.forbidding(state, when, player, occasion))
             applying.happen(state, when, ctx, [player], occasion)
             assert all(event.text for event in ctx.events if isinstance(event, applying.RuleUsed))
