@@ -74,12 +74,10 @@ class CorrectionDialogue:
         self._edits, self._options = edits, Options(why)
         return self._finish(self._ask_to_agree() if edits else None)
 
-    def enter_again(self, edit: LineEdit) -> bytes:
+    def make_edit(self, edit: LineEdit) -> bytes:
         """Make one change, and ask first only if that alters what followed it."""
-        self._edits, self._options = (
-            [edit],
-            Options("entered again" if edit.action == "with" else "entered late"),
-        )
+        why = "entered again" if edit.action == "with" else "entered late"
+        self._edits, self._options = [edit], Options(why)
         correction = self._work_out()
         if correction and (
             correction.effects.broken or _totals(correction.before) != _totals(correction.after)

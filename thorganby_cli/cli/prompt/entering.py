@@ -192,7 +192,8 @@ def _read(referee: Referee, text: str) -> tuple[Reading, list[Line]]:
         reading = the_reading(position, phrase)
         return reading, list(reading.lines(position, phrase))
     except Refusal:
-        if not (plain := plain_reading(position, phrase := read_phrase(text))):
+        phrase = read_phrase(text)  # the first try may have changed the phrase
+        if not (plain := plain_reading(position, phrase)):
             raise
         return plain, list(plain.lines(position, phrase))
 

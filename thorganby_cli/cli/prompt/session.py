@@ -202,7 +202,7 @@ class Session:
             if request:
                 self._enter(request)
         elif isinstance(choice.step, LineEdit):
-            data = record.correcting().enter_again(choice.step)
+            data = record.correcting().make_edit(choice.step)
             done = "Replaced with" if choice.step.action == "with" else "Added"
             self._note_correction(data, f"{done} {quoted(choice.step.entry)}. .undo takes that back.")
             self._refused = None

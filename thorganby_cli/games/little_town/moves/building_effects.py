@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from thorganby_cli.custom import applying
 from thorganby_cli.custom.vocabulary import Occasion
 from thorganby_cli.engine.diagnostics import Refusal, Worded
-from thorganby_cli.engine.events import Context, Event, Events, Goods, Reason, Stash
+from thorganby_cli.engine.events import Context, Event, Goods, Reason, Stash
 from thorganby_cli.engine.goods import added, cannot_pay, read_goods
 from thorganby_cli.engine.words import amounts, listed, plural
 from thorganby_cli.games.little_town.codes import EFFECTS, PLACING
@@ -106,9 +106,9 @@ class Visit(Struct, gc=False):
     def apply(self, state: State, player: Player, ctx: Context) -> None:
         if state.rules.custom:
             applying.happen(state, "before-use", ctx, [player], partial(_occasion, state, self.site))
-        self.exchange(state, player, ctx)
+        self.pay_and_gain(state, player, ctx)
 
-    def exchange(self, state: State, player: Player, ctx: Context) -> None:
+    def pay_and_gain(self, state: State, player: Player, ctx: Context) -> None:
         """Rent first, then what the building takes, then what it gives."""
         site, id_ = self.site, self.site.building
         what = state.describe(site)
@@ -141,7 +141,7 @@ class UseSequence:
         self._exchange(gathered, 1)
         has_rules = uses and (applying.rules_at(state, "use") or applying.rules_at(state, "before-use"))
         self._trial = self._after_gathering() if has_rules else None
-        self._custom_events: Events = []
+        self._trial_ctx = Context()
         for use in uses:
             if fault := self._visit(use):
                 self.faults.append(fault)
@@ -155,12 +155,11 @@ class UseSequence:
             trial.workers[self._origin] = self._player.seat
         return trial
 
-    def _approach(self, trial: State, site: Site) -> list[Refusal]:
+    def _before_use(self, trial: State, site: Site) -> list[Refusal]:
         """Apply the custom rules that come before a use. Returns the refusals of any that forbid it."""
         player, occasion = trial.players[self._player.seat], partial(_occasion, trial, site)
         refusals = list(applying.forbidding(trial, "use", player, occasion))
-        applying.happen(trial, "before-use", ctx := Context(), [player], occasion)
-        self._custom_events += ctx.events
+        applying.happen(trial, "before-use", self._trial_ctx, [player], occasion)
         self._take_stock(trial)
         return refusals
 
@@ -197,21 +196,20 @@ class UseSequence:
             cost, gives = added(cost, use.give), added(gives, use.take)
         if use.substitute and (fault := substitute_fault(use.substitute, cost)):
             return fault
-        forbidden = self._approach(self._trial, site) if self._trial else []
+        forbidden = self._before_use(self._trial, site) if self._trial else []
         rent, earlier = rent_for(state, self._player, site), len(self.faults)
         rent_paid = self._pay_rent(site, use, rent) if rent else None
         payment = self._pay(site, use, cost) if cost else None
         for unpaid in self.faults[earlier:] if self._trial else ():
             unpaid.remedies[:0] = (
-                f"just before, by the rule {each}" for each in applying.read_out(self._custom_events)
+                f"just before, by the rule {each}" for each in applying.read_out(self._trial_ctx.events)
             )
         gained = available(self._supply, gives)
         self._exchange(gained, 1)
         self.visits.append(Visit(site, rent_paid, payment, gives, gained))
         if self._trial:
             self.faults += forbidden
-            self.visits[-1].exchange(self._trial, self._trial.players[self._player.seat], ctx := Context())
-            self._custom_events += ctx.events
+            self.visits[-1].pay_and_gain(self._trial, self._trial.players[self._player.seat], self._trial_ctx)
             self._take_stock(self._trial)
         return None
 
